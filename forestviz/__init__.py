@@ -1,0 +1,1 @@
+"""See how decision trees and their ensembles learn."""
