@@ -1,0 +1,29 @@
+"""The two decorators that turn Python into kernels."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+from forestviz.kernels.cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without numba's runtime, passing an array costs no atomic reference count, which would dominate small nodes.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """An entry point, called from Python and cached on disk."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    with suppress(RuntimeError):  # Nowhere is writable, so each process compiles for itself.
+        compiled.enable_caching()
+    numba.config.CACHE_DIR = users_folder
+    return cast(Function, compiled)
+
+
+def inner(function: Function) -> Function:
+    """A part of a kernel, which only other kernels can call."""
+    return cast(Function, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))

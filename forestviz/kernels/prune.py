@@ -1,0 +1,159 @@
+"""C4.5's error-based pruning, with subtree raising."""
+
+import math
+from typing import NamedTuple
+
+from forestviz.kernels.choose import load_node
+from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.partition import count_copies, scatter
+from forestviz.kernels.records import (
+    DECIDE,
+    LEAF,
+    NODES,
+    PREPARE,
+    TASKS,
+    TIE,
+    TRY_RAISED,
+    VISIT,
+    Array,
+    Growth,
+    Record,
+    Rules,
+    Scratch,
+)
+from forestviz.kernels.traverse import branch_for
+from forestviz.kernels.write import add_children, has_room, make_leaf, write_output
+
+_SIMPLER_BONUS = 0.1 + 1e-6  # A simpler tree wins even if it is expected to miss this many more rows.
+_COLLAPSE_SLACK = 1e-3
+
+
+class Pessimism(NamedTuple):
+    confidence: float
+    z: float  # The normal deviate of that confidence.
+    raising: bool
+    errors: Array  # float64 by node: the misses expected of its subtree. One more at the end, for a trial.
+
+
+@kernel
+def collapse(tree: Growth, errors: Array) -> None:
+    """Make a leaf of each subtree that misses as many training rows as its root would."""
+    for index in range(tree.used[NODES] - 1, -1, -1):
+        node, largest = tree.nodes[index], 0.0
+        for value in range(node.value_start, node.value_start + node.value_count):
+            largest = max(largest, tree.amounts[value])
+        own = node.weight * (1 - largest)
+        errors[index] = own if node.kind == LEAF else _sum_children(node, errors)
+        if errors[index] >= own - _COLLAPSE_SLACK:
+            make_leaf(node)
+
+
+@kernel
+def prune(
+    tree: Growth,
+    values: Array,
+    targets: Array,
+    rules: Rules,
+    pessimism: Pessimism,
+    scratch: Scratch,
+    stop: Array,
+) -> bool:
+    """Work through the tasks from a freshly planted root. Returns False to ask for `tree.needed` room.
+
+    A split is VISITed, which prunes its children. PREPARE then sends all its rows down its largest branch
+    (TRY_RAISED), and DECIDE keeps the best of subtree, branch and leaf. A node's rows stay on the stack
+    meanwhile, with its children's above them.
+    """
+    used, errors = tree.used, pessimism.errors
+    while used[TASKS] and not stop[0]:
+        task = tree.tasks[used[TASKS] - 1]
+        node, step = tree.nodes[task.node], task.step
+        totals = load_node(tree.draws[task.start : task.stop], targets, rules, scratch)
+        largest = 0.0
+        for slot in range(totals.n_slots):
+            largest = max(largest, scratch.slot_weights[slot])
+        as_leaf = _expected_misses(totals.weight, max(totals.weight - largest, 0.0), pessimism)
+        descends = node.kind != LEAF and (step == VISIT or step == TRY_RAISED)  # noqa: SIM109
+        n_draws = _follow_split(node, tree.listed, values, totals.n_entries, scratch) if descends else 0
+        if not has_room(tree, totals.n_slots, 0, node.n_children + 1, task.stop + n_draws, 0):
+            return False
+
+        if step == VISIT:
+            write_output(node, tree, totals, rules, scratch)
+            errors[task.node] = as_leaf
+        if descends:
+            scatter(totals.n_entries, node.n_children, tree.draws[task.stop :], scratch)
+            for child in range(node.first_child, node.first_child + node.n_children * (step == VISIT)):
+                errors[child] = 0.0
+            used[TASKS] -= step == TRY_RAISED
+            add_children(node, task, task.stop, tree, scratch)
+            if step == VISIT:
+                task.step = PREPARE
+        elif step == PREPARE:
+            task.step, errors[-1] = DECIDE, 0.0 if pessimism.raising else math.inf
+            if pessimism.raising:
+                trial = tree.tasks[used[TASKS]]
+                trial.start, trial.stop = task.start, task.stop
+                trial.node, trial.step = _largest_child(node, tree.nodes), TRY_RAISED
+                used[TASKS] += 1
+        elif step == DECIDE:
+            as_tree, as_branch = _sum_children(node, errors), errors[-1]
+            if as_leaf <= min(as_tree, as_branch) + _SIMPLER_BONUS:
+                make_leaf(node)
+                used[TASKS] -= 1
+            elif as_branch <= as_tree + _SIMPLER_BONUS:
+                tree.nodes[task.node] = tree.nodes[_largest_child(node, tree.nodes)]
+                task.step = VISIT
+            else:
+                errors[task.node] = as_tree
+                used[TASKS] -= 1
+        else:
+            errors[-1] += as_leaf * (step == TRY_RAISED)
+            used[TASKS] -= 1
+    return True
+
+
+@inner
+def _follow_split(node: Record, listed: Array, values: Array, n: int, scratch: Scratch) -> int:
+    sizes = scratch.branch_ends
+    for branch in range(node.n_children + 1):
+        sizes[branch] = 0
+    for i in range(n):
+        entry = scratch.entries[i]
+        branch = branch_for(node, listed, values[entry.row, node.feature])
+        entry.slot = branch if branch >= 0 else node.n_children
+        sizes[entry.slot] += 1
+    return count_copies(sizes, node.n_children)
+
+
+@inner
+def _sum_children(node: Record, errors: Array) -> float:
+    total = 0.0
+    for child in range(node.first_child, node.first_child + node.n_children):
+        total += errors[child]
+    return total
+
+
+@inner
+def _largest_child(node: Record, nodes: Array) -> int:
+    """The last of equals, as in J48."""
+    best = node.first_child
+    for child in range(node.first_child, node.first_child + node.n_children):
+        if nodes[child].weight >= nodes[best].weight * (1 - TIE):
+            best = child
+    return best
+
+
+@inner
+def _expected_misses(weight: float, missed: float, pessimism: Pessimism) -> float:
+    """The upper confidence limit of a leaf's misses. Below one miss it is interpolated from the exact one."""
+    z, counted = pessimism.z, max(missed, 1.0)
+    limit = max(weight, counted)
+    if counted + 0.5 < weight:
+        rate = (counted + 0.5) / weight
+        spread = z * math.sqrt(rate * (1 - rate) / weight + z * z / (4 * weight * weight))
+        limit = weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight)
+    if missed >= 1:
+        return limit
+    with_none = weight * (1 - pessimism.confidence ** (1 / weight))
+    return with_none + missed * (limit - with_none)

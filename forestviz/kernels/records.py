@@ -1,0 +1,177 @@
+"""Every record and constant that the kernels share.
+
+A tree is an array of NODE. The root is node 0, siblings are adjacent, and a child comes after its parent.
+
+One statistic serves every task: each row adds an `amount` to a `slot`. A class adds the row's weight to its
+own slot; a number adds weight × (value - the node's mean) to slot 0.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Record = Any  # One element of a record array. Writing to it writes to the array.
+
+# How a node splits.
+LEAF = 0
+CUT = 1  # Values up to the threshold take branch 0, larger ones branch 1.
+SUBSET = 2  # Listed categories take one branch; the others, and missing values, take the other.
+EACH = 3  # A branch per category.
+
+# Where a missing value goes.
+FIRST = 0
+LAST = 1
+SPREAD = -1  # Down every branch, in proportion to their weights.
+STOP = -2  # Nowhere: the node itself predicts.
+
+CART, ID3, C45 = range(3)
+UNSEEN = -1.0  # The encoded value of a category that training never met.
+TIE = 1e-10  # Gains this close, relative to the node's impurity, are equal.
+
+NODE = np.dtype(
+    [
+        (
+            "threshold",
+            "f8",
+        ),  # For SUBSET, a position in the tree's `listed`: a count, then sorted categories.
+        ("feature", "i4"),
+        ("first_child", "i4"),
+        ("kind", "i2"),
+        ("missing", "i2"),
+        ("n_children", "i4"),
+        ("value_start", "u4"),  # The node's output is sparse: this range of the tree's slots and amounts.
+        ("value_count", "u2"),
+        ("label", "u2"),  # The heaviest class.
+        ("weight", "f8"),
+        ("impurity", "f8"),
+    ]
+)
+COLUMN = np.dtype(
+    [
+        ("offset", "i8"),  # Where its codes start in `lows` and `highs`.
+        ("n_levels", "i4"),
+        ("is_category", "?"),
+        ("many_valued", "?"),  # C4.5 leaves such a column out of its average gain.
+    ],
+    align=True,
+)
+DRAW = np.dtype([("weight", "f8"), ("row", "u4")], align=True)
+ENTRY = np.dtype([("amount", "f8"), ("weight", "f8"), ("row", "u4"), ("slot", "u4")])
+RUN = np.dtype([("amount", "f8"), ("weight", "f8"), ("count", "i8"), ("code", "u4"), ("slot", "u4")])
+CANDIDATE = np.dtype(
+    [
+        ("gain", "f8"),  # The drop in weight × impurity; -inf where the column has no valid split.
+        ("split_info", "f8"),  # Weight × the entropy of the branch sizes. C4.5 only.
+        ("feature", "i4"),
+        ("kind", "i4"),
+        ("missing", "i4"),
+        ("n_children", "i4"),
+        ("left_code", "i4"),  # The codes on either side of a cut; `right_code` is 0 for "known or missing".
+        ("right_code", "i4"),
+        ("n_present", "i4"),  # How many categories a SUBSET has put in `Scratch.sides`.
+    ],
+    align=True,
+)
+TASK = np.dtype(
+    [
+        ("key", "u8"),
+        ("start", "i8"),
+        ("stop", "i8"),
+        ("node", "i4"),
+        ("depth", "i4"),
+        ("n_constant", "i4"),
+        ("step", "i4"),
+    ]
+)
+VISIT, PREPARE, TRY_RAISED, DECIDE = range(4)  # A task's step. Growing only visits; the rest are pruning's.
+
+
+class Ranks(NamedTuple):
+    """The training columns as small integers. Code 0 is a missing value."""
+
+    codes: Array  # uint32 (columns, rows)
+    columns: Array  # COLUMN (columns,)
+    lows: Array  # float64: the least value that has each code, column after column
+    highs: Array  # float64: the greatest; the same unless codes are bins
+
+
+class Outputs(NamedTuple):
+    """What a tree's nodes add to a row's totals: `amounts[i]` to `slots[i]`."""
+
+    slots: Array  # uint16
+    amounts: Array  # float64
+    by_label: bool  # Whether i is the node's label (a vote) rather than its range of values.
+
+
+class Rules(NamedTuple):
+    """What to score and when to stop."""
+
+    algorithm: int
+    entropy: bool  # Otherwise squares: Gini for classes, variance for numbers.
+    n_classes: int  # 0 for regression.
+    max_depth: int
+    max_features: int
+    min_split_rows: int
+    min_leaf_rows: int
+    min_leaf_weight: float
+    min_gain: float
+
+
+class Totals(NamedTuple):
+    """The node being split."""
+
+    n_entries: int
+    n_slots: int  # The classes present, renumbered from 0; 1 for regression.
+    slot_bits: int
+    weight: float
+    score: float
+    impurity: float  # Times weight.
+    tolerance: float
+    mean: float
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory."""
+
+    entries: Array  # ENTRY: the node being split
+    keys: Array  # uint64
+    spare_keys: Array
+    buckets: Array  # uint32
+    cells: Array  # RUN: a histogram, all zero between uses
+    runs: Array  # RUN
+    spare_runs: Array
+    gains: Array  # float64, by run
+    left_weights: Array  # float64, by run
+    sums: Array  # float64, by slot
+    terms: Array  # float64, by slot
+    slot_weights: Array  # float64
+    slot_classes: Array  # uint16
+    class_slots: Array  # uint32, by class
+    group_starts: Array  # int64: each category's first run
+    subsets: Array  # float64 (4, subsets of few categories)
+    sides: Array  # int32, laid out as `lows`: 2 × code + side, for the categories present
+    candidates: Array  # CANDIDATE, in the order drawn
+    deck: Array  # int32: the columns, in order between nodes
+    is_constant: Array  # bool, by column
+    constants: Array  # int32: a stack of the columns found constant on the way down
+    branch_by_code: Array  # uint32
+    branch_ends: Array  # int64
+    branch_weights: Array  # float64
+
+
+class Growth(NamedTuple):
+    """A tree under construction. Python enlarges the arrays when `grow` asks for room."""
+
+    nodes: Array  # NODE
+    slots: Array  # uint16
+    amounts: Array  # float64
+    listed: Array  # int32
+    tasks: Array  # TASK: a stack of the nodes still to split
+    draws: Array  # DRAW: a stack of their rows; the top task's rows are on top
+    used: Array  # int64: how much of each array above is in use
+    needed: Array  # int64: how long each must be to go on
+
+
+NODES, SLOTS, AMOUNTS, LISTED, TASKS, DRAWS = range(6)  # Positions in `used` and `needed`.

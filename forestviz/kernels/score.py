@@ -1,0 +1,105 @@
+"""The score of a set of rows. A split's gain is its children's scores less its parent's.
+
+With slot sums S and total weight W, the score is ΣS²/W for Gini and variance alike, and ΣS·log S - W·log W
+for entropy.
+"""
+
+import math
+
+import numpy as np
+
+from forestviz.kernels.jit import inner
+from forestviz.kernels.records import Array, Rules, Scratch, Totals
+
+_WHOLE_TERMS = np.arange(4096.0) * np.log2(np.maximum(np.arange(4096.0), 1))
+
+
+@inner
+def x_log_x(x: float) -> float:
+    if x < len(_WHOLE_TERMS) and x == int(x):
+        return _WHOLE_TERMS[np.uint32(x)]
+    return x * math.log2(x)
+
+
+@inner
+def term(slot_sum: float, entropy: bool) -> float:
+    return x_log_x(slot_sum) if entropy else slot_sum * slot_sum
+
+
+@inner
+def finish(terms: float, weight: float, entropy: bool) -> float:
+    return terms - x_log_x(weight) if entropy else terms / weight
+
+
+@inner
+def score_runs(runs: Array, rules: Rules, scratch: Scratch) -> tuple[float, float, int]:
+    """The score, weight and row count of some runs."""
+    sums = scratch.terms
+    weight, count, terms = 0.0, 0, 0.0
+    for i in range(len(runs)):
+        sums[runs[i].slot] = 0.0
+    for i in range(len(runs)):
+        sums[runs[i].slot] += runs[i].amount
+        weight += runs[i].weight
+        count += runs[i].count
+    for i in range(len(runs)):
+        terms += term(sums[runs[i].slot], rules.entropy)
+        sums[runs[i].slot] = 0.0
+    return finish(terms, weight, rules.entropy), weight, count
+
+
+@inner
+def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
+    """Set gains[i] to the children's scores, and left_weights[i], for a cut after each run but the last.
+
+    Each side is summed from its own end. Subtracting from the total would lose a side of tiny weight.
+    """
+    gains, left_weights = scratch.gains, scratch.left_weights
+    last = len(runs) - 1
+    if totals.n_slots == 1 and not rules.entropy:  # One sum, which stays in a register.
+        amount, weight = 0.0, 0.0
+        for i in range(last):
+            amount += runs[i].amount
+            weight += runs[i].weight
+            gains[i] = amount * amount / weight
+            left_weights[i] = weight
+        amount, weight = 0.0, 0.0
+        for i in range(last, 0, -1):
+            amount += runs[np.uint64(i)].amount
+            weight += runs[np.uint64(i)].weight
+            gains[np.uint64(i - 1)] += amount * amount / weight
+        return
+
+    _clear_slots(totals, scratch)
+    terms, weight = 0.0, 0.0
+    for i in range(last):
+        terms += _add(runs[i].slot, runs[i].amount, rules.entropy, scratch)
+        weight += runs[i].weight
+        gains[i] = finish(terms, weight, rules.entropy)
+        left_weights[i] = weight
+    _clear_slots(totals, scratch)
+    terms, weight = 0.0, 0.0
+    for i in range(last, 0, -1):
+        run = runs[np.uint64(i)]
+        terms += _add(run.slot, run.amount, rules.entropy, scratch)
+        weight += run.weight
+        gains[np.uint64(i - 1)] += finish(terms, weight, rules.entropy)
+
+
+@inner
+def _clear_slots(totals: Totals, scratch: Scratch) -> None:
+    for slot in range(totals.n_slots):
+        scratch.sums[slot] = 0.0
+        scratch.terms[slot] = 0.0
+
+
+@inner
+def _add(slot: int, amount: float, entropy: bool, scratch: Scratch) -> float:
+    """Add to a slot's sum, and return the change in its term."""
+    before = scratch.sums[slot]
+    scratch.sums[slot] = before + amount
+    if not entropy:
+        return amount * (before + before + amount)
+    old_term = scratch.terms[slot]
+    scratch.terms[slot] = x_log_x(before + amount)
+    return scratch.terms[slot] - old_term

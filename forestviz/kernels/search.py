@@ -1,0 +1,137 @@
+"""The best split of one column at one node."""
+
+import math
+
+import numpy as np
+
+from forestviz.kernels.cuts import best_cut, large_enough
+from forestviz.kernels.jit import inner
+from forestviz.kernels.records import (
+    C45,
+    CART,
+    CUT,
+    EACH,
+    FIRST,
+    ID3,
+    LAST,
+    SPREAD,
+    STOP,
+    Array,
+    Ranks,
+    Record,
+    Rules,
+    Scratch,
+    Totals,
+)
+from forestviz.kernels.runs import end_of_code, make_runs
+from forestviz.kernels.score import score_runs, x_log_x
+from forestviz.kernels.subsets import heavier_side, search_subsets
+
+
+@inner
+def search_column(
+    feature: int, found: Record, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
+) -> bool:
+    """Describe the column's best split in `found`. Returns False if the column is constant at this node."""
+    n_runs = make_runs(ranks.codes[feature], totals, scratch)
+    if n_runs == 0:
+        return False
+    runs, column = scratch.runs[:n_runs], ranks.columns[feature]
+    n_missing = end_of_code(runs, 0) if runs[0].code == 0 else 0
+    found.feature, found.gain = feature, -np.inf
+    if not column.is_category:
+        _search_numbers(n_runs, n_missing, found, totals, rules, scratch)
+    elif rules.algorithm == CART:
+        search_subsets(runs, scratch.sides[column.offset :], found, totals, rules, scratch)
+    else:
+        _branch_per_category(runs, n_missing, column.n_levels, found, totals, rules, scratch)
+    return True
+
+
+@inner
+def _search_numbers(
+    n_runs: int, n_missing: int, found: Record, totals: Totals, rules: Rules, scratch: Scratch
+) -> None:
+    runs = scratch.runs
+    found.kind, found.n_children = CUT, 2
+    known = runs[n_missing:n_runs]
+    baseline, known_weight, min_weight = totals.score, totals.weight, rules.min_leaf_weight
+
+    # CART tries missing values on the left, where they already are, and then copied to the right. So does
+    # ID3 when "known or missing" is the only split. Otherwise only the known values are cut.
+    joins_a_side = n_missing > 0 and (
+        rules.algorithm == CART or (rules.algorithm == ID3 and known[0].code == known[-1].code)
+    )
+    if joins_a_side:
+        for i in range(n_missing):
+            runs[n_runs + i] = runs[i]
+    elif n_missing and rules.algorithm == ID3:
+        score, weight, count = score_runs(runs[:n_missing], rules, scratch)
+        if not large_enough(count, weight, rules.min_leaf_rows, min_weight):
+            return
+        baseline -= score
+    elif n_missing:
+        baseline, known_weight, _ = score_runs(known, rules, scratch)
+    if rules.algorithm == C45 and 0.1 * known_weight / rules.n_classes > min_weight:
+        min_weight = max(min(0.1 * known_weight / rules.n_classes, 25.0), min_weight)
+
+    for attempt in range(1 + joins_a_side):
+        ordered = runs[:n_runs] if attempt else runs[n_missing : n_runs + n_missing * joins_a_side]
+        cut, score, n_cuts = best_cut(ordered, min_weight, totals, rules, scratch)
+        gain, left_weight = score - baseline, scratch.left_weights[cut]
+        if n_cuts == 0 or ordered[cut].code == 0:  # The first attempt covers "known or missing".
+            continue
+        if rules.algorithm == C45:
+            gain -= math.log2(n_cuts)
+            if gain <= totals.tolerance:
+                return
+            found.split_info = _split_info(
+                x_log_x(left_weight) + x_log_x(max(known_weight - left_weight, 0.0)), known_weight, totals
+            )
+        tied_and_lower = gain >= found.gain - totals.tolerance and ordered[cut].code < found.left_code
+        if gain > found.gain + totals.tolerance or tied_and_lower:
+            found.gain, found.left_code, found.right_code = gain, ordered[cut].code, ordered[cut + 1].code
+            if joins_a_side:
+                found.missing = FIRST if attempt else LAST
+            elif rules.algorithm == CART:
+                found.missing = heavier_side(left_weight, totals)
+            else:
+                _place_missing(found, 2, n_missing > 0, rules)
+
+
+@inner
+def _branch_per_category(
+    runs: Array, n_missing: int, n_levels: int, found: Record, totals: Totals, rules: Rules, scratch: Scratch
+) -> None:
+    branched = runs[n_missing:] if rules.algorithm == C45 else runs
+    scores, size_terms, n_large, n_small = 0.0, 0.0, 0, 0
+    start = 0
+    while start < len(branched):
+        stop = end_of_code(branched, start)
+        score, weight, count = score_runs(branched[start:stop], rules, scratch)
+        scores += score
+        size_terms += x_log_x(weight)
+        large = large_enough(count, weight, rules.min_leaf_rows, rules.min_leaf_weight)
+        n_large, n_small = n_large + large, n_small + (not large)
+        start = stop
+    if n_large < 2 or (n_small and rules.algorithm == ID3):
+        return
+    baseline, known_weight = totals.score, totals.weight
+    if len(branched) < len(runs):
+        baseline, known_weight, _ = score_runs(branched, rules, scratch)
+    found.kind, found.gain = EACH, scores - baseline
+    found.split_info = _split_info(size_terms, known_weight, totals)
+    _place_missing(found, n_levels, n_missing > 0, rules)
+
+
+@inner
+def _split_info(size_terms: float, known_weight: float, totals: Totals) -> float:
+    """Missing values count as one more branch."""
+    return x_log_x(totals.weight) - size_terms - x_log_x(max(totals.weight - known_weight, 0.0))
+
+
+@inner
+def _place_missing(found: Record, n_known_branches: int, any_missing: bool, rules: Rules) -> None:
+    own_branch = rules.algorithm == ID3 and any_missing
+    found.n_children = n_known_branches + own_branch
+    found.missing = SPREAD if rules.algorithm == C45 else LAST if own_branch else STOP

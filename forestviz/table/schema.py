@@ -1,0 +1,145 @@
+"""Column kinds, and the encoding of a table as one matrix of floats.
+
+A number is itself, a date is seconds since 1970, and a category is its position in the column's sorted list.
+Missing and infinite values are NaN, and a category that the schema lacks is -1.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api import types
+
+from forestviz.errors import DataError
+
+_NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATE_OBJECTS = {"date", "datetime", "datetime64"}
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    DATE = "date"
+
+
+def kind_of(series: pd.Series) -> Kind:
+    dtype = series.dtype
+    if types.is_object_dtype(dtype):
+        held = types.infer_dtype(series, skipna=True)
+        return (
+            Kind.NUMBER if held in _NUMERIC_OBJECTS else Kind.DATE if held in _DATE_OBJECTS else Kind.CATEGORY
+        )
+    if dtype.kind == "c":
+        raise DataError(f"Column “{series.name}” holds complex numbers, which have no order.")
+    return Kind.DATE if dtype.kind == "M" else Kind.NUMBER if dtype.kind in "iufm" else Kind.CATEGORY
+
+
+def spell(value: object) -> str:
+    """One spelling for a category, though a blank elsewhere in its column turned 1 into 1.0."""
+    return str(int(value)) if isinstance(value, float | np.floating) and value % 1 == 0 else str(value)
+
+
+def _factorize(series: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError as error:
+        raise TypeError(f"In column “{series.name}”, each argument must be a string or a number.") from error
+    return codes, [spell(value) for value in distinct]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    categories: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, series: pd.Series) -> "Column":
+        kind = kind_of(series)
+        categories = sorted(set(_factorize(series)[1])) if kind is Kind.CATEGORY else ()
+        return cls(str(series.name), kind, tuple(categories))
+
+    @property
+    def is_category(self) -> bool:
+        return self.kind is Kind.CATEGORY
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {category: position for position, category in enumerate(self.categories)}
+
+    def encode(self, series: pd.Series) -> NDArray[np.float64]:
+        if self.is_category:
+            codes, spellings = _factorize(series)
+            return np.array([*(self._positions.get(text, -1) for text in spellings), np.nan])[codes]
+        try:
+            if series.dtype.kind == "m":
+                series = series.dt.total_seconds()
+            elif self.kind is Kind.DATE:
+                series = _seconds(series)
+            elif series.dtype.kind == "M":
+                raise ValueError("it holds dates")
+            values = series.to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise DataError(
+                f"Column “{self.name}” should hold {self.kind}s, as in training: {error}"
+            ) from error
+        return np.where(np.isfinite(values), values, np.nan)
+
+
+def _seconds(dates: pd.Series) -> pd.Series:
+    if dates.dtype.kind in "iuf" and dates.notna().any():
+        raise ValueError("it holds numbers")
+    moments = pd.to_datetime(dates, utc=True, format="ISO8601").dt.as_unit("us")
+    return (moments - pd.Timestamp(0, tz="UTC").as_unit("us")) / pd.Timedelta(seconds=1).as_unit("us")
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns that a model reads, in its order."""
+
+    columns: tuple[Column, ...]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Schema":
+        return cls(tuple(Column.of(series) for series in _by_name(frame).values()))
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __iter__(self) -> Iterator[Column]:
+        return iter(self.columns)
+
+    def __getitem__(self, position: Any) -> Column:
+        return self.columns[position]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def position(self, name: str) -> int:
+        if name not in self.names:
+            raise DataError(f"The model has no column “{name}”.")
+        return self.names.index(name)
+
+    def encode(self, frame: pd.DataFrame) -> NDArray[np.float64]:
+        """The matrix of shape (rows, columns). Columns are matched by name, and others are ignored."""
+        available = _by_name(frame)
+        if absent := [f"“{name}”" for name in self.names if name not in available]:
+            raise DataError(f"The table lacks columns that the model needs: {', '.join(absent)}.")
+        values = np.empty((len(frame), len(self)))
+        for position, column in enumerate(self.columns):
+            values[:, position] = column.encode(available[column.name])
+        return values
+
+
+def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:
+    named: dict[str, pd.Series] = {}
+    for label, series in frame.items():
+        if named.setdefault(str(label), series) is not series:
+            raise DataError(f"Two columns are named “{label}”.")
+    return named

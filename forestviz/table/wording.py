@@ -1,0 +1,71 @@
+"""Encoded values as text."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forestviz.table.schema import Column, Kind
+
+_LEAST_CUT_DIGITS = 5
+_MICROSECONDS = {"D": 86_400_000_000, "m": 60_000_000, "s": 1_000_000, "ms": 1000, "us": 1}
+
+
+def number_text(value: float, digits: int = 4) -> str:
+    """At least `digits` significant digits, and every digit before the point."""
+    if not math.isfinite(value) or not (value == 0 or 1e-5 <= abs(value) < 1e16):
+        return f"{value:.{digits}g}"
+    digits = max(digits, len(str(int(abs(value)))))
+    return np.format_float_positional(value + 0.0, precision=digits, fractional=False, trim="-")
+
+
+def count_text(count: float) -> str:
+    """A number of rows, with decimals only where rows are fractional."""
+    return f"{count:,.2f}".rstrip("0").rstrip(".") if count == 0 or count >= 0.005 else f"{count:.1g}"
+
+
+def plural(count: float, noun: str, many: str = "") -> str:
+    return f"{count_text(count)} {noun if count_text(count) == '1' else many or noun + 's'}"
+
+
+def _date_text(seconds: float, unit: str) -> tuple[str, float]:
+    """The moment rounded down to a unit, as text and as seconds."""
+    steps = round(seconds * 1e6) // _MICROSECONDS[unit]
+    return str(np.datetime64(steps, unit)).replace("T", " "), steps * _MICROSECONDS[unit] / 1e6  # type: ignore[call-overload]
+
+
+def value_text(column: Column, value: float) -> str:
+    if math.isnan(value):
+        return "missing"
+    if column.is_category:
+        return column.categories[int(value)] if value >= 0 else "unseen value"
+    return _shortest(column, value, value, math.nextafter(value, math.inf))
+
+
+def cut_text(column: Column, threshold: float, known: NDArray[np.float64] | None = None) -> str:
+    """A threshold with as many digits as it takes to divide the sorted `known` values as it does itself."""
+    if known is None:
+        return value_text(column, threshold)
+    place = int(np.searchsorted(known, threshold, side="right"))
+    low = known[place - 1] if place else -math.inf
+    return _shortest(column, threshold, low, known[place] if place < len(known) else math.inf)
+
+
+def _shortest(column: Column, value: float, low: float, high: float) -> str:
+    """The shortest spelling of `value` that reads back as at least `low` and less than `high`."""
+    if column.kind is Kind.DATE:
+        for unit in _MICROSECONDS:
+            text, read_back = _date_text(value, unit)
+            if low <= read_back < high:
+                break
+        return text
+    for digits in range(_LEAST_CUT_DIGITS, 18):
+        text = number_text(value, digits)
+        if low <= float(text) < high:
+            break
+    return text
+
+
+def list_text(items: list[str], most: int) -> str:
+    """A list, with whatever comes after `most` items counted instead."""
+    return ", ".join(items) if len(items) <= most else f"{', '.join(items[:most])} +{len(items) - most}"
