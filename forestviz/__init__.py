@@ -1,1 +1,28 @@
 """See how decision trees and their ensembles learn."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that the window opens without scikit-learn and scripts run without Qt.
+_HOMES = {
+    "DataError": "errors",
+    "SettingError": "errors",
+    "read_table": "table.reading",
+    "surface": "analysis.surface",
+    "explore": "gui.app",
+} | {
+    learner + task: "estimators"
+    for learner in ("DecisionTree", "RandomForest", "AdaBoost", "GradientBoosting")
+    for task in ("Classifier", "Regressor")
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'forestviz' has no attribute {name!r}")
+    return getattr(import_module(f"forestviz.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,287 @@
+"""The scikit-learn face of `learn`. Each estimator's parameters come from the declaration of the settings."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import check_array, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
+
+from forestviz.errors import DataError, SettingError
+from forestviz.kernels.records import Array
+from forestviz.learn.fit import fit
+from forestviz.learn.settings import Settings
+from forestviz.learn.training import Training, check_weights
+from forestviz.learn.tree import Tree, likeliest
+from forestviz.table.schema import Schema, spell
+
+
+class _Estimator(BaseEstimator):
+    _defaults: ClassVar[Settings]
+    _extras: ClassVar[dict[str, Any]] = {}
+
+    def __init_subclass__(cls, learner: str = "", **options: Any) -> None:
+        if learner:
+            cls._defaults = Settings.defaults(learner, issubclass(cls, ClassifierMixin))
+            cls._declare_parameters()
+        super().__init_subclass__(**options)
+
+    @classmethod
+    def _declare_parameters(cls) -> None:
+        offered = cls._defaults.offered()
+        defaults = (
+            {name: getattr(cls._defaults, name) for name in offered} | {"random_state": None} | cls._extras
+        )
+        parameters = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
+        for name in sorted(defaults, key=lambda name: name != "n_estimators"):
+            kind = parameters[0].kind if name == "n_estimators" else inspect.Parameter.KEYWORD_ONLY
+            parameters.append(inspect.Parameter(name, kind, default=defaults[name]))
+        signature = inspect.Signature(parameters)
+
+        def __init__(self: _Estimator, *arguments: Any, **keywords: Any) -> None:
+            given = signature.bind(self, *arguments, **keywords).arguments
+            for name, default in defaults.items():
+                setattr(self, name, given.get(name, default))
+
+        __init__.__signature__ = signature  # type: ignore[attr-defined]
+        cls.__init__ = __init__  # type: ignore[method-assign]
+        lines = [f"{name} : default={defaults[name]!r}\n    {each.meaning}" for name, each in offered.items()]
+        cls.__doc__ = "\n".join([cls.__doc__ or "", "", "Parameters", "----------", *lines])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def to_settings(self) -> Settings:
+        """The checked settings. Without a whole number as `random_state`, a seed is drawn."""
+        given = {name: getattr(self, name) for name in self._defaults.offered()}
+        if not isinstance(given["random_state"], Integral):
+            given["random_state"] = int(check_random_state(given["random_state"]).randint(2**31 - 1))
+        if isinstance(given.get("class_weight"), Mapping):
+            given["class_weight"] = tuple(
+                (spell(label), weight) for label, weight in given["class_weight"].items()
+            )
+        return replace(self._defaults, **given).checked()
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from the rows that have a target and a weight. `n_rows_left_out_` counts the others."""
+        settings = self.to_settings()
+        frame = _as_frame(X, self)
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        y = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True), copy=False)
+        weights = np.ones(len(y)) if sample_weight is None else check_weights(sample_weight, "sample_weight")
+        if not len(frame) == len(y) == len(weights):
+            raise DataError(
+                f"X has {len(frame):,} rows, y has {len(y):,} and the weights have {len(weights):,}."
+            )
+        if y.isna().all():
+            raise DataError("Input y contains NaN in every row, so there is nothing to learn from.")
+        targets, classes = self._encode_targets(y)
+        kept = ~np.isnan(targets) & (weights > 0)
+        if not kept.any():
+            raise DataError("Every row that has a target has zero weight.")
+        vars(self).pop("feature_names_in_", None)
+        self.n_features_in_, self.n_rows_left_out_ = frame.shape[1], int((~kept).sum())
+        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+            self.feature_names_in_ = np.array(X.columns, object)
+        self._has_names = isinstance(X, pd.DataFrame)
+
+        frame = frame if kept.all() else frame[kept]
+        schema = Schema.of(frame)
+        training = Training(schema, schema.encode(frame), targets[kept], weights[kept], classes)
+        self.model_ = fit(training, settings)
+        self._describe_fit(training, kept)
+        return self
+
+    def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+        raise NotImplementedError
+
+    def _describe_fit(self, training: Training, kept: Array) -> None:
+        """Set the attributes that only some learners have."""
+
+    def encode(self, X: Any) -> Array:
+        """Rows as the trees read them. A DataFrame's columns are matched by name, an array's by position."""
+        check_is_fitted(self)
+        frame = _as_frame(X, self)
+        if not (self._has_names and isinstance(X, pd.DataFrame)):
+            if frame.shape[1] != self.n_features_in_:
+                raise DataError(
+                    f"X has {frame.shape[1]} features, but {type(self).__name__} "
+                    f"is expecting {self.n_features_in_} features as input."
+                )
+            frame = frame.set_axis(self.model_.schema.names, axis="columns")
+        return self.model_.schema.encode(frame)
+
+    def _raw(self, X: Any) -> Array:
+        values = self.encode(X)
+        return replace(self.model_, settings=self._threads()).predict(values)
+
+    def _threads(self) -> Settings:
+        return replace(self.model_.settings, n_jobs=getattr(self, "n_jobs", None))
+
+    def _answer(self, predictions: Array) -> Array:
+        return predictions[:, 0]
+
+    def predict(self, X: Any) -> Array:
+        return self._answer(self._raw(X))
+
+    @property
+    def trees_(self) -> list[Tree]:
+        check_is_fitted(self)
+        return list(self.model_.trees)
+
+    @property
+    def feature_importances_(self) -> Array:
+        check_is_fitted(self)
+        return self.model_.importances()
+
+
+def _as_frame(X: Any, estimator: BaseEstimator) -> pd.DataFrame:
+    if not isinstance(X, pd.DataFrame):
+        if isinstance(X, list | tuple):  # numpy would turn the numbers of a mixed row into text.
+            X = np.array(X, object)
+        array = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
+        return pd.DataFrame(array, columns=[f"x{position}" for position in range(array.shape[1])], copy=False)
+    if X.empty:
+        raise DataError(
+            f"The table has {X.shape[0]} rows and {X.shape[1]} columns; it needs at least one of each."
+        )
+    return X
+
+
+class _Classifier(ClassifierMixin, _Estimator):
+    def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+        codes, distinct = pd.factorize(y)
+        labels = np.asarray(distinct.tolist() if distinct.dtype == object else distinct)
+        labels = np.asarray(distinct, object) if labels.dtype.kind == "U" else labels
+        if labels.dtype.kind == "f":
+            check_classification_targets(check_array(labels, ensure_2d=False, input_name="y"))
+        try:
+            order = np.argsort(labels)
+        except TypeError as error:
+            raise DataError(
+                "The classes in y mix text with other values, so they cannot be sorted."
+            ) from error
+        self.classes_, self.n_classes_ = labels[order], len(labels)
+        return np.append(np.argsort(order), np.nan)[codes], tuple(map(spell, self.classes_))
+
+    def _answer(self, predictions: Array) -> Array:
+        return np.asarray(self.classes_[likeliest(predictions)])
+
+    def predict_proba(self, X: Any) -> Array:
+        return self._raw(X)
+
+
+class _Regressor(RegressorMixin, _Estimator):
+    def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+        try:
+            targets = y.to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise DataError(f"Regression needs numbers in y: {error}") from error
+        if np.isinf(targets).any():
+            raise DataError(f"Input y contains infinity in row {np.isinf(targets).argmax() + 1:,}.")
+        return targets, ()
+
+
+class _Single(_Estimator):
+    def _describe_fit(self, training: Training, kept: Array) -> None:
+        self.ccp_alpha_ = self.model_.ccp_alpha
+
+    def get_depth(self) -> int:
+        return self.trees_[0].depth
+
+    def get_n_leaves(self) -> int:
+        return self.trees_[0].n_leaves
+
+
+class _Ensemble(_Estimator):
+    def _describe_fit(self, training: Training, kept: Array) -> None:
+        self.n_estimators_ = len(self.model_.trees) // self.model_.trees_per_round
+        self.stop_reason_ = self.model_.note or None
+
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """The prediction after each tree or round."""
+        values = self.encode(X)
+        return map(self._answer, self.model_.staged(values))
+
+
+class _EnsembleClassifier(_Ensemble, _Classifier):
+    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
+        values = self.encode(X)
+        return self.model_.staged(values)
+
+
+class _Forest(_Ensemble):
+    _extras: ClassVar[dict[str, Any]] = {"oob_score": False}
+
+    def to_settings(self) -> Settings:
+        if self.oob_score and not self.bootstrap:
+            raise SettingError("oob_score needs bootstrap=True: without it, no row is out of bag.")
+        return super().to_settings()
+
+    def _describe_fit(self, training: Training, kept: Array) -> None:
+        super()._describe_fit(training, kept)
+        for stale in ("oob_score_", "oob_decision_function_", "oob_prediction_"):
+            vars(self).pop(stale, None)
+        if not self.oob_score:
+            return
+        predictions = self.model_.predict_out_of_bag(training)
+        by_row = np.full((len(kept), predictions.shape[1]), np.nan)
+        by_row[kept] = predictions
+        if training.classes:
+            self.oob_decision_function_, score, answers = by_row, accuracy_score, likeliest(predictions)
+        else:
+            self.oob_prediction_, score, answers = by_row[:, 0], r2_score, predictions[:, 0]
+        voted = ~np.isnan(predictions[:, 0])
+        scored = (training.targets[voted], answers[voted])
+        self.oob_score_ = score(*scored, sample_weight=training.weights[voted]) if voted.any() else np.nan
+
+
+class _AdaBoost(_Ensemble):
+    def _describe_fit(self, training: Training, kept: Array) -> None:
+        super()._describe_fit(training, kept)
+        self.estimator_weights_, self.estimator_errors_ = (
+            np.array(self.model_.says),
+            np.array(self.model_.errors),
+        )
+
+
+class DecisionTreeClassifier(_Single, _Classifier, learner="tree"):
+    """One ID3, C4.5 or CART tree."""
+
+
+class DecisionTreeRegressor(_Single, _Regressor, learner="tree"):
+    """One CART tree on squared error."""
+
+
+class RandomForestClassifier(_Forest, _EnsembleClassifier, learner="forest"):
+    """A vote of unpruned trees, each on a bootstrap sample, with columns drawn at every node."""
+
+
+class RandomForestRegressor(_Forest, _Regressor, learner="forest"):
+    """The mean of unpruned trees, each on a bootstrap sample, with columns drawn at every node."""
+
+
+class AdaBoostClassifier(_AdaBoost, _EnsembleClassifier, learner="adaboost"):
+    """SAMME: a weighted vote of small trees, each stressing the last one's mistakes."""
+
+
+class AdaBoostRegressor(_AdaBoost, _Regressor, learner="adaboost"):
+    """AdaBoost.R2: a weighted median of small trees."""
+
+
+class GradientBoostingClassifier(_EnsembleClassifier, learner="gradient"):
+    """A sum of small trees that descends the log loss."""
+
+
+class GradientBoostingRegressor(_Ensemble, _Regressor, learner="gradient"):
+    """A sum of small trees that descends the squared, absolute or Huber loss."""

@@ -1,0 +1,130 @@
+"""AdaBoost: SAMME for classes, and Drucker's AdaBoost.R2 for numbers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forestviz.kernels.median import insert_predictions, pick_medians
+from forestviz.kernels.records import TIE, Array
+from forestviz.learn.builder import Builder
+from forestviz.learn.draws import Sample, key_for, weighted_bootstrap
+from forestviz.learn.model import Model, Tally, softmax
+from forestviz.learn.settings import Settings
+from forestviz.learn.training import Training
+from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.workers import Cancel
+
+_LEAST_WEIGHT = 2.0**-52  # Of a row's first weight, so that no row is ever forgotten.
+
+
+@dataclass(frozen=True, eq=False)
+class AdaBoost(Model):
+    errors: tuple[float, ...] = ()  # Each round's weighted error.
+
+    is_mean = False
+
+    @classmethod
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator[Model]:
+        builder = Builder(training, settings, cancel)
+        model = cls(settings, training.schema, training.classes)
+        weights = first = training.split_weights(settings)[0]
+        rivals = max(len(training.classes) - 1, 1)
+        for index in range(settings.n_estimators):
+            tree = builder.build(model._draw(index, weights, training), index)
+            losses = model._losses(tree, weights, training)
+            error = float((losses * weights).sum() / weights.sum())
+            useless = error >= rivals / (rivals + 1) - TIE
+            if useless and model.trees:
+                reason = (
+                    "was no better than chance"
+                    if settings.classify
+                    else "had an average loss of a half or more"
+                )
+                yield replace(model, note=f"Stopped after round {index}: the next tree {reason}.")
+                return
+            model = replace(model, errors=(*model.errors, error))
+            if useless or error == 0:
+                reason = "is too weak to boost" if useless else "makes no mistakes"
+                yield replace(model.adding(tree), note=f"Stopped after round {index + 1}: its tree {reason}.")
+                return
+            say = settings.learning_rate * math.log((1 - error) / error * rivals)
+            model = model.adding(tree, say)
+            yield model
+            weights = _reweigh(weights, first, losses, say)
+
+    def sample(self, index: int, training: Training) -> Sample:
+        weights = first = training.split_weights(self.settings)[0]
+        for tree, say in zip(self.trees[:index], self.says, strict=False):
+            weights = _reweigh(weights, first, self._losses(tree, weights, training), say)
+        return self._draw(index, weights, training)
+
+    def _draw(self, index: int, weights: Array, training: Training) -> Sample:
+        raise NotImplementedError
+
+    def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:
+        """Each training row's loss, from 0 to 1."""
+        raise NotImplementedError
+
+
+def _reweigh(weights: Array, first: Array, losses: Array, say: float) -> Array:
+    """Shrink the rows that went well. The total stays as it was, because C4.5's minimum counts weight."""
+    weights = weights * np.exp(say * (losses - 1))
+    return np.asarray(np.maximum(weights * (first.sum() / weights.sum()), first * _LEAST_WEIGHT))
+
+
+class Samme(AdaBoost):
+    @property
+    def votes(self) -> bool:
+        return True
+
+    def link(self, totals: Array, total_say: float) -> Array:
+        n_classes = len(self.classes)
+        return softmax(totals * (n_classes / max(n_classes - 1, 1) ** 2 / total_say))
+
+    def _draw(self, index: int, weights: Array, training: Training) -> Sample:
+        return Sample(np.sign(weights), weights, training.targets)
+
+    def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:
+        return np.asarray(likeliest(tree.predict(training.values)) != training.targets, np.float64)
+
+
+class R2(AdaBoost):
+    adds_up = False
+
+    def tally(self, values: Array) -> Tally:
+        return _MedianTally(self, values)
+
+    def _draw(self, index: int, weights: Array, training: Training) -> Sample:
+        draws = weighted_bootstrap(key_for(self.settings.random_state, "rows", index), weights)
+        return Sample(draws, draws, training.targets)
+
+    def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:
+        misses = np.abs(tree.predict(training.values)[:, 0] - training.targets)
+        shares = misses / (misses.max() or 1.0)
+        loss = self.settings.loss
+        return np.asarray(
+            shares**2 if loss == "square" else -np.expm1(-shares) if loss == "exponential" else shares
+        )
+
+
+class _MedianTally(Tally):
+    """The weighted median of the trees, which needs each row's predictions in order."""
+
+    def __init__(self, model: Model, values: Array) -> None:
+        super().__init__(model, values)
+        self._ordered = np.empty((len(values), len(model.trees)))
+        self._owners = np.empty(self._ordered.shape, np.uint16)
+
+    def _add(self, index: int) -> None:
+        if index == self._ordered.shape[1]:
+            more = ((0, 0), (0, min(index + 1, self.model.settings.n_estimators - index)))
+            self._ordered, self._owners = np.pad(self._ordered, more), np.pad(self._owners, more)
+        predictions = self.model.trees[index].predict(self.values).ravel()
+        insert_predictions(predictions, index, self._ordered, self._owners)
+
+    def prediction(self) -> Array:
+        medians = np.empty(len(self.values))
+        pick_medians(self._ordered, self._owners, np.array(self.model.says[: self.n_trees]), medians)
+        return medians.reshape(-1, 1)

@@ -1,0 +1,65 @@
+"""Which rows a tree sees. Each draw is a hash of the seed and its purpose, so it can be replayed at will."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+
+from forestviz.kernels.chance import count_draws, fill_uniform
+from forestviz.kernels.records import Array
+
+
+class Sample(NamedTuple):
+    """What one tree was grown on. Each array is by training row."""
+
+    draws: Array  # How often the row was drawn.
+    weights: Array
+    targets: Array  # Classes, values, or a boosting round's residuals.
+
+
+def key_for(seed: int, purpose: str, index: int = 0) -> np.uint64:
+    digest = hashlib.blake2b(f"{seed} {purpose} {index}".encode(), digest_size=8).digest()
+    return np.uint64(int.from_bytes(digest, "little"))
+
+
+def uniform(key: np.uint64, n: int) -> Array:
+    numbers = np.empty(n)
+    fill_uniform(key, numbers)
+    return numbers
+
+
+def bootstrap(key: np.uint64, eligible: Array, n_draws: int) -> Array:
+    """How often each row comes up in draws with replacement from the eligible ones."""
+    counts = np.zeros(np.count_nonzero(eligible))
+    count_draws(key, n_draws, counts)
+    if len(counts) == len(eligible):
+        return counts
+    spread = np.zeros(len(eligible))
+    spread[eligible] = counts
+    return spread
+
+
+def weighted_bootstrap(key: np.uint64, weights: Array) -> Array:
+    """How often each row comes up when the chance of drawing it is its weight."""
+    ends = np.cumsum(weights)
+    darts = np.sort(uniform(key, int(np.count_nonzero(weights)))) * ends[-1]
+    return np.diff(np.searchsorted(darts, ends), prepend=0).astype(np.float64)
+
+
+def subsample(key: np.uint64, eligible: Array, share: float) -> Array:
+    """A mask of that share of the eligible rows, and at least one."""
+    lots = np.where(eligible, uniform(key, len(eligible)), np.inf)
+    last = max(1, int(share * np.count_nonzero(eligible))) - 1
+    return np.asarray(lots <= np.partition(lots, last)[last])
+
+
+def hold_out(key: np.uint64, strata: Array, share: float) -> Array:
+    """A mask of that share of each stratum's rows, as nearly as whole rows allow. No stratum is held out whole."""
+    shuffled = np.argsort(uniform(key, len(strata)))
+    order = shuffled[np.argsort(strata[shuffled].astype(np.uint16), kind="stable")]
+    chosen = np.diff(np.floor(np.arange(len(strata) + 1) * share + 0.5)) > 0
+    _, starts, sizes = np.unique(strata[order], return_index=True, return_counts=True)
+    chosen[starts[np.add.reduceat(chosen, starts, dtype=np.int64) == sizes]] = False
+    held = np.empty(len(strata), np.bool_)
+    held[order] = chosen
+    return held

@@ -1,0 +1,112 @@
+"""Gradient boosting: each round fits a regression tree per output to the residuals, then sets its leaves."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from forestviz.errors import SettingError
+from forestviz.kernels.records import Array
+from forestviz.learn.builder import Builder
+from forestviz.learn.draws import Sample, key_for, subsample
+from forestviz.learn.model import Model
+from forestviz.learn.objectives import OBJECTIVES, Objective, Slope
+from forestviz.learn.settings import Settings
+from forestviz.learn.training import Training
+from forestviz.learn.tree import Tree
+from forestviz.learn.workers import Cancel, in_order
+from forestviz.table.wording import plural
+
+_LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
+_THREADED_ROWS = 2000
+_RUNAWAY = 1e12  # Times the largest target.
+
+
+@dataclass(frozen=True, eq=False)
+class Boosted(Model):
+    start: Array = field(default_factory=lambda: np.zeros(1))  # The raw score before any tree.
+
+    is_mean = False
+
+    @classmethod
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator[Model]:
+        builder = Builder(training, settings, cancel)
+        weights, validation = training.split_weights(settings)
+        held = np.flatnonzero(validation)
+        model = cls(settings, training.schema, training.classes)
+        objective, targets = model.objective, training.targets
+        model = replace(model, start=objective.start(targets, weights))
+        totals = np.zeros((len(targets), model.width))
+        n_jobs = settings.n_jobs if len(targets) >= _THREADED_ROWS else 1
+        best_loss, best_round = math.inf, 0
+        for round_ in range(settings.n_estimators):
+            drawn = model._draw(round_, weights)
+            slopes = objective.slopes(targets, totals + model.start, drawn)
+            fit = partial(_fit_tree, builder, round_, drawn, slopes, totals)
+            for tree in in_order(fit, range(model.width), n_jobs):
+                model = model.adding(tree)
+            if not settings.classify and np.abs(totals).max() > _RUNAWAY * np.abs(targets).max():
+                raise SettingError(
+                    f"At a learning rate of {settings.learning_rate:g} the predictions run away. Lower it."
+                )
+            if settings.n_iter_no_change is not None and len(held):
+                loss = objective.loss(targets[held], totals[held] + model.start, validation[held])
+                if loss < best_loss * (1 - _LEAST_PROGRESS):
+                    best_loss, best_round = loss, round_
+                elif round_ - best_round >= settings.n_iter_no_change:
+                    idle = plural(settings.n_iter_no_change, "round")
+                    yield replace(
+                        model,
+                        note=f"Stopped after round {round_ + 1}: {idle} brought no gain on validation rows.",
+                    )
+                    return
+            yield model
+
+    def sample(self, index: int, training: Training) -> Sample:
+        round_, slot = divmod(index, self.width)
+        drawn = self._draw(round_, training.split_weights(self.settings)[0])
+        raw = self.tally(training.values).catch_up(self, round_ * self.width).totals + self.start
+        return Sample(
+            np.sign(drawn), drawn, self.objective.slopes(training.targets, raw, drawn)[slot].residuals
+        )
+
+    def _draw(self, round_: int, weights: Array) -> Array:
+        if self.settings.subsample == 1:
+            return weights
+        key = key_for(self.settings.random_state, "rows", round_)
+        return np.asarray(weights * subsample(key, weights > 0, self.settings.subsample))
+
+    @property
+    def objective(self) -> Objective:
+        return OBJECTIVES[self.settings.loss](self.settings, len(self.classes))
+
+    @property
+    def width(self) -> int:
+        return self.objective.width
+
+    @property
+    def trees_per_round(self) -> int:
+        return self.width
+
+    def class_of(self, index: int) -> int:
+        """The class whose score a tree adds to."""
+        return len(self.classes) - self.width + index % self.width
+
+    def link(self, totals: Array, total_say: float) -> Array:
+        return self.objective.predict(totals + self.start)
+
+
+def _fit_tree(
+    builder: Builder, round_: int, weights: Array, slopes: list[Slope], totals: Array, slot: int
+) -> Tree:
+    """Grow the round's tree for one output, and add it to that column of `totals`."""
+    residuals, steps = slopes[slot]
+    tree = builder.build(Sample(weights, weights, residuals), round_ * len(slopes) + slot)
+    leaves = tree.route(builder.training.values).nodes.astype(np.intp)
+    by_node = steps(leaves, len(tree.nodes))
+    totals[:, slot] += by_node[leaves]
+    amounts = np.zeros_like(tree.amounts)
+    amounts[tree.nodes["value_start"]] = by_node
+    return replace(tree, slots=np.full_like(tree.slots, slot), amounts=amounts, grown=None)

@@ -1,0 +1,128 @@
+"""What every fitted model has in common: trees, and a way to combine what they say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from forestviz.kernels.records import Array
+from forestviz.learn.draws import Sample
+from forestviz.learn.settings import Settings
+from forestviz.learn.training import Training
+from forestviz.learn.tree import Tree
+from forestviz.learn.workers import Cancel, count_threads, in_order
+from forestviz.table.schema import Schema
+
+_CHUNK_ROWS = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Predictions have shape (rows, classes), or (rows, 1) for regression."""
+
+    settings: Settings
+    schema: Schema
+    classes: tuple[str, ...]
+    trees: tuple[Tree, ...] = ()
+    says: tuple[float, ...] = ()  # Each tree's weight in the whole.
+    note: str = ""  # What a user should know, such as why boosting stopped early.
+
+    is_mean: ClassVar[bool] = True  # Whether `link` is linear, so that rows can be averaged before it.
+    adds_up: ClassVar[bool] = True  # Whether the prediction is a function of the sum of the trees.
+
+    @classmethod
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator["Model"]:
+        """Fit, yielding the model so far after each tree or round."""
+        raise NotImplementedError
+
+    def sample(self, index: int, training: Training) -> Sample:
+        """Replay what one tree was grown on."""
+        raise NotImplementedError
+
+    def adding(self, tree: Tree, say: float = 1.0) -> Self:
+        return replace(self, trees=(*self.trees, tree), says=(*self.says, say))
+
+    @property
+    def votes(self) -> bool:
+        """Whether a tree adds one vote for a class rather than its leaf's output."""
+        return False
+
+    @property
+    def width(self) -> int:
+        """How many totals a row has."""
+        return len(self.classes) or 1
+
+    @property
+    def trees_per_round(self) -> int:
+        return 1
+
+    def link(self, totals: Array, total_say: float) -> Array:
+        """From the sum of the trees to the prediction, along the last axis."""
+        return totals / total_say
+
+    def tally(self, values: Array) -> "Tally":
+        return Tally(self, values)
+
+    def predict(self, values: Array) -> Array:
+        def predict_chunk(chunk: Array) -> Array:
+            return self.tally(chunk).catch_up(self).prediction()
+
+        n_threads = count_threads(self.settings.n_jobs) if len(values) * len(self.trees) > 100_000 else 1
+        n_chunks = n_threads * -(-len(values) // (_CHUNK_ROWS * n_threads))
+        return np.concatenate(list(in_order(predict_chunk, np.array_split(values, n_chunks or 1), n_threads)))
+
+    def staged(self, values: Array) -> Iterator[Array]:
+        """The prediction after each round."""
+        tally = self.tally(values)
+        for stop in range(self.trees_per_round, len(self.trees) + 1, self.trees_per_round):
+            yield tally.catch_up(self, stop).prediction()
+
+    def importances(self, levels: int | None = None) -> Array:
+        """Each column's share of the impurity that the trees remove, in their top `levels` if given."""
+        total = np.zeros(len(self.schema))
+        for tree, say in zip(self.trees, self.says, strict=True):
+            structure = tree.structure()
+            gains = tree.gains(structure) * (levels is None or structure.depths < levels)
+            by_column = np.bincount(tree.nodes["feature"], gains, len(total))
+            total += say * (by_column if self.settings.learner == "gradient" else _shares(by_column))
+        return _shares(total)
+
+
+def _shares(amounts: Array) -> Array:
+    return amounts / amounts.sum() if amounts.any() else amounts
+
+
+class Tally:
+    """A model's prediction for some encoded rows, kept up as the model grows."""
+
+    def __init__(self, model: Model, values: Array) -> None:
+        self.model, self.values, self.n_trees = model, values, 0
+        self.totals = np.zeros((len(values), model.width))
+
+    def catch_up(self, model: Model, stop: int | None = None) -> Self:
+        """Take in the trees not yet counted, up to `stop`."""
+        self.model = model
+        for index in range(self.n_trees, len(model.trees) if stop is None else stop):
+            self._add(index)
+            self.n_trees += 1
+        return self
+
+    def _add(self, index: int) -> None:
+        self.model.trees[index].add_to(self.totals, self.values, self.model.says[index], self.model.votes)
+
+    def prediction(self) -> Array:
+        return self.model.link(self.totals, sum(self.model.says[: self.n_trees]))
+
+
+def softmax(scores: Array) -> Array:
+    powers = np.exp(scores - _across(np.maximum, scores))
+    return np.asarray(powers / _across(np.add, powers))
+
+
+def _across(combine: np.ufunc, scores: Array) -> Array:
+    """Reduce the last axis. numpy is slow at a short one, so go a slice at a time."""
+    result = scores[..., :1].copy()
+    for slot in range(1, scores.shape[-1]):
+        combine(result, scores[..., slot : slot + 1], out=result)
+    return result

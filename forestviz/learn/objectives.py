@@ -1,0 +1,148 @@
+"""The losses that gradient boosting descends. Raw scores have shape (rows, outputs)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from forestviz.kernels.records import TIE, Array
+from forestviz.learn.metrics import ERROR, LOG_LOSS, mean_losses
+from forestviz.learn.model import softmax
+from forestviz.learn.settings import Settings
+
+_MAX_STEP = 4.0  # In log odds. Newton's step is unbounded where a leaf is sure and wrong.
+_LEAST_PRIOR = 1e-15
+
+
+class Slope(NamedTuple):
+    """What one tree of a round is fitted to."""
+
+    residuals: Array
+    steps: Callable[
+        [Array, int], Array
+    ]  # From each row's leaf, and the number of nodes, to each leaf's step.
+
+
+def quantiles(
+    values: Array, weights: Array, share: float, groups: Array | None = None, n_groups: int = 1
+) -> Array:
+    """For each group, the least value with that share of the weight at or below it. 0 for an empty group."""
+    kept = np.flatnonzero(weights)
+    order = kept[np.argsort(values[kept])]
+    groups = (
+        np.zeros(len(values), np.uint8) if groups is None else groups.astype(np.min_scalar_type(n_groups))
+    )
+    order = order[np.argsort(groups[order], kind="stable")]
+    totals = np.bincount(groups, weights, n_groups)
+    # Each group's weights are scaled to sum to 1, so that a light group is not lost in the running sum.
+    reached = np.cumsum(weights[order] / totals[groups[order]])
+    present = totals > 0
+    result = np.zeros(n_groups)
+    result[present] = values[order[np.searchsorted(reached, np.arange(present.sum()) + share - 10 * TIE)]]
+    return result
+
+
+def _ratio(numerators: Array, denominators: Array) -> Array:
+    return np.asarray(numerators / np.maximum(denominators, 1e-290))
+
+
+class Objective:
+    """Squared error, and the base of the other losses."""
+
+    def __init__(self, settings: Settings, n_classes: int) -> None:
+        self.settings, self.n_classes = settings, n_classes
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def start(self, targets: Array, weights: Array) -> Array:
+        return np.array([targets[0] + np.average(targets - targets[0], weights=weights)])
+
+    def predict(self, raw: Array) -> Array:
+        return raw
+
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
+        return [self._newton(targets - raw[:, 0], weights, 1.0, 1.0, np.inf)]
+
+    def loss(self, targets: Array, raw: Array, weights: Array) -> float:
+        classify = self.settings.classify
+        return float(
+            mean_losses(self.predict(raw), targets, weights, classify)[0, LOG_LOSS if classify else ERROR]
+        )
+
+    def _newton(
+        self, residuals: Array, weights: Array, curvature: Array | float, scale: float, bound: float
+    ) -> Slope:
+        def steps(leaves: Array, n_nodes: int) -> Array:
+            slope = np.bincount(leaves, weights * residuals, n_nodes)
+            bend = np.bincount(leaves, weights * curvature, n_nodes) + self.settings.l2_regularization
+            return np.clip(_ratio(slope, bend) * (scale * self.settings.learning_rate), -bound, bound)
+
+        return Slope(residuals, steps)
+
+
+class LogLoss(Objective):
+    @property
+    def width(self) -> int:
+        return 1 if self.n_classes == 2 else self.n_classes
+
+    def start(self, targets: Array, weights: Array) -> Array:
+        totals = np.bincount(targets.astype(np.intp), weights, self.n_classes)
+        logs = np.log(np.maximum(totals / totals.sum(), _LEAST_PRIOR))
+        return np.diff(logs) if self.n_classes == 2 else logs - logs.mean()
+
+    def predict(self, raw: Array) -> Array:
+        return softmax(np.concatenate([np.zeros_like(raw), raw], axis=-1) if self.n_classes == 2 else raw)
+
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
+        chances = self.predict(raw).T
+        scale = 1.0 if self.n_classes == 2 else 1 - 1 / self.n_classes
+        return [
+            self._newton(
+                (targets == label) - chances[label],
+                weights,
+                chances[label] * (1 - chances[label]),
+                scale,
+                _MAX_STEP,
+            )
+            for label in range(self.n_classes - self.width, self.n_classes)
+        ]
+
+
+class Absolute(Objective):
+    def start(self, targets: Array, weights: Array) -> Array:
+        return (quantiles(targets, weights, 0.5) - quantiles(-targets, weights, 0.5)) / 2
+
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
+        misses = targets - raw[:, 0]
+        rate = self.settings.learning_rate
+        rounding = 1e-13 * np.abs(targets).max()  # A row that is hit exactly has the same sign in any units.
+        signs = np.where(misses >= -rounding, 1.0, -1.0)
+        return [Slope(signs, lambda leaves, n_nodes: rate * quantiles(misses, weights, 0.5, leaves, n_nodes))]
+
+    def loss(self, targets: Array, raw: Array, weights: Array) -> float:
+        return float(np.average(np.abs(targets - raw[:, 0]), weights=weights))
+
+
+class Huber(Absolute):
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
+        misses = targets - raw[:, 0]
+        limit = quantiles(np.abs(misses), weights, self.settings.alpha)[0]
+
+        def steps(leaves: Array, n_nodes: int) -> Array:
+            medians = quantiles(misses, weights, 0.5, leaves, n_nodes)
+            pull = np.bincount(leaves, weights * np.clip(misses - medians[leaves], -limit, limit), n_nodes)
+            return self.settings.learning_rate * (
+                medians + _ratio(pull, np.bincount(leaves, weights, n_nodes))
+            )
+
+        return [Slope(np.clip(misses, -limit, limit), steps)]
+
+    def loss(self, targets: Array, raw: Array, weights: Array) -> float:
+        misses = np.abs(targets - raw[:, 0])
+        capped = np.minimum(misses, quantiles(misses, weights, self.settings.alpha)[0])
+        return float(np.average(capped * (misses - capped / 2), weights=weights))
+
+
+OBJECTIVES = {"squared_error": Objective, "log_loss": LogLoss, "absolute_error": Absolute, "huber": Huber}

@@ -1,0 +1,75 @@
+"""Cost-complexity pruning. A pruned tree keeps the node ids of the tree as grown."""
+
+import heapq
+from dataclasses import replace
+
+import numpy as np
+
+from forestviz.kernels.records import LEAF, TIE, Array
+from forestviz.learn.tree import Tree
+
+
+def collapse_costs(tree: Tree) -> Array:
+    """By node: the least cost per leaf at which its split is pruned away. -1 where there is no split.
+
+    Splits merge into blocks that fall together. The block that gains most per leaf either joins its parent's
+    block, which it props up, or, if that one is settled already, falls at its own rate.
+    """
+    structure = tree.structure()
+    splits = structure.order[structure.sizes[structure.order] > 1].tolist()
+    gains, leaves = tree.gains(structure).tolist(), (tree.nodes["n_children"] - 1).tolist()
+    parents, block = structure.parents.tolist(), list(range(len(gains)))
+    costs = np.full(len(gains), -1.0)
+    waiting = [(-gains[node] / leaves[node], node, leaves[node]) for node in splits]
+    heapq.heapify(waiting)
+    while waiting:
+        rate, node, size = heapq.heappop(waiting)
+        if size != leaves[node]:  # The block has grown since it was queued.
+            continue
+        above = parents[node]
+        while above >= 0 and block[above] != above:
+            block[above] = block[block[above]]
+            above = block[above]
+        if above < 0 or costs[above] >= 0:
+            costs[node] = -rate
+        else:
+            block[node] = above
+            gains[above] += gains[node]
+            leaves[above] += leaves[node]
+            heapq.heappush(waiting, (-gains[above] / leaves[above], above, leaves[above]))
+    for node in splits:
+        costs[node] = costs[block[node]]
+    return costs
+
+
+def prune_by_cost(tree: Tree, alpha: float, costs: Array | None = None) -> Tree:
+    if alpha == 0:
+        return tree
+    costs = collapse_costs(tree) if costs is None else costs
+    nodes = tree.nodes.copy()
+    nodes["kind"][costs <= alpha * (1 + TIE)] = LEAF
+    return replace(tree, nodes=nodes, grown=tree.grown or tree)
+
+
+def cost_steps(tree: Tree, costs: Array, most: int) -> Array:
+    """Rising costs, from 0, that each give a smaller tree. Past `most`, they are spread evenly in log size."""
+    noise = TIE * 1e-3 * tree.nodes["impurity"][0]
+    falling = np.sort(np.maximum(costs[costs >= 0], noise))[
+        ::-1
+    ]  # The cost at index k leaves at most k splits.
+    firsts = np.flatnonzero(np.diff(falling, prepend=np.inf) < -falling * TIE)
+    if len(firsts) > most:
+        wanted = np.geomspace(1, firsts[-1] + 1, most) - 1
+        firsts = firsts[np.unique(np.searchsorted(firsts, wanted + 1e-6) - 1)]
+    return np.concatenate([[0.0], falling[firsts][::-1]])
+
+
+def regrafted(tree: Tree) -> Tree:
+    """The pruned tree, with the branches that were cut from its leaves hung back on."""
+    if tree.grown is None:
+        return tree
+    nodes, sizes = tree.grown.nodes.copy(), tree.structure().sizes
+    for name in ("value_start", "value_count", "label", "weight", "impurity"):
+        nodes[name][sizes > 0] = tree.nodes[name][sizes > 0]
+    nodes[sizes > 1] = tree.nodes[sizes > 1]
+    return replace(tree, nodes=nodes, grown=None)

@@ -1,0 +1,251 @@
+"""Every hyperparameter, declared once. Validation, estimators, the window's form and the docs read this."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from forestviz.errors import SettingError
+from forestviz.learn.domains import PART, SHARE, ClassWeights, Domain, Span, Words
+
+LEARNERS = {
+    "tree": "Single tree",
+    "bagging": "Bagging",
+    "forest": "Random forest",
+    "adaboost": "AdaBoost",
+    "gradient": "Gradient boosting",
+}
+MAX_TREES = 50_000
+_BAGGED = ("bagging", "forest")
+_BOOSTED = ("adaboost", "gradient")
+Test = Callable[["Settings"], bool]
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    term: str  # What textbooks call it.
+    meaning: str
+    numbers: tuple[Domain, ...] = ()
+    words: Words | Callable[["Settings"], Words] = field(default_factory=dict)
+    offered: Test = lambda s: True  # Whether the learner has the setting at all.
+    matters: Test = lambda s: True  # Whether it has any effect, given the other settings.
+    stops: Sequence[Any] = ()  # The values along its slider.
+    percent: bool = False
+    basic: Test = lambda s: False  # Whether it shows without "More settings".
+
+    def words_for(self, settings: "Settings") -> Words:
+        return self.words(settings) if callable(self.words) else self.words
+
+
+def _declare(default: Any, *texts: Any, **details: Any) -> Any:
+    return field(default=default, metadata={"setting": Setting(*texts, **details)})
+
+
+def _of(*learners: str) -> Test:
+    return lambda s: s.learner in learners
+
+
+def _always(settings: "Settings") -> bool:
+    return True
+
+
+def _losses(settings: "Settings") -> Words:
+    if settings.learner == "adaboost":
+        return {"linear": "Linear", "square": "Square", "exponential": "Exponential"}
+    if settings.classify:
+        return {"log_loss": "Log loss"}
+    return {"squared_error": "Squared", "absolute_error": "Absolute", "huber": "Huber"}
+
+
+_YES_NO: Words = {True: "Yes", False: "No"}
+_PERCENTS = [step / 20 for step in range(1, 21)]
+_SMALL = [0.0, 0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0]
+_ROWS = [*range(1, 11), 15, 20, 30, 50, 100, 200, 500, 1000]
+
+
+@dataclass(frozen=True)
+class Settings:
+    learner: str = "forest"
+    classify: bool = True
+
+    algorithm: str = _declare(
+        "cart", "Algorithm", "Tree induction algorithm", "How a tree scores and shapes its splits.",
+        words={"id3": "ID3", "c45": "C4.5", "cart": "CART"},
+        offered=lambda s: s.classify and s.learner != "gradient", basic=_always,
+    )  # fmt: skip
+    loss: str = _declare(
+        "squared_error", "Loss", "Loss function", "How the size of a miss is measured.",
+        words=_losses, offered=lambda s: s.learner == "gradient" or (s.learner == "adaboost" and not s.classify),
+        matters=lambda s: not s.classify, basic=_always,
+    )  # fmt: skip
+    n_estimators: int = _declare(
+        100, "Trees", "Ensemble size", "How many trees to grow, or rounds to boost.",
+        numbers=(Span(1, MAX_TREES, whole=True),), offered=_of(*_BAGGED, *_BOOSTED), basic=_always,
+        stops=[1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 1000],
+    )  # fmt: skip
+    learning_rate: float = _declare(
+        0.1, "Learning rate", "Shrinkage", "Each round's contribution is multiplied by this.",
+        numbers=(Span(0, 1000, open_low=True),), offered=_of(*_BOOSTED), basic=_always,
+        stops=[0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0],
+    )  # fmt: skip
+    max_depth: int | None = _declare(
+        None, "Maximum depth", "Tree depth", "The most splits between the root and a leaf.",
+        numbers=(Span(1, whole=True),), words={None: "No limit"}, basic=_always,
+        stops=[*range(1, 13), 15, 20, 30, None],
+    )  # fmt: skip
+    max_features: int | float | str | None = _declare(
+        None, "Columns tried per split", "Random subspace size (mtry)",
+        "How many columns each node draws: a count, a share, or the square root or log2 of their number.",
+        numbers=(Span(1, whole=True), SHARE), words={"log2": "log₂", "sqrt": "√", None: "All"},
+        offered=lambda s: s.learner != "bagging", basic=_of("forest"), percent=True,
+    )  # fmt: skip
+    min_samples_leaf: int | float | None = _declare(
+        None, "Minimum rows per leaf", "Minimum leaf size",
+        "A count or a share of distinct rows. C4.5 counts weight, and asks it of two branches only. "
+        "None is 2 for C4.5 and 1 otherwise.",
+        numbers=(Span(1, whole=True), PART), words={None: "Usual"}, stops=_ROWS, basic=_always, percent=True,
+    )  # fmt: skip
+    bootstrap: bool = _declare(
+        True, "Draw rows for each tree", "Bootstrap sampling", "Grow each tree on rows drawn with replacement.",
+        words=_YES_NO, offered=_of(*_BAGGED),
+    )  # fmt: skip
+    max_samples: int | float | None = _declare(
+        None, "Rows drawn per tree", "Bootstrap sample size", "A count, or a share of the training rows.",
+        numbers=(Span(1, 10**9, whole=True), SHARE), words={None: "100%"}, stops=[*_PERCENTS[:-1], None],
+        offered=_of(*_BAGGED), matters=lambda s: s.bootstrap, basic=_always, percent=True,
+    )  # fmt: skip
+    subsample: float = _declare(
+        1.0, "Rows used per round", "Stochastic gradient boosting",
+        "The share of training rows that each round draws, without replacement.",
+        numbers=(SHARE,), stops=_PERCENTS, offered=_of("gradient"), percent=True,
+    )  # fmt: skip
+    confidence: float | None = _declare(
+        0.25, "Pruning confidence", "Error-based pruning (J48's -C)",
+        "C4.5 prunes more as this falls. None leaves the tree as grown.",
+        numbers=(Span(0, 0.5, open_low=True),), words={None: "No pruning"}, percent=True,
+        stops=[0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, None],
+        offered=lambda s: s.learner == "tree" and s.classify, matters=lambda s: s.algorithm == "c45", basic=_always,
+    )  # fmt: skip
+    subtree_raising: bool = _declare(
+        True, "Raise subtrees", "Subtree raising", "Let C4.5's pruning replace a node by its largest branch.",
+        words=_YES_NO, offered=lambda s: s.learner == "tree" and s.classify,
+        matters=lambda s: s.algorithm == "c45" and s.confidence is not None,
+    )  # fmt: skip
+    ccp_alpha: float | str = _declare(
+        0.0, "Cost per leaf", "Cost-complexity pruning",
+        "Prune the branches that lower impurity by no more than this for each leaf they add. "
+        "For a single tree, “auto” chooses it on validation rows.",
+        numbers=(Span(0),), words=lambda s: {"auto": "Auto"} if s.learner == "tree" else {},
+        stops=[*_SMALL, "auto"], basic=_of("tree"),
+    )  # fmt: skip
+    n_iter_no_change: int | None = _declare(
+        None, "Stop after idle rounds", "Early stopping",
+        "Stop once this many rounds have not lowered the loss on validation rows.",
+        numbers=(Span(1, whole=True),), words={None: "Never"}, stops=[1, 2, 3, 5, 10, 20, 50, None],
+        offered=_of("gradient"),
+    )  # fmt: skip
+    validation_fraction: float = _declare(
+        0.2, "Rows kept for validation", "Validation set",
+        "The share of training rows that is not learned from, but judges pruning or stopping.",
+        numbers=(PART,), stops=_PERCENTS[:10], offered=_of("tree", "gradient"),
+        matters=lambda s: s.validates, basic=_of("tree"), percent=True,
+    )  # fmt: skip
+    criterion: str = _declare(
+        "gini", "Split score", "Impurity measure", "What CART's splits reduce.",
+        words={"gini": "Gini", "entropy": "Entropy"},
+        offered=lambda s: s.classify and s.learner != "gradient", matters=lambda s: s.algorithm == "cart",
+    )  # fmt: skip
+    voting: str = _declare(
+        "majority", "Combine trees by", "Hard or soft voting",
+        "Count one vote per tree, or average the class shares of their leaves.",
+        words={"majority": "Majority", "average": "Average"}, offered=lambda s: s.classify and s.learner in _BAGGED,
+    )  # fmt: skip
+    class_weight: str | tuple[tuple[str, float], ...] | None = _declare(
+        None, "Class weights", "Cost-sensitive learning", "“balanced” gives each class the same total weight.",
+        numbers=(ClassWeights(),), words={None: "As they come", "balanced": "Balanced"}, offered=lambda s: s.classify,
+    )  # fmt: skip
+    min_samples_split: int | float = _declare(
+        2, "Minimum rows to split", "Minimum node size", "A count or a share of distinct rows.",
+        numbers=(Span(2, whole=True), SHARE), stops=_ROWS[1:], percent=True,
+    )  # fmt: skip
+    min_weight_fraction_leaf: float = _declare(
+        0.0, "Minimum weight per leaf", "Minimum leaf weight", "A share of the tree's total weight.",
+        numbers=(Span(0, 0.5),), stops=[0.0, *_SMALL[4:-1]], percent=True,
+    )  # fmt: skip
+    min_impurity_decrease: float = _declare(
+        0.0, "Minimum gain", "Minimum impurity decrease",
+        "A split's gain, times its node's share of the weight, must reach this.",
+        numbers=(Span(0),), stops=_SMALL,
+    )  # fmt: skip
+    alpha: float = _declare(
+        0.9, "Misses counted in full", "Huber quantile", "The share of smallest misses that are squared.",
+        numbers=(PART,), stops=[*_PERCENTS[9:-1], 0.99], percent=True,
+        offered=lambda s: s.learner == "gradient" and not s.classify, matters=lambda s: s.loss == "huber",
+    )  # fmt: skip
+    l2_regularization: float = _declare(
+        0.0, "Damping of small leaves", "L2 regularisation", "Added to the divisor of each leaf's Newton step.",
+        numbers=(Span(0),), stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], offered=_of("gradient"),
+        matters=lambda s: s.classify or s.loss == "squared_error",
+    )  # fmt: skip
+    max_bins: int | None = _declare(
+        255, "Bins per column", "Histogram binning", "Numbers are cut only between bins of equal weight.",
+        numbers=(Span(2, whole=True),), words={None: "Exact"}, stops=[2, 4, 8, 16, 32, 64, 128, 255, 1024, None],
+        offered=_of("gradient"),
+    )  # fmt: skip
+    random_state: int = _declare(
+        0, "Seed", "Random seed", "One seed gives one model, on any number of threads.",
+        numbers=(Span(0, whole=True),), stops=range(21),
+    )  # fmt: skip
+    n_jobs: int | None = _declare(
+        None, "Threads", "Parallel jobs", "How many cores to use. -1 is all, -2 all but one.",
+        numbers=(Span(1, 1024, whole=True), Span(-1024, -1, whole=True)), words={None: "All cores"},
+        stops=[*range(1, os.cpu_count() or 1), None], offered=_of(*_BAGGED, *_BOOSTED),
+    )  # fmt: skip
+
+    @classmethod
+    def defaults(cls, learner: str, classify: bool) -> "Settings":
+        plain = cls(learner, classify)
+        if learner == "forest":
+            return replace(plain, max_features="sqrt" if classify else 1 / 3)
+        if learner == "adaboost":
+            return replace(
+                plain, n_estimators=50, learning_rate=1.0, max_depth=1 if classify else 3, loss="linear"
+            )
+        if learner == "gradient":
+            loss = "log_loss" if classify else "squared_error"
+            return replace(plain, max_depth=3, validation_fraction=0.1, loss=loss)
+        return plain
+
+    @property
+    def validates(self) -> bool:
+        return self.ccp_alpha == "auto" or self.n_iter_no_change is not None
+
+    @property
+    def least_leaf(self) -> int | float:
+        return self.min_samples_leaf or (2 if self.algorithm == "c45" else 1)
+
+    def offered(self) -> dict[str, Setting]:
+        return {name: setting for name, setting in DECLARED.items() if setting.offered(self)}
+
+    def checked(self) -> "Settings":
+        """These settings, or a SettingError that names the first one out of range."""
+        for name, setting in self.offered().items():
+            value, words = getattr(self, name), setting.words_for(self)
+            if not any(_same(value, word) for word in words) and not any(
+                value in span for span in setting.numbers
+            ):
+                allowed = " or ".join([*map(str, setting.numbers), *map(repr, words)])
+                raise SettingError(f"{setting.label} ({name}) must be {allowed}, not {value!r}.")
+        return self
+
+
+def _same(value: Any, word: object) -> bool:
+    return value is word or (
+        (isinstance(value, str | int) or getattr(value, "ndim", 1) == 0) and value == word
+    )
+
+
+DECLARED: dict[str, Setting] = {
+    each.name: each.metadata["setting"] for each in fields(Settings) if each.metadata
+}

@@ -1,0 +1,89 @@
+"""The rows that a model learns from."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from forestviz.errors import DataError, SettingError
+from forestviz.kernels.records import Array, Ranks
+from forestviz.learn.draws import hold_out, key_for
+from forestviz.learn.ranking import rank_columns
+from forestviz.learn.settings import Settings
+from forestviz.learn.workers import Cancel
+from forestviz.table.schema import Schema
+
+MAX_CLASSES = 65_535
+
+
+def check_weights(weights: Any, name: str) -> Array:
+    """Row weights as floats, or a DataError that names the first bad one."""
+    try:
+        checked = np.array(weights, np.float64)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"{name} must hold numbers: {error}") from error
+    if checked.ndim != 1:
+        raise DataError(f"{name} must hold one number per row.")
+    for bad, fault in ((~np.isfinite(checked), "missing or infinite"), (checked < 0, "negative")):
+        if bad.any():
+            raise DataError(f"{name} is {fault} in row {bad.argmax() + 1:,}. A weight must be zero or more.")
+    if not checked.any():
+        raise DataError(f"{name} is zero in every row, so there is nothing to learn from.")
+    return checked
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    schema: Schema
+    values: Array  # (rows, columns), encoded by the schema
+    targets: Array  # float64: a position in `classes`, or the value to predict
+    weights: Array  # All positive.
+    classes: tuple[str, ...]  # Empty for regression.
+    _ranks: dict[int | None, Ranks] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        if len(self.classes) > MAX_CLASSES:
+            raise DataError(f"The target has {len(self.classes):,} classes; the limit is {MAX_CLASSES:,}.")
+
+    def ranks(self, settings: Settings, cancel: Cancel) -> Ranks:
+        """The columns as codes. The last ranking is kept for the next fit."""
+        bins = settings.max_bins if settings.learner == "gradient" else None
+        if bins not in self._ranks:
+            self._ranks.clear()
+            self._ranks[bins] = rank_columns(
+                self.schema, self.values, self.weights, bins, settings.n_jobs, cancel
+            )
+        return self._ranks[bins]
+
+    def validation_mask(self, settings: Settings) -> Array:
+        if not settings.validates:
+            return np.zeros(len(self.targets), np.bool_)
+        strata = self.targets if self.classes else np.zeros(len(self.targets))
+        held = hold_out(key_for(settings.random_state, "validation"), strata, settings.validation_fraction)
+        if not held.any():
+            raise SettingError(
+                "No row is left for validation. Raise validation_fraction, or bring more rows."
+            )
+        return held
+
+    def split_weights(self, settings: Settings) -> tuple[Array, Array]:
+        """Each row's weight, class weight included: for learning, and for validation. One of the two is 0."""
+        weights = self.weights
+        if settings.class_weight is not None:
+            weights = weights * self._class_weights(settings)[self.targets.astype(np.intp)]
+        held = self.validation_mask(settings)
+        if not weights[~held].any():
+            raise SettingError("The class weights leave no row with any weight.")
+        return weights * ~held, weights * held
+
+    def _class_weights(self, settings: Settings) -> Array:
+        if isinstance(settings.class_weight, tuple):
+            given = dict(settings.class_weight)
+            unknown = set(given) - set(self.classes)
+            if unknown and not set(self.classes) <= set(
+                given
+            ):  # A fold may lack a class; a typo leaves one out.
+                raise SettingError(f"class_weight names “{min(unknown)}”, which is not one of the classes.")
+            return np.array([given.get(name, 1.0) for name in self.classes])
+        totals = np.bincount(self.targets.astype(np.intp), self.weights, len(self.classes))
+        return np.asarray(totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1))

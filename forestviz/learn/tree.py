@@ -1,0 +1,161 @@
+"""A finished tree. `kernels.records` describes its arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from forestviz.kernels.losses import pick_classes
+from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs
+from forestviz.kernels.traverse import BLOCK, add_outputs, descend, list_depth_first
+from forestviz.learn.describe import tree_text
+from forestviz.table.schema import Schema
+
+_WHOLE = np.empty(0)
+
+
+class Landing(NamedTuple):
+    """Where rows end up. A row that C4.5 spreads over several branches is listed once for each."""
+
+    rows: Array  # uint32
+    nodes: Array  # uint32
+    shares: Array  # float64; empty if every row is whole
+
+
+class Structure(NamedTuple):
+    order: Array  # The nodes in use, each before its subtree. The other arrays are by node, and -1 if unused.
+    parents: Array
+    depths: Array
+    sizes: Array  # Of each subtree, with its root.
+
+
+def likeliest(probabilities: Array) -> Array:
+    """Each row's most probable class; the first of equals."""
+    labels = np.empty(len(probabilities), np.intp)
+    pick_classes(probabilities, labels)
+    return labels
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """`range(start, start + count)` for each pair, end to end."""
+    counts = counts.astype(np.intp)
+    return np.asarray(np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    schema: Schema
+    classes: tuple[str, ...]  # Empty if the tree predicts a number.
+    nodes: Array
+    slots: Array
+    amounts: Array
+    listed: Array
+    grown: "Tree | None" = None  # The tree before pruning, which has the same node ids.
+
+    def __post_init__(self) -> None:
+        # Arrays can come back from a pickle read-only, which would compile every kernel again.
+        for name in ("nodes", "slots", "amounts", "listed"):
+            object.__setattr__(self, name, np.require(getattr(self, name), requirements=["C", "A", "W", "E"]))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Tree, (
+            self.schema,
+            self.classes,
+            self.nodes,
+            self.slots,
+            self.amounts,
+            self.listed,
+            self.grown,
+        )
+
+    def __repr__(self) -> str:
+        return f"Tree(n_nodes={self.n_nodes}, n_leaves={self.n_leaves}, depth={self.depth})"
+
+    def structure(self) -> Structure:
+        order, *by_node = np.full((4, len(self.nodes)), -1, np.int32)
+        return Structure(order[: list_depth_first(self.nodes, order, *by_node)], *by_node)
+
+    @cached_property
+    def _extent(self) -> tuple[int, int, int]:
+        order, _, depths, sizes = self.structure()
+        return len(order), int((sizes == 1).sum()), int(depths.max())
+
+    @property
+    def n_nodes(self) -> int:
+        return self._extent[0]
+
+    @property
+    def n_leaves(self) -> int:
+        return self._extent[1]
+
+    @property
+    def depth(self) -> int:
+        return self._extent[2]
+
+    def is_leaf(self, node: int) -> bool:
+        return bool(self.nodes["kind"][node] == LEAF)
+
+    def children(self, node: int) -> range:
+        first = int(self.nodes["first_child"][node])
+        return range(0) if self.is_leaf(node) else range(first, first + int(self.nodes["n_children"][node]))
+
+    def output(self, node: int) -> Array:
+        """The node's class shares, or the one number that it predicts."""
+        start = int(self.nodes["value_start"][node])
+        values = slice(start, start + int(self.nodes["value_count"][node]))
+        if not self.classes:
+            return self.amounts[values]
+        return np.bincount(self.slots[values], self.amounts[values], len(self.classes))
+
+    def gains(self, structure: Structure) -> Array:
+        """By node: the drop in impurity from it to its children, times its share of the tree's weight."""
+        risks = self.nodes["weight"] / self.nodes["weight"][0] * self.nodes["impurity"]
+        below = structure.order[1:]
+        children = np.bincount(structure.parents[below], risks[below], len(risks))
+        return np.where(structure.sizes > 1, np.maximum(risks - children, 0), 0)
+
+    def route(self, values: Array) -> Landing:
+        """Send encoded rows down the tree."""
+        rows, at, shares = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32), _WHOLE
+        moving = np.empty(BLOCK, np.uint32)
+        landed = []
+        while descend(self.nodes, self.listed, values, rows, at, moving):
+            shares = shares if len(shares) else np.ones(len(rows))
+            spread = (self.nodes["kind"][at] != LEAF) & (self.nodes["missing"][at] == SPREAD)
+            landed.append((rows[~spread], at[~spread], shares[~spread]))
+            parents = self.nodes[at[spread]]
+            copies = np.repeat(np.arange(len(parents)), parents["n_children"])
+            at = ranges(parents["first_child"], parents["n_children"]).astype(np.uint32)
+            shares = shares[spread][copies] * self.nodes["weight"][at] / parents["weight"][copies]
+            rows, at, shares = (each[shares > 0] for each in (rows[spread][copies], at, shares))
+        if not landed:
+            return Landing(rows, at, shares)
+        return Landing(*map(np.concatenate, zip(*landed, (rows, at, shares), strict=True)))
+
+    def outputs(self, vote: bool) -> Outputs:
+        if vote:
+            return Outputs(np.arange(len(self.classes), dtype=np.uint16), np.ones(len(self.classes)), True)
+        return Outputs(self.slots, self.amounts, False)
+
+    def add_to(self, totals: Array, values: Array, say: float = 1.0, vote: bool = False) -> None:
+        """Add `say` times the tree's output for each row, or as a vote for its class, to that row's totals."""
+        landing = self.route(values)
+        if vote and len(landing.shares):  # The vote is for the best class of the blend of leaves.
+            blend = np.zeros_like(totals)
+            add_outputs(self.nodes, self.outputs(False), *landing, 1.0, blend)
+            totals[np.arange(len(totals)), likeliest(blend)] += say
+        else:
+            add_outputs(self.nodes, self.outputs(vote), *landing, say, totals)
+
+    def predict(self, values: Array) -> Array:
+        """For encoded rows: class shares of shape (rows, classes), or numbers of shape (rows, 1)."""
+        if not self.classes:
+            return np.asarray(self.amounts[self.nodes["value_start"][self.route(values).nodes], None])
+        shares = np.zeros((len(values), len(self.classes)))
+        self.add_to(shares, values)
+        return shares
+
+    def to_text(self) -> str:
+        """The tree as indented rules, a line per branch."""
+        return tree_text(self)
