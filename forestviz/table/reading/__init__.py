@@ -1,0 +1,55 @@
+"""Reading a table: from a file to UTF-8 (source), to a grid of strings (grid), to typed columns (columns).
+
+Each step adds to the notes what it decided that the user might not expect.
+"""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from forestviz.errors import DataError
+from forestviz.table.reading.columns import typed_frame
+from forestviz.table.reading.grid import read_grid
+from forestviz.table.reading.options import Options, Overrides
+from forestviz.table.reading.source import read_utf8
+
+__all__ = ["Loaded", "Overrides", "load_table", "read_table"]
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    frame: pd.DataFrame
+    notes: tuple[str, ...]
+
+
+def load_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> Loaded:
+    """The table that `read_table` gives, with a sentence on each choice that was not obvious."""
+    options = Options(**overrides)
+    notes: list[str] = []
+    try:
+        grid = read_grid(read_utf8(Path(path).expanduser(), options.encoding, notes), options, notes)
+        return Loaded(typed_frame(grid, options, notes), tuple(notes))
+    except MemoryError:
+        raise DataError("The table does not fit in memory. Keep fewer rows or columns.") from None
+
+
+def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.DataFrame:
+    """Read a CSV or TSV file, gzipped or not, into columns of numbers, dates and categories.
+
+    Raises `DataError`, naming the cause, if the file is broken or ambiguous. The overrides are:
+
+    encoding: any that Python knows, such as "cp1252".
+    separator: one character.
+    quotes: False makes quote marks ordinary text.
+    skip_lines: the number of lines above the table.
+    header: whether the first row holds the names.
+    drop_totals: False keeps a last row labelled Total.
+    decimal: "." or ",". The other one marks thousands.
+    day_first: True if 02/03/2024 is in March, False if in February.
+    missing: what counts as missing in every column, besides a blank; ["?"] by default.
+    kinds: "number", "date" or "category", by column name.
+    """
+    return load_table(path, **overrides).frame

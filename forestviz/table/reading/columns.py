@@ -1,0 +1,145 @@
+"""Columns of strings as numbers, dates or categories."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forestviz.errors import DataError
+from forestviz.table.reading.dates import parse_dates
+from forestviz.table.reading.grid import Grid
+from forestviz.table.reading.numbers import MARKERS, are_codes, decimal_shown, parse_numbers, plain_numbers
+from forestviz.table.reading.options import Options, Undecided, shown
+from forestviz.table.schema import Kind
+from forestviz.table.wording import list_text
+
+_Typed = tuple[np.ndarray | pd.Categorical, list[str]]  # The values, and remarks on how they were read.
+_MARKERS = pa.array(sorted(MARKERS))
+_FEW_LEVELS = 20
+
+
+def typed_frame(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
+    for name in options.kinds.keys() - grid.columns.keys():
+        raise DataError(
+            f"kinds names {name!r}, but the columns are {list_text([*map(shown, grid.columns)], 8)}."
+        )
+    sample = pa.chunked_array([cells[:200].combine_chunks() for cells in grid.columns.values()][:200])
+    usual = options.decimal or (
+        "." if grid.separator == "," else decimal_shown(pc.utf8_trim_whitespace(sample))
+    )
+
+    def convert(name: str) -> _Typed:
+        cells = grid.columns[name]
+        try:
+            return _convert(cells, name, options, usual, grid.separator)
+        except Undecided as doubt:
+            row, problem = doubt.args
+            value = shown(cells[row].as_py())
+            raise DataError(
+                f"Line {grid.line_of(row)} (row {row + 1}), column {shown(name)}: {value} {problem}"
+            ) from None
+
+    # Threads only contend for the GIL when the columns are short.
+    is_long = len(next(iter(grid.columns.values()))) > 20_000
+    with ThreadPoolExecutor(pa.cpu_count() if is_long else 1) as pool:
+        typed = dict(zip(grid.columns, pool.map(convert, grid.columns), strict=True))
+    remarked: dict[str, list[str]] = {}
+    for name, (_, remarks) in typed.items():
+        for remark in remarks:
+            remarked.setdefault(remark, []).append(shown(name))
+    notes += [f"{remark} in {list_text(names, 5)}." for remark, names in remarked.items()]
+    frame = pd.DataFrame({name: values for name, (values, _) in typed.items()}, copy=False)
+    # A copy joins the columns into few blocks, which pandas wants of a wide frame.
+    return frame.copy() if len(typed) > 50 else frame
+
+
+def _convert(
+    cells: pa.ChunkedArray, name: str, options: Options, usual: str | None, separator: str
+) -> _Typed:
+    kind = options.kinds.get(name)
+    may_be_plain = kind in (None, Kind.NUMBER) and usual != ","
+    # The common case comes first and untrimmed, unless a marker such as -999 would pass as a number.
+    is_raw = may_be_plain and set(options.missing) <= {"?"} and (usual or separator != ";")
+    if is_raw and (numbers := plain_numbers(cells)) is not None and not are_codes(cells, numbers):
+        return _to_numpy(numbers), []
+
+    text = pc.utf8_trim_whitespace(cells).combine_chunks()
+    text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
+    if kind == Kind.CATEGORY:
+        return _categories(text), []
+    marked = pc.is_in(text, _MARKERS)
+    present = pc.if_else(marked, None, text)
+    remarks = [f"{shown(marker)} is read as missing" for marker in pc.unique(text.filter(marked)).to_pylist()]
+    if present.null_count == len(present):
+        if remarks and not kind:
+            return _categories(text), []
+        return _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
+
+    values = plain_numbers(present) if may_be_plain else None
+    if values is None:
+        if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\d")).as_py():
+            return _categories(text), []
+        values, how = _parse_distinct(present, kind, options, usual)
+        remarks += how
+    elif not usual and separator == ";" and values.type == pa.float64() and not decimal_shown(present):
+        remarks.append("“.” is read as a decimal point")
+    is_date = pa.types.is_timestamp(values.type)
+    odd = pc.and_(present.is_valid(), values.is_null())
+    odd_count = pc.sum(odd).as_py()
+    if not kind and not is_date and values.null_count < len(values) and are_codes(present, values):
+        return _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
+    if not odd_count:
+        return _to_numpy(values), remarks
+    noun = "date" if is_date else "number"
+    if kind or _are_slips(present.filter(odd), values.drop_null()):
+        row = pc.index(odd, True).as_py()
+        missing = json.dumps([*options.missing, text[row].as_py()[:60]], ensure_ascii=False)
+        kinds = json.dumps({name: "category"}, ensure_ascii=False)
+        raise Undecided(
+            row,
+            f"is not a {noun}. Correct or clear the cell, or pass missing={missing} to treat it as missing, "
+            f"or kinds={kinds} to read the column as text.",
+        )
+    is_mixed = len(values) - values.null_count >= odd_count
+    return _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
+
+
+def _parse_distinct(
+    present: pa.Array, kind: str | None, options: Options, usual: str | None
+) -> tuple[pa.Array, list[str]]:
+    """Numbers or dates, whichever more values are. Each spelling is parsed once."""
+    coded = present.dictionary_encode()
+    distinct, readings = coded.dictionary, []
+    try:
+        if kind != Kind.DATE:
+            readings.append(parse_numbers(distinct, options.decimal, usual))
+        if kind == Kind.DATE or (not kind and 2 * readings[0][0].null_count > len(distinct)):
+            readings.append(parse_dates(distinct, options.day_first))
+    except Undecided as doubt:
+        position, problem = doubt.args
+        raise Undecided(pc.index(coded.indices, position).as_py(), problem) from None
+    values, remarks = min(readings, key=lambda reading: reading[0].null_count)
+    return values.take(coded.indices), remarks
+
+
+def _are_slips(odd: pa.Array, sound: pa.Array) -> bool:
+    """Whether odd cells are mistakes among numbers or dates, and not levels as in 1, 2, 3, more."""
+    if len(odd) == 1:
+        return len(sound) > 1
+    odd_levels, sound_levels = len(pc.unique(odd)), len(pc.unique(sound))
+    if sound_levels > _FEW_LEVELS:
+        return odd_levels <= 3 or len(sound) >= 10 * len(odd)
+    return odd_levels == len(odd) and len(sound) >= 4 * len(odd)
+
+
+def _to_numpy(values: pa.Array) -> np.ndarray:
+    return np.require(values.to_numpy(zero_copy_only=False), requirements="W")
+
+
+def _categories(text: pa.Array) -> pd.Categorical:
+    levels = pc.unique(text).drop_null().sort()
+    codes = pc.index_in(text, levels).fill_null(-1).to_numpy()
+    return pd.Categorical.from_codes(codes, pd.Index(levels.to_pandas(), dtype="str"))

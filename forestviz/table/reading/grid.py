@@ -1,0 +1,144 @@
+"""Delimited text as named columns of strings."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from forestviz.errors import DataError
+from forestviz.table.reading.heading import first_row, is_header, unique_names
+from forestviz.table.reading.options import Options, shown
+from forestviz.table.reading.records import Text, after_lines, find_separator, mend_quotes
+from forestviz.table.wording import plural
+
+_EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells that have no kind yet. An empty cell is null."""
+
+    columns: dict[str, pa.ChunkedArray]
+    separator: str
+    line_of: Callable[[int], int]  # From a row's position to its line in the file. Slow: meant for errors.
+
+
+def read_grid(data: bytes, options: Options, notes: list[str]) -> Grid:
+    start = after_lines(data, options.skip_lines or 0)
+    hint = _EXCEL_HINT.match(data, start)
+    skipped = (options.skip_lines or 0) + bool(hint)
+    separator = options.separator or (
+        hint[1].decode() if hint else find_separator(data, start, options.quotes)
+    )
+    text = mend_quotes(data, separator, options.quotes, notes)
+    header, width, start = _top(text, after_lines(text.data, skipped), options, notes)
+    table = _without_blank_rows(_parse(text, start, width), notes)
+    if not table.num_rows:
+        raise DataError(
+            "The file has a header but no rows. Add rows, or pass header=False if that line is data."
+        )
+
+    def line_of(row: int) -> int:
+        records = (record for record in text.records(start) if not text.is_blank(record[1].decode()))
+        return text.line_at(next(islice(records, row, None)).start())
+
+    if options.drop_totals and _ends_in_totals(table):
+        table = table.slice(0, table.num_rows - 1)
+        notes.append("The last row holds totals and is left out.")
+    # A separator at the end of each line makes a last column with neither name nor values.
+    columns = table.columns
+    while len(columns) > 1 and not any(header[len(columns) - 1 :]) and pc.all(_blank(columns[-1])).as_py():
+        columns.pop()
+    if header and len(header) < len(columns):
+        raise DataError(
+            f"The header has {plural(len(header), 'name')} but line {line_of(0)} has {width} cells. "
+            "Name every column, or pass skip_lines= if the header is further down."
+        )
+    names = unique_names(header[: len(columns)], notes) or [f"column {n + 1}" for n in range(len(columns))]
+    return Grid(dict(zip(names, columns, strict=True)), separator, line_of)
+
+
+def _top(text: Text, start: int, options: Options, notes: list[str]) -> tuple[list[str], int, int]:
+    """The header (empty if there is none), the cells in a row, and the offset of the first row."""
+    records = text.head(start)
+    rows = [text.cells(record) for record in records]
+    written = [at for at, row in enumerate(rows) if any(row)]
+    if not written:
+        raise DataError("The file is empty, or starts with nothing but blank lines.")
+    first = first_row(rows) if options.skip_lines is None else written[0]
+    if first > written[0]:
+        title = shown(next(filter(None, rows[written[0]])))
+        lines = plural(text.line_at(records[first].start()) - 1, "line")
+        notes.append(f"Skipped {lines} above the table, starting with {title}.")
+    top, below = rows[first], [rows[at] for at in written if at > first]
+    widths = Counter(map(len, below))
+    # The header and the rows may differ in a trailing separator.
+    fitting = [width for width, _ in widths.most_common(1) if not any(top[width:]) and len(top) not in widths]
+    width = fitting[0] if fitting else len(top)
+    if is_header(top, below) if options.header is None else options.header:
+        return top, width, records[first].end()
+    if options.header is None:
+        notes.append("The first row looks like data, not a header, so the columns are numbered.")
+    return [], len(top), records[first].start()
+
+
+def _parse(text: Text, start: int, width: int) -> pa.Table:
+    names = list(map(str, range(width)))
+    if start == len(text.data):
+        return pa.table({name: pa.array([], pa.string()) for name in names})
+    parsing = csv.ParseOptions(
+        delimiter=text.separator,
+        newlines_in_values=b'"' in text.data,
+        invalid_row_handler=lambda row: "skip" if text.is_blank(row.text) else "error",
+    )
+    converting = csv.ConvertOptions(
+        check_utf8=False,
+        column_types=dict.fromkeys(names, pa.string()),
+        null_values=[""],
+        strings_can_be_null=True,
+    )
+    # Each block makes a chunk in every column, so wide tables need large blocks.
+    reading = csv.ReadOptions(column_names=names, block_size=min(max(width << 13, 1 << 22), 1 << 30))
+    try:
+        return csv.read_csv(pa.BufferReader(pa.py_buffer(text.data)[start:]), reading, parsing, converting)
+    except pa.ArrowInvalid as error:
+        for record in text.records(start):
+            if any(cells := text.cells(record)) and len(cells) != width:
+                raise DataError(
+                    f"Line {text.line_at(record.start())} has {plural(len(cells), 'cell')} instead of {width}: "
+                    f"{shown(record[1].decode())}. Correct the line (text that holds "
+                    f"{text.separator!r} needs quotes), or pass separator= or skip_lines=."
+                ) from None
+        raise DataError("A row is longer than 4 MB. Shorten its longest cell.") from error
+
+
+def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.utf8_is_space(cells).fill_null(True)
+
+
+def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
+    blank = _blank(table.column(0))
+    for cells in table.itercolumns():
+        if not pc.any(blank := pc.and_(blank, _blank(cells))).as_py():
+            return table
+    notes.append(f"Skipped {plural(pc.sum(blank).as_py(), 'row')} with every cell blank.")
+    return table.filter(pc.invert(blank))
+
+
+def _ends_in_totals(table: pa.Table) -> bool:
+    """Whether the last row is a label such as Total, which no other row has, and nothing else but figures."""
+    last = [(cells, cells[-1].as_py() or "") for cells in table.columns]
+    words = [(cells, word) for cells, word in last if word.strip() and not re.search(r"\d", word)]
+    if table.num_rows < 3 or len(words) != 1:
+        return False
+    [(cells, word)] = words
+    first = next(word for _, word in last if word.strip())
+    return (
+        word == first and bool(_TOTAL.fullmatch(word.strip())) and pc.sum(pc.equal(cells, word)).as_py() == 1
+    )

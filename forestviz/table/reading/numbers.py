@@ -1,0 +1,90 @@
+"""Strings as numbers."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forestviz.table.reading.options import Undecided
+
+_WORDS = "NA N/A #N/A N.A. NaN null None ? - -- – — . #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! <NA> NaT"
+# These are missing among numbers and dates, and ordinary values among text.
+MARKERS = frozenset(
+    form for word in _WORDS.split() for form in (word, word.lower(), word.upper(), word.title())
+)
+
+_GAP = r"[ '’\x{A0}\x{202F}\x{2009}]"
+_UNIT = re.compile(
+    r"[-−(]?([$€£¥₹])\s?[-\d.].*|[-+−(]?[\d.,'\s]*\d(?:\s?([%$€£¥₹])|\s([^\W\d][^\s\d]{0,3}|°[CF]))"
+)
+_GROUPING = {".": ",", ",": "."}
+
+
+def _fits(values: pa.Array, decimal: str) -> pa.Array:
+    group = f"[{_GROUPING[decimal]}]"
+    whole = rf"\d+|[1-9]\d?\d?(({group}\d\d\d)+|({_GAP}\d\d\d)+)|[1-9]\d?({group}\d\d)+{group}\d\d\d"
+    number = rf"(?i)^[-+]?((({whole})([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?|inf|infinity)$"
+    return pc.match_substring_regex(values, number)
+
+
+def decimal_shown(values: pa.Array) -> str | None:
+    """The decimal mark under which more of the values are numbers, if there is one."""
+    points, commas = (pc.sum(_fits(values, mark), min_count=0).as_py() for mark in ".,")
+    return None if points == commas else "." if points > commas else ","
+
+
+def plain_numbers(cells: pa.Array) -> pa.Array | None:
+    """The cells as integers or else floats, if all are spelled the way a program writes them."""
+    for dtype in pa.int64(), pa.float64():
+        try:
+            cells[:50].cast(dtype)  # A cast that fails is slow, so let it fail early.
+            return cells.cast(dtype)
+        except pa.ArrowInvalid:
+            continue
+    return None
+
+
+def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
+    """Whether reading as numbers would lose digits: leading zeros, or more than a float holds."""
+    zero_led = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
+    suspects = pc.unique(cells.filter(zero_led))
+    if len(suspects) and pc.any(pc.match_substring_regex(suspects, r"^0[\dxX]")).as_py():
+        return True
+    exact = numbers.type == pa.int64() and not cells.null_count
+    if exact or (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53:
+        return False
+    return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
+
+
+def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> tuple[pa.Array, list[str]]:
+    """Numbers as people write them, null for anything else, and remarks on how they were read.
+
+    Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
+    """
+    remarks = []
+    if found := _UNIT.fullmatch(values.drop_null()[0].as_py()):
+        unit = next(filter(None, found.groups()))
+        spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
+        if pc.mean(pc.match_substring_regex(values, spaced)).as_py() > 0.9:
+            values = pc.replace_substring_regex(values, spaced, "", max_replacements=1)
+            remarks.append(f"The unit “{unit}” is left off the numbers")
+    values = pc.replace_substring(values, "−", "-")
+    signed = pc.replace_substring_regex(values, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
+    if not signed.equals(values):
+        remarks.append("Numbers in brackets or with a minus after them are negative")
+    mark = decimal or decimal_shown(signed)
+    if mark is None:
+        doubtful = pc.and_(_fits(signed, "."), pc.match_substring_regex(signed, "[.,]"))
+        row = pc.index(doubtful, True).as_py()
+        if row >= 0 and usual is None:
+            raise Undecided(
+                row,
+                "could have decimals or thousands. Write the numbers with a decimal point and no thousands "
+                'marks, or pass decimal="," or decimal=".".',
+            )
+        mark = usual or "."
+        if row >= 0 and pc.any(pc.match_substring(signed, _GROUPING[mark])).as_py():
+            remarks.append(f"“{_GROUPING[mark]}” is read as a thousands mark")
+    digits = pc.if_else(_fits(signed, mark), signed, None)
+    digits = pc.replace_substring_regex(digits, rf"^\+|[{_GROUPING[mark]}]|{_GAP}", "")
+    return plain_numbers(pc.replace_substring(digits, ",", ".")), remarks

@@ -1,0 +1,105 @@
+"""The syntax of delimited text: separators, quotes and line ends.
+
+A record is a row of the file. It takes several lines where a quoted cell holds a line break.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+_HEAD_RECORDS = 100
+_QUOTED = rb'"(?:[^"]++|"")*+"'
+_LINE_END = rb"(?:\r\n?|\n|\Z)"
+
+
+@dataclass(frozen=True)
+class Text:
+    """UTF-8 in which every cell that starts with a quote is properly quoted. `mend_quotes` makes one."""
+
+    data: bytes
+    separator: str
+
+    def records(self, start: int = 0) -> Iterator[re.Match[bytes]]:
+        mark = re.escape(self.separator).encode()
+        record = rb'(?!\Z)((?:[^"\r\n]++|(?<![^%b\r\n])%b|")*+)%b' % (mark, _QUOTED, _LINE_END)
+        return re.compile(record).finditer(self.data, start)
+
+    def head(self, start: int = 0) -> list[re.Match[bytes]]:
+        return list(islice(self.records(start), _HEAD_RECORDS))
+
+    def cells(self, record: re.Match[bytes]) -> list[str]:
+        line, mark = record[1].decode(), re.escape(self.separator)
+        if '"' not in line:
+            return [cell.strip() for cell in line.split(self.separator)]
+        cells = re.findall(f"(?:^|{mark})({_QUOTED.decode()}|[^{mark}]*)", line)
+        return [(cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell).strip() for cell in cells]
+
+    def is_blank(self, record: str) -> bool:
+        return not record.replace(self.separator, " ").replace('"', " ").strip()
+
+    def line_at(self, offset: int) -> int:
+        feeds, returns, both = (self.data.count(end, 0, offset) for end in (b"\n", b"\r", b"\r\n"))
+        return 1 + feeds + returns - both
+
+
+def after_lines(data: bytes, count: int, start: int = 0) -> int:
+    """The offset that lies `count` lines after `start`."""
+    lines = re.compile(rb"[^\r\n]*+" + _LINE_END).finditer(data, start)
+    return max((line.end() for line in islice(lines, count)), default=start)
+
+
+def find_separator(data: bytes, start: int, quotes: bool) -> str:
+    """The mark that cuts most of the first records into equal numbers of cells."""
+    head = data[start : after_lines(data, _HEAD_RECORDS, start)]
+
+    def agreement(separator: str) -> float:
+        if separator.encode() not in head:
+            return 0
+        text = mend_quotes(head, separator, quotes, [])
+        widths = Counter(len(cells) for cells in map(text.cells, text.head()) if any(cells))
+        return max((count / widths.total() for width, count in widths.items() if width > 1), default=0)
+
+    # The comma is last and so loses ties, because it also turns up inside numbers and text.
+    scores = {separator: agreement(separator) for separator in "\t;|,"}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 0.25 else ","
+
+
+def mend_quotes(data: bytes, separator: str, quotes: bool, notes: list[str]) -> Text:
+    """Drop spaces around quoted cells, and make a stray quote plain text so that it swallows no rows."""
+    if b'"' not in data:
+        return Text(data, separator)
+    mark = separator.encode()
+    ends = re.escape(mark) + rb"\r\n"
+    sound = rb'(?<![^%b])"(?:[^"\r\n]++|"")*+"(?![^%b])' % (ends, ends)
+    # The bound lets other threads run between matches.
+    skip = re.compile(rb'[^"]*+(?:%b[^"]*+){0,%d}' % (sound, 1000 if quotes else 0))
+    quoted, bare = re.compile(rb"(%b) *?(?![^%b])" % (_QUOTED, ends)), re.compile(rb"[^%b]*" % ends)
+    parts: list[bytes] = []
+    doubts: dict[str, int] = {}
+    done = at = 0
+    while (skipped := skip.match(data, at)) and (at := skipped.end()) < len(data):
+        start = at
+        while start and data[start - 1] == ord(" ") != mark[0]:
+            start -= 1
+        if start and data[start - 1] not in mark + b"\r\n":  # Inside a cell, as in 5", a quote is plain text.
+            at += 1
+            continue
+        found = quoted.match(data, at) if quotes else None
+        like_rows = found and mark in found[1] and len(found[1].splitlines()) > 1
+        if found and not (like_rows and separator == "\t"):
+            cell = found[1]
+            if like_rows:
+                doubts.setdefault("The quoted text that starts on line {} is one cell of several lines.", at)
+        else:
+            found = bare.match(data, at)
+            assert found
+            cell = b'"%b"' % found[0].replace(b'"', b'""')
+            if quotes:
+                doubts.setdefault("Stray quote marks are kept as text, the first on line {}.", at)
+        parts += data[done:start], cell
+        done = at = found.end()
+    notes += [doubt.format(Text(data, separator).line_at(offset)) for doubt, offset in doubts.items()]
+    return Text(b"".join([*parts, data[done:]]), separator)
