@@ -333,3 +333,18 @@ def test_ten_thousand_columns_make_a_frame_that_can_be_edited(load):
     frame["y"] = 1
     frame.loc[0, "x0"] = 5
     assert frame.loc[0, ["x0", "y"]].tolist() == [5, 1]
+
+
+@pytest.mark.parametrize(
+    ("last", "read", "dtype"),
+    [
+        ("7", 7, "int64"),
+        ("0.5", 0.5, "float64"),
+        ("NA", None, "float64"),
+        ("007", "007", "category"),
+        (str(2**53 + 1), 2**53 + 1, "int64"),
+    ],
+)
+def test_the_last_row_counts_towards_a_columns_kind(column, last, read, dtype):
+    loaded = column([*range(1000), last], ",")
+    assert (values(loaded)[-1], loaded.frame["x"].dtype) == (read, dtype)

@@ -1,4 +1,4 @@
-"""Reading a table: from a file to UTF-8 (source), to a grid of strings (grid), to typed columns (columns).
+"""Reading a table: from a file to UTF-8 (source), to a grid of cells (grid), to typed columns (columns).
 
 Each step adds to the notes what it decided that the user might not expect.
 """

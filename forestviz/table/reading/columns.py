@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -22,14 +23,11 @@ _FEW_LEVELS = 20
 
 
 def typed_frame(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
-    for name in options.kinds.keys() - grid.columns.keys():
+    if unknown := options.kinds.keys() - grid.columns.keys():
         raise DataError(
-            f"kinds names {name!r}, but the columns are {list_text([*map(shown, grid.columns)], 8)}."
+            f"kinds names {min(unknown)!r}, but the columns are {list_text([*map(shown, grid.columns)], 8)}."
         )
-    sample = pa.chunked_array([cells[:200].combine_chunks() for cells in grid.columns.values()][:200])
-    usual = options.decimal or (
-        "." if grid.separator == "," else decimal_shown(pc.utf8_trim_whitespace(sample))
-    )
+    usual = options.decimal or _usual_decimal(grid)
 
     def convert(name: str) -> _Typed:
         cells = grid.columns[name]
@@ -44,8 +42,9 @@ def typed_frame(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
 
     # Threads only contend for the GIL when the columns are short.
     is_long = len(next(iter(grid.columns.values()))) > 20_000
-    with ThreadPoolExecutor(pa.cpu_count() if is_long else 1) as pool:
-        typed = dict(zip(grid.columns, pool.map(convert, grid.columns), strict=True))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        results = pool.map(convert, grid.columns) if is_long else map(convert, grid.columns)
+        typed = dict(zip(grid.columns, results, strict=True))
     remarked: dict[str, list[str]] = {}
     for name, (_, remarks) in typed.items():
         for remark in remarks:
@@ -56,16 +55,20 @@ def typed_frame(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
     return frame.copy() if len(typed) > 50 else frame
 
 
+def _usual_decimal(grid: Grid) -> str | None:
+    """The decimal mark of the file as a whole, for columns that don't show their own."""
+    if grid.separator == "," or any(cells.type != pa.string() for cells in grid.columns.values()):
+        return "."
+    tops = [cells[:200].combine_chunks() for cells in islice(grid.columns.values(), 200)]
+    return decimal_shown(pc.utf8_trim_whitespace(pa.concat_arrays(tops)))
+
+
 def _convert(
     cells: pa.ChunkedArray, name: str, options: Options, usual: str | None, separator: str
 ) -> _Typed:
+    if cells.type != pa.string():
+        return _to_numpy(cells), []
     kind = options.kinds.get(name)
-    may_be_plain = kind in (None, Kind.NUMBER) and usual != ","
-    # The common case comes first and untrimmed, unless a marker such as -999 would pass as a number.
-    is_raw = may_be_plain and set(options.missing) <= {"?"} and (usual or separator != ";")
-    if is_raw and (numbers := plain_numbers(cells)) is not None and not are_codes(cells, numbers):
-        return _to_numpy(numbers), []
-
     text = pc.utf8_trim_whitespace(cells).combine_chunks()
     text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
     if kind == Kind.CATEGORY:
@@ -78,7 +81,7 @@ def _convert(
             return _categories(text), []
         return _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
 
-    values = plain_numbers(present) if may_be_plain else None
+    values = plain_numbers(present) if kind != Kind.DATE and usual != "," else None
     if values is None:
         if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\d")).as_py():
             return _categories(text), []

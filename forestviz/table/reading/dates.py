@@ -54,7 +54,7 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, lis
     if day_first is None:
         other = read(False)
         # Dates with dots put the day first wherever they are used.
-        differ = (dates != other) & dates.notna() & ~dotted
+        differ = (dates != other) & dates.notna() & other.notna() & ~dotted
         if other.count() > dates.count():
             dates = other
         elif other.count() == dates.count() >= len(values) / 2 and differ.any():

@@ -1,4 +1,4 @@
-"""Delimited text as named columns of strings."""
+"""Delimited text as named columns of cells."""
 
 import re
 from collections import Counter
@@ -8,11 +8,11 @@ from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from forestviz.errors import DataError
 from forestviz.table.reading.heading import first_row, is_header, unique_names
 from forestviz.table.reading.options import Options, shown
+from forestviz.table.reading.parsing import parse_rows
 from forestviz.table.reading.records import Text, after_lines, find_separator, mend_quotes
 from forestviz.table.wording import plural
 
@@ -22,7 +22,7 @@ _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells that have no kind yet. An empty cell is null."""
+    """Columns of plain numbers, or of strings that have no kind yet. An empty cell is null."""
 
     columns: dict[str, pa.ChunkedArray]
     separator: str
@@ -38,7 +38,8 @@ def read_grid(data: bytes, options: Options, notes: list[str]) -> Grid:
     )
     text = mend_quotes(data, separator, options.quotes, notes)
     header, width, start = _top(text, after_lines(text.data, skipped), options, notes)
-    table = _without_blank_rows(_parse(text, start, width), notes)
+    table = pa.table(parse_rows(text, start, width, options), names=[""] * width)
+    table = _without_blank_rows(table, notes)
     if not table.num_rows:
         raise DataError(
             "The file has a header but no rows. Add rows, or pass header=False if that line is data."
@@ -88,38 +89,8 @@ def _top(text: Text, start: int, options: Options, notes: list[str]) -> tuple[li
     return [], len(top), records[first].start()
 
 
-def _parse(text: Text, start: int, width: int) -> pa.Table:
-    names = list(map(str, range(width)))
-    if start == len(text.data):
-        return pa.table({name: pa.array([], pa.string()) for name in names})
-    parsing = csv.ParseOptions(
-        delimiter=text.separator,
-        newlines_in_values=b'"' in text.data,
-        invalid_row_handler=lambda row: "skip" if text.is_blank(row.text) else "error",
-    )
-    converting = csv.ConvertOptions(
-        check_utf8=False,
-        column_types=dict.fromkeys(names, pa.string()),
-        null_values=[""],
-        strings_can_be_null=True,
-    )
-    # Each block makes a chunk in every column, so wide tables need large blocks.
-    reading = csv.ReadOptions(column_names=names, block_size=min(max(width << 13, 1 << 22), 1 << 30))
-    try:
-        return csv.read_csv(pa.BufferReader(pa.py_buffer(text.data)[start:]), reading, parsing, converting)
-    except pa.ArrowInvalid as error:
-        for record in text.records(start):
-            if any(cells := text.cells(record)) and len(cells) != width:
-                raise DataError(
-                    f"Line {text.line_at(record.start())} has {plural(len(cells), 'cell')} instead of {width}: "
-                    f"{shown(record[1].decode())}. Correct the line (text that holds "
-                    f"{text.separator!r} needs quotes), or pass separator= or skip_lines=."
-                ) from None
-        raise DataError("A row is longer than 4 MB. Shorten its longest cell.") from error
-
-
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.utf8_is_space(cells).fill_null(True)
+    return pc.utf8_is_space(cells).fill_null(True) if cells.type == pa.string() else cells.is_null()
 
 
 def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
@@ -132,13 +103,10 @@ def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
 
 
 def _ends_in_totals(table: pa.Table) -> bool:
-    """Whether the last row is a label such as Total, which no other row has, and nothing else but figures."""
-    last = [(cells, cells[-1].as_py() or "") for cells in table.columns]
-    words = [(cells, word) for cells, word in last if word.strip() and not re.search(r"\d", word)]
-    if table.num_rows < 3 or len(words) != 1:
+    """Whether the last row is a label such as Total, which no other row has, and then only figures."""
+    last = [(cells, str(cells[-1].as_py())) for cells in table.columns if cells[-1].is_valid]
+    (labels, label), *rest = [(cells, cell) for cells, cell in last if cell.strip()]
+    if table.num_rows < 3 or not _TOTAL.fullmatch(label.strip()):
         return False
-    [(cells, word)] = words
-    first = next(word for _, word in last if word.strip())
-    return (
-        word == first and bool(_TOTAL.fullmatch(word.strip())) and pc.sum(pc.equal(cells, word)).as_py() == 1
-    )
+    is_unique = pc.sum(pc.equal(labels, label)).as_py() == 1
+    return is_unique and bool(rest) and all(re.search(r"\d", cell) for _, cell in rest)

@@ -69,7 +69,7 @@ def find_separator(data: bytes, start: int, quotes: bool) -> str:
 
 def mend_quotes(data: bytes, separator: str, quotes: bool, notes: list[str]) -> Text:
     """Drop spaces around quoted cells, and make a stray quote plain text so that it swallows no rows."""
-    if b'"' not in data:
+    if (last := data.rfind(b'"')) < 0:
         return Text(data, separator)
     mark = separator.encode()
     ends = re.escape(mark) + rb"\r\n"
@@ -80,7 +80,7 @@ def mend_quotes(data: bytes, separator: str, quotes: bool, notes: list[str]) -> 
     parts: list[bytes] = []
     doubts: dict[str, int] = {}
     done = at = 0
-    while (skipped := skip.match(data, at)) and (at := skipped.end()) < len(data):
+    while (skipped := skip.match(data, at, last + 2)) and (at := skipped.end()) <= last:
         start = at
         while start and data[start - 1] == ord(" ") != mark[0]:
             start -= 1
