@@ -26,6 +26,7 @@ from forestviz.table.schema import Schema, spell
 class _Estimator(BaseEstimator):
     _defaults: ClassVar[Settings]
     _extras: ClassVar[dict[str, Any]] = {}
+    model_: Any  # The `learn.model.Model` of the right kind.
 
     def __init_subclass__(cls, learner: str = "", **options: Any) -> None:
         if learner:
@@ -51,7 +52,7 @@ class _Estimator(BaseEstimator):
                 setattr(self, name, given.get(name, default))
 
         __init__.__signature__ = signature  # type: ignore[attr-defined]
-        cls.__init__ = __init__  # type: ignore[method-assign]
+        cls.__init__ = __init__  # type: ignore[assignment, method-assign]
         lines = [f"{name} : default={defaults[name]!r}\n    {each.meaning}" for name, each in offered.items()]
         cls.__doc__ = "\n".join([cls.__doc__ or "", "", "Parameters", "----------", *lines])
 
@@ -74,6 +75,8 @@ class _Estimator(BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from the rows that have a target and a weight. `n_rows_left_out_` counts the others."""
         settings = self.to_settings()
+        for stale in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, stale)
         frame = _as_frame(X, self)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
@@ -89,7 +92,6 @@ class _Estimator(BaseEstimator):
         kept = ~np.isnan(targets) & (weights > 0)
         if not kept.any():
             raise DataError("Every row that has a target has zero weight.")
-        vars(self).pop("feature_names_in_", None)
         self.n_features_in_, self.n_rows_left_out_ = frame.shape[1], int((~kept).sum())
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)
@@ -230,8 +232,6 @@ class _Forest(_Ensemble):
 
     def _describe_fit(self, training: Training, kept: Array) -> None:
         super()._describe_fit(training, kept)
-        for stale in ("oob_score_", "oob_decision_function_", "oob_prediction_"):
-            vars(self).pop(stale, None)
         if not self.oob_score:
             return
         predictions = self.model_.predict_out_of_bag(training)

@@ -28,7 +28,7 @@ def make_runs(codes: Array, totals: Totals, scratch: Scratch) -> int:
     if low == high:
         return 0
 
-    span = np.int64(high) - np.int64(low)
+    span = int(np.int64(high) - np.int64(low))
     n_cells = (span + 1) << totals.slot_bits
     if n_cells <= min(_CELLS_PER_ROW * n, len(scratch.cells)):
         return _runs_by_histogram(np.uint64(low), n_cells, totals, scratch)

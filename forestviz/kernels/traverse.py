@@ -32,6 +32,12 @@ def branch_for(node: Record, listed: Array, value: float) -> int:
 
 
 @kernel
+def pick_branches(nodes: Array, listed: Array, node: int, values: Array, branches: Array) -> None:
+    for i in range(len(values)):
+        branches[i] = branch_for(nodes[node], listed, values[i])
+
+
+@kernel
 def descend(nodes: Array, listed: Array, values: Array, rows: Array, at: Array, moving: Array) -> int:
     """Move each row down from node `at[i]` as far as one branch takes it. Returns how many must be spread.
 

@@ -1,7 +1,6 @@
 """AdaBoost: SAMME for classes, and Drucker's AdaBoost.R2 for numbers."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from forestviz.kernels.median import insert_predictions, pick_medians
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, key_for, weighted_bootstrap
-from forestviz.learn.model import Model, Tally, softmax
+from forestviz.learn.model import Growing, Model, Tally, softmax
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree, likeliest
@@ -26,7 +25,7 @@ class AdaBoost(Model):
     is_mean = False
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator[Model]:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
         builder = Builder(training, settings, cancel)
         model = cls(settings, training.schema, training.classes)
         weights = first = training.split_weights(settings)[0]

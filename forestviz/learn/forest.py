@@ -1,6 +1,5 @@
 """Random forests and plain bagging."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from numbers import Integral
 
@@ -9,7 +8,7 @@ import numpy as np
 from forestviz.kernels.records import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, bootstrap, key_for
-from forestviz.learn.model import Model
+from forestviz.learn.model import Growing, Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -28,7 +27,7 @@ def draw_sample(settings: Settings, index: int, weights: Array, targets: Array) 
 
 class Forest(Model):
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator[Model]:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
         builder, weights = Builder(training, settings, cancel), training.split_weights(settings)[0]
 
         def build(index: int) -> Tree:

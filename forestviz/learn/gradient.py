@@ -1,7 +1,6 @@
 """Gradient boosting: each round fits a regression tree per output to the residuals, then sets its leaves."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -11,7 +10,7 @@ from forestviz.errors import SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, key_for, subsample
-from forestviz.learn.model import Model
+from forestviz.learn.model import Growing, Model
 from forestviz.learn.objectives import OBJECTIVES, Objective, Slope
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
@@ -31,7 +30,7 @@ class Boosted(Model):
     is_mean = False
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator[Model]:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
         builder = Builder(training, settings, cancel)
         weights, validation = training.split_weights(settings)
         held = np.flatnonzero(validation)

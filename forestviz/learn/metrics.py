@@ -8,16 +8,17 @@ from forestviz.kernels.records import Array
 ERROR, LOG_LOSS = range(2)  # ERROR is the misclassification rate, or the mean squared error.
 
 
-def mean_losses(
-    predictions: Array,
-    targets: Array,
-    weights: Array,
-    classify: bool,
-    groups: Array | None = None,
-    n_groups: int = 1,
-) -> Array:
-    """Weighted means of shape (groups, 2), NaN for a group without weight. `groups` is uint8, by row."""
-    sums = np.zeros((n_groups, 3))
-    groups = np.zeros(len(targets), np.uint8) if groups is None else groups
+def loss_sums(predictions: Array, targets: Array, weights: Array, classify: bool, groups: Array) -> Array:
+    """For groups 0 to 3 (uint8, by row): the total weight, then each weighted loss."""
+    sums = np.zeros((4, 3))
     sum_losses(predictions, targets, weights, groups, classify, sums)
-    return np.asarray(sums[:, 1:] / np.where(sums[:, :1] > 0, sums[:, :1], np.nan))
+    return sums
+
+
+def means(sums: Array) -> Array:
+    """From `loss_sums` to mean losses; NaN where there is no weight."""
+    return np.asarray(sums[..., 1:] / np.where(sums[..., :1] > 0, sums[..., :1], np.nan))
+
+
+def mean_losses(predictions: Array, targets: Array, weights: Array, classify: bool) -> Array:
+    return means(loss_sums(predictions, targets, weights, classify, np.zeros(len(targets), np.uint8))[0])

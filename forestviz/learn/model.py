@@ -1,6 +1,6 @@
 """What every fitted model has in common: trees, and a way to combine what they say."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -32,7 +32,7 @@ class Model:
     adds_up: ClassVar[bool] = True  # Whether the prediction is a function of the sum of the trees.
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator["Model"]:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> "Growing":
         """Fit, yielding the model so far after each tree or round."""
         raise NotImplementedError
 
@@ -87,6 +87,9 @@ class Model:
             by_column = np.bincount(tree.nodes["feature"], gains, len(total))
             total += say * (by_column if self.settings.learner == "gradient" else _shares(by_column))
         return _shares(total)
+
+
+Growing = Generator[Model, None, None]
 
 
 def _shares(amounts: Array) -> Array:

@@ -68,7 +68,7 @@ class Objective:
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         classify = self.settings.classify
         return float(
-            mean_losses(self.predict(raw), targets, weights, classify)[0, LOG_LOSS if classify else ERROR]
+            mean_losses(self.predict(raw), targets, weights, classify)[LOG_LOSS if classify else ERROR]
         )
 
     def _newton(

@@ -1,6 +1,5 @@
 """One tree."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from forestviz.kernels.records import TIE
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample
 from forestviz.learn.metrics import ERROR, mean_losses
-from forestviz.learn.model import Model
+from forestviz.learn.model import Growing, Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
@@ -24,7 +23,7 @@ class SingleTree(Model):
     ccp_alpha: float = 0.0  # As set, or as chosen.
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Iterator[Model]:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
         empty = cls(settings, training.schema, training.classes)
         tree = Builder(training, settings, cancel).build(empty.sample(0, training), 0)
         if not isinstance(settings.ccp_alpha, str):
@@ -40,7 +39,7 @@ class SingleTree(Model):
         for step in steps:
             cancel.check()
             predictions = prune_by_cost(tree, step, costs).predict(values)
-            errors.append(mean_losses(predictions, targets, weights, settings.classify)[0, ERROR])
+            errors.append(mean_losses(predictions, targets, weights, settings.classify)[ERROR])
         best = np.nan_to_num(errors) <= np.nan_to_num(errors).min() * (1 + TIE)
         alpha = float(steps[best][-1])  # The smallest of the best trees.
         note = f"The validation rows chose a cost per leaf of {number_text(alpha, 3)}."

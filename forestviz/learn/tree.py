@@ -8,7 +8,7 @@ import numpy as np
 
 from forestviz.kernels.losses import pick_classes
 from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs
-from forestviz.kernels.traverse import BLOCK, add_outputs, descend, list_depth_first
+from forestviz.kernels.traverse import BLOCK, add_outputs, descend, list_depth_first, pick_branches
 from forestviz.learn.describe import tree_text
 from forestviz.table.schema import Schema
 
@@ -115,6 +115,12 @@ class Tree:
         children = np.bincount(structure.parents[below], risks[below], len(risks))
         return np.where(structure.sizes > 1, np.maximum(risks - children, 0), 0)
 
+    def branches(self, node: int, values: Array) -> Array:
+        """The branch that each encoded value of the node's column takes, or SPREAD or STOP."""
+        branches = np.empty(len(values), np.intp)
+        pick_branches(self.nodes, self.listed, int(node), np.array(values, np.float64), branches)
+        return branches
+
     def route(self, values: Array) -> Landing:
         """Send encoded rows down the tree."""
         rows, at, shares = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32), _WHOLE
@@ -127,7 +133,8 @@ class Tree:
             parents = self.nodes[at[spread]]
             copies = np.repeat(np.arange(len(parents)), parents["n_children"])
             at = ranges(parents["first_child"], parents["n_children"]).astype(np.uint32)
-            shares = shares[spread][copies] * self.nodes["weight"][at] / parents["weight"][copies]
+            weights = self.nodes["weight"][at]
+            shares = shares[spread][copies] * weights / np.bincount(copies, weights)[copies]
             rows, at, shares = (each[shares > 0] for each in (rows[spread][copies], at, shares))
         if not landed:
             return Landing(rows, at, shares)

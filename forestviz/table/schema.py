@@ -136,6 +136,18 @@ class Schema:
             values[:, position] = column.encode(available[column.name])
         return values
 
+    def typical_row(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each column's median, or its commonest category, among encoded rows."""
+        row = np.full(len(self), np.nan)
+        for feature, column in enumerate(self):
+            known = values[:, feature]
+            known = known[known >= 0 if column.is_category else ~np.isnan(known)]
+            if len(known):
+                row[feature] = (
+                    np.bincount(known.astype(np.intp)).argmax() if column.is_category else np.median(known)
+                )
+        return row
+
 
 def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:
     named: dict[str, pd.Series] = {}

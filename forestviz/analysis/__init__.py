@@ -1,0 +1,1 @@
+"""Everything that the window draws is computed here first, without Qt."""

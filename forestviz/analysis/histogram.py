@@ -1,0 +1,96 @@
+"""How some rows are spread over one column, by target."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.problem import Problem
+from forestviz.kernels.records import Array
+from forestviz.table.schema import Column
+from forestviz.table.wording import value_text
+
+_BARS = 24
+_PROFILE_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """Rows without a value are not in it."""
+
+    stacks: Array  # Weight, of shape (bars, classes); one column for regression.
+    means: Array | None  # Each bar's mean target, for regression.
+    labels: tuple[str, ...]  # Of each bar for categories; of the two ends for numbers.
+    cut: float | None = None  # Where the split falls, in bars from the left.
+
+
+def histogram(
+    column: Column,
+    values: Array,
+    targets: Array,
+    weights: Array,
+    n_classes: int,
+    cut: float | None = None,
+    sides: Array | None = None,
+) -> Histogram:
+    """`cut` is a threshold to put between two bars. `sides` is each row's branch, 0 or 1, to group categories by."""
+    known = values >= 0 if column.is_category else ~np.isnan(values)
+    values, targets, weights = values[known], targets[known], weights[known]
+    if not len(values):
+        return Histogram(np.zeros((1, max(n_classes, 1))), None, ())
+    if column.is_category:
+        bars, labels, position = _category_bars(
+            column, values.astype(np.intp), weights, None if sides is None else sides[known]
+        )
+        n_bars = len(labels)
+    else:
+        bars, n_bars, position = _number_bars(values, cut)
+        labels = (value_text(column, values.min()), value_text(column, values.max()))
+    if n_classes:
+        stacks = np.bincount(bars * n_classes + targets.astype(np.intp), weights, n_bars * n_classes)
+        return Histogram(stacks.reshape(n_bars, n_classes), None, labels, position)
+    heights = np.bincount(bars, weights, n_bars)
+    means = np.bincount(bars, weights * targets, n_bars) / np.where(heights > 0, heights, 1)
+    return Histogram(heights[:, None], means, labels, position)
+
+
+def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None]:
+    """The end bars take in the outermost values, so that an outlier does not flatten the picture."""
+    cut = cut if cut is not None and math.isfinite(cut) else None
+    some = np.sort(values[:: 1 + len(values) // 2000])
+    low, high = some[len(some) // 200], some[-1 - len(some) // 200]
+    low, high = (low, high) if low < high else (values.min(), values.max())
+    anchor = low if cut is None else cut
+    low, high = min(low, anchor), max(high, anchor)
+    width = (high / _BARS - low / _BARS) or 1.0
+    if (some == np.floor(some)).all():  # Whole numbers would fall unevenly into bars of a fractional width.
+        width = math.ceil(width)
+    first, last = math.ceil((low - anchor) / width), math.ceil((high - anchor) / width)
+    last = max(last, cut is not None)
+    bars = np.clip(np.ceil((values - anchor) / width), first, last) - first
+    return bars.astype(np.intp), last - first + 1, None if cut is None else 1.0 - first
+
+
+def _category_bars(
+    column: Column, codes: Array, weights: Array, sides: Array | None
+) -> tuple[Array, tuple[str, ...], float | None]:
+    """A bar per category, with the lightest ones of each side merged when there are too many."""
+    present, rows = np.unique(codes, return_inverse=True)
+    side = np.zeros(len(present), np.intp)
+    if sides is not None:
+        side[rows] = sides
+    rank = np.argsort(np.argsort(-np.bincount(rows, weights), kind="stable"))
+    other = len(column.categories)
+    keys, bars = np.unique(side * (other + 1) + np.where(rank < _BARS, present, other), return_inverse=True)
+    labels = tuple(column.categories[code] if code < other else "others" for code in keys % (other + 1))
+    return bars[rows], labels, None if sides is None else float(np.count_nonzero(keys <= other))
+
+
+def profile(problem: Problem, name: str) -> Histogram:
+    """Any column of the table, over evenly spaced training rows."""
+    some = slice(0, problem.n_training, 1 + problem.n_training // _PROFILE_ROWS)
+    series = problem.source.frame[name].take(problem.table_rows[some])
+    column = Column.of(series)
+    return histogram(
+        column, column.encode(series), problem.targets[some], problem.weights[some], len(problem.classes)
+    )

@@ -1,0 +1,54 @@
+"""Other things to paint than the model itself. Each is dressed as a model, so the painter needs no cases."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from forestviz.kernels.records import Array
+from forestviz.learn.model import Model
+
+
+def one_tree(model: Model, index: int) -> Model:
+    """A tree's own class shares or values; for gradient boosting, what it adds to the raw score."""
+    tree = model.trees[index]
+    if model.trees_per_round > 1:
+        tree = replace(tree, slots=np.zeros_like(tree.slots))
+    return Model(model.settings, model.schema, tree.classes, (tree,), (1.0,))
+
+
+def trees_are_rivals(model: Model) -> bool:
+    """Whether each tree answers the whole question, so that they can disagree."""
+    return model.settings.learner not in ("tree", "gradient")
+
+
+def disagreement(model: Model) -> Model:
+    """For classes, the share of the vote that the winner does not get. For numbers, the trees' standard deviation."""
+    if model.classes:
+        return _Dissent(model.settings, model.schema, model.classes, model.trees, model.says)
+    centre = model.trees[0].output(0)[0]  # Squares of centred values lose no digits to a large offset.
+    centred = tuple(replace(tree, amounts=tree.amounts - centre) for tree in model.trees)
+    squared = tuple(replace(tree, amounts=tree.amounts**2, slots=tree.slots + 1) for tree in centred)
+    return _Spread(model.settings, model.schema, (), centred + squared, model.says * 2)
+
+
+class _Dissent(Model):
+    is_mean = False
+
+    @property
+    def votes(self) -> bool:
+        return True
+
+    def link(self, totals: Array, total_say: float) -> Array:
+        return np.asarray(1 - totals.max(axis=-1, keepdims=True) / total_say)
+
+
+class _Spread(Model):
+    is_mean = False
+
+    @property
+    def width(self) -> int:
+        return 2
+
+    def link(self, totals: Array, total_say: float) -> Array:
+        moments = totals / (total_say / 2)
+        return np.asarray(np.sqrt(np.maximum(moments[..., 1:] - moments[..., :1] ** 2, 0)))
