@@ -1,0 +1,5 @@
+import sys
+
+from forestviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,111 @@
+"""The colours that stand for data. A class has the same one in every view."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QColor, QImage
+
+from forestviz.analysis.scenes import Range
+from forestviz.kernels.records import Array
+
+# From Okabe and Ito's palette for colour-blind readers.
+_ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY = (
+    (230, 159, 0), (204, 121, 167), (0, 158, 115), (0, 114, 178), (213, 94, 0), (86, 180, 233),
+)  # fmt: skip
+# Viénot, Brettel and Mollon's models of protanopia and deuteranopia, on linear RGB.
+_DICHROMATS = np.array([
+    [[0.1124, 0.8876, 0], [0.1124, 0.8876, 0], [0.004, -0.004, 1]],
+    [[0.2928, 0.7072, 0], [0.2928, 0.7072, 0], [-0.0223, 0.0223, 1]],
+])  # fmt: skip
+SHADES = 64
+
+
+@cache
+def class_colours(n_classes: int) -> Array:
+    """RGB of shape (classes, 3). Past six, each is the colour farthest from the others for any kind of sight."""
+    chosen = [_ORANGE, _BLUE] if n_classes == 2 else [_ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY][:n_classes]
+    if n_classes > len(chosen):
+        grid = np.stack(np.meshgrid(*[np.linspace(20, 240, 14).round()] * 3), axis=-1).reshape(-1, 3)
+        lightness = grid @ [0.3, 0.59, 0.11]
+        grid = grid[(lightness > 55) & (lightness < 200) & (np.ptp(grid, axis=1) > 40)]
+        seen, nearest = _as_seen(grid), np.full(len(grid), np.inf)
+        for place in range(n_classes - 1):
+            gaps = np.square(seen - _as_seen(np.array([chosen[place]]))).sum(axis=-1)
+            nearest = np.minimum(nearest, gaps.min(axis=0) + 0.2 * gaps[0])
+            if place == len(chosen) - 1:
+                chosen.append(tuple(grid[nearest.argmax()]))
+    return np.array(chosen, np.uint8).reshape(-1, 3)
+
+
+def _as_seen(colours: Array) -> Array:
+    linear = (colours / 255) ** 2.2
+    views = np.stack([linear, *(linear @ model.T for model in _DICHROMATS)])
+    return np.asarray(np.clip(views, 0, 1) ** (1 / 2.2) * [1.4, 2.0, 1.2])
+
+
+@cache
+def _viridis() -> Array:
+    return np.asarray(pg.colormap.get("viridis").getLookupTable(0, 0.96, SHADES, alpha=False))
+
+
+@cache
+def _greys() -> Array:
+    return np.linspace((255, 255, 255), (84, 92, 112), SHADES).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class Palette:
+    """Classes, or numbers over a range."""
+
+    classes: tuple[str, ...] = ()
+    span: Range = (0.0, 1.0)
+    is_grey: bool = False  # For a quantity that is not the target, under points that are.
+
+    @property
+    def table(self) -> Array:
+        return class_colours(len(self.classes)) if self.classes else _greys() if self.is_grey else _viridis()
+
+    def shades(self, values: Array) -> Array:
+        """Positions in `table` for classes or numbers."""
+        if self.classes:
+            return np.asarray(values).astype(np.intp)
+        low, high = self.span
+        return np.clip((np.asarray(values) - low) * (SHADES / (high - low)), 0, SHADES - 1).astype(np.intp)
+
+    def shade(self, position: int | np.integer) -> QColor:
+        return QColor(*self.table[position].tolist())
+
+    def colour(self, value: float) -> QColor:
+        return self.shade(int(self.shades(np.array(value))))
+
+    def render(self, values: Array, strength: float) -> Array:
+        """RGB pixels for a surface. A class's colour fades with its lead over the runner-up."""
+        if not self.classes:
+            table = self.table if self.is_grey else 255 - (255 - self.table) * min(1.0, strength + 0.28)
+            return np.asarray(table.astype(np.uint8)[self.shades(values[..., 0])])
+        winner, best, second = np.zeros(values.shape[:2], np.intp), values[..., 0], np.zeros(values.shape[:2])
+        for label in range(1, values.shape[-1]):
+            chance = values[..., label]
+            winner[chance > best + 1e-9] = label
+            second, best = np.maximum(second, np.minimum(best, chance)), np.maximum(best, chance)
+        lead = (best - second) / max((best - second).max(), 1e-9)
+        depths = strength * np.linspace(0.25, 1, SHADES)[None, :, None]
+        table = (255 - (255 - self.table[:, None]) * depths).astype(np.uint8)
+        return np.asarray(table[winner, (lead * (SHADES - 1) + 0.5).astype(np.intp)])
+
+
+def tint(colour: QColor, strength: float) -> QColor:
+    """The colour, thinned with white."""
+    return QColor(
+        *(round(255 - (255 - part) * strength) for part in (colour.red(), colour.green(), colour.blue()))
+    )
+
+
+def to_image(pixels: Array) -> QImage:
+    """From RGB rows that run upwards."""
+    rows = np.ascontiguousarray(pixels[::-1])
+    return QImage(
+        rows.data, rows.shape[1], rows.shape[0], rows.strides[0], QImage.Format.Format_RGB888
+    ).copy()

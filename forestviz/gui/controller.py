@@ -1,0 +1,215 @@
+"""What the user can ask for, and the background work that each request sets off."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from forestviz.analysis.flow import Flow
+from forestviz.analysis.problem import Problem, prepare
+from forestviz.analysis.run import Run, run_fit
+from forestviz.analysis.scenes import SurfaceChoice
+from forestviz.analysis.warmup import is_warm, warm_up
+from forestviz.errors import SettingError
+from forestviz.gui.state import Selection
+from forestviz.gui.store import Store, Watch
+from forestviz.learn.settings import Settings
+from forestviz.learn.workers import Cancel
+from forestviz.table.reading import load_table
+from forestviz.table.roles import Question, Source
+from forestviz.table.wording import plural
+
+_QUICK_SECONDS = 2.0
+
+
+class Controller(QObject):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.store, self._watch = store, Watch()
+        self._compiling, self._loading, self._training, self._routing = (store.new_lane() for _ in range(4))
+        self._remembered: dict[tuple[str, bool], Settings] = {}
+        self._user_chose_when = False
+        self._after_compiling: partial[None] | None = None
+        self._last_finished: Run | None = None
+        self._compiling.rested.connect(self._compiled)
+        self._loading.rested.connect(self._loaded)
+        self._training.rested.connect(self._rest)
+        self._training.failed.connect(self._restore_model)
+        store.changed.connect(self._route_selected_tree)
+        if not is_warm():
+            self._compiling.submit(warm_up, lambda _: None)
+            store.update(activity="Compiling the tree builder. This happens once, and takes some seconds…")
+
+    # Data
+
+    def open(self, table: Path | Source, target: str | None = None, settings: Settings | None = None) -> None:
+        """The open table stays until the new one has proved usable."""
+        if self._compiling.busy:
+            self._after_compiling = partial(self.open, table, target, settings)
+            return
+        self._loading.submit(partial(_load, table, target, settings), partial(self._take_table, settings))
+        self.store.update(activity=f"Reading {table.name}…", progress=None, error="")
+
+    def _compiled(self) -> None:
+        waiting, self._after_compiling = self._after_compiling, None
+        self._rest() if waiting is None else waiting()
+
+    def _take_table(self, settings: Settings | None, problem: Problem) -> None:
+        self.store.update(
+            selection=Selection(),
+            surface=SurfaceChoice(),
+            settings=settings or self._settings_for(problem.question),
+        )
+        self._take_problem(True, problem)
+
+    def ask(self, **changes: Any) -> None:
+        """Change the target, task, columns or held-out share."""
+        state = self.store.state
+        if state.problem is None or state.question is None:
+            return
+        source, question = state.problem.source, replace(state.question, **changes)
+        if question.target != state.question.target:
+            weight = None if question.weight == question.target else question.weight
+            classify = source.traits[question.target].is_classes
+            question = replace(question, classify=classify, weight=weight)
+        self._loading.submit(
+            lambda cancel: prepare(source, question), partial(self._take_problem, state.train_on_change)
+        )
+        self.store.update(question=question, activity="Preparing the table…", progress=None, error="")
+
+    def _take_problem(self, then_train: bool, problem: Problem) -> None:
+        settings = self.store.state.settings
+        if settings.classify != problem.question.classify:
+            settings = self._settings_for(problem.question)
+        self._training.cancel()
+        self.store.update(problem=problem, question=problem.question, settings=settings)
+        if then_train:
+            self.train()
+
+    def _loaded(self) -> None:
+        """If the request failed or was cancelled, the controls go back to what is open."""
+        if (problem := self.store.state.problem) is not None:
+            self.store.update(question=problem.question)
+        self._rest()
+
+    # Settings
+
+    def _settings_for(self, question: Question, learner: str = "") -> Settings:
+        """Each learner keeps its own settings for each task. Weights of named classes belong to one target."""
+        current = self.store.state.settings
+        named = isinstance(current.class_weight, tuple)
+        self._remembered[current.learner, current.classify] = (
+            replace(current, class_weight=None) if named else current
+        )
+        key = (learner or current.learner, question.classify)
+        return self._remembered.get(key) or Settings.defaults(*key)
+
+    def choose_learner(self, learner: str) -> None:
+        if (question := self.store.state.question) is not None:
+            self._use(self._settings_for(question, learner))
+
+    def change_setting(self, name: str, value: Any) -> None:
+        try:
+            self._use(replace(self.store.state.settings, **{name: value}).checked())
+        except SettingError as error:
+            self.store.update(error=str(error))
+
+    def reset_settings(self) -> None:
+        self._use(Settings.defaults(self.store.state.settings.learner, self.store.state.settings.classify))
+
+    def _use(self, settings: Settings) -> None:
+        self.store.update(settings=settings, error="")
+        if self.store.state.train_on_change:
+            self.train()
+
+    def train_on_change(self, wanted: bool) -> None:
+        self._user_chose_when = True
+        self.store.update(train_on_change=wanted)
+        if wanted and self.store.state.is_stale:
+            self.train()
+
+    # Training
+
+    def train(self) -> None:
+        state = self.store.state
+        if state.problem is None:
+            return
+        if state.problem.question != state.question:  # Still being prepared.
+            source, question = state.problem.source, state.question or state.problem.question
+            self._loading.submit(lambda cancel: prepare(source, question), partial(self._take_problem, True))
+            return
+        self._training.submit(partial(run_fit, state.problem, state.settings), self._take_run)
+        self.store.update(activity="Training…", progress=None, error="")
+
+    def _take_run(self, run: Run) -> None:
+        state, total = self.store.state, run.model.settings.n_estimators
+        if not run.finished:
+            done = (
+                f"{run.n_rounds:,} of {plural(total, 'tree' if run.model.trees_per_round == 1 else 'round')}"
+            )
+            self.store.update(run=run, activity=f"Training: {done}", progress=run.n_rounds / total)
+            return
+        self._last_finished = run
+        is_quick = run.seconds < _QUICK_SECONDS
+        self.store.update(
+            run=run, train_on_change=state.train_on_change if self._user_chose_when else is_quick
+        )
+
+    def _restore_model(self) -> None:
+        self.store.update(run=self._last_finished or self.store.state.run)
+
+    def cancel(self) -> None:
+        """The trees grown so far stay on show."""
+        self._loading.cancel()
+        self._training.cancel()
+        self._after_compiling = None
+        self._compiling.cancel()
+
+    def _rest(self) -> None:
+        if not (self._loading.busy or self._training.busy or self._compiling.busy):
+            self.store.update(activity="", progress=None)
+
+    # Selection
+
+    def select(self, **changes: Any) -> None:
+        self.store.update(selection=replace(self.store.state.selection, **changes))
+
+    def select_tree(self, index: int) -> None:
+        state = self.store.state
+        if state.run is not None and 0 <= index < len(state.run.model.trees) and index != state.tree_index:
+            self.select(tree=index, path=())
+
+    def select_node(self, node: int) -> None:
+        if (flow := self.store.state.flow) is not None:
+            self.select(path=flow.path_to(node), on_row=False)
+
+    def select_row(self, table_row: int | None) -> None:
+        self.select(row=table_row, on_row=table_row is not None)
+
+    def choose_surface(self, **changes: Any) -> None:
+        self.store.update(surface=replace(self.store.state.surface, **changes))
+
+    def _route_selected_tree(self) -> None:
+        state = self.store.state
+        if (run := state.run) is None:
+            return
+        tree = run.model.trees[state.tree_index]
+        show_pruned = state.show_pruned and tree.grown is not None
+        if self._watch("tree", tree, show_pruned):
+            work = partial(Flow, run.problem, run.model, state.tree_index, show_pruned)
+            self._routing.submit(work, lambda flow: self.store.update(flow=flow))
+
+
+def _load(
+    table: Path | Source, target: str | None, settings: Settings | None, cancel: Cancel
+) -> Iterator[Problem]:
+    if isinstance(table, Path):
+        loaded = load_table(table)
+        cancel.check()
+        table = Source.of(table.name, loaded.frame, loaded.notes)
+    question = table.usual_question(target)
+    cancel.check()
+    yield prepare(table, question if settings is None else replace(question, classify=settings.classify))

@@ -1,0 +1,112 @@
+"""Background work. Each lane runs one job at a time, and its latest request wins."""
+
+import gc
+from collections.abc import Callable, Generator
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QObject, QThread, Signal, Slot
+
+from forestviz.learn.workers import Cancel, Cancelled
+
+Work = Callable[[Cancel], Any]  # Returns a result, or is a generator of them.
+Deliver = Callable[[Any], None]
+
+_STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, which is too little for the compiler.
+
+
+class Job(QThread):
+    produced = Signal(object)
+
+    # Python's cyclic collector would destroy stray widgets on whichever thread set it off, so it rests
+    # while any job runs.
+    _running: ClassVar[int] = 0
+    _was_collecting: ClassVar[bool] = True
+
+    def __init__(self, work: Work, deliver: Deliver) -> None:
+        super().__init__()
+        self.setStackSize(_STACK_BYTES)
+        self.work, self.deliver, self.cancel = work, deliver, Cancel()
+        self.error: Exception | None = None
+
+    def begin(self) -> None:
+        if not Job._running:
+            Job._was_collecting = gc.isenabled()
+            gc.disable()
+        Job._running += 1
+        self.start()
+
+    def end(self) -> None:
+        self.wait()
+        Job._running -= 1
+        if not Job._running and Job._was_collecting:
+            gc.enable()
+
+    def run(self) -> None:
+        try:
+            results = self.work(self.cancel)
+            for result in results if isinstance(results, Generator) else [results]:
+                self.produced.emit([result])  # In a list, so that Qt does not convert a tuple or text.
+        except Cancelled:
+            pass
+        except Exception as error:
+            self.error = error
+
+
+class Lane(QObject):
+    failed = Signal(object)
+    rested = Signal()  # Nothing is running or waiting any more.
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._job: Job | None = None
+        self._waiting: Job | None = None
+        self._is_closed = False
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def submit(self, work: Work, deliver: Deliver) -> None:
+        """`deliver` gets each result on the window's thread, unless a later request has come by then."""
+        if self._is_closed:
+            return
+        self.cancel()
+        self._waiting = Job(work, deliver)
+        if self._job is None:
+            self._start_next()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self._job is not None:
+            self._job.cancel.set()
+
+    def close(self) -> None:
+        self.cancel()
+        self._is_closed = True
+        if self._job is not None:
+            self._job.end()
+            self._job = None
+
+    def _start_next(self) -> None:
+        self._job, self._waiting = self._waiting, None
+        if self._job is None:
+            self.rested.emit()
+            return
+        self._job.produced.connect(self._deliver)
+        self._job.finished.connect(self._finish)
+        self._job.begin()
+
+    @Slot(object)
+    def _deliver(self, results: list[Any]) -> None:
+        if self._job is not None and not self._job.cancel.flag[0]:
+            self._job.deliver(results[0])
+
+    @Slot()
+    def _finish(self) -> None:
+        if (job := self._job) is None:
+            return
+        job.end()
+        error = None if job.cancel.flag[0] else job.error
+        self._start_next()
+        if error is not None:
+            self.failed.emit(error)

@@ -1,0 +1,177 @@
+"""The list of columns, each with a tick and a small histogram."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from forestviz.analysis.histogram import Histogram, profile
+from forestviz.analysis.problem import Problem
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.jobs import Lane
+from forestviz.gui.widgets.marks import draw_histogram
+from forestviz.gui.widgets.text import RIGHT, draw_text, tip
+from forestviz.learn.workers import Cancel
+from forestviz.table.roles import Question
+from forestviz.table.wording import plural
+
+Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 25, 7, 62
+
+
+class ColumnList(QListView):
+    ignored_changed = Signal(object)
+
+    def __init__(self, lane: Lane) -> None:
+        super().__init__()
+        self._lane, self.columns = lane, _Columns(self)
+        self.setObjectName("columnList")
+        self.setAccessibleName("Columns to learn from")
+        self.setModel(self.columns)
+        self.setItemDelegate(_Painter(self))
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_all_or_one)
+        self.verticalScrollBar().valueChanged.connect(self._profile_rows_in_view)
+        self.setFixedHeight(ROW_HEIGHT)
+
+    def show_question(self, problem: Problem, question: Question) -> None:
+        columns = self.columns
+        names = [name for name in problem.source.traits if name not in (question.target, question.weight)]
+        is_new = problem is not columns.problem
+        if columns.problem is None or (problem.source, problem.classes) != (
+            columns.problem.source,
+            columns.problem.classes,
+        ):
+            columns.profiles = {}
+        columns.problem, columns.ignored = problem, question.ignored
+        if names != columns.names:
+            columns.beginResetModel()
+            columns.names = names
+            columns.endResetModel()
+            self.setFixedHeight(
+                int(ROW_HEIGHT * min(len(names), _MOST_ROWS - 0.45 * (len(names) > _MOST_ROWS)))
+            )
+        if is_new:
+            self._profile_rows_in_view()
+        self.viewport().update()
+
+    def _profile_rows_in_view(self) -> None:
+        first = self.verticalScrollBar().value() // ROW_HEIGHT
+        if (problem := self.columns.problem) is not None:
+            self._lane.submit(
+                partial(_profiles, problem, self.columns.names[first : first + _MOST_ROWS + 2]), self._take
+            )
+
+    def _take(self, result: tuple[str, Histogram]) -> None:
+        self.columns.profiles[result[0]] = result[1]
+        self.viewport().update()
+
+    def _offer_all_or_one(self, point: Any) -> None:
+        names, under, menu = frozenset(self.columns.names), self.indexAt(point), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Use all columns", partial(self.ignored_changed.emit, frozenset()))
+        if under.isValid():
+            menu.addAction(
+                "Use only this column",
+                partial(self.ignored_changed.emit, names - {self.columns.names[under.row()]}),
+            )
+        menu.popup(self.viewport().mapToGlobal(point))
+
+
+def _profiles(problem: Problem, names: list[str], cancel: Cancel) -> Iterator[tuple[str, Histogram]]:
+    for name in names:
+        cancel.check()
+        yield name, profile(problem, name)
+
+
+class _Columns(QAbstractListModel):
+    def __init__(self, view: ColumnList) -> None:
+        super().__init__(view)
+        self._view = view
+        self.problem: Problem | None = None
+        self.names: list[str] = []
+        self.ignored: frozenset[str] = frozenset()
+        self.profiles: dict[str, Histogram] = {}
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        name = self.names[index.row()]
+        if role == Qt.ItemDataRole.CheckStateRole:
+            return Qt.CheckState.Unchecked if name in self.ignored else Qt.CheckState.Checked
+        if role == Qt.ItemDataRole.ToolTipRole and self.problem is not None:
+            trait = self.problem.source.traits[name]
+            flaw = (
+                f"\nLeft out at first: it looks {'like an ' * (trait.flaw == 'identifier')}{trait.flaw}."
+                * bool(trait.flaw)
+            )
+            return tip(
+                f"{name}\n{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}{flaw}"
+            )
+        return name if role == Qt.ItemDataRole.AccessibleTextRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        self._view.ignored_changed.emit(self.ignored ^ {self.names[index.row()]})
+        return True
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, view: ColumnList) -> None:
+        super().__init__(view)
+        self._columns = view.columns
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, ROW_HEIGHT)
+
+    def editorEvent(self, event: QEvent, model: Any, option: QStyleOptionViewItem, index: Index) -> bool:
+        """A click anywhere on the row ticks it."""
+        if not isinstance(event, QMouseEvent):
+            return super().editorEvent(event, model, option, index)
+        is_click = (
+            event.type() == QEvent.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton
+        )
+        return is_click and self._columns.setData(index, None)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        name, problem = self._columns.names[index.row()], self._columns.problem
+        if problem is None:
+            return
+        is_used, box = name not in self._columns.ignored, QRectF(option.rect)
+        has_focus = (
+            option.state & QStyle.StateFlag.State_HasFocus
+            and option.state & QStyle.StateFlag.State_KeyboardFocusChange
+        )
+        picture = QRectF(box.right() - _PICTURE_WIDTH - 2, box.top() + 3, _PICTURE_WIDTH, box.height() - 6)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        colour = theme.ACCENT if has_focus else theme.INK if is_used else theme.MUTED
+        draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), name, theme.font(), colour)
+        if flaw := problem.source.traits[name].flaw:
+            draw_text(painter, picture, flaw, theme.font(11), theme.MUTED, RIGHT)
+        elif name in self._columns.profiles:
+            painter.setOpacity(1 if is_used else 0.35)
+            draw_histogram(
+                painter, picture, self._columns.profiles[name], Palette(problem.classes, problem.target_range)
+            )
+        painter.restore()

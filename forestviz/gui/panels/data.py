@@ -1,0 +1,106 @@
+"""What to predict, from which columns, and how many rows to test on."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.panels.columns import ColumnList
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.controls import Dropdown, Segments, Slider
+from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
+from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
+from forestviz.table.schema import Kind
+
+_SHARES = [step / 20 for step in range(19)]
+_MOST_KEYS = 40
+
+
+class DataPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.file_name, self.target = aside(align=RIGHT), Dropdown("Column to predict")
+        self.task = Segments({True: "Classes", False: "A number"})
+        self.task.setToolTip(tip("Classification or regression"))
+        self.legend, self.scale = Legend(12, theme.INK), ScaleBar()
+        self.columns, self.weight = ColumnList(self._store.new_lane()), Dropdown("Column of row weights")
+        self.held_out, self.notices = Slider("Held out for testing"), Paragraph("notice", 11)
+        self.held_out.setToolTip(tip("Test set: rows that no tree learns from. Each class keeps its share."))
+        fields = [
+            row(_label(text), control)
+            for text, control in (("Predict", self.target), ("as", self.task), ("Weigh by", self.weight))
+        ]
+        self.setLayout(
+            column(
+                row(heading("Data"), self.file_name),
+                *fields[:2],
+                self.legend,
+                self.scale,
+                self.columns,
+                fields[2],
+                self.held_out,
+                self.notices,
+                spacing=6,
+                margins=(15, 11, 15, 12),
+            )
+        )
+        self.target.chosen.connect(self._asker("target"))
+        self.task.chosen.connect(self._asker("classify"))
+        self.weight.chosen.connect(self._asker("weight"))
+        self.columns.ignored_changed.connect(self._asker("ignored"))
+        self.held_out.slid.connect(self._asker("held_out"))
+        self.held_out.typed.connect(self._type_share)
+        self._store.changed.connect(self._refresh)
+        self.setEnabled(False)
+
+    def _asker(self, field: str) -> Any:
+        controller = self._controller
+        return lambda value: controller.ask(**{field: value})
+
+    def _type_share(self, text: str) -> None:
+        try:
+            share = float(text.strip().removesuffix("%")) / 100
+        except ValueError:
+            share = -1
+        if 0 <= share <= _SHARES[-1]:
+            self._controller.ask(held_out=share)
+        else:
+            self._store.update(
+                error=f"The share held out for testing must be from 0% to {_SHARES[-1]:.0%}, not “{text}”."
+            )
+
+    def _refresh(self) -> None:
+        problem, question = self._store.state.problem, self._store.state.question
+        if problem is None or question is None or not self._watch("data", problem, question):
+            return
+        self.setEnabled(True)
+        traits = problem.source.traits
+        self.file_name.set_text(problem.source.name)
+        self.target.show_options({name: name for name in traits}, question.target)
+        self.task.show_value(question.classify)
+        self.task.buttons[False].setEnabled(traits[question.target].kind is Kind.NUMBER)
+        numbers = {
+            name: name
+            for name, trait in traits.items()
+            if trait.kind is Kind.NUMBER and name != question.target
+        }
+        self.weight.show_options({None: "Equal weights", **numbers}, question.weight)
+        self.columns.show_question(problem, question)
+        self.held_out.show_value(_SHARES, round(question.held_out * 20), f"{question.held_out * 100:g}%")
+
+        palette = Palette(problem.classes, problem.target_range)
+        keys = [Key(name, palette.shade(label)) for label, name in enumerate(problem.classes[:_MOST_KEYS])]
+        more = len(problem.classes) - _MOST_KEYS
+        self.legend.show_keys(keys + [Key(f"{more:,} more", theme.FAINT, "ring")] * (more > 0))
+        self.scale.show_palette(palette)
+        self.notices.set_text("\n".join(problem.notices))
+
+
+def _label(text: str) -> Line:
+    label = Line(text)
+    label.setFixedWidth(58)
+    return label

@@ -1,0 +1,1 @@
+"""The inspector, which explains whatever is selected."""

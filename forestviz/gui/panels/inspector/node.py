@@ -1,0 +1,151 @@
+"""The selected node: its split, its rule and its counts."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.flow import Flow
+from forestviz.gui.controller import Controller
+from forestviz.gui.panels.inspector.parts import Distribution, Item, Items
+from forestviz.gui.phrases import Metric, flow_palette, node_answer, raw_score_name
+from forestviz.gui.widgets.boxes import column
+from forestviz.gui.widgets.text import Line, Paragraph
+from forestviz.kernels.records import CUT, SPREAD
+from forestviz.learn.model import Model
+from forestviz.table.wording import count_text, number_text, plural
+
+_MOST_CLASSES = 12
+_MOST_STEPS = 60
+
+
+class NodePage(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.title, self.gist, self.distribution = (
+            Line(size=16, bold=True),
+            Paragraph("callout"),
+            Distribution(),
+        )
+        self.branches, self.rule, self.targets, self.rows = Items(), Items(), Items(), Items()
+        self.setLayout(
+            column(
+                self.title,
+                self.gist,
+                self.distribution,
+                self.branches,
+                self.rule,
+                self.targets,
+                self.rows,
+                spacing=11,
+            )
+        )
+        self.branches.node_chosen.connect(controller.select_node)
+        self.rule.node_chosen.connect(controller.select_node)
+
+    def show_node(self, flow: Flow, model: Model, node: int) -> None:
+        tree, summary, palette = flow.tree, flow.summary(node), flow_palette(flow)
+        split, children, units = tree.nodes[node], tree.children(node), f"{flow.unit.capitalize()}s"
+        if not children:
+            self.title.set_text(node_answer(flow, node))
+        else:
+            self.title.set_text(
+                flow.condition(children[0]) if split["kind"] == CUT else flow.column_name(node)
+            )
+        self.gist.set_text(_gist(flow, model, node))
+        self.distribution.show_histogram(summary.histogram, palette, split["kind"] != CUT)
+        self.branches.show_items(
+            "Branches",
+            units,
+            [
+                step_item(flow, child, summary.branches[branch])
+                for branch, child in enumerate(children[:_MOST_STEPS])
+            ],
+        )
+        self.rule.show_items("Rule", units, path_items(flow, node))
+
+        if tree.classes:
+            weights = summary.class_weights
+            largest = np.sort(np.argsort(-weights, kind="stable")[:_MOST_CLASSES])
+            items = [
+                Item(
+                    tree.classes[label],
+                    count_text(weights[label]),
+                    palette.shade(label),
+                    weights[label] / summary.weight,
+                )
+                for label in largest
+                if weights[label]
+            ]
+            if (n_others := int(np.count_nonzero(weights)) - len(items)) > 0:
+                items.append(
+                    Item(
+                        plural(n_others, "other class", "other classes"),
+                        count_text(summary.weight - weights[largest].sum()),
+                    )
+                )
+            self.targets.show_items("Classes", units, items)
+        else:
+            items = [
+                Item("Mean", number_text(summary.mean), palette.colour(summary.mean)),
+                Item("Standard deviation", number_text(summary.deviation)),
+            ]
+            self.targets.show_items("Residuals" if flow.fits_residuals else "Target", units, items)
+
+        counts = [Item("Draws", count_text(summary.draws))] * flow.draws_rows
+        counts.append(
+            Item("Distinct training rows" if flow.draws_rows else "Training rows", f"{summary.n_rows:,}")
+        )
+        if flow.summary(0).n_unused:
+            counts.append(Item(flow.unused_name.capitalize(), f"{summary.n_unused:,}"))
+        if flow.problem.n_test:
+            counts.append(Item("Test rows", f"{summary.n_test:,}"))
+        if not np.isnan(summary.test_error):
+            metric = Metric(bool(tree.classes), False)
+            counts.append(
+                Item(f"Test {metric.noun}{' as a leaf' * bool(children)}", metric.text(summary.test_error))
+            )
+        self.rows.show_items("Rows here", "", counts)
+
+
+def step_item(flow: Flow, node: int, text: str = "") -> Item:
+    weight = count_text(flow.summary(node).weight)
+    return Item(
+        text or flow.condition(node), weight, node=node, whole_name=flow.condition(node, in_full=True)
+    )
+
+
+def path_items(flow: Flow, node: int) -> list[Item]:
+    steps = flow.lineage(node)[1:]
+    earlier = (
+        [Item(plural(len(steps) - _MOST_STEPS, "earlier step"), node=steps[-_MOST_STEPS - 1])]
+        if len(steps) > _MOST_STEPS
+        else []
+    )
+    return earlier + [step_item(flow, step) for step in steps[-_MOST_STEPS:]]
+
+
+def _gist(flow: Flow, model: Model, node: int) -> str:
+    tree, summary = flow.tree, flow.summary(node)
+    amount = plural(summary.weight, flow.unit)
+    if flow.is_pruned[node]:
+        return f"Pruned away: this node is not part of the model. It held {amount}."
+    if not summary.weight:
+        return "No training row takes this branch, so it predicts as its parent does."
+    if not flow.kept.is_leaf(node):
+        gist = f"Divides {amount} between {plural(len(tree.children(node)), 'branch', 'branches')} by {flow.column_name(node)}."
+        if tree.nodes["missing"][node] == SPREAD and summary.n_missing:
+            gist += f" The value is missing in {plural(summary.n_missing, 'row')}, shared out by the branches' weights."
+        if (
+            flow.kept.grown is not None
+            and flow.kept.grown.nodes["first_child"][node] != tree.nodes["first_child"][node]
+        ):
+            gist += " Pruning raised this split from further down."
+        return gist
+    pruned = " Pruning made it a leaf." * (flow.kept.grown is not None and not flow.kept.grown.is_leaf(node))
+    if flow.fits_residuals:
+        return (
+            f"A leaf of {amount}. It adds {node_answer(flow, node)} to {raw_score_name(model, flow.index)}."
+        )
+    if not tree.classes:
+        return f"A leaf. It predicts the mean of its {amount}.{pruned}"
+    share = summary.class_weights[tree.nodes["label"][node]] / summary.weight
+    return f"A leaf. It predicts {node_answer(flow, node)}, the class of {share:.0%} of its {amount}.{pruned}"

@@ -1,0 +1,93 @@
+"""The learner and its hyperparameters. The form is made from their declaration."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.panels.fields import parse_value, slider_position
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
+from forestviz.gui.widgets.text import Line, heading, tip
+from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
+
+
+class ModelPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.learner = Dropdown("Learner")
+        self.more, self.reset = (
+            flat_button("›  More settings"),
+            flat_button("Reset", "Go back to this learner's defaults"),
+        )
+        self.more.setCheckable(True)
+        self.controls: dict[str, Slider | Segments | QCheckBox] = {}
+        self._fields: dict[str, QWidget] = {}
+        self._basic, self._advanced = column(spacing=9), column(spacing=9)
+        top = row(heading("Model"), None, self.reset)
+        self.setLayout(
+            column(
+                top,
+                self.learner,
+                self._basic,
+                row(self.more, None),
+                self._advanced,
+                spacing=7,
+                margins=(15, 8, 15, 8),
+            )
+        )
+        self.learner.chosen.connect(controller.choose_learner)
+        self.reset.clicked.connect(controller.reset_settings)
+        self.more.toggled.connect(self._refresh)
+        self._store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        settings, n_columns = state.settings, len(state.problem.schema) if state.problem else 1
+        self.setEnabled(state.problem is not None)
+        if self._watch("form", settings.learner, settings.classify):
+            self._build_form(settings)
+        if not self._watch("values", settings, n_columns, self.more.isChecked()):
+            return
+        self.learner.show_options(LEARNERS, settings.learner)
+        self.more.setText("‹  Fewer settings" if self.more.isChecked() else "›  More settings")
+        self.reset.setEnabled(settings != Settings.defaults(settings.learner, settings.classify))
+        for name, control in self.controls.items():
+            setting = DECLARED[name]
+            self._fields[name].setVisible(
+                setting.matters(settings) and (setting.basic(settings) or self.more.isChecked())
+            )
+            if isinstance(control, Slider):
+                control.show_value(*slider_position(name, settings, n_columns))
+            elif isinstance(control, Segments):
+                control.show_value(getattr(settings, name))
+            else:
+                control.setChecked(bool(getattr(settings, name)))
+
+    def _build_form(self, settings: Settings) -> None:
+        for field in self._fields.values():
+            field.hide()
+            field.deleteLater()
+        self.controls, self._fields = {}, {}
+        for name, setting in settings.offered().items():
+            field = self._fields[name] = self._make_field(name, setting, settings)
+            field.setToolTip(tip(f"{setting.meaning}\n\nTextbook term: {setting.term}\nIn Python: {name}"))
+            (self._basic if setting.basic(settings) else self._advanced).addWidget(field)
+
+    def _make_field(self, name: str, setting: Setting, settings: Settings) -> QWidget:
+        change, words = partial(self._controller.change_setting, name), setting.words_for(settings)
+        if setting.stops or name == "max_features":
+            slider = self.controls[name] = Slider(setting.label)
+            slider.slid.connect(change)
+            slider.typed.connect(lambda text: change(parse_value(name, settings, text)))
+            return slider
+        if True in words:
+            box = self.controls[name] = QCheckBox(setting.label)
+            box.clicked.connect(lambda: change(box.isChecked()))
+            return box
+        segments = self.controls[name] = Segments(words)
+        segments.chosen.connect(change)
+        return segments if name == "algorithm" else boxed(column(Line(setting.label), segments, spacing=3))

@@ -1,0 +1,49 @@
+"""The model's error beside that of always guessing, and the Train button."""
+
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+
+from forestviz.gui import theme
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import metric_of, short_number
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.text import Line, Paragraph, aside, tip
+
+
+class ScorePanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._store = controller.store
+        self.error_name, self.error = aside("Test error"), Line("–", 22, bold=True)
+        self.guess_name, self.guess = aside("Always guessing"), Line("–", 22, colour=theme.MUTED)
+        self.note = Paragraph("notice", 11)
+        self.train, self.on_change = QPushButton("Train"), QCheckBox("On change")
+        self.train.setObjectName("primary")
+        self.on_change.setToolTip(
+            tip("Train whenever a setting changes. This turns itself off while fits are slow.")
+        )
+        figures = row(
+            column(self.error_name, self.error, spacing=0), column(self.guess_name, self.guess, spacing=0)
+        )
+        buttons = row(self.train, self.on_change, spacing=12)
+        for box in (figures, buttons):
+            box.setStretch(0, 1)
+            box.setStretch(1, 1)
+        self.setLayout(column(self.note, figures, buttons, margins=(15, 10, 15, 12)))
+        self.train.clicked.connect(controller.train)
+        self.on_change.clicked.connect(controller.train_on_change)
+        self._store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        self.train.setEnabled(state.problem is not None)
+        self.on_change.setChecked(state.train_on_change)
+        if (run := state.run) is None:
+            return
+        metric, classes, role = metric_of(state), run.problem.classes, list(run.curves.score)[-1]
+        self.error_name.set_text(f"{role.capitalize()} {metric.noun}")
+        self.error.set_text(metric.text(metric.of(run.curves.score[role])))
+        guess = f"“{classes[run.guess.argmax()]}”" if classes else short_number(run.guess[0])
+        self.guess_name.set_text("Class shares" if classes and not metric.is_rate else f"Always {guess}")
+        self.guess.set_text(metric.text(metric.of(run.guess_score[role])))
+        self.note.set_text(run.model.note)

@@ -1,0 +1,119 @@
+"""Wording that several views share."""
+
+import math
+
+import numpy as np
+
+from forestviz.analysis.flow import Flow
+from forestviz.analysis.problem import Problem
+from forestviz.analysis.run import Run
+from forestviz.analysis.scenes import Painting
+from forestviz.gui.colours import Palette
+from forestviz.gui.state import WEIGHTED, State
+from forestviz.kernels.records import Array
+from forestviz.learn.describe import prediction_text
+from forestviz.learn.gradient import Boosted
+from forestviz.learn.metrics import ERROR, LOG_LOSS
+from forestviz.learn.model import Model
+from forestviz.table.wording import number_text
+
+METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
+
+
+class Metric:
+    """The measure of error on show."""
+
+    def __init__(self, classify: bool, other: bool) -> None:
+        self.name, self.is_rate = METRIC_NAMES[classify][other], classify and not other
+        self._column, self._is_root = LOG_LOSS if classify and other else ERROR, other and not classify
+        self.noun = "error" if self.is_rate else self.name.lower() if classify else self.name
+
+    def of(self, losses: Array) -> Array:
+        return np.sqrt(losses[..., ERROR]) if self._is_root else losses[..., self._column]
+
+    def text(self, value: float | Array) -> str:
+        value = float(value)
+        return "–" if math.isnan(value) else f"{value:.1%}" if self.is_rate else short_number(value)
+
+
+def short_number(value: float) -> str:
+    for size, suffix in ((1e15, ""), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e4, "k")):
+        if abs(value) >= size:
+            return (
+                f"{value:.3g}"
+                if not suffix
+                else number_text(value / (1e3 if suffix == "k" else size), 3) + suffix
+            )
+    return number_text(value, 3)
+
+
+def signed(value: float) -> str:
+    return ("+" if value > 0 else "") + number_text(value, 3).replace("-", "−", value < 0)
+
+
+def metric_of(state: State) -> Metric:
+    return Metric(
+        state.settings.classify if state.run is None else bool(state.run.problem.classes), state.other_metric
+    )
+
+
+def tree_scores(state: State, run: Run) -> tuple[Array, Metric, str]:
+    """A score for each tree, how to print it, and what it is."""
+    metric, measure = metric_of(state), state.shown_measure
+    if measure == WEIGHTED:
+        noun = "weighted error" if run.problem.classes else "weighted loss"
+        return np.array(getattr(run.model, "errors", ())), Metric(True, False), f"{noun} on training rows"
+    if measure:
+        return metric.of(run.curves.own[measure]), metric, f"{measure} {metric.noun}"
+    role = list(run.curves.score)[-1]
+    if run.model.settings.learner == "tree":
+        return metric.of(run.curves.score[role][None]), metric, f"{role} {metric.noun}"
+    scores = np.repeat(metric.of(run.curves.whole[role]), run.model.trees_per_round)
+    return scores, metric, f"{role} {metric.noun} of the model after this round"
+
+
+def model_noun(model: Model) -> str:
+    return {"tree": "tree", "forest": "forest"}.get(model.settings.learner, "ensemble")
+
+
+def tree_name(model: Model, index: int, of_total: bool = False) -> str:
+    if model.settings.learner == "tree":
+        return "Tree"
+    total = f" of {len(model.trees) // model.trees_per_round:,}" * of_total
+    if isinstance(model, Boosted) and model.trees_per_round > 1:
+        return f"Round {index // model.trees_per_round + 1:,}{total}, tree for {model.classes[model.class_of(index)]}"
+    return f"Tree {index + 1:,}{total}"
+
+
+def raw_score_name(model: Model, index: int) -> str:
+    """What a gradient boosting tree's output is added to."""
+    if not isinstance(model, Boosted) or not model.classes:
+        return "the prediction"
+    return f"the {'log odds' if model.width == 1 else 'score'} of {model.classes[model.class_of(index)]}"
+
+
+def node_answer(flow: Flow, node: int) -> str:
+    if not flow.fits_residuals:
+        return prediction_text(flow.tree, node)
+    return signed(flow.tree.output(node)[0] if flow.tree.is_leaf(node) else flow.summary(node).mean)
+
+
+def flow_palette(flow: Flow) -> Palette:
+    return Palette(flow.tree.classes, flow.value_range)
+
+
+def painting_palette(run: Run, painting: Painting) -> Palette:
+    if painting.subject == "disagreement":
+        return Palette(span=(0.0, float(painting.values.max()) or 1.0), is_grey=True)
+    if painting.subject == "tree" and run.model.settings.learner == "gradient":
+        step = float(np.abs(painting.values).max()) or 1.0
+        return Palette(span=(-step, step))
+    return Palette(run.problem.classes, run.problem.target_range)
+
+
+def row_name(problem: Problem, row: int) -> str:
+    return f"Row {problem.table_rows[row] + 1:,} ({'training' if row < problem.n_training else 'test'})"
+
+
+def target_text(problem: Problem, target: float) -> str:
+    return problem.classes[int(target)] if problem.classes else number_text(target, 6)

@@ -1,0 +1,164 @@
+"""Every tree in a row: its number, its own surface and its error."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QScrollBar
+
+from forestviz.analysis.run import Run
+from forestviz.analysis.scenes import Scene, paint_scene
+from forestviz.gui import theme
+from forestviz.gui.colours import to_image
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import painting_palette, tree_name, tree_scores
+from forestviz.gui.store import Store, Watch
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.text import RIGHT, Drawn, aside, draw_text, text_width
+from forestviz.learn.gradient import Boosted
+from forestviz.learn.tree import Tree
+from forestviz.learn.workers import Cancel
+
+STEP, _WIDTH, _HEIGHT = 79, 72, 42
+
+
+class Strip(QFrame):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.setObjectName("pane")
+        self._store, self._watch, self._lane = controller.store, Watch(), controller.store.new_lane()
+        self.scrollbar = QScrollBar(Qt.Orientation.Horizontal)
+        self.scrollbar.setSingleStep(STEP)
+        self.tiles, self.caption = _Tiles(self._store, self.scrollbar), aside(align=RIGHT)
+        bottom = row(self.scrollbar, self.caption, spacing=14)
+        bottom.setStretch(0, 1)
+        self.setLayout(column(self.tiles, bottom, spacing=0, margins=(12, 7, 12, 4)))
+        self.setFixedHeight(self.sizeHint().height())
+        self.tiles.chosen.connect(controller.select_tree)
+        self.tiles.resized.connect(self._refresh)
+        self.scrollbar.valueChanged.connect(self._refresh)
+        self._store.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        state, bar, tiles = self._store.state, self.scrollbar, self.tiles
+        if (run := state.run) is None:
+            return
+        bar.setPageStep(tiles.width())
+        bar.setMaximum(max(0, len(run.model.trees) * STEP - tiles.width()))
+        if self._watch("selected", state.tree_index):
+            left = state.tree_index * STEP
+            if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
+                bar.setValue(left - (tiles.width() - STEP) // 2)
+        self.caption.set_text(f"Under each tree: {tree_scores(state, run)[2]}")
+        scene = Scene.of(run, state.surface, state.selection.row)
+        if self._watch("scene", scene):
+            tiles.fresh.clear()
+        in_view = {index: run.model.trees[index] for index in tiles.in_view(run)}
+        if self._watch("wanted", scene, *in_view.values()):
+            tiles.pictures = {index: image for index, image in tiles.pictures.items() if index in in_view}
+            tiles.fresh &= {in_view[index] for index in tiles.pictures}
+            wanted = [index for index, tree in in_view.items() if tree not in tiles.fresh]
+            self._lane.submit(partial(_thumbnails, run, scene, wanted), self._take)
+        tiles.update()
+
+    def _take(self, thumbnail: tuple[int, Tree, QImage]) -> None:
+        index, tree, self.tiles.pictures[index] = thumbnail
+        self.tiles.fresh.add(tree)
+        self.tiles.update()
+
+
+def _thumbnails(
+    run: Run, scene: Scene, indices: list[int], cancel: Cancel
+) -> Iterator[tuple[int, Tree, QImage]]:
+    ranges = scene.usual_ranges()
+    for index in indices:
+        painting = paint_scene(run, scene, "tree", index, ranges, (2 * _WIDTH, 2 * _HEIGHT), cancel)
+        yield (
+            index,
+            run.model.trees[index],
+            to_image(painting_palette(run, painting).render(painting.values, 0.58)),
+        )
+
+
+class _Tiles(Drawn):
+    chosen = Signal(int)
+    resized = Signal()
+
+    def __init__(self, store: Store, scrollbar: QScrollBar) -> None:
+        super().__init__()
+        self._store, self._scrollbar = store, scrollbar
+        self.pictures: dict[int, QImage] = {}  # An old one stays until its successor is painted.
+        self.fresh: set[Tree] = set()
+        self.setFixedHeight(_HEIGHT + 21)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName("Trees")
+
+    def in_view(self, run: Run) -> range:
+        first = self._scrollbar.value() // STEP
+        return range(first, min(first + self.width() // STEP + 2, len(run.model.trees)))
+
+    def box(self, index: int) -> QRectF:
+        return QRectF(index * STEP - self._scrollbar.value() + 2, 2, _WIDTH, _HEIGHT)
+
+    def draw(self, painter: QPainter) -> None:
+        state = self._store.state
+        if (run := state.run) is None:
+            return
+        scores, metric, _ = tree_scores(state, run)
+        model, bold, small = run.model, theme.font(10, bold=True), theme.font(10)
+        for index in self.in_view(run):
+            box, outline = self.box(index), QPainterPath()
+            outline.addRoundedRect(box, 3, 3)
+            if index in self.pictures:
+                painter.drawImage(box, self.pictures[index])
+            is_selected = index == state.tree_index
+            painter.strokePath(outline, QPen(theme.ACCENT, 2.5) if is_selected else QPen(theme.LINE, 1.5))
+            under, number = (
+                QRectF(box.left(), box.bottom() + 3, _WIDTH, 14),
+                str(index // model.trees_per_round + 1),
+            )
+            draw_text(painter, under, number, bold, theme.ACCENT if is_selected else theme.INK)
+            draw_text(painter, under, metric.text(scores[index]), small, theme.MUTED, RIGHT)
+            if isinstance(model, Boosted) and model.trees_per_round > 1:
+                name = model.classes[model.class_of(index)]
+                label = QRectF(
+                    box.left() + 2, box.top() + 2, min(text_width(name, small) + 6, _WIDTH - 4), 13
+                )
+                painter.fillRect(label, theme.PAPER)
+                draw_text(painter, label.adjusted(3, 0, -2, 0), name, small)
+
+    def _index_at(self, x: float) -> int:
+        return int(x + self._scrollbar.value()) // STEP
+
+    def tip_at(self, point: QPoint) -> str:
+        state, index = self._store.state, self._index_at(point.x())
+        if state.run is None or index >= len(state.run.model.trees):
+            return ""
+        scores, metric, meaning = tree_scores(state, state.run)
+        return f"{tree_name(state.run.model, index)}\n{metric.text(scores[index])} {meaning}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.chosen.emit(self._index_at(event.position().x()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        super().keyPressEvent(event) if step is None else self.chosen.emit(
+            self._store.state.tree_index + step
+        )
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scrollbar.setValue(self._scrollbar.value() - (event.angleDelta().x() or event.angleDelta().y()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()

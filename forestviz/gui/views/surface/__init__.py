@@ -1,0 +1,1 @@
+"""The prediction over two columns, with the rows drawn on it."""

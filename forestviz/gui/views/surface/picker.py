@@ -1,0 +1,32 @@
+"""An axis title that is also the menu for choosing that axis's column."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from forestviz.gui import theme
+from forestviz.gui.widgets.controls import Dropdown
+from forestviz.gui.widgets.text import CENTRE, draw_text, elide
+
+
+class AxisPicker(Dropdown):
+    def __init__(self, name: str, upright: bool) -> None:
+        super().__init__(name)
+        self._upright = upright
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        (self.setFixedWidth if upright else self.setFixedHeight)(18)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.currentIndex() < 0:
+            return
+        with QPainter(self) as painter:
+            box, font = QRectF(self.rect()), theme.font(12)
+            if self._upright:
+                painter.translate(0, self.height())
+                painter.rotate(-90)
+                box = box.transposed()
+            colour = theme.ACCENT if self.hasFocus() or self.underMouse() else theme.INK
+            draw_text(
+                painter, box, f"{elide(self.currentText(), font, box.width() - 16)} ▾", font, colour, CENTRE
+            )

@@ -1,0 +1,51 @@
+"""The selected node's part of a surface, and its cut."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from forestviz.analysis.flow import Flow
+from forestviz.analysis.scenes import Range, Scene
+from forestviz.gui import theme
+from forestviz.gui.widgets.plot import Plot
+from forestviz.kernels.records import CUT
+
+_MOST_BOXES = 400
+
+
+class Region:
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        self.outline = pg.PlotCurveItem(pen=pg.mkPen(theme.ACCENT, width=2), connect="finite")
+        self.cut = pg.PlotCurveItem(
+            pen=pg.mkPen(theme.ACCENT, width=1.5, style=Qt.PenStyle.DashLine), connect="finite"
+        )
+        for item in (self.outline, self.cut):
+            item.setZValue(20)
+            plot.addItem(item)
+
+    def show(self, scene: Scene, flow: Flow | None, node: int) -> None:
+        outline: list[tuple[float, float]] = []
+        cut: list[tuple[float, float]] = []
+        if flow is not None:
+            x_view, y_view = self._plot.box.viewRange()
+            x_spans = _in_view(flow.region(node, scene.x), x_view)
+            y_spans = _in_view([(-np.inf, np.inf)] if scene.y is None else flow.region(node, scene.y), y_view)
+            split, gap = flow.tree.nodes[node], (np.nan, np.nan)
+            at = float(split["threshold"]) if split["kind"] == CUT else np.nan
+            for (x0, x1), (y0, y1) in [(across, up) for across in x_spans for up in y_spans][:_MOST_BOXES]:
+                if node:
+                    outline += [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), gap]
+                if split["feature"] == scene.x and x0 <= at <= x1:
+                    cut += [(at, y0), (at, y1), gap]
+                elif split["feature"] == scene.y and y0 <= at <= y1:
+                    cut += [(x0, at), (x1, at), gap]
+        self.outline.setData(*np.array(outline).reshape(-1, 2).T)
+        self.cut.setData(*np.array(cut).reshape(-1, 2).T)
+
+
+def _in_view(spans: list[Range], view: Range) -> list[Range]:
+    """An open side is drawn along the edge of the plot."""
+    inset = (view[1] - view[0]) * 0.003
+    clipped = [(max(low, view[0] + inset), min(high, view[1] - inset)) for low, high in spans]
+    return [(low, high) for low, high in clipped if low <= high]

@@ -1,0 +1,298 @@
+"""The surface pane."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+
+from forestviz.analysis.run import Run
+from forestviz.analysis.scenes import Painting, Range, Scene, paint_scene, subject_for
+from forestviz.analysis.subjects import trees_are_rivals
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import model_noun, painting_palette, raw_score_name, row_name, target_text
+from forestviz.gui.store import Watch
+from forestviz.gui.views.surface.picker import AxisPicker
+from forestviz.gui.views.surface.points import MOST_POINTS, Points
+from forestviz.gui.views.surface.region import Region
+from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.controls import Chooser, Segments
+from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.text import Line, tip
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import number_text, plural, value_text
+
+_MODES = {
+    "typical": "Slice: other columns at their medians or commonest values",
+    "row": "Slice through the selected row",
+    "average": "Average over the training rows",
+}
+_MOST_CELLS = 1400
+
+
+class SurfaceView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Surface")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._lane = self._store.new_lane()
+        self.painting: Painting | None = None
+        self._quantity, self._y_range = "", (0.0, 1.0)
+        self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
+        self.subject.buttons["disagreement"].setToolTip(
+            tip("Where the trees disagree. Boosted gradients add up rather than vote.")
+        )
+        self.mode, self.legend, self.scale = (
+            Chooser("What the other columns are set to"),
+            Legend(),
+            ScaleBar(),
+        )
+        self.x_picker, self.y_picker = (
+            AxisPicker("Column across", upright=False),
+            AxisPicker("Column up", upright=True),
+        )
+        self.plot = Plot("Prediction surface", self._describe)
+        self.note = Line(size=11, colour=theme.MUTED)
+        body = row(self.y_picker, column(self.plot, self.x_picker, spacing=0), spacing=0)
+        self.arrange(
+            (None, self.subject),
+            body,
+            row(self.mode, None, self.legend, spacing=0),
+            row(self.scale, None, self.note),
+        )
+        self.image, self.curves = pg.ImageItem(axisOrder="row-major"), list[pg.PlotCurveItem]()
+        self.plot.addItem(self.image)
+        self.points, self.region = Points(self.plot), Region(self.plot)
+
+        self.subject.chosen.connect(self._choose_subject)
+        self.mode.chosen.connect(self._choose_mode)
+        self.x_picker.chosen.connect(self._choose_x)
+        self.y_picker.chosen.connect(self._choose_y)
+        self.plot.clicked.connect(self._click)
+        self.plot.double_clicked.connect(self._show_whole)
+        self.plot.box.sigRangeChangedManually.connect(self._refresh)
+        self.plot.box.sigResized.connect(self._refresh)
+        self._store.changed.connect(self._refresh)
+        self._refresh()
+
+    # Intents
+
+    def _choose_subject(self, subject: str) -> None:
+        self._controller.choose_surface(subject=subject)
+
+    def _choose_mode(self, mode: str) -> None:
+        self._controller.choose_surface(mode=mode)
+
+    def _axes(self) -> tuple[str, str | None]:
+        assert self.painting is not None
+        scene = self.painting.scene
+        return scene.problem.schema[scene.x].name, None if scene.y is None else scene.problem.schema[
+            scene.y
+        ].name
+
+    def _choose_x(self, name: str) -> None:
+        x, y = self._axes()
+        self._controller.choose_surface(axes=(name, x if name == y else y))
+
+    def _choose_y(self, name: str | None) -> None:
+        x, y = self._axes()
+        self._controller.choose_surface(
+            axes=(y, name) if name == x and y is not None else (x, None if name == x else name)
+        )
+
+    def _click(self, point: QPointF) -> None:
+        if self.painting is not None:
+            hit = self.plot.nearest(point, self.points.xs, self.points.ys)
+            table_rows = self.painting.scene.problem.table_rows
+            self._controller.select_row(None if hit is None else int(table_rows[self.points.rows[hit]]))
+
+    def _show_whole(self) -> None:
+        if self.painting is not None:
+            x_range, y_range = self.painting.scene.usual_ranges()
+            self.plot.box.setRange(
+                xRange=x_range, yRange=self._y_range if self.painting.scene.y is None else y_range, padding=0
+            )
+            self._refresh()
+
+    # Painting
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        for part in (self.subject, self.mode, self.plot.getPlotItem()):
+            part.setVisible(self.painting is not None)
+        if (run := state.run) is None:
+            return
+        subject, scene = (
+            subject_for(run, state.surface.subject),
+            Scene.of(run, state.surface, state.selection.row),
+        )
+        self.subject.setVisible(run.model.settings.learner != "tree")
+        self.subject.show_value(subject)
+        self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
+        self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
+
+        same_axes = self.painting is not None and _axes_of(self.painting.scene) == _axes_of(scene)
+        x_range, y_range = map(tuple, self.plot.box.viewRange())
+        ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
+        box, ratio = self.plot.box, self.devicePixelRatio()
+        size = (min(int(box.width() * ratio), _MOST_CELLS), min(int(box.height() * ratio), _MOST_CELLS))
+        tree = state.tree_index if subject == "tree" else 0
+        if self._watch("painting", run, scene, subject, tree, ranges, size):
+            self._lane.submit(
+                partial(_paint, run, scene, subject, tree, ranges, size), partial(self._show, run, tree)
+            )
+        self._show_selection()
+
+    def _show(self, run: Run, tree: int, result: tuple[Painting, Palette, Array]) -> None:
+        before, (painting, palette, pixels) = self.painting, result
+        self.painting, scene, schema = painting, painting.scene, painting.scene.problem.schema
+        self._quantity = _quantity(run, painting, tree)
+        self.image.setVisible(scene.y is not None)
+        self.image.setImage(pixels, autoLevels=False)
+        (x0, x1), (y0, y1) = painting.x_range, painting.y_range
+        self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
+        self._show_curves(painting, palette)
+
+        names = {name: name for name in schema.names}
+        x, y = self._axes()
+        self.x_picker.show_options(names, x)
+        self.y_picker.show_options({None: f"{self._quantity} (a curve)", **names}, y)
+        self.plot.x_axis.show_as(schema[scene.x])
+        self.plot.y_axis.show_as(
+            None if scene.y is None else schema[scene.y], percent=scene.y is None and painting.shows_classes
+        )
+        self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
+        self.mode.show_options(_MODES, self._store.state.surface.mode, painting.caption)
+        self.scale.show_palette(palette, self._quantity)
+        self.scale.setVisible(scene.y is not None and not palette.classes)
+        self._show_legend(scene)
+        if before is None or _axes_of(before.scene) != _axes_of(scene):
+            self._show_whole()
+        self._refresh()
+
+    def _show_curves(self, painting: Painting, palette: Palette) -> None:
+        while self.curves:
+            self.plot.removeItem(self.curves.pop())
+        if painting.scene.y is not None:
+            return
+        heights = painting.values[0]
+        edges = np.linspace(*painting.x_range, len(heights) + 1)
+        for output in np.flatnonzero(heights.max(axis=0) > 0.02) if painting.shows_classes else [0]:
+            pen = pg.mkPen(palette.shade(output) if painting.shows_classes else theme.INK, width=2)
+            self.curves.append(
+                pg.PlotCurveItem(edges, heights[:, output], stepMode="center", pen=pen, antialias=True)
+            )
+            self.curves[-1].setZValue(15)
+            self.plot.addItem(self.curves[-1])
+        targets = painting.scene.problem.targets
+        low, high = (
+            (0.0, 1.0)
+            if painting.shows_classes
+            else (targets.min(), targets.max())
+            if self._rug_free()
+            else palette.span
+        )
+        margin = (high - low) * 0.05 or 1.0
+        self._y_range = (low - margin * (1 if self._rug_free() else 4), high + margin)
+        self.plot.box.setYRange(*self._y_range, padding=0)
+
+    def _rug_free(self) -> bool:
+        """Whether a curve is of the target itself, so that rows can be drawn at their own height."""
+        return self.painting is not None and self._quantity == self.painting.scene.problem.question.target
+
+    def _show_legend(self, scene: Scene) -> None:
+        problem = scene.problem
+        self.legend.show_keys(
+            [Key("training", theme.MUTED)] + [Key("test", theme.MUTED, "ring")] * bool(problem.n_test)
+        )
+        if self._watch("note", _axes_of(scene), problem):
+            n_rows, features = len(problem.targets), [each for each in (scene.x, scene.y) if each is not None]
+            notes = [f"Points: a sample of {MOST_POINTS:,} of {n_rows:,} rows"] * (n_rows > MOST_POINTS)
+            if n_missing := int(np.isnan(problem.values[:, features]).any(axis=1).sum()):
+                notes.append(f"{plural(n_missing, 'row')} without a value not drawn")
+            self.note.set_text("; ".join(notes))
+            self.note.setVisible(bool(notes))
+
+    def _show_selection(self) -> None:
+        if self.painting is None:
+            return
+        state, scene = self._store.state, self.painting.scene
+        flow = state.flow if state.flow is not None and state.flow.problem is scene.problem else None
+        node = state.node if flow is not None else 0
+        low, high = self._y_range
+        rug = (
+            None
+            if scene.y is not None or self._rug_free()
+            else (low + (high - low) * 0.02, low + (high - low) * 0.13)
+        )
+        if self._watch("points", scene.problem, scene.x, scene.y, rug, flow if node else None, node):
+            self.points.show(scene, rug, flow.rows_at(node)[0] if flow is not None and node else None)
+        if self._watch("ring", scene, rug, state.selection.row):
+            self.points.ring_row(scene.problem.row_of(state.selection.row))
+        if self._watch("region", scene, flow, node, str(self.plot.box.viewRange())):
+            self.region.show(scene, flow, node)
+
+    def _describe(self, point: QPointF) -> str:
+        if (painting := self.painting) is None:
+            return ""
+        scene, problem = painting.scene, painting.scene.problem
+        if (hit := self.plot.nearest(point, self.points.xs, self.points.ys)) is not None:
+            index = int(self.points.rows[hit])
+            shown = [feature for feature in (scene.x, scene.y) if feature is not None]
+            lines = [
+                f"{problem.schema[each].name}: {value_text(problem.schema[each], problem.values[index, each])}"
+                for each in shown
+            ]
+            return "\n".join(
+                [
+                    row_name(problem, index),
+                    *lines,
+                    f"{problem.question.target}: {target_text(problem, problem.targets[index])}",
+                ]
+            )
+        n_ys, n_xs, _ = painting.values.shape
+        cell = painting.values[
+            _cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)
+        ]
+        if not painting.shows_classes:
+            return f"{self._quantity}: {number_text(cell[0])}"
+        return "\n".join(
+            f"{problem.classes[label]}: {cell[label]:.0%}"
+            for label in np.argsort(-cell)[:6]
+            if cell[label] >= 0.005
+        )
+
+
+def _axes_of(scene: Scene) -> tuple[object, ...]:
+    """While this stays the same, so does the zoom."""
+    schema = scene.problem.schema
+    return scene.problem.source, schema[scene.x], None if scene.y is None else schema[scene.y]
+
+
+def _cell(value: float, span: Range, count: int) -> int:
+    return int(np.clip((value - span[0]) / (span[1] - span[0]) * count, 0, count - 1))
+
+
+def _quantity(run: Run, painting: Painting, tree: int) -> str:
+    if painting.subject == "disagreement":
+        return "dissenting share" if run.problem.classes else "spread of trees"
+    if painting.subject == "tree" and run.model.settings.learner == "gradient":
+        return f"step in {raw_score_name(run.model, tree).removeprefix('the ')}"
+    return "probability" if run.problem.classes else run.problem.question.target
+
+
+def _paint(
+    run: Run,
+    scene: Scene,
+    subject: str,
+    tree: int,
+    ranges: tuple[Range, Range] | None,
+    size: tuple[int, int],
+    cancel: Cancel,
+) -> tuple[Painting, Palette, Array]:
+    painting = paint_scene(run, scene, subject, tree, ranges or scene.usual_ranges(), size, cancel)
+    palette = painting_palette(run, painting)
+    return painting, palette, palette.render(painting.values, 0.36)

@@ -1,0 +1,129 @@
+"""Draw a tree's branches: striped ribbons where there is room, and batches of lines elsewhere."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from forestviz.analysis.layout import Layout
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette, tint
+from forestviz.gui.views.tree.frame import Frame
+from forestviz.kernels.records import Array
+
+_ROOT_WIDTH, _LEAST_WIDTH = 46, 1.6
+_MOST_RIBBONS, _MOST_STRIPES = 160, 6
+_SMOOTH_LINES = 2500  # More lines than this are drawn without antialiasing.
+
+
+def node_shades(layout: Layout, palette: Palette, places: Array) -> Array:
+    """Each node's position in the palette; -1 for a pruned one."""
+    flow, nodes = layout.flow, layout.nodes[places]
+    shades = palette.shades(flow.tree.nodes["label"][nodes] if palette.classes else flow.means[nodes])
+    return np.where(flow.is_pruned[nodes], -1, shades)
+
+
+def draw_lines(
+    painter: QPainter, layout: Layout, xs: Array, ys: Array, places: Array, palette: Palette
+) -> None:
+    """Straight branches to these nodes. Of those that would cover the same pixels, one is drawn."""
+    parents = layout.parents[places]
+    ends = np.column_stack([xs[parents], ys[parents], xs[places], ys[places]])
+    pixels = ends.astype(np.int64)
+    differs = np.ones(len(places), np.bool_)
+    differs[1:] = (
+        (pixels[1:, 0] != pixels[:-1, 0])
+        | (pixels[1:, 2] != pixels[:-1, 2])
+        | (pixels[1:, 3] != pixels[:-1, 3])
+    )
+    ends, shades = ends[differs], node_shades(layout, palette, places[differs])
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) <= _SMOOTH_LINES)
+    batch = PrimitiveArray(QLineF, 4)
+    for shade in np.unique(shades):
+        chosen = ends[shades == shade]
+        batch.resize(len(chosen))
+        batch.ndarray()[:] = chosen
+        painter.setPen(QPen(theme.BORDER if shade < 0 else tint(palette.shade(shade), 0.8), 0))
+        painter.drawLines(*batch.drawargs())
+    painter.restore()
+
+
+def draw_branches(painter: QPainter, frame: Frame, palette: Palette) -> None:
+    layout, flow = frame.layout, frame.layout.flow
+    places = frame.in_view[frame.in_view > 0]
+    weights = flow.tree.nodes["weight"]
+    scale = min(_ROOT_WIDTH, 14 + frame.camera.level / 2.5) / weights[0]
+    widths = weights[layout.nodes[places]] * scale
+    cards = list(frame.detailed)
+    is_ribbon = np.isin(places, cards) | np.isin(layout.parents[places], cards)
+    is_ribbon[
+        np.argsort(-widths)[:_MOST_RIBBONS]
+        if (widths > _LEAST_WIDTH).sum() > _MOST_RIBBONS
+        else widths > _LEAST_WIDTH
+    ] = True
+    draw_lines(painter, layout, frame.xs, frame.ys, places[~is_ribbon], palette)
+
+    painter.setPen(Qt.PenStyle.NoPen)
+    for place, shade in zip(
+        places[is_ribbon].tolist(), node_shades(layout, palette, places[is_ribbon]), strict=True
+    ):
+        node, parent = int(layout.nodes[place]), int(layout.parents[place])
+        first = flow.tree.children(int(layout.nodes[parent]))
+        before, total = weights[first.start : node].sum(), weights[first.start : first.stop].sum()
+        width = max(weights[node] * scale, _LEAST_WIDTH)
+        top = QPointF(
+            frame.xs[parent] + (before + weights[node] / 2 - total / 2) * scale - width / 2,
+            frame.foot(parent),
+        )
+        bottom = QPointF(frame.xs[place] - width / 2, frame.ys[place] + 1)
+        stripes = [(theme.BORDER if shade < 0 or not weights[node] else palette.shade(shade), 1.0)]
+        if palette.classes and shade >= 0 and width > 2.5:
+            stripes = _stripes(flow.tree.output(node), palette)
+        _draw_ribbon(painter, top, bottom, width, stripes)
+
+
+def _stripes(shares: Array, palette: Palette) -> list[tuple[QColor, float]]:
+    """The largest classes in their order, and then the rest in grey."""
+    largest = np.sort(np.argsort(-shares)[:_MOST_STRIPES])
+    stripes = [(palette.shade(label), float(shares[label])) for label in largest if shares[label] > 0]
+    rest = 1 - shares[largest].sum()
+    return [*stripes, (theme.FAINT, rest)] if rest > 1e-6 else stripes
+
+
+def _curve(path: QPainterPath, start: QPointF, end: QPointF) -> None:
+    middle = (start.y() + end.y()) / 2
+    path.cubicTo(QPointF(start.x(), middle), QPointF(end.x(), middle), end)
+
+
+def _draw_ribbon(
+    painter: QPainter, top: QPointF, bottom: QPointF, width: float, stripes: list[tuple[QColor, float]]
+) -> None:
+    """Where a ribbon runs nearly level it would thin to nothing, so its edges bend at different heights."""
+    run, drop = bottom.x() - top.x(), bottom.y() - top.y()
+    thickness = np.clip(run / 60, -1, 1) * min(width * 0.55 + 1, drop * 0.5)
+    edge = 0.0
+    for colour, share in stripes:
+        path = QPainterPath()
+        for side, (start, end) in zip((edge, edge + share), ((top, bottom), (bottom, top)), strict=True):
+            shift, bend = QPointF(side * width, 0), top.y() + drop / 2 + (0.5 - side) * thickness
+            path.lineTo(start + shift) if path.elementCount() else path.moveTo(start + shift)
+            path.cubicTo(
+                QPointF(start.x() + shift.x(), bend), QPointF(end.x() + shift.x(), bend), end + shift
+            )
+        painter.fillPath(path, tint(colour, 0.62))
+        edge += share
+
+
+def draw_trace(painter: QPainter, frame: Frame, places: Iterable[int]) -> None:
+    """One row's way down the tree."""
+    path = QPainterPath()
+    for place in places:
+        parent = int(frame.layout.parents[place])
+        if place and -frame.camera.level < frame.ys[parent] < frame.camera.view_height:
+            path.moveTo(start := QPointF(frame.xs[parent], frame.foot(parent)))
+            _curve(path, start, QPointF(frame.xs[place], frame.ys[place]))
+    painter.strokePath(path, QPen(theme.PAPER, 4.5))
+    painter.strokePath(path, QPen(theme.INK, 2))

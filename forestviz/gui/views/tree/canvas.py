@@ -1,0 +1,225 @@
+"""The widget that a tree is drawn on, and its mouse and keys."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
+
+from forestviz.analysis.layout import Layout
+from forestviz.gui import theme
+from forestviz.gui.phrases import flow_palette, node_answer
+from forestviz.gui.views.tree.branches import draw_branches, draw_trace
+from forestviz.gui.views.tree.camera import Camera
+from forestviz.gui.views.tree.cards import draw_nodes
+from forestviz.gui.views.tree.frame import Frame
+from forestviz.gui.views.tree.minimap import Minimap
+from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
+from forestviz.table.wording import count_text, plural
+
+_DRAG_PIXELS = 4
+_ZOOM_STEP = 1.35
+
+
+class Canvas(Drawn):
+    node_chosen = Signal(int)
+    fold_toggled = Signal(int)
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frame: Frame | None = None
+        self.hint = ""
+        self.selected, self.traced = 0, set[int]()  # Node ids.
+        self.found_feature: int | None = None
+        self._hovered: int | None = None
+        self._grip: tuple[QPointF, QPointF] | None = None  # The pixel pressed, and the place under it.
+        self._has_dragged = False
+        self.minimap = Minimap(self)
+        self.minimap.pointed.connect(self._centre_on)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Tree")
+        self.setMinimumSize(200, 120)
+
+    # The camera
+
+    def show_layout(self, layout: Layout, keep: int | None = None) -> None:
+        """`keep` is a node of the same tree that should stay where it is."""
+        old = self.frame
+        camera = (old.camera if old else Camera()).framing(
+            self.width(), self.height(), layout.width, layout.depth
+        )
+        if (
+            old is not None
+            and keep is not None
+            and min(old.layout.positions[keep], layout.positions[keep]) >= 0
+        ):
+            before, after = old.layout.positions[keep], layout.positions[keep]
+            camera = replace(camera, zoom=0).readable() if before in old.detailed else camera
+            place = QPointF(layout.xs[after], layout.depths[after])
+            camera = camera.holding(place, QPointF(old.xs[before], min(old.ys[before], self.height() - 150)))
+        self._hovered = None
+        self._look(camera, layout)
+
+    def _look(self, camera: Camera, layout: Layout) -> None:
+        self.frame = Frame.of(layout, camera)
+        self.minimap.show_frame(self.frame)
+        self.update()
+
+    def fit(self) -> None:
+        if self.frame is not None:
+            self._look(replace(self.frame.camera, zoom=0).centred(0, 0), self.frame.layout)
+
+    def zoom(self, factor: float, pixel: QPointF) -> None:
+        if self.frame is not None:
+            self._look(self.frame.camera.zoomed(factor, pixel), self.frame.layout)
+
+    def _centre_on(self, place: QPointF) -> None:
+        if self.frame is not None:
+            self._look(self.frame.camera.centred(place.x(), place.y()), self.frame.layout)
+
+    def bring_into_view(self, node: int, readably: bool) -> None:
+        if (frame := self.frame) is None or (place := frame.layout.positions[node]) < 0:
+            return
+        camera = frame.camera.readable() if readably and place not in frame.detailed else frame.camera
+        if camera != frame.camera or not QRectF(self.rect()).adjusted(30, 0, -30, -50).contains(
+            frame.xs[place], frame.ys[place]
+        ):
+            self._look(camera.centred(frame.layout.xs[place], frame.layout.depths[place]), frame.layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.minimap.move(self.width() - self.minimap.width() - 4, 4)
+        if self.frame is not None:
+            self.show_layout(self.frame.layout)
+        self.resized.emit()
+
+    # Drawing
+
+    def draw(self, painter: QPainter) -> None:
+        if (frame := self.frame) is None:
+            draw_text(painter, QRectF(self.rect()), self.hint, theme.font(), theme.MUTED, CENTRE)
+            return
+        layout, palette = frame.layout, flow_palette(frame.layout.flow)
+        traced = [int(place) for place in layout.positions[list(self.traced)] if place >= 0]
+        edges = dict.fromkeys(traced, QPen(theme.INK, 1.6))
+        draw_branches(painter, frame, palette)
+        draw_trace(painter, frame, traced)
+        if self.found_feature is not None:
+            self._draw_finds(painter, frame)
+        if layout.positions[self.selected] >= 0:
+            edges[int(layout.positions[self.selected])] = QPen(theme.ACCENT, 2)
+        draw_nodes(painter, frame, palette, edges, self._hovered)
+
+    def _draw_finds(self, painter: QPainter, frame: Frame) -> None:
+        flow, nodes = frame.layout.flow, frame.layout.nodes[frame.in_view]
+        found = frame.in_view[
+            (flow.tree.nodes["feature"][nodes] == self.found_feature) & (flow.sizes[nodes] > 1)
+        ]
+        _, distinct = np.unique(frame.xs[found] // 3 * 4096 + frame.ys[found] // 3, return_index=True)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.HIGHLIGHT)
+        for place in found[distinct].tolist():
+            dot = QRectF(frame.xs[place], frame.ys[place], 0, 0)
+            halo = 4 if place in frame.detailed else 2.5
+            painter.drawRoundedRect(
+                frame.detailed.get(place, (0, dot))[1].adjusted(-halo, -halo, halo, halo), 9, 9
+            )
+
+    def tip_at(self, point: QPoint) -> str:
+        if self.frame is None or (hit := self.frame.hit(QPointF(point))) is None:
+            return ""
+        flow, node = self.frame.layout.flow, int(self.frame.layout.nodes[hit[0]])
+        if hit[1]:
+            return "Unfold" if self.frame.layout.is_folded[hit[0]] else "Fold"
+        summary = flow.summary(node)
+        lines = [
+            flow.condition(node, in_full=True) if node else "All rows",
+            plural(summary.weight, flow.unit),
+        ]
+        largest = [label for label in np.argsort(-summary.class_weights)[:8] if summary.class_weights[label]]
+        lines += [
+            f"  {flow.tree.classes[label]}: {count_text(summary.class_weights[label])}" for label in largest
+        ]
+        lines.append(
+            f"Leaf: {node_answer(flow, node)}"
+            if flow.tree.is_leaf(node)
+            else f"Splits on {flow.column_name(node)}"
+        )
+        return "\n".join(lines + ["Pruned away"] * bool(flow.is_pruned[node]))
+
+    # Mouse and keys
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(_ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
+        if self.frame is not None and (sideways := event.angleDelta().x()):
+            camera = self.frame.camera
+            self._centre_on(QPointF(camera.x - sideways / camera.slot, camera.depth))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.frame is not None:
+            self._grip, self._has_dragged = (
+                (event.position(), self.frame.camera.to_layout(event.position())),
+                False,
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (frame := self.frame) is None:
+            return
+        if self._grip is not None:
+            self._has_dragged |= (event.position() - self._grip[0]).manhattanLength() > _DRAG_PIXELS
+            if self._has_dragged:
+                self.setCursor(Qt.CursorShape.ClosedHandCursor)
+                self._look(frame.camera.holding(self._grip[1], event.position()), frame.layout)
+            return
+        hit = frame.hit(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor)
+        if (hovered := hit[0] if hit else None) != self._hovered:
+            self._hovered = hovered
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click, self._grip = self._grip is not None and not self._has_dragged, None
+        self.unsetCursor()
+        if was_click and self.frame is not None and (hit := self.frame.hit(event.position())):
+            (self.fold_toggled if hit[1] else self.node_chosen).emit(int(self.frame.layout.nodes[hit[0]]))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        hit = self.frame.hit(event.position()) if self.frame else None
+        if self.frame is None or hit is None or hit[0] not in self.frame.detailed:
+            self.zoom(3, event.position())
+        elif not hit[1]:
+            self.fold_toggled.emit(int(self.frame.layout.nodes[hit[0]]))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hovered = None
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.frame is None:
+            return
+        layout, flow, key = self.frame.layout, self.frame.layout.flow, event.key()
+        place = layout.positions[self.selected]
+        beside = place + {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(key), 0)
+        if beside != place:
+            if (
+                place >= 0
+                and 0 <= beside < len(layout.nodes)
+                and layout.depths[beside] == layout.depths[place]
+            ):
+                self.node_chosen.emit(int(layout.nodes[beside]))
+        elif key == Qt.Key.Key_Up:
+            self.node_chosen.emit(max(int(flow.parents[self.selected]), 0))
+        elif key == Qt.Key.Key_Down:
+            self.node_chosen.emit(next(iter(flow.tree.children(self.selected)), self.selected))
+        elif key == Qt.Key.Key_Home:
+            self.node_chosen.emit(0)
+        elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return):
+            self.fold_toggled.emit(self.selected)
+        elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            pixel = QPointF(self.frame.xs[place], self.frame.ys[place])
+            self.zoom(1 / _ZOOM_STEP if key == Qt.Key.Key_Minus else _ZOOM_STEP, pixel)
+        elif key == Qt.Key.Key_0:
+            self.fit()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,126 @@
+"""Draw a tree's nodes and the labels on its branches."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from forestviz.analysis.flow import Flow
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette, tint
+from forestviz.gui.phrases import node_answer
+from forestviz.gui.views.tree.frame import CARD, Frame
+from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_shares
+from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
+from forestviz.table.wording import count_text, plural
+
+_LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
+
+
+def weight_text(weight: float) -> str:
+    return count_text(round(weight, 1) if weight >= 1000 else weight)
+
+
+def card_texts(flow: Flow, node: int) -> tuple[str, str]:
+    """A node's title, and its count."""
+    summary = flow.summary(node)
+    if not flow.tree.is_leaf(node):
+        return flow.column_name(node), weight_text(summary.weight)
+    if not summary.weight:
+        return node_answer(flow, node), "no rows"
+    if not flow.tree.classes:
+        return node_answer(flow, node), plural(summary.weight, flow.unit.split()[-1])
+    right = summary.class_weights[flow.tree.nodes["label"][node]]
+    return node_answer(flow, node), f"{weight_text(right)} of {weight_text(summary.weight)}"
+
+
+def draw_nodes(
+    painter: QPainter, frame: Frame, palette: Palette, edges: dict[int, QPen], hovered: int | None
+) -> None:
+    """`edges` outlines some positions, such as the selected one."""
+    layout, flow = frame.layout, frame.layout.flow
+    for place, (detail, box) in frame.detailed.items():
+        node = int(layout.nodes[place])
+        painter.setOpacity(1)
+        if place and frame.camera.level >= _LABEL_LEVEL:
+            _draw_label(painter, frame, place, box)
+        if not -box.width() < box.left() < frame.camera.view_width:
+            continue
+        colour = palette.colour(flow.tree.nodes["label"][node] if palette.classes else flow.means[node])
+        is_leaf = flow.kept.is_leaf(node) or flow.tree.is_leaf(node)
+        fill, edge = (tint(colour, 0.16), colour) if is_leaf else (theme.PAPER, theme.BORDER)
+        if flow.is_pruned[node]:
+            fill, edge = theme.WELL, theme.BORDER
+        pen = edges.get(place, QPen(theme.MUTED if place == hovered else edge, 1))
+        draw_box(painter, box, fill, pen.color(), pen.widthF(), 6 if detail == CARD else 4)
+        painter.setOpacity(0.45 if flow.is_pruned[node] else 1)
+        if detail == CARD:
+            _fill_card(painter, box, flow, node, palette, colour, bool(layout.is_folded[place]))
+        else:
+            title = node_answer(flow, node) if is_leaf else flow.column_name(node)
+            draw_text(painter, box.adjusted(3, 0, -3, 0), title, theme.font(10, bold=True), align=CENTRE)
+        _draw_handle(painter, frame, place, place == hovered)
+    painter.setOpacity(1)
+    for place, pen in edges.items():
+        if place not in frame.detailed and pen.color() == theme.ACCENT:
+            painter.setPen(pen)
+            painter.setBrush(theme.PAPER)
+            painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), 3.5, 3.5)
+
+
+def _fill_card(
+    painter: QPainter, box: QRectF, flow: Flow, node: int, palette: Palette, colour: QColor, folded: bool
+) -> None:
+    summary, (title, count) = flow.summary(node), card_texts(flow, node)
+    inner, bold, small = box.adjusted(7, 3, -7, -5), theme.font(11, bold=True), theme.font(10)
+    top = QRectF(inner.left(), inner.top(), inner.width(), 16)
+    if flow.kept.is_leaf(node) and not flow.is_pruned[node] and not flow.tree.is_leaf(node):
+        title, count = node_answer(flow, node), f"was {title}"
+    elif summary.histogram is not None and not folded:
+        room = text_width(count, small) + 5
+        crowded = text_width(title, bold) + room > top.width()  # Then the count moves down beside the bars.
+        draw_text(painter, top.adjusted(0, 0, 0 if crowded else -room, 0), title, bold)
+        draw_text(painter, top.translated(0, 13 * crowded), count, small, theme.MUTED, RIGHT)
+        draw_histogram(painter, inner.adjusted(0, 18, -room * crowded, 0), summary.histogram, palette)
+        return
+    wide = QRectF(box.left() + 3, top.top(), box.width() - 6, 16)
+    draw_text(painter, wide.translated(0, -1 * folded), title, bold, align=CENTRE)
+    draw_text(painter, wide.translated(0, 12 if folded else 17), count, small, theme.MUTED, CENTRE)
+    if folded:
+        bar = QRectF(inner.left(), box.bottom() - 8, inner.width(), 4)
+        draw_shares(painter, bar, summary.class_weights, palette) if palette.classes else painter.fillRect(
+            bar, colour
+        )
+
+
+def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> None:
+    layout, font = frame.layout, theme.font(10)
+    parent = int(layout.parents[place])
+    text = layout.flow.summary(int(layout.nodes[parent])).branches[
+        layout.flow.branch_of(int(layout.nodes[place]))
+    ]
+    room = min(layout.rooms[place] * frame.camera.slot - 4, 230)
+    width = min(text_width(text, font) + 12, room)
+    slack = (
+        min(room - width, abs(frame.xs[parent] - frame.xs[place])) / 2
+    )  # It may slide along the ribbon this far.
+    x = frame.xs[place] + (slack if frame.xs[parent] > frame.xs[place] else -slack) * 0.8
+    if 0 < frame.xs[place] < frame.camera.view_width:
+        x = min(max(x, width / 2 + 1), frame.camera.view_width - width / 2 - 1)
+    gap = box.top() - frame.foot(parent)
+    pill = QRectF(round(x - width / 2) + 0.5, round(box.top() - min(gap / 2, 17) - 7) + 0.5, round(width), 15)
+    draw_box(painter, pill, theme.PAPER, theme.LINE, radius=7.5)
+    colour = theme.FAINT if layout.flow.is_pruned[layout.nodes[place]] else theme.INK
+    draw_text(painter, pill.adjusted(4, 0, -4, 0), text, font, colour, CENTRE)
+
+
+def _draw_handle(painter: QPainter, frame: Frame, place: int, hovered: bool) -> None:
+    if (handle := frame.handle(place)) is None:
+        return
+    if frame.layout.is_folded[place]:
+        hidden = int(frame.layout.flow.sizes[frame.layout.nodes[place]]) - 1
+        text = f"+{plural(hidden, 'node')}"
+        text = text if text_width(text, theme.font(10)) <= handle.width() else f"+{hidden:,}"
+        draw_text(painter, handle, text, theme.font(10), theme.ACCENT, CENTRE)
+    elif hovered:
+        draw_box(painter, handle, theme.PAPER, theme.MUTED)
+        painter.setPen(QPen(theme.INK, 1.2, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(handle.center() - QPointF(3, 0), handle.center() + QPointF(3, 0))

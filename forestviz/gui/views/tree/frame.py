@@ -1,0 +1,102 @@
+"""Where everything in view falls on the screen, and in how much detail. Painting and hit tests share it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from forestviz.analysis.layout import Layout
+from forestviz.gui.views.tree.camera import LEAST_LEVEL, Camera
+from forestviz.kernels.records import Array
+
+DOT, TAG, CARD = range(3)  # A node as a bare point, as its name, or with its histogram and counts.
+_WIDEST_SPLIT, _WIDEST_LEAF = 148, 104
+_TAG_HEIGHT, _LEAF_HEIGHT = 18, 40
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Arrays are by position in the layout."""
+
+    layout: Layout
+    camera: Camera
+    xs: Array
+    ys: Array
+    in_view: Array  # Positions whose node, or the branch that leads to it, can be seen.
+
+    @classmethod
+    def of(cls, layout: Layout, camera: Camera) -> "Frame":
+        xs, ys = camera.to_pixels(layout.xs, layout.depths)
+        above, margin = xs[layout.parents], _WIDEST_SPLIT / 2
+        seen = (np.maximum(xs, above) > -margin) & (np.minimum(xs, above) < camera.view_width + margin)
+        seen &= (ys > -_WIDEST_LEAF) & (ys < camera.view_height + camera.level)
+        return cls(layout, camera, xs, ys, np.flatnonzero(seen))
+
+    @cached_property
+    def detailed(self) -> dict[int, tuple[int, QRectF]]:
+        """The detail and the box of each node in view that is more than a dot, and of its parent."""
+        level = self.camera.level
+        if level < 27:
+            return {}
+        layout, near = self.layout, np.union1d(self.in_view, self.layout.parents[self.in_view])
+        rooms = layout.rooms[near] * self.camera.slot - 6
+        edge_rooms = 2 * np.minimum(layout.xs[near], layout.width - layout.xs[near]) * self.camera.slot
+        spare = max(self.camera.view_width - layout.width * self.camera.slot, self.camera.slot) - 4
+        rooms = np.minimum(rooms, edge_rooms + spare)
+        boxes = {}
+        for place, room in zip(near[rooms >= 42].tolist(), rooms[rooms >= 42].tolist(), strict=True):
+            is_leaf = layout.flow.sizes[layout.nodes[place]] == 1
+            detail = CARD if room >= 66 and level >= LEAST_LEVEL - 2 else TAG
+            width = min(room, _WIDEST_LEAF if is_leaf else _WIDEST_SPLIT)
+            height = (
+                _TAG_HEIGHT
+                if detail == TAG
+                else _LEAF_HEIGHT
+                if is_leaf or layout.is_folded[place]
+                else min(level - 31, 60)
+            )
+            boxes[place] = (
+                detail,
+                QRectF(
+                    round(self.xs[place] - width / 2) + 0.5,
+                    round(self.ys[place]) + 0.5,
+                    round(width),
+                    round(height),
+                ),
+            )
+        return boxes
+
+    def foot(self, place: int) -> float:
+        """Where a node's branches start."""
+        return self.detailed[place][1].bottom() if place in self.detailed else float(self.ys[place])
+
+    def handle(self, place: int) -> QRectF | None:
+        """The button under a card that folds or unfolds it."""
+        if place not in self.detailed or self.layout.flow.sizes[self.layout.nodes[place]] == 1:
+            return None
+        box = self.detailed[place][1]
+        if not self.layout.is_folded[place]:
+            return QRectF(box.center().x() - 8, box.bottom() - 6, 16, 12)
+        width = min(box.width(), 78)
+        return (
+            QRectF(box.center().x() - width / 2, box.bottom() + 1, width, 15)
+            if self.camera.level >= 36
+            else None
+        )
+
+    def hit(self, point: QPointF) -> tuple[int, bool] | None:
+        """The position under the mouse, and whether on its handle. A branch stands for the node it leads to."""
+        for place, (_, box) in self.detailed.items():
+            if (handle := self.handle(place)) is not None and handle.contains(point):
+                return place, True
+            if box.contains(point):
+                return place, False
+        places = self.in_view
+        gaps = np.hypot(self.xs[places] - point.x(), self.ys[places] - point.y())
+        if len(places) and gaps.min() <= 8:
+            return int(places[gaps.argmin()]), False
+        for place, (_, box) in self.detailed.items():
+            if place and box.translated(0, -24).contains(point):
+                return place, False
+        return None

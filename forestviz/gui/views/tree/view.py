@@ -1,0 +1,242 @@
+"""The tree pane: which levels are shown, what is folded, and what is being looked for."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from forestviz.analysis.flow import Flow, Path
+from forestviz.analysis.layout import Layout, lay_out, readable_levels
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import flow_palette, tree_name
+from forestviz.gui.store import Watch
+from forestviz.gui.views.tree.camera import readable_extent
+from forestviz.gui.views.tree.canvas import Canvas
+from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.legend import ScaleBar
+from forestviz.gui.widgets.text import aside
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import plural
+
+AUTO, ALL = 0, 10**9
+_LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
+
+
+class TreeView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Tree")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._lane = self._store.new_lane()
+        self._levels, self._folds = AUTO, dict[Path, bool]()
+        self.canvas, self.details = Canvas(), aside()
+        self.scale = ScaleBar()
+        self.levels = Chooser("How many levels of the tree to show")
+        self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
+        self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
+        self.find_button, self.fit_button = (
+            flat_button("Find", "Find a column (Ctrl+F)"),
+            flat_button("Fit", "Zoom to fit (0)"),
+        )
+        self.finder = QLineEdit(placeholderText="Column name")
+        self.finder.setFixedWidth(150)
+        self.finder.hide()
+        self._names = QStringListModel(self)
+        completer = QCompleter(
+            self._names,
+            self,
+            filterMode=Qt.MatchFlag.MatchContains,
+            caseSensitivity=Qt.CaseSensitivity.CaseInsensitive,
+        )
+        self.finder.setCompleter(completer)
+        self.finder.setStyleSheet("padding: 1px 6px")
+        buttons = (self.pruned, self.levels, self.whole, self.finder, self.find_button, self.fit_button)
+        self.arrange((self.details, None, self.scale, *buttons), self.canvas)
+
+        self.canvas.node_chosen.connect(self._choose)
+        self.canvas.fold_toggled.connect(self._toggle_fold)
+        self.canvas.resized.connect(self._lay_out_for_size)
+        self.levels.chosen.connect(self.show_levels)
+        self.whole.clicked.connect(self._toggle_whole)
+        self.pruned.clicked.connect(self._toggle_pruned)
+        self.fit_button.clicked.connect(self.canvas.fit)
+        self.find_button.clicked.connect(self._toggle_finder)
+        self.finder.textChanged.connect(self._show_details)
+        self.finder.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._toggle_finder)
+        self._store.changed.connect(self._refresh)
+        self._show_details()
+
+    @property
+    def _shown(self) -> Layout | None:
+        return None if self.canvas.frame is None else self.canvas.frame.layout
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        self.canvas.hint = state.activity or "Open a table, or drop one here."
+        if state.flow is None:
+            self.canvas.update()
+            return
+        is_other_tree = self._watch(
+            "which", state.flow.problem.source, state.flow.index, state.flow.settings.learner
+        )
+        if is_other_tree:
+            self._folds = {}
+        if self._watch("table", state.flow.problem.source):
+            self._levels = AUTO
+        if self._watch("flow", state.flow):
+            self._watch("selection", state.selection.path)
+            self._lay_out(then=self.canvas.fit if is_other_tree else None)
+        elif self._watch("selection", state.selection.path):
+            self._reveal(state.flow, state.node)
+        self._show_marks()
+        if self._watch("run", state.run):
+            self._show_details()
+
+    # Layout
+
+    def _lay_out(self, keep: int | None = None, then: Callable[[], None] | None = None) -> None:
+        if (flow := self._store.state.flow) is not None:
+            room = readable_extent(self.canvas.width(), self.canvas.height())
+            self._lane.submit(
+                partial(_layout, flow, self._levels, dict(self._folds), room), partial(self._show, keep, then)
+            )
+
+    def _lay_out_for_size(self) -> None:
+        if self._levels == AUTO and not self._folds:
+            self._lay_out()
+
+    def _show(self, keep: int | None, then: Callable[[], None] | None, layout: Layout) -> None:
+        is_same_tree = self._shown is not None and self._shown.flow is layout.flow
+        self.canvas.show_layout(layout, keep if is_same_tree else None)
+        self._show_marks()
+        self._show_details()
+        if then is not None:
+            then()
+
+    def show_levels(self, levels: int) -> None:
+        self._levels, self._folds = levels, {}
+        self._lay_out(then=self.canvas.fit)
+
+    def _toggle_whole(self) -> None:
+        self.show_levels(ALL if self._shown is not None and self._shown.is_folded.any() else AUTO)
+
+    def _toggle_pruned(self) -> None:
+        self._store.update(show_pruned=not self._store.state.show_pruned)
+
+    def _toggle_fold(self, node: int) -> None:
+        layout = self._shown
+        if layout is None or layout.flow.tree.is_leaf(node) or layout.positions[node] < 0:
+            return
+        path, folds = layout.flow.path_to(node), not layout.is_folded[layout.positions[node]]
+        self._folds[path] = folds
+        if folds and self._store.state.selection.path[: len(path)] == path:
+            self._choose(node)
+        self._lay_out(keep=node)
+
+    def _choose(self, node: int) -> None:
+        if self._shown is not None:
+            self._controller.select(path=self._shown.flow.path_to(node), on_row=False)
+
+    def _reveal(self, flow: Flow, node: int) -> None:
+        """Unfold and scroll as far as it takes to see a node."""
+        if self._shown is not None and self._shown.flow is flow and self._shown.positions[node] >= 0:
+            self.canvas.bring_into_view(node, readably=False)
+            return
+        path = flow.path_to(node)
+        self._folds |= {path[:depth]: False for depth in range(len(path))}
+        self._lay_out(then=partial(self.canvas.bring_into_view, node, readably=True))
+
+    # What is written and marked
+
+    def _show_marks(self) -> None:
+        if self._shown is None:
+            return
+        flow, selection = self._shown.flow, self._store.state.selection
+        if self._watch("marks", flow, selection):
+            row = flow.problem.row_of(selection.row)
+            ends = [] if row is None else flow.ends_of(row)
+            self.canvas.selected = flow.node_at(selection.path)
+            self.canvas.traced = {node for end, _ in ends for node in flow.lineage(end)}
+            self.canvas.update()
+
+    def _show_details(self) -> None:
+        layout, run = self._shown, self._store.state.run
+        for control in (self.levels, self.find_button, self.fit_button):
+            control.setVisible(layout is not None)
+        self.whole.setVisible(layout is not None and (self._levels == ALL or bool(layout.is_folded.any())))
+        self.pruned.setVisible(layout is not None and layout.flow.n_pruned > 0)
+        if layout is None or run is None:
+            return
+        flow, n_levels = layout.flow, int(layout.flow.depths.max()) + 1
+        if flow.index < len(run.model.trees):
+            self.title.set_text(tree_name(run.model, flow.index, of_total=True))
+        options = {
+            AUTO: "As many as can be read",
+            **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},
+            ALL: "All",
+        }
+        shown = f"{layout.depth + 1} of {n_levels:,}" if layout.is_folded.any() else "all"
+        self.levels.show_options(options, self._levels, f"Levels: {shown}")
+        self.whole.setText("Show all" if layout.is_folded.any() else "Show top")
+        self.pruned.setText("Hide pruned" if flow.tree is not flow.kept else "Show pruned")
+        self.scale.show_palette(flow_palette(flow), "residual")
+        self.scale.setVisible(flow.fits_residuals)
+        if self._watch("names", flow.problem):
+            self._names.setStringList(flow.problem.schema.names)
+
+        self.canvas.found_feature = feature = self._sought(flow)
+        if feature is not None:
+            self.details.set_text(
+                f"{plural(len(_splits_on(flow, feature)), 'split')} on {flow.problem.schema[feature].name}. Enter goes to the next."
+            )
+        else:
+            self.details.set_text("No column has that name." if self.finder.text() else _describe(flow))
+        self.canvas.update()
+
+    # Finding
+
+    def _toggle_finder(self) -> None:
+        self.finder.clear()
+        self.finder.setVisible(self.finder.isHidden())
+        self.find_button.setText("Find" if self.finder.isHidden() else "Done")
+        (self.canvas if self.finder.isHidden() else self.finder).setFocus()
+
+    def _sought(self, flow: Flow) -> int | None:
+        text, names = self.finder.text().casefold(), flow.problem.schema.names
+        matches = [feature for feature, name in enumerate(names) if text and text in name.casefold()]
+        return min(matches, key=lambda feature: names[feature].casefold() != text, default=None)
+
+    def _find_next(self) -> None:
+        if self._shown is None or self.canvas.found_feature is None:
+            return
+        found = _splits_on(self._shown.flow, self.canvas.found_feature).tolist()
+        if found:
+            at = self.canvas.selected
+            node = found[(found.index(at) + 1) % len(found) if at in found else 0]
+            self._choose(node)
+            self.canvas.bring_into_view(node, readably=True)
+
+
+def _layout(
+    flow: Flow, levels: int, folds: dict[Path, bool], room: tuple[float, int], cancel: Cancel
+) -> Layout:
+    return lay_out(flow, levels or readable_levels(flow, *room), folds)
+
+
+def _splits_on(flow: Flow, feature: int) -> Array:
+    """The nodes that split on a column, from the top down."""
+    nodes = flow.order[(flow.tree.nodes["feature"][flow.order] == feature) & (flow.sizes[flow.order] > 1)]
+    return np.asarray(nodes[np.argsort(flow.depths[nodes], kind="stable")])
+
+
+def _describe(flow: Flow) -> str:
+    root, size = flow.summary(0), plural(flow.kept.n_nodes, "node")
+    size += f", {flow.n_pruned:,} pruned away" * bool(flow.n_pruned)
+    if flow.draws_rows:
+        return f"{size} · {plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}, {root.n_unused:,} {flow.unused_name}"
+    return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (flow.unit != "row")

@@ -1,0 +1,1 @@
+"""Parts that several views and panels use. They know nothing of the state."""

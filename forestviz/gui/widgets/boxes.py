@@ -1,0 +1,76 @@
+"""Layouts and containers."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.text import heading
+
+Part = QWidget | QLayout | int | None  # A number is a gap, and None is a stretch.
+Margins = tuple[int, int, int, int]
+
+
+def _fill(box: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: Margins) -> QBoxLayout:
+    box.setSpacing(spacing)
+    box.setContentsMargins(*margins)
+    for part in parts:
+        if isinstance(part, QWidget):
+            box.addWidget(part)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addStretch() if part is None else box.addSpacing(part)
+    return box
+
+
+def row(*parts: Part, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margins)
+
+
+def boxed(layout: QLayout, style: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(style)
+    frame.setLayout(layout)
+    return frame
+
+
+def rule() -> QFrame:
+    line = QFrame()
+    line.setObjectName("rule")
+    line.setFixedHeight(1)
+    return line
+
+
+def scrolled(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(boxed(layout, "scrolled"))
+    return area
+
+
+class Pane(QFrame):
+    """A white card with a title, which can be made to fill the page."""
+
+    fill_toggled = Signal(object, bool)
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setObjectName("pane")
+        self.title = heading(title)
+        self.fill_button = flat_button("↗", "Fill the page, or go back")
+        self.fill_button.setCheckable(True)
+        self.fill_button.toggled.connect(self._toggle)
+
+    def arrange(self, header: tuple[Part, ...], *body: Part) -> None:
+        top = row(self.title, 6, *header, self.fill_button, spacing=4)
+        self.setLayout(column(top, *body, spacing=4, margins=(14, 7, 8, 6)))
+
+    def _toggle(self, fills: bool) -> None:
+        self.fill_button.setText("↙" if fills else "↗")
+        self.fill_toggled.emit(self, fills)

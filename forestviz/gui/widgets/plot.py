@@ -1,0 +1,134 @@
+"""A pyqtgraph plot in the window's style, which reports clicks and hovers in data coordinates."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QToolTip
+
+from forestviz.gui import theme
+from forestviz.gui.phrases import short_number
+from forestviz.gui.widgets.text import elide, text_width, tip
+from forestviz.kernels.records import Array
+from forestviz.table.schema import Column, Kind
+
+_REACH = 9  # Pixels within which a point counts as hit.
+_MOST_NAME = 84
+
+
+class Axis(pg.DateAxisItem):
+    """Ticks for numbers, percentages, whole numbers, dates or categories."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side, utcOffset=0)
+        self.column: Column | None = None
+        self.is_percent = self.is_whole = False
+        self.setStyle(tickFont=theme.font(11), tickLength=0, tickTextOffset=5, maxTextLevel=0)
+        self.setPen(theme.LINE)
+        self.setTextPen(theme.MUTED)
+        self.enableAutoSIPrefix(False)
+
+    def show_as(self, column: Column | None = None, percent: bool = False, whole: bool = False) -> None:
+        self.column, self.is_percent, self.is_whole = column, percent, whole
+        self.picture = None
+        self.update()
+
+    def linkToView(self, view: Any) -> None:
+        pg.AxisItem.linkToView(self, view)  # The date axis would limit the view to the years 1 to 9999.
+
+    def _holds(self, kind: Kind) -> bool:
+        return self.column is not None and self.column.kind is kind
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        upright = self.orientation != "bottom"
+        if self.logMode:
+            ticks = [
+                step * 10**power for power in range(8) for step in ((1, 2, 5) if high - low < 3 else (1,))
+            ]
+            return [(1, [np.log10(tick) for tick in ticks if low <= np.log10(tick) <= high])]
+        if self._holds(Kind.DATE) and abs(low) + abs(high) < 1e11:
+            levels = super().tickValues(low, high, size)
+            return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
+        least = (high - low) / max(size / (38 if upright else 62), 1.5)
+        if self.column is not None and self.column.is_category:
+            step = np.ceil((high - low) / size * (13 if upright else 24))
+            low, high = max(low, 0), min(high, len(self.column.categories) - 1)
+            self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
+        else:
+            power = 10 ** np.floor(np.log10(least))
+            step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+            step = max(step, 1) if self.is_whole else step
+        return [(step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist())]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            texts = [f"{10**value:,.0f}" for value in values]
+        elif self.column is not None and self.column.is_category:
+            texts = [
+                elide(self.column.categories[int(value)], theme.font(11), self._name_room) for value in values
+            ]
+        elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
+            texts = super().tickStrings(values, scale, spacing)
+        elif self.is_percent:
+            texts = [f"{value * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
+        else:
+            texts = [short_number(value + 0.0) for value in values]
+            if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
+                texts = [f"{value:.14g}" for value in values]
+        if self.orientation != "bottom":
+            self.setWidth(max((text_width(text, theme.font(11)) for text in texts), default=10) + 8)
+        return texts
+
+
+class Plot(pg.PlotWidget):
+    clicked = Signal(QPointF)
+    double_clicked = Signal()
+
+    def __init__(self, name: str, describe: Callable[[QPointF], str]) -> None:
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        super().__init__(
+            background=theme.PAPER, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
+        )
+        self._describe = describe
+        self.box = self.getPlotItem().getViewBox()
+        self.setAccessibleName(name)
+        self.setAntialiasing(True)
+        self.setMinimumSize(120, 70)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().setContentsMargins(0, 6, 6, 0)
+        self.box.disableAutoRange()
+        self.scene().sigMouseClicked.connect(self._click)
+
+    def to_pixel(self, x: float, y: float) -> QPoint:
+        return self.mapFromScene(self.box.mapViewToScene(QPointF(x, y)))
+
+    def nearest(self, point: QPointF, xs: Array, ys: Array) -> int | None:
+        """The position of the point that a click there would mean, if any is near."""
+        (x0, x1), (y0, y1) = self.box.viewRange()
+        gaps = np.hypot(
+            (xs - point.x()) / (x1 - x0) * self.box.width(), (ys - point.y()) / (y1 - y0) * self.box.height()
+        )
+        gaps = np.nan_to_num(gaps, nan=np.inf)
+        return int(gaps.argmin()) if len(gaps) and gaps.min() <= _REACH else None
+
+    def _click(self, event: Any) -> None:
+        if event.double():
+            self.double_clicked.emit()
+        elif event.button() == Qt.MouseButton.LeftButton and self.box.sceneBoundingRect().contains(
+            event.scenePos()
+        ):
+            self.clicked.emit(self.box.mapSceneToView(event.scenePos()))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return bool(super().viewportEvent(event))
+        point = self.mapToScene(event.pos())
+        inside = self.box.sceneBoundingRect().contains(point)
+        QToolTip.showText(
+            event.globalPos(), tip(self._describe(self.box.mapSceneToView(point))) if inside else "", self
+        )
+        return True

@@ -1,0 +1,130 @@
+"""Text that is never read as markup."""
+
+import html
+
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
+
+from forestviz.gui import theme
+
+LEFT, CENTRE, RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight)
+)
+
+
+def tip(text: str) -> str:
+    """Plain text in the form that a tooltip shows literally."""
+    wrapping = "pre-wrap" if max(map(len, text.split("\n"))) > 60 else "pre"
+    return f'<p style="white-space:{wrapping}">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def text_width(text: str, font: QFont) -> int:
+    return QFontMetrics(font).horizontalAdvance(text) + 1
+
+
+def elide(text: str, font: QFont, width: float) -> str:
+    return QFontMetrics(font).elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, int(width) + 1)
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    font: QFont,
+    colour: QColor = theme.INK,
+    align: Qt.AlignmentFlag = LEFT,
+) -> None:
+    painter.setFont(font)
+    painter.setPen(colour)
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, elide(text, font, box.width()))
+
+
+class Drawn(QWidget):
+    """A widget that paints itself, and says what is under the mouse."""
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, point: QPoint) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(event.rect())
+            self.draw(painter)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (text := self.tip_at(event.pos())):
+            QToolTip.showText(event.globalPos(), tip(text), self)
+            return True
+        return super().event(event)
+
+
+class Line(Drawn):
+    """One line, elided to fit, with the whole of it on hover."""
+
+    def __init__(
+        self,
+        text: str = "",
+        size: int = 13,
+        bold: bool = False,
+        colour: QColor = theme.INK,
+        align: Qt.AlignmentFlag = LEFT,
+    ) -> None:
+        super().__init__()
+        self.text, self._font, self._colour, self._align = text, theme.font(size, bold), colour, align
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def set_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.setAccessibleName(text)
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(text_width(self.text, self._font), QFontMetrics(self._font).height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(10, self.sizeHint().height())
+
+    def draw(self, painter: QPainter) -> None:
+        draw_text(painter, QRectF(self.rect()), self.text, self._font, self._colour, self._align)
+
+    def tip_at(self, point: QPoint) -> str:
+        return self.text if self.sizeHint().width() > self.width() else ""
+
+
+class Paragraph(QLabel):
+    """Wrapped text that takes no room while empty."""
+
+    def __init__(self, style: str = "", size: int = 12, muted: bool = False) -> None:
+        super().__init__()
+        self.setObjectName(style)
+        self.setProperty("muted", muted)
+        self.setFont(theme.font(size))
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setMinimumWidth(40)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.hide()
+
+    def set_text(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+def heading(text: str = "") -> Line:
+    return Line(text, 13, bold=True)
+
+
+def aside(text: str = "", align: Qt.AlignmentFlag = LEFT) -> Line:
+    return Line(text, 12, colour=theme.MUTED, align=align)

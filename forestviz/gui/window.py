@@ -1,0 +1,147 @@
+"""The one window: its panels, its menus, and its opening and closing."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QWidget
+
+from forestviz.gui import theme
+from forestviz.gui.controller import Controller
+from forestviz.gui.crashes import CrashHook
+from forestviz.gui.page import ModelPage
+from forestviz.gui.panels.data import DataPanel
+from forestviz.gui.panels.inspector.panel import Inspector
+from forestviz.gui.panels.model import ModelPanel
+from forestviz.gui.panels.score import ScorePanel
+from forestviz.gui.panels.status import StatusBar
+from forestviz.gui.store import Store
+from forestviz.gui.widgets.boxes import boxed, column, rule, scrolled
+from forestviz.gui.widgets.text import tip
+from forestviz.resources import ASSETS
+from forestviz.table.samples import SAMPLES
+
+_SIZE = (1440, 900)
+_PANEL_WIDTHS = (262, 300)
+
+
+class Window(QMainWindow):
+    closed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        theme.dress(self)
+        self.store = Store(self)
+        self._crash_hook = CrashHook(self.store.report)
+        controller = self.controller = Controller(self.store)
+        self.data, self.model, self.score = (
+            DataPanel(controller),
+            ModelPanel(controller),
+            ScorePanel(controller),
+        )
+        self.page, self.inspector, self.status = (
+            ModelPage(controller),
+            Inspector(controller),
+            StatusBar(controller),
+        )
+        settings = scrolled(column(self.data, rule(), self.model, None, spacing=0))
+        self.side = boxed(column(settings, rule(), self.score, spacing=0), "panel")
+        self.side.setMinimumWidth(_PANEL_WIDTHS[0])
+
+        screen = self.screen().availableSize()
+        is_real = self.screen().name() != ""
+        self.resize(
+            *((min(_SIZE[0], screen.width()), min(_SIZE[1], screen.height() - 30)) if is_real else _SIZE)
+        )
+        columns = QSplitter(handleWidth=1)
+        columns.setObjectName("columns")
+        for part in (self.side, self.page, self.inspector):
+            columns.addWidget(part)
+        columns.setCollapsible(1, False)
+        columns.setStretchFactor(1, 1)
+        columns.setSizes([_PANEL_WIDTHS[0], self.width() - sum(_PANEL_WIDTHS), _PANEL_WIDTHS[1]])
+        self.setCentralWidget(columns)
+        self.setStatusBar(self.status)
+        self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+        self.setAcceptDrops(True)
+        self._add_menus()
+        self.page.tree.canvas.setFocus()
+        self.store.changed.connect(self._show_title)
+        self._show_title()
+
+    @property
+    def idle(self) -> bool:
+        """True once nothing is running or waiting to be drawn."""
+        return not self.store.busy
+
+    def _add_menus(self) -> None:
+        controller, keys = self.controller, QKeySequence.StandardKey
+        files = self.menuBar().addMenu("&File")
+        files.addAction("&Open…", QKeySequence(keys.Open), self._choose_file)
+        files.addSeparator()
+        files.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
+
+        self.samples = self.menuBar().addMenu("&Samples")
+        self.samples.setToolTipsVisible(True)
+        for sample in SAMPLES:
+            self.samples.addAction(sample.title, partial(controller.open, sample.path)).setToolTip(
+                tip(sample.credit)
+            )
+
+        model = self.menuBar().addMenu("&Model")
+        model.addAction("&Train", QKeySequence("Ctrl+Return"), controller.train)
+        model.addAction("&Cancel\tEsc", controller.cancel)
+        model.addSeparator()
+        model.addAction("&Next tree", QKeySequence("Ctrl+]"), partial(self._step_tree, 1))
+        model.addAction("&Previous tree", QKeySequence("Ctrl+["), partial(self._step_tree, -1))
+
+        view = self.menuBar().addMenu("&View")
+        panels: list[tuple[str, str, QWidget]] = [
+            ("&Settings panel", "Ctrl+1", self.side),
+            ("&Inspector", "Ctrl+2", self.inspector),
+        ]
+        for text, key, panel in panels:
+            action = view.addAction(text)
+            action.setShortcut(QKeySequence(key))
+            action.setCheckable(True)
+            action.setChecked(True)
+            action.toggled.connect(panel.setVisible)
+
+    def _step_tree(self, step: int) -> None:
+        self.controller.select_tree(self.store.state.tree_index + step)
+
+    def _choose_file(self) -> None:
+        dialog = QFileDialog(self, "Open a table", filter="Tables (*.csv *.tsv *.txt *.gz);;All files (*)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(self._open_file)
+        dialog.open()
+
+    def _open_file(self, name: str) -> None:
+        self.controller.open(Path(name))
+
+    def _show_title(self) -> None:
+        problem = self.store.state.problem
+        self.setWindowTitle("forestviz" if problem is None else f"{problem.source.name} – forestviz")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.store.state.activity:
+            self.controller.cancel()
+        else:
+            self.controller.select(path=(), row=None, on_row=False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._open_file(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.store.close()
+        self._crash_hook.remove()
+        self.closed.emit(self)
+        super().closeEvent(event)
