@@ -9,7 +9,7 @@ from forestviz.kernels.score import score_cuts
 
 @inner
 def large_enough(count: float, weight: float, min_rows: int, min_weight: float) -> bool:
-    return count >= min_rows and weight >= min_weight * (1 - TIE)
+    return (count >= min_rows) & (weight >= min_weight * (1 - TIE))
 
 
 @inner
@@ -30,18 +30,16 @@ def best_cut(
         last -= 1
         count, weight = count + runs[last].count, weight + runs[last].weight
 
-    score_cuts(runs, totals, rules, scratch)
-    gains, allowed = scratch.gains[first:last], runs[first:]
-    best, n_cuts = -np.inf, 0
-    for i in range(len(gains)):
+    offset = score_cuts(runs, totals, rules, scratch)
+    lefts, rights, allowed = scratch.left_scores[first:last], scratch.right_scores[first:], runs[first:]
+    best, to_beat, n_cuts = 0, -np.inf, 0
+    for i in range(len(lefts)):
         between_codes = allowed[i].code != allowed[i + 1].code
-        gains[i] += _BARRED[np.uint8(between_codes)]
-        best = gains[i] if gains[i] > best else best
+        score = lefts[i] + rights[i] + _BARRED[np.uint8(between_codes)]
+        best += (i - best) * (score > to_beat + totals.tolerance)
+        to_beat = score if score > to_beat else to_beat
         n_cuts += between_codes
-    for i in range(len(gains)):
-        if gains[i] >= best - totals.tolerance:
-            return first + i, gains[i], n_cuts
-    return 0, -np.inf, 0
+    return first + best, lefts[best] + rights[best] + offset if n_cuts else -np.inf, n_cuts
 
 
 _BARRED = np.array([-np.inf, 0.0])  # A look-up, where a test would be mispredicted half the time.

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from forestviz.kernels.choose import choose_split, load_node
+from forestviz.kernels.choose import choose_split
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.partition import assign_branches, scatter
+from forestviz.kernels.load import load_node
+from forestviz.kernels.partition import assign_branches, scatter, split_in_two
 from forestviz.kernels.records import (
+    EACH,
     TASKS,
     TIE,
     VISIT,
@@ -21,11 +23,12 @@ from forestviz.kernels.write import add_children, has_room, make_leaf, write_out
 
 
 @kernel
-def plant(key: np.uint64, weights: Array, tree: Growth) -> None:
+def plant(key: np.uint64, weights: Array, targets: Array, n_classes: int, tree: Growth) -> None:
     """Queue the root, with the rows that have weight."""
     n = 0
     for row in range(len(weights)):
-        tree.draws[n].row, tree.draws[n].weight = row, weights[row]
+        draw = tree.draws[n]
+        draw.row, draw.weight, draw.label = row, weights[row], int(targets[row]) if n_classes else 0
         n += weights[row] > 0
     root = tree.tasks[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
@@ -45,13 +48,16 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         task = tree.tasks[used[TASKS] - 1]
         for i in range(task.n_constant, n_constant):  # Found in another branch.
             scratch.is_constant[scratch.constants[i]] = False
-        totals = load_node(tree.draws[task.start : task.stop], targets, rules, scratch)
+        here, below = (tree.odd_draws, tree.draws) if task.depth & 1 else (tree.draws, tree.odd_draws)
+        classes = tree.slots[task.first_class :][: task.n_classes] if task.depth else scratch.all_classes
+        totals = load_node(here[task.start : task.stop], targets, classes, rules, scratch)
         winner = choose_split(task, ranks, totals, rules, scratch) if _may_split(task, totals, rules) else -1
         n_constant = task.n_constant
         found = scratch.candidates[max(winner, 0)]
         splits = winner >= 0 and found.gain + totals.tolerance >= rules.min_gain
 
-        n_draws = assign_branches(found, totals.n_entries, ranks, scratch) if splits else 0
+        is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
+        n_draws = assign_branches(found, totals.draws, ranks, scratch) if splits and not is_plain else 0
         n_children = found.n_children * splits
         if not has_room(tree, totals.n_slots, n_children, n_children, task.start + n_draws, found.n_present):
             return False
@@ -61,7 +67,10 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         used[TASKS] -= 1
         if splits:
             write_split(node, found, tree, ranks, rules, scratch)
-            scatter(totals.n_entries, found.n_children, tree.draws[task.start :], scratch)
+            if is_plain:
+                split_in_two(found, totals.draws, below[task.start :], ranks, scratch)
+            else:
+                scatter(totals.draws, found.n_children, below[task.start :], scratch)
             add_children(node, task, task.start, tree, scratch)
     return True
 
@@ -69,8 +78,8 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
 @inner
 def _may_split(task: Record, totals: Totals, rules: Rules) -> bool:
     return (
-        totals.impurity > 0
+        len(totals.draws) >= max(rules.min_split_rows, 2 * rules.min_leaf_rows)
         and task.depth < rules.max_depth
-        and totals.n_entries >= max(rules.min_split_rows, 2 * rules.min_leaf_rows)
+        and (totals.n_slots > 1 if rules.n_classes else totals.impurity > 0)
         and totals.weight >= 2 * rules.min_leaf_weight * (1 - TIE)
     )

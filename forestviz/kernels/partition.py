@@ -3,76 +3,95 @@
 import numpy as np
 
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import CUT, SPREAD, SUBSET, Array, Ranks, Record, Scratch
+from forestviz.kernels.records import CUT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
 
 
 @inner
-def assign_branches(found: Record, n: int, ranks: Ranks, scratch: Scratch) -> int:
-    """Set each entry's slot to its branch, and return how many entries the children will hold together.
+def split_in_two(found: Record, draws: Array, out: Array, ranks: Ranks, scratch: Scratch) -> None:
+    """The usual case of `assign_branches` and `scatter`, in one pass without branches."""
+    column = ranks.columns[found.feature]
+    if found.kind == SUBSET:
+        sides = scratch.sides[column.offset :]
+        for group in range(found.n_present):
+            scratch.branch_by_code[sides[group] >> 1] = (sides[group] & 1) ^ found.flip
+    if column.n_levels < NARROW:
+        n_left = _fill_from_both_ends(ranks.narrow[column.place], found, draws, out, scratch.branch_by_code)
+    else:
+        n_left = _fill_from_both_ends(ranks.wide[column.place], found, draws, out, scratch.branch_by_code)
+    scratch.branch_ends[0], scratch.branch_ends[1] = n_left, len(draws)
 
-    Entries to be spread over all branches get the number after the last branch.
+
+@inner
+def _fill_from_both_ends(codes: Array, found: Record, draws: Array, out: Array, branch_by_code: Array) -> int:
+    # A missing value's code is 0. Taking 1 from every code wraps it round to the far right.
+    is_cut, shift, limit = (
+        found.kind == CUT,
+        np.uint32(found.missing),
+        np.uint32(found.left_code - found.missing),
+    )
+    n_left, last = 0, len(draws) - 1
+    for i in range(len(draws)):
+        code = codes[draws[i].row]
+        branch = int(np.uint32(code - shift) > limit) if is_cut else int(np.int64(branch_by_code[code]))
+        out[np.uint64(n_left + (last - i & -branch))] = draws[i]
+        n_left += 1 - branch
+    return n_left
+
+
+@inner
+def assign_branches(found: Record, draws: Array, ranks: Ranks, scratch: Scratch) -> int:
+    """Fill `scratch.branches`, and return how many draws the children will hold together.
+
+    Draws to be spread over all branches get the number after the last branch.
     """
-    entries, codes, sizes = scratch.entries, ranks.codes[found.feature], scratch.branch_ends
-    n_children = found.n_children
-    missing = n_children if found.missing == SPREAD else found.missing * (n_children - 1)
+    column, missing = ranks.columns[found.feature], found.n_children - (found.missing != SPREAD)
+    for i in range(len(draws)):
+        codes = (column.place, draws[i].row)
+        code = int(ranks.narrow[codes] if column.n_levels < NARROW else ranks.wide[codes])
+        branch = int(code > found.left_code) if found.kind == CUT else np.int64(code) - 1
+        scratch.branches[i] = branch if code else missing
+    return count_copies(len(draws), found.n_children, scratch)
+
+
+@inner
+def count_copies(n_draws: int, n_children: int, scratch: Scratch) -> int:
+    """Put each branch's size in `branch_ends`, and return their sum. Nothing is spread to an empty branch."""
+    sizes = scratch.branch_ends
     for branch in range(n_children + 1):
         sizes[branch] = 0
-    if found.kind == SUBSET:
-        sides = scratch.sides[ranks.columns[found.feature].offset :]
-        for group in range(found.n_present):
-            scratch.branch_by_code[sides[group] >> 1] = sides[group] & 1
-    kind, left_code = found.kind, found.left_code
-    for i in range(n):
-        code = codes[entries[i].row]
-        if kind == CUT:
-            branch = int(code > left_code)
-        elif kind == SUBSET:
-            branch = scratch.branch_by_code[code]
-        else:
-            branch = code - 1
-        entries[i].slot = branch if code else missing
-        sizes[entries[i].slot] += 1
-    return count_copies(sizes, n_children)
-
-
-@inner
-def count_copies(sizes: Array, n_children: int) -> int:
-    """Add the entries to be spread to the size of each branch that has others, and return the sum."""
-    n_spread, total = sizes[n_children], 0
+    for i in range(n_draws):
+        sizes[scratch.branches[i]] += 1
+    total = 0
     for branch in range(n_children):
         if sizes[branch]:
-            sizes[branch] += n_spread
+            sizes[branch] += sizes[n_children]
         total += sizes[branch]
     return total
 
 
 @inner
-def scatter(n: int, n_children: int, draws: Array, scratch: Scratch) -> None:
-    """Write the entries to `draws` branch by branch, and leave where each branch ends in `branch_ends`."""
-    entries, ends, weights = scratch.entries, scratch.branch_ends, scratch.branch_weights
-    any_spread = ends[n_children] > 0
-    start = 0
+def scatter(draws: Array, n_children: int, out: Array, scratch: Scratch) -> None:
+    """Write the draws to `out` branch by branch, and where each branch ends to `branch_ends`."""
+    branches, ends, weights = scratch.branches, scratch.branch_ends, scratch.branch_weights
+    any_spread, start = ends[n_children] > 0, 0
     for branch in range(n_children):
         start, ends[branch] = start + ends[branch], start
-    for i in range(n):
-        branch = entries[i].slot
-        if branch < n_children:
-            draw = draws[np.uint64(ends[branch])]
-            draw.row, draw.weight = entries[i].row, entries[i].weight
-            ends[branch] += 1
+    for i in range(len(draws)):
+        if branches[i] < n_children:
+            out[np.uint64(ends[branches[i]])] = draws[i]
+            ends[branches[i]] += 1
     if not any_spread:
         return
 
     for branch in range(n_children + 1):
         weights[branch] = 0.0
     known_weight = 0.0
-    for i in range(n):
-        weights[entries[i].slot] += entries[i].weight
-        known_weight += entries[i].weight * (entries[i].slot < n_children)
-    for i in range(n):
-        if entries[i].slot == n_children:
-            for branch in range(n_children):
-                if weights[branch] > 0:
-                    draw = draws[ends[branch]]
-                    draw.row, draw.weight = entries[i].row, entries[i].weight * weights[branch] / known_weight
-                    ends[branch] += 1
+    for i in range(len(draws)):
+        weights[branches[i]] += draws[i].weight
+        known_weight += draws[i].weight * (branches[i] < n_children)
+    for i in range(len(draws)):
+        for branch in range(n_children * (branches[i] == n_children)):
+            if weights[branch] > 0:
+                out[ends[branch]] = draws[i]
+                out[ends[branch]].weight = max(draws[i].weight * (weights[branch] / known_weight), 1e-300)
+                ends[branch] += 1

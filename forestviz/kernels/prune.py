@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from forestviz.kernels.choose import load_node
 from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.load import load_node
 from forestviz.kernels.partition import count_copies, scatter
 from forestviz.kernels.records import (
     DECIDE,
@@ -68,13 +68,13 @@ def prune(
     while used[TASKS] and not stop[0]:
         task = tree.tasks[used[TASKS] - 1]
         node, step = tree.nodes[task.node], task.step
-        totals = load_node(tree.draws[task.start : task.stop], targets, rules, scratch)
+        totals = load_node(tree.draws[task.start : task.stop], targets, scratch.all_classes, rules, scratch)
         largest = 0.0
         for slot in range(totals.n_slots):
             largest = max(largest, scratch.slot_weights[slot])
         as_leaf = _expected_misses(totals.weight, max(totals.weight - largest, 0.0), pessimism)
         descends = node.kind != LEAF and (step == VISIT or step == TRY_RAISED)  # noqa: SIM109
-        n_draws = _follow_split(node, tree.listed, values, totals.n_entries, scratch) if descends else 0
+        n_draws = _follow_split(node, tree.listed, values, totals.draws, scratch) if descends else 0
         if not has_room(tree, totals.n_slots, 0, node.n_children + 1, task.stop + n_draws, 0):
             return False
 
@@ -82,7 +82,7 @@ def prune(
             write_output(node, tree, totals, rules, scratch)
             errors[task.node] = as_leaf
         if descends:
-            scatter(totals.n_entries, node.n_children, tree.draws[task.stop :], scratch)
+            scatter(totals.draws, node.n_children, tree.draws[task.stop :], scratch)
             for child in range(node.first_child, node.first_child + node.n_children * (step == VISIT)):
                 errors[child] = 0.0
             used[TASKS] -= step == TRY_RAISED
@@ -114,16 +114,11 @@ def prune(
 
 
 @inner
-def _follow_split(node: Record, listed: Array, values: Array, n: int, scratch: Scratch) -> int:
-    sizes = scratch.branch_ends
-    for branch in range(node.n_children + 1):
-        sizes[branch] = 0
-    for i in range(n):
-        entry = scratch.entries[i]
-        branch = branch_for(node, listed, values[entry.row, node.feature])
-        entry.slot = branch if branch >= 0 else node.n_children
-        sizes[entry.slot] += 1
-    return count_copies(sizes, node.n_children)
+def _follow_split(node: Record, listed: Array, values: Array, draws: Array, scratch: Scratch) -> int:
+    for i in range(len(draws)):
+        branch = branch_for(node, listed, values[draws[i].row, node.feature])
+        scratch.branches[i] = branch if branch >= 0 else node.n_children
+    return count_copies(len(draws), node.n_children, scratch)
 
 
 @inner

@@ -27,15 +27,18 @@ SPREAD = -1  # Down every branch, in proportion to their weights.
 STOP = -2  # Nowhere: the node itself predicts.
 
 CART, ID3, C45 = range(3)
+NARROW = 256  # A column with fewer levels than this has one-byte codes.
+LANE = 1032  # Cells between the four lanes of a histogram.
 UNSEEN = -1.0  # The encoded value of a category that training never met.
 TIE = 1e-10  # Gains this close, relative to the node's impurity, are equal.
 
+# A SUBSET's threshold has a bit set for each listed category, if all of them are below MASK_BITS. Otherwise it
+# is -1 - p, where the tree's `listed` holds from position p a count and then the sorted categories.
+MASK_BITS = 53
+
 NODE = np.dtype(
     [
-        (
-            "threshold",
-            "f8",
-        ),  # For SUBSET, a position in the tree's `listed`: a count, then sorted categories.
+        ("threshold", "f8"),
         ("feature", "i4"),
         ("first_child", "i4"),
         ("kind", "i2"),
@@ -51,15 +54,16 @@ NODE = np.dtype(
 COLUMN = np.dtype(
     [
         ("offset", "i8"),  # Where its codes start in `lows` and `highs`.
+        ("place", "i4"),  # In `narrow` or `wide`.
         ("n_levels", "i4"),
         ("is_category", "?"),
         ("many_valued", "?"),  # C4.5 leaves such a column out of its average gain.
     ],
     align=True,
 )
-DRAW = np.dtype([("weight", "f8"), ("row", "u4")], align=True)
-ENTRY = np.dtype([("amount", "f8"), ("weight", "f8"), ("row", "u4"), ("slot", "u4")])
+DRAW = np.dtype([("weight", "f8"), ("row", "u4"), ("label", "u4")])
 RUN = np.dtype([("amount", "f8"), ("weight", "f8"), ("count", "i8"), ("code", "u4"), ("slot", "u4")])
+GROUP = np.dtype([("weight", "f8"), ("count", "i8"), ("start", "i8"), ("code", "i8")])
 CANDIDATE = np.dtype(
     [
         ("gain", "f8"),  # The drop in weight × impurity; -inf where the column has no valid split.
@@ -71,6 +75,7 @@ CANDIDATE = np.dtype(
         ("left_code", "i4"),  # The codes on either side of a cut; `right_code` is 0 for "known or missing".
         ("right_code", "i4"),
         ("n_present", "i4"),  # How many categories a SUBSET has put in `Scratch.sides`.
+        ("flip", "i4"),  # 1 if those sides are the wrong way round.
     ],
     align=True,
 )
@@ -83,6 +88,8 @@ TASK = np.dtype(
         ("depth", "i4"),
         ("n_constant", "i4"),
         ("step", "i4"),
+        ("first_class", "u4"),  # The parent's classes are this range of the tree's slots.
+        ("n_classes", "u4"),
     ]
 )
 VISIT, PREPARE, TRY_RAISED, DECIDE = range(4)  # A task's step. Growing only visits; the rest are pruning's.
@@ -91,7 +98,8 @@ VISIT, PREPARE, TRY_RAISED, DECIDE = range(4)  # A task's step. Growing only vis
 class Ranks(NamedTuple):
     """The training columns as small integers. Code 0 is a missing value."""
 
-    codes: Array  # uint32 (columns, rows)
+    narrow: Array  # uint8 (columns, rows): the columns whose codes fit, which spares the cache
+    wide: Array  # uint32 (columns, rows): the others
     columns: Array  # COLUMN (columns,)
     lows: Array  # float64: the least value that has each code, column after column
     highs: Array  # float64: the greatest; the same unless codes are bins
@@ -122,7 +130,7 @@ class Rules(NamedTuple):
 class Totals(NamedTuple):
     """The node being split."""
 
-    n_entries: int
+    draws: Array  # DRAW: its rows
     n_slots: int  # The classes present, renumbered from 0; 1 for regression.
     slot_bits: int
     weight: float
@@ -135,25 +143,33 @@ class Totals(NamedTuple):
 class Scratch(NamedTuple):
     """One thread's working memory."""
 
-    entries: Array  # ENTRY: the node being split
+    slots: Array  # uint32, by draw
+    laned_slots: Array  # uint32, by draw: the slot in one of four lanes
+    amounts: Array  # float64, by draw; regression only
+    branches: Array  # uint32, by draw
     keys: Array  # uint64
     spare_keys: Array
     buckets: Array  # uint32
-    cells: Array  # RUN: a histogram, all zero between uses
+    cells: Array  # float64 (3, cells): histograms of weight, amount and count, all zero between uses
     runs: Array  # RUN
     spare_runs: Array
-    gains: Array  # float64, by run
+    left_scores: Array  # float64, by run
+    right_scores: Array
     left_weights: Array  # float64, by run
-    sums: Array  # float64, by slot
-    terms: Array  # float64, by slot
+    sums: Array  # float64, by slot and side
+    terms: Array
     slot_weights: Array  # float64
     slot_classes: Array  # uint16
+    all_classes: Array  # uint16: 0, 1, 2 and so on
+    class_lanes: Array  # float64, all zero between uses
     class_slots: Array  # uint32, by class
-    group_starts: Array  # int64: each category's first run
-    subsets: Array  # float64 (4, subsets of few categories)
+    groups: Array  # GROUP: the categories present
+    group_amounts: Array  # float64, by slot and then by group, when groups are few
+    subsets: Array  # float64 (5, subsets of few categories)
     sides: Array  # int32, laid out as `lows`: 2 × code + side, for the categories present
     candidates: Array  # CANDIDATE, in the order drawn
     deck: Array  # int32: the columns, in order between nodes
+    swaps: Array  # int32: how the deck was shuffled
     is_constant: Array  # bool, by column
     constants: Array  # int32: a stack of the columns found constant on the way down
     branch_by_code: Array  # uint32
@@ -170,8 +186,9 @@ class Growth(NamedTuple):
     listed: Array  # int32
     tasks: Array  # TASK: a stack of the nodes still to split
     draws: Array  # DRAW: a stack of their rows; the top task's rows are on top
+    odd_draws: Array  # The same stack for nodes of odd depth, so that a split never overwrites its own rows.
     used: Array  # int64: how much of each array above is in use
     needed: Array  # int64: how long each must be to go on
 
 
-NODES, SLOTS, AMOUNTS, LISTED, TASKS, DRAWS = range(6)  # Positions in `used` and `needed`.
+NODES, SLOTS, AMOUNTS, LISTED, TASKS, DRAWS, ODD_DRAWS = range(7)  # Positions in `used` and `needed`.

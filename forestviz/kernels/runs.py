@@ -1,116 +1,112 @@
 """Put a node's rows in the order of one column.
 
-The result is a list of runs, each the summed rows of one code and one slot, with missing values first. A
+The result is a list of runs, each the sum of some rows of one code and one slot, with missing values first. A
 histogram makes them when the node has many rows per code, and a sort otherwise. Both are exact.
 """
 
 import numpy as np
 
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import Array, Scratch, Totals
+from forestviz.kernels.records import LANE, NARROW, Array, Ranks, Record, Rules, Scratch, Totals
+from forestviz.kernels.sort import FEW_KEYS, make_key, prepare_keys, sorted_key, value_of
 
-MAX_DIGIT_BITS = 11
-_CELLS_PER_ROW = 3
-_FEW_KEYS = 24
-HIGH_HALF = np.uint64(32)
+_CELLS_PER_ROW = 4
+_LANED_ROWS = 16
 
 
 @inner
-def make_runs(codes: Array, totals: Totals, scratch: Scratch) -> int:
+def make_runs(column: Record, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch) -> int:
     """Fill `scratch.runs` and return how many there are, or 0 if the column is constant at this node."""
-    entries, keys, runs = scratch.entries, scratch.keys, scratch.runs
-    n = totals.n_entries
-    low, high = np.uint32(0xFFFFFFFF), np.uint32(0)
-    for i in range(n):
-        code = codes[entries[i].row]
-        keys[i] = np.uint64(code) << HIGH_HALF | np.uint64(i)
-        low, high = min(low, code), max(high, code)
-    if low == high:
-        return 0
+    draws, keys, runs = totals.draws, scratch.keys, scratch.runs
+    is_narrow, n = column.n_levels < NARROW, len(draws)
+    most_cells = min(_CELLS_PER_ROW * n, scratch.cells.shape[1]) if n > FEW_KEYS else 2 * n * (n > 8)
+    low, n_codes = 0, column.n_levels + 1
+    if n_codes << totals.slot_bits > most_cells:  # The node may hold only a small range of the codes.
+        if is_narrow:
+            low, n_codes = _make_keys(ranks.narrow[column.place], draws, keys)
+        else:
+            low, n_codes = _make_keys(ranks.wide[column.place], draws, keys)
+        if n_codes == 1:
+            return 0
+        most_cells *= n > FEW_KEYS
 
-    span = int(np.int64(high) - np.int64(low))
-    n_cells = (span + 1) << totals.slot_bits
-    if n_cells <= min(_CELLS_PER_ROW * n, len(scratch.cells)):
-        return _runs_by_histogram(np.uint64(low), n_cells, totals, scratch)
+    n_cells = n_codes << totals.slot_bits
+    if n_cells <= most_cells:
+        # Each addition to a cell waits for the last one, so crowded cells are kept in four lanes.
+        is_crowded = n >= _LANED_ROWS and n_cells <= min(n, LANE)
+        slots = scratch.laned_slots if is_crowded else scratch.slots
+        if is_narrow:
+            _fill_cells(ranks.narrow[column.place], low, slots, totals, rules, scratch)
+        else:
+            _fill_cells(ranks.wide[column.place], low, slots, totals, rules, scratch)
+        n_runs = _empty_cells(low, n_cells, is_crowded, totals, rules, scratch)
+        return n_runs * (runs[0].code != runs[n_runs - 1].code)
 
-    sort_keys(keys[:n], np.uint64(low), span, scratch)
+    prepare_keys(n, low, n_codes, scratch)
+    amounts, slots = scratch.amounts, scratch.slots
     for i in range(n):
-        entry, run = entries[np.uint32(keys[i])], runs[i]
-        run.amount, run.weight, run.count = entry.amount, entry.weight, 1
-        run.code, run.slot = keys[i] >> HIGH_HALF, entry.slot
+        key, place = sorted_key(keys, i, n)
+        draw, run = np.uint32(key), runs[place]
+        run.weight, run.amount = draws[draw].weight, draws[draw].weight if rules.n_classes else amounts[draw]
+        run.count, run.code, run.slot = 1, value_of(key), slots[draw]
     return n
 
 
 @inner
-def _runs_by_histogram(low: np.uint64, n_cells: int, totals: Totals, scratch: Scratch) -> int:
-    entries, cells = scratch.entries, scratch.cells
-    bits = np.uint64(totals.slot_bits)
-    for i in range(totals.n_entries):
-        entry = entries[i]
-        cell = cells[((scratch.keys[i] >> HIGH_HALF) - low) << bits | np.uint64(entry.slot)]
-        cell.amount += entry.amount
-        cell.weight += entry.weight
-        cell.count += 1
-    n_runs = 0
-    for i in range(
-        n_cells
-    ):  # An empty cell is copied too, then overwritten: there is no branch to mispredict.
-        cell, run = cells[i], scratch.runs[np.uint64(n_runs)]
-        run.amount, run.weight, run.count = cell.amount, cell.weight, cell.count
-        run.code, run.slot = low + (np.uint64(i) >> bits), i & ((1 << totals.slot_bits) - 1)
-        n_runs += cell.count > 0
-        cell.amount, cell.weight, cell.count = 0.0, 0.0, 0
-    return n_runs
+def _make_keys(codes: Array, draws: Array, keys: Array) -> tuple[int, int]:
+    """Returns the lowest code, and how many codes there are from it to the highest."""
+    low, high = 1 << 32, 0
+    for i in range(len(draws)):
+        code = int(np.int64(codes[draws[i].row]))
+        keys[i] = make_key(code, i)
+        low, high = min(low, code), max(high, code)
+    return low, high - low + 1
 
 
 @inner
-def sort_keys(keys: Array, low: np.uint64, span: int, scratch: Scratch) -> None:
-    """Sort distinct keys whose high halves lie from `low` to `low + span` and whose low halves ascend."""
-    n = len(keys)
-    source, target = keys, scratch.spare_keys[:n]
-    if n <= _FEW_KEYS:  # Counting the smaller keys beats any sort that branches.
-        for i in range(n):
-            rank = 0
-            for j in range(n):
-                rank += keys[j] < keys[i]
-            target[np.uint64(rank)] = keys[i]
-        source = target
+def _fill_cells(codes: Array, low: int, slots: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
+    """The builder's hottest loops. A class's amount is its weight, and counts serve only a limit on leaves."""
+    draws, weights, amounts, counts = totals.draws, scratch.cells[0], scratch.cells[1], scratch.cells[2]
+    bits, first = np.uint64(totals.slot_bits), np.uint64(low)
+    if rules.n_classes:
+        for i in range(len(draws)):
+            weights[((codes[draws[i].row] - first) << bits) + slots[i]] += draws[i].weight
     else:
-        total_bits = bit_length(span)
-        widest = min(bit_length(n) + 1, MAX_DIGIT_BITS)
-        n_passes = (total_bits + widest - 1) // widest
-        for digit in range(n_passes):
-            bits = (total_bits + n_passes - 1) // n_passes
-            _sort_by_digit(source, target, low, digit * bits, scratch.buckets[: 1 << bits])
-            source, target = target, source
-        if n_passes % 2 == 0:
-            return
-    for i in range(n):
-        keys[i] = source[i]
+        for i in range(len(draws)):
+            cell = codes[draws[i].row] - first + slots[i]
+            weights[cell] += draws[i].weight
+            amounts[cell] += scratch.amounts[i]
+    if rules.min_leaf_rows > 1:
+        for i in range(len(draws)):
+            counts[((codes[draws[i].row] - first) << bits) + slots[i]] += 1
 
 
 @inner
-def _sort_by_digit(source: Array, target: Array, low: np.uint64, shift: int, buckets: Array) -> None:
-    mask = np.uint64(len(buckets) - 1)
-    for bucket in range(len(buckets)):
-        buckets[bucket] = 0
-    for i in range(len(source)):
-        buckets[((source[i] >> HIGH_HALF) - low) >> np.uint64(shift) & mask] += 1
-    start = 0
-    for bucket in range(len(buckets)):
-        start, buckets[bucket] = start + buckets[bucket], start
-    for i in range(len(source)):
-        digit = ((source[i] >> HIGH_HALF) - low) >> np.uint64(shift) & mask
-        target[buckets[digit]] = source[i]
-        buckets[digit] += 1
+def _empty_cells(
+    low: int, n_cells: int, is_crowded: bool, totals: Totals, rules: Rules, scratch: Scratch
+) -> int:
+    """Move the histogram into runs."""
+    weights, amounts, counts = scratch.cells[0], scratch.cells[1], scratch.cells[2]
+    is_number, is_counted, bits = rules.n_classes == 0, rules.min_leaf_rows > 1, np.uint64(totals.slot_bits)
+    if is_crowded:
+        for kind in range(3 if is_counted else 1 + is_number):
+            sums = scratch.cells[kind]
+            for i in range(n_cells):
+                sums[i] += sums[i + LANE] + (sums[i + 2 * LANE] + sums[i + 3 * LANE])
+                sums[i + LANE] = sums[i + 2 * LANE] = sums[i + 3 * LANE] = 0.0
 
-
-@inner
-def bit_length(number: int) -> int:
-    bits = 0
-    while number >> bits:
-        bits += 1
-    return bits
+    # An empty cell is listed too, then overwritten: there is no branch to mispredict.
+    filled, n_runs = scratch.spare_keys, 0
+    for i in range(n_cells):
+        filled[np.uint64(n_runs)] = i
+        n_runs += weights[i] > 0
+    for i in range(n_runs):
+        cell, run = filled[i], scratch.runs[i]
+        run.weight, run.amount = weights[cell], amounts[cell] if is_number else weights[cell]
+        run.count = counts[cell] if is_counted else 1
+        run.code, run.slot = np.uint64(low) + (cell >> bits), cell - (cell >> bits << bits)
+        weights[cell] = amounts[cell] = counts[cell] = 0.0
+    return n_runs
 
 
 @inner

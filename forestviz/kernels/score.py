@@ -49,52 +49,41 @@ def score_runs(runs: Array, rules: Rules, scratch: Scratch) -> tuple[float, floa
 
 
 @inner
-def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
-    """Set gains[i] to the children's scores, and left_weights[i], for a cut after each run but the last.
+def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> float:
+    """Score both sides of a cut after each run but the last. Returns what must be added to every pair.
 
     Each side is summed from its own end. Subtracting from the total would lose a side of tiny weight.
     """
-    gains, left_weights = scratch.gains, scratch.left_weights
+    lefts, rights, left_weights = scratch.left_scores, scratch.right_scores, scratch.left_weights
     last = len(runs) - 1
-    if totals.n_slots == 1 and not rules.entropy:  # One sum, which stays in a register.
-        amount, weight = 0.0, 0.0
+    left, right, left_weight, right_weight = 0.0, 0.0, 0.0, 0.0
+    if totals.n_slots <= 2 and not rules.entropy:
+        # One sum will do, and stays in a register: for two classes, ΣS²/W is 2·S₁²/W - 2·S₁ + W.
+        slot, factor = totals.n_slots - 1, float(totals.n_slots)
         for i in range(last):
-            amount += runs[i].amount
-            weight += runs[i].weight
-            gains[i] = amount * amount / weight
-            left_weights[i] = weight
-        amount, weight = 0.0, 0.0
-        for i in range(last, 0, -1):
-            amount += runs[np.uint64(i)].amount
-            weight += runs[np.uint64(i)].weight
-            gains[np.uint64(i - 1)] += amount * amount / weight
-        return
+            first, final = runs[i], runs[np.uint64(last - i)]
+            left, left_weight = left + first.amount * (first.slot == slot), left_weight + first.weight
+            right, right_weight = right + final.amount * (final.slot == slot), right_weight + final.weight
+            lefts[i], left_weights[i] = factor * left * left / left_weight, left_weight
+            rights[np.uint64(last - i - 1)] = factor * right * right / right_weight
+        return slot * (
+            left_weight + runs[last].weight - 2 * (left + runs[last].amount * (runs[last].slot == slot))
+        )
 
-    _clear_slots(totals, scratch)
-    terms, weight = 0.0, 0.0
+    for slot in range(2 * totals.n_slots):
+        scratch.sums[slot] = scratch.terms[slot] = 0.0
     for i in range(last):
-        terms += _add(runs[i].slot, runs[i].amount, rules.entropy, scratch)
-        weight += runs[i].weight
-        gains[i] = finish(terms, weight, rules.entropy)
-        left_weights[i] = weight
-    _clear_slots(totals, scratch)
-    terms, weight = 0.0, 0.0
-    for i in range(last, 0, -1):
-        run = runs[np.uint64(i)]
-        terms += _add(run.slot, run.amount, rules.entropy, scratch)
-        weight += run.weight
-        gains[np.uint64(i - 1)] += finish(terms, weight, rules.entropy)
+        first, final = runs[i], runs[np.uint64(last - i)]
+        left += _add(np.uint64(2 * first.slot), first.amount, rules.entropy, scratch)
+        right += _add(np.uint64(2 * final.slot + 1), final.amount, rules.entropy, scratch)
+        left_weight, right_weight = left_weight + first.weight, right_weight + final.weight
+        lefts[i], left_weights[i] = finish(left, left_weight, rules.entropy), left_weight
+        rights[np.uint64(last - i - 1)] = finish(right, right_weight, rules.entropy)
+    return 0.0
 
 
 @inner
-def _clear_slots(totals: Totals, scratch: Scratch) -> None:
-    for slot in range(totals.n_slots):
-        scratch.sums[slot] = 0.0
-        scratch.terms[slot] = 0.0
-
-
-@inner
-def _add(slot: int, amount: float, entropy: bool, scratch: Scratch) -> float:
+def _add(slot: np.uint64, amount: float, entropy: bool, scratch: Scratch) -> float:
     """Add to a slot's sum, and return the change in its term."""
     before = scratch.sums[slot]
     scratch.sums[slot] = before + amount

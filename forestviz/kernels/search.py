@@ -33,10 +33,11 @@ def search_column(
     feature: int, found: Record, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
 ) -> bool:
     """Describe the column's best split in `found`. Returns False if the column is constant at this node."""
-    n_runs = make_runs(ranks.codes[feature], totals, scratch)
+    column = ranks.columns[feature]
+    n_runs = make_runs(column, ranks, totals, rules, scratch)
     if n_runs == 0:
         return False
-    runs, column = scratch.runs[:n_runs], ranks.columns[feature]
+    runs = scratch.runs[:n_runs]
     n_missing = end_of_code(runs, 0) if runs[0].code == 0 else 0
     found.feature, found.gain = feature, -np.inf
     if not column.is_category:

@@ -7,8 +7,8 @@ import numpy as np
 from forestviz.kernels.cuts import best_cut, large_enough
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import SUBSET, TIE, Array, Record, Rules, Scratch, Totals
-from forestviz.kernels.runs import HIGH_HALF, sort_keys
 from forestviz.kernels.score import finish, term
+from forestviz.kernels.sort import make_key, prepare_keys, sorted_key
 
 FEW_CATEGORIES = 10  # Up to this many, every subset can be tried.
 _MAX_ORDERINGS = 8
@@ -19,30 +19,23 @@ _KEY_STEPS = 2**29
 def search_subsets(
     runs: Array, sides: Array, found: Record, totals: Totals, rules: Rules, scratch: Scratch
 ) -> None:
-    starts = scratch.group_starts
-    starts[0], n_groups = 0, 1
-    for i in range(1, len(runs)):
-        starts[n_groups] = i
-        n_groups += runs[i].code != runs[i - 1].code
-    starts[n_groups] = len(runs)
-    sides = sides[:n_groups]
+    """Leaves in `sides`, for each category present, twice its code plus its side."""
+    n_groups = _sum_groups(runs, 0, totals, scratch)
+    groups, sides = scratch.groups, sides[:n_groups]
 
     # Ordering by mean finds the best subset only for one or two slots, and only if any leaf size will do.
     ordering_is_exact = totals.n_slots <= 2 and rules.min_leaf_rows <= 1 and rules.min_leaf_weight == 0
-    if n_groups <= (3 if ordering_is_exact else FEW_CATEGORIES):
-        score, left_weight = _try_every_subset(runs, sides, totals, rules, scratch)
-    else:
+    if n_groups == 2 or ordering_is_exact or n_groups > FEW_CATEGORIES:
         score, left_weight = _try_orderings(runs, sides, totals, rules, scratch)
+    else:
+        score, left_weight = _try_every_subset(runs, sides, totals, rules, scratch)
 
-    has_missing = runs[0].code == 0
+    has_missing = groups[0].code == 0
     flip = sides[int(has_missing)] & 1  # The first category always goes left.
-    for group in range(n_groups):
-        sides[group] = 2 * runs[starts[group]].code + ((sides[group] & 1) ^ flip)
-    if flip:
-        left_weight = totals.weight - left_weight
-    found.gain = score - totals.score
+    left_weight += flip * (totals.weight - 2 * left_weight)
+    found.gain, found.flip = score - totals.score, flip
     found.kind, found.n_children, found.n_present = SUBSET, 2, n_groups
-    found.missing = sides[0] & 1 if has_missing else heavier_side(left_weight, totals)
+    found.missing = (sides[0] & 1) ^ flip if has_missing else heavier_side(left_weight, totals)
 
 
 @inner
@@ -51,17 +44,28 @@ def heavier_side(left_weight: float, totals: Totals) -> int:
 
 
 @inner
-def _slot_amount(runs: Array, slot: int) -> tuple[float, float, int]:
-    amount, weight, count = 0.0, 0.0, 0
+def _sum_groups(runs: Array, slot: int, totals: Totals, scratch: Scratch) -> int:
+    """Sum each category's runs, note each run's group, and key the groups by their mean amount in one slot."""
+    groups, spread = scratch.groups, math.sqrt(totals.impurity / totals.weight)
+    last, code, start, amount, weight, count = 0, runs[0].code, 0, 0.0, 0.0, 0
     for i in range(len(runs)):
-        amount += runs[i].amount * (runs[i].slot == slot)
-        weight += runs[i].weight
-        count += runs[i].count
-    return amount, weight, count
+        run = runs[i]
+        is_same = run.code == code
+        last, code, start = last + (not is_same), run.code, i + (start - i) * is_same
+        amount = amount * is_same + run.amount * (run.slot == slot)
+        weight, count = weight * is_same + run.weight, count * is_same + run.count
+        group = groups[np.uint64(last)]
+        group.code, group.start, group.weight, group.count = code, start, weight, count
+        scratch.branches[i] = last
+        # Squeezed between -1 and 1, and rounded so that summation order cannot reorder equal means.
+        squeezed = amount / (abs(amount) + spread * weight)
+        scratch.keys[np.uint64(last)] = make_key(int((squeezed + 1) * _KEY_STEPS + 0.5), last)
+    groups[last + 1].start = len(runs)
+    return last + 1
 
 
 @inner
-def _extend_subset_sums(sums: Array, group: int, value: float) -> None:
+def _subset_sums(sums: Array, group: int, value: float) -> None:
     """Given the sum of every subset of the earlier groups, add the subsets that hold this one."""
     without, including = sums[: 1 << group], sums[1 << group :]
     for subset in range(len(without)):
@@ -72,40 +76,47 @@ def _extend_subset_sums(sums: Array, group: int, value: float) -> None:
 def _try_every_subset(
     runs: Array, sides: Array, totals: Totals, rules: Rules, scratch: Scratch
 ) -> tuple[float, float]:
-    starts, full = scratch.group_starts, (1 << len(sides)) - 1
-    sums, terms, weights, counts = (
-        scratch.subsets[0],
-        scratch.subsets[1],
-        scratch.subsets[2],
-        scratch.subsets[3],
-    )
+    """A subset is a bit for each group but the last, which is always on the right."""
+    groups, amounts, last = scratch.groups, scratch.group_amounts, len(sides) - 1
+    for cell in range(totals.n_slots * len(sides)):
+        amounts[cell] = 0.0
+    for i in range(len(runs)):
+        amounts[np.uint64(runs[i].slot * len(sides) + scratch.branches[i])] += runs[i].amount
+
+    table, n_subsets = scratch.subsets, 1 << last
+    sums, weights, counts, left_terms, right_terms = table[0], table[1], table[2], table[3], table[4]
     sums[0] = weights[0] = counts[0] = 0.0
-    for subset in range(full):
-        terms[subset] = 0.0
+    for group in range(last):
+        _subset_sums(weights, group, groups[group].weight)
+        _subset_sums(counts, group, float(groups[group].count))
+    for subset in range(n_subsets):
+        left_terms[subset] = right_terms[subset] = 0.0
     for slot in range(totals.n_slots):
-        for group in range(len(sides)):
-            amount, weight, count = _slot_amount(runs[starts[group] : starts[group + 1]], slot)
-            _extend_subset_sums(sums, group, amount)
-            if slot == 0:
-                _extend_subset_sums(weights, group, weight)
-                _extend_subset_sums(counts, group, float(count))
-        for subset in range(full):
-            terms[subset] += term(sums[subset], rules.entropy)
+        by_group = amounts[slot * len(sides) :]
+        for group in range(last):
+            _subset_sums(sums, group, by_group[group])
+        last_amount = by_group[last]
+        for subset in range(n_subsets):
+            left_terms[subset] += term(sums[subset], rules.entropy)
+            right_terms[subset] += term(sums[subset] + last_amount, rules.entropy)
 
     best, best_subset = -np.inf, 0
-    for left in range(1, full // 2 + 1):
-        right = full - left
-        score = finish(terms[left], weights[left], rules.entropy)
-        score += finish(terms[right], weights[right], rules.entropy)
-        if score > best + totals.tolerance and large_enough(
-            min(counts[left], counts[right]),
-            min(weights[left], weights[right]),
+    for left in range(1, n_subsets):
+        right = np.uint64(n_subsets - 1 - left)
+        right_weight, right_count = weights[right] + groups[last].weight, counts[right] + groups[last].count
+        score = finish(left_terms[left], weights[left], rules.entropy) + finish(
+            right_terms[right], right_weight, rules.entropy
+        )
+        allowed = large_enough(
+            min(counts[left], right_count),
+            min(weights[left], right_weight),
             rules.min_leaf_rows,
             rules.min_leaf_weight,
-        ):
+        )
+        if allowed & (score > best + totals.tolerance):
             best, best_subset = score, left
     for group in range(len(sides)):
-        sides[group] = 1 - (best_subset >> group & 1)
+        sides[group] = 2 * groups[group].code + 1 - (best_subset >> group & 1)
     return best, weights[best_subset]
 
 
@@ -114,34 +125,40 @@ def _try_orderings(
     runs: Array, sides: Array, totals: Totals, rules: Rules, scratch: Scratch
 ) -> tuple[float, float]:
     """Order the categories by their mean, or by each large class's share, and cut that order."""
-    starts, keys, ordered = scratch.group_starts, scratch.keys[: len(sides)], scratch.spare_runs[: len(runs)]
-    best, left_weight = -np.inf, 0.0
-    slot = -1
-    for _ in range(1 if totals.n_slots <= 2 else min(totals.n_slots, _MAX_ORDERINGS)):
-        slot = 0 if totals.n_slots <= 2 else _next_heaviest(slot, totals, scratch)
-        means, scale = scratch.gains, math.sqrt(totals.impurity / totals.weight)
-        for group in range(len(sides)):
-            amount, weight, _ = _slot_amount(runs[starts[group] : starts[group + 1]], slot)
-            means[group] = amount / weight
-            scale = max(scale, abs(means[group]))
-        for group in range(len(sides)):  # Rounded, so that summation order cannot reorder equal means.
-            step = np.uint64((means[group] / scale + 1) * _KEY_STEPS + 0.5)
-            keys[group] = step << HIGH_HALF | np.uint64(group)
-        sort_keys(keys, np.uint64(0), 2 * _KEY_STEPS, scratch)
-
-        filled = 0
-        for place in range(len(sides)):
-            group = int(np.uint32(keys[place]))
-            for i in range(starts[group], starts[group + 1]):
-                ordered[filled] = runs[i]
-                ordered[filled].code = place
-                filled += 1
+    groups, n_groups, shifts = scratch.groups, len(sides), scratch.branch_ends
+    best, left_weight, slot = -np.inf, 0.0, -1
+    n_orderings = 1 if totals.n_slots <= 2 or n_groups == 2 else min(totals.n_slots, _MAX_ORDERINGS)
+    for _ in range(n_orderings):
+        if n_orderings > 1:
+            slot = _next_heaviest(slot, totals, scratch)
+            _sum_groups(runs, slot, totals, scratch)
+        shifts[0] = shifts[1] = 0
+        if n_groups > 2:
+            _reorder(runs, n_groups, scratch)
+        ordered = scratch.spare_runs[: len(runs)] if n_groups > 2 else runs
         cut, score, _ = best_cut(ordered, rules.min_leaf_weight, totals, rules, scratch)
         if score > best + totals.tolerance:
             best, left_weight = score, scratch.left_weights[cut]
-            for place in range(len(sides)):
-                sides[np.uint32(keys[place])] = place > ordered[cut].code
+            for group in range(n_groups):
+                sides[group] = 2 * groups[group].code + (groups[group].start + shifts[group] > cut)
     return best, left_weight
+
+
+@inner
+def _reorder(runs: Array, n_groups: int, scratch: Scratch) -> None:
+    """Copy the runs to `spare_runs` in the order of their groups' keys. `branch_ends` gets how far each moved."""
+    groups, order, shifts = scratch.groups, scratch.branch_by_code, scratch.branch_ends
+    prepare_keys(n_groups, 0, 2 * _KEY_STEPS + 1, scratch)
+    for i in range(n_groups):
+        key, place = sorted_key(scratch.keys, i, n_groups)
+        order[place] = np.uint32(key)
+    filled = 0
+    for place in range(n_groups):
+        group = order[place]
+        shifts[group] = filled - groups[group].start
+        filled += groups[group + 1].start - groups[group].start
+    for i in range(len(runs)):
+        scratch.spare_runs[np.uint64(i + shifts[scratch.branches[i]])] = runs[i]
 
 
 @inner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.records import CUT, LEAF, SPREAD, STOP, SUBSET, Array, Outputs, Record
+from forestviz.kernels.records import CUT, LEAF, MASK_BITS, SPREAD, STOP, SUBSET, Array, Outputs, Record
 
 BLOCK = 256
 
@@ -11,13 +11,17 @@ BLOCK = 256
 @inner
 def branch_for(node: Record, listed: Array, value: float) -> int:
     """The branch that an encoded value takes, or SPREAD or STOP."""
-    if node.kind == CUT and value == value:
-        return int(value > node.threshold)
+    is_cut = (node.kind == CUT) & (value == value)
+    is_mask = (node.kind == SUBSET) & (node.threshold >= 0)
+    if is_cut | is_mask:  # Both answers are worked out, since which one applies is unpredictable.
+        mask = int(node.threshold if is_mask else 0.0)
+        bit = int(value if (value >= 0) & (value < MASK_BITS) else float(MASK_BITS))
+        return (is_cut & (value > node.threshold)) | (is_mask & (mask >> bit ^ node.missing))
     if node.kind != CUT and value >= 0:
         category = int(value)
         if node.kind != SUBSET:
             return category
-        place = int(node.threshold) + 1
+        place = int(-node.threshold)
         count = listed[place - 1]
         while count > 1:
             half = count >> 1

@@ -1,7 +1,5 @@
 """Write nodes into a tree under construction."""
 
-import math
-
 import numpy as np
 
 from forestviz.kernels.chance import mix
@@ -13,7 +11,9 @@ from forestviz.kernels.records import (
     DRAWS,
     LEAF,
     LISTED,
+    MASK_BITS,
     NODES,
+    ODD_DRAWS,
     SLOTS,
     SUBSET,
     TASKS,
@@ -35,8 +35,9 @@ _POWERS_OF_TEN = 10.0 ** np.arange(23)  # The ones that a float holds exactly.
 def has_room(tree: Growth, n_slots: int, n_nodes: int, n_tasks: int, n_draws: int, n_listed: int) -> bool:
     used, needed = tree.used, tree.needed
     needed[NODES], needed[TASKS], needed[DRAWS] = used[NODES] + n_nodes, used[TASKS] + n_tasks, n_draws
+    needed[ODD_DRAWS] = n_draws
     needed[SLOTS] = needed[AMOUNTS] = used[SLOTS] + n_slots
-    needed[LISTED] = used[LISTED] + n_listed + 1
+    needed[LISTED] = used[LISTED] + n_listed + 2
     return (
         needed[NODES] <= len(tree.nodes)
         and needed[SLOTS] <= len(tree.slots)
@@ -57,7 +58,7 @@ def write_output(node: Record, tree: Growth, totals: Totals, rules: Rules, scrat
     start = tree.used[SLOTS]
     node.weight, node.impurity = totals.weight, totals.impurity / totals.weight
     node.value_start, node.value_count, node.label = start, totals.n_slots, 0
-    tree.used[SLOTS] += totals.n_slots
+    tree.used[SLOTS] = tree.used[AMOUNTS] = start + totals.n_slots
     if rules.n_classes == 0:
         tree.slots[start], tree.amounts[start] = 0, totals.mean
         return
@@ -80,14 +81,17 @@ def write_split(
     if found.kind == CUT:
         node.threshold = _threshold(found, ranks.lows[offset:], ranks.highs[offset:], rules)
     elif found.kind == SUBSET:
-        start, count = tree.used[LISTED], 0
+        start, count, mask = tree.used[LISTED], 0, 0
         for group in range(found.n_present):
             side = scratch.sides[offset + group]
-            if side & 1 != found.missing:
-                count += 1
-                tree.listed[start + count] = (side >> 1) - 1
-        node.threshold, tree.listed[start] = start, count
-        tree.used[LISTED] += count + 1
+            category, is_listed = (side >> 1) - 1, (side & 1) ^ found.flip != found.missing
+            tree.listed[start + count + 1] = category
+            count += is_listed
+            mask |= is_listed << min(category & 0x7FFFFFFF, MASK_BITS)
+        node.threshold = mask
+        if mask >> MASK_BITS:
+            node.threshold, tree.listed[start] = -1 - start, count
+            tree.used[LISTED] += count + 1
 
 
 @inner
@@ -96,8 +100,9 @@ def _threshold(found: Record, lows: Array, highs: Array, rules: Rules) -> float:
         return np.inf
     low, high = highs[found.left_code], lows[found.right_code]
     middle = low / 2 + high / 2
-    # Round to 15 digits, so that the midpoint of 43.0 and 43.1 is the very float that "43.05" reads as.
-    decimals = 14 - math.floor(math.log10(max(abs(low), abs(high))))
+    # Round to 14 or 15 digits, so that the midpoint of 43.0 and 43.1 is the very float that "43.05" reads as.
+    exponent = (np.float64(max(abs(low), abs(high))).view(np.int64) >> 52) - 1022
+    decimals = 14 - (exponent * 1233 >> 12)  # 1233 / 4096 is log10(2).
     if 0 <= decimals < len(_POWERS_OF_TEN):
         middle = np.rint(middle * _POWERS_OF_TEN[decimals]) / _POWERS_OF_TEN[decimals]
     if not low <= middle < high:
@@ -105,22 +110,19 @@ def _threshold(found: Record, lows: Array, highs: Array, rules: Rules) -> float:
 
     # A training value from elsewhere in the tree may lie at the midpoint. It goes left whatever the units.
     slack = (high / 2 - low / 2) * 1e-6
-    below, above = found.left_code, found.right_code
-    while above - below > 1:
-        probe = (below + above) >> 1
-        below, above = (probe, above) if highs[probe] <= middle + slack else (below, probe)
+    below, count = found.left_code, found.right_code - found.left_code
+    while count > 1:
+        half = count >> 1
+        below += half * (highs[np.uint64(below + half)] <= middle + slack)
+        count -= half
     return highs[below] if rules.algorithm == C45 else max(middle, highs[below])
 
 
 @inner
 def add_children(node: Record, task: Record, base: int, tree: Growth, scratch: Scratch) -> None:
     """Queue the branches whose rows `scatter` has just written from `base` on."""
-    key, depth, n_constant, step = (
-        task.key,
-        task.depth,
-        task.n_constant,
-        task.step,
-    )  # A child may overwrite it.
+    # The first child may overwrite the task.
+    key, depth, n_constant, step = task.key, task.depth, task.n_constant, task.step
     start = base
     for branch in range(node.n_children):
         stop = base + scratch.branch_ends[branch]
@@ -128,6 +130,7 @@ def add_children(node: Record, task: Record, base: int, tree: Growth, scratch: S
             child = tree.tasks[tree.used[TASKS]]
             child.key, child.start, child.stop, child.step = mix(key, branch), start, stop, step
             child.node, child.depth, child.n_constant = node.first_child + branch, depth + 1, n_constant
+            child.first_class, child.n_classes = node.value_start, node.value_count
             tree.used[TASKS] += 1
         elif step != TRY_RAISED:  # An empty branch predicts as its parent does.
             tree.nodes[node.first_child + branch] = node

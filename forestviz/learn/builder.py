@@ -10,7 +10,7 @@ import numpy as np
 
 from forestviz.kernels.grow import grow, plant
 from forestviz.kernels.prune import Pessimism, collapse, prune
-from forestviz.kernels.records import C45, CART, ID3, LISTED, NODES, SLOTS, Array, Growth, Rules
+from forestviz.kernels.records import AMOUNTS, C45, CART, ID3, LISTED, NODES, SLOTS, Array, Growth, Rules
 from forestviz.learn.draws import Sample, key_for
 from forestviz.learn.memory import Workspace
 from forestviz.learn.pruning import prune_by_cost
@@ -49,7 +49,7 @@ class Builder:
         self.training, self.settings, self.cancel = training, settings, cancel
         self.classes = () if settings.learner == "gradient" else training.classes
         self.ranks = training.ranks(settings, cancel)
-        self._workspace = Workspace(self.ranks, len(self.classes))
+        self._workspace = Workspace(self.ranks, len(training.targets), len(self.classes))
 
     def build(self, sample: Sample, index: int) -> Tree:
         """Grow the tree at that position in its ensemble, and prune it as the settings say."""
@@ -79,13 +79,13 @@ class Builder:
 
     def _run(self, key: np.uint64, weights: Array, work: Callable[[Growth], bool]) -> None:
         space = self._workspace
-        plant(key, weights, space.growth)
+        plant(key, weights, self.training.targets, len(self.classes), space.growth)
         while not work(space.growth):
             space.enlarge()
         self.cancel.check()
 
     def _rules(self, total_weight: float, target_unit: float) -> Rules:
-        settings, (n_columns, n_rows) = self.settings, self.ranks.codes.shape
+        settings, (n_rows, n_columns) = self.settings, self.training.values.shape
         algorithm = _ALGORITHMS[settings.algorithm]
         least_rows, least_weight = _count_rows(settings.least_leaf, n_rows), 0.0
         if algorithm == C45:
@@ -104,11 +104,12 @@ class Builder:
         )
 
     def _copy_out(self, weight_unit: float, target_unit: float) -> Tree:
-        growth = self._workspace.growth
-        nodes, n_values = growth.nodes[: growth.used[NODES]].copy(), growth.used[SLOTS]
+        space, used = self._workspace, self._workspace.growth.used
+        nodes, slots, amounts, listed = (
+            space.keep(space.growth[each][: used[each]]) for each in (NODES, SLOTS, AMOUNTS, LISTED)
+        )
         if weight_unit != 1 or target_unit != 1:
             nodes["weight"] *= weight_unit
             nodes["impurity"] *= min(max(target_unit * target_unit, 1e-300), 1e300)
-        slots, amounts = growth.slots[:n_values].copy(), growth.amounts[:n_values] * target_unit
-        listed = growth.listed[: growth.used[LISTED]].copy()
+            amounts *= target_unit
         return Tree(self.training.schema, self.classes, nodes, slots, amounts, listed)

@@ -37,8 +37,7 @@ def branch_texts(
             texts[missing] += " or missing"
         return texts
 
-    start = int(split["threshold"]) + 1
-    listed = tree.listed[start : start + tree.listed[start - 1]]
+    listed = np.flatnonzero(tree.branches(node, np.arange(len(column.categories))) != missing)
     named = list_text([column.categories[code] for code in listed], most)
     if here is None:
         rest = "any other or missing"

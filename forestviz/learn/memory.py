@@ -4,37 +4,58 @@ import threading
 
 import numpy as np
 
-from forestviz.kernels.records import CANDIDATE, DRAW, ENTRY, NODE, RUN, TASK, Growth, Ranks, Scratch
-from forestviz.kernels.runs import MAX_DIGIT_BITS
+from forestviz.kernels.records import (
+    CANDIDATE,
+    DRAW,
+    GROUP,
+    LANE,
+    NODE,
+    RUN,
+    TASK,
+    Array,
+    Growth,
+    Ranks,
+    Scratch,
+)
+from forestviz.kernels.sort import MAX_DIGIT_BITS, PADDING
 from forestviz.kernels.subsets import FEW_CATEGORIES
 
+_SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
 _MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, and loses to sorting.
 
 
-def _new_scratch(ranks: Ranks, n_classes: int) -> Scratch:
-    n_columns, n = ranks.codes.shape
+def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
+    n_columns = len(ranks.columns)
     n_slots = n_classes + 1
     n_branches = int(ranks.columns["n_levels"].max(initial=3, where=ranks.columns["is_category"])) + 3
     return Scratch(
-        entries=np.empty(n, ENTRY),
-        keys=np.empty(n, np.uint64),
-        spare_keys=np.empty(n, np.uint64),
+        slots=np.zeros(n, np.uint32),
+        laned_slots=np.arange(n, dtype=np.uint32) % 4 * LANE,
+        amounts=np.empty(n),
+        branches=np.empty(n, np.uint32),
+        keys=np.empty(n + PADDING, np.uint64),
+        spare_keys=np.empty(n + 1, np.uint64),
         buckets=np.empty(1 << MAX_DIGIT_BITS, np.uint32),
-        cells=np.zeros(min(_MAX_CELLS, 4 * n), RUN),
+        cells=np.zeros((3, max(min(_MAX_CELLS, 8 * n), 4 * LANE) + 24)),
         runs=np.empty(2 * n + 1, RUN),
         spare_runs=np.empty(n, RUN),
-        gains=np.empty(n),
+        left_scores=np.empty(n),
+        right_scores=np.empty(n),
         left_weights=np.empty(n),
-        sums=np.empty(n_slots),
-        terms=np.empty(n_slots),
+        sums=np.empty(2 * n_slots),
+        terms=np.empty(2 * n_slots),
         slot_weights=np.empty(n_slots),
+        all_classes=np.arange(n_classes, dtype=np.uint16),
+        class_lanes=np.zeros(4 * n_slots),
         slot_classes=np.empty(n_slots, np.uint16),
         class_slots=np.empty(n_slots, np.uint32),
-        group_starts=np.empty(n_branches, np.int64),
-        subsets=np.empty((4, 1 << FEW_CATEGORIES)),
+        groups=np.empty(n_branches, GROUP),
+        group_amounts=np.empty(FEW_CATEGORIES * n_slots),
+        subsets=np.empty((5, 1 << FEW_CATEGORIES - 1)),
         sides=np.empty(len(ranks.lows), np.int32),
         candidates=np.zeros(n_columns, CANDIDATE),
         deck=np.arange(n_columns, dtype=np.int32),
+        swaps=np.empty(n_columns, np.int32),
         is_constant=np.empty(n_columns, np.bool_),
         constants=np.empty(n_columns, np.int32),
         branch_by_code=np.empty(n_branches, np.uint32),
@@ -46,12 +67,24 @@ def _new_scratch(ranks: Ranks, n_classes: int) -> Scratch:
 class Workspace(threading.local):
     """Each thread has its own arrays, and keeps them from one tree to the next."""
 
-    def __init__(self, ranks: Ranks, n_classes: int) -> None:
-        self.scratch = _new_scratch(ranks, n_classes)
+    def __init__(self, ranks: Ranks, n_rows: int, n_classes: int) -> None:
+        self.scratch = _new_scratch(ranks, n_rows, n_classes)
+        self._block, self._block_bytes = np.empty(0, np.uint8), 0
         self.growth = Growth._make(
             [np.empty(1024, dtype) for dtype in (NODE, np.uint16, np.float64, np.int32, TASK)]
-            + [np.empty(ranks.codes.shape[1] + 1, DRAW), np.zeros(6, np.int64), np.zeros(6, np.int64)]
+            + [np.empty(n_rows + 1, DRAW), np.empty(n_rows + 1, DRAW), *np.zeros((2, 7), np.int64)]
         )
+
+    def keep(self, array: Array) -> Array:
+        """A lasting copy. Large ones share blocks, since the system hands out a big block in far fewer steps."""
+        if not _SMALL_BYTES < array.nbytes < _BLOCK_BYTES // 2:
+            return array.copy()
+        if array.nbytes > len(self._block):
+            self._block_bytes = min(max(2 * self._block_bytes, array.nbytes), _BLOCK_BYTES)
+            self._block = np.empty(self._block_bytes, np.uint8)
+        copy, self._block = self._block[: array.nbytes], self._block[-(-array.nbytes // 64) * 64 :]
+        copy[:] = array.view(np.uint8)
+        return copy.view(array.dtype)
 
     def enlarge(self) -> None:
         """Give the tree twice the room that it asked for."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from pandas.api import types
 from forestviz.errors import DataError
 
 _NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_STRETCH = 1 << 21
 _DATE_OBJECTS = {"date", "datetime", "datetime64"}
 
 
@@ -44,12 +46,14 @@ def spell(value: object) -> str:
     return str(int(value)) if isinstance(value, float | np.floating) and value % 1 == 0 else str(value)
 
 
-def _factorize(series: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+def _factorize(series: pd.Series) -> tuple[NDArray[np.integer], list[str]]:
+    if isinstance(series.array, pd.Categorical):
+        return series.array.codes, [spell(value) for value in series.array.categories.tolist()]
     try:
         codes, distinct = pd.factorize(series)
     except TypeError as error:
         raise TypeError(f"In column “{series.name}”, each argument must be a string or a number.") from error
-    return codes, [spell(value) for value in distinct]
+    return codes, [spell(value) for value in distinct.tolist()]
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,12 @@ class Column:
     @classmethod
     def of(cls, series: pd.Series) -> "Column":
         kind = kind_of(series)
-        categories = sorted(set(_factorize(series)[1])) if kind is Kind.CATEGORY else ()
-        return cls(str(series.name), kind, tuple(categories))
+        if kind is not Kind.CATEGORY:
+            return cls(str(series.name), kind)
+        codes, spellings = _factorize(series)
+        is_used = np.zeros(len(spellings) + 1, np.bool_)
+        is_used[codes] = True
+        return cls(str(series.name), kind, tuple(sorted(set(compress(spellings, is_used)))))
 
     @property
     def is_category(self) -> bool:
@@ -106,7 +114,12 @@ class Schema:
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "Schema":
-        return cls(tuple(Column.of(series) for series in _by_name(frame).values()))
+        return cls(
+            tuple(
+                Column(name, Kind.NUMBER) if _is_plain_number(dtype) else Column.of(frame.iloc[:, place])
+                for (name, place), dtype in zip(_places(frame).items(), frame.dtypes, strict=True)
+            )
+        )
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -128,12 +141,21 @@ class Schema:
 
     def encode(self, frame: pd.DataFrame) -> NDArray[np.float64]:
         """The matrix of shape (rows, columns). Columns are matched by name, and others are ignored."""
-        available = _by_name(frame)
-        if absent := [f"“{name}”" for name in self.names if name not in available]:
+        places, dtypes = _places(frame), frame.dtypes.tolist()
+        if absent := [f"“{name}”" for name in self.names if name not in places]:
             raise DataError(f"The table lacks columns that the model needs: {', '.join(absent)}.")
+        sources = np.array([places[name] for name in self.names])
+        is_plain = np.array(
+            [each.kind is Kind.NUMBER and _is_plain_number(dtypes[places[each.name]]) for each in self]
+        )
         values = np.empty((len(frame), len(self)))
-        for position, column in enumerate(self.columns):
-            values[:, position] = column.encode(available[column.name])
+        for position in np.flatnonzero(~is_plain):
+            values[:, position] = self[position].encode(frame.iloc[:, sources[position]])
+        # Plain numbers are converted together, which matters for a wide table, and in stretches, to spare memory.
+        numbers, step = frame.iloc[:, sources[is_plain]], 1 + _STRETCH // len(self)
+        for start in range(0, len(frame), step):
+            stretch = numbers.iloc[start : start + step].to_numpy(np.float64)
+            values[start : start + step, is_plain] = np.where(np.isinf(stretch), np.nan, stretch)
         return values
 
     def typical_row(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -149,9 +171,13 @@ class Schema:
         return row
 
 
-def _by_name(frame: pd.DataFrame) -> dict[str, pd.Series]:
-    named: dict[str, pd.Series] = {}
-    for label, series in frame.items():
-        if named.setdefault(str(label), series) is not series:
+def _is_plain_number(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def _places(frame: pd.DataFrame) -> dict[str, int]:
+    places: dict[str, int] = {}
+    for place, label in enumerate(frame.columns.tolist()):
+        if places.setdefault(str(label), place) != place:
             raise DataError(f"Two columns are named “{label}”.")
-    return named
+    return places

@@ -1,0 +1,83 @@
+"""Sum up a node's rows, and give each its slot or amount."""
+
+import numpy as np
+
+from forestviz.kernels.jit import inner
+from forestviz.kernels.records import LANE, TIE, Array, Rules, Scratch, Totals
+from forestviz.kernels.score import finish, term
+from forestviz.kernels.sort import bit_length
+
+_ROUNDING = 1e-14  # Of the node's weight: smaller differences in a class score are noise.
+_MOSTLY_OFFSET = 0.98
+
+
+@inner
+def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratch: Scratch) -> Totals:
+    """`classes` lists in order the classes that may occur, such as those of the node's parent."""
+    if rules.n_classes == 0:
+        return _load_numbers(draws, targets, scratch.amounts)
+    n_slots = _load_two(draws, classes, scratch) if len(classes) == 2 else _load_many(draws, classes, scratch)
+    terms, weight = 0.0, 0.0
+    for slot in range(n_slots):
+        terms += term(scratch.slot_weights[slot], rules.entropy)
+        weight += scratch.slot_weights[slot]
+    score = finish(terms, weight, rules.entropy)
+    impurity = max(-score if rules.entropy else weight - score, _ROUNDING * weight) if n_slots > 1 else 0.0
+    tolerance = max(TIE * impurity, _ROUNDING * weight)
+    return Totals(draws, n_slots, bit_length(n_slots - 1), weight, score, impurity, tolerance, 0.0)
+
+
+@inner
+def _load_numbers(draws: Array, targets: Array, amounts: Array) -> Totals:
+    """Values are measured from the first, so that equal ones cancel exactly, or else from their mean."""
+    origin = targets[draws[0].row]
+    for _ in range(2):
+        weight, total, squares = 0.0, 0.0, 0.0
+        for i in range(len(draws)):
+            deviation = targets[draws[i].row] - origin
+            amount = amounts[i] = draws[i].weight * deviation
+            weight, total, squares = weight + draws[i].weight, total + amount, squares + amount * deviation
+        shift = total / weight
+        score, origin = total * shift, origin + shift
+        if (
+            total * total <= squares * weight * _MOSTLY_OFFSET
+        ):  # Otherwise the subtraction below loses digits.
+            break
+    impurity = max(squares - score, 0.0)
+    return Totals(draws, 1, 0, weight, score, impurity, TIE * impurity, origin)
+
+
+@inner
+def _load_two(draws: Array, classes: Array, scratch: Scratch) -> int:
+    first, second, n_seconds = 0.0, 0.0, 0
+    for i in range(len(draws)):
+        slot = int(draws[i].label == classes[1])
+        part = draws[i].weight * slot
+        first, second, n_seconds = first + (draws[i].weight - part), second + part, n_seconds + slot
+        scratch.slots[i], scratch.laned_slots[i] = slot, slot + (i & 3) * LANE
+    lacks_first = n_seconds == len(draws)
+    scratch.slot_weights[0], scratch.slot_weights[1] = first + second * lacks_first, second
+    scratch.slot_classes[0], scratch.slot_classes[1] = classes[int(lacks_first)], classes[1]
+    return 2 - lacks_first - (n_seconds == 0)
+
+
+@inner
+def _load_many(draws: Array, classes: Array, scratch: Scratch) -> int:
+    lanes, n_slots = (
+        scratch.class_lanes,
+        0,
+    )  # Four per class, so that each addition need not wait for the last.
+    for i in range(len(draws)):
+        lanes[np.uint64(4 * draws[i].label + (i & 3))] += draws[i].weight
+    for i in range(len(classes)):
+        slot, weight = np.uint64(n_slots), 0.0
+        for lane in range(4):
+            weight += lanes[np.uint64(4 * classes[i] + lane)]
+            lanes[np.uint64(4 * classes[i] + lane)] = 0.0
+        scratch.class_slots[classes[i]], scratch.slot_classes[slot] = slot, classes[i]
+        scratch.slot_weights[slot] = weight
+        n_slots += weight > 0
+    for i in range(len(draws) * (n_slots > 1)):
+        slot = scratch.class_slots[draws[i].label]
+        scratch.slots[i], scratch.laned_slots[i] = slot, slot + np.uint32((i & 3) * LANE)
+    return n_slots
