@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.analysis.problem import Problem
 from forestviz.kernels.records import Array
-from forestviz.learn.forest import Forest, draw_sample
+from forestviz.learn.forest import Bags, Forest
 from forestviz.learn.metrics import loss_sums, means
 from forestviz.learn.model import Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
@@ -97,11 +97,11 @@ class Scorer:
                 np.zeros((len(problem.targets), model.width)),
                 np.zeros((n, model.width)),
             )
-            self._out_counts, self._weights = np.zeros(n), problem.training.split_weights(self._settings)[0]
+            self._out_counts, self._bags = np.zeros(n), Bags(problem.training, self._settings)
         index = len(self._whole)
         own = np.zeros_like(self._totals)
         model.trees[index].add_to(own, problem.values, vote=model.votes)
-        left_out = draw_sample(self._settings, index, self._weights, problem.training.targets).draws == 0
+        left_out = self._bags[index].draws == 0
         groups = self._groups.copy()
         groups[:n] = left_out
         sums = self._sums(own, groups)

@@ -6,6 +6,7 @@ from forestviz.kernels.chance import below
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import C45, Array, Ranks, Record, Rules, Scratch, Totals
 from forestviz.kernels.search import search_column
+from forestviz.kernels.views import part
 
 _AVERAGE_SLACK = 1e-3  # Bits by which C4.5 lets a gain fall short of the average.
 
@@ -40,9 +41,9 @@ def choose_split(task: Record, ranks: Ranks, totals: Totals, rules: Rules, scrat
             or n_tried == rules.max_features
             or (n_tried > rules.max_features and found.gain > -np.inf)
         ):
-            winner = _winner(candidates[:n_tried], ranks, totals, rules)
+            winner = _winner(part(candidates, 0, n_tried), ranks, totals, rules)
     if winner < 0:
-        winner = _winner(candidates[:n_tried], ranks, totals, rules)
+        winner = _winner(part(candidates, 0, n_tried), ranks, totals, rules)
     if shuffled:
         for dealt in range(n_dealt - 1, -1, -1):
             _swap(deck, dealt, scratch.swaps[dealt])

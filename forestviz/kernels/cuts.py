@@ -5,6 +5,7 @@ import numpy as np
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import TIE, Array, Rules, Scratch, Totals
 from forestviz.kernels.score import score_cuts
+from forestviz.kernels.views import part, tail
 
 
 @inner
@@ -31,7 +32,11 @@ def best_cut(
         count, weight = count + runs[last].count, weight + runs[last].weight
 
     offset = score_cuts(runs, totals, rules, scratch)
-    lefts, rights, allowed = scratch.left_scores[first:last], scratch.right_scores[first:], runs[first:]
+    lefts, rights, allowed = (
+        part(scratch.left_scores, first, last),
+        tail(scratch.right_scores, first),
+        tail(runs, first),
+    )
     best, to_beat, n_cuts = 0, -np.inf, 0
     for i in range(len(lefts)):
         between_codes = allowed[i].code != allowed[i + 1].code

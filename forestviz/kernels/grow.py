@@ -19,20 +19,22 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
+from forestviz.kernels.views import part, tail
 from forestviz.kernels.write import add_children, has_room, make_leaf, write_output, write_split
 
 
 @kernel
-def plant(key: np.uint64, weights: Array, targets: Array, n_classes: int, tree: Growth) -> None:
-    """Queue the root, with the rows that have weight."""
-    n = 0
+def plant(key: np.uint64, weights: Array, targets: Array, n_classes: int, tree: Growth) -> float:
+    """Queue the root, with the rows that have weight, and return their total weight."""
+    n, total = 0, 0.0
     for row in range(len(weights)):
-        draw = tree.draws[n]
+        draw = tree.draws[np.uint64(n)]
         draw.row, draw.weight, draw.label = row, weights[row], int(targets[row]) if n_classes else 0
-        n += weights[row] > 0
+        n, total = n + (weights[row] > 0), total + weights[row]
     root = tree.tasks[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
     root.step, tree.used[TASKS] = VISIT, 1
+    return total
 
 
 @kernel
@@ -49,29 +51,37 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         for i in range(task.n_constant, n_constant):  # Found in another branch.
             scratch.is_constant[scratch.constants[i]] = False
         here, below = (tree.odd_draws, tree.draws) if task.depth & 1 else (tree.draws, tree.odd_draws)
-        classes = tree.slots[task.first_class :][: task.n_classes] if task.depth else scratch.all_classes
-        totals = load_node(here[task.start : task.stop], targets, classes, rules, scratch)
+        classes = (
+            part(tree.slots, task.first_class, task.first_class + task.n_classes)
+            if task.depth
+            else scratch.all_classes
+        )
+        totals = load_node(part(here, task.start, task.stop), targets, classes, rules, scratch)
         winner = choose_split(task, ranks, totals, rules, scratch) if _may_split(task, totals, rules) else -1
-        n_constant = task.n_constant
-        found = scratch.candidates[max(winner, 0)]
-        splits = winner >= 0 and found.gain + totals.tolerance >= rules.min_gain
+        n_constant, node = task.n_constant, tree.nodes[np.uint32(task.node)]
+        if winner < 0 or scratch.candidates[winner].gain + totals.tolerance < rules.min_gain:
+            if not has_room(tree, totals.n_slots, 0, 0, 0, 0):
+                return False
+            make_leaf(node)
+            write_output(node, tree, totals, rules, scratch)
+            used[TASKS] -= 1
+            continue
 
+        found = scratch.candidates[winner]
         is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
-        n_draws = assign_branches(found, totals.draws, ranks, scratch) if splits and not is_plain else 0
-        n_children = found.n_children * splits
-        if not has_room(tree, totals.n_slots, n_children, n_children, task.start + n_draws, found.n_present):
+        n_draws = 0 if is_plain else task.start + assign_branches(found, totals.draws, ranks, scratch)
+        if not has_room(
+            tree, totals.n_slots, found.n_children, found.n_children, n_draws, found.n_present + 2
+        ):
             return False
-        node = tree.nodes[task.node]
-        make_leaf(node)
         write_output(node, tree, totals, rules, scratch)
+        write_split(node, found, tree, ranks, rules, scratch)
+        if is_plain:
+            split_in_two(found, totals.draws, tail(below, task.start), ranks, scratch)
+        else:
+            scatter(totals.draws, found.n_children, tail(below, task.start), scratch)
         used[TASKS] -= 1
-        if splits:
-            write_split(node, found, tree, ranks, rules, scratch)
-            if is_plain:
-                split_in_two(found, totals.draws, below[task.start :], ranks, scratch)
-            else:
-                scatter(totals.draws, found.n_children, below[task.start :], scratch)
-            add_children(node, task, task.start, tree, scratch)
+        add_children(node, task, task.start, tree, scratch)
     return True
 
 

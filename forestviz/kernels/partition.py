@@ -4,6 +4,7 @@ import numpy as np
 
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import CUT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
+from forestviz.kernels.views import tail
 
 
 @inner
@@ -11,7 +12,7 @@ def split_in_two(found: Record, draws: Array, out: Array, ranks: Ranks, scratch:
     """The usual case of `assign_branches` and `scatter`, in one pass without branches."""
     column = ranks.columns[found.feature]
     if found.kind == SUBSET:
-        sides = scratch.sides[column.offset :]
+        sides = tail(scratch.sides, column.offset)
         for group in range(found.n_present):
             scratch.branch_by_code[sides[group] >> 1] = (sides[group] & 1) ^ found.flip
     if column.n_levels < NARROW:

@@ -54,7 +54,7 @@ NODE = np.dtype(
 COLUMN = np.dtype(
     [
         ("offset", "i8"),  # Where its codes start in `lows` and `highs`.
-        ("place", "i4"),  # In `narrow` or `wide`.
+        ("place", "u4"),  # In `narrow` or `wide`.
         ("n_levels", "i4"),
         ("is_category", "?"),
         ("many_valued", "?"),  # C4.5 leaves such a column out of its average gain.
@@ -68,7 +68,7 @@ CANDIDATE = np.dtype(
     [
         ("gain", "f8"),  # The drop in weight × impurity; -inf where the column has no valid split.
         ("split_info", "f8"),  # Weight × the entropy of the branch sizes. C4.5 only.
-        ("feature", "i4"),
+        ("feature", "u4"),
         ("kind", "i4"),
         ("missing", "i4"),
         ("n_children", "i4"),
@@ -168,10 +168,10 @@ class Scratch(NamedTuple):
     subsets: Array  # float64 (5, subsets of few categories)
     sides: Array  # int32, laid out as `lows`: 2 × code + side, for the categories present
     candidates: Array  # CANDIDATE, in the order drawn
-    deck: Array  # int32: the columns, in order between nodes
-    swaps: Array  # int32: how the deck was shuffled
+    deck: Array  # uint32: the columns, in order between nodes
+    swaps: Array  # uint32: how the deck was shuffled
     is_constant: Array  # bool, by column
-    constants: Array  # int32: a stack of the columns found constant on the way down
+    constants: Array  # uint32: a stack of the columns found constant on the way down
     branch_by_code: Array  # uint32
     branch_ends: Array  # int64
     branch_weights: Array  # float64

@@ -26,6 +26,7 @@ from forestviz.kernels.records import (
 from forestviz.kernels.runs import end_of_code, make_runs
 from forestviz.kernels.score import score_runs, x_log_x
 from forestviz.kernels.subsets import heavier_side, search_subsets
+from forestviz.kernels.views import part, tail
 
 
 @inner
@@ -37,13 +38,13 @@ def search_column(
     n_runs = make_runs(column, ranks, totals, rules, scratch)
     if n_runs == 0:
         return False
-    runs = scratch.runs[:n_runs]
+    runs = part(scratch.runs, 0, n_runs)
     n_missing = end_of_code(runs, 0) if runs[0].code == 0 else 0
     found.feature, found.gain = feature, -np.inf
     if not column.is_category:
         _search_numbers(n_runs, n_missing, found, totals, rules, scratch)
     elif rules.algorithm == CART:
-        search_subsets(runs, scratch.sides[column.offset :], found, totals, rules, scratch)
+        search_subsets(runs, tail(scratch.sides, column.offset), found, totals, rules, scratch)
     else:
         _branch_per_category(runs, n_missing, column.n_levels, found, totals, rules, scratch)
     return True
@@ -55,7 +56,7 @@ def _search_numbers(
 ) -> None:
     runs = scratch.runs
     found.kind, found.n_children = CUT, 2
-    known = runs[n_missing:n_runs]
+    known = part(runs, n_missing, n_runs)
     baseline, known_weight, min_weight = totals.score, totals.weight, rules.min_leaf_weight
 
     # CART tries missing values on the left, where they already are, and then copied to the right. So does
@@ -67,7 +68,7 @@ def _search_numbers(
         for i in range(n_missing):
             runs[n_runs + i] = runs[i]
     elif n_missing and rules.algorithm == ID3:
-        score, weight, count = score_runs(runs[:n_missing], rules, scratch)
+        score, weight, count = score_runs(part(runs, 0, n_missing), rules, scratch)
         if not large_enough(count, weight, rules.min_leaf_rows, min_weight):
             return
         baseline -= score
@@ -77,7 +78,9 @@ def _search_numbers(
         min_weight = max(min(0.1 * known_weight / rules.n_classes, 25.0), min_weight)
 
     for attempt in range(1 + joins_a_side):
-        ordered = runs[:n_runs] if attempt else runs[n_missing : n_runs + n_missing * joins_a_side]
+        ordered = (
+            part(runs, 0, n_runs) if attempt else part(runs, n_missing, n_runs + n_missing * joins_a_side)
+        )
         cut, score, n_cuts = best_cut(ordered, min_weight, totals, rules, scratch)
         gain, left_weight = score - baseline, scratch.left_weights[cut]
         if n_cuts == 0 or ordered[cut].code == 0:  # The first attempt covers "known or missing".
@@ -104,12 +107,12 @@ def _search_numbers(
 def _branch_per_category(
     runs: Array, n_missing: int, n_levels: int, found: Record, totals: Totals, rules: Rules, scratch: Scratch
 ) -> None:
-    branched = runs[n_missing:] if rules.algorithm == C45 else runs
+    branched = tail(runs, n_missing) if rules.algorithm == C45 else runs
     scores, size_terms, n_large, n_small = 0.0, 0.0, 0, 0
     start = 0
     while start < len(branched):
         stop = end_of_code(branched, start)
-        score, weight, count = score_runs(branched[start:stop], rules, scratch)
+        score, weight, count = score_runs(part(branched, start, stop), rules, scratch)
         scores += score
         size_terms += x_log_x(weight)
         large = large_enough(count, weight, rules.min_leaf_rows, rules.min_leaf_weight)

@@ -7,9 +7,10 @@ from numba.cpython.unsafe.numbers import leading_zeros
 
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import Array, Scratch
+from forestviz.kernels.views import part, tail
 
 MAX_DIGIT_BITS = 11
-FEW_KEYS = 32
+FEW_KEYS = 24
 PADDING = 8  # Spare room that `Scratch.keys` needs after the last key.
 _HIGH_HALF = np.uint64(32)
 
@@ -28,16 +29,16 @@ def value_of(key: np.uint64) -> np.uint64:
 def prepare_keys(n: int, low: int, n_values: int, scratch: Scratch) -> None:
     """Get the first `n` of `scratch.keys`, whose values start at `low`, ready for `sorted_key`."""
     if n <= FEW_KEYS:
-        padding = scratch.keys[n:]
+        padding = tail(scratch.keys, n)
         for i in range(PADDING):
             padding[i] = np.uint64(2**63 - 1)
         return
-    source, target = scratch.keys[:n], scratch.spare_keys[:n]
+    source, target = part(scratch.keys, 0, n), part(scratch.spare_keys, 0, n)
     total_bits, widest = bit_length(n_values - 1), min(bit_length(n) + 1, MAX_DIGIT_BITS)
     n_passes = (total_bits + widest - 1) // widest
     bits = (total_bits + n_passes - 1) // n_passes
     for digit in range(n_passes):
-        _sort_by_digit(source, target, np.uint64(low), digit * bits, scratch.buckets[: 1 << bits])
+        _sort_by_digit(source, target, np.uint64(low), digit * bits, part(scratch.buckets, 0, 1 << bits))
         source, target = target, source
     for i in range(n * (n_passes & 1)):
         target[i] = source[i]

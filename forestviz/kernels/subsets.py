@@ -9,6 +9,7 @@ from forestviz.kernels.jit import inner
 from forestviz.kernels.records import SUBSET, TIE, Array, Record, Rules, Scratch, Totals
 from forestviz.kernels.score import finish, term
 from forestviz.kernels.sort import make_key, prepare_keys, sorted_key
+from forestviz.kernels.views import part, tail
 
 FEW_CATEGORIES = 10  # Up to this many, every subset can be tried.
 _MAX_ORDERINGS = 8
@@ -21,7 +22,7 @@ def search_subsets(
 ) -> None:
     """Leaves in `sides`, for each category present, twice its code plus its side."""
     n_groups = _sum_groups(runs, 0, totals, scratch)
-    groups, sides = scratch.groups, sides[:n_groups]
+    groups, sides = scratch.groups, part(sides, 0, n_groups)
 
     # Ordering by mean finds the best subset only for one or two slots, and only if any leaf size will do.
     ordering_is_exact = totals.n_slots <= 2 and rules.min_leaf_rows <= 1 and rules.min_leaf_weight == 0
@@ -67,7 +68,7 @@ def _sum_groups(runs: Array, slot: int, totals: Totals, scratch: Scratch) -> int
 @inner
 def _subset_sums(sums: Array, group: int, value: float) -> None:
     """Given the sum of every subset of the earlier groups, add the subsets that hold this one."""
-    without, including = sums[: 1 << group], sums[1 << group :]
+    without, including = part(sums, 0, 1 << group), tail(sums, 1 << group)
     for subset in range(len(without)):
         including[subset] = without[subset] + value
 
@@ -92,7 +93,7 @@ def _try_every_subset(
     for subset in range(n_subsets):
         left_terms[subset] = right_terms[subset] = 0.0
     for slot in range(totals.n_slots):
-        by_group = amounts[slot * len(sides) :]
+        by_group = tail(amounts, slot * len(sides))
         for group in range(last):
             _subset_sums(sums, group, by_group[group])
         last_amount = by_group[last]
@@ -135,7 +136,7 @@ def _try_orderings(
         shifts[0] = shifts[1] = 0
         if n_groups > 2:
             _reorder(runs, n_groups, scratch)
-        ordered = scratch.spare_runs[: len(runs)] if n_groups > 2 else runs
+        ordered = part(scratch.spare_runs, 0, len(runs)) if n_groups > 2 else runs
         cut, score, _ = best_cut(ordered, rules.min_leaf_weight, totals, rules, scratch)
         if score > best + totals.tolerance:
             best, left_weight = score, scratch.left_weights[cut]

@@ -27,24 +27,31 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
+from forestviz.kernels.views import tail
 
 _POWERS_OF_TEN = 10.0 ** np.arange(23)  # The ones that a float holds exactly.
 
 
 @inner
 def has_room(tree: Growth, n_slots: int, n_nodes: int, n_tasks: int, n_draws: int, n_listed: int) -> bool:
+    """Whether that much more will fit. `n_draws` is the whole height of the stack."""
     used, needed = tree.used, tree.needed
-    needed[NODES], needed[TASKS], needed[DRAWS] = used[NODES] + n_nodes, used[TASKS] + n_tasks, n_draws
-    needed[ODD_DRAWS] = n_draws
-    needed[SLOTS] = needed[AMOUNTS] = used[SLOTS] + n_slots
-    needed[LISTED] = used[LISTED] + n_listed + 2
-    return (
-        needed[NODES] <= len(tree.nodes)
-        and needed[SLOTS] <= len(tree.slots)
-        and needed[LISTED] <= len(tree.listed)
-        and needed[TASKS] <= len(tree.tasks)
-        and needed[DRAWS] <= len(tree.draws)
+    if (
+        used[SLOTS] + n_slots <= len(tree.slots)
+        and (n_nodes == 0 or used[NODES] + n_nodes <= len(tree.nodes))
+        and (n_tasks == 0 or used[TASKS] + n_tasks <= len(tree.tasks))
+        and (n_listed == 0 or used[LISTED] + n_listed <= len(tree.listed))
+        and n_draws <= len(tree.draws)
+    ):
+        return True
+    needed[NODES], needed[TASKS], needed[LISTED] = (
+        used[NODES] + n_nodes,
+        used[TASKS] + n_tasks,
+        used[LISTED] + n_listed,
     )
+    needed[SLOTS] = needed[AMOUNTS] = used[SLOTS] + n_slots
+    needed[DRAWS] = needed[ODD_DRAWS] = n_draws
+    return False
 
 
 @inner
@@ -78,8 +85,9 @@ def write_split(
     node.first_child, node.n_children = tree.used[NODES], found.n_children
     tree.used[NODES] += found.n_children
     offset = ranks.columns[found.feature].offset
+    node.threshold = 0.0
     if found.kind == CUT:
-        node.threshold = _threshold(found, ranks.lows[offset:], ranks.highs[offset:], rules)
+        node.threshold = _threshold(found, tail(ranks.lows, offset), tail(ranks.highs, offset), rules)
     elif found.kind == SUBSET:
         start, count, mask = tree.used[LISTED], 0, 0
         for group in range(found.n_present):

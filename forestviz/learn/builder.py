@@ -10,7 +10,19 @@ import numpy as np
 
 from forestviz.kernels.grow import grow, plant
 from forestviz.kernels.prune import Pessimism, collapse, prune
-from forestviz.kernels.records import AMOUNTS, C45, CART, ID3, LISTED, NODES, SLOTS, Array, Growth, Rules
+from forestviz.kernels.records import (
+    AMOUNTS,
+    C45,
+    CART,
+    ID3,
+    LISTED,
+    NODES,
+    SLOTS,
+    TASKS,
+    Array,
+    Growth,
+    Rules,
+)
 from forestviz.learn.draws import Sample, key_for
 from forestviz.learn.memory import Workspace
 from forestviz.learn.pruning import prune_by_cost
@@ -36,9 +48,9 @@ def _count_rows(amount: int | float, n_rows: int) -> int:
     return min(int(amount) if isinstance(amount, Integral) else math.ceil(amount * n_rows), 2**40)
 
 
-def _unit(numbers: Array) -> float:
-    """A power of two to divide by, which rounds nothing: 1, unless the numbers are extreme."""
-    exponent = math.frexp(max(numbers.max(), -numbers.min()))[1]
+def _unit(size: float) -> float:
+    """A power of two to divide by, which rounds nothing: 1, unless the size is extreme."""
+    exponent = math.frexp(size)[1]
     return 1.0 if abs(exponent) < _SAFE_EXPONENT else 2.0 ** (exponent - 1)
 
 
@@ -50,41 +62,45 @@ class Builder:
         self.classes = () if settings.learner == "gradient" else training.classes
         self.ranks = training.ranks(settings, cancel)
         self._workspace = Workspace(self.ranks, len(training.targets), len(self.classes))
+        self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
+        if settings.learner == "gradient" and settings.loss == "absolute_error":  # Its residuals are signs.
+            self._target_unit = 1.0
 
     def build(self, sample: Sample, index: int) -> Tree:
         """Grow the tree at that position in its ensemble, and prune it as the settings say."""
-        settings, space = self.settings, self._workspace
-        weight_unit = 1.0 if settings.algorithm == "c45" else _unit(sample.weights)
-        target_unit = 1.0 if self.classes else _unit(sample.targets)
-        weights = sample.weights if weight_unit == 1 else sample.weights / weight_unit
-        targets = sample.targets if target_unit == 1 else sample.targets / target_unit
-        rules = self._rules(float(weights.sum()), target_unit)
+        settings, space, stop = self.settings, self._workspace, self.cancel.flag
         key = key_for(settings.random_state, "columns", index)
+        targets = sample.targets if self._target_unit == 1 else sample.targets / self._target_unit
+        total_weight = self._plant(key, sample.weights)
+        weight_unit = 1.0 if settings.algorithm == "c45" else _unit(total_weight)
+        if weight_unit != 1:
+            total_weight = self._plant(key, sample.weights / weight_unit)
+        rules = self._rules(total_weight)
 
-        space.growth.used[:] = 0
+        space.growth.used[:TASKS] = 0
         space.growth.used[NODES] = 1
-        self._run(
-            key, weights, lambda tree: grow(tree, self.ranks, targets, rules, space.scratch, self.cancel.flag)
-        )
-        tree = self._copy_out(weight_unit, target_unit)
+        self._finish(lambda tree: grow(tree, self.ranks, targets, rules, space.scratch, stop))
+        tree = self._copy_out(weight_unit)
         if settings.learner == "tree" and settings.algorithm == "c45" and settings.confidence is not None:
-            z = -NormalDist().inv_cdf(settings.confidence)
-            errors = np.zeros(len(tree.nodes) + 1)
+            z, errors = -NormalDist().inv_cdf(settings.confidence), np.zeros(len(tree.nodes) + 1)
             pessimism = Pessimism(float(settings.confidence), z, bool(settings.subtree_raising), errors)
             collapse(space.growth, errors)
-            arguments = (self.training.values, targets, rules, pessimism, space.scratch, self.cancel.flag)
-            self._run(key, weights, lambda tree: prune(tree, *arguments))
-            tree = replace(self._copy_out(weight_unit, target_unit), grown=tree)
+            self._plant(key, sample.weights)
+            self._finish(
+                lambda tree: prune(tree, self.training.values, targets, rules, pessimism, space.scratch, stop)
+            )
+            tree = replace(self._copy_out(weight_unit), grown=tree)
         return tree if isinstance(settings.ccp_alpha, str) else prune_by_cost(tree, settings.ccp_alpha)
 
-    def _run(self, key: np.uint64, weights: Array, work: Callable[[Growth], bool]) -> None:
-        space = self._workspace
-        plant(key, weights, self.training.targets, len(self.classes), space.growth)
-        while not work(space.growth):
-            space.enlarge()
+    def _plant(self, key: np.uint64, weights: Array) -> float:
+        return plant(key, weights, self.training.targets, len(self.classes), self._workspace.growth)
+
+    def _finish(self, work: Callable[[Growth], bool]) -> None:
+        while not work(self._workspace.growth):
+            self._workspace.enlarge()
         self.cancel.check()
 
-    def _rules(self, total_weight: float, target_unit: float) -> Rules:
+    def _rules(self, total_weight: float) -> Rules:
         settings, (n_rows, n_columns) = self.settings, self.training.values.shape
         algorithm = _ALGORITHMS[settings.algorithm]
         least_rows, least_weight = _count_rows(settings.least_leaf, n_rows), 0.0
@@ -100,10 +116,13 @@ class Builder:
             min_split_rows=_count_rows(settings.min_samples_split, n_rows),
             min_leaf_rows=least_rows,
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
-            min_gain=float(settings.min_impurity_decrease * total_weight / target_unit / target_unit),
+            min_gain=float(
+                settings.min_impurity_decrease * total_weight / self._target_unit / self._target_unit
+            ),
         )
 
-    def _copy_out(self, weight_unit: float, target_unit: float) -> Tree:
+    def _copy_out(self, weight_unit: float) -> Tree:
+        target_unit = self._target_unit
         space, used = self._workspace, self._workspace.growth.used
         nodes, slots, amounts, listed = (
             space.keep(space.growth[each][: used[each]]) for each in (NODES, SLOTS, AMOUNTS, LISTED)

@@ -15,23 +15,34 @@ from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, in_order
 
 
-def draw_sample(settings: Settings, index: int, weights: Array, targets: Array) -> Sample:
-    eligible = weights > 0
-    if not settings.bootstrap:
-        return Sample(eligible.astype(np.float64), weights, targets)
-    size = settings.max_samples or 1.0
-    n_draws = int(size) if isinstance(size, Integral) else max(1, round(size * np.count_nonzero(eligible)))
-    draws = bootstrap(key_for(settings.random_state, "rows", index), eligible, n_draws)
-    return Sample(draws, draws * weights, targets)
+class Bags:
+    """The rows of each tree."""
+
+    def __init__(self, training: Training, settings: Settings) -> None:
+        self._settings, self._targets = settings, training.targets
+        self._weights = training.split_weights(settings)[0]
+        self._eligible, self._is_weighted = self._weights > 0, bool((self._weights != 1).any())
+        size = settings.max_samples or 1.0
+        self._n_draws = (
+            int(size)
+            if isinstance(size, Integral)
+            else max(1, round(size * np.count_nonzero(self._eligible)))
+        )
+
+    def __getitem__(self, index: int) -> Sample:
+        if not self._settings.bootstrap:
+            return Sample(np.sign(self._weights), self._weights, self._targets)
+        draws = bootstrap(key_for(self._settings.random_state, "rows", index), self._eligible, self._n_draws)
+        return Sample(draws, draws * self._weights if self._is_weighted else draws, self._targets)
 
 
 class Forest(Model):
     @classmethod
     def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
-        builder, weights = Builder(training, settings, cancel), training.split_weights(settings)[0]
+        builder, bags = Builder(training, settings, cancel), Bags(training, settings)
 
         def build(index: int) -> Tree:
-            return builder.build(draw_sample(settings, index, weights, training.targets), index)
+            return builder.build(bags[index], index)
 
         model = cls(settings, training.schema, training.classes)
         with closing(in_order(build, range(settings.n_estimators), settings.n_jobs)) as trees:
@@ -40,7 +51,7 @@ class Forest(Model):
                 yield model
 
     def sample(self, index: int, training: Training) -> Sample:
-        return draw_sample(self.settings, index, training.split_weights(self.settings)[0], training.targets)
+        return Bags(training, self.settings)[index]
 
     @property
     def votes(self) -> bool:
@@ -49,8 +60,9 @@ class Forest(Model):
     def predict_out_of_bag(self, training: Training) -> Array:
         """Each training row's prediction by the trees that did not draw it. NaN if all of them did."""
         totals, counts = np.zeros((len(training.targets), self.width)), np.zeros(len(training.targets))
+        bags = Bags(training, self.settings)
         for index, tree in enumerate(self.trees):
-            left_out = np.flatnonzero(self.sample(index, training).draws == 0)
+            left_out = np.flatnonzero(bags[index].draws == 0)
             theirs = totals[left_out]
             tree.add_to(theirs, training.values[left_out], vote=self.votes)
             totals[left_out] = theirs

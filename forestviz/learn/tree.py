@@ -53,21 +53,13 @@ class Tree:
     listed: Array
     grown: "Tree | None" = None  # The tree before pruning, which has the same node ids.
 
-    def __post_init__(self) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
         # Arrays can come back from a pickle read-only, which would compile every kernel again.
-        for name in ("nodes", "slots", "amounts", "listed"):
-            object.__setattr__(self, name, np.require(getattr(self, name), requirements=["C", "A", "W", "E"]))
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Tree, (
-            self.schema,
-            self.classes,
-            self.nodes,
-            self.slots,
-            self.amounts,
-            self.listed,
-            self.grown,
-        )
+        for name, value in state.items():
+            is_array = isinstance(value, np.ndarray)
+            object.__setattr__(
+                self, name, np.require(value, requirements=["C", "A", "W", "E"]) if is_array else value
+            )
 
     def __repr__(self) -> str:
         return f"Tree(n_nodes={self.n_nodes}, n_leaves={self.n_leaves}, depth={self.depth})"
