@@ -31,7 +31,7 @@ def best_cut(
         last -= 1
         count, weight = count + runs[last].count, weight + runs[last].weight
 
-    offset = score_cuts(runs, totals, rules, scratch)
+    score_cuts(runs, totals, rules, scratch)
     lefts, rights, allowed = (
         part(scratch.left_scores, first, last),
         tail(scratch.right_scores, first),
@@ -44,7 +44,7 @@ def best_cut(
         best += (i - best) * (score > to_beat + totals.tolerance)
         to_beat = score if score > to_beat else to_beat
         n_cuts += between_codes
-    return first + best, lefts[best] + rights[best] + offset if n_cuts else -np.inf, n_cuts
+    return first + best, lefts[best] + rights[best] if n_cuts else -np.inf, n_cuts
 
 
 _BARRED = np.array([-np.inf, 0.0])  # A look-up, where a test would be mispredicted half the time.

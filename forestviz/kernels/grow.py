@@ -59,8 +59,8 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         totals = load_node(part(here, task.start, task.stop), targets, classes, rules, scratch)
         winner = choose_split(task, ranks, totals, rules, scratch) if _may_split(task, totals, rules) else -1
         n_constant, node = task.n_constant, tree.nodes[np.uint32(task.node)]
-        if winner < 0 or scratch.candidates[winner].gain + totals.tolerance < rules.min_gain:
-            if not has_room(tree, totals.n_slots, 0, 0, 0, 0):
+        if winner < 0 or (scratch.candidates[winner].gain + totals.tolerance) * totals.scale < rules.min_gain:
+            if not has_room(tree, totals.n_outputs, 0, 0, 0, 0):
                 return False
             make_leaf(node)
             write_output(node, tree, totals, rules, scratch)
@@ -71,7 +71,7 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
         n_draws = 0 if is_plain else task.start + assign_branches(found, totals.draws, ranks, scratch)
         if not has_room(
-            tree, totals.n_slots, found.n_children, found.n_children, n_draws, found.n_present + 2
+            tree, totals.n_outputs, found.n_children, found.n_children, n_draws, found.n_present + 2
         ):
             return False
         write_output(node, tree, totals, rules, scratch)
@@ -90,6 +90,6 @@ def _may_split(task: Record, totals: Totals, rules: Rules) -> bool:
     return (
         len(totals.draws) >= max(rules.min_split_rows, 2 * rules.min_leaf_rows)
         and task.depth < rules.max_depth
-        and (totals.n_slots > 1 if rules.n_classes else totals.impurity > 0)
+        and (totals.n_outputs > 1 if rules.n_classes else totals.impurity > 0)
         and totals.weight >= 2 * rules.min_leaf_weight * (1 - TIE)
     )

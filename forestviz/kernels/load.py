@@ -16,15 +16,22 @@ def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratc
     """`classes` lists in order the classes that may occur, such as those of the node's parent."""
     if rules.n_classes == 0:
         return _load_numbers(draws, targets, scratch.amounts)
-    n_slots = _load_two(draws, classes, scratch) if len(classes) == 2 else _load_many(draws, classes, scratch)
+    n = _load_two(draws, classes, scratch) if len(classes) == 2 else _load_many(draws, classes, scratch)
+    weights = scratch.slot_weights
+    if n == 2 and not rules.entropy:
+        weight = weights[0] + weights[1]
+        score, impurity = weights[1] * weights[1] / weight, weights[0] * weights[1] / weight
+        return Totals(
+            draws, 2, 1, 2.0, 1, weight, score, impurity, max(TIE * impurity, _ROUNDING * weight), 0.0
+        )
     terms, weight = 0.0, 0.0
-    for slot in range(n_slots):
-        terms += term(scratch.slot_weights[slot], rules.entropy)
-        weight += scratch.slot_weights[slot]
+    for slot in range(n):
+        terms += term(weights[slot], rules.entropy)
+        weight += weights[slot]
     score = finish(terms, weight, rules.entropy)
-    impurity = max(-score if rules.entropy else weight - score, _ROUNDING * weight) if n_slots > 1 else 0.0
+    impurity = max(-score if rules.entropy else weight - score, 0.0) * (n > 1)
     tolerance = max(TIE * impurity, _ROUNDING * weight)
-    return Totals(draws, n_slots, bit_length(n_slots - 1), weight, score, impurity, tolerance, 0.0)
+    return Totals(draws, n, n, 1.0, bit_length(n - 1), weight, score, impurity, tolerance, 0.0)
 
 
 @inner
@@ -44,7 +51,7 @@ def _load_numbers(draws: Array, targets: Array, amounts: Array) -> Totals:
         ):  # Otherwise the subtraction below loses digits.
             break
     impurity = max(squares - score, 0.0)
-    return Totals(draws, 1, 0, weight, score, impurity, TIE * impurity, origin)
+    return Totals(draws, 1, 1, 1.0, 0, weight, score, impurity, TIE * impurity, origin)
 
 
 @inner

@@ -4,6 +4,7 @@ import numpy as np
 
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import CUT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
+from forestviz.kernels.runs import code_of
 from forestviz.kernels.views import tail
 
 
@@ -47,9 +48,8 @@ def assign_branches(found: Record, draws: Array, ranks: Ranks, scratch: Scratch)
     """
     column, missing = ranks.columns[found.feature], found.n_children - (found.missing != SPREAD)
     for i in range(len(draws)):
-        codes = (column.place, draws[i].row)
-        code = int(ranks.narrow[codes] if column.n_levels < NARROW else ranks.wide[codes])
-        branch = int(code > found.left_code) if found.kind == CUT else np.int64(code) - 1
+        code = code_of(column, draws[i].row, ranks)
+        branch = int(code > found.left_code) if found.kind == CUT else code - 1
         scratch.branches[i] = branch if code else missing
     return count_copies(len(draws), found.n_children, scratch)
 

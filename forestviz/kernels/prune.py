@@ -70,12 +70,12 @@ def prune(
         node, step = tree.nodes[task.node], task.step
         totals = load_node(tree.draws[task.start : task.stop], targets, scratch.all_classes, rules, scratch)
         largest = 0.0
-        for slot in range(totals.n_slots):
+        for slot in range(totals.n_outputs):
             largest = max(largest, scratch.slot_weights[slot])
         as_leaf = _expected_misses(totals.weight, max(totals.weight - largest, 0.0), pessimism)
         descends = node.kind != LEAF and (step == VISIT or step == TRY_RAISED)  # noqa: SIM109
         n_draws = _follow_split(node, tree.listed, values, totals.draws, scratch) if descends else 0
-        if not has_room(tree, totals.n_slots, 0, node.n_children + 1, task.stop + n_draws, 0):
+        if not has_room(tree, totals.n_outputs, 0, node.n_children + 1, task.stop + n_draws, 0):
             return False
 
         if step == VISIT:

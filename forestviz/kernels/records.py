@@ -131,7 +131,9 @@ class Totals(NamedTuple):
     """The node being split."""
 
     draws: Array  # DRAW: its rows
-    n_slots: int  # The classes present, renumbered from 0; 1 for regression.
+    n_outputs: int  # The classes present, renumbered from 0; 1 for regression.
+    n_slots: int  # The same, but 1 for Gini on two classes: that is twice the variance of a 0 or 1.
+    scale: float  # From the scores below to true impurity: 2 in that case, and otherwise 1.
     slot_bits: int
     weight: float
     score: float

@@ -4,6 +4,8 @@ The result is a list of runs, each the sum of some rows of one code and one slot
 histogram makes them when the node has many rows per code, and a sort otherwise. Both are exact.
 """
 
+from typing import Any
+
 import numpy as np
 
 from forestviz.kernels.jit import inner
@@ -43,13 +45,21 @@ def make_runs(column: Record, ranks: Ranks, totals: Totals, rules: Rules, scratc
         return n_runs * (runs[0].code != runs[n_runs - 1].code)
 
     prepare_keys(n, low, n_codes, scratch)
-    amounts, slots = scratch.amounts, scratch.slots
+    is_number, is_pair = rules.n_classes == 0, totals.n_slots < totals.n_outputs
     for i in range(n):
         key, place = sorted_key(keys, i, n)
         draw, run = np.uint32(key), runs[place]
-        run.weight, run.amount = draws[draw].weight, draws[draw].weight if rules.n_classes else amounts[draw]
-        run.count, run.code, run.slot = 1, value_of(key), slots[draw]
+        weight, slot = draws[draw].weight, scratch.slots[draw]
+        run.amount = scratch.amounts[draw] if is_number else weight * slot if is_pair else weight
+        run.weight, run.count, run.code, run.slot = weight, 1, value_of(key), 0 if is_pair else slot
     return n
+
+
+@inner
+def code_of(column: Record, row: int, ranks: Ranks) -> Any:
+    return np.int64(
+        ranks.narrow[column.place, row] if column.n_levels < NARROW else ranks.wide[column.place, row]
+    )
 
 
 @inner
@@ -97,6 +107,14 @@ def _empty_cells(
 
     # An empty cell is listed too, then overwritten: there is no branch to mispredict.
     filled, n_runs = scratch.spare_keys, 0
+    if totals.n_slots < totals.n_outputs:  # A code's two cells make one run.
+        for i in range(n_cells >> 1):
+            run, seconds = scratch.runs[np.uint64(n_runs)], weights[2 * i + 1]
+            run.weight, run.amount, run.code, run.slot = weights[2 * i] + seconds, seconds, low + i, 0
+            run.count = counts[2 * i] + counts[2 * i + 1] if is_counted else 1
+            n_runs += weights[2 * i] + seconds > 0
+            weights[2 * i] = weights[2 * i + 1] = counts[2 * i] = counts[2 * i + 1] = 0.0
+        return n_runs
     for i in range(n_cells):
         filled[np.uint64(n_runs)] = i
         n_runs += weights[i] > 0

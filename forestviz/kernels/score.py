@@ -49,26 +49,22 @@ def score_runs(runs: Array, rules: Rules, scratch: Scratch) -> tuple[float, floa
 
 
 @inner
-def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> float:
-    """Score both sides of a cut after each run but the last. Returns what must be added to every pair.
+def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
+    """Score both sides of a cut after each run but the last.
 
     Each side is summed from its own end. Subtracting from the total would lose a side of tiny weight.
     """
     lefts, rights, left_weights = scratch.left_scores, scratch.right_scores, scratch.left_weights
     last = len(runs) - 1
     left, right, left_weight, right_weight = 0.0, 0.0, 0.0, 0.0
-    if totals.n_slots <= 2 and not rules.entropy:
-        # One sum will do, and stays in a register: for two classes, ΣS²/W is 2·S₁²/W - 2·S₁ + W.
-        slot, factor = totals.n_slots - 1, float(totals.n_slots)
+    if totals.n_slots == 1:  # The one sum stays in a register.
         for i in range(last):
             first, final = runs[i], runs[np.uint64(last - i)]
-            left, left_weight = left + first.amount * (first.slot == slot), left_weight + first.weight
-            right, right_weight = right + final.amount * (final.slot == slot), right_weight + final.weight
-            lefts[i], left_weights[i] = factor * left * left / left_weight, left_weight
-            rights[np.uint64(last - i - 1)] = factor * right * right / right_weight
-        return slot * (
-            left_weight + runs[last].weight - 2 * (left + runs[last].amount * (runs[last].slot == slot))
-        )
+            left, left_weight = left + first.amount, left_weight + first.weight
+            right, right_weight = right + final.amount, right_weight + final.weight
+            lefts[i], left_weights[i] = left * left / left_weight, left_weight
+            rights[np.uint64(last - i - 1)] = right * right / right_weight
+        return
 
     for slot in range(2 * totals.n_slots):
         scratch.sums[slot] = scratch.terms[slot] = 0.0
@@ -79,7 +75,6 @@ def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> f
         left_weight, right_weight = left_weight + first.weight, right_weight + final.weight
         lefts[i], left_weights[i] = finish(left, left_weight, rules.entropy), left_weight
         rights[np.uint64(last - i - 1)] = finish(right, right_weight, rules.entropy)
-    return 0.0
 
 
 @inner

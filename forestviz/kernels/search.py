@@ -23,7 +23,7 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
-from forestviz.kernels.runs import end_of_code, make_runs
+from forestviz.kernels.runs import code_of, end_of_code, make_runs
 from forestviz.kernels.score import score_runs, x_log_x
 from forestviz.kernels.subsets import heavier_side, search_subsets
 from forestviz.kernels.views import part, tail
@@ -35,12 +35,28 @@ def search_column(
 ) -> bool:
     """Describe the column's best split in `found`. Returns False if the column is constant at this node."""
     column = ranks.columns[feature]
+    found.feature, found.gain = feature, -np.inf
+    if (
+        len(totals.draws) == 2
+        and rules.algorithm == CART
+        and rules.min_leaf_weight == 0
+        and not column.is_category
+    ):
+        # A third of an unpruned regression tree's splits part two rows, and need no search.
+        first, second = (
+            code_of(column, totals.draws[0].row, ranks),
+            code_of(column, totals.draws[1].row, ranks),
+        )
+        if first and second:
+            found.gain, found.kind, found.n_children = totals.impurity, CUT, 2
+            found.left_code, found.right_code = min(first, second), max(first, second)
+            found.missing = heavier_side(totals.draws[int(second < first)].weight, totals)
+            return first != second
     n_runs = make_runs(column, ranks, totals, rules, scratch)
     if n_runs == 0:
         return False
     runs = part(scratch.runs, 0, n_runs)
     n_missing = end_of_code(runs, 0) if runs[0].code == 0 else 0
-    found.feature, found.gain = feature, -np.inf
     if not column.is_category:
         _search_numbers(n_runs, n_missing, found, totals, rules, scratch)
     elif rules.algorithm == CART:

@@ -47,7 +47,10 @@ def heavier_side(left_weight: float, totals: Totals) -> int:
 @inner
 def _sum_groups(runs: Array, slot: int, totals: Totals, scratch: Scratch) -> int:
     """Sum each category's runs, note each run's group, and key the groups by their mean amount in one slot."""
-    groups, spread = scratch.groups, math.sqrt(totals.impurity / totals.weight)
+    groups, spread = (
+        scratch.groups,
+        1.0 if totals.n_outputs > 1 else math.sqrt(totals.impurity / totals.weight),
+    )
     last, code, start, amount, weight, count = 0, runs[0].code, 0, 0.0, 0.0, 0
     for i in range(len(runs)):
         run = runs[i]

@@ -63,14 +63,14 @@ def make_leaf(node: Record) -> None:
 @inner
 def write_output(node: Record, tree: Growth, totals: Totals, rules: Rules, scratch: Scratch) -> None:
     start = tree.used[SLOTS]
-    node.weight, node.impurity = totals.weight, totals.impurity / totals.weight
-    node.value_start, node.value_count, node.label = start, totals.n_slots, 0
-    tree.used[SLOTS] = tree.used[AMOUNTS] = start + totals.n_slots
+    node.weight, node.impurity = totals.weight, totals.scale * totals.impurity / totals.weight
+    node.value_start, node.value_count, node.label = start, totals.n_outputs, 0
+    tree.used[SLOTS] = tree.used[AMOUNTS] = start + totals.n_outputs
     if rules.n_classes == 0:
         tree.slots[start], tree.amounts[start] = 0, totals.mean
         return
     largest = 0.0
-    for slot in range(totals.n_slots):
+    for slot in range(totals.n_outputs):
         share = scratch.slot_weights[slot] / totals.weight
         tree.slots[start + slot], tree.amounts[start + slot] = scratch.slot_classes[slot], share
         if share > largest + TIE:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from forestviz.kernels.rank import find_codes
 from forestviz.kernels.records import COLUMN, NARROW, TIE, Array, Ranks
 from forestviz.learn.workers import Cancel, in_order
 from forestviz.table.schema import Schema
 
 _MANY_VALUED = 0.3  # Categories per row, from which C4.5 distrusts a column's gain.
 _THREADED_ROWS = 2000
-_FEW_LEVELS = 4096
 
 
 def rank_columns(
@@ -46,12 +46,11 @@ def _rank_numbers(column: Array) -> tuple[Array, Array]:
     """Each row's code, and each code's value."""
     column = np.fmax(column, -np.inf)  # A missing value sorts first.
     ordered = np.concatenate([[-np.inf], np.sort(column)])
-    rises = ordered[1:] != ordered[:-1]
-    levels = ordered[np.concatenate([[True], rises])]
-    if len(levels) <= _FEW_LEVELS:  # numpy's argsort is slow where values repeat a lot.
-        return np.searchsorted(levels, column), levels
-    codes = np.empty(len(column), np.uint32)
-    codes[np.argsort(column)] = np.cumsum(rises, dtype=np.uint32)
+    levels, codes = (
+        ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])],
+        np.zeros(len(column), np.uint32),
+    )
+    find_codes(column, levels, codes)
     return codes, levels
 
 
