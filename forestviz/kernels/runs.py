@@ -35,7 +35,7 @@ def make_runs(column: Record, ranks: Ranks, totals: Totals, rules: Rules, scratc
     n_cells = n_codes << totals.slot_bits
     if n_cells <= most_cells:
         # Each addition to a cell waits for the last one, so crowded cells are kept in four lanes.
-        is_crowded = n >= _LANED_ROWS and n_cells <= min(n, LANE)
+        is_crowded = n >= _LANED_ROWS and n_cells <= min(3 * n if rules.n_classes else n, LANE)
         slots = scratch.laned_slots if is_crowded else scratch.slots
         if is_narrow:
             _fill_cells(ranks.narrow[column.place], low, slots, totals, rules, scratch)

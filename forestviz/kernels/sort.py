@@ -53,6 +53,10 @@ def sorted_key(keys: Array, i: int, n: int) -> tuple[np.uint64, Any]:
     if n > FEW_KEYS:
         return keys[i], np.uint64(i)
     place, start = 0, 0
+    if n <= PADDING // 2:
+        for j in range(PADDING // 2):
+            place += keys[j] < keys[i]
+        return keys[i], np.uint64(place)
     while start < n:
         for j in range(PADDING):
             place += keys[np.uint64(start + j)] < keys[i]

@@ -92,7 +92,8 @@ def _try_every_subset(
     sums[0] = weights[0] = counts[0] = 0.0
     for group in range(last):
         _subset_sums(weights, group, groups[group].weight)
-        _subset_sums(counts, group, float(groups[group].count))
+        if rules.min_leaf_rows > 1:
+            _subset_sums(counts, group, float(groups[group].count))
     for subset in range(n_subsets):
         left_terms[subset] = right_terms[subset] = 0.0
     for slot in range(totals.n_slots):
@@ -107,18 +108,15 @@ def _try_every_subset(
     best, best_subset = -np.inf, 0
     for left in range(1, n_subsets):
         right = np.uint64(n_subsets - 1 - left)
-        right_weight, right_count = weights[right] + groups[last].weight, counts[right] + groups[last].count
-        score = finish(left_terms[left], weights[left], rules.entropy) + finish(
-            right_terms[right], right_weight, rules.entropy
-        )
+        right_weight = weights[right] + groups[last].weight
+        score = finish(left_terms[left], weights[left], rules.entropy)
+        score += finish(right_terms[right], right_weight, rules.entropy)
+        count = min(counts[left], counts[right] + groups[last].count) if rules.min_leaf_rows > 1 else 1.0
         allowed = large_enough(
-            min(counts[left], right_count),
-            min(weights[left], right_weight),
-            rules.min_leaf_rows,
-            rules.min_leaf_weight,
+            count, min(weights[left], right_weight), rules.min_leaf_rows, rules.min_leaf_weight
         )
-        if allowed & (score > best + totals.tolerance):
-            best, best_subset = score, left
+        is_better = allowed & (score > best + totals.tolerance)
+        best, best_subset = score if is_better else best, best_subset + (left - best_subset) * is_better
     for group in range(len(sides)):
         sides[group] = 2 * groups[group].code + 1 - (best_subset >> group & 1)
     return best, weights[best_subset]

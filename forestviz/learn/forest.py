@@ -1,6 +1,7 @@
 """Random forests and plain bagging."""
 
 from contextlib import closing
+from itertools import chain
 from numbers import Integral
 
 import numpy as np
@@ -12,7 +13,9 @@ from forestviz.learn.model import Growing, Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
-from forestviz.learn.workers import Cancel, in_order
+from forestviz.learn.workers import Cancel, count_threads, in_order
+
+_BATCH_ROWS = 100_000
 
 
 class Bags:
@@ -41,12 +44,16 @@ class Forest(Model):
     def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
         builder, bags = Builder(training, settings, cancel), Bags(training, settings)
 
-        def build(index: int) -> Tree:
-            return builder.build(bags[index], index)
+        def build(indices: range) -> list[Tree]:
+            return [builder.build(bags[index], index) for index in indices]
 
+        # Handing a small tree from thread to thread would take as long as growing it, so they go in batches.
+        indices, n_threads = range(settings.n_estimators), count_threads(settings.n_jobs)
+        size = max(1, min(_BATCH_ROWS // len(training.targets), len(indices) // (10 * n_threads)))
+        batches = [indices[start : start + size] for start in indices[::size]]
         model = cls(settings, training.schema, training.classes)
-        with closing(in_order(build, range(settings.n_estimators), settings.n_jobs)) as trees:
-            for tree in trees:
+        with closing(in_order(build, batches, n_threads)) as grown:
+            for tree in chain.from_iterable(grown):
                 model = model.adding(tree)
                 yield model
 

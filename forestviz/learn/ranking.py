@@ -8,7 +8,7 @@ from forestviz.learn.workers import Cancel, in_order
 from forestviz.table.schema import Schema
 
 _MANY_VALUED = 0.3  # Categories per row, from which C4.5 distrusts a column's gain.
-_THREADED_ROWS = 2000
+_THREADED_ROWS = 10_000
 
 
 def rank_columns(
