@@ -5,7 +5,9 @@ import numpy as np
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import TIE, Array, Rules, Scratch, Totals
 from forestviz.kernels.score import score_cuts
-from forestviz.kernels.views import part, tail
+
+_BARRED = np.array([-np.inf, 0.0])  # A look-up, where a test would be mispredicted half the time.
+_LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighter side is only rounding.
 
 
 @inner
@@ -19,32 +21,47 @@ def best_cut(
 ) -> tuple[int, float, int]:
     """The last run to the left of the best cut, the children's scores, and how many cuts were allowed.
 
-    The lowest of tied cuts wins. With no cut allowed, the score is -inf.
+    The lowest of tied cuts wins. With no cut allowed, the score is -inf. `scratch.left_weights` is left
+    holding the weight to the left of each cut.
     """
     first, last = 0, len(runs) - 1
+    if rules.min_leaf_rows > 1 or min_weight > 0:
+        first, last = _allowed_cuts(runs, rules.min_leaf_rows, min_weight)
+    has_one_sum = totals.n_slots == 1
+    if not has_one_sum:
+        score_cuts(runs, totals, rules, scratch)
+
+    best, to_beat, n_cuts = 0, -np.inf, 0
+    left, left_weight = 0.0, 0.0
+    for i in range(last):
+        if has_one_sum:  # The usual case, which needs no memory and one division.
+            left, left_weight = left + runs[i].amount, left_weight + runs[i].weight
+            right, right_weight = (
+                totals.amount - left,
+                max(totals.weight - left_weight, _LEAST_SIDE * totals.weight),
+            )
+            score = (left * left * right_weight + right * right * left_weight) / (left_weight * right_weight)
+            scratch.left_weights[i] = left_weight
+        else:
+            score = scratch.left_scores[i] + scratch.right_scores[i]
+        is_allowed = (runs[i].code != runs[i + 1].code) & (i >= first)
+        score += _BARRED[np.uint8(is_allowed)]
+        best += (i - best) * (score > to_beat + totals.tolerance)
+        to_beat = score if score > to_beat else to_beat
+        n_cuts += is_allowed
+    return best, to_beat, n_cuts
+
+
+@inner
+def _allowed_cuts(runs: Array, min_rows: int, min_weight: float) -> tuple[int, int]:
+    """The range of runs after which a cut leaves enough on both sides."""
+    first, last = 0, len(runs) - 1
     count, weight = runs[first].count, runs[first].weight
-    while first < last and not large_enough(count, weight, rules.min_leaf_rows, min_weight):
+    while first < last and not large_enough(count, weight, min_rows, min_weight):
         first += 1
         count, weight = count + runs[first].count, weight + runs[first].weight
     count, weight = runs[last].count, runs[last].weight
-    while first < last and not large_enough(count, weight, rules.min_leaf_rows, min_weight):
+    while first < last and not large_enough(count, weight, min_rows, min_weight):
         last -= 1
         count, weight = count + runs[last].count, weight + runs[last].weight
-
-    score_cuts(runs, totals, rules, scratch)
-    lefts, rights, allowed = (
-        part(scratch.left_scores, first, last),
-        tail(scratch.right_scores, first),
-        tail(runs, first),
-    )
-    best, to_beat, n_cuts = 0, -np.inf, 0
-    for i in range(len(lefts)):
-        between_codes = allowed[i].code != allowed[i + 1].code
-        score = lefts[i] + rights[i] + _BARRED[np.uint8(between_codes)]
-        best += (i - best) * (score > to_beat + totals.tolerance)
-        to_beat = score if score > to_beat else to_beat
-        n_cuts += between_codes
-    return first + best, lefts[best] + rights[best] if n_cuts else -np.inf, n_cuts
-
-
-_BARRED = np.array([-np.inf, 0.0])  # A look-up, where a test would be mispredicted half the time.
+    return first, last

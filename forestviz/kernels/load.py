@@ -22,7 +22,17 @@ def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratc
         weight = weights[0] + weights[1]
         score, impurity = weights[1] * weights[1] / weight, weights[0] * weights[1] / weight
         return Totals(
-            draws, 2, 1, 2.0, 1, weight, score, impurity, max(TIE * impurity, _ROUNDING * weight), 0.0
+            draws,
+            2,
+            1,
+            2.0,
+            1,
+            weight,
+            weights[1],
+            score,
+            impurity,
+            max(TIE * impurity, _ROUNDING * weight),
+            0.0,
         )
     terms, weight = 0.0, 0.0
     for slot in range(n):
@@ -31,7 +41,7 @@ def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratc
     score = finish(terms, weight, rules.entropy)
     impurity = max(-score if rules.entropy else weight - score, 0.0) * (n > 1)
     tolerance = max(TIE * impurity, _ROUNDING * weight)
-    return Totals(draws, n, n, 1.0, bit_length(n - 1), weight, score, impurity, tolerance, 0.0)
+    return Totals(draws, n, n, 1.0, bit_length(n - 1), weight, 0.0, score, impurity, tolerance, 0.0)
 
 
 @inner
@@ -51,7 +61,7 @@ def _load_numbers(draws: Array, targets: Array, amounts: Array) -> Totals:
         ):  # Otherwise the subtraction below loses digits.
             break
     impurity = max(squares - score, 0.0)
-    return Totals(draws, 1, 1, 1.0, 0, weight, score, impurity, TIE * impurity, origin)
+    return Totals(draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, origin)
 
 
 @inner

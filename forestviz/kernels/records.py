@@ -136,6 +136,7 @@ class Totals(NamedTuple):
     scale: float  # From the scores below to true impurity: 2 in that case, and otherwise 1.
     slot_bits: int
     weight: float
+    amount: float  # The sum in slot 0, when that is the only one.
     score: float
     impurity: float  # Times weight.
     tolerance: float

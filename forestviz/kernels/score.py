@@ -57,15 +57,6 @@ def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> N
     lefts, rights, left_weights = scratch.left_scores, scratch.right_scores, scratch.left_weights
     last = len(runs) - 1
     left, right, left_weight, right_weight = 0.0, 0.0, 0.0, 0.0
-    if totals.n_slots == 1:  # The one sum stays in a register.
-        for i in range(last):
-            first, final = runs[i], runs[np.uint64(last - i)]
-            left, left_weight = left + first.amount, left_weight + first.weight
-            right, right_weight = right + final.amount, right_weight + final.weight
-            lefts[i], left_weights[i] = left * left / left_weight, left_weight
-            rights[np.uint64(last - i - 1)] = right * right / right_weight
-        return
-
     for slot in range(2 * totals.n_slots):
         scratch.sums[slot] = scratch.terms[slot] = 0.0
     for i in range(last):

@@ -32,7 +32,7 @@ from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 
 _ALGORITHMS = {"cart": CART, "id3": ID3, "c45": C45}
-_SAFE_EXPONENT = 100  # Numbers within 2^±100 can be multiplied and squared without overflow.
+_SAFE_EXPONENT = 80  # Numbers within 2^±80 can be multiplied and squared without overflow.
 
 
 def count_columns_tried(max_features: int | float | str | None, n_columns: int) -> int:
