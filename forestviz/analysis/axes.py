@@ -12,6 +12,7 @@ AXIS_TREES = 20  # Only the first trees have a say, so that the axes do not chan
 _TOP_LEVELS = 5  # Deeper splits favour noisy columns with many values.
 _SOME_ROWS = 2000
 _CANDIDATES = 30
+_FEW_LEVELS = 30
 
 
 def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
@@ -22,11 +23,12 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
     first_trees = replace(model, trees=model.trees[:AXIS_TREES], says=model.says[:AXIS_TREES])
     importances = first_trees.importances(_TOP_LEVELS) + 1e-6
     candidates = np.argsort(-importances, kind="stable")[:_CANDIDATES]
-    ranks, merits = [], []
+    ranks, merits, n_levels = [], [], []
     for feature in candidates:
         some = problem.training.values[:: 1 + problem.n_training // _SOME_ROWS, feature]
         _, rank, counts = np.unique(some, return_inverse=True, return_counts=True)
         ranks.append((rank - rank.mean()) / (rank.std() or 1))
+        n_levels.append(len(counts))
         spread = 1 - np.square(counts / len(some)).sum()
         merits.append(
             importances[feature] * (spread + 0.01) ** 2 * (0.3 if schema[feature].is_category else 1)
@@ -35,8 +37,10 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
     repeats = np.square(np.array(ranks) @ ranks[first] / len(ranks[first]))
     merits_beside = np.array(merits) * np.where(repeats > 0.75, 1e-3, 1 - repeats)
     merits_beside[first] = -1
-    x, y = candidates[first], candidates[merits_beside.argmax()]
-    x, y = (y, x) if schema[x].is_category and not schema[y].is_category else (x, y)
+    second = int(merits_beside.argmax())
+    x, y = candidates[first], candidates[second]
+    if n_levels[first] < min(n_levels[second], _FEW_LEVELS):  # Bands lie better along the plot's longer side.
+        x, y = y, x
     return schema[x].name, schema[y].name
 
 

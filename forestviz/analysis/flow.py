@@ -17,7 +17,7 @@ Path = tuple[int, ...]  # The branches taken from the root. Unlike a node's id, 
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
 _MOST_PREPARED = 150
-_MOST_LISTED = 3
+_MOST_LISTED = (3, 2, 1, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,11 @@ class Summary:
     n_missing: int  # Of `n_rows`, those without a value in the column that it splits.
     test_error: float  # Of the node's own prediction. NaN without test rows, or for residuals.
     histogram: Histogram | None  # Of the column that it splits.
-    branches: tuple[str, ...]
+    wordings: tuple[tuple[str, ...], ...]  # For each branch, its label from longest to shortest.
+
+    @property
+    def branches(self) -> list[str]:
+        return [texts[0] for texts in self.wordings]
 
 
 class Flow:
@@ -134,7 +138,7 @@ class Flow:
             losses = actual != split["label"] if n_classes else np.square(actual - mean)
             test_error = float(np.average(losses, weights=problem.weights[test_rows] * shares[is_test]))
 
-        picture, branches, n_missing = None, [], 0
+        picture, wordings, n_missing = None, [], 0
         if not tree.is_leaf(node):
             feature = int(split["feature"])
             here = problem.values[all_rows, feature]
@@ -143,9 +147,11 @@ class Flow:
             cut = float(split["threshold"]) if split["kind"] == CUT else None
             sides = tree.branches(node, values) if split["kind"] == SUBSET else None
             picture = histogram(problem.schema[feature], values, targets, weights, n_classes, cut, sides)
-            branches = branch_texts(
-                tree, node, None if cut is None else problem.known(feature), here, _MOST_LISTED
-            )
+            known = None if cut is None else problem.known(feature)
+            wordings = [
+                branch_texts(tree, node, known, here, most)
+                for most in (_MOST_LISTED if sides is not None else (0,))
+            ]
         return Summary(
             weight=weight,
             class_weights=np.bincount(targets.astype(np.intp), weights, n_classes)
@@ -160,7 +166,7 @@ class Flow:
             n_missing=n_missing,
             test_error=test_error,
             histogram=picture,
-            branches=tuple(branches),
+            wordings=tuple(zip(*wordings, strict=True)),
         )
 
     def column_name(self, node: int) -> str:
@@ -172,7 +178,7 @@ class Flow:
     def condition(self, node: int, in_full: bool = False) -> str:
         """What sends a row from the node's parent to it. `in_full` lists every category."""
         parent = int(self.parents[node])
-        kind, texts = self.tree.nodes["kind"][parent], list(self.summary(parent).branches)
+        kind, texts = self.tree.nodes["kind"][parent], self.summary(parent).branches
         if in_full and kind == SUBSET:
             here = self.problem.values[self.rows_at(parent)[0], self.tree.nodes["feature"][parent]]
             texts = branch_texts(self.tree, parent, here=here, most=100)

@@ -44,8 +44,11 @@ def histogram(
         )
         n_bars = len(labels)
     else:
-        bars, n_bars, position = _number_bars(values, cut)
-        labels = (value_text(column, values.min()), value_text(column, values.max()))
+        bars, n_bars, position, (low, high) = _number_bars(values, cut)
+        labels = (
+            "≤ " * bool(values.min() < low) + value_text(column, low, most_digits=5),
+            "≥ " * bool(values.max() > high) + value_text(column, high, most_digits=5),
+        )
     if n_classes:
         stacks = np.bincount(bars * n_classes + targets.astype(np.intp), weights, n_bars * n_classes)
         return Histogram(stacks.reshape(n_bars, n_classes), None, labels, position)
@@ -54,7 +57,7 @@ def histogram(
     return Histogram(heights[:, None], means, labels, position)
 
 
-def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None]:
+def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, tuple[float, float]]:
     """The end bars take in the outermost values, so that an outlier does not flatten the picture."""
     cut = cut if cut is not None and math.isfinite(cut) else None
     some = np.sort(values[:: 1 + len(values) // 2000])
@@ -66,9 +69,10 @@ def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | 
     if (some == np.floor(some)).all():  # Whole numbers would fall unevenly into bars of a fractional width.
         width = math.ceil(width)
     first, last = math.ceil((low - anchor) / width), math.ceil((high - anchor) / width)
-    last = max(last, cut is not None)
+    if cut is not None and last < 1:  # Only outliers lie beyond the cut.
+        last, high = 1, values[values > cut].min(initial=values.max())
     bars = np.clip(np.ceil((values - anchor) / width), first, last) - first
-    return bars.astype(np.intp), last - first + 1, None if cut is None else 1.0 - first
+    return bars.astype(np.intp), last - first + 1, None if cut is None else 1.0 - first, (low, high)
 
 
 def _category_bars(

@@ -141,9 +141,9 @@ def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) 
     unseen = test_values[:, categories] == UNSEEN
     if unseen.any():
         names = [schema[position].name for position in np.array(categories)[unseen.any(axis=0)]]
+        rows = plural(unseen.any(axis=1).sum(), "test row")
         notices.append(
-            f"Categories that no training row has, in {list_text(names, 3)}: {plural(unseen.any(axis=1).sum(), 'test row')}. "
-            "They count as missing; ID3 stops at that node."
+            f"A category of {list_text(names, 3)} is new in {rows}, and counts as missing (ID3 stops at it)."
         )
     return notices
 

@@ -9,7 +9,6 @@ from forestviz.analysis.painting import NO_AXIS, Axis, paint_grid
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.run import Run
 from forestviz.analysis.subjects import disagreement, one_tree, trees_are_rivals
-from forestviz.analysis.surface import average_caption
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 
@@ -56,21 +55,24 @@ class Scene:
         """The rows that fill in the other columns, and a caption that says so."""
         problem, values = self.problem, self.problem.training.values
         if self.mode == "average":
-            rows = some_rows(len(values), most)
-            return values[rows], average_caption(len(rows), len(values), "training row")
+            rows, is_all = some_rows(len(values), most), len(values) <= most
+            return values[
+                rows
+            ], f"Average: {'all ' * is_all}{len(rows):,} {'sampled ' * (not is_all)}training rows"
         if self.mode == "row" and self.row is not None:
             return problem.values[
                 self.row : self.row + 1
             ], f"Slice through row {problem.table_rows[self.row] + 1:,}"
         if len(problem.schema) <= (1 if self.y is None else 2):
-            return problem.values[:1], "The whole model: it has no other columns"
-        return problem.typical, "Slice: other columns at typical values"
+            return problem.values[:1], "The model has no other columns"
+        return problem.typical, "Slice through a typical row"
 
 
 @dataclass(frozen=True, eq=False)
 class Painting:
     scene: Scene
     subject: str
+    tree: int
     x_range: Range  # The outer edges of the cells.
     y_range: Range
     values: Array  # (y cells, x cells, outputs)
@@ -110,7 +112,14 @@ def paint_scene(
     )
     values = paint_grid(model, background, x, y, cancel)
     return Painting(
-        scene, subject, x_range, y_range, values, bool(model.classes) and subject != "disagreement", caption
+        scene,
+        subject,
+        tree,
+        x_range,
+        y_range,
+        values,
+        bool(model.classes) and subject != "disagreement",
+        caption,
     )
 
 

@@ -27,12 +27,6 @@ class Surface:
     caption: str
 
 
-def average_caption(n_used: int, n_rows: int, noun: str = "row") -> str:
-    return (
-        f"Average over {'all' if n_used == n_rows else f'a sample of {n_used:,} of'} {plural(n_rows, noun)}"
-    )
-
-
 def surface(
     model: Any,
     X: Any,
@@ -66,7 +60,8 @@ def surface(
     rows = None
     if mode == "average":
         rows = some_rows(len(values), max_rows)
-        background, caption = values[rows], average_caption(len(rows), len(values))
+        part = "all" if len(rows) == len(values) else f"a sample of {len(rows):,} of"
+        background, caption = values[rows], f"Average over {part} {plural(len(values), 'row')}"
     elif row is None:
         background, caption = schema.typical_row(values)[None], "Slice: other columns at their typical values"
     elif isinstance(row, Integral):

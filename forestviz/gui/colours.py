@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtGui import QColor, QImage
 
 from forestviz.analysis.scenes import Range
@@ -19,6 +18,11 @@ _DICHROMATS = np.array([
     [[0.1124, 0.8876, 0], [0.1124, 0.8876, 0], [0.004, -0.004, 1]],
     [[0.2928, 0.7072, 0], [0.2928, 0.7072, 0], [-0.0223, 0.0223, 1]],
 ])  # fmt: skip
+# Ottosson's Oklab.
+_OKLAB_TO_CONES = np.array([[1, 0.39634, 0.2158], [1, -0.10556, -0.06385], [1, -0.08948, -1.29149]])
+_CONES_TO_RGB = np.array(
+    [[4.07674, -3.30771, 0.23097], [-1.26844, 2.60976, -0.34132], [-0.0042, -0.70342, 1.70761]]
+)
 SHADES = 64
 
 
@@ -45,14 +49,29 @@ def _as_seen(colours: Array) -> Array:
     return np.asarray(np.clip(views, 0, 1) ** (1 / 2.2) * [1.4, 2.0, 1.2])
 
 
-@cache
-def _viridis() -> Array:
-    return np.asarray(pg.colormap.get("viridis").getLookupTable(0, 0.96, SHADES, alpha=False))
+def _ramp() -> Array:
+    """From pale green to navy. Lightness falls in even steps of the Oklab space, so it reads in any sight."""
+    lightness, hue = np.linspace(0.87, 0.34, SHADES), np.radians(np.linspace(112, 278, SHADES))
+    chroma = np.interp(np.linspace(0, 1, SHADES), [0, 0.3, 0.6, 1], [0.125, 0.118, 0.094, 0.13])
+    cones = (
+        np.column_stack([lightness, chroma * np.cos(hue), chroma * np.sin(hue)]) @ _OKLAB_TO_CONES.T
+    ) ** 3
+    return np.asarray(255 * np.clip(cones @ _CONES_TO_RGB.T, 0, 1) ** (1 / 2.2), np.uint8)
 
 
-@cache
-def _greys() -> Array:
-    return np.linspace((255, 255, 255), (84, 92, 112), SHADES).astype(np.uint8)
+def _blend(*stops: tuple[int, int, int]) -> Array:
+    places, shades = np.linspace(0, 1, len(stops)), np.linspace(0, 1, SHADES)
+    return np.column_stack([np.interp(shades, places, channel) for channel in np.transpose(stops)]).astype(
+        np.uint8
+    )
+
+
+# The target has one colour map. The others are for what is not the target, and may lie under points that are.
+_MAPS = {
+    "target": _ramp(),
+    "amount": _blend((255, 255, 255), (110, 118, 138)),
+    "signed": _blend((96, 84, 170), (222, 222, 228), (176, 96, 64)),
+}
 
 
 @dataclass(frozen=True)
@@ -61,11 +80,16 @@ class Palette:
 
     classes: tuple[str, ...] = ()
     span: Range = (0.0, 1.0)
-    is_grey: bool = False  # For a quantity that is not the target, under points that are.
+    meaning: str = "target"
+
+    @classmethod
+    def around_zero(cls, values: Array) -> "Palette":
+        reach = float(np.abs(values).max()) or 1.0
+        return cls(span=(-reach, reach), meaning="signed")
 
     @property
     def table(self) -> Array:
-        return class_colours(len(self.classes)) if self.classes else _greys() if self.is_grey else _viridis()
+        return class_colours(len(self.classes)) if self.classes else _MAPS[self.meaning]
 
     def shades(self, values: Array) -> Array:
         """Positions in `table` for classes or numbers."""
@@ -81,10 +105,9 @@ class Palette:
         return self.shade(int(self.shades(np.array(value))))
 
     def render(self, values: Array, strength: float) -> Array:
-        """RGB pixels for a surface. A class's colour fades with its lead over the runner-up."""
+        """RGB pixels for a surface. A class's colour deepens, up to `strength`, with its lead over the next."""
         if not self.classes:
-            table = self.table if self.is_grey else 255 - (255 - self.table) * min(1.0, strength + 0.28)
-            return np.asarray(table.astype(np.uint8)[self.shades(values[..., 0])])
+            return np.asarray(self.table[self.shades(values[..., 0])])
         winner, best, second = np.zeros(values.shape[:2], np.intp), values[..., 0], np.zeros(values.shape[:2])
         for label in range(1, values.shape[-1]):
             chance = values[..., label]

@@ -22,7 +22,7 @@ from forestviz.table.reading import load_table
 from forestviz.table.roles import Question, Source
 from forestviz.table.wording import plural
 
-_QUICK_SECONDS = 2.0
+_QUICK_SECONDS = 3.0
 
 
 class Controller(QObject):
@@ -31,31 +31,34 @@ class Controller(QObject):
         self.store, self._watch = store, Watch()
         self._compiling, self._loading, self._training, self._routing = (store.new_lane() for _ in range(4))
         self._remembered: dict[tuple[str, bool], Settings] = {}
-        self._user_chose_when = False
+        self._user_chose_when, self._is_compiled = False, is_warm()
         self._after_compiling: partial[None] | None = None
         self._last_finished: Run | None = None
-        self._compiling.rested.connect(self._compiled)
+        self._compiling.rested.connect(self._rest)
         self._loading.rested.connect(self._loaded)
         self._training.rested.connect(self._rest)
         self._training.failed.connect(self._restore_model)
         store.changed.connect(self._route_selected_tree)
-        if not is_warm():
-            self._compiling.submit(warm_up, lambda _: None)
-            store.update(activity="Compiling the tree builder. This happens once, and takes some seconds…")
 
     # Data
 
     def open(self, table: Path | Source, target: str | None = None, settings: Settings | None = None) -> None:
         """The open table stays until the new one has proved usable."""
-        if self._compiling.busy:
+        if not self._is_compiled:
+            if self._after_compiling is None:
+                self._compiling.submit(warm_up, self._compiled)
             self._after_compiling = partial(self.open, table, target, settings)
+            self.store.update(
+                activity="Compiling the tree builder. This happens once, and takes under a minute…"
+            )
             return
         self._loading.submit(partial(_load, table, target, settings), partial(self._take_table, settings))
         self.store.update(activity=f"Reading {table.name}…", progress=None, error="")
 
-    def _compiled(self) -> None:
-        waiting, self._after_compiling = self._after_compiling, None
-        self._rest() if waiting is None else waiting()
+    def _compiled(self, _: None) -> None:
+        self._is_compiled = True
+        if self._after_compiling is not None:
+            self._after_compiling()
 
     def _take_table(self, settings: Settings | None, problem: Problem) -> None:
         self.store.update(
@@ -82,8 +85,11 @@ class Controller(QObject):
 
     def _take_problem(self, then_train: bool, problem: Problem) -> None:
         settings = self.store.state.settings
+        before = self.store.state.problem
         if settings.classify != problem.question.classify:
             settings = self._settings_for(problem.question)
+        elif before is not None and before.source is problem.source and before.classes != problem.classes:
+            settings = _for_any_target(settings)
         self._training.cancel()
         self.store.update(problem=problem, question=problem.question, settings=settings)
         if then_train:
@@ -98,12 +104,9 @@ class Controller(QObject):
     # Settings
 
     def _settings_for(self, question: Question, learner: str = "") -> Settings:
-        """Each learner keeps its own settings for each task. Weights of named classes belong to one target."""
+        """Each learner keeps its own settings for each task."""
         current = self.store.state.settings
-        named = isinstance(current.class_weight, tuple)
-        self._remembered[current.learner, current.classify] = (
-            replace(current, class_weight=None) if named else current
-        )
+        self._remembered[current.learner, current.classify] = _for_any_target(current)
         key = (learner or current.learner, question.classify)
         return self._remembered.get(key) or Settings.defaults(*key)
 
@@ -201,6 +204,11 @@ class Controller(QObject):
         if self._watch("tree", tree, show_pruned):
             work = partial(Flow, run.problem, run.model, state.tree_index, show_pruned)
             self._routing.submit(work, lambda flow: self.store.update(flow=flow))
+
+
+def _for_any_target(settings: Settings) -> Settings:
+    """Weights for named classes, which only Python can set, belong to one target."""
+    return replace(settings, class_weight=None) if isinstance(settings.class_weight, tuple) else settings
 
 
 def _load(

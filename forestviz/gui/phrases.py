@@ -48,7 +48,7 @@ def short_number(value: float) -> str:
 
 
 def signed(value: float) -> str:
-    return ("+" if value > 0 else "") + number_text(value, 3).replace("-", "−", value < 0)
+    return ("+" if value > 0 else "−" if value < 0 else "") + number_text(abs(value), 3)
 
 
 def metric_of(state: State) -> Metric:
@@ -99,15 +99,19 @@ def node_answer(flow: Flow, node: int) -> str:
 
 
 def flow_palette(flow: Flow) -> Palette:
+    if flow.fits_residuals:
+        return Palette.around_zero(np.array(flow.value_range))
     return Palette(flow.tree.classes, flow.value_range)
 
 
 def painting_palette(run: Run, painting: Painting) -> Palette:
     if painting.subject == "disagreement":
-        return Palette(span=(0.0, float(painting.values.max()) or 1.0), is_grey=True)
+        low, high = max(float(painting.values.min()), 0.0), float(painting.values.max())
+        return Palette(
+            span=(low, high) if high - low > 1e-6 * high else (0.0, max(2 * high, 0.5)), meaning="amount"
+        )
     if painting.subject == "tree" and run.model.settings.learner == "gradient":
-        step = float(np.abs(painting.values).max()) or 1.0
-        return Palette(span=(-step, step))
+        return Palette.around_zero(run.model.trees[painting.tree].amounts)
     return Palette(run.problem.classes, run.problem.target_range)
 
 

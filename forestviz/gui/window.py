@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QWidget
 
@@ -33,7 +33,7 @@ class Window(QMainWindow):
         super().__init__()
         theme.dress(self)
         self.store = Store(self)
-        self._crash_hook = CrashHook(self.store.report)
+        self._crash_hook = CrashHook(self._report_crash)
         controller = self.controller = Controller(self.store)
         self.data, self.model, self.score = (
             DataPanel(controller),
@@ -74,6 +74,10 @@ class Window(QMainWindow):
     def idle(self) -> bool:
         """True once nothing is running or waiting to be drawn."""
         return not self.store.busy
+
+    def _report_crash(self, error: BaseException) -> None:
+        # Not at once: the exception may have come in the middle of painting.
+        QTimer.singleShot(0, self, partial(self.store.report, error))
 
     def _add_menus(self) -> None:
         controller, keys = self.controller, QKeySequence.StandardKey

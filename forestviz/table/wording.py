@@ -34,11 +34,13 @@ def _date_text(seconds: float, unit: str) -> tuple[str, float]:
     return str(np.datetime64(steps, unit)).replace("T", " "), steps * _MICROSECONDS[unit] / 1e6  # type: ignore[call-overload]
 
 
-def value_text(column: Column, value: float) -> str:
+def value_text(column: Column, value: float, most_digits: int | None = None) -> str:
     if math.isnan(value):
         return "missing"
     if column.is_category:
         return column.categories[int(value)] if value >= 0 else "unseen value"
+    if most_digits is not None and column.kind is Kind.NUMBER:
+        return number_text(value, most_digits)
     return _shortest(column, value, value, math.nextafter(value, math.inf))
 
 
@@ -68,4 +70,7 @@ def _shortest(column: Column, value: float, low: float, high: float) -> str:
 
 def list_text(items: list[str], most: int) -> str:
     """A list, with whatever comes after `most` items counted instead."""
+    if not most and len(items) > 1:
+        return plural(len(items), "value")
+    most = max(most, 1)
     return ", ".join(items) if len(items) <= most else f"{', '.join(items[:most])} +{len(items) - most}"

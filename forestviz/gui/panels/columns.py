@@ -29,7 +29,7 @@ from forestviz.table.roles import Question
 from forestviz.table.wording import plural
 
 Index = QModelIndex | QPersistentModelIndex
-ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 25, 7, 62
+ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 
 
 class ColumnList(QListView):

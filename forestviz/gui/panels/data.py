@@ -27,30 +27,18 @@ class DataPanel(QWidget):
         self.task = Segments({True: "Classes", False: "A number"})
         self.task.setToolTip(tip("Classification or regression"))
         self.legend, self.scale = Legend(12, theme.INK), ScaleBar()
-        self.columns, self.weight = ColumnList(self._store.new_lane()), Dropdown("Column of row weights")
+        self.columns = ColumnList(self._store.new_lane())
         self.held_out, self.notices = Slider("Held out for testing"), Paragraph("notice", 11)
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from. Each class keeps its share."))
-        fields = [
-            row(_label(text), control)
-            for text, control in (("Predict", self.target), ("as", self.task), ("Weigh by", self.weight))
-        ]
-        self.setLayout(
-            column(
-                row(heading("Data"), self.file_name),
-                *fields[:2],
-                self.legend,
-                self.scale,
-                self.columns,
-                fields[2],
-                self.held_out,
-                self.notices,
-                spacing=6,
-                margins=(15, 11, 15, 12),
-            )
+        top = (
+            row(heading("Data"), self.file_name),
+            row(_label("Predict"), self.target),
+            row(_label("as"), self.task),
         )
+        parts = (*top, self.legend, self.scale, self.columns, self.held_out, self.notices)
+        self.setLayout(column(*parts, spacing=6, margins=(15, 11, 15, 12)))
         self.target.chosen.connect(self._asker("target"))
         self.task.chosen.connect(self._asker("classify"))
-        self.weight.chosen.connect(self._asker("weight"))
         self.columns.ignored_changed.connect(self._asker("ignored"))
         self.held_out.slid.connect(self._asker("held_out"))
         self.held_out.typed.connect(self._type_share)
@@ -83,12 +71,6 @@ class DataPanel(QWidget):
         self.target.show_options({name: name for name in traits}, question.target)
         self.task.show_value(question.classify)
         self.task.buttons[False].setEnabled(traits[question.target].kind is Kind.NUMBER)
-        numbers = {
-            name: name
-            for name, trait in traits.items()
-            if trait.kind is Kind.NUMBER and name != question.target
-        }
-        self.weight.show_options({None: "Equal weights", **numbers}, question.weight)
         self.columns.show_question(problem, question)
         self.held_out.show_value(_SHARES, round(question.held_out * 20), f"{question.held_out * 100:g}%")
 
@@ -102,5 +84,5 @@ class DataPanel(QWidget):
 
 def _label(text: str) -> Line:
     label = Line(text)
-    label.setFixedWidth(58)
+    label.setFixedWidth(50)
     return label

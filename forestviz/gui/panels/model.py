@@ -11,6 +11,8 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
+from forestviz.table.roles import Question, Source
+from forestviz.table.schema import Kind
 
 
 class ModelPanel(QWidget):
@@ -25,7 +27,15 @@ class ModelPanel(QWidget):
         self.more.setCheckable(True)
         self.controls: dict[str, Slider | Segments | QCheckBox] = {}
         self._fields: dict[str, QWidget] = {}
-        self._basic, self._advanced = column(spacing=9), column(spacing=9)
+        self._basic, self._advanced = column(spacing=7), column(spacing=7)
+        self.weight = Dropdown("Column of row weights")
+        self._weight_field = boxed(row(Line("Row weights"), self.weight))
+        self._weight_field.setToolTip(
+            tip("A column that says how much each row counts.\n\nIn Python: fit(sample_weight=)")
+        )
+        self._advanced.addWidget(self._weight_field)
+        self._weight_field.hide()
+        self.weight.chosen.connect(lambda name: controller.ask(weight=name))
         top = row(heading("Model"), None, self.reset)
         self.setLayout(
             column(
@@ -34,8 +44,8 @@ class ModelPanel(QWidget):
                 self._basic,
                 row(self.more, None),
                 self._advanced,
-                spacing=7,
-                margins=(15, 8, 15, 8),
+                spacing=6,
+                margins=(15, 7, 15, 4),
             )
         )
         self.learner.chosen.connect(controller.choose_learner)
@@ -48,6 +58,12 @@ class ModelPanel(QWidget):
         state = self._store.state
         settings, n_columns = state.settings, len(state.problem.schema) if state.problem else 1
         self.setEnabled(state.problem is not None)
+        if (
+            state.problem
+            and state.question
+            and self._watch("weight", state.question, state.problem, self.more.isChecked())
+        ):
+            self._show_weight(state.problem.source, state.question)
         if self._watch("form", settings.learner, settings.classify):
             self._build_form(settings)
         if not self._watch("values", settings, n_columns, self.more.isChecked()):
@@ -66,6 +82,15 @@ class ModelPanel(QWidget):
                 control.show_value(getattr(settings, name))
             else:
                 control.setChecked(bool(getattr(settings, name)))
+
+    def _show_weight(self, source: Source, question: Question) -> None:
+        numbers = [
+            name
+            for name, trait in source.traits.items()
+            if trait.kind is Kind.NUMBER and name != question.target
+        ]
+        self.weight.show_options({None: "Equal", **{name: name for name in numbers}}, question.weight)
+        self._weight_field.setVisible(self.more.isChecked() or question.weight is not None)
 
     def _build_form(self, settings: Settings) -> None:
         for field in self._fields.values():

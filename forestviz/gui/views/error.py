@@ -101,7 +101,7 @@ class ErrorView(Pane):
             )
             keys.append(Key("each tree", QColor(150, 157, 172)))
             options = {each: each.capitalize() for each in state.tree_measures}
-            self.measure.show_options(options, state.shown_measure, f"Each tree: {measure}")
+            self.measure.show_options(options, state.shown_measure, f"Dots: {measure}")
         self.dots.setData(*((xs, heights[-1]) if measure else ([], [])))
         top = float(np.nanmax(np.concatenate(heights))) * 1.06 or 1.0
 
@@ -124,8 +124,8 @@ class ErrorView(Pane):
         first, last = float(xs[0]), float(xs[-1] if run.finished else settings.n_estimators)
         margin = max((last - first) * 0.02, 0.05 if by_log else 0.5)
         is_zoomed = not np.allclose(self.plot.box.viewRange(), self._whole)
-        self._whole = (first - margin, last + margin), (-0.02 * top, top)
-        self.plot.box.setLimits(xMin=first - margin, xMax=last + margin, yMin=-0.02 * top, yMax=top)
+        self._whole = (first - margin, last + margin), (-0.05 * top, top)
+        self.plot.box.setLimits(xMin=first - margin, xMax=last + margin, yMin=-0.05 * top, yMax=top)
         if self._watch("axes", run.problem, settings.learner, state.other_metric) or not is_zoomed:
             self._show_whole()
 

@@ -129,7 +129,8 @@ class _Tiles(Drawn):
                 str(index // model.trees_per_round + 1),
             )
             draw_text(painter, under, number, bold, theme.ACCENT if is_selected else theme.INK)
-            draw_text(painter, under, metric.text(scores[index]), small, theme.MUTED, RIGHT)
+            under.setLeft(under.left() + text_width(number, bold) + 5)
+            draw_text(painter, under, metric.text(scores[index]), small, theme.MUTED)
             if isinstance(model, Boosted) and model.trees_per_round > 1:
                 name = model.classes[model.class_of(index)]
                 label = QRectF(

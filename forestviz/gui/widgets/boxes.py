@@ -63,6 +63,7 @@ class Pane(QFrame):
         super().__init__()
         self.setObjectName("pane")
         self.title = heading(title)
+        self.title.least_width = 280  # Whatever else is in the header gives way first.
         self.fill_button = flat_button("↗", "Fill the page, or go back")
         self.fill_button.setCheckable(True)
         self.fill_button.toggled.connect(self._toggle)

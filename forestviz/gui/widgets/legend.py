@@ -27,6 +27,7 @@ class Legend(Drawn):
     def __init__(self, size: int = 11, colour: QColor = theme.MUTED) -> None:
         super().__init__()
         self.keys: Sequence[Key] = ()
+        self.wraps = True
         self._font, self._colour = theme.font(size), colour
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -55,7 +56,7 @@ class Legend(Drawn):
         return QSize(int(self._boxes(10**6)[-1].right()) if self.keys else 0, _LINE)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(40, _LINE)
+        return QSize(40, _LINE) if self.wraps else self.sizeHint()
 
     def draw(self, painter: QPainter) -> None:
         for key, box in zip(self.keys, self._boxes(self.width()), strict=True):
@@ -94,9 +95,9 @@ class ScaleBar(Drawn):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
-    def show_palette(self, palette: Palette, title: str = "") -> None:
-        self.shown, self._title = palette, title
-        self.setVisible(not palette.classes)
+    def show_palette(self, palette: Palette | None, title: str = "") -> None:
+        self.shown, self._title = palette or Palette(), title
+        self.setVisible(palette is not None and not palette.classes)
         self.updateGeometry()
         self.update()
 

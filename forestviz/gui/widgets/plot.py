@@ -26,7 +26,13 @@ class Axis(pg.DateAxisItem):
         super().__init__(side, utcOffset=0)
         self.column: Column | None = None
         self.is_percent = self.is_whole = False
-        self.setStyle(tickFont=theme.font(11), tickLength=0, tickTextOffset=5, maxTextLevel=0)
+        self.setStyle(
+            tickFont=theme.font(11),
+            tickLength=0,
+            tickTextOffset=5,
+            maxTextLevel=0,
+            hideOverlappingLabels=False,
+        )
         self.setPen(theme.LINE)
         self.setTextPen(theme.MUTED)
         self.enableAutoSIPrefix(False)
@@ -52,7 +58,7 @@ class Axis(pg.DateAxisItem):
         if self._holds(Kind.DATE) and abs(low) + abs(high) < 1e11:
             levels = super().tickValues(low, high, size)
             return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
-        least = (high - low) / max(size / (38 if upright else 62), 1.5)
+        least = (high - low) / max(size / (30 if upright else 50), 1.5)
         if self.column is not None and self.column.is_category:
             step = np.ceil((high - low) / size * (13 if upright else 24))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
@@ -61,6 +67,8 @@ class Axis(pg.DateAxisItem):
             power = 10 ** np.floor(np.log10(least))
             step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
             step = max(step, 1) if self.is_whole else step
+            if self.is_whole and low < 1:  # Counting starts at 1.
+                return [(step, sorted({1, *np.arange(step, high, step).tolist()}))]
         return [(step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -99,7 +107,8 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(120, 70)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().setContentsMargins(0, 6, 6, 0)
+        self.getPlotItem().setContentsMargins(0, 6, 10, 0)
+        self.x_axis.setHeight(20)
         self.box.disableAutoRange()
         self.scene().sigMouseClicked.connect(self._click)
 

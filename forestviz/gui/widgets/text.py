@@ -81,6 +81,7 @@ class Line(Drawn):
     ) -> None:
         super().__init__()
         self.text, self._font, self._colour, self._align = text, theme.font(size, bold), colour, align
+        self.least_width = 10
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def set_text(self, text: str) -> None:
@@ -94,7 +95,7 @@ class Line(Drawn):
         return QSize(text_width(self.text, self._font), QFontMetrics(self._font).height() + 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(10, self.sizeHint().height())
+        return self.sizeHint().boundedTo(QSize(self.least_width, 1000))
 
     def draw(self, painter: QPainter) -> None:
         draw_text(painter, QRectF(self.rect()), self.text, self._font, self._colour, self._align)

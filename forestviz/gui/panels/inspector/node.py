@@ -44,11 +44,13 @@ class NodePage(QWidget):
     def show_node(self, flow: Flow, model: Model, node: int) -> None:
         tree, summary, palette = flow.tree, flow.summary(node), flow_palette(flow)
         split, children, units = tree.nodes[node], tree.children(node), f"{flow.unit.capitalize()}s"
-        if not children:
+        if not children or (flow.kept.is_leaf(node) and not flow.is_pruned[node]):
             self.title.set_text(node_answer(flow, node))
         else:
             self.title.set_text(
-                flow.condition(children[0]) if split["kind"] == CUT else flow.column_name(node)
+                flow.condition(children[0]).removesuffix(" or missing")
+                if split["kind"] == CUT
+                else flow.column_name(node)
             )
         self.gist.set_text(_gist(flow, model, node))
         self.distribution.show_histogram(summary.histogram, palette, split["kind"] != CUT)

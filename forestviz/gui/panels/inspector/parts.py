@@ -16,6 +16,7 @@ from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, te
 from forestviz.table.wording import count_text, number_text
 
 ROW = 23
+_TURNED = 84  # Pixels for names that stand on end.
 
 
 class Item(NamedTuple):
@@ -99,11 +100,11 @@ class Distribution(Drawn):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Histogram, Palette, bool] | None = None
-        self.setFixedHeight(118)
 
     def show_histogram(self, histogram: Histogram | None, palette: Palette, by_category: bool) -> None:
         self._shown = None if histogram is None or not histogram.labels else (histogram, palette, by_category)
         self.setVisible(self._shown is not None)
+        self.setFixedHeight(100 + (_TURNED if self._is_turned() else 18))
         self.update()
 
     def draw(self, painter: QPainter) -> None:
@@ -115,12 +116,27 @@ class Distribution(Drawn):
         painter.setPen(QPen(theme.LINE, 1))
         painter.drawLine(bars.bottomLeft() + QPointF(0, 0.5), bars.bottomRight() + QPointF(0, 0.5))
         step = self.width() / len(histogram.labels)
-        if by_category and step < 26:
-            draw_text(painter, under, "Point at a bar for its category", font, theme.MUTED, CENTRE)
-            return
         for place, label in enumerate(histogram.labels):
-            box = QRectF(place * step, under.top(), step - 2, under.height())
-            draw_text(painter, box, label, font, theme.MUTED, CENTRE if by_category else (LEFT, RIGHT)[place])
+            if self._is_turned():
+                painter.save()
+                painter.translate(place * step, self.height())
+                painter.rotate(-90)
+                draw_text(painter, QRectF(0, 0, _TURNED - 4, step), label, theme.font(10), theme.MUTED, RIGHT)
+                painter.restore()
+            else:
+                box = QRectF(place * step, under.top(), step - 2, under.height())
+                draw_text(
+                    painter, box, label, font, theme.MUTED, CENTRE if by_category else (LEFT, RIGHT)[place]
+                )
+
+    def _is_turned(self) -> bool:
+        """Whether the names of categories have to stand on end."""
+        if self._shown is None or not self._shown[2]:
+            return False
+        labels = self._shown[0].labels
+        return (
+            len(labels) > 4 and len(labels) * max(text_width(label, theme.font(11)) for label in labels) > 240
+        )
 
     def tip_at(self, point: QPoint) -> str:
         if self._shown is None:

@@ -67,8 +67,7 @@ class RowPage(QWidget):
 
         is_sum = model.settings.learner == "gradient"
         if is_sum:
-            step = float(np.abs(ballot.answers).max()) or 1.0
-            palette = Palette(span=(-step, step))
+            palette = Palette.around_zero(ballot.answers)
         texts = [signed(each) if is_sum else target_text(problem, each) for each in ballot.answers]
         answers = [
             (palette.shade(shade), f"{tree_name(model, index)}: {texts[index]}")
@@ -99,8 +98,11 @@ class RowPage(QWidget):
         (end, share), palette = ends[0], flow_palette(flow)
         colour = palette.colour(flow.tree.nodes["label"][end] if palette.classes else flow.means[end])
         answer = Item(
-            f"Says {node_answer(flow, end)}", f"{share:.0%} of the row" * (len(ends) > 1), colour, node=end
+            f"{'Adds' if flow.fits_residuals else 'Says'} {node_answer(flow, end)}",
+            f"{share:.0%} of the row" * (len(ends) > 1),
+            colour,
+            node=end,
         )
         others = [Item(f"Missing values send the rest to {len(ends) - 1} more")] * (len(ends) > 1)
-        name = "Path" if flow.settings.learner == "tree" else f"Path in tree {flow.index + 1:,}"
+        name = "Path" if flow.settings.learner == "tree" else "Path in this tree"
         self.path.show_items(name, f"{flow.unit.capitalize()}s", [*path_items(flow, end), answer, *others])

@@ -1,6 +1,6 @@
 """An axis title that is also the menu for choosing that axis's column."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -14,8 +14,13 @@ class AxisPicker(Dropdown):
         super().__init__(name)
         self._upright = upright
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        (self.setFixedWidth if upright else self.setFixedHeight)(18)
+        along, across = QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
+        self.setSizePolicy(*((across, along) if upright else (along, across)))
+
+    def sizeHint(self) -> QSize:
+        return QSize(18, 18)
+
+    minimumSizeHint = sizeHint
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.currentIndex() < 0:

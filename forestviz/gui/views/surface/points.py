@@ -11,7 +11,7 @@ from forestviz.gui.colours import Palette
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import Array
 
-MOST_POINTS = 1500
+MOST_POINTS = 1000
 
 
 class Points:
@@ -74,9 +74,10 @@ class Points:
         pens, brushes = {}, {}
         for style in np.unique(styles).tolist():
             colour, is_test = palette.shade(style // 2), style % 2
-            pens[style] = (
-                pg.mkPen(colour, width=1.2) if is_test else pg.mkPen(QColor(255, 255, 255, 220), width=0.7)
-            )
+            # A regression surface has the points' own colours, so they need a dark edge to stand out.
+            edge = QColor(255, 255, 255, 220) if palette.classes else colour.darker(190)
+            ring = colour if palette.classes else colour.darker(135)
+            pens[style] = pg.mkPen(ring, width=1.2) if is_test else pg.mkPen(edge, width=0.7)
             brushes[style] = QBrush(theme.PAPER if is_test else colour)
         size = 9 if len(problem.targets) < 60 else 6.5 if len(problem.targets) < 700 else 5
         chosen = styles.tolist()

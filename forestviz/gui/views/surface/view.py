@@ -12,16 +12,16 @@ from forestviz.analysis.subjects import trees_are_rivals
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import model_noun, painting_palette, raw_score_name, row_name, target_text
+from forestviz.gui.phrases import model_noun, painting_palette, row_name, target_text
 from forestviz.gui.store import Watch
 from forestviz.gui.views.surface.picker import AxisPicker
 from forestviz.gui.views.surface.points import MOST_POINTS, Points
 from forestviz.gui.views.surface.region import Region
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.boxes import Pane, boxed, column, row
 from forestviz.gui.widgets.controls import Chooser, Segments
 from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.text import Line, tip
+from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside, tip
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import number_text, plural, value_text
@@ -55,14 +55,14 @@ class SurfaceView(Pane):
             AxisPicker("Column up", upright=True),
         )
         self.plot = Plot("Prediction surface", self._describe)
-        self.note = Line(size=11, colour=theme.MUTED)
-        body = row(self.y_picker, column(self.plot, self.x_picker, spacing=0), spacing=0)
-        self.arrange(
-            (None, self.subject),
-            body,
-            row(self.mode, None, self.legend, spacing=0),
-            row(self.scale, None, self.note),
-        )
+        self.legend.wraps = False
+        self.quantity, self.note = aside(), Line(size=11, colour=theme.MUTED, align=RIGHT)
+        under = row(boxed(row(self.scale, None)), self.x_picker, self.note, spacing=4, margins=(0, 0, 6, 0))
+        for place, stretch in enumerate((3, 4, 3)):
+            under.setStretch(place, stretch)
+        body, footer = row(self.y_picker, self.plot, spacing=0), row(self.mode, None, self.legend, spacing=0)
+        footer.setAlignment(self.legend, CENTRE)
+        self.arrange((self.quantity, None, self.subject), column(body, under, footer, spacing=0))
         self.image, self.curves = pg.ImageItem(axisOrder="row-major"), list[pg.PlotCurveItem]()
         self.plot.addItem(self.image)
         self.points, self.region = Points(self.plot), Region(self.plot)
@@ -121,15 +121,15 @@ class SurfaceView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        for part in (self.subject, self.mode, self.plot.getPlotItem()):
-            part.setVisible(self.painting is not None)
+        self.mode.setVisible(self.painting is not None)
+        self.plot.getPlotItem().setVisible(self.painting is not None)
+        self.subject.setVisible(state.run is not None and state.run.model.settings.learner != "tree")
         if (run := state.run) is None:
             return
         subject, scene = (
             subject_for(run, state.surface.subject),
             Scene.of(run, state.surface, state.selection.row),
         )
-        self.subject.setVisible(run.model.settings.learner != "tree")
         self.subject.show_value(subject)
         self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
         self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
@@ -142,14 +142,14 @@ class SurfaceView(Pane):
         tree = state.tree_index if subject == "tree" else 0
         if self._watch("painting", run, scene, subject, tree, ranges, size):
             self._lane.submit(
-                partial(_paint, run, scene, subject, tree, ranges, size), partial(self._show, run, tree)
+                partial(_paint, run, scene, subject, tree, ranges, size), partial(self._show, run)
             )
         self._show_selection()
 
-    def _show(self, run: Run, tree: int, result: tuple[Painting, Palette, Array]) -> None:
+    def _show(self, run: Run, result: tuple[Painting, Palette, Array]) -> None:
         before, (painting, palette, pixels) = self.painting, result
         self.painting, scene, schema = painting, painting.scene, painting.scene.problem.schema
-        self._quantity = _quantity(run, painting, tree)
+        self._quantity = _quantity(run, painting)
         self.image.setVisible(scene.y is not None)
         self.image.setImage(pixels, autoLevels=False)
         (x0, x1), (y0, y1) = painting.x_range, painting.y_range
@@ -166,8 +166,8 @@ class SurfaceView(Pane):
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.mode.show_options(_MODES, self._store.state.surface.mode, painting.caption)
-        self.scale.show_palette(palette, self._quantity)
-        self.scale.setVisible(scene.y is not None and not palette.classes)
+        self.scale.show_palette(palette if scene.y is not None else None)
+        self.quantity.set_text(self._quantity * (scene.y is not None and not palette.classes))
         self._show_legend(scene)
         if before is None or _axes_of(before.scene) != _axes_of(scene):
             self._show_whole()
@@ -210,11 +210,12 @@ class SurfaceView(Pane):
         )
         if self._watch("note", _axes_of(scene), problem):
             n_rows, features = len(problem.targets), [each for each in (scene.x, scene.y) if each is not None]
-            notes = [f"Points: a sample of {MOST_POINTS:,} of {n_rows:,} rows"] * (n_rows > MOST_POINTS)
-            if n_missing := int(np.isnan(problem.values[:, features]).any(axis=1).sum()):
-                notes.append(f"{plural(n_missing, 'row')} without a value not drawn")
-            self.note.set_text("; ".join(notes))
-            self.note.setVisible(bool(notes))
+            n_missing = int((~(problem.values[:, features] > -np.inf)).any(axis=1).sum())
+            reasons = [f"The points are a sample of {MOST_POINTS:,} rows."] * (n_rows > MOST_POINTS)
+            reasons += [f"Not drawn for lack of a value: {plural(n_missing, 'row')}."] * bool(n_missing)
+            shown = f"{MOST_POINTS:,} sampled" if n_rows > MOST_POINTS else f"{n_missing:,} not drawn"
+            self.note.set_text(shown * bool(reasons))
+            self.note.setToolTip(tip(" ".join(reasons)))
 
     def _show_selection(self) -> None:
         if self.painting is None:
@@ -276,11 +277,11 @@ def _cell(value: float, span: Range, count: int) -> int:
     return int(np.clip((value - span[0]) / (span[1] - span[0]) * count, 0, count - 1))
 
 
-def _quantity(run: Run, painting: Painting, tree: int) -> str:
+def _quantity(run: Run, painting: Painting) -> str:
     if painting.subject == "disagreement":
         return "dissenting share" if run.problem.classes else "spread of trees"
     if painting.subject == "tree" and run.model.settings.learner == "gradient":
-        return f"step in {raw_score_name(run.model, tree).removeprefix('the ')}"
+        return "step"
     return "probability" if run.problem.classes else run.problem.question.target
 
 

@@ -12,6 +12,7 @@ from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_shares
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
 from forestviz.table.wording import count_text, plural
 
+_WIDEST_LABEL = 160
 _LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
 
 
@@ -51,7 +52,7 @@ def draw_nodes(
             fill, edge = theme.WELL, theme.BORDER
         pen = edges.get(place, QPen(theme.MUTED if place == hovered else edge, 1))
         draw_box(painter, box, fill, pen.color(), pen.widthF(), 6 if detail == CARD else 4)
-        painter.setOpacity(0.45 if flow.is_pruned[node] else 1)
+        painter.setOpacity(0.6 if flow.is_pruned[node] else 1)
         if detail == CARD:
             _fill_card(painter, box, flow, node, palette, colour, bool(layout.is_folded[place]))
         else:
@@ -94,10 +95,14 @@ def _fill_card(
 def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> None:
     layout, font = frame.layout, theme.font(10)
     parent = int(layout.parents[place])
-    text = layout.flow.summary(int(layout.nodes[parent])).branches[
+    wordings = layout.flow.summary(int(layout.nodes[parent])).wordings[
         layout.flow.branch_of(int(layout.nodes[place]))
     ]
     room = min(layout.rooms[place] * frame.camera.slot - 4, 230)
+    texts = [*wordings, wordings[-1].replace(" or missing", " or ?")]
+    text = next(
+        (text for text in texts if text_width(text, font) + 10 <= min(room, _WIDEST_LABEL)), texts[-1]
+    )
     width = min(text_width(text, font) + 12, room)
     slack = (
         min(room - width, abs(frame.xs[parent] - frame.xs[place])) / 2
@@ -108,8 +113,8 @@ def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> Non
     gap = box.top() - frame.foot(parent)
     pill = QRectF(round(x - width / 2) + 0.5, round(box.top() - min(gap / 2, 17) - 7) + 0.5, round(width), 15)
     draw_box(painter, pill, theme.PAPER, theme.LINE, radius=7.5)
-    colour = theme.FAINT if layout.flow.is_pruned[layout.nodes[place]] else theme.INK
-    draw_text(painter, pill.adjusted(4, 0, -4, 0), text, font, colour, CENTRE)
+    colour = theme.MUTED if layout.flow.is_pruned[layout.nodes[place]] else theme.INK
+    draw_text(painter, pill.adjusted(3, 0, -3, 0), text, font, colour, CENTRE)
 
 
 def _draw_handle(painter: QPainter, frame: Frame, place: int, hovered: bool) -> None:

@@ -184,8 +184,7 @@ class TreeView(Pane):
         self.levels.show_options(options, self._levels, f"Levels: {shown}")
         self.whole.setText("Show all" if layout.is_folded.any() else "Show top")
         self.pruned.setText("Hide pruned" if flow.tree is not flow.kept else "Show pruned")
-        self.scale.show_palette(flow_palette(flow), "residual")
-        self.scale.setVisible(flow.fits_residuals)
+        self.scale.show_palette(flow_palette(flow) if flow.fits_residuals else None, "residual")
         if self._watch("names", flow.problem):
             self._names.setStringList(flow.problem.schema.names)
 
