@@ -81,7 +81,7 @@ class Window(QMainWindow):
 
     def _add_menus(self) -> None:
         controller, keys = self.controller, QKeySequence.StandardKey
-        files = self.menuBar().addMenu("&File")
+        files = self.file_menu = self.menuBar().addMenu("&File")
         files.addAction("&Open…", QKeySequence(keys.Open), self._choose_file)
         files.addSeparator()
         files.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)

@@ -145,6 +145,7 @@ class Slider(QWidget):
         self.field.setObjectName("value")
         self.field.setAlignment(RIGHT)
         self.field.setFixedWidth(64)
+        self.field.setAcceptDrops(False)
         top, box = QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.label, 1)
         top.addWidget(self.field)

@@ -105,6 +105,8 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(name)
         self.setAntialiasing(True)
         self.setMinimumSize(120, 70)
+        self.setAcceptDrops(False)  # A dropped file is for the window.
+        self.viewport().setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().hideButtons()
         self.getPlotItem().setContentsMargins(0, 6, 10, 0)

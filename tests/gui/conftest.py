@@ -1,0 +1,44 @@
+import gc
+import threading
+
+import pytest
+
+import forestviz as fv
+from forestviz.analysis.warmup import use_every_kernel
+from forestviz.gui import crashes
+from tests.gui.driver import Driver
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    use_every_kernel()
+
+
+@pytest.fixture
+def log(tmp_path, monkeypatch):
+    monkeypatch.setattr(crashes, "user_log_path", lambda *_, **__: tmp_path)
+    return tmp_path / "forestviz.log"
+
+
+@pytest.fixture
+def open_window(qtbot, log):
+    """Opens windows. The test fails if one of them logs an exception or leaves a thread behind."""
+    drivers, threads = [], set(threading.enumerate())
+
+    def open_one(*arguments, wait=True, **keywords):
+        drivers.append(Driver(fv.explore(*arguments, **keywords), qtbot))
+        return drivers[-1].settle() if wait else drivers[-1]
+
+    yield open_one
+    for driver in drivers:
+        driver.window.close()
+        assert driver.window.idle
+        driver.window.deleteLater()
+    assert not log.exists(), log.read_text()
+    assert gc.isenabled()
+    assert not [each for each in set(threading.enumerate()) - threads if not each.name.startswith("Dummy")]
+
+
+@pytest.fixture
+def penguins(open_window):
+    return open_window()

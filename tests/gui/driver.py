@@ -1,0 +1,90 @@
+"""Works a window with the mouse and the keyboard."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot, page = window, qtbot, window.page
+        self.tree, self.strip, self.surface, self.error = page.tree, page.strip, page.surface, page.error
+        self.canvas, self.inspector = page.tree.canvas, window.inspector
+
+    @property
+    def state(self):
+        return self.window.store.state
+
+    def settle(self):
+        def is_settled():
+            QApplication.processEvents()
+            return self.window.idle
+
+        for _ in range(2):  # Showing a result can resize a view, which then asks for another.
+            self.qtbot.waitUntil(is_settled, timeout=60_000)
+        return self
+
+    def click(self, widget, point=None, double=False):
+        point = widget.rect().center() if point is None else QPointF(point).toPoint()
+        (self.qtbot.mouseDClick if double else self.qtbot.mouseClick)(widget, LEFT, pos=point)
+        self.settle()
+
+    def press(self, widget, *keys):
+        for key in keys:
+            self.qtbot.keyClick(widget, key)
+            self.settle()
+
+    def drag(self, widget, start, end):
+        self.qtbot.mousePress(widget, LEFT, pos=start)
+        self.qtbot.mouseMove(widget, end)
+        self.qtbot.mouseRelease(widget, LEFT, pos=end)
+        self.settle()
+
+    def scroll(self, widget, point, notches):
+        point, plain = QPointF(point), Qt.KeyboardModifier.NoModifier
+        turn = (
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            plain,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(widget, QWheelEvent(point, widget.mapToGlobal(point), *turn))
+        self.settle()
+
+    def pick(self, dropdown, text):
+        self.qtbot.mouseClick(dropdown, LEFT)
+        dropdown.view().setCurrentIndex(dropdown.model().index(dropdown.findText(text), 0))
+        self.press(dropdown.view(), Qt.Key.Key_Return)
+
+    def choose(self, menu, text):
+        menu.popup(QPoint())
+        self.click(
+            menu,
+            menu.actionGeometry(
+                next(each for each in menu.actions() if each.text().startswith(text))
+            ).center(),
+        )
+
+    def type_into(self, slider, text, wait=True):
+        slider.field.selectAll()
+        self.qtbot.keyClicks(slider.field, text)
+        self.qtbot.keyClick(slider.field, Qt.Key.Key_Return)
+        if wait:
+            self.settle()
+
+    def set(self, name, text, wait=True):
+        self.type_into(self.window.model.controls[name], text, wait)
+
+    def card(self, path):
+        frame = self.canvas.frame
+        return frame.detailed[frame.layout.positions[frame.layout.flow.node_at(path)]][1]
+
+    def click_plot(self, plot, x, y):
+        self.click(plot.viewport(), plot.to_pixel(x, y))
+
+    def picture(self, widget):
+        return widget.grab().toImage()

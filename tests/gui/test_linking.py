@@ -1,0 +1,205 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+
+import forestviz as fv
+from forestviz.gui.colours import class_colours
+from forestviz.gui.panels.inspector.parts import ROW
+from forestviz.resources import DATA
+
+
+def grid_rows(painting, background):
+    """The encoded row at the middle of each cell."""
+    (n_ys, n_xs, _), scene = painting.values.shape, painting.scene
+    rows = np.tile(background, (n_ys * n_xs, 1))
+    xs, ys = (
+        np.linspace(*span, 2 * count + 1)[1::2]
+        for span, count in ((painting.x_range, n_xs), (painting.y_range, n_ys))
+    )
+    rows[:, scene.x] = np.tile(xs, n_ys)
+    if scene.y is not None:
+        rows[:, scene.y] = np.repeat(ys, n_xs)
+    return rows
+
+
+def assert_shows(painting, predict, background):
+    predicted = predict(grid_rows(painting, background)).reshape(painting.values.shape)
+    assert (
+        np.isclose(painting.values, predicted).mean() > 0.999
+    )  # A cell's middle may round to either side of a cut.
+
+
+def test_a_thumbnail_or_a_dot_opens_its_tree(penguins):
+    penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(4).center())
+    assert penguins.tree.title.text == "Tree 5 of 100"
+    assert penguins.canvas.frame.layout.flow.tree is penguins.state.run.model.trees[4]
+    penguins.press(penguins.strip.tiles, Qt.Key.Key_Right)
+    assert penguins.tree.title.text == "Tree 6 of 100"
+
+    xs, ys = penguins.error.dots.getData()
+    worst = int(ys.argmax())
+    penguins.click_plot(penguins.error.plot, xs[worst], ys[worst])
+    assert penguins.state.flow.index == worst
+    assert worst in penguins.strip.tiles.pictures
+    assert penguins.strip.tiles.rect().contains(penguins.strip.tiles.box(worst).toRect())
+
+
+def test_a_node_lights_its_rows_outlines_its_region_and_fills_the_inspector(open_window):
+    table = fv.read_table(DATA / "iris.csv")[["petal_length", "petal_width", "species"]]
+    app = open_window(table, model=fv.DecisionTreeClassifier())
+    app.click(app.canvas, app.card((1,)).center())
+    page, problem = app.inspector.node_page, app.state.problem
+    (step,) = page.rule.items
+    matching = table.query(step.name)
+    assert set(problem.table_rows[app.surface.points.lit_rows]) == set(matching.index)
+
+    training = matching.loc[matching.index.intersection(problem.table_rows[: problem.n_training]), "species"]
+    assert {item.name: int(item.value) for item in page.targets.items} == training.astype(
+        str
+    ).value_counts().to_dict()
+    assert {item.name: item.value for item in page.rows.items}["Test rows"] == str(
+        len(matching) - len(training)
+    )
+    name, _, cut = step.name.split()
+    axis = 0 if problem.schema[app.surface.painting.scene.x].name == name else 1
+    assert np.nanmin(app.surface.region.outline.getData()[axis]) == pytest.approx(float(cut))
+
+    app.click(page.branches, QPoint(20, ROW + 5))
+    assert app.state.selection.path == (1, 0)
+
+
+def test_a_point_traces_its_row_and_shows_each_trees_vote(penguins):
+    points, run = penguins.surface.points, penguins.state.run
+    lonely = int(np.nanargmax(points.xs))
+    penguins.click_plot(penguins.surface.plot, points.xs[lonely], points.ys[lonely])
+    row, page = points.rows[lonely], penguins.inspector.row_page
+    values = run.problem.values[row : row + 1]
+    assert penguins.state.selection.row == run.problem.table_rows[row]
+    assert page.isVisible()
+    assert [colour.getRgb()[:3] for colour, _ in page.votes.answers] == [
+        tuple(class_colours(3)[tree.predict(values).argmax()]) for tree in run.model.trees
+    ]
+
+    penguins.click(page.votes, page.votes.box(37).center())
+    flow = penguins.state.flow
+    assert flow.index == 37
+    assert penguins.canvas.traced == {node for node in flow.order.tolist() if row in flow.rows_at(node)[0]}
+    penguins.choose(penguins.surface.mode.menu(), "Slice through the selected row")
+    assert penguins.surface.mode.text().startswith(f"Slice through row {penguins.state.selection.row + 1}")
+    assert_shows(penguins.surface.painting, run.model.predict, values)
+    penguins.press(penguins.window, Qt.Key.Key_Escape)
+    assert not page.isVisible()
+    assert not penguins.canvas.traced
+
+
+def test_the_surface_shows_the_forest_a_tree_or_their_disagreement_on_any_columns(penguins):
+    surface, model, typical = penguins.surface, penguins.state.run.model, penguins.state.problem.typical
+    assert_shows(surface.painting, model.predict, typical)
+    penguins.click(surface.subject.buttons["tree"])
+    assert_shows(surface.painting, model.trees[0].predict, typical)
+    penguins.pick(surface.x_picker, "island")
+    assert surface.painting.values.shape[1] == 3
+    penguins.click(surface.subject.buttons["disagreement"])
+    assert_shows(surface.painting, lambda rows: 1 - model.predict(rows).max(axis=1), typical)
+    penguins.click(surface.subject.buttons["model"])
+    penguins.choose(surface.mode.menu(), "Average")
+    assert surface.mode.text().startswith("Average: all 258 training rows")
+
+
+def test_zooming_the_surface_repaints_it_at_full_resolution_and_survives_training(penguins):
+    surface, before = penguins.surface, penguins.surface.painting
+    penguins.scroll(surface.plot.viewport(), surface.plot.rect().center(), 6)
+    zoomed = surface.painting
+    assert np.ptp(zoomed.x_range) < np.ptp(before.x_range) / 2
+    assert zoomed.values.shape[1] == int(surface.plot.box.width())
+    assert_shows(zoomed, penguins.state.run.model.predict, penguins.state.problem.typical)
+
+    penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(2).center())
+    penguins.click(penguins.canvas, penguins.card((1,)).center())
+    penguins.set("n_estimators", "60")
+    assert surface.painting is not zoomed
+    assert surface.painting.x_range == zoomed.x_range
+    assert (penguins.state.flow.index, penguins.state.selection.path) == (2, (1,))
+
+
+def test_with_one_column_the_surface_is_a_curve(open_window):
+    app = open_window(fv.read_table(DATA / "auto_mpg.csv")[["weight", "mpg"]])
+    (curve,) = app.surface.curves
+    assert not app.surface.image.isVisible()
+    assert_shows(app.surface.painting, app.state.run.model.predict, app.state.problem.typical)
+    np.testing.assert_array_equal(curve.getData()[1], app.surface.painting.values.ravel())
+    np.testing.assert_array_equal(app.surface.points.ys, app.state.problem.targets[app.surface.points.rows])
+
+
+def test_the_error_plot_offers_each_role_and_both_measures(open_window):
+    app = open_window(DATA / "concrete.csv")
+    curves, error = app.state.run.curves, app.error
+    assert [key.text for key in error.legend.keys] == ["test", "out of bag", "training", "each tree"]
+    app.choose(error.metric_chooser.menu(), "RMSE")
+    app.choose(error.measure.menu(), "Out of bag")
+    np.testing.assert_allclose(error.lines["test"].getData()[1] ** 2, curves.whole["test"][:, 0])
+    np.testing.assert_allclose(error.dots.getData()[1] ** 2, curves.own["out of bag"][:, 0])
+    assert app.window.score.error_name.text == "Test RMSE"
+    assert float(app.window.score.error.text) == pytest.approx(curves.score["test"][0] ** 0.5, rel=0.01)
+    assert "out of bag RMSE" in app.strip.caption.text
+
+
+def test_adaboost_plots_each_rounds_weighted_error_and_say(open_window):
+    app = open_window(DATA / "titanic.csv", model=fv.AdaBoostClassifier(12))
+    model = app.state.run.model
+    np.testing.assert_allclose(app.error.dots.getData()[1], model.errors)
+    heights = app.error.says.opts["height"]
+    np.testing.assert_allclose(heights / heights.max(), np.array(model.says) / max(model.says))
+
+
+def test_boosting_many_classes_names_each_trees_round_and_class(open_window):
+    app = open_window(model=fv.GradientBoostingClassifier(10))
+    app.click(app.strip.tiles, app.strip.tiles.box(4).center())
+    assert app.tree.title.text == "Round 2 of 10, tree for Chinstrap"
+    app.click_plot(app.error.plot, 7, 0.05)
+    assert app.tree.title.text == "Round 7 of 10, tree for Adelie"
+
+
+def test_a_class_has_one_colour_in_the_legend_the_tree_and_the_surface(penguins):
+    legend = {key.text: key.colour.getRgb()[:3] for key in penguins.window.data.legend.keys}
+    assert list(legend) == ["Adelie", "Chinstrap", "Gentoo"]
+    for view in (penguins.canvas, penguins.surface.plot, penguins.inspector):
+        image = penguins.picture(view)
+        seen = {
+            image.pixelColor(x, y).getRgb()[:3]
+            for x in range(0, image.width(), 2)
+            for y in range(min(image.height(), 400))
+        }
+        assert set(legend.values()) <= seen
+    assert len({tuple(colour) for colour in class_colours(1000)}) == 1000
+
+
+def test_users_text_stays_text_in_tooltips(open_window, monkeypatch):
+    from PySide6.QtGui import QHelpEvent, QTextDocument
+    from PySide6.QtWidgets import QApplication, QToolTip
+
+    classes = ["<18", "R&D", "<b>old</b>"]
+    table = fv.read_table(DATA / "iris.csv").assign(species=np.repeat(classes, 50))
+    app, shown = open_window(table), []
+    monkeypatch.setattr(QToolTip, "showText", lambda point, text, widget: shown.append(text))
+    empty_corner = app.surface.plot.box.mapViewToScene(
+        QPointF(*(high - 0.05 for _, high in app.surface.plot.box.viewRange()))
+    )
+    for widget, point in ((app.canvas, app.card(()).center()), (app.surface.plot.viewport(), empty_corner)):
+        QApplication.sendEvent(widget, QHelpEvent(QHelpEvent.Type.ToolTip, point.toPoint(), QPoint()))
+    texts = []
+    for markup in shown:
+        document = QTextDocument()
+        document.setHtml(markup)
+        texts.append(document.toPlainText())
+    assert all(name in texts[0] for name in classes)
+    assert "<b>old</b>" in texts[1]
+
+
+def test_a_plot_can_fill_the_page(penguins):
+    small = penguins.surface.painting.values.shape
+    penguins.click(penguins.surface.fill_button)
+    assert not penguins.tree.isVisible()
+    assert penguins.surface.painting.values.shape[0] > 2 * small[0]
+    penguins.click(penguins.surface.fill_button)
+    assert penguins.surface.painting.values.shape == small

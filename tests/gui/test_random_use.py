@@ -1,0 +1,100 @@
+"""Seeded clicks and changes on awkward tables, often without waiting. The fixture fails on any exception."""
+
+import importlib
+import os
+import pkgutil
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from numba.core.dispatcher import Dispatcher
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from forestviz import kernels
+from forestviz.gui.widgets.controls import Chooser, Dropdown, Slider
+from forestviz.gui.widgets.text import Drawn
+from forestviz.table.roles import Source
+from tests.tables import mixed_table
+
+STEPS = int(os.environ.get("FORESTVIZ_RANDOM_STEPS", "120"))
+KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Plus]
+
+
+def awkward_tables():
+    noise = np.random.default_rng(0).random(150)
+    yield mixed_table(0, True, 90)
+    yield mixed_table(1, False, 90)
+    yield pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "a"]})
+    yield pd.DataFrame(
+        {
+            "w" * 80: noise * 1e7,
+            "tiny": noise[::-1] * 1e-3,
+            "日期": pd.date_range("2020-01-01", periods=150),
+            "far": np.where(noise > 0.9, np.inf, noise + 1e12),
+            "rare": np.where(noise > 0.99, "<i>x</i>", None),
+            "blank": np.nan,
+            "y": [f"<b>类{number % 25}" for number in range(150)],
+        }
+    )
+
+
+def act(app, choose):
+    def any_of(kind):
+        return choose.choice(
+            [each for each in app.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
+            or [None]
+        )
+
+    plots = [plot.viewport() for plot in (app.surface.plot, app.error.plot) if plot.isVisible()]
+    widget = choose.choice([any_of(Drawn), app.canvas, *plots])
+    point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
+    kind = choose.randrange(12)
+    if kind == 0 and (slider := any_of(Slider)):
+        slider.track.setValue(
+            choose.randint(0, min(slider.track.maximum(), 8 if slider.label.text == "Trees" else 99))
+        )
+    elif kind in (1, 2) and (dropdown := any_of(Dropdown)) and dropdown.count():
+        dropdown.activated.emit(choose.randrange(dropdown.count()))
+    elif kind == 3 and (chooser := any_of(Chooser)):
+        choose.choice(chooser.menu().actions()).trigger()
+    elif kind in (4, 5) and not isinstance(button := any_of(QAbstractButton), Chooser):
+        button.click()
+    elif kind == 6:
+        app.qtbot.keyClick(app.canvas, choose.choice(KEYS))
+    elif kind == 7:
+        app.scroll(widget, point, choose.randint(-8, 8))
+    elif kind == 8:
+        QApplication.sendEvent(widget, QHelpEvent(QHelpEvent.Type.ToolTip, point, point))
+    elif kind == 9 and choose.random() < 0.3:
+        app.window.controller.open(Source.of("next", choose.choice(list(awkward_tables()))))
+    elif kind == 9:
+        app.window.controller.select_row(choose.randrange(90))
+    else:
+        app.qtbot.mouseClick(
+            choose.choice([widget, app.window.data.columns.viewport()]), Qt.MouseButton.LeftButton, pos=point
+        )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_views_agree_with_the_model_after_any_use(open_window, seed):
+    app, choose = open_window(list(awkward_tables())[seed]), random.Random(seed)
+    for _ in range(STEPS):
+        act(app, choose)
+        QApplication.processEvents()
+        if choose.random() < 0.4:
+            state = app.settle().state
+            assert state.flow.kept is state.run.model.trees[state.tree_index]
+            assert app.canvas.frame.layout.flow is state.flow
+            assert app.surface.painting.scene.problem is state.run.problem
+            assert not state.activity
+    assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
+
+
+def test_the_warm_up_compiles_every_kernel_in_the_only_form_that_is_used():
+    for module in pkgutil.iter_modules(kernels.__path__):
+        for name, value in vars(importlib.import_module(f"forestviz.kernels.{module.name}")).items():
+            if isinstance(value, Dispatcher):
+                assert len(value.signatures) == 1, name

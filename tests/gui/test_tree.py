@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPoint, Qt
+
+import forestviz as fv
+from forestviz.gui.views.tree.cards import card_texts
+from forestviz.gui.views.tree.frame import CARD
+from forestviz.resources import DATA
+
+
+def big_tree(open_window):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((4000, 4)), columns=["north", "south", "east", "y"])
+    return open_window(table, "y", fv.RandomForestRegressor(2, random_state=0))
+
+
+def test_a_big_tree_opens_on_readable_top_levels_and_one_click_shows_it_whole(open_window):
+    app = big_tree(open_window)
+    frame, tree = app.canvas.frame, app.state.flow.tree
+    boxes = [box for detail, box in frame.detailed.values() if detail == CARD]
+    assert len(boxes) == len(frame.layout.nodes) >= 7
+    assert all(app.canvas.rect().contains(box.toRect()) for box in boxes)
+    assert not any(one.intersects(other) for place, one in enumerate(boxes) for other in boxes[:place])
+    hidden = app.state.flow.sizes[frame.layout.nodes[frame.layout.is_folded]] - 1
+    assert len(boxes) + hidden.sum() == tree.n_nodes
+
+    app.click(app.tree.whole)
+    assert len(app.canvas.frame.in_view) == tree.n_nodes
+
+
+def test_zooming_keeps_the_point_under_the_mouse_and_dragging_pans(open_window):
+    app = big_tree(open_window)
+    app.click(app.tree.whole)
+    assert not app.canvas.minimap.isVisible()
+    point = app.canvas.rect().center().toPointF()
+    before = app.canvas.frame.camera.to_layout(point)
+    app.scroll(app.canvas, point, 30)
+    camera = app.canvas.frame.camera
+    assert (camera.to_layout(point) - before).manhattanLength() < 1e-6
+    assert camera.zoom == 1
+
+    app.drag(app.canvas, QPoint(300, 200), QPoint(132, 200))
+    assert np.isclose(app.canvas.frame.camera.x, camera.x + 168 / camera.slot)
+    assert app.state.selection.path == ()
+    app.click(app.canvas.minimap, QPoint(20, 30))
+    assert app.canvas.frame.camera.x < camera.tree_width / 5
+    app.click(app.tree.fit_button)
+    assert len(app.canvas.frame.in_view) == app.state.flow.tree.n_nodes
+
+
+def test_nodes_fold_and_unfold_and_the_levels_can_be_limited(open_window):
+    app = big_tree(open_window)
+    app.choose(app.tree.levels.menu(), "2")
+    assert len(app.canvas.frame.layout.nodes) == 3
+    app.click(app.canvas, app.canvas.frame.handle(1).center())
+    assert len(app.canvas.frame.layout.nodes) == 5
+    app.click(app.canvas, app.card((0, 1)).center())
+    app.click(app.canvas, app.card((0,)).center(), double=True)
+    assert len(app.canvas.frame.layout.nodes) == 3
+    assert app.state.selection.path == (0,)
+
+
+def test_arrow_keys_walk_the_tree_and_unfold_it_on_the_way(open_window):
+    app = big_tree(open_window)
+    app.press(app.canvas, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right)
+    assert app.state.selection.path == (1, 0)
+    app.press(app.canvas, Qt.Key.Key_Up, Qt.Key.Key_Left, *[Qt.Key.Key_Down] * 4)
+    path = app.state.selection.path
+    assert path == (0,) * app.state.flow.depths[app.state.node]
+    assert len(path) >= 4
+    assert app.canvas.rect().contains(app.card(path).center().toPoint())
+
+
+def test_find_visits_each_split_on_a_column(open_window):
+    app = big_tree(open_window)
+    app.click(app.tree.find_button)
+    app.qtbot.keyClicks(app.tree.finder, "SOU")
+    flow, visited = app.state.flow, set()
+    n_splits = sum(not flow.tree.is_leaf(node) and flow.column_name(node) == "south" for node in flow.order)
+    assert app.tree.details.text.startswith(f"{n_splits:,} splits on south")
+    for _ in range(12):
+        app.press(app.tree.finder, Qt.Key.Key_Return)
+        assert flow.column_name(app.state.node) == "south"
+        assert app.canvas.rect().contains(app.card(app.state.selection.path).center().toPoint())
+        visited.add(app.state.node)
+    assert len(visited) == 12
+
+
+def test_id3_draws_the_textbook_tree_with_a_branch_per_value(open_window):
+    app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
+    flow = app.state.flow
+    assert flow.summary(0).branches == ["overcast", "rainy", "sunny"]
+    assert [card_texts(flow, node) for node in app.canvas.frame.layout.nodes[:4]] == [
+        ("outlook", "14"), ("yes", "4 of 4"), ("windy", "5"), ("humidity", "5"),
+    ]  # fmt: skip
+
+
+def test_pruned_branches_can_be_shown_and_inspected(open_window):
+    app = open_window(model=fv.DecisionTreeClassifier(algorithm="c45"))
+    kept = len(app.canvas.frame.layout.nodes)
+    app.click(app.tree.pruned)
+    layout = app.canvas.frame.layout
+    grey = layout.nodes[layout.flow.is_pruned[layout.nodes]]
+    assert len(layout.nodes) - len(grey) == kept
+    app.click(app.canvas, app.card(layout.flow.path_to(grey[0])).center())
+    assert app.inspector.node_page.gist.text().startswith("Pruned away")
+
+
+def test_a_tree_1499_deep_is_drawn_and_its_last_row_traced(open_window):
+    table = pd.DataFrame({"x": np.arange(1500), "y": np.arange(1500) % 2})
+    app = open_window(table, model=fv.DecisionTreeClassifier())
+    app.type_into(app.window.data.held_out, "0")
+    app.click(app.tree.whole)
+    assert app.canvas.frame.layout.depth == 1499
+    app.window.controller.select_row(1499)
+    app.settle()
+    assert len(app.canvas.traced) == 1500
+    assert not app.picture(app.window).isNull()

@@ -1,0 +1,50 @@
+"""Tables and learners that the tests of the analysis and the window share."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+import forestviz as fv
+from forestviz.analysis.problem import prepare
+from forestviz.analysis.run import run_fit
+from forestviz.learn.workers import Cancel
+from forestviz.table.roles import Source
+
+ALGORITHMS = ("cart", "id3", "c45")
+LEARNERS = {
+    **{f"tree-{name}": fv.DecisionTreeClassifier(algorithm=name) for name in ALGORITHMS},
+    **{f"forest-{name}": fv.RandomForestClassifier(7, algorithm=name) for name in ALGORITHMS},
+    **{f"adaboost-{name}": fv.AdaBoostClassifier(6, algorithm=name, max_depth=2) for name in ALGORITHMS},
+    "forest-c45-average": fv.RandomForestClassifier(5, algorithm="c45", voting="average"),
+    "gradient-classes": fv.GradientBoostingClassifier(5, subsample=0.8),
+    "tree-number": fv.DecisionTreeRegressor(ccp_alpha="auto"),
+    "forest-number": fv.RandomForestRegressor(7),
+    "adaboost-number": fv.AdaBoostRegressor(6),
+    "gradient-number": fv.GradientBoostingRegressor(8, loss="huber"),
+}
+for learner in LEARNERS.values():
+    learner.set_params(random_state=3)
+
+
+def mixed_table(seed, classify, n_rows=240):
+    """Numbers, whole numbers and categories, all with blanks, and a target `y` that depends on them."""
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {
+            "length": random.normal(size=n_rows),
+            "count": random.integers(0, 9, n_rows).astype(float),
+            "colour": random.choice(["red", "green", "blue", "grey"], n_rows),
+            "town": random.choice([f"town{number:02}" for number in range(12)], n_rows),
+        }
+    )
+    signal = table["length"] + (table["count"] > 4) + 1.5 * table["colour"].isin(["red", "grey"])
+    signal += (table["town"] < "town05") + random.normal(0, 0.5, n_rows)
+    table = table.mask(random.random(table.shape) < 0.08)
+    return table.assign(y=pd.qcut(signal, 3, labels=["a", "b", "c"]).astype(str) if classify else signal)
+
+
+def run_on(table, learner, **question):
+    settings, source = learner.to_settings(), Source.of("table", table)
+    problem = prepare(source, replace(source.usual_question("y"), classify=settings.classify, **question))
+    return list(run_fit(problem, settings, Cancel()))[-1]
