@@ -249,10 +249,8 @@ class _Forest(_Ensemble):
 class _AdaBoost(_Ensemble):
     def _describe_fit(self, training: Training, kept: Array) -> None:
         super()._describe_fit(training, kept)
-        self.estimator_weights_, self.estimator_errors_ = (
-            np.array(self.model_.says),
-            np.array(self.model_.errors),
-        )
+        self.estimator_weights_ = np.array(self.model_.says)
+        self.estimator_errors_ = np.array(self.model_.errors)
 
 
 class DecisionTreeClassifier(_Single, _Classifier, learner="tree"):

@@ -36,10 +36,8 @@ def best_cut(
     for i in range(last):
         if has_one_sum:  # The usual case, which needs no memory and one division.
             left, left_weight = left + runs[i].amount, left_weight + runs[i].weight
-            right, right_weight = (
-                totals.amount - left,
-                max(totals.weight - left_weight, _LEAST_SIDE * totals.weight),
-            )
+            right = totals.amount - left
+            right_weight = max(totals.weight - left_weight, _LEAST_SIDE * totals.weight)
             score = (left * left * right_weight + right * right * left_weight) / (left_weight * right_weight)
             scratch.left_weights[i] = left_weight
         else:

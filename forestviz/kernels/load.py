@@ -21,19 +21,8 @@ def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratc
     if n == 2 and not rules.entropy:
         weight = weights[0] + weights[1]
         score, impurity = weights[1] * weights[1] / weight, weights[0] * weights[1] / weight
-        return Totals(
-            draws,
-            2,
-            1,
-            2.0,
-            1,
-            weight,
-            weights[1],
-            score,
-            impurity,
-            max(TIE * impurity, _ROUNDING * weight),
-            0.0,
-        )
+        tolerance = max(TIE * impurity, _ROUNDING * weight)
+        return Totals(draws, 2, 1, 2.0, 1, weight, weights[1], score, impurity, tolerance, 0.0)
     terms, weight = 0.0, 0.0
     for slot in range(n):
         terms += term(weights[slot], rules.entropy)
@@ -56,9 +45,8 @@ def _load_numbers(draws: Array, targets: Array, amounts: Array) -> Totals:
             weight, total, squares = weight + draws[i].weight, total + amount, squares + amount * deviation
         shift = total / weight
         score, origin = total * shift, origin + shift
-        if (
-            total * total <= squares * weight * _MOSTLY_OFFSET
-        ):  # Otherwise the subtraction below loses digits.
+        # If the squares are mostly offset, the subtraction below loses digits: go again from the mean.
+        if total * total <= squares * weight * _MOSTLY_OFFSET:
             break
     impurity = max(squares - score, 0.0)
     return Totals(draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, origin)
@@ -80,10 +68,8 @@ def _load_two(draws: Array, classes: Array, scratch: Scratch) -> int:
 
 @inner
 def _load_many(draws: Array, classes: Array, scratch: Scratch) -> int:
-    lanes, n_slots = (
-        scratch.class_lanes,
-        0,
-    )  # Four per class, so that each addition need not wait for the last.
+    # Four lanes per class, so that each addition need not wait for the last.
+    lanes, n_slots = scratch.class_lanes, 0
     for i in range(len(draws)):
         lanes[np.uint64(4 * draws[i].label + (i & 3))] += draws[i].weight
     for i in range(len(classes)):

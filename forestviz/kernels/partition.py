@@ -25,12 +25,9 @@ def split_in_two(found: Record, draws: Array, out: Array, ranks: Ranks, scratch:
 
 @inner
 def _fill_from_both_ends(codes: Array, found: Record, draws: Array, out: Array, branch_by_code: Array) -> int:
+    is_cut = found.kind == CUT
     # A missing value's code is 0. Taking 1 from every code wraps it round to the far right.
-    is_cut, shift, limit = (
-        found.kind == CUT,
-        np.uint32(found.missing),
-        np.uint32(found.left_code - found.missing),
-    )
+    shift, limit = np.uint32(found.missing), np.uint32(found.left_code - found.missing)
     n_left, last = 0, len(draws) - 1
     for i in range(len(draws)):
         code = codes[draws[i].row]

@@ -8,7 +8,7 @@ from forestviz.kernels.records import Array
 
 @kernel
 def find_codes(values: Array, levels: Array, codes: Array) -> None:
-    """A binary search for all values in step, so that none waits for the last and no branch is mispredicted."""
+    """A binary search for all values in step: none waits for the last, and no branch is mispredicted."""
     for start in range(0, len(values), 1024):
         some, found, count = values[start : start + 1024], codes[start : start + 1024], len(levels)
         while count > 1:

@@ -3,7 +3,7 @@
 A tree is an array of NODE. The root is node 0, siblings are adjacent, and a child comes after its parent.
 
 One statistic serves every task: each row adds an `amount` to a `slot`. A class adds the row's weight to its
-own slot; a number adds weight × (value - the node's mean) to slot 0.
+own slot; a number adds weight × (value - an origin inside the node) to slot 0.
 """
 
 from typing import Any, NamedTuple
@@ -32,8 +32,8 @@ LANE = 1032  # Cells between the four lanes of a histogram.
 UNSEEN = -1.0  # The encoded value of a category that training never met.
 TIE = 1e-10  # Gains this close, relative to the node's impurity, are equal.
 
-# A SUBSET's threshold has a bit set for each listed category, if all of them are below MASK_BITS. Otherwise it
-# is -1 - p, where the tree's `listed` holds from position p a count and then the sorted categories.
+# A SUBSET's threshold has a bit set for each listed category, if all of them are below MASK_BITS. Otherwise
+# it is -1 - p, where the tree's `listed` holds from position p a count and then the sorted categories.
 MASK_BITS = 53
 
 NODE = np.dtype(

@@ -75,7 +75,7 @@ def _make_keys(codes: Array, draws: Array, keys: Array) -> tuple[int, int]:
 
 @inner
 def _fill_cells(codes: Array, low: int, slots: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
-    """The builder's hottest loops. A class's amount is its weight, and counts serve only a limit on leaves."""
+    """The builder's hottest loops. A class's amount is its weight; counts serve only a leaf limit."""
     draws, weights, amounts, counts = totals.draws, scratch.cells[0], scratch.cells[1], scratch.cells[2]
     bits, first = np.uint64(totals.slot_bits), np.uint64(low)
     if rules.n_classes:

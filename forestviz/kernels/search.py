@@ -43,10 +43,8 @@ def search_column(
         and not column.is_category
     ):
         # A third of an unpruned regression tree's splits part two rows, and need no search.
-        first, second = (
-            code_of(column, totals.draws[0].row, ranks),
-            code_of(column, totals.draws[1].row, ranks),
-        )
+        first = code_of(column, totals.draws[0].row, ranks)
+        second = code_of(column, totals.draws[1].row, ranks)
         if first and second:
             found.gain, found.kind, found.n_children = totals.impurity, CUT, 2
             found.left_code, found.right_code = min(first, second), max(first, second)

@@ -46,11 +46,9 @@ def heavier_side(left_weight: float, totals: Totals) -> int:
 
 @inner
 def _sum_groups(runs: Array, slot: int, totals: Totals, scratch: Scratch) -> int:
-    """Sum each category's runs, note each run's group, and key the groups by their mean amount in one slot."""
-    groups, spread = (
-        scratch.groups,
-        1.0 if totals.n_outputs > 1 else math.sqrt(totals.impurity / totals.weight),
-    )
+    """Sum each category's runs, note each run's group, and key the groups by their mean in one slot."""
+    groups = scratch.groups
+    spread = 1.0 if totals.n_outputs > 1 else math.sqrt(totals.impurity / totals.weight)
     last, code, start, amount, weight, count = 0, runs[0].code, 0, 0.0, 0.0, 0
     for i in range(len(runs)):
         run = runs[i]
@@ -148,7 +146,7 @@ def _try_orderings(
 
 @inner
 def _reorder(runs: Array, n_groups: int, scratch: Scratch) -> None:
-    """Copy the runs to `spare_runs` in the order of their groups' keys. `branch_ends` gets how far each moved."""
+    """Copy the runs to `spare_runs` in their groups' key order. `branch_ends` gets how far each moved."""
     groups, order, shifts = scratch.groups, scratch.branch_by_code, scratch.branch_ends
     prepare_keys(n_groups, 0, 2 * _KEY_STEPS + 1, scratch)
     for i in range(n_groups):

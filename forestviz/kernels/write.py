@@ -44,11 +44,9 @@ def has_room(tree: Growth, n_slots: int, n_nodes: int, n_tasks: int, n_draws: in
         and n_draws <= len(tree.draws)
     ):
         return True
-    needed[NODES], needed[TASKS], needed[LISTED] = (
-        used[NODES] + n_nodes,
-        used[TASKS] + n_tasks,
-        used[LISTED] + n_listed,
-    )
+    needed[NODES] = used[NODES] + n_nodes
+    needed[TASKS] = used[TASKS] + n_tasks
+    needed[LISTED] = used[LISTED] + n_listed
     needed[SLOTS] = needed[AMOUNTS] = used[SLOTS] + n_slots
     needed[DRAWS] = needed[ODD_DRAWS] = n_draws
     return False
@@ -128,7 +126,7 @@ def _threshold(found: Record, lows: Array, highs: Array, rules: Rules) -> float:
 
 @inner
 def add_children(node: Record, task: Record, base: int, tree: Growth, scratch: Scratch) -> None:
-    """Queue the branches whose rows `scatter` has just written from `base` on."""
+    """Queue the branches whose rows have just been dealt out from `base` on."""
     # The first child may overwrite the task.
     key, depth, n_constant, step = task.key, task.depth, task.n_constant, task.step
     start = base

@@ -21,11 +21,8 @@ def branch_texts(
     at the node: given those, only the cases that occur are mentioned. Lists stop after `most` categories.
     """
     split = tree.nodes[node]
-    column, missing, n_children = (
-        tree.schema[split["feature"]],
-        int(split["missing"]),
-        int(split["n_children"]),
-    )
+    column = tree.schema[split["feature"]]
+    missing, n_children = int(split["missing"]), int(split["n_children"])
     if split["kind"] == EACH:
         return [*column.categories, "missing"][:n_children]
     if split["kind"] == CUT:
@@ -62,7 +59,8 @@ def tree_text(tree: "Tree") -> str:
     def leaf(node: int) -> str:
         weight = tree.nodes["weight"][node]
         wrong = weight * (1 - tree.output(node).max()) if tree.classes else 0
-        return f"{prediction_text(tree, node)} ({count_text(weight)}{f', {count_text(wrong)} wrong' if wrong > 1e-9 else ''})"
+        misses = f", {count_text(wrong)} wrong" if wrong > 1e-9 else ""
+        return f"{prediction_text(tree, node)} ({count_text(weight)}{misses})"
 
     order, _, depths, _ = tree.structure()
     conditions: dict[int, str] = {}

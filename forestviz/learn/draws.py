@@ -54,7 +54,7 @@ def subsample(key: np.uint64, eligible: Array, share: float) -> Array:
 
 
 def hold_out(key: np.uint64, strata: Array, share: float) -> Array:
-    """A mask of that share of each stratum's rows, as nearly as whole rows allow. No stratum is held out whole."""
+    """A mask of that share of each stratum's rows, as nearly as whole rows allow, but never all of them."""
     shuffled = np.argsort(uniform(key, len(strata)))
     order = shuffled[np.argsort(strata[shuffled].astype(np.uint16), kind="stable")]
     chosen = np.diff(np.floor(np.arange(len(strata) + 1) * share + 0.5)) > 0

@@ -76,7 +76,7 @@ class Workspace(threading.local):
         )
 
     def keep(self, array: Array) -> Array:
-        """A lasting copy. Large ones share blocks, since the system hands out a big block in far fewer steps."""
+        """A lasting copy. Large ones share blocks, since the system hands out a big block in fewer steps."""
         if not _SMALL_BYTES < array.nbytes < _BLOCK_BYTES // 2:
             return array.copy()
         if array.nbytes > len(self._block):

@@ -18,9 +18,8 @@ class Slope(NamedTuple):
     """What one tree of a round is fitted to."""
 
     residuals: Array
-    steps: Callable[
-        [Array, int], Array
-    ]  # From each row's leaf, and the number of nodes, to each leaf's step.
+    # From each row's leaf, and the number of nodes, to each leaf's step.
+    steps: Callable[[Array, int], Array]
 
 
 def quantiles(

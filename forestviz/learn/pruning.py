@@ -52,11 +52,10 @@ def prune_by_cost(tree: Tree, alpha: float, costs: Array | None = None) -> Tree:
 
 
 def cost_steps(tree: Tree, costs: Array, most: int) -> Array:
-    """Rising costs, from 0, that each give a smaller tree. Past `most`, they are spread evenly in log size."""
+    """Rising costs, from 0, that each give a smaller tree. Past `most`, they are evenly spaced in log size."""
     noise = TIE * 1e-3 * tree.nodes["impurity"][0]
-    falling = np.sort(np.maximum(costs[costs >= 0], noise))[
-        ::-1
-    ]  # The cost at index k leaves at most k splits.
+    # The cost at index k leaves at most k splits.
+    falling = np.sort(np.maximum(costs[costs >= 0], noise))[::-1]
     firsts = np.flatnonzero(np.diff(falling, prepend=np.inf) < -falling * TIE)
     if len(firsts) > most:
         wanted = np.geomspace(1, firsts[-1] + 1, most) - 1

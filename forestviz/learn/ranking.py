@@ -46,10 +46,8 @@ def _rank_numbers(column: Array) -> tuple[Array, Array]:
     """Each row's code, and each code's value."""
     column = np.fmax(column, -np.inf)  # A missing value sorts first.
     ordered = np.concatenate([[-np.inf], np.sort(column)])
-    levels, codes = (
-        ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])],
-        np.zeros(len(column), np.uint32),
-    )
+    levels = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
+    codes = np.zeros(len(column), np.uint32)
     find_codes(column, levels, codes)
     return codes, levels
 

@@ -76,8 +76,8 @@ class Settings:
     )  # fmt: skip
     loss: str = _declare(
         "squared_error", "Loss", "Loss function", "How the size of a miss is measured.",
-        words=_losses, offered=lambda s: s.learner == "gradient" or (s.learner == "adaboost" and not s.classify),
-        matters=lambda s: not s.classify, basic=_always,
+        offered=lambda s: s.learner == "gradient" or (s.learner == "adaboost" and not s.classify),
+        words=_losses, matters=lambda s: not s.classify, basic=_always,
     )  # fmt: skip
     n_estimators: int = _declare(
         100, "Trees", "Ensemble size", "How many trees to grow, or rounds to boost.",
@@ -107,7 +107,8 @@ class Settings:
         numbers=(Span(1, whole=True), PART), words={None: "Usual"}, stops=_ROWS, basic=_always, percent=True,
     )  # fmt: skip
     bootstrap: bool = _declare(
-        True, "Draw rows for each tree", "Bootstrap sampling", "Grow each tree on rows drawn with replacement.",
+        True, "Draw rows for each tree", "Bootstrap sampling",
+        "Grow each tree on rows drawn with replacement.",
         words=_YES_NO, offered=_of(*_BAGGED),
     )  # fmt: skip
     max_samples: int | float | None = _declare(
@@ -125,7 +126,8 @@ class Settings:
         "C4.5 prunes more as this falls. None leaves the tree as grown.",
         numbers=(Span(0, 0.5, open_low=True),), words={None: "No pruning"}, percent=True,
         stops=[0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, None],
-        offered=lambda s: s.learner == "tree" and s.classify, matters=lambda s: s.algorithm == "c45", basic=_always,
+        offered=lambda s: s.learner == "tree" and s.classify, matters=lambda s: s.algorithm == "c45",
+        basic=_always,
     )  # fmt: skip
     subtree_raising: bool = _declare(
         True, "Raise subtrees", "Subtree raising", "Let C4.5's pruning replace a node by its largest branch.",
@@ -159,11 +161,14 @@ class Settings:
     voting: str = _declare(
         "majority", "Combine trees by", "Hard or soft voting",
         "Count one vote per tree, or average the class shares of their leaves.",
-        words={"majority": "Majority", "average": "Average"}, offered=lambda s: s.classify and s.learner in _BAGGED,
+        words={"majority": "Majority", "average": "Average"},
+        offered=lambda s: s.classify and s.learner in _BAGGED,
     )  # fmt: skip
     class_weight: str | tuple[tuple[str, float], ...] | None = _declare(
-        None, "Class weights", "Cost-sensitive learning", "“balanced” gives each class the same total weight.",
-        numbers=(ClassWeights(),), words={None: "As they come", "balanced": "Balanced"}, offered=lambda s: s.classify,
+        None, "Class weights", "Cost-sensitive learning",
+        "“balanced” gives each class the same total weight.",
+        numbers=(ClassWeights(),), words={None: "As they come", "balanced": "Balanced"},
+        offered=lambda s: s.classify,
     )  # fmt: skip
     min_samples_split: int | float = _declare(
         2, "Minimum rows to split", "Minimum node size", "A count or a share of distinct rows.",
@@ -184,14 +189,15 @@ class Settings:
         offered=lambda s: s.learner == "gradient" and not s.classify, matters=lambda s: s.loss == "huber",
     )  # fmt: skip
     l2_regularization: float = _declare(
-        0.0, "Damping of small leaves", "L2 regularisation", "Added to the divisor of each leaf's Newton step.",
+        0.0, "Damping of small leaves", "L2 regularisation",
+        "Added to the divisor of each leaf's Newton step.",
         numbers=(Span(0),), stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], offered=_of("gradient"),
         matters=lambda s: s.classify or s.loss == "squared_error",
     )  # fmt: skip
     max_bins: int | None = _declare(
         255, "Bins per column", "Histogram binning", "Numbers are cut only between bins of equal weight.",
-        numbers=(Span(2, whole=True),), words={None: "Exact"}, stops=[2, 4, 8, 16, 32, 64, 128, 255, 1024, None],
-        offered=_of("gradient"),
+        numbers=(Span(2, whole=True),), words={None: "Exact"}, offered=_of("gradient"),
+        stops=[2, 4, 8, 16, 32, 64, 128, 255, 1024, None],
     )  # fmt: skip
     random_state: int = _declare(
         0, "Seed", "Random seed", "One seed gives one model, on any number of threads.",
@@ -232,9 +238,8 @@ class Settings:
         """These settings, or a SettingError that names the first one out of range."""
         for name, setting in self.offered().items():
             value, words = getattr(self, name), setting.words_for(self)
-            if not any(_same(value, word) for word in words) and not any(
-                value in span for span in setting.numbers
-            ):
+            is_word = any(_same(value, word) for word in words)
+            if not is_word and not any(value in span for span in setting.numbers):
                 allowed = " or ".join([*map(str, setting.numbers), *map(repr, words)])
                 raise SettingError(f"{setting.label} ({name}) must be {allowed}, not {value!r}.")
         return self

@@ -80,9 +80,8 @@ class Training:
         if isinstance(settings.class_weight, tuple):
             given = dict(settings.class_weight)
             unknown = set(given) - set(self.classes)
-            if unknown and not set(self.classes) <= set(
-                given
-            ):  # A fold may lack a class; a typo leaves one out.
+            # A fold may lack a class; a typo leaves one out.
+            if unknown and not set(self.classes) <= set(given):
                 raise SettingError(f"class_weight names “{min(unknown)}”, which is not one of the classes.")
             return np.array([given.get(name, 1.0) for name in self.classes])
         totals = np.bincount(self.targets.astype(np.intp), self.weights, len(self.classes))

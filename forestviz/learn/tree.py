@@ -138,7 +138,7 @@ class Tree:
         return Outputs(self.slots, self.amounts, False)
 
     def add_to(self, totals: Array, values: Array, say: float = 1.0, vote: bool = False) -> None:
-        """Add `say` times the tree's output for each row, or as a vote for its class, to that row's totals."""
+        """Add `say` times the tree's output for each row, or its vote for a class, to that row's totals."""
         landing = self.route(values)
         if vote and len(landing.shares):  # The vote is for the best class of the blend of leaves.
             blend = np.zeros_like(totals)

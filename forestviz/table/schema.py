@@ -151,7 +151,7 @@ class Schema:
         values = np.empty((len(frame), len(self)))
         for position in np.flatnonzero(~is_plain):
             values[:, position] = self[position].encode(frame.iloc[:, sources[position]])
-        # Plain numbers are converted together, which matters for a wide table, and in stretches, to spare memory.
+        # Plain numbers are converted together, for a wide table's sake, and in stretches, to spare memory.
         numbers, step = frame.iloc[:, sources[is_plain]], 1 + _STRETCH // len(self)
         for start in range(0, len(frame), step):
             stretch = numbers.iloc[start : start + step].to_numpy(np.float64)
