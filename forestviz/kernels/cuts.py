@@ -17,16 +17,17 @@ def large_enough(count: float, weight: float, min_rows: int, min_weight: float) 
 
 @inner
 def best_cut(
-    runs: Array, min_weight: float, totals: Totals, rules: Rules, scratch: Scratch
+    runs: Array, lowest: int, min_weight: float, totals: Totals, rules: Rules, scratch: Scratch
 ) -> tuple[int, float, int]:
     """The last run to the left of the best cut, the children's scores, and how many cuts were allowed.
 
-    The lowest of tied cuts wins. With no cut allowed, the score is -inf. `scratch.left_weights` is left
-    holding the weight to the left of each cut.
+    No cut comes before run `lowest`, and the lowest of tied cuts wins. With no cut allowed, the score is
+    -inf. `scratch.left_weights` is left holding the weight to the left of each cut.
     """
     first, last = 0, len(runs) - 1
     if rules.min_leaf_rows > 1 or min_weight > 0:
         first, last = _allowed_cuts(runs, rules.min_leaf_rows, min_weight)
+    first = max(first, lowest)
     has_one_sum = totals.n_slots == 1
     if not has_one_sum:
         score_cuts(runs, totals, rules, scratch)

@@ -95,9 +95,10 @@ def _search_numbers(
         ordered = (
             part(runs, 0, n_runs) if attempt else part(runs, n_missing, n_runs + n_missing * joins_a_side)
         )
-        cut, score, n_cuts = best_cut(ordered, min_weight, totals, rules, scratch)
+        # "Known or missing" belongs to the first attempt, where it is the highest cut and so loses ties.
+        cut, score, n_cuts = best_cut(ordered, n_missing * attempt, min_weight, totals, rules, scratch)
         gain, left_weight = score - baseline, scratch.left_weights[cut]
-        if n_cuts == 0 or ordered[cut].code == 0:  # The first attempt covers "known or missing".
+        if n_cuts == 0:
             continue
         if rules.algorithm == C45:
             gain -= math.log2(n_cuts)

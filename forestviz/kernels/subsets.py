@@ -136,7 +136,7 @@ def _try_orderings(
         if n_groups > 2:
             _reorder(runs, n_groups, scratch)
         ordered = part(scratch.spare_runs, 0, len(runs)) if n_groups > 2 else runs
-        cut, score, _ = best_cut(ordered, rules.min_leaf_weight, totals, rules, scratch)
+        cut, score, _ = best_cut(ordered, 0, rules.min_leaf_weight, totals, rules, scratch)
         if score > best + totals.tolerance:
             best, left_weight = score, scratch.left_weights[cut]
             for group in range(n_groups):
