@@ -69,7 +69,7 @@ class AdaBoost(Model):
 
 def _reweigh(weights: Array, first: Array, losses: Array, say: float) -> Array:
     """Shrink the rows that went well. The total stays as it was, because C4.5's minimum counts weight."""
-    weights = weights * np.exp(say * (losses - 1))
+    weights = weights * np.exp(say * (losses - losses.max()))
     return np.asarray(np.maximum(weights * (first.sum() / weights.sum()), first * _LEAST_WEIGHT))
 
 
