@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -61,10 +60,13 @@ class _Estimator(BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
     def to_settings(self) -> Settings:
-        """The checked settings. Without a whole number as `random_state`, a seed is drawn."""
+        """The checked settings. A seed is drawn if `random_state` is None or a RandomState."""
         given = {name: getattr(self, name) for name in self._defaults.offered()}
-        if not isinstance(given["random_state"], Integral):
+        if isinstance(given["random_state"], np.random.RandomState | None):
             given["random_state"] = int(check_random_state(given["random_state"]).randint(2**31 - 1))
         if isinstance(given.get("class_weight"), Mapping):
             given["class_weight"] = tuple(
@@ -80,7 +82,7 @@ class _Estimator(BaseEstimator):
         frame = _as_frame(X, self)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        y = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True), copy=False)
+        y = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(_keep_kinds(y), warn=True), copy=False)
         weights = np.ones(len(y)) if sample_weight is None else check_weights(sample_weight, "sample_weight")
         if not len(frame) == len(y) == len(weights):
             raise DataError(
@@ -125,10 +127,8 @@ class _Estimator(BaseEstimator):
 
     def _raw(self, X: Any) -> Array:
         values = self.encode(X)
-        return replace(self.model_, settings=self._threads()).predict(values)
-
-    def _threads(self) -> Settings:
-        return replace(self.model_.settings, n_jobs=getattr(self, "n_jobs", None))
+        settings = replace(self.model_.settings, n_jobs=getattr(self, "n_jobs", None))
+        return replace(self.model_, settings=settings).predict(values)
 
     def _answer(self, predictions: Array) -> Array:
         return predictions[:, 0]
@@ -147,11 +147,14 @@ class _Estimator(BaseEstimator):
         return self.model_.importances()
 
 
+def _keep_kinds(values: Any) -> Any:
+    """In a list that holds some text, numpy would turn numbers and NaN into text too."""
+    return np.array(values, object) if isinstance(values, list | tuple) else values
+
+
 def _as_frame(X: Any, estimator: BaseEstimator) -> pd.DataFrame:
     if not isinstance(X, pd.DataFrame):
-        if isinstance(X, list | tuple):  # numpy would turn the numbers of a mixed row into text.
-            X = np.array(X, object)
-        array = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
+        array = check_array(_keep_kinds(X), dtype=None, ensure_all_finite=False, estimator=estimator)
         return pd.DataFrame(array, columns=[f"x{position}" for position in range(array.shape[1])], copy=False)
     if X.empty:
         raise DataError(
@@ -185,6 +188,8 @@ class _Classifier(ClassifierMixin, _Estimator):
 
 class _Regressor(RegressorMixin, _Estimator):
     def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+        if y.dtype.kind in "Mmc":  # These would convert, but to ticks or to real parts.
+            raise DataError(f"Regression needs numbers in y, not {y.dtype}.")
         try:
             targets = y.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
@@ -226,6 +231,8 @@ class _Forest(_Ensemble):
     _extras: ClassVar[dict[str, Any]] = {"oob_score": False}
 
     def to_settings(self) -> Settings:
+        if self.oob_score not in (True, False):
+            raise SettingError(f"oob_score must be True or False, not {self.oob_score!r}.")
         if self.oob_score and not self.bootstrap:
             raise SettingError("oob_score needs bootstrap=True: without it, no row is out of bag.")
         return super().to_settings()

@@ -15,13 +15,16 @@ class Span:
     open_high: bool = False
 
     def __contains__(self, value: object) -> bool:
-        if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        if isinstance(value, bool) or not isinstance(value, Real):
             return False
         if self.whole and not isinstance(value, Integral):
             return False
-        number = float(value)
+        try:
+            number = float(value)
+        except OverflowError:
+            return False
         above = number > self.low if self.open_low else number >= self.low
-        return above and (number < self.high if self.open_high else number <= self.high)
+        return above and math.isfinite(number) and (number < self.high if self.open_high else number <= self.high)
 
     def __str__(self) -> str:
         text = f"a {'whole ' if self.whole else ''}number {'above' if self.open_low else 'from'} {self.low:,}"

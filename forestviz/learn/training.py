@@ -14,6 +14,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Schema
 
 MAX_CLASSES = 65_535
+_MAX_WEIGHT = 1e250  # Leaves room for any sum of weights.
 
 
 def check_weights(weights: Any, name: str) -> Array:
@@ -27,6 +28,8 @@ def check_weights(weights: Any, name: str) -> Array:
     for bad, fault in ((~np.isfinite(checked), "missing or infinite"), (checked < 0, "negative")):
         if bad.any():
             raise DataError(f"{name} is {fault} in row {bad.argmax() + 1:,}. A weight must be zero or more.")
+    if (checked > _MAX_WEIGHT).any():
+        raise DataError(f"{name} is too large to add up in row {checked.argmax() + 1:,}. Scale it down.")
     if not checked.any():
         raise DataError(f"{name} is zero in every row, so there is nothing to learn from.")
     return checked
@@ -48,12 +51,12 @@ class Training:
     def ranks(self, settings: Settings, cancel: Cancel) -> Ranks:
         """The columns as codes. The last ranking is kept for the next fit."""
         bins = settings.max_bins if settings.learner == "gradient" else None
-        if bins not in self._ranks:
+        ranks = self._ranks.get(bins)
+        if ranks is None:
             self._ranks.clear()
-            self._ranks[bins] = rank_columns(
-                self.schema, self.values, self.weights, bins, settings.n_jobs, cancel
-            )
-        return self._ranks[bins]
+            ranks = rank_columns(self.schema, self.values, self.weights, bins, settings.n_jobs, cancel)
+            self._ranks[bins] = ranks
+        return ranks
 
     def validation_mask(self, settings: Settings) -> Array:
         if not settings.validates:
