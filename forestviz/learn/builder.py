@@ -66,8 +66,11 @@ class Builder:
         if settings.learner == "gradient" and settings.loss == "absolute_error":  # Its residuals are signs.
             self._target_unit = 1.0
 
-    def build(self, sample: Sample, index: int) -> Tree:
-        """Grow the tree at that position in its ensemble, and prune it as the settings say."""
+    def build(self, sample: Sample, index: int, noise: float = 0.0) -> Tree:
+        """Grow the tree at that position in its ensemble, and prune it as the settings say.
+
+        No split is made for differences between targets as small as `noise`.
+        """
         settings, space, stop = self.settings, self._workspace, self.cancel.flag
         key = key_for(settings.random_state, "columns", index)
         targets = sample.targets if self._target_unit == 1 else sample.targets / self._target_unit
@@ -75,7 +78,7 @@ class Builder:
         weight_unit = 1.0 if settings.algorithm == "c45" else _unit(total_weight)
         if weight_unit != 1:
             total_weight = self._plant(key, sample.weights / weight_unit)
-        rules = self._rules(total_weight)
+        rules = self._rules(total_weight, noise)
 
         space.growth.used[:TASKS] = 0
         space.growth.used[NODES] = 1
@@ -100,13 +103,15 @@ class Builder:
             self._workspace.enlarge()
         self.cancel.check()
 
-    def _rules(self, total_weight: float) -> Rules:
+    def _rules(self, total_weight: float, noise: float) -> Rules:
         settings, (n_rows, n_columns) = self.settings, self.training.values.shape
         algorithm = _ALGORITHMS[settings.algorithm]
         least_rows, least_weight = _count_rows(settings.least_leaf, n_rows), 0.0
         if algorithm == C45:
             is_count = isinstance(settings.least_leaf, Integral)
             least_rows, least_weight = 1, settings.least_leaf * (1 if is_count else total_weight)
+        unit = self._target_unit
+        least_gain = max(settings.min_impurity_decrease / unit / unit, (noise / unit) ** 2)
         return Rules(
             algorithm=algorithm,
             entropy=bool(self.classes) and (algorithm != CART or settings.criterion == "entropy"),
@@ -116,9 +121,7 @@ class Builder:
             min_split_rows=_count_rows(settings.min_samples_split, n_rows),
             min_leaf_rows=least_rows,
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
-            min_gain=float(
-                settings.min_impurity_decrease * total_weight / self._target_unit / self._target_unit
-            ),
+            min_gain=float(least_gain * total_weight),
         )
 
     def _copy_out(self, weight_unit: float) -> Tree:

@@ -101,8 +101,8 @@ def _fit_tree(
     builder: Builder, round_: int, weights: Array, slopes: list[Slope], totals: Array, slot: int
 ) -> Tree:
     """Grow the round's tree for one output, and add it to that column of `totals`."""
-    residuals, steps = slopes[slot]
-    tree = builder.build(Sample(weights, weights, residuals), round_ * len(slopes) + slot)
+    residuals, steps, noise = slopes[slot]
+    tree = builder.build(Sample(weights, weights, residuals), round_ * len(slopes) + slot, noise)
     leaves = tree.route(builder.training.values).nodes.astype(np.intp)
     by_node = steps(leaves, len(tree.nodes))
     totals[:, slot] += by_node[leaves]

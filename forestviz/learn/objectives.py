@@ -12,6 +12,7 @@ from forestviz.learn.settings import Settings
 
 _MAX_STEP = 4.0  # In log odds. Newton's step is unbounded where a leaf is sure and wrong.
 _LEAST_PRIOR = 1e-15
+_ROUNDING = 1e-14  # Of a raw score, which is a long sum.
 
 
 class Slope(NamedTuple):
@@ -20,6 +21,7 @@ class Slope(NamedTuple):
     residuals: Array
     # From each row's leaf, and the number of nodes, to each leaf's step.
     steps: Callable[[Array, int], Array]
+    noise: float = 0.0  # Residuals this close differ only by rounding.
 
 
 def quantiles(
@@ -39,6 +41,10 @@ def quantiles(
     result = np.zeros(n_groups)
     result[present] = values[order[np.searchsorted(reached, np.arange(present.sum()) + share - 10 * TIE)]]
     return result
+
+
+def _noise(raw: Array) -> float:
+    return _ROUNDING * float(np.abs(raw).mean())
 
 
 def _ratio(numerators: Array, denominators: Array) -> Array:
@@ -62,7 +68,7 @@ class Objective:
         return raw
 
     def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
-        return [self._newton(targets - raw[:, 0], weights, 1.0, 1.0, np.inf)]
+        return [self._newton(targets - raw[:, 0], _noise(raw), weights, 1.0, 1.0, np.inf)]
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         classify = self.settings.classify
@@ -71,14 +77,20 @@ class Objective:
         )
 
     def _newton(
-        self, residuals: Array, weights: Array, curvature: Array | float, scale: float, bound: float
+        self,
+        residuals: Array,
+        noise: float,
+        weights: Array,
+        curvature: Array | float,
+        scale: float,
+        bound: float,
     ) -> Slope:
         def steps(leaves: Array, n_nodes: int) -> Array:
             slope = np.bincount(leaves, weights * residuals, n_nodes)
             bend = np.bincount(leaves, weights * curvature, n_nodes) + self.settings.l2_regularization
             return np.clip(_ratio(slope, bend) * (scale * self.settings.learning_rate), -bound, bound)
 
-        return Slope(residuals, steps)
+        return Slope(residuals, steps, noise)
 
 
 class LogLoss(Objective):
@@ -95,17 +107,11 @@ class LogLoss(Objective):
         return softmax(np.concatenate([np.zeros_like(raw), raw], axis=-1) if self.n_classes == 2 else raw)
 
     def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
-        chances = self.predict(raw).T
+        noise = _noise(raw)
         scale = 1.0 if self.n_classes == 2 else 1 - 1 / self.n_classes
         return [
-            self._newton(
-                (targets == label) - chances[label],
-                weights,
-                chances[label] * (1 - chances[label]),
-                scale,
-                _MAX_STEP,
-            )
-            for label in range(self.n_classes - self.width, self.n_classes)
+            self._newton((targets == label) - chance, noise, weights, chance * (1 - chance), scale, _MAX_STEP)
+            for label, chance in list(enumerate(self.predict(raw).T))[-self.width :]
         ]
 
 
@@ -116,7 +122,8 @@ class Absolute(Objective):
     def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
         misses = targets - raw[:, 0]
         rate = self.settings.learning_rate
-        rounding = 1e-13 * np.abs(targets).max()  # A row that is hit exactly has the same sign in any units.
+        # A row that is hit exactly has the same sign in any units.
+        rounding = _noise(raw) + _ROUNDING * np.abs(targets)
         signs = np.where(misses >= -rounding, 1.0, -1.0)
         return [Slope(signs, lambda leaves, n_nodes: rate * quantiles(misses, weights, 0.5, leaves, n_nodes))]
 
@@ -136,7 +143,7 @@ class Huber(Absolute):
                 medians + _ratio(pull, np.bincount(leaves, weights, n_nodes))
             )
 
-        return [Slope(np.clip(misses, -limit, limit), steps)]
+        return [Slope(np.clip(misses, -limit, limit), steps, _noise(raw))]
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         misses = np.abs(targets - raw[:, 0])
