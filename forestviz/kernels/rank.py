@@ -15,4 +15,4 @@ def find_codes(values: Array, levels: Array, codes: Array) -> None:
             half = np.uint32(count >> 1)
             for i in range(len(some)):
                 found[i] += half * (levels[np.uint32(found[i] + half)] <= some[i])
-            count -= half
+            count -= int(half)

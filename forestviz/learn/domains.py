@@ -24,7 +24,11 @@ class Span:
         except OverflowError:
             return False
         above = number > self.low if self.open_low else number >= self.low
-        return above and math.isfinite(number) and (number < self.high if self.open_high else number <= self.high)
+        return (
+            above
+            and math.isfinite(number)
+            and (number < self.high if self.open_high else number <= self.high)
+        )
 
     def __str__(self) -> str:
         text = f"a {'whole ' if self.whole else ''}number {'above' if self.open_low else 'from'} {self.low:,}"

@@ -52,7 +52,7 @@ def prune_by_cost(tree: Tree, alpha: float, costs: Array | None = None) -> Tree:
 
 
 def cost_steps(tree: Tree, costs: Array, most: int) -> Array:
-    """Rising costs, from 0, that each give a smaller tree. Past `most`, they are evenly spaced in log size."""
+    """Rising costs, from 0, that each give a smaller tree. Past `most`, they are even in log size."""
     noise = TIE * 1e-3 * tree.nodes["impurity"][0]
     # The cost at index k leaves at most k splits.
     falling = np.sort(np.maximum(costs[costs >= 0], noise))[::-1]
