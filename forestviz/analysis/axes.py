@@ -35,7 +35,7 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
         )
     first = int(np.argmax(merits))
     repeats = np.square(np.array(ranks) @ ranks[first] / len(ranks[first]))
-    merits_beside = np.array(merits) * np.where(repeats > 0.75, 1e-3, 1 - repeats)
+    merits_beside = np.array(merits) * np.where(repeats > 0.75, 1e-3, 1 - repeats / 2)
     merits_beside[first] = -1
     second = int(merits_beside.argmax())
     x, y = candidates[first], candidates[second]

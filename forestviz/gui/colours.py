@@ -31,9 +31,9 @@ def class_colours(n_classes: int) -> Array:
     """RGB of shape (classes, 3). Past six, each is the colour farthest from the others for any kind of sight."""
     chosen = [_ORANGE, _BLUE] if n_classes == 2 else [_ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY][:n_classes]
     if n_classes > len(chosen):
-        grid = np.stack(np.meshgrid(*[np.linspace(20, 240, 14).round()] * 3), axis=-1).reshape(-1, 3)
+        grid = np.stack(np.meshgrid(*[np.linspace(20, 236, 16).round()] * 3), axis=-1).reshape(-1, 3)
         lightness = grid @ [0.3, 0.59, 0.11]
-        grid = grid[(lightness > 55) & (lightness < 200) & (np.ptp(grid, axis=1) > 40)]
+        grid = grid[(lightness > 55) & (lightness < 200) & (abs(np.ptp(grid, axis=1) - 100) < 60)]
         seen, nearest = _as_seen(grid), np.full(len(grid), np.inf)
         for place in range(n_classes - 1):
             gaps = np.square(seen - _as_seen(np.array([chosen[place]]))).sum(axis=-1)

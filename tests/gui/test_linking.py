@@ -120,6 +120,8 @@ def test_zooming_the_surface_repaints_it_at_full_resolution_and_survives_trainin
     assert surface.painting is not zoomed
     assert surface.painting.x_range == zoomed.x_range
     assert (penguins.state.flow.index, penguins.state.selection.path) == (2, (1,))
+    penguins.click(surface.fit_button)
+    assert surface.painting.x_range == pytest.approx(before.x_range)
 
 
 def test_with_one_column_the_surface_is_a_curve(open_window):

@@ -126,6 +126,12 @@ def test_columns_per_split_can_be_typed_in_any_form(penguins, text, value):
     assert penguins.state.run.model.settings.max_features == value
 
 
+def test_a_slider_follows_the_mouse(penguins):
+    track = penguins.window.model.controls["max_depth"].track
+    penguins.drag(track, track.rect().center(), QPoint(3, 8))
+    assert {tree.depth for tree in penguins.state.run.model.trees} == {1}
+
+
 def test_without_training_on_change_the_old_picture_stays_marked_until_train_is_pressed(penguins):
     run, veil = penguins.state.run, penguins.window.page.veil
     penguins.press(penguins.window.score.on_change, Qt.Key.Key_Space)

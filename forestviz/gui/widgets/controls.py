@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QSizePolicy,
     QSlider,
+    QStyle,
     QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
@@ -122,6 +123,22 @@ class Chooser(QToolButton):
 
 
 class _Track(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle jumps to a click, and can be dragged on from there."""
+        self.setValue(
+            QStyle.sliderValueFromPosition(
+                0, self.maximum(), int(event.position().x()) - 7, self.width() - 14
+            )
+        )
+        self.setSliderDown(True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

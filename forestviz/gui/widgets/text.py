@@ -1,6 +1,7 @@
 """Text that is never read as markup."""
 
 import html
+import re
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
@@ -119,7 +120,8 @@ class Paragraph(QLabel):
         self.hide()
 
     def set_text(self, text: str) -> None:
-        self.setText(text)
+        # A name too long for a side panel would be clipped, so it gets places to break.
+        self.setText(re.sub(r"\S{26}(?=\S)", "\\g<0>\u200b", text) if self.objectName() else text)
         self.setVisible(bool(text))
 
 

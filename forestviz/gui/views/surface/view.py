@@ -12,19 +12,20 @@ from forestviz.analysis.subjects import trees_are_rivals
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import model_noun, painting_palette, row_name, target_text
+from forestviz.gui.phrases import model_noun, painting_palette
 from forestviz.gui.store import Watch
+from forestviz.gui.views.surface.hover import describe, quantity_name
 from forestviz.gui.views.surface.picker import AxisPicker
 from forestviz.gui.views.surface.points import MOST_POINTS, Points
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.widgets.boxes import Pane, boxed, column, row
-from forestviz.gui.widgets.controls import Chooser, Segments
+from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
 from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside, tip
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import number_text, plural, value_text
+from forestviz.table.wording import plural
 
 _MODES = {
     "typical": "Slice: other columns at their medians or commonest values",
@@ -62,7 +63,10 @@ class SurfaceView(Pane):
             under.setStretch(place, stretch)
         body, footer = row(self.y_picker, self.plot, spacing=0), row(self.mode, None, self.legend, spacing=0)
         footer.setAlignment(self.legend, CENTRE)
-        self.arrange((self.quantity, None, self.subject), column(body, under, footer, spacing=0))
+        self.fit_button = flat_button("Fit", "Undo the zoom (or double-click the plot)")
+        self.arrange(
+            (self.quantity, None, self.fit_button, self.subject), column(body, under, footer, spacing=0)
+        )
         self.image, self.curves = pg.ImageItem(axisOrder="row-major"), list[pg.PlotCurveItem]()
         self.plot.addItem(self.image)
         self.points, self.region = Points(self.plot), Region(self.plot)
@@ -72,6 +76,9 @@ class SurfaceView(Pane):
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
         self.plot.clicked.connect(self._click)
+        self.fit_button.clicked.connect(self._show_whole)
+        self.fit_button.hide()
+        self.plot.box.sigRangeChangedManually.connect(self.fit_button.show)
         self.plot.double_clicked.connect(self._show_whole)
         self.plot.box.sigRangeChangedManually.connect(self._refresh)
         self.plot.box.sigResized.connect(self._refresh)
@@ -105,16 +112,21 @@ class SurfaceView(Pane):
 
     def _click(self, point: QPointF) -> None:
         if self.painting is not None:
-            hit = self.plot.nearest(point, self.points.xs, self.points.ys)
-            table_rows = self.painting.scene.problem.table_rows
-            self._controller.select_row(None if hit is None else int(table_rows[self.points.rows[hit]]))
+            hit, table_rows = self._row_at(point), self.painting.scene.problem.table_rows
+            self._controller.select_row(None if hit is None else int(table_rows[hit]))
 
     def _show_whole(self) -> None:
         if self.painting is not None:
             x_range, y_range = self.painting.scene.usual_ranges()
-            self.plot.box.setRange(
-                xRange=x_range, yRange=self._y_range if self.painting.scene.y is None else y_range, padding=0
+            y_range = self._y_range if self.painting.scene.y is None else y_range
+            # Zooming stops well before floats run out of digits, or the data shrinks to a dot.
+            (x_least, x_most), (y_least, y_most) = (
+                (min(high - low, max((high - low) * 1e-6, abs(high) * 1e-13)), (high - low) * 1000)
+                for low, high in (x_range, y_range)
             )
+            self.plot.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
+            self.plot.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+            self.fit_button.hide()
             self._refresh()
 
     # Painting
@@ -149,7 +161,7 @@ class SurfaceView(Pane):
     def _show(self, run: Run, result: tuple[Painting, Palette, Array]) -> None:
         before, (painting, palette, pixels) = self.painting, result
         self.painting, scene, schema = painting, painting.scene, painting.scene.problem.schema
-        self._quantity = _quantity(run, painting)
+        self._quantity = quantity_name(run, painting)
         self.image.setVisible(scene.y is not None)
         self.image.setImage(pixels, autoLevels=False)
         (x0, x1), (y0, y1) = painting.x_range, painting.y_range
@@ -197,6 +209,7 @@ class SurfaceView(Pane):
         )
         margin = (high - low) * 0.05 or 1.0
         self._y_range = (low - margin * (1 if self._rug_free() else 4), high + margin)
+        self.plot.box.setLimits(minYRange=None, maxYRange=None)
         self.plot.box.setYRange(*self._y_range, padding=0)
 
     def _rug_free(self) -> bool:
@@ -236,34 +249,15 @@ class SurfaceView(Pane):
         if self._watch("region", scene, flow, node, str(self.plot.box.viewRange())):
             self.region.show(scene, flow, node)
 
+    def _row_at(self, point: QPointF) -> int | None:
+        hit = self.plot.nearest(point, self.points.xs, self.points.ys)
+        return None if hit is None else int(self.points.rows[hit])
+
     def _describe(self, point: QPointF) -> str:
-        if (painting := self.painting) is None:
-            return ""
-        scene, problem = painting.scene, painting.scene.problem
-        if (hit := self.plot.nearest(point, self.points.xs, self.points.ys)) is not None:
-            index = int(self.points.rows[hit])
-            shown = [feature for feature in (scene.x, scene.y) if feature is not None]
-            lines = [
-                f"{problem.schema[each].name}: {value_text(problem.schema[each], problem.values[index, each])}"
-                for each in shown
-            ]
-            return "\n".join(
-                [
-                    row_name(problem, index),
-                    *lines,
-                    f"{problem.question.target}: {target_text(problem, problem.targets[index])}",
-                ]
-            )
-        n_ys, n_xs, _ = painting.values.shape
-        cell = painting.values[
-            _cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)
-        ]
-        if not painting.shows_classes:
-            return f"{self._quantity}: {number_text(cell[0])}"
-        return "\n".join(
-            f"{problem.classes[label]}: {cell[label]:.0%}"
-            for label in np.argsort(-cell)[:6]
-            if cell[label] >= 0.005
+        return (
+            ""
+            if self.painting is None
+            else describe(self.painting, self._quantity, point, self._row_at(point))
         )
 
 
@@ -271,18 +265,6 @@ def _axes_of(scene: Scene) -> tuple[object, ...]:
     """While this stays the same, so does the zoom."""
     schema = scene.problem.schema
     return scene.problem.source, schema[scene.x], None if scene.y is None else schema[scene.y]
-
-
-def _cell(value: float, span: Range, count: int) -> int:
-    return int(np.clip((value - span[0]) / (span[1] - span[0]) * count, 0, count - 1))
-
-
-def _quantity(run: Run, painting: Painting) -> str:
-    if painting.subject == "disagreement":
-        return "dissenting share" if run.problem.classes else "spread of trees"
-    if painting.subject == "tree" and run.model.settings.learner == "gradient":
-        return "step"
-    return "probability" if run.problem.classes else run.problem.question.target
 
 
 def _paint(
@@ -296,4 +278,4 @@ def _paint(
 ) -> tuple[Painting, Palette, Array]:
     painting = paint_scene(run, scene, subject, tree, ranges or scene.usual_ranges(), size, cancel)
     palette = painting_palette(run, painting)
-    return painting, palette, palette.render(painting.values, 0.36)
+    return painting, palette, palette.render(painting.values, 0.32)

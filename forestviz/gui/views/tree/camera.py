@@ -1,7 +1,8 @@
 """From a layout's units to pixels.
 
 Cards keep a readable size at any zoom. What zooming changes is the room between them, from the whole tree in
-view (zoom 0) to every card at full size (zoom 1). Width and depth each have their own scale.
+view (zoom 0) to every card at full size (zoom 1). Width and depth shrink together, but each stops once
+it fits, so a wide tree keeps its whole depth in view for as long as it can.
 """
 
 import math
@@ -36,13 +37,18 @@ class Camera:
         level = min(max(self.view_height - _ABOVE - _BELOW, 1) / max(self.tree_depth, 1), _FULL_LEVEL)
         return max(slot, 1e-9), level
 
+    def _whole_way(self) -> float:
+        """The log of the magnification from zoom 0 to zoom 1."""
+        slot, level = self._fitted()
+        return max(math.log(_FULL_SLOT / slot), math.log(_FULL_LEVEL / level), 0.05)
+
     @property
     def slot(self) -> float:
-        return float(self._fitted()[0] ** (1 - self.zoom) * _FULL_SLOT**self.zoom)
+        return max(self._fitted()[0], _FULL_SLOT * math.exp((self.zoom - 1) * self._whole_way()))
 
     @property
     def level(self) -> float:
-        return float(self._fitted()[1] ** (1 - self.zoom) * _FULL_LEVEL**self.zoom)
+        return max(self._fitted()[1], _FULL_LEVEL * math.exp((self.zoom - 1) * self._whole_way()))
 
     @property
     def _middle(self) -> QPointF:
@@ -77,9 +83,7 @@ class Camera:
         )
 
     def zoomed(self, factor: float, pixel: QPointF) -> "Camera":
-        slot, level = self._fitted()
-        whole_way = max(math.log(_FULL_SLOT / slot), math.log(_FULL_LEVEL / level), 0.05)
-        zoom = min(max(self.zoom + math.log(factor) / whole_way, 0), 1)
+        zoom = min(max(self.zoom + math.log(factor) / self._whole_way(), 0), 1)
         return replace(self, zoom=zoom).holding(self.to_layout(pixel), pixel)
 
     def readable(self) -> "Camera":
@@ -89,7 +93,7 @@ class Camera:
             self._fitted(), (LEAST_SLOT, LEAST_LEVEL), (_FULL_SLOT, _FULL_LEVEL), strict=True
         ):
             if fitted < least:
-                zoom = max(zoom, math.log(least * 1.01 / fitted) / math.log(full / fitted))
+                zoom = max(zoom, 1 + math.log(least * 1.01 / full) / self._whole_way())
         return replace(self, zoom=zoom)
 
     def framing(self, view_width: float, view_height: float, tree_width: float, tree_depth: int) -> "Camera":

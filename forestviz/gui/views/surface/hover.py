@@ -1,0 +1,54 @@
+"""What the surface says about the place under the mouse."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from forestviz.analysis.run import Run
+from forestviz.analysis.scenes import Painting, Range
+from forestviz.gui.phrases import row_name, target_text
+from forestviz.table.schema import Kind
+from forestviz.table.wording import number_text, value_text
+
+
+def describe(painting: Painting, quantity: str, point: QPointF, row: int | None) -> str:
+    """The row whose point is there, or else the prediction."""
+    scene, problem = painting.scene, painting.scene.problem
+    if row is not None:
+        shown = [feature for feature in (scene.x, scene.y) if feature is not None]
+        lines = [
+            f"{problem.schema[each].name}: {value_text(problem.schema[each], problem.values[row, each])}"
+            for each in shown
+        ]
+        return "\n".join(
+            [
+                row_name(problem, row),
+                *lines,
+                f"{problem.question.target}: {target_text(problem, problem.targets[row])}",
+            ]
+        )
+    lines = []
+    for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
+        if feature is not None:
+            each = problem.schema[feature]
+            value = np.clip(round(place), 0, len(each.categories) - 1) if each.is_category else place
+            lines.append(
+                f"{each.name}: {value_text(each, round(value) if each.kind is Kind.DATE else value, 5)}"
+            )
+    n_ys, n_xs, _ = painting.values.shape
+    cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
+    if not painting.shows_classes:
+        return "\n".join([*lines, f"{quantity}: {number_text(cell[0])}"])
+    likely = [label for label in np.argsort(-cell)[:6] if cell[label] >= 0.005]
+    return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely])
+
+
+def _cell(value: float, span: Range, count: int) -> int:
+    return int(np.clip((value - span[0]) / (span[1] - span[0]) * count, 0, count - 1))
+
+
+def quantity_name(run: Run, painting: Painting) -> str:
+    if painting.subject == "disagreement":
+        return "dissenting share" if run.problem.classes else "spread of trees"
+    if painting.subject == "tree" and run.model.settings.learner == "gradient":
+        return "step"
+    return "probability" if run.problem.classes else run.problem.question.target
