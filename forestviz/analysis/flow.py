@@ -1,4 +1,4 @@
-"""The loaded rows, sent down one tree. Every count and label that the window shows of a tree comes from here."""
+"""The loaded rows, sent down one tree. Every count and label drawn on a tree comes from here."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -33,7 +33,7 @@ def histogram(
     cut: float | None = None,
     sides: Array | None = None,
 ) -> Histogram:
-    """`cut` is a threshold to put between two bars. `sides` is each row's branch, 0 or 1, to group categories by."""
+    """`cut` is a threshold to put between two bars. `sides` groups categories by each row's branch."""
     known = values >= 0 if column.is_category else ~np.isnan(values)
     values, targets, weights = values[known], targets[known], weights[known]
     if not len(values):

@@ -22,7 +22,7 @@ def trees_are_rivals(model: Model) -> bool:
 
 
 def disagreement(model: Model) -> Model:
-    """For classes, the share of the vote that the winner does not get. For numbers, the trees' standard deviation."""
+    """The share of the vote that the winning class does not get, or the trees' standard deviation."""
     if model.classes:
         return _Dissent(model.settings, model.schema, model.classes, model.trees, model.says)
     centre = model.trees[0].output(0)[0]  # Squares of centred values lose no digits to a large offset.

@@ -31,7 +31,7 @@ def is_warm() -> bool:
 def warm_up(cancel: Cancel) -> None:
     """If the helper fails, kernels compile on first use instead."""
     root = str(Path(__file__).parents[2])
-    script = f"import sys; sys.path.insert(0, {root!r}); from {__name__} import use_every_kernel; use_every_kernel()"
+    script = f"import sys; sys.path.insert(0, {root!r}); import {__name__} as this; this.use_every_kernel()"
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as helper:
         try:
             while helper.poll() is None:

@@ -28,7 +28,7 @@ SHADES = 64
 
 @cache
 def class_colours(n_classes: int) -> Array:
-    """RGB of shape (classes, 3). Past six, each is the colour farthest from the others for any kind of sight."""
+    """RGB of shape (classes, 3). Past six, each is the farthest from the others in any kind of sight."""
     chosen = [_ORANGE, _BLUE] if n_classes == 2 else [_ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY][:n_classes]
     if n_classes > len(chosen):
         grid = np.stack(np.meshgrid(*[np.linspace(20, 236, 16).round()] * 3), axis=-1).reshape(-1, 3)
@@ -105,7 +105,7 @@ class Palette:
         return self.shade(int(self.shades(np.array(value))))
 
     def render(self, values: Array, strength: float) -> Array:
-        """RGB pixels for a surface. A class's colour deepens, up to `strength`, with its lead over the next."""
+        """RGB pixels for a surface. A class's colour deepens to `strength` with its lead over the next."""
         if not self.classes:
             return np.asarray(self.table[self.shades(values[..., 0])])
         winner, best, second = np.zeros(values.shape[:2], np.intp), values[..., 0], np.zeros(values.shape[:2])

@@ -81,7 +81,8 @@ def tree_name(model: Model, index: int, of_total: bool = False) -> str:
         return "Tree"
     total = f" of {len(model.trees) // model.trees_per_round:,}" * of_total
     if isinstance(model, Boosted) and model.trees_per_round > 1:
-        return f"Round {index // model.trees_per_round + 1:,}{total}, tree for {model.classes[model.class_of(index)]}"
+        label = model.classes[model.class_of(index)]
+        return f"Round {index // model.trees_per_round + 1:,}{total}, tree for {label}"
     return f"Tree {index + 1:,}{total}"
 
 

@@ -11,9 +11,9 @@ from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.crashes import CrashHook
 from forestviz.gui.page import ModelPage
-from forestviz.gui.panels.data import DataPanel
+from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.inspector.panel import Inspector
-from forestviz.gui.panels.model import ModelPanel
+from forestviz.gui.panels.model.panel import ModelPanel
 from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import StatusBar
 from forestviz.gui.store import Store

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from sklearn.base import is_classifier
 
 import forestviz as fv
-from forestviz.gui.panels.columns import ROW_HEIGHT
+from forestviz.gui.panels.data.columns import ROW_HEIGHT
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.resources import DATA
 from forestviz.table.samples import SAMPLES

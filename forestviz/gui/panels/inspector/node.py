@@ -133,9 +133,9 @@ def _gist(flow: Flow, model: Model, node: int) -> str:
     if not summary.weight:
         return "No training row takes this branch, so it predicts as its parent does."
     if not flow.kept.is_leaf(node):
-        gist = f"Divides {amount} between {plural(len(tree.children(node)), 'branch', 'branches')} by {flow.column_name(node)}."
+        gist = f"Divides {amount} between {len(tree.children(node)):,} branches by {flow.column_name(node)}."
         if tree.nodes["missing"][node] == SPREAD and summary.n_missing:
-            gist += f" The value is missing in {plural(summary.n_missing, 'row')}, shared out by the branches' weights."
+            gist += f" The branches share the {plural(summary.n_missing, 'row')} without a value."
         if (
             flow.kept.grown is not None
             and flow.kept.grown.nodes["first_child"][node] != tree.nodes["first_child"][node]

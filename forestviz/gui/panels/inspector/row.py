@@ -49,9 +49,8 @@ class RowPage(QWidget):
         )
         self.title.set_text(row_name(problem, row))
         answer = target_text(problem, said) if problem.classes else number_text(said)
-        self.gist.set_text(
-            f"Its {problem.question.target} is {target_text(problem, actual)}. The {model_noun(model)} says {answer}, {verdict}."
-        )
+        fact = f"Its {problem.question.target} is {target_text(problem, actual)}."
+        self.gist.set_text(f"{fact} The {model_noun(model)} says {answer}, {verdict}.")
         labels = [
             label
             for label in np.argsort(-prediction, kind="stable")[:_MOST_CLASSES]

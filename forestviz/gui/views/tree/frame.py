@@ -86,7 +86,7 @@ class Frame:
         )
 
     def hit(self, point: QPointF) -> tuple[int, bool] | None:
-        """The position under the mouse, and whether on its handle. A branch stands for the node it leads to."""
+        """The position under the mouse, and whether on its handle. A branch stands for its node."""
         for place, (_, box) in self.detailed.items():
             if (handle := self.handle(place)) is not None and handle.contains(point):
                 return place, True

@@ -190,9 +190,8 @@ class TreeView(Pane):
 
         self.canvas.found_feature = feature = self._sought(flow)
         if feature is not None:
-            self.details.set_text(
-                f"{plural(len(_splits_on(flow, feature)), 'split')} on {flow.problem.schema[feature].name}. Enter goes to the next."
-            )
+            splits = plural(len(_splits_on(flow, feature)), "split")
+            self.details.set_text(f"{splits} on {flow.problem.schema[feature].name}. Enter goes to the next.")
         else:
             self.details.set_text("No column has that name." if self.finder.text() else _describe(flow))
         self.canvas.update()
@@ -237,5 +236,6 @@ def _describe(flow: Flow) -> str:
     root, size = flow.summary(0), plural(flow.kept.n_nodes, "node")
     size += f", {flow.n_pruned:,} pruned away" * bool(flow.n_pruned)
     if flow.draws_rows:
-        return f"{size} · {plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}, {root.n_unused:,} {flow.unused_name}"
+        draws = f"{plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}"
+        return f"{size} · {draws}, {root.n_unused:,} {flow.unused_name}"
     return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (flow.unit != "row")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.panels.columns import ColumnList
+from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from forestviz.gui.controller import Controller
-from forestviz.gui.panels.fields import parse_value, slider_position
+from forestviz.gui.panels.model.fields import parse_value, slider_position
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button

@@ -1,0 +1,1 @@
+"""The table: target, task, columns and test share."""
