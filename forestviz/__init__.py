@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-# Each name is imported on first use, so that the window opens without scikit-learn and scripts run without Qt.
+# Each name is imported on first use, so the window opens without scikit-learn and scripts run without Qt.
 _HOMES = {
     "DataError": "errors",
     "SettingError": "errors",

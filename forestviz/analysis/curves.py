@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from forestviz.analysis.problem import Problem
+from forestviz.kernels import losses as kernel
 from forestviz.kernels.records import Array
 from forestviz.learn.forest import Bags, Forest
 from forestviz.learn.metrics import loss_sums, means
@@ -12,10 +13,9 @@ from forestviz.learn.model import Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.single import COST_STEPS
-from forestviz.learn.workers import Cancel
+from forestviz.learn.workers import Cancel, in_order
 
 ROLES = TRAINING, OUT_OF_BAG, VALIDATION, TEST = ("training", "out of bag", "validation", "test")
-_TRAINING, _OUT_OF_BAG, _VALIDATION, _TEST = range(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,8 @@ class Scorer:
 
     def __init__(self, problem: Problem, settings: Settings, cancel: Cancel) -> None:
         self._problem, self._settings, self._cancel = problem, settings, cancel
-        self._groups = np.full(len(problem.targets), _TEST, np.uint8)
-        self._groups[: problem.n_training] = problem.training.validation_mask(settings) * _VALIDATION
+        self._groups = np.full(len(problem.targets), kernel.TEST, np.uint8)
+        self._groups[: problem.n_training] = problem.training.validation_mask(settings) * kernel.VALIDATION
         self._whole: list[Array] = []
         self._own: list[Array] = []
 
@@ -58,9 +58,9 @@ class Scorer:
             return
         if not self._whole:
             self._tally = model.tally(self._problem.values)
-        self._whole.append(means(self._sums(self._tally.catch_up(model).prediction())))
+        self._whole.append(self._losses(self._tally.catch_up(model).prediction()))
         if self._settings.learner == "adaboost":
-            self._own.append(means(self._sums(model.trees[-1].predict(self._problem.values))))
+            self._own.append(self._losses(model.trees[-1].predict(self._problem.values)))
 
     def curves(self, model: Model) -> Curves:
         if self._settings.learner == "tree":
@@ -76,56 +76,40 @@ class Scorer:
         else:
             guess = np.array([training.targets @ training.weights])
         guess = guess / training.weights.sum()
-        score = means(self._sums(np.tile(guess, (len(problem.targets), 1))))
-        score[_OUT_OF_BAG] = score[_TRAINING]
+        score = self._losses(np.tile(guess, (len(problem.targets), 1)))
+        score[kernel.OUT_OF_BAG] = score[kernel.TRAINING]
         return guess, _last(_by_role([score]))
 
-    def _sums(self, predictions: Array, groups: Array | None = None, weights: Array | None = None) -> Array:
+    def _losses(self, predictions: Array) -> Array:
         problem = self._problem
-        groups, weights = (
-            self._groups if groups is None else groups,
-            problem.weights if weights is None else weights,
-        )
-        return loss_sums(
-            predictions, problem.targets[: len(predictions)], weights, bool(problem.classes), groups
+        return means(
+            loss_sums(predictions, problem.targets, problem.weights, bool(problem.classes), self._groups)
         )
 
     def _follow_forest(self, model: Forest) -> None:
-        problem, n = self._problem, self._problem.n_training
-        if not self._whole:
-            self._totals, self._out_totals = (
-                np.zeros((len(problem.targets), model.width)),
-                np.zeros((n, model.width)),
-            )
-            self._out_counts, self._bags = np.zeros(n), Bags(problem.training, self._settings)
-        index = len(self._whole)
-        own = np.zeros_like(self._totals)
-        model.trees[index].add_to(own, problem.values, vote=model.votes)
-        left_out = self._bags[index].draws == 0
-        groups = self._groups.copy()
-        groups[:n] = left_out
-        sums = self._sums(own, groups)
-        sums[_TRAINING] += sums[_OUT_OF_BAG]
-        self._own.append(means(sums))
-
-        self._totals += own
-        self._out_totals += own[:n] * left_out[:, None]
-        self._out_counts += left_out
-        sums = self._sums(self._totals / (index + 1))
-        voted = problem.training.weights * (self._out_counts > 0)
-        sums[_OUT_OF_BAG] = self._sums(
-            self._out_totals / np.maximum(self._out_counts, 1)[:, None], weights=voted
-        )[0]
-        self._whole.append(means(sums))
+        problem, index = self._problem, len(self._whole)
+        if not index:
+            self._bags, n = Bags(problem.training, self._settings), problem.n_training
+            latest, totals = np.zeros((2, len(problem.targets), model.width))
+            self._votes = kernel.Votes(latest, totals, np.zeros((n, model.width)), np.zeros(n))
+        model.trees[index].add_to(self._votes.latest, problem.values, vote=model.votes)
+        own, whole = np.zeros((2, len(ROLES), 3))
+        rows = (self._bags[index].draws, problem.targets, problem.weights)
+        kernel.count_tree(self._votes, index + 1, *rows, bool(problem.classes), own, whole)
+        self._own.append(means(own))
+        self._whole.append(means(whole))
 
     def _by_size(self, model: Model) -> Curves:
         grown = model.trees[0].grown or model.trees[0]
         costs = collapse_costs(grown)
-        leaves, losses = [], []
-        for step in cost_steps(grown, costs, COST_STEPS)[::-1]:
+
+        def measure(step: float) -> tuple[int, Array]:
             self._cancel.check()
             pruned = prune_by_cost(grown, step, costs)
-            leaves.append(pruned.n_leaves)
-            losses.append(means(self._sums(pruned.predict(self._problem.values))))
-        score = means(self._sums(model.predict(self._problem.values)))
-        return Curves(np.array(leaves), _by_role(losses), _last(_by_role([score])))
+            return pruned.n_leaves, self._losses(pruned.predict(self._problem.values))
+
+        leaves, losses = zip(
+            *in_order(measure, cost_steps(grown, costs, COST_STEPS)[::-1].tolist()), strict=True
+        )
+        score = self._losses(model.predict(self._problem.values))
+        return Curves(np.array(leaves), _by_role(list(losses)), _last(_by_role([score])))

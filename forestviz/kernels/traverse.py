@@ -6,17 +6,18 @@ from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.records import CUT, LEAF, MASK_BITS, SPREAD, STOP, SUBSET, Array, Outputs, Record
 
 BLOCK = 256
+_STOPPED = 2**32 - 1
 
 
 @inner
 def branch_for(node: Record, listed: Array, value: float) -> int:
     """The branch that an encoded value takes, or SPREAD or STOP."""
-    is_cut = (node.kind == CUT) & (value == value)
-    is_mask = (node.kind == SUBSET) & (node.threshold >= 0)
-    if is_cut | is_mask:  # Both answers are worked out, since which one applies is unpredictable.
-        mask = int(node.threshold if is_mask else 0.0)
-        bit = int(value if (value >= 0) & (value < MASK_BITS) else float(MASK_BITS))
-        return (is_cut & (value > node.threshold)) | (is_mask & (mask >> bit ^ node.missing))
+    has_list = node.threshold * (node.kind - CUT) < 0
+    if value == value and node.kind <= SUBSET and not has_list:
+        # A cut or a mask. Both answers are worked out, since which of the two it is cannot be predicted.
+        is_cut, mask = node.kind == CUT, np.int64(np.fmin(np.fmax(node.threshold, 0.0), 2.0**MASK_BITS))
+        bit = np.int64(np.fmax(np.fmin(value, 63.0), -1.0)) & 63  # An unseen value gets an empty bit.
+        return int((is_cut & (value > node.threshold)) | ((mask >> bit ^ node.missing) & (1 - is_cut)))
     if node.kind != CUT and value >= 0:
         category = int(value)
         if node.kind != SUBSET:
@@ -49,22 +50,22 @@ def descend(nodes: Array, listed: Array, values: Array, rows: Array, at: Array, 
     """
     n_spread = 0
     for start in range(0, len(rows), len(moving)):
-        n_moving = 0
-        for i in range(start, min(start + len(moving), len(rows))):
-            moving[np.uint64(n_moving)] = i
-            n_moving += nodes[at[np.uint64(i)]].kind != LEAF
+        n_moving = min(len(moving), len(rows) - start)
+        for place in range(n_moving):
+            moving[place] = start + place
         while n_moving:
             n_before, n_moving = n_moving, 0
             for place in range(n_before):
+                i = moving[np.uint64(n_moving)] = moving[place]
+                n_moving += (i != _STOPPED) and nodes[at[i]].kind != LEAF
+            for place in range(n_moving):
                 i = moving[place]
                 node = nodes[at[i]]
                 branch = branch_for(node, listed, values[rows[i], np.uint32(node.feature)])
-                if branch < 0:
-                    n_spread += branch == SPREAD
-                    continue
-                at[i] = node.first_child + branch
-                moving[np.uint64(n_moving)] = i
-                n_moving += nodes[at[i]].kind != LEAF
+                if branch >= 0:
+                    at[i] = node.first_child + branch
+                else:
+                    n_spread, moving[place] = n_spread + (branch == SPREAD), _STOPPED
     return n_spread
 
 

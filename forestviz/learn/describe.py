@@ -34,16 +34,21 @@ def branch_texts(
             texts[missing] += " or missing"
         return texts
 
-    listed = np.flatnonzero(tree.branches(node, np.arange(len(column.categories))) != missing)
-    named = list_text([column.categories[code] for code in listed], most)
-    if here is None:
-        rest = "any other or missing"
-    else:
-        others = np.setdiff1d(here[here >= 0].astype(np.intp), listed)
-        cases = [list_text([column.categories[code] for code in others], most)] * bool(len(others))
-        rest = " or ".join(
-            cases + ["unseen"] * bool((here < 0).any()) + ["missing"] * bool(np.isnan(here).any())
-        )
+    is_listed = tree.branches(node, np.arange(len(column.categories))) != missing
+    counts = np.bincount(
+        np.empty(0, int) if here is None else here[here >= 0].astype(int), minlength=len(is_listed)
+    )
+    commonest = np.argsort(-counts, kind="stable")  # These are named first, in case the list is cut short.
+    named = list_text([column.categories[code] for code in commonest[is_listed[commonest]]], most)
+    rest = "any other or missing"
+    if here is not None:
+        others = [column.categories[code] for code in commonest[(~is_listed & (counts > 0))[commonest]]]
+        cases = [
+            (list_text(others, most), others),
+            ("unseen", (here < 0).any()),
+            ("missing", np.isnan(here).any()),
+        ]
+        rest = " or ".join(text for text, occurs in cases if occurs)
     return [named, rest or "any other"] if missing == LAST else [rest or "any other", named]
 
 

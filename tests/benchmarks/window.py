@@ -1,6 +1,6 @@
 """How long the window keeps the user waiting: stalls during a large fit, and frames of a large tree.
 
-Usage: python tests/benchmarks/window.py [--rows 100000]
+Usage: python tests/benchmarks/window.py [--rows 120000]
 """
 
 import argparse
@@ -48,7 +48,7 @@ def pan(canvas):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--rows", type=int, default=120_000)
     table = table_of(parser.parse_args().rows)
     window = fv.explore()
     gaps_until(lambda: window.idle)
@@ -68,16 +68,13 @@ def main():
 
     canvas = window.page.tree.canvas
     window.page.tree.whole.click()
-    print(
-        f"Showing all {window.store.state.flow.tree.n_nodes:,} nodes: {gaps_until(lambda: window.idle).sum():.0f} ms"
-    )
+    waited = gaps_until(lambda: window.idle).sum()
+    print(f"Showing all {window.store.state.flow.tree.n_nodes:,} nodes: {waited:.0f} ms")
     for magnification in (1, 1.5, 10, 100, 1000):
         canvas.fit()
         canvas.zoom(magnification, QPointF(400, 140))
         frames = pan(canvas)
-        print(
-            f"  panning at {magnification}x: median {np.median(frames):.1f} ms a frame, worst {max(frames):.1f}"
-        )
+        print(f"  panning at {magnification}x: median {np.median(frames):.1f} ms, worst {max(frames):.1f}")
     window.close()
 
 

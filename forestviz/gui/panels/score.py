@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
+from forestviz.analysis.run import Run
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.phrases import metric_of, short_number
@@ -46,4 +47,13 @@ class ScorePanel(QWidget):
         guess = f"“{classes[run.guess.argmax()]}”" if classes else short_number(run.guess[0])
         self.guess_name.set_text("Class shares" if classes and not metric.is_rate else f"Always {guess}")
         self.guess.set_text(metric.text(metric.of(run.guess_score[role])))
-        self.note.set_text(run.model.note)
+        self.note.set_text(run.model.note or _weight_note(run))
+
+
+def _weight_note(run: Run) -> str:
+    usual = run.problem.training.weights.mean()
+    if run.model.settings.algorithm != "c45" or usual > 0.5:
+        return ""
+    return (
+        f"C4.5's minimum per leaf counts weight, and a row here weighs only {short_number(usual)} on average."
+    )
