@@ -48,9 +48,7 @@ class Flow:
         self.kept = model.trees[index]
         self.tree = regrafted(self.kept) if show_pruned else self.kept
         self.order, self.parents, self.depths, self.sizes = self.tree.structure()
-        self.is_pruned = (
-            self.kept.structure().sizes < 0 if show_pruned else np.zeros(len(self.sizes), np.bool_)
-        )
+        self.is_pruned = (self.kept.structure().sizes if show_pruned else self.sizes) < 0
         self.places = np.zeros(len(self.sizes), np.intp)  # In `order`, where a subtree is one stretch.
         self.places[self.order] = np.arange(len(self.order))
         self.n_pruned = len((self.kept.grown or self.kept).nodes) - self.kept.n_nodes
@@ -63,14 +61,12 @@ class Flow:
         landing = self.tree.route(problem.values)
         ends = self.places[landing.nodes]
         by_end = np.argsort(ends)
-        self._rows, self._shares = (
-            landing.rows[by_end],
-            landing.shares[by_end] if len(landing.shares) else None,
-        )
+        self._rows = landing.rows[by_end]
+        self._shares = landing.shares[by_end] if len(landing.shares) else None
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=len(self.order)))])
         self.means = self._node_means()
         self._summaries: dict[int, Summary] = {}
-        n_entries = self._starts[self.places + np.maximum(self.sizes, 0)] - self._starts[self.places]
+        n_entries = self._by_subtree(self._starts)
         slow = np.flatnonzero(n_entries > _SLOW_ROWS)
         for node in slow[np.argsort(-n_entries[slow])][:_MOST_PREPARED]:
             cancel.check()
@@ -103,9 +99,11 @@ class Flow:
             return np.asarray(self.tree.amounts[nodes["value_start"]])
         weighted = np.append(self.sample.weights * self.sample.targets, np.zeros(self.problem.n_test))
         sums = np.concatenate([[0], np.cumsum(weighted[self._rows])])[self._starts]
-        return np.asarray(
-            (sums[self.places + np.maximum(self.sizes, 0)] - sums[self.places]) / nodes["weight"]
-        )
+        return np.asarray(self._by_subtree(sums) / nodes["weight"])
+
+    def _by_subtree(self, running_total: Array) -> Array:
+        """From a running total along `order` to each node's total over its subtree."""
+        return np.asarray(running_total[self.places + np.maximum(self.sizes, 0)] - running_total[self.places])
 
     def rows_at(self, node: int) -> tuple[Array, Array]:
         """The distinct rows that reach the node, and the share of each that does."""
@@ -132,6 +130,8 @@ class Flow:
         weight, n_classes = float(weights.sum()), len(tree.classes)
         mean = float((weights * targets).sum() / weight) if weight else float(self.means[node])
 
+        class_weights = np.bincount(targets.astype(np.intp), weights, n_classes) if n_classes else np.empty(0)
+
         test_error = np.nan
         if len(test_rows) and not self.fits_residuals:
             actual = problem.targets[test_rows]
@@ -154,9 +154,7 @@ class Flow:
             ]
         return Summary(
             weight=weight,
-            class_weights=np.bincount(targets.astype(np.intp), weights, n_classes)
-            if n_classes
-            else np.empty(0),
+            class_weights=class_weights,
             mean=mean,
             deviation=float(np.sqrt((weights * np.square(targets - mean)).sum() / (weight or 1))),
             draws=float((sample.draws[rows] * shares[is_used]).sum()),

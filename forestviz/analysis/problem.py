@@ -151,9 +151,6 @@ def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) 
 def _class_notices(targets: Array, classes: tuple[str, ...]) -> list[str]:
     if len(classes) == 1:
         return [f"Every row is “{classes[0]}”, so there is nothing to tell apart."]
-    lone = (
-        [f"“{classes[label]}”" for label in np.flatnonzero(np.bincount(targets.astype(np.intp)) == 1)]
-        if classes
-        else []
-    )
+    sizes = np.bincount(targets.astype(np.intp)) if classes else np.empty(0)
+    lone = [f"“{name}”" for name, size in zip(classes, sizes, strict=False) if size == 1]
     return [f"Only one row, which is kept for training: {list_text(lone, 3)}."] if lone else []

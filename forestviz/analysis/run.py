@@ -36,21 +36,19 @@ class Run:
 def run_fit(problem: Problem, settings: Settings, cancel: Cancel) -> Iterator[Run]:
     started = reported = time.perf_counter()
     scorer = Scorer(problem, settings.checked(), cancel)
-    baseline, axes = scorer.baseline(), None
+    baseline = scorer.baseline()
 
-    def record(model: Model, finished: bool) -> Run:
-        nonlocal axes
-        if axes is None or n_recorded < AXIS_TREES:
-            axes = telling_axes(problem, model)
-        return Run(
-            problem, model, scorer.curves(model), *baseline, axes, time.perf_counter() - started, finished
-        )
+    def record(model: Model, earlier: Run | None, finished: bool) -> Run:
+        is_settled = earlier is not None and len(earlier.model.trees) >= AXIS_TREES
+        axes = earlier.axes if earlier is not None and is_settled else telling_axes(problem, model)
+        curves = scorer.curves(model)
+        return Run(problem, model, curves, *baseline, axes, time.perf_counter() - started, finished)
 
-    n_recorded = 0
+    latest = None
     with closing(fit_in_steps(problem.training, settings, cancel)) as models:
         for model in models:
             scorer.follow(model)
             if time.perf_counter() - reported > _PAUSE and settings.learner != "tree":
-                yield record(model, False)
-                reported, n_recorded = time.perf_counter(), len(model.trees)
-    yield record(model, True)
+                yield (latest := record(model, latest, False))
+                reported = time.perf_counter()
+    yield record(model, latest, True)

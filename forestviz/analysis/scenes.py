@@ -46,6 +46,11 @@ class Scene:
         mode = "typical" if not has_others or (choice.mode == "row" and row is None) else choice.mode
         return cls(run.problem, schema.position(x), None if y is None else schema.position(y), mode, row)
 
+    @property
+    def axes(self) -> tuple[str, str | None]:
+        schema = self.problem.schema
+        return schema[self.x].name, None if self.y is None else schema[self.y].name
+
     def usual_ranges(self) -> tuple[Range, Range]:
         return usual_range(self.problem, self.x), (0.0, 1.0) if self.y is None else usual_range(
             self.problem, self.y

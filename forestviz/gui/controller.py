@@ -61,11 +61,8 @@ class Controller(QObject):
             self._after_compiling()
 
     def _take_table(self, settings: Settings | None, problem: Problem) -> None:
-        self.store.update(
-            selection=Selection(),
-            surface=SurfaceChoice(),
-            settings=settings or self._settings_for(problem.question),
-        )
+        settings = settings or self._settings_for(problem.question)
+        self.store.update(selection=Selection(), surface=SurfaceChoice(), settings=settings)
         self._take_problem(True, problem)
 
     def ask(self, **changes: Any) -> None:
@@ -78,18 +75,23 @@ class Controller(QObject):
             weight = None if question.weight == question.target else question.weight
             classify = source.traits[question.target].is_classes
             question = replace(question, classify=classify, weight=weight)
-        self._loading.submit(
-            lambda cancel: prepare(source, question), partial(self._take_problem, state.train_on_change)
-        )
+        self._prepare(source, question, then_train=state.train_on_change)
+
+    def _prepare(self, source: Source, question: Question, then_train: bool) -> None:
+        self._loading.submit(lambda _: prepare(source, question), partial(self._take_problem, then_train))
         self.store.update(question=question, activity="Preparing the table…", progress=None, error="")
 
     def _take_problem(self, then_train: bool, problem: Problem) -> None:
-        settings = self.store.state.settings
-        before = self.store.state.problem
+        before, settings = self.store.state.problem, self.store.state.settings
+        if (
+            before is not None
+            and before.source is problem.source
+            and before.question.target != problem.question.target
+        ):
+            settings = _for_any_target(settings)
+            self.choose_surface(axes=None)
         if settings.classify != problem.question.classify:
             settings = self._settings_for(problem.question)
-        elif before is not None and before.source is problem.source and before.classes != problem.classes:
-            settings = _for_any_target(settings)
         self._training.cancel()
         self.store.update(problem=problem, question=problem.question, settings=settings)
         if then_train:
@@ -138,11 +140,10 @@ class Controller(QObject):
 
     def train(self) -> None:
         state = self.store.state
-        if state.problem is None:
+        if state.problem is None or state.question is None:
             return
-        if state.problem.question != state.question:  # Still being prepared.
-            source, question = state.problem.source, state.question or state.problem.question
-            self._loading.submit(lambda cancel: prepare(source, question), partial(self._take_problem, True))
+        if state.problem.question != state.question:  # It is still being prepared.
+            self._prepare(state.problem.source, state.question, then_train=True)
             return
         self._training.submit(partial(run_fit, state.problem, state.settings), self._take_run)
         self.store.update(activity="Training…", progress=None, error="")
@@ -150,16 +151,15 @@ class Controller(QObject):
     def _take_run(self, run: Run) -> None:
         state, total = self.store.state, run.model.settings.n_estimators
         if not run.finished:
-            done = (
-                f"{run.n_rounds:,} of {plural(total, 'tree' if run.model.trees_per_round == 1 else 'round')}"
-            )
+            noun = "tree" if run.model.trees_per_round == 1 else "round"
+            done = f"{run.n_rounds:,} of {plural(total, noun)}"
             self.store.update(run=run, activity=f"Training: {done}", progress=run.n_rounds / total)
             return
         self._last_finished = run
-        is_quick = run.seconds < _QUICK_SECONDS
-        self.store.update(
-            run=run, train_on_change=state.train_on_change if self._user_chose_when else is_quick
-        )
+        on_change = state.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
+        # The first model chooses the surface's columns. Later ones keep them, so that they can be compared.
+        axes = state.surface.axes or (None if run.axes[1] is None else run.axes)
+        self.store.update(run=run, train_on_change=on_change, surface=replace(state.surface, axes=axes))
 
     def _restore_model(self) -> None:
         self.store.update(run=self._last_finished or self.store.state.run)

@@ -24,9 +24,8 @@ def grid_rows(painting, background):
 
 def assert_shows(painting, predict, background):
     predicted = predict(grid_rows(painting, background)).reshape(painting.values.shape)
-    assert (
-        np.isclose(painting.values, predicted).mean() > 0.999
-    )  # A cell's middle may round to either side of a cut.
+    # A cell's middle may round to either side of a cut.
+    assert np.isclose(painting.values, predicted).mean() > 0.999
 
 
 def test_a_thumbnail_or_a_dot_opens_its_tree(penguins):
@@ -117,6 +116,8 @@ def test_zooming_the_surface_repaints_it_at_full_resolution_and_survives_trainin
     penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(2).center())
     penguins.click(penguins.canvas, penguins.card((1,)).center())
     penguins.set("n_estimators", "60")
+    penguins.pick(penguins.window.model.learner, "AdaBoost")
+    assert penguins.state.run.axes != zoomed.scene.axes
     assert surface.painting is not zoomed
     assert surface.painting.x_range == zoomed.x_range
     assert (penguins.state.flow.index, penguins.state.selection.path) == (2, (1,))
@@ -126,7 +127,7 @@ def test_zooming_the_surface_repaints_it_at_full_resolution_and_survives_trainin
 
 def test_with_one_column_the_surface_is_a_curve(open_window):
     app = open_window(fv.read_table(DATA / "auto_mpg.csv")[["weight", "mpg"]])
-    (curve,) = app.surface.curves
+    (curve,) = app.surface.curves.lines
     assert not app.surface.image.isVisible()
     assert_shows(app.surface.painting, app.state.run.model.predict, app.state.problem.typical)
     np.testing.assert_array_equal(curve.getData()[1], app.surface.painting.values.ravel())
@@ -152,6 +153,14 @@ def test_adaboost_plots_each_rounds_weighted_error_and_say(open_window):
     np.testing.assert_allclose(app.error.dots.getData()[1], model.errors)
     heights = app.error.says.opts["height"]
     np.testing.assert_allclose(heights / heights.max(), np.array(model.says) / max(model.says))
+
+
+def test_adaboost_for_numbers_plots_its_weighted_loss_on_an_axis_of_its_own(open_window):
+    app = open_window(DATA / "concrete.csv", model=fv.AdaBoostRegressor(12, random_state=0))
+    axis = app.error.plot.right_axis
+    assert axis.isVisible()
+    np.testing.assert_allclose(app.error.dots.getData()[1] / axis.stretch, app.state.run.model.errors)
+    assert axis.tickStrings([0.25 * axis.stretch], 1, 1) == ["25%"]
 
 
 def test_boosting_many_classes_names_each_trees_round_and_class(open_window):

@@ -10,16 +10,19 @@ from forestviz.analysis.run import Run
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.phrases import METRIC_NAMES, metric_of, model_noun, tree_name, tree_scores
-from forestviz.gui.state import WEIGHTED, State
+from forestviz.gui.state import State
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Line
+from forestviz.kernels.records import Array
 from forestviz.table.wording import number_text, plural
 
 _SAY_HEIGHT = 0.25  # Of the plot, for the largest say.
+_MOST_LINEAR_LEAVES = 30
+_X_TITLES = {"tree": "Leaves, as the grown tree is pruned back", "adaboost": "Rounds", "gradient": "Rounds"}
 
 
 def _pens() -> dict[str, QPen]:
@@ -35,15 +38,10 @@ class ErrorView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Error")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self.plot, self.legend, self.x_title = (
-            Plot("Error curves", self._describe),
-            Legend(),
-            Line(size=12, align=CENTRE),
-        )
-        self.metric_chooser, self.measure = (
-            Chooser("The measure of error"),
-            Chooser("The rows on which each tree is scored"),
-        )
+        self.plot = Plot("Error curves", self._describe)
+        self.legend, self.x_title = Legend(), Line(size=12, align=CENTRE)
+        self.metric_chooser = Chooser("The measure of error")
+        self.measure = Chooser("The rows on which each tree is scored")
         self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
         self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=QColor("#D7E2FB"), pen=pg.mkPen(None))
         self.dots = pg.ScatterPlotItem(size=4.5, pen=None, brush=QColor(140, 148, 165, 170))
@@ -60,6 +58,7 @@ class ErrorView(Pane):
         self.metric_chooser.chosen.connect(self._choose_metric)
         self.measure.chosen.connect(self._choose_measure)
         self._whole = ((0.0, 1.0), (0.0, 1.0))
+        self._xs = self._heights = np.empty(0)  # Of each step, and of each tree's mark.
         self._store.changed.connect(self._refresh)
         self._refresh()
 
@@ -82,50 +81,51 @@ class ErrorView(Pane):
             self._mark(state, state.run)
 
     def _draw(self, state: State, run: Run) -> None:
-        metric, curves, settings = metric_of(state), run.curves, run.model.settings
-        is_single = settings.learner == "tree"
-        by_log = is_single and curves.steps[-1] > 30
-        xs = np.log10(curves.steps) if by_log else curves.steps
+        metric, curves, learner = metric_of(state), run.curves, run.model.settings.learner
+        self.plot.x_axis.logMode = learner == "tree" and curves.steps[-1] > _MOST_LINEAR_LEAVES
+        self._xs = self._to_x(curves.steps)
+        heights = {role: metric.of(losses) for role, losses in curves.whole.items()}
         for role, line in self.lines.items():
-            line.setData(*((xs, metric.of(curves.whole[role])) if role in curves.whole else ([], [])))
-        keys = [Key(role, pen.color(), pen) for role, pen in _pens().items() if role in curves.whole][::-1]
-        heights = [metric.of(losses) for losses in curves.whole.values()]
+            line.setData(*((self._xs, heights[role]) if role in heights else ([], [])))
+        keys = [Key(role, pen.color(), pen) for role, pen in _pens().items() if role in heights][::-1]
 
-        # AdaBoost's weighted error is a rate, so it shares the axis only with another rate.
-        measure = state.shown_measure
-        if measure == WEIGHTED and not metric.is_rate:
-            measure = state.tree_measures[1]
-        if measure:
-            heights.append(
-                tree_scores(state, run)[0] if measure == WEIGHTED else metric.of(curves.own[measure])
-            )
-            keys.append(Key("each tree", QColor(150, 157, 172)))
+        # AdaBoost's weighted error is a rate. Beside another measure it has its own axis, on the right.
+        scores, own_metric, _ = tree_scores(state, run)
+        stands_apart = own_metric.is_rate and not metric.is_rate
+        top = _ceiling(np.concatenate([*heights.values(), [] if stands_apart else scores]))
+        scale = top / _ceiling(scores) if stands_apart else 1.0
+        self._heights = scores * scale
+        self.plot.right_axis.show_as(percent=True, stretch=scale)
+        self.plot.getPlotItem().showAxis("right", stands_apart)
+        self.dots.setData(*((self._xs, self._heights) if state.tree_measures else ([], [])))
+        if state.tree_measures:
+            keys.append(Key("each tree" + " (right axis)" * stands_apart, QColor(150, 157, 172)))
             options = {each: each.capitalize() for each in state.tree_measures}
-            self.measure.show_options(options, state.shown_measure, f"Dots: {measure}")
-        self.dots.setData(*((xs, heights[-1]) if measure else ([], [])))
-        top = float(np.nanmax(np.concatenate(heights))) * 1.06 or 1.0
+            self.measure.show_options(options, state.shown_measure, f"Dots: {state.shown_measure}")
 
-        says = np.array(run.model.says if settings.learner == "adaboost" else [])
-        self.says.setOpts(x=xs[: len(says)], height=says / says.max(initial=1e-300) * top * _SAY_HEIGHT)
+        says = np.array(run.model.says if learner == "adaboost" else [])
+        self.says.setOpts(x=self._xs[: len(says)], height=says / _ceiling(says) * top * _SAY_HEIGHT)
         if len(says):
             keys.append(Key(f"say, up to {number_text(says.max(), 2)}", QColor("#B9CCF7"), "bar"))
-        self.legend.show_keys(keys + [Key("this tree", theme.ACCENT, "ring")] * is_single)
-        self.metric_chooser.show_options(dict(enumerate(METRIC_NAMES[settings.classify])), state.other_metric)
-        rounds = (
-            "Rounds"
-            if settings.learner in ("adaboost", "gradient")
-            else f"Trees in the {model_noun(run.model)}"
-        )
-        self.x_title.set_text("Leaves, as the grown tree is pruned back" if is_single else rounds)
-        self.plot.x_axis.logMode = by_log
+        self.legend.show_keys(keys + [Key("this tree", theme.ACCENT, "ring")] * (learner == "tree"))
+        names = METRIC_NAMES[bool(run.problem.classes)]
+        self.metric_chooser.show_options(dict(enumerate(names)), state.other_metric)
+        self.x_title.set_text(_X_TITLES.get(learner, f"Trees in the {model_noun(run.model)}"))
         self.plot.x_axis.show_as(whole=True)
         self.plot.y_axis.show_as(percent=metric.is_rate)
+        self._frame(state, run, top)
 
-        first, last = float(xs[0]), float(xs[-1] if run.finished else settings.n_estimators)
-        margin = max((last - first) * 0.02, 0.05 if by_log else 0.5)
-        is_zoomed = not np.allclose(self.plot.box.viewRange(), self._whole)
-        self._whole = (first - margin, last + margin), (-0.05 * top, top)
-        self.plot.box.setLimits(xMin=first - margin, xMax=last + margin, yMin=-0.05 * top, yMax=top)
+    def _to_x(self, steps: Array) -> Array:
+        return np.log10(steps) if self.plot.x_axis.logMode else steps
+
+    def _frame(self, state: State, run: Run, top: float) -> None:
+        """Show everything, unless the user has zoomed in on the same kind of curves."""
+        settings = run.model.settings
+        first, last = float(self._xs[0]), float(self._xs[-1] if run.finished else settings.n_estimators)
+        margin = max((last - first) * 0.02, 0.05 if self.plot.x_axis.logMode else 0.5)
+        is_zoomed = not np.allclose(self.plot.box.viewRange(), self._whole, atol=0)
+        (left, right), (bottom, _) = self._whole = (first - margin, last + margin), (-0.05 * top, top)
+        self.plot.box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, minYRange=top / 1e6)
         if self._watch("axes", run.problem, settings.learner, state.other_metric) or not is_zoomed:
             self._show_whole()
 
@@ -133,45 +133,39 @@ class ErrorView(Pane):
         self.plot.box.setRange(xRange=self._whole[0], yRange=self._whole[1], padding=0)
 
     def _mark(self, state: State, run: Run) -> None:
-        step = state.tree_index // run.model.trees_per_round
-        if run.model.settings.learner == "tree":
-            leaves = run.model.trees[0].n_leaves
-            x, y = np.log10(leaves) if self.plot.x_axis.logMode else leaves, tree_scores(state, run)[0][0]
-        else:
-            x, y = (
-                step + 1,
-                self.dots.getData()[1][step]
-                if state.tree_measures
-                else tree_scores(state, run)[0][state.tree_index],
-            )
-        self.marker.setData([x], [y])
-
-    def _step_at(self, point: QPointF, run: Run) -> int:
-        if (dot := self.plot.nearest(point, *self.dots.getData())) is not None:
-            return dot
-        return int(
-            np.abs(run.curves.steps - (10 ** point.x() if self.plot.x_axis.logMode else point.x())).argmin()
+        model, index = run.model, state.tree_index
+        step = (
+            model.trees[0].n_leaves
+            if model.settings.learner == "tree"
+            else index // model.trees_per_round + 1
         )
+        self.marker.setData(self._to_x(np.array([step])), [self._heights[index]])
+
+    def _step_at(self, point: QPointF) -> int:
+        dot = self.plot.nearest(point, *self.dots.getData())
+        return int(np.abs(self._xs - point.x()).argmin()) if dot is None else dot
 
     def _click(self, point: QPointF) -> None:
         if (run := self._store.state.run) is not None and run.model.settings.learner != "tree":
-            self._controller.select_tree(self._step_at(point, run) * run.model.trees_per_round)
+            self._controller.select_tree(self._step_at(point) * run.model.trees_per_round)
 
     def _describe(self, point: QPointF) -> str:
         state = self._store.state
         if (run := state.run) is None:
             return ""
-        step, metric, lines = self._step_at(point, run), metric_of(state), []
+        step, metric, learner, lines = self._step_at(point), metric_of(state), run.model.settings.learner, []
         if state.tree_measures:
             scores, own_metric, meaning = tree_scores(state, run)
-            lines = [f"{tree_name(run.model, step)}: {own_metric.text(scores[step])} {meaning}"]
-        if run.model.settings.learner == "adaboost":
+            lines.append(f"{tree_name(run.model, step)}: {own_metric.text(scores[step])} {meaning}")
+        if learner == "adaboost":
             lines.append(f"Its say in the vote: {number_text(run.model.says[step], 3)}")
-        nouns = {"tree": ("leaf", "leaves"), "gradient": ("round",)}.get(
-            run.model.settings.learner, ("tree",)
-        )
+        nouns = {"tree": ("leaf", "leaves"), "gradient": ("round",)}.get(learner, ("tree",))
         lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {metric.noun}:")
-        return "\n".join(
-            lines
-            + [f"  {role}: {metric.text(metric.of(each[step]))}" for role, each in run.curves.whole.items()]
-        )
+        lines += [
+            f"  {role}: {metric.text(metric.of(each[step]))}" for role, each in run.curves.whole.items()
+        ]
+        return "\n".join(lines)
+
+
+def _ceiling(heights: Array) -> float:
+    return float(heights.max(initial=0, where=np.isfinite(heights))) * 1.06 or 1.0

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -16,12 +16,14 @@ from PySide6.QtWidgets import (
     QSlider,
     QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from forestviz.gui.widgets.text import RIGHT, Line, literal, tip
+from forestviz.gui.widgets.text import RIGHT, Line, elide, literal, tip
 
 
 def flat_button(text: str, explanation: str = "") -> QToolButton:
@@ -88,6 +90,15 @@ class Dropdown(QComboBox):
             self.view().setMinimumWidth(min(420, 30 + 8 * max(map(len, options.values()), default=0)))
         self.setCurrentIndex(list(options).index(value) if value in options else -1)
         self.setToolTip(tip(self.currentText()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt would, but with a long choice elided rather than cut off."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = elide(self.currentText(), self.font(), self.width() - 36)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the panel must not change a setting.

@@ -26,6 +26,7 @@ class Axis(pg.DateAxisItem):
         super().__init__(side, utcOffset=0)
         self.column: Column | None = None
         self.is_percent = self.is_whole = False
+        self.stretch = 1.0
         self.setStyle(
             tickFont=theme.font(11),
             tickLength=0,
@@ -37,8 +38,11 @@ class Axis(pg.DateAxisItem):
         self.setTextPen(theme.MUTED)
         self.enableAutoSIPrefix(False)
 
-    def show_as(self, column: Column | None = None, percent: bool = False, whole: bool = False) -> None:
-        self.column, self.is_percent, self.is_whole = column, percent, whole
+    def show_as(
+        self, column: Column | None = None, percent: bool = False, whole: bool = False, stretch: float = 1
+    ) -> None:
+        """`stretch` is the plot's units for each of the axis's own."""
+        self.column, self.is_percent, self.is_whole, self.stretch = column, percent, whole, stretch
         self.picture = None
         self.update()
 
@@ -64,7 +68,7 @@ class Axis(pg.DateAxisItem):
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
             self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
         else:
-            power = 10 ** np.floor(np.log10(least))
+            power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
             step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
             step = max(step, 1) if self.is_whole else step
             if self.is_whole and low < 1:  # Counting starts at 1.
@@ -81,7 +85,7 @@ class Axis(pg.DateAxisItem):
         elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
             texts = super().tickStrings(values, scale, spacing)
         elif self.is_percent:
-            texts = [f"{value * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
+            texts = [f"{value / self.stretch * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
         else:
             texts = [short_number(value + 0.0) for value in values]
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
@@ -96,10 +100,10 @@ class Plot(pg.PlotWidget):
     double_clicked = Signal()
 
     def __init__(self, name: str, describe: Callable[[QPointF], str]) -> None:
-        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
-        super().__init__(
-            background=theme.PAPER, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
-        )
+        sides = {side: Axis(side) for side in ("bottom", "left", "right")}
+        self.x_axis, self.y_axis, self.right_axis = sides.values()
+        super().__init__(background=theme.PAPER, axisItems=sides, enableMenu=False)
+        self.getPlotItem().hideAxis("right")
         self._describe = describe
         self.box = self.getPlotItem().getViewBox()
         self.setAccessibleName(name)
@@ -127,11 +131,10 @@ class Plot(pg.PlotWidget):
         return int(gaps.argmin()) if len(gaps) and gaps.min() <= _REACH else None
 
     def _click(self, event: Any) -> None:
+        is_inside = self.box.sceneBoundingRect().contains(event.scenePos())
         if event.double():
             self.double_clicked.emit()
-        elif event.button() == Qt.MouseButton.LeftButton and self.box.sceneBoundingRect().contains(
-            event.scenePos()
-        ):
+        elif is_inside and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self.box.mapSceneToView(event.scenePos()))
 
     def viewportEvent(self, event: QEvent) -> bool:

@@ -14,6 +14,7 @@ from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.phrases import model_noun, painting_palette
 from forestviz.gui.store import Watch
+from forestviz.gui.views.surface.curves import Curves
 from forestviz.gui.views.surface.hover import describe, quantity_name
 from forestviz.gui.views.surface.picker import AxisPicker
 from forestviz.gui.views.surface.points import MOST_POINTS, Points
@@ -41,20 +42,15 @@ class SurfaceView(Pane):
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self._lane = self._store.new_lane()
         self.painting: Painting | None = None
-        self._quantity, self._y_range = "", (0.0, 1.0)
+        self._quantity = ""
         self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
         self.subject.buttons["disagreement"].setToolTip(
-            tip("Where the trees disagree. Boosted gradients add up rather than vote.")
+            tip("Where the trees disagree. Gradient boosting has no vote to split.")
         )
-        self.mode, self.legend, self.scale = (
-            Chooser("What the other columns are set to"),
-            Legend(),
-            ScaleBar(),
-        )
-        self.x_picker, self.y_picker = (
-            AxisPicker("Column across", upright=False),
-            AxisPicker("Column up", upright=True),
-        )
+        self.mode = Chooser("What the other columns are set to")
+        self.legend, self.scale = Legend(), ScaleBar()
+        self.x_picker = AxisPicker("Column across", upright=False)
+        self.y_picker = AxisPicker("Column up", upright=True)
         self.plot = Plot("Prediction surface", self._describe)
         self.legend.wraps = False
         self.quantity, self.note = aside(), Line(size=11, colour=theme.MUTED, align=RIGHT)
@@ -67,9 +63,9 @@ class SurfaceView(Pane):
         self.arrange(
             (self.quantity, None, self.fit_button, self.subject), column(body, under, footer, spacing=0)
         )
-        self.image, self.curves = pg.ImageItem(axisOrder="row-major"), list[pg.PlotCurveItem]()
+        self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.addItem(self.image)
-        self.points, self.region = Points(self.plot), Region(self.plot)
+        self.curves, self.points, self.region = Curves(self.plot), Points(self.plot), Region(self.plot)
 
         self.subject.chosen.connect(self._choose_subject)
         self.mode.chosen.connect(self._choose_mode)
@@ -95,10 +91,7 @@ class SurfaceView(Pane):
 
     def _axes(self) -> tuple[str, str | None]:
         assert self.painting is not None
-        scene = self.painting.scene
-        return scene.problem.schema[scene.x].name, None if scene.y is None else scene.problem.schema[
-            scene.y
-        ].name
+        return self.painting.scene.axes
 
     def _choose_x(self, name: str) -> None:
         x, y = self._axes()
@@ -118,7 +111,7 @@ class SurfaceView(Pane):
     def _show_whole(self) -> None:
         if self.painting is not None:
             x_range, y_range = self.painting.scene.usual_ranges()
-            y_range = self._y_range if self.painting.scene.y is None else y_range
+            y_range = self.curves.y_range if self.painting.scene.y is None else y_range
             # Zooming stops well before floats run out of digits, or the data shrinks to a dot.
             (x_least, x_most), (y_least, y_most) = (
                 (min(high - low, max((high - low) * 1e-6, abs(high) * 1e-13)), (high - low) * 1000)
@@ -138,10 +131,8 @@ class SurfaceView(Pane):
         self.subject.setVisible(state.run is not None and state.run.model.settings.learner != "tree")
         if (run := state.run) is None:
             return
-        subject, scene = (
-            subject_for(run, state.surface.subject),
-            Scene.of(run, state.surface, state.selection.row),
-        )
+        subject = subject_for(run, state.surface.subject)
+        scene = Scene.of(run, state.surface, state.selection.row)
         self.subject.show_value(subject)
         self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
         self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
@@ -166,7 +157,7 @@ class SurfaceView(Pane):
         self.image.setImage(pixels, autoLevels=False)
         (x0, x1), (y0, y1) = painting.x_range, painting.y_range
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
-        self._show_curves(painting, palette)
+        self.curves.show(painting, palette)
 
         names = {name: name for name in schema.names}
         x, y = self._axes()
@@ -184,37 +175,6 @@ class SurfaceView(Pane):
         if before is None or _axes_of(before.scene) != _axes_of(scene):
             self._show_whole()
         self._refresh()
-
-    def _show_curves(self, painting: Painting, palette: Palette) -> None:
-        while self.curves:
-            self.plot.removeItem(self.curves.pop())
-        if painting.scene.y is not None:
-            return
-        heights = painting.values[0]
-        edges = np.linspace(*painting.x_range, len(heights) + 1)
-        for output in np.flatnonzero(heights.max(axis=0) > 0.02) if painting.shows_classes else [0]:
-            pen = pg.mkPen(palette.shade(output) if painting.shows_classes else theme.INK, width=2)
-            self.curves.append(
-                pg.PlotCurveItem(edges, heights[:, output], stepMode="center", pen=pen, antialias=True)
-            )
-            self.curves[-1].setZValue(15)
-            self.plot.addItem(self.curves[-1])
-        targets = painting.scene.problem.targets
-        low, high = (
-            (0.0, 1.0)
-            if painting.shows_classes
-            else (targets.min(), targets.max())
-            if self._rug_free()
-            else palette.span
-        )
-        margin = (high - low) * 0.05 or 1.0
-        self._y_range = (low - margin * (1 if self._rug_free() else 4), high + margin)
-        self.plot.box.setLimits(minYRange=None, maxYRange=None)
-        self.plot.box.setYRange(*self._y_range, padding=0)
-
-    def _rug_free(self) -> bool:
-        """Whether a curve is of the target itself, so that rows can be drawn at their own height."""
-        return self.painting is not None and self._quantity == self.painting.scene.problem.question.target
 
     def _show_legend(self, scene: Scene) -> None:
         problem = scene.problem
@@ -236,12 +196,7 @@ class SurfaceView(Pane):
         state, scene = self._store.state, self.painting.scene
         flow = state.flow if state.flow is not None and state.flow.problem is scene.problem else None
         node = state.node if flow is not None else 0
-        low, high = self._y_range
-        rug = (
-            None
-            if scene.y is not None or self._rug_free()
-            else (low + (high - low) * 0.02, low + (high - low) * 0.13)
-        )
+        rug = self.curves.rug
         if self._watch("points", scene.problem, scene.x, scene.y, rug, flow if node else None, node):
             self.points.show(scene, rug, flow.rows_at(node)[0] if flow is not None and node else None)
         if self._watch("ring", scene, rug, state.selection.row):
@@ -254,11 +209,9 @@ class SurfaceView(Pane):
         return None if hit is None else int(self.points.rows[hit])
 
     def _describe(self, point: QPointF) -> str:
-        return (
-            ""
-            if self.painting is None
-            else describe(self.painting, self._quantity, point, self._row_at(point))
-        )
+        if self.painting is None:
+            return ""
+        return describe(self.painting, self._quantity, point, self._row_at(point))
 
 
 def _axes_of(scene: Scene) -> tuple[object, ...]:

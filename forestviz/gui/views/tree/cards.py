@@ -104,9 +104,8 @@ def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> Non
         (text for text in texts if text_width(text, font) + 10 <= min(room, _WIDEST_LABEL)), texts[-1]
     )
     width = min(text_width(text, font) + 12, room)
-    slack = (
-        min(room - width, abs(frame.xs[parent] - frame.xs[place])) / 2
-    )  # It may slide along the ribbon this far.
+    # It may slide along the ribbon this far.
+    slack = min(room - width, abs(frame.xs[parent] - frame.xs[place])) / 2
     x = frame.xs[place] + (slack if frame.xs[parent] > frame.xs[place] else -slack) * 0.8
     if 0 < frame.xs[place] < frame.camera.view_width:
         x = min(max(x, width / 2 + 1), frame.camera.view_width - width / 2 - 1)
