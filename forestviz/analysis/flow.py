@@ -130,6 +130,8 @@ class Flow:
         weight, n_classes = float(weights.sum()), len(tree.classes)
         mean = float((weights * targets).sum() / weight) if weight else float(self.means[node])
 
+        deviation = float(np.sqrt((weights * np.square(targets - mean)).sum() / (weight or 1)))
+        mean *= abs(mean) > 1e-12 * deviation  # Residuals sum to 0 but for rounding.
         class_weights = np.bincount(targets.astype(np.intp), weights, n_classes) if n_classes else np.empty(0)
 
         test_error = np.nan
@@ -156,7 +158,7 @@ class Flow:
             weight=weight,
             class_weights=class_weights,
             mean=mean,
-            deviation=float(np.sqrt((weights * np.square(targets - mean)).sum() / (weight or 1))),
+            deviation=deviation,
             draws=float((sample.draws[rows] * shares[is_used]).sum()),
             n_rows=len(rows),
             n_unused=len(all_rows) - len(rows) - len(test_rows),

@@ -142,9 +142,7 @@ def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) 
     if unseen.any():
         names = [schema[position].name for position in np.array(categories)[unseen.any(axis=0)]]
         rows = plural(unseen.any(axis=1).sum(), "test row")
-        notices.append(
-            f"A category of {list_text(names, 3)} is new in {rows}, and counts as missing (ID3 stops at it)."
-        )
+        notices.append(f"New categories in {rows} ({list_text(names, 1)}) count as missing, except in ID3.")
     return notices
 
 
@@ -153,4 +151,4 @@ def _class_notices(targets: Array, classes: tuple[str, ...]) -> list[str]:
         return [f"Every row is “{classes[0]}”, so there is nothing to tell apart."]
     sizes = np.bincount(targets.astype(np.intp)) if classes else np.empty(0)
     lone = [f"“{name}”" for name, size in zip(classes, sizes, strict=False) if size == 1]
-    return [f"Only one row, which is kept for training: {list_text(lone, 3)}."] if lone else []
+    return [f"A class with only one row is not tested: {list_text(lone, 3)}."] if lone else []

@@ -13,7 +13,6 @@ from forestviz.analysis.problem import Problem, prepare
 from forestviz.analysis.run import Run, run_fit
 from forestviz.analysis.scenes import SurfaceChoice
 from forestviz.analysis.warmup import is_warm, warm_up
-from forestviz.errors import SettingError
 from forestviz.gui.state import Selection
 from forestviz.gui.store import Store, Watch
 from forestviz.learn.settings import Settings
@@ -117,10 +116,7 @@ class Controller(QObject):
             self._use(self._settings_for(question, learner))
 
     def change_setting(self, name: str, value: Any) -> None:
-        try:
-            self._use(replace(self.store.state.settings, **{name: value}).checked())
-        except SettingError as error:
-            self.store.update(error=str(error))
+        self._use(replace(self.store.state.settings, **{name: value}))
 
     def reset_settings(self) -> None:
         self._use(Settings.defaults(self.store.state.settings.learner, self.store.state.settings.classify))

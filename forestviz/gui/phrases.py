@@ -7,11 +7,10 @@ import numpy as np
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.run import Run
-from forestviz.analysis.scenes import Painting
+from forestviz.analysis.scenes import Painting, Range
 from forestviz.gui.colours import Palette
 from forestviz.gui.state import WEIGHTED, State
 from forestviz.kernels.records import Array
-from forestviz.learn.describe import prediction_text
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.metrics import ERROR, LOG_LOSS
 from forestviz.learn.model import Model
@@ -37,14 +36,23 @@ class Metric:
 
 
 def short_number(value: float) -> str:
-    for size, suffix in ((1e15, ""), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e4, "k")):
-        if abs(value) >= size:
-            return (
-                f"{value:.3g}"
-                if not suffix
-                else number_text(value / (1e3 if suffix == "k" else size), 3) + suffix
-            )
+    """Three digits, in as few characters as will do."""
+    value = float(f"{value:.3g}") if abs(value) >= 9_999.5 else value
+    if value and not 1e-3 <= abs(value) < 1e15:
+        return f"{value:.3g}" if abs(value) >= 1 else f"{value:.2e}".replace("e-0", "e-").replace(".00e", "e")
+    for least, size, suffix in ((1e12, 1e12, "T"), (1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
+        if abs(value) >= least:
+            return number_text(value / size, 3) + suffix
     return number_text(value, 3)
+
+
+def extra_digits(span: Range) -> int:
+    """How many leading digits the numbers of a range have in common."""
+    return int(math.log10(max(max(map(abs, span)) / (span[1] - span[0]), 1)))
+
+
+def target_number(problem: Problem, value: float, digits: int = 4) -> str:
+    return number_text(value, min(digits + extra_digits(problem.target_range), 17))
 
 
 def signed(value: float) -> str:
@@ -82,7 +90,7 @@ def tree_name(model: Model, index: int, of_total: bool = False) -> str:
     total = f" of {len(model.trees) // model.trees_per_round:,}" * of_total
     if isinstance(model, Boosted) and model.trees_per_round > 1:
         label = model.classes[model.class_of(index)]
-        return f"Round {index // model.trees_per_round + 1:,}{total}, tree for {label}"
+        return f"Round {index // model.trees_per_round + 1:,}{total}, for {label}"
     return f"Tree {index + 1:,}{total}"
 
 
@@ -94,8 +102,10 @@ def raw_score_name(model: Model, index: int) -> str:
 
 
 def node_answer(flow: Flow, node: int) -> str:
+    if flow.tree.classes:
+        return flow.tree.classes[flow.tree.nodes["label"][node]]
     if not flow.fits_residuals:
-        return prediction_text(flow.tree, node)
+        return target_number(flow.problem, flow.tree.output(node)[0])
     return signed(flow.tree.output(node)[0] if flow.tree.is_leaf(node) else flow.summary(node).mean)
 
 
@@ -121,4 +131,4 @@ def row_name(problem: Problem, row: int) -> str:
 
 
 def target_text(problem: Problem, target: float) -> str:
-    return problem.classes[int(target)] if problem.classes else number_text(target, 6)
+    return problem.classes[int(target)] if problem.classes else target_number(problem, target, 6)

@@ -58,7 +58,7 @@ class Window(QMainWindow):
         columns.setObjectName("columns")
         for part in (self.side, self.page, self.inspector):
             columns.addWidget(part)
-        columns.setCollapsible(1, False)
+        columns.setChildrenCollapsible(False)
         columns.setStretchFactor(1, 1)
         columns.setSizes([_PANEL_WIDTHS[0], self.width() - sum(_PANEL_WIDTHS), _PANEL_WIDTHS[1]])
         self.setCentralWidget(columns)
@@ -134,7 +134,7 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
         elif self.store.state.activity:
             self.controller.cancel()
-        else:
+        elif not self.page.stop_filling():
             self.controller.select(path=(), row=None, on_row=False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

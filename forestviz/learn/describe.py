@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from forestviz.kernels.records import CUT, EACH, LAST, Array
+from forestviz.kernels.records import CUT, EACH, LAST, SPREAD, Array
 from forestviz.table.wording import count_text, cut_text, list_text, number_text
 
 if TYPE_CHECKING:
@@ -23,13 +23,16 @@ def branch_texts(
     split = tree.nodes[node]
     column = tree.schema[split["feature"]]
     missing, n_children = int(split["missing"]), int(split["n_children"])
+    shared = " or some missing" * bool(missing == SPREAD and here is not None and np.isnan(here).any())
     if split["kind"] == EACH:
-        return [*column.categories, "missing"][:n_children]
+        texts = [*column.categories, "missing"][:n_children]
+        weights = tree.nodes["weight"][tree.children(node)]
+        return [text + shared * bool(weight) for text, weight in zip(texts, weights, strict=True)]
     if split["kind"] == CUT:
         if math.isinf(split["threshold"]):
             return ["known", "missing"]
         cut = cut_text(column, float(split["threshold"]), known)
-        texts = [f"≤ {cut}", f"> {cut}", "missing"][:n_children]
+        texts = [f"≤ {cut}{shared}", f"> {cut}{shared}", "missing"][:n_children]
         if n_children == 2 and missing >= 0 and (here is None or np.isnan(here).any()):
             texts[missing] += " or missing"
         return texts

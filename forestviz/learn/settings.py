@@ -64,7 +64,7 @@ _SMALL = [0.0, 0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.
 _ROWS = [*range(1, 11), 15, 20, 30, 50, 100, 200, 500, 1000]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Settings:
     learner: str = "forest"
     classify: bool = True
@@ -222,6 +222,16 @@ class Settings:
             loss = "log_loss" if classify else "squared_error"
             return replace(plain, max_depth=3, validation_fraction=0.1, loss=loss)
         return plain
+
+    def _identity(self) -> tuple[object, ...]:
+        """Python takes 1 for 1.0, but one is a count and the other the whole share."""
+        return tuple((value, isinstance(value, float)) for value in vars(self).values())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and (self is other or self._identity() == other._identity())
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
 
     @property
     def validates(self) -> bool:

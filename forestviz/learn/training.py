@@ -65,7 +65,7 @@ class Training:
         held = hold_out(key_for(settings.random_state, "validation"), strata, settings.validation_fraction)
         if not held.any():
             raise SettingError(
-                "No row is left for validation. Raise validation_fraction, or bring more rows."
+                "No row is left for validation. Keep a larger share for it (validation_fraction)."
             )
         return held
 

@@ -42,6 +42,8 @@ def route_by_labels(flow):
         assert ((taken > 0).sum(axis=0) <= 1).all()
         if flow.settings.algorithm == "c45":
             known = taken @ weights
+            any_missing = (frame[name].isna() & (shares[node] > 0)).any()
+            assert [label.endswith("or some missing") for label in labels] == list((known > 0) & any_missing)
             taken += np.outer(known / known.sum(), shares[node] - taken.sum(axis=0))
         shares.update(zip(children, taken, strict=True))
     return shares, weights

@@ -81,7 +81,7 @@ def test_a_category_that_only_test_rows_have_is_unknown_to_the_model_and_noticed
     columns["colour"][prepared(columns).table_rows[-1]] = "green"
     problem = prepared(columns)
     assert problem.schema[0].categories == ("blue", "red")
-    assert "colour is new in 1 test row" in problem.notices[0]
+    assert "New categories in 1 test row (colour)" in problem.notices[0]
 
 
 @pytest.mark.parametrize(

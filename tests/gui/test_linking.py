@@ -166,9 +166,9 @@ def test_adaboost_for_numbers_plots_its_weighted_loss_on_an_axis_of_its_own(open
 def test_boosting_many_classes_names_each_trees_round_and_class(open_window):
     app = open_window(model=fv.GradientBoostingClassifier(10))
     app.click(app.strip.tiles, app.strip.tiles.box(4).center())
-    assert app.tree.title.text == "Round 2 of 10, tree for Chinstrap"
+    assert app.tree.title.text == "Round 2 of 10, for Chinstrap"
     app.click_plot(app.error.plot, 7, 0.05)
-    assert app.tree.title.text == "Round 7 of 10, tree for Adelie"
+    assert app.tree.title.text == "Round 7 of 10, for Adelie"
 
 
 def test_a_class_has_one_colour_in_the_legend_the_tree_and_the_surface(penguins):

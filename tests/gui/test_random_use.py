@@ -54,7 +54,9 @@ def act(app, choose):
     kind = choose.randrange(12)
     if kind == 0 and (slider := any_of(Slider)):
         slider.track.setValue(
-            choose.randint(0, min(slider.track.maximum(), 8 if slider.label.text == "Trees" else 99))
+            choose.randint(
+                0, min(slider.track.maximum(), 8 if slider.label.text in ("Trees", "Rounds") else 99)
+            )
         )
     elif kind in (1, 2) and (dropdown := any_of(Dropdown)) and dropdown.count():
         dropdown.activated.emit(choose.randrange(dropdown.count()))

@@ -126,6 +126,41 @@ def test_columns_per_split_can_be_typed_in_any_form(penguins, text, value):
     assert penguins.state.run.model.settings.max_features == value
 
 
+def test_one_column_is_not_taken_for_all_of_them(penguins):
+    field = penguins.window.model.controls["max_features"].field
+    penguins.set("max_features", "1")
+    penguins.set("max_features", "100%")
+    assert field.text() == "7 (100%)"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "draws"), [("50", "50%", 129), ("0.5", "50%", 129), ("1,000 rows", "1,000 rows", 1000)]
+)
+def test_rows_drawn_are_typed_as_they_are_shown(penguins, text, shown, draws):
+    penguins.set("max_samples", text)
+    assert penguins.window.model.controls["max_samples"].field.text() == shown
+    assert penguins.state.flow.summary(0).draws == draws
+
+
+def test_escape_takes_back_the_nearest_thing_first(penguins):
+    field, escape = penguins.window.model.controls["max_depth"].field, Qt.Key.Key_Escape
+    penguins.click(penguins.canvas, penguins.card((1,)).center())
+    penguins.qtbot.keyClicks(field, "3")
+    penguins.press(field, escape)
+    assert field.text() == "No limit"
+    penguins.click(penguins.tree.fill_button)
+    penguins.press(penguins.window, escape)
+    assert penguins.surface.isVisible()
+    assert penguins.state.selection.path == (1,)
+
+
+def test_a_crowded_header_does_not_widen_the_window(open_window):
+    app = open_window(model=fv.GradientBoostingClassifier(3))
+    app.window.resize(1280, 720)
+    app.click(app.tree.find_button)
+    assert app.window.width() == 1280
+
+
 def test_a_slider_follows_the_mouse(penguins):
     track = penguins.window.model.controls["max_depth"].track
     penguins.drag(track, track.rect().center(), QPoint(3, 8))
@@ -138,6 +173,7 @@ def test_without_training_on_change_the_old_picture_stays_marked_until_train_is_
     penguins.set("max_depth", "2")
     assert penguins.state.run is run
     assert veil.isVisible()
+    assert penguins.window.score.veil.isVisible()
     penguins.click(penguins.window.score.train)
     assert penguins.state.flow.tree.depth == 2
     assert not veil.isVisible()
@@ -196,7 +232,7 @@ def test_a_bad_file_is_explained_and_the_open_model_stays(penguins, tmp_path, co
 def test_a_bad_setting_or_question_is_explained_and_the_controls_go_back(penguins):
     run, window = penguins.state.run, penguins.window
     penguins.set("n_estimators", "0")
-    assert window.page.banner.message.text().startswith("Trees (n_estimators) must be a whole number from 1")
+    assert window.page.banner.message.text().startswith("Trees must be a whole number from 1")
     assert window.model.controls["n_estimators"].field.text() == "100"
     penguins.click(window.model.more)
     penguins.pick(window.model.weight, "body_mass_g")

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 from forestviz.analysis.run import Run
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import metric_of, short_number
-from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.phrases import metric_of, short_number, target_number
+from forestviz.gui.stale import Veil
+from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph, aside, tip
 
 
@@ -29,7 +30,9 @@ class ScorePanel(QWidget):
         for box in (figures, buttons):
             box.setStretch(0, 1)
             box.setStretch(1, 1)
-        self.setLayout(column(self.note, figures, buttons, margins=(15, 10, 15, 12)))
+        results = boxed(column(self.note, figures))
+        self.veil = Veil(results, self._store)
+        self.setLayout(column(results, buttons, margins=(15, 10, 15, 12)))
         self.train.clicked.connect(controller.train)
         self.on_change.clicked.connect(controller.train_on_change)
         self._store.changed.connect(self._refresh)
@@ -44,7 +47,7 @@ class ScorePanel(QWidget):
         metric, classes, role = metric_of(state), run.problem.classes, list(run.curves.score)[-1]
         self.error_name.set_text(f"{role.capitalize()} {metric.noun}")
         self.error.set_text(metric.text(metric.of(run.curves.score[role])))
-        guess = f"“{classes[run.guess.argmax()]}”" if classes else short_number(run.guess[0])
+        guess = f"“{classes[run.guess.argmax()]}”" if classes else target_number(run.problem, run.guess[0], 3)
         self.guess_name.set_text("Class shares" if classes and not metric.is_rate else f"Always {guess}")
         self.guess.set_text(metric.text(metric.of(run.guess_score[role])))
         self.note.set_text(run.model.note or _weight_note(run))

@@ -98,6 +98,7 @@ class ErrorView(Pane):
         self.plot.right_axis.show_as(percent=True, stretch=scale)
         self.plot.getPlotItem().showAxis("right", stands_apart)
         self.dots.setData(*((self._xs, self._heights) if state.tree_measures else ([], [])))
+        self.dots.setOpacity(min(1, (200 / len(scores)) ** 0.7))
         if state.tree_measures:
             keys.append(Key("each tree" + " (right axis)" * stands_apart, QColor(150, 157, 172)))
             options = {each: each.capitalize() for each in state.tree_measures}

@@ -62,8 +62,9 @@ class Pane(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setObjectName("pane")
+        self.setMinimumWidth(240)  # Stated, so that a crowded header can never widen the window.
         self.title = heading(title)
-        self.title.least_width = 280  # Whatever else is in the header gives way first.
+        self.title.least_width = 200  # Whatever else is in the header gives way first.
         self.fill_button = flat_button("↗", "Fill the page, or go back")
         self.fill_button.setCheckable(True)
         self.fill_button.toggled.connect(self._toggle)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -96,7 +96,8 @@ class Dropdown(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = elide(self.currentText(), self.font(), self.width() - 36)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
@@ -172,7 +173,7 @@ class Slider(QWidget):
         self.field.setAccessibleName(label)
         self.field.setObjectName("value")
         self.field.setAlignment(RIGHT)
-        self.field.setFixedWidth(64)
+        self.field.setFixedWidth(66)
         self.field.setAcceptDrops(False)
         top, box = QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.label, 1)
@@ -183,6 +184,12 @@ class Slider(QWidget):
         box.setContentsMargins(0, 0, 0, 0)
         self.track.valueChanged.connect(self._slide)
         self.field.editingFinished.connect(self._type)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.field.text() != self._text:
+            self.field.setText(self._text)
+        else:
+            super().keyPressEvent(event)
 
     def _slide(self, place: int) -> None:
         self.slid.emit(self._stops[place])

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette, to_image
-from forestviz.gui.phrases import short_number
+from forestviz.gui.phrases import extra_digits, short_number
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
+from forestviz.table.wording import number_text
 
 _LINE, _GAP, _MOST_TEXT = 18, 10, 150
 
@@ -102,9 +103,11 @@ class ScaleBar(Drawn):
         self.update()
 
     def _texts(self) -> list[str]:
-        low, high = self.shown.span
-        spell = short_number if short_number(low) != short_number(high) else repr
-        return [f"{self._title[:24]}  {spell(low)}".strip(), spell(high)]
+        extra = extra_digits(self.shown.span)
+        low, high = (
+            number_text(end, 2 + extra) if extra > 1 else short_number(end) for end in self.shown.span
+        )
+        return [f"{self._title}  {low}".strip(), high]
 
     def sizeHint(self) -> QSize:
         return QSize(sum(text_width(text, self._font) for text in self._texts()) + 74, _LINE)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
 from forestviz.gui import theme
-from forestviz.gui.phrases import short_number
+from forestviz.gui.phrases import extra_digits, short_number
 from forestviz.gui.widgets.text import elide, text_width, tip
 from forestviz.kernels.records import Array
 from forestviz.table.schema import Column, Kind
@@ -62,7 +62,9 @@ class Axis(pg.DateAxisItem):
         if self._holds(Kind.DATE) and abs(low) + abs(high) < 1e11:
             levels = super().tickValues(low, high, size)
             return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
-        least = (high - low) / max(size / (30 if upright else 50), 1.5)
+        # A narrow range far from 0 needs long labels.
+        shared = 0 if self.column is None else extra_digits((low, high))
+        least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
         if self.column is not None and self.column.is_category:
             step = np.ceil((high - low) / size * (13 if upright else 24))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
@@ -113,7 +115,7 @@ class Plot(pg.PlotWidget):
         self.viewport().setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().setContentsMargins(0, 6, 10, 0)
+        self.getPlotItem().setContentsMargins(0, 6, 14, 0)
         self.x_axis.setHeight(20)
         self.box.disableAutoRange()
         self.scene().sigMouseClicked.connect(self._click)

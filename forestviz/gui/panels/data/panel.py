@@ -9,8 +9,8 @@ from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import Dropdown, Segments, Slider
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
 from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
 from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
 from forestviz.table.schema import Kind
@@ -30,13 +30,25 @@ class DataPanel(QWidget):
         self.columns = ColumnList(self._store.new_lane())
         self.held_out, self.notices = Slider("Held out for testing"), Paragraph("notice", 11)
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from. Each class keeps its share."))
-        top = (
-            row(heading("Data"), self.file_name),
-            row(_label("Predict"), self.target),
+        self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
+        self.fold.setCheckable(True)
+        parts = (
             row(_label("as"), self.task),
+            self.legend,
+            self.scale,
+            self.columns,
+            self.held_out,
+            self.notices,
         )
-        parts = (*top, self.legend, self.scale, self.columns, self.held_out, self.notices)
-        self.setLayout(column(*parts, spacing=6, margins=(15, 11, 15, 12)))
+        self._details = boxed(column(*parts, spacing=6))
+        top = row(heading("Data"), self.fold, self.file_name, spacing=0)
+        top.setStretch(2, 1)
+        self.setLayout(
+            column(
+                top, row(_label("Predict"), self.target), self._details, spacing=6, margins=(15, 9, 15, 12)
+            )
+        )
+        self.fold.toggled.connect(self._fold)
         self.target.chosen.connect(self._asker("target"))
         self.task.chosen.connect(self._asker("classify"))
         self.columns.ignored_changed.connect(self._asker("ignored"))
@@ -44,6 +56,10 @@ class DataPanel(QWidget):
         self.held_out.typed.connect(self._type_share)
         self._store.changed.connect(self._refresh)
         self.setEnabled(False)
+
+    def _fold(self, folded: bool) -> None:
+        self._details.setHidden(folded)
+        self.fold.setText("▸" if folded else "▾")
 
     def _asker(self, field: str) -> Any:
         controller = self._controller

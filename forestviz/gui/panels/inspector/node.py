@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from forestviz.analysis.flow import Flow
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.parts import Distribution, Item, Items
-from forestviz.gui.phrases import Metric, flow_palette, node_answer, raw_score_name
+from forestviz.gui.phrases import Metric, flow_palette, node_answer, raw_score_name, signed, target_number
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.kernels.records import CUT, SPREAD
@@ -48,7 +48,7 @@ class NodePage(QWidget):
             self.title.set_text(node_answer(flow, node))
         else:
             self.title.set_text(
-                flow.condition(children[0]).removesuffix(" or missing")
+                flow.condition(children[0]).removesuffix(" or missing").removesuffix(" or some missing")
                 if split["kind"] == CUT
                 else flow.column_name(node)
             )
@@ -86,8 +86,9 @@ class NodePage(QWidget):
                 )
             self.targets.show_items("Classes", units, items)
         else:
+            mean = signed(summary.mean) if flow.fits_residuals else target_number(flow.problem, summary.mean)
             items = [
-                Item("Mean", number_text(summary.mean), palette.colour(summary.mean)),
+                Item("Mean", mean, palette.colour(summary.mean)),
                 Item("Standard deviation", number_text(summary.deviation)),
             ]
             self.targets.show_items("Residuals" if flow.fits_residuals else "Target", units, items)

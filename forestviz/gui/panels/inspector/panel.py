@@ -7,6 +7,7 @@ from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage
 from forestviz.gui.phrases import tree_name
+from forestviz.gui.stale import Veil
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import column, row, scrolled
 from forestviz.gui.widgets.controls import Segments
@@ -30,6 +31,7 @@ class Inspector(QFrame):
         parts = (row(self.heading, self.place), self.pages, self.node_page, self.row_page, None, self.hint)
         self.setLayout(column(scrolled(column(*parts, margins=(15, 11, 15, 12)))))
         self.setMinimumWidth(250)
+        self.veil = Veil(self, self._store)
         self.pages.chosen.connect(self._turn_page)
         self._store.changed.connect(self._refresh)
         self._refresh()

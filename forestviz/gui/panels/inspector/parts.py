@@ -182,7 +182,7 @@ class Votes(Drawn):
 
     @property
     def _across(self) -> int:
-        return 20 if len(self.answers) <= 300 else 40
+        return max(20, 10 * round((len(self.answers) / 40) ** 0.5))
 
     def heightForWidth(self, width: int) -> int:
         return int(-(-len(self.answers) // self._across) * width / self._across) + 2
@@ -192,7 +192,7 @@ class Votes(Drawn):
 
     def box(self, index: int) -> QRectF:
         side, (line, place) = (self.width() - 2) / self._across, divmod(index, self._across)
-        return QRectF(place * side + 2, line * side + 2, side - 2, side - 2)
+        return QRectF(place * side + 2, line * side + 2, side * 0.85, side * 0.85)
 
     def draw(self, painter: QPainter) -> None:
         for index, (colour, _) in enumerate(self.answers):

@@ -15,6 +15,7 @@ from forestviz.gui.phrases import (
     node_answer,
     row_name,
     signed,
+    target_number,
     target_text,
     tree_name,
 )
@@ -22,7 +23,7 @@ from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
 from forestviz.learn.tree import likeliest
 from forestviz.table.schema import spell
-from forestviz.table.wording import number_text, value_text
+from forestviz.table.wording import plural, value_text
 
 _MOST_CLASSES = 6
 
@@ -48,8 +49,8 @@ class RowPage(QWidget):
             else f"off by {signed(said - actual)}"
         )
         self.title.set_text(row_name(problem, row))
-        answer = target_text(problem, said) if problem.classes else number_text(said)
-        fact = f"Its {problem.question.target} is {target_text(problem, actual)}."
+        answer = target_text(problem, said) if problem.classes else target_number(problem, said)
+        fact = f"Its {'class' if problem.classes else 'true value'} is {target_text(problem, actual)}."
         self.gist.set_text(f"{fact} The {model_noun(model)} says {answer}, {verdict}.")
         labels = [
             label
@@ -102,6 +103,8 @@ class RowPage(QWidget):
             colour,
             node=end,
         )
-        others = [Item(f"Missing values send the rest to {len(ends) - 1} more")] * (len(ends) > 1)
+        others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")] * (
+            len(ends) > 1
+        )
         name = "Path" if flow.settings.learner == "tree" else "Path in this tree"
         self.path.show_items(name, f"{flow.unit.capitalize()}s", [*path_items(flow, end), answer, *others])

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from forestviz.errors import SettingError
 from forestviz.gui.controller import Controller
-from forestviz.gui.panels.model.fields import parse_value, slider_position
+from forestviz.gui.panels.model.fields import label_of, parse_value, slider_position
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
@@ -56,7 +57,7 @@ class ModelPanel(QWidget):
 
     def _refresh(self) -> None:
         state = self._store.state
-        settings, n_columns = state.settings, len(state.problem.schema) if state.problem else 1
+        settings, shape = state.settings, state.problem.training.values.shape if state.problem else (1, 1)
         self.setEnabled(state.problem is not None)
         if (
             state.problem
@@ -66,7 +67,7 @@ class ModelPanel(QWidget):
             self._show_weight(state.problem.source, state.question)
         if self._watch("form", settings.learner, settings.classify):
             self._build_form(settings)
-        if not self._watch("values", settings, n_columns, self.more.isChecked()):
+        if not self._watch("values", settings, shape, self.more.isChecked()):
             return
         self.learner.show_options(LEARNERS, settings.learner)
         self.more.setText("‹  Fewer settings" if self.more.isChecked() else "›  More settings")
@@ -77,7 +78,7 @@ class ModelPanel(QWidget):
                 setting.matters(settings) and (setting.basic(settings) or self.more.isChecked())
             )
             if isinstance(control, Slider):
-                control.show_value(*slider_position(name, settings, n_columns))
+                control.show_value(*slider_position(name, settings, *shape))
             elif isinstance(control, Segments):
                 control.show_value(getattr(settings, name))
             else:
@@ -102,12 +103,18 @@ class ModelPanel(QWidget):
             field.setToolTip(tip(f"{setting.meaning}\n\nTextbook term: {setting.term}\nIn Python: {name}"))
             (self._basic if setting.basic(settings) else self._advanced).addWidget(field)
 
+    def _type(self, name: str, text: str) -> None:
+        try:
+            self._controller.change_setting(name, parse_value(name, self._store.state.settings, text))
+        except SettingError as error:
+            self._store.report(error)
+
     def _make_field(self, name: str, setting: Setting, settings: Settings) -> QWidget:
         change, words = partial(self._controller.change_setting, name), setting.words_for(settings)
         if setting.stops or name == "max_features":
-            slider = self.controls[name] = Slider(setting.label)
+            slider = self.controls[name] = Slider(label_of(name, settings))
             slider.slid.connect(change)
-            slider.typed.connect(lambda text: change(parse_value(name, settings, text)))
+            slider.typed.connect(partial(self._type, name))
             return slider
         if True in words:
             box = self.controls[name] = QCheckBox(setting.label)

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Painting, Range
-from forestviz.gui.phrases import row_name, target_text
+from forestviz.gui.phrases import row_name, target_number, target_text
 from forestviz.table.schema import Kind
-from forestviz.table.wording import number_text, value_text
+from forestviz.table.wording import value_text
 
 
 def describe(painting: Painting, quantity: str, point: QPointF, row: int | None) -> str:
@@ -37,7 +37,7 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None)
     n_ys, n_xs, _ = painting.values.shape
     cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
     if not painting.shows_classes:
-        return "\n".join([*lines, f"{quantity}: {number_text(cell[0])}"])
+        return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}"])
     likely = [label for label in np.argsort(-cell)[:6] if cell[label] >= 0.005]
     return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely])
 

@@ -75,8 +75,8 @@ class Points:
         for style in np.unique(styles).tolist():
             colour, is_test = palette.shade(style // 2), style % 2
             # A regression surface has the points' own colours, so they need a dark edge to stand out.
-            edge = QColor(255, 255, 255, 220) if palette.classes else colour.darker(190)
-            ring = colour if palette.classes else colour.darker(135)
+            edge = QColor(255, 255, 255, 220) if palette.classes else QColor(20, 26, 40, 190)
+            ring = colour if palette.classes else colour.darker(150)
             pens[style] = pg.mkPen(ring, width=1.2) if is_test else pg.mkPen(edge, width=0.7)
             brushes[style] = QBrush(theme.PAPER if is_test else colour)
         size = 9 if len(problem.targets) < 60 else 6.5 if len(problem.targets) < 700 else 5

@@ -168,7 +168,6 @@ class SurfaceView(Pane):
             None if scene.y is None else schema[scene.y], percent=scene.y is None and painting.shows_classes
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
-        self.mode.show_options(_MODES, self._store.state.surface.mode, painting.caption)
         self.scale.show_palette(palette if scene.y is not None else None)
         self.quantity.set_text(self._quantity * (scene.y is not None and not palette.classes))
         self._show_legend(scene)
@@ -186,7 +185,8 @@ class SurfaceView(Pane):
             n_missing = int((~(problem.values[:, features] > -np.inf)).any(axis=1).sum())
             reasons = [f"The points are a sample of {MOST_POINTS:,} rows."] * (n_rows > MOST_POINTS)
             reasons += [f"Not drawn for lack of a value: {plural(n_missing, 'row')}."] * bool(n_missing)
-            shown = f"{MOST_POINTS:,} sampled" if n_rows > MOST_POINTS else f"{n_missing:,} not drawn"
+            shown = f"{n_missing:,} not drawn" if n_rows <= MOST_POINTS else f"sample; {n_missing:,} blank"
+            shown = shown if n_missing else f"{MOST_POINTS:,} sampled"
             self.note.set_text(shown * bool(reasons))
             self.note.setToolTip(tip(" ".join(reasons)))
 
@@ -194,6 +194,9 @@ class SurfaceView(Pane):
         if self.painting is None:
             return
         state, scene = self._store.state, self.painting.scene
+        awaits_row = state.surface.mode == "row" and state.selection.row is None
+        caption = "Typical row, until you click a point" if awaits_row else self.painting.caption
+        self.mode.show_options(_MODES, state.surface.mode, caption)
         flow = state.flow if state.flow is not None and state.flow.problem is scene.problem else None
         node = state.node if flow is not None else 0
         rug = self.curves.rug

@@ -99,7 +99,7 @@ def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> Non
         layout.flow.branch_of(int(layout.nodes[place]))
     ]
     room = min(layout.rooms[place] * frame.camera.slot - 4, 230)
-    texts = [*wordings, wordings[-1].replace(" or missing", " or ?")]
+    texts = [*wordings, wordings[-1].replace(" or missing", " or ?").replace(" or some missing", " or ?")]
     text = next(
         (text for text in texts if text_width(text, font) + 10 <= min(room, _WIDEST_LABEL)), texts[-1]
     )

@@ -53,8 +53,9 @@ class Minimap(Drawn):
         painter.drawPixmap(0, 0, self._picture)
         seen = frame.camera.visible
         box = QRectF(seen.x() * across, seen.y() * down, seen.width() * across, seen.height() * down)
-        box = box.translated(_INNER.topLeft()).adjusted(-1, -1, 1, 1) & border.adjusted(2, 2, -2, -2)
-        draw_box(painter, box, QColor(37, 99, 235, 24), theme.ACCENT, radius=2)
+        grow = max(1, 4 - box.width() / 2)  # So that it can be found in a very wide tree.
+        box = box.translated(_INNER.topLeft()).adjusted(-grow, -1, grow, 1) & border.adjusted(2, 2, -2, -2)
+        draw_box(painter, box, QColor(255, 255, 255, 70), theme.INK, 1.4, radius=2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._frame is not None:

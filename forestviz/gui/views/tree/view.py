@@ -15,7 +15,7 @@ from forestviz.gui.phrases import flow_palette, tree_name
 from forestviz.gui.store import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.boxes import Pane, column, row
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.text import aside
@@ -35,6 +35,7 @@ class TreeView(Pane):
         self._levels, self._folds = AUTO, dict[Path, bool]()
         self.canvas, self.details = Canvas(), aside()
         self.scale = ScaleBar()
+        self.canvas.setLayout(column(row(self.scale, None), None, margins=(0, 4, 0, 0)))
         self.levels = Chooser("How many levels of the tree to show")
         self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
         self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
@@ -43,7 +44,7 @@ class TreeView(Pane):
             flat_button("Fit", "Zoom to fit (0)"),
         )
         self.finder = QLineEdit(placeholderText="Column name")
-        self.finder.setFixedWidth(150)
+        self.finder.setFixedWidth(120)
         self.finder.hide()
         self._names = QStringListModel(self)
         completer = QCompleter(
@@ -55,7 +56,7 @@ class TreeView(Pane):
         self.finder.setCompleter(completer)
         self.finder.setStyleSheet("padding: 1px 6px")
         buttons = (self.pruned, self.levels, self.whole, self.finder, self.find_button, self.fit_button)
-        self.arrange((self.details, None, self.scale, *buttons), self.canvas)
+        self.arrange((self.details, None, *buttons), self.canvas)
 
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.fold_toggled.connect(self._toggle_fold)
@@ -68,6 +69,8 @@ class TreeView(Pane):
         self.finder.textChanged.connect(self._show_details)
         self.finder.returnPressed.connect(self._find_next)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._toggle_finder)
+        escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self.finder, self._toggle_finder)
+        escape.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._store.changed.connect(self._refresh)
         self._show_details()
 
@@ -166,10 +169,12 @@ class TreeView(Pane):
 
     def _show_details(self) -> None:
         layout, run = self._shown, self._store.state.run
-        for control in (self.levels, self.find_button, self.fit_button):
+        for control in (self.find_button, self.fit_button):
             control.setVisible(layout is not None)
+        has_room = self.finder.isHidden()
+        self.levels.setVisible(layout is not None and has_room)
         self.whole.setVisible(layout is not None and (self._levels == ALL or bool(layout.is_folded.any())))
-        self.pruned.setVisible(layout is not None and layout.flow.n_pruned > 0)
+        self.pruned.setVisible(layout is not None and layout.flow.n_pruned > 0 and has_room)
         if layout is None or run is None:
             return
         flow, n_levels = layout.flow, int(layout.flow.depths.max()) + 1
@@ -202,6 +207,7 @@ class TreeView(Pane):
         self.finder.clear()
         self.finder.setVisible(self.finder.isHidden())
         self.find_button.setText("Find" if self.finder.isHidden() else "Done")
+        self._show_details()
         (self.canvas if self.finder.isHidden() else self.finder).setFocus()
 
     def _sought(self, flow: Flow) -> int | None:
@@ -217,7 +223,10 @@ class TreeView(Pane):
             at = self.canvas.selected
             node = found[(found.index(at) + 1) % len(found) if at in found else 0]
             self._choose(node)
-            self.canvas.bring_into_view(node, readably=True)
+            # In a whole large tree a node's neighbours are far off screen, so show only the way to it.
+            path = self._shown.flow.path_to(node)
+            self._levels, self._folds = AUTO, {path[:depth]: False for depth in range(len(path) + 1)}
+            self._lay_out(then=partial(self.canvas.bring_into_view, node, readably=True))
 
 
 def _layout(
