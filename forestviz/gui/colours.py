@@ -70,7 +70,7 @@ def _blend(*stops: tuple[int, int, int]) -> Array:
 _MAPS = {
     "target": _ramp(),
     "amount": _blend((255, 255, 255), (110, 118, 138)),
-    "signed": _blend((96, 84, 170), (222, 222, 228), (176, 96, 64)),
+    "signed": _blend((96, 84, 170), (205, 205, 214), (176, 96, 64)),
 }
 
 

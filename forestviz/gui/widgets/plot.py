@@ -49,6 +49,9 @@ class Axis(pg.DateAxisItem):
     def linkToView(self, view: Any) -> None:
         pg.AxisItem.linkToView(self, view)  # The date axis would limit the view to the years 1 to 9999.
 
+    def boundingRect(self) -> Any:
+        return super().boundingRect().adjusted(0, -8, 0, 8)  # With a grid, the top label would be dropped.
+
     def _holds(self, kind: Kind) -> bool:
         return self.column is not None and self.column.kind is kind
 

@@ -49,9 +49,10 @@ class RowPage(QWidget):
             else f"off by {signed(said - actual)}"
         )
         self.title.set_text(row_name(problem, row))
-        answer = target_text(problem, said) if problem.classes else target_number(problem, said)
-        fact = f"Its {'class' if problem.classes else 'true value'} is {target_text(problem, actual)}."
-        self.gist.set_text(f"{fact} The {model_noun(model)} says {answer}, {verdict}.")
+        truth, answer = target_text(problem, actual), target_number(problem, said)
+        if problem.classes:
+            truth, answer = f"“{truth}”", f"“{target_text(problem, said)}”"
+        self.gist.set_text(f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}.")
         labels = [
             label
             for label in np.argsort(-prediction, kind="stable")[:_MOST_CLASSES]
