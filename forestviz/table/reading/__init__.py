@@ -14,24 +14,34 @@ from forestviz.errors import DataError
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import read_grid
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.source import read_utf8
+from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.reading.source import Pasted, as_utf8, read_utf8
 
-__all__ = ["Loaded", "Overrides", "load_table", "read_table"]
+__all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_table", "read_table"]
 
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
     frame: pd.DataFrame
     notes: tuple[str, ...]
+    decided: Overrides  # Each choice that applies to the format. None if no one value holds for the file.
+    sheets: tuple[str, ...]
 
 
-def load_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> Loaded:
+def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrides]) -> Loaded:
     """The table that `read_table` gives, with a sentence on each choice that was not obvious."""
     options = Options(**overrides)
-    notes: list[str] = []
+    found = Findings()
     try:
-        grid = read_grid(read_utf8(Path(path).expanduser(), options.encoding, notes), options, notes)
-        return Loaded(typed_frame(grid, options, notes), tuple(notes))
+        if isinstance(source, Pasted):
+            data = as_utf8(source.text)
+        else:
+            data = read_utf8(Path(source).expanduser(), options.encoding, found)
+        frame = typed_frame(read_grid(data, options, found), options, found)
+        return Loaded(frame, tuple(found.notes), found.decided, found.sheets)
+    except ImportProblem as problem:
+        problem.decided, problem.sheets = found.decided, found.sheets
+        raise
     except MemoryError:
         raise DataError("The table does not fit in memory. Keep fewer rows or columns.") from None
 

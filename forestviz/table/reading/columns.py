@@ -3,17 +3,18 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forestviz.errors import DataError
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.numbers import MARKERS, are_codes, decimal_shown, parse_numbers, plain_numbers
-from forestviz.table.reading.options import Options, Undecided, shown
+from forestviz.table.reading.options import Options, Overrides, shown
+from forestviz.table.reading.problems import Findings, ImportProblem, Undecided
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text
 
@@ -22,37 +23,49 @@ _MARKERS = pa.array(sorted(MARKERS))
 _FEW_LEVELS = 20
 
 
-def typed_frame(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
+def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
     if unknown := options.kinds.keys() - grid.columns.keys():
-        raise DataError(
-            f"kinds names {min(unknown)!r}, but the columns are {list_text([*map(shown, grid.columns)], 8)}."
+        known = {name: kind for name, kind in options.kinds.items() if name not in unknown}
+        raise ImportProblem(
+            f"A kind is set for {shown(str(min(unknown)))}, "
+            f"but the columns are {list_text([*map(shown, grid.columns)], 8)}.",
+            fixes=[("Forget that kind", {"kinds": known})],
         )
     usual = options.decimal or _usual_decimal(grid)
+    found.decided.update({"decimal": usual, "day_first": options.day_first})
+    used: list[Overrides] = []
 
     def convert(name: str) -> _Typed:
         cells = grid.columns[name]
         try:
-            return _convert(cells, name, options, usual, grid.separator)
+            return _convert(cells, name, options, usual, grid.separator, used)
         except Undecided as doubt:
-            row, problem = doubt.args
-            value = shown(cells[row].as_py())
-            raise DataError(
-                f"Line {grid.line_of(row)} (row {row + 1}), column {shown(name)}: {value} {problem}"
-            ) from None
+            row = doubt.position
+            place = f"Line {grid.line_of(row)} (row {row + 1}), column {shown(name)}"
+            cause = f"{place}: {shown(cells[row].as_py())} {doubt.predicate}"
+            raise ImportProblem(cause, doubt.arguments, doubt.fixes) from None
 
     # Threads only contend for the GIL when the columns are short.
     is_long = len(next(iter(grid.columns.values()))) > 20_000
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = pool.map(convert, grid.columns) if is_long else map(convert, grid.columns)
         typed = dict(zip(grid.columns, results, strict=True))
+    found.decided["decimal"] = _agreed(used, "decimal", usual or ".")
+    found.decided["day_first"] = _agreed(used, "day_first", options.day_first)
     remarked: dict[str, list[str]] = {}
     for name, (_, remarks) in typed.items():
         for remark in remarks:
             remarked.setdefault(remark, []).append(shown(name))
-    notes += [f"{remark} in {list_text(names, 5)}." for remark, names in remarked.items()]
+    found.notes += [f"{remark} in {list_text(names, 5)}." for remark, names in remarked.items()]
     frame = pd.DataFrame({name: values for name, (values, _) in typed.items()}, copy=False)
     # A copy joins the columns into few blocks, which pandas wants of a wide frame.
     return frame.copy() if len(typed) > 50 else frame
+
+
+def _agreed(used: list[Overrides], choice: str, otherwise: object) -> Any:
+    """What the columns that had to make a choice chose, or None if they differ."""
+    first, *others = {each.get(choice) for each in used if choice in each} or {otherwise}
+    return None if others else first
 
 
 def _usual_decimal(grid: Grid) -> str | None:
@@ -64,7 +77,12 @@ def _usual_decimal(grid: Grid) -> str | None:
 
 
 def _convert(
-    cells: pa.ChunkedArray, name: str, options: Options, usual: str | None, separator: str
+    cells: pa.ChunkedArray,
+    name: str,
+    options: Options,
+    usual: str | None,
+    separator: str,
+    used: list[Overrides],
 ) -> _Typed:
     if cells.type != pa.string():
         return _to_numpy(cells), []
@@ -85,7 +103,8 @@ def _convert(
     if values is None:
         if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\d")).as_py():
             return _categories(text), []
-        values, how = _parse_distinct(present, kind, options, usual)
+        values, how, choice = _parse_distinct(present, kind, options, usual)
+        used.append(choice)
         remarks += how
     elif not usual and separator == ";" and values.type == pa.float64() and not decimal_shown(present):
         remarks.append("“.” is read as a decimal point")
@@ -99,20 +118,28 @@ def _convert(
     noun = "date" if is_date else "number"
     if kind or _are_slips(present.filter(odd), values.drop_null()):
         row = pc.index(odd, True).as_py()
-        missing = json.dumps([*options.missing, text[row].as_py()[:60]], ensure_ascii=False)
-        kinds = json.dumps({name: "category"}, ensure_ascii=False)
-        raise Undecided(
-            row,
-            f"is not a {noun}. Correct or clear the cell, or pass missing={missing} to treat it as missing, "
-            f"or kinds={kinds} to read the column as text.",
-        )
+        raise _odd_cell(row, text[row].as_py(), noun, name, options)
     is_mixed = len(values) - values.null_count >= odd_count
     return _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
 
 
+def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Undecided:
+    missing = json.dumps([*options.missing, cell[:60]], ensure_ascii=False)
+    kinds = json.dumps({name: "category"}, ensure_ascii=False)
+    return Undecided(
+        row,
+        f"is not a {noun}. Correct or clear the cell.",
+        f"missing={missing} to treat it as missing, or kinds={kinds} to read the column as text",
+        [
+            (f"Treat {shown(cell)} as missing", {"missing": [*options.missing, cell]}),
+            ("Read the column as text", {"kinds": {**options.kinds, name: "category"}}),
+        ],
+    )
+
+
 def _parse_distinct(
     present: pa.Array, kind: str | None, options: Options, usual: str | None
-) -> tuple[pa.Array, list[str]]:
+) -> tuple[pa.Array, list[str], Overrides]:
     """Numbers or dates, whichever more values are. Each spelling is parsed once."""
     coded = present.dictionary_encode()
     distinct, readings = coded.dictionary, []
@@ -122,10 +149,10 @@ def _parse_distinct(
         if kind == Kind.DATE or (not kind and 2 * readings[0][0].null_count > len(distinct)):
             readings.append(parse_dates(distinct, options.day_first))
     except Undecided as doubt:
-        position, problem = doubt.args
-        raise Undecided(pc.index(coded.indices, position).as_py(), problem) from None
-    values, remarks = min(readings, key=lambda reading: reading[0].null_count)
-    return values.take(coded.indices), remarks
+        doubt.position = pc.index(coded.indices, doubt.position).as_py()
+        raise
+    values, remarks, choice = min(readings, key=lambda reading: reading[0].null_count)
+    return values.take(coded.indices), remarks, choice
 
 
 def _are_slips(odd: pa.Array, sound: pa.Array) -> bool:

@@ -4,7 +4,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forestviz.table.reading.options import Undecided
+from forestviz.table.reading.options import Overrides
+from forestviz.table.reading.problems import Undecided
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -20,15 +21,15 @@ DATE = (
 )
 
 
-def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, list[str]]:
-    """Timestamps, null for anything that is not a date, and remarks on how they were read."""
+def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, list[str], Overrides]:
+    """Timestamps, null for anything that is not a date, remarks, and the order of day and month if it mattered."""
     try:
         values[:50].cast(pa.timestamp("us"))
-        return values.cast(pa.timestamp("us")), []
+        return values.cast(pa.timestamp("us")), [], {}
     except pa.ArrowInvalid:
         found = pc.extract_regex(pc.utf8_lower(values), f"^{DATE}$")
     if found.null_count == len(found):
-        return pa.nulls(len(found), pa.timestamp("us")), []
+        return pa.nulls(len(found), pa.timestamp("us")), [], {}
     parts = pd.DataFrame(
         {field.name: column.to_pandas() for field, column in zip(found.type, found.flatten(), strict=True)}
     )
@@ -51,22 +52,26 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, lis
         return moments.dt.tz_localize(None).dt.as_unit("us")
 
     dates = read(day_first is not False)
+    used: Overrides = {}
     if day_first is None:
         other = read(False)
         # Dates with dots put the day first wherever they are used.
         differ = (dates != other) & dates.notna() & other.notna() & ~dotted
+        if not dates.equals(other):
+            used["day_first"] = bool(other.count() <= dates.count())
         if other.count() > dates.count():
             dates = other
         elif other.count() == dates.count() >= len(values) / 2 and differ.any():
             raise Undecided(
                 int(differ.argmax()),
-                "could have the day or the month first. Write the dates as year-month-day, "
-                "or pass day_first=True or day_first=False.",
+                "could have the day or the month first. Write the dates as year-month-day.",
+                "day_first=True or day_first=False",
+                [("Day first", {"day_first": True}), ("Month first", {"day_first": False})],
             )
     remarks = ["Two-digit years are read as 1969 to 2068"] if short.any() else []
     if (parts["zone"].str.len() > 0).any():
         remarks.append("Times with a zone are converted to UTC")
-    return pa.array(dates), remarks
+    return pa.array(dates), remarks, used
 
 
 def _time(parts: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forestviz.table.reading.options import Undecided
+from forestviz.table.reading.options import Overrides
+from forestviz.table.reading.problems import Undecided
 
 _WORDS = "NA N/A #N/A N.A. NaN null None ? - -- – — . #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! <NA> NaT"
 # These are missing among numbers and dates, and ordinary values among text.
@@ -56,8 +57,10 @@ def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
 
 
-def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> tuple[pa.Array, list[str]]:
-    """Numbers as people write them, null for anything else, and remarks on how they were read.
+def parse_numbers(
+    values: pa.Array, decimal: str | None, usual: str | None
+) -> tuple[pa.Array, list[str], Overrides]:
+    """Numbers as people write them, null for anything else, remarks, and the decimal mark if they show one.
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
     """
@@ -73,18 +76,21 @@ def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> t
     if not signed.equals(values):
         remarks.append("Numbers in brackets or with a minus after them are negative")
     mark = decimal or decimal_shown(signed)
+    used: Overrides = {"decimal": mark} if mark else {}
     if mark is None:
         doubtful = pc.and_(_fits(signed, "."), pc.match_substring_regex(signed, "[.,]"))
         row = pc.index(doubtful, True).as_py()
         if row >= 0 and usual is None:
             raise Undecided(
                 row,
-                "could have decimals or thousands. Write the numbers with a decimal point and no thousands "
-                'marks, or pass decimal="," or decimal=".".',
+                "could have decimals or thousands. "
+                "Write the numbers with a decimal point and no thousands marks.",
+                'decimal="," or decimal="."',
+                [("Decimal comma", {"decimal": ","}), ("Decimal point", {"decimal": "."})],
             )
         mark = usual or "."
         if row >= 0 and pc.any(pc.match_substring(signed, _GROUPING[mark])).as_py():
             remarks.append(f"“{_GROUPING[mark]}” is read as a thousands mark")
     digits = pc.if_else(_fits(signed, mark), signed, None)
     digits = pc.replace_substring_regex(digits, rf"^\+|[{_GROUPING[mark]}]|{_GAP}", "")
-    return plain_numbers(pc.replace_substring(digits, ",", ".")), remarks
+    return plain_numbers(pc.replace_substring(digits, ",", ".")), remarks, used

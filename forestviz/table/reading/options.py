@@ -11,6 +11,7 @@ from forestviz.table.schema import Kind
 class Overrides(TypedDict, total=False):
     """The fields of `Options`, as keyword arguments."""
 
+    sheet: str | int | None
     encoding: str | None
     separator: str | None
     quotes: bool
@@ -27,6 +28,7 @@ class Overrides(TypedDict, total=False):
 class Options:
     """None leaves a choice to the reader."""
 
+    sheet: str | int | None = None
     encoding: str | None = None
     separator: str | None = None
     quotes: bool = True
@@ -59,7 +61,3 @@ def shown(text: str) -> str:
     """A user's text as part of a one-line message."""
     text = " ".join(text.split())
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
-
-
-class Undecided(Exception):
-    """A value needs the user's decision. Raised with the value's position and the rest of the sentence."""

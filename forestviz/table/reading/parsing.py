@@ -14,6 +14,7 @@ from pyarrow import csv
 
 from forestviz.errors import DataError
 from forestviz.table.reading.options import Options, shown
+from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
 from forestviz.table.wording import plural
 
@@ -38,10 +39,11 @@ def parse_rows(text: Text, start: int, width: int, options: Options) -> list[pa.
     except pa.ArrowInvalid as error:
         for record in text.records(start):
             if any(cells := text.cells(record)) and len(cells) != width:
-                raise DataError(
+                raise ImportProblem(
                     f"Line {text.line_at(record.start())} has {plural(len(cells), 'cell')}, not {width}: "
                     f"{shown(record[1].decode())}. Correct the line (text that holds {text.separator!r} "
-                    "needs quotes), or pass separator= or skip_lines=."
+                    "needs quotes).",
+                    "separator= or skip_lines=",
                 ) from None
         raise DataError("A row is longer than 4 MB. Shorten its longest cell.") from error
 

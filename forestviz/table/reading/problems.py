@@ -1,0 +1,42 @@
+"""What the reader has found out about a file, and the problems that the user can settle."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from forestviz.errors import DataError
+from forestviz.table.reading.options import Overrides
+
+Fix = tuple[str, Overrides]  # A button's label, and the overrides to merge over the current ones.
+
+
+@dataclass
+class Findings:
+    """Filled in step by step, so that a problem can tell what was known by then."""
+
+    notes: list[str] = field(default_factory=list)
+    decided: Overrides = field(default_factory=Overrides)
+    sheets: tuple[str, ...] = ()
+
+
+class ImportProblem(DataError):
+    """A file is ambiguous, or broken in a way that overrides might mend.
+
+    `cause` is for a dialog. The message is the same, followed by the arguments to pass in Python.
+    """
+
+    def __init__(self, cause: str, arguments: str = "", fixes: Iterable[Fix] = ()) -> None:
+        super().__init__(f"{cause.removesuffix('.')}, or pass {arguments}." if arguments else cause)
+        self.cause = cause
+        self.fixes = tuple(fixes)
+        self.decided: Overrides = {}
+        self.sheets: tuple[str, ...] = ()
+
+
+@dataclass
+class Undecided(Exception):
+    """A value needs the user's decision. `predicate` is the rest of a sentence that starts with the value."""
+
+    position: int
+    predicate: str
+    arguments: str
+    fixes: list[Fix]
