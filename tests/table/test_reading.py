@@ -1,6 +1,4 @@
 import gzip
-import io
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -9,19 +7,10 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from forestviz.errors import DataError
-from forestviz.table.reading import load_table, read_table, source
+from forestviz.table.reading import ImportProblem, limits, load_table, read_table
 
 SAMPLES = sorted((Path(__file__).parents[2] / "data").glob("*.csv"))
 CLEAN = "size,count,city,y\n1234.5,12000,Zürich,a\n-2.25,7,São Paulo,b\n0.5,1500,Köln,a\n"
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, name="table.csv", **overrides):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_table(tmp_path / name, **overrides)
-
-    return load
 
 
 @pytest.fixture
@@ -269,18 +258,11 @@ def test_quoted_cells_hold_separators_quotes_and_line_breaks(column):
     assert "line 4" in loaded.notes[0]
 
 
-def workbook():
-    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        archive.writestr("xl/workbook.xml", "<workbook/>")
-    return stream.getvalue()
-
-
 REFUSED = {
     "is empty": b"",
     "blank lines": b"\n \n",
     "header but no rows": b"x,y\n",
     "damaged": gzip.compress(CLEAN.encode())[:-12],
-    "Only CSV and TSV": workbook(),
     "Line 3 has 3 cells": b"x,y\n1,a\n2,b,c\n3,d\n",
     "Line 4 has 1 cell": b"x,y\n1,a\n2,b\n3",
     "header has 2 names": b"x,y\nr1,1,a\nr2,2,b\n",
@@ -293,18 +275,16 @@ def test_a_broken_file_is_refused_with_its_cause(load, cause):
         load(REFUSED[cause])
 
 
-def test_a_missing_file_a_folder_and_another_format_are_named(load, tmp_path):
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
     with pytest.raises(DataError, match=r"no file .*gone\.csv"):
         read_table(tmp_path / "gone.csv")
     with pytest.raises(DataError, match="is a folder"):
         read_table(tmp_path)
-    with pytest.raises(DataError, match="Only CSV and TSV"):
-        load("@relation r\n@attribute x numeric\n@data\n1\n", "table.arff")
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_file_past_the_size_limit_is_refused(load, monkeypatch, pack):
-    monkeypatch.setattr(source, "_MOST_BYTES", 1000)
+    monkeypatch.setattr(limits, "MOST_BYTES", 1000)
     with pytest.raises(DataError, match="fewer rows"):
         load(pack(b"x,y\n" + b"1,a\n" * 1000))
 
@@ -348,3 +328,49 @@ def test_ten_thousand_columns_make_a_frame_that_can_be_edited(load):
 def test_the_last_row_counts_towards_a_columns_kind(column, last, read, dtype):
     loaded = column([*range(1000), last], ",")
     assert (values(loaded)[-1], loaded.frame["x"].dtype) == (read, dtype)
+
+
+def test_what_was_decided_is_told_and_can_be_passed_back(load):
+    text = "Title\n\nt;d\n1,5;3/25/2024\n2,25;3/2/2024\n"
+    loaded = load(text)
+    layout = {"encoding": "utf-8", "separator": ";", "skip_lines": 2, "header": True}
+    assert (loaded.decided, loaded.sheets) == ({**layout, "decimal": ",", "day_first": False}, ())
+    assert_frame_equal(load(text, **loaded.decided).frame, loaded.frame)
+
+
+def test_columns_that_differ_in_a_choice_leave_it_open(load):
+    decided = load("a;b;c;d\n1,5;1.5;25/3/2024;3/25/2024\n").decided
+    assert (decided["decimal"], decided["day_first"]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "overrides", "labels"),
+    [
+        ("x,y\n1,a\n2,b\n12o,c\n", {}, ["Treat “12o” as missing", "Read the column as text"]),
+        ("x,y\n02/03/2024,a\n", {}, ["Day first", "Month first"]),
+        ("x\ty\n1,234\ta\n", {}, ["Decimal comma", "Decimal point"]),
+        ("x,y\n", {}, ["Read that line as data"]),
+        ("x,y\n1,a\n2,b,c\n3,d\n", {}, []),
+        (CLEAN, {"skip_lines": 9}, ["Find where the table starts"]),
+        (CLEAN, {"encoding": "ascii-art"}, ["Detect the encoding"]),
+        (CLEAN, {"kinds": {"age": "number"}}, ["Forget that kind"]),
+    ],
+)
+def test_a_problem_has_a_cause_without_python_and_fixes_that_work(load, text, overrides, labels):
+    with pytest.raises(ImportProblem) as caught:
+        load(text, **overrides)
+    problem = caught.value
+    assert "=" not in problem.cause
+    assert "encoding" in problem.decided
+    assert [label for label, _ in problem.fixes] == labels
+    for _, fix in problem.fixes:
+        assert len(load(text, **overrides | fix).frame)
+
+
+def test_fixes_keep_the_markers_and_kinds_already_given(column):
+    with pytest.raises(ImportProblem) as caught:
+        column([1, 2, "12o"], missing=["-9"], kinds={"y": "category"})
+    assert [fix for _, fix in caught.value.fixes] == [
+        {"missing": ["-9", "12o"]},
+        {"kinds": {"y": "category", "x": "category"}},
+    ]

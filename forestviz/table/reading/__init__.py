@@ -1,4 +1,4 @@
-"""Reading a table: from a file to UTF-8 (source), to a grid of cells (grid), to typed columns (columns).
+"""Reading a table: from a file (source), to a grid of cells (formats), to typed columns (columns).
 
 Each step adds to the notes what it decided that the user might not expect.
 """
@@ -12,10 +12,10 @@ import pandas as pd
 
 from forestviz.errors import DataError
 from forestviz.table.reading.columns import typed_frame
-from forestviz.table.reading.grid import read_grid
+from forestviz.table.reading.formats import read_grid
 from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.reading.problems import Findings, ImportProblem
-from forestviz.table.reading.source import Pasted, as_utf8, read_utf8
+from forestviz.table.reading.source import Pasted
 
 __all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_table", "read_table"]
 
@@ -33,12 +33,9 @@ def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrid
     options = Options(**overrides)
     found = Findings()
     try:
-        if isinstance(source, Pasted):
-            data = as_utf8(source.text)
-        else:
-            data = read_utf8(Path(source).expanduser(), options.encoding, found)
-        frame = typed_frame(read_grid(data, options, found), options, found)
-        return Loaded(frame, tuple(found.notes), found.decided, found.sheets)
+        grid = read_grid(source if isinstance(source, Pasted) else Path(source).expanduser(), options, found)
+        frame = typed_frame(grid, options, found)
+        return Loaded(frame, found.all_notes(), found.decided, found.sheets)
     except ImportProblem as problem:
         problem.decided, problem.sheets = found.decided, found.sheets
         raise
@@ -47,10 +44,11 @@ def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrid
 
 
 def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.DataFrame:
-    """Read a CSV or TSV file, gzipped or not, into columns of numbers, dates and categories.
+    """Read a CSV, TSV, Excel, ODS, Parquet or ARFF file into columns of numbers, dates and categories.
 
     Raises `DataError`, naming the cause, if the file is broken or ambiguous. The overrides are:
 
+    sheet: a workbook's sheet, by name or by position from 0.
     encoding: any that Python knows, such as "cp1252".
     separator: one character.
     quotes: False makes quote marks ordinary text.

@@ -1,8 +1,7 @@
-"""Columns of strings as numbers, dates or categories."""
+"""Columns of cells as numbers, dates or categories."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -31,18 +30,18 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
             f"but the columns are {list_text([*map(shown, grid.columns)], 8)}.",
             fixes=[("Forget that kind", {"kinds": known})],
         )
-    usual = options.decimal or _usual_decimal(grid)
-    found.decided.update({"decimal": usual, "day_first": options.day_first})
+    usual = options.decimal or grid.decimal
+    found.decided["day_first"] = options.day_first
+    if grid.spells_numbers:
+        found.decided["decimal"] = usual
     used: list[Overrides] = []
 
     def convert(name: str) -> _Typed:
-        cells = grid.columns[name]
         try:
-            return _convert(cells, name, options, usual, grid.separator, used)
+            return _convert(grid, name, options, used)
         except Undecided as doubt:
-            row = doubt.position
-            place = f"Line {grid.line_of(row)} (row {row + 1}), column {shown(name)}"
-            cause = f"{place}: {shown(cells[row].as_py())} {doubt.predicate}"
+            value = shown(str(grid.columns[name][doubt.position].as_py()))
+            cause = f"{grid.place_of(doubt.position)}, column {shown(name)}: {value} {doubt.predicate}"
             raise ImportProblem(cause, doubt.arguments, doubt.fixes) from None
 
     # Threads only contend for the GIL when the columns are short.
@@ -50,13 +49,12 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = pool.map(convert, grid.columns) if is_long else map(convert, grid.columns)
         typed = dict(zip(grid.columns, results, strict=True))
-    found.decided["decimal"] = _agreed(used, "decimal", usual or ".")
+    if grid.spells_numbers:
+        found.decided["decimal"] = _agreed(used, "decimal", usual or ".")
     found.decided["day_first"] = _agreed(used, "day_first", options.day_first)
-    remarked: dict[str, list[str]] = {}
     for name, (_, remarks) in typed.items():
         for remark in remarks:
-            remarked.setdefault(remark, []).append(shown(name))
-    found.notes += [f"{remark} in {list_text(names, 5)}." for remark, names in remarked.items()]
+            found.remark(remark, name)
     frame = pd.DataFrame({name: values for name, (values, _) in typed.items()}, copy=False)
     # A copy joins the columns into few blocks, which pandas wants of a wide frame.
     return frame.copy() if len(typed) > 50 else frame
@@ -68,25 +66,17 @@ def _agreed(used: list[Overrides], choice: str, otherwise: object) -> Any:
     return None if others else first
 
 
-def _usual_decimal(grid: Grid) -> str | None:
-    """The decimal mark of the file as a whole, for columns that don't show their own."""
-    if grid.separator == "," or any(cells.type != pa.string() for cells in grid.columns.values()):
-        return "."
-    tops = [cells[:200].combine_chunks() for cells in islice(grid.columns.values(), 200)]
-    return decimal_shown(pc.utf8_trim_whitespace(pa.concat_arrays(tops)))
-
-
-def _convert(
-    cells: pa.ChunkedArray,
-    name: str,
-    options: Options,
-    usual: str | None,
-    separator: str,
-    used: list[Overrides],
-) -> _Typed:
+def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> _Typed:
+    cells, kind = grid.columns[name], options.kinds.get(name) or grid.kinds.get(name)
+    usual = options.decimal or grid.decimal
     if cells.type != pa.string():
-        return _to_numpy(cells), []
-    kind = options.kinds.get(name)
+        if grid.separator and cells.type == pa.float64():
+            used.append({"decimal": "."})
+        if markers := [marker for marker in options.missing if marker != "?"]:
+            cells = pc.if_else(pc.is_in(_spelled(cells), pa.array(markers)), None, cells)
+        if kind in (None, Kind.DATE if pa.types.is_timestamp(cells.type) else Kind.NUMBER):
+            return _to_numpy(cells), []
+        cells = _spelled(cells)
     text = pc.utf8_trim_whitespace(cells).combine_chunks()
     text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
     if kind == Kind.CATEGORY:
@@ -106,8 +96,10 @@ def _convert(
         values, how, choice = _parse_distinct(present, kind, options, usual)
         used.append(choice)
         remarks += how
-    elif not usual and separator == ";" and values.type == pa.float64() and not decimal_shown(present):
-        remarks.append("“.” is read as a decimal point")
+    elif values.type == pa.float64():
+        used.append({"decimal": "."})
+        if not usual and grid.separator == ";" and not decimal_shown(present):
+            remarks.append("“.” is read as a decimal point")
     is_date = pa.types.is_timestamp(values.type)
     odd = pc.and_(present.is_valid(), values.is_null())
     odd_count = pc.sum(odd).as_py()
@@ -163,6 +155,12 @@ def _are_slips(odd: pa.Array, sound: pa.Array) -> bool:
     if sound_levels > _FEW_LEVELS:
         return odd_levels <= 3 or len(sound) >= 10 * len(odd)
     return odd_levels == len(odd) and len(sound) >= 4 * len(odd)
+
+
+def _spelled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    text = cells.cast(pa.string())
+    is_date = pa.types.is_timestamp(cells.type)
+    return pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$", "") if is_date else text
 
 
 def _to_numpy(values: pa.Array) -> np.ndarray:

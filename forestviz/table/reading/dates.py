@@ -22,7 +22,7 @@ DATE = (
 
 
 def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, list[str], Overrides]:
-    """Timestamps, null for anything that is not a date, remarks, and the order of day and month if it mattered."""
+    """Timestamps (null for anything else), remarks, and the order of day and month if it mattered."""
     try:
         values[:50].cast(pa.timestamp("us"))
         return values.cast(pa.timestamp("us")), [], {}

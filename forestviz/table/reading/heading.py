@@ -10,6 +10,7 @@ from forestviz.table.wording import list_text
 
 _VALUE = re.compile(rf"[-+−(]?[$€£¥]?[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[%)]?|-?inf|{DATE}", re.IGNORECASE)
 _MOST_TITLE_ROWS = 30
+HEAD_ROWS = 100  # The layout is judged from this many rows.
 
 
 def _is_value(cell: str) -> bool:

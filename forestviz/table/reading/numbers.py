@@ -45,6 +45,17 @@ def plain_numbers(cells: pa.Array) -> pa.Array | None:
     return None
 
 
+def is_exact(numbers: pa.Array) -> bool:
+    """Whether the numbers are small enough for a float to hold all their whole digits."""
+    return all(abs(end.as_py() or 0) < 2**53 for end in pc.min_max(numbers).values())
+
+
+def narrowed(numbers: pa.Array) -> pa.Array:
+    """Floats as integers, if all are whole."""
+    is_whole = is_exact(numbers) and pc.all(pc.equal(pc.floor(numbers), numbers)).as_py()
+    return numbers.cast(pa.int64()) if is_whole else numbers
+
+
 def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     """Whether reading as numbers would lose digits: leading zeros, or more than a float holds."""
     zero_led = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
@@ -52,7 +63,7 @@ def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     if len(suspects) and pc.any(pc.match_substring_regex(suspects, r"^0[\dxX]")).as_py():
         return True
     exact = numbers.type == pa.int64() and not cells.null_count
-    if exact or (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53:
+    if exact or is_exact(numbers):
         return False
     return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
 

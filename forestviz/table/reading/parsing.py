@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
 from forestviz.errors import DataError
+from forestviz.table.reading.numbers import is_exact, narrowed
 from forestviz.table.reading.options import Options, shown
 from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
@@ -88,6 +88,6 @@ def _narrow(cells: pa.ChunkedArray, top: str) -> pa.ChunkedArray:
     """Whole numbers as integers. Raises OverflowError if a float may have lost some of their digits."""
     if cells.type == pa.string() or "." in top or "e" in top:
         return cells
-    if (pc.max(pc.abs(cells)).as_py() or 0) >= 2**53:
+    if not is_exact(cells):
         raise OverflowError
-    return cells.cast(pa.int64()) if pc.all(pc.equal(pc.floor(cells), cells)).as_py() else cells
+    return narrowed(cells)

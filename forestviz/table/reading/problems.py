@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from forestviz.errors import DataError
-from forestviz.table.reading.options import Overrides
+from forestviz.table.reading.options import Overrides, shown
+from forestviz.table.wording import list_text
 
 Fix = tuple[str, Overrides]  # A button's label, and the overrides to merge over the current ones.
 
@@ -16,6 +17,15 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     decided: Overrides = field(default_factory=Overrides)
     sheets: tuple[str, ...] = ()
+    _remarked: dict[str, list[str]] = field(default_factory=dict)
+
+    def remark(self, remark: str, column: str) -> None:
+        self._remarked.setdefault(remark, []).append(shown(column))
+
+    def all_notes(self) -> tuple[str, ...]:
+        """The notes, then each remark once, with the columns that it is about."""
+        remarks = (f"{remark} in {list_text(names, 5)}." for remark, names in self._remarked.items())
+        return (*self.notes, *remarks)
 
 
 class ImportProblem(DataError):

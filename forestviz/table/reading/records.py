@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-_HEAD_RECORDS = 100
+from forestviz.table.reading.heading import HEAD_ROWS
+
 _QUOTED = rb'"(?:[^"]++|"")*+"'
 _LINE_END = rb"(?:\r\n?|\n|\Z)"
 
@@ -27,7 +28,7 @@ class Text:
         return re.compile(record).finditer(self.data, start)
 
     def head(self, start: int = 0) -> list[re.Match[bytes]]:
-        return list(islice(self.records(start), _HEAD_RECORDS))
+        return list(islice(self.records(start), HEAD_ROWS))
 
     def cells(self, record: re.Match[bytes]) -> list[str]:
         line, mark = record[1].decode(), re.escape(self.separator)
@@ -52,7 +53,7 @@ def after_lines(data: bytes, count: int, start: int = 0) -> int:
 
 def find_separator(data: bytes, start: int, quotes: bool) -> str:
     """The mark that cuts most of the first records into equal numbers of cells."""
-    head = data[start : after_lines(data, _HEAD_RECORDS, start)]
+    head = data[start : after_lines(data, HEAD_ROWS, start)]
 
     def agreement(separator: str) -> float:
         if separator.encode() not in head:

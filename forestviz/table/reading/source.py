@@ -1,8 +1,9 @@
-"""A file as UTF-8 bytes."""
+"""A file as bytes, and text as UTF-8."""
 
 import codecs
 import gzip
 import io
+import re
 import unicodedata
 import zlib
 from pathlib import Path
@@ -11,12 +12,12 @@ from typing import NamedTuple
 import chardet
 
 from forestviz.errors import DataError
+from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import shown
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
 
-_MOST_BYTES = 8 << 30
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
-_OTHER_FORMATS = {".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".arff", ".json", ".jsonl"}
+_MARKUP = re.compile(r'\ufeff?\s*(<(\?xml|!doctype|html|table)\b|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
 class Pasted(NamedTuple):
@@ -34,13 +35,22 @@ def as_utf8(text: str) -> bytes:
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff")).encode(errors="replace")
 
 
-def read_utf8(path: Path, encoding: str | None, found: Findings) -> bytes:
-    name, data = shown(path.name), _unpacked(path)
+def not_a_table(name: str) -> DataError:
+    return DataError(
+        f"{shown(name)} is not a CSV, TSV, Excel, ODS, Parquet or ARFF file. Save the table as one of these."
+    )
+
+
+def damaged(name: str, noun: str) -> DataError:
+    return DataError(f"{shown(name)} is a damaged or incomplete {noun}. Get a new copy.")
+
+
+def decoded(data: bytes, name: str, encoding: str | None, found: Findings) -> bytes:
     if not data:
-        raise DataError(f"{name} is empty.")
+        raise DataError(f"{shown(name)} is empty.")
     chosen = encoding or chardet.detect(data, max_bytes=_DETECTED_BYTES)["encoding"]
-    if chosen is None or Path(path.name.lower().removesuffix(".gz")).suffix in _OTHER_FORMATS:
-        raise DataError(f"Only CSV and TSV files are read, and {name} is neither. Save the table as CSV.")
+    if chosen is None or _MARKUP.match(data[:1000].decode(errors="replace")):
+        raise not_a_table(name)
     chosen = found.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen
     detect: list[Fix] = [("Detect the encoding", {"encoding": None})] if encoding else []
     try:
@@ -55,34 +65,31 @@ def read_utf8(path: Path, encoding: str | None, found: Findings) -> bytes:
     except UnicodeDecodeError as error:
         line = len((data[: error.start].decode(chosen, "replace").encode() + b".").splitlines())
         raise ImportProblem(
-            f"Line {line} of {name} is not {chosen} text. Save the file as UTF-8.", "its encoding=", detect
+            f"Line {line} of {shown(name)} is not {chosen} text. Save the file as UTF-8.",
+            "its encoding=",
+            detect,
         ) from None
     if not encoding and not codec.startswith("utf-8"):
         found.notes.append(f"The text is read as {chosen}. If letters look wrong, save the file as UTF-8.")
     return as_utf8(text)
 
 
-def _unpacked(path: Path) -> bytes:
-    too_large = DataError(
-        f"{shown(path.name)} holds over {_MOST_BYTES >> 30} GB. Keep fewer rows or columns."
-    )
+def unpacked(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise DataError(f"“{path}” is a folder. Choose a CSV or TSV file.")
-        if path.stat().st_size > _MOST_BYTES:
-            raise too_large
+            raise DataError(f"“{path}” is a folder. Choose a file.")
+        check_size(unpacked=path.stat().st_size)
         data = path.read_bytes()
         if not data.startswith(b"\x1f\x8b"):
             return data
-        unpacked = io.BytesIO()
+        whole = io.BytesIO()
         with gzip.open(io.BytesIO(data)) as stream:
-            while unpacked.write(stream.read(1 << 24)):
-                if unpacked.tell() > _MOST_BYTES:
-                    raise too_large
-        return unpacked.getvalue()
+            while whole.write(stream.read(1 << 24)):
+                check_size(unpacked=whole.tell())
+        return whole.getvalue()
     except FileNotFoundError:
         raise DataError(f"There is no file “{path}”.") from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise DataError(f"{shown(path.name)} is a damaged or incomplete gzip file. Get a new copy.") from None
+        raise damaged(path.name, "gzip file") from None
     except OSError as error:
         raise DataError(f"“{path}” cannot be opened: {error.strerror}.") from None

@@ -1,0 +1,71 @@
+"""A Parquet file as a grid."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import parquet, types
+
+from forestviz.errors import DataError
+from forestviz.table.reading.grid import Grid, declared_grid
+from forestviz.table.reading.limits import check_size
+from forestviz.table.reading.numbers import is_exact
+from forestviz.table.reading.options import shown
+from forestviz.table.reading.problems import Findings
+from forestviz.table.reading.source import damaged
+from forestviz.table.schema import Kind
+
+_ROW_LABELS = re.compile(r"__index_level_\d+__")  # What pandas calls an index that has no name.
+
+
+def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
+    try:
+        file = parquet.ParquetFile(pa.BufferReader(data))
+        about, width = file.metadata, len(file.schema_arrow)
+        check_size(rows=about.num_rows, columns=width)
+        # Even unpacked, Parquet holds repeated values in next to no space, which a table does not.
+        stored = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
+        check_size(unpacked=max(stored, 8 * about.num_rows * width))
+        table = file.read()
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError):
+        raise damaged(name, "Parquet file") from None
+    kept = []
+    for title, cells in zip(table.column_names, table.columns, strict=True):
+        if _ROW_LABELS.fullmatch(title):
+            found.remark("The row labels of pandas are left out", title)
+            continue
+        is_levels = types.is_dictionary(cells.type) or types.is_boolean(cells.type)
+        try:
+            kept.append((title, _plain(cells, title, found), Kind.CATEGORY if is_levels else None))
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            found.remark("Lists, records and raw bytes are left out", title)
+    if not kept:
+        raise DataError(f"{shown(name)} has no column of numbers, dates or text.")
+    return declared_grid(kept, found)
+
+
+def _plain(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArray:
+    """The cells as int64, float64, microseconds or strings. Raises an error of Arrow's if they are none."""
+    kind = cells.type
+    if types.is_boolean(kind):
+        return pc.if_else(cells, "True", "False")
+    if types.is_floating(kind):
+        return cells.cast(pa.float64())
+    if types.is_integer(kind):
+        if is_exact(cells):
+            return cells.cast(pa.int64())
+    elif types.is_decimal(kind) and kind.scale > 0:
+        return cells.cast(pa.string()).cast(pa.float64())  # A direct cast does not give the nearest float.
+    elif types.is_duration(kind):
+        found.remark("Durations are read as seconds", title)
+        return pa.chunked_array([pa.array(cells.to_pandas().dt.total_seconds())])
+    elif types.is_timestamp(kind) or types.is_date(kind):
+        moments = cells.cast(pa.timestamp("us"), safe=False)
+        if getattr(kind, "tz", None):
+            found.remark("Times with a zone are converted to UTC", title)
+        if getattr(kind, "unit", None) == "ns" and not moments.cast(kind).equals(cells):
+            found.remark("Times are cut to microseconds", title)
+        return moments
+    return cells.cast(pa.string())
