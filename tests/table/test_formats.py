@@ -278,3 +278,16 @@ def test_a_paste_keeps_a_blank_first_cell_and_has_no_encoding():
 
 def test_one_pasted_column_is_not_split_at_its_decimal_commas():
     assert rows_of(load_table(Pasted("x\r\n1,5\r\n-2,25\r\n")).frame) == [["x"], [1.5], [-2.25]]
+
+
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused_with_advice(load):
+    workbook = book(Data=TABLE)
+    workbook["Data"]["XFD1048576"] = "note"
+    with pytest.raises(DataError, match="stray cells"):
+        load(saved(workbook.save))
+
+
+@pytest.mark.parametrize("way", WRITERS)
+def test_an_accent_stored_either_way_is_one_category(load, way):
+    frame = pd.DataFrame({"city": pd.Categorical(["Zürich", "Zu\u0308rich"]), "n": [1, 2]})
+    assert list(load(WRITERS[way](frame)).frame["city"].cat.categories) == ["Zürich"]

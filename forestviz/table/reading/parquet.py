@@ -68,4 +68,4 @@ def _plain(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArr
         if getattr(kind, "unit", None) == "ns" and not moments.cast(kind).equals(cells):
             found.remark("Times are cut to microseconds", title)
         return moments
-    return cells.cast(pa.string())
+    return pc.utf8_normalize(cells.cast(pa.string()), "NFC")

@@ -35,9 +35,16 @@ def read_workbook(data: bytes, name: str, options: Options, found: Findings) -> 
             sheet = _choose_sheet(book, name, options.sheet, found)
     except calamine.PasswordError:
         raise DataError(f"{shown(name)} has a password. Save a copy without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, OSError):
+    except (calamine.CalamineError, zipfile.BadZipFile, OSError) as error:
+        if "limit exceeded" in str(error):
+            raise DataError(
+                f"A sheet of {shown(name)} spans too many cells. "
+                "Delete any stray cells far from the table, or save it as CSV."
+            ) from None
         raise damaged(name, "workbook") from None
-    check_size(rows=sheet.height - 1, columns=sheet.width)
+    check_size(
+        rows=sheet.height - 1, columns=sheet.width, unpacked=8 * sheet.total_height * sheet.total_width
+    )
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     return _sheet_grid(rows, options, found)
 
