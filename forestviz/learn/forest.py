@@ -9,6 +9,7 @@ import numpy as np
 from forestviz.kernels.records import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, bootstrap, key_for
+from forestviz.learn.memory import require_memory
 from forestviz.learn.model import Growing, Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
@@ -55,6 +56,9 @@ class Forest(Model):
         with closing(in_order(build, batches, n_threads)) as grown:
             for tree in chain.from_iterable(grown):
                 model = model.adding(tree)
+                if len(model.trees).bit_count() == 1:  # The trees so far tell the size of those to come.
+                    usual = np.mean([each.nodes.nbytes + each.amounts.nbytes for each in model.trees])
+                    require_memory(float(usual) * (settings.n_estimators - len(model.trees)))
                 yield model
 
     def sample(self, index: int, training: Training) -> Sample:

@@ -1,9 +1,11 @@
-"""The arrays that the builder's kernels work in."""
+"""The arrays that the builder's kernels work in, and whether there is room for them."""
 
 import threading
 
 import numpy as np
+import psutil
 
+from forestviz.errors import SettingError
 from forestviz.kernels.records import (
     CANDIDATE,
     DRAW,
@@ -22,6 +24,15 @@ from forestviz.kernels.subsets import FEW_CATEGORIES
 
 _SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
 _MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, and loses to sorting.
+
+
+def require_memory(n_bytes: float) -> None:
+    """Refuse now what would otherwise swap, or get the program killed."""
+    if n_bytes > _BLOCK_BYTES and n_bytes > (free := psutil.virtual_memory().available):
+        raise SettingError(
+            f"This model needs about {n_bytes / 1e9:,.1f} GB more memory, and {free / 1e9:,.1f} GB is free. "
+            "Grow fewer trees, limit their depth, or leave out columns with very many categories."
+        )
 
 
 def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
@@ -91,6 +102,7 @@ class Workspace(threading.local):
         arrays = list(self.growth)
         for position, needed in enumerate(self.growth.needed):
             if needed > len(old := arrays[position]):
+                require_memory(2 * needed * old.itemsize)
                 arrays[position] = np.empty(2 * needed, old.dtype)
                 arrays[position][: len(old)] = old
         self.growth = Growth._make(arrays)
