@@ -13,7 +13,7 @@ def main(arguments: list[str] | None = None) -> int:
         prog="forestviz", description="See how decision trees and their ensembles learn."
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a CSV or TSV table (default: the penguins sample)"
+        "file", nargs="?", type=Path, metavar="FILE", help="a table (default: the penguins sample)"
     )
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     parser.add_argument("--page", choices=["model"], default="model", help="the page to open on")

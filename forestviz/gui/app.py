@@ -1,5 +1,6 @@
 """Open the window, from Python or from the command line."""
 
+import atexit
 import os
 import signal
 from pathlib import Path
@@ -10,11 +11,19 @@ from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from forestviz.gui.display import check_display
+from forestviz.gui.importing.dialog import ImportDialog
 from forestviz.gui.window import Window
 from forestviz.table.roles import Source
 from forestviz.table.samples import SAMPLES
 
 _open_windows: set[Window] = set()  # A window that nothing refers to would be destroyed under its threads.
+
+
+@atexit.register
+def _close_windows() -> None:
+    """A script may end in mid-fit, and Qt aborts the process if a running thread is destroyed."""
+    for window in list(_open_windows):
+        window.close()
 
 
 def _new_window() -> Window:
@@ -70,7 +79,8 @@ def launch(file: Path | None, target: str | None, screenshot: Path | None) -> st
     watch.timeout.connect(lambda: loop.quit() if window.idle else None)
     watch.start()
     loop.exec()
-    failure = window.store.state.error
+    dialog = window.findChild(ImportDialog)
+    failure = window.store.state.error if dialog is None else dialog.cause.text()
     if not failure and not window.grab().save(str(screenshot), "PNG"):
         failure = f"Cannot write {screenshot}. Check that its folder exists and is writable."
     window.close()

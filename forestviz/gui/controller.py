@@ -1,12 +1,11 @@
 """What the user can ask for, and the background work that each request sets off."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.problem import Problem, prepare
@@ -17,14 +16,18 @@ from forestviz.gui.state import Selection
 from forestviz.gui.store import Store, Watch
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from forestviz.table.reading import load_table
-from forestviz.table.roles import Question, Source
+from forestviz.table.reading import ImportProblem, Pasted, load_table
+from forestviz.table.roles import Origin, Question, Source
 from forestviz.table.wording import plural
 
 _QUICK_SECONDS = 3.0
 
 
 class Controller(QObject):
+    unclear = Signal(
+        object, object
+    )  # The Origin of a file that needs a decision, and how to open the result.
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.store, self._watch = store, Watch()
@@ -41,7 +44,9 @@ class Controller(QObject):
 
     # Data
 
-    def open(self, table: Path | Source, target: str | None = None, settings: Settings | None = None) -> None:
+    def open(
+        self, table: Path | Pasted | Source, target: str | None = None, settings: Settings | None = None
+    ) -> None:
         """The open table stays until the new one has proved usable."""
         if not self._is_compiled:
             if self._after_compiling is None:
@@ -51,7 +56,9 @@ class Controller(QObject):
                 activity="Compiling the tree builder. This happens once, and takes under a minute…"
             )
             return
-        self._loading.submit(partial(_load, table, target, settings), partial(self._take_table, settings))
+        self._loading.submit(
+            partial(_load, table, target, settings), partial(self._take_table, target, settings)
+        )
         self.store.update(activity=f"Reading {table.name}…", progress=None, error="")
 
     def _compiled(self, _: None) -> None:
@@ -59,7 +66,10 @@ class Controller(QObject):
         if self._after_compiling is not None:
             self._after_compiling()
 
-    def _take_table(self, settings: Settings | None, problem: Problem) -> None:
+    def _take_table(self, target: str | None, settings: Settings | None, problem: Problem | Origin) -> None:
+        if isinstance(problem, Origin):
+            self.unclear.emit(problem, partial(self.open, target=target, settings=settings))
+            return
         settings = settings or self._settings_for(problem.question)
         self.store.update(selection=Selection(), surface=SurfaceChoice(), settings=settings)
         self._take_problem(True, problem)
@@ -208,12 +218,19 @@ def _for_any_target(settings: Settings) -> Settings:
 
 
 def _load(
-    table: Path | Source, target: str | None, settings: Settings | None, cancel: Cancel
-) -> Iterator[Problem]:
-    if isinstance(table, Path):
-        loaded = load_table(table)
+    table: Path | Pasted | Source, target: str | None, settings: Settings | None, cancel: Cancel
+) -> Problem | Origin:
+    """The problem, or the file's origin if reading it needs a decision."""
+    if not isinstance(table, Source):
+        origin = Origin(table, {})
+        try:
+            loaded = load_table(table)
+        except ImportProblem:
+            return origin
+        if loaded.frame.shape[1] == 1:  # Most likely its separator was not found.
+            return origin
         cancel.check()
-        table = Source.of(table.name, loaded.frame, loaded.notes)
+        table = Source.of(table.name, loaded.frame, loaded.notes, origin)
     question = table.usual_question(target)
     cancel.check()
-    yield prepare(table, question if settings is None else replace(question, classify=settings.classify))
+    return prepare(table, question if settings is None else replace(question, classify=settings.classify))

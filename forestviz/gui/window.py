@@ -1,15 +1,17 @@
 """The one window: its panels, its menus, and its opening and closing."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QSplitter, QWidget
 
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.crashes import CrashHook
+from forestviz.gui.importing.dialog import ImportDialog
 from forestviz.gui.page import ModelPage
 from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.inspector.panel import Inspector
@@ -20,9 +22,14 @@ from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, column, rule, scrolled
 from forestviz.gui.widgets.text import tip
 from forestviz.resources import ASSETS
+from forestviz.table.reading import Pasted
+from forestviz.table.roles import Origin, Source
 from forestviz.table.samples import SAMPLES
 
 _SIZE = (1440, 900)
+_FILE_FILTER = (
+    "Tables (*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff);;All files (*)"
+)
 _PANEL_WIDTHS = (262, 300)
 
 
@@ -66,9 +73,11 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
         self._add_menus()
+        self._import_lane = self.store.new_lane()
+        controller.unclear.connect(self._show_import)
         self.page.tree.canvas.setFocus()
-        self.store.changed.connect(self._show_title)
-        self._show_title()
+        self.store.changed.connect(self._show_table)
+        self._show_table()
 
     @property
     def idle(self) -> bool:
@@ -83,6 +92,8 @@ class Window(QMainWindow):
         controller, keys = self.controller, QKeySequence.StandardKey
         files = self.file_menu = self.menuBar().addMenu("&File")
         files.addAction("&Open…", QKeySequence(keys.Open), self._choose_file)
+        files.addAction("&Paste a table", QKeySequence(keys.Paste), self._paste)
+        self._reread = files.addAction("&Import choices…", self._read_again)
         files.addSeparator()
         files.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
 
@@ -116,7 +127,7 @@ class Window(QMainWindow):
         self.controller.select_tree(self.store.state.tree_index + step)
 
     def _choose_file(self) -> None:
-        dialog = QFileDialog(self, "Open a table", filter="Tables (*.csv *.tsv *.txt *.gz);;All files (*)")
+        dialog = QFileDialog(self, "Open a table", filter=_FILE_FILTER)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(self._open_file)
@@ -125,8 +136,24 @@ class Window(QMainWindow):
     def _open_file(self, name: str) -> None:
         self.controller.open(Path(name))
 
-    def _show_title(self) -> None:
+    def _paste(self) -> None:
+        self.controller.open(Pasted(QApplication.clipboard().text()))
+
+    def _read_again(self) -> None:
+        if (problem := self.store.state.problem) is not None and problem.source.origin is not None:
+            self._show_import(problem.source.origin, partial(self._open_again, problem.question.target))
+
+    def _open_again(self, target: str, source: Source) -> None:
+        self.controller.open(source, target if target in source.traits else None)
+
+    def _show_import(self, origin: Origin, open_table: Callable[[Source], None]) -> None:
+        dialog = ImportDialog(origin, self._import_lane, self)
+        dialog.chosen.connect(open_table)
+        dialog.open()
+
+    def _show_table(self) -> None:
         problem = self.store.state.problem
+        self._reread.setEnabled(problem is not None and problem.source.origin is not None)
         self.setWindowTitle("forestviz" if problem is None else f"{problem.source.name} – forestviz")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

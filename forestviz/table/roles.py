@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forestviz.errors import DataError
+from forestviz.table.reading import Overrides, Pasted
 from forestviz.table.schema import Kind, kind_of
 
 MAX_CLASSES = 1000
@@ -60,6 +63,13 @@ class Trait:
         return self.kind is not Kind.NUMBER or self.n_distinct <= (_FEW_VALUES if self.is_whole else 2)
 
 
+class Origin(NamedTuple):
+    """Where a table was read from, and how."""
+
+    file: Path | Pasted
+    overrides: Overrides
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """A loaded table."""
@@ -68,9 +78,12 @@ class Source:
     frame: pd.DataFrame
     traits: dict[str, Trait]
     notes: tuple[str, ...] = ()
+    origin: Origin | None = None  # None for a DataFrame.
 
     @classmethod
-    def of(cls, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = ()) -> "Source":
+    def of(
+        cls, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = (), origin: Origin | None = None
+    ) -> "Source":
         frame = frame.set_axis([str(label) for label in frame.columns], axis="columns").reset_index(drop=True)
         if frame.columns.has_duplicates:
             raise DataError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")
@@ -78,7 +91,9 @@ class Source:
             raise DataError(
                 f"{name} needs rows, a column to predict and at least one more column to predict it from."
             )
-        return cls(name, frame, {str(label): Trait.of(series) for label, series in frame.items()}, notes)
+        return cls(
+            name, frame, {str(label): Trait.of(series) for label, series in frame.items()}, notes, origin
+        )
 
     def usual_question(self, target: str | None = None) -> Question:
         """By default the target is the last column that could be one."""

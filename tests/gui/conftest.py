@@ -34,7 +34,7 @@ def open_window(qtbot, log):
         driver.window.close()
         assert driver.window.idle
         driver.window.deleteLater()
-    assert not log.exists(), log.read_text()
+    assert not log.exists(), log.read_text()[:3000]
     assert gc.isenabled()
     assert not [each for each in set(threading.enumerate()) - threads if not each.name.startswith("Dummy")]
 

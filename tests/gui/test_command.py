@@ -58,11 +58,31 @@ def test_a_failure_is_one_line_and_exit_code_1(arguments, cause):
     assert cause in line
 
 
+def test_a_file_that_needs_a_decision_fails_a_screenshot_with_the_cause(tmp_path):
+    (tmp_path / "t.csv").write_text("d,y\n02/03/2024,a\n04/05/2024,b\n")
+    result = command(tmp_path / "t.csv", "--screenshot", tmp_path / "out.png")
+    assert result.returncode == 1
+    assert "02/03/2024" in result.stderr
+    assert not (tmp_path / "out.png").exists()
+
+
 @on_linux
 def test_a_missing_system_library_names_the_packages_to_install():
     result = command(before="import sys; sys.modules['PySide6.QtWidgets'] = None")
     assert result.returncode == 1
     assert "apt install libegl1" in result.stderr
+
+
+def test_a_script_that_ends_in_mid_fit_exits_cleanly():
+    script = """
+import forestviz as fv
+from PySide6.QtTest import QTest
+window = fv.explore(model=fv.RandomForestClassifier(50_000))
+while window.store.state.run is None:
+    QTest.qWait(10)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, result.stderr
 
 
 def test_the_first_launch_compiles_in_a_helper_while_the_window_says_so(open_window, monkeypatch, tmp_path):

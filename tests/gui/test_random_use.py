@@ -27,7 +27,7 @@ def awkward_tables():
     noise = np.random.default_rng(0).random(150)
     yield mixed_table(0, True, 90)
     yield mixed_table(1, False, 90)
-    yield pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "a"]})
+    yield pd.DataFrame({"x": [1.0, 2.0, 2.5], "y": ["a", "a", "b"]})
     yield pd.DataFrame(
         {
             "w" * 80: noise * 1e7,

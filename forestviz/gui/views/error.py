@@ -140,7 +140,9 @@ class ErrorView(Pane):
             if model.settings.learner == "tree"
             else index // model.trees_per_round + 1
         )
-        self.marker.setData(self._to_x(np.array([step])), [self._heights[index]])
+        heights = self._heights[index : index + 1]
+        known = np.isfinite(heights)  # A tree that drew every row has no out-of-bag error.
+        self.marker.setData(self._to_x(np.array([step]))[known], heights[known])
 
     def _step_at(self, point: QPointF) -> int:
         dot = self.plot.nearest(point, *self.dots.getData())

@@ -95,7 +95,9 @@ class Dropdown(QComboBox):
         """As Qt would, but with a long choice elided rather than cut off."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        option.currentText = elide(self.currentText(), self.font(), self.width() - 36)
+        option.currentText = elide(
+            self.currentText() or self.placeholderText(), self.font(), self.width() - 36
+        )
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)

@@ -69,7 +69,9 @@ class Axis(pg.DateAxisItem):
         shared = 0 if self.column is None else extra_digits((low, high))
         least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
         if self.column is not None and self.column.is_category:
-            step = np.ceil((high - low) / size * (13 if upright else 24))
+            bands_per_pixel = (high - low) / size
+            # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
+            step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
             self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
         else:

@@ -64,9 +64,7 @@ class ColumnList(QListView):
             columns.beginResetModel()
             columns.names = names
             columns.endResetModel()
-            self.setFixedHeight(
-                int(ROW_HEIGHT * min(len(names), _MOST_ROWS - 0.45 * (len(names) > _MOST_ROWS)))
-            )
+            self.setFixedHeight(ROW_HEIGHT * min(len(names), _MOST_ROWS))
         if is_new:
             self._profile_rows_in_view()
         self.viewport().update()

@@ -58,12 +58,10 @@ def draw_branches(painter: QPainter, frame: Frame, palette: Palette) -> None:
     scale = min(_ROOT_WIDTH, 14 + frame.camera.level / 2.5) / weights[0]
     widths = weights[layout.nodes[places]] * scale
     cards = list(frame.detailed)
-    is_ribbon = np.isin(places, cards) | np.isin(layout.parents[places], cards)
-    is_ribbon[
-        np.argsort(-widths)[:_MOST_RIBBONS]
-        if (widths > _LEAST_WIDTH).sum() > _MOST_RIBBONS
-        else widths > _LEAST_WIDTH
-    ] = True
+    is_ribbon = (widths > _LEAST_WIDTH) | np.isin(layout.parents[places], cards)
+    if is_ribbon.sum() > _MOST_RIBBONS:
+        is_ribbon &= widths > np.partition(widths, -_MOST_RIBBONS)[-_MOST_RIBBONS]
+    is_ribbon |= np.isin(places, cards)
     draw_lines(painter, layout, frame.xs, frame.ys, places[~is_ribbon], palette)
 
     painter.setPen(Qt.PenStyle.NoPen)
