@@ -14,7 +14,7 @@ from forestviz.kernels.records import Array
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.metrics import ERROR, LOG_LOSS
 from forestviz.learn.model import Model
-from forestviz.table.wording import number_text
+from forestviz.table.wording import count_text, number_text
 
 METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
 
@@ -57,6 +57,16 @@ def target_number(problem: Problem, value: float, digits: int = 4) -> str:
 
 def signed(value: float) -> str:
     return ("+" if value > 0 else "−" if value < 0 else "") + number_text(abs(value), 3)
+
+
+def largest(amounts: Array, most: int) -> list[int]:
+    """The classes that have most, from the first down, without those that have nothing."""
+    return [int(label) for label in np.argsort(-amounts, kind="stable")[:most] if amounts[label] > 0]
+
+
+def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
+    """For a tooltip."""
+    return [f"  {classes[label]}: {count_text(weights[label])}" for label in largest(weights, 8)]
 
 
 def metric_of(state: State) -> Metric:

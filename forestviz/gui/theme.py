@@ -25,9 +25,8 @@ _COLOURS = {
     "danger": "#D9534A",
     "danger_wash": "#FDF0EF",
 }
-INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, ACCENT, ACCENT_WASH = (
-    QColor(_COLOURS[name])
-    for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "accent", "accent_wash")
+INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, ACCENT = (
+    QColor(_COLOURS[name]) for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "accent")
 )
 HIGHLIGHT = QColor("#FFD84D")
 

@@ -42,16 +42,12 @@ class Window(QMainWindow):
         self.store = Store(self)
         self._crash_hook = CrashHook(self._report_crash)
         controller = self.controller = Controller(self.store)
-        self.data, self.model, self.score = (
-            DataPanel(controller),
-            ModelPanel(controller),
-            ScorePanel(controller),
-        )
-        self.page, self.inspector, self.status = (
-            ModelPage(controller),
-            Inspector(controller),
-            StatusBar(controller),
-        )
+        self.data = DataPanel(controller)
+        self.model = ModelPanel(controller)
+        self.score = ScorePanel(controller)
+        self.page = ModelPage(controller)
+        self.inspector = Inspector(controller)
+        self.status = StatusBar(controller)
         settings = scrolled(column(self.data, rule(), self.model, None, spacing=0))
         self.side = boxed(column(settings, rule(), self.score, spacing=0), "panel")
         self.side.setMinimumWidth(_PANEL_WIDTHS[0])

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QTextDocument
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import forestviz as fv
 from forestviz.gui.colours import class_colours
-from forestviz.gui.panels.inspector.parts import ROW
+from forestviz.gui.panels.inspector.items import ROW
 from forestviz.resources import DATA
 
 
@@ -186,9 +188,6 @@ def test_a_class_has_one_colour_in_the_legend_the_tree_and_the_surface(penguins)
 
 
 def test_users_text_stays_text_in_tooltips(open_window, monkeypatch):
-    from PySide6.QtGui import QHelpEvent, QTextDocument
-    from PySide6.QtWidgets import QApplication, QToolTip
-
     classes = ["<18", "R&D", "<b>old</b>"]
     table = fv.read_table(DATA / "iris.csv").assign(species=np.repeat(classes, 50))
     app, shown = open_window(table), []

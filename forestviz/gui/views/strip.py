@@ -124,10 +124,8 @@ class _Tiles(Drawn):
                 painter.drawImage(box, self.pictures[index])
             is_selected = index == state.tree_index
             painter.strokePath(outline, QPen(theme.ACCENT, 2.5) if is_selected else QPen(theme.LINE, 1.5))
-            under, number = (
-                QRectF(box.left(), box.bottom() + 3, _WIDTH, 14),
-                str(index // model.trees_per_round + 1),
-            )
+            under = QRectF(box.left(), box.bottom() + 3, _WIDTH, 14)
+            number = str(index // model.trees_per_round + 1)
             draw_text(painter, under, number, bold, theme.ACCENT if is_selected else theme.INK)
             under.setLeft(under.left() + text_width(number, bold) + 5)
             draw_text(painter, under, metric.text(scores[index]), small, theme.MUTED)

@@ -5,8 +5,17 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.flow import Flow
 from forestviz.gui.controller import Controller
-from forestviz.gui.panels.inspector.parts import Distribution, Item, Items
-from forestviz.gui.phrases import Metric, flow_palette, node_answer, raw_score_name, signed, target_number
+from forestviz.gui.panels.inspector.distribution import Distribution
+from forestviz.gui.panels.inspector.items import Item, Items
+from forestviz.gui.phrases import (
+    Metric,
+    flow_palette,
+    largest,
+    node_answer,
+    raw_score_name,
+    signed,
+    target_number,
+)
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.kernels.records import CUT, SPREAD
@@ -20,11 +29,9 @@ _MOST_STEPS = 60
 class NodePage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.title, self.gist, self.distribution = (
-            Line(size=16, bold=True),
-            Paragraph("callout"),
-            Distribution(),
-        )
+        self.title = Line(size=16, bold=True)
+        self.gist = Paragraph("callout")
+        self.distribution = Distribution()
         self.branches, self.rule, self.targets, self.rows = Items(), Items(), Items(), Items()
         self.setLayout(
             column(
@@ -66,7 +73,7 @@ class NodePage(QWidget):
 
         if tree.classes:
             weights = summary.class_weights
-            largest = np.sort(np.argsort(-weights, kind="stable")[:_MOST_CLASSES])
+            labels = sorted(largest(weights, _MOST_CLASSES))
             items = [
                 Item(
                     tree.classes[label],
@@ -74,14 +81,13 @@ class NodePage(QWidget):
                     palette.shade(label),
                     weights[label] / summary.weight,
                 )
-                for label in largest
-                if weights[label]
+                for label in labels
             ]
             if (n_others := int(np.count_nonzero(weights)) - len(items)) > 0:
                 items.append(
                     Item(
                         plural(n_others, "other class", "other classes"),
-                        count_text(summary.weight - weights[largest].sum()),
+                        count_text(summary.weight - weights[labels].sum()),
                     )
                 )
             self.targets.show_items("Classes", units, items)

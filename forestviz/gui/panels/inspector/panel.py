@@ -23,11 +23,9 @@ class Inspector(QFrame):
         self._ballot: Ballot | None = None
         self.heading, self.place = heading("Inspector"), aside(align=RIGHT)
         self.pages = Segments({False: "Node", True: "Row"})
-        self.node_page, self.row_page, self.hint = (
-            NodePage(controller),
-            RowPage(controller),
-            Paragraph(muted=True),
-        )
+        self.node_page = NodePage(controller)
+        self.row_page = RowPage(controller)
+        self.hint = Paragraph(muted=True)
         parts = (row(self.heading, self.place), self.pages, self.node_page, self.row_page, None, self.hint)
         self.setLayout(column(scrolled(column(*parts, margins=(15, 11, 15, 12)))))
         self.setMinimumWidth(250)

@@ -1,16 +1,17 @@
 """The selected row: what the model and each tree say about it, its path, and its values."""
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.ballot import Ballot
 from forestviz.analysis.flow import Flow
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
+from forestviz.gui.panels.inspector.items import Item, Items
 from forestviz.gui.panels.inspector.node import path_items
-from forestviz.gui.panels.inspector.parts import Item, Items, Votes
+from forestviz.gui.panels.inspector.votes import Votes
 from forestviz.gui.phrases import (
     flow_palette,
+    largest,
     model_noun,
     node_answer,
     row_name,
@@ -53,11 +54,7 @@ class RowPage(QWidget):
         if problem.classes:
             truth, answer = f"“{truth}”", f"“{target_text(problem, said)}”"
         self.gist.set_text(f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}.")
-        labels = [
-            label
-            for label in np.argsort(-prediction, kind="stable")[:_MOST_CLASSES]
-            if problem.classes and prediction[label]
-        ]
+        labels = largest(prediction, _MOST_CLASSES) if problem.classes else []
         chances = [
             Item(problem.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])
             for label in labels
@@ -75,13 +72,8 @@ class RowPage(QWidget):
             for index, shade in enumerate(palette.shades(ballot.answers))
         ]
         self.votes.show_answers(answers, selected_tree)
-        self.votes_heading.set_text(
-            "What each tree adds"
-            if is_sum
-            else "Each tree's vote"
-            if problem.classes
-            else "Each tree's answer"
-        )
+        noun = "vote" if problem.classes else "answer"
+        self.votes_heading.set_text("What each tree adds" if is_sum else f"Each tree's {noun}")
         for part in (self.votes, self.votes_heading):
             part.setVisible(len(answers) > 1)
 

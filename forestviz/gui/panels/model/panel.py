@@ -21,10 +21,8 @@ class ModelPanel(QWidget):
         super().__init__()
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self.learner = Dropdown("Learner")
-        self.more, self.reset = (
-            flat_button("›  More settings"),
-            flat_button("Reset", "Go back to this learner's defaults"),
-        )
+        self.more = flat_button("›  More settings")
+        self.reset = flat_button("Reset", "Go back to this learner's defaults")
         self.more.setCheckable(True)
         self.controls: dict[str, Slider | Segments | QCheckBox] = {}
         self._fields: dict[str, QWidget] = {}

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Painting, Range
-from forestviz.gui.phrases import row_name, target_number, target_text
+from forestviz.gui.phrases import largest, row_name, target_number, target_text
 from forestviz.table.schema import Kind
 from forestviz.table.wording import value_text
 
@@ -38,7 +38,7 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None)
     cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
     if not painting.shows_classes:
         return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}"])
-    likely = [label for label in np.argsort(-cell)[:6] if cell[label] >= 0.005]
+    likely = [label for label in largest(cell, 6) if cell[label] >= 0.005]
     return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely])
 
 

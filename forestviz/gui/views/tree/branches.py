@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from forestviz.analysis.layout import Layout
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette, tint
+from forestviz.gui.phrases import largest
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.kernels.records import Array
 
@@ -85,9 +86,9 @@ def draw_branches(painter: QPainter, frame: Frame, palette: Palette) -> None:
 
 def _stripes(shares: Array, palette: Palette) -> list[tuple[QColor, float]]:
     """The largest classes in their order, and then the rest in grey."""
-    largest = np.sort(np.argsort(-shares)[:_MOST_STRIPES])
-    stripes = [(palette.shade(label), float(shares[label])) for label in largest if shares[label] > 0]
-    rest = 1 - shares[largest].sum()
+    labels = sorted(largest(shares, _MOST_STRIPES))
+    stripes = [(palette.shade(label), float(shares[label])) for label in labels]
+    rest = 1 - shares[labels].sum()
     return [*stripes, (theme.FAINT, rest)] if rest > 1e-6 else stripes
 
 

@@ -8,14 +8,14 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, 
 
 from forestviz.analysis.layout import Layout
 from forestviz.gui import theme
-from forestviz.gui.phrases import flow_palette, node_answer
+from forestviz.gui.phrases import class_lines, flow_palette, node_answer
 from forestviz.gui.views.tree.branches import draw_branches, draw_trace
 from forestviz.gui.views.tree.camera import Camera
 from forestviz.gui.views.tree.cards import draw_nodes
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
-from forestviz.table.wording import count_text, plural
+from forestviz.table.wording import plural
 
 _DRAG_PIXELS = 4
 _ZOOM_STEP = 1.35
@@ -137,10 +137,7 @@ class Canvas(Drawn):
             flow.condition(node, in_full=True) if node else "All rows",
             plural(summary.weight, flow.unit),
         ]
-        largest = [label for label in np.argsort(-summary.class_weights)[:8] if summary.class_weights[label]]
-        lines += [
-            f"  {flow.tree.classes[label]}: {count_text(summary.class_weights[label])}" for label in largest
-        ]
+        lines += class_lines(flow.tree.classes, summary.class_weights)
         lines.append(
             f"Leaf: {node_answer(flow, node)}"
             if flow.tree.is_leaf(node)
@@ -158,10 +155,8 @@ class Canvas(Drawn):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frame is not None:
-            self._grip, self._has_dragged = (
-                (event.position(), self.frame.camera.to_layout(event.position())),
-                False,
-            )
+            self._grip = (event.position(), self.frame.camera.to_layout(event.position()))
+            self._has_dragged = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (frame := self.frame) is None:

@@ -95,9 +95,8 @@ def _fill_card(
 def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> None:
     layout, font = frame.layout, theme.font(10)
     parent = int(layout.parents[place])
-    wordings = layout.flow.summary(int(layout.nodes[parent])).wordings[
-        layout.flow.branch_of(int(layout.nodes[place]))
-    ]
+    branch = layout.flow.branch_of(int(layout.nodes[place]))
+    wordings = layout.flow.summary(int(layout.nodes[parent])).wordings[branch]
     room = min(layout.rooms[place] * frame.camera.slot - 4, 230)
     texts = [*wordings, wordings[-1].replace(" or missing", " or ?").replace(" or some missing", " or ?")]
     text = next(

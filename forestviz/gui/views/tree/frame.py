@@ -10,7 +10,7 @@ from forestviz.analysis.layout import Layout
 from forestviz.gui.views.tree.camera import LEAST_LEVEL, Camera
 from forestviz.kernels.records import Array
 
-DOT, TAG, CARD = range(3)  # A node as a bare point, as its name, or with its histogram and counts.
+TAG, CARD = range(2)  # A node as just its name, or with its histogram and counts.
 _WIDEST_SPLIT, _WIDEST_LEAF = 148, 104
 _TAG_HEIGHT, _LEAF_HEIGHT = 18, 40
 
@@ -49,22 +49,10 @@ class Frame:
             is_leaf = layout.flow.sizes[layout.nodes[place]] == 1
             detail = CARD if room >= 66 and level >= LEAST_LEVEL - 2 else TAG
             width = min(room, _WIDEST_LEAF if is_leaf else _WIDEST_SPLIT)
-            height = (
-                _TAG_HEIGHT
-                if detail == TAG
-                else _LEAF_HEIGHT
-                if is_leaf or layout.is_folded[place]
-                else min(level - 31, 60)
-            )
-            boxes[place] = (
-                detail,
-                QRectF(
-                    round(self.xs[place] - width / 2) + 0.5,
-                    round(self.ys[place]) + 0.5,
-                    round(width),
-                    round(height),
-                ),
-            )
+            card_height = _LEAF_HEIGHT if is_leaf or layout.is_folded[place] else min(level - 31, 60)
+            left, top = round(self.xs[place] - width / 2) + 0.5, round(self.ys[place]) + 0.5
+            height = card_height if detail == CARD else _TAG_HEIGHT
+            boxes[place] = detail, QRectF(left, top, round(width), round(height))
         return boxes
 
     def foot(self, place: int) -> float:

@@ -39,10 +39,8 @@ class TreeView(Pane):
         self.levels = Chooser("How many levels of the tree to show")
         self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
         self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
-        self.find_button, self.fit_button = (
-            flat_button("Find", "Find a column (Ctrl+F)"),
-            flat_button("Fit", "Zoom to fit (0)"),
-        )
+        self.find_button = flat_button("Find", "Find a column (Ctrl+F)")
+        self.fit_button = flat_button("Fit", "Zoom to fit (0)")
         self.finder = QLineEdit(placeholderText="Column name")
         self.finder.setFixedWidth(120)
         self.finder.hide()

@@ -1,0 +1,88 @@
+"""The inspector's lists."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from forestviz.gui import theme
+from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+
+ROW = 23
+
+
+class Item(NamedTuple):
+    name: str
+    value: str = ""
+    colour: QColor | None = None  # Of a dot before the name.
+    share: float | None = None  # Of a bar before the value.
+    node: int | None = None  # What a click selects.
+    whole_name: str = ""
+
+
+class Items(Drawn):
+    """A list of names and values under a heading. It takes no room while empty."""
+
+    node_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.items = Item(""), list[Item]()
+        self.setMouseTracking(True)
+        self.hide()
+
+    def show_items(self, name: str, value_name: str, items: Sequence[Item]) -> None:
+        self.heading, self.items = Item(name, value_name), list(items)
+        self.setFixedHeight(ROW * (len(items) + 1))
+        self.setVisible(bool(items))
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        font, seen = theme.font(12), painter.clipBoundingRect()
+        top = QRectF(0, 0, self.width(), ROW)
+        draw_text(painter, top, self.heading.name, theme.font(13, bold=True))
+        draw_text(painter, top, self.heading.value, font, theme.MUTED, RIGHT)
+        for place in range(
+            max(int(seen.top()) // ROW, 1), min(int(seen.bottom()) // ROW, len(self.items)) + 1
+        ):
+            item, box = self.items[place - 1], top.translated(0, place * ROW)
+            painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
+            value_width = min(
+                text_width(item.value, font),
+                max(box.width() * 0.55, box.width() - text_width(item.name, font) - 24),
+            )
+            draw_text(
+                painter, box.adjusted(box.width() - value_width, 0, 0, 0), item.value, font, align=RIGHT
+            )
+            box.setRight(box.right() - value_width - 8)
+            if item.colour is not None:
+                draw_box(painter, QRectF(0, box.center().y() - 4, 8, 8), item.colour)
+                box.setLeft(14)
+            if item.share is not None:
+                box.setRight(self.width() * 0.46 - 6)
+                bar = QRectF(self.width() * 0.46, box.center().y() - 2.5, self.width() * 0.27, 5)
+                draw_box(painter, bar, theme.WELL, radius=2.5)
+                draw_box(
+                    painter,
+                    bar.adjusted(0, 0, -bar.width() * (1 - item.share), 0),
+                    item.colour or theme.FAINT,
+                    radius=2.5,
+                )
+            draw_text(painter, box, item.name, font)
+
+    def _item_at(self, y: float) -> Item:
+        return self.items[int(y) // ROW - 1] if ROW <= y < ROW * (len(self.items) + 1) else Item("")
+
+    def tip_at(self, point: QPoint) -> str:
+        item = self._item_at(point.y())
+        return f"{item.whole_name or item.name}\n{item.value}".strip()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link = self._item_at(event.position().y()).node is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (node := self._item_at(event.position().y()).node) is not None:
+            self.node_chosen.emit(node)
