@@ -27,6 +27,11 @@ class Curves:
     score: dict[str, Array]  # The model as it stands.
     own: dict[str, Array] = field(default_factory=dict)  # Each tree alone, where a tree is a predictor.
 
+    @property
+    def fairest_role(self) -> str:
+        """The rows that the model knows least: test rows if there are any."""
+        return next(role for role in reversed(ROLES) if role in self.score)
+
 
 def _by_role(losses: list[Array]) -> dict[str, Array]:
     stacked = np.array(losses).reshape(-1, len(ROLES), 2)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -168,6 +169,10 @@ class Flow:
             histogram=picture,
             wordings=tuple(zip(*wordings, strict=True)),
         )
+
+    def colour_values(self, nodes: int | Array) -> Any:
+        """What nodes are coloured by: their class, or their mean."""
+        return self.tree.nodes["label"][nodes] if self.tree.classes else self.means[nodes]
 
     def column_name(self, node: int) -> str:
         return self.problem.schema[self.tree.nodes["feature"][node]].name

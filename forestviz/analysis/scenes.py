@@ -33,7 +33,7 @@ class Scene:
     problem: Problem
     x: int
     y: int | None  # None for a curve.
-    mode: str
+    mode: str  # As chosen, or "whole" if the model has no other columns.
     row: int | None  # The row to slice through, in that mode.
 
     @classmethod
@@ -42,8 +42,8 @@ class Scene:
         usable = choice.axes is not None and set(choice.axes) <= {*schema.names, None}
         x, y = choice.axes if choice.axes is not None and usable else run.axes
         row = run.problem.row_of(table_row) if choice.mode == "row" else None
-        has_others = len(schema) > (1 if y is None else 2)
-        mode = "typical" if not has_others or (choice.mode == "row" and row is None) else choice.mode
+        mode = "whole" if len(schema) <= (1 if y is None else 2) else choice.mode
+        mode = "typical" if mode == "row" and row is None else mode
         return cls(run.problem, schema.position(x), None if y is None else schema.position(y), mode, row)
 
     @property
@@ -52,24 +52,20 @@ class Scene:
         return schema[self.x].name, None if self.y is None else schema[self.y].name
 
     def usual_ranges(self) -> tuple[Range, Range]:
-        return usual_range(self.problem, self.x), (0.0, 1.0) if self.y is None else usual_range(
-            self.problem, self.y
-        )
+        y_range = (0.0, 1.0) if self.y is None else usual_range(self.problem, self.y)
+        return usual_range(self.problem, self.x), y_range
 
     def background(self, most: int) -> tuple[Array, str]:
         """The rows that fill in the other columns, and a caption that says so."""
         problem, values = self.problem, self.problem.training.values
-        if self.mode == "average":
-            rows, is_all = some_rows(len(values), most), len(values) <= most
-            return values[
-                rows
-            ], f"Average: {'all ' * is_all}{len(rows):,} {'sampled ' * (not is_all)}training rows"
-        if self.mode == "row" and self.row is not None:
-            return problem.values[
-                self.row : self.row + 1
-            ], f"Slice through row {problem.table_rows[self.row] + 1:,}"
-        if len(problem.schema) <= (1 if self.y is None else 2):
+        if self.mode == "whole":
             return problem.values[:1], "The model has no other columns"
+        if self.mode == "average":
+            rows = some_rows(len(values), most)
+            which = f"all {len(rows):,}" if len(rows) == len(values) else f"{len(rows):,} sampled"
+            return values[rows], f"Average: {which} training rows"
+        if self.row is not None:
+            return problem.values[[self.row]], f"Slice through row {problem.table_rows[self.row] + 1:,}"
         return problem.typical, "Slice through a typical row"
 
 
@@ -100,13 +96,11 @@ def paint_scene(
     size: tuple[int, int],
     cancel: Cancel,
 ) -> Painting:
-    model = (
-        one_tree(run.model, tree)
-        if subject == "tree"
-        else disagreement(run.model)
-        if subject == "disagreement"
-        else run.model
-    )
+    model = run.model
+    if subject == "tree":
+        model = one_tree(model, tree)
+    elif subject == "disagreement":
+        model = disagreement(model)
     background, caption = scene.background(_BACKGROUND_ROWS if model.is_mean else _ROW_BY_ROW_ROWS)
     coarsening = max(1.0, (size[0] * size[1] * model.width / _MOST_NUMBERS) ** 0.5)
     x, x_range = _cells(scene.problem, scene.x, ranges[0], int(size[0] / coarsening))

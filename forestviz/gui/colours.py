@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
+from forestviz.analysis.problem import Problem
 from forestviz.analysis.scenes import Range
 from forestviz.kernels.records import Array
 
@@ -81,6 +82,11 @@ class Palette:
     classes: tuple[str, ...] = ()
     span: Range = (0.0, 1.0)
     meaning: str = "target"
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Palette":
+        """The colours of the target."""
+        return cls(problem.classes, problem.target_range)
 
     @classmethod
     def around_zero(cls, values: Array) -> "Palette":

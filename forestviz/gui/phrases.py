@@ -83,7 +83,7 @@ def tree_scores(state: State, run: Run) -> tuple[Array, Metric, str]:
         return np.array(getattr(run.model, "errors", ())), Metric(True, False), f"{noun} on training rows"
     if measure:
         return metric.of(run.curves.own[measure]), metric, f"{measure} {metric.noun}"
-    role = list(run.curves.score)[-1]
+    role = run.curves.fairest_role
     if run.model.settings.learner == "tree":
         return metric.of(run.curves.score[role][None]), metric, f"{role} {metric.noun}"
     scores = np.repeat(metric.of(run.curves.whole[role]), run.model.trees_per_round)
@@ -133,7 +133,7 @@ def painting_palette(run: Run, painting: Painting) -> Palette:
         )
     if painting.subject == "tree" and run.model.settings.learner == "gradient":
         return Palette.around_zero(run.model.trees[painting.tree].amounts)
-    return Palette(run.problem.classes, run.problem.target_range)
+    return Palette.of(run.problem)
 
 
 def row_name(problem: Problem, row: int) -> str:

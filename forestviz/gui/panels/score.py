@@ -44,7 +44,7 @@ class ScorePanel(QWidget):
         self.on_change.setChecked(state.train_on_change)
         if (run := state.run) is None:
             return
-        metric, classes, role = metric_of(state), run.problem.classes, list(run.curves.score)[-1]
+        metric, classes, role = metric_of(state), run.problem.classes, run.curves.fairest_role
         self.error_name.set_text(f"{role.capitalize()} {metric.noun}")
         self.error.set_text(metric.text(metric.of(run.curves.score[role])))
         guess = f"“{classes[run.guess.argmax()]}”" if classes else target_number(run.problem, run.guess[0], 3)

@@ -152,9 +152,10 @@ class _Tiles(Drawn):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        super().keyPressEvent(event) if step is None else self.chosen.emit(
-            self._store.state.tree_index + step
-        )
+        if step is None:
+            super().keyPressEvent(event)
+        else:
+            self.chosen.emit(self._store.state.tree_index + step)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._scrollbar.setValue(self._scrollbar.value() - (event.angleDelta().x() or event.angleDelta().y()))

@@ -169,7 +169,5 @@ class _Painter(QStyledItemDelegate):
             draw_text(painter, picture, flaw, theme.font(11), theme.MUTED, RIGHT)
         elif name in self._columns.profiles:
             painter.setOpacity(1 if is_used else 0.35)
-            draw_histogram(
-                painter, picture, self._columns.profiles[name], Palette(problem.classes, problem.target_range)
-            )
+            draw_histogram(painter, picture, self._columns.profiles[name], Palette.of(problem))
         painter.restore()

@@ -90,7 +90,7 @@ class DataPanel(QWidget):
         self.columns.show_question(problem, question)
         self.held_out.show_value(_SHARES, round(question.held_out * 20), f"{question.held_out * 100:g}%")
 
-        palette = Palette(problem.classes, problem.target_range)
+        palette = Palette.of(problem)
         keys = [Key(name, palette.shade(label)) for label, name in enumerate(problem.classes[:_MOST_KEYS])]
         more = len(problem.classes) - _MOST_KEYS
         self.legend.show_keys(keys + [Key(f"{more:,} more", theme.FAINT, "ring")] * (more > 0))

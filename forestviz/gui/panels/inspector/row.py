@@ -42,7 +42,7 @@ class RowPage(QWidget):
 
     def show_ballot(self, ballot: Ballot, selected_tree: int) -> None:
         problem, model, row, prediction = ballot.problem, ballot.model, ballot.row, ballot.prediction
-        palette, actual = Palette(problem.classes, problem.target_range), problem.targets[row]
+        palette, actual = Palette.of(problem), problem.targets[row]
         said = likeliest(prediction[None])[0] if problem.classes else prediction[0]
         verdict = (
             ("rightly" if said == actual else "wrongly")
@@ -89,7 +89,7 @@ class RowPage(QWidget):
     def show_path(self, flow: Flow, row: int) -> None:
         ends = flow.ends_of(row)
         (end, share), palette = ends[0], flow_palette(flow)
-        colour = palette.colour(flow.tree.nodes["label"][end] if palette.classes else flow.means[end])
+        colour = palette.colour(flow.colour_values(end))
         answer = Item(
             f"{'Adds' if flow.fits_residuals else 'Says'} {node_answer(flow, end)}",
             f"{share:.0%} of the row" * (len(ends) > 1),

@@ -67,7 +67,7 @@ class Points:
 
     def _fill(self, scene: Scene, item: pg.ScatterPlotItem, rows: Array) -> None:
         problem = scene.problem
-        palette, (xs, ys) = Palette(problem.classes, problem.target_range), self.place(rows)
+        palette, (xs, ys) = Palette.of(problem), self.place(rows)
         order = np.argsort(rows * 0.618034 % 1)  # So that no class or role lies on top of the others.
         order = order[~np.isnan(xs + ys)[order]]
         styles = 2 * palette.shades(problem.targets[rows[order]]) + (rows[order] >= problem.n_training)

@@ -22,7 +22,7 @@ _SMOOTH_LINES = 2500  # More lines than this are drawn without antialiasing.
 def node_shades(layout: Layout, palette: Palette, places: Array) -> Array:
     """Each node's position in the palette; -1 for a pruned one."""
     flow, nodes = layout.flow, layout.nodes[places]
-    shades = palette.shades(flow.tree.nodes["label"][nodes] if palette.classes else flow.means[nodes])
+    shades = palette.shades(flow.colour_values(nodes))
     return np.where(flow.is_pruned[nodes], -1, shades)
 
 

@@ -45,7 +45,7 @@ def draw_nodes(
             _draw_label(painter, frame, place, box)
         if not -box.width() < box.left() < frame.camera.view_width:
             continue
-        colour = palette.colour(flow.tree.nodes["label"][node] if palette.classes else flow.means[node])
+        colour = palette.colour(flow.colour_values(node))
         is_leaf = flow.kept.is_leaf(node) or flow.tree.is_leaf(node)
         fill, edge = (tint(colour, 0.16), colour) if is_leaf else (theme.PAPER, theme.BORDER)
         if flow.is_pruned[node]:
@@ -87,9 +87,10 @@ def _fill_card(
     draw_text(painter, wide.translated(0, 12 if folded else 17), count, small, theme.MUTED, CENTRE)
     if folded:
         bar = QRectF(inner.left(), box.bottom() - 8, inner.width(), 4)
-        draw_shares(painter, bar, summary.class_weights, palette) if palette.classes else painter.fillRect(
-            bar, colour
-        )
+        if palette.classes:
+            draw_shares(painter, bar, summary.class_weights, palette)
+        else:
+            painter.fillRect(bar, colour)
 
 
 def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> None:
