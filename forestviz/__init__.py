@@ -10,6 +10,9 @@ _HOMES = {
     "read_table": "table.reading",
     "surface": "analysis.surface",
     "explore": "gui.app",
+    "as_kind": "table.kinds",
+    "split_table": "analysis.division",
+    "open_project": "storage.project",
 } | {
     learner + task: "estimators"
     for learner in ("DecisionTree", "RandomForest", "AdaBoost", "GradientBoosting")

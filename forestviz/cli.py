@@ -13,10 +13,14 @@ def main(arguments: list[str] | None = None) -> int:
         prog="forestviz", description="See how decision trees and their ensembles learn."
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a table (default: the penguins sample)"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a table or a .forestviz project (default: the penguins sample)",
     )
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: the last)")
-    parser.add_argument("--page", choices=["model"], default="model", help="the page to open on")
+    parser.add_argument("--page", choices=["data", "model"], help="the page to open on")
     parser.add_argument(
         "--screenshot", type=Path, metavar="PNG", help="save the idle window and exit; needs no display"
     )
@@ -31,7 +35,7 @@ def main(arguments: list[str] | None = None) -> int:
 
     from forestviz.gui.app import launch  # Only now is it known that Qt will load.
 
-    failure = launch(options.file, options.target, options.screenshot)
+    failure = launch(options.file, options.target, options.page, options.screenshot)
     return _fail(failure) if failure else 0
 
 

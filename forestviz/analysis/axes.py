@@ -7,6 +7,7 @@ import numpy as np
 from forestviz.analysis.problem import Problem
 from forestviz.kernels.records import Array
 from forestviz.learn.model import Model
+from forestviz.table.schema import Column
 
 AXIS_TREES = 20  # Only the first trees have a say, so that the axes do not change late in a fit.
 _TOP_LEVELS = 5  # Deeper splits favour noisy columns with many values.
@@ -45,10 +46,14 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
 
 
 def usual_range(problem: Problem, feature: int) -> tuple[float, float]:
-    """The column's whole range with a margin, unless a few far outliers would squeeze the rest."""
-    if problem.schema[feature].is_category:
-        return -0.5, len(problem.schema[feature].categories) - 0.5
-    known = problem.known(feature)
+    column = problem.schema[feature]
+    return range_of(column, np.empty(0) if column.is_category else problem.known(feature))
+
+
+def range_of(column: Column, known: Array) -> tuple[float, float]:
+    """The sorted values' whole range with a margin, unless a few far outliers would squeeze the rest."""
+    if column.is_category:
+        return -0.5, max(len(column.categories), 1) - 0.5
     if not len(known) or known[0] == known[-1]:
         middle = float(known[0]) if len(known) else 0.0
         return middle - max(1, abs(middle) / 100), middle + max(1, abs(middle) / 100)

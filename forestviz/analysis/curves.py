@@ -73,6 +73,12 @@ class Scorer:
         whole = _by_role(self._whole)
         return Curves(np.arange(1, len(self._whole) + 1), whole, _last(whole), _by_role(self._own))
 
+    def predictions(self, model: Model) -> Array:
+        """For each row of the problem. An ensemble's have been added up along the way."""
+        if isinstance(model, Forest):
+            return model.link(self._votes.totals, len(model.trees))
+        return model.predict(self._problem.values) if not self._whole else self._tally.prediction()
+
     def baseline(self) -> tuple[Array, dict[str, Array]]:
         """The training rows' class shares or mean, and the score of always predicting that."""
         problem, training = self._problem, self._problem.training

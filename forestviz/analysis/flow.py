@@ -8,6 +8,7 @@ import numpy as np
 
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.analysis.problem import Problem, colour_range
+from forestviz.analysis.rows import RowSet
 from forestviz.kernels.records import CUT, SUBSET, Array
 from forestviz.learn.describe import branch_texts, condition_text
 from forestviz.learn.model import Model
@@ -67,6 +68,7 @@ class Flow:
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=len(self.order)))])
         self.means = self._node_means()
         self._summaries: dict[int, Summary] = {}
+        self._row_set: tuple[int, RowSet] | None = None
         n_entries = self._by_subtree(self._starts)
         slow = np.flatnonzero(n_entries > _SLOW_ROWS)
         for node in slow[np.argsort(-n_entries[slow])][:_MOST_PREPARED]:
@@ -114,6 +116,19 @@ class Flow:
             return self._rows[stretch], np.ones(stretch.stop - stretch.start)
         rows, copies = np.unique(self._rows[stretch], return_inverse=True)
         return rows, np.bincount(copies, self._shares[stretch], len(rows))
+
+    def row_set(self, node: int) -> RowSet:
+        if self._row_set is None or self._row_set[0] != node:
+            name = " and ".join(map(self.condition, self.lineage(node)[1:][-3:])) or "all rows"
+            name = "… " * bool(self.depths[node] > 3) + name
+            self._row_set = node, RowSet(self.problem.table_rows[self.rows_at(node)[0]], name)
+        return self._row_set[1]
+
+    def count(self, chosen: RowSet) -> Array:
+        """By node: how many of those rows reach it."""
+        amounts = chosen.mask(len(self.problem.source.frame))[self.problem.table_rows][self._rows]
+        running = np.cumsum(amounts if self._shares is None else amounts * self._shares)
+        return self._by_subtree(np.concatenate([[0], running])[self._starts])
 
     def summary(self, node: int) -> Summary:
         if node not in self._summaries:

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.division import divide
+from forestviz.analysis.leaks import find_leaks
 from forestviz.errors import DataError
 from forestviz.kernels.records import UNSEEN, Array
-from forestviz.learn.draws import hold_out, key_for
-from forestviz.learn.training import Training, check_weights
-from forestviz.table.roles import MAX_CLASSES, Question, Source
-from forestviz.table.schema import Column, Kind, Schema, spell
+from forestviz.learn.training import Training
+from forestviz.table.roles import Question, Source
+from forestviz.table.schema import Schema
 from forestviz.table.wording import list_text, plural
 
 
@@ -27,6 +28,7 @@ class Problem:
     targets: Array
     weights: Array
     notices: tuple[str, ...]
+    leaks: tuple[str, ...]  # The columns in use that alone give away the target.
     _known: dict[int, Array] = field(default_factory=dict)
 
     @property
@@ -54,11 +56,20 @@ class Problem:
         """The typical training row, of shape (1, columns)."""
         return self.schema.typical_row(self.training.values)[None]
 
+    @cached_property
+    def _positions(self) -> Array:
+        positions = np.full(len(self.source.frame), -1, np.int32)
+        positions[self.table_rows] = np.arange(len(self.table_rows))
+        return positions
+
     def row_of(self, table_row: int | None) -> int | None:
-        if table_row is None:
-            return None
-        found = np.flatnonzero(self.table_rows == table_row)
+        found = self.rows_of(np.array([] if table_row is None else [table_row], np.intp))
         return int(found[0]) if len(found) else None
+
+    def rows_of(self, table_rows: Array) -> Array:
+        """From positions in the table to positions here, without the rows that are left out."""
+        rows = self._positions[table_rows[table_rows < len(self._positions)]]
+        return np.asarray(rows[rows >= 0])
 
     def known(self, feature: int) -> Array:
         """The column's values in all rows, sorted, without the missing ones."""
@@ -75,59 +86,32 @@ def colour_range(values: Array) -> tuple[float, float]:
     return (float(low), float(high)) if low < high else (float(low) - 1, float(low) + 1)
 
 
-def prepare(source: Source, question: Question) -> Problem:
+def prepare(source: Source, question: Question, is_test: Array | None = None) -> Problem:
+    """`is_test` is by row of the table, for a division that was made before."""
     frame, notices = source.frame, list(source.notes)
-    names = [name for name in frame if name not in {question.target, question.weight, *question.ignored}]
+    names = [name for name in source.traits if question.role_of(name) == "feature"]
     if not names:
-        flaws = [
-            f"“{name}” is {'an ' * (trait.flaw == 'identifier')}{trait.flaw}"
-            for name, trait in source.traits.items()
-            if trait.flaw
-        ]
+        flaws = [f"“{name}” is {trait.flaw_phrase}" for name, trait in source.traits.items() if trait.flaw]
         raise DataError(
             f"No usable column is left to predict “{question.target}” from. {list_text(flaws, 5)}".strip()
         )
-    targets, classes = _read_targets(frame[question.target], question.classify)
+    classes, targets, weights, usual_test = divide(frame, question)
+    is_test = usual_test if is_test is None else is_test
     if n_without := int(np.isnan(targets).sum()):
         notices.append(f"Left out for lack of a target: {plural(n_without, 'row')}.")
-    weights = np.ones(len(frame))
-    if question.weight is not None:
-        weights = check_weights(
-            frame[question.weight].astype(float).where(~np.isnan(targets), 0), f"“{question.weight}”"
-        )
-        if n_weightless := int((weights == 0).sum()) - n_without:
-            notices.append(f"Left out for a weight of 0: {plural(n_weightless, 'row')}.")
-
-    kept = np.flatnonzero(~np.isnan(targets) & (weights > 0))
-    strata = targets[kept] if classes else np.zeros(len(kept))
-    is_test = hold_out(key_for(0, "test"), strata, question.held_out)
-    rows, n_training = np.concatenate([kept[~is_test], kept[is_test]]), int((~is_test).sum())
+    if n_weightless := int((weights == 0).sum()) - n_without:
+        notices.append(f"Left out for a weight of 0: {plural(n_weightless, 'row')}.")
+    training_rows, test_rows = (np.flatnonzero((weights > 0) & mask) for mask in (~is_test, is_test))
+    rows, n_training = np.concatenate([training_rows, test_rows]), len(training_rows)
     features = frame[names].take(rows)
     schema = Schema.of(features.iloc[:n_training])
     values, targets, weights = schema.encode(features), targets[rows], weights[rows]
     training = Training(schema, values[:n_training], targets[:n_training], weights[:n_training], classes)
     notices += _column_notices(features, schema, values[n_training:]) + _class_notices(targets, classes)
-    return Problem(source, question, training, rows, values, targets, weights, tuple(notices))
-
-
-def _read_targets(series: pd.Series, classify: bool) -> tuple[Array, tuple[str, ...]]:
-    column = Column.of(series)
-    targets, classes = column.encode(series), column.categories
-    if np.isnan(targets).all():
-        raise DataError(f"“{column.name}” is empty, so there is nothing to predict.")
-    if column.kind is Kind.DATE:
-        raise DataError(f"“{column.name}” holds dates. A target must hold classes or numbers.")
-    if not classify and column.is_category:
-        raise DataError(f"“{column.name}” holds text, so it cannot be predicted as a number.")
-    if classify and not column.is_category:
-        distinct = np.unique(targets[~np.isnan(targets)])
-        targets = np.where(np.isnan(targets), np.nan, np.searchsorted(distinct, targets))
-        classes = tuple(map(spell, distinct))
-    if len(classes) > MAX_CLASSES:
-        raise DataError(
-            f"“{column.name}” has {len(classes):,} different values; the limit is {MAX_CLASSES:,} classes."
-        )
-    return targets, classes
+    if leaks := find_leaks(training):
+        named = list_text([f"“{name}”" for name in leaks], 3)
+        notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
+    return Problem(source, question, training, rows, values, targets, weights, tuple(notices), leaks)
 
 
 def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[str]:

@@ -3,17 +3,21 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from forestviz.analysis.axes import AXIS_TREES, telling_axes
 from forestviz.analysis.curves import Curves, Scorer
 from forestviz.analysis.problem import Problem
+from forestviz.analysis.recipe import Recipe
 from forestviz.kernels.records import Array
 from forestviz.learn.fit import fit_in_steps
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 
+_STRETCH = 3_000_000  # Rows × trees between looks at the cancel flag.
 _PAUSE = 0.4  # Seconds between records. A quicker fit gives only its last.
 
 
@@ -27,10 +31,37 @@ class Run:
     axes: tuple[str, str | None]  # The two columns that show the most.
     seconds: float
     finished: bool
+    _predictions: list[Array] = field(default_factory=list)
+
+    def predictions(self, cancel: Cancel) -> Array:
+        """For each row of the problem. A finished fit has them already."""
+        if not self._predictions:
+            self._predictions.append(predict_in_stretches(self.model, self.problem.values, cancel))
+        return self._predictions[0]
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.problem.source, self.problem.question, self.model.settings)
+
+    @property
+    def as_made(self) -> Recipe:
+        """The recipe for just the trees that there are, which differs if the fit was cancelled."""
+        settings = self.model.settings
+        return self.recipe._replace(
+            settings=settings if self.finished else replace(settings, n_estimators=self.n_rounds)
+        )
 
     @property
     def n_rounds(self) -> int:
         return len(self.model.trees) // self.model.trees_per_round
+
+
+def predict_in_stretches(model: Model, values: Array, cancel: Cancel) -> Array:
+    predictions, step = [], 1000 + _STRETCH // len(model.trees)
+    for start in range(0, len(values) or 1, step):
+        cancel.check()
+        predictions.append(model.predict(values[start : start + step]))
+    return np.concatenate(predictions)
 
 
 def run_fit(problem: Problem, settings: Settings, cancel: Cancel) -> Iterator[Run]:
@@ -42,7 +73,8 @@ def run_fit(problem: Problem, settings: Settings, cancel: Cancel) -> Iterator[Ru
         is_settled = earlier is not None and len(earlier.model.trees) >= AXIS_TREES
         axes = earlier.axes if earlier is not None and is_settled else telling_axes(problem, model)
         curves = scorer.curves(model)
-        return Run(problem, model, curves, *baseline, axes, time.perf_counter() - started, finished)
+        known = [scorer.predictions(model)] if finished else []
+        return Run(problem, model, curves, *baseline, axes, time.perf_counter() - started, finished, known)
 
     latest = None
     with closing(fit_in_steps(problem.training, settings, cancel)) as models:

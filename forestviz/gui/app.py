@@ -10,6 +10,7 @@ import pandas as pd
 from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from forestviz.analysis.view import PageName
 from forestviz.gui.display import check_display
 from forestviz.gui.importing.dialog import ImportDialog
 from forestviz.gui.window import Window
@@ -43,7 +44,7 @@ def explore(
     model: Any = None,
     block: bool = False,
 ) -> Window:
-    """Open the window on a DataFrame or a file, and return it.
+    """Open the window on a DataFrame, a table's file or a project, and return it.
 
     `model` is a forestviz estimator whose task and settings to use. With `block=True` the call returns once
     the window is closed; otherwise the caller runs Qt's event loop, as `%gui qt` does in IPython.
@@ -61,19 +62,28 @@ def explore(
     window = _new_window()
     window.controller.open(source, target, settings)
     if block:
-        loop = QEventLoop()
-        window.closed.connect(loop.quit)
-        loop.exec()
+        _wait_for_close(window)
     return window
 
 
-def launch(file: Path | None, target: str | None, screenshot: Path | None) -> str:
+def _wait_for_close(window: Window) -> None:
+    window.recovery.offer()
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    loop.exec()
+
+
+def launch(file: Path | None, target: str | None, page: PageName | None, screenshot: Path | None) -> str:
     """Run the program to its end. Returns why a screenshot failed, if it did."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would notice Ctrl+C only at the next click.
     if screenshot is not None:
         qInstallMessageHandler(lambda *_: None)  # Without a display, Qt remarks on everything it cannot do.
-    window = explore(file, target, block=screenshot is None)
+    window = explore(file, target)
+    if page is not None:
+        window.controller.first_page = page
+        window.store.update(page=page)
     if screenshot is None:
+        _wait_for_close(window)
         return ""
     loop, watch = QEventLoop(), QTimer(interval=20)
     watch.timeout.connect(lambda: loop.quit() if window.idle else None)

@@ -107,6 +107,8 @@ class Lane(QObject):
             return
         job.end()
         error = None if job.cancel.flag[0] else job.error
-        self._start_next()
+        self._job = None
         if error is not None:
             self.failed.emit(error)
+        if self._job is None:  # Unless hearing of the failure led to a new request.
+            self._start_next()

@@ -14,7 +14,9 @@ from forestviz.kernels.records import Array
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.metrics import ERROR, LOG_LOSS
 from forestviz.learn.model import Model
-from forestviz.table.wording import count_text, number_text
+from forestviz.learn.settings import DECLARED, LEARNERS
+from forestviz.table.schema import Column
+from forestviz.table.wording import count_text, number_text, plural, value_text
 
 METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
 
@@ -94,6 +96,27 @@ def model_noun(model: Model) -> str:
     return {"tree": "tree", "forest": "forest"}.get(model.settings.learner, "ensemble")
 
 
+def model_title(model: Model) -> str:
+    settings, name = model.settings, LEARNERS[model.settings.learner]
+    algorithm = DECLARED["algorithm"].words_for(settings)[settings.algorithm]
+    if settings.learner == "tree":
+        return f"A single {algorithm} tree"
+    noun = "tree" if settings.learner == "gradient" else f"{algorithm} tree"
+    return f"{name} of {plural(len(model.trees), noun)}"
+
+
+def guess_name(run: Run, metric: Metric) -> str:
+    """What the model is compared with."""
+    classes = run.problem.classes
+    if classes and not metric.is_rate:
+        return "Class shares"
+    return (
+        f"Always “{classes[run.guess.argmax()]}”"
+        if classes
+        else f"Always {target_number(run.problem, run.guess[0], 3)}"
+    )
+
+
 def tree_name(model: Model, index: int, of_total: bool = False) -> str:
     if model.settings.learner == "tree":
         return "Tree"
@@ -138,6 +161,36 @@ def painting_palette(run: Run, painting: Painting) -> Palette:
 
 def row_name(problem: Problem, row: int) -> str:
     return f"Row {problem.table_rows[row] + 1:,} ({'training' if row < problem.n_training else 'test'})"
+
+
+def describe_row(problem: Problem, row: int, values: dict[Column, float]) -> str:
+    """For a tooltip."""
+    lines = {each.name: value_text(each, value, 7) for each, value in values.items()}
+    lines[problem.question.target] = target_text(problem, problem.targets[row])
+    return "\n".join([row_name(problem, row), *(f"{name}: {text}" for name, text in lines.items())])
+
+
+def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
+    """Which rows have no point: in short, and in full."""
+    reasons = [f"The points are a sample of {most:,} rows. A lasso takes the others too."] * (n_rows > most)
+    reasons += [f"Not drawn for lack of a value: {plural(n_blank, 'row')}."] * bool(n_blank)
+    short = f"{n_blank:,} not drawn" if n_rows <= most else f"sample; {n_blank:,} blank"
+    return (short if n_blank else f"{most:,} sampled") * bool(reasons), " ".join(reasons)
+
+
+def missing_text(n_missing: int, n_rows: int) -> str:
+    """Never 0% or 100% unless it is so."""
+    share = n_missing / n_rows
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def column_tip(problem: Problem, name: str) -> str:
+    trait = problem.source.traits[name]
+    lines = [name, f"{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}"]
+    lines += [f"Missing in {plural(trait.n_missing, 'row')}"] * bool(trait.n_missing)
+    lines += [f"Left out at first: it seems to be {trait.flaw_phrase}."] * bool(trait.flaw)
+    lines += ["It alone gives away the target. Is it known only afterwards?"] * (name in problem.leaks)
+    return "\n".join(lines)
 
 
 def target_text(problem: Problem, target: float) -> str:

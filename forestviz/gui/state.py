@@ -1,46 +1,60 @@
 """Everything that the window shows, as one immutable value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
-from forestviz.analysis.flow import Flow, Path
+from forestviz.analysis.flow import Flow
 from forestviz.analysis.problem import Problem
+from forestviz.analysis.recipe import Recipe
+from forestviz.analysis.rows import RowSet
 from forestviz.analysis.run import Run
-from forestviz.analysis.scenes import SurfaceChoice
+from forestviz.analysis.view import View
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Question
 
 WEIGHTED = "weighted"  # AdaBoost's own measure of a tree, offered beside the roles of rows.
 
 
-@dataclass(frozen=True)
-class Selection:
-    tree: int = 0
-    path: Path = ()
-    row: int | None = None  # A position in the table.
-    on_row: bool = False  # Whether the row, rather than the node, was chosen last.
-
-
 @dataclass(frozen=True, eq=False)
-class State:
+class State(View):
     # What the user has asked for.
     question: Question | None = None
     settings: Settings = field(default_factory=lambda: Settings.defaults("forest", True))
-    train_on_change: bool = True
+    rows: RowSet | None = None  # The selected ones.
     # What has been made of it so far.
     problem: Problem | None = None
     run: Run | None = None
     flow: Flow | None = None  # The selected tree.
-    # How it is looked at.
-    selection: Selection = field(default_factory=Selection)
-    surface: SurfaceChoice = field(default_factory=SurfaceChoice)
-    other_metric: bool = False  # Log loss for the error rate, or RMSE for MSE.
-    tree_measure: str = ""  # The rows on which single trees are scored; empty for the best available.
-    show_pruned: bool = False
     # What is going on.
-    activity: str = ""
+    activity: str = ""  # Loading or training.
     progress: float | None = None
+    errand: str = ""  # Saving or exporting.
+    news: str = ""  # How the last errand ended.
     error: str = ""
+
+    @property
+    def view(self) -> View:
+        return View(**{each.name: getattr(self, each.name) for each in fields(View)})
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """What has been asked for, as far as the table has been prepared for it."""
+        problem = self.problem
+        return None if problem is None else Recipe(problem.source, problem.question, self.settings)
+
+    @property
+    def fresh_run(self) -> Run | None:
+        """The run, unless it is of other rows or columns than those in the panel."""
+        return self.run if self.run is not None and self.run.problem is self.problem else None
+
+    @property
+    def lit(self) -> RowSet | None:
+        """The rows that stand out: the selected ones or the selected node's, whichever was chosen last."""
+        flow, node = self.flow, self.node
+        if flow is None or not node or (self.rows is not None and self.selection.focus != "node"):
+            return self.rows
+        is_same_table = self.problem is not None and flow.problem.source.name == self.problem.source.name
+        return flow.row_set(node) if is_same_table else None
 
     @property
     def is_stale(self) -> bool:

@@ -1,9 +1,11 @@
 """Holds the state and tells of its changes. Only the window's thread may use it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.crashes import explain
 from forestviz.gui.jobs import Lane
@@ -29,6 +31,10 @@ class Store(QObject):
             self.changed.emit()
         self._is_telling = False
 
+    def follow(self, view: QWidget, refresh: Callable[[], None]) -> None:
+        """Call `refresh` on each change while the view can be seen, and when it comes into sight."""
+        self.changed.connect(_Follower(view, refresh).tell)
+
     def report(self, error: BaseException) -> None:
         message = explain(error)
         if message != self.state.error:
@@ -41,14 +47,38 @@ class Store(QObject):
         return lane
 
     @property
-    def busy(self) -> bool:
+    def has_jobs(self) -> bool:
         return any(lane.busy for lane in self._lanes)
 
+    @property
+    def busy(self) -> bool:
+        """A store within this one serves pages that are drawn out of sight."""
+        return self.has_jobs or self.findChild(Store) is not None
+
     def close(self) -> None:
+        for inner in self.findChildren(Store):
+            inner.close()
+            inner.setParent(None)
         for lane in self._lanes:
             lane.cancel()
         for lane in self._lanes:
             lane.close()
+
+
+class _Follower(QObject):
+    def __init__(self, view: QWidget, refresh: Callable[[], None]) -> None:
+        super().__init__(view)
+        self._view, self._refresh = view, refresh
+        view.installEventFilter(self)
+
+    def tell(self) -> None:
+        if self._view.isVisible():
+            self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self._refresh()
+        return False
 
 
 class Watch:

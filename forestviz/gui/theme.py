@@ -20,13 +20,17 @@ _COLOURS = {
     "accent": "#2563EB",
     "accent_dark": "#1D4FD7",
     "accent_wash": "#ECF2FE",
+    "accent_tint": "#CFDDFB",
     "warning": "#7A4B00",
     "warning_wash": "#FFF6E0",
-    "danger": "#D9534A",
+    "danger": "#C93C32",
     "danger_wash": "#FDF0EF",
 }
 INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, ACCENT = (
     QColor(_COLOURS[name]) for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "accent")
+)
+ACCENT_WASH, ACCENT_TINT, WARNING, DANGER = (
+    QColor(_COLOURS[name]) for name in ("accent_wash", "accent_tint", "warning", "danger")
 )
 HIGHLIGHT = QColor("#FFD84D")
 

@@ -1,35 +1,35 @@
-"""The one window: its panels, its menus, and its opening and closing."""
+"""The one window: its parts, and its opening and closing."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QSplitter, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.crashes import CrashHook
+from forestviz.gui.files.applying import Applying
+from forestviz.gui.files.document import Document
+from forestviz.gui.files.exports import Exports
+from forestviz.gui.files.recovery import Recovery
+from forestviz.gui.files.report import Reporting
 from forestviz.gui.importing.dialog import ImportDialog
-from forestviz.gui.page import ModelPage
+from forestviz.gui.menus import MenuBar
+from forestviz.gui.pages.stack import Pages
 from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.inspector.panel import Inspector
 from forestviz.gui.panels.model.panel import ModelPanel
 from forestviz.gui.panels.score import ScorePanel
-from forestviz.gui.panels.status import StatusBar
+from forestviz.gui.panels.status import Banner, StatusBar
 from forestviz.gui.store import Store
-from forestviz.gui.widgets.boxes import boxed, column, rule, scrolled
-from forestviz.gui.widgets.text import tip
+from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scrolled
 from forestviz.resources import ASSETS
-from forestviz.table.reading import Pasted
 from forestviz.table.roles import Origin, Source
-from forestviz.table.samples import SAMPLES
 
 _SIZE = (1440, 900)
-_FILE_FILTER = (
-    "Tables (*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff);;All files (*)"
-)
 _PANEL_WIDTHS = (262, 300)
 
 
@@ -40,18 +40,26 @@ class Window(QMainWindow):
         super().__init__()
         theme.dress(self)
         self.store = Store(self)
+        self._may_close = False
         self._crash_hook = CrashHook(self._report_crash)
         controller = self.controller = Controller(self.store)
         self.data = DataPanel(controller)
         self.model = ModelPanel(controller)
         self.score = ScorePanel(controller)
-        self.page = ModelPage(controller)
+        self.pages = Pages(controller)
+        self.document = Document(controller, self)
+        self.exports = Exports(controller, self.document, self)
+        self.applying = Applying(controller, self.exports, self)
+        self.reporting = Reporting(controller, self.exports, self)
+        self.banner, self.recovery = Banner(self.store), Recovery(controller, self.document)
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
         settings = scrolled(column(self.data, rule(), self.model, None, spacing=0))
         self.side = boxed(column(settings, rule(), self.score, spacing=0), "panel")
         self.side.setMinimumWidth(_PANEL_WIDTHS[0])
 
+        middle = column(self.recovery, self.banner, self.pages, spacing=GAP, margins=(10, 10, 10, 10))
+        middle.setStretchFactor(self.pages, 1)
         screen = self.screen().availableSize()
         is_real = self.screen().name() != ""
         self.resize(
@@ -59,7 +67,7 @@ class Window(QMainWindow):
         )
         columns = QSplitter(handleWidth=1)
         columns.setObjectName("columns")
-        for part in (self.side, self.page, self.inspector):
+        for part in (self.side, boxed(middle, "page"), self.inspector):
             columns.addWidget(part)
         columns.setChildrenCollapsible(False)
         columns.setStretchFactor(1, 1)
@@ -68,12 +76,16 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
-        self._add_menus()
+        self.menus = MenuBar(self)
+        self.setMenuWidget(self.menus)
         self._import_lane = self.store.new_lane()
         controller.unclear.connect(self._show_import)
-        self.page.tree.canvas.setFocus()
-        self.store.changed.connect(self._show_table)
-        self._show_table()
+        self.pages.export_asked.connect(self.exports.offer)
+        self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
+        self.pages.current.setFocus()
+        self.store.changed.connect(self._show_title)
+        self.document.changed.connect(self._show_title)
+        self._show_title()
 
     @property
     def idle(self) -> bool:
@@ -84,91 +96,67 @@ class Window(QMainWindow):
         # Not at once: the exception may have come in the middle of painting.
         QTimer.singleShot(0, self, partial(self.store.report, error))
 
-    def _add_menus(self) -> None:
-        controller, keys = self.controller, QKeySequence.StandardKey
-        files = self.file_menu = self.menuBar().addMenu("&File")
-        files.addAction("&Open…", QKeySequence(keys.Open), self._choose_file)
-        files.addAction("&Paste a table", QKeySequence(keys.Paste), self._paste)
-        self._reread = files.addAction("&Import choices…", self._read_again)
-        files.addSeparator()
-        files.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
+    @property
+    def origin(self) -> Origin | None:
+        problem = self.store.state.problem
+        return None if problem is None else problem.source.origin
 
-        self.samples = self.menuBar().addMenu("&Samples")
-        self.samples.setToolTipsVisible(True)
-        for sample in SAMPLES:
-            self.samples.addAction(sample.title, partial(controller.open, sample.path)).setToolTip(
-                tip(sample.credit)
-            )
-
-        model = self.menuBar().addMenu("&Model")
-        model.addAction("&Train", QKeySequence("Ctrl+Return"), controller.train)
-        model.addAction("&Cancel\tEsc", controller.cancel)
-        model.addSeparator()
-        model.addAction("&Next tree", QKeySequence("Ctrl+]"), partial(self._step_tree, 1))
-        model.addAction("&Previous tree", QKeySequence("Ctrl+["), partial(self._step_tree, -1))
-
-        view = self.menuBar().addMenu("&View")
-        panels: list[tuple[str, str, QWidget]] = [
-            ("&Settings panel", "Ctrl+1", self.side),
-            ("&Inspector", "Ctrl+2", self.inspector),
-        ]
-        for text, key, panel in panels:
-            action = view.addAction(text)
-            action.setShortcut(QKeySequence(key))
-            action.setCheckable(True)
-            action.setChecked(True)
-            action.toggled.connect(panel.setVisible)
-
-    def _step_tree(self, step: int) -> None:
-        self.controller.select_tree(self.store.state.tree_index + step)
-
-    def _choose_file(self) -> None:
-        dialog = QFileDialog(self, "Open a table", filter=_FILE_FILTER)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self._open_file)
-        dialog.open()
-
-    def _open_file(self, name: str) -> None:
-        self.controller.open(Path(name))
-
-    def _paste(self) -> None:
-        self.controller.open(Pasted(QApplication.clipboard().text()))
-
-    def _read_again(self) -> None:
-        if (problem := self.store.state.problem) is not None and problem.source.origin is not None:
-            self._show_import(problem.source.origin, partial(self._open_again, problem.question.target))
+    def read_again(self) -> None:
+        if (question := self.store.state.question) is not None and self.origin is not None:
+            self._show_import(self.origin, partial(self._open_again, question.target))
 
     def _open_again(self, target: str, source: Source) -> None:
-        self.controller.open(source, target if target in source.traits else None)
+        kept = target if target in source.traits else None
+        self.document.before_leaving(partial(self.controller.open, source, kept))
 
     def _show_import(self, origin: Origin, open_table: Callable[[Source], None]) -> None:
         dialog = ImportDialog(origin, self._import_lane, self)
         dialog.chosen.connect(open_table)
         dialog.open()
 
-    def _show_table(self) -> None:
-        problem = self.store.state.problem
-        self._reread.setEnabled(problem is not None and problem.source.origin is not None)
-        self.setWindowTitle("forestviz" if problem is None else f"{problem.source.name} – forestviz")
+    def _show_title(self) -> None:
+        problem, path = self.store.state.problem, self.document.path
+        name = (
+            ""
+            if problem is None
+            else f"{path.name if path else problem.source.name}{' •' * self.document.is_unsaved} – "
+        )
+        self.setWindowTitle(f"{name}forestviz")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.store.state.activity:
+        elif self.store.state.activity or self.store.state.errand:
             self.controller.cancel()
-        elif not self.page.stop_filling():
-            self.controller.select(path=(), row=None, on_row=False)
+        elif not self.pages.current.stop_filling():
+            self.controller.clear_selection()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._open_file(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        self.document.open(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def close(self) -> bool:
+        """For scripts: it asks nothing, but unsaved work is offered at the next launch."""
+        self._may_close = True
+        return super().close()
+
+    def quit(self) -> None:
+        """The user has settled what happens to unsaved work."""
+        self.recovery.forget()
+        QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and (self.document.is_unsaved or self.store.state.errand):
+            event.ignore()
+            self.document.before_leaving(self.quit)
+            return
         self.store.close()
+        self.recovery.finish()
         self._crash_hook.remove()
         self.closed.emit(self)
         super().closeEvent(event)

@@ -1,7 +1,9 @@
 """What to ask of a table, and what to ask by default."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forestviz.errors import DataError
+from forestviz.table.kinds import as_kind, plain
 from forestviz.table.reading import Overrides, Pasted
 from forestviz.table.schema import Kind, kind_of
 
@@ -16,6 +19,7 @@ MAX_CLASSES = 1000
 _FEW_VALUES = 10  # Whole numbers with no more values than this are taken for classes.
 _FEW_ROWS = 50  # A smaller table has no rows to spare for testing.
 _ID_ROWS = 10
+_PROSE_WORDS = 4  # Text of this many words a cell, with most cells different, is not a set of categories.
 _ID_NAME = re.compile(r"(^|[\W_])(?i:id|no|nr|key|index)\.?$|[a-z]I[dD]$")
 
 
@@ -27,18 +31,24 @@ class Question:
     held_out: float  # The share of rows kept for testing.
     weight: str | None = None
 
+    def role_of(self, name: str) -> str:
+        roles = {self.weight: "weight", self.target: "target"}
+        return roles.get(name, "ignored" if name in self.ignored else "feature")
+
 
 @dataclass(frozen=True)
 class Trait:
     kind: Kind
     n_distinct: int
     is_whole: bool
-    flaw: str  # Why the column is left out by default, if it is: "empty", "constant" or "identifier".
+    flaw: str  # Why it is left out by default, if it is: "empty", "constant", "identifier" or "free text".
+    n_missing: int
 
     @classmethod
     def of(cls, series: pd.Series) -> "Trait":
+        """`series` is in its plain form."""
         kind, known = kind_of(series), series.dropna()
-        if kind is Kind.NUMBER and known.dtype.kind != "m":
+        if kind is Kind.NUMBER:
             numbers = np.sort(known.to_numpy(np.float64))
             n_distinct = int(np.count_nonzero(numbers[1:] != numbers[:-1])) + bool(len(numbers))
             is_whole = bool((numbers == np.floor(numbers)).all())
@@ -54,9 +64,16 @@ class Trait:
             n_distinct, is_whole = known.nunique(), False
             is_id = kind is Kind.CATEGORY and n_distinct > 0.9 * len(known)
         flaw = "identifier" if is_id and len(known) >= _ID_ROWS else ""
+        if kind is Kind.CATEGORY and n_distinct >= max(_ID_ROWS, len(known) / 2):
+            words = np.mean([len(text.split()) for text in known.iloc[:: 1 + len(known) // 500]])
+            flaw = "free text" if words >= _PROSE_WORDS else flaw
         if n_distinct + (len(known) < len(series)) <= 1:
             flaw = "constant" if n_distinct else "empty"
-        return cls(kind, n_distinct, is_whole, flaw)
+        return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known))
+
+    @property
+    def flaw_phrase(self) -> str:
+        return "an identifier" if self.flaw == "identifier" else self.flaw
 
     @property
     def is_classes(self) -> bool:
@@ -68,17 +85,30 @@ class Origin(NamedTuple):
 
     file: Path | Pasted
     overrides: Overrides
+    stamp: tuple[int, int] | None = None  # The file's size and time of change when it was read.
+
+    def stamped(self) -> "Origin":
+        with suppress(OSError):
+            if isinstance(self.file, Path):
+                file = self.file.expanduser().absolute()
+                return Origin(file, self.overrides, (file.stat().st_size, file.stat().st_mtime_ns))
+        return self._replace(stamp=None)
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self.stamp is not None and self.stamp == self.stamped().stamp
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A loaded table."""
+    """A loaded table, with its columns in their plain forms."""
 
     name: str
     frame: pd.DataFrame
     traits: dict[str, Trait]
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None for a DataFrame.
+    as_read: Mapping[str, pd.Series] = field(default_factory=dict)  # The columns whose kind has been changed.
 
     @classmethod
     def of(
@@ -91,9 +121,20 @@ class Source:
             raise DataError(
                 f"{name} needs rows, a column to predict and at least one more column to predict it from."
             )
-        return cls(
-            name, frame, {str(label): Trait.of(series) for label, series in frame.items()}, notes, origin
-        )
+        is_number = [isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in frame.dtypes]
+        for label in frame.columns[~np.array(is_number)]:
+            frame[label] = plain(frame[label])
+        traits = {str(label): Trait.of(series) for label, series in frame.items()}
+        return cls(name, frame, traits, notes, origin)
+
+    def with_kind(self, name: str, kind: Kind) -> "Source":
+        """Each change starts from the column as it was read, so changing back loses nothing."""
+        original = self.as_read.get(name, self.frame[name])
+        frame, as_read = self.frame.copy(deep=False), {**self.as_read, name: original}
+        frame[name] = as_kind(original, kind)
+        if kind is kind_of(original):
+            del as_read[name]
+        return replace(self, frame=frame, traits=self.traits | {name: Trait.of(frame[name])}, as_read=as_read)
 
     def usual_question(self, target: str | None = None) -> Question:
         """By default the target is the last column that could be one."""
@@ -118,4 +159,4 @@ class Source:
 def _fitness_as_target(trait: Trait) -> tuple[bool, bool]:
     too_many_classes = trait.kind is Kind.CATEGORY and trait.n_distinct > MAX_CLASSES
     possible = trait.kind is not Kind.DATE and trait.flaw != "empty" and not too_many_classes
-    return possible, trait.flaw != "identifier"
+    return possible, trait.flaw not in ("identifier", "free text")

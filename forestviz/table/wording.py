@@ -19,12 +19,12 @@ def number_text(value: float, digits: int = 4) -> str:
     return np.format_float_positional(value + 0.0, precision=digits, fractional=False, trim="-")
 
 
-def count_text(count: float) -> str:
+def count_text(count: float | np.integer) -> str:
     """A number of rows, with decimals only where rows are fractional."""
     return f"{count:,.2f}".rstrip("0").rstrip(".") if count == 0 or count >= 0.005 else f"{count:.1g}"
 
 
-def plural(count: float, noun: str, many: str = "") -> str:
+def plural(count: float | np.integer, noun: str, many: str = "") -> str:
     return f"{count_text(count)} {noun if count_text(count) == '1' else many or noun + 's'}"
 
 

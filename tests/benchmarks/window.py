@@ -66,8 +66,8 @@ def main():
     print(f"Cancel: {gaps_until(lambda: not window.store.state.activity).sum():.0f} ms")
     gaps_until(lambda: window.idle)
 
-    canvas = window.page.tree.canvas
-    window.page.tree.whole.click()
+    canvas = window.pages["model"].tree.canvas
+    window.pages["model"].tree.whole.click()
     waited = gaps_until(lambda: window.idle).sum()
     print(f"Showing all {window.store.state.flow.tree.n_nodes:,} nodes: {waited:.0f} ms")
     for magnification in (1, 1.5, 10, 100, 1000):

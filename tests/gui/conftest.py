@@ -6,6 +6,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.warmup import use_every_kernel
 from forestviz.gui import crashes
+from forestviz.gui.files import places
 from tests.gui.driver import Driver
 
 
@@ -18,6 +19,13 @@ def compiled_kernels():
 def log(tmp_path, monkeypatch):
     monkeypatch.setattr(crashes, "user_log_path", lambda *_, **__: tmp_path)
     return tmp_path / "forestviz.log"
+
+
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path, monkeypatch):
+    """Recent files and recovered work must be neither the user's nor another test's."""
+    monkeypatch.setattr(places, "user_state_path", lambda *_: tmp_path / "state")
+    return tmp_path / "state"
 
 
 @pytest.fixture

@@ -1,15 +1,16 @@
 """Works a window with the mouse and the keyboard."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 class Driver:
     def __init__(self, window, qtbot):
-        self.window, self.qtbot, page = window, qtbot, window.page
+        self.window, self.qtbot, page = window, qtbot, window.pages["model"]
+        self.page = page
         self.tree, self.strip, self.surface, self.error = page.tree, page.strip, page.surface, page.error
         self.canvas, self.inspector = page.tree.canvas, window.inspector
 
@@ -85,6 +86,38 @@ class Driver:
 
     def click_plot(self, plot, x, y):
         self.click(plot.viewport(), plot.to_pixel(x, y))
+
+    def lasso(self, plot, corners, keys=Qt.KeyboardModifier.NoModifier):
+        first, *others = [plot.to_pixel(x, y) for x, y in corners]
+        view = plot.viewport()
+        self.qtbot.mouseMove(view, first)
+        self.qtbot.mousePress(view, LEFT, keys, first)
+        for point in others:
+            self.qtbot.wait(15)  # pyqtgraph drops moves that come faster.
+            place = QPointF(point), QPointF(view.mapToGlobal(point))
+            QApplication.sendEvent(
+                view, QMouseEvent(QEvent.Type.MouseMove, *place, Qt.MouseButton.NoButton, LEFT, keys)
+            )
+        self.qtbot.mouseRelease(view, LEFT, keys, others[-1])
+        self.settle()
+
+    def turn_to(self, page):
+        self.click(self.window.menus.tabs.buttons[page])
+        return self.window.pages[page]
+
+    def shown(self, kind):
+        """The dialog or menu of that kind that is open, if any."""
+        return next((each for each in self.window.findChildren(kind) if each.isVisible()), None)
+
+    def name_file(self, path):
+        field = self.shown(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        self.press(field, Qt.Key.Key_Return)
+
+    def click_cell(self, grid, row, column, keys=Qt.KeyboardModifier.NoModifier):
+        grid.scrollTo(index := grid.model().index(row, column))
+        self.qtbot.mouseClick(grid.viewport(), LEFT, keys, grid.visualRect(index).center())
+        self.settle()
 
     def picture(self, widget):
         return widget.grab().toImage()

@@ -62,7 +62,7 @@ def test_cancelling_the_dialog_keeps_the_open_model(penguins, tmp_path):
 
 def test_the_open_table_can_be_read_again_with_other_choices(penguins, tmp_path):
     open_file(penguins, tmp_path / "t.csv", "zip;size;y\n1010;-999;a\n2020;5;b\n3030;7;a\n")
-    penguins.choose(penguins.window.file_menu, "&Import")
+    penguins.choose(penguins.window.menus.file, "&Import")
     dialog = penguins.window.findChild(ImportDialog)
     assert dialog.choices["separator"].currentText() == "Semicolon"
     penguins.qtbot.keyClicks(dialog.missing, "; -999")
@@ -82,7 +82,7 @@ def test_another_sheet_can_be_chosen(penguins, tmp_path):
             pd.DataFrame({name: [1.5, 2.5], "y": ["a", "b"]}).to_excel(book, sheet_name=name, index=False)
     assert open_file(penguins, path) is None
     assert penguins.state.run.model.schema.names == ["first"]
-    penguins.choose(penguins.window.file_menu, "&Import")
+    penguins.choose(penguins.window.menus.file, "&Import")
     dialog = penguins.window.findChild(ImportDialog)
     penguins.pick(dialog.choices["sheet"], "second")
     penguins.click(dialog.open_button)
@@ -91,7 +91,7 @@ def test_another_sheet_can_be_chosen(penguins, tmp_path):
 
 def test_cells_can_be_pasted_from_a_spreadsheet(penguins):
     QApplication.clipboard().setText("x\ty\n5\tcat\n\tdog\n")
-    penguins.choose(penguins.window.file_menu, "&Paste")
+    penguins.choose(penguins.window.menus.file, "&Paste")
     frame = penguins.state.run.problem.source.frame
     assert (frame["x"].isna().tolist(), frame["y"].tolist()) == ([False, True], ["cat", "dog"])
     QApplication.clipboard().clear()

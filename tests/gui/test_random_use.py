@@ -11,10 +11,14 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QWidget
 
 from forestviz import kernels
+from forestviz.analysis.rows import RowSet
+from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.widgets.controls import Chooser, Dropdown, Slider
+from forestviz.gui.widgets.grid import Grid
+from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Drawn
 from forestviz.table.roles import Source
 from tests.tables import mixed_table
@@ -48,10 +52,10 @@ def act(app, choose):
             or [None]
         )
 
-    plots = [plot.viewport() for plot in (app.surface.plot, app.error.plot) if plot.isVisible()]
-    widget = choose.choice([any_of(Drawn), app.canvas, *plots])
+    areas = [each.viewport() for each in (any_of(Plot), any_of(Grid)) if each is not None]
+    widget = choose.choice([any_of(Drawn), any_of(Canvas) or any_of(Drawn), *areas])
     point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
-    kind = choose.randrange(12)
+    kind = choose.randrange(14)
     if kind == 0 and (slider := any_of(Slider)):
         slider.track.setValue(
             choose.randint(
@@ -74,10 +78,23 @@ def act(app, choose):
         app.window.controller.open(Source.of("next", choose.choice(list(awkward_tables()))))
     elif kind == 9:
         app.window.controller.select_row(choose.randrange(90))
+    elif kind == 10:
+        app.window.controller.travel(choose.choice([-1, -1, 1]))
+    elif kind == 11:
+        app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:
         app.qtbot.mouseClick(
             choose.choice([widget, app.window.data.columns.viewport()]), Qt.MouseButton.LeftButton, pos=point
         )
+
+
+def deal_with_popups(app, choose):
+    if (menu := app.shown(QMenu)) is not None:
+        action = choose.choice(menu.actions())
+        menu.close()
+        action.trigger()
+    while (dialog := app.shown(QDialog)) is not None:
+        dialog.reject()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -85,12 +102,16 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed):
     app, choose = open_window(list(awkward_tables())[seed]), random.Random(seed)
     for _ in range(STEPS):
         act(app, choose)
+        deal_with_popups(app, choose)
         QApplication.processEvents()
         if choose.random() < 0.4:
             state = app.settle().state
             assert state.flow.kept is state.run.model.trees[state.tree_index]
-            assert app.canvas.frame.layout.flow is state.flow
-            assert app.surface.painting.scene.problem is state.run.problem
+            assert not app.canvas.isVisible() or app.canvas.frame.layout.flow is state.flow
+            assert not app.surface.isVisible() or app.surface.painting.scene.problem is state.run.problem
+            if state.page == "data" and (grid := app.window.pages["data"].rows.grid).isVisible():
+                assert grid.sheet.target == state.problem.question.target
+                assert len(grid.sheet.frame) == len(state.problem.source.frame)
             assert not state.activity
     assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
 

@@ -50,15 +50,15 @@ def test_explore_trains_what_the_estimator_would_and_every_view_shows_it(open_wi
 
 def test_every_sample_opens_from_its_menu_with_a_credit(penguins):
     assert {sample.path for sample in SAMPLES} == set(DATA.glob("*.csv"))
-    for sample, action in zip(SAMPLES, penguins.window.samples.actions(), strict=True):
-        penguins.choose(penguins.window.samples, sample.title)
+    for sample, action in zip(SAMPLES, penguins.window.menus.samples.actions(), strict=True):
+        penguins.choose(penguins.window.menus.samples, sample.title)
         assert penguins.state.run.problem.source.name == sample.path.name
         assert sample.credit.split()[0] in action.toolTip()
 
 
 def test_a_file_opens_from_the_dialog_and_by_dropping(penguins):
     window = penguins.window
-    penguins.choose(window.file_menu, "&Open")
+    penguins.choose(window.menus.file, "&Open")
     dialog = window.findChild(QFileDialog)
     penguins.qtbot.keyClicks(dialog.focusWidget(), str(DATA / "wine.csv"))
     penguins.press(dialog.focusWidget(), Qt.Key.Key_Return)
@@ -168,7 +168,7 @@ def test_a_slider_follows_the_mouse(penguins):
 
 
 def test_without_training_on_change_the_old_picture_stays_marked_until_train_is_pressed(penguins):
-    run, veil = penguins.state.run, penguins.window.page.veil
+    run, veil = penguins.state.run, penguins.page.veil
     penguins.press(penguins.window.score.on_change, Qt.Key.Key_Space)
     penguins.set("max_depth", "2")
     assert penguins.state.run is run
@@ -222,7 +222,7 @@ def test_a_bad_file_is_explained_and_the_open_model_stays(penguins, tmp_path, co
     if content is not None:
         path.write_bytes(content)
     penguins.window.controller.open(path)
-    banner = penguins.settle().window.page.banner
+    banner = penguins.settle().window.banner
     assert cause in banner.message.text()
     assert (penguins.state.run, penguins.state.is_stale) == (run, False)
     penguins.click(banner.dismiss)
@@ -232,11 +232,11 @@ def test_a_bad_file_is_explained_and_the_open_model_stays(penguins, tmp_path, co
 def test_a_bad_setting_or_question_is_explained_and_the_controls_go_back(penguins):
     run, window = penguins.state.run, penguins.window
     penguins.set("n_estimators", "0")
-    assert window.page.banner.message.text().startswith("Trees must be a whole number from 1")
+    assert window.banner.message.text().startswith("Trees must be a whole number from 1")
     assert window.model.controls["n_estimators"].field.text() == "100"
     penguins.click(window.model.more)
     penguins.pick(window.model.weight, "body_mass_g")
-    assert "“body_mass_g” is missing or infinite in row 4" in window.page.banner.message.text()
+    assert "“body_mass_g” is missing or infinite in row 4" in window.banner.message.text()
     assert window.model.weight.currentText() == "Equal"
     assert (penguins.state.run, penguins.state.is_stale) == (run, False)
 
@@ -250,7 +250,7 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_window_survives(
     with monkeypatch.context() as patch:
         patch.setattr(broken, lambda *_: 1 / 0)
         penguins.set("max_depth", "2")
-        penguins.qtbot.waitUntil(lambda: "ZeroDivisionError" in penguins.window.page.banner.message.text())
+        penguins.qtbot.waitUntil(lambda: "ZeroDivisionError" in penguins.window.banner.message.text())
     assert "Traceback" in log.read_text()
     penguins.set("max_depth", "1")
     assert penguins.state.flow.tree.depth == 1

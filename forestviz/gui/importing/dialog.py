@@ -175,7 +175,7 @@ def _label(text: str) -> Line:
 
 
 def _attempt(origin: Origin, cancel: Cancel) -> Outcome:
-    loaded = None
+    loaded, origin = None, origin.stamped()
     try:
         loaded = load_table(origin.file, **origin.overrides)
         return loaded, Source.of(origin.file.name, loaded.frame, loaded.notes, origin)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.gui import theme
 from forestviz.gui.widgets.text import LEFT, RIGHT
-from forestviz.table.schema import Kind, kind_of, spell
+from forestviz.table.kinds import cell_text
+from forestviz.table.schema import Kind, kind_of
 
 Index = QModelIndex | QPersistentModelIndex
 KIND_NAMES = {Kind.NUMBER: "numbers", Kind.DATE: "dates", Kind.CATEGORY: "text"}
@@ -47,8 +48,4 @@ class Cells(QAbstractTableModel):
         cell = self.frame.iat[index.row(), index.column()]
         if role == Qt.ItemDataRole.ForegroundRole:
             return theme.FAINT if pd.isna(cell) else None
-        return (
-            "missing"
-            if pd.isna(cell)
-            else spell(cell).removesuffix(" 00:00:00" * isinstance(cell, pd.Timestamp))
-        )
+        return "missing" if pd.isna(cell) else cell_text(cell)

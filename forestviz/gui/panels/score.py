@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 from forestviz.analysis.run import Run
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import metric_of, short_number, target_number
+from forestviz.gui.phrases import guess_name, metric_of, short_number
 from forestviz.gui.stale import Veil
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph, aside, tip
@@ -44,11 +44,10 @@ class ScorePanel(QWidget):
         self.on_change.setChecked(state.train_on_change)
         if (run := state.run) is None:
             return
-        metric, classes, role = metric_of(state), run.problem.classes, run.curves.fairest_role
+        metric, role = metric_of(state), run.curves.fairest_role
         self.error_name.set_text(f"{role.capitalize()} {metric.noun}")
         self.error.set_text(metric.text(metric.of(run.curves.score[role])))
-        guess = f"“{classes[run.guess.argmax()]}”" if classes else target_number(run.problem, run.guess[0], 3)
-        self.guess_name.set_text("Class shares" if classes and not metric.is_rate else f"Always {guess}")
+        self.guess_name.set_text(guess_name(run, metric))
         self.guess.set_text(metric.text(metric.of(run.guess_score[role])))
         self.note.set_text(run.model.note or _weight_note(run))
 

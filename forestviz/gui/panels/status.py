@@ -28,11 +28,13 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.progress.setVisible(bool(state.activity))
-        self.cancel.setVisible(bool(state.activity))
+        self.progress.setVisible(bool(state.activity or state.errand))
+        self.cancel.setVisible(bool(state.activity or state.errand))
         self.progress.setMaximum(0 if state.progress is None else 100)
         self.progress.setValue(int((state.progress or 0) * 100))
-        self.text.set_text(state.activity or (_outcome(state.run) if state.run else ""))
+        self.text.set_text(
+            state.errand or state.activity or state.news or (_outcome(state.run) if state.run else "")
+        )
 
 
 def _outcome(run: Run) -> str:

@@ -59,7 +59,7 @@ class ErrorView(Pane):
         self.measure.chosen.connect(self._choose_measure)
         self._whole = ((0.0, 1.0), (0.0, 1.0))
         self._xs = self._heights = np.empty(0)  # Of each step, and of each tree's mark.
-        self._store.changed.connect(self._refresh)
+        self._store.follow(self, self._refresh)
         self._refresh()
 
     def _choose_metric(self, other: bool) -> None:

@@ -47,7 +47,7 @@ class Strip(QFrame):
         self.tiles.chosen.connect(controller.select_tree)
         self.tiles.resized.connect(self._refresh)
         self.scrollbar.valueChanged.connect(self._refresh)
-        self._store.changed.connect(self._refresh)
+        self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
         state, bar, tiles = self._store.state, self.scrollbar, self.tiles

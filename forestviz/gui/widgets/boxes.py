@@ -1,13 +1,26 @@
 """Layouts and containers."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
+from forestviz.analysis.rows import RowSet
+from forestviz.gui.colours import Palette
 from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.figure import Figure, figure_of
 from forestviz.gui.widgets.text import heading
 
 Part = QWidget | QLayout | int | None  # A number is a gap, and None is a stretch.
 Margins = tuple[int, int, int, int]
+GAP = 9  # Between panes.
 
 
 def _fill(box: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: Margins) -> QBoxLayout:
@@ -45,6 +58,14 @@ def rule() -> QFrame:
     return line
 
 
+def splitter(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    made = QSplitter(direction, handleWidth=GAP, childrenCollapsible=False)
+    for widget in sizes:
+        made.addWidget(widget)
+    made.setSizes([10 * size for size in sizes.values()])
+    return made
+
+
 def scrolled(layout: QLayout) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
@@ -58,6 +79,7 @@ class Pane(QFrame):
     """A white card with a title, which can be made to fill the page."""
 
     fill_toggled = Signal(object, bool)
+    export_asked = Signal(object)
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -68,9 +90,25 @@ class Pane(QFrame):
         self.fill_button = flat_button("↗", "Fill the page, or go back")
         self.fill_button.setCheckable(True)
         self.fill_button.toggled.connect(self._toggle)
+        self.export_button = flat_button("↓", "Save or copy this")
+        self.export_button.clicked.connect(self._ask_export)
+
+    def figure(self) -> Figure:
+        return figure_of(self)
+
+    def key(self) -> Palette | None:
+        """Colours that a figure must explain, since the window does so elsewhere."""
+        return None
+
+    def listed(self) -> RowSet | None:
+        """The rows of a pane that exports those rather than a figure."""
+        return None
+
+    def _ask_export(self) -> None:
+        self.export_asked.emit(self)
 
     def arrange(self, header: tuple[Part, ...], *body: Part) -> None:
-        top = row(self.title, 6, *header, self.fill_button, spacing=4)
+        top = row(self.title, 6, *header, row(self.export_button, self.fill_button, spacing=0), spacing=4)
         self.setLayout(column(top, *body, spacing=4, margins=(14, 7, 8, 6)))
 
     def _toggle(self, fills: bool) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from forestviz.gui.widgets.text import RIGHT, Line, elide, literal, tip
+from forestviz.gui import theme
+from forestviz.gui.widgets.text import RIGHT, Line, draw_text, elide, literal, tip
 
 
 def flat_button(text: str, explanation: str = "") -> QToolButton:
@@ -57,6 +58,11 @@ class Segments(QFrame):
 
     def _choose(self, place: int) -> None:
         self.chosen.emit(list(self.buttons)[place])
+
+    def draw(self, painter: QPainter) -> None:
+        """In a figure, only the choice is shown."""
+        text = next((button.text() for button in self.buttons.values() if button.isChecked()), "")
+        draw_text(painter, QRectF(self.rect()), text, theme.font(12), theme.MUTED, RIGHT)
 
     def show_value(self, value: Any) -> None:
         self._group.setExclusive(False)
@@ -115,6 +121,7 @@ class Chooser(QToolButton):
     def __init__(self, explanation: str) -> None:
         super().__init__()
         self._options: dict[Any, str] = {}
+        self._text = ""
         self.setToolTip(tip(explanation))
         self.setAccessibleName(explanation)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -133,7 +140,12 @@ class Chooser(QToolButton):
                 self.menu().addAction(literal(label)).setCheckable(True)
         for action, each in zip(self.menu().actions(), options, strict=True):
             action.setChecked(each == value)
-        self.setText(literal(text or options[value]) + " ▾")
+        self._text = text or options[value]
+        self.setText(literal(self._text) + " ▾")
+
+    def draw(self, painter: QPainter) -> None:
+        """In a figure it is a caption."""
+        draw_text(painter, QRectF(self.rect()).adjusted(6, 0, 0, 0), self._text, theme.font(12), theme.MUTED)
 
 
 class _Track(QSlider):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
+from forestviz.analysis.problem import Problem
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette, to_image
 from forestviz.gui.phrases import extra_digits, short_number
@@ -14,12 +15,23 @@ from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
 from forestviz.table.wording import number_text
 
 _LINE, _GAP, _MOST_TEXT = 18, 10, 150
+_MOST_CLASSES = 40
 
 
 class Key(NamedTuple):
     text: str
     colour: QColor
     mark: str | QPen = "dot"  # "dot", "ring", "bar", or the pen of a line.
+
+
+def role_keys(problem: Problem) -> list[Key]:
+    return [Key("training", theme.MUTED)] + [Key("test", theme.MUTED, "ring")] * bool(problem.n_test)
+
+
+def class_keys(palette: Palette) -> list[Key]:
+    keys = [Key(name, palette.shade(label)) for label, name in enumerate(palette.classes[:_MOST_CLASSES])]
+    more = len(palette.classes) - _MOST_CLASSES
+    return keys + [Key(f"{more:,} more", theme.FAINT, "ring")] * (more > 0)
 
 
 class Legend(Drawn):
@@ -41,14 +53,7 @@ class Legend(Drawn):
         self.update()
 
     def _boxes(self, width: int) -> list[QRectF]:
-        boxes, x, y = [], 0, 0
-        for key in self.keys:
-            needed = _mark_width(key) + min(text_width(key.text, self._font), _MOST_TEXT)
-            if x and x + needed > width:
-                x, y = 0, y + _LINE
-            boxes.append(QRectF(x, y, needed, _LINE))
-            x += needed + _GAP
-        return boxes
+        return key_boxes(self.keys, self._font, width)
 
     def heightForWidth(self, width: int) -> int:
         return int(self._boxes(width)[-1].bottom()) if self.keys else 0
@@ -60,18 +65,7 @@ class Legend(Drawn):
         return QSize(40, _LINE) if self.wraps else self.sizeHint()
 
     def draw(self, painter: QPainter) -> None:
-        for key, box in zip(self.keys, self._boxes(self.width()), strict=True):
-            x, y = box.left(), box.center().y()
-            if isinstance(key.mark, QPen):
-                painter.setPen(key.mark)
-                painter.drawLine(QPointF(x + 1, y), QPointF(x + 14, y))
-            elif key.mark == "bar":
-                painter.fillRect(QRectF(x + 2, y - 5, 5, 10), key.colour)
-            else:
-                painter.setPen(QPen(key.colour, 1.2))
-                painter.setBrush(key.colour if key.mark == "dot" else Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(QPointF(x + 4.5, y), 3.4, 3.4)
-            draw_text(painter, box.adjusted(_mark_width(key), 0, 0, 0), key.text, self._font, self._colour)
+        draw_keys(painter, self.keys, self._font, self._colour, self.width())
 
     def tip_at(self, point: QPoint) -> str:
         under = (
@@ -80,6 +74,32 @@ class Legend(Drawn):
             if box.contains(point)
         )
         return next(under, "")
+
+
+def key_boxes(keys: Sequence[Key], font: QFont, width: int) -> list[QRectF]:
+    boxes, x, y = [], 0, 0
+    for key in keys:
+        needed = _mark_width(key) + min(text_width(key.text, font), _MOST_TEXT)
+        if x and x + needed > width:
+            x, y = 0, y + _LINE
+        boxes.append(QRectF(x, y, needed, _LINE))
+        x += needed + _GAP
+    return boxes
+
+
+def draw_keys(painter: QPainter, keys: Sequence[Key], font: QFont, colour: QColor, width: int) -> None:
+    for key, box in zip(keys, key_boxes(keys, font, width), strict=True):
+        x, y = box.left(), box.center().y()
+        if isinstance(key.mark, QPen):
+            painter.setPen(key.mark)
+            painter.drawLine(QPointF(x + 1, y), QPointF(x + 14, y))
+        elif key.mark == "bar":
+            painter.fillRect(QRectF(x + 2, y - 5, 5, 10), key.colour)
+        else:
+            painter.setPen(QPen(key.colour, 1.2))
+            painter.setBrush(key.colour if key.mark == "dot" else Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(x + 4.5, y), 3.4, 3.4)
+        draw_text(painter, box.adjusted(_mark_width(key), 0, 0, 0), key.text, font, colour)
 
 
 def _mark_width(key: Key) -> int:
@@ -102,27 +122,30 @@ class ScaleBar(Drawn):
         self.updateGeometry()
         self.update()
 
-    def _texts(self) -> list[str]:
-        extra = extra_digits(self.shown.span)
-        low, high = (
-            number_text(end, 2 + extra) if extra > 1 else short_number(end) for end in self.shown.span
-        )
-        return [f"{self._title}  {low}".strip(), high]
-
     def sizeHint(self) -> QSize:
-        return QSize(sum(text_width(text, self._font) for text in self._texts()) + 74, _LINE)
+        return QSize(
+            sum(text_width(text, self._font) for text in _end_texts(self.shown, self._title)) + 74, _LINE
+        )
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint() - QSize(40, 0)
 
     def draw(self, painter: QPainter) -> None:
-        low, high = self._texts()
-        left, right = text_width(low, self._font), self.width() - text_width(high, self._font)
-        draw_text(painter, QRectF(0, 0, left, _LINE), low, self._font, theme.MUTED, CENTRE)
-        draw_text(
-            painter, QRectF(right, 0, self.width() - right, _LINE), high, self._font, theme.MUTED, CENTRE
-        )
-        painter.drawImage(QRectF(left + 5, 5, right - left - 10, 8), to_image(self.shown.table[None]))
+        draw_scale(painter, self.shown, self._title, self.width())
 
     def tip_at(self, point: QPoint) -> str:
         return f"{self._title}\nValues beyond either end take that end's colour.".strip()
+
+
+def _end_texts(palette: Palette, title: str) -> list[str]:
+    extra = extra_digits(palette.span)
+    low, high = (number_text(end, 2 + extra) if extra > 1 else short_number(end) for end in palette.span)
+    return [f"{title}  {low}".strip(), high]
+
+
+def draw_scale(painter: QPainter, palette: Palette, title: str, width: int) -> None:
+    (low, high), font = _end_texts(palette, title), theme.font(11)
+    left, right = text_width(low, font), width - text_width(high, font)
+    draw_text(painter, QRectF(0, 0, left, _LINE), low, font, theme.MUTED, CENTRE)
+    draw_text(painter, QRectF(right, 0, width - right, _LINE), high, font, theme.MUTED, CENTRE)
+    painter.drawImage(QRectF(left + 5, 5, right - left - 10, 8), to_image(palette.table[None]))

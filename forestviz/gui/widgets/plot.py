@@ -6,100 +6,17 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from forestviz.gui import theme
-from forestviz.gui.phrases import extra_digits, short_number
-from forestviz.gui.widgets.text import elide, text_width, tip
+from forestviz.gui.widgets.axis import Axis
+from forestviz.gui.widgets.lasso import LassoBox
+from forestviz.gui.widgets.text import tip
+from forestviz.gui.widgets.vectors import draw_plot
 from forestviz.kernels.records import Array
-from forestviz.table.schema import Column, Kind
 
 _REACH = 9  # Pixels within which a point counts as hit.
-_MOST_NAME = 84
-
-
-class Axis(pg.DateAxisItem):
-    """Ticks for numbers, percentages, whole numbers, dates or categories."""
-
-    def __init__(self, side: str) -> None:
-        super().__init__(side, utcOffset=0)
-        self.column: Column | None = None
-        self.is_percent = self.is_whole = False
-        self.stretch = 1.0
-        self.setStyle(
-            tickFont=theme.font(11),
-            tickLength=0,
-            tickTextOffset=5,
-            maxTextLevel=0,
-            hideOverlappingLabels=False,
-        )
-        self.setPen(theme.LINE)
-        self.setTextPen(theme.MUTED)
-        self.enableAutoSIPrefix(False)
-
-    def show_as(
-        self, column: Column | None = None, percent: bool = False, whole: bool = False, stretch: float = 1
-    ) -> None:
-        """`stretch` is the plot's units for each of the axis's own."""
-        self.column, self.is_percent, self.is_whole, self.stretch = column, percent, whole, stretch
-        self.picture = None
-        self.update()
-
-    def linkToView(self, view: Any) -> None:
-        pg.AxisItem.linkToView(self, view)  # The date axis would limit the view to the years 1 to 9999.
-
-    def boundingRect(self) -> Any:
-        return super().boundingRect().adjusted(0, -8, 0, 8)  # With a grid, the top label would be dropped.
-
-    def _holds(self, kind: Kind) -> bool:
-        return self.column is not None and self.column.kind is kind
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        upright = self.orientation != "bottom"
-        if self.logMode:
-            ticks = [
-                step * 10**power for power in range(8) for step in ((1, 2, 5) if high - low < 3 else (1,))
-            ]
-            return [(1, [np.log10(tick) for tick in ticks if low <= np.log10(tick) <= high])]
-        if self._holds(Kind.DATE) and abs(low) + abs(high) < 1e11:
-            levels = super().tickValues(low, high, size)
-            return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
-        # A narrow range far from 0 needs long labels.
-        shared = 0 if self.column is None else extra_digits((low, high))
-        least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
-        if self.column is not None and self.column.is_category:
-            bands_per_pixel = (high - low) / size
-            # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
-            step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
-            low, high = max(low, 0), min(high, len(self.column.categories) - 1)
-            self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
-        else:
-            power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
-            step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
-            step = max(step, 1) if self.is_whole else step
-            if self.is_whole and low < 1:  # Counting starts at 1.
-                return [(step, sorted({1, *np.arange(step, high, step).tolist()}))]
-        return [(step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist())]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.logMode:
-            texts = [f"{10**value:,.0f}" for value in values]
-        elif self.column is not None and self.column.is_category:
-            texts = [
-                elide(self.column.categories[int(value)], theme.font(11), self._name_room) for value in values
-            ]
-        elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
-            texts = super().tickStrings(values, scale, spacing)
-        elif self.is_percent:
-            texts = [f"{value / self.stretch * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
-        else:
-            texts = [short_number(value + 0.0) for value in values]
-            if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
-                texts = [f"{value:.14g}" for value in values]
-        if self.orientation != "bottom":
-            self.setWidth(max((text_width(text, theme.font(11)) for text in texts), default=10) + 8)
-        return texts
 
 
 class Plot(pg.PlotWidget):
@@ -109,7 +26,7 @@ class Plot(pg.PlotWidget):
     def __init__(self, name: str, describe: Callable[[QPointF], str]) -> None:
         sides = {side: Axis(side) for side in ("bottom", "left", "right")}
         self.x_axis, self.y_axis, self.right_axis = sides.values()
-        super().__init__(background=theme.PAPER, axisItems=sides, enableMenu=False)
+        super().__init__(background=theme.PAPER, axisItems=sides, enableMenu=False, viewBox=LassoBox())
         self.getPlotItem().hideAxis("right")
         self._describe = describe
         self.box = self.getPlotItem().getViewBox()
@@ -124,6 +41,19 @@ class Plot(pg.PlotWidget):
         self.x_axis.setHeight(20)
         self.box.disableAutoRange()
         self.scene().sigMouseClicked.connect(self._click)
+
+    def draw(self, painter: QPainter) -> None:
+        """For a figure. On screen, pyqtgraph paints."""
+        draw_plot(painter, self)
+
+    def frame(self, x_range: tuple[float, float], y_range: tuple[float, float]) -> None:
+        """Show these ranges. Zooming stops well before floats run out of digits, or they shrink to a dot."""
+        (x_least, x_most), (y_least, y_most) = (
+            (min(high - low, max((high - low) * 1e-6, abs(high) * 1e-13)), (high - low) * 1000)
+            for low, high in (x_range, y_range)
+        )
+        self.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
+        self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
 
     def to_pixel(self, x: float, y: float) -> QPoint:
         return self.mapFromScene(self.box.mapViewToScene(QPointF(x, y)))

@@ -129,5 +129,12 @@ def heading(text: str = "") -> Line:
     return Line(text, 13, bold=True)
 
 
+def hint(text: str) -> Line:
+    """Advice on the mouse, which a figure leaves out."""
+    line = aside(text)
+    line.setProperty("is_hint", True)
+    return line
+
+
 def aside(text: str = "", align: Qt.AlignmentFlag = LEFT) -> Line:
     return Line(text, 12, colour=theme.MUTED, align=align)

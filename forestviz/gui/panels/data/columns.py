@@ -1,6 +1,5 @@
 """The list of columns, each with a tick and a small histogram."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -17,16 +16,15 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from forestviz.analysis.histogram import Histogram, profile
 from forestviz.analysis.problem import Problem
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.jobs import Lane
+from forestviz.gui.phrases import column_tip
+from forestviz.gui.profiles import Profiles
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
-from forestviz.learn.workers import Cancel
 from forestviz.table.roles import Question
-from forestviz.table.wording import plural
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
@@ -37,7 +35,7 @@ class ColumnList(QListView):
 
     def __init__(self, lane: Lane) -> None:
         super().__init__()
-        self._lane, self.columns = lane, _Columns(self)
+        self.columns, self.profiles = _Columns(self), Profiles(lane, self.viewport().update)
         self.setObjectName("columnList")
         self.setAccessibleName("Columns to learn from")
         self.setModel(self.columns)
@@ -54,11 +52,6 @@ class ColumnList(QListView):
         columns = self.columns
         names = [name for name in problem.source.traits if name not in (question.target, question.weight)]
         is_new = problem is not columns.problem
-        if columns.problem is None or (problem.source, problem.classes) != (
-            columns.problem.source,
-            columns.problem.classes,
-        ):
-            columns.profiles = {}
         columns.problem, columns.ignored = problem, question.ignored
         if names != columns.names:
             columns.beginResetModel()
@@ -72,13 +65,7 @@ class ColumnList(QListView):
     def _profile_rows_in_view(self) -> None:
         first = self.verticalScrollBar().value() // ROW_HEIGHT
         if (problem := self.columns.problem) is not None:
-            self._lane.submit(
-                partial(_profiles, problem, self.columns.names[first : first + _MOST_ROWS + 2]), self._take
-            )
-
-    def _take(self, result: tuple[str, Histogram]) -> None:
-        self.columns.profiles[result[0]] = result[1]
-        self.viewport().update()
+            self.profiles.request(problem, self.columns.names[first : first + _MOST_ROWS + 2])
 
     def _offer_all_or_one(self, point: Any) -> None:
         names, under, menu = frozenset(self.columns.names), self.indexAt(point), QMenu(self)
@@ -92,12 +79,6 @@ class ColumnList(QListView):
         menu.popup(self.viewport().mapToGlobal(point))
 
 
-def _profiles(problem: Problem, names: list[str], cancel: Cancel) -> Iterator[tuple[str, Histogram]]:
-    for name in names:
-        cancel.check()
-        yield name, profile(problem, name)
-
-
 class _Columns(QAbstractListModel):
     def __init__(self, view: ColumnList) -> None:
         super().__init__(view)
@@ -105,7 +86,6 @@ class _Columns(QAbstractListModel):
         self.problem: Problem | None = None
         self.names: list[str] = []
         self.ignored: frozenset[str] = frozenset()
-        self.profiles: dict[str, Histogram] = {}
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.names)
@@ -118,14 +98,7 @@ class _Columns(QAbstractListModel):
         if role == Qt.ItemDataRole.CheckStateRole:
             return Qt.CheckState.Unchecked if name in self.ignored else Qt.CheckState.Checked
         if role == Qt.ItemDataRole.ToolTipRole and self.problem is not None:
-            trait = self.problem.source.traits[name]
-            flaw = (
-                f"\nLeft out at first: it looks {'like an ' * (trait.flaw == 'identifier')}{trait.flaw}."
-                * bool(trait.flaw)
-            )
-            return tip(
-                f"{name}\n{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}{flaw}"
-            )
+            return tip(column_tip(self.problem, name))
         return name if role == Qt.ItemDataRole.AccessibleTextRole else None
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
@@ -136,7 +109,7 @@ class _Columns(QAbstractListModel):
 class _Painter(QStyledItemDelegate):
     def __init__(self, view: ColumnList) -> None:
         super().__init__(view)
-        self._columns = view.columns
+        self._columns, self._profiles = view.columns, view.profiles
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, ROW_HEIGHT)
@@ -165,9 +138,11 @@ class _Painter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         colour = theme.ACCENT if has_focus else theme.INK if is_used else theme.MUTED
         draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), name, theme.font(), colour)
-        if flaw := problem.source.traits[name].flaw:
+        if name in problem.leaks:
+            draw_text(painter, picture, "giveaway", theme.font(11, bold=True), theme.WARNING, RIGHT)
+        elif flaw := problem.source.traits[name].flaw:
             draw_text(painter, picture, flaw, theme.font(11), theme.MUTED, RIGHT)
-        elif name in self._columns.profiles:
+        elif name in self._profiles.pictures:
             painter.setOpacity(1 if is_used else 0.35)
-            draw_histogram(painter, picture, self._columns.profiles[name], Palette.of(problem))
+            draw_histogram(painter, picture, self._profiles.pictures[name], Palette.of(problem))
         painter.restore()

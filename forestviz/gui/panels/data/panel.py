@@ -11,12 +11,11 @@ from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
-from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
+from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
 from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
 from forestviz.table.schema import Kind
 
 _SHARES = [step / 20 for step in range(19)]
-_MOST_KEYS = 40
 
 
 class DataPanel(QWidget):
@@ -91,9 +90,7 @@ class DataPanel(QWidget):
         self.held_out.show_value(_SHARES, round(question.held_out * 20), f"{question.held_out * 100:g}%")
 
         palette = Palette.of(problem)
-        keys = [Key(name, palette.shade(label)) for label, name in enumerate(problem.classes[:_MOST_KEYS])]
-        more = len(problem.classes) - _MOST_KEYS
-        self.legend.show_keys(keys + [Key(f"{more:,} more", theme.FAINT, "ring")] * (more > 0))
+        self.legend.show_keys(class_keys(palette))
         self.scale.show_palette(palette)
         self.notices.set_text("\n".join(problem.notices))
 

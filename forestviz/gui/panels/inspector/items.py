@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.phrases import largest
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.kernels.records import Array
+from forestviz.table.wording import count_text, plural
 
 ROW = 23
+_MOST_CLASSES = 12
 
 
 class Item(NamedTuple):
@@ -20,6 +26,23 @@ class Item(NamedTuple):
     share: float | None = None  # Of a bar before the value.
     node: int | None = None  # What a click selects.
     whole_name: str = ""
+
+
+def class_items(weights: Array, palette: Palette) -> list[Item]:
+    labels = sorted(largest(weights, _MOST_CLASSES))
+    items = [
+        Item(
+            palette.classes[label],
+            count_text(weights[label]),
+            palette.shade(label),
+            weights[label] / weights.sum(),
+        )
+        for label in labels
+    ]
+    if (n_others := int(np.count_nonzero(weights)) - len(items)) > 0:
+        rest = count_text(weights.sum() - weights[labels].sum())
+        items.append(Item(plural(n_others, "other class", "other classes"), rest))
+    return items
 
 
 class Items(Drawn):

@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QWidget
 from forestviz.analysis.flow import Flow
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.distribution import Distribution
-from forestviz.gui.panels.inspector.items import Item, Items
+from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.phrases import (
     Metric,
     flow_palette,
-    largest,
     node_answer,
     raw_score_name,
     signed,
@@ -22,7 +21,6 @@ from forestviz.kernels.records import CUT, SPREAD
 from forestviz.learn.model import Model
 from forestviz.table.wording import count_text, number_text, plural
 
-_MOST_CLASSES = 12
 _MOST_STEPS = 60
 
 
@@ -72,25 +70,7 @@ class NodePage(QWidget):
         self.rule.show_items("Rule", units, path_items(flow, node))
 
         if tree.classes:
-            weights = summary.class_weights
-            labels = sorted(largest(weights, _MOST_CLASSES))
-            items = [
-                Item(
-                    tree.classes[label],
-                    count_text(weights[label]),
-                    palette.shade(label),
-                    weights[label] / summary.weight,
-                )
-                for label in labels
-            ]
-            if (n_others := int(np.count_nonzero(weights)) - len(items)) > 0:
-                items.append(
-                    Item(
-                        plural(n_others, "other class", "other classes"),
-                        count_text(summary.weight - weights[labels].sum()),
-                    )
-                )
-            self.targets.show_items("Classes", units, items)
+            self.targets.show_items("Classes", units, class_items(summary.class_weights, palette))
         else:
             mean = signed(summary.mean) if flow.fits_residuals else target_number(flow.problem, summary.mean)
             items = [

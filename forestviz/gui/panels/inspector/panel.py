@@ -1,17 +1,26 @@
-"""Shows the node or the row, whichever was chosen last."""
+"""Shows the node, the row or the set of rows, whichever was chosen last."""
+
+from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.ballot import Ballot, take_ballot
+from forestviz.analysis.cohort import Cohort, describe_cohort
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage
-from forestviz.gui.phrases import tree_name
+from forestviz.gui.panels.inspector.rows import RowsPage
+from forestviz.gui.phrases import Metric, tree_name
 from forestviz.gui.stale import Veil
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import column, row, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
+
+_HINTS = {
+    "model": "Click a node to see its rule, or a point on the surface to follow that row.",
+    "data": "Click a row to see what each tree says of it, or double-click to follow it down the tree.",
+}
 
 
 class Inspector(QFrame):
@@ -19,44 +28,61 @@ class Inspector(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
+        self._voting, self._describing = self._store.new_lane(), self._store.new_lane()
         self._ballot: Ballot | None = None
+        self._cohort: Cohort | None = None
         self.heading, self.place = heading("Inspector"), aside(align=RIGHT)
-        self.pages = Segments({False: "Node", True: "Row"})
-        self.node_page = NodePage(controller)
-        self.row_page = RowPage(controller)
+        self.pages = Segments({"node": "Node", "row": "Row", "rows": "Selected rows"})
+        self.node_page, self.row_page, self.rows_page = (
+            NodePage(controller),
+            RowPage(controller),
+            RowsPage(controller),
+        )
+        self._pages = {"node": self.node_page, "row": self.row_page, "rows": self.rows_page}
         self.hint = Paragraph(muted=True)
-        parts = (row(self.heading, self.place), self.pages, self.node_page, self.row_page, None, self.hint)
+        parts = (row(self.heading, self.place), self.pages, *self._pages.values(), None, self.hint)
         self.setLayout(column(scrolled(column(*parts, margins=(15, 11, 15, 12)))))
         self.setMinimumWidth(250)
         self.veil = Veil(self, self._store)
         self.pages.chosen.connect(self._turn_page)
-        self._store.changed.connect(self._refresh)
+        self._store.follow(self, self._refresh)
+
+    def _turn_page(self, focus: str) -> None:
+        self._controller.select(focus=focus)
+
+    def _take_ballot(self, ballot: Ballot) -> None:
+        self._ballot = ballot
         self._refresh()
 
-    def _turn_page(self, to_row: bool) -> None:
-        self._controller.select(on_row=to_row)
-
-    def _take(self, ballot: Ballot) -> None:
-        self._ballot = ballot
+    def _take_cohort(self, cohort: Cohort) -> None:
+        self._cohort = cohort
         self._refresh()
 
     def _refresh(self) -> None:
         state = self._store.state
-        flow, run, ballot = state.flow, state.run, self._ballot
-        if not self._watch("all", flow, run, ballot, state.selection):
+        flow, run, ballot, cohort = state.flow, state.run, self._ballot, self._cohort
+        if not self._watch(
+            "all", flow, run, ballot, cohort, state.selection, state.rows, state.page, state.other_metric
+        ):
             return
         chosen = None if run is None else run.problem.row_of(state.selection.row)
         if run is not None and chosen is not None and self._watch("ballot", run, chosen):
-            self._lane.submit(lambda cancel: take_ballot(run.problem, run.model, chosen), self._take)
-        on_row = chosen is not None and ballot is not None and state.selection.on_row
-        self.pages.setVisible(chosen is not None)
-        self.pages.show_value(on_row)
-        self.node_page.setVisible(flow is not None and not on_row)
-        self.row_page.setVisible(on_row)
-        self.hint.set_text(
-            "Click a node to see its rule, or a point on the surface to follow that row." * (chosen is None)
-        )
+            self._voting.submit(lambda cancel: take_ballot(run.problem, run.model, chosen), self._take_ballot)
+        if run is not None and state.rows is not None and self._watch("cohort", run, state.rows):
+            self._describing.submit(partial(describe_cohort, run, state.rows), self._take_cohort)
+
+        offered = {
+            "node": flow is not None,
+            "row": chosen is not None and ballot is not None,
+            "rows": state.rows is not None and cohort is not None,
+        }
+        focus = state.selection.focus if offered[state.selection.focus] else "node"
+        for name, page in self._pages.items():
+            page.setVisible(offered[name] and name == focus)
+            self.pages.buttons[name].setVisible(offered[name])
+        self.pages.setVisible(sum(offered.values()) > 1)
+        self.pages.show_value(focus)
+        self.hint.set_text(_HINTS.get(state.page, "") * (sum(offered.values()) == 1))
         if (
             flow is None
             or run is None
@@ -64,15 +90,14 @@ class Inspector(QFrame):
             or flow.settings != run.model.settings
         ):
             return
-        depth = int(flow.depths[state.node])
-        self.heading.set_text(
-            "This row" if on_row else "This leaf" if flow.kept.is_leaf(state.node) else "This split"
-        )
-        self.place.set_text(
-            f"{tree_name(run.model, flow.index)} › {f'depth {depth:,}' if depth else 'root'}" * (not on_row)
-        )
-        if on_row and ballot is not None and chosen is not None:
+        depth, noun = int(flow.depths[state.node]), "leaf" if flow.kept.is_leaf(state.node) else "split"
+        self.heading.set_text({"node": f"This {noun}", "row": "This row", "rows": "These rows"}[focus])
+        place = f"{tree_name(run.model, flow.index)} › {f'depth {depth:,}' if depth else 'root'}"
+        self.place.set_text(place * (focus == "node"))
+        if focus == "row" and ballot is not None and chosen is not None:
             self.row_page.show_ballot(ballot, flow.index)
             self.row_page.show_path(flow, chosen)
+        elif focus == "rows" and cohort is not None:
+            self.rows_page.show_cohort(cohort, Metric(bool(cohort.problem.classes), state.other_metric))
         else:
             self.node_page.show_node(flow, run.model, state.node)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Painting, Range
-from forestviz.gui.phrases import largest, row_name, target_number, target_text
+from forestviz.gui.phrases import describe_row, largest, target_number
 from forestviz.table.schema import Kind
 from forestviz.table.wording import value_text
 
@@ -15,17 +15,7 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None)
     scene, problem = painting.scene, painting.scene.problem
     if row is not None:
         shown = [feature for feature in (scene.x, scene.y) if feature is not None]
-        lines = [
-            f"{problem.schema[each].name}: {value_text(problem.schema[each], problem.values[row, each])}"
-            for each in shown
-        ]
-        return "\n".join(
-            [
-                row_name(problem, row),
-                *lines,
-                f"{problem.question.target}: {target_text(problem, problem.targets[row])}",
-            ]
-        )
+        return describe_row(problem, row, {problem.schema[each]: problem.values[row, each] for each in shown})
     lines = []
     for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
         if feature is not None:

@@ -12,28 +12,28 @@ from forestviz.analysis.subjects import trees_are_rivals
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import model_noun, painting_palette
+from forestviz.gui.phrases import model_noun, painting_palette, points_note
 from forestviz.gui.store import Watch
 from forestviz.gui.views.surface.curves import Curves
 from forestviz.gui.views.surface.hover import describe, quantity_name
-from forestviz.gui.views.surface.picker import AxisPicker
-from forestviz.gui.views.surface.points import MOST_POINTS, Points
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.widgets.boxes import Pane, boxed, column, row
 from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
-from forestviz.gui.widgets.legend import Key, Legend, ScaleBar
+from forestviz.gui.widgets.lasso import Loop
+from forestviz.gui.widgets.legend import Legend, ScaleBar, role_keys
+from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.points import Points, in_bands, jitter
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside, tip
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
 
 _MODES = {
     "typical": "Slice: other columns at their medians or commonest values",
     "row": "Slice through the selected row",
     "average": "Average over the training rows",
 }
-_MOST_CELLS = 1400
+_MOST_CELLS, _MOST_POINTS = 1400, 1000
 
 
 class SurfaceView(Pane):
@@ -65,21 +65,31 @@ class SurfaceView(Pane):
         )
         self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.addItem(self.image)
-        self.curves, self.points, self.region = Curves(self.plot), Points(self.plot), Region(self.plot)
+        self.curves, self.points, self.region = (
+            Curves(self.plot),
+            Points(self.plot, _MOST_POINTS),
+            Region(self.plot),
+        )
 
         self.subject.chosen.connect(self._choose_subject)
         self.mode.chosen.connect(self._choose_mode)
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
         self.plot.clicked.connect(self._click)
+        self.plot.box.drags_loop = False
+        self.plot.box.looped.connect(self._lasso)
         self.fit_button.clicked.connect(self._show_whole)
         self.fit_button.hide()
         self.plot.box.sigRangeChangedManually.connect(self.fit_button.show)
         self.plot.double_clicked.connect(self._show_whole)
         self.plot.box.sigRangeChangedManually.connect(self._refresh)
         self.plot.box.sigResized.connect(self._refresh)
-        self._store.changed.connect(self._refresh)
+        self._store.follow(self, self._refresh)
         self._refresh()
+
+    def key(self) -> Palette | None:
+        palette = None if self.painting is None else Palette.of(self.painting.scene.problem)
+        return None if self.scale.isVisible() and self.scale.shown == palette else palette
 
     # Intents
 
@@ -104,21 +114,16 @@ class SurfaceView(Pane):
         )
 
     def _click(self, point: QPointF) -> None:
-        if self.painting is not None:
-            hit, table_rows = self._row_at(point), self.painting.scene.problem.table_rows
-            self._controller.select_row(None if hit is None else int(table_rows[hit]))
+        self._controller.select_row(self.points.table_row_at(point))
+
+    def _lasso(self, loop: Loop) -> None:
+        self._controller.select_rows(self.points.inside(loop, self._store.state.rows))
 
     def _show_whole(self) -> None:
         if self.painting is not None:
             x_range, y_range = self.painting.scene.usual_ranges()
             y_range = self.curves.y_range if self.painting.scene.y is None else y_range
-            # Zooming stops well before floats run out of digits, or the data shrinks to a dot.
-            (x_least, x_most), (y_least, y_most) = (
-                (min(high - low, max((high - low) * 1e-6, abs(high) * 1e-13)), (high - low) * 1000)
-                for low, high in (x_range, y_range)
-            )
-            self.plot.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
-            self.plot.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+            self.plot.frame(x_range, y_range)
             self.fit_button.hide()
             self._refresh()
 
@@ -177,18 +182,13 @@ class SurfaceView(Pane):
 
     def _show_legend(self, scene: Scene) -> None:
         problem = scene.problem
-        self.legend.show_keys(
-            [Key("training", theme.MUTED)] + [Key("test", theme.MUTED, "ring")] * bool(problem.n_test)
-        )
+        self.legend.show_keys(role_keys(problem))
         if self._watch("note", _axes_of(scene), problem):
             n_rows, features = len(problem.targets), [each for each in (scene.x, scene.y) if each is not None]
             n_missing = int((~(problem.values[:, features] > -np.inf)).any(axis=1).sum())
-            reasons = [f"The points are a sample of {MOST_POINTS:,} rows."] * (n_rows > MOST_POINTS)
-            reasons += [f"Not drawn for lack of a value: {plural(n_missing, 'row')}."] * bool(n_missing)
-            shown = f"{n_missing:,} not drawn" if n_rows <= MOST_POINTS else f"sample; {n_missing:,} blank"
-            shown = shown if n_missing else f"{MOST_POINTS:,} sampled"
-            self.note.set_text(shown * bool(reasons))
-            self.note.setToolTip(tip(" ".join(reasons)))
+            note, reasons = points_note(n_rows, _MOST_POINTS, n_missing)
+            self.note.set_text(note)
+            self.note.setToolTip(tip(reasons))
 
     def _show_selection(self) -> None:
         if self.painting is None:
@@ -200,21 +200,30 @@ class SurfaceView(Pane):
         flow = state.flow if state.flow is not None and state.flow.problem is scene.problem else None
         node = state.node if flow is not None else 0
         rug = self.curves.rug
-        if self._watch("points", scene.problem, scene.x, scene.y, rug, flow if node else None, node):
-            self.points.show(scene, rug, flow.rows_at(node)[0] if flow is not None and node else None)
+        if self._watch("points", scene.problem, scene.x, scene.y, rug, state.lit):
+            self.points.show(scene.problem, partial(_place, scene, rug), state.lit)
         if self._watch("ring", scene, rug, state.selection.row):
-            self.points.ring_row(scene.problem.row_of(state.selection.row))
+            self.points.ring_row(state.selection.row)
         if self._watch("region", scene, flow, node, str(self.plot.box.viewRange())):
             self.region.show(scene, flow, node)
-
-    def _row_at(self, point: QPointF) -> int | None:
-        hit = self.plot.nearest(point, self.points.xs, self.points.ys)
-        return None if hit is None else int(self.points.rows[hit])
 
     def _describe(self, point: QPointF) -> str:
         if self.painting is None:
             return ""
-        return describe(self.painting, self._quantity, point, self._row_at(point))
+        return describe(self.painting, self._quantity, point, self.points.row_at(point))
+
+
+def _place(scene: Scene, rug: Range | None, rows: Array) -> tuple[Array, Array]:
+    """`rug` is the band that holds the points under a curve that is not of their target."""
+
+    def along(feature: int, axis: int) -> Array:
+        values = scene.problem.values[rows, feature]
+        return in_bands(values, rows, axis) if scene.problem.schema[feature].is_category else values
+
+    if scene.y is not None:
+        return along(scene.x, 0), along(scene.y, 1)
+    heights = scene.problem.targets[rows] if rug is None else rug[0] + jitter(rows, 1) * (rug[1] - rug[0])
+    return along(scene.x, 0), heights
 
 
 def _axes_of(scene: Scene) -> tuple[object, ...]:

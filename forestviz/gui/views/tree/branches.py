@@ -27,9 +27,9 @@ def node_shades(layout: Layout, palette: Palette, places: Array) -> Array:
 
 
 def draw_lines(
-    painter: QPainter, layout: Layout, xs: Array, ys: Array, places: Array, palette: Palette
+    painter: QPainter, layout: Layout, xs: Array, ys: Array, places: Array, palette: Palette | None
 ) -> None:
-    """Straight branches to these nodes. Of those that would cover the same pixels, one is drawn."""
+    """Straight branches to these nodes, in ink without a palette. Of any that coincide, one is drawn."""
     parents = layout.parents[places]
     ends = np.column_stack([xs[parents], ys[parents], xs[places], ys[places]])
     pixels = ends.astype(np.int64)
@@ -39,7 +39,8 @@ def draw_lines(
         | (pixels[1:, 2] != pixels[:-1, 2])
         | (pixels[1:, 3] != pixels[:-1, 3])
     )
-    ends, shades = ends[differs], node_shades(layout, palette, places[differs])
+    ends = ends[differs]
+    shades = np.full(len(ends), -1) if palette is None else node_shades(layout, palette, places[differs])
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) <= _SMOOTH_LINES)
     batch = PrimitiveArray(QLineF, 4)
@@ -47,7 +48,10 @@ def draw_lines(
         chosen = ends[shades == shade]
         batch.resize(len(chosen))
         batch.ndarray()[:] = chosen
-        painter.setPen(QPen(theme.BORDER if shade < 0 else tint(palette.shade(shade), 0.8), 0))
+        colour = (
+            theme.INK if palette is None else theme.BORDER if shade < 0 else tint(palette.shade(shade), 0.8)
+        )
+        painter.setPen(QPen(colour, 0))
         painter.drawLines(*batch.drawargs())
     painter.restore()
 
@@ -114,6 +118,22 @@ def _draw_ribbon(
             )
         painter.fillPath(path, tint(colour, 0.62))
         edge += share
+
+
+def draw_stream(painter: QPainter, frame: Frame, counts: Array | None) -> None:
+    """The ways that the selected rows take, each as wide as its share of them."""
+    if counts is None or not counts[0]:
+        return
+    layout, places = frame.layout, frame.in_view[frame.in_view > 0]
+    places = places[counts[layout.nodes[places]] > 0]
+    places = places[np.argsort(-counts[layout.nodes[places]], kind="stable")]
+    draw_lines(painter, layout, frame.xs, frame.ys, places[_MOST_RIBBONS:], None)
+    for place in places[:_MOST_RIBBONS].tolist():
+        path, parent = QPainterPath(), int(layout.parents[place])
+        path.moveTo(start := QPointF(frame.xs[parent], frame.foot(parent)))
+        _curve(path, start, QPointF(frame.xs[place], frame.ys[place]))
+        width = 1 + 6 * float(counts[layout.nodes[place]] / counts[0])
+        painter.strokePath(path, QPen(theme.INK, width, c=Qt.PenCapStyle.FlatCap))
 
 
 def draw_trace(painter: QPainter, frame: Frame, places: Iterable[int]) -> None:

@@ -17,6 +17,11 @@ _FULL_SLOT, _FULL_LEVEL = 168, 112
 _ABOVE, _BELOW = 4, 58  # Room over the root, and for the cards of the last level.
 
 
+def full_extent(tree_width: float, tree_depth: int) -> tuple[float, float]:
+    """The pixels that a tree takes with roomy cards."""
+    return (tree_width + 1) * (_FULL_SLOT - 30) + 8, tree_depth * _FULL_LEVEL + _ABOVE + _BELOW
+
+
 def readable_extent(width: float, height: float) -> tuple[float, int]:
     """How many cards fit side by side, and how many levels."""
     return width / LEAST_SLOT, int((height - _ABOVE - _BELOW) // LEAST_LEVEL) + 1

@@ -9,12 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, 
 from forestviz.analysis.layout import Layout
 from forestviz.gui import theme
 from forestviz.gui.phrases import class_lines, flow_palette, node_answer
-from forestviz.gui.views.tree.branches import draw_branches, draw_trace
+from forestviz.gui.views.tree.branches import draw_branches, draw_stream, draw_trace
 from forestviz.gui.views.tree.camera import Camera
 from forestviz.gui.views.tree.cards import draw_nodes
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
+from forestviz.kernels.records import Array
 from forestviz.table.wording import plural
 
 _DRAG_PIXELS = 4
@@ -32,6 +33,7 @@ class Canvas(Drawn):
         self.hint = ""
         self.selected, self.traced = 0, set[int]()  # Node ids.
         self.found_feature: int | None = None
+        self.counts: Array | None = None  # By node: how many of the selected rows reach it.
         self._hovered: int | None = None
         self._grip: tuple[QPointF, QPointF] | None = None  # The pixel pressed, and the place under it.
         self._has_dragged = False
@@ -104,12 +106,13 @@ class Canvas(Drawn):
         traced = [int(place) for place in layout.positions[list(self.traced)] if place >= 0]
         edges = dict.fromkeys(traced, QPen(theme.INK, 1.6))
         draw_branches(painter, frame, palette)
+        draw_stream(painter, frame, self.counts)
         draw_trace(painter, frame, traced)
         if self.found_feature is not None:
             self._draw_finds(painter, frame)
         if layout.positions[self.selected] >= 0:
             edges[int(layout.positions[self.selected])] = QPen(theme.ACCENT, 2)
-        draw_nodes(painter, frame, palette, edges, self._hovered)
+        draw_nodes(painter, frame, palette, edges, self._hovered, self.counts)
 
     def _draw_finds(self, painter: QPainter, frame: Frame) -> None:
         flow, nodes = frame.layout.flow, frame.layout.nodes[frame.in_view]
@@ -143,6 +146,8 @@ class Canvas(Drawn):
             if flow.tree.is_leaf(node)
             else f"Splits on {flow.column_name(node)}"
         )
+        if self.counts is not None:
+            lines.append(f"{plural(self.counts[node], 'selected row')}")
         return "\n".join(lines + ["Pruned away"] * bool(flow.is_pruned[node]))
 
     # Mouse and keys

@@ -10,6 +10,7 @@ from forestviz.gui.phrases import node_answer
 from forestviz.gui.views.tree.frame import CARD, Frame
 from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_shares
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
+from forestviz.kernels.records import Array
 from forestviz.table.wording import count_text, plural
 
 _WIDEST_LABEL = 160
@@ -34,9 +35,14 @@ def card_texts(flow: Flow, node: int) -> tuple[str, str]:
 
 
 def draw_nodes(
-    painter: QPainter, frame: Frame, palette: Palette, edges: dict[int, QPen], hovered: int | None
+    painter: QPainter,
+    frame: Frame,
+    palette: Palette,
+    edges: dict[int, QPen],
+    hovered: int | None,
+    counts: Array | None,
 ) -> None:
-    """`edges` outlines some positions, such as the selected one."""
+    """`edges` outlines some positions, such as the selected one. `counts` are of selected rows, by node."""
     layout, flow = frame.layout, frame.layout.flow
     for place, (detail, box) in frame.detailed.items():
         node = int(layout.nodes[place])
@@ -52,19 +58,31 @@ def draw_nodes(
             fill, edge = theme.WELL, theme.BORDER
         pen = edges.get(place, QPen(theme.MUTED if place == hovered else edge, 1))
         draw_box(painter, box, fill, pen.color(), pen.widthF(), 6 if detail == CARD else 4)
-        painter.setOpacity(0.6 if flow.is_pruned[node] else 1)
+        painter.setOpacity(
+            0.4 if counts is not None and not counts[node] else 0.6 if flow.is_pruned[node] else 1
+        )
         if detail == CARD:
             _fill_card(painter, box, flow, node, palette, colour, bool(layout.is_folded[place]))
         else:
             title = node_answer(flow, node) if is_leaf else flow.column_name(node)
             draw_text(painter, box.adjusted(3, 0, -3, 0), title, theme.font(10, bold=True), align=CENTRE)
         _draw_handle(painter, frame, place, place == hovered)
+        if counts is not None and counts[node] and detail == CARD:
+            _draw_badge(painter, box, weight_text(round(counts[node], 1)))
     painter.setOpacity(1)
     for place, pen in edges.items():
         if place not in frame.detailed and pen.color() == theme.ACCENT:
             painter.setPen(pen)
             painter.setBrush(theme.PAPER)
             painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), 3.5, 3.5)
+
+
+def _draw_badge(painter: QPainter, box: QRectF, text: str) -> None:
+    font = theme.font(10, bold=True)
+    width = max(text_width(text, font) + 8, 15)
+    badge = QRectF(box.right() + 3 - width, box.bottom() - 9, width, 14)
+    draw_box(painter, badge, theme.INK, theme.PAPER, radius=7)
+    draw_text(painter, badge, text, font, theme.PAPER, CENTRE)
 
 
 def _fill_card(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QStringListModel, Qt
@@ -10,13 +11,17 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from forestviz.analysis.flow import Flow, Path
 from forestviz.analysis.layout import Layout, lay_out, readable_levels
+from forestviz.analysis.view import Unfolding
+from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.phrases import flow_palette, tree_name
 from forestviz.gui.store import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
+from forestviz.gui.views.tree.figure import tree_figure
 from forestviz.gui.widgets.boxes import Pane, column, row
 from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.records import Array
@@ -32,7 +37,6 @@ class TreeView(Pane):
         super().__init__("Tree")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self._lane = self._store.new_lane()
-        self._levels, self._folds = AUTO, dict[Path, bool]()
         self.canvas, self.details = Canvas(), aside()
         self.scale = ScaleBar()
         self.canvas.setLayout(column(row(self.scale, None), None, margins=(0, 4, 0, 0)))
@@ -52,7 +56,7 @@ class TreeView(Pane):
             caseSensitivity=Qt.CaseSensitivity.CaseInsensitive,
         )
         self.finder.setCompleter(completer)
-        self.finder.setStyleSheet("padding: 1px 6px")
+        self.finder.setObjectName("slim")
         buttons = (self.pruned, self.levels, self.whole, self.finder, self.find_button, self.fit_button)
         self.arrange((self.details, None, *buttons), self.canvas)
 
@@ -69,12 +73,26 @@ class TreeView(Pane):
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._toggle_finder)
         escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self.finder, self._toggle_finder)
         escape.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self._store.changed.connect(self._refresh)
+        self._store.follow(self, self._refresh)
         self._show_details()
 
     @property
     def _shown(self) -> Layout | None:
         return None if self.canvas.frame is None else self.canvas.frame.layout
+
+    @property
+    def _levels(self) -> int:
+        return self._store.state.unfolding.levels
+
+    @property
+    def _folds(self) -> dict[Path, bool]:
+        return dict(self._store.state.unfolding.folds)
+
+    def _unfold(self, levels: int, folds: dict[Path, bool], **how: Any) -> None:
+        unfolding = Unfolding(levels, tuple(folds.items()))
+        self._watch("unfolding", unfolding)
+        self._store.update(unfolding=unfolding)
+        self._lay_out(**how)
 
     def _refresh(self) -> None:
         state = self._store.state
@@ -83,13 +101,9 @@ class TreeView(Pane):
             self.canvas.update()
             return
         is_other_tree = self._watch(
-            "which", state.flow.problem.source, state.flow.index, state.flow.settings.learner
+            "which", state.flow.problem.source.name, state.flow.index, state.flow.settings.learner
         )
-        if is_other_tree:
-            self._folds = {}
-        if self._watch("table", state.flow.problem.source):
-            self._levels = AUTO
-        if self._watch("flow", state.flow):
+        if self._watch("flow", state.flow) | self._watch("unfolding", state.unfolding):
             self._watch("selection", state.selection.path)
             self._lay_out(then=self.canvas.fit if is_other_tree else None)
         elif self._watch("selection", state.selection.path):
@@ -104,7 +118,7 @@ class TreeView(Pane):
         if (flow := self._store.state.flow) is not None:
             room = readable_extent(self.canvas.width(), self.canvas.height())
             self._lane.submit(
-                partial(_layout, flow, self._levels, dict(self._folds), room), partial(self._show, keep, then)
+                partial(_layout, flow, self._levels, self._folds, room), partial(self._show, keep, then)
             )
 
     def _lay_out_for_size(self) -> None:
@@ -120,8 +134,7 @@ class TreeView(Pane):
             then()
 
     def show_levels(self, levels: int) -> None:
-        self._levels, self._folds = levels, {}
-        self._lay_out(then=self.canvas.fit)
+        self._unfold(levels, {}, then=self.canvas.fit)
 
     def _toggle_whole(self) -> None:
         self.show_levels(ALL if self._shown is not None and self._shown.is_folded.any() else AUTO)
@@ -134,14 +147,13 @@ class TreeView(Pane):
         if layout is None or layout.flow.tree.is_leaf(node) or layout.positions[node] < 0:
             return
         path, folds = layout.flow.path_to(node), not layout.is_folded[layout.positions[node]]
-        self._folds[path] = folds
         if folds and self._store.state.selection.path[: len(path)] == path:
             self._choose(node)
-        self._lay_out(keep=node)
+        self._unfold(self._levels, self._folds | {path: folds}, keep=node)
 
     def _choose(self, node: int) -> None:
         if self._shown is not None:
-            self._controller.select(path=self._shown.flow.path_to(node), on_row=False)
+            self._controller.select(path=self._shown.flow.path_to(node), focus="node")
 
     def _reveal(self, flow: Flow, node: int) -> None:
         """Unfold and scroll as far as it takes to see a node."""
@@ -149,8 +161,8 @@ class TreeView(Pane):
             self.canvas.bring_into_view(node, readably=False)
             return
         path = flow.path_to(node)
-        self._folds |= {path[:depth]: False for depth in range(len(path))}
-        self._lay_out(then=partial(self.canvas.bring_into_view, node, readably=True))
+        folds = self._folds | {path[:depth]: False for depth in range(len(path))}
+        self._unfold(self._levels, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
 
     # What is written and marked
 
@@ -158,6 +170,9 @@ class TreeView(Pane):
         if self._shown is None:
             return
         flow, selection = self._shown.flow, self._store.state.selection
+        if self._watch("rows", flow, rows := self._store.state.rows):
+            self.canvas.counts = None if rows is None else flow.count(rows)
+            self.canvas.update()
         if self._watch("marks", flow, selection):
             row = flow.problem.row_of(selection.row)
             ends = [] if row is None else flow.ends_of(row)
@@ -199,6 +214,14 @@ class TreeView(Pane):
             self.details.set_text("No column has that name." if self.finder.text() else _describe(flow))
         self.canvas.update()
 
+    def key(self) -> Palette | None:
+        return None if self._shown is None else flow_palette(self._shown.flow)
+
+    def figure(self) -> Figure:
+        layout = self._shown
+        assert layout is not None
+        return tree_figure(layout, self.canvas.counts, self.title.text, _describe(layout.flow))
+
     # Finding
 
     def _toggle_finder(self) -> None:
@@ -223,8 +246,8 @@ class TreeView(Pane):
             self._choose(node)
             # In a whole large tree a node's neighbours are far off screen, so show only the way to it.
             path = self._shown.flow.path_to(node)
-            self._levels, self._folds = AUTO, {path[:depth]: False for depth in range(len(path) + 1)}
-            self._lay_out(then=partial(self.canvas.bring_into_view, node, readably=True))
+            folds = {path[:depth]: False for depth in range(len(path) + 1)}
+            self._unfold(AUTO, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
 
 
 def _layout(

@@ -1,7 +1,7 @@
 """An axis title that is also the menu for choosing that axis's column."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.gui import theme
@@ -23,15 +23,21 @@ class AxisPicker(Dropdown):
     minimumSizeHint = sizeHint
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._write(painter, " ▾", theme.ACCENT if self.hasFocus() or self.underMouse() else theme.INK)
+
+    def draw(self, painter: QPainter) -> None:
+        """In a figure it is only a title."""
+        self._write(painter, "", theme.INK)
+
+    def _write(self, painter: QPainter, mark: str, colour: QColor) -> None:
         if self.currentIndex() < 0:
             return
-        with QPainter(self) as painter:
-            box, font = QRectF(self.rect()), theme.font(12)
-            if self._upright:
-                painter.translate(0, self.height())
-                painter.rotate(-90)
-                box = box.transposed()
-            colour = theme.ACCENT if self.hasFocus() or self.underMouse() else theme.INK
-            draw_text(
-                painter, box, f"{elide(self.currentText(), font, box.width() - 16)} ▾", font, colour, CENTRE
-            )
+        box, font = QRectF(self.rect()), theme.font(12)
+        if self._upright:
+            painter.translate(0, self.height())
+            painter.rotate(-90)
+            box = box.transposed()
+        draw_text(
+            painter, box, elide(self.currentText(), font, box.width() - 16) + mark, font, colour, CENTRE
+        )

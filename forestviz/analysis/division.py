@@ -1,0 +1,67 @@
+"""Which rows of a table are learned from, which are tested on, and which are left out."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forestviz.errors import DataError, SettingError
+from forestviz.kernels.records import Array
+from forestviz.learn.draws import hold_out, key_for
+from forestviz.learn.training import check_weights
+from forestviz.table.roles import MAX_CLASSES, Question
+from forestviz.table.schema import Column, Kind, spell
+
+
+class Division(NamedTuple):
+    """Each array is by row of the table."""
+
+    classes: tuple[str, ...]
+    targets: Array  # NaN where there is none.
+    weights: Array  # 0 for a row that is left out.
+    is_test: Array
+
+
+def divide(frame: pd.DataFrame, question: Question) -> Division:
+    if not 0 <= question.held_out < 1:
+        raise SettingError(f"held_out must be from 0 and below 1, not {question.held_out!r}.")
+    for name in (question.target, question.weight):
+        if name is not None and name not in frame:
+            raise DataError(f"The table has no column “{name}”.")
+    targets, classes = _read_targets(frame[question.target], question.classify)
+    weights = np.asarray(~np.isnan(targets), np.float64)
+    if question.weight is not None:
+        weights = check_weights(frame[question.weight].where(weights > 0, 0), f"“{question.weight}”")
+    kept = np.flatnonzero(weights)
+    is_test = np.zeros(len(frame), np.bool_)
+    strata = targets[kept] if classes else np.zeros(len(kept))
+    is_test[kept] = hold_out(key_for(0, "test"), strata, question.held_out)
+    return Division(classes, targets, weights, is_test)
+
+
+def split_table(
+    table: pd.DataFrame, target: str, *, classify: bool, held_out: float = 0.25, weight: str | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The training and test rows, as the window chooses them. Rows without a target are in neither."""
+    division = divide(table, Question(target, classify, frozenset(), held_out, weight))
+    return table[~division.is_test & ~np.isnan(division.targets)], table[division.is_test]
+
+
+def _read_targets(series: pd.Series, classify: bool) -> tuple[Array, tuple[str, ...]]:
+    column = Column.of(series)
+    targets, classes = column.encode(series), column.categories
+    if np.isnan(targets).all():
+        raise DataError(f"“{column.name}” is empty, so there is nothing to predict.")
+    if column.kind is Kind.DATE:
+        raise DataError(f"“{column.name}” holds dates. A target must hold classes or numbers.")
+    if not classify and column.is_category:
+        raise DataError(f"“{column.name}” holds text, so it cannot be predicted as a number.")
+    if classify and not column.is_category:
+        distinct = np.unique(targets[~np.isnan(targets)])
+        targets = np.where(np.isnan(targets), np.nan, np.searchsorted(distinct, targets))
+        classes = tuple(map(spell, distinct))
+    if len(classes) > MAX_CLASSES:
+        raise DataError(
+            f"“{column.name}” has {len(classes):,} different values; the limit is {MAX_CLASSES:,} classes."
+        )
+    return targets, classes

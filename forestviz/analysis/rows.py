@@ -1,0 +1,18 @@
+"""A set of rows, as every view shares it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.kernels.records import Array
+
+
+@dataclass(frozen=True, eq=False)
+class RowSet:
+    rows: Array  # Distinct positions in the table.
+    name: str  # What they have in common, such as "island is Dream".
+
+    def mask(self, n_rows: int) -> Array:
+        mask = np.zeros(n_rows, np.bool_)
+        mask[self.rows[self.rows < n_rows]] = True
+        return mask

@@ -1,0 +1,61 @@
+"""How a model is being looked at. A project keeps this."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from forestviz.analysis.scenes import SurfaceChoice
+
+Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
+Branches = tuple[Position, ...]
+PageName = Literal["data", "model"]
+Focus = Literal["node", "row", "rows"]
+Showing = Literal["all", "training", "test", "wrong", "selected"]
+
+
+@dataclass(frozen=True)
+class Selection:
+    tree: Position = 0
+    path: Branches = ()
+    row: Position | None = None  # In the table.
+    focus: Focus = "node"  # What was chosen last.
+
+
+@dataclass(frozen=True)
+class Unfolding:
+    levels: Position = 0  # 0 for as many as can be read.
+    folds: tuple[tuple[Branches, bool], ...] = ()  # Nodes folded (True) or unfolded by hand.
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Which rows the table lists, and in what order."""
+
+    showing: Showing = "all"
+    filter: str = ""
+    sort_by: str | None = None
+    descending: bool = False
+
+    def sorted_by(self, name: str | None) -> "Listing":
+        """Asking again goes from rising to falling, and then back to the table's own order."""
+        again = name == self.sort_by
+        return replace(
+            self,
+            sort_by=None if again and self.descending else name,
+            descending=again and not self.descending,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    page: PageName = "model"
+    selection: Selection = field(default_factory=Selection)
+    unfolding: Unfolding = field(default_factory=Unfolding)
+    surface: SurfaceChoice = field(default_factory=SurfaceChoice)
+    listing: Listing = field(default_factory=Listing)
+    scatter: tuple[str, str] | None = None  # None for the surface's columns.
+    other_metric: bool = False  # Log loss for the error rate, or RMSE for MSE.
+    tree_measure: str = ""  # The rows on which single trees are scored; empty for the best available.
+    show_pruned: bool = False
+    train_on_change: bool = True

@@ -1,0 +1,1 @@
+"""Opening, saving, recovering and exporting, as the window offers them."""

@@ -1,0 +1,125 @@
+"""Apply the model to another file, and show what came of it."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from forestviz.analysis.applying import Applied, apply_to_file, inherited_overrides
+from forestviz.analysis.listing import list_rows
+from forestviz.analysis.run import Run
+from forestviz.analysis.view import Listing
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.files.document import TABLES
+from forestviz.gui.files.exports import Exports
+from forestviz.gui.files.places import ask_to_open
+from forestviz.gui.jobs import Lane
+from forestviz.gui.phrases import Metric, guess_name, model_title
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.sheet import SheetGrid
+from forestviz.gui.widgets.text import Line, Paragraph, aside
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.reading import ImportProblem
+from forestviz.table.roles import Origin, Source
+from forestviz.table.wording import plural
+
+
+class Applying(QObject):
+    def __init__(self, controller: Controller, exports: Exports, window: QWidget) -> None:
+        super().__init__(window)
+        self._controller, self._exports, self._window = controller, exports, window
+        self._sorting = controller.store.new_lane()
+
+    def choose(self) -> None:
+        ask_to_open(self._window, "Apply the model to a table", f"Tables ({TABLES})", self.apply)
+
+    def apply(self, path: Path) -> None:
+        if (run := self._controller.store.state.run) is not None:
+            self._start(run, Origin(path, inherited_overrides(run)))
+
+    def _start(self, run: Run, origin: Origin) -> None:
+        def attempt(cancel: Cancel) -> Applied | None:
+            try:
+                return apply_to_file(run, origin, cancel)
+            except ImportProblem:
+                return None
+
+        self._controller.errands.run(
+            f"Predicting {origin.file.name}…", attempt, partial(self._show, run, origin)
+        )
+
+    def _show(self, run: Run, origin: Origin, applied: Applied | None) -> None:
+        def again(source: Source) -> None:
+            self._start(run, source.origin or origin)
+
+        if applied is None:
+            self._controller.unclear.emit(origin, again)
+        else:
+            AppliedDialog(run, applied, self._exports, self._sorting, self._window).open()
+
+
+class AppliedDialog(QDialog):
+    def __init__(self, run: Run, applied: Applied, exports: Exports, lane: Lane, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.applied, self._palette, self._lane, self._listing = (
+            applied,
+            Palette.of(run.problem),
+            lane,
+            Listing(),
+        )
+        self.setWindowTitle(f"Predictions for {applied.name}")
+        self.setObjectName("scrolled")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(960, 580)
+        n_rows, target, metric = (
+            len(applied.sheet.frame),
+            applied.sheet.target,
+            Metric(bool(run.model.classes), False),
+        )
+        about = f"{model_title(run.model)}, trained on {run.problem.source.name}."
+        if not applied.n_scored:
+            about += f" This table has no values of “{target}” to score against."
+        top = row(
+            column(
+                Line(f"{plural(n_rows, 'row')} of {applied.name}", 16, bold=True), aside(about), spacing=2
+            ),
+            None,
+            spacing=28,
+        )
+        self.error, self.guess = (
+            Line(metric.text(applied.error), 22, bold=True),
+            Line(metric.text(applied.guess_error), 22, colour=theme.MUTED),
+        )
+        names = (
+            f"{metric.noun[0].upper()}{metric.noun[1:]} on {plural(applied.n_scored, 'row')}",
+            guess_name(run, metric),
+        )
+        for name, figure in zip(names, (self.error, self.guess), strict=True) if applied.n_scored else ():
+            top.addLayout(column(aside(name), figure, spacing=0))
+        self.notices, self.grid = Paragraph("notice"), SheetGrid()
+        self.grid.setSelectionMode(SheetGrid.SelectionMode.NoSelection)
+        self.grid.show_sheet(applied.sheet, self._palette, np.arange(n_rows), self._listing)
+        self.grid.horizontalHeader().sectionClicked.connect(self._sort)
+        buttons = QDialogButtonBox()
+        self.save = buttons.addButton("Save the predictions…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save.setObjectName("primary")
+        self.save.clicked.connect(
+            lambda: exports.save_sheet(Path(applied.name).stem, lambda _: applied.sheet)
+        )
+        buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
+        self.finished.connect(lane.cancel)
+        table = boxed(column(self.grid, margins=(4, 4, 4, 4)), "pane")
+        self.setLayout(column(top, self.notices, table, buttons, spacing=12, margins=(16, 14, 16, 14)))
+        self.notices.set_text("\n".join(applied.notices))
+
+    def _sort(self, section: int) -> None:
+        self._listing = self._listing.sorted_by(self.grid.name_at(section))
+        self._lane.submit(partial(list_rows, self.applied.sheet, self._listing, None), self._show_rows)
+
+    def _show_rows(self, rows: Array) -> None:
+        self.grid.show_sheet(self.applied.sheet, self._palette, rows, self._listing)

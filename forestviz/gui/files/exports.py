@@ -1,0 +1,133 @@
+"""Figures, rows, trees and scripts, to a file or the clipboard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from forestviz.analysis.rows import RowSet
+from forestviz.analysis.sheet import Sheet, own_sheet
+from forestviz.errors import DataError
+from forestviz.gui.controller import Controller
+from forestviz.gui.files.document import Document
+from forestviz.gui.files.figures import captioned
+from forestviz.gui.files.places import ask_to_save
+from forestviz.gui.phrases import tree_name
+from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.figure import Figure
+from forestviz.learn.workers import Cancel
+from forestviz.storage.atomic import write_bytes
+from forestviz.storage.rules import write_trees
+from forestviz.storage.script import write_script
+from forestviz.storage.spreadsheet import write_rows
+from forestviz.table.wording import plural
+
+_PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF page"}
+_SHEETS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
+_TREES = {".txt": "Rules", ".dot": "Graphviz DOT"}
+
+
+class Exports(QObject):
+    def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._store, self._errands = controller.store, controller.errands
+        self._document, self._window = document, window
+
+    def ask(self, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], None]) -> None:
+        ask_to_save(
+            QApplication.activeModalWidget() or self._window,
+            title,
+            f"{self._document.stem} {name}",
+            kinds,
+            then,
+        )
+
+    def offer(self, pane: Pane) -> None:
+        """The menu under a pane's own button."""
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu, pane)
+        menu.popup(pane.export_button.mapToGlobal(pane.export_button.rect().bottomLeft()))
+
+    def fill_menu(self, menu: QMenu, pane: Pane) -> None:
+        if (rows := pane.listed()) is not None:
+            menu.addAction("Save the listed rows…", partial(self.save_rows, rows))
+            return
+        menu.addAction("Copy as an image", partial(self.copy_figure, pane))
+        for suffix, name in _PICTURES.items():
+            kinds, save = {suffix: name} | _PICTURES, partial(self.save_figure, pane)
+            menu.addAction(
+                f"Save as {name.split()[0]}…",
+                partial(self.ask, "Save the figure", pane.title.text.lower(), kinds, save),
+            )
+        menu.setEnabled(self._store.state.flow is not None)
+
+    # Figures
+
+    def copy_figure(self, pane: Pane) -> None:
+        def put(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self._store.update(news="Copied the image")
+
+        image = captioned(pane, self._store.state).later(Figure.image)
+        self._errands.run("Drawing…", lambda cancel: image(), put)
+
+    def save_figure(self, pane: Pane, path: Path) -> None:
+        data = captioned(pane, self._store.state).later(lambda figure: figure.encoded(path.suffix.lower()))
+        self.write(path, lambda cancel: write_bytes(path, data()))
+
+    def write(self, path: Path, work: Callable[[Cancel], str | None]) -> None:
+        """`work` may return a remark."""
+        self._errands.run(
+            f"Writing {path.name}…", lambda cancel: ". ".join(filter(None, [f"Saved {path}", work(cancel)]))
+        )
+
+    # Rows
+
+    def save_rows(self, rows: RowSet | None = None) -> None:
+        state = self._store.state
+        if (problem := state.problem) is not None:
+            self.save_sheet(
+                "predictions" if rows is None else "rows", partial(own_sheet, problem, state.fresh_run), rows
+            )
+
+    def save_selected_rows(self) -> None:
+        if (rows := self._store.state.lit) is not None:
+            self.save_rows(RowSet(rows.rows[rows.rows.argsort()], rows.name))
+
+    def save_sheet(self, name: str, make: Callable[[Cancel], Sheet], rows: RowSet | None = None) -> None:
+        def write(path: Path, cancel: Cancel) -> str:
+            return write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
+
+        title = "Save the predictions" if rows is None else f"Save {plural(len(rows.rows), 'row')}"
+        self.ask(title, name, _SHEETS, lambda path: self.write(path, partial(write, path)))
+
+    # Text
+
+    def save_trees(self, every: bool) -> None:
+        state = self._store.state
+        if (run := state.run) is None:
+            return
+        indices = range(len(run.model.trees)) if every else [state.tree_index]
+        trees = [(tree_name(run.model, index), run.model.trees[index]) for index in indices]
+        name = "trees" if len(trees) > 1 else trees[0][0].lower()
+        self.ask(
+            f"Save {plural(len(trees), 'tree')}",
+            name,
+            _TREES,
+            lambda path: self.write(path, partial(write_trees, path, trees)),
+        )
+
+    def copy_script(self) -> None:
+        if (run := self._store.state.run) is None:
+            return
+        try:
+            script = write_script(run.as_made, self._document.file_with(run.problem.source))
+        except DataError as error:
+            self._store.report(error)
+            return
+        QApplication.clipboard().setText(script)
+        self._store.update(news="Copied a Python script that makes this model again")

@@ -1,0 +1,38 @@
+"""A figure must stand alone, so it gets the key to its colours and says what model it shows."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from forestviz.gui import theme
+from forestviz.gui.phrases import model_title
+from forestviz.gui.state import State
+from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
+from forestviz.gui.widgets.text import draw_text
+
+_MARGIN, _LINE = 14, 18
+
+
+def captioned(pane: Pane, state: State) -> Figure:
+    figure, run = pane.figure(), state.run
+    assert run is not None
+    palette, width = pane.key(), figure.size.width() - 2 * _MARGIN
+    keys = [] if palette is None else class_keys(palette)
+    key_height = (
+        0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
+    )
+    caption = (
+        f"{model_title(run.model)} predicting {run.problem.question.target} in {run.problem.source.name}"
+    )
+
+    def draw(painter: QPainter) -> None:
+        painter.translate(_MARGIN, 2)
+        if keys:
+            draw_keys(painter, keys, theme.font(11), theme.INK, width)
+        elif palette is not None:
+            name = run.problem.question.target if palette.meaning == "target" else "residual"
+            draw_scale(painter, palette, name[:30], min(width, 260))
+        draw_text(painter, QRectF(0, key_height, width, _LINE), caption, theme.font(11), theme.MUTED)
+
+    return figure.above(key_height + _LINE + 10, draw)

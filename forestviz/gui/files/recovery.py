@@ -1,0 +1,156 @@
+"""Keep a copy of unsaved work, and offer it after a crash. Its trees are left out, since they grow again."""
+
+import time
+import uuid
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QTimer
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.files.document import Document, project_of
+from forestviz.gui.files.places import state_folder
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.text import Paragraph
+from forestviz.learn.workers import Cancel
+from forestviz.storage.project import SUFFIX, save_project
+
+_LEAST_WAIT_MS = 1000
+_REST = 20  # Times as long as the last copy took.
+
+
+class _Slot:
+    """A folder for one window's copy. Its lock dies with the process, which is how a crash shows."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._lock = folder, QLockFile(str(folder.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def copies(self) -> list[Path]:
+        return list(self.folder.glob(f"*{SUFFIX}"))
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def empty(self, but: Path | None = None) -> None:
+        with suppress(OSError):
+            for each in set(self.folder.iterdir()) - {but}:
+                each.unlink()
+            if but is None:
+                self.folder.rmdir()
+                self.release()
+
+
+class Recovery(QFrame):
+    """It shows only while there is something to offer."""
+
+    def __init__(self, controller: Controller, document: Document) -> None:
+        super().__init__()
+        self._controller, self._document, self._watch = controller, document, Watch()
+        self._root, self._lane = state_folder() / "recovery", controller.store.new_lane()
+        self._own = _Slot(self._root / uuid.uuid4().hex)
+        self._offered: _Slot | None = None
+        self._is_wanted = True
+        self._timer = QTimer(self, singleShot=True, interval=_LEAST_WAIT_MS)
+        self.setObjectName("offer")
+        self.message, self.restore = Paragraph(size=13), QPushButton("Restore")
+        self.discard, self.later = flat_button("Discard", "Delete the recovered work"), flat_button("Later")
+        box = row(self.message, self.restore, self.discard, self.later, margins=(12, 6, 8, 6))
+        box.setStretch(0, 1)
+        self.setLayout(box)
+        self.hide()
+        self.restore.clicked.connect(self._restore)
+        self.discard.clicked.connect(self._discard)
+        self.later.clicked.connect(self._withdraw)
+        self._timer.timeout.connect(self._copy)
+        controller.opened.connect(self._adopt)
+        controller.store.changed.connect(self._schedule)
+        document.changed.connect(self._schedule)
+
+    def offer(self) -> None:
+        """Show the latest work that a window left behind, if any did."""
+        self._withdraw()
+        folders = [each for each in self._root.glob("*") if each.is_dir() and each != self._own.folder]
+        for slot in map(_Slot, sorted(folders, key=lambda each: -each.stat().st_mtime)):
+            if not slot.claim():
+                continue
+            for copy in slot.copies():
+                moment = datetime.fromtimestamp(copy.stat().st_mtime)
+                self.message.set_text(
+                    f"Unsaved work on “{copy.stem}” was recovered from {moment:%d %b, %H:%M}."
+                )
+                self._offered = slot
+                self.show()
+                return
+            slot.empty()
+
+    def forget(self) -> None:
+        self._is_wanted = False
+
+    def finish(self) -> None:
+        """The window is closing in good order."""
+        self._timer.stop()
+        self._withdraw()
+        if not (self._is_wanted and self._document.is_unsaved):
+            self._own.empty()
+        self._own.release()
+
+    def _withdraw(self) -> None:
+        if self._offered is not None:
+            self._offered.release()
+        self._offered = None
+        self.hide()
+
+    def _restore(self) -> None:
+        for copy in self._offered.copies()[:1] if self._offered else ():
+            self._document.open(copy)
+
+    def _discard(self) -> None:
+        if self._offered is not None:
+            self._offered.empty()
+        self.offer()
+
+    def _adopt(self, path: Path | None) -> None:
+        """Restored work keeps its copy, which is now this window's."""
+        if path is not None and self._offered is not None and path.parent == self._offered.folder:
+            self._own.empty()
+            self._own, self._offered = self._offered, None
+            self.hide()
+
+    def _schedule(self) -> None:
+        is_new = self._watch("work", self._controller.store.state.recipe, self._document.is_unsaved)
+        if is_new and not self._timer.isActive():
+            self._timer.start()
+
+    def _copy(self) -> None:
+        slot, path = self._own, self._own.folder / f"{self._document.stem[:60]}{SUFFIX}"
+        project = (
+            project_of(self._controller.store.state, with_trees=False) if self._document.is_unsaved else None
+        )
+        if self._lane.busy:
+            self._timer.start()
+        elif project is None:
+            slot.empty()
+        else:
+
+            def write(cancel: Cancel) -> float:
+                started = time.perf_counter()
+                with suppress(OSError, ValueError):  # A full disk must not interrupt the work with errors.
+                    self._root.mkdir(0o700, parents=True, exist_ok=True)
+                    slot.claim()
+                    slot.folder.mkdir(exist_ok=True)
+                    save_project(path, project)
+                    slot.empty(but=path)
+                return time.perf_counter() - started
+
+            self._lane.submit(write, self._rest)
+
+    def _rest(self, seconds: float) -> None:
+        self._timer.setInterval(max(_LEAST_WAIT_MS, int(seconds * 1000 * _REST)))

@@ -1,0 +1,173 @@
+"""The bar at the top: the menus, and the tabs of the pages."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, get_args
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy
+
+from forestviz.analysis.view import PageName
+from forestviz.gui.files.places import recent_files, set_recent
+from forestviz.gui.widgets.boxes import boxed, row
+from forestviz.gui.widgets.controls import Segments
+from forestviz.gui.widgets.text import literal, tip
+from forestviz.table.reading import Pasted
+from forestviz.table.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from forestviz.gui.window import Window
+
+_Keys = QKeySequence.StandardKey
+
+
+class MenuBar(QFrame):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._store = window, window.store
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        self.setObjectName("bar")
+        left, right = QMenuBar(), QMenuBar(nativeMenuBar=False)
+        self.file, self.edit, self.samples, self.model, self.view = (
+            left.addMenu(title) for title in ("&File", "&Edit", "&Samples", "&Model", "&View")
+        )
+        self.export = right.addMenu("E&xport")
+        self.tabs = Segments({name: name.capitalize() for name in get_args(PageName)})
+        box = row(boxed(row(left, None)), self.tabs, boxed(row(None, right)), margins=(6, 4, 6, 5))
+        for place in (0, 2):
+            box.setStretch(place, 1)
+        for menus in (left, right):
+            menus.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setLayout(box)
+        self._fill_file()
+        self._fill_others()
+        self._fill_export()
+        self.tabs.chosen.connect(self._turn_to)
+        self._store.changed.connect(self._refresh)
+        window.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        key: str | _Keys = "",
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(QKeySequence.keyBindings(key) if isinstance(key, _Keys) else [QKeySequence(key)])
+        action.triggered.connect(lambda: act())
+        if when is not None:
+            self._conditions[action] = when
+        return action
+
+    def _has_table(self) -> bool:
+        return self._store.state.problem is not None
+
+    def _has_model(self) -> bool:
+        return self._store.state.run is not None
+
+    def _fill_file(self) -> None:
+        window, document, add = self._window, self._window.document, partial(self._add, self.file)
+        add("&Open…", document.choose, _Keys.Open)
+        self.recent = self.file.addMenu("Open &recent")
+        self.file.aboutToShow.connect(self._list_recent)
+        add("&Paste a table", lambda: document.open(Pasted(QApplication.clipboard().text())), _Keys.Paste)
+        add("&Import choices…", window.read_again, when=lambda: window.origin)
+        self.file.addSeparator()
+        add("&Save", document.save, _Keys.Save, self._has_table)
+        add("Save &as…", document.save_as, "Ctrl+Shift+S", self._has_table)
+        self.file.addSeparator()
+        add("&Quit", partial(document.before_leaving, window.quit), "Ctrl+Q")
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in (paths := recent_files()):
+            self._add(
+                self.recent,
+                literal(f"{path.name}  –  {path.parent}"),
+                partial(self._window.document.open, path),
+            )
+        self.recent.addSeparator()
+        self._add(self.recent, "Clear this list", partial(set_recent, []))
+        self.recent.setEnabled(bool(paths))
+
+    def _fill_others(self) -> None:
+        window, controller, add = self._window, self._window.controller, self._add
+        for text, steps, key in (("&Undo", -1, _Keys.Undo), ("&Redo", 1, _Keys.Redo)):
+            add(
+                self.edit,
+                text,
+                partial(controller.travel, steps),
+                key,
+                partial(controller.history.can_step, steps),
+            )
+        self.edit.addSeparator()
+        add(self.edit, "&Clear the selection\tEsc", controller.clear_selection)
+
+        self.samples.setToolTipsVisible(True)
+        for sample in SAMPLES:
+            add(self.samples, sample.title, partial(window.document.open, sample.path)).setToolTip(
+                tip(sample.credit)
+            )
+
+        add(self.model, "&Train", controller.train, "Ctrl+Return", self._has_table)
+        add(self.model, "&Cancel\tEsc", controller.cancel, when=lambda: self._store.state.activity)
+        self.model.addSeparator()
+        for text, step, keys in (("&Next tree", 1, "Ctrl+]"), ("&Previous tree", -1, "Ctrl+[")):
+            add(self.model, text, partial(self._step_tree, step), keys, self._has_model)
+        self.model.addSeparator()
+        add(self.model, "&Apply to another table…", window.applying.choose, when=self._has_model)
+
+        for number, name in enumerate(self.tabs.buttons, start=1):
+            add(self.view, f"&{name.capitalize()} page", partial(self._turn_to, name), f"Alt+{number}")
+        self.view.addSeparator()
+        for text, keys, panel in (
+            ("&Settings panel", "Ctrl+1", window.side),
+            ("&Inspector", "Ctrl+2", window.inspector),
+        ):
+            action = add(self.view, text, lambda: None, keys)
+            action.setCheckable(True)
+            action.setChecked(True)
+            action.toggled.connect(panel.setVisible)
+
+    def _fill_export(self) -> None:
+        window, exports, add = self._window, self._window.exports, partial(self._add, self.export)
+        self._figures: list[QMenu] = []
+        self._after_figures = self.export.addSeparator()
+        self.export.aboutToShow.connect(self._list_figures)
+        add("&All rows, with predictions…", exports.save_rows, when=self._has_table)
+        add(
+            "&Selected rows…",
+            exports.save_selected_rows,
+            when=lambda: self._store.state.rows or self._store.state.node,
+        )
+        add("Predictions for a&nother table…", window.applying.choose, when=self._has_model)
+        self.export.addSeparator()
+        add("This &tree as rules or DOT…", partial(exports.save_trees, False), when=self._has_model)
+        add("&Every tree as rules or DOT…", partial(exports.save_trees, True), when=self._has_model)
+        self.export.addSeparator()
+        add("Copy as &Python", exports.copy_script, "Ctrl+Shift+C", self._has_model)
+        add("&Report…", window.reporting.choose, when=self._has_model)
+
+    def _list_figures(self) -> None:
+        while self._figures:
+            self.export.removeAction(self._figures[-1].menuAction())
+            self._figures.pop().deleteLater()
+        for pane in self._window.pages.current.panes:
+            if pane.isVisible() and pane.export_button.isVisible():
+                self._figures.append(QMenu(literal(pane.title.text), self.export))
+                self._window.exports.fill_menu(self._figures[-1], pane)
+                self.export.insertMenu(self._after_figures, self._figures[-1])
+
+    def _turn_to(self, page: str) -> None:
+        self._store.update(page=page)
+
+    def _step_tree(self, step: int) -> None:
+        self._window.controller.select_tree(self._store.state.tree_index + step)
+
+    def _refresh(self) -> None:
+        self.tabs.show_value(self._store.state.page)
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))

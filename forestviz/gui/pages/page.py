@@ -1,0 +1,38 @@
+"""What every page does: let one of its panes fill it, and dim while the model is out of date."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from forestviz.gui.stale import Veil
+from forestviz.gui.store import Store
+from forestviz.gui.widgets.boxes import Pane, column
+
+
+class Page(QFrame):
+    def arrange(self, body: QWidget, store: Store, veiled: bool = True) -> None:
+        self.setLayout(column(body))
+        self._body, self._hidden = body, list[QWidget]()
+        self.panes: list[Pane] = body.findChildren(Pane)
+        for pane in self.panes:
+            pane.fill_toggled.connect(self._fill)
+        if veiled:
+            self.veil = Veil(self, store, explains=True)
+
+    def _fill(self, pane: Pane, fills: bool) -> None:
+        while self._hidden:
+            self._hidden.pop().show()
+        part: QWidget = pane
+        while fills and part is not self._body and (holder := part.parentWidget()) is not None:
+            for other in holder.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                holds_panes = isinstance(other, Pane) or other.findChild(Pane) is not None
+                if holds_panes and other is not part and not other.isHidden():
+                    self._hidden.append(other)
+                    other.hide()
+            part = holder
+
+    def stop_filling(self) -> bool:
+        """Whether a pane was filling the page."""
+        filling = [pane for pane in self.panes if pane.fill_button.isChecked()]
+        for pane in filling:
+            pane.fill_button.setChecked(False)
+        return bool(filling)

@@ -1,0 +1,38 @@
+"""Shows the page that the state names. A page is built when it is first wanted."""
+
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.pages.page import Page
+
+
+class Pages(QStackedWidget):
+    export_asked = Signal(object)  # A Pane.
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._pages = controller, dict[str, Page]()
+        controller.store.changed.connect(self._refresh)
+        self._refresh()
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._pages:
+            kind = getattr(import_module(f"forestviz.gui.pages.{name}"), f"{name.capitalize()}Page")
+            page = self._pages[name] = kind(self._controller)
+            self.addWidget(page)
+            for pane in page.panes:
+                pane.export_asked.connect(self.export_asked)
+        return self._pages[name]
+
+    @property
+    def current(self) -> Page:
+        return self._pages[self._controller.store.state.page]
+
+    def _refresh(self) -> None:
+        if (page := self[self._controller.store.state.page]) is not self.currentWidget():
+            self.setCurrentWidget(page)
+            page.setFocus()

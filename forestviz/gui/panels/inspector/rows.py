@@ -1,0 +1,60 @@
+"""The selected rows: who they are, and how the model does on them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from forestviz.analysis.cohort import Cohort
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.panels.inspector.items import Item, Items, class_items
+from forestviz.gui.phrases import Metric, target_number
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.text import Line, Paragraph
+from forestviz.table.wording import plural
+
+
+class RowsPage(QWidget):
+    export_asked = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.title, self.gist = Line(size=16, bold=True), Paragraph("callout")
+        self.targets, self.errors, self.traits = Items(), Items(), Items()
+        self.list_button, self.export, self.clear = (
+            QPushButton(text) for text in ("List", "Export…", "Clear")
+        )
+        buttons = row(self.list_button, self.export, self.clear)
+        self.setLayout(
+            column(self.title, self.gist, buttons, self.targets, self.errors, self.traits, spacing=11)
+        )
+        self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
+        self.export.clicked.connect(self.export_asked)
+        self.clear.clicked.connect(lambda: controller.select_rows(None))
+
+    def show_cohort(self, cohort: Cohort, metric: Metric) -> None:
+        problem, n_rows, palette = cohort.problem, len(cohort.chosen.rows), Palette.of(cohort.problem)
+        self.title.set_text(plural(n_rows, "row"))
+        name, share = cohort.chosen.name, n_rows / len(problem.source.frame)
+        self.gist.set_text(
+            f"{f'{share:.0%}' if share >= 0.005 else 'Under 1%'} of the table{f': {name}' * bool(name)}."
+        )
+        if problem.classes:
+            self.targets.show_items("Classes", "Rows", class_items(cohort.class_counts, palette))
+        else:
+            means = {"Mean here": cohort.mean, "Mean of the other rows": cohort.mean_elsewhere}
+            items = [
+                Item(text, target_number(problem, mean), palette.colour(mean))
+                for text, mean in means.items()
+                if mean == mean
+            ]
+            self.targets.show_items("Target", "", items)
+        errors = [
+            Item(plural(count, f"{role} row"), metric.text(metric.of(losses)))
+            for role, (count, losses) in cohort.scores.items()
+        ]
+        self.errors.show_items("The model here", metric.name, errors)
+        self.traits.show_items(
+            "What sets them apart",
+            "Here · elsewhere",
+            [Item(name, f"{here} · {elsewhere}") for name, here, elsewhere in cohort.traits],
+        )

@@ -1,0 +1,174 @@
+"""A profile of each column, with its kind and role."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QMenu
+
+from forestviz.analysis.problem import Problem
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import column_tip, missing_text
+from forestviz.gui.profiles import Profiles
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.grid import Grid, Title
+from forestviz.gui.widgets.marks import draw_histogram
+from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
+from forestviz.table.roles import Question
+from forestviz.table.schema import Kind
+from forestviz.table.wording import list_text, plural
+
+NAME, KIND, ROLE, MISSING, SPREAD = range(5)
+_WIDTHS = {KIND: 78, ROLE: 72, MISSING: 62, SPREAD: 100}
+_ROW_HEIGHT = 36
+_ROLES = {
+    "feature": "Feature: the trees may split on it",
+    "target": "Target: what is predicted",
+    "weight": "Weight: how much each row counts",
+    "ignored": "Ignored",
+}
+
+
+class ColumnsView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Columns")
+        self._store, self._watch = controller.store, Watch()
+        self.grid, self.count = ColumnGrid(controller), aside()
+        self.arrange((self.count, None), self.grid)
+        self.export_button.hide()
+        self._store.follow(self, self._refresh)
+
+    def _refresh(self) -> None:
+        problem, question = self._store.state.problem, self._store.state.question
+        if problem is not None and question is not None and self._watch("columns", problem, question):
+            self.grid.show_columns(problem, question)
+            self.count.set_text(f"{plural(len(problem.schema), 'feature')} of {len(problem.source.traits):,}")
+
+
+class ColumnGrid(Grid):
+    problem: Problem
+    question: Question
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Columns", _ROW_HEIGHT)
+        self._controller, self.names = controller, list[str]()
+        self.profiles = Profiles(controller.store.new_lane(), self.viewport().update)
+        self.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.clicked.connect(self._offer)
+        self.verticalScrollBar().valueChanged.connect(self._profile_rows_in_view)
+
+    def show_columns(self, problem: Problem, question: Question) -> None:
+        self.problem, self.question, self.names = problem, question, list(problem.source.traits)
+        texts = ("Name", "Kind", "Role", "Missing", f"By {problem.question.target}")
+        titles = [Title(text, RIGHT if at == MISSING else LEFT, theme.MUTED) for at, text in enumerate(texts)]
+        self.show_shape(len(self.names), titles)
+        self._fit_columns()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        spare = self.viewport().width() - sum(_WIDTHS.values())
+        name = min(max(spare, 90), 150 + max(spare - 150, 0) // 3)
+        for column, width in (_WIDTHS | {NAME: name, SPREAD: _WIDTHS[SPREAD] + spare - name}).items():
+            self.setColumnWidth(column, width)
+        self._profile_rows_in_view()
+
+    def _profile_rows_in_view(self) -> None:
+        if self.names:
+            first = self.verticalScrollBar().value()
+            self.profiles.request(self.problem, self.names[first : first + self.height() // _ROW_HEIGHT + 2])
+
+    def cell_text(self, row: int, column: int) -> str:
+        name, source = self.names[row], self.problem.source
+        missing = missing_text(source.traits[name].n_missing, len(source.frame))
+        return (name, source.traits[name].kind.value, self.question.role_of(name), missing, "")[column]
+
+    def cell_tip(self, row: int, column: int) -> str:
+        picture = self.profiles.pictures.get(name := self.names[row])
+        if column != SPREAD or picture is None:
+            return column_tip(self.problem, name)
+        is_category = self.problem.source.traits[name].kind is Kind.CATEGORY
+        extent = list_text(list(picture.labels), 24) if is_category else " to ".join(picture.labels)
+        return f"Training rows, coloured by {self.problem.question.target}\n{extent}"
+
+    def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
+        name, text = self.names[row], self.cell_text(row, column)
+        trait, role = self.problem.source.traits[name], self.question.role_of(name)
+        colour = theme.MUTED if role == "ignored" or text == "0%" else theme.INK
+        if self.hasFocus() and (row, column) == (self.currentIndex().row(), self.currentIndex().column()):
+            colour = theme.ACCENT
+        if column == NAME:
+            flag = "gives away the target" if name in self.problem.leaks else trait.flaw
+            under = flag or plural(trait.n_distinct, "value")
+            draw_text(
+                painter, box.adjusted(0, 2, 0, -15), text, theme.font(12, bold=role == "target"), colour
+            )
+            draw_text(
+                painter,
+                box.adjusted(0, 18, 0, 0),
+                under,
+                theme.font(10),
+                theme.WARNING if flag else theme.MUTED,
+            )
+        elif column != SPREAD:
+            text += " ▾" * (column != MISSING)
+            draw_text(
+                painter,
+                box.adjusted(0, 0, 6 * (column != MISSING), 0),
+                text,
+                theme.font(12),
+                colour,
+                self.titles[column].align,
+            )
+        elif name in self.profiles.pictures:
+            painter.setOpacity(0.35 if role == "ignored" else 1)
+            draw_histogram(
+                painter, box.adjusted(0, 5, 0, -4), self.profiles.pictures[name], Palette.of(self.problem)
+            )
+            painter.setOpacity(1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentIndex().isValid():
+            self._offer(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _offer(self, index: QModelIndex) -> None:
+        """A click on a kind or a role changes it. Elsewhere, it plots the column."""
+        name, controller = self.names[index.row()], self._controller
+        if index.column() not in (KIND, ROLE):
+            controller.plot_column(name)
+            return
+        kind, role, menu = self.problem.source.traits[name].kind, self.question.role_of(name), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if index.column() == KIND:
+            choices = [
+                (each.capitalize(), each is kind, True, partial(controller.change_kind, name, each))
+                for each in Kind
+            ]
+        else:
+            fits = {"target": kind is not Kind.DATE, "weight": kind is Kind.NUMBER}
+            choices = [
+                (
+                    text,
+                    each == role,
+                    role != "target" and fits.get(each, True),
+                    partial(controller.change_role, name, each),
+                )
+                for each, text in _ROLES.items()
+            ]
+        for text, is_current, is_possible, choose in choices:
+            action = menu.addAction(text)
+            action.setCheckable(True)
+            action.setChecked(is_current)
+            action.setEnabled(is_possible or is_current)
+            if not is_current:
+                action.triggered.connect(lambda _=False, choose=choose: choose())
+        menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))

@@ -1,0 +1,203 @@
+"""Every row of the table, with the model's answer beside it."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from forestviz.analysis.listing import list_rows
+from forestviz.analysis.problem import Problem
+from forestviz.analysis.rows import RowSet
+from forestviz.analysis.run import Run
+from forestviz.analysis.sheet import Sheet, own_sheet
+from forestviz.analysis.view import Listing
+from forestviz.errors import DataError
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import Pane, column
+from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.sheet import SheetGrid
+from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.kinds import cell_text
+from forestviz.table.wording import plural
+
+_FILTER_HELP = (
+    "Text to look for, or conditions joined by “and”:\n\nage >= 30 and sex = male\ntown contains berg\n"
+    "weight is missing\nday < 2024-03-25\n\nRight-click a cell to filter by its value."
+)
+
+
+class RowsView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Rows")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._answering, self._listing = self._store.new_lane(), self._store.new_lane()
+        self._sheet: tuple[Problem, Sheet] | None = None
+        self._is_choosing = False  # Whether the selection that is arriving was made here.
+        self.grid, self.count, self.hint = SheetGrid(), aside(), aside(align=CENTRE)
+        self.grid.viewport().setLayout(column(self.hint))
+        self.showing = Chooser("Which rows to list")
+        self.select = flat_button("Select these", "Light up the listed rows in the tree and the plots")
+        self.filter = QLineEdit(placeholderText="Filter, such as  age > 30", clearButtonEnabled=True)
+        self.filter.setObjectName("slim")
+        self.filter.setAccessibleName("Filter")
+        self.filter.setToolTip(tip(_FILTER_HELP))
+        self.filter.setMaximumWidth(300)
+        self.filter.setMinimumWidth(150)
+        self.filter.setAcceptDrops(False)
+        self.arrange((self.count, None, self.select, self.showing, self.filter), self.grid)
+        self.layout().itemAt(0).layout().setStretchFactor(self.filter, 3)  # type: ignore[union-attr]
+
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._offer_filters)
+        self.grid.horizontalHeader().sectionClicked.connect(self._sort)
+        self.grid.selectionModel().selectionChanged.connect(self._choose)
+        self.grid.doubleClicked.connect(self._follow)
+        self.showing.chosen.connect(lambda showing: controller.list_rows(showing=showing))
+        self.filter.textEdited.connect(lambda text: controller.list_rows(filter=text))
+        self.select.clicked.connect(self._select_listed)
+        self._store.follow(self, self._refresh)
+
+    def listed(self) -> RowSet:
+        listing = self._store.state.listing
+        kinds = {"training": "training rows", "test": "test rows", "wrong": self._options()["wrong"].lower()}
+        return RowSet(
+            self.grid.rows, ", ".join(filter(None, [kinds.get(listing.showing), listing.filter.strip()]))
+        )
+
+    # Intents
+
+    def _sort(self, section: int) -> None:
+        self._store.update(listing=self._store.state.listing.sorted_by(self.grid.name_at(section)))
+
+    def _choose(self) -> None:
+        chosen = self.grid.selectionModel().selection()
+        spans = [
+            self.grid.rows[each.top() : each.bottom() + 1] for each in map(chosen.at, range(chosen.count()))
+        ]
+        rows = np.unique(np.concatenate(spans)) if len(spans) > 1 else spans[0] if spans else None
+        if rows is not None and len(rows) == 1 and self._store.state.listing.showing == "selected":
+            self._keep_list_and_follow(int(rows[0]))
+            return
+        self._is_choosing = True
+        self._controller.select_rows(None if rows is None else RowSet(rows, "chosen in the table"))
+        self._is_choosing = False
+
+    def _keep_list_and_follow(self, table_row: int) -> None:
+        state = self._store.state
+        self._is_choosing = True
+        self._store.update(rows=state.lit, selection=replace(state.selection, row=table_row, focus="row"))
+        self._is_choosing = False
+
+    def _select_listed(self) -> None:
+        self._controller.select_rows(self.listed())
+
+    def _follow(self) -> None:
+        self._store.update(page="model")
+
+    def _offer_filters(self, point: QPoint) -> None:
+        index = self.grid.indexAt(point)
+        if not index.isValid() or (name := self.grid.name_at(index.column())) is None:
+            return
+        cell, menu = self.grid.value(int(self.grid.rows[index.row()]), index.column()), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        signs = (
+            ("is", "is not") if pd.isna(cell) else ("=", "≠") if isinstance(cell, str) else ("=", "≤", "≥")
+        )
+        for sign in signs:
+            condition = f"{name} {sign} {'missing' if pd.isna(cell) else cell_text(cell)}"
+            text = " and ".join(filter(None, [self._store.state.listing.filter.strip(), condition]))
+            menu.addAction(
+                literal(f"Only {condition}"[:80]), partial(self._controller.list_rows, filter=text)
+            )
+        menu.popup(self.grid.viewport().mapToGlobal(point))
+
+    # Drawing
+
+    def _options(self) -> dict[str, str]:
+        classify = self._store.state.settings.classify
+        wrong = "Wrongly predicted" if classify else "Worst tenth of predictions"
+        return {
+            "all": "All rows",
+            "training": "Training rows",
+            "test": "Test rows",
+            "wrong": wrong,
+            "selected": "Selected rows",
+        }
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        self.showing.show_options(self._options(), state.listing.showing)
+        if self.filter.text() != state.listing.filter:
+            self.filter.setText(state.listing.filter)
+        if (problem := state.problem) is None:
+            return
+        run = (
+            state.fresh_run if state.fresh_run and (state.fresh_run.finished or not state.activity) else None
+        )
+        # While a quick fit is on its way, the old answers stay rather than blink.
+        awaits = run is None and bool(state.activity) and state.train_on_change and self._sheet is not None
+        awaits = awaits and self._sheet is not None and self._sheet[0].source is problem.source
+        if not awaits and self._watch("sheet", problem, run):
+            self._answering.submit(partial(_sheet, problem, run), self._take_sheet)
+        if self._sheet is None:
+            return
+        selected = state.lit if state.listing.showing == "selected" else None
+        if self._watch("list", self._sheet[1], state.listing, selected):
+            work = partial(_list, self._sheet[1], state.listing, selected)
+            self._listing.submit(work, partial(self._show, *self._sheet, state.listing))
+        self._show_selection()
+
+    def _take_sheet(self, sheet: tuple[Problem, Sheet]) -> None:
+        self._sheet = sheet
+        self._refresh()
+
+    def _show(self, problem: Problem, sheet: Sheet, listing: Listing, rows: Array | DataError) -> None:
+        trouble = str(rows) if isinstance(rows, DataError) else ""
+        rows = np.empty(0, np.intp) if isinstance(rows, DataError) else rows
+        self.grid.lit = None
+        with QSignalBlocker(self.grid.selectionModel()):
+            self.grid.clearSelection()
+            self.grid.show_sheet(sheet, Palette.of(problem), rows, listing)
+        if self._watch("top", listing):
+            self.grid.scrollToTop()
+        total = plural(len(sheet.frame), "row")
+        self.count.set_text(total if len(rows) == len(sheet.frame) else f"{len(rows):,} of {total}")
+        self.hint.set_text(trouble or "No row fits." * (not len(rows)))
+        self.select.setVisible(0 < len(rows) < len(sheet.frame) and listing.showing != "selected")
+        self._watch("lit", None, None, None)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        state, grid = self._store.state, self.grid
+        lit, followed = state.lit, state.selection.row
+        if grid.sheet is None or not self._watch("lit", lit, followed, grid.sheet):
+            return
+        is_whole_list = state.listing.showing == "selected"
+        grid.lit, grid.followed = (
+            None if lit is None or is_whole_list else lit.mask(len(grid.sheet.frame)),
+            followed,
+        )
+        if not self._is_choosing:
+            with QSignalBlocker(grid.selectionModel()):
+                grid.clearSelection()
+            if self._watch("followed", followed) and len(found := np.flatnonzero(grid.rows == followed)):
+                grid.scrollTo(grid.model().index(int(found[0]), max(grid.columnAt(0), 0)))
+        grid.viewport().update()
+
+
+def _sheet(problem: Problem, run: Run | None, cancel: Cancel) -> tuple[Problem, Sheet]:
+    return problem, own_sheet(problem, run, cancel)
+
+
+def _list(sheet: Sheet, listing: Listing, selected: RowSet | None, cancel: Cancel) -> Array | DataError:
+    try:
+        return list_rows(sheet, listing, selected, cancel)
+    except DataError as error:
+        return error

@@ -1,0 +1,117 @@
+"""The rows over any two columns, to be chosen with a lasso."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF
+
+from forestviz.analysis.scatter import Scatter, scatter
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import describe_row, points_note
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.lasso import Loop
+from forestviz.gui.widgets.legend import Legend, role_keys
+from forestviz.gui.widgets.picker import AxisPicker
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.points import Points, in_bands
+from forestviz.gui.widgets.text import Line, hint, tip
+from forestviz.kernels.records import Array
+
+_MOST_POINTS = 2500
+
+
+class ScatterView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Scatter")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._lane = self._store.new_lane()
+        self.shown: Scatter | None = None
+        self.plot = Plot("Scatter plot", self._describe)
+        self.plot.box.drags_loop = True
+        self.points = Points(self.plot, _MOST_POINTS)
+        self.x_picker, self.y_picker = AxisPicker("Column across", False), AxisPicker("Column up", True)
+        self.legend, self.note = Legend(), Line(size=11, colour=theme.MUTED)
+        self.legend.wraps = False
+        how = hint("Drag to select")
+        how.setToolTip(
+            tip("Ctrl adds to the selection. Shift pans, the wheel zooms, and a double-click fits.")
+        )
+        body = row(self.y_picker, self.plot, spacing=0)
+        self.arrange((how, None), column(body, self.x_picker, row(self.note, None, self.legend), spacing=0))
+        self.x_picker.chosen.connect(partial(self._choose, 0))
+        self.y_picker.chosen.connect(partial(self._choose, 1))
+        self.plot.clicked.connect(self._click)
+        self.plot.double_clicked.connect(self._show_whole)
+        self.plot.box.looped.connect(self._lasso)
+        self._store.follow(self, self._refresh)
+
+    def key(self) -> Palette | None:
+        return None if self.shown is None else Palette.of(self.shown.problem)
+
+    def _choose(self, axis: int, name: str) -> None:
+        if self.shown is not None:
+            names = [each.name for each in self.shown.columns]
+            names = names[::-1] if names[1 - axis] == name else names
+            names[axis] = name
+            self._store.update(scatter=tuple(names))
+
+    def _click(self, point: QPointF) -> None:
+        if (table_row := self.points.table_row_at(point)) is None:
+            self._controller.select_rows(None)
+        else:
+            self._controller.select_row(table_row)
+
+    def _lasso(self, loop: Loop) -> None:
+        self._controller.select_rows(self.points.inside(loop, self._store.state.rows))
+
+    def _show_whole(self) -> None:
+        if self.shown is not None:
+            self.plot.frame(*self.shown.ranges)
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        self.plot.getPlotItem().setVisible(self.shown is not None)
+        if state.problem is None:
+            return
+        run = state.fresh_run if state.fresh_run is not None and state.fresh_run.finished else None
+        wanted = (*(state.scatter or ()), *filter(None, state.surface.axes or (run.axes if run else ())))
+        if self._watch("scatter", state.problem, run, wanted):
+            self._lane.submit(partial(scatter, state.problem, run, wanted), self._show)
+        if self.shown is not None and self._watch("points", self.shown, state.lit):
+            self.points.show(self.shown.problem, partial(_place, self.shown), state.lit, self.shown.outliers)
+        if self._watch("ring", self.shown, state.selection.row):
+            self.points.ring_row(state.selection.row)
+
+    def _show(self, shown: Scatter) -> None:
+        self.shown, names = shown, {name: name for name in shown.choices}
+        sides = zip(
+            (self.x_picker, self.y_picker), (self.plot.x_axis, self.plot.y_axis), shown.columns, strict=True
+        )
+        for picker, axis, each in sides:
+            picker.show_options(names, each.name)
+            axis.show_as(each)
+        self.legend.show_keys(role_keys(shown.problem))
+        note, reasons = points_note(len(shown.problem.targets), _MOST_POINTS, shown.n_blank)
+        self.note.set_text(note)
+        self.note.setToolTip(tip(reasons))
+        if self._watch("axes", shown.columns, shown.ranges):
+            self._show_whole()
+        self._refresh()
+
+    def _describe(self, point: QPointF) -> str:
+        if self.shown is None or (at := self.points.row_at(point)) is None:
+            return ""
+        values = {
+            each: values[at] for each, values in zip(self.shown.columns, self.shown.values, strict=True)
+        }
+        return describe_row(self.shown.problem, at, values)
+
+
+def _place(shown: Scatter, rows: Array) -> tuple[Array, Array]:
+    xs, ys = (
+        in_bands(values[rows], rows, axis) if each.is_category else values[rows]
+        for axis, (each, values) in enumerate(zip(shown.columns, shown.values, strict=True))
+    )
+    return xs, ys

@@ -1,0 +1,96 @@
+"""The ticks of a plot."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from forestviz.gui import theme
+from forestviz.gui.phrases import extra_digits, short_number
+from forestviz.gui.widgets.text import elide, text_width
+from forestviz.table.schema import Column, Kind
+
+_MOST_NAME = 84
+
+
+class Axis(pg.DateAxisItem):
+    """Ticks for numbers, percentages, whole numbers, dates or categories."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side, utcOffset=0)
+        self.column: Column | None = None
+        self.is_percent = self.is_whole = False
+        self.stretch = 1.0
+        self.setStyle(
+            tickFont=theme.font(11),
+            tickLength=0,
+            tickTextOffset=5,
+            maxTextLevel=0,
+            hideOverlappingLabels=False,
+        )
+        self.setPen(theme.LINE)
+        self.setTextPen(theme.MUTED)
+        self.enableAutoSIPrefix(False)
+
+    def show_as(
+        self, column: Column | None = None, percent: bool = False, whole: bool = False, stretch: float = 1
+    ) -> None:
+        """`stretch` is the plot's units for each of the axis's own."""
+        self.column, self.is_percent, self.is_whole, self.stretch = column, percent, whole, stretch
+        self.picture = None
+        self.update()
+
+    def linkToView(self, view: Any) -> None:
+        pg.AxisItem.linkToView(self, view)  # The date axis would limit the view to the years 1 to 9999.
+
+    def boundingRect(self) -> Any:
+        return super().boundingRect().adjusted(0, -8, 0, 8)  # With a grid, the top label would be dropped.
+
+    def _holds(self, kind: Kind) -> bool:
+        return self.column is not None and self.column.kind is kind
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        upright = self.orientation != "bottom"
+        if self.logMode:
+            ticks = [
+                step * 10**power for power in range(8) for step in ((1, 2, 5) if high - low < 3 else (1,))
+            ]
+            return [(1, [np.log10(tick) for tick in ticks if low <= np.log10(tick) <= high])]
+        if self._holds(Kind.DATE) and abs(low) + abs(high) < 1e11:
+            levels = super().tickValues(low, high, size)
+            return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
+        # A narrow range far from 0 needs long labels.
+        shared = 0 if self.column is None else extra_digits((low, high))
+        least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
+        if self.column is not None and self.column.is_category:
+            bands_per_pixel = (high - low) / size
+            # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
+            step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
+            low, high = max(low, 0), min(high, len(self.column.categories) - 1)
+            self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
+        else:
+            power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
+            step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+            step = max(step, 1) if self.is_whole else step
+            if self.is_whole and low < 1:  # Counting starts at 1.
+                return [(step, sorted({1, *np.arange(step, high, step).tolist()}))]
+        return [(step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist())]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            texts = [f"{10**value:,.0f}" for value in values]
+        elif self.column is not None and self.column.is_category:
+            texts = [
+                elide(self.column.categories[int(value)], theme.font(11), self._name_room) for value in values
+            ]
+        elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
+            texts = super().tickStrings(values, scale, spacing)
+        elif self.is_percent:
+            texts = [f"{value / self.stretch * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
+        else:
+            texts = [short_number(value + 0.0) for value in values]
+            if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
+                texts = [f"{value:.14g}" for value in values]
+        if self.orientation != "bottom":
+            self.setWidth(max((text_width(text, theme.font(11)) for text in texts), default=10) + 8)
+        return texts

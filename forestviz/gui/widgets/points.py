@@ -1,0 +1,120 @@
+"""Rows, as points on a plot."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QBrush, QColor
+
+from forestviz.analysis.axes import some_rows
+from forestviz.analysis.problem import Problem
+from forestviz.analysis.rows import RowSet
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.widgets.lasso import Loop
+from forestviz.gui.widgets.plot import Plot
+from forestviz.kernels.records import Array
+
+Place = Callable[
+    [Array], tuple[Array, Array]
+]  # From a problem's rows to their x and y; NaN if there is none.
+_STRIDES = (0.7548776662, 0.5698402910)  # These spread consecutive rows evenly over a square.
+
+
+def jitter(rows: Array, axis: int) -> Array:
+    """From 0 to 1."""
+    return np.asarray(rows * _STRIDES[axis] % 1)
+
+
+def in_bands(codes: Array, rows: Array, axis: int) -> Array:
+    """Rows spread across the bands of their categories."""
+    return np.where(codes >= 0, codes + (jitter(rows, axis) - 0.5) * 0.7, np.nan)
+
+
+class Points:
+    """Training rows are filled and test rows hollow. If some rows are lit, the others are faint."""
+
+    def __init__(self, plot: Plot, most: int) -> None:
+        self._plot, self.most = plot, most
+        self.faint, self.lit = pg.ScatterPlotItem(), pg.ScatterPlotItem()
+        self.halo = pg.ScatterPlotItem(size=15, pen=pg.mkPen(theme.PAPER, width=5), brush=None)
+        self.ring = pg.ScatterPlotItem(size=15, pen=pg.mkPen(theme.INK, width=2), brush=None)
+        self.faint.setOpacity(0.22)
+        for height, item in enumerate((self.faint, self.lit, self.halo, self.ring), start=10):
+            item.setZValue(height)
+            plot.addItem(item)
+        self.rows, self.xs, self.ys = np.empty(0, np.intp), np.empty(0), np.empty(0)
+        self.lit_rows = self.rows
+        self._shown: tuple[Problem, Place] | None = None
+
+    def show(self, problem: Problem, place: Place, lit: RowSet | None, also: Array | None = None) -> None:
+        """`also` are rows to draw besides the sample."""
+        self._shown = problem, place
+        drawn = some_rows(len(problem.targets), self.most)
+        drawn = drawn if also is None else np.union1d(drawn, also)
+        self.lit_rows, others = drawn, drawn[:0]
+        if lit is not None:
+            self.lit_rows = np.sort(problem.rows_of(lit.rows[some_rows(len(lit.rows), self.most)])).astype(
+                np.intp
+            )
+            others = drawn[~lit.mask(len(problem.source.frame))[problem.table_rows[drawn]]]
+        self._fill(problem, self.lit, self.lit_rows)
+        self._fill(problem, self.faint, others)
+        self.rows = np.concatenate([self.lit_rows, others])
+        self.xs, self.ys = place(self.rows)
+
+    def place(self, rows: Array) -> tuple[Array, Array]:
+        assert self._shown is not None
+        return self._shown[1](rows)
+
+    def ring_row(self, table_row: int | None) -> None:
+        if self._shown is not None:
+            xs, ys = self.place(
+                self._shown[0].rows_of(np.array([] if table_row is None else [table_row], np.intp))
+            )
+            for item in (self.halo, self.ring):
+                item.setData(xs[~np.isnan(xs + ys)], ys[~np.isnan(xs + ys)])
+
+    def row_at(self, point: QPointF) -> int | None:
+        hit = self._plot.nearest(point, self.xs, self.ys)
+        return None if hit is None else int(self.rows[hit])
+
+    def table_row_at(self, point: QPointF) -> int | None:
+        row = self.row_at(point)
+        return None if row is None or self._shown is None else int(self._shown[0].table_rows[row])
+
+    def inside(self, loop: Loop, before: RowSet | None) -> RowSet | None:
+        """Every row in the loop, drawn or not."""
+        if self._shown is None:
+            return None
+        problem, place = self._shown
+        rows = problem.table_rows[loop.contains(*place(np.arange(len(problem.targets))))]
+        return RowSet(
+            np.union1d(rows, before.rows) if loop.adds and before else rows, "chosen with the lasso"
+        )
+
+    def _fill(self, problem: Problem, item: pg.ScatterPlotItem, rows: Array) -> None:
+        palette, (xs, ys) = Palette.of(problem), self.place(rows)
+        order = np.argsort(rows * 0.618034 % 1)  # So that no class or role lies on top of the others.
+        order = order[~np.isnan(xs + ys)[order]]
+        styles = 2 * palette.shades(problem.targets[rows[order]]) + (rows[order] >= problem.n_training)
+        pens, brushes = {}, {}
+        for style in np.unique(styles).tolist():
+            colour, is_test = palette.shade(style // 2), style % 2
+            # A regression surface has the points' own colours, so they need a dark edge to stand out.
+            edge = QColor(255, 255, 255, 220) if palette.classes else QColor(20, 26, 40, 190)
+            ring = colour if palette.classes else colour.darker(150)
+            pens[style] = pg.mkPen(ring, width=1.2) if is_test else pg.mkPen(edge, width=0.7)
+            brushes[style] = QBrush(theme.PAPER if is_test else colour)
+        size = 9 if len(problem.targets) < 60 else 6.5 if len(problem.targets) < 700 else 5
+        chosen = styles.tolist()
+        item.clear()
+        if chosen:
+            item.setData(
+                xs[order],
+                ys[order],
+                size=size,
+                pen=[pens[s] for s in chosen],
+                brush=[brushes[s] for s in chosen],
+            )

@@ -1,0 +1,63 @@
+"""Draw a pyqtgraph plot in plain pixels.
+
+Left to itself it would draw in the data's units, which SVG and PDF round to a few digits, with lines that
+keep their width at any scale, and with each point as a small bitmap.
+"""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QTransform
+
+
+def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
+    plot.scene().prepareForPaint()
+    box = plot.getPlotItem().getViewBox()
+    for side in ("left", "bottom", "right"):
+        axis = plot.getPlotItem().getAxis(side)
+        if axis.isVisible() and (specs := axis.generateDrawSpecs(painter)) is not None:
+            (line, ticks, texts), to_pixels = specs, axis.sceneTransform()
+            for pen, start, end in (line, *ticks):
+                painter.setPen(_plain(pen))
+                painter.drawLine(to_pixels.map(start), to_pixels.map(end))
+            painter.setFont(axis.style["tickFont"])
+            painter.setPen(axis.textPen())
+            for place, flags, text in texts:
+                painter.drawText(to_pixels.mapRect(place), int(flags) | Qt.TextFlag.TextDontClip, text)
+    painter.setClipRect(box.sceneBoundingRect())
+    for item in sorted(plot.getPlotItem().items, key=lambda item: item.zValue()):
+        if item.isVisible():
+            painter.setOpacity(item.opacity())
+            _draw_item(painter, item, item.sceneTransform())
+
+
+def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform) -> None:
+    if isinstance(item, pg.ImageItem) and item.image is not None:
+        item.render()
+        place = to_pixels.mapRect(item.boundingRect())
+        # Viewers smooth a small image, which would blur the edges between bands.
+        size = item.qimage.size().expandedTo(place.size().toSize().boundedTo(item.qimage.size() * 200) * 2)
+        painter.drawImage(place, item.qimage.flipped(Qt.Orientation.Vertical).scaled(size))
+    elif isinstance(item, pg.PlotCurveItem):
+        path = to_pixels.map(item.getPath())
+        if item.opts["brush"] is not None and item.opts["fillLevel"] is not None:
+            painter.fillPath(to_pixels.map(item._getFillPath()), item.opts["brush"])
+        for pen in filter(None, (item.opts["shadowPen"], item.opts["pen"])):
+            painter.strokePath(path, _plain(pen))
+    elif isinstance(item, pg.ScatterPlotItem):
+        for spot in item.points():
+            painter.setPen(_plain(spot.pen()))
+            painter.setBrush(spot.brush())
+            painter.drawEllipse(to_pixels.map(QPointF(spot.pos())), spot.size() / 2, spot.size() / 2)
+    elif isinstance(item, pg.BarGraphItem) and len(item.getData()[0]):
+        brushes = item.opts["brushes"]
+        for bar, (x0, y0, x1, y1) in enumerate(np.broadcast(*item._getNormalizedCoords())):
+            brush = pg.mkBrush(item.opts["brush"] if brushes is None else brushes[bar])
+            painter.fillRect(to_pixels.mapRect(QRectF(x0, y0, x1 - x0, y1 - y0)), brush)
+
+
+def _plain(pen: QPen) -> QPen:
+    plain = QPen(pen)
+    plain.setCosmetic(False)
+    plain.setWidthF(pen.widthF() or 1)
+    return plain

@@ -1,0 +1,39 @@
+"""Write a file so that it is either wholly new or wholly as it was."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from forestviz.errors import DataError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A stream to a file beside `path`, which takes its place only once all of it is on the disk."""
+    real = path.expanduser().resolve()  # A link keeps pointing at the file.
+    draft = real.with_name(f".{real.name[:40]}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        if real.exists() and not os.access(real, os.W_OK):
+            raise PermissionError(0, "It is read-only")
+        with draft.open("xb") as stream:
+            with suppress(OSError):  # There may be no earlier file, or no modes on this disk.
+                shutil.copymode(real, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(real)
+    except OSError as error:
+        kept = " The earlier file is untouched." * real.is_file()
+        raise DataError(f"“{path}” cannot be written: {error.strerror or error}.{kept}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(data)

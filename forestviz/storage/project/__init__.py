@@ -1,0 +1,161 @@
+"""Save and open a `.forestviz` project. docs/projects.md describes the format."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+import psutil
+
+from forestviz.analysis.applying import apply_to
+from forestviz.analysis.recipe import Recipe
+from forestviz.analysis.rows import RowSet
+from forestviz.analysis.run import Run
+from forestviz.analysis.view import View
+from forestviz.errors import DataError
+from forestviz.kernels.records import Array
+from forestviz.learn.settings import LEARNERS, Settings
+from forestviz.learn.workers import Cancel
+from forestviz.storage.atomic import replacing
+from forestviz.storage.project.archive import DOCUMENT, Damage, read_array, require, write_archive
+from forestviz.storage.project.runs import RunEntry, pack_run, unpack_run
+from forestviz.storage.project.tables import TableEntry, pack_table, unpack_table
+from forestviz.table.roles import Question, Source
+
+SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 1
+MOST_BYTES = 64 << 30
+_FAULTS = (
+    Damage, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, NotImplementedError, RuntimeError,
+    ValueError, TypeError, KeyError, IndexError, OverflowError, OSError,
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    recipe: Recipe
+    run: Run | None = None  # Of the same table, but maybe of earlier settings.
+    view: View = field(default_factory=View)
+    rows: RowSet | None = None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.recipe.source.frame.copy(deep=False)
+
+    def predict(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with the saved model's predictions, and its errors if the target is there."""
+        if self.run is None:
+            raise DataError("The project was saved before its model was trained.")
+        return apply_to(self.run, "The table", table, Cancel()).sheet.for_export().set_axis(table.index)
+
+
+@dataclass(frozen=True)
+class _Label:
+    format: str
+    version: int
+
+
+@dataclass(frozen=True)
+class _Document(_Label):
+    table: TableEntry
+    question: Question
+    settings: Settings
+    run: RunEntry | None
+    view: View
+    selected_rows: str | None  # Their name.
+
+
+def save_project(path: Path, project: Project) -> None:
+    (source, question, settings), rows = project.recipe, project.rows
+    arrays: dict[str, Sequence[Array]] = {} if rows is None else {"selected_rows": [rows.rows]}
+    table, run = pack_table(source, arrays), pack_run(project.run, arrays) if project.run else None
+    document = _Document(
+        FORMAT, VERSION, table, question, settings, run, project.view, rows.name if rows else None
+    )
+    text = msgspec.json.encode(document, enc_hook=_plain)
+    with replacing(path) as stream:
+        write_archive(stream, msgspec.json.format(text, indent=1), arrays)
+
+
+def _plain(value: np.generic | Array) -> Any:
+    return value.tolist()
+
+
+def open_project(path: str | PathLike[str]) -> Project:
+    """Raises `DataError` if the file is not a project, is damaged, or is from a newer forestviz."""
+    path = Path(path).expanduser()
+    try:
+        stream = path.open("rb")
+    except FileNotFoundError:
+        raise DataError(f"There is no file “{path}”.") from None
+    except OSError as error:
+        raise DataError(f"“{path}” cannot be opened: {error.strerror}.") from None
+    foreign, damaged = "is not a forestviz project", "is damaged or incomplete ({}). Open another copy"
+    # A project starts with its document, so even the stump of one can be told from another file.
+    with (
+        stream,
+        _failing_as(path, damaged if DOCUMENT.encode() in stream.peek(64)[:64] else foreign),
+        zipfile.ZipFile(stream) as archive,
+    ):
+        _check_size(archive)
+        text = archive.read(DOCUMENT)
+        with _failing_as(path, foreign):
+            label = msgspec.json.decode(text, type=_Label)
+            require(label.format == FORMAT, DOCUMENT)
+        if label.version > VERSION:
+            raise _Refusal(
+                f"“{path.name}” was saved by a newer forestviz (format {label.version}; "
+                f"this one reads up to {VERSION}). Upgrade to open it."
+            )
+        with _failing_as(path, damaged):
+            return _unpack(archive, msgspec.json.decode(text, type=_Document))
+
+
+class _Refusal(DataError):
+    """Its message is final."""
+
+
+@contextmanager
+def _failing_as(path: Path, predicate: str) -> Iterator[None]:
+    try:
+        yield
+    except _Refusal:
+        raise
+    except MemoryError as error:
+        raise _Refusal(f"“{path.name}” does not fit in memory. {error}".strip()) from None
+    except _FAULTS as error:
+        raise _Refusal(f"“{path.name}” {predicate.format(error)}.") from error
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    size, room = sum(each.file_size for each in archive.infolist()), psutil.virtual_memory().available
+    if size > min(room, MOST_BYTES):
+        limit = (
+            f"{room / 1e9:,.1f} GB is free" if room < MOST_BYTES else f"the limit is {MOST_BYTES >> 30} GB"
+        )
+        raise MemoryError(f"It holds {size / 1e9:,.1f} GB unpacked, and {limit}.")
+
+
+def _unpack(archive: zipfile.ZipFile, document: _Document) -> Project:
+    source = unpack_table(archive, document.table)
+    _check_request(source, document.question, document.settings)
+    run, rows = None, None
+    if document.run is not None:
+        _check_request(source, document.run.question, document.run.settings)
+        run = unpack_run(archive, document.run, source)
+    if document.selected_rows is not None:
+        rows = RowSet(read_array(archive, "selected_rows", "iu"), document.selected_rows)
+        require((rows.rows >= 0) & (rows.rows < len(source.frame)), "selected_rows")
+    return Project(Recipe(source, document.question, document.settings), run, document.view, rows)
+
+
+def _check_request(source: Source, question: Question, settings: Settings) -> None:
+    require({question.target, question.weight} <= {*source.traits, None}, "question")
+    require(settings.learner in LEARNERS and settings.classify == question.classify, "settings")
+    settings.checked()

@@ -1,0 +1,72 @@
+"""The table in a project: an array for each column."""
+
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
+
+import pandas as pd
+
+from forestviz.kernels.records import Array
+from forestviz.storage.project.archive import read_array
+from forestviz.table.kinds import categories
+from forestviz.table.reading import Overrides
+from forestviz.table.reading.limits import check_size
+from forestviz.table.reading.options import Options
+from forestviz.table.roles import Origin, Source
+from forestviz.table.schema import Column, Kind, kind_of
+
+
+@dataclass(frozen=True)
+class FileEntry:
+    path: str
+    overrides: dict[str, Any]
+    stamp: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class TableEntry:
+    name: str
+    n_rows: int
+    columns: tuple[Column, ...]
+    as_read: tuple[Column, ...] = ()
+    notes: tuple[str, ...] = ()
+    file: FileEntry | None = None
+
+
+def pack_table(source: Source, arrays: dict[str, Sequence[Array]]) -> TableEntry:
+    def pack(folder: str, columns: Any) -> tuple[Column, ...]:
+        packed = []
+        for place, (name, series) in enumerate(columns.items()):
+            is_text = (kind := kind_of(series)) is Kind.CATEGORY
+            arrays[f"{folder}/{place}"] = [(series.cat.codes if is_text else series).to_numpy()]
+            packed.append(Column(name, kind, tuple(series.cat.categories.tolist()) if is_text else ()))
+        return tuple(packed)
+
+    origin, file = source.origin, None
+    if origin is not None and isinstance(origin.file, Path):
+        file = FileEntry(str(origin.file), dict(origin.overrides), origin.stamp)
+    columns, as_read = pack("table", source.frame), pack("as_read", source.as_read)
+    return TableEntry(source.name, len(source.frame), columns, as_read, source.notes, file)
+
+
+def unpack_table(archive: zipfile.ZipFile, entry: TableEntry) -> Source:
+    def unpack(folder: str, columns: tuple[Column, ...]) -> dict[str, pd.Series]:
+        unpacked = {}
+        for place, column in enumerate(columns):
+            kinds = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i"}[column.kind]
+            values = read_array(archive, f"{folder}/{place}", kinds, (entry.n_rows,))
+            cells = categories(values, column.categories) if column.is_category else values
+            unpacked[column.name] = pd.Series(cells, name=column.name, copy=False)
+        return unpacked
+
+    check_size(rows=entry.n_rows, columns=len(entry.columns))
+    origin = None
+    if entry.file is not None:
+        Options(**entry.file.overrides)  # Raises if they are not the reader's.
+        origin = Origin(Path(entry.file.path), cast(Overrides, entry.file.overrides), entry.file.stamp)
+    frame = pd.DataFrame(unpack("table", entry.columns), copy=len(entry.columns) > 50)
+    source = Source.of(entry.name, frame, entry.notes, origin)
+    as_read = unpack("as_read", entry.as_read)
+    return replace(source, as_read={name: as_read[name] for name in source.traits if name in as_read})

@@ -1,0 +1,114 @@
+"""A Python script that makes the window's model again. Users' text enters it only through `repr`."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.recipe import Recipe
+from forestviz.errors import DataError
+from forestviz.learn.settings import Settings
+from forestviz.table.roles import Source
+from forestviz.table.schema import Kind, kind_of
+
+_MOST_CELLS = 50_000
+_ESTIMATORS = {
+    "tree": "DecisionTree",
+    "bagging": "RandomForest",
+    "forest": "RandomForest",
+    "adaboost": "AdaBoost",
+    "gradient": "GradientBoosting",
+}
+
+
+def write_script(recipe: Recipe, project: Path | None) -> str:
+    """`project` is a saved file that holds the recipe's table, if there is one."""
+    source, question, settings = recipe
+    columns = [name for name in source.traits if question.role_of(name) == "feature"]
+    division = [repr(question.target), f"classify={question.classify}", f"held_out={question.held_out!r}"]
+    division += [f"weight={question.weight!r}"] * (question.weight is not None)
+    weights = "" if question.weight is None else f", sample_weight={{0}}[{question.weight!r}]"
+    reading, target = _reading(source, project), f"[{question.target!r}]"
+    lines = [
+        *["import pandas as pd\n"] * reading[0].startswith("table = pd."),
+        "import forestviz as fv\n",
+        *reading,
+        _call("training, test = fv.split_table(", ["table", *division], ")"),
+        _call("columns = [", list(map(repr, columns)), "]"),
+    ]
+    if (
+        question.classify
+        and source.traits[question.target].kind is Kind.NUMBER
+        and not source.traits[question.target].is_whole
+    ):
+        lines += [
+            "\n# An estimator's classes cannot be fractions, so they are numbered in order.",
+            f"classes = sorted(set(training{target}))",
+            *(f"{rows}{target} = {rows}{target}.map(classes.index)" for rows in ("training", "test")),
+        ]
+    scored = "test" if question.held_out else "training"
+    return "\n".join(
+        [
+            *lines,
+            "",
+            _estimator(settings),
+            f"model.fit(training[columns], training{target}{weights.replace('{0}', 'training', 1)})",
+            "predictions = model.predict(table[columns])",
+            f'print("{"Accuracy" if question.classify else "R²"} on {scored} rows:", '
+            f"model.score({scored}[columns], {scored}{target}{weights.replace('{0}', scored, 1)}))\n",
+        ]
+    )
+
+
+def _reading(source: Source, project: Path | None) -> list[str]:
+    if (origin := source.origin) is not None and origin.is_unchanged:
+        options = [f"{name}={value!r}" for name, value in origin.overrides.items()]
+        changes = [
+            f"table[{name!r}] = fv.as_kind(table[{name!r}], {source.traits[name].kind.value!r})"
+            for name in source.as_read
+        ]
+        return [_call("table = fv.read_table(", [repr(str(origin.file)), *options], ")"), *changes]
+    if project is not None:
+        return [f"table = fv.open_project({str(project)!r}).table"]
+    if source.frame.size > _MOST_CELLS:
+        raise DataError(
+            "This table is not in a file as it stands, and is too large to write into a script. "
+            "Save the project first, and the script will read the table from there."
+        )
+    columns = "".join(f"    {name!r}: {_literal(series)},\n" for name, series in source.frame.items())
+    return [f"table = pd.DataFrame({{\n{columns}}})"]
+
+
+def _literal(series: pd.Series) -> str:
+    kind = kind_of(series)
+    cells = [None if pd.isna(cell) else str(cell) if kind is Kind.DATE else cell for cell in series.tolist()]
+    texts = [f"float('{cell}')" if cell in (np.inf, -np.inf) else repr(cell) for cell in cells]
+    dtype = "category" if kind is Kind.CATEGORY else str(series.dtype)
+    return _call("pd.Series([", texts, f"], dtype={dtype!r})", indent="    ")
+
+
+def _estimator(settings: Settings) -> str:
+    learner = "forest" if settings.learner == "bagging" else settings.learner
+    usual = Settings.defaults(learner, settings.classify)
+    given: dict[str, Any] = {}
+    for name in usual.offered():
+        value = getattr(settings, name)
+        value = value.item() if isinstance(value, np.generic) else value
+        if name == "random_state" or repr(value) != repr(getattr(usual, name)):
+            given[name] = (
+                {label: float(weight) for label, weight in value} if isinstance(value, tuple) else value
+            )
+    name = _ESTIMATORS[learner] + ("Classifier" if settings.classify else "Regressor")
+    return _call(f"model = fv.{name}(", [f"{key}={value!r}" for key, value in given.items()], ")")
+
+
+def _call(opening: str, items: list[str], closing: str, indent: str = "") -> str:
+    if len(line := opening + ", ".join(items) + closing) <= 100:
+        return line
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > 90:
+            lines.append("")
+        lines[-1] += f"{item}, "
+    return "\n".join([opening, *(f"{indent}    {line.rstrip()}" for line in lines), indent + closing])

@@ -1,0 +1,271 @@
+import errno
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import forestviz as fv
+from forestviz.analysis.flow import Flow
+from forestviz.analysis.painting import Axis, paint_grid
+from forestviz.analysis.recipe import Recipe
+from forestviz.analysis.rows import RowSet
+from forestviz.analysis.view import Listing, Selection, Unfolding, View
+from forestviz.learn.settings import Settings
+from forestviz.learn.workers import Cancel
+from forestviz.storage.project import VERSION, Project, save_project
+from forestviz.table.roles import Source
+from forestviz.table.schema import Kind
+from tests.tables import LEARNERS, mixed_table, run_on
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def project_for(name, seed=0):
+    run = run_on(mixed_table(seed, "number" not in name), LEARNERS[name])
+    return Project(run.recipe, run)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    save_project(path := tmp_path / "work.forestviz", project_for("tree-c45"))
+    return path
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    change(members)
+    with zipfile.ZipFile(other := path.with_name("other.forestviz"), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return other
+
+
+def as_npy(array):
+    np.save(stream := io.BytesIO(), array, allow_pickle=True)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_a_project_comes_back_whole(tmp_path, name):
+    view = View(
+        "data", Selection(0, (1, 0), 7, "row"), Unfolding(3, (((0,), True),)), listing=Listing("test", "x")
+    )
+    project = replace(project_for(name), view=view, rows=RowSet(np.array([3, 9]), "two"))
+    save_project(path := tmp_path / "work.forestviz", project)
+    opened = fv.open_project(path)
+
+    before, after = project.run, opened.run
+    pd.testing.assert_frame_equal(opened.table, project.table)
+    assert opened.recipe[1:] == project.recipe[1:]
+    assert vars(opened.view) == vars(view)
+    assert (opened.rows.rows.tolist(), opened.rows.name) == ([3, 9], "two")
+    assert type(after.model) is type(before.model)
+    assert [tree.to_text() for tree in after.model.trees] == [tree.to_text() for tree in before.model.trees]
+    assert [bool(tree.grown) for tree in after.model.trees] == [
+        bool(tree.grown) for tree in before.model.trees
+    ]
+    np.testing.assert_array_equal(after.problem.table_rows, before.problem.table_rows)
+    np.testing.assert_array_equal(after.predictions(Cancel()), before.model.predict(before.problem.values))
+    np.testing.assert_equal(vars(after.curves), vars(before.curves))
+
+
+def test_every_kind_of_column_and_setting_survives(tmp_path):
+    table = pd.DataFrame(
+        {
+            "": [1.5, np.inf, np.nan, 2],
+            "../up": pd.array([1, None, 3, 4], "Int64"),
+            "large": [2**62 + 1, 2, 3, 4],
+            "when": pd.to_datetime(
+                ["2020-01-01 10:00+02:00", None, "1700-05-05 00:00+02:00", "2021-01-01 00:00+02:00"]
+            ),
+            "flag": [True, False, True, None],
+            "码": ["007", "7", None, "=1+1\n\"'"],
+            "y": ["a", "b", "a", "b"],
+        }
+    )
+    source = Source.of("odd", table).with_kind("large", Kind.CATEGORY)
+    settings = Settings(
+        max_features=1.0, min_samples_leaf=np.int64(1), class_weight=(("a", 2.0),), random_state=2**70
+    )
+    save_project(
+        path := tmp_path / "odd.forestviz", Project(Recipe(source, source.usual_question(), settings))
+    )
+    opened = fv.open_project(path).recipe
+    pd.testing.assert_frame_equal(opened.source.frame, source.frame)
+    assert opened.settings == settings != replace(settings, max_features=1)
+    assert opened.source.with_kind("large", Kind.NUMBER).frame["large"][0] == 2**62 + 1
+
+
+def test_a_tree_1499_deep_is_saved(tmp_path):
+    table = pd.DataFrame({"x": np.arange(1500), "y": np.arange(1500) % 2})
+    run = run_on(table, fv.DecisionTreeClassifier(), held_out=0)
+    save_project(path := tmp_path / "deep.forestviz", Project(run.recipe, run))
+    opened = fv.open_project(path)
+    assert opened.run.model.trees[0].depth == 1499
+    assert (opened.predict(table)["error"] == "right").all()
+
+
+def test_there_is_a_fixture_for_each_format():
+    assert {path.name for path in FIXTURES.glob("format-*")} == {f"format-{n + 1}" for n in range(VERSION)}
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/*.forestviz")), ids=lambda path: path.stem)
+def test_a_project_of_any_released_format_predicts_as_it_did(path):
+    project, expected = fv.open_project(path), np.load(path.with_suffix(".npy"))
+    run = project.run
+    np.testing.assert_allclose(run.predictions(Cancel()), expected, rtol=1e-12)
+    # What each tree learned from is replayed from its seed, so that must not have changed either.
+    for index, tree in enumerate(run.model.trees):
+        flow = Flow(run.problem, run.model, index, False, Cancel())
+        weights = [flow.summary(int(node)).weight for node in flow.order]
+        np.testing.assert_allclose(weights, tree.nodes["weight"][flow.order], atol=1e-9)
+    assert project.view.selection.path == (1,)
+
+
+def test_a_project_is_json_and_arrays_only(saved):
+    with zipfile.ZipFile(saved) as archive:
+        first, *others = archive.namelist()
+        assert json.loads(archive.read(first))["version"] == VERSION
+        assert all(np.load(archive.open(name), allow_pickle=False).dtype.kind in "biufM" for name in others)
+
+
+def test_a_foreign_newer_or_cut_off_file_is_named_as_such(saved, tmp_path):
+    def refusal(path):
+        with pytest.raises(fv.DataError) as caught:
+            fv.open_project(path)
+        return str(caught.value)
+
+    def newer(members):
+        members["project.json"] = json.dumps({"format": "forestviz project", "version": VERSION + 1})
+
+    assert "newer forestviz" in refusal(rewritten(saved, newer))
+    assert "not a forestviz project" in refusal(rewritten(saved, lambda members: members.pop("project.json")))
+    assert "not a forestviz project" in refusal(rewritten(saved, lambda m: m.update({"project.json": "{}"})))
+    assert "damaged" in refusal(rewritten(saved, lambda members: members.pop("table/1.npy")))
+    pickled = {"table/0.npy": as_npy(np.array([print] * 240, object))}
+    assert "damaged" in refusal(rewritten(saved, lambda members: members.update(pickled)))
+    for data, cause in ((b"", "not a"), (b"x,y\n1,2\n", "not a"), (saved.read_bytes()[:-900], "incomplete")):
+        (tmp_path / "bad.forestviz").write_bytes(data)
+        assert cause in refusal(tmp_path / "bad.forestviz")
+    assert "no file" in refusal(tmp_path / "absent.forestviz")
+
+
+def test_a_project_too_large_to_unpack_is_refused_unread(saved, monkeypatch):
+    monkeypatch.setattr("forestviz.storage.project.MOST_BYTES", 1000)
+    with pytest.raises(fv.DataError, match="does not fit in memory"):
+        fv.open_project(saved)
+
+
+def test_a_flipped_byte_is_caught_or_harmless(saved):
+    whole, choose, n_caught = saved.read_bytes(), random.Random(0), 0
+    expected = fv.open_project(saved).run.predictions(Cancel())
+    for _ in range(150):
+        data = bytearray(whole)
+        data[choose.randrange(len(data))] ^= 1 << choose.randrange(8)
+        saved.write_bytes(data)
+        try:
+            np.testing.assert_array_equal(fv.open_project(saved).run.predictions(Cancel()), expected)
+        except fv.DataError:
+            n_caught += 1
+    assert n_caught > 50
+
+
+@pytest.mark.parametrize("name", ["tree-c45", "forest-cart", "adaboost-id3", "gradient-classes"])
+def test_trees_that_point_outside_themselves_never_reach_a_kernel(tmp_path, name):
+    save_project(path := tmp_path / "work.forestviz", project_for(name))
+    choose, n_caught = random.Random(1), 0
+
+    def corrupt(members):
+        array = np.load(
+            io.BytesIO(members[key := choose.choice([each for each in members if "trees/" in each])])
+        )
+        if len(array):
+            array[choose.randrange(len(array))] = np.array(
+                choose.choice([-7, -1, 0, 1, 2, 3, 9, 30000])
+            ).astype(array.dtype)
+        members[key] = as_npy(array)
+
+    for _ in range(80):
+        try:
+            run = fv.open_project(rewritten(path, corrupt)).run
+        except fv.DataError:
+            n_caught += 1
+            continue
+        cells = np.linspace(0, 3, 4)
+        with np.errstate(all="ignore"):
+            assert len(run.predictions(Cancel())) == len(run.problem.targets)
+            paint_grid(run.model, run.problem.values[:2], Axis(0, cells), Axis(2, cells), Cancel())
+        assert all(tree.n_nodes <= len(tree.nodes) for tree in run.model.trees)
+    assert n_caught > 15
+
+
+def test_a_full_disk_leaves_the_earlier_file_whole(saved):
+    resource = pytest.importorskip("resource")
+    before, limits, larger = (
+        saved.read_bytes(),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+        project_for("forest-cart"),
+    )
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))  # The system then refuses to write more.
+    try:
+        with pytest.raises(fv.DataError, match="earlier file is untouched"):
+            save_project(saved, larger)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert saved.read_bytes() == before
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_disk_that_turns_out_full_only_at_the_end_does_too(saved, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    before = saved.read_bytes()
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(fv.DataError, match=os.strerror(errno.ENOSPC)):
+        save_project(saved, project_for("forest-cart"))
+    assert saved.read_bytes() == before
+
+
+_STALLED_SAVE = """
+import sys, time
+from pathlib import Path
+from forestviz.storage import project
+from forestviz.storage.project import archive
+
+def stall(member, header):
+    print("writing", flush=True)
+    time.sleep(600)
+
+opened = project.open_project(sys.argv[1])
+archive.npy.write_array_header_1_0 = stall
+project.save_project(Path(sys.argv[1]), opened)
+"""
+
+
+def test_a_kill_during_a_save_leaves_the_earlier_file_whole(saved):
+    before = saved.read_bytes()
+    with subprocess.Popen([sys.executable, "-c", _STALLED_SAVE, saved], stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline().strip() == b"writing"
+        process.kill()
+    assert saved.read_bytes() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Modes and links differ there.")
+def test_saving_keeps_a_file_private_and_a_link_a_link(saved):
+    saved.chmod(0o600)
+    (link := saved.with_name("link.forestviz")).symlink_to(saved)
+    save_project(link, project_for("forest-cart"))
+    assert link.is_symlink()
+    assert saved.stat().st_mode & 0o777 == 0o600
+    assert len(fv.open_project(saved).run.model.trees) == 7
