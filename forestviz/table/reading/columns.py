@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,17 @@ def _agreed(used: list[Overrides], choice: str, otherwise: object) -> Any:
 
 def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> _Typed:
     cells, kind = grid.columns[name], options.kinds.get(name) or grid.kinds.get(name)
-    usual = options.decimal or grid.decimal
+    if pa.types.is_dictionary(cells.type):
+        coded = cells.combine_chunks()
+        codes = coded.indices.fill_null(len(coded.dictionary)).to_numpy()
+        is_used = np.bincount(codes, minlength=len(coded.dictionary) + 1) > 0
+        spellings = pa.concat_arrays([coded.dictionary, pa.nulls(1, pa.string())]).filter(is_used)
+        with suppress(Undecided, _NeedsCounts):
+            values, remarks = _convert_text(
+                grid, name, pa.chunked_array([spellings]), options, used, counted=False
+            )
+            return values.take(codes if is_used[:-1].all() else (np.cumsum(is_used) - 1)[codes]), remarks
+        cells = cells.cast(pa.string())
     if cells.type != pa.string():
         if grid.separator and cells.type == pa.float64():
             used.append({"decimal": "."})
@@ -77,6 +88,23 @@ def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> 
         if kind in (None, Kind.DATE if pa.types.is_timestamp(cells.type) else Kind.NUMBER):
             return _to_numpy(cells), []
         cells = _spelled(cells)
+    return _convert_text(grid, name, cells, options, used)
+
+
+class _NeedsCounts(Exception):
+    """What a mixed column is depends on how often each spelling occurs."""
+
+
+def _convert_text(
+    grid: Grid,
+    name: str,
+    cells: pa.ChunkedArray,
+    options: Options,
+    used: list[Overrides],
+    counted: bool = True,
+) -> _Typed:
+    """Unless `counted`, the cells are only the column's distinct spellings."""
+    kind, usual = options.kinds.get(name) or grid.kinds.get(name), options.decimal or grid.decimal
     text = pc.utf8_trim_whitespace(cells).combine_chunks()
     text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
     if kind == Kind.CATEGORY:
@@ -107,6 +135,8 @@ def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> 
         return _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
     if not odd_count:
         return _to_numpy(values), remarks
+    if not counted and values.null_count < len(values):
+        raise _NeedsCounts
     noun = "date" if is_date else "number"
     if kind or _are_slips(present.filter(odd), values.drop_null()):
         row = pc.index(odd, True).as_py()

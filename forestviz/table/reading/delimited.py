@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.grid import Grid, find_top, named_columns
-from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import decimal_shown
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.parsing import parse_rows
@@ -28,8 +27,6 @@ def read_delimited(data: bytes, options: Options, found: Findings) -> Grid:
     found.decided["separator"] = separator
     text = mend_quotes(data, separator, options.quotes, found.notes)
     header, width, start = _top(text, after_lines(text.data, skipped), options, found)
-    if data.find(b'"') < 0:  # Without quotes a row is a line, so too many can be refused unparsed.
-        check_size(rows=text.data.count(b"\n", start))
 
     def line_of(row: int) -> int:
         records = (record for record in text.records(start) if not text.is_blank(record[1].decode()))
@@ -55,7 +52,7 @@ def _top(text: Text, start: int, options: Options, found: Findings) -> tuple[lis
 
 
 def _usual_decimal(columns: list[pa.ChunkedArray]) -> str | None:
-    if any(cells.type != pa.string() for cells in columns):
+    if any(pa.types.is_floating(cells.type) for cells in columns):
         return "."
-    tops = [cells[:200].combine_chunks() for cells in columns[:200]]
+    tops = [cells[:200].cast(pa.string()).combine_chunks() for cells in columns[:200]]
     return decimal_shown(pc.utf8_trim_whitespace(pa.concat_arrays(tops)))

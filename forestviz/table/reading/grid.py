@@ -20,7 +20,10 @@ _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Grid:
-    """Columns of plain numbers, of timestamps, or of strings that have no kind yet. An empty cell is null."""
+    """Columns of plain numbers, of timestamps, or of strings that have no kind yet.
+
+    Strings may come as a dictionary. An empty cell is null.
+    """
 
     columns: dict[str, pa.ChunkedArray]
     place_of: Callable[
@@ -100,6 +103,10 @@ def named_columns(
 
 
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_dictionary(cells.type):
+        return pa.chunked_array(
+            _blank(each.dictionary).take(each.indices).fill_null(True) for each in cells.chunks
+        )
     return pc.utf8_is_space(cells).fill_null(True) if cells.type == pa.string() else cells.is_null()
 
 

@@ -1,41 +1,33 @@
-"""The rows of a table, parsed in bulk by Arrow.
+"""The rows of a table, as columns of cells."""
 
-Columns that start with plain numbers are parsed straight to numbers, which is twice as fast as going by way
-of strings. If anything further down says otherwise, the file is parsed again as strings.
-"""
-
-import re
-from contextlib import suppress
-
-import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
 from forestviz.errors import DataError
-from forestviz.table.reading.numbers import is_exact, narrowed
+from forestviz.table.reading.limits import MOST_ROWS, check_size
 from forestviz.table.reading.options import Options, shown
 from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
 from forestviz.table.wording import plural
 
-_PLAIN = re.compile(r"[-+.\de]+")
-_SCAN_BYTES = 1 << 18  # Small enough to stay in the processor's cache.
+BULK_BYTES = 1 << 21  # For less, loading the kernel would take longer than it saves.
 
 
 def parse_rows(text: Text, start: int, width: int, options: Options) -> list[pa.ChunkedArray]:
     """A column of strings or numbers for each cell of a row. An empty cell is null."""
     if start == len(text.data):
         return [pa.chunked_array([], pa.string())] * width
-    if _numbers_mean_what_they_say(text, start, options):
-        rows = [row for row in map(text.cells, text.head(start)[:20]) if len(row) == width]
-        tops = ["".join(cells) for cells in zip(*rows, strict=True)] or [""] * width
-        with suppress(pa.ArrowInvalid, OverflowError):
-            columns = _parse(
-                text, start, [pa.float64() if _PLAIN.fullmatch(top) else pa.string() for top in tops]
-            )
-            return [_narrow(cells, top) for cells, top in zip(columns, tops, strict=True)]
+    if len(text.data) > MOST_ROWS * max(width, 2) and b'"' not in text.data:  # Then a row is a line.
+        check_size(rows=text.data.count(b"\n", start))
+    columns: list[pa.Array | None] = [None] * width
+    if len(text.data) >= BULK_BYTES and _numbers_mean_what_they_say(text, options):
+        from forestviz.table.reading.bulk import read_in_bulk
+
+        columns = read_in_bulk(text, start, width) or columns
     try:
-        return _parse(text, start, [pa.string()] * width)
+        wanted = [place for place, cells in enumerate(columns) if cells is None]
+        strings = iter(_parse(text, start, width, wanted) if wanted else ())
+        return [next(strings) if cells is None else pa.chunked_array([cells]) for cells in columns]
     except pa.ArrowInvalid as error:
         for record in text.records(start):
             if any(cells := text.cells(record)) and len(cells) != width:
@@ -48,10 +40,10 @@ def parse_rows(text: Text, start: int, width: int, options: Options) -> list[pa.
         raise DataError("A row is longer than 4 MB. Shorten its longest cell.") from error
 
 
-def _parse(text: Text, start: int, types: list[pa.DataType]) -> list[pa.ChunkedArray]:
-    names = list(map(str, range(len(types))))
+def _parse(text: Text, start: int, width: int, wanted: list[int]) -> list[pa.ChunkedArray]:
+    names = list(map(str, range(width)))
     # Each block makes a chunk in every column, so wide tables need large blocks.
-    reading = csv.ReadOptions(column_names=names, block_size=min(max(len(types) << 13, 1 << 22), 1 << 30))
+    reading = csv.ReadOptions(column_names=names, block_size=min(max(width << 13, 1 << 22), 1 << 30))
     parsing = csv.ParseOptions(
         delimiter=text.separator,
         newlines_in_values=text.data.find(b'"', start) >= 0,
@@ -59,7 +51,8 @@ def _parse(text: Text, start: int, types: list[pa.DataType]) -> list[pa.ChunkedA
     )
     converting = csv.ConvertOptions(
         check_utf8=False,
-        column_types=dict(zip(names, types, strict=True)),
+        column_types=dict.fromkeys(names, pa.string()),
+        include_columns=[names[place] for place in wanted],
         null_values=[""],
         strings_can_be_null=True,
     )
@@ -68,26 +61,8 @@ def _parse(text: Text, start: int, types: list[pa.DataType]) -> list[pa.ChunkedA
     ).columns
 
 
-def _numbers_mean_what_they_say(text: Text, start: int, options: Options) -> bool:
-    """Whether no cell that looks like a number can be a marker, a code such as 007, or 1.234 for 1234."""
+def _numbers_mean_what_they_say(text: Text, options: Options) -> bool:
+    """Whether no cell that looks like a number can be a marker, a category, or 1.234 for 1234."""
     if options.kinds or options.decimal == "," or set(options.missing) - {"?"}:
         return False
-    if text.separator == ";" or (text.separator != "," and b"," in text.data):
-        return False
-    data = np.frombuffer(text.data, np.uint8)
-    for at in range(max(start - 1, 0), len(data), _SCAN_BYTES):
-        part = data[at : at + _SCAN_BYTES + 2]
-        # Line ends, tabs, spaces and quotes all sort before the comma.
-        after_edge = (part[:-2] <= ord(",")) | (part[:-2] == ord(text.separator))
-        if (after_edge & (part[1:-1] == ord("0")) & (part[2:] >= ord("0"))).any():
-            return False
-    return not re.match(rb"0\d", text.data)
-
-
-def _narrow(cells: pa.ChunkedArray, top: str) -> pa.ChunkedArray:
-    """Whole numbers as integers. Raises OverflowError if a float may have lost some of their digits."""
-    if cells.type == pa.string() or "." in top or "e" in top:
-        return cells
-    if not is_exact(cells):
-        raise OverflowError
-    return narrowed(cells)
+    return text.separator == "," or (text.separator in "\t|" and b"," not in text.data)
