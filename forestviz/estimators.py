@@ -1,6 +1,7 @@
 """The scikit-learn face of `learn`. Each estimator's parameters come from the declaration of the settings."""
 
 import inspect
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
@@ -36,9 +37,8 @@ class _Estimator(BaseEstimator):
     @classmethod
     def _declare_parameters(cls) -> None:
         offered = cls._defaults.offered()
-        defaults = (
-            {name: getattr(cls._defaults, name) for name in offered} | {"random_state": None} | cls._extras
-        )
+        defaults = {name: getattr(cls._defaults, name) for name in (*offered, "edits")}
+        defaults |= {"random_state": None} | cls._extras
         parameters = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
         for name in sorted(defaults, key=lambda name: name != "n_estimators"):
             kind = parameters[0].kind if name == "n_estimators" else inspect.Parameter.KEYWORD_ONLY
@@ -53,6 +53,7 @@ class _Estimator(BaseEstimator):
         __init__.__signature__ = signature  # type: ignore[attr-defined]
         cls.__init__ = __init__  # type: ignore[assignment, method-assign]
         lines = [f"{name} : default={defaults[name]!r}\n    {each.meaning}" for name, each in offered.items()]
+        lines.append("edits : default=()\n    A list of `Edit`s, which force splits or leaves on the trees.")
         cls.__doc__ = "\n".join([cls.__doc__ or "", "", "Parameters", "----------", *lines])
 
     def __sklearn_tags__(self) -> Any:
@@ -65,7 +66,9 @@ class _Estimator(BaseEstimator):
 
     def to_settings(self) -> Settings:
         """The checked settings. A seed is drawn if `random_state` is None or a RandomState."""
-        given = {name: getattr(self, name) for name in self._defaults.offered()}
+        given = {name: getattr(self, name) for name in (*self._defaults.offered(), "edits")}
+        if isinstance(given["edits"], list | None):
+            given["edits"] = tuple(given["edits"] or ())
         if isinstance(given["random_state"], np.random.RandomState | None):
             given["random_state"] = int(check_random_state(given["random_state"]).randint(2**31 - 1))
         if isinstance(given.get("class_weight"), Mapping):
@@ -79,6 +82,33 @@ class _Estimator(BaseEstimator):
         settings = self.to_settings()
         for stale in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, stale)
+        training, kept, labels = self._read_rows(X, y, sample_weight)
+        if labels is not None:
+            self.classes_, self.n_classes_ = labels, len(labels)
+        self.n_features_in_, self.n_rows_left_out_ = len(training.schema), int((~kept).sum())
+        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+            self.feature_names_in_ = np.array(X.columns, object)
+        self._has_names = isinstance(X, pd.DataFrame)
+        self.model_ = fit(training, settings)
+        self._describe_fit(training, kept)
+        self.dormant_edits_ = list(self.model_.dormant)
+        for edit, reason in self.dormant_edits_:
+            warnings.warn(f"{edit!r} was not applied. {reason}", stacklevel=2)
+        return self
+
+    def training_rows(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
+        """What `fit` learned from, given the same arguments again. The model keeps only a checksum of it."""
+        check_is_fitted(self)
+        training = self._read_rows(X, y, sample_weight)[0]
+        if not self.model_.is_fitted_on(training):
+            raise DataError(
+                "These are not the rows that the model was trained on. "
+                "Give the X, y and sample_weight that were given to fit, in the same order."
+            )
+        return training
+
+    def _read_rows(self, X: Any, y: Any, sample_weight: Any) -> tuple[Training, Array, Array | None]:
+        """The rows to learn from, a mask of which they are, and the classes as `y` has them."""
         frame = _as_frame(X, self)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
@@ -90,23 +120,19 @@ class _Estimator(BaseEstimator):
             )
         if y.isna().all():
             raise DataError("Input y contains NaN in every row, so there is nothing to learn from.")
-        targets, classes = self._encode_targets(y)
+        targets, labels = self._encode_targets(y)
         kept = ~np.isnan(targets) & (weights > 0)
         if not kept.any():
             raise DataError("Every row that has a target has zero weight.")
-        self.n_features_in_, self.n_rows_left_out_ = frame.shape[1], int((~kept).sum())
-        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
-            self.feature_names_in_ = np.array(X.columns, object)
-        self._has_names = isinstance(X, pd.DataFrame)
+        if self.__sklearn_is_fitted__():
+            schema, values = self.model_.schema, self.encode(X)[slice(None) if kept.all() else kept]
+        else:
+            frame = frame if kept.all() else frame[kept]
+            values = (schema := Schema.of(frame)).encode(frame)
+        classes = () if labels is None else tuple(map(spell, labels))
+        return Training(schema, values, targets[kept], weights[kept], classes), kept, labels
 
-        frame = frame if kept.all() else frame[kept]
-        schema = Schema.of(frame)
-        training = Training(schema, schema.encode(frame), targets[kept], weights[kept], classes)
-        self.model_ = fit(training, settings)
-        self._describe_fit(training, kept)
-        return self
-
-    def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+    def _encode_targets(self, y: pd.Series) -> tuple[Array, Array | None]:
         raise NotImplementedError
 
     def _describe_fit(self, training: Training, kept: Array) -> None:
@@ -164,7 +190,7 @@ def _as_frame(X: Any, estimator: BaseEstimator) -> pd.DataFrame:
 
 
 class _Classifier(ClassifierMixin, _Estimator):
-    def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+    def _encode_targets(self, y: pd.Series) -> tuple[Array, Array | None]:
         codes, distinct = pd.factorize(y)
         labels = np.asarray(distinct.tolist() if distinct.dtype == object else distinct)
         labels = np.asarray(distinct, object) if labels.dtype.kind == "U" else labels
@@ -176,8 +202,7 @@ class _Classifier(ClassifierMixin, _Estimator):
             raise DataError(
                 "The classes in y mix text with other values, so they cannot be sorted."
             ) from error
-        self.classes_, self.n_classes_ = labels[order], len(labels)
-        return np.append(np.argsort(order), np.nan)[codes], tuple(map(spell, self.classes_))
+        return np.append(np.argsort(order), np.nan)[codes], labels[order]
 
     def _answer(self, predictions: Array) -> Array:
         return np.asarray(self.classes_[likeliest(predictions)])
@@ -187,7 +212,7 @@ class _Classifier(ClassifierMixin, _Estimator):
 
 
 class _Regressor(RegressorMixin, _Estimator):
-    def _encode_targets(self, y: pd.Series) -> tuple[Array, tuple[str, ...]]:
+    def _encode_targets(self, y: pd.Series) -> tuple[Array, Array | None]:
         if y.dtype.kind in "Mmc":  # These would convert, but to ticks or to real parts.
             raise DataError(f"Regression needs numbers in y, not {y.dtype}.")
         try:
@@ -196,7 +221,7 @@ class _Regressor(RegressorMixin, _Estimator):
             raise DataError(f"Regression needs numbers in y: {error}") from error
         if np.isinf(targets).any():
             raise DataError(f"Input y contains infinity in row {np.isinf(targets).argmax() + 1:,}.")
-        return targets, ()
+        return targets, None
 
 
 class _Single(_Estimator):

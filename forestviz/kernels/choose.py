@@ -4,7 +4,25 @@ import numpy as np
 
 from forestviz.kernels.chance import below
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import C45, Array, Ranks, Record, Rules, Scratch, Totals
+from forestviz.kernels.records import (
+    BEATEN,
+    BELOW_AVERAGE,
+    C45,
+    CUT,
+    DISTRUSTED,
+    GAINLESS,
+    INVALID,
+    PENALISED,
+    TIED,
+    UNDRAWN,
+    WINNER,
+    Array,
+    Ranks,
+    Record,
+    Rules,
+    Scratch,
+    Totals,
+)
 from forestviz.kernels.search import search_column
 from forestviz.kernels.views import part
 
@@ -20,8 +38,8 @@ def choose_split(task: Record, ranks: Ranks, totals: Totals, rules: Rules, scrat
     """
     deck, candidates = scratch.deck, scratch.candidates
     shuffled = rules.max_features < len(deck)
-    n_dealt, n_tried, winner = 0, 0, -1
-    while n_dealt < len(deck) and winner < 0:
+    n_dealt, n_tried, n_drawn, winner = 0, 0, 0, -1
+    while n_dealt < len(deck) and (winner < 0 or rules.survey):
         if shuffled:
             scratch.swaps[n_dealt] = n_dealt + below(~task.key, n_dealt, len(deck) - n_dealt)
             _swap(deck, n_dealt, scratch.swaps[n_dealt])
@@ -35,15 +53,23 @@ def choose_split(task: Record, ranks: Ranks, totals: Totals, rules: Rules, scrat
             task.n_constant += 1
             continue
         n_tried += 1
+        found.merit = found.gain
+        if rules.algorithm == C45 and found.kind == CUT and found.gain <= totals.tolerance:
+            found.gain = -np.inf
+        if winner >= 0:
+            continue
+        n_drawn = n_tried
         is_unbeatable = rules.algorithm != C45 and found.gain >= totals.impurity - totals.tolerance / 2
         if (
-            is_unbeatable
+            (is_unbeatable and not rules.survey)
             or n_tried == rules.max_features
             or (n_tried > rules.max_features and found.gain > -np.inf)
         ):
             winner = _winner(part(candidates, 0, n_tried), ranks, totals, rules)
     if winner < 0:
         winner = _winner(part(candidates, 0, n_tried), ranks, totals, rules)
+    if rules.survey:
+        _note_standings(part(candidates, 0, n_tried), n_drawn, winner, ranks, totals, rules)
     if shuffled:
         for dealt in range(n_dealt - 1, -1, -1):
             _swap(deck, dealt, scratch.swaps[dealt])
@@ -69,17 +95,48 @@ def _winner(candidates: Array, ranks: Ranks, totals: Totals, rules: Rules) -> in
 
 
 @inner
-def _best_ratio(candidates: Array, ranks: Ranks, totals: Totals) -> int:
+def _least_gain(candidates: Array, ranks: Ranks, totals: Totals) -> float:
+    """What C4.5 asks of a column before it compares ratios. Infinite if no column counts for the average."""
     gain_sum, n_counted = 0.0, 0
     for i in range(len(candidates)):
         if candidates[i].gain > -np.inf and not ranks.columns[candidates[i].feature].many_valued:
             gain_sum, n_counted = gain_sum + candidates[i].gain, n_counted + 1
     if n_counted == 0:
-        return -1
-    floor = max(gain_sum / n_counted - _AVERAGE_SLACK * totals.weight, totals.tolerance)
-    winner, best = -1, 0.0
+        return np.inf
+    return max(gain_sum / n_counted - _AVERAGE_SLACK * totals.weight, totals.tolerance)
+
+
+@inner
+def _best_ratio(candidates: Array, ranks: Ranks, totals: Totals) -> int:
+    floor, winner, best = _least_gain(candidates, ranks, totals), -1, 0.0
     for i in range(len(candidates)):
         found = candidates[i]
         if found.gain >= floor and found.gain > best * found.split_info + totals.tolerance / 2:
             winner, best = i, found.gain / found.split_info
     return winner
+
+
+@inner
+def _note_standings(
+    candidates: Array, n_drawn: int, winner: int, ranks: Ranks, totals: Totals, rules: Rules
+) -> None:
+    by_ratio = rules.algorithm == C45
+    floor = _least_gain(part(candidates, 0, n_drawn), ranks, totals) if by_ratio else -np.inf
+    for i in range(len(candidates)):
+        found = candidates[i]
+        if i >= n_drawn:
+            found.standing = UNDRAWN
+        elif found.gain == -np.inf:
+            found.standing = INVALID if found.merit == -np.inf else PENALISED
+        elif by_ratio and found.gain <= totals.tolerance:
+            found.standing = GAINLESS
+        elif found.gain < floor:
+            found.standing = DISTRUSTED if floor == np.inf else BELOW_AVERAGE
+        else:
+            best = candidates[max(winner, 0)]
+            to_match = best.gain * found.split_info / best.split_info if by_ratio else best.gain
+            is_tied = found.gain >= to_match - totals.tolerance
+            found.standing = WINNER if i == winner else TIED if is_tied else BEATEN
+        if abs(found.merit + found.penalty) <= totals.tolerance:  # Only rounding.
+            found.merit = 0.0 - found.penalty
+        found.merit *= totals.scale / totals.weight

@@ -1,5 +1,7 @@
 """The best place to cut an ordered list of runs in two."""
 
+from typing import Any
+
 import numpy as np
 
 from forestviz.kernels.jit import inner
@@ -11,7 +13,7 @@ _LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighte
 
 
 @inner
-def large_enough(count: float, weight: float, min_rows: int, min_weight: float) -> bool:
+def large_enough(count: Any, weight: Any, min_rows: int, min_weight: float) -> Any:
     return (count >= min_rows) & (weight >= min_weight * (1 - TIE))
 
 

@@ -24,17 +24,16 @@ from forestviz.kernels.write import add_children, has_room, make_leaf, write_out
 
 
 @kernel
-def plant(key: np.uint64, weights: Array, targets: Array, n_classes: int, tree: Growth) -> float:
-    """Queue the root, with the rows that have weight, and return their total weight."""
-    n, total = 0, 0.0
-    for row in range(len(weights)):
-        draw = tree.draws[np.uint64(n)]
-        draw.row, draw.weight, draw.label = row, weights[row], int(targets[row]) if n_classes else 0
-        n, total = n + (weights[row] > 0), total + weights[row]
+def plant(key: np.uint64, rows: Array, weights: Array, targets: Array, n_classes: int, tree: Growth) -> None:
+    """Queue the root, with those of the rows that have weight."""
+    n = 0
+    for i in range(len(rows)):
+        draw, row = tree.draws[np.uint64(n)], np.uint64(rows[i])
+        draw.row, draw.weight, draw.label = row, weights[i], int(targets[row]) if n_classes else 0
+        n += weights[i] > 0
     root = tree.tasks[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
     root.step, tree.used[TASKS] = VISIT, 1
-    return total
 
 
 @kernel

@@ -17,7 +17,7 @@ Record = Any  # One element of a record array. Writing to it writes to the array
 # How a node splits.
 LEAF = 0
 CUT = 1  # Values up to the threshold take branch 0, larger ones branch 1.
-SUBSET = 2  # Listed categories take one branch; the others, and missing values, take the other.
+SUBSET = 2  # Unlisted categories take branch `missing & 1`, and listed ones the other of the first two.
 EACH = 3  # A branch per category.
 
 # Where a missing value goes.
@@ -67,7 +67,9 @@ GROUP = np.dtype([("weight", "f8"), ("count", "i8"), ("start", "i8"), ("code", "
 CANDIDATE = np.dtype(
     [
         ("gain", "f8"),  # The drop in weight × impurity; -inf where the column has no valid split.
-        ("split_info", "f8"),  # Weight × the entropy of the branch sizes. C4.5 only.
+        ("merit", "f8"),  # The gain even of a cut that C4.5 refuses. A survey leaves it per unit of weight.
+        ("penalty", "f8"),  # What C4.5 has taken off both for the cuts tried.
+        ("split_info", "f8"),  # Weight × the entropy of the branch sizes. For C4.5 and surveys only.
         ("feature", "u4"),
         ("kind", "i4"),
         ("missing", "i4"),
@@ -76,9 +78,12 @@ CANDIDATE = np.dtype(
         ("right_code", "i4"),
         ("n_present", "i4"),  # How many categories a SUBSET has put in `Scratch.sides`.
         ("flip", "i4"),  # 1 if those sides are the wrong way round.
+        ("standing", "i4"),  # Surveys only.
     ],
     align=True,
 )
+# A candidate's standing: why it lost, or that it won.
+UNSEARCHED, UNDRAWN, INVALID, PENALISED, GAINLESS, DISTRUSTED, BELOW_AVERAGE, BEATEN, TIED, WINNER = range(10)
 TASK = np.dtype(
     [
         ("key", "u8"),
@@ -125,6 +130,7 @@ class Rules(NamedTuple):
     min_leaf_rows: int
     min_leaf_weight: float
     min_gain: float
+    survey: bool  # Whether to search the columns that were not drawn too, and give each its standing.
 
 
 class Totals(NamedTuple):

@@ -35,7 +35,7 @@ def search_column(
 ) -> bool:
     """Describe the column's best split in `found`. Returns False if the column is constant at this node."""
     column = ranks.columns[feature]
-    found.feature, found.gain = feature, -np.inf
+    found.feature, found.gain, found.penalty = feature, -np.inf, 0.0
     if (
         len(totals.draws) == 2
         and rules.algorithm == CART
@@ -48,7 +48,7 @@ def search_column(
         if first and second:
             found.gain, found.kind, found.n_children = totals.impurity, CUT, 2
             found.left_code, found.right_code = min(first, second), max(first, second)
-            found.missing = heavier_side(totals.draws[int(second < first)].weight, totals)
+            found.missing = heavier_side(totals.draws[int(second < first)].weight, totals.weight)
             return first != second
     n_runs = make_runs(column, ranks, totals, rules, scratch)
     if n_runs == 0:
@@ -85,11 +85,10 @@ def _search_numbers(
         score, weight, count = score_runs(part(runs, 0, n_missing), rules, scratch)
         if not large_enough(count, weight, rules.min_leaf_rows, min_weight):
             return
-        baseline -= score
+        baseline, known_weight = baseline - score, known_weight - weight
     elif n_missing:
         baseline, known_weight, _ = score_runs(known, rules, scratch)
-    if rules.algorithm == C45 and 0.1 * known_weight / rules.n_classes > min_weight:
-        min_weight = max(min(0.1 * known_weight / rules.n_classes, 25.0), min_weight)
+    min_weight = least_beside_cut(known_weight, rules)
 
     for attempt in range(1 + joins_a_side):
         ordered = (
@@ -101,9 +100,9 @@ def _search_numbers(
         if n_cuts == 0:
             continue
         if rules.algorithm == C45:
-            gain -= math.log2(n_cuts)
-            if gain <= totals.tolerance:
-                return
+            found.penalty = math.log2(n_cuts)
+            gain -= found.penalty
+        if rules.algorithm == C45 or rules.survey:
             found.split_info = _split_info(
                 x_log_x(left_weight) + x_log_x(max(known_weight - left_weight, 0.0)), known_weight, totals
             )
@@ -113,9 +112,17 @@ def _search_numbers(
             if joins_a_side:
                 found.missing = FIRST if attempt else LAST
             elif rules.algorithm == CART:
-                found.missing = heavier_side(left_weight, totals)
+                found.missing = heavier_side(left_weight, totals.weight)
             else:
-                _place_missing(found, 2, n_missing > 0, rules)
+                found.n_children, found.missing = place_missing(2, n_missing > 0, rules)
+
+
+@inner
+def least_beside_cut(known_weight: float, rules: Rules) -> float:
+    """The weight that a cut must leave on each side. C4.5 raises any minimum in a large node."""
+    if rules.algorithm != C45 or rules.min_leaf_weight == 0:
+        return rules.min_leaf_weight
+    return max(min(0.1 * known_weight / rules.n_classes, 25.0), rules.min_leaf_weight)
 
 
 @inner
@@ -140,7 +147,7 @@ def _branch_per_category(
         baseline, known_weight, _ = score_runs(branched, rules, scratch)
     found.kind, found.gain = EACH, scores - baseline
     found.split_info = _split_info(size_terms, known_weight, totals)
-    _place_missing(found, n_levels, n_missing > 0, rules)
+    found.n_children, found.missing = place_missing(n_levels, n_missing > 0, rules)
 
 
 @inner
@@ -150,7 +157,7 @@ def _split_info(size_terms: float, known_weight: float, totals: Totals) -> float
 
 
 @inner
-def _place_missing(found: Record, n_known_branches: int, any_missing: bool, rules: Rules) -> None:
+def place_missing(n_known_branches: int, any_missing: bool, rules: Rules) -> tuple[int, int]:
+    """For ID3 and C4.5: how many branches there are in all, and where a missing value goes."""
     own_branch = rules.algorithm == ID3 and any_missing
-    found.n_children = n_known_branches + own_branch
-    found.missing = SPREAD if rules.algorithm == C45 else LAST if own_branch else STOP
+    return n_known_branches + own_branch, SPREAD if rules.algorithm == C45 else LAST if own_branch else STOP

@@ -1,6 +1,7 @@
 """CART's split of a category column: the best two subsets. Missing values count as one more category."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -36,12 +37,12 @@ def search_subsets(
     left_weight += flip * (totals.weight - 2 * left_weight)
     found.gain, found.flip = score - totals.score, flip
     found.kind, found.n_children, found.n_present = SUBSET, 2, n_groups
-    found.missing = (sides[0] & 1) ^ flip if has_missing else heavier_side(left_weight, totals)
+    found.missing = (sides[0] & 1) ^ flip if has_missing else heavier_side(left_weight, totals.weight)
 
 
 @inner
-def heavier_side(left_weight: float, totals: Totals) -> int:
-    return int(left_weight < totals.weight * (0.5 - TIE))
+def heavier_side(left_weight: Any, weight: float) -> Any:
+    return 1 * (left_weight < weight * (0.5 - TIE))
 
 
 @inner

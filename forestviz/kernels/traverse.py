@@ -18,7 +18,7 @@ def branch_for(node: Record, listed: Array, value: float) -> int:
         is_cut, mask = node.kind == CUT, np.int64(np.fmin(np.fmax(node.threshold, 0.0), 2.0**MASK_BITS))
         bit = np.int64(np.fmax(np.fmin(value, 63.0), -1.0)) & 63  # An unseen value gets an empty bit.
         return int((is_cut & (value > node.threshold)) | ((mask >> bit ^ node.missing) & (1 - is_cut)))
-    if node.kind != CUT and value >= 0:
+    if node.kind != CUT and (value >= 0 or (node.kind == SUBSET and value == value)):
         category = int(value)
         if node.kind != SUBSET:
             return category
@@ -28,10 +28,10 @@ def branch_for(node: Record, listed: Array, value: float) -> int:
             half = count >> 1
             place += half * (listed[np.uint64(place + half)] <= category)
             count -= half
-        return node.missing ^ (listed[np.uint64(place)] == category)
+        return (node.missing & 1) ^ (listed[np.uint64(place)] == category)
     if node.missing < 0:
         return node.missing
-    if value == value and node.kind != SUBSET:  # ID3's branch for missing values is not for unseen ones.
+    if value == value:  # ID3's branch for missing values is not for unseen ones.
         return STOP
     return node.missing * (node.n_children - 1)
 

@@ -85,7 +85,8 @@ def write_split(
     offset = ranks.columns[found.feature].offset
     node.threshold = 0.0
     if found.kind == CUT:
-        node.threshold = _threshold(found, tail(ranks.lows, offset), tail(ranks.highs, offset), rules)
+        lows, highs = tail(ranks.lows, offset), tail(ranks.highs, offset)
+        node.threshold = cut_between(found.left_code, found.right_code, lows, highs, rules)
     elif found.kind == SUBSET:
         start, count, mask = tree.used[LISTED], 0, 0
         for group in range(found.n_present):
@@ -101,10 +102,10 @@ def write_split(
 
 
 @inner
-def _threshold(found: Record, lows: Array, highs: Array, rules: Rules) -> float:
-    if found.right_code == 0:
+def cut_between(left_code: int, right_code: int, lows: Array, highs: Array, rules: Rules) -> float:
+    if right_code == 0:
         return np.inf
-    low, high = highs[found.left_code], lows[found.right_code]
+    low, high = highs[left_code], lows[right_code]
     middle = low / 2 + high / 2
     # Round to 14 or 15 digits, so that the midpoint of 43.0 and 43.1 is the very float that "43.05" reads as.
     exponent = (np.float64(max(abs(low), abs(high))).view(np.int64) >> 52) - 1022
@@ -116,7 +117,7 @@ def _threshold(found: Record, lows: Array, highs: Array, rules: Rules) -> float:
 
     # A training value from elsewhere in the tree may lie at the midpoint. It goes left whatever the units.
     slack = (high / 2 - low / 2) * 1e-6
-    below, count = found.left_code, found.right_code - found.left_code
+    below, count = left_code, right_code - left_code
     while count > 1:
         half = count >> 1
         below += half * (highs[np.uint64(below + half)] <= middle + slack)

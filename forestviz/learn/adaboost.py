@@ -9,7 +9,8 @@ from forestviz.kernels.median import insert_predictions, pick_medians
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, key_for, weighted_bootstrap
-from forestviz.learn.model import Growing, Model, Tally, softmax
+from forestviz.learn.editing import build
+from forestviz.learn.model import Growing, Model, Ready, Tally, softmax
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree, likeliest
@@ -25,13 +26,13 @@ class AdaBoost(Model):
     is_mean = False
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: Ready) -> Growing:
         builder = Builder(training, settings, cancel)
-        model = cls(settings, training.schema, training.classes)
+        model = cls.empty(training, settings)
         weights = first = training.split_weights(settings)[0]
         rivals = max(len(training.classes) - 1, 1)
         for index in range(settings.n_estimators):
-            tree = builder.build(model._draw(index, weights, training), index)
+            tree = ready.get(index) or build(builder, model._draw(index, weights, training), index)
             losses = model._losses(tree, weights, training)
             error = float((losses * weights).sum() / weights.sum())
             useless = error >= rivals / (rivals + 1) - TIE

@@ -1,10 +1,10 @@
 """The one builder behind every learner."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from numbers import Integral
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +18,17 @@ from forestviz.kernels.records import (
     LISTED,
     NODES,
     SLOTS,
+    SUBSET,
     TASKS,
+    UNSEARCHED,
     Array,
-    Growth,
     Rules,
+    Scratch,
 )
+from forestviz.kernels.write import cut_between
 from forestviz.learn.draws import Sample, key_for
 from forestviz.learn.memory import Workspace
-from forestviz.learn.pruning import prune_by_cost
+from forestviz.learn.reach import Reach
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -54,54 +57,105 @@ def _unit(size: float) -> float:
     return 1.0 if abs(exponent) < _SAFE_EXPONENT else 2.0 ** (exponent - 1)
 
 
+class Plan(NamedTuple):
+    """What one tree is grown from. Extreme weights and targets have been divided by a unit."""
+
+    builder: "Builder"
+    root: Reach  # Every training row, even those of no weight.
+    targets: Array  # By training row.
+    rules: Rules
+    weight_unit: float
+    target_unit: float
+
+    @property
+    def impurity_unit(self) -> float:
+        return min(max(self.target_unit * self.target_unit, 1e-300), 1e300)
+
+    def levels(self, feature: int) -> tuple[Array, Array]:
+        """The least and the greatest value that has each of the column's codes."""
+        ranks = self.builder.ranks
+        start, n_levels = ranks.columns[feature][["offset", "n_levels"]].item()
+        codes = slice(start, start + n_levels + 1)
+        return ranks.lows[codes], ranks.highs[codes]
+
+    def cut_between(self, feature: int, left_code: int, right_code: int) -> float:
+        return float(cut_between(left_code, right_code, *self.levels(feature), self.rules))
+
+
 class Builder:
-    """Grows trees on one training set. Any number of threads may call `build` at once."""
+    """Grows trees on one training set. Any number of threads may use it at once."""
 
     def __init__(self, training: Training, settings: Settings, cancel: Cancel) -> None:
         self.training, self.settings, self.cancel = training, settings, cancel
         self.classes = () if settings.learner == "gradient" else training.classes
         self.ranks = training.ranks(settings, cancel)
+        self._rows = np.arange(len(training.targets))
         self._workspace = Workspace(self.ranks, len(training.targets), len(self.classes))
         self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
         if settings.learner == "gradient" and settings.loss == "absolute_error":  # Its residuals are signs.
             self._target_unit = 1.0
 
-    def build(self, sample: Sample, index: int, noise: float = 0.0) -> Tree:
-        """Grow the tree at that position in its ensemble, and prune it as the settings say.
-
-        No split is made for differences between targets as small as `noise`.
-        """
-        settings, space, stop = self.settings, self._workspace, self.cancel.flag
-        key = key_for(settings.random_state, "columns", index)
+    def plan(self, sample: Sample, index: int) -> Plan:
+        """For the tree at that position in its ensemble."""
         targets = sample.targets if self._target_unit == 1 else sample.targets / self._target_unit
-        total_weight = self._plant(key, sample.weights)
-        weight_unit = 1.0 if settings.algorithm == "c45" else _unit(total_weight)
-        if weight_unit != 1:
-            total_weight = self._plant(key, sample.weights / weight_unit)
-        rules = self._rules(total_weight, noise)
+        total_weight = float(sample.weights.sum())
+        weight_unit = 1.0 if self.settings.algorithm == "c45" else _unit(total_weight)
+        weights = sample.weights if weight_unit == 1 else sample.weights / weight_unit
+        root = Reach(self._rows, weights, key_for(self.settings.random_state, "columns", index))
+        rules = self._rules(total_weight / weight_unit, sample.noise)
+        return Plan(self, root, targets, rules, weight_unit, self._target_unit)
 
-        space.growth.used[:TASKS] = 0
-        space.growth.used[NODES] = 1
-        self._finish(lambda tree: grow(tree, self.ranks, targets, rules, space.scratch, stop))
-        tree = self._copy_out(weight_unit)
+    def grow(self, plan: Plan, reach: Reach) -> Tree:
+        """The tree below the node that those rows reach, with C4.5's pruning but not yet any by cost."""
+        settings, space, stop = self.settings, self._workspace, self.cancel.flag
+        targets, rules = plan.targets, plan.rules._replace(max_depth=plan.rules.max_depth - reach.depth)
+        self._grow(plan, reach, rules, space.scratch, self.cancel)
+        tree = self._copy_out(plan)
         if settings.learner == "tree" and settings.algorithm == "c45" and settings.confidence is not None:
             z, errors = -NormalDist().inv_cdf(settings.confidence), np.zeros(len(tree.nodes) + 1)
             pessimism = Pessimism(float(settings.confidence), z, bool(settings.subtree_raising), errors)
             collapse(space.growth, errors)
-            self._plant(key, sample.weights)
-            self._finish(
-                lambda tree: prune(tree, self.training.values, targets, rules, pessimism, space.scratch, stop)
-            )
-            tree = replace(self._copy_out(weight_unit), grown=tree)
-        return tree if isinstance(settings.ccp_alpha, str) else prune_by_cost(tree, settings.ccp_alpha)
+            self._plant(plan, reach)
+            while not prune(
+                space.growth, self.training.values, targets, rules, pessimism, space.scratch, stop
+            ):
+                space.enlarge()
+            self.cancel.check()
+            tree = replace(self._copy_out(plan), grown=tree)
+        return tree
 
-    def _plant(self, key: np.uint64, weights: Array) -> float:
-        return plant(key, weights, self.training.targets, len(self.classes), self._workspace.growth)
+    def search(
+        self, plan: Plan, reach: Reach, features: Array, cancel: Cancel
+    ) -> tuple[Array, dict[int, Array]]:
+        """A CANDIDATE for each of those columns that varies, and by column the `sides` of each subset.
 
-    def _finish(self, work: Callable[[Growth], bool]) -> None:
-        while not work(self._workspace.growth):
-            self._workspace.enlarge()
-        self.cancel.check()
+        There are none if the rows are too few to fill two leaves, or all have one target.
+        """
+        # No gain is enough, so the root is searched and stays a leaf.
+        rules = plan.rules._replace(survey=True, min_split_rows=2, min_gain=math.inf)
+        # A survey makes up a second class where the table has only one.
+        classes = np.arange(max(len(self.classes), 2), dtype=np.uint16)
+        scratch = self._workspace.scratch._replace(deck=features.astype(np.uint32), all_classes=classes)
+        scratch.candidates["standing"] = UNSEARCHED
+        self._grow(plan, reach, rules, scratch, cancel)
+        found = scratch.candidates[scratch.candidates["standing"] != UNSEARCHED]
+        offsets = self.ranks.columns["offset"]
+        return found, {
+            feature: scratch.sides[offsets[feature] :][:count].copy()
+            for feature, count in found[found["kind"] == SUBSET][["feature", "n_present"]].tolist()
+        }
+
+    def _plant(self, plan: Plan, reach: Reach) -> None:
+        plant(reach.key, reach.rows, reach.weights, plan.targets, len(self.classes), self._workspace.growth)
+
+    def _grow(self, plan: Plan, reach: Reach, rules: Rules, scratch: Scratch, cancel: Cancel) -> None:
+        space = self._workspace
+        self._plant(plan, reach)
+        space.growth.used[:TASKS] = 0
+        space.growth.used[NODES] = 1
+        while not grow(space.growth, self.ranks, plan.targets, rules, scratch, cancel.flag):
+            space.enlarge()
+        cancel.check()
 
     def _rules(self, total_weight: float, noise: float) -> Rules:
         settings, (n_rows, n_columns) = self.settings, self.training.values.shape
@@ -122,16 +176,16 @@ class Builder:
             min_leaf_rows=least_rows,
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
             min_gain=float(least_gain * total_weight),
+            survey=False,
         )
 
-    def _copy_out(self, weight_unit: float) -> Tree:
-        target_unit = self._target_unit
+    def _copy_out(self, plan: Plan) -> Tree:
         space, used = self._workspace, self._workspace.growth.used
         nodes, slots, amounts, listed = (
             space.keep(space.growth[each][: used[each]]) for each in (NODES, SLOTS, AMOUNTS, LISTED)
         )
-        if weight_unit != 1 or target_unit != 1:
-            nodes["weight"] *= weight_unit
-            nodes["impurity"] *= min(max(target_unit * target_unit, 1e-300), 1e300)
-            amounts *= target_unit
+        if plan.weight_unit != 1 or plan.target_unit != 1:
+            nodes["weight"] *= plan.weight_unit
+            nodes["impurity"] *= plan.impurity_unit
+            amounts *= plan.target_unit
         return Tree(self.training.schema, self.classes, nodes, slots, amounts, listed)

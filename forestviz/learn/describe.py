@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from forestviz.kernels.records import CUT, EACH, LAST, SPREAD, Array
+from forestviz.kernels.records import CUT, EACH, SPREAD, Array
+from forestviz.learn.split import Split
 from forestviz.table.wording import count_text, cut_text, list_text, number_text
 
 if TYPE_CHECKING:
@@ -15,44 +16,55 @@ if TYPE_CHECKING:
 def branch_texts(
     tree: "Tree", node: int, known: Array | None = None, here: Array | None = None, most: int = 10**9
 ) -> list[str]:
+    return split_texts(tree.split(node), known, here, most, tree.nodes["weight"][tree.children(node)])
+
+
+def split_texts(
+    split: Split, known: Array | None, here: Array | None, most: int, weights: Array | None = None
+) -> list[str]:
     """What a row's value must be to take each branch, such as "≤ 4.5" or "red, blue or missing".
 
     `known` is the column's sorted values, which decide the digits of a cut. `here` is the values of the rows
     at the node: given those, only the cases that occur are mentioned. Lists stop after `most` categories.
+    `weights` tells which branches are empty, and so get no share of the missing values.
     """
-    split = tree.nodes[node]
-    column = tree.schema[split["feature"]]
-    missing, n_children = int(split["missing"]), int(split["n_children"])
-    shared = " or some missing" * bool(missing == SPREAD and here is not None and np.isnan(here).any())
-    if split["kind"] == EACH:
+    column, missing, n_children = split.column, split.missing, split.n_children
+    any_missing = here is not None and bool(np.isnan(here).any())
+    shared = " or some missing" * (missing == SPREAD and any_missing)
+    if split.kind == EACH:
         texts = [*column.categories, "missing"][:n_children]
-        weights = tree.nodes["weight"][tree.children(node)]
-        return [text + shared * bool(weight) for text, weight in zip(texts, weights, strict=True)]
-    if split["kind"] == CUT:
-        if math.isinf(split["threshold"]):
-            return ["known", "missing"]
-        cut = cut_text(column, float(split["threshold"]), known)
-        texts = [f"≤ {cut}{shared}", f"> {cut}{shared}", "missing"][:n_children]
-        if n_children == 2 and missing >= 0 and (here is None or np.isnan(here).any()):
-            texts[missing] += " or missing"
-        return texts
+        return [text + shared * bool(weights is None or weights[i]) for i, text in enumerate(texts)]
+    if split.cut == math.inf:
+        return ["known", "missing"]
+    joins_a_side = n_children == 2 and missing >= 0 and (here is None or any_missing)
+    if split.cut is not None:
+        cut = cut_text(column, split.cut, known)
+        texts = [f"≤ {cut}", f"> {cut}"]
+    else:
+        texts = _subset_texts(split, here, most, joins_a_side)
+    if joins_a_side:
+        texts[missing] = f"{texts[missing]} or missing" if texts[missing] else "missing"
+    return [texts[0] + shared, texts[1] + shared, "missing"][:n_children]
 
-    is_listed = tree.branches(node, np.arange(len(column.categories))) != missing
+
+def _subset_texts(split: Split, here: Array | None, most: int, rest_has_missing: bool) -> list[str]:
+    categories = split.column.categories
+    is_listed = np.zeros(len(categories), np.bool_)
+    is_listed[list(split.listed)] = True
     counts = np.bincount(
-        np.empty(0, int) if here is None else here[here >= 0].astype(int), minlength=len(is_listed)
+        np.empty(0, int) if here is None else here[here >= 0].astype(int), minlength=len(categories)
     )
     commonest = np.argsort(-counts, kind="stable")  # These are named first, in case the list is cut short.
-    named = list_text([column.categories[code] for code in commonest[is_listed[commonest]]], most)
-    rest = "any other or missing"
+
+    def names(among: Array) -> str:
+        return list_text([categories[code] for code in commonest[among[commonest]]], most)
+
+    named = names(is_listed & (counts > 0)) or names(is_listed) or "none"
+    rest = "any other"
     if here is not None:
-        others = [column.categories[code] for code in commonest[(~is_listed & (counts > 0))[commonest]]]
-        cases = [
-            (list_text(others, most), others),
-            ("unseen", (here < 0).any()),
-            ("missing", np.isnan(here).any()),
-        ]
-        rest = " or ".join(text for text, occurs in cases if occurs)
-    return [named, rest or "any other"] if missing == LAST else [rest or "any other", named]
+        cases = [names(~is_listed & (counts > 0)), "unseen" * bool((here < 0).any())]
+        rest = " or ".join(filter(None, cases)) or ("" if rest_has_missing else rest)
+    return [named, rest] if split.missing & 1 else [rest, named]
 
 
 def condition_text(name: str, branch_text: str, is_cut: bool) -> str:
@@ -63,14 +75,30 @@ def prediction_text(tree: "Tree", node: int) -> str:
     return tree.classes[tree.nodes["label"][node]] if tree.classes else number_text(tree.output(node)[0])
 
 
-def tree_text(tree: "Tree") -> str:
+def _telling_texts(numbers: Array) -> list[str]:
+    """Four digits each, or as many more as show how it differs from the nearest other number."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    sizes, gaps = np.abs(distinct), np.diff(distinct, prepend=-np.inf, append=np.inf)
+    shared = np.log10(np.maximum(sizes / np.minimum(gaps[:-1], gaps[1:]), 1)).astype(int)
+    digits = np.where(shared < 3, 4, np.minimum(shared + 3, 16))
+    return [number_text(distinct[place], int(digits[place])) for place in places]
+
+
+def tree_text(tree: "Tree", paths: bool = False) -> str:
+    structure = order, _, depths, sizes = tree.structure()
+    leaves = np.flatnonzero(sizes == 1).tolist()
+    if tree.classes:
+        texts = [prediction_text(tree, node) for node in leaves]
+    else:
+        texts = _telling_texts(tree.amounts[tree.nodes["value_start"][leaves]])
+    predictions = dict(zip(leaves, texts, strict=True))
+
     def leaf(node: int) -> str:
         weight = tree.nodes["weight"][node]
         wrong = weight * (1 - tree.output(node).max()) if tree.classes else 0
         misses = f", {count_text(wrong)} wrong" if wrong > 1e-9 else ""
-        return f"{prediction_text(tree, node)} ({count_text(weight)}{misses})"
+        return f"{predictions[node]} ({count_text(weight)}{misses})"
 
-    order, _, depths, _ = tree.structure()
     conditions: dict[int, str] = {}
     lines = []
     for node in order.tolist():
@@ -82,4 +110,6 @@ def tree_text(tree: "Tree") -> str:
                 conditions[child] = condition_text(name, text, is_cut)
         elif node:
             lines[-1] += f": {leaf(node)}"
+        if node and paths:
+            lines[-1] += f"  # node {node}, path {tree.path_along(structure.lineage(node))}"
     return "\n".join(lines) or leaf(0)

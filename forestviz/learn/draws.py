@@ -10,11 +10,12 @@ from forestviz.kernels.records import Array
 
 
 class Sample(NamedTuple):
-    """What one tree was grown on. Each array is by training row."""
+    """What one tree was grown on. The arrays are by training row."""
 
     draws: Array  # How often the row was drawn.
     weights: Array
     targets: Array  # Classes, values, or a boosting round's residuals.
+    noise: float = 0.0  # Targets this close differ only by rounding, and are not split.
 
 
 def key_for(seed: int, purpose: str, index: int = 0) -> np.uint64:

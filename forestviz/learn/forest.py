@@ -9,8 +9,9 @@ import numpy as np
 from forestviz.kernels.records import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, bootstrap, key_for
+from forestviz.learn.editing import build
 from forestviz.learn.memory import require_memory
-from forestviz.learn.model import Growing, Model
+from forestviz.learn.model import Growing, Model, Ready
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -42,18 +43,18 @@ class Bags:
 
 class Forest(Model):
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: Ready) -> Growing:
         builder, bags = Builder(training, settings, cancel), Bags(training, settings)
 
-        def build(indices: range) -> list[Tree]:
-            return [builder.build(bags[index], index) for index in indices]
+        def build_batch(indices: range) -> list[Tree]:
+            return [ready.get(index) or build(builder, bags[index], index) for index in indices]
 
         # Handing a small tree from thread to thread would take as long as growing it, so they go in batches.
         indices, n_threads = range(settings.n_estimators), count_threads(settings.n_jobs)
         size = max(1, min(_BATCH_ROWS // len(training.targets), len(indices) // (10 * n_threads)))
         batches = [indices[start : start + size] for start in indices[::size]]
-        model = cls(settings, training.schema, training.classes)
-        with closing(in_order(build, batches, n_threads)) as grown:
+        model = cls.empty(training, settings)
+        with closing(in_order(build_batch, batches, n_threads)) as grown:
             for tree in chain.from_iterable(grown):
                 model = model.adding(tree)
                 if len(model.trees).bit_count() == 1:  # The trees so far tell the size of those to come.

@@ -10,7 +10,8 @@ from forestviz.errors import SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, key_for, subsample
-from forestviz.learn.model import Growing, Model
+from forestviz.learn.editing import build
+from forestviz.learn.model import Growing, Model, Ready
 from forestviz.learn.objectives import OBJECTIVES, Objective, Slope
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
@@ -30,11 +31,11 @@ class Boosted(Model):
     is_mean = False
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> Growing:
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: Ready) -> Growing:
         builder = Builder(training, settings, cancel)
         weights, validation = training.split_weights(settings)
         held = np.flatnonzero(validation)
-        model = cls(settings, training.schema, training.classes)
+        model = cls.empty(training, settings)
         objective, targets = model.objective, training.targets
         model = replace(model, start=objective.start(targets, weights))
         totals = np.zeros((len(targets), model.width))
@@ -43,7 +44,7 @@ class Boosted(Model):
         for round_ in range(settings.n_estimators):
             drawn = model._draw(round_, weights)
             slopes = objective.slopes(targets, totals + model.start, drawn)
-            fit = partial(_fit_tree, builder, round_, drawn, slopes, totals)
+            fit = partial(_fit_tree, builder, ready, round_, drawn, slopes, totals)
             for tree in in_order(fit, range(model.width), n_jobs):
                 model = model.adding(tree)
             if not settings.classify and np.abs(totals).max() > _RUNAWAY * np.abs(targets).max():
@@ -67,9 +68,8 @@ class Boosted(Model):
         round_, slot = divmod(index, self.width)
         drawn = self._draw(round_, training.split_weights(self.settings)[0])
         raw = self.tally(training.values).catch_up(self, round_ * self.width).totals + self.start
-        return Sample(
-            np.sign(drawn), drawn, self.objective.slopes(training.targets, raw, drawn)[slot].residuals
-        )
+        slope = self.objective.slopes(training.targets, raw, drawn)[slot]
+        return Sample(np.sign(drawn), drawn, slope.residuals, slope.noise)
 
     def _draw(self, round_: int, weights: Array) -> Array:
         if self.settings.subsample == 1:
@@ -98,11 +98,14 @@ class Boosted(Model):
 
 
 def _fit_tree(
-    builder: Builder, round_: int, weights: Array, slopes: list[Slope], totals: Array, slot: int
+    builder: Builder, ready: Ready, round_: int, weights: Array, slopes: list[Slope], totals: Array, slot: int
 ) -> Tree:
     """Grow the round's tree for one output, and add it to that column of `totals`."""
-    residuals, steps, noise = slopes[slot]
-    tree = builder.build(Sample(weights, weights, residuals), round_ * len(slopes) + slot, noise)
+    (residuals, steps, noise), index = slopes[slot], round_ * len(slopes) + slot
+    if index in ready:
+        totals[:, slot] += ready[index].predict(builder.training.values)[:, 0]
+        return ready[index]
+    tree = build(builder, Sample(weights, weights, residuals, noise), index)
     leaves = tree.route(builder.training.values).nodes.astype(np.intp)
     by_node = steps(leaves, len(tree.nodes))
     totals[:, slot] += by_node[leaves]

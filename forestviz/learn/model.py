@@ -1,6 +1,6 @@
 """What every fitted model has in common: trees, and a way to combine what they say."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -8,11 +8,13 @@ import numpy as np
 
 from forestviz.kernels.records import Array
 from forestviz.learn.draws import Sample
+from forestviz.learn.edits import Dormant, Edit, edits_of
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, count_threads, in_order
 from forestviz.table.schema import Schema
+from forestviz.table.wording import plural
 
 _CHUNK_ROWS = 16_384
 
@@ -27,14 +29,38 @@ class Model:
     trees: tuple[Tree, ...] = ()
     says: tuple[float, ...] = ()  # Each tree's weight in the whole.
     note: str = ""  # What a user should know, such as why boosting stopped early.
+    checksum: int | None = None  # Of the rows that it was fitted on.
 
     is_mean: ClassVar[bool] = True  # Whether `link` is linear, so that rows can be averaged before it.
     adds_up: ClassVar[bool] = True  # Whether the prediction is a function of the sum of the trees.
 
     @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel) -> "Growing":
+    def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: "Ready") -> "Growing":
         """Fit, yielding the model so far after each tree or round."""
         raise NotImplementedError
+
+    @classmethod
+    def empty(cls, training: Training, settings: Settings) -> Self:
+        return cls(settings, training.schema, training.classes, checksum=training.checksum)
+
+    def is_fitted_on(self, training: Training) -> bool:
+        return (self.checksum, self.schema, self.classes) == (
+            training.checksum,
+            training.schema,
+            training.classes,
+        )
+
+    @property
+    def dormant(self) -> Dormant:
+        """The edits that are not in effect, each with the reason, tree by tree."""
+        edits, too_few = self.settings.edits, f"The model has only {plural(len(self.trees), 'tree')}."
+        dormant: list[tuple[Edit, str]] = []
+        for index in sorted({edit.tree for edit in edits}):
+            if index < len(self.trees):
+                dormant += self.trees[index].dormant
+            else:
+                dormant += [(edit, f"{too_few} {self.note}".strip()) for edit in edits_of(edits, index)]
+        return tuple(dormant)
 
     def sample(self, index: int, training: Training) -> Sample:
         """Replay what one tree was grown on."""
@@ -90,6 +116,7 @@ class Model:
 
 
 Growing = Generator[Model, None, None]
+Ready = Mapping[int, Tree]  # By position, the trees of an earlier fit that would only grow the same again.
 
 
 def _shares(amounts: Array) -> Array:

@@ -7,6 +7,7 @@ from typing import Any
 
 from forestviz.errors import SettingError
 from forestviz.learn.domains import PART, SHARE, ClassWeights, Domain, Span, Words
+from forestviz.learn.edits import Edit
 
 LEARNERS = {
     "tree": "Single tree",
@@ -209,6 +210,8 @@ class Settings:
         stops=[*range(1, os.cpu_count() or 1), None], offered=_of(*_BAGGED, *_BOOSTED),
     )  # fmt: skip
 
+    edits: tuple[Edit, ...] = ()
+
     @classmethod
     def defaults(cls, learner: str, classify: bool) -> "Settings":
         plain = cls(learner, classify)
@@ -252,6 +255,8 @@ class Settings:
             if not is_word and not any(value in span for span in setting.numbers):
                 allowed = " or ".join([*map(str, setting.numbers), *map(repr, words)])
                 raise SettingError(f"{setting.label} ({name}) must be {allowed}, not {value!r}.")
+        if not isinstance(self.edits, tuple) or not all(isinstance(each, Edit) for each in self.edits):
+            raise SettingError(f"edits must be a list of Edit objects, not {self.edits!r}.")
         return self
 
 

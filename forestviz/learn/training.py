@@ -1,6 +1,8 @@
 """The rows that a model learns from."""
 
+import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Schema
 
 MAX_CLASSES = 65_535
+_STRETCH = 1 << 16
 _MAX_WEIGHT = 1e250  # Leaves room for any sum of weights.
 
 
@@ -48,8 +51,21 @@ class Training:
         if len(self.classes) > MAX_CLASSES:
             raise DataError(f"The target has {len(self.classes):,} classes; the limit is {MAX_CLASSES:,}.")
 
+    @cached_property
+    def checksum(self) -> int:
+        """Of the rows in their order, to tell whether a model was fitted on them."""
+        checksum = 0
+        for array in (self.values.ravel(), self.targets, self.weights):
+            for start in range(0, len(array), _STRETCH):
+                # NaN has many bit patterns, and -inf just one.
+                checksum = zlib.crc32(np.fmax(array[start : start + _STRETCH], -np.inf).data, checksum)
+        return checksum
+
     def ranks(self, settings: Settings, cancel: Cancel) -> Ranks:
-        """The columns as codes. The last ranking is kept for the next fit."""
+        """The columns as codes. The last ranking is kept for the next fit.
+
+        Threads that ask at once may each rank the columns, but none can lose the ranking that it was given.
+        """
         bins = settings.max_bins if settings.learner == "gradient" else None
         ranks = self._ranks.get(bins)
         if ranks is None:

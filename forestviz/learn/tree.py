@@ -1,15 +1,19 @@
 """A finished tree. `kernels.records` describes its arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from forestviz.errors import SettingError
 from forestviz.kernels.losses import pick_classes
 from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs
-from forestviz.kernels.traverse import BLOCK, add_outputs, descend, list_depth_first, pick_branches
+from forestviz.kernels.traverse import BLOCK, add_outputs, descend, list_depth_first
 from forestviz.learn.describe import tree_text
+from forestviz.learn.edits import Dormant, Path
+from forestviz.learn.split import Split, branches_at
 from forestviz.table.schema import Schema
 
 _WHOLE = np.empty(0)
@@ -28,6 +32,13 @@ class Structure(NamedTuple):
     parents: Array
     depths: Array
     sizes: Array  # Of each subtree, with its root.
+
+    def lineage(self, node: int) -> list[int]:
+        """The nodes from the root down to this one, which must be in use."""
+        nodes = [int(node)]
+        while nodes[-1]:
+            nodes.append(int(self.parents[nodes[-1]]))
+        return nodes[::-1]
 
 
 def likeliest(probabilities: Array) -> Array:
@@ -52,6 +63,8 @@ class Tree:
     amounts: Array
     listed: Array
     grown: "Tree | None" = None  # The tree before pruning, which has the same node ids.
+    forced: Array = field(default_factory=lambda: np.empty(0, np.int32))  # The nodes that edits decided.
+    dormant: Dormant = ()
 
     def __setstate__(self, state: dict[str, object]) -> None:
         # Arrays can come back from a pickle read-only, which would compile every kernel again.
@@ -92,6 +105,25 @@ class Tree:
         first = int(self.nodes["first_child"][node])
         return range(0) if self.is_leaf(node) else range(first, first + int(self.nodes["n_children"][node]))
 
+    def lineage(self, path: Path) -> list[int]:
+        """The nodes from the root to the end of a path."""
+        nodes = [0]
+        for branch in path:
+            children = self.children(nodes[-1])
+            if not 0 <= branch < len(children):
+                raise SettingError(f"The tree has no node at the path {tuple(path)}.")
+            nodes.append(children[branch])
+        return nodes
+
+    def path_along(self, lineage: list[int]) -> Path:
+        return tuple(child - int(self.nodes["first_child"][parent]) for parent, child in pairwise(lineage))
+
+    def columns_along(self, lineage: list[int]) -> tuple[str, ...]:
+        return tuple(self.schema[self.nodes["feature"][parent]].name for parent in lineage[:-1])
+
+    def split(self, node: int) -> Split:
+        return Split.read(self.schema, self.nodes[node], self.listed)
+
     def output(self, node: int) -> Array:
         """The node's class shares, or the one number that it predicts."""
         start = int(self.nodes["value_start"][node])
@@ -109,9 +141,7 @@ class Tree:
 
     def branches(self, node: int, values: Array) -> Array:
         """The branch that each encoded value of the node's column takes, or SPREAD or STOP."""
-        branches = np.empty(len(values), np.intp)
-        pick_branches(self.nodes, self.listed, int(node), np.array(values, np.float64), branches)
-        return branches
+        return branches_at(self.nodes, self.listed, node, values)
 
     def route(self, values: Array) -> Landing:
         """Send encoded rows down the tree."""
@@ -155,6 +185,6 @@ class Tree:
         self.add_to(shares, values)
         return shares
 
-    def to_text(self) -> str:
-        """The tree as indented rules, a line per branch."""
-        return tree_text(self)
+    def to_text(self, paths: bool = False) -> str:
+        """The tree as indented rules, a line per branch. `paths` adds each node's id and path."""
+        return tree_text(self, paths)

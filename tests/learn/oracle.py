@@ -191,9 +191,9 @@ class Oracle:
         if kind != SUBSET:
             return int(value > threshold if kind == CUT else value)
         if threshold >= 0:
-            return missing ^ (int(threshold) >> int(value) & 1)
+            return (missing & 1) ^ (int(threshold) >> int(value) & 1)
         count, *listed = self.tree.listed[int(-1 - threshold) :].tolist()
-        return missing ^ (value in listed[:count])
+        return (missing & 1) ^ (value in listed[:count])
 
     def deal(self, node, rows):
         """Each branch's whole rows, and then its rows with their share of the spread ones."""

@@ -292,3 +292,9 @@ def test_a_column_that_changed_kind_is_named(value):
     X, y = mixed_table(0)
     with pytest.raises(fv.DataError, match="“fine” should hold numbers"):
         fv.DecisionTreeClassifier().fit(X, y).predict(X.assign(fine=value))
+
+
+def test_leaves_that_differ_by_fractions_of_a_large_number_print_differently():
+    model = fv.DecisionTreeRegressor().fit(np.arange(4)[:, None], [np.pi, 1e9 + 0.25, 1e9 + 0.5, 2e9 / 3])
+    leaves = [line.split(": ")[1] for line in model.trees_[0].to_text().splitlines() if ": " in line]
+    assert leaves == ["3.142 (1)", "1000000000.25 (1)", "1000000000.5 (1)", "666666667 (1)"]

@@ -1,0 +1,135 @@
+"""One node's rows under the builder's rules, and the splits that a user may ask of them."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from forestviz.errors import SettingError
+from forestviz.kernels.cuts import large_enough
+from forestviz.kernels.records import C45, CART, CUT, FIRST, LAST, NARROW, SUBSET, TIE, Array
+from forestviz.kernels.search import least_beside_cut, place_missing
+from forestviz.kernels.subsets import heavier_side
+from forestviz.learn.builder import Plan
+from forestviz.learn.edits import BEYOND_ALL
+from forestviz.learn.reach import Reach
+from forestviz.learn.split import Split
+from forestviz.learn.survey import Survey
+from forestviz.learn.tallies import COUNT, WEIGHT, Score, ratio
+from forestviz.learn.workers import Cancel
+
+EMPTY_SIDE = "The split would leave a side without rows."
+
+
+def join_missing(tallies: Array, sides: Array | int) -> Array:
+    """From tallies of left, right and missing to two branches, with the missing rows on the given side."""
+    return np.asarray(tallies[..., :2, :] + np.eye(2)[sides][..., None] * tallies[..., 2:, :])
+
+
+def _as_set(names: Collection[str] | None) -> set[str] | None:
+    return None if names is None else set(names)
+
+
+class Site:
+    """Weights and targets are in the plan's units."""
+
+    def __init__(self, plan: Plan, reach: Reach) -> None:
+        self.plan, self.reach, self.training = plan, reach, plan.builder.training
+        self.targets, self.weight = plan.targets[reach.rows], float(reach.weights.sum())
+        self._surveys: dict[int, Survey] = {}
+
+    @cached_property
+    def score(self) -> Score:
+        rules, origin = self.plan.rules, 0.0
+        if self.weight and not rules.n_classes:
+            origin = self.targets[0] + np.average(self.targets - self.targets[0], weights=self.reach.weights)
+        return Score(rules.n_classes, rules.entropy, float(origin))
+
+    def values(self, feature: int) -> Array:
+        return np.asarray(self.training.values[:, feature][self.reach.rows])
+
+    def codes(self, feature: int) -> Array:
+        """Quicker to gather than values. Code 0 is a missing value."""
+        ranks = self.plan.builder.ranks
+        place, n_levels = ranks.columns[feature][["place", "n_levels"]].item()
+        return np.asarray((ranks.narrow if n_levels < NARROW else ranks.wide)[place][self.reach.rows])
+
+    def tally(self, groups: Array, n_groups: int) -> Array:
+        return self.score.tally(groups, n_groups, self.targets, self.reach.weights)
+
+    def survey_of(self, feature: int) -> Survey:
+        if feature not in self._surveys:
+            self._surveys[feature] = Survey(self.plan, self.reach, Cancel(), np.array([feature]))
+        return self._surveys[feature]
+
+    def split(
+        self, feature: int, cut: float | None = None, categories: Collection[str] | None = None
+    ) -> Split | None:
+        """The split asked for, with missing values placed by the algorithm's rule; or the column's best."""
+        column = self.training.schema[feature]
+        if (cut if column.is_category else categories) is not None:
+            wanted = "categories" if column.is_category else "a cut"
+            raise SettingError(f"“{column.name}” is a {column.kind} column, so its split takes {wanted}.")
+        cut = None if cut is None else math.inf if cut >= BEYOND_ALL else float(cut)
+        named = _as_set(categories)
+        best = self.survey_of(feature).split(feature)
+        # Missing values may do equally well on either side. Asking for the best split must not move them.
+        if (cut, named) == (None, None) or (best and (cut, named) == (best.cut, _as_set(best.categories))):
+            return best
+        if named is None:
+            return self._with_missing_placed(Split(feature, column, CUT, LAST, 3, cut))
+        goes_left = np.array([name in named for name in column.categories], np.bool_)
+        left, right = (tuple(np.flatnonzero(each).tolist()) for each in (goes_left, ~goes_left))
+        split = self._with_missing_placed(Split(feature, column, SUBSET, LAST, 3, listed=left))
+        return split if split.missing & 1 else replace(split, listed=right)
+
+    def _with_missing_placed(self, split: Split) -> Split:
+        """`split` comes with a third branch for missing values."""
+        rules, tallies = self.plan.rules, self.tally(split.branches(self.values(split.feature)), 3)
+        if rules.algorithm == CART:
+            return replace(split, n_children=2, missing=int(self.missing_sides(tallies)))
+        n_children, missing = place_missing(2, bool(tallies[2, COUNT]), rules)
+        return replace(split, n_children=2 if split.cut == math.inf else n_children, missing=missing)
+
+    def missing_sides(self, tallies: Array) -> Array:
+        """Where CART sends missing values, for tallies of left, right and missing rows.
+
+        To the side of more gain, among those that leave no branch empty, or too small if that can be helped.
+        """
+        if not tallies[..., 2, COUNT].any():
+            return np.asarray(heavier_side(tallies[..., 0, WEIGHT], self.weight))
+        options = np.array([join_missing(tallies, side) for side in (FIRST, LAST)])
+        is_large = self._is_large(options, self.plan.rules.min_leaf_weight)
+        left_fit, right_fit = np.sum([options[..., COUNT].all(axis=-1), is_large.all(axis=-1)], axis=0)
+        left_gain, right_gain = self.score.drop(options)
+        gains_more = left_gain > right_gain + TIE * self.weight * self.impurity
+        return np.where(np.where(left_fit == right_fit, gains_more, left_fit > right_fit), FIRST, LAST)
+
+    def allows(self, tallies: Array, is_cut: bool) -> Array:
+        """Whether the leaf minimum lets the builder make splits that have those branches."""
+        rules = self.plan.rules
+        known_weight = float(tallies[..., WEIGHT].sum(axis=-1).max())
+        least = least_beside_cut(known_weight, rules) if is_cut else rules.min_leaf_weight
+        is_large = self._is_large(tallies, least)
+        has_small = (~is_large & (tallies[..., COUNT] > 0)).any(axis=-1) & (rules.algorithm != C45)
+        return np.asarray((is_large.sum(axis=-1) >= 2) & ~has_small)
+
+    def _is_large(self, tallies: Array, least_weight: float) -> Array:
+        counts, weights, least_rows = tallies[..., COUNT], tallies[..., WEIGHT], self.plan.rules.min_leaf_rows
+        return np.asarray(large_enough(counts, weights, least_rows, least_weight))
+
+    def impurities(self, groups: Array, n_groups: int) -> Array:
+        return self.score.impurities(groups, n_groups, self.targets, self.reach.weights)
+
+    @cached_property
+    def impurity(self) -> float:
+        return float(self.impurities(np.zeros(len(self.targets), np.intp), 1)[0])
+
+    def resampled(self, counts: Array) -> tuple[Plan, Reach]:
+        """Each row that many times, scaled so that the limits on leaves mean what they did for the whole."""
+        reach = self.reach._replace(weights=self.reach.weights * counts).only(counts > 0)
+        reach = reach._replace(weights=reach.weights * ratio(np.array(self.weight), reach.weights.sum()))
+        least_rows = math.ceil(self.plan.rules.min_leaf_rows * len(reach.rows) / len(counts))
+        return self.plan._replace(rules=self.plan.rules._replace(min_leaf_rows=least_rows)), reach
