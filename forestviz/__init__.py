@@ -7,6 +7,8 @@ from typing import Any
 _HOMES = {
     "DataError": "errors",
     "SettingError": "errors",
+    "Edit": "learn.edits",
+    "audit": "analysis.audit.frame",
     "read_table": "table.reading",
     "surface": "analysis.surface",
     "explore": "gui.app",

@@ -1,0 +1,94 @@
+"""One column at one node: the gain at every threshold, or what each category holds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.audit.replay import NodeRows
+from forestviz.kernels.records import C45, CART, Array
+from forestviz.learn.site import join_missing
+from forestviz.learn.split import Split
+from forestviz.learn.tallies import COUNT
+
+_MOST_POINTS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class CategoryGains:
+    """The categories present in the column's order, and then "missing" if any value is."""
+
+    names: tuple[str, ...]
+    codes: Array  # Encoded values: NaN for missing.
+    weights: Array
+    class_weights: Array  # (categories, classes), with no columns for numbers.
+    means: Array  # NaN for classes.
+    sides: Array  # Each one's branch in the best split; negative where C4.5 spreads it.
+
+
+@dataclass(frozen=True, eq=False)
+class GainCurve:
+    """The arrays are by threshold, and empty for a category column."""
+
+    best: Split | None
+    cuts: Array
+    gains: Array
+    is_allowed: Array  # By the leaf minimum.
+    held_out_gains: Array
+    n_cuts: int  # Before thinning.
+    categories: CategoryGains | None = None
+
+
+def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
+    site, plan, survey = rows.site, rows.site.plan, rows.site.survey_of(feature)
+    best, values, nothing = survey.split(feature), site.values(feature), np.empty(0)
+    is_category = site.training.schema[feature].is_category
+    cuts, n_cuts = (nothing, 0) if is_category else _thresholds(rows, feature, best)
+    if not n_cuts:
+        categories = _categories(rows, feature, values, best) if is_category else None
+        return GainCurve(best, nothing, nothing, nothing > 0, nothing, 0, categories)
+
+    def stretches(values: Array) -> Array:
+        return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
+
+    tallies = _sides(site.tally(stretches(values), len(cuts) + 2))
+    fitted, judged = map(_sides, rows.folds.tally(stretches(rows.folds.values(feature)), len(cuts) + 2))
+    if plan.rules.algorithm == CART:
+        sides = site.missing_sides(tallies)
+        tallies, fitted, judged = (join_missing(each, sides) for each in (tallies, fitted, judged))
+    elif plan.rules.algorithm == C45:
+        tallies, fitted, judged = (each[..., :2, :] for each in (tallies, fitted, judged))
+    gains = np.maximum(site.score.drop(tallies), 0) / site.weight * plan.impurity_unit
+    held_out = rows.folds.gains(fitted, judged).sum(axis=0)
+    return GainCurve(
+        best, cuts, gains - survey.penalties[feature], site.allows(tallies, True), held_out, n_cuts
+    )
+
+
+def _thresholds(rows: NodeRows, feature: int, best: Split | None) -> tuple[Array, int]:
+    """Those that the builder can choose from, evenly thinned, and how many there were."""
+    plan, codes = rows.site.plan, (np.flatnonzero(np.bincount(rows.site.codes(feature))[1:]) + 1).tolist()
+    n_cuts = max(len(codes) - 1, 0)
+    places = np.linspace(0, n_cuts - 1, min(n_cuts, _MOST_POINTS)).round().astype(int).tolist()
+    cuts = [plan.cut_between(feature, codes[place], codes[place + 1]) for place in places]
+    if best is not None and best.cut is not None and best.cut < np.inf:
+        cuts.append(best.cut)
+    return np.unique(cuts), n_cuts
+
+
+def _sides(stretches: Array) -> Array:
+    """From tallies of each stretch between cuts, then of missing rows, to each cut's three branches."""
+    known = stretches[..., :-1, :]
+    left = np.cumsum(known, axis=-2)[..., :-1, :]
+    right = np.cumsum(known[..., ::-1, :], axis=-2)[..., -2::-1, :]
+    return np.stack([left, right, np.broadcast_to(stretches[..., -1:, :], left.shape)], axis=-2)
+
+
+def _categories(rows: NodeRows, feature: int, values: Array, best: Split | None) -> CategoryGains:
+    names = (*rows.site.training.schema[feature].categories, "missing")
+    tallies = rows.site.tally(np.nan_to_num(values, nan=len(names) - 1).astype(np.intp), len(names))
+    present = np.flatnonzero(tallies[:, COUNT])
+    codes = np.where(present < len(names) - 1, present, np.nan)
+    sides = np.zeros(len(codes), np.intp) if best is None else best.branches(codes)
+    return CategoryGains(
+        tuple(names[each] for each in present), codes, *rows.contents(tallies[present]), sides
+    )

@@ -1,0 +1,55 @@
+"""Which of a node's rows judge a split, and which rows it is fitted on meanwhile."""
+
+import numpy as np
+
+from forestviz.kernels.records import Array
+from forestviz.learn.draws import key_for, uniform
+from forestviz.learn.reach import Reach
+from forestviz.learn.site import Site
+from forestviz.learn.split import Split
+
+N_FOLDS = 5
+
+
+class Folds:
+    """Held-out rows are the one fold that judges. Without any, the node's own rows take turns."""
+
+    def __init__(self, site: Site, everyone: Reach) -> None:
+        self.site, self._everyone, self._targets = site, everyone, site.plan.targets[everyone.rows]
+        self.is_crossed = len(everyone.rows) == len(site.reach.rows)
+        if self.is_crossed:
+            # Dealt out in the order of their classes, so that every fold has its share of each.
+            lots = uniform(key_for(int(everyone.key), "folds"), len(everyone.rows))
+            self.numbers = np.empty(len(lots), np.intp)
+            self.numbers[np.argsort(lots + self._targets * bool(site.score.n_classes))] = np.arange(len(lots))
+            self.numbers %= N_FOLDS
+            self._others = 1 - np.eye(N_FOLDS)
+        else:
+            self.numbers, self._others = (
+                np.logical_not(np.asarray(everyone.is_held)).astype(np.intp),
+                np.array([[0.0, 1.0]]),
+            )
+        judging_weight = everyone.weights[self.numbers < len(self._others)].sum()
+        self._scale = 1 / judging_weight if len(site.reach.rows) > self.is_crossed else np.nan
+
+    def values(self, feature: int) -> Array:
+        return np.asarray(self.site.training.values[:, feature][self._everyone.rows])
+
+    def tally(self, groups: Array, n_groups: int) -> tuple[Array, Array]:
+        """Tallies by judging fold and group: of the rows fitted on, and of the fold's own."""
+        n_judging, n_folds = self._others.shape
+        cells = self.numbers * n_groups + groups
+        by_fold = self.site.score.tally(cells, n_folds * n_groups, self._targets, self._everyone.weights)
+        by_fold = by_fold.reshape(n_folds, n_groups, -1)
+        return np.einsum("jf,fgs->jgs", self._others, by_fold), by_fold[:n_judging]
+
+    def gains(self, fitted: Array, judged: Array) -> Array:
+        """Each fold's part of the held-out gain, along the first axis."""
+        one_row = self.site.weight / max(len(self.site.targets), 1)
+        return self.site.score.drop(fitted, judged, one_row) * self._scale * self.site.plan.impurity_unit
+
+    def judge(self, split: Split) -> Array:
+        # A row that takes no one branch is predicted as the node predicts, and so gains nothing.
+        branches = np.maximum(split.branches(self.values(split.feature)) + 1, 0)
+        fitted, judged = self.tally(branches, split.n_children + 1)
+        return self.gains(fitted[:, 1:], judged[:, 1:])

@@ -1,0 +1,45 @@
+"""The audit for scripts: `forestviz.audit`."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from forestviz.analysis.audit.candidates import audit_node
+from forestviz.analysis.audit.replay import TreeReplay
+from forestviz.errors import SettingError
+from forestviz.learn.workers import Cancel
+
+
+def audit(
+    model: Any, X: Any, y: Any, tree: int = 0, node: int | Sequence[int] = 0, sample_weight: Any = None
+) -> pd.DataFrame:
+    """Every column's best split at one node of a fitted model, the best first.
+
+    `X`, `y` and `sample_weight` are those that it was fitted on. `node` is an id, or the path of branches
+    from the root; `to_text(paths=True)` shows both. `attrs` holds the `sentence` and the `score`'s name.
+    """
+    trees = model.trees_
+    if not isinstance(tree, Integral) or not 0 <= tree < len(trees):
+        raise SettingError(f"tree must be a whole number from 0 to {len(trees) - 1:,}, not {tree!r}.")
+    if isinstance(node, tuple | list) and all(isinstance(branch, Integral) for branch in node):
+        node = trees[tree].lineage(node)[-1]
+    if not isinstance(node, Integral):
+        raise SettingError(f"node must be a node's id or a tuple of branch numbers, not {node!r}.")
+
+    training, cancel = model.training_rows(X, y, sample_weight), Cancel()
+    found = audit_node(TreeReplay(training, model.model_, int(tree), cancel), int(node), cancel)
+    rows = [
+        (
+            training.schema[each.feature].name,
+            each.split and each.text,
+            each.gain,
+            each.gain_ratio,
+            str(each.verdict),
+        )
+        for each in found.candidates
+    ]
+    frame = pd.DataFrame(rows, columns=["feature", "split", "gain", "gain_ratio", "verdict"])
+    frame.attrs = {"sentence": found.sentence, "score": found.score_name}
+    return frame

@@ -1,0 +1,72 @@
+"""Is it real? The gain on rows that had no part in choosing the split."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from forestviz.analysis.audit.candidates import Audit
+from forestviz.analysis.audit.folds import N_FOLDS
+from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.kernels.records import TIE, Array
+from forestviz.learn.split import Split
+from forestviz.learn.survey import Survey
+from forestviz.learn.workers import Cancel
+
+_LEAST_ROWS, _LEAST_HELD_ROWS = 10, 5
+_PAUSE = 0.25  # Seconds between reports.
+
+
+def held_out_gains(rows: NodeRows, audit: Audit, cancel: Cancel) -> Array:
+    """In the order of the candidates. NaN for a constant column."""
+    splits = [each.split for each in audit.candidates if each.split is not None]
+    gains = np.full(len(audit.candidates), np.nan)
+    used = audit.used.split if audit.used else None
+    gains[[each.split is not None for each in audit.candidates]] = _judge(rows, splits, used, cancel)
+    return gains
+
+
+def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
+    """By node, the held-out gain over the training gain. Each array has more filled in, from the top down.
+
+    NaN for a leaf, a split of no gain, and a node with too few rows to say.
+    """
+    shares, reported = np.full(len(replay.tree.nodes), np.nan), time.perf_counter()
+    for rows in replay.splits(_LEAST_ROWS):
+        cancel.check()
+        site, split = rows.site, replay.grown.split(replay.origin(rows.node))
+        branches = np.maximum(split.branches(site.values(split.feature)) + 1, 0)
+        gain = float(site.score.drop(site.tally(branches, split.n_children + 1)[1:])) / site.weight
+        if gain > TIE * site.impurity and not 0 < len(rows.held_rows) < _LEAST_HELD_ROWS:
+            shares[rows.node] = _judge(rows, [split], split, cancel)[0] / (gain * site.plan.impurity_unit)
+        if time.perf_counter() - reported > _PAUSE:
+            yield shares.copy()
+            reported = time.perf_counter()
+    yield shares
+
+
+def _judge(rows: NodeRows, splits: list[Split], used: Split | None, cancel: Cancel) -> Array:
+    """Cross-validation repeats the search without each fold, since the fold has helped to place the split."""
+    folds, is_forced = rows.folds, rows.replay.is_forced(rows.node)
+
+    def judge(split: Split | None, fold: int | slice) -> float:
+        cancel.check()
+        return 0.0 if split is None else float(folds.judge(split)[fold].sum())
+
+    if not folds.is_crossed:
+        return np.array([judge(split, slice(None)) for split in splits])
+    gains, of_winners = np.zeros(len(splits)), 0.0
+    for fold in range(min(N_FOLDS, len(rows.rows))):
+        survey = Survey(*rows.site.resampled(folds.numbers != fold), cancel)
+        again = {
+            each.feature: each if is_forced and each is used else survey.split(each.feature)
+            for each in splits
+        }
+        by_column = {feature: judge(split, fold) for feature, split in again.items()}
+        gains += list(by_column.values())
+        if (winner := survey.winner) is not None:
+            of_winners += by_column[winner] if winner in by_column else judge(survey.split(winner), fold)
+    if used is not None and not is_forced:
+        # The folds have also helped to pick this column, so it gets no more than picking again would earn.
+        gains[splits.index(used)] = min(gains[splits.index(used)], of_winners)
+    return gains

@@ -1,0 +1,188 @@
+"""What one tree saw, node by node, worked out again from the seed and the training rows."""
+
+import heapq
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from forestviz.analysis.audit.folds import Folds
+from forestviz.errors import SettingError
+from forestviz.kernels.records import CART, CUT, EACH, Array
+from forestviz.learn.builder import Builder, Plan
+from forestviz.learn.describe import condition_text, split_texts
+from forestviz.learn.draws import Sample
+from forestviz.learn.edits import Edit
+from forestviz.learn.model import Model
+from forestviz.learn.pruning import regrafted
+from forestviz.learn.reach import Reach
+from forestviz.learn.site import Site
+from forestviz.learn.split import Split
+from forestviz.learn.tallies import SUMS, WEIGHT, means
+from forestviz.learn.training import Training
+from forestviz.learn.workers import Cancel
+
+_MOST_LISTED = 3
+
+
+class TreeReplay:
+    """Nodes go by their ids in the tree, or in `regrafted(tree)`. Any number of threads may share a replay.
+
+    `known` gives a column's sorted values, which decide the digits of a cut. By default they are the
+    training rows'.
+    """
+
+    def __init__(
+        self,
+        training: Training,
+        model: Model,
+        index: int,
+        cancel: Cancel,
+        sample: Sample | None = None,
+        known: Callable[[int], Array] | None = None,
+    ) -> None:
+        self.training, self.settings, self.index = training, model.settings, index
+        self.tree = model.trees[index]
+        self.grown, self._shown = self.tree.grown or self.tree, regrafted(self.tree)
+        self.sample = model.sample(index, training) if sample is None else sample
+        self.plan = Builder(training, model.settings, cancel).plan(self.sample, index)
+        self.known = known or cache(partial(_known_values, self.plan))
+        self._kept, self._as_grown = self.tree.structure(), self.grown.structure()
+        self._as_shown, self._forced = self._shown.structure(), set(self.tree.forced.tolist())
+
+        # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
+        learning, held = training.split_weights(model.settings)
+        self.held_name = "validation"
+        if model.settings.learner in ("forest", "bagging"):
+            self.held_name, held = "out of bag", learning * (self.sample.draws == 0)
+        root = self.plan.root
+        root = root._replace(weights=root.weights + held / self.plan.weight_unit, is_held=held > 0)
+        self._root = root.only(root.weights > 0)
+        cancel.check()
+
+    @property
+    def score_name(self) -> str:
+        rules = self.plan.rules
+        return "Information gain" if rules.entropy else "Gini gain" if rules.n_classes else "Variance drop"
+
+    @property
+    def has_ratio(self) -> bool:
+        return self.plan.rules.algorithm != CART
+
+    def is_forced(self, node: int) -> bool:
+        return node in self._forced
+
+    def is_kept(self, node: int) -> bool:
+        return bool(self._kept.sizes[node] > 0)
+
+    def origin(self, node: int) -> int:
+        """Where the node's split was grown: lower down if pruning raised it, and otherwise at the node."""
+        if not 0 <= node < len(self.tree.nodes) or self._as_grown.sizes[node] < 0:
+            raise SettingError(f"Tree {self.index} has no node {node}.")
+        is_split = self._kept.sizes[node] > 1
+        return int(self._as_grown.parents[self.tree.nodes["first_child"][node]] if is_split else node)
+
+    def has_moved(self, node: int) -> bool:
+        """Whether raising has given the node other rows than it had when grown."""
+        lineage = self._grown_lineage(self.origin(node))
+        return (
+            bool(self._as_shown.sizes[node] > 0) and self._as_shown.lineage(node)[-len(lineage) :] != lineage
+        )
+
+    def rows(self, node: int, as_grown: bool = True) -> "NodeRows":
+        """The node's rows when it was grown, or else now, as an edit would find them. See `has_moved`."""
+        if as_grown or not self.has_moved(node):
+            return NodeRows(self, node, self._reach_when_grown(self.origin(node)))
+        return NodeRows(self, node, self._reach_now(node))
+
+    def splits(self, least_rows: int) -> Iterator["NodeRows"]:
+        """The rows of every split that had that many, the largest first."""
+        shown = {self.origin(node): node for node in np.flatnonzero(self._as_shown.sizes > 1).tolist()}
+        waiting = [(0, 0, self._root)]
+        while waiting:
+            _, node, reach = heapq.heappop(waiting)
+            reach = self._reach_now(node) if node in self._forced else reach
+            rows = NodeRows(self, shown.get(node, node), reach)
+            if len(rows.rows) < least_rows or self.grown.is_leaf(node):
+                continue
+            if node in shown:
+                yield rows
+            children = [child for child in self.grown.children(node) if not self.grown.is_leaf(child)]
+            branches = [child - self.grown.children(node).start for child in children]
+            dealt = reach.deal(self.grown.split(node), self.training.values, branches)
+            for child, theirs in zip(children, dealt, strict=True):
+                heapq.heappush(waiting, (-len(theirs.rows), child, theirs))
+
+    def edit(
+        self,
+        node: int,
+        feature: int | None = None,
+        cut: float | None = None,
+        categories: Collection[str] | None = None,
+    ) -> Edit:
+        """The edit that gives the node that split, or makes it a leaf."""
+        if not self.is_kept(node):
+            raise SettingError("This node was pruned away. Edit the leaf that it was pruned into.")
+        lineage = self._kept.lineage(node)
+        column = None if feature is None else self.training.schema[feature].name
+        path, via = self.tree.path_along(lineage), self.tree.columns_along(lineage)
+        return Edit(self.index, path, column, cut, None if categories is None else tuple(categories), via)
+
+    def _grown_lineage(self, node: int) -> list[int]:
+        """From where growth last started, which is the root or an edited node."""
+        lineage = self._as_grown.lineage(node)
+        start = max((depth for depth, each in enumerate(lineage) if each in self._forced), default=0)
+        return lineage[start:]
+
+    def _reach_now(self, node: int) -> Reach:
+        return self._root.follow(self._shown, self._as_shown.lineage(node), self.training.values)
+
+    def _reach_when_grown(self, node: int) -> Reach:
+        lineage = self._grown_lineage(node)
+        return self._reach_now(lineage[0]).follow(self.grown, lineage, self.training.values)
+
+
+def _known_values(plan: Plan, feature: int) -> Array:
+    lows, highs = plan.levels(feature)
+    if np.array_equal(lows, highs):
+        return lows[1:]
+    values = plan.builder.training.values[:, feature]
+    return np.sort(values[~np.isnan(values)])
+
+
+class NodeRows:
+    """The training rows that a node learned from, and those held out that reach it."""
+
+    def __init__(self, replay: TreeReplay, node: int, reach: Reach) -> None:
+        assert reach.is_held is not None
+        self.replay, self.node, self.reach = replay, node, reach
+        self.site = Site(replay.plan, reach.only(~reach.is_held) if reach.is_held.any() else reach)
+        held, unit = reach.only(reach.is_held), replay.plan.weight_unit
+        self.rows, self.weights = self.site.reach.rows, self.site.reach.weights * unit
+        self.held_rows, self.held_weights = held.rows, held.weights * unit
+        self.targets, self.held_targets = replay.sample.targets[self.rows], replay.sample.targets[held.rows]
+        self.held_name = replay.held_name if len(held.rows) else "cross-validated"
+
+    @cached_property
+    def folds(self) -> Folds:
+        return Folds(self.site, self.reach)
+
+    def branch_texts(self, split: Split, weights: Array | None = None) -> list[str]:
+        codes = self.site.codes(split.feature)
+        if split.cut is None:
+            return split_texts(split, None, np.where(codes, codes - 1.0, np.nan), _MOST_LISTED, weights)
+        missing = np.full(int(not codes.all()), np.nan)  # The only value here that a cut's words depend on.
+        return split_texts(split, self.replay.known(split.feature), missing, _MOST_LISTED, weights)
+
+    def text(self, split: Split) -> str:
+        """What sends a row down the first branch."""
+        if split.kind == EACH:
+            return f"{split.column.name}, a branch per value"
+        return condition_text(split.column.name, self.branch_texts(split)[0], split.kind == CUT)
+
+    def contents(self, tallies: Array) -> tuple[Array, Array, Array]:
+        """For each tally: its weight, its class weights (none for numbers) and its mean (NaN for classes)."""
+        plan, score, weights = self.site.plan, self.site.score, tallies[:, WEIGHT]
+        centres = np.where((weights > 0) & (not score.n_classes), means(tallies)[:, 0] + score.origin, np.nan)
+        class_weights = tallies[:, SUMS][:, : score.n_classes]
+        return weights * plan.weight_unit, class_weights * plan.weight_unit, centres * plan.target_unit

@@ -1,0 +1,58 @@
+"""Would other rows like these choose the same column, and the same threshold?"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.kernels.records import TIED, WINNER, Array
+from forestviz.learn.draws import bootstrap, key_for
+from forestviz.learn.survey import Survey
+from forestviz.learn.workers import Cancel
+
+N_RESAMPLES = 100
+_REPORT_EVERY = 10
+_MOST_COLUMNS = 50
+_MOST_CELLS = 400_000  # Rows × columns in one resample.
+
+
+@dataclass(frozen=True, eq=False)
+class Resamples:
+    n_done: int
+    wins: Array  # By column, its share of the resamples; NaN if it took no part. A tie is shared.
+    cuts: dict[int, Array]  # By column, its best threshold in each resample that gave it one.
+    note: str  # Says so if only some of the rows or columns were used.
+
+
+def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Resamples]:
+    """Growing tallies over bootstrap samples of the node's rows. Columns compete whether drawn or not."""
+    site, n_rows, n_columns = rows.site, len(rows.rows), len(replay.training.schema)
+    if n_rows < 2:
+        return
+    features, notes = np.arange(n_columns), []
+    if n_columns > _MOST_COLUMNS:
+        whole = Survey(site.plan, site.reach, cancel)
+        order = np.lexsort((-whole.gains, ~whole.is_allowed, whole.standings != WINNER))
+        features = np.sort(order[:_MOST_COLUMNS])
+        notes.append(f"Only the {_MOST_COLUMNS} best of the {n_columns:,} columns compete.")
+    n_draws = min(n_rows, _MOST_CELLS // len(features))
+    if n_draws < n_rows:
+        notes.append(f"Each resample draws {n_draws:,} of the {n_rows:,} rows, which overstates the spread.")
+
+    wins, everyone = np.full(n_columns, np.nan), np.ones(n_rows, np.bool_)
+    wins[features] = 0
+    cuts: dict[int, list[float]] = {}
+    for n_done in range(1, N_RESAMPLES + 1):
+        cancel.check()
+        counts = bootstrap(key_for(int(site.reach.key), "resample", n_done), everyone, n_draws)
+        survey = Survey(*site.resampled(counts), cancel, features)
+        is_best = (survey.standings == WINNER) | (survey.standings == TIED)
+        wins += is_best / max(is_best.sum(), 1)
+        for feature in np.flatnonzero(survey.is_allowed).tolist():
+            if (cut := survey.cut(feature)) is not None and math.isfinite(cut):
+                cuts.setdefault(feature, []).append(cut)
+        if n_done % _REPORT_EVERY == 0:
+            so_far = {feature: np.array(theirs) for feature, theirs in cuts.items()}
+            yield Resamples(n_done, wins / n_done, so_far, " ".join(notes))

@@ -1,0 +1,110 @@
+"""An audit in one or two plain sentences."""
+
+from typing import TYPE_CHECKING
+
+from forestviz.analysis.audit.verdicts import Candidate, Verdict
+from forestviz.kernels.records import TIE, UNDRAWN, UNSEARCHED
+from forestviz.learn.survey import Survey
+from forestviz.table.wording import list_text, plural
+
+if TYPE_CHECKING:
+    from forestviz.analysis.audit.candidates import Audit
+
+_OBSTACLES = {
+    Verdict.NOT_DRAWN: "was not drawn",
+    Verdict.LEAF_TOO_SMALL: "would leave too small a leaf",
+    Verdict.BELOW_AVERAGE: "its gain is below average",
+}
+
+
+def explain(audit: "Audit", survey: Survey) -> str:
+    replay, node, used = audit.rows.replay, audit.rows.node, audit.used
+    if audit.is_forced:
+        return _why_forced(audit, survey)
+    reason = _why_stopped(audit, survey) if used is None else _why_chosen(audit, survey)
+    if audit.is_raised:
+        displaced = replay.grown.split(node).column.name
+        history = (
+            f"Pruning raised this split in place of one on {displaced}; these are the rows it was grown on."
+        )
+    elif not replay.is_kept(node):
+        history = "This node was pruned away."
+    elif audit.is_pruned:
+        history = "Pruning removed its split and made it a leaf."
+    elif replay.has_moved(node):
+        history = "Pruning raised its subtree, so more rows reach it now; these are the rows it was grown on."
+    else:
+        return reason if used is None else f"{reason} {_rival(audit, used)}".strip()
+    return f"{history} {reason}"
+
+
+def _name(audit: "Audit", candidate: Candidate) -> str:
+    return audit.rows.replay.training.schema[candidate.feature].name
+
+
+def _why_forced(audit: "Audit", survey: Survey) -> str:
+    if audit.used is None:
+        return "You made this node a leaf."
+    if survey.winner is None or (best := survey.split(survey.winner)) is None:
+        return "You forced this split. The algorithm finds no valid one here."
+    if best == audit.used.split:
+        return "You forced this split. It is the algorithm's best too."
+    return f"You forced this split. The algorithm's best is {audit.rows.text(best)}."
+
+
+def _why_chosen(audit: "Audit", survey: Survey) -> str:
+    rules, n_columns = audit.rows.site.plan.rules, len(audit.candidates)
+    n_searched = int(((survey.standings != UNSEARCHED) & (survey.standings != UNDRAWN)).sum())
+    is_drawn = rules.max_features < n_columns
+    if tied := [_name(audit, each) for each in audit.candidates if each.verdict is Verdict.TIED]:
+        return f"Tied with {list_text(tied, 3)}; the first column {'drawn ' * is_drawn}wins."
+    if n_searched == 1:
+        return f"The only column {'drawn at' if is_drawn else 'that varies at'} this node."
+    if n_searched > rules.max_features:
+        return f"Columns were drawn until one gave a valid split, which took {n_searched:,}."
+    field = f"the {n_searched:,} columns {'drawn at' if is_drawn else 'that vary at'} this node"
+    if audit.by_ratio:
+        return f"Best gain ratio of {field}, among those of at least average gain."
+    return f"Best of {field}."
+
+
+def _rival(audit: "Audit", used: Candidate) -> str:
+    to_beat = used.score(audit.by_ratio) * (1 + 10 * TIE)
+    for each in audit.candidates:
+        if each.verdict in _OBSTACLES and each.score(audit.by_ratio) > to_beat:
+            merit = "has a higher ratio" if audit.by_ratio else "gains more"
+            return f"{_name(audit, each)} {merit}, but {_OBSTACLES[each.verdict]}."
+    return "It gains nothing itself, but splits below it may." * (used.gain == 0)
+
+
+def _why_stopped(audit: "Audit", survey: Survey) -> str:
+    site = audit.rows.site
+    rules, n_rows = site.plan.rules, len(site.targets)
+    verdicts = {each.verdict for each in audit.candidates} - {Verdict.CONSTANT}
+    if not n_rows:
+        return "An empty branch: no training row took it, so it predicts as its parent does."
+    if survey.is_pure:
+        is_boosted = audit.rows.replay.settings.learner == "gradient"
+        target = "class" if rules.n_classes else "residual" if is_boosted else "value"
+        why = (
+            "it holds a single row" if n_rows == 1 else f"it is pure, as all its rows have the same {target}"
+        )
+    elif site.reach.depth >= rules.max_depth:
+        why = f"it is at the maximum depth of {rules.max_depth}"
+    elif n_rows < rules.min_split_rows:
+        why = f"it has {plural(n_rows, 'row')}, and a split needs {rules.min_split_rows:,}"
+    elif not verdicts:
+        why = "its rows are alike in every column"
+    elif verdicts == {Verdict.LEAF_TOO_SMALL}:
+        why = "every split would leave too small a leaf"
+    elif Verdict.TOO_MANY_VALUES in verdicts:
+        why = "the only columns that gain have too many values for C4.5 to trust"
+    elif survey.winner is None:
+        why = "no valid split gains anything" + " after the penalty for cuts" * (
+            Verdict.PENALISED in verdicts
+        )
+    elif audit.rows.replay.settings.min_impurity_decrease:
+        why = "the best gain, times the node's share of the weight, is below the minimum"
+    else:
+        why = "its residuals differ only by rounding"
+    return f"Growth stopped here: {why}."

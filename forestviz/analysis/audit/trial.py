@@ -1,0 +1,94 @@
+"""What one split, any split, would do to a node's rows."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.audit.arithmetic import Working
+from forestviz.analysis.audit.replay import NodeRows
+from forestviz.kernels.records import C45, EACH, Array
+from forestviz.learn.site import EMPTY_SIDE
+from forestviz.learn.split import Split
+from forestviz.learn.tallies import COUNT, WEIGHT, entropy, ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """A child as the tree would have it, with its share of any rows that C4.5 spreads."""
+
+    label: str
+    n_rows: int
+    weight: float
+    class_weights: Array  # Empty for numbers.
+    mean: float  # NaN for classes, and for an empty branch.
+    impurity: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    split: Split | None  # None if the column is constant.
+    text: str
+    flaw: str  # Why no edit can make this split; empty if one can.
+    is_allowed: bool = False  # By the leaf minimum, which an edit overrides.
+    branches: tuple[Branch, ...] = ()
+    gain: float = math.nan
+    gain_ratio: float = math.nan
+    penalty: float = 0.0
+    held_out_gain: float = math.nan
+    formula: str = ""  # Each of its lines has a line of `arithmetic`.
+    arithmetic: str = ""
+
+
+def try_split(
+    rows: NodeRows, feature: int, cut: float | None = None, categories: Collection[str] | None = None
+) -> Trial:
+    """With neither a cut nor the categories that go left, the column's best split."""
+    split = rows.site.split(feature, cut, categories) if rows.site.codes(feature).any() else None
+    if split is None:
+        name = rows.replay.training.schema[feature].name
+        return Trial(None, name, f"“{name}” does not vary among the node's rows.")
+    return weigh_split(rows, split)
+
+
+def weigh_split(rows: NodeRows, split: Split) -> Trial:
+    site, plan, n = rows.site, rows.site.plan, split.n_children
+    groups = split.branches(site.values(split.feature))
+    is_spread = groups < 0
+    groups[is_spread] = n
+    tallies, impurities = site.tally(groups, n + 1), site.impurities(groups, n + 1)
+    known, spread = tallies[:n], tallies[n]
+
+    working = Working(plan, site.weight)
+    before = site.impurities(is_spread.astype(np.intp), 2)[0] if spread[COUNT] else site.impurity
+    gain = working.drop(before, known[:, WEIGHT], impurities[:n], site.score.drop(known), bool(spread[COUNT]))
+    is_penalised = plan.rules.algorithm == C45 and split.cut is not None
+    penalty = float(site.survey_of(split.feature).penalties[split.feature]) if is_penalised else 0.0
+    gain = working.penalise(gain, penalty) if penalty else gain
+    split_info = float(entropy(tallies[:, WEIGHT] / tallies[:, WEIGHT].sum()))
+    gain_ratio = working.divide(gain, split_info) if rows.replay.has_ratio and split_info > 0 else math.nan
+
+    children = known.copy()
+    if spread[COUNT]:
+        children += ratio(known[:, WEIGHT, None], known[:, WEIGHT].sum()) * spread
+        children[:, COUNT] = known[:, COUNT] + spread[COUNT] * (known[:, COUNT] > 0)
+        impurities = site.score.class_impurities(children)
+    labels, counts = rows.branch_texts(split, children[:, WEIGHT]), children[:, COUNT].astype(int).tolist()
+    weights, class_weights, centres = rows.contents(children)
+    scaled = (impurities[:n] * plan.impurity_unit).tolist()
+    return Trial(
+        split=split,
+        text=rows.text(split),
+        flaw="" if split.kind == EACH or all(counts) else EMPTY_SIDE,
+        is_allowed=bool(site.allows(known, split.cut is not None)),
+        branches=tuple(
+            map(Branch, labels, counts, weights.tolist(), class_weights, centres.tolist(), scaled)
+        ),
+        gain=gain,
+        gain_ratio=gain_ratio,
+        penalty=penalty,
+        held_out_gain=float(rows.folds.judge(split).sum()),
+        formula="\n".join(working.formulas),
+        arithmetic="\n".join(working.lines),
+    )

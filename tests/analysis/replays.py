@@ -1,0 +1,13 @@
+"""Shorthands that the tests of the audit share."""
+
+from forestviz.analysis.audit import TreeReplay, audit_node
+from forestviz.learn.workers import Cancel
+
+
+def replay_of(estimator, X, y, weights=None, index=-1):
+    model = estimator.fit(X, y, weights).model_
+    return TreeReplay(estimator.training_rows(X, y, weights), model, index % len(model.trees), Cancel())
+
+
+def audit_at(replay, node):
+    return audit_node(replay, node, Cancel())
