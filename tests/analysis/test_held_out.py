@@ -1,0 +1,115 @@
+"""Is it real? Held-out gains and resampling."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.metrics import roc_auc_score
+
+import forestviz as fv
+from forestviz.analysis.audit import held_out_gains, real_shares, resample
+from forestviz.learn.pruning import regrafted
+from forestviz.learn.workers import Cancel
+from tests.analysis.replays import audit_at, replay_of
+from tests.benchmarks.audit import LEARNERS, splits_judged
+from tests.learn.tables import mixed_table
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_the_held_out_gain_separates_signal_from_noise(name):
+    on_signal, gains = splits_judged(name)
+    assert min(on_signal.sum(), (~on_signal).sum()) > 50
+    assert roc_auc_score(on_signal, gains) >= 0.9
+    assert gains[~on_signal].mean() < 0 < gains[on_signal].mean()
+
+
+@pytest.mark.parametrize("method", [{}, {"algorithm": "id3"}])
+def test_the_best_of_many_noise_columns_does_not_pass_for_real(method):
+    gains = []
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        X, y = random.normal(size=(100, 200)), random.integers(2, size=100)
+        *_, shares = real_shares(replay_of(fv.DecisionTreeClassifier(max_depth=1, **method), X, y), Cancel())
+        gains.append(shares[0])
+    assert np.mean(gains) < 0
+
+
+@pytest.mark.parametrize(
+    ("model", "n_classes", "name"),
+    [
+        (fv.RandomForestClassifier(2, max_depth=1), 3, "out of bag"),
+        (fv.RandomForestRegressor(2, max_depth=1), 0, "out of bag"),
+        (fv.DecisionTreeRegressor(max_depth=1, ccp_alpha="auto"), 0, "validation"),
+        (fv.GradientBoostingRegressor(3, max_depth=1, subsample=0.5, n_iter_no_change=5), 0, "validation"),
+    ],
+)
+def test_the_held_out_gain_is_the_fall_in_squared_error_on_rows_not_learned_from(model, n_classes, name):
+    X, y = mixed_table(0, 300, n_classes)
+    weights = np.random.default_rng(0).lognormal(size=300)
+    replay = replay_of(model.set_params(random_state=0), X, y, weights)
+    audit, sample, tree = audit_at(replay, 0), replay.sample, replay.grown
+    held = sample.draws == 0 if name == "out of bag" else replay.training.validation_mask(replay.settings)
+    assert (audit.rows.held_name, audit.rows.held_rows.tolist()) == (name, np.flatnonzero(held).tolist())
+
+    targets, leaves = (
+        np.eye(3)[y] if n_classes else sample.targets[:, None],
+        tree.route(model.encode(X)).nodes,
+    )
+    before = np.average(targets, 0, sample.weights)
+    after = np.array([np.average(targets, 0, sample.weights * (leaves == leaf)) for leaf in leaves])
+    falls = ((targets - before) ** 2 - (targets - after) ** 2).sum(axis=1)
+    gain = held_out_gains(audit.rows, audit, Cancel())[audit.candidates.index(audit.used)]
+    assert gain == pytest.approx(np.average(falls, weights=weights * held))
+
+
+@pytest.mark.parametrize("model", [fv.GradientBoostingRegressor(3, subsample=0.5), fv.AdaBoostRegressor(3)])
+def test_rows_that_a_boosting_round_skipped_are_not_held_out(model):
+    replay = replay_of(model, *mixed_table(0, 200, 0))
+    rows = replay.rows(0)
+    assert len(rows.rows) < 200
+    assert (rows.held_name, len(rows.held_rows)) == ("cross-validated", 0)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        fv.DecisionTreeClassifier(algorithm="c45"),
+        fv.DecisionTreeClassifier(algorithm="c45", edits=[fv.Edit(0, (0,), "coarse", 0.2)]),
+        fv.RandomForestClassifier(1, algorithm="id3", random_state=0),
+    ],
+)
+def test_a_trees_shares_are_its_nodes_held_out_gains_over_their_training_gains(model):
+    replay = replay_of(model, *mixed_table(1, 200))
+    *_, shares = real_shares(replay, Cancel())
+    assert 5 < np.isfinite(shares).sum() <= (regrafted(replay.tree).structure().sizes > 1).sum()
+    for node in np.flatnonzero(np.isfinite(shares)):
+        audit = audit_at(replay, node)
+        gain = held_out_gains(audit.rows, audit, Cancel())[audit.candidates.index(audit.used)]
+        assert shares[node] == pytest.approx(gain / (audit.used.gain + audit.used.penalty))
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "id3", "c45"])
+def test_a_strong_split_keeps_its_gain_and_its_place(algorithm):
+    X = np.random.default_rng(0).normal(size=(1000, 4))
+    y = X[:, 1] + X[:, 3] / 4 > 0.5
+    X[:, 2], X[:, 3] = X[:, 1], 0
+    replay = replay_of(fv.DecisionTreeClassifier(algorithm=algorithm, max_depth=1), X, y)
+    audit = audit_at(replay, 0)
+    expected = [audit.used.gain, audit.used.gain, 0, np.nan]
+    assert held_out_gains(audit.rows, audit, Cancel()) == pytest.approx(
+        expected, rel=0.15, abs=0.02, nan_ok=True
+    )
+    tallies = list(resample(replay, audit.rows, Cancel()))
+    assert [each.n_done for each in tallies] == list(range(10, 101, 10))
+    assert (tallies[-1].wins.tolist(), tallies[-1].note) == ([0, 0.5, 0.5, 0], "")
+    cuts = tallies[-1].cuts[1]
+    assert (len(cuts), 0.02 < cuts.std() < 0.2, cuts.mean()) == (100, True, pytest.approx(0.5, abs=0.15))
+    assert_array_equal(next(resample(replay, replay.rows(0), Cancel())).cuts[1], cuts[:10])
+
+
+def test_resampling_a_huge_node_uses_a_sample_and_says_so():
+    X = np.random.default_rng(0).normal(size=(9000, 60))
+    replay = replay_of(fv.DecisionTreeRegressor(max_depth=1), X, X[:, 57])
+    tally = next(resample(replay, replay.rows(0), Cancel()))
+    assert (np.isnan(tally.wins).sum(), tally.wins[57]) == (10, 1)
+    assert "50 best of the 60 columns" in tally.note
+    assert "8,000 of the 9,000 rows" in tally.note
