@@ -17,6 +17,8 @@ from forestviz.analysis.run import run_fit
 from forestviz.kernels.cache import cache_folder
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
+from forestviz.table.reading.bulk import read_in_bulk
+from forestviz.table.reading.records import Text
 from forestviz.table.roles import Source
 
 
@@ -44,6 +46,7 @@ def warm_up(cancel: Cancel) -> None:
 
 def use_every_kernel() -> None:
     _marker().parent.mkdir(parents=True, exist_ok=True)
+    read_in_bulk(Text(b"1,a", ","), 0, 2)
     numbers = np.arange(60.0)
     source = Source.of("", pd.DataFrame({"x": numbers / 2, "class": numbers // 30, "number": numbers**2}))
     fits = [("class", Settings(n_estimators=2)), ("class", Settings("tree", algorithm="c45"))]

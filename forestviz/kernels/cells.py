@@ -14,7 +14,7 @@ from forestviz.kernels.records import Array
 
 BLANK, LENGTH_BITS = 0x7FF8 << 48, 18  # Of the other 51 bits, the higher ones are the cell's offset.
 WHOLE, FRACTION, TEXT, EMPTY = 1, 2, 4, 8  # What a column has been seen to hold.
-MEMORY = 1 << 14  # Spellings. One that has been forgotten only comes up again as new.
+MEMORY = 1 << 15  # Spellings. One that has been forgotten only comes up again as new.
 _NEWLINE, _RETURN, _QUOTE, _MINUS, _PLUS, _POINT, _ZERO, _E = b'\n\r"-+.0e'
 _TENS = 10 ** np.arange(9, dtype=np.uint64)
 _EXACT_TENS = 10.0 ** np.arange(23)
@@ -38,7 +38,7 @@ def read_cells(
     at, n_columns = start, len(seen)
     for row in range(rows[0], rows[1]):
         for column in range(n_columns):
-            value, kind, end = _number(data, at)
+            value, kind, end = _number(data, at) if _byte(data, at) <= _ZERO + 9 else (0.0, TEXT, at)
             mark = _byte(data, end)
             if kind == TEXT or (mark != separator and mark != _NEWLINE and mark != _RETURN):
                 end, digest = _end_of_cell(data, at, separator)
@@ -65,18 +65,24 @@ def _byte(data: Array, at: int) -> Any:
 
 
 @inner
+def _word(data: Array, at: int) -> Any:
+    """Eight bytes, the first lowest. Past the end they are 0."""
+    word = u64(0)
+    if at + 8 <= len(data):
+        for place in range(8):
+            word |= u64(data[u64(at + place)]) << u64(8 * place)
+    else:
+        for place in range(len(data) - at):
+            word |= u64(data[at + place]) << u64(8 * place)
+    return word
+
+
+@inner
 def _digits(data: Array, at: int, value: Any) -> tuple[Any, int]:
     """Append the digits from `at` on to `value`, eight at a time, and return where they end."""
     count = 8
     while count == 8:
-        word = u64(0)
-        if at + 8 <= len(data):
-            for place in range(8):
-                word |= u64(data[u64(at + place)]) << u64(8 * place)
-        else:
-            for place in range(len(data) - at):
-                word |= u64(data[at + place]) << u64(8 * place)
-        word ^= u64(_ZERO * _EACH_BYTE)
+        word = _word(data, at) ^ u64(_ZERO * _EACH_BYTE)
         above_nine = (word | word + u64(0x76 * _EACH_BYTE)) & u64(0x80 * _EACH_BYTE)
         count = int(np.int64(trailing_zeros(above_nine) >> u64(3)))
         word = word << u64(32 - 4 * count) << u64(32 - 4 * count)
@@ -148,11 +154,17 @@ def _end_of_cell(data: Array, at: int, separator: int) -> tuple[int, Any]:
 @inner
 def _recall(data: Array, at: int, length: int, digest: Any, memory: Array) -> int:
     """The offset and length of an earlier cell with the same bytes, if one is remembered, or else of this."""
-    slot = (digest * u64(0x9E3779B97F4A7C15) >> u64(40)) % u64(MEMORY)
-    earlier = memory[slot]
-    differs = earlier & (1 << LENGTH_BITS) - 1 != length
-    for place in range(0 if differs else length):
-        differs |= data[u64((earlier >> LENGTH_BITS) + place)] != data[u64(at + place)]
-    if differs:
-        earlier = memory[slot] = at << LENGTH_BITS | length
-    return int(earlier) if length else 0
+    first = digest * u64(0x9E3779B97F4A7C15) >> u64(40)
+    for attempt in range(3):
+        slot = (first + u64(attempt)) % u64(MEMORY)
+        earlier = memory[slot]
+        differs = earlier & (1 << LENGTH_BITS) - 1 != length
+        for place in range(0, max(length, 9) * (not differs), 8):
+            changes = _word(data, (earlier >> LENGTH_BITS) + place) ^ _word(data, at + place)
+            differs |= np.int64(trailing_zeros(changes) >> u64(3)) < min(length - place, 8)
+        if not differs:
+            return int(earlier) if length else 0
+        if earlier == 0:
+            break
+    memory[slot] = at << LENGTH_BITS | length
+    return int(memory[slot]) if length else 0

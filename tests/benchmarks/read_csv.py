@@ -6,6 +6,7 @@ Usage: python tests/benchmarks/read_csv.py [--rows 1000000]
 import argparse
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,13 @@ def tables(n_rows):
         mixed[f"x{place}"] = random.choice([f"level {level}" for level in range(3 + 20 * place)], n_rows)
     mixed["x6"] = np.datetime64("2020-01-01") + random.integers(0, 2000, n_rows)
     yield "text, dates, blanks", mixed
+
+
+def read_typed(like, path):
+    """By default pandas leaves dates and categories as plain text."""
+    dates, texts = (list(like.select_dtypes(kind)) for kind in ("datetime", "str"))
+    table = pd.read_csv(path).astype(dict.fromkeys(texts, "category"))
+    return table.assign(**{name: pd.to_datetime(table[name]) for name in dates})
 
 
 def seconds(read, path):
@@ -50,11 +58,14 @@ def main():
         path = Path(folder) / "table.csv"
         for name, table in tables(parser.parse_args().rows):
             table.to_csv(path, index=False)
-            rounds = [[seconds(read, path) for read in (fv.read_table, pd.read_csv)] for _ in range(5)]
-            ours, theirs = np.median(rounds, axis=0)
+            readers = (fv.read_table, pd.read_csv, partial(read_typed, table))
+            ours, theirs, typed = np.median(
+                [[seconds(read, path) for read in readers] for _ in range(7)], axis=0
+            )
             print(
                 f"{name}, {path.stat().st_size / 1e6:.0f} MB: {ours:.2f} s, pandas {theirs:.2f} s, "
-                f"{theirs / ours:.2f}x; longest stall {stall_while_opening(path):.0f} ms"
+                f"{theirs / ours:.2f}x; pandas with kinds {typed:.2f} s; "
+                f"longest stall {stall_while_opening(path):.0f} ms"
             )
 
 

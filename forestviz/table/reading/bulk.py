@@ -5,14 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.kernels import cells as kernel
 from forestviz.kernels.records import Array
 from forestviz.table.reading.limits import check_size
-from forestviz.table.reading.records import Text
+from forestviz.table.reading.records import Bytes, Text
 
 _STRETCH_BYTES = 1 << 23
 _LONG_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+|(\.\d+)?[eE][-+]?\d\d?)$"
@@ -23,7 +22,7 @@ def read_in_bulk(text: Text, start: int, width: int) -> list[pa.Array | None] | 
 
     The whole result is None if a line is blank, has other than `width` cells, or ends inside quotes.
     """
-    data = np.frombuffer(text.data, np.uint8)
+    data = np.frombuffer(memoryview(text.data).toreadonly(), np.uint8)
     stop = len(data) - len(re.search(rb"[\r\n]*\Z", text.data[-1000:])[0])  # type: ignore[index]
     later = (
         text.data.find(b"\n", at, stop) + 1 for at in range(start + _STRETCH_BYTES, stop, _STRETCH_BYTES)
@@ -52,12 +51,13 @@ def read_in_bulk(text: Text, start: int, width: int) -> list[pa.Array | None] | 
         return list((pool.map if rows[-1] > 20_000 else map)(_column, cells, holds, [text.data] * width))
 
 
-def _column(cells: Array, holds: int, data: bytes) -> pa.Array | None:
+def _column(cells: Array, holds: int, data: Bytes) -> pa.Array | None:
     bits = cells.view(np.int64)
     if not holds & (kernel.WHOLE | kernel.FRACTION):
-        codes, places = pd.factorize(bits)
-        spellings = _spellings(places, data).dictionary_encode()
-        return pa.DictionaryArray.from_arrays(spellings.indices.take(codes), spellings.dictionary)
+        places = pa.array(bits).dictionary_encode()
+        spellings = _spellings(places.dictionary.to_numpy(), data).dictionary_encode()
+        codes = spellings.indices.take(places.indices)
+        return pa.DictionaryArray.from_arrays(codes, spellings.dictionary, safe=False)
     if holds & kernel.TEXT:  # These may only be numbers that the kernel would not round.
         rows = np.flatnonzero(bits > kernel.BLANK)
         spellings = _spellings(bits[rows], data)
@@ -67,11 +67,12 @@ def _column(cells: Array, holds: int, data: bytes) -> pa.Array | None:
     if holds == kernel.WHOLE:
         bits[:] = cells
         return pa.array(bits)
-    numbers = pa.array(cells, from_pandas=bool(holds & kernel.EMPTY))
-    return numbers if holds & (kernel.FRACTION | kernel.TEXT) else numbers.cast(pa.int64())
+    if holds & (kernel.FRACTION | kernel.TEXT):
+        return pa.array(cells)
+    return pa.array(cells, from_pandas=True).cast(pa.int64())
 
 
-def _spellings(places: Array, data: bytes) -> pa.Array:
+def _spellings(places: Array, data: Bytes) -> pa.Array:
     """The cells at those places, without their quotes. A blank is null."""
     starts, lengths = divmod(places - kernel.BLANK, 1 << kernel.LENGTH_BITS)
     # Arrow needs rising offsets, so the gaps between the cells are strings too, which are passed over.

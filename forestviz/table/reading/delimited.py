@@ -12,12 +12,12 @@ from forestviz.table.reading.numbers import decimal_shown
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.parsing import parse_rows
 from forestviz.table.reading.problems import Findings
-from forestviz.table.reading.records import Text, after_lines, find_separator, mend_quotes
+from forestviz.table.reading.records import Bytes, Text, after_lines, find_separator, mend_quotes
 
 _EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', re.IGNORECASE)
 
 
-def read_delimited(data: bytes, options: Options, found: Findings) -> Grid:
+def read_delimited(data: Bytes, options: Options, found: Findings) -> Grid:
     start = after_lines(data, options.skip_lines or 0)
     hint = _EXCEL_HINT.match(data, start)
     skipped = (options.skip_lines or 0) + bool(hint)

@@ -8,6 +8,7 @@ from forestviz.table.reading.delimited import read_delimited
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings
+from forestviz.table.reading.records import Bytes
 from forestviz.table.reading.source import Pasted, as_utf8, decoded, unpacked
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, or the container of .xls.
@@ -18,23 +19,24 @@ _ONE_COLUMN = re.compile(rb"[^\t,;|\r\n]*+[-\d.,\r\n]*+")  # A name, then number
 
 def read_grid(source: Path | Pasted, options: Options, found: Findings) -> Grid:
     """The readers of other formats are imported late, so that a CSV file never waits for their libraries."""
+    data: Bytes
     if isinstance(source, Pasted):
         data = as_utf8(source.text)
         if not options.separator and re.match(rb"\D", data) and _ONE_COLUMN.fullmatch(data):
             options = replace(options, separator="\t")
     else:
         data = unpacked(source)
-        if data.startswith(_WORKBOOK):
+        if data[:4] in _WORKBOOK:
             from forestviz.table.reading.workbook import read_workbook
 
-            return read_workbook(data, source.name, options, found)
-        if data.startswith(_PARQUET) or data[:4] == data[-4:] == _PARQUET[:4]:
+            return read_workbook(data[:], source.name, options, found)
+        if data[:5] == _PARQUET or data[:4] == data[-4:] == _PARQUET[:4]:
             from forestviz.table.reading.parquet import read_parquet
 
-            return read_parquet(data, source.name, found)
+            return read_parquet(data[:], source.name, found)
         data = decoded(data, source.name, options.encoding, found)
     if _ARFF.match(data):
         from forestviz.table.reading.weka import read_arff
 
-        return read_arff(data.decode(), found)
+        return read_arff(str(data, "utf-8"), found)
     return read_delimited(data, options, found)

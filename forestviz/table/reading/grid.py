@@ -22,7 +22,7 @@ _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 class Grid:
     """Columns of plain numbers, of timestamps, or of strings that have no kind yet.
 
-    Strings may come as a dictionary. An empty cell is null.
+    Strings may come as a dictionary. An empty cell is null, or NaN.
     """
 
     columns: dict[str, pa.ChunkedArray]
@@ -107,7 +107,11 @@ def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return pa.chunked_array(
             _blank(each.dictionary).take(each.indices).fill_null(True) for each in cells.chunks
         )
-    return pc.utf8_is_space(cells).fill_null(True) if cells.type == pa.string() else cells.is_null()
+    return (
+        pc.utf8_is_space(cells).fill_null(True)
+        if cells.type == pa.string()
+        else cells.is_null(nan_is_null=True)
+    )
 
 
 def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
@@ -121,8 +125,8 @@ def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
 
 def _ends_in_totals(table: pa.Table) -> bool:
     """Whether the last row is a label such as Total, which no other row has, and then only figures."""
-    last = [(cells, str(cells[-1].as_py())) for cells in table.columns if cells[-1].is_valid]
-    (labels, label), *rest = [(cells, cell) for cells, cell in last if cell.strip()]
+    last = [(cells, str(cells[-1].as_py())) for cells in table.columns if not _blank(cells[-1:])[0].as_py()]
+    (labels, label), *rest = last
     if table.num_rows < 3 or not _TOTAL.fullmatch(label.strip()):
         return False
     is_unique = pc.sum(pc.equal(labels, label)).as_py() == 1

@@ -17,8 +17,8 @@ def parse_rows(text: Text, start: int, width: int, options: Options) -> list[pa.
     """A column of strings or numbers for each cell of a row. An empty cell is null."""
     if start == len(text.data):
         return [pa.chunked_array([], pa.string())] * width
-    if len(text.data) > MOST_ROWS * max(width, 2) and b'"' not in text.data:  # Then a row is a line.
-        check_size(rows=text.data.count(b"\n", start))
+    if len(text.data) > MOST_ROWS * max(width, 2) and text.data.find(b'"', 0) < 0:  # Then a row is a line.
+        check_size(rows=text.data[start:].count(b"\n"))
     columns: list[pa.Array | None] = [None] * width
     if len(text.data) >= BULK_BYTES and _numbers_mean_what_they_say(text, options):
         from forestviz.table.reading.bulk import read_in_bulk
@@ -65,4 +65,4 @@ def _numbers_mean_what_they_say(text: Text, options: Options) -> bool:
     """Whether no cell that looks like a number can be a marker, a category, or 1.234 for 1234."""
     if options.kinds or options.decimal == "," or set(options.missing) - {"?"}:
         return False
-    return text.separator == "," or (text.separator in "\t|" and b"," not in text.data)
+    return text.separator == "," or (text.separator in "\t|" and text.data.find(b",", 0) < 0)

@@ -8,9 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from mmap import mmap
 
 from forestviz.table.reading.heading import HEAD_ROWS
 
+Bytes = bytes | mmap
 _QUOTED = rb'"(?:[^"]++|"")*+"'
 _LINE_END = rb"(?:\r\n?|\n|\Z)"
 
@@ -19,7 +21,7 @@ _LINE_END = rb"(?:\r\n?|\n|\Z)"
 class Text:
     """UTF-8 in which every cell that starts with a quote is properly quoted. `mend_quotes` makes one."""
 
-    data: bytes
+    data: Bytes
     separator: str
 
     def records(self, start: int = 0) -> Iterator[re.Match[bytes]]:
@@ -41,17 +43,17 @@ class Text:
         return not record.replace(self.separator, " ").replace('"', " ").strip()
 
     def line_at(self, offset: int) -> int:
-        feeds, returns, both = (self.data.count(end, 0, offset) for end in (b"\n", b"\r", b"\r\n"))
+        feeds, returns, both = map(self.data[:offset].count, (b"\n", b"\r", b"\r\n"))
         return 1 + feeds + returns - both
 
 
-def after_lines(data: bytes, count: int, start: int = 0) -> int:
+def after_lines(data: Bytes, count: int, start: int = 0) -> int:
     """The offset that lies `count` lines after `start`."""
     lines = re.compile(rb"[^\r\n]*+" + _LINE_END).finditer(data, start)
     return max((line.end() for line in islice(lines, count)), default=start)
 
 
-def find_separator(data: bytes, start: int, quotes: bool) -> str:
+def find_separator(data: Bytes, start: int, quotes: bool) -> str:
     """The mark that cuts most of the first records into equal numbers of cells."""
     head = data[start : after_lines(data, HEAD_ROWS, start)]
 
@@ -68,7 +70,7 @@ def find_separator(data: bytes, start: int, quotes: bool) -> str:
     return best if scores[best] > 0.25 else ","
 
 
-def mend_quotes(data: bytes, separator: str, quotes: bool, notes: list[str]) -> Text:
+def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> Text:
     """Drop spaces around quoted cells, and make a stray quote plain text so that it swallows no rows."""
     if (last := data.rfind(b'"')) < 0:
         return Text(data, separator)
@@ -103,4 +105,4 @@ def mend_quotes(data: bytes, separator: str, quotes: bool, notes: list[str]) -> 
         parts += data[done:start], cell
         done = at = found.end()
     notes += [doubt.format(Text(data, separator).line_at(offset)) for doubt, offset in doubts.items()]
-    return Text(b"".join([*parts, data[done:]]), separator)
+    return Text(b"".join([*parts, data[done:]]) if parts else data, separator)

@@ -3,19 +3,24 @@
 import codecs
 import gzip
 import io
+import mmap
 import re
 import unicodedata
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import chardet
+import numpy as np
 
 from forestviz.errors import DataError
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import shown
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
+from forestviz.table.reading.records import Bytes
 
+_HUGE_BYTES = 1 << 24
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
 _MARKUP = re.compile(r'\ufeff?\s*(<(\?xml|!doctype|html|table)\b|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
@@ -45,19 +50,19 @@ def damaged(name: str, noun: str) -> DataError:
     return DataError(f"{shown(name)} is a damaged or incomplete {noun}. Get a new copy.")
 
 
-def decoded(data: bytes, name: str, encoding: str | None, found: Findings) -> bytes:
+def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> Bytes:
     if not data:
         raise DataError(f"{shown(name)} is empty.")
-    chosen = encoding or chardet.detect(data, max_bytes=_DETECTED_BYTES)["encoding"]
+    chosen = encoding or chardet.detect(data[: _DETECTED_BYTES + 1], max_bytes=_DETECTED_BYTES)["encoding"]
     if chosen is None or _MARKUP.match(data[:1000].decode(errors="replace")):
         raise not_a_table(name)
     chosen = found.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen
     detect: list[Fix] = [("Detect the encoding", {"encoding": None})] if encoding else []
     try:
         codec = codecs.lookup(chosen).name
-        if codec == "utf-8" and data.isascii():
+        if codec == "utf-8" and np.frombuffer(data, np.uint8).max() < 128:
             return data
-        text = data.decode(chosen)
+        text = str(data, chosen)
     except LookupError:
         raise ImportProblem(
             f'There is no encoding {shown(chosen)}; try "utf-8" or "cp1252".', fixes=detect
@@ -74,13 +79,24 @@ def decoded(data: bytes, name: str, encoding: str | None, found: Findings) -> by
     return as_utf8(text)
 
 
-def unpacked(path: Path) -> bytes:
+def _contents(path: Path) -> Bytes:
+    """A large file goes into huge pages, which the system hands out several times faster."""
+    if (size := path.stat().st_size) < _HUGE_BYTES or not hasattr(mmap, "MADV_HUGEPAGE"):
+        return path.read_bytes()
+    data = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        data.madvise(mmap.MADV_HUGEPAGE)
+    with path.open("rb") as stream:
+        return data if stream.readinto(data) == size and not stream.read(1) else path.read_bytes()
+
+
+def unpacked(path: Path) -> Bytes:
     try:
         if path.is_dir():
             raise DataError(f"“{path}” is a folder. Choose a file.")
         check_size(unpacked=path.stat().st_size)
-        data = path.read_bytes()
-        if not data.startswith(b"\x1f\x8b"):
+        data = _contents(path)
+        if data[:2] != b"\x1f\x8b":
             return data
         whole = io.BytesIO()
         with gzip.open(io.BytesIO(data)) as stream:
