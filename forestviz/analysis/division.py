@@ -1,5 +1,6 @@
 """Which rows of a table are learned from, which are tested on, and which are left out."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
-from forestviz.learn.draws import hold_out, key_for
+from forestviz.learn.draws import hold_out, key_for, uniform
 from forestviz.learn.training import check_weights
 from forestviz.table.roles import MAX_CLASSES, Question
 from forestviz.table.schema import Column, Kind, spell
@@ -25,7 +26,7 @@ class Division(NamedTuple):
 def divide(frame: pd.DataFrame, question: Question) -> Division:
     if not 0 <= question.held_out < 1:
         raise SettingError(f"held_out must be from 0 and below 1, not {question.held_out!r}.")
-    for name in (question.target, question.weight):
+    for name in (question.target, question.weight, question.held_by):
         if name is not None and name not in frame:
             raise DataError(f"The table has no column “{name}”.")
     targets, classes = _read_targets(frame[question.target], question.classify)
@@ -34,16 +35,54 @@ def divide(frame: pd.DataFrame, question: Question) -> Division:
         weights = check_weights(frame[question.weight].where(weights > 0, 0), f"“{question.weight}”")
     kept = np.flatnonzero(weights)
     is_test = np.zeros(len(frame), np.bool_)
-    strata = targets[kept] if classes else np.zeros(len(kept))
-    is_test[kept] = hold_out(key_for(0, "test"), strata, question.held_out)
+    key = key_for(0, "test")
+    if question.test_rows is not None:
+        is_test[kept] = np.isin(kept, question.test_rows)
+    elif question.held_by is None:
+        is_test[kept] = hold_out(key, targets[kept] if classes else np.zeros(len(kept)), question.held_out)
+    else:
+        is_test[kept] = _last_blocks(blocks_of(frame[question.held_by].iloc[kept]), question.held_out)
+    if is_test[kept].all():
+        raise DataError("No row is left to train on.")
     return Division(classes, targets, weights, is_test)
 
 
+def blocks_of(series: pd.Series) -> Array:
+    """Numbers the sets of rows that must stay together: dates in order, and groups in a shuffled order.
+
+    Rows without a value are block 0, so they are the last to be held out.
+    """
+    column = Column.of(series)
+    values = column.encode(series)
+    distinct, blocks = np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)
+    if len(distinct) < 2:
+        raise DataError(f"“{column.name}” has only one value, so rows cannot be held out by it.")
+    if column.kind is Kind.DATE:
+        return blocks
+    lots = np.where(np.isinf(distinct), -1, uniform(key_for(0, "groups"), len(distinct)))
+    return np.asarray(np.argsort(np.argsort(lots))[blocks])
+
+
+def _last_blocks(blocks: Array, share: float) -> Array:
+    """As near to that share of the rows as whole blocks come: at least one block, and never all."""
+    from_here_on = np.cumsum(np.bincount(blocks)[:0:-1])[::-1]
+    first = 1 + np.abs(from_here_on - share * len(blocks)).argmin()
+    return np.asarray((blocks >= first) & (share > 0))
+
+
 def split_table(
-    table: pd.DataFrame, target: str, *, classify: bool, held_out: float = 0.25, weight: str | None = None
+    table: pd.DataFrame,
+    target: str,
+    *,
+    classify: bool,
+    held_out: float = 0.25,
+    weight: str | None = None,
+    held_by: str | None = None,
+    test_rows: Iterable[int] | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The training and test rows, as the window chooses them. Rows without a target are in neither."""
-    division = divide(table, Question(target, classify, frozenset(), held_out, weight))
+    fixed = None if test_rows is None else tuple(test_rows)
+    division = divide(table, Question(target, classify, frozenset(), held_out, weight, held_by, fixed))
     return table[~division.is_test & ~np.isnan(division.targets)], table[division.is_test]
 
 

@@ -11,11 +11,10 @@ from forestviz.analysis.problem import Problem, colour_range
 from forestviz.analysis.rows import RowSet
 from forestviz.kernels.records import CUT, SUBSET, Array
 from forestviz.learn.describe import branch_texts, condition_text
+from forestviz.learn.edits import Path
 from forestviz.learn.model import Model
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
-
-Path = tuple[int, ...]  # The branches taken from the root. Unlike a node's id, it survives retraining.
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
 _MOST_PREPARED = 150
@@ -49,7 +48,8 @@ class Flow:
         self.problem, self.settings, self.index = problem, model.settings, index
         self.kept = model.trees[index]
         self.tree = regrafted(self.kept) if show_pruned else self.kept
-        self.order, self.parents, self.depths, self.sizes = self.tree.structure()
+        self._structure = self.tree.structure()
+        self.order, self.parents, self.depths, self.sizes = self._structure
         self.is_pruned = (self.kept.structure().sizes if show_pruned else self.sizes) < 0
         self.places = np.zeros(len(self.sizes), np.intp)  # In `order`, where a subtree is one stretch.
         self.places[self.order] = np.arange(len(self.order))
@@ -205,14 +205,11 @@ class Flow:
         return condition_text(self.column_name(parent), texts[self.branch_of(node)], kind == CUT)
 
     def lineage(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
-        nodes = [node]
-        while nodes[-1]:
-            nodes.append(int(self.parents[nodes[-1]]))
-        return nodes[::-1]
+        return self._structure.lineage(node)
 
     def path_to(self, node: int) -> Path:
-        return tuple(map(self.branch_of, self.lineage(node)[1:]))
+        """Unlike a node's id, its path survives retraining."""
+        return self.tree.path_along(self.lineage(node))
 
     def node_at(self, path: Path) -> int:
         """The node at the end of a path, or the last one on it that this tree has."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.flow import Flow, Path
+from forestviz.analysis.flow import Flow
 from forestviz.kernels.layout import OUTLINE, place_nodes
 from forestviz.kernels.records import Array
+from forestviz.learn.edits import Path
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,7 +64,9 @@ def predict_in_stretches(model: Model, values: Array, cancel: Cancel) -> Array:
     return np.concatenate(predictions)
 
 
-def run_fit(problem: Problem, settings: Settings, cancel: Cancel) -> Iterator[Run]:
+def run_fit(
+    problem: Problem, settings: Settings, cancel: Cancel, reusing: Model | None = None
+) -> Iterator[Run]:
     started = reported = time.perf_counter()
     scorer = Scorer(problem, settings.checked(), cancel)
     baseline = scorer.baseline()
@@ -77,7 +79,7 @@ def run_fit(problem: Problem, settings: Settings, cancel: Cancel) -> Iterator[Ru
         return Run(problem, model, curves, *baseline, axes, time.perf_counter() - started, finished, known)
 
     latest = None
-    with closing(fit_in_steps(problem.training, settings, cancel)) as models:
+    with closing(fit_in_steps(problem.training, settings, cancel, reusing)) as models:
         for model in models:
             scorer.follow(model)
             if time.perf_counter() - reported > _PAUSE and settings.learner != "tree":

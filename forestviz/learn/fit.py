@@ -14,13 +14,7 @@ from forestviz.learn.training import Training
 from forestviz.learn.workers import Cancel
 
 
-def fit_in_steps(
-    training: Training, settings: Settings, cancel: Cancel, earlier: Model | None = None
-) -> Growing:
-    """Yield the model so far after each tree or round. Raises Cancelled once `cancel` is set.
-
-    Trees of an `earlier` model are reused where they would grow the same again.
-    """
+def model_class(settings: Settings) -> type[Model]:
     learners: dict[str, type[Model]] = {
         "tree": SingleTree,
         "bagging": Forest,
@@ -28,8 +22,18 @@ def fit_in_steps(
         "adaboost": Samme if settings.classify else R2,
         "gradient": Boosted,
     }
+    return learners[settings.learner]
+
+
+def fit_in_steps(
+    training: Training, settings: Settings, cancel: Cancel, earlier: Model | None = None
+) -> Growing:
+    """Yield the model so far after each tree or round. Raises Cancelled once `cancel` is set.
+
+    Trees of an `earlier` model are reused where they would grow the same again.
+    """
     ready = _reusable_trees(earlier, training, settings.checked())
-    return learners[settings.learner].grow(training, settings, cancel, ready)
+    return model_class(settings).grow(training, settings, cancel, ready)
 
 
 def _reusable_trees(earlier: Model | None, training: Training, settings: Settings) -> Ready:

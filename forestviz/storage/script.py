@@ -28,6 +28,9 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
     columns = [name for name in source.traits if question.role_of(name) == "feature"]
     division = [repr(question.target), f"classify={question.classify}", f"held_out={question.held_out!r}"]
     division += [f"weight={question.weight!r}"] * (question.weight is not None)
+    division += [f"held_by={question.held_by!r}"] * (question.held_by is not None)
+    if question.test_rows is not None:
+        division.append(_call("test_rows=[", list(map(str, question.test_rows)), "]", indent="    "))
     weights = "" if question.weight is None else f", sample_weight={{0}}[{question.weight!r}]"
     reading, target = _reading(source, project), f"[{question.target!r}]"
     lines = [
@@ -100,7 +103,10 @@ def _estimator(settings: Settings) -> str:
                 {label: float(weight) for label, weight in value} if isinstance(value, tuple) else value
             )
     name = _ESTIMATORS[learner] + ("Classifier" if settings.classify else "Regressor")
-    return _call(f"model = fv.{name}(", [f"{key}={value!r}" for key, value in given.items()], ")")
+    arguments = [f"{key}={value!r}" for key, value in given.items()]
+    model = _call(f"model = fv.{name}(", arguments + ["edits=edits"] * bool(settings.edits), ")")
+    edits = "".join(f"    fv.{edit!r},\n" for edit in settings.edits)
+    return f"edits = [\n{edits}]\n{model}" if edits else model
 
 
 def _call(opening: str, items: list[str], closing: str, indent: str = "") -> str:

@@ -30,6 +30,8 @@ class Question:
     ignored: frozenset[str]
     held_out: float  # The share of rows kept for testing.
     weight: str | None = None
+    held_by: str | None = None  # Hold out the latest rows by this date, or whole groups of any other column.
+    test_rows: tuple[int, ...] | None = None  # Fixed by painting, so that a stroke moves no row in or out.
 
     def role_of(self, name: str) -> str:
         roles = {self.weight: "weight", self.target: "target"}

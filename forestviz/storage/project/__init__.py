@@ -156,6 +156,6 @@ def _unpack(archive: zipfile.ZipFile, document: _Document) -> Project:
 
 
 def _check_request(source: Source, question: Question, settings: Settings) -> None:
-    require({question.target, question.weight} <= {*source.traits, None}, "question")
+    require({question.target, question.weight, question.held_by} <= {*source.traits, None}, "question")
     require(settings.learner in LEARNERS and settings.classify == question.classify, "settings")
     settings.checked()

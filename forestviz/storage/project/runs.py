@@ -11,7 +11,8 @@ from forestviz.analysis.curves import ROLES, TRAINING, Curves, Scorer
 from forestviz.analysis.problem import prepare
 from forestviz.analysis.run import Run
 from forestviz.kernels.records import Array
-from forestviz.learn.fit import R2, Boosted, Forest, Samme, SingleTree
+from forestviz.learn.edits import Dormant
+from forestviz.learn.fit import model_class
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.project.archive import read_array, require
@@ -29,6 +30,7 @@ class RunEntry:
     axes: tuple[str, str | None]
     seconds: float
     finished: bool
+    dormant: Dormant  # The edits that their trees could not take.
     # The model's fields. Each learner has only some of those with defaults.
     says: tuple[float, ...]
     note: str
@@ -38,12 +40,6 @@ class RunEntry:
 
 
 _MODEL_FIELDS = ("says", "note", "errors", "start", "ccp_alpha")
-
-
-def model_class(s: Settings) -> Any:
-    return {"tree": SingleTree, "adaboost": Samme if s.classify else R2, "gradient": Boosted}.get(
-        s.learner, Forest
-    )
 
 
 def pack_run(run: Run, arrays: dict[str, Sequence[Array]]) -> RunEntry:
@@ -56,7 +52,8 @@ def pack_run(run: Run, arrays: dict[str, Sequence[Array]]) -> RunEntry:
             arrays[f"curves/{name}/{role}"] = [losses]
     pack_trees(model.trees, arrays)
     own = {name: getattr(model, name) for name in _MODEL_FIELDS if hasattr(model, name)}
-    shared = (model.schema.columns, model.classes, run.axes, run.seconds, run.finished)
+    dormant = tuple(each for tree in model.trees for each in tree.dormant)
+    shared = (model.schema.columns, model.classes, run.axes, run.seconds, run.finished, dormant)
     return RunEntry(problem.question, model.settings, *shared, **own)
 
 
@@ -71,9 +68,11 @@ def unpack_run(archive: zipfile.ZipFile, entry: RunEntry, source: Source) -> Run
     }
     if "start" in own:
         own["start"] = np.array(entry.start)
-    model = kind(settings, problem.schema, problem.classes, **own)
+    model = replace(kind.empty(problem.training, settings), **own)
     trees = unpack_trees(archive, problem.schema, () if "start" in own else problem.classes, model.width)
-    model = replace(model, trees=trees)
+    for edit, reason in entry.dormant:
+        trees[edit.tree] = replace(trees[edit.tree], dormant=(*trees[edit.tree].dormant, (edit, reason)))
+    model = replace(model, trees=tuple(trees))
     n_rounds, n_spare = divmod(len(trees), model.trees_per_round)
     require(
         0 < n_rounds <= (1 if settings.learner == "tree" else settings.n_estimators) and not n_spare, "trees"

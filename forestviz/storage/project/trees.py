@@ -16,7 +16,7 @@ from forestviz.learn.tree import Tree, ranges
 from forestviz.storage.project.archive import read_array, require
 from forestviz.table.schema import Schema
 
-_PARTS: dict[str, Any] = {"slots": np.uint16, "amounts": np.float64, "listed": np.int32}
+_PARTS: dict[str, Any] = {"slots": np.uint16, "amounts": np.float64, "listed": np.int32, "forced": np.int32}
 _FIELDS = NODE.names or ()
 
 
@@ -34,7 +34,7 @@ def pack_trees(trees: Sequence[Tree], arrays: dict[str, Sequence[Array]]) -> Non
 
 def unpack_trees(
     archive: zipfile.ZipFile, schema: Schema, classes: tuple[str, ...], width: int
-) -> tuple[Tree, ...]:
+) -> list[Tree]:
     """`classes` are those of each tree, and `width` the number of totals that they add to."""
     is_pruned = read_array(archive, "trees/is_pruned", "b")
     n_trees, pieces = len(is_pruned) + int(is_pruned.sum()), dict[str, Any]()
@@ -61,7 +61,7 @@ def unpack_trees(
         trees[index] = replace(trees[index], grown=(as_grown := next(grown)))
         require(len(as_grown.nodes) == len(trees[index].nodes), "trees")
         _check(regrafted(trees[index]), n_levels, width)
-    return tuple(trees)
+    return trees
 
 
 def _check(tree: Tree, n_levels: Array, width: int) -> None:
@@ -73,15 +73,18 @@ def _check(tree: Tree, n_levels: Array, width: int) -> None:
     require((nodes["weight"] >= 0) & np.isfinite(nodes["weight"]) & (nodes["weight"][0] > 0), "trees")
     require((nodes["feature"] >= 0) & (nodes["feature"] < len(n_levels)), "trees")
 
+    require((tree.forced >= 0) & (tree.forced < len(nodes)), "trees")
+
     at = np.flatnonzero(nodes["kind"] != LEAF)
     kind, missing, threshold, count = (
         nodes[name][at] for name in ("kind", "missing", "threshold", "n_children")
     )
     first, levels = nodes["first_child"][at].astype(np.int64), n_levels[nodes["feature"][at]]
     require((first > at) & (first + count <= len(nodes)) & (missing >= STOP) & (missing <= LAST), "trees")
-    is_cut = (kind == CUT) & (levels < 0) & (count >= 2) & (count <= 3) & ~np.isnan(threshold)
+    is_two_way = (count == 2) | (count == 3)  # ID3 may add a branch for missing values.
+    is_cut = (kind == CUT) & (levels < 0) & is_two_way & ~np.isnan(threshold)
     is_each = (kind == EACH) & (levels > 0) & (count >= levels) & (count <= levels + 1) & (threshold == 0)
-    is_subset = (kind == SUBSET) & (levels > 0) & (count == 2) & (missing >= 0) & (threshold < 2.0**MASK_BITS)
+    is_subset = (kind == SUBSET) & (levels > 0) & is_two_way & (threshold < 2.0**MASK_BITS)
     require(is_cut | is_each | is_subset, "trees")
     lists = -1 - threshold[is_subset & (threshold < 0)]
     require((lists >= 0) & (lists < len(tree.listed)), "trees")

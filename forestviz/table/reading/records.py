@@ -102,7 +102,9 @@ def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> 
             cell = b'"%b"' % found[0].replace(b'"', b'""')
             if quotes:
                 doubts.setdefault("Stray quote marks are kept as text, the first on line {}.", at)
-        parts += data[done:start], cell
-        done = at = found.end()
+        at = found.end()
+        if data[start:at] != cell:
+            parts += data[done:start], cell
+            done = at
     notes += [doubt.format(Text(data, separator).line_at(offset)) for doubt, offset in doubts.items()]
     return Text(b"".join([*parts, data[done:]]) if parts else data, separator)

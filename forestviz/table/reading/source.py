@@ -20,7 +20,7 @@ from forestviz.table.reading.options import shown
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
 from forestviz.table.reading.records import Bytes
 
-_HUGE_BYTES = 1 << 24
+_HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
 _MARKUP = re.compile(r'\ufeff?\s*(<(\?xml|!doctype|html|table)\b|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
@@ -58,17 +58,26 @@ def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> By
         raise not_a_table(name)
     chosen = found.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen
     detect: list[Fix] = [("Detect the encoding", {"encoding": None})] if encoding else []
+    start = 0
     try:
         codec = codecs.lookup(chosen).name
         if codec == "utf-8" and np.frombuffer(data, np.uint8).max() < 128:
             return data
-        text = str(data, chosen)
+        # Decoding holds the GIL, so it goes a few lines at a time. Only in UTF-8 is a line easy to find.
+        pieces = []
+        while start < len(data):
+            stop = codec.startswith("utf-8") * (data.find(b"\n", start + _DECODED_BYTES) + 1) or len(data)
+            piece = data[start:stop]
+            pieces.append(
+                piece if codec.startswith("utf-8") and piece.isascii() else as_utf8(piece.decode(chosen))
+            )
+            start = stop
     except LookupError:
         raise ImportProblem(
             f'There is no encoding {shown(chosen)}; try "utf-8" or "cp1252".', fixes=detect
         ) from None
     except UnicodeDecodeError as error:
-        line = len((data[: error.start].decode(chosen, "replace").encode() + b".").splitlines())
+        line = len((data[: start + error.start].decode(chosen, "replace").encode() + b".").splitlines())
         raise ImportProblem(
             f"Line {line} of {shown(name)} is not {chosen} text. Save the file as UTF-8.",
             "its encoding=",
@@ -76,7 +85,7 @@ def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> By
         ) from None
     if not encoding and not codec.startswith("utf-8"):
         found.notes.append(f"The text is read as {chosen}. If letters look wrong, save the file as UTF-8.")
-    return as_utf8(text)
+    return b"".join(pieces)
 
 
 def _contents(path: Path) -> Bytes:

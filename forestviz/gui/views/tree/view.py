@@ -9,7 +9,7 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from forestviz.analysis.flow import Flow, Path
+from forestviz.analysis.flow import Flow
 from forestviz.analysis.layout import Layout, lay_out, readable_levels
 from forestviz.analysis.view import Unfolding
 from forestviz.gui.colours import Palette
@@ -25,6 +25,7 @@ from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.records import Array
+from forestviz.learn.edits import Path
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
