@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from forestviz.analysis.audit import TreeReplay
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.analysis.problem import Problem, colour_range
 from forestviz.analysis.rows import RowSet
@@ -46,7 +47,8 @@ class Summary:
 class Flow:
     def __init__(self, problem: Problem, model: Model, index: int, show_pruned: bool, cancel: Cancel) -> None:
         self.problem, self.settings, self.index = problem, model.settings, index
-        self.kept = model.trees[index]
+        self.kept, self._model = model.trees[index], model
+        self._replay: TreeReplay | None = None
         self.tree = regrafted(self.kept) if show_pruned else self.kept
         self._structure = self.tree.structure()
         self.order, self.parents, self.depths, self.sizes = self._structure
@@ -74,6 +76,15 @@ class Flow:
         for node in slow[np.argsort(-n_entries[slow])][:_MOST_PREPARED]:
             cancel.check()
             self.summary(int(node))
+
+    def replay(self) -> TreeReplay:
+        """Slow the first time. Several lanes share it, so none of them may cancel it."""
+        if self._replay is None:
+            problem = self.problem
+            self._replay = TreeReplay(
+                problem.training, self._model, self.index, Cancel(), self.sample, problem.known
+            )
+        return self._replay
 
     @cached_property
     def unit(self) -> str:
@@ -221,9 +232,21 @@ class Flow:
             node = children[branch]
         return node
 
-    def ends_of(self, row: int) -> list[tuple[int, float]]:
-        """Where a row ends in the model's tree, with its share there, largest first."""
-        landing = self.kept.route(self.problem.values[row : row + 1])
+    def margin(self, node: int, values: Array) -> tuple[float, float] | None:
+        """How far a row lies above the node's cut, and the share of the node's rows that lie nearer."""
+        split = self.tree.nodes[node]
+        gap = float(values[0, split["feature"]] - split["threshold"])
+        if split["kind"] != CUT or not np.isfinite(gap):
+            return None
+        rows = self.rows_at(node)[0]
+        gaps = (
+            self.problem.values[rows[:: 1 + len(rows) // _SLOW_ROWS], split["feature"]] - split["threshold"]
+        )
+        return gap, float(np.mean(np.abs(gaps) < abs(gap))) if len(gaps) else 1.0
+
+    def ends_of(self, values: Array) -> list[tuple[int, float]]:
+        """Where one encoded row ends in the model's tree, with its share there, largest first."""
+        landing = self.kept.route(values)
         ends = zip(landing.nodes.tolist(), landing.shares.tolist() or [1.0], strict=True)
         return sorted(ends, key=lambda end: -end[1])
 

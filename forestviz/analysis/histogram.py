@@ -10,6 +10,7 @@ from forestviz.kernels.records import Array
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
 
+Span = tuple[float, float]
 _BARS = 24
 _PROFILE_ROWS = 20_000
 
@@ -22,6 +23,7 @@ class Histogram:
     means: Array | None  # Each bar's mean target, for regression.
     labels: tuple[str, ...]  # Of each bar for categories; of the two ends for numbers.
     cut: float | None = None  # Where the split falls, in bars from the left.
+    edges: Span = (0.0, 1.0)  # The outer edges of a number column's bars.
 
 
 def histogram(
@@ -42,22 +44,22 @@ def histogram(
         bars, labels, position = _category_bars(
             column, values.astype(np.intp), weights, None if sides is None else sides[known]
         )
-        n_bars = len(labels)
+        n_bars, edges = len(labels), (0.0, 1.0)
     else:
-        bars, n_bars, position, (low, high) = _number_bars(values, cut)
+        bars, n_bars, position, (low, high), edges = _number_bars(values, cut)
         labels = (
             "≤ " * bool(values.min() < low) + value_text(column, low, most_digits=5),
             "≥ " * bool(values.max() > high) + value_text(column, high, most_digits=5),
         )
     if n_classes:
         stacks = np.bincount(bars * n_classes + targets.astype(np.intp), weights, n_bars * n_classes)
-        return Histogram(stacks.reshape(n_bars, n_classes), None, labels, position)
+        return Histogram(stacks.reshape(n_bars, n_classes), None, labels, position, edges)
     heights = np.bincount(bars, weights, n_bars)
     means = np.bincount(bars, weights * targets, n_bars) / np.where(heights > 0, heights, 1)
-    return Histogram(heights[:, None], means, labels, position)
+    return Histogram(heights[:, None], means, labels, position, edges)
 
 
-def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, tuple[float, float]]:
+def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, Span, Span]:
     """The end bars take in the outermost values, so that an outlier does not flatten the picture."""
     cut = cut if cut is not None and math.isfinite(cut) else None
     some = np.sort(values[:: 1 + len(values) // 2000])
@@ -72,7 +74,8 @@ def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | 
     if cut is not None and last < 1:  # Only outliers lie beyond the cut.
         last, high = 1, values[values > cut].min(initial=values.max())
     bars = np.clip(np.ceil((values - anchor) / width), first, last) - first
-    return bars.astype(np.intp), last - first + 1, None if cut is None else 1.0 - first, (low, high)
+    edges = (anchor + (first - 1) * width, anchor + last * width)
+    return bars.astype(np.intp), last - first + 1, None if cut is None else 1.0 - first, (low, high), edges
 
 
 def _category_bars(

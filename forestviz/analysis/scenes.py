@@ -9,6 +9,7 @@ from forestviz.analysis.painting import NO_AXIS, Axis, paint_grid
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.run import Run
 from forestviz.analysis.subjects import disagreement, one_tree, trees_are_rivals
+from forestviz.analysis.supposing import Supposed, supposed_values
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 
@@ -35,16 +36,18 @@ class Scene:
     y: int | None  # None for a curve.
     mode: str  # As chosen, or "whole" if the model has no other columns.
     row: int | None  # The row to slice through, in that mode.
+    supposed: Supposed = ()
 
     @classmethod
-    def of(cls, run: Run, choice: SurfaceChoice, table_row: int | None) -> "Scene":
+    def of(cls, run: Run, choice: SurfaceChoice, table_row: int | None, supposed: Supposed = ()) -> "Scene":
         schema = run.problem.schema
         usable = choice.axes is not None and set(choice.axes) <= {*schema.names, None}
         x, y = choice.axes if choice.axes is not None and usable else run.axes
         row = run.problem.row_of(table_row) if choice.mode == "row" else None
         mode = "whole" if len(schema) <= (1 if y is None else 2) else choice.mode
         mode = "typical" if mode == "row" and row is None else mode
-        return cls(run.problem, schema.position(x), None if y is None else schema.position(y), mode, row)
+        features = schema.position(x), None if y is None else schema.position(y)
+        return cls(run.problem, *features, mode, row, supposed if mode == "row" else ())
 
     @property
     def axes(self) -> tuple[str, str | None]:
@@ -65,7 +68,10 @@ class Scene:
             which = f"all {len(rows):,}" if len(rows) == len(values) else f"{len(rows):,} sampled"
             return values[rows], f"Average: {which} training rows"
         if self.row is not None:
-            return problem.values[[self.row]], f"Slice through row {problem.table_rows[self.row] + 1:,}"
+            caption = (
+                f"Slice through row {problem.table_rows[self.row] + 1:,}{', changed' * bool(self.supposed)}"
+            )
+            return supposed_values(problem, self.row, self.supposed), caption
         return problem.typical, "Slice through a typical row"
 
 

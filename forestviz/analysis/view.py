@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from forestviz.analysis.scenes import SurfaceChoice
+from forestviz.analysis.supposing import Supposed
 
 Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
 Branches = tuple[Position, ...]
@@ -20,6 +21,7 @@ class Selection:
     path: Branches = ()
     row: Position | None = None  # In the table.
     focus: Focus = "node"  # What was chosen last.
+    supposed: Supposed = ()  # Other values for the row.
 
 
 @dataclass(frozen=True)
@@ -58,4 +60,5 @@ class View:
     other_metric: bool = False  # Log loss for the error rate, or RMSE for MSE.
     tree_measure: str = ""  # The rows on which single trees are scored; empty for the best available.
     show_pruned: bool = False
+    show_noise: bool = False  # Colour the tree by held-out gain.
     train_on_change: bool = True

@@ -71,6 +71,7 @@ def _blend(*stops: tuple[int, int, int]) -> Array:
 _MAPS = {
     "target": _ramp(),
     "amount": _blend((255, 255, 255), (110, 118, 138)),
+    "reality": _blend((201, 48, 40), (222, 178, 160), (150, 175, 215), (37, 99, 235)),
     "signed": _blend((96, 84, 170), (205, 205, 214), (176, 96, 64)),
 }
 

@@ -1,5 +1,6 @@
 """What the user can ask for, and the background work that each request sets off."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from forestviz.gui.errands import Errands
 from forestviz.gui.history import History, RunCache
 from forestviz.gui.loading import load, load_project, load_with_kind
 from forestviz.gui.store import Store, Watch
+from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings
 from forestviz.storage.project import SUFFIX, Project
 from forestviz.table.reading import Pasted
@@ -42,7 +44,7 @@ class Controller(QObject):
         self._after_compiling: partial[None] | None = None
         self._last_finished: Run | None = None
         self.first_page: PageName | None = None  # Asked for at launch, so it outranks a project's own.
-        self.history, self._runs, self.errands = History(store), RunCache(), Errands(store)
+        self.history, self.runs, self.errands = History(store), RunCache(), Errands(store)
         self._compiling.rested.connect(self._rest)
         self._loading.rested.connect(self._loaded)
         self._training.rested.connect(self._rest)
@@ -79,7 +81,7 @@ class Controller(QObject):
         if isinstance(problem, Origin):
             self.unclear.emit(problem, partial(self.open, target=target, settings=settings))
             return
-        settings = settings or self._settings_for(problem.question)
+        settings = settings or replace(self._settings_for(problem.question), edits=())
         view = replace(View(), page=self.store.state.page, train_on_change=self.store.state.train_on_change)
         self._start_afresh(problem, settings, view, None, None)
         self.opened.emit(None)
@@ -96,7 +98,7 @@ class Controller(QObject):
         self, problem: Problem, settings: Settings, view: View, rows: RowSet | None, run: Run | None
     ) -> None:
         self._training.cancel()
-        self._runs.clear()
+        self.runs.clear()
         self.first_page, self._last_finished = None, run or self._last_finished
         shown = {"problem": problem, "question": problem.question, "run": run or self.store.state.run}
         self.store.update(settings=settings, rows=rows, news="", **shown, **vars(view))
@@ -104,7 +106,7 @@ class Controller(QObject):
         if run is None:
             self.train()
         elif run.finished:
-            self._runs.add(run)
+            self.runs.add(run)
 
     def ask(self, **changes: Any) -> None:
         """Change the target, task, columns or held-out share."""
@@ -166,11 +168,11 @@ class Controller(QObject):
     # Settings
 
     def _settings_for(self, question: Question, learner: str = "") -> Settings:
-        """Each learner keeps its own settings for each task."""
+        """Each learner keeps its own settings for each task. The edits go wherever the user does."""
         current = self.store.state.settings
         self._remembered[current.learner, current.classify] = _for_any_target(current)
         key = (learner or current.learner, question.classify)
-        return self._remembered.get(key) or Settings.defaults(*key)
+        return replace(self._remembered.get(key) or Settings.defaults(*key), edits=current.edits)
 
     def choose_learner(self, learner: str) -> None:
         if (question := self.store.state.question) is not None:
@@ -181,11 +183,21 @@ class Controller(QObject):
         self._use(replace(self.store.state.settings, **{name: value}))
 
     def reset_settings(self) -> None:
-        self._use(Settings.defaults(self.store.state.settings.learner, self.store.state.settings.classify))
+        self._use(self.store.state.settings.reset())
 
-    def _use(self, settings: Settings) -> None:
+    def add_edit(self, edit: Edit) -> None:
+        edits = self.store.state.settings.edits
+        kept = [each for each in edits if (each.tree, each.path) != (edit.tree, edit.path)]
+        self._use(replace(self.store.state.settings, edits=(*kept, edit)), at_once=True)
+
+    def remove_edits(self, unwanted: Iterable[Edit]) -> None:
+        settings, nodes = self.store.state.settings, {(each.tree, each.path) for each in unwanted}
+        kept = tuple(each for each in settings.edits if (each.tree, each.path) not in nodes)
+        self._use(replace(settings, edits=kept), at_once=True)
+
+    def _use(self, settings: Settings, at_once: bool = False) -> None:
         self.store.update(settings=settings, error="")
-        if self.store.state.train_on_change:
+        if at_once or self.store.state.train_on_change:
             self.train()
 
     def train_on_change(self, wanted: bool) -> None:
@@ -204,13 +216,13 @@ class Controller(QObject):
     def adopt(self, recipe: Recipe) -> None:
         def take(problem: Problem) -> None:
             self.store.update(problem=problem, question=problem.question, settings=recipe.settings, error="")
-            if (run := self._runs.find(recipe)) is None:
+            if (run := self.runs.find(recipe)) is None:
                 self.train()
             else:
                 self._training.cancel()
                 self._take_run(run)
 
-        known = [each.problem for each in (self._runs.find(recipe), self.store.state) if each is not None]
+        known = [each.problem for each in (self.runs.find(recipe), self.store.state) if each is not None]
         for problem in filter(None, known):
             if (problem.source, problem.question) == recipe[:2]:
                 self._loading.cancel()
@@ -228,7 +240,12 @@ class Controller(QObject):
         if state.problem.question != state.question:  # It is still being prepared.
             self._prepare(state.problem.source, state.question, then_train=True)
             return
-        self._training.submit(partial(run_fit, state.problem, state.settings), self._take_run)
+        # Train with nothing changed is the one case in which no tree is reused.
+        last = self._last_finished
+        reusing = last.model if last is not None and last.model.settings != state.settings else None
+        self._training.submit(
+            partial(run_fit, state.problem, state.settings, reusing=reusing), self._take_run
+        )
         self.store.update(activity="Training…", progress=None, error="", news="")
 
     def _take_run(self, run: Run) -> None:
@@ -239,7 +256,7 @@ class Controller(QObject):
             self.store.update(run=run, activity=f"Training: {done}", progress=run.n_rounds / total)
             return
         self._last_finished = run
-        self._runs.add(run)
+        self.runs.add(run)
         on_change = state.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
         # The first model chooses the surface's columns. Later ones keep them, so that they can be compared.
         axes = state.surface.axes or (None if run.axes[1] is None else run.axes)
@@ -276,7 +293,7 @@ class Controller(QObject):
             self.select(path=flow.path_to(node), focus="node")
 
     def select_row(self, table_row: int | None) -> None:
-        self.select(row=table_row, focus="node" if table_row is None else "row")
+        self.select(row=table_row, supposed=(), focus="node" if table_row is None else "row")
 
     def select_rows(self, rows: RowSet | None) -> None:
         """A set of one is a row to follow."""
@@ -286,7 +303,7 @@ class Controller(QObject):
         else:
             row = int(rows.rows[0]) if rows is not None and len(rows.rows) else None
             focus: Focus = "node" if row is None else "row"
-            self.store.update(rows=None, selection=replace(selection, row=row, focus=focus))
+            self.store.update(rows=None, selection=replace(selection, row=row, supposed=(), focus=focus))
 
     def clear_selection(self) -> None:
         self.store.update(rows=None, selection=Selection(self.store.state.selection.tree))
@@ -309,7 +326,7 @@ class Controller(QObject):
             return
         tree = run.model.trees[state.tree_index]
         show_pruned = state.show_pruned and tree.grown is not None
-        if self._watch("tree", tree, show_pruned):
+        if self._watch("tree", tree, show_pruned, run.problem, run.model.settings):
             work = partial(Flow, run.problem, run.model, state.tree_index, show_pruned)
             self._routing.submit(work, lambda flow: self.store.update(flow=flow))
 

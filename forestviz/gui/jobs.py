@@ -56,8 +56,10 @@ class Lane(QObject):
     failed = Signal(object)
     rested = Signal()  # Nothing is running or waiting any more.
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, is_extra: bool = False) -> None:
+        """Extra work only adds detail to a picture that is there already."""
         super().__init__(parent)
+        self.is_extra = is_extra
         self._job: Job | None = None
         self._waiting: Job | None = None
         self._is_closed = False
@@ -66,11 +68,15 @@ class Lane(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    def submit(self, work: Work, deliver: Deliver) -> None:
-        """`deliver` gets each result on the window's thread, unless a later request has come by then."""
+    def submit(self, work: Work, deliver: Deliver, patient: bool = False) -> None:
+        """`deliver` gets each result on the window's thread, unless a later request has come by then.
+
+        A patient request lets the running one finish, or a drag would show nothing until it stopped.
+        """
         if self._is_closed:
             return
-        self.cancel()
+        if not patient:
+            self.cancel()
         self._waiting = Job(work, deliver)
         if self._job is None:
             self._start_next()

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from forestviz.analysis.comparison import Change
+from forestviz.analysis.curves import ROLES
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.run import Run
@@ -11,6 +13,7 @@ from forestviz.analysis.scenes import Painting, Range
 from forestviz.gui.colours import Palette
 from forestviz.gui.state import WEIGHTED, State
 from forestviz.kernels.records import Array
+from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.metrics import ERROR, LOG_LOSS
 from forestviz.learn.model import Model
@@ -18,6 +21,7 @@ from forestviz.learn.settings import DECLARED, LEARNERS
 from forestviz.table.schema import Column
 from forestviz.table.wording import count_text, number_text, plural, value_text
 
+SCALE_NAMES = {"signed": "residual", "reality": "share of gain that is real"}
 METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
 
 
@@ -46,6 +50,14 @@ def short_number(value: float) -> str:
         if abs(value) >= least:
             return number_text(value / size, 3) + suffix
     return number_text(value, 3)
+
+
+def gain_text(gain: float) -> str:
+    """Gains on classes have three decimals. Those on numbers can be of any size."""
+    if math.isnan(gain):
+        return "–"
+    text = f"{abs(gain):.3f}" if gain == 0 or 5e-4 <= abs(gain) < 10 else short_number(abs(gain))
+    return "−" * bool(gain < 0) + text
 
 
 def extra_digits(span: Range) -> int:
@@ -132,6 +144,49 @@ def raw_score_name(model: Model, index: int) -> str:
     if not isinstance(model, Boosted) or not model.classes:
         return "the prediction"
     return f"the {'log odds' if model.width == 1 else 'score'} of {model.classes[model.class_of(index)]}"
+
+
+def without_missing(condition: str) -> str:
+    return condition.removesuffix(" or missing").removesuffix(" or some missing")
+
+
+def edit_text(model: Model, edit: Edit) -> str:
+    tree = tree_name(model, edit.tree)
+    place = f"depth {len(edit.path)}" if edit.path else "root"
+    what = "made a leaf" if edit.column is None else f"split on {edit.column}"
+    if edit.cut is not None and edit.column in model.schema.names and edit.cut < BEYOND_ALL:
+        column = model.schema[model.schema.position(edit.column)]
+        what += "" if column.is_category else f" at {value_text(column, edit.cut)}"
+    return f"{tree} › {place}, {what}"
+
+
+def change_text(change: Change, metric: Metric, tree: int | None = None) -> str:
+    """Before and after, on the rows that the model knows least, and for one tree alone."""
+
+    def arrow(before: Array, after: Array) -> str:
+        return f"{metric.text(metric.of(before))} → {metric.text(metric.of(after))}"
+
+    old, new = change.before.curves, change.after.curves
+    roles = [role for role in reversed(ROLES) if role in old.score and role in new.score][:2]
+    parts = [
+        f"{role} {metric.noun + ' ' if role == roles[0] else ''}{arrow(old.score[role], new.score[role])}"
+        for role in roles
+    ]
+    if tree is not None and tree < min(len(old.own.get(roles[0], ())), len(new.own.get(roles[0], ()))):
+        parts.append(
+            f"tree {tree + 1} alone, {roles[0]} {arrow(old.own[roles[0]][tree], new.own[roles[0]][tree])}"
+        )
+    text = " · ".join(parts)
+    return text[0].upper() + text[1:]
+
+
+def flips_text(change: Change) -> tuple[str, str]:
+    """For a button, and for its tooltip."""
+    count, classify = len(change.flipped.rows), bool(change.after.model.classes)
+    verb = ("flip" if classify else "move") + "s" * (count <= 1)
+    short = f"{plural(count, 'row') if count else 'No row'} {verb}"
+    better = f"{change.n_better:,} {'to the right class' if classify else 'towards the truth'}"
+    return short, f"Select the {change.flipped.name}: {better}, and {change.n_test:,} among the test rows."
 
 
 def node_answer(flow: Flow, node: int) -> str:

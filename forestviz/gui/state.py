@@ -8,7 +8,9 @@ from forestviz.analysis.problem import Problem
 from forestviz.analysis.recipe import Recipe
 from forestviz.analysis.rows import RowSet
 from forestviz.analysis.run import Run
+from forestviz.analysis.supposing import supposed_values
 from forestviz.analysis.view import View
+from forestviz.kernels.records import Array
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Question
 
@@ -55,6 +57,15 @@ class State(View):
             return self.rows
         is_same_table = self.problem is not None and flow.problem.source.name == self.problem.source.name
         return flow.row_set(node) if is_same_table else None
+
+    @property
+    def whole(self) -> Run | None:
+        return self.run
+
+    def probe(self, problem: Problem) -> Array | None:
+        """The selected row's encoded values, with any that are only supposed."""
+        row = problem.row_of(self.selection.row)
+        return None if row is None else supposed_values(problem, row, self.selection.supposed)
 
     @property
     def is_stale(self) -> bool:

@@ -40,8 +40,8 @@ class Store(QObject):
         if message != self.state.error:
             self.update(error=message)
 
-    def new_lane(self) -> Lane:
-        lane = Lane(self)
+    def new_lane(self, is_extra: bool = False) -> Lane:
+        lane = Lane(self, is_extra)
         lane.failed.connect(self.report)
         self._lanes.append(lane)
         return lane

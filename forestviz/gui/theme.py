@@ -29,8 +29,8 @@ _COLOURS = {
 INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, ACCENT = (
     QColor(_COLOURS[name]) for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "accent")
 )
-ACCENT_WASH, ACCENT_TINT, WARNING, DANGER = (
-    QColor(_COLOURS[name]) for name in ("accent_wash", "accent_tint", "warning", "danger")
+BACKDROP, ACCENT_WASH, ACCENT_TINT, WARNING, DANGER = (
+    QColor(_COLOURS[name]) for name in ("backdrop", "accent_wash", "accent_tint", "warning", "danger")
 )
 HIGHLIGHT = QColor("#FFD84D")
 

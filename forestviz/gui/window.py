@@ -19,6 +19,7 @@ from forestviz.gui.files.report import Reporting
 from forestviz.gui.importing.dialog import ImportDialog
 from forestviz.gui.menus import MenuBar
 from forestviz.gui.pages.stack import Pages
+from forestviz.gui.panels.changes import EditsBar
 from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.inspector.panel import Inspector
 from forestviz.gui.panels.model.panel import ModelPanel
@@ -30,7 +31,7 @@ from forestviz.resources import ASSETS
 from forestviz.table.roles import Origin, Source
 
 _SIZE = (1440, 900)
-_PANEL_WIDTHS = (262, 300)
+_PANEL_WIDTHS = (262, 316)
 
 
 class Window(QMainWindow):
@@ -51,6 +52,7 @@ class Window(QMainWindow):
         self.exports = Exports(controller, self.document, self)
         self.applying = Applying(controller, self.exports, self)
         self.reporting = Reporting(controller, self.exports, self)
+        self.edits = EditsBar(controller)
         self.banner, self.recovery = Banner(self.store), Recovery(controller, self.document)
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
@@ -58,7 +60,9 @@ class Window(QMainWindow):
         self.side = boxed(column(settings, rule(), self.score, spacing=0), "panel")
         self.side.setMinimumWidth(_PANEL_WIDTHS[0])
 
-        middle = column(self.recovery, self.banner, self.pages, spacing=GAP, margins=(10, 10, 10, 10))
+        middle = column(
+            self.recovery, self.banner, self.edits, self.pages, spacing=GAP, margins=(10, 10, 10, 10)
+        )
         middle.setStretchFactor(self.pages, 1)
         screen = self.screen().availableSize()
         is_real = self.screen().name() != ""

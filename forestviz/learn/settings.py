@@ -226,6 +226,10 @@ class Settings:
             return replace(plain, max_depth=3, validation_fraction=0.1, loss=loss)
         return plain
 
+    def reset(self) -> "Settings":
+        """The learner's defaults, with the same edits."""
+        return replace(self.defaults(self.learner, self.classify), edits=self.edits)
+
     def _identity(self) -> tuple[object, ...]:
         """Python takes 1 for 1.0, but one is a count and the other the whole share."""
         return tuple((value, isinstance(value, float)) for value in vars(self).values())

@@ -87,7 +87,7 @@ def test_selected_rows_are_counted_at_each_node_as_they_go_one_by_one(name):
     flow = Flow(run.problem, run.model, 0, False, Cancel())
     expected = np.zeros(len(flow.tree.nodes))
     for table_row in chosen.rows:
-        for end, share in flow.ends_of(run.problem.row_of(table_row)):
+        for end, share in flow.ends_of(run.problem.values[[run.problem.row_of(table_row)]]):
             expected[flow.lineage(end)] += share
     np.testing.assert_allclose(flow.count(chosen)[flow.order], expected[flow.order], atol=1e-9)
 

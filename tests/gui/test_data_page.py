@@ -64,10 +64,10 @@ def test_rows_chosen_in_the_table_light_up_in_the_tree_and_on_the_surface(pengui
     penguins.click_cell(grid, 11, 1, SHIFT)
     assert penguins.inspector.rows_page.title.text == "8 rows"
     penguins.turn_to("model")
-    assert penguins.canvas.counts[0] == 8
+    assert penguins.canvas.overlay.counts[0] == 8
     assert sorted(penguins.state.problem.table_rows[penguins.surface.points.lit_rows]) == list(range(4, 12))
     penguins.press(penguins.canvas, Qt.Key.Key_Escape)
-    assert penguins.canvas.counts is None
+    assert penguins.canvas.overlay.counts is None
 
 
 def test_a_nodes_rows_light_up_in_the_table_and_the_scatter(penguins):

@@ -181,7 +181,7 @@ def test_a_class_has_one_colour_in_the_legend_the_tree_and_the_surface(penguins)
         seen = {
             image.pixelColor(x, y).getRgb()[:3]
             for x in range(0, image.width(), 2)
-            for y in range(min(image.height(), 400))
+            for y in range(min(image.height(), 600))
         }
         assert set(legend.values()) <= seen
     assert len({tuple(colour) for colour in class_colours(1000)}) == 1000

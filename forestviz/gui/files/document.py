@@ -54,7 +54,7 @@ class Document(QObject):
         recipe = self._store.state.recipe
         if recipe is None or recipe == self._kept:
             return False
-        return self.path is not None or not _is_sample(recipe.source)
+        return self.path is not None or bool(recipe.settings.edits) or not _is_sample(recipe.source)
 
     def file_with(self, source: Source) -> Path | None:
         """The saved project, if it holds that table."""

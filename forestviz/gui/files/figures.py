@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from forestviz.gui import theme
-from forestviz.gui.phrases import model_title
+from forestviz.gui.phrases import SCALE_NAMES, model_title
 from forestviz.gui.state import State
 from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.figure import Figure
@@ -31,8 +31,8 @@ def captioned(pane: Pane, state: State) -> Figure:
         if keys:
             draw_keys(painter, keys, theme.font(11), theme.INK, width)
         elif palette is not None:
-            name = run.problem.question.target if palette.meaning == "target" else "residual"
-            draw_scale(painter, palette, name[:30], min(width, 260))
+            name = SCALE_NAMES.get(palette.meaning, run.problem.question.target)
+            draw_scale(painter, palette, name[:30], min(width, 300))
         draw_text(painter, QRectF(0, key_height, width, _LINE), caption, theme.font(11), theme.MUTED)
 
     return figure.above(key_height + _LINE + 10, draw)

@@ -16,7 +16,7 @@ from forestviz.gui.controller import Controller
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.pages.stack import Pages
-from forestviz.gui.phrases import Metric, guess_name, missing_text, model_title, tree_name
+from forestviz.gui.phrases import Metric, edit_text, guess_name, missing_text, model_title, tree_name
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.figure import Figure
 from forestviz.learn.domains import Words
@@ -85,6 +85,8 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
     report.notices(
         filter(None, (*problem.notices, model.note, "Training was cancelled early." * (not run.finished)))
     )
+
+    report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in settings.edits)
 
     report.heading("Error")
     first, second = (Metric(settings.classify, other) for other in (False, True))

@@ -92,7 +92,9 @@ class RowsView(Pane):
     def _keep_list_and_follow(self, table_row: int) -> None:
         state = self._store.state
         self._is_choosing = True
-        self._store.update(rows=state.lit, selection=replace(state.selection, row=table_row, focus="row"))
+        self._store.update(
+            rows=state.lit, selection=replace(state.selection, row=table_row, supposed=(), focus="row")
+        )
         self._is_choosing = False
 
     def _select_listed(self) -> None:

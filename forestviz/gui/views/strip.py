@@ -60,7 +60,7 @@ class Strip(QFrame):
             if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
                 bar.setValue(left - (tiles.width() - STEP) // 2)
         self.caption.set_text(f"Under each tree: {tree_scores(state, run)[2]}")
-        scene = Scene.of(run, state.surface, state.selection.row)
+        scene = Scene.of(run, state.surface, state.selection.row, state.selection.supposed)
         if self._watch("scene", scene):
             tiles.fresh.clear()
         in_view = {index: run.model.trees[index] for index in tiles.in_view(run)}

@@ -21,7 +21,7 @@ _MOST_CLASSES = 40
 class Key(NamedTuple):
     text: str
     colour: QColor
-    mark: str | QPen = "dot"  # "dot", "ring", "bar", or the pen of a line.
+    mark: str | QPen = "dot"  # "dot", "ring", "bar", "none", or the pen of a line.
 
 
 def role_keys(problem: Problem) -> list[Key]:
@@ -95,7 +95,7 @@ def draw_keys(painter: QPainter, keys: Sequence[Key], font: QFont, colour: QColo
             painter.drawLine(QPointF(x + 1, y), QPointF(x + 14, y))
         elif key.mark == "bar":
             painter.fillRect(QRectF(x + 2, y - 5, 5, 10), key.colour)
-        else:
+        elif key.mark != "none":
             painter.setPen(QPen(key.colour, 1.2))
             painter.setBrush(key.colour if key.mark == "dot" else Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(x + 4.5, y), 3.4, 3.4)
@@ -103,7 +103,7 @@ def draw_keys(painter: QPainter, keys: Sequence[Key], font: QFont, colour: QColo
 
 
 def _mark_width(key: Key) -> int:
-    return 19 if isinstance(key.mark, QPen) else 13
+    return 19 if isinstance(key.mark, QPen) else 0 if key.mark == "none" else 13
 
 
 class ScaleBar(Drawn):

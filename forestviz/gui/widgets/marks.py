@@ -23,7 +23,9 @@ def draw_box(
     painter.drawRoundedRect(box, radius, radius)
 
 
-def draw_histogram(painter: QPainter, box: QRectF, histogram: Histogram, palette: Palette) -> None:
+def draw_histogram(
+    painter: QPainter, box: QRectF, histogram: Histogram, palette: Palette, with_cut: bool = True
+) -> None:
     heights = histogram.stacks.sum(axis=1)
     if not heights.any():
         return
@@ -38,14 +40,16 @@ def draw_histogram(painter: QPainter, box: QRectF, histogram: Histogram, palette
     for bar, label in zip(*np.nonzero(sizes > 0.02), strict=True):
         part = QRectF(box.left() + bar * step + gap / 2, tops[bar, label], step - gap, sizes[bar, label])
         painter.fillRect(part, colours[label if shades is None else shades[bar]])
-    if histogram.cut is not None:
+    if histogram.cut is not None and with_cut:
         x = box.left() + histogram.cut * step
         painter.setPen(QPen(theme.INK, 1.2))
         painter.drawLine(QPointF(x, box.top() - 1), QPointF(x, box.bottom() + 2))
 
 
-def draw_shares(painter: QPainter, box: QRectF, weights: Array, palette: Palette) -> None:
-    """One bar, divided by class."""
+def draw_mix(painter: QPainter, box: QRectF, weights: Array, mean: float, palette: Palette) -> None:
+    """One bar, divided by class or in the colour of the mean."""
+    if not palette.classes:
+        painter.fillRect(box, palette.colour(mean))
     left = box.left()
     for label in np.flatnonzero(weights):
         width = box.width() * weights[label] / weights.sum()

@@ -68,9 +68,9 @@ class Points:
         assert self._shown is not None
         return self._shown[1](rows)
 
-    def ring_row(self, table_row: int | None) -> None:
+    def ring_row(self, table_row: int | None, place: Place | None = None) -> None:
         if self._shown is not None:
-            xs, ys = self.place(
+            xs, ys = (place or self.place)(
                 self._shown[0].rows_of(np.array([] if table_row is None else [table_row], np.intp))
             )
             for item in (self.halo, self.ring):

@@ -1,7 +1,6 @@
 """Save and open a `.forestviz` project. docs/projects.md describes the format."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -24,17 +23,13 @@ from forestviz.kernels.records import Array
 from forestviz.learn.settings import LEARNERS, Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
-from forestviz.storage.project.archive import DOCUMENT, Damage, read_array, require, write_archive
+from forestviz.storage.project.archive import DOCUMENT, read_array, require, write_archive
 from forestviz.storage.project.runs import RunEntry, pack_run, unpack_run
 from forestviz.storage.project.tables import TableEntry, pack_table, unpack_table
 from forestviz.table.roles import Question, Source
 
 SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 1
 MOST_BYTES = 64 << 30
-_FAULTS = (
-    Damage, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, NotImplementedError, RuntimeError,
-    ValueError, TypeError, KeyError, IndexError, OverflowError, OSError,
-)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +124,7 @@ def _failing_as(path: Path, predicate: str) -> Iterator[None]:
         raise
     except MemoryError as error:
         raise _Refusal(f"“{path.name}” does not fit in memory. {error}".strip()) from None
-    except _FAULTS as error:
+    except Exception as error:  # The parsers of zip, JSON and npy each fail in many ways.
         raise _Refusal(f"“{path.name}” {predicate.format(error)}.") from error
 
 

@@ -26,6 +26,8 @@ class Item(NamedTuple):
     share: float | None = None  # Of a bar before the value.
     node: int | None = None  # What a click selects.
     whole_name: str = ""
+    column: str | None = None  # What a click offers to change.
+    ink: QColor = theme.INK  # Of the value.
 
 
 def class_items(weights: Array, palette: Palette) -> list[Item]:
@@ -49,6 +51,7 @@ class Items(Drawn):
     """A list of names and values under a heading. It takes no room while empty."""
 
     node_chosen = Signal(int)
+    column_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,7 +80,7 @@ class Items(Drawn):
                 max(box.width() * 0.55, box.width() - text_width(item.name, font) - 24),
             )
             draw_text(
-                painter, box.adjusted(box.width() - value_width, 0, 0, 0), item.value, font, align=RIGHT
+                painter, box.adjusted(box.width() - value_width, 0, 0, 0), item.value, font, item.ink, RIGHT
             )
             box.setRight(box.right() - value_width - 8)
             if item.colour is not None:
@@ -103,9 +106,13 @@ class Items(Drawn):
         return f"{item.whole_name or item.name}\n{item.value}".strip()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        is_link = self._item_at(event.position().y()).node is not None
+        item = self._item_at(event.position().y())
+        is_link = item.node is not None or item.column is not None
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (node := self._item_at(event.position().y()).node) is not None:
-            self.node_chosen.emit(node)
+        item = self._item_at(event.position().y())
+        if item.column is not None:
+            self.column_chosen.emit(item.column)
+        elif item.node is not None:
+            self.node_chosen.emit(item.node)

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.flow import Flow
 from forestviz.gui.controller import Controller
-from forestviz.gui.panels.inspector.distribution import Distribution
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
+from forestviz.gui.panels.inspector.split.debugger import Debugger
 from forestviz.gui.phrases import (
     Metric,
     flow_palette,
@@ -14,8 +14,10 @@ from forestviz.gui.phrases import (
     raw_score_name,
     signed,
     target_number,
+    without_missing,
 )
-from forestviz.gui.widgets.boxes import column
+from forestviz.gui.widgets.boxes import column, row, rule
+from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.kernels.records import CUT, SPREAD
 from forestviz.learn.model import Model
@@ -28,19 +30,24 @@ class NodePage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.title = Line(size=16, bold=True)
-        self.gist = Paragraph("callout")
-        self.distribution = Distribution()
+        self.debugger, self.gist = Debugger(controller), Paragraph()
+        self.list_button = flat_button("", "List these rows on the Data page")
+        self.list_button.setObjectName("link")
+        self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
+        self.footer = self.debugger.buttons
         self.branches, self.rule, self.targets, self.rows = Items(), Items(), Items(), Items()
         self.setLayout(
             column(
                 self.title,
+                self.debugger,
+                rule(),
                 self.gist,
-                self.distribution,
                 self.branches,
                 self.rule,
                 self.targets,
                 self.rows,
-                spacing=11,
+                row(self.list_button, None),
+                spacing=9,
             )
         )
         self.branches.node_chosen.connect(controller.select_node)
@@ -53,12 +60,13 @@ class NodePage(QWidget):
             self.title.set_text(node_answer(flow, node))
         else:
             self.title.set_text(
-                flow.condition(children[0]).removesuffix(" or missing").removesuffix(" or some missing")
+                without_missing(flow.condition(children[0]))
                 if split["kind"] == CUT
                 else flow.column_name(node)
             )
         self.gist.set_text(_gist(flow, model, node))
-        self.distribution.show_histogram(summary.histogram, palette, split["kind"] != CUT)
+        self.debugger.show_node(flow, node)
+        self.list_button.setText(f"List {plural(summary.n_rows + summary.n_unused + summary.n_test, 'row')}")
         self.branches.show_items(
             "Branches",
             units,
@@ -123,18 +131,12 @@ def _gist(flow: Flow, model: Model, node: int) -> str:
         gist = f"Divides {amount} between {len(tree.children(node)):,} branches by {flow.column_name(node)}."
         if tree.nodes["missing"][node] == SPREAD and summary.n_missing:
             gist += f" The branches share the {plural(summary.n_missing, 'row')} without a value."
-        if (
-            flow.kept.grown is not None
-            and flow.kept.grown.nodes["first_child"][node] != tree.nodes["first_child"][node]
-        ):
-            gist += " Pruning raised this split from further down."
         return gist
-    pruned = " Pruning made it a leaf." * (flow.kept.grown is not None and not flow.kept.grown.is_leaf(node))
     if flow.fits_residuals:
         return (
             f"A leaf of {amount}. It adds {node_answer(flow, node)} to {raw_score_name(model, flow.index)}."
         )
     if not tree.classes:
-        return f"A leaf. It predicts the mean of its {amount}.{pruned}"
+        return f"A leaf. It predicts the mean of its {amount}."
     share = summary.class_weights[tree.nodes["label"][node]] / summary.weight
-    return f"A leaf. It predicts {node_answer(flow, node)}, the class of {share:.0%} of its {amount}.{pruned}"
+    return f"A leaf. It predicts {node_answer(flow, node)}, the class of {share:.0%} of its {amount}."

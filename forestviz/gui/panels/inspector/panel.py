@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.ballot import Ballot, take_ballot
@@ -13,7 +14,7 @@ from forestviz.gui.panels.inspector.rows import RowsPage
 from forestviz.gui.phrases import Metric, tree_name
 from forestviz.gui.stale import Veil
 from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import column, row, scrolled
+from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
 
@@ -38,10 +39,17 @@ class Inspector(QFrame):
             RowPage(controller),
             RowsPage(controller),
         )
-        self._pages = {"node": self.node_page, "row": self.row_page, "rows": self.rows_page}
+        self._pages: dict[str, NodePage | RowPage | RowsPage] = {
+            "node": self.node_page,
+            "row": self.row_page,
+            "rows": self.rows_page,
+        }
         self.hint = Paragraph(muted=True)
         parts = (row(self.heading, self.place), self.pages, *self._pages.values(), None, self.hint)
-        self.setLayout(column(scrolled(column(*parts, margins=(15, 11, 15, 12)))))
+        footers = column(*(page.footer for page in self._pages.values()), margins=(15, 9, 15, 12))
+        self.scroller = scrolled(column(*parts, margins=(15, 11, 7, 12)))
+        self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # So nothing shifts.
+        self.setLayout(column(self.scroller, rule(), footers, spacing=0))
         self.setMinimumWidth(250)
         self.veil = Veil(self, self._store)
         self.pages.chosen.connect(self._turn_page)
@@ -65,9 +73,14 @@ class Inspector(QFrame):
             "all", flow, run, ballot, cohort, state.selection, state.rows, state.page, state.other_metric
         ):
             return
+        supposed = state.selection.supposed
         chosen = None if run is None else run.problem.row_of(state.selection.row)
-        if run is not None and chosen is not None and self._watch("ballot", run, chosen):
-            self._voting.submit(lambda cancel: take_ballot(run.problem, run.model, chosen), self._take_ballot)
+        if run is not None and chosen is not None and self._watch("ballot", run, chosen, supposed):
+            self._voting.submit(
+                lambda _: take_ballot(run.problem, run.model, chosen, supposed),
+                self._take_ballot,
+                patient=True,
+            )
         if run is not None and state.rows is not None and self._watch("cohort", run, state.rows):
             self._describing.submit(partial(describe_cohort, run, state.rows), self._take_cohort)
 
@@ -79,6 +92,7 @@ class Inspector(QFrame):
         focus = state.selection.focus if offered[state.selection.focus] else "node"
         for name, page in self._pages.items():
             page.setVisible(offered[name] and name == focus)
+            page.footer.setVisible(offered[name] and name == focus)
             self.pages.buttons[name].setVisible(offered[name])
         self.pages.setVisible(sum(offered.values()) > 1)
         self.pages.show_value(focus)
@@ -91,12 +105,15 @@ class Inspector(QFrame):
         ):
             return
         depth, noun = int(flow.depths[state.node]), "leaf" if flow.kept.is_leaf(state.node) else "split"
-        self.heading.set_text({"node": f"This {noun}", "row": "This row", "rows": "These rows"}[focus])
+        self.heading.set_text(
+            {"node": f"Why this {noun}?", "row": "Why this row?", "rows": "These rows"}[focus]
+        )
         place = f"{tree_name(run.model, flow.index)} › {f'depth {depth:,}' if depth else 'root'}"
         self.place.set_text(place * (focus == "node"))
         if focus == "row" and ballot is not None and chosen is not None:
-            self.row_page.show_ballot(ballot, flow.index)
-            self.row_page.show_path(flow, chosen)
+            if ballot.problem is flow.problem:
+                self.row_page.show_ballot(ballot, flow.index)
+                self.row_page.show_path(flow, ballot)
         elif focus == "rows" and cohort is not None:
             self.rows_page.show_cohort(cohort, Metric(bool(cohort.problem.classes), state.other_metric))
         else:

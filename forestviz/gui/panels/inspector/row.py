@@ -4,10 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.ballot import Ballot
 from forestviz.analysis.flow import Flow
+from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.items import Item, Items
 from forestviz.gui.panels.inspector.node import path_items
+from forestviz.gui.panels.inspector.supposing import Supposing
 from forestviz.gui.panels.inspector.votes import Votes
 from forestviz.gui.phrases import (
     flow_palette,
@@ -23,10 +25,11 @@ from forestviz.gui.phrases import (
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
 from forestviz.learn.tree import likeliest
-from forestviz.table.schema import spell
-from forestviz.table.wording import plural, value_text
+from forestviz.table.schema import Kind, spell
+from forestviz.table.wording import list_text, plural, value_text
 
 _MOST_CLASSES = 6
+_CLOSE = 0.05  # The share of a node's rows that lie nearer to its cut.
 
 
 class RowPage(QWidget):
@@ -39,21 +42,38 @@ class RowPage(QWidget):
         self.setLayout(column(self.title, self.gist, self.chances, votes, self.path, self.values, spacing=11))
         self.votes.tree_chosen.connect(controller.select_tree)
         self.path.node_chosen.connect(controller.select_node)
+        self.footer = Supposing(controller)
+        self._ballot: Ballot | None = None
+        self._column = ""
+        for chosen in (self.values.column_chosen, self.footer.name.chosen):
+            chosen.connect(self._offer_to_change)
+
+    def _offer_to_change(self, name: str) -> None:
+        if self._ballot is not None:
+            self._column = name
+            self.footer.show_value(self._ballot, name)
 
     def show_ballot(self, ballot: Ballot, selected_tree: int) -> None:
         problem, model, row, prediction = ballot.problem, ballot.model, ballot.row, ballot.prediction
         palette, actual = Palette.of(problem), problem.targets[row]
-        said = likeliest(prediction[None])[0] if problem.classes else prediction[0]
+        self._ballot = ballot
+        said, supposed = (
+            likeliest(each[None])[0] if problem.classes else each[0] for each in (ballot.as_it_is, prediction)
+        )
         verdict = (
             ("rightly" if said == actual else "wrongly")
             if problem.classes
             else f"off by {signed(said - actual)}"
         )
         self.title.set_text(row_name(problem, row))
-        truth, answer = target_text(problem, actual), target_number(problem, said)
-        if problem.classes:
-            truth, answer = f"“{truth}”", f"“{target_text(problem, said)}”"
-        self.gist.set_text(f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}.")
+        truth = f"“{target_text(problem, actual)}”" if problem.classes else target_text(problem, actual)
+        answer, other = (
+            f"“{target_text(problem, each)}”" if problem.classes else target_number(problem, each)
+            for each in (said, supposed)
+        )
+        gist = f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}."
+        changes = f" With {list_text(list(ballot.changed), 3)} changed, it says {other}."
+        self.gist.set_text(gist + changes * bool(ballot.changed))
         labels = largest(prediction, _MOST_CLASSES) if problem.classes else []
         chances = [
             Item(problem.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])
@@ -78,16 +98,16 @@ class RowPage(QWidget):
             part.setVisible(len(answers) > 1)
 
         values = []
-        for each, value in zip(problem.schema, problem.values[row].tolist(), strict=True):
+        for each, value in zip(problem.schema, ballot.values[0].tolist(), strict=True):
             is_unseen = each.is_category and value < 0
             cell = problem.source.frame[each.name].iloc[problem.table_rows[row]] if is_unseen else None
-            values.append(
-                Item(each.name, f"{spell(cell)} (unseen)" if is_unseen else value_text(each, value))
-            )
-        self.values.show_items("Values", "", values)
+            text = f"{spell(cell)} (unseen)" if is_unseen else value_text(each, value)
+            ink = theme.ACCENT if each.name in ballot.changed else theme.INK
+            values.append(Item(each.name, text, column=each.name, ink=ink))
+        self.values.show_items("Values", "Click one to change it", values)
 
-    def show_path(self, flow: Flow, row: int) -> None:
-        ends = flow.ends_of(row)
+    def show_path(self, flow: Flow, ballot: Ballot) -> None:
+        ends = flow.ends_of(ballot.values)
         (end, share), palette = ends[0], flow_palette(flow)
         colour = palette.colour(flow.colour_values(end))
         answer = Item(
@@ -96,8 +116,21 @@ class RowPage(QWidget):
             colour,
             node=end,
         )
-        others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")] * (
-            len(ends) > 1
-        )
+        others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")]
+        steps = [_with_margin(flow, item, ballot) for item in path_items(flow, end)]
         name = "Path" if flow.settings.learner == "tree" else "Path in this tree"
-        self.path.show_items(name, f"{flow.unit.capitalize()}s", [*path_items(flow, end), answer, *others])
+        self.path.show_items(name, "From the cut", [*steps, answer, *others * (len(ends) > 1)])
+        first = flow.problem.schema.names[0] if flow.kept.is_leaf(0) else flow.column_name(0)
+        self._offer_to_change(self._column if self._column in flow.problem.schema.names else first)
+
+
+def _with_margin(flow: Flow, step: Item, ballot: Ballot) -> Item:
+    parent = int(flow.parents[step.node])
+    if not step.whole_name or (margin := flow.margin(parent, ballot.values)) is None:
+        return step._replace(value="")
+    (gap, nearer), is_date = margin, flow.problem.schema[flow.tree.nodes["feature"][parent]].kind is Kind.DATE
+    return step._replace(
+        value=(f"{signed(gap / 86_400)} days" if is_date else signed(gap)) + ", close" * (nearer < _CLOSE),
+        ink=theme.DANGER if nearer < _CLOSE else theme.INK,
+        whole_name=f"{step.whole_name}\n{nearer:.0%} of the rows at this split lie nearer to the cut.",
+    )

@@ -8,7 +8,7 @@ from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.phrases import Metric, target_number
-from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.table.wording import plural
 
@@ -23,10 +23,8 @@ class RowsPage(QWidget):
         self.list_button, self.export, self.clear = (
             QPushButton(text) for text in ("List", "Export…", "Clear")
         )
-        buttons = row(self.list_button, self.export, self.clear)
-        self.setLayout(
-            column(self.title, self.gist, buttons, self.targets, self.errors, self.traits, spacing=11)
-        )
+        self.footer = boxed(row(self.list_button, self.export, self.clear))
+        self.setLayout(column(self.title, self.gist, self.targets, self.errors, self.traits, spacing=11))
         self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
         self.export.clicked.connect(self.export_asked)
         self.clear.clicked.connect(lambda: controller.select_rows(None))

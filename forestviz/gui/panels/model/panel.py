@@ -69,7 +69,7 @@ class ModelPanel(QWidget):
             return
         self.learner.show_options(LEARNERS, settings.learner)
         self.more.setText("‹  Fewer settings" if self.more.isChecked() else "›  More settings")
-        self.reset.setEnabled(settings != Settings.defaults(settings.learner, settings.classify))
+        self.reset.setEnabled(settings != settings.reset())
         for name, control in self.controls.items():
             setting = DECLARED[name]
             self._fields[name].setVisible(

@@ -137,7 +137,7 @@ class SurfaceView(Pane):
         if (run := state.run) is None:
             return
         subject = subject_for(run, state.surface.subject)
-        scene = Scene.of(run, state.surface, state.selection.row)
+        scene = Scene.of(run, state.surface, state.selection.row, state.selection.supposed)
         self.subject.show_value(subject)
         self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
         self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
@@ -202,8 +202,11 @@ class SurfaceView(Pane):
         rug = self.curves.rug
         if self._watch("points", scene.problem, scene.x, scene.y, rug, state.lit):
             self.points.show(scene.problem, partial(_place, scene, rug), state.lit)
-        if self._watch("ring", scene, rug, state.selection.row):
-            self.points.ring_row(state.selection.row)
+        if self._watch("ring", scene, rug, state.selection.row, state.selection.supposed):
+            probe = state.probe(scene.problem) if state.selection.supposed else None
+            self.points.ring_row(
+                state.selection.row, None if probe is None else partial(_place, scene, rug, probe=probe)
+            )
         if self._watch("region", scene, flow, node, str(self.plot.box.viewRange())):
             self.region.show(scene, flow, node)
 
@@ -213,11 +216,11 @@ class SurfaceView(Pane):
         return describe(self.painting, self._quantity, point, self.points.row_at(point))
 
 
-def _place(scene: Scene, rug: Range | None, rows: Array) -> tuple[Array, Array]:
-    """`rug` is the band that holds the points under a curve that is not of their target."""
+def _place(scene: Scene, rug: Range | None, rows: Array, probe: Array | None = None) -> tuple[Array, Array]:
+    """`rug` is the band for points under a curve that is not of their target. `probe` replaces the values."""
 
     def along(feature: int, axis: int) -> Array:
-        values = scene.problem.values[rows, feature]
+        values = scene.problem.values[rows, feature] if probe is None else probe[:, feature]
         return in_bands(values, rows, axis) if scene.problem.schema[feature].is_category else values
 
     if scene.y is not None:

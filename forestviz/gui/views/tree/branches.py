@@ -12,6 +12,7 @@ from forestviz.gui import theme
 from forestviz.gui.colours import Palette, tint
 from forestviz.gui.phrases import largest
 from forestviz.gui.views.tree.frame import Frame
+from forestviz.gui.views.tree.overlay import REALITY, Overlay
 from forestviz.kernels.records import Array
 
 _ROOT_WIDTH, _LEAST_WIDTH = 46, 1.6
@@ -19,15 +20,23 @@ _MOST_RIBBONS, _MOST_STRIPES = 160, 6
 _SMOOTH_LINES = 2500  # More lines than this are drawn without antialiasing.
 
 
-def node_shades(layout: Layout, palette: Palette, places: Array) -> Array:
-    """Each node's position in the palette; -1 for a pruned one."""
+def node_shades(layout: Layout, palette: Palette, places: Array, shares: Array | None = None) -> Array:
+    """Each branch's position in the palette, by its node or else by its parent's share. -1 for grey."""
     flow, nodes = layout.flow, layout.nodes[places]
-    shades = palette.shades(flow.colour_values(nodes))
-    return np.where(flow.is_pruned[nodes], -1, shades)
+    if shares is not None:
+        above = shares[flow.parents[nodes]]
+        return np.where(np.isnan(above), -1, palette.shades(np.nan_to_num(above)))
+    return np.where(flow.is_pruned[nodes], -1, palette.shades(flow.colour_values(nodes)))
 
 
 def draw_lines(
-    painter: QPainter, layout: Layout, xs: Array, ys: Array, places: Array, palette: Palette | None
+    painter: QPainter,
+    layout: Layout,
+    xs: Array,
+    ys: Array,
+    places: Array,
+    palette: Palette | None,
+    shares: Array | None = None,
 ) -> None:
     """Straight branches to these nodes, in ink without a palette. Of any that coincide, one is drawn."""
     parents = layout.parents[places]
@@ -40,7 +49,9 @@ def draw_lines(
         | (pixels[1:, 3] != pixels[:-1, 3])
     )
     ends = ends[differs]
-    shades = np.full(len(ends), -1) if palette is None else node_shades(layout, palette, places[differs])
+    shades = (
+        np.full(len(ends), -1) if palette is None else node_shades(layout, palette, places[differs], shares)
+    )
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) <= _SMOOTH_LINES)
     batch = PrimitiveArray(QLineF, 4)
@@ -56,7 +67,8 @@ def draw_lines(
     painter.restore()
 
 
-def draw_branches(painter: QPainter, frame: Frame, palette: Palette) -> None:
+def draw_branches(painter: QPainter, frame: Frame, palette: Palette, overlay: Overlay) -> None:
+    palette = palette if overlay.shares is None else REALITY
     layout, flow = frame.layout, frame.layout.flow
     places = frame.in_view[frame.in_view > 0]
     weights = flow.tree.nodes["weight"]
@@ -67,11 +79,13 @@ def draw_branches(painter: QPainter, frame: Frame, palette: Palette) -> None:
     if is_ribbon.sum() > _MOST_RIBBONS:
         is_ribbon &= widths > np.partition(widths, -_MOST_RIBBONS)[-_MOST_RIBBONS]
     is_ribbon |= np.isin(places, cards)
-    draw_lines(painter, layout, frame.xs, frame.ys, places[~is_ribbon], palette)
+    draw_lines(painter, layout, frame.xs, frame.ys, places[~is_ribbon], palette, overlay.shares)
 
     painter.setPen(Qt.PenStyle.NoPen)
     for place, shade in zip(
-        places[is_ribbon].tolist(), node_shades(layout, palette, places[is_ribbon]), strict=True
+        places[is_ribbon].tolist(),
+        node_shades(layout, palette, places[is_ribbon], overlay.shares),
+        strict=True,
     ):
         node, parent = int(layout.nodes[place]), int(layout.parents[place])
         first = flow.tree.children(int(layout.nodes[parent]))
@@ -86,6 +100,7 @@ def draw_branches(painter: QPainter, frame: Frame, palette: Palette) -> None:
         if palette.classes and shade >= 0 and width > 2.5:
             stripes = _stripes(flow.tree.output(node), palette)
         _draw_ribbon(painter, top, bottom, width, stripes)
+    _draw_stream(painter, frame, overlay.counts)
 
 
 def _stripes(shares: Array, palette: Palette) -> list[tuple[QColor, float]]:
@@ -120,7 +135,7 @@ def _draw_ribbon(
         edge += share
 
 
-def draw_stream(painter: QPainter, frame: Frame, counts: Array | None) -> None:
+def _draw_stream(painter: QPainter, frame: Frame, counts: Array | None) -> None:
     """The ways that the selected rows take, each as wide as its share of them."""
     if counts is None or not counts[0]:
         return

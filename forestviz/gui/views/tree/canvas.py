@@ -9,13 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, 
 from forestviz.analysis.layout import Layout
 from forestviz.gui import theme
 from forestviz.gui.phrases import class_lines, flow_palette, node_answer
-from forestviz.gui.views.tree.branches import draw_branches, draw_stream, draw_trace
+from forestviz.gui.views.tree.branches import draw_branches, draw_trace
 from forestviz.gui.views.tree.camera import Camera
 from forestviz.gui.views.tree.cards import draw_nodes
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.minimap import Minimap
+from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
-from forestviz.kernels.records import Array
 from forestviz.table.wording import plural
 
 _DRAG_PIXELS = 4
@@ -33,7 +33,7 @@ class Canvas(Drawn):
         self.hint = ""
         self.selected, self.traced = 0, set[int]()  # Node ids.
         self.found_feature: int | None = None
-        self.counts: Array | None = None  # By node: how many of the selected rows reach it.
+        self.overlay = Overlay()
         self._hovered: int | None = None
         self._grip: tuple[QPointF, QPointF] | None = None  # The pixel pressed, and the place under it.
         self._has_dragged = False
@@ -105,14 +105,13 @@ class Canvas(Drawn):
         layout, palette = frame.layout, flow_palette(frame.layout.flow)
         traced = [int(place) for place in layout.positions[list(self.traced)] if place >= 0]
         edges = dict.fromkeys(traced, QPen(theme.INK, 1.6))
-        draw_branches(painter, frame, palette)
-        draw_stream(painter, frame, self.counts)
+        draw_branches(painter, frame, palette, self.overlay)
         draw_trace(painter, frame, traced)
         if self.found_feature is not None:
             self._draw_finds(painter, frame)
         if layout.positions[self.selected] >= 0:
             edges[int(layout.positions[self.selected])] = QPen(theme.ACCENT, 2)
-        draw_nodes(painter, frame, palette, edges, self._hovered, self.counts)
+        draw_nodes(painter, frame, palette, edges, self._hovered, self.overlay)
 
     def _draw_finds(self, painter: QPainter, frame: Frame) -> None:
         flow, nodes = frame.layout.flow, frame.layout.nodes[frame.in_view]
@@ -146,8 +145,10 @@ class Canvas(Drawn):
             if flow.tree.is_leaf(node)
             else f"Splits on {flow.column_name(node)}"
         )
-        if self.counts is not None:
-            lines.append(f"{plural(self.counts[node], 'selected row')}")
+        if self.overlay.counts is not None:
+            lines.append(plural(self.overlay.counts[node], "selected row"))
+        if (share := self.overlay.share(node)) is not None:
+            lines.append(f"Held-out rows show {f'{share:.0%}' if share > 0 else 'none'} of its gain")
         return "\n".join(lines + ["Pruned away"] * bool(flow.is_pruned[node]))
 
     # Mouse and keys

@@ -8,9 +8,9 @@ from forestviz.gui import theme
 from forestviz.gui.colours import Palette, tint
 from forestviz.gui.phrases import node_answer
 from forestviz.gui.views.tree.frame import CARD, Frame
-from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_shares
+from forestviz.gui.views.tree.overlay import Overlay
+from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
-from forestviz.kernels.records import Array
 from forestviz.table.wording import count_text, plural
 
 _WIDEST_LABEL = 160
@@ -40,10 +40,10 @@ def draw_nodes(
     palette: Palette,
     edges: dict[int, QPen],
     hovered: int | None,
-    counts: Array | None,
+    overlay: Overlay,
 ) -> None:
-    """`edges` outlines some positions, such as the selected one. `counts` are of selected rows, by node."""
-    layout, flow = frame.layout, frame.layout.flow
+    """`edges` outlines some positions, such as the selected one."""
+    layout, flow, counts = frame.layout, frame.layout.flow, overlay.counts
     for place, (detail, box) in frame.detailed.items():
         node = int(layout.nodes[place])
         painter.setOpacity(1)
@@ -54,6 +54,9 @@ def draw_nodes(
         colour = palette.colour(flow.colour_values(node))
         is_leaf = flow.kept.is_leaf(node) or flow.tree.is_leaf(node)
         fill, edge = (tint(colour, 0.16), colour) if is_leaf else (theme.PAPER, theme.BORDER)
+        if overlay.shares is not None:
+            real = overlay.share_colour(node)
+            fill, edge = (theme.PAPER, theme.BORDER) if real is None else (tint(real, 0.14), real)
         if flow.is_pruned[node]:
             fill, edge = theme.WELL, theme.BORDER
         pen = edges.get(place, QPen(theme.MUTED if place == hovered else edge, 1))
@@ -62,13 +65,20 @@ def draw_nodes(
             0.4 if counts is not None and not counts[node] else 0.6 if flow.is_pruned[node] else 1
         )
         if detail == CARD:
-            _fill_card(painter, box, flow, node, palette, colour, bool(layout.is_folded[place]))
+            _fill_card(painter, box, flow, node, palette, bool(layout.is_folded[place]))
         else:
             title = node_answer(flow, node) if is_leaf else flow.column_name(node)
             draw_text(painter, box.adjusted(3, 0, -3, 0), title, theme.font(10, bold=True), align=CENTRE)
         _draw_handle(painter, frame, place, place == hovered)
         if counts is not None and counts[node] and detail == CARD:
-            _draw_badge(painter, box, weight_text(round(counts[node], 1)))
+            _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
+        if node in flow.kept.forced:
+            _draw_badge(painter, box, "edited", theme.ACCENT)
+        elif (share := overlay.share(node)) is not None and detail == CARD:
+            text, colour = (
+                ("noise", theme.DANGER) if share <= 0 else (f"{min(share, 1):.0%} real", theme.MUTED)
+            )
+            _draw_badge(painter, box, text, colour)
     painter.setOpacity(1)
     for place, pen in edges.items():
         if place not in frame.detailed and pen.color() == theme.ACCENT:
@@ -77,17 +87,15 @@ def draw_nodes(
             painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), 3.5, 3.5)
 
 
-def _draw_badge(painter: QPainter, box: QRectF, text: str) -> None:
+def _draw_badge(painter: QPainter, box: QRectF, text: str, colour: QColor, on_right: bool = False) -> None:
     font = theme.font(10, bold=True)
     width = max(text_width(text, font) + 8, 15)
-    badge = QRectF(box.right() + 3 - width, box.bottom() - 9, width, 14)
-    draw_box(painter, badge, theme.INK, theme.PAPER, radius=7)
+    badge = QRectF(box.right() + 3 - width if on_right else box.left() - 3, box.bottom() - 8, width, 14)
+    draw_box(painter, badge, colour, theme.PAPER, radius=7)
     draw_text(painter, badge, text, font, theme.PAPER, CENTRE)
 
 
-def _fill_card(
-    painter: QPainter, box: QRectF, flow: Flow, node: int, palette: Palette, colour: QColor, folded: bool
-) -> None:
+def _fill_card(painter: QPainter, box: QRectF, flow: Flow, node: int, palette: Palette, folded: bool) -> None:
     summary, (title, count) = flow.summary(node), card_texts(flow, node)
     inner, bold, small = box.adjusted(7, 3, -7, -5), theme.font(11, bold=True), theme.font(10)
     top = QRectF(inner.left(), inner.top(), inner.width(), 16)
@@ -105,10 +113,7 @@ def _fill_card(
     draw_text(painter, wide.translated(0, 12 if folded else 17), count, small, theme.MUTED, CENTRE)
     if folded:
         bar = QRectF(inner.left(), box.bottom() - 8, inner.width(), 4)
-        if palette.classes:
-            draw_shares(painter, bar, summary.class_weights, palette)
-        else:
-            painter.fillRect(bar, colour)
+        draw_mix(painter, bar, summary.class_weights, summary.mean, palette)
 
 
 def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> None:

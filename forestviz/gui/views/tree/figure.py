@@ -6,19 +6,19 @@ from PySide6.QtGui import QPainter
 from forestviz.analysis.layout import Layout
 from forestviz.gui import theme
 from forestviz.gui.phrases import flow_palette
-from forestviz.gui.views.tree.branches import draw_branches, draw_stream
+from forestviz.gui.views.tree.branches import draw_branches
 from forestviz.gui.views.tree.camera import Camera, full_extent
 from forestviz.gui.views.tree.cards import draw_nodes
 from forestviz.gui.views.tree.frame import Frame
+from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.text import draw_text, text_width
-from forestviz.kernels.records import Array
 
 _LEAST_WIDTH, _MOST_WIDTH, _MOST_HEIGHT = 560, 16_000, 6000  # Past these, cards shrink as they do on screen.
 _HEADER, _MARGIN = 42, 14
 
 
-def tree_figure(layout: Layout, counts: Array | None, title: str, details: str) -> Figure:
+def tree_figure(layout: Layout, overlay: Overlay, title: str, details: str) -> Figure:
     width, height = full_extent(layout.width, layout.depth)
     width, height = min(max(width, _LEAST_WIDTH), _MOST_WIDTH), min(height, _MOST_HEIGHT)
     frame = Frame.of(layout, Camera().framing(width, height, layout.width, layout.depth))
@@ -35,8 +35,7 @@ def tree_figure(layout: Layout, counts: Array | None, title: str, details: str) 
             theme.MUTED,
         )
         painter.translate(_MARGIN, _HEADER)
-        draw_branches(painter, frame, palette)
-        draw_stream(painter, frame, counts)
-        draw_nodes(painter, frame, palette, {}, None, counts)
+        draw_branches(painter, frame, palette, overlay)
+        draw_nodes(painter, frame, palette, {}, None, overlay)
 
     return Figure(QSize(int(width) + 2 * _MARGIN, int(height) + _HEADER), draw, reads_widgets=False)

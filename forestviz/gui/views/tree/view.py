@@ -9,16 +9,18 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
+from forestviz.analysis.audit import real_shares
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.layout import Layout, lay_out, readable_levels
 from forestviz.analysis.view import Unfolding
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import flow_palette, tree_name
+from forestviz.gui.phrases import SCALE_NAMES, flow_palette, tree_name
 from forestviz.gui.store import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.figure import tree_figure
+from forestviz.gui.views.tree.overlay import REALITY
 from forestviz.gui.widgets.boxes import Pane, column, row
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.figure import Figure
@@ -37,13 +39,19 @@ class TreeView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Tree")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
+        self._lane, self._judging = self._store.new_lane(), self._store.new_lane(is_extra=True)
         self.canvas, self.details = Canvas(), aside()
         self.scale = ScaleBar()
         self.canvas.setLayout(column(row(self.scale, None), None, margins=(0, 4, 0, 0)))
         self.levels = Chooser("How many levels of the tree to show")
         self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
         self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
+        self.noise = flat_button(
+            "Real?", "Colour each split by how much of its gain holds on rows that it did not learn from"
+        )
+        self.noise.setCheckable(True)
+        self.noise.setObjectName("toggle")
+        self.noise.clicked.connect(lambda: self._store.update(show_noise=self.noise.isChecked()))
         self.find_button = flat_button("Find", "Find a column (Ctrl+F)")
         self.fit_button = flat_button("Fit", "Zoom to fit (0)")
         self.finder = QLineEdit(placeholderText="Column name")
@@ -58,7 +66,15 @@ class TreeView(Pane):
         )
         self.finder.setCompleter(completer)
         self.finder.setObjectName("slim")
-        buttons = (self.pruned, self.levels, self.whole, self.finder, self.find_button, self.fit_button)
+        buttons = (
+            self.noise,
+            self.pruned,
+            self.levels,
+            self.whole,
+            self.finder,
+            self.find_button,
+            self.fit_button,
+        )
         self.arrange((self.details, None, *buttons), self.canvas)
 
         self.canvas.node_chosen.connect(self._choose)
@@ -172,20 +188,34 @@ class TreeView(Pane):
             return
         flow, selection = self._shown.flow, self._store.state.selection
         if self._watch("rows", flow, rows := self._store.state.rows):
-            self.canvas.counts = None if rows is None else flow.count(rows)
-            self.canvas.update()
+            self._overlay(counts=None if rows is None else flow.count(rows))
+        if self._watch("noise", flow, show_noise := self._store.state.show_noise):
+            self._judging.cancel()
+            self._overlay(shares=np.full(len(flow.sizes), np.nan) if show_noise else None)
+            self._show_details()
+            if show_noise:
+                self._judging.submit(
+                    lambda cancel: real_shares(flow.replay(), cancel),
+                    lambda shares: self._overlay(shares=shares),
+                )
         if self._watch("marks", flow, selection):
-            row = flow.problem.row_of(selection.row)
-            ends = [] if row is None else flow.ends_of(row)
+            probe = self._store.state.probe(flow.problem)
+            ends = [] if probe is None else flow.ends_of(probe)
             self.canvas.selected = flow.node_at(selection.path)
             self.canvas.traced = {node for end, _ in ends for node in flow.lineage(end)}
             self.canvas.update()
+
+    def _overlay(self, **changes: Array | None) -> None:
+        self.canvas.overlay = self.canvas.overlay._replace(**changes)
+        self.canvas.update()
 
     def _show_details(self) -> None:
         layout, run = self._shown, self._store.state.run
         for control in (self.find_button, self.fit_button):
             control.setVisible(layout is not None)
         has_room = self.finder.isHidden()
+        self.noise.setVisible(layout is not None and has_room)
+        self.noise.setChecked(self._store.state.show_noise)
         self.levels.setVisible(layout is not None and has_room)
         self.whole.setVisible(layout is not None and (self._levels == ALL or bool(layout.is_folded.any())))
         self.pruned.setVisible(layout is not None and layout.flow.n_pruned > 0 and has_room)
@@ -203,7 +233,10 @@ class TreeView(Pane):
         self.levels.show_options(options, self._levels, f"Levels: {shown}")
         self.whole.setText("Show all" if layout.is_folded.any() else "Show top")
         self.pruned.setText("Hide pruned" if flow.tree is not flow.kept else "Show pruned")
-        self.scale.show_palette(flow_palette(flow) if flow.fits_residuals else None, "residual")
+        palette = (
+            REALITY if self._store.state.show_noise else flow_palette(flow) if flow.fits_residuals else None
+        )
+        self.scale.show_palette(palette, SCALE_NAMES.get(palette.meaning, "") if palette else "")
         if self._watch("names", flow.problem):
             self._names.setStringList(flow.problem.schema.names)
 
@@ -216,12 +249,14 @@ class TreeView(Pane):
         self.canvas.update()
 
     def key(self) -> Palette | None:
-        return None if self._shown is None else flow_palette(self._shown.flow)
+        if self._shown is None:
+            return None
+        return REALITY if self._store.state.show_noise else flow_palette(self._shown.flow)
 
     def figure(self) -> Figure:
         layout = self._shown
         assert layout is not None
-        return tree_figure(layout, self.canvas.counts, self.title.text, _describe(layout.flow))
+        return tree_figure(layout, self.canvas.overlay, self.title.text, _describe(layout.flow))
 
     # Finding
 

@@ -1,0 +1,1 @@
+"""The split debugger: the candidates at a node, and one of them to try out."""

@@ -1,0 +1,54 @@
+"""The children that a split would make."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtGui import QPainter
+
+from forestviz.analysis.audit import Branch
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.phrases import class_lines
+from forestviz.gui.widgets.marks import draw_mix
+from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.table.wording import count_text, number_text, plural
+
+_STEP, _GAP, _MOST = 28, 14, 4
+
+
+class Children(Drawn):
+    def __init__(self) -> None:
+        super().__init__()
+        self.branches: Sequence[Branch] = ()
+        self._palette, self._unit = Palette(), ""
+
+    def show_branches(self, branches: Sequence[Branch], palette: Palette, unit: str) -> None:
+        self.branches, self._palette, self._unit = branches[:_MOST], palette, unit
+        self.setFixedHeight(_STEP * -(-len(self.branches) // 2))
+        self.update()
+
+    def _box(self, at: int) -> QRectF:
+        width = (self.width() - _GAP) / 2
+        return QRectF(at % 2 * (width + _GAP), at // 2 * _STEP, width, _STEP)
+
+    def draw(self, painter: QPainter) -> None:
+        for at, branch in enumerate(self.branches):
+            box, count = self._box(at), count_text(round(branch.weight, 1))
+            line = box.adjusted(0, 0, 0, -11)
+            draw_text(painter, line, count, theme.font(11), theme.MUTED, RIGHT)
+            line.setRight(line.right() - text_width(count, theme.font(11)) - 4)
+            draw_text(painter, line, branch.label, theme.font(11))
+            if branch.weight:
+                bar = QRectF(box.left(), box.top() + 18, box.width(), 7)
+                draw_mix(painter, bar, branch.class_weights, branch.mean, self._palette)
+
+    def tip_at(self, point: QPoint) -> str:
+        for at, branch in enumerate(self.branches):
+            if self._box(at).contains(point):
+                lines = (
+                    class_lines(self._palette.classes, branch.class_weights)
+                    if self._palette.classes
+                    else [f"Mean {number_text(branch.mean)}"]
+                )
+                return "\n".join([branch.label, plural(branch.weight, self._unit), *lines])
+        return ""

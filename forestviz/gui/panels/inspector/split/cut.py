@@ -1,0 +1,118 @@
+"""A column's histogram above the gain at every threshold, with a cut to drag along both."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+
+from forestviz.analysis.audit.study import ColumnStudy
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.phrases import gain_text
+from forestviz.gui.widgets.marks import draw_histogram
+from forestviz.gui.widgets.text import LEFT, RIGHT, Drawn, draw_text
+from forestviz.kernels.records import Array
+from forestviz.table.wording import cut_text
+
+_BARS, _RUG, _CURVE, _LABELS = 70, 16, 68, 16
+GAIN_PEN, HELD_PEN = QPen(theme.ACCENT, 1.6), QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
+
+
+class Cutter(Drawn):
+    moved = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.column: ColumnStudy | None = None
+        self._palette = Palette()
+        self._cut: float | None = None
+        self._resampled: Array = np.empty(0)
+        self.setFixedHeight(_BARS + _RUG + _CURVE + _LABELS)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.SplitHCursor)
+        self.setAccessibleName("The cut. The arrow keys move it.")
+
+    def show_column(self, column: ColumnStudy, palette: Palette, cut: float | None, resampled: Array) -> None:
+        self.column, self._palette, self._cut, self._resampled = column, palette, cut, resampled
+        self.update()
+
+    def to_x(self, values: Array | float) -> Array:
+        """Values beyond the end bars, which take in the outliers, fall at the edges."""
+        assert self.column is not None and self.column.histogram is not None
+        low, high = self.column.histogram.edges
+        return np.asarray(np.clip((values - low) / (high - low), 0, 1) * (self.width() - 12) + 6)
+
+    def draw(self, painter: QPainter) -> None:
+        if self.column is None or (picture := self.column.histogram) is None:
+            return
+        curve, bars = self.column.curve, QRectF(6, 1, self.width() - 12, _BARS - 1)
+        draw_histogram(painter, bars, picture, self._palette, with_cut=False)
+        plot = QRectF(bars.left(), _BARS + _RUG, bars.width(), _CURVE - 2)
+        held = np.nan_to_num(curve.held_out_gains)
+        top = max(curve.gains.max(), held.max(), 1e-300)
+        bottom = max(min(curve.gains.min(), held.min(), 0), -top)
+        xs = self.to_x(curve.cuts)
+
+        def to_y(gains: Array) -> Array:
+            return np.asarray(
+                plot.bottom() - (np.maximum(gains, bottom) - bottom) / (top - bottom) * plot.height()
+            )
+
+        barred = np.flatnonzero(np.diff(~curve.is_allowed, prepend=False, append=False))
+        for first, stop in zip(barred[::2], barred[1::2], strict=True):
+            painter.fillRect(
+                QRectF(xs[first], plot.top(), xs[stop - 1] - xs[first], plot.height()), theme.BACKDROP
+            )
+        zero = float(to_y(np.zeros(1))[0])
+        painter.setPen(QPen(theme.BORDER, 1))
+        painter.drawLine(QPointF(plot.left(), zero), QPointF(plot.right(), zero))
+        for pen, gains in ((HELD_PEN, held), (GAIN_PEN, curve.gains)):
+            wider = np.array([-5, 5] if len(xs) == 1 else [0])  # A single cut would draw no line.
+            painter.strokePath(pg.arrayToQPath(xs + wider, to_y(gains) + 0 * wider), pen)
+
+        painter.setOpacity(0.22)
+        for x in self.to_x(self._resampled).tolist():
+            painter.fillRect(QRectF(x - 0.6, _BARS + 4, 1.2, _RUG - 8), theme.INK)
+        painter.setOpacity(1)
+        under = QRectF(bars.left(), plot.bottom() + 2, bars.width(), _LABELS)
+        for label, side in zip(picture.labels, (LEFT, RIGHT), strict=True):
+            draw_text(painter, under, label, theme.font(11), theme.MUTED, side)
+        if self._cut is not None and np.isfinite(self._cut):
+            x = float(self.to_x(self._cut))
+            painter.setPen(QPen(theme.ACCENT if self.hasFocus() else theme.INK, 1.4))
+            painter.drawLine(QPointF(x, 0), QPointF(x, plot.bottom()))
+            painter.setBrush(theme.PAPER)
+            painter.drawEllipse(QPointF(x, _BARS + _RUG / 2), 5, 5)
+
+    def _place_at(self, x: float) -> int:
+        """Of the cuts that fall within a pixel of the nearest, the best, so that a peak can be hit."""
+        assert self.column is not None
+        gaps = np.abs(self.to_x(self.column.curve.cuts) - x)
+        return int(np.where(gaps <= gaps.min() + 0.5, self.column.curve.gains, -np.inf).argmax())
+
+    def tip_at(self, point: QPoint) -> str:
+        if self.column is None:
+            return ""
+        at, curve, rows = self._place_at(point.x()), self.column.curve, self.column.rows
+        column = rows.replay.training.schema[self.column.feature]
+        lines = [
+            f"≤ {cut_text(column, float(curve.cuts[at]), rows.replay.known(self.column.feature))}",
+            f"Gain: {gain_text(curve.gains[at])}",
+            f"{rows.held_name.capitalize()}: {gain_text(curve.held_out_gains[at])}",
+        ]
+        return "\n".join(lines + ["Too near the end for the minimum per leaf"] * (not curve.is_allowed[at]))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.column is not None:
+            self.moved.emit(float(self.column.curve.cuts[self._place_at(event.position().x())]))
+
+    mouseMoveEvent = mousePressEvent
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step is None or self.column is None:
+            super().keyPressEvent(event)
+            return
+        cuts = self.column.curve.cuts
+        at = np.searchsorted(cuts, self._cut or 0, "right" if step > 0 else "left") - (step < 0)
+        self.moved.emit(float(cuts[np.clip(at, 0, len(cuts) - 1)]))

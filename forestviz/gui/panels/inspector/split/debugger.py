@@ -1,0 +1,134 @@
+"""Why the selected node has its split, and the buttons that give it another."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from forestviz.analysis.audit.study import Study, begin_study, deepen
+from forestviz.analysis.flow import Flow
+from forestviz.gui.controller import Controller
+from forestviz.gui.panels.inspector.split.bench import Bench
+from forestviz.gui.panels.inspector.split.candidates import Candidates
+from forestviz.gui.phrases import flow_palette
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.text import Paragraph, tip
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import plural
+
+
+class Debugger(QWidget):
+    """`buttons` is for the inspector to keep in sight."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._watch = controller, Watch()
+        self._auditing, self._deepening = (
+            controller.store.new_lane(),
+            controller.store.new_lane(is_extra=True),
+        )
+        self._flow: Flow | None = None
+        self.study: Study | None = None
+        self._feature: int | None = None
+        self.sentence, self.candidates = Paragraph("callout"), Candidates()
+        self.more, self.note = flat_button(""), Paragraph(size=11, muted=True)
+        self.more.setCheckable(True)
+        self.bench = Bench(controller.store)
+        table = column(self.candidates, row(self.more, None), self.note, spacing=2)
+        self.setLayout(column(self.sentence, table, self.bench, spacing=9))
+        self.use, self.prune = QPushButton("Use this split"), QPushButton("Make a leaf")
+        self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
+        self.buttons = boxed(row(self.use, self.prune))
+
+        self.candidates.chosen.connect(self._choose)
+        self.more.toggled.connect(self._draw)
+        self.bench.changed.connect(self._show_buttons)
+        self.use.clicked.connect(self._use)
+        self.prune.clicked.connect(self._prune)
+        self.bench.hide()
+        self.more.hide()
+        controller.store.changed.connect(self._show_buttons)
+
+    def show_node(self, flow: Flow, node: int) -> None:
+        if self._watch("node", flow, node):
+            self._deepening.cancel()
+            self._auditing.submit(partial(_begin, flow, node), partial(self._take, flow))
+
+    def _take(self, flow: Flow, study: Study) -> None:
+        self._flow, audit = flow, study.audit
+        best = audit.used or next((each for each in audit.candidates if each.split and each.gain > 0), None)
+        self._feature = None if best is None else best.feature
+        self._take_more(study)
+        self._deepening.submit(partial(deepen, study), self._take_more)
+
+    def _take_more(self, study: Study) -> None:
+        self.study = study
+        self._draw()
+
+    def _choose(self, feature: int) -> None:
+        self._feature = feature
+        self._draw()
+
+    def _draw(self) -> None:
+        if (study := self.study) is None or (flow := self._flow) is None:
+            return
+        audit = study.audit
+        has_choice = (
+            any(each.split is not None for each in audit.candidates)
+            and flow.summary(study.rows.node).deviation > 0
+        )
+        splittable = [each.feature for each in audit.candidates if each.split is not None and has_choice]
+        self.sentence.set_text(audit.sentence)
+        self.candidates.setVisible(has_choice)
+        self.candidates.show_study(study, self._feature, self.more.isChecked())
+        n_hidden = len(audit.candidates) - len(self.candidates.places)
+        self.more.setText(
+            "Show fewer" if self.more.isChecked() else f"Show {plural(n_hidden, 'more column')}"
+        )
+        self.more.setVisible(has_choice and (n_hidden > 0 or self.more.isChecked()))
+        self.note.set_text(_note(study) * has_choice)
+        feature = self._feature if self._feature in splittable else None
+        self.bench.show_column(study, feature, flow_palette(flow), flow.unit)
+
+    def _is_current(self) -> bool:
+        state, study = self._controller.store.state, self.study
+        is_shown = study is not None and self._flow is state.flow and study.rows.node == state.node
+        return (
+            is_shown
+            and not state.is_stale
+            and state.flow is not None
+            and state.flow.settings == state.settings
+        )
+
+    def _show_buttons(self) -> None:
+        self.use.setEnabled(self._is_current() and self.bench.edit is not None)
+        if (study := self.study) is None:
+            self.prune.setEnabled(False)
+            return
+        replay, node = study.rows.replay, study.rows.node
+        self.prune.setText("Remove the edit" if study.audit.is_forced else "Make a leaf")
+        is_split = replay.is_kept(node) and not replay.tree.is_leaf(node)
+        self.prune.setEnabled(self._is_current() and (study.audit.is_forced or is_split))
+
+    def _use(self) -> None:
+        if (edit := self.bench.edit) is not None:
+            self._controller.add_edit(edit)
+
+    def _prune(self) -> None:
+        if (study := self.study) is not None:
+            edit = study.rows.replay.edit(study.rows.node)
+            self._controller.remove_edits([edit]) if study.audit.is_forced else self._controller.add_edit(
+                edit
+            )
+
+
+def _begin(flow: Flow, node: int, cancel: Cancel) -> Study:
+    return begin_study(flow.replay(), node, cancel)
+
+
+def _note(study: Study) -> str:
+    rows, resamples = study.audit.rows, study.resamples
+    held = f"{len(rows.held_rows):,} {rows.held_name}" if len(rows.held_rows) else "cross-validated"
+    wins = f"Wins: best column in {resamples.n_done if resamples else 100} resamples of these rows."
+    return f"{study.audit.score_name}. Held out: {held}. {wins} {resamples.note if resamples else ''}".strip()

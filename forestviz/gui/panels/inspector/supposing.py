@@ -1,0 +1,74 @@
+"""Change one of the selected row's values, to see what the model would say then."""
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.ballot import Ballot
+from forestviz.analysis.supposing import encode_text
+from forestviz.errors import DataError
+from forestviz.gui.controller import Controller
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.controls import Dropdown, Slider, flat_button
+from forestviz.gui.widgets.text import aside
+from forestviz.table.schema import Column
+from forestviz.table.wording import value_text
+
+_STOPS = 200
+
+
+class Supposing(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._column: Column | None = None
+        self.name, self.category, self.slider = (
+            Dropdown("The column to change"),
+            Dropdown("Its value"),
+            Slider("were"),
+        )
+        self.slider.field.setFixedWidth(150)
+        self.reset = flat_button("Reset", "Go back to the row's own values")
+        top = row(aside("What if"), self.name, self.reset)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self.category, self.slider, spacing=4))
+        self.slider.slid.connect(self._slide)
+        self.slider.typed.connect(self._suppose)
+        self.category.chosen.connect(self._suppose)
+        self.reset.clicked.connect(lambda: controller.select(supposed=()))
+
+    def show_value(self, ballot: Ballot, name: str) -> None:
+        problem = ballot.problem
+        feature = problem.schema.position(name)
+        self._column, value = problem.schema[feature], float(ballot.values[0, feature])
+        self.name.show_options({each: each for each in problem.schema.names}, name)
+        self.reset.setEnabled(bool(ballot.changed))
+        self.category.setVisible(self._column.is_category)
+        self.slider.setVisible(not self._column.is_category)
+        if self._column.is_category:
+            options = {each: each for each in self._column.categories} | {"": "missing"}
+            self.category.show_options(options, self._column.categories[int(value)] if value >= 0 else "")
+            return
+        known = problem.known(feature)
+        stops = (
+            np.unique(known[np.linspace(0, len(known) - 1, _STOPS).astype(int)])
+            if len(known)
+            else np.zeros(1)
+        )
+        place = 0 if np.isnan(value) else int(np.abs(stops - value).argmin())
+        self.slider.show_value(stops.tolist(), place, value_text(self._column, value))
+
+    def _slide(self, value: float) -> None:
+        if self._column is not None:
+            self._suppose(value_text(self._column, value))
+
+    def _suppose(self, text: str) -> None:
+        if self._column is None:
+            return
+        text = text if self._column.is_category or text.strip().lower() != "missing" else ""
+        try:
+            encode_text(self._column, text)
+        except DataError as error:
+            self._controller.store.report(error)
+            return
+        supposed = dict(self._controller.store.state.selection.supposed) | {self._column.name: text}
+        self._controller.select(supposed=tuple(supposed.items()))

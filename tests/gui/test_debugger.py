@@ -1,0 +1,182 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+import forestviz as fv
+from forestviz.learn.workers import Cancel
+from forestviz.resources import DATA
+from tests.tables import LEARNERS, mixed_table
+
+
+@pytest.fixture
+def one_tree(open_window):
+    return open_window(model=fv.DecisionTreeClassifier(max_depth=3))
+
+
+def debugger(app):
+    return app.inspector.node_page.debugger
+
+
+def click_candidate(app, name):
+    table = debugger(app).candidates
+    if debugger(app).more.isVisible() and not debugger(app).more.isChecked():
+        app.click(debugger(app).more)
+    names = [app.state.problem.schema[table.study.audit.candidates[at].feature].name for at in table.places]
+    app.click(table, table.box(names.index(name)).center())
+
+
+def drag_cut_to(app, value):
+    cutter = debugger(app).bench.cutter
+    app.drag(cutter, QPoint(20, 40), QPoint(round(float(cutter.to_x(value))), 40))
+
+
+def gini(labels):
+    return 1 - (labels.value_counts(normalize=True) ** 2).sum()
+
+
+def test_the_inspector_shows_the_textbook_gains_and_their_arithmetic(open_window):
+    app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
+    table = debugger(app).candidates
+    shown = [(table.figures(at)["Gain"], table.figures(at)["Ratio"]) for at in table.places]
+    assert shown == [("0.247", "0.156"), ("0.152", "0.152"), ("0.048", "0.049"), ("0.029", "0.019")]
+    assert sum(int(table.figures(at)["Wins"][:-1]) for at in table.places) == pytest.approx(100, abs=3)
+    click_candidate(app, "humidity")
+    assert debugger(app).bench.working[1].text().endswith("= 0.152")
+    app.click(app.canvas, app.card((0,)).center())
+    assert "pure" in debugger(app).sentence.text()
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_any_tree_of_any_learner_is_explained_and_edited(open_window, name):
+    app = open_window(mixed_table(0, "number" not in name), model=LEARNERS[name])
+    app.window.controller.select_tree(min(2, len(app.state.run.model.trees) - 1))
+    tree = app.settle().state.flow.tree
+    assert debugger(app).study.audit.used.split == tree.split(0)
+    other = "count" if tree.split(0).column.name != "count" else "length"
+    click_candidate(app, other)
+    tried = debugger(app).bench.trial.split
+    app.click(debugger(app).use)
+    (edit,), model = app.state.settings.edits, app.state.run.model
+    assert model.dormant or model.trees[edit.tree].split(0) == tried
+
+
+def test_dragging_the_cut_gives_the_gain_there_and_that_very_split(one_tree):
+    app, bench = one_tree, debugger(one_tree).bench
+    click_candidate(app, "body_mass_g")
+    drag_cut_to(app, 4000)
+    before = bench.trial.split.cut
+    app.press(bench.cutter, Qt.Key.Key_Right)
+    cut, problem = bench.trial.split.cut, app.state.problem
+    assert 3950 < before < cut < 4100
+    rows = problem.source.frame.iloc[problem.table_rows[: problem.n_training]]
+    left = (rows["body_mass_g"] <= cut) | (rows["body_mass_g"].isna() & (bench.trial.split.missing == 0))
+    after = left.mean() * gini(rows["species"][left]) + (~left).mean() * gini(rows["species"][~left])
+    assert float(bench.working[1].text().split()[-1]) == pytest.approx(
+        gini(rows["species"]) - after, abs=6e-4
+    )
+    assert [branch.weight for branch in bench.branches.branches] == [left.sum(), (~left).sum()]
+
+    app.click(debugger(app).use)
+    assert app.state.flow.tree.split(0).cut == cut
+    assert debugger(app).sentence.text().startswith("You forced this split")
+    assert not debugger(app).use.isEnabled()
+    app.click(debugger(app).prune)
+    assert not app.state.settings.edits
+
+
+def test_a_category_moves_between_the_sides(one_tree):
+    app, bench = one_tree, debugger(one_tree).bench
+    click_candidate(app, "island")
+    assert bench.trial.split.categories == ("Biscoe",)
+    app.click(bench.sides, bench.sides.box(0).center())
+    assert not debugger(app).use.isEnabled()  # One side is empty.
+    app.click(bench.sides, bench.sides.box(2).center())
+    app.click(debugger(app).use)
+    assert app.state.flow.tree.split(0).categories == ("Torgersen",)
+
+
+def test_an_edit_shows_scores_and_flips_and_is_undone_and_redone(one_tree):
+    app, bar, before = one_tree, one_tree.window.edits, one_tree.state.run
+    error = app.window.score.error.text
+    app.click(app.canvas, app.card((0,)).center())
+    app.click(debugger(app).prune)
+    assert bar.scores.text.startswith(f"Test error {error} → {app.window.score.error.text}")
+    app.click(bar.flips)
+    old, new = (run.predictions(Cancel()).argmax(axis=1) for run in (before, app.state.run))
+    assert sorted(app.state.rows.rows) == sorted(before.problem.table_rows[old != new]) != []
+    app.click(bar.undo)
+    assert app.state.run is before
+    assert not bar.isVisible()
+    app.choose(app.window.menus.edit, "&Redo")
+    assert app.state.flow.tree.is_leaf(1)
+
+
+def test_a_leaf_can_be_split_past_the_depth_limit(open_window):
+    app = open_window(model=fv.DecisionTreeClassifier(max_depth=1))
+    app.click(app.canvas, app.card((0,)).center())
+    assert "maximum depth" in debugger(app).sentence.text()
+    app.click(debugger(app).use)
+    assert app.state.flow.tree.depth == 2
+
+
+def test_edits_outlive_settings_projects_and_scripts(penguins, open_window, tmp_path):
+    app = penguins
+    app.click(app.strip.tiles, app.strip.tiles.box(6).center())
+    others = app.state.run.model.trees[:6]
+    click_candidate(app, "year")
+    app.click(debugger(app).use)
+    assert app.state.run.model.trees[:6] == others
+    app.set("n_estimators", "5")
+    assert "has no effect now" in app.window.edits.dormant.text()
+    app.click(app.window.model.reset)
+    app.pick(app.window.model.learner, "Bagging")
+    assert app.state.run.model.trees[6].split(0).column.name == "year"
+    assert not app.window.edits.dormant.isVisible()
+
+    app.window.document.save_to(tmp_path / "edited.forestviz")
+    app.settle().choose(app.window.menus.export, "Copy as &Python")
+    exec(QApplication.clipboard().text(), made := {})
+    reopened = open_window(tmp_path / "edited.forestviz")
+    assert (
+        made["model"].trees_[6].to_text()
+        == reopened.state.flow.tree.to_text()
+        == app.state.flow.tree.to_text()
+    )
+    assert reopened.state.flow.kept.forced.tolist() == [0]
+    assert reopened.window.edits.scores.text == app.window.edits.scores.text != ""
+
+
+def test_splits_on_noise_stand_out(open_window):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(600, 3)), columns=["signal", "noise", "more noise"])
+    table["y"] = (table["signal"] > 0) ^ (random.random(600) < 0.2)
+    app = open_window(table, model=fv.DecisionTreeClassifier(max_depth=2))
+    plain = app.picture(app.canvas)
+    app.click(app.tree.noise)
+    shares = app.canvas.overlay.shares
+    assert shares[0] > 0.8 > 0.2 > max(shares[1], shares[2])
+    assert app.picture(app.canvas) != plain
+
+
+def test_a_changed_value_moves_the_row_down_another_path(one_tree):
+    app, page = one_tree, one_tree.inspector.row_page
+    app.window.controller.select_row(0)
+    before, cut = app.settle().canvas.traced, app.state.flow.tree.split(0).cut
+    assert page.path.items[0].value == f"−{cut - 181:g}"
+    at = [item.name for item in page.values.items].index("flipper_length_mm")
+    app.click(page.values, QPoint(20, 23 * (at + 1) + 10))
+    app.type_into(page.footer.slider, f"{cut + 0.1}")
+    assert page.path.items[0].value == "+0.1, close"
+    assert app.canvas.traced & before == {0}
+    row = app.state.problem.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
+    model = app.state.run.model
+    assert page.gist.text().endswith(
+        f"it says “{model.classes[model.predict(model.schema.encode(row)).argmax()]}”."
+    )
+    assert app.state.problem.source.frame["flipper_length_mm"][0] == 181
+    app.type_into(page.footer.slider, "long")
+    assert "needs a number" in app.state.error
+    app.click(page.footer.reset)
+    assert app.canvas.traced == before
