@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from forestviz.gui.display import DisplayError, check_display
+from forestviz.resources import shipped_lessons
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -17,15 +18,23 @@ def main(arguments: list[str] | None = None) -> int:
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a table or a .forestviz project (default: the penguins sample)",
+        help="a table, project or lesson (default: the penguins sample)",
     )
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     parser.add_argument("--page", choices=["data", "model"], help="the page to open on")
+    parser.add_argument("--lesson", type=int, metavar="N", help="open that lesson, counting from 1")
     parser.add_argument(
         "--screenshot", type=Path, metavar="PNG", help="save the idle window and exit; needs no display"
     )
     options = parser.parse_args(arguments)
 
+    if options.lesson is not None:
+        lessons = shipped_lessons()
+        if options.file is not None:
+            return _fail("A lesson brings its own table, so give either FILE or --lesson.")
+        if not 1 <= options.lesson <= len(lessons):
+            return _fail(f"There is no lesson {options.lesson}. They run from 1 to {len(lessons)}.")
+        options.file = lessons[options.lesson - 1]
     if options.screenshot:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     try:

@@ -7,3 +7,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 DATA = _ROOT / "data"
+
+
+def shipped_lessons() -> list[Path]:
+    return sorted((ASSETS / "lessons").glob("*.toml"))

@@ -1,7 +1,5 @@
 """Choose what a surface shows: its two columns and their ranges."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from forestviz.analysis.problem import Problem
@@ -21,7 +19,7 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
     schema = problem.schema
     if len(schema) == 1:
         return schema[0].name, None
-    first_trees = replace(model, trees=model.trees[:AXIS_TREES], says=model.says[:AXIS_TREES])
+    first_trees = model.first(-(-AXIS_TREES // model.trees_per_round))
     importances = first_trees.importances(_TOP_LEVELS) + 1e-6
     candidates = np.argsort(-importances, kind="stable")[:_CANDIDATES]
     ranks, merits, n_levels = [], [], []

@@ -27,6 +27,12 @@ class Curves:
     score: dict[str, Array]  # The model as it stands.
     own: dict[str, Array] = field(default_factory=dict)  # Each tree alone, where a tree is a predictor.
 
+    def first(self, n_rounds: int) -> "Curves":
+        whole, own = (
+            {role: each[:n_rounds] for role, each in kind.items()} for kind in (self.whole, self.own)
+        )
+        return Curves(self.steps[:n_rounds], whole, _last(whole), own)
+
     @property
     def fairest_role(self) -> str:
         """The rows that the model knows least: test rows if there are any."""
@@ -122,5 +128,8 @@ class Scorer:
         leaves, losses = zip(
             *in_order(measure, cost_steps(grown, costs, COST_STEPS)[::-1].tolist()), strict=True
         )
-        score = self._losses(model.predict(self._problem.values))
-        return Curves(np.array(leaves), _by_role(list(losses)), _last(_by_role([score])))
+        return Curves(np.array(leaves), _by_role(list(losses)), self.score(model))
+
+    def score(self, model: Model) -> dict[str, Array]:
+        """Of a model that has no out-of-bag rows."""
+        return _last(_by_role([self._losses(model.predict(self._problem.values))]))

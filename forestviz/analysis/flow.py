@@ -1,5 +1,6 @@
 """The loaded rows, sent down one tree. Every count and label drawn on a tree comes from here."""
 
+import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from forestviz.learn.describe import branch_texts, condition_text
 from forestviz.learn.edits import Path
 from forestviz.learn.model import Model
 from forestviz.learn.pruning import regrafted
+from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
@@ -49,6 +51,7 @@ class Flow:
         self.problem, self.settings, self.index = problem, model.settings, index
         self.kept, self._model = model.trees[index], model
         self._replay: TreeReplay | None = None
+        self._whole: Flow | None = None
         self.tree = regrafted(self.kept) if show_pruned else self.kept
         self._structure = self.tree.structure()
         self.order, self.parents, self.depths, self.sizes = self._structure
@@ -77,8 +80,27 @@ class Flow:
             cancel.check()
             self.summary(int(node))
 
+    @property
+    def whole(self) -> "Flow":
+        """Itself, unless its tree is only partly grown."""
+        return self._whole or self
+
+    @property
+    def n_splits(self) -> int:
+        return self.kept.n_nodes - self.kept.n_leaves
+
+    def partly_grown(self, tree: Tree) -> "Flow":
+        """For the same tree with some of its splits undone. The rows need not be sent down again."""
+        part = copy.copy(self)
+        part._whole, part.tree, part.kept, part.n_pruned = self, tree, tree, 0
+        part._structure = tree.structure()
+        _, part.parents, part.depths, part.sizes = part._structure
+        return part
+
     def replay(self) -> TreeReplay:
         """Slow the first time. Several lanes share it, so none of them may cancel it."""
+        if self._whole is not None:
+            return self._whole.replay()
         if self._replay is None:
             problem = self.problem
             self._replay = TreeReplay(
@@ -117,12 +139,14 @@ class Flow:
 
     def _by_subtree(self, running_total: Array) -> Array:
         """From a running total along `order` to each node's total over its subtree."""
-        return np.asarray(running_total[self.places + np.maximum(self.sizes, 0)] - running_total[self.places])
+        return np.asarray(
+            running_total[self.places + np.maximum(self.whole.sizes, 0)] - running_total[self.places]
+        )
 
     def rows_at(self, node: int) -> tuple[Array, Array]:
         """The distinct rows that reach the node, and the share of each that does."""
         place = self.places[node]
-        stretch = slice(self._starts[place], self._starts[place + self.sizes[node]])
+        stretch = slice(self._starts[place], self._starts[place + self.whole.sizes[node]])
         if self._shares is None:
             return self._rows[stretch], np.ones(stretch.stop - stretch.start)
         rows, copies = np.unique(self._rows[stretch], return_inverse=True)
@@ -143,7 +167,7 @@ class Flow:
 
     def summary(self, node: int) -> Summary:
         if node not in self._summaries:
-            self._summaries[node] = self._summarise(node)
+            self._summaries[node] = self.whole._summarise(node)
         return self._summaries[node]
 
     def _summarise(self, node: int) -> Summary:

@@ -1,7 +1,7 @@
 """Where each visible node of a tree goes. A unit of x is the least gap between neighbours; y is the depth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,18 +24,14 @@ class Layout:
     rooms: Array  # The distance to the nearest node of the same depth.
     is_folded: Array
     positions: Array  # By node id: its position in the other arrays, or -1 if it is hidden.
-
-    @property
-    def width(self) -> float:
-        return float(self.xs.max())
-
-    @property
-    def depth(self) -> int:
-        return int(self.depths[-1])
+    width: float
+    depth: int
 
 
 def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool]) -> Layout:
     """Show `levels` levels, except where `folds` says that a node is folded (True) or unfolded (False)."""
+    if flow.whole is not flow:
+        return _grown_so_far(flow, lay_out(flow.whole, levels, folds))
     is_open = flow.depths < levels - 1
     for path, folded in folds.items():
         if flow.depths[node := flow.node_at(path)] == len(path):
@@ -56,14 +52,43 @@ def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool]) -> Layout:
     positions[nodes] = np.arange(len(nodes))
     parents = positions[np.maximum(flow.parents[nodes], 0)]
     is_folded = ~is_open[nodes] & (flow.sizes[nodes] > 1)
+    rooms = np.minimum(gaps[:-1], gaps[1:])
     return Layout(
-        flow, levels, nodes, xs, depths, parents, np.minimum(gaps[:-1], gaps[1:]), is_folded, positions
+        flow,
+        levels,
+        nodes,
+        xs,
+        depths,
+        parents,
+        rooms,
+        is_folded,
+        positions,
+        float(xs.max()),
+        int(depths[-1]),
+    )
+
+
+def _grown_so_far(flow: Flow, whole: Layout) -> Layout:
+    """Each node stands where it will in the end, so nothing moves as the tree grows."""
+    exists = flow.sizes[whole.nodes] > 0
+    nodes, positions = whole.nodes[exists], np.full(len(whole.positions), -1)
+    positions[nodes] = np.arange(len(nodes))
+    return replace(
+        whole,
+        flow=flow,
+        nodes=nodes,
+        xs=whole.xs[exists],
+        depths=whole.depths[exists],
+        parents=positions[whole.nodes[whole.parents[exists]]],
+        rooms=whole.rooms[exists],
+        is_folded=whole.is_folded[exists] & (flow.sizes[nodes] > 1),
+        positions=positions,
     )
 
 
 def readable_levels(flow: Flow, most_across: float, most_levels: int) -> int:
     """As many top levels as fit in that many nodes side by side; at least two."""
-    levels = max(2, min(most_levels, int(flow.depths.max()) + 1))
+    levels = max(2, min(most_levels, int(flow.whole.depths.max()) + 1))
     while levels > 2 and lay_out(flow, levels, {}).width + 1 > most_across:
         levels -= 1
     return levels

@@ -107,7 +107,9 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
     schema = Schema.of(features.iloc[:n_training])
     values, targets, weights = schema.encode(features), targets[rows], weights[rows]
     training = Training(schema, values[:n_training], targets[:n_training], weights[:n_training], classes)
-    notices += _column_notices(features, schema, values[n_training:]) + _class_notices(targets, classes)
+    notices += _column_notices(features, schema, values[n_training:]) + _class_notices(
+        targets, classes, bool(len(test_rows))
+    )
     if leaks := find_leaks(training):
         named = list_text([f"“{name}”" for name in leaks], 3)
         notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
@@ -130,9 +132,9 @@ def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) 
     return notices
 
 
-def _class_notices(targets: Array, classes: tuple[str, ...]) -> list[str]:
+def _class_notices(targets: Array, classes: tuple[str, ...], is_tested: bool) -> list[str]:
     if len(classes) == 1:
         return [f"Every row is “{classes[0]}”, so there is nothing to tell apart."]
-    sizes = np.bincount(targets.astype(np.intp)) if classes else np.empty(0)
+    sizes = np.bincount(targets.astype(np.intp)) if classes and is_tested else np.empty(0)
     lone = [f"“{name}”" for name, size in zip(classes, sizes, strict=False) if size == 1]
     return [f"A class with only one row is not tested: {list_text(lone, 3)}."] if lone else []

@@ -31,6 +31,7 @@ class Run:
     axes: tuple[str, str | None]  # The two columns that show the most.
     seconds: float
     finished: bool
+    is_prefix: bool = False  # Whether it is only the first rounds of a longer run.
     _predictions: list[Array] = field(default_factory=list)
 
     def predictions(self, cancel: Cancel) -> Array:
@@ -45,10 +46,12 @@ class Run:
 
     @property
     def as_made(self) -> Recipe:
-        """The recipe for just the trees that there are, which differs if the fit was cancelled."""
+        """The recipe for just the trees that there are, which differs if the fit was cut short."""
         settings = self.model.settings
         return self.recipe._replace(
-            settings=settings if self.finished else replace(settings, n_estimators=self.n_rounds)
+            settings=settings
+            if self.finished and not self.is_prefix
+            else replace(settings, n_estimators=self.n_rounds)
         )
 
     @property
@@ -76,7 +79,9 @@ def run_fit(
         axes = earlier.axes if earlier is not None and is_settled else telling_axes(problem, model)
         curves = scorer.curves(model)
         known = [scorer.predictions(model)] if finished else []
-        return Run(problem, model, curves, *baseline, axes, time.perf_counter() - started, finished, known)
+        return Run(
+            problem, model, curves, *baseline, axes, time.perf_counter() - started, finished, False, known
+        )
 
     latest = None
     with closing(fit_in_steps(problem.training, settings, cancel, reusing)) as models:

@@ -62,3 +62,7 @@ class View:
     show_pruned: bool = False
     show_noise: bool = False  # Colour the tree by held-out gain.
     train_on_change: bool = True
+    # The timeline. None shows the model as it is; any count past the end shows the timeline's last step.
+    n_rounds: Annotated[int, Meta(ge=1, le=2**31)] | None = None
+    n_splits: Position | None = None  # Of the selected tree.
+    by_split: bool = False  # Which of the two the timeline moves.

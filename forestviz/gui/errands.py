@@ -3,13 +3,15 @@
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from forestviz.gui.jobs import Deliver, Work
 from forestviz.gui.store import Store
 
 
 class Errands(QObject):
+    cancelled = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store, self._lane = store, store.new_lane()
@@ -33,12 +35,17 @@ class Errands(QObject):
             act()
 
     def cancel(self) -> None:
+        self.cancelled.emit()
         self._waiting = deque(errand for errand in self._waiting if not errand[3])
         if self._may_cancel:
             self._lane.cancel()
 
     def _give_up(self) -> None:
         self._afterwards.clear()
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
 
     def _tell(self, news: str) -> None:
         self._store.update(news=news)

@@ -20,6 +20,8 @@ class History(QObject):
         self._steps: list[Recipe] = []
         self._at = 0
         self._last_change: tuple[set[str], float] = (set(), 0.0)
+        self.gesture: object = None  # Changes to the table are one step for as long as this is the same.
+        self._last_gesture: object = None
         store.changed.connect(self._record)
 
     def clear(self) -> None:
@@ -34,6 +36,7 @@ class History(QObject):
         if not self.can_step(steps):
             return None
         self._at += steps
+        self.gesture = None
         self._last_change = (set(), 0.0)
         return self._steps[self._at]
 
@@ -45,6 +48,9 @@ class History(QObject):
             return
         (before, then), now = self._last_change, time.monotonic()
         goes_on = changed == before and now - then < _ONE_GESTURE and not changed & _SINGLE_ACTS
+        if "source" in changed and self.gesture is not None:
+            goes_on = self.gesture is self._last_gesture and self._at > 0
+        self._last_gesture = self.gesture if "source" in changed else None
         self._steps = [*self._steps[: self._at + (not goes_on)], recipe][-_MOST_STEPS:]
         self._at, self._last_change = len(self._steps) - 1, (changed, now)
 

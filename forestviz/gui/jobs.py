@@ -1,6 +1,7 @@
 """Background work. Each lane runs one job at a time, and its latest request wins."""
 
 import gc
+import time
 from collections.abc import Callable, Generator
 from typing import Any, ClassVar
 
@@ -33,6 +34,7 @@ class Job(QThread):
             Job._was_collecting = gc.isenabled()
             gc.disable()
         Job._running += 1
+        self.begun = time.monotonic()
         self.start()
 
     def end(self) -> None:
@@ -67,6 +69,11 @@ class Lane(QObject):
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def age(self) -> float:
+        """For how many seconds the running job has run."""
+        return 0.0 if self._job is None else time.monotonic() - self._job.begun
 
     def submit(self, work: Work, deliver: Deliver, patient: bool = False) -> None:
         """`deliver` gets each result on the window's thread, unless a later request has come by then.

@@ -7,12 +7,18 @@ from typing import TYPE_CHECKING, get_args
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy
 
+from forestviz.analysis.lessons.format import LESSON_SUFFIX, read_lesson
 from forestviz.analysis.view import PageName
-from forestviz.gui.files.places import recent_files, set_recent
+from forestviz.gui.files.animation import ask_for_animation
+from forestviz.gui.files.places import ask_to_open, recent_files, set_recent
+from forestviz.gui.files.report import ask_for_report
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import literal, tip
+from forestviz.resources import shipped_lessons
+from forestviz.table.generators import SHAPES, Generated
 from forestviz.table.reading import Pasted
+from forestviz.table.roles import Source
 from forestviz.table.samples import SAMPLES
 
 if TYPE_CHECKING:
@@ -31,7 +37,7 @@ class MenuBar(QFrame):
         self.file, self.edit, self.samples, self.model, self.view = (
             left.addMenu(title) for title in ("&File", "&Edit", "&Samples", "&Model", "&View")
         )
-        self.export = right.addMenu("E&xport")
+        self.lessons, self.export = right.addMenu("&Lessons"), right.addMenu("E&xport")
         self.tabs = Segments({name: name.capitalize() for name in get_args(PageName)})
         box = row(boxed(row(left, None)), self.tabs, boxed(row(None, right)), margins=(6, 4, 6, 5))
         for place in (0, 2):
@@ -41,6 +47,7 @@ class MenuBar(QFrame):
         self.setLayout(box)
         self._fill_file()
         self._fill_others()
+        self._fill_teaching()
         self._fill_export()
         self.tabs.chosen.connect(self._turn_to)
         self._store.changed.connect(self._refresh)
@@ -58,6 +65,8 @@ class MenuBar(QFrame):
         action = menu.addAction(text)
         action.setShortcuts(QKeySequence.keyBindings(key) if isinstance(key, _Keys) else [QKeySequence(key)])
         action.triggered.connect(lambda: act())
+        if key:
+            self._window.addAction(action)  # So that its key works while the bar is hidden.
         if when is not None:
             self._conditions[action] = when
         return action
@@ -123,14 +132,56 @@ class MenuBar(QFrame):
         for number, name in enumerate(self.tabs.buttons, start=1):
             add(self.view, f"&{name.capitalize()} page", partial(self._turn_to, name), f"Alt+{number}")
         self.view.addSeparator()
-        for text, keys, panel in (
-            ("&Settings panel", "Ctrl+1", window.side),
-            ("&Inspector", "Ctrl+2", window.inspector),
-        ):
-            action = add(self.view, text, lambda: None, keys)
+        self._ticks = {
+            name: add(self.view, text, partial(self._toggle, name), keys)
+            for name, text, keys in (
+                ("show_settings", "&Settings panel", "Ctrl+1"),
+                ("show_inspector", "&Inspector", "Ctrl+2"),
+            )
+        }
+        for action in self._ticks.values():
             action.setCheckable(True)
-            action.setChecked(True)
-            action.toggled.connect(panel.setVisible)
+
+    def _fill_teaching(self) -> None:
+        window, controller, add = self._window, self._window.controller, self._add
+        self.samples.addSeparator()
+        self.shapes = self.samples.addMenu("&Generate")
+        for name, shape in SHAPES.items():
+            add(self.shapes, shape.title, partial(self._generate, name))
+        add(self.samples, "Paint &classes", partial(self._generate, "plane"))
+        add(self.samples, "Paint a c&urve", partial(self._generate, "curve"))
+
+        self.model.addSeparator()
+        add(self.model, "P&in, to compare", controller.pin, "Ctrl+D", self._has_model)
+        add(self.model, "&Unpin", controller.unpin, when=lambda: self._store.state.pinned)
+        self.view.addSeparator()
+        add(self.view, "P&lay or pause", window.player.toggle, "P", self._has_model)
+        add(self.view, "Step &on", partial(window.player.step, 1), ".", self._has_model)
+        add(self.view, "Step &back", partial(window.player.step, -1), ",", self._has_model)
+        self.view.addSeparator()
+        add(self.view, "&Present", window.presenter.toggle, "F5")
+        self.lessons.aboutToShow.connect(self._list_lessons)
+
+    def _generate(self, shape: str) -> None:
+        self._window.document.open(Source.made(Generated(shape)))
+
+    def _list_lessons(self) -> None:
+        document = self._window.document
+        if self.lessons.isEmpty():
+            for number, path in enumerate(shipped_lessons(), start=1):
+                self._add(
+                    self.lessons,
+                    f"&{number}. {literal(read_lesson(path).title)}",
+                    partial(document.open, path),
+                )
+            self.lessons.addSeparator()
+            ask = partial(
+                ask_to_open, self._window, "Open a lesson", f"Lessons (*{LESSON_SUFFIX})", document.open
+            )
+            self._add(self.lessons, "&Open a lesson…", ask)
+
+    def _toggle(self, name: str) -> None:
+        self._store.update(**{name: not getattr(self._store.state, name)})
 
     def _fill_export(self) -> None:
         window, exports, add = self._window, self._window.exports, partial(self._add, self.export)
@@ -149,7 +200,12 @@ class MenuBar(QFrame):
         add("&Every tree as rules or DOT…", partial(exports.save_trees, True), when=self._has_model)
         self.export.addSeparator()
         add("Copy as &Python", exports.copy_script, "Ctrl+Shift+C", self._has_model)
-        add("&Report…", window.reporting.choose, when=self._has_model)
+        add(
+            "Playback as a &GIF…",
+            partial(ask_for_animation, window.controller, exports),
+            when=self._has_model,
+        )
+        add("&Report…", partial(ask_for_report, window.controller, exports), when=self._has_model)
 
     def _list_figures(self) -> None:
         while self._figures:
@@ -169,5 +225,7 @@ class MenuBar(QFrame):
 
     def _refresh(self) -> None:
         self.tabs.show_value(self._store.state.page)
+        for name, action in self._ticks.items():
+            action.setChecked(getattr(self._store.state, name))
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))

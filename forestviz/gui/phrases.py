@@ -8,6 +8,7 @@ from forestviz.analysis.comparison import Change
 from forestviz.analysis.curves import ROLES
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.problem import Problem
+from forestviz.analysis.recipe import Recipe
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Painting, Range
 from forestviz.gui.colours import Palette
@@ -17,9 +18,9 @@ from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.metrics import ERROR, LOG_LOSS
 from forestviz.learn.model import Model
-from forestviz.learn.settings import DECLARED, LEARNERS
+from forestviz.learn.settings import DECLARED, LEARNERS, Settings
 from forestviz.table.schema import Column
-from forestviz.table.wording import count_text, number_text, plural, value_text
+from forestviz.table.wording import count_text, list_text, number_text, plural, value_text
 
 SCALE_NAMES = {"signed": "residual", "reality": "share of gain that is real"}
 METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
@@ -158,6 +159,28 @@ def edit_text(model: Model, edit: Edit) -> str:
         column = model.schema[model.schema.position(edit.column)]
         what += "" if column.is_category else f" at {value_text(column, edit.cut)}"
     return f"{tree} › {place}, {what}"
+
+
+def setting_text(settings: Settings, name: str) -> str:
+    value = getattr(settings, name)
+    return DECLARED[name].words_for(settings).get(value) or (
+        f"{value:.4g}" if isinstance(value, float) else str(value)
+    )
+
+
+def recipe_changes(before: Recipe, after: Recipe) -> str:
+    """Such as "Maximum depth 3 → 5"."""
+    old, new = before.settings, after.settings
+    changes = [f"{LEARNERS[old.learner]} → {LEARNERS[new.learner]}"] * (old.learner != new.learner) or [
+        f"{each.label} {setting_text(old, name)} → {setting_text(new, name)}"
+        for name, each in new.offered().items()
+        if setting_text(old, name) != setting_text(new, name)
+    ]
+    changes += ["other edits"] * (old.edits != new.edits) + ["other rows or columns"] * (
+        before[:2] != after[:2]
+    )
+    text = list_text(changes, 2) if changes else ""
+    return text[:1].upper() + text[1:]
 
 
 def change_text(change: Change, metric: Metric, tree: int | None = None) -> str:

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field, fields
 
 from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.analysis.flow import Flow
+from forestviz.analysis.lessons.staging import Staged
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.recipe import Recipe
 from forestviz.analysis.rows import RowSet
 from forestviz.analysis.run import Run
 from forestviz.analysis.supposing import supposed_values
+from forestviz.analysis.timeline import Steps
 from forestviz.analysis.view import View
 from forestviz.kernels.records import Array
 from forestviz.learn.settings import Settings
@@ -25,9 +27,20 @@ class State(View):
     rows: RowSet | None = None  # The selected ones.
     # What has been made of it so far.
     problem: Problem | None = None
-    run: Run | None = None
+    whole: Run | None = None
+    run: Run | None = None  # As far as the timeline has come.
+    pinned: Run | None = None
     flow: Flow | None = None  # The selected tree.
+    # How the window is arranged.
+    show_settings: bool = True
+    show_inspector: bool = True
+    presenting: bool = False
+    painting: bool = False
+    lesson: Staged | None = None
+    panes: tuple[str, ...] = ()  # Those of the Model page that a lesson keeps; empty for all.
+    controls: tuple[str, ...] | None = None  # Likewise the settings; None for all.
     # What is going on.
+    playing: bool = False
     activity: str = ""  # Loading or training.
     progress: float | None = None
     errand: str = ""  # Saving or exporting.
@@ -55,12 +68,25 @@ class State(View):
         flow, node = self.flow, self.node
         if flow is None or not node or (self.rows is not None and self.selection.focus != "node"):
             return self.rows
-        is_same_table = self.problem is not None and flow.problem.source.name == self.problem.source.name
+        is_same_table = self.problem is not None and flow.problem.source is self.problem.source
         return flow.row_set(node) if is_same_table else None
 
     @property
-    def whole(self) -> Run | None:
-        return self.run
+    def steps_by_split(self) -> bool:
+        return self.by_split or (self.whole is not None and self.whole.model.settings.learner == "tree")
+
+    @property
+    def steps(self) -> Steps | None:
+        """Where the timeline stands."""
+        if self.whole is None or self.flow is None:
+            return None
+        if self.steps_by_split:
+            return Steps.of(0, self.flow.whole.n_splits, self.n_splits)
+        return Steps.of(1, self.whole.n_rounds, self.n_rounds)
+
+    @property
+    def is_on_timeline(self) -> bool:
+        return self.n_rounds is not None or self.n_splits is not None
 
     def probe(self, problem: Problem) -> Array | None:
         """The selected row's encoded values, with any that are only supposed."""
@@ -70,13 +96,13 @@ class State(View):
     @property
     def is_stale(self) -> bool:
         """Whether the pictures are of other data or settings than those asked for."""
-        if self.run is None:
+        if self.whole is None:
             return False
-        made_from = self.run.problem
+        made_from = self.whole.problem
         return (
             made_from is not self.problem
             or made_from.question != self.question
-            or self.run.model.settings != self.settings
+            or self.whole.model.settings != self.settings
         )
 
     @property

@@ -18,6 +18,7 @@ class Store(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.state = State()
+        self.is_held = False  # Whether something is waiting for it to settle.
         self._is_telling = False
         self._lanes: list[Lane] = []
 
@@ -47,18 +48,23 @@ class Store(QObject):
         return lane
 
     @property
+    def is_drawing(self) -> bool:
+        """Whether a picture is on its way, here or in a store within this one."""
+        stores = [self, *self.findChildren(Store)]
+        return any(lane.busy and not lane.is_extra for store in stores for lane in store._lanes)
+
+    @property
     def has_jobs(self) -> bool:
-        return any(lane.busy for lane in self._lanes)
+        return any(lane.busy for store in (self, *self.findChildren(Store)) for lane in store._lanes)
 
     @property
     def busy(self) -> bool:
-        """A store within this one serves pages that are drawn out of sight."""
-        return self.has_jobs or self.findChild(Store) is not None
+        return self.has_jobs or self.state.playing or any(each.is_held for each in self.findChildren(Store))
 
     def close(self) -> None:
         for inner in self.findChildren(Store):
             inner.close()
-            inner.setParent(None)
+        self.is_held, self.state = False, replace(self.state, playing=False)
         for lane in self._lanes:
             lane.cancel()
         for lane in self._lanes:

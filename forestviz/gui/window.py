@@ -15,16 +15,19 @@ from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.recovery import Recovery
-from forestviz.gui.files.report import Reporting
 from forestviz.gui.importing.dialog import ImportDialog
 from forestviz.gui.menus import MenuBar
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.panels.changes import EditsBar
+from forestviz.gui.panels.comparison import PinBar
 from forestviz.gui.panels.data.panel import DataPanel
+from forestviz.gui.panels.generator import GeneratorPanel
 from forestviz.gui.panels.inspector.panel import Inspector
+from forestviz.gui.panels.lesson import LessonPanel
 from forestviz.gui.panels.model.panel import ModelPanel
 from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import Banner, StatusBar
+from forestviz.gui.presenting import Presenter
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scrolled
 from forestviz.resources import ASSETS
@@ -32,6 +35,7 @@ from forestviz.table.roles import Origin, Source
 
 _SIZE = (1440, 900)
 _PANEL_WIDTHS = (262, 316)
+_LESSON_WIDTH = 290
 
 
 class Window(QMainWindow):
@@ -51,17 +55,26 @@ class Window(QMainWindow):
         self.document = Document(controller, self)
         self.exports = Exports(controller, self.document, self)
         self.applying = Applying(controller, self.exports, self)
-        self.reporting = Reporting(controller, self.exports, self)
+        self.lesson, self.generator = LessonPanel(controller), GeneratorPanel(controller)
+        self.pin_bar = PinBar(controller)
         self.edits = EditsBar(controller)
         self.banner, self.recovery = Banner(self.store), Recovery(controller, self.document)
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
-        settings = scrolled(column(self.data, rule(), self.model, None, spacing=0))
-        self.side = boxed(column(settings, rule(), self.score, spacing=0), "panel")
+        settings = scrolled(
+            column(self.lesson, self.data, self.generator, rule(), self.model, None, spacing=0)
+        )
+        self.side = boxed(column(settings, rule(), self.score, self.lesson.footer, spacing=0), "panel")
         self.side.setMinimumWidth(_PANEL_WIDTHS[0])
 
         middle = column(
-            self.recovery, self.banner, self.edits, self.pages, spacing=GAP, margins=(10, 10, 10, 10)
+            self.recovery,
+            self.banner,
+            self.edits,
+            self.pin_bar,
+            self.pages,
+            spacing=GAP,
+            margins=(10, 10, 10, 10),
         )
         middle.setStretchFactor(self.pages, 1)
         screen = self.screen().availableSize()
@@ -80,6 +93,10 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
+        self.player = self.pages["model"].timeline.player
+        keys = {"Right": partial(self.player.step, 1), "Left": partial(self.player.step, -1)}
+        turns = {"PgDown": partial(self._turn, 1), "PgUp": partial(self._turn, -1)}
+        self.presenter = Presenter(self, self.store, keys | turns | {"Space": partial(self.player.toggle)})
         self.menus = MenuBar(self)
         self.setMenuWidget(self.menus)
         self._import_lane = self.store.new_lane()
@@ -87,9 +104,9 @@ class Window(QMainWindow):
         self.pages.export_asked.connect(self.exports.offer)
         self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
         self.pages.current.setFocus()
-        self.store.changed.connect(self._show_title)
-        self.document.changed.connect(self._show_title)
-        self._show_title()
+        self.store.changed.connect(self._refresh)
+        self.document.changed.connect(self._refresh)
+        self._refresh()
 
     @property
     def idle(self) -> bool:
@@ -118,7 +135,16 @@ class Window(QMainWindow):
         dialog.chosen.connect(open_table)
         dialog.open()
 
-    def _show_title(self) -> None:
+    def _turn(self, steps: int) -> None:
+        """What a presenter's remote does."""
+        self.lesson.turn(steps) if self.store.state.lesson else self.player.step(steps)
+
+    def _refresh(self) -> None:
+        state = self.store.state
+        self.side.setVisible(state.show_settings)
+        self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else _PANEL_WIDTHS[0])
+        self.inspector.setVisible(state.show_inspector)
+        self.data.setVisible(state.controls is None)
         problem, path = self.store.state.problem, self.document.path
         name = (
             ""
@@ -132,7 +158,10 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
         elif self.store.state.activity or self.store.state.errand:
             self.controller.cancel()
+        elif self.store.state.presenting:
+            self.presenter.toggle()
         elif not self.pages.current.stop_filling():
+            self.controller.leave_timeline()
             self.controller.clear_selection()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -159,6 +188,8 @@ class Window(QMainWindow):
             event.ignore()
             self.document.before_leaving(self.quit)
             return
+        if self.store.state.presenting:
+            self.presenter.toggle()
         self.store.close()
         self.recovery.finish()
         self._crash_hook.remove()

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -53,6 +54,9 @@ class AdaBoost(Model):
             model = model.adding(tree, say)
             yield model
             weights = _reweigh(weights, first, losses, say)
+
+    def first(self, n_rounds: int) -> Self:
+        return replace(super().first(n_rounds), errors=self.errors[:n_rounds])
 
     def sample(self, index: int, training: Training) -> Sample:
         weights = first = training.split_weights(self.settings)[0]

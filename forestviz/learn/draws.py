@@ -1,6 +1,7 @@
 """Which rows a tree sees. Each draw is a hash of the seed and its purpose, so it can be replayed at will."""
 
 import hashlib
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ class Sample(NamedTuple):
     weights: Array
     targets: Array  # Classes, values, or a boosting round's residuals.
     noise: float = 0.0  # Targets this close differ only by rounding, and are not split.
+    steps: Callable[[Array, int], Array] | None = None  # How gradient boosting sets the leaves: see `Slope`.
 
 
 def key_for(seed: int, purpose: str, index: int = 0) -> np.uint64:

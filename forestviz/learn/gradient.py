@@ -1,6 +1,7 @@
 """Gradient boosting: each round fits a regression tree per output to the residuals, then sets its leaves."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -69,7 +70,7 @@ class Boosted(Model):
         drawn = self._draw(round_, training.split_weights(self.settings)[0])
         raw = self.tally(training.values).catch_up(self, round_ * self.width).totals + self.start
         slope = self.objective.slopes(training.targets, raw, drawn)[slot]
-        return Sample(np.sign(drawn), drawn, slope.residuals, slope.noise)
+        return Sample(np.sign(drawn), drawn, slope.residuals, slope.noise, slope.steps)
 
     def _draw(self, round_: int, weights: Array) -> Array:
         if self.settings.subsample == 1:
@@ -106,9 +107,14 @@ def _fit_tree(
         totals[:, slot] += ready[index].predict(builder.training.values)[:, 0]
         return ready[index]
     tree = build(builder, Sample(weights, weights, residuals, noise), index)
-    leaves = tree.route(builder.training.values).nodes.astype(np.intp)
-    by_node = steps(leaves, len(tree.nodes))
-    totals[:, slot] += by_node[leaves]
-    amounts = np.zeros_like(tree.amounts)
+    tree, additions = with_steps(tree, steps, builder.training.values)
+    totals[:, slot] += additions
+    return replace(tree, slots=np.full_like(tree.slots, slot), grown=None)
+
+
+def with_steps(tree: Tree, steps: Callable[[Array, int], Array], values: Array) -> tuple[Tree, Array]:
+    """The tree with each leaf set to its step, and what that adds to each of the training rows."""
+    leaves = tree.route(values).nodes.astype(np.intp)
+    by_node, amounts = steps(leaves, len(tree.nodes)), np.zeros_like(tree.amounts)
     amounts[tree.nodes["value_start"]] = by_node
-    return replace(tree, slots=np.full_like(tree.slots, slot), amounts=amounts, grown=None)
+    return replace(tree, amounts=amounts), by_node[leaves]

@@ -69,6 +69,11 @@ class Model:
     def adding(self, tree: Tree, say: float = 1.0) -> Self:
         return replace(self, trees=(*self.trees, tree), says=(*self.says, say))
 
+    def first(self, n_rounds: int) -> Self:
+        """The model as it was after that many rounds."""
+        stop = n_rounds * self.trees_per_round
+        return replace(self, trees=self.trees[:stop], says=self.says[:stop], note="")
+
     @property
     def votes(self) -> bool:
         """Whether a tree adds one vote for a class rather than its leaf's output."""

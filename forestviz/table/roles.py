@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forestviz.errors import DataError
+from forestviz.table.generators import Generated
 from forestviz.table.kinds import as_kind, plain
 from forestviz.table.reading import Overrides, Pasted
 from forestviz.table.schema import Kind, kind_of
@@ -110,7 +111,14 @@ class Source:
     traits: dict[str, Trait]
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None for a DataFrame.
-    as_read: Mapping[str, pd.Series] = field(default_factory=dict)  # The columns whose kind has been changed.
+    # The columns whose kind has been changed.
+    as_read: Mapping[str, pd.Series] = field(default_factory=dict)
+    generated: Generated | None = None
+    family: object = field(default_factory=object)  # Shared by every revision of one table.
+
+    @classmethod
+    def made(cls, generated: Generated) -> "Source":
+        return replace(cls.of(generated.usual.title, generated.frame()), generated=generated)
 
     @classmethod
     def of(

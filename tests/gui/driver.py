@@ -87,7 +87,8 @@ class Driver:
     def click_plot(self, plot, x, y):
         self.click(plot.viewport(), plot.to_pixel(x, y))
 
-    def lasso(self, plot, corners, keys=Qt.KeyboardModifier.NoModifier):
+    def trace(self, plot, corners, keys=Qt.KeyboardModifier.NoModifier):
+        """Drag through these places on a plot."""
         first, *others = [plot.to_pixel(x, y) for x, y in corners]
         view = plot.viewport()
         self.qtbot.mouseMove(view, first)

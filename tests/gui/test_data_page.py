@@ -85,7 +85,7 @@ def test_a_lasso_takes_the_rows_inside_it(penguins, page):
     shown = penguins.turn_to(page)
     view = shown.scatter if page == "data" else shown.surface
     penguins.click(view.fill_button)
-    penguins.lasso(view.plot, BOX, *[SHIFT] * (page == "model"))
+    penguins.trace(view.plot, BOX, *[SHIFT] * (page == "model"))
     assert sorted(penguins.state.rows.rows) == np.flatnonzero(IN_BOX).tolist()
     assert penguins.inspector.rows_page.isVisible()
 

@@ -55,7 +55,7 @@ def act(app, choose):
     areas = [each.viewport() for each in (any_of(Plot), any_of(Grid)) if each is not None]
     widget = choose.choice([any_of(Drawn), any_of(Canvas) or any_of(Drawn), *areas])
     point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
-    kind = choose.randrange(14)
+    kind = choose.randrange(15)
     if kind == 0 and (slider := any_of(Slider)):
         slider.track.setValue(
             choose.randint(
@@ -71,6 +71,7 @@ def act(app, choose):
     elif kind == 6:
         app.qtbot.keyClick(app.canvas, choose.choice(KEYS))
     elif kind == 7:
+        app.window.store.update(playing=False)
         app.scroll(widget, point, choose.randint(-8, 8))
     elif kind == 8:
         QApplication.sendEvent(widget, QHelpEvent(QHelpEvent.Type.ToolTip, point, point))
@@ -80,6 +81,8 @@ def act(app, choose):
         app.window.controller.select_row(choose.randrange(90))
     elif kind == 10:
         app.window.controller.travel(choose.choice([-1, -1, 1]))
+    elif kind == 12:
+        app.window.controller.go_to_step(choose.randrange(9))
     elif kind == 11:
         app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:
@@ -105,8 +108,9 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed):
         deal_with_popups(app, choose)
         QApplication.processEvents()
         if choose.random() < 0.4:
+            app.window.store.update(playing=False)
             state = app.settle().state
-            assert state.flow.kept is state.run.model.trees[state.tree_index]
+            assert state.flow.whole.kept is state.whole.model.trees[state.tree_index]
             assert not app.canvas.isVisible() or app.canvas.frame.layout.flow is state.flow
             assert not app.surface.isVisible() or app.surface.painting.scene.problem is state.run.problem
             if state.page == "data" and (grid := app.window.pages["data"].rows.grid).isVisible():

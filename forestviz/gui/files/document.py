@@ -25,7 +25,7 @@ def project_of(state: State, with_trees: bool = True) -> Project | None:
     """A fit that is still running is left out, and starts again when the project is opened."""
     if (recipe := state.recipe) is None:
         return None
-    run = state.run if with_trees and state.run and state.run.problem.source is recipe.source else None
+    run = state.whole if with_trees and state.whole and state.whole.problem.source is recipe.source else None
     return Project(
         recipe, None if run and state.activity and not run.finished else run, state.view, state.rows
     )
@@ -50,9 +50,9 @@ class Document(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        """Trying settings on a sample is not work that anyone would want to be asked about."""
+        """Trying settings on a sample or in a lesson is not work that anyone would want to be asked about."""
         recipe = self._store.state.recipe
-        if recipe is None or recipe == self._kept:
+        if recipe is None or recipe == self._kept or (self._store.state.lesson and self.path is None):
             return False
         return self.path is not None or bool(recipe.settings.edits) or not _is_sample(recipe.source)
 
@@ -65,7 +65,7 @@ class Document(QObject):
         kinds = f"Tables and projects (*{SUFFIX} {TABLES})"
         ask_to_open(self._window, "Open a table or a project", kinds, self.open)
 
-    def open(self, table: Path | Pasted) -> None:
+    def open(self, table: Path | Pasted | Source) -> None:
         self.before_leaving(partial(self._controller.open, table))
 
     def _note_opening(self, path: Path | None) -> None:
@@ -77,7 +77,7 @@ class Document(QObject):
         self.path = None if is_recovered or path is None else path.absolute()
         self._kept = None if is_recovered or is_pasted else recipe
         file = self.path or (origin.file if origin is not None and path is None else None)
-        if isinstance(file, Path) and file.parent != DATA:
+        if isinstance(file, Path) and file.parent != DATA and not self._store.state.lesson:
             set_recent([file, *recent_files()])
         self.changed.emit()
 
@@ -130,7 +130,6 @@ class Document(QObject):
         )
         box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
         box.button(_Button.Discard).setText("Don't save")
-        box.button(_Button.Save).setObjectName("primary")
         box.setDefaultButton(_Button.Save)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.finished.connect(answer)
@@ -138,8 +137,5 @@ class Document(QObject):
 
 
 def _is_sample(source: Source) -> bool:
-    return (
-        source.origin is not None
-        and isinstance(source.origin.file, Path)
-        and source.origin.file.parent == DATA
-    )
+    file = source.origin.file if source.origin else None
+    return source.generated is not None or (isinstance(file, Path) and file.parent == DATA)

@@ -1,25 +1,26 @@
-"""Gather the report. Its figures come from pages of their own, so they never depend on the window's size."""
+"""Gather the figures and tables of the HTML report."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QWidget
-
 from forestviz.analysis.run import Run
 from forestviz.analysis.view import Selection
-from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.figures import captioned
-from forestviz.gui.pages.stack import Pages
-from forestviz.gui.phrases import Metric, edit_text, guess_name, missing_text, model_title, tree_name
-from forestviz.gui.store import Store
+from forestviz.gui.files.studio import Studio
+from forestviz.gui.phrases import (
+    Metric,
+    edit_text,
+    guess_name,
+    missing_text,
+    model_title,
+    setting_text,
+    tree_name,
+)
 from forestviz.gui.widgets.figure import Figure
-from forestviz.learn.domains import Words
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
@@ -30,49 +31,27 @@ _PAGE_SIZE = (1020, 1080)
 _MOST_COLUMNS, _MOST_RULE_NODES = 300, 2000
 
 
-class Reporting(QObject):
-    def __init__(self, controller: Controller, exports: Exports, window: QWidget) -> None:
-        super().__init__(window)
-        self._store, self._exports, self._window = controller.store, exports, window
-
-    def choose(self) -> None:
-        self._exports.ask("Save the report", "report", {".html": "Web page"}, self.write)
-
-    def write(self, path: Path) -> None:
-        state = self._store.state
-        if (run := state.run) is None:
+def ask_for_report(controller: Controller, exports: Exports) -> None:
+    def gather(path: Path, studio: Studio) -> Iterator[str]:
+        state, pictures = studio.store.state, []
+        if (run := state.whole) is None:
             return
-        store = Store(self._store)
-        pages = Pages(Controller(store))
-        theme.dress(pages)
-        pages.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        pages.resize(*_PAGE_SIZE)
-        pages.show()
-        view = replace(state.view, page="model", selection=Selection(state.tree_index))
-        store.update(
-            problem=run.problem,
-            question=run.problem.question,
-            settings=run.model.settings,
-            run=run,
-            **vars(view),
-        )
-        self._store.update(errand="Drawing the report…")
-        timer = QTimer(store, interval=30)
+        plain = {"n_rounds": None, "n_splits": None, "pinned": None, "panes": (), "rows": None}
+        shown = {"problem": run.problem, "question": run.problem.question, "settings": run.model.settings}
+        studio.store.update(selection=Selection(state.tree_index), **plain, **shown)
+        for page in ("model",):
+            studio.store.update(page=page)
+            yield "Drawing the report…"
+            for pane in studio.pages.current.panes:
+                if pane.isVisible() and pane.export_button.isVisible():
+                    figure = captioned(pane, studio.store.state)
+                    pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
+        exports.write(path, partial(_write, path, run, state.tree_index, pictures))
 
-        def finish_once_drawn() -> None:
-            if store.has_jobs:
-                return
-            timer.stop()
-            figures = [(pane.title.text, captioned(pane, store.state)) for pane in pages.current.panes]
-            pictures = [(name, figure.later(Figure.encoded), figure.size.width()) for name, figure in figures]
-            self._exports.write(path, partial(_write, path, run, state.tree_index, pictures))
-            store.close()
-            store.setParent(None)
-            pages.deleteLater()
-            store.deleteLater()
+    def start(path: Path) -> None:
+        Studio(controller, _PAGE_SIZE, partial(gather, path))
 
-        timer.timeout.connect(finish_once_drawn)
-        timer.start()
+    exports.ask("Save the report", "report", {".html": "Web page"}, start)
 
 
 def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Cancel) -> None:
@@ -143,13 +122,6 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
     }
     report.table(
         ["Setting", "Value", "In Python"],
-        (
-            [each.label, _setting_text(each.words_for(settings), getattr(settings, name)), name]
-            for name, each in shown.items()
-        ),
+        ([each.label, setting_text(settings, name), name] for name, each in shown.items()),
     )
     write_bytes(path, report.html())
-
-
-def _setting_text(words: Words, value: object) -> str:
-    return words.get(value) or (f"{value:.4g}" if isinstance(value, float) else str(value))

@@ -1,28 +1,101 @@
-"""The Model page: the tree, the strip of trees, the surface and the error curves."""
+"""The Model page: the tree, the strip of trees with the timeline, the surface and the error curves."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QSplitter
 
 from forestviz.gui.controller import Controller
 from forestviz.gui.pages.page import Page
+from forestviz.gui.pages.pinned import PinnedSide
+from forestviz.gui.state import State
+from forestviz.gui.store import Watch
 from forestviz.gui.views.error import ErrorView
 from forestviz.gui.views.strip import Strip
 from forestviz.gui.views.surface.view import SurfaceView
+from forestviz.gui.views.timeline import Timeline
 from forestviz.gui.views.tree.view import TreeView
-from forestviz.gui.widgets.boxes import GAP, boxed, column, splitter
+from forestviz.gui.widgets.boxes import GAP, Pane, boxed, column, splitter
+
+_Row = list[tuple[Pane, int]]  # Panes, each with its share of the width.
 
 
 class ModelPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._store = controller.store
-        self.tree, self.strip = TreeView(controller), Strip(controller)
-        self.surface, self.error = SurfaceView(controller), ErrorView(controller)
-        top = boxed(column(self.tree, self.strip, spacing=GAP))
-        bottom = splitter(Qt.Orientation.Horizontal, {self.surface: 540, self.error: 460})
-        self.arrange(splitter(Qt.Orientation.Vertical, {top: 620, bottom: 380}), self._store)
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.tree, self.surface, self.error = (
+            TreeView(controller),
+            SurfaceView(controller),
+            ErrorView(controller),
+        )
+        self.strip, self.timeline = Strip(controller), Timeline(controller)
+        self.one_tree: SurfaceView | None = None  # These two are made when first wanted.
+        self.pinned: PinnedSide | None = None
+        self._bar = boxed(column(self.strip, self.timeline, spacing=1, margins=(12, 5, 8, 4)), "pane")
+        self._bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._top = splitter(Qt.Orientation.Horizontal, {self.tree: 1})
+        self._bottom = splitter(Qt.Orientation.Horizontal, {self.surface: 1, self.error: 1})
+        self._rows = splitter(
+            Qt.Orientation.Vertical, {boxed(column(self._top, self._bar, spacing=GAP)): 1, self._bottom: 1}
+        )
+        self.arrange(self._rows, self._store)
         self.setFocusProxy(self.tree.canvas)
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        run = self._store.state.run
-        self.strip.setVisible(run is not None and run.model.settings.learner != "tree")
+        state = self._store.state
+        is_ensemble = state.whole is not None and state.whole.model.settings.learner != "tree"
+        top, bottom = self._wanted(state, is_ensemble)
+        has_strip = is_ensemble and (
+            "strip" in state.panes if state.panes else state.pinned is None and not state.painting
+        )
+        if not self._watch("layout", top, bottom, has_strip):
+            return
+        self.stop_filling()
+        if self.tree.canvas.hasFocus() and self.tree not in dict(top):
+            self.timeline.track.setFocus()
+        self.strip.setVisible(has_strip)
+        panes = top + bottom
+        if len(panes) <= 2 or not top:  # A lesson has left some out.
+            top, bottom = [(pane, 50) for pane, _ in panes[:2]], panes[2:]
+        for holder, own in ((self._top, top), (self._bottom, bottom)):
+            self._fill_row(holder, own)
+        for pane in self.panes:
+            pane.setVisible(pane in dict(panes))
+        self._bottom.setVisible(bool(bottom))
+        self.setFocusProxy(self.tree.canvas if self.tree in dict(panes) else self.timeline.track)
+        # Entering the timeline must not move its buttons from under the mouse.
+        if self._watch("height", share := 68 if state.painting else 62 if has_strip else 54, bool(bottom)):
+            self._rows.setSizes([100 * share, 100 * (100 - share)])
+        for holder, own in ((self._top, top), (self._bottom, bottom)):
+            holder.setSizes([100 * share for _, share in own] + [0] * (holder.count() - len(own)))
+
+    def _wanted(self, state: State, is_ensemble: bool) -> tuple[_Row, _Row]:
+        """Beside the model stands the pinned one or, on the timeline, the newest tree."""
+
+        def kept(name: str, panes: Sequence[Pane], share: int) -> _Row:
+            return [(pane, share) for pane in panes if not state.panes or name in state.panes]
+
+        trees, surfaces, has_newest = [self.tree], [self.surface], False
+        if state.pinned is not None:
+            self.pinned = self.pinned or PinnedSide(self._store)
+            trees, surfaces = [self.pinned.tree, self.tree], [self.pinned.surface, self.surface]
+        elif has_newest := is_ensemble and state.is_on_timeline:
+            self.one_tree = self.one_tree or SurfaceView(self._controller, "Tree", of_tree=True)
+            surfaces = [self.one_tree, self.surface]
+        graphs, planes, error = (
+            kept("tree", trees, 70),
+            kept("surface", surfaces, 54),
+            kept("error", [self.error], 46),
+        )
+        if state.painting:  # The brush needs room.
+            return planes, graphs + error
+        return (graphs + error, planes) if has_newest and graphs else (graphs, planes + error)
+
+    def _fill_row(self, holder: QSplitter, panes: _Row) -> None:
+        for place, (pane, _) in enumerate(panes):
+            if pane not in self.panes:
+                self.add_pane(pane)
+            if holder.indexOf(pane) != place:
+                holder.insertWidget(place, pane)

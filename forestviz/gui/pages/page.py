@@ -1,6 +1,6 @@
 """What every page does: let one of its panes fill it, and dim while the model is out of date."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from forestviz.gui.stale import Veil
@@ -9,14 +9,21 @@ from forestviz.gui.widgets.boxes import Pane, column
 
 
 class Page(QFrame):
+    export_asked = Signal(object)  # A Pane.
+
     def arrange(self, body: QWidget, store: Store, veiled: bool = True) -> None:
         self.setLayout(column(body))
         self._body, self._hidden = body, list[QWidget]()
-        self.panes: list[Pane] = body.findChildren(Pane)
-        for pane in self.panes:
-            pane.fill_toggled.connect(self._fill)
+        self.panes: list[Pane] = []
+        for pane in sorted(body.findChildren(Pane), key=lambda pane: pane.number):
+            self.add_pane(pane)
         if veiled:
             self.veil = Veil(self, store, explains=True)
+
+    def add_pane(self, pane: Pane) -> None:
+        self.panes.append(pane)
+        pane.fill_toggled.connect(self._fill)
+        pane.export_asked.connect(self.export_asked)
 
     def _fill(self, pane: Pane, fills: bool) -> None:
         while self._hidden:

@@ -24,8 +24,7 @@ class Pages(QStackedWidget):
             kind = getattr(import_module(f"forestviz.gui.pages.{name}"), f"{name.capitalize()}Page")
             page = self._pages[name] = kind(self._controller)
             self.addWidget(page)
-            for pane in page.panes:
-                pane.export_asked.connect(self.export_asked)
+            page.export_asked.connect(self.export_asked)
         return self._pages[name]
 
     @property

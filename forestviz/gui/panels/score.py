@@ -32,7 +32,8 @@ class ScorePanel(QWidget):
             box.setStretch(1, 1)
         results = boxed(column(self.note, figures))
         self.veil = Veil(results, self._store)
-        self.setLayout(column(results, buttons, margins=(15, 10, 15, 12)))
+        self._buttons = boxed(buttons)
+        self.setLayout(column(results, self._buttons, margins=(15, 10, 15, 12)))
         self.train.clicked.connect(controller.train)
         self.on_change.clicked.connect(controller.train_on_change)
         self._store.changed.connect(self._refresh)
@@ -40,6 +41,7 @@ class ScorePanel(QWidget):
 
     def _refresh(self) -> None:
         state = self._store.state
+        self._buttons.setVisible(state.controls is None or not state.train_on_change)
         self.train.setEnabled(state.problem is not None)
         self.on_change.setChecked(state.train_on_change)
         if (run := state.run) is None:

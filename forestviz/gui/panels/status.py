@@ -33,7 +33,7 @@ class StatusBar(QStatusBar):
         self.progress.setMaximum(0 if state.progress is None else 100)
         self.progress.setValue(int((state.progress or 0) * 100))
         self.text.set_text(
-            state.errand or state.activity or state.news or (_outcome(state.run) if state.run else "")
+            state.errand or state.activity or state.news or (_outcome(state.whole) if state.whole else "")
         )
 
 

@@ -48,8 +48,9 @@ class ErrorView(Pane):
         self.lines = {
             role: pg.PlotCurveItem(pen=pen, connect="finite", antialias=True) for role, pen in _pens().items()
         }
+        self.pinned = pg.PlotCurveItem(pen=pg.mkPen(theme.PINNED, width=2), connect="finite", antialias=True)
         self.marker = pg.ScatterPlotItem(size=9, pen=pg.mkPen(theme.ACCENT, width=1.6), brush=theme.PAPER)
-        for item in (self.says, self.dots, *self.lines.values(), self.marker):
+        for item in (self.says, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)
         self.plot.y_axis.setGrid(255)
         self.plot.y_axis.setZValue(-1000)
@@ -75,7 +76,7 @@ class ErrorView(Pane):
         self.measure.setVisible(bool(state.tree_measures))
         if state.run is None:
             return
-        if self._watch("curves", state.run, state.other_metric, state.shown_measure):
+        if self._watch("curves", state.run, state.other_metric, state.shown_measure, state.pinned):
             self._draw(state, state.run)
         if self._watch("marker", state.run, state.other_metric, state.shown_measure, state.tree_index):
             self._mark(state, state.run)
@@ -92,8 +93,16 @@ class ErrorView(Pane):
         # AdaBoost's weighted error is a rate. Beside another measure it has its own axis, on the right.
         scores, own_metric, _ = tree_scores(state, run)
         stands_apart = own_metric.is_rate and not metric.is_rate
-        top = _ceiling(np.concatenate([*heights.values(), [] if stands_apart else scores]))
-        scale = top / _ceiling(scores) if stands_apart else 1.0
+        # The axes are those of the whole run, so that they stand still along the timeline.
+        whole = state.whole or run
+        all_scores, pinned = tree_scores(state, whole)[0], self._draw_pinned(state, whole, keys)
+        tops: list[Array] = [
+            *map(metric.of, whole.curves.whole.values()),
+            pinned,
+            all_scores[: 0 if stands_apart else None],
+        ]
+        top = _ceiling(np.concatenate(tops))
+        scale = top / _ceiling(all_scores) if stands_apart else 1.0
         self._heights = scores * scale
         self.plot.right_axis.show_as(percent=True, stretch=scale)
         self.plot.getPlotItem().showAxis("right", stands_apart)
@@ -105,7 +114,9 @@ class ErrorView(Pane):
             self.measure.show_options(options, state.shown_measure, f"Dots: {state.shown_measure}")
 
         says = np.array(run.model.says if learner == "adaboost" else [])
-        self.says.setOpts(x=self._xs[: len(says)], height=says / _ceiling(says) * top * _SAY_HEIGHT)
+        self.says.setOpts(
+            x=self._xs[: len(says)], height=says / _ceiling(np.array(whole.model.says)) * top * _SAY_HEIGHT
+        )
         if len(says):
             keys.append(Key(f"say, up to {number_text(says.max(), 2)}", QColor("#B9CCF7"), "bar"))
         self.legend.show_keys(keys + [Key("this tree", theme.ACCENT, "ring")] * (learner == "tree"))
@@ -114,7 +125,20 @@ class ErrorView(Pane):
         self.x_title.set_text(_X_TITLES.get(learner, f"Trees in the {model_noun(run.model)}"))
         self.plot.x_axis.show_as(whole=True)
         self.plot.y_axis.show_as(percent=metric.is_rate)
-        self._frame(state, run, top)
+        self._frame(state, whole, top)
+
+    def _draw_pinned(self, state: State, whole: Run, keys: list[Key]) -> Array:
+        """Its curve on the fairest rows, or a level line if its steps are of another kind."""
+        pinned, role, xs, heights = state.pinned, whole.curves.fairest_role, np.empty(0), np.empty(0)
+        if pinned is not None and role in pinned.curves.score and pinned.model.classes == whole.model.classes:
+            metric, reach = metric_of(state), whole.curves.steps[[0, -1]]
+            xs, heights = reach, np.full(2, metric.of(pinned.curves.score[role]))
+            if "tree" not in (pinned.model.settings.learner, whole.model.settings.learner):
+                shown = slice(min(state.n_rounds or whole.n_rounds, whole.n_rounds))
+                xs, heights = pinned.curves.steps[shown], metric.of(pinned.curves.whole[role])[shown]
+            keys.insert(1, Key(f"pinned, {role}", theme.PINNED, self.pinned.opts["pen"]))
+        self.pinned.setData(self._to_x(xs), heights)
+        return heights
 
     def _to_x(self, steps: Array) -> Array:
         return np.log10(steps) if self.plot.x_axis.logMode else steps
@@ -122,12 +146,18 @@ class ErrorView(Pane):
     def _frame(self, state: State, run: Run, top: float) -> None:
         """Show everything, unless the user has zoomed in on the same kind of curves."""
         settings = run.model.settings
-        first, last = float(self._xs[0]), float(self._xs[-1] if run.finished else settings.n_estimators)
+        first, last = (
+            float(self._xs[0]),
+            float(self._to_x(run.curves.steps)[-1] if run.finished else settings.n_estimators),
+        )
         margin = max((last - first) * 0.02, 0.05 if self.plot.x_axis.logMode else 0.5)
         is_zoomed = not np.allclose(self.plot.box.viewRange(), self._whole, atol=0)
         (left, right), (bottom, _) = self._whole = (first - margin, last + margin), (-0.05 * top, top)
         self.plot.box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, minYRange=top / 1e6)
-        if self._watch("axes", run.problem, settings.learner, state.other_metric) or not is_zoomed:
+        if (
+            self._watch("axes", run.problem.source.family, settings.learner, state.other_metric)
+            or not is_zoomed
+        ):
             self._show_whole()
 
     def _show_whole(self) -> None:

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QFrame, QScrollBar
+from PySide6.QtWidgets import QScrollBar, QWidget
 
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Scene, paint_scene
@@ -24,7 +24,7 @@ from forestviz.gui.controller import Controller
 from forestviz.gui.phrases import painting_palette, tree_name, tree_scores
 from forestviz.gui.store import Store, Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.text import RIGHT, Drawn, aside, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, Drawn, Line, draw_text, text_width
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
@@ -32,17 +32,19 @@ from forestviz.learn.workers import Cancel
 STEP, _WIDTH, _HEIGHT = 79, 72, 42
 
 
-class Strip(QFrame):
+class Strip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.setObjectName("pane")
         self._store, self._watch, self._lane = controller.store, Watch(), controller.store.new_lane()
         self.scrollbar = QScrollBar(Qt.Orientation.Horizontal)
         self.scrollbar.setSingleStep(STEP)
-        self.tiles, self.caption = _Tiles(self._store, self.scrollbar), aside(align=RIGHT)
+        self.tiles, self.caption = (
+            _Tiles(self._store, self.scrollbar),
+            Line(size=11, colour=theme.MUTED, align=RIGHT),
+        )
         bottom = row(self.scrollbar, self.caption, spacing=14)
         bottom.setStretch(0, 1)
-        self.setLayout(column(self.tiles, bottom, spacing=0, margins=(12, 7, 12, 4)))
+        self.setLayout(column(self.tiles, bottom, spacing=0, margins=(0, 2, 4, 0)))
         self.setFixedHeight(self.sizeHint().height())
         self.tiles.chosen.connect(controller.select_tree)
         self.tiles.resized.connect(self._refresh)
@@ -51,7 +53,7 @@ class Strip(QFrame):
 
     def _refresh(self) -> None:
         state, bar, tiles = self._store.state, self.scrollbar, self.tiles
-        if (run := state.run) is None:
+        if (run := state.whole) is None:
             return
         bar.setPageStep(tiles.width())
         bar.setMaximum(max(0, len(run.model.trees) * STEP - tiles.width()))
@@ -99,7 +101,7 @@ class _Tiles(Drawn):
         self._store, self._scrollbar = store, scrollbar
         self.pictures: dict[int, QImage] = {}  # An old one stays until its successor is painted.
         self.fresh: set[Tree] = set()
-        self.setFixedHeight(_HEIGHT + 21)
+        self.setFixedHeight(_HEIGHT + 19)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Trees")
@@ -113,13 +115,14 @@ class _Tiles(Drawn):
 
     def draw(self, painter: QPainter) -> None:
         state = self._store.state
-        if (run := state.run) is None:
+        if (run := state.whole) is None:
             return
         scores, metric, _ = tree_scores(state, run)
         model, bold, small = run.model, theme.font(10, bold=True), theme.font(10)
         for index in self.in_view(run):
             box, outline = self.box(index), QPainterPath()
             outline.addRoundedRect(box, 3, 3)
+            painter.setOpacity(1 if state.run is None or index < len(state.run.model.trees) else 0.22)
             if index in self.pictures:
                 painter.drawImage(box, self.pictures[index])
             is_selected = index == state.tree_index
@@ -142,10 +145,10 @@ class _Tiles(Drawn):
 
     def tip_at(self, point: QPoint) -> str:
         state, index = self._store.state, self._index_at(point.x())
-        if state.run is None or index >= len(state.run.model.trees):
+        if state.whole is None or index >= len(state.whole.model.trees):
             return ""
-        scores, metric, meaning = tree_scores(state, state.run)
-        return f"{tree_name(state.run.model, index)}\n{metric.text(scores[index])} {meaning}"
+        scores, metric, meaning = tree_scores(state, state.whole)
+        return f"{tree_name(state.whole.model, index)}\n{metric.text(scores[index])} {meaning}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self._index_at(event.position().x()))

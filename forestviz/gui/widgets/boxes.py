@@ -1,5 +1,7 @@
 """Layouts and containers."""
 
+from itertools import count
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -20,6 +22,7 @@ from forestviz.gui.widgets.text import heading
 
 Part = QWidget | QLayout | int | None  # A number is a gap, and None is a stretch.
 Margins = tuple[int, int, int, int]
+_numbers = count()
 GAP = 9  # Between panes.
 
 
@@ -85,6 +88,7 @@ class Pane(QFrame):
 
     def __init__(self, title: str) -> None:
         super().__init__()
+        self.number = next(_numbers)  # Panes are listed in the order in which they were made.
         self.setObjectName("pane")
         self.setMinimumWidth(240)  # Stated, so that a crowded header can never widen the window.
         self.title = heading(title)

@@ -148,15 +148,12 @@ class Chooser(QToolButton):
         draw_text(painter, QRectF(self.rect()).adjusted(6, 0, 0, 0), self._text, theme.font(12), theme.MUTED)
 
 
-class _Track(QSlider):
+class Track(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """The handle jumps to a click, and can be dragged on from there."""
-        self.setValue(
-            QStyle.sliderValueFromPosition(
-                0, self.maximum(), int(event.position().x()) - 7, self.width() - 14
-            )
-        )
         self.setSliderDown(True)
+        along, length = int(event.position().x()) - 7, self.width() - 14
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, length))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
@@ -179,7 +176,7 @@ class Slider(QWidget):
         super().__init__()
         self._stops: Sequence[Any] = ()
         self._text = ""
-        self.track, self.field = _Track(Qt.Orientation.Horizontal), QLineEdit()
+        self.track, self.field = Track(Qt.Orientation.Horizontal), QLineEdit()
         self.label = Line(label)
         self.track.setPageStep(1)
         self.track.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -42,10 +42,12 @@ class LassoBox(pg.ViewBox):
     """Dragging pans, or draws a loop. Shift swaps the two."""
 
     looped = Signal(object)
+    stroked = Signal(QPointF, bool)  # While it paints: a place, and whether a stroke starts there.
 
     def __init__(self) -> None:
         super().__init__(enableMenu=False)
         self.drags_loop: bool | None = None  # None where there is nothing to choose.
+        self.paints = False
         self._corners: list[tuple[float, float]] = []
         self._line = pg.PlotCurveItem(
             pen=pg.mkPen(theme.INK, width=1.4, style=Qt.PenStyle.DashLine), antialias=True
@@ -55,9 +57,19 @@ class LassoBox(pg.ViewBox):
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         keys = event.modifiers()
+        if self.paints and event.button() == Qt.MouseButton.LeftButton and not keys and axis is None:
+            event.accept()
+            if event.isStart():
+                self.stroked.emit(self.mapToView(event.buttonDownPos()), True)
+            self.stroked.emit(self.mapToView(event.pos()), False)
+            return
         if event.isStart():
             is_left = event.button() == Qt.MouseButton.LeftButton and axis is None
-            loops = is_left and self.drags_loop == (not keys & Qt.KeyboardModifier.ShiftModifier)
+            loops = (
+                is_left
+                and not self.paints
+                and self.drags_loop == (not keys & Qt.KeyboardModifier.ShiftModifier)
+            )
             self._corners = [self.mapToView(event.buttonDownPos()).toTuple()] if loops else []
         if not self._corners:
             super().mouseDragEvent(event, axis)

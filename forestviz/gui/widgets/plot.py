@@ -69,7 +69,7 @@ class Plot(pg.PlotWidget):
 
     def _click(self, event: Any) -> None:
         is_inside = self.box.sceneBoundingRect().contains(event.scenePos())
-        if event.double():
+        if event.double() and not self.box.paints:
             self.double_clicked.emit()
         elif is_inside and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self.box.mapSceneToView(event.scenePos()))

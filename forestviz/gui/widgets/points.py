@@ -1,11 +1,13 @@
 """Rows, as points on a plot."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QBrush, QColor
+from PySide6.QtGui import QBrush, QColor, QPen
 
 from forestviz.analysis.axes import some_rows
 from forestviz.analysis.problem import Problem
@@ -32,6 +34,16 @@ def in_bands(codes: Array, rows: Array, axis: int) -> Array:
     return np.where(codes >= 0, codes + (jitter(rows, axis) - 0.5) * 0.7, np.nan)
 
 
+class Look(NamedTuple):
+    """How rows are drawn. The arrays are by row."""
+
+    palette: Palette
+    values: Array  # What they are coloured by.
+    is_hollow: Array
+    scales: Array | None = None
+    is_marked: Array | None = None
+
+
 class Points:
     """Training rows are filled and test rows hollow. If some rows are lit, the others are faint."""
 
@@ -48,7 +60,14 @@ class Points:
         self.lit_rows = self.rows
         self._shown: tuple[Problem, Place] | None = None
 
-    def show(self, problem: Problem, place: Place, lit: RowSet | None, also: Array | None = None) -> None:
+    def show(
+        self,
+        problem: Problem,
+        place: Place,
+        lit: RowSet | None,
+        also: Array | None = None,
+        look: Look | None = None,
+    ) -> None:
         """`also` are rows to draw besides the sample."""
         self._shown = problem, place
         drawn = some_rows(len(problem.targets), self.most)
@@ -59,8 +78,13 @@ class Points:
                 np.intp
             )
             others = drawn[~lit.mask(len(problem.source.frame))[problem.table_rows[drawn]]]
-        self._fill(problem, self.lit, self.lit_rows)
-        self._fill(problem, self.faint, others)
+        if look is None:
+            look = Look(
+                Palette.of(problem), problem.targets, np.arange(len(problem.targets)) >= problem.n_training
+            )
+        size = 9 if len(problem.targets) < 60 else 6.5 if len(problem.targets) < 700 else 5
+        self._fill(self.lit, self.lit_rows, look, size)
+        self._fill(self.faint, others, look, size)
         self.rows = np.concatenate([self.lit_rows, others])
         self.xs, self.ys = place(self.rows)
 
@@ -94,27 +118,35 @@ class Points:
             np.union1d(rows, before.rows) if loop.adds and before else rows, "chosen with the lasso"
         )
 
-    def _fill(self, problem: Problem, item: pg.ScatterPlotItem, rows: Array) -> None:
-        palette, (xs, ys) = Palette.of(problem), self.place(rows)
+    def _fill(self, item: pg.ScatterPlotItem, rows: Array, look: Look, size: float) -> None:
+        xs, ys = self.place(rows)
         order = np.argsort(rows * 0.618034 % 1)  # So that no class or role lies on top of the others.
         order = order[~np.isnan(xs + ys)[order]]
-        styles = 2 * palette.shades(problem.targets[rows[order]]) + (rows[order] >= problem.n_training)
-        pens, brushes = {}, {}
-        for style in np.unique(styles).tolist():
-            colour, is_test = palette.shade(style // 2), style % 2
-            # A regression surface has the points' own colours, so they need a dark edge to stand out.
-            edge = QColor(255, 255, 255, 220) if palette.classes else QColor(20, 26, 40, 190)
-            ring = colour if palette.classes else colour.darker(150)
-            pens[style] = pg.mkPen(ring, width=1.2) if is_test else pg.mkPen(edge, width=0.7)
-            brushes[style] = QBrush(theme.PAPER if is_test else colour)
-        size = 9 if len(problem.targets) < 60 else 6.5 if len(problem.targets) < 700 else 5
-        chosen = styles.tolist()
+        sizes: Array | float = size
+        if look.scales is not None:  # Small points lie on top.
+            order = order[np.argsort(-look.scales[rows[order]], kind="stable")]
+            sizes = np.round(2 * size * look.scales[rows[order]]) / 2
+        rows = rows[order]
+        styles = 4 * look.palette.shades(look.values[rows]) + look.is_hollow[rows]
+        chosen = (styles if look.is_marked is None else styles + 2 * look.is_marked[rows]).tolist()
         item.clear()
         if chosen:
-            item.setData(
-                xs[order],
-                ys[order],
-                size=size,
-                pen=[pens[s] for s in chosen],
-                brush=[brushes[s] for s in chosen],
-            )
+            inks = {
+                style: _ink(look.palette.shade(style // 4).rgb(), style % 4, bool(look.palette.classes))
+                for style in set(chosen)
+            }
+            pens, brushes = zip(*map(inks.__getitem__, chosen), strict=True)
+            item.setData(xs[order], ys[order], size=sizes, pen=list(pens), brush=list(brushes))
+
+
+@lru_cache(4096)
+def _ink(rgb: int, style: int, of_classes: bool) -> tuple[QPen, QBrush]:
+    """pyqtgraph keeps a picture for each pen and brush that it has seen, so these are made only once."""
+    colour, is_hollow, is_marked = QColor(rgb), style & 1, style & 2
+    # A regression surface has the points' own colours, so they need a dark edge to stand out.
+    pen = pg.mkPen(QColor(255, 255, 255, 220) if of_classes else QColor(20, 26, 40, 190), width=0.7)
+    if is_marked:
+        pen = pg.mkPen(theme.INK, width=1.6)
+    elif is_hollow:
+        pen = pg.mkPen(colour if of_classes else colour.darker(150), width=1.2)
+    return pen, QBrush(theme.PAPER if is_hollow else colour)

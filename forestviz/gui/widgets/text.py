@@ -108,11 +108,11 @@ class Line(Drawn):
 class Paragraph(QLabel):
     """Wrapped text that takes no room while empty."""
 
-    def __init__(self, style: str = "", size: int = 12, muted: bool = False) -> None:
+    def __init__(self, style: str = "", size: int = 12, muted: bool = False, bold: bool = False) -> None:
         super().__init__()
         self.setObjectName(style)
         self.setProperty("muted", muted)
-        self.setFont(theme.font(size))
+        self.setFont(theme.font(size, bold))
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setMinimumWidth(40)

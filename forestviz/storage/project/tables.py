@@ -10,6 +10,7 @@ import pandas as pd
 
 from forestviz.kernels.records import Array
 from forestviz.storage.project.archive import read_array
+from forestviz.table.generators import Generated
 from forestviz.table.kinds import categories
 from forestviz.table.reading import Overrides
 from forestviz.table.reading.limits import check_size
@@ -33,6 +34,7 @@ class TableEntry:
     as_read: tuple[Column, ...] = ()
     notes: tuple[str, ...] = ()
     file: FileEntry | None = None
+    generated: Generated | None = None
 
 
 def pack_table(source: Source, arrays: dict[str, Sequence[Array]]) -> TableEntry:
@@ -48,7 +50,7 @@ def pack_table(source: Source, arrays: dict[str, Sequence[Array]]) -> TableEntry
     if origin is not None and isinstance(origin.file, Path):
         file = FileEntry(str(origin.file), dict(origin.overrides), origin.stamp)
     columns, as_read = pack("table", source.frame), pack("as_read", source.as_read)
-    return TableEntry(source.name, len(source.frame), columns, as_read, source.notes, file)
+    return TableEntry(source.name, len(source.frame), columns, as_read, source.notes, file, source.generated)
 
 
 def unpack_table(archive: zipfile.ZipFile, entry: TableEntry) -> Source:
@@ -69,4 +71,8 @@ def unpack_table(archive: zipfile.ZipFile, entry: TableEntry) -> Source:
     frame = pd.DataFrame(unpack("table", entry.columns), copy=len(entry.columns) > 50)
     source = Source.of(entry.name, frame, entry.notes, origin)
     as_read = unpack("as_read", entry.as_read)
-    return replace(source, as_read={name: as_read[name] for name in source.traits if name in as_read})
+    return replace(
+        source,
+        generated=entry.generated,
+        as_read={name: as_read[name] for name in source.traits if name in as_read},
+    )

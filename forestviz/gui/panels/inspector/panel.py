@@ -68,7 +68,7 @@ class Inspector(QFrame):
 
     def _refresh(self) -> None:
         state = self._store.state
-        flow, run, ballot, cohort = state.flow, state.run, self._ballot, self._cohort
+        flow, run, ballot, cohort = state.flow and state.flow.whole, state.run, self._ballot, self._cohort
         if not self._watch(
             "all", flow, run, ballot, cohort, state.selection, state.rows, state.page, state.other_metric
         ):
@@ -111,9 +111,9 @@ class Inspector(QFrame):
         place = f"{tree_name(run.model, flow.index)} › {f'depth {depth:,}' if depth else 'root'}"
         self.place.set_text(place * (focus == "node"))
         if focus == "row" and ballot is not None and chosen is not None:
-            if ballot.problem is flow.problem:
+            if ballot.problem is flow.problem and state.flow is not None:
                 self.row_page.show_ballot(ballot, flow.index)
-                self.row_page.show_path(flow, ballot)
+                self.row_page.show_path(state.flow, ballot)
         elif focus == "rows" and cohort is not None:
             self.rows_page.show_cohort(cohort, Metric(bool(cohort.problem.classes), state.other_metric))
         else:

@@ -35,7 +35,9 @@ class ModelPanel(QWidget):
         self._advanced.addWidget(self._weight_field)
         self._weight_field.hide()
         self.weight.chosen.connect(lambda name: controller.ask(weight=name))
-        top = row(heading("Model"), None, self.reset)
+        self.pin = flat_button("Pin", "Keep this model beside the next one, to compare them (Ctrl+D)")
+        self.pin.clicked.connect(controller.pin)
+        top = self._top = boxed(row(heading("Model"), None, self.pin, self.reset, spacing=0))
         self.setLayout(
             column(
                 top,
@@ -65,16 +67,18 @@ class ModelPanel(QWidget):
             self._show_weight(state.problem.source, state.question)
         if self._watch("form", settings.learner, settings.classify):
             self._build_form(settings)
-        if not self._watch("values", settings, shape, self.more.isChecked()):
+        if not self._watch("values", settings, shape, self.more.isChecked(), only := state.controls):
             return
         self.learner.show_options(LEARNERS, settings.learner)
+        self.learner.setVisible(only is None or "learner" in only)
+        for part in (self._top, self.more):
+            part.setVisible(only is None)
         self.more.setText("‹  Fewer settings" if self.more.isChecked() else "›  More settings")
         self.reset.setEnabled(settings != settings.reset())
         for name, control in self.controls.items():
             setting = DECLARED[name]
-            self._fields[name].setVisible(
-                setting.matters(settings) and (setting.basic(settings) or self.more.isChecked())
-            )
+            is_wanted = setting.basic(settings) or self.more.isChecked() if only is None else name in only
+            self._fields[name].setVisible(setting.matters(settings) and is_wanted)
             if isinstance(control, Slider):
                 control.show_value(*slider_position(name, settings, *shape))
             elif isinstance(control, Segments):

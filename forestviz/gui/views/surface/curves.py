@@ -2,11 +2,15 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPen
 
 from forestviz.analysis.scenes import Painting, Range
+from forestviz.analysis.seen import Seen
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.widgets.plot import Plot
+from forestviz.kernels.records import Array
 
 _LEAST_CHANCE = 0.02  # A class that never reaches this would only thicken the floor.
 
@@ -18,7 +22,7 @@ class Curves:
         self.y_range: Range = (0.0, 1.0)
         self.rug: Range | None = None  # The band for the rows' points, unless the curve is of their target.
 
-    def show(self, painting: Painting, palette: Palette) -> None:
+    def show(self, painting: Painting, palette: Palette, seen: Seen | None, reframe: bool) -> None:
         while self.lines:
             self._plot.removeItem(self.lines.pop())
         self.rug = None
@@ -28,18 +32,35 @@ class Curves:
         edges = np.linspace(*painting.x_range, len(heights) + 1)
         for output in np.flatnonzero(heights.max(axis=0) > _LEAST_CHANCE) if palette.classes else [0]:
             pen = pg.mkPen(palette.shade(output) if palette.classes else theme.INK, width=2)
-            line = pg.PlotCurveItem(edges, heights[:, output], stepMode="center", pen=pen, antialias=True)
-            line.setZValue(15)
-            self._plot.addItem(line)
-            self.lines.append(line)
+            self._add(edges, heights[:, output], pen)
 
         targets = painting.scene.problem.targets
-        is_of_target = not palette.classes and palette.meaning == "target"
+        has_heights = not palette.classes and palette.meaning == "target"
+        if seen is not None and seen.residuals is not None:
+            targets, has_heights = seen.residuals, True
+            if not painting.scene.problem.classes:
+                self._draw_unshrunk(edges, heights[:, 0] / seen.flow.settings.learning_rate)
         low, high = (0.0, 1.0) if palette.classes else palette.span
-        if is_of_target:
+        if has_heights:
             low, high = min(targets.min(), heights.min()), max(targets.max(), heights.max())
+        if seen is not None and seen.residuals is not None and not painting.scene.problem.classes:
+            # The scale is that of the first round, so that the residuals can be seen to shrink.
+            first = painting.scene.problem.training.targets
+            high = max(np.abs(first - first.mean()).max(), high, -low)
+            low = -high
         margin = (high - low) * 0.05 or 1.0
-        self.y_range = (low - margin * (1 if is_of_target else 4), high + margin)
-        self.rug = None if is_of_target else (low - 3.5 * margin, low - margin)
-        self._plot.box.setLimits(minYRange=None, maxYRange=None)
-        self._plot.box.setYRange(*self.y_range, padding=0)
+        self.y_range = (low - margin * (1 if has_heights else 4), high + margin)
+        self.rug = None if has_heights else (low - 3.5 * margin, low - margin)
+        if reframe:
+            self._plot.box.setLimits(minYRange=None, maxYRange=None)
+            self._plot.box.setYRange(*self.y_range, padding=0)
+
+    def _draw_unshrunk(self, edges: Array, heights: Array) -> None:
+        """What the tree would add at a learning rate of 1."""
+        self._add(edges, heights, pg.mkPen(theme.MUTED, width=1.3, style=Qt.PenStyle.DashLine))
+
+    def _add(self, edges: Array, heights: Array, pen: QPen) -> None:
+        line = pg.PlotCurveItem(edges, heights, stepMode="center", pen=pen, antialias=True)
+        line.setZValue(15)
+        self._plot.addItem(line)
+        self.lines.append(line)

@@ -5,17 +5,19 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Painting, Range
-from forestviz.gui.phrases import describe_row, largest, target_number
+from forestviz.analysis.seen import Seen
+from forestviz.gui.phrases import describe_row, largest, signed, target_number
 from forestviz.table.schema import Kind
-from forestviz.table.wording import value_text
+from forestviz.table.wording import number_text, plural, value_text
 
 
-def describe(painting: Painting, quantity: str, point: QPointF, row: int | None) -> str:
+def describe(painting: Painting, quantity: str, point: QPointF, row: int | None, seen: Seen | None) -> str:
     """The row whose point is there, or else the prediction."""
     scene, problem = painting.scene, painting.scene.problem
     if row is not None:
         shown = [feature for feature in (scene.x, scene.y) if feature is not None]
-        return describe_row(problem, row, {problem.schema[each]: problem.values[row, each] for each in shown})
+        text = describe_row(problem, row, {problem.schema[each]: problem.values[row, each] for each in shown})
+        return text if seen is None else f"{text}\n{_as_seen(seen, row)}"
     lines = []
     for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
         if feature is not None:
@@ -30,6 +32,16 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None)
         return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}"])
     likely = [label for label in largest(cell, 6) if cell[label] >= 0.005]
     return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely])
+
+
+def _as_seen(seen: Seen, row: int) -> str:
+    if not seen.amounts[row]:
+        return f"For this tree: {seen.flow.unused_name}"
+    if seen.residuals is not None:
+        return f"Residual: {signed(seen.residuals[row])}"
+    if seen.meaning == "draws":
+        return f"Drawn {plural(seen.amounts[row], 'time')}"
+    return f"Weight: {number_text(seen.amounts[row], 2)} times the average"
 
 
 def _cell(value: float, span: Range, count: int) -> int:

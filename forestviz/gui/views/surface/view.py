@@ -1,80 +1,104 @@
 """The surface pane."""
 
+from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 
+from forestviz.analysis.flow import Flow
 from forestviz.analysis.run import Run
 from forestviz.analysis.scenes import Painting, Range, Scene, paint_scene, subject_for
+from forestviz.analysis.seen import Seen, as_seen
 from forestviz.analysis.subjects import trees_are_rivals
-from forestviz.gui import theme
+from forestviz.analysis.timeline import with_tree
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import model_noun, painting_palette, points_note
+from forestviz.gui.phrases import model_noun, painting_palette, tree_name
+from forestviz.gui.state import State
 from forestviz.gui.store import Watch
+from forestviz.gui.views.surface.brush import Brush
 from forestviz.gui.views.surface.curves import Curves
 from forestviz.gui.views.surface.hover import describe, quantity_name
 from forestviz.gui.views.surface.region import Region
+from forestviz.gui.views.surface.rows import RowLayer
 from forestviz.gui.widgets.boxes import Pane, boxed, column, row
 from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
 from forestviz.gui.widgets.lasso import Loop
-from forestviz.gui.widgets.legend import Legend, ScaleBar, role_keys
+from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.points import Points, in_bands, jitter
-from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside, tip
+from forestviz.gui.widgets.text import CENTRE, aside, tip
 from forestviz.kernels.records import Array
+from forestviz.learn.settings import LEARNERS
 from forestviz.learn.workers import Cancel
+from forestviz.table.wording import plural
 
 _MODES = {
     "typical": "Slice: other columns at their medians or commonest values",
     "row": "Slice through the selected row",
     "average": "Average over the training rows",
 }
-_MOST_CELLS, _MOST_POINTS = 1400, 1000
+_MOST_CELLS = 1400
+_WIDE = 420  # Pixels from which the subjects fit side by side.
+_QUICK_SECONDS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class _Picture:
+    run: Run
+    painting: Painting
+    palette: Palette
+    pixels: Array
+    seen: Seen | None
 
 
 class SurfaceView(Pane):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__("Surface")
+    """With `of_tree` it always shows the selected tree. One with a `name` has fewer controls."""
+
+    def __init__(self, controller: Controller, name: str = "", of_tree: bool = False) -> None:
+        super().__init__(name or "Surface")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
-        self.painting: Painting | None = None
-        self._quantity = ""
+        self._lane, self._name, self._of_tree = self._store.new_lane(), name, of_tree
+        self._picture: _Picture | None = None
         self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
         self.subject.buttons["disagreement"].setToolTip(
             tip("Where the trees disagree. Gradient boosting has no vote to split.")
         )
+        self.subject_menu = Chooser("What the surface shows")
         self.mode = Chooser("What the other columns are set to")
-        self.legend, self.scale = Legend(), ScaleBar()
+        self.scale, self.quantity = ScaleBar(), aside()
         self.x_picker = AxisPicker("Column across", upright=False)
         self.y_picker = AxisPicker("Column up", upright=True)
         self.plot = Plot("Prediction surface", self._describe)
-        self.legend.wraps = False
-        self.quantity, self.note = aside(), Line(size=11, colour=theme.MUTED, align=RIGHT)
-        under = row(boxed(row(self.scale, None)), self.x_picker, self.note, spacing=4, margins=(0, 0, 6, 0))
-        for place, stretch in enumerate((3, 4, 3)):
-            under.setStretch(place, stretch)
-        body, footer = row(self.y_picker, self.plot, spacing=0), row(self.mode, None, self.legend, spacing=0)
-        footer.setAlignment(self.legend, CENTRE)
-        self.fit_button = flat_button("Fit", "Undo the zoom (or double-click the plot)")
-        self.arrange(
-            (self.quantity, None, self.fit_button, self.subject), column(body, under, footer, spacing=0)
-        )
         self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.addItem(self.image)
-        self.curves, self.points, self.region = (
-            Curves(self.plot),
-            Points(self.plot, _MOST_POINTS),
-            Region(self.plot),
-        )
+        self.curves, self.rows, self.region = Curves(self.plot), RowLayer(self.plot), Region(self.plot)
+        self.points, self.brush = self.rows.points, Brush(controller, self.plot)
+        self.fit_button = flat_button("Fit", "Undo the zoom (or double-click the plot)")
+        self.paint = flat_button("Paint", "Add, erase and move rows. The model follows as you draw.")
+        self.paint.setCheckable(True)
+        self.paint.setObjectName("toggle")
 
-        self.subject.chosen.connect(self._choose_subject)
-        self.mode.chosen.connect(self._choose_mode)
+        under = row(
+            boxed(row(self.scale, None)), self.x_picker, self.rows.note, spacing=4, margins=(0, 0, 6, 0)
+        )
+        for place, stretch in enumerate((3, 4, 3)):
+            under.setStretch(place, stretch)
+        body, footer = (
+            row(self.y_picker, self.plot, spacing=0),
+            row(self.mode, None, self.rows.legend, spacing=0),
+        )
+        footer.setAlignment(self.rows.legend, CENTRE)
+        header = (self.quantity, None, self.fit_button, self.paint, self.subject, self.subject_menu)
+        self.arrange(header, column(self.brush, body, under, footer, spacing=0))
+
+        for chooser in (self.subject, self.subject_menu):
+            chooser.chosen.connect(lambda subject: controller.choose_surface(subject=subject))
+        self.mode.chosen.connect(lambda mode: controller.choose_surface(mode=mode))
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
+        self.paint.clicked.connect(lambda: self._store.update(painting=self.paint.isChecked()))
         self.plot.clicked.connect(self._click)
         self.plot.box.drags_loop = False
         self.plot.box.looped.connect(self._lasso)
@@ -85,19 +109,22 @@ class SurfaceView(Pane):
         self.plot.box.sigRangeChangedManually.connect(self._refresh)
         self.plot.box.sigResized.connect(self._refresh)
         self._store.follow(self, self._refresh)
-        self._refresh()
+
+    @property
+    def painting(self) -> Painting | None:
+        return None if self._picture is None else self._picture.painting
+
+    @property
+    def run(self) -> Run | None:
+        return None if self._picture is None else self._picture.run
 
     def key(self) -> Palette | None:
-        palette = None if self.painting is None else Palette.of(self.painting.scene.problem)
+        if self._picture is None or (self._picture.seen and self._picture.seen.residuals is not None):
+            return None
+        palette = Palette.of(self._picture.run.problem)
         return None if self.scale.isVisible() and self.scale.shown == palette else palette
 
     # Intents
-
-    def _choose_subject(self, subject: str) -> None:
-        self._controller.choose_surface(subject=subject)
-
-    def _choose_mode(self, mode: str) -> None:
-        self._controller.choose_surface(mode=mode)
 
     def _axes(self) -> tuple[str, str | None]:
         assert self.painting is not None
@@ -112,9 +139,14 @@ class SurfaceView(Pane):
         self._controller.choose_surface(
             axes=(y, name) if name == x and y is not None else (x, None if name == x else name)
         )
+        if name is not None and not self._store.state.settings.classify:
+            self._store.update(painting=False)
 
     def _click(self, point: QPointF) -> None:
-        self._controller.select_row(self.points.table_row_at(point))
+        if self.plot.box.paints:
+            self.brush.dab(point)
+        else:
+            self._controller.select_row(self.points.table_row_at(point))
 
     def _lasso(self, loop: Loop) -> None:
         self._controller.select_rows(self.points.inside(loop, self._store.state.rows))
@@ -122,128 +154,192 @@ class SurfaceView(Pane):
     def _show_whole(self) -> None:
         if self.painting is not None:
             x_range, y_range = self.painting.scene.usual_ranges()
-            y_range = self.curves.y_range if self.painting.scene.y is None else y_range
-            self.plot.frame(x_range, y_range)
+            self.plot.frame(x_range, self.curves.y_range if self.painting.scene.y is None else y_range)
             self.fit_button.hide()
             self._refresh()
 
     # Painting
 
+    def _subject(self, state: State, run: Run) -> str:
+        wanted = (
+            "model"
+            if state.surface.subject == "tree" and not _may_show_tree(state)
+            else state.surface.subject
+        )
+        return subject_for(run, "tree" if self._of_tree else wanted)
+
     def _refresh(self) -> None:
         state = self._store.state
-        self.mode.setVisible(self.painting is not None)
-        self.plot.getPlotItem().setVisible(self.painting is not None)
-        self.subject.setVisible(state.run is not None and state.run.model.settings.learner != "tree")
-        if (run := state.run) is None:
+        self._show_controls(state)
+        if (run := state.run) is None or not self.isVisible():
             return
-        subject = subject_for(run, state.surface.subject)
-        scene = Scene.of(run, state.surface, state.selection.row, state.selection.supposed)
-        self.subject.show_value(subject)
-        self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
-        self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
-
+        subject, choice = self._subject(state, run), state.surface
+        scene = Scene.of(run, choice, state.selection.row, state.selection.supposed)
+        if (
+            state.painting and not run.problem.classes and scene.y is not None
+        ):  # Numbers are painted as a curve.
+            self._controller.choose_surface(axes=(scene.axes[0], None))
+            return
+        flow = state.flow if subject == "tree" else None
+        if subject == "tree" and (
+            flow is None
+            or run.model.trees[flow.index : flow.index + 1] != (flow.whole.kept,)
+            or flow.problem is not run.problem
+        ):
+            return  # Its flow is on the way.
         same_axes = self.painting is not None and _axes_of(self.painting.scene) == _axes_of(scene)
         x_range, y_range = map(tuple, self.plot.box.viewRange())
         ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
-        box, ratio = self.plot.box, self.devicePixelRatio()
+        box, ratio = self.plot.box, self.devicePixelRatio() * (1 + state.presenting / 2)
         size = (min(int(box.width() * ratio), _MOST_CELLS), min(int(box.height() * ratio), _MOST_CELLS))
-        tree = state.tree_index if subject == "tree" else 0
-        if self._watch("painting", run, scene, subject, tree, ranges, size):
+        if self._watch(
+            "painting",
+            flow or run,
+            scene,
+            subject,
+            ranges,
+            size,
+            state.pinned is None,
+            state.n_rounds is None,
+        ):
+            work = partial(_paint, run, scene, subject, flow, ranges, size)
             self._lane.submit(
-                partial(_paint, run, scene, subject, tree, ranges, size), partial(self._show, run)
+                work, self._show, patient=same_axes and run.seconds < 1 and self._lane.age < _QUICK_SECONDS
             )
         self._show_selection()
 
-    def _show(self, run: Run, result: tuple[Painting, Palette, Array]) -> None:
-        before, (painting, palette, pixels) = self.painting, result
-        self.painting, scene, schema = painting, painting.scene, painting.scene.problem.schema
-        self._quantity = quantity_name(run, painting)
+    def _show_controls(self, state: State) -> None:
+        run, is_main = state.run, not self._name
+        is_ensemble = run is not None and run.model.settings.learner != "tree" and is_main
+        self.mode.setVisible(self.painting is not None and self.painting.scene.mode != "whole")
+        self.plot.getPlotItem().setVisible(self.painting is not None)
+        self.subject.setVisible(is_ensemble and self.width() >= _WIDE)
+        self.subject_menu.setVisible(is_ensemble and self.width() < _WIDE)
+        self.paint.setVisible(run is not None and is_main)
+        self.paint.setChecked(state.painting)
+        self.brush.setVisible(state.painting and is_main)
+        self.plot.box.paints = state.painting and is_main
+        self.plot.viewport().setCursor(
+            Qt.CursorShape.CrossCursor if self.plot.box.paints else Qt.CursorShape.ArrowCursor
+        )
+        if run is not None and is_ensemble:
+            self.subject.show_value(subject := self._subject(state, run))
+            self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
+            self.subject.buttons["tree"].setEnabled(_may_show_tree(state))
+            self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
+            options = {name: each.text() for name, each in self.subject.buttons.items() if each.isEnabled()}
+            self.subject_menu.show_options(options, subject)
+
+    def _show(self, picture: _Picture) -> None:
+        before, self._picture = self.painting, picture
+        painting, palette, scene = picture.painting, picture.palette, picture.painting.scene
+        schema, quantity = scene.problem.schema, quantity_name(picture.run, painting)
         self.image.setVisible(scene.y is not None)
-        self.image.setImage(pixels, autoLevels=False)
+        self.image.setImage(picture.pixels, autoLevels=False)
         (x0, x1), (y0, y1) = painting.x_range, painting.y_range
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
-        self.curves.show(painting, palette)
+        is_new = before is None or _axes_of(before.scene) != _axes_of(scene)
+        self.curves.show(painting, palette, picture.seen, reframe=is_new or not self._store.state.painting)
 
-        names = {name: name for name in schema.names}
+        names, is_residual = (
+            {name: name for name in schema.names},
+            picture.seen is not None and picture.seen.residuals is not None,
+        )
         x, y = self._axes()
         self.x_picker.show_options(names, x)
-        self.y_picker.show_options({None: f"{self._quantity} (a curve)", **names}, y)
+        self.y_picker.show_options(
+            {
+                None: "residual" if is_residual else quantity if y is None else "Nothing: show a curve",
+                **names,
+            },
+            y,
+        )
         self.plot.x_axis.show_as(schema[scene.x])
         self.plot.y_axis.show_as(
             None if scene.y is None else schema[scene.y], percent=scene.y is None and painting.shows_classes
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)
-        self.quantity.set_text(self._quantity * (scene.y is not None and not palette.classes))
-        self._show_legend(scene)
-        if before is None or _axes_of(before.scene) != _axes_of(scene):
+        learner = LEARNERS[picture.run.model.settings.learner] * (self._store.state.pinned is not None)
+        self.quantity.set_text(learner or quantity * (scene.y is not None and not palette.classes))
+        self.title.set_text(self._title(picture))
+        if is_new:
             self._show_whole()
         self._refresh()
 
-    def _show_legend(self, scene: Scene) -> None:
-        problem = scene.problem
-        self.legend.show_keys(role_keys(problem))
-        if self._watch("note", _axes_of(scene), problem):
-            n_rows, features = len(problem.targets), [each for each in (scene.x, scene.y) if each is not None]
-            n_missing = int((~(problem.values[:, features] > -np.inf)).any(axis=1).sum())
-            note, reasons = points_note(n_rows, _MOST_POINTS, n_missing)
-            self.note.set_text(note)
-            self.note.setToolTip(tip(reasons))
+    def _title(self, picture: _Picture) -> str:
+        model, state = picture.run.model, self._store.state
+        if self._of_tree:
+            return tree_name(model, picture.painting.tree) + ", on the residuals" * (
+                model.settings.learner == "gradient"
+            )
+        if state.pinned is not None:
+            return self._name or "Now"
+        if state.n_rounds is None or model.settings.learner == "tree":
+            return "Surface"
+        mean = "Mean" if model.adds_up else "Median"
+        whole = "Sum" if model.settings.learner == "gradient" else "Vote" if model.classes else mean
+        return f"{whole} of {plural(len(model.trees), 'tree')}"
 
     def _show_selection(self) -> None:
-        if self.painting is None:
+        if (picture := self._picture) is None:
             return
-        state, scene = self._store.state, self.painting.scene
+        state, scene = self._store.state, picture.painting.scene
         awaits_row = state.surface.mode == "row" and state.selection.row is None
-        caption = "Typical row, until you click a point" if awaits_row else self.painting.caption
-        self.mode.show_options(_MODES, state.surface.mode, caption)
-        flow = state.flow if state.flow is not None and state.flow.problem is scene.problem else None
-        node = state.node if flow is not None else 0
-        rug = self.curves.rug
-        if self._watch("points", scene.problem, scene.x, scene.y, rug, state.lit):
-            self.points.show(scene.problem, partial(_place, scene, rug), state.lit)
-        if self._watch("ring", scene, rug, state.selection.row, state.selection.supposed):
-            probe = state.probe(scene.problem) if state.selection.supposed else None
-            self.points.ring_row(
-                state.selection.row, None if probe is None else partial(_place, scene, rug, probe=probe)
-            )
-        if self._watch("region", scene, flow, node, str(self.plot.box.viewRange())):
-            self.region.show(scene, flow, node)
+        caption = "Typical row, until you click a point" if awaits_row else picture.painting.caption
+        self.mode.show_options(
+            _MODES, state.surface.mode, caption if self.width() >= _WIDE else caption.split()[0].rstrip(":")
+        )
+        self.rows.show(state, scene, self.curves.rug, picture.seen)
+        if state.painting and self._watch("brush", scene):
+            self.brush.show_scene(scene)
+        # The selected node belongs to the tree's own pane while there is one.
+        is_apart = (
+            state.is_on_timeline and state.pinned is None and picture.run.model.settings.learner != "tree"
+        )
+        has_flow = state.flow is not None and state.flow.problem is scene.problem and not state.painting
+        has_flow = has_flow and (not state.panes or "tree" in state.panes)
+        flow = (
+            state.flow.whole
+            if state.flow is not None and has_flow and (self._of_tree or not is_apart)
+            else None
+        )
+        if self._watch("region", scene, flow, state.node, str(self.plot.box.viewRange())):
+            self.region.show(scene, flow, state.node)
 
     def _describe(self, point: QPointF) -> str:
-        if self.painting is None:
+        if (picture := self._picture) is None:
             return ""
-        return describe(self.painting, self._quantity, point, self.points.row_at(point))
+        row = self.points.row_at(point)
+        return describe(
+            picture.painting, quantity_name(picture.run, picture.painting), point, row, picture.seen
+        )
 
 
-def _place(scene: Scene, rug: Range | None, rows: Array, probe: Array | None = None) -> tuple[Array, Array]:
-    """`rug` is the band for points under a curve that is not of their target. `probe` replaces the values."""
-
-    def along(feature: int, axis: int) -> Array:
-        values = scene.problem.values[rows, feature] if probe is None else probe[:, feature]
-        return in_bands(values, rows, axis) if scene.problem.schema[feature].is_category else values
-
-    if scene.y is not None:
-        return along(scene.x, 0), along(scene.y, 1)
-    heights = scene.problem.targets[rows] if rug is None else rug[0] + jitter(rows, 1) * (rug[1] - rug[0])
-    return along(scene.x, 0), heights
+def _may_show_tree(state: State) -> bool:
+    """Not under the brush, nor while the tree has a pane of its own."""
+    return not state.painting and not (state.is_on_timeline and state.pinned is None)
 
 
 def _axes_of(scene: Scene) -> tuple[object, ...]:
     """While this stays the same, so does the zoom."""
     schema = scene.problem.schema
-    return scene.problem.source, schema[scene.x], None if scene.y is None else schema[scene.y]
+    return scene.problem.source.family, schema[scene.x], None if scene.y is None else schema[scene.y]
 
 
 def _paint(
     run: Run,
     scene: Scene,
     subject: str,
-    tree: int,
+    flow: Flow | None,
     ranges: tuple[Range, Range] | None,
     size: tuple[int, int],
     cancel: Cancel,
-) -> tuple[Painting, Palette, Array]:
-    painting = paint_scene(run, scene, subject, tree, ranges or scene.usual_ranges(), size, cancel)
+) -> _Picture:
+    """`flow` is given when the subject is its tree."""
+    shown, index = (run, 0) if flow is None else (with_tree(run, flow.index, flow.kept), flow.index)
+    painting = paint_scene(shown, scene, subject, index, ranges or scene.usual_ranges(), size, cancel)
     palette = painting_palette(run, painting)
-    return painting, palette, palette.render(painting.values, 0.32)
+    return _Picture(
+        run, painting, palette, palette.render(painting.values, 0.32), as_seen(flow) if flow else None
+    )

@@ -101,7 +101,7 @@ def _fill_card(painter: QPainter, box: QRectF, flow: Flow, node: int, palette: P
     top = QRectF(inner.left(), inner.top(), inner.width(), 16)
     if flow.kept.is_leaf(node) and not flow.is_pruned[node] and not flow.tree.is_leaf(node):
         title, count = node_answer(flow, node), f"was {title}"
-    elif summary.histogram is not None and not folded:
+    elif summary.histogram is not None and not folded and not flow.tree.is_leaf(node):
         room = text_width(count, small) + 5
         crowded = text_width(title, bold) + room > top.width()  # Then the count moves down beside the bars.
         draw_text(painter, top.adjusted(0, 0, 0 if crowded else -room, 0), title, bold)

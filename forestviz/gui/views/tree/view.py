@@ -32,12 +32,14 @@ from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
 AUTO, ALL = 0, 10**9
+_WIDE = 560  # Pixels from which the header has room for every button.
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
 
 
 class TreeView(Pane):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, prefix: str = "") -> None:
         super().__init__("Tree")
+        self._prefix = prefix
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self._lane, self._judging = self._store.new_lane(), self._store.new_lane(is_extra=True)
         self.canvas, self.details = Canvas(), aside()
@@ -80,6 +82,7 @@ class TreeView(Pane):
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.fold_toggled.connect(self._toggle_fold)
         self.canvas.resized.connect(self._lay_out_for_size)
+        self.canvas.resized.connect(self._show_details)
         self.levels.chosen.connect(self.show_levels)
         self.whole.clicked.connect(self._toggle_whole)
         self.pruned.clicked.connect(self._toggle_pruned)
@@ -118,11 +121,14 @@ class TreeView(Pane):
             self.canvas.update()
             return
         is_other_tree = self._watch(
-            "which", state.flow.problem.source.name, state.flow.index, state.flow.settings.learner
+            "which", state.flow.problem.source.family, state.flow.index, state.flow.settings.learner
         )
         if self._watch("flow", state.flow) | self._watch("unfolding", state.unfolding):
-            self._watch("selection", state.selection.path)
-            self._lay_out(then=self.canvas.fit if is_other_tree else None)
+            has_moved = self._watch("selection", state.selection.path)
+            if state.flow.whole is not state.flow and has_moved and state.flow.depths[state.node] > 1:
+                self._reveal(state.flow, state.node)
+            else:
+                self._lay_out(then=self.canvas.fit if is_other_tree else None)
         elif self._watch("selection", state.selection.path):
             self._reveal(state.flow, state.node)
         self._show_marks()
@@ -177,8 +183,17 @@ class TreeView(Pane):
         if self._shown is not None and self._shown.flow is flow and self._shown.positions[node] >= 0:
             self.canvas.bring_into_view(node, readably=False)
             return
-        path = flow.path_to(node)
-        folds = self._folds | {path[:depth]: False for depth in range(len(path))}
+        path, shown = flow.path_to(node), self._shown
+        if (
+            shown is not None
+            and shown.flow.whole is flow.whole
+            and len(path) < shown.levels - 1
+            and not self._folds
+        ):
+            self._lay_out()
+            return
+        # On the timeline the node is about to split, so its children need room too.
+        folds = self._folds | {path[:depth]: False for depth in range(len(path) + (flow.whole is not flow))}
         self._unfold(self._levels, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
 
     # What is written and marked
@@ -189,7 +204,7 @@ class TreeView(Pane):
         flow, selection = self._shown.flow, self._store.state.selection
         if self._watch("rows", flow, rows := self._store.state.rows):
             self._overlay(counts=None if rows is None else flow.count(rows))
-        if self._watch("noise", flow, show_noise := self._store.state.show_noise):
+        if self._watch("noise", flow.whole, show_noise := self._store.state.show_noise):
             self._judging.cancel()
             self._overlay(shares=np.full(len(flow.sizes), np.nan) if show_noise else None)
             self._show_details()
@@ -210,20 +225,23 @@ class TreeView(Pane):
         self.canvas.update()
 
     def _show_details(self) -> None:
-        layout, run = self._shown, self._store.state.run
+        layout, run = self._shown, self._store.state.whole
         for control in (self.find_button, self.fit_button):
-            control.setVisible(layout is not None)
+            control.setVisible(layout is not None and (self.width() >= _WIDE or self.finder.isVisible()))
         has_room = self.finder.isHidden()
-        self.noise.setVisible(layout is not None and has_room)
+        is_wide = self.width() >= _WIDE
+        self.noise.setVisible(layout is not None and has_room and (is_wide or self._store.state.show_noise))
         self.noise.setChecked(self._store.state.show_noise)
         self.levels.setVisible(layout is not None and has_room)
-        self.whole.setVisible(layout is not None and (self._levels == ALL or bool(layout.is_folded.any())))
+        self.whole.setVisible(
+            layout is not None and is_wide and (self._levels == ALL or bool(layout.is_folded.any()))
+        )
         self.pruned.setVisible(layout is not None and layout.flow.n_pruned > 0 and has_room)
         if layout is None or run is None:
             return
-        flow, n_levels = layout.flow, int(layout.flow.depths.max()) + 1
+        flow, n_levels = layout.flow, int(layout.flow.whole.depths.max()) + 1
         if flow.index < len(run.model.trees):
-            self.title.set_text(tree_name(run.model, flow.index, of_total=True))
+            self.title.set_text(self._prefix + tree_name(run.model, flow.index, of_total=True))
         options = {
             AUTO: "As many as can be read",
             **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},

@@ -93,12 +93,12 @@ class Debugger(QWidget):
 
     def _is_current(self) -> bool:
         state, study = self._controller.store.state, self.study
-        is_shown = study is not None and self._flow is state.flow and study.rows.node == state.node
-        return (
-            is_shown
-            and not state.is_stale
-            and state.flow is not None
-            and state.flow.settings == state.settings
+        if study is None or state.flow is None or state.is_stale:
+            return False
+        return (self._flow, study.rows.node, state.flow.settings) == (
+            state.flow.whole,
+            state.node,
+            state.settings,
         )
 
     def _show_buttons(self) -> None:

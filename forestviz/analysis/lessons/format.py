@@ -1,0 +1,89 @@
+"""A lesson file. docs/lessons.md describes it."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from forestviz.analysis.lessons.figures import check_figures
+from forestviz.analysis.view import Branches, PageName, Position
+from forestviz.errors import DataError
+from forestviz.learn.settings import DECLARED
+from forestviz.table.generators import Generated
+
+LESSON_SUFFIX = ".toml"
+GENERATOR_CONTROLS = ("size", "noise", "flipped", "seed")
+_MOST_BYTES = 1 << 20
+Count = Annotated[int, Meta(ge=1, le=2**31)]
+Choices = dict[str, Any]  # A `learner`, and settings by their Python names.
+
+
+class Step(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    action: str = ""
+    # These carry over to later steps.
+    table: str | Generated | None = None
+    target: str | None = None
+    ignore: tuple[str, ...] | None = None
+    held_out: Annotated[float, Meta(ge=0, le=0.9)] | None = None
+    model: Choices | None = None
+    axes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)] | None = None
+    # These are for one step only.
+    pinned: Choices | None = None
+    page: PageName = "model"
+    panes: tuple[Literal["tree", "strip", "surface", "error"], ...] | None = None
+    controls: tuple[str, ...] | None = None
+    inspector: bool = False
+    paint: bool = False
+    subject: Literal["model", "tree", "disagreement"] = "model"
+    real: bool = False
+    levels: Position = 0
+    tree: Count = 1
+    path: Branches | None = None
+    trees: Count | None = None
+    splits: Position | None = None
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    title: str
+    step: Annotated[list[Step], Meta(min_length=1)]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: Path
+    title: str
+    steps: tuple[Step, ...]
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise ValueError("it is larger than 1 MB")
+        file = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _File)
+        if file.step[0].table is None:
+            raise ValueError("its first step names no table")
+        steps: list[Step] = []
+        for step in file.step:
+            steps.append(_following(steps[-1], step) if steps else step)
+            check_figures(f"{step.text} {step.action}")
+            if unknown := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
+                raise ValueError(f"there is no control “{min(unknown)}”")
+    except OSError as error:
+        raise DataError(f"“{path}” cannot be opened: {error.strerror}.") from None
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise DataError(f"“{path.name}” is not a valid lesson: {str(error).removesuffix('.')}.") from None
+    return Lesson(path, file.title, tuple(steps))
+
+
+def _following(before: Step, step: Step) -> Step:
+    """What was said of a table's columns ends with that table."""
+    carried = (
+        ("model",) if step.table is not None else ("model", "table", "target", "ignore", "held_out", "axes")
+    )
+    return msgspec.structs.replace(
+        step, **{name: getattr(before, name) for name in carried if getattr(step, name) is None}
+    )

@@ -1,0 +1,53 @@
+"""The timeline's playback as an animated GIF."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.files.exports import Exports
+from forestviz.gui.files.studio import Studio
+from forestviz.gui.views.timeline import SPLIT_MS, TREE_MS
+from forestviz.learn.workers import Cancel
+from forestviz.storage.atomic import replacing
+
+_SIZE, _LAST_MS = (1040, 680), 2500
+
+
+def ask_for_animation(controller: Controller, exports: Exports) -> None:
+    def film(path: Path, studio: Studio) -> Iterator[str]:
+        state, frames = studio.store.state, []
+        if (steps := state.steps) is None:
+            return
+        studio.store.update(page="model", rows=None)
+        step = steps.first
+        while True:
+            studio.controller.go_to_step(step)
+            yield f"Drawing step {step:,} of {steps.last:,}…"
+            frames.append(
+                studio.pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)
+            )
+            if step == steps.last:
+                break
+            step = steps.later(step)
+        exports.write(path, partial(_write, path, frames, SPLIT_MS if state.steps_by_split else TREE_MS))
+
+    def start(path: Path) -> None:
+        Studio(controller, _SIZE, partial(film, path))
+
+    exports.ask("Save the playback", "playback", {".gif": "Animated GIF"}, start)
+
+
+def _write(path: Path, frames: list[QImage], milliseconds: int, cancel: Cancel) -> None:
+    from PIL import Image
+
+    images = []
+    for frame in frames:
+        cancel.check()
+        image = Image.frombytes("RGBX", _SIZE, bytes(frame.constBits())).convert("RGB")
+        images.append(image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    durations = [milliseconds] * (len(images) - 1) + [_LAST_MS]
+    with replacing(path) as stream:
+        images[0].save(stream, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)

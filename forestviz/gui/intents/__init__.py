@@ -1,0 +1,1 @@
+"""What the user can ask for, in layers that the controller joins."""

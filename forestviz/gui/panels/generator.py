@@ -1,0 +1,99 @@
+"""The size, noise and seed of a made-up table."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+from PySide6.QtWidgets import QWidget
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import column
+from forestviz.gui.widgets.controls import Slider
+from forestviz.gui.widgets.text import tip
+from forestviz.table.generators import BLANKS, MOST_ROWS, Generated
+
+
+class _Knob(NamedTuple):
+    label: str
+    meaning: str
+    stops: Sequence[float]
+    allowed: str
+
+
+_KNOBS = {
+    "size": _Knob(
+        "Rows",
+        "How many rows to make.",
+        [20, 50, 100, 120, 200, 300, 500, 600, 1000, 2000, 5000, 20_000],
+        f"a whole number from 10 to {MOST_ROWS:,}",
+    ),
+    "noise": _Knob(
+        "Noise",
+        "The standard deviation of what is added to each point.",
+        [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 2, 3],
+        "from 0 to 100",
+    ),
+    "flipped": _Knob(
+        "Wrong labels",
+        "The share of rows, test rows too, that get another class.",
+        [step / 20 for step in range(11)],
+        "from 0% to 50%",
+    ),
+    "seed": _Knob("Data seed", "Another seed gives another sample.", range(21), "a whole number from 0"),
+}
+
+
+class GeneratorPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.sliders = {name: Slider(knob.label) for name, knob in _KNOBS.items()}
+        self.setLayout(column(*self.sliders.values(), spacing=7, margins=(15, 0, 15, 10)))
+        for name, slider in self.sliders.items():
+            slider.setToolTip(tip(_KNOBS[name].meaning))
+            slider.slid.connect(partial(self._change, name))
+            slider.typed.connect(partial(self._type, name))
+            slider.track.sliderPressed.connect(self._begin_gesture)
+        self.hide()
+        self._store.changed.connect(self._refresh)
+
+    def _begin_gesture(self) -> None:
+        self._controller.history.gesture = object()
+
+    def _change(self, name: str, value: float) -> None:
+        if not self.sliders[name].track.isSliderDown():
+            self._begin_gesture()
+        self._controller.regenerate(**{name: value})
+
+    def _type(self, name: str, text: str) -> None:
+        try:
+            number = float(text.strip().removesuffix("%").replace(",", "")) / (
+                100 if name == "flipped" else 1
+            )
+            value = int(number) if number == int(number) else number
+            msgspec.convert({"shape": "moons", name: value}, Generated)
+        except (ValueError, OverflowError, msgspec.ValidationError):
+            self._store.update(error=f"{_KNOBS[name].label} must be {_KNOBS[name].allowed}, not “{text}”.")
+        else:
+            self._change(name, value)
+
+    def _refresh(self) -> None:
+        table, controls = self._controller.table, self._store.state.controls
+        generated = None if table is None else table[0].generated
+        if not self._watch("knobs", generated, controls):
+            return
+        if table is None or generated is None or generated.shape in BLANKS:
+            self.hide()
+            return
+        matters = {"noise": generated.noise is not None, "flipped": "class" in table[0].traits}
+        shown = [
+            name for name in _KNOBS if matters.get(name, True) and (controls is None or name in controls)
+        ]
+        self.setVisible(bool(shown))
+        for name, slider in self.sliders.items():
+            slider.setVisible(name in shown)
+            value, stops = getattr(generated, name) or 0, _KNOBS[name].stops
+            place = min(range(len(stops)), key=lambda at: abs(stops[at] - value))
+            slider.show_value(stops, place, f"{value:.0%}" if name == "flipped" else f"{value:,}")

@@ -1,0 +1,104 @@
+"""The open lesson's step: its text with live figures, and the way on."""
+
+import html
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from forestviz.analysis.flow import Flow
+from forestviz.analysis.lessons.figures import Subject, fill_in
+from forestviz.analysis.lessons.format import Step
+from forestviz.analysis.timeline import after_rounds
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.state import State
+from forestviz.gui.store import Watch
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.legend import Legend, class_keys
+from forestviz.gui.widgets.text import Paragraph, aside
+from forestviz.learn.workers import Cancel
+
+_Pieces = list[tuple[str, bool]]
+
+
+class LessonPanel(QWidget):
+    """`footer` is for the window to keep in sight."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._lane = self._store.new_lane()
+        self.place, self.close_button = aside(), flat_button("Close", "Leave the lesson, and keep its model")
+        self.title, self.text, self.action = (
+            Paragraph(size=16, bold=True),
+            Paragraph(size=14),
+            Paragraph("callout", 13),
+        )
+        self.legend, self.everything = Legend(12), flat_button("All settings")
+        self.everything.setCheckable(True)
+        self.everything.setObjectName("toggle")
+        self.back, self.next = QPushButton("Back"), QPushButton("Next")
+        self.next.setObjectName("primary")
+        self.footer = boxed(row(self.back, self.next, margins=(15, 10, 15, 12)))
+        for label in (self.text, self.action):
+            label.setTextFormat(Qt.TextFormat.RichText)
+        top = row(self.place, None, self.everything, self.close_button, spacing=0)
+        self.setLayout(column(top, self.title, self.text, self.action, self.legend, margins=(15, 9, 15, 8)))
+        self.back.clicked.connect(partial(self.turn, -1))
+        self.next.clicked.connect(partial(self.turn, 1))
+        self.close_button.clicked.connect(controller.close_lesson)
+        self.everything.clicked.connect(self._show_everything)
+        self._store.changed.connect(self._refresh)
+        self._refresh()
+
+    def turn(self, steps: int) -> None:
+        if (staged := self._store.state.lesson) is None or staged.number + steps < 0:
+            return
+        if staged.number + steps < len(staged.lesson.steps):
+            self._controller.open_lesson(staged.lesson, staged.number + steps)
+        else:
+            self._controller.close_lesson()
+
+    def _show_everything(self) -> None:
+        if (staged := self._store.state.lesson) is not None:
+            self._store.update(controls=None if self.everything.isChecked() else staged.setup.controls or ())
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        for part in (self, self.footer):
+            part.setVisible(state.lesson is not None)
+        if (staged := state.lesson) is None or state.run is None or state.flow is None:
+            return
+        self.everything.setChecked(state.controls is None)
+        self.legend.show_keys(class_keys(Palette.of(state.run.problem)) * (state.controls is not None))
+        is_ready = state.flow.problem is state.run.problem and state.flow.settings == state.run.model.settings
+        if is_ready and self._watch("text", staged, state.run, state.flow, state.node, state.pinned):
+            self._lane.submit(
+                partial(_fill_in, staged.setup, state),
+                partial(self._show, staged.lesson.title, staged.number, len(staged.lesson.steps)),
+            )
+
+    def _show(self, title: str, number: int, n_steps: int, texts: tuple[_Pieces, _Pieces]) -> None:
+        self.place.set_text(f"Step {number + 1} of {n_steps}")
+        self.title.set_text(title)
+        self.back.setEnabled(number > 0)
+        self.next.setText("Next" if number + 1 < n_steps else "Finish")
+        for label, pieces in zip((self.text, self.action), texts, strict=True):
+            marked = "".join(
+                f"<b>{html.escape(text)}</b>" if is_figure else html.escape(text)
+                for text, is_figure in pieces
+            )
+            label.setText(marked.strip().replace("\n\n", "<br><br>"))
+            label.setVisible(bool(marked.strip()))
+
+
+def _fill_in(step: Step, state: State, cancel: Cancel) -> tuple[_Pieces, _Pieces]:
+    assert state.run is not None and state.flow is not None
+    subject, pinned = Subject(state.run, state.flow, state.node, cancel), None
+    if state.pinned is not None:
+        run = after_rounds(state.pinned, state.n_rounds)
+        flow = Flow(run.problem, run.model, min(state.tree_index, len(run.model.trees) - 1), False, cancel)
+        pinned = Subject(run, flow, flow.node_at(state.selection.path), cancel)
+    return fill_in(step.text, subject, pinned), fill_in(step.action, subject, pinned)

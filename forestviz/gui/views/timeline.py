@@ -1,0 +1,146 @@
+"""Play, step and scrub through a tree's splits or an ensemble's trees."""
+
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from forestviz.gui import theme
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import metric_of
+from forestviz.gui.state import State
+from forestviz.gui.widgets.boxes import row
+from forestviz.gui.widgets.controls import Segments, Track, flat_button
+from forestviz.gui.widgets.text import RIGHT, Line, tip
+from forestviz.table.wording import plural
+
+TREE_MS, SPLIT_MS = 350, 900  # How long playback rests on a step.
+_SIGNS: dict[str, list[list[tuple[float, float]]]] = {
+    "play": [[(-3, -5), (6, 0), (-3, 5)]],
+    "pause": [[(-4, -5), (-1, -5), (-1, 5), (-4, 5)], [(1, -5), (4, -5), (4, 5), (1, 5)]],
+    "on": [[(-4, -4), (2, 0), (-4, 4)], [(2.4, -4), (4, -4), (4, 4), (2.4, 4)]],
+    "back": [[(4, -4), (-2, 0), (4, 4)], [(-2.4, -4), (-4, -4), (-4, 4), (-2.4, 4)]],
+}
+
+
+class Player(QTimer):
+    """Moves the timeline on while the state says so, but never ahead of the pictures."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller, self._store = controller, controller.store
+        self.setSingleShot(True)
+        self.timeout.connect(self._go_on)
+        self._store.changed.connect(self._refresh)
+
+    def toggle(self) -> None:
+        state = self._store.state
+        if (steps := state.steps) is not None:
+            if not state.playing and steps.at == steps.last:
+                self._controller.go_to_step(steps.first)
+            self._store.update(playing=not state.playing, page="model")
+
+    def step(self, count: int) -> None:
+        """Going on from the finished model starts at the beginning."""
+        state = self._store.state
+        if (steps := state.steps) is not None:
+            self._store.update(playing=False, page="model")
+            is_idle = (state.n_splits if state.steps_by_split else state.n_rounds) is None
+            self._controller.go_to_step(steps.first if is_idle and count > 0 else steps.at + count)
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        if not state.playing:
+            self.stop()
+        elif not self.isActive():
+            self.start(SPLIT_MS if state.steps_by_split else TREE_MS)
+
+    def _go_on(self) -> None:
+        if (steps := self._store.state.steps) is None or not self._store.state.playing:
+            return
+        if self._store.is_drawing:
+            self.start(20)
+            return
+        self._controller.go_to_step(step := steps.later(steps.at))
+        self._store.update(playing=step < steps.last)
+
+
+class _Sign(QToolButton):
+    def __init__(self, sign: str, explanation: str) -> None:
+        super().__init__()
+        self.sign = sign
+        self.setToolTip(tip(explanation))
+        self.setAccessibleName(explanation)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedSize(24, 22)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(12, 11)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.INK if self.isEnabled() else theme.FAINT)
+            for corners in _SIGNS[self.sign]:
+                painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+
+
+class Timeline(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self.player = controller, controller.store, Player(controller)
+        self.back, self.on = _Sign("back", "A step back (comma)"), _Sign("on", "A step on (full stop)")
+        self.play = _Sign("play", "Watch the model learn, or pause (P)")
+        self.track, self.label = Track(Qt.Orientation.Horizontal), Line(size=12, align=RIGHT)
+        self.track.setAccessibleName("Timeline")
+        self.track.setPageStep(1)
+        self.label.setFixedWidth(222)
+        self.unit = Segments({False: "Trees", True: "Splits"})
+        self.unit.setToolTip(tip("Step tree by tree, or split by split within the selected tree"))
+        self.done = flat_button("Done", "Leave the timeline, and show the whole model")
+        policy = self.done.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # So that the slider does not shrink under the mouse.
+        self.done.setSizePolicy(policy)
+        box = row(row(self.back, self.play, self.on, spacing=0), self.track, self.label, self.unit, self.done)
+        box.setStretch(1, 1)
+        self.setLayout(box)
+        self.play.clicked.connect(self.player.toggle)
+        self.back.clicked.connect(lambda: self.player.step(-1))
+        self.on.clicked.connect(lambda: self.player.step(1))
+        self.track.valueChanged.connect(self._scrub)
+        self.unit.chosen.connect(
+            lambda by_split: self._store.update(by_split=by_split, n_splits=None, playing=False)
+        )
+        self.done.clicked.connect(controller.leave_timeline)
+        self._store.follow(self, self._refresh)
+
+    def _scrub(self, place: int) -> None:
+        if (steps := self._store.state.steps) is not None:
+            self._store.update(playing=False)
+            self._controller.go_to_step(steps.first + place)
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        self.setEnabled((steps := state.steps) is not None)
+        self.done.setVisible(state.is_on_timeline)
+        self.unit.setVisible(state.whole is not None and state.whole.model.settings.learner != "tree")
+        self.unit.show_value(state.by_split)
+        if steps is None:
+            return
+        self.play.sign = "pause" if state.playing else "play"
+        self.play.update()
+        with QSignalBlocker(self.track):
+            self.track.setMaximum(steps.last - steps.first)
+            self.track.setValue(steps.at - steps.first)
+        self.label.set_text(step_text(state))
+
+
+def step_text(state: State) -> str:
+    steps, run = state.steps, state.run
+    assert steps is not None and run is not None
+    learner, metric, role = run.model.settings.learner, metric_of(state), run.curves.fairest_role
+    noun = "split" if state.steps_by_split else "round" if learner in ("adaboost", "gradient") else "tree"
+    text = (
+        plural(steps.last, noun) if steps.at == steps.last else f"{steps.at:,} of {plural(steps.last, noun)}"
+    )
+    has_score = learner == "tree" or not state.steps_by_split
+    return text + f" · {role} {metric.noun} {metric.text(metric.of(run.curves.score[role]))}" * has_score

@@ -1,0 +1,81 @@
+"""From a dab of the brush, or a slider's move, to the screen, beside scikit-learn's fit of the same forest.
+
+Usage: python tests/benchmarks/teaching.py
+"""
+
+import os
+import time
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from sklearn.ensemble import RandomForestClassifier
+from window import gaps_until
+
+import forestviz as fv
+from forestviz.table.generators import Generated
+from forestviz.table.roles import Source
+
+
+def until_drawn(window, act):
+    """Milliseconds until the new model's tree, surface and curves have all been painted."""
+    store, page, before = window.store, window.pages["model"], window.store.state.run
+
+    def is_shown():
+        state = store.state
+        has_tree = (
+            state.flow.kept is state.run.model.trees[0] and page.tree.canvas.frame.layout.flow is state.flow
+        )
+        return state.run is not before and has_tree and page.surface.run is state.run
+
+    started = time.perf_counter()
+    act()
+    while not is_shown():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+    shown = time.perf_counter() - started
+    gaps_until(lambda: window.idle)
+    return 1000 * shown
+
+
+def peer(training, n_jobs):
+    started = time.perf_counter()
+    RandomForestClassifier(100, n_jobs=n_jobs).fit(training.values, training.targets)
+    return 1000 * (time.perf_counter() - started)
+
+
+def main():
+    window = fv.explore()
+    surface, random = window.pages["model"].surface, np.random.default_rng(0)
+    for shape in ("moons", "spirals"):
+        window.controller.open(Source.made(Generated(shape, 1000)))
+        gaps_until(lambda: window.idle)
+        window.controller.ask(held_out=0)
+        slider = window.model.controls["max_samples"].track
+
+        def dab():
+            QTest.mouseClick(
+                surface.plot.viewport(),
+                Qt.MouseButton.LeftButton,
+                pos=surface.plot.to_pixel(*random.random(2)),
+            )
+
+        def slide(slider=slider):
+            slider.setValue(slider.maximum() - (slider.value() == slider.maximum()))
+
+        for name, act in (("slider", slide), ("brush", dab)):
+            window.store.update(painting=act is dab)
+            gaps_until(lambda: window.idle)
+            training = window.store.state.problem.training
+            rounds = [(until_drawn(window, act), peer(training, 1), peer(training, -1)) for _ in range(20)]
+            ours, *theirs = np.median(rounds, axis=0)
+            best = min(theirs)
+            print(f"{shape}, {name}: {ours:.0f} ms; scikit-learn {best:.0f} ms; {ours / best:.2f} of it")
+    window.close()
+
+
+if __name__ == "__main__":
+    main()
