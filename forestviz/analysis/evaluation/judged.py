@@ -1,0 +1,74 @@
+"""Rows with their targets and what a model predicted for them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from forestviz.analysis.curves import OUT_OF_BAG, ROLES
+from forestviz.analysis.evaluation.exam import answers_of, misses_of, rows_in_role, set_exam
+from forestviz.analysis.problem import Problem
+from forestviz.analysis.run import Run
+from forestviz.errors import DataError
+from forestviz.kernels.records import Array
+from forestviz.learn.metrics import mean_losses
+from forestviz.learn.model import Model
+from forestviz.learn.workers import Cancel
+
+CROSS_VALIDATED = "cross-validated"
+_MOST_ANSWERS = 50_000_000  # Rows × trees, where rows have to be predicted afresh.
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    problem: Problem
+    role: str
+    rows: Array
+    predictions: Array  # (rows, classes), or (rows, 1) for numbers
+    note: str = ""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.problem.classes
+
+    @cached_property
+    def targets(self) -> Array:
+        return np.asarray(self.problem.targets[self.rows], np.intp if self.classes else np.float64)
+
+    @cached_property
+    def weights(self) -> Array:
+        return np.asarray(self.problem.weights[self.rows])
+
+    @cached_property
+    def answers(self) -> Array:
+        """Each row's predicted class or number."""
+        return answers_of(self.predictions, bool(self.classes))
+
+    @cached_property
+    def misses(self) -> Array:
+        """1 where the class is wrong and otherwise 0, or the predicted number less the true one."""
+        return misses_of(self.answers, self.targets, bool(self.classes))
+
+    @cached_property
+    def score(self) -> Array:
+        """Error and log loss, as in `Curves.score`."""
+        return mean_losses(self.predictions, self.targets.astype(float), self.weights, bool(self.classes))
+
+
+def roles_of(run: Run) -> tuple[str, ...]:
+    """The roles that have rows, fairest first."""
+    return tuple(role for role in reversed(ROLES) if role in run.curves.score)
+
+
+def judge(run: Run, role: str, cancel: Cancel) -> Judged:
+    if role not in roles_of(run):
+        raise DataError(f"This model has no {role} rows.")
+    if role == OUT_OF_BAG:
+        return judge_afresh(run.problem, run.model, role, cancel)
+    rows = rows_in_role(run.problem, run.model, role)
+    return Judged(run.problem, role, rows, run.predictions(cancel)[rows])
+
+
+def judge_afresh(problem: Problem, model: Model, role: str, cancel: Cancel) -> Judged:
+    exam = set_exam(problem, model, role, _MOST_ANSWERS // len(model.trees), cancel)
+    return Judged(problem, role, exam.rows, exam.predict(cancel), exam.note)
