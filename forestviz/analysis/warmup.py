@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.ballot import take_ballot
+from forestviz.analysis.ensemble import dependence_on
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.layout import lay_out
 from forestviz.analysis.painting import NO_AXIS, Axis, paint_grid
@@ -58,4 +59,5 @@ def use_every_kernel() -> None:
         flow.tree.branches(0, numbers)
         paint_grid(run.model, problem.values[:1], Axis(0, numbers), NO_AXIS, Cancel())
         take_ballot(problem, run.model, 0)
+        dependence_on(run, 0, Cancel())
     _marker().touch()

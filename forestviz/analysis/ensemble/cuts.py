@@ -1,0 +1,51 @@
+"""Where, and how deep, the trees split one column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.curves import TRAINING
+from forestviz.analysis.run import Run
+from forestviz.kernels.records import CUT, Array
+from forestviz.learn.workers import Cancel
+
+_FOUND = np.dtype([("tree", "i8"), ("node", "i8"), ("threshold", "f8"), ("depth", "i8"), ("gain", "f8")])
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """The first five arrays are by cut, largest gain first."""
+
+    trees: Array
+    nodes: Array
+    thresholds: Array  # NaN for a split of categories, or of known from missing values.
+    depths: Array
+    gains: Array  # The drop in impurity, times the node's share of its tree's weight.
+    by_depth: Array  # How many there are at each depth, with those left out.
+    feature: int
+    n_cuts: int
+    note: str
+    role: str = TRAINING
+
+
+def cuts_of(run: Run, feature: int, cancel: Cancel, most: int = 3000) -> Cuts:
+    kept, by_depth = np.empty(0, _FOUND), np.zeros(0, np.int64)
+    for index, tree in enumerate(run.model.trees):
+        cancel.check()
+        structure = tree.structure()
+        ids = np.flatnonzero((structure.sizes > 1) & (tree.nodes["feature"] == feature))
+        if not len(ids):
+            continue
+        counts = np.bincount(structure.depths[ids], minlength=len(by_depth))
+        counts[: len(by_depth)] += by_depth
+        by_depth, found, nodes = counts, np.empty(len(ids), _FOUND), tree.nodes[ids]
+        found["tree"], found["node"], found["depth"] = index, ids, structure.depths[ids]
+        is_cut = (nodes["kind"] == CUT) & np.isfinite(nodes["threshold"])
+        found["threshold"] = np.where(is_cut, nodes["threshold"], np.nan)
+        found["gain"] = tree.gains(structure)[ids]
+        kept = np.concatenate([kept, found])
+        kept = kept[np.argsort(-kept["gain"], kind="stable")[:most]]
+    n_cuts = int(by_depth.sum())
+    note = f"The {most:,} of {n_cuts:,} splits that gain the most." if n_cuts > most else ""
+    trees, nodes, thresholds, depths, gains = (kept[name].copy() for name in _FOUND.names or ())
+    return Cuts(trees, nodes, thresholds, depths, gains, by_depth, feature, n_cuts, note)

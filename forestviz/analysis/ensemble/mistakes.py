@@ -1,0 +1,51 @@
+"""Which trees get which rows wrong."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.evaluation.exam import Exam, answers_of, fairest_exam, misses_of
+from forestviz.analysis.run import Run
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+
+
+@dataclass(frozen=True, eq=False)
+class Mistakes:
+    """A miss is 1 for a wrong class and 0 for the right one, or the predicted number less the true one."""
+
+    rows: Array  # Hardest first.
+    misses: Array  # (trees, rows); NaN where the tree drew an out-of-bag row.
+    ensemble: Array  # By row: the whole model's miss.
+    hardness: Array  # By row: the share of trees that are wrong, or their RMS miss.
+    by_round: bool  # Whether a line of `misses` is the model after a round of gradient boosting, not a tree.
+    role: str
+    note: str
+
+
+def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
+    exam = fairest_exam(run, cancel)
+    misses, ensemble = misses_in(exam, cancel)
+    errors = np.nanmean(misses**2, axis=0)
+    hardest = np.lexsort((-np.abs(ensemble), -errors))[:most_rows]
+    hardness = errors[hardest] if run.model.classes else np.sqrt(errors[hardest])
+    cut = f"The hardest {most_rows:,} of {len(errors):,} rows." if len(errors) > most_rows else ""
+    by_round, note = run.model.settings.learner == "gradient", f"{exam.note} {cut}".strip()
+    return Mistakes(
+        exam.rows[hardest], misses[:, hardest], ensemble[hardest], hardness, by_round, exam.role, note
+    )
+
+
+def misses_in(exam: Exam, cancel: Cancel) -> tuple[Array, Array]:
+    """The misses of each tree, or of gradient boosting after each round, and those of the whole model."""
+    model, classify, targets = exam.model, bool(exam.model.classes), exam.targets
+    answers = (
+        (answers_of(stage, classify) for stage in model.staged(exam.values))
+        if model.settings.learner == "gradient"
+        else map(exam.answers, range(len(model.trees)))
+    )
+    misses = np.empty((len(model.trees) // model.trees_per_round, len(targets)))
+    for index, answer in enumerate(answers):
+        cancel.check()
+        misses[index] = np.where(exam.counted[index], misses_of(answer, targets, classify), np.nan)
+    return misses, misses_of(answers_of(exam.predict(cancel), classify), targets, classify)

@@ -1,0 +1,51 @@
+"""What a model would predict for some rows if one of their values were another."""
+
+import numpy as np
+
+from forestviz.analysis.evaluation.exam import Exam
+from forestviz.kernels.detours import DETOUR, add_detours
+from forestviz.kernels.records import UNSEEN, Array
+from forestviz.learn.workers import Cancel
+
+BLOCK_CELLS = 1 << 21  # The most numbers to ask for at a time.
+
+
+def adds_leaves(exam: Exam) -> bool:
+    """Whether each prediction comes from a sum of one node per tree. C4.5 blends leaves at a blank."""
+    model = exam.model
+    if model.settings.algorithm != "c45" or not model.trees[0].classes:
+        return model.adds_up
+    categories = [column.is_category for column in model.schema]
+    return not (np.isnan(exam.values).any() or (exam.values[:, categories] == UNSEEN).any())
+
+
+def predict_swapped(exam: Exam, features: Array, swaps: Array, by_detours: bool, cancel: Cancel) -> Array:
+    """From `swaps` (rows, features, swaps) to predictions (rows, 1 + features × swaps, outputs).
+
+    A row's first prediction is with its own values. `by_detours` is far quicker, but needs `adds_leaves` to
+    hold for the rows and for those that the swaps come from.
+    """
+    if by_detours:
+        return exam.link(_totals_by_detours(exam, features, np.ascontiguousarray(swaps), cancel))
+    n_rows, _, n_swaps = swaps.shape
+    copies = exam.part(np.repeat(np.arange(n_rows), n_swaps))
+    predictions = [exam.predict(cancel)[:, None]]
+    for place, feature in enumerate(features):
+        copies.values[:, feature] = swaps[:, place].ravel()
+        predictions.append(copies.predict(cancel).reshape(n_rows, n_swaps, predictions[0].shape[-1]))
+        copies.values[:, feature] = np.repeat(exam.values[:, feature], n_swaps)
+    return np.concatenate(predictions, axis=1)
+
+
+def _totals_by_detours(exam: Exam, features: Array, swaps: Array, cancel: Cancel) -> Array:
+    model, n_cases = exam.model, swaps[0].size
+    places = np.full(len(model.schema), -1, np.int32)
+    places[features] = np.arange(len(features))
+    room = np.full(n_cases, -1).astype(DETOUR), np.empty((2, n_cases + 1), np.uint32)
+    changes = np.zeros((len(exam.rows), n_cases, model.width))
+    for tree, say, counted in zip(model.trees, model.says, exam.counted, strict=True):
+        cancel.check()
+        outputs, rows = tree.outputs(model.votes), np.flatnonzero(counted).astype(np.uint32)
+        add_detours(tree.nodes, tree.listed, outputs, say, exam.values, rows, places, swaps, *room, changes)
+    own = exam.totals(cancel)[:, None]
+    return np.concatenate([own, own + changes], axis=1)
