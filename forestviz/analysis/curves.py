@@ -39,8 +39,8 @@ class Curves:
         return next(role for role in reversed(ROLES) if role in self.score)
 
 
-def _by_role(losses: list[Array]) -> dict[str, Array]:
-    stacked = np.array(losses).reshape(-1, len(ROLES), 2)
+def _by_role(sums: list[Array]) -> dict[str, Array]:
+    stacked = means(np.array(sums).reshape(-1, len(ROLES), 3))
     return {
         role: stacked[:, place] for place, role in enumerate(ROLES) if not np.isnan(stacked[:, place]).all()
     }
@@ -99,9 +99,7 @@ class Scorer:
 
     def _losses(self, predictions: Array) -> Array:
         problem = self._problem
-        return means(
-            loss_sums(predictions, problem.targets, problem.weights, bool(problem.classes), self._groups)
-        )
+        return loss_sums(predictions, problem.targets, problem.weights, bool(problem.classes), self._groups)
 
     def _follow_forest(self, model: Forest) -> None:
         problem, index = self._problem, len(self._whole)
@@ -113,8 +111,8 @@ class Scorer:
         own, whole = np.zeros((2, len(ROLES), 3))
         rows = (self._bags[index].draws, problem.targets, problem.weights)
         kernel.count_tree(self._votes, index + 1, *rows, bool(problem.classes), own, whole)
-        self._own.append(means(own))
-        self._whole.append(means(whole))
+        self._own.append(own)
+        self._whole.append(whole)
 
     def _by_size(self, model: Model) -> Curves:
         grown = model.trees[0].grown or model.trees[0]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.paint import PATCH, paint, sum_corners
+from forestviz.kernels.paint import PATCH, paint, shade_leads, sum_corners
 from forestviz.kernels.records import CUT, Array
 from forestviz.learn.model import Model
 from forestviz.learn.workers import Cancel, in_order
@@ -48,6 +48,22 @@ def paint_grid(model: Model, background: Array, x: Axis, y: Axis, cancel: Cancel
     return picture if x_cell is None or y_cell is None else picture[y_cell][:, x_cell]
 
 
+def opaque(colours: Array) -> Array:
+    """From RGB to RGBA."""
+    return np.concatenate([colours, np.full((*colours.shape[:-1], 1), 255, np.uint8)], axis=-1)
+
+
+def class_pixels(picture: Array, table: Array) -> Array:
+    """RGBA for a picture of class probabilities. `table` has each class's RGB, from pale to deep."""
+    pixels, chances = np.empty((*picture.shape[:2], 4), np.uint8), picture.reshape(-1, picture.shape[2])
+    shade_leads(
+        np.ascontiguousarray(chances),
+        opaque(table).view(np.uint32)[..., 0].copy(),
+        pixels.view(np.uint32).ravel(),
+    )
+    return pixels
+
+
 def _between_thresholds(model: Model, axis: Axis) -> tuple[Axis, Array]:
     """One cell for each stretch that no tree cuts, and which of them each original cell equals."""
     if axis.feature < 0 or model.schema[axis.feature].is_category:
@@ -77,9 +93,8 @@ class _Grid:
             outputs = tree.outputs(model.votes)
             if not paint(tree.nodes, tree.listed, outputs, say, background, *self.x, *self.y, stack, corners):
                 return self.paint(background, 16 * stack_size)
-        totals = np.empty(shape)
-        sum_corners(corners, totals)
-        return model.link(totals, sum(model.says) * len(background))
+        sum_corners(corners)
+        return model.link(corners[:-1, :-1], sum(model.says) * len(background))
 
     def predict(self, row: Array) -> Array:
         n_cells, step = len(self.x.cells) * len(self.y.cells), 1 + _BATCH_CELLS // len(row)

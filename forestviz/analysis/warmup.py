@@ -12,7 +12,7 @@ from forestviz.analysis.ballot import take_ballot
 from forestviz.analysis.ensemble import dependence_on
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.layout import lay_out
-from forestviz.analysis.painting import NO_AXIS, Axis, paint_grid
+from forestviz.analysis.painting import NO_AXIS, Axis, class_pixels, paint_grid
 from forestviz.analysis.problem import prepare
 from forestviz.analysis.run import run_fit
 from forestviz.kernels.cache import cache_folder
@@ -57,7 +57,8 @@ def use_every_kernel() -> None:
         flow = Flow(problem, run.model, 0, False, Cancel())
         lay_out(flow, 3, {})
         flow.tree.branches(0, numbers)
-        paint_grid(run.model, problem.values[:1], Axis(0, numbers), NO_AXIS, Cancel())
+        picture = paint_grid(run.model, problem.values[:1], Axis(0, numbers), NO_AXIS, Cancel())
+        class_pixels(picture, np.zeros((2, 2, 3), np.uint8))
         take_ballot(problem, run.model, 0)
         dependence_on(run, 0, Cancel())
     _marker().touch()

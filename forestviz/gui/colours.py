@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
+from forestviz.analysis.painting import class_pixels, opaque
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.scenes import Range
 from forestviz.kernels.records import Array
@@ -112,18 +113,11 @@ class Palette:
         return self.shade(int(self.shades(np.array(value))))
 
     def render(self, values: Array, strength: float) -> Array:
-        """RGB pixels for a surface. A class's colour deepens to `strength` with its lead over the next."""
+        """RGBA pixels for a surface. A class's colour deepens to `strength` with its lead over the next."""
         if not self.classes:
-            return np.asarray(self.table[self.shades(values[..., 0])])
-        winner, best, second = np.zeros(values.shape[:2], np.intp), values[..., 0], np.zeros(values.shape[:2])
-        for label in range(1, values.shape[-1]):
-            chance = values[..., label]
-            winner[chance > best + 1e-9] = label
-            second, best = np.maximum(second, np.minimum(best, chance)), np.maximum(best, chance)
-        lead = (best - second) / max((best - second).max(), 1e-9)
+            return np.asarray(opaque(self.table).take(self.shades(values[..., 0]), axis=0))
         depths = strength * np.linspace(0.25, 1, SHADES)[None, :, None]
-        table = (255 - (255 - self.table[:, None]) * depths).astype(np.uint8)
-        return np.asarray(table[winner, (lead * (SHADES - 1) + 0.5).astype(np.intp)])
+        return class_pixels(values, (255 - (255 - self.table[:, None]) * depths).astype(np.uint8))
 
 
 def tint(colour: QColor, strength: float) -> QColor:
@@ -134,8 +128,7 @@ def tint(colour: QColor, strength: float) -> QColor:
 
 
 def to_image(pixels: Array) -> QImage:
-    """From RGB rows that run upwards."""
+    """From RGB or RGBA rows that run upwards."""
     rows = np.ascontiguousarray(pixels[::-1])
-    return QImage(
-        rows.data, rows.shape[1], rows.shape[0], rows.strides[0], QImage.Format.Format_RGB888
-    ).copy()
+    form = QImage.Format.Format_RGB888 if rows.shape[2] == 3 else QImage.Format.Format_RGBX8888
+    return QImage(rows.data, rows.shape[1], rows.shape[0], rows.strides[0], form).copy()

@@ -14,7 +14,7 @@ class Errands(QObject):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._store, self._lane = store, store.new_lane()
+        self._store, self._lane = store, store.new_lane("model")
         self._waiting: deque[tuple[str, Work, Deliver, bool]] = deque()
         self._afterwards: list[Callable[[], None]] = []
         self._may_cancel = False

@@ -5,13 +5,14 @@ import time
 from collections.abc import Callable, Generator
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QObject, QThread, Signal, Slot
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from forestviz.learn.workers import Cancel, Cancelled
 
 Work = Callable[[Cancel], Any]  # Returns a result, or is a generator of them.
 Deliver = Callable[[Any], None]
 
+_GIVE_WAY_MS, _LONGEST_WAIT = 20, 0.25
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, which is too little for the compiler.
 
 
@@ -58,17 +59,20 @@ class Lane(QObject):
     failed = Signal(object)
     rested = Signal()  # Nothing is running or waiting any more.
 
-    def __init__(self, parent: QObject, is_extra: bool = False) -> None:
-        """Extra work only adds detail to a picture that is there already."""
+    def __init__(self, parent: QObject, gives_way: Callable[[], bool] | None = None) -> None:
+        """Work on details waits a moment while `gives_way` holds, since all Python shares one lock."""
         super().__init__(parent)
-        self.is_extra = is_extra
+        self.gives_way = gives_way
+        self._timer = QTimer(self, singleShot=True, interval=_GIVE_WAY_MS)
+        self._timer.timeout.connect(self._try_to_start)
+        self._asked, self._gives_way_now = 0.0, False
         self._job: Job | None = None
         self._waiting: Job | None = None
         self._is_closed = False
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return self._job is not None or self._timer.isActive()
 
     @property
     def age(self) -> float:
@@ -86,7 +90,7 @@ class Lane(QObject):
             self.cancel()
         self._waiting = Job(work, deliver)
         if self._job is None:
-            self._start_next()
+            self._start_soon()
 
     def cancel(self) -> None:
         self._waiting = None
@@ -96,9 +100,25 @@ class Lane(QObject):
     def close(self) -> None:
         self.cancel()
         self._is_closed = True
+        self._timer.stop()
         if self._job is not None:
             self._job.end()
             self._job = None
+
+    def _start_soon(self) -> None:
+        if self.gives_way is None or self._waiting is None:
+            self._start_next()
+        elif not self._timer.isActive():
+            self._asked, self._gives_way_now = time.monotonic(), self.gives_way()
+            self._timer.start()
+
+    def _try_to_start(self) -> None:
+        """Once the way is clear it waits one more turn, in which the others' results get painted."""
+        gave_way, self._gives_way_now = self._gives_way_now, self.gives_way is not None and self.gives_way()
+        if (gave_way or self._gives_way_now) and time.monotonic() - self._asked < _LONGEST_WAIT:
+            self._timer.start()
+        else:
+            self._start_next()
 
     def _start_next(self) -> None:
         self._job, self._waiting = self._waiting, None
@@ -124,4 +144,4 @@ class Lane(QObject):
         if error is not None:
             self.failed.emit(error)
         if self._job is None:  # Unless hearing of the failure led to a new request.
-            self._start_next()
+            self._start_soon()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,16 +11,19 @@ from forestviz.gui.crashes import explain
 from forestviz.gui.jobs import Lane
 from forestviz.gui.state import State
 
+LaneKind = Literal["model", "picture", "detail"]
+
 
 class Store(QObject):
     changed = Signal()
+    rested = Signal()  # A lane has run out of work.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.state = State()
         self.is_held = False  # Whether something is waiting for it to settle.
         self._is_telling = False
-        self._lanes: list[Lane] = []
+        self._lanes: dict[Lane, LaneKind] = {}
 
     def update(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
@@ -41,21 +44,21 @@ class Store(QObject):
         if message != self.state.error:
             self.update(error=message)
 
-    def new_lane(self, is_extra: bool = False) -> Lane:
-        lane = Lane(self, is_extra)
+    def new_lane(self, kind: LaneKind = "picture") -> Lane:
+        lane = Lane(self, (lambda: self.works_on("model", "picture")) if kind == "detail" else None)
         lane.failed.connect(self.report)
-        self._lanes.append(lane)
+        lane.rested.connect(self.rested)
+        self._lanes[lane] = kind
         return lane
 
-    @property
-    def is_drawing(self) -> bool:
-        """Whether a picture is on its way, here or in a store within this one."""
+    def works_on(self, *kinds: LaneKind) -> bool:
+        """Here, or in a store within this one."""
         stores = [self, *self.findChildren(Store)]
-        return any(lane.busy and not lane.is_extra for store in stores for lane in store._lanes)
+        return any(lane.busy and kind in kinds for store in stores for lane, kind in store._lanes.items())
 
     @property
     def has_jobs(self) -> bool:
-        return any(lane.busy for store in (self, *self.findChildren(Store)) for lane in store._lanes)
+        return self.works_on(*get_args(LaneKind))
 
     @property
     def busy(self) -> bool:

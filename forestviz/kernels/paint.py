@@ -96,12 +96,30 @@ def _end_of_branch(node: Record, listed: Array, branch: int, cells: Array, start
 
 
 @kernel
-def sum_corners(corners: Array, out: Array) -> None:
-    """Turn what `paint` added into the picture `out`, of shape (ys, xs, outputs)."""
-    n_ys, n_xs, n_outputs = out.shape
+def sum_corners(corners: Array) -> None:
+    """Turn what `paint` added into the picture, in place. Its last row and column are then of no use."""
+    n_ys, n_xs, n_outputs = corners.shape
     for y in range(n_ys):
         for slot in range(n_outputs):
             along = 0.0
             for x in range(n_xs):
                 along += corners[y, x, slot]
-                out[y, x, slot] = along + out[y - 1, x, slot] if y else along
+                corners[y, x, slot] = along + corners[y - 1, x, slot] if y else along
+
+
+@kernel
+def shade_leads(chances: Array, table: Array, pixels: Array) -> None:
+    """Colour each cell by its likeliest class, deeper as that leads. `table` is (classes, depths)."""
+    widest = 1e-9
+    for colouring in range(2):  # The first pass only finds the widest lead.
+        scale = (table.shape[1] - 1) / widest
+        for cell in range(len(chances)):
+            winner, best, second = 0, chances[cell, 0], 0.0
+            for label in range(1, chances.shape[1]):
+                chance = chances[cell, label]
+                winner = label if chance > best + 1e-9 else winner
+                second, best = max(second, min(best, chance)), max(best, chance)
+            if colouring:
+                pixels[cell] = table[np.uint32(winner), np.uint32(max(best - second, 0.0) * scale + 0.5)]
+            else:
+                widest = max(widest, best - second)

@@ -18,6 +18,7 @@ from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, count_threads, in_order
 
 _BATCH_ROWS = 100_000
+_THREADED_CELLS = 5000  # On a smaller table, threads would only take turns at the GIL.
 
 
 class Bags:
@@ -50,7 +51,8 @@ class Forest(Model):
             return [ready.get(index) or build(builder, bags[index], index) for index in indices]
 
         # Handing a small tree from thread to thread would take as long as growing it, so they go in batches.
-        indices, n_threads = range(settings.n_estimators), count_threads(settings.n_jobs)
+        indices = range(settings.n_estimators)
+        n_threads = count_threads(settings.n_jobs) if training.values.size >= _THREADED_CELLS else 1
         size = max(1, min(_BATCH_ROWS // len(training.targets), len(indices) // (10 * n_threads)))
         batches = [indices[start : start + size] for start in indices[::size]]
         model = cls.empty(training, settings)

@@ -27,6 +27,13 @@ def plain(series: pd.Series) -> pd.Series:
         is_whole = dtype.kind == "i" and not series.hasnans
         values = numbers.to_numpy(np.int64) if is_whole else numbers.to_numpy(np.float64, na_value=np.nan)
         return pd.Series(values, series.index, name=series.name)
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype == "str" and not dtype.ordered:
+        names = dtype.categories.tolist()
+        if (
+            names == sorted(names)
+            and np.bincount(series.array.codes + np.intp(1), minlength=len(names) + 1)[1:].all()
+        ):
+            return series
     column = Column.of(series)
     codes = np.nan_to_num(column.encode(series), nan=-1).astype(np.int32)
     return pd.Series(categories(codes, column.categories), series.index, name=series.name)

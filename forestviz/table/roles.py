@@ -133,7 +133,8 @@ class Source:
             )
         is_number = [isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in frame.dtypes]
         for label in frame.columns[~np.array(is_number)]:
-            frame[label] = plain(frame[label])
+            if (made_plain := plain(series := frame[label])) is not series:
+                frame[label] = made_plain
         traits = {str(label): Trait.of(series) for label, series in frame.items()}
         return cls(name, frame, traits, notes, origin)
 

@@ -29,15 +29,19 @@ def until_drawn(window, act):
         has_tree = (
             state.flow.kept is state.run.model.trees[0] and page.tree.canvas.frame.layout.flow is state.flow
         )
-        return state.run is not before and has_tree and page.surface.run is state.run
+        return (
+            state.run is not before and has_tree and page.surface.run is state.run and page.updatesEnabled()
+        )
 
     started = time.perf_counter()
     act()
     while not is_shown():
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QApplication.processEvents()
+    for _ in range(2):  # Painting a plot can ask for it to be painted again.
+        QApplication.processEvents()
     shown = time.perf_counter() - started
     gaps_until(lambda: window.idle)
+    QTest.qWait(30)
     return 1000 * shown
 
 

@@ -37,7 +37,7 @@ def test_a_thumbnail_or_a_dot_opens_its_tree(penguins):
     penguins.press(penguins.strip.tiles, Qt.Key.Key_Right)
     assert penguins.tree.title.text == "Tree 6 of 100"
 
-    xs, ys = penguins.error.dots.getData()
+    xs, ys = penguins.error.dots.xs, penguins.error.dots.ys
     worst = int(ys.argmax())
     penguins.click_plot(penguins.error.plot, xs[worst], ys[worst])
     assert penguins.state.flow.index == worst
@@ -143,7 +143,7 @@ def test_the_error_plot_offers_each_role_and_both_measures(open_window):
     app.choose(error.metric_chooser.menu(), "RMSE")
     app.choose(error.measure.menu(), "Out of bag")
     np.testing.assert_allclose(error.lines["test"].getData()[1] ** 2, curves.whole["test"][:, 0])
-    np.testing.assert_allclose(error.dots.getData()[1] ** 2, curves.own["out of bag"][:, 0])
+    np.testing.assert_allclose(error.dots.ys**2, curves.own["out of bag"][:, 0])
     assert app.window.score.error_name.text == "Test RMSE"
     assert float(app.window.score.error.text) == pytest.approx(curves.score["test"][0] ** 0.5, rel=0.01)
     assert "out of bag RMSE" in app.strip.caption.text
@@ -152,7 +152,7 @@ def test_the_error_plot_offers_each_role_and_both_measures(open_window):
 def test_adaboost_plots_each_rounds_weighted_error_and_say(open_window):
     app = open_window(DATA / "titanic.csv", model=fv.AdaBoostClassifier(12))
     model = app.state.run.model
-    np.testing.assert_allclose(app.error.dots.getData()[1], model.errors)
+    np.testing.assert_allclose(app.error.dots.ys, model.errors)
     heights = app.error.says.opts["height"]
     np.testing.assert_allclose(heights / heights.max(), np.array(model.says) / max(model.says))
 
@@ -161,7 +161,7 @@ def test_adaboost_for_numbers_plots_its_weighted_loss_on_an_axis_of_its_own(open
     app = open_window(DATA / "concrete.csv", model=fv.AdaBoostRegressor(12, random_state=0))
     axis = app.error.plot.right_axis
     assert axis.isVisible()
-    np.testing.assert_allclose(app.error.dots.getData()[1] / axis.stretch, app.state.run.model.errors)
+    np.testing.assert_allclose(app.error.dots.ys / axis.stretch, app.state.run.model.errors)
     assert axis.tickStrings([0.25 * axis.stretch], 1, 1) == ["25%"]
 
 

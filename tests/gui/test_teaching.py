@@ -40,12 +40,15 @@ def test_scrubbing_shows_the_first_trees_without_training(moons, monkeypatch):
 def test_the_newest_tree_shows_its_draws_and_its_rows_out_of_bag(moons):
     moons.click(moons.page.timeline.on)
     draws, problem = moons.state.flow.sample.draws, moons.state.problem
-    spots = moons.page.one_tree.points.lit.points()
+    dots = moons.page.one_tree.points.lit
     by_place = {tuple(problem.values[row]): draws[row] for row in range(problem.n_training)}
-    counts = np.array([by_place[spot.pos().x(), spot.pos().y()] for spot in spots])
-    assert len(spots) == problem.n_training
-    assert [spot.brush().color().name() == "#ffffff" for spot in spots] == (counts == 0).tolist()
-    areas = np.array([spot.size() ** 2 for spot in spots])[counts > 0]
+    counts, inks = (
+        np.array([by_place[place] for place in zip(dots.xs, dots.ys, strict=True)]),
+        [dots.inks[each] for each in dots.styles],
+    )
+    assert len(inks) == problem.n_training
+    assert [ink.fill == 0xFFFFFFFF for ink in inks] == (counts == 0).tolist()
+    areas = np.array([ink.size**2 for ink in inks])[counts > 0]
     np.testing.assert_allclose(areas / areas.min(), counts[counts > 0], rtol=0.1)
 
 

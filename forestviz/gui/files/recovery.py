@@ -54,7 +54,7 @@ class Recovery(QFrame):
     def __init__(self, controller: Controller, document: Document) -> None:
         super().__init__()
         self._controller, self._document, self._watch = controller, document, Watch()
-        self._root, self._lane = state_folder() / "recovery", controller.store.new_lane()
+        self._root, self._lane = state_folder() / "recovery", controller.store.new_lane("detail")
         self._own = _Slot(self._root / uuid.uuid4().hex)
         self._offered: _Slot | None = None
         self._is_wanted = True

@@ -26,7 +26,7 @@ _INSTANT_SECONDS = 0.3  # Such a fit is allowed to finish, so that the picture f
 class Fitting(Selecting):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._loading, self._training = store.new_lane(), store.new_lane()
+        self._loading, self._training = store.new_lane("model"), store.new_lane("model")
         self._remembered: dict[tuple[str, bool], Settings] = {}
         self._user_chose_when = False
         self._last_finished: Run | None = None

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter
 from forestviz.gui.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.pages.pinned import PinnedSide
+from forestviz.gui.shutter import Shutter
 from forestviz.gui.state import State
 from forestviz.gui.store import Watch
 from forestviz.gui.views.error import ErrorView
@@ -42,6 +43,7 @@ class ModelPage(Page):
         self.arrange(self._rows, self._store)
         self.setFocusProxy(self.tree.canvas)
         self._store.follow(self, self._refresh)
+        self._shutter = Shutter(self, self._store)
 
     def _refresh(self) -> None:
         state = self._store.state

@@ -23,7 +23,7 @@ class EditsBar(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
+        self._lane = self._store.new_lane("detail")
         self.change: Change | None = None
         self.setObjectName("offer")
         self.edits, self.scores = flat_button("", "Go to an edit, or remove it"), Line(size=12)

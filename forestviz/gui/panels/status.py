@@ -1,5 +1,6 @@
 """The status bar, and the banner for errors."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from forestviz.analysis.run import Run
@@ -9,6 +10,8 @@ from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, aside
 from forestviz.table.wording import number_text, plural
+
+_BLINK_MS = 150
 
 
 class StatusBar(QStatusBar):
@@ -22,19 +25,36 @@ class StatusBar(QStatusBar):
             boxed(row(self.text, self.progress, self.cancel, None, spacing=12, margins=(12, 0, 0, 0))), 1
         )
         self.setFixedHeight(28)
+        self._timer, self._is_overdue = QTimer(self, singleShot=True, interval=_BLINK_MS), False
+        self._timer.timeout.connect(self._own_up)
         self.cancel.clicked.connect(controller.cancel)
         self._store.changed.connect(self._refresh)
         self._refresh()
 
+    def _own_up(self) -> None:
+        self._is_overdue = True
+        self._refresh()
+
     def _refresh(self) -> None:
         state = self._store.state
-        self.progress.setVisible(bool(state.activity or state.errand))
-        self.cancel.setVisible(bool(state.activity or state.errand))
+        doing = state.errand or state.activity
+        if (
+            doing
+            and self.progress.isHidden()
+            and state.whole is not None
+            and state.whole.seconds < _BLINK_MS / 1000
+            and not self._is_overdue
+        ):
+            if not self._timer.isActive():  # Work that ends at once needs no mention.
+                self._timer.start()
+            return
+        self._timer.stop()
+        self._is_overdue = False
+        self.progress.setVisible(bool(doing))
+        self.cancel.setVisible(bool(doing))
         self.progress.setMaximum(0 if state.progress is None else 100)
         self.progress.setValue(int((state.progress or 0) * 100))
-        self.text.set_text(
-            state.errand or state.activity or state.news or (_outcome(state.whole) if state.whole else "")
-        )
+        self.text.set_text(doing or state.news or (_outcome(state.whole) if state.whole else ""))
 
 
 def _outcome(run: Run) -> str:

@@ -14,6 +14,7 @@ from forestviz.gui.state import State
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Line
@@ -44,12 +45,12 @@ class ErrorView(Pane):
         self.measure = Chooser("The rows on which each tree is scored")
         self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
         self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=QColor("#D7E2FB"), pen=pg.mkPen(None))
-        self.dots = pg.ScatterPlotItem(size=4.5, pen=None, brush=QColor(140, 148, 165, 170))
+        self.dots = Dots(Ink(4.5, QColor(140, 148, 165, 170).rgba()))
         self.lines = {
             role: pg.PlotCurveItem(pen=pen, connect="finite", antialias=True) for role, pen in _pens().items()
         }
         self.pinned = pg.PlotCurveItem(pen=pg.mkPen(theme.PINNED, width=2), connect="finite", antialias=True)
-        self.marker = pg.ScatterPlotItem(size=9, pen=pg.mkPen(theme.ACCENT, width=1.6), brush=theme.PAPER)
+        self.marker = Dots(Ink(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
         for item in (self.says, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)
         self.plot.y_axis.setGrid(255)
@@ -106,7 +107,7 @@ class ErrorView(Pane):
         self._heights = scores * scale
         self.plot.right_axis.show_as(percent=True, stretch=scale)
         self.plot.getPlotItem().showAxis("right", stands_apart)
-        self.dots.setData(*((self._xs, self._heights) if state.tree_measures else ([], [])))
+        self.dots.place(*((self._xs, self._heights) if state.tree_measures else ([], [])))
         self.dots.setOpacity(min(1, (200 / len(scores)) ** 0.7))
         if state.tree_measures:
             keys.append(Key("each tree" + " (right axis)" * stands_apart, QColor(150, 157, 172)))
@@ -171,11 +172,10 @@ class ErrorView(Pane):
             else index // model.trees_per_round + 1
         )
         heights = self._heights[index : index + 1]
-        known = np.isfinite(heights)  # A tree that drew every row has no out-of-bag error.
-        self.marker.setData(self._to_x(np.array([step]))[known], heights[known])
+        self.marker.place(self._to_x(np.array([step])), heights)
 
     def _step_at(self, point: QPointF) -> int:
-        dot = self.plot.nearest(point, *self.dots.getData())
+        dot = self.plot.nearest(point, self.dots.xs, self.dots.ys)
         return int(np.abs(self._xs - point.x()).argmin()) if dot is None else dot
 
     def _click(self, point: QPointF) -> None:

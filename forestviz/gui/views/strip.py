@@ -35,7 +35,11 @@ STEP, _WIDTH, _HEIGHT = 79, 72, 42
 class Strip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._store, self._watch, self._lane = controller.store, Watch(), controller.store.new_lane()
+        self._store, self._watch, self._lane = (
+            controller.store,
+            Watch(),
+            controller.store.new_lane("detail"),
+        )
         self.scrollbar = QScrollBar(Qt.Orientation.Horizontal)
         self.scrollbar.setSingleStep(STEP)
         self.tiles, self.caption = (
@@ -71,7 +75,10 @@ class Strip(QWidget):
             tiles.fresh &= {in_view[index] for index in tiles.pictures}
             wanted = [index for index, tree in in_view.items() if tree not in tiles.fresh]
             self._lane.submit(partial(_thumbnails, run, scene, wanted), self._take)
-        tiles.update()
+        if self._watch(
+            "drawn", state.run, state.tree_index, state.other_metric, state.shown_measure, bar.value()
+        ):
+            tiles.update()
 
     def _take(self, thumbnail: tuple[int, Tree, QImage]) -> None:
         index, tree, self.tiles.pictures[index] = thumbnail

@@ -57,7 +57,7 @@ class Player(QTimer):
     def _go_on(self) -> None:
         if (steps := self._store.state.steps) is None or not self._store.state.playing:
             return
-        if self._store.is_drawing:
+        if self._store.works_on("model", "picture"):
             self.start(20)
             return
         self._controller.go_to_step(step := steps.later(steps.at))

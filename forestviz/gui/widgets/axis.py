@@ -36,9 +36,10 @@ class Axis(pg.DateAxisItem):
         self, column: Column | None = None, percent: bool = False, whole: bool = False, stretch: float = 1
     ) -> None:
         """`stretch` is the plot's units for each of the axis's own."""
-        self.column, self.is_percent, self.is_whole, self.stretch = column, percent, whole, stretch
-        self.picture = None
-        self.update()
+        if (self.column, self.is_percent, self.is_whole, self.stretch) != (column, percent, whole, stretch):
+            self.column, self.is_percent, self.is_whole, self.stretch = column, percent, whole, stretch
+            self.picture = None
+            self.update()
 
     def linkToView(self, view: Any) -> None:
         pg.AxisItem.linkToView(self, view)  # The date axis would limit the view to the years 1 to 9999.
@@ -91,6 +92,7 @@ class Axis(pg.DateAxisItem):
             texts = [short_number(value + 0.0) for value in values]
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
                 texts = [f"{value:.14g}" for value in values]
-        if self.orientation != "bottom":
-            self.setWidth(max((text_width(text, theme.font(11)) for text in texts), default=10) + 8)
+        width = max((text_width(text, theme.font(11)) for text in texts), default=10) + 8
+        if self.orientation != "bottom" and width != self.fixedWidth:
+            self.setWidth(width)
         return texts

@@ -1,19 +1,18 @@
 """Rows, as points on a plot."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QBrush, QColor, QPen
+from PySide6.QtGui import QColor
 
 from forestviz.analysis.axes import some_rows
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.rows import RowSet
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
+from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import Array
@@ -49,9 +48,8 @@ class Points:
 
     def __init__(self, plot: Plot, most: int) -> None:
         self._plot, self.most = plot, most
-        self.faint, self.lit = pg.ScatterPlotItem(), pg.ScatterPlotItem()
-        self.halo = pg.ScatterPlotItem(size=15, pen=pg.mkPen(theme.PAPER, width=5), brush=None)
-        self.ring = pg.ScatterPlotItem(size=15, pen=pg.mkPen(theme.INK, width=2), brush=None)
+        self.faint, self.lit = Dots(), Dots()
+        self.halo, self.ring = Dots(Ink(15, 0, theme.PAPER.rgba(), 5)), Dots(Ink(15, 0, theme.INK.rgba(), 2))
         self.faint.setOpacity(0.22)
         for height, item in enumerate((self.faint, self.lit, self.halo, self.ring), start=10):
             item.setZValue(height)
@@ -98,7 +96,7 @@ class Points:
                 self._shown[0].rows_of(np.array([] if table_row is None else [table_row], np.intp))
             )
             for item in (self.halo, self.ring):
-                item.setData(xs[~np.isnan(xs + ys)], ys[~np.isnan(xs + ys)])
+                item.place(xs, ys)
 
     def row_at(self, point: QPointF) -> int | None:
         hit = self._plot.nearest(point, self.xs, self.ys)
@@ -118,35 +116,28 @@ class Points:
             np.union1d(rows, before.rows) if loop.adds and before else rows, "chosen with the lasso"
         )
 
-    def _fill(self, item: pg.ScatterPlotItem, rows: Array, look: Look, size: float) -> None:
+    def _fill(self, item: Dots, rows: Array, look: Look, size: float) -> None:
         xs, ys = self.place(rows)
         order = np.argsort(rows * 0.618034 % 1)  # So that no class or role lies on top of the others.
         order = order[~np.isnan(xs + ys)[order]]
-        sizes: Array | float = size
+        halves = np.full(len(order), round(2 * size))
         if look.scales is not None:  # Small points lie on top.
             order = order[np.argsort(-look.scales[rows[order]], kind="stable")]
-            sizes = np.round(2 * size * look.scales[rows[order]]) / 2
+            halves = np.round(halves * look.scales[rows[order]]).astype(np.intp)
         rows = rows[order]
-        styles = 4 * look.palette.shades(look.values[rows]) + look.is_hollow[rows]
-        chosen = (styles if look.is_marked is None else styles + 2 * look.is_marked[rows]).tolist()
-        item.clear()
-        if chosen:
-            inks = {
-                style: _ink(look.palette.shade(style // 4).rgb(), style % 4, bool(look.palette.classes))
-                for style in set(chosen)
-            }
-            pens, brushes = zip(*map(inks.__getitem__, chosen), strict=True)
-            item.setData(xs[order], ys[order], size=sizes, pen=list(pens), brush=list(brushes))
+        keys = look.palette.shades(look.values[rows]) << 10 | halves << 2 | look.is_hollow[rows]
+        distinct, styles = np.unique(
+            keys if look.is_marked is None else keys | 2 * look.is_marked[rows], return_inverse=True
+        )
+        item.place(xs[order], ys[order], styles, [_ink(look.palette, key) for key in distinct.tolist()])
 
 
-@lru_cache(4096)
-def _ink(rgb: int, style: int, of_classes: bool) -> tuple[QPen, QBrush]:
-    """pyqtgraph keeps a picture for each pen and brush that it has seen, so these are made only once."""
-    colour, is_hollow, is_marked = QColor(rgb), style & 1, style & 2
+def _ink(palette: Palette, key: int) -> Ink:
+    colour, size, is_marked, is_hollow = palette.shade(key >> 10), (key >> 2 & 255) / 2, key & 2, key & 1
     # A regression surface has the points' own colours, so they need a dark edge to stand out.
-    pen = pg.mkPen(QColor(255, 255, 255, 220) if of_classes else QColor(20, 26, 40, 190), width=0.7)
+    edge, width = QColor(255, 255, 255, 220) if palette.classes else QColor(20, 26, 40, 190), 0.7
     if is_marked:
-        pen = pg.mkPen(theme.INK, width=1.6)
+        edge, width = theme.INK, 1.6
     elif is_hollow:
-        pen = pg.mkPen(colour if of_classes else colour.darker(150), width=1.2)
-    return pen, QBrush(theme.PAPER if is_hollow else colour)
+        edge, width = colour if palette.classes else colour.darker(150), 1.2
+    return Ink(size, (theme.PAPER if is_hollow else colour).rgba(), edge.rgba(), width)

@@ -6,8 +6,10 @@ keep their width at any scale, and with each point as a small bitmap.
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
+
+from forestviz.gui.widgets.dots import Dots
 
 
 def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
@@ -44,11 +46,8 @@ def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform
             painter.fillPath(to_pixels.map(item._getFillPath()), item.opts["brush"])
         for pen in filter(None, (item.opts["shadowPen"], item.opts["pen"])):
             painter.strokePath(path, _plain(pen))
-    elif isinstance(item, pg.ScatterPlotItem):
-        for spot in item.points():
-            painter.setPen(_plain(spot.pen()))
-            painter.setBrush(spot.brush())
-            painter.drawEllipse(to_pixels.map(QPointF(spot.pos())), spot.size() / 2, spot.size() / 2)
+    elif isinstance(item, Dots):
+        item.draw_as_shapes(painter, to_pixels)
     elif isinstance(item, pg.BarGraphItem) and len(item.getData()[0]):
         brushes = item.opts["brushes"]
         for bar, (x0, y0, x1, y1) in enumerate(np.broadcast(*item._getNormalizedCoords())):

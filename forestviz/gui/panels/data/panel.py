@@ -26,7 +26,7 @@ class DataPanel(QWidget):
         self.task = Segments({True: "Classes", False: "A number"})
         self.task.setToolTip(tip("Classification or regression"))
         self.legend, self.scale = Legend(12, theme.INK), ScaleBar()
-        self.columns = ColumnList(self._store.new_lane())
+        self.columns = ColumnList(self._store.new_lane("detail"))
         self.held_out, self.notices = Slider("Held out for testing"), Paragraph("notice", 11)
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from. Each class keeps its share."))
         self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")

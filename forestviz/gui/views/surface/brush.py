@@ -13,6 +13,7 @@ from forestviz.analysis.sketch import Sketch
 from forestviz.errors import DataError
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
+from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Dropdown, Segments
 from forestviz.gui.widgets.plot import Plot
@@ -26,7 +27,7 @@ _SPACING, _SPRAY, _RUBBER, _REACH = 7, 6, 13, 10  # Pixels.
 class Brush(QWidget):
     def __init__(self, controller: Controller, plot: Plot) -> None:
         super().__init__()
-        self._controller, self._plot = controller, plot
+        self._controller, self._plot, self._watch = controller, plot, Watch()
         self._random = np.random.default_rng(0)
         self._scene: Scene | None = None
         self._sketch: Sketch | None = None
@@ -49,6 +50,8 @@ class Brush(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         problem, self._scene = scene.problem, scene
+        if not self._watch("classes", problem.classes, problem.source.traits[problem.question.target].kind):
+            return
         self.classes.setVisible(bool(problem.classes))
         options = {name: name for name in problem.classes}
         if problem.classes and problem.source.traits[problem.question.target].kind is Kind.CATEGORY:
@@ -123,9 +126,11 @@ class Brush(QWidget):
             controller.store.report(error)
             return
         controller.history.gesture = object()
-        controller.clear_selection()
-        gaps = _gaps(self._sketch.places(), here, pixel)
-        self._held = int(gaps.argmin()) if gaps.min() <= _REACH else None
+        if controller.store.state.rows or controller.store.state.selection.row is not None:
+            controller.clear_selection()  # Erasing renumbers the rows.
+        if self._tool == "move":
+            gaps = _gaps(self._sketch.places(), here, pixel)
+            self._held = int(gaps.argmin()) if gaps.min() <= _REACH else None
 
 
 def _gaps(places: Array, point: Array, pixel: Array) -> Array:

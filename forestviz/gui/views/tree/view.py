@@ -41,7 +41,7 @@ class TreeView(Pane):
         super().__init__("Tree")
         self._prefix = prefix
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane, self._judging = self._store.new_lane(), self._store.new_lane(is_extra=True)
+        self._lane, self._judging = self._store.new_lane(), self._store.new_lane("detail")
         self.canvas, self.details = Canvas(), aside()
         self.scale = ScaleBar()
         self.canvas.setLayout(column(row(self.scale, None), None, margins=(0, 4, 0, 0)))

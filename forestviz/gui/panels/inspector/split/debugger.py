@@ -24,10 +24,7 @@ class Debugger(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._watch = controller, Watch()
-        self._auditing, self._deepening = (
-            controller.store.new_lane(),
-            controller.store.new_lane(is_extra=True),
-        )
+        self._auditing, self._deepening = (controller.store.new_lane("detail") for _ in range(2))
         self._flow: Flow | None = None
         self.study: Study | None = None
         self._feature: int | None = None
