@@ -159,7 +159,7 @@ def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_win
     assert side.tree.canvas.overlay.counts[0] == np.count_nonzero(old != new)
 
     app.click(app.surface.paint)
-    app.click_plot(app.surface.plot, 35, 220)
+    app.click(app.surface.plot.viewport())
     assert len(app.state.pinned.problem.targets) == 345
     app.click(bar.swap)
     assert (app.state.settings.max_depth, app.state.pinned.model.settings.max_depth) == (3, 1)
