@@ -11,11 +11,12 @@ from forestviz.analysis.rows import RowSet
 from forestviz.analysis.run import Run
 from forestviz.kernels.records import Array
 from forestviz.learn.metrics import mean_losses
+from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
 
-_MOST_ROWS, _MOST_TRAITS = 5000, 6
+_MOST_ROWS, _MOST_TRAITS, _MOST_LISTED = 5000, 6, 8
 _LEAST_GAP = 0.15
 
 
@@ -27,6 +28,7 @@ class Cohort:
     mean: float  # Of the target. NaN without rows; likewise the next.
     mean_elsewhere: float
     scores: dict[str, tuple[int, Array]]  # By role: the number of rows, and the model's losses on them.
+    worst: list[tuple[int, float]]  # The rows that the model misses most, each with its class or number.
     traits: list[tuple[str, str, str]]  # A column, with its median or a category's share here and elsewhere.
 
 
@@ -50,7 +52,14 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
         cancel.check()
         contrasts.append(_contrast(column, problem.values[here, feature], problem.values[there, feature]))
     traits = [texts for gap, texts in sorted(contrasts, reverse=True)[:_MOST_TRAITS] if gap >= _LEAST_GAP]
-    return Cohort(problem, chosen, counts, mean, elsewhere, scores, traits)
+    said, truth = predictions[rows], problem.targets[rows]
+    misses = (
+        -said[np.arange(len(rows)), truth.astype(np.intp)] if problem.classes else np.abs(said[:, 0] - truth)
+    )
+    order = np.argsort(-misses, kind="stable")[:_MOST_LISTED]
+    answers = likeliest(said[order]) if problem.classes else said[order, 0]
+    worst = list(zip(rows[order].tolist(), answers.tolist(), strict=True))
+    return Cohort(problem, chosen, counts, mean, elsewhere, scores, worst, traits)
 
 
 def _contrast(column: Column, here: Array, there: Array) -> tuple[float, tuple[str, str, str]]:

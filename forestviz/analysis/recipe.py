@@ -1,7 +1,9 @@
 """All that it takes to make a model again."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from forestviz.analysis.curves import Curves
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Question, Source
 
@@ -10,3 +12,14 @@ class Recipe(NamedTuple):
     source: Source
     question: Question
     settings: Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """What is remembered of a finished fit. Its trees can be grown again."""
+
+    number: int
+    recipe: Recipe
+    curves: Curves
+    seconds: float
+    ended: float  # On the monotonic clock.

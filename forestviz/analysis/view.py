@@ -10,7 +10,7 @@ from forestviz.analysis.supposing import Supposed
 
 Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
 Branches = tuple[Position, ...]
-PageName = Literal["data", "model"]
+PageName = Literal["data", "model", "forest", "evaluate"]
 Focus = Literal["node", "row", "rows"]
 Showing = Literal["all", "training", "test", "wrong", "selected"]
 
@@ -62,6 +62,15 @@ class View:
     show_pruned: bool = False
     show_noise: bool = False  # Colour the tree by held-out gain.
     train_on_change: bool = True
+    # The Forest and Evaluate pages.
+    gallery_order: Literal["number", "error", "size", "disagreement"] = "number"
+    by_impurity: bool = False
+    column: str | None = None  # None for the most important.
+    label: str | None = None  # The class that curves are drawn for.
+    judged_on: str = ""  # A role or a number of folds; empty for the fairest rows.
+    curve: Literal["roc", "precision", "calibration"] = "roc"
+    runs_tab: Literal["list", "curves", "learners"] = "list"
+    swept: str | None = None
     # The timeline. None shows the model as it is; any count past the end shows the timeline's last step.
     n_rounds: Annotated[int, Meta(ge=1, le=2**31)] | None = None
     n_splits: Position | None = None  # Of the selected tree.

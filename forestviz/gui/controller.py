@@ -15,6 +15,7 @@ from forestviz.analysis.scenes import SurfaceChoice
 from forestviz.analysis.view import PageName, View
 from forestviz.analysis.warmup import is_warm, warm_up
 from forestviz.gui.errands import Errands
+from forestviz.gui.history import recorded
 from forestviz.gui.intents.fitting import Fitting
 from forestviz.gui.jobs import Deliver, Work
 from forestviz.gui.loading import load, load_project, load_with_kind
@@ -71,7 +72,7 @@ class Controller(Fitting):
             self.unclear.emit(problem, partial(self.open, target=target, settings=settings))
             return
         state, generated = self.store.state, problem.source.generated
-        settings = settings or replace(self._settings_for(problem.question), edits=())
+        settings = settings or replace(self.settings_for(problem.question), edits=())
         is_blank = generated is not None and generated.shape in BLANKS
         view = View(page="model" if is_blank else state.page, train_on_change=state.train_on_change)
         if generated is not None and problem.schema.names == ["x", "y"]:
@@ -124,7 +125,15 @@ class Controller(Fitting):
         self.runs.clear()
         self.first_page, self._draft, self._last_finished = None, None, run or self._last_finished
         shown = {"problem": problem, "question": problem.question, "whole": run or self.store.state.whole}
-        cleared = {"rows": None, "pinned": None, "painting": False, "playing": False, "news": ""}
+        cleared = {
+            "records": recorded((), run) if run else (),
+            "judged": None,
+            "rows": None,
+            "pinned": None,
+            "painting": False,
+            "playing": False,
+            "news": "",
+        }
         self.store.update(settings=settings, **shown, **vars(view), **cleared | self._without_lesson() | more)
         self.history.clear()
         if run is None:

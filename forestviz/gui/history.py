@@ -4,12 +4,13 @@ import time
 
 from PySide6.QtCore import QObject
 
-from forestviz.analysis.recipe import Recipe
+from forestviz.analysis.recipe import Recipe, Record
 from forestviz.analysis.run import Run
 from forestviz.gui.store import Store, Watch
 
 _MOST_STEPS = 200
 _ONE_GESTURE = 0.7  # Seconds within which changes to the same slider are one step.
+_MOST_RECORDS, _ONE_DRAG = 100, 0.3
 _MOST_BYTES = 500_000_000
 
 
@@ -64,6 +65,25 @@ def _differences(one: Recipe, other: Recipe) -> set[str]:
     )
     changed = {name for name in first if first[name] != second[name]}
     return changed or ({"settings"} if one != other else set())
+
+
+def recorded(records: tuple[Record, ...], run: Run) -> tuple[Record, ...]:
+    """Of the fits that one drag sets off, only the last is kept."""
+    if any(each.recipe == run.recipe for each in records):
+        return records
+    now, last = time.monotonic(), records[-1] if records else None
+    changed = set() if last is None else _differences(last.recipe, run.recipe) - {"test_rows"}
+    goes_on = (
+        last is not None
+        and len(records) > 1
+        and len(changed) == 1
+        and now - run.seconds - last.ended < _ONE_DRAG
+    )
+    goes_on = goes_on and changed == _differences(records[-2].recipe, records[-1].recipe) - {"test_rows"}
+    record = Record(
+        1 if last is None else last.number + (not goes_on), run.recipe, run.curves, run.seconds, now
+    )
+    return (*records[: -1 if goes_on else None], record)[-_MOST_RECORDS:]
 
 
 class RunCache:

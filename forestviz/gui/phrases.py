@@ -168,6 +168,18 @@ def setting_text(settings: Settings, name: str) -> str:
     )
 
 
+def settings_text(settings: Settings) -> str:
+    """The learner, and whatever differs from its defaults."""
+    usual = settings.reset()
+    changes = [
+        f"{each.label.lower()} {setting_text(settings, name)}"
+        for name, each in settings.offered().items()
+        if setting_text(settings, name) != setting_text(usual, name)
+    ]
+    changes += [plural(len(settings.edits), "edit")] * bool(settings.edits)
+    return ": ".join(filter(None, [LEARNERS[settings.learner], ", ".join(changes)]))
+
+
 def recipe_changes(before: Recipe, after: Recipe) -> str:
     """Such as "Maximum depth 3 → 5"."""
     old, new = before.settings, after.settings

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, fields
 
 from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.analysis.evaluation import Judged
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.lessons.staging import Staged
 from forestviz.analysis.problem import Problem
-from forestviz.analysis.recipe import Recipe
+from forestviz.analysis.recipe import Recipe, Record
 from forestviz.analysis.rows import RowSet
 from forestviz.analysis.run import Run
 from forestviz.analysis.supposing import supposed_values
@@ -30,6 +31,8 @@ class State(View):
     whole: Run | None = None
     run: Run | None = None  # As far as the timeline has come.
     pinned: Run | None = None
+    judged: Judged | None = None  # The rows and predictions that the Evaluate page is about.
+    records: tuple[Record, ...] = ()
     flow: Flow | None = None  # The selected tree.
     # How the window is arranged.
     show_settings: bool = True

@@ -11,7 +11,7 @@ from forestviz.gui.crashes import explain
 from forestviz.gui.jobs import Lane
 from forestviz.gui.state import State
 
-LaneKind = Literal["model", "picture", "detail"]
+LaneKind = Literal["model", "picture", "detail", "study"]  # See docs/architecture.md.
 
 
 class Store(QObject):

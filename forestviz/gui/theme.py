@@ -32,7 +32,7 @@ INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, ACCENT = (
 BACKDROP, ACCENT_WASH, ACCENT_TINT, WARNING, DANGER = (
     QColor(_COLOURS[name]) for name in ("backdrop", "accent_wash", "accent_tint", "warning", "danger")
 )
-HIGHLIGHT, PINNED = QColor("#FFD84D"), QColor("#B3261E")
+HIGHLIGHT, PINNED, ACCENT_BAR, NONE = map(QColor, ("#FFD84D", "#B3261E", "#9DB9F6", "#00000000"))
 
 
 @cache

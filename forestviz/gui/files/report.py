@@ -36,14 +36,23 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
         state, pictures = studio.store.state, []
         if (run := state.whole) is None:
             return
-        plain = {"n_rounds": None, "n_splits": None, "pinned": None, "panes": (), "rows": None}
+        plain = {
+            "n_rounds": None,
+            "n_splits": None,
+            "pinned": None,
+            "panes": (),
+            "rows": None,
+            "runs_tab": "list",
+            "swept": None,
+            "judged_on": "",
+        }
         shown = {"problem": run.problem, "question": run.problem.question, "settings": run.model.settings}
         studio.store.update(selection=Selection(state.tree_index), **plain, **shown)
-        for page in ("model",):
+        for page in ("model", "forest", "evaluate"):
             studio.store.update(page=page)
             yield "Drawing the report…"
             for pane in studio.pages.current.panes:
-                if pane.isVisible() and pane.export_button.isVisible():
+                if pane.is_reported():
                     figure = captioned(pane, studio.store.state)
                     pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
         exports.write(path, partial(_write, path, run, state.tree_index, pictures))
@@ -86,7 +95,7 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
         ),
     )
 
-    report.heading("The model")
+    report.heading("Figures")
     for name, render, width in pictures:
         cancel.check()
         report.picture(name, render(), width)

@@ -9,7 +9,7 @@ from forestviz.analysis.problem import Problem, prepare
 from forestviz.analysis.recipe import Recipe
 from forestviz.analysis.run import Run, run_fit
 from forestviz.analysis.view import Unfolding
-from forestviz.gui.history import History, RunCache
+from forestviz.gui.history import History, RunCache, recorded
 from forestviz.gui.intents.selecting import Selecting
 from forestviz.gui.store import Store
 from forestviz.learn.edits import Edit
@@ -61,7 +61,7 @@ class Fitting(Selecting):
             settings = _for_any_target(settings)
             self.choose_surface(axes=None)
         if settings.classify != problem.question.classify:
-            settings = self._settings_for(problem.question)
+            settings = self.settings_for(problem.question)
         self._training.cancel()
         self.store.update(problem=problem, question=problem.question, settings=settings)
         if then_train:
@@ -75,7 +75,7 @@ class Fitting(Selecting):
 
     # Settings
 
-    def _settings_for(self, question: Question, learner: str = "") -> Settings:
+    def settings_for(self, question: Question, learner: str = "") -> Settings:
         """Each learner keeps its own settings for each task. The edits go wherever the user does."""
         current = self.store.state.settings
         self._remembered[current.learner, current.classify] = _for_any_target(current)
@@ -85,10 +85,10 @@ class Fitting(Selecting):
     def choose_learner(self, learner: str) -> None:
         if (question := self.store.state.question) is not None:
             self.store.update(unfolding=Unfolding(self.store.state.unfolding.levels))
-            self._use(self._settings_for(question, learner))
+            self._use(self.settings_for(question, learner))
 
-    def change_setting(self, name: str, value: Any) -> None:
-        self._use(replace(self.store.state.settings, **{name: value}))
+    def change_setting(self, name: str, value: Any, at_once: bool = False) -> None:
+        self._use(replace(self.store.state.settings, **{name: value}), at_once)
 
     def reset_settings(self) -> None:
         self._use(self.store.state.settings.reset())
@@ -171,6 +171,7 @@ class Fitting(Selecting):
             return
         self._last_finished = run
         self.runs.add(run)
+        shown["records"] = recorded(state.records, run)
         on_change = state.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
         # The first model chooses the surface's columns. Later ones keep them, so that they can be compared.
         axes = state.surface.axes or (None if run.axes[1] is None else run.axes)

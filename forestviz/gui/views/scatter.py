@@ -2,8 +2,10 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
+from forestviz.analysis.axes import some_rows
 from forestviz.analysis.scatter import Scatter, scatter
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
@@ -80,7 +82,8 @@ class ScatterView(Pane):
         if self._watch("scatter", state.problem, run, wanted):
             self._lane.submit(partial(scatter, state.problem, run, wanted), self._show)
         if self.shown is not None and self._watch("points", self.shown, state.lit):
-            self.points.show(self.shown.problem, partial(_place, self.shown), state.lit, self.shown.outliers)
+            drawn = np.union1d(some_rows(len(self.shown.problem.targets), _MOST_POINTS), self.shown.outliers)
+            self.points.show(self.shown.problem, partial(_place, self.shown), state.lit, drawn)
         if self._watch("ring", self.shown, state.selection.row):
             self.points.ring_row(state.selection.row)
 

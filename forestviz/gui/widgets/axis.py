@@ -20,7 +20,9 @@ class Axis(pg.DateAxisItem):
         super().__init__(side, utcOffset=0)
         self.column: Column | None = None
         self.is_percent = self.is_whole = False
-        self.stretch = 1.0
+        self.stretch, self.least_width = 1.0, 0
+        self._from_one, self._prefix = True, ""
+        self._form: tuple[object, ...] = ()
         self.setStyle(
             tickFont=theme.font(11),
             tickLength=0,
@@ -33,11 +35,19 @@ class Axis(pg.DateAxisItem):
         self.enableAutoSIPrefix(False)
 
     def show_as(
-        self, column: Column | None = None, percent: bool = False, whole: bool = False, stretch: float = 1
+        self,
+        column: Column | None = None,
+        percent: bool = False,
+        whole: bool = False,
+        stretch: float = 1,
+        from_one: bool = True,
+        prefix: str = "",
     ) -> None:
-        """`stretch` is the plot's units for each of the axis's own."""
-        if (self.column, self.is_percent, self.is_whole, self.stretch) != (column, percent, whole, stretch):
-            self.column, self.is_percent, self.is_whole, self.stretch = column, percent, whole, stretch
+        """`stretch` is the plot's units for each of the axis's own. Whole numbers count from 1 or from 0."""
+        if self._form != (form := (column, percent, whole, stretch, from_one, prefix)):
+            self.column, self.is_percent, self.is_whole, self.stretch, self._from_one, self._prefix = (
+                self._form
+            ) = form
             self.picture = None
             self.update()
 
@@ -51,7 +61,7 @@ class Axis(pg.DateAxisItem):
         return self.column is not None and self.column.kind is kind
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        upright = self.orientation != "bottom"
+        upright, (low, high) = self.orientation != "bottom", sorted((low, high))  # It may be inverted.
         if self.logMode:
             ticks = [
                 step * 10**power for power in range(8) for step in ((1, 2, 5) if high - low < 3 else (1,))
@@ -73,7 +83,7 @@ class Axis(pg.DateAxisItem):
             power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
             step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
             step = max(step, 1) if self.is_whole else step
-            if self.is_whole and low < 1:  # Counting starts at 1.
+            if self.is_whole and self._from_one and low < 1:  # Counting starts at 1.
                 return [(step, sorted({1, *np.arange(step, high, step).tolist()}))]
         return [(step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist())]
 
@@ -92,7 +102,8 @@ class Axis(pg.DateAxisItem):
             texts = [short_number(value + 0.0) for value in values]
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
                 texts = [f"{value:.14g}" for value in values]
-        width = max((text_width(text, theme.font(11)) for text in texts), default=10) + 8
+        texts = [self._prefix + text for text in texts]
+        width = max([self.least_width, 10, *(text_width(text, theme.font(11)) + 8 for text in texts)])
         if self.orientation != "bottom" and width != self.fixedWidth:
             self.setWidth(width)
         return texts

@@ -106,6 +106,9 @@ class Pane(QFrame):
         """Colours that a figure must explain, since the window does so elsewhere."""
         return None
 
+    def is_reported(self) -> bool:
+        return self.isVisible() and self.export_button.isVisible()
+
     def listed(self) -> RowSet | None:
         """The rows of a pane that exports those rather than a figure."""
         return None

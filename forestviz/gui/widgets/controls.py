@@ -172,7 +172,7 @@ class Slider(QWidget):
     slid = Signal(object)
     typed = Signal(str)
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, in_its_place: QWidget | None = None) -> None:
         super().__init__()
         self._stops: Sequence[Any] = ()
         self._text = ""
@@ -187,7 +187,9 @@ class Slider(QWidget):
         self.field.setFixedWidth(66)
         self.field.setAcceptDrops(False)
         top, box = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.label, 1)
+        top.addWidget(
+            in_its_place or self.label, 1, Qt.AlignmentFlag.AlignLeft if in_its_place else Qt.AlignmentFlag(0)
+        )
         top.addWidget(self.field)
         box.addLayout(top)
         box.addWidget(self.track)

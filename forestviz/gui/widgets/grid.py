@@ -61,6 +61,13 @@ class Grid(QTableView):
         self.horizontalHeader().viewport().update()
         self.viewport().update()
 
+    def stretch(self, column: int, widths: dict[int, int]) -> None:
+        """That column takes the room that the others leave."""
+        self.horizontalHeader().setMinimumSectionSize(20)
+        self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        for other, width in widths.items():
+            self.setColumnWidth(other, width)
+
     def cell_text(self, row: int, column: int) -> str:
         raise NotImplementedError
 

@@ -1,12 +1,12 @@
-"""An axis title that is also the menu for choosing that axis's column."""
+"""Axis titles. A picker is also the menu for choosing its axis's column."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from forestviz.gui import theme
 from forestviz.gui.widgets.controls import Dropdown
-from forestviz.gui.widgets.text import CENTRE, draw_text, elide
+from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, elide
 
 
 class AxisPicker(Dropdown):
@@ -31,13 +31,32 @@ class AxisPicker(Dropdown):
         self._write(painter, "", theme.INK)
 
     def _write(self, painter: QPainter, mark: str, colour: QColor) -> None:
-        if self.currentIndex() < 0:
-            return
-        box, font = QRectF(self.rect()), theme.font(12)
-        if self._upright:
-            painter.translate(0, self.height())
-            painter.rotate(-90)
-            box = box.transposed()
-        draw_text(
-            painter, box, elide(self.currentText(), font, box.width() - 16) + mark, font, colour, CENTRE
-        )
+        if self.currentIndex() >= 0:
+            _write_title(painter, self, self._upright, self.currentText(), mark, colour)
+
+
+class AxisTitle(Drawn):
+    """One that offers no choice."""
+
+    def __init__(self, text: str = "", upright: bool = False) -> None:
+        super().__init__()
+        self.text, self._upright = text, upright
+        self.setFixedWidth(18) if upright else self.setFixedHeight(18)
+
+    def set_text(self, text: str) -> None:
+        self.text = text
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        _write_title(painter, self, self._upright, self.text, "", theme.INK)
+
+
+def _write_title(
+    painter: QPainter, widget: QWidget, upright: bool, text: str, mark: str, colour: QColor
+) -> None:
+    box, font = QRectF(widget.rect()), theme.font(12)
+    if upright:
+        painter.translate(0, widget.height())
+        painter.rotate(-90)
+        box = box.transposed()
+    draw_text(painter, box, elide(text, font, box.width() - 16 * bool(mark)) + mark, font, colour, CENTRE)

@@ -63,13 +63,12 @@ class Points:
         problem: Problem,
         place: Place,
         lit: RowSet | None,
-        also: Array | None = None,
+        drawn: Array | None = None,
         look: Look | None = None,
     ) -> None:
-        """`also` are rows to draw besides the sample."""
+        """Without `drawn`, a fixed sample of the rows is."""
         self._shown = problem, place
-        drawn = some_rows(len(problem.targets), self.most)
-        drawn = drawn if also is None else np.union1d(drawn, also)
+        drawn = some_rows(len(problem.targets), self.most) if drawn is None else drawn
         self.lit_rows, others = drawn, drawn[:0]
         if lit is not None:
             self.lit_rows = np.sort(problem.rows_of(lit.rows[some_rows(len(lit.rows), self.most)])).astype(

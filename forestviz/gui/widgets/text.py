@@ -129,6 +129,19 @@ def heading(text: str = "") -> Line:
     return Line(text, 13, bold=True)
 
 
+class Caption(Paragraph):
+    """Small print under a picture, which goes into its figure too."""
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setFont(self.font())
+        painter.setPen(theme.MUTED)
+        painter.drawText(QRectF(self.rect()), Qt.TextFlag.TextWordWrap, self.text())
+
+
+def caption() -> Caption:
+    return Caption(size=11, muted=True)
+
+
 def hint(text: str) -> Line:
     """Advice on the mouse, which a figure leaves out."""
     line = aside(text)

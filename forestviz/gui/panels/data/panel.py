@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
+from forestviz.gui.holding import HoldChooser
 from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
@@ -27,8 +28,10 @@ class DataPanel(QWidget):
         self.task.setToolTip(tip("Classification or regression"))
         self.legend, self.scale = Legend(12, theme.INK), ScaleBar()
         self.columns = ColumnList(self._store.new_lane("detail"))
-        self.held_out, self.notices = Slider("Held out for testing"), Paragraph("notice", 11)
-        self.held_out.setToolTip(tip("Test set: rows that no tree learns from. Each class keeps its share."))
+        self.held_by = HoldChooser(controller)
+        self.held_by.setObjectName("label")
+        self.held_out, self.notices = Slider("Held out for testing", self.held_by), Paragraph("notice", 11)
+        self.held_out.setToolTip(tip("Test set: rows that no tree learns from."))
         self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
         self.fold.setCheckable(True)
         parts = (

@@ -27,6 +27,7 @@ class Item(NamedTuple):
     node: int | None = None  # What a click selects.
     whole_name: str = ""
     column: str | None = None  # What a click offers to change.
+    row: int | None = None  # In the table: what a click follows.
     ink: QColor = theme.INK  # Of the value.
 
 
@@ -52,6 +53,7 @@ class Items(Drawn):
 
     node_chosen = Signal(int)
     column_chosen = Signal(str)
+    row_chosen = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,12 +109,14 @@ class Items(Drawn):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         item = self._item_at(event.position().y())
-        is_link = item.node is not None or item.column is not None
+        is_link = (item.node, item.column, item.row) != (None, None, None)
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         item = self._item_at(event.position().y())
         if item.column is not None:
             self.column_chosen.emit(item.column)
+        elif item.row is not None:
+            self.row_chosen.emit(item.row)
         elif item.node is not None:
             self.node_chosen.emit(item.node)

@@ -20,6 +20,8 @@ from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
 
 _HINTS = {
     "model": "Click a node to see its rule, or a point on the surface to follow that row.",
+    "forest": "Click a cell under Mistakes to see why that tree said what it did of that row.",
+    "evaluate": "Click a cell or draw a loop to select rows, and then follow one into the trees.",
     "data": "Click a row to see what each tree says of it, or double-click to follow it down the tree.",
 }
 

@@ -4,10 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.cohort import Cohort
+from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
-from forestviz.gui.phrases import Metric, target_number
+from forestviz.gui.phrases import Metric, row_name, signed, target_number, target_text
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.table.wording import plural
@@ -19,12 +20,15 @@ class RowsPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.title, self.gist = Line(size=16, bold=True), Paragraph("callout")
-        self.targets, self.errors, self.traits = Items(), Items(), Items()
+        self.targets, self.errors, self.worst, self.traits = Items(), Items(), Items(), Items()
+        self.worst.row_chosen.connect(controller.select_row)
         self.list_button, self.export, self.clear = (
             QPushButton(text) for text in ("List", "Export…", "Clear")
         )
         self.footer = boxed(row(self.list_button, self.export, self.clear))
-        self.setLayout(column(self.title, self.gist, self.targets, self.errors, self.traits, spacing=11))
+        self.setLayout(
+            column(self.title, self.gist, self.targets, self.errors, self.worst, self.traits, spacing=11)
+        )
         self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
         self.export.clicked.connect(self.export_asked)
         self.clear.clicked.connect(lambda: controller.select_rows(None))
@@ -51,6 +55,19 @@ class RowsPage(QWidget):
             for role, (count, losses) in cohort.scores.items()
         ]
         self.errors.show_items("The model here", metric.name, errors)
+        worst = [
+            Item(
+                row_name(problem, at),
+                f"says {target_text(problem, said)}"
+                if problem.classes
+                else f"off by {signed(said - problem.targets[at])}",
+                palette.colour(problem.targets[at]),
+                row=int(problem.table_rows[at]),
+                ink=theme.DANGER if problem.classes and said != problem.targets[at] else theme.INK,
+            )
+            for at, said in cohort.worst
+        ]
+        self.worst.show_items("Worst first", "Click one to follow it", worst)
         self.traits.show_items(
             "What sets them apart",
             "Here · elsewhere",

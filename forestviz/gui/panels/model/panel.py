@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from forestviz.errors import SettingError
 from forestviz.gui.controller import Controller
-from forestviz.gui.panels.model.fields import label_of, parse_value, slider_position
+from forestviz.gui.fields import label_of, parse_value, slider_position
 from forestviz.gui.store import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button

@@ -1,0 +1,45 @@
+"""The Evaluate page: scores, where the model goes wrong, the runs so far, and sweeps."""
+
+from PySide6.QtCore import Qt
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.pages.page import Page
+from forestviz.gui.store import Watch
+from forestviz.gui.views.evaluate.confusion import ConfusionView
+from forestviz.gui.views.evaluate.curves import CurvesView
+from forestviz.gui.views.evaluate.misses import MissesView
+from forestviz.gui.views.evaluate.runs import RunsView
+from forestviz.gui.views.evaluate.scores import ScoresView
+from forestviz.gui.views.evaluate.sweep import SweepView
+from forestviz.gui.widgets.boxes import GAP, boxed, column, splitter
+
+
+class EvaluatePage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._store, self._watch = controller.store, Watch()
+        self.scores, self.confusion, self.curves = (
+            ScoresView(controller),
+            ConfusionView(controller),
+            CurvesView(controller),
+        )
+        self.actual, self.residuals = MissesView(controller, False), MissesView(controller, True)
+        self.runs, self.sweep = RunsView(controller), SweepView(controller)
+        self._by_task = {True: (self.confusion, self.curves), False: (self.actual, self.residuals)}
+        top = splitter(
+            Qt.Orientation.Horizontal, {pane: 500 for panes in self._by_task.values() for pane in panes}
+        )
+        bottom = splitter(Qt.Orientation.Horizontal, {self.runs: 500, self.sweep: 500})
+        body = column(self.scores, splitter(Qt.Orientation.Vertical, {top: 520, bottom: 480}), spacing=GAP)
+        body.setStretch(1, 1)
+        self.arrange(boxed(body), self._store)
+        self.setFocusProxy(self.runs.table)
+        self._store.follow(self, self._refresh)
+
+    def _refresh(self) -> None:
+        run = self._store.state.run
+        if self._watch("task", classify := run is None or bool(run.model.classes)):
+            self.stop_filling()
+            for task, panes in self._by_task.items():
+                for pane in panes:
+                    pane.setVisible(task == classify)

@@ -1,0 +1,31 @@
+"""The Forest page: all the trees, the columns that matter, one column's effect, and who gets what wrong."""
+
+from PySide6.QtCore import Qt
+
+from forestviz.gui.controller import Controller
+from forestviz.gui.pages.page import Page
+from forestviz.gui.store import Watch
+from forestviz.gui.views.forest.column import ColumnView
+from forestviz.gui.views.forest.gallery import GalleryView
+from forestviz.gui.views.forest.importance import ImportanceView
+from forestviz.gui.views.forest.mistakes import MistakesView
+from forestviz.gui.widgets.boxes import splitter
+
+
+class ForestPage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._store, self._watch = controller.store, Watch()
+        self.importance, self.column = ImportanceView(controller), ColumnView(controller)
+        self.gallery, self.mistakes = GalleryView(controller), MistakesView(controller)
+        self._trees = splitter(Qt.Orientation.Horizontal, {self.gallery: 500, self.mistakes: 500})
+        columns = splitter(Qt.Orientation.Horizontal, {self.importance: 500, self.column: 500})
+        self.arrange(splitter(Qt.Orientation.Vertical, {columns: 520, self._trees: 480}), self._store)
+        self.setFocusProxy(self.importance.bars)
+        self._store.follow(self, self._refresh)
+
+    def _refresh(self) -> None:
+        run = self._store.state.run
+        if self._watch("trees", is_ensemble := run is None or run.model.settings.learner != "tree"):
+            self.stop_filling()
+            self._trees.setVisible(is_ensemble)

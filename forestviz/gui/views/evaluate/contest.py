@@ -1,0 +1,118 @@
+"""The four learners on the same folds."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.evaluation import Contest, compare_learners
+from forestviz.gui import theme
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import Metric, settings_text
+from forestviz.gui.state import State
+from forestviz.gui.task import Inputs, Task
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.dots import Ink
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text
+from forestviz.gui.widgets.tiles import Tiles
+from forestviz.learn.metrics import ERROR
+from forestviz.learn.settings import LEARNERS
+from forestviz.table.wording import number_text
+
+_CONTENDERS = ("tree", "forest", "adaboost", "gradient")
+_QUICK_SECONDS = 0.4
+
+
+class ContestView(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.entries, self.caption = _Entries(), caption()
+        self.task = Task(controller.store, self, self._inputs, compare_learners, self._take, self._is_slow)
+        self.setLayout(column(self.entries, row(self.caption, self.task), spacing=0))
+        self.entries.chosen.connect(lambda place: controller.choose_learner(_CONTENDERS[place]))
+        self.task.failed.connect(self.caption.set_text)
+
+    def ask(self) -> None:
+        if not self.task.run.isHidden():
+            self.task.start()
+
+    def _inputs(self, state: State) -> Inputs | None:
+        """Each learner has the settings that the user last gave it."""
+        if state.problem is None or state.settings.classify != state.problem.question.classify:
+            return None
+        return state.problem, tuple(
+            map(partial(self._controller.settings_for, state.problem.question), _CONTENDERS)
+        )
+
+    def _is_slow(self) -> bool:
+        return (run := self._controller.store.state.whole) is None or run.seconds > _QUICK_SECONDS
+
+    def _take(self, contest: Contest | None) -> None:
+        self.entries.contest = contest
+        self.entries.show_count(0 if contest is None else len(contest.entries))
+        noun = "" if contest is None else Metric(contest.entries[0].settings.classify, False).noun
+        self.caption.set_text(
+            ""
+            if contest is None
+            else f"Cross-validated {noun}, with a dot per fold. Click one to use it. {contest.note}".strip()
+        )
+
+
+class _Entries(Tiles):
+    def __init__(self) -> None:
+        super().__init__("Learners", 36)
+        self.contest: Contest | None = None
+
+    def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
+        assert self.contest is not None
+        entries, entry = self.contest.entries, self.contest.entries[place]
+        metric, name_width = Metric(entry.settings.classify, False), min(box.width() * 0.38, 150)
+        painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
+        draw_text(
+            painter,
+            QRectF(0, box.top() + 2, name_width, 17),
+            LEARNERS[entry.settings.learner],
+            theme.font(12),
+        )
+        time = (
+            f"{number_text(entry.fold_seconds.mean(), 1)} s a fit" if len(entry.fold_seconds) else "waiting"
+        )
+        draw_text(
+            painter,
+            QRectF(0, box.top() + 18, box.width(), 15),
+            entry.fault or time,
+            theme.font(10),
+            theme.MUTED,
+        )
+        if entry.judged is None:
+            return
+        scores = [each.judged.score[ERROR] for each in entries if each.judged is not None]
+        score, top = (
+            entry.judged.score[ERROR],
+            max(each.fold_scores[:, ERROR].max(initial=0) for each in entries) or 1,
+        )
+        is_best = self.contest.progress == 1 and score == min(scores)
+        draw_text(
+            painter,
+            box,
+            metric.text(score),
+            theme.font(13, bold=is_best),
+            theme.ACCENT if is_best else theme.INK,
+            RIGHT,
+        )
+        end, *folds = np.interp(
+            [score, *entry.fold_scores[:, ERROR]], (0, top), (name_width, box.right() - 58)
+        ).tolist()
+        painter.fillRect(QRectF(name_width, box.center().y() - 6, end - name_width, 12), theme.ACCENT_BAR)
+        for x in folds:
+            Ink(4.5, theme.INK.rgba(), theme.PAPER.rgba(), 0.6).draw(painter, QPointF(x, box.center().y()))
+
+    def tip_at(self, point: QPoint) -> str:
+        if self.contest is None or (place := self.place_at(QPointF(point))) is None:
+            return ""
+        entry = self.contest.entries[place]
+        folds = ", ".join(map(Metric(entry.settings.classify, False).text, entry.fold_scores[:, ERROR]))
+        return f"{settings_text(entry.settings)}\n{entry.fault or f'Folds: {folds}'}"

@@ -1,0 +1,160 @@
+"""One class against the rest: ROC, precision against recall, and calibration."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+
+from forestviz.analysis.evaluation import (
+    Calibration,
+    Judged,
+    ThresholdCurves,
+    calibration_of,
+    threshold_curves,
+)
+from forestviz.analysis.rows import RowSet
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.state import State
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Inputs, Task
+from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.picker import AxisTitle
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.text import caption
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import plural
+
+_KINDS = {
+    "roc": ("ROC", "false positive rate", "recall"),
+    "precision": ("Precision and recall", "recall", "precision"),
+    "calibration": ("Calibration", "predicted probability", "true share"),
+}
+
+
+class _Curves(NamedTuple):
+    label: int
+    thresholds: ThresholdCurves
+    calibration: Calibration
+
+
+class CurvesView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Curve")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.curves: _Curves | None = None
+        self.kind, self.label = Chooser("Which curve"), Chooser("The class that is set against the rest")
+        self.plot, self.caption = Plot("Threshold curves", self._describe), caption()
+        self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
+        self.task = Task(self._store, self, _inputs, _trace, self._take)
+        body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
+        self.arrange((self.kind, None, self.task, self.label), body, self.caption)
+        self.chance = pg.PlotCurveItem(pen=pg.mkPen(theme.FAINT, style=Qt.PenStyle.DashLine), antialias=True)
+        self.line, self.dots = pg.PlotCurveItem(connect="finite", antialias=True), Dots()
+        for item in (self.chance, self.line, self.dots):
+            self.plot.addItem(item)
+        for axis in (self.plot.x_axis, self.plot.y_axis):
+            axis.show_as(percent=True)
+        self.plot.box.setLimits(xMin=-0.03, xMax=1.03, yMin=-0.04, yMax=1.04)
+        self.plot.double_clicked.connect(self._frame)
+        self.plot.clicked.connect(self._select)
+        self.kind.chosen.connect(lambda kind: self._store.update(curve=kind))
+        self.label.chosen.connect(lambda name: self._store.update(label=name))
+        self._frame()
+        self._store.follow(self, self._refresh)
+
+    def _frame(self) -> None:
+        self.plot.frame((-0.03, 1.03), (-0.04, 1.04))
+
+    def _take(self, curves: _Curves | None) -> None:
+        self.curves = curves
+        self._refresh()
+
+    def _places(self, curves: _Curves) -> tuple[Array, Array]:
+        each, bins = curves.thresholds, curves.calibration
+        places = {"roc": (each.false_positive_rate, each.recall), "precision": (each.recall, each.precision)}
+        return places.get(self._store.state.curve, (bins.predicted, bins.observed))
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        curves, kind = self.curves if state.judged is not None else None, state.curve
+        if not self._watch("curves", curves, kind):
+            return
+        self.kind.show_options({name: texts[0] for name, texts in _KINDS.items()}, kind)
+        self.plot.getPlotItem().setVisible(curves is not None)
+        self.label.setVisible(curves is not None)
+        if curves is None:
+            self.caption.set_text("")
+            return
+        each, judged = curves.thresholds, curves.thresholds.judged
+        name, colour = judged.classes[curves.label], Palette.of(judged.problem).shade(curves.label)
+        self.label.show_options({each: each for each in judged.classes}, name, name[:16])
+        self.x_title.set_text(_KINDS[kind][1])
+        self.y_title.set_text(_KINDS[kind][2])
+        xs, ys = self._places(curves)
+        # Between two thresholds, precision is that of the lower, which is also how its average is taken.
+        self.line.setData(
+            *((np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]) if kind == "precision" else (xs, ys))
+        )
+        self.line.setPen(colour, width=2)
+        self.chance.setData([0, 1], [each.prevalence] * 2 if kind == "precision" else [0, 1])
+        weights = curves.calibration.weights[: None if kind == "calibration" else 0]
+        sizes = (4 + 8 * np.sqrt(weights / weights.max(initial=1e-300))).tolist()
+        self.dots.place(
+            xs[: len(sizes)],
+            ys[: len(sizes)],
+            np.arange(len(sizes)),
+            [Ink(size, colour.rgba(), theme.PAPER.rgba(), 1) for size in sizes],
+        )
+        area = {"roc": f"Area {each.auc:.3f}", "precision": f"Average precision {each.average_precision:.3f}"}
+        gist = area.get(kind, "On the dashed line, probabilities are honest").replace("nan", "undefined")
+        self.caption.set_text(f"{gist}, for “{name}” against the rest ({judged.role}).")
+
+    def _point_at(self, point: QPointF) -> tuple[str, Array] | None:
+        """What it stands for, and its rows."""
+        if (curves := self.curves) is None or (at := self.plot.nearest(point, *self._places(curves))) is None:
+            return None
+        name, bins = curves.thresholds.judged.classes[curves.label], curves.calibration
+        if self._store.state.curve == "calibration":
+            return f"{bins.lows[at]:.0%} to {bins.highs[at]:.0%} likely to be {name}", bins.rows_in(at)
+        threshold = curves.thresholds.thresholds[at]
+        return (
+            (f"at least {threshold:.1%} likely to be {name}", curves.thresholds.rows_called(at))
+            if threshold <= 1
+            else None
+        )
+
+    def _select(self, point: QPointF) -> None:
+        if self.curves is not None and (found := self._point_at(point)) is not None:
+            self._controller.select_rows(
+                RowSet(self.curves.thresholds.judged.problem.table_rows[found[1]], found[0])
+            )
+
+    def _describe(self, point: QPointF) -> str:
+        if self.curves is None or (found := self._point_at(point)) is None:
+            return ""
+        xs, ys = self._places(self.curves)
+        at, (_, across, up) = self.plot.nearest(point, xs, ys), _KINDS[self._store.state.curve]
+        rates = f"{up.capitalize()}: {ys[at]:.1%}\n{across.capitalize()}: {xs[at]:.1%}"
+        return f"{plural(len(found[1]), 'row')} {found[0]}\n{rates}"
+
+
+def _inputs(state: State) -> Inputs | None:
+    return None if state.judged is None or not state.judged.classes else (state.judged, state.label)
+
+
+def _trace(judged: Judged, name: str | None, cancel: Cancel) -> _Curves:
+    """At first: the rarer of two classes, or else the one with most mistakes."""
+    classes = judged.classes
+    misses, sizes = (np.bincount(judged.targets, each, len(classes)) for each in (judged.misses, None))
+    label = (
+        classes.index(name)
+        if name in classes
+        else int(sizes.argmin() if len(classes) == 2 else misses.argmax())
+    )
+    return _Curves(label, threshold_curves(judged, label), calibration_of(judged, label))

@@ -1,0 +1,122 @@
+"""A regression's predictions against the truth, or its residuals against its predictions."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+
+from forestviz.analysis.axes import some_rows
+from forestviz.analysis.evaluation import Judged
+from forestviz.analysis.scenes import Range
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import row_name, signed, target_number, target_text
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Task, judged_rows
+from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.picker import AxisTitle
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.points import Look, Points
+from forestviz.gui.widgets.text import hint
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+
+_MOST_POINTS, _WORST = 2500, 50
+
+
+@dataclass(frozen=True, eq=False)
+class _Cloud:
+    judged: Judged
+    xs: Array  # By row of the problem, and NaN for those not judged.
+    ys: Array
+    drawn: Array
+    ranges: tuple[Range, Range]
+
+
+class MissesView(Pane):
+    def __init__(self, controller: Controller, as_residuals: bool) -> None:
+        self._name = "Residuals" if as_residuals else "Predicted and actual"
+        super().__init__(self._name)
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._as_residuals = as_residuals
+        self.cloud: _Cloud | None = None
+        self.plot, self.x_title, self.y_title = (
+            Plot(self._name, self._describe),
+            AxisTitle(),
+            AxisTitle(upright=True),
+        )
+        self.points = Points(self.plot, _MOST_POINTS)
+        self.perfect = pg.PlotCurveItem(pen=pg.mkPen(theme.INK, style=Qt.PenStyle.DashLine), antialias=True)
+        self.perfect.setZValue(20)
+        self.plot.addItem(self.perfect)
+        self.task = Task(self._store, self, judged_rows, partial(_cloud, as_residuals), self._take)
+        body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
+        self.arrange((hint("Drag to select"), None, self.task), body)
+        self.plot.box.drags_loop = True
+        self.plot.box.looped.connect(
+            lambda loop: controller.select_rows(self.points.inside(loop, self._store.state.rows))
+        )
+        self.plot.clicked.connect(lambda point: controller.select_row(self.points.table_row_at(point)))
+        self.plot.double_clicked.connect(self._frame)
+        self._store.follow(self, self._refresh)
+
+    def _frame(self) -> None:
+        if self.cloud is not None:
+            self.plot.frame(*self.cloud.ranges)
+
+    def _take(self, cloud: _Cloud | None) -> None:
+        self.cloud = cloud
+        if cloud is not None:
+            judged, across = cloud.judged, cloud.ranges[0]
+            sample = f"{len(cloud.drawn):,} of {len(judged.rows):,} " * (len(cloud.drawn) < len(judged.rows))
+            kind = "predicted" if self._as_residuals else "actual"
+            self.x_title.set_text(f"{kind} {judged.problem.question.target} ({sample}{judged.role} rows)")
+            self.y_title.set_text("actual − predicted" if self._as_residuals else "predicted")
+            self.perfect.setData(list(across), [0, 0] if self._as_residuals else list(across))
+            self._frame()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, cloud = self._store.state, self.cloud
+        self.plot.getPlotItem().setVisible(cloud is not None and state.judged is not None)
+        if cloud is not None and self._watch("points", cloud, state.lit, state.selection.row):
+            problem = cloud.judged.problem
+            look = Look(Palette.of(problem), problem.targets, np.zeros(len(problem.targets), np.bool_))
+            self.points.show(
+                problem, lambda rows: (cloud.xs[rows], cloud.ys[rows]), state.lit, cloud.drawn, look
+            )
+            self.points.ring_row(state.selection.row)
+
+    def _describe(self, point: QPointF) -> str:
+        if self.cloud is None or (at := self.points.row_at(point)) is None:
+            return ""
+        problem, said = (
+            self.cloud.judged.problem,
+            (self.cloud.xs if self._as_residuals else self.cloud.ys)[at],
+        )
+        truth = problem.targets[at]
+        return (
+            f"{row_name(problem, at)}\nActual: {target_text(problem, truth)}\n"
+            f"Predicted: {target_number(problem, said)}, off by {signed(said - truth)}"
+        )
+
+
+def _cloud(as_residuals: bool, judged: Judged, cancel: Cancel) -> _Cloud | None:
+    """A sample always has the worst misses."""
+    if judged.classes:
+        return None
+    across, up = (judged.answers, -judged.misses) if as_residuals else (judged.targets, judged.answers)
+    xs, ys = np.full((2, len(judged.problem.targets)), np.nan)
+    xs[judged.rows], ys[judged.rows] = across, up
+    drawn = np.union1d(some_rows(len(across), _MOST_POINTS), np.argsort(-np.abs(judged.misses))[:_WORST])
+    both = np.concatenate([across, up])
+    ranges = (_span(across), _span(np.concatenate([up, -up]))) if as_residuals else (_span(both), _span(both))
+    return _Cloud(judged, xs, ys, judged.rows[drawn], ranges)
+
+
+def _span(values: Array) -> Range:
+    margin = float(np.ptp(values)) * 0.04 or max(abs(float(values[0])) / 100, 1)
+    return float(values.min()) - margin, float(values.max()) + margin

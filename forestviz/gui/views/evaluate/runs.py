@@ -1,0 +1,219 @@
+"""Every fit so far, to restore or to overlay; and the learners side by side on the same folds."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QModelIndex, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from forestviz.analysis.recipe import Recipe, Record
+from forestviz.gui import theme
+from forestviz.gui.colours import class_colours
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import Metric, settings_text
+from forestviz.gui.store import Watch
+from forestviz.gui.views.evaluate.contest import ContestView
+from forestviz.gui.widgets.boxes import Pane, boxed, column
+from forestviz.gui.widgets.controls import Segments
+from forestviz.gui.widgets.grid import Grid, Title
+from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, caption, draw_text
+from forestviz.table.wording import number_text
+
+TICK, MODEL, SCORE, TIME, RESTORE = range(5)
+_MOST_CURVES = 6
+
+
+class RunsView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Runs")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.tabs = Segments({"list": "List", "curves": "Curves", "learners": "Learners"})
+        self.tabs.buttons["learners"].setToolTip(
+            "Compare a tree, a forest, AdaBoost and gradient boosting on the same folds"
+        )
+        self.table, self.contest = _Records(), ContestView(controller)
+        self.plot, self.legend, self.caption = (
+            Plot("The curves of several runs", self._describe),
+            Legend(),
+            caption(),
+        )
+        self.lines: dict[Record, pg.PlotCurveItem] = {}
+        self._parts = {
+            "list": self.table,
+            "curves": boxed(column(self.plot, self.legend, spacing=2)),
+            "learners": self.contest,
+        }
+        self.arrange((None, self.tabs), *self._parts.values(), self.caption)
+        self.plot.x_axis.show_as(whole=True)
+        self.tabs.chosen.connect(self._turn_to)
+        self.table.clicked.connect(self._click)
+        self._store.follow(self, self._refresh)
+
+    def is_reported(self) -> bool:
+        return False
+
+    def _turn_to(self, tab: str) -> None:
+        self._store.update(runs_tab=tab)
+        if tab == "learners":
+            self.contest.ask()
+
+    def _click(self, index: QModelIndex) -> None:
+        record = self.table.records[index.row()]
+        if index.column() == RESTORE:
+            self._controller.adopt(record.recipe)
+        else:
+            self.table.ticked = set(self._overlaid()) ^ {record}
+            self._refresh()
+
+    def _overlaid(self) -> list[Record]:
+        """The latest few, until the user ticks some. Only runs with the same target compare."""
+        records, question = self.table.records, self._store.state.question
+        alike = [
+            each
+            for each in records
+            if question
+            and (each.recipe.question.target, each.recipe.question.classify)
+            == (question.target, question.classify)
+        ]
+        return (
+            alike[:3]
+            if self.table.ticked is None
+            else [each for each in alike if each in self.table.ticked][:_MOST_CURVES]
+        )
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        self.tabs.show_value(state.runs_tab)
+        for name, part in self._parts.items():
+            part.setVisible(name == state.runs_tab)
+        self.export_button.setEnabled(state.runs_tab != "list")
+        self.table.records = state.records[::-1]
+        overlaid = self._overlaid()
+        if self._watch("list", state.records, state.recipe, overlaid, state.other_metric, state.runs_tab):
+            self.table.show_records(overlaid, state.recipe, state.other_metric)
+            self._draw(overlaid, Metric(state.settings.classify, state.other_metric))
+
+    def _draw(self, records: list[Record], metric: Metric) -> None:
+        while self.lines:
+            self.plot.removeItem(self.lines.popitem()[1])
+        longest = max(
+            [2, *(each.curves.steps[-1] for each in records if each.recipe.settings.learner != "tree")]
+        )
+        keys, top = [], 0.0
+        for record, rgb in zip(records, class_colours(_MOST_CURVES)[::-1].tolist(), strict=False):
+            curves, pen = record.curves, pg.mkPen(QColor(*rgb), width=1.8)
+            xs, losses = curves.steps, curves.whole[curves.fairest_role]
+            if record.recipe.settings.learner == "tree" or len(xs) == 1:
+                xs, losses = np.array([1, longest]), np.tile(curves.score[curves.fairest_role], (2, 1))
+            self.lines[record] = pg.PlotCurveItem(
+                xs, metric.of(losses), pen=pen, connect="finite", antialias=True
+            )
+            self.plot.addItem(self.lines[record])
+            keys.append(Key(f"{record.number}. {settings_text(record.recipe.settings)}", pen.color(), pen))
+            top = max(top, float(np.nan_to_num(metric.of(losses)).max()))
+        self.legend.show_keys(keys)
+        self.plot.y_axis.show_as(percent=metric.is_rate)
+        self.plot.frame((1 - longest / 50, longest * 1.02), (-0.05 * (top or 1), 1.06 * (top or 1)))
+        roles = " or ".join(dict.fromkeys(each.curves.fairest_role for each in records)).capitalize()
+        captions = {
+            "list": "Click a run to overlay it under Curves.",
+            "curves": f"{roles} {metric.noun} by number of trees."
+            if records
+            else "Tick some runs in the list.",
+        }
+        self.caption.set_text(captions.get(self._store.state.runs_tab, ""))
+
+    def _describe(self, point: QPointF) -> str:
+        metric = Metric(self._store.state.settings.classify, self._store.state.other_metric)
+        return "\n".join(
+            f"Run {record.number}: {metric.text(np.interp(round(point.x()), *line.getData()))}"
+            for record, line in self.lines.items()
+        )
+
+
+class _Records(Grid):
+    def __init__(self) -> None:
+        super().__init__("Runs, the latest first", 34)
+        self.records: tuple[Record, ...] = ()
+        self.ticked: set[Record] | None = None
+        self._overlaid: list[Record] = []
+        self._current: Recipe | None = None
+        self._other_metric = False
+        self.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.horizontalHeader().hide()
+
+    def show_records(self, overlaid: list[Record], current: Recipe | None, other_metric: bool) -> None:
+        self._overlaid, self._current, self._other_metric = overlaid, current, other_metric
+        self.show_shape(
+            len(self.records), [Title(text) for text in ("Overlay", "Model", "Score", "Time", "Restore")]
+        )
+        self.stretch(MODEL, {TICK: 24, SCORE: 74, TIME: 54, RESTORE: 60})
+
+    def _lines(self, row: int, column: int) -> tuple[str, str]:
+        record = self.records[row]
+        (source, question, settings), role = record.recipe, record.curves.fairest_role
+        metric, (learner, _, details) = (
+            Metric(question.classify, self._other_metric),
+            settings_text(settings).partition(": "),
+        )
+        if self._current is not None and (source, question) != self._current[:2]:
+            asked = (
+                f"predicting {question.target}"
+                if question.target != self._current.question.target
+                else "other rows or columns"
+            )
+            details = ", ".join(filter(None, [asked, details]))
+        return {
+            MODEL: (f"{record.number}. {learner}", details or "defaults"),
+            SCORE: (
+                metric.text(metric.of(record.curves.score[role])),
+                f"{role} {metric.noun}" if role == "test" else role,
+            ),
+            TIME: (f"{number_text(record.seconds, 2 if record.seconds >= 0.1 else 1)} s", ""),
+            RESTORE: ("in use" if record.recipe == self._current else "Restore", ""),
+        }.get(column, ("", ""))
+
+    def cell_text(self, row: int, column: int) -> str:
+        return "\n".join(self._lines(row, column)).strip()
+
+    def row_colour(self, row: int) -> QColor | None:
+        return theme.ACCENT_WASH if self.records[row].recipe == self._current else None
+
+    def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
+        if column == TICK:
+            is_on, tick = (
+                self.records[row] in self._overlaid,
+                QRectF(box.left() - 1.5, box.center().y() - 6, 13, 13),
+            )
+            draw_box(
+                painter,
+                tick,
+                theme.ACCENT if is_on else theme.PAPER,
+                theme.ACCENT if is_on else theme.MUTED,
+                radius=4,
+            )
+            draw_text(
+                painter,
+                tick.adjusted(-3, 0, 3, 0),
+                "✓" * is_on,
+                theme.font(10, bold=True),
+                theme.PAPER,
+                CENTRE,
+            )
+            return
+        (first, second), box = self._lines(row, column), box.adjusted(-5, 0, 5, 0)
+        side, colour = (
+            LEFT if column == MODEL else RIGHT,
+            theme.ACCENT if first == "Restore" else theme.INK if second else theme.MUTED,
+        )
+        draw_text(
+            painter,
+            box.adjusted(0, 0, 0, -14 * bool(second)),
+            first,
+            theme.font(12, bold=column == SCORE),
+            colour,
+            side,
+        )
+        draw_text(painter, box.adjusted(0, 16, 0, 0), second, theme.font(10), theme.MUTED, side)

@@ -1,0 +1,185 @@
+"""Error against the value of one setting. A click adopts a value."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
+
+from forestviz.analysis.evaluation import Sweep, sweep, sweepable
+from forestviz.analysis.problem import Problem
+from forestviz.gui import theme
+from forestviz.gui.controller import Controller
+from forestviz.gui.fields import label_of, slider_position
+from forestviz.gui.phrases import Metric, setting_text
+from forestviz.gui.state import State
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Inputs, Task
+from forestviz.gui.widgets.boxes import Pane, column
+from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
+from forestviz.learn.settings import DECLARED, Settings
+from forestviz.table.schema import Column, Kind
+
+_QUICK_SECONDS = 0.4  # After a slower fit, a sweep waits to be asked for again.
+_HINT = "Choose a setting above, to see the error at each of its values. Test rows are not used."
+
+
+class SweepView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Sweep")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.sweep: Sweep | None = None
+        self._base: Inputs = ()
+        self.setting, self.plot = Chooser("The setting to sweep"), Plot("Sweep", self._describe)
+        self.setting.setObjectName("link")
+        self.legend, self.caption, self.hint = Legend(), caption(), Paragraph(muted=True)
+        self.hint.setAlignment(CENTRE)
+        self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
+        self.task = Task(self._store, self, self._inputs, sweep, self._take, self._is_slow)
+        self.arrange((self.setting, None, self.task), self.plot, self.legend, self.caption)
+        self.bars = pg.PlotCurveItem(pen=pg.mkPen(QColor(37, 99, 235, 90), width=3), connect="finite")
+        self.training = pg.PlotCurveItem(
+            pen=pg.mkPen(theme.FAINT, width=1.4), connect="finite", antialias=True
+        )
+        self.validation = pg.PlotCurveItem(
+            pen=pg.mkPen(theme.ACCENT, width=2), connect="finite", antialias=True
+        )
+        self.dots, self.current = Dots(Ink(6, theme.ACCENT.rgba())), Dots(Ink(13, 0, theme.INK.rgba(), 1.6))
+        for item in (self.bars, self.training, self.validation, self.dots, self.current):
+            self.plot.addItem(item)
+        self.plot.box.setMouseEnabled(False, False)
+        self.setting.chosen.connect(self._choose)
+        self.plot.clicked.connect(self._adopt)
+        self.task.failed.connect(self.hint.set_text)
+        self._store.follow(self, self._refresh)
+
+    def is_reported(self) -> bool:
+        return self.sweep is not None
+
+    def _inputs(self, state: State) -> Inputs | None:
+        """Adopting one of the values changes nothing that the sweep depends on."""
+        problem, name = state.problem, state.swept
+        if problem is None or name not in _choices(problem, state.settings):
+            return None
+        settings = replace(state.settings, edits=())
+        if (
+            self._base[::2] != (problem, name)
+            or replace(settings, **{name: getattr(self._base[1], name)}) != self._base[1]
+        ):
+            self._base = problem, settings, name
+        return self._base
+
+    def _is_slow(self) -> bool:
+        return (run := self._store.state.whole) is None or run.seconds > _QUICK_SECONDS
+
+    def _choose(self, name: str) -> None:
+        self._store.update(swept=name)
+        self._take(None)
+        self.task.start()
+
+    def _take(self, result: Sweep | None) -> None:
+        self.sweep = result
+        self.hint.set_text("")
+        self._refresh()
+
+    def _texts(self, result: Sweep) -> list[str]:
+        problem = self._store.state.problem
+        assert problem is not None
+        variants = [replace(result.settings, **{result.name: value}) for value in result.values]
+        if DECLARED[result.name].stops or result.name == "max_features":
+            return [
+                slider_position(result.name, each, *problem.training.values.shape)[2] for each in variants
+            ]
+        return [setting_text(each, result.name) for each in variants]
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        if state.problem is None or not self._watch(
+            "all", self.sweep, state.problem, state.settings, state.swept
+        ):
+            return
+        options = {name: label_of(name, state.settings) for name in _choices(state.problem, state.settings)}
+        is_chosen = state.swept in options
+        self.setting.show_options(options, state.swept, "" if is_chosen else "Choose a setting")
+        result = self.sweep = self.sweep if is_chosen else None
+        self.plot.getPlotItem().setVisible(result is not None)
+        self.hint.set_text(self.hint.text() * (self.hint.text() != _HINT) if is_chosen else _HINT)
+        if result is None:
+            self.legend.show_keys([])
+            self.caption.set_text("")
+            return
+        metric, texts, xs = (
+            Metric(result.settings.classify, False),
+            self._texts(result),
+            np.arange(len(result.values)),
+        )
+        self.plot.x_axis.show_as(
+            Column("", Kind.CATEGORY, tuple(text.split(" (")[0].replace("No limit", "∞") for text in texts))
+        )
+        self.plot.y_axis.show_as(percent=metric.is_rate)
+        self.training.setData(xs, result.training)
+        self.validation.setData(xs, result.validation)
+        self.dots.place(xs, result.validation)
+        ends = np.column_stack(
+            [result.validation - result.spread, result.validation + result.spread, xs * np.nan]
+        )
+        self.bars.setData(np.repeat(xs, 3), ends.ravel())
+        now = (
+            state.settings.least_leaf
+            if result.name == "min_samples_leaf"
+            else getattr(state.settings, result.name)
+        )
+        is_now = np.array([repr(value) == repr(now) for value in result.values])
+        self.current.place(xs[is_now], result.validation[is_now])
+        top = (
+            float(np.nan_to_num(np.concatenate([ends[:, 1], result.validation, result.training])).max())
+            * 1.08
+            or 1
+        )
+        self.plot.frame((-0.5, len(xs) - 0.5), (-0.05 * top, top))
+        pens = {
+            f"{result.role} {metric.noun}": self.validation.opts["pen"],
+            "training": self.training.opts["pen"],
+        }
+        self.legend.show_keys(
+            [*(Key(text, pen.color(), pen) for text, pen in pens.items()), Key("in use", theme.INK, "ring")]
+        )
+        best = ""
+        if result.best is not None and result.progress == 1:
+            lowest = metric.text(result.validation[result.best])
+            best = f"Lowest at {texts[result.best]}: {lowest}. Click a value to use it. "
+        self.caption.set_text(best + result.note)
+
+    def _place_at(self, point: QPointF) -> int:
+        assert self.sweep is not None
+        return min(max(round(point.x()), 0), len(self.sweep.values) - 1)
+
+    def _adopt(self, point: QPointF) -> None:
+        if (result := self.sweep) is not None and not result.faults[at := self._place_at(point)]:
+            self._controller.change_setting(result.name, result.values[at], at_once=True)
+
+    def _describe(self, point: QPointF) -> str:
+        if (result := self.sweep) is None:
+            return ""
+        at, metric = self._place_at(point), Metric(result.settings.classify, False)
+        validation, spread, training = (
+            metric.text(each[at]) for each in (result.validation, result.spread, result.training)
+        )
+        scores = f"{result.role.capitalize()}: {validation} ± {spread}\nTraining: {training}"
+        setting = f"{label_of(result.name, result.settings)}: {self._texts(result)[at]}"
+        return f"{setting}\n{result.faults[at] or scores}"
+
+
+@lru_cache(1)
+def _sweepable(settings: Settings, n_columns: int) -> tuple[str, ...]:
+    return tuple(sweepable(settings, n_columns))
+
+
+def _choices(problem: Problem, settings: Settings) -> tuple[str, ...]:
+    return _sweepable(settings, len(problem.schema))

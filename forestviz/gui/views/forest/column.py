@@ -1,0 +1,238 @@
+"""One column: how the prediction depends on it, and where the trees cut it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
+
+from forestviz.analysis.axes import usual_range
+from forestviz.analysis.ensemble import Cuts, Dependence, cuts_of, dependence_on
+from forestviz.analysis.run import Run
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import row_name, target_number, tree_name
+from forestviz.gui.state import State
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Inputs, Task, settled_run
+from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.points import jitter
+from forestviz.gui.widgets.text import caption
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import cut_text, plural, value_text
+
+_CUT_INKS = [Ink(size, QColor(60, 72, 100, 120).rgba()) for size in (2.5, 3.5, 5, 6.5, 8)]
+
+
+class _Study(NamedTuple):
+    run: Run
+    dependence: Dependence
+    cuts: Cuts
+
+
+class ColumnView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Effect")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.study: _Study | None = None
+        self._label = 0
+        self.plot, self.cuts = (
+            Plot("Partial dependence", self._describe_curve),
+            Plot("Cuts", self._describe_cut),
+        )
+        self.label, self.picker, self.caption = (
+            Chooser("The class whose probability is drawn"),
+            AxisPicker("Column", False),
+            caption(),
+        )
+        self.quantity = AxisTitle(upright=True)
+        self.task = Task(self._store, self, _inputs, _study, self._take)
+        plots = column(
+            row(self.quantity, self.plot, spacing=0),
+            row(AxisTitle("depth", True), self.cuts, spacing=0),
+            self.picker,
+            spacing=0,
+        )
+        plots.setStretch(0, 3)
+        plots.setStretch(1, 2)
+        self.arrange((None, self.task, self.label), plots, self.caption)
+        self.each, self.mean, self.own = (
+            pg.PlotCurveItem(connect="finite", antialias=True) for _ in range(3)
+        )
+        self.each.setPen(QColor(130, 140, 160, 55))
+        self.own.setPen(theme.INK, width=1.6)
+        self.dots, self.marker = Dots(), Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))
+        for item in (self.each, self.mean, self.own):
+            self.plot.addItem(item)
+        for item in (self.dots, self.marker):
+            self.cuts.addItem(item)
+        for plot in (self.plot, self.cuts):
+            plot.box.setMouseEnabled(y=False)
+            plot.y_axis.least_width = 40
+            plot.double_clicked.connect(self._frame)
+        self.cuts.box.invertY()
+        self.cuts.y_axis.show_as(whole=True, from_one=False)
+        self.label.chosen.connect(lambda name: self._store.update(label=name))
+        self.picker.chosen.connect(lambda name: self._store.update(column=name))
+        self.plot.clicked.connect(self._follow_row)
+        self.cuts.clicked.connect(self._open_cut)
+        self._store.follow(self, self._refresh)
+
+    def _take(self, study: _Study | None) -> None:
+        self.study = study
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, study = self._store.state, self.study
+        for plot in (self.plot, self.cuts):
+            plot.getPlotItem().setVisible(study is not None)
+        self.label.setVisible(study is not None and bool(study.run.model.classes))
+        if study is None:
+            return
+        if self._watch("study", study, state.label):
+            self._draw_curves(study, state)
+            self._draw_cuts(study)
+            self._frame()
+        if self._watch("selection", study, self._label, state.selection, state.flow):
+            self._draw_selection(study, state)
+
+    def _draw_curves(self, study: _Study, state: State) -> None:
+        (run, dependence, cuts), classes = study, study.run.model.classes
+        schema, grid = run.problem.schema, dependence.grid
+        swings = np.ptp(dependence.mean, axis=0) if len(grid) else np.zeros(1)
+        label = self._label = classes.index(state.label) if state.label in classes else int(swings.argmax())
+        if classes:
+            self.label.show_options({name: name for name in classes}, classes[label], classes[label][:24])
+        self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
+        self.quantity.set_text("probability" if classes else run.problem.question.target)
+        self.plot.x_axis.show_as(schema[dependence.feature])
+        self.plot.y_axis.show_as(percent=bool(classes))
+        curves = dependence.curves[:, :, label]
+        self.each.setData(
+            np.tile(np.append(grid, np.nan), len(curves)),
+            np.pad(curves, ((0, 0), (0, 1)), constant_values=np.nan).ravel(),
+        )
+        self.mean.setData(grid, dependence.mean[:, label])
+        self.mean.setPen(Palette.of(run.problem).shade(label) if classes else theme.ACCENT, width=3)
+        shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
+        self.caption.set_text(
+            f"The mean over {plural(len(dependence.rows), 'training row')}, and {len(curves):,} alone. "
+            f"Below: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain."
+        )
+
+    def _draw_cuts(self, study: _Study) -> None:
+        """A split of categories has no place along the column, so those stand by their trees."""
+        cuts, each = study.cuts, study.run.problem.schema[study.cuts.feature]
+        xs = cuts.trees // study.run.model.trees_per_round + 1 if each.is_category else cuts.thresholds
+        sizes = np.sqrt(cuts.gains / (cuts.gains.max(initial=0) or 1)) * (len(_CUT_INKS) - 1)
+        self.dots.place(
+            xs,
+            cuts.depths + (jitter(np.arange(len(xs)), 0) - 0.5) * 0.5,
+            sizes.round().astype(np.intp),
+            _CUT_INKS,
+        )
+        self.cuts.x_axis.show_as(
+            None if each.is_category else each, whole=each.is_category, prefix="tree " * each.is_category
+        )
+        self.cuts.box.setXLink(None if each.is_category else self.plot.box)
+        self.plot.getPlotItem().showAxis("bottom", each.is_category)
+
+    def _frame(self) -> None:
+        if (study := self.study) is None:
+            return
+        run, dependence, cuts = study
+        heights = dependence.curves[:, :, self._label]
+        low, high = (0, 1) if run.model.classes or not heights.size else (heights.min(), heights.max())
+        margin = (high - low) * 0.04 or 1
+        across = usual_range(run.problem, dependence.feature)
+        is_category = run.problem.schema[dependence.feature].is_category
+        self.cuts.frame(
+            (0, run.n_rounds + 1) if is_category else across, (-0.6, max(cuts.depths.max(initial=0), 2) + 0.6)
+        )
+        self.plot.frame(across, (low - margin, high + margin))
+
+    def _draw_selection(self, study: _Study, state: State) -> None:
+        (run, dependence, cuts), probe = study, state.probe(study.run.problem)
+        rows = np.repeat(
+            np.empty((0, len(run.problem.schema))) if probe is None else probe, len(dependence.grid), axis=0
+        )
+        grid = dependence.grid[: len(rows)]
+        rows[:, dependence.feature] = grid
+        self.own.setData(grid, run.model.predict(rows)[:, self._label] if len(rows) else grid)
+        is_selected = (cuts.trees == state.tree_index) & (cuts.nodes == state.node)
+        self.marker.place(self.dots.xs[is_selected], self.dots.ys[is_selected])
+
+    def _curve_at(self, point: QPointF) -> int | None:
+        """The row whose curve passes there."""
+        if self.study is None or not len(grid := self.study.dependence.grid):
+            return None
+        heights = np.array(
+            [np.interp(point.x(), grid, each) for each in self.study.dependence.curves[:, :, self._label]]
+        )
+        at = self.plot.nearest(point, np.full(len(heights), point.x()), heights)
+        return None if at is None else int(self.study.dependence.curve_rows[at])
+
+    def _follow_row(self, point: QPointF) -> None:
+        if self.study is not None:
+            at = self._curve_at(point)
+            self._controller.select_row(None if at is None else int(self.study.run.problem.table_rows[at]))
+
+    def _describe_curve(self, point: QPointF) -> str:
+        if self.study is None or not len((dependence := self.study.dependence).grid):
+            return ""
+        problem, at = self.study.run.problem, int(np.abs(dependence.grid - point.x()).argmin())
+        each, mean, near = (
+            problem.schema[dependence.feature],
+            dependence.mean[at, self._label],
+            self._curve_at(point),
+        )
+        lines = [
+            f"{each.name}: {value_text(each, dependence.grid[at], 5)}",
+            f"Mean: {f'{mean:.1%}' if problem.classes else target_number(problem, mean)}",
+        ]
+        return "\n".join(lines + ([] if near is None else [row_name(problem, near)]))
+
+    def _cut_at(self, point: QPointF) -> tuple[int, int] | None:
+        at = self.cuts.nearest(point, self.dots.xs, self.dots.ys)
+        return (
+            None
+            if self.study is None or at is None
+            else (int(self.study.cuts.trees[at]), int(self.study.cuts.nodes[at]))
+        )
+
+    def _open_cut(self, point: QPointF) -> None:
+        if self.study is not None and (found := self._cut_at(point)) is not None:
+            tree = self.study.run.model.trees[found[0]]
+            self._controller.select_tree(found[0])
+            self._controller.select(path=tree.path_along(tree.structure().lineage(found[1])), focus="node")
+            self._store.update(page="model")
+
+    def _describe_cut(self, point: QPointF) -> str:
+        if self.study is None or (found := self._cut_at(point)) is None:
+            return ""
+        run = self.study.run
+        split = run.model.trees[found[0]].split(found[1])
+        cut = (
+            ""
+            if split.cut is None
+            else f" ≤ {cut_text(split.column, split.cut, run.problem.known(split.feature))}"
+        )
+        return f"{tree_name(run.model, found[0])}\n{split.column.name}{cut}\nClick to open this node"
+
+
+def _inputs(state: State) -> Inputs | None:
+    run = settled_run(state)
+    return None if run is None or state.column not in run[0].problem.schema.names else (*run, state.column)
+
+
+def _study(run: Run, name: str, cancel: Cancel) -> _Study:
+    feature = run.problem.schema.position(name)
+    if not run.problem.schema[feature].is_category:
+        run.problem.known(feature)  # Sorting it now spares the window's thread.
+    return _Study(run, dependence_on(run, feature, cancel), cuts_of(run, feature, cancel))

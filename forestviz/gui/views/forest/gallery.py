@@ -1,0 +1,163 @@
+"""Every tree as a small graph."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from forestviz.analysis.ensemble import Gallery, gallery_of, sketch
+from forestviz.analysis.run import Run
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette, tint
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import Metric, tree_name
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Task, settled_run
+from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
+from forestviz.gui.widgets.tiles import Tiles
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import plural
+
+_ORDERS = {"number": "In order", "error": "By error", "size": "By size", "disagreement": "By disagreement"}
+_LEVELS, _MOST_NODES = 6, 64
+
+
+class GalleryView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Trees")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.tiles, self.order, self.caption = _Graphs(), Chooser("How to sort the trees"), caption()
+        self.typical = flat_button("Most typical", "Select the tree that agrees best with the ensemble")
+        self.task = Task(self._store, self, settled_run, _survey, self._take)
+        self.arrange((None, self.task, self.typical, self.order), self.tiles, self.caption)
+        self.order.chosen.connect(lambda order: self._store.update(gallery_order=order))
+        self.typical.clicked.connect(self._select_typical)
+        self.tiles.chosen.connect(lambda place: controller.select_tree(int(self.tiles.order[place])))
+        self.tiles.opened.connect(lambda: self._store.update(page="model"))
+        self._store.follow(self, self._refresh)
+
+    def key(self) -> Palette | None:
+        run = self._store.state.run
+        return None if run is None or run.model.settings.learner == "gradient" else Palette.of(run.problem)
+
+    def _select_typical(self) -> None:
+        if self.tiles.shown is not None and (typical := self.tiles.shown[1].typical) is not None:
+            self._controller.select_tree(typical)
+
+    def _take(self, result: "_Survey | None") -> None:
+        self.tiles.shown = None if result is None else (result.run, result.gallery)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, tiles = self._store.state, self.tiles
+        if not self._watch("all", tiles.shown, state.gallery_order, state.tree_index):
+            return
+        self.typical.setVisible(tiles.shown is not None and tiles.shown[1].typical is not None)
+        if tiles.shown is None:
+            tiles.show_count(0)
+            return
+        run, gallery = tiles.shown
+        keys = {"number": np.arange(len(gallery.n_nodes)), "size": gallery.n_nodes}
+        if gallery.typical is not None:
+            keys |= {"error": gallery.errors, "disagreement": gallery.disagreements}
+        order = state.gallery_order if state.gallery_order in keys else "number"
+        self.order.show_options({name: text for name, text in _ORDERS.items() if name in keys}, order)
+        tiles.order = np.argsort(keys[order], kind="stable")
+        tiles.measure = order if order != "number" else "error" if "error" in keys else "size"
+        tiles.show_count(
+            len(tiles.order), next(iter(np.flatnonzero(tiles.order == state.tree_index).tolist()), -1)
+        )
+        meaning = tiles.meanings(run, gallery)[tiles.measure]
+        self.caption.set_text(f"Top {_LEVELS} levels, with {meaning}. {gallery.note}".strip())
+
+
+class _Survey(NamedTuple):
+    run: Run
+    gallery: Gallery
+    progress: float
+
+
+def _survey(run: Run, cancel: Cancel) -> Iterator[_Survey]:
+    return (_Survey(run, gallery, gallery.progress) for gallery in gallery_of(run, cancel))
+
+
+class _Graphs(Tiles):
+    def __init__(self) -> None:
+        super().__init__("Trees. Enter opens one.", 82, 98)
+        self.shown: tuple[Run, Gallery] | None = None
+        self.order: Array = np.empty(0, np.intp)
+        self.measure = "size"
+        self._sketch = lru_cache(300)(lambda tree: sketch(tree, _LEVELS, _MOST_NODES))
+
+    def meanings(self, run: Run, gallery: Gallery) -> dict[str, str]:
+        gap = "share of votes against the ensemble" if run.model.classes else "RMS gap from the ensemble"
+        error = f"{gallery.role} {Metric(bool(run.model.classes), False).noun}"
+        return {"size": "number of nodes", "error": error, "disagreement": f"{gap} on {gallery.role} rows"}
+
+    def _figures(self, run: Run, gallery: Gallery, index: int) -> dict[str, str]:
+        metric, gap = Metric(bool(run.model.classes), False), gallery.disagreements[index]
+        figures = {"size": f"{gallery.n_nodes[index]:,}"}
+        if gallery.typical is not None:
+            figures |= {"error": metric.text(gallery.errors[index]), "disagreement": metric.text(gap)}
+        return figures
+
+    def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
+        assert self.shown is not None
+        (run, gallery), index = self.shown, int(self.order[place])
+        card, is_current = box.adjusted(2.5, 2.5, -2.5, -2.5), place == self.current
+        draw_box(
+            painter, card, theme.PAPER, theme.ACCENT if is_current else theme.LINE, 2 if is_current else 1
+        )
+        under = QRectF(card.left() + 6, card.bottom() - 17, card.width() - 12, 15)
+        number, bold = str(index // run.model.trees_per_round + 1), theme.font(10, bold=True)
+        draw_text(painter, under, number, bold, theme.ACCENT if is_current else theme.INK)
+        draw_text(
+            painter,
+            under,
+            self._figures(run, gallery, index).get(self.measure, ""),
+            theme.font(10),
+            theme.MUTED,
+            RIGHT,
+        )
+        if index == gallery.typical:
+            draw_text(
+                painter, under.adjusted(text_width(number, bold) + 3, 0, 0, 0), "typical", bold, theme.ACCENT
+            )
+        self._draw_graph(painter, card.adjusted(9, 8, -9, -21), run, index)
+
+    def _draw_graph(self, painter: QPainter, box: QRectF, run: Run, index: int) -> None:
+        graph, is_sum = self._sketch(run.model.trees[index]), run.model.settings.learner == "gradient"
+        palette = Palette.around_zero(graph.answers) if is_sum else Palette.of(run.problem)
+        xs = (box.left() + graph.xs * box.width()).tolist()
+        ys = (box.top() + graph.depths * box.height() / max(graph.depths[-1], 2)).tolist()
+        shades = palette.shades(graph.answers).tolist()
+        for at, parent in list(enumerate(graph.parents.tolist()))[1:]:
+            width = 0.8 + 4.5 * float(graph.shares[at])
+            painter.setPen(QPen(tint(palette.shade(shades[at]), 0.8), width, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(QPointF(xs[parent], ys[parent]), QPointF(xs[at], ys[at]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for at in np.flatnonzero(graph.is_leaf).tolist():
+            painter.setBrush(palette.shade(shades[at]))
+            radius = 1.3 + 2.6 * float(graph.shares[at]) ** 0.5
+            painter.drawEllipse(QPointF(xs[at], ys[at]), radius, radius)
+
+    def tip_at(self, point: QPoint) -> str:
+        if self.shown is None or (place := self.place_at(QPointF(point))) is None:
+            return ""
+        (run, gallery), index = self.shown, int(self.order[place])
+        tree, meanings = run.model.trees[index], self.meanings(run, gallery)
+        lines = [
+            f"{text} {meanings[name]}"
+            for name, text in self._figures(run, gallery, index).items()
+            if name != "size"
+        ]
+        size = f"{plural(tree.n_nodes, 'node')}, {tree.depth:,} deep"
+        root = [] if tree.is_leaf(0) else [f"Starts with {tree.split(0).column.name}"]
+        return "\n".join([tree_name(run.model, index), size, *root, *lines, "Double-click to open it"])

@@ -1,0 +1,154 @@
+"""The columns, ranked by how much the model relies on them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtGui import QPainter, QPen
+
+from forestviz.analysis.ensemble import Importance, importance_of
+from forestviz.analysis.run import Run
+from forestviz.gui import theme
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import Metric, short_number
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Task, settled_run
+from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text
+from forestviz.gui.widgets.tiles import Tiles
+from forestviz.learn.workers import Cancel
+
+
+class _Ranked(NamedTuple):
+    run: Run
+    importance: Importance
+    progress: float
+
+
+class Bar(NamedTuple):
+    name: str
+    value: float
+    low: float
+    high: float
+    text: str
+    tip: str
+
+
+class ImportanceView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Importance")
+        self._store, self._watch = controller.store, Watch()
+        self._ranked: _Ranked | None = None
+        self.bars, self.method, self.caption = _Bars(), Chooser("How importance is measured"), caption()
+        self.task = Task(self._store, self, settled_run, _rank, self._take)
+        self.arrange((None, self.task, self.method), self.bars, self.caption)
+        self.method.chosen.connect(lambda by_impurity: self._store.update(by_impurity=by_impurity))
+        self.bars.chosen.connect(lambda place: self._store.update(column=self.bars.bars[place].name))
+        self._store.follow(self, self._refresh)
+
+    def _take(self, ranked: _Ranked | None) -> None:
+        self._ranked = ranked
+        if ranked is not None and self._store.state.column not in (names := ranked.run.problem.schema.names):
+            self._store.update(column=names[ranked.importance.ranking[0]])
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, ranked = self._store.state, self._ranked
+        if self._watch("bars", ranked, state.by_impurity):
+            by_impurity = state.by_impurity or (ranked is not None and ranked.importance.permutation is None)
+            self.method.show_options({False: "By permutation", True: "By impurity"}, by_impurity)
+            bars, meaning = (
+                ([], "")
+                if ranked is None
+                else (_by_impurity if by_impurity else _by_permutation)(*ranked[:2])
+            )
+            self.bars.show_bars(bars)
+            self.caption.set_text(meaning)
+        names = [bar.name for bar in self.bars.bars]
+        self.bars.show_count(len(names), names.index(state.column) if state.column in names else -1)
+
+
+def _rank(run: Run, cancel: Cancel) -> Iterator[_Ranked]:
+    return (_Ranked(run, each, each.progress) for each in importance_of(run, cancel))
+
+
+def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
+    def text(rise: float) -> str:
+        size = f"{abs(rise):.1%}" if run.model.classes else short_number(abs(rise))
+        return ("+" if rise > 0 else "−" if rise < 0 else "") + size
+
+    bars, noun = [], f"{importance.role} {Metric(bool(run.model.classes), False).noun}"
+    for feature in importance.ranking.tolist():
+        rises, name = importance.rises[feature], run.problem.schema[feature].name
+        mean, low, high = float(rises.mean()), float(rises.min()), float(rises.max())
+        bars.append(
+            Bar(
+                name,
+                mean,
+                low,
+                high,
+                text(mean),
+                f"{name}\n{noun.capitalize()}: {text(mean)}, from {text(low)} to {text(high)}",
+            )
+        )
+    n_shuffles = importance.rises.shape[1]
+    meaning = f"Rise in {noun} when the column is shuffled: mean and range of {n_shuffles} shuffles."
+    return bars, f"{meaning} {importance.note}".strip()
+
+
+def _by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
+    bars = []
+    for feature in np.argsort(-importance.impurity, kind="stable").tolist():
+        name, share, spread = (
+            run.problem.schema[feature].name,
+            importance.impurity[feature],
+            np.nan_to_num(importance.impurity_spread[feature]),
+        )
+        bars.append(
+            Bar(
+                name,
+                share,
+                max(share - spread, 0),
+                share + spread,
+                f"{share:.1%}",
+                f"{name}\n{share:.1%} ± {spread:.1%}",
+            )
+        )
+    why = importance.note if importance.permutation is None else ""
+    meaning = "Share of the impurity removed on training rows, ± its deviation over trees."
+    return bars, f"{meaning} It favours columns with many values. {why}".strip()
+
+
+class _Bars(Tiles):
+    def __init__(self) -> None:
+        super().__init__("Columns by importance", 24)
+        self.bars: list[Bar] = []
+        self._span = (0.0, 1.0)
+
+    def show_bars(self, bars: list[Bar]) -> None:
+        self.bars = bars
+        low, high = min([0, *(bar.low for bar in bars)]), max([0, *(bar.high for bar in bars)])
+        self._span = low, high if high > low else low + 1
+
+    def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
+        bar, is_current = self.bars[place], place == self.current
+        if is_current:
+            draw_box(painter, box.adjusted(0, 1, 0, -1), theme.ACCENT_WASH, radius=5)
+        name_width, middle = min(box.width() * 0.42, 220), box.center().y()
+        draw_text(painter, QRectF(5, box.top(), name_width - 9, box.height()), bar.name, theme.font(12))
+        draw_text(
+            painter, box.adjusted(box.width() - 56, 0, -4, 0), bar.text, theme.font(11), theme.MUTED, RIGHT
+        )
+        zero, value, low, high = np.interp(
+            [0, bar.value, bar.low, bar.high], self._span, (name_width, box.right() - 58)
+        ).tolist()
+        painter.fillRect(QRectF(zero - 0.5, box.top(), 1, box.height()), theme.LINE)
+        painter.fillRect(QRectF(zero, middle - 5, value - zero, 10).normalized(), theme.ACCENT_BAR)
+        painter.setPen(QPen(theme.INK, 1))
+        painter.drawLine(QPointF(low, middle), QPointF(high, middle))
+
+    def tip_at(self, point: QPoint) -> str:
+        return "" if (place := self.place_at(QPointF(point))) is None else self.bars[place].tip

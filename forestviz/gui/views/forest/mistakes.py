@@ -1,0 +1,201 @@
+"""Which tree gets which row wrong, and why the ensemble does better than they do."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+
+from forestviz.analysis.ensemble import Mistakes, Teamwork, mistakes_of, teamwork_of
+from forestviz.analysis.run import Run
+from forestviz.gui import theme
+from forestviz.gui.colours import Palette
+from forestviz.gui.controller import Controller
+from forestviz.gui.phrases import Metric, model_noun, row_name, signed, target_text, tree_name
+from forestviz.gui.store import Watch
+from forestviz.gui.task import Task, settled_run
+from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.picker import AxisTitle
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.stats import Stat, Stats
+from forestviz.gui.widgets.text import caption
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+
+_FIRST_ROWS = 60
+_RIGHT, _UNJUDGED = np.array([(236, 238, 242), (255, 255, 255)], np.uint8)
+
+
+class _Study(NamedTuple):
+    run: Run
+    mistakes: Mistakes
+    teamwork: Teamwork | None
+
+
+class MistakesView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Mistakes")
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.study: _Study | None = None
+        self.stats, self.plot, self.caption = Stats(16), Plot("Trees by rows", self._describe), caption()
+        self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
+        self.task = Task(self._store, self, settled_run, _study, self._take)
+        body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
+        self.arrange((None, self.task), self.stats, body, self.caption)
+        self.cells, self.whole = pg.ImageItem(axisOrder="row-major"), pg.ImageItem(axisOrder="row-major")
+        self.outline = pg.PlotCurveItem(pen=pg.mkPen(theme.ACCENT, width=1.2), connect="finite")
+        for item in (self.cells, self.whole, self.outline):
+            self.plot.addItem(item)
+        self.plot.box.invertY()
+        for axis in (self.plot.x_axis, self.plot.y_axis):
+            axis.show_as(whole=True)
+        self.plot.clicked.connect(self._click)
+        self.plot.double_clicked.connect(self._frame)
+        self._store.follow(self, self._refresh)
+
+    def key(self) -> Palette | None:
+        return (
+            None
+            if self.study is None or not self.study.run.model.classes
+            else Palette.of(self.study.run.problem)
+        )
+
+    @property
+    def _band(self) -> float:
+        """The height of the ensemble's own line, above the trees'."""
+        return 1.0 if self.study is None else max(len(self.study.mistakes.misses) * 0.06, 1)
+
+    def _take(self, study: _Study | None) -> None:
+        self.study = study
+        self.plot.getPlotItem().setVisible(study is not None)
+        self.stats.show_stats([] if study is None else _stats(study))
+        if study is None:
+            return
+        run, mistakes, _ = study
+        n_trees, n_rows = mistakes.misses.shape
+        for image, misses, top, height in (
+            (self.cells, mistakes.misses, 0.5, n_trees),
+            (self.whole, mistakes.ensemble[None], 0.5 - 1.4 * self._band, self._band),
+        ):
+            image.setImage(_pixels(study, misses), autoLevels=False)
+            image.setRect(QRectF(0.5, top, n_rows, height))
+        self.x_title.set_text(f"{mistakes.role} rows, hardest first")
+        self.y_title.set_text("after round" if mistakes.by_round else "tree")
+        cells = (
+            "A wrong answer has the colour of the true class"
+            if run.model.classes
+            else "Purple is too low and brown too high"
+        )
+        self.caption.set_text(
+            f"{cells}. The top line is the {model_noun(run.model)}. {mistakes.note}".strip()
+        )
+        self._frame()
+        self._refresh()
+
+    def _frame(self) -> None:
+        if self.study is not None:
+            n_trees, n_rows = self.study.mistakes.misses.shape
+            top = 0.5 - 1.4 * self._band
+            self.plot.box.setLimits(
+                xMin=0.5, xMax=n_rows + 0.5, yMin=top, yMax=n_trees + 0.5, minXRange=1, minYRange=1
+            )
+            self.plot.box.setRange(
+                xRange=(0.5, min(n_rows, _FIRST_ROWS) + 0.5), yRange=(top, n_trees + 0.5), padding=0
+            )
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        if (study := self.study) is None or not self._watch(
+            "selection", study, state.tree_index, state.selection.row
+        ):
+            return
+        n_trees, n_rows = study.mistakes.misses.shape
+        line = state.tree_index // study.run.model.trees_per_round + 1
+        boxes = [(0.5, n_rows + 0.5, line - 0.5, line + 0.5)]
+        for at in np.flatnonzero(study.mistakes.rows == study.run.problem.row_of(state.selection.row)):
+            boxes.append((at + 0.5, at + 1.5, 0.5 - 1.4 * self._band, n_trees + 0.5))
+        corners = [
+            [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), (np.nan, np.nan)] for x0, x1, y0, y1 in boxes
+        ]
+        self.outline.setData(*np.reshape(corners, (-1, 2)).T)
+
+    def _cell_at(self, point: QPointF) -> tuple[int | None, int]:
+        """The line, or None for the ensemble's, and the position among the rows."""
+        assert self.study is not None
+        line, at = np.clip(
+            [round(point.y()) - 1, round(point.x()) - 1], 0, np.subtract(self.study.mistakes.misses.shape, 1)
+        )
+        return None if point.y() < 0.5 else int(line), int(at)
+
+    def _click(self, point: QPointF) -> None:
+        if (study := self.study) is not None:
+            line, at = self._cell_at(point)
+            if line is not None:
+                self._controller.select_tree(line * study.run.model.trees_per_round)
+            self._controller.select_row(int(study.run.problem.table_rows[study.mistakes.rows[at]]))
+
+    def _describe(self, point: QPointF) -> str:
+        if (study := self.study) is None:
+            return ""
+        (line, at), (run, mistakes, _) = self._cell_at(point), study
+        miss = mistakes.ensemble[at] if line is None else mistakes.misses[line, at]
+        who = (
+            f"The {model_noun(run.model)}"
+            if line is None
+            else f"After round {line + 1}"
+            if mistakes.by_round
+            else tree_name(run.model, line)
+        )
+        verdict = (
+            "learned from it"
+            if np.isnan(miss)
+            else ("right", "wrong")[int(miss)]
+            if run.model.classes
+            else f"off by {signed(miss)}"
+        )
+        truth = target_text(run.problem, run.problem.targets[mistakes.rows[at]])
+        return f"{row_name(run.problem, mistakes.rows[at])}: {truth}\n{who}: {verdict}"
+
+
+def _study(run: Run, cancel: Cancel) -> _Study:
+    return _Study(run, mistakes_of(run, cancel), teamwork_of(run, cancel))
+
+
+def _pixels(study: _Study, misses: Array) -> Array:
+    problem, known = study.run.problem, np.nan_to_num(misses)
+    if problem.classes:
+        colours = Palette.of(problem).table[problem.targets[study.mistakes.rows].astype(np.intp)]
+        pixels = np.where(known[..., None] > 0, colours, _RIGHT)
+    else:
+        palette = Palette.around_zero(
+            np.percentile(np.abs(np.nan_to_num(study.mistakes.misses[:, :_FIRST_ROWS])), [95])
+        )
+        pixels = palette.table[palette.shades(known)]
+    return np.where(np.isnan(misses)[..., None], _UNJUDGED, pixels)
+
+
+def _stats(study: _Study) -> list[Stat]:
+    if (team := study.teamwork) is None:
+        return []
+    metric, noun = Metric(bool(study.run.model.classes), False), model_noun(study.run.model)
+    alone, together, rows = (
+        metric.text(team.tree_error),
+        metric.text(team.ensemble_error),
+        f"{team.role} {metric.noun}",
+    )
+    why = (
+        ""
+        if team.spread is None
+        else f" It is the mean tree's {alone} less {metric.text(team.spread)}, the trees' spread."
+    )
+    return [
+        Stat("Mean tree", alone, rows, "Each tree on its own"),
+        Stat(noun.capitalize(), together, rows, f"All of them together.{why}"),
+        Stat(
+            "Correlation",
+            "–" if math.isnan(team.correlation) else f"{team.correlation:.2f}".replace("-", "−"),
+            "of their errors",
+            "At 1 the trees make the same mistakes, so combining them gains nothing. Lower is better.",
+        ),
+    ]
