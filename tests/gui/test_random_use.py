@@ -55,7 +55,7 @@ def act(app, choose):
     areas = [each.viewport() for each in (any_of(Plot), any_of(Grid)) if each is not None]
     widget = choose.choice([any_of(Drawn), any_of(Canvas) or any_of(Drawn), *areas])
     point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
-    kind = choose.randrange(15)
+    kind = choose.randrange(16)
     if kind == 0 and (slider := any_of(Slider)):
         slider.track.setValue(
             choose.randint(
@@ -83,6 +83,8 @@ def act(app, choose):
         app.window.controller.travel(choose.choice([-1, -1, 1]))
     elif kind == 12:
         app.window.controller.go_to_step(choose.randrange(9))
+    elif kind == 13:
+        choose.choice(list(app.window.menus.tabs.buttons.values())).click()
     elif kind == 11:
         app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:
@@ -116,6 +118,11 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed):
             if state.page == "data" and (grid := app.window.pages["data"].rows.grid).isVisible():
                 assert grid.sheet.target == state.problem.question.target
                 assert len(grid.sheet.frame) == len(state.problem.source.frame)
+            ensemble, evaluation = app.window.pages["forest"], app.window.pages["evaluate"]
+            for pane in (ensemble.column, ensemble.mistakes):
+                assert not pane.isVisible() or pane.study is None or pane.study.run is state.run
+            if evaluation.scores.isVisible() and state.judged is not None:
+                assert state.judged.problem is state.run.problem
             assert not state.activity
     assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
 

@@ -12,6 +12,7 @@ from forestviz.learn.settings import DECLARED, Settings
 _UNSWEPT = ("random_state", "n_jobs")
 _N_VALUES = 10
 _ENOUGH_TREES = 300
+_DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12, 20)
 
 
 def sweepable(settings: Settings, n_columns: int) -> dict[str, tuple[Any, ...]]:
@@ -39,6 +40,8 @@ def _values(settings: Settings, name: str, n_columns: int) -> tuple[Any, ...]:
     stops: list[Any] = [stop for stop in offered if isinstance(stop, Real) or stop in words]
     if name == "n_estimators":  # The longest fits would take most of the time and tell the least.
         stops = [stop for stop in stops if stop <= max(_ENOUGH_TREES, 2 * current)]
+    if name == "max_depth":  # The first few levels change the most.
+        stops = [stop for stop in stops if stop is None or stop in _DEPTHS]
     values = [stops[int(place)] for place in np.unique(np.linspace(0, len(stops) - 1, _N_VALUES).round())]
     if current in values:
         return tuple(current if value == current else value for value in values)

@@ -85,6 +85,8 @@ class Tiles(Drawn):
             keys.Key_Right: 1,
             keys.Key_Up: -self._across,
             keys.Key_Down: self._across,
+            keys.Key_Home: -self.count,
+            keys.Key_End: self.count,
         }
         if (step := steps.get(keys(event.key()))) is not None and self.count:
             self.chosen.emit(min(max(self.current + step, 0), self.count - 1))

@@ -117,7 +117,7 @@ class _Matrix(Drawn):
         grid, first, classes, small = self._grid(), self.box(0, 0), confusion.judged.classes, theme.font(11)
         palette, is_right = Palette.of(confusion.judged.problem), np.eye(len(classes), dtype=bool)
         shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
-        depths = np.where(shares > 0, 0.14 + 0.46 * np.sqrt(shares), 0.02)[..., None]
+        depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
         colours = np.where(is_right[..., None], palette.table[:, None], _WRONG)
         image = to_image((255 - (255 - colours) * depths).astype(np.uint8)[::-1])
         painter.drawImage(grid, image.scaled(grid.size().toSize() * 2))

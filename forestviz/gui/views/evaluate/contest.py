@@ -31,7 +31,9 @@ class ContestView(QWidget):
         self._controller = controller
         self.entries, self.caption = _Entries(), caption()
         self.task = Task(controller.store, self, self._inputs, compare_learners, self._take, self._is_slow)
-        self.setLayout(column(self.entries, row(self.caption, self.task), spacing=0))
+        foot = row(self.caption, self.task)
+        foot.setStretch(0, 1)
+        self.setLayout(column(self.entries, foot, spacing=0))
         self.entries.chosen.connect(lambda place: controller.choose_learner(_CONTENDERS[place]))
         self.task.failed.connect(self.caption.set_text)
 

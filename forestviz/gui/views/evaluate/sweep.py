@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
+from forestviz.analysis.evaluation.choices import current_value
 from forestviz.analysis.problem import Problem
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
@@ -130,11 +131,7 @@ class SweepView(Pane):
             [result.validation - result.spread, result.validation + result.spread, xs * np.nan]
         )
         self.bars.setData(np.repeat(xs, 3), ends.ravel())
-        now = (
-            state.settings.least_leaf
-            if result.name == "min_samples_leaf"
-            else getattr(state.settings, result.name)
-        )
+        now = current_value(state.settings, result.name)
         is_now = np.array([repr(value) == repr(now) for value in result.values])
         self.current.place(xs[is_now], result.validation[is_now])
         top = (

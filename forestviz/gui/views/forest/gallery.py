@@ -19,7 +19,7 @@ from forestviz.gui.task import Task, settled_run
 from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
@@ -74,6 +74,8 @@ class GalleryView(Pane):
         tiles.show_count(
             len(tiles.order), next(iter(np.flatnonzero(tiles.order == state.tree_index).tolist()), -1)
         )
+        if self._watch("order", order) and order != "number":
+            tiles.bar.setValue(0)
         meaning = tiles.meanings(run, gallery)[tiles.measure]
         self.caption.set_text(f"Top {_LEVELS} levels, with {meaning}. {gallery.note}".strip())
 
@@ -117,6 +119,8 @@ class _Graphs(Tiles):
         )
         under = QRectF(card.left() + 6, card.bottom() - 17, card.width() - 12, 15)
         number, bold = str(index // run.model.trees_per_round + 1), theme.font(10, bold=True)
+        if (n_classes := run.model.trees_per_round) > 1:
+            number = elide(f"{number} · {run.model.classes[index % n_classes]}", bold, under.width() - 24)
         draw_text(painter, under, number, bold, theme.ACCENT if is_current else theme.INK)
         draw_text(
             painter,

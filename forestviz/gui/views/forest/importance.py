@@ -42,6 +42,7 @@ class ImportanceView(Pane):
         super().__init__("Importance")
         self._store, self._watch = controller.store, Watch()
         self._ranked: _Ranked | None = None
+        self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
         self.bars, self.method, self.caption = _Bars(), Chooser("How importance is measured"), caption()
         self.task = Task(self._store, self, settled_run, _rank, self._take)
         self.arrange((None, self.task, self.method), self.bars, self.caption)
@@ -51,8 +52,12 @@ class ImportanceView(Pane):
 
     def _take(self, ranked: _Ranked | None) -> None:
         self._ranked = ranked
-        if ranked is not None and self._store.state.column not in (names := ranked.run.problem.schema.names):
-            self._store.update(column=names[ranked.importance.ranking[0]])
+        if ranked is not None:
+            names, column = ranked.run.problem.schema.names, self._store.state.column
+            if column not in names or column == self._leader:
+                leader = names[ranked.importance.ranking[0]]
+                self._leader = leader if ranked.progress < 1 else None
+                self._store.update(column=leader)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -100,8 +100,10 @@ class MistakesView(Pane):
             self.plot.box.setLimits(
                 xMin=0.5, xMax=n_rows + 0.5, yMin=top, yMax=n_trees + 0.5, minXRange=1, minYRange=1
             )
+            # Well past the rows that the ensemble misses, so that the mistakes are seen to thin out.
+            n_shown = max(_FIRST_ROWS, 3 * np.count_nonzero(self.study.mistakes.ensemble))
             self.plot.box.setRange(
-                xRange=(0.5, min(n_rows, _FIRST_ROWS) + 0.5), yRange=(top, n_trees + 0.5), padding=0
+                xRange=(0.5, min(n_rows, n_shown) + 0.5), yRange=(top, n_trees + 0.5), padding=0
             )
 
     def _refresh(self) -> None:
@@ -168,9 +170,7 @@ def _pixels(study: _Study, misses: Array) -> Array:
         colours = Palette.of(problem).table[problem.targets[study.mistakes.rows].astype(np.intp)]
         pixels = np.where(known[..., None] > 0, colours, _RIGHT)
     else:
-        palette = Palette.around_zero(
-            np.percentile(np.abs(np.nan_to_num(study.mistakes.misses[:, :_FIRST_ROWS])), [95])
-        )
+        palette = Palette.around_zero(np.percentile(np.abs(np.nan_to_num(study.mistakes.misses)), [98]))
         pixels = palette.table[palette.shades(known)]
     return np.where(np.isnan(misses)[..., None], _UNJUDGED, pixels)
 

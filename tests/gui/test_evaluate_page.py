@@ -1,0 +1,152 @@
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPoint
+from sklearn import metrics
+
+import forestviz as fv
+from forestviz.gui.holding import HoldChooser
+from forestviz.gui.panels.inspector.items import ROW
+from forestviz.gui.views.evaluate import scores
+from forestviz.gui.views.evaluate.runs import RESTORE, TICK
+from forestviz.resources import DATA
+from tests.tables import mixed_table
+
+
+@pytest.fixture
+def page(penguins):
+    return penguins.turn_to("evaluate")
+
+
+def held_out(state):
+    problem = state.problem
+    rows = np.arange(problem.n_training, len(problem.targets))
+    return rows, problem.targets[rows], state.run.model.predict(problem.values[rows])
+
+
+def shown_scores(page):
+    return {stat.name: stat.value for stat in page.scores.stats.stats}
+
+
+def test_five_clicks_lead_from_a_file_to_a_missed_test_row_in_tree_7(open_window):
+    app = open_window(DATA / "penguins.csv")
+    confusion = app.turn_to("evaluate").confusion
+    wrong = confusion.confusion.matrix * (1 - np.eye(3))
+    true, said = np.unravel_index(wrong.argmax(), wrong.shape)
+    app.click(confusion.matrix, confusion.matrix.box(true, said).center())
+    worst = app.inspector.rows_page.worst
+    app.click(worst, QPoint(20, ROW + 5))
+    votes = app.inspector.row_page.votes
+    app.click(votes, votes.box(6).center())
+    app.turn_to("model")
+    state = app.state
+    at = state.problem.row_of(state.selection.row)
+    assert at >= state.problem.n_training
+    assert (state.problem.targets[at], state.run.predictions[at].argmax()) == (true, said)
+    assert state.tree_index == 6
+    assert state.flow.tree is state.run.model.trees[6]
+    assert app.inspector.row_page.isVisible()
+
+
+def test_the_scores_and_the_curve_are_scikit_learn_s(penguins, page):
+    _, truth, said = held_out(penguins.state)
+    assert shown_scores(page)["Accuracy"] == f"{metrics.accuracy_score(truth, said.argmax(1)):.1%}"
+    penguins.choose(page.curves.label.menu(), "Adelie")
+    assert f"{metrics.roc_auc_score(truth == 0, said[:, 0]):.3f}" in page.curves.caption.text()
+    penguins.choose(page.curves.kind.menu(), "Precision")
+    assert f"{metrics.average_precision_score(truth == 0, said[:, 0]):.3f}" in page.curves.caption.text()
+
+
+def test_a_lasso_selects_the_rows_predicted_too_low(open_window):
+    app = open_window(mixed_table(1, False, 400))
+    page = app.turn_to("evaluate")
+    rows, truth, said = held_out(app.state)
+    assert shown_scores(page)["R²"] == f"{metrics.r2_score(truth, said[:, 0]):.3f}"
+    (left, right), (_, top) = page.residuals.cloud.ranges
+    misses = np.sort(truth - said[:, 0])[-20:]
+    floor = misses[np.diff(misses).argmax() :][:2].mean()
+    left, right, top = left + (right - left) / 50, right - (right - left) / 50, top * 0.98
+    app.trace(page.residuals.plot, [(left, floor), (right, floor), (right, top), (left, top)])
+    assert set(app.state.rows.rows) == set(app.state.problem.table_rows[rows[truth - said[:, 0] > floor]])
+
+
+def test_cross_validation_judges_each_training_row_and_no_test_row(penguins, page):
+    penguins.choose(page.scores.rows.menu(), "Cross-validation")
+    judged, problem = penguins.state.judged, penguins.state.problem
+    assert sorted(judged.rows) == list(range(problem.n_training))
+    assert page.confusion.confusion.matrix.sum() == len(judged.rows)
+
+
+def test_cancel_stops_the_work_and_offers_it_again(penguins, page, monkeypatch, qtbot):
+    stopped, real = threading.Event(), scores.cross_validate
+
+    def endless(problem, settings, cancel, n_folds):
+        try:
+            while True:
+                cancel.check()
+                stopped.wait(0.005)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(scores, "cross_validate", endless)
+    penguins.window.store.update(judged_on="5 folds")
+    qtbot.waitUntil(page.scores.task.cancel.isVisible)
+    penguins.click(page.scores.task.cancel)
+    assert stopped.is_set()
+    assert (penguins.state.judged, page.confusion.confusion) == (None, None)
+    monkeypatch.setattr(scores, "cross_validate", real)
+    penguins.click(page.scores.task.run)
+    assert page.confusion.confusion.matrix.sum() == 258
+
+
+def test_rows_are_held_out_by_group_or_by_date(open_window):
+    random = np.random.default_rng(0)
+    days = pd.Series(pd.date_range("2024-01-01", periods=200)).sample(frac=1, random_state=0).to_numpy()
+    table = pd.DataFrame({"shop": random.choice(list("abcdefgh"), 200), "day": days, "y": random.random(200)})
+    app = open_window(table)
+    chooser = app.turn_to("evaluate").scores.findChild(HoldChooser)
+    app.choose(chooser.menu(), "Whole groups of shop")
+    is_test = table.index.isin(app.state.problem.table_rows[held_out(app.state)[0]])
+    assert is_test.any()
+    assert not set(table.shop[is_test]) & set(table.shop[~is_test])
+    app.choose(chooser.menu(), "The latest by day")
+    is_test = table.index.isin(app.state.problem.table_rows[held_out(app.state)[0]])
+    assert table.day[is_test].min() > table.day[~is_test].max()
+
+
+def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
+    first = penguins.state.run
+    penguins.window.controller.choose_learner("gradient")
+    penguins.settle()
+    table = page.runs.table
+    assert len(page.runs.lines) == len(table.records) == 2
+    penguins.click_cell(table, 0, TICK)
+    assert [record.recipe.settings.learner for record in page.runs.lines] == ["forest"]
+    penguins.click_cell(table, 1, RESTORE)
+    assert penguins.state.settings == first.model.settings
+    np.testing.assert_array_equal(penguins.state.run.predictions, first.predictions)
+
+
+def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):
+    penguins.click(page.runs.tabs.buttons["learners"])
+    entries = page.runs.contest.entries
+    learners = [entry.settings.learner for entry in entries.contest.entries]
+    assert learners == ["tree", "forest", "adaboost", "gradient"]
+    assert len({entry.judged.rows.tobytes() for entry in entries.contest.entries}) == 1
+    penguins.click(entries, entries.box(2).center())
+    assert penguins.state.run.model.settings.learner == "adaboost"
+
+
+def test_a_click_on_a_sweep_adopts_the_value(open_window):
+    app = open_window(model=fv.RandomForestClassifier(30))
+    view = app.turn_to("evaluate").sweep
+    app.choose(view.setting.menu(), "Maximum depth")
+    sweep = view.sweep
+    assert sweep.values[:3] == (1, 2, 3)
+    app.click_plot(view.plot, 1, sweep.validation[1])
+    run = app.state.run
+    assert run.model.settings.max_depth == 2
+    assert view.sweep is sweep
+    assert run.curves.score["out of bag"][0] == pytest.approx(sweep.validation[1])

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+import forestviz as fv
+from tests.tables import LEARNERS, mixed_table
+
+
+@pytest.fixture
+def page(penguins):
+    return penguins.turn_to("forest")
+
+
+def test_the_default_ranking_puts_a_noise_column_with_many_values_last(open_window):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({name: random.integers(2, size=1500) for name in "abc"})
+    table["y"] = np.where((table.sum(axis=1) >= 2) ^ (random.random(1500) < 0.15), "yes", "no")
+    table["noise"] = random.random(1500)
+    app = open_window(table, "y")
+    importance = app.turn_to("forest").importance
+    assert importance.bars.bars[-1].name == "noise"
+    app.choose(importance.method.menu(), "By impurity")
+    assert importance.bars.bars[0].name == "noise"
+
+
+def test_a_click_on_a_column_draws_its_effect(penguins, page):
+    bars = page.importance.bars
+    assert penguins.state.column == bars.bars[0].name
+    penguins.click(bars, bars.box(1).center())
+    run, dependence, _ = page.column.study
+    assert run.problem.schema[dependence.feature].name == bars.bars[1].name
+    rows = run.problem.values[dependence.rows].copy()
+    rows[:, dependence.feature] = dependence.grid[3]
+    drawn = page.column.mean.getData()[1][3]
+    label = run.model.classes.index(page.column.label.text().split()[0])
+    assert drawn == pytest.approx(run.model.predict(rows)[:, label].mean())
+
+
+def test_a_click_on_a_cut_opens_its_node(penguins, page):
+    dots, deepest = page.column.dots, page.column.study.cuts.depths.argmax()
+    penguins.click_plot(page.column.cuts, dots.xs[deepest], dots.ys[deepest])
+    state = penguins.state
+    split = state.flow.tree.split(state.node)
+    assert (state.page, split.column.name) == ("model", state.column)
+    assert split.cut == pytest.approx(dots.xs[deepest])
+
+
+def test_the_gallery_sorts_and_selects_trees(penguins, page):
+    gallery, run = page.gallery, penguins.state.run
+    penguins.choose(gallery.order.menu(), "By size")
+    sizes = [run.model.trees[index].n_nodes for index in gallery.tiles.order]
+    assert sizes == sorted(sizes)
+    assert sizes[0] < sizes[-1]
+    penguins.click(gallery.tiles, gallery.tiles.box(4).center())
+    assert penguins.state.tree_index == gallery.tiles.order[4]
+    penguins.choose(gallery.order.menu(), "By disagreement")
+    penguins.click(gallery.typical)
+    assert penguins.state.tree_index == gallery.tiles.order[0]
+    penguins.press(gallery.tiles, Qt.Key.Key_Return)
+    assert penguins.state.page == "model"
+
+
+def test_a_thousand_trees_draw_only_those_in_view(open_window):
+    app = open_window(model=fv.RandomForestClassifier(1000))
+    tiles = app.turn_to("forest").gallery.tiles
+    app.press(tiles, Qt.Key.Key_End)
+    assert app.state.tree_index == 999
+    assert 999 in tiles.in_view()
+    assert len(tiles.in_view()) < 30
+
+
+def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
+    mistakes, problem = page.mistakes.study.mistakes, penguins.state.problem
+    penguins.click_plot(page.mistakes.plot, 2, 50)
+    state, at = penguins.state, mistakes.rows[1]
+    assert abs(state.tree_index - 49) <= 1
+    assert state.selection.row == problem.table_rows[at]
+    said = state.flow.tree.predict(problem.values[[at]]).argmax()
+    verdict = "right" if said == problem.targets[at] else "wrong"
+    assert page.mistakes._describe(QPointF(2, state.tree_index + 1)).endswith(verdict)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_both_pages_fill_for_every_learner(open_window, name):
+    classify = "number" not in name
+    app = open_window(mixed_table(0, classify), model=LEARNERS[name])
+    page, run = app.turn_to("forest"), app.state.run
+    assert {bar.name for bar in page.importance.bars.bars} == set(run.problem.schema.names)
+    assert page.column.study.run is run
+    assert page.gallery.isVisible() == (run.model.settings.learner != "tree")
+    assert not page.mistakes.isVisible() or page.mistakes.study.run is run
+    page = app.turn_to("evaluate")
+    judged = page.confusion.confusion.judged if classify else page.residuals.cloud.judged
+    assert judged is app.state.judged
+    assert (page.confusion.isVisible(), page.residuals.isVisible()) == (classify, not classify)
