@@ -51,7 +51,8 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     for feature, column in enumerate(problem.schema):
         cancel.check()
         contrasts.append(_contrast(column, problem.values[here, feature], problem.values[there, feature]))
-    traits = [texts for gap, texts in sorted(contrasts, reverse=True)[:_MOST_TRAITS] if gap >= _LEAST_GAP]
+    ranked = sorted(contrasts, reverse=True)
+    traits = [texts for gap, texts in ranked if gap >= _LEAST_GAP and texts[1] != texts[2]][:_MOST_TRAITS]
     said, truth = predictions[rows], problem.targets[rows]
     misses = (
         -said[np.arange(len(rows)), truth.astype(np.intp)] if problem.classes else np.abs(said[:, 0] - truth)

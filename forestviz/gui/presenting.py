@@ -5,7 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut, QTransform
-from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QMainWindow, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGraphicsProxyWidget,
+    QGraphicsScene,
+    QGraphicsView,
+    QMainWindow,
+    QWidget,
+)
 
 from forestviz.gui import theme
 from forestviz.gui.store import Store
@@ -14,7 +21,9 @@ _LINES, _LEAST_SCALE = 640, 1.15  # The body is laid out about this many pixels 
 
 
 class _Magnifier(QGraphicsView):
-    def __init__(self, body: QWidget) -> None:
+    """It must outlive its use: PySide takes the body's parts for deleted once the scene is."""
+
+    def __init__(self) -> None:
         super().__init__()
         self.setScene(QGraphicsScene(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -22,26 +31,35 @@ class _Magnifier(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        self._proxy = QGraphicsProxyWidget()
+        self.scene().addItem(self._proxy)
+
+    def hold(self, body: QWidget) -> None:
         theme.dress(body)  # Within a scene it is a window of its own.
-        self._body, self._proxy = body, self.scene().addWidget(body)
+        self._proxy.setWidget(body)
         body.show()
+        self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
         scale = max(self.height() / _LINES, _LEAST_SCALE)
         self.setTransform(QTransform.fromScale(scale, scale))
         self._proxy.setGeometry(box := QRectF(0, 0, self.width() / scale, self.height() / scale))
         self.setSceneRect(box)
 
     def release(self) -> QWidget:
+        body = self._proxy.widget()
         self._proxy.setWidget(None)  # type: ignore[arg-type]
-        self._body.setStyleSheet("")
-        return self._body
+        body.setStyleSheet("")
+        return body
 
 
 class Presenter:
     def __init__(self, window: QMainWindow, store: Store, keys: dict[str, Callable[[], object]]) -> None:
         """`keys` work only while presenting."""
-        self._window, self._store = window, store
+        self._window, self._store, self._magnifier = window, store, _Magnifier()
         self._before: tuple[Qt.WindowState, dict[str, bool]] | None = None
         self._shortcuts = [
             QShortcut(QKeySequence(key), window, partial(act), enabled=False) for key, act in keys.items()
@@ -61,14 +79,15 @@ class Presenter:
             self._store.update(
                 presenting=True, **dict.fromkeys(panels if state.lesson is None else (), False)
             )
-            window.setCentralWidget(shown := _Magnifier(body))
-            shown.setFocus()
+            self._magnifier.hold(body)
+            window.setCentralWidget(self._magnifier)
+            self._magnifier.show()
+            self._magnifier.setFocus()
             window.showFullScreen()
         else:
-            assert isinstance(body, _Magnifier)
             (window_state, panels), self._before = self._before, None
-            window.setCentralWidget(released := body.release())
+            window.setCentralWidget(released := self._magnifier.release())
             released.show()
-            body.deleteLater()
+            self._magnifier.setParent(window)
             window.setWindowState(window_state)
             self._store.update(presenting=False, **panels if state.lesson is None else {})

@@ -24,6 +24,8 @@ class Store(QObject):
         self.is_held = False  # Whether something is waiting for it to settle.
         self._is_telling = False
         self._lanes: dict[Lane, LaneKind] = {}
+        if isinstance(parent, Store):
+            self.rested.connect(parent.rested)
 
     def update(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)

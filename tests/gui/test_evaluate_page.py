@@ -44,7 +44,10 @@ def test_five_clicks_lead_from_a_file_to_a_missed_test_row_in_tree_7(open_window
     state = app.state
     at = state.problem.row_of(state.selection.row)
     assert at >= state.problem.n_training
-    assert (state.problem.targets[at], state.run.predictions[at].argmax()) == (true, said)
+    assert (state.problem.targets[at], state.run.model.predict(state.problem.values[[at]]).argmax()) == (
+        true,
+        said,
+    )
     assert state.tree_index == 6
     assert state.flow.tree is state.run.model.trees[6]
     assert app.inspector.row_page.isVisible()
@@ -117,7 +120,7 @@ def test_rows_are_held_out_by_group_or_by_date(open_window):
 
 
 def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
-    first = penguins.state.run
+    first, said = penguins.state.run, held_out(penguins.state)[2]
     penguins.window.controller.choose_learner("gradient")
     penguins.settle()
     table = page.runs.table
@@ -126,7 +129,7 @@ def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
     assert [record.recipe.settings.learner for record in page.runs.lines] == ["forest"]
     penguins.click_cell(table, 1, RESTORE)
     assert penguins.state.settings == first.model.settings
-    np.testing.assert_array_equal(penguins.state.run.predictions, first.predictions)
+    np.testing.assert_array_equal(held_out(penguins.state)[2], said)
 
 
 def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):

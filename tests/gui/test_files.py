@@ -173,6 +173,20 @@ def test_work_is_offered_after_a_crash_but_not_while_its_window_lives(open_windo
     assert not list((state_folder / "recovery").iterdir())
 
 
+def test_recovered_work_is_saved_to_the_project_that_it_came_from(open_window, table, tmp_path, state_folder):
+    first = open_window(table)
+    first.window.document.save_to(project := tmp_path / "mine.forestviz")
+    first.settle().set("max_depth", "2")
+    first.qtbot.waitUntil(lambda: any(state_folder.glob("recovery/*/home")))
+    first.settle().window.close()
+    app = open_window()
+    app.window.recovery.offer()
+    app.settle().click(app.window.recovery.restore)
+    assert (app.window.document.path, app.window.document.is_unsaved) == (project, True)
+    app.choose(app.window.menus.file, "&Save")
+    assert fv.open_project(project).run.model.settings.max_depth == 2
+
+
 def test_the_copied_script_gives_the_windows_predictions(open_window, table):
     app = open_window(table)
     app.set("min_samples_leaf", "4")

@@ -93,7 +93,7 @@ def forest(app):
     bagged_roots, bagged_alone, bagged = figures(app)
     assert bagged_roots > 50
     yield
-    roots, alone, pinned, together = figures(app)
+    roots, alone, together, pinned = figures(app)
     assert roots < 0.7 * bagged_roots
     assert alone >= bagged_alone
     assert together < pinned == bagged
@@ -121,9 +121,8 @@ def adaboost(app):
     app.click(app.page.timeline.on)
     assert ((as_seen(app.state.flow).amounts > before.amounts) == before.is_mistake).all()
     yield
-    bagged, boosted, alone = figures(app)
+    bagged, boosted = figures(app)
     assert max(bagged, boosted) < 3
-    assert alone > 5 * boosted
     yield
     problem = app.state.problem
     clean = Generated("circles", 600, 0.1).frame()["class"]

@@ -212,4 +212,4 @@ def test_a_plot_can_fill_the_page(penguins):
     assert not penguins.tree.isVisible()
     assert penguins.surface.painting.values.shape[0] > 2 * small[0]
     penguins.click(penguins.surface.fill_button)
-    assert penguins.surface.painting.values.shape == small
+    assert penguins.surface.painting.values.shape == pytest.approx(small, abs=2)

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 import forestviz as fv
 from forestviz.gui.intents import fitting
@@ -184,6 +185,29 @@ def test_presenting_magnifies_folds_and_takes_the_timelines_keys(moons):
     assert not window.isFullScreen()
     assert window.side.isVisible()
     assert moons.canvas.window() is window
+    moons.qtbot.wait(20)  # Lets Qt delete whatever it means to.
+    assert isValid(window.data.columns.viewport())
+    moons.set("n_estimators", "5")
+
+
+def test_the_surface_takes_clicks_while_presenting(moons):
+    moons.choose(moons.window.menus.view, "&Present")
+    magnifier, plot, problem = moons.window.centralWidget(), moons.surface.plot, moons.state.problem
+    top = problem.values[:, 1].argmax()
+    place = plot.viewport().mapTo(plot.window(), plot.to_pixel(*problem.values[top]))
+    moons.click(magnifier.viewport(), magnifier.mapFromScene(place))
+    assert moons.state.selection.row == problem.table_rows[top]
+
+
+def test_stepping_by_splits_shows_the_newest_split_and_explains_the_next(penguins):
+    penguins.window.resize(1280, 720)
+    penguins.window.store.update(n_splits=0)
+    for step in range(1, 6):
+        newest = penguins.settle().state.selection.path
+        penguins.window.controller.go_to_step(step)
+        state, layout = penguins.settle().state, penguins.canvas.frame.layout
+        assert layout.positions[state.flow.node_at((*newest, 0))] >= 0
+        assert penguins.inspector.node_page.debugger.study.rows.node == state.node
 
 
 def test_a_playback_is_saved_as_a_gif(moons, tmp_path):

@@ -55,7 +55,7 @@ def _judge(rows: NodeRows, splits: list[Split], used: Split | None, cancel: Canc
 
     if not folds.is_crossed:
         return np.array([judge(split, slice(None)) for split in splits])
-    gains, of_winners = np.zeros(len(splits)), 0.0
+    gains = np.zeros(len(splits))
     for fold in range(min(N_FOLDS, len(rows.rows))):
         survey = Survey(*rows.site.resampled(folds.numbers != fold), cancel)
         again = {
@@ -63,10 +63,8 @@ def _judge(rows: NodeRows, splits: list[Split], used: Split | None, cancel: Canc
             for each in splits
         }
         by_column = {feature: judge(split, fold) for feature, split in again.items()}
+        if used is not None and not is_forced and survey.winner != used.feature:
+            # The column won thanks to this fold, so the fold cannot also vouch for it.
+            by_column[used.feature] = min(by_column[used.feature], 0)
         gains += list(by_column.values())
-        if (winner := survey.winner) is not None:
-            of_winners += by_column[winner] if winner in by_column else judge(survey.split(winner), fold)
-    if used is not None and not is_forced:
-        # The folds have also helped to pick this column, so it gets no more than picking again would earn.
-        gains[splits.index(used)] = min(gains[splits.index(used)], of_winners)
     return gains

@@ -39,7 +39,7 @@ class Applying(QObject):
         ask_to_open(self._window, "Apply the model to a table", f"Tables ({TABLES})", self.apply)
 
     def apply(self, path: Path) -> None:
-        if (run := self._controller.store.state.run) is not None:
+        if (run := self._controller.store.state.whole) is not None:
             self._start(run, Origin(path, inherited_overrides(run)))
 
     def _start(self, run: Run, origin: Origin) -> None:

@@ -1,5 +1,6 @@
 """Keep a copy of unsaved work, and offer it after a crash. Its trees are left out, since they grow again."""
 
+import os
 import time
 import uuid
 from contextlib import suppress
@@ -35,6 +36,11 @@ class _Slot:
 
     def copies(self) -> list[Path]:
         return list(self.folder.glob(f"*{SUFFIX}"))
+
+    @property
+    def home(self) -> Path:
+        """A note of the saved project that the copy continues, if there is one."""
+        return self.folder / "home"
 
     def release(self) -> None:
         self._lock.unlock()
@@ -122,6 +128,9 @@ class Recovery(QFrame):
         if path is not None and self._offered is not None and path.parent == self._offered.folder:
             self._own.empty()
             self._own, self._offered = self._offered, None
+            with suppress(OSError):
+                self._document.path = Path(os.fsdecode(self._own.home.read_bytes()))
+                self._document.changed.emit()
             self.hide()
 
     def _schedule(self) -> None:
@@ -131,6 +140,7 @@ class Recovery(QFrame):
 
     def _copy(self) -> None:
         slot, path = self._own, self._own.folder / f"{self._document.stem[:60]}{SUFFIX}"
+        home = self._document.path
         project = (
             project_of(self._controller.store.state, with_trees=False) if self._document.is_unsaved else None
         )
@@ -148,6 +158,8 @@ class Recovery(QFrame):
                     slot.folder.mkdir(exist_ok=True)
                     save_project(path, project)
                     slot.empty(but=path)
+                    if home is not None:
+                        slot.home.write_bytes(bytes(home))
                 return time.perf_counter() - started
 
             self._lane.submit(write, self._rest)

@@ -39,7 +39,8 @@ class Studio(QObject):
 
     def _go_on(self) -> None:
         """One result can lead to a request for another, so it waits for two quiet turns."""
-        was_drawing, self._was_drawing = self._was_drawing, self.store.has_jobs
+        was_drawing = self._was_drawing
+        self._was_drawing = self.store.has_jobs or not self.pages.current.updatesEnabled()
         if not self.store.is_held:  # The window has been closed.
             self._finish()
         elif not was_drawing and not self._was_drawing:

@@ -110,9 +110,11 @@ class ErrorView(Pane):
         self.dots.place(*((self._xs, self._heights) if state.tree_measures else ([], [])))
         self.dots.setOpacity(min(1, (200 / len(scores)) ** 0.7))
         if state.tree_measures:
-            keys.append(Key("each tree" + " (right axis)" * stands_apart, QColor(150, 157, 172)))
+            keys.append(
+                Key(f"each tree, {state.shown_measure}" + " (right)" * stands_apart, QColor(150, 157, 172))
+            )
             options = {each: each.capitalize() for each in state.tree_measures}
-            self.measure.show_options(options, state.shown_measure, f"Dots: {state.shown_measure}")
+            self.measure.show_options(options, state.shown_measure, "Dots")
 
         says = np.array(run.model.says if learner == "adaboost" else [])
         self.says.setOpts(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QPainter
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from forestviz.gui import theme
@@ -73,6 +73,10 @@ class Plot(pg.PlotWidget):
             self.double_clicked.emit()
         elif is_inside and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self.box.mapSceneToView(event.scenePos()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        event.accept()  # Otherwise, while presenting, the rest of the click would go elsewhere.
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):

@@ -150,7 +150,7 @@ def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Un
     kinds = json.dumps({name: "category"}, ensure_ascii=False)
     return Undecided(
         row,
-        f"is not a {noun}. Correct or clear the cell.",
+        f"is not a {noun}. Correct or clear that cell in the file.",
         f"missing={missing} to treat it as missing, or kinds={kinds} to read the column as text",
         [
             (f"Treat {shown(cell)} as missing", {"missing": [*options.missing, cell]}),

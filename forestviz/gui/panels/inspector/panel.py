@@ -71,9 +71,10 @@ class Inspector(QFrame):
     def _refresh(self) -> None:
         state = self._store.state
         flow, run, ballot, cohort = state.flow and state.flow.whole, state.run, self._ballot, self._cohort
-        if not self._watch(
-            "all", flow, run, ballot, cohort, state.selection, state.rows, state.page, state.other_metric
-        ):
+        if self._watch("subject", run and run.problem.source.family, state.lesson):
+            self.scroller.verticalScrollBar().setValue(0)
+        shown = (state.flow, run, state.selection, state.rows, state.page, state.other_metric)
+        if not self._watch("all", ballot, cohort, *shown):
             return
         supposed = state.selection.supposed
         chosen = None if run is None else run.problem.row_of(state.selection.row)

@@ -101,7 +101,7 @@ class MistakesView(Pane):
                 xMin=0.5, xMax=n_rows + 0.5, yMin=top, yMax=n_trees + 0.5, minXRange=1, minYRange=1
             )
             # Well past the rows that the ensemble misses, so that the mistakes are seen to thin out.
-            n_shown = max(_FIRST_ROWS, 3 * np.count_nonzero(self.study.mistakes.ensemble))
+            n_shown = max(_FIRST_ROWS, 3 * int(np.count_nonzero(self.study.mistakes.ensemble)))
             self.plot.box.setRange(
                 xRange=(0.5, min(n_rows, n_shown) + 0.5), yRange=(top, n_trees + 0.5), padding=0
             )

@@ -13,7 +13,7 @@ from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
 from forestviz.table.wording import count_text, plural
 
-_WIDEST_LABEL = 160
+_WIDEST_LABEL, _MOST_DOTS = 160, 300
 _LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
 
 
@@ -44,6 +44,8 @@ def draw_nodes(
 ) -> None:
     """`edges` outlines some positions, such as the selected one."""
     layout, flow, counts = frame.layout, frame.layout.flow, overlay.counts
+    if len(frame.in_view) <= _MOST_DOTS:
+        _draw_small_leaves(painter, frame, palette)
     for place, (detail, box) in frame.detailed.items():
         node = int(layout.nodes[place])
         painter.setOpacity(1)
@@ -87,10 +89,19 @@ def draw_nodes(
             painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), 3.5, 3.5)
 
 
+def _draw_small_leaves(painter: QPainter, frame: Frame, palette: Palette) -> None:
+    flow, radius = frame.layout.flow, min(max(frame.camera.slot * 0.4, 1.5), 5)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for place, node in zip(frame.in_view.tolist(), frame.layout.nodes[frame.in_view].tolist(), strict=True):
+        if flow.sizes[node] == 1 and place not in frame.detailed:
+            painter.setBrush(palette.colour(flow.colour_values(node)))
+            painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), radius, radius)
+
+
 def _draw_badge(painter: QPainter, box: QRectF, text: str, colour: QColor, on_right: bool = False) -> None:
     font = theme.font(10, bold=True)
     width = max(text_width(text, font) + 8, 15)
-    badge = QRectF(box.right() + 3 - width if on_right else box.left() - 3, box.bottom() - 8, width, 14)
+    badge = QRectF(box.right() + 3 - width if on_right else box.left() - 3, box.bottom() - 11, width, 14)
     draw_box(painter, badge, colour, theme.PAPER, radius=7)
     draw_text(painter, badge, text, font, theme.PAPER, CENTRE)
 

@@ -125,7 +125,7 @@ class TreeView(Pane):
         )
         if self._watch("flow", state.flow) | self._watch("unfolding", state.unfolding):
             has_moved = self._watch("selection", state.selection.path)
-            if state.flow.whole is not state.flow and has_moved and state.flow.depths[state.node] > 1:
+            if state.flow.whole is not state.flow and has_moved and state.flow.depths[state.node] > 0:
                 self._reveal(state.flow, state.node)
             else:
                 self._lay_out(then=self.canvas.fit if is_other_tree else None)

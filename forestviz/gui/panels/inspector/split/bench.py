@@ -115,11 +115,11 @@ class Bench(QWidget):
             np.empty(0) if study.resamples is None else study.resamples.cuts.get(shown.feature, np.empty(0))
         )
         if has_curve:
-            self.cutter.show_column(shown, self._palette, trial.split.cut, cuts)
+            self.cutter.show_column(shown, self._palette, trial, cuts)
         elif categories is not None:
             self.sides.show_split(categories, self._palette, trial.split)
         # The list of candidates searches again in each fold, and so can give less than this.
-        held_name = shown.rows.held_name if len(shown.rows.held_rows) else "folds, this split fixed"
+        held_name = shown.rows.held_name if len(shown.rows.held_rows) else "held out, this very split"
         self.legend.show_keys(
             [
                 Key(f"gain {gain_text(trial.gain)}", theme.ACCENT, GAIN_PEN if has_curve else "none"),

@@ -5,16 +5,17 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
+from forestviz.analysis.audit import Trial
 from forestviz.analysis.audit.study import ColumnStudy
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.phrases import gain_text
-from forestviz.gui.widgets.marks import draw_histogram
-from forestviz.gui.widgets.text import LEFT, RIGHT, Drawn, draw_text
+from forestviz.gui.widgets.marks import draw_box, draw_histogram
+from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, text_width
 from forestviz.kernels.records import Array
 from forestviz.table.wording import cut_text
 
-_BARS, _RUG, _CURVE, _LABELS = 70, 16, 68, 16
+_TAG, _BARS, _RUG, _CURVE, _LABELS = 18, 78, 16, 64, 16
 GAIN_PEN, HELD_PEN = QPen(theme.ACCENT, 1.6), QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
 
 
@@ -26,15 +27,22 @@ class Cutter(Drawn):
         self.column: ColumnStudy | None = None
         self._palette = Palette()
         self._cut: float | None = None
+        self._gain = 0.0
         self._resampled: Array = np.empty(0)
         self.setFixedHeight(_BARS + _RUG + _CURVE + _LABELS)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("The cut. The arrow keys move it.")
 
-    def show_column(self, column: ColumnStudy, palette: Palette, cut: float | None, resampled: Array) -> None:
-        self.column, self._palette, self._cut, self._resampled = column, palette, cut, resampled
+    def show_column(self, column: ColumnStudy, palette: Palette, trial: Trial, resampled: Array) -> None:
+        self.column, self._palette, self._resampled = column, palette, resampled
+        self._cut, self._gain = None if trial.split is None else trial.split.cut, trial.gain
         self.update()
+
+    def _cut_text(self, cut: float) -> str:
+        assert self.column is not None
+        replay, feature = self.column.rows.replay, self.column.feature
+        return f"≤ {cut_text(replay.training.schema[feature], cut, replay.known(feature))}"
 
     def to_x(self, values: Array | float) -> Array:
         """Values beyond the end bars, which take in the outliers, fall at the edges."""
@@ -45,7 +53,7 @@ class Cutter(Drawn):
     def draw(self, painter: QPainter) -> None:
         if self.column is None or (picture := self.column.histogram) is None:
             return
-        curve, bars = self.column.curve, QRectF(6, 1, self.width() - 12, _BARS - 1)
+        curve, bars = self.column.curve, QRectF(6, _TAG, self.width() - 12, _BARS - _TAG)
         draw_histogram(painter, bars, picture, self._palette, with_cut=False)
         plot = QRectF(bars.left(), _BARS + _RUG, bars.width(), _CURVE - 2)
         held = np.nan_to_num(curve.held_out_gains)
@@ -83,6 +91,11 @@ class Cutter(Drawn):
             painter.drawLine(QPointF(x, 0), QPointF(x, plot.bottom()))
             painter.setBrush(theme.PAPER)
             painter.drawEllipse(QPointF(x, _BARS + _RUG / 2), 5, 5)
+            text, font = f"{self._cut_text(self._cut)} gains {gain_text(self._gain)}", theme.font(11)
+            width = min(text_width(text, font) + 12, self.width())
+            tag = QRectF(np.clip(x - width / 2, 0.5, self.width() - width - 0.5), 0.5, width, _TAG - 2)
+            draw_box(painter, tag, theme.PAPER, theme.BORDER, radius=7)
+            draw_text(painter, tag, text, font, align=CENTRE)
 
     def _place_at(self, x: float) -> int:
         """Of the cuts that fall within a pixel of the nearest, the best, so that a peak can be hit."""
@@ -94,9 +107,8 @@ class Cutter(Drawn):
         if self.column is None:
             return ""
         at, curve, rows = self._place_at(point.x()), self.column.curve, self.column.rows
-        column = rows.replay.training.schema[self.column.feature]
         lines = [
-            f"≤ {cut_text(column, float(curve.cuts[at]), rows.replay.known(self.column.feature))}",
+            self._cut_text(float(curve.cuts[at])),
             f"Gain: {gain_text(curve.gains[at])}",
             f"{rows.held_name.capitalize()}: {gain_text(curve.held_out_gains[at])}",
         ]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.audit.study import Study, begin_study, deepen
@@ -16,6 +17,8 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, tip
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
+
+_CROSSED = "cross-validated, choosing the split afresh in each fold"
 
 
 class Debugger(QWidget):
@@ -37,6 +40,8 @@ class Debugger(QWidget):
         self.use, self.prune = QPushButton("Use this split"), QPushButton("Make a leaf")
         self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
         self.buttons = boxed(row(self.use, self.prune))
+        for button in (self.use, self.prune):  # A click disables them, which would throw the focus far off.
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
         self.candidates.chosen.connect(self._choose)
         self.more.toggled.connect(self._draw)
@@ -126,6 +131,6 @@ def _begin(flow: Flow, node: int, cancel: Cancel) -> Study:
 
 def _note(study: Study) -> str:
     rows, resamples = study.audit.rows, study.resamples
-    held = f"{len(rows.held_rows):,} {rows.held_name}" if len(rows.held_rows) else "cross-validated"
+    held = f"{len(rows.held_rows):,} {rows.held_name}" if len(rows.held_rows) else _CROSSED
     wins = f"Wins: best column in {resamples.n_done if resamples else 100} resamples of these rows."
     return f"{study.audit.score_name}. Held out: {held}. {wins} {resamples.note if resamples else ''}".strip()
