@@ -139,7 +139,7 @@ def test_a_subsampled_round_is_the_best_tree_for_its_rows_and_residuals():
     model = fv.GradientBoostingClassifier(3, subsample=0.5, random_state=0).fit(X, y)
     training = training_of(model, X, y)
     for index, tree in enumerate(model.trees_):
-        _, weights, residuals, _ = model.model_.sample(index, training)
+        _, weights, residuals, *_ = model.model_.sample(index, training)
         assert weights.sum() == 60
         Oracle(tree, replace(training, targets=residuals), weights, max_depth=3).check_splits()
 
