@@ -116,7 +116,9 @@ def test_a_tree_1499_deep_is_saved(tmp_path):
 
 
 def test_there_is_a_fixture_for_each_format():
-    assert {path.parent.name for path in FIXTURES.glob("*/*.forestviz")} == {f"format-{n + 1}" for n in range(VERSION)}
+    assert {path.parent.name for path in FIXTURES.glob("*/*.forestviz")} == {
+        f"format-{n + 1}" for n in range(VERSION)
+    }
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/*.forestviz")), ids=lambda path: path.stem)
