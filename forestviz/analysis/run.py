@@ -86,6 +86,7 @@ def run_fit(
     latest = None
     with closing(fit_in_steps(problem.training, settings, cancel, reusing)) as models:
         for model in models:
+            cancel.check()  # Quick trees are grown long before they are scored.
             scorer.follow(model)
             if time.perf_counter() - reported > _PAUSE and settings.learner != "tree":
                 yield (latest := record(model, latest, False))

@@ -6,6 +6,7 @@ import numpy as np
 
 from forestviz.analysis.comparison import Change
 from forestviz.analysis.curves import ROLES
+from forestviz.analysis.evaluation import Scores
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.recipe import Recipe
@@ -68,6 +69,11 @@ def extra_digits(span: Range) -> int:
 
 def target_number(problem: Problem, value: float, digits: int = 4) -> str:
     return number_text(value, min(digits + extra_digits(problem.target_range), 17))
+
+
+def miss_text(miss: float) -> str:
+    """From the prediction less the truth."""
+    return f"{signed(miss)[1:]} too {'high' if miss > 0 else 'low'}" if miss else "exactly right"
 
 
 def signed(value: float) -> str:
@@ -285,3 +291,22 @@ def column_tip(problem: Problem, name: str) -> str:
 
 def target_text(problem: Problem, target: float) -> str:
     return problem.classes[int(target)] if problem.classes else target_number(problem, target, 6)
+
+
+def score_texts(scores: Scores) -> list[tuple[str, str, str]]:
+    """Each score's name, value and interval."""
+
+    def text(name: str, value: float) -> str:
+        if math.isnan(value):
+            return "–"
+        spelled = f"{value:.3f}" if name == "R²" and abs(value) < 100 else short_number(value)
+        return f"{value:.1%}" if name == "Accuracy" else spelled.replace("-", "−", value < 0)
+
+    return [
+        (
+            name,
+            text(name, each.value),
+            f"{text(name, each.low)} to {text(name, each.high)}" * (each.low == each.low),
+        )
+        for name, each in scores.estimates.items()
+    ]

@@ -60,7 +60,8 @@ class Task(QWidget):
             flat_button("Cancel"),
             flat_button("Run"),
         )
-        self.bar.setFixedWidth(46)
+        self.bar.setFixedWidth(30)
+        self.cancel.setFixedWidth(58)
         self.run.setObjectName("link")
         self.setLayout(row(self.bar, self.cancel, self.run, spacing=2))
         self._show(False, False)

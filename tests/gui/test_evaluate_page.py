@@ -80,6 +80,8 @@ def test_cross_validation_judges_each_training_row_and_no_test_row(penguins, pag
     judged, problem = penguins.state.judged, penguins.state.problem
     assert sorted(judged.rows) == list(range(problem.n_training))
     assert page.confusion.confusion.matrix.sum() == len(judged.rows)
+    penguins.click(page.confusion.matrix, page.confusion.matrix.box(0, 0).center())
+    assert "learned from these rows" in penguins.inspector.caveat.text()
 
 
 def test_cancel_stops_the_work_and_offers_it_again(penguins, page, monkeypatch, qtbot):

@@ -44,6 +44,7 @@ def test_a_click_on_a_cut_opens_its_node(penguins, page):
     split = state.flow.tree.split(state.node)
     assert (state.page, split.column.name) == ("model", state.column)
     assert split.cut == pytest.approx(dots.xs[deepest])
+    assert penguins.canvas.rect().contains(penguins.card(state.selection.path).center().toPoint())
 
 
 def test_the_gallery_sorts_and_selects_trees(penguins, page):

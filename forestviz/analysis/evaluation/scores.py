@@ -9,6 +9,7 @@ import numpy as np
 from forestviz.analysis.evaluation.judged import Judged
 from forestviz.kernels.losses import LEAST_PROBABILITY
 from forestviz.kernels.records import Array
+from forestviz.table.wording import plural
 
 _Z = 1.959963984540054
 
@@ -30,7 +31,15 @@ class Scores:
 def scores_of(judged: Judged) -> Scores:
     shares = judged.weights / judged.weights.sum()
     estimates = _class_scores(judged, shares) if judged.classes else _number_scores(judged, shares)
-    return Scores(judged.role, len(shares), estimates, judged.note)
+    return Scores(judged.role, len(shares), estimates, f"{judged.note} {_sure_misses(judged)}".strip())
+
+
+def _sure_misses(judged: Judged) -> str:
+    if not judged.classes:
+        return ""
+    count = np.count_nonzero(judged.predictions[np.arange(len(judged.rows)), judged.targets] == 0)
+    rows = plural(count, "row")
+    return f"The true class got no chance at all on {rows}, which inflates log loss." if count else ""
 
 
 def standard_error(values: Array, shares: Array) -> float:

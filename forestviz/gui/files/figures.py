@@ -9,7 +9,7 @@ from forestviz.gui.state import State
 from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
-from forestviz.gui.widgets.text import draw_text
+from forestviz.gui.widgets.text import draw_text, text_width
 
 _MARGIN, _LINE = 14, 18
 
@@ -22,9 +22,9 @@ def captioned(pane: Pane, state: State) -> Figure:
     key_height = (
         0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
     )
-    caption = (
-        f"{model_title(run.model)} predicting {run.problem.question.target} in {run.problem.source.name}"
-    )
+    lines = [model_title(run.model), f"predicting {run.problem.question.target} in {run.problem.source.name}"]
+    if text_width(caption := " ".join(lines), theme.font(11)) <= width:
+        lines = [caption]
 
     def draw(painter: QPainter) -> None:
         painter.translate(_MARGIN, 2)
@@ -33,6 +33,9 @@ def captioned(pane: Pane, state: State) -> Figure:
         elif palette is not None:
             name = SCALE_NAMES.get(palette.meaning, run.problem.question.target)
             draw_scale(painter, palette, name[:30], min(width, 300))
-        draw_text(painter, QRectF(0, key_height, width, _LINE), caption, theme.font(11), theme.MUTED)
+        for at, line in enumerate(lines):
+            draw_text(
+                painter, QRectF(0, key_height + at * _LINE, width, _LINE), line, theme.font(11), theme.MUTED
+            )
 
-    return figure.above(key_height + _LINE + 10, draw)
+    return figure.above(key_height + len(lines) * _LINE + 10, draw)

@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from forestviz.analysis.evaluation import judge, scores_of
 from forestviz.analysis.run import Run
 from forestviz.analysis.view import Selection
 from forestviz.gui.controller import Controller
@@ -17,6 +18,7 @@ from forestviz.gui.phrases import (
     guess_name,
     missing_text,
     model_title,
+    score_texts,
     setting_text,
     tree_name,
 )
@@ -24,6 +26,7 @@ from forestviz.gui.widgets.figure import Figure
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
+from forestviz.table.schema import Kind
 from forestviz.table.wording import plural
 
 Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its width on the page.
@@ -66,6 +69,9 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
 def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Cancel) -> None:
     problem, model, settings = run.problem, run.model, run.model.settings
     rows = f"{plural(problem.n_training, 'training row')} and {plural(problem.n_test, 'test row')}"
+    if (held_by := problem.question.held_by) is not None:
+        is_date = problem.source.traits[held_by].kind is Kind.DATE
+        rows += f", which are {'the latest by' if is_date else 'whole groups of'} {held_by}"
     report = Report(
         f"Predicting {problem.question.target}",
         f"{model_title(model)} on {problem.source.name}, with {rows}. {date.today():%d %B %Y}.",
@@ -94,6 +100,10 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
             for role, losses in reversed(run.curves.score.items())
         ),
     )
+
+    scores = scores_of(judge(run, role := run.curves.fairest_role, cancel))
+    report.table([f"On {role} rows", "Score", "95% interval"], score_texts(scores))
+    report.notices(filter(None, [scores.note]))
 
     report.heading("Figures")
     for name, render, width in pictures:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.ballot import Ballot, take_ballot
 from forestviz.analysis.cohort import Cohort, describe_cohort
+from forestviz.analysis.curves import TEST, TRAINING, VALIDATION
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage
@@ -24,6 +25,9 @@ _HINTS = {
     "evaluate": "Click a cell or draw a loop to select rows, and then follow one into the trees.",
     "data": "Click a row to see what each tree says of it, or double-click to follow it down the tree.",
 }
+_OTHER_MODEL = (
+    "The page shows {} predictions. This panel shows the whole model, which learned from these rows."
+)
 
 
 class Inspector(QFrame):
@@ -46,8 +50,15 @@ class Inspector(QFrame):
             "row": self.row_page,
             "rows": self.rows_page,
         }
-        self.hint = Paragraph(muted=True)
-        parts = (row(self.heading, self.place), self.pages, *self._pages.values(), None, self.hint)
+        self.hint, self.caveat = Paragraph(muted=True), Paragraph(size=11, muted=True)
+        parts = (
+            row(self.heading, self.place),
+            self.pages,
+            self.caveat,
+            *self._pages.values(),
+            None,
+            self.hint,
+        )
         footers = column(*(page.footer for page in self._pages.values()), margins=(15, 9, 15, 12))
         self.scroller = scrolled(column(*parts, margins=(15, 11, 7, 12)))
         self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # So nothing shifts.
@@ -73,7 +84,7 @@ class Inspector(QFrame):
         flow, run, ballot, cohort = state.flow and state.flow.whole, state.run, self._ballot, self._cohort
         if self._watch("subject", run and run.problem.source.family, state.lesson):
             self.scroller.verticalScrollBar().setValue(0)
-        shown = (state.flow, run, state.selection, state.rows, state.page, state.other_metric)
+        shown = (state.flow, run, state.selection, state.rows, state.page, state.other_metric, state.judged)
         if not self._watch("all", ballot, cohort, *shown):
             return
         supposed = state.selection.supposed
@@ -99,6 +110,8 @@ class Inspector(QFrame):
             self.pages.buttons[name].setVisible(offered[name])
         self.pages.setVisible(sum(offered.values()) > 1)
         self.pages.show_value(focus)
+        role = state.judged.role if state.judged and state.page == "evaluate" and focus != "node" else TEST
+        self.caveat.set_text(_OTHER_MODEL.format(role) * (role not in (TEST, TRAINING, VALIDATION)))
         self.hint.set_text(_HINTS.get(state.page, "") * (sum(offered.values()) == 1))
         if (
             flow is None

@@ -14,6 +14,7 @@ from forestviz.gui.panels.inspector.votes import Votes
 from forestviz.gui.phrases import (
     flow_palette,
     largest,
+    miss_text,
     model_noun,
     node_answer,
     row_name,
@@ -61,9 +62,7 @@ class RowPage(QWidget):
             likeliest(each[None])[0] if problem.classes else each[0] for each in (ballot.as_it_is, prediction)
         )
         verdict = (
-            ("rightly" if said == actual else "wrongly")
-            if problem.classes
-            else f"off by {signed(said - actual)}"
+            ("rightly" if said == actual else "wrongly") if problem.classes else miss_text(said - actual)
         )
         self.title.set_text(row_name(problem, row))
         truth = f"“{target_text(problem, actual)}”" if problem.classes else target_text(problem, actual)
@@ -118,7 +117,8 @@ class RowPage(QWidget):
         )
         others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")]
         steps = [_with_margin(flow, item, ballot) for item in path_items(flow, end)]
-        name = "Path" if flow.settings.learner == "tree" else "Path in this tree"
+        name = tree_name(ballot.model, flow.index)
+        name = "Path" if flow.settings.learner == "tree" else f"Path in {name[0].lower()}{name[1:]}"
         self.path.show_items(name, "From the cut", [*steps, answer, *others * (len(ends) > 1)])
         first = flow.problem.schema.names[0] if flow.kept.is_leaf(0) else flow.column_name(0)
         self._offer_to_change(self._column if self._column in flow.problem.schema.names else first)

@@ -8,7 +8,7 @@ from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
-from forestviz.gui.phrases import Metric, row_name, signed, target_number, target_text
+from forestviz.gui.phrases import Metric, miss_text, row_name, target_number, target_text
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.table.wording import plural
@@ -60,7 +60,7 @@ class RowsPage(QWidget):
                 row_name(problem, at),
                 f"says {target_text(problem, said)}"
                 if problem.classes
-                else f"off by {signed(said - problem.targets[at])}",
+                else miss_text(said - problem.targets[at]),
                 palette.colour(problem.targets[at]),
                 row=int(problem.table_rows[at]),
                 ink=theme.DANGER if problem.classes and said != problem.targets[at] else theme.INK,

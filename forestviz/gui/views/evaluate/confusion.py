@@ -30,6 +30,10 @@ def _percent(share: float) -> str:
     return "–" if math.isnan(share) else f"{share:.0%}" if not 0.995 <= share < 1 else f"{share:.1%}"
 
 
+def _rows_name(confusion: Confusion) -> str:
+    return f"{'weighted ' * bool(confusion.judged.problem.question.weight)}{confusion.role} rows"
+
+
 class ConfusionView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Confusion")
@@ -60,7 +64,6 @@ class ConfusionView(Pane):
 
     def _take(self, confusion: Confusion | None) -> None:
         self.confusion = self.matrix.confusion = confusion
-        self.title.set_text("Confusion" if confusion is None else f"Confusion, {confusion.role}")
         self.matrix.cell = None
         self.matrix.update()
         self.table.show_confusion(confusion)
@@ -121,9 +124,8 @@ class _Matrix(Drawn):
         colours = np.where(is_right[..., None], palette.table[:, None], _WRONG)
         image = to_image((255 - (255 - colours) * depths).astype(np.uint8)[::-1])
         painter.drawImage(grid, image.scaled(grid.size().toSize() * 2))
-        draw_text(
-            painter, QRectF(grid.left(), 0, grid.width(), _LINE), "Predicted", small, theme.MUTED, CENTRE
-        )
+        title = f"Predicted, for {_rows_name(confusion)}"
+        draw_text(painter, QRectF(grid.left(), 0, grid.width(), _LINE), title, small, theme.MUTED, CENTRE)
         draw_text(painter, QRectF(0, _LINE, grid.left() - 8, _LINE), "True", small, theme.MUTED, RIGHT)
         has_rows, has_columns = first.height() >= 7, first.width() >= 7
         font = theme.font(int(np.clip(first.height() - 1, 7, 11)))
@@ -215,7 +217,8 @@ class _ByClass(Grid):
 
     def show_confusion(self, confusion: Confusion | None) -> None:
         self._confusion = confusion
-        titles = [Title("Class"), *(Title(text, RIGHT) for text in ("Precision", "Recall", "F1", "Rows"))]
+        name = "Class" if confusion is None else _rows_name(confusion).capitalize()
+        titles = [Title(name), *(Title(text, RIGHT) for text in ("Precision", "Recall", "F1", "Rows"))]
         self.show_shape(0 if confusion is None else len(confusion.matrix), titles)
         self.stretch(0, {1: 76, 2: 58, 3: 52, 4: 62})
 

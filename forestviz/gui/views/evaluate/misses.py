@@ -13,7 +13,7 @@ from forestviz.analysis.scenes import Range
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import row_name, signed, target_number, target_text
+from forestviz.gui.phrases import miss_text, row_name, target_number, target_text
 from forestviz.gui.store import Watch
 from forestviz.gui.task import Task, judged_rows
 from forestviz.gui.widgets.boxes import Pane, column, row
@@ -100,7 +100,7 @@ class MissesView(Pane):
         truth = problem.targets[at]
         return (
             f"{row_name(problem, at)}\nActual: {target_text(problem, truth)}\n"
-            f"Predicted: {target_number(problem, said)}, off by {signed(said - truth)}"
+            f"Predicted: {target_number(problem, said)}, {miss_text(said - truth)}"
         )
 
 

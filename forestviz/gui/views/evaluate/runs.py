@@ -1,5 +1,7 @@
 """Every fit so far, to restore or to overlay; and the learners side by side on the same folds."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QModelIndex, QPointF, QRectF
@@ -19,10 +21,17 @@ from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, caption, draw_text
+from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import number_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)
 _MOST_CURVES = 6
+_UNLIKE = " They were judged on different rows, so they do not compare fairly."
+
+
+def _exam(record: Record) -> object:
+    """It is equal for runs that are judged on the same rows, with the same weights."""
+    return record.recipe.source, replace(record.recipe.question, ignored=frozenset())
 
 
 class RunsView(Pane):
@@ -40,6 +49,7 @@ class RunsView(Pane):
             caption(),
         )
         self.lines: dict[Record, pg.PlotCurveItem] = {}
+        self._shades: dict[Record, int] = {}
         self._parts = {
             "list": self.table,
             "curves": boxed(column(self.plot, self.legend, spacing=2)),
@@ -77,11 +87,9 @@ class RunsView(Pane):
             and (each.recipe.question.target, each.recipe.question.classify)
             == (question.target, question.classify)
         ]
-        return (
-            alike[:3]
-            if self.table.ticked is None
-            else [each for each in alike if each in self.table.ticked][:_MOST_CURVES]
-        )
+        if self.table.ticked is None:
+            return [each for each in alike if _exam(each) == _exam(alike[0])][:3]
+        return [each for each in alike if each in self.table.ticked][:_MOST_CURVES]
 
     def _refresh(self) -> None:
         state = self._store.state
@@ -102,8 +110,11 @@ class RunsView(Pane):
             [2, *(each.curves.steps[-1] for each in records if each.recipe.settings.learner != "tree")]
         )
         keys, top = [], 0.0
-        for record, rgb in zip(records, class_colours(_MOST_CURVES)[::-1].tolist(), strict=False):
-            curves, pen = record.curves, pg.mkPen(QColor(*rgb), width=1.8)
+        self._shades = {each: shade for each, shade in self._shades.items() if each in records}
+        for record in records:  # Each keeps its colour for as long as it is drawn.
+            free = (shade for shade in range(_MOST_CURVES) if shade not in self._shades.values())
+            shade = self._shades.setdefault(record, next(free, 0))
+            curves, pen = record.curves, pg.mkPen(QColor(*class_colours(_MOST_CURVES)[shade]), width=1.8)
             xs, losses = curves.steps, curves.whole[curves.fairest_role]
             if record.recipe.settings.learner == "tree" or len(xs) == 1:
                 xs, losses = np.array([1, longest]), np.tile(curves.score[curves.fairest_role], (2, 1))
@@ -111,15 +122,16 @@ class RunsView(Pane):
                 xs, metric.of(losses), pen=pen, connect="finite", antialias=True
             )
             self.plot.addItem(self.lines[record])
-            keys.append(Key(f"{record.number}. {settings_text(record.recipe.settings)}", pen.color(), pen))
+            keys.append(Key(f"{record.number}. {LEARNERS[record.recipe.settings.learner]}", pen.color(), pen))
             top = max(top, float(np.nan_to_num(metric.of(losses)).max()))
         self.legend.show_keys(keys)
         self.plot.y_axis.show_as(percent=metric.is_rate)
         self.plot.frame((1 - longest / 50, longest * 1.02), (-0.05 * (top or 1), 1.06 * (top or 1)))
         roles = " or ".join(dict.fromkeys(each.curves.fairest_role for each in records)).capitalize()
+        warning = _UNLIKE * (len(set(map(_exam, records))) > 1)
         captions = {
             "list": "Click a run to overlay it under Curves.",
-            "curves": f"{roles} {metric.noun} by number of trees."
+            "curves": f"{roles} {metric.noun} by number of trees.{warning}"
             if records
             else "Tick some runs in the list.",
         }
@@ -149,7 +161,7 @@ class _Records(Grid):
         self.show_shape(
             len(self.records), [Title(text) for text in ("Overlay", "Model", "Score", "Time", "Restore")]
         )
-        self.stretch(MODEL, {TICK: 24, SCORE: 74, TIME: 54, RESTORE: 60})
+        self.stretch(MODEL, {TICK: 24, SCORE: 62, TIME: 50, RESTORE: 56})
 
     def _lines(self, row: int, column: int) -> tuple[str, str]:
         record = self.records[row]
@@ -162,6 +174,8 @@ class _Records(Grid):
             asked = (
                 f"predicting {question.target}"
                 if question.target != self._current.question.target
+                else f"held by {question.held_by or 'chance'}"
+                if question.held_by != self._current.question.held_by
                 else "other rows or columns"
             )
             details = ", ".join(filter(None, [asked, details]))

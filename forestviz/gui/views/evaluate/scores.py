@@ -1,16 +1,15 @@
 """The headline scores, and the choice of the rows that the whole page is judged on."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame
 
-from forestviz.analysis.evaluation import Estimate, Judged, Scores, cross_validate, judge, roles_of, scores_of
+from forestviz.analysis.evaluation import Judged, Scores, cross_validate, judge, roles_of, scores_of
 from forestviz.analysis.run import Run
 from forestviz.gui.controller import Controller
 from forestviz.gui.holding import HoldChooser
-from forestviz.gui.phrases import short_number
+from forestviz.gui.phrases import score_texts
 from forestviz.gui.state import State
 from forestviz.gui.task import Inputs, Task, settled_run
 from forestviz.gui.widgets.boxes import column, row
@@ -60,7 +59,9 @@ class ScoresView(QFrame):
     def _take(self, verdict: _Verdict | None) -> None:
         judged, scores = (None, None) if verdict is None else verdict[:2]
         self._count = 0 if scores is None else scores.n_rows
-        self.stats.show_stats([] if scores is None else [_stat(*each) for each in scores.estimates.items()])
+        self.stats.show_stats(
+            [] if scores is None else [Stat(*texts, _INTERVAL) for texts in score_texts(scores)]
+        )
         flattering = "The model learned from these rows, so their scores flatter it. " * (
             judged is not None and judged.role == "training"
         )
@@ -97,18 +98,3 @@ def _judge(run: Run, rows: str, cancel: Cancel) -> Iterator[_Verdict]:
     for result in cross_validate(run.problem, run.as_made.settings, cancel, _FOLDS[rows]):
         done = result.judged if result.progress == 1 else None
         yield _Verdict(done, None if done is None else scores_of(done), result.progress)
-
-
-def _stat(name: str, estimate: Estimate) -> Stat:
-    def text(value: float) -> str:
-        spelled = (
-            f"{value:.1%}"
-            if name == "Accuracy"
-            else f"{value:.3f}"
-            if name == "R²" and abs(value) < 100
-            else short_number(value)
-        )
-        return "–" if math.isnan(value) else spelled.replace("-", "−", value < 0)
-
-    interval = "" if math.isnan(estimate.low) else f"{text(estimate.low)} to {text(estimate.high)}"
-    return Stat(name, text(estimate.value), interval, _INTERVAL)

@@ -106,7 +106,8 @@ class ColumnView(Pane):
         (run, dependence, cuts), classes = study, study.run.model.classes
         schema, grid = run.problem.schema, dependence.grid
         swings = np.ptp(dependence.mean, axis=0) if len(grid) else np.zeros(1)
-        label = self._label = classes.index(state.label) if state.label in classes else int(swings.argmax())
+        usual = 1 if len(classes) == 2 else int(swings.argmax())  # Two classes swing equally.
+        label = self._label = classes.index(state.label) if state.label in classes else usual
         if classes:
             self.label.show_options({name: name for name in classes}, classes[label], classes[label][:24])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)

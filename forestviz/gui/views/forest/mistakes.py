@@ -12,7 +12,7 @@ from forestviz.analysis.run import Run
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import Metric, model_noun, row_name, signed, target_text, tree_name
+from forestviz.gui.phrases import Metric, miss_text, model_noun, row_name, target_text, tree_name
 from forestviz.gui.store import Watch
 from forestviz.gui.task import Task, settled_run
 from forestviz.gui.widgets.boxes import Pane, column, row
@@ -88,7 +88,7 @@ class MistakesView(Pane):
             else "Purple is too low and brown too high"
         )
         self.caption.set_text(
-            f"{cells}. The top line is the {model_noun(run.model)}. {mistakes.note}".strip()
+            f"{cells}. The top band is the {model_noun(run.model)}. {mistakes.note}".strip()
         )
         self._frame()
         self._refresh()
@@ -154,7 +154,7 @@ class MistakesView(Pane):
             if np.isnan(miss)
             else ("right", "wrong")[int(miss)]
             if run.model.classes
-            else f"off by {signed(miss)}"
+            else miss_text(miss)
         )
         truth = target_text(run.problem, run.problem.targets[mistakes.rows[at]])
         return f"{row_name(run.problem, mistakes.rows[at])}: {truth}\n{who}: {verdict}"
@@ -194,7 +194,7 @@ def _stats(study: _Study) -> list[Stat]:
         Stat(noun.capitalize(), together, rows, f"All of them together.{why}"),
         Stat(
             "Correlation",
-            "–" if math.isnan(team.correlation) else f"{team.correlation:.2f}".replace("-", "−"),
+            "–" if math.isnan(team.correlation) else f"{team.correlation:z.2f}".replace("-", "−"),
             "of their errors",
             "At 1 the trees make the same mistakes, so combining them gains nothing. Lower is better.",
         ),

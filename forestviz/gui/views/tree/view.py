@@ -123,13 +123,14 @@ class TreeView(Pane):
         is_other_tree = self._watch(
             "which", state.flow.problem.source.family, state.flow.index, state.flow.settings.learner
         )
+        # A path can be chosen before its tree has arrived, and leads less far until then.
+        has_moved = self._watch("selection", state.flow.index, state.flow.path_to(state.node))
         if self._watch("flow", state.flow) | self._watch("unfolding", state.unfolding):
-            has_moved = self._watch("selection", state.selection.path)
-            if state.flow.whole is not state.flow and has_moved and state.flow.depths[state.node] > 0:
+            if has_moved and state.node:
                 self._reveal(state.flow, state.node)
             else:
                 self._lay_out(then=self.canvas.fit if is_other_tree else None)
-        elif self._watch("selection", state.selection.path):
+        elif has_moved:
             self._reveal(state.flow, state.node)
         self._show_marks()
         if self._watch("run", state.run):
