@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.fit import fit
+from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
 from forestviz.learn.tree import Tree, likeliest
@@ -151,10 +152,13 @@ class _Estimator(BaseEstimator):
             frame = frame.set_axis(self.model_.schema.names, axis="columns")
         return self.model_.schema.encode(frame)
 
-    def _raw(self, X: Any) -> Array:
-        values = self.encode(X)
+    def _threaded_model(self) -> Model:
+        check_is_fitted(self)
         settings = replace(self.model_.settings, n_jobs=getattr(self, "n_jobs", None))
-        return replace(self.model_, settings=settings).predict(values)
+        return replace(self.model_, settings=settings)
+
+    def _raw(self, X: Any) -> Array:
+        return self._threaded_model().predict(self.encode(X))
 
     def _answer(self, predictions: Array) -> Array:
         return predictions[:, 0]
@@ -206,6 +210,10 @@ class _Classifier(ClassifierMixin, _Estimator):
 
     def _answer(self, predictions: Array) -> Array:
         return np.asarray(self.classes_[likeliest(predictions)])
+
+    def predict(self, X: Any) -> Array:
+        labels = self._threaded_model().classify(self.encode(X))
+        return np.asarray(self.classes_[labels])
 
     def predict_proba(self, X: Any) -> Array:
         return self._raw(X)

@@ -13,6 +13,7 @@ DETOUR = np.dtype([("value", "f8"), ("feature", "i4"), ("node", "u4")])
 def add_detours(
     nodes: Array,
     listed: Array,
+    only_cuts: bool,
     outputs: Outputs,
     say: float,
     values: Array,
@@ -34,11 +35,11 @@ def add_detours(
         n_taken, end, branch = 0, np.uint32(0), 0
         while branch >= 0 and nodes[end].kind != LEAF:
             node = nodes[end]
-            branch = branch_for(node, listed, values[row, np.uint32(node.feature)])
+            branch = branch_for(node, listed, values[row, np.uint32(node.feature)], only_cuts)
             place = places[np.uint32(node.feature)]
             for swap in range(n_swaps * (place >= 0)):
                 case, value = np.uint32(place * n_swaps + swap), swaps[row, np.uint32(place), np.uint32(swap)]
-                detour, other = detours[case], branch_for(node, listed, value)
+                detour, other = detours[case], branch_for(node, listed, value, only_cuts)
                 # Whether a case turns off here cannot be predicted, so this is arithmetic, not a condition.
                 turns = (other != branch) & (detour.feature < 0)
                 detour.value = value
@@ -59,7 +60,9 @@ def add_detours(
                 detour = detours[moving[position]]
                 node = nodes[detour.node]
                 own, swapped = values[row, np.uint32(node.feature)], detour.value
-                branch = branch_for(node, listed, swapped if node.feature == detour.feature else own)
+                branch = branch_for(
+                    node, listed, swapped if node.feature == detour.feature else own, only_cuts
+                )
                 if branch >= 0:
                     detour.node = node.first_child + branch
                 else:

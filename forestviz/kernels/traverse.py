@@ -6,12 +6,15 @@ from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.records import CUT, LEAF, MASK_BITS, SPREAD, STOP, SUBSET, Array, Outputs, Record
 
 BLOCK = 256
+_NODES_PER_ROW = 12
 _STOPPED = 2**32 - 1
 
 
 @inner
-def branch_for(node: Record, listed: Array, value: float) -> int:
-    """The branch that an encoded value takes, or SPREAD or STOP."""
+def branch_for(node: Record, listed: Array, value: float, only_cuts: bool = False) -> int:
+    """The branch that an encoded value takes, or SPREAD or STOP. `only_cuts` rules out categories."""
+    if only_cuts and value == value:
+        return int(value > node.threshold)
     has_list = node.threshold * (node.kind - CUT) < 0
     if value == value and node.kind <= SUBSET and not has_list:
         # A cut or a mask. Both answers are worked out, since which of the two it is cannot be predicted.
@@ -43,12 +46,17 @@ def pick_branches(nodes: Array, listed: Array, node: int, values: Array, branche
 
 
 @kernel
-def descend(nodes: Array, listed: Array, values: Array, rows: Array, at: Array, moving: Array) -> int:
+def descend(
+    nodes: Array, listed: Array, only_cuts: bool, values: Array, rows: Array, at: Array, moving: Array
+) -> int:
     """Move each row down from node `at[i]` as far as one branch takes it. Returns how many must be spread.
 
     A block of rows moves one level at a time, so their cache misses overlap and no branch is mispredicted.
     """
     n_spread = 0
+    # Reading the tree once in order brings it into the cache far faster than the rows would. This adds 0.
+    for index in range(len(nodes) * (len(nodes) < _NODES_PER_ROW * len(rows))):
+        n_spread += nodes[index].kind < LEAF
     for start in range(0, len(rows), len(moving)):
         n_moving = min(len(moving), len(rows) - start)
         for place in range(n_moving):
@@ -61,7 +69,7 @@ def descend(nodes: Array, listed: Array, values: Array, rows: Array, at: Array, 
             for place in range(n_moving):
                 i = moving[place]
                 node = nodes[at[i]]
-                branch = branch_for(node, listed, values[rows[i], np.uint32(node.feature)])
+                branch = branch_for(node, listed, values[rows[i], np.uint32(node.feature)], only_cuts)
                 if branch >= 0:
                     at[i] = node.first_child + branch
                 else:

@@ -1,5 +1,6 @@
 """Random forests and plain bagging."""
 
+import math
 from contextlib import closing
 from itertools import chain
 from numbers import Integral
@@ -14,10 +15,11 @@ from forestviz.learn.memory import require_memory
 from forestviz.learn.model import Growing, Model, Ready
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree
+from forestviz.learn.tree import Tree, likeliest
 from forestviz.learn.workers import Cancel, count_threads, in_order
 
 _BATCH_ROWS = 100_000
+_COUNTS, _SURE_LEAD = (0.53, 0.62, 0.75, 1), 1e-3  # When votes are counted; a lead that is not rounding.
 _THREADED_CELLS = 5000  # On a smaller table, threads would only take turns at the GIL.
 
 
@@ -70,6 +72,18 @@ class Forest(Model):
     @property
     def votes(self) -> bool:
         return bool(self.classes) and self.settings.voting == "majority"
+
+    def _classify(self, values: Array) -> Array:
+        """A row goes down no more trees once those that are left could not overturn its leader."""
+        tally, labels, rows = self.tally(values), np.empty(len(values), np.intp), np.arange(len(values))
+        n_trees = len(self.trees)
+        for share in _COUNTS:
+            totals = tally.catch_up(self, math.ceil(share * n_trees)).totals
+            labels[rows] = leaders = likeliest(totals)
+            bars = totals[np.arange(len(rows)), leaders] - (n_trees - tally.n_trees) - _SURE_LEAD
+            is_open = np.count_nonzero(totals >= bars[:, None], axis=1) > 1
+            rows, tally.values, tally.totals = rows[is_open], tally.values[is_open], totals[is_open]
+        return labels
 
     def predict_out_of_bag(self, training: Training) -> Array:
         """Each training row's prediction by the trees that did not draw it. NaN if all of them did."""

@@ -1,6 +1,6 @@
 """What every fitted model has in common: trees, and a way to combine what they say."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -11,12 +11,12 @@ from forestviz.learn.draws import Sample
 from forestviz.learn.edits import Dormant, Edit, edits_of
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree
+from forestviz.learn.tree import Tree, likeliest
 from forestviz.learn.workers import Cancel, count_threads, in_order
 from forestviz.table.schema import Schema
 from forestviz.table.wording import plural
 
-_CHUNK_ROWS = 16_384
+_CHUNK_ROWS, _THREADED_ROWS = 16_384, 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +96,21 @@ class Model:
         return Tally(self, values)
 
     def predict(self, values: Array) -> Array:
-        def predict_chunk(chunk: Array) -> Array:
-            return self.tally(chunk).catch_up(self).prediction()
+        return self._in_chunks(lambda chunk: self.tally(chunk).catch_up(self).prediction(), values)
 
-        n_threads = count_threads(self.settings.n_jobs) if len(values) * len(self.trees) > 100_000 else 1
+    def classify(self, values: Array) -> Array:
+        """Each row's likeliest class."""
+        return self._in_chunks(self._classify, values)
+
+    def _classify(self, values: Array) -> Array:
+        return likeliest(self.tally(values).catch_up(self).prediction())
+
+    def _in_chunks(self, work: Callable[[Array], Array], values: Array) -> Array:
+        # With few rows, threads would only take turns at the GIL between trees.
+        is_large = len(values) >= _THREADED_ROWS and len(values) * len(self.trees) > 100_000
+        n_threads = count_threads(self.settings.n_jobs) if is_large else 1
         n_chunks = n_threads * -(-len(values) // (_CHUNK_ROWS * n_threads))
-        return np.concatenate(list(in_order(predict_chunk, np.array_split(values, n_chunks or 1), n_threads)))
+        return np.concatenate(list(in_order(work, np.array_split(values, n_chunks or 1), n_threads)))
 
     def staged(self, values: Array) -> Iterator[Array]:
         """The prediction after each round."""

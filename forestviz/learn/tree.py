@@ -148,7 +148,7 @@ class Tree:
         rows, at, shares = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32), _WHOLE
         moving = np.empty(BLOCK, np.uint32)
         landed = []
-        while descend(self.nodes, self.listed, values, rows, at, moving):
+        while descend(self.nodes, self.listed, self.schema.is_ordered, values, rows, at, moving):
             shares = shares if len(shares) else np.ones(len(rows))
             spread = (self.nodes["kind"][at] != LEAF) & (self.nodes["missing"][at] == SPREAD)
             landed.append((rows[~spread], at[~spread], shares[~spread]))

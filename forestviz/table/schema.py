@@ -134,6 +134,11 @@ class Schema:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @cached_property
+    def is_ordered(self) -> bool:
+        """Whether every column holds numbers or dates."""
+        return not any(column.is_category for column in self.columns)
+
     def position(self, name: str) -> int:
         if name not in self.names:
             raise DataError(f"The model has no column “{name}”.")

@@ -191,3 +191,12 @@ def test_a_cancelled_fit_stops(make):
     cancel.set()
     with pytest.raises(Cancelled):
         next(fit_in_steps(training, model.model_.settings, cancel))
+
+
+@pytest.mark.parametrize("n_trees", [1, 2, 4, 30])
+@pytest.mark.parametrize("settings", [{}, {"voting": "average", "max_depth": 3}, {"algorithm": "c45"}])
+def test_counting_votes_early_gives_the_class_of_the_full_count(n_trees, settings):
+    X, y = mixed_table(1, 600, 3)
+    model = fv.RandomForestClassifier(n_trees, random_state=0, **settings).fit(X[:150], y[:150])
+    expected = model.classes_[model.predict_proba(X).round(9).argmax(axis=1)]
+    np.testing.assert_array_equal(model.predict(X), expected)

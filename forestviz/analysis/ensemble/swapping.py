@@ -46,6 +46,7 @@ def _totals_by_detours(exam: Exam, features: Array, swaps: Array, cancel: Cancel
     for tree, say, counted in zip(model.trees, model.says, exam.counted, strict=True):
         cancel.check()
         outputs, rows = tree.outputs(model.votes), np.flatnonzero(counted).astype(np.uint32)
-        add_detours(tree.nodes, tree.listed, outputs, say, exam.values, rows, places, swaps, *room, changes)
+        splits = tree.nodes, tree.listed, model.schema.is_ordered
+        add_detours(*splits, outputs, say, exam.values, rows, places, swaps, *room, changes)
     own = exam.totals(cancel)[:, None]
     return np.concatenate([own, own + changes], axis=1)
