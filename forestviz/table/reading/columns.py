@@ -193,8 +193,14 @@ def _spelled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$", "") if is_date else text
 
 
-def _to_numpy(values: pa.Array) -> np.ndarray:
-    return np.require(values.to_numpy(zero_copy_only=False), requirements="W")
+def _to_numpy(values: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """It can be written to. Arrow's own view of its memory cannot, and a copy is a fifth of a read's time."""
+    if isinstance(values, pa.ChunkedArray) and values.num_chunks == 1:
+        values = values.chunk(0)
+    array = values.to_numpy(zero_copy_only=False)
+    if isinstance(values, pa.Array) and array.size and array.dtype.kind in "if" and not array.flags.writeable:
+        array = np.frombuffer(values.buffers()[1], array.dtype, array.size, values.offset * array.itemsize)
+    return np.require(array, requirements="W")
 
 
 def _categories(text: pa.Array) -> pd.Categorical:
