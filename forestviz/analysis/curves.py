@@ -34,9 +34,16 @@ class Curves:
         return Curves(self.steps[:n_rounds], whole, _last(whole), own)
 
     @property
+    def roles(self) -> tuple[str, ...]:
+        """Those that have rows, fairest first. A forest's first trees may have left none out of bag."""
+        return tuple(
+            role for role in reversed(ROLES) if role in self.score and not np.isnan(self.score[role][0])
+        )
+
+    @property
     def fairest_role(self) -> str:
         """The rows that the model knows least: test rows if there are any."""
-        return next(role for role in reversed(ROLES) if role in self.score)
+        return self.roles[0]
 
 
 def _by_role(sums: list[Array]) -> dict[str, Array]:

@@ -20,7 +20,6 @@ from forestviz.analysis.evaluation import (
     folds_of,
     judge,
     pace,
-    roles_of,
     scores_of,
     sweep,
     sweepable,
@@ -50,7 +49,7 @@ def made_up(targets, predictions, weights, classes=()):
 @pytest.mark.parametrize("name", LEARNERS)
 def test_the_scores_of_every_role_are_the_curves_and_scikit_learns(name):
     run = weighted_run(name)
-    assert roles_of(run)[0] == run.curves.fairest_role
+    assert run.curves.roles[0] == run.curves.fairest_role
     for role, score in run.curves.score.items():
         judged = judge(run, role, Cancel())
         assert judged.score == pytest.approx(score)

@@ -12,7 +12,7 @@ from forestviz.gui.panels.inspector.items import ROW
 from forestviz.gui.views.evaluate import scores
 from forestviz.gui.views.evaluate.runs import RESTORE, TICK
 from forestviz.resources import DATA
-from tests.tables import mixed_table
+from tests.tables import mixed_table, run_on
 
 
 @pytest.fixture
@@ -155,3 +155,13 @@ def test_a_click_on_a_sweep_adopts_the_value(open_window):
     assert run.model.settings.max_depth == 2
     assert view.sweep is sweep
     assert run.curves.score["out of bag"][0] == pytest.approx(sweep.validation[1])
+
+
+def test_a_first_tree_that_drew_every_row_is_judged_on_them(open_window):
+    table = pd.DataFrame({"x": [1.0, 2.0, 2.5], "y": ["a", "a", "b"]})
+    forests = (fv.RandomForestClassifier(9, random_state=seed) for seed in range(50))
+    unlucky = next(each for each in forests if np.isnan(run_on(table, each).curves.whole["out of bag"][0, 0]))
+    app = open_window(table, model=unlucky)
+    app.window.controller.go_to_step(1)
+    assert app.turn_to("forest").mistakes.study.mistakes.role == "training"
+    assert app.turn_to("evaluate").confusion.confusion.role == "training"

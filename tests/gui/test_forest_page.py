@@ -37,6 +37,12 @@ def test_a_click_on_a_column_draws_its_effect(penguins, page):
     assert drawn == pytest.approx(run.model.predict(rows)[:, label].mean())
 
 
+def test_the_effect_follows_another_table_while_it_fills_the_page(penguins, page):
+    penguins.click(page.column.fill_button)
+    penguins.choose(penguins.window.menus.samples, "Wine")
+    assert page.column.study.run is penguins.state.run
+
+
 def test_a_click_on_a_cut_opens_its_node(penguins, page):
     dots, deepest = page.column.dots, page.column.study.cuts.depths.argmax()
     penguins.click_plot(page.column.cuts, dots.xs[deepest], dots.ys[deepest])

@@ -5,7 +5,7 @@ from forestviz.analysis.evaluation.choices import sweepable
 from forestviz.analysis.evaluation.confusion import Confusion, confusion_of
 from forestviz.analysis.evaluation.crossing import Contest, CrossValidation, compare_learners, cross_validate
 from forestviz.analysis.evaluation.folds import folds_of
-from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, Judged, judge, roles_of
+from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, Judged, judge
 from forestviz.analysis.evaluation.scores import Estimate, Scores, scores_of
 from forestviz.analysis.evaluation.sweeping import Sweep, sweep
 from forestviz.analysis.evaluation.thresholds import ThresholdCurves, threshold_curves
@@ -27,7 +27,6 @@ __all__ = [
     "cross_validate",
     "folds_of",
     "judge",
-    "roles_of",
     "scores_of",
     "sweep",
     "sweepable",

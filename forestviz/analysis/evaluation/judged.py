@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forestviz.analysis.curves import OUT_OF_BAG, ROLES
+from forestviz.analysis.curves import OUT_OF_BAG
 from forestviz.analysis.evaluation.exam import answers_of, misses_of, rows_in_role, set_exam
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.run import Run
@@ -55,13 +55,8 @@ class Judged:
         return mean_losses(self.predictions, self.targets.astype(float), self.weights, bool(self.classes))
 
 
-def roles_of(run: Run) -> tuple[str, ...]:
-    """The roles that have rows, fairest first."""
-    return tuple(role for role in reversed(ROLES) if role in run.curves.score)
-
-
 def judge(run: Run, role: str, cancel: Cancel) -> Judged:
-    if role not in roles_of(run):
+    if role not in run.curves.roles:
         raise DataError(f"This model has no {role} rows.")
     if role == OUT_OF_BAG:
         return judge_afresh(run.problem, run.model, role, cancel)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame
 
-from forestviz.analysis.evaluation import Judged, Scores, cross_validate, judge, roles_of, scores_of
+from forestviz.analysis.evaluation import Judged, Scores, cross_validate, judge, scores_of
 from forestviz.analysis.run import Run
 from forestviz.gui.controller import Controller
 from forestviz.gui.holding import HoldChooser
@@ -70,7 +70,7 @@ class ScoresView(QFrame):
 
     def _refresh(self) -> None:
         if (run := self._store.state.run) is not None:
-            options = {role: f"{role.capitalize()} rows" for role in roles_of(run)}
+            options = {role: f"{role.capitalize()} rows" for role in run.curves.roles}
             options |= {name: f"Cross-validation of the training rows, in {name}" for name in _FOLDS}
             chosen = _chosen(self._store.state, run)
             rows = (
@@ -84,7 +84,7 @@ class ScoresView(QFrame):
 
 
 def _chosen(state: State, run: Run) -> str:
-    return state.judged_on if state.judged_on in (*roles_of(run), *_FOLDS) else run.curves.fairest_role
+    return state.judged_on if state.judged_on in (*run.curves.roles, *_FOLDS) else run.curves.fairest_role
 
 
 def _inputs(state: State) -> Inputs | None:

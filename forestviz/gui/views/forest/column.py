@@ -228,8 +228,10 @@ class ColumnView(Pane):
 
 
 def _inputs(state: State) -> Inputs | None:
-    run = settled_run(state)
-    return None if run is None or state.column not in run[0].problem.schema.names else (*run, state.column)
+    """Until the ranking names a column, which it cannot while it is hidden, the surface's first will do."""
+    if settled_run(state) is None or (run := state.run) is None:
+        return None
+    return run, state.column if state.column in run.problem.schema.names else run.axes[0]
 
 
 def _study(run: Run, name: str, cancel: Cancel) -> _Study:
