@@ -13,7 +13,7 @@ from forestviz.table.reading.source import Pasted, as_utf8, decoded, unpacked
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, or the container of .xls.
 _PARQUET = b"PAR1\x15"
-_ARFF = re.compile(rb"(?:\s++|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_ARFF = re.compile(rb"(?>(?:\s++|%[^\r\n]*+)*)@relation\s", re.IGNORECASE)
 _ONE_COLUMN = re.compile(rb"[^\t,;|\r\n]*+[-\d.,\r\n]*+")  # A name, then numbers whose commas are their own.
 
 

@@ -13,7 +13,8 @@ from mmap import mmap
 from forestviz.table.reading.heading import HEAD_ROWS
 
 Bytes = bytes | mmap
-_QUOTED = rb'"(?:[^"]++|"")*+"'
+# Groups are atomic rather than possessive, which Python matches wrongly before 3.11.5.
+_QUOTED = rb'"(?>(?:[^"]++|"")*)"'
 _LINE_END = rb"(?:\r\n?|\n|\Z)"
 
 
@@ -26,7 +27,7 @@ class Text:
 
     def records(self, start: int = 0) -> Iterator[re.Match[bytes]]:
         mark = re.escape(self.separator).encode()
-        record = rb'(?!\Z)((?:[^"\r\n]++|(?<![^%b\r\n])%b|")*+)%b' % (mark, _QUOTED, _LINE_END)
+        record = rb'(?!\Z)((?>(?:[^"\r\n]++|(?<![^%b\r\n])%b|")*))%b' % (mark, _QUOTED, _LINE_END)
         return re.compile(record).finditer(self.data, start)
 
     def head(self, start: int = 0) -> list[re.Match[bytes]]:
@@ -76,7 +77,7 @@ def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> 
         return Text(data, separator)
     mark = separator.encode()
     ends = re.escape(mark) + rb"\r\n"
-    sound = rb'(?<![^%b])"(?:[^"\r\n]++|"")*+"(?![^%b])' % (ends, ends)
+    sound = rb'(?<![^%b])"(?>(?:[^"\r\n]++|"")*)"(?![^%b])' % (ends, ends)
     # The bound lets other threads run between matches.
     skip = re.compile(rb'[^"]*+(?:%b[^"]*+){0,%d}' % (sound, 1000 if quotes else 0))
     quoted, bare = re.compile(rb"(%b) *?(?![^%b])" % (_QUOTED, ends)), re.compile(rb"[^%b]*" % ends)
