@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from forestviz.analysis.count import Count
 from forestviz.analysis.problem import Problem
 from forestviz.kernels import losses as kernel
 from forestviz.kernels.records import Array
-from forestviz.learn.forest import Bags, Forest
+from forestviz.learn.forest import Forest
 from forestviz.learn.metrics import loss_sums, means
 from forestviz.learn.model import Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
@@ -68,7 +69,7 @@ class Scorer:
         self._own: list[Array] = []
 
     def follow(self, model: Model) -> None:
-        """Take in the model's latest tree or round."""
+        """Take in the model's latest trees or round."""
         if len(model.trees) == len(self._whole) * model.trees_per_round or self._settings.learner == "tree":
             return
         if isinstance(model, Forest):
@@ -89,7 +90,7 @@ class Scorer:
     def predictions(self, model: Model) -> Array:
         """For each row of the problem. An ensemble's have been added up along the way."""
         if isinstance(model, Forest):
-            return model.link(self._votes.totals, len(model.trees))
+            return model.link(self._count.totals(), len(model.trees))
         return model.predict(self._problem.values) if not self._whole else self._tally.prediction()
 
     def baseline(self) -> tuple[Array, dict[str, Array]]:
@@ -109,17 +110,13 @@ class Scorer:
         return loss_sums(predictions, problem.targets, problem.weights, bool(problem.classes), self._groups)
 
     def _follow_forest(self, model: Forest) -> None:
-        problem, index = self._problem, len(self._whole)
-        if not index:
-            self._bags, n = Bags(problem.training, self._settings), problem.n_training
-            latest, totals = np.zeros((2, len(problem.targets), model.width))
-            self._votes = kernel.Votes(latest, totals, np.zeros((n, model.width)), np.zeros(n))
-        model.trees[index].add_to(self._votes.latest, problem.values, vote=model.votes)
-        own, whole = np.zeros((2, len(ROLES), 3))
-        rows = (self._bags[index].draws, problem.targets, problem.weights)
-        kernel.count_tree(self._votes, index + 1, *rows, bool(problem.classes), own, whole)
-        self._own.append(own)
-        self._whole.append(whole)
+        if not self._whole:
+            self._count = Count(self._problem, model)
+        for index in range(len(self._whole), len(model.trees)):
+            self._cancel.check()
+            own, whole = self._count.take_in(model, index)
+            self._own.append(own)
+            self._whole.append(whole)
 
     def _by_size(self, model: Model) -> Curves:
         grown = model.trees[0].grown or model.trees[0]

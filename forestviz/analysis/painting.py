@@ -29,8 +29,7 @@ def paint_grid(model: Model, background: Array, x: Axis, y: Axis, cancel: Cancel
     if model.votes and model.settings.algorithm == "c45":
         others = np.ones(len(model.schema), np.bool_)
         others[[axis.feature for axis in (x, y) if axis.feature >= 0]] = False
-        is_category = np.array([column.is_category for column in model.schema])
-        paintable &= ~((np.isnan(background) | (is_category & (background < 0))) & others).any(axis=1)
+        paintable &= ~(model.schema.unknowns(background) & others).any(axis=1)
 
     at_once = paintable.all() and (model.is_mean or len(background) == 1)
     x_cell = y_cell = None

@@ -50,7 +50,7 @@ def after_splits(flow: Flow, n_splits: int | None) -> Flow:
     nodes["kind"][split_order(flow)[n_splits:]] = LEAF
     tree = replace(flow.kept, nodes=nodes, grown=None)
     if flow.sample.steps is not None:
-        tree, _ = with_steps(tree, flow.sample.steps, flow.problem.training.values)
+        tree, _ = with_steps(tree, flow.sample.steps, tree.route(flow.problem.training.values).nodes)
     return flow.partly_grown(tree)
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 
 from forestviz.kernels.chance import below
+from forestviz.kernels.codes import CACHED_CODES, fetch_ahead
+from forestviz.kernels.intrinsics import part
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import (
     BEATEN,
@@ -24,13 +26,14 @@ from forestviz.kernels.records import (
     Totals,
 )
 from forestviz.kernels.search import search_column
-from forestviz.kernels.views import part
 
 _AVERAGE_SLACK = 1e-3  # Bits by which C4.5 lets a gain fall short of the average.
 
 
 @inner
-def choose_split(task: Record, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch) -> int:
+def choose_split(
+    task: Record, sheet: Array, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
+) -> int:
     """The position of the winner in `scratch.candidates`, or -1.
 
     The draw is a shuffle keyed by the node's path. Constant columns are passed over, and noted in the task
@@ -38,22 +41,25 @@ def choose_split(task: Record, ranks: Ranks, totals: Totals, rules: Rules, scrat
     """
     deck, candidates = scratch.deck, scratch.candidates
     shuffled = rules.max_features < len(deck)
-    n_dealt, n_tried, n_drawn, winner = 0, 0, 0, -1
+    n_dealt, n_tried, n_drawn, winner, to_beat = 0, 0, 0, -1, 0.0
     while n_dealt < len(deck) and (winner < 0 or rules.survey):
         if shuffled:
-            scratch.swaps[n_dealt] = n_dealt + below(~task.key, n_dealt, len(deck) - n_dealt)
+            scratch.swaps[n_dealt] = _next_card(task, n_dealt, len(deck))
             _swap(deck, n_dealt, scratch.swaps[n_dealt])
         feature, found = deck[n_dealt], candidates[n_tried]
         n_dealt += 1
         if scratch.is_constant[feature]:
             continue
-        if not search_column(feature, found, ranks, totals, rules, scratch):
+        if ranks.wide.size > CACHED_CODES and n_dealt < len(deck):
+            upcoming = deck[_next_card(task, n_dealt, len(deck)) if shuffled else n_dealt]
+            fetch_ahead(ranks.columns[upcoming], totals.draws, ranks)
+        if not search_column(feature, found, sheet, to_beat, ranks, totals, rules, scratch):
             scratch.is_constant[feature] = True
             scratch.constants[task.n_constant] = feature
             task.n_constant += 1
             continue
         n_tried += 1
-        found.merit = found.gain
+        found.merit, to_beat = found.gain, 0.0 if rules.survey else max(to_beat, found.gain)
         if rules.algorithm == C45 and found.kind == CUT and found.gain <= totals.tolerance:
             found.gain = -np.inf
         if winner >= 0:
@@ -74,6 +80,11 @@ def choose_split(task: Record, ranks: Ranks, totals: Totals, rules: Rules, scrat
         for dealt in range(n_dealt - 1, -1, -1):
             _swap(deck, dealt, scratch.swaps[dealt])
     return winner
+
+
+@inner
+def _next_card(task: Record, n_dealt: int, n_cards: int) -> int:
+    return int(n_dealt + below(~task.key, n_dealt, n_cards - n_dealt))
 
 
 @inner

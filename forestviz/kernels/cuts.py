@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from forestviz.kernels.intrinsics import pick
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import TIE, Array, Rules, Scratch, Totals
 from forestviz.kernels.score import score_cuts
 
-_BARRED = np.array([-np.inf, 0.0])  # A look-up, where a test would be mispredicted half the time.
-_LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighter side is only rounding.
+LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighter side is only rounding.
 
 
 @inner
@@ -40,14 +40,14 @@ def best_cut(
         if has_one_sum:  # The usual case, which needs no memory and one division.
             left, left_weight = left + runs[i].amount, left_weight + runs[i].weight
             right = totals.amount - left
-            right_weight = max(totals.weight - left_weight, _LEAST_SIDE * totals.weight)
+            right_weight = max(totals.weight - left_weight, LEAST_SIDE * totals.weight)
             score = (left * left * right_weight + right * right * left_weight) / (left_weight * right_weight)
             scratch.left_weights[i] = left_weight
         else:
             score = scratch.left_scores[i] + scratch.right_scores[i]
         is_allowed = (runs[i].code != runs[i + 1].code) & (i >= first)
-        score += _BARRED[np.uint8(is_allowed)]
-        best += (i - best) * (score > to_beat + totals.tolerance)
+        score = pick(is_allowed, score, -np.inf)
+        best = pick(score > to_beat + totals.tolerance, i, best)
         to_beat = score if score > to_beat else to_beat
         n_cuts += is_allowed
     return best, to_beat, n_cuts

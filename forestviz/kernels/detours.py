@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from forestviz.kernels.branch import branch_for
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.records import LEAF, Array, Outputs, Record
-from forestviz.kernels.traverse import branch_for, output_range
+from forestviz.kernels.traverse import output_range
 
 DETOUR = np.dtype([("value", "f8"), ("feature", "i4"), ("node", "u4")])
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.choose import choose_split
+from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.load import load_node
 from forestviz.kernels.partition import assign_branches, scatter, split_in_two
@@ -19,7 +20,7 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
-from forestviz.kernels.views import part, tail
+from forestviz.kernels.sheets import hand_down_sheet, open_sheet
 from forestviz.kernels.write import add_children, has_room, make_leaf, write_output, write_split
 
 
@@ -33,7 +34,7 @@ def plant(key: np.uint64, rows: Array, weights: Array, targets: Array, n_classes
         n += weights[i] > 0
     root = tree.tasks[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
-    root.step, tree.used[TASKS] = VISIT, 1
+    root.step, root.has_sheet, tree.used[TASKS] = VISIT, False, 1
 
 
 @kernel
@@ -56,13 +57,18 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
             else scratch.all_classes
         )
         totals = load_node(part(here, task.start, task.stop), targets, classes, rules, scratch)
-        winner = choose_split(task, ranks, totals, rules, scratch) if _may_split(task, totals, rules) else -1
+        place, winner = used[TASKS] - 1, -1
+        if _may_split(task, totals, rules):
+            size = open_sheet(task, place, totals, targets, ranks, scratch)
+            winner = choose_split(task, part(scratch.sheets[place], 0, size), ranks, totals, rules, scratch)
         n_constant, node = task.n_constant, tree.nodes[np.uint32(task.node)]
         if winner < 0 or (scratch.candidates[winner].gain + totals.tolerance) * totals.scale < rules.min_gain:
             if not has_room(tree, totals.n_outputs, 0, 0, 0, 0):
                 return False
             make_leaf(node)
             write_output(node, tree, totals, rules, scratch)
+            for i in range(len(totals.draws) if len(tree.leaves) else 0):
+                tree.leaves[totals.draws[i].row] = task.node
             used[TASKS] -= 1
             continue
 
@@ -80,7 +86,10 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         else:
             scatter(totals.draws, found.n_children, tail(below, task.start), scratch)
         used[TASKS] -= 1
+        hands_down = task.has_sheet and is_plain and task.depth + 1 < rules.max_depth
         add_children(node, task, task.start, tree, scratch)
+        if hands_down:
+            hand_down_sheet(tree.tasks, place, below, targets, ranks, scratch)
     return True
 
 

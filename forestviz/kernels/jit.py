@@ -25,5 +25,5 @@ def kernel(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """A part of a kernel. Called from Python it runs uncompiled, unless it needs `views`."""
+    """A part of a kernel. Called from Python it runs uncompiled, unless it needs `intrinsics`."""
     return cast(Function, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))

@@ -22,7 +22,7 @@ def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratc
         weight = weights[0] + weights[1]
         score, impurity = weights[1] * weights[1] / weight, weights[0] * weights[1] / weight
         tolerance = max(TIE * impurity, _ROUNDING * weight)
-        return Totals(draws, 2, 1, 2.0, 1, weight, weights[1], score, impurity, tolerance, 0.0)
+        return Totals(draws, 2, 1, 2.0, 1, weight, weights[1], score, impurity, tolerance, 0.0, 0.0)
     terms, weight = 0.0, 0.0
     for slot in range(n):
         terms += term(weights[slot], rules.entropy)
@@ -30,26 +30,26 @@ def load_node(draws: Array, targets: Array, classes: Array, rules: Rules, scratc
     score = finish(terms, weight, rules.entropy)
     impurity = max(-score if rules.entropy else weight - score, 0.0) * (n > 1)
     tolerance = max(TIE * impurity, _ROUNDING * weight)
-    return Totals(draws, n, n, 1.0, bit_length(n - 1), weight, 0.0, score, impurity, tolerance, 0.0)
+    return Totals(draws, n, n, 1.0, bit_length(n - 1), weight, 0.0, score, impurity, tolerance, 0.0, 0.0)
 
 
 @inner
 def _load_numbers(draws: Array, targets: Array, amounts: Array) -> Totals:
     """Values are measured from the first, so that equal ones cancel exactly, or else from their mean."""
-    origin = targets[draws[0].row]
+    mean = targets[draws[0].row]
     for _ in range(2):
-        weight, total, squares = 0.0, 0.0, 0.0
+        weight, total, squares, origin = 0.0, 0.0, 0.0, mean
         for i in range(len(draws)):
             deviation = targets[draws[i].row] - origin
             amount = amounts[i] = draws[i].weight * deviation
             weight, total, squares = weight + draws[i].weight, total + amount, squares + amount * deviation
         shift = total / weight
-        score, origin = total * shift, origin + shift
+        score, mean = total * shift, origin + shift
         # If the squares are mostly offset, the subtraction below loses digits: go again from the mean.
         if total * total <= squares * weight * _MOSTLY_OFFSET:
             break
     impurity = max(squares - score, 0.0)
-    return Totals(draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, origin)
+    return Totals(draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, mean, origin)
 
 
 @inner

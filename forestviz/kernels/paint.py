@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from forestviz.kernels.branch import branch_for
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.records import CUT, LEAF, SPREAD, STOP, Array, Outputs, Record
-from forestviz.kernels.traverse import branch_for, output_range
+from forestviz.kernels.traverse import output_range
 
 PATCH = np.dtype(
     [("share", "f8"), ("node", "i4"), ("x0", "i4"), ("x1", "i4"), ("y0", "i4"), ("y1", "i4")], align=True

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from forestviz.kernels.codes import code_of, is_scattered
+from forestviz.kernels.intrinsics import tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import CUT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
-from forestviz.kernels.runs import code_of
-from forestviz.kernels.views import tail
 
 
 @inner
@@ -18,6 +18,10 @@ def split_in_two(found: Record, draws: Array, out: Array, ranks: Ranks, scratch:
             scratch.branch_by_code[sides[group] >> 1] = (sides[group] & 1) ^ found.flip
     if column.n_levels < NARROW:
         n_left = _fill_from_both_ends(ranks.narrow[column.place], found, draws, out, scratch.branch_by_code)
+    elif is_scattered(draws, ranks):
+        n_left = _fill_from_both_ends(
+            ranks.wide_by_row[:, column.place], found, draws, out, scratch.branch_by_code
+        )
     else:
         n_left = _fill_from_both_ends(ranks.wide[column.place], found, draws, out, scratch.branch_by_code)
     scratch.branch_ends[0], scratch.branch_ends[1] = n_left, len(draws)

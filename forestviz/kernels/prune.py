@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from forestviz.kernels.branch import branch_for
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.load import load_node
 from forestviz.kernels.partition import count_copies, scatter
@@ -21,7 +22,6 @@ from forestviz.kernels.records import (
     Rules,
     Scratch,
 )
-from forestviz.kernels.traverse import branch_for
 from forestviz.kernels.write import add_children, has_room, make_leaf, write_output
 
 _SIMPLER_BONUS = 0.1 + 1e-6  # A simpler tree wins even if it is expected to miss this many more rows.

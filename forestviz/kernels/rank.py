@@ -2,17 +2,33 @@
 
 import numpy as np
 
+from forestviz.kernels.intrinsics import part, pick
 from forestviz.kernels.jit import kernel
 from forestviz.kernels.records import Array
+
+_STRETCH = 1024
 
 
 @kernel
 def find_codes(values: Array, levels: Array, codes: Array) -> None:
-    """A binary search for all values in step: none waits for the last, and no branch is mispredicted."""
-    for start in range(0, len(values), 1024):
-        some, found, count = values[start : start + 1024], codes[start : start + 1024], len(levels)
+    """Each value's last level that is not above it. All search in step, so that none waits for the last."""
+    for start in range(0, len(values), _STRETCH):
+        stop, count = min(start + _STRETCH, len(values)), len(levels)
+        some, found = part(values, start, stop), part(codes, start, stop)
         while count > 1:
             half = np.uint32(count >> 1)
             for i in range(len(some)):
-                found[i] += half * (levels[np.uint32(found[i] + half)] <= some[i])
+                found[i] += pick(levels[np.uint32(found[i] + half)] <= some[i], half, 0)
             count -= int(half)
+
+
+@kernel
+def list_levels(ordered: Array, levels: Array, ends: Array) -> int:
+    """The distinct known values of a sorted column, from `levels[1]` on, and where each ends in it."""
+    n_levels, levels[0], ends[0] = 0, -np.inf, 0
+    for i in range(len(ordered)):
+        if np.isnan(ordered[i]):
+            break
+        n_levels += ordered[i] != ordered[np.uint64(i - 1)] if i else 1
+        levels[np.uint64(n_levels)], ends[np.uint64(n_levels)] = ordered[i], i + 1
+    return n_levels

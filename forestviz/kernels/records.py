@@ -95,6 +95,7 @@ TASK = np.dtype(
         ("step", "i4"),
         ("first_class", "u4"),  # The parent's classes are this range of the tree's slots.
         ("n_classes", "u4"),
+        ("has_sheet", "i8"),
     ]
 )
 VISIT, PREPARE, TRY_RAISED, DECIDE = range(4)  # A task's step. Growing only visits; the rest are pruning's.
@@ -105,6 +106,9 @@ class Ranks(NamedTuple):
 
     narrow: Array  # uint8 (columns, rows): the columns whose codes fit, which spares the cache
     wide: Array  # uint32 (columns, rows): the others
+    narrow_by_row: Array  # The same turned round, for boosting's sheets; otherwise empty
+    wide_by_row: Array  # For the small nodes of a tall table; otherwise empty
+    sheet_starts: Array  # uint32, by narrow column: where its cells begin in a sheet
     columns: Array  # COLUMN (columns,)
     lows: Array  # float64: the least value that has each code, column after column
     highs: Array  # float64: the greatest; the same unless codes are bins
@@ -147,6 +151,7 @@ class Totals(NamedTuple):
     impurity: float  # Times weight.
     tolerance: float
     mean: float
+    origin: float  # What a number's amount is measured from.
 
 
 class Scratch(NamedTuple):
@@ -160,6 +165,8 @@ class Scratch(NamedTuple):
     spare_keys: Array
     buckets: Array  # uint32
     cells: Array  # float64 (3, cells): histograms of weight, amount and count, all zero between uses
+    sheets: Array  # float64 (tasks, cells): see `sheets`; none unless they may be used
+    root_squares: Array  # float64 (1,): the sum of the squared targets in the first sheet
     runs: Array  # RUN
     spare_runs: Array
     left_scores: Array  # float64, by run
@@ -196,6 +203,7 @@ class Growth(NamedTuple):
     tasks: Array  # TASK: a stack of the nodes still to split
     draws: Array  # DRAW: a stack of their rows; the top task's rows are on top
     odd_draws: Array  # The same stack for nodes of odd depth, so that a split never overwrites its own rows.
+    leaves: Array  # intp, by row: where it ended; empty if that is not wanted
     used: Array  # int64: how much of each array above is in use
     needed: Array  # int64: how long each must be to go on
 

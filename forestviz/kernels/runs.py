@@ -4,12 +4,14 @@ The result is a list of runs, each the sum of some rows of one code and one slot
 histogram makes them when the node has many rows per code, and a sort otherwise. Both are exact.
 """
 
-from typing import Any
-
 import numpy as np
 
+from forestviz.kernels.codes import is_scattered
+from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import LANE, NARROW, Array, Ranks, Record, Rules, Scratch, Totals
+from forestviz.kernels.sheets import read_runs
+from forestviz.kernels.sift import can_sift, merge_stretches, sift
 from forestviz.kernels.sort import FEW_KEYS, make_key, prepare_keys, sorted_key, value_of
 
 _CELLS_PER_ROW = 4
@@ -17,20 +19,37 @@ _LANED_ROWS = 16
 
 
 @inner
-def make_runs(column: Record, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch) -> int:
-    """Fill `scratch.runs` and return how many there are, or 0 if the column is constant at this node."""
+def make_runs(
+    column: Record, sheet: Array, to_beat: float, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
+) -> int:
+    """Fill `scratch.runs` and return how many there are, or 0 if the column is constant at this node.
+
+    Cuts that gain less than `to_beat` may be hidden inside a run.
+    """
     draws, keys, runs = totals.draws, scratch.keys, scratch.runs
     is_narrow, n = column.n_levels < NARROW, len(draws)
+    if len(sheet) and is_narrow:
+        cells = tail(sheet, ranks.sheet_starts[column.place])
+        n_runs = read_runs(cells, column.n_levels + 1, totals.origin, runs)
+        return n_runs * (n_runs > 1)
     most_cells = min(_CELLS_PER_ROW * n, scratch.cells.shape[1]) if n > FEW_KEYS else 2 * n * (n > 8)
-    low, n_codes = 0, column.n_levels + 1
-    if n_codes << totals.slot_bits > most_cells:  # The node may hold only a small range of the codes.
+    low, n_codes, n_stretches = 0, column.n_levels + 1, 0
+    may_sift = not column.is_category and can_sift(n_codes, totals, rules)
+    if (
+        may_sift or n_codes << totals.slot_bits > most_cells
+    ):  # The node may hold only a small range of the codes.
         if is_narrow:
             low, n_codes = _make_keys(ranks.narrow[column.place], draws, keys)
+        elif is_scattered(draws, ranks):
+            low, n_codes = _make_keys(ranks.wide_by_row[:, column.place], draws, keys)
         else:
             low, n_codes = _make_keys(ranks.wide[column.place], draws, keys)
         if n_codes == 1:
             return 0
         most_cells *= n > FEW_KEYS
+        if may_sift and low > 0 and can_sift(n_codes, totals, rules):  # Missing values may join either side.
+            n, n_stretches = sift(low, n_codes, to_beat, totals, scratch)
+            most_cells = 0
 
     n_cells = n_codes << totals.slot_bits
     if n_cells <= most_cells:
@@ -52,25 +71,19 @@ def make_runs(column: Record, ranks: Ranks, totals: Totals, rules: Rules, scratc
         weight, slot = draws[draw].weight, scratch.slots[draw]
         run.amount = scratch.amounts[draw] if is_number else weight * slot if is_pair else weight
         run.weight, run.count, run.code, run.slot = weight, 1, value_of(key), 0 if is_pair else slot
-    return n
-
-
-@inner
-def code_of(column: Record, row: int, ranks: Ranks) -> Any:
-    return np.int64(
-        ranks.narrow[column.place, row] if column.n_levels < NARROW else ranks.wide[column.place, row]
-    )
+    merge_stretches(runs, n, part(scratch.spare_runs, 0, n_stretches))
+    return n + n_stretches
 
 
 @inner
 def _make_keys(codes: Array, draws: Array, keys: Array) -> tuple[int, int]:
     """Returns the lowest code, and how many codes there are from it to the highest."""
-    low, high = 1 << 32, 0
+    low, high = np.inf, 0.0  # On whole numbers, the compiler would turn these comparisons into jumps.
     for i in range(len(draws)):
-        code = int(np.int64(codes[draws[i].row]))
-        keys[i] = make_key(code, i)
-        low, high = min(low, code), max(high, code)
-    return low, high - low + 1
+        code = codes[draws[i].row]
+        keys[i], value = make_key(code, i), np.float64(np.int64(code))
+        low, high = pick(value < low, value, low), pick(value > high, value, high)
+    return int(low), int(high - low) + 1
 
 
 @inner

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from forestviz.kernels.codes import code_of
 from forestviz.kernels.cuts import best_cut, large_enough
+from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import (
     C45,
@@ -23,17 +25,26 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
-from forestviz.kernels.runs import code_of, end_of_code, make_runs
+from forestviz.kernels.runs import end_of_code, make_runs
 from forestviz.kernels.score import score_runs, x_log_x
 from forestviz.kernels.subsets import heavier_side, search_subsets
-from forestviz.kernels.views import part, tail
 
 
 @inner
 def search_column(
-    feature: int, found: Record, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
+    feature: int,
+    found: Record,
+    sheet: Array,
+    to_beat: float,
+    ranks: Ranks,
+    totals: Totals,
+    rules: Rules,
+    scratch: Scratch,
 ) -> bool:
-    """Describe the column's best split in `found`. Returns False if the column is constant at this node."""
+    """Describe the column's best split in `found`. Returns False if the column is constant at this node.
+
+    A split that gains less than `to_beat` cannot win, and need not be the column's best.
+    """
     column = ranks.columns[feature]
     found.feature, found.gain, found.penalty = feature, -np.inf, 0.0
     if (
@@ -50,7 +61,7 @@ def search_column(
             found.left_code, found.right_code = min(first, second), max(first, second)
             found.missing = heavier_side(totals.draws[int(second < first)].weight, totals.weight)
             return first != second
-    n_runs = make_runs(column, ranks, totals, rules, scratch)
+    n_runs = make_runs(column, sheet, to_beat, ranks, totals, rules, scratch)
     if n_runs == 0:
         return False
     runs = part(scratch.runs, 0, n_runs)

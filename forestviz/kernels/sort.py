@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 
+from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import Array, Scratch
-from forestviz.kernels.views import part, tail
 
 MAX_DIGIT_BITS = 11
 FEW_KEYS = 24

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from forestviz.kernels.cuts import best_cut, large_enough
+from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import SUBSET, TIE, Array, Record, Rules, Scratch, Totals
 from forestviz.kernels.score import finish, term
 from forestviz.kernels.sort import make_key, prepare_keys, sorted_key
-from forestviz.kernels.views import part, tail
 
 FEW_CATEGORIES = 10  # Up to this many, every subset can be tried.
 _MAX_ORDERINGS = 8
@@ -54,7 +54,7 @@ def _sum_groups(runs: Array, slot: int, totals: Totals, scratch: Scratch) -> int
     for i in range(len(runs)):
         run = runs[i]
         is_same = run.code == code
-        last, code, start = last + (not is_same), run.code, i + (start - i) * is_same
+        last, code, start = last + (not is_same), run.code, pick(is_same, start, i)
         amount = amount * is_same + run.amount * (run.slot == slot)
         weight, count = weight * is_same + run.weight, count * is_same + run.count
         group = groups[np.uint64(last)]
@@ -115,7 +115,7 @@ def _try_every_subset(
             count, min(weights[left], right_weight), rules.min_leaf_rows, rules.min_leaf_weight
         )
         is_better = allowed & (score > best + totals.tolerance)
-        best, best_subset = score if is_better else best, best_subset + (left - best_subset) * is_better
+        best, best_subset = pick(is_better, score, best), pick(is_better, left, best_subset)
     for group in range(len(sides)):
         sides[group] = 2 * groups[group].code + 1 - (best_subset >> group & 1)
     return best, weights[best_subset]

@@ -1,79 +1,131 @@
-"""Walk a finished tree."""
+"""Send rows down finished trees.
+
+A block of rows moves one level at a time, so their cache misses overlap and no branch is mispredicted.
+"""
 
 import numpy as np
 
+from forestviz.kernels.branch import branch_for, is_simple, missing_branch, second_branch, simple_test
+from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.records import CUT, LEAF, MASK_BITS, SPREAD, STOP, SUBSET, Array, Outputs, Record
+from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs, Record
+from forestviz.kernels.sort import bit_length
 
 BLOCK = 256
-_NODES_PER_ROW = 12
+# A node boiled down to what a step needs. A leaf, or a split that is not simple, is shut and leads to itself.
+GATE = np.dtype(
+    [
+        ("limit", "f8"),
+        ("mask", "u8"),
+        ("first", "u4"),
+        ("if_missing", "u4"),
+        ("feature", "u4"),
+        ("is_open", "u4"),
+    ]
+)
+WALKER = np.dtype(
+    [("start", "u8"), ("node", "u4"), ("place", "u4")]
+)  # A row, whose values are from `start` on.
+_STRIDE = 3  # Levels between looks at which rows have arrived.
 _STOPPED = 2**32 - 1
 
 
 @inner
-def branch_for(node: Record, listed: Array, value: float, only_cuts: bool = False) -> int:
-    """The branch that an encoded value takes, or SPREAD or STOP. `only_cuts` rules out categories."""
-    if only_cuts and value == value:
-        return int(value > node.threshold)
-    has_list = node.threshold * (node.kind - CUT) < 0
-    if value == value and node.kind <= SUBSET and not has_list:
-        # A cut or a mask. Both answers are worked out, since which of the two it is cannot be predicted.
-        is_cut, mask = node.kind == CUT, np.int64(np.fmin(np.fmax(node.threshold, 0.0), 2.0**MASK_BITS))
-        bit = np.int64(np.fmax(np.fmin(value, 63.0), -1.0)) & 63  # An unseen value gets an empty bit.
-        return int((is_cut & (value > node.threshold)) | ((mask >> bit ^ node.missing) & (1 - is_cut)))
-    if node.kind != CUT and (value >= 0 or (node.kind == SUBSET and value == value)):
-        category = int(value)
-        if node.kind != SUBSET:
-            return category
-        place = int(-node.threshold)
-        count = listed[place - 1]
-        while count > 1:
-            half = count >> 1
-            place += half * (listed[np.uint64(place + half)] <= category)
-            count -= half
-        return (node.missing & 1) ^ (listed[np.uint64(place)] == category)
-    if node.missing < 0:
-        return node.missing
-    if value == value:  # ID3's branch for missing values is not for unseen ones.
-        return STOP
-    return node.missing * (node.n_children - 1)
+def _set_gates(nodes: Array, gates: Array) -> bool:
+    """Returns whether every row can get to its leaf by gates alone."""
+    is_enough = True
+    for index in range(len(nodes)):
+        node, gate, is_open = nodes[index], gates[index], is_simple(nodes[index])
+        limit, mask = simple_test(node)
+        gate.limit, gate.mask, gate.feature, gate.is_open = limit, mask * is_open, node.feature, is_open
+        gate.first = pick(is_open, node.first_child, index)
+        takes_missing = is_open & (node.missing >= 0)
+        gate.if_missing = pick(takes_missing, node.first_child + missing_branch(node), index)
+        is_enough &= takes_missing | (node.kind == LEAF)
+    return is_enough
 
 
-@kernel
-def pick_branches(nodes: Array, listed: Array, node: int, values: Array, branches: Array) -> None:
-    for i in range(len(values)):
-        branches[i] = branch_for(nodes[node], listed, values[i])
+@inner
+def _pass_gates(
+    gates: Array, is_enough: bool, only_cuts: bool, cells: Array, at: Array, block: Array
+) -> None:
+    n_moving, stride = len(block), bit_length(len(gates) >> 1)  # First as deep as a balanced tree would be.
+    while n_moving:
+        for _ in range(stride):
+            for place in range(n_moving):
+                walker = block[place]
+                gate = gates[walker.node]
+                value = cells[walker.start + gate.feature]
+                known = gate.first + second_branch(gate.limit, gate.mask, value, only_cuts)
+                walker.node = pick(value != value, gate.if_missing, known)
+        n_before, n_moving, stride = n_moving, 0, _STRIDE
+        for place in range(n_before):
+            walker = block[place]
+            gate, at[walker.place] = gates[walker.node], walker.node
+            goes_on = gate.is_open
+            if not is_enough and gate.if_missing == walker.node:
+                goes_on &= not np.isnan(cells[walker.start + gate.feature])
+            block[np.uint64(n_moving)] = walker
+            n_moving += goes_on
+
+
+@inner
+def _pass_nodes(nodes: Array, listed: Array, cells: Array, at: Array, block: Array) -> int:
+    n_moving, n_spread = len(block), 0
+    while n_moving:
+        n_before, n_moving = n_moving, 0
+        for place in range(n_before):
+            node = block[place].node
+            block[np.uint64(n_moving)] = block[place]
+            n_moving += (node != _STOPPED) and nodes[node].kind != LEAF
+        for place in range(n_moving):
+            walker = block[place]
+            node = nodes[walker.node]
+            branch = branch_for(node, listed, cells[walker.start + np.uint32(node.feature)])
+            if branch >= 0:
+                at[walker.place] = walker.node = node.first_child + branch
+            else:
+                n_spread, walker.node = n_spread + (branch == SPREAD), _STOPPED
+    return n_spread
+
+
+@inner
+def _line_up(block: Array, first: int, rows: Array, at: Array, n_columns: int) -> None:
+    for i in range(len(block)):
+        walker, place = block[i], np.uint64(first + i)
+        walker.start = np.uint64(n_columns) * (rows[place] if len(rows) else place)
+        walker.place, walker.node = place, at[place]
 
 
 @kernel
 def descend(
-    nodes: Array, listed: Array, only_cuts: bool, values: Array, rows: Array, at: Array, moving: Array
+    nodes: Array,
+    listed: Array,
+    only_cuts: bool,
+    values: Array,
+    rows: Array,
+    at: Array,
+    gates: Array,
+    walkers: Array,
 ) -> int:
     """Move each row down from node `at[i]` as far as one branch takes it. Returns how many must be spread.
 
-    A block of rows moves one level at a time, so their cache misses overlap and no branch is mispredicted.
+    Empty `rows` are all of them. Gates are used if there is room for them; they pay only for many rows.
     """
-    n_spread = 0
-    # Reading the tree once in order brings it into the cache far faster than the rows would. This adds 0.
-    for index in range(len(nodes) * (len(nodes) < _NODES_PER_ROW * len(rows))):
-        n_spread += nodes[index].kind < LEAF
-    for start in range(0, len(rows), len(moving)):
-        n_moving = min(len(moving), len(rows) - start)
-        for place in range(n_moving):
-            moving[place] = start + place
-        while n_moving:
-            n_before, n_moving = n_moving, 0
-            for place in range(n_before):
-                i = moving[np.uint64(n_moving)] = moving[place]
-                n_moving += (i != _STOPPED) and nodes[at[i]].kind != LEAF
-            for place in range(n_moving):
-                i = moving[place]
-                node = nodes[at[i]]
-                branch = branch_for(node, listed, values[rows[i], np.uint32(node.feature)], only_cuts)
-                if branch >= 0:
-                    at[i] = node.first_child + branch
-                else:
-                    n_spread, moving[place] = n_spread + (branch == SPREAD), _STOPPED
+    has_gates, n_spread, cells = len(gates) >= len(nodes), 0, part(values[0], 0, values.size)
+    gates = part(gates, 0, len(nodes))
+    is_enough = has_gates and _set_gates(nodes, gates)
+    for start in range(0, len(at), len(walkers)):
+        block = part(walkers, 0, min(len(walkers), len(at) - start))
+        if has_gates:
+            _line_up(block, start, rows, at, values.shape[1])
+            if only_cuts and is_enough:  # Compiled apart, for the usual case's sake.
+                _pass_gates(gates, True, True, cells, at, block)
+            else:
+                _pass_gates(gates, is_enough, False, cells, at, block)
+        if not is_enough:
+            _line_up(block, start, rows, at, values.shape[1])
+            n_spread += _pass_nodes(nodes, listed, cells, at, block)
     return n_spread
 
 
@@ -89,11 +141,40 @@ def add_outputs(
     nodes: Array, outputs: Outputs, rows: Array, at: Array, shares: Array, say: float, totals: Array
 ) -> None:
     """Add to each row's totals the output of the node where it ended. Empty `shares` are all 1."""
-    for i in range(len(rows)):
+    for i in range(len(at)):
         start, stop = output_range(nodes[at[i]], outputs)
-        scale = say * shares[i] if len(shares) else say
-        for value in range(start, stop):
-            totals[rows[i], outputs.slots[value]] += scale * outputs.amounts[value]
+        row, scale = rows[i] if len(rows) else np.uint32(i), say * shares[i] if len(shares) else say
+        totals[row, outputs.slots[np.uint64(start)]] += scale * outputs.amounts[np.uint64(start)]
+        for value in range(start + 1, stop):
+            totals[row, outputs.slots[np.uint64(value)]] += scale * outputs.amounts[np.uint64(value)]
+
+
+@kernel
+def add_trees(
+    nodes: Array,
+    listed: Array,
+    outputs: Outputs,
+    starts: Array,
+    says: Array,
+    only_cuts: bool,
+    values: Array,
+    at: Array,
+    gates: Array,
+    walkers: Array,
+    totals: Array,
+) -> None:
+    """`descend` and `add_outputs` for trees that spread no row, whose arrays have been joined end to end.
+
+    `starts` has a row per tree and one more: where its nodes, its listed categories and its outputs begin.
+    """
+    at, every_row, whole = part(at, 0, len(values)), part(at, 0, 0), part(says, 0, 0)
+    for tree in range(len(says)):
+        own, first = part(nodes, starts[tree, 0], starts[tree + 1, 0]), starts[tree, 2]
+        for i in range(len(at)):
+            at[i] = 0
+        descend(own, tail(listed, starts[tree, 1]), only_cuts, values, every_row, at, gates, walkers)
+        said = Outputs(tail(outputs.slots, first), tail(outputs.amounts, first), outputs.by_label)
+        add_outputs(own, said, every_row, at, whole, says[tree], totals)
 
 
 @kernel

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.chance import mix
+from forestviz.kernels.intrinsics import pick, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import (
     AMOUNTS,
@@ -27,7 +28,6 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
-from forestviz.kernels.views import tail
 
 _POWERS_OF_TEN = 10.0 ** np.arange(23)  # The ones that a float holds exactly.
 
@@ -118,10 +118,11 @@ def cut_between(left_code: int, right_code: int, lows: Array, highs: Array, rule
     # A training value from elsewhere in the tree may lie at the midpoint. It goes left whatever the units.
     slack = (high / 2 - low / 2) * 1e-6
     below, count = left_code, right_code - left_code
-    while count > 1:
-        half = count >> 1
-        below += half * (highs[np.uint64(below + half)] <= middle + slack)
-        count -= half
+    while count > 1:  # By quarters, since three waits for memory at once take no longer than one.
+        count = (count + 3) >> 2
+        one, two, three = below + count, below + 2 * count, below + 3 * count
+        for probe in (min(one, right_code - 1), min(two, right_code - 1), min(three, right_code - 1)):
+            below = pick(highs[np.uint64(probe)] <= middle + slack, probe, below)
     return highs[below] if rules.algorithm == C45 else max(middle, highs[below])
 
 
@@ -137,7 +138,7 @@ def add_children(node: Record, task: Record, base: int, tree: Growth, scratch: S
             child = tree.tasks[tree.used[TASKS]]
             child.key, child.start, child.stop, child.step = mix(key, branch), start, stop, step
             child.node, child.depth, child.n_constant = node.first_child + branch, depth + 1, n_constant
-            child.first_class, child.n_classes = node.value_start, node.value_count
+            child.first_class, child.n_classes, child.has_sheet = node.value_start, node.value_count, False
             tree.used[TASKS] += 1
         elif step != TRY_RAISED:  # An empty branch predicts as its parent does.
             tree.nodes[node.first_child + branch] = node

@@ -14,7 +14,7 @@ from forestviz.learn.editing import build
 from forestviz.learn.model import Growing, Model, Ready, Tally, softmax
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 
 _LEAST_WEIGHT = 2.0**-52  # Of a row's first weight, so that no row is ever forgotten.
@@ -51,7 +51,7 @@ class AdaBoost(Model):
                 yield replace(model.adding(tree), note=f"Stopped after round {index + 1}: its tree {reason}.")
                 return
             say = settings.learning_rate * math.log((1 - error) / error * rivals)
-            model = model.adding(tree, say)
+            model = model.adding(tree, say=say)
             yield model
             weights = _reweigh(weights, first, losses, say)
 
@@ -91,7 +91,7 @@ class Samme(AdaBoost):
         return Sample(np.sign(weights), weights, training.targets)
 
     def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:
-        return np.asarray(likeliest(tree.predict(training.values)) != training.targets, np.float64)
+        return np.asarray(tree.answers(training.values) != training.targets, np.float64)
 
 
 class R2(AdaBoost):
@@ -105,7 +105,7 @@ class R2(AdaBoost):
         return Sample(draws, draws, training.targets)
 
     def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:
-        misses = np.abs(tree.predict(training.values)[:, 0] - training.targets)
+        misses = np.abs(tree.answers(training.values) - training.targets)
         shares = misses / (misses.max() or 1.0)
         loss = self.settings.loss
         return np.asarray(
@@ -121,12 +121,13 @@ class _MedianTally(Tally):
         self._ordered = np.empty((len(values), len(model.trees)))
         self._owners = np.empty(self._ordered.shape, np.uint16)
 
-    def _add(self, index: int) -> None:
-        if index == self._ordered.shape[1]:
-            more = ((0, 0), (0, min(index + 1, self.model.settings.n_estimators - index)))
+    def _add(self, start: int, stop: int) -> None:
+        if stop > (room := self._ordered.shape[1]):
+            more = ((0, 0), (0, min(2 * stop, self.model.settings.n_estimators) - room))
             self._ordered, self._owners = np.pad(self._ordered, more), np.pad(self._owners, more)
-        predictions = self.model.trees[index].predict(self.values).ravel()
-        insert_predictions(predictions, index, self._ordered, self._owners)
+        for index in range(start, stop):
+            predictions = self.model.trees[index].predict(self.values).ravel()
+            insert_predictions(predictions, index, self._ordered, self._owners)
 
     def prediction(self) -> Array:
         medians = np.empty(len(self.values))

@@ -57,6 +57,12 @@ def _unit(size: float) -> float:
     return 1.0 if abs(exponent) < _SAFE_EXPONENT else 2.0 ** (exponent - 1)
 
 
+def _suits_sheets(reach: Reach, rules: Rules, n_columns: int) -> bool:
+    """Sheets hold every column, so they pay only where most are tried, and they count rather than weigh."""
+    is_unweighted = np.count_nonzero(reach.weights == 1) == np.count_nonzero(reach.weights > 0)
+    return is_unweighted and 3 * rules.max_features >= n_columns and not rules.survey
+
+
 class Plan(NamedTuple):
     """What one tree is grown from. Extreme weights and targets have been divided by a unit."""
 
@@ -90,7 +96,9 @@ class Builder:
         self.classes = () if settings.learner == "gradient" else training.classes
         self.ranks = training.ranks(settings, cancel)
         self._rows = np.arange(len(training.targets))
-        self._workspace = Workspace(self.ranks, len(training.targets), len(self.classes))
+        self._workspace = Workspace(
+            self.ranks, len(self._rows), len(self.classes), settings.learner == "gradient"
+        )
         self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
         if settings.learner == "gradient" and settings.loss == "absolute_error":  # Its residuals are signs.
             self._target_unit = 1.0
@@ -124,6 +132,10 @@ class Builder:
             tree = replace(self._copy_out(plan), grown=tree)
         return tree
 
+    def last_leaves(self) -> Array:
+        """For gradient boosting: where each row that had weight ended, in this thread's last tree."""
+        return self._workspace.growth.leaves
+
     def search(
         self, plan: Plan, reach: Reach, features: Array, cancel: Cancel
     ) -> tuple[Array, dict[int, Array]]:
@@ -150,6 +162,8 @@ class Builder:
 
     def _grow(self, plan: Plan, reach: Reach, rules: Rules, scratch: Scratch, cancel: Cancel) -> None:
         space = self._workspace
+        if len(scratch.sheets) and not _suits_sheets(reach, rules, len(self.ranks.columns)):
+            scratch = scratch._replace(sheets=scratch.sheets[:0])
         self._plant(plan, reach)
         space.growth.used[:TASKS] = 0
         space.growth.used[NODES] = 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.kernels.chance import count_draws, fill_uniform
+from forestviz.kernels.rank import find_codes
 from forestviz.kernels.records import Array
 
 
@@ -45,8 +46,10 @@ def bootstrap(key: np.uint64, eligible: Array, n_draws: int) -> Array:
 def weighted_bootstrap(key: np.uint64, weights: Array) -> Array:
     """How often each row comes up when the chance of drawing it is its weight."""
     ends = np.cumsum(weights)
-    darts = np.sort(uniform(key, int(np.count_nonzero(weights)))) * ends[-1]
-    return np.diff(np.searchsorted(darts, ends), prepend=0).astype(np.float64)
+    darts = uniform(key, int(np.count_nonzero(weights))) * ends[-1]
+    hits = np.zeros(len(darts), np.uint32)
+    find_codes(darts, np.concatenate([[0.0], ends[:-1]]), hits)
+    return np.bincount(hits, minlength=len(weights)).astype(np.float64)
 
 
 def subsample(key: np.uint64, eligible: Array, share: float) -> Array:

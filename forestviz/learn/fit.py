@@ -28,7 +28,7 @@ def model_class(settings: Settings) -> type[Model]:
 def fit_in_steps(
     training: Training, settings: Settings, cancel: Cancel, earlier: Model | None = None
 ) -> Growing:
-    """Yield the model so far after each tree or round. Raises Cancelled once `cancel` is set.
+    """Yield the model so far after each round, or few trees. Raises Cancelled once `cancel` is set.
 
     Trees of an `earlier` model are reused where they would grow the same again.
     """

@@ -2,7 +2,6 @@
 
 import math
 from contextlib import closing
-from itertools import chain
 from numbers import Integral
 
 import numpy as np
@@ -59,9 +58,9 @@ class Forest(Model):
         batches = [indices[start : start + size] for start in indices[::size]]
         model = cls.empty(training, settings)
         with closing(in_order(build_batch, batches, n_threads)) as grown:
-            for tree in chain.from_iterable(grown):
-                model = model.adding(tree)
-                if len(model.trees).bit_count() == 1:  # The trees so far tell the size of those to come.
+            for count, trees in enumerate(grown, 1):
+                model = model.adding(*trees)
+                if count.bit_count() == 1:  # The trees so far tell the size of those to come.
                     usual = np.mean([each.nodes.nbytes + each.amounts.nbytes for each in model.trees])
                     require_memory(float(usual) * (settings.n_estimators - len(model.trees)))
                 yield model

@@ -13,7 +13,7 @@ from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, key_for, subsample
 from forestviz.learn.editing import build
 from forestviz.learn.model import Growing, Model, Ready
-from forestviz.learn.objectives import OBJECTIVES, Objective, Slope
+from forestviz.learn.objectives import OBJECTIVES, Objective, Slopes
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -39,21 +39,20 @@ class Boosted(Model):
         model = cls.empty(training, settings)
         objective, targets = model.objective, training.targets
         model = replace(model, start=objective.start(targets, weights))
-        totals = np.zeros((len(targets), model.width))
+        totals = np.zeros((model.width, len(targets)))
         n_jobs = settings.n_jobs if len(targets) >= _THREADED_ROWS else 1
         best_loss, best_round = math.inf, 0
         for round_ in range(settings.n_estimators):
             drawn = model._draw(round_, weights)
-            slopes = objective.slopes(targets, totals + model.start, drawn)
+            slopes = objective.slopes(targets, totals + model.start[:, None], drawn)
             fit = partial(_fit_tree, builder, ready, round_, drawn, slopes, totals)
-            for tree in in_order(fit, range(model.width), n_jobs):
-                model = model.adding(tree)
+            model = model.adding(*in_order(fit, range(model.width), n_jobs))
             if not settings.classify and np.abs(totals).max() > _RUNAWAY * np.abs(targets).max():
                 raise SettingError(
                     f"At a learning rate of {settings.learning_rate:g} the predictions run away. Lower it."
                 )
             if settings.n_iter_no_change is not None and len(held):
-                loss = objective.loss(targets[held], totals[held] + model.start, validation[held])
+                loss = objective.loss(targets[held], totals.T[held] + model.start, validation[held])
                 if loss < best_loss * (1 - _LEAST_PROGRESS):
                     best_loss, best_round = loss, round_
                 elif round_ - best_round >= settings.n_iter_no_change:
@@ -69,7 +68,7 @@ class Boosted(Model):
         round_, slot = divmod(index, self.width)
         drawn = self._draw(round_, training.split_weights(self.settings)[0])
         raw = self.tally(training.values).catch_up(self, round_ * self.width).totals + self.start
-        slope = self.objective.slopes(training.targets, raw, drawn)[slot]
+        slope = self.objective.slopes(training.targets, raw.T.copy(), drawn)(slot)
         return Sample(np.sign(drawn), drawn, slope.residuals, slope.noise, slope.steps)
 
     def _draw(self, round_: int, weights: Array) -> Array:
@@ -99,22 +98,26 @@ class Boosted(Model):
 
 
 def _fit_tree(
-    builder: Builder, ready: Ready, round_: int, weights: Array, slopes: list[Slope], totals: Array, slot: int
+    builder: Builder, ready: Ready, round_: int, weights: Array, slopes: Slopes, totals: Array, slot: int
 ) -> Tree:
-    """Grow the round's tree for one output, and add it to that column of `totals`."""
-    (residuals, steps, noise), index = slopes[slot], round_ * len(slopes) + slot
+    """Grow the round's tree for one output, and add it to that row of `totals`."""
+    index, settings, values = round_ * len(totals) + slot, builder.settings, builder.training.values
     if index in ready:
-        totals[:, slot] += ready[index].predict(builder.training.values)[:, 0]
+        totals[slot] += ready[index].predict(values)[:, 0]
         return ready[index]
+    residuals, steps, noise = slopes(slot)
     tree = build(builder, Sample(weights, weights, residuals, noise), index)
-    tree, additions = with_steps(tree, steps, builder.training.values)
-    totals[:, slot] += additions
+    is_as_grown = not settings.ccp_alpha and not settings.edits and weights.min() > 0
+    tree, additions = with_steps(
+        tree, steps, builder.last_leaves() if is_as_grown else tree.route(values).nodes
+    )
+    totals[slot] += additions
     return replace(tree, slots=np.full_like(tree.slots, slot), grown=None)
 
 
-def with_steps(tree: Tree, steps: Callable[[Array, int], Array], values: Array) -> tuple[Tree, Array]:
-    """The tree with each leaf set to its step, and what that adds to each of the training rows."""
-    leaves = tree.route(values).nodes.astype(np.intp)
+def with_steps(tree: Tree, steps: Callable[[Array, int], Array], leaves: Array) -> tuple[Tree, Array]:
+    """The tree with each leaf set to its step, and what that adds to the training rows in those `leaves`."""
+    leaves = leaves.astype(np.intp, copy=False)
     by_node, amounts = steps(leaves, len(tree.nodes)), np.zeros_like(tree.amounts)
     amounts[tree.nodes["value_start"]] = by_node
-    return replace(tree, amounts=amounts), by_node[leaves]
+    return replace(tree, amounts=amounts), by_node.take(leaves)

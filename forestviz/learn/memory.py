@@ -11,6 +11,7 @@ from forestviz.kernels.records import (
     DRAW,
     GROUP,
     LANE,
+    NARROW,
     NODE,
     RUN,
     TASK,
@@ -23,6 +24,7 @@ from forestviz.kernels.sort import MAX_DIGIT_BITS, PADDING
 from forestviz.kernels.subsets import FEW_CATEGORIES
 
 _SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
+_SHEETS = 16  # Nodes deeper in the stack go without.
 _MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, and loses to sorting.
 
 
@@ -36,6 +38,7 @@ def require_memory(n_bytes: float) -> None:
 
 
 def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
+    n_cells = 2 * int((ranks.columns["n_levels"] + 1).sum(where=ranks.columns["n_levels"] < NARROW))
     n_columns = len(ranks.columns)
     n_slots = n_classes + 1
     n_branches = int(ranks.columns["n_levels"].max(initial=3, where=ranks.columns["is_category"])) + 3
@@ -48,6 +51,8 @@ def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
         spare_keys=np.empty(n + 1, np.uint64),
         buckets=np.empty(1 << MAX_DIGIT_BITS, np.uint32),
         cells=np.zeros((3, max(min(_MAX_CELLS, 8 * n), 4 * LANE) + 24)),
+        sheets=np.empty((_SHEETS if ranks.narrow_by_row.size else 0, n_cells)),
+        root_squares=np.zeros(1),
         runs=np.empty(2 * n + 1, RUN),
         spare_runs=np.empty(n, RUN),
         left_scores=np.empty(n),
@@ -78,12 +83,13 @@ def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
 class Workspace(threading.local):
     """Each thread has its own arrays, and keeps them from one tree to the next."""
 
-    def __init__(self, ranks: Ranks, n_rows: int, n_classes: int) -> None:
+    def __init__(self, ranks: Ranks, n_rows: int, n_classes: int, is_boosting: bool) -> None:
         self.scratch = _new_scratch(ranks, n_rows, n_classes)
         self._block, self._block_bytes = np.empty(0, np.uint8), 0
         self.growth = Growth._make(
             [np.empty(1024, dtype) for dtype in (NODE, np.uint16, np.float64, np.int32, TASK)]
-            + [np.empty(n_rows + 1, DRAW), np.empty(n_rows + 1, DRAW), *np.zeros((2, 7), np.int64)]
+            + [np.empty(n_rows + 1, DRAW), np.empty(n_rows + 1, DRAW)]
+            + [np.empty(n_rows if is_boosting else 0, np.intp), *np.zeros((2, 7), np.int64)]
         )
 
     def keep(self, array: Array) -> Array:

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from forestviz.kernels.records import Array
+from forestviz.learn.adding import add_up
 from forestviz.learn.draws import Sample
 from forestviz.learn.edits import Dormant, Edit, edits_of
 from forestviz.learn.settings import Settings
@@ -36,7 +37,7 @@ class Model:
 
     @classmethod
     def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: "Ready") -> "Growing":
-        """Fit, yielding the model so far after each tree or round."""
+        """Fit, yielding the model so far after each round, or each few trees."""
         raise NotImplementedError
 
     @classmethod
@@ -66,8 +67,8 @@ class Model:
         """Replay what one tree was grown on."""
         raise NotImplementedError
 
-    def adding(self, tree: Tree, say: float = 1.0) -> Self:
-        return replace(self, trees=(*self.trees, tree), says=(*self.says, say))
+    def adding(self, *trees: Tree, say: float = 1.0) -> Self:
+        return replace(self, trees=self.trees + trees, says=self.says + (say,) * len(trees))
 
     def first(self, n_rounds: int) -> Self:
         """The model as it was after that many rounds."""
@@ -147,13 +148,22 @@ class Tally:
     def catch_up(self, model: Model, stop: int | None = None) -> Self:
         """Take in the trees not yet counted, up to `stop`."""
         self.model = model
-        for index in range(self.n_trees, len(model.trees) if stop is None else stop):
-            self._add(index)
-            self.n_trees += 1
+        stop = len(model.trees) if stop is None else stop
+        if stop > self.n_trees:
+            self._add(self.n_trees, stop)
+            self.n_trees = stop
         return self
 
-    def _add(self, index: int) -> None:
-        self.model.trees[index].add_to(self.totals, self.values, self.model.says[index], self.model.votes)
+    def _add(self, start: int, stop: int) -> None:
+        model = self.model
+        trees, says = model.trees[start:stop], model.says[start:stop]
+        if len(trees) > 1 and not (
+            model.settings.algorithm == "c45" and model.schema.unknowns(self.values).any()
+        ):
+            add_up(trees, says, model.votes, self.values, self.totals)
+            return
+        for tree, say in zip(trees, says, strict=True):
+            tree.add_to(self.totals, self.values, say, model.votes)
 
     def prediction(self) -> Array:
         return self.model.link(self.totals, sum(self.model.says[: self.n_trees]))

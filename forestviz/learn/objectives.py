@@ -1,17 +1,19 @@
-"""The losses that gradient boosting descends. Raw scores have shape (rows, outputs)."""
+"""The losses that gradient boosting descends. Raw scores are (rows, outputs), or the reverse for `slopes`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from forestviz.kernels.losses import sum_slopes
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.metrics import ERROR, LOG_LOSS, mean_losses
 from forestviz.learn.model import softmax
 from forestviz.learn.settings import Settings
 
 _MAX_STEP = 4.0  # In log odds. Newton's step is unbounded where a leaf is sure and wrong.
-_LEAST_PRIOR = 1e-15
+_LEAST_PRIOR, _MAX_EXPONENT = 1e-15, 700
+_FLAT = np.empty(0)
 _ROUNDING = 1e-14  # Of a raw score, which is a long sum.
 
 
@@ -22,6 +24,9 @@ class Slope(NamedTuple):
     # From each row's leaf, and the number of nodes, to each leaf's step.
     steps: Callable[[Array, int], Array]
     noise: float = 0.0  # Residuals this close differ only by rounding.
+
+
+Slopes = Callable[[int], Slope]  # By output, so that each tree's thread does its share.
 
 
 def quantiles(
@@ -67,8 +72,8 @@ class Objective:
     def predict(self, raw: Array) -> Array:
         return raw
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
-        return [self._newton(targets - raw[:, 0], _noise(raw), weights, 1.0, 1.0, np.inf)]
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+        return lambda _: self._newton(targets - raw[0], _noise(raw), weights, _FLAT, 1.0, np.inf)
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         classify = self.settings.classify
@@ -81,13 +86,14 @@ class Objective:
         residuals: Array,
         noise: float,
         weights: Array,
-        curvature: Array | float,
+        chances: Array,
         scale: float,
         bound: float,
     ) -> Slope:
         def steps(leaves: Array, n_nodes: int) -> Array:
-            slope = np.bincount(leaves, weights * residuals, n_nodes)
-            bend = np.bincount(leaves, weights * curvature, n_nodes) + self.settings.l2_regularization
+            sums = np.zeros((n_nodes, 2))
+            sum_slopes(leaves, weights, residuals, chances, sums)
+            slope, bend = sums[:, 0], sums[:, 1] + self.settings.l2_regularization
             return np.clip(_ratio(slope, bend) * (scale * self.settings.learning_rate), -bound, bound)
 
         return Slope(residuals, steps, noise)
@@ -106,34 +112,42 @@ class LogLoss(Objective):
     def predict(self, raw: Array) -> Array:
         return softmax(np.concatenate([np.zeros_like(raw), raw], axis=-1) if self.n_classes == 2 else raw)
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
-        noise = _noise(raw)
-        scale = 1.0 if self.n_classes == 2 else 1 - 1 / self.n_classes
-        return [
-            self._newton((targets == label) - chance, noise, weights, chance * (1 - chance), scale, _MAX_STEP)
-            for label, chance in list(enumerate(self.predict(raw).T))[-self.width :]
-        ]
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+        noise, is_pair = _noise(raw), self.n_classes == 2
+        scale = 1.0 if is_pair else 1 - 1 / self.n_classes
+        powers = np.exp(np.minimum(raw, _MAX_EXPONENT) if is_pair else raw - raw.max(axis=0))
+        sums = powers[0] + 1 if is_pair else powers.sum(axis=0)
+
+        def slope(slot: int) -> Slope:
+            chances = powers[slot] / sums
+            return self._newton(
+                (targets == slot + is_pair) - chances, noise, weights, chances, scale, _MAX_STEP
+            )
+
+        return slope
 
 
 class Absolute(Objective):
     def start(self, targets: Array, weights: Array) -> Array:
         return (quantiles(targets, weights, 0.5) - quantiles(-targets, weights, 0.5)) / 2
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
-        misses = targets - raw[:, 0]
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+        misses = targets - raw[0]
         rate = self.settings.learning_rate
         # A row that is hit exactly has the same sign in any units.
         rounding = _noise(raw) + _ROUNDING * np.abs(targets)
         signs = np.where(misses >= -rounding, 1.0, -1.0)
-        return [Slope(signs, lambda leaves, n_nodes: rate * quantiles(misses, weights, 0.5, leaves, n_nodes))]
+        return lambda _: Slope(
+            signs, lambda leaves, n_nodes: rate * quantiles(misses, weights, 0.5, leaves, n_nodes)
+        )
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         return float(np.average(np.abs(targets - raw[:, 0]), weights=weights))
 
 
 class Huber(Absolute):
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> list[Slope]:
-        misses = targets - raw[:, 0]
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+        misses = targets - raw[0]
         limit = quantiles(np.abs(misses), weights, self.settings.alpha)[0]
 
         def steps(leaves: Array, n_nodes: int) -> Array:
@@ -143,7 +157,7 @@ class Huber(Absolute):
                 medians + _ratio(pull, np.bincount(leaves, weights, n_nodes))
             )
 
-        return [Slope(np.clip(misses, -limit, limit), steps, _noise(raw))]
+        return lambda _: Slope(np.clip(misses, -limit, limit), steps, _noise(raw))
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         misses = np.abs(targets - raw[:, 0])

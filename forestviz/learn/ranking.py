@@ -1,36 +1,46 @@
 """Turn each training column into small integer codes, once for all trees."""
 
+from itertools import chain
+
 import numpy as np
 
-from forestviz.kernels.rank import find_codes
+from forestviz.kernels.codes import CACHED_CODES
+from forestviz.kernels.rank import find_codes, list_levels
 from forestviz.kernels.records import COLUMN, NARROW, TIE, Array, Ranks
 from forestviz.learn.workers import Cancel, in_order
 from forestviz.table.schema import Schema
 
 _MANY_VALUED = 0.3  # Categories per row, from which C4.5 distrusts a column's gain.
-_THREADED_ROWS = 10_000
+_BATCH_CELLS = 100_000  # Short columns are sorted together, so that threads need not take turns at the GIL.
+_TALL = 50_000
+
+Coded = tuple[Array, Array, Array]  # Each row's code, and each code's least and greatest value.
 
 
 def rank_columns(
     schema: Schema, values: Array, weights: Array, max_bins: int | None, n_jobs: int | None, cancel: Cancel
 ) -> Ranks:
-    def rank(feature: int) -> tuple[Array, Array, Array]:
-        cancel.check()
-        if schema[feature].is_category:
-            lows = highs = np.arange(-1.0, len(schema[feature].categories))
-            codes = np.fmax(values[:, feature] + 1, 0)
-        else:
-            codes, lows = _rank_numbers(values[:, feature])
-            codes, lows, highs = _merge_into_bins(codes, lows, weights, max_bins)
-        return codes.astype(np.uint8 if len(lows) <= NARROW else np.uint32), lows, highs
+    step, unequal = 1 + _BATCH_CELLS // len(values), None if (weights == weights[0]).all() else weights
 
-    threads = n_jobs if len(values) >= _THREADED_ROWS else 1
-    codes, lows, highs = zip(*in_order(rank, range(len(schema)), threads), strict=True)
+    def rank(start: int) -> list[Coded]:
+        cancel.check()
+        batch = values[:, start : start + step].T.copy()
+        return [
+            _rank_categories(own, len(column.categories))
+            if column.is_category
+            else _rank_numbers(own, ordered, unequal, max_bins)
+            for column, own, ordered in zip(
+                schema.columns[start : start + step], batch, np.sort(batch), strict=True
+            )
+        ]
+
+    ranked = chain.from_iterable(in_order(rank, range(0, len(schema), step), n_jobs))
+    codes, lows, highs = zip(*ranked, strict=True)
     columns, sizes = np.zeros(len(schema), COLUMN), np.array([len(each) for each in lows])
     is_narrow = sizes <= NARROW
     columns["place"] = np.where(is_narrow, np.cumsum(is_narrow), np.cumsum(~is_narrow)) - 1
     columns["offset"], columns["n_levels"] = np.cumsum(sizes) - sizes, sizes - 1
-    columns["is_category"] = [column.is_category for column in schema]
+    columns["is_category"] = schema.is_category
     many = columns["is_category"] & (columns["n_levels"] >= _MANY_VALUED * weights.sum() * (1 - TIE))
     columns["many_valued"] = many & ~many.all()
 
@@ -38,28 +48,51 @@ def rank_columns(
         np.array([each for each in codes if each.dtype == kind], kind).reshape(-1, len(values))
         for kind in (np.uint8, np.uint32)
     )
-    flat_lows = np.concatenate(lows)
-    return Ranks(narrow, wide, columns, flat_lows, flat_lows if max_bins is None else np.concatenate(highs))
+    is_binned, is_tall = max_bins is not None, len(values) > _TALL and wide.size > CACHED_CODES
+    flat_lows, cells = np.concatenate(lows), 2 * sizes[is_narrow]
+    return Ranks(
+        narrow=narrow,
+        wide=wide,
+        narrow_by_row=narrow.T[: len(values) * is_binned].copy(),
+        wide_by_row=wide.T[: len(values) * is_tall].copy(),
+        sheet_starts=(np.cumsum(cells) - cells).astype(np.uint32),
+        columns=columns,
+        lows=flat_lows,
+        highs=np.concatenate(highs) if is_binned else flat_lows,
+    )
 
 
-def _rank_numbers(column: Array) -> tuple[Array, Array]:
-    """Each row's code, and each code's value."""
-    column = np.fmax(column, -np.inf)  # A missing value sorts first.
-    ordered = np.concatenate([[-np.inf], np.sort(column)])
-    levels = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
+def _code_type(levels: Array) -> type:
+    return np.uint8 if len(levels) <= NARROW else np.uint32
+
+
+def _rank_categories(column: Array, n_categories: int) -> Coded:
+    levels = np.arange(-1.0, n_categories)
+    return np.fmax(column + 1, 0).astype(_code_type(levels)), levels, levels
+
+
+def _rank_numbers(column: Array, ordered: Array, weights: Array | None, max_bins: int | None) -> Coded:
+    """`weights` is None if they are all equal."""
+    levels, ends = np.empty(len(column) + 1), np.empty(len(column) + 1)
+    n_levels = list_levels(ordered, levels, ends)
+    lows = highs = levels[: n_levels + 1].copy()
+    if max_bins is not None and n_levels > max_bins:
+        sizes = np.diff(ends[: n_levels + 1])
+        firsts = _first_in_bin(
+            sizes if weights is None else np.bincount(_codes(column, lows), weights)[1:], max_bins
+        )
+        lows, highs = lows[firsts], highs[np.roll(firsts, -1)]
+    return _codes(column, lows).astype(_code_type(lows), copy=False), lows, highs
+
+
+def _codes(column: Array, lows: Array) -> Array:
     codes = np.zeros(len(column), np.uint32)
-    find_codes(column, levels, codes)
-    return codes, levels
+    find_codes(column, lows, codes)
+    return codes
 
 
-def _merge_into_bins(
-    codes: Array, levels: Array, weights: Array, max_bins: int | None
-) -> tuple[Array, Array, Array]:
-    """Coarser codes of about equal weight, and the least and greatest value of each."""
-    if max_bins is None or len(levels) - 1 <= max_bins:
-        return codes, levels, levels
-    level_weights = np.bincount(codes, weights)[1:]
+def _first_in_bin(level_weights: Array, max_bins: int) -> Array:
+    """A mask of the levels that begin bins of about equal weight. Missing values come first, in their own."""
     middles = (np.cumsum(level_weights) - level_weights / 2) / level_weights.sum()
     bins = np.concatenate([[-1], np.minimum(np.floor(middles * max_bins + 1e-7), max_bins - 1)])
-    starts = np.diff(bins, prepend=-2) > 0
-    return (np.cumsum(starts) - 1)[codes], levels[starts], levels[np.roll(starts, -1)]
+    return np.asarray(np.diff(bins, prepend=-2) > 0)

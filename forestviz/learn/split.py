@@ -5,8 +5,8 @@ from itertools import compress
 
 import numpy as np
 
+from forestviz.kernels.branch import pick_branches
 from forestviz.kernels.records import CUT, MASK_BITS, NODE, SUBSET, Array
-from forestviz.kernels.traverse import pick_branches
 from forestviz.table.schema import Column, Schema
 
 SPLIT_FIELDS = ["kind", "feature", "threshold", "missing", "n_children"]

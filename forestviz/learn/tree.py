@@ -10,13 +10,14 @@ import numpy as np
 from forestviz.errors import SettingError
 from forestviz.kernels.losses import pick_classes
 from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs
-from forestviz.kernels.traverse import BLOCK, add_outputs, descend, list_depth_first
+from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend, list_depth_first
 from forestviz.learn.describe import tree_text
 from forestviz.learn.edits import Dormant, Path
 from forestviz.learn.split import Split, branches_at
 from forestviz.table.schema import Schema
 
-_WHOLE = np.empty(0)
+_WHOLE, _EVERY_ROW = np.empty(0), np.empty(0, np.uint32)
+_GATES_PER_ROW = 16
 
 
 class Landing(NamedTuple):
@@ -46,6 +47,11 @@ def likeliest(probabilities: Array) -> Array:
     labels = np.empty(len(probabilities), np.intp)
     pick_classes(probabilities, labels)
     return labels
+
+
+def gates_for(n_nodes: int, n_rows: int) -> Array:
+    """Room for `descend` to use gates, unless setting them would take longer than the rows do."""
+    return np.empty(min(n_nodes, _GATES_PER_ROW * n_rows), GATE)
 
 
 def ranges(starts: Array, counts: Array) -> Array:
@@ -146,9 +152,10 @@ class Tree:
     def route(self, values: Array) -> Landing:
         """Send encoded rows down the tree."""
         rows, at, shares = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32), _WHOLE
-        moving = np.empty(BLOCK, np.uint32)
-        landed = []
-        while descend(self.nodes, self.listed, self.schema.is_ordered, values, rows, at, moving):
+        space = gates_for(len(self.nodes), len(values)), np.empty(BLOCK, WALKER)
+        landed: list[tuple[Array, Array, Array]] = []
+        only_cuts = self.schema.is_ordered
+        while descend(self.nodes, self.listed, only_cuts, values, rows if landed else _EVERY_ROW, at, *space):
             shares = shares if len(shares) else np.ones(len(rows))
             spread = (self.nodes["kind"][at] != LEAF) & (self.nodes["missing"][at] == SPREAD)
             landed.append((rows[~spread], at[~spread], shares[~spread]))
@@ -171,18 +178,29 @@ class Tree:
         """Add `say` times the tree's output for each row, or its vote for a class, to that row's totals."""
         landing = self.route(values)
         if vote and len(landing.shares):  # The vote is for the best class of the blend of leaves.
-            blend = np.zeros_like(totals)
-            add_outputs(self.nodes, self.outputs(False), *landing, 1.0, blend)
-            totals[np.arange(len(totals)), likeliest(blend)] += say
+            totals[np.arange(len(totals)), likeliest(self.blend(landing, len(values)))] += say
         else:
             add_outputs(self.nodes, self.outputs(vote), *landing, say, totals)
 
     def predict(self, values: Array) -> Array:
         """For encoded rows: class shares of shape (rows, classes), or numbers of shape (rows, 1)."""
         if not self.classes:
-            return np.asarray(self.amounts[self.nodes["value_start"][self.route(values).nodes], None])
-        shares = np.zeros((len(values), len(self.classes)))
-        self.add_to(shares, values)
+            return self.amounts[self.nodes["value_start"].take(self.route(values).nodes), None]
+        return self.blend(self.route(values), len(values))
+
+    def answers(self, values: Array) -> Array:
+        """Each row's class or number."""
+        if not self.classes:
+            return self.predict(values)[:, 0]
+        landing = self.route(values)
+        if len(landing.shares):
+            return likeliest(self.blend(landing, len(values)))
+        return np.ascontiguousarray(self.nodes["label"]).take(landing.nodes)
+
+    def blend(self, landing: Landing, n_rows: int) -> Array:
+        """Each row's class shares."""
+        shares = np.zeros((n_rows, len(self.classes)))
+        add_outputs(self.nodes, self.outputs(False), *landing, 1.0, shares)
         return shares
 
     def to_text(self, paths: bool = False) -> str:

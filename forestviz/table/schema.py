@@ -135,9 +135,17 @@ class Schema:
         return [column.name for column in self.columns]
 
     @cached_property
+    def is_category(self) -> NDArray[np.bool_]:
+        return np.array([column.is_category for column in self.columns])
+
+    @cached_property
     def is_ordered(self) -> bool:
         """Whether every column holds numbers or dates."""
-        return not any(column.is_category for column in self.columns)
+        return not self.is_category.any()
+
+    def unknowns(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """A mask of the encoded values that are missing, or categories that the schema lacks."""
+        return np.asarray(np.isnan(values) | (self.is_category & (values < 0)))
 
     def position(self, name: str) -> int:
         if name not in self.names:

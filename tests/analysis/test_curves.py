@@ -68,3 +68,25 @@ def test_the_guess_is_learned_from_training_rows_and_scored_on_test_rows(classif
     training, test = (rows["y"] for rows in parts(table, run))
     expected = (test != training.mode()[0]).mean() if classify else ((test - training.mean()) ** 2).mean()
     assert run.guess_score[TEST][0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("voting", ["majority", "average"])
+@pytest.mark.parametrize("algorithm", ["cart", "c45"])
+def test_unweighted_log_losses_of_the_forest_and_of_each_tree(algorithm, voting):
+    table = mixed_table(0, True)
+    model = fv.RandomForestClassifier(
+        5, algorithm=algorithm, voting=voting, max_depth=3, oob_score=True, random_state=0
+    )
+    run = run_on(table, model)
+    training, test = parts(table, run)
+    model.fit(training.iloc[:, :4], training["y"])
+    whole = [log_loss(test["y"], chances) for chances in model.staged_predict_proba(test)]
+    np.testing.assert_allclose(run.curves.whole[TEST][:, 1], whole)
+    assert run.curves.score[TEST][0] == pytest.approx(1 - model.score(test, test["y"]))
+    own = [tree.predict(model.encode(test)) for tree in model.trees_]
+    if voting == "majority":
+        own = [np.eye(len(model.classes_))[each.round(9).argmax(axis=1)] for each in own]
+    np.testing.assert_allclose(run.curves.own[TEST][:, 1], [log_loss(test["y"], each) for each in own])
+    voted = ~np.isnan(model.oob_decision_function_[:, 0])
+    out_of_bag = log_loss(training["y"][voted], model.oob_decision_function_[voted])
+    assert run.curves.score[OUT_OF_BAG][1] == pytest.approx(out_of_bag)

@@ -79,8 +79,10 @@ _CONTENDERS = {
     },
     "gradient": {
         "forestviz": partial(ours, "GradientBoosting", **_BOOSTING),
-        "lightgbm": partial(_encoded, "lightgbm", "LGBM", num_leaves=2**DEPTH, verbose=-1, **_BOOSTING),
-        "xgboost": partial(_encoded, "xgboost", "XGB", **_BOOSTING),
+        "lightgbm": partial(
+            _encoded, "lightgbm", "LGBM", num_leaves=2**DEPTH, min_child_samples=1, verbose=-1, **_BOOSTING
+        ),
+        "xgboost": partial(_encoded, "xgboost", "XGB", min_child_weight=1e-3, reg_lambda=0, **_BOOSTING),
     },
     "adaboost": {"forestviz": partial(ours, "AdaBoost"), "sklearn": _sklearn_adaboost},
     **{

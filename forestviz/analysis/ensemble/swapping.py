@@ -4,7 +4,7 @@ import numpy as np
 
 from forestviz.analysis.evaluation.exam import Exam
 from forestviz.kernels.detours import DETOUR, add_detours
-from forestviz.kernels.records import UNSEEN, Array
+from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 
 BLOCK_CELLS = 1 << 21  # The most numbers to ask for at a time.
@@ -15,8 +15,7 @@ def adds_leaves(exam: Exam) -> bool:
     model = exam.model
     if model.settings.algorithm != "c45" or not model.trees[0].classes:
         return model.adds_up
-    categories = [column.is_category for column in model.schema]
-    return not (np.isnan(exam.values).any() or (exam.values[:, categories] == UNSEEN).any())
+    return not model.schema.unknowns(exam.values).any()
 
 
 def predict_swapped(exam: Exam, features: Array, swaps: Array, by_detours: bool, cancel: Cancel) -> Array:

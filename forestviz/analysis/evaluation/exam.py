@@ -70,10 +70,7 @@ class Exam:
 
     def answers(self, index: int) -> Array:
         """One tree's class or number for each row."""
-        tree = self.model.trees[index]
-        if tree.classes and not len((landing := tree.route(self.values)).shares):
-            return np.asarray(tree.nodes["label"][landing.nodes])  # Spares a column for every class.
-        return answers_of(tree.predict(self.values), bool(tree.classes))
+        return self.model.trees[index].answers(self.values)
 
 
 def answers_of(predictions: Array, classify: bool) -> Array:

@@ -1,0 +1,79 @@
+"""Boosting's histograms. A sheet holds a node's count and sum of targets for each code of each narrow column.
+
+The task at each place in the stack has the sheet at that place. After a split only the smaller child's rows
+are read: the larger child's sheet is its parent's less that one. Weights must be 1, so that counts are exact.
+"""
+
+import numpy as np
+
+from forestviz.kernels.intrinsics import add_pair, part
+from forestviz.kernels.jit import inner
+from forestviz.kernels.records import Array, Ranks, Record, Scratch, Totals
+
+_CELLS_PER_CODE = 8  # A sheet that is emptier than this costs more to scan than its rows do to sort.
+_LEAST_SPREAD = 1e-7  # Of the root's sum of squares. Below this the rounding in a sheet could settle a tie.
+
+
+@inner
+def open_sheet(
+    task: Record, place: int, totals: Totals, targets: Array, ranks: Ranks, scratch: Scratch
+) -> int:
+    """Fill the root's sheet. Returns the size of the task's, or 0 if the search must go to the rows."""
+    n_draws = len(totals.draws)
+    if task.depth == 0 and len(scratch.sheets):
+        _fill(scratch.sheets[0], totals.draws, targets, ranks)
+        task.has_sheet, scratch.root_squares[0] = True, totals.impurity + n_draws * totals.mean**2
+    task.has_sheet &= _pays(n_draws, ranks, scratch) & (
+        totals.impurity > _LEAST_SPREAD * scratch.root_squares[0]
+    )
+    return int(scratch.sheets.shape[1] * task.has_sheet)
+
+
+@inner
+def hand_down_sheet(
+    tasks: Array, place: int, draws: Array, targets: Array, ranks: Ranks, scratch: Scratch
+) -> None:
+    """To the two tasks that have just taken their parent's place."""
+    first, second = tasks[place], tasks[place + 1]
+    n_first, n_second = first.stop - first.start, second.stop - second.start
+    if place + 1 == len(scratch.sheets) or not _pays(max(n_first, n_second), ranks, scratch):
+        return
+    lower, upper, smaller = (
+        scratch.sheets[place],
+        scratch.sheets[place + 1],
+        tasks[place + (n_second <= n_first)],
+    )
+    _fill(upper, part(draws, smaller.start, smaller.stop), targets, ranks)
+    for i in range(len(lower)):
+        few, many = upper[i], lower[i] - upper[i]
+        lower[i] = many if n_second <= n_first else few
+        upper[i] = few if n_second <= n_first else many
+    first.has_sheet = second.has_sheet = True
+
+
+@inner
+def _pays(n_draws: int, ranks: Ranks, scratch: Scratch) -> bool:
+    return bool(n_draws * len(ranks.sheet_starts) * _CELLS_PER_CODE > scratch.sheets.shape[1])
+
+
+@inner
+def _fill(sheet: Array, draws: Array, targets: Array, ranks: Ranks) -> None:
+    for i in range(len(sheet)):
+        sheet[i] = 0.0
+    starts = ranks.sheet_starts
+    for i in range(len(draws)):
+        codes, target = ranks.narrow_by_row[draws[i].row], targets[draws[i].row]
+        for place in range(len(starts)):
+            add_pair(sheet, np.intp(starts[place]) + 2 * np.intp(codes[place]), 1.0, target)
+
+
+@inner
+def read_runs(cells: Array, n_codes: int, origin: float, runs: Array) -> int:
+    """One column's runs, with amounts measured from the node's origin."""
+    n_runs = 0
+    for code in range(n_codes):
+        run, count = runs[np.uint64(n_runs)], cells[2 * code]
+        run.amount, run.weight, run.count = cells[2 * code + 1] - count * origin, count, count
+        run.code, run.slot = code, 0
+        n_runs += count > 0
+    return n_runs
