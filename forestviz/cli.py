@@ -42,7 +42,7 @@ def main(arguments: list[str] | None = None) -> int:
     except DisplayError as error:
         return _fail(str(error))
 
-    from forestviz.gui.app import launch  # Only now is it known that Qt will load.
+    from forestviz.gui.launch import launch  # Only now is it known that Qt will load.
 
     failure = launch(options.file, options.target, options.page, options.screenshot)
     return _fail(failure) if failure else 0

@@ -1,8 +1,9 @@
-"""Fill the kernel cache from another process, because compiling holds the GIL and would freeze the window."""
+"""Fill the kernel cache from other processes, because compiling holds the GIL and would freeze the window."""
 
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from forestviz.analysis.painting import NO_AXIS, Axis, class_pixels, paint_grid
 from forestviz.analysis.problem import prepare
 from forestviz.analysis.run import run_fit
 from forestviz.kernels.cache import cache_folder
+from forestviz.kernels.records import AMOUNTS, SLOTS, TASKS, Growth
+from forestviz.learn import builder
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading.bulk import read_in_bulk
@@ -33,25 +36,51 @@ def is_warm() -> bool:
 
 def warm_up(cancel: Cancel) -> None:
     """If the helper fails, kernels compile on first use instead."""
-    root = str(Path(__file__).parents[2])
-    script = f"import sys; sys.path.insert(0, {root!r}); import {__name__} as this; this.use_every_kernel()"
+    with _helper("use_every_kernel") as main, _helper("use_all_but_the_builder"):
+        while main.poll() is None:
+            cancel.check()
+            with suppress(subprocess.TimeoutExpired):
+                main.wait(0.05)
+
+
+@contextmanager
+def _helper(function: str) -> Iterator[subprocess.Popen[bytes]]:
+    setup = f"import gc, sys; gc.disable(); sys.path.insert(0, {str(Path(__file__).parents[2])!r})"
+    script = f"{setup}; import {__name__} as this; this.{function}()"
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as helper:
         try:
-            while helper.poll() is None:
-                cancel.check()
-                with suppress(subprocess.TimeoutExpired):
-                    helper.wait(0.05)
+            yield helper
         finally:
             helper.kill()
 
 
 def use_every_kernel() -> None:
+    """The builder comes first. It takes longer than all the rest, which are in the cache by then."""
     _marker().parent.mkdir(parents=True, exist_ok=True)
-    read_in_bulk(Text(b"1,a", ","), 0, 2)
+    _use_kernels()
+    _marker().touch()
+
+
+def use_all_but_the_builder() -> None:
+    """For a process of its own, whose trees never split."""
+
+    def leave_as_leaf(tree: Growth, *_: object) -> bool:
+        tree.nodes[0] = 0
+        tree.nodes[["weight", "value_count"]][0] = 1, 1
+        tree.slots[0], tree.amounts[0], tree.leaves[:] = 0, 1, 0
+        tree.used[[SLOTS, AMOUNTS, TASKS]] = 1, 1, 0
+        return True
+
+    vars(builder)["grow"] = leave_as_leaf
+    _use_kernels()
+
+
+def _use_kernels() -> None:
     numbers = np.arange(60.0)
     source = Source.of("", pd.DataFrame({"x": numbers / 2, "class": numbers // 30, "number": numbers**2}))
     fits = [("class", Settings(n_estimators=2)), ("class", Settings("tree", algorithm="c45"))]
-    for target, settings in [*fits, ("number", Settings.defaults("adaboost", False))]:
+    fits += [("number", Settings.defaults(learner, False)) for learner in ("adaboost", "gradient")]
+    for target, settings in fits:
         problem = prepare(source, source.usual_question(target))
         *_, run = run_fit(problem, settings, Cancel())
         flow = Flow(problem, run.model, 0, False, Cancel())
@@ -61,4 +90,5 @@ def use_every_kernel() -> None:
         class_pixels(picture, np.zeros((2, 2, 3), np.uint8))
         take_ballot(problem, run.model, 0)
         dependence_on(run, 0, Cancel())
-    _marker().touch()
+        run.model.predict(problem.values)
+    read_in_bulk(Text(b"1,a", ","), 0, 2)

@@ -5,16 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QSplitter
 
-from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.crashes import CrashHook
 from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.recovery import Recovery
+from forestviz.gui.frame import PANEL_WIDTHS, Frame
 from forestviz.gui.importing.dialog import ImportDialog
 from forestviz.gui.menus import MenuBar
 from forestviz.gui.pages.stack import Pages
@@ -30,20 +30,16 @@ from forestviz.gui.panels.status import Banner, StatusBar
 from forestviz.gui.presenting import Presenter
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scrolled
-from forestviz.resources import ASSETS
 from forestviz.table.roles import Origin, Source
 
-_SIZE = (1440, 900)
-_PANEL_WIDTHS = (262, 316)
 _LESSON_WIDTH = 290
 
 
-class Window(QMainWindow):
+class Window(Frame):
     closed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        theme.dress(self)
         self.store = Store(self)
         self._may_close = False
         self._crash_hook = CrashHook(self._report_crash)
@@ -65,7 +61,7 @@ class Window(QMainWindow):
             column(self.lesson, self.data, self.generator, rule(), self.model, None, spacing=0)
         )
         self.side = boxed(column(settings, rule(), self.score, self.lesson.footer, spacing=0), "panel")
-        self.side.setMinimumWidth(_PANEL_WIDTHS[0])
+        self.side.setMinimumWidth(PANEL_WIDTHS[0])
 
         middle = column(
             self.recovery,
@@ -77,21 +73,15 @@ class Window(QMainWindow):
             margins=(10, 10, 10, 10),
         )
         middle.setStretchFactor(self.pages, 1)
-        screen = self.screen().availableSize()
-        is_real = self.screen().name() != ""
-        self.resize(
-            *((min(_SIZE[0], screen.width()), min(_SIZE[1], screen.height() - 30)) if is_real else _SIZE)
-        )
         columns = QSplitter(handleWidth=1)
         columns.setObjectName("columns")
         for part in (self.side, boxed(middle, "page"), self.inspector):
             columns.addWidget(part)
         columns.setChildrenCollapsible(False)
         columns.setStretchFactor(1, 1)
-        columns.setSizes([_PANEL_WIDTHS[0], self.width() - sum(_PANEL_WIDTHS), _PANEL_WIDTHS[1]])
+        columns.setSizes([PANEL_WIDTHS[0], self.width() - sum(PANEL_WIDTHS), PANEL_WIDTHS[1]])
         self.setCentralWidget(columns)
         self.setStatusBar(self.status)
-        self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
         self.player = self.pages["model"].timeline.player
         keys = {"Right": partial(self.player.step, 1), "Left": partial(self.player.step, -1)}
@@ -112,6 +102,12 @@ class Window(QMainWindow):
     def idle(self) -> bool:
         """True once nothing is running or waiting to be drawn."""
         return not self.store.busy
+
+    @property
+    def failure(self) -> str:
+        """Why the last thing asked for did not happen, if it did not."""
+        dialog = self.findChild(ImportDialog)
+        return self.store.state.error if dialog is None else dialog.cause.text()
 
     def _report_crash(self, error: BaseException) -> None:
         # Not at once: the exception may have come in the middle of painting.
@@ -142,7 +138,7 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         state = self.store.state
         self.side.setVisible(state.show_settings)
-        self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else _PANEL_WIDTHS[0])
+        self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else PANEL_WIDTHS[0])
         self.inspector.setVisible(state.show_inspector)
         self.data.setVisible(state.controls is None)
         problem, path = self.store.state.problem, self.document.path
