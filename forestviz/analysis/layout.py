@@ -1,7 +1,7 @@
 """Where each visible node of a tree goes. A unit of x is the least gap between neighbours; y is the depth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from forestviz.analysis.flow import Flow
 from forestviz.kernels.layout import OUTLINE, place_nodes
 from forestviz.kernels.records import Array
 from forestviz.learn.edits import Path
+
+_LIGHT = 0.02  # Of the root's weight.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,18 @@ class Layout:
     positions: Array  # By node id: its position in the other arrays, or -1 if it is hidden.
     width: float
     depth: int
+    _thinned: dict[float, Array] = field(init=False, default_factory=dict)
+
+    def thinned(self, scale: float) -> Array:
+        """The positions, less light branches that cover the last one's pixels, at so many to a unit of x."""
+        if scale not in self._thinned:
+            pixels, weights = (self.xs * scale).astype(np.int64), self.flow.tree.nodes["weight"]
+            is_kept = weights[self.nodes] > weights[0] * _LIGHT
+            for each in (pixels, pixels[self.parents], self.depths):
+                is_kept[1:] |= each[1:] != each[:-1]
+            self._thinned.clear()
+            self._thinned[scale] = np.flatnonzero(is_kept)
+        return self._thinned[scale]
 
 
 def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool]) -> Layout:

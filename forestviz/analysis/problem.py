@@ -24,7 +24,9 @@ class Problem:
     question: Question
     training: Training
     table_rows: Array  # Each row's position in the table.
+    positions: Array  # The reverse; -1 for a row that is left out.
     values: Array
+    blanks: Array  # A bit for each value, set if it is missing, packed along the rows.
     targets: Array
     weights: Array
     notices: tuple[str, ...]
@@ -56,20 +58,18 @@ class Problem:
         """The typical training row, of shape (1, columns)."""
         return self.schema.typical_row(self.training.values)[None]
 
-    @cached_property
-    def _positions(self) -> Array:
-        positions = np.full(len(self.source.frame), -1, np.int32)
-        positions[self.table_rows] = np.arange(len(self.table_rows))
-        return positions
-
     def row_of(self, table_row: int | None) -> int | None:
         found = self.rows_of(np.array([] if table_row is None else [table_row], np.intp))
         return int(found[0]) if len(found) else None
 
     def rows_of(self, table_rows: Array) -> Array:
         """From positions in the table to positions here, without the rows that are left out."""
-        rows = self._positions[table_rows[table_rows < len(self._positions)]]
+        rows = self.positions[table_rows[table_rows < len(self.positions)]]
         return np.asarray(rows[rows >= 0])
+
+    def count_blank(self, features: list[int]) -> int:
+        """How many rows lack any of those columns."""
+        return int(np.unpackbits(np.bitwise_or.reduce(self.blanks[:, features].T)).sum())
 
     def known(self, feature: int) -> Array:
         """The column's values in all rows, sorted, without the missing ones."""
@@ -113,7 +113,12 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
     if leaks := find_leaks(training):
         named = list_text([f"“{name}”" for name in leaks], 3)
         notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
-    return Problem(source, question, training, rows, values, targets, weights, tuple(notices), leaks)
+    positions = np.full(len(frame), -1, np.int32)
+    positions[rows] = np.arange(len(rows))
+    blanks = np.packbits(np.isnan(values), axis=0)
+    return Problem(
+        source, question, training, rows, positions, values, blanks, targets, weights, tuple(notices), leaks
+    )
 
 
 def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[str]:

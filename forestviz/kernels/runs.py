@@ -10,7 +10,7 @@ from forestviz.kernels.codes import is_scattered
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import LANE, NARROW, Array, Ranks, Record, Rules, Scratch, Totals
-from forestviz.kernels.sheets import read_runs
+from forestviz.kernels.sheets import is_outclassed, read_runs
 from forestviz.kernels.sift import can_sift, merge_stretches, sift
 from forestviz.kernels.sort import FEW_KEYS, make_key, prepare_keys, sorted_key, value_of
 
@@ -29,8 +29,18 @@ def make_runs(
     draws, keys, runs = totals.draws, scratch.keys, scratch.runs
     is_narrow, n = column.n_levels < NARROW, len(draws)
     if len(sheet) and is_narrow:
-        cells = tail(sheet, ranks.sheet_starts[column.place])
-        n_runs = read_runs(cells, column.n_levels + 1, totals.origin, runs)
+        cells = part(tail(sheet, ranks.sheet_starts[column.place]), 0, 2 * column.n_levels + 2)
+        if to_beat > 0 and not column.is_category and is_outclassed(cells, to_beat, totals):
+            whole = runs[0]
+            whole.amount, whole.weight, whole.count, whole.code, whole.slot = (
+                totals.amount,
+                totals.weight,
+                n,
+                1,
+                0,
+            )
+            return 1
+        n_runs = read_runs(cells, totals.origin, runs)
         return n_runs * (n_runs > 1)
     most_cells = min(_CELLS_PER_ROW * n, scratch.cells.shape[1]) if n > FEW_KEYS else 2 * n * (n > 8)
     low, n_codes, n_stretches = 0, column.n_levels + 1, 0

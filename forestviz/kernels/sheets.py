@@ -6,11 +6,14 @@ are read: the larger child's sheet is its parent's less that one. Weights must b
 
 import numpy as np
 
-from forestviz.kernels.intrinsics import add_pair, part
+from forestviz.kernels.intrinsics import add_pair, part, prefetch, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.records import Array, Ranks, Record, Scratch, Totals
+from forestviz.kernels.sift import gain_bar
 
 _CELLS_PER_CODE = 8  # A sheet that is emptier than this costs more to scan than its rows do to sort.
+_COLUMNS_AT_ONCE = 64  # Their cells stay in the processor's cache.
+_AHEAD = 12
 _LEAST_SPREAD = 1e-7  # Of the root's sum of squares. Below this the rounding in a sheet could settle a tie.
 
 
@@ -60,18 +63,35 @@ def _pays(n_draws: int, ranks: Ranks, scratch: Scratch) -> bool:
 def _fill(sheet: Array, draws: Array, targets: Array, ranks: Ranks) -> None:
     for i in range(len(sheet)):
         sheet[i] = 0.0
-    starts = ranks.sheet_starts
-    for i in range(len(draws)):
-        codes, target = ranks.narrow_by_row[draws[i].row], targets[draws[i].row]
-        for place in range(len(starts)):
-            add_pair(sheet, np.intp(starts[place]) + 2 * np.intp(codes[place]), 1.0, target)
+    n_columns = len(ranks.sheet_starts)
+    for first in range(0, n_columns, _COLUMNS_AT_ONCE):
+        starts = part(ranks.sheet_starts, first, min(first + _COLUMNS_AT_ONCE, n_columns))
+        for i in range(len(draws)):
+            upcoming = draws[np.uint64(min(i + _AHEAD, len(draws) - 1))].row
+            prefetch(ranks.narrow_by_row[upcoming], first + len(starts) - 1)
+            prefetch(ranks.narrow_by_row[upcoming], first)
+            prefetch(targets, upcoming)
+            codes, target = tail(ranks.narrow_by_row[draws[i].row], first), targets[draws[i].row]
+            for place in range(len(starts)):
+                add_pair(sheet, np.intp(starts[place]) + 2 * np.intp(codes[place]), 1.0, target)
 
 
 @inner
-def read_runs(cells: Array, n_codes: int, origin: float, runs: Array) -> int:
+def is_outclassed(cells: Array, to_beat: float, totals: Totals) -> bool:
+    """Whether a number column varies, yet has no cut that gains `to_beat`. This is quicker than a search."""
+    bar, left, n_left, n_hopes, n_cuts = gain_bar(to_beat, totals), 0.0, 0.0, 0, 0
+    for code in range(len(cells) // 2):
+        left, n_left = left + (cells[2 * code + 1] - cells[2 * code] * totals.mean), n_left + cells[2 * code]
+        sizes = n_left * (totals.weight - n_left)
+        n_cuts, n_hopes = n_cuts + (sizes > 0), n_hopes + ((sizes > 0) & (left * left >= bar * sizes))
+    return n_cuts > 0 and n_hopes == 0 and cells[0] == 0  # Missing values could go to the other side.
+
+
+@inner
+def read_runs(cells: Array, origin: float, runs: Array) -> int:
     """One column's runs, with amounts measured from the node's origin."""
     n_runs = 0
-    for code in range(n_codes):
+    for code in range(len(cells) // 2):
         run, count = runs[np.uint64(n_runs)], cells[2 * code]
         run.amount, run.weight, run.count = cells[2 * code + 1] - count * origin, count, count
         run.code, run.slot = code, 0

@@ -14,7 +14,7 @@ from forestviz.kernels.records import Array, Rules, Scratch, Totals
 from forestviz.kernels.sort import bit_length, value_of
 
 _LEAST_ROWS, _ROWS_PER_BUCKET, _MOST_BUCKETS = 64, 6, 1024
-_TIES = 100  # How many tolerances a bucket must fall short by.
+_TIES = 100  # How many tolerances a cut must fall short by.
 
 
 @inner
@@ -39,7 +39,7 @@ def sift(low: int, n_codes: int, to_beat: float, totals: Totals, scratch: Scratc
 
     n_buckets = np.intp(np.uint64(low + n_codes - 1) + offset >> shift) + 1
     cells = part(cells, 0, 4 * n_buckets)
-    bar = max(max(to_beat, _best_edge(cells, totals.weight)) - _TIES * totals.tolerance, 0.0) / totals.weight
+    bar = gain_bar(max(to_beat, _best_edge(cells, totals.weight)), totals)
     left, left_weight, n_stretches, stretch_weight, stretch_amount, first = 0.0, 0.0, 0, 0.0, 0.0, 0
     for bucket in range(n_buckets):
         down, up, weight = (
@@ -68,6 +68,12 @@ def sift(low: int, n_codes: int, to_beat: float, totals: Totals, scratch: Scratc
         key = keys[np.uint64(n_kept)] = keys[i]
         n_kept += is_wanted[value_of(key) + offset >> shift]
     return n_kept, n_stretches
+
+
+@inner
+def gain_bar(gain: float, totals: Totals) -> float:
+    """What left² / (left weight × right weight) must reach to tie with that gain, or nearly."""
+    return max(gain - _TIES * totals.tolerance, 0.0) / totals.weight
 
 
 @inner

@@ -7,7 +7,7 @@ from numbers import Integral
 import numpy as np
 
 from forestviz.kernels.records import Array
-from forestviz.learn.builder import Builder
+from forestviz.learn.builder import Builder, count_columns_tried
 from forestviz.learn.draws import Sample, bootstrap, key_for
 from forestviz.learn.editing import build
 from forestviz.learn.memory import require_memory
@@ -19,7 +19,8 @@ from forestviz.learn.workers import Cancel, count_threads, in_order
 
 _BATCH_ROWS = 100_000
 _COUNTS, _SURE_LEAD = (0.53, 0.62, 0.75, 1), 1e-3  # When votes are counted; a lead that is not rounding.
-_THREADED_CELLS = 5000  # On a smaller table, threads would only take turns at the GIL.
+_FEW_ROWS, _FEW_COLUMNS = 400, 500
+_THREADED_WORK = 4000  # With less for each tree, threads would only take turns at the GIL.
 
 
 class Bags:
@@ -53,7 +54,9 @@ class Forest(Model):
 
         # Handing a small tree from thread to thread would take as long as growing it, so they go in batches.
         indices = range(settings.n_estimators)
-        n_threads = count_threads(settings.n_jobs) if training.values.size >= _THREADED_CELLS else 1
+        work = len(training.targets) * count_columns_tried(settings.max_features, len(training.schema))
+        work *= 1 if training.classes else 3  # A regression tree splits on to single rows.
+        n_threads = count_threads(settings.n_jobs) if work >= _THREADED_WORK else 1
         size = max(1, min(_BATCH_ROWS // len(training.targets), len(indices) // (10 * n_threads)))
         batches = [indices[start : start + size] for start in indices[::size]]
         model = cls.empty(training, settings)
@@ -74,6 +77,8 @@ class Forest(Model):
 
     def _classify(self, values: Array) -> Array:
         """A row goes down no more trees once those that are left could not overturn its leader."""
+        if len(values) < _FEW_ROWS or values.shape[1] > _FEW_COLUMNS:  # Setting rows aside would cost more.
+            return super()._classify(values)
         tally, labels, rows = self.tally(values), np.empty(len(values), np.intp), np.arange(len(values))
         n_trees = len(self.trees)
         for share in _COUNTS:

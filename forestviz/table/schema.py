@@ -139,6 +139,10 @@ class Schema:
         return np.array([column.is_category for column in self.columns])
 
     @cached_property
+    def _is_number(self) -> NDArray[np.bool_]:
+        return np.array([column.kind is Kind.NUMBER for column in self.columns])
+
+    @cached_property
     def is_ordered(self) -> bool:
         """Whether every column holds numbers or dates."""
         return not self.is_category.any()
@@ -154,21 +158,28 @@ class Schema:
 
     def encode(self, frame: pd.DataFrame) -> NDArray[np.float64]:
         """The matrix of shape (rows, columns). Columns are matched by name, and others are ignored."""
-        places, dtypes = _places(frame), frame.dtypes.tolist()
+        places = _places(frame)
         if absent := [f"“{name}”" for name in self.names if name not in places]:
             raise DataError(f"The table lacks columns that the model needs: {', '.join(absent)}.")
-        sources = np.array([places[name] for name in self.names])
-        is_plain = np.array(
-            [each.kind is Kind.NUMBER and _is_plain_number(dtypes[places[each.name]]) for each in self]
-        )
+        sources, dtypes = np.array([places[name] for name in self.names]), frame.dtypes.tolist()
+        plain_types = set(filter(_is_plain_number, set(dtypes)))
+        is_plain = self._is_number & np.array([each in plain_types for each in dtypes])[sources]
         values = np.empty((len(frame), len(self)))
-        for position in np.flatnonzero(~is_plain):
+        for position in np.flatnonzero(~is_plain).tolist():
             values[:, position] = self[position].encode(frame.iloc[:, sources[position]])
         # Plain numbers are converted together, for a wide table's sake, and in stretches, to spare memory.
-        numbers, step = frame.iloc[:, sources[is_plain]], 1 + _STRETCH // len(self)
+        is_whole = is_plain.all() and np.array_equal(sources, np.arange(len(places)))
+        numbers, step = (
+            frame if is_whole else frame.take(sources[is_plain], axis=1),
+            1 + _STRETCH // len(self),
+        )
         for start in range(0, len(frame), step):
-            stretch = numbers.iloc[start : start + step].to_numpy(np.float64)
-            values[start : start + step, is_plain] = np.where(np.isinf(stretch), np.nan, stretch)
+            stretch = (numbers if step >= len(frame) else numbers.iloc[start : start + step]).to_numpy(
+                np.float64
+            )
+            if (is_infinite := np.isinf(stretch)).any():
+                stretch = np.where(is_infinite, np.nan, stretch)
+            values[start : start + step, slice(None) if is_whole else is_plain] = stretch
         return values
 
     def typical_row(self, values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -37,7 +37,7 @@ class RowLayer:
             self.points.ring_row(state.selection.row, None if probe is None else partial(place, probe=probe))
         if self._watch("note", problem, scene.x, scene.y):
             features = [each for each in (scene.x, scene.y) if each is not None]
-            n_blank = int((~(problem.values[:, features] > -np.inf)).any(axis=1).sum())
+            n_blank = problem.count_blank(features)
             note, reasons = points_note(len(problem.targets), MOST_POINTS, n_blank)
             self.note.set_text(note)
             self.note.setToolTip(tip(reasons))

@@ -121,7 +121,7 @@ def _draw_ribbon(
 ) -> None:
     """Where a ribbon runs nearly level it would thin to nothing, so its edges bend at different heights."""
     run, drop = bottom.x() - top.x(), bottom.y() - top.y()
-    thickness = np.clip(run / 60, -1, 1) * min(width * 0.55 + 1, drop * 0.5)
+    thickness = min(max(run / 60, -1), 1) * min(width * 0.55 + 1, drop * 0.5)
     edge = 0.0
     for colour, share in stripes:
         path = QPainterPath()
@@ -139,8 +139,8 @@ def _draw_stream(painter: QPainter, frame: Frame, counts: Array | None) -> None:
     """The ways that the selected rows take, each as wide as its share of them."""
     if counts is None or not counts[0]:
         return
-    layout, places = frame.layout, frame.in_view[frame.in_view > 0]
-    places = places[counts[layout.nodes[places]] > 0]
+    layout = frame.layout
+    places = frame.seen(np.flatnonzero(counts[layout.nodes] > 0)[1:])
     places = places[np.argsort(-counts[layout.nodes[places]], kind="stable")]
     draw_lines(painter, layout, frame.xs, frame.ys, places[_MOST_RIBBONS:], None)
     for place in places[:_MOST_RIBBONS].tolist():

@@ -114,10 +114,9 @@ class Canvas(Drawn):
         draw_nodes(painter, frame, palette, edges, self._hovered, self.overlay)
 
     def _draw_finds(self, painter: QPainter, frame: Frame) -> None:
-        flow, nodes = frame.layout.flow, frame.layout.nodes[frame.in_view]
-        found = frame.in_view[
-            (flow.tree.nodes["feature"][nodes] == self.found_feature) & (flow.sizes[nodes] > 1)
-        ]
+        flow, nodes = frame.layout.flow, frame.layout.nodes
+        is_found = (flow.tree.nodes["feature"][nodes] == self.found_feature) & (flow.sizes[nodes] > 1)
+        found = frame.seen(np.flatnonzero(is_found))
         _, distinct = np.unique(frame.xs[found] // 3 * 4096 + frame.ys[found] // 3, return_index=True)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.HIGHLIGHT)

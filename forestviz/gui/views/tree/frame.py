@@ -23,15 +23,22 @@ class Frame:
     camera: Camera
     xs: Array
     ys: Array
-    in_view: Array  # Positions whose node, or the branch that leads to it, can be seen.
 
     @classmethod
     def of(cls, layout: Layout, camera: Camera) -> "Frame":
-        xs, ys = camera.to_pixels(layout.xs, layout.depths)
-        above, margin = xs[layout.parents], _WIDEST_SPLIT / 2
-        seen = (np.maximum(xs, above) > -margin) & (np.minimum(xs, above) < camera.view_width + margin)
-        seen &= (ys > -_WIDEST_LEAF) & (ys < camera.view_height + camera.level)
-        return cls(layout, camera, xs, ys, np.flatnonzero(seen))
+        return cls(layout, camera, *camera.to_pixels(layout.xs, layout.depths))
+
+    @cached_property
+    def in_view(self) -> Array:
+        """Of branches that cover the same pixels there is only one, so a huge tree costs no more to draw."""
+        return self.seen(self.layout.thinned(self.camera.slot))
+
+    def seen(self, places: Array) -> Array:
+        """Those whose node, or the branch that leads to it, is on the screen."""
+        xs, ys, above = self.xs[places], self.ys[places], self.xs[self.layout.parents[places]]
+        camera, margin = self.camera, _WIDEST_SPLIT / 2
+        is_seen = (np.maximum(xs, above) > -margin) & (np.minimum(xs, above) < camera.view_width + margin)
+        return np.asarray(places[is_seen & (ys > -_WIDEST_LEAF) & (ys < camera.view_height + camera.level)])
 
     @cached_property
     def detailed(self) -> dict[int, tuple[int, QRectF]]:
