@@ -1,6 +1,6 @@
 """Permutation importance and partial dependence beside scikit-learn's functions on its own forest.
 
-Usage: python tests/benchmarks/explain.py [FOLDER] [--threads 2]
+Usage: python -m tests.benchmarks.explain [FOLDER] [--threads 2]
 FOLDER holds tables whose last column is the target; without it, tables are generated. Both sides get
 100 trees and the same threads, rows, repeats and grid. Exits with 1 if a target is missed.
 """

@@ -96,6 +96,10 @@ _CONTENDERS = {
 WORKS = tuple(_CONTENDERS)
 
 
+def names(work):
+    return set(_CONTENDERS[work])
+
+
 def contenders(work, rows, without=()):
     """Ours is first. There are none where it cannot do the work, or no peer can."""
     if (work in ("id3", "c45") and not rows.classify) or (work == "adaboost" and np.isnan(rows.codes).any()):

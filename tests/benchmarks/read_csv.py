@@ -1,9 +1,10 @@
 """Reading a large CSV beside pandas.read_csv, and how long the window stalls while it opens one.
 
-Usage: python tests/benchmarks/read_csv.py [--rows 1000000]
+Usage: python -m tests.benchmarks.read_csv [--rows 1000000]
 """
 
 import argparse
+import os
 import tempfile
 import time
 from functools import partial
@@ -11,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from window import gaps_until
 
 import forestviz as fv
+from tests.benchmarks.timing import gaps_until
 
 
 def tables(n_rows):
@@ -52,6 +53,7 @@ def stall_while_opening(path):
 
 
 def main():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     with tempfile.TemporaryDirectory() as folder:

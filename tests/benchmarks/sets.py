@@ -8,6 +8,8 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 import forestviz as fv
+from forestviz.analysis.problem import prepare
+from forestviz.table.roles import Source
 
 
 class Part(NamedTuple):
@@ -30,7 +32,13 @@ def split(table, seed):
     return Part(*parts[::2]), Part(*parts[1::2])
 
 
-def _numbers(n_rows, n_columns, n_classes=2, blanks=0.0, n_categories=0):
+def problem_of(table):
+    """As the window has it."""
+    source = Source.of("table", table)
+    return prepare(source, source.usual_question(table.columns[-1]))
+
+
+def numbers(n_rows, n_columns, n_classes=2, blanks=0.0, n_categories=0):
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(size=(n_rows, n_columns)).astype(np.float32)).add_prefix("x")
     signal = table["x0"] * table["x1"] + table["x2"] + table["x3"].abs() + random.normal(0, 0.3, n_rows)
@@ -43,11 +51,11 @@ def _numbers(n_rows, n_columns, n_classes=2, blanks=0.0, n_categories=0):
 
 
 GENERATED = {
-    "tall": partial(_numbers, 1_000_000, 20),
-    "wide": partial(_numbers, 2_000, 5_000),
-    "classes": partial(_numbers, 20_000, 20, n_classes=100),
-    "categories": partial(_numbers, 50_000, 20, n_categories=30),
-    "blanks": partial(_numbers, 50_000, 20, blanks=0.2),
+    "tall": partial(numbers, 1_000_000, 20),
+    "wide": partial(numbers, 2_000, 5_000),
+    "classes": partial(numbers, 20_000, 20, n_classes=100),
+    "categories": partial(numbers, 50_000, 20, n_categories=30),
+    "blanks": partial(numbers, 50_000, 20, blanks=0.2),
 }
 
 

@@ -1,6 +1,6 @@
 """From a dab of the brush, or a slider's move, to the screen, beside scikit-learn's fit of the same forest.
 
-Usage: python tests/benchmarks/teaching.py
+Usage: python -m tests.benchmarks.teaching
 """
 
 import os
@@ -13,11 +13,11 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.ensemble import RandomForestClassifier
-from window import gaps_until
 
 import forestviz as fv
 from forestviz.table.generators import Generated
 from forestviz.table.roles import Source
+from tests.benchmarks.timing import gaps_until
 
 
 def until_drawn(window, act):

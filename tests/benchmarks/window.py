@@ -1,81 +1,74 @@
-"""How long the window keeps the user waiting: stalls during a large fit, and frames of a large tree.
+"""The longest stall of the event loop in each kind of work on a large table, and how soon Cancel is heeded.
 
-Usage: python tests/benchmarks/window.py [--rows 120000]
+Usage: python -m tests.benchmarks.window [--rows 1000000] [--trees 100]
 """
 
 import argparse
 import os
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-import numpy as np
-import pandas as pd
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog
 
 import forestviz as fv
+from tests.benchmarks import sets
+from tests.benchmarks.timing import gaps_until, print_row
 
 
-def table_of(n_rows):
-    random = np.random.default_rng(0)
-    table = pd.DataFrame(random.normal(size=(n_rows, 20))).add_prefix("x")
-    signal = table["x0"] * table["x1"] + table["x2"] + random.normal(size=n_rows)
-    return table.assign(y=np.where(signal > 0, "yes", "no"))
+def steps(window, folder):
+    controller, document, exports = window.controller, window.document, window.exports
 
+    def export_rows():
+        exports.save_rows()
+        dialog = window.findChild(QFileDialog)
+        dialog.selectFile(str(folder / "predictions.csv"))
+        dialog.accept()
 
-def gaps_until(is_done):
-    """Milliseconds between the turns of the event loop."""
-    loop, timer, times = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
-    timer.timeout.connect(lambda: (times.append(time.perf_counter()), is_done() and loop.quit()))
-    timer.start()
-    loop.exec()
-    return np.diff(times) * 1000
-
-
-def pan(canvas):
-    """Milliseconds for each frame of a drag."""
-    frames = []
-    QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=QPoint(600, 150))
-    for step in range(60):
-        started = time.perf_counter()
-        QTest.mouseMove(canvas, QPoint(590 - 8 * step, 150))
-        canvas.repaint()
-        frames.append((time.perf_counter() - started) * 1000)
-    QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=QPoint(100, 150))
-    return frames
+    yield "Load and fit", partial(controller.open, folder / "table.csv")
+    yield "Select a tree", partial(controller.select_tree, 1)
+    yield "Select a node", partial(controller.select_node, 1)
+    yield "Show the whole tree", window.pages["model"].tree.whole.click
+    yield "Follow a row", partial(controller.select_row, 5)
+    for page in ("data", "forest", "evaluate", "model"):
+        yield f"{page.capitalize()} page", window.menus.tabs.buttons[page].click
+    yield (
+        "Export a figure",
+        partial(exports.save_figure, window.pages["model"].surface, folder / "figure.png"),
+    )
+    yield "Export predictions", export_rows
+    yield "Save", partial(document.save_to, folder / "work.forestviz")
+    yield "Open the project", partial(controller.open, folder / "work.forestviz")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=120_000)
-    table = table_of(parser.parse_args().rows)
-    window = fv.explore()
-    gaps_until(lambda: window.idle)
-    window.close()
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--trees", type=int, default=100)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = folder
+        sets.numbers(options.rows, 20).to_csv(Path(folder) / "table.csv", index=False)
+        window = fv.explore(model=fv.RandomForestClassifier(options.trees, random_state=0))
+        gaps_until(lambda: window.idle)
+        print_row("Work", "Seconds", "Longest stall, ms", "Stalls over 50 ms", heading=True)
+        for name, act in steps(window, Path(folder)):
+            QTimer.singleShot(0, act)
+            gaps = gaps_until(lambda: window.idle)
+            assert not window.store.state.error, window.store.state.error
+            print_row(name, f"{gaps.sum() / 1000:.1f}", f"{gaps.max():.0f}", (gaps > 50).sum())
 
-    window = fv.explore(table, "y")
-    QTest.qWait(1)
-    gaps = gaps_until(lambda: window.idle)
-    print(f"Loading and training on {len(table):,} rows: {gaps.sum() / 1000:.1f} s")
-    print(f"  longest stall {gaps.max():.0f} ms; {(gaps > 50).sum()} over 50 ms")
-
-    window.score.train.click()
-    QTest.qWait(700)
-    window.status.cancel.click()
-    print(f"Cancel: {gaps_until(lambda: not window.store.state.activity).sum():.0f} ms")
-    gaps_until(lambda: window.idle)
-
-    canvas = window.pages["model"].tree.canvas
-    window.pages["model"].tree.whole.click()
-    waited = gaps_until(lambda: window.idle).sum()
-    print(f"Showing all {window.store.state.flow.tree.n_nodes:,} nodes: {waited:.0f} ms")
-    for magnification in (1, 1.5, 10, 100, 1000):
-        canvas.fit()
-        canvas.zoom(magnification, QPointF(400, 140))
-        frames = pan(canvas)
-        print(f"  panning at {magnification}x: median {np.median(frames):.1f} ms, worst {max(frames):.1f}")
-    window.close()
+        window.controller.change_setting("random_state", 1)
+        window.score.train.click()
+        started = time.monotonic()
+        gaps_until(lambda: time.monotonic() > started + 5 or window.idle)
+        QTimer.singleShot(0, window.status.cancel.click)
+        print(f"\nCancel: {gaps_until(lambda: not window.store.works_on('model')).sum():.0f} ms")
+        window.close()
 
 
 if __name__ == "__main__":
