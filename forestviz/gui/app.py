@@ -36,7 +36,8 @@ def open_window(
     _open_windows.add(window)
     window.closed.connect(_open_windows.discard)
     if in_place_of is not None:
-        window.restoreGeometry(in_place_of.saveGeometry())
+        window.setGeometry(in_place_of.normalGeometry())
+        window.setWindowState(in_place_of.windowState())
     window.show()
     if in_place_of is not None:
         QTimer.singleShot(0, in_place_of, in_place_of.close)

@@ -5,6 +5,7 @@ A TABLE is a file or a folder of them, with the target last, or tall, wide, clas
 """
 
 import argparse
+import gc
 import time
 import warnings
 from pathlib import Path
@@ -17,10 +18,12 @@ from tests.benchmarks.timing import best_times, geometric_mean, print_row
 
 FIT, PREDICT, SCORE = range(3)
 OURS = "forestviz"
+PATIENCE = 8  # Seconds after which a table gets no more splits. Forests always get them all.
 LARGE_CELLS = 5_000_000  # Such a table gets one split, and only the peers that win on a tenth of its rows.
 
 
 def measure(contender, training, test, seed):
+    gc.collect()  # Or this one would pay for the last one's garbage.
     started = time.perf_counter()
     predict = contender(training, seed)
     fitting = time.perf_counter() - started
@@ -36,8 +39,10 @@ def fastest(results, at):
 
 def compare(work, table, n_splits, without):
     """By contender, its median times and mean score. Peers that are far behind drop out after one split."""
-    results, dropped = {}, set(without)
+    results, dropped, started = {}, set(without), time.perf_counter()
     for seed in range(n_splits):
+        if work != "forest" and time.perf_counter() > started + PATIENCE:
+            break
         training, test = sets.split(table, seed)
         for name, contender in peers.contenders(work, training, dropped).items():
             results.setdefault(name, []).append(measure(contender, training, test, seed))
@@ -55,8 +60,9 @@ def compare(work, table, n_splits, without):
 
 
 def compare_large(work, table, without):
-    trial = compare(work, table[: len(table) // 10], 1, without)
-    if len(trial) < 2 or work == "adaboost":  # scikit-learn would take a quarter of an hour.
+    if work == "adaboost":  # scikit-learn would take a quarter of an hour.
+        return {}
+    if len(trial := compare(work, table[: len(table) // 10], 1, without)) < 2:
         return {}
     return compare(work, table, 1, peers.names(work) - {OURS, fastest(trial, FIT), fastest(trial, PREDICT)})
 
