@@ -5,7 +5,6 @@ A TABLE is a file or a folder of them, with the target last, or tall, wide, clas
 """
 
 import argparse
-import gc
 import time
 import warnings
 from pathlib import Path
@@ -18,15 +17,18 @@ from tests.benchmarks.timing import best_times, geometric_mean, print_row
 
 FIT, PREDICT, SCORE = range(3)
 OURS = "forestviz"
+LONG_FIT = 2.5
 PATIENCE = 8  # Seconds after which a table gets no more splits. Forests always get them all.
 LARGE_CELLS = 5_000_000  # Such a table gets one split, and only the peers that win on a tenth of its rows.
 
 
 def measure(contender, training, test, seed):
-    gc.collect()  # Or this one would pay for the last one's garbage.
-    started = time.perf_counter()
-    predict = contender(training, seed)
-    fitting = time.perf_counter() - started
+    fitting = np.inf
+    for _ in range(2):  # A first fit pays for tidying the heap that the last contender left.
+        started = time.perf_counter()
+        predict = contender(training, seed)
+        if (fitting := min(fitting, time.perf_counter() - started)) > LONG_FIT:
+            break
     said = predict(test)
     truth = test.labels if said.dtype.kind in "iuf" else test.target.to_numpy()
     score = np.mean(said == truth) if test.classify else r2_score(truth, said)
