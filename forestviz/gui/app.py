@@ -10,6 +10,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.frame import ensure_application
+from forestviz.gui.habits import Habits
 from forestviz.gui.window import Window
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Source
@@ -73,6 +74,7 @@ def explore(
 
 
 def wait_for_close(window: Window) -> None:
+    Habits(window)
     window.recovery.offer()
     loop = QEventLoop()
     window.closed.connect(loop.quit)

@@ -9,12 +9,14 @@ from PySide6.QtGui import QColor, QImage
 from forestviz.analysis.painting import class_pixels, opaque
 from forestviz.analysis.problem import Problem
 from forestviz.analysis.scenes import Range
+from forestviz.gui import theme
 from forestviz.kernels.records import Array
 
 # From Okabe and Ito's palette for colour-blind readers.
 _ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY = (
     (230, 159, 0), (204, 121, 167), (0, 158, 115), (0, 114, 178), (213, 94, 0), (86, 180, 233),
 )  # fmt: skip
+_BLUE_ON_DARK = (30, 132, 214)
 # Viénot, Brettel and Mollon's models of protanopia and deuteranopia, on linear RGB.
 _DICHROMATS = np.array([
     [[0.1124, 0.8876, 0], [0.1124, 0.8876, 0], [0.004, -0.004, 1]],
@@ -31,11 +33,16 @@ SHADES = 64
 @cache
 def class_colours(n_classes: int) -> Array:
     """RGB of shape (classes, 3). Past six, each is the farthest from the others in any kind of sight."""
-    chosen = [_ORANGE, _BLUE] if n_classes == 2 else [_ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY][:n_classes]
+    blue = _BLUE_ON_DARK if theme.is_dark() else _BLUE
+    chosen = [_ORANGE, blue] if n_classes == 2 else [_ORANGE, _PINK, _GREEN, blue, _RED, _SKY][:n_classes]
     if n_classes > len(chosen):
         grid = np.stack(np.meshgrid(*[np.linspace(20, 236, 16).round()] * 3), axis=-1).reshape(-1, 3)
         lightness = grid @ [0.3, 0.59, 0.11]
-        grid = grid[(lightness > 55) & (lightness < 200) & (abs(np.ptp(grid, axis=1) - 100) < 60)]
+        grid = grid[
+            (lightness > (95 if theme.is_dark() else 55))
+            & (lightness < 200)
+            & (abs(np.ptp(grid, axis=1) - 100) < 60)
+        ]
         seen, nearest = _as_seen(grid), np.full(len(grid), np.inf)
         for place in range(n_classes - 1):
             gaps = np.square(seen - _as_seen(np.array([chosen[place]]))).sum(axis=-1)
@@ -53,7 +60,10 @@ def _as_seen(colours: Array) -> Array:
 
 def _ramp() -> Array:
     """From pale green to navy. Lightness falls in even steps of the Oklab space, so it reads in any sight."""
-    lightness, hue = np.linspace(0.87, 0.34, SHADES), np.radians(np.linspace(112, 278, SHADES))
+    lightness, hue = (
+        np.linspace(0.87, 0.48 if theme.is_dark() else 0.34, SHADES),
+        np.radians(np.linspace(112, 278, SHADES)),
+    )
     chroma = np.interp(np.linspace(0, 1, SHADES), [0, 0.3, 0.6, 1], [0.125, 0.118, 0.094, 0.13])
     cones = (
         np.column_stack([lightness, chroma * np.cos(hue), chroma * np.sin(hue)]) @ _OKLAB_TO_CONES.T
@@ -68,13 +78,18 @@ def _blend(*stops: tuple[int, int, int]) -> Array:
     )
 
 
-# The target has one colour map. The others are for what is not the target, and may lie under points that are.
-_MAPS = {
-    "target": _ramp(),
-    "amount": _blend((255, 255, 255), (110, 118, 138)),
-    "reality": _blend((201, 48, 40), (222, 178, 160), (150, 175, 215), (37, 99, 235)),
-    "signed": _blend((96, 84, 170), (205, 205, 214), (176, 96, 64)),
-}
+@cache
+def _maps() -> dict[str, Array]:
+    """The target has one. The others are for what is not the target, and may lie under points that are."""
+    paper, dark = theme.rgb(theme.PAPER), theme.is_dark()
+    return {
+        "target": _ramp(),
+        "amount": _blend(paper, (150, 158, 178) if dark else (110, 118, 138)),
+        "reality": _blend((201, 48, 40), (222, 178, 160), (150, 175, 215), (37, 99, 235)),
+        "signed": _blend((150, 138, 235), (84, 88, 102), (205, 130, 88))
+        if dark
+        else _blend((96, 84, 170), (205, 205, 214), (176, 96, 64)),
+    }
 
 
 @dataclass(frozen=True)
@@ -97,7 +112,7 @@ class Palette:
 
     @property
     def table(self) -> Array:
-        return class_colours(len(self.classes)) if self.classes else _MAPS[self.meaning]
+        return class_colours(len(self.classes)) if self.classes else _maps()[self.meaning]
 
     def shades(self, values: Array) -> Array:
         """Positions in `table` for classes or numbers."""
@@ -117,14 +132,19 @@ class Palette:
         if not self.classes:
             return np.asarray(opaque(self.table).take(self.shades(values[..., 0]), axis=0))
         depths = strength * np.linspace(0.25, 1, SHADES)[None, :, None]
-        return class_pixels(values, (255 - (255 - self.table[:, None]) * depths).astype(np.uint8))
+        return class_pixels(values, thinned(self.table[:, None], depths))
+
+
+def thinned(colours: Array, strengths: Array) -> Array:
+    """RGB, mixed with the paper's colour."""
+    paper = np.array(theme.rgb(theme.PAPER))
+    return np.asarray(paper + (colours - paper) * strengths).astype(np.uint8)
 
 
 def tint(colour: QColor, strength: float) -> QColor:
-    """The colour, thinned with white."""
-    return QColor(
-        *(round(255 - (255 - part) * strength) for part in (colour.red(), colour.green(), colour.blue()))
-    )
+    """`thinned`, for one colour."""
+    parts = zip(theme.rgb(colour), theme.rgb(theme.PAPER), strict=True)
+    return QColor(*(round(paper + (part - paper) * strength) for part, paper in parts))
 
 
 def to_image(pixels: Array) -> QImage:

@@ -1,11 +1,14 @@
 """A window with the program's look, size and icon. It needs only Qt, so it can be up while the rest loads."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMainWindow, QWidget
 
 from forestviz.gui import theme
 from forestviz.gui.display import check_display
+from forestviz.gui.files.places import remembered
 from forestviz.resources import ASSETS
 
 PANEL_WIDTHS = (262, 316)
@@ -16,6 +19,15 @@ def ensure_application() -> None:
     check_display()
     if QApplication.instance() is None:
         QApplication(["forestviz"]).setStyle("Fusion")
+        _choose_look()
+        QApplication.setPalette(theme.palette())  # For the system's dialogs, where Qt draws them.
+    _choose_look()
+
+
+@cache
+def _choose_look() -> None:
+    look, is_dark = remembered().value("look"), QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme.adopt(dark=look == "dark" or (look != "light" and is_dark))
 
 
 class Frame(QMainWindow):

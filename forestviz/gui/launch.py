@@ -11,6 +11,7 @@ from typing import Any
 from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 
 from forestviz.gui.frame import Opening, ensure_application
+from forestviz.gui.habits import recall_geometry
 
 
 def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | None) -> str:
@@ -20,6 +21,8 @@ def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | 
         qInstallMessageHandler(lambda *_: None)  # Without a display, Qt remarks on everything it cannot do.
     ensure_application()
     opening = Opening()
+    if screenshot is None:
+        recall_geometry(opening)
     opening.show()
     _wait_until(lambda: opening.windowHandle().isExposed(), most_ms=200)
     gc.disable()

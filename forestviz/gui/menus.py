@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, get_args
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy
 
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, read_lesson
 from forestviz.analysis.view import PageName
 from forestviz.gui.files.animation import ask_for_animation
-from forestviz.gui.files.places import ask_to_open, recent_files, set_recent
+from forestviz.gui.files.places import ask_to_open, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
+from forestviz.gui.help import show_about, show_keys
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import literal, tip
@@ -37,7 +38,9 @@ class MenuBar(QFrame):
         self.file, self.edit, self.samples, self.model, self.view = (
             left.addMenu(title) for title in ("&File", "&Edit", "&Samples", "&Model", "&View")
         )
-        self.lessons, self.export = right.addMenu("&Lessons"), right.addMenu("E&xport")
+        self.lessons, self.export, self.help = (
+            right.addMenu(title) for title in ("&Lessons", "E&xport", "&Help")
+        )
         self.tabs = Segments({name: name.capitalize() for name in get_args(PageName)})
         box = row(boxed(row(left, None)), self.tabs, boxed(row(None, right)), margins=(6, 4, 6, 5))
         for place in (0, 2):
@@ -49,6 +52,8 @@ class MenuBar(QFrame):
         self._fill_others()
         self._fill_teaching()
         self._fill_export()
+        self._fill_looks()
+        self._fill_help()
         self.tabs.chosen.connect(self._turn_to)
         self._store.changed.connect(self._refresh)
         window.document.changed.connect(self._refresh)
@@ -206,6 +211,22 @@ class MenuBar(QFrame):
             when=self._has_model,
         )
         add("&Report…", partial(ask_for_report, window.controller, exports), when=self._has_model)
+
+    def _fill_looks(self) -> None:
+        self.looks, group = self.view.addMenu("&Appearance"), QActionGroup(self)
+        for look, text in {"system": "As the &system", "light": "&Light", "dark": "&Dark"}.items():
+            action = group.addAction(self._add(self.looks, text, partial(self._choose_look, look)))
+            action.setCheckable(True)
+            action.setChecked(remembered().value("look", "system") == look)
+
+    def _choose_look(self, look: str) -> None:
+        remembered().setValue("look", look)
+        self._store.update(news="The new appearance begins when forestviz next starts")
+
+    def _fill_help(self) -> None:
+        menus = self.file, self.edit, self.model, self.view, self.export
+        self._add(self.help, "&Keys and mouse", partial(show_keys, self._window, menus), "F1")
+        self._add(self.help, "&About forestviz", partial(show_about, self._window))
 
     def _list_figures(self) -> None:
         while self._figures:

@@ -1,7 +1,7 @@
 """Dims whatever shows a model that is out of date. It can still be explored through the veil."""
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui import theme
@@ -40,7 +40,7 @@ class Veil(Drawn):
         self.update()
 
     def draw(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), QColor(255, 255, 255, 135))
+        painter.fillRect(self.rect(), theme.faded(theme.PAPER, 135))
         if self._explains:
             text = "Out of date. Training…" if self._store.state.activity else "Out of date. Press Train."
             pill = QRectF(14, 58, text_width(text, theme.font(12)) + 26, 26)

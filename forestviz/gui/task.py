@@ -17,7 +17,7 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.learn.workers import Cancel
 
 Inputs = tuple[Any, ...]
-_BLINK_MS = 250
+_BLINK_MS, _QUICK_SECONDS = 250, 0.4
 
 
 def settled_run(state: State) -> Inputs | None:
@@ -28,6 +28,11 @@ def settled_run(state: State) -> Inputs | None:
 
 def judged_rows(state: State) -> Inputs | None:
     return None if state.judged is None else (state.judged,)
+
+
+def fits_slowly(state: State) -> bool:
+    """Whether work that takes many fits should wait to be asked for."""
+    return state.whole is None or state.whole.seconds > _QUICK_SECONDS
 
 
 class Task(QWidget):
@@ -42,7 +47,7 @@ class Task(QWidget):
         inputs: Callable[[State], Inputs | None],
         work: Callable[..., Any],
         deliver: Deliver,
-        waits: Callable[[], bool] = lambda: False,
+        waits: Callable[[State], bool] = lambda state: False,
     ) -> None:
         """While `waits` holds, new inputs only offer the button."""
         super().__init__(owner)
@@ -81,7 +86,7 @@ class Task(QWidget):
 
     def _start_if_due(self) -> None:
         self._notice()
-        if self._is_due and self._waits():
+        if self._is_due and self._waits(self._store.state):
             self._is_due = False
             self._deliver(None)
             self._show(False, True)

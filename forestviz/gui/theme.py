@@ -1,4 +1,8 @@
-"""The window's own colours, type and style sheet. Colours that stand for data are in `colours`."""
+"""The window's own colours, type and style sheet. Colours that stand for data are in `colours`.
+
+A process is light or dark from its first window on. `adopt` sets the colours in place, so nothing may copy
+one at import.
+"""
 
 from functools import cache
 from string import Template
@@ -8,31 +12,55 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.resources import ASSETS
 
-_COLOURS = {
-    "ink": "#1B2130",
-    "muted": "#626B7E",
-    "faint": "#A9B0BD",
-    "border": "#CDD2DB",
-    "line": "#E1E4EA",
-    "well": "#ECEEF2",
-    "backdrop": "#F4F5F8",
-    "paper": "#FFFFFF",
-    "accent": "#2563EB",
-    "accent_dark": "#1D4FD7",
-    "accent_wash": "#ECF2FE",
-    "accent_tint": "#CFDDFB",
-    "warning": "#7A4B00",
-    "warning_wash": "#FFF6E0",
-    "danger": "#C93C32",
-    "danger_wash": "#FDF0EF",
+_LIGHT_AND_DARK = {
+    "ink": ("#1B2130", "#E8EBF1"),
+    "muted": ("#626B7E", "#A0A8B8"),
+    "faint": ("#A9B0BD", "#666F80"),
+    "border": ("#CDD2DB", "#485060"),
+    "line": ("#E1E4EA", "#333946"),
+    "well": ("#ECEEF2", "#2C313D"),
+    "backdrop": ("#F4F5F8", "#15181F"),
+    "paper": ("#FFFFFF", "#1E222B"),
+    "raised": ("#FFFFFF", "#454C5C"),
+    "accent": ("#2563EB", "#6FA0FF"),
+    "accent_fill": ("#2563EB", "#2F6BEE"),  # Under white.
+    "accent_dark": ("#1D4FD7", "#2459D6"),
+    "accent_wash": ("#ECF2FE", "#24324F"),
+    "accent_tint": ("#CFDDFB", "#324872"),
+    "accent_bar": ("#9DB9F6", "#4569B0"),
+    "warning": ("#7A4B00", "#F2C879"),
+    "warning_wash": ("#FFF6E0", "#3A3020"),
+    "danger": ("#C93C32", "#F2837A"),
+    "danger_wash": ("#FDF0EF", "#3D2527"),
+    "highlight": ("#FFD84D", "#B08A10"),
+    "pinned": ("#B3261E", "#FF8A80"),
 }
-INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, ACCENT = (
-    QColor(_COLOURS[name]) for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "accent")
+_COLOURS = {name: QColor(light) for name, (light, _) in _LIGHT_AND_DARK.items()}
+INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, BACKDROP = (
+    _COLOURS[name] for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "backdrop")
 )
-BACKDROP, ACCENT_WASH, ACCENT_TINT, WARNING, DANGER = (
-    QColor(_COLOURS[name]) for name in ("backdrop", "accent_wash", "accent_tint", "warning", "danger")
+ACCENT, ACCENT_WASH, ACCENT_TINT, ACCENT_BAR = (
+    _COLOURS[name] for name in ("accent", "accent_wash", "accent_tint", "accent_bar")
 )
-HIGHLIGHT, PINNED, ACCENT_BAR, NONE = map(QColor, ("#FFD84D", "#B3261E", "#9DB9F6", "#00000000"))
+WARNING, DANGER, HIGHLIGHT, PINNED = (_COLOURS[name] for name in ("warning", "danger", "highlight", "pinned"))
+NONE = QColor(0, 0, 0, 0)
+
+
+def adopt(dark: bool) -> None:
+    for name, pair in _LIGHT_AND_DARK.items():
+        _COLOURS[name].setRgba(QColor(pair[dark]).rgba())
+
+
+def is_dark() -> bool:
+    return PAPER.lightness() < INK.lightness()
+
+
+def faded(colour: QColor, alpha: int) -> QColor:
+    return QColor(*rgb(colour), alpha)
+
+
+def rgb(colour: QColor) -> tuple[int, int, int]:
+    return colour.red(), colour.green(), colour.blue()
 
 
 @cache
@@ -51,9 +79,18 @@ def font(size: int = 13, bold: bool = False) -> QFont:
     return made
 
 
+def palette() -> QPalette:
+    made = QPalette(WELL, PAPER)
+    made.setColor(QPalette.ColorRole.Base, PAPER)
+    made.setColor(QPalette.ColorRole.PlaceholderText, MUTED)
+    made.setColor(QPalette.ColorRole.Highlight, _COLOURS["accent_fill"])
+    return made
+
+
 def dress(window: QWidget) -> None:
     """Style one window, leaving any others in the application alone."""
-    window.setPalette(QPalette(WELL, PAPER))
+    window.setPalette(palette())
     window.setFont(font())
     sheet = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
-    window.setStyleSheet(sheet.substitute(_COLOURS, assets=ASSETS.as_posix(), family=_family()))
+    names = {name: colour.name() for name, colour in _COLOURS.items()}
+    window.setStyleSheet(sheet.substitute(names, assets=ASSETS.as_posix(), family=_family()))

@@ -73,7 +73,7 @@ class Window(Frame):
             margins=(10, 10, 10, 10),
         )
         middle.setStretchFactor(self.pages, 1)
-        columns = QSplitter(handleWidth=1)
+        columns = self.columns = QSplitter(handleWidth=1)
         columns.setObjectName("columns")
         for part in (self.side, boxed(middle, "page"), self.inspector):
             columns.addWidget(part)
@@ -93,7 +93,7 @@ class Window(Frame):
         controller.unclear.connect(self._show_import)
         self.pages.export_asked.connect(self.exports.offer)
         self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
-        self.pages.current.setFocus()
+        self.pages.current.main.setFocus()
         self.store.changed.connect(self._refresh)
         self.document.changed.connect(self._refresh)
         self._refresh()

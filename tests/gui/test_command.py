@@ -42,6 +42,28 @@ def test_a_screenshot_needs_neither_a_display_nor_scikit_learn(qapp, tmp_path):
     assert len({image.pixel(x, y) for x in range(300, 1100, 9) for y in range(80, 850, 9)}) > 200
 
 
+@on_linux
+def test_the_dark_look_is_dark_on_every_page(qapp, tmp_path):
+    (tmp_path / "forestviz").mkdir()
+    (tmp_path / "forestviz/window.ini").write_text("[General]\nlook=dark\n")
+    for page in ("data", "model", "forest", "evaluate"):
+        assert not command(
+            "--page", page, "--screenshot", tmp_path / "out.png", XDG_STATE_HOME=str(tmp_path)
+        ).stderr
+        image = QImage(str(tmp_path / "out.png"))
+        pale = [image.pixelColor(x, y).lightness() > 215 for x in range(0, 1440, 7) for y in range(0, 900, 7)]
+        assert sum(pale) < 0.02 * len(pale), page
+
+
+def test_the_window_is_up_before_pandas_and_numba_load(tmp_path):
+    spy = """
+import sys
+from forestviz.gui.frame import Opening
+Opening.paintEvent = lambda *_: print("pandas" in sys.modules or "numba" in sys.modules)
+"""
+    assert command("--screenshot", tmp_path / "out.png", before=spy).stdout.startswith("False")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

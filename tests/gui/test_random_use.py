@@ -1,25 +1,31 @@
 """Seeded clicks and changes on awkward tables, often without waiting. The fixture fails on any exception."""
 
+import gc
 import importlib
 import os
 import pkgutil
 import random
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 from numba.core.dispatcher import Dispatcher
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QWidget
 
+import forestviz as fv
 from forestviz import kernels
+from forestviz.analysis.flow import Flow
 from forestviz.analysis.rows import RowSet
+from forestviz.analysis.run import Run
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.widgets.controls import Chooser, Dropdown, Slider
 from forestviz.gui.widgets.grid import Grid
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Drawn
+from forestviz.learn.tree import Tree
 from forestviz.table.roles import Source
 from tests.tables import mixed_table
 
@@ -45,7 +51,7 @@ def awkward_tables():
     )
 
 
-def act(app, choose):
+def act(app, choose, project):
     def any_of(kind):
         return choose.choice(
             [each for each in app.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
@@ -55,7 +61,7 @@ def act(app, choose):
     areas = [each.viewport() for each in (any_of(Plot), any_of(Grid)) if each is not None]
     widget = choose.choice([any_of(Drawn), any_of(Canvas) or any_of(Drawn), *areas])
     point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
-    kind = choose.randrange(16)
+    kind = choose.randrange(18)
     if kind == 0 and (slider := any_of(Slider)):
         slider.track.setValue(
             choose.randint(
@@ -85,6 +91,14 @@ def act(app, choose):
         app.window.controller.go_to_step(choose.randrange(9))
     elif kind == 13:
         choose.choice(list(app.window.menus.tabs.buttons.values())).click()
+    elif kind == 14:
+        app.qtbot.keyClick(app.window, Qt.Key.Key_Escape)
+        if app.state.run is None or app.state.is_stale:
+            app.window.controller.train()
+    elif kind == 15 and project.exists() and choose.random() < 0.4:
+        app.window.controller.open(project)
+    elif kind == 15:
+        app.window.document.save_to(project)
     elif kind == 11:
         app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:
@@ -103,10 +117,10 @@ def deal_with_popups(app, choose):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_views_agree_with_the_model_after_any_use(open_window, seed):
+def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_path):
     app, choose = open_window(list(awkward_tables())[seed]), random.Random(seed)
     for _ in range(STEPS):
-        act(app, choose)
+        act(app, choose, tmp_path / "work.forestviz")
         deal_with_popups(app, choose)
         QApplication.processEvents()
         if choose.random() < 0.4:
@@ -124,7 +138,22 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed):
             if evaluation.scores.isVisible() and state.judged is not None:
                 assert state.judged.problem is state.run.problem
             assert not state.activity
+    act(app, choose, tmp_path / "work.forestviz")  # The window closes in the middle of whatever this starts.
     assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
+
+
+def test_refits_leave_nothing_behind(open_window, monkeypatch):
+    monkeypatch.setattr("forestviz.gui.history._MOST_STEPS", 5)
+    monkeypatch.setattr("forestviz.gui.history._MOST_RECORDS", 5)
+    app, counts = open_window(model=fv.RandomForestClassifier(5)), []
+    for seed in range(STEPS // 2):
+        app.window.controller.change_setting("random_state", seed)
+        app.settle()
+        if seed in (STEPS // 4, STEPS // 2 - 1):
+            gc.collect()
+            kinds = Counter(type(each) for each in gc.get_objects())
+            counts.append([kinds[Run], kinds[Tree], kinds[Flow], len(app.window.findChildren(QObject))])
+    assert (np.subtract(counts[1], counts[0]) <= [0, 0, 0, 5]).all()  # A few widgets come and go.
 
 
 def test_the_warm_up_compiles_every_kernel_in_the_only_form_that_is_used():

@@ -34,10 +34,14 @@ def scores_of(judged: Judged) -> Scores:
     return Scores(judged.role, len(shares), estimates, f"{judged.note} {_sure_misses(judged)}".strip())
 
 
+def _true_chances(judged: Judged) -> Array:
+    return np.asarray(judged.predictions[np.arange(len(judged.rows)), judged.targets])
+
+
 def _sure_misses(judged: Judged) -> str:
     if not judged.classes:
         return ""
-    count = np.count_nonzero(judged.predictions[np.arange(len(judged.rows)), judged.targets] == 0)
+    count = np.count_nonzero(_true_chances(judged) == 0)
     rows = plural(count, "row")
     return f"The true class got no chance at all on {rows}, which inflates log loss." if count else ""
 
@@ -50,7 +54,7 @@ def standard_error(values: Array, shares: Array) -> float:
 
 
 def _class_scores(judged: Judged, shares: Array) -> dict[str, Estimate]:
-    chances = judged.predictions[np.arange(len(shares)), judged.targets]
+    chances = _true_chances(judged)
     return {
         "Accuracy": _wilson(max(0.0, 1 - float(shares @ judged.misses)), 1 / float(shares @ shares)),
         "Log loss": _mean_loss(np.abs(np.log(np.clip(chances, LEAST_PROBABILITY, 1))), shares),

@@ -23,4 +23,4 @@ class DataPage(Page):
         self.arrange(
             splitter(Qt.Orientation.Vertical, {top: 460, self.rows: 540}), controller.store, veiled=False
         )
-        self.setFocusProxy(self.rows.grid)
+        self.main = self.rows.grid

@@ -33,7 +33,7 @@ class EvaluatePage(Page):
         body = column(self.scores, splitter(Qt.Orientation.Vertical, {top: 520, bottom: 480}), spacing=GAP)
         body.setStretch(1, 1)
         self.arrange(boxed(body), self._store)
-        self.setFocusProxy(self.runs.table)
+        self.main = self.runs.table
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:

@@ -21,7 +21,7 @@ class ForestPage(Page):
         self._trees = splitter(Qt.Orientation.Horizontal, {self.gallery: 500, self.mistakes: 500})
         columns = splitter(Qt.Orientation.Horizontal, {self.importance: 500, self.column: 500})
         self.arrange(splitter(Qt.Orientation.Vertical, {columns: 520, self._trees: 480}), self._store)
-        self.setFocusProxy(self.importance.bars)
+        self.main = self.importance.bars
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:

@@ -41,7 +41,7 @@ class ModelPage(Page):
             Qt.Orientation.Vertical, {boxed(column(self._top, self._bar, spacing=GAP)): 1, self._bottom: 1}
         )
         self.arrange(self._rows, self._store)
-        self.setFocusProxy(self.tree.canvas)
+        self.main = self.tree.canvas
         self._store.follow(self, self._refresh)
         self._shutter = Shutter(self, self._store)
 
@@ -66,7 +66,7 @@ class ModelPage(Page):
         for pane in self.panes:
             pane.setVisible(pane in dict(panes))
         self._bottom.setVisible(bool(bottom))
-        self.setFocusProxy(self.tree.canvas if self.tree in dict(panes) else self.timeline.track)
+        self.main = self.tree.canvas if self.tree in dict(panes) else self.timeline.track
         # Entering the timeline must not move its buttons from under the mouse.
         if self._watch("height", share := 68 if state.painting else 62 if has_strip else 54, bool(bottom)):
             self._rows.setSizes([100 * share, 100 * (100 - share)])

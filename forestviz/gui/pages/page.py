@@ -10,6 +10,7 @@ from forestviz.gui.widgets.boxes import Pane, column
 
 class Page(QFrame):
     export_asked = Signal(object)  # A Pane.
+    main: QWidget  # It gets the focus. As a focus proxy, it would make Tab skip all that comes before it.
 
     def arrange(self, body: QWidget, store: Store, veiled: bool = True) -> None:
         self.setLayout(column(body))

@@ -12,26 +12,28 @@ from forestviz.gui.pages.page import Page
 
 class Pages(QStackedWidget):
     export_asked = Signal(object)  # A Pane.
+    page_made = Signal(str, object)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._pages = controller, dict[str, Page]()
+        self._controller, self.made = controller, dict[str, Page]()
         controller.store.changed.connect(self._refresh)
         self._refresh()
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._pages:
+        if name not in self.made:
             kind = getattr(import_module(f"forestviz.gui.pages.{name}"), f"{name.capitalize()}Page")
-            page = self._pages[name] = kind(self._controller)
+            page = self.made[name] = kind(self._controller)
             self.addWidget(page)
             page.export_asked.connect(self.export_asked)
-        return self._pages[name]
+            self.page_made.emit(name, page)
+        return self.made[name]
 
     @property
     def current(self) -> Page:
-        return self._pages[self._controller.store.state.page]
+        return self.made[self._controller.store.state.page]
 
     def _refresh(self) -> None:
         if (page := self[self._controller.store.state.page]) is not self.currentWidget():
             self.setCurrentWidget(page)
-            page.setFocus()
+            page.main.setFocus()

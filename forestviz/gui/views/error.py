@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QPen
 
 from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.analysis.run import Run
@@ -44,8 +44,8 @@ class ErrorView(Pane):
         self.metric_chooser = Chooser("The measure of error")
         self.measure = Chooser("The rows on which each tree is scored")
         self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
-        self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=QColor("#D7E2FB"), pen=pg.mkPen(None))
-        self.dots = Dots(Ink(4.5, QColor(140, 148, 165, 170).rgba()))
+        self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None))
+        self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))
         self.lines = {
             role: pg.PlotCurveItem(pen=pen, connect="finite", antialias=True) for role, pen in _pens().items()
         }
@@ -111,7 +111,10 @@ class ErrorView(Pane):
         self.dots.setOpacity(min(1, (200 / len(scores)) ** 0.7))
         if state.tree_measures:
             keys.append(
-                Key(f"each tree, {state.shown_measure}" + " (right)" * stands_apart, QColor(150, 157, 172))
+                Key(
+                    f"each tree, {state.shown_measure}" + " (right)" * stands_apart,
+                    theme.faded(theme.MUTED, 170),
+                )
             )
             options = {each: each.capitalize() for each in state.tree_measures}
             self.measure.show_options(options, state.shown_measure, "Dots")
@@ -121,7 +124,7 @@ class ErrorView(Pane):
             x=self._xs[: len(says)], height=says / _ceiling(np.array(whole.model.says)) * top * _SAY_HEIGHT
         )
         if len(says):
-            keys.append(Key(f"say, up to {number_text(says.max(), 2)}", QColor("#B9CCF7"), "bar"))
+            keys.append(Key(f"say, up to {number_text(says.max(), 2)}", theme.ACCENT_TINT, "bar"))
         self.legend.show_keys(keys + [Key("this tree", theme.ACCENT, "ring")] * (learner == "tree"))
         names = METRIC_NAMES[bool(run.problem.classes)]
         self.metric_chooser.show_options(dict(enumerate(names)), state.other_metric)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from forestviz.gui import theme
 from forestviz.gui.controller import Controller
@@ -93,7 +93,8 @@ class Timeline(QWidget):
         self.track, self.label = Track(Qt.Orientation.Horizontal), Line(size=12, align=RIGHT)
         self.track.setAccessibleName("Timeline")
         self.track.setPageStep(1)
-        self.label.setFixedWidth(222)
+        self.label.setMaximumWidth(222)  # Its width must not follow its text, or the slider would twitch.
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.unit = Segments({False: "Trees", True: "Splits"})
         self.unit.setToolTip(tip("Step tree by tree, or split by split within the selected tree"))
         self.done = flat_button("Done", "Leave the timeline, and show the whole model")
@@ -102,6 +103,7 @@ class Timeline(QWidget):
         self.done.setSizePolicy(policy)
         box = row(row(self.back, self.play, self.on, spacing=0), self.track, self.label, self.unit, self.done)
         box.setStretch(1, 1)
+        box.setStretch(2, 2)
         self.setLayout(box)
         self.play.clicked.connect(self.player.toggle)
         self.back.clicked.connect(lambda: self.player.step(-1))

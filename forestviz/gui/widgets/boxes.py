@@ -1,6 +1,6 @@
 """Layouts and containers."""
 
-from itertools import count
+from itertools import count, pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -78,6 +78,18 @@ def scrolled(layout: QLayout) -> QScrollArea:
     bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
     area.setWidget(boxed(layout, "scrolled"))
     return area
+
+
+def tab_through(*parts: QWidget) -> None:
+    """Have Tab visit the controls of these parts in this order, rather than as they were added."""
+    widgets = [each for part in parts for each in (part, *part.findChildren(QWidget))]
+    stops = [
+        each
+        for each in widgets
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is parts[0].window()
+    ]
+    for one, following in pairwise(stops):
+        QWidget.setTabOrder(one, following)
 
 
 class Pane(QFrame):

@@ -48,6 +48,7 @@ class Segments(QFrame):
         self._group, self._box = QButtonGroup(self), QHBoxLayout(self)
         self._box.setContentsMargins(2, 2, 2, 2)
         self._box.setSpacing(0)
+        self._group.setExclusive(False)  # Otherwise Tab would skip choices, and arrows tick them unheard.
         self._group.idClicked.connect(self._choose)
         for place, (value, label) in enumerate(options.items()):
             button = self.buttons[value] = flat_button(label)
@@ -57,7 +58,8 @@ class Segments(QFrame):
             self._box.addWidget(button)
 
     def _choose(self, place: int) -> None:
-        self.chosen.emit(list(self.buttons)[place])
+        self.show_value(value := list(self.buttons)[place])
+        self.chosen.emit(value)
 
     def draw(self, painter: QPainter) -> None:
         """In a figure, only the choice is shown."""
@@ -65,10 +67,8 @@ class Segments(QFrame):
         draw_text(painter, QRectF(self.rect()), text, theme.font(12), theme.MUTED, RIGHT)
 
     def show_value(self, value: Any) -> None:
-        self._group.setExclusive(False)
         for each, button in self.buttons.items():
             button.setChecked(each == value)
-        self._group.setExclusive(True)
 
 
 class Dropdown(QComboBox):

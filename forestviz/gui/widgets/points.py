@@ -134,7 +134,7 @@ class Points:
 def _ink(palette: Palette, key: int) -> Ink:
     colour, size, is_marked, is_hollow = palette.shade(key >> 10), (key >> 2 & 255) / 2, key & 2, key & 1
     # A regression surface has the points' own colours, so they need a dark edge to stand out.
-    edge, width = QColor(255, 255, 255, 220) if palette.classes else QColor(20, 26, 40, 190), 0.7
+    edge, width = theme.faded(theme.PAPER, 220) if palette.classes else QColor(20, 26, 40, 190), 0.7
     if is_marked:
         edge, width = theme.INK, 1.6
     elif is_hollow:

@@ -70,7 +70,7 @@ class Drawn(QWidget):
 
 
 class Line(Drawn):
-    """One line, elided to fit, with the whole of it on hover."""
+    """One line, with the whole of it on hover. To fit, it drops what follows a " · ", and is then elided."""
 
     def __init__(
         self,
@@ -99,7 +99,10 @@ class Line(Drawn):
         return self.sizeHint().boundedTo(QSize(self.least_width, 1000))
 
     def draw(self, painter: QPainter) -> None:
-        draw_text(painter, QRectF(self.rect()), self.text, self._font, self._colour, self._align)
+        text = self.text
+        while " · " in text and text_width(text, self._font) > self.width() + 1:
+            text = text.rpartition(" · ")[0]
+        draw_text(painter, QRectF(self.rect()), text, self._font, self._colour, self._align)
 
     def tip_at(self, point: QPoint) -> str:
         return self.text if self.sizeHint().width() > self.width() else ""

@@ -8,7 +8,7 @@ from forestviz.errors import SettingError
 from forestviz.gui.controller import Controller
 from forestviz.gui.fields import label_of, parse_value, slider_position
 from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
@@ -104,6 +104,9 @@ class ModelPanel(QWidget):
             field = self._fields[name] = self._make_field(name, setting, settings)
             field.setToolTip(tip(f"{setting.meaning}\n\nTextbook term: {setting.term}\nIn Python: {name}"))
             (self._basic if setting.basic(settings) else self._advanced).addWidget(field)
+        basic = [field for name, field in self._fields.items() if DECLARED[name].basic(settings)]
+        advanced = [field for field in self._fields.values() if field not in basic]
+        tab_through(self.learner, *basic, self.more, self.weight, *advanced)
 
     def _type(self, name: str, text: str) -> None:
         try:

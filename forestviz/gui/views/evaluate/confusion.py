@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from forestviz.analysis.evaluation import Confusion, Judged, confusion_of
 from forestviz.analysis.rows import RowSet
 from forestviz.gui import theme
-from forestviz.gui.colours import Palette, to_image
+from forestviz.gui.colours import Palette, thinned, to_image
 from forestviz.gui.controller import Controller
 from forestviz.gui.store import Watch
 from forestviz.gui.task import Task, judged_rows
@@ -23,7 +23,6 @@ from forestviz.learn.workers import Cancel
 from forestviz.table.wording import count_text, plural
 
 _LINE, _MARGIN = 17, 44
-_WRONG = np.array([theme.INK.red(), theme.INK.green(), theme.INK.blue()])
 
 
 def _percent(share: float) -> str:
@@ -121,8 +120,8 @@ class _Matrix(Drawn):
         palette, is_right = Palette.of(confusion.judged.problem), np.eye(len(classes), dtype=bool)
         shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
         depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
-        colours = np.where(is_right[..., None], palette.table[:, None], _WRONG)
-        image = to_image((255 - (255 - colours) * depths).astype(np.uint8)[::-1])
+        colours = np.where(is_right[..., None], palette.table[:, None], theme.rgb(theme.INK))
+        image = to_image(thinned(colours, depths)[::-1])
         painter.drawImage(grid, image.scaled(grid.size().toSize() * 2))
         title = f"Predicted, for {_rows_name(confusion)}"
         draw_text(painter, QRectF(grid.left(), 0, grid.width(), _LINE), title, small, theme.MUTED, CENTRE)

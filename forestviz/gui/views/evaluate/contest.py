@@ -12,7 +12,7 @@ from forestviz.gui import theme
 from forestviz.gui.controller import Controller
 from forestviz.gui.phrases import Metric, settings_text
 from forestviz.gui.state import State
-from forestviz.gui.task import Inputs, Task
+from forestviz.gui.task import Inputs, Task, fits_slowly
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text
@@ -22,7 +22,6 @@ from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import number_text
 
 _CONTENDERS = ("tree", "forest", "adaboost", "gradient")
-_QUICK_SECONDS = 0.4
 
 
 class ContestView(QWidget):
@@ -30,7 +29,7 @@ class ContestView(QWidget):
         super().__init__()
         self._controller = controller
         self.entries, self.caption = _Entries(), caption()
-        self.task = Task(controller.store, self, self._inputs, compare_learners, self._take, self._is_slow)
+        self.task = Task(controller.store, self, self._inputs, compare_learners, self._take, fits_slowly)
         foot = row(self.caption, self.task)
         foot.setStretch(0, 1)
         self.setLayout(column(self.entries, foot, spacing=0))
@@ -48,9 +47,6 @@ class ContestView(QWidget):
         return state.problem, tuple(
             map(partial(self._controller.settings_for, state.problem.question), _CONTENDERS)
         )
-
-    def _is_slow(self) -> bool:
-        return (run := self._controller.store.state.whole) is None or run.seconds > _QUICK_SECONDS
 
     def _take(self, contest: Contest | None) -> None:
         self.entries.contest = contest

@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
 
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
 from forestviz.analysis.evaluation.choices import current_value
@@ -17,7 +16,7 @@ from forestviz.gui.fields import label_of, slider_position
 from forestviz.gui.phrases import Metric, setting_text
 from forestviz.gui.state import State
 from forestviz.gui.store import Watch
-from forestviz.gui.task import Inputs, Task
+from forestviz.gui.task import Inputs, Task, fits_slowly
 from forestviz.gui.widgets.boxes import Pane, column
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
@@ -27,7 +26,6 @@ from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.schema import Column, Kind
 
-_QUICK_SECONDS = 0.4  # After a slower fit, a sweep waits to be asked for again.
 _HINT = "Choose a setting above, to see the error at each of its values. Test rows are not used."
 
 
@@ -42,9 +40,9 @@ class SweepView(Pane):
         self.legend, self.caption, self.hint = Legend(), caption(), Paragraph(muted=True)
         self.hint.setAlignment(CENTRE)
         self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
-        self.task = Task(self._store, self, self._inputs, sweep, self._take, self._is_slow)
+        self.task = Task(self._store, self, self._inputs, sweep, self._take, fits_slowly)
         self.arrange((self.setting, None, self.task), self.plot, self.legend, self.caption)
-        self.bars = pg.PlotCurveItem(pen=pg.mkPen(QColor(37, 99, 235, 90), width=3), connect="finite")
+        self.bars = pg.PlotCurveItem(pen=pg.mkPen(theme.faded(theme.ACCENT, 90), width=3), connect="finite")
         self.training = pg.PlotCurveItem(
             pen=pg.mkPen(theme.FAINT, width=1.4), connect="finite", antialias=True
         )
@@ -75,9 +73,6 @@ class SweepView(Pane):
         ):
             self._base = problem, settings, name
         return self._base
-
-    def _is_slow(self) -> bool:
-        return (run := self._store.state.whole) is None or run.seconds > _QUICK_SECONDS
 
     def _choose(self, name: str) -> None:
         self._store.update(swept=name)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
 
-from forestviz.analysis.axes import usual_range
+from forestviz.analysis.axes import range_of
 from forestviz.analysis.ensemble import Cuts, Dependence, cuts_of, dependence_on
 from forestviz.analysis.run import Run
 from forestviz.gui import theme
@@ -27,7 +26,7 @@ from forestviz.gui.widgets.text import caption
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import cut_text, plural, value_text
 
-_CUT_INKS = [Ink(size, QColor(60, 72, 100, 120).rgba()) for size in (2.5, 3.5, 5, 6.5, 8)]
+_CUT_SIZES = (2.5, 3.5, 5, 6.5, 8)
 
 
 class _Study(NamedTuple):
@@ -65,7 +64,7 @@ class ColumnView(Pane):
         self.each, self.mean, self.own = (
             pg.PlotCurveItem(connect="finite", antialias=True) for _ in range(3)
         )
-        self.each.setPen(QColor(130, 140, 160, 55))
+        self.each.setPen(theme.faded(theme.MUTED, 45))
         self.own.setPen(theme.INK, width=1.6)
         self.dots, self.marker = Dots(), Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))
         for item in (self.each, self.mean, self.own):
@@ -131,12 +130,12 @@ class ColumnView(Pane):
         """A split of categories has no place along the column, so those stand by their trees."""
         cuts, each = study.cuts, study.run.problem.schema[study.cuts.feature]
         xs = cuts.trees // study.run.model.trees_per_round + 1 if each.is_category else cuts.thresholds
-        sizes = np.sqrt(cuts.gains / (cuts.gains.max(initial=0) or 1)) * (len(_CUT_INKS) - 1)
+        sizes = np.sqrt(cuts.gains / (cuts.gains.max(initial=0) or 1)) * (len(_CUT_SIZES) - 1)
         self.dots.place(
             xs,
             cuts.depths + (jitter(np.arange(len(xs)), 0) - 0.5) * 0.5,
             sizes.round().astype(np.intp),
-            _CUT_INKS,
+            [Ink(size, theme.faded(theme.INK, 95).rgba()) for size in _CUT_SIZES],
         )
         self.cuts.x_axis.show_as(
             None if each.is_category else each, whole=each.is_category, prefix="tree " * each.is_category
@@ -151,8 +150,11 @@ class ColumnView(Pane):
         heights = dependence.curves[:, :, self._label]
         low, high = (0, 1) if run.model.classes or not heights.size else (heights.min(), heights.max())
         margin = (high - low) * 0.04 or 1
-        across = usual_range(run.problem, dependence.feature)
-        is_category = run.problem.schema[dependence.feature].is_category
+        each = run.problem.schema[dependence.feature]
+        across, is_category = (
+            range_of(each, dependence.grid[[0, -1]] if heights.size else dependence.grid),
+            each.is_category,
+        )
         self.cuts.frame(
             (0, run.n_rounds + 1) if is_category else across, (-0.6, max(cuts.depths.max(initial=0), 2) + 0.6)
         )

@@ -24,7 +24,6 @@ from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 
 _FIRST_ROWS = 60
-_RIGHT, _UNJUDGED = np.array([(236, 238, 242), (255, 255, 255)], np.uint8)
 
 
 class _Study(NamedTuple):
@@ -168,11 +167,11 @@ def _pixels(study: _Study, misses: Array) -> Array:
     problem, known = study.run.problem, np.nan_to_num(misses)
     if problem.classes:
         colours = Palette.of(problem).table[problem.targets[study.mistakes.rows].astype(np.intp)]
-        pixels = np.where(known[..., None] > 0, colours, _RIGHT)
+        pixels = np.where(known[..., None] > 0, colours, theme.rgb(theme.WELL))
     else:
         palette = Palette.around_zero(np.percentile(np.abs(np.nan_to_num(study.mistakes.misses)), [98]))
         pixels = palette.table[palette.shades(known)]
-    return np.where(np.isnan(misses)[..., None], _UNJUDGED, pixels)
+    return np.where(np.isnan(misses)[..., None], theme.rgb(theme.PAPER), pixels).astype(np.uint8)
 
 
 def _stats(study: _Study) -> list[Stat]:

@@ -3,7 +3,6 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 
 from forestviz.analysis.flow import Flow
 from forestviz.analysis.scenes import Range, Scene
@@ -22,7 +21,7 @@ class Region:
             pen=pg.mkPen(theme.ACCENT, width=1.5, style=Qt.PenStyle.DashLine), connect="finite"
         )
         for item in (self.outline, self.cut):
-            item.setShadowPen(pg.mkPen(QColor(255, 255, 255, 170), width=4))  # For dark surfaces.
+            item.setShadowPen(pg.mkPen(theme.faded(theme.PAPER, 170), width=4))  # For deep colours.
             item.setZValue(20)
             plot.addItem(item)
 

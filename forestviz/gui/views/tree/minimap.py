@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPixmap
+from PySide6.QtGui import QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui import theme
@@ -43,19 +43,19 @@ class Minimap(Drawn):
         if self._picture is None:
             self._picture = QPixmap(self.size() * self.devicePixelRatio())
             self._picture.setDevicePixelRatio(self.devicePixelRatio())
-            self._picture.fill(QColor(0, 0, 0, 0))
+            self._picture.fill(theme.NONE)
             layout = frame.layout
             xs, ys = layout.xs * across + _INNER.left(), layout.depths * down + _INNER.top()
             with QPainter(self._picture) as sketch:
                 draw_lines(sketch, layout, xs, ys, np.arange(1, len(xs)), flow_palette(layout.flow))
         border = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        draw_box(painter, border, QColor(255, 255, 255, 240), theme.BORDER)
+        draw_box(painter, border, theme.faded(theme.PAPER, 240), theme.BORDER)
         painter.drawPixmap(0, 0, self._picture)
         seen = frame.camera.visible
         box = QRectF(seen.x() * across, seen.y() * down, seen.width() * across, seen.height() * down)
         grow = max(1, 4 - box.width() / 2)  # So that it can be found in a very wide tree.
         box = box.translated(_INNER.topLeft()).adjusted(-grow, -1, grow, 1) & border.adjusted(2, 2, -2, -2)
-        draw_box(painter, box, QColor(255, 255, 255, 70), theme.INK, 1.4, radius=2)
+        draw_box(painter, box, theme.faded(theme.PAPER, 70), theme.INK, 1.4, radius=2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._frame is not None:

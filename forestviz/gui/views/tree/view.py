@@ -322,5 +322,5 @@ def _describe(flow: Flow) -> str:
     size += f", {flow.n_pruned:,} pruned away" * bool(flow.n_pruned)
     if flow.draws_rows:
         draws = f"{plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}"
-        return f"{size} · {draws}, {root.n_unused:,} {flow.unused_name}"
+        return f"{size} · {draws} · {root.n_unused:,} {flow.unused_name}"
     return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (flow.unit != "row")

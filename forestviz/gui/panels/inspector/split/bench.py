@@ -12,7 +12,7 @@ from forestviz.analysis.audit.study import ColumnStudy, Study, study_column
 from forestviz.gui import theme
 from forestviz.gui.colours import Palette
 from forestviz.gui.panels.inspector.split.children import Children
-from forestviz.gui.panels.inspector.split.cut import GAIN_PEN, HELD_PEN, Cutter
+from forestviz.gui.panels.inspector.split.cut import Cutter, gain_pen, held_pen
 from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
 from forestviz.gui.phrases import gain_text
 from forestviz.gui.store import Store
@@ -122,11 +122,11 @@ class Bench(QWidget):
         held_name = shown.rows.held_name if len(shown.rows.held_rows) else "held out, this very split"
         self.legend.show_keys(
             [
-                Key(f"gain {gain_text(trial.gain)}", theme.ACCENT, GAIN_PEN if has_curve else "none"),
+                Key(f"gain {gain_text(trial.gain)}", theme.ACCENT, gain_pen() if has_curve else "none"),
                 Key(
                     f"{held_name} {gain_text(trial.held_out_gain)}",
                     theme.MUTED,
-                    HELD_PEN if has_curve else "none",
+                    held_pen() if has_curve else "none",
                 ),
             ]
         )

@@ -16,7 +16,14 @@ from forestviz.kernels.records import Array
 from forestviz.table.wording import cut_text
 
 _TAG, _BARS, _RUG, _CURVE, _LABELS = 18, 78, 16, 64, 16
-GAIN_PEN, HELD_PEN = QPen(theme.ACCENT, 1.6), QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
+
+
+def gain_pen() -> QPen:
+    return QPen(theme.ACCENT, 1.6)
+
+
+def held_pen() -> QPen:
+    return QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
 
 
 class Cutter(Drawn):
@@ -74,7 +81,7 @@ class Cutter(Drawn):
         zero = float(to_y(np.zeros(1))[0])
         painter.setPen(QPen(theme.BORDER, 1))
         painter.drawLine(QPointF(plot.left(), zero), QPointF(plot.right(), zero))
-        for pen, gains in ((HELD_PEN, held), (GAIN_PEN, curve.gains)):
+        for pen, gains in ((held_pen(), held), (gain_pen(), curve.gains)):
             wider = np.array([-5, 5] if len(xs) == 1 else [0])  # A single cut would draw no line.
             painter.strokePath(pg.arrayToQPath(xs + wider, to_y(gains) + 0 * wider), pen)
 
