@@ -63,7 +63,10 @@ def apply_to(
     problem, model, notices = run.problem, run.model, list(notes)
     target, weight = problem.question.target, problem.question.weight
     if absent := [f"“{each}”" for each in problem.schema.names if each not in frame]:
-        raise DataError(f"{name} lacks columns that the model needs: {list_text(absent, 10)}.")
+        raise DataError(
+            f"{name} lacks columns that the model needs: {list_text(absent, 10)}. "
+            "Add them to that table, or untick them here and train again."
+        )
     frame = frame.reset_index(drop=True)
     for each, kind in _kinds_as_read(run).items():
         if each in frame:

@@ -39,14 +39,13 @@ class Listing:
     sort_by: str | None = None
     descending: bool = False
 
-    def sorted_by(self, name: str | None) -> "Listing":
-        """Asking again goes from rising to falling, and then back to the table's own order."""
-        again = name == self.sort_by
-        return replace(
-            self,
-            sort_by=None if again and self.descending else name,
-            descending=again and not self.descending,
-        )
+    def sorted_by(self, name: str | None, falling_first: bool) -> "Listing":
+        """Asking again turns the order round, and then goes back to the table's own."""
+        if name != self.sort_by:
+            return replace(self, sort_by=name, descending=falling_first)
+        if self.descending == falling_first:
+            return replace(self, descending=not falling_first)
+        return replace(self, sort_by=None, descending=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,7 +61,7 @@ def _as_seen(colours: Array) -> Array:
 def _ramp() -> Array:
     """From pale green to navy. Lightness falls in even steps of the Oklab space, so it reads in any sight."""
     lightness, hue = (
-        np.linspace(0.87, 0.48 if theme.is_dark() else 0.34, SHADES),
+        np.linspace(0.87, 0.6 if theme.is_dark() else 0.34, SHADES),
         np.radians(np.linspace(112, 278, SHADES)),
     )
     chroma = np.interp(np.linspace(0, 1, SHADES), [0, 0.3, 0.6, 1], [0.125, 0.118, 0.094, 0.13])

@@ -23,7 +23,7 @@ class Habits(QObject):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._moved = window, dict[str, QSplitter]()
         window.store.update(**{name: remembered().value(f"layout/{name}", True, bool) for name in _PANELS})
         self._follow("columns", window.columns)
         for name, page in window.pages.made.items():
@@ -39,11 +39,13 @@ class Habits(QObject):
     def _follow(self, name: str, splitter: QSplitter) -> None:
         if isinstance(sizes := remembered().value(key := f"layout/{name}"), QByteArray):
             splitter.restoreState(sizes)
-        splitter.splitterMoved.connect(lambda: remembered().setValue(key, splitter.saveState()))
+        splitter.splitterMoved.connect(lambda: self._moved.update({key: splitter}))
 
     def _note(self) -> None:
         state, kept = self._window.store.state, remembered()
         kept.setValue("layout/geometry", self._window.saveGeometry())
+        for key, splitter in self._moved.items():
+            kept.setValue(key, splitter.saveState())
         if state.lesson is None and state.pinned is None:  # These fold panels of their own accord.
             for name in _PANELS:
                 kept.setValue(f"layout/{name}", getattr(state, name))

@@ -270,7 +270,7 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
     """Which rows have no point: in short, and in full."""
     reasons = [f"The points are a sample of {most:,} rows. A lasso takes the others too."] * (n_rows > most)
     reasons += [f"Not drawn for lack of a value: {plural(n_blank, 'row')}."] * bool(n_blank)
-    short = f"{n_blank:,} not drawn" if n_rows <= most else f"sample; {n_blank:,} blank"
+    short = f"{n_blank:,} with blanks" if n_rows <= most else f"{most:,} sampled"
     return (short if n_blank else f"{most:,} sampled") * bool(reasons), " ".join(reasons)
 
 

@@ -33,6 +33,7 @@ class _Magnifier(QGraphicsView):
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         self._proxy = QGraphicsProxyWidget()
         self.scene().addItem(self._proxy)
+        self._proxy.geometryChanged.connect(self._fit, Qt.ConnectionType.QueuedConnection)
 
     def hold(self, body: QWidget) -> None:
         theme.dress(body)  # Within a scene it is a window of its own.
@@ -44,7 +45,8 @@ class _Magnifier(QGraphicsView):
         self._fit()
 
     def _fit(self) -> None:
-        scale = max(self.height() / _LINES, _LEAST_SCALE)
+        least_width = max(self._proxy.minimumWidth(), 1)
+        scale = min(max(self.height() / _LINES, _LEAST_SCALE), self.width() / least_width)
         self.setTransform(QTransform.fromScale(scale, scale))
         self._proxy.setGeometry(box := QRectF(0, 0, self.width() / scale, self.height() / scale))
         self.setSceneRect(box)

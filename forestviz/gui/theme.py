@@ -15,13 +15,14 @@ from forestviz.resources import ASSETS
 _LIGHT_AND_DARK = {
     "ink": ("#1B2130", "#E8EBF1"),
     "muted": ("#626B7E", "#A0A8B8"),
-    "faint": ("#A9B0BD", "#666F80"),
+    "faint": ("#A9B0BD", "#7B8496"),
     "border": ("#CDD2DB", "#485060"),
     "line": ("#E1E4EA", "#333946"),
     "well": ("#ECEEF2", "#2C313D"),
     "backdrop": ("#F4F5F8", "#15181F"),
     "paper": ("#FFFFFF", "#1E222B"),
     "raised": ("#FFFFFF", "#454C5C"),
+    "icon_well": ("#FFFFFF", "#8F98AA"),  # Under Qt's own black icons.
     "accent": ("#2563EB", "#6FA0FF"),
     "accent_fill": ("#2563EB", "#2F6BEE"),  # Under white.
     "accent_dark": ("#1D4FD7", "#2459D6"),

@@ -34,9 +34,21 @@ def rank_columns(
             )
         ]
 
+    # Each column goes straight to its place. Room that is never written to takes no memory.
+    narrow, wide = (np.empty(values.shape[::-1], kind) for kind in (np.uint8, np.uint32))
+    is_binned, sizes = max_bins is not None, np.zeros(len(schema), np.int64)
+    room = sum(len(each.categories) or min(len(values), max_bins or len(values)) for each in schema) + len(
+        schema
+    )
+    lows = np.empty(room)
+    highs, n_narrow, filled = np.empty(room) if is_binned else lows, 0, 0
     ranked = chain.from_iterable(in_order(rank, range(0, len(schema), step), n_jobs))
-    codes, lows, highs = zip(*ranked, strict=True)
-    columns, sizes = np.zeros(len(schema), COLUMN), np.array([len(each) for each in lows])
+    for feature, (codes, own_lows, own_highs) in enumerate(ranked):
+        size = sizes[feature] = len(own_lows)
+        lows[filled : filled + size], highs[filled : filled + size] = own_lows, own_highs
+        (narrow[n_narrow] if size <= NARROW else wide[feature - n_narrow])[:] = codes
+        n_narrow, filled = n_narrow + (size <= NARROW), filled + size
+    narrow, wide, columns = narrow[:n_narrow], wide[: len(schema) - n_narrow], np.zeros(len(schema), COLUMN)
     is_narrow = sizes <= NARROW
     columns["place"] = np.where(is_narrow, np.cumsum(is_narrow), np.cumsum(~is_narrow)) - 1
     columns["offset"], columns["n_levels"] = np.cumsum(sizes) - sizes, sizes - 1
@@ -44,12 +56,7 @@ def rank_columns(
     many = columns["is_category"] & (columns["n_levels"] >= _MANY_VALUED * weights.sum() * (1 - TIE))
     columns["many_valued"] = many & ~many.all()
 
-    narrow, wide = (
-        np.array([each for each in codes if each.dtype == kind], kind).reshape(-1, len(values))
-        for kind in (np.uint8, np.uint32)
-    )
-    is_binned, is_tall = max_bins is not None, len(values) > _TALL and wide.size > CACHED_CODES
-    flat_lows, cells = np.concatenate(lows), 2 * sizes[is_narrow]
+    is_tall, cells = len(values) > _TALL and wide.size > CACHED_CODES, 2 * sizes[is_narrow]
     return Ranks(
         narrow=narrow,
         wide=wide,
@@ -57,18 +64,14 @@ def rank_columns(
         wide_by_row=wide.T[: len(values) * is_tall].copy(),
         sheet_starts=(np.cumsum(cells) - cells).astype(np.uint32),
         columns=columns,
-        lows=flat_lows,
-        highs=np.concatenate(highs) if is_binned else flat_lows,
+        lows=lows[:filled],
+        highs=highs[:filled],
     )
-
-
-def _code_type(levels: Array) -> type:
-    return np.uint8 if len(levels) <= NARROW else np.uint32
 
 
 def _rank_categories(column: Array, n_categories: int) -> Coded:
     levels = np.arange(-1.0, n_categories)
-    return np.fmax(column + 1, 0).astype(_code_type(levels)), levels, levels
+    return np.fmax(column + 1, 0), levels, levels
 
 
 def _rank_numbers(column: Array, ordered: Array, weights: Array | None, max_bins: int | None) -> Coded:
@@ -82,7 +85,7 @@ def _rank_numbers(column: Array, ordered: Array, weights: Array | None, max_bins
             sizes if weights is None else np.bincount(_codes(column, lows), weights)[1:], max_bins
         )
         lows, highs = lows[firsts], highs[np.roll(firsts, -1)]
-    return _codes(column, lows).astype(_code_type(lows), copy=False), lows, highs
+    return _codes(column, lows), lows, highs
 
 
 def _codes(column: Array, lows: Array) -> Array:

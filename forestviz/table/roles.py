@@ -167,7 +167,7 @@ class Source:
         return Question(target, self.traits[target].is_classes, frozenset(ignored), held_out)
 
 
-def _fitness_as_target(trait: Trait) -> tuple[bool, bool]:
+def _fitness_as_target(trait: Trait) -> tuple[bool, bool, bool]:
     too_many_classes = trait.kind is Kind.CATEGORY and trait.n_distinct > MAX_CLASSES
     possible = trait.kind is not Kind.DATE and trait.flaw != "empty" and not too_many_classes
-    return possible, trait.flaw not in ("identifier", "free text")
+    return possible, trait.flaw not in ("identifier", "free text"), trait.n_distinct > 1

@@ -64,7 +64,7 @@ def test_each_class_gives_its_share_of_test_rows_but_never_its_only_row():
 
 def test_rows_left_out_infinite_values_and_lone_classes_are_noticed():
     problem = prepared(
-        {"x": [1, np.inf, 3, -np.inf, 5, 6], "w": [1, 1, 1, 1, 0, 1], "y": [*"aaaaa", None]}, weight="w"
+        {"x": [1, np.inf, 3, -np.inf, 5, 6], "w": [1, 1, 1, 1, 0, 1], "y": [*"aaaaa", None]}, "y", weight="w"
     )
     assert problem.table_rows.tolist() == [0, 1, 2, 3]
     assert problem.notices == (

@@ -1,11 +1,17 @@
-"""What every page owes its user: names for screen readers, a way by keyboard, help, and a memory."""
+"""What every page owes its user: names for screen readers, a way by keyboard, room, help and a memory."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox
 
+from forestviz.analysis.rows import RowSet
+from forestviz.gui import theme
 from forestviz.gui.habits import Habits
-from forestviz.gui.widgets.text import Line
+from forestviz.gui.widgets.text import Line, elide
+from forestviz.resources import shipped_lessons
+from forestviz.table.roles import Source
 
 PAGES = ["data", "model", "forest", "evaluate"]
 
@@ -62,3 +68,40 @@ def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
     assert not app.window.inspector.isVisible()
     assert pane.width() == width
     assert open_window().window.inspector.isVisible()  # A script's window starts as usual.
+
+
+def test_a_presented_lesson_fits_the_screen_and_leads_to_the_next(open_window):
+    first, second, *_ = shipped_lessons()
+    app = open_window()
+    for page in PAGES:
+        app.turn_to(page)
+    app.window.controller.open(first)
+    app.settle().choose(app.window.menus.view, "&Present")
+    screen = app.window.centralWidget()
+    while app.state.lesson.lesson.path == first:
+        assert screen.transform().m11() * app.window.columns.width() <= screen.width() + 2
+        app.click(app.window.lesson.next)
+    assert app.state.lesson.lesson.path == second
+
+
+def test_the_surface_follows_rows_that_are_generated_further_out(penguins):
+    penguins.choose(penguins.window.menus.shapes, "Spirals")
+    penguins.type_into(penguins.window.generator.sliders["noise"], "3")
+    low, high = penguins.surface.plot.box.viewRange()[0]
+    assert penguins.state.problem.source.frame["x"].between(low, high).mean() > 0.99
+
+
+def test_another_target_ends_the_selection(penguins):
+    penguins.window.controller.select_rows(RowSet(np.arange(5), "Adelie taken for Gentoo"))
+    penguins.window.controller.ask(target="sex")
+    assert penguins.settle().state.rows is None
+
+
+def test_a_column_of_one_value_is_not_the_usual_target():
+    table = pd.DataFrame({"x": [1.5, 2, 3], "y": ["a", "b", "a"], "notes": ["called", None, None]})
+    assert Source.of("table", table).usual_question().target == "y"
+
+
+def test_a_long_name_gives_way_to_its_cut(qapp):
+    assert elide("Average number of support tickets a month ≤ 5.5", theme.font(), 150).endswith("… ≤ 5.5")
+    assert elide("age ≤ 5.5", theme.font(), 150) == "age ≤ 5.5"

@@ -3,6 +3,7 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 
 import forestviz as fv
+from forestviz.analysis.layout import Layout
 from forestviz.gui.views.tree.cards import card_texts
 from forestviz.gui.views.tree.frame import CARD
 from forestviz.resources import DATA
@@ -25,7 +26,7 @@ def test_a_big_tree_opens_on_readable_top_levels_and_one_click_shows_it_whole(op
     assert len(boxes) + hidden.sum() == tree.n_nodes
 
     app.click(app.tree.whole)
-    assert len(app.canvas.frame.in_view) == tree.n_nodes
+    assert len(app.canvas.frame.seen(np.arange(tree.n_nodes))) == tree.n_nodes
 
 
 def test_zooming_keeps_the_point_under_the_mouse_and_dragging_pans(open_window):
@@ -45,7 +46,8 @@ def test_zooming_keeps_the_point_under_the_mouse_and_dragging_pans(open_window):
     app.click(app.canvas.minimap, QPoint(20, 30))
     assert app.canvas.frame.camera.x < camera.tree_width / 5
     app.click(app.tree.fit_button)
-    assert len(app.canvas.frame.in_view) == app.state.flow.tree.n_nodes
+    everything = np.arange(app.state.flow.tree.n_nodes)
+    assert len(app.canvas.frame.seen(everything)) == len(everything)
 
 
 def test_nodes_fold_and_unfold_and_the_levels_can_be_limited(open_window):
@@ -122,3 +124,15 @@ def test_a_tree_1499_deep_is_drawn_and_its_last_row_traced(open_window):
     app.settle()
     assert len(app.canvas.traced) == 1500
     assert not app.picture(app.window).isNull()
+
+
+def test_leaving_out_branches_that_coincide_hardly_changes_the_picture(open_window, monkeypatch):
+    noise = np.random.default_rng(0).random((12_000, 3))
+    app = open_window(pd.DataFrame(noise).round({2: 0}), model=fv.DecisionTreeClassifier())
+    app.click(app.tree.whole)
+    thinned, n_drawn = app.picture(app.canvas), len(app.canvas.frame.in_view)
+    monkeypatch.setattr(Layout, "thinned", lambda layout, _: np.arange(len(layout.nodes)))
+    app.canvas.fit()
+    assert n_drawn < len(app.canvas.frame.in_view)
+    one, other = (np.array(each.constBits(), np.int16) for each in (thinned, app.picture(app.canvas)))
+    assert np.mean(abs(one - other) > 40) < 0.01

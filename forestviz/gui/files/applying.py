@@ -118,7 +118,7 @@ class AppliedDialog(QDialog):
         self.notices.set_text("\n".join(applied.notices))
 
     def _sort(self, section: int) -> None:
-        self._listing = self._listing.sorted_by(self.grid.name_at(section))
+        self._listing = self.grid.sorted_at(section, self._listing)
         self._lane.submit(partial(list_rows, self.applied.sheet, self._listing, None), self._show_rows)
 
     def _show_rows(self, rows: Array) -> None:

@@ -60,6 +60,7 @@ class Fitting(Selecting):
         if before is not None and before.question.target != problem.question.target:
             settings = _for_any_target(settings)
             self.choose_surface(axes=None)
+            self.clear_selection()  # Such as a cell of the last target's confusion matrix.
         if settings.classify != problem.question.classify:
             settings = self.settings_for(problem.question)
         self._training.cancel()

@@ -29,6 +29,8 @@ class Page(QFrame):
     def _fill(self, pane: Pane, fills: bool) -> None:
         while self._hidden:
             self._hidden.pop().show()
+        if fills:  # Otherwise the focus would fall from a hidden pane on whatever control comes next.
+            pane.fill_button.setFocus()
         part: QWidget = pane
         while fills and part is not self._body and (holder := part.parentWidget()) is not None:
             for other in holder.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from forestviz.gui.controller import Controller
 from forestviz.gui.pages.page import Page
@@ -35,5 +35,8 @@ class Pages(QStackedWidget):
 
     def _refresh(self) -> None:
         if (page := self[self._controller.store.state.page]) is not self.currentWidget():
+            for each in self.made.values():  # A hidden page must not set the window's least width.
+                policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored
+                each.setSizePolicy(policy, policy)
             self.setCurrentWidget(page)
             page.main.setFocus()

@@ -2,6 +2,8 @@
 
 import html
 from functools import partial
+from itertools import pairwise
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -19,6 +21,7 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import Legend, class_keys
 from forestviz.gui.widgets.text import Paragraph, aside
 from forestviz.learn.workers import Cancel
+from forestviz.resources import shipped_lessons
 
 _Pieces = list[tuple[str, bool]]
 
@@ -58,8 +61,16 @@ class LessonPanel(QWidget):
             return
         if staged.number + steps < len(staged.lesson.steps):
             self._controller.open_lesson(staged.lesson, staged.number + steps)
+        elif (following := self._next_lesson()) is not None:
+            self._controller.open_lesson(following)
         else:
             self._controller.close_lesson()
+
+    def _next_lesson(self) -> Path | None:
+        """While presenting there is no menu to choose it from."""
+        state, lessons = self._store.state, shipped_lessons()
+        following = dict(pairwise(lessons)).get(state.lesson.lesson.path) if state.lesson else None
+        return following if state.presenting else None
 
     def _show_everything(self) -> None:
         if (staged := self._store.state.lesson) is not None:
@@ -74,7 +85,9 @@ class LessonPanel(QWidget):
         self.everything.setChecked(state.controls is None)
         self.legend.show_keys(class_keys(Palette.of(state.run.problem)) * (state.controls is not None))
         is_ready = state.flow.problem is state.run.problem and state.flow.settings == state.run.model.settings
-        if is_ready and self._watch("text", staged, state.run, state.flow, state.node, state.pinned):
+        if is_ready and self._watch(
+            "text", staged, state.run, state.flow, state.node, state.pinned, state.presenting
+        ):
             self._lane.submit(
                 partial(_fill_in, staged.setup, state),
                 partial(self._show, staged.lesson.title, staged.number, len(staged.lesson.steps)),
@@ -84,7 +97,9 @@ class LessonPanel(QWidget):
         self.place.set_text(f"Step {number + 1} of {n_steps}")
         self.title.set_text(title)
         self.back.setEnabled(number > 0)
-        self.next.setText("Next" if number + 1 < n_steps else "Finish")
+        self.next.setText(
+            "Next" if number + 1 < n_steps else "Next lesson" if self._next_lesson() else "Finish"
+        )
         for label, pieces in zip((self.text, self.action), texts, strict=True):
             marked = "".join(
                 f"<b>{html.escape(text)}</b>" if is_figure else html.escape(text)

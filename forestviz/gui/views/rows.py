@@ -74,7 +74,7 @@ class RowsView(Pane):
     # Intents
 
     def _sort(self, section: int) -> None:
-        self._store.update(listing=self._store.state.listing.sorted_by(self.grid.name_at(section)))
+        self._store.update(listing=self.grid.sorted_at(section, self._store.state.listing))
 
     def _choose(self) -> None:
         chosen = self.grid.selectionModel().selection()

@@ -50,7 +50,7 @@ class Points:
         self._plot, self.most = plot, most
         self.faint, self.lit = Dots(), Dots()
         self.halo, self.ring = Dots(Ink(15, 0, theme.PAPER.rgba(), 5)), Dots(Ink(15, 0, theme.INK.rgba(), 2))
-        self.faint.setOpacity(0.22)
+        self.faint.setOpacity(0.36 if theme.is_dark() else 0.22)
         for height, item in enumerate((self.faint, self.lit, self.halo, self.ring), start=10):
             item.setZValue(height)
             plot.addItem(item)
@@ -138,5 +138,5 @@ def _ink(palette: Palette, key: int) -> Ink:
     if is_marked:
         edge, width = theme.INK, 1.6
     elif is_hollow:
-        edge, width = colour if palette.classes else colour.darker(150), 1.2
+        edge, width = colour if palette.classes or theme.is_dark() else colour.darker(150), 1.2
     return Ink(size, (theme.PAPER if is_hollow else colour).rgba(), edge.rgba(), width)

@@ -67,6 +67,11 @@ class SheetGrid(Grid):
         title = text_width(f"↑ {self.titles[column].text}", theme.font(12, bold=True))
         return min(max(widest + 8, title) + 16, _WIDEST)
 
+    def sorted_at(self, section: int, listing: Listing) -> Listing:
+        """After a click on a title. Errors start with the worst."""
+        name = self.name_at(section)
+        return listing.sorted_by(name, self.sheet is not None and name == self.sheet.added.get("error"))
+
     def name_at(self, column: int) -> str | None:
         return self._names[column] if column > 0 else None
 

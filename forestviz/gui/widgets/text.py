@@ -14,6 +14,8 @@ LEFT, CENTRE, RIGHT = (
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight)
 )
 
+_CONDITION = re.compile(r" [≤>] [^≤>]+$")
+
 
 def tip(text: str) -> str:
     """Plain text in the form that a tooltip shows literally."""
@@ -31,7 +33,14 @@ def text_width(text: str, font: QFont) -> int:
 
 
 def elide(text: str, font: QFont, width: float) -> str:
-    return QFontMetrics(font).elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, int(width) + 1)
+    """Of a condition such as "a long name ≤ 5", the name gives way first."""
+    metrics, text, kept = QFontMetrics(font), text.replace("\n", " "), ""
+    if (found := _CONDITION.search(text)) and metrics.horizontalAdvance(found[0]) < 0.7 * width:
+        text, kept = text[: found.start()], found[0]
+        if metrics.horizontalAdvance(text + kept) <= width + 1:
+            return text + kept
+    room = int(width) + 1 - metrics.horizontalAdvance(kept)
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) + kept
 
 
 def draw_text(

@@ -122,7 +122,7 @@ class ColumnView(Pane):
         self.mean.setPen(Palette.of(run.problem).shade(label) if classes else theme.ACCENT, width=3)
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
         self.caption.set_text(
-            f"The mean over {plural(len(dependence.rows), 'training row')}, and {len(curves):,} alone. "
+            f"The mean over {plural(len(dependence.rows), 'training row')}, and {len(curves):,} one by one. "
             f"Below: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain."
         )
 

@@ -17,7 +17,7 @@ from forestviz.gui.task import Task, settled_run
 from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import RIGHT, caption, draw_text
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.learn.workers import Cancel
 
@@ -131,10 +131,11 @@ class _Bars(Tiles):
     def __init__(self) -> None:
         super().__init__("Columns by importance", 24)
         self.bars: list[Bar] = []
-        self._span = (0.0, 1.0)
+        self._span, self._widest_name = (0.0, 1.0), 0
 
     def show_bars(self, bars: list[Bar]) -> None:
-        self.bars = bars
+        self.bars, longest = bars, sorted((bar.name for bar in bars), key=len)[-20:]
+        self._widest_name = max((text_width(name, theme.font(12)) for name in longest), default=0)
         low, high = min([0, *(bar.low for bar in bars)]), max([0, *(bar.high for bar in bars)])
         self._span = low, high if high > low else low + 1
 
@@ -142,7 +143,7 @@ class _Bars(Tiles):
         bar, is_current = self.bars[place], place == self.current
         if is_current:
             draw_box(painter, box.adjusted(0, 1, 0, -1), theme.ACCENT_WASH, radius=5)
-        name_width, middle = min(box.width() * 0.42, 220), box.center().y()
+        name_width, middle = min(box.width() * 0.55, self._widest_name + 14), box.center().y()
         draw_text(painter, QRectF(5, box.top(), name_width - 9, box.height()), bar.name, theme.font(12))
         draw_text(
             painter, box.adjusted(box.width() - 56, 0, -4, 0), bar.text, theme.font(11), theme.MUTED, RIGHT

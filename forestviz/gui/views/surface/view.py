@@ -187,7 +187,7 @@ class SurfaceView(Pane):
             or flow.problem is not run.problem
         ):
             return  # Its flow is on the way.
-        same_axes = self.painting is not None and _axes_of(self.painting.scene) == _axes_of(scene)
+        same_axes = self.painting is not None and _keeps_zoom(self.painting.scene, scene)
         x_range, y_range = map(tuple, self.plot.box.viewRange())
         ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
         box, ratio = self.plot.box, self.devicePixelRatio() * (1 + state.presenting / 2)
@@ -238,7 +238,7 @@ class SurfaceView(Pane):
         self.image.setImage(picture.pixels, autoLevels=False)
         (x0, x1), (y0, y1) = painting.x_range, painting.y_range
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
-        is_new = before is None or _axes_of(before.scene) != _axes_of(scene)
+        is_new = before is None or not _keeps_zoom(before.scene, scene)
         self.curves.show(painting, palette, picture.seen, reframe=is_new or not self._store.state.painting)
 
         names, is_residual = (
@@ -321,8 +321,13 @@ def _may_show_tree(state: State) -> bool:
     return not state.painting and not (state.is_on_timeline and state.pinned is None)
 
 
+def _keeps_zoom(before: Scene, scene: Scene) -> bool:
+    """Rows that are generated anew may lie elsewhere. Painted ones are where the user is looking."""
+    is_regenerated = scene.problem.source.generated not in (None, before.problem.source.generated)
+    return _axes_of(before) == _axes_of(scene) and not is_regenerated
+
+
 def _axes_of(scene: Scene) -> tuple[object, ...]:
-    """While this stays the same, so does the zoom."""
     schema = scene.problem.schema
     return scene.problem.source.family, schema[scene.x], None if scene.y is None else schema[scene.y]
 
