@@ -23,12 +23,14 @@ def find_codes(values: Array, levels: Array, codes: Array) -> None:
 
 
 @kernel
-def list_levels(ordered: Array, levels: Array, ends: Array) -> int:
-    """The distinct known values of a sorted column, from `levels[1]` on, and where each ends in it."""
-    n_levels, levels[0], ends[0] = 0, -np.inf, 0
+def list_levels(ordered: Array, ends: Array) -> int:
+    """Move the distinct known values up behind `ordered[0]`. `ends`, unless empty, gets where each ended."""
+    n_levels = 0
     for i in range(len(ordered)):
         if np.isnan(ordered[i]):
             break
-        n_levels += ordered[i] != ordered[np.uint64(i - 1)] if i else 1
-        levels[np.uint64(n_levels)], ends[np.uint64(n_levels)] = ordered[i], i + 1
+        n_levels += ordered[i] != ordered[np.uint64(n_levels)]
+        ordered[np.uint64(n_levels)] = ordered[i]
+        if len(ends):
+            ends[np.uint64(n_levels)] = i
     return n_levels

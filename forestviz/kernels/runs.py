@@ -32,22 +32,16 @@ def make_runs(
         cells = part(tail(sheet, ranks.sheet_starts[column.place]), 0, 2 * column.n_levels + 2)
         if to_beat > 0 and not column.is_category and is_outclassed(cells, to_beat, totals):
             whole = runs[0]
-            whole.amount, whole.weight, whole.count, whole.code, whole.slot = (
-                totals.amount,
-                totals.weight,
-                n,
-                1,
-                0,
-            )
+            whole.amount, whole.weight, whole.count = totals.amount, totals.weight, n
+            whole.code, whole.slot = 1, 0
             return 1
         n_runs = read_runs(cells, totals.origin, runs)
         return n_runs * (n_runs > 1)
     most_cells = min(_CELLS_PER_ROW * n, scratch.cells.shape[1]) if n > FEW_KEYS else 2 * n * (n > 8)
     low, n_codes, n_stretches = 0, column.n_levels + 1, 0
     may_sift = not column.is_category and can_sift(n_codes, totals, rules)
-    if (
-        may_sift or n_codes << totals.slot_bits > most_cells
-    ):  # The node may hold only a small range of the codes.
+    # The node may hold only a small range of the codes.
+    if may_sift or n_codes << totals.slot_bits > most_cells:
         if is_narrow:
             low, n_codes = _make_keys(ranks.narrow[column.place], draws, keys)
         elif is_scattered(draws, ranks):

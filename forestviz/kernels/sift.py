@@ -32,7 +32,7 @@ def sift(low: int, n_codes: int, to_beat: float, totals: Totals, scratch: Scratc
     # The lowest code is alone in bucket 0, since many columns are mostly 0.
     width = np.uint64(1) << shift
     offset, mean = width - np.uint64(low + 1), totals.amount / totals.weight
-    for i in range(len(draws)):
+    for i in range(len(draws)):  # A bucket has the weight and amount of rows below the mean, then above.
         weight = draws[i].weight
         amount = (weight * scratch.slots[i] if totals.n_outputs > 1 else scratch.amounts[i]) - weight * mean
         add_pair(cells, 4 * np.intp(value_of(keys[i]) + offset >> shift) + 2 * (amount > 0), weight, amount)
@@ -42,11 +42,8 @@ def sift(low: int, n_codes: int, to_beat: float, totals: Totals, scratch: Scratc
     bar = gain_bar(max(to_beat, _best_edge(cells, totals.weight)), totals)
     left, left_weight, n_stretches, stretch_weight, stretch_amount, first = 0.0, 0.0, 0, 0.0, 0.0, 0
     for bucket in range(n_buckets):
-        down, up, weight = (
-            cells[4 * bucket + 1],
-            cells[4 * bucket + 3],
-            cells[4 * bucket] + cells[4 * bucket + 2],
-        )
+        down, up = cells[4 * bucket + 1], cells[4 * bucket + 3]
+        weight = cells[4 * bucket] + cells[4 * bucket + 2]
         peak = max(abs(left + down), abs(left + up))
         narrowest = min(left_weight, totals.weight - left_weight - weight)
         could_win = peak * peak >= bar * narrowest * (totals.weight - narrowest)

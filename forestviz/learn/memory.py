@@ -44,7 +44,7 @@ def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
     n_branches = int(ranks.columns["n_levels"].max(initial=3, where=ranks.columns["is_category"])) + 3
     return Scratch(
         slots=np.zeros(n, np.uint32),
-        laned_slots=np.resize(np.arange(4, dtype=np.uint32) * LANE, n),
+        laned_slots=np.tile(np.arange(4, dtype=np.uint32) * LANE, n // 4 + 1),
         amounts=np.empty(n),
         branches=np.empty(n, np.uint32),
         keys=np.empty(n + PADDING, np.uint64),

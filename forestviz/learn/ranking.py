@@ -25,21 +25,20 @@ def rank_columns(
     def rank(start: int) -> list[Coded]:
         cancel.check()
         batch = values[:, start : start + step].T.copy()
+        orders = np.pad(batch, ((0, 0), (1, 0)), constant_values=-np.inf)
+        orders.sort()
         return [
             _rank_categories(own, len(column.categories))
             if column.is_category
             else _rank_numbers(own, ordered, unequal, max_bins)
-            for column, own, ordered in zip(
-                schema.columns[start : start + step], batch, np.sort(batch), strict=True
-            )
+            for column, own, ordered in zip(schema.columns[start : start + step], batch, orders, strict=True)
         ]
 
     # Each column goes straight to its place. Room that is never written to takes no memory.
     narrow, wide = (np.empty(values.shape[::-1], kind) for kind in (np.uint8, np.uint32))
     is_binned, sizes = max_bins is not None, np.zeros(len(schema), np.int64)
-    room = sum(len(each.categories) or min(len(values), max_bins or len(values)) for each in schema) + len(
-        schema
-    )
+    most_levels = min(len(values), max_bins or len(values))
+    room = sum(1 + (len(each.categories) or most_levels) for each in schema)
     lows = np.empty(room)
     highs, n_narrow, filled = np.empty(room) if is_binned else lows, 0, 0
     ranked = chain.from_iterable(in_order(rank, range(0, len(schema), step), n_jobs))
@@ -75,10 +74,10 @@ def _rank_categories(column: Array, n_categories: int) -> Coded:
 
 
 def _rank_numbers(column: Array, ordered: Array, weights: Array | None, max_bins: int | None) -> Coded:
-    """`weights` is None if they are all equal."""
-    levels, ends = np.empty(len(column) + 1), np.empty(len(column) + 1)
-    n_levels = list_levels(ordered, levels, ends)
-    lows = highs = levels[: n_levels + 1].copy()
+    """`ordered` is -inf and then the sorted column, and is used up. `weights` is None if all are equal."""
+    ends = np.empty(0 if max_bins is None else len(column) + 1)
+    n_levels = list_levels(ordered, ends)
+    lows = highs = ordered[: n_levels + 1]
     if max_bins is not None and n_levels > max_bins:
         sizes = np.diff(ends[: n_levels + 1])
         firsts = _first_in_bin(

@@ -1,4 +1,4 @@
-"""A lesson file. docs/lessons.md describes it."""
+"""A lesson file. docs/teaching.md describes it."""
 
 import tomllib
 from dataclasses import dataclass
