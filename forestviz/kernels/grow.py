@@ -59,8 +59,9 @@ def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scra
         totals = load_node(part(here, task.start, task.stop), targets, classes, rules, scratch)
         place, winner = used[TASKS] - 1, -1
         if _may_split(task, totals, rules):
-            size = open_sheet(task, place, totals, targets, ranks, scratch)
-            winner = choose_split(task, part(scratch.sheets[place], 0, size), ranks, totals, rules, scratch)
+            open_sheet(task, totals, targets, ranks, scratch)
+            sheet = scratch.sheets[place] if task.has_sheet else part(targets, 0, 0)
+            winner = choose_split(task, sheet, ranks, totals, rules, scratch)
         n_constant, node = task.n_constant, tree.nodes[np.uint32(task.node)]
         if winner < 0 or (scratch.candidates[winner].gain + totals.tolerance) * totals.scale < rules.min_gain:
             if not has_room(tree, totals.n_outputs, 0, 0, 0, 0):

@@ -18,10 +18,8 @@ _LEAST_SPREAD = 1e-7  # Of the root's sum of squares. Below this the rounding in
 
 
 @inner
-def open_sheet(
-    task: Record, place: int, totals: Totals, targets: Array, ranks: Ranks, scratch: Scratch
-) -> int:
-    """Fill the root's sheet. Returns the size of the task's, or 0 if the search must go to the rows."""
+def open_sheet(task: Record, totals: Totals, targets: Array, ranks: Ranks, scratch: Scratch) -> None:
+    """Fill the root's sheet, and take the task's away if the search had better go to the rows."""
     n_draws = len(totals.draws)
     if task.depth == 0 and len(scratch.sheets):
         _fill(scratch.sheets[0], totals.draws, targets, ranks)
@@ -29,7 +27,6 @@ def open_sheet(
     task.has_sheet &= _pays(n_draws, ranks, scratch) & (
         totals.impurity > _LEAST_SPREAD * scratch.root_squares[0]
     )
-    return int(scratch.sheets.shape[1] * task.has_sheet)
 
 
 @inner

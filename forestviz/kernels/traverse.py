@@ -112,6 +112,8 @@ def descend(
 
     Empty `rows` are all of them. Gates are used if there is room for them; they pay only for many rows.
     """
+    if not len(at):
+        return 0
     has_gates, n_spread, cells = len(gates) >= len(nodes), 0, part(values[0], 0, values.size)
     gates = part(gates, 0, len(nodes))
     is_enough = has_gates and _set_gates(nodes, gates)
