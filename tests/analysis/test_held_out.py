@@ -25,10 +25,11 @@ def test_the_held_out_gain_separates_signal_from_noise(name):
 @pytest.mark.parametrize("method", [{}, {"algorithm": "id3"}])
 def test_the_best_of_many_noise_columns_does_not_pass_for_real(method):
     gains = []
-    for seed in range(10):
+    for seed in range(40):
         random = np.random.default_rng(seed)
         X, y = random.normal(size=(100, 200)), random.integers(2, size=100)
-        *_, shares = real_shares(replay_of(fv.DecisionTreeClassifier(max_depth=1, **method), X, y), Cancel())
+        stump = fv.DecisionTreeClassifier(max_depth=1, random_state=seed, **method)
+        *_, shares = real_shares(replay_of(stump, X, y), Cancel())
         gains.append(shares[0])
     assert np.mean(gains) < 0
 
