@@ -8,12 +8,12 @@ _HOMES = {
     "DataError": "errors",
     "SettingError": "errors",
     "Edit": "learn.edits",
-    "audit": "analysis.audit.frame",
+    "audit": "analysis.audit.api",
     "read_table": "table.reading",
-    "surface": "analysis.surface",
+    "surface": "analysis.surface.api",
     "explore": "gui.app",
     "as_kind": "table.kinds",
-    "split_table": "analysis.division",
+    "split_table": "analysis.fit.division",
     "open_project": "storage.project",
 } | {
     learner + task: "estimators"

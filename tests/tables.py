@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import forestviz as fv
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.run import run_fit
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.workers import Cancel
 from forestviz.table.roles import Source
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.problem import Problem
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.ranges import Range
 from forestviz.kernels.records import Array
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
 
-Span = tuple[float, float]
 _BARS = 24
 _PROFILE_ROWS = 20_000
 
@@ -23,7 +23,7 @@ class Histogram:
     means: Array | None  # Each bar's mean target, for regression.
     labels: tuple[str, ...]  # Of each bar for categories; of the two ends for numbers.
     cut: float | None = None  # Where the split falls, in bars from the left.
-    edges: Span = (0.0, 1.0)  # The outer edges of a number column's bars.
+    edges: Range = (0.0, 1.0)  # The outer edges of a number column's bars.
 
 
 def histogram(
@@ -59,7 +59,7 @@ def histogram(
     return Histogram(heights[:, None], means, labels, position, edges)
 
 
-def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, Span, Span]:
+def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, Range, Range]:
     """The end bars take in the outermost values, so that an outlier does not flatten the picture."""
     cut = cut if cut is not None and math.isfinite(cut) else None
     some = np.sort(values[:: 1 + len(values) // 2000])

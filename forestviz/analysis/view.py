@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from forestviz.analysis.scenes import SurfaceChoice
-from forestviz.analysis.supposing import Supposed
+from forestviz.analysis.rows.supposing import Supposed
+from forestviz.analysis.surface.scenes import SurfaceChoice
 
 Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
 Branches = tuple[Position, ...]

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forestviz.analysis.ballot import take_ballot
 from forestviz.analysis.ensemble import dependence_on
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.layout import lay_out
-from forestviz.analysis.painting import NO_AXIS, Axis, class_pixels, paint_grid
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.run import run_fit
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.run import run_fit
+from forestviz.analysis.rows.ballot import take_ballot
+from forestviz.analysis.surface.painting import NO_AXIS, Axis, class_pixels, paint_grid
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.layout import lay_out
 from forestviz.kernels.cache import cache_folder
 from forestviz.kernels.records import AMOUNTS, SLOTS, TASKS, Growth
 from forestviz.learn import builder

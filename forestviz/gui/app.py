@@ -9,9 +9,9 @@ import pandas as pd
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
-from forestviz.gui.frame import ensure_application
-from forestviz.gui.habits import Habits
-from forestviz.gui.window import Window
+from forestviz.gui.shell.frame import ensure_application
+from forestviz.gui.shell.habits import Habits
+from forestviz.gui.shell.window import Window
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Source
 from forestviz.table.samples import SAMPLES

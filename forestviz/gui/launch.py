@@ -10,8 +10,8 @@ from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 
-from forestviz.gui.frame import Opening, ensure_application
-from forestviz.gui.habits import recall_geometry
+from forestviz.gui.shell.frame import Opening, ensure_application
+from forestviz.gui.shell.habits import recall_geometry
 
 
 def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | None) -> str:
@@ -27,7 +27,7 @@ def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | 
     _wait_until(lambda: opening.windowHandle().isExposed(), most_ms=200)
     gc.disable()
     with ThreadPoolExecutor(1) as pool:
-        loading = pool.submit(import_module, "forestviz.gui.loading")
+        loading = pool.submit(import_module, "forestviz.gui.control.loading")
         _wait_until(loading.done)
     if not opening.isVisible():
         return ""

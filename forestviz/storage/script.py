@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forestviz.analysis.recipe import Recipe
+from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Source

@@ -4,7 +4,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.metrics import log_loss, mean_squared_error, zero_one_loss
 
 import forestviz as fv
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from tests.tables import LEARNERS, mixed_table, run_on
 
 

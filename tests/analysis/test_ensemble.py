@@ -9,7 +9,6 @@ from sklearn.base import clone, is_classifier
 from sklearn.inspection import partial_dependence, permutation_importance
 
 import forestviz as fv
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.analysis.ensemble import (
     cuts_of,
     dependence_on,
@@ -20,6 +19,7 @@ from forestviz.analysis.ensemble import (
     sketch,
     teamwork_of,
 )
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.learn.draws import key_for, uniform
 from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel, Cancelled

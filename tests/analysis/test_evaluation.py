@@ -9,7 +9,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.calibration import calibration_curve
 
 import forestviz as fv
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING
+from forestviz.analysis import pace
 from forestviz.analysis.evaluation import (
     CROSS_VALIDATED,
     Judged,
@@ -19,12 +19,12 @@ from forestviz.analysis.evaluation import (
     cross_validate,
     folds_of,
     judge,
-    pace,
     scores_of,
     sweep,
     sweepable,
     threshold_curves,
 )
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
 from forestviz.learn.builder import Builder
 from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings

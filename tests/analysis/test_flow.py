@@ -6,8 +6,8 @@ import pytest
 from sklearn.base import is_classifier
 
 import forestviz as fv
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.layout import lay_out, readable_levels
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.layout import lay_out, readable_levels
 from forestviz.learn.workers import Cancel
 from tests.tables import LEARNERS, mixed_table, run_on
 

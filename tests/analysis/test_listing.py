@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.cohort import describe_cohort
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.listing import list_rows, matching
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.rows import RowSet
-from forestviz.analysis.sheet import own_sheet
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.rows.cohort import describe_cohort
+from forestviz.analysis.rows.listing import list_rows, matching
+from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.view import Listing
 from forestviz.learn.workers import Cancel
 from forestviz.table.roles import Source

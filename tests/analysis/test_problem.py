@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from forestviz import DataError
-from forestviz.analysis.axes import usual_range
-from forestviz.analysis.problem import prepare
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.surface.scenes import usual_range
 from forestviz.table.roles import Source
 
 

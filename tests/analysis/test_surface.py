@@ -4,8 +4,8 @@ import pytest
 from sklearn.base import clone, is_classifier
 
 import forestviz as fv
-from forestviz.analysis.painting import Axis, paint_grid
-from forestviz.analysis.subjects import disagreement, one_tree
+from forestviz.analysis.surface.painting import Axis, paint_grid
+from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.learn.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
 

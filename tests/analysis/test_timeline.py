@@ -3,14 +3,14 @@ import pytest
 from sklearn.base import clone
 
 import forestviz as fv
-from forestviz.analysis.comparison import compare, first_parting
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.layout import lay_out
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.scenes import Scene, SurfaceChoice
-from forestviz.analysis.seen import as_seen
-from forestviz.analysis.sketch import Sketch
-from forestviz.analysis.timeline import after_rounds, after_splits
+from forestviz.analysis.fit.comparison import compare, first_parting
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.surface.scenes import Scene, SurfaceChoice
+from forestviz.analysis.surface.sketch import Sketch
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.layout import lay_out
+from forestviz.analysis.tree.seen import as_seen
+from forestviz.analysis.tree.timeline import after_rounds, after_splits
 from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.table.generators import SHAPES, Generated

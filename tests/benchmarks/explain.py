@@ -17,8 +17,8 @@ from sklearn import datasets, ensemble, inspection
 
 import forestviz as fv
 from forestviz.analysis.ensemble import dependence_on, importance_of
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.run import run_fit
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, count_threads
 from forestviz.table.roles import Source

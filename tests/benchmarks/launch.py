@@ -21,7 +21,7 @@ LAUNCH = """
 import os, sys, time
 from PySide6.QtCore import QTimer
 from forestviz.cli import main
-from forestviz.gui import frame
+from forestviz.gui.shell import frame
 
 def painted(window, event):
     if not ticks:

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn import ensemble
 
 import forestviz as fv
-from forestviz.analysis.run import run_fit
+from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.fit import fit
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel

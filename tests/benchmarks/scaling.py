@@ -10,13 +10,13 @@ from pathlib import Path
 
 from forestviz.analysis import ensemble, evaluation
 from forestviz.analysis.audit import TreeReplay, audit_node
-from forestviz.analysis.ballot import take_ballot
-from forestviz.analysis.curves import TEST
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.layout import lay_out
-from forestviz.analysis.painting import Axis, paint_grid
-from forestviz.analysis.run import run_fit
-from forestviz.analysis.sheet import own_sheet
+from forestviz.analysis.fit.curves import TEST
+from forestviz.analysis.fit.run import run_fit
+from forestviz.analysis.rows.ballot import take_ballot
+from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.analysis.surface.painting import Axis, paint_grid
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.layout import lay_out
 from forestviz.analysis.view import View
 from forestviz.learn.fit import fit
 from forestviz.learn.settings import Settings

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 import forestviz as fv
-from forestviz.analysis.problem import prepare
+from forestviz.analysis.fit.problem import prepare
 from forestviz.table.roles import Source
 
 

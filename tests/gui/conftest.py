@@ -5,8 +5,8 @@ import pytest
 
 import forestviz as fv
 from forestviz.analysis.warmup import use_every_kernel
-from forestviz.gui import crashes
 from forestviz.gui.files import places
+from forestviz.gui.store import crashes
 from tests.gui.driver import Driver
 
 

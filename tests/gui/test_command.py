@@ -58,7 +58,7 @@ def test_the_dark_look_is_dark_on_every_page(qapp, tmp_path):
 def test_the_window_is_up_before_pandas_and_numba_load(tmp_path):
     spy = """
 import sys
-from forestviz.gui.frame import Opening
+from forestviz.gui.shell.frame import Opening
 Opening.paintEvent = lambda *_: print("pandas" in sys.modules or "numba" in sys.modules)
 """
     assert command("--screenshot", tmp_path / "out.png", before=spy).stdout.startswith("False")
@@ -108,7 +108,7 @@ while window.store.state.run is None:
 
 
 def test_the_first_launch_compiles_in_a_helper_while_the_window_says_so(open_window, monkeypatch, tmp_path):
-    monkeypatch.setattr("forestviz.gui.controller.is_warm", lambda: False)
+    monkeypatch.setattr("forestviz.gui.control.controller.is_warm", lambda: False)
     app = open_window(wait=False)
     assert app.window.status.text.text.startswith("Compiling")
     assert app.settle().tree.title.text == "Tree 1 of 100"

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint
 from sklearn import metrics
 
 import forestviz as fv
-from forestviz.gui.holding import HoldChooser
 from forestviz.gui.panels.inspector.items import ROW
+from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.views.evaluate import scores
 from forestviz.gui.views.evaluate.runs import RESTORE, TICK
 from forestviz.resources import DATA

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 import forestviz as fv
 from forestviz.gui.files.applying import AppliedDialog
-from forestviz.gui.importing.dialog import ImportDialog
+from forestviz.gui.files.importing import ImportDialog
 from forestviz.learn.workers import Cancel
 from tests.tables import mixed_table
 

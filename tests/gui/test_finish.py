@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox
 
-from forestviz.analysis.rows import RowSet
-from forestviz.gui import theme
-from forestviz.gui.habits import Habits
+from forestviz.analysis.rowset import RowSet
+from forestviz.gui.look import theme
+from forestviz.gui.shell.habits import Habits
 from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
 from forestviz.table.roles import Source

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
-from forestviz.gui.importing.dialog import ImportDialog
+from forestviz.gui.files.importing import ImportDialog
 
 
 def open_file(app, path, text=None):

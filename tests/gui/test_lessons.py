@@ -10,7 +10,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.lessons.format import read_lesson
 from forestviz.analysis.lessons.staging import stage_step
-from forestviz.analysis.seen import as_seen
+from forestviz.analysis.tree.seen import as_seen
 from forestviz.learn.workers import Cancel
 from forestviz.resources import shipped_lessons
 from forestviz.table.generators import Generated

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHelpEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QToolTip
 
 import forestviz as fv
-from forestviz.gui.colours import class_colours
+from forestviz.gui.look.colours import class_colours
 from forestviz.gui.panels.inspector.items import ROW
 from forestviz.resources import DATA
 

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QWi
 
 import forestviz as fv
 from forestviz import kernels
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.rows import RowSet
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.widgets.controls import Chooser, Dropdown, Slider
 from forestviz.gui.widgets.grid import Grid
@@ -143,8 +143,8 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_pat
 
 
 def test_refits_leave_nothing_behind(open_window, monkeypatch):
-    monkeypatch.setattr("forestviz.gui.history._MOST_STEPS", 5)
-    monkeypatch.setattr("forestviz.gui.history._MOST_RECORDS", 5)
+    monkeypatch.setattr("forestviz.gui.control.history._MOST_STEPS", 5)
+    monkeypatch.setattr("forestviz.gui.control.history._MOST_RECORDS", 5)
     app, counts = open_window(model=fv.RandomForestClassifier(5)), []
     for seed in range(STEPS // 2):
         app.window.controller.change_setting("random_state", seed)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 import forestviz as fv
-from forestviz.gui.intents import fitting
+from forestviz.gui.control import fitting
 from forestviz.learn.workers import Cancel
 
 
@@ -70,7 +70,7 @@ def test_a_tree_grows_split_by_split_with_the_next_node_explained(open_window):
 
 
 def test_playback_runs_to_the_end_and_can_be_paused(moons, monkeypatch):
-    monkeypatch.setattr("forestviz.gui.views.timeline.TREE_MS", 1)
+    monkeypatch.setattr("forestviz.gui.control.player.TREE_MS", 1)
     timeline, seen = moons.page.timeline, []
     moons.window.store.changed.connect(lambda: seen.append(moons.state.run.n_rounds))
     moons.qtbot.mouseClick(timeline.play, Qt.MouseButton.LeftButton)

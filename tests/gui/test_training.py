@@ -180,7 +180,7 @@ def test_without_training_on_change_the_old_picture_stays_marked_until_train_is_
 
 
 def test_a_slow_fit_turns_training_on_change_off(open_window, monkeypatch):
-    monkeypatch.setattr("forestviz.gui.intents.fitting._QUICK_SECONDS", 0)
+    monkeypatch.setattr("forestviz.gui.control.fitting._QUICK_SECONDS", 0)
     assert not open_window().window.score.on_change.isChecked()
 
 
@@ -242,7 +242,7 @@ def test_a_bad_setting_or_question_is_explained_and_the_controls_go_back(penguin
 
 
 @pytest.mark.parametrize(
-    "broken", ["forestviz.gui.intents.fitting.run_fit", "forestviz.gui.views.tree.canvas.draw_nodes"]
+    "broken", ["forestviz.gui.control.fitting.run_fit", "forestviz.gui.views.tree.canvas.draw_nodes"]
 )
 def test_an_unexpected_exception_is_shown_and_logged_and_the_window_survives(
     penguins, monkeypatch, log, broken

@@ -3,7 +3,7 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 
 import forestviz as fv
-from forestviz.analysis.layout import Layout
+from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.views.tree.cards import card_texts
 from forestviz.gui.views.tree.frame import CARD
 from forestviz.resources import DATA

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.applying import apply_to_file, inherited_overrides
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.run import run_fit
-from forestviz.analysis.sheet import own_sheet
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.run import run_fit
+from forestviz.analysis.rows.applying import apply_to_file, inherited_overrides
+from forestviz.analysis.rows.sheet import own_sheet
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, Cancelled
 from forestviz.storage.project import Project, save_project

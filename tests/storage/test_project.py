@@ -14,10 +14,10 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.painting import Axis, paint_grid
-from forestviz.analysis.recipe import Recipe
-from forestviz.analysis.rows import RowSet
+from forestviz.analysis.fit.recipe import Recipe
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.surface.painting import Axis, paint_grid
+from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.view import Listing, Selection, Unfolding, View
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.curves import TRAINING
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.curves import TRAINING
+from forestviz.analysis.fit.run import Run
 from forestviz.kernels.records import CUT, Array
 from forestviz.learn.workers import Cancel
 

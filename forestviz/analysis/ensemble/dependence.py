@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.axes import some_rows
-from forestviz.analysis.curves import TRAINING
 from forestviz.analysis.ensemble.swapping import BLOCK_CELLS, adds_leaves, predict_swapped
 from forestviz.analysis.evaluation.exam import Exam, set_exam
-from forestviz.analysis.painting import NO_AXIS, Axis, paint_grid
-from forestviz.analysis.problem import Problem, colour_range
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.curves import TRAINING
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import colour_range, some_rows
+from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel, in_order
 

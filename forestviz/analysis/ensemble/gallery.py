@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.evaluation.exam import answers_of, fairest_exam, misses_of
-from forestviz.analysis.evaluation.pace import Pace
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.pace import Pace
 from forestviz.kernels.records import Array
 from forestviz.learn.metrics import ERROR
 from forestviz.learn.workers import Cancel

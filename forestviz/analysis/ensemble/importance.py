@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from forestviz.analysis.curves import TRAINING
 from forestviz.analysis.ensemble.swapping import BLOCK_CELLS, adds_leaves, predict_swapped
 from forestviz.analysis.evaluation.exam import Exam, answers_of, misses_of, set_exam
-from forestviz.analysis.evaluation.pace import Pace
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.curves import TRAINING
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.pace import Pace
 from forestviz.kernels.records import Array
 from forestviz.learn.draws import key_for, uniform
 from forestviz.learn.model import Model

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.evaluation.exam import Exam, answers_of, fairest_exam, misses_of
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.run import Run
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.axes import some_rows
 from forestviz.analysis.ensemble.mistakes import misses_in
 from forestviz.analysis.evaluation.exam import fairest_exam
-from forestviz.analysis.run import Run
-from forestviz.analysis.subjects import trees_are_rivals
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import some_rows
+from forestviz.analysis.surface.subjects import trees_are_rivals
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.workers import Cancel
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from forestviz.analysis.evaluation.folds import Folds, folds_of
 from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, Judged
-from forestviz.analysis.evaluation.pace import Pace
-from forestviz.analysis.problem import Problem
-from forestviz.analysis.run import predict_in_stretches
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import predict_in_stretches
+from forestviz.analysis.pace import Pace
 from forestviz.errors import SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.fit import fit_in_steps

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.analysis.axes import some_rows
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, VALIDATION
-from forestviz.analysis.problem import Problem
-from forestviz.analysis.run import Run, predict_in_stretches
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, VALIDATION
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run, predict_in_stretches
+from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.records import Array
 from forestviz.learn.forest import Bags
 from forestviz.learn.model import Model

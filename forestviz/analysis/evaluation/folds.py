@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.axes import some_rows
-from forestviz.analysis.division import blocks_of
 from forestviz.analysis.evaluation.exam import MOST_TOTALS, sample_note
-from forestviz.analysis.problem import Problem
+from forestviz.analysis.fit.division import blocks_of
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.ranges import some_rows
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.draws import key_for, uniform

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from forestviz.analysis.curves import OUT_OF_BAG
 from forestviz.analysis.evaluation.exam import answers_of, misses_of, rows_in_role, set_exam
-from forestviz.analysis.problem import Problem
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.curves import OUT_OF_BAG
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run
 from forestviz.errors import DataError
 from forestviz.kernels.records import Array
 from forestviz.learn.metrics import mean_losses

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING
 from forestviz.analysis.evaluation.choices import current_value, sweepable
 from forestviz.analysis.evaluation.crossing import share_grown, with_edits_note
 from forestviz.analysis.evaluation.folds import Fold, Folds, folds_of, rows_to_refit
 from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, judge_afresh
-from forestviz.analysis.evaluation.pace import Pace
 from forestviz.analysis.evaluation.scores import standard_error
-from forestviz.analysis.problem import Problem
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.pace import Pace
 from forestviz.errors import SettingError
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.fit import fit_in_steps, model_class

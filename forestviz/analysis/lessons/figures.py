@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from forestviz.analysis.audit import Audit, audit_node
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.run import Run
-from forestviz.analysis.seen import as_seen
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.seen import as_seen
 from forestviz.kernels.records import Array
 from forestviz.learn.metrics import ERROR
 from forestviz.learn.workers import Cancel

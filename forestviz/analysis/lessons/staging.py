@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from forestviz.analysis.flow import Flow
+from forestviz.analysis.fit.problem import Problem, prepare
+from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.lessons.format import Choices, Lesson, Step, read_lesson
-from forestviz.analysis.problem import Problem, prepare
-from forestviz.analysis.run import Run, run_fit
-from forestviz.analysis.scenes import SurfaceChoice
-from forestviz.analysis.timeline import split_order
+from forestviz.analysis.surface.scenes import SurfaceChoice
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.timeline import split_order
 from forestviz.analysis.view import Selection, Unfolding, View
 from forestviz.errors import DataError, SettingError
 from forestviz.learn.settings import LEARNERS, Settings

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.player import SPLIT_MS, TREE_MS
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.studio import Studio
-from forestviz.gui.views.timeline import SPLIT_MS, TREE_MS
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 

@@ -7,21 +7,22 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from forestviz.analysis.applying import Applied, apply_to_file, inherited_overrides
-from forestviz.analysis.listing import list_rows
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rows.applying import Applied, apply_to_file, inherited_overrides
+from forestviz.analysis.rows.listing import list_rows
 from forestviz.analysis.view import Listing
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import TABLES
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.places import ask_to_open
-from forestviz.gui.jobs import Lane
-from forestviz.gui.phrases import Metric, guess_name, model_title
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.store.jobs import Lane
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.sheet import SheetGrid
 from forestviz.gui.widgets.text import Line, Paragraph, aside
+from forestviz.gui.wording.metrics import Metric, guess_name
+from forestviz.gui.wording.models import model_title
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from forestviz.analysis.recipe import Recipe
-from forestviz.gui.controller import Controller
+from forestviz.analysis.fit.recipe import Recipe
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.places import ask_to_open, ask_to_save, recent_files, set_recent, state_folder
-from forestviz.gui.state import State
+from forestviz.gui.store.state import State
 from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.storage.project import SUFFIX, Project, save_project

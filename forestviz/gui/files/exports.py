@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from forestviz.analysis.rows import RowSet
-from forestviz.analysis.sheet import Sheet, own_sheet
+from forestviz.analysis.rows.sheet import Sheet, own_sheet
+from forestviz.analysis.rowset import RowSet
 from forestviz.errors import DataError
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.files.places import ask_to_save
-from forestviz.gui.phrases import tree_name
-from forestviz.gui.widgets.boxes import Pane
 from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.wording.models import tree_name
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.rules import write_trees

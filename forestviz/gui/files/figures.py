@@ -3,13 +3,14 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from forestviz.gui import theme
-from forestviz.gui.phrases import SCALE_NAMES, model_title
-from forestviz.gui.state import State
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import SCALE_NAMES
+from forestviz.gui.store.state import State
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import draw_text, text_width
+from forestviz.gui.wording.models import model_title
 
 _MARGIN, _LINE = 14, 18
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QTimer
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document, project_of
 from forestviz.gui.files.places import state_folder
-from forestviz.gui.store import Watch
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph

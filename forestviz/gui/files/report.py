@@ -6,23 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from forestviz.analysis.evaluation import judge, scores_of
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.view import Selection
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.files.studio import Studio
-from forestviz.gui.phrases import (
-    Metric,
-    edit_text,
-    guess_name,
-    missing_text,
-    model_title,
-    score_texts,
-    setting_text,
-    tree_name,
-)
 from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.wording.metrics import Metric, guess_name, score_texts
+from forestviz.gui.wording.models import edit_text, model_title, tree_name
+from forestviz.gui.wording.numbers import missing_text
+from forestviz.gui.wording.settings import setting_text
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report

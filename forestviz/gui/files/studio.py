@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from forestviz.gui import theme
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.store import Store
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.views.columns import ColumnsView
 from forestviz.gui.views.rows import RowsView

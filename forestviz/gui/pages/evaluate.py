@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import Qt
 
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
-from forestviz.gui.store import Watch
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.confusion import ConfusionView
 from forestviz.gui.views.evaluate.curves import CurvesView
 from forestviz.gui.views.evaluate.misses import MissesView

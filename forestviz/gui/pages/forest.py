@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import Qt
 
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
-from forestviz.gui.store import Watch
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.forest.column import ColumnView
 from forestviz.gui.views.forest.gallery import GalleryView
 from forestviz.gui.views.forest.importance import ImportanceView

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter
 
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.pages.pinned import PinnedSide
-from forestviz.gui.shutter import Shutter
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
+from forestviz.gui.parts.shutter import Shutter
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.error import ErrorView
 from forestviz.gui.views.strip import Strip
 from forestviz.gui.views.surface.view import SurfaceView
 from forestviz.gui.views.timeline import Timeline
 from forestviz.gui.views.tree.view import TreeView
-from forestviz.gui.widgets.boxes import GAP, Pane, boxed, column, splitter
+from forestviz.gui.widgets.boxes import GAP, boxed, column, splitter
+from forestviz.gui.widgets.pane import Pane
 
 _Row = list[tuple[Pane, int]]  # Panes, each with its share of the width.
 

@@ -3,9 +3,10 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from forestviz.gui.stale import Veil
+from forestviz.gui.parts.veil import Veil
 from forestviz.gui.store import Store
-from forestviz.gui.widgets.boxes import Pane, column
+from forestviz.gui.widgets.boxes import column
+from forestviz.gui.widgets.pane import Pane
 
 
 class Page(QFrame):

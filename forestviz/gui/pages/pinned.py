@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from forestviz.analysis.problem import Problem, prepare
-from forestviz.analysis.run import Run, run_fit
-from forestviz.gui.controller import Controller
-from forestviz.gui.store import Store, Watch
+from forestviz.analysis.fit.problem import Problem, prepare
+from forestviz.analysis.fit.run import Run, run_fit
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.store import Store
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.surface.view import SurfaceView
 from forestviz.gui.views.tree.view import TreeView
 from forestviz.learn.workers import Cancel

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import msgspec
 from PySide6.QtWidgets import QWidget
 
-from forestviz.gui.controller import Controller
-from forestviz.gui.store import Watch
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.controls import Slider
 from forestviz.gui.widgets.text import tip

@@ -8,14 +8,14 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from forestviz.analysis.flow import Flow
 from forestviz.analysis.lessons.figures import Subject, fill_in
 from forestviz.analysis.lessons.format import Step
-from forestviz.analysis.timeline import after_rounds
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.timeline import after_rounds
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import Legend, class_keys

@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
-from forestviz.analysis.run import Run
-from forestviz.gui import theme
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import guess_name, metric_of, short_number
-from forestviz.gui.stale import Veil
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.parts.veil import Veil
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph, aside, tip
+from forestviz.gui.wording.metrics import guess_name, metric_of
+from forestviz.gui.wording.numbers import short_number
 
 
 class ScorePanel(QWidget):

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
-from forestviz.analysis.run import Run
-from forestviz.gui.controller import Controller
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import flat_button

@@ -6,17 +6,18 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu
 
-from forestviz.analysis.problem import Problem
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import column_tip, missing_text
-from forestviz.gui.profiles import Profiles
-from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.analysis.fit.problem import Problem
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.profiles import Profiles
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_histogram
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
+from forestviz.gui.wording.numbers import missing_text
+from forestviz.gui.wording.rows import column_tip
 from forestviz.table.roles import Question
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, plural

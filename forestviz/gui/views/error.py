@@ -5,19 +5,20 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPen
 
-from forestviz.analysis.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
-from forestviz.analysis.run import Run
-from forestviz.gui import theme
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import METRIC_NAMES, metric_of, model_noun, tree_name, tree_scores
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Line
+from forestviz.gui.wording.metrics import METRIC_NAMES, metric_of, tree_scores
+from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.kernels.records import Array
 from forestviz.table.wording import number_text, plural
 

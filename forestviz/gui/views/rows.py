@@ -8,18 +8,19 @@ import pandas as pd
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from forestviz.analysis.listing import list_rows
-from forestviz.analysis.problem import Problem
-from forestviz.analysis.rows import RowSet
-from forestviz.analysis.run import Run
-from forestviz.analysis.sheet import Sheet, own_sheet
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rows.listing import list_rows
+from forestviz.analysis.rows.sheet import Sheet, own_sheet
+from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import Listing
 from forestviz.errors import DataError
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import Pane, column
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.sheet import SheetGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
 from forestviz.kernels.records import Array

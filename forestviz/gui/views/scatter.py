@@ -5,20 +5,21 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from forestviz.analysis.axes import some_rows
-from forestviz.analysis.scatter import Scatter, scatter
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import describe_row, points_note
-from forestviz.gui.store import Watch
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.analysis.ranges import some_rows
+from forestviz.analysis.rows.scatter import Scatter, scatter
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import Legend, role_keys
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Points, in_bands
 from forestviz.gui.widgets.text import Line, hint, tip
+from forestviz.gui.wording.rows import describe_row, points_note
 from forestviz.kernels.records import Array
 
 _MOST_POINTS = 2500

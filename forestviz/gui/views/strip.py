@@ -16,15 +16,18 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QScrollBar, QWidget
 
-from forestviz.analysis.run import Run
-from forestviz.analysis.scenes import Scene, paint_scene
-from forestviz.gui import theme
-from forestviz.gui.colours import to_image
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import painting_palette, tree_name, tree_scores
-from forestviz.gui.store import Store, Watch
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.surface.scenes import Scene, paint_scene
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import to_image
+from forestviz.gui.look.palettes import painting_palette
+from forestviz.gui.store import Store
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.text import RIGHT, Drawn, Line, draw_text, text_width
+from forestviz.gui.wording.metrics import tree_scores
+from forestviz.gui.wording.models import tree_name
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel

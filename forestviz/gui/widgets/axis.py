@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from forestviz.gui import theme
-from forestviz.gui.phrases import extra_digits, short_number
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import elide, text_width
+from forestviz.gui.wording.numbers import extra_digits, short_number
 from forestviz.table.schema import Column, Kind
 
 _MOST_NAME = 84

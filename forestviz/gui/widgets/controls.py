@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import RIGHT, Line, draw_text, elide, literal, tip
 
 

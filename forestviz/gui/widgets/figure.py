@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 
 Result = TypeVar("Result")
 _SHARPNESS, _MOST_PIXELS = 2, 40_000_000

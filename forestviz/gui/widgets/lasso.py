@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 from forestviz.kernels.records import Array
 
 _CELLS = 2000

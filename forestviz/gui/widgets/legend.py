@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from forestviz.analysis.problem import Problem
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette, to_image
-from forestviz.gui.phrases import extra_digits, short_number
+from forestviz.analysis.fit.problem import Problem
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, to_image
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
+from forestviz.gui.wording.numbers import extra_digits, short_number
 from forestviz.table.wording import number_text
 
 _LINE, _GAP, _MOST_TEXT = 18, 10, 150

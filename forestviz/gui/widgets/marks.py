@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from forestviz.analysis.histogram import Histogram
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.kernels.records import Array
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.controls import Dropdown
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, elide
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.axis import Axis
 from forestviz.gui.widgets.lasso import LassoBox
 from forestviz.gui.widgets.text import tip

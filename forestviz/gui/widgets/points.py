@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from forestviz.analysis.axes import some_rows
-from forestviz.analysis.problem import Problem
-from forestviz.analysis.rows import RowSet
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.ranges import some_rows
+from forestviz.analysis.rowset import RowSet
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot

@@ -7,14 +7,14 @@ import pandas as pd
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from forestviz.analysis.sheet import WRONG, Sheet
+from forestviz.analysis.rows.sheet import WRONG, Sheet
 from forestviz.analysis.view import Listing
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.phrases import extra_digits, signed
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import LEFT, RIGHT, draw_text, text_width
+from forestviz.gui.wording.numbers import extra_digits, signed
 from forestviz.kernels.records import Array
 from forestviz.table.kinds import cell_text
 from forestviz.table.wording import number_text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import Drawn, draw_text
 
 _WIDEST = 170

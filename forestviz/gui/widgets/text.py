@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 
 LEFT, CENTRE, RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from forestviz.analysis.applying import apply_to
-from forestviz.analysis.recipe import Recipe
-from forestviz.analysis.rows import RowSet
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.recipe import Recipe
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rows.applying import apply_to
+from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import View
 from forestviz.errors import DataError
 from forestviz.kernels.records import Array

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.analysis.curves import ROLES, TRAINING, Curves, Scorer
-from forestviz.analysis.problem import prepare
-from forestviz.analysis.run import Run
+from forestviz.analysis.fit.curves import ROLES, TRAINING, Curves, Scorer
+from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.run import Run
 from forestviz.kernels.records import Array
 from forestviz.learn.edits import Dormant
 from forestviz.learn.fit import model_class

@@ -16,14 +16,14 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from forestviz.analysis.problem import Problem
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.jobs import Lane
-from forestviz.gui.phrases import column_tip
-from forestviz.gui.profiles import Profiles
+from forestviz.analysis.fit.problem import Problem
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.profiles import Profiles
+from forestviz.gui.store.jobs import Lane
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
+from forestviz.gui.wording.rows import column_tip
 from forestviz.table.roles import Question
 
 Index = QModelIndex | QPersistentModelIndex

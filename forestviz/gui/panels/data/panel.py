@@ -4,12 +4,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.holding import HoldChooser
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.data.columns import ColumnList
-from forestviz.gui.store import Watch
+from forestviz.gui.parts.holding import HoldChooser
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
 from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys

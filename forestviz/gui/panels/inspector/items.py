@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.phrases import largest
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.wording.rows import largest
 from forestviz.kernels.records import Array
 from forestviz.table.wording import count_text, plural
 

@@ -3,22 +3,17 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.flow import Flow
-from forestviz.gui.controller import Controller
+from forestviz.analysis.tree.flow import Flow
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.panels.inspector.split.debugger import Debugger
-from forestviz.gui.phrases import (
-    Metric,
-    flow_palette,
-    node_answer,
-    raw_score_name,
-    signed,
-    target_number,
-    without_missing,
-)
 from forestviz.gui.widgets.boxes import column, row, rule
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.models import node_answer, raw_score_name, without_missing
+from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.kernels.records import CUT, SPREAD
 from forestviz.learn.model import Model
 from forestviz.table.wording import count_text, number_text, plural

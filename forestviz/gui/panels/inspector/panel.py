@@ -5,19 +5,20 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from forestviz.analysis.ballot import Ballot, take_ballot
-from forestviz.analysis.cohort import Cohort, describe_cohort
-from forestviz.analysis.curves import TEST, TRAINING, VALIDATION
-from forestviz.gui.controller import Controller
+from forestviz.analysis.fit.curves import TEST, TRAINING, VALIDATION
+from forestviz.analysis.rows.ballot import Ballot, take_ballot
+from forestviz.analysis.rows.cohort import Cohort, describe_cohort
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage
 from forestviz.gui.panels.inspector.rows import RowsPage
-from forestviz.gui.phrases import Metric, tree_name
-from forestviz.gui.stale import Veil
-from forestviz.gui.store import Watch
+from forestviz.gui.parts.veil import Veil
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.models import tree_name
 
 _HINTS = {
     "model": "Click a node to see its rule, or a point on the surface to follow that row.",

@@ -2,29 +2,21 @@
 
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.ballot import Ballot
-from forestviz.analysis.flow import Flow
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
+from forestviz.analysis.rows.ballot import Ballot
+from forestviz.analysis.tree.flow import Flow
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.panels.inspector.items import Item, Items
 from forestviz.gui.panels.inspector.node import path_items
 from forestviz.gui.panels.inspector.supposing import Supposing
 from forestviz.gui.panels.inspector.votes import Votes
-from forestviz.gui.phrases import (
-    flow_palette,
-    largest,
-    miss_text,
-    model_noun,
-    node_answer,
-    row_name,
-    signed,
-    target_number,
-    target_text,
-    tree_name,
-)
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
+from forestviz.gui.wording.models import model_noun, node_answer, tree_name
+from forestviz.gui.wording.numbers import miss_text, signed, target_number
+from forestviz.gui.wording.rows import largest, row_name, target_text
 from forestviz.learn.tree import likeliest
 from forestviz.table.schema import Kind, spell
 from forestviz.table.wording import list_text, plural, value_text

@@ -3,14 +3,16 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from forestviz.analysis.cohort import Cohort
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
+from forestviz.analysis.rows.cohort import Cohort
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
-from forestviz.gui.phrases import Metric, miss_text, row_name, target_number, target_text
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.text import Line, Paragraph
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.numbers import miss_text, target_number
+from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.table.wording import plural
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.ballot import Ballot
-from forestviz.analysis.supposing import encode_text
+from forestviz.analysis.rows.ballot import Ballot
+from forestviz.analysis.rows.supposing import encode_text
 from forestviz.errors import DataError
-from forestviz.gui.controller import Controller
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Dropdown, Slider, flat_button
 from forestviz.gui.widgets.text import aside

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from forestviz.gui import theme
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import Drawn
 

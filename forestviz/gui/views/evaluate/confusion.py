@@ -8,16 +8,16 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.analysis.evaluation import Confusion, Judged, confusion_of
-from forestviz.analysis.rows import RowSet
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette, thinned, to_image
-from forestviz.gui.controller import Controller
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Task, judged_rows
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.analysis.rowset import RowSet
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, thinned, to_image
+from forestviz.gui.parts.task import Task, judged_rows
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Drawn, draw_text, text_width
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import count_text, plural

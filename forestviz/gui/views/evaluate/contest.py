@@ -8,15 +8,16 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.evaluation import Contest, compare_learners
-from forestviz.gui import theme
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import Metric, settings_text
-from forestviz.gui.state import State
-from forestviz.gui.task import Inputs, Task, fits_slowly
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.parts.task import Inputs, Task, fits_slowly
+from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text
 from forestviz.gui.widgets.tiles import Tiles
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.settings import settings_text
 from forestviz.learn.metrics import ERROR
 from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import number_text

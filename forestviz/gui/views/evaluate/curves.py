@@ -13,16 +13,17 @@ from forestviz.analysis.evaluation import (
     calibration_of,
     threshold_curves,
 )
-from forestviz.analysis.rows import RowSet
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Inputs, Task
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.analysis.rowset import RowSet
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.task import Inputs, Task
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption

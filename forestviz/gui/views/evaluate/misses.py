@@ -7,20 +7,21 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 
-from forestviz.analysis.axes import some_rows
 from forestviz.analysis.evaluation import Judged
-from forestviz.analysis.scenes import Range
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import miss_text, row_name, target_number, target_text
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Task, judged_rows
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.analysis.ranges import Range, some_rows
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.task import Task, judged_rows
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points
 from forestviz.gui.widgets.text import hint
+from forestviz.gui.wording.numbers import miss_text, target_number
+from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 

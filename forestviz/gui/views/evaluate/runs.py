@@ -7,20 +7,22 @@ import pyqtgraph as pg
 from PySide6.QtCore import QModelIndex, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from forestviz.analysis.recipe import Recipe, Record
-from forestviz.gui import theme
-from forestviz.gui.colours import class_colours
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import Metric, settings_text
-from forestviz.gui.store import Watch
+from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import class_colours
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.contest import ContestView
-from forestviz.gui.widgets.boxes import Pane, boxed, column
+from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, caption, draw_text
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.settings import settings_text
 from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import number_text
 

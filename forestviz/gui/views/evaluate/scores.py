@@ -6,16 +6,16 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.evaluation import Judged, Scores, cross_validate, judge, scores_of
-from forestviz.analysis.run import Run
-from forestviz.gui.controller import Controller
-from forestviz.gui.holding import HoldChooser
-from forestviz.gui.phrases import score_texts
-from forestviz.gui.state import State
-from forestviz.gui.task import Inputs, Task, settled_run
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.parts.holding import HoldChooser
+from forestviz.gui.parts.task import Inputs, Task, settled_run
+from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
+from forestviz.gui.wording.metrics import score_texts
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 

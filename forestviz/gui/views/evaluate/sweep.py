@@ -9,20 +9,21 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
 from forestviz.analysis.evaluation.choices import current_value
-from forestviz.analysis.problem import Problem
-from forestviz.gui import theme
-from forestviz.gui.controller import Controller
-from forestviz.gui.fields import label_of, slider_position
-from forestviz.gui.phrases import Metric, setting_text
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Inputs, Task, fits_slowly
-from forestviz.gui.widgets.boxes import Pane, column
+from forestviz.analysis.fit.problem import Problem
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.parts.task import Inputs, Task, fits_slowly
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.settings import label_of, setting_text, slider_position
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.schema import Column, Kind
 

@@ -6,23 +6,26 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
-from forestviz.analysis.axes import range_of
 from forestviz.analysis.ensemble import Cuts, Dependence, cuts_of, dependence_on
-from forestviz.analysis.run import Run
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import row_name, target_number, tree_name
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Inputs, Task, settled_run
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import range_of
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.task import Inputs, Task, settled_run
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import jitter
 from forestviz.gui.widgets.text import caption
+from forestviz.gui.wording.models import tree_name
+from forestviz.gui.wording.numbers import target_number
+from forestviz.gui.wording.rows import row_name
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import cut_text, plural, value_text
 

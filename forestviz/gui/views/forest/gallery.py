@@ -9,18 +9,19 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from forestviz.analysis.ensemble import Gallery, gallery_of, sketch
-from forestviz.analysis.run import Run
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette, tint
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import Metric, tree_name
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Task, settled_run
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, tint
+from forestviz.gui.parts.task import Task, settled_run
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural

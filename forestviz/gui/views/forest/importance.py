@@ -8,17 +8,18 @@ from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from forestviz.analysis.ensemble import Importance, importance_of
-from forestviz.analysis.run import Run
-from forestviz.gui import theme
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import Metric, short_number
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Task, settled_run
-from forestviz.gui.widgets.boxes import Pane
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.parts.task import Task, settled_run
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.numbers import short_number
 from forestviz.learn.workers import Cancel
 
 

@@ -8,18 +8,22 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 
 from forestviz.analysis.ensemble import Mistakes, Teamwork, mistakes_of, teamwork_of
-from forestviz.analysis.run import Run
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import Metric, miss_text, model_noun, row_name, target_text, tree_name
-from forestviz.gui.store import Watch
-from forestviz.gui.task import Task, settled_run
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.task import Task, settled_run
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import caption
+from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.models import model_noun, tree_name
+from forestviz.gui.wording.numbers import miss_text
+from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 

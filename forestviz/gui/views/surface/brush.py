@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.scenes import Scene
-from forestviz.analysis.sketch import Sketch
+from forestviz.analysis.surface.scenes import Scene
+from forestviz.analysis.surface.sketch import Sketch
 from forestviz.errors import DataError
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.store import Watch
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Dropdown, Segments
 from forestviz.gui.widgets.plot import Plot

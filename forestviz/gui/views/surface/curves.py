@@ -5,10 +5,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 
-from forestviz.analysis.scenes import Painting, Range
-from forestviz.analysis.seen import Seen
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
+from forestviz.analysis.ranges import Range
+from forestviz.analysis.surface.scenes import Painting
+from forestviz.analysis.tree.seen import Seen
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import Array
 

@@ -3,10 +3,12 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from forestviz.analysis.run import Run
-from forestviz.analysis.scenes import Painting, Range
-from forestviz.analysis.seen import Seen
-from forestviz.gui.phrases import describe_row, largest, signed, target_number
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import Range
+from forestviz.analysis.surface.scenes import Painting
+from forestviz.analysis.tree.seen import Seen
+from forestviz.gui.wording.numbers import signed, target_number
+from forestviz.gui.wording.rows import describe_row, largest
 from forestviz.table.schema import Kind
 from forestviz.table.wording import number_text, plural, value_text
 

@@ -4,9 +4,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.scenes import Range, Scene
-from forestviz.gui import theme
+from forestviz.analysis.ranges import Range
+from forestviz.analysis.surface.scenes import Scene
+from forestviz.analysis.tree.flow import Flow
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import CUT
 

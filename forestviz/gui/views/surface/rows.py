@@ -4,16 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from forestviz.analysis.scenes import Range, Scene
-from forestviz.analysis.seen import Seen
-from forestviz.gui import theme
-from forestviz.gui.phrases import flow_palette, points_note
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
+from forestviz.analysis.ranges import Range
+from forestviz.analysis.surface.scenes import Scene
+from forestviz.analysis.tree.seen import Seen
+from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import flow_palette
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.legend import Key, Legend, role_keys
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points, in_bands, jitter
 from forestviz.gui.widgets.text import RIGHT, Line, tip
+from forestviz.gui.wording.rows import points_note
 from forestviz.kernels.records import Array
 
 MOST_POINTS = 1200

@@ -6,29 +6,32 @@ from functools import partial
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.run import Run
-from forestviz.analysis.scenes import Painting, Range, Scene, paint_scene, subject_for
-from forestviz.analysis.seen import Seen, as_seen
-from forestviz.analysis.subjects import trees_are_rivals
-from forestviz.analysis.timeline import with_tree
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import model_noun, painting_palette, tree_name
-from forestviz.gui.state import State
-from forestviz.gui.store import Watch
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import Range
+from forestviz.analysis.surface.scenes import Painting, Scene, paint_scene, subject_for
+from forestviz.analysis.surface.subjects import trees_are_rivals
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.seen import Seen, as_seen
+from forestviz.analysis.tree.timeline import with_tree
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.look.palettes import painting_palette
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.surface.brush import Brush
 from forestviz.gui.views.surface.curves import Curves
 from forestviz.gui.views.surface.hover import describe, quantity_name
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.views.surface.rows import RowLayer
-from forestviz.gui.widgets.boxes import Pane, boxed, column, row
+from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import ScaleBar
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
+from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.kernels.records import Array
 from forestviz.learn.settings import LEARNERS
 from forestviz.learn.workers import Cancel

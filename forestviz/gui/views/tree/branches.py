@@ -7,12 +7,12 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from forestviz.analysis.layout import Layout
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette, tint
-from forestviz.gui.phrases import largest
+from forestviz.analysis.tree.layout import Layout
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.overlay import REALITY, Overlay
+from forestviz.gui.wording.rows import largest
 from forestviz.kernels.records import Array
 
 _ROOT_WIDTH, _LEAST_WIDTH = 46, 1.6

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 
-from forestviz.analysis.layout import Layout
-from forestviz.gui import theme
-from forestviz.gui.phrases import class_lines, flow_palette, node_answer
+from forestviz.analysis.tree.layout import Layout
+from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.views.tree.branches import draw_branches, draw_trace
 from forestviz.gui.views.tree.camera import Camera
 from forestviz.gui.views.tree.cards import draw_nodes
@@ -16,6 +16,8 @@ from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
+from forestviz.gui.wording.models import node_answer
+from forestviz.gui.wording.rows import class_lines
 from forestviz.table.wording import plural
 
 _DRAG_PIXELS = 4

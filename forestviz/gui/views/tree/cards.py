@@ -3,14 +3,14 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from forestviz.analysis.flow import Flow
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette, tint
-from forestviz.gui.phrases import node_answer
+from forestviz.analysis.tree.flow import Flow
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.views.tree.frame import CARD, Frame
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
+from forestviz.gui.wording.models import node_answer
 from forestviz.table.wording import count_text, plural
 
 _WIDEST_LABEL, _MOST_DOTS = 160, 300

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
-from forestviz.analysis.layout import Layout
-from forestviz.gui import theme
-from forestviz.gui.phrases import flow_palette
+from forestviz.analysis.tree.layout import Layout
+from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.views.tree.branches import draw_branches
 from forestviz.gui.views.tree.camera import Camera, full_extent
 from forestviz.gui.views.tree.cards import draw_nodes

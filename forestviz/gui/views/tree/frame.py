@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from forestviz.analysis.layout import Layout
+from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.views.tree.camera import LEAST_LEVEL, Camera
 from forestviz.kernels.records import Array
 

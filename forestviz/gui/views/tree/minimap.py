@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from forestviz.gui import theme
-from forestviz.gui.phrases import flow_palette
+from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.views.tree.branches import draw_lines
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.widgets.marks import draw_box

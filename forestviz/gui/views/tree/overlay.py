@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QColor
 
-from forestviz.gui.colours import Palette
+from forestviz.gui.look.colours import Palette
 from forestviz.kernels.records import Array
 
 REALITY = Palette(span=(0.0, 1.0), meaning="reality")

@@ -10,22 +10,24 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from forestviz.analysis.audit import real_shares
-from forestviz.analysis.flow import Flow
-from forestviz.analysis.layout import Layout, lay_out, readable_levels
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.layout import Layout, lay_out, readable_levels
 from forestviz.analysis.view import Unfolding
-from forestviz.gui.colours import Palette
-from forestviz.gui.controller import Controller
-from forestviz.gui.phrases import SCALE_NAMES, flow_palette, tree_name
-from forestviz.gui.store import Watch
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.look.palettes import SCALE_NAMES, flow_palette
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.figure import tree_figure
 from forestviz.gui.views.tree.overlay import REALITY
-from forestviz.gui.widgets.boxes import Pane, column, row
+from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import ScaleBar
+from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
+from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.records import Array
 from forestviz.learn.edits import Path
 from forestviz.learn.workers import Cancel

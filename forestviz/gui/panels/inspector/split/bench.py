@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.audit import Trial, try_split
 from forestviz.analysis.audit.study import ColumnStudy, Study, study_column
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.split.children import Children
 from forestviz.gui.panels.inspector.split.cut import Cutter, gain_pen, held_pen
 from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
-from forestviz.gui.phrases import gain_text
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.text import Paragraph, heading
+from forestviz.gui.wording.numbers import gain_text
 from forestviz.kernels.records import EACH
 from forestviz.learn.edits import Edit
 from forestviz.learn.workers import Cancel

@@ -7,10 +7,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from forestviz.analysis.audit import Candidate, Verdict
 from forestviz.analysis.audit.study import Study
-from forestviz.gui import theme
-from forestviz.gui.phrases import gain_text, without_missing
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.wording.models import without_missing
+from forestviz.gui.wording.numbers import gain_text
 
 _HEADER, ROW, _FEW, _BAR = 20, 37, 4, 58
 _MEANINGS = {

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 
 from forestviz.analysis.audit import Branch
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.phrases import class_lines
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_mix
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.wording.rows import class_lines
 from forestviz.table.wording import count_text, number_text, plural
 
 _STEP, _GAP, _MOST = 28, 14, 4

@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from forestviz.analysis.audit import Trial
 from forestviz.analysis.audit.study import ColumnStudy
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.phrases import gain_text
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_histogram
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.wording.numbers import gain_text
 from forestviz.kernels.records import Array
 from forestviz.table.wording import cut_text
 

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.audit.study import Study, begin_study, deepen
-from forestviz.analysis.flow import Flow
-from forestviz.gui.controller import Controller
+from forestviz.analysis.tree.flow import Flow
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.panels.inspector.split.bench import Bench
 from forestviz.gui.panels.inspector.split.candidates import Candidates
-from forestviz.gui.phrases import flow_palette
-from forestviz.gui.store import Watch
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, tip

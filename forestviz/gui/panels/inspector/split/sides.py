@@ -5,11 +5,11 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from forestviz.analysis.audit import CategoryGains
-from forestviz.gui import theme
-from forestviz.gui.colours import Palette
-from forestviz.gui.phrases import class_lines
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_mix
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.wording.rows import class_lines
 from forestviz.kernels.records import SUBSET, Array
 from forestviz.learn.split import Split
 from forestviz.table.wording import count_text, number_text

@@ -1,0 +1,101 @@
+"""How two models of one table differ: in their predictions, and in their trees."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rowset import RowSet
+from forestviz.kernels.records import EACH, SPREAD, Array
+from forestviz.learn.describe import branch_texts, condition_text
+from forestviz.learn.edits import Path
+from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.workers import Cancel
+
+_NOTICEABLE = 0.1  # Of the target's standard deviation.
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    before: Run
+    after: Run
+    flipped: RowSet  # Rows with another class, or a noticeably different number.
+    n_better: int
+    n_test: int  # How many of them are test rows now.
+
+
+def compare(before: Run, after: Run, cancel: Cancel) -> Change:
+    """Both have the same table and target. Rows that either leaves out are passed over."""
+    problem = after.problem
+    shared, old_rows, rows = np.intersect1d(before.problem.table_rows, problem.table_rows, True, True)
+    old, new = _answers(before, cancel)[old_rows], _answers(after, cancel)[rows]
+    truth = problem.targets[rows]
+    if problem.classes:
+        flips, is_better, name = old != new, new == truth, "predictions that flipped"
+    else:
+        flips = np.abs(new - old) > _NOTICEABLE * problem.training.targets.std()
+        is_better = np.abs(new - truth) < np.abs(old - truth)
+        name = "predictions that moved by over a tenth of the target's standard deviation"
+    n_test = np.count_nonzero(rows[flips] >= problem.n_training)
+    return Change(before, after, RowSet(shared[flips], name), int((flips & is_better).sum()), int(n_test))
+
+
+def _answers(run: Run, cancel: Cancel) -> Array:
+    predictions = run.predictions(cancel)
+    return likeliest(predictions) if run.model.classes else predictions[:, 0]
+
+
+@dataclass(frozen=True)
+class Parting:
+    path: Path
+    before: str  # What each tree does there.
+    after: str
+
+
+def first_parting(before: Run, after: Run, index: int, cancel: Cancel) -> Parting | None:
+    """The highest node at which the two models' trees at that position differ, if any does.
+
+    Two cuts count as the same if they divide the training rows at the node alike.
+    """
+    old, new = (run.model.trees[min(index, len(run.model.trees) - 1)] for run in (before, after))
+    waiting: deque[tuple[int, int, Path]] = deque([(0, 0, ())])
+    while waiting:
+        cancel.check()
+        one, other, path = waiting.popleft()
+        if not _alike(old, one, new, other, path, after.problem.training.values):
+            return Parting(path, _deed(old, one), _deed(new, other))
+        pairs = enumerate(zip(old.children(one), new.children(other), strict=True))
+        waiting += [(left, right, (*path, branch)) for branch, (left, right) in pairs]
+    return None
+
+
+def _alike(old: Tree, one: int, new: Tree, other: int, path: Path, values: Array) -> bool:
+    if old.is_leaf(one) or new.is_leaf(other):
+        return old.is_leaf(one) and new.is_leaf(other)
+    first, second = old.split(one), new.split(other)
+    if (first.column, first.kind, first.n_children, first.categories) != (
+        second.column,
+        second.kind,
+        second.n_children,
+        second.categories,
+    ):
+        return False
+    if first.cut == second.cut:
+        return True
+    rows = np.arange(len(values))
+    for node, branch in zip(new.lineage(path), path, strict=False):
+        taken = new.branches(node, values[rows, new.nodes["feature"][node]])
+        rows = rows[(taken == branch) | (taken == SPREAD)]
+    here = values[rows, second.feature]
+    return bool(((here <= first.cut) == (here <= second.cut)).all())
+
+
+def _deed(tree: Tree, node: int) -> str:
+    if tree.is_leaf(node):
+        return "a leaf"
+    split = tree.split(node)
+    if split.kind == EACH:
+        return f"{split.column.name}, a branch per value"
+    text = branch_texts(tree, node, here=np.arange(len(split.column.categories), dtype=float), most=2)[0]
+    return condition_text(split.column.name, text, split.cut is not None)

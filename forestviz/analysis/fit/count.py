@@ -1,0 +1,51 @@
+"""A forest's running totals on the training, out-of-bag and test rows."""
+
+import numpy as np
+
+from forestviz.analysis.fit.problem import Problem
+from forestviz.kernels.ballots import Ballots, count_tree
+from forestviz.kernels.losses import OUT_OF_BAG, TEST, TRAINING
+from forestviz.kernels.records import NODE, Array, Outputs
+from forestviz.learn.forest import Bags, Forest
+from forestviz.learn.tree import Tree, likeliest
+
+_NONE = np.empty(0)
+
+
+class Count:
+    def __init__(self, problem: Problem, model: Forest) -> None:
+        self._problem, self._bags = problem, Bags(problem.training, model.settings)
+        training, test = slice(problem.n_training), slice(problem.n_training, None)
+        self._rows = {TRAINING: training, OUT_OF_BAG: training, TEST: test}
+        self._ballots = {}
+        for role, rows in self._rows.items():
+            n = len(problem.targets[rows])
+            running = np.zeros((n, model.width)), np.zeros(n), np.zeros(n, np.uint32)
+            self._ballots[role] = Ballots(problem.targets[rows], problem.weights[rows], *running)
+
+    def take_in(self, model: Forest, index: int) -> tuple[Array, Array]:
+        """The sums of the losses by role: of that tree alone, and of the forest up to it."""
+        tree, losses = model.trees[index], np.zeros((TEST + 1, 2, 3))
+        nodes, outputs, at = _endings(tree, model.votes, self._problem.values)
+        for role, rows in self._rows.items():
+            draws = self._bags[index].draws if role == OUT_OF_BAG else _NONE
+            count_tree(
+                nodes, outputs, at[rows], draws, bool(model.classes), self._ballots[role], losses[role]
+            )
+        return losses[:, 0], losses[:, 1]
+
+    def totals(self) -> Array:
+        """For each row of the problem."""
+        return np.concatenate([self._ballots[TRAINING].totals, self._ballots[TEST].totals])
+
+
+def _endings(tree: Tree, vote: bool, values: Array) -> tuple[Array, Outputs, Array]:
+    """Nodes, their outputs, and each row's node. Where C4.5 blends leaves, each row gets its own node."""
+    landing = tree.route(values)
+    if not len(landing.shares):
+        return tree.nodes, tree.outputs(vote), landing.nodes
+    blends, at = tree.blend(landing, len(values)), np.arange(len(values), dtype=np.uint32)
+    nodes, width = np.zeros(len(values), NODE), len(tree.classes)
+    nodes["label"], nodes["value_start"], nodes["value_count"] = likeliest(blends), at * width, width
+    slots = np.tile(np.arange(width, dtype=np.uint16), 0 if vote else len(values))
+    return nodes, tree.outputs(True) if vote else Outputs(slots, blends.ravel(), False), at

@@ -1,0 +1,25 @@
+"""All that it takes to make a model again."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from forestviz.analysis.fit.curves import Curves
+from forestviz.learn.settings import Settings
+from forestviz.table.roles import Question, Source
+
+
+class Recipe(NamedTuple):
+    source: Source
+    question: Question
+    settings: Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """What is remembered of a finished fit. Its trees can be grown again."""
+
+    number: int
+    recipe: Recipe
+    curves: Curves
+    seconds: float
+    ended: float  # On the monotonic clock.

@@ -1,0 +1,1 @@
+"""Rows beside the model: listed, plotted, summed up or followed one by one."""

@@ -1,0 +1,103 @@
+"""Apply a model to a table other than the one that it learned from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.fit.run import Run, predict_in_stretches
+from forestviz.analysis.rows.sheet import Sheet, answered, encoded_targets
+from forestviz.errors import DataError
+from forestviz.kernels.records import UNSEEN
+from forestviz.learn.training import check_weights
+from forestviz.learn.tree import likeliest
+from forestviz.learn.workers import Cancel
+from forestviz.table.kinds import as_kind
+from forestviz.table.reading import Overrides, load_table
+from forestviz.table.roles import Origin
+from forestviz.table.schema import Kind, kind_of
+from forestviz.table.wording import list_text, plural
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    name: str
+    sheet: Sheet
+    n_scored: int  # Rows with a target. The two errors are NaN without any.
+    error: float  # The misclassification rate, or the mean squared error.
+    guess_error: float  # Of always predicting the training rows' commonest class or mean.
+    notices: tuple[str, ...]
+
+
+def inherited_overrides(run: Run) -> Overrides:
+    """What counted as missing in training must count as missing again."""
+    origin = run.problem.source.origin
+    return {"missing": origin.overrides["missing"]} if origin and "missing" in origin.overrides else {}
+
+
+def apply_to_file(run: Run, origin: Origin, cancel: Cancel) -> Applied:
+    loaded = load_table(origin.file, **origin.overrides)
+    # Text that only looks like numbers here, as 7 does without a 007 beside it, must keep its spelling.
+    texts = {
+        name: kind.value
+        for name, kind in _kinds_as_read(run).items()
+        if kind is Kind.CATEGORY and name in loaded.frame and kind_of(loaded.frame[name]) is not kind
+    }
+    if texts:
+        overrides = origin.overrides | {"kinds": {**origin.overrides.get("kinds", {}), **texts}}
+        loaded = load_table(origin.file, **overrides)
+    return apply_to(run, origin.file.name, loaded.frame, cancel, loaded.notes)
+
+
+def _kinds_as_read(run: Run) -> dict[str, Kind]:
+    source, names = run.problem.source, [*run.problem.schema.names, run.problem.question.target]
+    return {
+        name: kind_of(source.as_read[name]) if name in source.as_read else source.traits[name].kind
+        for name in names
+    }
+
+
+def apply_to(
+    run: Run, name: str, frame: pd.DataFrame, cancel: Cancel, notes: tuple[str, ...] = ()
+) -> Applied:
+    problem, model, notices = run.problem, run.model, list(notes)
+    target, weight = problem.question.target, problem.question.weight
+    if absent := [f"“{each}”" for each in problem.schema.names if each not in frame]:
+        raise DataError(
+            f"{name} lacks columns that the model needs: {list_text(absent, 10)}. "
+            "Add them to that table, or untick them here and train again."
+        )
+    frame = frame.reset_index(drop=True)
+    for each, kind in _kinds_as_read(run).items():
+        if each in frame:
+            frame[each] = as_kind(as_kind(frame[each], kind), problem.source.traits[each].kind)
+    values = problem.schema.encode(frame)
+    for position, column in enumerate(problem.schema):
+        if column.is_category and (n_unseen := np.count_nonzero(values[:, position] == UNSEEN)):
+            fate = (
+                "ID3 stops at such a split" if model.settings.algorithm == "id3" else "They count as missing"
+            )
+            notices.append(f"“{column.name}” has new categories in {plural(n_unseen, 'row')}. {fate}.")
+    predictions = predict_in_stretches(model, values, cancel)
+    sheet = answered(frame, target, model, predictions, {})
+
+    truth = encoded_targets(frame[target], model.classes) if target in frame else np.full(len(frame), np.nan)
+    weights = np.asarray(~np.isnan(truth), np.float64)
+    if not weights.any():
+        return Applied(name, sheet, 0, np.nan, np.nan, tuple(notices))
+    if weight is not None and weight in frame:
+        weights = check_weights(frame[weight].where(weights > 0, 0), f"“{weight}”")
+        notices.append(f"The errors are weighted by “{weight}”.")
+    scored = weights > 0
+    truth, weights = truth[scored], weights[scored]
+    if model.classes and (n_new := np.count_nonzero(truth == UNSEEN)):
+        notices.append(f"Classes that the model never saw count as wrong: {plural(n_new, 'row')}.")
+    error, guess_error = (
+        float(
+            np.average(
+                likeliest(said) != truth if model.classes else (said[:, 0] - truth) ** 2, weights=weights
+            )
+        )
+        for said in (predictions[scored], np.array([run.guess]))
+    )
+    return Applied(name, sheet, int(scored.sum()), error, guess_error, tuple(notices))

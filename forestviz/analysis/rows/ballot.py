@@ -1,0 +1,33 @@
+"""What each tree says about one row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.rows.supposing import Supposed, supposed_values
+from forestviz.kernels.records import Array
+from forestviz.learn.model import Model
+from forestviz.learn.tree import likeliest
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    problem: Problem
+    model: Model
+    row: int
+    values: Array  # (1, columns), with any that are only supposed.
+    changed: tuple[str, ...]
+    as_it_is: Array  # The prediction for the row's own values.
+    prediction: Array  # The model's class probabilities, or its one number.
+    answers: Array  # By tree: a class, a number, or what a boosting tree adds.
+
+
+def take_ballot(problem: Problem, model: Model, row: int, supposed: Supposed = ()) -> Ballot:
+    own, values = problem.values[[row]], supposed_values(problem, row, supposed)
+    outputs = np.concatenate([tree.predict(values) for tree in model.trees])
+    answers = likeliest(outputs) if model.trees[0].classes else outputs[:, 0]
+    differs = (own != values) & ~(np.isnan(own) & np.isnan(values))
+    changed = tuple(problem.schema[feature].name for feature in np.flatnonzero(differs))
+    as_it_is, prediction = model.predict(np.concatenate([own, values]))
+    return Ballot(problem, model, row, values, changed, as_it_is, prediction, answers)

@@ -1,0 +1,86 @@
+"""What a set of rows has in common."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.analysis.fit.curves import TEST, TRAINING
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import some_rows
+from forestviz.analysis.rowset import RowSet
+from forestviz.kernels.records import Array
+from forestviz.learn.metrics import mean_losses
+from forestviz.learn.tree import likeliest
+from forestviz.learn.workers import Cancel
+from forestviz.table.schema import Column
+from forestviz.table.wording import value_text
+
+_MOST_ROWS, _MOST_TRAITS, _MOST_LISTED = 5000, 6, 8
+_LEAST_GAP = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    problem: Problem
+    chosen: RowSet
+    class_counts: Array
+    mean: float  # Of the target. NaN without rows; likewise the next.
+    mean_elsewhere: float
+    scores: dict[str, tuple[int, Array]]  # By role: the number of rows, and the model's losses on them.
+    worst: list[tuple[int, float]]  # The rows that the model misses most, each with its class or number.
+    traits: list[tuple[str, str, str]]  # A column, with its median or a category's share here and elsewhere.
+
+
+def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
+    problem, predictions = run.problem, run.predictions(cancel)
+    is_in = chosen.mask(len(problem.source.frame))[problem.table_rows]
+    rows, others, scores = np.flatnonzero(is_in), np.flatnonzero(~is_in), {}
+    for role, some in ((TRAINING, rows[rows < problem.n_training]), (TEST, rows[rows >= problem.n_training])):
+        if len(some):
+            losses = mean_losses(
+                predictions[some], problem.targets[some], problem.weights[some], bool(problem.classes)
+            )
+            scores[role] = len(some), losses
+    counts = np.bincount(problem.targets[rows].astype(np.intp)) if problem.classes else np.empty(0)
+    mean, elsewhere = (
+        float(problem.targets[each].mean()) if len(each) else np.nan for each in (rows, others)
+    )
+    here, there = (each[some_rows(len(each), _MOST_ROWS)] for each in (rows, others))
+    contrasts = []
+    for feature, column in enumerate(problem.schema):
+        cancel.check()
+        contrasts.append(_contrast(column, problem.values[here, feature], problem.values[there, feature]))
+    ranked = sorted(contrasts, reverse=True)
+    traits = [texts for gap, texts in ranked if gap >= _LEAST_GAP and texts[1] != texts[2]][:_MOST_TRAITS]
+    said, truth = predictions[rows], problem.targets[rows]
+    misses = (
+        -said[np.arange(len(rows)), truth.astype(np.intp)] if problem.classes else np.abs(said[:, 0] - truth)
+    )
+    order = np.argsort(-misses, kind="stable")[:_MOST_LISTED]
+    answers = likeliest(said[order]) if problem.classes else said[order, 0]
+    worst = list(zip(rows[order].tolist(), answers.tolist(), strict=True))
+    return Cohort(problem, chosen, counts, mean, elsewhere, scores, worst, traits)
+
+
+def _contrast(column: Column, here: Array, there: Array) -> tuple[float, tuple[str, str, str]]:
+    """The largest gap between the two groups' shares: of a category, or of values below some cut."""
+    here, there = (
+        np.sort(each[each >= 0 if column.is_category else ~np.isnan(each)]) for each in (here, there)
+    )
+    if not len(here) or not len(there):
+        return 0.0, ("", "", "")
+    if column.is_category:
+        ours, theirs = (
+            np.bincount(each.astype(np.intp), minlength=len(column.categories)) / len(each)
+            for each in (here, there)
+        )
+        most = int((ours - theirs).argmax())
+        name = f"{column.name} is {column.categories[most]}"
+        return float(ours[most] - theirs[most]), (name, f"{ours[most]:.0%}", f"{theirs[most]:.0%}")
+    cuts = np.concatenate([here, there])
+    gaps = np.searchsorted(here, cuts, "right") / len(here) - np.searchsorted(there, cuts, "right") / len(
+        there
+    )
+    middle, other_middle = (value_text(column, float(each[len(each) // 2]), 4) for each in (here, there))
+    return float(np.abs(gaps).max()), (column.name, middle, other_middle)

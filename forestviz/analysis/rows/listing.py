@@ -1,0 +1,105 @@
+"""Filter and sort a sheet. A filter is conditions such as `age > 30 and sex = male`, or text to look for."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.rows.sheet import WRONG, Sheet
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.view import Listing
+from forestviz.errors import DataError
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.kinds import as_kind
+from forestviz.table.schema import Kind, kind_of
+
+_TESTS: dict[str, Callable[[Any, Any], Any]] = {
+    "<=": operator.le, ">=": operator.ge, "!=": operator.ne, "==": operator.eq,
+    "≤": operator.le, "≥": operator.ge, "≠": operator.ne, "<": operator.lt, ">": operator.gt,
+    "=": operator.eq, "is not": operator.ne, "is": operator.eq, "contains": operator.contains,
+}  # fmt: skip
+_WORST_SHARE = 0.1  # Of a regression's rows, that count as wrong.
+
+
+def list_rows(sheet: Sheet, listing: Listing, selected: RowSet | None, cancel: Cancel) -> Array:
+    """Positions in the table. Missing values sort last, and equal ones keep the table's order."""
+    rows = np.flatnonzero(_showing(sheet, listing, selected) & matching(sheet.frame, listing.filter))
+    cancel.check()
+    if listing.sort_by is None or listing.sort_by not in sheet.frame:
+        return rows
+    keys = sheet.sort_key(listing.sort_by)[rows]
+    return np.asarray(rows[np.argsort(-keys if listing.descending else keys, kind="stable")])
+
+
+def _showing(sheet: Sheet, listing: Listing, selected: RowSet | None) -> Array:
+    n_rows, roles, errors = len(sheet.frame), sheet.result("role"), sheet.result("error")
+    if listing.showing == "selected" and selected is not None:
+        return selected.mask(n_rows)
+    if listing.showing in ("training", "test") and roles is not None:
+        return np.asarray(roles == listing.showing)
+    if listing.showing == "wrong" and errors is not None:
+        sizes = None if sheet.classes else errors.abs()
+        return np.asarray(errors == WRONG if sizes is None else sizes > sizes.quantile(1 - _WORST_SHARE))
+    return np.ones(n_rows, np.bool_)
+
+
+def matching(frame: pd.DataFrame, text: str) -> Array:
+    """A mask of the rows that pass the filter."""
+    text, mask = text.strip(), np.ones(len(frame), np.bool_)
+    if not text:
+        return mask
+    folded = text.lower()
+    mentioned = sorted((name for name in frame.columns if name and name.lower() in folded), key=len)[::-1]
+    signs = "|".join(rf"(?<=\s){sign}\b" if sign[0].isalpha() else sign for sign in _TESTS)
+    condition = (
+        rf"(?i)(?:^|\s+and\s+|\s*[,;]\s*)({'|'.join(map(re.escape, mentioned)) or '(?!)'})\s*({signs})"
+    )
+    before, *parts = re.split(condition, text)
+    if before:
+        mask = _search(frame, before.strip())
+    for name, sign, value in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        column = name if name in frame else next(each for each in mentioned if each.lower() == name.lower())
+        if value.strip():  # Otherwise it is still being typed.
+            mask &= _compare(frame[column], _TESTS[sign.lower()], value.strip())
+    return mask
+
+
+def _search(frame: pd.DataFrame, text: str) -> Array:
+    mask = np.zeros(len(frame), np.bool_)
+    number = pd.to_numeric(text, errors="coerce")
+    for _, series in frame.items():
+        if kind_of(series) is Kind.CATEGORY:
+            mask |= _compare(series, operator.contains, text)
+        elif kind_of(series) is Kind.NUMBER and not np.isnan(number):
+            mask |= series.to_numpy() == number
+    if not mask.any() and (unknown := re.match(r"(.+?)\s*[<>=≤≥≠!]", text)):
+        raise DataError(f"No column is named “{unknown[1]}”.")
+    return mask
+
+
+def _compare(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> Array:
+    kind, is_match = kind_of(series), test in (operator.eq, operator.ne)
+    if (
+        is_match
+        and value.lower() == "missing"
+        and not (kind is Kind.CATEGORY and value in series.cat.categories)
+    ):
+        return np.asarray(test(series.isna(), True))
+    if kind is Kind.CATEGORY:
+        levels = series.cat.categories
+        if value not in levels or test is operator.contains:
+            levels, value = levels.str.lower(), value.lower().strip("\"'")
+        passes = levels.str.contains(value, regex=False) if test is operator.contains else test(levels, value)
+        return np.asarray(np.append(passes, test is operator.ne)[series.cat.codes])
+    if test is operator.contains:
+        raise DataError(f"“{series.name}” holds {kind}s. Compare them with =, < or >.")
+    try:
+        (typed,) = as_kind(pd.Series([value], dtype="str"), kind)
+    except DataError:
+        example = "a number" if kind is Kind.NUMBER else "a date such as 2024-03-25"
+        raise DataError(f"“{series.name}” needs {example}, not “{value}”.") from None
+    return np.asarray(test(series, typed))

@@ -1,0 +1,1 @@
+"""The prediction over one or two columns."""

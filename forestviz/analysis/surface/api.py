@@ -1,0 +1,100 @@
+"""`forestviz.surface`: a fitted estimator's prediction over one or two columns."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.ranges import some_rows
+from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
+from forestviz.errors import DataError, SettingError
+from forestviz.kernels.records import Array
+from forestviz.learn.workers import Cancel
+from forestviz.table.schema import Column, Kind, Schema
+from forestviz.table.wording import plural
+
+_MAX_NUMBERS = 1 << 29
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    xs: Array  # Numbers, dates, or one name per category.
+    ys: Array | None  # None for a curve, whose `values` have no y axis.
+    values: Array  # [iy, ix] for regression, [iy, ix, class] for classes.
+    rows: Array | None  # The positions in X of the rows behind it; None for a typical or given row.
+    caption: str
+
+
+def surface(
+    model: Any,
+    X: Any,
+    x: str | int,
+    y: str | int | None = None,
+    size: int = 512,
+    mode: str = "slice",
+    row: Any = None,
+    max_rows: int = 1000,
+) -> Surface:
+    """What `model` predicts as columns `x` and `y` run over their ranges in `X`, at `size` values each.
+
+    With `mode="slice"` the other columns are those of `row`: a position in X, a mapping or Series of values,
+    or None for each column's median or commonest value. With `mode="average"` the result is the mean over
+    the rows of X (partial dependence), or over a sample of `max_rows` of them.
+    """
+    if mode not in ("slice", "average"):
+        raise SettingError(f"mode must be 'slice' or 'average', not {mode!r}.")
+    if mode == "average" and row is not None:
+        raise SettingError("An average is over all rows, so it takes no `row`.")
+    for name, count in (("size", size), ("max_rows", max_rows)):
+        if not isinstance(count, Integral) or count < 1:
+            raise SettingError(f"{name} must be a whole number from 1, not {count!r}.")
+    values, schema = model.encode(X), model.model_.schema
+    x_axis, y_axis = _axis(schema, values, x, size), NO_AXIS if y is None else _axis(schema, values, y, size)
+    if x_axis.feature == y_axis.feature:
+        raise DataError("x and y are the same column. Leave y out to get a curve.")
+    if len(x_axis.cells) * len(y_axis.cells) * model.model_.width > _MAX_NUMBERS:
+        raise SettingError(f"That surface would hold more than {_MAX_NUMBERS:,} numbers. Lower `size`.")
+
+    rows = None
+    if mode == "average":
+        rows = some_rows(len(values), max_rows)
+        part = "all" if len(rows) == len(values) else f"a sample of {len(rows):,} of"
+        background, caption = values[rows], f"Average over {part} {plural(len(values), 'row')}"
+    elif row is None:
+        background, caption = schema.typical_row(values)[None], "Slice: other columns at their typical values"
+    elif isinstance(row, Integral):
+        if not -len(values) <= int(row) < len(values):
+            raise DataError(f"X has {plural(len(values), 'row')}, so there is none at position {row}.")
+        rows = np.array([row]) % len(values)
+        background, caption = values[rows], f"Slice through the row at position {rows[0]}"
+    else:
+        background = model.encode(row if isinstance(row, pd.DataFrame) else pd.DataFrame([row]))[:1]
+        caption = "Slice through the given row"
+
+    picture = paint_grid(model.model_, background, x_axis, y_axis, Cancel())
+    picture = np.clip(picture, 0, 1) if model.model_.classes else picture[..., 0]
+    xs = _decode(schema[x_axis.feature], x_axis.cells)
+    if y is None:
+        return Surface(xs, None, picture[0], rows, caption)
+    return Surface(xs, _decode(schema[y_axis.feature], y_axis.cells), picture, rows, caption)
+
+
+def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
+    by_position = (
+        isinstance(name, Integral) and str(name) not in schema.names and 0 <= int(name) < len(schema)
+    )
+    feature = int(name) if by_position else schema.position(str(name))
+    if schema[feature].is_category:
+        return Axis(feature, np.arange(float(len(schema[feature].categories))))
+    if np.isnan(values[:, feature]).all():
+        raise DataError(f"Column “{name}” is empty, so it has no range.")
+    cells = np.linspace(np.nanmin(values[:, feature]), np.nanmax(values[:, feature]), size)
+    return Axis(feature, np.round(cells) if schema[feature].kind is Kind.DATE else cells)
+
+
+def _decode(column: Column, cells: Array) -> Array:
+    if column.is_category:
+        return np.array(column.categories, object)
+    return cells.astype(np.int64).astype("datetime64[s]") if column.kind is Kind.DATE else cells

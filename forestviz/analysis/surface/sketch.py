@@ -1,0 +1,106 @@
+"""Add, erase and move rows by their place on a surface. Each change gives a new table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.surface.scenes import Scene
+from forestviz.errors import DataError
+from forestviz.kernels.records import Array
+from forestviz.table.kinds import categories
+from forestviz.table.roles import Question, Source
+from forestviz.table.schema import Column, Kind
+
+MOST_CELLS = 200_000  # A stroke copies the table.
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """New rows are training rows, and take their other columns from the row that the surface slices."""
+
+    source: Source
+    question: Question
+    axes: tuple[Column, ...]  # Across, and up if anything is: a feature, or the target of a curve.
+    usual: dict[Column, float]
+
+    @classmethod
+    def over(cls, scene: Scene, source: Source, question: Question) -> "Sketch":
+        problem, schema = scene.problem, scene.problem.schema
+        if source.frame.size > MOST_CELLS:
+            raise DataError(f"Only a table of up to {MOST_CELLS:,} cells can be painted on.")
+        axes = [schema[feature] for feature in (scene.x, scene.y) if feature is not None]
+        if not problem.classes:
+            axes = [axes[0], Column(question.target, Kind.NUMBER)]
+        usual = dict(
+            zip(schema, (problem.typical if scene.mode != "row" else scene.background(1)[0])[0], strict=True)
+        )
+        if question.weight is not None:
+            usual[Column(question.weight, Kind.NUMBER)] = float(np.median(problem.weights))
+        return cls(source, _with_fixed_test_rows(question, problem), tuple(axes), usual)
+
+    def places(self) -> Array:
+        """Of shape (rows, axes)."""
+        return np.column_stack([column.encode(self.source.frame[column.name]) for column in self.axes])
+
+    def add(self, places: Array, label: str | None) -> "Sketch":
+        frame, given = self.source.frame, self.usual | dict(zip(self.axes, places.T, strict=False))
+        cells = {
+            column.name: _decoded(column, np.broadcast_to(values, len(places)))
+            for column, values in given.items()
+        }
+        if label is not None:
+            is_text = self.source.traits[self.question.target].kind is Kind.CATEGORY
+            cells[self.question.target] = np.full(
+                len(places), label if is_text else float(label), object if is_text else float
+            )
+        columns = {
+            name: _appended(series, cells.get(str(name)), len(places)) for name, series in frame.items()
+        }
+        return self._with(pd.DataFrame(columns, copy=False), self.question)
+
+    def erase(self, is_erased: Array) -> "Sketch":
+        """A last training row stays, since there is no model without one."""
+        is_test = np.isin(np.arange(len(is_erased)), self.question.test_rows or ())
+        is_training = ~is_test & self.source.frame[self.question.target].notna().to_numpy()
+        if not is_erased.any() or not (is_training & ~is_erased).any():
+            return self
+        question = replace(self.question, test_rows=tuple(np.flatnonzero(is_test[~is_erased]).tolist()))
+        return self._with(self.source.frame[~is_erased], question)
+
+    def move(self, row: int, place: Array) -> "Sketch":
+        frame = self.source.frame.copy(deep=False)
+        order = np.where(np.arange(len(frame)) == row, len(frame), np.arange(len(frame)))
+        for column, value in zip(self.axes, place, strict=False):
+            frame[column.name] = _appended(frame[column.name], _decoded(column, np.array([value])), 1)[order]
+        return self._with(frame, self.question)
+
+    def _with(self, frame: pd.DataFrame, question: Question) -> "Sketch":
+        source = replace(Source.of(self.source.name, frame), family=self.source.family)
+        return replace(self, source=source, question=question)
+
+
+def _with_fixed_test_rows(question: Question, problem: Problem) -> Question:
+    if question.test_rows is not None:
+        return question
+    return replace(question, test_rows=tuple(problem.table_rows[problem.n_training :].tolist()))
+
+
+def _decoded(column: Column, values: Array) -> Array:
+    if column.is_category:
+        codes = np.clip(np.nan_to_num(values).round(), 0, len(column.categories) - 1).astype(np.intp)
+        return np.asarray(np.array([*column.categories, None])[np.where(np.isnan(values), -1, codes)])
+    return values.round().astype("datetime64[s]") if column.kind is Kind.DATE else values
+
+
+def _appended(series: pd.Series, cells: Array | None, count: int) -> Array | pd.Categorical:
+    """Without `cells`, the new rows are missing."""
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        texts = [None] * count if cells is None else cells.tolist()
+        names = list(dict.fromkeys([*series.cat.categories, *(text for text in texts if text is not None)]))
+        codes = [-1 if text is None else names.index(text) for text in texts]
+        return categories(np.concatenate([series.cat.codes, codes]), tuple(names))
+    old = series.to_numpy()
+    blank = np.datetime64("NaT", "us") if old.dtype.kind == "M" else np.nan
+    return np.concatenate([old, np.full(count, blank) if cells is None else cells])

@@ -1,0 +1,193 @@
+"""Requests that open a table or set the question. `fitting` and `selecting` have the others."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
+from forestviz.analysis.lessons.staging import Staged, stage_step
+from forestviz.analysis.surface.scenes import SurfaceChoice
+from forestviz.analysis.view import PageName, View
+from forestviz.analysis.warmup import is_warm, warm_up
+from forestviz.gui.control.errands import Errands
+from forestviz.gui.control.fitting import Fitting
+from forestviz.gui.control.history import recorded
+from forestviz.gui.control.loading import load, load_project, load_with_kind
+from forestviz.gui.store import Store
+from forestviz.gui.store.jobs import Deliver, Work
+from forestviz.learn.settings import Settings
+from forestviz.storage.project import SUFFIX, Project
+from forestviz.table.generators import BLANKS
+from forestviz.table.reading import Pasted
+from forestviz.table.roles import Origin, Source
+from forestviz.table.schema import Kind
+
+
+class Controller(Fitting):
+    # The Origin of a file that needs a decision, and how to open the result.
+    unclear = Signal(object, object)
+    opened = Signal(object)  # The project's file, or None for a table.
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._is_compiled = is_warm()
+        self.first_page: PageName | None = None  # Asked for at launch, so it outranks a project's own.
+        self.errands = Errands(store)
+
+    def open(
+        self, table: Path | Pasted | Source, target: str | None = None, settings: Settings | None = None
+    ) -> None:
+        """The open table stays until the new one has proved usable."""
+        if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
+            self._load(table.name, partial(load_project, table), partial(self._take_project, table, target))
+        elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
+            self.open_lesson(table)
+        else:
+            work = partial(load, table, target, settings)
+            self._load(table.name, work, partial(self._take_table, target, settings))
+
+    def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
+        self._load("the lesson", partial(stage_step, lesson, step), self._take_step)
+
+    def _load(self, name: str, work: Work, deliver: Deliver) -> None:
+        def compiled(_: None) -> None:
+            self._is_compiled = True
+            self._load(*self._after_compiling)
+
+        if self._is_compiled:
+            self._loading.submit(work, deliver)
+            self.store.update(activity=f"Reading {name}…", progress=None, error="")
+            return
+        self._after_compiling = name, work, deliver
+        self._loading.submit(lambda cancel: None if is_warm() else warm_up(cancel), compiled, patient=True)
+        self.store.update(activity="Compiling the tree builder. This happens once, and takes under a minute…")
+
+    def _take_table(self, target: str | None, settings: Settings | None, problem: Problem | Origin) -> None:
+        if isinstance(problem, Origin):
+            self.unclear.emit(problem, partial(self.open, target=target, settings=settings))
+            return
+        state, generated = self.store.state, problem.source.generated
+        settings = settings or replace(self.settings_for(problem.question), edits=())
+        is_blank = generated is not None and generated.shape in BLANKS
+        view = View(page="model" if is_blank else state.page, train_on_change=state.train_on_change)
+        if generated is not None and problem.schema.names == ["x", "y"]:
+            view = replace(view, surface=SurfaceChoice(axes=("x", "y")))
+        self._start_afresh(problem, settings, view, None, painting=is_blank)
+        self.opened.emit(None)
+
+    def _take_project(self, path: Path, target: str | None, loaded: tuple[Project, Problem]) -> None:
+        project, problem = loaded
+        view = replace(project.view, page=self.first_page or project.view.page)
+        self._start_afresh(problem, project.recipe.settings, view, project.run, rows=project.rows)
+        self.opened.emit(path)
+        if target is not None:
+            self.ask(target=target)
+
+    def _take_step(self, staged: Staged) -> None:
+        run, setup = staged.run, staged.setup
+        self._start_afresh(
+            run.problem,
+            run.model.settings,
+            staged.view,
+            run,
+            lesson=staged,
+            pinned=staged.pinned,
+            panes=setup.panes or (),
+            controls=setup.controls or (),
+            painting=bool(setup.paint),
+            show_settings=True,
+            show_inspector=bool(setup.inspector),
+        )
+        self.opened.emit(None)
+
+    def close_lesson(self) -> None:
+        self.store.update(**self._without_lesson())
+
+    def _without_lesson(self) -> dict[str, Any]:
+        state = self.store.state
+        was_folded = state.lesson is not None or state.pinned is not None
+        return {
+            "lesson": None,
+            "panes": (),
+            "controls": None,
+            "show_inspector": state.show_inspector or was_folded,
+        }
+
+    def _start_afresh(
+        self, problem: Problem, settings: Settings, view: View, run: Run | None, **more: Any
+    ) -> None:
+        self._training.cancel()
+        self.runs.clear()
+        self.first_page, self._draft, self._last_finished = None, None, run or self._last_finished
+        shown = {"problem": problem, "question": problem.question, "whole": run or self.store.state.whole}
+        cleared = {
+            "records": recorded((), run) if run else (),
+            "judged": None,
+            "rows": None,
+            "pinned": None,
+            "painting": False,
+            "playing": False,
+            "news": "",
+        }
+        self.store.update(settings=settings, **shown, **vars(view), **cleared | self._without_lesson() | more)
+        self.history.clear()
+        if run is None:
+            self.train()
+        elif run.finished:
+            self.runs.add(run)
+
+    def ask(self, **changes: Any) -> None:
+        """Change the target, task, columns or held-out rows."""
+        if self.table is None:
+            return
+        source, before = self.table
+        question = replace(before, **changes)
+        if question.target not in source.traits:
+            self.store.update(error=f"{source.name} has no column “{question.target}”.")
+            return
+        if question.target != before.target:
+            weight, held_by = (
+                None if each == question.target else each for each in (question.weight, question.held_by)
+            )
+            classify = source.traits[question.target].is_classes
+            question = replace(question, classify=classify, weight=weight, held_by=held_by)
+        if changes.keys() & {"target", "held_out", "held_by"}:
+            question = replace(question, test_rows=None)
+        self._prepare(source, question, then_train=self.store.state.train_on_change)
+
+    def regenerate(self, **changes: Any) -> None:
+        if self.table is not None and (generated := self.table[0].generated) is not None:
+            source = replace(Source.made(replace(generated, **changes)), family=self.table[0].family)
+            self.revise(source, self.table[1])
+
+    def change_role(self, name: str, role: str) -> None:
+        """A weight column that another replaces is ignored."""
+        if (question := self.store.state.question) is None:
+            return
+        if role == "target":
+            self.ask(target=name)
+            return
+        ignored = question.ignored | {name} if role == "ignored" else question.ignored - {name}
+        if role == "weight":
+            self.ask(weight=name, ignored=ignored | ({question.weight} - {None}))
+        else:
+            self.ask(weight=None if question.weight == name else question.weight, ignored=ignored)
+
+    def change_kind(self, name: str, kind: Kind) -> None:
+        state = self.store.state
+        if state.problem is not None and state.question is not None:
+            work = partial(load_with_kind, state.problem.source, state.question, name, kind)
+            self._loading.submit(work, partial(self._take_problem, state.train_on_change))
+            self.history.gesture = None
+            self.store.update(activity=f"Reading “{name}” again…", progress=None, error="")
+
+    def cancel(self) -> None:
+        """The trees grown so far stay on show."""
+        self._loading.cancel()
+        self._training.cancel()
+        self.errands.cancel()

@@ -1,0 +1,110 @@
+"""Undo and redo. The steps are recipes; the models that they gave are kept while there is room."""
+
+import time
+
+from PySide6.QtCore import QObject
+
+from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.run import Run
+from forestviz.gui.store import Store
+from forestviz.gui.store.watch import Watch
+
+_MOST_STEPS = 200
+_ONE_GESTURE = 0.7  # Seconds within which changes to the same slider are one step.
+_MOST_RECORDS, _ONE_DRAG = 100, 0.3
+_MOST_BYTES = 500_000_000
+
+
+class History(QObject):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store, self._watch = store, Watch()
+        self._steps: list[Recipe] = []
+        self._at = 0
+        self._last_change: tuple[set[str], float] = (set(), 0.0)
+        self.gesture: object = None  # Changes to the table are one step for as long as this is the same.
+        self._last_gesture: object = None
+        store.changed.connect(self._record)
+
+    def clear(self) -> None:
+        recipe = self._store.state.recipe
+        self._steps, self._at = [] if recipe is None else [recipe], 0
+        self._last_change = (set(), 0.0)
+
+    def can_step(self, steps: int) -> bool:
+        return 0 <= self._at + steps < len(self._steps)
+
+    def step(self, steps: int) -> Recipe | None:
+        if not self.can_step(steps):
+            return None
+        self._at += steps
+        self.gesture = None
+        self._last_change = (set(), 0.0)
+        return self._steps[self._at]
+
+    def _record(self) -> None:
+        recipe = self._store.state.recipe
+        if not self._watch("recipe", recipe) or not self._steps or recipe is None:
+            return
+        if not (changed := _differences(self._steps[self._at], recipe)):
+            return
+        (before, then), now = self._last_change, time.monotonic()
+        goes_on = changed == before and now - then < _ONE_GESTURE and not changed & _SINGLE_ACTS
+        if "source" in changed and self.gesture is not None:
+            goes_on = self.gesture is self._last_gesture and self._at > 0
+        self._last_gesture = self.gesture if "source" in changed else None
+        self._steps = [*self._steps[: self._at + (not goes_on)], recipe][-_MOST_STEPS:]
+        self._at, self._last_change = len(self._steps) - 1, (changed, now)
+
+
+_SINGLE_ACTS = {"source", "target", "ignored", "learner", "algorithm", "edits"}
+
+
+def _differences(one: Recipe, other: Recipe) -> set[str]:
+    first, second = (
+        {"source": source, **vars(question), **vars(settings)} for source, question, settings in (one, other)
+    )
+    changed = {name for name in first if first[name] != second[name]}
+    return changed or ({"settings"} if one != other else set())
+
+
+def recorded(records: tuple[Record, ...], run: Run) -> tuple[Record, ...]:
+    """Of the fits that one drag sets off, only the last is kept."""
+    if any(each.recipe == run.recipe for each in records):
+        return records
+    now, last = time.monotonic(), records[-1] if records else None
+    changed = set() if last is None else _differences(last.recipe, run.recipe) - {"test_rows"}
+    goes_on = (
+        last is not None
+        and len(records) > 1
+        and len(changed) == 1
+        and now - run.seconds - last.ended < _ONE_DRAG
+    )
+    goes_on = goes_on and changed == _differences(records[-2].recipe, records[-1].recipe) - {"test_rows"}
+    record = Record(
+        1 if last is None else last.number + (not goes_on), run.recipe, run.curves, run.seconds, now
+    )
+    return (*records[: -1 if goes_on else None], record)[-_MOST_RECORDS:]
+
+
+class RunCache:
+    """Finished runs. Those used longest ago go first."""
+
+    def __init__(self) -> None:
+        self._runs: dict[Recipe, tuple[Run, int]] = {}
+
+    def clear(self) -> None:
+        self._runs = {}
+
+    def find(self, recipe: Recipe) -> Run | None:
+        return self._runs[recipe][0] if recipe in self._runs else None
+
+    def add(self, run: Run) -> None:
+        self._runs.pop(run.recipe, None)
+        size = sum(tree.nodes.nbytes + tree.amounts.nbytes + 2000 for tree in run.model.trees)
+        self._runs[run.recipe] = (
+            run,
+            size + 2 * run.problem.values.nbytes + 8 * run.model.width * len(run.problem.targets),
+        )
+        while len(self._runs) > _MOST_STEPS or sum(size for _, size in self._runs.values()) > _MOST_BYTES:
+            del self._runs[next(iter(self._runs))]

@@ -1,0 +1,183 @@
+"""What the reader decided about a file, a live preview, and ways to decide otherwise."""
+
+from functools import partial
+from typing import Any, cast
+
+import pandas as pd
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QTableView,
+    QWidget,
+)
+
+from forestviz.errors import DataError
+from forestviz.gui.files.preview import KIND_NAMES, Cells
+from forestviz.gui.store.jobs import Lane
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import Dropdown
+from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
+from forestviz.learn.workers import Cancel
+from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
+from forestviz.table.roles import Origin, Source
+from forestviz.table.wording import plural
+
+Outcome = tuple[Loaded | None, Source | DataError]  # A table can be read, and so previewed, yet be of no use.
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "big5", "shift_jis", "euc-kr")
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "sheet": ("Sheet", {}),
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
+    "skip_lines": ("Lines above the table", {count: str(count) for count in range(21)}),
+    "header": ("First row", {True: "Names", False: "Values"}),
+    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
+    "day_first": ("Dates", {True: "Day first", False: "Month first"}),
+}
+_PREVIEW_ROWS, _SIZED_COLUMNS = 1000, 50
+
+
+class ImportDialog(QDialog):
+    chosen = Signal(object)  # A Source.
+
+    def __init__(self, origin: Origin, lane: Lane, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._origin, self._lane = origin, lane
+        self._source: Source | None = None
+        self.setWindowTitle(f"Import {origin.file.name}")
+        self.setObjectName("scrolled")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(940, 540)
+
+        self._form = QFormLayout(verticalSpacing=8)
+        self.choices = {name: Dropdown(label) for name, (label, _) in _CHOICES.items()}
+        for name, dropdown in self.choices.items():
+            dropdown.setMinimumWidth(150)
+            dropdown.setPlaceholderText("Automatic")
+            dropdown.chosen.connect(partial(self._change, name))
+            self._form.addRow(_label(_CHOICES[name][0]), dropdown)
+            self._form.setRowVisible(dropdown, False)
+        self.missing = QLineEdit()
+        self.missing.setToolTip("What counts as missing besides a blank, with semicolons between")
+        self.missing.editingFinished.connect(self._change_missing)
+        self._form.addRow(_label("Missing values"), self.missing)
+
+        self.cause, self.notes, self.summary = Paragraph(size=13), Paragraph("callout"), aside()
+        self.fixes: list[QPushButton] = []
+        self._fix_row = row(None)
+        self._trouble = boxed(column(self.cause, self._fix_row, margins=(12, 10, 12, 10)), "banner")
+        self._trouble.hide()
+        self.preview, self.cells = QTableView(), Cells(self)
+        self.preview.setObjectName("preview")
+        self.preview.setModel(self.cells)
+        self.preview.horizontalHeader().setResizeContentsPrecision(20)
+        self.preview.horizontalHeader().setMaximumSectionSize(260)
+        self._hint = aside("The preview appears once the file can be read.", CENTRE)
+        self.preview.viewport().setLayout(column(self._hint))
+        self.preview.horizontalHeader().sectionClicked.connect(self._offer_kinds)
+        buttons = QDialogButtonBox()
+        self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.open_button.setObjectName("primary")
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.accepted.connect(self._open)
+        buttons.rejected.connect(self.reject)
+        self.finished.connect(lane.cancel)
+
+        left = boxed(column(self._form, self.notes, None))
+        left.setFixedWidth(300)
+        body = row(left, column(self._trouble, self.preview), spacing=16)
+        self.setLayout(column(body, row(self.summary, None, buttons), spacing=12, margins=(16, 16, 16, 14)))
+        self._read({})
+
+    def _change(self, name: str, value: Any) -> None:
+        self._read({name: value})
+
+    def _change_missing(self) -> None:
+        if self.missing.isModified():
+            self._read(
+                {"missing": [marker.strip() for marker in self.missing.text().split(";") if marker.strip()]}
+            )
+
+    def _offer_kinds(self, section: int) -> None:
+        name, header, menu = self.cells.frame.columns[section], self.preview.horizontalHeader(), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for kind, label in KIND_NAMES.items():
+            kinds = {**self._origin.overrides.get("kinds", {}), name: kind.value}
+            menu.addAction(f"Read as {label}", partial(self._change, "kinds", kinds))
+        corner = header.rect().bottomLeft()
+        corner.setX(header.sectionViewportPosition(section))
+        menu.popup(header.mapToGlobal(corner))
+
+    def _read(self, changes: Any) -> None:
+        overrides = dict(self._origin.overrides)
+        if changes.keys() & {"sheet", "separator", "skip_lines", "header"}:  # The columns will be others.
+            overrides.pop("kinds", None)
+        self._origin = Origin(self._origin.file, cast(Overrides, overrides | changes))
+        self.missing.setText("; ".join(self._origin.overrides.get("missing", ["?"])))
+        self.open_button.setEnabled(False)
+        self.summary.set_text("Reading…")
+        self._lane.submit(partial(_attempt, self._origin), self._show)
+
+    def _show(self, outcome: Outcome) -> None:
+        loaded, result = outcome
+        self._source = result if isinstance(result, Source) else None
+        self.open_button.setEnabled(self._source is not None)
+        if known := loaded or (result if isinstance(result, ImportProblem) else None):
+            self._show_choices({**known.decided, **self._origin.overrides}, known.sheets)
+        self._trouble.setVisible(isinstance(result, DataError))
+        if isinstance(result, DataError):
+            self._show_trouble(result)
+
+        frame = pd.DataFrame() if loaded is None else loaded.frame
+        self.cells.show_frame(frame.iloc[:_PREVIEW_ROWS])
+        for section in range(min(frame.shape[1], _SIZED_COLUMNS)):
+            self.preview.resizeColumnToContents(section)
+        self._hint.setVisible(loaded is None)
+        self.notes.set_text("" if loaded is None else "\n".join(loaded.notes))
+        size = f"{plural(len(frame), 'row')}, {plural(frame.shape[1], 'column')}"
+        self.summary.set_text("" if loaded is None else f"{size}. Click a column's name to change its kind.")
+
+    def _show_choices(self, values: dict[str, Any], sheets: tuple[str, ...]) -> None:
+        for name, dropdown in self.choices.items():
+            if name in values:  # A control stays once shown, so that a wrong choice can be taken back.
+                options = {sheet: sheet for sheet in sheets} if name == "sheet" else _CHOICES[name][1]
+                value = values[name]
+                dropdown.show_options(
+                    options if value in options or value is None else {value: str(value), **options}, value
+                )
+                self._form.setRowVisible(dropdown, True)
+
+    def _show_trouble(self, error: DataError) -> None:
+        self.cause.set_text(error.cause if isinstance(error, ImportProblem) else str(error))
+        while self.fixes:
+            self.fixes[-1].hide()
+            self.fixes.pop().deleteLater()
+        for label, overrides in error.fixes if isinstance(error, ImportProblem) else ():
+            self.fixes.append(QPushButton(literal(label), autoDefault=False))
+            self.fixes[-1].clicked.connect(lambda _=False, overrides=overrides: self._read(overrides))
+            self._fix_row.insertWidget(len(self.fixes) - 1, self.fixes[-1])
+
+    def _open(self) -> None:
+        if self.open_button.isEnabled():
+            self.chosen.emit(self._source)
+            self.accept()
+
+
+def _label(text: str) -> Line:
+    label = Line(text)
+    label.setFixedSize(134, 28)
+    return label
+
+
+def _attempt(origin: Origin, cancel: Cancel) -> Outcome:
+    loaded, origin = None, origin.stamped()
+    try:
+        loaded = load_table(origin.file, **origin.overrides)
+        return loaded, Source.of(origin.file.name, loaded.frame, loaded.notes, origin)
+    except DataError as error:
+        return loaded, error

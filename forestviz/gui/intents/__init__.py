@@ -1,1 +1,0 @@
-"""What the user can ask for, in layers that the controller joins."""

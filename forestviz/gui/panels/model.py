@@ -1,0 +1,130 @@
+"""The learner and its hyperparameters. The form is made from their declaration."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from forestviz.errors import SettingError
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
+from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
+from forestviz.gui.widgets.text import Line, heading, tip
+from forestviz.gui.wording.settings import label_of, parse_value, slider_position
+from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
+from forestviz.table.roles import Question, Source
+from forestviz.table.schema import Kind
+
+
+class ModelPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self.learner = Dropdown("Learner")
+        self.more = flat_button("›  More settings")
+        self.reset = flat_button("Reset", "Go back to this learner's defaults")
+        self.more.setCheckable(True)
+        self.controls: dict[str, Slider | Segments | QCheckBox] = {}
+        self._fields: dict[str, QWidget] = {}
+        self._basic, self._advanced = column(spacing=7), column(spacing=7)
+        self.weight = Dropdown("Column of row weights")
+        self._weight_field = boxed(row(Line("Row weights"), self.weight))
+        self._weight_field.setToolTip(
+            tip("A column that says how much each row counts.\n\nIn Python: fit(sample_weight=)")
+        )
+        self._advanced.addWidget(self._weight_field)
+        self._weight_field.hide()
+        self.weight.chosen.connect(lambda name: controller.ask(weight=name))
+        self.pin = flat_button("Pin", "Keep this model beside the next one, to compare them (Ctrl+D)")
+        self.pin.clicked.connect(controller.pin)
+        top = self._top = boxed(row(heading("Model"), None, self.pin, self.reset, spacing=0))
+        self.setLayout(
+            column(
+                top,
+                self.learner,
+                self._basic,
+                row(self.more, None),
+                self._advanced,
+                spacing=6,
+                margins=(15, 7, 15, 4),
+            )
+        )
+        self.learner.chosen.connect(controller.choose_learner)
+        self.reset.clicked.connect(controller.reset_settings)
+        self.more.toggled.connect(self._refresh)
+        self._store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        settings, shape = state.settings, state.problem.training.values.shape if state.problem else (1, 1)
+        self.setEnabled(state.problem is not None)
+        if (
+            state.problem
+            and state.question
+            and self._watch("weight", state.question, state.problem, self.more.isChecked())
+        ):
+            self._show_weight(state.problem.source, state.question)
+        if self._watch("form", settings.learner, settings.classify):
+            self._build_form(settings)
+        if not self._watch("values", settings, shape, self.more.isChecked(), only := state.controls):
+            return
+        self.learner.show_options(LEARNERS, settings.learner)
+        self.learner.setVisible(only is None or "learner" in only)
+        for part in (self._top, self.more):
+            part.setVisible(only is None)
+        self.more.setText("‹  Fewer settings" if self.more.isChecked() else "›  More settings")
+        self.reset.setEnabled(settings != settings.reset())
+        for name, control in self.controls.items():
+            setting = DECLARED[name]
+            is_wanted = setting.basic(settings) or self.more.isChecked() if only is None else name in only
+            self._fields[name].setVisible(setting.matters(settings) and is_wanted)
+            if isinstance(control, Slider):
+                control.show_value(*slider_position(name, settings, *shape))
+            elif isinstance(control, Segments):
+                control.show_value(getattr(settings, name))
+            else:
+                control.setChecked(bool(getattr(settings, name)))
+
+    def _show_weight(self, source: Source, question: Question) -> None:
+        numbers = [
+            name
+            for name, trait in source.traits.items()
+            if trait.kind is Kind.NUMBER and name != question.target
+        ]
+        self.weight.show_options({None: "Equal", **{name: name for name in numbers}}, question.weight)
+        self._weight_field.setVisible(self.more.isChecked() or question.weight is not None)
+
+    def _build_form(self, settings: Settings) -> None:
+        for field in self._fields.values():
+            field.hide()
+            field.deleteLater()
+        self.controls, self._fields = {}, {}
+        for name, setting in settings.offered().items():
+            field = self._fields[name] = self._make_field(name, setting, settings)
+            field.setToolTip(tip(f"{setting.meaning}\n\nTextbook term: {setting.term}\nIn Python: {name}"))
+            (self._basic if setting.basic(settings) else self._advanced).addWidget(field)
+        basic = [field for name, field in self._fields.items() if DECLARED[name].basic(settings)]
+        advanced = [field for field in self._fields.values() if field not in basic]
+        tab_through(self.learner, *basic, self.more, self.weight, *advanced)
+
+    def _type(self, name: str, text: str) -> None:
+        try:
+            self._controller.change_setting(name, parse_value(name, self._store.state.settings, text))
+        except SettingError as error:
+            self._store.report(error)
+
+    def _make_field(self, name: str, setting: Setting, settings: Settings) -> QWidget:
+        change, words = partial(self._controller.change_setting, name), setting.words_for(settings)
+        if setting.stops or name == "max_features":
+            slider = self.controls[name] = Slider(label_of(name, settings))
+            slider.slid.connect(change)
+            slider.typed.connect(partial(self._type, name))
+            return slider
+        if True in words:
+            box = self.controls[name] = QCheckBox(setting.label)
+            box.clicked.connect(lambda: change(box.isChecked()))
+            return box
+        segments = self.controls[name] = Segments(words)
+        segments.chosen.connect(change)
+        return segments if name == "algorithm" else boxed(column(Line(setting.label), segments, spacing=3))

@@ -1,0 +1,103 @@
+"""A bar above the page that says how the model differs from the pinned one."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from forestviz.analysis.fit.comparison import Change, Parting, compare, first_parting
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.tree.timeline import after_rounds
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.text import Line, tip
+from forestviz.gui.wording.changes import change_text, flips_text, recipe_changes
+from forestviz.gui.wording.metrics import metric_of
+from forestviz.gui.wording.models import tree_name
+from forestviz.learn.workers import Cancel
+
+
+class PinBar(QFrame):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._lane = self._store.new_lane()
+        self.change: Change | None = None
+        self.parting: Parting | None = None
+        self.setObjectName("offer")
+        self.what, self.scores, self.where = Line(size=12, bold=True), Line(size=12), Line(size=12)
+        self.flips, self.show_node = flat_button(""), flat_button("Show", "Select that node in both trees")
+        self.swap, self.unpin = (
+            flat_button("Swap", "Go back to the pinned model, and pin this one"),
+            flat_button("Unpin"),
+        )
+        for button in (self.flips, self.show_node):
+            button.setObjectName("link")
+        first, second = (
+            row(self.what, self.scores, self.flips, None, self.swap, self.unpin),
+            row(self.where, self.show_node, None),
+        )
+        self.setLayout(column(first, second, spacing=0, margins=(12, 2, 6, 2)))
+        self.hide()
+        self.flips.clicked.connect(lambda: self.change and controller.select_rows(self.change.flipped))
+        self.show_node.clicked.connect(
+            lambda: self.parting and controller.select(path=self.parting.path, focus="node")
+        )
+        self.swap.clicked.connect(self._swap)
+        self.unpin.clicked.connect(controller.unpin)
+        self._store.changed.connect(self._refresh)
+
+    def _swap(self) -> None:
+        pinned, whole = self._store.state.pinned, self._store.state.whole
+        if pinned is not None and whole is not None and whole.finished:
+            self._controller.runs.add(pinned)
+            self._store.update(pinned=whole)
+            self._controller.adopt(pinned.recipe)
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        pinned, run = state.pinned, state.run
+        self.setVisible(pinned is not None)
+        if (
+            pinned is None
+            or run is None
+            or not run.finished
+            or pinned.problem.source is not run.problem.source
+        ):
+            return
+        if pinned.model.classes == run.model.classes and self._watch(
+            "runs", pinned, run, state.tree_index, state.other_metric
+        ):
+            self._lane.submit(
+                partial(_weigh, after_rounds(pinned, state.n_rounds), run, state.tree_index), self._take
+            )
+
+    def _take(self, result: tuple[Change, Parting | None, int]) -> None:
+        change, parting, index = result
+        self.change, self.parting = change, parting
+        changes = recipe_changes(change.before.recipe, change.after.recipe)
+        self.what.set_text(changes or "Pinned. Now change the learner or a setting.")
+        self.scores.set_text(change_text(change, metric_of(self._store.state)) * bool(changes))
+        short, whole = flips_text(change)
+        self.flips.setText(short)
+        self.flips.setToolTip(tip(whole))
+        self.flips.setVisible(bool(changes))
+        self.flips.setEnabled(bool(len(change.flipped.rows)))
+        self.show_node.setVisible(parting is not None)
+        name = (
+            "The trees"
+            if len(change.after.model.trees) == 1
+            else f"{tree_name(change.after.model, index)}: the two"
+        )
+        if parting is None:
+            self.where.set_text(f"{name} split alike throughout.")
+        else:
+            place = f"depth {len(parting.path)}" if parting.path else "the root"
+            self.where.set_text(
+                f"{name} first part at {place}: {parting.before} (pinned) against {parting.after}."
+            )
+
+
+def _weigh(before: Run, after: Run, index: int, cancel: Cancel) -> tuple[Change, Parting | None, int]:
+    return compare(before, after, cancel), first_parting(before, after, index, cancel), index

@@ -1,0 +1,1 @@
+"""Pieces that several views and panels use, and that follow the state."""

@@ -1,0 +1,1 @@
+"""The window around the pages and panels: its frame, menus and memory."""

@@ -1,0 +1,252 @@
+"""The bar at the top: the menus, and the tabs of the pages."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, get_args
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy
+
+from forestviz.analysis.lessons.format import LESSON_SUFFIX, read_lesson
+from forestviz.analysis.view import PageName
+from forestviz.gui.files.animation import ask_for_animation
+from forestviz.gui.files.places import ask_to_open, recent_files, remembered, set_recent
+from forestviz.gui.files.report import ask_for_report
+from forestviz.gui.shell.help import show_about, show_keys
+from forestviz.gui.widgets.boxes import boxed, row
+from forestviz.gui.widgets.controls import Segments
+from forestviz.gui.widgets.text import literal, tip
+from forestviz.resources import shipped_lessons
+from forestviz.table.generators import SHAPES, Generated
+from forestviz.table.reading import Pasted
+from forestviz.table.roles import Source
+from forestviz.table.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from forestviz.gui.shell.window import Window
+
+_Keys = QKeySequence.StandardKey
+
+
+class MenuBar(QFrame):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._store = window, window.store
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        self.setObjectName("bar")
+        left, right = QMenuBar(), QMenuBar(nativeMenuBar=False)
+        self.file, self.edit, self.samples, self.model, self.view = (
+            left.addMenu(title) for title in ("&File", "&Edit", "&Samples", "&Model", "&View")
+        )
+        self.lessons, self.export, self.help = (
+            right.addMenu(title) for title in ("&Lessons", "E&xport", "&Help")
+        )
+        self.tabs = Segments({name: name.capitalize() for name in get_args(PageName)})
+        box = row(boxed(row(left, None)), self.tabs, boxed(row(None, right)), margins=(6, 4, 6, 5))
+        for place in (0, 2):
+            box.setStretch(place, 1)
+        for menus in (left, right):
+            menus.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setLayout(box)
+        self._fill_file()
+        self._fill_others()
+        self._fill_teaching()
+        self._fill_export()
+        self._fill_looks()
+        self._fill_help()
+        self.tabs.chosen.connect(self._turn_to)
+        self._store.changed.connect(self._refresh)
+        window.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        key: str | _Keys = "",
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(QKeySequence.keyBindings(key) if isinstance(key, _Keys) else [QKeySequence(key)])
+        action.triggered.connect(lambda: act())
+        if key:
+            self._window.addAction(action)  # So that its key works while the bar is hidden.
+        if when is not None:
+            self._conditions[action] = when
+        return action
+
+    def _has_table(self) -> bool:
+        return self._store.state.problem is not None
+
+    def _has_model(self) -> bool:
+        return self._store.state.run is not None
+
+    def _fill_file(self) -> None:
+        window, document, add = self._window, self._window.document, partial(self._add, self.file)
+        add("&Open…", document.choose, _Keys.Open)
+        self.recent = self.file.addMenu("Open &recent")
+        self.file.aboutToShow.connect(self._list_recent)
+        add("&Paste a table", lambda: document.open(Pasted(QApplication.clipboard().text())), _Keys.Paste)
+        add("&Import choices…", window.read_again, when=lambda: window.origin)
+        self.file.addSeparator()
+        add("&Save", document.save, _Keys.Save, self._has_table)
+        add("Save &as…", document.save_as, "Ctrl+Shift+S", self._has_table)
+        self.file.addSeparator()
+        add("&Quit", partial(document.before_leaving, window.quit), "Ctrl+Q")
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in (paths := recent_files()):
+            self._add(
+                self.recent,
+                literal(f"{path.name}  –  {path.parent}"),
+                partial(self._window.document.open, path),
+            )
+        self.recent.addSeparator()
+        self._add(self.recent, "Clear this list", partial(set_recent, []))
+        self.recent.setEnabled(bool(paths))
+
+    def _fill_others(self) -> None:
+        window, controller, add = self._window, self._window.controller, self._add
+        for text, steps, key in (("&Undo", -1, _Keys.Undo), ("&Redo", 1, _Keys.Redo)):
+            add(
+                self.edit,
+                text,
+                partial(controller.travel, steps),
+                key,
+                partial(controller.history.can_step, steps),
+            )
+        self.edit.addSeparator()
+        add(self.edit, "&Clear the selection\tEsc", controller.clear_selection)
+
+        self.samples.setToolTipsVisible(True)
+        for sample in SAMPLES:
+            add(self.samples, sample.title, partial(window.document.open, sample.path)).setToolTip(
+                tip(sample.credit)
+            )
+
+        add(self.model, "&Train", controller.train, "Ctrl+Return", self._has_table)
+        add(self.model, "&Cancel\tEsc", controller.cancel, when=lambda: self._store.state.activity)
+        self.model.addSeparator()
+        for text, step, keys in (("&Next tree", 1, "Ctrl+]"), ("&Previous tree", -1, "Ctrl+[")):
+            add(self.model, text, partial(self._step_tree, step), keys, self._has_model)
+        self.model.addSeparator()
+        add(self.model, "&Apply to another table…", window.applying.choose, when=self._has_model)
+
+        for number, name in enumerate(self.tabs.buttons, start=1):
+            add(self.view, f"&{name.capitalize()} page", partial(self._turn_to, name), f"Alt+{number}")
+        self.view.addSeparator()
+        self._ticks = {
+            name: add(self.view, text, partial(self._toggle, name), keys)
+            for name, text, keys in (
+                ("show_settings", "&Settings panel", "Ctrl+1"),
+                ("show_inspector", "&Inspector", "Ctrl+2"),
+            )
+        }
+        for action in self._ticks.values():
+            action.setCheckable(True)
+
+    def _fill_teaching(self) -> None:
+        window, controller, add = self._window, self._window.controller, self._add
+        self.samples.addSeparator()
+        self.shapes = self.samples.addMenu("&Generate")
+        for name, shape in SHAPES.items():
+            add(self.shapes, shape.title, partial(self._generate, name))
+        add(self.samples, "Paint &classes", partial(self._generate, "plane"))
+        add(self.samples, "Paint a c&urve", partial(self._generate, "curve"))
+
+        self.model.addSeparator()
+        add(self.model, "P&in, to compare", controller.pin, "Ctrl+D", self._has_model)
+        add(self.model, "&Unpin", controller.unpin, when=lambda: self._store.state.pinned)
+        self.view.addSeparator()
+        add(self.view, "P&lay or pause", window.player.toggle, "P", self._has_model)
+        add(self.view, "Step &on", partial(window.player.step, 1), ".", self._has_model)
+        add(self.view, "Step &back", partial(window.player.step, -1), ",", self._has_model)
+        self.view.addSeparator()
+        add(self.view, "&Present", window.presenter.toggle, "F5")
+        self.lessons.aboutToShow.connect(self._list_lessons)
+
+    def _generate(self, shape: str) -> None:
+        self._window.document.open(Source.made(Generated(shape)))
+
+    def _list_lessons(self) -> None:
+        document = self._window.document
+        if self.lessons.isEmpty():
+            for number, path in enumerate(shipped_lessons(), start=1):
+                self._add(
+                    self.lessons,
+                    f"&{number}. {literal(read_lesson(path).title)}",
+                    partial(document.open, path),
+                )
+            self.lessons.addSeparator()
+            ask = partial(
+                ask_to_open, self._window, "Open a lesson", f"Lessons (*{LESSON_SUFFIX})", document.open
+            )
+            self._add(self.lessons, "&Open a lesson…", ask)
+
+    def _toggle(self, name: str) -> None:
+        self._store.update(**{name: not getattr(self._store.state, name)})
+
+    def _fill_export(self) -> None:
+        window, exports, add = self._window, self._window.exports, partial(self._add, self.export)
+        self._figures: list[QMenu] = []
+        self._after_figures = self.export.addSeparator()
+        self.export.aboutToShow.connect(self._list_figures)
+        add("&All rows, with predictions…", exports.save_rows, when=self._has_table)
+        add(
+            "&Selected rows…",
+            exports.save_selected_rows,
+            when=lambda: self._store.state.rows or self._store.state.node,
+        )
+        add("Predictions for a&nother table…", window.applying.choose, when=self._has_model)
+        self.export.addSeparator()
+        add("This &tree as rules or DOT…", partial(exports.save_trees, False), when=self._has_model)
+        add("&Every tree as rules or DOT…", partial(exports.save_trees, True), when=self._has_model)
+        self.export.addSeparator()
+        add("Copy as &Python", exports.copy_script, "Ctrl+Shift+C", self._has_model)
+        add(
+            "Playback as a &GIF…",
+            partial(ask_for_animation, window.controller, exports),
+            when=self._has_model,
+        )
+        add("&Report…", partial(ask_for_report, window.controller, exports), when=self._has_model)
+
+    def _fill_looks(self) -> None:
+        self.looks, group = self.view.addMenu("&Appearance"), QActionGroup(self)
+        for look, text in {"system": "As the &system", "light": "&Light", "dark": "&Dark"}.items():
+            action = group.addAction(self._add(self.looks, text, partial(self._choose_look, look)))
+            action.setCheckable(True)
+            action.setChecked(remembered().value("look", "system") == look)
+
+    def _choose_look(self, look: str) -> None:
+        remembered().setValue("look", look)
+        self._store.update(news="The new appearance begins when forestviz next starts")
+
+    def _fill_help(self) -> None:
+        menus = self.file, self.edit, self.model, self.view, self.export
+        self._add(self.help, "&Keys and mouse", partial(show_keys, self._window, menus), "F1")
+        self._add(self.help, "&About forestviz", partial(show_about, self._window))
+
+    def _list_figures(self) -> None:
+        while self._figures:
+            self.export.removeAction(self._figures[-1].menuAction())
+            self._figures.pop().deleteLater()
+        for pane in self._window.pages.current.panes:
+            if pane.isVisible() and pane.export_button.isVisible():
+                self._figures.append(QMenu(literal(pane.title.text), self.export))
+                self._window.exports.fill_menu(self._figures[-1], pane)
+                self.export.insertMenu(self._after_figures, self._figures[-1])
+
+    def _turn_to(self, page: str) -> None:
+        self._store.update(page=page)
+
+    def _step_tree(self, step: int) -> None:
+        self._window.controller.select_tree(self._store.state.tree_index + step)
+
+    def _refresh(self) -> None:
+        self.tabs.show_value(self._store.state.page)
+        for name, action in self._ticks.items():
+            action.setChecked(getattr(self._store.state, name))
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))

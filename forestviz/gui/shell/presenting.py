@@ -1,0 +1,95 @@
+"""Presentation mode: the window's body, magnified to fill the screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut, QTransform
+from PySide6.QtWidgets import (
+    QFrame,
+    QGraphicsProxyWidget,
+    QGraphicsScene,
+    QGraphicsView,
+    QMainWindow,
+    QWidget,
+)
+
+from forestviz.gui.look import theme
+from forestviz.gui.store import Store
+
+_LINES, _LEAST_SCALE = 640, 1.15  # The body is laid out about this many pixels high, whatever the screen.
+
+
+class _Magnifier(QGraphicsView):
+    """It must outlive its use: PySide takes the body's parts for deleted once the scene is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setScene(QGraphicsScene(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        self._proxy = QGraphicsProxyWidget()
+        self.scene().addItem(self._proxy)
+        self._proxy.geometryChanged.connect(self._fit, Qt.ConnectionType.QueuedConnection)
+
+    def hold(self, body: QWidget) -> None:
+        theme.dress(body)  # Within a scene it is a window of its own.
+        self._proxy.setWidget(body)
+        body.show()
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        least_width = max(self._proxy.minimumWidth(), 1)
+        scale = min(max(self.height() / _LINES, _LEAST_SCALE), self.width() / least_width)
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self._proxy.setGeometry(box := QRectF(0, 0, self.width() / scale, self.height() / scale))
+        self.setSceneRect(box)
+
+    def release(self) -> QWidget:
+        body = self._proxy.widget()
+        self._proxy.setWidget(None)  # type: ignore[arg-type]
+        body.setStyleSheet("")
+        return body
+
+
+class Presenter:
+    def __init__(self, window: QMainWindow, store: Store, keys: dict[str, Callable[[], object]]) -> None:
+        """`keys` work only while presenting."""
+        self._window, self._store, self._magnifier = window, store, _Magnifier()
+        self._before: tuple[Qt.WindowState, dict[str, bool]] | None = None
+        self._shortcuts = [
+            QShortcut(QKeySequence(key), window, partial(act), enabled=False) for key, act in keys.items()
+        ]
+
+    def toggle(self) -> None:
+        window, state = self._window, self._store.state
+        starts, body = self._before is None, window.takeCentralWidget()
+        assert body is not None
+        for bar in filter(None, (window.menuWidget(), window.statusBar())):
+            bar.setVisible(not starts)
+        for shortcut in self._shortcuts:
+            shortcut.setEnabled(starts)
+        if self._before is None:
+            panels = {"show_settings": state.show_settings, "show_inspector": state.show_inspector}
+            self._before = window.windowState(), panels
+            self._store.update(
+                presenting=True, **dict.fromkeys(panels if state.lesson is None else (), False)
+            )
+            self._magnifier.hold(body)
+            window.setCentralWidget(self._magnifier)
+            self._magnifier.show()
+            self._magnifier.setFocus()
+            window.showFullScreen()
+        else:
+            (window_state, panels), self._before = self._before, None
+            window.setCentralWidget(released := self._magnifier.release())
+            released.show()
+            self._magnifier.setParent(window)
+            window.setWindowState(window_state)
+            self._store.update(presenting=False, **panels if state.lesson is None else {})

@@ -1,0 +1,193 @@
+"""The one window: its parts, and its opening and closing."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QSplitter
+
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.files.applying import Applying
+from forestviz.gui.files.document import Document
+from forestviz.gui.files.exports import Exports
+from forestviz.gui.files.importing import ImportDialog
+from forestviz.gui.files.recovery import Recovery
+from forestviz.gui.pages.stack import Pages
+from forestviz.gui.panels.data.panel import DataPanel
+from forestviz.gui.panels.edits import EditsBar
+from forestviz.gui.panels.generator import GeneratorPanel
+from forestviz.gui.panels.inspector.panel import Inspector
+from forestviz.gui.panels.lesson import LessonPanel
+from forestviz.gui.panels.model import ModelPanel
+from forestviz.gui.panels.pin import PinBar
+from forestviz.gui.panels.score import ScorePanel
+from forestviz.gui.panels.status import Banner, StatusBar
+from forestviz.gui.shell.frame import PANEL_WIDTHS, Frame
+from forestviz.gui.shell.menus import MenuBar
+from forestviz.gui.shell.presenting import Presenter
+from forestviz.gui.store import Store
+from forestviz.gui.store.crashes import CrashHook
+from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scrolled
+from forestviz.table.roles import Origin, Source
+
+_LESSON_WIDTH = 290
+
+
+class Window(Frame):
+    closed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.store = Store(self)
+        self._may_close = False
+        self._crash_hook = CrashHook(self._report_crash)
+        controller = self.controller = Controller(self.store)
+        self.data = DataPanel(controller)
+        self.model = ModelPanel(controller)
+        self.score = ScorePanel(controller)
+        self.pages = Pages(controller)
+        self.document = Document(controller, self)
+        self.exports = Exports(controller, self.document, self)
+        self.applying = Applying(controller, self.exports, self)
+        self.lesson, self.generator = LessonPanel(controller), GeneratorPanel(controller)
+        self.pin_bar = PinBar(controller)
+        self.edits = EditsBar(controller)
+        self.banner, self.recovery = Banner(self.store), Recovery(controller, self.document)
+        self.inspector = Inspector(controller)
+        self.status = StatusBar(controller)
+        settings = scrolled(
+            column(self.lesson, self.data, self.generator, rule(), self.model, None, spacing=0)
+        )
+        self.side = boxed(column(settings, rule(), self.score, self.lesson.footer, spacing=0), "panel")
+        self.side.setMinimumWidth(PANEL_WIDTHS[0])
+
+        middle = column(
+            self.recovery,
+            self.banner,
+            self.edits,
+            self.pin_bar,
+            self.pages,
+            spacing=GAP,
+            margins=(10, 10, 10, 10),
+        )
+        middle.setStretchFactor(self.pages, 1)
+        columns = self.columns = QSplitter(handleWidth=1)
+        columns.setObjectName("columns")
+        for part in (self.side, boxed(middle, "page"), self.inspector):
+            columns.addWidget(part)
+        columns.setChildrenCollapsible(False)
+        columns.setStretchFactor(1, 1)
+        columns.setSizes([PANEL_WIDTHS[0], self.width() - sum(PANEL_WIDTHS), PANEL_WIDTHS[1]])
+        self.setCentralWidget(columns)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.player = self.pages["model"].timeline.player
+        keys = {"Right": partial(self.player.step, 1), "Left": partial(self.player.step, -1)}
+        turns = {"PgDown": partial(self._turn, 1), "PgUp": partial(self._turn, -1)}
+        self.presenter = Presenter(self, self.store, keys | turns | {"Space": partial(self.player.toggle)})
+        self.menus = MenuBar(self)
+        self.setMenuWidget(self.menus)
+        self._import_lane = self.store.new_lane()
+        controller.unclear.connect(self._show_import)
+        self.pages.export_asked.connect(self.exports.offer)
+        self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
+        self.pages.current.main.setFocus()
+        self.store.changed.connect(self._refresh)
+        self.document.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def idle(self) -> bool:
+        """True once nothing is running or waiting to be drawn."""
+        return not self.store.busy
+
+    @property
+    def failure(self) -> str:
+        """Why the last thing asked for did not happen, if it did not."""
+        dialog = self.findChild(ImportDialog)
+        return self.store.state.error if dialog is None else dialog.cause.text()
+
+    def _report_crash(self, error: BaseException) -> None:
+        # Not at once: the exception may have come in the middle of painting.
+        QTimer.singleShot(0, self, partial(self.store.report, error))
+
+    @property
+    def origin(self) -> Origin | None:
+        problem = self.store.state.problem
+        return None if problem is None else problem.source.origin
+
+    def read_again(self) -> None:
+        if (question := self.store.state.question) is not None and self.origin is not None:
+            self._show_import(self.origin, partial(self._open_again, question.target))
+
+    def _open_again(self, target: str, source: Source) -> None:
+        kept = target if target in source.traits else None
+        self.document.before_leaving(partial(self.controller.open, source, kept))
+
+    def _show_import(self, origin: Origin, open_table: Callable[[Source], None]) -> None:
+        dialog = ImportDialog(origin, self._import_lane, self)
+        dialog.chosen.connect(open_table)
+        dialog.open()
+
+    def _turn(self, steps: int) -> None:
+        """What a presenter's remote does."""
+        self.lesson.turn(steps) if self.store.state.lesson else self.player.step(steps)
+
+    def _refresh(self) -> None:
+        state = self.store.state
+        self.side.setVisible(state.show_settings)
+        self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else PANEL_WIDTHS[0])
+        self.inspector.setVisible(state.show_inspector)
+        self.data.setVisible(state.controls is None)
+        problem, path = self.store.state.problem, self.document.path
+        name = (
+            ""
+            if problem is None
+            else f"{path.name if path else problem.source.name}{' •' * self.document.is_unsaved} – "
+        )
+        self.setWindowTitle(f"{name}forestviz")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.store.state.activity or self.store.state.errand:
+            self.controller.cancel()
+        elif self.store.state.presenting:
+            self.presenter.toggle()
+        elif not self.pages.current.stop_filling():
+            self.controller.leave_timeline()
+            self.controller.clear_selection()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.document.open(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def close(self) -> bool:
+        """For scripts: it asks nothing, but unsaved work is offered at the next launch."""
+        self._may_close = True
+        return super().close()
+
+    def quit(self) -> None:
+        """The user has settled what happens to unsaved work."""
+        self.recovery.forget()
+        QTimer.singleShot(0, self, self.close)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and (self.document.is_unsaved or self.store.state.errand):
+            event.ignore()
+            self.document.before_leaving(self.quit)
+            return
+        if self.store.state.presenting:
+            self.presenter.toggle()
+        self.store.close()
+        self.recovery.finish()
+        self._crash_hook.remove()
+        self.closed.emit(self)
+        super().closeEvent(event)

@@ -1,0 +1,131 @@
+"""Everything that the window shows, as one immutable value."""
+
+from dataclasses import dataclass, field, fields
+
+from forestviz.analysis.evaluation import Judged
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.lessons.staging import Staged
+from forestviz.analysis.rows.supposing import supposed_values
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.timeline import Steps
+from forestviz.analysis.view import View
+from forestviz.kernels.records import Array
+from forestviz.learn.settings import Settings
+from forestviz.table.roles import Question
+
+WEIGHTED = "weighted"  # AdaBoost's own measure of a tree, offered beside the roles of rows.
+
+
+@dataclass(frozen=True, eq=False)
+class State(View):
+    # What the user has asked for.
+    question: Question | None = None
+    settings: Settings = field(default_factory=lambda: Settings.defaults("forest", True))
+    rows: RowSet | None = None  # The selected ones.
+    # What has been made of it so far.
+    problem: Problem | None = None
+    whole: Run | None = None
+    run: Run | None = None  # As far as the timeline has come.
+    pinned: Run | None = None
+    judged: Judged | None = None  # The rows and predictions that the Evaluate page is about.
+    records: tuple[Record, ...] = ()
+    flow: Flow | None = None  # The selected tree.
+    # How the window is arranged.
+    show_settings: bool = True
+    show_inspector: bool = True
+    presenting: bool = False
+    painting: bool = False
+    lesson: Staged | None = None
+    panes: tuple[str, ...] = ()  # Those of the Model page that a lesson keeps; empty for all.
+    controls: tuple[str, ...] | None = None  # Likewise the settings; None for all.
+    # What is going on.
+    playing: bool = False
+    activity: str = ""  # Loading or training.
+    progress: float | None = None
+    errand: str = ""  # Saving or exporting.
+    news: str = ""  # How the last errand ended.
+    error: str = ""
+
+    @property
+    def view(self) -> View:
+        return View(**{each.name: getattr(self, each.name) for each in fields(View)})
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """What has been asked for, as far as the table has been prepared for it."""
+        problem = self.problem
+        return None if problem is None else Recipe(problem.source, problem.question, self.settings)
+
+    @property
+    def fresh_run(self) -> Run | None:
+        """The run, unless it is of other rows or columns than those in the panel."""
+        return self.run if self.run is not None and self.run.problem is self.problem else None
+
+    @property
+    def lit(self) -> RowSet | None:
+        """The rows that stand out: the selected ones or the selected node's, whichever was chosen last."""
+        flow, node = self.flow, self.node
+        if flow is None or not node or (self.rows is not None and self.selection.focus != "node"):
+            return self.rows
+        is_same_table = self.problem is not None and flow.problem.source is self.problem.source
+        return flow.row_set(node) if is_same_table else None
+
+    @property
+    def steps_by_split(self) -> bool:
+        return self.by_split or (self.whole is not None and self.whole.model.settings.learner == "tree")
+
+    @property
+    def steps(self) -> Steps | None:
+        """Where the timeline stands."""
+        if self.whole is None or self.flow is None:
+            return None
+        if self.steps_by_split:
+            return Steps.of(0, self.flow.whole.n_splits, self.n_splits)
+        return Steps.of(1, self.whole.n_rounds, self.n_rounds)
+
+    @property
+    def is_on_timeline(self) -> bool:
+        return self.n_rounds is not None or self.n_splits is not None
+
+    def probe(self, problem: Problem) -> Array | None:
+        """The selected row's encoded values, with any that are only supposed."""
+        row = problem.row_of(self.selection.row)
+        return None if row is None else supposed_values(problem, row, self.selection.supposed)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the pictures are of other data or settings than those asked for."""
+        if self.whole is None:
+            return False
+        made_from = self.whole.problem
+        return (
+            made_from is not self.problem
+            or made_from.question != self.question
+            or self.whole.model.settings != self.settings
+        )
+
+    @property
+    def node(self) -> int:
+        return 0 if self.flow is None else self.flow.node_at(self.selection.path)
+
+    @property
+    def tree_index(self) -> int:
+        """The selected tree, or the last one while that has yet to grow."""
+        return 0 if self.run is None else min(self.selection.tree, len(self.run.model.trees) - 1)
+
+    @property
+    def tree_measures(self) -> list[str]:
+        """The ways in which this run's trees can be scored, best first."""
+        if self.run is None:
+            return []
+        roles = [role for role in (TEST, OUT_OF_BAG, VALIDATION, TRAINING) if role in self.run.curves.own]
+        return [WEIGHTED] * (self.run.model.settings.learner == "adaboost") + roles
+
+    @property
+    def shown_measure(self) -> str:
+        measures = self.tree_measures
+        return self.tree_measure if self.tree_measure in measures else next(iter(measures), "")

@@ -1,0 +1,51 @@
+"""Rows, columns and classes in words."""
+
+import numpy as np
+
+from forestviz.analysis.fit.problem import Problem
+from forestviz.gui.wording.numbers import target_number
+from forestviz.kernels.records import Array
+from forestviz.table.schema import Column
+from forestviz.table.wording import count_text, plural, value_text
+
+
+def largest(amounts: Array, most: int) -> list[int]:
+    """The classes that have most, from the first down, without those that have nothing."""
+    return [int(label) for label in np.argsort(-amounts, kind="stable")[:most] if amounts[label] > 0]
+
+
+def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
+    """For a tooltip."""
+    return [f"  {classes[label]}: {count_text(weights[label])}" for label in largest(weights, 8)]
+
+
+def row_name(problem: Problem, row: int) -> str:
+    return f"Row {problem.table_rows[row] + 1:,} ({'training' if row < problem.n_training else 'test'})"
+
+
+def describe_row(problem: Problem, row: int, values: dict[Column, float]) -> str:
+    """For a tooltip."""
+    lines = {each.name: value_text(each, value, 7) for each, value in values.items()}
+    lines[problem.question.target] = target_text(problem, problem.targets[row])
+    return "\n".join([row_name(problem, row), *(f"{name}: {text}" for name, text in lines.items())])
+
+
+def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
+    """Which rows have no point: in short, and in full."""
+    reasons = [f"The points are a sample of {most:,} rows. A lasso takes the others too."] * (n_rows > most)
+    reasons += [f"Not drawn for lack of a value: {plural(n_blank, 'row')}."] * bool(n_blank)
+    short = f"{n_blank:,} with blanks" if n_rows <= most else f"{most:,} sampled"
+    return (short if n_blank else f"{most:,} sampled") * bool(reasons), " ".join(reasons)
+
+
+def column_tip(problem: Problem, name: str) -> str:
+    trait = problem.source.traits[name]
+    lines = [name, f"{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}"]
+    lines += [f"Missing in {plural(trait.n_missing, 'row')}"] * bool(trait.n_missing)
+    lines += [f"Left out at first: it seems to be {trait.flaw_phrase}."] * bool(trait.flaw)
+    lines += ["It alone gives away the target. Is it known only afterwards?"] * (name in problem.leaks)
+    return "\n".join(lines)
+
+
+def target_text(problem: Problem, target: float) -> str:
+    return problem.classes[int(target)] if problem.classes else target_number(problem, target, 6)

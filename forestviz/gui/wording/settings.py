@@ -1,0 +1,124 @@
+"""Between a setting's value, and its slider position and text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any
+
+from forestviz.errors import SettingError
+from forestviz.learn.builder import count_columns_tried
+from forestviz.learn.domains import Span
+from forestviz.learn.settings import DECLARED, LEARNERS, Settings
+from forestviz.table.wording import plural
+
+Position = tuple[Sequence[Any], int, str]  # A slider's stops, the one nearest to the value, and its text.
+
+_MOST_COUNTS = 40
+
+
+def label_of(name: str, settings: Settings) -> str:
+    is_boosted = settings.learner in ("adaboost", "gradient")
+    return "Rounds" if name == "n_estimators" and is_boosted else DECLARED[name].label
+
+
+def slider_position(name: str, settings: Settings, n_rows: int, n_columns: int) -> Position:
+    setting, value = DECLARED[name], getattr(settings, name)
+    if name == "max_features":
+        return _columns_position(value, n_columns)
+    value = settings.least_leaf if name == "min_samples_leaf" else value
+    words = setting.words_for(settings)
+    stops = [stop for stop in setting.stops if isinstance(stop, Real) or stop in words]
+    if not isinstance(value, Real):
+        return stops, stops.index(value), words[value]
+
+    amount, is_count = float(value), isinstance(value, Integral)
+    text = str(value) if is_count else f"{amount:.4g}"
+    if _is_shown_as_share(name) and is_count and _takes_counts(name):
+        text, amount = plural(amount, "row"), amount / n_rows
+    elif _is_shown_as_share(name) or (setting.percent and not is_count):
+        text, amount = f"{amount * 100:.4g}%", amount * (1 if _is_shown_as_share(name) else n_rows)
+    numbers = [place for place, stop in enumerate(stops) if isinstance(stop, Real)]
+    return stops, min(numbers, key=lambda place: abs(stops[place] - amount), default=0), text
+
+
+def _is_shown_as_share(name: str) -> bool:
+    return any(isinstance(stop, float) for stop in DECLARED[name].stops) and DECLARED[name].percent
+
+
+def _takes_counts(name: str) -> bool:
+    return any(isinstance(span, Span) and span.whole for span in DECLARED[name].numbers)
+
+
+def _columns_position(value: Any, n_columns: int) -> Position:
+    """The rules that name a count stand on the slider in place of that count."""
+    counts = range(1, n_columns) if n_columns <= _MOST_COUNTS else []
+    spread = (round(n_columns ** (step / _MOST_COUNTS)) for step in range(_MOST_COUNTS))
+    stops: dict[int, Any] = {count: count for count in counts or spread}
+    for rule in ("log2", "sqrt", None, value):
+        stops[count_columns_tried(rule, n_columns)] = rule
+    count, ordered = count_columns_tried(value, n_columns), sorted(stops)
+    rules = {"sqrt": f"√{n_columns}", "log2": "log₂", None: "all"}
+    rule = rules.get(value) or ("" if isinstance(value, Integral) else f"{value:.0%}")
+    return (
+        [stops[each] for each in ordered],
+        ordered.index(count),
+        f"{count} ({rule})" if rule else str(count),
+    )
+
+
+def parse_value(name: str, settings: Settings, text: str) -> Any:
+    """What the user meant, or a SettingError in the window's own words."""
+    setting, text = DECLARED[name], text.strip()
+    words = setting.words_for(settings)
+    for value, word in words.items():
+        if text.casefold() in (word.casefold(), str(value).casefold()):
+            return value
+    try:
+        value = _parse_number(name, text)
+        replace(settings, **{name: value}).checked()
+    except (ValueError, OverflowError) as error:
+        spans = [_span_text(name, span) for span in setting.numbers if isinstance(span, Span)]
+        allowed = " or ".join([*spans, *(f"“{word}”" for word in words.values())])
+        raise SettingError(f"{label_of(name, settings)} must be {allowed}, not “{text}”.") from error
+    return value
+
+
+def _parse_number(name: str, text: str) -> Any:
+    if text.endswith("%"):
+        return float(text[:-1]) / 100
+    digits = text.removesuffix("s").removesuffix("row").strip()
+    if _is_shown_as_share(name) and digits == text:  # Typed over a percentage, 50 is one too.
+        return float(text) / 100 if float(text) >= 1 else float(text)
+    if not _takes_counts(name):
+        return float(text)
+    groups = digits.split(",")
+    number = float("".join(groups) if all(len(group) == 3 for group in groups[1:]) else digits)
+    return int(number) if number == int(number) else number
+
+
+def _span_text(name: str, span: Span) -> str:
+    if span.whole:
+        return f"{span} followed by “rows”" if _is_shown_as_share(name) else str(span)
+    if not DECLARED[name].percent:
+        return str(span)
+    low, high = "above" if span.open_low else "from", "and below" if span.open_high else "up to"
+    return f"a share {low} 0% {high} {span.high:.0%}"
+
+
+def setting_text(settings: Settings, name: str) -> str:
+    value = getattr(settings, name)
+    return DECLARED[name].words_for(settings).get(value) or (
+        f"{value:.4g}" if isinstance(value, float) else str(value)
+    )
+
+
+def settings_text(settings: Settings) -> str:
+    """The learner, and whatever differs from its defaults."""
+    usual = settings.reset()
+    changes = [
+        f"{each.label.lower()} {setting_text(settings, name)}"
+        for name, each in settings.offered().items()
+        if setting_text(settings, name) != setting_text(usual, name)
+    ]
+    changes += [plural(len(settings.edits), "edit")] * bool(settings.edits)
+    return ": ".join(filter(None, [LEARNERS[settings.learner], ", ".join(changes)]))
