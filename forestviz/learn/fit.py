@@ -45,7 +45,7 @@ def _reusable_trees(earlier: Model | None, training: Training, settings: Setting
     edited = {edit.tree for edit in (*before.edits, *settings.edits)}
     changed = {index for index in edited if edits_of(before.edits, index) != edits_of(settings.edits, index)}
     trees = earlier.trees
-    if changed and settings.learner in ("adaboost", "gradient"):  # Later rounds depend on earlier ones.
+    if changed and settings.is_boosted:  # Later rounds depend on earlier ones.
         trees = trees[: (min(changed) // earlier.trees_per_round + 1) * earlier.trees_per_round]
     return {index: tree for index, tree in enumerate(trees) if index not in changed}
 

@@ -93,6 +93,11 @@ class Model:
         """From the sum of the trees to the prediction, along the last axis."""
         return totals / total_say
 
+    @property
+    def blends(self) -> bool:
+        """Whether a row with an unknown value ends in several leaves of one tree."""
+        return self.settings.algorithm == "c45" and bool(self.trees[0].classes)
+
     def tally(self, values: Array) -> "Tally":
         return Tally(self, values)
 
@@ -157,9 +162,7 @@ class Tally:
     def _add(self, start: int, stop: int) -> None:
         model = self.model
         trees, says = model.trees[start:stop], model.says[start:stop]
-        if len(trees) > 1 and not (
-            model.settings.algorithm == "c45" and model.schema.unknowns(self.values).any()
-        ):
+        if len(trees) > 1 and not (model.blends and model.schema.unknowns(self.values).any()):
             add_up(trees, says, model.votes, self.values, self.totals)
             return
         for tree, say in zip(trees, says, strict=True):

@@ -241,6 +241,14 @@ class Settings:
         return hash(self._identity())
 
     @property
+    def is_bagged(self) -> bool:
+        return self.learner in ("forest", "bagging")
+
+    @property
+    def is_boosted(self) -> bool:
+        return self.learner in ("adaboost", "gradient")
+
+    @property
     def validates(self) -> bool:
         return self.ccp_alpha == "auto" or self.n_iter_no_change is not None
 

@@ -208,7 +208,7 @@ def test_the_weather_audit_has_the_textbook_numbers():
     windy = try_split(replay.rows(0), 3).arithmetic.splitlines()
     assert windy == ["0.940 − (8/14 × 0.811 + 6/14 × 1.000) = 0.048", "0.048 ÷ 0.985 = 0.049"]
     outlook = gain_curve(replay.rows(0), 0).categories
-    assert (outlook.names, outlook.sides.tolist()) == (("overcast", "rainy", "sunny"), [0, 1, 2])
+    assert outlook.names == ("overcast", "rainy", "sunny")
     assert outlook.class_weights.tolist() == [[0, 4], [2, 3], [3, 2]]
 
 
@@ -269,7 +269,7 @@ def test_binned_cuts_are_printed_so_that_every_row_goes_as_in_the_model():
 def test_a_long_curve_is_thinned_but_keeps_the_best_cut():
     rows = replay_of(fv.DecisionTreeRegressor(max_depth=1), *mixed_table(0, 5000, 0, missing=0)).rows(0)
     curve = gain_curve(rows, 0)
-    assert (curve.n_cuts, len(curve.cuts) <= 1001) == (4999, True)
+    assert 1000 <= len(curve.cuts) <= 1001
     assert curve.cuts[curve.gains.argmax()] == curve.best.cut
     beyond = try_split(rows, 0, 99.0)
     assert (beyond.gain, beyond.flaw) == (0, "The split would leave a side without rows.")

@@ -15,8 +15,8 @@ from forestviz.analysis.ensemble import (
     gallery_of,
     importance,
     importance_of,
+    miniature,
     mistakes_of,
-    sketch,
     teamwork_of,
 )
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
@@ -198,7 +198,6 @@ def test_the_cuts_are_the_nodes_that_split_the_column(name, feature):
     cuts, few = cuts_of(run, feature, Cancel()), cuts_of(run, feature, Cancel(), most=1)
     assert dict(zip(zip(cuts.trees, cuts.nodes, strict=True), cuts.depths, strict=True)) == expected
     assert (few.n_cuts, few.gains.tolist()) == (len(expected), [cuts.gains.max()])
-    assert few.by_depth.tolist() == np.bincount(list(expected.values())).tolist()
     threshold = run.model.trees[few.trees[0]].nodes["threshold"][few.nodes[0]]
     np.testing.assert_equal(few.thresholds, [np.nan if feature == 2 else threshold])
 
@@ -217,13 +216,13 @@ def test_the_gallery_the_grid_and_the_teamwork_match_tree_by_tree_counts(name, h
     assert gallery.disagreements**power == pytest.approx(gaps)
     assert gallery.errors == pytest.approx(by_tree(wrong))
     assert gaps[gallery.typical] == pytest.approx(gaps.min())
-    assert gallery.n_leaves.tolist() == [tree.n_leaves for tree in run.model.trees]
+    assert gallery.n_nodes.tolist() == [tree.n_nodes for tree in run.model.trees]
 
     grid = mistakes_of(run, Cancel(), most_rows=25)
     shown = np.searchsorted(rows, grid.rows)
     np.testing.assert_allclose(grid.misses, wrong[:, shown])
     np.testing.assert_allclose(grid.ensemble, misses(run, predictions, targets)[shown])
-    assert grid.hardness**power == pytest.approx(np.sort(np.nanmean(wrong**2, axis=0))[:-26:-1])
+    assert np.nanmean(grid.misses**2, axis=0) == pytest.approx(np.sort(np.nanmean(wrong**2, axis=0))[:-26:-1])
 
     team, correlations = teamwork_of(run, Cancel()), []
     for pair in combinations(wrong, 2):
@@ -251,16 +250,16 @@ def test_gradient_boosting_is_judged_round_by_round(name):
 
 @pytest.mark.parametrize("name", ["tree-cart", "tree-id3", "tree-c45", "tree-number"])
 @pytest.mark.parametrize(("levels", "most_nodes"), [(1, 400), (4, 400), (99, 400), (99, 12)])
-def test_a_sketch_is_the_top_of_the_tree(name, levels, most_nodes):
+def test_a_miniature_is_the_top_of_the_tree(name, levels, most_nodes):
     tree = weighted_run(name).model.trees[0]
-    small, whole = sketch(tree, levels, most_nodes), tree.structure()
+    small, whole = miniature(tree, levels, most_nodes), tree.structure()
     fitting = np.count_nonzero(np.bincount(whole.depths[whole.order]).cumsum() <= most_nodes)
     shown = whole.order[whole.depths[whole.order] < min(levels, fitting)]
     assert small.nodes.tolist() == sorted(shown, key=lambda node: whole.depths[node])
     assert small.nodes[small.parents[1:]].tolist() == whole.parents[small.nodes[1:]].tolist()
     assert (np.diff(small.xs)[np.diff(small.depths) == 0] > 0).all()
     assert 0 <= small.xs.min() <= small.xs.max() <= 1
-    assert small.shares[small.is_leaf | small.is_cut_off].sum() == pytest.approx(1)
+    assert np.delete(small.shares, small.parents[1:]).sum() == pytest.approx(1)
     said = [tree.output(node).argmax() if tree.classes else tree.output(node)[0] for node in small.nodes]
     assert small.answers.tolist() == said
 
@@ -274,7 +273,7 @@ def test_one_class_in_few_rows_leaves_nothing_to_explain(name, held_out):
     assert not result.rises.any()
     assert dependence_on(run, 0, Cancel()).mean == pytest.approx(1)
     assert cuts_of(run, 0, Cancel()).n_cuts == 0
-    assert not mistakes_of(run, Cancel()).hardness.any()
+    assert not mistakes_of(run, Cancel()).ensemble.any()
     assert set(last(gallery_of(run, Cancel())).n_nodes) == {1}
     assert (team := teamwork_of(run, Cancel())) is None or np.isnan(team.correlation)
 

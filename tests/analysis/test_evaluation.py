@@ -214,7 +214,7 @@ def test_every_value_on_offer_is_valid_and_the_current_one_is_among_them(name):
 def test_a_forest_is_swept_out_of_bag():
     run = weighted_run("forest-number")
     result = last(sweep(run.problem, run.model.settings, "n_estimators", Cancel(), [1, 3, 7]))
-    assert (result.role, result.current, result.best) == (OUT_OF_BAG, 2, result.validation.argmin())
+    assert (result.role, result.best) == (OUT_OF_BAG, result.validation.argmin())
     assert result.validation == pytest.approx(run.curves.whole[OUT_OF_BAG][[0, 2, 6], 0])
     assert result.training == pytest.approx(run.curves.whole[TRAINING][[0, 2, 6], 0])
     assert (result.spread > 0).all()
@@ -258,4 +258,4 @@ def test_a_bad_value_is_reported_and_the_simplest_of_the_best_wins():
 def test_all_the_columns_are_not_taken_for_one_column():
     run = weighted_run("forest-number")
     result = last(sweep(run.problem, replace(run.model.settings, max_features=1.0), "max_features", Cancel()))
-    assert (result.values, result.current) == ((1, 2, 3, 1.0), 3)
+    assert repr(result.values) == "(1, 2, 3, 1.0)"

@@ -164,4 +164,4 @@ def test_a_first_tree_that_drew_every_row_is_judged_on_them(open_window):
     app = open_window(table, model=unlucky)
     app.window.controller.go_to_step(1)
     assert app.turn_to("forest").mistakes.study.mistakes.role == "training"
-    assert app.turn_to("evaluate").confusion.confusion.role == "training"
+    assert app.turn_to("evaluate").confusion.confusion.judged.role == "training"

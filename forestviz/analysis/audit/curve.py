@@ -22,7 +22,6 @@ class CategoryGains:
     weights: Array
     class_weights: Array  # (categories, classes), with no columns for numbers.
     means: Array  # NaN for classes.
-    sides: Array  # Each one's branch in the best split; negative where C4.5 spreads it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,6 @@ class GainCurve:
     gains: Array
     is_allowed: Array  # By the leaf minimum.
     held_out_gains: Array
-    n_cuts: int  # Before thinning.
     categories: CategoryGains | None = None
 
 
@@ -42,10 +40,10 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
     site, plan, survey = rows.site, rows.site.plan, rows.site.survey_of(feature)
     best, values, nothing = survey.split(feature), site.values(feature), np.empty(0)
     is_category = site.training.schema[feature].is_category
-    cuts, n_cuts = (nothing, 0) if is_category else _thresholds(rows, feature, best)
-    if not n_cuts:
-        categories = _categories(rows, feature, values, best) if is_category else None
-        return GainCurve(best, nothing, nothing, nothing > 0, nothing, 0, categories)
+    cuts = nothing if is_category else _thresholds(rows, feature, best)
+    if not len(cuts):
+        categories = _categories(rows, feature, values) if is_category else None
+        return GainCurve(best, nothing, nothing, nothing > 0, nothing, categories)
 
     def stretches(values: Array) -> Array:
         return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
@@ -59,20 +57,18 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
         tallies, fitted, judged = (each[..., :2, :] for each in (tallies, fitted, judged))
     gains = np.maximum(site.score.drop(tallies), 0) / site.weight * plan.impurity_unit
     held_out = rows.folds.gains(fitted, judged).sum(axis=0)
-    return GainCurve(
-        best, cuts, gains - survey.penalties[feature], site.allows(tallies, True), held_out, n_cuts
-    )
+    return GainCurve(best, cuts, gains - survey.penalties[feature], site.allows(tallies, True), held_out)
 
 
-def _thresholds(rows: NodeRows, feature: int, best: Split | None) -> tuple[Array, int]:
-    """Those that the builder can choose from, evenly thinned, and how many there were."""
+def _thresholds(rows: NodeRows, feature: int, best: Split | None) -> Array:
+    """Those that the builder can choose from, evenly thinned."""
     plan, codes = rows.site.plan, (np.flatnonzero(np.bincount(rows.site.codes(feature))[1:]) + 1).tolist()
     n_cuts = max(len(codes) - 1, 0)
     places = np.linspace(0, n_cuts - 1, min(n_cuts, _MOST_POINTS)).round().astype(int).tolist()
     cuts = [plan.cut_between(feature, codes[place], codes[place + 1]) for place in places]
     if best is not None and best.cut is not None and best.cut < np.inf:
         cuts.append(best.cut)
-    return np.unique(cuts), n_cuts
+    return np.unique(cuts)
 
 
 def _sides(stretches: Array) -> Array:
@@ -83,12 +79,9 @@ def _sides(stretches: Array) -> Array:
     return np.stack([left, right, np.broadcast_to(stretches[..., -1:, :], left.shape)], axis=-2)
 
 
-def _categories(rows: NodeRows, feature: int, values: Array, best: Split | None) -> CategoryGains:
+def _categories(rows: NodeRows, feature: int, values: Array) -> CategoryGains:
     names = (*rows.site.training.schema[feature].categories, "missing")
     tallies = rows.site.tally(np.nan_to_num(values, nan=len(names) - 1).astype(np.intp), len(names))
     present = np.flatnonzero(tallies[:, COUNT])
     codes = np.where(present < len(names) - 1, present, np.nan)
-    sides = np.zeros(len(codes), np.intp) if best is None else best.branches(codes)
-    return CategoryGains(
-        tuple(names[each] for each in present), codes, *rows.contents(tallies[present]), sides
-    )
+    return CategoryGains(tuple(names[each] for each in present), codes, *rows.contents(tallies[present]))

@@ -1,6 +1,5 @@
 """Is it real? The gain on rows that had no part in choosing the split."""
 
-import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,13 +7,13 @@ import numpy as np
 from forestviz.analysis.audit.candidates import Audit
 from forestviz.analysis.audit.folds import N_FOLDS
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.analysis.pace import Pace
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.split import Split
 from forestviz.learn.survey import Survey
 from forestviz.learn.workers import Cancel
 
 _LEAST_ROWS, _LEAST_HELD_ROWS = 10, 5
-_PAUSE = 0.25  # Seconds between reports.
 
 
 def held_out_gains(rows: NodeRows, audit: Audit, cancel: Cancel) -> Array:
@@ -31,7 +30,7 @@ def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
 
     NaN for a leaf, a split of no gain, and a node with too few rows to say.
     """
-    shares, reported = np.full(len(replay.tree.nodes), np.nan), time.perf_counter()
+    shares, pace = np.full(len(replay.tree.nodes), np.nan), Pace()
     for rows in replay.splits(_LEAST_ROWS):
         cancel.check()
         site, split = rows.site, replay.grown.split(replay.origin(rows.node))
@@ -39,9 +38,8 @@ def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
         gain = float(site.score.drop(site.tally(branches, split.n_children + 1)[1:])) / site.weight
         if gain > TIE * site.impurity and not 0 < len(rows.held_rows) < _LEAST_HELD_ROWS:
             shares[rows.node] = _judge(rows, [split], split, cancel)[0] / (gain * site.plan.impurity_unit)
-        if time.perf_counter() - reported > _PAUSE:
+        if pace.is_due():
             yield shares.copy()
-            reported = time.perf_counter()
     yield shares
 
 

@@ -53,7 +53,7 @@ class TreeReplay:
         # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
         learning, held = training.split_weights(model.settings)
         self.held_name = "validation"
-        if model.settings.learner in ("forest", "bagging"):
+        if model.settings.is_bagged:
             self.held_name, held = "out of bag", learning * (self.sample.draws == 0)
         root = self.plan.root
         root = root._replace(weights=root.weights + held / self.plan.weight_unit, is_held=held > 0)
@@ -157,11 +157,9 @@ class NodeRows:
         assert reach.is_held is not None
         self.replay, self.node, self.reach = replay, node, reach
         self.site = Site(replay.plan, reach.only(~reach.is_held) if reach.is_held.any() else reach)
-        held, unit = reach.only(reach.is_held), replay.plan.weight_unit
-        self.rows, self.weights = self.site.reach.rows, self.site.reach.weights * unit
-        self.held_rows, self.held_weights = held.rows, held.weights * unit
-        self.targets, self.held_targets = replay.sample.targets[self.rows], replay.sample.targets[held.rows]
-        self.held_name = replay.held_name if len(held.rows) else "cross-validated"
+        self.rows, self.weights = self.site.reach.rows, self.site.reach.weights * replay.plan.weight_unit
+        self.targets, self.held_rows = replay.sample.targets[self.rows], reach.rows[reach.is_held]
+        self.held_name = replay.held_name if len(self.held_rows) else "cross-validated"
 
     @cached_property
     def folds(self) -> Folds:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.kernels.records import CUT, Array
 from forestviz.learn.workers import Cancel
@@ -21,31 +20,24 @@ class Cuts:
     thresholds: Array  # NaN for a split of categories, or of known from missing values.
     depths: Array
     gains: Array  # The drop in impurity, times the node's share of its tree's weight.
-    by_depth: Array  # How many there are at each depth, with those left out.
     feature: int
-    n_cuts: int
-    note: str
-    role: str = TRAINING
+    n_cuts: int  # With those left out.
 
 
 def cuts_of(run: Run, feature: int, cancel: Cancel, most: int = 3000) -> Cuts:
-    kept, by_depth = np.empty(0, _FOUND), np.zeros(0, np.int64)
+    kept, n_cuts = np.empty(0, _FOUND), 0
     for index, tree in enumerate(run.model.trees):
         cancel.check()
         structure = tree.structure()
         ids = np.flatnonzero((structure.sizes > 1) & (tree.nodes["feature"] == feature))
         if not len(ids):
             continue
-        counts = np.bincount(structure.depths[ids], minlength=len(by_depth))
-        counts[: len(by_depth)] += by_depth
-        by_depth, found, nodes = counts, np.empty(len(ids), _FOUND), tree.nodes[ids]
+        n_cuts, found, nodes = n_cuts + len(ids), np.empty(len(ids), _FOUND), tree.nodes[ids]
         found["tree"], found["node"], found["depth"] = index, ids, structure.depths[ids]
         is_cut = (nodes["kind"] == CUT) & np.isfinite(nodes["threshold"])
         found["threshold"] = np.where(is_cut, nodes["threshold"], np.nan)
         found["gain"] = tree.gains(structure)[ids]
         kept = np.concatenate([kept, found])
         kept = kept[np.argsort(-kept["gain"], kind="stable")[:most]]
-    n_cuts = int(by_depth.sum())
-    note = f"The {most:,} of {n_cuts:,} splits that gain the most." if n_cuts > most else ""
     trees, nodes, thresholds, depths, gains = (kept[name].copy() for name in _FOUND.names or ())
-    return Cuts(trees, nodes, thresholds, depths, gains, by_depth, feature, n_cuts, note)
+    return Cuts(trees, nodes, thresholds, depths, gains, feature, n_cuts)

@@ -27,7 +27,6 @@ class Dependence:
     curves: Array  # (curve rows, grid, classes or 1)
     curve_rows: Array
     note: str
-    role: str = TRAINING
 
 
 def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curves: int = 100) -> Dependence:

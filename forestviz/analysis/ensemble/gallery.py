@@ -15,11 +15,9 @@ from forestviz.learn.workers import Cancel
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
-    """The arrays are by tree. Until a tree is reached, its sizes are 0 and its disagreement is NaN."""
+    """The arrays are by tree. Until a tree is reached, its size is 0 and its disagreement is NaN."""
 
     n_nodes: Array
-    n_leaves: Array
-    depths: Array
     errors: Array  # NaN for gradient boosting, whose trees predict no target.
     disagreements: Array  # The share of votes that differ from the ensemble's, or the RMS difference.
     typical: int | None  # The tree that disagrees least; the smallest of equals.
@@ -31,19 +29,18 @@ class Gallery:
 def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
     model, exam, pace = run.model, fairest_exam(run, cancel), Pace()
     n_trees, classify, predicts = len(model.trees), bool(model.classes), model.settings.learner != "gradient"
-    sizes, (errors, gaps) = np.zeros((3, n_trees), np.int64), np.full((2, n_trees), np.nan)
+    sizes, (errors, gaps) = np.zeros(n_trees, np.int64), np.full((2, n_trees), np.nan)
     if predicts:
         errors[:] = (run.curves.own or run.curves.score)[exam.role][..., ERROR]
         agreed = answers_of(exam.predict(cancel), classify)
     for index, tree in enumerate(model.trees):
         cancel.check()
-        sizes[:, index] = tree.n_nodes, tree.n_leaves, tree.depth
+        sizes[index] = tree.n_nodes
         if predicts and exam.counted[index].any():
-            squares = misses_of(exam.answers(index), agreed, classify) ** 2
+            squares = misses_of(tree.answers(exam.values), agreed, classify) ** 2
             gaps[index] = np.average(squares, weights=exam.weights * exam.counted[index])
         if index + 1 == n_trees or pace.is_due():
-            typical = None if np.isnan(gaps).all() else int(np.lexsort((sizes[0], gaps))[0])
-            n_nodes, n_leaves, depths = sizes.copy()
+            typical = None if np.isnan(gaps).all() else int(np.lexsort((sizes, gaps))[0])
             shown, note = gaps.copy() if classify else np.sqrt(gaps), exam.note if predicts else ""
             progress = (index + 1) / n_trees
-            yield Gallery(n_nodes, n_leaves, depths, errors, shown, typical, exam.role, note, progress)
+            yield Gallery(sizes.copy(), errors, shown, typical, exam.role, note, progress)

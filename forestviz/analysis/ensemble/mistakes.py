@@ -14,10 +14,9 @@ from forestviz.learn.workers import Cancel
 class Mistakes:
     """A miss is 1 for a wrong class and 0 for the right one, or the predicted number less the true one."""
 
-    rows: Array  # Hardest first.
+    rows: Array  # Hardest first: by the share of trees that are wrong, or by their RMS miss.
     misses: Array  # (trees, rows); NaN where the tree drew an out-of-bag row.
     ensemble: Array  # By row: the whole model's miss.
-    hardness: Array  # By row: the share of trees that are wrong, or their RMS miss.
     by_round: bool  # Whether a line of `misses` is the model after a round of gradient boosting, not a tree.
     role: str
     note: str
@@ -28,12 +27,9 @@ def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
     misses, ensemble = misses_in(exam, cancel)
     errors = np.nanmean(misses**2, axis=0)
     hardest = np.lexsort((-np.abs(ensemble), -errors))[:most_rows]
-    hardness = errors[hardest] if run.model.classes else np.sqrt(errors[hardest])
     cut = f"The hardest {most_rows:,} of {len(errors):,} rows." if len(errors) > most_rows else ""
     by_round, note = run.model.settings.learner == "gradient", f"{exam.note} {cut}".strip()
-    return Mistakes(
-        exam.rows[hardest], misses[:, hardest], ensemble[hardest], hardness, by_round, exam.role, note
-    )
+    return Mistakes(exam.rows[hardest], misses[:, hardest], ensemble[hardest], by_round, exam.role, note)
 
 
 def misses_in(exam: Exam, cancel: Cancel) -> tuple[Array, Array]:
@@ -42,7 +38,7 @@ def misses_in(exam: Exam, cancel: Cancel) -> tuple[Array, Array]:
     answers = (
         (answers_of(stage, classify) for stage in model.staged(exam.values))
         if model.settings.learner == "gradient"
-        else map(exam.answers, range(len(model.trees)))
+        else (tree.answers(exam.values) for tree in model.trees)
     )
     misses = np.empty((len(model.trees) // model.trees_per_round, len(targets)))
     for index, answer in enumerate(answers):

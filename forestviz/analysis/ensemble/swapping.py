@@ -13,9 +13,7 @@ BLOCK_CELLS = 1 << 21  # The most numbers to ask for at a time.
 def adds_leaves(exam: Exam) -> bool:
     """Whether each prediction comes from a sum of one node per tree. C4.5 blends leaves at a blank."""
     model = exam.model
-    if model.settings.algorithm != "c45" or not model.trees[0].classes:
-        return model.adds_up
-    return not model.schema.unknowns(exam.values).any()
+    return model.adds_up and not (model.blends and model.schema.unknowns(exam.values).any())
 
 
 def predict_swapped(exam: Exam, features: Array, swaps: Array, by_detours: bool, cancel: Cancel) -> Array:

@@ -21,10 +21,6 @@ class Calibration:
     weights: Array
     bins: Array  # By judged row: its position in the arrays above.
 
-    @property
-    def role(self) -> str:
-        return self.judged.role
-
     def rows_in(self, position: int) -> Array:
         return np.asarray(self.judged.rows[self.bins == position])
 

@@ -19,10 +19,6 @@ class Confusion:
     f1: Array
     support: Array
 
-    @property
-    def role(self) -> str:
-        return self.judged.role
-
     def rows_in(self, true: int, predicted: int) -> Array:
         return np.asarray(
             self.judged.rows[(self.judged.targets == true) & (self.judged.answers == predicted)]

@@ -31,7 +31,6 @@ class CrossValidation:
     fold_seconds: Array = field(default_factory=lambda: np.empty(0))  # To fit.
     fault: str = ""  # In a contest, why these settings could not be fitted.
     progress: float = 0.0
-    role: str = CROSS_VALIDATED
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,6 @@ class Contest:
     entries: tuple[CrossValidation, ...]  # One for each of the settings, from the start.
     note: str
     progress: float
-    role: str = CROSS_VALIDATED
 
 
 def cross_validate(

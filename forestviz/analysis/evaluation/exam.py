@@ -68,10 +68,6 @@ class Exam:
             return self.link(self.totals(cancel)[:, None])[:, 0]
         return predict_in_stretches(self.model, self.values, cancel)
 
-    def answers(self, index: int) -> Array:
-        """One tree's class or number for each row."""
-        return self.model.trees[index].answers(self.values)
-
 
 def answers_of(predictions: Array, classify: bool) -> Array:
     """The class or the number that each prediction, along the last axis, comes to."""

@@ -86,7 +86,8 @@ def _mean_loss(losses: Array, shares: Array) -> Estimate:
 
 def _on_log_scale(value: float, influences: Array, shares: Array) -> Estimate:
     """The delta method, given each row's influence on log(value), which is less skewed than the value."""
+    from scipy.special import stdtrit  # Slow to load, so not on the window's thread.
+
     freedom = max(1 / float(shares @ shares) - 1, 1)
-    student = _Z + 2.372 / freedom + 2.822 / freedom**2 + 2.556 / freedom**3  # A series for the t quantile.
-    factor = math.exp(student * standard_error(influences, shares))
+    factor = math.exp(stdtrit(freedom, 0.975) * standard_error(influences, shares))
     return Estimate(value, value / factor, value * factor)

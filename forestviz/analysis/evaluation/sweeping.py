@@ -37,8 +37,7 @@ class Sweep:
     settings: Settings
     name: str
     values: tuple[Any, ...]
-    current: int | None  # Positions in `values`.
-    best: int | None
+    best: int | None  # A position in `values`.
     training: Array
     validation: Array
     spread: Array  # The standard error of `validation`: over folds, or over the out-of-bag rows.
@@ -73,7 +72,7 @@ def sweep(
         note = f"{folds.note} {_SAMPLED}".strip() if (measures["sampled"] == 1).any() else folds.note
         best, note = _best(validation, leaves, current), with_edits_note(note, settings)
         errors, progress = (training, validation, spread), n_fits / measures.size
-        return Sweep(settings, name, tried, current, best, *errors, tuple(faults), role, note, progress)
+        return Sweep(settings, name, tried, best, *errors, tuple(faults), role, note, progress)
 
     for turn, fold in enumerate(folds.folds):
         inner, earlier = fold.within(problem), None

@@ -22,10 +22,6 @@ class ThresholdCurves:
     average_precision: float
     prevalence: float  # The precision of guessing.
 
-    @property
-    def role(self) -> str:
-        return self.judged.role
-
     def rows_called(self, point: int) -> Array:
         return np.asarray(self.judged.rows[self.judged.predictions[:, self.label] >= self.thresholds[point]])
 

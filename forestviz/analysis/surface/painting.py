@@ -26,7 +26,7 @@ def paint_grid(model: Model, background: Array, x: Axis, y: Axis, cancel: Cancel
     """Equal to the mean of `model.predict` over the background, of shape (y cells, x cells, outputs)."""
     # Painting adds leaves up. A median does not add up, and nor does the vote of a tree that blends leaves.
     paintable = np.full(len(background), model.adds_up)
-    if model.votes and model.settings.algorithm == "c45":
+    if model.votes and model.blends:
         others = np.ones(len(model.schema), np.bool_)
         others[[axis.feature for axis in (x, y) if axis.feature >= 0]] = False
         paintable &= ~(model.schema.unknowns(background) & others).any(axis=1)

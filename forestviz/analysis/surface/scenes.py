@@ -53,8 +53,8 @@ class Scene:
         return schema[self.x].name, None if self.y is None else schema[self.y].name
 
     def usual_ranges(self) -> tuple[Range, Range]:
-        y_range = (0.0, 1.0) if self.y is None else _usual_range(self.problem, self.y)
-        return _usual_range(self.problem, self.x), y_range
+        y_range = (0.0, 1.0) if self.y is None else usual_range(self.problem, self.y)
+        return usual_range(self.problem, self.x), y_range
 
     def background(self, most: int) -> tuple[Array, str]:
         """The rows that fill in the other columns, and a caption that says so."""
@@ -135,6 +135,6 @@ def _cells(problem: Problem, feature: int, span: Range, count: int) -> tuple[Axi
     return Axis(feature, span[0] + (np.arange(count) + 0.5) * ((span[1] - span[0]) / count)), span
 
 
-def _usual_range(problem: Problem, feature: int) -> Range:
+def usual_range(problem: Problem, feature: int) -> Range:
     column = problem.schema[feature]
     return range_of(column, np.empty(0) if column.is_category else problem.known(feature))

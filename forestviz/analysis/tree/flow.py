@@ -119,13 +119,13 @@ class Flow:
     @property
     def draws_rows(self) -> bool:
         settings = self.settings
-        is_bagged = settings.learner in ("forest", "bagging") and settings.bootstrap
-        return is_bagged or (settings.learner == "adaboost" and not settings.classify)
+        is_resampled = settings.learner == "adaboost" and not settings.classify
+        return is_resampled or (settings.is_bagged and settings.bootstrap)
 
     @property
     def unused_name(self) -> str:
         """What to call the training rows that this tree did not learn from."""
-        if self.settings.learner in ("forest", "bagging"):
+        if self.settings.is_bagged:
             return "out of bag"
         is_drawn = self.draws_rows or self.settings.subsample < 1
         return "validation" if self.settings.validates and not is_drawn else "not used"

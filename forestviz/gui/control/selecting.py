@@ -15,7 +15,8 @@ from forestviz.gui.store import Store
 class Selecting(QObject):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.store, self._stage = store, Stage(store)
+        self.store = store
+        Stage(store)
 
     def select(self, **changes: Any) -> None:
         self.store.update(selection=replace(self.store.state.selection, **changes))

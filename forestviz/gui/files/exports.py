@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -15,6 +15,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.files.places import ask_to_save
+from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.wording.models import tree_name
@@ -47,8 +48,7 @@ class Exports(QObject):
 
     def offer(self, pane: Pane) -> None:
         """The menu under a pane's own button."""
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self._window)
         self.fill_menu(menu, pane)
         menu.popup(pane.export_button.mapToGlobal(pane.export_button.rect().bottomLeft()))
 

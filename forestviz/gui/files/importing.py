@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
-    QMenu,
     QPushButton,
     QTableView,
     QWidget,
@@ -20,7 +19,7 @@ from forestviz.errors import DataError
 from forestviz.gui.files.preview import KIND_NAMES, Cells
 from forestviz.gui.store.jobs import Lane
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Dropdown
+from forestviz.gui.widgets.controls import Dropdown, passing_menu
 from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
@@ -104,8 +103,11 @@ class ImportDialog(QDialog):
             )
 
     def _offer_kinds(self, section: int) -> None:
-        name, header, menu = self.cells.frame.columns[section], self.preview.horizontalHeader(), QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        name, header, menu = (
+            self.cells.frame.columns[section],
+            self.preview.horizontalHeader(),
+            passing_menu(self),
+        )
         for kind, label in KIND_NAMES.items():
             kinds = {**self._origin.overrides.get("kinds", {}), name: kind.value}
             menu.addAction(f"Read as {label}", partial(self._change, "kinds", kinds))

@@ -3,15 +3,15 @@
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.text import LEFT, RIGHT
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, kind_of
 
-Index = QModelIndex | QPersistentModelIndex
 KIND_NAMES = {Kind.NUMBER: "numbers", Kind.DATE: "dates", Kind.CATEGORY: "text"}
 
 

@@ -44,7 +44,7 @@ class ModelPage(Page):
         self.arrange(self._rows, self._store)
         self.main = self.tree.canvas
         self._store.follow(self, self._refresh)
-        self._shutter = Shutter(self, self._store)
+        Shutter(self, self._store)
 
     def _refresh(self) -> None:
         state = self._store.state

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QMenu
+from PySide6.QtWidgets import QHeaderView
 
 from forestviz.analysis.fit.problem import Problem
 from forestviz.gui.control.controller import Controller
@@ -12,6 +12,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.profiles import Profiles
 from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.pane import Pane
@@ -147,8 +148,11 @@ class ColumnGrid(Grid):
         if index.column() not in (KIND, ROLE):
             controller.plot_column(name)
             return
-        kind, role, menu = self.problem.source.traits[name].kind, self.question.role_of(name), QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        kind, role, menu = (
+            self.problem.source.traits[name].kind,
+            self.question.role_of(name),
+            passing_menu(self),
+        )
         if index.column() == KIND:
             choices = [
                 (each.capitalize(), each is kind, True, partial(controller.change_kind, name, each))

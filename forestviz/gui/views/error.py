@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPen
 
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
@@ -14,6 +14,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.lines import line_pen, new_line
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Line
@@ -29,10 +30,10 @@ _X_TITLES = {"tree": "Leaves, as the grown tree is pruned back", "adaboost": "Ro
 
 def _pens() -> dict[str, QPen]:
     return {
-        TRAINING: pg.mkPen(theme.FAINT, width=1.4),
-        OUT_OF_BAG: pg.mkPen(theme.INK, width=1.3, style=Qt.PenStyle.DashLine),
-        VALIDATION: pg.mkPen(theme.INK, width=1.3, style=Qt.PenStyle.DashLine),
-        TEST: pg.mkPen(theme.ACCENT, width=2),
+        TRAINING: line_pen(theme.FAINT, 1.4),
+        OUT_OF_BAG: line_pen(theme.INK, 1.3, dashed=True),
+        VALIDATION: line_pen(theme.INK, 1.3, dashed=True),
+        TEST: line_pen(theme.ACCENT, 2),
     }
 
 
@@ -47,10 +48,8 @@ class ErrorView(Pane):
         self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
         self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None))
         self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))
-        self.lines = {
-            role: pg.PlotCurveItem(pen=pen, connect="finite", antialias=True) for role, pen in _pens().items()
-        }
-        self.pinned = pg.PlotCurveItem(pen=pg.mkPen(theme.PINNED, width=2), connect="finite", antialias=True)
+        self.lines = {role: new_line(pen) for role, pen in _pens().items()}
+        self.pinned = new_line(line_pen(theme.PINNED, 2))
         self.marker = Dots(Ink(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
         for item in (self.says, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)

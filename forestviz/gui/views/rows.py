@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QLineEdit
 
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
@@ -19,7 +19,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
-from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.controls import Chooser, flat_button, passing_menu
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.sheet import SheetGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
@@ -108,8 +108,7 @@ class RowsView(Pane):
         index = self.grid.indexAt(point)
         if not index.isValid() or (name := self.grid.name_at(index.column())) is None:
             return
-        cell, menu = self.grid.value(int(self.grid.rows[index.row()]), index.column()), QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        cell, menu = self.grid.value(int(self.grid.rows[index.row()]), index.column()), passing_menu(self)
         signs = (
             ("is", "is not") if pd.isna(cell) else ("=", "≠") if isinstance(cell, str) else ("=", "≤", "≥")
         )

@@ -98,7 +98,7 @@ def step_text(state: State) -> str:
     steps, run = state.steps, state.run
     assert steps is not None and run is not None
     learner, metric, role = run.model.settings.learner, metric_of(state), run.curves.fairest_role
-    noun = "split" if state.steps_by_split else "round" if learner in ("adaboost", "gradient") else "tree"
+    noun = "split" if state.steps_by_split else "round" if run.model.settings.is_boosted else "tree"
     text = (
         plural(steps.last, noun) if steps.at == steps.last else f"{steps.at:,} of {plural(steps.last, noun)}"
     )

@@ -221,3 +221,10 @@ class Slider(QWidget):
         if text != self._text:
             self._text = text
             self.field.setText(text)
+
+
+def passing_menu(parent: QWidget) -> QMenu:
+    """One that is made for a click, and deleted once it closes."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.lines import line_pen, new_line
 from forestviz.kernels.records import Array
 
 _CELLS = 2000
@@ -49,9 +50,7 @@ class LassoBox(pg.ViewBox):
         self.drags_loop: bool | None = None  # None where there is nothing to choose.
         self.paints = False
         self._corners: list[tuple[float, float]] = []
-        self._line = pg.PlotCurveItem(
-            pen=pg.mkPen(theme.INK, width=1.4, style=Qt.PenStyle.DashLine), antialias=True
-        )
+        self._line = new_line(line_pen(theme.INK, 1.4, dashed=True))
         self._line.setZValue(100)
         self.addItem(self._line, ignoreBounds=True)
 

@@ -42,17 +42,13 @@ def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform
         painter.drawImage(place, item.qimage.flipped(Qt.Orientation.Vertical).scaled(size))
     elif isinstance(item, pg.PlotCurveItem):
         path = to_pixels.map(item.getPath())
-        if item.opts["brush"] is not None and item.opts["fillLevel"] is not None:
-            painter.fillPath(to_pixels.map(item._getFillPath()), item.opts["brush"])
         for pen in filter(None, (item.opts["shadowPen"], item.opts["pen"])):
             painter.strokePath(path, _plain(pen))
     elif isinstance(item, Dots):
         item.draw_as_shapes(painter, to_pixels)
     elif isinstance(item, pg.BarGraphItem) and len(item.getData()[0]):
-        brushes = item.opts["brushes"]
-        for bar, (x0, y0, x1, y1) in enumerate(np.broadcast(*item._getNormalizedCoords())):
-            brush = pg.mkBrush(item.opts["brush"] if brushes is None else brushes[bar])
-            painter.fillRect(to_pixels.mapRect(QRectF(x0, y0, x1 - x0, y1 - y0)), brush)
+        for x0, y0, x1, y1 in np.broadcast(*item._getNormalizedCoords()):
+            painter.fillRect(to_pixels.mapRect(QRectF(x0, y0, x1 - x0, y1 - y0)), item.opts["brush"])
 
 
 def _plain(pen: QPen) -> QPen:

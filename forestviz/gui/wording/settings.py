@@ -17,8 +17,7 @@ _MOST_COUNTS = 40
 
 
 def label_of(name: str, settings: Settings) -> str:
-    is_boosted = settings.learner in ("adaboost", "gradient")
-    return "Rounds" if name == "n_estimators" and is_boosted else DECLARED[name].label
+    return "Rounds" if name == "n_estimators" and settings.is_boosted else DECLARED[name].label
 
 
 def slider_position(name: str, settings: Settings, n_rows: int, n_columns: int) -> Position:

@@ -6,27 +6,26 @@ from typing import Any
 from PySide6.QtCore import (
     QAbstractListModel,
     QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     QSize,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QMouseEvent, QPainter
-from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from forestviz.analysis.fit.problem import Problem
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.profiles import Profiles
 from forestviz.gui.store.jobs import Lane
+from forestviz.gui.widgets.controls import passing_menu
+from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
 from forestviz.gui.wording.rows import column_tip
 from forestviz.table.roles import Question
 
-Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 
 
@@ -68,8 +67,7 @@ class ColumnList(QListView):
             self.profiles.request(problem, self.columns.names[first : first + _MOST_ROWS + 2])
 
     def _offer_all_or_one(self, point: Any) -> None:
-        names, under, menu = frozenset(self.columns.names), self.indexAt(point), QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        names, under, menu = frozenset(self.columns.names), self.indexAt(point), passing_menu(self)
         menu.addAction("Use all columns", partial(self.ignored_changed.emit, frozenset()))
         if under.isValid():
             menu.addAction(

@@ -30,7 +30,7 @@ def _percent(share: float) -> str:
 
 
 def _rows_name(confusion: Confusion) -> str:
-    return f"{'weighted ' * bool(confusion.judged.problem.question.weight)}{confusion.role} rows"
+    return f"{'weighted ' * bool(confusion.judged.problem.question.weight)}{confusion.judged.role} rows"
 
 
 class ConfusionView(Pane):
@@ -78,7 +78,7 @@ class ConfusionView(Pane):
         if (confusion := self.confusion) is not None:
             problem, classes = confusion.judged.problem, confusion.judged.classes
             verdict = "rightly told" if true == said else f"taken for {classes[said]}"
-            name = f"{classes[true]} {verdict} ({confusion.role})"
+            name = f"{classes[true]} {verdict} ({confusion.judged.role})"
             self._controller.select_rows(RowSet(problem.table_rows[confusion.rows_in(true, said)], name))
             self._chosen, self.matrix.cell = self._store.state.rows, (true, said)
             self.matrix.update()

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 
 from forestviz.analysis.evaluation import (
     Calibration,
@@ -23,6 +22,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.lines import line_pen, new_line
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -55,8 +55,8 @@ class CurvesView(Pane):
         self.task = Task(self._store, self, _inputs, _trace, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((self.kind, None, self.task, self.label), body, self.caption)
-        self.chance = pg.PlotCurveItem(pen=pg.mkPen(theme.FAINT, style=Qt.PenStyle.DashLine), antialias=True)
-        self.line, self.dots = pg.PlotCurveItem(connect="finite", antialias=True), Dots()
+        self.chance = new_line(line_pen(theme.FAINT, dashed=True))
+        self.line, self.dots = new_line(), Dots()
         for item in (self.chance, self.line, self.dots):
             self.plot.addItem(item)
         for axis in (self.plot.x_axis, self.plot.y_axis):

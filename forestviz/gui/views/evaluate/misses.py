@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 
 from forestviz.analysis.evaluation import Judged
 from forestviz.analysis.ranges import Range, some_rows
@@ -15,6 +14,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.task import Task, judged_rows
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.lines import line_pen, new_line
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -50,7 +50,7 @@ class MissesView(Pane):
             AxisTitle(upright=True),
         )
         self.points = Points(self.plot, _MOST_POINTS)
-        self.perfect = pg.PlotCurveItem(pen=pg.mkPen(theme.INK, style=Qt.PenStyle.DashLine), antialias=True)
+        self.perfect = new_line(line_pen(theme.INK, dashed=True))
         self.perfect.setZValue(20)
         self.plot.addItem(self.perfect)
         self.task = Task(self._store, self, judged_rows, partial(_cloud, as_residuals), self._take)

@@ -17,6 +17,7 @@ from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.lines import line_pen
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
@@ -116,7 +117,7 @@ class RunsView(Pane):
         for record in records:  # Each keeps its colour for as long as it is drawn.
             free = (shade for shade in range(_MOST_CURVES) if shade not in self._shades.values())
             shade = self._shades.setdefault(record, next(free, 0))
-            curves, pen = record.curves, pg.mkPen(QColor(*class_colours(_MOST_CURVES)[shade]), width=1.8)
+            curves, pen = record.curves, line_pen(QColor(*class_colours(_MOST_CURVES)[shade]), 1.8)
             xs, losses = curves.steps, curves.whole[curves.fairest_role]
             if record.recipe.settings.learner == "tree" or len(xs) == 1:
                 xs, losses = np.array([1, longest]), np.tile(curves.score[curves.fairest_role], (2, 1))

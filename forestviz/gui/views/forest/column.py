@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
 from forestviz.analysis.ensemble import Cuts, Dependence, cuts_of, dependence_on
@@ -18,6 +17,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.lines import new_line
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -64,9 +64,7 @@ class ColumnView(Pane):
         plots.setStretch(0, 3)
         plots.setStretch(1, 2)
         self.arrange((None, self.task, self.label), plots, self.caption)
-        self.each, self.mean, self.own = (
-            pg.PlotCurveItem(connect="finite", antialias=True) for _ in range(3)
-        )
+        self.each, self.mean, self.own = (new_line() for _ in range(3))
         self.each.setPen(theme.faded(theme.MUTED, 45))
         self.own.setPen(theme.INK, width=1.6)
         self.dots, self.marker = Dots(), Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))

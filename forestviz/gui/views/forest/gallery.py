@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from forestviz.analysis.ensemble import Gallery, gallery_of, sketch
+from forestviz.analysis.ensemble import Gallery, gallery_of, miniature
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
@@ -97,7 +97,7 @@ class _Graphs(Tiles):
         self.shown: tuple[Run, Gallery] | None = None
         self.order: Array = np.empty(0, np.intp)
         self.measure = "size"
-        self._sketch = lru_cache(300)(lambda tree: sketch(tree, _LEVELS, _MOST_NODES))
+        self._miniature = lru_cache(300)(lambda tree: miniature(tree, _LEVELS, _MOST_NODES))
 
     def meanings(self, run: Run, gallery: Gallery) -> dict[str, str]:
         gap = "share of votes against the ensemble" if run.model.classes else "RMS gap from the ensemble"
@@ -138,7 +138,7 @@ class _Graphs(Tiles):
         self._draw_graph(painter, card.adjusted(9, 8, -9, -21), run, index)
 
     def _draw_graph(self, painter: QPainter, box: QRectF, run: Run, index: int) -> None:
-        graph, is_sum = self._sketch(run.model.trees[index]), run.model.settings.learner == "gradient"
+        graph, is_sum = self._miniature(run.model.trees[index]), run.model.settings.learner == "gradient"
         palette = Palette.around_zero(graph.answers) if is_sum else Palette.of(run.problem)
         xs = (box.left() + graph.xs * box.width()).tolist()
         ys = (box.top() + graph.depths * box.height() / max(graph.depths[-1], 2)).tolist()

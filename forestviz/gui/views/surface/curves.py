@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 
 from forestviz.analysis.ranges import Range
@@ -10,6 +9,7 @@ from forestviz.analysis.surface.scenes import Painting
 from forestviz.analysis.tree.seen import Seen
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
+from forestviz.gui.widgets.lines import line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import Array
 
@@ -32,7 +32,7 @@ class Curves:
         heights = painting.values[0]
         edges = np.linspace(*painting.x_range, len(heights) + 1)
         for output in np.flatnonzero(heights.max(axis=0) > _LEAST_CHANCE) if palette.classes else [0]:
-            pen = pg.mkPen(palette.shade(output) if palette.classes else theme.INK, width=2)
+            pen = line_pen(palette.shade(output) if palette.classes else theme.INK, 2)
             self._add(edges, heights[:, output], pen)
 
         targets = painting.scene.problem.targets
@@ -58,7 +58,7 @@ class Curves:
 
     def _draw_unshrunk(self, edges: Array, heights: Array) -> None:
         """What the tree would add at a learning rate of 1."""
-        self._add(edges, heights, pg.mkPen(theme.MUTED, width=1.3, style=Qt.PenStyle.DashLine))
+        self._add(edges, heights, line_pen(theme.MUTED, 1.3, dashed=True))
 
     def _add(self, edges: Array, heights: Array, pen: QPen) -> None:
         line = pg.PlotCurveItem(edges, heights, stepMode="center", pen=pen, antialias=True)

@@ -1,13 +1,12 @@
 """The selected node's part of a surface, and its cut."""
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
 
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.lines import line_pen, new_line
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import CUT
 
@@ -17,12 +16,10 @@ _MOST_BOXES = 400
 class Region:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
-        self.outline = pg.PlotCurveItem(pen=pg.mkPen(theme.ACCENT, width=2), connect="finite")
-        self.cut = pg.PlotCurveItem(
-            pen=pg.mkPen(theme.ACCENT, width=1.5, style=Qt.PenStyle.DashLine), connect="finite"
-        )
+        self.outline = new_line(line_pen(theme.ACCENT, 2), smooth=False)
+        self.cut = new_line(line_pen(theme.ACCENT, 1.5, dashed=True), smooth=False)
         for item in (self.outline, self.cut):
-            item.setShadowPen(pg.mkPen(theme.faded(theme.PAPER, 170), width=4))  # For deep colours.
+            item.setShadowPen(line_pen(theme.faded(theme.PAPER, 170), 4))  # For deep colours.
             item.setZValue(20)
             plot.addItem(item)
 

@@ -10,7 +10,7 @@ from forestviz.learn.tree import Tree, ranges
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class Miniature:
     """The arrays are by node shown, sorted by depth and then from left to right."""
 
     nodes: Array  # Ids in the tree.
@@ -19,12 +19,10 @@ class Sketch:
     parents: Array  # Positions in these arrays; the root is its own.
     shares: Array  # Of the root's weight.
     answers: Array  # The heaviest class, or the node's number.
-    features: Array  # -1 at a leaf.
     is_leaf: Array
-    is_cut_off: Array  # Whether it has children that are not shown.
 
 
-def sketch(tree: Tree, levels: int, most_nodes: int = 400) -> Sketch:
+def miniature(tree: Tree, levels: int, most_nodes: int = 400) -> Miniature:
     """A level that would take it past `most_nodes` is left out, with those below."""
     tiers, parents, n_above = [np.zeros(1, np.intp)], [np.zeros(1, np.intp)], 0
     while len(tiers) < levels:
@@ -41,14 +39,12 @@ def sketch(tree: Tree, levels: int, most_nodes: int = 400) -> Sketch:
     is_open, xs = ~is_leaf & (order < n_above), np.empty(len(ids))
     nodes["first_child"] = 1 + np.searchsorted(above[1:], order)  # The copy becomes a small tree of its own.
     place_nodes(nodes, order, is_open, np.empty(len(ids), OUTLINE), xs)
-    return Sketch(
+    return Miniature(
         nodes=ids,
         xs=(xs - xs.min()) / np.ptp(xs) if np.ptp(xs) else np.full(len(ids), 0.5),
         depths=np.repeat(np.arange(len(tiers)), [len(tier) for tier in tiers]),
         parents=above,
         shares=nodes["weight"] / nodes["weight"][0],
         answers=nodes["label"].astype(np.intp) if tree.classes else tree.amounts[nodes["value_start"]],
-        features=np.where(is_leaf, -1, nodes["feature"]),
         is_leaf=is_leaf,
-        is_cut_off=~is_leaf & ~is_open,
     )
