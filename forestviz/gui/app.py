@@ -10,7 +10,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.shell.frame import ensure_application
-from forestviz.gui.shell.habits import Habits
+from forestviz.gui.shell.habits import keep_habits
 from forestviz.gui.shell.window import Window
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Source
@@ -74,7 +74,7 @@ def explore(
 
 
 def wait_for_close(window: Window) -> None:
-    Habits(window)
+    keep_habits(window)
     window.recovery.offer()
     loop = QEventLoop()
     window.closed.connect(loop.quit)

@@ -57,7 +57,8 @@ def _subset_texts(split: Split, here: Array | None, most: int, rest_has_missing:
     commonest = np.argsort(-counts, kind="stable")  # These are named first, in case the list is cut short.
 
     def names(among: Array) -> str:
-        return list_text([categories[code] for code in commonest[among[commonest]]], most)
+        codes = commonest[among[commonest]]
+        return list_text([categories[code] for code in (*sorted(codes[:most]), *codes[most:])], most)
 
     named = names(is_listed & (counts > 0)) or names(is_listed) or "none"
     rest = "any other"

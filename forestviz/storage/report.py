@@ -1,7 +1,7 @@
 """One HTML file that needs no others, runs nothing and fetches nothing."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from string import Template
 
@@ -39,6 +39,9 @@ class Report:
             f"<details><summary>{escape(summary)}</summary><pre>{escape(text)}</pre></details>"
         )
 
-    def html(self) -> bytes:
+    def html(self, colours: Mapping[str, str]) -> bytes:
+        """`colours` are those that the pictures were drawn in, by their names in the template."""
         page = Template((ASSETS / "report.html").read_text(encoding="utf-8"))
-        return page.substitute(title=self._title, body="\n".join(self._parts)).encode(errors="replace")
+        return page.substitute(colours, title=self._title, body="\n".join(self._parts)).encode(
+            errors="replace"
+        )

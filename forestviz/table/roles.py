@@ -150,7 +150,9 @@ class Source:
     def usual_question(self, target: str | None = None) -> Question:
         """By default the target is the last column that could be one."""
         if target is None:
-            target = max(reversed(self.traits), key=lambda name: _fitness_as_target(self.traits[name]))
+            target = max(
+                reversed(self.traits), key=lambda name: _fitness_as_target(self.traits[name], len(self.frame))
+            )
         if target not in self.traits:
             raise DataError(
                 f"{self.name} has no column “{target}”. It has: {', '.join(list(self.traits)[:20])}."
@@ -167,7 +169,12 @@ class Source:
         return Question(target, self.traits[target].is_classes, frozenset(ignored), held_out)
 
 
-def _fitness_as_target(trait: Trait) -> tuple[bool, bool, bool]:
+def _fitness_as_target(trait: Trait, n_rows: int) -> tuple[bool, ...]:
     too_many_classes = trait.kind is Kind.CATEGORY and trait.n_distinct > MAX_CLASSES
     possible = trait.kind is not Kind.DATE and trait.flaw != "empty" and not too_many_classes
-    return possible, trait.flaw not in ("identifier", "free text"), trait.n_distinct > 1
+    return (
+        possible,
+        trait.flaw not in ("identifier", "free text"),
+        trait.n_distinct > 1,
+        trait.n_missing <= 0.75 * n_rows,
+    )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox
 
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.look import theme
-from forestviz.gui.shell.habits import Habits
+from forestviz.gui.shell.habits import keep_habits
 from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
 from forestviz.table.roles import Source
@@ -53,7 +53,7 @@ def test_help_lists_the_keys_and_the_version(penguins):
 def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
     def arranged():
         app = open_window()
-        Habits(app.window)
+        keep_habits(app.window)
         app.turn_to("forest")
         return app, app.window.pages["forest"].importance
 

@@ -21,9 +21,10 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.views.tree.canvas import Canvas
-from forestviz.gui.widgets.controls import Chooser, Dropdown, Slider
+from forestviz.gui.widgets.controls import Chooser, Dropdown
 from forestviz.gui.widgets.grid import Grid
 from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Drawn
 from forestviz.learn.tree import Tree
 from forestviz.table.roles import Source

@@ -25,6 +25,10 @@ def held_out_gains(rows: NodeRows, audit: Audit, cancel: Cancel) -> Array:
     return gains
 
 
+def can_be_judged(rows: NodeRows) -> bool:
+    return len(rows.rows) >= _LEAST_ROWS and not 0 < len(rows.held_rows) < _LEAST_HELD_ROWS
+
+
 def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
     """By node, the held-out gain over the training gain. Each array has more filled in, from the top down.
 
@@ -36,7 +40,7 @@ def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
         site, split = rows.site, replay.grown.split(replay.origin(rows.node))
         branches = np.maximum(split.branches(site.values(split.feature)) + 1, 0)
         gain = float(site.score.drop(site.tally(branches, split.n_children + 1)[1:])) / site.weight
-        if gain > TIE * site.impurity and not 0 < len(rows.held_rows) < _LEAST_HELD_ROWS:
+        if gain > TIE * site.impurity and can_be_judged(rows):
             shares[rows.node] = _judge(rows, [split], split, cancel)[0] / (gain * site.plan.impurity_unit)
         if pace.is_due():
             yield shares.copy()

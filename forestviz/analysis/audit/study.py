@@ -1,11 +1,12 @@
 """Everything that the window shows of one node's audit, in the order that it can be had."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from forestviz.analysis.audit.candidates import Audit, audit_node
 from forestviz.analysis.audit.curve import GainCurve, gain_curve
-from forestviz.analysis.audit.held_out import held_out_gains
+from forestviz.analysis.audit.held_out import can_be_judged, held_out_gains
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.audit.resampling import Resamples, resample
 from forestviz.analysis.histogram import Histogram, histogram
@@ -19,6 +20,14 @@ class Study:
     rows: NodeRows  # As an edit would find them.
     held_out_gains: Array | None = None
     resamples: Resamples | None = None
+
+    @property
+    def real_share(self) -> float | None:
+        """Of the node's own split, as in `real_shares`. None without a split, and until it is known."""
+        if (used := self.audit.used) is None or self.held_out_gains is None:
+            return None
+        gain, held_out = used.gain + used.penalty, self.held_out_gains[self.audit.candidates.index(used)]
+        return float(held_out / gain) if gain > 0 and can_be_judged(self.audit.rows) else math.nan
 
 
 def begin_study(replay: TreeReplay, node: int, cancel: Cancel) -> Study:

@@ -1,6 +1,7 @@
 """Which classes are taken for which."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,16 @@ class Confusion:
     recall: Array
     f1: Array
     support: Array
+
+    @cached_property
+    def commonest_mistakes(self) -> list[tuple[int, int]]:
+        """Up to three cells."""
+        wrong = (self.matrix * (1 - np.eye(len(self.matrix)))).ravel()
+        cells = np.flatnonzero(wrong)
+        return [
+            divmod(int(cell), len(self.matrix))
+            for cell in cells[np.argsort(-wrong[cells], kind="stable")[:3]]
+        ]
 
     def rows_in(self, true: int, predicted: int) -> Array:
         return np.asarray(

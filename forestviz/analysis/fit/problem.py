@@ -55,6 +55,12 @@ class Problem:
         return colour_range(self.training.targets)
 
     @cached_property
+    def median_place(self) -> float:
+        """Where in that range the median target lies, from 0 to 1."""
+        (low, high), targets = self.target_range, self.training.targets
+        return float(np.median(targets[:: 1 + len(targets) // 50_000]) - low) / (high - low)
+
+    @cached_property
     def typical(self) -> Array:
         """The typical training row, of shape (1, columns)."""
         return self.schema.typical_row(self.training.values)[None]

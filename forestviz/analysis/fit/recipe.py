@@ -22,4 +22,4 @@ class Record:
     recipe: Recipe
     curves: Curves
     seconds: float
-    ended: float  # On the monotonic clock.
+    ended: float = 0.0  # On the monotonic clock.

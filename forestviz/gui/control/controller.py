@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.recipe import Record
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
 from forestviz.analysis.lessons.staging import Staged, stage_step
@@ -18,6 +19,7 @@ from forestviz.gui.control.errands import Errands
 from forestviz.gui.control.fitting import Fitting
 from forestviz.gui.control.history import recorded
 from forestviz.gui.control.loading import load, load_project, load_with_kind
+from forestviz.gui.control.player import Player
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Deliver, Work
 from forestviz.learn.settings import Settings
@@ -37,7 +39,7 @@ class Controller(Fitting):
         super().__init__(store)
         self._is_compiled = is_warm()
         self.first_page: PageName | None = None  # Asked for at launch, so it outranks a project's own.
-        self.errands = Errands(store)
+        self.errands, self.player = Errands(store), Player(self)
 
     def open(
         self, table: Path | Pasted | Source, target: str | None = None, settings: Settings | None = None
@@ -83,7 +85,10 @@ class Controller(Fitting):
     def _take_project(self, path: Path, target: str | None, loaded: tuple[Project, Problem]) -> None:
         project, problem = loaded
         view = replace(project.view, page=self.first_page or project.view.page)
-        self._start_afresh(problem, project.recipe.settings, view, project.run, rows=project.rows)
+        kept: dict[str, Any] = {"rows": project.rows, "records": project.records}
+        if project.pinned is not None:
+            kept |= {"pinned": project.pinned, "show_inspector": False}
+        self._start_afresh(problem, project.recipe.settings, view, project.run, **kept)
         self.opened.emit(path)
         if target is not None:
             self.ask(target=target)
@@ -119,14 +124,20 @@ class Controller(Fitting):
         }
 
     def _start_afresh(
-        self, problem: Problem, settings: Settings, view: View, run: Run | None, **more: Any
+        self,
+        problem: Problem,
+        settings: Settings,
+        view: View,
+        run: Run | None,
+        records: tuple[Record, ...] = (),
+        **more: Any,
     ) -> None:
         self._training.cancel()
         self.runs.clear()
         self.first_page, self._draft, self._last_finished = None, None, run or self._last_finished
         shown = {"problem": problem, "question": problem.question, "whole": run or self.store.state.whole}
         cleared = {
-            "records": recorded((), run) if run else (),
+            "records": recorded(records, run) if run else records,
             "judged": None,
             "rows": None,
             "pinned": None,

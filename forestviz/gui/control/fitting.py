@@ -56,17 +56,23 @@ class Fitting(Selecting):
         self.store.update(question=question, activity="Preparing the table…", progress=None, error="")
 
     def _take_problem(self, then_train: bool, problem: Problem) -> None:
-        before, settings = self.store.state.problem, self.store.state.settings
-        if before is not None and before.question.target != problem.question.target:
+        settings = self.store.state.settings
+        if self._leave_target_for(problem):
             settings = _for_any_target(settings)
-            self.choose_surface(axes=None)
-            self.clear_selection()  # Such as a cell of the last target's confusion matrix.
         if settings.classify != problem.question.classify:
             settings = self.settings_for(problem.question)
         self._training.cancel()
         self.store.update(problem=problem, question=problem.question, settings=settings)
         if then_train:
             self.train()
+
+    def _leave_target_for(self, problem: Problem) -> bool:
+        """Whether it has another. Then the selection ends, such as a cell of the confusion matrix."""
+        before = self.store.state.problem
+        if is_other := before is not None and before.question.target != problem.question.target:
+            self.choose_surface(axes=None)
+            self.clear_selection()
+        return is_other
 
     def _loaded(self) -> None:
         """If the request failed or was cancelled, the controls go back to what is open."""
@@ -124,6 +130,7 @@ class Fitting(Selecting):
 
     def adopt(self, recipe: Recipe) -> None:
         def take(problem: Problem) -> None:
+            self._leave_target_for(problem)
             self.store.update(problem=problem, question=problem.question, settings=recipe.settings, error="")
             if (run := self.runs.find(recipe)) is None:
                 self.train()

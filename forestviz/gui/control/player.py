@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer
 
-from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.selecting import Selecting
 
 TREE_MS, SPLIT_MS = 350, 900  # How long playback rests on a step.
 
@@ -10,7 +10,7 @@ TREE_MS, SPLIT_MS = 350, 900  # How long playback rests on a step.
 class Player(QTimer):
     """Moves the timeline on while the state says so, but never ahead of the pictures."""
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Selecting) -> None:
         super().__init__(controller)
         self._controller, self._store = controller, controller.store
         self.setSingleShot(True)

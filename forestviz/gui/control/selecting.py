@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.timeline import END, split_order
 from forestviz.analysis.view import Focus, Selection, Unfolding
@@ -93,9 +94,12 @@ class Selecting(QObject):
         self.store.update(n_rounds=None, n_splits=None, playing=False)
 
     def pin(self) -> None:
-        """Two models side by side need the inspector's room."""
         if (run := self.store.state.whole) is not None and run.finished:
-            self.store.update(pinned=run, page="model", show_inspector=False, panes=())
+            self.compare_with(run)
+
+    def compare_with(self, run: Run) -> None:
+        """Two models side by side need the inspector's room."""
+        self.store.update(pinned=run, page="model", show_inspector=False, panes=())
 
     def unpin(self) -> None:
         self.store.update(pinned=None, show_inspector=True)

@@ -25,10 +25,13 @@ def project_of(state: State, with_trees: bool = True) -> Project | None:
     """A fit that is still running is left out, and starts again when the project is opened."""
     if (recipe := state.recipe) is None:
         return None
-    run = state.whole if with_trees and state.whole and state.whole.problem.source is recipe.source else None
-    return Project(
-        recipe, None if run and state.activity and not run.finished else run, state.view, state.rows
+    run, pinned = (
+        each if with_trees and each and each.problem.source is recipe.source else None
+        for each in (state.whole, state.pinned)
     )
+    run = None if run and state.activity and not run.finished else run
+    records = tuple(each for each in state.records if each.recipe.source is recipe.source)
+    return Project(recipe, run, state.view, state.rows, pinned, records)
 
 
 class Document(QObject):

@@ -6,19 +6,19 @@ from PySide6.QtGui import QPainter
 from forestviz.gui.look import theme
 from forestviz.gui.look.palettes import SCALE_NAMES
 from forestviz.gui.store.state import State
-from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.figure import MARGIN, Figure
 from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import draw_text, text_width
 from forestviz.gui.wording.models import model_title
 
-_MARGIN, _LINE = 14, 18
+_LINE = 18
 
 
 def captioned(pane: Pane, state: State) -> Figure:
     figure, run = pane.figure(), state.run
     assert run is not None
-    palette, width = pane.key(), figure.size.width() - 2 * _MARGIN
+    palette, width = pane.key(), figure.size.width() - 2 * MARGIN
     keys = [] if palette is None else class_keys(palette)
     key_height = (
         0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
@@ -28,7 +28,7 @@ def captioned(pane: Pane, state: State) -> Figure:
         lines = [caption]
 
     def draw(painter: QPainter) -> None:
-        painter.translate(_MARGIN, 2)
+        painter.translate(MARGIN, 2)
         if keys:
             draw_keys(painter, keys, theme.font(11), theme.INK, width)
         elif palette is not None:

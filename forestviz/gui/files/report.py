@@ -12,6 +12,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.files.studio import Studio
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.wording.metrics import Metric, guess_name, score_texts
 from forestviz.gui.wording.models import edit_text, model_title, tree_name
@@ -137,4 +138,4 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
         ["Setting", "Value", "In Python"],
         ([each.label, setting_text(settings, name), name] for name, each in shown.items()),
     )
-    write_bytes(path, report.html())
+    write_bytes(path, report.html(theme.codes()))

@@ -28,7 +28,8 @@ class Studio(QObject):
         self.pages.show()
         self.store.is_held = True
         self.store.update(
-            **vars(outer.store.state) | {"playing": False, "presenting": False, "painting": False}
+            **vars(outer.store.state)
+            | {"playing": False, "presenting": False, "painting": False, "dividers": {}}
         )
         self._script, self._was_drawing = script(self), True
         self._timer = QTimer(self, interval=10)

@@ -1,5 +1,6 @@
 """The colours that stand for data. A class has the same one in every view."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -28,20 +29,24 @@ _CONES_TO_RGB = np.array(
     [[4.07674, -3.30771, 0.23097], [-1.26844, 2.60976, -0.34132], [-0.0042, -0.70342, 1.70761]]
 )
 SHADES = 64
+_LEAST_MIDDLE = 0.3
+
+
+def class_colours(n_classes: int) -> Array:
+    """RGB of shape (classes, 3)."""
+    return _class_colours(n_classes, theme.is_dark())
 
 
 @cache
-def class_colours(n_classes: int) -> Array:
-    """RGB of shape (classes, 3). Past six, each is the farthest from the others in any kind of sight."""
-    blue = _BLUE_ON_DARK if theme.is_dark() else _BLUE
+def _class_colours(n_classes: int, dark: bool) -> Array:
+    """Past six, each is the farthest from the others in any kind of sight."""
+    blue = _BLUE_ON_DARK if dark else _BLUE
     chosen = [_ORANGE, blue] if n_classes == 2 else [_ORANGE, _PINK, _GREEN, blue, _RED, _SKY][:n_classes]
     if n_classes > len(chosen):
         grid = np.stack(np.meshgrid(*[np.linspace(20, 236, 16).round()] * 3), axis=-1).reshape(-1, 3)
         lightness = grid @ [0.3, 0.59, 0.11]
         grid = grid[
-            (lightness > (95 if theme.is_dark() else 55))
-            & (lightness < 200)
-            & (abs(np.ptp(grid, axis=1) - 100) < 60)
+            (lightness > (95 if dark else 55)) & (lightness < 200) & (abs(np.ptp(grid, axis=1) - 100) < 60)
         ]
         seen, nearest = _as_seen(grid), np.full(len(grid), np.inf)
         for place in range(n_classes - 1):
@@ -58,10 +63,10 @@ def _as_seen(colours: Array) -> Array:
     return np.asarray(np.clip(views, 0, 1) ** (1 / 2.2) * [1.4, 2.0, 1.2])
 
 
-def _ramp() -> Array:
+def _ramp(dark: bool) -> Array:
     """From pale green to navy. Lightness falls in even steps of the Oklab space, so it reads in any sight."""
     lightness, hue = (
-        np.linspace(0.87, 0.6 if theme.is_dark() else 0.34, SHADES),
+        np.linspace(0.87, 0.6 if dark else 0.34, SHADES),
         np.radians(np.linspace(112, 278, SHADES)),
     )
     chroma = np.interp(np.linspace(0, 1, SHADES), [0, 0.3, 0.6, 1], [0.125, 0.118, 0.094, 0.13])
@@ -79,11 +84,11 @@ def _blend(*stops: tuple[int, int, int]) -> Array:
 
 
 @cache
-def _maps() -> dict[str, Array]:
+def _maps(dark: bool) -> dict[str, Array]:
     """The target has one. The others are for what is not the target, and may lie under points that are."""
-    paper, dark = theme.rgb(theme.PAPER), theme.is_dark()
+    paper = theme.rgb(theme.PAPER)
     return {
-        "target": _ramp(),
+        "target": _ramp(dark),
         "amount": _blend(paper, (150, 158, 178) if dark else (110, 118, 138)),
         "reality": _blend((201, 48, 40), (222, 178, 160), (150, 175, 215), (37, 99, 235)),
         "signed": _blend((150, 138, 235), (84, 88, 102), (205, 130, 88))
@@ -99,11 +104,14 @@ class Palette:
     classes: tuple[str, ...] = ()
     span: Range = (0.0, 1.0)
     meaning: str = "target"
+    bend: float = 1.0  # The power to which a number's place in the span is raised.
 
     @classmethod
     def of(cls, problem: Problem) -> "Palette":
-        """The colours of the target."""
-        return cls(problem.classes, problem.target_range)
+        """The colours of the target. They bend if most rows would otherwise share the first few."""
+        middle = max(problem.median_place, 0.005)
+        bend = math.log(_LEAST_MIDDLE) / math.log(middle) if 0 < problem.median_place < _LEAST_MIDDLE else 1.0
+        return cls(problem.classes, problem.target_range, bend=bend)
 
     @classmethod
     def around_zero(cls, values: Array) -> "Palette":
@@ -112,14 +120,15 @@ class Palette:
 
     @property
     def table(self) -> Array:
-        return class_colours(len(self.classes)) if self.classes else _maps()[self.meaning]
+        return class_colours(len(self.classes)) if self.classes else _maps(theme.is_dark())[self.meaning]
 
     def shades(self, values: Array) -> Array:
         """Positions in `table` for classes or numbers."""
         if self.classes:
             return np.asarray(values).astype(np.intp)
         low, high = self.span
-        return np.clip((np.asarray(values) - low) * (SHADES / (high - low)), 0, SHADES - 1).astype(np.intp)
+        places = np.clip((np.asarray(values) - low) / (high - low), 0, 1 - 1e-9)
+        return np.asarray((places if self.bend == 1 else places**self.bend) * SHADES).astype(np.intp)
 
     def shade(self, position: int | np.integer) -> QColor:
         return QColor(*self.table[position].tolist())

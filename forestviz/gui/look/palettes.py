@@ -7,13 +7,13 @@ from forestviz.analysis.surface.scenes import Painting
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.look.colours import Palette
 
-SCALE_NAMES = {"signed": "residual", "reality": "share of gain that is real"}
+SCALE_NAMES = {"signed": "residual", "reality": "gain that holds"}
 
 
 def flow_palette(flow: Flow) -> Palette:
     if flow.fits_residuals:
         return Palette.around_zero(np.array(flow.value_range))
-    return Palette(flow.tree.classes, flow.value_range)
+    return Palette.of(flow.problem)
 
 
 def painting_palette(run: Run, painting: Painting) -> Palette:

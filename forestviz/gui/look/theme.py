@@ -1,7 +1,7 @@
 """The window's own colours, type and style sheet. Colours that stand for data are in `colours`.
 
-A process is light or dark from its first window on. `adopt` sets the colours in place, so nothing may copy
-one at import.
+`adopt` sets the colours in place, so nothing may copy one at import. Pages do copy them, into pens and
+pictures, and are built again when the look changes.
 """
 
 from functools import cache
@@ -52,6 +52,11 @@ def adopt(dark: bool) -> None:
         _COLOURS[name].setRgba(QColor(pair[dark]).rgba())
 
 
+def codes() -> dict[str, str]:
+    """For a style sheet."""
+    return {name: colour.name() for name, colour in _COLOURS.items()}
+
+
 def is_dark() -> bool:
     return PAPER.lightness() < INK.lightness()
 
@@ -93,5 +98,4 @@ def dress(window: QWidget) -> None:
     window.setPalette(palette())
     window.setFont(font())
     sheet = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
-    names = {name: colour.name() for name, colour in _COLOURS.items()}
-    window.setStyleSheet(sheet.substitute(names, assets=ASSETS.as_posix(), family=_family()))
+    window.setStyleSheet(sheet.substitute(codes(), assets=ASSETS.as_posix(), family=_family()))

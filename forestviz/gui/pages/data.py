@@ -1,13 +1,12 @@
 """The Data page: the rows, a profile of each column, and a scatter plot."""
 
-from PySide6.QtCore import Qt
-
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
+from forestviz.gui.parts.divider import halves
 from forestviz.gui.views.columns import ColumnsView
 from forestviz.gui.views.rows import RowsView
 from forestviz.gui.views.scatter import ScatterView
-from forestviz.gui.widgets.boxes import splitter
+from forestviz.gui.widgets.boxes import ACROSS, DOWN
 
 
 class DataPage(Page):
@@ -18,9 +17,7 @@ class DataPage(Page):
             ColumnsView(controller),
             ScatterView(controller),
         )
-        self.columns.setMinimumWidth(400)
-        top = splitter(Qt.Orientation.Horizontal, {self.columns: 560, self.scatter: 440})
-        self.arrange(
-            splitter(Qt.Orientation.Vertical, {top: 460, self.rows: 540}), controller.store, veiled=False
-        )
+        store = controller.store
+        top = halves(store, "data top", ACROSS, self.columns, self.scatter, first=59)
+        self.arrange(halves(store, "data", DOWN, top, self.rows, first=46), store, veiled=False)
         self.main = self.rows.grid

@@ -1,9 +1,8 @@
 """The Evaluate page: scores, where the model goes wrong, the runs so far, and sweeps."""
 
-from PySide6.QtCore import Qt
-
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
+from forestviz.gui.parts.divider import halves
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.confusion import ConfusionView
 from forestviz.gui.views.evaluate.curves import CurvesView
@@ -11,7 +10,7 @@ from forestviz.gui.views.evaluate.misses import MissesView
 from forestviz.gui.views.evaluate.runs import RunsView
 from forestviz.gui.views.evaluate.scores import ScoresView
 from forestviz.gui.views.evaluate.sweep import SweepView
-from forestviz.gui.widgets.boxes import GAP, boxed, column, splitter
+from forestviz.gui.widgets.boxes import ACROSS, DOWN, GAP, boxed, column
 
 
 class EvaluatePage(Page):
@@ -25,12 +24,16 @@ class EvaluatePage(Page):
         )
         self.actual, self.residuals = MissesView(controller, False), MissesView(controller, True)
         self.runs, self.sweep = RunsView(controller), SweepView(controller)
-        self._by_task = {True: (self.confusion, self.curves), False: (self.actual, self.residuals)}
-        top = splitter(
-            Qt.Orientation.Horizontal, {pane: 500 for panes in self._by_task.values() for pane in panes}
+        self._by_task = {
+            True: halves(self._store, "evaluate top", ACROSS, self.confusion, self.curves),
+            False: halves(self._store, "evaluate top", ACROSS, self.actual, self.residuals),
+        }
+        self._by_task[False].hide()
+        top, bottom = (
+            boxed(column(*self._by_task.values())),
+            halves(self._store, "evaluate bottom", ACROSS, self.runs, self.sweep),
         )
-        bottom = splitter(Qt.Orientation.Horizontal, {self.runs: 500, self.sweep: 500})
-        body = column(self.scores, splitter(Qt.Orientation.Vertical, {top: 520, bottom: 480}), spacing=GAP)
+        body = column(self.scores, halves(self._store, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
         body.setStretch(1, 1)
         self.arrange(boxed(body), self._store)
         self.main = self.runs.table
@@ -41,5 +44,4 @@ class EvaluatePage(Page):
         if self._watch("task", classify := run is None or bool(run.model.classes)):
             self.stop_filling()
             for task, panes in self._by_task.items():
-                for pane in panes:
-                    pane.setVisible(task == classify)
+                panes.setVisible(task == classify)

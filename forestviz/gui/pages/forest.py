@@ -1,15 +1,14 @@
 """The Forest page: all the trees, the columns that matter, one column's effect, and who gets what wrong."""
 
-from PySide6.QtCore import Qt
-
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
+from forestviz.gui.parts.divider import halves
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.forest.column import ColumnView
 from forestviz.gui.views.forest.gallery import GalleryView
 from forestviz.gui.views.forest.importance import ImportanceView
 from forestviz.gui.views.forest.mistakes import MistakesView
-from forestviz.gui.widgets.boxes import splitter
+from forestviz.gui.widgets.boxes import ACROSS, DOWN
 
 
 class ForestPage(Page):
@@ -18,9 +17,9 @@ class ForestPage(Page):
         self._store, self._watch = controller.store, Watch()
         self.importance, self.column = ImportanceView(controller), ColumnView(controller)
         self.gallery, self.mistakes = GalleryView(controller), MistakesView(controller)
-        self._trees = splitter(Qt.Orientation.Horizontal, {self.gallery: 500, self.mistakes: 500})
-        columns = splitter(Qt.Orientation.Horizontal, {self.importance: 500, self.column: 500})
-        self.arrange(splitter(Qt.Orientation.Vertical, {columns: 520, self._trees: 480}), self._store)
+        self._trees = halves(self._store, "forest bottom", ACROSS, self.gallery, self.mistakes)
+        columns = halves(self._store, "forest top", ACROSS, self.importance, self.column)
+        self.arrange(halves(self._store, "forest", DOWN, columns, self._trees, first=52), self._store)
         self.main = self.importance.bars
         self._store.follow(self, self._refresh)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.pages.pinned import PinnedSide
+from forestviz.gui.parts.divider import Divider
 from forestviz.gui.parts.shutter import Shutter
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
@@ -16,7 +16,7 @@ from forestviz.gui.views.strip import Strip
 from forestviz.gui.views.surface.view import SurfaceView
 from forestviz.gui.views.timeline import Timeline
 from forestviz.gui.views.tree.view import TreeView
-from forestviz.gui.widgets.boxes import GAP, boxed, column, splitter
+from forestviz.gui.widgets.boxes import ACROSS, DOWN, GAP, boxed, column
 from forestviz.gui.widgets.pane import Pane
 
 _Row = list[tuple[Pane, int]]  # Panes, each with its share of the width.
@@ -36,10 +36,12 @@ class ModelPage(Page):
         self.pinned: PinnedSide | None = None
         self._bar = boxed(column(self.strip, self.timeline, spacing=1, margins=(12, 5, 8, 4)), "pane")
         self._bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._top = splitter(Qt.Orientation.Horizontal, {self.tree: 1})
-        self._bottom = splitter(Qt.Orientation.Horizontal, {self.surface: 1, self.error: 1})
-        self._rows = splitter(
-            Qt.Orientation.Vertical, {boxed(column(self._top, self._bar, spacing=GAP)): 1, self._bottom: 1}
+        self._top, self._bottom = (
+            Divider(self._store, ACROSS, self.tree),
+            Divider(self._store, ACROSS, self.surface, self.error),
+        )
+        self._rows = Divider(
+            self._store, DOWN, boxed(column(self._top, self._bar, spacing=GAP)), self._bottom
         )
         self.arrange(self._rows, self._store)
         self.main = self.tree.canvas
@@ -69,10 +71,11 @@ class ModelPage(Page):
         self._bottom.setVisible(bool(bottom))
         self.main = self.tree.canvas if self.tree in dict(panes) else self.timeline.track
         # Entering the timeline must not move its buttons from under the mouse.
-        if self._watch("height", share := 68 if state.painting else 62 if has_strip else 54, bool(bottom)):
-            self._rows.setSizes([100 * share, 100 * (100 - share)])
+        share = 68 if state.painting else 62 if has_strip else 54
+        self._rows.share_out(f"model {share} {bool(bottom)}", [100 * share, 100 * (100 - share)])
         for holder, own in ((self._top, top), (self._bottom, bottom)):
-            holder.setSizes([100 * share for _, share in own] + [0] * (holder.count() - len(own)))
+            name = " ".join(f"{type(pane).__name__} {share}" for pane, share in own)
+            holder.share_out(name, [100 * share for _, share in own])
 
     def _wanted(self, state: State, is_ensemble: bool) -> tuple[_Row, _Row]:
         """Beside the model stands the pinned one or, on the timeline, the newest tree."""
@@ -82,7 +85,7 @@ class ModelPage(Page):
 
         trees, surfaces, has_newest = [self.tree], [self.surface], False
         if state.pinned is not None:
-            self.pinned = self.pinned or PinnedSide(self._store)
+            self.pinned = self.pinned or PinnedSide(self._store, self)
             trees, surfaces = [self.pinned.tree, self.tree], [self.pinned.surface, self.surface]
         elif has_newest := is_ensemble and state.is_on_timeline:
             self.one_tree = self.one_tree or SurfaceView(self._controller, "Tree", of_tree=True)

@@ -28,11 +28,12 @@ _SHARED = (
 
 
 class PinnedSide(QObject):
-    def __init__(self, outer: Store) -> None:
-        super().__init__(outer)
+    def __init__(self, outer: Store, page: QObject) -> None:
+        super().__init__(page)
         self._outer, self._inner, self._watch = outer, Store(outer), Watch()
         self._lane, controller = outer.new_lane(), Controller(self._inner)
         self.tree, self.surface = TreeView(controller, "Pinned: "), SurfaceView(controller, "Pinned")
+        self.destroyed.connect(self._inner.deleteLater)
         outer.changed.connect(self._copy_in)
         self._inner.changed.connect(self._copy_out)
         self._copy_in()

@@ -1,22 +1,25 @@
 """Shows the page that the state names. A page is built when it is first wanted."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import Signal
+import shiboken6
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
+from forestviz.gui.store.watch import Watch
 
 
 class Pages(QStackedWidget):
     export_asked = Signal(object)  # A Pane.
-    page_made = Signal(str, object)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self.made = controller, dict[str, Page]()
+        self._watch = Watch()
         controller.store.changed.connect(self._refresh)
         self._refresh()
 
@@ -26,14 +29,24 @@ class Pages(QStackedWidget):
             page = self.made[name] = kind(self._controller)
             self.addWidget(page)
             page.export_asked.connect(self.export_asked)
-            self.page_made.emit(name, page)
         return self.made[name]
 
     @property
     def current(self) -> Page:
         return self.made[self._controller.store.state.page]
 
+    def _retire(self, page: Page) -> None:
+        """Work that it asked for may yet be delivered to it."""
+        if self._controller.store.has_jobs:
+            QTimer.singleShot(200, page, partial(self._retire, page))
+        else:
+            shiboken6.delete(page)
+
     def _refresh(self) -> None:
+        if self._watch("look", self._controller.store.state.is_dark):
+            while self.made:
+                self.removeWidget(old := self.made.popitem()[1])
+                QTimer.singleShot(0, old, partial(self._retire, old))
         if (page := self[self._controller.store.state.page]) is not self.currentWidget():
             for each in self.made.values():  # A hidden page must not set the window's least width.
                 policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored

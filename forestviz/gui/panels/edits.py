@@ -12,8 +12,9 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
-from forestviz.gui.widgets.text import Line, Paragraph, literal, tip
-from forestviz.gui.wording.changes import change_text, flips_text
+from forestviz.gui.widgets.flips import Flips
+from forestviz.gui.widgets.text import Line, Paragraph, literal
+from forestviz.gui.wording.changes import change_text, own_change_text
 from forestviz.gui.wording.metrics import metric_of
 from forestviz.gui.wording.models import edit_text
 from forestviz.learn.edits import Edit
@@ -32,15 +33,23 @@ class EditsBar(QFrame):
         self.edits.setObjectName("link")
         self.edits.setMenu(QMenu(self))
         self.edits.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.flips, self.undo = flat_button(""), flat_button("Undo", "Take back the last change (Ctrl+Z)")
-        self.flips.setObjectName("link")
-        self.dormant = Paragraph("notice", 11)
-        top = row(self.edits, self.scores, self.flips, self.undo)
+        self.flips, self.own, self.dormant = Flips(), Line(size=12), Paragraph("notice", 11)
+        self.compare = flat_button("Compare", "Show the model without the edits beside this one")
+        self.undo = flat_button("Undo", "Take back the last change (Ctrl+Z)")
+        top = row(
+            self.edits,
+            column(self.scores, self.own, spacing=0),
+            self.flips,
+            self.compare,
+            self.undo,
+            spacing=4,
+        )
         top.setStretch(1, 1)
-        self.setLayout(column(top, self.dormant, spacing=3, margins=(6, 3, 6, 3)))
+        self.setLayout(column(top, self.dormant, spacing=3, margins=(6, 2, 6, 2)))
         self.hide()
         self.edits.menu().aboutToShow.connect(self._list_edits)
-        self.flips.clicked.connect(lambda: self.change and controller.select_rows(self.change.flipped))
+        self.flips.chosen.connect(controller.select_rows)
+        self.compare.clicked.connect(lambda: self.change and controller.compare_with(self.change.before))
         self.undo.clicked.connect(lambda: controller.travel(-1))
         self._store.changed.connect(self._refresh)
 
@@ -78,15 +87,16 @@ class EditsBar(QFrame):
             "\n".join(dormant[:3] + [f"And {len(dormant) - 3} more."] * (len(dormant) > 3)) * is_ready
         )
         change = self.change if self.change is not None and self.change.after is run and is_ready else None
-        self.scores.set_text(
-            "" if change is None else change_text(change, metric_of(state), state.tree_index)
-        )
-        self.flips.setVisible(change is not None)
-        if change is not None:
-            short, whole = flips_text(change)
-            self.flips.setText(short)
-            self.flips.setToolTip(tip(whole))
-            self.flips.setEnabled(bool(len(change.flipped.rows)))
+        edited = state.tree_index if any(each.tree == state.tree_index for each in edits) else edits[-1].tree
+        self.own.set_text("" if change is None else own_change_text(change, metric_of(state), edited))
+        self.own.setVisible(bool(run.curves.own))
+        self.scores.set_text("" if change is None else change_text(change, metric_of(state)))
+        is_compared = state.pinned is not None and state.pinned.recipe == _unedited(
+            run
+        )  # The bar below says the rest.
+        self.scores.setVisible(not is_compared)
+        self.flips.show_change(None if is_compared else change)
+        self.compare.setVisible(change is not None and not is_compared)
 
     def _take(self, change: Change) -> None:
         self.change = change

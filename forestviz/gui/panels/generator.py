@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
-from forestviz.gui.widgets.controls import Slider
+from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import tip
 from forestviz.table.generators import BLANKS, MOST_ROWS, Generated
 

@@ -47,6 +47,7 @@ class LessonPanel(QWidget):
         self.footer = boxed(row(self.back, self.next, margins=(15, 10, 15, 12)))
         for label in (self.text, self.action):
             label.setTextFormat(Qt.TextFormat.RichText)
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
         top = row(self.place, None, self.everything, self.close_button, spacing=0)
         self.setLayout(column(top, self.title, self.text, self.action, self.legend, margins=(15, 9, 15, 8)))
         self.back.clicked.connect(partial(self.turn, -1))
@@ -97,6 +98,7 @@ class LessonPanel(QWidget):
         self.place.set_text(f"Step {number + 1} of {n_steps}")
         self.title.set_text(title)
         self.back.setEnabled(number > 0)
+        is_new = self._watch("step", title, number, self.width())
         self.next.setText(
             "Next" if number + 1 < n_steps else "Next lesson" if self._next_lesson() else "Finish"
         )
@@ -107,6 +109,10 @@ class LessonPanel(QWidget):
             )
             label.setText(marked.strip().replace("\n\n", "<br><br>"))
             label.setVisible(bool(marked.strip()))
+            # As its figures change it may grow, but not shrink again, or a slider below would jump about.
+            least = 0 if is_new else label.minimumHeight()
+            label.setMinimumHeight(0)
+            label.setMinimumHeight(max(least, label.heightForWidth(self.width() - 30)))
 
 
 def _fill_in(step: Step, state: State, cancel: Cancel) -> tuple[_Pieces, _Pieces]:

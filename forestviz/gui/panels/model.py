@@ -8,7 +8,8 @@ from forestviz.errors import SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
-from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
+from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button
+from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.gui.wording.settings import label_of, parse_value, slider_position
 from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
@@ -73,8 +74,14 @@ class ModelPanel(QWidget):
         self.learner.setVisible(only is None or "learner" in only)
         for part in (self._top, self.more):
             part.setVisible(only is None)
-        self.more.setText("‹  Fewer settings" if self.more.isChecked() else "›  More settings")
-        self.reset.setEnabled(settings != settings.reset())
+        usual = settings.reset()
+        n_changed = sum(
+            not each.basic(settings) and getattr(settings, name) != getattr(usual, name)
+            for name, each in settings.offered().items()
+        )
+        more = "›  More settings" + f" ({n_changed} changed)" * bool(n_changed)
+        self.more.setText("‹  Fewer settings" if self.more.isChecked() else more)
+        self.reset.setEnabled(settings != usual)
         for name, control in self.controls.items():
             setting = DECLARED[name]
             is_wanted = setting.basic(settings) or self.more.isChecked() if only is None else name in only

@@ -11,8 +11,9 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
-from forestviz.gui.widgets.text import Line, tip
-from forestviz.gui.wording.changes import change_text, flips_text, recipe_changes
+from forestviz.gui.widgets.flips import Flips
+from forestviz.gui.widgets.text import Line
+from forestviz.gui.wording.changes import change_text, recipe_changes
 from forestviz.gui.wording.metrics import metric_of
 from forestviz.gui.wording.models import tree_name
 from forestviz.learn.workers import Cancel
@@ -27,20 +28,19 @@ class PinBar(QFrame):
         self.parting: Parting | None = None
         self.setObjectName("offer")
         self.what, self.scores, self.where = Line(size=12, bold=True), Line(size=12), Line(size=12)
-        self.flips, self.show_node = flat_button(""), flat_button("Show", "Select that node in both trees")
+        self.flips, self.show_node = Flips(), flat_button("Show", "Select that node in both trees")
         self.swap, self.unpin = (
             flat_button("Swap", "Go back to the pinned model, and pin this one"),
             flat_button("Unpin"),
         )
-        for button in (self.flips, self.show_node):
-            button.setObjectName("link")
+        self.show_node.setObjectName("link")
         first, second = (
             row(self.what, self.scores, self.flips, None, self.swap, self.unpin),
             row(self.where, self.show_node, None),
         )
         self.setLayout(column(first, second, spacing=0, margins=(12, 2, 6, 2)))
         self.hide()
-        self.flips.clicked.connect(lambda: self.change and controller.select_rows(self.change.flipped))
+        self.flips.chosen.connect(controller.select_rows)
         self.show_node.clicked.connect(
             lambda: self.parting and controller.select(path=self.parting.path, focus="node")
         )
@@ -79,11 +79,7 @@ class PinBar(QFrame):
         changes = recipe_changes(change.before.recipe, change.after.recipe)
         self.what.set_text(changes or "Pinned. Now change the learner or a setting.")
         self.scores.set_text(change_text(change, metric_of(self._store.state)) * bool(changes))
-        short, whole = flips_text(change)
-        self.flips.setText(short)
-        self.flips.setToolTip(tip(whole))
-        self.flips.setVisible(bool(changes))
-        self.flips.setEnabled(bool(len(change.flipped.rows)))
+        self.flips.show_change(change if changes else None)
         self.show_node.setVisible(parting is not None)
         name = (
             "The trees"

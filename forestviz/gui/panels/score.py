@@ -52,6 +52,10 @@ class ScorePanel(QWidget):
         self.error.set_text(metric.text(metric.of(run.curves.score[role])))
         self.guess_name.set_text(guess_name(run, metric))
         self.guess.set_text(metric.text(metric.of(run.guess_score[role])))
+        self.error.setToolTip(tip(metric.meaning))
+        self.guess.setToolTip(
+            tip(f"{guess_name(run, metric)}: the {metric.noun} of a guess that uses no column")
+        )
         self.note.set_text(run.model.note or _weight_note(run))
 
 

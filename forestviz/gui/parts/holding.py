@@ -8,12 +8,12 @@ from forestviz.gui.widgets.controls import Chooser
 from forestviz.table.roles import Trait
 from forestviz.table.schema import Kind
 
-_MOST_CHOICES, _LONGEST = 40, 12
+_MOST_CHOICES = 40
 
 
 class HoldChooser(Chooser):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Which rows are held out for testing: any, whole groups, or the latest")
+        super().__init__("Which rows are held out for testing: any, whole groups, or the latest", 145)
         self._store, self._watch = controller.store, Watch()
         self.chosen.connect(lambda name: controller.ask(held_by=name))
         self._store.changed.connect(self._refresh)
@@ -33,11 +33,7 @@ class HoldChooser(Chooser):
                 options[name] = (
                     f"The latest by {name}" if traits[name].kind is Kind.DATE else f"Whole groups of {name}"
                 )
-            short = (
-                "at random"
-                if held_by is None
-                else f"by {held_by[:_LONGEST]}{'…' * (len(held_by) > _LONGEST)}"
-            )
+            short = "at random" if held_by is None else f"by {held_by}"
             self.show_options(
                 {name: options[name] for name in (None, *traits) if name in options},
                 held_by,

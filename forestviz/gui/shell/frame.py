@@ -1,7 +1,5 @@
 """A window with the program's look, size and icon. It needs only Qt, so it can be up while the rest loads."""
 
-from functools import cache
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMainWindow, QWidget
@@ -12,34 +10,49 @@ from forestviz.gui.look import theme
 from forestviz.resources import ASSETS
 
 PANEL_WIDTHS = (262, 316)
-_SIZE = (1440, 900)
+_NAME, _SIZE = "forestviz", (1440, 900)
 
 
 def ensure_application() -> None:
     check_display()
     if QApplication.instance() is None:
-        QApplication(["forestviz"]).setStyle("Fusion")
-        _choose_look()
-        QApplication.setPalette(theme.palette())  # For the system's dialogs, where Qt draws them.
-    _choose_look()
+        QApplication([_NAME]).setStyle("Fusion")
+    if not _frames():
+        follow_look()
 
 
-@cache
-def _choose_look() -> None:
+def follow_look() -> None:
+    """Light or dark, as the user has chosen or else as the system is."""
     look, is_dark = remembered().value("look"), QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    was_dark = theme.is_dark()
     theme.adopt(dark=look == "dark" or (look != "light" and is_dark))
+    if QApplication.applicationName() == _NAME:  # For the system's dialogs, where Qt draws them.
+        QApplication.setPalette(theme.palette())
+    for frame in _frames() if theme.is_dark() != was_dark else ():
+        frame.dress()
+
+
+def _frames() -> list["Frame"]:
+    return [each for each in QApplication.topLevelWidgets() if isinstance(each, Frame) and each.isVisible()]
 
 
 class Frame(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         theme.dress(self)
-        self.setWindowTitle("forestviz")
+        self.setWindowTitle(_NAME)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         screen, is_real = self.screen().availableSize(), self.screen().name() != ""
         self.resize(
             *((min(_SIZE[0], screen.width()), min(_SIZE[1], screen.height() - 30)) if is_real else _SIZE)
         )
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def _follow_system(self) -> None:
+        follow_look()
+
+    def dress(self) -> None:
+        theme.dress(self)
 
 
 class Opening(Frame):

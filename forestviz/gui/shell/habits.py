@@ -1,9 +1,11 @@
 """How the user has arranged the window, kept from one launch to the next."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject
-from PySide6.QtWidgets import QSplitter, QWidget
+import msgspec
+from PySide6.QtCore import QByteArray
+from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.files.places import remembered
 
@@ -18,34 +20,21 @@ def recall_geometry(window: QWidget) -> None:
         window.restoreGeometry(geometry)
 
 
-class Habits(QObject):
+def keep_habits(window: "Window") -> None:
     """For a window that a person uses. A screenshot or a script's window always starts the same."""
+    kept = remembered()
+    window.store.update(**{name: kept.value(f"layout/{name}", True, bool) for name in _PANELS})
+    with suppress(msgspec.DecodeError):
+        window.store.update(
+            dividers=msgspec.json.decode(str(kept.value("layout/dividers")), type=dict[str, list[int]])
+        )
+    window.closed.connect(_note)
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._moved = window, dict[str, QSplitter]()
-        window.store.update(**{name: remembered().value(f"layout/{name}", True, bool) for name in _PANELS})
-        self._follow("columns", window.columns)
-        for name, page in window.pages.made.items():
-            self._follow_page(name, page)
-        window.pages.page_made.connect(self._follow_page)
-        window.closed.connect(self._note)
 
-    def _follow_page(self, name: str, page: QWidget) -> None:
-        if name != "model":  # That one arranges itself around what it shows.
-            for place, splitter in enumerate(page.findChildren(QSplitter)):
-                self._follow(f"{name}{place}", splitter)
-
-    def _follow(self, name: str, splitter: QSplitter) -> None:
-        if isinstance(sizes := remembered().value(key := f"layout/{name}"), QByteArray):
-            splitter.restoreState(sizes)
-        splitter.splitterMoved.connect(lambda: self._moved.update({key: splitter}))
-
-    def _note(self) -> None:
-        state, kept = self._window.store.state, remembered()
-        kept.setValue("layout/geometry", self._window.saveGeometry())
-        for key, splitter in self._moved.items():
-            kept.setValue(key, splitter.saveState())
-        if state.lesson is None and state.pinned is None:  # These fold panels of their own accord.
-            for name in _PANELS:
-                kept.setValue(f"layout/{name}", getattr(state, name))
+def _note(window: "Window") -> None:
+    state, kept = window.store.state, remembered()
+    kept.setValue("layout/geometry", window.saveGeometry())
+    kept.setValue("layout/dividers", msgspec.json.encode(state.dividers).decode())
+    if state.lesson is None and state.pinned is None:  # These fold panels of their own accord.
+        for name in _PANELS:
+            kept.setValue(f"layout/{name}", getattr(state, name))

@@ -12,6 +12,7 @@ from forestviz.analysis.view import PageName
 from forestviz.gui.files.animation import ask_for_animation
 from forestviz.gui.files.places import ask_to_open, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
+from forestviz.gui.shell.frame import follow_look
 from forestviz.gui.shell.help import show_about, show_keys
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
@@ -221,7 +222,7 @@ class MenuBar(QFrame):
 
     def _choose_look(self, look: str) -> None:
         remembered().setValue("look", look)
-        self._store.update(news="The new appearance begins when forestviz next starts")
+        follow_look()
 
     def _fill_help(self) -> None:
         menus = self.file, self.edit, self.model, self.view, self.export

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.applying import Applying
@@ -14,6 +13,7 @@ from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.importing import ImportDialog
 from forestviz.gui.files.recovery import Recovery
+from forestviz.gui.look import theme
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.edits import EditsBar
@@ -24,12 +24,13 @@ from forestviz.gui.panels.model import ModelPanel
 from forestviz.gui.panels.pin import PinBar
 from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import Banner, StatusBar
+from forestviz.gui.parts.divider import Divider
 from forestviz.gui.shell.frame import PANEL_WIDTHS, Frame
 from forestviz.gui.shell.menus import MenuBar
 from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
-from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scrolled
+from forestviz.gui.widgets.boxes import ACROSS, GAP, boxed, column, rule, scrolled
 from forestviz.table.roles import Origin, Source
 
 _LESSON_WIDTH = 290
@@ -41,6 +42,7 @@ class Window(Frame):
     def __init__(self) -> None:
         super().__init__()
         self.store = Store(self)
+        self.store.update(is_dark=theme.is_dark())
         self._may_close = False
         self._crash_hook = CrashHook(self._report_crash)
         controller = self.controller = Controller(self.store)
@@ -73,17 +75,15 @@ class Window(Frame):
             margins=(10, 10, 10, 10),
         )
         middle.setStretchFactor(self.pages, 1)
-        columns = self.columns = QSplitter(handleWidth=1)
+        columns = self.columns = Divider(self.store, ACROSS, self.side, boxed(middle, "page"), self.inspector)
         columns.setObjectName("columns")
-        for part in (self.side, boxed(middle, "page"), self.inspector):
-            columns.addWidget(part)
-        columns.setChildrenCollapsible(False)
+        columns.setHandleWidth(1)
         columns.setStretchFactor(1, 1)
-        columns.setSizes([PANEL_WIDTHS[0], self.width() - sum(PANEL_WIDTHS), PANEL_WIDTHS[1]])
+        columns.share_out("panels", [PANEL_WIDTHS[0], self.width() - sum(PANEL_WIDTHS), PANEL_WIDTHS[1]])
         self.setCentralWidget(columns)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        self.player = self.pages["model"].timeline.player
+        self.player = controller.player
         keys = {"Right": partial(self.player.step, 1), "Left": partial(self.player.step, -1)}
         turns = {"PgDown": partial(self._turn, 1), "PgUp": partial(self._turn, -1)}
         self.presenter = Presenter(self, self.store, keys | turns | {"Space": partial(self.player.toggle)})
@@ -108,6 +108,12 @@ class Window(Frame):
         """Why the last thing asked for did not happen, if it did not."""
         dialog = self.findChild(ImportDialog)
         return self.store.state.error if dialog is None else dialog.cause.text()
+
+    def dress(self) -> None:
+        super().dress()
+        if self.store.state.presenting:
+            theme.dress(self.columns)
+        self.store.update(is_dark=theme.is_dark())
 
     def _report_crash(self, error: BaseException) -> None:
         # Not at once: the exception may have come in the middle of painting.
@@ -149,8 +155,13 @@ class Window(Frame):
         )
         self.setWindowTitle(f"{name}forestviz")
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.data.columns.leave_room(self.height())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Escape:
+        if self.store.state.lesson and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.lesson.turn(1 if event.key() == Qt.Key.Key_PageDown else -1)
+        elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
         elif self.store.state.activity or self.store.state.errand:
             self.controller.cancel()

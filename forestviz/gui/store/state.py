@@ -37,6 +37,8 @@ class State(View):
     # How the window is arranged.
     show_settings: bool = True
     show_inspector: bool = True
+    dividers: dict[str, list[int]] = field(default_factory=dict)  # The sizes of those that were moved.
+    is_dark: bool = False
     presenting: bool = False
     painting: bool = False
     lesson: Staged | None = None

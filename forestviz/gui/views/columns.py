@@ -24,7 +24,7 @@ from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, plural
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
-_WIDTHS = {KIND: 78, ROLE: 72, MISSING: 62, SPREAD: 100}
+_WIDTHS = {KIND: 78, ROLE: 72, MISSING: 62, SPREAD: 80}
 _ROW_HEIGHT = 36
 _ROLES = {
     "feature": "Feature: the trees may split on it",
@@ -77,7 +77,10 @@ class ColumnGrid(Grid):
 
     def _fit_columns(self) -> None:
         spare = self.viewport().width() - sum(_WIDTHS.values())
-        name = min(max(spare, 90), 150 + max(spare - 150, 0) // 3)
+        for column in (MISSING, KIND):  # Both are in the name's tooltip too.
+            self.setColumnHidden(column, is_crowded := spare < (90 if column == MISSING else 60))
+            spare += _WIDTHS[column] * is_crowded
+        name = min(max(spare, 60), 150 + max(spare - 150, 0) // 3)
         for column, width in (_WIDTHS | {NAME: name, SPREAD: _WIDTHS[SPREAD] + spare - name}).items():
             self.setColumnWidth(column, width)
         self._profile_rows_in_view()

@@ -117,14 +117,16 @@ class ErrorView(Pane):
                 )
             )
             options = {each: each.capitalize() for each in state.tree_measures}
-            self.measure.show_options(options, state.shown_measure, "Dots")
+            self.measure.show_options(options, state.shown_measure, "Each tree")
 
         says = np.array(run.model.says if learner == "adaboost" else [])
         self.says.setOpts(
             x=self._xs[: len(says)], height=says / _ceiling(np.array(whole.model.says)) * top * _SAY_HEIGHT
         )
         if len(says):
-            keys.append(Key(f"say, up to {number_text(says.max(), 2)}", theme.ACCENT_TINT, "bar"))
+            keys.append(
+                Key(f"weight in the vote, up to {number_text(says.max(), 2)}", theme.ACCENT_TINT, "bar")
+            )
         self.legend.show_keys(keys + [Key("this tree", theme.ACCENT, "ring")] * (learner == "tree"))
         names = METRIC_NAMES[bool(run.problem.classes)]
         self.metric_chooser.show_options(dict(enumerate(names)), state.other_metric)
@@ -196,7 +198,7 @@ class ErrorView(Pane):
             scores, own_metric, meaning = tree_scores(state, run)
             lines.append(f"{tree_name(run.model, step)}: {own_metric.text(scores[step])} {meaning}")
         if learner == "adaboost":
-            lines.append(f"Its say in the vote: {number_text(run.model.says[step], 3)}")
+            lines.append(f"Its weight in the vote: {number_text(run.model.says[step], 3)}")
         nouns = {"tree": ("leaf", "leaves"), "gradient": ("round",)}.get(learner, ("tree",))
         lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {metric.noun}:")
         lines += [

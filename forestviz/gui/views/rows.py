@@ -1,6 +1,5 @@
 """Every row of the table, with the model's answer beside it."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -28,6 +27,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import cell_text
 from forestviz.table.wording import plural
 
+_CHOSEN = "chosen in the table"
 _FILTER_HELP = (
     "Text to look for, or conditions joined by “and”:\n\nage >= 30 and sex = male\ntown contains berg\n"
     "weight is missing\nday < 2024-03-25\n\nRight-click a cell to filter by its value."
@@ -53,14 +53,14 @@ class RowsView(Pane):
         self.filter.setMinimumWidth(150)
         self.filter.setAcceptDrops(False)
         self.arrange((self.count, None, self.select, self.showing, self.filter), self.grid)
-        self.layout().itemAt(0).layout().setStretchFactor(self.filter, 3)  # type: ignore[union-attr]
+        self.header.layout().setStretchFactor(self.filter, 3)  # type: ignore[union-attr]
 
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._offer_filters)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
         self.grid.selectionModel().selectionChanged.connect(self._choose)
         self.grid.doubleClicked.connect(self._follow)
-        self.showing.chosen.connect(lambda showing: controller.list_rows(showing=showing))
+        self.showing.chosen.connect(self._choose_showing)
         self.filter.textEdited.connect(lambda text: controller.list_rows(filter=text))
         self.select.clicked.connect(self._select_listed)
         self._store.follow(self, self._refresh)
@@ -77,25 +77,31 @@ class RowsView(Pane):
     def _sort(self, section: int) -> None:
         self._store.update(listing=self.grid.sorted_at(section, self._store.state.listing))
 
+    def _choose_showing(self, showing: str) -> None:
+        error = self.grid.sheet.added.get("error") if self.grid.sheet else None
+        worst_first = {"sort_by": error, "descending": True} if showing == "wrong" and error else {}
+        self._controller.list_rows(showing=showing, **worst_first)
+
     def _choose(self) -> None:
         chosen = self.grid.selectionModel().selection()
         spans = [
             self.grid.rows[each.top() : each.bottom() + 1] for each in map(chosen.at, range(chosen.count()))
         ]
         rows = np.unique(np.concatenate(spans)) if len(spans) > 1 else spans[0] if spans else None
-        if rows is not None and len(rows) == 1 and self._store.state.listing.showing == "selected":
-            self._keep_list_and_follow(int(rows[0]))
-            return
-        self._is_choosing = True
-        self._controller.select_rows(None if rows is None else RowSet(rows, "chosen in the table"))
-        self._is_choosing = False
-
-    def _keep_list_and_follow(self, table_row: int) -> None:
-        state = self._store.state
-        self._is_choosing = True
-        self._store.update(
-            rows=state.lit, selection=replace(state.selection, row=table_row, supposed=(), focus="row")
-        )
+        state, self._is_choosing = self._store.state, True
+        kept = state.lit if state.listing.showing == "selected" else state.rows
+        if (
+            rows is not None
+            and len(rows) == 1
+            and kept
+            and (kept.name != _CHOSEN or state.listing.showing == "selected")
+        ):
+            self._store.update(
+                rows=kept
+            )  # Following one row must not cost a lasso's or a filter's selection.
+            self._controller.select_row(int(rows[0]))
+        else:
+            self._controller.select_rows(None if rows is None else RowSet(rows, _CHOSEN))
         self._is_choosing = False
 
     def _select_listed(self) -> None:

@@ -5,11 +5,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.control.player import Player
 from forestviz.gui.look import theme
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import row
-from forestviz.gui.widgets.controls import Segments, Track, flat_button
+from forestviz.gui.widgets.controls import Segments, flat_button
+from forestviz.gui.widgets.sliders import Track
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.gui.wording.metrics import metric_of
 from forestviz.table.wording import plural
@@ -45,7 +45,7 @@ class _Sign(QToolButton):
 class Timeline(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self.player = controller, controller.store, Player(controller)
+        self._controller, self._store, self.player = controller, controller.store, controller.player
         self.back, self.on = _Sign("back", "A step back (comma)"), _Sign("on", "A step on (full stop)")
         self.play = _Sign("play", "Watch the model learn, or pause (P)")
         self.track, self.label = Track(Qt.Orientation.Horizontal), Line(size=12, align=RIGHT)

@@ -21,7 +21,7 @@ class Axis(pg.DateAxisItem):
         self.column: Column | None = None
         self.is_percent = self.is_whole = False
         self.stretch, self.least_width = 1.0, 0
-        self._from_one, self._prefix = True, ""
+        self._from_one = True
         self._form: tuple[object, ...] = ()
         self.setStyle(
             tickFont=theme.font(11),
@@ -41,13 +41,10 @@ class Axis(pg.DateAxisItem):
         whole: bool = False,
         stretch: float = 1,
         from_one: bool = True,
-        prefix: str = "",
     ) -> None:
         """`stretch` is the plot's units for each of the axis's own. Whole numbers count from 1 or from 0."""
-        if self._form != (form := (column, percent, whole, stretch, from_one, prefix)):
-            self.column, self.is_percent, self.is_whole, self.stretch, self._from_one, self._prefix = (
-                self._form
-            ) = form
+        if self._form != (form := (column, percent, whole, stretch, from_one)):
+            self.column, self.is_percent, self.is_whole, self.stretch, self._from_one = self._form = form
             self.picture = None
             self.update()
 
@@ -79,6 +76,9 @@ class Axis(pg.DateAxisItem):
             step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
             self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
+            if not upright:  # Each stands in the middle of its room, so that the first is not off the edge.
+                bands = np.arange(step // 2, high + 0.5, step)
+                return [(step, bands[bands >= low].tolist())]
         else:
             power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
             step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
@@ -102,7 +102,6 @@ class Axis(pg.DateAxisItem):
             texts = [short_number(value + 0.0) for value in values]
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
                 texts = [f"{value:.14g}" for value in values]
-        texts = [self._prefix + text for text in texts]
         width = max([self.least_width, 10, *(text_width(text, theme.font(11)) + 8 for text in texts)])
         if self.orientation != "bottom" and width != self.fixedWidth:
             self.setWidth(width)

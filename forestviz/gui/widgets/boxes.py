@@ -9,13 +9,13 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
-    QSplitter,
     QVBoxLayout,
     QWidget,
 )
 
 Part = QWidget | QLayout | int | None  # A number is a gap, and None is a stretch.
 Margins = tuple[int, int, int, int]
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 GAP = 9  # Between panes.
 
 
@@ -52,14 +52,6 @@ def rule() -> QFrame:
     line.setObjectName("rule")
     line.setFixedHeight(1)
     return line
-
-
-def splitter(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
-    made = QSplitter(direction, handleWidth=GAP, childrenCollapsible=False)
-    for widget in sizes:
-        made.addWidget(widget)
-    made.setSizes([10 * size for size in sizes.values()])
-    return made
 
 
 def scrolled(layout: QLayout) -> QScrollArea:

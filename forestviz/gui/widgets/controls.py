@@ -1,30 +1,27 @@
-"""Inputs. Each tells only of what the user does, and is set from the state in silence."""
+"""Buttons and choices. Each tells only of what the user does, and is set from the state in silence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QFrame,
     QHBoxLayout,
-    QLineEdit,
     QMenu,
     QSizePolicy,
-    QSlider,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
     QStylePainter,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.text import RIGHT, Line, draw_text, elide, literal, tip
+from forestviz.gui.widgets.text import RIGHT, draw_text, elide, literal, tip
 
 
 def flat_button(text: str, explanation: str = "") -> QToolButton:
@@ -56,6 +53,22 @@ class Segments(QFrame):
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, place)
             self._box.addWidget(button)
+        self.chooser = Chooser(" or ".join(options.values()))
+        self.chooser.chosen.connect(lambda value: self.buttons[value].click())
+        self._box.addWidget(self.chooser)
+        self.chooser.hide()
+
+    def fold(self, folded: bool) -> None:
+        """Into a menu, where room is short."""
+        if folded == self.chooser.isHidden():
+            self.chooser.setVisible(folded)
+            for button in self.buttons.values():
+                button.setVisible(not folded)
+
+    def width_when(self, folded: bool) -> int:
+        return 4 + sum(
+            each.sizeHint().width() for each in ([self.chooser] if folded else self.buttons.values())
+        )
 
     def _choose(self, place: int) -> None:
         self.show_value(value := list(self.buttons)[place])
@@ -63,12 +76,15 @@ class Segments(QFrame):
 
     def draw(self, painter: QPainter) -> None:
         """In a figure, only the choice is shown."""
-        text = next((button.text() for button in self.buttons.values() if button.isChecked()), "")
-        draw_text(painter, QRectF(self.rect()), text, theme.font(12), theme.MUTED, RIGHT)
+        if self.chooser.isHidden():
+            draw_text(painter, QRectF(self.rect()), self.chooser.caption, theme.font(12), theme.MUTED, RIGHT)
 
     def show_value(self, value: Any) -> None:
         for each, button in self.buttons.items():
             button.setChecked(each == value)
+        offered = {each: button.text() for each, button in self.buttons.items() if button.isEnabled()}
+        if value in offered:
+            self.chooser.show_options(offered, value)
 
 
 class Dropdown(QComboBox):
@@ -118,10 +134,10 @@ class Chooser(QToolButton):
 
     chosen = Signal(object)
 
-    def __init__(self, explanation: str) -> None:
+    def __init__(self, explanation: str, most_width: int = 300) -> None:
         super().__init__()
         self._options: dict[Any, str] = {}
-        self._text = ""
+        self.caption, self.most_width = "", most_width
         self.setToolTip(tip(explanation))
         self.setAccessibleName(explanation)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -140,87 +156,14 @@ class Chooser(QToolButton):
                 self.menu().addAction(literal(label)).setCheckable(True)
         for action, each in zip(self.menu().actions(), options, strict=True):
             action.setChecked(each == value)
-        self._text = text or options[value]
-        self.setText(literal(self._text) + " ▾")
+        self.caption = text or options[value]
+        self.setText(literal(elide(self.caption, theme.font(12), self.most_width)) + " ▾")
 
     def draw(self, painter: QPainter) -> None:
         """In a figure it is a caption."""
-        draw_text(painter, QRectF(self.rect()).adjusted(6, 0, 0, 0), self._text, theme.font(12), theme.MUTED)
-
-
-class Track(QSlider):
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """The handle jumps to a click, and can be dragged on from there."""
-        self.setSliderDown(True)
-        along, length = int(event.position().x()) - 7, self.width() - 14
-        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, length))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            self.mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
-class Slider(QWidget):
-    """A label, a value that can be typed, and a slider over the usual values."""
-
-    slid = Signal(object)
-    typed = Signal(str)
-
-    def __init__(self, label: str, in_its_place: QWidget | None = None) -> None:
-        super().__init__()
-        self._stops: Sequence[Any] = ()
-        self._text = ""
-        self.track, self.field = Track(Qt.Orientation.Horizontal), QLineEdit()
-        self.label = Line(label)
-        self.track.setPageStep(1)
-        self.track.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.track.setAccessibleName(label)
-        self.field.setAccessibleName(label)
-        self.field.setObjectName("value")
-        self.field.setAlignment(RIGHT)
-        self.field.setFixedWidth(66)
-        self.field.setAcceptDrops(False)
-        top, box = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(
-            in_its_place or self.label, 1, Qt.AlignmentFlag.AlignLeft if in_its_place else Qt.AlignmentFlag(0)
+        draw_text(
+            painter, QRectF(self.rect()).adjusted(6, 0, 0, 0), self.caption, theme.font(12), theme.MUTED
         )
-        top.addWidget(self.field)
-        box.addLayout(top)
-        box.addWidget(self.track)
-        box.setSpacing(0)
-        box.setContentsMargins(0, 0, 0, 0)
-        self.track.valueChanged.connect(self._slide)
-        self.field.editingFinished.connect(self._type)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.field.text() != self._text:
-            self.field.setText(self._text)
-        else:
-            super().keyPressEvent(event)
-
-    def _slide(self, place: int) -> None:
-        self.slid.emit(self._stops[place])
-
-    def _type(self) -> None:
-        text = self.field.text()
-        self.field.setText(self._text)  # It stands unless the new value is accepted.
-        if text != self._text:
-            self.typed.emit(text)
-
-    def show_value(self, stops: Sequence[Any], place: int, text: str) -> None:
-        self._stops = stops
-        with QSignalBlocker(self.track):
-            self.track.setMaximum(len(stops) - 1)
-            self.track.setValue(place)
-        if text != self._text:
-            self._text = text
-            self.field.setText(text)
 
 
 def passing_menu(parent: QWidget) -> QMenu:

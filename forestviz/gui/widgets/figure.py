@@ -11,10 +11,12 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.text import draw_text, text_width
 
 Result = TypeVar("Result")
 _SHARPNESS, _MOST_PIXELS = 2, 40_000_000
 _DOTS_PER_INCH = 96
+MARGIN, _HEADER = 14, 42
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,22 @@ class Figure:
     size: QSize
     draw: Callable[[QPainter], None]
     reads_widgets: bool  # If so, only the window's thread may draw it.
+
+    def titled(self, title: str, details: str) -> "Figure":
+        def draw(painter: QPainter) -> None:
+            line, bold = QRectF(MARGIN, 8, self.size.width(), 22), theme.font(13, bold=True)
+            draw_text(painter, line, title, bold)
+            draw_text(
+                painter,
+                line.adjusted(text_width(title, bold) + 10, 0, 0, 0),
+                details,
+                theme.font(12),
+                theme.MUTED,
+            )
+            painter.translate(MARGIN, _HEADER)
+            self.draw(painter)
+
+        return replace(self, size=self.size + QSize(2 * MARGIN, _HEADER), draw=draw)
 
     def above(self, height: int, draw_below: Callable[[QPainter], None]) -> "Figure":
         def draw(painter: QPainter) -> None:

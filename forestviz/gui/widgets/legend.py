@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
@@ -14,7 +15,7 @@ from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
 from forestviz.gui.wording.numbers import extra_digits, short_number
 from forestviz.table.wording import number_text
 
-_LINE, _GAP, _MOST_TEXT = 18, 10, 150
+_LINE, _GAP = 18, 10
 _MOST_CLASSES = 40
 
 
@@ -77,9 +78,19 @@ class Legend(Drawn):
 
 
 def key_boxes(keys: Sequence[Key], font: QFont, width: int) -> list[QRectF]:
+    """Long names are cut to two a line, if they would otherwise take many lines."""
+    boxes = _wrapped(keys, font, width, width)
+    return (
+        boxes
+        if not keys or boxes[-1].bottom() <= 3 * _LINE
+        else _wrapped(keys, font, width, (width - _GAP) // 2)
+    )
+
+
+def _wrapped(keys: Sequence[Key], font: QFont, width: int, widest: int) -> list[QRectF]:
     boxes, x, y = [], 0, 0
     for key in keys:
-        needed = _mark_width(key) + min(text_width(key.text, font), _MOST_TEXT)
+        needed = min(_mark_width(key) + text_width(key.text, font), widest)
         if x and x + needed > width:
             x, y = 0, y + _LINE
         boxes.append(QRectF(x, y, needed, _LINE))
@@ -148,4 +159,7 @@ def draw_scale(painter: QPainter, palette: Palette, title: str, width: int) -> N
     left, right = text_width(low, font), width - text_width(high, font)
     draw_text(painter, QRectF(0, 0, left, _LINE), low, font, theme.MUTED, CENTRE)
     draw_text(painter, QRectF(right, 0, width - right, _LINE), high, font, theme.MUTED, CENTRE)
-    painter.drawImage(QRectF(left + 5, 5, right - left - 10, 8), to_image(palette.table[None]))
+    painter.drawImage(
+        QRectF(left + 5, 5, right - left - 10, 8),
+        to_image(palette.table[palette.shades(np.linspace(*palette.span, 256))][None]),
+    )

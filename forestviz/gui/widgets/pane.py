@@ -5,13 +5,15 @@ from itertools import count
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QFrame,
+    QWidget,
 )
 
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.widgets.boxes import Part, column, row
+from forestviz.gui.widgets.boxes import Part, column
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.figure import Figure, figure_of
+from forestviz.gui.widgets.header import Header
 from forestviz.gui.widgets.text import heading
 
 _numbers = count()
@@ -29,6 +31,7 @@ class Pane(QFrame):
         self.setObjectName("pane")
         self.setMinimumWidth(240)  # Stated, so that a crowded header can never widen the window.
         self.title = heading(title)
+        self.title.setContentsMargins(0, 0, 7, 0)
         self.title.least_width = 200  # Whatever else is in the header gives way first.
         self.fill_button = flat_button("↗", "Fill the page, or go back")
         self.fill_button.setCheckable(True)
@@ -53,9 +56,9 @@ class Pane(QFrame):
     def _ask_export(self) -> None:
         self.export_asked.emit(self)
 
-    def arrange(self, header: tuple[Part, ...], *body: Part) -> None:
-        top = row(self.title, 6, *header, row(self.export_button, self.fill_button, spacing=0), spacing=4)
-        self.setLayout(column(top, *body, spacing=4, margins=(14, 7, 8, 6)))
+    def arrange(self, header: tuple[QWidget | None, ...], *body: Part) -> None:
+        self.header = Header((self.title, *header), (self.export_button, self.fill_button))
+        self.setLayout(column(self.header, *body, spacing=4, margins=(14, 7, 8, 6)))
 
     def _toggle(self, fills: bool) -> None:
         self.fill_button.setText("↙" if fills else "↗")

@@ -14,12 +14,12 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import LEFT, RIGHT, draw_text, text_width
-from forestviz.gui.wording.numbers import extra_digits, signed
+from forestviz.gui.wording.numbers import extra_digits, miss_text
 from forestviz.kernels.records import Array
 from forestviz.table.kinds import cell_text
 from forestviz.table.wording import number_text
 
-_SIZED_COLUMNS, _SIZED_ROWS, _WIDEST, _DOT = 60, 25, 240, 13
+_SIZED_COLUMNS, _SIZED_ROWS, _WIDEST, _DOT = 60, 25, 190, 13
 
 
 class SheetGrid(Grid):
@@ -90,7 +90,7 @@ class SheetGrid(Grid):
         if not isinstance(cell, float | np.floating):
             return cell_text(cell)
         if meaning in ("probability", "error"):
-            return f"{cell:.0%}" if meaning == "probability" else signed(float(cell))
+            return f"{cell:.0%}" if meaning == "probability" else miss_text(float(cell))
         digits = (4 if meaning == "prediction" else 7) + (extra_digits(self._palette.span) if meaning else 0)
         return number_text(float(cell), min(digits, 17))
 

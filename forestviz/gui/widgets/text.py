@@ -94,15 +94,17 @@ class Line(Drawn):
         self.least_width = 10
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def set_text(self, text: str) -> None:
+    def set_text(self, text: str, colour: QColor | None = None) -> None:
         if text != self.text:
-            self.text = text
+            self.text, self._colour = text, self._colour if colour is None else colour
             self.setAccessibleName(text)
             self.updateGeometry()
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(text_width(self.text, self._font), QFontMetrics(self._font).height() + 2)
+        return QSize(text_width(self.text, self._font), QFontMetrics(self._font).height() + 2).grownBy(
+            self.contentsMargins()
+        )
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(self.least_width, 1000))
@@ -144,10 +146,20 @@ def heading(text: str = "") -> Line:
 class Caption(Paragraph):
     """Small print under a picture, which goes into its figure too."""
 
+    _facts = ""
+
+    def set_text(self, text: str, advice: str = "") -> None:
+        """`advice` is on the mouse, so a figure leaves it out."""
+        self._facts = text
+        super().set_text(f"{text} {advice}".strip())
+
     def draw(self, painter: QPainter) -> None:
+        self.draw_in(painter, QRectF(self.rect()))
+
+    def draw_in(self, painter: QPainter, box: QRectF) -> None:
         painter.setFont(self.font())
         painter.setPen(theme.MUTED)
-        painter.drawText(QRectF(self.rect()), Qt.TextFlag.TextWordWrap, self.text())
+        painter.drawText(box, Qt.TextFlag.TextWordWrap, self._facts)
 
 
 def caption() -> Caption:

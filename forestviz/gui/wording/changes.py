@@ -4,6 +4,7 @@ from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.fit.curves import ROLES
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.models import tree_name
 from forestviz.gui.wording.settings import setting_text
 from forestviz.kernels.records import Array
 from forestviz.learn.settings import LEARNERS
@@ -18,31 +19,35 @@ def recipe_changes(before: Recipe, after: Recipe) -> str:
         for name, each in new.offered().items()
         if setting_text(old, name) != setting_text(new, name)
     ]
-    changes += ["other edits"] * (old.edits != new.edits) + ["other rows or columns"] * (
-        before[:2] != after[:2]
-    )
+    changes += [f"edits {len(old.edits)} → {len(new.edits)}"] * (old.edits != new.edits)
+    changes += ["other rows or columns"] * (before[:2] != after[:2])
     text = list_text(changes, 2) if changes else ""
     return text[:1].upper() + text[1:]
 
 
-def change_text(change: Change, metric: Metric, tree: int | None = None) -> str:
-    """Before and after, on the rows that the model knows least, and for one tree alone."""
+def change_text(change: Change, metric: Metric) -> str:
+    """Before and after, on the rows that the model knows least."""
+    text = _arrows(change.before.curves.score, change.after.curves.score, metric)
+    return text[:1].upper() + text[1:]
 
-    def arrow(before: Array, after: Array) -> str:
-        return f"{metric.text(metric.of(before))} → {metric.text(metric.of(after))}"
 
-    old, new = change.before.curves, change.after.curves
-    roles = [role for role in reversed(ROLES) if role in old.score and role in new.score][:2]
-    parts = [
-        f"{role} {metric.noun + ' ' if role == roles[0] else ''}{arrow(old.score[role], new.score[role])}"
+def own_change_text(change: Change, metric: Metric, tree: int) -> str:
+    """The same for one tree, if both models score it alone."""
+    old, new = (
+        {role: losses[tree] for role, losses in run.curves.own.items() if tree < len(losses)}
+        for run in (change.before, change.after)
+    )
+    text = _arrows(old, new, metric)
+    return text and f"{tree_name(change.after.model, tree)} alone: {text}"
+
+
+def _arrows(old: dict[str, Array], new: dict[str, Array], metric: Metric) -> str:
+    roles = [role for role in reversed(ROLES) if role in old and role in new][:2]
+    return " · ".join(
+        f"{role} {f'{metric.noun} ' * (role == roles[0])}"
+        f"{metric.text(metric.of(old[role]))} → {metric.text(metric.of(new[role]))}"
         for role in roles
-    ]
-    if tree is not None and tree < min(len(old.own.get(roles[0], ())), len(new.own.get(roles[0], ()))):
-        parts.append(
-            f"tree {tree + 1} alone, {roles[0]} {arrow(old.own[roles[0]][tree], new.own[roles[0]][tree])}"
-        )
-    text = " · ".join(parts)
-    return text[0].upper() + text[1:]
+    )
 
 
 def flips_text(change: Change) -> tuple[str, str]:

@@ -7,11 +7,18 @@ import numpy as np
 from forestviz.analysis.evaluation import Scores
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.store.state import WEIGHTED, State
-from forestviz.gui.wording.numbers import short_number, target_number
+from forestviz.gui.wording.numbers import short_number
 from forestviz.kernels.records import Array
 from forestviz.learn.metrics import ERROR, LOG_LOSS
 
 METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
+
+_MEANINGS = {
+    "Error rate": "The share of rows that get the wrong class",
+    "Log loss": "The mean of −ln(the probability given to the true class)",
+    "MSE": "Mean squared error, in the target's units squared. The Error plot's menu has its root, RMSE",
+    "RMSE": "The root of the mean squared error: a typical miss, in the target's units",
+}
 
 
 class Metric:
@@ -20,6 +27,7 @@ class Metric:
     def __init__(self, classify: bool, other: bool) -> None:
         self.name, self.is_rate = METRIC_NAMES[classify][other], classify and not other
         self._column, self._is_root = LOG_LOSS if classify and other else ERROR, other and not classify
+        self.meaning = _MEANINGS[self.name]
         self.noun = "error" if self.is_rate else self.name.lower() if classify else self.name
 
     def of(self, losses: Array) -> Array:
@@ -56,11 +64,7 @@ def guess_name(run: Run, metric: Metric) -> str:
     classes = run.problem.classes
     if classes and not metric.is_rate:
         return "Class shares"
-    return (
-        f"Always “{classes[run.guess.argmax()]}”"
-        if classes
-        else f"Always {target_number(run.problem, run.guess[0], 3)}"
-    )
+    return f"Always “{classes[run.guess.argmax()]}”" if classes else "Always the mean"
 
 
 def score_texts(scores: Scores) -> list[tuple[str, str, str]]:

@@ -59,3 +59,12 @@ def node_answer(flow: Flow, node: int) -> str:
     if not flow.fits_residuals:
         return target_number(flow.problem, flow.tree.output(node)[0])
     return signed(flow.tree.output(node)[0] if flow.tree.is_leaf(node) else flow.summary(node).mean)
+
+
+def tree_facts(flow: Flow) -> str:
+    root, size = flow.summary(0), plural(flow.kept.n_nodes, "node")
+    size += f", {flow.n_pruned:,} pruned away" * bool(flow.n_pruned)
+    if flow.draws_rows:
+        draws = f"{plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}"
+        return f"{size} · {draws} · {root.n_unused:,} {flow.unused_name}"
+    return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (flow.unit != "row")

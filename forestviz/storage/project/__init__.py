@@ -1,7 +1,7 @@
 """Save and open a `.forestviz` project. docs/projects.md describes the format."""
 
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from forestviz.analysis.fit.recipe import Recipe
+from forestviz.analysis.fit.recipe import Recipe, Record
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.applying import apply_to
 from forestviz.analysis.rowset import RowSet
@@ -23,7 +23,8 @@ from forestviz.kernels.records import Array
 from forestviz.learn.settings import LEARNERS, Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
-from forestviz.storage.project.archive import DOCUMENT, read_array, require, write_archive
+from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
+from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.runs import RunEntry, pack_run, unpack_run
 from forestviz.storage.project.tables import TableEntry, pack_table, unpack_table
 from forestviz.table.roles import Question, Source
@@ -38,6 +39,8 @@ class Project:
     run: Run | None = None  # Of the same table, but maybe of earlier settings.
     view: View = field(default_factory=View)
     rows: RowSet | None = None
+    pinned: Run | None = None  # Of the same table too, as the records are.
+    records: tuple[Record, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
@@ -57,6 +60,14 @@ class _Label:
 
 
 @dataclass(frozen=True)
+class _RecordEntry:
+    number: int
+    question: Question
+    settings: Settings
+    seconds: float
+
+
+@dataclass(frozen=True)
 class _Document(_Label):
     table: TableEntry
     question: Question
@@ -64,14 +75,34 @@ class _Document(_Label):
     run: RunEntry | None
     view: View
     selected_rows: str | None  # Their name.
+    pinned: RunEntry | None = None
+    records: tuple[_RecordEntry, ...] = ()
 
 
 def save_project(path: Path, project: Project) -> None:
     (source, question, settings), rows = project.recipe, project.rows
-    arrays: dict[str, Sequence[Array]] = {} if rows is None else {"selected_rows": [rows.rows]}
+    arrays: Pieces = {} if rows is None else {"selected_rows": [rows.rows]}
     table, run = pack_table(source, arrays), pack_run(project.run, arrays) if project.run else None
+    with packing(arrays, "pinned") as own:
+        pinned = pack_run(project.pinned, own) if project.pinned else None
+    for place, record in enumerate(project.records):
+        with packing(arrays, f"records/{place}") as own:
+            pack_curves(record.curves, own)
+    records = tuple(
+        _RecordEntry(each.number, each.recipe.question, each.recipe.settings, each.seconds)
+        for each in project.records
+    )
     document = _Document(
-        FORMAT, VERSION, table, question, settings, run, project.view, rows.name if rows else None
+        FORMAT,
+        VERSION,
+        table,
+        question,
+        settings,
+        run,
+        project.view,
+        rows.name if rows else None,
+        pinned,
+        records,
     )
     text = msgspec.json.encode(document, enc_hook=_plain)
     with replacing(path) as stream:
@@ -109,7 +140,7 @@ def open_project(path: str | PathLike[str]) -> Project:
                 f"this one reads up to {VERSION}). Upgrade to open it."
             )
         with _failing_as(path, damaged):
-            return _unpack(archive, msgspec.json.decode(text, type=_Document))
+            return _unpack(Folder(archive), msgspec.json.decode(text, type=_Document))
 
 
 class _Refusal(DataError):
@@ -137,17 +168,30 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         raise MemoryError(f"It holds {size / 1e9:,.1f} GB unpacked, and {limit}.")
 
 
-def _unpack(archive: zipfile.ZipFile, document: _Document) -> Project:
-    source = unpack_table(archive, document.table)
-    _check_request(source, document.question, document.settings)
-    run, rows = None, None
-    if document.run is not None:
-        _check_request(source, document.run.question, document.run.settings)
-        run = unpack_run(archive, document.run, source)
+def _unpack(folder: Folder, document: _Document) -> Project:
+    source = unpack_table(folder, document.table)
+    for request in filter(None, (document, document.run, document.pinned, *document.records)):
+        _check_request(source, request.question, request.settings)
+    run, pinned = (
+        None if entry is None else unpack_run(part, entry, source)
+        for part, entry in ((folder, document.run), (folder / "pinned", document.pinned))
+    )
+    records = tuple(
+        Record(
+            each.number,
+            Recipe(source, each.question, each.settings),
+            unpack_curves(folder / f"records/{place}"),
+            each.seconds,
+        )
+        for place, each in enumerate(document.records)
+    )
+    rows = None
     if document.selected_rows is not None:
-        rows = RowSet(read_array(archive, "selected_rows", "iu"), document.selected_rows)
+        rows = RowSet(folder.read("selected_rows", "iu"), document.selected_rows)
         require((rows.rows >= 0) & (rows.rows < len(source.frame)), "selected_rows")
-    return Project(Recipe(source, document.question, document.settings), run, document.view, rows)
+    return Project(
+        Recipe(source, document.question, document.settings), run, document.view, rows, pinned, records
+    )
 
 
 def _check_request(source: Source, question: Question, settings: Settings) -> None:

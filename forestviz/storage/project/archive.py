@@ -1,7 +1,9 @@
 """The container: a zip of one JSON document and arrays in numpy's .npy format. Nothing is ever unpickled."""
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.lib import format as npy
 
 from forestviz.kernels.records import Array
 
+Pieces = dict[str, Sequence[Array]]  # Arrays by name, each in pieces that are written end to end.
 DOCUMENT = "project.json"
 _SQUEEZED_BYTES = 1 << 24  # Compressing larger projects would take longer than writing them.
 
@@ -22,8 +25,7 @@ def require(condition: object, part: str) -> None:
         raise Damage(part)
 
 
-def write_archive(stream: BinaryIO, document: bytes, arrays: dict[str, Sequence[Array]]) -> None:
-    """Each array is given in pieces, which are written end to end."""
+def write_archive(stream: BinaryIO, document: bytes, arrays: Pieces) -> None:
     size = sum(piece.nbytes for pieces in arrays.values() for piece in pieces)
     method = zipfile.ZIP_DEFLATED if size < _SQUEEZED_BYTES else zipfile.ZIP_STORED
     with zipfile.ZipFile(stream, "w", method, compresslevel=1) as archive:
@@ -41,13 +43,32 @@ def write_archive(stream: BinaryIO, document: bytes, arrays: dict[str, Sequence[
                     member.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
 
 
-def read_array(
-    archive: zipfile.ZipFile, name: str, kinds: str, shape: tuple[int, ...] | None = None
-) -> Array:
-    """`kinds` lists the numpy kinds allowed. Without `shape`, any one-dimensional array will do."""
-    require(f"{name}.npy" in archive.NameToInfo, name)
-    with archive.open(f"{name}.npy") as member:
-        array = npy.read_array(member, allow_pickle=False)
-        require(not member.read(1), name)  # Only reading to the end checks the sum.
-    require(array.dtype.kind in kinds and array.shape == (shape or (array.size,)), name)
-    return np.require(array, array.dtype.newbyteorder("="), ["C", "A", "W"])
+@dataclass(frozen=True)
+class Folder:
+    """The arrays of an open project whose names start alike."""
+
+    archive: zipfile.ZipFile
+    prefix: str = ""
+
+    def __truediv__(self, name: str) -> "Folder":
+        return Folder(self.archive, f"{self.prefix}{name}/")
+
+    def __contains__(self, name: str) -> bool:
+        return f"{self.prefix}{name}.npy" in self.archive.NameToInfo
+
+    def read(self, name: str, kinds: str, shape: tuple[int, ...] | None = None) -> Array:
+        """`kinds` lists the numpy kinds allowed. Without `shape`, any one-dimensional array will do."""
+        require(name in self, path := self.prefix + name)
+        with self.archive.open(f"{path}.npy") as member:
+            array = npy.read_array(member, allow_pickle=False)
+            require(not member.read(1), path)  # Only reading to the end checks the sum.
+        require(array.dtype.kind in kinds and array.shape == (shape or (array.size,)), path)
+        return np.require(array, array.dtype.newbyteorder("="), ["C", "A", "W"])
+
+
+@contextmanager
+def packing(arrays: Pieces, folder: str) -> Iterator[Pieces]:
+    """Whatever is put into the new dictionary goes into that folder of `arrays`."""
+    inner: Pieces = {}
+    yield inner
+    arrays.update({f"{folder}/{name}": pieces for name, pieces in inner.items()})

@@ -1,21 +1,19 @@
 """The fitted model in a project, with the rows that it was tested on and its error curves."""
 
-import zipfile
-from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
-from forestviz.analysis.fit.curves import ROLES, TRAINING, Curves, Scorer
+from forestviz.analysis.fit.curves import Scorer
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.run import Run
-from forestviz.kernels.records import Array
 from forestviz.learn.edits import Dormant
 from forestviz.learn.fit import model_class
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from forestviz.storage.project.archive import read_array, require
+from forestviz.storage.project.archive import Folder, Pieces, require
+from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.trees import pack_trees, unpack_trees
 from forestviz.table.roles import Question, Source
 from forestviz.table.schema import Column
@@ -42,14 +40,12 @@ class RunEntry:
 _MODEL_FIELDS = ("says", "note", "errors", "start", "ccp_alpha")
 
 
-def pack_run(run: Run, arrays: dict[str, Sequence[Array]]) -> RunEntry:
+def pack_run(run: Run, arrays: Pieces) -> RunEntry:
     problem, model = run.problem, run.model
     is_test = np.zeros(len(problem.source.frame), np.bool_)
     is_test[problem.table_rows[problem.n_training :]] = True
-    arrays["is_test"], arrays["curves/steps"] = [is_test], [run.curves.steps]
-    for name in ("whole", "score", "own"):
-        for role, losses in getattr(run.curves, name).items():
-            arrays[f"curves/{name}/{role}"] = [losses]
+    arrays["is_test"] = [is_test]
+    pack_curves(run.curves, arrays)
     pack_trees(model.trees, arrays)
     own = {name: getattr(model, name) for name in _MODEL_FIELDS if hasattr(model, name)}
     dormant = tuple(each for tree in model.trees for each in tree.dormant)
@@ -57,9 +53,9 @@ def pack_run(run: Run, arrays: dict[str, Sequence[Array]]) -> RunEntry:
     return RunEntry(problem.question, model.settings, *shared, **own)
 
 
-def unpack_run(archive: zipfile.ZipFile, entry: RunEntry, source: Source) -> Run:
+def unpack_run(folder: Folder, entry: RunEntry, source: Source) -> Run:
     settings, kind = entry.settings, model_class(entry.settings)
-    problem = prepare(source, entry.question, read_array(archive, "is_test", "b", (len(source.frame),)))
+    problem = prepare(source, entry.question, folder.read("is_test", "b", (len(source.frame),)))
     require(problem.schema.columns == entry.columns and problem.classes == entry.classes, "columns")
     require(entry.axes[0] != entry.axes[1] and set(entry.axes) <= {*problem.schema.names, None}, "axes")
 
@@ -69,7 +65,7 @@ def unpack_run(archive: zipfile.ZipFile, entry: RunEntry, source: Source) -> Run
     if "start" in own:
         own["start"] = np.array(entry.start)
     model = replace(kind.empty(problem.training, settings), **own)
-    trees = unpack_trees(archive, problem.schema, () if "start" in own else problem.classes, model.width)
+    trees = unpack_trees(folder, problem.schema, () if "start" in own else problem.classes, model.width)
     for edit, reason in entry.dormant:
         trees[edit.tree] = replace(trees[edit.tree], dormant=(*trees[edit.tree].dormant, (edit, reason)))
     model = replace(model, trees=tuple(trees))
@@ -80,19 +76,7 @@ def unpack_run(archive: zipfile.ZipFile, entry: RunEntry, source: Source) -> Run
     require(len(entry.says) == len(own.get("errors", trees)) == len(trees) and min(entry.says) > 0, "says")
     require("start" not in own or len(entry.start) == model.width, "start")
 
-    steps = read_array(archive, "curves/steps", "i")
-    require(
-        len(steps) and steps.min() > 0 and (settings.learner == "tree" or len(steps) == n_rounds), "curves"
-    )
-    whole, score, alone = (
-        {
-            role: read_array(archive, f"curves/{name}/{role}", "f", shape)
-            for role in ROLES
-            if f"curves/{name}/{role}.npy" in archive.NameToInfo
-        }
-        for name, shape in (("whole", (len(steps), 2)), ("score", (2,)), ("own", (len(steps), 2)))
-    )
-    guess, guess_score = Scorer(problem, settings, Cancel()).baseline()
-    require(TRAINING in score and score.keys() == whole.keys() <= guess_score.keys(), "curves")
-    curves = Curves(steps, whole, score, alone)
+    curves, (guess, guess_score) = unpack_curves(folder), Scorer(problem, settings, Cancel()).baseline()
+    require(settings.learner == "tree" or len(curves.steps) == n_rounds, "curves")
+    require(curves.score.keys() <= guess_score.keys(), "curves")
     return Run(problem, model, curves, guess, guess_score, entry.axes, entry.seconds, entry.finished)

@@ -1,15 +1,12 @@
 """The table in a project: an array for each column."""
 
-import zipfile
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
 import pandas as pd
 
-from forestviz.kernels.records import Array
-from forestviz.storage.project.archive import read_array
+from forestviz.storage.project.archive import Folder, Pieces
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import categories
 from forestviz.table.reading import Overrides
@@ -37,7 +34,7 @@ class TableEntry:
     generated: Generated | None = None
 
 
-def pack_table(source: Source, arrays: dict[str, Sequence[Array]]) -> TableEntry:
+def pack_table(source: Source, arrays: Pieces) -> TableEntry:
     def pack(folder: str, columns: Any) -> tuple[Column, ...]:
         packed = []
         for place, (name, series) in enumerate(columns.items()):
@@ -53,12 +50,12 @@ def pack_table(source: Source, arrays: dict[str, Sequence[Array]]) -> TableEntry
     return TableEntry(source.name, len(source.frame), columns, as_read, source.notes, file, source.generated)
 
 
-def unpack_table(archive: zipfile.ZipFile, entry: TableEntry) -> Source:
-    def unpack(folder: str, columns: tuple[Column, ...]) -> dict[str, pd.Series]:
+def unpack_table(folder: Folder, entry: TableEntry) -> Source:
+    def unpack(part: str, columns: tuple[Column, ...]) -> dict[str, pd.Series]:
         unpacked = {}
         for place, column in enumerate(columns):
             kinds = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i"}[column.kind]
-            values = read_array(archive, f"{folder}/{place}", kinds, (entry.n_rows,))
+            values = folder.read(f"{part}/{place}", kinds, (entry.n_rows,))
             cells = categories(values, column.categories) if column.is_category else values
             unpacked[column.name] = pd.Series(cells, name=column.name, copy=False)
         return unpacked

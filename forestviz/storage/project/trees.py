@@ -3,7 +3,6 @@
 The kernels check no bounds, so everything that they use as a position is checked here.
 """
 
-import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,14 +12,14 @@ import numpy as np
 from forestviz.kernels.records import CUT, EACH, LAST, LEAF, MASK_BITS, NODE, STOP, SUBSET, Array
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.tree import Tree, ranges
-from forestviz.storage.project.archive import read_array, require
+from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.table.schema import Schema
 
 _PARTS: dict[str, Any] = {"slots": np.uint16, "amounts": np.float64, "listed": np.int32, "forced": np.int32}
 _FIELDS = NODE.names or ()
 
 
-def pack_trees(trees: Sequence[Tree], arrays: dict[str, Sequence[Array]]) -> None:
+def pack_trees(trees: Sequence[Tree], arrays: Pieces) -> None:
     """The trees as grown follow those of the model, for the ones that were pruned."""
     every = [*trees, *(tree.grown for tree in trees if tree.grown is not None)]
     arrays["trees/is_pruned"] = [np.array([tree.grown is not None for tree in trees])]
@@ -32,24 +31,20 @@ def pack_trees(trees: Sequence[Tree], arrays: dict[str, Sequence[Array]]) -> Non
         arrays[f"trees/lengths/{name}"] = [np.array([len(getattr(tree, name)) for tree in every], np.int64)]
 
 
-def unpack_trees(
-    archive: zipfile.ZipFile, schema: Schema, classes: tuple[str, ...], width: int
-) -> list[Tree]:
+def unpack_trees(folder: Folder, schema: Schema, classes: tuple[str, ...], width: int) -> list[Tree]:
     """`classes` are those of each tree, and `width` the number of totals that they add to."""
-    is_pruned = read_array(archive, "trees/is_pruned", "b")
+    is_pruned = folder.read("trees/is_pruned", "b")
     n_trees, pieces = len(is_pruned) + int(is_pruned.sum()), dict[str, Any]()
     for name, dtype in {"nodes": NODE, **_PARTS}.items():
-        lengths = read_array(archive, f"trees/lengths/{name}", "i", (n_trees,))
+        lengths = folder.read(f"trees/lengths/{name}", "i", (n_trees,))
         require(lengths >= 0, "trees")
         shape = (int(lengths.sum()),)
         if name == "nodes":
-            whole = np.empty(len(read_array(archive, "trees/nodes/kind", "i", shape)), NODE)
+            whole = np.empty(len(folder.read("trees/nodes/kind", "i", shape)), NODE)
             for each in _FIELDS:
-                whole[each] = read_array(archive, f"trees/nodes/{each}", NODE[each].kind, shape)
+                whole[each] = folder.read(f"trees/nodes/{each}", NODE[each].kind, shape)
         else:
-            whole = read_array(archive, f"trees/{name}", np.dtype(dtype).kind, shape).astype(
-                dtype, copy=False
-            )
+            whole = folder.read(f"trees/{name}", np.dtype(dtype).kind, shape).astype(dtype, copy=False)
         pieces[name] = np.split(whole, np.cumsum(lengths)[:-1])
     every = [Tree(schema, classes, **{name: pieces[name][at] for name in pieces}) for at in range(n_trees)]
     n_levels = np.array([len(column.categories) if column.is_category else -1 for column in schema])

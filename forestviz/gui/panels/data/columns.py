@@ -45,7 +45,16 @@ class ColumnList(QListView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_all_or_one)
         self.verticalScrollBar().valueChanged.connect(self._profile_rows_in_view)
-        self.setFixedHeight(ROW_HEIGHT)
+        self._most_rows = _MOST_ROWS
+        self._fit()
+
+    def leave_room(self, window_height: int) -> None:
+        """For the model's settings below it."""
+        self._most_rows = min(max((window_height - 600) // ROW_HEIGHT, 4), _MOST_ROWS)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(ROW_HEIGHT * min(len(self.columns.names) or 1, self._most_rows))
 
     def show_question(self, problem: Problem, question: Question) -> None:
         columns = self.columns
@@ -56,7 +65,7 @@ class ColumnList(QListView):
             columns.beginResetModel()
             columns.names = names
             columns.endResetModel()
-            self.setFixedHeight(ROW_HEIGHT * min(len(names), _MOST_ROWS))
+            self._fit()
         if is_new:
             self._profile_rows_in_view()
         self.viewport().update()

@@ -11,8 +11,9 @@ from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Dropdown, Segments, Slider, flat_button
+from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button
 from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
+from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
 from forestviz.table.schema import Kind
 
@@ -34,8 +35,9 @@ class DataPanel(QWidget):
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from."))
         self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
         self.fold.setCheckable(True)
+        self._task_row = boxed(row(_label("as"), self.task))
         parts = (
-            row(_label("as"), self.task),
+            self._task_row,
             self.legend,
             self.scale,
             self.columns,
@@ -81,14 +83,18 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         problem, question = self._store.state.problem, self._store.state.question
-        if problem is None or question is None or not self._watch("data", problem, question):
+        if (
+            problem is None
+            or question is None
+            or not self._watch("data", problem, question, self._store.state.is_dark)
+        ):
             return
         self.setEnabled(True)
         traits = problem.source.traits
         self.file_name.set_text(problem.source.name)
         self.target.show_options({name: name for name in traits}, question.target)
         self.task.show_value(question.classify)
-        self.task.buttons[False].setEnabled(traits[question.target].kind is Kind.NUMBER)
+        self._task_row.setVisible(traits[question.target].kind is Kind.NUMBER)
         self.columns.show_question(problem, question)
         self.held_out.show_value(_SHARES, round(question.held_out * 20), f"{question.held_out * 100:g}%")
 

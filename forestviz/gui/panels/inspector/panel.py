@@ -86,7 +86,7 @@ class Inspector(QFrame):
         if self._watch("subject", run and run.problem.source.family, state.lesson):
             self.scroller.verticalScrollBar().setValue(0)
         shown = (state.flow, run, state.selection, state.rows, state.page, state.other_metric, state.judged)
-        if not self._watch("all", ballot, cohort, *shown):
+        if not self._watch("all", ballot, cohort, state.is_dark, *shown):
             return
         supposed = state.selection.supposed
         chosen = None if run is None else run.problem.row_of(state.selection.row)

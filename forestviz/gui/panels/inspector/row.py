@@ -19,7 +19,7 @@ from forestviz.gui.wording.numbers import miss_text, signed, target_number
 from forestviz.gui.wording.rows import largest, row_name, target_text
 from forestviz.learn.tree import likeliest
 from forestviz.table.schema import Kind, spell
-from forestviz.table.wording import list_text, plural, value_text
+from forestviz.table.wording import list_text, number_text, plural, value_text
 
 _MOST_CLASSES = 6
 _CLOSE = 0.05  # The share of a node's rows that lie nearer to its cut.
@@ -111,7 +111,7 @@ class RowPage(QWidget):
         steps = [_with_margin(flow, item, ballot) for item in path_items(flow, end)]
         name = tree_name(ballot.model, flow.index)
         name = "Path" if flow.settings.learner == "tree" else f"Path in {name[0].lower()}{name[1:]}"
-        self.path.show_items(name, "From the cut", [*steps, answer, *others * (len(ends) > 1)])
+        self.path.show_items(name, "Distance to the cut", [*steps, answer, *others * (len(ends) > 1)])
         first = flow.problem.schema.names[0] if flow.kept.is_leaf(0) else flow.column_name(0)
         self._offer_to_change(self._column if self._column in flow.problem.schema.names else first)
 
@@ -121,8 +121,9 @@ def _with_margin(flow: Flow, step: Item, ballot: Ballot) -> Item:
     if not step.whole_name or (margin := flow.margin(parent, ballot.values)) is None:
         return step._replace(value="")
     (gap, nearer), is_date = margin, flow.problem.schema[flow.tree.nodes["feature"][parent]].kind is Kind.DATE
+    distance = f"{number_text(abs(gap) / 86_400, 3)} days" if is_date else number_text(abs(gap), 3)
     return step._replace(
-        value=(f"{signed(gap / 86_400)} days" if is_date else signed(gap)) + ", close" * (nearer < _CLOSE),
+        value="only " * (nearer < _CLOSE) + distance,
         ink=theme.DANGER if nearer < _CLOSE else theme.INK,
         whole_name=f"{step.whole_name}\n{nearer:.0%} of the rows at this split lie nearer to the cut.",
     )

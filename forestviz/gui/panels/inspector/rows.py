@@ -72,6 +72,6 @@ class RowsPage(QWidget):
         self.worst.show_items("Worst first", "Click one to follow it", worst)
         self.traits.show_items(
             "What sets them apart",
-            "Here · elsewhere",
-            [Item(name, f"{here} · {elsewhere}") for name, here, elsewhere in cohort.traits],
+            "These vs the rest",
+            [Item(name, f"{here} vs {elsewhere}") for name, here, elsewhere in cohort.traits],
         )

@@ -8,7 +8,8 @@ from forestviz.analysis.rows.supposing import encode_text
 from forestviz.errors import DataError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import Dropdown, Slider, flat_button
+from forestviz.gui.widgets.controls import Dropdown, flat_button
+from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import aside
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text

@@ -52,11 +52,12 @@ class ContestView(QWidget):
     def _take(self, contest: Contest | None) -> None:
         self.entries.contest = contest
         self.entries.show_count(0 if contest is None else len(contest.entries))
-        noun = "" if contest is None else Metric(contest.entries[0].settings.classify, False).noun
+        if contest is None:
+            self.caption.set_text("")
+            return
+        noun = Metric(contest.entries[0].settings.classify, False).noun
         self.caption.set_text(
-            ""
-            if contest is None
-            else f"Cross-validated {noun}, with a dot per fold. Click one to use it. {contest.note}".strip()
+            f"Cross-validated {noun}, with a dot per fold. {contest.note}", "Click one to use it."
         )
 
 

@@ -49,7 +49,7 @@ class CurvesView(Pane):
         super().__init__("Curve")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self.curves: _Curves | None = None
-        self.kind, self.label = Chooser("Which curve"), Chooser("The class that is set against the rest")
+        self.kind, self.label = Chooser("Which curve"), Chooser("The class that is set against the rest", 100)
         self.plot, self.caption = Plot("Threshold curves", self._describe), caption()
         self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
         self.task = Task(self._store, self, _inputs, _trace, self._take)
@@ -94,7 +94,7 @@ class CurvesView(Pane):
             return
         each, judged = curves.thresholds, curves.thresholds.judged
         name, colour = judged.classes[curves.label], Palette.of(judged.problem).shade(curves.label)
-        self.label.show_options({each: each for each in judged.classes}, name, name[:16])
+        self.label.show_options({each: each for each in judged.classes}, name)
         self.x_title.set_text(_KINDS[kind][1])
         self.y_title.set_text(_KINDS[kind][2])
         xs, ys = self._places(curves)

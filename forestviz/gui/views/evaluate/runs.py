@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QModelIndex, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from forestviz.analysis.fit.recipe import Recipe, Record
 from forestviz.gui.control.controller import Controller
@@ -24,17 +24,24 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, caption, draw_text
 from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.settings import settings_text
-from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import number_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)
 _MOST_CURVES = 6
+_WIDE = 290  # Pixels from which the list has room for times.
 _UNLIKE = " They were judged on different rows, so they do not compare fairly."
 
 
 def _exam(record: Record) -> object:
     """It is equal for runs that are judged on the same rows, with the same weights."""
     return record.recipe.source, replace(record.recipe.question, ignored=frozenset())
+
+
+def _run_name(record: Record, among: list[Record]) -> str:
+    """Runs of one learner are told apart by their settings."""
+    learner, _, details = settings_text(record.recipe.settings).partition(": ")
+    is_alone = sum(each.recipe.settings.learner == record.recipe.settings.learner for each in among) == 1
+    return learner if is_alone else details or f"{learner}, defaults"
 
 
 class RunsView(Pane):
@@ -125,7 +132,7 @@ class RunsView(Pane):
                 xs, metric.of(losses), pen=pen, connect="finite", antialias=True
             )
             self.plot.addItem(self.lines[record])
-            keys.append(Key(f"{record.number}. {LEARNERS[record.recipe.settings.learner]}", pen.color(), pen))
+            keys.append(Key(f"{record.number}. {_run_name(record, records)}", pen.color(), pen))
             top = max(top, float(np.nan_to_num(metric.of(losses)).max()))
         self.legend.show_keys(keys)
         self.plot.y_axis.show_as(percent=metric.is_rate)
@@ -165,6 +172,11 @@ class _Records(Grid):
             len(self.records), [Title(text) for text in ("Overlay", "Model", "Score", "Time", "Restore")]
         )
         self.stretch(MODEL, {TICK: 24, SCORE: 62, TIME: 50, RESTORE: 56})
+        self.setColumnHidden(TIME, self.width() < _WIDE)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.setColumnHidden(TIME, self.width() < _WIDE)
 
     def _lines(self, row: int, column: int) -> tuple[str, str]:
         record = self.records[row]

@@ -36,7 +36,7 @@ class SweepView(Pane):
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self.sweep: Sweep | None = None
         self._base: Inputs = ()
-        self.setting, self.plot = Chooser("The setting to sweep"), Plot("Sweep", self._describe)
+        self.setting, self.plot = Chooser("The setting to sweep", 150), Plot("Sweep", self._describe)
         self.setting.setObjectName("link")
         self.legend, self.caption, self.hint = Legend(), caption(), Paragraph(muted=True)
         self.hint.setAlignment(CENTRE)
@@ -99,7 +99,7 @@ class SweepView(Pane):
             return
         options = {name: label_of(name, state.settings) for name in _choices(state.problem, state.settings)}
         is_chosen = state.swept in options
-        self.setting.show_options(options, state.swept, "" if is_chosen else "Choose a setting")
+        self.setting.show_options(options, state.swept, "" if is_chosen else "Setting")
         result = self.sweep = self.sweep if is_chosen else None
         self.plot.getPlotItem().setVisible(result is not None)
         self.hint.set_text(self.hint.text() * (self.hint.text() != _HINT) if is_chosen else _HINT)
@@ -142,8 +142,8 @@ class SweepView(Pane):
         best = ""
         if result.best is not None and result.progress == 1:
             lowest = metric.text(result.validation[result.best])
-            best = f"Lowest at {texts[result.best]}: {lowest}. Click a value to use it. "
-        self.caption.set_text(best + result.note)
+            best = f"Lowest at {texts[result.best]}: {lowest}. "
+        self.caption.set_text((best + result.note).strip(), "Click a value to use it." * bool(best))
 
     def _place_at(self, point: QPointF) -> int:
         assert self.sweep is not None

@@ -26,6 +26,7 @@ from forestviz.gui.widgets.text import caption
 from forestviz.gui.wording.models import tree_name
 from forestviz.gui.wording.numbers import target_number
 from forestviz.gui.wording.rows import row_name
+from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import cut_text, plural, value_text
 
@@ -49,21 +50,23 @@ class ColumnView(Pane):
             Plot("Cuts", self._describe_cut),
         )
         self.label, self.picker, self.caption = (
-            Chooser("The class whose probability is drawn"),
+            Chooser("The class whose probability is drawn", 150),
             AxisPicker("Column", False),
             caption(),
         )
         self.quantity = AxisTitle(upright=True)
         self.task = Task(self._store, self, _inputs, _study, self._take)
-        plots = column(
+        self.tree_title = AxisTitle("the trees that split on it")
+        self._plots = column(
             row(self.quantity, self.plot, spacing=0),
             row(AxisTitle("depth", True), self.cuts, spacing=0),
-            self.picker,
             spacing=0,
         )
-        plots.setStretch(0, 3)
-        plots.setStretch(1, 2)
-        self.arrange((None, self.task, self.label), plots, self.caption)
+        self._plots.setStretch(0, 3)
+        self._plots.setStretch(1, 2)
+        for title in (self.tree_title, self.picker):
+            self._plots.addWidget(title)
+        self.arrange((None, self.task, self.label), self._plots, self.caption)
         self.each, self.mean, self.own = (new_line() for _ in range(3))
         self.each.setPen(theme.faded(theme.MUTED, 45))
         self.own.setPen(theme.INK, width=1.6)
@@ -109,18 +112,17 @@ class ColumnView(Pane):
         usual = 1 if len(classes) == 2 else int(swings.argmax())  # Two classes swing equally.
         label = self._label = classes.index(state.label) if state.label in classes else usual
         if classes:
-            self.label.show_options({name: name for name in classes}, classes[label], classes[label][:24])
+            self.label.show_options({name: name for name in classes}, classes[label])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
         self.quantity.set_text("probability" if classes else run.problem.question.target)
         self.plot.x_axis.show_as(schema[dependence.feature])
         self.plot.y_axis.show_as(percent=bool(classes))
         curves = dependence.curves[:, :, label]
-        self.each.setData(
-            np.tile(np.append(grid, np.nan), len(curves)),
-            np.pad(curves, ((0, 0), (0, 1)), constant_values=np.nan).ravel(),
-        )
-        self.mean.setData(grid, dependence.mean[:, label])
-        self.mean.setPen(Palette.of(run.problem).shade(label) if classes else theme.ACCENT, width=3)
+        is_category = schema[dependence.feature].is_category
+        self.each.setData(*_along(grid, curves, is_category))
+        colour = Palette.of(run.problem).shade(label) if classes else theme.ACCENT
+        self.mean.setData(*_along(grid, dependence.mean[None, :, label], is_category))
+        self.mean.setPen(colour, width=3)
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
         self.caption.set_text(
             f"The mean over {plural(len(dependence.rows), 'training row')}, and {len(curves):,} one by one. "
@@ -138,11 +140,12 @@ class ColumnView(Pane):
             sizes.round().astype(np.intp),
             [Ink(size, theme.faded(theme.INK, 95).rgba()) for size in _CUT_SIZES],
         )
-        self.cuts.x_axis.show_as(
-            None if each.is_category else each, whole=each.is_category, prefix="tree " * each.is_category
-        )
+        self.cuts.x_axis.show_as(None if each.is_category else each, whole=each.is_category)
         self.cuts.box.setXLink(None if each.is_category else self.plot.box)
         self.plot.getPlotItem().showAxis("bottom", each.is_category)
+        self.tree_title.setVisible(each.is_category)
+        self._plots.removeWidget(self.picker)
+        self._plots.insertWidget(1 if each.is_category else -1, self.picker)
 
     def _frame(self) -> None:
         if (study := self.study) is None:
@@ -168,7 +171,8 @@ class ColumnView(Pane):
         )
         grid = dependence.grid[: len(rows)]
         rows[:, dependence.feature] = grid
-        self.own.setData(grid, run.model.predict(rows)[:, self._label] if len(rows) else grid)
+        heights = run.model.predict(rows)[:, self._label] if len(rows) else grid
+        self.own.setData(*_along(grid, heights[None], run.problem.schema[dependence.feature].is_category))
         is_selected = (cuts.trees == state.tree_index) & (cuts.nodes == state.node)
         self.marker.place(self.dots.xs[is_selected], self.dots.ys[is_selected])
 
@@ -176,8 +180,13 @@ class ColumnView(Pane):
         """The row whose curve passes there."""
         if self.study is None or not len(grid := self.study.dependence.grid):
             return None
+        x = (
+            round(point.x())
+            if self.study.run.problem.schema[self.study.dependence.feature].is_category
+            else point.x()
+        )
         heights = np.array(
-            [np.interp(point.x(), grid, each) for each in self.study.dependence.curves[:, :, self._label]]
+            [np.interp(x, grid, each) for each in self.study.dependence.curves[:, :, self._label]]
         )
         at = self.plot.nearest(point, np.full(len(heights), point.x()), heights)
         return None if at is None else int(self.study.dependence.curve_rows[at])
@@ -228,6 +237,13 @@ class ColumnView(Pane):
             else f" ≤ {cut_text(split.column, split.cut, run.problem.known(split.feature))}"
         )
         return f"{tree_name(run.model, found[0])}\n{split.column.name}{cut}\nClick to open this node"
+
+
+def _along(grid: Array, curves: Array, is_category: bool) -> tuple[Array, Array]:
+    """Several curves as one line with breaks. Categories have no order, so each gets a level dash."""
+    if is_category:
+        return np.tile((grid[:, None] + [-0.3, 0.3, np.nan]).ravel(), len(curves)), np.repeat(curves, 3)
+    return np.tile(np.append(grid, np.nan), len(curves)), np.pad(curves, ((0, 0), (0, 1))).ravel()
 
 
 def _inputs(state: State) -> Inputs | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPen
 
 from forestviz.analysis.ensemble import Importance, importance_of
@@ -14,6 +14,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.parts.task import Task, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
@@ -21,6 +22,8 @@ from forestviz.gui.widgets.tiles import Tiles
 from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.numbers import short_number
 from forestviz.learn.workers import Cancel
+
+_ROW, _MOST_IN_FIGURE, _FIGURE_BARS = 24, 40, 400
 
 
 class _Ranked(NamedTuple):
@@ -50,6 +53,22 @@ class ImportanceView(Pane):
         self.method.chosen.connect(lambda by_impurity: self._store.update(by_impurity=by_impurity))
         self.bars.chosen.connect(lambda place: self._store.update(column=self.bars.bars[place].name))
         self._store.follow(self, self._refresh)
+
+    def figure(self) -> Figure:
+        """With whole names, and however far the list is scrolled."""
+        bars, name_width = self.bars.bars[:_MOST_IN_FIGURE], min(self.bars.widest_name, 700) + 14
+        width, height = name_width + _FIGURE_BARS, _ROW * len(bars)
+        details = self.method.caption + f", the first {len(bars)} of {len(self.bars.bars):,}" * (
+            len(bars) < len(self.bars.bars)
+        )
+
+        def draw(painter: QPainter) -> None:
+            for place, bar in enumerate(bars):
+                self.bars.draw_bar(painter, QRectF(0, place * _ROW, width, _ROW), bar, name_width)
+            self.caption.draw_in(painter, QRectF(0, height + 8, width, 50))
+
+        size = QSize(width, height + 8 + max(self.caption.heightForWidth(width), 0))
+        return Figure(size, draw, reads_widgets=True).titled(self.title.text, details)
 
     def _take(self, ranked: _Ranked | None) -> None:
         self._ranked = ranked
@@ -130,21 +149,23 @@ def _by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
 
 class _Bars(Tiles):
     def __init__(self) -> None:
-        super().__init__("Columns by importance", 24)
+        super().__init__("Columns by importance", _ROW)
         self.bars: list[Bar] = []
-        self._span, self._widest_name = (0.0, 1.0), 0
+        self._span, self.widest_name = (0.0, 1.0), 0
 
     def show_bars(self, bars: list[Bar]) -> None:
         self.bars, longest = bars, sorted((bar.name for bar in bars), key=len)[-20:]
-        self._widest_name = max((text_width(name, theme.font(12)) for name in longest), default=0)
+        self.widest_name = max((text_width(name, theme.font(12)) for name in longest), default=0)
         low, high = min([0, *(bar.low for bar in bars)]), max([0, *(bar.high for bar in bars)])
         self._span = low, high if high > low else low + 1
 
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
-        bar, is_current = self.bars[place], place == self.current
-        if is_current:
+        if place == self.current:
             draw_box(painter, box.adjusted(0, 1, 0, -1), theme.ACCENT_WASH, radius=5)
-        name_width, middle = min(box.width() * 0.55, self._widest_name + 14), box.center().y()
+        self.draw_bar(painter, box, self.bars[place], min(box.width() * 0.55, self.widest_name + 14))
+
+    def draw_bar(self, painter: QPainter, box: QRectF, bar: Bar, name_width: float) -> None:
+        middle = box.center().y()
         draw_text(painter, QRectF(5, box.top(), name_width - 9, box.height()), bar.name, theme.font(12))
         draw_text(
             painter, box.adjusted(box.width() - 56, 0, -4, 0), bar.text, theme.font(11), theme.MUTED, RIGHT

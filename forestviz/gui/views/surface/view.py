@@ -1,26 +1,21 @@
 """The surface pane."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.ranges import Range
-from forestviz.analysis.surface.scenes import Painting, Scene, paint_scene, subject_for
+from forestviz.analysis.surface.scenes import Painting, Scene, subject_for
 from forestviz.analysis.surface.subjects import trees_are_rivals
-from forestviz.analysis.tree.flow import Flow
-from forestviz.analysis.tree.seen import Seen, as_seen
-from forestviz.analysis.tree.timeline import with_tree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import painting_palette
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.surface.brush import Brush
 from forestviz.gui.views.surface.curves import Curves
 from forestviz.gui.views.surface.hover import describe, quantity_name
+from forestviz.gui.views.surface.picture import Picture, keeps_zoom, make_picture, title_of
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.views.surface.rows import RowLayer
 from forestviz.gui.widgets.boxes import boxed, column, row
@@ -31,11 +26,8 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
-from forestviz.gui.wording.models import model_noun, tree_name
-from forestviz.kernels.records import Array
+from forestviz.gui.wording.models import model_noun
 from forestviz.learn.settings import LEARNERS
-from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
 
 _MODES = {
     "typical": "Slice: other columns at their medians or commonest values",
@@ -43,17 +35,8 @@ _MODES = {
     "average": "Average over the training rows",
 }
 _MOST_CELLS = 1400
-_WIDE = 420  # Pixels from which the subjects fit side by side.
+_WIDE = 420  # Pixels from which the whole caption fits.
 _QUICK_SECONDS = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class _Picture:
-    run: Run
-    painting: Painting
-    palette: Palette
-    pixels: Array
-    seen: Seen | None
 
 
 class SurfaceView(Pane):
@@ -63,12 +46,11 @@ class SurfaceView(Pane):
         super().__init__(name or "Surface")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self._lane, self._name, self._of_tree = self._store.new_lane(), name, of_tree
-        self._picture: _Picture | None = None
+        self._picture: Picture | None = None
         self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
         self.subject.buttons["disagreement"].setToolTip(
             tip("Where the trees disagree. Gradient boosting has no vote to split.")
         )
-        self.subject_menu = Chooser("What the surface shows")
         self.mode = Chooser("What the other columns are set to")
         self.scale, self.quantity = ScaleBar(), aside()
         self.x_picker = AxisPicker("Column across", upright=False)
@@ -93,11 +75,10 @@ class SurfaceView(Pane):
             row(self.mode, None, self.rows.legend, spacing=0),
         )
         footer.setAlignment(self.rows.legend, CENTRE)
-        header = (self.quantity, None, self.fit_button, self.paint, self.subject, self.subject_menu)
+        header = (self.quantity, None, self.fit_button, self.paint, self.subject)
         self.arrange(header, column(self.brush, body, under, footer, spacing=0))
 
-        for chooser in (self.subject, self.subject_menu):
-            chooser.chosen.connect(lambda subject: controller.choose_surface(subject=subject))
+        self.subject.chosen.connect(lambda subject: controller.choose_surface(subject=subject))
         self.mode.chosen.connect(lambda mode: controller.choose_surface(mode=mode))
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
@@ -190,7 +171,7 @@ class SurfaceView(Pane):
             or flow.problem is not run.problem
         ):
             return  # Its flow is on the way.
-        same_axes = self.painting is not None and _keeps_zoom(self.painting.scene, scene)
+        same_axes = self.painting is not None and keeps_zoom(self.painting.scene, scene)
         x_range, y_range = map(tuple, self.plot.box.viewRange())
         ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
         box, ratio = self.plot.box, self.devicePixelRatio() * (1 + state.presenting / 2)
@@ -205,7 +186,7 @@ class SurfaceView(Pane):
             state.pinned is None,
             state.n_rounds is None,
         ):
-            work = partial(_paint, run, scene, subject, flow, ranges, size)
+            work = partial(make_picture, run, scene, subject, flow, ranges, size)
             self._lane.submit(
                 work, self._show, patient=same_axes and run.seconds < 1 and self._lane.age < _QUICK_SECONDS
             )
@@ -216,8 +197,7 @@ class SurfaceView(Pane):
         is_ensemble = run is not None and run.model.settings.learner != "tree" and is_main
         self.mode.setVisible(self.painting is not None and self.painting.scene.mode != "whole")
         self.plot.getPlotItem().setVisible(self.painting is not None)
-        self.subject.setVisible(is_ensemble and self.width() >= _WIDE)
-        self.subject_menu.setVisible(is_ensemble and self.width() < _WIDE)
+        self.subject.setVisible(is_ensemble)
         self.paint.setVisible(run is not None and is_main)
         self.paint.setChecked(state.painting)
         self.brush.setVisible(state.painting and is_main)
@@ -226,14 +206,12 @@ class SurfaceView(Pane):
             Qt.CursorShape.CrossCursor if self.plot.box.paints else Qt.CursorShape.ArrowCursor
         )
         if run is not None and is_ensemble:
-            self.subject.show_value(subject := self._subject(state, run))
             self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
             self.subject.buttons["tree"].setEnabled(_may_show_tree(state))
             self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
-            options = {name: each.text() for name, each in self.subject.buttons.items() if each.isEnabled()}
-            self.subject_menu.show_options(options, subject)
+            self.subject.show_value(self._subject(state, run))
 
-    def _show(self, picture: _Picture) -> None:
+    def _show(self, picture: Picture) -> None:
         before, self._picture = self.painting, picture
         painting, palette, scene = picture.painting, picture.palette, picture.painting.scene
         schema, quantity = scene.problem.schema, quantity_name(picture.run, painting)
@@ -241,7 +219,7 @@ class SurfaceView(Pane):
         self.image.setImage(picture.pixels, autoLevels=False)
         (x0, x1), (y0, y1) = painting.x_range, painting.y_range
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
-        is_new = before is None or not _keeps_zoom(before.scene, scene)
+        is_new = before is None or not keeps_zoom(before.scene, scene)
         self.curves.show(painting, palette, picture.seen, reframe=is_new or not self._store.state.painting)
 
         names, is_residual = (
@@ -265,24 +243,10 @@ class SurfaceView(Pane):
         self.scale.show_palette(palette if scene.y is not None else None)
         learner = LEARNERS[picture.run.model.settings.learner] * (self._store.state.pinned is not None)
         self.quantity.set_text(learner or quantity * (scene.y is not None and not palette.classes))
-        self.title.set_text(self._title(picture))
+        self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:
             self._show_whole()
         self._refresh()
-
-    def _title(self, picture: _Picture) -> str:
-        model, state = picture.run.model, self._store.state
-        if self._of_tree:
-            return tree_name(model, picture.painting.tree) + ", on the residuals" * (
-                model.settings.learner == "gradient"
-            )
-        if state.pinned is not None:
-            return self._name or "Now"
-        if state.n_rounds is None or model.settings.learner == "tree":
-            return "Surface"
-        mean = "Mean" if model.adds_up else "Median"
-        whole = "Sum" if model.settings.learner == "gradient" else "Vote" if model.classes else mean
-        return f"{whole} of {plural(len(model.trees), 'tree')}"
 
     def _show_selection(self) -> None:
         if (picture := self._picture) is None:
@@ -322,32 +286,3 @@ class SurfaceView(Pane):
 def _may_show_tree(state: State) -> bool:
     """Not under the brush, nor while the tree has a pane of its own."""
     return not state.painting and not (state.is_on_timeline and state.pinned is None)
-
-
-def _keeps_zoom(before: Scene, scene: Scene) -> bool:
-    """Rows that are generated anew may lie elsewhere. Painted ones are where the user is looking."""
-    is_regenerated = scene.problem.source.generated not in (None, before.problem.source.generated)
-    return _axes_of(before) == _axes_of(scene) and not is_regenerated
-
-
-def _axes_of(scene: Scene) -> tuple[object, ...]:
-    schema = scene.problem.schema
-    return scene.problem.source.family, schema[scene.x], None if scene.y is None else schema[scene.y]
-
-
-def _paint(
-    run: Run,
-    scene: Scene,
-    subject: str,
-    flow: Flow | None,
-    ranges: tuple[Range, Range] | None,
-    size: tuple[int, int],
-    cancel: Cancel,
-) -> _Picture:
-    """`flow` is given when the subject is its tree."""
-    shown, index = (run, 0) if flow is None else (with_tree(run, flow.index, flow.kept), flow.index)
-    painting = paint_scene(shown, scene, subject, index, ranges or scene.usual_ranges(), size, cancel)
-    palette = painting_palette(run, painting)
-    return _Picture(
-        run, painting, palette, palette.render(painting.values, 0.32), as_seen(flow) if flow else None
-    )

@@ -13,13 +13,13 @@ from PySide6.QtCore import QPointF, QRectF
 from forestviz.kernels.records import Array
 
 LEAST_SLOT, LEAST_LEVEL = 80, 74  # Pixels between neighbours, and between levels, for cards to be read.
-_FULL_SLOT, _FULL_LEVEL = 168, 112
+FULL_SLOT, _FULL_LEVEL = 168, 112
 _ABOVE, _BELOW = 4, 58  # Room over the root, and for the cards of the last level.
 
 
-def full_extent(tree_width: float, tree_depth: int) -> tuple[float, float]:
+def full_extent(tree_width: float, tree_depth: int, slot: float) -> tuple[float, float]:
     """The pixels that a tree takes with roomy cards."""
-    return (tree_width + 1) * (_FULL_SLOT - 30) + 8, tree_depth * _FULL_LEVEL + _ABOVE + _BELOW
+    return (tree_width + 1) * (slot - 30) + 8, tree_depth * _FULL_LEVEL + _ABOVE + _BELOW
 
 
 def readable_extent(width: float, height: float) -> tuple[float, int]:
@@ -36,20 +36,21 @@ class Camera:
     zoom: float = 0
     x: float = 0  # The point of the layout that is in the middle of the view.
     depth: float = 0
+    full_slot: float = FULL_SLOT  # More in a figure, for long names.
 
     def _fitted(self) -> tuple[float, float]:
-        slot = min((self.view_width - 8) / (self.tree_width + 1), _FULL_SLOT)
+        slot = min((self.view_width - 8) / (self.tree_width + 1), self.full_slot)
         level = min(max(self.view_height - _ABOVE - _BELOW, 1) / max(self.tree_depth, 1), _FULL_LEVEL)
         return max(slot, 1e-9), level
 
     def _whole_way(self) -> float:
         """The log of the magnification from zoom 0 to zoom 1."""
         slot, level = self._fitted()
-        return max(math.log(_FULL_SLOT / slot), math.log(_FULL_LEVEL / level), 0.05)
+        return max(math.log(self.full_slot / slot), math.log(_FULL_LEVEL / level), 0.05)
 
     @property
     def slot(self) -> float:
-        return max(self._fitted()[0], _FULL_SLOT * math.exp((self.zoom - 1) * self._whole_way()))
+        return max(self._fitted()[0], self.full_slot * math.exp((self.zoom - 1) * self._whole_way()))
 
     @property
     def level(self) -> float:
@@ -95,7 +96,7 @@ class Camera:
         """Zoomed in just enough for cards to be drawn."""
         zoom = self.zoom
         for fitted, least, full in zip(
-            self._fitted(), (LEAST_SLOT, LEAST_LEVEL), (_FULL_SLOT, _FULL_LEVEL), strict=True
+            self._fitted(), (LEAST_SLOT, LEAST_LEVEL), (self.full_slot, _FULL_LEVEL), strict=True
         ):
             if fitted < least:
                 zoom = max(zoom, 1 + math.log(least * 1.01 / full) / self._whole_way())
@@ -103,7 +104,7 @@ class Camera:
 
     def framing(self, view_width: float, view_height: float, tree_width: float, tree_depth: int) -> "Camera":
         """For another view or tree, at the same zoom and about the same place."""
-        moved = Camera(view_width, view_height, tree_width, tree_depth, self.zoom)
+        moved = Camera(view_width, view_height, tree_width, tree_depth, self.zoom, full_slot=self.full_slot)
         return moved.centred(tree_width * (self.x / self.tree_width if self.tree_width else 0.5), self.depth)
 
 

@@ -13,7 +13,7 @@ from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
 from forestviz.gui.wording.models import node_answer
 from forestviz.table.wording import count_text, plural
 
-_WIDEST_LABEL, _MOST_DOTS = 160, 300
+_MOST_DOTS = 300
 _LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
 
 
@@ -76,11 +76,8 @@ def draw_nodes(
             _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
         if node in flow.kept.forced:
             _draw_badge(painter, box, "edited", theme.ACCENT)
-        elif (share := overlay.share(node)) is not None and detail == CARD:
-            text, colour = (
-                ("noise", theme.DANGER) if share <= 0 else (f"{min(share, 1):.0%} real", theme.MUTED)
-            )
-            _draw_badge(painter, box, text, colour)
+        elif (share := overlay.share(node)) is not None and share <= 0 and detail == CARD:
+            _draw_badge(painter, box, "noise", theme.DANGER)
     painter.setOpacity(1)
     for place, pen in edges.items():
         if place not in frame.detailed and pen.color() == theme.ACCENT:
@@ -101,7 +98,7 @@ def _draw_small_leaves(painter: QPainter, frame: Frame, palette: Palette) -> Non
 def _draw_badge(painter: QPainter, box: QRectF, text: str, colour: QColor, on_right: bool = False) -> None:
     font = theme.font(10, bold=True)
     width = max(text_width(text, font) + 8, 15)
-    badge = QRectF(box.right() + 3 - width if on_right else box.left() - 3, box.bottom() - 11, width, 14)
+    badge = QRectF(box.right() + 3 - width if on_right else box.left() - 3, box.bottom() - 8, width, 14)
     draw_box(painter, badge, colour, theme.PAPER, radius=7)
     draw_text(painter, badge, text, font, theme.PAPER, CENTRE)
 
@@ -132,10 +129,11 @@ def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> Non
     parent = int(layout.parents[place])
     branch = layout.flow.branch_of(int(layout.nodes[place]))
     wordings = layout.flow.summary(int(layout.nodes[parent])).wordings[branch]
-    room = min(layout.rooms[place] * frame.camera.slot - 4, 230)
+    room = min(layout.rooms[place] * frame.camera.slot - 4, frame.camera.full_slot + 62)
     texts = [*wordings, wordings[-1].replace(" or missing", " or ?").replace(" or some missing", " or ?")]
     text = next(
-        (text for text in texts if text_width(text, font) + 10 <= min(room, _WIDEST_LABEL)), texts[-1]
+        (text for text in texts if text_width(text, font) + 10 <= min(room, frame.camera.full_slot - 8)),
+        texts[-1],
     )
     width = min(text_width(text, font) + 12, room)
     # It may slide along the ribbon this far.

@@ -11,7 +11,8 @@ from forestviz.gui.views.tree.camera import LEAST_LEVEL, Camera
 from forestviz.kernels.records import Array
 
 TAG, CARD = range(2)  # A node as just its name, or with its histogram and counts.
-_WIDEST_SPLIT, _WIDEST_LEAF = 148, 104
+_SPLIT_MARGIN, LEAF_MARGIN = 20, 64  # What a card at its widest leaves of a slot.
+_ABOVE_VIEW = 104
 _TAG_HEIGHT, _LEAF_HEIGHT = 18, 40
 
 
@@ -36,9 +37,9 @@ class Frame:
     def seen(self, places: Array) -> Array:
         """Those whose node, or the branch that leads to it, is on the screen."""
         xs, ys, above = self.xs[places], self.ys[places], self.xs[self.layout.parents[places]]
-        camera, margin = self.camera, _WIDEST_SPLIT / 2
+        camera, margin = self.camera, self.camera.full_slot / 2
         is_seen = (np.maximum(xs, above) > -margin) & (np.minimum(xs, above) < camera.view_width + margin)
-        return np.asarray(places[is_seen & (ys > -_WIDEST_LEAF) & (ys < camera.view_height + camera.level)])
+        return np.asarray(places[is_seen & (ys > -_ABOVE_VIEW) & (ys < camera.view_height + camera.level)])
 
     @cached_property
     def detailed(self) -> dict[int, tuple[int, QRectF]]:
@@ -55,7 +56,7 @@ class Frame:
         for place, room in zip(near[rooms >= 42].tolist(), rooms[rooms >= 42].tolist(), strict=True):
             is_leaf = layout.flow.sizes[layout.nodes[place]] == 1
             detail = CARD if room >= 66 and level >= LEAST_LEVEL - 2 else TAG
-            width = min(room, _WIDEST_LEAF if is_leaf else _WIDEST_SPLIT)
+            width = min(room, self.camera.full_slot - (LEAF_MARGIN if is_leaf else _SPLIT_MARGIN))
             card_height = _LEAF_HEIGHT if is_leaf or layout.is_folded[place] else min(level - 31, 60)
             left, top = round(self.xs[place] - width / 2) + 0.5, round(self.ys[place]) + 0.5
             height = card_height if detail == CARD else _TAG_HEIGHT

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QBoxLayout
 
 from forestviz.analysis.audit import real_shares
 from forestviz.analysis.tree.flow import Flow
@@ -20,21 +20,21 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.figure import tree_figure
-from forestviz.gui.views.tree.overlay import REALITY
-from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
+from forestviz.gui.views.tree.overlay import REALITY, Overlay
+from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
-from forestviz.gui.wording.models import tree_name
+from forestviz.gui.wording.models import tree_facts, tree_name
 from forestviz.kernels.records import Array
 from forestviz.learn.edits import Path
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
 AUTO, ALL = 0, 10**9
-_WIDE = 560  # Pixels from which the header has room for every button.
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
 
 
@@ -46,34 +46,30 @@ class TreeView(Pane):
         self._lane, self._judging = self._store.new_lane(), self._store.new_lane("detail")
         self.canvas, self.details = Canvas(), aside()
         self.scale = ScaleBar()
-        self.canvas.setLayout(column(row(self.scale, None), None, margins=(0, 4, 0, 0)))
+        self.next_noise = flat_button("", "Go to the next, from the largest down")
+        self.next_noise.setObjectName("link")
+        self.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
+        self._key = boxed(
+            column(self.scale, row(self.next_noise, None), spacing=0, margins=(0, 2, 4, 0)), "scrolled"
+        )
+        self._corner = row(self._key, None)
+        self.canvas.setLayout(column(self._corner, None))
         self.levels = Chooser("How many levels of the tree to show")
         self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
         self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
         self.noise = flat_button(
-            "Real?", "Colour each split by how much of its gain holds on rows that it did not learn from"
+            "Mark noise", "Colour each split by how much of its gain holds on rows that it did not learn from"
         )
         self.noise.setCheckable(True)
         self.noise.setObjectName("toggle")
         self.noise.clicked.connect(lambda: self._store.update(show_noise=self.noise.isChecked()))
         self.find_button = flat_button("Find", "Find a column (Ctrl+F)")
         self.fit_button = flat_button("Fit", "Zoom to fit (0)")
-        self.finder = QLineEdit(placeholderText="Column name")
-        self.finder.setFixedWidth(120)
-        self.finder.hide()
-        self._names = QStringListModel(self)
-        completer = QCompleter(
-            self._names,
-            self,
-            filterMode=Qt.MatchFlag.MatchContains,
-            caseSensitivity=Qt.CaseSensitivity.CaseInsensitive,
-        )
-        self.finder.setCompleter(completer)
-        self.finder.setObjectName("slim")
+        self.finder = Finder()
         buttons = (
+            self.levels,
             self.noise,
             self.pruned,
-            self.levels,
             self.whole,
             self.finder,
             self.find_button,
@@ -84,7 +80,6 @@ class TreeView(Pane):
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.fold_toggled.connect(self._toggle_fold)
         self.canvas.resized.connect(self._lay_out_for_size)
-        self.canvas.resized.connect(self._show_details)
         self.levels.chosen.connect(self.show_levels)
         self.whole.clicked.connect(self._toggle_whole)
         self.pruned.clicked.connect(self._toggle_pruned)
@@ -155,9 +150,9 @@ class TreeView(Pane):
         is_same_tree = self._shown is not None and self._shown.flow is layout.flow
         self.canvas.show_layout(layout, keep if is_same_tree else None)
         self._show_marks()
-        self._show_details()
         if then is not None:
             then()
+        self._show_details()
 
     def show_levels(self, levels: int) -> None:
         self._unfold(levels, {}, then=self.canvas.fit)
@@ -205,12 +200,13 @@ class TreeView(Pane):
         if self._shown is None:
             return
         flow, selection = self._shown.flow, self._store.state.selection
+        if self._watch("overlaid", flow.whole):  # Its arrays are by node of another tree.
+            self.canvas.overlay = Overlay()
         if self._watch("rows", flow, rows := self._store.state.rows):
             self._overlay(counts=None if rows is None else flow.count(rows))
         if self._watch("noise", flow.whole, show_noise := self._store.state.show_noise):
             self._judging.cancel()
             self._overlay(shares=np.full(len(flow.sizes), np.nan) if show_noise else None)
-            self._show_details()
             if show_noise:
                 self._judging.submit(
                     lambda cancel: real_shares(flow.replay(), cancel),
@@ -225,21 +221,25 @@ class TreeView(Pane):
 
     def _overlay(self, **changes: Array | None) -> None:
         self.canvas.overlay = self.canvas.overlay._replace(**changes)
-        self.canvas.update()
+        self._show_details()
+
+    def _noise_splits(self) -> Array:
+        return (
+            np.empty(0) if self._shown is None else noise_splits(self._shown.flow, self.canvas.overlay.shares)
+        )
 
     def _show_details(self) -> None:
         layout, run = self._shown, self._store.state.whole
-        for control in (self.find_button, self.fit_button):
-            control.setVisible(layout is not None and (self.width() >= _WIDE or self.finder.isVisible()))
-        has_room = self.finder.isHidden()
-        is_wide = self.width() >= _WIDE
-        self.noise.setVisible(layout is not None and has_room and (is_wide or self._store.state.show_noise))
+        is_plain = layout is not None and self.finder.isHidden()
+        for control in (self.noise, self.levels, self.fit_button):
+            control.setVisible(is_plain)
+        self.find_button.setVisible(layout is not None)
         self.noise.setChecked(self._store.state.show_noise)
-        self.levels.setVisible(layout is not None and has_room)
         self.whole.setVisible(
-            layout is not None and is_wide and (self._levels == ALL or bool(layout.is_folded.any()))
+            layout is not None and is_plain and (self._levels == ALL or bool(layout.is_folded.any()))
         )
-        self.pruned.setVisible(layout is not None and layout.flow.n_pruned > 0 and has_room)
+        self.pruned.setVisible(layout is not None and is_plain and layout.flow.n_pruned > 0)
+        self._show_key()
         if layout is None or run is None:
             return
         flow, n_levels = layout.flow, int(layout.flow.whole.depths.max()) + 1
@@ -254,20 +254,27 @@ class TreeView(Pane):
         self.levels.show_options(options, self._levels, f"Levels: {shown}")
         self.whole.setText("Show all" if layout.is_folded.any() else "Show top")
         self.pruned.setText("Hide pruned" if flow.tree is not flow.kept else "Show pruned")
-        palette = (
-            REALITY if self._store.state.show_noise else flow_palette(flow) if flow.fits_residuals else None
-        )
-        self.scale.show_palette(palette, SCALE_NAMES.get(palette.meaning, "") if palette else "")
-        if self._watch("names", flow.problem):
-            self._names.setStringList(flow.problem.schema.names)
-
-        self.canvas.found_feature = feature = self._sought(flow)
+        self.canvas.found_feature = feature = self.finder.sought_among(flow.problem.schema.names)
         if feature is not None:
-            splits = plural(len(_splits_on(flow, feature)), "split")
+            splits = plural(len(splits_on(flow, feature)), "split")
             self.details.set_text(f"{splits} on {flow.problem.schema[feature].name}. Enter goes to the next.")
         else:
-            self.details.set_text("No column has that name." if self.finder.text() else _describe(flow))
+            self.details.set_text("No column has that name." if self.finder.text() else tree_facts(flow))
         self.canvas.update()
+
+    def _show_key(self) -> None:
+        """The side panel has the key to the target's colours. This one keeps clear of the root."""
+        palette, frame = self.key(), self.canvas.frame
+        self._key.setVisible(palette is not None and palette.meaning in SCALE_NAMES)
+        if palette is None or frame is None or self._key.isHidden():
+            return
+        self.scale.show_palette(palette, SCALE_NAMES[palette.meaning])
+        self.next_noise.setVisible((count := len(self._noise_splits())) > 0)
+        self.next_noise.setText(f"{plural(count, 'split looks', 'splits look')} like noise ›")
+        is_root_left = frame.camera.zoom == 0 and frame.xs[0] < self.canvas.width() / 2 - 1
+        self._corner.setDirection(
+            QBoxLayout.Direction.RightToLeft if is_root_left else QBoxLayout.Direction.LeftToRight
+        )
 
     def key(self) -> Palette | None:
         if self._shown is None:
@@ -277,7 +284,7 @@ class TreeView(Pane):
     def figure(self) -> Figure:
         layout = self._shown
         assert layout is not None
-        return tree_figure(layout, self.canvas.overlay, self.title.text, _describe(layout.flow))
+        return tree_figure(layout, self.canvas.overlay, self.title.text, tree_facts(layout.flow))
 
     # Finding
 
@@ -288,41 +295,22 @@ class TreeView(Pane):
         self._show_details()
         (self.canvas if self.finder.isHidden() else self.finder).setFocus()
 
-    def _sought(self, flow: Flow) -> int | None:
-        text, names = self.finder.text().casefold(), flow.problem.schema.names
-        matches = [feature for feature, name in enumerate(names) if text and text in name.casefold()]
-        return min(matches, key=lambda feature: names[feature].casefold() != text, default=None)
-
     def _find_next(self) -> None:
-        if self._shown is None or self.canvas.found_feature is None:
+        if self._shown is not None and self.canvas.found_feature is not None:
+            self._go_to_next(splits_on(self._shown.flow, self.canvas.found_feature))
+
+    def _go_to_next(self, nodes: Array) -> None:
+        if self._shown is None or not (found := nodes.tolist()):
             return
-        found = _splits_on(self._shown.flow, self.canvas.found_feature).tolist()
-        if found:
-            at = self.canvas.selected
-            node = found[(found.index(at) + 1) % len(found) if at in found else 0]
-            self._choose(node)
-            # In a whole large tree a node's neighbours are far off screen, so show only the way to it.
-            path = self._shown.flow.path_to(node)
-            folds = {path[:depth]: False for depth in range(len(path) + 1)}
-            self._unfold(AUTO, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
+        at = self.canvas.selected
+        self._choose(node := found[(found.index(at) + 1) % len(found) if at in found else 0])
+        # In a whole large tree a node's neighbours are far off screen, so show only the way to it.
+        path = self._shown.flow.path_to(node)
+        folds = {path[:depth]: False for depth in range(len(path) + 1)}
+        self._unfold(AUTO, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
 
 
 def _layout(
     flow: Flow, levels: int, folds: dict[Path, bool], room: tuple[float, int], cancel: Cancel
 ) -> Layout:
     return lay_out(flow, levels or readable_levels(flow, *room), folds)
-
-
-def _splits_on(flow: Flow, feature: int) -> Array:
-    """The nodes that split on a column, from the top down."""
-    nodes = flow.order[(flow.tree.nodes["feature"][flow.order] == feature) & (flow.sizes[flow.order] > 1)]
-    return np.asarray(nodes[np.argsort(flow.depths[nodes], kind="stable")])
-
-
-def _describe(flow: Flow) -> str:
-    root, size = flow.summary(0), plural(flow.kept.n_nodes, "node")
-    size += f", {flow.n_pruned:,} pruned away" * bool(flow.n_pruned)
-    if flow.draws_rows:
-        draws = f"{plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}"
-        return f"{size} · {draws} · {root.n_unused:,} {flow.unused_name}"
-    return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (flow.unit != "row")

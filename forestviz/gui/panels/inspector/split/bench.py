@@ -122,9 +122,13 @@ class Bench(QWidget):
         held_name = shown.rows.held_name if len(shown.rows.held_rows) else "held out, this very split"
         self.legend.show_keys(
             [
-                Key(f"gain {gain_text(trial.gain)}", theme.ACCENT, gain_pen() if has_curve else "none"),
                 Key(
-                    f"{held_name} {gain_text(trial.held_out_gain)}",
+                    "gain" + f" {gain_text(trial.gain)}" * (not has_curve),
+                    theme.ACCENT,
+                    gain_pen() if has_curve else "none",
+                ),
+                Key(
+                    held_name + f" {gain_text(trial.held_out_gain)}" * (not has_curve),
                     theme.MUTED,
                     held_pen() if has_curve else "none",
                 ),

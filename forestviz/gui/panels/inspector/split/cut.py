@@ -34,7 +34,7 @@ class Cutter(Drawn):
         self.column: ColumnStudy | None = None
         self._palette = Palette()
         self._cut: float | None = None
-        self._gain = 0.0
+        self._gain = self._held_out_gain = 0.0
         self._resampled: Array = np.empty(0)
         self.setFixedHeight(_BARS + _RUG + _CURVE + _LABELS)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -44,6 +44,7 @@ class Cutter(Drawn):
     def show_column(self, column: ColumnStudy, palette: Palette, trial: Trial, resampled: Array) -> None:
         self.column, self._palette, self._resampled = column, palette, resampled
         self._cut, self._gain = None if trial.split is None else trial.split.cut, trial.gain
+        self._held_out_gain = trial.held_out_gain
         self.update()
 
     def _cut_text(self, cut: float) -> str:
@@ -98,7 +99,8 @@ class Cutter(Drawn):
             painter.drawLine(QPointF(x, 0), QPointF(x, plot.bottom()))
             painter.setBrush(theme.PAPER)
             painter.drawEllipse(QPointF(x, _BARS + _RUG / 2), 5, 5)
-            text, font = f"{self._cut_text(self._cut)} gains {gain_text(self._gain)}", theme.font(11)
+            scores = f"gain {gain_text(self._gain)}, held out {gain_text(self._held_out_gain)}"
+            text, font = f"{self._cut_text(self._cut)}: {scores}", theme.font(11)
             width = min(text_width(text, font) + 12, self.width())
             tag = QRectF(np.clip(x - width / 2, 0.5, self.width() - width - 0.5), 0.5, width, _TAG - 2)
             draw_box(painter, tag, theme.PAPER, theme.BORDER, radius=7)

@@ -1,23 +1,27 @@
 """Why the selected node has its split, and the buttons that give it another."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.audit.study import Study, begin_study, deepen
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
 from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.panels.inspector.split.bench import Bench
 from forestviz.gui.panels.inspector.split.candidates import Candidates
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
-from forestviz.gui.widgets.text import Paragraph, tip
+from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
+_SMALL_SHARE = 1 / 3
 _CROSSED = "cross-validated, choosing the split afresh in each fold"
 
 
@@ -32,11 +36,13 @@ class Debugger(QWidget):
         self.study: Study | None = None
         self._feature: int | None = None
         self.sentence, self.candidates = Paragraph("callout"), Candidates()
+        self.reality = Line(size=12)
+        self.reality.setToolTip(tip("A real split also gains on rows that had no part in choosing it."))
         self.more, self.note = flat_button(""), Paragraph(size=11, muted=True)
         self.more.setCheckable(True)
         self.bench = Bench(controller.store)
         table = column(self.candidates, row(self.more, None), self.note, spacing=2)
-        self.setLayout(column(self.sentence, table, self.bench, spacing=9))
+        self.setLayout(column(self.sentence, self.reality, table, self.bench, spacing=6))
         self.use, self.prune = QPushButton("Use this split"), QPushButton("Make a leaf")
         self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
         self.buttons = boxed(row(self.use, self.prune))
@@ -48,12 +54,12 @@ class Debugger(QWidget):
         self.bench.changed.connect(self._show_buttons)
         self.use.clicked.connect(self._use)
         self.prune.clicked.connect(self._prune)
-        self.bench.hide()
-        self.more.hide()
+        for part in (self.reality, self.bench, self.more):
+            part.hide()
         controller.store.changed.connect(self._show_buttons)
 
     def show_node(self, flow: Flow, node: int) -> None:
-        if self._watch("node", flow, node):
+        if self._watch("node", flow, node, self._controller.store.state.is_dark):
             self._deepening.cancel()
             self._auditing.submit(partial(_begin, flow, node), partial(self._take, flow))
 
@@ -82,6 +88,8 @@ class Debugger(QWidget):
         )
         splittable = [each.feature for each in audit.candidates if each.split is not None and has_choice]
         self.sentence.set_text(audit.sentence)
+        self.reality.setVisible(audit.used is not None)
+        self.reality.set_text(*_reality(study))
         self.candidates.setVisible(has_choice)
         self.candidates.show_study(study, self._feature, self.more.isChecked())
         n_hidden = len(audit.candidates) - len(self.candidates.places)
@@ -118,19 +126,33 @@ class Debugger(QWidget):
             self._controller.add_edit(edit)
 
     def _prune(self) -> None:
-        if (study := self.study) is not None:
-            edit = study.rows.replay.edit(study.rows.node)
-            self._controller.remove_edits([edit]) if study.audit.is_forced else self._controller.add_edit(
-                edit
-            )
+        if (study := self.study) is None:
+            return
+        edit = study.rows.replay.edit(study.rows.node)
+        if study.audit.is_forced:
+            self._controller.remove_edits([edit])
+        else:
+            self._controller.add_edit(edit)
 
 
 def _begin(flow: Flow, node: int, cancel: Cancel) -> Study:
     return begin_study(flow.replay(), node, cancel)
 
 
+def _reality(study: Study) -> tuple[str, QColor]:
+    if (share := study.real_share) is None:
+        return "Checking it on other rows…", theme.MUTED
+    if math.isnan(share):
+        return "Too little to tell if it is noise.", theme.MUTED
+    if share <= 0:
+        return "Likely noise: no gain on held-out rows.", theme.DANGER
+    if share < _SMALL_SHARE:
+        return f"Held-out rows show only {share:.0%} of its gain.", theme.WARNING
+    return f"Held-out rows show {min(share, 1):.0%} of its gain.", theme.INK
+
+
 def _note(study: Study) -> str:
     rows, resamples = study.audit.rows, study.resamples
-    held = f"{len(rows.held_rows):,} {rows.held_name}" if len(rows.held_rows) else _CROSSED
+    held = plural(len(rows.held_rows), f"{rows.held_name} row") if len(rows.held_rows) else _CROSSED
     wins = f"Wins: best column in {resamples.n_done if resamples else 100} resamples of these rows."
     return f"{study.audit.score_name}. Held out: {held}. {wins} {resamples.note if resamples else ''}".strip()

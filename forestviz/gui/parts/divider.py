@@ -1,0 +1,42 @@
+"""A splitter whose handles stay where the user puts them."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from forestviz.gui.store import Store
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import GAP
+
+
+class Divider(QSplitter):
+    def __init__(self, store: Store, direction: Qt.Orientation, *parts: QWidget) -> None:
+        super().__init__(direction, handleWidth=GAP, childrenCollapsible=False)
+        self._store, self._watch = store, Watch()
+        self._name, self._usual = "", list[int]()
+        for part in parts:
+            self.addWidget(part)
+        self.splitterMoved.connect(self._note)
+        store.changed.connect(self._refresh)
+
+    def share_out(self, name: str, sizes: Sequence[int]) -> Self:
+        """Those sizes, or whatever the user has made of the arrangement with that name."""
+        self._name, self._usual = name, list(sizes)
+        self._refresh()
+        return self
+
+    def _note(self) -> None:
+        sizes = [size or usual for size, usual in zip(self.sizes(), self._usual, strict=False)]
+        self._watch("sizes", self._name, sizes)
+        self._store.update(dividers={**self._store.state.dividers, self._name: sizes})
+
+    def _refresh(self) -> None:
+        if self._watch("sizes", self._name, sizes := self._store.state.dividers.get(self._name, self._usual)):
+            self.setSizes(sizes + [0] * (self.count() - len(sizes)))
+
+
+def halves(store: Store, name: str, direction: Qt.Orientation, *parts: QWidget, first: int = 50) -> Divider:
+    """The first part has that percentage. The sizes are large, so that no part's least size bends them."""
+    return Divider(store, direction, *parts).share_out(name, [100 * first, 100 * (100 - first)])

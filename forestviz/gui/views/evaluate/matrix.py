@@ -1,0 +1,180 @@
+"""The confusion matrix."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtWidgets import QSizePolicy
+
+from forestviz.analysis.evaluation import Confusion
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, thinned, to_image
+from forestviz.gui.widgets.dots import Ink
+from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.text import CENTRE, RIGHT, Drawn, draw_text, text_width
+from forestviz.table.wording import count_text, plural
+
+_LINE, _MARGIN, _LEAST_ROW = 17, 44, 9
+
+
+def share_text(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.0%}" if not 0.995 <= share < 1 else f"{share:.1%}"
+
+
+def rows_name(confusion: Confusion) -> str:
+    return f"{'weighted ' * bool(confusion.judged.problem.question.weight)}{confusion.judged.role} rows"
+
+
+class Matrix(Drawn):
+    chosen = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.confusion: Confusion | None = None
+        self.cell: tuple[int, int] | None = None
+        self.setAccessibleName("Confusion matrix")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def _grid(self) -> QRectF:
+        assert self.confusion is not None
+        classes = self.confusion.judged.classes
+        names = min(max(text_width(name, theme.font(11)) for name in classes[:60]), self.width() * 0.26)
+        left = max(names + 20, 58)
+        return QRectF(left, 2 * _LINE, self.width() - left - _MARGIN, self.height() - 3 * _LINE - 2)
+
+    def box(self, true: int, said: int) -> QRectF:
+        assert self.confusion is not None
+        grid, count = self._grid(), len(self.confusion.matrix)
+        width, height = grid.width() / count, grid.height() / count
+        return QRectF(grid.left() + said * width, grid.top() + true * height, width, height)
+
+    def draw(self, painter: QPainter) -> None:
+        """A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
+        if (confusion := self.confusion) is None:
+            return
+        grid, palette = self._grid(), Palette.of(confusion.judged.problem)
+        shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
+        depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
+        is_right = np.eye(len(shares), dtype=bool)[..., None]
+        image = to_image(
+            thinned(np.where(is_right, palette.table[:, None], theme.rgb(theme.INK)), depths)[::-1]
+        )
+        painter.drawImage(grid, image.scaled(grid.size().toSize() * 2))
+        self._draw_rows(painter, confusion, palette)
+        self._draw_columns(painter, confusion, palette)
+        self._draw_counts(painter, confusion)
+        if self.cell is not None:
+            draw_box(painter, self.box(*self.cell), theme.NONE, theme.ACCENT, 2, 2)
+
+    def _draw_rows(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
+        """Thin rows are named in two files, if the names are short, and otherwise not all are."""
+        grid, height, small = self._grid(), self.box(0, 0).height(), theme.font(11)
+        font, room = theme.font(int(np.clip(height, 9, 11))), grid.left() - 18
+        n_files = (
+            2
+            if height < _LEAST_ROW and all(text_width(name, font) < room / 2 for name in palette.classes)
+            else 1
+        )
+        draw_text(painter, QRectF(0, _LINE, grid.left() - 6, _LINE), "True", small, theme.MUTED, RIGHT)
+        for place, label in enumerate(
+            range(0, len(palette.classes), math.ceil(_LEAST_ROW / n_files / height))
+        ):
+            top = grid.top() + label * height
+            name = QRectF(0, top, room * (1 - place % n_files * 0.4) + 4, height)
+            draw_text(painter, name, palette.classes[label], font, align=RIGHT)
+            _draw_dot(
+                painter, QPointF(grid.left() - 7, top + height / 2), min(height, 8), palette.shade(label)
+            )
+            if height >= _LEAST_ROW:
+                draw_text(
+                    painter,
+                    QRectF(grid.right(), top, _MARGIN - 2, height),
+                    share_text(confusion.recall[label]),
+                    font,
+                    align=RIGHT,
+                )
+        if height >= _LEAST_ROW:
+            draw_text(
+                painter, QRectF(grid.right(), _LINE, _MARGIN - 2, _LINE), "Recall", small, theme.MUTED, RIGHT
+            )
+
+    def _draw_columns(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
+        """Where names would be cut to nothing, the dots stand for them."""
+        grid, width, small = self._grid(), self.box(0, 0).width(), theme.font(11)
+        font, title = theme.font(int(np.clip(width, 8, 11))), f"Predicted, for {rows_name(confusion)}"
+        has_names = width >= 60 or all(text_width(name, font) <= width + 1 for name in palette.classes)
+        draw_text(
+            painter,
+            QRectF(grid.left() - _MARGIN, 0, grid.width() + 2 * _MARGIN, _LINE),
+            title,
+            small,
+            theme.MUTED,
+            CENTRE,
+        )
+        for label, name in enumerate(palette.classes):
+            above = QRectF(grid.left() + label * width, _LINE, width, _LINE)
+            if has_names:
+                draw_text(painter, above, name, font, align=CENTRE)
+            else:
+                _draw_dot(painter, above.center(), min(width, 8), palette.shade(label))
+            if width >= 30:
+                below = QRectF(above.left(), grid.bottom() + 2, width, _LINE)
+                draw_text(painter, below, share_text(confusion.precision[label]), small, align=CENTRE)
+        if width >= 30:
+            draw_text(
+                painter,
+                QRectF(0, grid.bottom() + 2, grid.left() - 6, _LINE),
+                "Precision",
+                small,
+                theme.MUTED,
+                RIGHT,
+            )
+
+    def _draw_counts(self, painter: QPainter, confusion: Confusion) -> None:
+        """If they do not fit, a line below names the commonest mistakes."""
+        first, matrix, classes = self.box(0, 0), confusion.matrix, confusion.judged.classes
+        size = 13 if first.width() > 50 and first.height() > 20 else 10
+        if first.height() >= 11 and first.width() > text_width(
+            count_text(round(matrix.max(), 1)), theme.font(size)
+        ):
+            for true, said in np.argwhere(matrix).tolist():
+                cell = first.translated(said * first.width(), true * first.height())
+                draw_text(
+                    painter,
+                    cell,
+                    count_text(round(matrix[true, said], 1)),
+                    theme.font(size, true != said),
+                    align=CENTRE,
+                )
+        elif first.width() < 30 and (cells := confusion.commonest_mistakes):
+            text = ", ".join(
+                f"{classes[true]} as {classes[said]} ({count_text(round(matrix[true, said], 1))})"
+                for true, said in cells
+            )
+            below = QRectF(0, self.height() - _LINE, self.width(), _LINE)
+            draw_text(painter, below, f"Most mistaken: {text}", theme.font(11), theme.MUTED)
+
+    def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
+        if self.confusion is None or not self._grid().adjusted(0, 0, -0.01, -0.01).contains(point):
+            return None
+        first = self.box(0, 0)
+        return int((point.y() - first.top()) / first.height()), int(
+            (point.x() - first.left()) / first.width()
+        )
+
+    def tip_at(self, point: QPoint) -> str:
+        if self.confusion is None or (cell := self._cell_at(QPointF(point))) is None:
+            return ""
+        (true, said), classes = cell, self.confusion.judged.classes
+        count = plural(len(self.confusion.rows_in(true, said)), "row")
+        return f"True: {classes[true]}\nPredicted: {classes[said]}\n{count}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (cell := self._cell_at(event.position())) is not None:
+            self.chosen.emit(*cell)
+
+
+def _draw_dot(painter: QPainter, centre: QPointF, size: float, colour: QColor) -> None:
+    Ink(size * 0.9, colour.rgba()).draw(painter, centre)

@@ -1,0 +1,43 @@
+"""Finding the splits on a column, and those that look like noise."""
+
+import numpy as np
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from forestviz.analysis.tree.flow import Flow
+from forestviz.kernels.records import Array
+
+
+def splits_on(flow: Flow, feature: int) -> Array:
+    """The nodes that split on a column, from the top down."""
+    nodes = flow.order[(flow.tree.nodes["feature"][flow.order] == feature) & (flow.sizes[flow.order] > 1)]
+    return np.asarray(nodes[np.argsort(flow.depths[nodes], kind="stable")])
+
+
+def noise_splits(flow: Flow, shares: Array | None) -> Array:
+    """Those that gain nothing on held-out rows, the largest first."""
+    nodes = np.flatnonzero((flow.sizes > 1) & ~flow.is_pruned & (shares is not None and shares <= 0))
+    return np.asarray(nodes[np.argsort(-flow.tree.nodes["weight"][nodes], kind="stable")])
+
+
+class Finder(QLineEdit):
+    def __init__(self) -> None:
+        super().__init__(placeholderText="Column name")
+        self._names: list[str] = []
+        self._listed = QStringListModel(self)
+        completer = QCompleter(self._listed, self, filterMode=Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.setCompleter(completer)
+        self.setObjectName("slim")
+        self.setAccessibleName("Column to find")
+        self.setFixedWidth(120)
+        self.hide()
+
+    def sought_among(self, names: list[str]) -> int | None:
+        """The name that was typed, or else the first that contains it."""
+        if names is not self._names:
+            self._names = names
+            self._listed.setStringList(names)
+        text = self.text().casefold()
+        matches = [feature for feature, name in enumerate(names) if text and text in name.casefold()]
+        return min(matches, key=lambda feature: names[feature].casefold() != text, default=None)
