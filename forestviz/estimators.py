@@ -16,11 +16,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.fit import fit
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
-from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.tree import Tree
 from forestviz.table.schema import Schema, spell
 
 

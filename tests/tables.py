@@ -9,7 +9,7 @@ import forestviz as fv
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.workers import Cancel
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 
 ALGORITHMS = ("cart", "id3", "c45")
 LEARNERS = {

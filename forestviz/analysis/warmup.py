@@ -23,7 +23,7 @@ from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading.bulk import read_in_bulk
 from forestviz.table.reading.records import Text
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 
 
 def _marker() -> Path:

@@ -13,8 +13,8 @@ from forestviz.gui.shell.frame import ensure_application
 from forestviz.gui.shell.habits import keep_habits
 from forestviz.gui.shell.window import Window
 from forestviz.learn.settings import Settings
-from forestviz.table.roles import Source
 from forestviz.table.samples import SAMPLES
+from forestviz.table.source import Source
 
 _open_windows: set[Window] = set()  # A window that nothing refers to would be destroyed under its threads.
 

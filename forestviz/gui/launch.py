@@ -29,6 +29,7 @@ def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | 
     with ThreadPoolExecutor(1) as pool:
         loading = pool.submit(import_module, "forestviz.gui.control.loading")
         _wait_until(loading.done)
+    loading.result()
     if not opening.isVisible():
         return ""
 

@@ -10,14 +10,13 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.records import Array
+from forestviz.kernels.records import EXACT_TENS, Array
 
 BLANK, LENGTH_BITS = 0x7FF8 << 48, 18  # Of the other 51 bits, the higher ones are the cell's offset.
 WHOLE, FRACTION, TEXT, EMPTY = 1, 2, 4, 8  # What a column has been seen to hold.
 MEMORY = 1 << 15  # Spellings. One that has been forgotten only comes up again as new.
 _NEWLINE, _RETURN, _QUOTE, _MINUS, _PLUS, _POINT, _ZERO, _E = b'\n\r"-+.0e'
 _TENS = 10 ** np.arange(9, dtype=np.uint64)
-_EXACT_TENS = 10.0 ** np.arange(23)
 _EACH_BYTE = 0x0101010101010101
 u64 = np.uint64
 
@@ -113,10 +112,10 @@ def _number(data: Array, at: int) -> tuple[float, int, int]:
         power, end = _digits(data, first, u64(0))
         exponent += -int(np.int64(power)) if sign == _MINUS else int(np.int64(power))
         kind = FRACTION if 0 < end - first <= 3 else TEXT
-    if n_digits > 19 or abs(exponent) >= len(_EXACT_TENS):
+    if n_digits > 19 or abs(exponent) >= len(EXACT_TENS):
         return 0.0, TEXT, end
     # Two floats that are both exact give a correctly rounded product or quotient.
-    scale, value = _EXACT_TENS[u64(abs(exponent))], float(np.int64(digits))
+    scale, value = EXACT_TENS[u64(abs(exponent))], float(np.int64(digits))
     if digits < u64(2**53):
         value = value * scale if exponent > 0 else value / scale
     elif exponent >= 0 or digits >= u64(2**62):

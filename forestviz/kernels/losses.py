@@ -8,7 +8,6 @@ from forestviz.kernels.intrinsics import add_pair
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.records import TIE, Array
 
-TRAINING, OUT_OF_BAG, VALIDATION, TEST = range(4)  # The roles by which losses are summed.
 LEAST_PROBABILITY = 2.0**-52  # Where scikit-learn clips too, so that a sure miss has a finite log loss.
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from forestviz.kernels.codes import code_of, is_scattered
 from forestviz.kernels.intrinsics import tail
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import CUT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
+from forestviz.kernels.records import CUT, LEAST_WEIGHT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
 
 
 @inner
@@ -95,5 +95,7 @@ def scatter(draws: Array, n_children: int, out: Array, scratch: Scratch) -> None
         for branch in range(n_children * (branches[i] == n_children)):
             if weights[branch] > 0:
                 out[ends[branch]] = draws[i]
-                out[ends[branch]].weight = max(draws[i].weight * (weights[branch] / known_weight), 1e-300)
+                out[ends[branch]].weight = max(
+                    draws[i].weight * (weights[branch] / known_weight), LEAST_WEIGHT
+                )
                 ends[branch] += 1

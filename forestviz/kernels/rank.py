@@ -11,7 +11,7 @@ _STRETCH = 1024
 
 @kernel
 def find_codes(values: Array, levels: Array, codes: Array) -> None:
-    """Each value's last level that is not above it. All search in step, so that none waits for the last."""
+    """Each value's last level that is not above it, into zeroed `codes`. All search in step."""
     for start in range(0, len(values), _STRETCH):
         stop, count = min(start + _STRETCH, len(values)), len(levels)
         some, found = part(values, start, stop), part(codes, start, stop)

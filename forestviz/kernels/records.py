@@ -1,4 +1,4 @@
-"""Every record and constant that the kernels share.
+"""The builder's records, and the constants that the kernels share.
 
 A tree is an array of NODE. The root is node 0, siblings are adjacent, and a child comes after its parent.
 
@@ -29,7 +29,8 @@ STOP = -2  # Nowhere: the node itself predicts.
 CART, ID3, C45 = range(3)
 NARROW = 256  # A column with fewer levels than this has one-byte codes.
 LANE = 1032  # Cells between the four lanes of a histogram.
-UNSEEN = -1.0  # The encoded value of a category that training never met.
+LEAST_WEIGHT = 1e-300  # Of a row that C4.5 has shared out again and again.
+EXACT_TENS = 10.0 ** np.arange(23)  # The powers that a float holds exactly.
 TIE = 1e-10  # Gains this close, relative to the node's impurity, are equal.
 
 # A SUBSET's threshold has a bit set for each listed category, if all of them are below MASK_BITS. Otherwise
@@ -106,7 +107,7 @@ class Ranks(NamedTuple):
 
     narrow: Array  # uint8 (columns, rows): the columns whose codes fit, which spares the cache
     wide: Array  # uint32 (columns, rows): the others
-    narrow_by_row: Array  # The same turned round, for boosting's sheets; otherwise empty
+    narrow_by_row: Array  # `narrow` turned round, for boosting's sheets; otherwise empty
     wide_by_row: Array  # For the small nodes of a tall table; otherwise empty
     sheet_starts: Array  # uint32, by narrow column: where its cells begin in a sheet
     columns: Array  # COLUMN (columns,)
@@ -155,7 +156,7 @@ class Totals(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory."""
+    """One thread's working memory. A search may borrow `spare_keys`, `buckets` and the `branch_` arrays."""
 
     slots: Array  # uint32, by draw
     laned_slots: Array  # uint32, by draw: the slot in one of four lanes

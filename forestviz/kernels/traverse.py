@@ -23,9 +23,8 @@ GATE = np.dtype(
         ("is_open", "u4"),
     ]
 )
-WALKER = np.dtype(
-    [("start", "u8"), ("node", "u4"), ("place", "u4")]
-)  # A row, whose values are from `start` on.
+# A row, whose values are from `start` on.
+WALKER = np.dtype([("start", "u8"), ("node", "u4"), ("place", "u4")])
 _STRIDE = 3  # Levels between looks at which rows have arrived.
 _STOPPED = 2**32 - 1
 

@@ -10,6 +10,7 @@ from forestviz.kernels.records import (
     C45,
     CUT,
     DRAWS,
+    EXACT_TENS,
     LEAF,
     LISTED,
     MASK_BITS,
@@ -28,8 +29,6 @@ from forestviz.kernels.records import (
     Scratch,
     Totals,
 )
-
-_POWERS_OF_TEN = 10.0 ** np.arange(23)  # The ones that a float holds exactly.
 
 
 @inner
@@ -110,8 +109,8 @@ def cut_between(left_code: int, right_code: int, lows: Array, highs: Array, rule
     # Round to 14 or 15 digits, so that the midpoint of 43.0 and 43.1 is the very float that "43.05" reads as.
     exponent = (np.float64(max(abs(low), abs(high))).view(np.int64) >> 52) - 1022
     decimals = 14 - (exponent * 1233 >> 12)  # 1233 / 4096 is log10(2).
-    if 0 <= decimals < len(_POWERS_OF_TEN):
-        middle = np.rint(middle * _POWERS_OF_TEN[decimals]) / _POWERS_OF_TEN[decimals]
+    if 0 <= decimals < len(EXACT_TENS):
+        middle = np.rint(middle * EXACT_TENS[decimals]) / EXACT_TENS[decimals]
     if not low <= middle < high:
         return low
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from forestviz.kernels.median import insert_predictions, pick_medians
 from forestviz.kernels.records import TIE, Array
+from forestviz.learn.arrays import softmax
 from forestviz.learn.builder import Builder
 from forestviz.learn.draws import Sample, key_for, weighted_bootstrap
 from forestviz.learn.editing import build
-from forestviz.learn.model import Growing, Model, Ready, Tally, softmax
+from forestviz.learn.model import Growing, Model, Ready, RunningPrediction
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -88,7 +89,7 @@ class Samme(AdaBoost):
         return softmax(totals * (n_classes / max(n_classes - 1, 1) ** 2 / total_say))
 
     def _draw(self, index: int, weights: Array, training: Training) -> Sample:
-        return Sample(np.sign(weights), weights, training.targets)
+        return Sample.each_once(weights, training.targets)
 
     def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:
         return np.asarray(tree.answers(training.values) != training.targets, np.float64)
@@ -97,7 +98,7 @@ class Samme(AdaBoost):
 class R2(AdaBoost):
     adds_up = False
 
-    def tally(self, values: Array) -> Tally:
+    def tally(self, values: Array) -> RunningPrediction:
         return _MedianTally(self, values)
 
     def _draw(self, index: int, weights: Array, training: Training) -> Sample:
@@ -113,7 +114,7 @@ class R2(AdaBoost):
         )
 
 
-class _MedianTally(Tally):
+class _MedianTally(RunningPrediction):
     """The weighted median of the trees, which needs each row's predictions in order."""
 
     def __init__(self, model: Model, values: Array) -> None:

@@ -20,6 +20,10 @@ class Sample(NamedTuple):
     noise: float = 0.0  # Targets this close differ only by rounding, and are not split.
     steps: Callable[[Array, int], Array] | None = None  # How gradient boosting sets the leaves: see `Slope`.
 
+    @classmethod
+    def each_once(cls, weights: Array, targets: Array) -> "Sample":
+        return cls(np.sign(weights), weights, targets)
+
 
 def key_for(seed: int, purpose: str, index: int = 0) -> np.uint64:
     digest = hashlib.blake2b(f"{seed} {purpose} {index}".encode(), digest_size=8).digest()

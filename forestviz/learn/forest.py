@@ -7,6 +7,7 @@ from numbers import Integral
 import numpy as np
 
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.builder import Builder, count_columns_tried
 from forestviz.learn.draws import Sample, bootstrap, key_for
 from forestviz.learn.editing import build
@@ -14,7 +15,7 @@ from forestviz.learn.memory import require_memory
 from forestviz.learn.model import Growing, Model, Ready
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, count_threads, in_order
 
 _BATCH_ROWS = 100_000
@@ -39,7 +40,7 @@ class Bags:
 
     def __getitem__(self, index: int) -> Sample:
         if not self._settings.bootstrap:
-            return Sample(np.sign(self._weights), self._weights, self._targets)
+            return Sample.each_once(self._weights, self._targets)
         draws = bootstrap(key_for(self._settings.random_state, "rows", index), self._eligible, self._n_draws)
         return Sample(draws, draws * self._weights if self._is_weighted else draws, self._targets)
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from forestviz.kernels.records import LEAF, SUBSET, Array
+from forestviz.learn.arrays import ranges
 from forestviz.learn.split import SPLIT_FIELDS, Split
-from forestviz.learn.tree import Tree, ranges
+from forestviz.learn.tree import Tree
 
 _KEPT, _GROWN = range(2)
 

@@ -13,6 +13,7 @@ from forestviz.kernels.records import (
     LANE,
     NARROW,
     NODE,
+    ODD_DRAWS,
     RUN,
     TASK,
     Array,
@@ -86,10 +87,17 @@ class Workspace(threading.local):
     def __init__(self, ranks: Ranks, n_rows: int, n_classes: int, is_boosting: bool) -> None:
         self.scratch = _new_scratch(ranks, n_rows, n_classes)
         self._block, self._block_bytes = np.empty(0, np.uint8), 0
-        self.growth = Growth._make(
-            [np.empty(1024, dtype) for dtype in (NODE, np.uint16, np.float64, np.int32, TASK)]
-            + [np.empty(n_rows + 1, DRAW), np.empty(n_rows + 1, DRAW)]
-            + [np.empty(n_rows if is_boosting else 0, np.intp), *np.zeros((2, 7), np.int64)]
+        self.growth = Growth(
+            nodes=np.empty(1024, NODE),
+            slots=np.empty(1024, np.uint16),
+            amounts=np.empty(1024),
+            listed=np.empty(1024, np.int32),
+            tasks=np.empty(1024, TASK),
+            draws=np.empty(n_rows + 1, DRAW),
+            odd_draws=np.empty(n_rows + 1, DRAW),
+            leaves=np.empty(n_rows if is_boosting else 0, np.intp),
+            used=np.zeros(ODD_DRAWS + 1, np.int64),
+            needed=np.zeros(ODD_DRAWS + 1, np.int64),
         )
 
     def keep(self, array: Array) -> Array:

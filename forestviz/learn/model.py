@@ -8,11 +8,12 @@ import numpy as np
 
 from forestviz.kernels.records import Array
 from forestviz.learn.adding import add_up
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.draws import Sample
 from forestviz.learn.edits import Dormant, Edit, edits_of
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, count_threads, in_order
 from forestviz.table.schema import Schema
 from forestviz.table.wording import plural
@@ -98,8 +99,8 @@ class Model:
         """Whether a row with an unknown value ends in several leaves of one tree."""
         return self.settings.algorithm == "c45" and bool(self.trees[0].classes)
 
-    def tally(self, values: Array) -> "Tally":
-        return Tally(self, values)
+    def tally(self, values: Array) -> "RunningPrediction":
+        return RunningPrediction(self, values)
 
     def predict(self, values: Array) -> Array:
         return self._in_chunks(lambda chunk: self.tally(chunk).catch_up(self).prediction(), values)
@@ -143,7 +144,7 @@ def _shares(amounts: Array) -> Array:
     return amounts / amounts.sum() if amounts.any() else amounts
 
 
-class Tally:
+class RunningPrediction:
     """A model's prediction for some encoded rows, kept up as the model grows."""
 
     def __init__(self, model: Model, values: Array) -> None:
@@ -170,16 +171,3 @@ class Tally:
 
     def prediction(self) -> Array:
         return self.model.link(self.totals, sum(self.model.says[: self.n_trees]))
-
-
-def softmax(scores: Array) -> Array:
-    powers = np.exp(scores - _across(np.maximum, scores))
-    return np.asarray(powers / _across(np.add, powers))
-
-
-def _across(combine: np.ufunc, scores: Array) -> Array:
-    """Reduce the last axis. numpy is slow at a short one, so go a slice at a time."""
-    result = scores[..., :1].copy()
-    for slot in range(1, scores.shape[-1]):
-        combine(result, scores[..., slot : slot + 1], out=result)
-    return result

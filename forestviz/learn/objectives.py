@@ -7,13 +7,14 @@ import numpy as np
 
 from forestviz.kernels.losses import sum_slopes
 from forestviz.kernels.records import TIE, Array
+from forestviz.learn.arrays import softmax
 from forestviz.learn.metrics import ERROR, LOG_LOSS, mean_losses
-from forestviz.learn.model import softmax
 from forestviz.learn.settings import Settings
 
 _MAX_STEP = 4.0  # In log odds. Newton's step is unbounded where a leaf is sure and wrong.
 _LEAST_PRIOR, _MAX_EXPONENT = 1e-15, 700
 _FLAT = np.empty(0)
+_FEW_HITS = 0.101  # Of the weight. Not a round share, which sums of weights could fall either side of.
 _ROUNDING = 1e-14  # Of a raw score, which is a long sum.
 
 
@@ -134,9 +135,10 @@ class Absolute(Objective):
     def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
         misses = targets - raw[0]
         rate = self.settings.learning_rate
-        # A row that is hit exactly has the same sign in any units.
-        rounding = _noise(raw) + _ROUNDING * np.abs(targets)
-        signs = np.where(misses >= -rounding, 1.0, -1.0)
+        is_missed = _is_missed(misses, targets, raw)
+        # A few exact hits count as too low, as in scikit-learn. Many would drown the rows that really are.
+        of_a_hit = float(np.average(is_missed, weights=weights) > 1 - _FEW_HITS)
+        signs = np.where(is_missed, np.sign(misses), of_a_hit)
         return lambda _: Slope(
             signs, lambda leaves, n_nodes: rate * quantiles(misses, weights, 0.5, leaves, n_nodes)
         )
@@ -148,7 +150,7 @@ class Absolute(Objective):
 class Huber(Absolute):
     def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
         misses = targets - raw[0]
-        limit = quantiles(np.abs(misses), weights, self.settings.alpha)[0]
+        limit = self._limit(misses, targets, raw, weights)
 
         def steps(leaves: Array, n_nodes: int) -> Array:
             medians = quantiles(misses, weights, 0.5, leaves, n_nodes)
@@ -161,8 +163,19 @@ class Huber(Absolute):
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         misses = np.abs(targets - raw[:, 0])
-        capped = np.minimum(misses, quantiles(misses, weights, self.settings.alpha)[0])
+        capped = np.minimum(misses, self._limit(misses, targets, raw.T, weights))
         return float(np.average(capped * (misses - capped / 2), weights=weights))
+
+    def _limit(self, misses: Array, targets: Array, raw: Array, weights: Array) -> float:
+        """At least the smallest real miss. At 0, which a mostly constant target gives, nothing is learned."""
+        sizes = np.abs(misses)
+        real = sizes[_is_missed(misses, targets, raw) & (weights > 0)]
+        return float(max(quantiles(sizes, weights, self.settings.alpha)[0], real.min() if len(real) else 0))
+
+
+def _is_missed(misses: Array, targets: Array, raw: Array) -> Array:
+    """By more than rounding, so that the same rows count as hit in any units."""
+    return np.asarray(np.abs(misses) > _noise(raw) + _ROUNDING * np.abs(targets))
 
 
 OBJECTIVES = {"squared_error": Objective, "log_loss": LogLoss, "absolute_error": Absolute, "huber": Huber}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.kernels.chance import mix
-from forestviz.kernels.records import SPREAD, Array
+from forestviz.kernels.records import LEAST_WEIGHT, SPREAD, Array
 from forestviz.learn.split import Split
 from forestviz.learn.tree import Tree
 
@@ -33,7 +33,7 @@ class Reach(NamedTuple):
             child = self.only(kept)
             if (shared := is_spread[kept]).any():
                 share = sizes[branch] / sizes.sum()
-                child.weights[shared] = np.maximum(child.weights[shared] * share, 1e-300)
+                child.weights[shared] = np.maximum(child.weights[shared] * share, LEAST_WEIGHT)
             with np.errstate(over="ignore"):  # A hash wraps round.
                 key = mix(self.key, branch)
             yield child._replace(key=key, depth=self.depth + 1)

@@ -45,7 +45,7 @@ class SingleTree(Model):
 
     def sample(self, index: int, training: Training) -> Sample:
         weights = training.split_weights(self.settings)[0]
-        return Sample(np.sign(weights), weights, training.targets)
+        return Sample.each_once(weights, training.targets)
 
 
 def _choose_cost(tree: Tree, costs: Array, training: Training, settings: Settings, cancel: Cancel) -> float:

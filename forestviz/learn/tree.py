@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.errors import SettingError
-from forestviz.kernels.losses import pick_classes
 from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs
 from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend, list_depth_first
+from forestviz.learn.arrays import likeliest, ranges
 from forestviz.learn.describe import tree_text
 from forestviz.learn.edits import Dormant, Path
 from forestviz.learn.split import Split, branches_at
@@ -42,22 +42,9 @@ class Structure(NamedTuple):
         return nodes[::-1]
 
 
-def likeliest(probabilities: Array) -> Array:
-    """Each row's most probable class; the first of equals."""
-    labels = np.empty(len(probabilities), np.intp)
-    pick_classes(probabilities, labels)
-    return labels
-
-
 def gates_for(n_nodes: int, n_rows: int) -> Array:
     """Room for `descend` to use gates, unless setting them would take longer than the rows do."""
     return np.empty(min(n_nodes, _GATES_PER_ROW * n_rows), GATE)
-
-
-def ranges(starts: Array, counts: Array) -> Array:
-    """`range(start, start + count)` for each pair, end to end."""
-    counts = counts.astype(np.intp)
-    return np.asarray(np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -32,7 +32,10 @@ class Report:
 
     def picture(self, name: str, png: bytes, width: int) -> None:
         data = base64.b64encode(png).decode()
-        self._parts.append(f'<img alt="{escape(name)}" width="{width}" src="data:image/png;base64,{data}">')
+        size = f'width="{width}" style="min-width: {width * 2 // 3}px"'  # A wide tree scrolls, and stays legible.
+        self._parts.append(
+            f'<figure><img alt="{escape(name)}" {size} src="data:image/png;base64,{data}"></figure>'
+        )
 
     def folded(self, summary: str, text: str) -> None:
         self._parts.append(

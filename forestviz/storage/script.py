@@ -9,8 +9,8 @@ import pandas as pd
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
 from forestviz.learn.settings import Settings
-from forestviz.table.roles import Source
 from forestviz.table.schema import Kind, kind_of
+from forestviz.table.source import Source
 
 _MOST_CELLS = 50_000
 _ESTIMATORS = {

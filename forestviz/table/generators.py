@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from forestviz.errors import SettingError
 
-MOST_ROWS = 1_000_000
+MOST_GENERATED_ROWS = 1_000_000
 _Columns = dict[str, Any]
 
 
@@ -107,7 +107,7 @@ class Generated:
     """None stands for the shape's usual value."""
 
     shape: str
-    size: Annotated[int, Meta(ge=10, le=MOST_ROWS)] | None = None
+    size: Annotated[int, Meta(ge=10, le=MOST_GENERATED_ROWS)] | None = None
     noise: Annotated[float, Meta(ge=0, le=100)] | None = None
     flipped: Annotated[float, Meta(ge=0, le=0.5)] = 0.0  # The share of rows that get another class.
     seed: Annotated[int, Meta(ge=0)] = 0
@@ -127,7 +127,10 @@ class Generated:
         random = np.random.default_rng(self.seed)
         columns = self.usual.make(random, self.size or 0, self.noise or 0)
         if (labels := columns.get("class")) is not None:
-            n_classes, flips = labels.max() + 1, random.permutation(len(labels)) < self.flipped * len(labels)
+            n_classes, flips = (
+                labels.max() + 1,
+                random.permutation(len(labels)) < round(self.flipped * len(labels), 9),
+            )
             labels = (labels + flips * random.integers(1, n_classes, len(labels))) % n_classes
             columns["class"] = np.array(["A", "B", "C"])[labels]
         return pd.DataFrame(columns).round(3)

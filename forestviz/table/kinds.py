@@ -9,7 +9,7 @@ from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
-from forestviz.table.schema import Column, Kind, kind_of, spell
+from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, spell
 
 
 def plain(series: pd.Series) -> pd.Series:
@@ -21,7 +21,7 @@ def plain(series: pd.Series) -> pd.Series:
             "us"
         )
     if kind is Kind.NUMBER:
-        if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+        if is_plain_number(dtype):
             return series
         numbers = series.dt.total_seconds() if dtype.kind == "m" else series
         is_whole = dtype.kind == "i" and not series.hasnans

@@ -1,24 +1,15 @@
-"""What to ask of a table, and what to ask by default."""
+"""What is asked of a table, and what each of its columns is fit for."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from forestviz.errors import DataError
-from forestviz.table.generators import Generated
-from forestviz.table.kinds import as_kind, plain
-from forestviz.table.reading import Overrides, Pasted
 from forestviz.table.schema import Kind, kind_of
 
-MAX_CLASSES = 1000
+MOST_WINDOW_CLASSES = 1000
 _FEW_VALUES = 10  # Whole numbers with no more values than this are taken for classes.
-_FEW_ROWS = 50  # A smaller table has no rows to spare for testing.
 _ID_ROWS = 10
 _PROSE_WORDS = 4  # Text of this many words a cell, with most cells different, is not a set of categories.
 _ID_NAME = re.compile(r"(^|[\W_])(?i:id|no|nr|key|index)\.?$|[a-z]I[dD]$")
@@ -52,11 +43,14 @@ class Trait:
         """`series` is in its plain form."""
         kind, known = kind_of(series), series.dropna()
         if kind is Kind.NUMBER:
-            numbers = np.sort(known.to_numpy(np.float64))
+            known = known[np.isfinite(known)]
+            numbers = np.sort(known.to_numpy())
             n_distinct = int(np.count_nonzero(numbers[1:] != numbers[:-1])) + bool(len(numbers))
             is_whole = bool((numbers == np.floor(numbers)).all())
             counts_rows = (
-                len(numbers) > 0 and numbers[0] in (0, 1) and numbers[-1] - numbers[0] + 1 == len(series)
+                len(numbers) > 0
+                and numbers[0] in (0, 1)
+                and float(numbers[-1]) - float(numbers[0]) + 1 == len(series)
             )
             is_id = (
                 is_whole
@@ -81,100 +75,3 @@ class Trait:
     @property
     def is_classes(self) -> bool:
         return self.kind is not Kind.NUMBER or self.n_distinct <= (_FEW_VALUES if self.is_whole else 2)
-
-
-class Origin(NamedTuple):
-    """Where a table was read from, and how."""
-
-    file: Path | Pasted
-    overrides: Overrides
-    stamp: tuple[int, int] | None = None  # The file's size and time of change when it was read.
-
-    def stamped(self) -> "Origin":
-        with suppress(OSError):
-            if isinstance(self.file, Path):
-                file = self.file.expanduser().absolute()
-                return Origin(file, self.overrides, (file.stat().st_size, file.stat().st_mtime_ns))
-        return self._replace(stamp=None)
-
-    @property
-    def is_unchanged(self) -> bool:
-        return self.stamp is not None and self.stamp == self.stamped().stamp
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A loaded table, with its columns in their plain forms."""
-
-    name: str
-    frame: pd.DataFrame
-    traits: dict[str, Trait]
-    notes: tuple[str, ...] = ()
-    origin: Origin | None = None  # None for a DataFrame.
-    # The columns whose kind has been changed.
-    as_read: Mapping[str, pd.Series] = field(default_factory=dict)
-    generated: Generated | None = None
-    family: object = field(default_factory=object)  # Shared by every revision of one table.
-
-    @classmethod
-    def made(cls, generated: Generated) -> "Source":
-        return replace(cls.of(generated.usual.title, generated.frame()), generated=generated)
-
-    @classmethod
-    def of(
-        cls, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = (), origin: Origin | None = None
-    ) -> "Source":
-        frame = frame.set_axis([str(label) for label in frame.columns], axis="columns").reset_index(drop=True)
-        if frame.columns.has_duplicates:
-            raise DataError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")
-        if frame.shape[1] < 2 or frame.empty:
-            raise DataError(
-                f"{name} needs rows, a column to predict and at least one more column to predict it from."
-            )
-        is_number = [isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in frame.dtypes]
-        for label in frame.columns[~np.array(is_number)]:
-            if (made_plain := plain(series := frame[label])) is not series:
-                frame[label] = made_plain
-        traits = {str(label): Trait.of(series) for label, series in frame.items()}
-        return cls(name, frame, traits, notes, origin)
-
-    def with_kind(self, name: str, kind: Kind) -> "Source":
-        """Each change starts from the column as it was read, so changing back loses nothing."""
-        original = self.as_read.get(name, self.frame[name])
-        frame, as_read = self.frame.copy(deep=False), {**self.as_read, name: original}
-        frame[name] = as_kind(original, kind)
-        if kind is kind_of(original):
-            del as_read[name]
-        return replace(self, frame=frame, traits=self.traits | {name: Trait.of(frame[name])}, as_read=as_read)
-
-    def usual_question(self, target: str | None = None) -> Question:
-        """By default the target is the last column that could be one."""
-        if target is None:
-            target = max(
-                reversed(self.traits), key=lambda name: _fitness_as_target(self.traits[name], len(self.frame))
-            )
-        if target not in self.traits:
-            raise DataError(
-                f"{self.name} has no column “{target}”. It has: {', '.join(list(self.traits)[:20])}."
-            )
-        flaws = {name: trait.flaw for name, trait in self.traits.items() if name != target}
-        ignored = {name for name, flaw in flaws.items() if flaw}
-        if len(ignored) == len(
-            flaws
-        ):  # With nothing else to go on, a column that counts rows is meant to be used.
-            ignored = {
-                name for name in ignored if flaws[name] != "identifier" or not self.traits[name].is_whole
-            }
-        held_out = 0.25 if len(self.frame) >= _FEW_ROWS else 0.0
-        return Question(target, self.traits[target].is_classes, frozenset(ignored), held_out)
-
-
-def _fitness_as_target(trait: Trait, n_rows: int) -> tuple[bool, ...]:
-    too_many_classes = trait.kind is Kind.CATEGORY and trait.n_distinct > MAX_CLASSES
-    possible = trait.kind is not Kind.DATE and trait.flaw != "empty" and not too_many_classes
-    return (
-        possible,
-        trait.flaw not in ("identifier", "free text"),
-        trait.n_distinct > 1,
-        trait.n_missing <= 0.75 * n_rows,
-    )

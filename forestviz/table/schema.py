@@ -1,7 +1,7 @@
 """Column kinds, and the encoding of a table as one matrix of floats.
 
 A number is itself, a date is seconds since 1970, and a category is its position in the column's sorted list.
-Missing and infinite values are NaN, and a category that the schema lacks is -1.
+Missing and infinite values are NaN, and a category that the schema lacks is `UNSEEN`.
 """
 
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from pandas.api import types
 from forestviz.errors import DataError
 
 _NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+UNSEEN = -1
 _STRETCH = 1 << 21
 _DATE_OBJECTS = {"date", "datetime", "datetime64"}
 
@@ -43,7 +44,7 @@ def kind_of(series: pd.Series) -> Kind:
 
 def spell(value: object) -> str:
     """One spelling for a category, though a blank elsewhere in its column turned 1 into 1.0."""
-    return str(int(value)) if isinstance(value, float | np.floating) and value % 1 == 0 else str(value)
+    return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
 
 
 def _factorize(series: pd.Series) -> tuple[NDArray[np.integer], list[str]]:
@@ -83,12 +84,12 @@ class Column:
     def encode(self, series: pd.Series) -> NDArray[np.float64]:
         if self.is_category:
             codes, spellings = _factorize(series)
-            return np.array([*(self._positions.get(text, -1) for text in spellings), np.nan])[codes]
+            return np.array([*(self._positions.get(text, UNSEEN) for text in spellings), np.nan])[codes]
         try:
-            if series.dtype.kind == "m":
-                series = series.dt.total_seconds()
-            elif self.kind is Kind.DATE:
+            if self.kind is Kind.DATE:
                 series = _seconds(series)
+            elif series.dtype.kind == "m":
+                series = series.dt.total_seconds()
             elif series.dtype.kind == "M":
                 raise ValueError("it holds dates")
             values = series.to_numpy(np.float64, na_value=np.nan)
@@ -100,7 +101,7 @@ class Column:
 
 
 def _seconds(dates: pd.Series) -> pd.Series:
-    if dates.dtype.kind in "iuf" and dates.notna().any():
+    if dates.dtype.kind in "iufm" and dates.notna().any():
         raise ValueError("it holds numbers")
     moments = pd.to_datetime(dates, utc=True, format="ISO8601").dt.as_unit("us")
     return (moments - pd.Timestamp(0, tz="UTC").as_unit("us")) / pd.Timedelta(seconds=1).as_unit("us")
@@ -116,7 +117,7 @@ class Schema:
     def of(cls, frame: pd.DataFrame) -> "Schema":
         return cls(
             tuple(
-                Column(name, Kind.NUMBER) if _is_plain_number(dtype) else Column.of(frame.iloc[:, place])
+                Column(name, Kind.NUMBER) if is_plain_number(dtype) else Column.of(frame.iloc[:, place])
                 for (name, place), dtype in zip(_places(frame).items(), frame.dtypes, strict=True)
             )
         )
@@ -161,9 +162,8 @@ class Schema:
         places = _places(frame)
         if absent := [f"“{name}”" for name in self.names if name not in places]:
             raise DataError(f"The table lacks columns that the model needs: {', '.join(absent)}.")
-        sources, dtypes = np.array([places[name] for name in self.names]), frame.dtypes.tolist()
-        plain_types = set(filter(_is_plain_number, set(dtypes)))
-        is_plain = self._is_number & np.array([each in plain_types for each in dtypes])[sources]
+        sources = np.array([places[name] for name in self.names])
+        is_plain = self._is_number & np.array([*map(is_plain_number, frame.dtypes.tolist())])[sources]
         values = np.empty((len(frame), len(self)))
         for position in np.flatnonzero(~is_plain).tolist():
             values[:, position] = self[position].encode(frame.iloc[:, sources[position]])
@@ -195,7 +195,7 @@ class Schema:
         return row
 
 
-def _is_plain_number(dtype: object) -> bool:
+def is_plain_number(dtype: object) -> bool:
     return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
 
 

@@ -74,3 +74,9 @@ def list_text(items: list[str], most: int) -> str:
         return plural(len(items), "value")
     most = max(most, 1)
     return ", ".join(items) if len(items) <= most else f"{', '.join(items[:most])} +{len(items) - most}"
+
+
+def quoted(text: str) -> str:
+    """A user's text as part of a one-line message."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

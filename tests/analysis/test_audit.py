@@ -16,7 +16,8 @@ from forestviz.learn.fit import fit
 from forestviz.learn.workers import Cancel, Cancelled
 from tests.analysis.replays import audit_at, replay_of
 from tests.learn.oracle import Oracle
-from tests.learn.tables import ALGORITHMS, LEARNERS, for_each, mixed_table, sample_table, table_for
+from tests.learn.tables import MAKERS, for_each, mixed_rows, sample_table, table_for
+from tests.tables import ALGORITHMS
 
 METHODS = ["tree-cart", "tree-id3", "tree-c45", "forest-cart", "forest-c45", "tree-numbers", "gradient-huber"]
 
@@ -40,7 +41,7 @@ def work_out(line):
     return eval(sums, {"log2": math.log2}), result
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 @pytest.mark.parametrize("limits", [{}, {"min_samples_leaf": 5}], ids=["free", "limited"])
 def test_at_every_node_the_winner_is_the_builders_and_the_gains_are_the_oracles(make, limits):
     replay = weighted_replay(make, len(limits), **limits)
@@ -148,7 +149,7 @@ def test_a_trial_shows_the_children_that_its_edit_makes(make, change):
 def test_raised_and_pruned_nodes_say_so():
     seen = set()
     for seed in range(4):
-        replay = replay_of(fv.DecisionTreeClassifier(algorithm="c45"), *mixed_table(seed, 200))
+        replay = replay_of(fv.DecisionTreeClassifier(algorithm="c45"), *mixed_rows(seed, 200))
         tree, grown, kept = replay.tree, replay.grown, replay.tree.structure().order.tolist()
         for node in range(len(tree.nodes)):
             audit = audit_at(replay, node)
@@ -229,7 +230,7 @@ def test_c45_names_the_rule_that_excluded_each_column():
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_a_three_way_tie_goes_to_the_first_column_whatever_the_rounding(algorithm):
-    X, y = mixed_table(0, 150, 2, missing=0)
+    X, y = mixed_rows(0, 150, 2, missing=0)
     X = pd.DataFrame({"weak": np.arange(150) % 2, "a": X["coarse"], "b": -X["coarse"], "c": X["coarse"] ** 3})
     weights = np.random.default_rng(0).lognormal(size=150)
     model = fv.DecisionTreeClassifier(algorithm=algorithm).fit(X, y, weights)
@@ -254,7 +255,7 @@ def test_a_perfect_split_does_not_hide_which_columns_were_drawn():
 
 
 def test_binned_cuts_are_printed_so_that_every_row_goes_as_in_the_model():
-    X, y = mixed_table(0, 600, 0, categories=(), missing=0)
+    X, y = mixed_rows(0, 600, 0, categories=(), missing=0)
     X["fine"] += 1e4
     replay = replay_of(fv.GradientBoostingRegressor(3, max_bins=16), X, y)
     for node in np.flatnonzero(replay.tree.structure().sizes > 1):
@@ -267,7 +268,7 @@ def test_binned_cuts_are_printed_so_that_every_row_goes_as_in_the_model():
 
 
 def test_a_long_curve_is_thinned_but_keeps_the_best_cut():
-    rows = replay_of(fv.DecisionTreeRegressor(max_depth=1), *mixed_table(0, 5000, 0, missing=0)).rows(0)
+    rows = replay_of(fv.DecisionTreeRegressor(max_depth=1), *mixed_rows(0, 5000, 0, missing=0)).rows(0)
     curve = gain_curve(rows, 0)
     assert 1000 <= len(curve.cuts) <= 1001
     assert curve.cuts[curve.gains.argmax()] == curve.best.cut
@@ -277,7 +278,7 @@ def test_a_long_curve_is_thinned_but_keeps_the_best_cut():
 
 @pytest.mark.parametrize(("scale", "offset", "weight"), [(1e100, 0, 1), (1e-100, 0, 1e200), (1, 1e9, 1e-200)])
 def test_gains_follow_the_units(scale, offset, weight):
-    X, y = mixed_table(0, 80, 0)
+    X, y = mixed_rows(0, 80, 0)
     plain = audit_at(replay_of(fv.DecisionTreeRegressor(), X, y), 1)
     audit = audit_at(replay_of(fv.DecisionTreeRegressor(), X, y * scale + offset, np.full(80, weight)), 1)
     trial = try_split(audit.rows, audit.used.feature)
@@ -289,7 +290,7 @@ def test_gains_follow_the_units(scale, offset, weight):
 
 
 def test_threads_share_a_replay_and_each_has_its_own_cancel():
-    replay, cancel = weighted_replay(LEARNERS["forest-cart"], 0, 2000), Cancel()
+    replay, cancel = weighted_replay(MAKERS["forest-cart"], 0, 2000), Cancel()
 
     def gains(node):
         return [each.gain for each in audit_at(replay, node).candidates if each.split]
@@ -303,7 +304,7 @@ def test_threads_share_a_replay_and_each_has_its_own_cancel():
 
 
 def test_audit_takes_the_ids_and_paths_that_to_text_shows():
-    X, y = mixed_table(0, 40)
+    X, y = mixed_rows(0, 40)
     y = np.where(np.arange(40) < 3, np.nan, y)
     model = fv.DecisionTreeClassifier(max_depth=2).fit(X, y)
     places = re.findall(r"# node (\d+), path (.*)", model.trees_[0].to_text(paths=True))
@@ -315,7 +316,7 @@ def test_audit_takes_the_ids_and_paths_that_to_text_shows():
 
 
 def test_audit_refuses_other_rows_and_absent_nodes():
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     model = fv.RandomForestClassifier(2).fit(X, y)
     for rows in ((X[::-1], y[::-1]), (X[:50], y[:50]), (X, y + 1), (X.assign(fine=X["fine"] + 1e-9), y)):
         with pytest.raises(fv.DataError, match="not the rows"):

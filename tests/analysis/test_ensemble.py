@@ -20,8 +20,8 @@ from forestviz.analysis.ensemble import (
     teamwork_of,
 )
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.draws import key_for, uniform
-from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
 

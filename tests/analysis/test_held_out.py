@@ -11,7 +11,7 @@ from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.benchmarks.audit import LEARNERS, splits_judged
-from tests.learn.tables import mixed_table
+from tests.learn.tables import mixed_rows
 
 
 @pytest.mark.parametrize("name", LEARNERS)
@@ -44,7 +44,7 @@ def test_the_best_of_many_noise_columns_does_not_pass_for_real(method):
     ],
 )
 def test_the_held_out_gain_is_the_fall_in_squared_error_on_rows_not_learned_from(model, n_classes, name):
-    X, y = mixed_table(0, 300, n_classes)
+    X, y = mixed_rows(0, 300, n_classes)
     weights = np.random.default_rng(0).lognormal(size=300)
     replay = replay_of(model.set_params(random_state=0), X, y, weights)
     audit, sample, tree = audit_at(replay, 0), replay.sample, replay.grown
@@ -64,7 +64,7 @@ def test_the_held_out_gain_is_the_fall_in_squared_error_on_rows_not_learned_from
 
 @pytest.mark.parametrize("model", [fv.GradientBoostingRegressor(3, subsample=0.5), fv.AdaBoostRegressor(3)])
 def test_rows_that_a_boosting_round_skipped_are_not_held_out(model):
-    replay = replay_of(model, *mixed_table(0, 200, 0))
+    replay = replay_of(model, *mixed_rows(0, 200, 0))
     rows = replay.rows(0)
     assert len(rows.rows) < 200
     assert (rows.held_name, len(rows.held_rows)) == ("cross-validated", 0)
@@ -79,7 +79,7 @@ def test_rows_that_a_boosting_round_skipped_are_not_held_out(model):
     ],
 )
 def test_a_trees_shares_are_its_nodes_held_out_gains_over_their_training_gains(model):
-    replay = replay_of(model, *mixed_table(1, 200))
+    replay = replay_of(model, *mixed_rows(1, 200))
     *_, shares = real_shares(replay, Cancel())
     assert 5 < np.isfinite(shares).sum() <= (regrafted(replay.tree).structure().sizes > 1).sum()
     for node in np.flatnonzero(np.isfinite(shares)):

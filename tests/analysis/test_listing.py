@@ -11,9 +11,9 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.view import Listing
 from forestviz.learn.workers import Cancel
-from forestviz.table.roles import Source
 from forestviz.table.samples import SAMPLES
 from forestviz.table.schema import Kind
+from forestviz.table.source import Source
 from tests.tables import LEARNERS, mixed_table, run_on
 
 TABLE = mixed_table(0, True).assign(

@@ -7,7 +7,7 @@ import pytest
 from forestviz import DataError
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.surface.scenes import usual_range
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 
 
 def prepared(columns, target=None, **question):
@@ -99,3 +99,19 @@ def test_a_category_that_only_test_rows_have_is_unknown_to_the_model_and_noticed
 def test_an_unusable_question_names_the_cause(columns, question, message):
     with pytest.raises(DataError, match=message):
         prepared(columns, **question)
+
+
+def test_huge_whole_numbers_stay_distinct_and_infinity_is_missing():
+    traits = Source.of(
+        "table", pd.DataFrame({"key": 2**60 + np.arange(20), "x": [np.inf, *range(19)]})
+    ).traits
+    assert (traits["key"].n_distinct, traits["key"].flaw) == (20, "identifier")
+    assert (traits["x"].n_distinct, traits["x"].n_missing) == (19, 1)
+
+
+@pytest.mark.parametrize("notes", [["called"], ["called", "wrote"]])
+def test_a_column_that_is_nearly_blank_is_not_the_usual_target(notes):
+    table = pd.DataFrame(
+        {"x": np.arange(10) / 3, "y": ["a", "b"] * 5, "notes": pd.Series(notes).reindex(range(10))}
+    )
+    assert Source.of("table", table).usual_question().target == "y"

@@ -6,7 +6,6 @@ Exits with 1 if auditing a root of 100,000 rows and 20 columns costs more than t
 
 import argparse
 import sys
-import timeit
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +16,7 @@ import forestviz as fv
 from forestviz.analysis.audit import TreeReplay, audit_node, gain_curve, held_out_gains, resample, try_split
 from forestviz.learn.fit import fit
 from forestviz.learn.workers import Cancel
+from tests.benchmarks.timing import best_times
 
 MOST_STUMPS = 2
 N_SIGNAL, N_NOISE = 3, 5
@@ -61,11 +61,6 @@ def print_separation():
         print(f"| {name} | {flags:.2f} | {smooth:.2f} |", flush=True)
 
 
-def seconds(work):
-    work()  # Loads the kernels.
-    return min(timeit.repeat(work, number=1, repeat=5))
-
-
 def time_audit(stump, X, y):
     """Seconds by task. For the window's fit and audit alike, the rows are already encoded and ranked."""
     stump.fit(X, y)
@@ -82,7 +77,7 @@ def time_audit(stump, X, y):
         "held-out gains": lambda: held_out_gains(audit.rows, audit, cancel),
         "first resamples": lambda: next(resample(replay, audit.rows, cancel)),
     }
-    return {name: seconds(work) for name, work in tasks.items()}
+    return dict(zip(tasks, best_times(*tasks.values(), repeats=6), strict=True))
 
 
 def main():

@@ -7,7 +7,6 @@ FOLDER holds tables whose last column is the target; without it, tables are gene
 
 import argparse
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +20,8 @@ from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, count_threads
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
+from tests.benchmarks.timing import best_times
 
 LEAST_SPEEDUP, REPEATS = 5, 5
 
@@ -35,12 +35,8 @@ def generated():
 
 def timed(work):
     """The better of two times, so that loading kernels and starting workers do not count, and the result."""
-    times = []
-    for _ in range(2):
-        started = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - started)
-    return min(times), result
+    results = []
+    return best_times(lambda: results.append(work()), repeats=2)[0], results[-1]
 
 
 def compare(table, n_threads):

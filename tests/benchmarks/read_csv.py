@@ -6,7 +6,6 @@ Usage: python -m tests.benchmarks.read_csv [--rows 1000000]
 import argparse
 import os
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import forestviz as fv
-from tests.benchmarks.timing import gaps_until
+from tests.benchmarks.timing import best_times, gaps_until
 
 
 def tables(n_rows):
@@ -37,12 +36,6 @@ def read_typed(like, path):
     return table.assign(**{name: pd.to_datetime(table[name]) for name in dates})
 
 
-def seconds(read, path):
-    started = time.perf_counter()
-    read(path)
-    return time.perf_counter() - started
-
-
 def stall_while_opening(path):
     window = fv.explore()
     gaps_until(lambda: window.idle)
@@ -61,9 +54,7 @@ def main():
         for name, table in tables(parser.parse_args().rows):
             table.to_csv(path, index=False)
             readers = (fv.read_table, pd.read_csv, partial(read_typed, table))
-            ours, theirs, typed = np.median(
-                [[seconds(read, path) for read in readers] for _ in range(7)], axis=0
-            )
+            ours, theirs, typed = best_times(*(partial(read, path) for read in readers), repeats=7)
             print(
                 f"{name}, {path.stat().st_size / 1e6:.0f} MB: {ours:.2f} s, pandas {theirs:.2f} s, "
                 f"{theirs / ours:.2f}x; pandas with kinds {typed:.2f} s; "

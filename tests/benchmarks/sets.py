@@ -9,7 +9,7 @@ from sklearn.model_selection import train_test_split
 
 import forestviz as fv
 from forestviz.analysis.fit.problem import prepare
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 
 
 class Part(NamedTuple):

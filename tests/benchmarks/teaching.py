@@ -16,7 +16,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import forestviz as fv
 from forestviz.table.generators import Generated
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 from tests.benchmarks.timing import gaps_until
 
 

@@ -164,11 +164,11 @@ def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     app, page = one_tree, one_tree.inspector.row_page
     app.window.controller.select_row(0)
     before, cut = app.settle().canvas.traced, app.state.flow.tree.split(0).cut
-    assert page.path.items[0].value == f"−{cut - 181:g}"
+    assert page.path.items[0].value == f"{cut - 181:g}"
     at = [item.name for item in page.values.items].index("flipper_length_mm")
     app.click(page.values, QPoint(20, 23 * (at + 1) + 10))
     app.type_into(page.footer.slider, f"{cut + 0.1}")
-    assert page.path.items[0].value == "+0.1, close"
+    assert page.path.items[0].value == "only 0.1"
     assert app.canvas.traced & before == {0}
     row = app.state.problem.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
     model = app.state.run.model

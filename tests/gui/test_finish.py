@@ -4,14 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox, QToolButton, QWidget
 
+import forestviz as fv
+from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.look import theme
+from forestviz.gui.look.colours import SHADES, Palette
 from forestviz.gui.shell.habits import keep_habits
 from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 
 PAGES = ["data", "model", "forest", "evaluate"]
 
@@ -59,6 +62,10 @@ def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
 
     app, pane = arranged()
     app.choose(app.window.menus.view, "&Inspector")
+    app.turn_to("model")
+    app.drag(app.surface.parent().handle(1), QPoint(4, 50), QPoint(64, 50))
+    surface_width = app.surface.width()
+    app.turn_to("forest")
     usual = pane.width()
     app.drag(pane.parent().handle(1), QPoint(4, 50), QPoint(-96, 50))
     width = pane.width()
@@ -67,6 +74,7 @@ def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
     app, pane = arranged()
     assert not app.window.inspector.isVisible()
     assert pane.width() == width
+    assert app.turn_to("model").surface.width() == surface_width
     assert open_window().window.inspector.isVisible()  # A script's window starts as usual.
 
 
@@ -95,13 +103,88 @@ def test_another_target_ends_the_selection(penguins):
     penguins.window.controller.select_rows(RowSet(np.arange(5), "Adelie taken for Gentoo"))
     penguins.window.controller.ask(target="sex")
     assert penguins.settle().state.rows is None
-
-
-def test_a_column_of_one_value_is_not_the_usual_target():
-    table = pd.DataFrame({"x": [1.5, 2, 3], "y": ["a", "b", "a"], "notes": ["called", None, None]})
-    assert Source.of("table", table).usual_question().target == "y"
+    penguins.window.controller.select_rows(RowSet(np.arange(5), "male taken for female"))
+    penguins.window.controller.travel(-1)
+    assert penguins.settle().state.rows is None
 
 
 def test_a_long_name_gives_way_to_its_cut(qapp):
     assert elide("Average number of support tickets a month ≤ 5.5", theme.font(), 150).endswith("… ≤ 5.5")
     assert elide("age ≤ 5.5", theme.font(), 150) == "age ≤ 5.5"
+
+
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_no_page_widens_a_small_window_or_squeezes_a_button(open_window, target):
+    app = open_window(target=target)
+    app.window.resize(1024, 640)
+    for name in PAGES:
+        page = app.turn_to(name)
+        assert app.window.width() == 1024
+        for header in (pane.header for pane in page.panes if pane.isVisible()):
+            for button in filter(QAbstractButton.isVisible, header.findChildren(QToolButton)):
+                assert button.width() >= min(button.sizeHint().width(), button.maximumWidth()), button.text()
+
+
+def test_controls_without_room_are_in_a_menu(penguins):
+    penguins.window.resize(1024, 640)
+    assert not penguins.settle().tree.find_button.isVisible()
+    penguins.choose(penguins.tree.header.more.menu(), "Find")
+    assert penguins.tree.finder.isVisible()
+    runs = penguins.turn_to("evaluate").runs
+    penguins.choose(runs.tabs.chooser.menu(), "Curves")
+    assert runs.plot.isVisible()
+    penguins.window.resize(1440, 900)
+    penguins.settle()
+    assert runs.tabs.buttons["curves"].isVisible()
+    assert not penguins.turn_to("model").tree.header.more.isVisible()
+
+
+def test_the_look_changes_at_once_and_keeps_the_work(penguins):
+    def lightness():
+        image = penguins.picture(penguins.window)
+        return np.mean(
+            [image.pixelColor(x, y).lightness() for x in range(0, 1400, 50) for y in range(0, 900, 50)]
+        )
+
+    window = penguins.window
+    window.controller.pin()
+    penguins.set("max_depth", "2")
+    before, light, n_widgets = penguins.state.run, lightness(), len(window.findChildren(QWidget))
+    penguins.choose(window.menus.looks, "&Dark")
+    assert lightness() < 80 < 200 < light
+    assert window.pages["model"].tree.canvas.frame.layout.flow is penguins.state.flow
+    penguins.choose(window.menus.looks, "&Light")
+    assert lightness() == pytest.approx(light, abs=2)
+    penguins.qtbot.waitUntil(lambda: len(window.findChildren(QWidget)) == n_widgets)
+    assert penguins.state.run is before
+    assert window.controller.history.can_step(-1)
+
+
+def test_following_a_row_in_the_table_keeps_a_selection_made_elsewhere(penguins):
+    penguins.window.controller.select_rows(chosen := RowSet(np.arange(5), "chosen with the lasso"))
+    penguins.click_cell(penguins.turn_to("data").rows.grid, 2, 1)
+    assert (penguins.state.rows, penguins.state.selection.row) == (chosen, 2)
+
+
+def test_the_worst_predictions_are_listed_worst_first(open_window):
+    app = open_window(target="body_mass_g")
+    rows = app.turn_to("data").rows
+    app.choose(rows.showing.menu(), "Worst")
+    assert rows.grid.sheet.result("error").abs().iloc[rows.grid.rows].is_monotonic_decreasing
+
+
+def test_a_skewed_target_spreads_over_the_colours():
+    y = np.random.default_rng(0).lognormal(0, 1.5, 2000)
+    source = Source.of("table", pd.DataFrame({"x": np.sin(y), "y": y}))
+    shades = Palette.of(prepare(source, source.usual_question())).shades(np.sort(y))
+    assert (np.diff(shades) >= 0).all()
+    assert np.median(shades) > SHADES / 4
+
+
+def test_a_figure_has_whole_names_and_every_bar(open_window):
+    names = [f"Question {number}: how satisfied were you with the service last year?" for number in range(30)]
+    table = pd.DataFrame(np.random.default_rng(0).random((200, 30)), columns=names)
+    app = open_window(table.assign(y=table[names[0]] > 0.5), model=fv.DecisionTreeClassifier())
+    assert names[0] in app.tree.figure().encoded(".svg").decode()
+    drawing = app.turn_to("forest").importance.figure().encoded(".svg").decode()
+    assert all(name in drawing for name in names)

@@ -27,7 +27,7 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Drawn
 from forestviz.learn.tree import Tree
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 from tests.tables import mixed_table
 
 STEPS = int(os.environ.get("FORESTVIZ_RANDOM_STEPS", "120"))

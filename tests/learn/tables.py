@@ -1,7 +1,6 @@
 """Seeded tables and small helpers that the tests of the learners share."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,10 +9,11 @@ from sklearn.base import is_classifier
 
 import forestviz as fv
 from forestviz.learn.training import Training
+from forestviz.resources import DATA
+from tests.tables import ALGORITHMS
 
-ALGORITHMS = ["cart", "id3", "c45"]
 _FEW = {"n_estimators": 8, "random_state": 0}
-LEARNERS = {
+MAKERS = {
     **{f"tree-{name}": partial(fv.DecisionTreeClassifier, algorithm=name) for name in ALGORITHMS},
     **{f"forest-{name}": partial(fv.RandomForestClassifier, algorithm=name, **_FEW) for name in ALGORITHMS},
     **{f"samme-{name}": partial(fv.AdaBoostClassifier, algorithm=name, **_FEW) for name in ALGORITHMS},
@@ -26,21 +26,21 @@ LEARNERS = {
         for loss in ("squared_error", "absolute_error", "huber")
     },
 }
-CLASSIFIERS = [name for name, make in LEARNERS.items() if is_classifier(make())]
-REGRESSORS = [name for name in LEARNERS if name not in CLASSIFIERS]
+CLASSIFIERS = [name for name, make in MAKERS.items() if is_classifier(make())]
+REGRESSORS = [name for name in MAKERS if name not in CLASSIFIERS]
 
 
 def for_each(names):
     """Run a test once per learner, with `make` to construct it."""
-    return pytest.mark.parametrize("make", [LEARNERS[name] for name in names], ids=list(names))
+    return pytest.mark.parametrize("make", [MAKERS[name] for name in names], ids=list(names))
 
 
 def sample_table(name):
-    table = fv.read_table(Path(__file__).parents[2] / "data" / f"{name}.csv")
+    table = fv.read_table(DATA / f"{name}.csv")
     return table.iloc[:, :-1], table.iloc[:, -1]
 
 
-def mixed_table(seed, n_rows=120, n_classes=3, categories=(2, 5), missing=0.1):
+def mixed_rows(seed, n_rows=120, n_classes=3, categories=(2, 5), missing=0.1):
     """Continuous, rounded and category columns, all noisily related to y. No classes means regression."""
     rng = np.random.default_rng(seed)
     X = pd.DataFrame(
@@ -60,7 +60,7 @@ def mixed_table(seed, n_rows=120, n_classes=3, categories=(2, 5), missing=0.1):
 
 
 def table_for(model, seed, **options):
-    return mixed_table(seed, n_classes=2 + seed % 2 if is_classifier(model) else 0, **options)
+    return mixed_rows(seed, n_classes=2 + seed % 2 if is_classifier(model) else 0, **options)
 
 
 def training_of(model, X, y, weights=None):

@@ -10,11 +10,11 @@ from sklearn import ensemble, tree
 from sklearn.base import is_classifier
 
 import forestviz as fv
-from tests.learn.tables import mixed_table, outputs, training_of
+from tests.learn.tables import mixed_rows, outputs, training_of
 
 
 def numbers(seed, n_classes, missing=0.0):
-    X, y = mixed_table(seed, 400, n_classes, categories=(), missing=missing)
+    X, y = mixed_rows(seed, 400, n_classes, categories=(), missing=missing)
     X = (X * 1024).round().to_numpy()
     return X, y, np.random.default_rng(seed).uniform(0.5, 2, len(y))
 

@@ -18,7 +18,8 @@ from forestviz.learn.fit import fit, fit_in_steps
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
 from tests.learn.oracle import Oracle
-from tests.learn.tables import ALGORITHMS, LEARNERS, for_each, mixed_table, outputs, sample_table, table_for
+from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, sample_table, table_for
+from tests.tables import ALGORITHMS
 
 PRUNED = {
     "raised": lambda: fv.DecisionTreeClassifier(algorithm="c45"),
@@ -68,7 +69,7 @@ def some(items, count, seed):
     return [items[place] for place in np.random.default_rng(seed).permutation(len(items))[:count]]
 
 
-@pytest.mark.parametrize("make", [*LEARNERS.values(), *PRUNED.values()], ids=[*LEARNERS, *PRUNED])
+@pytest.mark.parametrize("make", [*MAKERS.values(), *PRUNED.values()], ids=[*MAKERS, *PRUNED])
 def test_forcing_the_chosen_split_changes_nothing(make):
     for seed in range(2):
         model, training = fitted(make, seed, categories=(3, 70))
@@ -117,7 +118,7 @@ def test_edits_nest_and_leave_every_other_branch_as_it_was(make):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_subtree_below_a_forced_split_is_what_its_rows_would_grow(algorithm):
-    X, y = mixed_table(0, 200, missing=0)
+    X, y = mixed_rows(0, 200, missing=0)
     model = fv.DecisionTreeClassifier(algorithm=algorithm, max_depth=4, edits=[Edit(0, (), "steps", 1.25)])
     model.fit(X, y)
     for side in (X["steps"] <= 1.25, X["steps"] > 1.25):
@@ -184,7 +185,7 @@ def test_an_edit_that_does_not_fit_lies_dormant_and_says_why(edit, reason):
 
 
 def test_a_later_edit_replaces_one_of_the_same_node_and_reports_those_below():
-    model, training = fitted(LEARNERS["tree-cart"], 0)
+    model, training = fitted(MAKERS["tree-cart"], 0)
     first, below, last = Edit(0, (0,)), Edit(0, (1, 0), "coarse"), Edit(0, (0,), "steps")
     assert_same(edited(model, training, first, last).trees[0], edited(model, training, last).trees[0])
     assert not edited(model, training, first, last).dormant
@@ -193,7 +194,7 @@ def test_a_later_edit_replaces_one_of_the_same_node_and_reports_those_below():
     assert len(wiped.trees[0].forced) == 2
 
 
-@for_each([name for name in LEARNERS if not name.startswith("tree")])
+@for_each([name for name in MAKERS if not name.startswith("tree")])
 def test_reuse_regrows_only_what_an_edit_affects_and_equals_a_fresh_fit(make):
     model, training = fitted(make, 1)
     edits = Edit(4, (), "coarse", 0.3), Edit(1, (), "absent")
@@ -215,14 +216,14 @@ def test_reuse_regrows_only_what_an_edit_affects_and_equals_a_fresh_fit(make):
 
 
 def test_nothing_is_reused_from_other_rows_or_settings():
-    model, training = fitted(LEARNERS["forest-cart"], 0)
+    model, training = fitted(MAKERS["forest-cart"], 0)
     others = replace(training, targets=training.targets[::-1].copy())
     for rows, settings in ((others, model.settings), (training, replace(model.settings, max_depth=2))):
         assert next(fit_in_steps(rows, settings, Cancel(), model)).trees[0] is not model.trees[0]
 
 
 def test_boosting_takes_its_say_and_steps_from_the_edited_tree():
-    X, y = mixed_table(0, 150, 2, missing=0)
+    X, y = mixed_rows(0, 150, 2, missing=0)
     edits, left = [Edit(0, (), "steps", 1.5)], X["steps"].to_numpy() <= 1.5
     wrong = sum(np.bincount(y[side]).min() for side in (left, ~left)) / len(y)
     says = fv.AdaBoostClassifier(3, edits=edits).fit(X, y).estimator_weights_
@@ -248,7 +249,7 @@ def test_an_edit_survives_repr_json_and_pickle():
     for edit in edits:
         as_json = json.dumps(asdict(edit), allow_nan=False)
         assert {eval(repr(edit)), Edit(**json.loads(as_json)), pickle.loads(pickle.dumps(edit))} == {edit}
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     model = fv.RandomForestClassifier(2, random_state=0, edits=[Edit(1, (), "steps")]).fit(X, y)
     assert model.to_settings() != clone(model).set_params(edits=[]).to_settings()
     assert_array_equal(outputs(pickle.loads(pickle.dumps(model)), X), outputs(clone(model).fit(X, y), X))
@@ -275,4 +276,4 @@ def test_a_malformed_edit_is_refused_at_once(arguments):
 def test_edits_must_be_a_list_of_edits():
     for edits in (Edit(0, ()), [(0, ())]):
         with pytest.raises(fv.SettingError, match="list of Edit"):
-            fv.DecisionTreeClassifier(edits=edits).fit(*mixed_table(0))
+            fv.DecisionTreeClassifier(edits=edits).fit(*mixed_rows(0))

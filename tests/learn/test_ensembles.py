@@ -12,15 +12,15 @@ from forestviz.learn.fit import fit_in_steps
 from forestviz.learn.workers import Cancel, Cancelled
 from tests.learn.oracle import Oracle
 from tests.learn.tables import (
-    ALGORITHMS,
     CLASSIFIERS,
-    LEARNERS,
+    MAKERS,
     for_each,
-    mixed_table,
+    mixed_rows,
     outputs,
     table_for,
     training_of,
 )
+from tests.tables import ALGORITHMS
 
 
 def each_trees_say(model, X):
@@ -33,14 +33,14 @@ def each_trees_say(model, X):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("voting", ["majority", "average"])
 def test_a_forest_is_the_mean_of_its_votes_or_leaves(algorithm, voting):
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     model = fv.RandomForestClassifier(6, algorithm=algorithm, voting=voting, max_depth=3, random_state=0)
     shares = each_trees_say(model.fit(X, y), X).mean(axis=0)
     assert_allclose(model.predict_proba(X), shares)
     assert_array_equal(model.predict(X), shares.round(9).argmax(axis=1))
 
 
-@for_each([name for name in LEARNERS if name.startswith("forest")])
+@for_each([name for name in MAKERS if name.startswith("forest")])
 def test_the_out_of_bag_score_covers_just_the_rows_with_a_vote(make):
     X, y = table_for(make(), 1)
     weights = np.random.default_rng(0).uniform(1, 2, len(y))
@@ -65,11 +65,11 @@ def test_the_out_of_bag_score_covers_just_the_rows_with_a_vote(make):
     ("max_samples", "n_draws"), [(None, 120), (0.25, 30), (1.0, 120), (1, 1), (500, 500)]
 )
 def test_each_tree_draws_as_many_rows_as_asked(max_samples, n_draws):
-    model = fv.RandomForestRegressor(3, max_samples=max_samples, random_state=0).fit(*mixed_table(0, 120, 0))
+    model = fv.RandomForestRegressor(3, max_samples=max_samples, random_state=0).fit(*mixed_rows(0, 120, 0))
     assert [tree.nodes["weight"][0] for tree in model.trees_] == [n_draws] * 3
 
 
-@for_each([name for name in LEARNERS if not name.startswith("tree")])
+@for_each([name for name in MAKERS if not name.startswith("tree")])
 def test_more_trees_leave_the_first_ones_alone(make):
     X, y = table_for(make(), 1)
     few, many = (make(n_estimators=count, max_features=2, max_depth=2).fit(X, y) for count in (3, 7))
@@ -78,7 +78,7 @@ def test_more_trees_leave_the_first_ones_alone(make):
     assert texts[0] == texts[1][: len(texts[0])]
 
 
-@for_each([name for name in LEARNERS if name.startswith("forest")])
+@for_each([name for name in MAKERS if name.startswith("forest")])
 def test_more_depth_leaves_the_top_levels_alone(make):
     def top(tree):
         order, _, depths, _ = tree.structure()
@@ -92,14 +92,14 @@ def test_more_depth_leaves_the_top_levels_alone(make):
 
 @for_each(CLASSIFIERS)
 def test_class_weights_act_as_row_weights(make):
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     by_class, by_row = make(class_weight={0: 3, 2: 0.5}).fit(X, y), make().fit(X, y, np.array([3, 1, 0.5])[y])
     assert_allclose(by_class.predict_proba(X), by_row.predict_proba(X))
 
 
 @for_each(CLASSIFIERS)
 def test_a_class_of_no_weight_is_never_predicted(make):
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     assert set(make(class_weight={0: 0}).fit(X, y).predict(X)) == {1, 2}
 
 
@@ -107,7 +107,7 @@ def test_a_class_of_no_weight_is_never_predicted(make):
 @pytest.mark.parametrize("rate", [0.1, 0.5, 1.0])
 @pytest.mark.parametrize("subsample", [0.5, 1.0])
 def test_gradient_boosting_cannot_blow_up_on_rare_classes(n_classes, rate, subsample):
-    X, y = mixed_table(0, 600, 2)
+    X, y = mixed_rows(0, 600, 2)
     y = y * (n_classes > 2)
     y[: n_classes - 1] = np.arange(1, n_classes)
     model = fv.GradientBoostingClassifier(40, learning_rate=rate, subsample=subsample, random_state=0)
@@ -119,7 +119,7 @@ def test_gradient_boosting_cannot_blow_up_on_rare_classes(n_classes, rate, subsa
 
 def test_a_runaway_learning_rate_is_named():
     with pytest.raises(fv.SettingError, match="learning rate of 5"):
-        fv.GradientBoostingRegressor(learning_rate=5).fit(*mixed_table(0, 120, 0))
+        fv.GradientBoostingRegressor(learning_rate=5).fit(*mixed_rows(0, 120, 0))
 
 
 def test_l2_damps_each_leaf_by_its_weight():
@@ -135,7 +135,7 @@ def test_bins_hold_equal_numbers_of_rows():
 
 
 def test_a_subsampled_round_is_the_best_tree_for_its_rows_and_residuals():
-    X, y = mixed_table(0, 120, 3)
+    X, y = mixed_rows(0, 120, 3)
     model = fv.GradientBoostingClassifier(3, subsample=0.5, random_state=0).fit(X, y)
     training = training_of(model, X, y)
     for index, tree in enumerate(model.trees_):
@@ -144,7 +144,7 @@ def test_a_subsampled_round_is_the_best_tree_for_its_rows_and_residuals():
         Oracle(tree, replace(training, targets=residuals), weights, max_depth=3).check_splits()
 
 
-@for_each([name for name in LEARNERS if name.startswith("gradient")])
+@for_each([name for name in MAKERS if name.startswith("gradient")])
 def test_early_stopping_ends_after_the_idle_rounds_and_never_learns_from_validation_rows(make):
     X, y = table_for(make(), 0, n_rows=200)
     model = make(n_estimators=500, learning_rate=0.3, n_iter_no_change=4, validation_fraction=0.25).fit(X, y)
@@ -165,7 +165,7 @@ def test_early_stopping_ends_after_the_idle_rounds_and_never_learns_from_validat
     assert_allclose(outputs(model, X[~held]), outputs(unseen, X[~held]))
 
 
-@for_each([name for name in LEARNERS if name.startswith("tree")])
+@for_each([name for name in MAKERS if name.startswith("tree")])
 def test_the_automatic_cost_per_leaf_is_the_best_on_validation_rows(make):
     X, y = table_for(make(), 0, n_rows=200, missing=0)
     X = X.drop(columns=["fine", "coarse"]).assign(fine=X["fine"].round())
@@ -182,7 +182,7 @@ def test_the_automatic_cost_per_leaf_is_the_best_on_validation_rows(make):
         assert (best, -model.get_n_leaves()) >= (other.score(X[held], y[held]), -other.get_n_leaves())
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_a_cancelled_fit_stops(make):
     X, y = table_for(make(), 0)
     model, cancel = make().fit(X, y), Cancel()
@@ -196,7 +196,16 @@ def test_a_cancelled_fit_stops(make):
 @pytest.mark.parametrize("n_trees", [1, 2, 4, 30])
 @pytest.mark.parametrize("settings", [{}, {"voting": "average", "max_depth": 3}, {"algorithm": "c45"}])
 def test_counting_votes_early_gives_the_class_of_the_full_count(n_trees, settings):
-    X, y = mixed_table(1, 600, 3)
+    X, y = mixed_rows(1, 600, 3)
     model = fv.RandomForestClassifier(n_trees, random_state=0, **settings).fit(X[:150], y[:150])
     expected = model.classes_[model.predict_proba(X).round(9).argmax(axis=1)]
     np.testing.assert_array_equal(model.predict(X), expected)
+
+
+@pytest.mark.parametrize("loss", ["absolute_error", "huber"])
+@pytest.mark.parametrize("height", [100, -100])
+@pytest.mark.parametrize("edge", [0.6, 0.95])
+def test_robust_boosting_learns_a_target_that_is_mostly_zero(loss, height, edge):
+    X = np.random.default_rng(0).random((400, 2))
+    y = height * (X[:, 0] > edge)
+    assert fv.GradientBoostingRegressor(loss=loss, max_bins=None).fit(X, y).score(X, y) > 0.99

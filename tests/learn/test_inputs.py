@@ -10,17 +10,17 @@ from sklearn.base import is_classifier
 
 import forestviz as fv
 from tests.learn.tables import (
-    ALGORITHMS,
     CLASSIFIERS,
-    LEARNERS,
+    MAKERS,
     for_each,
-    mixed_table,
+    mixed_rows,
     outputs,
     table_for,
 )
+from tests.tables import ALGORITHMS
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 @pytest.mark.parametrize(
     "pair",
     [
@@ -60,7 +60,7 @@ def test_sixty_cities_in_three_classes_are_learned(make):
 
 @for_each(CLASSIFIERS)
 def test_a_class_of_one_row_is_in_every_trees_list(make):
-    X, y = mixed_table(0, 60, 2)
+    X, y = mixed_rows(0, 60, 2)
     y = np.array(["b", "c"])[y]
     y[0] = "a"
     model = make().fit(X, y)
@@ -69,16 +69,16 @@ def test_a_class_of_one_row_is_in_every_trees_list(make):
     assert_allclose(model.predict_proba(X).sum(axis=1), 1)
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 @pytest.mark.parametrize("n_rows", [1, 30])
 def test_a_target_with_one_value_is_predicted_everywhere(make, n_rows):
-    X, _ = mixed_table(0, 30)
+    X, _ = mixed_rows(0, 30)
     model = make().fit(X[:n_rows].fillna({"kind0": "k000", "kind1": "k000"}), [7] * n_rows)
     assert model.predict(X).tolist() == [7] * 30
     assert not model.feature_importances_.any()
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_rows_without_a_target_are_counted_and_left_out(make):
     X, y = table_for(make(), 0)
     model = make().fit(X, np.where(np.arange(len(y)) < 10, np.nan, y))
@@ -93,20 +93,20 @@ def test_a_blank_among_text_labels_is_not_a_class(blank, holder):
     assert (model.classes_.tolist(), model.n_rows_left_out_) == (["a", "b"], 1)
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_two_rows_with_weight_are_enough(make):
     X, y = table_for(make(), 1, n_rows=20)
     assert np.isfinite(outputs(make().fit(X, y, [1, 1] + [0] * 18), X)).all()
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_weights_of_wildly_different_sizes_give_finite_predictions(make):
     X, y = table_for(make(), 1)
     weights = 10.0 ** np.random.default_rng(0).uniform(-100, 100, len(y))
     assert np.isfinite(outputs(make().fit(X, y, weights), X)).all()
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 @pytest.mark.parametrize(
     ("weights", "message"),
     [
@@ -123,7 +123,7 @@ def test_bad_weights_are_named(make, weights, message):
         make().fit([[1], [2], [3]], [0, 1, 0], weights)
 
 
-@for_each([name for name in LEARNERS if name.startswith(("samme", "r2"))])
+@for_each([name for name in MAKERS if name.startswith(("samme", "r2"))])
 @pytest.mark.parametrize("rate", [3, 1000])
 def test_adaboost_stays_finite_at_a_high_rate(make, rate):
     X, y = table_for(make(), 1)
@@ -138,7 +138,7 @@ def test_adaboost_stays_finite_at_a_high_rate(make, rate):
         assert (model.stop_reason_ is None) == (model.n_estimators_ == 200)
 
 
-@for_each([name for name in LEARNERS if name.startswith(("samme", "r2"))])
+@for_each([name for name in MAKERS if name.startswith(("samme", "r2"))])
 def test_adaboost_stops_at_a_perfect_tree_and_says_so(make):
     x = np.repeat([0, 1], 10)
     model = make().fit(x[:, None], x)
@@ -159,7 +159,7 @@ def test_a_tree_1499_deep_builds_predicts_prints_pickles_and_prunes():
     assert model.set_params(ccp_alpha=0.001).fit(X, y).get_n_leaves() == 1
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_columns_are_matched_by_name_and_an_absent_one_is_named(make):
     X, y = table_for(make(), 0)
     model = make().fit(X, y)
@@ -168,7 +168,7 @@ def test_columns_are_matched_by_name_and_an_absent_one_is_named(make):
         model.predict(X.drop(columns="coarse"))
 
 
-@for_each([name for name in LEARNERS if "id3" not in name])
+@for_each([name for name in MAKERS if "id3" not in name])
 def test_an_unseen_category_counts_as_missing(make):
     X, y = table_for(make(), 1, n_rows=300)
     model = make().fit(X, y)
@@ -189,7 +189,7 @@ def test_green_gets_the_documented_fallback(algorithm, chances):
     assert_allclose(model.predict_proba(pd.DataFrame({"colour": ["green"]})), [chances])
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_infinities_count_as_missing_and_empty_columns_are_harmless(make):
     X, y = table_for(make(), 0)
     X = X.assign(blank=np.nan, blank_text=pd.Series(np.nan, X.index, "str"))
@@ -199,7 +199,7 @@ def test_infinities_count_as_missing_and_empty_columns_are_harmless(make):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_nullable_columns_train_as_plain_ones_do(algorithm):
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     X["flag"] = X["kind0"].map({"k000": False, "k001": True})
     nullable = X.astype({"fine": "Float64", "steps": "Int64", "kind1": "string", "flag": "boolean"})
     plain, other = (fv.DecisionTreeClassifier(algorithm=algorithm).fit(each, y) for each in (X, nullable))
@@ -242,7 +242,7 @@ def test_nullable_columns_train_as_plain_ones_do(algorithm):
 )
 def test_a_bad_setting_is_named(name, setting, value):
     with pytest.raises(fv.SettingError, match=setting):
-        LEARNERS[name](**{setting: value}).fit([[1], [2], [3]], [0, 1, 0])
+        MAKERS[name](**{setting: value}).fit([[1], [2], [3]], [0, 1, 0])
 
 
 @pytest.mark.parametrize(
@@ -289,7 +289,7 @@ def test_a_bad_regression_target_is_explained(y, message):
 
 @pytest.mark.parametrize("value", ["tall", pd.Timestamp("2024-01-01")])
 def test_a_column_that_changed_kind_is_named(value):
-    X, y = mixed_table(0)
+    X, y = mixed_rows(0)
     with pytest.raises(fv.DataError, match="“fine” should hold numbers"):
         fv.DecisionTreeClassifier().fit(X, y).predict(X.assign(fine=value))
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tests.learn.tables import LEARNERS, REGRESSORS, for_each, outputs, shapes, table_for
+from tests.learn.tables import MAKERS, REGRESSORS, for_each, outputs, shapes, table_for
 
-ENSEMBLES = [name for name in LEARNERS if not name.startswith("tree")]
-DRAW_NO_ROWS = [name for name in LEARNERS if name != "r2"]  # Once forests are told not to.
+ENSEMBLES = [name for name in MAKERS if not name.startswith("tree")]
+DRAW_NO_ROWS = [name for name in MAKERS if name != "r2"]  # Once forests are told not to.
 NUMBERS = ["fine", "coarse", "steps"]
 SEEDS = range(6)
 
@@ -23,7 +23,7 @@ def assert_same(one, other, X):
     assert_allclose(outputs(one, X), outputs(other, X), atol=1e-9)
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 @pytest.mark.parametrize(("scale", "offset"), [(1e-9, 0), (1.8, 32), (1, 2e7), (1e200, 0), (1e-200, 0)])
 def test_a_columns_units_and_offset_make_no_difference(make, scale, offset):
     for seed in SEEDS:
@@ -46,7 +46,7 @@ def test_the_targets_units_and_offset_make_no_difference(make, scale, offset):
         assert_allclose(one.feature_importances_, other.feature_importances_, atol=1e-6)
 
 
-@for_each([name for name in LEARNERS if "c45" not in name])  # C4.5's minimum counts weight.
+@for_each([name for name in MAKERS if "c45" not in name])  # C4.5's minimum counts weight.
 @pytest.mark.parametrize("scale", [1e-200, 1 / 3, 1e200])
 def test_the_units_of_the_weights_make_no_difference(make, scale):
     for seed in SEEDS:
@@ -62,7 +62,7 @@ def test_the_number_of_threads_makes_no_difference(make):
     assert_array_equal(outputs(one, X), outputs(other, X))
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_the_other_rows_in_a_batch_make_no_difference(make):
     model = make().fit(*table_for(make(), 1))
     X, _ = table_for(model, 2, n_rows=300, categories=(3, 7), missing=0.25)  # With unseen categories.
@@ -91,7 +91,7 @@ def test_a_weight_of_two_or_a_repeated_row_makes_no_difference(make):
         assert_same(undrawn(make).fit(X, y, counts), undrawn(make).fit(X.iloc[rows], y[rows]), X)
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_how_a_category_column_is_stored_makes_no_difference(make):
     X, y = table_for(make(), 0)
     backwards = pd.CategoricalDtype(["unused", *sorted(set(X["kind1"].dropna()), reverse=True)])
@@ -122,6 +122,6 @@ def test_the_size_of_an_outlier_makes_no_difference_to_a_robust_loss(make):
 @pytest.mark.parametrize(("scale", "offset"), [(1e-9, 0), (1e9, 0), (1.8, 32)])
 def test_the_targets_units_make_no_difference_to_what_validation_chooses(name, settings, scale, offset):
     for seed in SEEDS:
-        model = LEARNERS[name](**settings)
+        model = MAKERS[name](**settings)
         X, y = table_for(model, seed)
         assert shapes(model.fit(X, y)) == shapes(model.fit(X, y * scale + offset))

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 import forestviz as fv
-from tests.learn.tables import LEARNERS, for_each, outputs, table_for
+from tests.learn.tables import MAKERS, for_each, outputs, table_for
 
 EIGHT = [
     *("tree-cart", "tree-numbers", "forest-cart", "forest-numbers"),
@@ -28,7 +28,7 @@ UNMET = "check_sample_weight_equivalence_on_dense_data"
 
 def each_check():
     for name in EIGHT:
-        for estimator, check in estimator_checks_generator(LEARNERS[name]()):
+        for estimator, check in estimator_checks_generator(MAKERS[name]()):
             fails = isinstance(estimator, DRAW_ROWS) and check.func.__name__ == UNMET
             marks = [pytest.mark.xfail(raises=AssertionError, strict=True)] * fails
             yield pytest.param(estimator, check, id=f"{name}-{check.func.__name__}", marks=marks)
@@ -49,7 +49,7 @@ def test_a_grid_search_tunes_a_pipeline_on_a_mixed_table(make):
     assert search.best_params_ == {gain: 0.01}
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 def test_a_pickle_and_a_refitted_clone_predict_alike(make):
     X, y = table_for(make(), 1)
     model = make().fit(X, y)

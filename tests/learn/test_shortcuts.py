@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import forestviz as fv
 from forestviz.learn.workers import Cancel
-from tests.learn.tables import LEARNERS, for_each, mixed_table, outputs, shapes, table_for, training_of
+from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, shapes, table_for, training_of
 
 UNSIFTED = {"min_weight_fraction_leaf": 1e-200}  # Any limit on leaves has every row sorted.
 
@@ -70,7 +70,7 @@ def test_a_tall_table_gives_the_same_trees_read_by_rows_or_by_columns(monkeypatc
     ids=str,
 )
 def test_subtracted_histograms_give_the_trees_that_rows_do(n_classes, settings):
-    X, y = mixed_table(n_classes, 3000, n_classes, (4, 30, 300))
+    X, y = mixed_rows(n_classes, 3000, n_classes, (4, 30, 300))
     make = fv.GradientBoostingClassifier if n_classes else fv.GradientBoostingRegressor
     counted, weighed = (
         make(5, random_state=0, **{"max_depth": 6} | settings).fit(X, y, np.full(len(y), weight))
@@ -92,7 +92,7 @@ def test_a_huge_step_in_the_target_does_not_blur_the_fine_ones():
     assert_same_trees(counted, weighed)
 
 
-@for_each(LEARNERS)
+@for_each(MAKERS)
 @pytest.mark.parametrize("missing", [0, 0.1])
 def test_many_rows_at_once_end_where_each_does_alone(make, missing):
     X, y = table_for(make(), 1, n_rows=900, categories=(3, 60, 70), missing=missing)

@@ -18,8 +18,8 @@ from forestviz.storage.project import Project, save_project
 from forestviz.storage.rules import write_trees
 from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
-from forestviz.table.roles import Origin, Source
 from forestviz.table.schema import Kind
+from forestviz.table.source import Origin, Source
 from tests.tables import LEARNERS, mixed_table, run_on
 
 AWKWARD = ["<18", "R&D", "<b>old</b>", "=1+1", 'say "hi"\\', "北京", "@home", "-5", "{0}'''"]

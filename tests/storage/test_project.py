@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.fit.recipe import Recipe
+from forestviz.analysis.fit.recipe import Recipe, Record
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.surface.painting import Axis, paint_grid
 from forestviz.analysis.tree.flow import Flow
@@ -22,8 +22,8 @@ from forestviz.analysis.view import Listing, Selection, Unfolding, View
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.project import VERSION, Project, save_project
-from forestviz.table.roles import Source
 from forestviz.table.schema import Kind
+from forestviz.table.source import Source
 from tests.tables import LEARNERS, mixed_table, run_on
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -36,7 +36,9 @@ def project_for(name, seed=0):
 
 @pytest.fixture
 def saved(tmp_path):
-    save_project(path := tmp_path / "work.forestviz", project_for("tree-c45"))
+    project = project_for("tree-c45")
+    record = Record(1, project.recipe, project.run.curves, 0.1)
+    save_project(path := tmp_path / "work.forestviz", replace(project, pinned=project.run, records=(record,)))
     return path
 
 

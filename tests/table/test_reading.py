@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+import forestviz as fv
 from forestviz.errors import DataError
 from forestviz.table.reading import ImportProblem, limits, load_table, read_table
 
@@ -374,3 +375,18 @@ def test_fixes_keep_the_markers_and_kinds_already_given(column):
         {"missing": ["-9", "12o"]},
         {"kinds": {"y": "category", "x": "category"}},
     ]
+
+
+@pytest.mark.parametrize("marker", ["-999", "-999.0"])
+@pytest.mark.parametrize("cell", ["-999", "-999.00"])
+def test_a_missing_number_counts_however_it_is_spelled(tmp_path, marker, cell):
+    (path := tmp_path / "table.csv").write_text(f"x,y\n1.5,a\n{cell},b\n2,a\n")
+    assert fv.read_table(path, missing=[marker])["x"].isna().tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("place", [0, 15, 30])
+def test_a_bare_number_among_units_may_stand_anywhere(tmp_path, place):
+    cells = ["1 kg", "2 kg", "3 kg"] * 10
+    cells.insert(place, "0")
+    (path := tmp_path / "table.csv").write_text("x,y\n" + "".join(f"{cell},a\n" for cell in cells))
+    assert fv.read_table(path)["x"].tolist() == [int(cell[0]) for cell in cells]

@@ -6,7 +6,8 @@ import numpy as np
 
 from forestviz.kernels.layout import OUTLINE, place_nodes
 from forestviz.kernels.records import LEAF, Array
-from forestviz.learn.tree import Tree, ranges
+from forestviz.learn.arrays import ranges
+from forestviz.learn.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.forest import Bags
 from forestviz.learn.model import Model
-from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel
 
 MOST_TOTALS = 20_000_000  # Rows × classes.

@@ -8,9 +8,10 @@ import numpy as np
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.records import EACH, SPREAD, Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.describe import branch_texts, condition_text
 from forestviz.learn.edits import Path
-from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 
 _NOTICEABLE = 0.1  # Of the target's standard deviation.

@@ -4,10 +4,11 @@ import numpy as np
 
 from forestviz.analysis.fit.problem import Problem
 from forestviz.kernels.ballots import Ballots, count_tree
-from forestviz.kernels.losses import OUT_OF_BAG, TEST, TRAINING
 from forestviz.kernels.records import NODE, Array, Outputs
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.forest import Bags, Forest
-from forestviz.learn.tree import Tree, likeliest
+from forestviz.learn.metrics import OUT_OF_BAG, TEST, TRAINING
+from forestviz.learn.tree import Tree
 
 _NONE = np.empty(0)
 

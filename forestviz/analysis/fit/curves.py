@@ -6,10 +6,10 @@ import numpy as np
 
 from forestviz.analysis.fit.count import Count
 from forestviz.analysis.fit.problem import Problem
-from forestviz.kernels import losses as kernel
 from forestviz.kernels.records import Array
+from forestviz.learn import metrics
 from forestviz.learn.forest import Forest
-from forestviz.learn.metrics import loss_sums, means
+from forestviz.learn.metrics import loss_sums, per_weight
 from forestviz.learn.model import Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
@@ -48,7 +48,7 @@ class Curves:
 
 
 def _by_role(sums: list[Array]) -> dict[str, Array]:
-    stacked = means(np.array(sums).reshape(-1, len(ROLES), 3))
+    stacked = per_weight(np.array(sums).reshape(-1, len(ROLES), 3))
     return {
         role: stacked[:, place] for place, role in enumerate(ROLES) if not np.isnan(stacked[:, place]).all()
     }
@@ -63,8 +63,8 @@ class Scorer:
 
     def __init__(self, problem: Problem, settings: Settings, cancel: Cancel) -> None:
         self._problem, self._settings, self._cancel = problem, settings, cancel
-        self._groups = np.full(len(problem.targets), kernel.TEST, np.uint8)
-        self._groups[: problem.n_training] = problem.training.validation_mask(settings) * kernel.VALIDATION
+        self._groups = np.full(len(problem.targets), metrics.TEST, np.uint8)
+        self._groups[: problem.n_training] = problem.training.validation_mask(settings) * metrics.VALIDATION
         self._whole: list[Array] = []
         self._own: list[Array] = []
 
@@ -102,7 +102,7 @@ class Scorer:
             guess = np.array([training.targets @ training.weights])
         guess = guess / training.weights.sum()
         score = self._losses(np.tile(guess, (len(problem.targets), 1)))
-        score[kernel.OUT_OF_BAG] = score[kernel.TRAINING]
+        score[metrics.OUT_OF_BAG] = score[metrics.TRAINING]
         return guess, _last(_by_role([score]))
 
     def _losses(self, predictions: Array) -> Array:

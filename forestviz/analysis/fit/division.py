@@ -10,7 +10,7 @@ from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.draws import hold_out, key_for, uniform
 from forestviz.learn.training import check_weights
-from forestviz.table.roles import MAX_CLASSES, Question
+from forestviz.table.roles import MOST_WINDOW_CLASSES, Question
 from forestviz.table.schema import Column, Kind, spell
 
 
@@ -99,8 +99,9 @@ def _read_targets(series: pd.Series, classify: bool) -> tuple[Array, tuple[str, 
         distinct = np.unique(targets[~np.isnan(targets)])
         targets = np.where(np.isnan(targets), np.nan, np.searchsorted(distinct, targets))
         classes = tuple(map(spell, distinct))
-    if len(classes) > MAX_CLASSES:
+    if len(classes) > MOST_WINDOW_CLASSES:
         raise DataError(
-            f"“{column.name}” has {len(classes):,} different values; the limit is {MAX_CLASSES:,} classes."
+            f"“{column.name}” has {len(classes):,} different values; "
+            f"the limit is {MOST_WINDOW_CLASSES:,} classes."
         )
     return targets, classes

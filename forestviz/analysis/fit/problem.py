@@ -10,10 +10,11 @@ from forestviz.analysis.fit.division import divide
 from forestviz.analysis.fit.leaks import find_leaks
 from forestviz.analysis.ranges import colour_range
 from forestviz.errors import DataError
-from forestviz.kernels.records import UNSEEN, Array
+from forestviz.kernels.records import Array
 from forestviz.learn.training import Training
-from forestviz.table.roles import Question, Source
-from forestviz.table.schema import Schema
+from forestviz.table.roles import Question
+from forestviz.table.schema import UNSEEN, Schema
+from forestviz.table.source import Source
 from forestviz.table.wording import list_text, plural
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from forestviz.analysis.fit.curves import Curves
 from forestviz.learn.settings import Settings
-from forestviz.table.roles import Question, Source
+from forestviz.table.roles import Question
+from forestviz.table.source import Source
 
 
 class Recipe(NamedTuple):

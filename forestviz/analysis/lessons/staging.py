@@ -16,8 +16,8 @@ from forestviz.learn.settings import LEARNERS, Settings
 from forestviz.learn.workers import Cancel
 from forestviz.table.generators import Generated
 from forestviz.table.reading import load_table
-from forestviz.table.roles import Origin, Source
 from forestviz.table.samples import SAMPLES
+from forestviz.table.source import Origin, Source
 
 
 @dataclass(frozen=True, eq=False)

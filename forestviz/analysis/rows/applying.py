@@ -8,14 +8,13 @@ import pandas as pd
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.rows.sheet import Sheet, answered, encoded_targets
 from forestviz.errors import DataError
-from forestviz.kernels.records import UNSEEN
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.training import check_weights
-from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import as_kind
 from forestviz.table.reading import Overrides, load_table
-from forestviz.table.roles import Origin
-from forestviz.table.schema import Kind, kind_of
+from forestviz.table.schema import UNSEEN, Kind, kind_of
+from forestviz.table.source import Origin
 from forestviz.table.wording import list_text, plural
 
 

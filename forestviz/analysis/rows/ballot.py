@@ -7,8 +7,8 @@ import numpy as np
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.rows.supposing import Supposed, supposed_values
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.model import Model
-from forestviz.learn.tree import likeliest
 
 
 @dataclass(frozen=True, eq=False)

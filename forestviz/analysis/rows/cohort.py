@@ -10,8 +10,8 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.metrics import mean_losses
-from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text

@@ -9,8 +9,8 @@ import pandas as pd
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.model import Model
-from forestviz.learn.tree import likeliest
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import categories
 from forestviz.table.schema import Column, Kind, kind_of, spell

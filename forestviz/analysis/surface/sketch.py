@@ -10,8 +10,9 @@ from forestviz.analysis.surface.scenes import Scene
 from forestviz.errors import DataError
 from forestviz.kernels.records import Array
 from forestviz.table.kinds import categories
-from forestviz.table.roles import Question, Source
+from forestviz.table.roles import Question
 from forestviz.table.schema import Column, Kind
+from forestviz.table.source import Source
 
 MOST_CELLS = 200_000  # A stroke copies the table.
 

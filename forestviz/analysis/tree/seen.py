@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.analysis.tree.flow import Flow
 from forestviz.kernels.records import Array
-from forestviz.learn.tree import likeliest
+from forestviz.learn.arrays import likeliest
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,8 +26,8 @@ from forestviz.learn.settings import Settings
 from forestviz.storage.project import SUFFIX, Project
 from forestviz.table.generators import BLANKS
 from forestviz.table.reading import Pasted
-from forestviz.table.roles import Origin, Source
 from forestviz.table.schema import Kind
+from forestviz.table.source import Origin, Source
 
 
 class Controller(Fitting):

@@ -16,7 +16,8 @@ from forestviz.learn.edits import Edit
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from forestviz.table.roles import Question, Source
+from forestviz.table.roles import Question
+from forestviz.table.source import Source
 from forestviz.table.wording import plural
 
 _QUICK_SECONDS = 3.0

@@ -8,8 +8,9 @@ from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, open_project
 from forestviz.table.reading import ImportProblem, Pasted, load_table
-from forestviz.table.roles import Origin, Question, Source
+from forestviz.table.roles import Question
 from forestviz.table.schema import Kind
+from forestviz.table.source import Origin, Source
 
 
 def load(

@@ -26,7 +26,7 @@ from forestviz.gui.wording.models import model_title
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem
-from forestviz.table.roles import Origin, Source
+from forestviz.table.source import Origin, Source
 from forestviz.table.wording import plural
 
 

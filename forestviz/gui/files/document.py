@@ -15,7 +15,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.storage.project import SUFFIX, Project, save_project
 from forestviz.table.reading import Pasted
-from forestviz.table.roles import Source
+from forestviz.table.source import Source
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
 _Button = QMessageBox.StandardButton

@@ -7,7 +7,7 @@ from forestviz.analysis.surface.scenes import Painting
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.look.colours import Palette
 
-SCALE_NAMES = {"signed": "residual", "reality": "gain that holds"}
+SCALE_NAMES = {"signed": "residual", "reality": "gain kept"}
 
 
 def flow_palette(flow: Flow) -> Palette:

@@ -12,7 +12,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import tip
-from forestviz.table.generators import BLANKS, MOST_ROWS, Generated
+from forestviz.table.generators import BLANKS, MOST_GENERATED_ROWS, Generated
 
 
 class _Knob(NamedTuple):
@@ -27,7 +27,7 @@ _KNOBS = {
         "Rows",
         "How many rows to make.",
         [20, 50, 100, 120, 200, 300, 500, 600, 1000, 2000, 5000, 20_000],
-        f"a whole number from 10 to {MOST_ROWS:,}",
+        f"a whole number from 10 to {MOST_GENERATED_ROWS:,}",
     ),
     "noise": _Knob(
         "Noise",

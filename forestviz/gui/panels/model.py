@@ -13,8 +13,9 @@ from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.gui.wording.settings import label_of, parse_value, slider_position
 from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
-from forestviz.table.roles import Question, Source
+from forestviz.table.roles import Question
 from forestviz.table.schema import Kind
+from forestviz.table.source import Source
 
 
 class ModelPanel(QWidget):

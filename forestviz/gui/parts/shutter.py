@@ -35,9 +35,8 @@ class Shutter(QObject):
 
     def _open(self) -> None:
         self._timer.stop()
-        for plot in self._page.findChildren(
-            Plot
-        ):  # Otherwise painting would move them, and paint them again.
+        # Otherwise painting would move the plots, and paint them again.
+        for plot in self._page.findChildren(Plot):
             plot.scene().prepareForPaint()
             QApplication.sendPostedEvents(plot.scene(), QEvent.Type.MetaCall)
         self._page.setUpdatesEnabled(True)

@@ -22,7 +22,8 @@ _GESTURES = {
         "Select rows": "Drag (Shift on the surface)",
         "Show everything": "Double-click",
     },
-    "While presenting": {"Step": "← →", "Turn a lesson's page": "Page Up, Page Down", "Leave": "Esc"},
+    "In a lesson": {"Turn the page": "Page Up, Page Down"},
+    "While presenting": {"Step": "← →", "Leave": "Esc"},
 }
 
 
@@ -46,6 +47,7 @@ def show_keys(window: QWidget, menus: Iterable[QMenu]) -> None:
             margins=(20, 6, 20, 18),
         )
     )
+    dialog.resize(dialog.sizeHint())
     dialog.show()
 
 

@@ -20,8 +20,8 @@ from forestviz.gui.widgets.text import literal, tip
 from forestviz.resources import shipped_lessons
 from forestviz.table.generators import SHAPES, Generated
 from forestviz.table.reading import Pasted
-from forestviz.table.roles import Source
 from forestviz.table.samples import SAMPLES
+from forestviz.table.source import Source
 
 if TYPE_CHECKING:
     from forestviz.gui.shell.window import Window

@@ -31,7 +31,7 @@ from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
 from forestviz.gui.widgets.boxes import ACROSS, GAP, boxed, column, rule, scrolled
-from forestviz.table.roles import Origin, Source
+from forestviz.table.source import Origin, Source
 
 _LESSON_WIDTH = 290
 

@@ -45,6 +45,7 @@ class ErrorView(Pane):
         self.legend, self.x_title = Legend(), Line(size=12, align=CENTRE)
         self.metric_chooser = Chooser("The measure of error")
         self.measure = Chooser("The rows on which each tree is scored")
+        self.measure.setProperty("is_hint", True)  # The key says the same.
         self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
         self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None))
         self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))

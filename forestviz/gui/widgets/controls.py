@@ -62,6 +62,7 @@ class Segments(QFrame):
         """Into a menu, where room is short."""
         if folded == self.chooser.isHidden():
             self.chooser.setVisible(folded)
+            self._box.setContentsMargins(2, 2 * (not folded), 2, 2 * (not folded))
             for button in self.buttons.values():
                 button.setVisible(not folded)
 

@@ -17,9 +17,8 @@ from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import Array
 
-Place = Callable[
-    [Array], tuple[Array, Array]
-]  # From a problem's rows to their x and y; NaN if there is none.
+# From a problem's rows to their x and y; NaN if there is none.
+Place = Callable[[Array], tuple[Array, Array]]
 _STRIDES = (0.7548776662, 0.5698402910)  # These spread consecutive rows evenly over a square.
 
 

@@ -27,7 +27,8 @@ from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing,
 from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.runs import RunEntry, pack_run, unpack_run
 from forestviz.storage.project.tables import TableEntry, pack_table, unpack_table
-from forestviz.table.roles import Question, Source
+from forestviz.table.roles import Question
+from forestviz.table.source import Source
 
 SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 1
 MOST_BYTES = 64 << 30

@@ -15,8 +15,9 @@ from forestviz.learn.workers import Cancel
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.trees import pack_trees, unpack_trees
-from forestviz.table.roles import Question, Source
+from forestviz.table.roles import Question
 from forestviz.table.schema import Column
+from forestviz.table.source import Source
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from forestviz.table.kinds import categories
 from forestviz.table.reading import Overrides
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
-from forestviz.table.roles import Origin, Source
 from forestviz.table.schema import Column, Kind, kind_of
+from forestviz.table.source import Origin, Source
 
 
 @dataclass(frozen=True)

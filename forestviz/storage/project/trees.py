@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from forestviz.kernels.records import CUT, EACH, LAST, LEAF, MASK_BITS, NODE, STOP, SUBSET, Array
+from forestviz.learn.arrays import ranges
 from forestviz.learn.pruning import regrafted
-from forestviz.learn.tree import Tree, ranges
+from forestviz.learn.tree import Tree
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.table.schema import Schema
 

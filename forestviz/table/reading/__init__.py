@@ -12,10 +12,10 @@ import pandas as pd
 
 from forestviz.errors import DataError
 from forestviz.table.reading.columns import typed_frame
+from forestviz.table.reading.contents import Pasted
 from forestviz.table.reading.formats import read_grid
 from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.reading.problems import Findings, ImportProblem
-from forestviz.table.reading.source import Pasted
 
 __all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_table", "read_table"]
 

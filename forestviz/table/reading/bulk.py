@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from forestviz.kernels import cells as kernel
 from forestviz.kernels.records import Array
-from forestviz.table.reading.limits import check_size
+from forestviz.table.reading.limits import THREADED_ROWS, check_size
 from forestviz.table.reading.records import Bytes, Text
 
 _STRETCH_BYTES = 1 << 23
@@ -48,7 +48,9 @@ def read_in_bulk(text: Text, start: int, width: int) -> list[pa.Array | None] | 
             return None
         check_size(rows=rows[-1])
         holds = np.bitwise_or.reduce(seen).tolist()
-        return list((pool.map if rows[-1] > 20_000 else map)(_column, cells, holds, [text.data] * width))
+        return list(
+            (pool.map if rows[-1] > THREADED_ROWS else map)(_column, cells, holds, [text.data] * width)
+        )
 
 
 def _column(cells: Array, holds: int, data: Bytes) -> pa.Array | None:

@@ -1,6 +1,8 @@
 """Columns of cells as numbers, dates or categories."""
 
 import json
+import re
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -12,11 +14,12 @@ import pyarrow.compute as pc
 
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
+from forestviz.table.reading.limits import THREADED_ROWS
 from forestviz.table.reading.numbers import MARKERS, are_codes, decimal_shown, parse_numbers, plain_numbers
-from forestviz.table.reading.options import Options, Overrides, shown
+from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.reading.problems import Findings, ImportProblem, Undecided
 from forestviz.table.schema import Kind
-from forestviz.table.wording import list_text
+from forestviz.table.wording import list_text, quoted
 
 _Typed = tuple[np.ndarray | pd.Categorical, list[str]]  # The values, and remarks on how they were read.
 _MARKERS = pa.array(sorted(MARKERS))
@@ -27,8 +30,8 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
     if unknown := options.kinds.keys() - grid.columns.keys():
         known = {name: kind for name, kind in options.kinds.items() if name not in unknown}
         raise ImportProblem(
-            f"A kind is set for {shown(str(min(unknown)))}, "
-            f"but the columns are {list_text([*map(shown, grid.columns)], 8)}.",
+            f"A kind is set for {quoted(str(min(unknown)))}, "
+            f"but the columns are {list_text([*map(quoted, grid.columns)], 8)}.",
             fixes=[("Forget that kind", {"kinds": known})],
         )
     usual = options.decimal or grid.decimal
@@ -39,14 +42,14 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
 
     def convert(name: str) -> _Typed:
         try:
-            return _convert(grid, name, options, used)
+            values, remarks = _convert(grid, name, options, used)
+            return _without_numbers(values, options.missing), remarks
         except Undecided as doubt:
-            value = shown(str(grid.columns[name][doubt.position].as_py()))
-            cause = f"{grid.place_of(doubt.position)}, column {shown(name)}: {value} {doubt.predicate}"
+            value = quoted(str(grid.columns[name][doubt.position].as_py()))
+            cause = f"{grid.place_of(doubt.position)}, column {quoted(name)}: {value} {doubt.predicate}"
             raise ImportProblem(cause, doubt.arguments, doubt.fixes) from None
 
-    # Threads only contend for the GIL when the columns are short.
-    is_long = len(next(iter(grid.columns.values()))) > 20_000
+    is_long = len(next(iter(grid.columns.values()))) > THREADED_ROWS
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = pool.map(convert, grid.columns) if is_long else map(convert, grid.columns)
         typed = dict(zip(grid.columns, results, strict=True))
@@ -59,6 +62,15 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
     frame = pd.DataFrame({name: values for name, (values, _) in typed.items()}, copy=False)
     # A copy joins the columns into few blocks, which pandas wants of a wide frame.
     return frame.copy() if len(typed) > 50 else frame
+
+
+def _without_numbers(values: Any, markers: Collection[str]) -> Any:
+    """A marker such as -999 counts however the number is spelled."""
+    numbers = [float(marker) for marker in markers if re.fullmatch(r"[-+]?\d{1,15}(\.\d*)?", marker)]
+    if not numbers or values.dtype.kind not in "iuf":
+        return values
+    is_marked = np.isin(values, numbers)
+    return np.where(is_marked, np.nan, values) if is_marked.any() else values
 
 
 def _agreed(used: list[Overrides], choice: str, otherwise: object) -> Any:
@@ -111,7 +123,9 @@ def _convert_text(
         return _categories(text), []
     marked = pc.is_in(text, _MARKERS)
     present = pc.if_else(marked, None, text)
-    remarks = [f"{shown(marker)} is read as missing" for marker in pc.unique(text.filter(marked)).to_pylist()]
+    remarks = [
+        f"{quoted(marker)} is read as missing" for marker in pc.unique(text.filter(marked)).to_pylist()
+    ]
     if present.null_count == len(present):
         if remarks and not kind:
             return _categories(text), []
@@ -153,7 +167,7 @@ def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Un
         f"is not a {noun}. Correct or clear that cell in the file.",
         f"missing={missing} to treat it as missing, or kinds={kinds} to read the column as text",
         [
-            (f"Treat {shown(cell)} as missing", {"missing": [*options.missing, cell]}),
+            (f"Treat {quoted(cell)} as missing", {"missing": [*options.missing, cell]}),
             ("Read the column as text", {"kinds": {**options.kinds, name: "category"}}),
         ],
     )

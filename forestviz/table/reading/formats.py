@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from forestviz.table.reading.contents import Pasted, as_utf8, decoded, unpacked
 from forestviz.table.reading.delimited import read_delimited
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings
 from forestviz.table.reading.records import Bytes
-from forestviz.table.reading.source import Pasted, as_utf8, decoded, unpacked
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, or the container of .xls.
 _PARQUET = b"PAR1\x15"

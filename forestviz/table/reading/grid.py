@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from forestviz.errors import DataError
 from forestviz.table.reading.heading import first_row, is_header, unique_names
 from forestviz.table.reading.limits import check_size
-from forestviz.table.reading.options import Options, shown
+from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
 from forestviz.table.schema import Kind
-from forestviz.table.wording import plural
+from forestviz.table.wording import plural, quoted
 
 _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
@@ -26,9 +26,8 @@ class Grid:
     """
 
     columns: dict[str, pa.ChunkedArray]
-    place_of: Callable[
-        [int], str
-    ]  # From a row's position to where the user finds it. Slow: meant for errors.
+    # From a row's position to where the user finds it. Slow: meant for errors.
+    place_of: Callable[[int], str]
     decimal: str | None = None  # The mark of the file as a whole, for columns that don't show their own.
     separator: str | None = None
     kinds: Mapping[str, Kind | None] = field(default_factory=dict)  # As the file declares them.
@@ -64,7 +63,7 @@ def find_top(
     check_size(columns=len(rows[first]))
     above = line_of(first) - 1
     if first > written[0]:
-        title = shown(next(filter(None, rows[written[0]])))
+        title = quoted(next(filter(None, rows[written[0]])))
         found.notes.append(f"Skipped {plural(above, 'line')} above the table, starting with {title}.")
     header = options.header
     if header is None and not (header := is_header(rows[first], [rows[at] for at in written if at > first])):

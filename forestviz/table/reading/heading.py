@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from forestviz.table.reading.dates import DATE
 from forestviz.table.reading.numbers import MARKERS
-from forestviz.table.reading.options import shown
-from forestviz.table.wording import list_text
+from forestviz.table.wording import list_text, quoted
 
 _VALUE = re.compile(rf"[-+−(]?[$€£¥]?[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[%)]?|-?inf|{DATE}", re.IGNORECASE)
 _MOST_TITLE_ROWS = 30
@@ -63,7 +62,7 @@ def unique_names(header: list[str], notes: list[str]) -> list[str]:
                 copies[stem] = copies.get(stem, 1) + 1
                 name = f"{stem} ({copies[stem]})"
             taken.add(name)
-            renames.append(shown(name))
+            renames.append(quoted(name))
         names[name] = position
     if renames:
         notes.append(f"Columns with a blank or repeated name are renamed: {list_text(renames, 5)}.")

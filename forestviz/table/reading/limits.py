@@ -2,6 +2,7 @@
 
 from forestviz.errors import DataError
 
+THREADED_ROWS = 20_000  # On shorter columns, threads only contend for the GIL.
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 50_000
 MOST_BYTES = 8 << 30

@@ -68,6 +68,24 @@ def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
 
 
+def _without_unit(values: pa.Array) -> tuple[pa.Array, list[str]]:
+    """Nearly all must have the same unit, or else at least half, with the others bare."""
+    dressed = values.filter(pc.invert(pc.match_substring_regex(values, r"^[-+]?[\d.,]+$")))
+    if not len(dressed) or not (found := _UNIT.fullmatch(dressed[0].as_py())):
+        return values, []
+    unit = next(filter(None, found.groups()))
+    spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
+    count, n_values = (
+        pc.sum(pc.match_substring_regex(dressed, spaced)).as_py(),
+        len(values) - values.null_count,
+    )
+    if count <= 0.9 * n_values and not count == len(dressed) >= n_values / 2:
+        return values, []
+    return pc.replace_substring_regex(values, spaced, "", max_replacements=1), [
+        f"The unit “{unit}” is left off the numbers"
+    ]
+
+
 def parse_numbers(
     values: pa.Array, decimal: str | None, usual: str | None
 ) -> tuple[pa.Array, list[str], Overrides]:
@@ -75,13 +93,7 @@ def parse_numbers(
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
     """
-    remarks = []
-    if found := _UNIT.fullmatch(values.drop_null()[0].as_py()):
-        unit = next(filter(None, found.groups()))
-        spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
-        if pc.mean(pc.match_substring_regex(values, spaced)).as_py() > 0.9:
-            values = pc.replace_substring_regex(values, spaced, "", max_replacements=1)
-            remarks.append(f"The unit “{unit}” is left off the numbers")
+    values, remarks = _without_unit(values)
     values = pc.replace_substring(values, "−", "-")
     signed = pc.replace_substring_regex(values, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
     if not signed.equals(values):

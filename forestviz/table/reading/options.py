@@ -55,9 +55,3 @@ class Options:
         for name, kind in self.kinds.items():
             if kind not in list(Kind):
                 raise DataError(f"The kind of {name!r} must be one of {', '.join(Kind)}; got {kind!r}.")
-
-
-def shown(text: str) -> str:
-    """A user's text as part of a one-line message."""
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

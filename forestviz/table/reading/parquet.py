@@ -7,13 +7,13 @@ import pyarrow.compute as pc
 from pyarrow import parquet, types
 
 from forestviz.errors import DataError
+from forestviz.table.reading.contents import damaged
 from forestviz.table.reading.grid import Grid, declared_grid
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import is_exact
-from forestviz.table.reading.options import shown
 from forestviz.table.reading.problems import Findings
-from forestviz.table.reading.source import damaged
 from forestviz.table.schema import Kind
+from forestviz.table.wording import quoted
 
 _ROW_LABELS = re.compile(r"__index_level_\d+__")  # What pandas calls an index that has no name.
 
@@ -42,7 +42,7 @@ def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             found.remark("Lists, records and raw bytes are left out", title)
     if not kept:
-        raise DataError(f"{shown(name)} has no column of numbers, dates or text.")
+        raise DataError(f"{quoted(name)} has no column of numbers, dates or text.")
     return declared_grid(kept, found)
 
 

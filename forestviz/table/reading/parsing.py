@@ -5,10 +5,10 @@ from pyarrow import csv
 
 from forestviz.errors import DataError
 from forestviz.table.reading.limits import MOST_ROWS, check_size
-from forestviz.table.reading.options import Options, shown
+from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
-from forestviz.table.wording import plural
+from forestviz.table.wording import plural, quoted
 
 BULK_BYTES = 1 << 21  # For less, loading the kernel would take longer than it saves.
 
@@ -33,7 +33,7 @@ def parse_rows(text: Text, start: int, width: int, options: Options) -> list[pa.
             if any(cells := text.cells(record)) and len(cells) != width:
                 raise ImportProblem(
                     f"Line {text.line_at(record.start())} has {plural(len(cells), 'cell')}, not {width}: "
-                    f"{shown(record[1].decode())}. Correct the line (text that holds {text.separator!r} "
+                    f"{quoted(record[1].decode())}. Correct the line (text that holds {text.separator!r} "
                     "needs quotes).",
                     "separator= or skip_lines=",
                 ) from None

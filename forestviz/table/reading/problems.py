@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from forestviz.errors import DataError
-from forestviz.table.reading.options import Overrides, shown
-from forestviz.table.wording import list_text
+from forestviz.table.reading.options import Overrides
+from forestviz.table.wording import list_text, quoted
 
 Fix = tuple[str, Overrides]  # A button's label, and the overrides to merge over the current ones.
 
@@ -20,7 +20,7 @@ class Findings:
     _remarked: dict[str, list[str]] = field(default_factory=dict)
 
     def remark(self, remark: str, column: str) -> None:
-        self._remarked.setdefault(remark, []).append(shown(column))
+        self._remarked.setdefault(remark, []).append(quoted(column))
 
     def all_notes(self) -> tuple[str, ...]:
         """The notes, then each remark once, with the columns that it is about."""

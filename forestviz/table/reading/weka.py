@@ -10,9 +10,9 @@ from forestviz.errors import DataError
 from forestviz.table.reading.grid import Grid, declared_grid
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import narrowed
-from forestviz.table.reading.options import shown
 from forestviz.table.reading.problems import Findings
 from forestviz.table.schema import Kind
+from forestviz.table.wording import quoted
 
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
 _NUMERIC = ("numeric", "real", "integer")
@@ -37,7 +37,7 @@ def read_arff(text: str, found: Findings) -> Grid:
     except arff.ArffException as error:
         cause = _CAUSES.get(type(error), "is not valid ARFF")
         raise DataError(
-            f"Line {error.line} {cause}: {shown(lines[error.line - 1])}. Correct the line."
+            f"Line {error.line} {cause}: {quoted(lines[error.line - 1])}. Correct the line."
         ) from None
     columns = [
         (

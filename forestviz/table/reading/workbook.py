@@ -11,14 +11,14 @@ import pyarrow as pa
 import python_calamine as calamine
 
 from forestviz.errors import DataError
+from forestviz.table.reading.contents import as_utf8, damaged, not_a_table
 from forestviz.table.reading.grid import Grid, find_top, named_columns
 from forestviz.table.reading.heading import HEAD_ROWS
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import decimal_shown, narrowed
-from forestviz.table.reading.options import Options, shown
+from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
-from forestviz.table.reading.source import as_utf8, damaged, not_a_table
-from forestviz.table.wording import list_text
+from forestviz.table.wording import list_text, quoted
 
 _PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _MOST_FIXES = 3
@@ -34,11 +34,11 @@ def read_workbook(data: bytes, name: str, options: Options, found: Findings) -> 
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheet = _choose_sheet(book, name, options.sheet, found)
     except calamine.PasswordError:
-        raise DataError(f"{shown(name)} has a password. Save a copy without one.") from None
+        raise DataError(f"{quoted(name)} has a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, OSError) as error:
         if "limit exceeded" in str(error):
             raise DataError(
-                f"A sheet of {shown(name)} spans too many cells. "
+                f"A sheet of {quoted(name)} spans too many cells. "
                 "Delete any stray cells far from the table, or save it as CSV."
             ) from None
         raise damaged(name, "workbook") from None
@@ -58,19 +58,21 @@ def _choose_sheet(
         listed.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
         sheet = _first_table(book, [sheet.name for sheet in listed], name)
         found.decided["sheet"] = sheet.name
-        if others := [shown(other) for other in names if other != sheet.name]:
-            found.notes.append(f"The sheet {shown(sheet.name)} is read, and not {list_text(others, 5)}.")
+        if others := [quoted(other) for other in names if other != sheet.name]:
+            found.notes.append(f"The sheet {quoted(sheet.name)} is read, and not {list_text(others, 5)}.")
         return sheet
     chosen = dict(enumerate(names)).get(wanted) if isinstance(wanted, int) else wanted
-    fixes: list[Fix] = [(f"Read {shown(other)}", {"sheet": other}) for other in names if other != chosen]
+    fixes: list[Fix] = [(f"Read {quoted(other)}", {"sheet": other}) for other in names if other != chosen]
     if chosen is None or chosen not in names:
         cause = (
-            f"There is no sheet {shown(str(wanted))}. The sheets are {list_text([*map(shown, names)], 8)}."
+            f"There is no sheet {quoted(str(wanted))}. The sheets are {list_text([*map(quoted, names)], 8)}."
         )
         raise ImportProblem(cause, fixes=fixes[:_MOST_FIXES])
     found.decided["sheet"] = chosen
     if not (sheet := _sheet(book, chosen)).height:
-        raise ImportProblem(f"The sheet {shown(chosen)} is empty. Choose another.", fixes=fixes[:_MOST_FIXES])
+        raise ImportProblem(
+            f"The sheet {quoted(chosen)} is empty. Choose another.", fixes=fixes[:_MOST_FIXES]
+        )
     return sheet
 
 
@@ -87,7 +89,7 @@ def _first_table(book: calamine.CalamineWorkbook, names: list[str], name: str) -
         if sheet.height:
             others.append(sheet)
     if not others:
-        raise DataError(f"{shown(name)} is empty.")
+        raise DataError(f"{quoted(name)} is empty.")
     return max(others, key=lambda sheet: sheet.height)
 
 

@@ -25,7 +25,7 @@ class RowLayer:
     def __init__(self, plot: Plot) -> None:
         self.points, self.legend = Points(plot, MOST_POINTS), Legend()
         self.note, self._watch = Line(size=11, colour=theme.MUTED, align=RIGHT), Watch()
-        self.legend.wraps = False
+        self.legend.wraps, self.note.least_width = False, 90
 
     def show(self, state: State, scene: Scene, rug: Range | None, seen: Seen | None) -> None:
         """`rug` is the band for points under a curve that is not of their target."""

@@ -68,7 +68,7 @@ class SurfaceView(Pane):
         under = row(
             boxed(row(self.scale, None)), self.x_picker, self.rows.note, spacing=4, margins=(0, 0, 6, 0)
         )
-        for place, stretch in enumerate((3, 4, 3)):
+        for place, stretch in enumerate((1, 3, 1)):
             under.setStretch(place, stretch)
         body, footer = (
             row(self.y_picker, self.plot, spacing=0),
@@ -159,9 +159,8 @@ class SurfaceView(Pane):
             return
         subject, choice = self._subject(state, run), state.surface
         scene = Scene.of(run, choice, state.selection.row, state.selection.supposed)
-        if (
-            state.painting and not run.problem.classes and scene.y is not None
-        ):  # Numbers are painted as a curve.
+        # Numbers are painted as a curve.
+        if state.painting and not run.problem.classes and scene.y is not None:
             self._controller.choose_surface(axes=(scene.axes[0], None))
             return
         flow = state.flow if subject == "tree" else None

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from forestviz.analysis.audit import real_shares
 from forestviz.analysis.tree.flow import Flow
@@ -46,12 +46,13 @@ class TreeView(Pane):
         self._lane, self._judging = self._store.new_lane(), self._store.new_lane("detail")
         self.canvas, self.details = Canvas(), aside()
         self.scale = ScaleBar()
-        self.next_noise = flat_button("", "Go to the next, from the largest down")
+        self.next_noise = flat_button(
+            "", "Go to the next split that gains nothing on held-out rows, largest first"
+        )
         self.next_noise.setObjectName("link")
         self.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
-        self._key = boxed(
-            column(self.scale, row(self.next_noise, None), spacing=0, margins=(0, 2, 4, 0)), "scrolled"
-        )
+        self._key = boxed(column(self.scale, row(self.next_noise, None), spacing=0, margins=(0, 2, 4, 0)))
+        self._key.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._corner = row(self._key, None)
         self.canvas.setLayout(column(self._corner, None))
         self.levels = Chooser("How many levels of the tree to show")
@@ -270,7 +271,7 @@ class TreeView(Pane):
             return
         self.scale.show_palette(palette, SCALE_NAMES[palette.meaning])
         self.next_noise.setVisible((count := len(self._noise_splits())) > 0)
-        self.next_noise.setText(f"{plural(count, 'split looks', 'splits look')} like noise ›")
+        self.next_noise.setText(f"{count:,} likely noise ›")
         is_root_left = frame.camera.zoom == 0 and frame.xs[0] < self.canvas.width() / 2 - 1
         self._corner.setDirection(
             QBoxLayout.Direction.RightToLeft if is_root_left else QBoxLayout.Direction.LeftToRight

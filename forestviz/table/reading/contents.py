@@ -16,9 +16,9 @@ import numpy as np
 
 from forestviz.errors import DataError
 from forestviz.table.reading.limits import check_size
-from forestviz.table.reading.options import shown
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
 from forestviz.table.reading.records import Bytes
+from forestviz.table.wording import quoted
 
 _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
@@ -42,17 +42,17 @@ def as_utf8(text: str) -> bytes:
 
 def not_a_table(name: str) -> DataError:
     return DataError(
-        f"{shown(name)} is not a CSV, TSV, Excel, ODS, Parquet or ARFF file. Save the table as one of these."
+        f"{quoted(name)} is not a CSV, TSV, Excel, ODS, Parquet or ARFF file. Save the table as one of these."
     )
 
 
 def damaged(name: str, noun: str) -> DataError:
-    return DataError(f"{shown(name)} is a damaged or incomplete {noun}. Get a new copy.")
+    return DataError(f"{quoted(name)} is a damaged or incomplete {noun}. Get a new copy.")
 
 
 def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> Bytes:
     if not data:
-        raise DataError(f"{shown(name)} is empty.")
+        raise DataError(f"{quoted(name)} is empty.")
     chosen = encoding or chardet.detect(data[: _DETECTED_BYTES + 1], max_bytes=_DETECTED_BYTES)["encoding"]
     if chosen is None or _MARKUP.match(data[:1000].decode(errors="replace")):
         raise not_a_table(name)
@@ -74,12 +74,12 @@ def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> By
             start = stop
     except LookupError:
         raise ImportProblem(
-            f'There is no encoding {shown(chosen)}; try "utf-8" or "cp1252".', fixes=detect
+            f'There is no encoding {quoted(chosen)}; try "utf-8" or "cp1252".', fixes=detect
         ) from None
     except UnicodeDecodeError as error:
         line = len((data[: start + error.start].decode(chosen, "replace").encode() + b".").splitlines())
         raise ImportProblem(
-            f"Line {line} of {shown(name)} is not {chosen} text. Save the file as UTF-8.",
+            f"Line {line} of {quoted(name)} is not {chosen} text. Save the file as UTF-8.",
             "its encoding=",
             detect,
         ) from None

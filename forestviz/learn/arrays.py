@@ -1,0 +1,32 @@
+"""Small operations on arrays that several modules need."""
+
+import numpy as np
+
+from forestviz.kernels.losses import pick_classes
+from forestviz.kernels.records import Array
+
+
+def likeliest(probabilities: Array) -> Array:
+    """Each row's most probable class; the first of equals."""
+    labels = np.empty(len(probabilities), np.intp)
+    pick_classes(probabilities, labels)
+    return labels
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """`range(start, start + count)` for each pair, end to end."""
+    counts = counts.astype(np.intp)
+    return np.asarray(np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts))
+
+
+def softmax(scores: Array) -> Array:
+    powers = np.exp(scores - _across(np.maximum, scores))
+    return np.asarray(powers / _across(np.add, powers))
+
+
+def _across(combine: np.ufunc, scores: Array) -> Array:
+    """Reduce the last axis. numpy is slow at a short one, so go a slice at a time."""
+    result = scores[..., :1].copy()
+    for slot in range(1, scores.shape[-1]):
+        combine(result, scores[..., slot : slot + 1], out=result)
+    return result
