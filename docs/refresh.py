@@ -1,13 +1,27 @@
-"""Regenerate what the docs take from the program: the screenshot and the table of settings."""
+"""Regenerate what the docs take from the program: the screenshots and the table of settings."""
 
 import os
-import subprocess
-import sys
+import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from PySide6.QtWidgets import QApplication
+
+import forestviz as fv
+from forestviz.analysis.view import Selection
+from forestviz.gui.files import places
+from forestviz.gui.files.places import remembered
 from forestviz.learn.settings import DECLARED, LEARNERS, Settings
+from forestviz.resources import DATA, shipped_lessons
 
 DOCS = Path(__file__).parent
+SCREENSHOTS = {  # The table or lesson, its look, and how the window is set.
+    "window": (DATA / "penguins.csv", "light", {}),
+    "data": (DATA / "titanic.csv", "light", {"page": "data", "selection": Selection(row=5, focus="row")}),
+    "forest": (DATA / "concrete.csv", "dark", {"page": "forest"}),
+    "evaluate": (DATA / "auto_mpg.csv", "light", {"page": "evaluate", "swept": "max_depth"}),
+    "lesson": (shipped_lessons()[-1], "light", {}),
+}
 
 
 def settings_page() -> str:
@@ -47,7 +61,27 @@ def _whose(group: list[Settings], everyone: list[Settings]) -> str:
     return "" if group == everyone else f" ({', '.join(names)})"
 
 
+def take_screenshots() -> None:
+    def settle() -> None:
+        for _ in range(3):  # One result can lead to a request for another.
+            QApplication.processEvents()
+            while not window.idle:
+                time.sleep(0.01)
+                QApplication.processEvents()
+
+    for name, (file, look, changes) in SCREENSHOTS.items():
+        remembered().setValue("look", look)
+        window = fv.explore(file)
+        settle()
+        window.store.update(**changes)
+        settle()
+        window.grab().save(str(DOCS / f"{name}.png"))
+        window.close()
+
+
 if __name__ == "__main__":
     (DOCS / "settings.md").write_text(settings_page(), encoding="utf-8")
-    command = [sys.executable, "-m", "forestviz", "--screenshot", str(DOCS / "window.png")]
-    subprocess.run(command, env=os.environ | {"QT_SCALE_FACTOR": "1.5"}, check=True)
+    with TemporaryDirectory() as state:  # The user's own look and recent files are left alone.
+        os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1.25"}
+        places.user_state_path = lambda _: Path(state)
+        take_screenshots()

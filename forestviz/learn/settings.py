@@ -242,11 +242,11 @@ class Settings:
 
     @property
     def is_bagged(self) -> bool:
-        return self.learner in ("forest", "bagging")
+        return self.learner in _BAGGED
 
     @property
     def is_boosted(self) -> bool:
-        return self.learner in ("adaboost", "gradient")
+        return self.learner in _BOOSTED
 
     @property
     def validates(self) -> bool:

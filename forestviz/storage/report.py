@@ -32,7 +32,7 @@ class Report:
 
     def picture(self, name: str, png: bytes, width: int) -> None:
         data = base64.b64encode(png).decode()
-        size = f'width="{width}" style="min-width: {width * 2 // 3}px"'  # A wide tree scrolls, and stays legible.
+        size = f'width="{width}" style="min-width: {width * 2 // 3}px"'  # Past that, it scrolls.
         self._parts.append(
             f'<figure><img alt="{escape(name)}" {size} src="data:image/png;base64,{data}"></figure>'
         )
