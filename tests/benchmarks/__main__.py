@@ -17,6 +17,7 @@ NAMES = [
     "pictures",
     "explain",
     "memory",
+    "refits",
     "scaling",
     "launch",
     "drawing",

@@ -1,5 +1,7 @@
 """Works a window with the mouse and the keyboard."""
 
+from operator import attrgetter
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
@@ -9,10 +11,12 @@ LEFT = Qt.MouseButton.LeftButton
 
 class Driver:
     def __init__(self, window, qtbot):
-        self.window, self.qtbot, page = window, qtbot, window.pages["model"]
-        self.page = page
-        self.tree, self.strip, self.surface, self.error = page.tree, page.strip, page.surface, page.error
-        self.canvas, self.inspector = page.tree.canvas, window.inspector
+        self.window, self.qtbot, self.inspector = window, qtbot, window.inspector
+
+    page = property(lambda self: self.window.pages["model"])  # It is built again when the look changes.
+    tree, strip, surface, error, canvas = (
+        property(attrgetter(f"page.{name}")) for name in ("tree", "strip", "surface", "error", "tree.canvas")
+    )
 
     @property
     def state(self):

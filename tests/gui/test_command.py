@@ -112,3 +112,12 @@ def test_the_first_launch_compiles_in_a_helper_while_the_window_says_so(open_win
     app = open_window(wait=False)
     assert app.window.status.text.text.startswith("Compiling")
     assert app.settle().tree.title.text == "Tree 1 of 100"
+
+
+def test_the_second_compile_helper_runs_without_the_builder():
+    script = (
+        "from forestviz.analysis import warmup; from forestviz.kernels.grow import grow;"
+        "warmup.use_all_but_the_builder(); print(len(grow.signatures))"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert result.stdout.strip() == "0"

@@ -10,7 +10,7 @@ import forestviz as fv
 from forestviz.gui.panels.inspector.items import ROW
 from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.views.evaluate import scores
-from forestviz.gui.views.evaluate.runs import RESTORE, TICK
+from forestviz.gui.views.evaluate.records import RESTORE, TICK
 from forestviz.resources import DATA
 from tests.tables import mixed_table, run_on
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.gui.views.evaluate.runs import RESTORE
+from forestviz.gui.views.evaluate.records import RESTORE
 
 
 def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_window, tmp_path):

@@ -100,6 +100,10 @@ def act(app, choose, project):
         app.window.controller.open(project)
     elif kind == 15:
         app.window.document.save_to(project)
+    elif kind == 16 and choose.random() < 0.15:
+        choose.choice(app.window.menus.looks.actions()).trigger()
+    elif kind == 16 and choose.random() < 0.2:
+        app.window.resize(choose.choice([1024, 1280, 1440]), choose.choice([640, 900]))
     elif kind == 11:
         app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:

@@ -34,7 +34,7 @@ class ModelPage(Page):
         self.strip, self.timeline = Strip(controller), Timeline(controller)
         self.one_tree: SurfaceView | None = None  # These two are made when first wanted.
         self.pinned: PinnedSide | None = None
-        self._bar = boxed(column(self.strip, self.timeline, spacing=1, margins=(12, 5, 8, 4)), "pane")
+        self._bar = boxed(column(self.strip, self.timeline, spacing=1, margins=(12, 4, 8, 2)), "pane")
         self._bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._top, self._bottom = (
             Divider(self._store, ACROSS, self.tree),
@@ -71,7 +71,7 @@ class ModelPage(Page):
         self._bottom.setVisible(bool(bottom))
         self.main = self.tree.canvas if self.tree in dict(panes) else self.timeline.track
         # Entering the timeline must not move its buttons from under the mouse.
-        share = 68 if state.painting else 62 if has_strip else 54
+        share = 68 if state.painting else 63 if has_strip else 54
         self._rows.share_out(f"model {share} {bool(bottom)}", [100 * share, 100 * (100 - share)])
         for holder, own in ((self._top, top), (self._bottom, bottom)):
             name = " ".join(f"{type(pane).__name__} {share}" for pane, share in own)

@@ -32,7 +32,7 @@ from forestviz.learn.gradient import Boosted
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 
-STEP, _WIDTH, _HEIGHT = 79, 72, 42
+STEP, _WIDTH, _HEIGHT = 79, 72, 36
 
 
 class Strip(QWidget):

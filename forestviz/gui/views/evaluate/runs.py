@@ -4,31 +4,26 @@ from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QModelIndex, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QModelIndex, QPointF
+from PySide6.QtGui import QColor
 
-from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.recipe import Record
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.look import theme
 from forestviz.gui.look.colours import class_colours
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.contest import ContestView
+from forestviz.gui.views.evaluate.records import RESTORE, RecordList
 from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import Segments
-from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import line_pen
-from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, caption, draw_text
+from forestviz.gui.widgets.text import caption
 from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.settings import settings_text
-from forestviz.table.wording import number_text
 
-TICK, MODEL, SCORE, TIME, RESTORE = range(5)
 _MOST_CURVES = 6
-_WIDE = 290  # Pixels from which the list has room for times.
 _UNLIKE = " They were judged on different rows, so they do not compare fairly."
 
 
@@ -52,7 +47,7 @@ class RunsView(Pane):
         self.tabs.buttons["learners"].setToolTip(
             "Compare a tree, a forest, AdaBoost and gradient boosting on the same folds"
         )
-        self.table, self.contest = _Records(), ContestView(controller)
+        self.table, self.contest = RecordList(), ContestView(controller)
         self.plot, self.legend, self.caption = (
             Plot("The curves of several runs", self._describe),
             Legend(),
@@ -153,96 +148,3 @@ class RunsView(Pane):
             f"Run {record.number}: {metric.text(np.interp(round(point.x()), *line.getData()))}"
             for record, line in self.lines.items()
         )
-
-
-class _Records(Grid):
-    def __init__(self) -> None:
-        super().__init__("Runs, the latest first", 34)
-        self.records: tuple[Record, ...] = ()
-        self.ticked: set[Record] | None = None
-        self._overlaid: list[Record] = []
-        self._current: Recipe | None = None
-        self._other_metric = False
-        self.setSelectionMode(Grid.SelectionMode.NoSelection)
-        self.horizontalHeader().hide()
-
-    def show_records(self, overlaid: list[Record], current: Recipe | None, other_metric: bool) -> None:
-        self._overlaid, self._current, self._other_metric = overlaid, current, other_metric
-        self.show_shape(
-            len(self.records), [Title(text) for text in ("Overlay", "Model", "Score", "Time", "Restore")]
-        )
-        self.stretch(MODEL, {TICK: 24, SCORE: 62, TIME: 50, RESTORE: 56})
-        self.setColumnHidden(TIME, self.width() < _WIDE)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.setColumnHidden(TIME, self.width() < _WIDE)
-
-    def _lines(self, row: int, column: int) -> tuple[str, str]:
-        record = self.records[row]
-        (source, question, settings), role = record.recipe, record.curves.fairest_role
-        metric, (learner, _, details) = (
-            Metric(question.classify, self._other_metric),
-            settings_text(settings).partition(": "),
-        )
-        if self._current is not None and (source, question) != self._current[:2]:
-            asked = (
-                f"predicting {question.target}"
-                if question.target != self._current.question.target
-                else f"held by {question.held_by or 'chance'}"
-                if question.held_by != self._current.question.held_by
-                else "other rows or columns"
-            )
-            details = ", ".join(filter(None, [asked, details]))
-        return {
-            MODEL: (f"{record.number}. {learner}", details or "defaults"),
-            SCORE: (
-                metric.text(metric.of(record.curves.score[role])),
-                f"{role} {metric.noun}" if role == "test" else role,
-            ),
-            TIME: (f"{number_text(record.seconds, 2 if record.seconds >= 0.1 else 1)} s", ""),
-            RESTORE: ("in use" if record.recipe == self._current else "Restore", ""),
-        }.get(column, ("", ""))
-
-    def cell_text(self, row: int, column: int) -> str:
-        return "\n".join(self._lines(row, column)).strip()
-
-    def row_colour(self, row: int) -> QColor | None:
-        return theme.ACCENT_WASH if self.records[row].recipe == self._current else None
-
-    def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
-        if column == TICK:
-            is_on, tick = (
-                self.records[row] in self._overlaid,
-                QRectF(box.left() - 1.5, box.center().y() - 6, 13, 13),
-            )
-            draw_box(
-                painter,
-                tick,
-                theme.ACCENT if is_on else theme.PAPER,
-                theme.ACCENT if is_on else theme.MUTED,
-                radius=4,
-            )
-            draw_text(
-                painter,
-                tick.adjusted(-3, 0, 3, 0),
-                "✓" * is_on,
-                theme.font(10, bold=True),
-                theme.PAPER,
-                CENTRE,
-            )
-            return
-        (first, second), box = self._lines(row, column), box.adjusted(-5, 0, 5, 0)
-        side, colour = (
-            LEFT if column == MODEL else RIGHT,
-            theme.ACCENT if first == "Restore" else theme.INK if second else theme.MUTED,
-        )
-        draw_text(
-            painter,
-            box.adjusted(0, 0, 0, -14 * bool(second)),
-            first,
-            theme.font(12, bold=column == SCORE),
-            colour,
-            side,
-        )
-        draw_text(painter, box.adjusted(0, 16, 0, 0), second, theme.font(10), theme.MUTED, side)

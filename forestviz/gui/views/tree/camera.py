@@ -14,7 +14,7 @@ from forestviz.kernels.records import Array
 
 LEAST_SLOT, LEAST_LEVEL = 80, 74  # Pixels between neighbours, and between levels, for cards to be read.
 FULL_SLOT, _FULL_LEVEL = 168, 112
-_ABOVE, _BELOW = 4, 58  # Room over the root, and for the cards of the last level.
+_ABOVE, _BELOW = 4, 56  # Room over the root, and for the cards of the last level.
 
 
 def full_extent(tree_width: float, tree_depth: int, slot: float) -> tuple[float, float]:

@@ -1,0 +1,88 @@
+"""What one node holds."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from forestviz.analysis.histogram import Histogram, histogram
+from forestviz.kernels.records import CUT, SUBSET, Array
+from forestviz.learn.describe import branch_texts
+
+if TYPE_CHECKING:
+    from forestviz.analysis.tree.flow import Flow
+
+_MOST_LISTED = (3, 2, 1, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The rows that the tree learned from, at one node."""
+
+    weight: float
+    class_weights: Array  # Empty for a tree that predicts numbers.
+    mean: float
+    deviation: float
+    draws: float
+    n_rows: int  # Distinct rows, whole or in part; likewise the next two.
+    n_unused: int  # Training rows that this tree did not learn from.
+    n_test: int
+    n_missing: int  # Of `n_rows`, those without a value in the column that it splits.
+    test_error: float  # Of the node's own prediction. NaN without test rows, or for residuals.
+    histogram: Histogram | None  # Of the column that it splits.
+    wordings: tuple[tuple[str, ...], ...]  # For each branch, its label from longest to shortest.
+
+    @property
+    def branches(self) -> list[str]:
+        return [texts[0] for texts in self.wordings]
+
+
+def summarise(flow: "Flow", node: int) -> Summary:
+    problem, tree, sample, split = flow.problem, flow.tree, flow.sample, flow.tree.nodes[node]
+    all_rows, shares = flow.rows_at(node)
+    is_test = all_rows >= problem.n_training
+    is_used = ~is_test
+    is_used[is_used] = sample.weights[all_rows[is_used]] > 0
+    rows, test_rows = all_rows[is_used], all_rows[is_test]
+    weights, targets = sample.weights[rows] * shares[is_used], sample.targets[rows]
+    weight, n_classes = float(weights.sum()), len(tree.classes)
+    mean = float((weights * targets).sum() / weight) if weight else float(flow.means[node])
+
+    deviation = float(np.sqrt((weights * np.square(targets - mean)).sum() / (weight or 1)))
+    mean *= abs(mean) > 1e-12 * deviation  # Residuals sum to 0 but for rounding.
+    class_weights = np.bincount(targets.astype(np.intp), weights, n_classes) if n_classes else np.empty(0)
+
+    test_error = np.nan
+    if len(test_rows) and not flow.fits_residuals:
+        actual = problem.targets[test_rows]
+        losses = actual != split["label"] if n_classes else np.square(actual - mean)
+        test_error = float(np.average(losses, weights=problem.weights[test_rows] * shares[is_test]))
+
+    picture, wordings, n_missing = None, [], 0
+    if not tree.is_leaf(node):
+        feature = int(split["feature"])
+        here = problem.values[all_rows, feature]
+        values = here[is_used]
+        n_missing = int(np.isnan(values).sum())
+        cut = float(split["threshold"]) if split["kind"] == CUT else None
+        sides = tree.branches(node, values) if split["kind"] == SUBSET else None
+        picture = histogram(problem.schema[feature], values, targets, weights, n_classes, cut, sides)
+        known = None if cut is None else problem.known(feature)
+        wordings = [
+            branch_texts(tree, node, known, here, most)
+            for most in (_MOST_LISTED if sides is not None else (0,))
+        ]
+    return Summary(
+        weight=weight,
+        class_weights=class_weights,
+        mean=mean,
+        deviation=deviation,
+        draws=float((sample.draws[rows] * shares[is_used]).sum()),
+        n_rows=len(rows),
+        n_unused=len(all_rows) - len(rows) - len(test_rows),
+        n_test=len(test_rows),
+        n_missing=n_missing,
+        test_error=test_error,
+        histogram=picture,
+        wordings=tuple(zip(*wordings, strict=True)),
+    )
