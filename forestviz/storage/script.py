@@ -31,6 +31,8 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
     division += [f"held_by={question.held_by!r}"] * (question.held_by is not None)
     if question.test_rows is not None:
         division.append(_call("test_rows=[", list(map(str, question.test_rows)), "]", indent="    "))
+    if question.left_out:
+        division.append(_call("left_out=[", list(map(str, question.left_out)), "]", indent="    "))
     weights = "" if question.weight is None else f", sample_weight={{0}}[{question.weight!r}]"
     reading, target = _reading(source, project), f"[{question.target!r}]"
     lines = [

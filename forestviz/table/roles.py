@@ -24,6 +24,7 @@ class Question:
     weight: str | None = None
     held_by: str | None = None  # Hold out the latest rows by this date, or whole groups of any other column.
     test_rows: tuple[int, ...] | None = None  # Fixed by painting, so that a stroke moves no row in or out.
+    left_out: tuple[int, ...] = ()  # By hand. The others keep their roles.
 
     def role_of(self, name: str) -> str:
         roles = {self.weight: "weight", self.target: "target"}

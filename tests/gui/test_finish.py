@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox, QToolButton
 import forestviz as fv
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.rowset import RowSet
+from forestviz.gui.files.figures import captioned
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import SHADES, Palette
 from forestviz.gui.shell.habits import keep_habits
@@ -188,3 +189,13 @@ def test_a_figure_has_whole_names_and_every_bar(open_window):
     assert names[0] in app.tree.figure().encoded(".svg").decode()
     drawing = app.turn_to("forest").importance.figure().encoded(".svg").decode()
     assert all(name in drawing for name in names)
+
+
+def test_a_pinned_figure_names_the_pinned_model(penguins):
+    penguins.click(penguins.window.model.pin)
+    penguins.pick(penguins.window.model.learner, "AdaBoost")
+    pinned, now = (
+        captioned(pane, penguins.state).encoded(".svg") for pane in (penguins.page.pinned.tree, penguins.tree)
+    )
+    assert b"Random forest of 100" in pinned
+    assert b"AdaBoost of" in now

@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
 from forestviz.gui.views.evaluate.records import RESTORE
+from forestviz.resources import shipped_lessons
 
 
 def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_window, tmp_path):
@@ -40,3 +43,49 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     runs = again.turn_to("evaluate").runs
     again.click_cell(runs.table, 1, RESTORE)
     assert not again.state.settings.edits
+
+
+def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"area": random.random(500) * 100, "age": random.random(500)})
+    table["cost"] = table["area"] * 20 + random.normal(0, 100, 500)
+    table.loc[typos := [7, 80, 300], "cost"] = 90_000
+    app = open_window(table, model=fv.RandomForestRegressor(20, max_features=None, random_state=0))
+    assert "such as 90000" in app.window.data.notices.text()
+    rows = app.turn_to("data").rows
+    before = rows.grid.sheet.result("role")
+    app.qtbot.keyClicks(rows.filter, "cost > 50000")
+    app.settle().click(rows.select)
+    app.click(app.inspector.rows_page.leave_out)
+    assert app.window.data.notices.text() == "Left out by hand: 3 rows."
+    assert np.flatnonzero(rows.grid.sheet.result("role") != before).tolist() == typos
+    assert app.state.run.curves.score["test"][0] < 200**2
+
+    app.choose(app.window.menus.export, "Copy as")
+    exec(QApplication.clipboard().text(), script := {})
+    np.testing.assert_allclose(script["predictions"], rows.grid.sheet.result("prediction"))
+    app.window.document.save_to(path := tmp_path / "work.forestviz")
+    app.settle()
+    again = open_window(path)
+    assert again.state.question.left_out == tuple(typos)
+    again.choose(again.window.menus.edit, "&Put all")
+    assert len(again.state.run.problem.targets) == 500
+
+
+def test_a_split_is_replaced_by_keyboard_alone(open_window):
+    app = open_window(model=fv.DecisionTreeClassifier(max_depth=2))
+    app.choose(app.window.menus.edit, "Try another")
+    second = app.inspector.node_page.debugger.study.audit.candidates[1].feature
+    app.press(app.window.focusWidget(), Qt.Key.Key_Down, Qt.Key.Key_Return)
+    assert app.state.flow.tree.split(0).feature == second
+
+
+def test_a_teacher_sees_two_surfaces_alike_and_can_go_back_a_lesson(open_window):
+    *_, fifth, sixth, _ = shipped_lessons()
+    app = open_window(sixth)
+    app.choose(app.window.menus.view, "&Present")
+    app.click(app.window.lesson.next)
+    assert app.page.pinned.surface.width() == pytest.approx(app.surface.width(), abs=2)
+    app.click(app.window.lesson.back)
+    app.click(app.window.lesson.back)
+    assert (app.state.lesson.lesson.path, app.state.lesson.number) == (fifth, 3)

@@ -32,7 +32,7 @@ def held_out(app):
 def entropy(app):
     assert figures(app) == [14, 35.7, 0.940]
     yield
-    assert figures(app) == [0.247, 0.152, 0.029, "outlook"]
+    assert figures(app) == [0.247, 0.152, 0.048, 0.029, "outlook"]
     yield
     assert figures(app) == [5, 0.971, "windy"]
     assert app.state.flow.tree.nodes["impurity"][1] == 0  # Overcast.
@@ -134,13 +134,13 @@ def adaboost(app):
 
 
 def gradient_boosting(app):
-    (first,), targets = figures(app), app.state.problem.training.targets
+    (first, _), targets = figures(app), app.state.problem.training.targets
     assert first == pytest.approx(np.abs(targets - targets.mean()).mean(), abs=0.005)
     yield
     _, fifth, _ = figures(app)
     assert fifth < first / 2
     yield
-    _, last, _, _ = figures(app)
+    last = np.abs(app.state.flow.sample.targets).mean()
     curves = app.state.run.curves.whole
     assert last < 0.2 < fifth
     assert curves["training"][-1, 0] < 0.7 * curves["training"][19, 0]

@@ -139,7 +139,13 @@ def test_with_one_column_the_surface_is_a_curve(open_window):
 def test_the_error_plot_offers_each_role_and_both_measures(open_window):
     app = open_window(DATA / "concrete.csv")
     curves, error = app.state.run.curves, app.error
-    assert [key.text for key in error.legend.keys] == ["test", "out of bag", "training", "each tree, test"]
+    assert [key.text for key in error.legend.keys] == [
+        "test",
+        "out of bag",
+        "training",
+        "each tree, test",
+        "this tree",
+    ]
     app.choose(error.metric_chooser.menu(), "RMSE")
     app.choose(error.measure.menu(), "Out of bag")
     np.testing.assert_allclose(error.lines["test"].getData()[1] ** 2, curves.whole["test"][:, 0])

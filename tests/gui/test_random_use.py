@@ -104,6 +104,8 @@ def act(app, choose, project):
         choose.choice(app.window.menus.looks.actions()).trigger()
     elif kind == 16 and choose.random() < 0.2:
         app.window.resize(choose.choice([1024, 1280, 1440]), choose.choice([640, 900]))
+    elif kind == 17 and choose.random() < 0.3:
+        app.window.controller.leave_out()
     elif kind == 11:
         app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:

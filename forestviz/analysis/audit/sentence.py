@@ -48,8 +48,8 @@ def _why_forced(audit: "Audit", survey: Survey) -> str:
     if survey.winner is None or (best := survey.split(survey.winner)) is None:
         return "You forced this split. The algorithm finds no valid one here."
     if best == audit.used.split:
-        return "You forced this split. It is the algorithm's best too."
-    return f"You forced this split. The algorithm's best is {audit.rows.text(best)}."
+        return "You forced this split. The algorithm would take it too."
+    return f"You forced this split. The algorithm would take {audit.rows.text(best)}."
 
 
 def _why_chosen(audit: "Audit", survey: Survey) -> str:

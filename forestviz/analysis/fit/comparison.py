@@ -33,7 +33,7 @@ def compare(before: Run, after: Run, cancel: Cancel) -> Change:
     old, new = _answers(before, cancel)[old_rows], _answers(after, cancel)[rows]
     truth = problem.targets[rows]
     if problem.classes:
-        flips, is_better, name = old != new, new == truth, "predictions that flipped"
+        flips, is_better, name = old != new, new == truth, "predictions that changed"
     else:
         flips = np.abs(new - old) > _NOTICEABLE * problem.training.targets.std()
         is_better = np.abs(new - truth) < np.abs(old - truth)

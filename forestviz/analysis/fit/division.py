@@ -18,7 +18,7 @@ class Division(NamedTuple):
     """Each array is by row of the table."""
 
     classes: tuple[str, ...]
-    targets: Array  # NaN where there is none.
+    targets: Array  # NaN where there is none, or the row is left out by hand.
     weights: Array  # 0 for a row that is left out.
     is_test: Array
 
@@ -42,7 +42,9 @@ def divide(frame: pd.DataFrame, question: Question) -> Division:
         is_test[kept] = hold_out(key, targets[kept] if classes else np.zeros(len(kept)), question.held_out)
     else:
         is_test[kept] = _last_blocks(blocks_of(frame[question.held_by].iloc[kept]), question.held_out)
-    if is_test[kept].all():
+    is_out = np.isin(np.arange(len(frame)), question.left_out) if question.left_out else slice(0)
+    targets[is_out], weights[is_out], is_test[is_out] = np.nan, 0, False
+    if is_test[weights > 0].all():
         raise DataError("No row is left to train on.")
     return Division(classes, targets, weights, is_test)
 
@@ -79,10 +81,13 @@ def split_table(
     weight: str | None = None,
     held_by: str | None = None,
     test_rows: Iterable[int] | None = None,
+    left_out: Iterable[int] = (),
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The training and test rows, as the window chooses them. Rows without a target are in neither."""
+    """The window's training and test rows. Those left out, or without a target, are in neither."""
     fixed = None if test_rows is None else tuple(test_rows)
-    division = divide(table, Question(target, classify, frozenset(), held_out, weight, held_by, fixed))
+    division = divide(
+        table, Question(target, classify, frozenset(), held_out, weight, held_by, fixed, tuple(left_out))
+    )
     return table[~division.is_test & ~np.isnan(division.targets)], table[division.is_test]
 
 

@@ -15,7 +15,9 @@ from forestviz.learn.training import Training
 from forestviz.table.roles import Question
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Source
-from forestviz.table.wording import list_text, plural
+from forestviz.table.wording import list_text, number_text, plural
+
+_MOST_OUTLIERS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +100,7 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
         )
     classes, targets, weights, usual_test = divide(frame, question)
     is_test = usual_test if is_test is None else is_test
-    if n_without := int(np.isnan(targets).sum()):
-        notices.append(f"Left out for lack of a target: {plural(n_without, 'row')}.")
-    if n_weightless := int((weights == 0).sum()) - n_without:
-        notices.append(f"Left out for a weight of 0: {plural(n_weightless, 'row')}.")
+    notices += _row_notices(question, targets, weights)
     training_rows, test_rows = (np.flatnonzero((weights > 0) & mask) for mask in (~is_test, is_test))
     rows, n_training = np.concatenate([training_rows, test_rows]), len(training_rows)
     features = frame[names].take(rows)
@@ -111,6 +110,7 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
     notices += _column_notices(features, schema, values[n_training:]) + _class_notices(
         targets, classes, bool(len(test_rows))
     )
+    notices += [] if classes else _outlier_notices(question.target, targets)
     if leaks := find_leaks(training):
         named = list_text([f"“{name}”" for name in leaks], 3)
         notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
@@ -120,6 +120,29 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
     return Problem(
         source, question, training, rows, positions, values, blanks, targets, weights, tuple(notices), leaks
     )
+
+
+def _row_notices(question: Question, targets: Array, weights: Array) -> list[str]:
+    n_by_hand, n_without = len(question.left_out), int(np.isnan(targets).sum())
+    counts = {
+        "by hand": n_by_hand,
+        "for lack of a target": n_without - n_by_hand,
+        "for a weight of 0": int((weights == 0).sum()) - n_without,
+    }
+    return [f"Left out {why}: {plural(count, 'row')}." for why, count in counts.items() if count > 0]
+
+
+def _outlier_notices(name: str, targets: Array) -> list[str]:
+    """A few typing errors can outweigh every other row, and make the scores depend on where they fall."""
+    n_few = min(len(targets) // 100, _MOST_OUTLIERS)
+    gaps = np.abs(targets - np.median(targets[:: 1 + len(targets) // 50_000]))
+    squares = np.partition(np.square(gaps / (gaps.max() or 1)), -n_few - 1)
+    if not n_few or (share := squares[-n_few:].sum() / (squares.sum() or 1)) <= 0.5:
+        return []
+    farthest = number_text(float(targets[gaps.argmax()]))
+    return [
+        f"A few values of “{name}”, such as {farthest}, make {share:.0%} of its spread. They sway the scores."
+    ]
 
 
 def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[str]:

@@ -35,7 +35,7 @@ class Staged:
 
 def stage_step(lesson: Lesson | Path, number: int, cancel: Cancel) -> Staged:
     lesson = read_lesson(lesson) if isinstance(lesson, Path) else lesson
-    step = lesson.steps[number]
+    step = lesson.steps[number := number % len(lesson.steps)]
     try:
         problem = _problem(step, lesson.path.parent)
         run = _fit(problem, step.model or {}, cancel)

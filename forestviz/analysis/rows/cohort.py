@@ -17,7 +17,7 @@ from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
 
 _MOST_ROWS, _MOST_TRAITS, _MOST_LISTED = 5000, 6, 8
-_LEAST_GAP = 0.15
+_LEAST_GAP, _LEAST_ROWS = 0.15, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     for feature, column in enumerate(problem.schema):
         cancel.check()
         contrasts.append(_contrast(column, problem.values[here, feature], problem.values[there, feature]))
-    ranked = sorted(contrasts, reverse=True)
+    ranked = sorted(contrasts, reverse=True) if len(rows) >= _LEAST_ROWS else []  # Fewer differ by chance.
     traits = [texts for gap, texts in ranked if gap >= _LEAST_GAP and texts[1] != texts[2]][:_MOST_TRAITS]
     said, truth = predictions[rows], problem.targets[rows]
     misses = (
@@ -83,4 +83,4 @@ def _contrast(column: Column, here: Array, there: Array) -> tuple[float, tuple[s
         there
     )
     middle, other_middle = (value_text(column, float(each[len(each) // 2]), 4) for each in (here, there))
-    return float(np.abs(gaps).max()), (column.name, middle, other_middle)
+    return float(np.abs(gaps).max()), (f"Median {column.name}", middle, other_middle)

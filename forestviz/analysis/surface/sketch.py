@@ -63,11 +63,13 @@ class Sketch:
 
     def erase(self, is_erased: Array) -> "Sketch":
         """A last training row stays, since there is no model without one."""
-        is_test = np.isin(np.arange(len(is_erased)), self.question.test_rows or ())
-        is_training = ~is_test & self.source.frame[self.question.target].notna().to_numpy()
+        rows = np.arange(len(is_erased))
+        is_test, is_out = np.isin(rows, self.question.test_rows or ()), np.isin(rows, self.question.left_out)
+        is_training = ~is_test & ~is_out & self.source.frame[self.question.target].notna().to_numpy()
         if not is_erased.any() or not (is_training & ~is_erased).any():
             return self
-        question = replace(self.question, test_rows=tuple(np.flatnonzero(is_test[~is_erased]).tolist()))
+        test_rows, left_out = (tuple(np.flatnonzero(each[~is_erased]).tolist()) for each in (is_test, is_out))
+        question = replace(self.question, test_rows=test_rows, left_out=left_out)
         return self._with(self.source.frame[~is_erased], question)
 
     def move(self, row: int, place: Array) -> "Sketch":

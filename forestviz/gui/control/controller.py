@@ -171,10 +171,17 @@ class Controller(Fitting):
             question = replace(question, test_rows=None)
         self._prepare(source, question, then_train=self.store.state.train_on_change)
 
+    def leave_out(self) -> None:
+        """The selected rows, from training and testing alike."""
+        if self.table is not None and len(rows := self.store.state.picked):
+            n_rows, before = len(self.table[0].frame), self.table[1].left_out
+            self.clear_selection()
+            self.ask(left_out=tuple(sorted({*before, *rows[rows < n_rows].tolist()})))
+
     def regenerate(self, **changes: Any) -> None:
         if self.table is not None and (generated := self.table[0].generated) is not None:
             source = replace(Source.made(replace(generated, **changes)), family=self.table[0].family)
-            self.revise(source, self.table[1])
+            self.revise(source, replace(self.table[1], left_out=()))
 
     def change_role(self, name: str, role: str) -> None:
         """A weight column that another replaces is ignored."""

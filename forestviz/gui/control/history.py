@@ -57,7 +57,7 @@ class History(QObject):
         self._at, self._last_change = len(self._steps) - 1, (changed, now)
 
 
-_SINGLE_ACTS = {"source", "target", "ignored", "learner", "algorithm", "edits"}
+_SINGLE_ACTS = {"source", "target", "ignored", "left_out", "learner", "algorithm", "edits"}
 
 
 def _differences(one: Recipe, other: Recipe) -> set[str]:

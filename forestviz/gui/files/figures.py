@@ -16,7 +16,7 @@ _LINE = 18
 
 
 def captioned(pane: Pane, state: State) -> Figure:
-    figure, run = pane.figure(), state.run
+    figure, run = pane.figure(), state.pinned if pane.is_pinned else state.run
     assert run is not None
     palette, width = pane.key(), figure.size.width() - 2 * MARGIN
     keys = [] if palette is None else class_keys(palette)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from forestviz.analysis.evaluation import judge, scores_of
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.view import Selection
+from forestviz.analysis.view import Selection, Unfolding
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.figures import captioned
@@ -25,6 +25,7 @@ from forestviz.table.schema import Kind
 from forestviz.table.wording import plural
 
 Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its width on the page.
+_LONG_NAME = 20
 _PAGE_SIZE = (1020, 1080)
 _MOST_COLUMNS, _MOST_RULE_NODES = 300, 2000
 
@@ -43,10 +44,12 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
             "runs_tab": "list",
             "swept": None,
             "judged_on": "",
+            "column": None,
+            "unfolding": Unfolding(3 if max(map(len, run.problem.schema.names)) > _LONG_NAME else 4),
         }
         shown = {"problem": run.problem, "question": run.problem.question, "settings": run.model.settings}
         studio.store.update(selection=Selection(state.tree_index), **plain, **shown)
-        for page in ("model", "forest", "evaluate"):
+        for page in ("forest", "evaluate", "model"):
             studio.store.update(page=page)
             yield "Drawing the report…"
             for pane in studio.pages.current.panes:
@@ -71,12 +74,6 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
         f"Predicting {problem.question.target}",
         f"{model_title(model)} on {problem.source.name}, with {rows}. {date.today():%d %B %Y}.",
     )
-    report.notices(
-        filter(None, (*problem.notices, model.note, "Training was cancelled early." * (not run.finished)))
-    )
-
-    report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in settings.edits)
-
     report.heading("Error")
     first, second = (Metric(settings.classify, other) for other in (False, True))
     report.table(
@@ -99,6 +96,12 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
     scores = scores_of(judge(run, role := run.curves.fairest_role, cancel))
     report.table([f"On {role} rows", "Score", "95% interval"], score_texts(scores))
     report.notices(filter(None, [scores.note]))
+
+    report.notices(
+        filter(None, (*problem.notices, model.note, "Training was cancelled early." * (not run.finished)))
+    )
+
+    report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in settings.edits)
 
     report.heading("Figures")
     for name, render, width in pictures:

@@ -24,6 +24,7 @@ _SHARED = (
     "n_rounds",
     "n_splits",
     "presenting",
+    "panes",
 )
 
 
@@ -33,6 +34,7 @@ class PinnedSide(QObject):
         self._outer, self._inner, self._watch = outer, Store(outer), Watch()
         self._lane, controller = outer.new_lane(), Controller(self._inner)
         self.tree, self.surface = TreeView(controller, "Pinned: "), SurfaceView(controller, "Pinned")
+        self.tree.is_pinned = self.surface.is_pinned = True
         self.destroyed.connect(self._inner.deleteLater)
         outer.changed.connect(self._copy_in)
         self._inner.changed.connect(self._copy_out)

@@ -43,11 +43,11 @@ class Pages(QStackedWidget):
             shiboken6.delete(page)
 
     def _refresh(self) -> None:
-        if self._watch("look", self._controller.store.state.is_dark):
+        if is_new := self._watch("look", self._controller.store.state.is_dark):
             while self.made:
                 self.removeWidget(old := self.made.popitem()[1])
                 QTimer.singleShot(0, old, partial(self._retire, old))
-        if (page := self[self._controller.store.state.page]) is not self.currentWidget():
+        if (page := self[self._controller.store.state.page]) is not self.currentWidget() or is_new:
             for each in self.made.values():  # A hidden page must not set the window's least width.
                 policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored
                 each.setSizePolicy(policy, policy)

@@ -35,7 +35,7 @@ class EditsBar(QFrame):
         self.edits.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.flips, self.own, self.dormant = Flips(), Line(size=12), Paragraph("notice", 11)
         self.compare = flat_button("Compare", "Show the model without the edits beside this one")
-        self.undo = flat_button("Undo", "Take back the last change (Ctrl+Z)")
+        self.undo = flat_button("Undo", "Take back the last edit")
         top = row(
             self.edits,
             column(self.scores, self.own, spacing=0),
@@ -50,7 +50,7 @@ class EditsBar(QFrame):
         self.edits.menu().aboutToShow.connect(self._list_edits)
         self.flips.chosen.connect(controller.select_rows)
         self.compare.clicked.connect(lambda: self.change and controller.compare_with(self.change.before))
-        self.undo.clicked.connect(lambda: controller.travel(-1))
+        self.undo.clicked.connect(lambda: controller.remove_edits(self._store.state.settings.edits[-1:]))
         self._store.changed.connect(self._refresh)
 
     def _list_edits(self) -> None:
@@ -76,7 +76,6 @@ class EditsBar(QFrame):
             self.change = None
             return
         self.edits.setText(f"{plural(len(edits), 'edit')} ▾")
-        self.undo.setEnabled(self._controller.history.can_step(-1))
         is_ready = run.finished and not state.is_stale
         if is_ready and self._watch("run", run):
             self._lane.submit(partial(_weigh, run, self._controller.runs.find(_unedited(run))), self._take)
@@ -93,7 +92,7 @@ class EditsBar(QFrame):
         self.scores.set_text("" if change is None else change_text(change, metric_of(state)))
         is_compared = state.pinned is not None and state.pinned.recipe == _unedited(
             run
-        )  # The bar below says the rest.
+        )  # The bar above says the rest.
         self.scores.setVisible(not is_compared)
         self.flips.show_change(None if is_compared else change)
         self.compare.setVisible(change is not None and not is_compared)

@@ -58,20 +58,23 @@ class LessonPanel(QWidget):
         self._refresh()
 
     def turn(self, steps: int) -> None:
-        if (staged := self._store.state.lesson) is None or staged.number + steps < 0:
+        if (staged := self._store.state.lesson) is None:
             return
-        if staged.number + steps < len(staged.lesson.steps):
+        if 0 <= staged.number + steps < len(staged.lesson.steps):
             self._controller.open_lesson(staged.lesson, staged.number + steps)
-        elif (following := self._next_lesson()) is not None:
-            self._controller.open_lesson(following)
-        else:
+        elif (other := self._lesson_beside(steps)) is not None:
+            self._controller.open_lesson(other, min(steps, 0))
+        elif steps > 0:
             self._controller.close_lesson()
 
-    def _next_lesson(self) -> Path | None:
-        """While presenting there is no menu to choose it from."""
-        state, lessons = self._store.state, shipped_lessons()
-        following = dict(pairwise(lessons)).get(state.lesson.lesson.path) if state.lesson else None
-        return following if state.presenting else None
+    def _lesson_beside(self, steps: int) -> Path | None:
+        """The next or the last. While presenting there is no menu to choose it from."""
+        state, lessons = self._store.state, shipped_lessons()[::steps]
+        return (
+            dict(pairwise(lessons)).get(state.lesson.lesson.path)
+            if state.lesson and state.presenting
+            else None
+        )
 
     def _show_everything(self) -> None:
         if (staged := self._store.state.lesson) is not None:
@@ -97,10 +100,10 @@ class LessonPanel(QWidget):
     def _show(self, title: str, number: int, n_steps: int, texts: tuple[_Pieces, _Pieces]) -> None:
         self.place.set_text(f"Step {number + 1} of {n_steps}")
         self.title.set_text(title)
-        self.back.setEnabled(number > 0)
+        self.back.setEnabled(number > 0 or self._lesson_beside(-1) is not None)
         is_new = self._watch("step", title, number, self.width())
         self.next.setText(
-            "Next" if number + 1 < n_steps else "Next lesson" if self._next_lesson() else "Finish"
+            "Next" if number + 1 < n_steps else "Next lesson" if self._lesson_beside(1) else "Finish"
         )
         for label, pieces in zip((self.text, self.action), texts, strict=True):
             marked = "".join(

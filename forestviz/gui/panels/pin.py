@@ -9,13 +9,12 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.timeline import after_rounds
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.flips import Flips
 from forestviz.gui.widgets.text import Line
 from forestviz.gui.wording.changes import change_text, recipe_changes
 from forestviz.gui.wording.metrics import metric_of
-from forestviz.gui.wording.models import tree_name
 from forestviz.learn.workers import Cancel
 
 
@@ -34,11 +33,14 @@ class PinBar(QFrame):
             flat_button("Unpin"),
         )
         self.show_node.setObjectName("link")
-        first, second = (
-            row(self.what, self.scores, self.flips, None, self.swap, self.unpin),
-            row(self.where, self.show_node, None),
-        )
-        self.setLayout(column(first, second, spacing=0, margins=(12, 2, 6, 2)))
+        self.inspector = flat_button("Inspector", "Show why the selected node split (Ctrl+2)")
+        self.inspector.setCheckable(True)
+        self.inspector.setObjectName("toggle")
+        self.inspector.clicked.connect(lambda: self._store.update(show_inspector=self.inspector.isChecked()))
+        self.what.least_width = 220
+        first = row(self.what, self.scores, self.flips, None, self.swap, self.unpin)
+        self._second = boxed(row(self.where, self.show_node, None, self.inspector))
+        self.setLayout(column(first, self._second, spacing=0, margins=(12, 2, 6, 2)))
         self.hide()
         self.flips.chosen.connect(controller.select_rows)
         self.show_node.clicked.connect(
@@ -59,6 +61,8 @@ class PinBar(QFrame):
         state = self._store.state
         pinned, run = state.pinned, state.run
         self.setVisible(pinned is not None)
+        self._second.setVisible(not state.panes or "tree" in state.panes)
+        self.inspector.setChecked(state.show_inspector)
         if (
             pinned is None
             or run is None
@@ -67,33 +71,28 @@ class PinBar(QFrame):
         ):
             return
         if pinned.model.classes == run.model.classes and self._watch(
-            "runs", pinned, run, state.tree_index, state.other_metric
+            "runs", pinned, run, state.selection.tree, state.other_metric
         ):
             self._lane.submit(
-                partial(_weigh, after_rounds(pinned, state.n_rounds), run, state.tree_index), self._take
+                partial(_weigh, after_rounds(pinned, state.n_rounds), run, state.selection.tree), self._take
             )
 
-    def _take(self, result: tuple[Change, Parting | None, int]) -> None:
-        change, parting, index = result
+    def _take(self, result: tuple[Change, Parting | None]) -> None:
+        change, parting = result
         self.change, self.parting = change, parting
         changes = recipe_changes(change.before.recipe, change.after.recipe)
         self.what.set_text(changes or "Pinned. Now change the learner or a setting.")
         self.scores.set_text(change_text(change, metric_of(self._store.state)) * bool(changes))
         self.flips.show_change(change if changes else None)
         self.show_node.setVisible(parting is not None)
-        name = (
-            "The trees"
-            if len(change.after.model.trees) == 1
-            else f"{tree_name(change.after.model, index)}: the two"
-        )
         if parting is None:
-            self.where.set_text(f"{name} split alike throughout.")
+            self.where.set_text("The two selected trees split alike throughout.")
         else:
             place = f"depth {len(parting.path)}" if parting.path else "the root"
             self.where.set_text(
-                f"{name} first part at {place}: {parting.before} (pinned) against {parting.after}."
+                f"The trees first differ at {place}: {parting.before} (pinned) against {parting.after}."
             )
 
 
-def _weigh(before: Run, after: Run, index: int, cancel: Cancel) -> tuple[Change, Parting | None, int]:
-    return compare(before, after, cancel), first_parting(before, after, index, cancel), index
+def _weigh(before: Run, after: Run, index: int, cancel: Cancel) -> tuple[Change, Parting | None]:
+    return compare(before, after, cancel), first_parting(before, after, index, cancel)

@@ -24,7 +24,7 @@ class Divider(QSplitter):
     def share_out(self, name: str, sizes: Sequence[int]) -> Self:
         """Those sizes, or whatever the user has made of the arrangement with that name."""
         self._name, self._usual = name, list(sizes)
-        self._refresh()
+        self._apply()
         return self
 
     def _note(self) -> None:
@@ -32,9 +32,16 @@ class Divider(QSplitter):
         self._watch("sizes", self._name, sizes)
         self._store.update(dividers={**self._store.state.dividers, self._name: sizes})
 
+    @property
+    def _wanted(self) -> list[int]:
+        return self._store.state.dividers.get(self._name, self._usual)
+
     def _refresh(self) -> None:
-        if self._watch("sizes", self._name, sizes := self._store.state.dividers.get(self._name, self._usual)):
-            self.setSizes(sizes + [0] * (self.count() - len(sizes)))
+        if self._watch("sizes", self._name, self._wanted):
+            self._apply()
+
+    def _apply(self) -> None:
+        self.setSizes(self._wanted + [0] * (self.count() - len(self._wanted)))
 
 
 def halves(store: Store, name: str, direction: Qt.Orientation, *parts: QWidget, first: int = 50) -> Divider:

@@ -24,6 +24,7 @@ class Shutter(QObject):
         if (
             self._watch("model", state.run, state.n_splits)
             and self._page.updatesEnabled()
+            and not state.presenting  # Magnified, a page that is held back is drawn blank.
             and self._store.works_on("picture")
         ):
             self._page.setUpdatesEnabled(False)

@@ -17,6 +17,7 @@ _GESTURES = {
         "Zoom": "Wheel, or + − 0",
         "Find a column": "Ctrl+F",
     },
+    "Among the candidates": {"Try one": "↑ ↓", "Use it": "Enter"},
     "In a plot": {
         "Follow a row": "Click its point",
         "Select rows": "Drag (Shift on the surface)",

@@ -83,6 +83,9 @@ class MenuBar(QFrame):
     def _has_model(self) -> bool:
         return self._store.state.run is not None
 
+    def _has_left_out(self) -> bool:
+        return (question := self._store.state.question) is not None and bool(question.left_out)
+
     def _fill_file(self) -> None:
         window, document, add = self._window, self._window.document, partial(self._add, self.file)
         add("&Open…", document.choose, _Keys.Open)
@@ -120,6 +123,15 @@ class MenuBar(QFrame):
             )
         self.edit.addSeparator()
         add(self.edit, "&Clear the selection\tEsc", controller.clear_selection)
+        add(
+            self.edit,
+            "&Leave the selected rows out",
+            controller.leave_out,
+            when=lambda: len(self._store.state.picked),
+        )
+        add(self.edit, "&Put all rows back", partial(controller.ask, left_out=()), when=self._has_left_out)
+        self.edit.addSeparator()
+        add(self.edit, "Try another &split", window.go_to_candidates, "Ctrl+E", self._has_model)
 
         self.samples.setToolTipsVisible(True)
         for sample in SAMPLES:

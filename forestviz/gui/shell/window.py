@@ -68,8 +68,8 @@ class Window(Frame):
         middle = column(
             self.recovery,
             self.banner,
-            self.edits,
             self.pin_bar,
+            self.edits,
             self.pages,
             spacing=GAP,
             margins=(10, 10, 10, 10),
@@ -137,15 +137,22 @@ class Window(Frame):
         dialog.chosen.connect(open_table)
         dialog.open()
 
+    def go_to_candidates(self) -> None:
+        self.store.update(show_inspector=True)
+        self.controller.select(focus="node")
+        self.inspector.node_page.debugger.candidates.setFocus()
+
     def _turn(self, steps: int) -> None:
         """What a presenter's remote does."""
         self.lesson.turn(steps) if self.store.state.lesson else self.player.step(steps)
 
     def _refresh(self) -> None:
         state = self.store.state
-        self.side.setVisible(state.show_settings)
+        for panel, is_shown in ((self.side, state.show_settings), (self.inspector, state.show_inspector)):
+            if not is_shown and panel.isAncestorOf(self.focusWidget()):
+                self.pages.current.main.setFocus()
+            panel.setVisible(is_shown)
         self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else PANEL_WIDTHS[0])
-        self.inspector.setVisible(state.show_inspector)
         self.data.setVisible(state.controls is None)
         problem, path = self.store.state.problem, self.document.path
         name = (

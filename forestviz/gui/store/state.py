@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 
+import numpy as np
+
 from forestviz.analysis.evaluation import Judged
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.analysis.fit.problem import Problem
@@ -75,6 +77,13 @@ class State(View):
             return self.rows
         is_same_table = self.problem is not None and flow.problem.source is self.problem.source
         return flow.row_set(node) if is_same_table else None
+
+    @property
+    def picked(self) -> Array:
+        """The selected set of rows, or the one row if that was chosen last."""
+        if self.selection.row is not None and (self.selection.focus == "row" or self.rows is None):
+            return np.array([self.selection.row])
+        return np.empty(0, np.intp) if self.rows is None else self.rows.rows
 
     @property
     def steps_by_split(self) -> bool:

@@ -128,7 +128,7 @@ class ErrorView(Pane):
             keys.append(
                 Key(f"weight in the vote, up to {number_text(says.max(), 2)}", theme.ACCENT_TINT, "bar")
             )
-        self.legend.show_keys(keys + [Key("this tree", theme.ACCENT, "ring")] * (learner == "tree"))
+        self.legend.show_keys([*keys, Key("this tree", theme.ACCENT, "ring")])
         names = METRIC_NAMES[bool(run.problem.classes)]
         self.metric_chooser.show_options(dict(enumerate(names)), state.other_metric)
         self.x_title.set_text(_X_TITLES.get(learner, f"Trees in the {model_noun(run.model)}"))

@@ -158,7 +158,8 @@ class _Tiles(Drawn):
         if state.whole is None or index >= len(state.whole.model.trees):
             return ""
         scores, metric, meaning = tree_scores(state, state.whole)
-        return f"{tree_name(state.whole.model, index)}\n{metric.text(scores[index])} {meaning}"
+        axes = " and ".join(filter(None, Scene.of(state.whole, state.surface, None).axes))
+        return f"{tree_name(state.whole.model, index)}, over {axes}\n{metric.text(scores[index])} {meaning}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self._index_at(event.position().x()))

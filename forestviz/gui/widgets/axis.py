@@ -81,7 +81,10 @@ class Axis(pg.DateAxisItem):
                 return [(step, bands[bands >= low].tolist())]
         else:
             power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
-            step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+            steps = [power * factor for factor in (0.5, 1, 2, 5, 10)]
+            place = next(place for place, step in enumerate(steps) if step >= least)
+            # One tick alone gives no scale.
+            step = steps[place - (np.floor(high / steps[place]) <= np.ceil(low / steps[place]))]
             step = max(step, 1) if self.is_whole else step
             if self.is_whole and self._from_one and low < 1:  # Counting starts at 1.
                 return [(step, sorted({1, *np.arange(step, high, step).tolist()}))]

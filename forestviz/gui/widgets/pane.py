@@ -24,12 +24,13 @@ class Pane(QFrame):
 
     fill_toggled = Signal(object, bool)
     export_asked = Signal(object)
+    is_pinned = False  # Whether it shows the pinned model.
 
     def __init__(self, title: str) -> None:
         super().__init__()
         self.number = next(_numbers)  # Panes are listed in the order in which they were made.
         self.setObjectName("pane")
-        self.setMinimumWidth(240)  # Stated, so that a crowded header can never widen the window.
+        self.setMinimumWidth(200)  # Stated, so that a crowded header can never widen the window.
         self.title = heading(title)
         self.title.setContentsMargins(0, 0, 7, 0)
         self.title.least_width = 200  # Whatever else is in the header gives way first.

@@ -14,6 +14,7 @@ LEFT, CENTRE, RIGHT = (
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight)
 )
 
+_LEAST_SHOWN = 12
 _CONDITION = re.compile(r" [≤>] [^≤>]+$")
 
 
@@ -113,7 +114,9 @@ class Line(Drawn):
         text = self.text
         while " · " in text and text_width(text, self._font) > self.width() + 1:
             text = text.rpartition(" · ")[0]
-        draw_text(painter, QRectF(self.rect()), text, self._font, self._colour, self._align)
+        # Of "197 nodes", "19…" would mislead.
+        if not text[:1].isdigit() or text_width(text[:_LEAST_SHOWN], self._font) <= self.width() + 1:
+            draw_text(painter, QRectF(self.rect()), text, self._font, self._colour, self._align)
 
     def tip_at(self, point: QPoint) -> str:
         return self.text if self.sizeHint().width() > self.width() else ""

@@ -53,7 +53,7 @@ def _arrows(old: dict[str, Array], new: dict[str, Array], metric: Metric) -> str
 def flips_text(change: Change) -> tuple[str, str]:
     """For a button, and for its tooltip."""
     count, classify = len(change.flipped.rows), bool(change.after.model.classes)
-    verb = ("flip" if classify else "move") + "s" * (count <= 1)
+    verb = "changes" if count <= 1 else "change"
     short = f"{plural(count, 'row') if count else 'No row'} {verb}"
     better = f"{change.n_better:,} {'to the right class' if classify else 'towards the truth'}"
     return short, f"Select the {change.flipped.name}: {better}, and {change.n_test:,} among the test rows."

@@ -44,7 +44,7 @@ def without_missing(condition: str) -> str:
 
 
 def edit_text(model: Model, edit: Edit) -> str:
-    tree = tree_name(model, edit.tree)
+    tree = tree_name(model, edit.tree) if edit.tree < len(model.trees) else f"Tree {edit.tree + 1:,}"
     place = f"depth {len(edit.path)}" if edit.path else "root"
     what = "made a leaf" if edit.column is None else f"split on {edit.column}"
     if edit.cut is not None and edit.column in model.schema.names and edit.cut < BEYOND_ALL:

@@ -197,5 +197,6 @@ def _unpack(folder: Folder, document: _Document) -> Project:
 
 def _check_request(source: Source, question: Question, settings: Settings) -> None:
     require({question.target, question.weight, question.held_by} <= {*source.traits, None}, "question")
+    require(all(0 <= row < len(source.frame) for row in question.left_out), "question")
     require(settings.learner in LEARNERS and settings.classify == question.classify, "settings")
     settings.checked()

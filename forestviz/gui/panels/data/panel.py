@@ -16,6 +16,7 @@ from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
 from forestviz.table.schema import Kind
+from forestviz.table.wording import plural
 
 _SHARES = [step / 20 for step in range(19)]
 
@@ -45,8 +46,13 @@ class DataPanel(QWidget):
             self.notices,
         )
         self._details = boxed(column(*parts, spacing=6))
-        top = row(heading("Data"), self.fold, self.file_name, spacing=0)
-        top.setStretch(2, 1)
+        self.show_notices = flat_button("", "Show or hide the notes on this table")
+        self.show_notices.setCheckable(True)
+        self.show_notices.setObjectName("toggle")
+        self.show_notices.toggled.connect(self.notices.setVisible)
+        self.show_notices.hide()
+        top = row(heading("Data"), self.fold, self.show_notices, self.file_name, spacing=0)
+        top.setStretch(3, 1)
         self.setLayout(
             column(
                 top, row(_label("Predict"), self.target), self._details, spacing=6, margins=(15, 9, 15, 12)
@@ -101,7 +107,11 @@ class DataPanel(QWidget):
         palette = Palette.of(problem)
         self.legend.show_keys(class_keys(palette))
         self.scale.show_palette(palette)
-        self.notices.set_text("\n".join(problem.notices))
+        if self._watch("notices", problem.notices):
+            self.notices.set_text("\n".join(problem.notices))
+            self.show_notices.setText(plural(len(problem.notices), "note"))
+            self.show_notices.setVisible(bool(problem.notices))
+            self.show_notices.setChecked(bool(problem.notices))
 
 
 def _label(text: str) -> Line:

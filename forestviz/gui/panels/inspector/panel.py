@@ -83,7 +83,7 @@ class Inspector(QFrame):
     def _refresh(self) -> None:
         state = self._store.state
         flow, run, ballot, cohort = state.flow and state.flow.whole, state.run, self._ballot, self._cohort
-        if self._watch("subject", run and run.problem.source.family, state.lesson):
+        if self._watch("subject", run and run.problem.source.family, state.lesson, state.selection.focus):
             self.scroller.verticalScrollBar().setValue(0)
         shown = (state.flow, run, state.selection, state.rows, state.page, state.other_metric, state.judged)
         if not self._watch("all", ballot, cohort, state.is_dark, *shown):

@@ -18,6 +18,7 @@ from forestviz.gui.wording.models import model_noun, node_answer, tree_name
 from forestviz.gui.wording.numbers import miss_text, signed, target_number
 from forestviz.gui.wording.rows import largest, row_name, target_text
 from forestviz.learn.arrays import likeliest
+from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
 from forestviz.table.wording import list_text, number_text, plural, value_text
 
@@ -54,7 +55,9 @@ class RowPage(QWidget):
             likeliest(each[None])[0] if problem.classes else each[0] for each in (ballot.as_it_is, prediction)
         )
         verdict = (
-            ("rightly" if said == actual else "wrongly") if problem.classes else miss_text(said - actual)
+            ("rightly" if said == actual else "wrongly")
+            if problem.classes
+            else f"which is {miss_text(said - actual)}"
         )
         self.title.set_text(row_name(problem, row))
         truth = f"“{target_text(problem, actual)}”" if problem.classes else target_text(problem, actual)
@@ -88,10 +91,16 @@ class RowPage(QWidget):
         for part in (self.votes, self.votes_heading):
             part.setVisible(len(answers) > 1)
 
-        values = []
+        frame, at = problem.source.frame, problem.table_rows[row]
+        keys = [name for name, trait in problem.source.traits.items() if trait.flaw == "identifier"]
+        values = [
+            Item(name, cell_text(frame[name].iloc[at]), ink=theme.MUTED)
+            for name in keys
+            if name not in problem.schema.names
+        ]
         for each, value in zip(problem.schema, ballot.values[0].tolist(), strict=True):
             is_unseen = each.is_category and value < 0
-            cell = problem.source.frame[each.name].iloc[problem.table_rows[row]] if is_unseen else None
+            cell = frame[each.name].iloc[at] if is_unseen else None
             text = f"{spell(cell)} (unseen)" if is_unseen else value_text(each, value)
             ink = theme.ACCENT if each.name in ballot.changed else theme.INK
             values.append(Item(each.name, text, column=each.name, ink=ink))

@@ -9,6 +9,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.numbers import miss_text, target_number
@@ -27,9 +28,23 @@ class RowsPage(QWidget):
         self.list_button, self.export, self.clear = (
             QPushButton(text) for text in ("List", "Export…", "Clear")
         )
+        self.leave_out = flat_button(
+            "Leave these rows out", "Of training and testing. The Edit menu puts them back."
+        )
+        self.leave_out.setObjectName("link")
+        self.leave_out.clicked.connect(controller.leave_out)
         self.footer = boxed(row(self.list_button, self.export, self.clear))
         self.setLayout(
-            column(self.title, self.gist, self.targets, self.errors, self.worst, self.traits, spacing=11)
+            column(
+                self.title,
+                self.gist,
+                row(self.leave_out, None),
+                self.targets,
+                self.errors,
+                self.worst,
+                self.traits,
+                spacing=11,
+            )
         )
         self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
         self.export.clicked.connect(self.export_asked)

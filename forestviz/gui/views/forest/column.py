@@ -125,8 +125,8 @@ class ColumnView(Pane):
         self.mean.setPen(colour, width=3)
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
         self.caption.set_text(
-            f"The mean over {plural(len(dependence.rows), 'training row')}, and {len(curves):,} one by one. "
-            f"Below: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain."
+            f"Bold: the mean of {plural(len(dependence.rows), 'training row')}. Thin: single rows. "
+            f"Dots: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain."
         )
 
     def _draw_cuts(self, study: _Study) -> None:

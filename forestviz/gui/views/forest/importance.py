@@ -22,6 +22,7 @@ from forestviz.gui.widgets.tiles import Tiles
 from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.numbers import short_number
 from forestviz.learn.workers import Cancel
+from forestviz.table.wording import number_text
 
 _ROW, _MOST_IN_FIGURE, _FIGURE_BARS = 24, 40, 400
 
@@ -105,6 +106,11 @@ def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
         size = f"{abs(rise):.1%}" if run.model.classes else short_number(abs(rise))
         return ("+" if rise > 0 else "−" if rise < 0 else "") + size
 
+    def label(rise: float) -> str:
+        """A rise in squared units says little, so that is given as a factor."""
+        return f"×{number_text(1 + rise / importance.error, 3)}" if is_factor else text(rise)
+
+    is_factor = not run.model.classes and importance.error > 0
     bars, noun = [], f"{importance.role} {Metric(bool(run.model.classes), False).noun}"
     for feature in importance.ranking.tolist():
         rises, name = importance.rises[feature], run.problem.schema[feature].name
@@ -115,7 +121,7 @@ def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
                 mean,
                 low,
                 high,
-                text(mean),
+                label(mean),
                 f"{name}\n{noun.capitalize()}: {text(mean)}, from {text(low)} to {text(high)}",
             )
         )

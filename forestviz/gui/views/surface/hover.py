@@ -5,12 +5,14 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
-from forestviz.analysis.surface.scenes import Painting
+from forestviz.analysis.surface.scenes import Painting, Scene
 from forestviz.analysis.tree.seen import Seen
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.gui.wording.rows import describe_row, largest
 from forestviz.table.schema import Kind
 from forestviz.table.wording import number_text, plural, value_text
+
+_MOST_HELD = 10
 
 
 def describe(painting: Painting, quantity: str, point: QPointF, row: int | None, seen: Seen | None) -> str:
@@ -31,9 +33,23 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None,
     n_ys, n_xs, _ = painting.values.shape
     cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
     if not painting.shows_classes:
-        return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}"])
+        return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}", *held_still(scene)])
     likely = [label for label in largest(cell, 6) if cell[label] >= 0.005]
-    return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely])
+    return "\n".join(
+        lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely] + held_still(scene)
+    )
+
+
+def held_still(scene: Scene) -> list[str]:
+    """The values of the columns that a slice does not show."""
+    if scene.mode not in ("typical", "row"):
+        return []
+    schema, values = scene.problem.schema, scene.background(1)[0][0]
+    others = [feature for feature in range(len(schema)) if feature not in (scene.x, scene.y)]
+    lines = [
+        f"  {schema[each].name}: {value_text(schema[each], values[each], 4)}" for each in others[:_MOST_HELD]
+    ]
+    return ["", "With", *lines, *[f"  and {len(others) - len(lines):,} more"] * (len(others) > len(lines))]
 
 
 def _as_seen(seen: Seen, row: int) -> str:

@@ -14,7 +14,7 @@ from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.surface.brush import Brush
 from forestviz.gui.views.surface.curves import Curves
-from forestviz.gui.views.surface.hover import describe, quantity_name
+from forestviz.gui.views.surface.hover import describe, held_still, quantity_name
 from forestviz.gui.views.surface.picture import Picture, keeps_zoom, make_picture, title_of
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.views.surface.rows import RowLayer
@@ -53,6 +53,7 @@ class SurfaceView(Pane):
         )
         self.mode = Chooser("What the other columns are set to")
         self.scale, self.quantity = ScaleBar(), aside()
+        self.quantity.least_width = 100
         self.x_picker = AxisPicker("Column across", upright=False)
         self.y_picker = AxisPicker("Column up", upright=True)
         self.plot = Plot("Prediction surface", self._describe)
@@ -256,6 +257,8 @@ class SurfaceView(Pane):
         self.mode.show_options(
             _MODES, state.surface.mode, caption if self.width() >= _WIDE else caption.split()[0].rstrip(":")
         )
+        if self._watch("held", scene):
+            self.mode.setToolTip(tip("\n".join([self.mode.accessibleName(), *held_still(scene)])))
         self.rows.show(state, scene, self.curves.rug, picture.seen)
         if state.painting and self._watch("brush", scene):
             self.brush.show_scene(scene)

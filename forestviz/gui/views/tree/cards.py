@@ -45,7 +45,7 @@ def draw_nodes(
     """`edges` outlines some positions, such as the selected one."""
     layout, flow, counts = frame.layout, frame.layout.flow, overlay.counts
     if len(frame.in_view) <= _MOST_DOTS:
-        _draw_small_leaves(painter, frame, palette)
+        _draw_small_ends(painter, frame, palette)
     for place, (detail, box) in frame.detailed.items():
         node = int(layout.nodes[place])
         painter.setOpacity(1)
@@ -77,7 +77,7 @@ def draw_nodes(
         if node in flow.kept.forced:
             _draw_badge(painter, box, "edited", theme.ACCENT)
         elif (share := overlay.share(node)) is not None and share <= 0 and detail == CARD:
-            _draw_badge(painter, box, "noise", theme.DANGER)
+            _draw_badge(painter, box.translated(0, -6 * int(layout.is_folded[place])), "noise", theme.DANGER)
     painter.setOpacity(1)
     for place, pen in edges.items():
         if place not in frame.detailed and pen.color() == theme.ACCENT:
@@ -86,12 +86,14 @@ def draw_nodes(
             painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), 3.5, 3.5)
 
 
-def _draw_small_leaves(painter: QPainter, frame: Frame, palette: Palette) -> None:
+def _draw_small_ends(painter: QPainter, frame: Frame, palette: Palette) -> None:
+    """Where a branch ends without room for a name: a dot for a leaf, and a ring for a folded node."""
     flow, radius = frame.layout.flow, min(max(frame.camera.slot * 0.4, 1.5), 5)
-    painter.setPen(Qt.PenStyle.NoPen)
     for place, node in zip(frame.in_view.tolist(), frame.layout.nodes[frame.in_view].tolist(), strict=True):
-        if flow.sizes[node] == 1 and place not in frame.detailed:
-            painter.setBrush(palette.colour(flow.colour_values(node)))
+        if place not in frame.detailed and (flow.sizes[node] == 1 or frame.layout.is_folded[place]):
+            is_leaf = flow.sizes[node] == 1
+            painter.setPen(Qt.PenStyle.NoPen if is_leaf else QPen(theme.MUTED, 1.2))
+            painter.setBrush(palette.colour(flow.colour_values(node)) if is_leaf else theme.PAPER)
             painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), radius, radius)
 
 

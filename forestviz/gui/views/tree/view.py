@@ -17,7 +17,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import SCALE_NAMES, flow_palette
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.views.tree.camera import readable_extent
+from forestviz.gui.views.tree.camera import FULL_SLOT, readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.figure import tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
@@ -81,6 +81,7 @@ class TreeView(Pane):
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.fold_toggled.connect(self._toggle_fold)
         self.canvas.resized.connect(self._lay_out_for_size)
+        self.canvas.resized.connect(self._show_key)
         self.levels.chosen.connect(self.show_levels)
         self.whole.clicked.connect(self._toggle_whole)
         self.pruned.clicked.connect(self._toggle_pruned)
@@ -273,6 +274,8 @@ class TreeView(Pane):
         self.next_noise.setVisible((count := len(self._noise_splits())) > 0)
         self.next_noise.setText(f"{count:,} likely noise ›")
         is_root_left = frame.camera.zoom == 0 and frame.xs[0] < self.canvas.width() / 2 - 1
+        room = (self.canvas.width() - frame.xs[0] if is_root_left else frame.xs[0]) - FULL_SLOT / 2
+        self.scale.setVisible(bool(frame.camera.zoom > 0 or room > self.scale.sizeHint().width() - 8))
         self._corner.setDirection(
             QBoxLayout.Direction.RightToLeft if is_root_left else QBoxLayout.Direction.LeftToRight
         )

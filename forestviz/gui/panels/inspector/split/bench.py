@@ -12,7 +12,7 @@ from forestviz.analysis.audit.study import ColumnStudy, Study, study_column
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.split.children import Children
-from forestviz.gui.panels.inspector.split.cut import Cutter, gain_pen, held_pen
+from forestviz.gui.panels.inspector.split.cut import Cutter, gain_pen, held_name, held_pen
 from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, column, row
@@ -47,7 +47,7 @@ class Bench(QWidget):
         self.working = [Paragraph(size=11, muted=line % 2 == 0) for line in range(2 * _MOST_SUMS)]
         self._sums = boxed(column(*self.working, spacing=2, margins=(8, 7, 6, 7)), "well")
         self.best.setFixedHeight(20)
-        parts = (row(self.title, None, self.best), self.cutter, self.sides, self.legend, self.branches)
+        parts = (row(self.title, None, self.best), self.cutter, self.legend, self.sides, self.branches)
         self.setLayout(column(*parts, self._sums, self.remark, spacing=5))
         self.cutter.moved.connect(lambda cut: self._try(cut, None))
         self.sides.moved.connect(lambda categories: self._try(None, categories))
@@ -118,22 +118,11 @@ class Bench(QWidget):
             self.cutter.show_column(shown, self._palette, trial, cuts)
         elif categories is not None:
             self.sides.show_split(categories, self._palette, trial.split)
-        # The list of candidates searches again in each fold, and so can give less than this.
-        held_name = shown.rows.held_name if len(shown.rows.held_rows) else "held out, this very split"
-        self.legend.show_keys(
-            [
-                Key(
-                    "gain" + f" {gain_text(trial.gain)}" * (not has_curve),
-                    theme.ACCENT,
-                    gain_pen() if has_curve else "none",
-                ),
-                Key(
-                    held_name + f" {gain_text(trial.held_out_gain)}" * (not has_curve),
-                    theme.MUTED,
-                    held_pen() if has_curve else "none",
-                ),
-            ]
-        )
+        gain, held = (f" {gain_text(each)}" * (not has_curve) for each in (trial.gain, trial.held_out_gain))
+        keys = [Key(f"gain{gain}", theme.ACCENT, gain_pen() if has_curve else "none")]
+        if has_curve or len(shown.rows.held_rows):
+            keys.append(Key(held_name(shown.rows) + held, theme.MUTED, held_pen() if has_curve else "none"))
+        self.legend.show_keys(keys)
         self.branches.setVisible(trial.split.kind != EACH)
         self.branches.show_branches(trial.branches, self._palette, self._unit)
         sums = chain(*zip(trial.formula.splitlines(), trial.arithmetic.splitlines(), strict=True))

@@ -28,6 +28,7 @@ _MEANINGS = {
 
 class Candidates(Drawn):
     chosen = Signal(int)  # A feature.
+    entered = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +38,7 @@ class Candidates(Drawn):
         self._top = 1.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Candidate splits")
+        self.setAccessibleName("Candidate splits. Enter uses one.")
 
     def show_study(self, study: Study, feature: int | None, every: bool) -> None:
         """A short list still has the split that was made, and the one being tried."""
@@ -141,6 +142,9 @@ class Candidates(Drawn):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+            return
         if step is None or self.study is None:
             super().keyPressEvent(event)
             return

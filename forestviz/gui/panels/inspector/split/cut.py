@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from forestviz.analysis.audit import Trial
+from forestviz.analysis.audit.replay import NodeRows
 from forestviz.analysis.audit.study import ColumnStudy
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -24,6 +25,11 @@ def gain_pen() -> QPen:
 
 def held_pen() -> QPen:
     return QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
+
+
+def held_name(rows: NodeRows) -> str:
+    """The folds helped to place a cut that stays fixed. The list of candidates searches again in each."""
+    return rows.held_name if len(rows.held_rows) else "across folds (optimistic)"
 
 
 class Cutter(Drawn):
@@ -99,7 +105,8 @@ class Cutter(Drawn):
             painter.drawLine(QPointF(x, 0), QPointF(x, plot.bottom()))
             painter.setBrush(theme.PAPER)
             painter.drawEllipse(QPointF(x, _BARS + _RUG / 2), 5, 5)
-            scores = f"gain {gain_text(self._gain)}, held out {gain_text(self._held_out_gain)}"
+            scores = f"gain {gain_text(self._gain)}"
+            scores += f", held out {gain_text(self._held_out_gain)}" * bool(len(self.column.rows.held_rows))
             text, font = f"{self._cut_text(self._cut)}: {scores}", theme.font(11)
             width = min(text_width(text, font) + 12, self.width())
             tag = QRectF(np.clip(x - width / 2, 0.5, self.width() - width - 0.5), 0.5, width, _TAG - 2)
@@ -119,7 +126,7 @@ class Cutter(Drawn):
         lines = [
             self._cut_text(float(curve.cuts[at])),
             f"Gain: {gain_text(curve.gains[at])}",
-            f"{rows.held_name.capitalize()}: {gain_text(curve.held_out_gains[at])}",
+            f"{held_name(rows).capitalize()}: {gain_text(curve.held_out_gains[at])}",
         ]
         return "\n".join(lines + ["Too near the end for the minimum per leaf"] * (not curve.is_allowed[at]))
 

@@ -21,7 +21,7 @@ from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
-_SMALL_SHARE = 1 / 3
+_SMALL_SHARE, _FEW_ROWS = 1 / 3, 30
 _CROSSED = "cross-validated, choosing the split afresh in each fold"
 
 
@@ -46,10 +46,11 @@ class Debugger(QWidget):
         self.use, self.prune = QPushButton("Use this split"), QPushButton("Make a leaf")
         self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
         self.buttons = boxed(row(self.use, self.prune))
-        for button in (self.use, self.prune):  # A click disables them, which would throw the focus far off.
+        for button in (self.use, self.prune):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
         self.candidates.chosen.connect(self._choose)
+        self.candidates.entered.connect(self.use.click)
         self.more.toggled.connect(self._draw)
         self.bench.changed.connect(self._show_buttons)
         self.use.clicked.connect(self._use)
@@ -117,17 +118,24 @@ class Debugger(QWidget):
             self.prune.setEnabled(False)
             return
         replay, node = study.rows.replay, study.rows.node
-        self.prune.setText("Remove the edit" if study.audit.is_forced else "Make a leaf")
+        self.prune.setText("Remove edit" if study.audit.is_forced else "Make a leaf")
         is_split = replay.is_kept(node) and not replay.tree.is_leaf(node)
         self.prune.setEnabled(self._is_current() and (study.audit.is_forced or is_split))
 
+    def _keep_focus(self) -> None:
+        """An edit disables the buttons, which would throw the focus far off."""
+        if self.use.hasFocus() or self.prune.hasFocus():
+            self.candidates.setFocus()
+
     def _use(self) -> None:
+        self._keep_focus()
         if (edit := self.bench.edit) is not None:
             self._controller.add_edit(edit)
 
     def _prune(self) -> None:
         if (study := self.study) is None:
             return
+        self._keep_focus()
         edit = study.rows.replay.edit(study.rows.node)
         if study.audit.is_forced:
             self._controller.remove_edits([edit])
@@ -142,7 +150,7 @@ def _begin(flow: Flow, node: int, cancel: Cancel) -> Study:
 def _reality(study: Study) -> tuple[str, QColor]:
     if (share := study.real_share) is None:
         return "Checking it on other rows…", theme.MUTED
-    if math.isnan(share):
+    if math.isnan(share) or (0 < share < _SMALL_SHARE and len(study.rows.rows) < _FEW_ROWS):
         return "Too little to tell if it is noise.", theme.MUTED
     if share <= 0:
         return "Likely noise: no gain on held-out rows.", theme.DANGER
