@@ -18,6 +18,7 @@ import forestviz as fv
 from forestviz.table.generators import Generated
 from forestviz.table.source import Source
 from tests.benchmarks.timing import gaps_until
+from tests.gui.driver import to_pixel
 
 
 def until_drawn(window, act):
@@ -64,7 +65,7 @@ def main():
             QTest.mouseClick(
                 surface.plot.viewport(),
                 Qt.MouseButton.LeftButton,
-                pos=surface.plot.to_pixel(*random.random(2)),
+                pos=to_pixel(surface.plot, *random.random(2)),
             )
 
         def slide(slider=slider):

@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 LEFT = Qt.MouseButton.LeftButton
 
 
+def to_pixel(plot, x, y):
+    return plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+
+
 class Driver:
     def __init__(self, window, qtbot):
         self.window, self.qtbot, self.inspector = window, qtbot, window.inspector
@@ -89,11 +93,11 @@ class Driver:
         return frame.detailed[frame.layout.positions[frame.layout.flow.node_at(path)]][1]
 
     def click_plot(self, plot, x, y):
-        self.click(plot.viewport(), plot.to_pixel(x, y))
+        self.click(plot.viewport(), to_pixel(plot, x, y))
 
     def trace(self, plot, corners, keys=Qt.KeyboardModifier.NoModifier):
         """Drag through these places on a plot."""
-        first, *others = [plot.to_pixel(x, y) for x, y in corners]
+        first, *others = [to_pixel(plot, x, y) for x, y in corners]
         view = plot.viewport()
         self.qtbot.mouseMove(view, first)
         self.qtbot.mousePress(view, LEFT, keys, first)

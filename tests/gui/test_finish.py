@@ -13,6 +13,8 @@ from forestviz.gui.files.figures import captioned
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import SHADES, Palette
 from forestviz.gui.shell.habits import keep_habits
+from forestviz.gui.widgets.lines import Trace
+from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
 from forestviz.table.source import Source
@@ -199,3 +201,17 @@ def test_a_pinned_figure_names_the_pinned_model(penguins):
     )
     assert b"Random forest of 100" in pinned
     assert b"AdaBoost of" in now
+
+
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_every_line_with_data_shows_on_its_plot(open_window, target):
+    app, n_lines = open_window(target=target), 0
+    for name in PAGES:
+        for plot in filter(QWidget.isVisible, app.turn_to(name).findChildren(Plot)):
+            for line in plot.getPlotItem().items:
+                if isinstance(line, Trace) and len(line.getData()[0]) > 1:
+                    before = app.picture(plot)
+                    line.hide()
+                    assert app.picture(plot) != before, plot.accessibleName()
+                    n_lines += 1
+    assert n_lines >= 8

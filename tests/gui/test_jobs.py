@@ -18,7 +18,7 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     app = open_window(table, model=fv.RandomForestClassifier(20, max_features=1, max_depth=3, random_state=0))
     debugger, bar = app.inspector.node_page.debugger, app.window.edits
     app.click(app.tree.noise)
-    app.click(app.tree.next_noise)
+    app.click(app.tree.corner.next_noise)
     assert app.state.flow.column_name(app.state.node).startswith("noise")
     assert debugger.reality.text.startswith("Likely noise")
     assert debugger.study.real_share == pytest.approx(app.canvas.overlay.shares[app.state.node])

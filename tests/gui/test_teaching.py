@@ -8,6 +8,7 @@ from shiboken6 import isValid
 import forestviz as fv
 from forestviz.gui.control import fitting
 from forestviz.learn.workers import Cancel
+from tests.gui.driver import to_pixel
 
 
 @pytest.fixture
@@ -194,7 +195,7 @@ def test_the_surface_takes_clicks_while_presenting(moons):
     moons.choose(moons.window.menus.view, "&Present")
     magnifier, plot, problem = moons.window.centralWidget(), moons.surface.plot, moons.state.problem
     top = problem.values[:, 1].argmax()
-    place = plot.viewport().mapTo(plot.window(), plot.to_pixel(*problem.values[top]))
+    place = plot.viewport().mapTo(plot.window(), to_pixel(plot, *problem.values[top]))
     moons.click(magnifier.viewport(), magnifier.mapFromScene(place))
     assert moons.state.selection.row == problem.table_rows[top]
 

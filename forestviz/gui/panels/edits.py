@@ -38,14 +38,13 @@ class EditsBar(QFrame):
         self.undo = flat_button("Undo", "Take back the last edit")
         top = row(
             self.edits,
-            column(self.scores, self.own, spacing=0),
-            self.flips,
+            column(row(self.scores, self.flips, None), self.own, spacing=0),
             self.compare,
             self.undo,
             spacing=4,
         )
         top.setStretch(1, 1)
-        self.setLayout(column(top, self.dormant, spacing=3, margins=(6, 2, 6, 2)))
+        self.setLayout(column(top, self.dormant, spacing=3, margins=(6, 0, 6, 2)))
         self.hide()
         self.edits.menu().aboutToShow.connect(self._list_edits)
         self.flips.chosen.connect(controller.select_rows)

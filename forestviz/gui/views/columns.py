@@ -78,7 +78,7 @@ class ColumnGrid(Grid):
     def _fit_columns(self) -> None:
         spare = self.viewport().width() - sum(_WIDTHS.values())
         for column in (MISSING, KIND):  # Both are in the name's tooltip too.
-            self.setColumnHidden(column, is_crowded := spare < (90 if column == MISSING else 60))
+            self.setColumnHidden(column, is_crowded := spare < (75 if column == MISSING else 60))
             spare += _WIDTHS[column] * is_crowded
         name = min(max(spare, 60), 150 + max(spare - 150, 0) // 3)
         for column, width in (_WIDTHS | {NAME: name, SPREAD: _WIDTHS[SPREAD] + spare - name}).items():

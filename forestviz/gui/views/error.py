@@ -14,7 +14,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.legend import Key, Legend
-from forestviz.gui.widgets.lines import line_pen, new_line
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Line
@@ -49,8 +49,8 @@ class ErrorView(Pane):
         self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
         self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None))
         self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))
-        self.lines = {role: new_line(pen) for role, pen in _pens().items()}
-        self.pinned = new_line(line_pen(theme.PINNED, 2))
+        self.lines = {role: Trace(pen) for role, pen in _pens().items()}
+        self.pinned = Trace(line_pen(theme.PINNED, 2))
         self.marker = Dots(Ink(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
         for item in (self.says, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)

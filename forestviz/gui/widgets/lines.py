@@ -1,14 +1,34 @@
 """Lines on a plot."""
 
+from typing import Any
+
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 
 def line_pen(colour: QColor, width: float = 1, dashed: bool = False) -> QPen:
-    return pg.mkPen(colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(colour, width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
 
 
-def new_line(pen: QPen | None = None, smooth: bool = True) -> pg.PlotCurveItem:
-    """It breaks at NaN. Smoothing would blur a line that is level or upright."""
-    return pg.PlotCurveItem(pen=pen, connect="finite", antialias=smooth)
+class Trace(pg.PlotCurveItem):
+    """It breaks at NaN. pyqtgraph's own would be half as thick on a fine screen, or when presenting."""
+
+    def __init__(self, pen: QPen | None = None, *data: Any, **options: Any) -> None:
+        super().__init__(*data, pen=pen, connect="finite", **options)
+
+    def boundingRect(self) -> QRectF:
+        box = self.getViewBox()
+        return QRectF() if box is None else box.viewRect()
+
+    def draw_as_shapes(self, painter: QPainter, to_pixels: QTransform) -> None:
+        path = to_pixels.map(self.getPath())
+        for pen in filter(None, (self.opts["shadowPen"], self.opts["pen"])):
+            painter.strokePath(path, pen)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.draw_as_shapes(painter, to_pixels)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -54,9 +54,6 @@ class Plot(pg.PlotWidget):
         )
         self.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
         self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
-
-    def to_pixel(self, x: float, y: float) -> QPoint:
-        return self.mapFromScene(self.box.mapViewToScene(QPointF(x, y)))
 
     def nearest(self, point: QPointF, xs: Array, ys: Array) -> int | None:
         """The position of the point that a click there would mean, if any is near."""

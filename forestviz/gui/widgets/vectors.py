@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
 
 from forestviz.gui.widgets.dots import Dots
+from forestviz.gui.widgets.lines import Trace
 
 
 def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
@@ -40,11 +41,7 @@ def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform
         # Viewers smooth a small image, which would blur the edges between bands.
         size = item.qimage.size().expandedTo(place.size().toSize().boundedTo(item.qimage.size() * 200) * 2)
         painter.drawImage(place, item.qimage.flipped(Qt.Orientation.Vertical).scaled(size))
-    elif isinstance(item, pg.PlotCurveItem):
-        path = to_pixels.map(item.getPath())
-        for pen in filter(None, (item.opts["shadowPen"], item.opts["pen"])):
-            painter.strokePath(path, _plain(pen))
-    elif isinstance(item, Dots):
+    elif isinstance(item, Dots | Trace):
         item.draw_as_shapes(painter, to_pixels)
     elif isinstance(item, pg.BarGraphItem) and len(item.getData()[0]):
         for x0, y0, x1, y1 in np.broadcast(*item._getNormalizedCoords()):

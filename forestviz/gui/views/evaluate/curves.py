@@ -22,7 +22,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
-from forestviz.gui.widgets.lines import line_pen, new_line
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -55,8 +55,8 @@ class CurvesView(Pane):
         self.task = Task(self._store, self, _inputs, _trace, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((self.kind, None, self.task, self.label), body, self.caption)
-        self.chance = new_line(line_pen(theme.FAINT, dashed=True))
-        self.line, self.dots = new_line(), Dots()
+        self.chance = Trace(line_pen(theme.FAINT, dashed=True))
+        self.line, self.dots = Trace(), Dots()
         for item in (self.chance, self.line, self.dots):
             self.plot.addItem(item)
         for axis in (self.plot.x_axis, self.plot.y_axis):
@@ -102,7 +102,7 @@ class CurvesView(Pane):
         self.line.setData(
             *((np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]) if kind == "precision" else (xs, ys))
         )
-        self.line.setPen(colour, width=2)
+        self.line.setPen(line_pen(colour, 2))
         self.chance.setData([0, 1], [each.prevalence] * 2 if kind == "precision" else [0, 1])
         weights = curves.calibration.weights[: None if kind == "calibration" else 0]
         sizes = (4 + 8 * np.sqrt(weights / weights.max(initial=1e-300))).tolist()

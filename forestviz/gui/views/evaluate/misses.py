@@ -14,7 +14,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.task import Task, judged_rows
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.lines import line_pen, new_line
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -50,7 +50,7 @@ class MissesView(Pane):
             AxisTitle(upright=True),
         )
         self.points = Points(self.plot, _MOST_POINTS)
-        self.perfect = new_line(line_pen(theme.INK, dashed=True))
+        self.perfect = Trace(line_pen(theme.INK, dashed=True))
         self.perfect.setZValue(20)
         self.plot.addItem(self.perfect)
         self.task = Task(self._store, self, judged_rows, partial(_cloud, as_residuals), self._take)

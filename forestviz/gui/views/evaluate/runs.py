@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QModelIndex, QPointF
 from PySide6.QtGui import QColor
 
@@ -16,7 +15,7 @@ from forestviz.gui.views.evaluate.records import RESTORE, RecordList
 from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.legend import Key, Legend
-from forestviz.gui.widgets.lines import line_pen
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption
@@ -53,7 +52,7 @@ class RunsView(Pane):
             Legend(),
             caption(),
         )
-        self.lines: dict[Record, pg.PlotCurveItem] = {}
+        self.lines: dict[Record, Trace] = {}
         self._shades: dict[Record, int] = {}
         self._parts = {
             "list": self.table,
@@ -123,9 +122,7 @@ class RunsView(Pane):
             xs, losses = curves.steps, curves.whole[curves.fairest_role]
             if record.recipe.settings.learner == "tree" or len(xs) == 1:
                 xs, losses = np.array([1, longest]), np.tile(curves.score[curves.fairest_role], (2, 1))
-            self.lines[record] = pg.PlotCurveItem(
-                xs, metric.of(losses), pen=pen, connect="finite", antialias=True
-            )
+            self.lines[record] = Trace(pen, xs, metric.of(losses))
             self.plot.addItem(self.lines[record])
             keys.append(Key(f"{record.number}. {_run_name(record, records)}", pen.color(), pen))
             top = max(top, float(np.nan_to_num(metric.of(losses)).max()))

@@ -18,7 +18,7 @@ from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.legend import Key, Legend
-from forestviz.gui.widgets.lines import line_pen, new_line
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
@@ -43,9 +43,9 @@ class SweepView(Pane):
         self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
         self.task = Task(self._store, self, self._inputs, sweep, self._take, fits_slowly)
         self.arrange((self.setting, None, self.task), self.plot, self.legend, self.caption)
-        self.bars = new_line(line_pen(theme.faded(theme.ACCENT, 90), 3), smooth=False)
-        self.training = new_line(line_pen(theme.FAINT, 1.4))
-        self.validation = new_line(line_pen(theme.ACCENT, 2))
+        self.bars = Trace(line_pen(theme.faded(theme.ACCENT, 90), 3))
+        self.training = Trace(line_pen(theme.FAINT, 1.4))
+        self.validation = Trace(line_pen(theme.ACCENT, 2))
         self.dots, self.current = Dots(Ink(6, theme.ACCENT.rgba())), Dots(Ink(13, 0, theme.INK.rgba(), 1.6))
         for item in (self.bars, self.training, self.validation, self.dots, self.current):
             self.plot.addItem(item)

@@ -17,7 +17,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
-from forestviz.gui.widgets.lines import new_line
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -67,9 +67,9 @@ class ColumnView(Pane):
         for title in (self.tree_title, self.picker):
             self._plots.addWidget(title)
         self.arrange((None, self.task, self.label), self._plots, self.caption)
-        self.each, self.mean, self.own = (new_line() for _ in range(3))
-        self.each.setPen(theme.faded(theme.MUTED, 45))
-        self.own.setPen(theme.INK, width=1.6)
+        self.each, self.mean, self.own = (Trace() for _ in range(3))
+        self.each.setPen(line_pen(theme.faded(theme.MUTED, 45), 0))  # A hairline is far quicker to draw.
+        self.own.setPen(line_pen(theme.INK, 1.6))
         self.dots, self.marker = Dots(), Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))
         for item in (self.each, self.mean, self.own):
             self.plot.addItem(item)
@@ -122,7 +122,7 @@ class ColumnView(Pane):
         self.each.setData(*_along(grid, curves, is_category))
         colour = Palette.of(run.problem).shade(label) if classes else theme.ACCENT
         self.mean.setData(*_along(grid, dependence.mean[None, :, label], is_category))
-        self.mean.setPen(colour, width=3)
+        self.mean.setPen(line_pen(colour, 3))
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
         self.caption.set_text(
             f"Bold: the mean of {plural(len(dependence.rows), 'training row')}. Thin: single rows. "

@@ -15,7 +15,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.task import Task, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.lines import line_pen, new_line
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -48,7 +48,7 @@ class MistakesView(Pane):
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((None, self.task), self.stats, body, self.caption)
         self.cells, self.whole = pg.ImageItem(axisOrder="row-major"), pg.ImageItem(axisOrder="row-major")
-        self.outline = new_line(line_pen(theme.ACCENT, 1.2), smooth=False)
+        self.outline = Trace(line_pen(theme.ACCENT, 1.2))
         for item in (self.cells, self.whole, self.outline):
             self.plot.addItem(item)
         self.plot.box.invertY()

@@ -1,7 +1,6 @@
 """A surface over one column: a line for each output."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtGui import QPen
 
 from forestviz.analysis.ranges import Range
@@ -9,7 +8,7 @@ from forestviz.analysis.surface.scenes import Painting
 from forestviz.analysis.tree.seen import Seen
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.widgets.lines import line_pen
+from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.records import Array
 
@@ -19,7 +18,7 @@ _LEAST_CHANCE = 0.02  # A class that never reaches this would only thicken the f
 class Curves:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
-        self.lines: list[pg.PlotCurveItem] = []
+        self.lines: list[Trace] = []
         self.y_range: Range = (0.0, 1.0)
         self.rug: Range | None = None  # The band for the rows' points, unless the curve is of their target.
 
@@ -61,7 +60,7 @@ class Curves:
         self._add(edges, heights, line_pen(theme.MUTED, 1.3, dashed=True))
 
     def _add(self, edges: Array, heights: Array, pen: QPen) -> None:
-        line = pg.PlotCurveItem(edges, heights, stepMode="center", pen=pen, antialias=True)
+        line = Trace(pen, edges, heights, stepMode="center")
         line.setZValue(15)
         self._plot.addItem(line)
         self.lines.append(line)

@@ -16,7 +16,9 @@ def splits_on(flow: Flow, feature: int) -> Array:
 
 def noise_splits(flow: Flow, shares: Array | None) -> Array:
     """Those that gain nothing on held-out rows, the largest first."""
-    nodes = np.flatnonzero((flow.sizes > 1) & ~flow.is_pruned & (shares is not None and shares <= 0))
+    if shares is None:
+        return np.empty(0, np.intp)
+    nodes = np.flatnonzero((flow.sizes > 1) & ~flow.is_pruned & (shares <= 0))
     return np.asarray(nodes[np.argsort(-flow.tree.nodes["weight"][nodes], kind="stable")])
 
 

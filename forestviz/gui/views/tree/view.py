@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from forestviz.analysis.audit import real_shares
 from forestviz.analysis.tree.flow import Flow
@@ -15,17 +14,16 @@ from forestviz.analysis.tree.layout import Layout, lay_out, readable_levels
 from forestviz.analysis.view import Unfolding
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import SCALE_NAMES, flow_palette
+from forestviz.gui.look.palettes import flow_palette
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.views.tree.camera import FULL_SLOT, readable_extent
+from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.figure import tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
+from forestviz.gui.views.tree.key import CornerKey
 from forestviz.gui.views.tree.overlay import REALITY, Overlay
-from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.gui.wording.models import tree_facts, tree_name
@@ -45,16 +43,8 @@ class TreeView(Pane):
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self._lane, self._judging = self._store.new_lane(), self._store.new_lane("detail")
         self.canvas, self.details = Canvas(), aside()
-        self.scale = ScaleBar()
-        self.next_noise = flat_button(
-            "", "Go to the next split that gains nothing on held-out rows, largest first"
-        )
-        self.next_noise.setObjectName("link")
-        self.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
-        self._key = boxed(column(self.scale, row(self.next_noise, None), spacing=0, margins=(0, 2, 4, 0)))
-        self._key.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._corner = row(self._key, None)
-        self.canvas.setLayout(column(self._corner, None))
+        self.corner = CornerKey(self.canvas)
+        self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
         self.levels = Chooser("How many levels of the tree to show")
         self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
         self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
@@ -265,20 +255,7 @@ class TreeView(Pane):
         self.canvas.update()
 
     def _show_key(self) -> None:
-        """The side panel has the key to the target's colours. This one keeps clear of the root."""
-        palette, frame = self.key(), self.canvas.frame
-        self._key.setVisible(palette is not None and palette.meaning in SCALE_NAMES)
-        if palette is None or frame is None or self._key.isHidden():
-            return
-        self.scale.show_palette(palette, SCALE_NAMES[palette.meaning])
-        self.next_noise.setVisible((count := len(self._noise_splits())) > 0)
-        self.next_noise.setText(f"{count:,} likely noise ›")
-        is_root_left = frame.camera.zoom == 0 and frame.xs[0] < self.canvas.width() / 2 - 1
-        room = (self.canvas.width() - frame.xs[0] if is_root_left else frame.xs[0]) - FULL_SLOT / 2
-        self.scale.setVisible(bool(frame.camera.zoom > 0 or room > self.scale.sizeHint().width() - 8))
-        self._corner.setDirection(
-            QBoxLayout.Direction.RightToLeft if is_root_left else QBoxLayout.Direction.LeftToRight
-        )
+        self.corner.show_key(self.canvas.frame, self.key(), len(self._noise_splits()))
 
     def key(self) -> Palette | None:
         if self._shown is None:

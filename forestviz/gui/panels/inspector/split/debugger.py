@@ -156,7 +156,7 @@ def _reality(study: Study) -> tuple[str, QColor]:
         return "Likely noise: no gain on held-out rows.", theme.DANGER
     if share < _SMALL_SHARE:
         return f"Held-out rows show only {share:.0%} of its gain.", theme.WARNING
-    return f"Held-out rows show {min(share, 1):.0%} of its gain.", theme.INK
+    return f"Held-out rows show {'all' if share >= 1 else f'{share:.0%}'} of its gain.", theme.INK
 
 
 def _note(study: Study) -> str:
