@@ -136,6 +136,13 @@ def test_a_project_of_any_released_format_predicts_as_it_did(path):
     assert project.view.selection.path == (1,)
 
 
+def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():
+    project = fv.open_project(FIXTURES / "format-2/forest-pinned.forestviz")
+    assert project.pinned.model.settings.learner == "tree"
+    assert [each.recipe for each in project.records] == [project.pinned.recipe, project.run.recipe]
+    assert np.flatnonzero(project.run.problem.positions < 0).tolist() == [3, 40]
+
+
 def test_a_project_is_json_and_arrays_only(saved):
     with zipfile.ZipFile(saved) as archive:
         first, *others = archive.namelist()

@@ -81,7 +81,8 @@ class PinnedSide(QObject):
 
 
 def _refit(pinned: Run, problem: Problem, cancel: Cancel) -> Run:
-    """On a painted or regenerated table, with the same test rows."""
-    question = replace(pinned.problem.question, test_rows=problem.question.test_rows)
+    """On a painted or regenerated table, with the same rows held out and left out."""
+    now = problem.question
+    question = replace(pinned.problem.question, test_rows=now.test_rows, left_out=now.left_out)
     *_, run = run_fit(prepare(problem.source, question), pinned.model.settings, cancel)
     return run

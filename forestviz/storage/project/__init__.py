@@ -30,7 +30,7 @@ from forestviz.storage.project.tables import TableEntry, pack_table, unpack_tabl
 from forestviz.table.roles import Question
 from forestviz.table.source import Source
 
-SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 1
+SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 2
 MOST_BYTES = 64 << 30
 
 
