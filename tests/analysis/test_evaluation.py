@@ -82,7 +82,7 @@ def test_the_confusion_and_the_curves_of_each_class_are_scikit_learns(name):
     np.testing.assert_allclose(confusion.matrix, metrics.confusion_matrix(y, judged.answers, **weights))
     by_class = (confusion.precision, confusion.recall, confusion.f1, confusion.support)
     np.testing.assert_allclose(
-        by_class, metrics.precision_recall_fscore_support(y, judged.answers, **weights)
+        by_class, metrics.precision_recall_fscore_support(y, judged.answers, **weights, average=None)
     )
     for cell in np.ndindex(3, 3):
         assert judged.problem.weights[confusion.rows_in(*cell)].sum() == confusion.matrix[cell]

@@ -215,3 +215,11 @@ def test_every_line_with_data_shows_on_its_plot(open_window, target):
                     assert app.picture(plot) != before, plot.accessibleName()
                     n_lines += 1
     assert n_lines >= 8
+
+
+def test_the_arrow_keys_move_through_the_confusion_matrix(open_window):
+    app = open_window(target="sex")
+    confusion = app.turn_to("evaluate").confusion
+    app.press(confusion.matrix, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Down)
+    assert app.state.rows.name.startswith("male taken for female")
+    assert len(app.state.rows.rows) == confusion.confusion.matrix[1, 0]

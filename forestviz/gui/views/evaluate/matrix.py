@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.analysis.evaluation import Confusion
@@ -16,6 +16,7 @@ from forestviz.gui.widgets.text import CENTRE, RIGHT, Drawn, draw_text, text_wid
 from forestviz.table.wording import count_text, plural
 
 _LINE, _MARGIN, _LEAST_ROW = 17, 44, 9
+_STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
 def share_text(share: float) -> str:
@@ -33,7 +34,8 @@ class Matrix(Drawn):
         super().__init__()
         self.confusion: Confusion | None = None
         self.cell: tuple[int, int] | None = None
-        self.setAccessibleName("Confusion matrix")
+        self.setAccessibleName("Confusion matrix. The arrow keys select a cell's rows.")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -65,7 +67,9 @@ class Matrix(Drawn):
         self._draw_rows(painter, confusion, palette)
         self._draw_columns(painter, confusion, palette)
         self._draw_counts(painter, confusion)
-        if self.cell is not None:
+        if self.cell is None and self.hasFocus():
+            draw_box(painter, grid, theme.NONE, theme.ACCENT, 1, 2)
+        elif self.cell is not None:
             draw_box(painter, self.box(*self.cell), theme.NONE, theme.ACCENT, 2, 2)
 
     def _draw_rows(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
@@ -170,6 +174,13 @@ class Matrix(Drawn):
         (true, said), classes = cell, self.confusion.judged.classes
         count = plural(len(self.confusion.rows_in(true, said)), "row")
         return f"True: {classes[true]}\nPredicted: {classes[said]}\n{count}"
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (step := _STEPS.get(Qt.Key(event.key()))) is None or self.confusion is None:
+            super().keyPressEvent(event)
+            return
+        cell = (0, 0) if self.cell is None else np.add(self.cell, step)
+        self.chosen.emit(*np.clip(cell, 0, len(self.confusion.matrix) - 1).tolist())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (cell := self._cell_at(event.position())) is not None:
