@@ -97,7 +97,9 @@ def test_the_confusion_and_the_curves_of_each_class_are_scikit_learns(name):
         assert curves.average_precision == pytest.approx(metrics.average_precision_score(*pair, **weights))
         bins = calibration_of(judged, label)
         repeated = (np.repeat(each, judged.weights.astype(int)) for each in pair)
-        np.testing.assert_allclose((bins.observed, bins.predicted), calibration_curve(*repeated, n_bins=10))
+        np.testing.assert_allclose(
+            (bins.observed, bins.predicted), calibration_curve(*repeated, n_bins=10, strategy="uniform")
+        )
         assert judged.problem.weights[bins.rows_in(0)].sum() == bins.weights[0]
 
 
