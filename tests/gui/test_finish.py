@@ -223,3 +223,14 @@ def test_the_arrow_keys_move_through_the_confusion_matrix(open_window):
     app.press(confusion.matrix, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Down)
     assert app.state.rows.name.startswith("male taken for female")
     assert len(app.state.rows.rows) == confusion.confusion.matrix[1, 0]
+
+
+def test_a_run_is_restored_and_a_learner_chosen_by_keyboard(open_window):
+    app = open_window(model=fv.RandomForestClassifier(5))
+    app.pick(app.window.model.learner, "Single tree")
+    runs = app.turn_to("evaluate").runs
+    app.press(runs.table, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
+    assert app.state.settings.learner == "forest"
+    app.click(runs.tabs.buttons["learners"])
+    app.press(runs.contest.entries, Qt.Key.Key_Down)
+    assert app.state.settings.learner == "adaboost"

@@ -23,6 +23,7 @@ _GESTURES = {
         "Select rows": "Drag (Shift on the surface)",
         "Show everything": "Double-click",
     },
+    "In the list of runs": {"Overlay, or restore": "Space, or Enter"},
     "In a lesson": {"Turn the page": "Page Up, Page Down"},
     "While presenting": {"Step": "← →", "Leave": "Esc"},
 }

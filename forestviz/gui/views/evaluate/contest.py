@@ -36,6 +36,12 @@ class ContestView(QWidget):
         self.setLayout(column(self.entries, foot, spacing=0))
         self.entries.chosen.connect(lambda place: controller.choose_learner(_CONTENDERS[place]))
         self.task.failed.connect(self.caption.set_text)
+        controller.store.follow(self, self._refresh)
+
+    def _refresh(self) -> None:
+        contest, learner = self.entries.contest, self._controller.store.state.settings.learner
+        in_use = _CONTENDERS.index(learner) if contest is not None and learner in _CONTENDERS else -1
+        self.entries.show_count(0 if contest is None else len(contest.entries), in_use)
 
     def ask(self) -> None:
         if not self.task.run.isHidden():
@@ -51,7 +57,7 @@ class ContestView(QWidget):
 
     def _take(self, contest: Contest | None) -> None:
         self.entries.contest = contest
-        self.entries.show_count(0 if contest is None else len(contest.entries))
+        self._refresh()
         if contest is None:
             self.caption.set_text("")
             return
@@ -75,7 +81,7 @@ class _Entries(Tiles):
             painter,
             QRectF(0, box.top() + 2, name_width, 17),
             LEARNERS[entry.settings.learner],
-            theme.font(12),
+            theme.font(12, bold=place == self.current),
         )
         time = (
             f"{number_text(entry.fold_seconds.mean(), 1)} s a fit" if len(entry.fold_seconds) else "waiting"

@@ -1,7 +1,7 @@
 """The list of runs."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
 
 from forestviz.analysis.fit.recipe import Recipe, Record
 from forestviz.gui.look import theme
@@ -18,7 +18,7 @@ _WIDE = 290  # Pixels from which the list has room for times.
 
 class RecordList(Grid):
     def __init__(self) -> None:
-        super().__init__("Runs, the latest first", 34)
+        super().__init__("Runs, the latest first. Space overlays one, and Enter restores it.", 34)
         self.records: tuple[Record, ...] = ()
         self.ticked: set[Record] | None = None
         self._overlaid: list[Record] = []
@@ -38,6 +38,14 @@ class RecordList(Grid):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.setColumnHidden(TIME, self.width() < _WIDE)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        column = {Qt.Key.Key_Space: TICK, Qt.Key.Key_Return: RESTORE}.get(Qt.Key(event.key()))
+        if column is None or not self.currentIndex().isValid():
+            super().keyPressEvent(event)
+        else:
+            self.clicked.emit(self.currentIndex().siblingAtColumn(column))
+        self.viewport().update()
 
     def _lines(self, row: int, column: int) -> tuple[str, str]:
         record = self.records[row]
@@ -69,6 +77,8 @@ class RecordList(Grid):
         return "\n".join(self._lines(row, column)).strip()
 
     def row_colour(self, row: int) -> QColor | None:
+        if self.hasFocus() and row == self.currentIndex().row():
+            return theme.ACCENT_TINT
         return theme.ACCENT_WASH if self.records[row].recipe == self._current else None
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
