@@ -1,17 +1,20 @@
 """Is it real? Held-out gains and resampling."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.metrics import roc_auc_score
 
 import forestviz as fv
 from forestviz.analysis.audit import held_out_gains, real_shares, resample
+from forestviz.analysis.tree.flow import Flow
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.benchmarks.audit import LEARNERS, splits_judged
 from tests.learn.tables import mixed_rows
+from tests.tables import run_on
 
 
 @pytest.mark.parametrize("name", LEARNERS)
@@ -114,3 +117,13 @@ def test_resampling_a_huge_node_uses_a_sample_and_says_so():
     assert (np.isnan(tally.wins).sum(), tally.wins[57]) == (10, 1)
     assert "50 best of the 60 columns" in tally.note
     assert "8,000 of the 9,000 rows" in tally.note
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_real_split_holds_though_a_near_twin_wins_some_folds(seed):
+    random = np.random.default_rng(seed)
+    signal = random.normal(size=300)
+    table = pd.DataFrame({name: signal + random.normal(0, 0.1, 300) for name in "abcd"}).assign(y=signal > 0)
+    run = run_on(table, fv.DecisionTreeClassifier(max_depth=1))
+    *_, shares = real_shares(Flow(run.problem, run.model, 0, False, Cancel()).replay(), Cancel())
+    assert shares[0] > 0.8

@@ -66,7 +66,8 @@ def _judge(rows: NodeRows, splits: list[Split], used: Split | None, cancel: Canc
         }
         by_column = {feature: judge(split, fold) for feature, split in again.items()}
         if used is not None and not is_forced and survey.winner != used.feature:
-            # The column won thanks to this fold, so the fold cannot also vouch for it.
-            by_column[used.feature] = min(by_column[used.feature], 0)
+            # The column won thanks to this fold, so it gets no more credit than the winner without the fold.
+            rival = None if survey.winner is None else survey.split(survey.winner)
+            by_column[used.feature] = min(by_column[used.feature], max(judge(rival, fold), 0))
         gains += list(by_column.values())
     return gains
