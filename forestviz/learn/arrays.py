@@ -30,3 +30,8 @@ def _across(combine: np.ufunc, scores: Array) -> Array:
     for slot in range(1, scores.shape[-1]):
         combine(result, scores[..., slot : slot + 1], out=result)
     return result
+
+
+def largest(amounts: Array, most: int) -> list[int]:
+    """The positions that have most, from the first down, without those that have nothing."""
+    return [int(label) for label in np.argsort(-amounts, kind="stable")[:most] if amounts[label] > 0]

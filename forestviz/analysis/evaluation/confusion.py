@@ -7,6 +7,7 @@ import numpy as np
 
 from forestviz.analysis.evaluation.judged import Judged
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +25,7 @@ class Confusion:
     def commonest_mistakes(self) -> list[tuple[int, int]]:
         """Up to three cells."""
         wrong = (self.matrix * (1 - np.eye(len(self.matrix)))).ravel()
-        cells = np.flatnonzero(wrong)
-        return [
-            divmod(int(cell), len(self.matrix))
-            for cell in cells[np.argsort(-wrong[cells], kind="stable")[:3]]
-        ]
+        return [divmod(cell, len(self.matrix)) for cell in largest(wrong, 3)]
 
     def rows_in(self, true: int, predicted: int) -> Array:
         return np.asarray(

@@ -89,9 +89,8 @@ class EditsBar(QFrame):
         self.own.set_text("" if change is None else own_change_text(change, metric_of(state), edited))
         self.own.setVisible(bool(run.curves.own))
         self.scores.set_text("" if change is None else change_text(change, metric_of(state)))
-        is_compared = state.pinned is not None and state.pinned.recipe == _unedited(
-            run
-        )  # The bar above says the rest.
+        # Beside the unedited model, the bar above says the rest.
+        is_compared = state.pinned is not None and state.pinned.recipe == _unedited(run)
         self.scores.setVisible(not is_compared)
         self.flips.show_change(None if is_compared else change)
         self.compare.setVisible(change is not None and not is_compared)

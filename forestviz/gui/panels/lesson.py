@@ -17,7 +17,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.legend import Legend, class_keys
 from forestviz.gui.widgets.text import Paragraph, aside
 from forestviz.learn.workers import Cancel
@@ -39,9 +39,7 @@ class LessonPanel(QWidget):
             Paragraph(size=14),
             Paragraph("callout", 13),
         )
-        self.legend, self.everything = Legend(12), flat_button("All settings")
-        self.everything.setCheckable(True)
-        self.everything.setObjectName("toggle")
+        self.legend, self.everything = Legend(12), toggle_button("All settings")
         self.back, self.next = QPushButton("Back"), QPushButton("Next")
         self.next.setObjectName("primary")
         self.footer = boxed(row(self.back, self.next, margins=(15, 10, 15, 12)))

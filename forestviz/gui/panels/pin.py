@@ -10,7 +10,7 @@ from forestviz.analysis.tree.timeline import after_rounds
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.flips import Flips
 from forestviz.gui.widgets.text import Line
 from forestviz.gui.wording.changes import change_text, recipe_changes
@@ -33,9 +33,7 @@ class PinBar(QFrame):
             flat_button("Unpin"),
         )
         self.show_node.setObjectName("link")
-        self.inspector = flat_button("Inspector", "Show why the selected node split (Ctrl+2)")
-        self.inspector.setCheckable(True)
-        self.inspector.setObjectName("toggle")
+        self.inspector = toggle_button("Inspector", "Show why the selected node split (Ctrl+2)")
         self.inspector.clicked.connect(lambda: self._store.update(show_inspector=self.inspector.isChecked()))
         self.what.least_width = 220
         first = row(self.what, self.scores, self.flips, None, self.swap, self.unpin)

@@ -24,6 +24,7 @@ class Divider(QSplitter):
     def share_out(self, name: str, sizes: Sequence[int]) -> Self:
         """Those sizes, or whatever the user has made of the arrangement with that name."""
         self._name, self._usual = name, list(sizes)
+        self._watch("sizes", name, self._wanted)
         self._apply()
         return self
 

@@ -89,16 +89,11 @@ class RowsView(Pane):
         ]
         rows = np.unique(np.concatenate(spans)) if len(spans) > 1 else spans[0] if spans else None
         state, self._is_choosing = self._store.state, True
-        kept = state.lit if state.listing.showing == "selected" else state.rows
-        if (
-            rows is not None
-            and len(rows) == 1
-            and kept
-            and (kept.name != _CHOSEN or state.listing.showing == "selected")
-        ):
-            self._store.update(
-                rows=kept
-            )  # Following one row must not cost a lasso's or a filter's selection.
+        # Following one row must not cost the list on show, nor a selection that was made elsewhere.
+        is_listed = state.listing.showing == "selected"
+        kept = state.lit if is_listed else state.rows
+        if rows is not None and len(rows) == 1 and kept and (is_listed or kept.name != _CHOSEN):
+            self._store.update(rows=kept)
             self._controller.select_row(int(rows[0]))
         else:
             self._controller.select_rows(None if rows is None else RowSet(rows, _CHOSEN))

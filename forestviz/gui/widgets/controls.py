@@ -33,6 +33,14 @@ def flat_button(text: str, explanation: str = "") -> QToolButton:
     return button
 
 
+def toggle_button(text: str, explanation: str = "") -> QToolButton:
+    """A flat button that is tinted while it is on."""
+    button = flat_button(text, explanation)
+    button.setCheckable(True)
+    button.setObjectName("toggle")
+    return button
+
+
 class Segments(QFrame):
     """A few choices side by side."""
 

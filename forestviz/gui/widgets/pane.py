@@ -20,7 +20,7 @@ _numbers = count()
 
 
 class Pane(QFrame):
-    """A white card with a title, which can be made to fill the page."""
+    """A card with a title, which can be made to fill the page."""
 
     fill_toggled = Signal(object, bool)
     export_asked = Signal(object)

@@ -1,17 +1,11 @@
 """Rows, columns and classes in words."""
 
-import numpy as np
-
 from forestviz.analysis.fit.problem import Problem
 from forestviz.gui.wording.numbers import target_number
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import largest
 from forestviz.table.schema import Column
 from forestviz.table.wording import count_text, plural, value_text
-
-
-def largest(amounts: Array, most: int) -> list[int]:
-    """The classes that have most, from the first down, without those that have nothing."""
-    return [int(label) for label in np.argsort(-amounts, kind="stable")[:most] if amounts[label] > 0]
 
 
 def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:

@@ -11,7 +11,7 @@ from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button
+from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button, toggle_button
 from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
@@ -46,9 +46,7 @@ class DataPanel(QWidget):
             self.notices,
         )
         self._details = boxed(column(*parts, spacing=6))
-        self.show_notices = flat_button("", "Show or hide the notes on this table")
-        self.show_notices.setCheckable(True)
-        self.show_notices.setObjectName("toggle")
+        self.show_notices = toggle_button("", "Show or hide the notes on this table")
         self.show_notices.toggled.connect(self.notices.setVisible)
         self.show_notices.hide()
         top = row(heading("Data"), self.fold, self.show_notices, self.file_name, spacing=0)

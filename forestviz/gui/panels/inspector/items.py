@@ -11,8 +11,8 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
-from forestviz.gui.wording.rows import largest
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import largest
 from forestviz.table.wording import count_text, plural
 
 ROW = 23

@@ -16,8 +16,8 @@ from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
 from forestviz.gui.wording.models import model_noun, node_answer, tree_name
 from forestviz.gui.wording.numbers import miss_text, signed, target_number
-from forestviz.gui.wording.rows import largest, row_name, target_text
-from forestviz.learn.arrays import likeliest
+from forestviz.gui.wording.rows import row_name, target_text
+from forestviz.learn.arrays import largest, likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
 from forestviz.table.wording import list_text, number_text, plural, value_text

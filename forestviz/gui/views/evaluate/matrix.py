@@ -140,21 +140,19 @@ class Matrix(Drawn):
         """If they do not fit, a line below names the commonest mistakes."""
         first, matrix, classes = self.box(0, 0), confusion.matrix, confusion.judged.classes
         size = 13 if first.width() > 50 and first.height() > 20 else 10
-        if first.height() >= 11 and first.width() > text_width(
-            count_text(round(matrix.max(), 1)), theme.font(size)
-        ):
+        if first.height() >= 11 and first.width() > text_width(_cell_text(matrix.max()), theme.font(size)):
             for true, said in np.argwhere(matrix).tolist():
                 cell = first.translated(said * first.width(), true * first.height())
                 draw_text(
                     painter,
                     cell,
-                    count_text(round(matrix[true, said], 1)),
+                    _cell_text(matrix[true, said]),
                     theme.font(size, true != said),
                     align=CENTRE,
                 )
         elif first.width() < 30 and (cells := confusion.commonest_mistakes):
             text = ", ".join(
-                f"{classes[true]} as {classes[said]} ({count_text(round(matrix[true, said], 1))})"
+                f"{classes[true]} as {classes[said]} ({_cell_text(matrix[true, said])})"
                 for true, said in cells
             )
             below = QRectF(0, self.height() - _LINE, self.width(), _LINE)
@@ -189,3 +187,7 @@ class Matrix(Drawn):
 
 def _draw_dot(painter: QPainter, centre: QPointF, size: float, colour: QColor) -> None:
     Ink(size * 0.9, colour.rgba()).draw(painter, centre)
+
+
+def _cell_text(weight: float) -> str:
+    return count_text(round(weight, 1))

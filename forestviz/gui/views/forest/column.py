@@ -38,6 +38,10 @@ class _Study(NamedTuple):
     dependence: Dependence
     cuts: Cuts
 
+    @property
+    def is_category(self) -> bool:
+        return self.run.problem.schema[self.dependence.feature].is_category
+
 
 class ColumnView(Pane):
     def __init__(self, controller: Controller) -> None:
@@ -118,10 +122,9 @@ class ColumnView(Pane):
         self.plot.x_axis.show_as(schema[dependence.feature])
         self.plot.y_axis.show_as(percent=bool(classes))
         curves = dependence.curves[:, :, label]
-        is_category = schema[dependence.feature].is_category
-        self.each.setData(*_along(grid, curves, is_category))
+        self.each.setData(*_along(grid, curves, study.is_category))
         colour = Palette.of(run.problem).shade(label) if classes else theme.ACCENT
-        self.mean.setData(*_along(grid, dependence.mean[None, :, label], is_category))
+        self.mean.setData(*_along(grid, dependence.mean[None, :, label], study.is_category))
         self.mean.setPen(line_pen(colour, 3))
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
         self.caption.set_text(
@@ -172,7 +175,7 @@ class ColumnView(Pane):
         grid = dependence.grid[: len(rows)]
         rows[:, dependence.feature] = grid
         heights = run.model.predict(rows)[:, self._label] if len(rows) else grid
-        self.own.setData(*_along(grid, heights[None], run.problem.schema[dependence.feature].is_category))
+        self.own.setData(*_along(grid, heights[None], study.is_category))
         is_selected = (cuts.trees == state.tree_index) & (cuts.nodes == state.node)
         self.marker.place(self.dots.xs[is_selected], self.dots.ys[is_selected])
 
@@ -180,11 +183,7 @@ class ColumnView(Pane):
         """The row whose curve passes there."""
         if self.study is None or not len(grid := self.study.dependence.grid):
             return None
-        x = (
-            round(point.x())
-            if self.study.run.problem.schema[self.study.dependence.feature].is_category
-            else point.x()
-        )
+        x = round(point.x()) if self.study.is_category else point.x()
         heights = np.array(
             [np.interp(x, grid, each) for each in self.study.dependence.curves[:, :, self._label]]
         )

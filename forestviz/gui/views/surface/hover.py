@@ -8,7 +8,8 @@ from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Painting, Scene
 from forestviz.analysis.tree.seen import Seen
 from forestviz.gui.wording.numbers import signed, target_number
-from forestviz.gui.wording.rows import describe_row, largest
+from forestviz.gui.wording.rows import describe_row
+from forestviz.learn.arrays import largest
 from forestviz.table.schema import Kind
 from forestviz.table.wording import number_text, plural, value_text
 

@@ -19,7 +19,7 @@ from forestviz.gui.views.surface.picture import Picture, keeps_zoom, make_pictur
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.views.surface.rows import RowLayer
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
+from forestviz.gui.widgets.controls import Chooser, Segments, flat_button, toggle_button
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import Pane
@@ -62,9 +62,7 @@ class SurfaceView(Pane):
         self.curves, self.rows, self.region = Curves(self.plot), RowLayer(self.plot), Region(self.plot)
         self.points, self.brush = self.rows.points, Brush(controller, self.plot)
         self.fit_button = flat_button("Fit", "Undo the zoom (or double-click the plot)")
-        self.paint = flat_button("Paint", "Add, erase and move rows. The model follows as you draw.")
-        self.paint.setCheckable(True)
-        self.paint.setObjectName("toggle")
+        self.paint = toggle_button("Paint", "Add, erase and move rows. The model follows as you draw.")
 
         under = row(
             boxed(row(self.scale, None)), self.x_picker, self.rows.note, spacing=4, margins=(0, 0, 6, 0)

@@ -12,8 +12,8 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.overlay import REALITY, Overlay
-from forestviz.gui.wording.rows import largest
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import largest
 
 _ROOT_WIDTH, _LEAST_WIDTH = 46, 1.6
 _MOST_RIBBONS, _MOST_STRIPES = 160, 6

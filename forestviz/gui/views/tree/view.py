@@ -21,8 +21,8 @@ from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.figure import tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
 from forestviz.gui.views.tree.key import CornerKey
-from forestviz.gui.views.tree.overlay import REALITY, Overlay
-from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.views.tree.overlay import REALITY
+from forestviz.gui.widgets.controls import Chooser, flat_button, toggle_button
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
@@ -48,11 +48,9 @@ class TreeView(Pane):
         self.levels = Chooser("How many levels of the tree to show")
         self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
         self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
-        self.noise = flat_button(
+        self.noise = toggle_button(
             "Mark noise", "Colour each split by how much of its gain holds on rows that it did not learn from"
         )
-        self.noise.setCheckable(True)
-        self.noise.setObjectName("toggle")
         self.noise.clicked.connect(lambda: self._store.update(show_noise=self.noise.isChecked()))
         self.find_button = flat_button("Find", "Find a column (Ctrl+F)")
         self.fit_button = flat_button("Fit", "Zoom to fit (0)")
@@ -192,18 +190,16 @@ class TreeView(Pane):
         if self._shown is None:
             return
         flow, selection = self._shown.flow, self._store.state.selection
-        if self._watch("overlaid", flow.whole):  # Its arrays are by node of another tree.
-            self.canvas.overlay = Overlay()
         if self._watch("rows", flow, rows := self._store.state.rows):
-            self._overlay(counts=None if rows is None else flow.count(rows))
+            self.canvas.overlay = self.canvas.overlay._replace(
+                counts=None if rows is None else flow.count(rows)
+            )
+            self.canvas.update()
         if self._watch("noise", flow.whole, show_noise := self._store.state.show_noise):
             self._judging.cancel()
-            self._overlay(shares=np.full(len(flow.sizes), np.nan) if show_noise else None)
+            self._show_shares(np.full(len(flow.sizes), np.nan) if show_noise else None)
             if show_noise:
-                self._judging.submit(
-                    lambda cancel: real_shares(flow.replay(), cancel),
-                    lambda shares: self._overlay(shares=shares),
-                )
+                self._judging.submit(lambda cancel: real_shares(flow.replay(), cancel), self._show_shares)
         if self._watch("marks", flow, selection):
             probe = self._store.state.probe(flow.problem)
             ends = [] if probe is None else flow.ends_of(probe)
@@ -211,8 +207,8 @@ class TreeView(Pane):
             self.canvas.traced = {node for end, _ in ends for node in flow.lineage(end)}
             self.canvas.update()
 
-    def _overlay(self, **changes: Array | None) -> None:
-        self.canvas.overlay = self.canvas.overlay._replace(**changes)
+    def _show_shares(self, shares: Array | None) -> None:
+        self.canvas.overlay = self.canvas.overlay._replace(shares=shares)
         self._show_details()
 
     def _noise_splits(self) -> Array:
