@@ -46,7 +46,9 @@ def histogram(
         )
         n_bars, edges = len(labels), (0.0, 1.0)
     else:
-        bars, n_bars, position, (low, high), edges = _number_bars(values, cut)
+        cut = cut if cut is not None and math.isfinite(cut) else None
+        is_short = column.has_levels and np.ptp(values) < _BARS
+        bars, n_bars, position, (low, high), edges = (_level_bars if is_short else _number_bars)(values, cut)
         labels = (
             "≤ " * bool(values.min() < low) + value_text(column, low, most_digits=5),
             "≥ " * bool(values.max() > high) + value_text(column, high, most_digits=5),
@@ -59,9 +61,15 @@ def histogram(
     return Histogram(heights[:, None], means, labels, position, edges)
 
 
+def _level_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, Range, Range]:
+    """A bar for each level of an ordered column, from the lowest that occurs to the highest."""
+    low, high = values.min(), values.max()
+    position = None if cut is None else float(np.clip(math.floor(cut), low - 1, high) + 1 - low)
+    return (values - low).astype(np.intp), int(high - low) + 1, position, (low, high), (low - 0.5, high + 0.5)
+
+
 def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, Range, Range]:
     """The end bars take in the outermost values, so that an outlier does not flatten the picture."""
-    cut = cut if cut is not None and math.isfinite(cut) else None
     some = np.sort(values[:: 1 + len(values) // 2000])
     low, high = some[len(some) // 200], some[-1 - len(some) // 200]
     low, high = (low, high) if low < high else (values.min(), values.max())

@@ -10,7 +10,7 @@ Range = tuple[float, float]
 
 def range_of(column: Column, known: Array) -> Range:
     """The sorted values' whole range with a margin, unless a few far outliers would squeeze the rest."""
-    if column.is_category:
+    if column.has_levels:
         return -0.5, max(len(column.categories), 1) - 0.5
     if not len(known) or known[0] == known[-1]:
         middle = float(known[0]) if len(known) else 0.0

@@ -1,19 +1,26 @@
-"""Bring a column into one of three plain forms, and change it from one to another."""
+"""Bring a column into one of four plain forms, and change it from one to another."""
+
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from forestviz.errors import DataError
+from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
 from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, spell
+from forestviz.table.wording import quoted
+
+Cell = str | float
+Replacements = Mapping[Cell, str | None]  # From a value to its new spelling, or to None for missing.
 
 
 def plain(series: pd.Series) -> pd.Series:
-    """As numpy numbers, as dates without a zone, or as categories of sorted text. A model reads the same."""
+    """As numpy numbers, as dates without a zone, or as a Categorical of text. A model reads the same."""
     kind, dtype = kind_of(series), series.dtype
     if kind is Kind.DATE:
         is_plain = isinstance(dtype, np.dtype) and dtype.kind == "M"
@@ -27,21 +34,48 @@ def plain(series: pd.Series) -> pd.Series:
         is_whole = dtype.kind == "i" and not series.hasnans
         values = numbers.to_numpy(np.int64) if is_whole else numbers.to_numpy(np.float64, na_value=np.nan)
         return pd.Series(values, series.index, name=series.name)
-    if isinstance(dtype, pd.CategoricalDtype) and dtype.categories.dtype == "str" and not dtype.ordered:
-        names = dtype.categories.tolist()
-        if (
-            names == sorted(names)
-            and np.bincount(series.array.codes + np.intp(1), minlength=len(names) + 1)[1:].all()
-        ):
-            return series
-    column = Column.of(series)
+    return series if _has_plain_levels(series) else _recoded(series, Column.of(series))
+
+
+def _has_plain_levels(series: pd.Series) -> bool:
+    """This is far quicker than recoding a column of a million names."""
+    cells = series.array
+    if not isinstance(cells, pd.Categorical) or cells.categories.dtype != "str":
+        return False
+    names = cells.categories.tolist()
+    is_listed = names == sorted(names) or names == usual_order(names)
+    counts = np.bincount(cells.codes + np.intp(1), minlength=len(names) + 1)[1:]
+    return bool(cells.ordered or (is_listed and counts.all()))
+
+
+def in_usual_order(series: pd.Series) -> pd.Series:
+    """A plain column, with its categories in their known order if they have one."""
+    if kind_of(series) is not Kind.CATEGORY or len(series.array.categories) > MOST_LEVELS:
+        return series
+    levels = series.array.categories.tolist()
+    usual = usual_order(levels)
+    return series if levels == usual else series.cat.reorder_categories(usual)
+
+
+def _recoded(series: pd.Series, column: Column) -> pd.Series:
     codes = np.nan_to_num(column.encode(series), nan=-1).astype(np.int32)
-    return pd.Series(categories(codes, column.categories), series.index, name=series.name)
+    cells = categories(codes, column.categories, ordered=column.kind is Kind.ORDERED)
+    return pd.Series(cells, series.index, name=series.name)
 
 
-def categories(codes: np.ndarray, names: tuple[str, ...]) -> pd.Categorical:
+def categories(codes: np.ndarray, names: tuple[str, ...], ordered: bool = False) -> pd.Categorical:
     """A code of -1 is a missing value."""
-    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))
+    return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"), ordered)
+
+
+def replace_values(series: pd.Series, replacements: Replacements) -> pd.Series:
+    """`series` is in its plain form, and stays so."""
+    if not replacements:
+        return series
+    if not kind_of(series).has_levels:
+        return series.mask(series.isin(list(replacements)))
+    texts = series.map(lambda level: replacements.get(level, level), na_action="ignore")
+    return in_usual_order(plain(texts.astype("str")))
 
 
 def cell_text(cell: object) -> str:
@@ -49,19 +83,37 @@ def cell_text(cell: object) -> str:
     return text.removesuffix(" 00:00:00") if isinstance(cell, pd.Timestamp) else text
 
 
-def as_kind(series: pd.Series, kind: str) -> pd.Series:
-    """The column as "number", "date" or "category". Text is read as in a file, and no value is dropped."""
+def as_kind(series: pd.Series, kind: str, levels: Iterable[object] | None = None) -> pd.Series:
+    """The column as "number", "date", "category" or "ordered". Text is read as in a file.
+
+    No value is dropped. `levels` gives the order of an ordered column, from the lowest up.
+    """
     name, series = str(series.name), plain(series)
     options = Options(kinds={name: kind})
-    if kind == kind_of(series):
+    if levels is not None and kind != Kind.ORDERED:
+        raise DataError(f'Only the kind "ordered" takes levels, not {kind!r}.')
+    if kind == kind_of(series) and levels is None:
         return series
+    if kind == Kind.ORDERED:
+        return _ordered(as_kind(series, Kind.CATEGORY), levels)
     codes, distinct = pd.factorize(series)
     texts = pa.array([cell_text(cell) for cell in distinct.tolist()], pa.string())
     if kind == Kind.CATEGORY:
-        return plain(pd.Series(categories(codes, tuple(texts.to_pylist())), series.index, name=name))
-    cells = pa.chunked_array([texts.take(pa.array(codes, mask=codes < 0))])
+        cells = categories(codes, tuple(texts.to_pylist()))
+        return in_usual_order(plain(pd.Series(cells, series.index, name=name)))
+    spelled = pa.chunked_array([texts.take(pa.array(codes, mask=codes < 0))])
     try:
-        typed = typed_frame(Grid({name: cells}, lambda row: f"Row {row + 1:,}"), options, Findings())
+        typed = typed_frame(Grid({name: spelled}, lambda row: f"Row {row + 1:,}"), options, Findings())
     except ImportProblem as problem:
         raise DataError(problem.cause) from None
     return typed[name].set_axis(series.index)
+
+
+def _ordered(series: pd.Series, levels: Iterable[object] | None) -> pd.Series:
+    name, present = str(series.name), series.array.categories.tolist()
+    order = (known_order(present) or present) if levels is None else [cell_text(each) for each in levels]
+    if len(set(order)) < len(order):
+        raise DataError(f"The levels given for “{name}” name a value twice.")
+    if unlisted := set(present) - set(order):
+        raise DataError(f"“{name}” holds {quoted(min(unlisted))}, which is not among the levels given.")
+    return _recoded(series, Column(name, Kind.ORDERED, tuple(order)))

@@ -1,7 +1,7 @@
 """Column kinds, and the encoding of a table as one matrix of floats.
 
-A number is itself, a date is seconds since 1970, and a category is its position in the column's sorted list.
-Missing and infinite values are NaN, and a category that the schema lacks is `UNSEEN`.
+A number is itself, a date is seconds since 1970, and a level is its position in the column's list.
+Missing and infinite values are NaN. A level that the schema lacks is `UNSEEN`, or NaN in an ordered column.
 """
 
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pandas.api import types
 
 from forestviz.errors import DataError
+from forestviz.table.ordering import usual_order
 
 _NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 UNSEEN = -1
@@ -27,11 +28,18 @@ _DATE_OBJECTS = {"date", "datetime", "datetime64"}
 class Kind(StrEnum):
     NUMBER = "number"
     CATEGORY = "category"
+    ORDERED = "ordered"  # Levels that are cut like numbers.
     DATE = "date"
+
+    @property
+    def has_levels(self) -> bool:
+        return self in (Kind.CATEGORY, Kind.ORDERED)
 
 
 def kind_of(series: pd.Series) -> Kind:
     dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        return Kind.ORDERED
     if types.is_object_dtype(dtype):
         held = types.infer_dtype(series, skipna=True)
         return (
@@ -49,12 +57,28 @@ def spell(value: object) -> str:
 
 def _factorize(series: pd.Series) -> tuple[NDArray[np.integer], list[str]]:
     if isinstance(series.array, pd.Categorical):
-        return series.array.codes, [spell(value) for value in series.array.categories.tolist()]
+        levels = series.array.categories
+        return series.array.codes, levels.tolist() if levels.dtype == "str" else list(
+            map(spell, levels.tolist())
+        )
     try:
         codes, distinct = pd.factorize(series)
     except TypeError as error:
         raise TypeError(f"In column “{series.name}”, each argument must be a string or a number.") from error
     return codes, [spell(value) for value in distinct.tolist()]
+
+
+def levels_of(series: pd.Series) -> tuple[str, ...]:
+    """The levels that occur, in the order in which they are listed."""
+    codes, spellings = _factorize(series)
+    is_used = np.zeros(len(spellings) + 1, np.bool_)
+    is_used[codes] = True
+    used = list(compress(spellings, is_used.tolist()))
+    # A saved table may list its months from A to Z, and its trees refer to those positions.
+    keeps_order = isinstance(series.dtype, pd.CategoricalDtype) and (
+        series.dtype.ordered or spellings == sorted(spellings)
+    )
+    return tuple(dict.fromkeys(used) if keeps_order else usual_order(set(used)))
 
 
 @dataclass(frozen=True)
@@ -66,25 +90,33 @@ class Column:
     @classmethod
     def of(cls, series: pd.Series) -> "Column":
         kind = kind_of(series)
-        if kind is not Kind.CATEGORY:
-            return cls(str(series.name), kind)
-        codes, spellings = _factorize(series)
-        is_used = np.zeros(len(spellings) + 1, np.bool_)
-        is_used[codes] = True
-        return cls(str(series.name), kind, tuple(sorted(set(compress(spellings, is_used)))))
+        if kind is Kind.ORDERED:  # A level that no row has still has its place between the others.
+            return cls(str(series.name), kind, tuple(dict.fromkeys(_factorize(series)[1])))
+        return cls(str(series.name), kind, levels_of(series) if kind is Kind.CATEGORY else ())
 
     @property
     def is_category(self) -> bool:
+        """Whether it is split into sets of levels. Any other column is cut."""
         return self.kind is Kind.CATEGORY
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether its values are shown by name, each in a band of its own."""
+        return self.kind.has_levels
+
+    def cut_place(self, cut: Any) -> Any:
+        """Where a cut, or an array of them, is drawn. In an ordered column that is between two levels."""
+        return np.floor(cut) + 0.5 if self.kind is Kind.ORDERED else cut
 
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {category: position for position, category in enumerate(self.categories)}
 
     def encode(self, series: pd.Series) -> NDArray[np.float64]:
-        if self.is_category:
+        if self.has_levels:
             codes, spellings = _factorize(series)
-            return np.array([*(self._positions.get(text, UNSEEN) for text in spellings), np.nan])[codes]
+            unseen = UNSEEN if self.is_category else np.nan
+            return np.array([*(self._positions.get(text, unseen) for text in spellings), np.nan])[codes]
         try:
             if self.kind is Kind.DATE:
                 series = _seconds(series)
@@ -145,7 +177,7 @@ class Schema:
 
     @cached_property
     def is_ordered(self) -> bool:
-        """Whether every column holds numbers or dates."""
+        """Whether every column is cut: numbers, dates and ordered levels."""
         return not self.is_category.any()
 
     def unknowns(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -188,10 +220,12 @@ class Schema:
         for feature, column in enumerate(self):
             known = values[:, feature]
             known = known[known >= 0 if column.is_category else ~np.isnan(known)]
-            if len(known):
-                row[feature] = (
-                    np.bincount(known.astype(np.intp)).argmax() if column.is_category else np.median(known)
-                )
+            if not len(known):
+                continue
+            if column.is_category:
+                row[feature] = np.bincount(known.astype(np.intp)).argmax()
+            else:
+                row[feature] = np.floor(np.median(known)) if column.has_levels else np.median(known)
         return row
 
 

@@ -39,6 +39,8 @@ def value_text(column: Column, value: float, most_digits: int | None = None) -> 
         return "missing"
     if column.is_category:
         return column.categories[int(value)] if value >= 0 else "unseen value"
+    if column.kind is Kind.ORDERED:  # A cut between two levels is named after the lower one.
+        return column.categories[int(np.clip(value, 0, len(column.categories) - 1))]
     if most_digits is not None and column.kind is Kind.NUMBER:
         return number_text(value, most_digits)
     return _shortest(column, value, value, math.nextafter(value, math.inf))
@@ -46,7 +48,7 @@ def value_text(column: Column, value: float, most_digits: int | None = None) -> 
 
 def cut_text(column: Column, threshold: float, known: NDArray[np.float64] | None = None) -> str:
     """A threshold with as many digits as it takes to divide the sorted `known` values as it does itself."""
-    if known is None:
+    if known is None or column.has_levels:
         return value_text(column, threshold)
     place = int(np.searchsorted(known, threshold, side="right"))
     low = known[place - 1] if place else -math.inf

@@ -28,7 +28,7 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
         n_levels.append(len(counts))
         spread = 1 - np.square(counts / len(some)).sum()
         merits.append(
-            importances[feature] * (spread + 0.01) ** 2 * (0.3 if schema[feature].is_category else 1)
+            importances[feature] * (spread + 0.01) ** 2 * (0.3 if schema[feature].has_levels else 1)
         )
     first = int(np.argmax(merits))
     repeats = np.square(np.array(ranks) @ ranks[first] / len(ranks[first]))

@@ -72,7 +72,7 @@ def _search(frame: pd.DataFrame, text: str) -> Array:
     mask = np.zeros(len(frame), np.bool_)
     number = pd.to_numeric(text, errors="coerce")
     for _, series in frame.items():
-        if kind_of(series) is Kind.CATEGORY:
+        if kind_of(series).has_levels:
             mask |= _compare(series, operator.contains, text)
         elif kind_of(series) is Kind.NUMBER and not np.isnan(number):
             mask |= series.to_numpy() == number
@@ -83,17 +83,10 @@ def _search(frame: pd.DataFrame, text: str) -> Array:
 
 def _compare(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> Array:
     kind, is_match = kind_of(series), test in (operator.eq, operator.ne)
-    if (
-        is_match
-        and value.lower() == "missing"
-        and not (kind is Kind.CATEGORY and value in series.cat.categories)
-    ):
+    if is_match and value.lower() == "missing" and not (kind.has_levels and value in series.cat.categories):
         return np.asarray(test(series.isna(), True))
-    if kind is Kind.CATEGORY:
-        levels = series.cat.categories
-        if value not in levels or test is operator.contains:
-            levels, value = levels.str.lower(), value.lower().strip("\"'")
-        passes = levels.str.contains(value, regex=False) if test is operator.contains else test(levels, value)
+    if kind.has_levels:
+        passes = _passing_levels(series, test, value)
         return np.asarray(np.append(passes, test is operator.ne)[series.cat.codes])
     if test is operator.contains:
         raise DataError(f"“{series.name}” holds {kind}s. Compare them with =, < or >.")
@@ -103,3 +96,18 @@ def _compare(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> 
         example = "a number" if kind is Kind.NUMBER else "a date such as 2024-03-25"
         raise DataError(f"“{series.name}” needs {example}, not “{value}”.") from None
     return np.asarray(test(series, typed))
+
+
+def _passing_levels(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> Array:
+    """One level is less than another if it is listed before it."""
+    levels = series.cat.categories
+    if value not in levels or test is operator.contains:
+        levels, value = levels.str.lower(), value.lower().strip("\"'")
+    if test is operator.contains:
+        return np.asarray(levels.str.contains(value, regex=False))
+    if test not in (operator.eq, operator.ne):
+        if value in levels:
+            return np.asarray(test(np.arange(len(levels)), levels.tolist().index(value)))
+        if kind_of(series) is Kind.ORDERED:
+            raise DataError(f"“{series.name}” has no level “{value}”.")
+    return np.asarray(test(levels, value))

@@ -36,7 +36,7 @@ def scatter(problem: Problem, run: Run | None, wanted: tuple[str, ...], cancel: 
     for column, values in ((x, xs), (y, ys)):
         known = np.sort(values[~np.isnan(values)])
         ranges.append(range_of(column, np.concatenate([known[:1], known[-1:]])))
-        if not column.is_category and len(known) > _OUTERMOST:
+        if not column.has_levels and len(known) > _OUTERMOST:
             outliers += np.flatnonzero(
                 (values < known[_OUTERMOST]) | (values > known[-1 - _OUTERMOST])
             ).tolist()

@@ -127,7 +127,7 @@ def paint_scene(
 
 
 def _cells(problem: Problem, feature: int, span: Range, count: int) -> tuple[Axis, Range]:
-    if problem.schema[feature].is_category:
+    if problem.schema[feature].has_levels:
         last = len(problem.schema[feature].categories) - 1
         first, final = np.clip(np.round(span), 0, last)
         return Axis(feature, np.arange(first, final + 1)), (first - 0.5, final + 0.5)
@@ -137,4 +137,4 @@ def _cells(problem: Problem, feature: int, span: Range, count: int) -> tuple[Axi
 
 def usual_range(problem: Problem, feature: int) -> Range:
     column = problem.schema[feature]
-    return range_of(column, np.empty(0) if column.is_category else problem.known(feature))
+    return range_of(column, np.empty(0) if column.has_levels else problem.known(feature))

@@ -187,7 +187,7 @@ class Flow:
         """How far a row lies above the node's cut, and the share of the node's rows that lie nearer."""
         split = self.tree.nodes[node]
         gap = float(values[0, split["feature"]] - split["threshold"])
-        if split["kind"] != CUT or not np.isfinite(gap):
+        if split["kind"] != CUT or not np.isfinite(gap) or self.problem.schema[split["feature"]].has_levels:
             return None
         rows = self.rows_at(node)[0]
         gaps = (
@@ -206,7 +206,7 @@ class Flow:
         column, splits = self.problem.schema[feature], self.tree.nodes
         steps = [(int(self.parents[child]), self.branch_of(child)) for child in self.lineage(node)[1:]]
         steps = [(parent, branch) for parent, branch in steps if splits["feature"][parent] == feature]
-        if column.is_category:
+        if column.has_levels:
             edges = np.arange(len(column.categories) + 1) - 0.5
             probes = edges[1:] - 0.5
         else:

@@ -115,7 +115,7 @@ class ScatterView(Pane):
 
 def _place(shown: Scatter, rows: Array) -> tuple[Array, Array]:
     xs, ys = (
-        in_bands(values[rows], rows, axis) if each.is_category else values[rows]
+        in_bands(values[rows], rows, axis) if each.has_levels else values[rows]
         for axis, (each, values) in enumerate(zip(shown.columns, shown.values, strict=True))
     )
     return xs, ys

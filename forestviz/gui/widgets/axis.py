@@ -70,7 +70,7 @@ class Axis(pg.DateAxisItem):
         # A narrow range far from 0 needs long labels.
         shared = 0 if self.column is None else extra_digits((low, high))
         least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
-        if self.column is not None and self.column.is_category:
+        if self.column is not None and self.column.has_levels:
             bands_per_pixel = (high - low) / size
             # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
             step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
@@ -93,7 +93,7 @@ class Axis(pg.DateAxisItem):
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             texts = [f"{10**value:,.0f}" for value in values]
-        elif self.column is not None and self.column.is_category:
+        elif self.column is not None and self.column.has_levels:
             texts = [
                 elide(self.column.categories[int(value)], theme.font(11), self._name_room) for value in values
             ]

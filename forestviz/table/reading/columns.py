@@ -1,4 +1,4 @@
-"""Columns of cells as numbers, dates or categories."""
+"""Columns of cells as numbers, dates or levels."""
 
 import json
 import re
@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.limits import THREADED_ROWS
@@ -121,6 +122,9 @@ def _convert_text(
     text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
     if kind == Kind.CATEGORY:
         return _categories(text), []
+    if kind == Kind.ORDERED:
+        declared = [level for level in grid.orders.get(name, ()) if level not in ("", *options.missing)]
+        return _ordered(text, declared), []
     marked = pc.is_in(text, _MARKERS)
     present = pc.if_else(marked, None, text)
     remarks = [
@@ -219,5 +223,16 @@ def _to_numpy(values: pa.Array | pa.ChunkedArray) -> np.ndarray:
 
 def _categories(text: pa.Array) -> pd.Categorical:
     levels = pc.unique(text).drop_null().sort()
+    if len(levels) <= MOST_LEVELS:  # Arrow sorts a long list far faster than Python.
+        levels = pa.array(usual_order(levels.to_pylist()), pa.string())
+    return _coded(text, levels)
+
+
+def _ordered(text: pa.Array, declared: list[str]) -> pd.Categorical:
+    present = pc.unique(text).drop_null().sort().to_pylist()
+    return _coded(text, pa.array(declared or known_order(present) or present, pa.string())).as_ordered()
+
+
+def _coded(text: pa.Array, levels: pa.Array) -> pd.Categorical:
     codes = pc.index_in(text, levels).fill_null(-1).to_numpy()
     return pd.Categorical.from_codes(codes, pd.Index(levels.to_pandas(), dtype="str"))

@@ -31,6 +31,7 @@ class Grid:
     decimal: str | None = None  # The mark of the file as a whole, for columns that don't show their own.
     separator: str | None = None
     kinds: Mapping[str, Kind | None] = field(default_factory=dict)  # As the file declares them.
+    orders: Mapping[str, list[str]] = field(default_factory=dict)  # The levels of its ordered columns.
     spells_numbers: bool = True  # Whether strings can be numbers, so that there is a decimal mark to choose.
 
 

@@ -1,6 +1,7 @@
 """A Parquet file as a grid."""
 
 import re
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,19 +32,34 @@ def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
         raise
     except (pa.ArrowException, OSError):
         raise damaged(name, "Parquet file") from None
-    kept = []
+    kept, orders = [], []
     for title, cells in zip(table.column_names, table.columns, strict=True):
         if _ROW_LABELS.fullmatch(title):
             found.remark("The row labels of pandas are left out", title)
             continue
-        is_levels = types.is_dictionary(cells.type) or types.is_boolean(cells.type)
         try:
-            kept.append((title, _plain(cells, title, found), Kind.CATEGORY if is_levels else None))
+            kept.append((title, _plain(cells, title, found), _declared_kind(cells.type)))
+            orders.append(_declared_order(cells))
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             found.remark("Lists, records and raw bytes are left out", title)
     if not kept:
         raise DataError(f"{quoted(name)} has no column of numbers, dates or text.")
-    return declared_grid(kept, found)
+    grid = declared_grid(kept, found)
+    return replace(grid, orders=dict(zip(grid.columns, orders, strict=True)))
+
+
+def _declared_kind(stored: pa.DataType) -> Kind | None:
+    if types.is_dictionary(stored):
+        return Kind.ORDERED if stored.ordered else Kind.CATEGORY
+    return Kind.CATEGORY if types.is_boolean(stored) else None
+
+
+def _declared_order(cells: pa.ChunkedArray) -> list[str]:
+    """The levels, spelled as the cells will be. Empty unless the column is ordered."""
+    if _declared_kind(cells.type) is not Kind.ORDERED:
+        return []
+    levels = cells.combine_chunks().dictionary.cast(pa.string())
+    return list(pc.unique(pc.utf8_trim_whitespace(pc.utf8_normalize(levels, "NFC"))).to_pylist())
 
 
 def _plain(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArray:

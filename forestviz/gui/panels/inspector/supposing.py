@@ -43,9 +43,9 @@ class Supposing(QWidget):
         self._column, value = problem.schema[feature], float(ballot.values[0, feature])
         self.name.show_options({each: each for each in problem.schema.names}, name)
         self.reset.setEnabled(bool(ballot.changed))
-        self.category.setVisible(self._column.is_category)
-        self.slider.setVisible(not self._column.is_category)
-        if self._column.is_category:
+        self.category.setVisible(self._column.has_levels)
+        self.slider.setVisible(not self._column.has_levels)
+        if self._column.has_levels:
             options = {each: each for each in self._column.categories} | {"": "missing"}
             self.category.show_options(options, self._column.categories[int(value)] if value >= 0 else "")
             return
@@ -65,7 +65,7 @@ class Supposing(QWidget):
     def _suppose(self, text: str) -> None:
         if self._column is None:
             return
-        text = text if self._column.is_category or text.strip().lower() != "missing" else ""
+        text = text if self._column.has_levels or text.strip().lower() != "missing" else ""
         try:
             encode_text(self._column, text)
         except DataError as error:

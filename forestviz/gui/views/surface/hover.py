@@ -27,7 +27,7 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None,
     for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
         if feature is not None:
             each = problem.schema[feature]
-            value = np.clip(round(place), 0, len(each.categories) - 1) if each.is_category else place
+            value = np.clip(round(place), 0, len(each.categories) - 1) if each.has_levels else place
             lines.append(
                 f"{each.name}: {value_text(each, round(value) if each.kind is Kind.DATE else value, 5)}"
             )

@@ -31,7 +31,8 @@ class Region:
             x_spans = _in_view(flow.region(node, scene.x), x_view)
             y_spans = _in_view([(-np.inf, np.inf)] if scene.y is None else flow.region(node, scene.y), y_view)
             split, gap = flow.tree.nodes[node], (np.nan, np.nan)
-            at = float(split["threshold"]) if split["kind"] == CUT else np.nan
+            column = flow.problem.schema[split["feature"]]
+            at = column.cut_place(float(split["threshold"])) if split["kind"] == CUT else np.nan
             for (x0, x1), (y0, y1) in [(across, up) for across in x_spans for up in y_spans][:_MOST_BOXES]:
                 if node:
                     outline += [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), gap]

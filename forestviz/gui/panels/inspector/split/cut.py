@@ -58,11 +58,12 @@ class Cutter(Drawn):
         replay, feature = self.column.rows.replay, self.column.feature
         return f"≤ {cut_text(replay.training.schema[feature], cut, replay.known(feature))}"
 
-    def to_x(self, values: Array | float) -> Array:
-        """Values beyond the end bars, which take in the outliers, fall at the edges."""
+    def to_x(self, cuts: Array | float) -> Array:
+        """Cuts beyond the end bars, which take in the outliers, fall at the edges."""
         assert self.column is not None and self.column.histogram is not None
         low, high = self.column.histogram.edges
-        return np.asarray(np.clip((values - low) / (high - low), 0, 1) * (self.width() - 12) + 6)
+        places = self.column.rows.replay.training.schema[self.column.feature].cut_place(cuts)
+        return np.asarray(np.clip((places - low) / (high - low), 0, 1) * (self.width() - 12) + 6)
 
     def draw(self, painter: QPainter) -> None:
         if self.column is None or (picture := self.column.histogram) is None:
