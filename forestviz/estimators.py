@@ -4,6 +4,7 @@ import inspect
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -22,7 +23,7 @@ from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
 from forestviz.learn.tree import Tree
-from forestviz.table.schema import Schema, spell
+from forestviz.table.schema import Schema, levels_of, spell
 
 
 class _Estimator(BaseEstimator):
@@ -86,7 +87,7 @@ class _Estimator(BaseEstimator):
             delattr(self, stale)
         training, kept, labels = self._read_rows(X, y, sample_weight)
         if labels is not None:
-            self.classes_, self.n_classes_ = labels, len(labels)
+            self.classes_, self.n_classes_ = np.sort(labels), len(labels)
         self.n_features_in_, self.n_rows_left_out_ = len(training.schema), int((~kept).sum())
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)
@@ -110,10 +111,11 @@ class _Estimator(BaseEstimator):
         return training
 
     def _read_rows(self, X: Any, y: Any, sample_weight: Any) -> tuple[Training, Array, Array | None]:
-        """The rows to learn from, a mask of which they are, and the classes as `y` has them."""
+        """The rows to learn from, a mask of which they are, and the classes in the trees' order."""
         frame = _as_frame(X, self)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        _check_aligned(X=X, y=y, sample_weight=sample_weight)
         y = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(_keep_kinds(y), warn=True), copy=False)
         weights = np.ones(len(y)) if sample_weight is None else check_weights(sample_weight, "sample_weight")
         if not len(frame) == len(y) == len(weights):
@@ -183,6 +185,22 @@ def _keep_kinds(values: Any) -> Any:
     return np.array(values, object) if isinstance(values, list | tuple) else values
 
 
+def _check_aligned(**arguments: Any) -> None:
+    """Rows are matched by position, so the same index in another order is almost surely a mistake."""
+    indexes = [
+        (name, each.index) for name, each in arguments.items() if isinstance(each, pd.Series | pd.DataFrame)
+    ]
+    for (first, one), (second, other) in combinations(indexes, 2):
+        if len(one) != len(other) or one.nlevels != other.nlevels or one.equals(other):
+            continue
+        if one.isin(other).all() and other.isin(one).all():
+            raise DataError(
+                f"The indexes of {first} and {second} hold the same labels in another order, so their rows "
+                f"do not line up. Pass {second}.loc[{first}.index] to match the rows by label, "
+                f"or {second}.to_numpy() to match them by position."
+            )
+
+
 def _as_frame(X: Any, estimator: BaseEstimator) -> pd.DataFrame:
     if not isinstance(X, pd.DataFrame):
         array = check_array(_keep_kinds(X), dtype=None, ensure_all_finite=False, estimator=estimator)
@@ -207,17 +225,37 @@ class _Classifier(ClassifierMixin, _Estimator):
             raise DataError(
                 "The classes in y mix text with other values, so they cannot be sorted."
             ) from error
+        if isinstance(y.dtype, pd.CategoricalDtype):
+            # Ties and draws depend on the order of the classes, so it must be the window's.
+            places = {level: place for place, level in enumerate(levels_of(y))}
+            order = np.argsort([places[spell(label)] for label in distinct.tolist()])
         return np.append(np.argsort(order), np.nan)[codes], labels[order]
 
     def _answer(self, predictions: Array) -> Array:
-        return np.asarray(self.classes_[likeliest(predictions)])
+        return np.asarray(self.classes_[self._class_places()[likeliest(predictions)]])
+
+    def _class_places(self) -> Array:
+        """Where in `classes_` each of the trees' classes is."""
+        places = {spell(label): place for place, label in enumerate(self.classes_)}
+        return np.array([places[name] for name in self.model_.classes])
+
+    def by_class(self, probabilities: Array) -> Array:
+        """From the trees' order of classes, along the last axis, to that of `classes_`."""
+        places = self._class_places()
+        is_sorted = (places == np.arange(len(places))).all()
+        return probabilities if is_sorted else probabilities.take(np.argsort(places), axis=-1)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy."""
+        _check_aligned(X=X, y=y, sample_weight=sample_weight)
+        return float(super().score(X, y, sample_weight))
 
     def predict(self, X: Any) -> Array:
         labels = self._threaded_model().classify(self.encode(X))
-        return np.asarray(self.classes_[labels])
+        return np.asarray(self.classes_[self._class_places()[labels]])
 
     def predict_proba(self, X: Any) -> Array:
-        return self._raw(X)
+        return self.by_class(self._raw(X))
 
 
 class _Regressor(RegressorMixin, _Estimator):
@@ -231,6 +269,11 @@ class _Regressor(RegressorMixin, _Estimator):
         if np.isinf(targets).any():
             raise DataError(f"Input y contains infinity in row {np.isinf(targets).argmax() + 1:,}.")
         return targets, None
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R²."""
+        _check_aligned(X=X, y=y, sample_weight=sample_weight)
+        return float(super().score(X, y, sample_weight))
 
 
 class _Single(_Estimator):
@@ -258,7 +301,7 @@ class _Ensemble(_Estimator):
 class _EnsembleClassifier(_Ensemble, _Classifier):
     def staged_predict_proba(self, X: Any) -> Iterator[Array]:
         values = self.encode(X)
-        return self.model_.staged(values)
+        return map(self.by_class, self.model_.staged(values))
 
 
 class _Forest(_Ensemble):
@@ -279,7 +322,8 @@ class _Forest(_Ensemble):
         by_row = np.full((len(kept), predictions.shape[1]), np.nan)
         by_row[kept] = predictions
         if training.classes:
-            self.oob_decision_function_, score, answers = by_row, accuracy_score, likeliest(predictions)
+            self.oob_decision_function_ = self.by_class(by_row)
+            score, answers = accuracy_score, likeliest(predictions)
         else:
             self.oob_prediction_, score, answers = by_row[:, 0], r2_score, predictions[:, 0]
         voted = ~np.isnan(predictions[:, 0])

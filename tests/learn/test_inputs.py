@@ -298,3 +298,16 @@ def test_leaves_that_differ_by_fractions_of_a_large_number_print_differently():
     model = fv.DecisionTreeRegressor().fit(np.arange(4)[:, None], [np.pi, 1e9 + 0.25, 1e9 + 0.5, 2e9 / 3])
     leaves = [line.split(": ")[1] for line in model.trees_[0].to_text().splitlines() if ": " in line]
     assert leaves == ["3.142 (1)", "1000000000.25 (1)", "1000000000.5 (1)", "666666667 (1)"]
+
+
+@pytest.mark.parametrize("make", [fv.DecisionTreeClassifier, fv.DecisionTreeRegressor])
+def test_indexes_with_the_same_labels_in_another_order_are_refused(make):
+    X, y = pd.DataFrame({"x": [1, 2, 3, 4]}), pd.Series([0, 0, 1, 1])
+    with pytest.raises(fv.DataError, match="X and y hold the same labels in another order"):
+        make().fit(X, y[::-1])
+    with pytest.raises(fv.DataError, match="y and sample_weight hold the same labels"):
+        make().fit(X.to_numpy(), y, (y + 1)[::-1])
+    model = make().fit(X[::-1], y[::-1])
+    with pytest.raises(fv.DataError, match="in another order"):
+        model.score(X, y[::-1])
+    assert model.score(X.set_axis([5, 6, 7, 8]), y) == 1

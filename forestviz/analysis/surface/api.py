@@ -74,7 +74,7 @@ def surface(
         caption = "Slice through the given row"
 
     picture = paint_grid(model.model_, background, x_axis, y_axis, Cancel())
-    picture = np.clip(picture, 0, 1) if model.model_.classes else picture[..., 0]
+    picture = model.by_class(np.clip(picture, 0, 1)) if model.model_.classes else picture[..., 0]
     xs = _decode(schema[x_axis.feature], x_axis.cells)
     if y is None:
         return Surface(xs, None, picture[0], rows, caption)
@@ -86,7 +86,7 @@ def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
         isinstance(name, Integral) and str(name) not in schema.names and 0 <= int(name) < len(schema)
     )
     feature = int(name) if by_position else schema.position(str(name))
-    if schema[feature].is_category:
+    if schema[feature].has_levels:
         return Axis(feature, np.arange(float(len(schema[feature].categories))))
     if np.isnan(values[:, feature]).all():
         raise DataError(f"Column “{name}” is empty, so it has no range.")
@@ -95,6 +95,6 @@ def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
 
 
 def _decode(column: Column, cells: Array) -> Array:
-    if column.is_category:
+    if column.has_levels:
         return np.array(column.categories, object)
     return cells.astype(np.int64).astype("datetime64[s]") if column.kind is Kind.DATE else cells
