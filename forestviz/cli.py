@@ -20,7 +20,7 @@ def main(arguments: list[str] | None = None) -> int:
         metavar="FILE",
         help="a table, project or lesson (default: the penguins sample)",
     )
-    parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: the last)")
+    parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: the likely one)")
     parser.add_argument("--page", choices=["data", "model", "forest", "evaluate"], help="the page to open on")
     parser.add_argument("--lesson", type=int, metavar="N", help="open that lesson, counting from 1")
     parser.add_argument(

@@ -1,5 +1,6 @@
 """A Python script that makes the window's model again. Users' text enters it only through `repr`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
 from forestviz.learn.settings import Settings
+from forestviz.table.ordering import usual_order
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.source import Source
 
@@ -69,10 +71,7 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
 def _reading(source: Source, project: Path | None) -> list[str]:
     if (origin := source.origin) is not None and origin.is_unchanged:
         options = [f"{name}={value!r}" for name, value in origin.overrides.items()]
-        changes = [
-            f"table[{name!r}] = fv.as_kind(table[{name!r}], {source.traits[name].kind.value!r})"
-            for name in source.as_read
-        ]
+        changes = [line for name in source.traits for line in _changes(source, name)]
         return [_call("table = fv.read_table(", [repr(str(origin.file)), *options], ")"), *changes]
     if project is not None:
         return [f"table = fv.open_project({str(project)!r}).table"]
@@ -85,12 +84,32 @@ def _reading(source: Source, project: Path | None) -> list[str]:
     return [f"table = pd.DataFrame({{\n{columns}}})"]
 
 
+def _changes(source: Source, name: str) -> Iterator[str]:
+    """The lines that turn a column of the file into the window's."""
+    kind, column = source.traits[name].kind, f"table[{name!r}]"
+    levels = source.frame[name].cat.categories.tolist() if kind.has_levels else []
+    if name in source.as_read:
+        if replacements := source.replacements.get(name):
+            pairs = [f"{old!r}: {new!r}" for old, new in replacements.items()]
+            yield _call(f"{column} = {column}.astype(object).replace({{", pairs, "})")
+        if kind is Kind.ORDERED:
+            yield _call(f"{column} = fv.as_kind({column}, 'ordered', [", list(map(repr, levels)), "])")
+        else:
+            yield f"{column} = fv.as_kind({column}, {kind.value!r})"
+    if kind is Kind.CATEGORY and levels != usual_order(levels):
+        yield f"{column} = {column}.astype('str').astype('category')  # From A to Z, as in the project."
+
+
 def _literal(series: pd.Series) -> str:
     kind = kind_of(series)
     cells = [None if pd.isna(cell) else str(cell) if kind is Kind.DATE else cell for cell in series.tolist()]
     texts = [f"float('{cell}')" if cell in (np.inf, -np.inf) else repr(cell) for cell in cells]
-    dtype = "category" if kind is Kind.CATEGORY else str(series.dtype)
-    return _call("pd.Series([", texts, f"], dtype={dtype!r})", indent="    ")
+    dtype = repr(str(series.dtype))
+    if kind.has_levels:
+        levels = series.cat.categories.tolist()
+        if series.cat.ordered or levels != sorted(levels):
+            dtype = f"pd.CategoricalDtype({levels!r}, ordered={series.cat.ordered})"
+    return _call("pd.Series([", texts, f"], dtype={dtype})", indent="    ")
 
 
 def _estimator(settings: Settings) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forestviz.table.schema import Kind, kind_of
+from forestviz.table.sentinels import find_sentinels
 
 MOST_WINDOW_CLASSES = 1000
 _FEW_VALUES = 10  # Whole numbers with no more values than this are taken for classes.
@@ -38,16 +39,19 @@ class Trait:
     is_whole: bool
     flaw: str  # Why it is left out by default, if it is: "empty", "constant", "identifier" or "free text".
     n_missing: int
+    sentinels: tuple[float, ...] = ()  # Numbers that seem to stand for a missing value.
 
     @classmethod
     def of(cls, series: pd.Series) -> "Trait":
         """`series` is in its plain form."""
         kind, known = kind_of(series), series.dropna()
+        sentinels: tuple[float, ...] = ()
         if kind is Kind.NUMBER:
             known = known[np.isfinite(known)]
             numbers = np.sort(known.to_numpy())
             n_distinct = int(np.count_nonzero(numbers[1:] != numbers[:-1])) + bool(len(numbers))
             is_whole = bool((numbers == np.floor(numbers)).all())
+            sentinels = find_sentinels(numbers, n_distinct)
             counts_rows = (
                 len(numbers) > 0
                 and numbers[0] in (0, 1)
@@ -67,7 +71,7 @@ class Trait:
             flaw = "free text" if words >= _PROSE_WORDS else flaw
         if n_distinct + (len(known) < len(series)) <= 1:
             flaw = "constant" if n_distinct else "empty"
-        return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known))
+        return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known), sentinels)
 
     @property
     def flaw_phrase(self) -> str:

@@ -1,6 +1,6 @@
 """A loaded table, and what to ask of it by default."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,12 +11,15 @@ import pandas as pd
 
 from forestviz.errors import DataError
 from forestviz.table.generators import Generated
-from forestviz.table.kinds import as_kind, plain
+from forestviz.table.kinds import Replacements, as_kind, in_usual_order, plain, replace_values
 from forestviz.table.reading import Overrides, Pasted
 from forestviz.table.roles import MOST_WINDOW_CLASSES, Question, Trait
-from forestviz.table.schema import Kind, is_plain_number, kind_of
+from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, levels_of
+from forestviz.table.spellings import matching_spellings, variant_spellings
+from forestviz.table.targets import likely_target
 
 _FEW_ROWS = 50  # A smaller table has no rows to spare for testing.
+_MOST_SPELLINGS = 5 * MOST_WINDOW_CLASSES
 
 
 class Origin(NamedTuple):
@@ -47,8 +50,10 @@ class Source:
     traits: dict[str, Trait]
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None for a DataFrame.
-    # The columns whose kind has been changed.
+    # The columns whose kind or values have been changed.
     as_read: Mapping[str, pd.Series] = field(default_factory=dict)
+    # By column, of its values as read. An empty entry records that the user took them back.
+    replacements: Mapping[str, Replacements] = field(default_factory=dict)
     generated: Generated | None = None
     family: object = field(default_factory=object)  # Shared by every revision of one table.
 
@@ -58,8 +63,14 @@ class Source:
 
     @classmethod
     def of(
-        cls, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = (), origin: Origin | None = None
+        cls,
+        name: str,
+        frame: pd.DataFrame,
+        notes: tuple[str, ...] = (),
+        origin: Origin | None = None,
+        keep_order: bool = False,
     ) -> "Source":
+        """`keep_order` is for a table that was loaded before, since trees refer to its levels by position."""
         frame = frame.set_axis([str(label) for label in frame.columns], axis="columns").reset_index(drop=True)
         if frame.columns.has_duplicates:
             raise DataError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")
@@ -69,26 +80,88 @@ class Source:
             )
         is_number = [is_plain_number(dtype) for dtype in frame.dtypes]
         for label in frame.columns[~np.array(is_number)]:
-            if (made_plain := plain(series := frame[label])) is not series:
+            series = frame[label]
+            made_plain = plain(series) if keep_order else in_usual_order(plain(series))
+            if made_plain is not series:
                 frame[label] = made_plain
         traits = {str(label): Trait.of(series) for label, series in frame.items()}
         return cls(name, frame, traits, notes, origin)
 
-    def with_kind(self, name: str, kind: Kind) -> "Source":
+    def kind_as_read(self, name: str) -> Kind:
+        return kind_of(self.as_read[name]) if name in self.as_read else self.traits[name].kind
+
+    def with_kind(self, name: str, kind: Kind, levels: Sequence[str] | None = None) -> "Source":
+        """`levels` is the order of an ordered column."""
+        return self._revised({name: self._converted(name, kind, levels)})
+
+    def with_replacements(self, changes: Mapping[str, Replacements]) -> "Source":
+        """By column, in place of those that it had."""
+        source = replace(self, replacements={**self.replacements, **changes})
+        return source._revised({name: source._converted(name, self.traits[name].kind) for name in changes})
+
+    def with_missing(self, number: float, names: list[str]) -> "Source":
+        """That number counts as missing in those columns, even in one that was read as text."""
+        changes = {}
+        for name in names:
+            cells = self._original(name)[self.frame[name] == number].unique().tolist()
+            changes[name] = {**self.replacements.get(name, {}), **dict.fromkeys(cells)}
+        return self.with_replacements(changes)
+
+    def with_classes_merged(self, target: str) -> "Source":
+        """One spelling for each class, unless the user has already decided on that column."""
+        variants = {} if target in self.replacements else self.variants(target)
+        return self.with_replacements({target: variants}) if variants else self
+
+    def variants(self, name: str) -> Replacements:
+        """What would merge the spellings of each class in that column."""
+        trait = self.traits[name]
+        is_text = trait.kind is self.kind_as_read(name) is Kind.CATEGORY
+        if not is_text or trait.n_distinct > _MOST_SPELLINGS:
+            return {}
+        return dict(variant_spellings(self.frame[name]).items())
+
+    def conform(self, series: pd.Series, is_target: bool) -> pd.Series:
+        """Another table's column, changed as the column of the same name was here."""
+        name = str(series.name)
+        replacements = self.replacements.get(name, {})
+        series = as_kind(series, self.kind_as_read(name))
+        is_merged = any(replacements.values()) or (is_target and not self.variants(name))
+        if is_merged and kind_of(series).has_levels and self.traits[name].kind.has_levels:
+            # The other table may have spellings of its own.
+            own = matching_spellings(levels_of(series), levels_of(self.frame[name]))
+            replacements = dict([*replacements.items(), *own.items()])
+        return as_kind(replace_values(series, replacements), self.traits[name].kind)
+
+    def _converted(self, name: str, kind: Kind, levels: Sequence[str] | None = None) -> pd.Series:
         """Each change starts from the column as it was read, so changing back loses nothing."""
-        original = self.as_read.get(name, self.frame[name])
-        frame, as_read = self.frame.copy(deep=False), {**self.as_read, name: original}
-        frame[name] = as_kind(original, kind)
-        if kind is kind_of(original):
-            del as_read[name]
-        return replace(self, frame=frame, traits=self.traits | {name: Trait.of(frame[name])}, as_read=as_read)
+        return as_kind(replace_values(self._original(name), self.replacements.get(name, {})), kind, levels)
+
+    def _original(self, name: str) -> pd.Series:
+        return self.as_read.get(name, self.frame[name])
+
+    def _revised(self, columns: dict[str, pd.Series]) -> "Source":
+        frame, traits, as_read = self.frame.copy(deep=False), dict(self.traits), dict(self.as_read)
+        for name, series in columns.items():
+            original = as_read.setdefault(name, self.frame[name])
+            frame[name] = series
+            traits[name] = Trait.of(frame[name])
+            if _is_same(series, original):
+                del as_read[name]
+        return replace(self, frame=frame, traits=traits, as_read=as_read)
+
+    def holding_out(self, question: Question, held_by: str | None) -> Question:
+        """A tree learns nothing about dates later than all that it saw, so such a date is not a feature."""
+        ignored = question.ignored
+        if question.held_by is not None and self.traits[question.held_by].kind is Kind.DATE:
+            ignored -= {question.held_by}
+        if held_by is not None and self.traits[held_by].kind is Kind.DATE:
+            has_others = self.traits.keys() - ignored - {held_by, question.target, question.weight}
+            ignored |= {held_by} if has_others else set()
+        return replace(question, held_by=held_by, ignored=ignored)
 
     def usual_question(self, target: str | None = None) -> Question:
-        """By default the target is the last column that could be one."""
         if target is None:
-            target = max(
-                reversed(self.traits), key=lambda name: _fitness_as_target(self.traits[name], len(self.frame))
-            )
+            target = likely_target(self.traits, len(self.frame))
         if target not in self.traits:
             raise DataError(
                 f"{self.name} has no column “{target}”. It has: {', '.join(list(self.traits)[:20])}."
@@ -104,12 +177,5 @@ class Source:
         return Question(target, self.traits[target].is_classes, frozenset(ignored), held_out)
 
 
-def _fitness_as_target(trait: Trait, n_rows: int) -> tuple[bool, ...]:
-    too_many_classes = trait.kind is Kind.CATEGORY and trait.n_distinct > MOST_WINDOW_CLASSES
-    possible = trait.kind is not Kind.DATE and trait.flaw != "empty" and not too_many_classes
-    return (
-        possible,
-        trait.flaw not in ("identifier", "free text"),
-        trait.n_distinct > 1,
-        trait.n_missing <= 0.75 * n_rows,
-    )
+def _is_same(one: pd.Series, other: pd.Series) -> bool:
+    return Column.of(one) == Column.of(other) and one.equals(other)

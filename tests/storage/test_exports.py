@@ -12,6 +12,7 @@ from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rows.applying import apply_to_file, inherited_overrides
 from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.learn.arrays import likeliest
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, Cancelled
 from forestviz.storage.project import Project, save_project
@@ -44,6 +45,10 @@ def check_script(run, project=None):
     table, model = made["table"], made["model"]
     found = (model.predict_proba if run.model.classes else model.predict)(table[made["columns"]])
     expected = run.predictions(Cancel())
+    if run.model.classes and isinstance(model.classes_[0], str):
+        said = np.array(run.model.classes)[likeliest(expected)]
+        assert made["predictions"][run.problem.table_rows].tolist() == said.tolist()
+        expected = expected[:, [run.model.classes.index(name) for name in model.classes_]]
     np.testing.assert_allclose(found[run.problem.table_rows].reshape(expected.shape), expected, rtol=1e-14)
     assert made["test"].index.tolist() == run.problem.table_rows[run.problem.n_training :].tolist()
 

@@ -11,14 +11,17 @@ _LEAST_UNLIKE = 10  # Pairs of unlike rows that chance must give, for their abse
 _LEFT_OVER = {True: 0.05, False: 0.01}  # Of the target's variation: for classes, and for a number.
 
 
-def find_leaks(training: Training) -> tuple[str, ...]:
-    """Put in such a column's order, neighbouring rows hardly ever differ in their target."""
-    n_rows, n_columns = training.values.shape
-    size = min(n_rows, _MOST_ROWS, max(_MOST_CELLS // n_columns, 200))
-    rows = np.random.default_rng(0).choice(n_rows, size, replace=False)  # The file's order must not count.
+def find_leaks(training: Training, sentinels: tuple[float, ...] = ()) -> tuple[str, ...]:
+    """Put in such a column's order, neighbouring rows hardly ever differ in their target.
+
+    Rows whose target is one of the `sentinels` are passed over.
+    """
+    known = np.flatnonzero(~np.isin(training.targets, sentinels))
+    size = min(len(known), _MOST_ROWS, max(_MOST_CELLS // len(training.schema), 200))
+    rows = np.random.default_rng(0).choice(known, size, replace=False)  # The file's order must not count.
     targets, classify = training.targets[rows], bool(training.classes)
     if not classify:
-        targets = targets / (np.abs(targets).max() or 1)
+        targets = targets / (np.abs(targets).max(initial=0) or 1)
     by_chance = _gaps(targets, classify)
     if size < _LEAST_ROWS or np.count_nonzero(by_chance) < _LEAST_UNLIKE:
         return ()

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.fit.cleaning import Offer, cleaning_offers
 from forestviz.analysis.fit.division import divide
 from forestviz.analysis.fit.leaks import find_leaks
 from forestviz.analysis.ranges import colour_range
@@ -13,7 +14,7 @@ from forestviz.errors import DataError
 from forestviz.kernels.records import Array
 from forestviz.learn.training import Training
 from forestviz.table.roles import Question
-from forestviz.table.schema import UNSEEN, Schema
+from forestviz.table.schema import UNSEEN, Kind, Schema
 from forestviz.table.source import Source
 from forestviz.table.wording import list_text, number_text, plural
 
@@ -35,6 +36,7 @@ class Problem:
     weights: Array
     notices: tuple[str, ...]
     leaks: tuple[str, ...]  # The columns in use that alone give away the target.
+    offers: tuple[Offer, ...] = ()  # For those of the notices that come with a change.
     _known: dict[int, Array] = field(default_factory=dict)
 
     @property
@@ -110,15 +112,30 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
     notices += _column_notices(features, schema, values[n_training:]) + _class_notices(
         targets, classes, bool(len(test_rows))
     )
-    notices += [] if classes else _outlier_notices(question.target, targets)
-    if leaks := find_leaks(training):
+    # A code for a missing target has a note of its own, and must not pass for an outlier or a leak.
+    sentinels = () if classes else source.traits[question.target].sentinels
+    notices += [] if classes or sentinels else _outlier_notices(question.target, targets)
+    if leaks := find_leaks(training, sentinels):
         named = list_text([f"“{name}”" for name in leaks], 3)
         notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
+    offers = cleaning_offers(source, question)
+    notices += _date_notices(source, question) + [offer.note for offer in offers]
     positions = np.full(len(frame), -1, np.int32)
     positions[rows] = np.arange(len(rows))
     blanks = np.packbits(np.isnan(values), axis=0)
     return Problem(
-        source, question, training, rows, positions, values, blanks, targets, weights, tuple(notices), leaks
+        source,
+        question,
+        training,
+        rows,
+        positions,
+        values,
+        blanks,
+        targets,
+        weights,
+        tuple(notices),
+        leaks,
+        offers,
     )
 
 
@@ -130,6 +147,13 @@ def _row_notices(question: Question, targets: Array, weights: Array) -> list[str
         "for a weight of 0": int((weights == 0).sum()) - n_without,
     }
     return [f"Left out {why}: {plural(count, 'row')}." for why, count in counts.items() if count > 0]
+
+
+def _date_notices(source: Source, question: Question) -> list[str]:
+    name = question.held_by
+    if name is None or name not in question.ignored or source.traits[name].kind is not Kind.DATE:
+        return []
+    return [f"“{name}” is not used, because the test rows are later than any that the trees learn from."]
 
 
 def _outlier_notices(name: str, targets: Array) -> list[str]:

@@ -52,7 +52,7 @@ class Sketch:
             for column, values in given.items()
         }
         if label is not None:
-            is_text = self.source.traits[self.question.target].kind is Kind.CATEGORY
+            is_text = self.source.traits[self.question.target].kind.has_levels
             cells[self.question.target] = np.full(
                 len(places), label if is_text else float(label), object if is_text else float
             )
@@ -80,7 +80,8 @@ class Sketch:
         return self._with(frame, self.question)
 
     def _with(self, frame: pd.DataFrame, question: Question) -> "Sketch":
-        source = replace(Source.of(self.source.name, frame), family=self.source.family)
+        source = Source.of(self.source.name, frame, keep_order=True)
+        source = replace(source, family=self.source.family, replacements=self.source.replacements)
         return replace(self, source=source, question=question)
 
 
@@ -91,7 +92,7 @@ def _with_fixed_test_rows(question: Question, problem: Problem) -> Question:
 
 
 def _decoded(column: Column, values: Array) -> Array:
-    if column.is_category:
+    if column.has_levels:
         codes = np.clip(np.nan_to_num(values).round(), 0, len(column.categories) - 1).astype(np.intp)
         return np.asarray(np.array([*column.categories, None])[np.where(np.isnan(values), -1, codes)])
     return values.round().astype("datetime64[s]") if column.kind is Kind.DATE else values
@@ -103,7 +104,7 @@ def _appended(series: pd.Series, cells: Array | None, count: int) -> Array | pd.
         texts = [None] * count if cells is None else cells.tolist()
         names = list(dict.fromkeys([*series.cat.categories, *(text for text in texts if text is not None)]))
         codes = [-1 if text is None else names.index(text) for text in texts]
-        return categories(np.concatenate([series.cat.codes, codes]), tuple(names))
+        return categories(np.concatenate([series.cat.codes, codes]), tuple(names), bool(series.cat.ordered))
     old = series.to_numpy()
     blank = np.datetime64("NaT", "us") if old.dtype.kind == "M" else np.nan
     return np.concatenate([old, np.full(count, blank) if cells is None else cells])

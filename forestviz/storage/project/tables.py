@@ -1,6 +1,6 @@
 """The table in a project: an array for each column."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -8,7 +8,7 @@ import pandas as pd
 
 from forestviz.storage.project.archive import Folder, Pieces
 from forestviz.table.generators import Generated
-from forestviz.table.kinds import categories
+from forestviz.table.kinds import Cell, categories
 from forestviz.table.reading import Overrides
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
@@ -32,13 +32,14 @@ class TableEntry:
     notes: tuple[str, ...] = ()
     file: FileEntry | None = None
     generated: Generated | None = None
+    replacements: dict[str, list[tuple[Cell, str | None]]] = field(default_factory=dict)
 
 
 def pack_table(source: Source, arrays: Pieces) -> TableEntry:
     def pack(folder: str, columns: Any) -> tuple[Column, ...]:
         packed = []
         for place, (name, series) in enumerate(columns.items()):
-            is_text = (kind := kind_of(series)) is Kind.CATEGORY
+            is_text = (kind := kind_of(series)).has_levels
             arrays[f"{folder}/{place}"] = [(series.cat.codes if is_text else series).to_numpy()]
             packed.append(Column(name, kind, tuple(series.cat.categories.tolist()) if is_text else ()))
         return tuple(packed)
@@ -47,16 +48,20 @@ def pack_table(source: Source, arrays: Pieces) -> TableEntry:
     if origin is not None and isinstance(origin.file, Path):
         file = FileEntry(str(origin.file), dict(origin.overrides), origin.stamp)
     columns, as_read = pack("table", source.frame), pack("as_read", source.as_read)
-    return TableEntry(source.name, len(source.frame), columns, as_read, source.notes, file, source.generated)
+    replacements = {name: list(pairs.items()) for name, pairs in source.replacements.items()}
+    return TableEntry(
+        source.name, len(source.frame), columns, as_read, source.notes, file, source.generated, replacements
+    )
 
 
 def unpack_table(folder: Folder, entry: TableEntry) -> Source:
     def unpack(part: str, columns: tuple[Column, ...]) -> dict[str, pd.Series]:
         unpacked = {}
         for place, column in enumerate(columns):
-            kinds = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i"}[column.kind]
+            kinds = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i", Kind.ORDERED: "i"}[column.kind]
             values = folder.read(f"{part}/{place}", kinds, (entry.n_rows,))
-            cells = categories(values, column.categories) if column.is_category else values
+            is_ordered = column.kind is Kind.ORDERED
+            cells = categories(values, column.categories, is_ordered) if column.has_levels else values
             unpacked[column.name] = pd.Series(cells, name=column.name, copy=False)
         return unpacked
 
@@ -66,10 +71,11 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         Options(**entry.file.overrides)  # Raises if they are not the reader's.
         origin = Origin(Path(entry.file.path), cast(Overrides, entry.file.overrides), entry.file.stamp)
     frame = pd.DataFrame(unpack("table", entry.columns), copy=len(entry.columns) > 50)
-    source = Source.of(entry.name, frame, entry.notes, origin)
+    source = Source.of(entry.name, frame, entry.notes, origin, keep_order=True)
     as_read = unpack("as_read", entry.as_read)
     return replace(
         source,
         generated=entry.generated,
         as_read={name: as_read[name] for name in source.traits if name in as_read},
+        replacements={name: dict(pairs) for name, pairs in entry.replacements.items()},
     )
