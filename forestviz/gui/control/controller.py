@@ -7,7 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.cleaning import Offer
+from forestviz.analysis.fit.problem import Problem, prepare
 from forestviz.analysis.fit.recipe import Record
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
@@ -161,6 +162,8 @@ class Controller(Fitting):
         if question.target not in source.traits:
             self.store.update(error=f"{source.name} has no column “{question.target}”.")
             return
+        if question.held_by != before.held_by:
+            question = source.holding_out(replace(question, held_by=before.held_by), question.held_by)
         if question.target != before.target:
             weight, held_by = (
                 None if each == question.target else each for each in (question.weight, question.held_by)
@@ -196,13 +199,21 @@ class Controller(Fitting):
         else:
             self.ask(weight=None if question.weight == name else question.weight, ignored=ignored)
 
-    def change_kind(self, name: str, kind: Kind) -> None:
+    def change_kind(self, name: str, kind: Kind, levels: list[str] | None = None) -> None:
+        """`levels` is the order of an ordered column."""
         state = self.store.state
         if state.problem is not None and state.question is not None:
-            work = partial(load_with_kind, state.problem.source, state.question, name, kind)
-            self._loading.submit(work, partial(self._take_problem, state.train_on_change))
-            self.history.gesture = None
-            self.store.update(activity=f"Reading “{name}” again…", progress=None, error="")
+            work = partial(load_with_kind, state.problem.source, state.question, name, kind, levels)
+            self._change_table(work, f"Reading “{name}” again…")
+
+    def take_offer(self, offer: Offer) -> None:
+        if (question := self.store.state.question) is not None:
+            self._change_table(lambda _: prepare(offer.revised(), question), "Changing the values…")
+
+    def _change_table(self, work: Work, activity: str) -> None:
+        self._loading.submit(work, partial(self._take_problem, self.store.state.train_on_change))
+        self.history.gesture = None
+        self.store.update(activity=activity, progress=None, error="")
 
     def cancel(self) -> None:
         """The trees grown so far stay on show."""

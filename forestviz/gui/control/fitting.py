@@ -10,6 +10,7 @@ from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.view import Unfolding
 from forestviz.gui.control.history import History, RunCache, recorded
+from forestviz.gui.control.loading import prepare_for_new_target
 from forestviz.gui.control.selecting import Selecting
 from forestviz.gui.store import Store
 from forestviz.learn.edits import Edit
@@ -53,7 +54,10 @@ class Fitting(Selecting):
 
     def _prepare(self, source: Source, question: Question, then_train: bool) -> None:
         self._draft = None
-        self._loading.submit(lambda _: prepare(source, question), partial(self._take_problem, then_train))
+        before = self.store.state.problem
+        is_same_target = before is not None and before.question.target == question.target
+        work = prepare if is_same_target else prepare_for_new_target
+        self._loading.submit(lambda _: work(source, question), partial(self._take_problem, then_train))
         self.store.update(question=question, activity="Preparing the table…", progress=None, error="")
 
     def _take_problem(self, then_train: bool, problem: Problem) -> None:

@@ -28,8 +28,20 @@ def load(
         cancel.check()
         table = Source.of(table.name, loaded.frame, loaded.notes, origin)
     question = table.usual_question(target)
+    if settings is not None:
+        question = replace(question, classify=settings.classify)
     cancel.check()
-    return prepare(table, question if settings is None else replace(question, classify=settings.classify))
+    problem = prepare_for_new_target(table, question)
+    if target is None and question.target != table.frame.columns[-1]:
+        guess = (
+            f"“{question.target}” seems to be the column to predict. You can choose another under Predict."
+        )
+        return replace(problem, notices=(guess, *problem.notices))
+    return problem
+
+
+def prepare_for_new_target(source: Source, question: Question) -> Problem:
+    return prepare(source.with_classes_merged(question.target), question)
 
 
 def load_project(path: Path, cancel: Cancel) -> tuple[Project, Problem]:
@@ -38,8 +50,12 @@ def load_project(path: Path, cancel: Cancel) -> tuple[Project, Problem]:
     return project, run.problem if run and run.problem.question == question else prepare(source, question)
 
 
-def load_with_kind(source: Source, question: Question, name: str, kind: Kind, cancel: Cancel) -> Problem:
-    source = source.with_kind(name, kind)
+def load_with_kind(
+    before: Source, question: Question, name: str, kind: Kind, levels: list[str] | None, cancel: Cancel
+) -> Problem:
+    source = before.with_kind(name, kind, levels)
+    if name == question.held_by:
+        question = source.holding_out(before.holding_out(question, None), name)
     if name == question.target:
         question = replace(question, classify=kind is not Kind.NUMBER)
     if name == question.weight:

@@ -7,7 +7,6 @@ import pandas as pd
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QPushButton,
@@ -19,7 +18,7 @@ from forestviz.errors import DataError
 from forestviz.gui.files.preview import KIND_NAMES, Cells
 from forestviz.gui.store.jobs import Lane
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Dropdown, passing_menu
+from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, passing_menu
 from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
@@ -79,12 +78,7 @@ class ImportDialog(QDialog):
         self._hint = aside("The preview appears once the file can be read.", CENTRE)
         self.preview.viewport().setLayout(column(self._hint))
         self.preview.horizontalHeader().sectionClicked.connect(self._offer_kinds)
-        buttons = QDialogButtonBox()
-        self.open_button = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.open_button.setObjectName("primary")
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self._open)
-        buttons.rejected.connect(self.reject)
+        buttons, self.open_button = dialog_buttons(self, "Open", self._open)
         self.finished.connect(lane.cancel)
 
         left = boxed(column(self._form, self.notes, None))

@@ -15,10 +15,12 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_histogram
+from forestviz.gui.widgets.ordering import OrderDialog
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
 from forestviz.gui.wording.numbers import missing_text
 from forestviz.gui.wording.rows import column_tip
+from forestviz.table.ordering import MOST_LEVELS, known_order
 from forestviz.table.roles import Question
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, plural
@@ -158,9 +160,11 @@ class ColumnGrid(Grid):
         )
         if index.column() == KIND:
             choices = [
-                (each.capitalize(), each is kind, True, partial(controller.change_kind, name, each))
+                (each.capitalize(), each is kind, True, partial(self._change_kind, name, each))
                 for each in Kind
             ]
+            if kind is Kind.ORDERED:
+                choices.append(("Change the order…", False, True, partial(self._ask_for_order, name)))
         else:
             fits = {"target": kind is not Kind.DATE, "weight": kind is Kind.NUMBER}
             choices = [
@@ -180,3 +184,23 @@ class ColumnGrid(Grid):
             if not is_current:
                 action.triggered.connect(lambda _=False, choose=choose: choose())
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+
+    def _change_kind(self, name: str, kind: Kind) -> None:
+        source = self.problem.source
+        is_text = source.traits[name].kind is source.kind_as_read(name) is Kind.CATEGORY
+        if kind is Kind.ORDERED and is_text and known_order(self._levels(name)) is None:
+            self._ask_for_order(name)
+        else:
+            self._controller.change_kind(name, kind)
+
+    def _levels(self, name: str) -> list[str]:
+        return list(self.problem.source.frame[name].cat.categories.tolist())
+
+    def _ask_for_order(self, name: str) -> None:
+        if self.problem.source.traits[name].n_distinct > MOST_LEVELS:
+            error = f"“{name}” has too many values to put in order by hand. The limit is {MOST_LEVELS:,}."
+            self._controller.store.update(error=error)
+            return
+        dialog = OrderDialog(name, self._levels(name), self)
+        dialog.chosen.connect(partial(self._controller.change_kind, name, Kind.ORDERED))
+        dialog.open()

@@ -1,6 +1,6 @@
 """Buttons and choices. Each tells only of what the user does, and is set from the state in silence."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -8,9 +8,12 @@ from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QFrame,
     QHBoxLayout,
     QMenu,
+    QPushButton,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
@@ -39,6 +42,19 @@ def toggle_button(text: str, explanation: str = "") -> QToolButton:
     button.setCheckable(True)
     button.setObjectName("toggle")
     return button
+
+
+def dialog_buttons(
+    dialog: QDialog, label: str, accept: Callable[[], None]
+) -> tuple[QDialogButtonBox, QPushButton]:
+    """A row of Cancel and the dialog's main button, and that button."""
+    buttons = QDialogButtonBox()
+    main = buttons.addButton(label, QDialogButtonBox.ButtonRole.AcceptRole)
+    main.setObjectName("primary")
+    buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons, main
 
 
 class Segments(QFrame):

@@ -8,13 +8,14 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.data.columns import ColumnList
+from forestviz.gui.panels.data.notes import Notes
 from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button, toggle_button
 from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
 from forestviz.gui.widgets.sliders import Slider
-from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, aside, heading, tip
+from forestviz.gui.widgets.text import RIGHT, Line, aside, heading, tip
 from forestviz.table.schema import Kind
 from forestviz.table.wording import plural
 
@@ -32,7 +33,9 @@ class DataPanel(QWidget):
         self.columns = ColumnList(self._store.new_lane("detail"))
         self.held_by = HoldChooser(controller)
         self.held_by.setObjectName("label")
-        self.held_out, self.notices = Slider("Held out for testing", self.held_by), Paragraph("notice", 11)
+        self.held_out = Slider("Held out for testing", self.held_by)
+        self.notices = Notes()
+        self.notices.taken.connect(controller.take_offer)
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from."))
         self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
         self.fold.setCheckable(True)
@@ -105,8 +108,8 @@ class DataPanel(QWidget):
         palette = Palette.of(problem)
         self.legend.show_keys(class_keys(palette))
         self.scale.show_palette(palette)
+        self.notices.show_notes(problem.notices, problem.offers)
         if self._watch("notices", problem.notices):
-            self.notices.set_text("\n".join(problem.notices))
             self.show_notices.setText(plural(len(problem.notices), "note"))
             self.show_notices.setVisible(bool(problem.notices))
             self.show_notices.setChecked(bool(problem.notices))
