@@ -19,6 +19,7 @@ from forestviz.learn.split import Split
 from forestviz.learn.survey import Survey
 from forestviz.learn.tallies import COUNT, WEIGHT, Score, ratio
 from forestviz.learn.workers import Cancel
+from forestviz.table.schema import Kind
 
 EMPTY_SIDE = "The split would leave a side without rows."
 
@@ -71,7 +72,10 @@ class Site:
         column = self.training.schema[feature]
         if (cut if column.is_category else categories) is not None:
             wanted = "categories" if column.is_category else "a cut"
-            raise SettingError(f"“{column.name}” is a {column.kind} column, so its split takes {wanted}.")
+            article = "an" if column.kind is Kind.ORDERED else "a"
+            raise SettingError(
+                f"“{column.name}” is {article} {column.kind} column, so its split takes {wanted}."
+            )
         cut = None if cut is None else math.inf if cut >= BEYOND_ALL else float(cut)
         named = _as_set(categories)
         best = self.survey_of(feature).split(feature)

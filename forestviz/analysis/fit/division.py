@@ -11,7 +11,7 @@ from forestviz.kernels.records import Array
 from forestviz.learn.draws import hold_out, key_for, uniform
 from forestviz.learn.training import check_weights
 from forestviz.table.roles import MOST_WINDOW_CLASSES, Question
-from forestviz.table.schema import Column, Kind, spell
+from forestviz.table.schema import Column, Kind, levels_of, spell
 
 
 class Division(NamedTuple):
@@ -93,6 +93,8 @@ def split_table(
 
 def _read_targets(series: pd.Series, classify: bool) -> tuple[Array, tuple[str, ...]]:
     column = Column.of(series)
+    if column.kind is Kind.ORDERED:  # Its levels are classes like any others, if they occur.
+        column = Column(column.name, Kind.CATEGORY, levels_of(series))
     targets, classes = column.encode(series), column.categories
     if np.isnan(targets).all():
         raise DataError(f"“{column.name}” is empty, so there is nothing to predict.")

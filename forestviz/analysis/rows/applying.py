@@ -11,7 +11,6 @@ from forestviz.errors import DataError
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.training import check_weights
 from forestviz.learn.workers import Cancel
-from forestviz.table.kinds import as_kind
 from forestviz.table.reading import Overrides, load_table
 from forestviz.table.schema import UNSEEN, Kind, kind_of
 from forestviz.table.source import Origin
@@ -38,9 +37,9 @@ def apply_to_file(run: Run, origin: Origin, cancel: Cancel) -> Applied:
     loaded = load_table(origin.file, **origin.overrides)
     # Text that only looks like numbers here, as 7 does without a 007 beside it, must keep its spelling.
     texts = {
-        name: kind.value
+        name: Kind.CATEGORY.value
         for name, kind in _kinds_as_read(run).items()
-        if kind is Kind.CATEGORY and name in loaded.frame and kind_of(loaded.frame[name]) is not kind
+        if kind.has_levels and name in loaded.frame and not kind_of(loaded.frame[name]).has_levels
     }
     if texts:
         overrides = origin.overrides | {"kinds": {**origin.overrides.get("kinds", {}), **texts}}
@@ -50,10 +49,7 @@ def apply_to_file(run: Run, origin: Origin, cancel: Cancel) -> Applied:
 
 def _kinds_as_read(run: Run) -> dict[str, Kind]:
     source, names = run.problem.source, [*run.problem.schema.names, run.problem.question.target]
-    return {
-        name: kind_of(source.as_read[name]) if name in source.as_read else source.traits[name].kind
-        for name in names
-    }
+    return {name: source.kind_as_read(name) for name in names}
 
 
 def apply_to(
@@ -67,15 +63,16 @@ def apply_to(
             "Add them to that table, or untick them here and train again."
         )
     frame = frame.reset_index(drop=True)
-    for each, kind in _kinds_as_read(run).items():
+    for each in (*problem.schema.names, target):
         if each in frame:
-            frame[each] = as_kind(as_kind(frame[each], kind), problem.source.traits[each].kind)
+            frame[each] = problem.source.conform(frame[each], is_target=each == target)
     values = problem.schema.encode(frame)
     for position, column in enumerate(problem.schema):
-        if column.is_category and (n_unseen := np.count_nonzero(values[:, position] == UNSEEN)):
-            fate = (
-                "ID3 stops at such a split" if model.settings.algorithm == "id3" else "They count as missing"
-            )
+        if not column.has_levels:
+            continue
+        if n_unseen := np.count_nonzero(frame[column.name].notna() & ~(values[:, position] >= 0)):
+            stops = column.is_category and model.settings.algorithm == "id3"
+            fate = "ID3 stops at such a split" if stops else "They count as missing"
             notices.append(f"“{column.name}” has new categories in {plural(n_unseen, 'row')}. {fate}.")
     predictions = predict_in_stretches(model, values, cancel)
     sheet = answered(frame, target, model, predictions, {})

@@ -51,7 +51,7 @@ class Sheet:
 def as_floats(series: pd.Series) -> Array:
     """A plain column as a model would read it."""
     kind = kind_of(series)
-    if kind is Kind.CATEGORY:
+    if kind.has_levels:
         return np.where(series.isna(), np.nan, series.cat.codes)
     return Column("", kind).encode(series)
 
@@ -86,7 +86,8 @@ def answered(
         return _assemble(frame, columns | {"error": misses}, target, (), None, np.abs(misses))
     labels, badness = likeliest(predictions), None
     sureness = predictions[np.arange(len(labels)), labels]
-    columns = first | {"prediction": categories(labels, model.classes), "probability": sureness}
+    is_ordered = target in frame and kind_of(frame[target]) is Kind.ORDERED
+    columns = first | {"prediction": categories(labels, model.classes, is_ordered), "probability": sureness}
     if truth is not None:
         columns["error"] = categories(np.where(np.isnan(truth), -1, labels != truth), (RIGHT, WRONG))
         badness = np.where(np.isnan(truth), np.nan, np.where(labels != truth, sureness, -sureness))

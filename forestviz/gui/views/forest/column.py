@@ -135,7 +135,11 @@ class ColumnView(Pane):
     def _draw_cuts(self, study: _Study) -> None:
         """A split of categories has no place along the column, so those stand by their trees."""
         cuts, each = study.cuts, study.run.problem.schema[study.cuts.feature]
-        xs = cuts.trees // study.run.model.trees_per_round + 1 if each.is_category else cuts.thresholds
+        xs = (
+            cuts.trees // study.run.model.trees_per_round + 1
+            if each.is_category
+            else each.cut_place(cuts.thresholds)
+        )
         sizes = np.sqrt(cuts.gains / (cuts.gains.max(initial=0) or 1)) * (len(_CUT_SIZES) - 1)
         self.dots.place(
             xs,
