@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 import forestviz as fv
+from forestviz.analysis.fit.filling import complete_curves
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.run import run_fit
+from forestviz.analysis.scoring.scores import scores_for
 from forestviz.learn.workers import Cancel
 from forestviz.table.source import Source
 
@@ -42,6 +44,19 @@ def mixed_table(seed, classify, n_rows=240):
     signal += (table["town"] < "town05") + random.normal(0, 0.5, n_rows)
     table = table.mask(random.random(table.shape) < 0.08)
     return table.assign(y=pd.qcut(signal, 3, labels=["a", "b", "c"]).astype(str) if classify else signal)
+
+
+def rare_event_table(seed, n_rows=4000):
+    """About 3% of `y` is "event", and only `risk` drives it."""
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.normal(size=(n_rows, 6)), columns=["n1", "n2", "risk", "n3", "n4", "n5"])
+    is_event = random.random(n_rows) < 1 / (1 + np.exp(4.1 - 1.2 * table["risk"]))
+    return table.round(2).assign(y=np.where(is_event, "event", "none"))
+
+
+def complete_every_curve(run):
+    for score in scores_for(bool(run.problem.classes)):
+        complete_curves(run, score, Cancel())
 
 
 def run_on(table, learner, **question):

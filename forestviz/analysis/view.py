@@ -56,7 +56,7 @@ class View:
     surface: SurfaceChoice = field(default_factory=SurfaceChoice)
     listing: Listing = field(default_factory=Listing)
     scatter: tuple[str, str] | None = None  # None for the surface's columns.
-    other_metric: bool = False  # Log loss for the error rate, or RMSE for MSE.
+    score: str = ""  # The key of the score that the user chose; empty for automatic.
     tree_measure: str = ""  # The rows on which single trees are scored; empty for the best available.
     show_pruned: bool = False
     show_noise: bool = False  # Colour the tree by held-out gain.
@@ -65,7 +65,7 @@ class View:
     gallery_order: Literal["number", "error", "size", "disagreement"] = "number"
     by_impurity: bool = False
     column: str | None = None  # None for the most important.
-    label: str | None = None  # The class that curves are drawn for.
+    label: str | None = None  # The class that curves are drawn for; None for the rarest.
     judged_on: str = ""  # A role or a number of folds; empty for the fairest rows.
     curve: Literal["roc", "precision", "calibration"] = "roc"
     runs_tab: Literal["list", "curves", "learners"] = "list"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.intrinsics import pick
+from forestviz.kernels.intrinsics import add_pair, pick
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.losses import LEAST_PROBABILITY
 from forestviz.kernels.records import TIE, Array, Outputs, Record
@@ -30,7 +30,8 @@ def count_tree(
 ) -> None:
     """Take in a tree whose rows ended `at` those nodes. It has no say for a row that is among `draws`.
 
-    `losses` gets the weight, error and log loss of the tree alone, and then of the forest.
+    `losses` is (2, true classes or 1, 3), for the tree alone and then the forest. It takes the weight, the
+    error and the log loss. The log loss of all classes is added to the first.
     """
     if outputs.by_label:  # Compiled apart, for the usual case's sake.
         _count(nodes, Outputs(outputs.slots, outputs.amounts, True), at, draws, True, rows, losses)
@@ -49,21 +50,25 @@ def _count(
         say = pick(draws[row] == 0, 1.0, 0.0) if len(draws) else 1.0
         count = rows.counts[row] = rows.counts[row] + say
         own, whole = rows.weights[row] * say, pick(count > 0, rows.weights[row], 0.0)
-        own_weight, all_weight, count = own_weight + own, all_weight + whole, pick(count > 0, count, 1.0)
+        count = pick(count > 0, count, 1.0)
         if classify:
             label = np.uint32(target)
             chance = _vote(node, outputs, say, label, totals, rows.leaders, row)
-            own_error += pick(node.label != label, own, 0.0)
-            all_error += pick(rows.leaders[row] != label, whole, 0.0)
+            add_pair(losses[0, label], 0, own, pick(node.label != label, own, 0.0))
+            add_pair(losses[1, label], 0, whole, pick(rows.leaders[row] != label, whole, 0.0))
             own_logs, own_product = _add_log(own_logs, own_product, chance, own)
             all_logs, all_product = _add_log(all_logs, all_product, totals[label] / count, whole)
         else:
             value = outputs.amounts[node.value_start]
             totals[0] += say * value
+            own_weight += own
+            all_weight += whole
             own_error += own * (value - target) ** 2
             all_error += whole * (totals[0] / count - target) ** 2
-    losses[0, 0], losses[0, 1], losses[0, 2] = own_weight, own_error, 0.0 - own_logs - math.log(own_product)
-    losses[1, 0], losses[1, 1], losses[1, 2] = all_weight, all_error, 0.0 - all_logs - math.log(all_product)
+    add_pair(losses[0, 0], 0, own_weight, own_error)
+    add_pair(losses[1, 0], 0, all_weight, all_error)
+    losses[0, 0, 2] = 0.0 - own_logs - math.log(own_product)
+    losses[1, 0, 2] = 0.0 - all_logs - math.log(all_product)
 
 
 @inner

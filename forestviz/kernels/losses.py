@@ -30,9 +30,10 @@ def pick_classes(scores: Array, labels: Array) -> None:
 def sum_losses(
     predictions: Array, targets: Array, weights: Array, groups: Array, classify: bool, sums: Array
 ) -> None:
-    """Add each row's weight, error (a miss or a square) and log loss to its group's."""
+    """Add each row's weight, error (a miss or a square) and log loss to its group's sums for its class."""
     for row in range(len(targets)):
-        said, target, weight, theirs = predictions[row], targets[row], weights[row], sums[groups[row]]
+        said, target, weight = predictions[row], targets[row], weights[row]
+        theirs = sums[groups[row], np.uint32(target if classify and weight > 0 else 0)]
         theirs[0] += weight
         if weight > 0 and not classify:
             theirs[1] += weight * (said[0] - target) ** 2

@@ -87,14 +87,16 @@ def twin_estimator(learner, run):
 
 @pytest.mark.parametrize(("name", "held_out"), CASES)
 def test_each_rise_is_what_shuffling_the_column_and_predicting_again_gives(name, held_out, monkeypatch):
-    monkeypatch.setattr(importance, "BLOCK_CELLS", 200)  # Several blocks of rows and groups of columns.
+    monkeypatch.setattr(importance, "BLOCK_CELLS", 200)  # Several blocks of rows.
+    monkeypatch.setattr(importance, "_GROUP_CELLS", 1500)  # Several groups of columns.
     run = weighted_run(name, held_out)
-    problem, result, rows = run.problem, last(importance_of(run, Cancel(), 2)), fair_rows(run)[0]
+    problem, rows = run.problem, fair_rows(run)[0]
+    result = last(importance_of(run, Cancel(), 2, "error" if problem.classes else "mse"))
     assert (result.role, result.progress) == (TEST if held_out else OUT_OF_BAG, 1)
     assert result.rows.tolist() == rows.tolist()
-    assert result.error == pytest.approx(run.curves.score[result.role][0])
+    assert result.baseline == pytest.approx(run.curves.score[result.role][0])
     assert result.impurity == pytest.approx(run.model.importances())
-    for feature, repeat in np.ndindex(result.rises.shape):
+    for feature, repeat in np.ndindex(result.harms.shape):
         values, donors = (
             problem.values.copy(),
             uniform(key_for(0, "shuffle", 1 + repeat), len(rows)).argsort(),
@@ -104,19 +106,29 @@ def test_each_rise_is_what_shuffling_the_column_and_predicting_again_gives(name,
         error = np.average(
             misses(run, predictions, problem.targets[rows]) ** 2, weights=problem.weights[rows]
         )
-        assert result.rises[feature, repeat] == pytest.approx(error - result.error, abs=1e-9)
+        assert result.harms[feature, repeat] == pytest.approx(error - result.baseline, abs=1e-9)
 
 
-@pytest.mark.parametrize("name", ["forest-cart", "gradient-number"])
-def test_permutation_importance_agrees_with_scikit_learn_within_sampling_error(name):
+@pytest.mark.parametrize(
+    ("name", "key", "scoring"),
+    [
+        ("forest-cart", "error", "accuracy"),
+        ("forest-cart", "balanced_error", "balanced_accuracy"),
+        ("forest-cart", "auc", "roc_auc_ovr"),
+        ("gradient-number", "", "neg_root_mean_squared_error"),
+        ("gradient-number", "r2", "r2"),
+        ("gradient-number", "mse", "neg_mean_squared_error"),
+    ],
+)
+def test_permutation_importance_agrees_with_scikit_learn_within_sampling_error(name, key, scoring):
     run = weighted_run(name)
-    (estimator, X, y), ours = twin_estimator(LEARNERS[name], run), last(importance_of(run, Cancel(), 200))
+    estimator, X, y = twin_estimator(LEARNERS[name], run)
+    ours = last(importance_of(run, Cancel(), 200, key))
     options = {"sample_weight": run.problem.weights[ours.rows], "n_repeats": 30, "random_state": 0}
-    scoring = "accuracy" if run.problem.classes else "neg_mean_squared_error"
     theirs = permutation_importance(
         estimator, X.iloc[ours.rows], y.iloc[ours.rows], scoring=scoring, **options
     )
-    error = np.sqrt(theirs.importances_std**2 / 30 + ours.rises.var(axis=1) / 200)
+    error = np.sqrt(theirs.importances_std**2 / 30 + ours.harms.var(axis=1) / 200)
     assert (np.abs(ours.permutation - theirs.importances_mean) <= 3.5 * error).all()
     assert ours.permutation.max() > 10 * error.max()
 
@@ -139,16 +151,16 @@ def test_columns_that_stand_in_for_one_another_still_rank_above_noise():
     y = random.integers(0, 2, 300)
     table = pd.DataFrame({"noise": random.normal(size=300)} | {f"copy{n}": y + 0.5 for n in range(6)})
     run = run_on(table.assign(y=y), fv.RandomForestClassifier(60, random_state=0))
-    result = last(importance_of(run, Cancel()))
-    assert not result.rises.any()
+    result = last(importance_of(run, Cancel(), key="error"))
+    assert not result.harms.any()
     assert result.ranking[-1] == 0
 
 
 def test_importance_falls_back_to_validation_rows_and_then_to_impurity():
     table = mixed_table(1, False)
     pruned = run_on(table, LEARNERS["tree-number"], held_out=0)
-    result = last(importance_of(pruned, Cancel()))
-    assert (result.role, result.error) == (VALIDATION, pytest.approx(pruned.curves.score[VALIDATION][0]))
+    result = last(importance_of(pruned, Cancel(), key="mse"))
+    assert (result.role, result.baseline) == (VALIDATION, pytest.approx(pruned.curves.score[VALIDATION][0]))
     result = last(importance_of(run_on(table, LEARNERS["adaboost-number"], held_out=0), Cancel()))
     assert (result.role, result.permutation) == (TRAINING, None)
     assert "trained on every row" in result.note
@@ -214,7 +226,7 @@ def test_the_gallery_the_grid_and_the_teamwork_match_tree_by_tree_counts(name, h
 
     gallery, gaps = last(gallery_of(run, Cancel())), by_tree(tree_misses(run, answers(run, predictions)))
     assert gallery.disagreements**power == pytest.approx(gaps)
-    assert gallery.errors == pytest.approx(by_tree(wrong))
+    assert gallery.scores[:, 0] == pytest.approx(by_tree(wrong))
     assert gaps[gallery.typical] == pytest.approx(gaps.min())
     assert gallery.n_nodes.tolist() == [tree.n_nodes for tree in run.model.trees]
 
@@ -233,7 +245,7 @@ def test_the_gallery_the_grid_and_the_teamwork_match_tree_by_tree_counts(name, h
     assert team.correlation == pytest.approx(np.mean(correlations))
     assert team.ensemble_error == pytest.approx(run.curves.score[team.role][0])
     if held_out:
-        assert team.tree_error == pytest.approx(gallery.errors.mean())
+        assert team.tree_error == pytest.approx(gallery.scores[:, 0].mean())
     split = pytest.approx(team.tree_error - team.ensemble_error)
     assert team.spread == (split if name == "forest-number" else None)
 
@@ -270,7 +282,7 @@ def test_one_class_in_few_rows_leaves_nothing_to_explain(name, held_out):
     run = run_on(mixed_table(0, True, 14).assign(y="a"), LEARNERS[name], held_out=held_out)
     result = last(importance_of(run, Cancel()))
     assert not result.impurity.any()
-    assert not result.rises.any()
+    assert not result.harms.any()
     assert dependence_on(run, 0, Cancel()).mean == pytest.approx(1)
     assert cuts_of(run, 0, Cancel()).n_cuts == 0
     assert not mistakes_of(run, Cancel()).ensemble.any()

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -25,11 +24,25 @@ from forestviz.analysis.evaluation import (
     threshold_curves,
 )
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
+from forestviz.analysis.scoring.scores import (
+    AUC,
+    AVERAGE_PRECISION,
+    BALANCED_ERROR,
+    BRIER,
+    ERROR_RATE,
+    LOG_LOSS,
+    MAE,
+    MSE,
+    N_COLUMNS,
+    R2,
+    RMSE,
+)
 from forestviz.learn.builder import Builder
 from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from tests.tables import LEARNERS, mixed_table, run_on
+from tests.analysis.oracles import expected_scores
+from tests.tables import LEARNERS, complete_every_curve, mixed_table, rare_event_table, run_on
 
 
 def weighted_run(name, **question):
@@ -41,31 +54,26 @@ def last(results):
     return list(results)[-1]
 
 
+class MadeUpProblem:
+    def __init__(self, targets, weights, classes):
+        self.targets, self.weights, self.classes = targets, weights, classes
+        self.training = self
+
+
 def made_up(targets, predictions, weights, classes=()):
-    problem = SimpleNamespace(classes=classes, targets=targets, weights=weights)
+    problem = MadeUpProblem(targets, weights, classes)
     return Judged(problem, TEST, np.arange(len(targets)), predictions)
 
 
 @pytest.mark.parametrize("name", LEARNERS)
 def test_the_scores_of_every_role_are_the_curves_and_scikit_learns(name):
     run = weighted_run(name)
+    complete_every_curve(run)
     assert run.curves.roles[0] == run.curves.fairest_role
     for role, score in run.curves.score.items():
         judged = judge(run, role, Cancel())
-        assert judged.score == pytest.approx(score)
-        y, said, weights = judged.targets, judged.answers, {"sample_weight": judged.weights}
-        if judged.classes:
-            expected = {
-                "Accuracy": metrics.accuracy_score(y, said, **weights),
-                "Log loss": metrics.log_loss(y, judged.predictions.clip(0, 1), **weights),
-            }
-        else:
-            expected = {
-                "MSE": metrics.mean_squared_error(y, said, **weights),
-                "RMSE": metrics.root_mean_squared_error(y, said, **weights),
-                "MAE": metrics.mean_absolute_error(y, said, **weights),
-                "R²": metrics.r2_score(y, said, **weights),
-            }
+        expected = expected_scores(judged.predictions, judged.targets, judged.weights)
+        assert {each: each.of(score) for each in expected} == pytest.approx(expected)
         estimates = scores_of(judged).estimates
         assert {name: each.value for name, each in estimates.items()} == pytest.approx(expected)
 
@@ -116,7 +124,8 @@ def test_a_thinned_curve_keeps_its_ends_its_area_and_true_points():
 @pytest.mark.parametrize("weighted", [False, True])
 def test_the_intervals_cover_the_truth_about_95_times_in_100(weighted):
     random, n, covered = np.random.default_rng(0), 200, []
-    truth = {"Accuracy": 0.75, "Log loss": 0.5, "MSE": 1, "RMSE": 1, "MAE": (2 / np.pi) ** 0.5, "R²": 0.8}
+    truth = {ERROR_RATE: 0.25, BALANCED_ERROR: 0.25, AUC: 5 / 6, BRIER: 1 / 6, LOG_LOSS: 0.5}
+    truth |= {AVERAGE_PRECISION: 5 / 6, MSE: 1, RMSE: 1, MAE: (2 / np.pi) ** 0.5, R2: 0.8}
     for _ in range(1000):
         weights = random.uniform(0.1, 3, n) if weighted else np.ones(n)
         (chances, lots), (signal, noise) = random.random((2, n)), random.normal(size=(2, n))
@@ -132,7 +141,7 @@ def test_what_cannot_be_measured_is_nan():
     assert np.isnan([threshold_curves(judged, 0).auc, threshold_curves(judged, 1).average_precision]).all()
     np.testing.assert_equal(confusion_of(judged).f1, [1, np.nan])
     estimates = scores_of(made_up(np.ones(1), np.zeros((1, 1)), np.ones(1))).estimates
-    np.testing.assert_equal([estimates["MSE"], estimates["R²"]], [[1, np.nan, np.nan], [np.nan] * 3])
+    np.testing.assert_equal([estimates[MSE], estimates[R2]], [[1, np.nan, np.nan], [np.nan] * 3])
 
 
 def test_random_folds_share_out_each_class_of_the_training_rows():
@@ -195,8 +204,8 @@ def test_learners_are_compared_on_the_same_folds_and_a_bad_one_is_reported(monke
 def test_fourteen_rows_with_a_lone_class_can_be_cross_validated(name):
     run = run_on(mixed_table(0, True, 14).assign(y=[*"aaaaaaabbbbbbc"]), LEARNERS[name], held_out=0)
     result = last(cross_validate(run.problem, run.model.settings, Cancel(), 20))
-    assert result.fold_scores.shape == (14, 2)
-    assert np.isfinite(result.fold_scores).all()
+    assert result.fold_scores.shape == (14, N_COLUMNS)
+    assert np.isfinite([score.of(result.fold_scores) for score in (ERROR_RATE, LOG_LOSS, BRIER)]).all()
     assert confusion_of(result.judged).recall[2] == 0
 
 
@@ -216,10 +225,20 @@ def test_every_value_on_offer_is_valid_and_the_current_one_is_among_them(name):
 def test_a_forest_is_swept_out_of_bag():
     run = weighted_run("forest-number")
     result = last(sweep(run.problem, run.model.settings, "n_estimators", Cancel(), [1, 3, 7]))
-    assert (result.role, result.best) == (OUT_OF_BAG, result.validation.argmin())
-    assert result.validation == pytest.approx(run.curves.whole[OUT_OF_BAG][[0, 2, 6], 0])
-    assert result.training == pytest.approx(run.curves.whole[TRAINING][[0, 2, 6], 0])
-    assert (result.spread > 0).all()
+    assert result.role == OUT_OF_BAG
+    complete_every_curve(run)
+    for score, curve in result.curves.items():
+        assert curve.best == (curve.validation.argmax() if score is R2 else curve.validation.argmin())
+        assert curve.validation == pytest.approx(score.of(run.curves.whole[OUT_OF_BAG][[0, 2, 6]]))
+        assert curve.training == pytest.approx(score.of(run.curves.whole[TRAINING][[0, 2, 6]]))
+        assert (curve.spread > 0).all()
+
+
+def test_a_sweep_of_a_rare_event_ties_by_error_but_not_by_auc():
+    run = run_on(rare_event_table(0, 2000), fv.RandomForestClassifier(30, voting="average", random_state=0))
+    curves = last(sweep(run.problem, run.model.settings, "min_samples_leaf", Cancel(), [15, 40, 1000])).curves
+    assert np.ptp(curves[ERROR_RATE].validation) == 0
+    assert curves[AUC].best == curves[AUC].validation.argmax() != 2
 
 
 def test_a_sweep_of_rounds_equals_cross_validation_but_grows_each_tree_once(monkeypatch):
@@ -227,11 +246,11 @@ def test_a_sweep_of_rounds_equals_cross_validation_but_grows_each_tree_once(monk
     monkeypatch.setattr(Builder, "grow", lambda *arguments: grown.append(1) or grow(*arguments))
     result = last(sweep(run.problem, run.model.settings, "n_estimators", Cancel(), [2, 5, 9], 3))
     assert (result.role, len(grown)) == (CROSS_VALIDATED, 3 * 9)
-    for value, error in zip(result.values, result.validation, strict=True):
+    for value, error in zip(result.values, result.curves[MSE].validation, strict=True):
         alone = last(
             cross_validate(run.problem, replace(run.model.settings, n_estimators=value), Cancel(), 3)
         )
-        assert error == pytest.approx(alone.judged.score[0])
+        assert error == pytest.approx(MSE.of(alone.score))
 
 
 @pytest.mark.parametrize("name", ["tree-cart", "forest-number"])
@@ -244,17 +263,17 @@ def test_test_rows_never_influence_a_sweep(name):
         last(sweep(problem, run.model.settings, "max_depth", Cancel()))
         for problem in (run.problem, replace(run.problem, **blanked))
     )
-    assert np.isfinite(first.validation).all()
-    np.testing.assert_equal(vars(first), vars(second))
+    assert np.isfinite([curve.validation for curve in first.curves.values()]).all()
+    np.testing.assert_equal(vars(first) | {"problem": None}, vars(second) | {"problem": None})
 
 
 def test_a_bad_value_is_reported_and_the_simplest_of_the_best_wins():
     table = pd.DataFrame({"x": np.arange(90) % 2 + 0.5, "y": np.arange(90) % 2})
     run = run_on(table, fv.RandomForestClassifier(20, random_state=0))
     result = last(sweep(run.problem, run.model.settings, "n_estimators", Cancel(), [20, 0, 5, 10]))
-    np.testing.assert_equal(result.validation, [0, np.nan, 0, 0])
+    np.testing.assert_equal(result.curves[ERROR_RATE].validation, [0, np.nan, 0, 0])
     assert [bool(fault) for fault in result.faults] == [False, True, False, False]
-    assert result.best == 2
+    assert result.curves[ERROR_RATE].best == result.curves[AUC].best == 2
 
 
 def test_all_the_columns_are_not_taken_for_one_column():

@@ -14,7 +14,7 @@ from forestviz.analysis.tree.timeline import after_rounds, after_splits
 from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.table.generators import SHAPES, Generated
-from tests.tables import LEARNERS, mixed_table, run_on
+from tests.tables import LEARNERS, complete_every_curve, mixed_table, run_on
 
 ENSEMBLES = [name for name in LEARNERS if not name.startswith("tree")]
 
@@ -27,12 +27,14 @@ def flow_of(run, index=0):
 def test_step_k_is_the_model_trained_with_k_trees(name):
     table = mixed_table(0, "number" not in name)
     whole = run_on(table, LEARNERS[name])
+    complete_every_curve(whole)
     for k in range(1, whole.n_rounds + 1):
         step, trained = (
             after_rounds(whole, k),
             run_on(table, clone(LEARNERS[name]).set_params(n_estimators=k)),
         )
         np.testing.assert_allclose(step.predictions(Cancel()), trained.predictions(Cancel()), rtol=1e-14)
+        complete_every_curve(trained)
         np.testing.assert_equal(vars(step.curves), vars(trained.curves))
         assert step.as_made.settings == trained.model.settings
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from sklearn import metrics
 
 import forestviz as fv
+from forestviz.analysis.scoring.scores import BRIER
 from forestviz.gui.panels.inspector.items import ROW
 from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.views.evaluate import scores
@@ -150,11 +151,13 @@ def test_a_click_on_a_sweep_adopts_the_value(open_window):
     app.choose(view.setting.menu(), "Maximum depth")
     sweep = view.sweep
     assert sweep.values[:3] == (1, 2, 3)
-    app.click_plot(view.plot, 1, sweep.validation[1])
+    brier = sweep.curves[BRIER].validation[1]
+    app.click_plot(view.plot, 1, brier)
     run = app.state.run
     assert run.model.settings.max_depth == 2
     assert view.sweep is sweep
-    assert run.curves.score["out of bag"][0] == pytest.approx(sweep.validation[1])
+    app.choose(app.window.score.chooser.menu(), "Brier")
+    assert BRIER.of(run.curves.score["out of bag"]) == pytest.approx(brier)
 
 
 def test_a_first_tree_that_drew_every_row_is_judged_on_them(open_window):

@@ -107,8 +107,8 @@ def regression_forest(app):
     assert len(set(cuts)) == len(cuts)
     yield
     _, together, alone = figures(app)
-    assert app.state.problem.source.generated.noise**2 == pytest.approx(0.09)
-    assert 0.09 < together < alone < one_tree
+    assert app.state.problem.source.generated.noise == pytest.approx(0.3)
+    assert 0.3 < together < alone < one_tree
     yield
     assert np.ptp(app.state.run.model.predict(np.array([[9.5], [50.0]]))) == 0
     app.trace(app.surface.plot, [(4.3, 1), (4.7, 1), (5.1, 1), (4.7, 1), (4.3, 1)])

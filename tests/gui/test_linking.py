@@ -136,7 +136,7 @@ def test_with_one_column_the_surface_is_a_curve(open_window):
     np.testing.assert_array_equal(app.surface.points.ys, app.state.problem.targets[app.surface.points.rows])
 
 
-def test_the_error_plot_offers_each_role_and_both_measures(open_window):
+def test_the_error_plot_offers_each_role(open_window):
     app = open_window(DATA / "concrete.csv")
     curves, error = app.state.run.curves, app.error
     assert [key.text for key in error.legend.keys] == [
@@ -146,11 +146,10 @@ def test_the_error_plot_offers_each_role_and_both_measures(open_window):
         "each tree, test",
         "this tree",
     ]
-    app.choose(error.metric_chooser.menu(), "RMSE")
     app.choose(error.measure.menu(), "Out of bag")
     np.testing.assert_allclose(error.lines["test"].getData()[1] ** 2, curves.whole["test"][:, 0])
     np.testing.assert_allclose(error.dots.ys**2, curves.own["out of bag"][:, 0])
-    assert app.window.score.error_name.text == "Test RMSE"
+    assert app.window.score.chooser.caption == "Test RMSE"
     assert float(app.window.score.error.text) == pytest.approx(curves.score["test"][0] ** 0.5, rel=0.01)
     assert "out of bag RMSE" in app.strip.caption.text
 

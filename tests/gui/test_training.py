@@ -82,9 +82,9 @@ def test_the_left_panel_sets_target_task_columns_weights_and_test_share(penguins
     penguins.pick(data.target, "year")
     assert penguins.state.run.model.classes == ("2007", "2008", "2009")
     penguins.click(data.task.buttons[False])
-    assert penguins.window.score.error_name.text == "Test MSE"
+    assert penguins.window.score.chooser.caption == "Test RMSE"
     penguins.type_into(data.held_out, "0%")
-    assert penguins.window.score.error_name.text == "Out of bag MSE"
+    assert penguins.window.score.chooser.caption == "Out of bag RMSE"
     penguins.pick(data.target, "body_mass_g")
     penguins.click(penguins.window.model.more)
     penguins.pick(penguins.window.model.weight, "year")

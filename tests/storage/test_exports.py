@@ -162,7 +162,7 @@ def test_another_file_is_read_the_way_the_first_was(tmp_path):
     frame = applied.sheet.frame
     assert frame["prediction"].tolist() == ["b", "a", "b", "a"]
     assert frame["size"].isna().tolist() == [True, False, False, False]
-    assert (applied.n_scored, applied.error, applied.guess_error) == (3, pytest.approx(2 / 3), 1)
+    assert (applied.n_scored, applied.score[0], applied.guess_score[0]) == (3, pytest.approx(2 / 3), 1)
     assert [notice.split()[0] for notice in applied.notices if "row" in notice] == ["“code”", "Classes"]
 
     second.write_text("size,grade\n1,2\n")

@@ -1,4 +1,4 @@
-"""Every tree's size, error and distance from the ensemble, to sort them by."""
+"""Every tree's size, scores and distance from the ensemble, to sort them by."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 from forestviz.analysis.evaluation.exam import answers_of, fairest_exam, misses_of
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.pace import Pace
+from forestviz.analysis.scoring.scores import N_COLUMNS
 from forestviz.kernels.records import Array
-from forestviz.learn.metrics import ERROR
 from forestviz.learn.workers import Cancel
 
 
@@ -18,7 +18,7 @@ class Gallery:
     """The arrays are by tree. Until a tree is reached, its size is 0 and its disagreement is NaN."""
 
     n_nodes: Array
-    errors: Array  # NaN for gradient boosting, whose trees predict no target.
+    scores: Array  # A score table. NaN for gradient boosting, whose trees predict no target.
     disagreements: Array  # The share of votes that differ from the ensemble's, or the RMS difference.
     typical: int | None  # The tree that disagrees least; the smallest of equals.
     role: str
@@ -29,9 +29,11 @@ class Gallery:
 def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
     model, exam, pace = run.model, fairest_exam(run, cancel), Pace()
     n_trees, classify, predicts = len(model.trees), bool(model.classes), model.settings.learner != "gradient"
-    sizes, (errors, gaps) = np.zeros(n_trees, np.int64), np.full((2, n_trees), np.nan)
+    sizes, gaps = np.zeros(n_trees, np.int64), np.full(n_trees, np.nan)
+    scores = np.full((n_trees, N_COLUMNS), np.nan)
     if predicts:
-        errors[:] = (run.curves.own or run.curves.score)[exam.role][..., ERROR]
+        # Not a copy, so that it gains the scores that are filled in later.
+        scores = np.atleast_2d((run.curves.own or run.curves.score)[exam.role])
         agreed = answers_of(exam.predict(cancel), classify)
     for index, tree in enumerate(model.trees):
         cancel.check()
@@ -43,4 +45,4 @@ def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
             typical = None if np.isnan(gaps).all() else int(np.lexsort((sizes, gaps))[0])
             shown, note = gaps.copy() if classify else np.sqrt(gaps), exam.note if predicts else ""
             progress = (index + 1) / n_trees
-            yield Gallery(sizes.copy(), errors, shown, typical, exam.role, note, progress)
+            yield Gallery(sizes.copy(), scores, shown, typical, exam.role, note, progress)

@@ -1,17 +1,18 @@
 """How much each column matters: by the impurity that it removes, and by the harm of shuffling it."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from forestviz.analysis.ensemble.swapping import BLOCK_CELLS, adds_leaves, predict_swapped
-from forestviz.analysis.evaluation.exam import Exam, answers_of, misses_of, set_exam
+from forestviz.analysis.evaluation.exam import Exam, set_exam
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.pace import Pace
+from forestviz.analysis.scoring.choice import ranking_score
+from forestviz.analysis.scoring.rarity import predictions_at
+from forestviz.analysis.scoring.scores import BRIER, Score
 from forestviz.kernels.records import Array
 from forestviz.learn.draws import key_for, uniform
 from forestviz.learn.model import Model
@@ -21,6 +22,8 @@ _WORK = 1_000_000_000  # Roughly, in steps down a tree.
 _STEPS = 50  # What a tree costs for one row and repeat.
 _MOST_ROWS, _LEAST_ROWS = 20_000, 200
 _BLOCK_ROWS, _LEAST_BLOCK_ROWS = 2048, 64
+_GROUP_CELLS = 8 * BLOCK_CELLS  # The predictions that are held at a time.
+_DECIMALS = 12
 _NO_ROWS = "The model trained on every row, so shuffling cannot be judged. Hold out some rows for testing."
 
 
@@ -30,55 +33,62 @@ class Importance:
 
     impurity: Array  # Shares that add up to 1, from the training rows.
     impurity_spread: Array  # Their standard deviation over the trees.
-    rises: Array  # (columns, repeats): in error rate or MSE. There are no repeats if no row can judge them.
-    ranking: Array  # The columns, most important first.
-    error: float  # Before shuffling; NaN without repeats.
-    rows: Array  # Those judged so far.
+    score: Score
+    harms: Array  # (columns, repeats): how much worse the score gets. No repeats if no row can judge them.
+    ranking: Array  # The columns that have been measured, most important first.
+    baseline: float  # The score before shuffling; NaN without repeats.
+    rows: Array
     role: str
     note: str
     progress: float
 
     @property
     def permutation(self) -> Array | None:
-        return self.rises.mean(axis=1) if self.rises.size else None
+        return self.harms.mean(axis=1) if self.harms.size else None
 
 
-def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5) -> Iterator[Importance]:
-    """Each result takes in more rows, for every column."""
+def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -> Iterator[Importance]:
+    """By the score with that `key`. Each result takes in more columns, the likeliest to matter first."""
     model, role, pace = run.model, run.curves.fairest_role, Pace()
+    score = ranking_score(run.problem, key)
     impurity, spread, used = _by_impurity(model, cancel)
-    no_rises, ranking = np.empty((len(impurity), 0)), np.argsort(-impurity, kind="stable")
-    result = Importance(impurity, spread, no_rises, ranking, np.nan, np.arange(0), role, _NO_ROWS, 1.0)
+    no_harms, ranking = np.empty((len(impurity), 0)), np.argsort(-impurity, kind="stable")
+    result = Importance(impurity, spread, score, no_harms, ranking, np.nan, np.arange(0), role, _NO_ROWS, 1.0)
     if role == TRAINING:
         yield result
         return
 
     exam = _affordable_exam(run, len(used), n_repeats, cancel)
-    n_rows = len(exam.rows)
-    # One more order for the rows themselves, so that the first blocks are a fair sample.
-    order, *shuffles = (np.argsort(uniform(key_for(0, "shuffle", n), n_rows)) for n in range(1 + n_repeats))
-    per_row = n_repeats * max(len(used) * max(len(model.classes), 1), len(model.schema))
-    step = min(max(BLOCK_CELLS // per_row, _LEAST_BLOCK_ROWS), _BLOCK_ROWS)
-    blocks = np.array_split(order, -(-n_rows // step))
-    shuffle = partial(_harm, exam, used, np.transpose(shuffles), adds_leaves(exam), cancel)
-    error, harms, n_done = 0.0, np.zeros((2, len(impurity), n_repeats)), 0
-    with closing(in_order(shuffle, blocks, model.settings.n_jobs)) as results:
-        for block, (block_error, block_harms) in zip(blocks, results, strict=True):
-            error, n_done = error + block_error, n_done + len(block)
-            harms[:, used] += block_harms
-            if n_done == n_rows or pace.is_due():
-                done = np.sort(order[:n_done])
-                weight = exam.weights[done].sum()
-                rises, doubts = harms / weight
-                yield replace(
-                    result,
-                    rises=rises,
-                    ranking=_rank(rises.mean(axis=1), doubts.mean(axis=1), impurity),
-                    error=error / weight,
-                    rows=exam.rows[done],
-                    note=exam.note,
-                    progress=n_done / n_rows,
-                )
+    if score.key != key and model.classes and np.ptp(exam.targets) == 0:  # AUC needs two classes.
+        score = BRIER
+    n_rows, by_detours = len(exam.rows), adds_leaves(exam)
+    shuffles = [np.argsort(uniform(key_for(0, "shuffle", 1 + n), n_rows)) for n in range(n_repeats)]
+    # Error rates move by whole rows and often tie. Probabilities are finer, so they settle ties.
+    scores = [score, BRIER if model.classes else score]
+    harms = np.zeros((len(scores), len(impurity), n_repeats))
+    waiting = ranking[np.isin(ranking, used)]
+    group_size = max(1, _GROUP_CELLS // (n_rows * n_repeats * model.width))
+    for _ in range(0, max(len(used), 1), group_size):  # Once even if no column is used.
+        group, waiting = waiting[:group_size], waiting[group_size:]
+        outputs = _shuffled_outputs(exam, group, np.transpose(shuffles), by_detours, cancel)
+        values = _measure(exam, outputs, scores, cancel)
+        if np.isnan(values[0, 0]):
+            yield replace(result, note=f"The {role} rows cannot give the {score.noun}. Choose another score.")
+            return
+        for harm, each, (before, *after) in zip(harms, scores, values, strict=True):
+            harm[group] = each.as_loss(np.reshape(after, (-1, n_repeats)) - before)
+        if not len(waiting) or pace.is_due():
+            ranked = _rank(harms[0].mean(axis=1), harms[1].mean(axis=1), impurity)
+            yield replace(
+                result,
+                score=score,
+                harms=harms[0].copy(),
+                ranking=ranked[~np.isin(ranked, waiting)],
+                baseline=float(values[0, 0]),
+                rows=exam.rows,
+                note=exam.note,
+                progress=1 - len(waiting) / max(len(used), 1),
+            )
 
 
 def _by_impurity(model: Model, cancel: Cancel) -> tuple[Array, Array, Array]:
@@ -99,33 +109,48 @@ def _by_impurity(model: Model, cancel: Cancel) -> tuple[Array, Array, Array]:
 def _affordable_exam(run: Run, n_used: int, n_repeats: int, cancel: Cancel) -> Exam:
     def exam_costing(n_trees: int) -> Exam:
         most_rows = _WORK // (n_repeats * (n_used * run.model.width + _STEPS * n_trees))
-        most_rows = min(max(most_rows, _LEAST_ROWS), _MOST_ROWS)
+        most_rows = min(
+            max(most_rows, _LEAST_ROWS), _MOST_ROWS, _GROUP_CELLS // (n_repeats * run.model.width)
+        )
         return set_exam(run.problem, run.model, run.curves.fairest_role, most_rows, cancel)
 
     exam = exam_costing(len(run.model.trees))
     return exam if adds_leaves(exam) else exam_costing(len(run.model.trees) * max(n_used, 1))
 
 
-def _harm(
-    whole: Exam, features: Array, donors: Array, by_detours: bool, cancel: Cancel, block: Array
-) -> tuple[float, Array]:
-    """Weighted sums over a block of rows: of its error, and of two harms by column and repeat.
+def _shuffled_outputs(exam: Exam, features: Array, donors: Array, by_detours: bool, cancel: Cancel) -> Array:
+    """(1 + features × repeats, rows, outputs). The first predictions are with nothing shuffled.
 
-    The harms are the rise in error, and the fall in the probability of the true class.
+    `donors` is (rows, repeats): the row that each takes its value from.
     """
-    exam, n_repeats, classify = whole.part(block), donors.shape[1], bool(whole.model.classes)
-    targets, harms = exam.targets[:, None], []
-    n_cells = len(block) * len(features) * n_repeats * whole.model.width
-    for group in np.array_split(features, 1 + n_cells // (2 * BLOCK_CELLS)):
-        swaps = whole.values[donors[block][:, None], group[:, None]]
-        predictions = predict_swapped(exam, group, swaps, by_detours, cancel)
-        errors = misses_of(answers_of(predictions, classify), targets, classify) ** 2
-        doubts = -predictions[np.arange(len(block)), :, exam.targets.astype(np.intp)] if classify else errors
-        harms.append([exam.weights @ (each[:, 1:] - each[:, :1]) for each in (errors, doubts)])
-    return float(exam.weights @ errors[:, 0]), np.concatenate(harms, axis=1).reshape(2, -1, n_repeats)
+    model, (n_rows, n_repeats) = exam.model, donors.shape
+    outputs = np.empty((1 + len(features) * n_repeats, n_rows, model.width))
+
+    def predict(block: Array) -> None:
+        swaps = exam.values[donors[block][:, None], features[:, None]]
+        predictions = predict_swapped(exam.part(block), features, swaps, by_detours, cancel)
+        # Adding and taking away leaves a little rounding, which would break the ties that AUC counts.
+        outputs[:, block] = (predictions.round(_DECIMALS) if model.classes else predictions).swapaxes(0, 1)
+
+    per_row = max(len(outputs) * model.width, n_repeats * len(model.schema))
+    step = min(max(BLOCK_CELLS // per_row, _LEAST_BLOCK_ROWS), _BLOCK_ROWS)
+    blocks = np.array_split(np.arange(n_rows), -(-n_rows // step))
+    list(in_order(predict, blocks, model.settings.n_jobs))
+    return outputs
 
 
-def _rank(rises: Array, doubts: Array, impurity: Array) -> Array:
-    """Error rates move by whole rows and often tie. Probabilities are finer; impurity settles the rest."""
-    rounded = np.round(rises / (np.abs(rises).max() or 1), 10)
-    return np.lexsort((-impurity, -doubts, -rounded))
+def _measure(exam: Exam, outputs: Array, scores: list[Score], cancel: Cancel) -> Array:
+    """(scores, cases), for each case along the first axis of `outputs`."""
+    unshuffled = predictions_at(exam.problem, exam.rows, outputs[0])
+
+    def measure(case: Array) -> list[float]:
+        cancel.check()
+        predictions = replace(unshuffled, outputs=case)
+        return [score.measure(predictions) for score in scores]
+
+    return np.transpose([measure(case) for case in outputs])
+
+
+def _rank(harms: Array, finer_harms: Array, impurity: Array) -> Array:
+    rounded = np.round(harms / (np.abs(harms).max() or 1), 10)
+    return np.lexsort((-impurity, -finer_harms, -rounded))

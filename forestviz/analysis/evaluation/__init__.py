@@ -7,7 +7,7 @@ from forestviz.analysis.evaluation.crossing import Contest, CrossValidation, com
 from forestviz.analysis.evaluation.folds import folds_of
 from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, Judged, judge
 from forestviz.analysis.evaluation.scores import Estimate, Scores, scores_of
-from forestviz.analysis.evaluation.sweeping import Sweep, sweep
+from forestviz.analysis.evaluation.sweeping import Sweep, SweepCurve, sweep
 from forestviz.analysis.evaluation.thresholds import ThresholdCurves, threshold_curves
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "Judged",
     "Scores",
     "Sweep",
+    "SweepCurve",
     "ThresholdCurves",
     "calibration_of",
     "compare_learners",

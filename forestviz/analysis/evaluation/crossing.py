@@ -12,6 +12,7 @@ from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, Judged
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import predict_in_stretches
 from forestviz.analysis.pace import Pace
+from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.errors import SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.fit import fit_in_steps
@@ -22,12 +23,13 @@ from forestviz.learn.workers import Cancel
 
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """The arrays are by fold, as far as the folds are done."""
+    """As far as the folds are done."""
 
     settings: Settings
     note: str
     judged: Judged | None = None  # The folds' predictions, pooled.
-    fold_scores: Array = field(default_factory=lambda: np.empty((0, 2)))  # Error and log loss.
+    score: Array = field(default_factory=lambda: np.full(N_COLUMNS, np.nan))  # Their score table.
+    fold_scores: Array = field(default_factory=lambda: np.empty((0, N_COLUMNS)))
     fold_seconds: Array = field(default_factory=lambda: np.empty(0))  # To fit.
     fault: str = ""  # In a contest, why these settings could not be fitted.
     progress: float = 0.0
@@ -35,6 +37,7 @@ class CrossValidation:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
+    problem: Problem
     entries: tuple[CrossValidation, ...]  # One for each of the settings, from the start.
     note: str
     progress: float
@@ -60,10 +63,10 @@ def compare_learners(
             for entry in _steps(problem, settings, folds, cancel):
                 entries[place] = entry
                 if entry.progress < 1 and pace.is_due():
-                    yield Contest(tuple(entries), note, (place + entry.progress) / len(entries))
+                    yield Contest(problem, tuple(entries), note, (place + entry.progress) / len(entries))
         except SettingError as error:
             entries[place] = CrossValidation(entries[place].settings, note, fault=str(error), progress=1.0)
-    yield Contest(tuple(entries), note, 1.0)
+    yield Contest(problem, tuple(entries), note, 1.0)
 
 
 def with_edits_note(note: str, *settings: Settings) -> str:
@@ -87,10 +90,12 @@ def _steps(problem: Problem, settings: Settings, folds: Folds, cancel: Cancel) -
         seconds = time.perf_counter() - started
         predictions = predict_in_stretches(model, inner.values[inner.n_training :], cancel)
         parts.append(Judged(problem, CROSS_VALIDATED, fold.held, predictions))
+        pooled = _pool(parts, result.note)
         result = replace(
             result,
-            judged=_pool(parts, result.note),
-            fold_scores=np.array([part.score for part in parts]),
+            judged=pooled,
+            score=score_table(pooled.scored),
+            fold_scores=np.vstack([result.fold_scores, score_table(parts[-1].scored)]),
             fold_seconds=np.append(result.fold_seconds, seconds),
             progress=(done + 1) / len(folds.folds),
         )

@@ -9,9 +9,10 @@ from forestviz.analysis.evaluation.exam import answers_of, misses_of, rows_in_ro
 from forestviz.analysis.fit.curves import OUT_OF_BAG
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.errors import DataError
 from forestviz.kernels.records import Array
-from forestviz.learn.metrics import mean_losses
 from forestviz.learn.model import Model
 from forestviz.learn.workers import Cancel
 
@@ -50,9 +51,8 @@ class Judged:
         return misses_of(self.answers, self.targets, bool(self.classes))
 
     @cached_property
-    def score(self) -> Array:
-        """Error and log loss, as in `Curves.score`."""
-        return mean_losses(self.predictions, self.targets.astype(float), self.weights, bool(self.classes))
+    def scored(self) -> Predictions:
+        return predictions_at(self.problem, self.rows, self.predictions)
 
 
 def judge(run: Run, role: str, cancel: Cancel) -> Judged:

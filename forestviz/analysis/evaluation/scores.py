@@ -1,4 +1,4 @@
-"""Headline scores, each with a 95% interval for the chance in which rows were judged."""
+"""Every score, each with a 95% interval for the chance in which rows were judged."""
 
 import math
 from dataclasses import dataclass
@@ -7,87 +7,134 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.analysis.evaluation.judged import Judged
+from forestviz.analysis.evaluation.spread import jackknife, standard_error
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.analysis.scoring.rarity import rarest_class
+from forestviz.analysis.scoring.scores import (
+    AUC,
+    AVERAGE_PRECISION,
+    BALANCED_ERROR,
+    BRIER,
+    ERROR_RATE,
+    LOG_LOSS,
+    MAE,
+    MSE,
+    R2,
+    RMSE,
+    Score,
+)
 from forestviz.kernels.losses import LEAST_PROBABILITY
 from forestviz.kernels.records import Array
-from forestviz.table.wording import plural
 
 _Z = 1.959963984540054
+_JACKKNIFE_CELLS = 1_000_000
 
 
 class Estimate(NamedTuple):
     value: float
-    low: float  # NaN where the rows cannot give an interval.
-    high: float
+    low: float = math.nan  # NaN where the rows cannot give an interval.
+    high: float = math.nan
+
+    def complement(self) -> "Estimate":
+        return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
+
+
+_UNKNOWN = Estimate(math.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    role: str
-    n_rows: int
-    estimates: dict[str, Estimate]  # Accuracy and log loss; or MSE, RMSE, MAE and R².
-    note: str
+    judged: Judged
+    estimates: dict[Score, Estimate]
+    recall: Estimate = _UNKNOWN  # Of the rarest class.
+    n_sure_misses: int = 0  # Rows whose true class got a probability of 0.
 
 
 def scores_of(judged: Judged) -> Scores:
     shares = judged.weights / judged.weights.sum()
-    estimates = _class_scores(judged, shares) if judged.classes else _number_scores(judged, shares)
-    return Scores(judged.role, len(shares), estimates, f"{judged.note} {_sure_misses(judged)}".strip())
+    return _class_scores(judged, shares) if judged.classes else _number_scores(judged, shares)
 
 
-def _true_chances(judged: Judged) -> Array:
-    return np.asarray(judged.predictions[np.arange(len(judged.rows)), judged.targets])
-
-
-def _sure_misses(judged: Judged) -> str:
-    if not judged.classes:
-        return ""
-    count = np.count_nonzero(_true_chances(judged) == 0)
-    rows = plural(count, "row")
-    return f"The true class got no chance at all on {rows}, which inflates log loss." if count else ""
-
-
-def standard_error(values: Array, shares: Array) -> float:
-    """Of the mean of the values, given weights that add up to 1."""
-    if len(values) < 2:
-        return math.nan
-    return math.sqrt(np.square(shares * (values - shares @ values)).sum() * len(values) / (len(values) - 1))
-
-
-def _class_scores(judged: Judged, shares: Array) -> dict[str, Estimate]:
-    chances = _true_chances(judged)
-    return {
-        "Accuracy": _wilson(max(0.0, 1 - float(shares @ judged.misses)), 1 / float(shares @ shares)),
-        "Log loss": _mean_loss(np.abs(np.log(np.clip(chances, LEAST_PROBABILITY, 1))), shares),
+def _class_scores(judged: Judged, shares: Array) -> Scores:
+    scored, errors = judged.scored, _class_errors(judged)
+    log_losses = np.abs(np.log(np.clip(scored.true_probabilities, LEAST_PROBABILITY, 1)))
+    error = _wilson(ERROR_RATE.measure(scored), 1 / float(shares @ shares))
+    estimates = {
+        ERROR_RATE: error,
+        BALANCED_ERROR: _mean_of_rates(BALANCED_ERROR.measure(scored), list(errors.values())),
+        **_on_logit_scale(scored, [AUC, AVERAGE_PRECISION]),
+        BRIER: _mean_loss(BRIER.measure(scored), scored.brier_losses, shares),
+        LOG_LOSS: _mean_loss(LOG_LOSS.measure(scored), log_losses, shares),
     }
+    recall = errors.get(rarest_class(judged.problem).label, _UNKNOWN).complement()
+    return Scores(judged, estimates, recall, int(np.count_nonzero(scored.true_probabilities == 0)))
 
 
-def _number_scores(judged: Judged, shares: Array) -> dict[str, Estimate]:
-    squares, deviations = judged.misses**2, (judged.targets - shares @ judged.targets) ** 2
-    mse, variance = _mean_loss(squares, shares), float(shares @ deviations)
-    r2 = Estimate(math.nan, math.nan, math.nan)
-    if np.ptp(judged.targets) > 0 and variance > 0:
-        influences = squares / (mse.value or 1) - deviations / variance
-        unexplained = _on_log_scale(mse.value / variance, influences, shares)
-        r2 = Estimate(1 - unexplained.value, 1 - unexplained.high, 1 - unexplained.low)
-    mae = _mean_loss(np.abs(judged.misses), shares)
-    return {"MSE": mse, "RMSE": Estimate(*map(math.sqrt, mse)), "MAE": mae, "R²": r2}
+def _number_scores(judged: Judged, shares: Array) -> Scores:
+    scored, squares = judged.scored, judged.misses**2
+    mse = _mean_loss(MSE.measure(scored), squares, shares)
+    r2 = Estimate(R2.measure(scored))
+    if not math.isnan(r2.value):
+        deviations = (judged.targets - shares @ judged.targets) ** 2
+        influences = squares / (mse.value or 1) - deviations / (shares @ deviations)
+        r2 = _on_log_scale(1 - r2.value, influences, shares).complement()
+    mae = _mean_loss(MAE.measure(scored), np.abs(judged.misses), shares)
+    return Scores(judged, {RMSE: Estimate(*map(math.sqrt, mse)), MAE: mae, R2: r2, MSE: mse})
+
+
+def _class_errors(judged: Judged) -> dict[int, Estimate]:
+    """The error rate of each class that has rows."""
+    weights = judged.weights / judged.weights.max()  # Their squares must not overflow.
+    totals, missed, squares = (
+        np.bincount(judged.targets, weights * each) for each in (1, judged.misses, weights)
+    )
+    return {
+        label: _wilson(missed[label] / totals[label], totals[label] ** 2 / squares[label])
+        for label in np.flatnonzero(squares).tolist()
+    }
 
 
 def _wilson(share: float, n_rows: float) -> Estimate:
     pull = _Z**2 / n_rows
-    centre, reach = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    centre, reach = share + pull / 2, math.sqrt(pull * share * max(1 - share, 0) + pull**2 / 4)
     return Estimate(share, max(0.0, (centre - reach) / (1 + pull)), min(1.0, (centre + reach) / (1 + pull)))
 
 
-def _mean_loss(losses: Array, shares: Array) -> Estimate:
-    mean = float(shares @ losses)
+def _mean_of_rates(mean: float, rates: list[Estimate]) -> Estimate:
+    """The rates are independent, so their distances to each end add as squares."""
+    below = math.hypot(*(rate.value - rate.low for rate in rates))
+    above = math.hypot(*(rate.high - rate.value for rate in rates))
+    return Estimate(mean, max(0.0, mean - below / len(rates)), min(1.0, mean + above / len(rates)))
+
+
+def _mean_loss(mean: float, losses: Array, shares: Array) -> Estimate:
     return _on_log_scale(mean, losses / (mean or 1), shares)
 
 
 def _on_log_scale(value: float, influences: Array, shares: Array) -> Estimate:
     """The delta method, given each row's influence on log(value), which is less skewed than the value."""
+    freedom = max(1 / float(shares @ shares) - 1, 1)
+    factor = math.exp(_students_t(freedom) * standard_error(influences, shares))
+    return Estimate(value, value / factor, value * factor)
+
+
+def _on_logit_scale(scored: Predictions, scores: list[Score]) -> dict[Score, Estimate]:
+    """For scores from 0 to 1 that are not a mean over rows."""
+    from scipy.special import expit, logit  # Slow to load, so not on the window's thread.
+
+    # More groups give a steadier interval, and each costs a pass over the rows.
+    n_groups = min(int(np.clip(_JACKKNIFE_CELLS // scored.outputs.size, 10, 50)), len(scored.targets))
+    estimates = {}
+    for score, spread in zip(scores, jackknife(scored, scores, n_groups), strict=True):
+        value = score.measure(scored)
+        estimates[score] = Estimate(value)
+        if 0 < value < 1 and spread > 0:
+            reach = _students_t(n_groups - 1) * spread / (value * (1 - value))
+            estimates[score] = Estimate(value, *expit(logit(value) + np.array([-reach, reach])).tolist())
+    return estimates
+
+
+def _students_t(freedom: float) -> float:
     from scipy.special import stdtrit  # Slow to load, so not on the window's thread.
 
-    freedom = max(1 / float(shares @ shares) - 1, 1)
-    factor = math.exp(stdtrit(freedom, 0.975) * standard_error(influences, shares))
-    return Estimate(value, value / factor, value * factor)
+    return float(stdtrit(freedom, 0.975))

@@ -1,9 +1,9 @@
-"""Error against the value of one setting. Only the training rows are ever read."""
+"""Every score against the value of one setting. Only the training rows are ever read."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,40 +11,54 @@ from forestviz.analysis.evaluation.choices import current_value, sweepable
 from forestviz.analysis.evaluation.crossing import share_grown, with_edits_note
 from forestviz.analysis.evaluation.folds import Fold, Folds, folds_of, rows_to_refit
 from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, judge_afresh
-from forestviz.analysis.evaluation.scores import standard_error
+from forestviz.analysis.evaluation.spread import jackknife, standard_error
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.pace import Pace
+from forestviz.analysis.scoring.rarity import predictions_for
+from forestviz.analysis.scoring.scores import Score, scores_for
 from forestviz.errors import SettingError
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.fit import fit_in_steps, model_class
 from forestviz.learn.forest import Forest
-from forestviz.learn.metrics import ERROR
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 
 _SAMPLED = "Large models are judged on a sample of the rows."
-_MEASURES = np.dtype(
-    [(name, "f8") for name in ("training", "validation", "spread", "weight", "leaves", "sampled")]
-)
+
+
+class SweepCurve(NamedTuple):
+    """One score. The arrays are by value, over the folds done so far, and NaN where there is no result."""
+
+    training: Array
+    validation: Array
+    spread: Array  # The standard error of `validation`: over folds, or over the out-of-bag rows.
+    best: int | None  # A position among the values.
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The arrays are by value, over the folds done so far, and NaN where there is no result."""
-
+    problem: Problem
     settings: Settings
     name: str
     values: tuple[Any, ...]
-    best: int | None  # A position in `values`.
-    training: Array
-    validation: Array
-    spread: Array  # The standard error of `validation`: over folds, or over the out-of-bag rows.
+    curves: dict[Score, SweepCurve]
     faults: tuple[str, ...]  # Why a value could not be fitted; otherwise empty.
-    role: str  # Of `validation`.
+    role: str  # Of the validation scores.
     note: str
     progress: float
+
+
+class _Fit(NamedTuple):
+    """One value on one fold."""
+
+    training: dict[Score, float]
+    validation: dict[Score, float]
+    spread: dict[Score, float]  # Over the rows. It is needed only where there is one fold.
+    weight: float
+    n_leaves: int
+    is_sampled: bool
 
 
 def sweep(
@@ -60,7 +74,8 @@ def sweep(
         raise SettingError(f"{name} cannot be swept with these settings.")
     tried = choices[name] if values is None else tuple(values)
     role, folds = _plan(problem, settings, name, n_folds)
-    measures, faults = np.full((len(tried), len(folds.folds)), np.nan, _MEASURES), [""] * len(tried)
+    fits: list[list[_Fit]] = [[] for _ in tried]
+    faults, n_planned = [""] * len(tried), len(tried) * len(folds.folds)
     # Whole settings are compared, because a count of 1 is not a share of 1.0.
     now, *variants = (
         replace(settings, edits=(), **{name: value}) for value in (current_value(settings, name), *tried)
@@ -68,11 +83,10 @@ def sweep(
     current, pace = variants.index(now) if now in variants else None, Pace()
 
     def report(n_fits: float) -> Sweep:
-        training, validation, spread, leaves = np.array([_over_folds(each) for each in measures]).T
-        note = f"{folds.note} {_SAMPLED}".strip() if (measures["sampled"] == 1).any() else folds.note
-        best, note = _best(validation, leaves, current), with_edits_note(note, settings)
-        errors, progress = (training, validation, spread), n_fits / measures.size
-        return Sweep(settings, name, tried, best, *errors, tuple(faults), role, note, progress)
+        is_sampled = any(fit.is_sampled for by_fold in fits for fit in by_fold)
+        note = with_edits_note(f"{folds.note} {_SAMPLED}".strip() if is_sampled else folds.note, settings)
+        curves = {score: _curve(fits, score, current) for score in scores_for(settings.classify)}
+        return Sweep(problem, settings, name, tried, curves, tuple(faults), role, note, n_fits / n_planned)
 
     for turn, fold in enumerate(folds.folds):
         inner, earlier = fold.within(problem), None
@@ -86,10 +100,11 @@ def sweep(
                         if pace.is_due():
                             yield report(turn * len(tried) + place + share_grown(model))
             except SettingError as error:
-                measures[place], faults[place] = np.nan, str(error)
+                fits[place], faults[place] = [], str(error)
             else:
-                measures[place, turn], earlier = _measure(inner, model, role, cancel), model
-    yield report(measures.size)
+                fits[place].append(_measure(problem, inner, model, role, len(folds.folds) == 1, cancel))
+                earlier = model
+    yield report(n_planned)
 
 
 def _plan(problem: Problem, settings: Settings, name: str, n_folds: int) -> tuple[str, Folds]:
@@ -101,27 +116,52 @@ def _plan(problem: Problem, settings: Settings, name: str, n_folds: int) -> tupl
     return OUT_OF_BAG, Folds((Fold(rows, rows[:0]),), note)
 
 
-def _measure(inner: Problem, model: Model, role: str, cancel: Cancel) -> tuple[float, ...]:
+def _measure(
+    problem: Problem, inner: Problem, model: Model, role: str, is_alone: bool, cancel: Cancel
+) -> _Fit:
     held = judge_afresh(inner, model, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
-    training, weight = judge_afresh(inner, model, TRAINING, cancel), held.weights.sum()
-    spread = standard_error(held.misses**2, held.weights / weight)
-    leaves, sampled = sum(tree.n_leaves for tree in model.trees), bool(training.note or held.note)
-    return training.score[ERROR], held.score[ERROR], spread, weight, leaves, sampled
+    learned = judge_afresh(inner, model, TRAINING, cancel)
+    # The whole problem names the rarer class, so that it is the same in every fold.
+    training, validation = (
+        predictions_for(problem, each.predictions, inner.targets[each.rows], each.weights)
+        for each in (learned, held)
+    )
+    scores = scores_for(model.settings.classify)
+    return _Fit(
+        training={score: score.measure(training) for score in scores},
+        validation={score: score.measure(validation) for score in scores},
+        spread=dict(zip(scores, jackknife(validation, scores), strict=True)) if is_alone else {},
+        weight=held.weights.sum(),
+        n_leaves=sum(tree.n_leaves for tree in model.trees),
+        is_sampled=bool(learned.note or held.note),
+    )
 
 
-def _over_folds(measures: Array) -> tuple[float, ...]:
-    """Training error, validation error, its standard error, and leaves."""
-    done = measures[measures["weight"] > 0]
-    if not len(done):
+def _curve(fits: list[list[_Fit]], score: Score, current: int | None) -> SweepCurve:
+    training, validation, spread, leaves = np.array([_over_folds(each, score) for each in fits]).T
+    return SweepCurve(training, validation, spread, _best(score.as_loss(validation), leaves, current))
+
+
+def _over_folds(fits: list[_Fit], score: Score) -> tuple[float, ...]:
+    """The training score, the validation score, its standard error, and leaves.
+
+    A fold that cannot give the score, such as an AUC without the rare class, is passed over.
+    """
+    fits = [fit for fit in fits if not np.isnan(fit.validation[score])]
+    if not fits:
         return (np.nan,) * 4
-    shares = done["weight"] / done["weight"].sum()
-    spread = standard_error(done["validation"], shares) if len(done) > 1 else done["spread"][0]
-    return done["training"].mean(), shares @ done["validation"], spread, done["leaves"].mean()
+    training, validation, weights, leaves = np.array(
+        [(fit.training[score], fit.validation[score], fit.weight, fit.n_leaves) for fit in fits]
+    ).T
+    shares = weights / weights.sum()
+    spread = fits[0].spread.get(score, standard_error(validation, shares))
+    return training.mean(), shares @ validation, spread, leaves.mean()
 
 
-def _best(errors: Array, leaves: Array, current: int | None) -> int | None:
-    """The least error; among ties the fewest leaves, then the current value, then the first."""
-    if np.isnan(errors).all():
+def _best(losses: Array, leaves: Array, current: int | None) -> int | None:
+    """The least loss; among ties the fewest leaves, then the current value, then the first."""
+    if np.isnan(losses).all():
         return None
-    tied = np.flatnonzero(errors <= np.nanmin(errors) * (1 + TIE))
+    least = np.nanmin(losses)
+    tied = np.flatnonzero(losses <= least + abs(least) * TIE)
     return int(min(tied, key=lambda place: (leaves[place], place != current)))

@@ -24,20 +24,26 @@ class Count:
             running = np.zeros((n, model.width)), np.zeros(n), np.zeros(n, np.uint32)
             self._ballots[role] = Ballots(problem.targets[rows], problem.weights[rows], *running)
 
-    def take_in(self, model: Forest, index: int) -> tuple[Array, Array]:
-        """The sums of the losses by role: of that tree alone, and of the forest up to it."""
-        tree, losses = model.trees[index], np.zeros((TEST + 1, 2, 3))
+    def take_in(self, model: Forest, index: int) -> Array:
+        """The `loss_sums` of that tree alone, and those of the forest up to it."""
+        tree, losses = model.trees[index], np.zeros((TEST + 1, 2, model.width, 3))
         nodes, outputs, at = _endings(tree, model.votes, self._problem.values)
         for role, rows in self._rows.items():
             draws = self._bags[index].draws if role == OUT_OF_BAG else _NONE
             count_tree(
                 nodes, outputs, at[rows], draws, bool(model.classes), self._ballots[role], losses[role]
             )
-        return losses[:, 0], losses[:, 1]
+        return losses.swapaxes(0, 1)
 
     def totals(self) -> Array:
         """For each row of the problem."""
         return np.concatenate([self._ballots[TRAINING].totals, self._ballots[TEST].totals])
+
+    def out_of_bag(self) -> tuple[Array, Array]:
+        """The training rows that some tree has not drawn, and the mean of those trees for each."""
+        ballots = self._ballots[OUT_OF_BAG]
+        rows = np.flatnonzero(ballots.counts)
+        return rows, ballots.totals[rows] / ballots.counts[rows, None]
 
 
 def _endings(tree: Tree, vote: bool, values: Array) -> tuple[Array, Outputs, Array]:

@@ -1,11 +1,16 @@
-"""Error as a model grows: tree by tree for an ensemble, and against size for a single tree."""
+"""Scores as a model grows: tree by tree for an ensemble, and against size for a single tree."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from forestviz.analysis.fit.count import Count
 from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.analysis.scoring.rarity import predictions_at, predictions_for
+from forestviz.analysis.scoring.scores import Score, fill_blanks, score_table, widened
 from forestviz.kernels.records import Array
 from forestviz.learn import metrics
 from forestviz.learn.forest import Forest
@@ -14,6 +19,7 @@ from forestviz.learn.model import Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.single import COST_STEPS
+from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, in_order
 
 ROLES = TRAINING, OUT_OF_BAG, VALIDATION, TEST = ("training", "out of bag", "validation", "test")
@@ -21,7 +27,11 @@ ROLES = TRAINING, OUT_OF_BAG, VALIDATION, TEST = ("training", "out of bag", "val
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """Each value is an array by role whose last axis is (error, log loss). Roles without rows are absent."""
+    """Score tables by role. Roles without rows are absent.
+
+    A fit counts the error, the log loss and the balanced error at every step. It works out the other scores
+    only for the finished model on its fairest rows, and `fill_curves` writes in the rest on request.
+    """
 
     steps: Array  # Trees or rounds so far; for a single tree, its leaves as pruning is undone.
     whole: dict[str, Array]  # The model at each step.
@@ -36,26 +46,54 @@ class Curves:
 
     @property
     def roles(self) -> tuple[str, ...]:
-        """Those that have rows, fairest first. A forest's first trees may have left none out of bag."""
-        return tuple(
-            role for role in reversed(ROLES) if role in self.score and not np.isnan(self.score[role][0])
-        )
+        """Those that have rows, fairest first."""
+        return _roles_in(self.score)
 
     @property
     def fairest_role(self) -> str:
         """The rows that the model knows least: test rows if there are any."""
         return self.roles[0]
 
+    def mean_tree(self, role: str) -> Array:
+        """The mean of the trees' own score tables. A tree that cannot give a score is passed over."""
+        return np.asarray(np.ma.masked_invalid(self.own[role]).mean(axis=0).filled(np.nan))
 
-def _by_role(sums: list[Array]) -> dict[str, Array]:
-    stacked = per_weight(np.array(sums).reshape(-1, len(ROLES), 3))
+    def matches(self, other: "Curves") -> bool:
+        """Whether both are of one model. A recipe from an older project may now grow other trees."""
+        ours, theirs = (each.whole[TRAINING][:, :2] for each in (self, other))
+        return np.array_equal(ours, theirs)
+
+    def lacks(self, score: Score) -> bool:
+        """Whether any step is without that score on the training rows, which every model has."""
+        kinds = (self.whole, self.score, self.own)
+        return any(np.isnan(score.of(kind[TRAINING])).any() for kind in kinds if kind)
+
+
+def _roles_in(score: dict[str, Array]) -> tuple[str, ...]:
+    """A forest's first trees may have left no row out of bag."""
+    return tuple(role for role in reversed(ROLES) if role in score and not np.isnan(score[role][0]))
+
+
+def _by_role(losses: list[Array]) -> dict[str, Array]:
+    """From the mean losses of each step, by group of rows."""
+    stacked = np.array(losses).reshape(-1, len(ROLES), 3)
     return {
-        role: stacked[:, place] for place, role in enumerate(ROLES) if not np.isnan(stacked[:, place]).all()
+        role: widened(stacked[:, place])
+        for place, role in enumerate(ROLES)
+        if not np.isnan(stacked[:, place]).all()
     }
 
 
 def _last(by_role: dict[str, Array]) -> dict[str, Array]:
     return {role: losses[-1] for role, losses in by_role.items()}
+
+
+def prunings(model: Model) -> list[Callable[[], Tree]]:
+    """For each step of a single tree's curve, what makes the tree of that step."""
+    grown = model.trees[0].grown or model.trees[0]
+    costs = collapse_costs(grown)
+    steps = cost_steps(grown, costs, COST_STEPS)[::-1].tolist()
+    return [partial(prune_by_cost, grown, step, costs) for step in steps]
 
 
 class Scorer:
@@ -87,6 +125,18 @@ class Scorer:
         whole = _by_role(self._whole)
         return Curves(np.arange(1, len(self._whole) + 1), whole, _last(whole), _by_role(self._own))
 
+    def complete(self, score: dict[str, Array], outputs: Array) -> None:
+        """Add every score on the fairest rows now, because the list of runs will not have the trees."""
+        role = _roles_in(score)[0]
+        fill_blanks(score[role], score_table(self.in_role(role, outputs)))
+
+    def in_role(self, role: str, outputs: Array) -> Predictions:
+        """`outputs` are for each row of the problem. Out of bag, the running totals take their place."""
+        if role == OUT_OF_BAG:
+            return predictions_at(self._problem, *self._count.out_of_bag())
+        rows = self._rows_in(role)
+        return predictions_at(self._problem, rows, outputs[rows])
+
     def predictions(self, model: Model) -> Array:
         """For each row of the problem. An ensemble's have been added up along the way."""
         if isinstance(model, Forest):
@@ -101,37 +151,52 @@ class Scorer:
         else:
             guess = np.array([training.targets @ training.weights])
         guess = guess / training.weights.sum()
-        score = self._losses(np.tile(guess, (len(problem.targets), 1)))
-        score[metrics.OUT_OF_BAG] = score[metrics.TRAINING]
-        return guess, _last(_by_role([score]))
+        scores = {
+            role: score_table(self._guessing(guess, rows))
+            for role in (TRAINING, VALIDATION, TEST)
+            if len(rows := self._rows_in(role))
+        }
+        return guess, scores | {OUT_OF_BAG: scores[TRAINING]}
+
+    def score(self, model: Model) -> dict[str, Array]:
+        """Of a model that has no out-of-bag rows."""
+        outputs = model.predict(self._problem.values)
+        score = _last(_by_role([self._losses(outputs)]))
+        self.complete(score, outputs)
+        return score
+
+    def _rows_in(self, role: str) -> Array:
+        return np.flatnonzero(self._groups == ROLES.index(role))
+
+    def _guessing(self, guess: Array, rows: Array) -> Predictions:
+        """The rows of a class all fare alike, so one row with their weight stands for them."""
+        targets, weights = self._problem.targets[rows], self._problem.weights[rows]
+        if self._problem.classes:
+            class_weights = np.bincount(targets.astype(np.intp), weights)
+            labels = np.flatnonzero(class_weights)
+            targets, weights = labels.astype(np.float64), class_weights[labels]
+        return predictions_for(self._problem, np.tile(guess, (len(targets), 1)), targets, weights)
 
     def _losses(self, predictions: Array) -> Array:
-        problem = self._problem
-        return loss_sums(predictions, problem.targets, problem.weights, bool(problem.classes), self._groups)
+        problem, classify = self._problem, bool(self._problem.classes)
+        return per_weight(loss_sums(predictions, problem.targets, problem.weights, classify, self._groups))
 
     def _follow_forest(self, model: Forest) -> None:
         if not self._whole:
             self._count = Count(self._problem, model)
+        sums = []
         for index in range(len(self._whole), len(model.trees)):
             self._cancel.check()
-            own, whole = self._count.take_in(model, index)
-            self._own.append(own)
-            self._whole.append(whole)
+            sums.append(self._count.take_in(model, index))
+        losses = per_weight(np.array(sums))
+        self._own.extend(losses[:, 0])
+        self._whole.extend(losses[:, 1])
 
     def _by_size(self, model: Model) -> Curves:
-        grown = model.trees[0].grown or model.trees[0]
-        costs = collapse_costs(grown)
-
-        def measure(step: float) -> tuple[int, Array]:
+        def measure(prune: Callable[[], Tree]) -> tuple[int, Array]:
             self._cancel.check()
-            pruned = prune_by_cost(grown, step, costs)
+            pruned = prune()
             return pruned.n_leaves, self._losses(pruned.predict(self._problem.values))
 
-        leaves, losses = zip(
-            *in_order(measure, cost_steps(grown, costs, COST_STEPS)[::-1].tolist()), strict=True
-        )
+        leaves, losses = zip(*in_order(measure, prunings(model)), strict=True)
         return Curves(np.array(leaves), _by_role(list(losses)), self.score(model))
-
-    def score(self, model: Model) -> dict[str, Array]:
-        """Of a model that has no out-of-bag rows."""
-        return _last(_by_role([self._losses(model.predict(self._problem.values))]))

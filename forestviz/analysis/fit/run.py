@@ -79,6 +79,8 @@ def run_fit(
         axes = earlier.axes if earlier is not None and is_settled else telling_axes(problem, model)
         curves = scorer.curves(model)
         known = [scorer.predictions(model)] if finished else []
+        if finished and settings.learner != "tree":  # A single tree's score is complete already.
+            scorer.complete(curves.score, known[0])
         return Run(
             problem, model, curves, *baseline, axes, time.perf_counter() - started, finished, False, known
         )

@@ -9,10 +9,11 @@ import numpy as np
 from forestviz.analysis.audit import Audit, audit_node
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.choice import plain_score
+from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.tree.seen import as_seen
 from forestviz.kernels.records import Array
-from forestviz.learn.metrics import ERROR
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import count_text, number_text
 
@@ -29,8 +30,10 @@ class Subject:
     def audit(self) -> Audit:
         return audit_node(self.flow.replay(), self.node, self._cancel)
 
-    def error(self, losses: Array) -> str:
-        return f"{losses[ERROR]:.1%}" if self.run.model.classes else number_text(float(losses[ERROR]), 3)
+    def error(self, table: Array) -> str:
+        """The error rate or the RMSE, whatever score is chosen, since the lesson's words are about that."""
+        score = plain_score(bool(self.run.model.classes))
+        return score_text(score, score.of(table))
 
     def score(self, column: str, name: str) -> str:
         feature = self.run.problem.schema.position(column)
@@ -50,7 +53,7 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "test_error": lambda s, _: s.error(s.run.curves.score[TEST]),
     "out_of_bag_error": lambda s, _: s.error(s.run.curves.score[OUT_OF_BAG]),
     "guess_error": lambda s, _: s.error(s.run.guess_score[s.run.curves.fairest_role]),
-    "mean_tree_error": lambda s, _: s.error(s.run.curves.own[s.run.curves.fairest_role].mean(axis=0)),
+    "mean_tree_error": lambda s, _: s.error(s.run.curves.mean_tree(s.run.curves.fairest_role)),
     "training_rows": lambda s, _: count_text(s.run.problem.n_training),
     "test_rows": lambda s, _: count_text(s.run.problem.n_test),
     "trees": lambda s, _: count_text(s.run.n_rounds),

@@ -7,8 +7,10 @@ import pandas as pd
 
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.rows.sheet import Sheet, answered, encoded_targets
+from forestviz.analysis.scoring.rarity import predictions_for
+from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.errors import DataError
-from forestviz.learn.arrays import likeliest
+from forestviz.kernels.records import Array
 from forestviz.learn.training import check_weights
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import as_kind
@@ -22,9 +24,9 @@ from forestviz.table.wording import list_text, plural
 class Applied:
     name: str
     sheet: Sheet
-    n_scored: int  # Rows with a target. The two errors are NaN without any.
-    error: float  # The misclassification rate, or the mean squared error.
-    guess_error: float  # Of always predicting the training rows' commonest class or mean.
+    n_scored: int  # Rows with a target. The two score tables are NaN without any.
+    score: Array
+    guess_score: Array  # Of always predicting the training rows' class shares or mean.
     notices: tuple[str, ...]
 
 
@@ -83,20 +85,23 @@ def apply_to(
     truth = encoded_targets(frame[target], model.classes) if target in frame else np.full(len(frame), np.nan)
     weights = np.asarray(~np.isnan(truth), np.float64)
     if not weights.any():
-        return Applied(name, sheet, 0, np.nan, np.nan, tuple(notices))
+        unknown = np.full(N_COLUMNS, np.nan)
+        return Applied(name, sheet, 0, unknown, unknown, tuple(notices))
     if weight is not None and weight in frame:
         weights = check_weights(frame[weight].where(weights > 0, 0), f"“{weight}”")
-        notices.append(f"The errors are weighted by “{weight}”.")
+        notices.append(f"The scores are weighted by “{weight}”.")
     scored = weights > 0
     truth, weights = truth[scored], weights[scored]
     if model.classes and (n_new := np.count_nonzero(truth == UNSEEN)):
         notices.append(f"Classes that the model never saw count as wrong: {plural(n_new, 'row')}.")
-    error, guess_error = (
-        float(
-            np.average(
-                likeliest(said) != truth if model.classes else (said[:, 0] - truth) ** 2, weights=weights
-            )
-        )
-        for said in (predictions[scored], np.array([run.guess]))
-    )
-    return Applied(name, sheet, int(scored.sum()), error, guess_error, tuple(notices))
+    score = _score(run, predictions[scored], truth, weights)
+    guess_score = _score(run, np.tile(run.guess, (len(truth), 1)), truth, weights)
+    return Applied(name, sheet, len(truth), score, guess_score, tuple(notices))
+
+
+def _score(run: Run, outputs: Array, truth: Array, weights: Array) -> Array:
+    """The classes that the model never saw count as one more class, whose probability is 0."""
+    if run.model.classes and (truth == UNSEEN).any():
+        truth = np.where(truth == UNSEEN, len(run.model.classes), truth)
+        outputs = np.pad(outputs, ((0, 0), (0, 1)))
+    return score_table(predictions_for(run.problem, outputs, truth, weights))

@@ -9,9 +9,10 @@ from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.scoring.rarity import predictions_at
+from forestviz.analysis.scoring.scores import score_table
 from forestviz.kernels.records import Array
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.metrics import mean_losses
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
@@ -27,7 +28,7 @@ class Cohort:
     class_counts: Array
     mean: float  # Of the target. NaN without rows; likewise the next.
     mean_elsewhere: float
-    scores: dict[str, tuple[int, Array]]  # By role: the number of rows, and the model's losses on them.
+    scores: dict[str, tuple[int, Array]]  # By role: the number of rows, and the model's score table.
     worst: list[tuple[int, float]]  # The rows that the model misses most, each with its class or number.
     traits: list[tuple[str, str, str]]  # A column, with its median or a category's share here and elsewhere.
 
@@ -38,10 +39,7 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     rows, others, scores = np.flatnonzero(is_in), np.flatnonzero(~is_in), {}
     for role, some in ((TRAINING, rows[rows < problem.n_training]), (TEST, rows[rows >= problem.n_training])):
         if len(some):
-            losses = mean_losses(
-                predictions[some], problem.targets[some], problem.weights[some], bool(problem.classes)
-            )
-            scores[role] = len(some), losses
+            scores[role] = len(some), score_table(predictions_at(problem, some, predictions[some]))
     counts = np.bincount(problem.targets[rows].astype(np.intp)) if problem.classes else np.empty(0)
     mean, elsewhere = (
         float(problem.targets[each].mean()) if len(each) else np.nan for each in (rows, others)

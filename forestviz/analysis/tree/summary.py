@@ -28,7 +28,7 @@ class Summary:
     n_unused: int  # Training rows that this tree did not learn from.
     n_test: int
     n_missing: int  # Of `n_rows`, those without a value in the column that it splits.
-    test_error: float  # Of the node's own prediction. NaN without test rows, or for residuals.
+    test_error: float  # The node's own error rate or RMSE. NaN without test rows, or for residuals.
     histogram: Histogram | None  # Of the column that it splits.
     wordings: tuple[tuple[str, ...], ...]  # For each branch, its label from longest to shortest.
 
@@ -57,6 +57,7 @@ def summarise(flow: "Flow", node: int) -> Summary:
         actual = problem.targets[test_rows]
         losses = actual != split["label"] if n_classes else np.square(actual - mean)
         test_error = float(np.average(losses, weights=problem.weights[test_rows] * shares[is_test]))
+        test_error = test_error if n_classes else test_error**0.5
 
     picture, wordings, n_missing = None, [], 0
     if not tree.is_leaf(node):

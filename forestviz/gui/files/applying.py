@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.applying import Applied, apply_to_file, inherited_overrides
 from forestviz.analysis.rows.listing import list_rows
+from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.view import Listing
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import TABLES
@@ -21,7 +22,7 @@ from forestviz.gui.store.jobs import Lane
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.sheet import SheetGrid
 from forestviz.gui.widgets.text import Line, Paragraph, aside
-from forestviz.gui.wording.metrics import Metric, guess_name
+from forestviz.gui.wording.metrics import first_upper, guess_name, table_text
 from forestviz.gui.wording.models import model_title
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
@@ -61,11 +62,14 @@ class Applying(QObject):
         if applied is None:
             self._controller.unclear.emit(origin, again)
         else:
-            AppliedDialog(run, applied, self._exports, self._sorting, self._window).open()
+            score = self._controller.store.state.score_for(run)
+            AppliedDialog(run, applied, score, self._exports, self._sorting, self._window).open()
 
 
 class AppliedDialog(QDialog):
-    def __init__(self, run: Run, applied: Applied, exports: Exports, lane: Lane, parent: QWidget) -> None:
+    def __init__(
+        self, run: Run, applied: Applied, score: Score, exports: Exports, lane: Lane, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.applied, self._palette, self._lane, self._listing = (
             applied,
@@ -77,11 +81,7 @@ class AppliedDialog(QDialog):
         self.setObjectName("scrolled")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(960, 580)
-        n_rows, target, metric = (
-            len(applied.sheet.frame),
-            applied.sheet.target,
-            Metric(bool(run.model.classes), False),
-        )
+        n_rows, target = len(applied.sheet.frame), applied.sheet.target
         about = f"{model_title(run.model)}, trained on {run.problem.source.name}."
         if not applied.n_scored:
             about += f" This table has no values of “{target}” to score against."
@@ -93,12 +93,12 @@ class AppliedDialog(QDialog):
             spacing=28,
         )
         self.error, self.guess = (
-            Line(metric.text(applied.error), 22, bold=True),
-            Line(metric.text(applied.guess_error), 22, colour=theme.MUTED),
+            Line(table_text(score, applied.score), 22, bold=True),
+            Line(table_text(score, applied.guess_score), 22, colour=theme.MUTED),
         )
         names = (
-            f"{metric.noun[0].upper()}{metric.noun[1:]} on {plural(applied.n_scored, 'row')}",
-            guess_name(run, metric),
+            f"{first_upper(score.noun)} on {plural(applied.n_scored, 'row')}",
+            guess_name(run, score),
         )
         for name, figure in zip(names, (self.error, self.guess), strict=True) if applied.n_scored else ():
             top.addLayout(column(aside(name), figure, spacing=0))

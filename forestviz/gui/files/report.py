@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from forestviz.analysis.evaluation import judge, scores_of
+from forestviz.analysis.fit.filling import complete_curves
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.choice import headline_score
 from forestviz.analysis.view import Selection, Unfolding
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.exports import Exports
@@ -14,7 +16,7 @@ from forestviz.gui.files.figures import captioned
 from forestviz.gui.files.studio import Studio
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.wording.metrics import Metric, guess_name, score_texts
+from forestviz.gui.wording.metrics import guess_name, score_lines, scores_note, table_text
 from forestviz.gui.wording.models import edit_text, model_title, tree_name
 from forestviz.gui.wording.numbers import missing_text
 from forestviz.gui.wording.settings import setting_text
@@ -56,7 +58,7 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
                 if pane.is_reported():
                     figure = captioned(pane, studio.store.state)
                     pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
-        exports.write(path, partial(_write, path, run, state.tree_index, pictures))
+        exports.write(path, partial(_write, path, run, state.score, state.tree_index, pictures))
 
     def start(path: Path) -> None:
         Studio(controller, _PAGE_SIZE, partial(gather, path))
@@ -64,7 +66,28 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
     exports.ask("Save the report", "report", {".html": "Web page"}, start)
 
 
-def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Cancel) -> None:
+def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
+    score, curves = headline_score(run.problem, key), run.curves
+    complete_curves(run, score, cancel)
+    report.heading("Scores")
+    report.table(
+        ["Rows", score.name, guess_name(run, score)],
+        (
+            [
+                role.capitalize(),
+                table_text(score, curves.score[role]),
+                table_text(score, run.guess_score[role]),
+            ]
+            for role in curves.roles
+        ),
+    )
+    scores = scores_of(judge(run, curves.fairest_role, cancel))
+    lines = score_lines(scores, key)
+    report.table([f"On {curves.fairest_role} rows", "Score", "95% interval"], (line[:3] for line in lines))
+    report.notices(filter(None, [scores_note(scores, lines)]))
+
+
+def _write(path: Path, run: Run, key: str, tree: int, pictures: list[Picture], cancel: Cancel) -> None:
     problem, model, settings = run.problem, run.model, run.model.settings
     rows = f"{plural(problem.n_training, 'training row')} and {plural(problem.n_test, 'test row')}"
     if (held_by := problem.question.held_by) is not None:
@@ -74,29 +97,7 @@ def _write(path: Path, run: Run, tree: int, pictures: list[Picture], cancel: Can
         f"Predicting {problem.question.target}",
         f"{model_title(model)} on {problem.source.name}, with {rows}. {date.today():%d %B %Y}.",
     )
-    report.heading("Error")
-    first, second = (Metric(settings.classify, other) for other in (False, True))
-    report.table(
-        [
-            "Rows",
-            first.name,
-            second.name,
-            f"{first.name}: {guess_name(run, first).replace('Always', 'always', 1)}",
-        ],
-        (
-            [
-                role.capitalize(),
-                *(each.text(each.of(losses)) for each in (first, second)),
-                first.text(first.of(run.guess_score[role])),
-            ]
-            for role, losses in reversed(run.curves.score.items())
-        ),
-    )
-
-    scores = scores_of(judge(run, role := run.curves.fairest_role, cancel))
-    report.table([f"On {role} rows", "Score", "95% interval"], score_texts(scores))
-    report.notices(filter(None, [scores.note]))
-
+    _add_scores(report, run, key, cancel)
     report.notices(
         filter(None, (*problem.notices, model.note, "Training was cancelled early." * (not run.finished)))
     )

@@ -6,8 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from forestviz.analysis.fit.comparison import Change, compare
+from forestviz.analysis.fit.filling import complete_curves
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
+from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
@@ -15,7 +17,6 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.flips import Flips
 from forestviz.gui.widgets.text import Line, Paragraph, literal
 from forestviz.gui.wording.changes import change_text, own_change_text
-from forestviz.gui.wording.metrics import metric_of
 from forestviz.gui.wording.models import edit_text
 from forestviz.learn.edits import Edit
 from forestviz.learn.workers import Cancel
@@ -76,8 +77,10 @@ class EditsBar(QFrame):
             return
         self.edits.setText(f"{plural(len(edits), 'edit')} ▾")
         is_ready = run.finished and not state.is_stale
-        if is_ready and self._watch("run", run):
-            self._lane.submit(partial(_weigh, run, self._controller.runs.find(_unedited(run))), self._take)
+        score = state.score_for(run)
+        if is_ready and self._watch("run", run, score):
+            before = self._controller.runs.find(_unedited(run))
+            self._lane.submit(partial(_weigh, run, before, score), self._take)
         dormant = [
             f"{edit_text(run.model, edit)} has no effect now. {why}" for edit, why in run.model.dormant
         ]
@@ -86,9 +89,9 @@ class EditsBar(QFrame):
         )
         change = self.change if self.change is not None and self.change.after is run and is_ready else None
         edited = state.tree_index if any(each.tree == state.tree_index for each in edits) else edits[-1].tree
-        self.own.set_text("" if change is None else own_change_text(change, metric_of(state), edited))
+        self.own.set_text("" if change is None else own_change_text(change, score, edited))
         self.own.setVisible(bool(run.curves.own))
-        self.scores.set_text("" if change is None else change_text(change, metric_of(state)))
+        self.scores.set_text("" if change is None else change_text(change, score))
         # Beside the unedited model, the bar above says the rest.
         is_compared = state.pinned is not None and state.pinned.recipe == _unedited(run)
         self.scores.setVisible(not is_compared)
@@ -105,7 +108,8 @@ def _unedited(run: Run) -> Recipe:
     return run.recipe._replace(settings=replace(run.model.settings, edits=()))
 
 
-def _weigh(run: Run, before: Run | None, cancel: Cancel) -> Change:
+def _weigh(run: Run, before: Run | None, score: Score, cancel: Cancel) -> Change:
     if before is None:
         *_, before = run_fit(run.problem, _unedited(run).settings, cancel, run.model)
+    complete_curves(before, score, cancel)
     return compare(before, run, cancel)

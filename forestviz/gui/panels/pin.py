@@ -14,7 +14,6 @@ from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.flips import Flips
 from forestviz.gui.widgets.text import Line
 from forestviz.gui.wording.changes import change_text, recipe_changes
-from forestviz.gui.wording.metrics import metric_of
 from forestviz.learn.workers import Cancel
 
 
@@ -69,18 +68,27 @@ class PinBar(QFrame):
         ):
             return
         if pinned.model.classes == run.model.classes and self._watch(
-            "runs", pinned, run, state.selection.tree, state.other_metric
+            "runs", pinned, run, state.selection.tree
         ):
             self._lane.submit(
                 partial(_weigh, after_rounds(pinned, state.n_rounds), run, state.selection.tree), self._take
             )
+        if self._watch("scores", state.scoring):
+            self._show_scores()
+
+    def _show_scores(self) -> None:
+        change = self.change
+        if change is None or not recipe_changes(change.before.recipe, change.after.recipe):
+            self.scores.set_text("")
+        else:
+            self.scores.set_text(change_text(change, self._store.state.score_for(change.after)))
 
     def _take(self, result: tuple[Change, Parting | None]) -> None:
         change, parting = result
         self.change, self.parting = change, parting
         changes = recipe_changes(change.before.recipe, change.after.recipe)
         self.what.set_text(changes or "Pinned. Now change the learner or a setting.")
-        self.scores.set_text(change_text(change, metric_of(self._store.state)) * bool(changes))
+        self._show_scores()
         self.flips.show_change(change if changes else None)
         self.show_node.setVisible(parting is not None)
         if parting is None:

@@ -1,22 +1,31 @@
-"""The model's error beside that of always guessing, and the Train button."""
+"""The model's score beside that of always guessing, the choice of score, and the Train button."""
 
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.choice import chosen_score, headline_score, ranking_score
+from forestviz.analysis.scoring.scores import scores_for
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.parts.veil import Veil
+from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.text import Line, Paragraph, aside, tip
-from forestviz.gui.wording.metrics import guess_name, metric_of
-from forestviz.gui.wording.numbers import short_number
+from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
+from forestviz.gui.wording.metrics import guess_name, rarity_note, table_text
+
+_LONG_FIGURE = 8  # Characters.
 
 
 class ScorePanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._store = controller.store
-        self.error_name, self.error = aside("Test error"), Line("–", 22, bold=True)
+        self.chooser = Chooser("The score that the model is judged by", 170)
+        self.chooser.setObjectName("headline")
+        self.chooser.menu().setToolTipsVisible(True)
+        self.chooser.show_options({"": "Automatic"}, "", "Test error")
+        self.error = Line("–", 22, bold=True)
         self.guess_name, self.guess = aside("Always guessing"), Line("–", 22, colour=theme.MUTED)
         self.note = Paragraph("notice", 11)
         self.train, self.on_change = QPushButton("Train"), QCheckBox("On change")
@@ -25,16 +34,19 @@ class ScorePanel(QWidget):
             tip("Train whenever a setting changes. This turns itself off while fits are slow.")
         )
         figures = row(
-            column(self.error_name, self.error, spacing=0), column(self.guess_name, self.guess, spacing=0)
+            column(row(self.chooser, None, spacing=0), self.error, spacing=0),
+            column(self.guess_name, self.guess, spacing=0),
         )
         buttons = row(self.train, self.on_change, spacing=12)
         for box in (figures, buttons):
             box.setStretch(0, 1)
             box.setStretch(1, 1)
+        self.chooser.setFixedHeight(self.guess_name.sizeHint().height())
         results = boxed(column(self.note, figures))
         self.veil = Veil(results, self._store)
         self._buttons = boxed(buttons)
         self.setLayout(column(results, self._buttons, margins=(15, 10, 15, 12)))
+        self.chooser.chosen.connect(lambda key: self._store.update(score=key))
         self.train.clicked.connect(controller.train)
         self.on_change.clicked.connect(controller.train_on_change)
         self._store.changed.connect(self._refresh)
@@ -45,24 +57,42 @@ class ScorePanel(QWidget):
         self._buttons.setVisible(state.controls is None or not state.train_on_change)
         self.train.setEnabled(state.problem is not None)
         self.on_change.setChecked(state.train_on_change)
-        if (run := state.run) is None:
-            return
-        metric, role = metric_of(state), run.curves.fairest_role
-        self.error_name.set_text(f"{role.capitalize()} {metric.noun}")
-        self.error.set_text(metric.text(metric.of(run.curves.score[role])))
-        self.guess_name.set_text(guess_name(run, metric))
-        self.guess.set_text(metric.text(metric.of(run.guess_score[role])))
-        self.error.setToolTip(tip(metric.meaning))
+        self.chooser.setEnabled(state.run is not None)
+        if state.run is not None:
+            self._offer_scores(state, state.run)
+            self._show_figures(state, state.run)
+
+    def _offer_scores(self, state: State, run: Run) -> None:
+        classify = bool(run.problem.classes)
+        scores, chosen = scores_for(classify), chosen_score(classify, state.score)
+        options = {"": "Automatic"} | {score.key: score.name for score in scores}
+        title = f"{run.curves.fairest_role.capitalize()} {state.score_for(run).noun}"
+        self.chooser.show_options(options, "" if chosen is None else chosen.key, title)
+        # Without a button's spare room, its text lines up with the figure below.
+        self.chooser.setFixedWidth(text_width(self.chooser.text(), theme.font(12)) + 1)
+        meanings = [_automatic_meaning(run), *(score.meaning for score in scores)]
+        for action, meaning in zip(self.chooser.menu().actions(), meanings, strict=True):
+            action.setToolTip(tip(meaning))
+
+    def _show_figures(self, state: State, run: Run) -> None:
+        score, role = state.score_for(run), run.curves.fairest_role
+        texts = table_text(score, run.curves.score[role]), table_text(score, run.guess_score[role])
+        size = 22 if max(map(len, texts)) < _LONG_FIGURE else 14
+        for line, text in zip((self.error, self.guess), texts, strict=True):
+            line.set_size(size)
+            line.set_text(text)
+        self.guess_name.set_text(guess_name(run, score))
+        better = "Higher is better." if score.higher_is_better else "Lower is better."
+        self.error.setToolTip(tip(f"{score.meaning} {better}"))
         self.guess.setToolTip(
-            tip(f"{guess_name(run, metric)}: the {metric.noun} of a guess that uses no column")
+            tip(f"{guess_name(run, score)}: the {score.noun} of a guess that uses no column")
         )
-        self.note.set_text(run.model.note or _weight_note(run))
+        self.note.set_text(run.model.note)
 
 
-def _weight_note(run: Run) -> str:
-    usual = run.problem.training.weights.mean()
-    if run.model.settings.algorithm != "c45" or usual > 0.5:
-        return ""
-    return (
-        f"C4.5's minimum per leaf counts weight, and a row here weighs only {short_number(usual)} on average."
-    )
+def _automatic_meaning(run: Run) -> str:
+    headline, ranking = headline_score(run.problem, ""), ranking_score(run.problem, "")
+    if headline is ranking:
+        return f"The {headline.noun} is used everywhere."
+    uses = f"The {headline.noun} is shown here. Importance, Sweep and Learners use the {ranking.noun}."
+    return f"{rarity_note(run.problem)} {uses}".strip()

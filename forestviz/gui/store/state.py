@@ -12,6 +12,8 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.staging import Staged
 from forestviz.analysis.rows.supposing import supposed_values
 from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.scoring.choice import headline_score
+from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.tree.timeline import Steps
 from forestviz.analysis.view import View
@@ -36,6 +38,7 @@ class State(View):
     judged: Judged | None = None  # The rows and predictions that the Evaluate page is about.
     records: tuple[Record, ...] = ()
     flow: Flow | None = None  # The selected tree.
+    n_fills: int = 0  # It rises whenever more scores have been written into some run's curves.
     # How the window is arranged.
     show_settings: bool = True
     show_inspector: bool = True
@@ -101,6 +104,15 @@ class State(View):
     @property
     def is_on_timeline(self) -> bool:
         return self.n_rounds is not None or self.n_splits is not None
+
+    def score_for(self, run: Run) -> Score:
+        """The headline score."""
+        return headline_score(run.problem, self.score)
+
+    @property
+    def scoring(self) -> tuple[str, int]:
+        """What a view of the curves must watch, besides the run."""
+        return self.score, self.n_fills
 
     def probe(self, problem: Problem) -> Array | None:
         """The selected row's encoded values, with any that are only supposed."""

@@ -1,4 +1,4 @@
-"""Each tree's own error against the model's as trees are added. For a single tree, error against size."""
+"""Each tree's own score against the model's as trees are added. For a single tree, score against size."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -7,6 +7,8 @@ from PySide6.QtGui import QPen
 
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.ranges import Range
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.store.state import State
@@ -17,8 +19,9 @@ from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.text import CENTRE, Line
-from forestviz.gui.wording.metrics import METRIC_NAMES, metric_of, tree_scores
+from forestviz.gui.widgets.score_axis import score_range, show_score_on
+from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside
+from forestviz.gui.wording.metrics import table_text, tree_scores
 from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.kernels.records import Array
 from forestviz.table.wording import number_text, plural
@@ -43,10 +46,10 @@ class ErrorView(Pane):
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self.plot = Plot("Error curves", self._describe)
         self.legend, self.x_title = Legend(), Line(size=12, align=CENTRE)
-        self.metric_chooser = Chooser("The measure of error")
+        self.score_name = aside(align=RIGHT)
         self.measure = Chooser("The rows on which each tree is scored")
         self.measure.setProperty("is_hint", True)  # The key says the same.
-        self.arrange((None, self.measure, self.metric_chooser), self.plot, self.x_title, self.legend)
+        self.arrange((None, self.measure, self.score_name), self.plot, self.x_title, self.legend)
         self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None))
         self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))
         self.lines = {role: Trace(pen) for role, pen in _pens().items()}
@@ -58,15 +61,11 @@ class ErrorView(Pane):
         self.plot.y_axis.setZValue(-1000)
         self.plot.clicked.connect(self._click)
         self.plot.double_clicked.connect(self._show_whole)
-        self.metric_chooser.chosen.connect(self._choose_metric)
         self.measure.chosen.connect(self._choose_measure)
         self._whole = ((0.0, 1.0), (0.0, 1.0))
         self._xs = self._heights = np.empty(0)  # Of each step, and of each tree's mark.
         self._store.follow(self, self._refresh)
         self._refresh()
-
-    def _choose_metric(self, other: bool) -> None:
-        self._store.update(other_metric=other)
 
     def _choose_measure(self, measure: str) -> None:
         self._store.update(tree_measure=measure)
@@ -74,36 +73,38 @@ class ErrorView(Pane):
     def _refresh(self) -> None:
         state = self._store.state
         self.plot.getPlotItem().setVisible(state.run is not None)
-        self.metric_chooser.setVisible(state.run is not None)
         self.measure.setVisible(bool(state.tree_measures))
         if state.run is None:
             return
-        if self._watch("curves", state.run, state.other_metric, state.shown_measure, state.pinned):
+        self.score_name.set_text(_score_name(state, state.run))
+        if self._watch("curves", state.run, state.scoring, state.shown_measure, state.pinned):
             self._draw(state, state.run)
-        if self._watch("marker", state.run, state.other_metric, state.shown_measure, state.tree_index):
+        if self._watch(
+            "marker", state.run, state.scoring, state.shown_measure, state.pinned, state.tree_index
+        ):
             self._mark(state, state.run)
 
     def _draw(self, state: State, run: Run) -> None:
-        metric, curves, learner = metric_of(state), run.curves, run.model.settings.learner
+        score, curves, learner = state.score_for(run), run.curves, run.model.settings.learner
         self.plot.x_axis.logMode = learner == "tree" and curves.steps[-1] > _MOST_LINEAR_LEAVES
         self._xs = self._to_x(curves.steps)
-        heights = {role: metric.of(losses) for role, losses in curves.whole.items()}
+        heights = {role: score.of(table) for role, table in curves.whole.items()}
         for role, line in self.lines.items():
             line.setData(*((self._xs, heights[role]) if role in heights else ([], [])))
         keys = [Key(role, pen.color(), pen) for role, pen in _pens().items() if role in heights][::-1]
 
         # AdaBoost's weighted error is a rate. Beside another measure it has its own axis, on the right.
-        scores, own_metric, _ = tree_scores(state, run)
-        stands_apart = own_metric.is_rate and not metric.is_rate
+        scores, own_score, _ = tree_scores(state, run)
+        stands_apart = own_score is not score
         # The axes are those of the whole run, so that they stand still along the timeline.
         whole = state.whole or run
         all_scores, pinned = tree_scores(state, whole)[0], self._draw_pinned(state, whole, keys)
-        tops: list[Array] = [
-            *map(metric.of, whole.curves.whole.values()),
+        shown: list[Array] = [
+            *map(score.of, whole.curves.whole.values()),
             pinned,
-            all_scores[: 0 if stands_apart else None],
+            np.zeros(1) if stands_apart else all_scores,  # The two axes share their 0.
         ]
-        top = _ceiling(np.concatenate(tops))
+        bottom, top = score_range(score, np.concatenate(shown))
         scale = top / _ceiling(all_scores) if stands_apart else 1.0
         self._heights = scores * scale
         self.plot.right_axis.show_as(percent=True, stretch=scale)
@@ -121,30 +122,28 @@ class ErrorView(Pane):
             self.measure.show_options(options, state.shown_measure, "Each tree")
 
         says = np.array(run.model.says if learner == "adaboost" else [])
-        self.says.setOpts(
-            x=self._xs[: len(says)], height=says / _ceiling(np.array(whole.model.says)) * top * _SAY_HEIGHT
-        )
+        floor = bottom if score.higher_is_better else 0
+        shares = says / _ceiling(np.array(whole.model.says))
+        self.says.setOpts(x=self._xs[: len(says)], y0=floor, height=shares * (top - floor) * _SAY_HEIGHT)
         if len(says):
             keys.append(
                 Key(f"weight in the vote, up to {number_text(says.max(), 2)}", theme.ACCENT_TINT, "bar")
             )
         self.legend.show_keys([*keys, Key("this tree", theme.ACCENT, "ring")])
-        names = METRIC_NAMES[bool(run.problem.classes)]
-        self.metric_chooser.show_options(dict(enumerate(names)), state.other_metric)
         self.x_title.set_text(_X_TITLES.get(learner, f"Trees in the {model_noun(run.model)}"))
         self.plot.x_axis.show_as(whole=True)
-        self.plot.y_axis.show_as(percent=metric.is_rate)
-        self._frame(state, whole, top)
+        show_score_on(self.plot.y_axis, score)
+        self._frame(state, whole, (bottom, top))
 
     def _draw_pinned(self, state: State, whole: Run, keys: list[Key]) -> Array:
         """Its curve on the fairest rows, or a level line if its steps are of another kind."""
         pinned, role, xs, heights = state.pinned, whole.curves.fairest_role, np.empty(0), np.empty(0)
         if pinned is not None and role in pinned.curves.score and pinned.model.classes == whole.model.classes:
-            metric, reach = metric_of(state), whole.curves.steps[[0, -1]]
-            xs, heights = reach, np.full(2, metric.of(pinned.curves.score[role]))
+            score, reach = state.score_for(whole), whole.curves.steps[[0, -1]]
+            xs, heights = reach, np.full(2, score.of(pinned.curves.score[role]))
             if "tree" not in (pinned.model.settings.learner, whole.model.settings.learner):
                 shown = slice(min(state.n_rounds or whole.n_rounds, whole.n_rounds))
-                xs, heights = pinned.curves.steps[shown], metric.of(pinned.curves.whole[role])[shown]
+                xs, heights = pinned.curves.steps[shown], score.of(pinned.curves.whole[role])[shown]
             keys.insert(1, Key(f"pinned, {role}", theme.PINNED, self.pinned.opts["pen"]))
         self.pinned.setData(self._to_x(xs), heights)
         return heights
@@ -152,7 +151,7 @@ class ErrorView(Pane):
     def _to_x(self, steps: Array) -> Array:
         return np.log10(steps) if self.plot.x_axis.logMode else steps
 
-    def _frame(self, state: State, run: Run, top: float) -> None:
+    def _frame(self, state: State, run: Run, heights: Range) -> None:
         """Show everything, unless the user has zoomed in on the same kind of curves."""
         settings = run.model.settings
         first, last = (
@@ -161,10 +160,10 @@ class ErrorView(Pane):
         )
         margin = max((last - first) * 0.02, 0.05 if self.plot.x_axis.logMode else 0.5)
         is_zoomed = not np.allclose(self.plot.box.viewRange(), self._whole, atol=0)
-        (left, right), (bottom, _) = self._whole = (first - margin, last + margin), (-0.05 * top, top)
-        self.plot.box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, minYRange=top / 1e6)
+        (left, right), (bottom, top) = self._whole = (first - margin, last + margin), heights
+        self.plot.box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, minYRange=(top - bottom) / 1e6)
         if (
-            self._watch("axes", run.problem.source.family, settings.learner, state.other_metric)
+            self._watch("axes", run.problem.source.family, settings.learner, state.score_for(run))
             or not is_zoomed
         ):
             self._show_whole()
@@ -194,18 +193,24 @@ class ErrorView(Pane):
         state = self._store.state
         if (run := state.run) is None:
             return ""
-        step, metric, learner, lines = self._step_at(point), metric_of(state), run.model.settings.learner, []
+        step, score, learner = self._step_at(point), state.score_for(run), run.model.settings.learner
+        lines = []
         if state.tree_measures:
-            scores, own_metric, meaning = tree_scores(state, run)
-            lines.append(f"{tree_name(run.model, step)}: {own_metric.text(scores[step])} {meaning}")
+            values, own_score, meaning = tree_scores(state, run)
+            lines.append(f"{tree_name(run.model, step)}: {score_text(own_score, values[step])} {meaning}")
         if learner == "adaboost":
             lines.append(f"Its weight in the vote: {number_text(run.model.says[step], 3)}")
         nouns = {"tree": ("leaf", "leaves"), "gradient": ("round",)}.get(learner, ("tree",))
-        lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {metric.noun}:")
-        lines += [
-            f"  {role}: {metric.text(metric.of(each[step]))}" for role, each in run.curves.whole.items()
-        ]
+        lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {score.noun}:")
+        lines += [f"  {role}: {table_text(score, each[step])}" for role, each in run.curves.whole.items()]
         return "\n".join(lines)
+
+
+def _score_name(state: State, run: Run) -> str:
+    score = state.score_for(run)
+    if state.activity and not run.finished and run.curves.lacks(score):
+        return f"{score.name} is drawn after training"
+    return score.name
 
 
 def _ceiling(heights: Array) -> float:

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollBar, QWidget
 
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.surface.scenes import Scene, paint_scene
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
@@ -78,9 +79,7 @@ class Strip(QWidget):
             tiles.fresh &= {in_view[index] for index in tiles.pictures}
             wanted = [index for index, tree in in_view.items() if tree not in tiles.fresh]
             self._lane.submit(partial(_thumbnails, run, scene, wanted), self._take)
-        if self._watch(
-            "drawn", state.run, state.tree_index, state.other_metric, state.shown_measure, bar.value()
-        ):
+        if self._watch("drawn", state.run, state.tree_index, state.scoring, state.shown_measure, bar.value()):
             tiles.update()
 
     def _take(self, thumbnail: tuple[int, Tree, QImage]) -> None:
@@ -127,7 +126,7 @@ class _Tiles(Drawn):
         state = self._store.state
         if (run := state.whole) is None:
             return
-        scores, metric, _ = tree_scores(state, run)
+        values, score, _ = tree_scores(state, run)
         model, bold, small = run.model, theme.font(10, bold=True), theme.font(10)
         for index in self.in_view(run):
             box, outline = self.box(index), QPainterPath()
@@ -141,7 +140,7 @@ class _Tiles(Drawn):
             number = str(index // model.trees_per_round + 1)
             draw_text(painter, under, number, bold, theme.ACCENT if is_selected else theme.INK)
             under.setLeft(under.left() + text_width(number, bold) + 5)
-            draw_text(painter, under, metric.text(scores[index]), small, theme.MUTED)
+            draw_text(painter, under, score_text(score, values[index], brief=True), small, theme.MUTED)
             if isinstance(model, Boosted) and model.trees_per_round > 1:
                 name = model.classes[model.class_of(index)]
                 label = QRectF(
@@ -157,9 +156,10 @@ class _Tiles(Drawn):
         state, index = self._store.state, self._index_at(point.x())
         if state.whole is None or index >= len(state.whole.model.trees):
             return ""
-        scores, metric, meaning = tree_scores(state, state.whole)
+        values, score, meaning = tree_scores(state, state.whole)
         axes = " and ".join(filter(None, Scene.of(state.whole, state.surface, None).axes))
-        return f"{tree_name(state.whole.model, index)}, over {axes}\n{metric.text(scores[index])} {meaning}"
+        figure = score_text(score, values[index])
+        return f"{tree_name(state.whole.model, index)}, over {axes}\n{figure} {meaning}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self._index_at(event.position().x()))

@@ -11,7 +11,7 @@ from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Segments, flat_button
 from forestviz.gui.widgets.sliders import Track
 from forestviz.gui.widgets.text import RIGHT, Line, tip
-from forestviz.gui.wording.metrics import metric_of
+from forestviz.gui.wording.metrics import table_text
 from forestviz.table.wording import plural
 
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
@@ -97,10 +97,10 @@ class Timeline(QWidget):
 def step_text(state: State) -> str:
     steps, run = state.steps, state.run
     assert steps is not None and run is not None
-    learner, metric, role = run.model.settings.learner, metric_of(state), run.curves.fairest_role
+    learner, score, role = run.model.settings.learner, state.score_for(run), run.curves.fairest_role
     noun = "split" if state.steps_by_split else "round" if run.model.settings.is_boosted else "tree"
     text = (
         plural(steps.last, noun) if steps.at == steps.last else f"{steps.at:,} of {plural(steps.last, noun)}"
     )
     has_score = learner == "tree" or not state.steps_by_split
-    return text + f" · {role} {metric.noun} {metric.text(metric.of(run.curves.score[role]))}" * has_score
+    return f"{text} · {role} {score.noun} {table_text(score, run.curves.score[role])}" if has_score else text

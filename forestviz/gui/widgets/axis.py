@@ -22,6 +22,7 @@ class Axis(pg.DateAxisItem):
         self.is_percent = self.is_whole = False
         self.stretch, self.least_width = 1.0, 0
         self._from_one = True
+        self._is_grouped = False
         self._form: tuple[object, ...] = ()
         self.setStyle(
             tickFont=theme.font(11),
@@ -41,10 +42,15 @@ class Axis(pg.DateAxisItem):
         whole: bool = False,
         stretch: float = 1,
         from_one: bool = True,
+        grouped: bool = False,
     ) -> None:
-        """`stretch` is the plot's units for each of the axis's own. Whole numbers count from 1 or from 0."""
-        if self._form != (form := (column, percent, whole, stretch, from_one)):
-            self.column, self.is_percent, self.is_whole, self.stretch, self._from_one = self._form = form
+        """`stretch` is the plot's units for each of the axis's own. Whole numbers count from 1 or from 0.
+
+        `grouped` numbers are written in full, as 25,000.
+        """
+        if self._form != (form := (column, percent, whole, stretch, from_one, grouped)):
+            self._form = form
+            self.column, self.is_percent, self.is_whole, self.stretch, self._from_one, self._is_grouped = form
             self.picture = None
             self.update()
 
@@ -69,6 +75,8 @@ class Axis(pg.DateAxisItem):
             return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
         # A narrow range far from 0 needs long labels.
         shared = 0 if self.column is None else extra_digits((low, high))
+        if self._is_grouped:
+            shared = max(0, len(f"{max(abs(low), abs(high)):,.0f}") - 5)
         least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
         if self.column is not None and self.column.is_category:
             bands_per_pixel = (high - low) / size
@@ -101,6 +109,8 @@ class Axis(pg.DateAxisItem):
             texts = super().tickStrings(values, scale, spacing)
         elif self.is_percent:
             texts = [f"{value / self.stretch * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
+        elif self._is_grouped:
+            texts = [f"{value:z,.12g}".replace("-", "−", value < 0) for value in values]
         else:
             texts = [short_number(value + 0.0) for value in values]
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):

@@ -1,15 +1,18 @@
 """A few headline figures, side by side."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.text import Drawn, draw_text
+from forestviz.gui.widgets.text import Drawn, draw_text, text_width
 
-_WIDEST = 170
+_WIDEST, _GAP = 170, 6
 
 
 class Stat(NamedTuple):
@@ -32,13 +35,22 @@ class Stats(Drawn):
         self.setAccessibleName("; ".join(" ".join(stat[:3]) for stat in stats))
         self.update()
 
-    @property
-    def _step(self) -> float:
-        return min(self.width() / max(len(self.stats), 1), _WIDEST)
+    def _edges(self) -> list[float]:
+        """Each figure gets the room that its texts need, and an equal share of what is left."""
+        small, large = theme.font(11), theme.font(self._size, bold=True)
+        needs = np.array(
+            [
+                _GAP + max(text_width(name, small), text_width(value, large), text_width(detail, small))
+                for name, value, detail, _ in self.stats
+            ]
+        )
+        spare = (self.width() - needs.sum()) / max(len(needs), 1)
+        widths = np.minimum(needs + spare, np.maximum(needs, _WIDEST))
+        return [0.0, *widths.cumsum().tolist()]
 
     def draw(self, painter: QPainter) -> None:
-        for at, stat in enumerate(self.stats):
-            line = QRectF(at * self._step, 0, self._step - 6, 15)
+        for stat, (left, right) in zip(self.stats, pairwise(self._edges()), strict=True):
+            line = QRectF(left, 0, right - left - _GAP, 15)
             draw_text(painter, line, stat.name, theme.font(11), theme.MUTED)
             draw_text(
                 painter,
@@ -49,5 +61,5 @@ class Stats(Drawn):
             draw_text(painter, line.translated(0, self._size + 20), stat.detail, theme.font(11), theme.MUTED)
 
     def tip_at(self, point: QPoint) -> str:
-        at = int(point.x() // self._step)
+        at = bisect(self._edges(), point.x()) - 1
         return self.stats[at].meaning if at < len(self.stats) else ""

@@ -92,6 +92,7 @@ class Line(Drawn):
     ) -> None:
         super().__init__()
         self.text, self._font, self._colour, self._align = text, theme.font(size, bold), colour, align
+        self._is_bold = bold
         self.least_width = 10
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
@@ -99,6 +100,12 @@ class Line(Drawn):
         if text != self.text:
             self.text, self._colour = text, self._colour if colour is None else colour
             self.setAccessibleName(text)
+            self.updateGeometry()
+            self.update()
+
+    def set_size(self, size: int) -> None:
+        if (font := theme.font(size, self._is_bold)) != self._font:
+            self._font = font
             self.updateGeometry()
             self.update()
 

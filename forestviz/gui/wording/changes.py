@@ -3,7 +3,8 @@
 from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.fit.curves import ROLES
 from forestviz.analysis.fit.recipe import Recipe
-from forestviz.gui.wording.metrics import Metric
+from forestviz.analysis.scoring.scores import Score
+from forestviz.gui.wording.metrics import first_upper, table_text
 from forestviz.gui.wording.models import tree_name
 from forestviz.gui.wording.settings import setting_text
 from forestviz.kernels.records import Array
@@ -21,33 +22,31 @@ def recipe_changes(before: Recipe, after: Recipe) -> str:
     ]
     changes += [f"edits {len(old.edits)} → {len(new.edits)}"] * (old.edits != new.edits)
     changes += ["other rows or columns"] * (before[:2] != after[:2])
-    text = list_text(changes, 2) if changes else ""
-    return text[:1].upper() + text[1:]
+    return first_upper(list_text(changes, 2)) if changes else ""
 
 
-def change_text(change: Change, metric: Metric) -> str:
+def change_text(change: Change, score: Score) -> str:
     """Before and after, on the rows that the model knows least."""
-    text = _arrows(change.before.curves.score, change.after.curves.score, metric)
-    return text[:1].upper() + text[1:]
+    return first_upper(_arrows(change.before.curves.score, change.after.curves.score, score))
 
 
-def own_change_text(change: Change, metric: Metric, tree: int) -> str:
+def own_change_text(change: Change, score: Score, tree: int) -> str:
     """The same for one tree, if both models score it alone."""
     old, new = (
         {role: losses[tree] for role, losses in run.curves.own.items() if tree < len(losses)}
         for run in (change.before, change.after)
     )
-    text = _arrows(old, new, metric)
+    text = _arrows(old, new, score)
     return text and f"{tree_name(change.after.model, tree)} alone: {text}"
 
 
-def _arrows(old: dict[str, Array], new: dict[str, Array], metric: Metric) -> str:
+def _arrows(old: dict[str, Array], new: dict[str, Array], score: Score) -> str:
     roles = [role for role in reversed(ROLES) if role in old and role in new][:2]
-    return " · ".join(
-        f"{role} {f'{metric.noun} ' * (role == roles[0])}"
-        f"{metric.text(metric.of(old[role]))} → {metric.text(metric.of(new[role]))}"
-        for role in roles
-    )
+    parts: list[str] = []
+    for role in roles:
+        name = role if parts else f"{role} {score.noun}"
+        parts.append(f"{name} {table_text(score, old[role])} → {table_text(score, new[role])}")
+    return " · ".join(parts)
 
 
 def flips_text(change: Change) -> tuple[str, str]:

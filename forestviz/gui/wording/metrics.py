@@ -1,86 +1,103 @@
-"""Measures of error, and their names."""
+"""Scores in words."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation import Scores
+from forestviz.analysis.evaluation import Estimate, Scores
+from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.choice import headline_score
+from forestviz.analysis.scoring.rarity import rarest_class
+from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, ERROR_RATE, LOG_LOSS, Score, scores_for
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.store.state import WEIGHTED, State
-from forestviz.gui.wording.numbers import short_number
 from forestviz.kernels.records import Array
-from forestviz.learn.metrics import ERROR, LOG_LOSS
-
-METRIC_NAMES = {True: ("Error rate", "Log loss"), False: ("MSE", "RMSE")}
-
-_MEANINGS = {
-    "Error rate": "The share of rows that get the wrong class",
-    "Log loss": "The mean of −ln(the probability given to the true class)",
-    "MSE": "Mean squared error, in the target's units squared. The Error plot's menu has its root, RMSE",
-    "RMSE": "The root of the mean squared error: a typical miss, in the target's units",
-}
+from forestviz.table.wording import plural, quoted
 
 
-class Metric:
-    """The measure of error on show."""
-
-    def __init__(self, classify: bool, other: bool) -> None:
-        self.name, self.is_rate = METRIC_NAMES[classify][other], classify and not other
-        self._column, self._is_root = LOG_LOSS if classify and other else ERROR, other and not classify
-        self.meaning = _MEANINGS[self.name]
-        self.noun = "error" if self.is_rate else self.name.lower() if classify else self.name
-
-    def of(self, losses: Array) -> Array:
-        return np.sqrt(losses[..., ERROR]) if self._is_root else losses[..., self._column]
-
-    def text(self, value: float | Array) -> str:
-        value = float(value)
-        return "–" if math.isnan(value) else f"{value:.1%}" if self.is_rate else short_number(value)
+class ScoreLine(NamedTuple):
+    name: str
+    value: str
+    interval: str
+    meaning: str
 
 
-def metric_of(state: State) -> Metric:
-    return Metric(
-        state.settings.classify if state.run is None else bool(state.run.problem.classes), state.other_metric
-    )
+def table_text(score: Score, table: Array) -> str:
+    """That score, from one line of a score table."""
+    return score_text(score, score.of(table))
 
 
-def tree_scores(state: State, run: Run) -> tuple[Array, Metric, str]:
-    """A score for each tree, how to print it, and what it is."""
-    metric, measure = metric_of(state), state.shown_measure
+def first_upper(text: str) -> str:
+    """Unlike `capitalize`, it leaves "AUC" as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def tree_scores(state: State, run: Run) -> tuple[Array, Score, str]:
+    """A value for each tree, the score to print it as, and what it is."""
+    score, measure = state.score_for(run), state.shown_measure
     if measure == WEIGHTED:
         noun = "weighted error" if run.problem.classes else "weighted loss"
-        return np.array(getattr(run.model, "errors", ())), Metric(True, False), f"{noun} on training rows"
+        return np.array(getattr(run.model, "errors", ())), ERROR_RATE, f"{noun} on training rows"
     if measure:
-        return metric.of(run.curves.own[measure]), metric, f"{measure} {metric.noun}"
+        return score.of(run.curves.own[measure]), score, f"{measure} {score.noun}"
     role = run.curves.fairest_role
     if run.model.settings.learner == "tree":
-        return metric.of(run.curves.score[role][None]), metric, f"{role} {metric.noun}"
-    scores = np.repeat(metric.of(run.curves.whole[role]), run.model.trees_per_round)
-    return scores, metric, f"{role} {metric.noun} of the model after this round"
+        return score.of(run.curves.score[role][None]), score, f"{role} {score.noun}"
+    values = np.repeat(score.of(run.curves.whole[role]), run.model.trees_per_round)
+    return values, score, f"{role} {score.noun} of the model after this round"
 
 
-def guess_name(run: Run, metric: Metric) -> str:
+def guess_name(run: Run, score: Score) -> str:
     """What the model is compared with."""
     classes = run.problem.classes
-    if classes and not metric.is_rate:
+    if score.sees_probabilities:
         return "Class shares"
     return f"Always “{classes[run.guess.argmax()]}”" if classes else "Always the mean"
 
 
-def score_texts(scores: Scores) -> list[tuple[str, str, str]]:
-    """Each score's name, value and interval."""
+def rarity_note(problem: Problem) -> str:
+    """Why the error rate is not the headline, if it is not."""
+    label, is_rare = rarest_class(problem)
+    if not is_rare:
+        return ""
+    return (
+        f"{quoted(problem.classes[label])} is rare, so a model can miss all its rows and still be accurate."
+    )
 
-    def text(name: str, value: float) -> str:
-        if math.isnan(value):
-            return "–"
-        spelled = f"{value:.3f}" if name == "R²" and abs(value) < 100 else short_number(value)
-        return f"{value:.1%}" if name == "Accuracy" else spelled.replace("-", "−", value < 0)
 
-    return [
-        (
-            name,
-            text(name, each.value),
-            f"{text(name, each.low)} to {text(name, each.high)}" * (each.low == each.low),
-        )
-        for name, each in scores.estimates.items()
-    ]
+def score_lines(scores: Scores, key: str) -> list[ScoreLine]:
+    """The headline score and the few that belong beside it. With a rare class, its recall is always there."""
+    problem = scores.judged.problem
+    label, is_rare = rarest_class(problem)
+    if not problem.classes:
+        others = scores_for(False)[:3]
+    else:
+        others = [BALANCED_ERROR, AUC, ERROR_RATE] if is_rare else [ERROR_RATE, AUC, LOG_LOSS]
+    shown = dict.fromkeys([headline_score(problem, key), *others])
+    lines = [_score_line(score, scores.estimates[score]) for score in shown]
+    if is_rare:
+        name = quoted(problem.classes[label])
+        meaning = f"The share of the {name} rows that the model finds."
+        lines.append(_line(f"Recall of {name}", meaning, ERROR_RATE, scores.recall))
+    return lines
+
+
+def scores_note(scores: Scores, lines: list[ScoreLine]) -> str:
+    notes = [scores.judged.note, rarity_note(scores.judged.problem)]
+    if scores.n_sure_misses and any(line.name == LOG_LOSS.name for line in lines):
+        rows = plural(scores.n_sure_misses, "row")
+        notes.append(f"The true class got no chance at all on {rows}, which inflates log loss.")
+    return " ".join(filter(None, notes))
+
+
+def _score_line(score: Score, estimate: Estimate) -> ScoreLine:
+    if score is ERROR_RATE:
+        return _line("Accuracy", "The share of rows that get the right class.", score, estimate.complement())
+    return _line(score.name, score.meaning, score, estimate)
+
+
+def _line(name: str, meaning: str, printed_as: Score, estimate: Estimate) -> ScoreLine:
+    value, low, high = (score_text(printed_as, each) for each in estimate)
+    return ScoreLine(name, value, "" if math.isnan(estimate.low) else f"{low} to {high}", meaning)

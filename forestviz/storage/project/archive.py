@@ -56,13 +56,14 @@ class Folder:
     def __contains__(self, name: str) -> bool:
         return f"{self.prefix}{name}.npy" in self.archive.NameToInfo
 
-    def read(self, name: str, kinds: str, shape: tuple[int, ...] | None = None) -> Array:
-        """`kinds` lists the numpy kinds allowed. Without `shape`, any one-dimensional array will do."""
+    def read(self, name: str, kinds: str, shape: tuple[int | None, ...] = (None,)) -> Array:
+        """`kinds` lists the numpy kinds allowed. None in `shape` allows any length."""
         require(name in self, path := self.prefix + name)
         with self.archive.open(f"{path}.npy") as member:
             array = npy.read_array(member, allow_pickle=False)
             require(not member.read(1), path)  # Only reading to the end checks the sum.
-        require(array.dtype.kind in kinds and array.shape == (shape or (array.size,)), path)
+        require(array.dtype.kind in kinds and array.ndim == len(shape), path)
+        require([wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True)], path)
         return np.require(array, array.dtype.newbyteorder("="), ["C", "A", "W"])
 
 

@@ -1,6 +1,8 @@
 """The error curves in a project: the model's own, and those that the list of runs remembers."""
 
 from forestviz.analysis.fit.curves import ROLES, TRAINING, Curves
+from forestviz.analysis.scoring.scores import N_COLUMNS, widened
+from forestviz.kernels.records import Array
 from forestviz.storage.project.archive import Folder, Pieces, require
 
 
@@ -14,14 +16,21 @@ def pack_curves(curves: Curves, arrays: Pieces) -> None:
 def unpack_curves(folder: Folder) -> Curves:
     steps = folder.read("curves/steps", "i")
     whole, score, own = (
-        {role: part.read(role, "f", shape) for role in ROLES if role in part}
+        {role: _read_table(part, role, shape) for role in ROLES if role in part}
         for part, shape in (
-            (folder / "curves/whole", (len(steps), 2)),
-            (folder / "curves/score", (2,)),
-            (folder / "curves/own", (len(steps), 2)),
+            (folder / "curves/whole", (len(steps),)),
+            (folder / "curves/score", ()),
+            (folder / "curves/own", (len(steps),)),
         )
     )
     curves = Curves(steps, whole, score, own)
     require(len(steps) and steps.min() > 0, "curves")
     require(TRAINING in curves.roles and score.keys() == whole.keys(), "curves")
     return curves
+
+
+def _read_table(folder: Folder, name: str, shape: tuple[int, ...]) -> Array:
+    """A file may hold fewer scores than there are. The others are worked out from the trees when wanted."""
+    table = folder.read(name, "f", (*shape, None))
+    require(0 < table.shape[-1] <= N_COLUMNS, "curves")
+    return widened(table)

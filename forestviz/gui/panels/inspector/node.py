@@ -3,6 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from forestviz.analysis.scoring.choice import plain_score
+from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.palettes import flow_palette
@@ -11,7 +13,6 @@ from forestviz.gui.panels.inspector.split.debugger import Debugger
 from forestviz.gui.widgets.boxes import column, row, rule
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
-from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.models import node_answer, raw_score_name, without_missing
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.kernels.records import CUT, SPREAD
@@ -91,10 +92,9 @@ class NodePage(QWidget):
         if flow.problem.n_test:
             counts.append(Item("Test rows", f"{summary.n_test:,}"))
         if not np.isnan(summary.test_error):
-            metric = Metric(bool(tree.classes), False)
-            counts.append(
-                Item(f"Test {metric.noun}{' as a leaf' * bool(children)}", metric.text(summary.test_error))
-            )
+            score = plain_score(bool(tree.classes))
+            name = f"Test {score.noun} as a leaf" if children else f"Test {score.noun}"
+            counts.append(Item(name, score_text(score, summary.test_error)))
         self.rows.show_items("Rows here", "", counts)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from forestviz.analysis.fit.curves import TEST, TRAINING, VALIDATION
 from forestviz.analysis.rows.ballot import Ballot, take_ballot
 from forestviz.analysis.rows.cohort import Cohort, describe_cohort
+from forestviz.analysis.scoring.choice import headline_score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage
@@ -17,7 +18,6 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
-from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.models import tree_name
 
 _HINTS = {
@@ -85,7 +85,7 @@ class Inspector(QFrame):
         flow, run, ballot, cohort = state.flow and state.flow.whole, state.run, self._ballot, self._cohort
         if self._watch("subject", run and run.problem.source.family, state.lesson, state.selection.focus):
             self.scroller.verticalScrollBar().setValue(0)
-        shown = (state.flow, run, state.selection, state.rows, state.page, state.other_metric, state.judged)
+        shown = (state.flow, run, state.selection, state.rows, state.page, state.score, state.judged)
         if not self._watch("all", ballot, cohort, state.is_dark, *shown):
             return
         supposed = state.selection.supposed
@@ -132,6 +132,6 @@ class Inspector(QFrame):
                 self.row_page.show_ballot(ballot, flow.index)
                 self.row_page.show_path(state.flow, ballot)
         elif focus == "rows" and cohort is not None:
-            self.rows_page.show_cohort(cohort, Metric(bool(cohort.problem.classes), state.other_metric))
+            self.rows_page.show_cohort(cohort, headline_score(cohort.problem, state.score))
         else:
             self.node_page.show_node(flow, run.model, state.node)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.rows.cohort import Cohort
+from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -11,7 +12,7 @@ from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
-from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.metrics import table_text
 from forestviz.gui.wording.numbers import miss_text, target_number
 from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.table.wording import plural
@@ -50,7 +51,7 @@ class RowsPage(QWidget):
         self.export.clicked.connect(self.export_asked)
         self.clear.clicked.connect(lambda: controller.select_rows(None))
 
-    def show_cohort(self, cohort: Cohort, metric: Metric) -> None:
+    def show_cohort(self, cohort: Cohort, score: Score) -> None:
         problem, n_rows, palette = cohort.problem, len(cohort.chosen.rows), Palette.of(cohort.problem)
         self.title.set_text(plural(n_rows, "row"))
         name, share = cohort.chosen.name, n_rows / len(problem.source.frame)
@@ -68,10 +69,10 @@ class RowsPage(QWidget):
             ]
             self.targets.show_items("Target", "", items)
         errors = [
-            Item(plural(count, f"{role} row"), metric.text(metric.of(losses)))
-            for role, (count, losses) in cohort.scores.items()
+            Item(plural(count, f"{role} row"), table_text(score, table))
+            for role, (count, table) in cohort.scores.items()
         ]
-        self.errors.show_items("The model here", metric.name, errors)
+        self.errors.show_items("The model here", score.name, errors)
         worst = [
             Item(
                 row_name(problem, at),

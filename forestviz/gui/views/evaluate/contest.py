@@ -8,17 +8,18 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.evaluation import Contest, compare_learners
+from forestviz.analysis.scoring.choice import ranking_score
+from forestviz.analysis.scoring.scores import BRIER, Score
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.parts.task import Inputs, Task, fits_slowly
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.dots import Ink
-from forestviz.gui.widgets.text import RIGHT, caption, draw_text
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.settings import settings_text
-from forestviz.learn.metrics import ERROR
 from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import number_text
 
@@ -42,6 +43,12 @@ class ContestView(QWidget):
         contest, learner = self.entries.contest, self._controller.store.state.settings.learner
         in_use = _CONTENDERS.index(learner) if contest is not None and learner in _CONTENDERS else -1
         self.entries.show_count(0 if contest is None else len(contest.entries), in_use)
+        if contest is not None:
+            score = self.entries.score = ranking_score(contest.problem, self._controller.store.state.score)
+            self.entries.update()
+            self.caption.set_text(
+                f"Cross-validated {score.noun}, with a dot per fold. {contest.note}", "Click one to use it."
+            )
 
     def ask(self) -> None:
         if not self.task.run.isHidden():
@@ -60,22 +67,18 @@ class ContestView(QWidget):
         self._refresh()
         if contest is None:
             self.caption.set_text("")
-            return
-        noun = Metric(contest.entries[0].settings.classify, False).noun
-        self.caption.set_text(
-            f"Cross-validated {noun}, with a dot per fold. {contest.note}", "Click one to use it."
-        )
 
 
 class _Entries(Tiles):
     def __init__(self) -> None:
         super().__init__("Learners", 36)
         self.contest: Contest | None = None
+        self.score: Score = BRIER
 
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
         assert self.contest is not None
         entries, entry = self.contest.entries, self.contest.entries[place]
-        metric, name_width = Metric(entry.settings.classify, False), min(box.width() * 0.38, 150)
+        name_width = min(box.width() * 0.38, 150)
         painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
         draw_text(
             painter,
@@ -95,24 +98,30 @@ class _Entries(Tiles):
         )
         if entry.judged is None:
             return
-        scores = [each.judged.score[ERROR] for each in entries if each.judged is not None]
-        score, top = (
-            entry.judged.score[ERROR],
-            max(each.fold_scores[:, ERROR].max(initial=0) for each in entries) or 1,
-        )
-        is_best = self.contest.progress == 1 and score == min(scores)
+        score, font = self.score, theme.font(13, bold=True)
+        values = score.of(np.array([each.score for each in entries]))
+        losses = score.as_loss(values)
+        is_best = self.contest.progress == 1 and losses[place] == np.fmin.reduce(losses)
         draw_text(
             painter,
             box,
-            metric.text(score),
-            theme.font(13, bold=is_best),
+            score_text(score, values[place]),
+            font if is_best else theme.font(13),
             theme.ACCENT if is_best else theme.INK,
             RIGHT,
         )
-        end, *folds = np.interp(
-            [score, *entry.fold_scores[:, ERROR]], (0, top), (name_width, box.right() - 58)
+        if np.isnan(values[place]):
+            return
+        drawn = np.concatenate([[0], values, *(score.of(each.fold_scores) for each in entries)])
+        low, high = np.nanmin(drawn), np.nanmax(drawn)  # R² can be below 0.
+        text_room = 12 + max(text_width(score_text(score, value), font) for value in values)
+        own_folds = score.of(entry.fold_scores)
+        zero, end, *folds = np.interp(
+            [0, values[place], *own_folds[~np.isnan(own_folds)]],
+            (low, high if high > low else 1),
+            (name_width, box.right() - text_room),
         ).tolist()
-        painter.fillRect(QRectF(name_width, box.center().y() - 6, end - name_width, 12), theme.ACCENT_BAR)
+        painter.fillRect(QRectF(zero, box.center().y() - 6, end - zero, 12).normalized(), theme.ACCENT_BAR)
         for x in folds:
             Ink(4.5, theme.INK.rgba(), theme.PAPER.rgba(), 0.6).draw(painter, QPointF(x, box.center().y()))
 
@@ -120,5 +129,5 @@ class _Entries(Tiles):
         if self.contest is None or (place := self.place_at(QPointF(point))) is None:
             return ""
         entry = self.contest.entries[place]
-        folds = ", ".join(map(Metric(entry.settings.classify, False).text, entry.fold_scores[:, ERROR]))
+        folds = ", ".join(score_text(self.score, value) for value in self.score.of(entry.fold_scores))
         return f"{settings_text(entry.settings)}\n{entry.fault or f'Folds: {folds}'}"

@@ -13,6 +13,7 @@ from forestviz.analysis.evaluation import (
     threshold_curves,
 )
 from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -112,7 +113,7 @@ class CurvesView(Pane):
             np.arange(len(sizes)),
             [Ink(size, colour.rgba(), theme.PAPER.rgba(), 1) for size in sizes],
         )
-        area = {"roc": f"Area {each.auc:.3f}", "precision": f"Average precision {each.average_precision:.3f}"}
+        area = {"roc": f"AUC {each.auc:.3f}", "precision": f"Average precision {each.average_precision:.3f}"}
         gist = area.get(kind, "On the dashed line, probabilities are honest").replace("nan", "undefined")
         self.caption.set_text(f"{gist}, for “{name}” against the rest ({judged.role}).")
 
@@ -150,12 +151,5 @@ def _inputs(state: State) -> Inputs | None:
 
 
 def _trace(judged: Judged, name: str | None, cancel: Cancel) -> _Curves:
-    """At first: the rarer of two classes, or else the one with most mistakes."""
-    classes = judged.classes
-    misses, sizes = (np.bincount(judged.targets, each, len(classes)) for each in (judged.misses, None))
-    label = (
-        classes.index(name)
-        if name in classes
-        else int(sizes.argmin() if len(classes) == 2 else misses.argmax())
-    )
+    label = shown_class(judged.problem, name)
     return _Curves(label, threshold_curves(judged, label), calibration_of(judged, label))

@@ -49,6 +49,8 @@ class MissesView(Pane):
             AxisTitle(),
             AxisTitle(upright=True),
         )
+        for axis in (self.plot.x_axis, self.plot.y_axis):
+            axis.show_as(grouped=True)
         self.points = Points(self.plot, _MOST_POINTS)
         self.perfect = Trace(line_pen(theme.INK, dashed=True))
         self.perfect.setZValue(20)

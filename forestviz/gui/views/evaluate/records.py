@@ -4,16 +4,18 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
 
 from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.scoring.choice import plain_score
+from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, draw_text
-from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, draw_text, text_width
+from forestviz.gui.wording.metrics import table_text
 from forestviz.gui.wording.settings import settings_text
 from forestviz.table.wording import number_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)
-_WIDE = 290  # Pixels from which the list has room for times.
+_WIDE = 240  # Pixels beside the scores from which the list has room for times.
 
 
 class RecordList(Grid):
@@ -23,21 +25,26 @@ class RecordList(Grid):
         self.ticked: set[Record] | None = None
         self._overlaid: list[Record] = []
         self._current: Recipe | None = None
-        self._other_metric = False
+        self._score = plain_score(True)
+        self._score_width = 0
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.horizontalHeader().hide()
 
-    def show_records(self, overlaid: list[Record], current: Recipe | None, other_metric: bool) -> None:
-        self._overlaid, self._current, self._other_metric = overlaid, current, other_metric
+    def show_records(self, overlaid: list[Record], current: Recipe | None, score: Score) -> None:
+        self._overlaid, self._current, self._score = overlaid, current, score
         self.show_shape(
             len(self.records), [Title(text) for text in ("Overlay", "Model", "Score", "Time", "Restore")]
         )
-        self.stretch(MODEL, {TICK: 24, SCORE: 62, TIME: 50, RESTORE: 56})
-        self.setColumnHidden(TIME, self.width() < _WIDE)
+        figures = [self._lines(row, SCORE) for row in range(len(self.records))]
+        widths = [text_width(value, theme.font(12, bold=True)) for value, _ in figures]
+        widths += [text_width(name, theme.font(10)) for _, name in figures]
+        self._score_width = max([52, *widths]) + 10
+        self.stretch(MODEL, {TICK: 24, SCORE: self._score_width, TIME: 50, RESTORE: 56})
+        self.setColumnHidden(TIME, self.width() < _WIDE + self._score_width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.setColumnHidden(TIME, self.width() < _WIDE)
+        self.setColumnHidden(TIME, self.width() < _WIDE + self._score_width)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         column = {Qt.Key.Key_Space: TICK, Qt.Key.Key_Return: RESTORE}.get(Qt.Key(event.key()))
@@ -50,10 +57,8 @@ class RecordList(Grid):
     def _lines(self, row: int, column: int) -> tuple[str, str]:
         record = self.records[row]
         (source, question, settings), role = record.recipe, record.curves.fairest_role
-        metric, (learner, _, details) = (
-            Metric(question.classify, self._other_metric),
-            settings_text(settings).partition(": "),
-        )
+        score = self._score if self._score.classify == question.classify else plain_score(question.classify)
+        learner, _, details = settings_text(settings).partition(": ")
         if self._current is not None and (source, question) != self._current[:2]:
             asked = (
                 f"predicting {question.target}"
@@ -65,10 +70,7 @@ class RecordList(Grid):
             details = ", ".join(filter(None, [asked, details]))
         return {
             MODEL: (f"{record.number}. {learner}", details or "defaults"),
-            SCORE: (
-                metric.text(metric.of(record.curves.score[role])),
-                f"{role} {metric.noun}" if role == "test" else role,
-            ),
+            SCORE: (table_text(score, record.curves.score[role]), f"{role} {score.noun}"),
             TIME: (f"{number_text(record.seconds, 2 if record.seconds >= 0.1 else 1)} s", ""),
             RESTORE: ("in use" if record.recipe == self._current else "Restore", ""),
         }.get(column, ("", ""))

@@ -7,6 +7,9 @@ from PySide6.QtCore import QModelIndex, QPointF
 from PySide6.QtGui import QColor
 
 from forestviz.analysis.fit.recipe import Record
+from forestviz.analysis.scoring.choice import headline_score, plain_score
+from forestviz.analysis.scoring.scores import Score
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import class_colours
 from forestviz.gui.store.watch import Watch
@@ -18,12 +21,13 @@ from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import caption
-from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.settings import settings_text
 
 _MOST_CURVES = 6
 _UNLIKE = " They were judged on different rows, so they do not compare fairly."
+_LEVEL = " Where a curve is not known, a level line shows the final score. Restore that run to draw it."
 
 
 def _exam(record: Record) -> object:
@@ -54,6 +58,7 @@ class RunsView(Pane):
         )
         self.lines: dict[Record, Trace] = {}
         self._shades: dict[Record, int] = {}
+        self._score = plain_score(True)
         self._parts = {
             "list": self.table,
             "curves": boxed(column(self.plot, self.legend, spacing=2)),
@@ -103,45 +108,52 @@ class RunsView(Pane):
         self.export_button.setEnabled(state.runs_tab != "list")
         self.table.records = state.records[::-1]
         overlaid = self._overlaid()
-        if self._watch("list", state.records, state.recipe, overlaid, state.other_metric, state.runs_tab):
-            self.table.show_records(overlaid, state.recipe, state.other_metric)
-            self._draw(overlaid, Metric(state.settings.classify, state.other_metric))
+        if state.problem is not None:
+            self._score = headline_score(state.problem, state.score)
+        shown = (state.records, state.recipe, overlaid, self._score, state.n_fills, state.runs_tab)
+        if self._watch("list", *shown):
+            self.table.show_records(overlaid, state.recipe, self._score)
+            self._draw(overlaid, self._score)
 
-    def _draw(self, records: list[Record], metric: Metric) -> None:
+    def _draw(self, records: list[Record], score: Score) -> None:
         while self.lines:
             self.plot.removeItem(self.lines.popitem()[1])
         longest = max(
             [2, *(each.curves.steps[-1] for each in records if each.recipe.settings.learner != "tree")]
         )
-        keys, top = [], 0.0
+        keys, drawn, has_levels = [], [np.empty(0)], False
         self._shades = {each: shade for each, shade in self._shades.items() if each in records}
         for record in records:  # Each keeps its colour for as long as it is drawn.
             free = (shade for shade in range(_MOST_CURVES) if shade not in self._shades.values())
             shade = self._shades.setdefault(record, next(free, 0))
             curves, pen = record.curves, line_pen(QColor(*class_colours(_MOST_CURVES)[shade]), 1.8)
-            xs, losses = curves.steps, curves.whole[curves.fairest_role]
-            if record.recipe.settings.learner == "tree" or len(xs) == 1:
-                xs, losses = np.array([1, longest]), np.tile(curves.score[curves.fairest_role], (2, 1))
-            self.lines[record] = Trace(pen, xs, metric.of(losses))
+            xs, heights = curves.steps, score.of(curves.whole[curves.fairest_role])
+            is_single = record.recipe.settings.learner == "tree" or len(xs) == 1
+            is_unknown = not is_single and np.isnan(heights[:-1]).all()
+            if is_single or is_unknown:
+                xs, heights = np.array([1, longest]), np.full(2, score.of(curves.score[curves.fairest_role]))
+            has_levels |= bool(is_unknown)
+            self.lines[record] = Trace(pen, xs, heights)
             self.plot.addItem(self.lines[record])
             keys.append(Key(f"{record.number}. {_run_name(record, records)}", pen.color(), pen))
-            top = max(top, float(np.nan_to_num(metric.of(losses)).max()))
+            drawn.append(heights)
         self.legend.show_keys(keys)
-        self.plot.y_axis.show_as(percent=metric.is_rate)
-        self.plot.frame((1 - longest / 50, longest * 1.02), (-0.05 * (top or 1), 1.06 * (top or 1)))
+        show_score_on(self.plot.y_axis, score)
+        self.plot.frame((1 - longest / 50, longest * 1.02), score_range(score, np.concatenate(drawn)))
         roles = " or ".join(dict.fromkeys(each.curves.fairest_role for each in records)).capitalize()
         warning = _UNLIKE * (len(set(map(_exam, records))) > 1)
+        if has_levels:
+            warning += _LEVEL
         captions = {
             "list": "Click a run to overlay it under Curves.",
-            "curves": f"{roles} {metric.noun} by number of trees.{warning}"
+            "curves": f"{roles} {score.noun} by number of trees.{warning}"
             if records
             else "Tick some runs in the list.",
         }
         self.caption.set_text(captions.get(self._store.state.runs_tab, ""))
 
     def _describe(self, point: QPointF) -> str:
-        metric = Metric(self._store.state.settings.classify, self._store.state.other_metric)
         return "\n".join(
-            f"Run {record.number}: {metric.text(np.interp(round(point.x()), *line.getData()))}"
+            f"Run {record.number}: {score_text(self._score, np.interp(round(point.x()), *line.getData()))}"
             for record, line in self.lines.items()
         )

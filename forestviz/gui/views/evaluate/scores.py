@@ -5,26 +5,28 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame
 
-from forestviz.analysis.evaluation import Judged, Scores, cross_validate, judge, scores_of
+from forestviz.analysis.evaluation import Scores, cross_validate, judge, scores_of
+from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.parts.holding import HoldChooser
 from forestviz.gui.parts.task import Inputs, Task, settled_run
 from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
-from forestviz.gui.wording.metrics import score_texts
+from forestviz.gui.wording.metrics import score_lines, scores_note
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
 _FOLDS = {"5 folds": 5, "10 folds": 10}
 _INTERVAL = "The 95% interval covers the chance in which rows were judged."
+_FLATTERING = "The model learned from these rows, so their scores flatter it."
 
 
 class _Verdict(NamedTuple):
-    judged: Judged | None
     scores: Scores | None
     progress: float
 
@@ -41,7 +43,8 @@ class ScoresView(QFrame):
         )
         self.rows.setObjectName("link")
         self.task = Task(self._store, self, _inputs, _judge, self._take)
-        self._count = 0
+        self._scores: Scores | None = None
+        self._watch = Watch()
         left = column(
             row(heading("Scores"), self.task, None),
             row(self.rows, None),
@@ -50,36 +53,38 @@ class ScoresView(QFrame):
         )
         body = row(left, self.stats, spacing=12)
         body.setStretch(0, 1)
-        body.setStretch(1, 2)
+        body.setStretch(1, 3)
         self.setLayout(column(body, self.note, spacing=2, margins=(14, 6, 8, 6)))
         self.rows.chosen.connect(lambda rows: self._store.update(judged_on=rows))
         self.task.failed.connect(self.note.set_text)
         self._store.follow(self, self._refresh)
 
     def _take(self, verdict: _Verdict | None) -> None:
-        judged, scores = (None, None) if verdict is None else verdict[:2]
-        self._count = 0 if scores is None else scores.n_rows
-        self.stats.show_stats(
-            [] if scores is None else [Stat(*texts, _INTERVAL) for texts in score_texts(scores)]
-        )
-        flattering = "The model learned from these rows, so their scores flatter it. " * (
-            judged is not None and judged.role == "training"
-        )
-        self.note.set_text("" if scores is None else flattering + scores.note)
-        self._store.update(judged=judged)
+        self._scores = None if verdict is None else verdict.scores
+        self._show_scores()
+        self._store.update(judged=None if self._scores is None else self._scores.judged)
+
+    def _show_scores(self) -> None:
+        if (scores := self._scores) is None:
+            self.stats.show_stats([])
+            self.note.set_text("")
+            return
+        lines = score_lines(scores, self._store.state.score)
+        self.stats.show_stats([Stat(*line[:3], f"{line.meaning} {_INTERVAL}") for line in lines])
+        note = scores_note(scores, lines)
+        self.note.set_text(f"{_FLATTERING} {note}".strip() if scores.judged.role == TRAINING else note)
 
     def _refresh(self) -> None:
+        if self._watch("score", self._store.state.score) and self._scores is not None:
+            self._show_scores()
         if (run := self._store.state.run) is not None:
+            count = 0 if self._scores is None else len(self._scores.judged.rows)
             options = {role: f"{role.capitalize()} rows" for role in run.curves.roles}
             options |= {name: f"Cross-validation of the training rows, in {name}" for name in _FOLDS}
             chosen = _chosen(self._store.state, run)
-            rows = (
-                f"{plural(self._count, 'row')}, {chosen}"
-                if chosen in _FOLDS
-                else plural(self._count, f"{chosen} row")
-            )
+            rows = f"{plural(count, 'row')}, {chosen}" if chosen in _FOLDS else plural(count, f"{chosen} row")
             self.rows.show_options(
-                options, chosen, f"On {rows if self._count else chosen + ' rows' * (chosen not in _FOLDS)}"
+                options, chosen, f"On {rows if count else chosen + ' rows' * (chosen not in _FOLDS)}"
             )
 
 
@@ -93,8 +98,8 @@ def _inputs(state: State) -> Inputs | None:
 
 def _judge(run: Run, rows: str, cancel: Cancel) -> Iterator[_Verdict]:
     if rows not in _FOLDS:
-        yield _Verdict(judged := judge(run, rows, cancel), scores_of(judged), 1)
+        yield _Verdict(scores_of(judge(run, rows, cancel)), 1)
         return
     for result in cross_validate(run.problem, run.as_made.settings, cancel, _FOLDS[rows]):
         done = result.judged if result.progress == 1 else None
-        yield _Verdict(done, None if done is None else scores_of(done), result.progress)
+        yield _Verdict(None if done is None else scores_of(done), result.progress)

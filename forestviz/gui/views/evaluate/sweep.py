@@ -1,4 +1,4 @@
-"""Error against the value of one setting. A click adopts a value."""
+"""A score against the value of one setting. A click adopts a value."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -9,6 +9,9 @@ from PySide6.QtCore import QPointF
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
 from forestviz.analysis.evaluation.choices import current_value
 from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.scoring.choice import ranking_score
+from forestviz.analysis.scoring.scores import Score
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.parts.task import Inputs, Task, fits_slowly
@@ -21,13 +24,13 @@ from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
-from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.settings import label_of, setting_text, slider_position
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.schema import Column, Kind
 
-_HINT = "Choose a setting above, to see the error at each of its values. Test rows are not used."
+_HINT = "Choose a setting above, to see the score at each of its values. Test rows are not used."
 
 
 class SweepView(Pane):
@@ -94,7 +97,7 @@ class SweepView(Pane):
     def _refresh(self) -> None:
         state = self._store.state
         if state.problem is None or not self._watch(
-            "all", self.sweep, state.problem, state.settings, state.swept
+            "all", self.sweep, state.problem, state.settings, state.swept, state.score
         ):
             return
         options = {name: label_of(name, state.settings) for name in _choices(state.problem, state.settings)}
@@ -107,43 +110,39 @@ class SweepView(Pane):
             self.legend.show_keys([])
             self.caption.set_text("")
             return
-        metric, texts, xs = (
-            Metric(result.settings.classify, False),
-            self._texts(result),
-            np.arange(len(result.values)),
-        )
+        score, texts, xs = self._score(result), self._texts(result), np.arange(len(result.values))
+        curve = result.curves[score]
         self.plot.x_axis.show_as(
             Column("", Kind.CATEGORY, tuple(text.split(" (")[0].replace("No limit", "∞") for text in texts))
         )
-        self.plot.y_axis.show_as(percent=metric.is_rate)
-        self.training.setData(xs, result.training)
-        self.validation.setData(xs, result.validation)
-        self.dots.place(xs, result.validation)
+        show_score_on(self.plot.y_axis, score)
+        self.training.setData(xs, curve.training)
+        self.validation.setData(xs, curve.validation)
+        self.dots.place(xs, curve.validation)
         ends = np.column_stack(
-            [result.validation - result.spread, result.validation + result.spread, xs * np.nan]
+            [curve.validation - curve.spread, curve.validation + curve.spread, xs * np.nan]
         )
         self.bars.setData(np.repeat(xs, 3), ends.ravel())
         now = current_value(state.settings, result.name)
         is_now = np.array([repr(value) == repr(now) for value in result.values])
-        self.current.place(xs[is_now], result.validation[is_now])
-        top = (
-            float(np.nan_to_num(np.concatenate([ends[:, 1], result.validation, result.training])).max())
-            * 1.08
-            or 1
-        )
-        self.plot.frame((-0.5, len(xs) - 0.5), (-0.05 * top, top))
+        self.current.place(xs[is_now], curve.validation[is_now])
+        heights = np.concatenate([ends.ravel(), curve.validation, curve.training])
+        self.plot.frame((-0.5, len(xs) - 0.5), score_range(score, heights))
         pens = {
-            f"{result.role} {metric.noun}": self.validation.opts["pen"],
+            f"{result.role} {score.noun}": self.validation.opts["pen"],
             "training": self.training.opts["pen"],
         }
         self.legend.show_keys(
             [*(Key(text, pen.color(), pen) for text, pen in pens.items()), Key("in use", theme.INK, "ring")]
         )
         best = ""
-        if result.best is not None and result.progress == 1:
-            lowest = metric.text(result.validation[result.best])
-            best = f"Lowest at {texts[result.best]}: {lowest}. "
+        if curve.best is not None and result.progress == 1:
+            figure = score_text(score, curve.validation[curve.best])
+            best = f"Best {score.noun} at {texts[curve.best]}: {figure}. "
         self.caption.set_text((best + result.note).strip(), "Click a value to use it." * bool(best))
+
+    def _score(self, result: Sweep) -> Score:
+        return ranking_score(result.problem, self._store.state.score)
 
     def _place_at(self, point: QPointF) -> int:
         assert self.sweep is not None
@@ -156,11 +155,12 @@ class SweepView(Pane):
     def _describe(self, point: QPointF) -> str:
         if (result := self.sweep) is None:
             return ""
-        at, metric = self._place_at(point), Metric(result.settings.classify, False)
+        at, score = self._place_at(point), self._score(result)
+        curve = result.curves[score]
         validation, spread, training = (
-            metric.text(each[at]) for each in (result.validation, result.spread, result.training)
+            score_text(score, each[at]) for each in (curve.validation, curve.spread, curve.training)
         )
-        scores = f"{result.role.capitalize()}: {validation} ± {spread}\nTraining: {training}"
+        scores = f"{result.role.capitalize()} {score.noun}: {validation} ± {spread}\nTraining: {training}"
         setting = f"{label_of(result.name, result.settings)}: {self._texts(result)[at]}"
         return f"{setting}\n{result.faults[at] or scores}"
 

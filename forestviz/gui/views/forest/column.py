@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF
 from forestviz.analysis.ensemble import Cuts, Dependence, cuts_of, dependence_on
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import range_of
+from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -112,9 +113,7 @@ class ColumnView(Pane):
     def _draw_curves(self, study: _Study, state: State) -> None:
         (run, dependence, cuts), classes = study, study.run.model.classes
         schema, grid = run.problem.schema, dependence.grid
-        swings = np.ptp(dependence.mean, axis=0) if len(grid) else np.zeros(1)
-        usual = 1 if len(classes) == 2 else int(swings.argmax())  # Two classes swing equally.
-        label = self._label = classes.index(state.label) if state.label in classes else usual
+        label = self._label = shown_class(run.problem, state.label)
         if classes:
             self.label.show_options({name: name for name in classes}, classes[label])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)

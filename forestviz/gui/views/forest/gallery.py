@@ -10,6 +10,9 @@ from PySide6.QtGui import QPainter, QPen
 
 from forestviz.analysis.ensemble import Gallery, gallery_of, miniature
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.choice import plain_score
+from forestviz.analysis.scoring.scores import ERROR_RATE, Score
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
@@ -20,13 +23,12 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.gui.wording.metrics import Metric
 from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
-_ORDERS = {"number": "In order", "error": "By error", "size": "By size", "disagreement": "By disagreement"}
+_ORDERS = {"number": "In order", "error": "By score", "size": "By size", "disagreement": "By disagreement"}
 _LEVELS, _MOST_NODES = 6, 64
 
 
@@ -58,16 +60,17 @@ class GalleryView(Pane):
 
     def _refresh(self) -> None:
         state, tiles = self._store.state, self.tiles
-        if not self._watch("all", tiles.shown, state.gallery_order, state.tree_index):
+        if not self._watch("all", tiles.shown, state.gallery_order, state.tree_index, state.scoring):
             return
         self.typical.setVisible(tiles.shown is not None and tiles.shown[1].typical is not None)
         if tiles.shown is None:
             tiles.show_count(0)
             return
         run, gallery = tiles.shown
+        score = tiles.score = state.score_for(run)
         keys = {"number": np.arange(len(gallery.n_nodes)), "size": gallery.n_nodes}
         if gallery.typical is not None:
-            keys |= {"error": gallery.errors, "disagreement": gallery.disagreements}
+            keys |= {"error": score.as_loss(score.of(gallery.scores)), "disagreement": gallery.disagreements}
         order = state.gallery_order if state.gallery_order in keys else "number"
         self.order.show_options({name: text for name, text in _ORDERS.items() if name in keys}, order)
         tiles.order = np.argsort(keys[order], kind="stable")
@@ -75,6 +78,7 @@ class GalleryView(Pane):
         tiles.show_count(
             len(tiles.order), next(iter(np.flatnonzero(tiles.order == state.tree_index).tolist()), -1)
         )
+        tiles.update()
         if self._watch("order", order) and order != "number":
             tiles.bar.setValue(0)
         meaning = tiles.meanings(run, gallery)[tiles.measure]
@@ -97,18 +101,20 @@ class _Graphs(Tiles):
         self.shown: tuple[Run, Gallery] | None = None
         self.order: Array = np.empty(0, np.intp)
         self.measure = "size"
+        self.score: Score = ERROR_RATE
         self._miniature = lru_cache(300)(lambda tree: miniature(tree, _LEVELS, _MOST_NODES))
 
     def meanings(self, run: Run, gallery: Gallery) -> dict[str, str]:
         gap = "share of votes against the ensemble" if run.model.classes else "RMS gap from the ensemble"
-        error = f"{gallery.role} {Metric(bool(run.model.classes), False).noun}"
+        error = f"{gallery.role} {self.score.noun}"
         return {"size": "number of nodes", "error": error, "disagreement": f"{gap} on {gallery.role} rows"}
 
-    def _figures(self, run: Run, gallery: Gallery, index: int) -> dict[str, str]:
-        metric, gap = Metric(bool(run.model.classes), False), gallery.disagreements[index]
+    def _figures(self, run: Run, gallery: Gallery, index: int, brief: bool) -> dict[str, str]:
         figures = {"size": f"{gallery.n_nodes[index]:,}"}
         if gallery.typical is not None:
-            figures |= {"error": metric.text(gallery.errors[index]), "disagreement": metric.text(gap)}
+            figures["error"] = score_text(self.score, self.score.of(gallery.scores[index]), brief)
+            gap = gallery.disagreements[index]
+            figures["disagreement"] = score_text(plain_score(bool(run.model.classes)), gap, brief)
         return figures
 
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
@@ -126,7 +132,7 @@ class _Graphs(Tiles):
         draw_text(
             painter,
             under,
-            self._figures(run, gallery, index).get(self.measure, ""),
+            self._figures(run, gallery, index, brief=True).get(self.measure, ""),
             theme.font(10),
             theme.MUTED,
             RIGHT,
@@ -160,7 +166,7 @@ class _Graphs(Tiles):
         tree, meanings = run.model.trees[index], self.meanings(run, gallery)
         lines = [
             f"{text} {meanings[name]}"
-            for name, text in self._figures(run, gallery, index).items()
+            for name, text in self._figures(run, gallery, index, brief=False).items()
             if name != "size"
         ]
         size = f"{plural(tree.n_nodes, 'node')}, {tree.depth:,} deep"

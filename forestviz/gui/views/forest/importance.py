@@ -9,9 +9,11 @@ from PySide6.QtGui import QPainter, QPen
 
 from forestviz.analysis.ensemble import Importance, importance_of
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.parts.task import Task, settled_run
+from forestviz.gui.parts.task import Inputs, Task, settled_run
+from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.figure import Figure
@@ -19,10 +21,7 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.gui.wording.metrics import Metric
-from forestviz.gui.wording.numbers import short_number
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import number_text
 
 _ROW, _MOST_IN_FIGURE, _FIGURE_BARS = 24, 40, 400
 
@@ -49,7 +48,7 @@ class ImportanceView(Pane):
         self._ranked: _Ranked | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
         self.bars, self.method, self.caption = _Bars(), Chooser("How importance is measured"), caption()
-        self.task = Task(self._store, self, settled_run, _rank, self._take)
+        self.task = Task(self._store, self, _inputs, _rank, self._take)
         self.arrange((None, self.task, self.method), self.bars, self.caption)
         self.method.chosen.connect(lambda by_impurity: self._store.update(by_impurity=by_impurity))
         self.bars.chosen.connect(lambda place: self._store.update(column=self.bars.bars[place].name))
@@ -97,36 +96,36 @@ class ImportanceView(Pane):
         self.bars.show_count(len(names), names.index(state.column) if state.column in names else -1)
 
 
-def _rank(run: Run, cancel: Cancel) -> Iterator[_Ranked]:
-    return (_Ranked(run, each, each.progress) for each in importance_of(run, cancel))
+def _inputs(state: State) -> Inputs | None:
+    return None if (run := settled_run(state)) is None else (*run, state.score)
+
+
+def _rank(run: Run, key: str, cancel: Cancel) -> Iterator[_Ranked]:
+    return (_Ranked(run, each, each.progress) for each in importance_of(run, cancel, key=key))
 
 
 def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
-    def text(rise: float) -> str:
-        size = f"{abs(rise):.1%}" if run.model.classes else short_number(abs(rise))
-        return ("+" if rise > 0 else "−" if rise < 0 else "") + size
+    score = importance.score
+    harm_name = f"{'Fall' if score.higher_is_better else 'Rise'} in {importance.role} {score.noun}"
 
-    def label(rise: float) -> str:
-        """A rise in squared units says little, so that is given as a factor."""
-        return f"×{number_text(1 + rise / importance.error, 3)}" if is_factor else text(rise)
+    def text(harm: float) -> str:
+        size = score_text(score, abs(harm), brief=True)
+        if score.sees_probabilities:  # Their changes are small, and should line up.
+            size = f"{abs(harm):.4f}"
+        if harm < 0:
+            return f"−{size}"
+        return f"+{size}" if harm > 0 and not score.higher_is_better else size
 
-    is_factor = not run.model.classes and importance.error > 0
-    bars, noun = [], f"{importance.role} {Metric(bool(run.model.classes), False).noun}"
+    bars = []
     for feature in importance.ranking.tolist():
-        rises, name = importance.rises[feature], run.problem.schema[feature].name
-        mean, low, high = float(rises.mean()), float(rises.min()), float(rises.max())
-        bars.append(
-            Bar(
-                name,
-                mean,
-                low,
-                high,
-                label(mean),
-                f"{name}\n{noun.capitalize()}: {text(mean)}, from {text(low)} to {text(high)}",
-            )
-        )
-    n_shuffles = importance.rises.shape[1]
-    meaning = f"Rise in {noun} when the column is shuffled: mean and range of {n_shuffles} shuffles."
+        harms, name = importance.harms[feature], run.problem.schema[feature].name
+        mean, low, high = float(harms.mean()), float(harms.min()), float(harms.max())
+        change = f"{harm_name}: {text(mean)}, from {text(low)} to {text(high)}"
+        bars.append(Bar(name, mean, low, high, text(mean), f"{name}\n{change}"))
+    meaning = (
+        f"{harm_name} from {score_text(score, importance.baseline)} "
+        f"when the column is shuffled: mean and range of {importance.harms.shape[1]} shuffles."
+    )
     return bars, f"{meaning} {importance.note}".strip()
 
 
@@ -174,10 +173,10 @@ class _Bars(Tiles):
         middle = box.center().y()
         draw_text(painter, QRectF(5, box.top(), name_width - 9, box.height()), bar.name, theme.font(12))
         draw_text(
-            painter, box.adjusted(box.width() - 56, 0, -4, 0), bar.text, theme.font(11), theme.MUTED, RIGHT
+            painter, box.adjusted(box.width() - 66, 0, -4, 0), bar.text, theme.font(11), theme.MUTED, RIGHT
         )
         zero, value, low, high = np.interp(
-            [0, bar.value, bar.low, bar.high], self._span, (name_width, box.right() - 58)
+            [0, bar.value, bar.low, bar.high], self._span, (name_width, box.right() - 68)
         ).tolist()
         painter.fillRect(QRectF(zero - 0.5, box.top(), 1, box.height()), theme.LINE)
         painter.fillRect(QRectF(zero, middle - 5, value - zero, 10).normalized(), theme.ACCENT_BAR)

@@ -9,6 +9,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from forestviz.analysis.ensemble import Mistakes, Teamwork, mistakes_of, teamwork_of
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.scores import Score
+from forestviz.analysis.scoring.text import amount_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -21,7 +23,7 @@ from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import caption
-from forestviz.gui.wording.metrics import Metric
+from forestviz.gui.wording.metrics import table_text
 from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.gui.wording.numbers import miss_text
 from forestviz.gui.wording.rows import row_name, target_text
@@ -73,8 +75,8 @@ class MistakesView(Pane):
     def _take(self, study: _Study | None) -> None:
         self.study = study
         self.plot.getPlotItem().setVisible(study is not None)
-        self.stats.show_stats([] if study is None else _stats(study))
         if study is None:
+            self.stats.show_stats([])
             return
         run, mistakes, _ = study
         n_trees, n_rows = mistakes.misses.shape
@@ -112,9 +114,11 @@ class MistakesView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        if (study := self.study) is None or not self._watch(
-            "selection", study, state.tree_index, state.selection.row
-        ):
+        if (study := self.study) is None:
+            return
+        if self._watch("stats", study, state.scoring):
+            self.stats.show_stats(_stats(study, state.score_for(study.run)))
+        if not self._watch("selection", study, state.tree_index, state.selection.row):
             return
         n_trees, n_rows = study.mistakes.misses.shape
         line = state.tree_index // study.run.model.trees_per_round + 1
@@ -179,20 +183,18 @@ def _pixels(study: _Study, misses: Array) -> Array:
     return np.where(np.isnan(misses)[..., None], theme.rgb(theme.PAPER), pixels).astype(np.uint8)
 
 
-def _stats(study: _Study) -> list[Stat]:
+def _stats(study: _Study, score: Score) -> list[Stat]:
     if (team := study.teamwork) is None:
         return []
-    metric, noun = Metric(bool(study.run.model.classes), False), model_noun(study.run.model)
-    alone, together, rows = (
-        metric.text(team.tree_error),
-        metric.text(team.ensemble_error),
-        f"{team.role} {metric.noun}",
-    )
-    why = (
-        ""
-        if team.spread is None
-        else f" It is the mean tree's {alone} less {metric.text(team.spread)}, the trees' spread."
-    )
+    curves, noun, rows = study.run.curves, model_noun(study.run.model), f"{team.role} {score.noun}"
+    alone = table_text(score, curves.mean_tree(team.role))
+    together = table_text(score, curves.score[team.role])
+    why = ""
+    if team.spread is not None:
+        why = (
+            f" Their MSE is the mean tree's {amount_text(team.tree_error)} "
+            f"less {amount_text(team.spread)}, the trees' spread."
+        )
     return [
         Stat("Mean tree", alone, rows, "Each tree on its own"),
         Stat(noun.capitalize(), together, rows, f"All of them together.{why}"),

@@ -1,0 +1,28 @@
+"""From the key that the user chose to a score. An empty key, or one for the other task, leaves it to us."""
+
+from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.scoring.rarity import rarest_class
+from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, BRIER, ERROR_RATE, RMSE, Score, scores_for
+
+
+def chosen_score(classify: bool, key: str) -> Score | None:
+    return next((score for score in scores_for(classify) if score.key == key), None)
+
+
+def plain_score(classify: bool) -> Score:
+    """What "the error" means where no score is named."""
+    return ERROR_RATE if classify else RMSE
+
+
+def headline_score(problem: Problem, key: str) -> Score:
+    """A model that never predicts a rare class has a low error rate, so that would flatter it."""
+    classify = bool(problem.classes)
+    usual = BALANCED_ERROR if rarest_class(problem).is_rare else plain_score(classify)
+    return chosen_score(classify, key) or usual
+
+
+def ranking_score(problem: Problem, key: str) -> Score:
+    """For ranking columns, settings and learners. Error rates move by whole rows, and so often tie."""
+    if not problem.classes:
+        return headline_score(problem, key)
+    return chosen_score(True, key) or (AUC if rarest_class(problem).is_rare else BRIER)

@@ -1,0 +1,79 @@
+"""Predictions beside the truth, and the arithmetic of the scores."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from forestviz.kernels.areas import measure_areas
+from forestviz.kernels.records import Array
+from forestviz.learn.metrics import mean_losses
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """The arrays are by row, and every weight is above 0. A score that the rows cannot give is NaN."""
+
+    outputs: Array  # (rows, classes) of probabilities, or (rows, 1) of numbers
+    targets: Array  # Floats, for classes too.
+    weights: Array
+    classify: bool
+    positive: int | None = None  # Of two classes, the one to be found. None for any other number of classes.
+
+    def part(self, rows: Array) -> "Predictions":
+        return Predictions(
+            self.outputs[rows], self.targets[rows], self.weights[rows], self.classify, self.positive
+        )
+
+    def mean(self, values: Array) -> float:
+        return float(self.weights @ values / self.weights.sum()) if len(values) else math.nan
+
+    @cached_property
+    def losses(self) -> Array:
+        """The error rate or the MSE, the log loss, and the balanced error."""
+        return mean_losses(np.ascontiguousarray(self.outputs), self.targets, self.weights, self.classify)
+
+    @cached_property
+    def true_probabilities(self) -> Array:
+        return np.asarray(self.outputs[np.arange(len(self.targets)), self.targets.astype(np.intp)])
+
+    @property
+    def brier_losses(self) -> Array:
+        """Two classes miss by the same amount, and by custom it is counted once."""
+        squares = np.einsum("ij,ij->i", self.outputs, self.outputs) - 2 * self.true_probabilities + 1
+        return np.asarray(np.maximum(squares, 0) / (1 if self.positive is None else 2))
+
+    @property
+    def residuals(self) -> Array:
+        return np.asarray(self.outputs[:, 0] - self.targets)
+
+    @property
+    def r2(self) -> float:
+        if not len(self.targets) or np.ptp(self.targets) == 0:
+            return math.nan
+        variance = self.mean(np.square(self.targets - self.mean(self.targets)))
+        return 1 - self.mean(np.square(self.residuals)) / variance if variance else math.nan
+
+    @cached_property
+    def areas(self) -> tuple[float, float]:
+        """AUC and average precision: of the positive class, or the mean over the classes that have rows."""
+        return self.areas_of(self.positive)
+
+    def areas_of(self, label: int | None) -> tuple[float, float]:
+        n_classes, targets = self.outputs.shape[1], self.targets.astype(np.uint16)
+        sizes = np.bincount(targets, minlength=n_classes)
+        labels = np.flatnonzero(sizes)
+        has_rivals = len(labels) > 1
+        if label is not None:
+            labels = labels[labels == label]
+        if not len(labels) or not has_rivals:
+            return math.nan, math.nan
+        rising = np.argsort(self.true_probabilities)
+        thresholds = self.true_probabilities[rising[np.argsort(targets[rising], kind="stable")]]
+        starts = np.append(0, sizes.cumsum())
+        counts, areas = np.zeros((len(targets), 3)), np.empty((n_classes, 2))
+        outputs = np.ascontiguousarray(self.outputs)
+        measure_areas(outputs, targets, self.weights, labels, thresholds, starts, counts, areas)
+        auc, average_precision = np.clip(areas[labels].mean(axis=0), 0, 1).tolist()
+        return auc, average_precision

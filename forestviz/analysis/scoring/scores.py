@@ -1,0 +1,180 @@
+"""Each score, declared once.
+
+A *score table* is an array whose last axis has `N_COLUMNS` places, and NaN for what is not known. Projects
+keep such tables, so a score's `column` must never change.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.kernels.records import Array
+from forestviz.learn import metrics
+
+N_COLUMNS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    key: str
+    name: str
+    noun: str  # Within a sentence.
+    meaning: str
+    classify: bool
+    column: int
+    compute: Callable[[Predictions], float]  # What goes into the column.
+    form: Literal["percent", "decimals", "amount"]
+    higher_is_better: bool = False
+    is_root: bool = False  # Whether it is the square root of its column.
+    sees_probabilities: bool = False
+
+    def measure(self, predictions: Predictions) -> float:
+        value = float(self.compute(predictions))
+        return value**0.5 if self.is_root else value
+
+    def of(self, table: Array) -> Array:
+        values = table.take(self.column, axis=-1)
+        return np.sqrt(values) if self.is_root else values
+
+    def as_loss(self, values: Array) -> Array:
+        """With the sign that makes lower better."""
+        return -values if self.higher_is_better else values
+
+
+ERROR_RATE = Score(
+    key="error",
+    name="Error rate",
+    noun="error",
+    meaning="The share of rows that get the wrong class.",
+    classify=True,
+    column=metrics.ERROR,
+    compute=lambda rows: rows.losses[metrics.ERROR],
+    form="percent",
+)
+BALANCED_ERROR = Score(
+    key="balanced_error",
+    name="Balanced error",
+    noun="balanced error",
+    meaning="The mean of the classes' error rates. A rare class counts as much as a common one.",
+    classify=True,
+    column=metrics.BALANCED_ERROR,
+    compute=lambda rows: rows.losses[metrics.BALANCED_ERROR],
+    form="percent",
+)
+AUC = Score(
+    key="auc",
+    name="AUC",
+    noun="AUC",
+    meaning="The area under the ROC curve: how often a row of a class gets a higher probability of it than "
+    "another row does. Guessing gives 0.5. With more than two classes, it is the mean over the classes.",
+    classify=True,
+    column=3,
+    compute=lambda rows: rows.areas[0],
+    form="decimals",
+    higher_is_better=True,
+    sees_probabilities=True,
+)
+AVERAGE_PRECISION = Score(
+    key="average_precision",
+    name="Average precision",
+    noun="average precision",
+    meaning="The area under the curve of precision and recall, for the rarer class. Guessing gives the "
+    "share of that class. With more than two classes, it is the mean over the classes.",
+    classify=True,
+    column=4,
+    compute=lambda rows: rows.areas[1],
+    form="decimals",
+    higher_is_better=True,
+    sees_probabilities=True,
+)
+BRIER = Score(
+    key="brier",
+    name="Brier score",
+    noun="Brier score",
+    meaning="The mean squared error of the probability. With more than two classes, it is the sum over "
+    "the classes.",
+    classify=True,
+    column=5,
+    compute=lambda rows: rows.mean(rows.brier_losses),
+    form="amount",
+    sees_probabilities=True,
+)
+LOG_LOSS = Score(
+    key="log_loss",
+    name="Log loss",
+    noun="log loss",
+    meaning="The mean of −ln(the probability given to the true class).",
+    classify=True,
+    column=metrics.LOG_LOSS,
+    compute=lambda rows: rows.losses[metrics.LOG_LOSS],
+    form="amount",
+    sees_probabilities=True,
+)
+RMSE = Score(
+    key="rmse",
+    name="RMSE",
+    noun="RMSE",
+    meaning="The root of the mean squared error: a typical miss, in the target's units.",
+    classify=False,
+    column=metrics.ERROR,
+    compute=lambda rows: rows.losses[metrics.ERROR],
+    form="amount",
+    is_root=True,
+)
+MAE = Score(
+    key="mae",
+    name="MAE",
+    noun="MAE",
+    meaning="The mean absolute error, in the target's units. Large misses count less than in RMSE.",
+    classify=False,
+    column=6,
+    compute=lambda rows: rows.mean(np.abs(rows.residuals)),
+    form="amount",
+)
+R2 = Score(
+    key="r2",
+    name="R²",
+    noun="R²",
+    meaning="The share of the target's variance that the model explains. Below 0, the mean does better.",
+    classify=False,
+    column=7,
+    compute=lambda rows: rows.r2,
+    form="decimals",
+    higher_is_better=True,
+)
+MSE = Score(
+    key="mse",
+    name="MSE",
+    noun="MSE",
+    meaning="The mean squared error, in the target's units squared.",
+    classify=False,
+    column=metrics.ERROR,
+    compute=lambda rows: rows.losses[metrics.ERROR],
+    form="amount",
+)
+SCORES = (ERROR_RATE, BALANCED_ERROR, AUC, AVERAGE_PRECISION, BRIER, LOG_LOSS, RMSE, MAE, R2, MSE)
+
+
+def scores_for(classify: bool) -> list[Score]:
+    return [score for score in SCORES if score.classify == classify]
+
+
+def score_table(predictions: Predictions) -> Array:
+    table = np.full(N_COLUMNS, np.nan)
+    for score in scores_for(predictions.classify):
+        table[score.column] = score.compute(predictions)
+    return table
+
+
+def fill_blanks(table: Array, values: Array) -> None:
+    np.copyto(table, values, where=np.isnan(table))
+
+
+def widened(first_columns: Array) -> Array:
+    """A score table, of which only the first columns are known."""
+    table = np.full((*first_columns.shape[:-1], N_COLUMNS), np.nan)
+    table[..., : first_columns.shape[-1]] = first_columns
+    return table
