@@ -34,8 +34,10 @@ def measure_areas(
         total += weights[row]
         for label in labels:
             probability = probabilities[row, label]
-            if probability >= thresholds[starts[label]]:
-                at = _last_reached(thresholds, starts[label], starts[label + 1], probability)
+            at = starts[label]
+            if probability >= thresholds[at]:
+                if probability > thresholds[at]:  # Among many classes, most rows tie with the lowest at 0.
+                    at = _last_reached(thresholds, at, starts[label + 1], probability)
                 kind = _HITS if targets[row] == label else _TIED + (probability > thresholds[at])
                 counts[at, kind] += weights[row]
     for label in labels:
