@@ -7,10 +7,20 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 
 import forestviz as fv
-from forestviz.analysis.scoring.scores import AUC, AVERAGE_PRECISION, BALANCED_ERROR, R2, RMSE, scores_for
+from forestviz.analysis.scoring.scores import (
+    AUC,
+    AVERAGE_PRECISION,
+    BALANCED_ERROR,
+    MAE,
+    R2,
+    RMSE,
+    scores_for,
+)
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.files.applying import AppliedDialog
+from forestviz.gui.panels.edits import EditsBar
 from forestviz.gui.views.evaluate.records import SCORE
+from forestviz.learn.edits import Edit
 from tests.analysis.oracles import expected_scores
 from tests.tables import mixed_table, rare_event_table
 
@@ -95,7 +105,7 @@ def test_accuracy_never_stands_without_the_recall_of_a_rare_class(rare, tmp_path
         shown = {stat.name: stat.value for stat in page.scores.stats.stats}
         assert shown.keys() == {"Balanced error", "AUC", "Accuracy", "Recall of “event”"}
         assert shown["Recall of “event”"] == f"{page.confusion.confusion.recall[0]:.1%}"
-    rare.choose(rare.window.menus.export, "Report")
+    rare.choose(rare.window.menus.export, "&Report")
     rare.name_file(report := tmp_path / "report.html")
     text = report.read_text(encoding="utf-8")
     assert text.index("Balanced error") < text.index("Accuracy") < text.index("Recall of “event”")
@@ -168,3 +178,28 @@ def test_an_old_project_gains_the_new_scores_but_its_other_runs_do_not(open_wind
         is_in_use = record.recipe == app.state.recipe
         assert table.cell_text(row, SCORE) == f"{auc if is_in_use else '–'}\ntest AUC"
     assert len(table.records) > 1
+
+
+def test_the_edit_bar_follows_the_score(rare):
+    unedited = rare.state.run
+    rare.window.controller.add_edit(Edit(0, ()))
+    rare.settle()
+    bar = rare.window.findChild(EditsBar)
+    assert bar.scores.text.startswith("Test balanced error")
+    choose(rare, "AUC")
+    before, after = (expected_on_test_rows(run, positive=0)[AUC] for run in (unedited, rare.state.run))
+    assert bar.scores.text.startswith(f"Test AUC {before:.3f} → {after:.3f}")
+    assert "→ 0.500" in bar.own.text
+    assert "–" not in bar.scores.text + bar.own.text
+
+
+def test_a_cancelled_fit_gets_its_score_once_it_stops(open_window, qtbot):
+    app = open_window(mixed_table(0, False, 20_000), "y", model=fv.GradientBoostingRegressor(2))
+    choose(app, "MAE")
+    app.set("n_estimators", "5000", wait=False)
+    qtbot.waitUntil(lambda: not app.state.run.finished, timeout=60_000)
+    assert (headline(app)[1], app.error.score_name.text) == ("–", "MAE is drawn after training")
+    app.window.controller.cancel()
+    run = app.settle().state.run
+    assert not run.finished
+    assert headline(app)[1] == score_text(MAE, expected_on_test_rows(run)[MAE])

@@ -15,6 +15,7 @@ from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
 from forestviz.gui.wording.metrics import guess_name, rarity_note, table_text
 
 _LONG_FIGURE = 8  # Characters.
+_LONG_TITLE = 155  # Pixels. The guess has the rest of the line.
 
 
 class ScorePanel(QWidget):
@@ -77,9 +78,9 @@ class ScorePanel(QWidget):
     def _show_figures(self, state: State, run: Run) -> None:
         score, role = state.score_for(run), run.curves.fairest_role
         texts = table_text(score, run.curves.score[role]), table_text(score, run.guess_score[role])
-        size = 22 if max(map(len, texts)) < _LONG_FIGURE else 14
+        is_crowded = max(map(len, texts)) >= _LONG_FIGURE or self.chooser.width() > _LONG_TITLE
         for line, text in zip((self.error, self.guess), texts, strict=True):
-            line.set_size(size)
+            line.set_size(14 if is_crowded else 22)
             line.set_text(text)
         self.guess_name.set_text(guess_name(run, score))
         better = "Higher is better." if score.higher_is_better else "Lower is better."
