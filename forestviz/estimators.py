@@ -23,6 +23,7 @@ from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
 from forestviz.learn.tree import Tree
+from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Schema, levels_of, spell
 
 
@@ -318,7 +319,7 @@ class _Forest(_Ensemble):
         super()._describe_fit(training, kept)
         if not self.oob_score:
             return
-        predictions = self.model_.predict_out_of_bag(training)
+        predictions = self.model_.predict_out_of_bag(training, Cancel())
         by_row = np.full((len(kept), predictions.shape[1]), np.nan)
         by_row[kept] = predictions
         if training.classes:

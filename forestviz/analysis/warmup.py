@@ -88,7 +88,7 @@ def _use_kernels() -> None:
         flow.tree.branches(0, numbers)
         picture = paint_grid(run.model, problem.values[:1], Axis(0, numbers), NO_AXIS, Cancel())
         class_pixels(picture, np.zeros((2, 2, 3), np.uint8))
-        take_ballot(problem, run.model, 0)
+        take_ballot(run, 0, (), Cancel())
         dependence_on(run, 0, Cancel())
         run.model.predict(problem.values)
     read_in_bulk(Text(b"1,a", ","), 0, 2)

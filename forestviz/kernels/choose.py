@@ -9,6 +9,7 @@ from forestviz.kernels.jit import inner
 from forestviz.kernels.records import (
     BEATEN,
     BELOW_AVERAGE,
+    BY_CHANCE,
     C45,
     CUT,
     DISTRUSTED,
@@ -26,6 +27,7 @@ from forestviz.kernels.records import (
     Totals,
 )
 from forestviz.kernels.search import search_column
+from forestviz.kernels.smoothing import SMALL_NODE, chance_gain
 
 _AVERAGE_SLACK = 1e-3  # Bits by which C4.5 lets a gain fall short of the average.
 
@@ -37,11 +39,14 @@ def choose_split(
     """The position of the winner in `scratch.candidates`, or -1.
 
     The draw is a shuffle keyed by the node's path. Constant columns are passed over, and noted in the task
-    so that its descendants need not look again.
+    so that its descendants need not look again. A column with many values that gains only by chance is passed
+    over too. A small node then stays a leaf unless another column beats chance: values that cannot be told
+    apart are best predicted together, and further splits would part them.
     """
     deck, candidates = scratch.deck, scratch.candidates
     shuffled = rules.max_features < len(deck)
     n_dealt, n_tried, n_drawn, winner, to_beat = 0, 0, 0, -1, 0.0
+    n_counted = 0  # Towards `max_features`.
     while n_dealt < len(deck) and (winner < 0 or rules.survey):
         if shuffled:
             scratch.swaps[n_dealt] = _next_card(task, n_dealt, len(deck))
@@ -59,27 +64,40 @@ def choose_split(
             task.n_constant += 1
             continue
         n_tried += 1
-        found.merit, to_beat = found.gain, 0.0 if rules.survey else max(to_beat, found.gain)
-        if rules.algorithm == C45 and found.kind == CUT and found.gain <= totals.tolerance:
+        found.merit = found.gain
+        is_by_chance = found.smoothing > 0 and _is_chance(found, totals)
+        if is_by_chance or (rules.algorithm == C45 and found.kind == CUT and found.gain <= totals.tolerance):
             found.gain = -np.inf
+        to_beat = 0.0 if rules.survey else max(to_beat, found.gain)
         if winner >= 0:
             continue
         n_drawn = n_tried
+        if is_by_chance:
+            continue
+        n_counted += 1
         is_unbeatable = rules.algorithm != C45 and found.gain >= totals.impurity - totals.tolerance / 2
         if (
             (is_unbeatable and not rules.survey)
-            or n_tried == rules.max_features
-            or (n_tried > rules.max_features and found.gain > -np.inf)
+            or n_counted == rules.max_features
+            or (n_counted > rules.max_features and found.gain > -np.inf)
         ):
             winner = _winner(part(candidates, 0, n_tried), ranks, totals, rules)
     if winner < 0:
         winner = _winner(part(candidates, 0, n_tried), ranks, totals, rules)
     if rules.survey:
         _note_standings(part(candidates, 0, n_tried), n_drawn, winner, ranks, totals, rules)
+    must_beat_chance = n_counted < n_drawn and len(totals.draws) <= SMALL_NODE
+    if must_beat_chance and winner >= 0 and _is_chance(candidates[winner], totals):
+        candidates[winner].standing, winner = BY_CHANCE, -1
     if shuffled:
         for dealt in range(n_dealt - 1, -1, -1):
             _swap(deck, dealt, scratch.swaps[dealt])
     return winner
+
+
+@inner
+def _is_chance(found: Record, totals: Totals) -> bool:
+    return bool(found.gain < chance_gain(totals) - totals.tolerance)
 
 
 @inner
@@ -138,7 +156,7 @@ def _note_standings(
         if i >= n_drawn:
             found.standing = UNDRAWN
         elif found.gain == -np.inf:
-            found.standing = INVALID if found.merit == -np.inf else PENALISED
+            found.standing = INVALID if found.merit == -np.inf else PENALISED if by_ratio else BY_CHANCE
         elif by_ratio and found.gain <= totals.tolerance:
             found.standing = GAINLESS
         elif found.gain < floor:
@@ -151,3 +169,4 @@ def _note_standings(
         if abs(found.merit + found.penalty) <= totals.tolerance:  # Only rounding.
             found.merit = 0.0 - found.penalty
         found.merit *= totals.scale / totals.weight
+        found.penalty *= totals.scale

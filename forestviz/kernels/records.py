@@ -65,11 +65,25 @@ COLUMN = np.dtype(
 DRAW = np.dtype([("weight", "f8"), ("row", "u4"), ("label", "u4")])
 RUN = np.dtype([("amount", "f8"), ("weight", "f8"), ("count", "i8"), ("code", "u4"), ("slot", "u4")])
 GROUP = np.dtype([("weight", "f8"), ("count", "i8"), ("start", "i8"), ("code", "i8")])
+CATEGORY = np.dtype(  # One value of a column with many, at a node. See `smoothing`.
+    [
+        ("start", "u4"),  # Its range of the runs.
+        ("stop", "u4"),
+        ("code", "u8"),
+        ("count", "i8"),
+        ("weight", "f8"),
+        ("square_of_sum", "f8"),  # Of its rows' weighted residuals.
+        ("n_distinct", "f8"),  # In these two, a set of copies is one row.
+        ("squared_weights", "f8"),
+        ("reliability", "f8"),
+    ]
+)
 CANDIDATE = np.dtype(
     [
         ("gain", "f8"),  # The drop in weight × impurity; -inf where the column has no valid split.
-        ("merit", "f8"),  # The gain even of a cut that C4.5 refuses. A survey leaves it per unit of weight.
-        ("penalty", "f8"),  # What C4.5 has taken off both for the cuts tried.
+        ("merit", "f8"),  # The gain even of a split that is refused. A survey leaves it per unit of weight.
+        ("penalty", "f8"),  # What has been taken off both: by C4.5 for the cuts tried, or by smoothing.
+        ("smoothing", "f8"),  # In rows, for a column with many values; otherwise 0. See `smoothing`.
         ("split_info", "f8"),  # Weight × the entropy of the branch sizes. For C4.5 and surveys only.
         ("feature", "u4"),
         ("kind", "i4"),
@@ -85,6 +99,7 @@ CANDIDATE = np.dtype(
 )
 # A candidate's standing: why it lost, or that it won.
 UNSEARCHED, UNDRAWN, INVALID, PENALISED, GAINLESS, DISTRUSTED, BELOW_AVERAGE, BEATEN, TIED, WINNER = range(10)
+BY_CHANCE = 10
 TASK = np.dtype(
     [
         ("key", "u8"),
@@ -113,6 +128,7 @@ class Ranks(NamedTuple):
     columns: Array  # COLUMN (columns,)
     lows: Array  # float64: the least value that has each code, column after column
     highs: Array  # float64: the greatest; the same unless codes are bins
+    multiples: Array  # float64, by row: its set of copies' weight over its own; empty if all are 1 or unused
 
 
 class Outputs(NamedTuple):
@@ -135,6 +151,7 @@ class Rules(NamedTuple):
     min_leaf_rows: int
     min_leaf_weight: float
     min_gain: float
+    smooths: bool  # Whether CART corrects the gain of a column with many values.
     survey: bool  # Whether to search the columns that were not drawn too, and give each its standing.
 
 
@@ -181,6 +198,10 @@ class Scratch(NamedTuple):
     class_lanes: Array  # float64, all zero between uses
     class_slots: Array  # uint32, by class
     groups: Array  # GROUP: the categories present
+    categories: Array  # CATEGORY: the same, in a column with many values
+    # float64 (codes, 4), all zero between uses: Σ of 1, weight², (weight × residual)² and its square
+    moments: Array
+    slot_means: Array  # float64
     group_amounts: Array  # float64, by slot and then by group, when groups are few
     subsets: Array  # float64 (5, subsets of few categories)
     sides: Array  # int32, laid out as `lows`: 2 × code + side, for the categories present

@@ -27,7 +27,15 @@ from forestviz.kernels.records import (
 )
 from forestviz.kernels.runs import end_of_code, make_runs
 from forestviz.kernels.score import score_runs, x_log_x
-from forestviz.kernels.subsets import heavier_side, search_subsets
+from forestviz.kernels.smoothing import (
+    SMALL_NODE,
+    estimate_smoothing,
+    list_categories,
+    parts_few_rows,
+    smooth,
+    subset_gain,
+)
+from forestviz.kernels.subsets import FEW_CATEGORIES, heavier_side, search_subsets
 
 
 @inner
@@ -46,7 +54,8 @@ def search_column(
     A split that gains less than `to_beat` cannot win, and need not be the column's best.
     """
     column = ranks.columns[feature]
-    found.feature, found.gain, found.penalty = feature, -np.inf, 0.0
+    found.feature, found.gain = feature, -np.inf
+    found.penalty = found.smoothing = 0.0
     if (
         len(totals.draws) == 2
         and rules.algorithm == CART
@@ -69,10 +78,53 @@ def search_column(
     if not column.is_category:
         _search_numbers(n_runs, n_missing, found, totals, rules, scratch)
     elif rules.algorithm == CART:
-        search_subsets(runs, tail(scratch.sides, column.offset), found, totals, rules, scratch)
+        _search_categories(column, runs, found, to_beat, ranks, totals, rules, scratch)
     else:
         _branch_per_category(runs, n_missing, column.n_levels, found, totals, rules, scratch)
     return True
+
+
+@inner
+def _search_categories(
+    column: Record,
+    runs: Array,
+    found: Record,
+    to_beat: float,
+    ranks: Ranks,
+    totals: Totals,
+    rules: Rules,
+    scratch: Scratch,
+) -> None:
+    """CART's two subsets. For a column that is refused, only a survey looks for them."""
+    sides, categories = tail(scratch.sides, column.offset), part(scratch.categories, 0, 0)
+    searched, their_totals = runs, totals
+    if rules.smooths and column.n_levels > FEW_CATEGORIES:
+        n_categories, most_gain = list_categories(runs, totals, scratch)
+        categories = part(scratch.categories, 0, n_categories)
+        if most_gain + 2 * totals.tolerance < to_beat and not _refusal_matters(ranks, totals, rules):
+            return
+        found.smoothing = estimate_smoothing(column, categories, ranks, totals, rules, scratch)
+        if found.smoothing < np.inf:
+            searched = part(scratch.runs, len(runs), len(runs) + len(categories))
+            their_totals = smooth(runs, categories, found.smoothing, searched, totals, scratch)
+        elif not rules.survey:
+            return
+    search_subsets(searched, sides, found, their_totals, rules, scratch)
+    if found.smoothing == 0 or found.gain == -np.inf:
+        return
+    if found.smoothing == np.inf:
+        found.penalty, found.gain = found.gain, 0.0
+        return
+    found.gain = own_gain = subset_gain(runs, categories, sides, False, totals, rules, scratch)
+    if not parts_few_rows(categories, sides):
+        found.gain = min(own_gain, subset_gain(runs, categories, sides, True, totals, rules, scratch))
+    found.penalty = own_gain - found.gain
+
+
+@inner
+def _refusal_matters(ranks: Ranks, totals: Totals, rules: Rules) -> bool:
+    """Even for a column that cannot win: see `choose_split`. For entropy, it is not known which cannot."""
+    return rules.max_features < len(ranks.columns) or len(totals.draws) <= SMALL_NODE or rules.entropy
 
 
 @inner

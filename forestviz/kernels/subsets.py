@@ -81,6 +81,7 @@ def _try_every_subset(
 ) -> tuple[float, float]:
     """A subset is a bit for each group but the last, which is always on the right."""
     groups, amounts, last = scratch.groups, scratch.group_amounts, len(sides) - 1
+    entropy = rules.entropy and totals.n_slots > 1  # One slot holds numbers, even if they stand for classes.
     for cell in range(totals.n_slots * len(sides)):
         amounts[cell] = 0.0
     for i in range(len(runs)):
@@ -101,15 +102,15 @@ def _try_every_subset(
             _subset_sums(sums, group, by_group[group])
         last_amount = by_group[last]
         for subset in range(n_subsets):
-            left_terms[subset] += term(sums[subset], rules.entropy)
-            right_terms[subset] += term(sums[subset] + last_amount, rules.entropy)
+            left_terms[subset] += term(sums[subset], entropy)
+            right_terms[subset] += term(sums[subset] + last_amount, entropy)
 
     best, best_subset = -np.inf, 0
     for left in range(1, n_subsets):
         right = np.uint64(n_subsets - 1 - left)
         right_weight = weights[right] + groups[last].weight
-        score = finish(left_terms[left], weights[left], rules.entropy)
-        score += finish(right_terms[right], right_weight, rules.entropy)
+        score = finish(left_terms[left], weights[left], entropy)
+        score += finish(right_terms[right], right_weight, entropy)
         count = min(counts[left], counts[right] + groups[last].count) if rules.min_leaf_rows > 1 else 1.0
         allowed = large_enough(
             count, min(weights[left], right_weight), rules.min_leaf_rows, rules.min_leaf_weight

@@ -102,7 +102,8 @@ class R2(AdaBoost):
         return _MedianTally(self, values)
 
     def _draw(self, index: int, weights: Array, training: Training) -> Sample:
-        draws = weighted_bootstrap(key_for(self.settings.random_state, "rows", index), weights)
+        key = key_for(self.settings.random_state, "rows", index)
+        draws = weighted_bootstrap(key, weights, int(np.count_nonzero(weights)))
         return Sample(draws, draws, training.targets)
 
     def _losses(self, tree: Tree, weights: Array, training: Training) -> Array:

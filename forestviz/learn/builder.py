@@ -28,6 +28,7 @@ from forestviz.kernels.records import (
 from forestviz.kernels.write import cut_between
 from forestviz.learn.draws import Sample, key_for
 from forestviz.learn.memory import Workspace
+from forestviz.learn.pruning import prune_by_class_weight
 from forestviz.learn.reach import Reach
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
@@ -114,7 +115,7 @@ class Builder:
         return Plan(self, root, targets, rules, weight_unit, self._target_unit)
 
     def grow(self, plan: Plan, reach: Reach) -> Tree:
-        """The tree below the node that those rows reach, with C4.5's pruning but not yet any by cost."""
+        """The tree below the node that those rows reach, pruned in every way but by cost."""
         settings, space, stop = self.settings, self._workspace, self.cancel.flag
         targets, rules = plan.targets, plan.rules._replace(max_depth=plan.rules.max_depth - reach.depth)
         self._grow(plan, reach, rules, space.scratch, self.cancel)
@@ -130,6 +131,10 @@ class Builder:
                 space.enlarge()
             self.cancel.check()
             tree = replace(self._copy_out(plan), grown=tree)
+        # Boosting, weighted draws and leaves at a limit of depth all heed class weights by themselves.
+        heeds_weights = settings.is_boosted or settings.has_out_of_bag
+        if settings.class_weight is not None and not heeds_weights and tree.depth < rules.max_depth:
+            tree = prune_by_class_weight(tree, self.training.least_row_weights(settings))
         return tree
 
     def last_leaves(self) -> Array:
@@ -190,6 +195,7 @@ class Builder:
             min_leaf_rows=least_rows,
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
             min_gain=float(least_gain * total_weight),
+            smooths=algorithm == CART and settings.many_values == "corrected",
             survey=False,
         )
 

@@ -9,6 +9,7 @@ import numpy as np
 from forestviz.kernels.chance import count_draws, fill_uniform
 from forestviz.kernels.rank import find_codes
 from forestviz.kernels.records import Array
+from forestviz.learn.copies import Copies
 
 
 class Sample(NamedTuple):
@@ -47,10 +48,10 @@ def bootstrap(key: np.uint64, eligible: Array, n_draws: int) -> Array:
     return spread
 
 
-def weighted_bootstrap(key: np.uint64, weights: Array) -> Array:
+def weighted_bootstrap(key: np.uint64, weights: Array, n_draws: int) -> Array:
     """How often each row comes up when the chance of drawing it is its weight."""
     ends = np.cumsum(weights)
-    darts = uniform(key, int(np.count_nonzero(weights))) * ends[-1]
+    darts = uniform(key, n_draws) * ends[-1]
     hits = np.zeros(len(darts), np.uint32)
     find_codes(darts, np.concatenate([[0.0], ends[:-1]]), hits)
     return np.bincount(hits, minlength=len(weights)).astype(np.float64)
@@ -63,8 +64,9 @@ def subsample(key: np.uint64, eligible: Array, share: float) -> Array:
     return np.asarray(lots <= np.partition(lots, last)[last])
 
 
-def hold_out(key: np.uint64, strata: Array, share: float) -> Array:
-    """A mask of that share of each stratum's rows, as nearly as whole rows allow, but never all of them."""
+def hold_out(key: np.uint64, strata: Array, copies: Copies, share: float) -> Array:
+    """A mask of the rows in that share of each stratum's sets of copies, or nearly, but never in all."""
+    strata = strata[copies.firsts]
     shuffled = np.argsort(uniform(key, len(strata)))
     order = shuffled[np.argsort(strata[shuffled].astype(np.uint16), kind="stable")]
     chosen = np.diff(np.floor(np.arange(len(strata) + 1) * share + 0.5)) > 0
@@ -72,4 +74,12 @@ def hold_out(key: np.uint64, strata: Array, share: float) -> Array:
     chosen[starts[np.add.reduceat(chosen, starts, dtype=np.int64) == sizes]] = False
     held = np.empty(len(strata), np.bool_)
     held[order] = chosen
-    return held
+    return copies.for_rows(held)
+
+
+def deal_folds(key: np.uint64, strata: Array, copies: Copies, n_folds: int) -> Array:
+    """Each row's fold. Sets of copies are dealt out stratum by stratum, so every fold has some of each."""
+    strata = strata[copies.firsts]
+    folds = np.empty(len(strata), np.intp)
+    folds[np.lexsort((uniform(key, len(strata)), strata))] = np.arange(len(strata)) % n_folds
+    return copies.for_rows(folds)

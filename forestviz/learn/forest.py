@@ -2,14 +2,14 @@
 
 import math
 from contextlib import closing
-from numbers import Integral
 
 import numpy as np
 
 from forestviz.kernels.records import Array
 from forestviz.learn.arrays import likeliest
+from forestviz.learn.bagging import Bags
 from forestviz.learn.builder import Builder, count_columns_tried
-from forestviz.learn.draws import Sample, bootstrap, key_for
+from forestviz.learn.draws import Sample
 from forestviz.learn.editing import build
 from forestviz.learn.memory import require_memory
 from forestviz.learn.model import Growing, Model, Ready
@@ -22,27 +22,6 @@ _BATCH_ROWS = 100_000
 _COUNTS, _SURE_LEAD = (0.53, 0.62, 0.75, 1), 1e-3  # When votes are counted; a lead that is not rounding.
 _FEW_ROWS, _FEW_COLUMNS = 400, 500
 _THREADED_WORK = 4000  # With less for each tree, threads would only take turns at the GIL.
-
-
-class Bags:
-    """The rows of each tree."""
-
-    def __init__(self, training: Training, settings: Settings) -> None:
-        self._settings, self._targets = settings, training.targets
-        self._weights = training.split_weights(settings)[0]
-        self._eligible, self._is_weighted = self._weights > 0, bool((self._weights != 1).any())
-        size = settings.max_samples or 1.0
-        self._n_draws = (
-            int(size)
-            if isinstance(size, Integral)
-            else max(1, round(size * np.count_nonzero(self._eligible)))
-        )
-
-    def __getitem__(self, index: int) -> Sample:
-        if not self._settings.bootstrap:
-            return Sample.each_once(self._weights, self._targets)
-        draws = bootstrap(key_for(self._settings.random_state, "rows", index), self._eligible, self._n_draws)
-        return Sample(draws, draws * self._weights if self._is_weighted else draws, self._targets)
 
 
 class Forest(Model):
@@ -90,11 +69,12 @@ class Forest(Model):
             rows, tally.values, tally.totals = rows[is_open], tally.values[is_open], totals[is_open]
         return labels
 
-    def predict_out_of_bag(self, training: Training) -> Array:
+    def predict_out_of_bag(self, training: Training, cancel: Cancel) -> Array:
         """Each training row's prediction by the trees that did not draw it. NaN if all of them did."""
         totals, counts = np.zeros((len(training.targets), self.width)), np.zeros(len(training.targets))
         bags = Bags(training, self.settings)
         for index, tree in enumerate(self.trees):
+            cancel.check()
             left_out = np.flatnonzero(bags[index].draws == 0)
             theirs = totals[left_out]
             tree.add_to(theirs, training.values[left_out], vote=self.votes)

@@ -8,6 +8,7 @@ import psutil
 from forestviz.errors import SettingError
 from forestviz.kernels.records import (
     CANDIDATE,
+    CATEGORY,
     DRAW,
     GROUP,
     LANE,
@@ -67,6 +68,9 @@ def _new_scratch(ranks: Ranks, n: int, n_classes: int) -> Scratch:
         slot_classes=np.empty(n_slots, np.uint16),
         class_slots=np.empty(n_slots, np.uint32),
         groups=np.empty(n_branches, GROUP),
+        categories=np.empty(n_branches, CATEGORY),
+        moments=np.zeros((n_branches, 4)),
+        slot_means=np.empty(n_slots),
         group_amounts=np.empty(FEW_CATEGORIES * n_slots),
         subsets=np.empty((5, 1 << FEW_CATEGORIES - 1)),
         sides=np.empty(len(ranks.lows), np.int32),

@@ -1,4 +1,4 @@
-"""Cost-complexity pruning. A pruned tree keeps the node ids of the tree as grown."""
+"""Pruning by cost-complexity, and by class weights. A pruned tree keeps the node ids of the tree as grown."""
 
 import heapq
 from dataclasses import replace
@@ -6,7 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from forestviz.kernels.records import LEAF, TIE, Array
+from forestviz.learn.arrays import ranges
 from forestviz.learn.tree import Tree
+
+_ROUNDING = 1e-6
 
 
 def collapse_costs(tree: Tree) -> Array:
@@ -46,8 +49,27 @@ def prune_by_cost(tree: Tree, alpha: float, costs: Array | None = None) -> Tree:
     if alpha == 0:
         return tree
     costs = collapse_costs(tree) if costs is None else costs
+    return _with_leaves(tree, costs <= alpha * (1 + TIE))
+
+
+def prune_by_class_weight(tree: Tree, row_weights: Array) -> Tree:
+    """Make a leaf of each node whose wrong rows together weigh less than one row of its own class.
+
+    `row_weights` is by class. A tree that is grown until it is pure would otherwise ignore them.
+    """
+    nodes = tree.nodes
+    counts = nodes["value_count"].astype(np.intp)
+    shares = tree.amounts[ranges(nodes["value_start"].astype(np.intp), counts)]
+    wrong = nodes["weight"] * (1 - np.maximum.reduceat(shares, np.cumsum(counts) - counts))
+    own = row_weights[nodes["label"]]
+    is_favoured = own > row_weights[row_weights > 0].min()
+    is_outweighed = is_favoured & (wrong < own * (1 - _ROUNDING)) & (nodes["kind"] != LEAF)
+    return _with_leaves(tree, is_outweighed) if is_outweighed.any() else tree
+
+
+def _with_leaves(tree: Tree, is_leaf: Array) -> Tree:
     nodes = tree.nodes.copy()
-    nodes["kind"][costs <= alpha * (1 + TIE)] = LEAF
+    nodes["kind"][is_leaf] = LEAF
     return replace(tree, nodes=nodes, grown=tree.grown or tree)
 
 

@@ -52,7 +52,8 @@ def rank_columns(
     columns["place"] = np.where(is_narrow, np.cumsum(is_narrow), np.cumsum(~is_narrow)) - 1
     columns["offset"], columns["n_levels"] = np.cumsum(sizes) - sizes, sizes - 1
     columns["is_category"] = schema.is_category
-    many = columns["is_category"] & (columns["n_levels"] >= _MANY_VALUED * weights.sum() * (1 - TIE))
+    n_rows = max(weights.sum(), len(weights))  # As C4.5 counts them.
+    many = columns["is_category"] & (columns["n_levels"] >= _MANY_VALUED * n_rows * (1 - TIE))
     columns["many_valued"] = many & ~many.all()
 
     is_tall, cells = len(values) > _TALL and wide.size > CACHED_CODES, 2 * sizes[is_narrow]
@@ -65,6 +66,7 @@ def rank_columns(
         columns=columns,
         lows=lows[:filled],
         highs=highs[:filled],
+        multiples=np.empty(0),
     )
 
 

@@ -159,8 +159,14 @@ class Settings:
         words={"gini": "Gini", "entropy": "Entropy"},
         offered=lambda s: s.classify and s.learner != "gradient", matters=lambda s: s.algorithm == "cart",
     )  # fmt: skip
+    many_values: str = _declare(
+        "corrected", "Columns with many values", "Selection bias of high-cardinality categories",
+        "A category column with more than 10 values gains much by chance alone. “corrected” refuses it where "
+        "its values differ only by chance, and otherwise smooths their means. “textbook” is plain CART.",
+        words={"corrected": "Corrected", "textbook": "Textbook"}, matters=lambda s: s.algorithm == "cart",
+    )  # fmt: skip
     voting: str = _declare(
-        "majority", "Combine trees by", "Hard or soft voting",
+        "average", "Combine trees by", "Hard or soft voting",
         "Count one vote per tree, or average the class shares of their leaves.",
         words={"majority": "Majority", "average": "Average"},
         offered=lambda s: s.classify and s.learner in _BAGGED,
@@ -170,6 +176,17 @@ class Settings:
         "“balanced” gives each class the same total weight.",
         numbers=(ClassWeights(),), words={None: "As they come", "balanced": "Balanced"},
         offered=lambda s: s.classify,
+    )  # fmt: skip
+    draw_by_weight: bool = _declare(
+        True, "Draw heavier rows more often", "Weighted bootstrap",
+        "Otherwise rows are drawn evenly, and each draw carries the row's weight.",
+        words=_YES_NO, offered=_of(*_BAGGED), matters=lambda s: s.bootstrap,
+    )  # fmt: skip
+    group_copies: bool = _declare(
+        True, "Keep copies of a row together", "Cluster bootstrap",
+        "Copies are drawn, or kept for validation, as one. Otherwise a row can be judged by its own copy.",
+        words=_YES_NO, offered=_of(*_BAGGED, "tree", "gradient"),
+        matters=lambda s: s.has_out_of_bag or s.validates,
     )  # fmt: skip
     min_samples_split: int | float = _declare(
         2, "Minimum rows to split", "Minimum node size", "A count or a share of distinct rows.",
@@ -243,6 +260,10 @@ class Settings:
     @property
     def is_bagged(self) -> bool:
         return self.learner in _BAGGED
+
+    @property
+    def has_out_of_bag(self) -> bool:
+        return self.is_bagged and self.bootstrap
 
     @property
     def is_boosted(self) -> bool:

@@ -11,13 +11,14 @@ from forestviz.errors import SettingError
 from forestviz.kernels.cuts import large_enough
 from forestviz.kernels.records import C45, CART, CUT, FIRST, LAST, NARROW, SUBSET, TIE, Array
 from forestviz.kernels.search import least_beside_cut, place_missing
+from forestviz.kernels.smoothing import FEW_ROWS, reliability
 from forestviz.kernels.subsets import heavier_side
 from forestviz.learn.builder import Plan
 from forestviz.learn.edits import BEYOND_ALL
 from forestviz.learn.reach import Reach
 from forestviz.learn.split import Split
 from forestviz.learn.survey import Survey
-from forestviz.learn.tallies import COUNT, WEIGHT, Score, ratio
+from forestviz.learn.tallies import COUNT, SUMS, WEIGHT, Score, means, ratio
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Kind
 
@@ -110,6 +111,23 @@ class Site:
         left_gain, right_gain = self.score.drop(options)
         gains_more = left_gain > right_gain + TIE * self.weight * self.impurity
         return np.where(np.where(left_fit == right_fit, gains_more, left_fit > right_fit), FIRST, LAST)
+
+    def smoothed_drop(self, feature: int, branches: Array) -> float:
+        """As `Score.drop` for two subsets of a column with many values, after `kernels.smoothing`."""
+        smoothing, weights = self.survey_of(feature).smoothings[feature], self.reach.weights
+        if smoothing == math.inf:
+            return 0.0
+        multiples = self.plan.builder.ranks.multiples
+        multiples = multiples[self.reach.rows] if len(multiples) else np.ones(len(weights))
+        if np.bincount(branches, 1 / multiples, 2).min() < FEW_ROWS:
+            return float(self.score.drop(self.tally(branches, 2)))
+        codes = self.codes(feature)
+        totals, squares = (np.bincount(codes, each)[codes] for each in (weights, multiples * weights**2))
+        kept_weights = weights * reliability(totals, squares, smoothing)
+        kept = self.score.tally(branches, 2, self.targets, kept_weights)
+        pooled = self.score.tally(branches, 2, self.targets, weights - kept_weights)
+        pooled[:, SUMS] = pooled[:, WEIGHT, None] * means(pooled.sum(axis=0))
+        return float(self.score.drop(kept + pooled))
 
     def allows(self, tallies: Array, is_cut: bool) -> Array:
         """Whether the leaf minimum lets the builder make splits that have those branches."""

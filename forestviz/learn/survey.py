@@ -39,10 +39,12 @@ class Survey:
 
         self.has_split = self._found["merit"] > -np.inf
         if self.is_pure:
-            self._found[["merit", "penalty"]], self.standings[self.has_split] = (0, 0), GAINLESS
+            self._found[["merit", "penalty", "smoothing"]] = (0, 0, 0)
+            self.standings[self.has_split] = GAINLESS
         weight = reach.weights.sum() or 1.0
         self.gains = np.where(self.has_split, self._found["merit"], np.nan)
         self.penalties, self.split_infos = self._found["penalty"] / weight, self._found["split_info"] / weight
+        self.smoothings = self._found["smoothing"]
 
     def _search(self, plan: Plan, reach: Reach, features: Array, cancel: Cancel) -> None:
         found, sides = plan.builder.search(plan, reach, features, cancel)

@@ -9,6 +9,8 @@ import numpy as np
 
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array, Ranks
+from forestviz.kernels.subsets import FEW_CATEGORIES
+from forestviz.learn.copies import Copies, find_copies
 from forestviz.learn.draws import hold_out, key_for
 from forestviz.learn.ranking import rank_columns
 from forestviz.learn.settings import Settings
@@ -71,14 +73,29 @@ class Training:
         if ranks is None:
             self._ranks.clear()
             ranks = rank_columns(self.schema, self.values, self.weights, bins, settings.n_jobs, cancel)
-            self._ranks[bins] = ranks
+            ranks = self._ranks[bins] = ranks._replace(multiples=self._multiples())
         return ranks
+
+    def _multiples(self) -> Array:
+        """Only the correction for columns with many values reads them."""
+        has_many = any(each.is_category and len(each.categories) > FEW_CATEGORIES for each in self.schema)
+        if not has_many or not self.copies.n_repeats:
+            return np.empty(0)
+        return np.asarray(self.copies.for_rows(np.bincount(self.copies.sets, self.weights)) / self.weights)
+
+    @cached_property
+    def copies(self) -> Copies:
+        return find_copies(self.values, self.targets)
+
+    def copies_for(self, settings: Settings) -> Copies:
+        return self.copies if settings.group_copies else Copies.none(len(self.targets))
 
     def validation_mask(self, settings: Settings) -> Array:
         if not settings.validates:
             return np.zeros(len(self.targets), np.bool_)
         strata = self.targets if self.classes else np.zeros(len(self.targets))
-        held = hold_out(key_for(settings.random_state, "validation"), strata, settings.validation_fraction)
+        key = key_for(settings.random_state, "validation")
+        held = hold_out(key, strata, self.copies_for(settings), settings.validation_fraction)
         if not held.any():
             raise SettingError(
                 "No row is left for validation. Keep a larger share for it (validation_fraction)."
@@ -88,14 +105,29 @@ class Training:
     def split_weights(self, settings: Settings) -> tuple[Array, Array]:
         """Each row's weight, class weight included: for learning, and for validation. One of the two is 0."""
         weights = self.weights
-        if settings.class_weight is not None:
-            weights = weights * self._class_weights(settings)[self.targets.astype(np.intp)]
+        if ((factors := self._factors(settings)) != 1).any():
+            weights = weights * factors[self.targets.astype(np.intp)]
         held = self.validation_mask(settings)
         if not weights[~held].any():
             raise SettingError("The class weights leave no row with any weight.")
         return weights * ~held, weights * held
 
+    def least_row_weights(self, settings: Settings) -> Array:
+        """By class: what the lightest row would weigh in that class."""
+        return np.asarray(self._factors(settings) * self.weights.min())
+
+    def _factors(self, settings: Settings) -> Array:
+        """By class, what its rows' weights are multiplied by."""
+        factors = self._class_weights(settings)
+        if settings.algorithm != "c45" or not factors.any():
+            return factors
+        # C4.5 reads weights as counts of rows. Neither a small unit nor class weights may change that count.
+        total = (self.weights * factors[self.targets.astype(np.intp)]).sum()
+        return np.asarray(factors * (max(self.weights.sum(), len(self.weights)) / (total or 1)))
+
     def _class_weights(self, settings: Settings) -> Array:
+        if settings.class_weight is None:
+            return np.ones(len(self.classes))
         if isinstance(settings.class_weight, tuple):
             given = dict(settings.class_weight)
             unknown = set(given) - set(self.classes)

@@ -54,7 +54,9 @@ def predict_fairly(run, values):
     """For the test rows, or else the training rows out of bag."""
     if run.problem.n_test:
         return run.model.predict(values[run.problem.n_training :])
-    return run.model.predict_out_of_bag(replace(run.problem.training, values=values))
+    changed = replace(run.problem.training, values=values)
+    vars(changed)["copies"] = run.problem.training.copies  # The trees' draws stay as they were.
+    return run.model.predict_out_of_bag(changed, Cancel())
 
 
 def fair_rows(run):

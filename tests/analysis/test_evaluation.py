@@ -149,7 +149,8 @@ def test_random_folds_share_out_each_class_of_the_training_rows():
     folds, everyone = folds_of(problem).folds, list(range(problem.n_training))
     assert sorted(np.concatenate([fold.held for fold in folds])) == everyone
     assert all(sorted(np.concatenate(fold)) == everyone for fold in folds)
-    counts = [np.bincount(problem.targets[fold.held].astype(int)) for fold in folds]
+    originals = [np.intersect1d(fold.held, problem.training.copies.firsts) for fold in folds]
+    counts = [np.bincount(problem.targets[rows].astype(int)) for rows in originals]
     assert np.ptp(counts, axis=0).max() <= 1
 
 

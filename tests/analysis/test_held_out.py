@@ -8,12 +8,14 @@ from sklearn.metrics import roc_auc_score
 
 import forestviz as fv
 from forestviz.analysis.audit import held_out_gains, real_shares, resample
+from forestviz.analysis.audit.held_out import WEAK_SHARE
+from forestviz.analysis.audit.study import begin_study, deepen
 from forestviz.analysis.tree.flow import Flow
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.benchmarks.audit import LEARNERS, splits_judged
-from tests.learn.tables import mixed_rows
+from tests.learn.tables import mixed_rows, sample_table
 from tests.tables import run_on
 
 
@@ -34,7 +36,40 @@ def test_the_best_of_many_noise_columns_does_not_pass_for_real(method):
         stump = fv.DecisionTreeClassifier(max_depth=1, random_state=seed, **method)
         *_, shares = real_shares(replay_of(stump, X, y), Cancel())
         gains.append(shares[0])
-    assert np.mean(gains) < 0
+    assert np.nanmean(gains) < 0
+    assert np.sum(np.array(gains) > WEAK_SHARE) <= 3
+    assert np.sum(np.array(gains) <= 0) >= 20
+
+
+def test_a_real_split_is_seldom_called_noise():
+    shares = []
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        X = random.integers(2, size=(40, 1))
+        forest = fv.RandomForestRegressor(1, random_state=seed)
+        *_, found = real_shares(replay_of(forest, X, 0.8 * X[:, 0] + random.normal(size=40)), Cancel())
+        shares.append(found[0])
+    assert np.sum(np.array(shares) <= 0) <= 10
+    assert np.sum(np.array(shares) > 0) >= 40
+
+
+@pytest.mark.parametrize("algorithm", ["cart", "id3", "c45"])
+def test_a_textbooks_few_rows_cannot_tell_and_no_figure_turns_on_the_seed_or_the_choice(algorithm):
+    X, y = sample_table("weather_nominal")
+    figures = []
+    for seed, edits in enumerate([[], [], [fv.Edit(0, ())], [fv.Edit(0, (), "windy")]]):
+        replay = replay_of(
+            fv.DecisionTreeClassifier(algorithm=algorithm, random_state=seed, edits=edits), X, y
+        )
+        *_, study = deepen(begin_study(replay, 0, Cancel()), Cancel())
+        assert study.audit.used is None or np.isnan(study.real_share)
+        figures.append(
+            {
+                each.feature: gain
+                for each, gain in zip(study.audit.candidates, study.held_out_gains, strict=True)
+            }
+        )
+    assert figures[1:] == figures[:1] * 3
 
 
 @pytest.mark.parametrize(
@@ -81,14 +116,16 @@ def test_rows_that_a_boosting_round_skipped_are_not_held_out(model):
         fv.RandomForestClassifier(1, algorithm="id3", random_state=0),
     ],
 )
-def test_a_trees_shares_are_its_nodes_held_out_gains_over_their_training_gains(model):
-    replay = replay_of(model, *mixed_rows(1, 200))
+def test_a_trees_shares_are_at_most_its_nodes_held_out_gains_over_their_training_gains(model):
+    replay = replay_of(model, *mixed_rows(1, 600))
     *_, shares = real_shares(replay, Cancel())
     assert 5 < np.isfinite(shares).sum() <= (regrafted(replay.tree).structure().sizes > 1).sum()
     for node in np.flatnonzero(np.isfinite(shares)):
         audit = audit_at(replay, node)
         gain = held_out_gains(audit.rows, audit, Cancel())[audit.candidates.index(audit.used)]
-        assert shares[node] == pytest.approx(gain / (audit.used.gain + audit.used.penalty))
+        share = gain / (audit.used.gain + audit.used.penalty)
+        assert shares[node] <= share + 1e-9
+        assert audit.rows.folds.is_crossed or shares[node] == pytest.approx(share)
 
 
 @pytest.mark.parametrize("algorithm", ["cart", "id3", "c45"])

@@ -67,6 +67,10 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
         own_sheet(run.problem, run, Cancel()),
         run.model.predict(run.problem.schema.encode(table)),
     )
+    if (out_of_bag := run.out_of_bag(Cancel())) is not None:
+        has_one = ~np.isnan(out_of_bag[:, 0])
+        afresh = run.model.predict_out_of_bag(run.problem.training, Cancel())
+        expected[run.problem.table_rows[: run.problem.n_training][has_one]] = afresh[has_one]
     np.testing.assert_allclose(
         sheet.chances if sheet.classes else sheet.frame[["prediction"]], expected, 1e-14
     )

@@ -14,6 +14,7 @@ from tests.benchmarks.sets import GENERATED
 
 NAMES = [
     "learners",
+    "categories",
     "pictures",
     "explain",
     "memory",
@@ -35,6 +36,7 @@ def main():
     options = parser.parse_args()
     folder = [options.folder] if options.folder else []
     tables = {"learners": [*folder, DATA, *GENERATED], "pictures": folder or [DATA], "explain": folder}
+    tables["categories"] = ["--noise", *folder] if folder else []
     failed, os.environ["QT_LOGGING_RULES"] = False, "default.warning=false"  # Off screen, Qt has much to say.
     for name in options.only:
         print(f"\n## {name}\n", flush=True)

@@ -51,7 +51,7 @@ def time_features(folder, rows, columns, classes, trees):
         "Lay out a tree": lambda: lay_out(Flow(problem, model, 0, False, cancel), 1000, {}),
         "Audit a root": lambda: audit_node(TreeReplay(problem.training, model, 0, cancel), 0, cancel),
         "Surface": partial(paint_grid, model, problem.values[:1], *axes, cancel),
-        "A row's votes": partial(take_ballot, problem, model, 0),
+        "A row's votes": partial(take_ballot, run, 0, (), cancel),
         "Importance": lambda: list(ensemble.importance_of(run, cancel)),
         "Effect": partial(ensemble.dependence_on, run, 0, cancel),
         "Gallery": lambda: list(ensemble.gallery_of(run, cancel)),

@@ -33,7 +33,15 @@ def change(app, name, column, choice):
 
 def test_the_table_filters_and_sorts_as_it_is_typed_and_clicked(penguins):
     rows = penguins.turn_to("data").rows
-    assert titles(rows.grid)[:6] == ["Row", "role", "prediction", "probability", "error", "species"]
+    assert titles(rows.grid)[:7] == [
+        "Row",
+        "role",
+        "predicted by",
+        "prediction",
+        "probability",
+        "error",
+        "species",
+    ]
     penguins.qtbot.keyClicks(rows.filter, "island = Dream and body_mass_g > 4000")
     penguins.settle()
     expected = PENGUINS.query("island == 'Dream' and body_mass_g > 4000")
@@ -53,8 +61,13 @@ def test_the_table_filters_and_sorts_as_it_is_typed_and_clicked(penguins):
 def test_the_wrong_rows_are_those_that_the_score_counts(penguins):
     rows = penguins.turn_to("data").rows
     penguins.choose(rows.showing.menu(), "Wrongly")
-    assert {rows.grid.cell_text(row, 1) for row in range(rows.grid.n_rows)} == {"test"}
-    assert f"{rows.grid.n_rows / 86:.1%}" == penguins.window.score.error.text
+    listed = [(rows.grid.cell_text(row, 1), rows.grid.cell_text(row, 2)) for row in range(rows.grid.n_rows)]
+    n_test, n_training = map(listed.count, [("test", "all trees"), ("training", "out-of-bag trees")])
+    assert n_test + n_training == len(listed)
+    assert f"{n_test / 86:.1%}" == penguins.window.score.error.text
+    assert n_training / 258 == pytest.approx(penguins.state.run.curves.score["out of bag"][0])
+    penguins.click_cell(rows.grid, listed.index(("training", "out-of-bag trees")), 0)
+    assert "The trees that did not learn from this row say" in penguins.inspector.row_page.gist.text()
 
 
 def test_rows_chosen_in_the_table_light_up_in_the_tree_and_on_the_surface(penguins):

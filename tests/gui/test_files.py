@@ -197,7 +197,9 @@ def test_the_copied_script_gives_the_windows_predictions(open_window, table):
         [sys.executable, "-X", "utf8", "-c", script], capture_output=True, text=True, check=True
     ).stdout
     score, predictions = printed.splitlines()
-    assert predictions.split() == [grid.cell_text(row, 2) for row in range(240)]
+    tested = [row for row in range(240) if grid.cell_text(row, 1) == "test"]
+    assert len(tested) == 60
+    assert [predictions.split()[row] for row in tested] == [grid.cell_text(row, 3) for row in tested]
     assert f"{1 - float(score.split()[-1]):.1%}" == app.window.score.error.text
 
 

@@ -63,7 +63,10 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
 
     app.choose(app.window.menus.export, "Copy as")
     exec(QApplication.clipboard().text(), script := {})
-    np.testing.assert_allclose(script["predictions"], rows.grid.sheet.result("prediction"))
+    by_all_trees = rows.grid.sheet.result("predicted by") == "all trees"
+    np.testing.assert_allclose(
+        script["predictions"][by_all_trees], rows.grid.sheet.result("prediction")[by_all_trees]
+    )
     app.window.document.save_to(path := tmp_path / "work.forestviz")
     app.settle()
     again = open_window(path)

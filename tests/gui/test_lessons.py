@@ -55,6 +55,11 @@ def gain_ratio(app):
     month, revised = figures(app)
     assert 0 < month < revised
     yield
+    assert figures(app) == [0]
+    assert "birth_month" not in app.state.flow.tree.to_text()
+    app.click(app.window.model.controls["many_values"].buttons["textbook"])
+    assert "birth_month" in app.state.flow.tree.to_text()
+    yield
     id3_leaves, id3_error, leaves, error = figures(app)
     assert id3_leaves > 5 * leaves
     assert id3_error < error

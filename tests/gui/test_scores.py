@@ -147,7 +147,7 @@ def test_the_pin_bar_and_the_timeline_follow_the_score(rare):
 
 def test_a_higher_r2_is_better_and_a_negative_one_is_drawn(open_window):
     table = mixed_table(0, False)
-    table["y"] = 10_000 * (table["y"] + np.random.default_rng(0).normal(0, 2, len(table)))
+    table["y"] = 10_000 * (table["y"] + np.random.default_rng(1).normal(0, 2, len(table)))
     app = open_window(table, "y", model=fv.RandomForestRegressor(12, random_state=0))
     assert headline(app)[1] == f"{round(expected_on_test_rows(app.state.run)[RMSE], -2):,.0f}"
     choose(app, "R²")

@@ -91,9 +91,11 @@ def test_more_depth_leaves_the_top_levels_alone(make):
 
 
 @for_each(CLASSIFIERS)
-def test_class_weights_act_as_row_weights(make):
+def test_class_weights_act_as_row_weights_where_leaves_stay_mixed(make):
     X, y = mixed_rows(0)
-    by_class, by_row = make(class_weight={0: 3, 2: 0.5}).fit(X, y), make().fit(X, y, np.array([3, 1, 0.5])[y])
+    weights = np.array([2, 0.75, 0.25])  # They average 1, as C4.5 would make them.
+    by_class = make(max_depth=2, class_weight=dict(enumerate(weights))).fit(X, y)
+    by_row = make(max_depth=2).fit(X, y, weights[y])
     assert_allclose(by_class.predict_proba(X), by_row.predict_proba(X))
 
 

@@ -88,7 +88,8 @@ def test_a_weight_of_two_or_a_repeated_row_makes_no_difference(make):
         X, y = table_for(make(), seed, n_rows=400, categories=(3, 14))
         counts = np.random.default_rng(seed).choice([0, 1, 1, 2], len(y))
         rows = np.repeat(np.arange(len(y)), counts)
-        assert_same(undrawn(make).fit(X, y, counts), undrawn(make).fit(X.iloc[rows], y[rows]), X)
+        weighted, repeated = (undrawn(make).set_params(many_values="textbook") for _ in range(2))
+        assert_same(weighted.fit(X, y, counts), repeated.fit(X.iloc[rows], y[rows]), X)
 
 
 @for_each(MAKERS)

@@ -38,6 +38,7 @@ def random_weights(seed, n_rows):
 
 def grow_and_check(X, y, n_classes, weights=None, **settings):
     unpruned = fv.DecisionTreeClassifier(confidence=None) if n_classes else fv.DecisionTreeRegressor()
+    unpruned.set_params(many_values="textbook")
     model = unpruned.set_params(random_state=0, **settings).fit(X, y, weights)
     training = training_of(model, X, y, weights)
     Oracle(model.trees_[0], training, training.weights, **settings).check_tree()
@@ -87,10 +88,10 @@ def test_a_bootstrap_sample_acts_as_weights_on_distinct_rows(n_classes, method, 
     model = forest(3, max_features=None, random_state=0, **method, **limit).fit(X, y, weights)
     training = training_of(model, X, y, weights)
     for index, tree in enumerate(model.trees_):
-        draws = model.model_.sample(index, training).draws
-        assert draws.sum() == 100
-        assert draws.max() > 1
-        Oracle(tree, training, draws * weights, **method, **limit).check_tree()
+        sample = model.model_.sample(index, training)
+        assert sample.draws.max() > 1
+        assert ((sample.weights > 0) == (sample.draws > 0)).all()
+        Oracle(tree, training, sample.weights, **method, **limit).check_tree()
 
 
 @each_method

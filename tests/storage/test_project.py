@@ -14,7 +14,9 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
+from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.surface.painting import Axis, paint_grid
 from forestviz.analysis.tree.flow import Flow
@@ -24,6 +26,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.storage.project import VERSION, Project, save_project
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from tests.analysis.replays import audit_at
 from tests.tables import LEARNERS, mixed_table, run_on
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -128,6 +131,8 @@ def test_a_project_of_any_released_format_predicts_as_it_did(path):
     project, expected = fv.open_project(path), np.load(path.with_suffix(".npy"))
     run = project.run
     np.testing.assert_allclose(run.predictions(Cancel()), expected, rtol=1e-12)
+    if path.stem == "tree-c45-light":  # Today's C4.5 reads its weights otherwise: see below.
+        return
     # What each tree learned from is replayed from its seed, so that must not have changed either.
     for index, tree in enumerate(run.model.trees):
         flow = Flow(run.problem, run.model, index, False, Cancel())
@@ -141,6 +146,43 @@ def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():
     assert project.pinned.model.settings.learner == "tree"
     assert [each.recipe for each in project.records] == [project.pinned.recipe, project.run.recipe]
     assert np.flatnonzero(project.run.problem.positions < 0).tolist() == [3, 40]
+
+
+def test_an_older_project_keeps_its_methods_and_its_test_rows():
+    project = fv.open_project(FIXTURES / "format-2/forest-weighted-copies.forestviz")
+    run, settings = project.run, project.recipe.settings
+    assert (run.recipe, project.view.score) == (project.recipe, "log_loss")
+    assert (settings.many_values, settings.draw_by_weight, settings.group_copies) == (
+        "textbook",
+        False,
+        False,
+    )
+    *_, again = run_fit(prepare(*project.recipe[:2]), settings, Cancel())
+    np.testing.assert_array_equal(again.problem.table_rows, run.problem.table_rows)
+    np.testing.assert_allclose(again.predictions(Cancel()), run.predictions(Cancel()))
+    np.testing.assert_allclose(again.curves.score["out of bag"][:2], run.curves.score["out of bag"][:2])
+
+
+def test_the_audit_says_when_a_saved_tree_would_not_grow_again():
+    run = fv.open_project(FIXTURES / "format-2/tree-c45-light.forestviz").run
+    audit = audit_at(Flow(run.problem, run.model, 0, False, Cancel()).replay(), 0)
+    assert audit.sentence.startswith(
+        "Today's builder would not grow this saved tree again. Its best split is a ≤"
+    )
+    assert audit.used is None
+
+    run = fv.open_project(FIXTURES / "format-2/forest-weighted-copies.forestviz").run
+    model = replace(run.model, settings=replace(run.model.settings, many_values="corrected"))
+    n_outdated = 0
+    for index, tree in enumerate(model.trees):
+        replay = Flow(run.problem, model, index, False, Cancel()).replay()
+        for node in np.flatnonzero(tree.structure().sizes > 1).tolist():
+            audit = audit_at(replay, node)
+            assert audit.used.split == tree.split(node)
+            assert audit.used.verdict == ("as saved" if audit.is_outdated else "chosen")
+            assert sum(each.verdict == "chosen" for each in audit.candidates) == (not audit.is_outdated)
+            n_outdated += audit.is_outdated
+    assert n_outdated > 3
 
 
 def test_a_project_is_json_and_arrays_only(saved):

@@ -7,6 +7,7 @@ import numpy as np
 
 from forestviz.kernels.records import TIE, Array
 from forestviz.learn.builder import Plan
+from forestviz.table.wording import plural
 
 _MOST_TERMS = 4
 _DIGITS = 3  # Of a result.
@@ -78,6 +79,13 @@ class Working:
             [self._weight],
             gain - penalty,
         )
+
+    def smooth(self, gain: float, penalty: float, smoothing: float, n_values: int) -> float:
+        formula = f"− all of it, since its {n_values:,} values differ only by chance"
+        if smoothing < math.inf:
+            rows = plural(float(f"{smoothing:.2g}"), "average row")
+            formula = f"− what is lost by adding {rows} to each of its {n_values:,} values"
+        return self._add(formula, "{} − {}", np.subtract, [gain, penalty], [], gain - penalty)
 
     def divide(self, gain: float, split_info: float) -> float:
         formula = "Gain ratio: gain ÷ entropy of the branch sizes"

@@ -1,5 +1,6 @@
 """Why this split? Every column's best split at one node, ranked and judged."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +24,7 @@ class Audit:
     is_forced: bool
     is_raised: bool
     is_pruned: bool  # Whether pruning removed the node's split, or the node itself.
+    is_outdated: bool  # Whether today's builder would treat the node otherwise than the one that grew it.
 
     @property
     def used(self) -> Candidate | None:
@@ -30,7 +32,8 @@ class Audit:
         return next((each for each in self.candidates if each.verdict in _USED), None)
 
 
-_USED = (Verdict.CHOSEN, Verdict.FORCED)
+_USED = (Verdict.CHOSEN, Verdict.FORCED, Verdict.SAVED)
+_ROUNDING = 1e-6
 
 
 def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
@@ -40,24 +43,47 @@ def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
     # A boosted tree has no `grown`, but a leaf that was pruned by cost still counts its children.
     was_split = bool(replay.grown.nodes["n_children"][origin])
     is_pruned = not replay.is_kept(node) or (was_split and replay.tree.is_leaf(node))
+    is_outdated = not is_forced and not _grows_again(rows, survey, origin)
 
-    gains = survey.gains * plan.impurity_unit
+    gains, penalties = survey.gains * plan.impurity_unit, survey.penalties * plan.impurity_unit
     ratios = gains / np.where(replay.has_ratio & (survey.split_infos > 0), survey.split_infos, np.nan)
     candidates = []
-    for feature, verdict in enumerate(verdicts_of(survey, by_ratio, was_split and not is_forced)):
+    for feature, verdict in enumerate(
+        verdicts_of(survey, by_ratio, was_split and not is_forced and not is_outdated)
+    ):
         cancel.check()
         split = survey.split(feature)
         text = replay.training.schema[feature].name if split is None else rows.text(split)
-        scores = (float(each[feature]) for each in (gains, ratios, survey.penalties))
+        scores = (float(each[feature]) for each in (gains, ratios, penalties))
         candidates.append(Candidate(feature, split, text, verdict, *scores))
-    if is_forced and was_split:
-        trial = weigh_split(rows, split := replay.tree.split(node))
+    if (is_forced or is_outdated) and not replay.grown.is_leaf(origin) and len(rows.rows):
+        trial = weigh_split(rows, split := replay.grown.split(origin))
+        verdict = Verdict.FORCED if is_forced else Verdict.SAVED
         scores_given = trial.gain, trial.gain_ratio, trial.penalty
-        candidates[split.feature] = Candidate(split.feature, split, trial.text, Verdict.FORCED, *scores_given)
+        candidates[split.feature] = Candidate(split.feature, split, trial.text, verdict, *scores_given)
 
     ranked = _ranked(candidates, by_ratio)
-    audit = Audit(rows, "", replay.score_name, by_ratio, ranked, is_forced, origin != node, is_pruned)
+    audit = Audit(
+        rows, "", replay.score_name, by_ratio, ranked, is_forced, origin != node, is_pruned, is_outdated
+    )
     return replace(audit, sentence=explain(audit, survey))
+
+
+def _grows_again(rows: NodeRows, survey: Survey, origin: int) -> bool:
+    """A saved tree may come from an earlier builder, which saw other weights or chose otherwise."""
+    site, grown, winner = rows.site, rows.replay.grown, survey.winner
+    if not math.isclose(grown.nodes["weight"][origin], rows.weights.sum(), rel_tol=_ROUNDING):
+        return False
+    if not grown.is_leaf(origin):
+        return winner is not None and survey.split(winner) == grown.split(origin)
+    rules = site.plan.rules
+    return bool(
+        winner is None
+        or grown.nodes["n_children"][origin]  # Pruned, and its split is not kept.
+        or site.reach.depth >= rules.max_depth
+        or len(rows.rows) < rules.min_split_rows
+        or survey.gains[winner] * site.weight < rules.min_gain * (1 + _ROUNDING)
+    )
 
 
 def _ranked(candidates: list[Candidate], by_ratio: bool) -> tuple[Candidate, ...]:

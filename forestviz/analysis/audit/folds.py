@@ -3,7 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.records import Array
-from forestviz.learn.draws import key_for, uniform
+from forestviz.learn.draws import deal_folds, key_for
 from forestviz.learn.reach import Reach
 from forestviz.learn.site import Site
 from forestviz.learn.split import Split
@@ -18,19 +18,18 @@ class Folds:
         self.site, self._everyone, self._targets = site, everyone, site.plan.targets[everyone.rows]
         self.is_crossed = len(everyone.rows) == len(site.reach.rows)
         if self.is_crossed:
-            # Dealt out in the order of their classes, so that every fold has its share of each.
-            lots = uniform(key_for(int(everyone.key), "folds"), len(everyone.rows))
-            self.numbers = np.empty(len(lots), np.intp)
-            self.numbers[np.argsort(lots + self._targets * bool(site.score.n_classes))] = np.arange(len(lots))
-            self.numbers %= N_FOLDS
+            # The model's seed has no part in this, so that it cannot change a verdict on the same rows.
+            strata = self._targets if site.score.n_classes else np.zeros(len(self._targets))
+            copies = site.training.copies.among(everyone.rows)
+            self.numbers = deal_folds(key_for(0, "folds"), strata, copies, N_FOLDS)
             self._others = 1 - np.eye(N_FOLDS)
         else:
             self.numbers, self._others = (
                 np.logical_not(np.asarray(everyone.is_held)).astype(np.intp),
                 np.array([[0.0, 1.0]]),
             )
-        judging_weight = everyone.weights[self.numbers < len(self._others)].sum()
-        self._scale = 1 / judging_weight if len(site.reach.rows) > self.is_crossed else np.nan
+        self.judging_weights = everyone.weights[self.numbers < len(self._others)]
+        self._scale = 1 / self.judging_weights.sum() if len(site.reach.rows) > self.is_crossed else np.nan
 
     def values(self, feature: int) -> Array:
         return np.asarray(self.site.training.values[:, feature][self._everyone.rows])

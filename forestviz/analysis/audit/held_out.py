@@ -1,11 +1,11 @@
 """Is it real? The gain on rows that had no part in choosing the split."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from forestviz.analysis.audit.candidates import Audit
-from forestviz.analysis.audit.folds import N_FOLDS
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.pace import Pace
 from forestviz.kernels.records import TIE, Array
@@ -13,61 +13,98 @@ from forestviz.learn.split import Split
 from forestviz.learn.survey import Survey
 from forestviz.learn.workers import Cancel
 
-_LEAST_ROWS, _LEAST_HELD_ROWS = 10, 5
+_LEAST_ROWS, _LEAST_HELD_ROWS = 20, 5
+_STANDARD_ERRORS = 2.0  # By which a held-out gain must fall short of the training gain to count as noise.
+WEAK_SHARE = 1 / 3
 
 
 def held_out_gains(rows: NodeRows, audit: Audit, cancel: Cancel) -> Array:
-    """In the order of the candidates. NaN for a constant column."""
+    """In the order of the candidates. NaN for a constant column. No figure depends on which was chosen."""
     splits = [each.split for each in audit.candidates if each.split is not None]
     gains = np.full(len(audit.candidates), np.nan)
-    used = audit.used.split if audit.used else None
-    gains[[each.split is not None for each in audit.candidates]] = _judge(rows, splits, used, cancel)
+    gains[[each.split is not None for each in audit.candidates]] = _judge(rows, splits, cancel)
     return gains
 
 
-def can_be_judged(rows: NodeRows) -> bool:
+def has_enough_rows(rows: NodeRows) -> bool:
     return len(rows.rows) >= _LEAST_ROWS and not 0 < len(rows.held_rows) < _LEAST_HELD_ROWS
 
 
-def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
-    """By node, the held-out gain over the training gain. Each array has more filled in, from the top down.
+def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
+    """The held-out gain of the node's own split over its training gain. NaN if the rows cannot tell.
 
-    NaN for a leaf, a split of no gain, and a node with too few rows to say.
+    They cannot if they are few, or if a low share could be only the chance in which rows were held out.
     """
+    site = rows.site
+    branches = np.maximum(split.branches(site.values(split.feature)) + 1, 0)
+    gain = float(site.score.drop(site.tally(branches, split.n_children + 1)[1:])) / site.weight
+    if gain <= TIE * site.impurity or not has_enough_rows(rows):
+        return math.nan
+    held_out = _judge_choice(rows, split, cancel) / site.plan.impurity_unit
+    is_doubtful = gain - held_out < _STANDARD_ERRORS * _standard_error(rows, gain)
+    return math.nan if is_doubtful and held_out < WEAK_SHARE * gain else held_out / gain
+
+
+def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
+    """By node, its `real_share`, or NaN for a leaf. Each array has more filled in, from the top down."""
     shares, pace = np.full(len(replay.tree.nodes), np.nan), Pace()
     for rows in replay.splits(_LEAST_ROWS):
         cancel.check()
-        site, split = rows.site, replay.grown.split(replay.origin(rows.node))
-        branches = np.maximum(split.branches(site.values(split.feature)) + 1, 0)
-        gain = float(site.score.drop(site.tally(branches, split.n_children + 1)[1:])) / site.weight
-        if gain > TIE * site.impurity and can_be_judged(rows):
-            shares[rows.node] = _judge(rows, [split], split, cancel)[0] / (gain * site.plan.impurity_unit)
+        shares[rows.node] = real_share(rows, replay.grown.split(replay.origin(rows.node)), cancel)
         if pace.is_due():
             yield shares.copy()
     yield shares
 
 
-def _judge(rows: NodeRows, splits: list[Split], used: Split | None, cancel: Cancel) -> Array:
-    """Cross-validation repeats the search without each fold, since the fold has helped to place the split."""
-    folds, is_forced = rows.folds, rows.replay.is_forced(rows.node)
+def _standard_error(rows: NodeRows, gain: float) -> float:
+    """Of the held-out gain, if the split were wholly real. It is a mean of each row's fall in loss."""
+    site, weights = rows.site, rows.folds.judging_weights
+    if site.score.by_entropy:
+        variance = 2 * gain / math.log(2)
+    elif site.score.n_classes:  # Along no direction do the classes vary more than this.
+        shares = np.bincount(site.targets.astype(np.intp), site.reach.weights) / site.weight
+        variance = 4 * gain * 2 * float((shares * (1 - shares)).max())
+    else:
+        variance = 4 * gain * site.impurity
+    return math.sqrt(variance * np.square(weights / weights.sum()).sum())
 
-    def judge(split: Split | None, fold: int | slice) -> float:
-        cancel.check()
-        return 0.0 if split is None else float(folds.judge(split)[fold].sum())
 
-    if not folds.is_crossed:
-        return np.array([judge(split, slice(None)) for split in splits])
+def _judge(rows: NodeRows, splits: list[Split], cancel: Cancel) -> Array:
+    if not rows.folds.is_crossed:
+        return np.array([_gain_in(rows, split, slice(None), cancel) for split in splits])
     gains = np.zeros(len(splits))
-    for fold in range(min(N_FOLDS, len(rows.rows))):
-        survey = Survey(*rows.site.resampled(folds.numbers != fold), cancel)
-        again = {
-            each.feature: each if is_forced and each is used else survey.split(each.feature)
-            for each in splits
-        }
-        by_column = {feature: judge(split, fold) for feature, split in again.items()}
-        if used is not None and not is_forced and survey.winner != used.feature:
+    for fold, survey in _surveys(rows, cancel):
+        gains += [_gain_in(rows, _without_fold(rows, split, survey), fold, cancel) for split in splits]
+    return gains
+
+
+def _judge_choice(rows: NodeRows, split: Split, cancel: Cancel) -> float:
+    """As `_judge`, but the best of many noise columns must not pass for real."""
+    if not rows.folds.is_crossed or rows.replay.is_forced(rows.node):
+        return float(_judge(rows, [split], cancel)[0])
+    total = 0.0
+    for fold, survey in _surveys(rows, cancel):
+        gain = _gain_in(rows, survey.split(split.feature), fold, cancel)
+        if survey.winner != split.feature:
             # The column won thanks to this fold, so it gets no more credit than the winner without the fold.
             rival = None if survey.winner is None else survey.split(survey.winner)
-            by_column[used.feature] = min(by_column[used.feature], max(judge(rival, fold), 0))
-        gains += list(by_column.values())
-    return gains
+            gain = min(gain, max(_gain_in(rows, rival, fold, cancel), 0))
+        total += gain
+    return total
+
+
+def _surveys(rows: NodeRows, cancel: Cancel) -> Iterator[tuple[int, Survey]]:
+    """Cross-validation repeats the search without each fold, since the fold has helped to place the split."""
+    for fold in np.unique(rows.folds.numbers).tolist():
+        yield fold, Survey(*rows.site.resampled(rows.folds.numbers != fold), cancel)
+
+
+def _without_fold(rows: NodeRows, split: Split, survey: Survey) -> Split | None:
+    """A split that the user placed stays where it is."""
+    is_placed = rows.replay.is_forced(rows.node) and split != rows.site.split(split.feature)
+    return split if is_placed else survey.split(split.feature)
+
+
+def _gain_in(rows: NodeRows, split: Split | None, fold: int | slice, cancel: Cancel) -> float:
+    cancel.check()
+    return 0.0 if split is None else float(rows.folds.judge(split)[fold].sum())

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
-from forestviz.kernels.records import TIE, UNDRAWN, UNSEARCHED
+from forestviz.kernels.records import BY_CHANCE, TIE, UNDRAWN, UNSEARCHED
 from forestviz.learn.survey import Survey
 from forestviz.table.wording import list_text, plural
 
@@ -15,12 +15,18 @@ _OBSTACLES = {
     Verdict.LEAF_TOO_SMALL: "would leave too small a leaf",
     Verdict.BELOW_AVERAGE: "its gain is below average",
 }
+_CORRECTIONS = {
+    Verdict.BY_CHANCE: "only by chance, as any column with so many values would",
+    Verdict.SMOOTHED: "much of that is chance, because its values have few rows each",
+}
 
 
 def explain(audit: "Audit", survey: Survey) -> str:
     replay, node, used = audit.rows.replay, audit.rows.node, audit.used
     if audit.is_forced:
         return _why_forced(audit, survey)
+    if audit.is_outdated:
+        return _why_outdated(audit, survey)
     reason = _why_stopped(audit, survey) if used is None else _why_chosen(audit, survey)
     if audit.is_raised:
         displaced = replay.grown.split(node).column.name
@@ -52,15 +58,25 @@ def _why_forced(audit: "Audit", survey: Survey) -> str:
     return f"You forced this split. The algorithm would take {audit.rows.text(best)}."
 
 
+def _why_outdated(audit: "Audit", survey: Survey) -> str:
+    best = None if survey.winner is None else survey.split(survey.winner)
+    choice = "It finds no valid split." if best is None else f"Its best split is {audit.rows.text(best)}."
+    return (
+        f"Today's builder would not grow this saved tree again. {choice} "
+        "The figures here are today's. Press Train to grow new trees."
+    )
+
+
 def _why_chosen(audit: "Audit", survey: Survey) -> str:
     rules, n_columns = audit.rows.site.plan.rules, len(audit.candidates)
     n_searched = int(((survey.standings != UNSEARCHED) & (survey.standings != UNDRAWN)).sum())
+    n_refused = int((survey.standings == BY_CHANCE).sum())
     is_drawn = rules.max_features < n_columns
     if tied := [_name(audit, each) for each in audit.candidates if each.verdict is Verdict.TIED]:
         return f"Tied with {list_text(tied, 3)}; the first column {'drawn ' * is_drawn}wins."
     if n_searched == 1:
         return f"The only column {'drawn at' if is_drawn else 'that varies at'} this node."
-    if n_searched > rules.max_features:
+    if n_searched - n_refused > rules.max_features:
         return f"Columns were drawn until one gave a valid split, which took {n_searched:,}."
     field = f"the {n_searched:,} columns {'drawn at' if is_drawn else 'that vary at'} this node"
     if audit.by_ratio:
@@ -70,6 +86,9 @@ def _why_chosen(audit: "Audit", survey: Survey) -> str:
 
 def _rival(audit: "Audit", used: Candidate) -> str:
     to_beat = used.score(audit.by_ratio) * (1 + 10 * TIE)
+    for each in audit.candidates:
+        if each.verdict in _CORRECTIONS and each.gain + each.penalty > to_beat:
+            return f"{_name(audit, each)} gains more, but {_CORRECTIONS[each.verdict]}."
     for each in audit.candidates:
         if each.verdict in _OBSTACLES and each.score(audit.by_ratio) > to_beat:
             merit = "has a higher ratio" if audit.by_ratio else "gains more"
@@ -99,6 +118,8 @@ def _why_stopped(audit: "Audit", survey: Survey) -> str:
         why = "every split would leave too small a leaf"
     elif Verdict.TOO_MANY_VALUES in verdicts:
         why = "the only columns that gain have too many values for C4.5 to trust"
+    elif Verdict.BY_CHANCE in verdicts:
+        why = "none of the columns tried gains clearly more than chance would"
     elif survey.winner is None:
         why = "no valid split gains anything" + " after the penalty for cuts" * (
             Verdict.PENALISED in verdicts

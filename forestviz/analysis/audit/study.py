@@ -1,12 +1,11 @@
 """Everything that the window shows of one node's audit, in the order that it can be had."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from forestviz.analysis.audit.candidates import Audit, audit_node
 from forestviz.analysis.audit.curve import GainCurve, gain_curve
-from forestviz.analysis.audit.held_out import can_be_judged, held_out_gains
+from forestviz.analysis.audit.held_out import held_out_gains, real_share
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.audit.resampling import Resamples, resample
 from forestviz.analysis.histogram import Histogram, histogram
@@ -20,14 +19,7 @@ class Study:
     rows: NodeRows  # As an edit would find them.
     held_out_gains: Array | None = None
     resamples: Resamples | None = None
-
-    @property
-    def real_share(self) -> float | None:
-        """Of the node's own split, as in `real_shares`. None without a split, and until it is known."""
-        if (used := self.audit.used) is None or self.held_out_gains is None:
-            return None
-        gain, held_out = used.gain + used.penalty, self.held_out_gains[self.audit.candidates.index(used)]
-        return float(held_out / gain) if gain > 0 and can_be_judged(self.audit.rows) else math.nan
+    real_share: float | None = None  # Of the node's own split. None without one, and until it is known.
 
 
 def begin_study(replay: TreeReplay, node: int, cancel: Cancel) -> Study:
@@ -38,6 +30,8 @@ def begin_study(replay: TreeReplay, node: int, cancel: Cancel) -> Study:
 def deepen(study: Study, cancel: Cancel) -> Iterator[Study]:
     """The slower parts: whether the gains are real."""
     rows = study.audit.rows
+    if (used := study.audit.used) is not None and used.split is not None:
+        yield (study := replace(study, real_share=real_share(rows, used.split, cancel)))
     if len(rows.rows) > 1:
         yield (study := replace(study, held_out_gains=held_out_gains(rows, study.audit, cancel)))
         for resamples in resample(rows.replay, rows, cancel):

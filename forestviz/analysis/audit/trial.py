@@ -8,10 +8,12 @@ import numpy as np
 
 from forestviz.analysis.audit.arithmetic import Working
 from forestviz.analysis.audit.replay import NodeRows
-from forestviz.kernels.records import C45, EACH, Array
+from forestviz.kernels.records import C45, EACH, SUBSET, Array
 from forestviz.learn.site import EMPTY_SIDE
 from forestviz.learn.split import Split
 from forestviz.learn.tallies import COUNT, WEIGHT, entropy, ratio
+
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +65,15 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     working = Working(plan, site.weight)
     before = site.impurities(is_spread.astype(np.intp), 2)[0] if spread[COUNT] else site.impurity
     gain = working.drop(before, known[:, WEIGHT], impurities[:n], site.score.drop(known), bool(spread[COUNT]))
-    is_penalised = plan.rules.algorithm == C45 and split.cut is not None
-    penalty = float(site.survey_of(split.feature).penalties[split.feature]) if is_penalised else 0.0
-    gain = working.penalise(gain, penalty) if penalty else gain
+    penalty = 0.0
+    if plan.rules.algorithm == C45 and split.cut is not None:
+        penalty = float(site.survey_of(split.feature).penalties[split.feature])
+        gain = working.penalise(gain, penalty) if penalty else gain
+    elif split.kind == SUBSET and (smoothing := site.survey_of(split.feature).smoothings[split.feature]):
+        penalty = gain - site.smoothed_drop(split.feature, groups) / site.weight * plan.impurity_unit
+        penalty = penalty if penalty > _ROUNDING * gain else 0.0
+        n_values = len(np.unique(site.codes(split.feature)))
+        gain = working.smooth(gain, penalty, smoothing, n_values) if penalty else gain
     split_info = float(entropy(tallies[:, WEIGHT] / tallies[:, WEIGHT].sum()))
     gain_ratio = working.divide(gain, split_info) if rows.replay.has_ratio and split_info > 0 else math.nan
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from forestviz.kernels import records
 from forestviz.learn.split import Split
 from forestviz.learn.survey import Survey
@@ -11,6 +13,7 @@ from forestviz.learn.survey import Survey
 class Verdict(StrEnum):
     CHOSEN = "chosen"
     FORCED = "forced"
+    SAVED = "as saved"  # By an earlier builder. Today's would not make this split.
     BEST = "best, not used"  # A stopping rule or an edit came first.
     TIED = "tied"
     LOWER_GAIN = "lower gain"
@@ -22,6 +25,8 @@ class Verdict(StrEnum):
     BELOW_AVERAGE = "below average gain"
     PENALISED = "no gain after penalty"
     TOO_MANY_VALUES = "too many values"
+    BY_CHANCE = "only chance"
+    SMOOTHED = "lower if smoothed"
 
 
 @dataclass(frozen=True)
@@ -30,9 +35,9 @@ class Candidate:
     split: Split | None  # None for a constant column, whose gain is NaN.
     text: str
     verdict: Verdict
-    gain: float  # Per unit of the node's weight. C4.5's is net of the penalty, and can be negative.
+    gain: float  # Per unit of the node's weight. It is net of the penalty, so C4.5's can be negative.
     gain_ratio: float  # NaN for CART.
-    penalty: float  # What C4.5 took off the gain for the cuts that it tried.
+    penalty: float  # What C4.5 took off for the cuts that it tried, or CART for a column's many values.
 
     def score(self, by_ratio: bool) -> float:
         return self.gain_ratio if by_ratio else self.gain
@@ -46,6 +51,7 @@ _BY_STANDING = {
     records.GAINLESS: Verdict.NO_GAIN,
     records.DISTRUSTED: Verdict.TOO_MANY_VALUES,
     records.BELOW_AVERAGE: Verdict.BELOW_AVERAGE,
+    records.BY_CHANCE: Verdict.BY_CHANCE,
     records.TIED: Verdict.TIED,
 }
 
@@ -56,7 +62,14 @@ def verdicts_of(survey: Survey, by_ratio: bool, is_obeyed: bool) -> list[Verdict
         records.BEATEN: Verdict.LOWER_RATIO if by_ratio else Verdict.LOWER_GAIN,
         records.WINNER: Verdict.CHOSEN if is_obeyed else Verdict.BEST,
     }
-    return [
+    verdicts = [
         words[standing] if has_split else Verdict.CONSTANT
         for standing, has_split in zip(survey.standings.tolist(), survey.has_split, strict=True)
     ]
+    if survey.winner is not None:
+        would_win = survey.gains + survey.penalties > survey.gains[survey.winner]
+        for feature in np.flatnonzero(
+            would_win & (survey.smoothings > 0) & (survey.standings == records.BEATEN)
+        ):
+            verdicts[feature] = Verdict.SMOOTHED
+    return verdicts

@@ -12,7 +12,7 @@ from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.records import Array
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.forest import Bags
+from forestviz.learn.bagging import Bags
 from forestviz.learn.model import Model
 from forestviz.learn.workers import Cancel
 

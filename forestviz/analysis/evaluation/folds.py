@@ -11,7 +11,7 @@ from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.ranges import some_rows
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
-from forestviz.learn.draws import key_for, uniform
+from forestviz.learn.draws import deal_folds, key_for
 from forestviz.learn.training import Training
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.wording import plural
@@ -54,14 +54,13 @@ def folds_of(problem: Problem, n_folds: int = 5) -> Folds:
     """There are fewer folds than asked for if rows, groups or dates are too few."""
     if n_folds < 2:
         raise SettingError(f"Cross-validation takes at least 2 folds, not {n_folds}.")
-    if problem.n_training < 2:
+    if len(problem.training.copies.firsts) < 2:
         raise DataError("One training row cannot be divided into folds.")
     rows, sampled = rows_to_refit(problem)
     name, in_time = problem.question.held_by, False
     if name is None:
         strata = problem.targets[rows] if problem.classes else np.zeros(len(rows))
-        parts = np.empty(len(rows), np.intp)
-        parts[np.lexsort((uniform(key_for(0, "folds"), len(rows)), strata))] = np.arange(len(rows)) % n_folds
+        parts = deal_folds(key_for(0, "folds"), strata, problem.training.copies.among(rows), n_folds)
         how = "drawn at random within each class" if problem.classes else "drawn at random"
     else:
         series = problem.source.frame[name].iloc[problem.table_rows[rows]]

@@ -6,7 +6,8 @@ from forestviz.analysis.fit.problem import Problem
 from forestviz.kernels.ballots import Ballots, count_tree
 from forestviz.kernels.records import NODE, Array, Outputs
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.forest import Bags, Forest
+from forestviz.learn.bagging import Bags
+from forestviz.learn.forest import Forest
 from forestviz.learn.metrics import OUT_OF_BAG, TEST, TRAINING
 from forestviz.learn.tree import Tree
 
@@ -39,11 +40,10 @@ class Count:
         """For each row of the problem."""
         return np.concatenate([self._ballots[TRAINING].totals, self._ballots[TEST].totals])
 
-    def out_of_bag(self) -> tuple[Array, Array]:
-        """The training rows that some tree has not drawn, and the mean of those trees for each."""
+    def out_of_bag(self) -> Array:
+        """As `Forest.predict_out_of_bag`, for the trees so far."""
         ballots = self._ballots[OUT_OF_BAG]
-        rows = np.flatnonzero(ballots.counts)
-        return rows, ballots.totals[rows] / ballots.counts[rows, None]
+        return np.asarray(ballots.totals / np.where(ballots.counts > 0, ballots.counts, np.nan)[:, None])
 
 
 def _endings(tree: Tree, vote: bool, values: Array) -> tuple[Array, Outputs, Array]:

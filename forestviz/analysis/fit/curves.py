@@ -133,9 +133,14 @@ class Scorer:
     def in_role(self, role: str, outputs: Array) -> Predictions:
         """`outputs` are for each row of the problem. Out of bag, the running totals take their place."""
         if role == OUT_OF_BAG:
-            return predictions_at(self._problem, *self._count.out_of_bag())
-        rows = self._rows_in(role)
+            outputs = self.out_of_bag()
+            rows = np.flatnonzero(~np.isnan(outputs[:, 0]))
+        else:
+            rows = self._rows_in(role)
         return predictions_at(self._problem, rows, outputs[rows])
+
+    def out_of_bag(self) -> Array:
+        return self._count.out_of_bag()
 
     def predictions(self, model: Model) -> Array:
         """For each row of the problem. An ensemble's have been added up along the way."""

@@ -8,10 +8,12 @@ import pandas as pd
 
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
+from forestviz.learn.copies import Copies, find_copies
 from forestviz.learn.draws import hold_out, key_for, uniform
 from forestviz.learn.training import check_weights
-from forestviz.table.roles import MOST_WINDOW_CLASSES, Question
-from forestviz.table.schema import Column, Kind, levels_of, spell
+from forestviz.table.kinds import plain
+from forestviz.table.roles import MOST_WINDOW_CLASSES, Question, Trait
+from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
 
 
 class Division(NamedTuple):
@@ -39,7 +41,9 @@ def divide(frame: pd.DataFrame, question: Question) -> Division:
     if question.test_rows is not None:
         is_test[kept] = np.isin(kept, question.test_rows)
     elif question.held_by is None:
-        is_test[kept] = hold_out(key, targets[kept] if classes else np.zeros(len(kept)), question.held_out)
+        strata = targets[kept] if classes else np.zeros(len(kept))
+        copies = _copies_in(frame.drop(columns=question.target), targets).among(kept)
+        is_test[kept] = hold_out(key, strata, copies, question.held_out)
     else:
         is_test[kept] = _last_blocks(blocks_of(frame[question.held_by].iloc[kept]), question.held_out)
     is_out = np.isin(np.arange(len(frame)), question.left_out) if question.left_out else slice(0)
@@ -47,6 +51,18 @@ def divide(frame: pd.DataFrame, question: Question) -> Division:
     if is_test[weights > 0].all():
         raise DataError("No row is left to train on.")
     return Division(classes, targets, weights, is_test)
+
+
+def _copies_in(frame: pd.DataFrame, targets: Array) -> Copies:
+    """Unticked columns count too, so that a tick moves no row. Copies may each have an identifier."""
+    may_identify = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "fM"]
+    identifiers = [
+        name for name in may_identify if frame[name].is_unique and Trait.of(plain(frame[name])).flaw
+    ]
+    if len(identifiers) == frame.shape[1]:
+        return Copies.none(len(frame))
+    frame = frame.drop(columns=identifiers)
+    return find_copies(Schema.of(frame).encode(frame), np.nan_to_num(targets, nan=np.inf))
 
 
 def blocks_of(series: pd.Series) -> Array:

@@ -19,6 +19,7 @@ from forestviz.table.source import Source
 from forestviz.table.wording import list_text, number_text, plural
 
 _MOST_OUTLIERS = 5
+_NOTED_COPIES = 0.1  # Of the training rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +113,7 @@ def prepare(source: Source, question: Question, is_test: Array | None = None) ->
     notices += _column_notices(features, schema, values[n_training:]) + _class_notices(
         targets, classes, bool(len(test_rows))
     )
+    notices += _copy_notices(training)
     # A code for a missing target has a note of its own, and must not pass for an outlier or a leak.
     sentinels = () if classes else source.traits[question.target].sentinels
     notices += [] if classes or sentinels else _outlier_notices(question.target, targets)
@@ -147,6 +149,13 @@ def _row_notices(question: Question, targets: Array, weights: Array) -> list[str
         "for a weight of 0": int((weights == 0).sum()) - n_without,
     }
     return [f"Left out {why}: {plural(count, 'row')}." for why, count in counts.items() if count > 0]
+
+
+def _copy_notices(training: Training) -> list[str]:
+    n_repeats = training.copies.n_repeats
+    if n_repeats < _NOTED_COPIES * len(training.targets):
+        return []
+    return [f"Copies of other rows: {plural(n_repeats, 'training row')}. A copy never tests its original."]
 
 
 def _date_notices(source: Source, question: Question) -> list[str]:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from forestviz.analysis.fit.axes import AXIS_TREES, telling_axes
-from forestviz.analysis.fit.curves import Curves, Scorer
+from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.kernels.records import Array
 from forestviz.learn.fit import fit_in_steps
+from forestviz.learn.forest import Forest
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
@@ -33,12 +34,21 @@ class Run:
     finished: bool
     is_prefix: bool = False  # Whether it is only the first rounds of a longer run.
     _predictions: list[Array] = field(default_factory=list)
+    _out_of_bag: list[Array] = field(default_factory=list)
 
     def predictions(self, cancel: Cancel) -> Array:
         """For each row of the problem. A finished fit has them already."""
         if not self._predictions:
             self._predictions.append(predict_in_stretches(self.model, self.problem.values, cancel))
         return self._predictions[0]
+
+    def out_of_bag(self, cancel: Cancel) -> Array | None:
+        """For each training row, by the trees that did not draw it, or NaN. None without a bootstrap."""
+        if not isinstance(self.model, Forest) or OUT_OF_BAG not in self.curves.roles:
+            return None
+        if not self._out_of_bag:
+            self._out_of_bag.append(self.model.predict_out_of_bag(self.problem.training, cancel))
+        return self._out_of_bag[0]
 
     @property
     def recipe(self) -> Recipe:
@@ -81,9 +91,9 @@ def run_fit(
         known = [scorer.predictions(model)] if finished else []
         if finished and settings.learner != "tree":  # A single tree's score is complete already.
             scorer.complete(curves.score, known[0])
-        return Run(
-            problem, model, curves, *baseline, axes, time.perf_counter() - started, finished, False, known
-        )
+        out_of_bag = [scorer.out_of_bag()] if finished and OUT_OF_BAG in curves.roles else []
+        seconds = time.perf_counter() - started
+        return Run(problem, model, curves, *baseline, axes, seconds, finished, False, known, out_of_bag)
 
     latest = None
     with closing(fit_in_steps(problem.training, settings, cancel, reusing)) as models:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.supposing import Supposed, supposed_values
 from forestviz.kernels.records import Array
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.model import Model
+from forestviz.learn.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +23,17 @@ class Ballot:
     as_it_is: Array  # The prediction for the row's own values.
     prediction: Array  # The model's class probabilities, or its one number.
     answers: Array  # By tree: a class, a number, or what a boosting tree adds.
+    out_of_bag: Array | None = None  # The prediction of the trees that did not draw this training row.
 
 
-def take_ballot(problem: Problem, model: Model, row: int, supposed: Supposed = ()) -> Ballot:
+def take_ballot(run: Run, row: int, supposed: Supposed, cancel: Cancel) -> Ballot:
+    problem, model = run.problem, run.model
     own, values = problem.values[[row]], supposed_values(problem, row, supposed)
     outputs = np.concatenate([tree.predict(values) for tree in model.trees])
     answers = likeliest(outputs) if model.trees[0].classes else outputs[:, 0]
     differs = (own != values) & ~(np.isnan(own) & np.isnan(values))
     changed = tuple(problem.schema[feature].name for feature in np.flatnonzero(differs))
     as_it_is, prediction = model.predict(np.concatenate([own, values]))
-    return Ballot(problem, model, row, values, changed, as_it_is, prediction, answers)
+    every = run.out_of_bag(cancel) if row < problem.n_training else None
+    out_of_bag = None if every is None or np.isnan(every[row, 0]) else every[row]
+    return Ballot(problem, model, row, values, changed, as_it_is, prediction, answers, out_of_bag)

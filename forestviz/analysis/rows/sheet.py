@@ -17,6 +17,7 @@ from forestviz.table.schema import Column, Kind, kind_of, spell
 
 TRAINING, TEST, LEFT_OUT = ROLES = ("training", "test", "left out")
 RIGHT, WRONG = "right", "wrong"
+_PREDICTORS = ("all trees", "out-of-bag trees")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,9 @@ class Sheet:
     """The added columns come first, then the target, then the rest of the table."""
 
     frame: pd.DataFrame
-    added: dict[str, str]  # From "role", "prediction", "probability" and "error" to their names in the frame.
+    added: dict[
+        str, str
+    ]  # From meanings such as "role", "prediction" and "error" to their names in the frame.
     target: str
     classes: tuple[str, ...]
     chances: Array | None = None  # (rows, classes)
@@ -57,7 +60,10 @@ def as_floats(series: pd.Series) -> Array:
 
 
 def own_sheet(problem: Problem, run: Run | None, cancel: Cancel) -> Sheet:
-    """Rows that are left out are predicted too. Without a run there are only the roles."""
+    """Rows that are left out are predicted too. Without a run there are only the roles.
+
+    A forest knows its training rows by heart, so each gets its out-of-bag prediction if it has one.
+    """
     frame, roles = problem.source.frame, np.full(len(problem.source.frame), ROLES.index(LEFT_OUT), np.int8)
     roles[problem.table_rows] = np.arange(len(problem.table_rows)) >= problem.n_training
     columns, target = {"role": categories(roles, ROLES)}, problem.question.target
@@ -70,6 +76,12 @@ def own_sheet(problem: Problem, run: Run | None, cancel: Cancel) -> Sheet:
         predictions[left_out] = predict_in_stretches(
             run.model, problem.schema.encode(frame[left_out]), cancel
         )
+    if (out_of_bag := run.out_of_bag(cancel)) is not None:
+        rows = np.flatnonzero(~np.isnan(out_of_bag[:, 0]))
+        predictions[problem.table_rows[rows]] = out_of_bag[rows]
+        predictors = np.zeros(len(frame), np.int8)
+        predictors[problem.table_rows[rows]] = 1
+        columns["predicted by"] = categories(predictors, _PREDICTORS)
     return answered(frame, target, run.model, predictions, columns)
 
 

@@ -34,7 +34,7 @@ def after_rounds(run: Run, n_rounds: int | None) -> Run:
     if n_rounds is None or n_rounds >= run.n_rounds:
         return run
     model, curves = run.model.first(n_rounds), run.curves.first(n_rounds)
-    return replace(run, model=model, curves=curves, is_prefix=True, _predictions=[])
+    return replace(run, model=model, curves=curves, is_prefix=True, _predictions=[], _out_of_bag=[])
 
 
 def split_order(flow: Flow) -> Array:
@@ -60,4 +60,4 @@ def with_tree(run: Run, index: int, tree: Tree) -> Run:
     curves = run.curves
     if model.settings.learner == "tree":
         curves = replace(curves, score=Scorer(run.problem, model.settings, Cancel()).score(model))
-    return replace(run, model=model, curves=curves, _predictions=[])
+    return replace(run, model=model, curves=curves, _predictions=[], _out_of_bag=[])

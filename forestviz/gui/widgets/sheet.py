@@ -111,7 +111,11 @@ class SheetGrid(Grid):
         text, meaning = self.cell_text(row, column), self._meanings.get(self._names[column])
         cell = self.value(int(self.rows[row]), column) if column else 0
         colour = (
-            theme.FAINT if pd.isna(cell) else theme.MUTED if not column or meaning == "role" else theme.INK
+            theme.FAINT
+            if pd.isna(cell)
+            else theme.MUTED
+            if not column or meaning in ("role", "predicted by")
+            else theme.INK
         )
         if meaning == "error" and isinstance(cell, str):
             colour = theme.DANGER if cell == WRONG else theme.MUTED

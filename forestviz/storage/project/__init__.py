@@ -25,12 +25,14 @@ from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
 from forestviz.storage.project.curves import pack_curves, unpack_curves
-from forestviz.storage.project.runs import RunEntry, pack_run, unpack_run
-from forestviz.storage.project.tables import TableEntry, pack_table, unpack_table
+from forestviz.storage.project.document import Document, Label, RecordEntry
+from forestviz.storage.project.migrations import to_format_3
+from forestviz.storage.project.runs import pack_run, unpack_run
+from forestviz.storage.project.tables import pack_table, unpack_table
 from forestviz.table.roles import Question
 from forestviz.table.source import Source
 
-SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 2
+SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 3
 MOST_BYTES = 64 << 30
 
 
@@ -54,32 +56,6 @@ class Project:
         return apply_to(self.run, "The table", table, Cancel()).sheet.for_export().set_axis(table.index)
 
 
-@dataclass(frozen=True)
-class _Label:
-    format: str
-    version: int
-
-
-@dataclass(frozen=True)
-class _RecordEntry:
-    number: int
-    question: Question
-    settings: Settings
-    seconds: float
-
-
-@dataclass(frozen=True)
-class _Document(_Label):
-    table: TableEntry
-    question: Question
-    settings: Settings
-    run: RunEntry | None
-    view: View
-    selected_rows: str | None  # Their name.
-    pinned: RunEntry | None = None
-    records: tuple[_RecordEntry, ...] = ()
-
-
 def save_project(path: Path, project: Project) -> None:
     (source, question, settings), rows = project.recipe, project.rows
     arrays: Pieces = {} if rows is None else {"selected_rows": [rows.rows]}
@@ -90,10 +66,10 @@ def save_project(path: Path, project: Project) -> None:
         with packing(arrays, f"records/{place}") as own:
             pack_curves(record.curves, own)
     records = tuple(
-        _RecordEntry(each.number, each.recipe.question, each.recipe.settings, each.seconds)
+        RecordEntry(each.number, each.recipe.question, each.recipe.settings, each.seconds)
         for each in project.records
     )
-    document = _Document(
+    document = Document(
         FORMAT,
         VERSION,
         table,
@@ -133,7 +109,7 @@ def open_project(path: str | PathLike[str]) -> Project:
         _check_size(archive)
         text = archive.read(DOCUMENT)
         with _failing_as(path, foreign):
-            label = msgspec.json.decode(text, type=_Label)
+            label = msgspec.json.decode(text, type=Label)
             require(label.format == FORMAT, DOCUMENT)
         if label.version > VERSION:
             raise _Refusal(
@@ -141,7 +117,7 @@ def open_project(path: str | PathLike[str]) -> Project:
                 f"this one reads up to {VERSION}). Upgrade to open it."
             )
         with _failing_as(path, damaged):
-            return _unpack(Folder(archive), msgspec.json.decode(text, type=_Document))
+            return _unpack(Folder(archive), text)
 
 
 class _Refusal(DataError):
@@ -169,10 +145,13 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         raise MemoryError(f"It holds {size / 1e9:,.1f} GB unpacked, and {limit}.")
 
 
-def _unpack(folder: Folder, document: _Document) -> Project:
+def _unpack(folder: Folder, text: bytes) -> Project:
+    document = msgspec.json.decode(text, type=Document)
     source = unpack_table(folder, document.table)
     for request in filter(None, (document, document.run, document.pinned, *document.records)):
         _check_request(source, request.question, request.settings)
+    if document.version < 3:
+        document = to_format_3(text, document, source, folder)
     run, pinned = (
         None if entry is None else unpack_run(part, entry, source)
         for part, entry in ((folder, document.run), (folder / "pinned", document.pinned))

@@ -92,7 +92,7 @@ class Inspector(QFrame):
         chosen = None if run is None else run.problem.row_of(state.selection.row)
         if run is not None and chosen is not None and self._watch("ballot", run, chosen, supposed):
             self._voting.submit(
-                lambda _: take_ballot(run.problem, run.model, chosen, supposed),
+                partial(take_ballot, run, chosen, supposed),
                 self._take_ballot,
                 patient=True,
             )

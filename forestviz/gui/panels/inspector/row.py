@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.rows.ballot import Ballot
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.control.controller import Controller
@@ -17,6 +18,7 @@ from forestviz.gui.widgets.text import Line, Paragraph, heading
 from forestviz.gui.wording.models import model_noun, node_answer, tree_name
 from forestviz.gui.wording.numbers import miss_text, signed, target_number
 from forestviz.gui.wording.rows import row_name, target_text
+from forestviz.kernels.records import Array
 from forestviz.learn.arrays import largest, likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
@@ -51,9 +53,7 @@ class RowPage(QWidget):
         problem, model, row, prediction = ballot.problem, ballot.model, ballot.row, ballot.prediction
         palette, actual = Palette.of(problem), problem.targets[row]
         self._ballot = ballot
-        said, supposed = (
-            likeliest(each[None])[0] if problem.classes else each[0] for each in (ballot.as_it_is, prediction)
-        )
+        said = _answer(problem, ballot.as_it_is)
         verdict = (
             ("rightly" if said == actual else "wrongly")
             if problem.classes
@@ -61,11 +61,12 @@ class RowPage(QWidget):
         )
         self.title.set_text(row_name(problem, row))
         truth = f"“{target_text(problem, actual)}”" if problem.classes else target_text(problem, actual)
-        answer, other = (
-            f"“{target_text(problem, each)}”" if problem.classes else target_number(problem, each)
-            for each in (said, supposed)
-        )
+        answer, other = (_answer_text(problem, each) for each in (ballot.as_it_is, prediction))
         gist = f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}."
+        if ballot.out_of_bag is not None:
+            gist += (
+                f" The trees that did not learn from this row say {_answer_text(problem, ballot.out_of_bag)}."
+            )
         changes = f" With {list_text(list(ballot.changed), 3)} changed, it says {other}."
         self.gist.set_text(gist + changes * bool(ballot.changed))
         labels = largest(prediction, _MOST_CLASSES) if problem.classes else []
@@ -123,6 +124,15 @@ class RowPage(QWidget):
         self.path.show_items(name, "Distance to the cut", [*steps, answer, *others * (len(ends) > 1)])
         first = flow.problem.schema.names[0] if flow.kept.is_leaf(0) else flow.column_name(0)
         self._offer_to_change(self._column if self._column in flow.problem.schema.names else first)
+
+
+def _answer(problem: Problem, prediction: Array) -> float:
+    return float(likeliest(prediction[None])[0] if problem.classes else prediction[0])
+
+
+def _answer_text(problem: Problem, prediction: Array) -> str:
+    answer = _answer(problem, prediction)
+    return f"“{target_text(problem, answer)}”" if problem.classes else target_number(problem, answer)
 
 
 def _with_margin(flow: Flow, step: Item, ballot: Ballot) -> Item:

@@ -22,6 +22,9 @@ _MEANINGS = {
     Verdict.BEST: "It would have won, but for a stopping rule or an edit",
     Verdict.BELOW_AVERAGE: "C4.5 compares ratios only among columns of at least average gain",
     Verdict.PENALISED: "C4.5 charges a number column for the cuts that it tries, and nothing is left",
+    Verdict.BY_CHANCE: "It gains no more than chance would. A column with many values gains much by chance",
+    Verdict.SMOOTHED: "It would have won, but values with few rows are first pulled towards the mean",
+    Verdict.SAVED: "The split in the saved tree. Today's builder would not make it",
     Verdict.TOO_MANY_VALUES: "C4.5 distrusts a column with nearly as many categories as rows",
 }
 
@@ -134,6 +137,8 @@ class Candidates(Drawn):
             return ""
         each = self._candidate(place)
         figures = [f"{name}: {text}" for name, text in self.figures(place).items()]
+        if each.penalty:
+            figures.insert(1, f"Before the correction: {gain_text(each.gain + each.penalty)}")
         return "\n".join([each.text, _MEANINGS.get(each.verdict, each.verdict.capitalize()), *figures])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from forestviz.analysis.audit.held_out import WEAK_SHARE, has_enough_rows
 from forestviz.analysis.audit.study import Study, begin_study, deepen
 from forestviz.analysis.tree.flow import Flow
 from forestviz.gui.control.controller import Controller
@@ -21,8 +22,11 @@ from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
-_SMALL_SHARE, _FEW_ROWS = 1 / 3, 30
-_CROSSED = "cross-validated, choosing the split afresh in each fold"
+_CROSSED = "cross-validated, choosing each column's split afresh in each fold"
+_REALITY = (
+    "A real split also gains on rows that had no part in choosing it. This verdict allows for the luck of "
+    "being the best of several columns, so it can be stricter than the figure in the list."
+)
 
 
 class Debugger(QWidget):
@@ -37,7 +41,7 @@ class Debugger(QWidget):
         self._feature: int | None = None
         self.sentence, self.candidates = Paragraph("callout"), Candidates()
         self.reality = Line(size=12)
-        self.reality.setToolTip(tip("A real split also gains on rows that had no part in choosing it."))
+        self.reality.setToolTip(tip(_REALITY))
         self.more, self.note = flat_button(""), Paragraph(size=11, muted=True)
         self.more.setCheckable(True)
         self.bench = Bench(controller.store)
@@ -150,13 +154,15 @@ def _begin(flow: Flow, node: int, cancel: Cancel) -> Study:
 def _reality(study: Study) -> tuple[str, QColor]:
     if (share := study.real_share) is None:
         return "Checking it on other rows…", theme.MUTED
-    if math.isnan(share) or (0 < share < _SMALL_SHARE and len(study.rows.rows) < _FEW_ROWS):
-        return "Too little to tell if it is noise.", theme.MUTED
+    if not has_enough_rows(study.audit.rows):
+        return "Too few rows to tell if it is noise.", theme.MUTED
+    if math.isnan(share):
+        return "These rows cannot tell if it is noise.", theme.MUTED
     if share <= 0:
-        return "Likely noise: no gain on held-out rows.", theme.DANGER
-    if share < _SMALL_SHARE:
-        return f"Held-out rows show only {share:.0%} of its gain.", theme.WARNING
-    return f"Held-out rows show {'all' if share >= 1 else f'{share:.0%}'} of its gain.", theme.INK
+        return "Likely noise: its gain does not hold up.", theme.DANGER
+    if share < WEAK_SHARE:
+        return "Weak: little of its gain holds up.", theme.WARNING
+    return "Likely real: it gains on held-out rows too.", theme.INK
 
 
 def _note(study: Study) -> str:

@@ -1,0 +1,269 @@
+"""CART's correction for a category column with many values, whose best two subsets gain much even on noise.
+
+1. Estimate the true variance between the values, as a one-way random-effects model does. Unless it is clearly
+   above zero, rows that share a value are no more alike than chance makes them, and the column is refused.
+2. Smooth each value's mean with some rows of the overall mean: (variance within) / (variance between) of
+   them, which is the empirical Bayes estimate. A value of 2 rows, smoothed with 6, keeps a quarter of its
+   distance from the overall mean.
+3. Search and score the subsets on those smoothed means. With several classes, the values are ordered along
+   the first principal component of their class shares. A split that parts only `FEW_ROWS` from the rest
+   keeps its own gain: smoothing underrates a few values that stand far out, and few new rows go that way.
+
+A mean is a vector with one entry for each slot. `Scratch.categories` has a CATEGORY for each value present.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from forestviz.kernels.chance import mix
+from forestviz.kernels.intrinsics import add_pair
+from forestviz.kernels.jit import inner
+from forestviz.kernels.records import NARROW, Array, Ranks, Record, Rules, Scratch, Totals
+from forestviz.kernels.score import finish, term
+
+_STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
+_LEAST_WITHIN = 0.02  # Of the node's variance, since the estimate between values can exceed the whole.
+_POWER_STEPS = 4  # So few that near-equal components stay mixed, which makes the two subsets more even.
+SMALL_NODE = 100  # Rows: see `choose.choose_split`.
+FEW_ROWS = 20.25  # Up to 20. A row with copies counts as a fraction, so sums are not exact.
+
+
+@inner
+def chance_gain(totals: Totals) -> float:
+    """Twice what a random split gains on average. By Mallows's Cp, a lower gain does harm on new rows."""
+    return 2 * totals.impurity / max(len(totals.draws) - 1, 2)  # A perfect split always passes.
+
+
+@inner
+def list_categories(runs: Array, totals: Totals, scratch: Scratch) -> tuple[int, float]:
+    """Sum up each value's runs. Returns how many values there are, and the gain of a branch for each.
+
+    That gain is in squares, even for entropy. `slot_means` gets the node's mean.
+    """
+    means, sums = scratch.slot_means, scratch.terms
+    mean_square = 0.0
+    for slot in range(totals.n_slots):
+        means[slot] = (totals.amount if totals.n_slots == 1 else scratch.slot_weights[slot]) / totals.weight
+        mean_square += means[slot] ** 2
+        sums[slot] = 0.0
+    n_categories, stop, gain = 0, 0, 0.0
+    while stop < len(runs):
+        start, weight, count = stop, 0.0, 0
+        while stop < len(runs) and runs[stop].code == runs[start].code:
+            sums[runs[stop].slot] += runs[stop].amount
+            weight += runs[stop].weight
+            count += runs[stop].count
+            stop += 1
+        square = weight * weight * mean_square
+        for i in range(start, stop):
+            slot = runs[i].slot
+            square += sums[slot] * (sums[slot] - 2 * weight * means[slot])
+            sums[slot] = 0.0
+        category = scratch.categories[n_categories]
+        category.start, category.stop, category.code = start, stop, runs[start].code
+        category.weight, category.count, category.square_of_sum = weight, count, square
+        gain += square / weight
+        n_categories += 1
+    return n_categories, gain
+
+
+@inner
+def estimate_smoothing(
+    column: Record, categories: Array, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
+) -> float:
+    """How many rows of the overall mean to add to each value. Infinite if the values differ only by chance.
+
+    The square of a value's summed residuals, less their own squares, leaves the products of its pairs of
+    rows. Each product has the variance between values as its expectation. A value of one row has no pairs.
+    """
+    if len(categories) == len(totals.draws):
+        return np.inf
+    if column.n_levels < NARROW:
+        _sum_moments(ranks.narrow[column.place], ranks.multiples, totals, rules, scratch)
+    else:
+        _sum_moments(ranks.wide[column.place], ranks.multiples, totals, rules, scratch)
+    products, pairs, spread, squared_weights = 0.0, 0.0, 0.0, 0.0
+    for i in range(len(categories)):
+        each, moments = categories[i], scratch.moments[categories[i].code]
+        each.n_distinct, each.squared_weights, squares, fourths = (
+            moments[0],
+            moments[1],
+            moments[2],
+            moments[3],
+        )
+        moments[0] = moments[1] = moments[2] = moments[3] = 0.0
+        squared_weights += each.squared_weights
+        if each.n_distinct > 1.5:
+            inverse = 1 / each.weight
+            products += (each.square_of_sum - squares) * inverse
+            pairs += each.weight - each.squared_weights * inverse
+            spread += 2 * (squares * squares - fourths) * inverse * inverse
+    impurity, concentration = _variance_and_concentration(totals, scratch)
+    one_row = squared_weights / totals.weight**2
+    variance = impurity / (1 - one_row)
+    # Residuals sum to zero, which makes every product a little negative.
+    between = products / pairs + variance * one_row
+    standard_error = math.sqrt(max(spread * concentration, 0.0)) / pairs
+    if not (pairs > 0 and between > _STANDARD_ERRORS * standard_error):
+        return np.inf
+    return max(variance - between, _LEAST_WITHIN * variance) / between
+
+
+@inner
+def _sum_moments(codes: Array, multiples: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
+    """Fill `scratch.moments`. Copies are alike whatever their value, so together they count as one row."""
+    draws, means, moments = totals.draws, scratch.slot_means, scratch.moments
+    slots, amounts, class_squares = scratch.slots, scratch.amounts, scratch.sums
+    is_number, mean, mean_square = rules.n_classes == 0, means[0], 0.0
+    for slot in range(totals.n_slots):
+        mean_square += means[slot] ** 2
+    for slot in range(totals.n_outputs):
+        class_squares[slot] = (slot - mean) ** 2 if totals.n_slots == 1 else 1 - 2 * means[slot] + mean_square
+    for i in range(len(draws)):
+        row, weight = draws[i].row, draws[i].weight
+        square = (amounts[i] - weight * mean) ** 2 if is_number else weight * weight * class_squares[slots[i]]
+        multiple = multiples[row] if len(multiples) else 1.0
+        square *= multiple
+        theirs = moments[codes[row]]
+        add_pair(theirs, 0, 1 / multiple, multiple * weight * weight)
+        add_pair(theirs, 2, square, multiple * square * square)
+
+
+@inner
+def _variance_and_concentration(totals: Totals, scratch: Scratch) -> tuple[float, float]:
+    """The trace of the rows' covariance S, and trace(S²) / trace(S)².
+
+    The second is 1 for numbers and two classes. Among more classes, most pairs of residuals are nearly
+    orthogonal, so their products vary that much less.
+    """
+    if totals.n_slots == 1:
+        return totals.impurity / totals.weight, 1.0
+    squares, cubes = 0.0, 0.0
+    for slot in range(totals.n_slots):
+        squares += scratch.slot_means[slot] ** 2
+        cubes += scratch.slot_means[slot] ** 3
+    return 1 - squares, (squares - 2 * cubes + squares * squares) / (1 - squares) ** 2
+
+
+@inner
+def reliability(weight: Any, squared_weights: Any, smoothing: float) -> Any:
+    """How much of its distance from the overall mean a value keeps. Uneven weights count as fewer rows."""
+    return weight * weight / (weight * weight + smoothing * squared_weights)
+
+
+@inner
+def smooth(
+    runs: Array, categories: Array, smoothing: float, smoothed: Array, totals: Totals, scratch: Scratch
+) -> Totals:
+    """Fill `smoothed` with a run for each value, whose mean is now one number. Returns their totals."""
+    for i in range(len(categories)):
+        each = categories[i]
+        each.reliability = reliability(each.weight, each.squared_weights, smoothing)
+    _find_overall_mean(runs, categories, totals, scratch)
+    direction = scratch.sums
+    for slot in range(totals.n_slots):
+        direction[slot] = 1.0 if totals.n_slots == 1 else (mix(0, slot) >> np.uint64(11)) / 2.0**52 - 1
+    for step in range(1 + _POWER_STEPS * (totals.n_slots > 1)):
+        if step:
+            _power_step(runs, categories, smoothed, direction, totals, scratch)
+        _project(runs, categories, direction, totals, scratch, smoothed)
+    amount = 0.0
+    for i in range(len(smoothed)):
+        amount += smoothed[i].amount
+    weight, impurity, tolerance = totals.weight, totals.impurity, totals.tolerance
+    return Totals(totals.draws, 1, 1, 1.0, 0, weight, amount, 0.0, impurity, tolerance, 0.0, 0.0)
+
+
+@inner
+def _find_overall_mean(runs: Array, categories: Array, totals: Totals, scratch: Scratch) -> None:
+    """In `slot_means`: the one mean that the values can be smoothed towards without changing their sum."""
+    means, total = scratch.slot_means, 0.0
+    for slot in range(totals.n_slots):
+        means[slot] = 0.0
+    for i in range(len(categories)):
+        each = categories[i]
+        total += (1 - each.reliability) * each.weight
+        for run in range(each.start, each.stop):
+            means[runs[run].slot] += (1 - each.reliability) * runs[run].amount
+    for slot in range(totals.n_slots):
+        means[slot] /= total
+
+
+@inner
+def _project(
+    runs: Array, categories: Array, direction: Array, totals: Totals, scratch: Scratch, smoothed: Array
+) -> None:
+    centre = 0.0
+    for slot in range(totals.n_slots):
+        centre += direction[slot] * scratch.slot_means[slot]
+    for i in range(len(categories)):
+        each, amount = categories[i], 0.0
+        for run in range(each.start, each.stop):
+            amount += direction[runs[run].slot] * runs[run].amount
+        smoothed[i].amount = each.reliability * (amount - each.weight * centre)
+        smoothed[i].weight, smoothed[i].count = each.weight, each.count
+        smoothed[i].code, smoothed[i].slot = each.code, 0
+
+
+@inner
+def _power_step(
+    runs: Array, categories: Array, smoothed: Array, direction: Array, totals: Totals, scratch: Scratch
+) -> None:
+    """Multiply the direction by the covariance of the smoothed class shares, and scale it to length 1."""
+    for slot in range(totals.n_slots):
+        direction[slot] = 0.0
+    total = 0.0
+    for i in range(len(categories)):
+        each = categories[i]
+        amount = smoothed[i].amount * each.reliability
+        total += amount
+        for run in range(each.start, each.stop):
+            direction[runs[run].slot] += amount * runs[run].amount / each.weight
+    square = 0.0
+    for slot in range(totals.n_slots):
+        direction[slot] -= total * scratch.slot_means[slot]
+        square += direction[slot] ** 2
+    for slot in range(totals.n_slots):
+        direction[slot] /= math.sqrt(square) if square > 0 else 1.0
+
+
+@inner
+def parts_few_rows(categories: Array, sides: Array) -> bool:
+    n_rows, on_one_side = 0.0, 0.0
+    for i in range(len(categories)):
+        n_rows += categories[i].n_distinct
+        on_one_side += categories[i].n_distinct * (sides[i] & 1)
+    return min(on_one_side, n_rows - on_one_side) < FEW_ROWS
+
+
+@inner
+def subset_gain(
+    runs: Array,
+    categories: Array,
+    sides: Array,
+    is_smoothed: bool,
+    totals: Totals,
+    rules: Rules,
+    scratch: Scratch,
+) -> float:
+    """The gain of the two subsets in `sides`, on the smoothed means or on the values' own."""
+    sums, score = scratch.terms, 0.0
+    for side in range(2):
+        for slot in range(totals.n_slots):
+            sums[slot] = 0.0
+        weight, borrowed = 0.0, 0.0
+        for i in range(len(categories)):
+            each = categories[i]
+            if sides[i] & 1 == side:
+                kept = each.reliability if is_smoothed else 1.0
+                weight += each.weight
+                borrowed += (1 - kept) * each.weight
+                for run in range(each.start, each.stop):
+                    sums[runs[run].slot] += kept * runs[run].amount
+        terms = 0.0
+        for slot in range(totals.n_slots):
+            terms += term(sums[slot] + borrowed * scratch.slot_means[slot], rules.entropy)
+        score += finish(terms, weight, rules.entropy)
+    return score - totals.score

@@ -1,0 +1,37 @@
+"""The fields of `project.json`."""
+
+from dataclasses import dataclass
+
+from forestviz.analysis.view import View
+from forestviz.learn.settings import Settings
+from forestviz.storage.project.runs import RunEntry
+from forestviz.storage.project.tables import TableEntry
+from forestviz.table.roles import Question
+
+
+@dataclass(frozen=True)
+class Label:
+    """What every format has."""
+
+    format: str
+    version: int
+
+
+@dataclass(frozen=True)
+class RecordEntry:
+    number: int
+    question: Question
+    settings: Settings
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Document(Label):
+    table: TableEntry
+    question: Question
+    settings: Settings
+    run: RunEntry | None
+    view: View
+    selected_rows: str | None  # Their name.
+    pinned: RunEntry | None = None
+    records: tuple[RecordEntry, ...] = ()
