@@ -152,6 +152,7 @@ class Rules(NamedTuple):
     min_leaf_weight: float
     min_gain: float
     smooths: bool  # Whether CART corrects the gain of a column with many values.
+    pools_lone_values: bool  # Whether a value of one row then keeps nothing of its own mean.
     survey: bool  # Whether to search the columns that were not drawn too, and give each its standing.
 
 

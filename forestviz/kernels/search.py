@@ -106,7 +106,7 @@ def _search_categories(
         found.smoothing = estimate_smoothing(column, categories, ranks, totals, rules, scratch)
         if found.smoothing < np.inf:
             searched = part(scratch.runs, len(runs), len(runs) + len(categories))
-            their_totals = smooth(runs, categories, found.smoothing, searched, totals, scratch)
+            their_totals = smooth(runs, categories, found.smoothing, searched, totals, rules, scratch)
         elif not rules.survey:
             return
     search_subsets(searched, sides, found, their_totals, rules, scratch)

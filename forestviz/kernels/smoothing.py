@@ -27,7 +27,9 @@ _STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
 _LEAST_WITHIN = 0.02  # Of the node's variance, since the estimate between values can exceed the whole.
 _POWER_STEPS = 4  # So few that near-equal components stay mixed, which makes the two subsets more even.
 SMALL_NODE = 100  # Rows: see `choose.choose_split`.
-FEW_ROWS = 20.25  # Up to 20. A row with copies counts as a fraction, so sums are not exact.
+# A row with copies counts as a fraction, so sums of rows are not exact.
+_ONE_ROW = 1.5
+FEW_ROWS = 20.25
 
 
 @inner
@@ -95,7 +97,7 @@ def estimate_smoothing(
         )
         moments[0] = moments[1] = moments[2] = moments[3] = 0.0
         squared_weights += each.squared_weights
-        if each.n_distinct > 1.5:
+        if each.n_distinct > _ONE_ROW:
             inverse = 1 / each.weight
             products += (each.square_of_sum - squares) * inverse
             pairs += each.weight - each.squared_weights * inverse
@@ -148,19 +150,26 @@ def _variance_and_concentration(totals: Totals, scratch: Scratch) -> tuple[float
 
 
 @inner
-def reliability(weight: Any, squared_weights: Any, smoothing: float) -> Any:
+def reliability(weight: Any, squared_weights: Any, n_distinct: Any, smoothing: float, rules: Rules) -> Any:
     """How much of its distance from the overall mean a value keeps. Uneven weights count as fewer rows."""
-    return weight * weight / (weight * weight + smoothing * squared_weights)
+    has_own_mean = (n_distinct > _ONE_ROW) | (not rules.pools_lone_values)
+    return has_own_mean * weight * weight / (weight * weight + smoothing * squared_weights)
 
 
 @inner
 def smooth(
-    runs: Array, categories: Array, smoothing: float, smoothed: Array, totals: Totals, scratch: Scratch
+    runs: Array,
+    categories: Array,
+    smoothing: float,
+    smoothed: Array,
+    totals: Totals,
+    rules: Rules,
+    scratch: Scratch,
 ) -> Totals:
     """Fill `smoothed` with a run for each value, whose mean is now one number. Returns their totals."""
     for i in range(len(categories)):
         each = categories[i]
-        each.reliability = reliability(each.weight, each.squared_weights, smoothing)
+        each.reliability = reliability(each.weight, each.squared_weights, each.n_distinct, smoothing, rules)
     _find_overall_mean(runs, categories, totals, scratch)
     direction = scratch.sums
     for slot in range(totals.n_slots):

@@ -196,6 +196,8 @@ class Builder:
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
             min_gain=float(least_gain * total_weight),
             smooths=algorithm == CART and settings.many_values == "corrected",
+            # A forest or gradient boosting softens each split. AdaBoost and a single tree trust it in full.
+            pools_lone_values=settings.learner in ("tree", "adaboost"),
             survey=False,
         )
 

@@ -122,8 +122,9 @@ class Site:
         if np.bincount(branches, 1 / multiples, 2).min() < FEW_ROWS:
             return float(self.score.drop(self.tally(branches, 2)))
         codes = self.codes(feature)
-        totals, squares = (np.bincount(codes, each)[codes] for each in (weights, multiples * weights**2))
-        kept_weights = weights * reliability(totals, squares, smoothing)
+        by_row = weights, multiples * weights**2, 1 / multiples
+        totals, squares, n_distinct = (np.bincount(codes, each)[codes] for each in by_row)
+        kept_weights = weights * reliability(totals, squares, n_distinct, smoothing, self.plan.rules)
         kept = self.score.tally(branches, 2, self.targets, kept_weights)
         pooled = self.score.tally(branches, 2, self.targets, weights - kept_weights)
         pooled[:, SUMS] = pooled[:, WEIGHT, None] * means(pooled.sum(axis=0))

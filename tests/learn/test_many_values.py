@@ -59,6 +59,16 @@ def test_copies_of_rows_do_not_make_noise_look_real():
     assert model.feature_importances_[-1] < 0.01
 
 
+def test_adaboost_does_not_learn_by_heart_the_tickets_that_occur_once():
+    """Families share a ticket and mostly a fate, so the column is real, but most new rows have new tickets."""
+    random = np.random.default_rng(0)
+    tickets = np.repeat(np.arange(1200), random.choice([1, 4], 1200, p=[0.85, 0.15]))
+    X = pd.DataFrame({"age": random.normal(size=len(tickets)), "ticket": tickets.astype(str)})
+    y = X["age"] + 1.5 * random.normal(size=1200)[tickets] > 0
+    model = fv.AdaBoostClassifier(random_state=0)
+    assert held_out_score(model, X, y) > held_out_score(model, X[["age"]], y)
+
+
 def test_a_hundred_values_that_decide_a_hundred_classes():
     random = np.random.default_rng(0)
     codes = random.integers(100, size=5000)
