@@ -203,3 +203,13 @@ def test_a_cancelled_fit_gets_its_score_once_it_stops(open_window, qtbot):
     run = app.settle().state.run
     assert not run.finished
     assert headline(app)[1] == score_text(MAE, expected_on_test_rows(run)[MAE])
+
+
+@pytest.mark.parametrize("learner", ["tree", "forest", "adaboost", "gradient"])
+def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learner):
+    app = open_window(rare_event_table(0), "y")
+    app.window.controller.choose_learner(learner)
+    app.set("max_depth", "2")
+    assert app.turn_to("forest").importance.bars.bars[0].name == "risk"
+    app.turn_to("evaluate")
+    assert not app.state.error

@@ -124,7 +124,7 @@ def _shuffled_outputs(exam: Exam, features: Array, donors: Array, by_detours: bo
     `donors` is (rows, repeats): the row that each takes its value from.
     """
     model, (n_rows, n_repeats) = exam.model, donors.shape
-    outputs = np.empty((1 + len(features) * n_repeats, n_rows, model.width))
+    outputs = np.empty((1 + len(features) * n_repeats, n_rows, len(model.classes) or 1))
 
     def predict(block: Array) -> None:
         swaps = exam.values[donors[block][:, None], features[:, None]]
