@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.fit.problem import Problem
-from forestviz.analysis.ranges import Range
+from forestviz.analysis.ranges import FARTHEST, Range, drawable
 from forestviz.kernels.records import Array
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
@@ -70,7 +70,9 @@ def _level_bars(values: Array, cut: float | None) -> tuple[Array, int, float | N
 
 def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | None, Range, Range]:
     """The end bars take in the outermost values, so that an outlier does not flatten the picture."""
-    some = np.sort(values[:: 1 + len(values) // 2000])
+    values = np.clip(values, -FARTHEST, FARTHEST)
+    cut = None if cut is None else min(max(cut, -FARTHEST), FARTHEST)
+    some = drawable(np.sort(values[:: 1 + len(values) // 2000]))
     low, high = some[len(some) // 200], some[-1 - len(some) // 200]
     low, high = (low, high) if low < high else (values.min(), values.max())
     anchor = low if cut is None else cut
@@ -81,8 +83,8 @@ def _number_bars(values: Array, cut: float | None) -> tuple[Array, int, float | 
     first, last = math.ceil((low - anchor) / width), math.ceil((high - anchor) / width)
     if cut is not None and last < 1:  # Only outliers lie beyond the cut.
         last, high = 1, values[values > cut].min(initial=values.max())
-    bars = np.clip(np.ceil((values - anchor) / width), first, last) - first
     edges = (anchor + (first - 1) * width, anchor + last * width)
+    bars = np.clip(np.ceil((np.clip(values, *edges) - anchor) / width), first, last) - first
     return bars.astype(np.intp), last - first + 1, None if cut is None else 1.0 - first, (low, high), edges
 
 

@@ -6,12 +6,20 @@ from forestviz.kernels.records import Array
 from forestviz.table.schema import Column
 
 Range = tuple[float, float]
+FARTHEST = 1e300  # No picture reaches further, so that its differences and margins still fit in a float.
+
+
+def drawable(known: Array) -> Array:
+    """Of sorted values, those that a picture can reach, or else the nearest places that it can."""
+    within = known[np.searchsorted(known, -FARTHEST, "right") : np.searchsorted(known, FARTHEST)]
+    return within if len(within) else np.clip(known, -FARTHEST, FARTHEST)
 
 
 def range_of(column: Column, known: Array) -> Range:
     """The sorted values' whole range with a margin, unless a few far outliers would squeeze the rest."""
     if column.has_levels:
         return -0.5, max(len(column.categories), 1) - 0.5
+    known = drawable(known)
     if not len(known) or known[0] == known[-1]:
         middle = float(known[0]) if len(known) else 0.0
         return middle - max(1, abs(middle) / 100), middle + max(1, abs(middle) / 100)

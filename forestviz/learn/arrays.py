@@ -32,6 +32,12 @@ def _across(combine: np.ufunc, scores: Array) -> Array:
     return result
 
 
+def root_mean_square(values: Array, weights: Array) -> float:
+    """The values are scaled first, since their squares may be too large for a float. NaN without weight."""
+    size, total = np.abs(values).max(initial=0) or 1.0, weights.sum()
+    return float(size * np.sqrt(weights @ np.square(values / size) / total)) if total else np.nan
+
+
 def largest(amounts: Array, most: int) -> list[int]:
     """The positions that have most, from the first down, without those that have nothing."""
     return [int(label) for label in np.argsort(-amounts, kind="stable")[:most] if amounts[label] > 0]

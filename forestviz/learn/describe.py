@@ -1,6 +1,8 @@
 """A tree's splits and leaves in words."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -85,7 +87,25 @@ def _telling_texts(numbers: Array) -> list[str]:
     return [number_text(distinct[place], int(digits[place])) for place in places]
 
 
-def tree_text(tree: "Tree", paths: bool = False) -> str:
+def wrong_weight(tree: "Tree", node: int) -> float:
+    wrong = tree.nodes["weight"][node] * (1 - tree.output(node).max()) if tree.classes else 0.0
+    return float(wrong) if wrong > 1e-9 else 0.0
+
+
+def _weight_text(tree: "Tree", node: int) -> str:
+    weight, wrong = count_text(tree.nodes["weight"][node]), wrong_weight(tree, node)
+    return f"{weight}, {count_text(wrong)} wrong" if wrong else weight
+
+
+def tree_text(
+    tree: "Tree",
+    paths: bool = False,
+    branches_of: Callable[[int], list[str]] | None = None,
+    size_of: Callable[[int], str] | None = None,
+) -> str:
+    """Whoever has the rows can say more about a node's branches and size than the tree alone can."""
+    branches_of = branches_of or partial(branch_texts, tree)
+    size_of = size_of or partial(_weight_text, tree)
     structure = order, _, depths, sizes = tree.structure()
     leaves = np.flatnonzero(sizes == 1).tolist()
     if tree.classes:
@@ -95,10 +115,7 @@ def tree_text(tree: "Tree", paths: bool = False) -> str:
     predictions = dict(zip(leaves, texts, strict=True))
 
     def leaf(node: int) -> str:
-        weight = tree.nodes["weight"][node]
-        wrong = weight * (1 - tree.output(node).max()) if tree.classes else 0
-        misses = f", {count_text(wrong)} wrong" if wrong > 1e-9 else ""
-        return f"{predictions[node]} ({count_text(weight)}{misses})"
+        return f"{predictions[node]} ({size_of(node)})"
 
     conditions: dict[int, str] = {}
     lines = []
@@ -107,7 +124,7 @@ def tree_text(tree: "Tree", paths: bool = False) -> str:
             lines.append("|   " * (depths[node] - 1) + conditions.pop(node))
         if not tree.is_leaf(node):
             name, is_cut = tree.schema[tree.nodes["feature"][node]].name, tree.nodes["kind"][node] == CUT
-            for child, text in zip(tree.children(node), branch_texts(tree, node), strict=True):
+            for child, text in zip(tree.children(node), branches_of(node), strict=True):
                 conditions[child] = condition_text(name, text, is_cut)
         elif node:
             lines[-1] += f": {leaf(node)}"

@@ -1,39 +1,75 @@
 """Trees as indented rules, or as Graphviz's DOT."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from forestviz.learn.describe import branch_texts, prediction_text
-from forestviz.learn.tree import Tree
+import numpy as np
+
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.tree.flow import Flow
+from forestviz.kernels.records import SUBSET
+from forestviz.learn.describe import branch_texts, prediction_text, tree_text, wrong_weight
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
-from forestviz.table.wording import count_text
+from forestviz.table.wording import count_text, plural
 
 DOT_SUFFIXES = (".dot", ".gv")
 
 
-def write_trees(path: Path, trees: Iterable[tuple[str, Tree]], cancel: Cancel) -> None:
-    """Named trees, one after another. The suffix picks the format."""
+class TreeRules:
+    """One tree, with its branches named as in the window, and its rows counted apart from their weight."""
+
+    def __init__(self, run: Run, index: int, cancel: Cancel) -> None:
+        self._flow, self._cancel = Flow(run.problem, run.model, index, False, cancel), cancel
+        self.tree = self._flow.tree
+        learned = run.problem.table_rows[np.flatnonzero(self._flow.sample.weights)]
+        self._n_rows = self._flow.count(RowSet(learned, ""))
+
+    def branches(self, node: int) -> list[str]:
+        self._cancel.check()
+        split = self.tree.nodes[node]
+        here = self._flow.problem.values[self._flow.rows_at(node)[0], split["feature"]]
+        texts = branch_texts(self.tree, node, here=here)
+        if split["kind"] == SUBSET and texts[side := split["missing"] & 1] != "any other":
+            texts[side] += " (or any other)"
+        return texts
+
+    def size(self, node: int) -> str:
+        weight, unit = self.tree.nodes["weight"][node], self._flow.unit
+        weights = {"row": [], "draw": [plural(weight, "draw")]}.get(unit, [f"weight {count_text(weight)}"])
+        parts = [plural(self._n_rows[node], "row"), *weights]
+        if wrong := wrong_weight(self.tree, node):
+            parts[-1] += f", of which {count_text(wrong)} wrong"
+        return ", ".join(parts)
+
+    def text(self) -> str:
+        return tree_text(self.tree, branches_of=self.branches, size_of=self.size)
+
+
+def write_trees(path: Path, run: Run, names: Mapping[int, str], cancel: Cancel) -> None:
+    """The named trees, one after another. The suffix picks the format."""
     with replacing(path) as stream:
-        for name, tree in trees:
-            cancel.check()
+        for index, name in names.items():
+            rules = TreeRules(run, index, cancel)
             is_dot = path.suffix.lower() in DOT_SUFFIXES
-            lines = dot_lines(name, tree) if is_dot else (name, tree.to_text(), "")
+            lines = dot_lines(name, rules) if is_dot else (name, rules.text(), "")
             stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)
 
 
-def dot_lines(name: str, tree: Tree) -> Iterator[str]:
+def dot_lines(name: str, rules: TreeRules) -> Iterator[str]:
+    tree = rules.tree
     yield f"digraph {_quoted(name)} {{"
     yield f"  label={_quoted(name)}; labelloc=t; ordering=out; fontname=Helvetica"
     yield '  node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica]'
     yield "  edge [fontname=Helvetica, fontsize=11]"
     for node in tree.structure().order.tolist():
-        weight = count_text(tree.nodes["weight"][node])
+        size = rules.size(node)
         if tree.is_leaf(node):
-            yield f"  {node} [label={_quoted(prediction_text(tree, node), weight)}, fillcolor=gray92]"
+            yield f"  {node} [label={_quoted(prediction_text(tree, node), size)}, fillcolor=gray92]"
             continue
-        yield f"  {node} [label={_quoted(tree.schema[tree.nodes['feature'][node]].name, weight)}]"
-        for child, text in zip(tree.children(node), branch_texts(tree, node), strict=True):
+        yield f"  {node} [label={_quoted(tree.schema[tree.nodes['feature'][node]].name, size)}]"
+        for child, text in zip(tree.children(node), rules.branches(node), strict=True):
             yield f"  {node} -> {child} [label={_quoted(text)}]"
     yield "}"
 

@@ -5,7 +5,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.rows.cohort import describe_cohort
-from forestviz.analysis.rows.listing import list_rows, matching
+from forestviz.analysis.rows.listing import list_rows, matching, narrowed
 from forestviz.analysis.rows.sheet import own_sheet
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.flow import Flow
@@ -146,3 +146,53 @@ def test_a_kind_changes_without_losing_a_value():
     assert source.with_kind("code", Kind.CATEGORY).frame["code"].tolist()[:2] == ["007", "7"]
     with pytest.raises(fv.DataError, match="Row 3, column “y”: “x” is not a number"):
         source.with_kind("y", Kind.NUMBER)
+
+
+FRUIT = Source.of(
+    "fruit",
+    pd.DataFrame(
+        {
+            "kind": ["fig", "pear", "salt or pepper", "fig"],
+            "probability": [0.9, 0.5, 0.84, 0.2],
+            "ripe": [10, 90, 50, 85],
+        }
+    ),
+).frame
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("probability > 83%", [0, 2]),
+        ("ripe > 83%", [1, 3]),
+        ("kind = fig or kind = pear", [0, 1, 3]),
+        ("kind = pear OR kind = fig and ripe < 50", [0, 1]),
+        ("ripe < 50 and kind = fig or ripe = 50", [0, 2]),
+        ("kind = salt or pepper", [2]),
+        ("kind = pear or kind =", [1]),
+    ],
+)
+def test_alternatives_and_percentages(text, rows):
+    assert np.flatnonzero(matching(FRUIT, text)).tolist() == rows
+
+
+@pytest.mark.parametrize(
+    "text", ["kind = fig or pear", "kind = fig and colour = red", "kind = fig & ripe > 5", "(kind = fig)"]
+)
+def test_a_filter_that_cannot_be_read_says_so(text):
+    with pytest.raises(fv.DataError):
+        matching(FRUIT, text)
+
+
+def test_a_further_condition_narrows_every_alternative():
+    text = narrowed(FRUIT, "kind = fig or kind is pear", "ripe ≥ 80")
+    assert np.flatnonzero(matching(FRUIT, text)).tolist() == [1, 3]
+    assert narrowed(FRUIT, "", "ripe ≥ 80") == "ripe ≥ 80"
+
+
+def test_test_rows_are_compared_with_the_other_test_rows():
+    table = mixed_table(0, True).assign(day=pd.date_range("2024", periods=240))
+    run = run_on(table, LEARNERS["tree-cart"], held_by="day")
+    tested = run.problem.table_rows[run.problem.n_training :]
+    cohort = describe_cohort(run, RowSet(tested[table["colour"].iloc[tested] == "red"], ""), Cancel())
+    assert (cohort.others_name, cohort.traits[0]) == ("other test rows", ("colour is red", "100%", "0%"))

@@ -17,6 +17,7 @@ import forestviz as fv
 from forestviz.gui.files.applying import AppliedDialog
 from forestviz.gui.files.importing import ImportDialog
 from forestviz.learn.workers import Cancel
+from forestviz.storage.rules import TreeRules
 from tests.tables import mixed_table
 
 CLASSES = ["<18", "R&D", "<b>old</b>", "=1+1"]
@@ -280,7 +281,11 @@ def test_the_report_is_one_file_of_literal_text(awkward, tmp_path):
     Reader().feed((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert not {tag for tag, _ in tags} & {"script", "b", "link", "a"}
     assert {"<script>x", awkward.window.score.error.text} <= set(texts)
-    assert awkward.state.run.model.trees[0].to_text() in texts
+    assert TreeRules(awkward.state.run, 0, Cancel()).text() in texts
+    ranking = awkward.turn_to("forest").importance
+    assert f"Importance is as in the figure. {ranking.caption.text()}" in texts
+    figures = [bar.text for bar in ranking.bars.bars]
+    assert [text for text in texts[texts.index("Missing") :] if text in figures][: len(figures)] == figures
     images = [
         QImage.fromData(base64.b64decode(each["src"].split(",")[1])) for tag, each in tags if tag == "img"
     ]

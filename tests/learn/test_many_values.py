@@ -60,7 +60,7 @@ def test_copies_of_rows_do_not_make_noise_look_real():
 
 
 def test_adaboost_does_not_learn_by_heart_the_tickets_that_occur_once():
-    """Families share a ticket and mostly a fate, so the column is real, but most new rows have new tickets."""
+    """Families share a ticket and mostly a fate, so the column is real, but most new tickets are unseen."""
     random = np.random.default_rng(0)
     tickets = np.repeat(np.arange(1200), random.choice([1, 4], 1200, p=[0.85, 0.15]))
     X = pd.DataFrame({"age": random.normal(size=len(tickets)), "ticket": tickets.astype(str)})

@@ -16,7 +16,7 @@ from forestviz.learn.arrays import likeliest
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, Cancelled
 from forestviz.storage.project import Project, save_project
-from forestviz.storage.rules import write_trees
+from forestviz.storage.rules import TreeRules, write_trees
 from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
 from forestviz.table.schema import Kind
@@ -129,8 +129,8 @@ def test_what_excel_cannot_hold_is_refused_and_a_cancel_leaves_no_file(tmp_path)
 
 
 def test_dot_has_every_node_and_edge_with_literal_labels(tmp_path):
-    tree = awkward_run().model.trees[0]
-    write_trees(path := tmp_path / "tree.dot", [("Tree", tree)], Cancel())
+    tree = (run := awkward_run()).model.trees[0]
+    write_trees(path := tmp_path / "tree.dot", run, {0: "Tree"}, Cancel())
     text = path.read_text(encoding="utf-8")
     labels = re.findall(r'^  (\d+(?: -> \d+)?) \[label="((?:[^"\\]|\\.)*)"', text, re.MULTILINE)
     plain = {
@@ -138,15 +138,29 @@ def test_dot_has_every_node_and_edge_with_literal_labels(tmp_path):
         for key, label in labels
     }
     assert len(plain) == 2 * tree.n_nodes - 1
-    assert plain["0"] == '=a "b" &amp; \\n\n36'
+    assert plain["0"] == '=a "b" &amp; \\n\n36 rows, of which 32 wrong'
     assert {label for key, label in plain.items() if "->" in key} == set(AWKWARD)
+
+
+def test_rules_label_rows_and_weights_and_name_every_branch():
+    table = pd.DataFrame({"fruit": ["apple"] * 5 + ["fig"] * 3, "y": list("aaaabbbb"), "w": [2.5] * 8})
+    stump = fv.DecisionTreeClassifier(max_depth=1)
+    assert TreeRules(run_on(table, stump, weight="w"), 0, Cancel()).text().splitlines() == [
+        "fruit is apple (or any other): a (5 rows, weight 12.5, of which 2.5 wrong)",
+        "fruit is fig: b (3 rows, weight 7.5)",
+    ]
+    assert TreeRules(run_on(table, stump), 0, Cancel()).text().endswith("fig: b (3 rows)")
+    forest = run_on(mixed_table(0, True), fv.RandomForestClassifier(1, random_state=0))
+    counts = np.array(re.findall(r"\((\d+) rows?, (\d+) draws?", TreeRules(forest, 0, Cancel()).text()), int)
+    draws = forest.model.sample(0, forest.problem.training).draws
+    assert counts.sum(axis=0).tolist() == [np.count_nonzero(draws), draws.sum()]
 
 
 def test_a_tree_1499_deep_is_exported(tmp_path):
     table = pd.DataFrame({"x": np.arange(1500), "y": np.arange(1500) % 2})
-    trees = [("Tree", run_on(table, fv.DecisionTreeClassifier(), held_out=0).model.trees[0])]
+    run = run_on(table, fv.DecisionTreeClassifier(), held_out=0)
     for name, mark in (("tree.txt", ": "), ("tree.dot", "gray92")):
-        write_trees(tmp_path / name, trees, Cancel())
+        write_trees(tmp_path / name, run, {0: "Tree"}, Cancel())
         assert (tmp_path / name).read_text(encoding="utf-8").count(mark) == 1500
 
 

@@ -9,7 +9,7 @@ from forestviz.analysis.evaluation.exam import Exam, set_exam
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.ranges import colour_range, some_rows
+from forestviz.analysis.ranges import colour_range, drawable, some_rows
 from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel, in_order
@@ -67,6 +67,6 @@ def _grid(problem: Problem, feature: int, size: int) -> tuple[Array, str]:
     if len(distinct) <= size:
         return distinct, ""
     if not problem.schema[feature].is_category:
-        return np.linspace(*colour_range(known), size), ""
+        return np.linspace(*colour_range(drawable(np.sort(known))), size), ""
     commonest = np.sort(np.argsort(-counts, kind="stable")[:size])
     return distinct[commonest], f"The {size} commonest of {len(distinct):,} categories."

@@ -10,6 +10,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.pace import Pace
 from forestviz.analysis.scoring.scores import N_COLUMNS
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.workers import Cancel
 
 
@@ -39,10 +40,13 @@ def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
         cancel.check()
         sizes[index] = tree.n_nodes
         if predicts and exam.counted[index].any():
-            squares = misses_of(tree.answers(exam.values), agreed, classify) ** 2
-            gaps[index] = np.average(squares, weights=exam.weights * exam.counted[index])
+            misses = misses_of(tree.answers(exam.values), agreed, classify)
+            weights = exam.weights * exam.counted[index]
+            gaps[index] = (
+                np.average(misses, weights=weights) if classify else root_mean_square(misses, weights)
+            )
         if index + 1 == n_trees or pace.is_due():
             typical = None if np.isnan(gaps).all() else int(np.lexsort((sizes, gaps))[0])
-            shown, note = gaps.copy() if classify else np.sqrt(gaps), exam.note if predicts else ""
+            shown, note = gaps.copy(), exam.note if predicts else ""
             progress = (index + 1) / n_trees
             yield Gallery(sizes.copy(), scores, shown, typical, exam.role, note, progress)

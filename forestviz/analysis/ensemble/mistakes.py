@@ -25,7 +25,7 @@ class Mistakes:
 def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
     exam = fairest_exam(run, cancel)
     misses, ensemble = misses_in(exam, cancel)
-    errors = np.nanmean(misses**2, axis=0)
+    errors = np.nanmean(np.square(misses / (np.nanmax(np.abs(misses)) or 1)), axis=0)
     hardest = np.lexsort((-np.abs(ensemble), -errors))[:most_rows]
     cut = f"The hardest {most_rows:,} of {len(errors):,} rows." if len(errors) > most_rows else ""
     by_round, note = run.model.settings.learner == "gradient", f"{exam.note} {cut}".strip()

@@ -36,14 +36,15 @@ def teamwork_of(run: Run, cancel: Cancel) -> Teamwork | None:
     some = (
         f"The correlation is among {len(paired)} trees drawn at random." if len(paired) < len(misses) else ""
     )
-    return Teamwork(
-        tree_error=float(shares @ np.nanmean(misses**2, axis=0)),
-        ensemble_error=float(shares @ ensemble**2),
-        correlation=_mean_correlation(misses[paired], shares),
-        spread=float(shares @ np.nanvar(misses, axis=0)) if model.is_mean and not model.classes else None,
-        role=exam.role,
-        note=f"{exam.note} {some}".strip(),
-    )
+    with np.errstate(over="ignore"):  # Squares of a huge target are infinite, and are not shown.
+        return Teamwork(
+            tree_error=float(shares @ np.nanmean(misses**2, axis=0)),
+            ensemble_error=float(shares @ ensemble**2),
+            correlation=_mean_correlation(misses[paired], shares),
+            spread=float(shares @ np.nanvar(misses, axis=0)) if model.is_mean and not model.classes else None,
+            role=exam.role,
+            note=f"{exam.note} {some}".strip(),
+        )
 
 
 def _mean_correlation(misses: Array, shares: Array) -> float:

@@ -25,6 +25,7 @@ from forestviz.analysis.scoring.scores import (
 )
 from forestviz.kernels.losses import LEAST_PROBABILITY
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import root_mean_square
 
 _Z = 1.959963984540054
 _JACKKNIFE_CELLS = 1_000_000
@@ -71,15 +72,17 @@ def _class_scores(judged: Judged, shares: Array) -> Scores:
 
 
 def _number_scores(judged: Judged, shares: Array) -> Scores:
-    scored, squares = judged.scored, judged.misses**2
-    mse = _mean_loss(MSE.measure(scored), squares, shares)
+    scored = judged.scored
+    rmse = RMSE.measure(scored)
+    squares = np.square(judged.misses / (rmse or 1))  # Over their mean.
+    mse = _on_log_scale(MSE.measure(scored), squares, shares)
     r2 = Estimate(R2.measure(scored))
     if not math.isnan(r2.value):
-        deviations = (judged.targets - shares @ judged.targets) ** 2
-        influences = squares / (mse.value or 1) - deviations / (shares @ deviations)
+        deviations = judged.targets - shares @ judged.targets
+        influences = squares - np.square(deviations / root_mean_square(deviations, shares))
         r2 = _on_log_scale(1 - r2.value, influences, shares).complement()
     mae = _mean_loss(MAE.measure(scored), np.abs(judged.misses), shares)
-    return Scores(judged, {RMSE: Estimate(*map(math.sqrt, mse)), MAE: mae, R2: r2, MSE: mse})
+    return Scores(judged, {RMSE: _on_log_scale(rmse, squares / 2, shares), MAE: mae, R2: r2, MSE: mse})
 
 
 def _class_errors(judged: Judged) -> dict[int, Estimate]:

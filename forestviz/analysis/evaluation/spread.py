@@ -8,6 +8,7 @@ import numpy as np
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.draws import key_for, uniform
 
 
@@ -15,7 +16,8 @@ def standard_error(values: Array, shares: Array) -> float:
     """Of the mean of the values, given weights that add up to 1."""
     if len(values) < 2:
         return math.nan
-    return math.sqrt(np.square(shares * (values - shares @ values)).sum() * len(values) / (len(values) - 1))
+    parts = shares * (values - shares @ values)
+    return root_mean_square(parts, np.ones(len(parts))) * len(parts) / math.sqrt(len(parts) - 1)
 
 
 def jackknife(scored: Predictions, scores: Sequence[Score], n_groups: int = 10) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.records import EACH, SPREAD, Array
-from forestviz.learn.arrays import likeliest
+from forestviz.learn.arrays import likeliest, root_mean_square
 from forestviz.learn.describe import branch_texts, condition_text
 from forestviz.learn.edits import Path
 from forestviz.learn.tree import Tree
@@ -35,7 +35,10 @@ def compare(before: Run, after: Run, cancel: Cancel) -> Change:
     if problem.classes:
         flips, is_better, name = old != new, new == truth, "predictions that changed"
     else:
-        flips = np.abs(new - old) > _NOTICEABLE * problem.training.targets.std()
+        targets = problem.training.targets
+        flips = np.abs(new - old) > _NOTICEABLE * root_mean_square(
+            targets - targets.mean(), np.ones(len(targets))
+        )
         is_better = np.abs(new - truth) < np.abs(old - truth)
         name = "predictions that moved by over a tenth of the target's standard deviation"
     n_test = np.count_nonzero(rows[flips] >= problem.n_training)

@@ -31,12 +31,14 @@ class Cohort:
     scores: dict[str, tuple[int, Array]]  # By role: the number of rows, and the model's score table.
     worst: list[tuple[int, float]]  # The rows that the model misses most, each with its class or number.
     traits: list[tuple[str, str, str]]  # A column, with its median or a category's share here and elsewhere.
+    others_name: str  # The rows that "elsewhere" means.
 
 
 def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     problem, predictions = run.problem, run.predictions(cancel)
     is_in = chosen.mask(len(problem.source.frame))[problem.table_rows]
-    rows, others, scores = np.flatnonzero(is_in), np.flatnonzero(~is_in), {}
+    rows, scores = np.flatnonzero(is_in), {}
+    others, others_name = _others(problem, is_in)
     for role, some in ((TRAINING, rows[rows < problem.n_training]), (TEST, rows[rows >= problem.n_training])):
         if len(some):
             scores[role] = len(some), score_table(predictions_at(problem, some, predictions[some]))
@@ -58,7 +60,16 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     order = np.argsort(-misses, kind="stable")[:_MOST_LISTED]
     answers = likeliest(said[order]) if problem.classes else said[order, 0]
     worst = list(zip(rows[order].tolist(), answers.tolist(), strict=True))
-    return Cohort(problem, chosen, counts, mean, elsewhere, scores, worst, traits)
+    return Cohort(problem, chosen, counts, mean, elsewhere, scores, worst, traits, others_name)
+
+
+def _others(problem: Problem, is_in: Array) -> tuple[Array, str]:
+    """Rows of one role are compared within it. Otherwise what they were held out by would set them apart."""
+    is_test = np.arange(len(is_in)) >= problem.n_training
+    for role, has_role in ((TEST, is_test), (TRAINING, ~is_test)):
+        if problem.n_test and has_role[is_in].all() and (has_role & ~is_in).any():
+            return np.flatnonzero(has_role & ~is_in), f"other {role} rows"
+    return np.flatnonzero(~is_in), "other rows"
 
 
 def _contrast(column: Column, here: Array, there: Array) -> tuple[float, tuple[str, str, str]]:

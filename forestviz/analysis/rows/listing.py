@@ -22,6 +22,7 @@ _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "≤": operator.le, "≥": operator.ge, "≠": operator.ne, "<": operator.lt, ">": operator.gt,
     "=": operator.eq, "is not": operator.ne, "is": operator.eq, "contains": operator.contains,
 }  # fmt: skip
+_JOINED = re.compile(r"\s(and|or)\s|[<>=≤≥≠&|]")  # Signs of a further condition within a value.
 _WORST_SHARE = 0.1  # Of a regression's rows, that count as wrong.
 
 
@@ -48,24 +49,43 @@ def _showing(sheet: Sheet, listing: Listing, selected: RowSet | None) -> Array:
 
 
 def matching(frame: pd.DataFrame, text: str) -> Array:
-    """A mask of the rows that pass the filter."""
+    """A mask of the rows that pass the filter. "and" binds more tightly than "or"."""
     text, mask = text.strip(), np.ones(len(frame), np.bool_)
     if not text:
         return mask
-    folded = text.lower()
-    mentioned = sorted((name for name in frame.columns if name and name.lower() in folded), key=len)[::-1]
-    signs = "|".join(rf"(?<=\s){sign}\b" if sign[0].isalpha() else sign for sign in _TESTS)
-    condition = (
-        rf"(?i)(?:^|\s+and\s+|\s*[,;]\s*)({'|'.join(map(re.escape, mentioned)) or '(?!)'})\s*({signs})"
-    )
-    before, *parts = re.split(condition, text)
+    before, conditions = _parse(frame, text)
     if before:
         mask = _search(frame, before.strip())
-    for name, sign, value in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        column = name if name in frame else next(each for each in mentioned if each.lower() == name.lower())
+    passed = np.zeros(len(frame), np.bool_)  # By an earlier alternative.
+    for joint, name, sign, value in conditions:
+        if joint.strip().lower() == "or":
+            passed |= mask
+            mask = np.full(len(frame), bool(value.strip()))
+        column = (
+            name if name in frame else next(each for each in frame.columns if each.lower() == name.lower())
+        )
         if value.strip():  # Otherwise it is still being typed.
             mask &= _compare(frame[column], _TESTS[sign.lower()], value.strip())
-    return mask
+    return passed | mask
+
+
+def narrowed(frame: pd.DataFrame, text: str, condition: str) -> str:
+    """The filter with one more condition, which each of its alternatives must meet."""
+    written, conditions = _parse(frame, text.strip())
+    for joint, name, sign, value in conditions:
+        written += f" and {condition}{joint}" if joint.strip().lower() == "or" else joint
+        written += f"{name} {sign} {value.strip()}"
+    return f"{written} and {condition}" if written else condition
+
+
+def _parse(frame: pd.DataFrame, text: str) -> tuple[str, list[tuple[str, ...]]]:
+    """The text before any condition, and each one's joining word, column, sign and value."""
+    folded = text.lower()
+    mentioned = sorted((name for name in frame.columns if name and name.lower() in folded), key=len)[::-1]
+    names = "|".join(map(re.escape, mentioned)) or "(?!)"
+    signs = "|".join(rf"(?<=\s){sign}\b" if sign[0].isalpha() else sign for sign in _TESTS)
+    before, *parts = re.split(rf"(?i)(^|\s+(?:and|or)\s+|\s*[,;]\s*)({names})\s*({signs})", text)
+    return before, [tuple(parts[start : start + 4]) for start in range(0, len(parts), 4)]
 
 
 def _search(frame: pd.DataFrame, text: str) -> Array:
@@ -95,6 +115,8 @@ def _compare(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> 
     except DataError:
         example = "a number" if kind is Kind.NUMBER else "a date such as 2024-03-25"
         raise DataError(f"“{series.name}” needs {example}, not “{value}”.") from None
+    if value.endswith("%") and series.abs().max() <= 1:  # Shares, such as probabilities.
+        typed /= 100
     return np.asarray(test(series, typed))
 
 
@@ -105,6 +127,10 @@ def _passing_levels(series: pd.Series, test: Callable[[Any, Any], Any], value: s
         levels, value = levels.str.lower(), value.lower().strip("\"'")
     if test is operator.contains:
         return np.asarray(levels.str.contains(value, regex=False))
+    if value not in levels and _JOINED.search(value):
+        raise DataError(
+            f"“{series.name}” has no value “{value}”. Each condition needs a column, a sign and a value."
+        )
     if test not in (operator.eq, operator.ne):
         if value in levels:
             return np.asarray(test(np.arange(len(levels)), levels.tolist().index(value)))

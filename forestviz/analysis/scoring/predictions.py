@@ -8,6 +8,7 @@ import numpy as np
 
 from forestviz.kernels.areas import measure_areas
 from forestviz.kernels.records import Array
+from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.metrics import mean_losses
 
 
@@ -49,11 +50,15 @@ class Predictions:
         return np.asarray(self.outputs[:, 0] - self.targets)
 
     @property
+    def rmse(self) -> float:
+        return root_mean_square(self.residuals, self.weights)
+
+    @property
     def r2(self) -> float:
         if not len(self.targets) or np.ptp(self.targets) == 0:
             return math.nan
-        variance = self.mean(np.square(self.targets - self.mean(self.targets)))
-        return 1 - self.mean(np.square(self.residuals)) / variance if variance else math.nan
+        deviation = root_mean_square(self.targets - self.mean(self.targets), self.weights)
+        return 1 - (self.rmse / deviation) ** 2 if deviation else math.nan
 
     @cached_property
     def areas(self) -> tuple[float, float]:

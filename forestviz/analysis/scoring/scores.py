@@ -14,7 +14,7 @@ from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.kernels.records import Array
 from forestviz.learn import metrics
 
-N_COLUMNS = 8
+N_COLUMNS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +28,13 @@ class Score:
     compute: Callable[[Predictions], float]  # What goes into the column.
     form: Literal["percent", "decimals", "amount"]
     higher_is_better: bool = False
-    is_root: bool = False  # Whether it is the square root of its column.
     sees_probabilities: bool = False
 
     def measure(self, predictions: Predictions) -> float:
-        value = float(self.compute(predictions))
-        return value**0.5 if self.is_root else value
+        return float(self.compute(predictions))
 
     def of(self, table: Array) -> Array:
-        values = table.take(self.column, axis=-1)
-        return np.sqrt(values) if self.is_root else values
+        return table.take(self.column, axis=-1)
 
     def as_loss(self, values: Array) -> Array:
         """With the sign that makes lower better."""
@@ -119,10 +116,9 @@ RMSE = Score(
     noun="RMSE",
     meaning="The root of the mean squared error: a typical miss, in the target's units.",
     classify=False,
-    column=metrics.ERROR,
-    compute=lambda rows: rows.losses[metrics.ERROR],
+    column=8,
+    compute=lambda rows: rows.rmse,
     form="amount",
-    is_root=True,
 )
 MAE = Score(
     key="mae",
@@ -177,4 +173,7 @@ def widened(first_columns: Array) -> Array:
     """A score table, of which only the first columns are known."""
     table = np.full((*first_columns.shape[:-1], N_COLUMNS), np.nan)
     table[..., : first_columns.shape[-1]] = first_columns
+    # For classes this is never read. An MSE that is too large for a float leaves the RMSE to be worked out.
+    roots = np.sqrt(table[..., MSE.column])
+    fill_blanks(table[..., RMSE.column], np.where(np.isinf(roots), np.nan, roots))
     return table

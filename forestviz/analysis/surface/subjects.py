@@ -1,6 +1,6 @@
 """Other things to paint than the model itself. Each is dressed as a model, so the painter needs no cases."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,9 +26,10 @@ def disagreement(model: Model) -> Model:
     if model.classes:
         return _Dissent(model.settings, model.schema, model.classes, model.trees, model.says)
     centre = model.trees[0].output(0)[0]  # Squares of centred values lose no digits to a large offset.
-    centred = tuple(replace(tree, amounts=tree.amounts - centre) for tree in model.trees)
+    unit = float(np.ptp(model.trees[0].amounts)) or 1.0  # Nor do they overflow.
+    centred = tuple(replace(tree, amounts=(tree.amounts - centre) / unit) for tree in model.trees)
     squared = tuple(replace(tree, amounts=tree.amounts**2, slots=tree.slots + 1) for tree in centred)
-    return _Spread(model.settings, model.schema, (), centred + squared, model.says * 2)
+    return _Spread(model.settings, model.schema, (), centred + squared, model.says * 2, unit=unit)
 
 
 class _Dissent(Model):
@@ -42,7 +43,10 @@ class _Dissent(Model):
         return np.asarray(1 - totals.max(axis=-1, keepdims=True) / total_say)
 
 
+@dataclass(frozen=True, eq=False)
 class _Spread(Model):
+    unit: float = 1.0
+
     is_mean = False
 
     @property
@@ -51,4 +55,4 @@ class _Spread(Model):
 
     def link(self, totals: Array, total_say: float) -> Array:
         moments = totals / (total_say / 2)
-        return np.asarray(np.sqrt(np.maximum(moments[..., 1:] - moments[..., :1] ** 2, 0)))
+        return np.asarray(self.unit * np.sqrt(np.maximum(moments[..., 1:] - moments[..., :1] ** 2, 0)))

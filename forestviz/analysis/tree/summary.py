@@ -7,6 +7,7 @@ import numpy as np
 
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.kernels.records import CUT, SUBSET, Array
+from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.describe import branch_texts
 
 if TYPE_CHECKING:
@@ -48,16 +49,18 @@ def summarise(flow: "Flow", node: int) -> Summary:
     weight, n_classes = float(weights.sum()), len(tree.classes)
     mean = float((weights * targets).sum() / weight) if weight else float(flow.means[node])
 
-    deviation = float(np.sqrt((weights * np.square(targets - mean)).sum() / (weight or 1)))
+    deviation = root_mean_square(targets - mean, weights) if weight else 0.0
     mean *= abs(mean) > 1e-12 * deviation  # Residuals sum to 0 but for rounding.
     class_weights = np.bincount(targets.astype(np.intp), weights, n_classes) if n_classes else np.empty(0)
 
     test_error = np.nan
     if len(test_rows) and not flow.fits_residuals:
         actual = problem.targets[test_rows]
-        losses = actual != split["label"] if n_classes else np.square(actual - mean)
-        test_error = float(np.average(losses, weights=problem.weights[test_rows] * shares[is_test]))
-        test_error = test_error if n_classes else test_error**0.5
+        test_weights = problem.weights[test_rows] * shares[is_test]
+        if n_classes:
+            test_error = float(np.average(actual != split["label"], weights=test_weights))
+        else:
+            test_error = root_mean_square(actual - mean, test_weights)
 
     picture, wordings, n_missing = None, [], 0
     if not tree.is_leaf(node):

@@ -112,13 +112,13 @@ class Exports(QObject):
         if (run := state.run) is None:
             return
         indices = range(len(run.model.trees)) if every else [state.tree_index]
-        trees = [(tree_name(run.model, index), run.model.trees[index]) for index in indices]
-        name = "trees" if len(trees) > 1 else trees[0][0].lower()
+        trees = {index: tree_name(run.model, index) for index in indices}
+        name = "trees" if len(trees) > 1 else trees[indices[0]].lower()
         self.ask(
             f"Save {plural(len(trees), 'tree')}",
             name,
             _TREES,
-            lambda path: self.write(path, partial(write_trees, path, trees)),
+            lambda path: self.write(path, partial(write_trees, path, run, trees)),
         )
 
     def copy_script(self) -> None:

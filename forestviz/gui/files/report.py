@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from forestviz.analysis.evaluation import judge, scores_of
 from forestviz.analysis.fit.filling import complete_curves
@@ -23,6 +24,7 @@ from forestviz.gui.wording.settings import setting_text
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
+from forestviz.storage.rules import TreeRules
 from forestviz.table.schema import Kind
 from forestviz.table.wording import plural
 
@@ -30,6 +32,11 @@ Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its wid
 _LONG_NAME = 20
 _PAGE_SIZE = (1020, 1080)
 _MOST_COLUMNS, _MOST_RULE_NODES = 300, 2000
+
+
+class Importance(NamedTuple):
+    meaning: str
+    by_column: dict[str, str]  # The most important first.
 
 
 def ask_for_report(controller: Controller, exports: Exports) -> None:
@@ -58,7 +65,9 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
                 if pane.is_reported():
                     figure = captioned(pane, studio.store.state)
                     pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
-        exports.write(path, partial(_write, path, run, state.score, state.tree_index, pictures))
+        ranking = studio.pages["forest"].importance
+        importance = Importance(ranking.caption.text(), {bar.name: bar.text for bar in ranking.bars.bars})
+        exports.write(path, partial(_write, path, run, state.score, state.tree_index, pictures, importance))
 
     def start(path: Path) -> None:
         Studio(controller, _PAGE_SIZE, partial(gather, path))
@@ -87,7 +96,9 @@ def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
     report.notices(filter(None, [scores_note(scores, lines)]))
 
 
-def _write(path: Path, run: Run, key: str, tree: int, pictures: list[Picture], cancel: Cancel) -> None:
+def _write(
+    path: Path, run: Run, key: str, tree: int, pictures: list[Picture], importance: Importance, cancel: Cancel
+) -> None:
     problem, model, settings = run.problem, run.model, run.model.settings
     rows = f"{plural(problem.n_training, 'training row')} and {plural(problem.n_test, 'test row')}"
     if (held_by := problem.question.held_by) is not None:
@@ -109,15 +120,12 @@ def _write(path: Path, run: Run, key: str, tree: int, pictures: list[Picture], c
         cancel.check()
         report.picture(name, render(), width)
     if model.trees[tree].n_nodes <= _MOST_RULE_NODES:
-        report.folded(f"{tree_name(model, tree)} as rules", model.trees[tree].to_text())
+        report.folded(f"{tree_name(model, tree)} as rules", TreeRules(run, tree, cancel).text())
 
     report.heading("Columns")
-    report.paragraph(
-        "Importance is a column's share of the impurity that the trees remove on training rows. "
-        "It favours columns with many values."
-    )
-    shares, source = dict(zip(problem.schema.names, model.importances(), strict=True)), problem.source
-    names = sorted(source.traits, key=lambda name: -shares.get(name, -1))
+    report.paragraph(f"Importance is as in the figure. {importance.meaning}")
+    source = problem.source
+    names = list(dict.fromkeys([*importance.by_column, *source.traits]))
     report.table(
         ["Name", "Kind", "Role", "Missing", "Importance"],
         (
@@ -126,7 +134,7 @@ def _write(path: Path, run: Run, key: str, tree: int, pictures: list[Picture], c
                 source.traits[name].kind,
                 problem.question.role_of(name),
                 missing_text(source.traits[name].n_missing, len(source.frame)),
-                f"{shares[name]:.1%}" if name in shares else "",
+                importance.by_column.get(name, ""),
             ]
             for name in names[:_MOST_COLUMNS]
         ),

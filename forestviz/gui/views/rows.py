@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.rows.listing import list_rows
+from forestviz.analysis.rows.listing import list_rows, narrowed
 from forestviz.analysis.rows.sheet import Sheet, own_sheet
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import Listing
@@ -29,8 +29,9 @@ from forestviz.table.wording import plural
 
 _CHOSEN = "chosen in the table"
 _FILTER_HELP = (
-    "Text to look for, or conditions joined by “and”:\n\nage >= 30 and sex = male\ntown contains berg\n"
-    "weight is missing\nday < 2024-03-25\n\nRight-click a cell to filter by its value."
+    "Text to look for, or conditions joined by “and” or “or”:\n\nage >= 30 and sex = male\n"
+    "town contains berg\nweight is missing\nprobability > 80%\nday < 2024-03-25\n\n"
+    "Right-click a cell to filter by its value."
 )
 
 
@@ -107,7 +108,11 @@ class RowsView(Pane):
 
     def _offer_filters(self, point: QPoint) -> None:
         index = self.grid.indexAt(point)
-        if not index.isValid() or (name := self.grid.name_at(index.column())) is None:
+        if (
+            not index.isValid()
+            or self.grid.sheet is None
+            or (name := self.grid.name_at(index.column())) is None
+        ):
             return
         cell, menu = self.grid.value(int(self.grid.rows[index.row()]), index.column()), passing_menu(self)
         signs = (
@@ -115,7 +120,7 @@ class RowsView(Pane):
         )
         for sign in signs:
             condition = f"{name} {sign} {'missing' if pd.isna(cell) else cell_text(cell)}"
-            text = " and ".join(filter(None, [self._store.state.listing.filter.strip(), condition]))
+            text = narrowed(self.grid.sheet.frame, self._store.state.listing.filter, condition)
             menu.addAction(
                 literal(f"Only {condition}"[:80]), partial(self._controller.list_rows, filter=text)
             )

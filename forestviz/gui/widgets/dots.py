@@ -55,7 +55,8 @@ class Dots(pg.GraphicsObject):
         self.prepareGeometryChange()
 
     def _pixels(self, to_pixels: QTransform) -> tuple[Array, Array, Array]:
-        xs, ys = self.xs * to_pixels.m11() + to_pixels.dx(), self.ys * to_pixels.m22() + to_pixels.dy()
+        with np.errstate(over="ignore"):  # A point that far away is left out below.
+            xs, ys = self.xs * to_pixels.m11() + to_pixels.dx(), self.ys * to_pixels.m22() + to_pixels.dy()
         is_near = (np.abs(xs) < 1e5) & (np.abs(ys) < 1e5)
         return xs[is_near], ys[is_near], self.styles[is_near]
 

@@ -61,7 +61,7 @@ class RowsPage(QWidget):
         if problem.classes:
             self.targets.show_items("Classes", "Rows", class_items(cohort.class_counts, palette))
         else:
-            means = {"Mean here": cohort.mean, "Mean of the other rows": cohort.mean_elsewhere}
+            means = {"Mean here": cohort.mean, f"Mean of the {cohort.others_name}": cohort.mean_elsewhere}
             items = [
                 Item(text, target_number(problem, mean), palette.colour(mean))
                 for text, mean in means.items()
@@ -88,6 +88,6 @@ class RowsPage(QWidget):
         self.worst.show_items("Worst first", "Click one to follow it", worst)
         self.traits.show_items(
             "What sets them apart",
-            "These vs the rest",
+            f"vs {cohort.others_name}",
             [Item(name, f"{here} vs {elsewhere}") for name, here, elsewhere in cohort.traits],
         )

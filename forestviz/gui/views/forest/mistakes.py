@@ -190,7 +190,7 @@ def _stats(study: _Study, score: Score) -> list[Stat]:
     alone = table_text(score, curves.mean_tree(team.role))
     together = table_text(score, curves.score[team.role])
     why = ""
-    if team.spread is not None:
+    if team.spread is not None and np.isfinite(team.spread):
         why = (
             f" Their MSE is the mean tree's {amount_text(team.tree_error)} "
             f"less {amount_text(team.spread)}, the trees' spread."

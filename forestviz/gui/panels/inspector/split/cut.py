@@ -63,7 +63,7 @@ class Cutter(Drawn):
         assert self.column is not None and self.column.histogram is not None
         low, high = self.column.histogram.edges
         places = self.column.rows.replay.training.schema[self.column.feature].cut_place(cuts)
-        return np.asarray(np.clip((places - low) / (high - low), 0, 1) * (self.width() - 12) + 6)
+        return np.asarray((np.clip(places, low, high) - low) / (high - low) * (self.width() - 12) + 6)
 
     def draw(self, painter: QPainter) -> None:
         if self.column is None or (picture := self.column.histogram) is None:
