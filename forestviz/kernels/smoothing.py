@@ -24,6 +24,7 @@ from forestviz.kernels.records import NARROW, Array, Ranks, Record, Rules, Scrat
 from forestviz.kernels.score import finish, term
 
 _STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
+_LEAST_ERROR = 0.5  # Of the standard error that rows of equal variance would give.
 _LEAST_WITHIN = 0.02  # Of the node's variance, since the estimate between values can exceed the whole.
 _POWER_STEPS = 4  # So few that near-equal components stay mixed, which makes the two subsets more even.
 SMALL_NODE = 100  # Rows: see `choose.choose_split`.
@@ -86,7 +87,8 @@ def estimate_smoothing(
         _sum_moments(ranks.narrow[column.place], ranks.multiples, totals, rules, scratch)
     else:
         _sum_moments(ranks.wide[column.place], ranks.multiples, totals, rules, scratch)
-    products, pairs, spread, squared_weights = 0.0, 0.0, 0.0, 0.0
+    products, pairs, squared_weights = 0.0, 0.0, 0.0
+    spread, usual_spread = 0.0, 0.0  # The variance of `products`: as observed, and for rows of variance 1.
     for i in range(len(categories)):
         each, moments = categories[i], scratch.moments[categories[i].code]
         each.n_distinct, each.squared_weights, squares, fourths = (
@@ -102,12 +104,15 @@ def estimate_smoothing(
             products += (each.square_of_sum - squares) * inverse
             pairs += each.weight - each.squared_weights * inverse
             spread += 2 * (squares * squares - fourths) * inverse * inverse
+            usual_spread += 2 * (each.squared_weights * inverse) ** 2 * (1 - 1 / each.n_distinct)
     impurity, concentration = _variance_and_concentration(totals, scratch)
     one_row = squared_weights / totals.weight**2
     variance = impurity / (1 - one_row)
     # Residuals sum to zero, which makes every product a little negative.
     between = products / pairs + variance * one_row
-    standard_error = math.sqrt(max(spread * concentration, 0.0)) / pairs
+    # With a rare class, the pairs may all miss it, and their products then seem both positive and steady.
+    spread = max(spread, usual_spread * (_LEAST_ERROR * variance) ** 2)
+    standard_error = math.sqrt(spread * concentration) / pairs
     if not (pairs > 0 and between > _STANDARD_ERRORS * standard_error):
         return np.inf
     return max(variance - between, _LEAST_WITHIN * variance) / between

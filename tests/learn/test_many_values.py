@@ -102,6 +102,15 @@ def test_noise_seldom_passes_the_test(n_values, n_classes):
     assert n_passed <= 10
 
 
+def test_noise_seldom_passes_the_test_when_few_pairs_hold_a_rare_class():
+    n_passed = 0
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        X = pd.DataFrame({"name": random.integers(5000, size=600).astype(str)})
+        n_passed += root_survey(X, (np.arange(600) < 12).astype(int))[1].smoothings[0] < np.inf
+    assert n_passed <= 5
+
+
 def test_the_smoothing_is_the_variance_within_values_over_that_between_them():
     random = np.random.default_rng(0)
     codes = random.integers(4000, size=20_000)
