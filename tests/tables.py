@@ -64,3 +64,15 @@ def run_on(table, learner, **question):
     settings, source = learner.to_settings(), Source.of("table", table)
     problem = prepare(source, replace(source.usual_question("y"), classify=settings.classify, **question))
     return list(run_fit(problem, settings, Cancel()))[-1]
+
+
+def many_shops(n_shops):
+    """Each shop has three rows and one class. The last 15 have many more, and their classes alternate."""
+    shops = np.repeat(np.arange(n_shops), np.where(np.arange(n_shops) < n_shops - 15, 3, 20))
+    return pd.DataFrame(
+        {
+            "shop": [f"shop {shop:05}" for shop in shops],
+            "x": np.random.default_rng(0).normal(size=len(shops)),
+            "y": np.where((n_shops - 15 - shops) % 2, "yes", "no"),
+        }
+    )

@@ -6,7 +6,7 @@ import pytest
 
 from forestviz import DataError
 from forestviz.analysis.fit.problem import prepare
-from forestviz.analysis.surface.scenes import usual_range
+from forestviz.analysis.surface.scenes import Scene
 from forestviz.table.source import Source
 
 
@@ -73,7 +73,7 @@ def test_rows_left_out_infinite_values_and_lone_classes_are_noticed():
         "Infinite values count as missing, in x.",
         "Every row is “a”, so there is nothing to tell apart.",
     )
-    assert np.isfinite(usual_range(problem, 0)).all()
+    assert np.isfinite(Scene(problem, 0, None, "whole", None).usual_ranges()).all()
 
 
 def test_a_category_that_only_test_rows_have_is_unknown_to_the_model_and_noticed():

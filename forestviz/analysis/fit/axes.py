@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.problem import Problem
 from forestviz.learn.model import Model
 
@@ -23,6 +24,7 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
     ranks, merits, n_levels = [], [], []
     for feature in candidates:
         some = problem.training.values[:: 1 + problem.n_training // _SOME_ROWS, feature]
+        some = Bands.of(schema[feature], some).place(some)
         _, rank, counts = np.unique(some, return_inverse=True, return_counts=True)
         ranks.append((rank - rank.mean()) / (rank.std() or 1))
         n_levels.append(len(counts))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of
@@ -20,6 +21,7 @@ class Scatter:
     problem: Problem
     choices: list[str]
     columns: tuple[Column, Column]
+    bands: tuple[Bands, Bands]
     values: tuple[Array, Array]  # By row of the problem.
     ranges: tuple[Range, Range]
     n_blank: int
@@ -32,8 +34,9 @@ def scatter(problem: Problem, run: Run | None, wanted: tuple[str, ...], cancel: 
     names = dict.fromkeys((*wanted, *problem.schema.names[:1], problem.question.target))
     x, y = [Column.of(frame[name]) for name in [name for name in names if name in frame][:2]]
     xs, ys = (column.encode(frame[column.name])[problem.table_rows] for column in (x, y))
+    across, up = Bands.of(x, xs[: problem.n_training]), Bands.of(y, ys[: problem.n_training])
     ranges, outliers = [], []
-    for column, values in ((x, xs), (y, ys)):
+    for column, values in ((across.shown, xs), (up.shown, ys)):
         known = np.sort(values[~np.isnan(values)])
         ranges.append(range_of(column, np.concatenate([known[:1], known[-1:]])))
         if not column.has_levels and len(known) > _OUTERMOST:
@@ -45,6 +48,7 @@ def scatter(problem: Problem, run: Run | None, wanted: tuple[str, ...], cancel: 
         problem,
         list(frame.columns),
         (x, y),
+        (across, up),
         (xs, ys),
         (ranges[0], ranges[1]),
         n_blank,

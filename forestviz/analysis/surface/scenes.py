@@ -1,9 +1,11 @@
 """The surfaces that the window shows: what is painted, over which columns, through which rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from forestviz.analysis.bands import MOST_BANDS, Bands
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of, some_rows
@@ -12,6 +14,7 @@ from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree, trees_are_rivals
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
+from forestviz.table.schema import Column
 
 _BACKGROUND_ROWS = 300
 _ROW_BY_ROW_ROWS = 60  # Where each background row needs a picture of its own.
@@ -52,9 +55,21 @@ class Scene:
         schema = self.problem.schema
         return schema[self.x].name, None if self.y is None else schema[self.y].name
 
+    @cached_property
+    def bands(self) -> dict[int, Bands]:
+        """By feature, across and then up."""
+        schema, values = self.problem.schema, self.problem.training.values
+        return {
+            each: Bands.of(schema[each], values[:, each]) for each in (self.x, self.y) if each is not None
+        }
+
     def usual_ranges(self) -> tuple[Range, Range]:
-        y_range = (0.0, 1.0) if self.y is None else usual_range(self.problem, self.y)
-        return usual_range(self.problem, self.x), y_range
+        y_range = (0.0, 1.0) if self.y is None else self._usual_range(self.y)
+        return self._usual_range(self.x), y_range
+
+    def _usual_range(self, feature: int) -> Range:
+        column = self.bands[feature].shown
+        return range_of(column, np.empty(0) if column.has_levels else self.problem.known(feature))
 
     def background(self, most: int) -> tuple[Array, str]:
         """The rows that fill in the other columns, and a caption that says so."""
@@ -107,34 +122,33 @@ def paint_scene(
         model = disagreement(model)
     background, caption = scene.background(_BACKGROUND_ROWS if model.is_mean else _ROW_BY_ROW_ROWS)
     coarsening = max(1.0, (size[0] * size[1] * model.width / _MOST_NUMBERS) ** 0.5)
-    x, x_range = _cells(scene.problem, scene.x, ranges[0], int(size[0] / coarsening))
-    y, y_range = (
-        (NO_AXIS, ranges[1])
-        if scene.y is None
-        else _cells(scene.problem, scene.y, ranges[1], int(size[1] / coarsening))
-    )
-    values = paint_grid(model, background, x, y, cancel)
+    across = scene.bands[scene.x]
+    xs, x_range = _cells(across.shown, ranges[0], int(size[0] / coarsening))
+    x = Axis(scene.x, across.values_to_predict(xs))
+    if scene.y is None:
+        values, y_range = paint_grid(model, background, x, NO_AXIS, cancel), ranges[1]
+    else:
+        up = scene.bands[scene.y]
+        ys, y_range = _cells(up.shown, ranges[1], int(size[1] / coarsening))
+        y = Axis(scene.y, up.values_to_predict(ys))
+        values = up.pool(paint_grid(model, background, x, y, cancel), ys, axis=0)
     return Painting(
         scene,
         subject,
         tree,
         x_range,
         y_range,
-        values,
+        across.pool(values, xs, axis=1),
         bool(model.classes) and subject != "disagreement",
         caption,
     )
 
 
-def _cells(problem: Problem, feature: int, span: Range, count: int) -> tuple[Axis, Range]:
-    if problem.schema[feature].has_levels:
-        last = len(problem.schema[feature].categories) - 1
-        first, final = np.clip(np.round(span), 0, last)
-        return Axis(feature, np.arange(first, final + 1)), (first - 0.5, final + 0.5)
+def _cells(column: Column, span: Range, count: int) -> tuple[Array, Range]:
+    """The place of each cell, and their outer edges. Ordered levels that outnumber the cells are thinned."""
     count = max(count, 2)
-    return Axis(feature, span[0] + (np.arange(count) + 0.5) * ((span[1] - span[0]) / count)), span
-
-
-def usual_range(problem: Problem, feature: int) -> Range:
-    column = problem.schema[feature]
-    return range_of(column, np.empty(0) if column.has_levels else problem.known(feature))
+    if column.has_levels:
+        first, final = np.clip(np.round(span), 0, len(column.categories) - 1)
+        span, count = (first - 0.5, final + 0.5), min(int(final - first) + 1, max(count, MOST_BANDS))
+    places = span[0] + (np.arange(count) + 0.5) * ((span[1] - span[0]) / count)
+    return places.round() if column.has_levels else places, span

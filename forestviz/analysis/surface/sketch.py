@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.errors import DataError
@@ -23,7 +24,7 @@ class Sketch:
 
     source: Source
     question: Question
-    axes: tuple[Column, ...]  # Across, and up if anything is: a feature, or the target of a curve.
+    axes: tuple[Bands, ...]  # Across, and up if anything is: a feature, or the target of a curve.
     usual: dict[Column, float]
 
     @classmethod
@@ -31,9 +32,9 @@ class Sketch:
         problem, schema = scene.problem, scene.problem.schema
         if source.frame.size > MOST_CELLS:
             raise DataError(f"Only a table of up to {MOST_CELLS:,} cells can be painted on.")
-        axes = [schema[feature] for feature in (scene.x, scene.y) if feature is not None]
+        axes = list(scene.bands.values())
         if not problem.classes:
-            axes = [axes[0], Column(question.target, Kind.NUMBER)]
+            axes = [axes[0], Bands.of(Column(question.target, Kind.NUMBER), problem.targets)]
         usual = dict(
             zip(schema, (problem.typical if scene.mode != "row" else scene.background(1)[0])[0], strict=True)
         )
@@ -43,10 +44,16 @@ class Sketch:
 
     def places(self) -> Array:
         """Of shape (rows, axes)."""
-        return np.column_stack([column.encode(self.source.frame[column.name]) for column in self.axes])
+        frame = self.source.frame
+        return np.column_stack(
+            [each.place(each.column.encode(frame[each.column.name])) for each in self.axes]
+        )
 
     def add(self, places: Array, label: str | None) -> "Sketch":
-        frame, given = self.source.frame, self.usual | dict(zip(self.axes, places.T, strict=False))
+        painted = {
+            each.column: each.value_at(along) for each, along in zip(self.axes, places.T, strict=False)
+        }
+        frame, given = self.source.frame, self.usual | painted
         cells = {
             column.name: _decoded(column, np.broadcast_to(values, len(places)))
             for column, values in given.items()
@@ -75,8 +82,11 @@ class Sketch:
     def move(self, row: int, place: Array) -> "Sketch":
         frame = self.source.frame.copy(deep=False)
         order = np.where(np.arange(len(frame)) == row, len(frame), np.arange(len(frame)))
-        for column, value in zip(self.axes, place, strict=False):
-            frame[column.name] = _appended(frame[column.name], _decoded(column, np.array([value])), 1)[order]
+        for bands, before, after in zip(self.axes, self.places()[row], place, strict=False):
+            if bands.is_pooled and round(after) == before:
+                continue  # Within the band of the other values, a row keeps its own.
+            cell = _decoded(bands.column, bands.value_at(np.array([after])))
+            frame[bands.column.name] = _appended(frame[bands.column.name], cell, 1)[order]
         return self._with(frame, self.question)
 
     def _with(self, frame: pd.DataFrame, question: Question) -> "Sketch":

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from forestviz.analysis.audit import TreeReplay
+from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.problem import Problem
 from forestviz.analysis.ranges import colour_range
 from forestviz.analysis.rowset import RowSet
@@ -201,8 +202,11 @@ class Flow:
         ends = zip(landing.nodes.tolist(), landing.shares.tolist() or [1.0], strict=True)
         return sorted(ends, key=lambda end: -end[1])
 
-    def region(self, node: int, feature: int) -> list[tuple[float, float]]:
-        """The stretches of one column that lead to the node. Category c stretches from c - ½ to c + ½."""
+    def region(self, node: int, feature: int, bands: Bands | None = None) -> list[tuple[float, float]]:
+        """The stretches of one column that lead to the node. Category c stretches from c - ½ to c + ½.
+
+        With `bands` they are places on that axis, and a band counts if any of its categories does.
+        """
         column, splits = self.problem.schema[feature], self.tree.nodes
         steps = [(int(self.parents[child]), self.branch_of(child)) for child in self.lineage(node)[1:]]
         steps = [(parent, branch) for parent, branch in steps if splits["feature"][parent] == feature]
@@ -215,5 +219,8 @@ class Flow:
         allowed = np.ones(len(probes), np.bool_)
         for parent, branch in steps:
             allowed &= self.tree.branches(parent, probes) == branch
+        if bands is not None and bands.is_pooled:
+            allowed = np.bincount(bands.place(probes).astype(np.intp), allowed) > 0
+            edges = edges[: len(allowed) + 1]
         changes = edges[np.diff(allowed, prepend=False, append=False)].tolist()
         return list(zip(changes[::2], changes[1::2], strict=True))

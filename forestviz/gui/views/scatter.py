@@ -91,11 +91,11 @@ class ScatterView(Pane):
     def _show(self, shown: Scatter) -> None:
         self.shown, names = shown, {name: name for name in shown.choices}
         sides = zip(
-            (self.x_picker, self.y_picker), (self.plot.x_axis, self.plot.y_axis), shown.columns, strict=True
+            (self.x_picker, self.y_picker), (self.plot.x_axis, self.plot.y_axis), shown.bands, strict=True
         )
-        for picker, axis, each in sides:
-            picker.show_options(names, each.name)
-            axis.show_as(each)
+        for picker, axis, bands in sides:
+            picker.show_options(names, bands.column.name)
+            axis.show_as(bands.shown)
         self.legend.show_keys(role_keys(shown.problem))
         note, reasons = points_note(len(shown.problem.targets), _MOST_POINTS, shown.n_blank)
         self.note.set_text(note)
@@ -115,7 +115,7 @@ class ScatterView(Pane):
 
 def _place(shown: Scatter, rows: Array) -> tuple[Array, Array]:
     xs, ys = (
-        in_bands(values[rows], rows, axis) if each.has_levels else values[rows]
-        for axis, (each, values) in enumerate(zip(shown.columns, shown.values, strict=True))
+        in_bands(bands.place(values[rows]), rows, axis) if bands.column.has_levels else values[rows]
+        for axis, (bands, values) in enumerate(zip(shown.bands, shown.values, strict=True))
     )
     return xs, ys

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
+from forestviz.analysis.bands import OTHER
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import elide, text_width
 from forestviz.gui.wording.numbers import extra_digits, short_number
@@ -84,6 +85,9 @@ class Axis(pg.DateAxisItem):
             step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
             self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
+            if self.column.categories[-1:] == (OTHER,):  # Most rows may lie there, so it is always named.
+                bands = np.arange(len(self.column.categories) - 1, low - 0.01, -step)
+                return [(step, bands[bands <= high][::-1].tolist())]
             if not upright:  # Each stands in the middle of its room, so that the first is not off the edge.
                 bands = np.arange(step // 2, high + 0.5, step)
                 return [(step, bands[bands >= low].tolist())]

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from forestviz.analysis.bands import commonest
 from forestviz.analysis.rows.ballot import Ballot
 from forestviz.analysis.rows.supposing import encode_text
 from forestviz.errors import DataError
@@ -15,6 +16,7 @@ from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
 
 _STOPS = 200
+_MOST_LISTED = 1000
 
 
 class Supposing(QWidget):
@@ -43,11 +45,16 @@ class Supposing(QWidget):
         self._column, value = problem.schema[feature], float(ballot.values[0, feature])
         self.name.show_options({each: each for each in problem.schema.names}, name)
         self.reset.setEnabled(bool(ballot.changed))
-        self.category.setVisible(self._column.has_levels)
-        self.slider.setVisible(not self._column.has_levels)
-        if self._column.has_levels:
-            options = {each: each for each in self._column.categories} | {"": "missing"}
-            self.category.show_options(options, self._column.categories[int(value)] if value >= 0 else "")
+        levels = self._column.categories
+        is_listed = self._column.is_category or 0 < len(levels) <= _MOST_LISTED
+        self.category.setVisible(is_listed)
+        self.slider.setVisible(not is_listed)
+        if is_listed:
+            own = levels[int(value)] if value >= 0 else ""
+            if len(levels) > _MOST_LISTED:
+                codes = commonest(problem.training.values[:, feature], _MOST_LISTED)
+                levels = (*filter(None, [own]), *(levels[code] for code in codes))
+            self.category.show_options({each: each for each in levels} | {"": "missing"}, own)
             return
         known = problem.known(feature)
         stops = (
@@ -65,7 +72,7 @@ class Supposing(QWidget):
     def _suppose(self, text: str) -> None:
         if self._column is None:
             return
-        text = text if self._column.has_levels or text.strip().lower() != "missing" else ""
+        text = text if text in self._column.categories or text.strip().lower() != "missing" else ""
         try:
             encode_text(self._column, text)
         except DataError as error:

@@ -118,7 +118,7 @@ class ColumnView(Pane):
             self.label.show_options({name: name for name in classes}, classes[label])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
         self.quantity.set_text("probability" if classes else run.problem.question.target)
-        self.plot.x_axis.show_as(schema[dependence.feature])
+        self.plot.x_axis.show_as(dependence.bands.shown)
         self.plot.y_axis.show_as(percent=bool(classes))
         curves = dependence.curves[:, :, label]
         self.each.setData(*_along(grid, curves, study.is_category))
@@ -128,7 +128,7 @@ class ColumnView(Pane):
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
         self.caption.set_text(
             f"Bold: the mean of {plural(len(dependence.rows), 'training row')}. Thin: single rows. "
-            f"Dots: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain."
+            f"Dots: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain. {dependence.bands.note}".strip()
         )
 
     def _draw_cuts(self, study: _Study) -> None:
@@ -160,7 +160,7 @@ class ColumnView(Pane):
         heights = dependence.curves[:, :, self._label]
         low, high = (0, 1) if run.model.classes or not heights.size else (heights.min(), heights.max())
         margin = (high - low) * 0.04 or 1
-        each = run.problem.schema[dependence.feature]
+        each = dependence.bands.shown
         across, is_category = (
             range_of(each, dependence.grid[[0, -1]] if heights.size else dependence.grid),
             each.is_category,
@@ -172,12 +172,13 @@ class ColumnView(Pane):
 
     def _draw_selection(self, study: _Study, state: State) -> None:
         (run, dependence, cuts), probe = study, state.probe(study.run.problem)
-        rows = np.repeat(
-            np.empty((0, len(run.problem.schema))) if probe is None else probe, len(dependence.grid), axis=0
-        )
-        grid = dependence.grid[: len(rows)]
-        rows[:, dependence.feature] = grid
-        heights = run.model.predict(rows)[:, self._label] if len(rows) else grid
+        grid = heights = np.empty(0)
+        if probe is not None and len(dependence.grid):
+            grid, bands = dependence.grid, dependence.bands
+            tried = bands.values_to_predict(grid)
+            rows = np.repeat(probe, len(tried), axis=0)
+            rows[:, dependence.feature] = tried
+            heights = bands.pool(run.model.predict(rows)[:, self._label], grid, axis=0)
         self.own.setData(*_along(grid, heights[None], study.is_category))
         is_selected = (cuts.trees == state.tree_index) & (cuts.nodes == state.node)
         self.marker.place(self.dots.xs[is_selected], self.dots.ys[is_selected])
@@ -203,7 +204,7 @@ class ColumnView(Pane):
             return ""
         problem, at = self.study.run.problem, int(np.abs(dependence.grid - point.x()).argmin())
         each, mean, near = (
-            problem.schema[dependence.feature],
+            dependence.bands.shown,
             dependence.mean[at, self._label],
             self._curve_at(point),
         )

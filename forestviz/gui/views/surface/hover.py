@@ -26,19 +26,19 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None,
     lines = []
     for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
         if feature is not None:
-            each = problem.schema[feature]
+            each = scene.bands[feature].shown
             value = np.clip(round(place), 0, len(each.categories) - 1) if each.has_levels else place
             lines.append(
                 f"{each.name}: {value_text(each, round(value) if each.kind is Kind.DATE else value, 5)}"
             )
+    notes = [bands.note for bands in scene.bands.values() if bands.is_pooled]
+    footer = held_still(scene) + (["", *notes] if notes else [])
     n_ys, n_xs, _ = painting.values.shape
     cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
     if not painting.shows_classes:
-        return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}", *held_still(scene)])
+        return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}", *footer])
     likely = [label for label in largest(cell, 6) if cell[label] >= 0.005]
-    return "\n".join(
-        lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely] + held_still(scene)
-    )
+    return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely] + footer)
 
 
 def held_still(scene: Scene) -> list[str]:

@@ -28,8 +28,11 @@ class Region:
         cut: list[tuple[float, float]] = []
         if flow is not None:
             x_view, y_view = self._plot.box.viewRange()
-            x_spans = _in_view(flow.region(node, scene.x), x_view)
-            y_spans = _in_view([(-np.inf, np.inf)] if scene.y is None else flow.region(node, scene.y), y_view)
+            x_spans = _in_view(flow.region(node, scene.x, scene.bands[scene.x]), x_view)
+            heights = (
+                [(-np.inf, np.inf)] if scene.y is None else flow.region(node, scene.y, scene.bands[scene.y])
+            )
+            y_spans = _in_view(heights, y_view)
             split, gap = flow.tree.nodes[node], (np.nan, np.nan)
             column = flow.problem.schema[split["feature"]]
             at = column.cut_place(float(split["threshold"])) if split["kind"] == CUT else np.nan

@@ -68,7 +68,11 @@ def _place(
 
     def along(feature: int, axis: int) -> Array:
         values = problem.values[rows, feature] if probe is None else probe[:, feature]
-        return in_bands(values, rows, axis) if problem.schema[feature].has_levels else values
+        return (
+            in_bands(scene.bands[feature].place(values), rows, axis)
+            if problem.schema[feature].has_levels
+            else values
+        )
 
     xs = along(scene.x, 0) if seen is None else np.where(rows < problem.n_training, along(scene.x, 0), np.nan)
     if scene.y is not None:

@@ -233,9 +233,10 @@ class SurfaceView(Pane):
             },
             y,
         )
-        self.plot.x_axis.show_as(schema[scene.x])
+        self.plot.x_axis.show_as(scene.bands[scene.x].shown)
         self.plot.y_axis.show_as(
-            None if scene.y is None else schema[scene.y], percent=scene.y is None and painting.shows_classes
+            None if scene.y is None else scene.bands[scene.y].shown,
+            percent=scene.y is None and painting.shows_classes,
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)

@@ -1,0 +1,91 @@
+"""Where a column's values lie on an axis. The rare values of a column with many share one band."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from forestviz.analysis.ranges import some_rows
+from forestviz.kernels.records import Array
+from forestviz.table.schema import Column
+
+OTHER = "(other)"
+MOST_BANDS = 50
+_NAMED = 15  # Few enough for each name to be read.
+_SAMPLED = 32
+
+
+def commonest(codes: Array, most: int) -> Array:
+    """The codes of the categories that occur most often, in the column's order."""
+    counts = np.bincount(codes[codes >= 0].astype(np.intp))
+    found = np.argsort(-counts, kind="stable")[:most]
+    return np.sort(found[counts[found] > 0])
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """Unless some categories are pooled, a value's place is its encoded value."""
+
+    column: Column
+    named: Array  # If some are pooled, the codes of those that have a band of their own.
+    sampled: Array  # The codes in a sample of the other rows. A prediction for the last band is their mean.
+
+    @classmethod
+    def of(cls, column: Column, values: Array) -> "Bands":
+        """`values` are those of the training rows."""
+        if not column.is_category or len(column.categories) <= MOST_BANDS:
+            return cls(column, np.empty(0), np.empty(0))
+        named = commonest(values, _NAMED)
+        others = values[(values >= 0) & ~np.isin(values, named)]
+        if not len(others):  # The other categories occur only outside the training rows.
+            others = np.setdiff1d(np.arange(len(column.categories)), named)
+        return cls(column, named, others[some_rows(len(others), _SAMPLED)])
+
+    @property
+    def is_pooled(self) -> bool:
+        return len(self.sampled) > 0
+
+    @cached_property
+    def shown(self) -> Column:
+        """The column as its axis names it."""
+        if not self.is_pooled:
+            return self.column
+        names = [self.column.categories[code] for code in self.named]
+        return replace(self.column, categories=(*names, OTHER))
+
+    @property
+    def note(self) -> str:
+        if not self.is_pooled:
+            return ""
+        return (
+            f"“{self.column.name}” has {len(self.column.categories):,} values. The {len(self.named)} "
+            f"commonest are named, and {OTHER} is the mean over a sample of the rest."
+        )
+
+    def place(self, values: Array) -> Array:
+        """From encoded values to places. A category that training did not see is one of the others."""
+        if not self.is_pooled:
+            return values
+        places = np.where(np.isin(values, self.named), np.searchsorted(self.named, values), len(self.named))
+        return np.where(np.isnan(values), np.nan, places)
+
+    def value_at(self, places: Array) -> Array:
+        """One encoded value for each place."""
+        if not self.is_pooled:
+            return places
+        codes = np.append(self.named, self.sampled[0])
+        return np.asarray(codes[np.clip(places.round(), 0, len(self.named)).astype(np.intp)], np.float64)
+
+    def values_to_predict(self, places: Array) -> Array:
+        """For rising places. `pool` turns the predictions at these values into one for each place."""
+        values = self.value_at(places)
+        return np.append(values[:-1], self.sampled) if self._ends_in_other(places) else values
+
+    def pool(self, predictions: Array, places: Array, axis: int) -> Array:
+        if not self._ends_in_other(places):
+            return predictions
+        named, others = np.split(predictions, [len(places) - 1], axis)
+        return np.concatenate([named, others.mean(axis, keepdims=True)], axis)
+
+    def _ends_in_other(self, places: Array) -> bool:
+        return self.is_pooled and len(self.named) in places[-1:]

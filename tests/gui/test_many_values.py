@@ -1,0 +1,42 @@
+import pandas as pd
+from PySide6.QtCore import QPointF
+
+import forestviz as fv
+from forestviz.analysis.bands import OTHER
+from forestviz.gui.views.surface.hover import describe
+from tests.tables import many_shops
+
+
+def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp_path):
+    model = fv.DecisionTreeClassifier(max_depth=2, many_values="textbook")
+    app = open_window(many_shops(34_000), model=model)
+    app.window.controller.choose_surface(axes=("x", "shop"))
+    surface = app.settle().surface
+    assert surface.image.image.shape[0] == 16
+    assert describe(surface.painting, "", QPointF(0, 15), None, None).splitlines()[1] == f"shop: {OTHER}"
+    app.window.exports.save_figure(surface, tmp_path / "surface.svg")
+    app.settle()
+    assert OTHER in (tmp_path / "surface.svg").read_text(encoding="utf-8")
+
+    row = app.state.problem.table_rows[0]
+    app.window.controller.select_row(int(row))
+    app.settle()
+    assert round(surface.points.ring.ys[0]) == 15
+    listed = app.inspector.row_page.footer.category
+    # The row's own value, the 1,000 commonest, and "missing".
+    assert (listed.count(), listed.currentText()) == (1002, f"shop {row // 3:05}")
+
+    app.window.store.update(column="shop", scatter=("shop", "x"))
+    for page, name in (("data", "scatter"), ("forest", "column")):
+        plot = getattr(app.turn_to(page), name).plot
+        assert plot.box.viewRange()[0] == [-0.5, 15.5]
+        assert plot.x_axis.column.categories[-2:] == ("shop 33999", OTHER)
+
+
+def test_a_long_ordered_column_is_supposed_with_a_slider(open_window):
+    table = many_shops(2000)
+    table["shop"] = pd.Categorical(table["shop"], ordered=True)
+    app = open_window(table[["shop", "y"]], model=fv.DecisionTreeClassifier(max_depth=2))
+    app.window.controller.select_row(0)
+    app.settle().type_into(app.inspector.row_page.footer.slider, "shop 01234")
+    assert app.state.probe(app.state.problem)[0, 0] == 1234
