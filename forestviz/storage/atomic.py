@@ -34,6 +34,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def stamp_of(path: Path) -> str:
+    """It changes whenever the file is written, and is empty if there is no file."""
+    try:
+        status = path.expanduser().stat()
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as stream:
         stream.write(data)

@@ -4,13 +4,22 @@ from operator import attrgetter
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 def to_pixel(plot, x, y):
     return plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+
+
+def answer(app, text):
+    app.click(next(each for each in app.shown(QMessageBox).buttons() if text in each.text()))
+
+
+def press_the_close_button(app):
+    app.window.windowHandle().close()
+    app.settle()
 
 
 class Driver:

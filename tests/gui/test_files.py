@@ -11,12 +11,13 @@ import pytest
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu
 
 import forestviz as fv
 from forestviz.gui.files.applying import AppliedDialog
 from forestviz.gui.files.importing import ImportDialog
 from forestviz.learn.workers import Cancel
+from tests.gui.driver import answer, press_the_close_button
 from tests.tables import mixed_table
 
 CLASSES = ["<18", "R&D", "<b>old</b>", "=1+1"]
@@ -33,15 +34,6 @@ def awkward(open_window):
     numbers = np.arange(80)
     table = pd.DataFrame({"<script>x": numbers * 1e-5 + 1e7, "z": numbers % 7, "y": np.repeat(CLASSES, 20)})
     return open_window(table, model=fv.RandomForestClassifier(5, max_features=None, random_state=0))
-
-
-def answer(app, text):
-    app.click(next(each for each in app.shown(QMessageBox).buttons() if text in each.text()))
-
-
-def press_the_close_button(app):
-    app.window.windowHandle().close()
-    app.settle()
 
 
 def pixels(image):
@@ -118,9 +110,10 @@ def test_a_failed_save_keeps_the_window_and_the_work(open_window, table, tmp_pat
     assert app.window.document.is_unsaved
 
 
-def test_trying_settings_on_a_sample_needs_no_saving(penguins):
+def test_trying_settings_on_a_sample_is_work_too(penguins):
     penguins.set("max_depth", "2")
     penguins.choose(penguins.window.menus.samples, "Iris")
+    answer(penguins, "Don't save")
     assert penguins.state.problem.source.name == "iris.csv"
 
 

@@ -14,6 +14,7 @@ from forestviz.analysis.tree.seen import as_seen
 from forestviz.learn.workers import Cancel
 from forestviz.resources import shipped_lessons
 from forestviz.table.generators import Generated
+from tests.gui.driver import answer
 
 
 def figures(app):
@@ -21,6 +22,13 @@ def figures(app):
     texts = re.findall("<b>(.*?)</b>", app.window.lesson.text.text())
     assert "–" not in texts
     return [float(text.rstrip("%")) if text[0].isdigit() else html.unescape(text) for text in texts]
+
+
+def go_on(app):
+    is_changed = app.window.document.is_unsaved
+    app.click(app.window.lesson.next)
+    if is_changed:
+        answer(app, "Don't save")
 
 
 def held_out(app):
@@ -169,7 +177,7 @@ def test_every_step_shows_what_it_claims(open_window, path, claims):
     app, n_steps = open_window(path), 1
     app.window.resize(1280, 720)
     for _ in claims(app.settle()):
-        app.click(app.window.lesson.next)
+        go_on(app)
         n_steps += 1
     assert app.window.lesson.place.text == f"Step {n_steps} of {n_steps}"
     assert app.window.size().toTuple() == (1280, 720)

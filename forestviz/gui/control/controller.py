@@ -24,6 +24,7 @@ from forestviz.gui.control.player import Player
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Deliver, Work
 from forestviz.learn.settings import Settings
+from forestviz.storage.atomic import stamp_of
 from forestviz.storage.project import SUFFIX, Project
 from forestviz.table.generators import BLANKS
 from forestviz.table.reading import Pasted
@@ -34,7 +35,7 @@ from forestviz.table.source import Origin, Source
 class Controller(Fitting):
     # The Origin of a file that needs a decision, and how to open the result.
     unclear = Signal(object, object)
-    opened = Signal(object)  # The project's file, or None for a table.
+    opened = Signal(object, str)  # The project's file and its stamp, or None for a table.
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -47,7 +48,9 @@ class Controller(Fitting):
     ) -> None:
         """The open table stays until the new one has proved usable."""
         if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
-            self._load(table.name, partial(load_project, table), partial(self._take_project, table, target))
+            # The stamp comes first, so that a save by another window during the reading is noticed too.
+            take = partial(self._take_project, table, stamp_of(table), target)
+            self._load(table.name, partial(load_project, table), take)
         elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
             self.open_lesson(table)
         else:
@@ -81,16 +84,18 @@ class Controller(Fitting):
         if generated is not None and problem.schema.names == ["x", "y"]:
             view = replace(view, surface=SurfaceChoice(axes=("x", "y")))
         self._start_afresh(problem, settings, view, None, painting=is_blank)
-        self.opened.emit(None)
+        self.opened.emit(None, "")
 
-    def _take_project(self, path: Path, target: str | None, loaded: tuple[Project, Problem]) -> None:
+    def _take_project(
+        self, path: Path, stamp: str, target: str | None, loaded: tuple[Project, Problem]
+    ) -> None:
         project, problem = loaded
         view = replace(project.view, page=self.first_page or project.view.page)
         kept: dict[str, Any] = {"rows": project.rows, "records": project.records}
         if project.pinned is not None:
             kept |= {"pinned": project.pinned, "show_inspector": False}
         self._start_afresh(problem, project.recipe.settings, view, project.run, **kept)
-        self.opened.emit(path)
+        self.opened.emit(path, stamp)
         if target is not None:
             self.ask(target=target)
 
@@ -109,7 +114,7 @@ class Controller(Fitting):
             show_settings=True,
             show_inspector=bool(setup.inspector),
         )
-        self.opened.emit(None)
+        self.opened.emit(None, "")
 
     def close_lesson(self) -> None:
         self.store.update(**self._without_lesson())

@@ -5,33 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
-from forestviz.analysis.fit.recipe import Recipe
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.places import ask_to_open, ask_to_save, recent_files, set_recent, state_folder
-from forestviz.gui.store.state import State
+from forestviz.gui.files.unsaved import Baseline, project_of
 from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
-from forestviz.storage.project import SUFFIX, Project, save_project
+from forestviz.storage.atomic import stamp_of
+from forestviz.storage.project import SUFFIX, save_project
 from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
+_STOP_ASKING = "Do not ask again when I turn a step"
 _Button = QMessageBox.StandardButton
-
-
-def project_of(state: State, with_trees: bool = True) -> Project | None:
-    """A fit that is still running is left out, and starts again when the project is opened."""
-    if (recipe := state.recipe) is None:
-        return None
-    run, pinned = (
-        each if with_trees and each and each.problem.source is recipe.source else None
-        for each in (state.whole, state.pinned)
-    )
-    run = None if run and state.activity and not run.finished else run
-    records = tuple(each for each in state.records if each.recipe.source is recipe.source)
-    return Project(recipe, run, state.view, state.rows, pinned, records)
+_Choices = dict[_Button, tuple[str, Callable[[], None]]]  # Each has a label and an action.
 
 
 class Document(QObject):
@@ -41,7 +30,9 @@ class Document(QObject):
         super().__init__(window)
         self._controller, self._store, self._window = controller, controller.store, window
         self.path: Path | None = None
-        self._kept: Recipe | None = None  # As it was opened or last saved. None if that is in no file.
+        self.stamp = ""  # Of that file, when this window last read or wrote it.
+        self._baseline: Baseline | None = None  # None if what was opened is in no file.
+        self._asks_between_steps = True
         self._n_opened = 0
         controller.opened.connect(self._note_opening)
 
@@ -53,15 +44,15 @@ class Document(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        """Trying settings on a sample or in a lesson is not work that anyone would want to be asked about."""
-        recipe = self._store.state.recipe
-        if recipe is None or recipe == self._kept or (self._store.state.lesson and self.path is None):
-            return False
-        return self.path is not None or bool(recipe.settings.edits) or not _is_sample(recipe.source)
+        """The title's mark, the questions and the recovery copy all follow this."""
+        project = project_of(self._store.state)
+        return project is not None and (self._baseline is None or self._baseline.lacks_work_in(project))
 
     def file_with(self, source: Source) -> Path | None:
         """The saved project, if it holds that table."""
-        holds = self.path is not None and self._kept is not None and self._kept.source is source
+        holds = (
+            self.path is not None and self._baseline is not None and self._baseline.recipe.source is source
+        )
         return self.path if holds and self.path is not None and self.path.is_file() else None
 
     def choose(self) -> None:
@@ -71,14 +62,16 @@ class Document(QObject):
     def open(self, table: Path | Pasted | Source) -> None:
         self.before_leaving(partial(self._controller.open, table))
 
-    def _note_opening(self, path: Path | None) -> None:
-        recipe = self._store.state.recipe
-        assert recipe is not None
-        origin, self._n_opened = recipe.source.origin, self._n_opened + 1
+    def _note_opening(self, path: Path | None, stamp: str) -> None:
+        project = project_of(self._store.state)
+        assert project is not None
+        origin, self._n_opened = project.recipe.source.origin, self._n_opened + 1
         is_recovered = path is not None and path.is_relative_to(state_folder())
         is_pasted = path is None and origin is not None and isinstance(origin.file, Pasted)
         self.path = None if is_recovered or path is None else path.absolute()
-        self._kept = None if is_recovered or is_pasted else recipe
+        self.stamp = stamp
+        self._baseline = None if is_recovered or is_pasted else Baseline.of(project)
+        self._asks_between_steps |= self._store.state.lesson is None
         file = self.path or (origin.file if origin is not None and path is None else None)
         if isinstance(file, Path) and file.parent != DATA and not self._store.state.lesson:
             set_recent([file, *recent_files()])
@@ -94,51 +87,93 @@ class Document(QObject):
         kinds = {SUFFIX: "forestviz project"}
         ask_to_save(self._window, "Save the project", self.stem, kinds, lambda path: self.save_to(path, then))
 
-    def save_to(self, path: Path, then: Callable[[], None] = lambda: None) -> None:
+    def save_to(self, path: Path, then: Callable[[], None] = lambda: None, overwrite: bool = False) -> None:
+        """Without `overwrite`, it asks before it replaces what another window has saved to this project."""
         if (project := project_of(self._store.state)) is None:
             return
         opening = self._n_opened
 
-        def write(cancel: Cancel) -> None:
+        def write(cancel: Cancel) -> str | None:
+            # Checked only now, since an earlier save from this window may have been waiting too.
+            if not overwrite and self._was_saved_elsewhere(path):
+                return None
             save_project(path, project)
+            return stamp_of(path)
 
-        def note(_: None) -> None:
+        def note(stamp: str | None) -> None:
+            if stamp is None:
+                self._ask_to_overwrite(path, then)
+                return
             if opening == self._n_opened:  # Otherwise other work has been opened meanwhile.
-                self.path, self._kept = path.absolute(), project.recipe
+                self.path, self.stamp, self._baseline = path.absolute(), stamp, Baseline.of(project)
             set_recent([path.absolute(), *recent_files()])
             self._store.update(news=f"Saved {path}")
             self.changed.emit()
+            self._controller.errands.afterwards(then)
 
         self._controller.errands.run(f"Saving {path.name}…", write, note, may_cancel=False)
-        self._controller.errands.afterwards(then)
+
+    def _was_saved_elsewhere(self, path: Path) -> bool:
+        is_own = self.path is not None and self.path.resolve() == path.resolve()
+        return is_own and stamp_of(path) not in (self.stamp, "")
+
+    def _ask_to_overwrite(self, path: Path, then: Callable[[], None]) -> None:
+        text = (
+            f"Another window or program has changed “{path.name}” since you opened or saved it. "
+            "If you replace the file, those changes will be lost."
+        )
+        choices: _Choices = {
+            _Button.Save: ("Save as…", partial(self.save_as, then)),
+            _Button.Discard: ("Replace", partial(self.save_to, path, then, overwrite=True)),
+        }
+        self._question(text, choices).open()
 
     def before_leaving(self, leave: Callable[[], None]) -> None:
         """Let saves and exports finish, and offer to save what has changed."""
-        self._controller.errands.afterwards(lambda: self._ask(leave) if self.is_unsaved else leave())
+        self._once_at_rest(leave, lambda: self._offer_to_save(leave, leave).open())
 
-    def _ask(self, leave: Callable[[], None]) -> None:
-        def answer() -> None:
-            if (choice := box.standardButton(box.clickedButton())) == _Button.Save:
-                self.save(leave)
-            elif choice == _Button.Discard:
-                leave()
+    def before_turning(self, turn: Callable[[], None]) -> None:
+        """A lesson invites changes at every step, so here the user may stop the questions."""
 
-        box = QMessageBox(self._window)
-        box.setWindowTitle("forestviz")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(
+        def ask() -> None:
+            def discard() -> None:
+                self._asks_between_steps = not stop_asking.isChecked()
+                turn()
+
+            box, stop_asking = self._offer_to_save(turn, discard), QCheckBox(_STOP_ASKING)
+            box.setCheckBox(stop_asking)
+            box.open()
+
+        self._once_at_rest(turn, ask if self._asks_between_steps or self.path is not None else turn)
+
+    def _once_at_rest(self, if_saved: Callable[[], None], if_unsaved: Callable[[], None]) -> None:
+        self._controller.errands.afterwards(lambda: if_unsaved() if self.is_unsaved else if_saved())
+
+    def _offer_to_save(self, after_saving: Callable[[], None], discard: Callable[[], None]) -> QMessageBox:
+        text = (
             f"Save your work on “{self.stem}” as a project?"
             if self.path is None
             else f"Save the changes to “{self.path.name}”?"
         )
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        box.button(_Button.Discard).setText("Don't save")
+        choices: _Choices = {
+            _Button.Save: ("Save", partial(self.save, after_saving)),
+            _Button.Discard: ("Don't save", discard),
+        }
+        return self._question(text, choices)
+
+    def _question(self, text: str, choices: _Choices) -> QMessageBox:
+        def answer() -> None:
+            if (choice := box.standardButton(box.clickedButton())) in choices:
+                choices[choice][1]()
+
+        box = QMessageBox(self._window)
+        box.setWindowTitle("forestviz")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(text)
+        for button, (label, _) in choices.items():
+            box.addButton(button).setText(label)
+        box.addButton(_Button.Cancel)
         box.setDefaultButton(_Button.Save)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.finished.connect(answer)
-        box.open()
-
-
-def _is_sample(source: Source) -> bool:
-    file = source.origin.file if source.origin else None
-    return source.generated is not None or (isinstance(file, Path) and file.parent == DATA)
+        return box

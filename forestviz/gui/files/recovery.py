@@ -1,9 +1,10 @@
-"""Keep a copy of unsaved work, and offer it after a crash. Its trees are left out, since they grow again."""
+"""Keep a copy of unsaved work, and offer it after a crash. Only a pinned model keeps its trees."""
 
 import os
 import time
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from PySide6.QtCore import QLockFile, QTimer
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.files.document import Document, project_of
+from forestviz.gui.files.document import Document
 from forestviz.gui.files.places import state_folder
+from forestviz.gui.files.unsaved import project_of
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
@@ -41,6 +43,11 @@ class _Slot:
     def home(self) -> Path:
         """A note of the saved project that the copy continues, if there is one."""
         return self.folder / "home"
+
+    @property
+    def stamp(self) -> Path:
+        """A note of that project's stamp, which shows whether it has been saved again since."""
+        return self.folder / "stamp"
 
     def release(self) -> None:
         self._lock.unlock()
@@ -131,19 +138,21 @@ class Recovery(QFrame):
             with suppress(OSError):
                 self._document.path = Path(os.fsdecode(self._own.home.read_bytes()))
                 self._document.changed.emit()
+                self._document.stamp = self._own.stamp.read_text(encoding="ascii")
             self.hide()
 
     def _schedule(self) -> None:
-        is_new = self._watch("work", self._controller.store.state.recipe, self._document.is_unsaved)
+        state, document = self._controller.store.state, self._document
+        is_new = self._watch(
+            "work", state.recipe, state.pinned, state.records, document.stamp, document.is_unsaved
+        )
         if is_new and not self._timer.isActive():
             self._timer.start()
 
     def _copy(self) -> None:
         slot, path = self._own, self._own.folder / f"{self._document.stem[:60]}{SUFFIX}"
-        home = self._document.path
-        project = (
-            project_of(self._controller.store.state, with_trees=False) if self._document.is_unsaved else None
-        )
+        home, stamp = self._document.path, self._document.stamp
+        project = project_of(self._controller.store.state) if self._document.is_unsaved else None
         if self._lane.busy:
             self._timer.start()
         elif project is None:
@@ -156,9 +165,10 @@ class Recovery(QFrame):
                     self._root.mkdir(0o700, parents=True, exist_ok=True)
                     slot.claim()
                     slot.folder.mkdir(exist_ok=True)
-                    save_project(path, project)
+                    save_project(path, replace(project, run=None))  # Its trees grow again.
                     slot.empty(but=path)
                     if home is not None:
+                        slot.stamp.write_text(stamp, encoding="ascii")
                         slot.home.write_bytes(bytes(home))
                 return time.perf_counter() - started
 

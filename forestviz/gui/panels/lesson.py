@@ -1,6 +1,7 @@
 """The open lesson's step: its text with live figures, and the way on."""
 
 import html
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -27,10 +28,11 @@ _Pieces = list[tuple[str, bool]]
 
 
 class LessonPanel(QWidget):
-    """`footer` is for the window to keep in sight."""
+    """`footer` is for the window to keep in sight. `before_turning` may ask about unsaved work."""
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, before_turning: Callable[[Callable[[], None]], None]) -> None:
         super().__init__()
+        self._before_turning = before_turning
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self._lane = self._store.new_lane()
         self.place, self.close_button = aside(), flat_button("Close", "Leave the lesson, and keep its model")
@@ -59,9 +61,9 @@ class LessonPanel(QWidget):
         if (staged := self._store.state.lesson) is None:
             return
         if 0 <= staged.number + steps < len(staged.lesson.steps):
-            self._controller.open_lesson(staged.lesson, staged.number + steps)
+            self._before_turning(partial(self._controller.open_lesson, staged.lesson, staged.number + steps))
         elif (other := self._lesson_beside(steps)) is not None:
-            self._controller.open_lesson(other, min(steps, 0))
+            self._before_turning(partial(self._controller.open_lesson, other, min(steps, 0)))
         elif steps > 0:
             self._controller.close_lesson()
 

@@ -1,0 +1,56 @@
+"""What Save writes, and which of it counts as the user's work."""
+
+from dataclasses import dataclass, replace
+
+from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.gui.store.state import State
+from forestviz.learn.settings import Settings
+from forestviz.storage.project import Project
+from forestviz.table.roles import Question
+
+
+def project_of(state: State) -> Project | None:
+    """A fit that is still running is left out, and starts again when the project is opened."""
+    if (recipe := state.recipe) is None:
+        return None
+    run, pinned = (
+        each if each and each.problem.source is recipe.source else None
+        for each in (state.whole, state.pinned)
+    )
+    run = None if run and state.activity and not run.finished else run
+    records = tuple(each for each in state.records if each.recipe.source is recipe.source)
+    return Project(recipe, run, state.view, state.rows, pinned, records)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A project as it was opened or last saved. The view is no part of it, since looking is not work."""
+
+    recipe: Recipe
+    trained: Recipe  # A project without a model is trained on opening, which is not the user's doing.
+    pinned: tuple[Question, Settings] | None
+    records: frozenset[Record]
+
+    @classmethod
+    def of(cls, project: Project) -> "Baseline":
+        trained = project.recipe if project.run is None else project.run.as_made
+        return cls(project.recipe, trained, _pinned(project), frozenset(project.records))
+
+    def lacks_work_in(self, project: Project) -> bool:
+        """A change of table, question or settings, another model, another pin, or a new listed run."""
+        fits = [each.recipe for each in project.records if each not in self.records]
+        if project.run is not None and project.run.finished:
+            fits.append(project.run.recipe)
+        return (
+            project.recipe != self.recipe
+            or _pinned(project) != self.pinned
+            or any(each != self.trained for each in fits)
+        )
+
+
+def _pinned(project: Project) -> tuple[Question, Settings] | None:
+    """Without its rows, since the window itself trains a pinned model again when they change."""
+    if project.pinned is None:
+        return None
+    _, question, settings = project.pinned.recipe
+    return replace(question, test_rows=None, left_out=()), settings
