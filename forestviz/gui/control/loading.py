@@ -47,7 +47,8 @@ def prepare_for_new_target(source: Source, question: Question) -> Problem:
 def load_project(path: Path, cancel: Cancel) -> tuple[Project, Problem]:
     project = open_project(path)
     (source, question, _), run = project.recipe, project.run
-    return project, run.problem if run and run.problem.question == question else prepare(source, question)
+    is_current = run is not None and run.recipe[:2] == (source, question)
+    return project, run.problem if run and is_current else prepare(source, question)
 
 
 def load_with_kind(

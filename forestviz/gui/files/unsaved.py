@@ -13,13 +13,11 @@ def project_of(state: State) -> Project | None:
     """A fit that is still running is left out, and starts again when the project is opened."""
     if (recipe := state.recipe) is None:
         return None
-    run, pinned = (
-        each if each and each.problem.source is recipe.source else None
-        for each in (state.whole, state.pinned)
-    )
-    run = None if run and state.activity and not run.finished else run
-    records = tuple(each for each in state.records if each.recipe.source is recipe.source)
-    return Project(recipe, run, state.view, state.rows, pinned, records)
+    run = state.whole
+    if run is not None:
+        is_of_other_table = run.problem.source.family is not recipe.source.family  # The one open before.
+        run = None if is_of_other_table or (state.activity and not run.finished) else run
+    return Project(recipe, run, state.view, state.rows, state.pinned, state.records)
 
 
 @dataclass(frozen=True)

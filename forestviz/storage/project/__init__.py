@@ -29,6 +29,7 @@ from forestviz.storage.project.document import Document, Label, RecordEntry
 from forestviz.storage.project.migrations import to_format_3
 from forestviz.storage.project.runs import pack_run, unpack_run
 from forestviz.storage.project.tables import pack_table, unpack_table
+from forestviz.storage.project.versions import pack_earlier, unpack_earlier
 from forestviz.table.roles import Question
 from forestviz.table.source import Source
 
@@ -39,10 +40,10 @@ MOST_BYTES = 64 << 30
 @dataclass(frozen=True, eq=False)
 class Project:
     recipe: Recipe
-    run: Run | None = None  # Of the same table, but maybe of earlier settings.
+    run: Run | None = None  # Maybe of earlier settings, or of an earlier version of the table.
     view: View = field(default_factory=View)
     rows: RowSet | None = None
-    pinned: Run | None = None  # Of the same table too, as the records are.
+    pinned: Run | None = None  # Likewise, as are the records.
     records: tuple[Record, ...] = ()
 
     @property
@@ -59,14 +60,23 @@ class Project:
 def save_project(path: Path, project: Project) -> None:
     (source, question, settings), rows = project.recipe, project.rows
     arrays: Pieces = {} if rows is None else {"selected_rows": [rows.rows]}
-    table, run = pack_table(source, arrays), pack_run(project.run, arrays) if project.run else None
+    fits = [each.recipe for each in (project.run, project.pinned, *project.records) if each is not None]
+    tables = list(dict.fromkeys([source, *(each.source for each in fits)]))
+    table, earlier = pack_table(source, arrays), pack_earlier(tables[1:], arrays)
+    run = pack_run(project.run, arrays, tables) if project.run else None
     with packing(arrays, "pinned") as own:
-        pinned = pack_run(project.pinned, own) if project.pinned else None
+        pinned = pack_run(project.pinned, own, tables) if project.pinned else None
     for place, record in enumerate(project.records):
         with packing(arrays, f"records/{place}") as own:
             pack_curves(record.curves, own)
     records = tuple(
-        RecordEntry(each.number, each.recipe.question, each.recipe.settings, each.seconds)
+        RecordEntry(
+            each.number,
+            each.recipe.question,
+            each.recipe.settings,
+            each.seconds,
+            tables.index(each.recipe.source),
+        )
         for each in project.records
     )
     document = Document(
@@ -80,6 +90,7 @@ def save_project(path: Path, project: Project) -> None:
         rows.name if rows else None,
         pinned,
         records,
+        earlier,
     )
     text = msgspec.json.encode(document, enc_hook=_plain)
     with replacing(path) as stream:
@@ -148,18 +159,21 @@ def _check_size(archive: zipfile.ZipFile) -> None:
 def _unpack(folder: Folder, text: bytes) -> Project:
     document = msgspec.json.decode(text, type=Document)
     source = unpack_table(folder, document.table)
-    for request in filter(None, (document, document.run, document.pinned, *document.records)):
-        _check_request(source, request.question, request.settings)
+    tables = [source, *unpack_earlier(folder, document.earlier_tables, source)]
+    _check_request(source, document.question, document.settings)
+    for fit in filter(None, (document.run, document.pinned, *document.records)):
+        require(0 <= fit.table < len(tables), "table")
+        _check_request(tables[fit.table], fit.question, fit.settings)
     if document.version < 3:
         document = to_format_3(text, document, source, folder)
     run, pinned = (
-        None if entry is None else unpack_run(part, entry, source)
+        None if entry is None else unpack_run(part, entry, tables[entry.table])
         for part, entry in ((folder, document.run), (folder / "pinned", document.pinned))
     )
     records = tuple(
         Record(
             each.number,
-            Recipe(source, each.question, each.settings),
+            Recipe(tables[each.table], each.question, each.settings),
             unpack_curves(folder / f"records/{place}"),
             each.seconds,
         )

@@ -49,6 +49,7 @@ class Folder:
 
     archive: zipfile.ZipFile
     prefix: str = ""
+    fallback: "Folder | None" = None  # Where to read the arrays that it lacks.
 
     def __truediv__(self, name: str) -> "Folder":
         return Folder(self.archive, f"{self.prefix}{name}/")
@@ -58,6 +59,8 @@ class Folder:
 
     def read(self, name: str, kinds: str, shape: tuple[int | None, ...] = (None,)) -> Array:
         """`kinds` lists the numpy kinds allowed. None in `shape` allows any length."""
+        if name not in self and self.fallback is not None:
+            return self.fallback.read(name, kinds, shape)
         require(name in self, path := self.prefix + name)
         with self.archive.open(f"{path}.npy") as member:
             array = npy.read_array(member, allow_pickle=False)

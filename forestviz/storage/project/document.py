@@ -23,6 +23,7 @@ class RecordEntry:
     question: Question
     settings: Settings
     seconds: float
+    table: int = 0  # As in a run.
 
 
 @dataclass(frozen=True)
@@ -35,3 +36,4 @@ class Document(Label):
     selected_rows: str | None  # Their name.
     pinned: RunEntry | None = None
     records: tuple[RecordEntry, ...] = ()
+    earlier_tables: tuple[TableEntry, ...] = ()

@@ -36,12 +36,13 @@ class RunEntry:
     errors: tuple[float, ...] = ()
     start: tuple[float, ...] = ()
     ccp_alpha: float = 0.0
+    table: int = 0  # Which version it was trained on: 0 for the current one, or an earlier one from 1.
 
 
 _MODEL_FIELDS = ("says", "note", "errors", "start", "ccp_alpha")
 
 
-def pack_run(run: Run, arrays: Pieces) -> RunEntry:
+def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
     problem, model = run.problem, run.model
     is_test = np.zeros(len(problem.source.frame), np.bool_)
     is_test[problem.table_rows[problem.n_training :]] = True
@@ -51,7 +52,7 @@ def pack_run(run: Run, arrays: Pieces) -> RunEntry:
     own = {name: getattr(model, name) for name in _MODEL_FIELDS if hasattr(model, name)}
     dormant = tuple(each for tree in model.trees for each in tree.dormant)
     shared = (model.schema.columns, model.classes, run.axes, run.seconds, run.finished, dormant)
-    return RunEntry(problem.question, model.settings, *shared, **own)
+    return RunEntry(problem.question, model.settings, *shared, **own, table=tables.index(problem.source))
 
 
 def unpack_run(folder: Folder, entry: RunEntry, source: Source) -> Run:
