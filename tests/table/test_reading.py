@@ -164,6 +164,11 @@ def test_a_shared_unit_is_left_off_and_noted(column, cells):
     assert "unit" in loaded.notes[0]
 
 
+def test_the_units_that_were_left_off_are_told_by_column(load):
+    loaded = load("share,price,mass,n,y\n5%,$3,2 kg,1,a\n7%,$4,3 kg,2,b\n")
+    assert loaded.units == {"share": "%", "price": "$", "mass": "kg"}
+
+
 def test_blank_and_repeated_names_become_distinct_and_are_reported(load):
     loaded = load("v,v,v.1,,y\n1,2,3,4,a\n")
     assert list(loaded.frame) == ["v", "v (2)", "v.1", "column 4", "y"]

@@ -26,6 +26,7 @@ class Loaded:
     notes: tuple[str, ...]
     decided: Overrides  # Each choice that applies to the format. None if no one value holds for the file.
     sheets: tuple[str, ...]
+    units: dict[str, str]  # By column name, the unit that was taken off its cells, such as "%" or "kg".
 
 
 def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrides]) -> Loaded:
@@ -35,7 +36,7 @@ def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrid
     try:
         grid = read_grid(source if isinstance(source, Pasted) else Path(source).expanduser(), options, found)
         frame = typed_frame(grid, options, found)
-        return Loaded(frame, found.all_notes(), found.decided, found.sheets)
+        return Loaded(frame, found.all_notes(), found.decided, found.sheets, found.units)
     except ImportProblem as problem:
         problem.decided, problem.sheets = found.decided, found.sheets
         raise

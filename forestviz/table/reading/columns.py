@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,13 +18,18 @@ from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.limits import THREADED_ROWS
 from forestviz.table.reading.numbers import MARKERS, are_codes, decimal_shown, parse_numbers, plain_numbers
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.problems import Findings, ImportProblem, Undecided
+from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, quoted
 
-_Typed = tuple[np.ndarray | pd.Categorical, list[str]]  # The values, and remarks on how they were read.
 _MARKERS = pa.array(sorted(MARKERS))
 _FEW_LEVELS = 20
+
+
+class _Typed(NamedTuple):
+    values: np.ndarray | pd.Categorical
+    remarks: Sequence[str] = ()  # On how the values were read.
+    unit: str = ""
 
 
 def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
@@ -43,8 +48,8 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
 
     def convert(name: str) -> _Typed:
         try:
-            values, remarks = _convert(grid, name, options, used)
-            return _without_numbers(values, options.missing), remarks
+            column = _convert(grid, name, options, used)
+            return column._replace(values=_without_numbers(column.values, options.missing))
         except Undecided as doubt:
             value = quoted(str(grid.columns[name][doubt.position].as_py()))
             cause = f"{grid.place_of(doubt.position)}, column {quoted(name)}: {value} {doubt.predicate}"
@@ -57,10 +62,12 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
     if grid.spells_numbers:
         found.decided["decimal"] = _agreed(used, "decimal", usual or ".")
     found.decided["day_first"] = _agreed(used, "day_first", options.day_first)
-    for name, (_, remarks) in typed.items():
-        for remark in remarks:
+    for name, column in typed.items():
+        for remark in column.remarks:
             found.remark(remark, name)
-    frame = pd.DataFrame({name: values for name, (values, _) in typed.items()}, copy=False)
+        if column.unit:
+            found.units[name] = column.unit
+    frame = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
     # A copy joins the columns into few blocks, which pandas wants of a wide frame.
     return frame.copy() if len(typed) > 50 else frame
 
@@ -88,10 +95,11 @@ def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> 
         is_used = np.bincount(codes, minlength=len(coded.dictionary) + 1) > 0
         spellings = pa.concat_arrays([coded.dictionary, pa.nulls(1, pa.string())]).filter(is_used)
         with suppress(Undecided, _NeedsCounts):
-            values, remarks = _convert_text(
+            values, remarks, unit = _convert_text(
                 grid, name, pa.chunked_array([spellings]), options, used, counted=False
             )
-            return values.take(codes if is_used[:-1].all() else (np.cumsum(is_used) - 1)[codes]), remarks
+            places = codes if is_used[:-1].all() else (np.cumsum(is_used) - 1)[codes]
+            return _Typed(values.take(places), remarks, unit)
         cells = cells.cast(pa.string())
     if cells.type != pa.string():
         if grid.separator and cells.type == pa.float64():
@@ -99,7 +107,7 @@ def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> 
         if markers := [marker for marker in options.missing if marker != "?"]:
             cells = pc.if_else(pc.is_in(_spelled(cells), pa.array(markers)), None, cells)
         if kind in (None, Kind.DATE if pa.types.is_timestamp(cells.type) else Kind.NUMBER):
-            return _to_numpy(cells), []
+            return _Typed(_to_numpy(cells))
         cells = _spelled(cells)
     return _convert_text(grid, name, cells, options, used)
 
@@ -121,10 +129,10 @@ def _convert_text(
     text = pc.utf8_trim_whitespace(cells).combine_chunks()
     text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
     if kind == Kind.CATEGORY:
-        return _categories(text), []
+        return _Typed(_categories(text))
     if kind == Kind.ORDERED:
         declared = [level for level in grid.orders.get(name, ()) if level not in ("", *options.missing)]
-        return _ordered(text, declared), []
+        return _Typed(_ordered(text, declared))
     marked = pc.is_in(text, _MARKERS)
     present = pc.if_else(marked, None, text)
     remarks = [
@@ -132,14 +140,17 @@ def _convert_text(
     ]
     if present.null_count == len(present):
         if remarks and not kind:
-            return _categories(text), []
-        return _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
+            return _Typed(_categories(text))
+        return _Typed(
+            _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
+        )
 
+    unit = ""
     values = plain_numbers(present) if kind != Kind.DATE and usual != "," else None
     if values is None:
         if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\d")).as_py():
-            return _categories(text), []
-        values, how, choice = _parse_distinct(present, kind, options, usual)
+            return _Typed(_categories(text))
+        values, how, choice, unit = _parse_distinct(present, kind, options, usual)
         used.append(choice)
         remarks += how
     elif values.type == pa.float64():
@@ -150,9 +161,11 @@ def _convert_text(
     odd = pc.and_(present.is_valid(), values.is_null())
     odd_count = pc.sum(odd).as_py()
     if not kind and not is_date and values.null_count < len(values) and are_codes(present, values):
-        return _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
+        return _Typed(
+            _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
+        )
     if not odd_count:
-        return _to_numpy(values), remarks
+        return _Typed(_to_numpy(values), remarks, unit)
     if not counted and values.null_count < len(values):
         raise _NeedsCounts
     noun = "date" if is_date else "number"
@@ -160,7 +173,9 @@ def _convert_text(
         row = pc.index(odd, True).as_py()
         raise _odd_cell(row, text[row].as_py(), noun, name, options)
     is_mixed = len(values) - values.null_count >= odd_count
-    return _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
+    return _Typed(
+        _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
+    )
 
 
 def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Undecided:
@@ -177,22 +192,20 @@ def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Un
     )
 
 
-def _parse_distinct(
-    present: pa.Array, kind: str | None, options: Options, usual: str | None
-) -> tuple[pa.Array, list[str], Overrides]:
+def _parse_distinct(present: pa.Array, kind: str | None, options: Options, usual: str | None) -> Parsed:
     """Numbers or dates, whichever more values are. Each spelling is parsed once."""
     coded = present.dictionary_encode()
     distinct, readings = coded.dictionary, []
     try:
         if kind != Kind.DATE:
             readings.append(parse_numbers(distinct, options.decimal, usual))
-        if kind == Kind.DATE or (not kind and 2 * readings[0][0].null_count > len(distinct)):
+        if kind == Kind.DATE or (not kind and 2 * readings[0].values.null_count > len(distinct)):
             readings.append(parse_dates(distinct, options.day_first))
     except Undecided as doubt:
         doubt.position = pc.index(coded.indices, doubt.position).as_py()
         raise
-    values, remarks, choice = min(readings, key=lambda reading: reading[0].null_count)
-    return values.take(coded.indices), remarks, choice
+    best = min(readings, key=lambda reading: reading.values.null_count)
+    return best._replace(values=best.values.take(coded.indices))
 
 
 def _are_slips(odd: pa.Array, sound: pa.Array) -> bool:

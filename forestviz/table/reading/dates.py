@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
-from forestviz.table.reading.problems import Undecided
+from forestviz.table.reading.problems import Parsed, Undecided
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -21,15 +21,15 @@ DATE = (
 )
 
 
-def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, list[str], Overrides]:
+def parse_dates(values: pa.Array, day_first: bool | None) -> Parsed:
     """Timestamps (null for anything else), remarks, and the order of day and month if it mattered."""
     try:
         values[:50].cast(pa.timestamp("us"))
-        return values.cast(pa.timestamp("us")), [], {}
+        return Parsed(values.cast(pa.timestamp("us")), [], {})
     except pa.ArrowInvalid:
         found = pc.extract_regex(pc.utf8_lower(values), f"^{DATE}$")
     if found.null_count == len(found):
-        return pa.nulls(len(found), pa.timestamp("us")), [], {}
+        return Parsed(pa.nulls(len(found), pa.timestamp("us")), [], {})
     parts = pd.DataFrame(
         {field.name: column.to_pandas() for field, column in zip(found.type, found.flatten(), strict=True)}
     )
@@ -71,7 +71,7 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, lis
     remarks = ["Two-digit years are read as 1969 to 2068"] if short.any() else []
     if (parts["zone"].str.len() > 0).any():
         remarks.append("Times with a zone are converted to UTC")
-    return pa.array(dates), remarks, used
+    return Parsed(pa.array(dates), remarks, used)
 
 
 def _time(parts: pd.DataFrame) -> pd.Series:

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
-from forestviz.table.reading.problems import Undecided
+from forestviz.table.reading.problems import Parsed, Undecided
 
 _WORDS = "NA N/A #N/A N.A. NaN null None ? - -- – — . #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! <NA> NaT"
 # These are missing among numbers and dates, and ordinary values among text.
@@ -68,11 +68,11 @@ def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
 
 
-def _without_unit(values: pa.Array) -> tuple[pa.Array, list[str]]:
+def _without_unit(values: pa.Array) -> tuple[pa.Array, str]:
     """Nearly all must have the same unit, or else at least half, with the others bare."""
     dressed = values.filter(pc.invert(pc.match_substring_regex(values, r"^[-+]?[\d.,]+$")))
     if not len(dressed) or not (found := _UNIT.fullmatch(dressed[0].as_py())):
-        return values, []
+        return values, ""
     unit = next(filter(None, found.groups()))
     spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
     count, n_values = (
@@ -80,20 +80,17 @@ def _without_unit(values: pa.Array) -> tuple[pa.Array, list[str]]:
         len(values) - values.null_count,
     )
     if count <= 0.9 * n_values and not count == len(dressed) >= n_values / 2:
-        return values, []
-    return pc.replace_substring_regex(values, spaced, "", max_replacements=1), [
-        f"The unit “{unit}” is left off the numbers"
-    ]
+        return values, ""
+    return pc.replace_substring_regex(values, spaced, "", max_replacements=1), unit
 
 
-def parse_numbers(
-    values: pa.Array, decimal: str | None, usual: str | None
-) -> tuple[pa.Array, list[str], Overrides]:
+def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> Parsed:
     """Numbers as people write them, null for anything else, remarks, and the decimal mark if they show one.
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
     """
-    values, remarks = _without_unit(values)
+    values, unit = _without_unit(values)
+    remarks = [f"The unit “{unit}” is left off the numbers"] if unit else []
     values = pc.replace_substring(values, "−", "-")
     signed = pc.replace_substring_regex(values, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
     if not signed.equals(values):
@@ -116,4 +113,4 @@ def parse_numbers(
             remarks.append(f"“{_GROUPING[mark]}” is read as a thousands mark")
     digits = pc.if_else(_fits(signed, mark), signed, None)
     digits = pc.replace_substring_regex(digits, rf"^\+|[{_GROUPING[mark]}]|{_GAP}", "")
-    return plain_numbers(pc.replace_substring(digits, ",", ".")), remarks, used
+    return Parsed(plain_numbers(pc.replace_substring(digits, ",", ".")), remarks, used, unit)

@@ -2,12 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyarrow as pa
 
 from forestviz.errors import DataError
 from forestviz.table.reading.options import Overrides
 from forestviz.table.wording import list_text, quoted
 
 Fix = tuple[str, Overrides]  # A button's label, and the overrides to merge over the current ones.
+
+
+class Parsed(NamedTuple):
+    """Strings as values of one kind, with a null for any that is not one."""
+
+    values: pa.Array
+    remarks: list[str]
+    choice: Overrides  # The decimal mark or the order of dates, if the strings showed it.
+    unit: str = ""
 
 
 @dataclass
@@ -17,6 +29,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     decided: Overrides = field(default_factory=Overrides)
     sheets: tuple[str, ...] = ()
+    units: dict[str, str] = field(default_factory=dict)
     _remarked: dict[str, list[str]] = field(default_factory=dict)
 
     def remark(self, remark: str, column: str) -> None:
