@@ -21,8 +21,6 @@ from forestviz.kernels.records import AMOUNTS, SLOTS, TASKS, Growth
 from forestviz.learn import builder
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from forestviz.table.reading.bulk import read_in_bulk
-from forestviz.table.reading.records import Text
 from forestviz.table.source import Source
 
 
@@ -91,4 +89,3 @@ def _use_kernels() -> None:
         take_ballot(run, 0, (), Cancel())
         dependence_on(run, 0, Cancel())
         run.model.predict(problem.values)
-    read_in_bulk(Text(b"1,a", ","), 0, 2)

@@ -89,27 +89,32 @@ def _agreed(used: list[Overrides], choice: str, otherwise: object) -> Any:
 
 def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> _Typed:
     cells, kind = grid.columns[name], options.kinds.get(name) or grid.kinds.get(name)
-    if pa.types.is_dictionary(cells.type):
-        coded = cells.combine_chunks()
-        codes = coded.indices.fill_null(len(coded.dictionary)).to_numpy()
-        is_used = np.bincount(codes, minlength=len(coded.dictionary) + 1) > 0
-        spellings = pa.concat_arrays([coded.dictionary, pa.nulls(1, pa.string())]).filter(is_used)
-        with suppress(Undecided, _NeedsCounts):
-            values, remarks, unit = _convert_text(
-                grid, name, pa.chunked_array([spellings]), options, used, counted=False
-            )
-            places = codes if is_used[:-1].all() else (np.cumsum(is_used) - 1)[codes]
-            return _Typed(values.take(places), remarks, unit)
-        cells = cells.cast(pa.string())
     if cells.type != pa.string():
-        if grid.separator and cells.type == pa.float64():
-            used.append({"decimal": "."})
         if markers := [marker for marker in options.missing if marker != "?"]:
             cells = pc.if_else(pc.is_in(_spelled(cells), pa.array(markers)), None, cells)
         if kind in (None, Kind.DATE if pa.types.is_timestamp(cells.type) else Kind.NUMBER):
             return _Typed(_to_numpy(cells))
         cells = _spelled(cells)
+    if kind in (None, Kind.NUMBER) and (numbers := _bare_numbers(grid, cells, options)) is not None:
+        if numbers.type == pa.float64():
+            used.append({"decimal": "."})
+        return _Typed(_to_numpy(numbers))
+    coded = cells.dictionary_encode(null_encoding="encode").combine_chunks()
+    with suppress(Undecided, _NeedsCounts):
+        spellings = pa.chunked_array([coded.dictionary])
+        distinct = _convert_text(grid, name, spellings, options, used, counted=False)
+        return distinct._replace(values=distinct.values.take(coded.indices.to_numpy()))
     return _convert_text(grid, name, cells, options, used)
+
+
+def _bare_numbers(grid: Grid, cells: pa.ChunkedArray, options: Options) -> pa.ChunkedArray | None:
+    """Arrow's own reading of a column, if there is nothing in it to decide or to remark on."""
+    if (options.decimal or grid.decimal) != "." or set(options.missing) - {"?"}:
+        return None
+    numbers = plain_numbers(cells)
+    if numbers is None or numbers.null_count == len(numbers) or pc.any(pc.is_nan(numbers)).as_py():
+        return None
+    return None if are_codes(cells, numbers) else numbers
 
 
 class _NeedsCounts(Exception):

@@ -32,7 +32,7 @@ def read_delimited(data: Bytes, options: Options, found: Findings) -> Grid:
         records = (record for record in text.records(start) if not text.is_blank(record[1].decode()))
         return text.line_at(next(islice(records, row, None)).start())
 
-    columns = named_columns(parse_rows(text, start, width, options), header, line_of, options, found)
+    columns = named_columns(parse_rows(text, start, width), header, line_of, options, found)
     usual = "." if separator == "," else _usual_decimal(list(columns.values()))
     return Grid(columns, lambda row: f"Line {line_of(row)} (row {row + 1})", usual, separator)
 
@@ -52,7 +52,5 @@ def _top(text: Text, start: int, options: Options, found: Findings) -> tuple[lis
 
 
 def _usual_decimal(columns: list[pa.ChunkedArray]) -> str | None:
-    if any(pa.types.is_floating(cells.type) for cells in columns):
-        return "."
-    tops = [cells[:200].cast(pa.string()).combine_chunks() for cells in columns[:200]]
+    tops = [cells[:200].combine_chunks() for cells in columns[:200]]
     return decimal_shown(pc.utf8_trim_whitespace(pa.concat_arrays(tops)))

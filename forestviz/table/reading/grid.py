@@ -22,7 +22,7 @@ _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 class Grid:
     """Columns of plain numbers, of timestamps, or of strings that have no kind yet.
 
-    Strings may come as a dictionary. An empty cell is null, or NaN.
+    An empty cell is null, or NaN.
     """
 
     columns: dict[str, pa.ChunkedArray]
@@ -103,10 +103,6 @@ def named_columns(
 
 
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    if pa.types.is_dictionary(cells.type):
-        return pa.chunked_array(
-            _blank(each.dictionary).take(each.indices).fill_null(True) for each in cells.chunks
-        )
     return (
         pc.utf8_is_space(cells).fill_null(True)
         if cells.type == pa.string()
