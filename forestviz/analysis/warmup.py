@@ -45,7 +45,8 @@ def warm_up(cancel: Cancel) -> None:
 def _helper(function: str) -> Iterator[subprocess.Popen[bytes]]:
     setup = f"import gc, sys; gc.disable(); sys.path.insert(0, {str(Path(__file__).parents[2])!r})"
     script = f"{setup}; import {__name__} as this; this.{function}()"
-    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as helper:
+    # Without -P, a file such as random.py in the current folder would be imported, and so run.
+    with subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.DEVNULL) as helper:
         try:
             yield helper
         finally:
