@@ -6,7 +6,6 @@ import zipfile
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
-import arff
 import openpyxl
 import pandas as pd
 import pyarrow as pa
@@ -62,11 +61,12 @@ def parquet_of(**columns):
 
 
 def arff_of(frame):
-    kinds = [
-        (name, list(cells.cat.categories) if cells.dtype == "category" else "NUMERIC")
-        for name, cells in frame.items()
-    ]
-    return arff.dumps({"relation": "r", "attributes": kinds, "data": rows_of(frame)[1:]}).encode()
+    lines = ["@relation r"]
+    for name, cells in frame.items():
+        levels = ",".join(map(repr, cells.cat.categories)) if cells.dtype == "category" else ""
+        lines.append(f"@attribute {name!r} " + (f"{{{levels}}}" if levels else "NUMERIC"))
+    rows = (",".join("?" if cell is None else repr(cell) for cell in row) for row in rows_of(frame)[1:])
+    return "\n".join([*lines, "@data", *rows]).encode()
 
 
 WRITERS = {
@@ -201,6 +201,13 @@ def test_arff_has_quoted_categories_missing_values_and_sparse_rows(load):
     assert loaded.decided.keys() == {"encoding", "day_first"}
 
 
+@pytest.mark.parametrize("row", ["{}\t{}", "{},{},", "{} {}", "{} , {} % checked, twice"])
+def test_arff_values_are_parted_as_weka_parts_them(load, row):
+    head = "@relation r\n@attribute x real % in kg\n@attribute y {a,'5% \\'b\\''} %{c, d}\n@data\n"
+    text = head + row.format(1.5, "a") + "\n" + row.format(2, r"'5% \'b\''")
+    assert rows_of(load(text).frame) == [["x", "y"], [1.5, "a"], [2, "5% 'b'"]]
+
+
 def test_arff_kinds_are_as_declared(load):
     head = "@relation r\n@attribute 'the day' date 'yyyy-MM-dd'\n@attribute y {0,1}\n@attribute s string\n"
     frame = load(head + "@data\n2024-03-02,1,Köln\n").frame
@@ -226,6 +233,8 @@ HOPELESS = [
     ("Line 6 .* does not list", ARFF + "pink,1\n"),
     ("Line 7 has text", ARFF + "red,1\nred,12o\n"),
     ("Line 6 does not have one value", ARFF + "red\n"),
+    ("Line 6 has a row weight", ARFF + "red,1,{2}\n"),
+    ("Line 6 is not a valid sparse row", ARFF + "{2 5}\n"),
     ("not a CSV", zipped("table.csv")),
     ("not a CSV", '[{"x": 1}]'),
     ("not a CSV", "<html><table></table></html>"),
@@ -262,7 +271,7 @@ def test_a_small_file_that_unpacks_past_the_limit_is_refused(load, monkeypatch, 
 def test_reading_a_csv_file_imports_no_library_for_another_format():
     code = (
         "import sys; from forestviz.table.reading import read_table; read_table(sys.argv[1]);"
-        "print({'arff', 'python_calamine', 'pyarrow.parquet'} & set(sys.modules))"
+        "print({'pyreadstat', 'python_calamine', 'pyarrow.parquet'} & set(sys.modules))"
     )
     assert (
         subprocess.check_output([sys.executable, "-c", code, SAMPLES[0].path], text=True).strip() == "set()"

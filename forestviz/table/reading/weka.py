@@ -1,9 +1,8 @@
 """An ARFF file, the format of Weka and OpenML, as a grid."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-import arff
 import pyarrow as pa
 
 from forestviz.errors import DataError
@@ -14,59 +13,118 @@ from forestviz.table.reading.problems import Findings
 from forestviz.table.schema import Kind
 from forestviz.table.wording import quoted
 
-_ATTRIBUTE = re.compile(r"""\s*@attribute\s+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
-_NUMERIC = ("numeric", "real", "integer")
-_CAUSES = {
-    arff.BadDataFormat: "does not have one value for each attribute",
-    arff.BadNominalValue: "has a value that its attribute does not list",
-    arff.BadNumericalValue: "has text where a number belongs",
-    arff.BadAttributeType: "declares a type other than numeric, nominal, string or date",
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_KINDS = {
+    **dict.fromkeys(("numeric", "real", "integer"), Kind.NUMBER),
+    "string": Kind.CATEGORY,
+    "date": Kind.DATE,
 }
 
 
+class _BadLine(Exception):
+    """Its text is the rest of a sentence that starts with the line's number."""
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: Kind
+    levels: frozenset[str] = frozenset()
+    default: str = "0"  # What a sparse row leaves out.
+
+    def value(self, cell: str) -> str | float | None:
+        if cell in ("?", ""):
+            return None
+        text = _unquoted(cell)
+        if self.kind is Kind.NUMBER:
+            try:
+                return float(text)
+            except ValueError:
+                raise _BadLine("has text where a number belongs") from None
+        if self.levels and text not in self.levels:
+            raise _BadLine("has a value that its attribute does not list")
+        return text
+
+
 def read_arff(text: str, found: Findings) -> Grid:
-    lines = re.split(r"\r\n?|\n", text.rstrip())
-    start = next((at for at, line in enumerate(lines, 1) if line.lstrip().lower().startswith("@data")), 0)
+    lines = [_without_comment(line) for line in re.split(r"\r\n?|\n", text.rstrip())]
+    start = next((at for at, line in enumerate(lines, 1) if line.lower().startswith("@data")), 0)
     if not start:
         raise DataError("The ARFF file has no @data line. Add one above the rows.")
-    head, attributes = _plain_head(lines[:start])
-    check_size(rows=len(lines) - start, columns=len(attributes))
-    check_size(unpacked=8 * (len(lines) - start) * len(attributes))  # Sparse rows are filled in.
-    try:
-        rows = arff.load(head + lines[start:])["data"]
-    except arff.ArffException as error:
-        cause = _CAUSES.get(type(error), "is not valid ARFF")
-        raise DataError(
-            f"Line {error.line} {cause}: {quoted(lines[error.line - 1])}. Correct the line."
-        ) from None
+    n_rows, width = len(lines) - start, sum(bool(_ATTRIBUTE.match(line)) for line in lines[:start])
+    check_size(rows=n_rows, columns=width, unpacked=8 * n_rows * width)  # Sparse rows are filled in.
+    attributes, rows = [], []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line and number > start:
+                rows.append(_row(line, attributes))
+            elif line and number < start and not line.lower().startswith("@relation"):
+                attributes.append(_attribute(line))
+        except _BadLine as fault:
+            raise DataError(f"Line {number} {fault}: {quoted(line)}. Correct the line.") from None
     columns = [
-        (
-            name,
-            narrowed(pa.array(cells, pa.float64())) if kind == Kind.NUMBER else pa.array(cells, pa.string()),
-            kind,
-        )
-        for (name, kind), cells in zip(attributes, zip(*rows, strict=True), strict=False)
+        (each.name, _column(cells, each.kind), each.kind)
+        for each, cells in zip(attributes, zip(*rows, strict=True), strict=False)
     ]
     return replace(declared_grid(columns, found), spells_numbers=False)
 
 
-def _plain_head(lines: list[str]) -> tuple[list[str], list[tuple[str, Kind]]]:
-    """The lines above the rows as the library can read them, and the name and kind of each attribute.
+def _column(cells: tuple[str | float | None, ...], kind: Kind) -> pa.Array:
+    return narrowed(pa.array(cells, pa.float64())) if kind is Kind.NUMBER else pa.array(cells, pa.string())
 
-    The library fails on dates, repeated names, empty lists and tabs, and cuts the decimals off integers.
-    """
-    head, attributes = [], []
-    for line in lines:
-        if declared := _ATTRIBUTE.match(line):
-            name, spelled = declared[1], declared[2].strip()
-            kind = Kind.CATEGORY
-            if spelled.lower().startswith(_NUMERIC):
-                kind, spelled = Kind.NUMBER, "numeric"
-            elif not spelled.strip("{ }"):
-                spelled = "string"
-            elif spelled.lower().startswith("date"):
-                kind, spelled = Kind.DATE, "string"
-            attributes.append((name[1:-1].replace("\\'", "'") if name[0] in "'\"" else name, kind))
-            line = f"@attribute a{len(attributes)} {spelled}"
-        head.append("@relation table" if line.lstrip().lower().startswith("@relation") else line.strip())
-    return head, attributes
+
+def _without_comment(line: str) -> str:
+    kept = _BEFORE_COMMENT.match(line) if "%" in line else None
+    return (kept[0] if kept else line).strip()
+
+
+def _unquoted(cell: str) -> str:
+    if len(cell) < 2 or cell[0] not in "'\"" or cell[-1] != cell[0]:
+        return cell
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), cell[1:-1])
+
+
+def _between_commas(text: str) -> list[str]:
+    return [cell.strip() for cell in _BETWEEN_COMMAS.findall(text)]
+
+
+def _attribute(line: str) -> _Attribute:
+    if not (declared := _ATTRIBUTE.match(line)):
+        raise _BadLine("is not valid ARFF")
+    name, spelled = _unquoted(declared[1]), declared[2]
+    if spelled.startswith("{"):
+        listed = spelled.strip("{ }")
+        cells = _between_commas(listed) if "," in listed else [*_WORD.findall(listed), listed]
+        return _Attribute(name, Kind.CATEGORY, frozenset(map(_unquoted, cells)) - {""}, cells[0])
+    for word, kind in _KINDS.items():
+        if spelled.lower().startswith(word):
+            return _Attribute(name, kind)
+    raise _BadLine("declares a type other than numeric, nominal, string or date")
+
+
+def _row(line: str, attributes: list[_Attribute]) -> list[str | float | None]:
+    if line.endswith("}") and re.search(r"[\s,]\{[\d.]+\}$", line):
+        raise _BadLine("has a row weight, which cannot be read")
+    if line.startswith("{") and line.endswith("}"):
+        cells = _filled_in(_WORD.findall(line[1:-1]), attributes)
+    elif len(cells := _between_commas(line)) != len(attributes):
+        cells = _WORD.findall(line)  # For Weka, any run of commas, tabs and spaces parts two values.
+    if len(cells) != len(attributes):
+        raise _BadLine("does not have one value for each attribute")
+    return [each.value(cell) for each, cell in zip(attributes, cells, strict=True)]
+
+
+def _filled_in(words: list[str], attributes: list[_Attribute]) -> list[str]:
+    """A sparse row lists pairs of a position and a value."""
+    cells = [each.default for each in attributes]
+    try:
+        for position, cell in zip(words[::2], words[1::2], strict=True):
+            cells[range(len(cells)).index(int(position))] = cell
+    except ValueError:
+        raise _BadLine("is not a valid sparse row") from None
+    return cells
