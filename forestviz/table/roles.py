@@ -10,6 +10,7 @@ from forestviz.table.schema import Kind, kind_of
 from forestviz.table.sentinels import find_sentinels
 
 MOST_WINDOW_CLASSES = 1000
+ROW_NAMES = "row name"  # What the reader calls a first column that has no name and no repeated value.
 _FEW_VALUES = 10  # Whole numbers with no more values than this are taken for classes.
 _ID_ROWS = 10
 _PROSE_WORDS = 4  # Text of this many words a cell, with most cells different, is not a set of categories.
@@ -65,7 +66,8 @@ class Trait:
         else:
             n_distinct, is_whole = known.nunique(), False
             is_id = kind is Kind.CATEGORY and n_distinct > 0.9 * len(known)
-        flaw = "identifier" if is_id and len(known) >= _ID_ROWS else ""
+        names_rows = series.name == ROW_NAMES and (is_whole or kind is Kind.CATEGORY)
+        flaw = "identifier" if names_rows or (is_id and len(known) >= _ID_ROWS) else ""
         if kind is Kind.CATEGORY and n_distinct >= max(_ID_ROWS, len(known) / 2):
             words = np.mean([len(text.split()) for text in known.iloc[:: 1 + len(known) // 500]])
             flaw = "free text" if words >= _PROSE_WORDS else flaw

@@ -46,7 +46,7 @@ def test_the_order_of_day_and_month_is_asked_when_it_cannot_be_told(penguins, tm
 
 
 def test_a_file_that_reads_as_one_column_asks_for_its_separator(penguins, tmp_path):
-    dialog = open_file(penguins, tmp_path / "t.txt", "size y\n1.5 a\n2.5 b\n3.5 a\n")
+    dialog = open_file(penguins, tmp_path / "t.txt", "size y\nbig a\nsmall b\nbig a\n")
     assert not dialog.open_button.isEnabled()
     penguins.pick(dialog.choices["separator"], "Space")
     penguins.click(dialog.open_button)

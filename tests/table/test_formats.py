@@ -183,6 +183,12 @@ def test_parquet_nulls_are_missing_and_its_types_become_ours(load):
     assert loaded.decided.keys() == {"decimal", "day_first"}
 
 
+def test_a_category_from_parquet_is_spelled_as_from_csv(load):
+    cells = pa.array(["Zu\u0308rich", "Bern"])
+    frame = load(parquet_of(plain=cells, coded=cells.dictionary_encode())).frame
+    assert frame["plain"].tolist() == frame["coded"].tolist() == ["Z\xfcrich", "Bern"]
+
+
 def test_unnamed_row_labels_in_parquet_are_not_a_column(load):
     loaded = load(pd.DataFrame({"x": [1, 2, 3]}, index=[9, 4, 7]).to_parquet())
     assert list(loaded.frame) == ["x"]

@@ -271,7 +271,7 @@ REFUSED = {
     "damaged": gzip.compress(CLEAN.encode())[:-12],
     "Line 3 has 3 cells": b"x,y\n1,a\n2,b,c\n3,d\n",
     "Line 4 has 1 cell": b"x,y\n1,a\n2,b\n3",
-    "header has 2 names": b"x,y\nr1,1,a\nr2,2,b\n",
+    "header has 2 names": b"x,y\nr1,1,a\nr1,2,b\n",
 }
 
 
@@ -327,7 +327,8 @@ def test_ten_thousand_columns_make_a_frame_that_can_be_edited(load):
         ("7", 7, "int64"),
         ("0.5", 0.5, "float64"),
         ("NA", None, "float64"),
-        ("007", "007", "category"),
+        ("007", 7, "int64"),
+        ("0x7", "0x7", "category"),
         (str(2**53 + 1), 2**53 + 1, "int64"),
     ],
 )

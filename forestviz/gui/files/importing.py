@@ -34,6 +34,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
     "skip_lines": ("Lines above the table", {count: str(count) for count in range(21)}),
     "header": ("First row", {True: "Names", False: "Values"}),
+    "header_rows": ("Rows in the header", {count: str(count) for count in range(1, 6)}),
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
 }
@@ -111,7 +112,13 @@ class ImportDialog(QDialog):
 
     def _read(self, changes: Any) -> None:
         overrides = dict(self._origin.overrides)
-        if changes.keys() & {"sheet", "separator", "skip_lines", "header"}:  # The columns will be others.
+        if changes.keys() & {
+            "sheet",
+            "separator",
+            "skip_lines",
+            "header",
+            "header_rows",
+        }:  # The columns will be others.
             overrides.pop("kinds", None)
         self._origin = Origin(self._origin.file, cast(Overrides, overrides | changes))
         self.missing.setText("; ".join(self._origin.overrides.get("missing", ["?"])))
@@ -139,6 +146,8 @@ class ImportDialog(QDialog):
         self.summary.set_text("" if loaded is None else f"{size}. Click a column's name to change its kind.")
 
     def _show_choices(self, values: dict[str, Any], sheets: tuple[str, ...]) -> None:
+        if values.get("header"):
+            values = {"header_rows": 1, **values}
         for name, dropdown in self.choices.items():
             if name in values:  # A control stays once shown, so that a wrong choice can be taken back.
                 options = {sheet: sheet for sheet in sheets} if name == "sheet" else _CHOICES[name][1]

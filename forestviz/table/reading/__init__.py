@@ -45,7 +45,7 @@ def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrid
 
 
 def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, ODS, Parquet or ARFF file into columns of numbers, dates and categories.
+    """Read a text, Excel, ODS, Parquet, ARFF, SPSS, Stata or SAS file into typed columns.
 
     Raises `DataError`, naming the cause, if the file is broken or ambiguous. The overrides are:
 
@@ -55,6 +55,7 @@ def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.
     quotes: False makes quote marks ordinary text.
     skip_lines: the number of lines above the table.
     header: whether the first row holds the names.
+    header_rows: how many rows the header has, counting those of labels or units.
     drop_totals: False keeps a last row labelled Total.
     decimal: "." or ",". The other one marks thousands.
     day_first: True if 02/03/2024 is in March, False if in February.

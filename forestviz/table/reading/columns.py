@@ -15,8 +15,17 @@ import pyarrow.compute as pc
 from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
+from forestviz.table.reading.likeness import is_word
 from forestviz.table.reading.limits import THREADED_ROWS
-from forestviz.table.reading.numbers import MARKERS, are_codes, decimal_shown, parse_numbers, plain_numbers
+from forestviz.table.reading.numbers import (
+    MARKERS,
+    are_codes,
+    decimal_shown,
+    is_exact,
+    parse_numbers,
+    plain_numbers,
+    zero_led,
+)
 from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided
 from forestviz.table.schema import Kind
@@ -53,7 +62,11 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
         except Undecided as doubt:
             value = quoted(str(grid.columns[name][doubt.position].as_py()))
             cause = f"{grid.place_of(doubt.position)}, column {quoted(name)}: {value} {doubt.predicate}"
-            raise ImportProblem(cause, doubt.arguments, doubt.fixes) from None
+            fixes = doubt.fixes
+            if grid.has_header and not doubt.position and is_word(str(grid.columns[name][0])):
+                one_more = (found.decided.get("header_rows") or 1) + 1
+                fixes = [("Read that row as part of the header", {"header_rows": one_more}), *fixes]
+            raise ImportProblem(cause, doubt.arguments, fixes) from None
 
     is_long = len(next(iter(grid.columns.values()))) > THREADED_ROWS
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
@@ -114,7 +127,7 @@ def _bare_numbers(grid: Grid, cells: pa.ChunkedArray, options: Options) -> pa.Ch
     numbers = plain_numbers(cells)
     if numbers is None or numbers.null_count == len(numbers) or pc.any(pc.is_nan(numbers)).as_py():
         return None
-    return None if are_codes(cells, numbers) else numbers
+    return None if zero_led(cells) or not is_exact(numbers) else numbers
 
 
 class _NeedsCounts(Exception):
@@ -153,7 +166,7 @@ def _convert_text(
     unit = ""
     values = plain_numbers(present) if kind != Kind.DATE and usual != "," else None
     if values is None:
-        if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\d")).as_py():
+        if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\p{Nd}")).as_py():
             return _Typed(_categories(text))
         values, how, choice, unit = _parse_distinct(present, kind, options, usual)
         used.append(choice)
@@ -170,6 +183,8 @@ def _convert_text(
             _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
         )
     if not odd_count:
+        if not kind and not is_date and (padded := zero_led(present)):
+            remarks.append(f"The leading zero of “{padded[0]}” is dropped")
         return _Typed(_to_numpy(values), remarks, unit)
     if not counted and values.null_count < len(values):
         raise _NeedsCounts
@@ -215,9 +230,12 @@ def _parse_distinct(present: pa.Array, kind: str | None, options: Options, usual
 
 def _are_slips(odd: pa.Array, sound: pa.Array) -> bool:
     """Whether odd cells are mistakes among numbers or dates, and not levels as in 1, 2, 3, more."""
+    odd_levels, sound_levels = len(pc.unique(odd)), len(pc.unique(sound))
+    are_levels = pa.types.is_integer(sound.type) and sound_levels <= min(_FEW_LEVELS, len(sound) / 4)
+    if are_levels and pc.all(pc.match_substring_regex(odd, r"^\pL\D+$")).as_py():
+        return False
     if len(odd) == 1:
         return len(sound) > 1
-    odd_levels, sound_levels = len(pc.unique(odd)), len(pc.unique(sound))
     if sound_levels > _FEW_LEVELS:
         return odd_levels <= 3 or len(sound) >= 10 * len(odd)
     return odd_levels == len(odd) and len(sound) >= 4 * len(odd)

@@ -22,6 +22,7 @@ from forestviz.table.wording import quoted
 
 _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
+_TELLING_BYTES = 4
 _MARKUP = re.compile(r'\ufeff?\s*(<(\?xml|!doctype|html|table)\b|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
@@ -42,7 +43,8 @@ def as_utf8(text: str) -> bytes:
 
 def not_a_table(name: str) -> DataError:
     return DataError(
-        f"{quoted(name)} is not a CSV, TSV, Excel, ODS, Parquet or ARFF file. Save the table as one of these."
+        f"{quoted(name)} is not a CSV, TSV, Excel, ODS, Parquet, ARFF, SPSS, Stata or SAS file. "
+        "Save the table as one of these."
     )
 
 
@@ -50,10 +52,32 @@ def damaged(name: str, noun: str) -> DataError:
     return DataError(f"{quoted(name)} is a damaged or incomplete {noun}. Get a new copy.")
 
 
+def _detected(text: bytes) -> str | None:
+    """A sign or two, as in °C, fit nearly every encoding, so only those in common use are considered then."""
+    is_scant = np.count_nonzero(np.frombuffer(text, np.uint8) > 127) < _TELLING_BYTES
+    era = chardet.EncodingEra.MODERN_WEB if is_scant else chardet.EncodingEra.ALL
+    return chardet.detect(text, encoding_era=era, max_bytes=_DETECTED_BYTES)["encoding"]
+
+
+def _telling_lines(data: Bytes) -> bytes:
+    """The lines that are not plain ASCII, since thousands of rows of numbers would drown out one header."""
+    lines, start = bytearray(), 0
+    while start < len(data) and len(lines) <= _DETECTED_BYTES:
+        stop = data.find(b"\n", start + _DECODED_BYTES) + 1 or len(data)
+        if not _is_plain(piece := data[start:stop]):
+            lines += b"".join(line for line in piece.splitlines(keepends=True) if not _is_plain(line))
+        start = stop
+    return bytes(lines) or data[:_DECODED_BYTES]
+
+
+def _is_plain(text: bytes) -> bool:
+    return text.isascii() and b"\0" not in text  # UTF-16 pads ASCII with zeros.
+
+
 def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> Bytes:
     if not data:
         raise DataError(f"{quoted(name)} is empty.")
-    chosen = encoding or chardet.detect(data[: _DETECTED_BYTES + 1], max_bytes=_DETECTED_BYTES)["encoding"]
+    chosen = encoding or _detected(_telling_lines(data))
     if chosen is None or _MARKUP.match(data[:1000].decode(errors="replace")):
         raise not_a_table(name)
     chosen = found.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen

@@ -7,12 +7,15 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forestviz.table.reading.grid import Grid, find_top, named_columns
+from forestviz.table.reading.grid import Grid, declared_kinds, named_columns
+from forestviz.table.reading.heading import find_head
+from forestviz.table.reading.likeness import Row, is_word
 from forestviz.table.reading.numbers import decimal_shown
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.parsing import parse_rows
 from forestviz.table.reading.problems import Findings
-from forestviz.table.reading.records import Bytes, Text, after_lines, find_separator, mend_quotes
+from forestviz.table.reading.records import Bytes, Text, after_lines, mend_quotes
+from forestviz.table.reading.separators import find_separator, with_single_spaces
 
 _EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', re.IGNORECASE)
 
@@ -25,30 +28,55 @@ def read_delimited(data: Bytes, options: Options, found: Findings) -> Grid:
         hint[1].decode() if hint else find_separator(data, start, options.quotes)
     )
     found.decided["separator"] = separator
+    if separator == " ":
+        data = with_single_spaces(data, start)
     text = mend_quotes(data, separator, options.quotes, found.notes)
-    header, width, start = _top(text, after_lines(text.data, skipped), options, found)
+    records = text.head(after_lines(text.data, skipped))
+    rows = [text.cells(record) for record in records]
+    head = find_head(rows, lambda at: text.line_at(records[at].start()), options, found)
+    start = records[head.body].start() if head.body < len(records) else records[-1].end()
+    width = _width(head.names, rows[head.body :])
 
     def line_of(row: int) -> int:
-        records = (record for record in text.records(start) if not text.is_blank(record[1].decode()))
-        return text.line_at(next(islice(records, row, None)).start())
+        written = (record for record in text.records(start) if text.holds_row(record, width))
+        return text.line_at(next(islice(written, row, None)).start())
 
-    columns = named_columns(parse_rows(text, start, width), header, line_of, options, found)
-    usual = "." if separator == "," else _usual_decimal(list(columns.values()))
-    return Grid(columns, lambda row: f"Line {line_of(row)} (row {row + 1})", usual, separator)
+    is_from_r = _quotes_all_text(text, records[head.body :]) and _has_bare_na(text, start)
+    if is_from_r:
+        found.notes.append("The file has its text in quotes, so NA without quotes is read as missing.")
+    cells = parse_rows(text, start, width, ["", "NA"] if is_from_r else [""], found.notes)
+    columns = named_columns(cells, head.names, line_of, options, found)
+    return Grid(
+        columns,
+        lambda row: f"Line {line_of(row)} (row {row + 1})",
+        "." if separator == "," else _usual_decimal(list(columns.values())),
+        separator,
+        declared_kinds(head, columns),
+        has_header=bool(head.names),
+    )
 
 
-def _top(text: Text, start: int, options: Options, found: Findings) -> tuple[list[str], int, int]:
-    """The header (empty if there is none), the cells in a row, and the offset of the first row."""
-    records = text.head(start)
-    rows = [text.cells(record) for record in records]
-    first, has_header = find_top(rows, lambda at: text.line_at(records[at].start()), options, found)
-    top = rows[first]
-    if not has_header:
-        return [], len(top), records[first].start()
-    widths = Counter(len(row) for row in rows[first + 1 :] if any(row))
-    # The header and the rows may differ in a trailing separator.
-    fitting = [width for width, _ in widths.most_common(1) if not any(top[width:]) and len(top) not in widths]
-    return top, fitting[0] if fitting else len(top), records[first].end()
+def _width(names: Row, body: list[Row]) -> int:
+    """The header and the rows may differ in a trailing separator, or in a first column of row names."""
+    if not names:
+        return len(body[0])
+    widths = Counter(len(row) for row in body if any(row))
+    fitting = [
+        width for width, _ in widths.most_common(1) if not any(names[width:]) and len(names) not in widths
+    ]
+    return fitting[0] if fitting else len(names)
+
+
+def _quotes_all_text(text: Text, records: list[re.Match[bytes]]) -> bool:
+    """Whether quotes mark what is text, as R writes them, and do not only protect separators."""
+    cells = {cell for record in records for cell in text.written_cells(record)}
+    has_bare_word = any(is_word(cell) and cell[0] != '"' for cell in cells - {"TRUE", "FALSE"})
+    return not has_bare_word and any(re.fullmatch(r'"[^",;|\t\r\n]+"', cell) for cell in cells)
+
+
+def _has_bare_na(text: Text, start: int) -> bool:
+    ends = re.escape(text.separator).encode() + rb"\r\n"
+    return bool(re.compile(rb"NA(?<![^%b]NA)(?![^%b])" % (ends, ends)).search(text.data, start))
 
 
 def _usual_decimal(columns: list[pa.ChunkedArray]) -> str | None:

@@ -13,6 +13,12 @@ from forestviz.table.reading.records import Bytes
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, or the container of .xls.
 _PARQUET = b"PAR1\x15"
+_STATISTICAL = {
+    "sav": re.compile(rb"\$FL[23]"),
+    "dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+    "sas7bdat": re.compile(rb"\0{12}\xc2\xea\x81\x60"),
+    "xport": re.compile(rb"HEADER RECORD\*{7}LIB"),
+}
 _ARFF = re.compile(rb"(?>(?:\s++|%[^\r\n]*+)*)@relation\s", re.IGNORECASE)
 _ONE_COLUMN = re.compile(rb"[^\t,;|\r\n]*+[-\d.,\r\n]*+")  # A name, then numbers whose commas are their own.
 
@@ -34,6 +40,10 @@ def read_grid(source: Path | Pasted, options: Options, found: Findings) -> Grid:
             from forestviz.table.reading.parquet import read_parquet
 
             return read_parquet(data[:], source.name, found)
+        if form := next((form for form, start in _STATISTICAL.items() if start.match(data)), None):
+            from forestviz.table.reading.statistical import read_statistical
+
+            return read_statistical(data[:], form, source.name, found)
         data = decoded(data, source.name, options.encoding, found)
     if _ARFF.match(data):
         from forestviz.table.reading.weka import read_arff

@@ -1,21 +1,26 @@
 """Named columns of cells, and the steps towards them that the formats share."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.errors import DataError
-from forestviz.table.reading.heading import first_row, is_header, unique_names
+from forestviz.table.reading.heading import Head, unique_names
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.roles import ROW_NAMES
 from forestviz.table.schema import Kind
-from forestviz.table.wording import plural, quoted
+from forestviz.table.wording import plural
 
-_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand )?totals?|sum|totale|totaal|summe|gesamt|insgesamt|suma"
+    r"|итого|всего|[合总總] ?[计計]|합계)[:：]?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,13 @@ class Grid:
     separator: str | None = None
     kinds: Mapping[str, Kind | None] = field(default_factory=dict)  # As the file declares them.
     orders: Mapping[str, list[str]] = field(default_factory=dict)  # The levels of its ordered columns.
+    has_header: bool = False  # Whether a header was found, which could have more rows than it seems to.
     spells_numbers: bool = True  # Whether strings can be numbers, so that there is a decimal mark to choose.
+
+
+def declared_kinds(head: Head, names: Iterable[str], margin: int = 0) -> dict[str, Kind | None]:
+    """`margin` is the number of empty columns to the left of the table."""
+    return {name: head.kinds.get(at) for at, name in enumerate(names, margin)}
 
 
 def declared_grid(columns: Sequence[tuple[str, pa.Array, Kind | None]], found: Findings) -> Grid:
@@ -46,31 +57,6 @@ def declared_grid(columns: Sequence[tuple[str, pa.Array, Kind | None]], found: F
         lambda row: f"Row {row + 1}",
         kinds=dict(zip(names, kinds, strict=True)),
     )
-
-
-def find_top(
-    rows: list[list[str]], line_of: Callable[[int], int], options: Options, found: Findings
-) -> tuple[int, bool]:
-    """Which of the first rows starts the table, and whether it is a header."""
-    written = [at for at, row in enumerate(rows) if any(row)]
-    if not written:
-        if options.skip_lines:
-            raise ImportProblem(
-                f"Nothing is left after skipping {plural(options.skip_lines, 'line')}. Skip fewer.",
-                fixes=[("Find where the table starts", {"skip_lines": None})],
-            )
-        raise DataError("The table is empty, or starts with nothing but blank lines.")
-    first = first_row(rows) if options.skip_lines is None else written[0]
-    check_size(columns=len(rows[first]))
-    above = line_of(first) - 1
-    if first > written[0]:
-        title = quoted(next(filter(None, rows[written[0]])))
-        found.notes.append(f"Skipped {plural(above, 'line')} above the table, starting with {title}.")
-    header = options.header
-    if header is None and not (header := is_header(rows[first], [rows[at] for at in written if at > first])):
-        found.notes.append("The first row looks like data, not a header, so the columns are numbered.")
-    found.decided.update({"skip_lines": options.skip_lines or above, "header": header})
-    return first, bool(header)
 
 
 def named_columns(
@@ -92,6 +78,9 @@ def named_columns(
     columns = table.columns
     while len(columns) > 1 and not any(header[len(columns) - 1 :]) and pc.all(_blank(columns[-1])).as_py():
         columns.pop()
+    if header and (named := _with_row_names(header, columns)) is not None:
+        header = named
+        found.notes.append(f"The first column has no name and labels the rows. It is named “{ROW_NAMES}”.")
     if header and len(header) < len(columns):
         raise ImportProblem(
             f"The header has {plural(len(header), 'name')} but line {line_of(0)} has {len(cells)} cells. "
@@ -102,9 +91,17 @@ def named_columns(
     return dict(zip(names or [f"column {n + 1}" for n in range(len(columns))], columns, strict=True))
 
 
+def _with_row_names(header: list[str], columns: list[pa.ChunkedArray]) -> list[str] | None:
+    """R and pandas write row names first, under a blank name or under none."""
+    others = header if len(header) == len(columns) - 1 else None if header[0] else header[1:]
+    if not others or ROW_NAMES in others or pc.count_distinct(columns[0]).as_py() < len(columns[0]):
+        return None
+    return [ROW_NAMES, *others]
+
+
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return (
-        pc.utf8_is_space(cells).fill_null(True)
+        pc.equal(pc.utf8_trim_whitespace(cells), "").fill_null(True)
         if cells.type == pa.string()
         else cells.is_null(nan_is_null=True)
     )

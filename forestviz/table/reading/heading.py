@@ -1,53 +1,162 @@
-"""The top of a table: where it starts, whether it has a header, and the names of its columns."""
+"""The head of a table, in a text file or a sheet.
 
-import re
-from itertools import pairwise
+From the top: comments and titles, a row of names, and rows of more names, labels, units or types.
+"""
 
-from forestviz.table.reading.dates import DATE
-from forestviz.table.reading.numbers import MARKERS
-from forestviz.table.wording import list_text, quoted
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
-_VALUE = re.compile(rf"[-+−(]?[$€£¥]?[.,]?\d[\d.,'\s]*(e[-+]?\d+)?[%)]?|-?inf|{DATE}", re.IGNORECASE)
-_MOST_TITLE_ROWS = 30
+from forestviz.errors import DataError
+from forestviz.table.reading.likeness import Row, describes_columns, holds_names, is_value
+from forestviz.table.reading.limits import check_size
+from forestviz.table.reading.options import Options
+from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.schema import Kind
+from forestviz.table.wording import list_text, plural, quoted
+
 HEAD_ROWS = 100  # The layout is judged from this many rows.
+COMMENT = "#"
+_MOST_TITLE_ROWS = 30
+_MOST_HEADER_ROWS = 4
+# Orange writes a row of types under the names, and then a row of roles.
+_TYPES = {"continuous": None, "time": None, "discrete": Kind.CATEGORY, "string": Kind.CATEGORY}
+_TYPES |= {word[0]: kind for word, kind in _TYPES.items()}
+_ROLES = {"", "class", "meta", "ignore", "weight", "c", "m", "i", "w"}
 
 
-def _is_value(cell: str) -> bool:
-    return bool(_VALUE.fullmatch(cell))
+@dataclass(frozen=True)
+class Head:
+    body: int  # The position of the first row of data.
+    names: Row = field(default_factory=list)  # Empty if there is no header.
+    kinds: Mapping[int, Kind | None] = field(default_factory=dict)  # As declared, by position.
 
 
-def first_row(rows: list[list[str]]) -> int:
-    """The first row that is neither blank nor a title."""
+def find_head(rows: list[Row], line_of: Callable[[int], int], options: Options, found: Findings) -> Head:
+    written = [at for at, row in enumerate(rows) if any(row)]
+    if not written:
+        if options.skip_lines:
+            raise ImportProblem(
+                f"Nothing is left after skipping {plural(options.skip_lines, 'line')}. Skip fewer.",
+                fixes=[("Find where the table starts", {"skip_lines": None})],
+            )
+        raise DataError("The table is empty, or starts with nothing but blank lines.")
+    first = _first_row(rows) if options.skip_lines is None else written[0]
+    check_size(columns=len(rows[first]))
+    above = line_of(first) - 1
+    found.decided["skip_lines"] = options.skip_lines or above
+    if first > written[0]:
+        title = quoted(next(filter(None, rows[written[0]])))
+        found.notes.append(f"Skipped {plural(above, 'line')} above the table, starting with {title}.")
+    places = [at for at in written if at >= first]
+    table = [rows[at] for at in places]
+    if not _has_header(table, above + 1, options, found):
+        return Head(first)
+    header = table[: options.header_rows or _count_header_rows(table)]
+    if len(header) > 1:
+        found.decided["header_rows"] = len(header)
+    kinds = next((dict(enumerate(map(_TYPES.get, row))) for row in header[1:] if _holds_types(row)), {})
+    return Head(places[len(header) - 1] + 1, _names(header, found.notes), kinds)
+
+
+def _first_row(rows: list[Row]) -> int:
+    """The first row that is not blank, a comment or a title."""
+    start = _count_comments(rows)
+    first = start + _count_titles(rows[start:])
+    # A sparse row is no title if it names groups of columns, whose own names repeat.
+    names = list(filter(None, rows[first]))
+    is_under_groups = first > start and sum(map(bool, rows[first - 1])) > 1 and len(set(names)) < len(names)
+    return first - 1 if is_under_groups and not any(map(is_value, names)) else first
+
+
+def _count_comments(rows: list[Row]) -> int:
+    count = next((at for at, row in enumerate(rows) if any(row) and not row[0].startswith(COMMENT)), 0)
+    if not count or len(last := rows[count - 1]) != len(rows[count]) or not all(last):
+        return count
+    # A last line as wide as the table holds its names, as in "#,name", unless the next line does.
+    is_spaced = last[0].startswith(f"{COMMENT} ") or len(last) == 1 or last[0] == COMMENT
+    has_names_below = holds_names(rows[count], rows[count + 1 :]) and not any(map(is_value, rows[count]))
+    return count if is_spaced and has_names_below else count - 1
+
+
+def _count_titles(rows: list[Row]) -> int:
     # A blank first cell counts, since a column of row labels often has no name.
     filled = [any(row) + sum(map(bool, row[1:])) for row in rows]
     for at in range(1, min(len(rows), _MOST_TITLE_ROWS)):
         outgrows_title = not filled[at - 1] and filled[at] == max(filled) > max(filled[:at])
-        if outgrows_title and not any(map(_is_value, rows[at])):
+        if outgrows_title and not any(map(is_value, rows[at])):
             return at
     usual = sorted(filter(None, filled))
     at = next(at for at, count in enumerate(filled) if 2 * count > usual[len(usual) // 2])
-    if any(map(_is_value, rows[at])):  # This is data already, so the sparse rows that touch it belong to it.
+    if any(map(is_value, rows[at])):  # This is data already, so the sparse rows that touch it belong to it.
         while at and filled[at - 1] and len(rows[at - 1]) > 1:
             at -= 1
     return at
 
 
-def is_header(top: list[str], below: list[list[str]]) -> bool:
-    """Whether the top row is unlike the rows below it."""
-    columns = list(zip(*(row for row in below if row != top), strict=False))
-    for cell, column in zip(top, columns, strict=False):
-        present = [value for value in column if value and value not in MARKERS]
-        is_word = cell and cell not in MARKERS and not _is_value(cell)
-        if is_word and 2 * sum(map(_is_value, present)) > len(present):
-            return True
-    values = list(filter(_is_value, top))
-    if not values:
-        return 2 * sum(cell in column for cell, column in zip(top, columns, strict=False) if cell) <= len(top)
-    # Names can be numbers when they count up: 0, 1, 2 or 2023, 2024.
-    counts = [int(value) for value in values if value.isdecimal() and len(value) <= 4]
-    if len(counts) < len(values) or any(second != first + 1 for first, second in pairwise(counts)):
-        return False
-    return len(counts) >= (2 if 1900 <= counts[0] <= 2100 else 3 if counts[0] == 0 else 5)
+def _has_header(table: list[Row], line: int, options: Options, found: Findings) -> bool:
+    has_header = options.header
+    if has_header is None:
+        has_header = bool(options.header_rows) or holds_names(table[0], table[1:])
+        if has_header is None:
+            raise ImportProblem(
+                f"Line {line} could hold names or values: {list_text([*map(quoted, table[0])], 5)}. "
+                "Give each column a name that is not a number.",
+                "header=True or header=False",
+                [("It holds names", {"header": True}), ("It holds values", {"header": False})],
+            )
+        if not has_header:
+            found.notes.append("The first row looks like data, not a header, so the columns are numbered.")
+    found.decided["header"] = has_header
+    return has_header
+
+
+def _count_header_rows(table: list[Row]) -> int:
+    if len(table) > 2 and _holds_types(table[1]):
+        return 3 if set(table[2]) <= _ROLES else 2
+    count = 1
+    while count < min(_MOST_HEADER_ROWS, len(table) - 1) and describes_columns(
+        table[count], table[count + 1 :]
+    ):
+        count += 1
+    return count
+
+
+def _holds_types(row: Row) -> bool:
+    """Single letters could as well be data."""
+    return set(row) <= _TYPES.keys() and not {"continuous", "discrete"}.isdisjoint(row)
+
+
+def _names(header: list[Row], notes: list[str]) -> Row:
+    """A lower row is joined to the names if it tells columns apart that they do not. Others are set aside."""
+    names, *others = header
+    if names[0].startswith(f"{COMMENT} "):
+        names = [names[0].removeprefix(COMMENT).strip(), *names[1:]]
+    for row in others:
+        start, uses = quoted(next(filter(None, row))), Counter(names)
+        pairs = list(zip_longest(names, row, fillvalue=""))
+        if not _holds_types(row) and any(
+            lower and (not upper or uses[upper] > 1) for upper, lower in pairs[1:]
+        ):
+            names = _joined(pairs)
+            notes.append(f"The header row that starts with {start} is joined to the names above it.")
+        else:
+            notes.append(f"The row that starts with {start} describes the columns, and is left out.")
+    return names
+
+
+def _joined(pairs: list[tuple[str, str]]) -> Row:
+    """A merged cell holds its text in its first column, and is blank in the others."""
+    uses = Counter(lower for _, lower in pairs if lower)
+    # Where groups repeat their names, a name that occurs once stands outside them.
+    grouped = {name for name, count in uses.items() if count > 1} or set(uses)
+    names, group = [], ""
+    for upper, lower in pairs:
+        name = upper or (group if lower in grouped else "")
+        group = name if lower else ""
+        names.append(f"{name} {lower}".strip())
+    return names
 
 
 def unique_names(header: list[str], notes: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Strings as numbers."""
 
 import re
+from string import ascii_lowercase
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,12 +13,15 @@ _WORDS = "NA N/A #N/A N.A. NaN null None ? - -- – — . #DIV/0! #VALUE! #REF! 
 # These are missing among numbers and dates, and ordinary values among text.
 MARKERS = frozenset(
     form for word in _WORDS.split() for form in (word, word.lower(), word.upper(), word.title())
-)
+) | {f".{letter}" for letter in ascii_lowercase}  # Stata's codes for missing values.
 
 _GAP = r"[ '’\x{A0}\x{202F}\x{2009}]"
 _UNIT = re.compile(
     r"[-−(]?([$€£¥₹])\s?[-\d.].*|[-+−(]?[\d.,'\s]*\d(?:\s?([%$€£¥₹])|\s([^\W\d][^\s\d]{0,3}|°[CF]))"
 )
+_LIMIT = r"^(?:[<>]=?|[≤≥]) ?"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_MANY_NUMBERS = 10  # Fewer could be levels or codes.
 _GROUPING = {".": ",", ",": "."}
 
 
@@ -56,12 +60,20 @@ def narrowed(numbers: pa.Array) -> pa.Array:
     return numbers.cast(pa.int64()) if is_whole else numbers
 
 
+def zero_led(cells: pa.Array) -> list[str]:
+    """Up to two spellings such as 007."""
+    suspects = cells.filter(pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0.")))
+    distinct = pc.unique(suspects)
+    return list(distinct.filter(pc.match_substring_regex(distinct, r"^0[\dxX]"))[:2].to_pylist())
+
+
 def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     """Whether reading as numbers would lose digits: leading zeros, or more than a float holds."""
-    zero_led = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
-    suspects = pc.unique(cells.filter(zero_led))
-    if len(suspects) and pc.any(pc.match_substring_regex(suspects, r"^0[\dxX]")).as_py():
-        return True
+    if padded := zero_led(cells):
+        # One such number is a slip of the hand, unless all have one length, as postcodes do.
+        lengths = pc.min_max(pc.utf8_length(cells))
+        is_one_of_many = len(padded) == 1 and pc.count_distinct(cells).as_py() > _MANY_NUMBERS
+        return not is_one_of_many or lengths["min"] == lengths["max"] or not padded[0].isdecimal()
     exact = numbers.type == pa.int64() and not cells.null_count
     if exact or is_exact(numbers):
         return False
@@ -84,13 +96,31 @@ def _without_unit(values: pa.Array) -> tuple[pa.Array, str]:
     return pc.replace_substring_regex(values, spaced, "", max_replacements=1), unit
 
 
+def _detection_limit(values: pa.Array) -> str | None:
+    """A value such as <0.5, if it stands among measurements and not among levels such as 1, 2, >2."""
+    is_limit = pc.match_substring_regex(values, _LIMIT + r"-?[.,]?\d")
+    if not pc.any(is_limit).as_py():
+        return None
+    bare = values.filter(pc.match_substring_regex(values, r"^-?[\d.,]+$"))
+    are_measured = len(bare) > _MANY_NUMBERS or pc.any(pc.match_substring_regex(bare, "[.,]")).as_py()
+    return str(values.filter(is_limit)[0]) if are_measured else None
+
+
 def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> Parsed:
     """Numbers as people write them, null for anything else, remarks, and the decimal mark if they show one.
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
     """
+    remarks = []
+    if pc.any(pc.match_substring_regex(values, "[０-９]")).as_py():
+        values = pa.array([value.translate(_FULL_WIDTH) for value in values.to_pylist()])
+        remarks.append("Full-width digits are read as ordinary digits")
+    if limit := _detection_limit(values):
+        values = pc.replace_substring_regex(values, _LIMIT, "")
+        remarks.append(f"A limit such as “{limit}” is read as its number")
     values, unit = _without_unit(values)
-    remarks = [f"The unit “{unit}” is left off the numbers"] if unit else []
+    if unit:
+        remarks.append(f"The unit “{unit}” is left off the numbers")
     values = pc.replace_substring(values, "−", "-")
     signed = pc.replace_substring_regex(values, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
     if not signed.equals(values):

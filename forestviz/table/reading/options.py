@@ -17,6 +17,7 @@ class Overrides(TypedDict, total=False):
     quotes: bool
     skip_lines: int | None
     header: bool | None
+    header_rows: int | None
     drop_totals: bool
     decimal: str | None
     day_first: bool | None
@@ -34,6 +35,7 @@ class Options:
     quotes: bool = True
     skip_lines: int | None = None
     header: bool | None = None
+    header_rows: int | None = None
     drop_totals: bool = True
     decimal: str | None = None
     day_first: bool | None = None
@@ -48,6 +50,8 @@ class Options:
             raise DataError(f'decimal must be "." or ","; got {self.decimal!r}.')
         if self.skip_lines is not None and self.skip_lines < 0:
             raise DataError(f"skip_lines must be 0 or more; got {self.skip_lines}.")
+        if self.header_rows is not None and self.header_rows < 1:
+            raise DataError(f"header_rows must be 1 or more; got {self.header_rows}.")
         if isinstance(self.missing, str) or not all(isinstance(marker, str) for marker in self.missing):
             raise DataError(
                 f'missing must be a list of strings, such as ["?", "-999"]; got {self.missing!r}.'

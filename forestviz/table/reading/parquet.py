@@ -38,7 +38,7 @@ def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
             found.remark("The row labels of pandas are left out", title)
             continue
         try:
-            kept.append((title, _plain(cells, title, found), _declared_kind(cells.type)))
+            kept.append((title, plain_cells(cells, title, found), _declared_kind(cells.type)))
             orders.append(_declared_order(cells))
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             found.remark("Lists, records and raw bytes are left out", title)
@@ -62,7 +62,7 @@ def _declared_order(cells: pa.ChunkedArray) -> list[str]:
     return list(pc.unique(pc.utf8_trim_whitespace(pc.utf8_normalize(levels, "NFC"))).to_pylist())
 
 
-def _plain(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArray:
+def plain_cells(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArray:
     """The cells as int64, float64, microseconds or strings. Raises an error of Arrow's if they are none."""
     kind = cells.type
     if types.is_boolean(kind):

@@ -4,23 +4,26 @@ import pyarrow as pa
 from pyarrow import csv
 
 from forestviz.errors import DataError
+from forestviz.table.reading.heading import COMMENT
 from forestviz.table.reading.limits import MOST_ROWS, check_size
 from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
 from forestviz.table.wording import plural, quoted
 
 
-def parse_rows(text: Text, start: int, width: int) -> list[pa.ChunkedArray]:
-    """A column of strings for each cell of a row. An empty cell is null."""
+def parse_rows(
+    text: Text, start: int, width: int, blanks: list[str], notes: list[str]
+) -> list[pa.ChunkedArray]:
+    """A column of strings for each cell of a row. One of the `blanks`, without quotes, is null."""
     if start == len(text.data):
         return [pa.chunked_array([], pa.string())] * width
     if len(text.data) > MOST_ROWS * max(width, 2) and text.data.find(b'"', 0) < 0:  # Then a row is a line.
         check_size(rows=text.data[start:].count(b"\n"))
     try:
-        return _parse(text, start, width)
+        return _parse(text, start, width, blanks, notes)
     except pa.ArrowInvalid as error:
         for record in text.records(start):
-            if any(cells := text.cells(record)) and len(cells) != width:
+            if text.holds_row(record, width) and len(cells := text.cells(record)) != width:
                 raise ImportProblem(
                     f"Line {text.line_at(record.start())} has {plural(len(cells), 'cell')}, not {width}: "
                     f"{quoted(record[1].decode())}. Correct the line (text that holds {text.separator!r} "
@@ -30,21 +33,33 @@ def parse_rows(text: Text, start: int, width: int) -> list[pa.ChunkedArray]:
         raise DataError("A row is longer than 4 MB. Shorten its longest cell.") from error
 
 
-def _parse(text: Text, start: int, width: int) -> list[pa.ChunkedArray]:
+def _parse(text: Text, start: int, width: int, blanks: list[str], notes: list[str]) -> list[pa.ChunkedArray]:
+    comments = []
+
+    def judge_misfit(row: csv.InvalidRow) -> str:
+        if row.text.startswith(COMMENT):
+            comments.append(row.text)
+            return "skip"
+        return "skip" if text.is_blank(row.text) else "error"
+
     names = list(map(str, range(width)))
     # Each block makes a chunk in every column, so wide tables need large blocks.
     reading = csv.ReadOptions(column_names=names, block_size=min(max(width << 13, 1 << 22), 1 << 30))
     parsing = csv.ParseOptions(
         delimiter=text.separator,
         newlines_in_values=text.data.find(b'"', start) >= 0,
-        invalid_row_handler=lambda row: "skip" if text.is_blank(row.text) else "error",
+        invalid_row_handler=judge_misfit,
     )
     converting = csv.ConvertOptions(
         check_utf8=False,
         column_types=dict.fromkeys(names, pa.string()),
-        null_values=[""],
+        null_values=blanks,
+        quoted_strings_can_be_null="NA" not in blanks,
         strings_can_be_null=True,
     )
-    return csv.read_csv(
-        pa.BufferReader(pa.py_buffer(text.data)[start:]), reading, parsing, converting
-    ).columns
+    table = csv.read_csv(pa.BufferReader(pa.py_buffer(text.data)[start:]), reading, parsing, converting)
+    if comments:
+        notes.append(
+            f"Skipped {plural(len(comments), 'comment')} among the rows, such as {quoted(min(comments))}."
+        )
+    return table.columns

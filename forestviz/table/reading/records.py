@@ -4,18 +4,18 @@ A record is a row of the file. It takes several lines where a quoted cell holds 
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from mmap import mmap
 
-from forestviz.table.reading.heading import HEAD_ROWS
+from forestviz.table.reading.heading import COMMENT, HEAD_ROWS
 
 Bytes = bytes | mmap
 # Groups are atomic rather than possessive, which Python matches wrongly before 3.11.5.
 _QUOTED = rb'"(?>(?:[^"]++|"")*)"'
 _LINE_END = rb"(?:\r\n?|\n|\Z)"
+_COMMENTS = re.compile(rb"(?:[\r\n]*+%b[^\r\n]*+[\r\n]++)+" % COMMENT.encode())
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,25 @@ class Text:
         return re.compile(record).finditer(self.data, start)
 
     def head(self, start: int = 0) -> list[re.Match[bytes]]:
-        return list(islice(self.records(start), HEAD_ROWS))
+        """The comments at the top, however many, and the first records below them."""
+        n_comments = self.data[start : after_comments(self.data, start)].count(b"\n")
+        return list(islice(self.records(start), n_comments + HEAD_ROWS))
 
-    def cells(self, record: re.Match[bytes]) -> list[str]:
+    def written_cells(self, record: re.Match[bytes]) -> list[str]:
+        """With their quotes."""
         line, mark = record[1].decode(), re.escape(self.separator)
         if '"' not in line:
-            return [cell.strip() for cell in line.split(self.separator)]
-        cells = re.findall(f"(?:^|{mark})({_QUOTED.decode()}|[^{mark}]*)", line)
+            return line.split(self.separator)
+        return re.findall(f"(?:^|{mark})({_QUOTED.decode()}|[^{mark}]*)", line)
+
+    def cells(self, record: re.Match[bytes]) -> list[str]:
+        cells = self.written_cells(record)
         return [(cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell).strip() for cell in cells]
+
+    def holds_row(self, record: re.Match[bytes], width: int) -> bool:
+        """A line that starts like a comment is a row all the same if it is as wide as the table."""
+        line = record[1].decode()
+        return not self.is_blank(line) and (not line.startswith(COMMENT) or len(self.cells(record)) == width)
 
     def is_blank(self, record: str) -> bool:
         return not record.replace(self.separator, " ").replace('"', " ").strip()
@@ -54,21 +65,10 @@ def after_lines(data: Bytes, count: int, start: int = 0) -> int:
     return max((line.end() for line in islice(lines, count)), default=start)
 
 
-def find_separator(data: Bytes, start: int, quotes: bool) -> str:
-    """The mark that cuts most of the first records into equal numbers of cells."""
-    head = data[start : after_lines(data, HEAD_ROWS, start)]
-
-    def agreement(separator: str) -> float:
-        if separator.encode() not in head:
-            return 0
-        text = mend_quotes(head, separator, quotes, [])
-        widths = Counter(len(cells) for cells in map(text.cells, text.head()) if any(cells))
-        return max((count / widths.total() for width, count in widths.items() if width > 1), default=0)
-
-    # The comma is last and so loses ties, because it also turns up inside numbers and text.
-    scores = {separator: agreement(separator) for separator in "\t;|,"}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] > 0.25 else ","
+def after_comments(data: Bytes, start: int) -> int:
+    """The offset of the first line from `start` on that is not a comment."""
+    comments = _COMMENTS.match(data, start)
+    return comments.end() if comments else start
 
 
 def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> Text:

@@ -12,8 +12,8 @@ import python_calamine as calamine
 
 from forestviz.errors import DataError
 from forestviz.table.reading.contents import as_utf8, damaged, not_a_table
-from forestviz.table.reading.grid import Grid, find_top, named_columns
-from forestviz.table.reading.heading import HEAD_ROWS
+from forestviz.table.reading.grid import Grid, declared_kinds, named_columns
+from forestviz.table.reading.heading import HEAD_ROWS, find_head
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import decimal_shown, narrowed
 from forestviz.table.reading.options import Options
@@ -98,9 +98,9 @@ def _sheet_grid(rows: list[list[Any]], options: Options, found: Findings) -> Gri
         return (at for at in range(start, len(rows)) if any(map(_text, rows[at])))
 
     start = next(written(options.skip_lines or 0), len(rows))
-    head = [list(map(_text, row)) for row in rows[start : start + HEAD_ROWS]]
-    first, has_header = find_top(head, lambda at: start + at + 1, options, found)
-    header, body = head[first] if has_header else [], start + first + has_header
+    top = [list(map(_text, row)) for row in rows[start : start + HEAD_ROWS]]
+    head = find_head(top, lambda at: start + at + 1, options, found)
+    header, body = head.names, start + head.body
     cells = list(zip(*rows[body:], strict=True)) or [()] * len(header)
     margin = next(
         at for at, column in enumerate(cells) if any(header[at : at + 1]) or any(map(_text, column))
@@ -111,10 +111,10 @@ def _sheet_grid(rows: list[list[Any]], options: Options, found: Findings) -> Gri
     def line_of(row: int) -> int:
         return next(islice(written(body), row, None)) + 1
 
+    named = named_columns(columns, header[margin:], line_of, options, found)
+    kinds = declared_kinds(head, named, margin)
     return Grid(
-        named_columns(columns, header[margin:], line_of, options, found),
-        lambda row: f"Row {line_of(row)} of the sheet",
-        usual,
+        named, lambda row: f"Row {line_of(row)} of the sheet", usual, kinds=kinds, has_header=bool(header)
     )
 
 

@@ -1,0 +1,57 @@
+"""A file of SPSS, Stata or SAS as a grid."""
+
+import io
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+import pyreadstat
+
+from forestviz.table.reading.contents import as_utf8, damaged
+from forestviz.table.reading.grid import Grid, declared_grid
+from forestviz.table.reading.limits import check_size
+from forestviz.table.reading.numbers import narrowed
+from forestviz.table.reading.parquet import plain_cells
+from forestviz.table.reading.problems import Findings
+from forestviz.table.schema import Kind, spell
+
+_PROGRAMS = {"sav": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
+
+
+def read_statistical(data: bytes, form: str, name: str, found: Findings) -> Grid:
+    """`form` is pyreadstat's name for the format. The library reads declared missing codes as missing."""
+    read = getattr(pyreadstat, f"read_{form}")
+    try:
+        _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
+        n_rows, width = about.number_rows or 0, about.number_columns
+        check_size(rows=n_rows, columns=width, unpacked=8 * n_rows * width)
+        table, about = read(io.BytesIO(data), output_format="dict")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
+        raise damaged(name, f"{_PROGRAMS[form]} file") from None
+    columns: list[tuple[str, pa.Array, Kind | None]] = []
+    orders = []
+    for title, values in table.items():
+        cells = plain_cells(pa.chunked_array([pa.array(values, from_pandas=True)]), title, found)
+        labels = _distinct_labels(about.variable_value_labels.get(title, {}))
+        codes = cells.to_pylist() if labels else []
+        present = sorted(set(codes) - {None, ""})
+        if present and all(code in labels for code in present):
+            is_ordinal = about.variable_measure.get(title) == "ordinal"
+            kind = Kind.ORDERED if is_ordinal else Kind.CATEGORY
+            columns.append((title, pa.array(map(labels.get, codes), pa.string()), kind))
+        else:
+            if any(code in labels for code in present):
+                found.remark("Only some values have labels, so the codes are kept", title)
+            columns.append((title, narrowed(cells) if cells.type == pa.float64() else cells, None))
+        orders.append([labels[code] for code in present if code in labels])
+    grid = declared_grid(columns, found)
+    return replace(grid, orders=dict(zip(grid.columns, orders, strict=True)))
+
+
+def _distinct_labels(labels: Mapping[Any, str]) -> dict[Any, str]:
+    """Two codes that share a label stay two values."""
+    texts = {code: as_utf8(label).decode().strip() or spell(code) for code, label in labels.items()}
+    uses = Counter(texts.values())
+    return {code: text if uses[text] == 1 else f"{text} ({spell(code)})" for code, text in texts.items()}
