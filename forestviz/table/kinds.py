@@ -1,4 +1,4 @@
-"""Bring a column into one of four plain forms, and change it from one to another."""
+"""Bring a column into the plain form of its kind, and change it from one kind to another."""
 
 from collections.abc import Iterable, Mapping
 
@@ -13,6 +13,7 @@ from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
 from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, spell
+from forestviz.table.times import MONTH_DTYPE, TIME_DTYPE
 from forestviz.table.wording import quoted
 
 Cell = str | float
@@ -20,13 +21,18 @@ Replacements = Mapping[Cell, str | None]  # From a value to its new spelling, or
 
 
 def plain(series: pd.Series) -> pd.Series:
-    """As numpy numbers, as dates without a zone, or as a Categorical of text. A model reads the same."""
+    """As numpy numbers, dates without a zone, times, months or a Categorical of text."""
     kind, dtype = kind_of(series), series.dtype
     if kind is Kind.DATE:
         is_plain = isinstance(dtype, np.dtype) and dtype.kind == "M"
         return (series if is_plain else pd.to_datetime(series, utc=True).dt.tz_localize(None)).dt.as_unit(
             "us"
         )
+    if kind in (Kind.TIME, Kind.MONTH):
+        if dtype in (TIME_DTYPE, MONTH_DTYPE):
+            return series
+        column = Column.of(series)
+        return pd.Series(column.decode(column.encode(series)), series.index, name=series.name)
     if kind is Kind.NUMBER:
         if is_plain_number(dtype):
             return series
@@ -84,9 +90,10 @@ def cell_text(cell: object) -> str:
 
 
 def as_kind(series: pd.Series, kind: str, levels: Iterable[object] | None = None) -> pd.Series:
-    """The column as "number", "date", "category" or "ordered". Text is read as in a file.
+    """The column as "number", "date", "time", "month", "category" or "ordered".
 
-    No value is dropped. `levels` gives the order of an ordered column, from the lowest up.
+    Text is read as in a file. No value is dropped.
+    `levels` gives the order of an ordered column, from the lowest up.
     """
     name, series = str(series.name), plain(series)
     options = Options(kinds={name: kind})

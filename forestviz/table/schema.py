@@ -1,6 +1,7 @@
 """Column kinds, and the encoding of a table as one matrix of floats.
 
 A number is itself, a date is seconds since 1970, and a level is its position in the column's list.
+A time is seconds since midnight, and a month is months since 1970.
 Missing and infinite values are NaN. A level that the schema lacks is `UNSEEN`, or NaN in an ordered column.
 """
 
@@ -13,11 +14,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pandas.api import types
 
 from forestviz.errors import DataError
 from forestviz.table.ordering import usual_order
+from forestviz.table.times import MONTH_DTYPE, TIME_DTYPE, month_number, months_of, time_number, times_of
 
 _NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 UNSEEN = -1
@@ -30,18 +33,35 @@ class Kind(StrEnum):
     CATEGORY = "category"
     ORDERED = "ordered"  # Levels that are cut like numbers.
     DATE = "date"
+    TIME = "time"  # Of day.
+    MONTH = "month"  # Of a certain year.
 
     @property
     def has_levels(self) -> bool:
         return self in (Kind.CATEGORY, Kind.ORDERED)
+
+    @property
+    def is_calendar(self) -> bool:
+        """Whether later values lie in the future, so that the latest rows can be held out."""
+        return self in (Kind.DATE, Kind.MONTH)
+
+    @property
+    def is_temporal(self) -> bool:
+        return self.is_calendar or self is Kind.TIME
 
 
 def kind_of(series: pd.Series) -> Kind:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
         return Kind.ORDERED
+    if isinstance(dtype, pd.PeriodDtype) and dtype == MONTH_DTYPE:
+        return Kind.MONTH
+    if isinstance(dtype, pd.ArrowDtype) and pa.types.is_time(dtype.pyarrow_dtype):
+        return Kind.TIME
     if types.is_object_dtype(dtype):
         held = types.infer_dtype(series, skipna=True)
+        if held == "time":
+            return Kind.TIME
         return (
             Kind.NUMBER if held in _NUMERIC_OBJECTS else Kind.DATE if held in _DATE_OBJECTS else Kind.CATEGORY
         )
@@ -120,6 +140,8 @@ class Column:
         try:
             if self.kind is Kind.DATE:
                 series = _seconds(series)
+            elif self.kind in (Kind.TIME, Kind.MONTH):
+                return _time_numbers(series, self.kind)
             elif series.dtype.kind == "m":
                 series = series.dt.total_seconds()
             elif series.dtype.kind == "M":
@@ -130,6 +152,29 @@ class Column:
                 f"Column “{self.name}” should hold {self.kind}s, as in training: {error}"
             ) from error
         return np.where(np.isfinite(values), values, np.nan)
+
+    def decode(self, values: NDArray[np.float64]) -> Any:
+        """The cells of a column without levels, from encoded values. A date is rounded to the second."""
+        if self.kind is Kind.DATE:
+            return values.round().astype("datetime64[s]")
+        if self.kind is Kind.TIME:
+            return times_of(values)
+        return months_of(values) if self.kind is Kind.MONTH else values
+
+
+def _time_numbers(series: pd.Series, kind: Kind) -> NDArray[np.float64]:
+    """Times or months, which may also come as text."""
+    if kind is Kind.TIME and series.dtype == TIME_DTYPE:
+        return np.asarray(pa.array(series).cast(pa.int64()).to_numpy(zero_copy_only=False) / 1e6)
+    if kind is Kind.MONTH and kind_of(series) is Kind.DATE:
+        series = pd.to_datetime(series).dt.tz_localize(None).dt.to_period("M")
+    if kind is Kind.MONTH and series.dtype == MONTH_DTYPE:
+        return np.where(series.isna(), np.nan, series.astype(np.int64))
+    codes, spellings = _factorize(series)
+    numbers = list(map(time_number if kind is Kind.TIME else month_number, spellings))
+    if None in numbers:
+        raise ValueError(f"it holds “{spellings[numbers.index(None)]}”")
+    return np.array([*numbers, np.nan], np.float64)[codes]
 
 
 def _seconds(dates: pd.Series) -> pd.Series:
@@ -177,7 +222,7 @@ class Schema:
 
     @cached_property
     def is_ordered(self) -> bool:
-        """Whether every column is cut: numbers, dates and ordered levels."""
+        """Whether every column is cut: numbers, dates, times, months and ordered levels."""
         return not self.is_category.any()
 
     def unknowns(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -225,7 +270,8 @@ class Schema:
             if column.is_category:
                 row[feature] = np.bincount(known.astype(np.intp)).argmax()
             else:
-                row[feature] = np.floor(np.median(known)) if column.has_levels else np.median(known)
+                is_stepped = column.kind in (Kind.ORDERED, Kind.MONTH)
+                row[feature] = np.floor(np.median(known)) if is_stepped else np.median(known)
         return row
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestviz.table.schema import Column, Kind
+from forestviz.table.times import DAY
 
 _LEAST_CUT_DIGITS = 5
 _MICROSECONDS = {"D": 86_400_000_000, "m": 60_000_000, "s": 1_000_000, "ms": 1000, "us": 1}
@@ -43,6 +44,8 @@ def value_text(column: Column, value: float, most_digits: int | None = None) -> 
         return column.categories[int(np.clip(value, 0, len(column.categories) - 1))]
     if most_digits is not None and column.kind is Kind.NUMBER:
         return number_text(value, most_digits)
+    if most_digits is not None and column.kind is Kind.TIME:
+        value = round(value)
     return _shortest(column, value, value, math.nextafter(value, math.inf))
 
 
@@ -57,15 +60,24 @@ def cut_text(column: Column, threshold: float, known: NDArray[np.float64] | None
 
 def _shortest(column: Column, value: float, low: float, high: float) -> str:
     """The shortest spelling of `value` that reads back as at least `low` and less than `high`."""
+    if column.kind is Kind.MONTH:  # A cut between two months is named after the earlier one.
+        return str(np.datetime64(math.floor(value), "M"))
     if column.kind is Kind.DATE:
-        for unit in _MICROSECONDS:
-            text, read_back = _date_text(value, unit)
-            if low <= read_back < high:
-                break
-        return text
+        return _shortest_date(value, low, high, list(_MICROSECONDS))
+    if column.kind is Kind.TIME:
+        within_day = min(max(value, 0), DAY - 1e-6)
+        return _shortest_date(within_day, low, high, list(_MICROSECONDS)[1:]).split()[1]
     for digits in range(_LEAST_CUT_DIGITS, 18):
         text = number_text(value, digits)
         if low <= float(text) < high:
+            break
+    return text
+
+
+def _shortest_date(seconds: float, low: float, high: float, units: list[str]) -> str:
+    for unit in units:
+        text, read_back = _date_text(seconds, unit)
+        if low <= read_back < high:
             break
     return text
 

@@ -136,7 +136,7 @@ def test_the_cells_of_a_sheet_keep_their_types(load):
     ]
     frame = load(xlsx(rows)).frame
     assert rows_of(frame)[1:] == [
-        ["007", datetime(2024, 3, 2), 1 / 3, "True", "09:30:00"],
+        ["007", datetime(2024, 3, 2), 1 / 3, "True", time(9, 30)],
         ["7", datetime(2024, 3, 4, 5, 6), None, "False", None],
     ]
     assert frame["day"].dtype == "datetime64[us]"

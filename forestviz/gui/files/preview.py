@@ -12,7 +12,14 @@ from forestviz.gui.widgets.text import LEFT, RIGHT
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, kind_of
 
-KIND_NAMES = {Kind.NUMBER: "numbers", Kind.DATE: "dates", Kind.CATEGORY: "text", Kind.ORDERED: "ordered text"}
+KIND_NAMES = {
+    Kind.NUMBER: "numbers",
+    Kind.DATE: "dates",
+    Kind.TIME: "times",
+    Kind.MONTH: "months",
+    Kind.CATEGORY: "text",
+    Kind.ORDERED: "ordered text",
+}
 
 
 class Cells(QAbstractTableModel):

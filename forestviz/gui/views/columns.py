@@ -166,7 +166,7 @@ class ColumnGrid(Grid):
             if kind is Kind.ORDERED:
                 choices.append(("Change the order…", False, True, partial(self._ask_for_order, name)))
         else:
-            fits = {"target": kind is not Kind.DATE, "weight": kind is Kind.NUMBER}
+            fits = {"target": not kind.is_temporal, "weight": kind is Kind.NUMBER}
             choices = [
                 (
                     text,

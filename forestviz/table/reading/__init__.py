@@ -60,6 +60,6 @@ def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.
     decimal: "." or ",". The other one marks thousands.
     day_first: True if 02/03/2024 is in March, False if in February.
     missing: what counts as missing in every column, besides a blank; ["?"] by default.
-    kinds: "number", "date", "category" or "ordered", by column name.
+    kinds: "number", "date", "time", "month", "category" or "ordered", by column name.
     """
     return load_table(path, **overrides).frame

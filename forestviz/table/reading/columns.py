@@ -1,6 +1,5 @@
-"""Columns of cells as numbers, dates or levels."""
+"""Columns of cells as numbers, dates, times, months or levels."""
 
-import json
 import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
+from forestviz.table.reading.clock import times_or_months
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.likeness import is_word
@@ -27,7 +27,7 @@ from forestviz.table.reading.numbers import (
     zero_led,
 )
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided
+from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided, odd_cell
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, quoted
 
@@ -36,7 +36,7 @@ _FEW_LEVELS = 20
 
 
 class _Typed(NamedTuple):
-    values: np.ndarray | pd.Categorical
+    values: np.ndarray | pd.api.extensions.ExtensionArray
     remarks: Sequence[str] = ()  # On how the values were read.
     unit: str = ""
 
@@ -156,6 +156,8 @@ def _convert_text(
     remarks = [
         f"{quoted(marker)} is read as missing" for marker in pc.unique(text.filter(marked)).to_pylist()
     ]
+    if (times := times_or_months(present, kind, name, options)) is not None:
+        return _Typed(times, remarks)
     if present.null_count == len(present):
         if remarks and not kind:
             return _Typed(_categories(text))
@@ -191,24 +193,10 @@ def _convert_text(
     noun = "date" if is_date else "number"
     if kind or _are_slips(present.filter(odd), values.drop_null()):
         row = pc.index(odd, True).as_py()
-        raise _odd_cell(row, text[row].as_py(), noun, name, options)
+        raise odd_cell(row, text[row].as_py(), noun, name, options)
     is_mixed = len(values) - values.null_count >= odd_count
     return _Typed(
         _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
-    )
-
-
-def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Undecided:
-    missing = json.dumps([*options.missing, cell[:60]], ensure_ascii=False)
-    kinds = json.dumps({name: "category"}, ensure_ascii=False)
-    return Undecided(
-        row,
-        f"is not a {noun}. Correct or clear that cell in the file.",
-        f"missing={missing} to treat it as missing, or kinds={kinds} to read the column as text",
-        [
-            (f"Treat {quoted(cell)} as missing", {"missing": [*options.missing, cell]}),
-            ("Read the column as text", {"kinds": {**options.kinds, name: "category"}}),
-        ],
     )
 
 

@@ -6,11 +6,9 @@ import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
 from forestviz.table.reading.problems import Parsed, Undecided
+from forestviz.table.times import MONTH_NUMBERS
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name[:length]: str(number) for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
-}
+_MONTH_DIGITS = {name: str(number) for name, number in MONTH_NUMBERS.items()}
 # Lower case, and valid for both Python and Arrow.
 DATE = (
     r"(?:[a-z]+day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?"
@@ -46,7 +44,7 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> Parsed:
     def read(day_leads: bool) -> pd.Series:
         swap = last.str.isalpha() | (~year_first & ~lead.str.isalpha() & day_leads)
         month, day = last.where(swap, lead), lead.where(swap, last)
-        month = month.map(_MONTH_NUMBERS).astype("str").fillna(month)
+        month = month.map(_MONTH_DIGITS).astype("str").fillna(month)
         iso = year.where(year.str.len() == 4) + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + time
         moments = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)
         return moments.dt.tz_localize(None).dt.as_unit("us")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet, types
@@ -14,12 +15,14 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import is_exact
 from forestviz.table.reading.problems import Findings
 from forestviz.table.schema import Kind
+from forestviz.table.times import MONTH_DTYPE
 from forestviz.table.wording import quoted
 
 _ROW_LABELS = re.compile(r"__index_level_\d+__")  # What pandas calls an index that has no name.
 
 
 def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
+    pa.array(pd.array([], MONTH_DTYPE))  # Arrow knows pandas' months only once it has converted some.
     try:
         file = parquet.ParquetFile(pa.BufferReader(data))
         about, width = file.metadata, len(file.schema_arrow)
@@ -65,6 +68,8 @@ def _declared_order(cells: pa.ChunkedArray) -> list[str]:
 def plain_cells(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArray:
     """The cells as int64, float64, microseconds or strings. Raises an error of Arrow's if they are none."""
     kind = cells.type
+    if getattr(kind, "extension_name", "") == "pandas.period":
+        return pa.chunked_array([pa.array(cells.to_pandas().astype("str"), pa.string())])
     if types.is_boolean(kind):
         return pc.if_else(cells, "True", "False")
     if types.is_floating(kind):

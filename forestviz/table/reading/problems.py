@@ -1,5 +1,6 @@
 """What the reader has found out about a file, and the problems that the user can settle."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from forestviz.errors import DataError
-from forestviz.table.reading.options import Overrides
+from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.wording import list_text, quoted
 
 Fix = tuple[str, Overrides]  # A button's label, and the overrides to merge over the current ones.
@@ -63,3 +64,17 @@ class Undecided(Exception):
     predicate: str
     arguments: str
     fixes: list[Fix]
+
+
+def odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Undecided:
+    missing = json.dumps([*options.missing, cell[:60]], ensure_ascii=False)
+    kinds = json.dumps({name: "category"}, ensure_ascii=False)
+    return Undecided(
+        row,
+        f"is not a {noun}. Correct or clear that cell in the file.",
+        f"missing={missing} to treat it as missing, or kinds={kinds} to read the column as text",
+        [
+            (f"Treat {quoted(cell)} as missing", {"missing": [*options.missing, cell]}),
+            ("Read the column as text", {"kinds": {**options.kinds, name: "category"}}),
+        ],
+    )
