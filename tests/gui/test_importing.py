@@ -95,3 +95,10 @@ def test_cells_can_be_pasted_from_a_spreadsheet(penguins):
     frame = penguins.state.run.problem.source.frame
     assert (frame["x"].isna().tolist(), frame["y"].tolist()) == ([False, True], ["cat", "dog"])
     QApplication.clipboard().clear()
+
+
+def test_a_row_of_units_can_be_read_as_part_of_the_header(penguins, tmp_path):
+    rows = "".join(f"p{row},{row / 2}\n" for row in range(40))
+    dialog = open_file(penguins, tmp_path / "t.csv", "who,mass\nname,kg\n" + rows)
+    fix(penguins, dialog, "part of the header")
+    assert (dialog.choices["header_rows"].currentText(), len(dialog.cells.frame)) == ("2", 40)

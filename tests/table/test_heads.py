@@ -31,6 +31,7 @@ HEADS = {
     "names in a comment": [["# Made today"], ["# site", "mass", "ok"]],
     "labels": [NAMES, ["Place", "Mass at birth", "Is it well?"]],
     "units": [NAMES, ["", "kg", ""]],
+    "units with a dash": [NAMES, ["", "$", "-"]],
     "labels and keys": [NAMES, ["Place", "Mass", "Well"], ["{id:1}", "{id:2}", "{id:3}"]],
     "types and roles": [NAMES, ["discrete", "continuous", "discrete"], ["", "", "class"]],
     "title and units": [["Survey"], NAMES, ["name", "kg", "-"]],
@@ -61,6 +62,10 @@ def test_labels_above_text_are_set_aside_and_can_be_kept(load):
     answers = [[site, ok, ok.upper()] for site, _, ok in ROWS]
     text = csv([["q1", "q2", "q3"], ["Where?", "Happy?", "Sure?"], *answers])
     assert (len(load(text).frame), len(load(text, header_rows=1).frame)) == (30, 31)
+
+
+def test_a_markdown_fence_is_left_out(load):
+    assert len(load(f"```csv\n{csv([NAMES, *ROWS])}```\n").frame) == 30
 
 
 def test_declared_types_hold(load):

@@ -69,6 +69,8 @@ def _width(names: Row, body: list[Row]) -> int:
 
 def _quotes_all_text(text: Text, records: list[re.Match[bytes]]) -> bool:
     """Whether quotes mark what is text, as R writes them, and do not only protect separators."""
+    if not any(b'"' in record[1] for record in records):
+        return False
     cells = {cell for record in records for cell in text.written_cells(record)}
     has_bare_word = any(is_word(cell) and cell[0] != '"' for cell in cells - {"TRUE", "FALSE"})
     return not has_bare_word and any(re.fullmatch(r'"[^",;|\t\r\n]+"', cell) for cell in cells)

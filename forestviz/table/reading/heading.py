@@ -18,6 +18,7 @@ from forestviz.table.wording import list_text, plural, quoted
 
 HEAD_ROWS = 100  # The layout is judged from this many rows.
 COMMENT = "#"
+ASIDES = (COMMENT, "```")  # A comment, or the fence around a table that was copied from Markdown.
 _MOST_TITLE_ROWS = 30
 _MOST_HEADER_ROWS = 4
 # Orange writes a row of types under the names, and then a row of roles.

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -37,10 +38,11 @@ def is_word(cell: str) -> bool:
     return bool(cell) and cell not in MARKERS and not is_value(cell)
 
 
-def signs_of(row: Row, below: list[Row]) -> Counter[Sign]:
+def _signs(row: Row, below: list[Row]) -> Iterator[Sign]:
+    """One by one, since the first few often settle a wide table."""
     others = [other for other in below if other != row]
-    columns = ([other[at] for other in others if at < len(other)] for at in range(len(row)))
-    return Counter(map(_sign, row, columns))
+    for at, cell in enumerate(row):
+        yield _sign(cell, [other[at] for other in others if at < len(other)])
 
 
 def _sign(cell: str, column: list[str]) -> Sign:
@@ -69,14 +71,15 @@ def _is_far(cell: str, column: list[str]) -> bool:
 
 def holds_names(top: Row, below: list[Row]) -> bool | None:
     """Whether the top row is a header, or None if the signs disagree."""
-    signs, values = signs_of(top, below), list(filter(is_value, top))
-    if signs[Sign.WORD]:
+    if Sign.WORD in _signs(top, below):
         return True
+    values = list(filter(is_value, top))
     if not values:
         columns = zip(*(row for row in below if row != top), strict=False)
         return 2 * sum(cell in column for cell, column in zip(top, columns, strict=False) if cell) <= len(top)
     if _count_up(values):
         return True
+    signs = Counter(_signs(top, below))
     if not signs[Sign.USUAL]:
         return True if signs[Sign.FAR_NUMBER] + signs[Sign.NEW_LEVEL] > 1 else None
     # The words look like names, but the numbers look like data.
@@ -93,10 +96,12 @@ def _count_up(values: list[str]) -> bool:
 
 def describes_columns(row: Row, below: list[Row]) -> bool:
     """Whether a row under the names holds labels or units. One odd cell beside others may be a mistake."""
-    signs, n_filled = signs_of(row, below), sum(map(bool, row))
-    if signs[Sign.USUAL] or signs[Sign.FAR_NUMBER]:
+    if any(map(is_value, row)):
+        return False
+    signs, words = Counter(_signs(row, below)), list(filter(is_word, row))
+    if signs[Sign.USUAL]:
         return False
     if signs[Sign.WORD]:
-        is_lone_unit = n_filled == 1 < len(row) and not max(row)[0].isdigit()
+        is_lone_unit = len(words) == 1 < len(row) and not words[0][0].isdigit() and "" in row
         return signs[Sign.WORD] + signs[Sign.NEW_LEVEL] > 1 or is_lone_unit
-    return signs[Sign.NEW_LEVEL] == n_filled > 2
+    return signs[Sign.NEW_LEVEL] == sum(map(bool, row)) > 2

@@ -62,8 +62,8 @@ def narrowed(numbers: pa.Array) -> pa.Array:
 
 def zero_led(cells: pa.Array) -> list[str]:
     """Up to two spellings such as 007."""
-    suspects = cells.filter(pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0.")))
-    distinct = pc.unique(suspects)
+    # Comparing is quicker than matching, and "0" and "0.5" sort before "00".
+    distinct = pc.unique(cells.filter(pc.and_(pc.greater_equal(cells, "00"), pc.less(cells, "1"))))
     return list(distinct.filter(pc.match_substring_regex(distinct, r"^0[\dxX]"))[:2].to_pylist())
 
 

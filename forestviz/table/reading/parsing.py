@@ -4,7 +4,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from forestviz.errors import DataError
-from forestviz.table.reading.heading import COMMENT
+from forestviz.table.reading.heading import ASIDES
 from forestviz.table.reading.limits import MOST_ROWS, check_size
 from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
@@ -37,7 +37,7 @@ def _parse(text: Text, start: int, width: int, blanks: list[str], notes: list[st
     comments = []
 
     def judge_misfit(row: csv.InvalidRow) -> str:
-        if row.text.startswith(COMMENT):
+        if row.text.startswith(ASIDES):
             comments.append(row.text)
             return "skip"
         return "skip" if text.is_blank(row.text) else "error"

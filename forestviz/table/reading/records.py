@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from mmap import mmap
 
-from forestviz.table.reading.heading import COMMENT, HEAD_ROWS
+from forestviz.table.reading.heading import ASIDES, COMMENT, HEAD_ROWS
 
 Bytes = bytes | mmap
 # Groups are atomic rather than possessive, which Python matches wrongly before 3.11.5.
@@ -49,7 +49,7 @@ class Text:
     def holds_row(self, record: re.Match[bytes], width: int) -> bool:
         """A line that starts like a comment is a row all the same if it is as wide as the table."""
         line = record[1].decode()
-        return not self.is_blank(line) and (not line.startswith(COMMENT) or len(self.cells(record)) == width)
+        return not self.is_blank(line) and (not line.startswith(ASIDES) or len(self.cells(record)) == width)
 
     def is_blank(self, record: str) -> bool:
         return not record.replace(self.separator, " ").replace('"', " ").strip()

@@ -58,7 +58,8 @@ def read_arff(text: str, found: Findings) -> Grid:
         raise DataError("The ARFF file has no @data line. Add one above the rows.")
     n_rows, width = len(lines) - start, sum(bool(_ATTRIBUTE.match(line)) for line in lines[:start])
     check_size(rows=n_rows, columns=width, unpacked=8 * n_rows * width)  # Sparse rows are filled in.
-    attributes, rows = [], []
+    attributes: list[_Attribute] = []
+    rows = []
     for number, line in enumerate(lines, 1):
         try:
             if line and number > start:
