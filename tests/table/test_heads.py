@@ -92,6 +92,10 @@ def test_a_number_unlike_its_column_is_a_name(load, name):
     assert list(load(csv([["site", name, "ok"], *ROWS])).frame) == ["site", name, "ok"]
 
 
+def test_a_word_that_recurs_among_numbers_is_no_name(load):
+    assert len(load("K,1.5\n1,2.5\n2,3.5\nK,4.5\n3,5.5\n" + "1,6.5\n2,7.5\n3,8.5\n" * 4).frame) == 17
+
+
 def test_a_first_row_that_could_be_either_is_asked_about(load):
     text = csv([["site", "55", "ok"], *ROWS])
     with pytest.raises(ImportProblem, match="names or values") as caught:

@@ -51,10 +51,10 @@ def _sign(cell: str, column: list[str]) -> Sign:
         return Sign.NONE
     if is_value(cell):
         return Sign.FAR_NUMBER if _is_far(cell, present) else Sign.USUAL
-    if 2 * sum(map(is_value, present)) > len(present):
-        return Sign.WORD
     if cell in present:
         return Sign.USUAL
+    if 2 * sum(map(is_value, present)) > len(present):
+        return Sign.WORD
     has_levels = len(present) >= max(_LEAST_CELLS, _LEAST_REPEATS * len(set(present)))
     return Sign.NEW_LEVEL if has_levels else Sign.NONE
 
