@@ -102,8 +102,10 @@ def _changes(source: Source, name: str) -> Iterator[str]:
 
 def _literal(series: pd.Series) -> str:
     kind = kind_of(series)
-    cells = [None if pd.isna(cell) else str(cell) if kind is Kind.DATE else cell for cell in series.tolist()]
+    cells = [None if pd.isna(cell) else str(cell) if kind.is_temporal else cell for cell in series.tolist()]
     texts = [f"float('{cell}')" if cell in (np.inf, -np.inf) else repr(cell) for cell in cells]
+    if kind in (Kind.TIME, Kind.MONTH):
+        return _call("fv.as_kind(pd.Series([", texts, f"], dtype='str'), {kind.value!r})", indent="    ")
     dtype = repr(str(series.dtype))
     if kind.has_levels:
         levels = series.cat.categories.tolist()

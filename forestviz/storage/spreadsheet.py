@@ -13,6 +13,7 @@ from pyarrow import csv
 from forestviz.errors import DataError
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
+from forestviz.table.schema import Kind, kind_of
 from forestviz.table.wording import plural
 
 _FORMULA = r"^(?:[=@\t\r]|[-+][\d.,]*[^\d.,])"
@@ -49,6 +50,8 @@ def _write_csv(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
         return pc.replace_substring_regex(texts, _FORMULA, "'\\0")
 
     def cells(series: pd.Series) -> pa.Array:
+        if kind_of(series) in (Kind.TIME, Kind.MONTH):
+            return pa.array([None if pd.isna(cell) else str(cell) for cell in series], pa.string())
         array = pa.array(series, from_pandas=True)
         if series.name in units:
             return array.cast(pa.date32() if units[series.name] == "D" else pa.timestamp(units[series.name]))
@@ -92,7 +95,7 @@ def _write_excel(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
             for cells in zip(*(series.tolist() for _, series in batch.items()), strict=True):
                 line += 1
                 for place, cell in enumerate(cells):
-                    if cell != cell:
+                    if cell is pd.NA or cell != cell:
                         continue
                     if isinstance(cell, pd.Timestamp) and 1900 < cell.year <= 9999:
                         page.write_datetime(line, place, cell, styles[place])

@@ -152,9 +152,9 @@ class Source:
     def holding_out(self, question: Question, held_by: str | None) -> Question:
         """A tree learns nothing about dates later than all that it saw, so such a date is not a feature."""
         ignored = question.ignored
-        if question.held_by is not None and self.traits[question.held_by].kind is Kind.DATE:
+        if question.held_by is not None and self.traits[question.held_by].kind.is_calendar:
             ignored -= {question.held_by}
-        if held_by is not None and self.traits[held_by].kind is Kind.DATE:
+        if held_by is not None and self.traits[held_by].kind.is_calendar:
             has_others = self.traits.keys() - ignored - {held_by, question.target, question.weight}
             ignored |= {held_by} if has_others else set()
         return replace(question, held_by=held_by, ignored=ignored)

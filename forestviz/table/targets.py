@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from forestviz.table.roles import MOST_WINDOW_CLASSES, Trait
-from forestviz.table.schema import Kind
 
 _TARGET_NAMES = frozenset(("target", "label", "labels", "classlabel", "targetclass", "survived", "churn"))
 # In the middle of a table these are ordinary columns, such as the class of a car.
@@ -32,7 +31,7 @@ def _word(name: str) -> str:
 
 def _fitness(trait: Trait, n_rows: int) -> tuple[bool, ...]:
     n_classes = trait.n_distinct if trait.kind.has_levels else 0
-    is_possible = trait.kind is not Kind.DATE and trait.flaw != "empty" and n_classes <= MOST_WINDOW_CLASSES
+    is_possible = not trait.kind.is_temporal and trait.flaw != "empty" and n_classes <= MOST_WINDOW_CLASSES
     holds_names = n_classes > max(_MANY_CLASSES, (n_rows - trait.n_missing) / 3)
     return (
         is_possible,

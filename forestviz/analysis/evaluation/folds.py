@@ -13,7 +13,7 @@ from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.draws import deal_folds, key_for
 from forestviz.learn.training import Training
-from forestviz.table.schema import Kind, kind_of
+from forestviz.table.schema import kind_of
 from forestviz.table.wording import plural
 
 _MOST_ROWS = 100_000
@@ -64,7 +64,7 @@ def folds_of(problem: Problem, n_folds: int = 5) -> Folds:
         how = "drawn at random within each class" if problem.classes else "drawn at random"
     else:
         series = problem.source.frame[name].iloc[problem.table_rows[rows]]
-        in_time = kind_of(series) is Kind.DATE
+        in_time = kind_of(series).is_calendar
         parts = _runs_of_blocks(blocks_of(series), n_folds + in_time)  # The earliest part is never held out.
         how = f"each trained on earlier rows by “{name}”" if in_time else f"with each “{name}” kept whole"
     folds = tuple(

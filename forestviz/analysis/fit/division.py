@@ -75,7 +75,7 @@ def blocks_of(series: pd.Series) -> Array:
     distinct, blocks = np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)
     if len(distinct) < 2:
         raise DataError(f"“{column.name}” has only one value, so rows cannot be held out by it.")
-    if column.kind is Kind.DATE:
+    if column.kind.is_calendar:
         return blocks
     lots = np.where(np.isinf(distinct), -1, uniform(key_for(0, "groups"), len(distinct)))
     return np.asarray(np.argsort(np.argsort(lots))[blocks])
@@ -114,8 +114,8 @@ def _read_targets(series: pd.Series, classify: bool) -> tuple[Array, tuple[str, 
     targets, classes = column.encode(series), column.categories
     if np.isnan(targets).all():
         raise DataError(f"“{column.name}” is empty, so there is nothing to predict.")
-    if column.kind is Kind.DATE:
-        raise DataError(f"“{column.name}” holds dates. A target must hold classes or numbers.")
+    if column.kind.is_temporal:
+        raise DataError(f"“{column.name}” holds {column.kind}s. A target must hold classes or numbers.")
     if not classify and column.is_category:
         raise DataError(f"“{column.name}” holds text, so it cannot be predicted as a number.")
     if classify and not column.is_category:

@@ -14,7 +14,7 @@ from forestviz.errors import DataError
 from forestviz.kernels.records import Array
 from forestviz.learn.training import Training
 from forestviz.table.roles import Question
-from forestviz.table.schema import UNSEEN, Kind, Schema
+from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Source
 from forestviz.table.wording import list_text, number_text, plural
 
@@ -160,7 +160,7 @@ def _copy_notices(training: Training) -> list[str]:
 
 def _date_notices(source: Source, question: Question) -> list[str]:
     name = question.held_by
-    if name is None or name not in question.ignored or source.traits[name].kind is not Kind.DATE:
+    if name is None or name not in question.ignored or not source.traits[name].kind.is_calendar:
         return []
     return [f"“{name}” is not used, because the test rows are later than any that the trees learn from."]
 

@@ -22,6 +22,12 @@ _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "≤": operator.le, "≥": operator.ge, "≠": operator.ne, "<": operator.lt, ">": operator.gt,
     "=": operator.eq, "is not": operator.ne, "is": operator.eq, "contains": operator.contains,
 }  # fmt: skip
+_EXAMPLES = {
+    Kind.NUMBER: "a number",
+    Kind.DATE: "a date such as 2024-03-25",
+    Kind.TIME: "a time such as 09:30",
+    Kind.MONTH: "a month such as 2024-03",
+}
 _WORST_SHARE = 0.1  # Of a regression's rows, that count as wrong.
 
 
@@ -93,9 +99,8 @@ def _compare(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> 
     try:
         (typed,) = as_kind(pd.Series([value], dtype="str"), kind)
     except DataError:
-        example = "a number" if kind is Kind.NUMBER else "a date such as 2024-03-25"
-        raise DataError(f"“{series.name}” needs {example}, not “{value}”.") from None
-    return np.asarray(test(series, typed))
+        raise DataError(f"“{series.name}” needs {_EXAMPLES[kind]}, not “{value}”.") from None
+    return np.asarray(test(series, typed).fillna(test is operator.ne), np.bool_)
 
 
 def _passing_levels(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> Array:

@@ -12,7 +12,7 @@ from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.schema import Column, Kind, Schema
+from forestviz.table.schema import Column, Schema
 from forestviz.table.wording import plural
 
 _MAX_NUMBERS = 1 << 29
@@ -91,10 +91,10 @@ def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
     if np.isnan(values[:, feature]).all():
         raise DataError(f"Column “{name}” is empty, so it has no range.")
     cells = np.linspace(np.nanmin(values[:, feature]), np.nanmax(values[:, feature]), size)
-    return Axis(feature, np.round(cells) if schema[feature].kind is Kind.DATE else cells)
+    return Axis(feature, np.round(cells) if schema[feature].kind.is_temporal else cells)
 
 
 def _decode(column: Column, cells: Array) -> Array:
     if column.has_levels:
         return np.array(column.categories, object)
-    return cells.astype(np.int64).astype("datetime64[s]") if column.kind is Kind.DATE else cells
+    return np.asarray(column.decode(cells))

@@ -1,6 +1,7 @@
 """Add, erase and move rows by their place on a surface. Each change gives a new table."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -91,20 +92,23 @@ def _with_fixed_test_rows(question: Question, problem: Problem) -> Question:
     return replace(question, test_rows=tuple(problem.table_rows[problem.n_training :].tolist()))
 
 
-def _decoded(column: Column, values: Array) -> Array:
+def _decoded(column: Column, values: Array) -> Any:
     if column.has_levels:
         codes = np.clip(np.nan_to_num(values).round(), 0, len(column.categories) - 1).astype(np.intp)
         return np.asarray(np.array([*column.categories, None])[np.where(np.isnan(values), -1, codes)])
-    return values.round().astype("datetime64[s]") if column.kind is Kind.DATE else values
+    return column.decode(values.round() if column.kind.is_temporal else values)
 
 
-def _appended(series: pd.Series, cells: Array | None, count: int) -> Array | pd.Categorical:
+def _appended(series: pd.Series, cells: Array | None, count: int) -> Any:
     """Without `cells`, the new rows are missing."""
     if isinstance(series.dtype, pd.CategoricalDtype):
         texts = [None] * count if cells is None else cells.tolist()
         names = list(dict.fromkeys([*series.cat.categories, *(text for text in texts if text is not None)]))
         codes = [-1 if text is None else names.index(text) for text in texts]
         return categories(np.concatenate([series.cat.codes, codes]), tuple(names), bool(series.cat.ordered))
+    if isinstance(series.dtype, pd.api.extensions.ExtensionDtype):  # Times or months.
+        new = pd.Series([None] * count if cells is None else cells, dtype=series.dtype)
+        return pd.concat([series, new]).array
     old = series.to_numpy()
     blank = np.datetime64("NaT", "us") if old.dtype.kind == "M" else np.nan
     return np.concatenate([old, np.full(count, blank) if cells is None else cells])

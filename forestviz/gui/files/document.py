@@ -18,6 +18,7 @@ from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
+TABLES += " *.tab *.data *.dat *.sav *.zsav *.dta *.sas7bdat *.xpt"
 _Button = QMessageBox.StandardButton
 
 

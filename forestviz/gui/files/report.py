@@ -23,7 +23,6 @@ from forestviz.gui.wording.settings import setting_text
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
-from forestviz.table.schema import Kind
 from forestviz.table.wording import plural
 
 Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its width on the page.
@@ -91,7 +90,7 @@ def _write(path: Path, run: Run, key: str, tree: int, pictures: list[Picture], c
     problem, model, settings = run.problem, run.model, run.model.settings
     rows = f"{plural(problem.n_training, 'training row')} and {plural(problem.n_test, 'test row')}"
     if (held_by := problem.question.held_by) is not None:
-        is_date = problem.source.traits[held_by].kind is Kind.DATE
+        is_date = problem.source.traits[held_by].kind.is_calendar
         rows += f", which are {'the latest by' if is_date else 'whole groups of'} {held_by}"
     report = Report(
         f"Predicting {problem.question.target}",

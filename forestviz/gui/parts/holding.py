@@ -31,7 +31,7 @@ class HoldChooser(Chooser):
             }
             for name in traits.keys() & {*islice(names, _MOST_CHOICES), held_by or ""}:
                 options[name] = (
-                    f"The latest by {name}" if traits[name].kind is Kind.DATE else f"Whole groups of {name}"
+                    f"The latest by {name}" if traits[name].kind.is_calendar else f"Whole groups of {name}"
                 )
             short = "at random" if held_by is None else f"by {held_by}"
             self.show_options(

@@ -9,12 +9,18 @@ from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import elide, text_width
 from forestviz.gui.wording.numbers import extra_digits, short_number
 from forestviz.table.schema import Column, Kind
+from forestviz.table.times import DAY
+from forestviz.table.wording import value_text
 
 _MOST_NAME = 84
+_TIME_STEPS = {
+    Kind.TIME: (1, 5, 15, 30, *(60 * minutes for minutes in (1, 5, 15, 30, 60, 120, 180, 360, 720))),
+    Kind.MONTH: (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200))),
+}
 
 
 class Axis(pg.DateAxisItem):
-    """Ticks for numbers, percentages, whole numbers, dates or categories."""
+    """Ticks for numbers, percentages, whole numbers, dates, times, months or categories."""
 
     def __init__(self, side: str) -> None:
         super().__init__(side, utcOffset=0)
@@ -87,6 +93,11 @@ class Axis(pg.DateAxisItem):
             if not upright:  # Each stands in the middle of its room, so that the first is not off the edge.
                 bands = np.arange(step // 2, high + 0.5, step)
                 return [(step, bands[bands >= low].tolist())]
+        elif self.column is not None and (usual := _TIME_STEPS.get(self.column.kind)):
+            least = (high - low) / max(size / (30 if upright else 64), 1.5)
+            step = next((step for step in usual if step >= least), np.ceil(least))
+            if self._holds(Kind.TIME):
+                low, high = max(low, 0), min(high, DAY - 1)
         else:
             power = 10 ** np.floor(np.log10(least / self.stretch)) * self.stretch
             steps = [power * factor for factor in (0.5, 1, 2, 5, 10)]
@@ -107,6 +118,8 @@ class Axis(pg.DateAxisItem):
             ]
         elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
             texts = super().tickStrings(values, scale, spacing)
+        elif self.column is not None and self.column.kind in _TIME_STEPS:
+            texts = [value_text(self.column, value) for value in values]
         elif self.is_percent:
             texts = [f"{value / self.stretch * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
         elif self._is_grouped:

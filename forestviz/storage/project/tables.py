@@ -15,6 +15,10 @@ from forestviz.table.reading.options import Options
 from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.source import Origin, Source
 
+_ENCODED = (Kind.TIME, Kind.MONTH)  # NumPy has no type for these, so they are kept as a model reads them.
+_ARRAY_KINDS = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i", Kind.ORDERED: "i"}
+_ARRAY_KINDS |= dict.fromkeys(_ENCODED, "f")
+
 
 @dataclass(frozen=True)
 class FileEntry:
@@ -40,7 +44,11 @@ def pack_table(source: Source, arrays: Pieces) -> TableEntry:
         packed = []
         for place, (name, series) in enumerate(columns.items()):
             is_text = (kind := kind_of(series)).has_levels
-            arrays[f"{folder}/{place}"] = [(series.cat.codes if is_text else series).to_numpy()]
+            if kind in _ENCODED:
+                values = Column(name, kind).encode(series)
+            else:
+                values = (series.cat.codes if is_text else series).to_numpy()
+            arrays[f"{folder}/{place}"] = [values]
             packed.append(Column(name, kind, tuple(series.cat.categories.tolist()) if is_text else ()))
         return tuple(packed)
 
@@ -58,8 +66,9 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
     def unpack(part: str, columns: tuple[Column, ...]) -> dict[str, pd.Series]:
         unpacked = {}
         for place, column in enumerate(columns):
-            kinds = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i", Kind.ORDERED: "i"}[column.kind]
-            values = folder.read(f"{part}/{place}", kinds, (entry.n_rows,))
+            values = folder.read(f"{part}/{place}", _ARRAY_KINDS[column.kind], (entry.n_rows,))
+            if column.kind in _ENCODED:
+                values = column.decode(values)
             is_ordered = column.kind is Kind.ORDERED
             cells = categories(values, column.categories, is_ordered) if column.has_levels else values
             unpacked[column.name] = pd.Series(cells, name=column.name, copy=False)

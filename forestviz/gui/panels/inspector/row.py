@@ -25,6 +25,7 @@ from forestviz.table.schema import Kind, spell
 from forestviz.table.wording import list_text, number_text, plural, value_text
 
 _MOST_CLASSES = 6
+_DISTANCE_UNITS = {Kind.DATE: (86_400, "days"), Kind.TIME: (60, "minutes"), Kind.MONTH: (1, "months")}
 _CLOSE = 0.05  # The share of a node's rows that lie nearer to its cut.
 
 
@@ -139,8 +140,9 @@ def _with_margin(flow: Flow, step: Item, ballot: Ballot) -> Item:
     parent = int(flow.parents[step.node])
     if not step.whole_name or (margin := flow.margin(parent, ballot.values)) is None:
         return step._replace(value="")
-    (gap, nearer), is_date = margin, flow.problem.schema[flow.tree.nodes["feature"][parent]].kind is Kind.DATE
-    distance = f"{number_text(abs(gap) / 86_400, 3)} days" if is_date else number_text(abs(gap), 3)
+    (gap, nearer), kind = margin, flow.problem.schema[flow.tree.nodes["feature"][parent]].kind
+    size, unit = _DISTANCE_UNITS.get(kind, (1, ""))
+    distance = f"{number_text(abs(gap) / size, 3)} {unit}".strip()
     return step._replace(
         value="only " * (nearer < _CLOSE) + distance,
         ink=theme.DANGER if nearer < _CLOSE else theme.INK,

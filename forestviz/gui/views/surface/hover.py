@@ -10,7 +10,6 @@ from forestviz.analysis.tree.seen import Seen
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.gui.wording.rows import describe_row
 from forestviz.learn.arrays import largest
-from forestviz.table.schema import Kind
 from forestviz.table.wording import number_text, plural, value_text
 
 _MOST_HELD = 10
@@ -29,7 +28,7 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None,
             each = problem.schema[feature]
             value = np.clip(round(place), 0, len(each.categories) - 1) if each.has_levels else place
             lines.append(
-                f"{each.name}: {value_text(each, round(value) if each.kind is Kind.DATE else value, 5)}"
+                f"{each.name}: {value_text(each, round(value) if each.kind.is_temporal else value, 5)}"
             )
     n_ys, n_xs, _ = painting.values.shape
     cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
