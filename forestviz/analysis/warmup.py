@@ -21,8 +21,6 @@ from forestviz.kernels.records import AMOUNTS, SLOTS, TASKS, Growth
 from forestviz.learn import builder
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from forestviz.table.reading.bulk import read_in_bulk
-from forestviz.table.reading.records import Text
 from forestviz.table.source import Source
 
 
@@ -47,7 +45,8 @@ def warm_up(cancel: Cancel) -> None:
 def _helper(function: str) -> Iterator[subprocess.Popen[bytes]]:
     setup = f"import gc, sys; gc.disable(); sys.path.insert(0, {str(Path(__file__).parents[2])!r})"
     script = f"{setup}; import {__name__} as this; this.{function}()"
-    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as helper:
+    # Without -P, a file such as random.py in the current folder would be imported, and so run.
+    with subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.DEVNULL) as helper:
         try:
             yield helper
         finally:
@@ -91,4 +90,3 @@ def _use_kernels() -> None:
         take_ballot(run, 0, (), Cancel())
         dependence_on(run, 0, Cancel())
         run.model.predict(problem.values)
-    read_in_bulk(Text(b"1,a", ","), 0, 2)

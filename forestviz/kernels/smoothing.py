@@ -24,7 +24,7 @@ from forestviz.kernels.records import NARROW, Array, Ranks, Record, Rules, Scrat
 from forestviz.kernels.score import finish, term
 
 _STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
-_LEAST_ERROR = 0.5  # Of the standard error that rows of equal variance would give.
+_LEAST_ERROR = 1 / 3  # Of the standard error that rows of equal variance would give.
 _LEAST_WITHIN = 0.02  # Of the node's variance, since the estimate between values can exceed the whole.
 _POWER_STEPS = 4  # So few that near-equal components stay mixed, which makes the two subsets more even.
 SMALL_NODE = 100  # Rows: see `choose.choose_split`.

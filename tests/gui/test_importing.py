@@ -46,7 +46,7 @@ def test_the_order_of_day_and_month_is_asked_when_it_cannot_be_told(penguins, tm
 
 
 def test_a_file_that_reads_as_one_column_asks_for_its_separator(penguins, tmp_path):
-    dialog = open_file(penguins, tmp_path / "t.txt", "size y\n1.5 a\n2.5 b\n3.5 a\n")
+    dialog = open_file(penguins, tmp_path / "t.txt", "size y\nbig a\nsmall b\nbig a\n")
     assert not dialog.open_button.isEnabled()
     penguins.pick(dialog.choices["separator"], "Space")
     penguins.click(dialog.open_button)
@@ -95,3 +95,10 @@ def test_cells_can_be_pasted_from_a_spreadsheet(penguins):
     frame = penguins.state.run.problem.source.frame
     assert (frame["x"].isna().tolist(), frame["y"].tolist()) == ([False, True], ["cat", "dog"])
     QApplication.clipboard().clear()
+
+
+def test_a_row_of_units_can_be_read_as_part_of_the_header(penguins, tmp_path):
+    rows = "".join(f"p{row},{row / 2}\n" for row in range(40))
+    dialog = open_file(penguins, tmp_path / "t.csv", "who,mass\nname,kg\n" + rows)
+    fix(penguins, dialog, "part of the header")
+    assert (dialog.choices["header_rows"].currentText(), len(dialog.cells.frame)) == ("2", 40)

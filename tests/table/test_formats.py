@@ -6,7 +6,6 @@ import zipfile
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
-import arff
 import openpyxl
 import pandas as pd
 import pyarrow as pa
@@ -62,11 +61,12 @@ def parquet_of(**columns):
 
 
 def arff_of(frame):
-    kinds = [
-        (name, list(cells.cat.categories) if cells.dtype == "category" else "NUMERIC")
-        for name, cells in frame.items()
-    ]
-    return arff.dumps({"relation": "r", "attributes": kinds, "data": rows_of(frame)[1:]}).encode()
+    lines = ["@relation r"]
+    for name, cells in frame.items():
+        levels = ",".join(map(repr, cells.cat.categories)) if cells.dtype == "category" else ""
+        lines.append(f"@attribute {name!r} " + (f"{{{levels}}}" if levels else "NUMERIC"))
+    rows = (",".join("?" if cell is None else repr(cell) for cell in row) for row in rows_of(frame)[1:])
+    return "\n".join([*lines, "@data", *rows]).encode()
 
 
 WRITERS = {
@@ -136,7 +136,7 @@ def test_the_cells_of_a_sheet_keep_their_types(load):
     ]
     frame = load(xlsx(rows)).frame
     assert rows_of(frame)[1:] == [
-        ["007", datetime(2024, 3, 2), 1 / 3, "True", "09:30:00"],
+        ["007", datetime(2024, 3, 2), 1 / 3, "True", time(9, 30)],
         ["7", datetime(2024, 3, 4, 5, 6), None, "False", None],
     ]
     assert frame["day"].dtype == "datetime64[us]"
@@ -183,6 +183,12 @@ def test_parquet_nulls_are_missing_and_its_types_become_ours(load):
     assert loaded.decided.keys() == {"decimal", "day_first"}
 
 
+def test_a_category_from_parquet_is_spelled_as_from_csv(load):
+    cells = pa.array(["Zu\u0308rich", "Bern"])
+    frame = load(parquet_of(plain=cells, coded=cells.dictionary_encode())).frame
+    assert frame["plain"].tolist() == frame["coded"].tolist() == ["Z\xfcrich", "Bern"]
+
+
 def test_unnamed_row_labels_in_parquet_are_not_a_column(load):
     loaded = load(pd.DataFrame({"x": [1, 2, 3]}, index=[9, 4, 7]).to_parquet())
     assert list(loaded.frame) == ["x"]
@@ -199,6 +205,13 @@ def test_arff_has_quoted_categories_missing_values_and_sparse_rows(load):
         ["red", 5],
     ]
     assert loaded.decided.keys() == {"encoding", "day_first"}
+
+
+@pytest.mark.parametrize("row", ["{}\t{}", "{},{},", "{} {}", "{} , {} % checked, twice"])
+def test_arff_values_are_parted_as_weka_parts_them(load, row):
+    head = "@relation r\n@attribute x real % in kg\n@attribute y {a,'5% \\'b\\''} %{c, d}\n@data\n"
+    text = head + row.format(1.5, "a") + "\n" + row.format(2, r"'5% \'b\''")
+    assert rows_of(load(text).frame) == [["x", "y"], [1.5, "a"], [2, "5% 'b'"]]
 
 
 def test_arff_kinds_are_as_declared(load):
@@ -226,6 +239,8 @@ HOPELESS = [
     ("Line 6 .* does not list", ARFF + "pink,1\n"),
     ("Line 7 has text", ARFF + "red,1\nred,12o\n"),
     ("Line 6 does not have one value", ARFF + "red\n"),
+    ("Line 6 has a row weight", ARFF + "red,1,{2}\n"),
+    ("Line 6 is not a valid sparse row", ARFF + "{2 5}\n"),
     ("not a CSV", zipped("table.csv")),
     ("not a CSV", '[{"x": 1}]'),
     ("not a CSV", "<html><table></table></html>"),
@@ -262,7 +277,7 @@ def test_a_small_file_that_unpacks_past_the_limit_is_refused(load, monkeypatch, 
 def test_reading_a_csv_file_imports_no_library_for_another_format():
     code = (
         "import sys; from forestviz.table.reading import read_table; read_table(sys.argv[1]);"
-        "print({'arff', 'python_calamine', 'pyarrow.parquet'} & set(sys.modules))"
+        "print({'pyreadstat', 'python_calamine', 'pyarrow.parquet'} & set(sys.modules))"
     )
     assert (
         subprocess.check_output([sys.executable, "-c", code, SAMPLES[0].path], text=True).strip() == "set()"

@@ -164,6 +164,11 @@ def test_a_shared_unit_is_left_off_and_noted(column, cells):
     assert "unit" in loaded.notes[0]
 
 
+def test_the_units_that_were_left_off_are_told_by_column(load):
+    loaded = load("share,price,mass,n,y\n5%,$3,2 kg,1,a\n7%,$4,3 kg,2,b\n")
+    assert loaded.units == {"share": "%", "price": "$", "mass": "kg"}
+
+
 def test_blank_and_repeated_names_become_distinct_and_are_reported(load):
     loaded = load("v,v,v.1,,y\n1,2,3,4,a\n")
     assert list(loaded.frame) == ["v", "v (2)", "v.1", "column 4", "y"]
@@ -266,7 +271,7 @@ REFUSED = {
     "damaged": gzip.compress(CLEAN.encode())[:-12],
     "Line 3 has 3 cells": b"x,y\n1,a\n2,b,c\n3,d\n",
     "Line 4 has 1 cell": b"x,y\n1,a\n2,b\n3",
-    "header has 2 names": b"x,y\nr1,1,a\nr2,2,b\n",
+    "header has 2 names": b"x,y\nr1,1,a\nr1,2,b\n",
 }
 
 
@@ -322,7 +327,8 @@ def test_ten_thousand_columns_make_a_frame_that_can_be_edited(load):
         ("7", 7, "int64"),
         ("0.5", 0.5, "float64"),
         ("NA", None, "float64"),
-        ("007", "007", "category"),
+        ("007", 7, "int64"),
+        ("0x7", "0x7", "category"),
         (str(2**53 + 1), 2**53 + 1, "int64"),
     ],
 )

@@ -18,6 +18,7 @@ from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
+TABLES += " *.tab *.data *.dat *.sav *.zsav *.dta *.sas7bdat *.xpt"
 _STOP_ASKING = "Do not ask again when I turn a step"
 _Button = QMessageBox.StandardButton
 _Choices = dict[_Button, tuple[str, Callable[[], None]]]  # Each has a label and an action.

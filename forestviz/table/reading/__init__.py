@@ -26,6 +26,7 @@ class Loaded:
     notes: tuple[str, ...]
     decided: Overrides  # Each choice that applies to the format. None if no one value holds for the file.
     sheets: tuple[str, ...]
+    units: dict[str, str]  # By column name, the unit that was taken off its cells, such as "%" or "kg".
 
 
 def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrides]) -> Loaded:
@@ -35,7 +36,7 @@ def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrid
     try:
         grid = read_grid(source if isinstance(source, Pasted) else Path(source).expanduser(), options, found)
         frame = typed_frame(grid, options, found)
-        return Loaded(frame, found.all_notes(), found.decided, found.sheets)
+        return Loaded(frame, found.all_notes(), found.decided, found.sheets, found.units)
     except ImportProblem as problem:
         problem.decided, problem.sheets = found.decided, found.sheets
         raise
@@ -44,7 +45,7 @@ def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrid
 
 
 def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, ODS, Parquet or ARFF file into columns of numbers, dates and categories.
+    """Read a text, Excel, ODS, Parquet, ARFF, SPSS, Stata or SAS file into typed columns.
 
     Raises `DataError`, naming the cause, if the file is broken or ambiguous. The overrides are:
 
@@ -54,10 +55,11 @@ def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.
     quotes: False makes quote marks ordinary text.
     skip_lines: the number of lines above the table.
     header: whether the first row holds the names.
+    header_rows: how many rows the header has, counting those of labels or units.
     drop_totals: False keeps a last row labelled Total.
     decimal: "." or ",". The other one marks thousands.
     day_first: True if 02/03/2024 is in March, False if in February.
     missing: what counts as missing in every column, besides a blank; ["?"] by default.
-    kinds: "number", "date", "category" or "ordered", by column name.
+    kinds: "number", "date", "time", "month", "category" or "ordered", by column name.
     """
     return load_table(path, **overrides).frame

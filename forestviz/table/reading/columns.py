@@ -1,11 +1,10 @@
-"""Columns of cells as numbers, dates or levels."""
+"""Columns of cells as numbers, dates, times, months or levels."""
 
-import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,18 +12,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
+from forestviz.table.reading.clock import times_or_months
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
+from forestviz.table.reading.likeness import is_word
 from forestviz.table.reading.limits import THREADED_ROWS
-from forestviz.table.reading.numbers import MARKERS, are_codes, decimal_shown, parse_numbers, plain_numbers
+from forestviz.table.reading.numbers import (
+    MARKERS,
+    are_codes,
+    decimal_shown,
+    is_exact,
+    parse_numbers,
+    plain_numbers,
+    zero_led,
+)
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.problems import Findings, ImportProblem, Undecided
+from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided, odd_cell
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, quoted
 
-_Typed = tuple[np.ndarray | pd.Categorical, list[str]]  # The values, and remarks on how they were read.
 _MARKERS = pa.array(sorted(MARKERS))
 _FEW_LEVELS = 20
+
+
+class _Typed(NamedTuple):
+    values: np.ndarray | pd.api.extensions.ExtensionArray
+    remarks: Sequence[str] = ()  # On how the values were read.
+    unit: str = ""
 
 
 def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
@@ -43,12 +57,16 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
 
     def convert(name: str) -> _Typed:
         try:
-            values, remarks = _convert(grid, name, options, used)
-            return _without_numbers(values, options.missing), remarks
+            column = _convert(grid, name, options, used)
+            return column._replace(values=_without_numbers(column.values, options.missing))
         except Undecided as doubt:
             value = quoted(str(grid.columns[name][doubt.position].as_py()))
             cause = f"{grid.place_of(doubt.position)}, column {quoted(name)}: {value} {doubt.predicate}"
-            raise ImportProblem(cause, doubt.arguments, doubt.fixes) from None
+            fixes = doubt.fixes
+            if grid.has_header and not doubt.position and is_word(str(grid.columns[name][0])):
+                one_more = (found.decided.get("header_rows") or 1) + 1
+                fixes = [("Read that row as part of the header", {"header_rows": one_more}), *fixes]
+            raise ImportProblem(cause, doubt.arguments, fixes) from None
 
     is_long = len(next(iter(grid.columns.values()))) > THREADED_ROWS
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
@@ -57,10 +75,12 @@ def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
     if grid.spells_numbers:
         found.decided["decimal"] = _agreed(used, "decimal", usual or ".")
     found.decided["day_first"] = _agreed(used, "day_first", options.day_first)
-    for name, (_, remarks) in typed.items():
-        for remark in remarks:
+    for name, column in typed.items():
+        for remark in column.remarks:
             found.remark(remark, name)
-    frame = pd.DataFrame({name: values for name, (values, _) in typed.items()}, copy=False)
+        if column.unit:
+            found.units[name] = column.unit
+    frame = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
     # A copy joins the columns into few blocks, which pandas wants of a wide frame.
     return frame.copy() if len(typed) > 50 else frame
 
@@ -82,26 +102,32 @@ def _agreed(used: list[Overrides], choice: str, otherwise: object) -> Any:
 
 def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> _Typed:
     cells, kind = grid.columns[name], options.kinds.get(name) or grid.kinds.get(name)
-    if pa.types.is_dictionary(cells.type):
-        coded = cells.combine_chunks()
-        codes = coded.indices.fill_null(len(coded.dictionary)).to_numpy()
-        is_used = np.bincount(codes, minlength=len(coded.dictionary) + 1) > 0
-        spellings = pa.concat_arrays([coded.dictionary, pa.nulls(1, pa.string())]).filter(is_used)
-        with suppress(Undecided, _NeedsCounts):
-            values, remarks = _convert_text(
-                grid, name, pa.chunked_array([spellings]), options, used, counted=False
-            )
-            return values.take(codes if is_used[:-1].all() else (np.cumsum(is_used) - 1)[codes]), remarks
-        cells = cells.cast(pa.string())
     if cells.type != pa.string():
-        if grid.separator and cells.type == pa.float64():
-            used.append({"decimal": "."})
         if markers := [marker for marker in options.missing if marker != "?"]:
             cells = pc.if_else(pc.is_in(_spelled(cells), pa.array(markers)), None, cells)
         if kind in (None, Kind.DATE if pa.types.is_timestamp(cells.type) else Kind.NUMBER):
-            return _to_numpy(cells), []
+            return _Typed(_to_numpy(cells))
         cells = _spelled(cells)
+    if kind in (None, Kind.NUMBER) and (numbers := _bare_numbers(grid, cells, options)) is not None:
+        if numbers.type == pa.float64():
+            used.append({"decimal": "."})
+        return _Typed(_to_numpy(numbers))
+    coded = cells.dictionary_encode(null_encoding="encode").combine_chunks()
+    with suppress(Undecided, _NeedsCounts):
+        spellings = pa.chunked_array([coded.dictionary])
+        distinct = _convert_text(grid, name, spellings, options, used, counted=False)
+        return distinct._replace(values=distinct.values.take(coded.indices.to_numpy()))
     return _convert_text(grid, name, cells, options, used)
+
+
+def _bare_numbers(grid: Grid, cells: pa.ChunkedArray, options: Options) -> pa.ChunkedArray | None:
+    """Arrow's own reading of a column, if there is nothing in it to decide or to remark on."""
+    if (options.decimal or grid.decimal) != "." or set(options.missing) - {"?"}:
+        return None
+    numbers = plain_numbers(cells)
+    if numbers is None or numbers.null_count == len(numbers) or pc.any(pc.is_nan(numbers)).as_py():
+        return None
+    return None if zero_led(cells) or not is_exact(numbers) else numbers
 
 
 class _NeedsCounts(Exception):
@@ -121,25 +147,30 @@ def _convert_text(
     text = pc.utf8_trim_whitespace(cells).combine_chunks()
     text = pc.if_else(pc.is_in(text, pa.array(["", *options.missing])), None, text)
     if kind == Kind.CATEGORY:
-        return _categories(text), []
+        return _Typed(_categories(text))
     if kind == Kind.ORDERED:
         declared = [level for level in grid.orders.get(name, ()) if level not in ("", *options.missing)]
-        return _ordered(text, declared), []
+        return _Typed(_ordered(text, declared))
     marked = pc.is_in(text, _MARKERS)
     present = pc.if_else(marked, None, text)
     remarks = [
         f"{quoted(marker)} is read as missing" for marker in pc.unique(text.filter(marked)).to_pylist()
     ]
+    if (times := times_or_months(present, kind, name, options)) is not None:
+        return _Typed(times, remarks)
     if present.null_count == len(present):
         if remarks and not kind:
-            return _categories(text), []
-        return _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
+            return _Typed(_categories(text))
+        return _Typed(
+            _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
+        )
 
+    unit = ""
     values = plain_numbers(present) if kind != Kind.DATE and usual != "," else None
     if values is None:
-        if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\d")).as_py():
-            return _categories(text), []
-        values, how, choice = _parse_distinct(present, kind, options, usual)
+        if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\p{Nd}")).as_py():
+            return _Typed(_categories(text))
+        values, how, choice, unit = _parse_distinct(present, kind, options, usual)
         used.append(choice)
         remarks += how
     elif values.type == pa.float64():
@@ -150,56 +181,49 @@ def _convert_text(
     odd = pc.and_(present.is_valid(), values.is_null())
     odd_count = pc.sum(odd).as_py()
     if not kind and not is_date and values.null_count < len(values) and are_codes(present, values):
-        return _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
+        return _Typed(
+            _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
+        )
     if not odd_count:
-        return _to_numpy(values), remarks
+        if not kind and not is_date and (padded := zero_led(present)):
+            remarks.append(f"The leading zero of “{padded[0]}” is dropped")
+        return _Typed(_to_numpy(values), remarks, unit)
     if not counted and values.null_count < len(values):
         raise _NeedsCounts
     noun = "date" if is_date else "number"
     if kind or _are_slips(present.filter(odd), values.drop_null()):
         row = pc.index(odd, True).as_py()
-        raise _odd_cell(row, text[row].as_py(), noun, name, options)
+        raise odd_cell(row, text[row].as_py(), noun, name, options)
     is_mixed = len(values) - values.null_count >= odd_count
-    return _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
-
-
-def _odd_cell(row: int, cell: str, noun: str, name: str, options: Options) -> Undecided:
-    missing = json.dumps([*options.missing, cell[:60]], ensure_ascii=False)
-    kinds = json.dumps({name: "category"}, ensure_ascii=False)
-    return Undecided(
-        row,
-        f"is not a {noun}. Correct or clear that cell in the file.",
-        f"missing={missing} to treat it as missing, or kinds={kinds} to read the column as text",
-        [
-            (f"Treat {quoted(cell)} as missing", {"missing": [*options.missing, cell]}),
-            ("Read the column as text", {"kinds": {**options.kinds, name: "category"}}),
-        ],
+    return _Typed(
+        _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
     )
 
 
-def _parse_distinct(
-    present: pa.Array, kind: str | None, options: Options, usual: str | None
-) -> tuple[pa.Array, list[str], Overrides]:
+def _parse_distinct(present: pa.Array, kind: str | None, options: Options, usual: str | None) -> Parsed:
     """Numbers or dates, whichever more values are. Each spelling is parsed once."""
     coded = present.dictionary_encode()
     distinct, readings = coded.dictionary, []
     try:
         if kind != Kind.DATE:
             readings.append(parse_numbers(distinct, options.decimal, usual))
-        if kind == Kind.DATE or (not kind and 2 * readings[0][0].null_count > len(distinct)):
+        if kind == Kind.DATE or (not kind and 2 * readings[0].values.null_count > len(distinct)):
             readings.append(parse_dates(distinct, options.day_first))
     except Undecided as doubt:
         doubt.position = pc.index(coded.indices, doubt.position).as_py()
         raise
-    values, remarks, choice = min(readings, key=lambda reading: reading[0].null_count)
-    return values.take(coded.indices), remarks, choice
+    best = min(readings, key=lambda reading: reading.values.null_count)
+    return best._replace(values=best.values.take(coded.indices))
 
 
 def _are_slips(odd: pa.Array, sound: pa.Array) -> bool:
     """Whether odd cells are mistakes among numbers or dates, and not levels as in 1, 2, 3, more."""
+    odd_levels, sound_levels = len(pc.unique(odd)), len(pc.unique(sound))
+    are_levels = pa.types.is_integer(sound.type) and sound_levels <= min(_FEW_LEVELS, len(sound) / 4)
+    if are_levels and pc.all(pc.match_substring_regex(odd, r"^\pL\D+$")).as_py():
+        return False
     if len(odd) == 1:
         return len(sound) > 1
-    odd_levels, sound_levels = len(pc.unique(odd)), len(pc.unique(sound))
     if sound_levels > _FEW_LEVELS:
         return odd_levels <= 3 or len(sound) >= 10 * len(odd)
     return odd_levels == len(odd) and len(sound) >= 4 * len(odd)

@@ -5,12 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
-from forestviz.table.reading.problems import Undecided
+from forestviz.table.reading.problems import Parsed, Undecided
+from forestviz.table.times import MONTH_NUMBERS
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name[:length]: str(number) for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
-}
+_MONTH_DIGITS = {name: str(number) for name, number in MONTH_NUMBERS.items()}
 # Lower case, and valid for both Python and Arrow.
 DATE = (
     r"(?:[a-z]+day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?"
@@ -21,15 +19,15 @@ DATE = (
 )
 
 
-def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, list[str], Overrides]:
+def parse_dates(values: pa.Array, day_first: bool | None) -> Parsed:
     """Timestamps (null for anything else), remarks, and the order of day and month if it mattered."""
     try:
         values[:50].cast(pa.timestamp("us"))
-        return values.cast(pa.timestamp("us")), [], {}
+        return Parsed(values.cast(pa.timestamp("us")), [], {})
     except pa.ArrowInvalid:
         found = pc.extract_regex(pc.utf8_lower(values), f"^{DATE}$")
     if found.null_count == len(found):
-        return pa.nulls(len(found), pa.timestamp("us")), [], {}
+        return Parsed(pa.nulls(len(found), pa.timestamp("us")), [], {})
     parts = pd.DataFrame(
         {field.name: column.to_pandas() for field, column in zip(found.type, found.flatten(), strict=True)}
     )
@@ -46,7 +44,7 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, lis
     def read(day_leads: bool) -> pd.Series:
         swap = last.str.isalpha() | (~year_first & ~lead.str.isalpha() & day_leads)
         month, day = last.where(swap, lead), lead.where(swap, last)
-        month = month.map(_MONTH_NUMBERS).astype("str").fillna(month)
+        month = month.map(_MONTH_DIGITS).astype("str").fillna(month)
         iso = year.where(year.str.len() == 4) + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + time
         moments = pd.to_datetime(iso, format="ISO8601", errors="coerce", utc=True)
         return moments.dt.tz_localize(None).dt.as_unit("us")
@@ -71,7 +69,7 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> tuple[pa.Array, lis
     remarks = ["Two-digit years are read as 1969 to 2068"] if short.any() else []
     if (parts["zone"].str.len() > 0).any():
         remarks.append("Times with a zone are converted to UTC")
-    return pa.array(dates), remarks, used
+    return Parsed(pa.array(dates), remarks, used)
 
 
 def _time(parts: pd.DataFrame) -> pd.Series:

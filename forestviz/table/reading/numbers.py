@@ -1,23 +1,27 @@
 """Strings as numbers."""
 
 import re
+from string import ascii_lowercase
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
-from forestviz.table.reading.problems import Undecided
+from forestviz.table.reading.problems import Parsed, Undecided
 
 _WORDS = "NA N/A #N/A N.A. NaN null None ? - -- – — . #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! <NA> NaT"
 # These are missing among numbers and dates, and ordinary values among text.
 MARKERS = frozenset(
     form for word in _WORDS.split() for form in (word, word.lower(), word.upper(), word.title())
-)
+) | {f".{letter}" for letter in ascii_lowercase}  # Stata's codes for missing values.
 
 _GAP = r"[ '’\x{A0}\x{202F}\x{2009}]"
 _UNIT = re.compile(
     r"[-−(]?([$€£¥₹])\s?[-\d.].*|[-+−(]?[\d.,'\s]*\d(?:\s?([%$€£¥₹])|\s([^\W\d][^\s\d]{0,3}|°[CF]))"
 )
+_LIMIT = r"^(?:[<>]=?|[≤≥]) ?"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_MANY_NUMBERS = 10  # Fewer could be levels or codes.
 _GROUPING = {".": ",", ",": "."}
 
 
@@ -56,23 +60,31 @@ def narrowed(numbers: pa.Array) -> pa.Array:
     return numbers.cast(pa.int64()) if is_whole else numbers
 
 
+def zero_led(cells: pa.Array) -> list[str]:
+    """Up to two spellings such as 007."""
+    # Comparing is quicker than matching, and "0" and "0.5" sort before "00".
+    distinct = pc.unique(cells.filter(pc.and_(pc.greater_equal(cells, "00"), pc.less(cells, "1"))))
+    return list(distinct.filter(pc.match_substring_regex(distinct, r"^0[\dxX]"))[:2].to_pylist())
+
+
 def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     """Whether reading as numbers would lose digits: leading zeros, or more than a float holds."""
-    zero_led = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
-    suspects = pc.unique(cells.filter(zero_led))
-    if len(suspects) and pc.any(pc.match_substring_regex(suspects, r"^0[\dxX]")).as_py():
-        return True
+    if padded := zero_led(cells):
+        # One such number is a slip of the hand, unless all have one length, as postcodes do.
+        lengths = pc.min_max(pc.utf8_length(cells))
+        is_one_of_many = len(padded) == 1 and pc.count_distinct(cells).as_py() > _MANY_NUMBERS
+        return not is_one_of_many or lengths["min"] == lengths["max"] or not padded[0].isdecimal()
     exact = numbers.type == pa.int64() and not cells.null_count
     if exact or is_exact(numbers):
         return False
     return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
 
 
-def _without_unit(values: pa.Array) -> tuple[pa.Array, list[str]]:
+def _without_unit(values: pa.Array) -> tuple[pa.Array, str]:
     """Nearly all must have the same unit, or else at least half, with the others bare."""
     dressed = values.filter(pc.invert(pc.match_substring_regex(values, r"^[-+]?[\d.,]+$")))
     if not len(dressed) or not (found := _UNIT.fullmatch(dressed[0].as_py())):
-        return values, []
+        return values, ""
     unit = next(filter(None, found.groups()))
     spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
     count, n_values = (
@@ -80,20 +92,35 @@ def _without_unit(values: pa.Array) -> tuple[pa.Array, list[str]]:
         len(values) - values.null_count,
     )
     if count <= 0.9 * n_values and not count == len(dressed) >= n_values / 2:
-        return values, []
-    return pc.replace_substring_regex(values, spaced, "", max_replacements=1), [
-        f"The unit “{unit}” is left off the numbers"
-    ]
+        return values, ""
+    return pc.replace_substring_regex(values, spaced, "", max_replacements=1), unit
 
 
-def parse_numbers(
-    values: pa.Array, decimal: str | None, usual: str | None
-) -> tuple[pa.Array, list[str], Overrides]:
+def _detection_limit(values: pa.Array) -> str | None:
+    """A value such as <0.5, if it stands among measurements and not among levels such as 1, 2, >2."""
+    is_limit = pc.match_substring_regex(values, _LIMIT + r"-?[.,]?\d")
+    if not pc.any(is_limit).as_py():
+        return None
+    bare = values.filter(pc.match_substring_regex(values, r"^-?[\d.,]+$"))
+    are_measured = len(bare) > _MANY_NUMBERS or pc.any(pc.match_substring_regex(bare, "[.,]")).as_py()
+    return str(values.filter(is_limit)[0]) if are_measured else None
+
+
+def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> Parsed:
     """Numbers as people write them, null for anything else, remarks, and the decimal mark if they show one.
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
     """
-    values, remarks = _without_unit(values)
+    remarks = []
+    if pc.any(pc.match_substring_regex(values, "[０-９]")).as_py():
+        values = pa.array([value.translate(_FULL_WIDTH) for value in values.to_pylist()])
+        remarks.append("Full-width digits are read as ordinary digits")
+    if limit := _detection_limit(values):
+        values = pc.replace_substring_regex(values, _LIMIT, "")
+        remarks.append(f"A limit such as “{limit}” is read as its number")
+    values, unit = _without_unit(values)
+    if unit:
+        remarks.append(f"The unit “{unit}” is left off the numbers")
     values = pc.replace_substring(values, "−", "-")
     signed = pc.replace_substring_regex(values, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
     if not signed.equals(values):
@@ -116,4 +143,4 @@ def parse_numbers(
             remarks.append(f"“{_GROUPING[mark]}” is read as a thousands mark")
     digits = pc.if_else(_fits(signed, mark), signed, None)
     digits = pc.replace_substring_regex(digits, rf"^\+|[{_GROUPING[mark]}]|{_GAP}", "")
-    return plain_numbers(pc.replace_substring(digits, ",", ".")), remarks, used
+    return Parsed(plain_numbers(pc.replace_substring(digits, ",", ".")), remarks, used, unit)

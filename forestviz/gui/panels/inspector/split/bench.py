@@ -26,6 +26,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.table.wording import value_text
 
 _MOST_SUMS = 4
+_FEW_VALUES = 10
 
 
 class Bench(QWidget):
@@ -48,7 +49,8 @@ class Bench(QWidget):
         self._sums = boxed(column(*self.working, spacing=2, margins=(8, 7, 6, 7)), "well")
         self.best.setFixedHeight(20)
         parts = (row(self.title, None, self.best), self.cutter, self.legend, self.sides, self.branches)
-        self.setLayout(column(*parts, self._sums, self.remark, spacing=5))
+        self._column = column(*parts, self._sums, self.remark, spacing=5)
+        self.setLayout(self._column)
         self.cutter.moved.connect(lambda cut: self._try(cut, None))
         self.sides.moved.connect(lambda categories: self._try(None, categories))
         self.best.clicked.connect(lambda: self._try(None, None))
@@ -118,6 +120,10 @@ class Bench(QWidget):
             self.cutter.show_column(shown, self._palette, trial, cuts)
         elif categories is not None:
             self.sides.show_split(categories, self._palette, trial.split)
+            # A long list of values must not push the arithmetic out of sight.
+            below = self.remark if len(categories.names) > _FEW_VALUES else self.branches
+            self._column.removeWidget(self.sides)
+            self._column.insertWidget(self._column.indexOf(below), self.sides)
         gain, held = (f" {gain_text(each)}" * (not has_curve) for each in (trial.gain, trial.held_out_gain))
         keys = [Key(f"gain{gain}", theme.ACCENT, gain_pen() if has_curve else "none")]
         if has_curve or len(shown.rows.held_rows):
