@@ -14,9 +14,9 @@ from forestviz.errors import DataError
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.table.schema import Kind, kind_of
+from forestviz.table.spellings import FORMULA
 from forestviz.table.wording import plural
 
-_FORMULA = r"^(?:[=@\t\r]|[-+][\d.,]*[^\d.,])"
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_WHOLE = 1_048_575, 16_384, 32_767, 10**15
 _BATCH_CELLS = 200_000
 
@@ -46,8 +46,8 @@ def _write_csv(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
 
     def guarded(texts: pa.Array) -> pa.Array:
         nonlocal n_guarded
-        n_guarded += pc.sum(pc.match_substring_regex(texts, _FORMULA), min_count=0).as_py()
-        return pc.replace_substring_regex(texts, _FORMULA, "'\\0")
+        n_guarded += pc.sum(pc.match_substring_regex(texts, FORMULA), min_count=0).as_py()
+        return pc.replace_substring_regex(texts, FORMULA, "'\\0")
 
     def cells(series: pd.Series) -> pa.Array:
         if kind_of(series) in (Kind.TIME, Kind.MONTH):

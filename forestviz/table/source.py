@@ -10,12 +10,16 @@ import numpy as np
 import pandas as pd
 
 from forestviz.errors import DataError
+from forestviz.table.conventions import Conventions
+from forestviz.table.form import Form
+from forestviz.table.frames import text_labels
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import Replacements, as_kind, in_usual_order, plain, replace_values
-from forestviz.table.reading import Overrides, Pasted
+from forestviz.table.profile import Floats
+from forestviz.table.reading import Loaded, Overrides, Pasted
 from forestviz.table.roles import MOST_WINDOW_CLASSES, Question, Trait
-from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, levels_of
-from forestviz.table.spellings import matching_spellings, variant_spellings
+from forestviz.table.schema import Column, Kind, Schema, is_plain_number, kind_of
+from forestviz.table.spellings import variant_spellings
 from forestviz.table.targets import likely_target
 
 _FEW_ROWS = 50  # A smaller table has no rows to spare for testing.
@@ -50,6 +54,7 @@ class Source:
     traits: dict[str, Trait]
     notes: tuple[str, ...] = ()
     origin: Origin | None = None  # None for a DataFrame.
+    conventions: Conventions = field(default_factory=Conventions)
     # The columns whose kind or values have been changed.
     as_read: Mapping[str, pd.Series] = field(default_factory=dict)
     # By column, of its values as read. An empty entry records that the user took them back.
@@ -62,6 +67,11 @@ class Source:
         return replace(cls.of(generated.usual.title, generated.frame()), generated=generated)
 
     @classmethod
+    def read(cls, loaded: Loaded, origin: Origin) -> "Source":
+        source = cls.of(origin.file.name, loaded.frame, loaded.notes, origin)
+        return replace(source, conventions=Conventions.of(origin.overrides | loaded.decided, loaded.units))
+
+    @classmethod
     def of(
         cls,
         name: str,
@@ -71,9 +81,9 @@ class Source:
         keep_order: bool = False,
     ) -> "Source":
         """`keep_order` is for a table that was loaded before, since trees refer to its levels by position."""
-        frame = frame.set_axis([str(label) for label in frame.columns], axis="columns").reset_index(drop=True)
-        if frame.columns.has_duplicates:
-            raise DataError(f"Two columns are named “{frame.columns[frame.columns.duplicated()][0]}”.")
+        frame = frame.set_axis(text_labels(frame), axis="columns").reset_index(drop=True)
+        conventions = Conventions.attached_to(frame) or Conventions.of(origin.overrides if origin else {}, {})
+        frame.attrs = {}
         if frame.shape[1] < 2 or frame.empty:
             raise DataError(
                 f"{name} needs rows, a column to predict and at least one more column to predict it from."
@@ -85,7 +95,7 @@ class Source:
             if made_plain is not series:
                 frame[label] = made_plain
         traits = {str(label): Trait.of(series) for label, series in frame.items()}
-        return cls(name, frame, traits, notes, origin)
+        return cls(name, frame, traits, notes, origin, conventions)
 
     def kind_as_read(self, name: str) -> Kind:
         return kind_of(self.as_read[name]) if name in self.as_read else self.traits[name].kind
@@ -120,17 +130,15 @@ class Source:
             return {}
         return dict(variant_spellings(self.frame[name]).items())
 
-    def conform(self, series: pd.Series, is_target: bool) -> pd.Series:
-        """Another table's column, changed as the column of the same name was here."""
-        name = str(series.name)
-        replacements = self.replacements.get(name, {})
-        series = as_kind(series, self.kind_as_read(name))
-        is_merged = any(replacements.values()) or (is_target and not self.variants(name))
-        if is_merged and kind_of(series).has_levels and self.traits[name].kind.has_levels:
-            # The other table may have spellings of its own.
-            own = matching_spellings(levels_of(series), levels_of(self.frame[name]))
-            replacements = dict([*replacements.items(), *own.items()])
-        return as_kind(replace_values(series, replacements), self.traits[name].kind)
+    def form(self, schema: Schema, values: Floats) -> Form:
+        """For a model of those columns, which learned from those encoded rows of this table."""
+        # The levels are those of the whole table, so that its own rows are never respelled.
+        as_read = {
+            column.name: Column.of(self._original(column.name))
+            for column in schema
+            if column.has_levels or column.name in self.as_read
+        }
+        return Form.of(schema, values, self.conventions, as_read, self.replacements)
 
     def _converted(self, name: str, kind: Kind, levels: Sequence[str] | None = None) -> pd.Series:
         """Each change starts from the column as it was read, so changing back loses nothing."""

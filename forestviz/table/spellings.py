@@ -1,21 +1,30 @@
 """Levels that are one value in several spellings, such as "yes", "Yes" and "YES."."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
+FORMULA = r"^(?:[=@\t\r]|[-+][\d.,]*[^\d.,])"  # A CSV export puts an apostrophe before such text.
+_FORMULA = re.compile(FORMULA)
 _INITIALS = set("yntfm")  # Of yes, no, true, false, female and male.
 _GENOTYPE = re.compile(r"(([a-z])\2)+")
+# A comma before three digits may mark thousands.
+_NUMBER = re.compile(r"(?:\+|(-))?0*(\d+)(?:(?:\.|,(?!\d{3}$))(\d*?)0*)?")
+_TRUTHS = dict.fromkeys(("1", "true", "t", "yes", "y"), 1) | dict.fromkeys(("0", "false", "f", "no", "n"), 0)
 
 
 def variant_spellings(series: pd.Series) -> dict[str, str]:
     """From each rarer spelling in a plain category column to the commonest spelling of the same value."""
     counts = series.value_counts(sort=False).to_dict()
-    groups = defaultdict(list)
-    for level, key in _keys([str(level) for level in counts]).items():
-        groups[key].append(level)
+    levels = [str(level) for level in counts]
+    groups, key = defaultdict(list), _text_key(levels)
+    for level in levels:
+        groups[key(level)].append(level)
     variants: dict[str, str] = {}
     for group in groups.values():
         usual = min(group, key=lambda level: (-counts[level], len(level), level))
@@ -23,21 +32,70 @@ def variant_spellings(series: pd.Series) -> dict[str, str]:
     return variants
 
 
-def matching_spellings(levels: Sequence[str], usual: Sequence[str]) -> dict[str, str]:
-    """From each of the levels that is another spelling of a `usual` one to that one."""
-    keys = _keys([*levels, *usual])
-    by_key = {keys[level]: level for level in usual}
-    return {level: by_key[keys[level]] for level in set(levels) - set(usual) if keys[level] in by_key}
+class Spellings:
+    """Finds the known level that a new spelling stands for. It never chooses between two levels."""
+
+    def __init__(self, levels: Collection[str], merged: Mapping[Any, str | None] | None = None) -> None:
+        """`merged` leads from some of the levels to the one that they count as."""
+        self._levels, self._text_key = set(levels), _text_key(levels)
+        by_key, merged = defaultdict(list), merged or {}
+        for level in levels:
+            by_key[self._key(level)].append(level)
+        self._by_key = {
+            key: group[0]
+            for key, group in by_key.items()
+            if len(group) == 1 or len({merged.get(level, level) for level in group}) == 1
+        }
+        truths = truth_values(levels)
+        is_one_each = len(set(truths.values())) == len({merged.get(level, level) for level in truths})
+        self._by_truth = {truth: level for level, truth in truths.items() if is_one_each}
+
+    def matching(self, levels: Iterable[str]) -> dict[str, str]:
+        """From each of the levels that is another spelling of a known one to that one."""
+        new = [level for level in levels if level not in self._levels]
+        truths = truth_values(new) if self._by_truth else {}
+        matches = {level: self._by_truth[truth] for level, truth in truths.items() if truth in self._by_truth}
+        return matches | {level: known for level in new if (known := self._by_key.get(self._key(level)))}
+
+    def _key(self, level: str) -> str:
+        return _value_key(self._text_key(unicodedata.normalize("NFC", without_guard(level))))
 
 
-def _keys(levels: list[str]) -> dict[str, str]:
-    """Two levels share a key if they differ only in capitals, in spare spaces or in a final full stop."""
-    trimmed = {level: " ".join(level.split()).rstrip(". ") or level for level in levels}
-    letters = {text.casefold() for text in trimmed.values() if len(text) == 1}
+def truth_values(levels: Iterable[str]) -> dict[str, int]:
+    """1 for each level that means true and 0 for false. Empty unless every level is one of the two."""
+    truths = {}
+    for level in levels:
+        if (truth := _TRUTHS.get(_value_key(level.strip().casefold()))) is None:
+            return {}
+        truths[level] = truth
+    return truths
 
-    def key(text: str) -> str:
-        # Capitals tell the letters of an alphabet apart, and the genotypes AA, Aa and aa.
-        is_letter = len(text) == 1 and not letters <= _INITIALS
-        return text if is_letter or _GENOTYPE.fullmatch(text.casefold()) else text.casefold()
 
-    return {level: key(text) for level, text in trimmed.items()}
+def without_guard(text: str) -> str:
+    """The text as it was before a CSV export kept it from running as a formula."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
+
+
+def _value_key(text: str) -> str:
+    """One spelling for 2134, 02134 and 2134.0, and one for a day with and without its midnight."""
+    if number := _NUMBER.fullmatch(text):
+        sign, whole, decimals = number.groups("")
+        return f"{sign}{whole}.{decimals}".removesuffix(".")
+    return text.removesuffix(" 00:00:00")
+
+
+def _text_key(levels: Collection[str]) -> Callable[[str], str]:
+    """Two texts share a key if they differ only in capitals, in spare spaces or in a final full stop."""
+    letters = {text.casefold() for text in map(_trimmed, levels) if len(text) == 1}
+    return partial(_folded, is_alphabet=not letters <= _INITIALS)
+
+
+def _folded(level: str, is_alphabet: bool) -> str:
+    text = _trimmed(level)
+    folded = text.casefold()
+    # Capitals tell the letters of an alphabet apart, and the genotypes AA, Aa and aa.
+    return text if (is_alphabet and len(text) == 1) or _GENOTYPE.fullmatch(folded) else folded
+
+
+def _trimmed(level: str) -> str:
+    return " ".join(level.split()).rstrip(". ") or level

@@ -14,7 +14,7 @@ from forestviz.analysis.evaluation import judge
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST
 from forestviz.analysis.fit.filling import complete_curves, fill_curves
 from forestviz.analysis.fit.problem import prepare
-from forestviz.analysis.rows.applying import apply_to
+from forestviz.analysis.rows.applying import apply_to, rows_of
 from forestviz.analysis.scoring.choice import headline_score, ranking_score
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import shown_class
@@ -188,7 +188,7 @@ def test_test_rows_without_the_rare_class_cannot_give_an_auc():
 def test_a_class_that_the_model_never_saw_has_a_recall_of_0():
     run, other = run_on(mixed_table(0, True), LEARNERS["forest-cart"]), mixed_table(1, True)
     other.loc[:9, "y"] = "new"
-    applied = apply_to(run, "other", other, Cancel())
+    applied = apply_to(run, rows_of(run, "other", other), Cancel())
     expected = 1 - metrics.balanced_accuracy_score(other["y"], applied.sheet.for_export()["prediction"])
     assert BALANCED_ERROR.of(applied.score) == pytest.approx(expected)
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.rows.applying import apply_to_file
+from forestviz.analysis.rows.applying import apply_to, read_rows
 from forestviz.analysis.rows.listing import list_rows, matching
 from forestviz.analysis.rows.sheet import own_sheet
 from forestviz.analysis.view import Listing
@@ -85,7 +85,7 @@ def test_a_table_that_was_saved_from_a_to_z_keeps_that_order(path, tmp_path, in_
 def test_another_table_gets_the_same_changes(path, tmp_path):
     run = reopened(run_for(cleaned(path), Settings("tree")), tmp_path).run
     (other := tmp_path / "other.csv").write_text("month,metal,ozone,y\nJan,gold,-200,LOW\nFeb,lead,3,HIGH.\n")
-    applied = apply_to_file(run, Origin(other, {}), Cancel())
+    applied = apply_to(run, read_rows(run, Origin(other, {})), Cancel())
     assert applied.sheet.frame["y"].tolist() == ["low", "high"]
     assert applied.notices == ("“metal” has new categories in 1 row. They count as missing.",)
     np.testing.assert_equal(

@@ -10,7 +10,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.fit.problem import prepare
 from forestviz.analysis.fit.run import run_fit
-from forestviz.analysis.rows.applying import apply_to_file, inherited_overrides
+from forestviz.analysis.rows.applying import apply_to, read_rows
 from forestviz.analysis.rows.sheet import own_sheet
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.settings import Settings
@@ -163,7 +163,7 @@ def test_another_file_is_read_the_way_the_first_was(tmp_path):
     (second := tmp_path / "second.csv").write_text(
         "y,extra,grade,size,code\nb,0,2.00,-999,7\nb,0,1.5,1,12\n,0,2,1,7\nc,0,2,1,99\n"
     )
-    applied = apply_to_file(run, Origin(second, inherited_overrides(run)), Cancel())
+    applied = apply_to(run, read_rows(run, Origin(second, {})), Cancel())
     frame = applied.sheet.frame
     assert frame["prediction"].tolist() == ["b", "a", "b", "a"]
     assert frame["size"].isna().tolist() == [True, False, False, False]
@@ -172,4 +172,4 @@ def test_another_file_is_read_the_way_the_first_was(tmp_path):
 
     second.write_text("size,grade\n1,2\n")
     with pytest.raises(fv.DataError, match=r"second\.csv lacks .*“code”"):
-        apply_to_file(run, Origin(second, {}), Cancel())
+        read_rows(run, Origin(second, {}))

@@ -1,5 +1,6 @@
 """Apply a model to a table other than the one that it learned from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,10 +14,24 @@ from forestviz.errors import DataError
 from forestviz.kernels.records import Array
 from forestviz.learn.training import check_weights
 from forestviz.learn.workers import Cancel
-from forestviz.table.reading import Overrides, load_table
-from forestviz.table.schema import UNSEEN, Kind, kind_of
+from forestviz.table.conventions import Conventions
+from forestviz.table.form import Conformed, with_names
+from forestviz.table.kinds import as_kind
+from forestviz.table.rereading import load_like
+from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Origin
 from forestviz.table.wording import list_text, plural
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """Another table, in the form of the training table."""
+
+    name: str
+    frame: pd.DataFrame
+    values: Array
+    notices: tuple[str, ...]
+    doubts: tuple[str, ...]  # Why the predictions may be wrong. The user must see these first.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,54 +44,50 @@ class Applied:
     notices: tuple[str, ...]
 
 
-def inherited_overrides(run: Run) -> Overrides:
-    """What counted as missing in training must count as missing again."""
-    origin = run.problem.source.origin
-    return {"missing": origin.overrides["missing"]} if origin and "missing" in origin.overrides else {}
+def read_rows(run: Run, origin: Origin) -> NewRows:
+    problem = run.problem
+    loaded = load_like(problem.source, origin, problem.schema.names, problem.question.target)
+    frame = Conventions.of(loaded.decided, loaded.units).attach_to(loaded.frame)
+    return rows_of(run, origin.file.name, frame, loaded.notes)
 
 
-def apply_to_file(run: Run, origin: Origin, cancel: Cancel) -> Applied:
-    loaded = load_table(origin.file, **origin.overrides)
-    # Text that only looks like numbers here, as 7 does without a 007 beside it, must keep its spelling.
-    texts = {
-        name: Kind.CATEGORY.value
-        for name, kind in _kinds_as_read(run).items()
-        if kind.has_levels and name in loaded.frame and not kind_of(loaded.frame[name]).has_levels
-    }
-    if texts:
-        overrides = origin.overrides | {"kinds": {**origin.overrides.get("kinds", {}), **texts}}
-        loaded = load_table(origin.file, **overrides)
-    return apply_to(run, origin.file.name, loaded.frame, cancel, loaded.notes)
-
-
-def _kinds_as_read(run: Run) -> dict[str, Kind]:
-    source, names = run.problem.source, [*run.problem.schema.names, run.problem.question.target]
-    return {name: source.kind_as_read(name) for name in names}
-
-
-def apply_to(
-    run: Run, name: str, frame: pd.DataFrame, cancel: Cancel, notes: tuple[str, ...] = ()
-) -> Applied:
-    problem, model, notices = run.problem, run.model, list(notes)
-    target, weight = problem.question.target, problem.question.weight
-    if absent := [f"“{each}”" for each in problem.schema.names if each not in frame]:
+def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = ()) -> NewRows:
+    source, schema, target = run.problem.source, run.problem.schema, run.problem.question.target
+    frame = with_names(frame, [*schema.names, target]).reset_index(drop=True)
+    if absent := [f"“{each}”" for each in schema.names if each not in frame]:
         raise DataError(
             f"{name} lacks columns that the model needs: {list_text(absent, 10)}. "
             "Add them to that table, or untick them here and train again."
         )
-    frame = frame.reset_index(drop=True)
-    for each in (*problem.schema.names, target):
+    features = source.form(schema, run.problem.training.values).conform(frame)
+    frame, doubts = features.frame, features.doubts
+    notices = [*notes, *features.notices, *_unseen_notices(run, features)]
+    if target in frame:
+        own = Schema.of(source.frame[[target]])
+        targets = source.form(own, own.encode(source.frame)).conform(frame)
+        frame = targets.frame
+        notices += targets.notices
+        # The target does not change the predictions, and a table to predict often leaves it blank.
+        notices += targets.doubts if frame[target].notna().any() else []
+    frame.attrs = {}
+    for each in (*schema.names, target):
         if each in frame:
-            frame[each] = problem.source.conform(frame[each], is_target=each == target)
-    values = problem.schema.encode(frame)
-    for position, column in enumerate(problem.schema):
-        if not column.has_levels:
-            continue
-        if n_unseen := np.count_nonzero(frame[column.name].notna() & ~(values[:, position] >= 0)):
-            stops = column.is_category and model.settings.algorithm == "id3"
+            frame[each] = as_kind(frame[each], source.traits[each].kind)
+    return NewRows(name, frame, features.values, tuple(notices), tuple(doubts))
+
+
+def _unseen_notices(run: Run, features: Conformed) -> Iterator[str]:
+    for column, n_unseen in zip(run.problem.schema, features.n_unseen, strict=True):
+        if n_unseen:
+            stops = column.is_category and run.model.settings.algorithm == "id3"
             fate = "ID3 stops at such a split" if stops else "They count as missing"
-            notices.append(f"“{column.name}” has new categories in {plural(n_unseen, 'row')}. {fate}.")
-    predictions = predict_in_stretches(model, values, cancel)
+            yield f"“{column.name}” has new categories in {plural(n_unseen, 'row')}. {fate}."
+
+
+def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:
+    model, target, weight = run.model, run.problem.question.target, run.problem.question.weight
+    name, frame, notices = rows.name, rows.frame, [*rows.doubts, *rows.notices]
+    predictions = predict_in_stretches(model, rows.values, cancel)
     sheet = answered(frame, target, model, predictions, {})
 
     truth = encoded_targets(frame[target], model.classes) if target in frame else np.full(len(frame), np.nan)

@@ -26,7 +26,7 @@ def load(
         if loaded.frame.shape[1] == 1:  # Most likely its separator was not found.
             return origin
         cancel.check()
-        table = Source.of(table.name, loaded.frame, loaded.notes, origin)
+        table = Source.read(loaded, origin)
     question = table.usual_question(target)
     if settings is not None:
         question = replace(question, classify=settings.classify)

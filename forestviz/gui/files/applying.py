@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.rows.applying import Applied, apply_to_file, inherited_overrides
+from forestviz.analysis.rows.applying import Applied, NewRows, apply_to, read_rows
 from forestviz.analysis.rows.listing import list_rows
 from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.view import Listing
@@ -26,7 +26,9 @@ from forestviz.gui.wording.metrics import first_upper, guess_name, table_text
 from forestviz.gui.wording.models import model_title
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
+from forestviz.table.doubts import doubts_text
 from forestviz.table.reading import ImportProblem
+from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
 from forestviz.table.wording import plural
 
@@ -42,28 +44,50 @@ class Applying(QObject):
 
     def apply(self, path: Path) -> None:
         if (run := self._controller.store.state.whole) is not None:
-            self._start(run, Origin(path, inherited_overrides(run)))
+            self._start(run, Origin(path, inherited_overrides(run.problem.source.conventions)))
 
     def _start(self, run: Run, origin: Origin) -> None:
-        def attempt(cancel: Cancel) -> Applied | None:
+        def attempt(cancel: Cancel) -> NewRows | None:
             try:
-                return apply_to_file(run, origin, cancel)
+                return read_rows(run, origin)
             except ImportProblem:
                 return None
 
         self._controller.errands.run(
-            f"Predicting {origin.file.name}…", attempt, partial(self._show, run, origin)
+            f"Reading {origin.file.name}…", attempt, partial(self._check, run, origin)
         )
 
-    def _show(self, run: Run, origin: Origin, applied: Applied | None) -> None:
+    def _check(self, run: Run, origin: Origin, rows: NewRows | None) -> None:
         def again(source: Source) -> None:
             self._start(run, source.origin or origin)
 
-        if applied is None:
+        if rows is None:
             self._controller.unclear.emit(origin, again)
+        elif rows.doubts:
+            self._ask(run, rows)
         else:
-            score = self._controller.store.state.score_for(run)
-            AppliedDialog(run, applied, score, self._exports, self._sorting, self._window).open()
+            self._predict(run, rows)
+
+    def _ask(self, run: Run, rows: NewRows) -> None:
+        box = QMessageBox(self._window)
+        box.setWindowTitle("forestviz")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        heading = f"“{rows.name}” is different from the training table, so the predictions may be wrong."
+        box.setText("\n\n".join([heading, doubts_text(rows.doubts, "\n\n")]))
+        go_on = box.addButton("Predict anyway", QMessageBox.ButtonRole.AcceptRole)
+        go_on.clicked.connect(lambda: self._predict(run, rows))
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def _predict(self, run: Run, rows: NewRows) -> None:
+        self._controller.errands.run(
+            f"Predicting {rows.name}…", partial(apply_to, run, rows), partial(self._show, run)
+        )
+
+    def _show(self, run: Run, applied: Applied) -> None:
+        score = self._controller.store.state.score_for(run)
+        AppliedDialog(run, applied, score, self._exports, self._sorting, self._window).open()
 
 
 class AppliedDialog(QDialog):

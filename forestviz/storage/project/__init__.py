@@ -15,7 +15,7 @@ import psutil
 
 from forestviz.analysis.fit.recipe import Recipe, Record
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.rows.applying import apply_to
+from forestviz.analysis.rows.applying import apply_to, read_rows, rows_of
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import View
 from forestviz.errors import DataError
@@ -29,8 +29,10 @@ from forestviz.storage.project.document import Document, Label, RecordEntry
 from forestviz.storage.project.migrations import to_format_3
 from forestviz.storage.project.runs import pack_run, unpack_run
 from forestviz.storage.project.tables import pack_table, unpack_table
+from forestviz.table.doubts import warn_of
+from forestviz.table.frames import to_pandas
 from forestviz.table.roles import Question
-from forestviz.table.source import Source
+from forestviz.table.source import Origin, Source
 
 SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 3
 MOST_BYTES = 64 << 30
@@ -47,13 +49,29 @@ class Project:
 
     @property
     def table(self) -> pd.DataFrame:
-        return self.recipe.source.frame.copy(deep=False)
+        source = self.recipe.source
+        return source.conventions.attach_to(source.frame.copy(deep=False))
 
-    def predict(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The table with the saved model's predictions, and its errors if the target is there."""
+    def predict(self, table: Any) -> pd.DataFrame:
+        """The table with the saved model's predictions, and its errors if the target is there.
+
+        `table` is a DataFrame of any library, or the path of a file. `attrs["notices"]` holds all that the
+        window would say about it, and what the window would ask about is also a warning.
+        """
         if self.run is None:
             raise DataError("The project was saved before its model was trained.")
-        return apply_to(self.run, "The table", table, Cancel()).sheet.for_export().set_axis(table.index)
+        table = to_pandas(table)
+        if isinstance(table, pd.DataFrame):
+            rows = rows_of(self.run, "The table", table)
+        elif isinstance(table, str | PathLike):
+            rows = read_rows(self.run, Origin(Path(table), {}))
+        else:
+            raise TypeError(f"table must be a DataFrame or a path, not {type(table).__name__}.")
+        warn_of(rows.doubts)
+        applied = apply_to(self.run, rows, Cancel())
+        scored = applied.sheet.for_export()
+        scored.attrs = {"notices": list(applied.notices)}
+        return scored.set_axis(table.index) if isinstance(table, pd.DataFrame) else scored
 
 
 def save_project(path: Path, project: Project) -> None:

@@ -7,6 +7,7 @@ from typing import Any, cast
 import pandas as pd
 
 from forestviz.storage.project.archive import Folder, Pieces
+from forestviz.table.conventions import Conventions
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import Cell, categories
 from forestviz.table.reading import Overrides
@@ -37,6 +38,7 @@ class TableEntry:
     file: FileEntry | None = None
     generated: Generated | None = None
     replacements: dict[str, list[tuple[Cell, str | None]]] = field(default_factory=dict)
+    conventions: Conventions | None = None  # Earlier formats have only the file's overrides.
 
 
 def pack_table(source: Source, arrays: Pieces) -> TableEntry:
@@ -58,7 +60,15 @@ def pack_table(source: Source, arrays: Pieces) -> TableEntry:
     columns, as_read = pack("table", source.frame), pack("as_read", source.as_read)
     replacements = {name: list(pairs.items()) for name, pairs in source.replacements.items()}
     return TableEntry(
-        source.name, len(source.frame), columns, as_read, source.notes, file, source.generated, replacements
+        source.name,
+        len(source.frame),
+        columns,
+        as_read,
+        source.notes,
+        file,
+        source.generated,
+        replacements,
+        source.conventions,
     )
 
 
@@ -85,6 +95,7 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
     return replace(
         source,
         generated=entry.generated,
+        conventions=entry.conventions or source.conventions,
         as_read={name: as_read[name] for name in source.traits if name in as_read},
         replacements={name: dict(pairs) for name, pairs in entry.replacements.items()},
     )

@@ -1,0 +1,216 @@
+"""The form of a model's columns, and the one path that brings new rows into it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forestviz.errors import DataError
+from forestviz.table.conventions import Conventions
+from forestviz.table.frames import text_labels
+from forestviz.table.kinds import Replacements, as_kind, replace_values
+from forestviz.table.parsing import parse_like
+from forestviz.table.profile import Floats, Profile
+from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of, spell
+from forestviz.table.spellings import Spellings, truth_values, without_guard
+from forestviz.table.wording import quoted
+
+_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
+_FEW_ROWS = 10
+
+
+@dataclass(eq=False)
+class Conformed:
+    """New rows in the form of the training rows."""
+
+    frame: pd.DataFrame
+    values: Floats = field(init=False)  # Encoded by the schema.
+    n_unseen: NDArray[np.intp] = field(init=False)  # By column, the rows with a level that the model lacks.
+    notices: list[str] = field(default_factory=list)  # What was changed on a guess.
+    doubts: list[str] = field(default_factory=list)  # Why the predictions may be wrong.
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """How the training table was read and changed, and what its columns then looked like."""
+
+    profile: Profile
+    conventions: Conventions
+    codes: Mapping[str, list[float]]  # By column, the numbers that were read as missing.
+    as_read: Mapping[str, Column]  # Where a column had another kind, or other levels, than the model's.
+    replacements: Mapping[str, Replacements]
+    _spellings: dict[str, Spellings] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        schema: Schema,
+        values: Floats,
+        conventions: Conventions | None,
+        as_read: Mapping[str, Column] | None = None,
+        replacements: Mapping[str, Replacements] | None = None,
+    ) -> "Form":
+        """`values` are the encoded training rows."""
+        conventions = conventions or Conventions()
+        numbers = [float(marker) for marker in conventions.missing or () if _NUMBER.fullmatch(marker)]
+        # A program may have put such a number back after reading, as `fillna(0)` does.
+        codes = {
+            column.name: [number for number in numbers if number not in values[:, position]]
+            for position, column in enumerate(schema)
+            if numbers and column.kind is Kind.NUMBER
+        }
+        return cls(Profile.of(schema, values), conventions, codes, as_read or {}, replacements or {})
+
+    @property
+    def schema(self) -> Schema:
+        return self.profile.schema
+
+    def conform(self, frame: pd.DataFrame) -> Conformed:
+        """Columns are matched by name. Most need no change, and cost no more than their encoding."""
+        theirs, rows = Conventions.attached_to(frame), Conformed(with_names(frame, self.schema.names))
+        for position in self._needing_change(rows.frame, theirs):
+            self._change(rows, position, theirs)
+        rows.values = self.schema.encode(rows.frame)
+        rows.n_unseen = np.zeros(len(self.schema), np.intp)
+        for position in self._with_levels:
+            self._match_unseen(rows, position)
+        rows.doubts += self.profile.doubts(rows.values, rows.n_unseen)
+        return rows
+
+    @cached_property
+    def _with_levels(self) -> list[int]:
+        return [position for position, column in enumerate(self.schema) if column.has_levels]
+
+    @cached_property
+    def _always_checked(self) -> set[str]:
+        others = [each.name for each in self.schema if not each.has_levels and each.kind is not Kind.NUMBER]
+        return {*others, *self.as_read, *self.replacements, *self.codes, *self.conventions.units}
+
+    @cached_property
+    def _without_levels(self) -> set[str]:
+        return {column.name for column in self.schema if not column.has_levels}
+
+    def _needing_change(self, frame: pd.DataFrame, theirs: Conventions | None) -> list[int]:
+        dtypes = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+        names = self._without_levels.intersection(
+            name for name, dtype in dtypes if not is_plain_number(dtype)
+        )
+        names.update(self._always_checked, theirs.units if theirs else ())
+        return [at for at, name in enumerate(self.schema.names) if name in names and name in frame]
+
+    def _change(self, rows: Conformed, position: int, theirs: Conventions | None) -> None:
+        """Take the steps that the training column took: read it, replace values, and change its kind."""
+        column = self.schema[position]
+        name, as_read = column.name, self.as_read.get(column.name, column)
+        series = given = rows.frame[name]
+        if as_read.has_levels:
+            series = self._respelled(series, as_read)
+        else:
+            series, unit = self._parsed(series, as_read)
+            if as_read.kind is Kind.NUMBER:
+                if codes := self.codes.get(name):
+                    series = series.mask(series.isin(codes))
+                unit = unit or (theirs.units.get(name) if theirs else None)
+                series = self._in_unit(series, unit, position, rows, is_from_file=theirs is not None)
+        if replacements := self.replacements.get(name):
+            series = replace_values(as_kind(series, kind_of(series)), replacements)
+        if as_read.kind is not column.kind:
+            series = as_kind(series, column.kind)
+        if series is not given:
+            rows.frame[name] = series
+
+    def _parsed(self, series: pd.Series, column: Column) -> tuple[pd.Series, str | None]:
+        """The numbers or dates, and the unit that was taken off them."""
+        kind = kind_of(series)
+        if kind is column.kind:
+            return series, None
+        try:
+            if not kind.has_levels:
+                return as_kind(series, column.kind), None
+            if column.kind is Kind.NUMBER and (truths := truth_values(_distinct(series))):
+                return as_kind(series, Kind.CATEGORY).map(truths, na_action="ignore").astype(float), None
+            return parse_like(series, column.kind, self.conventions)
+        except DataError as error:
+            try:
+                column.encode(series)  # It knows some spellings that a file may not have, such as 20240325.
+            except DataError:
+                raise DataError(
+                    f"Column “{column.name}” should hold {column.kind}s, as in training. {error}"
+                ) from None
+            return series, None
+
+    def _in_unit(
+        self, series: pd.Series, unit: str | None, position: int, rows: Conformed, is_from_file: bool
+    ) -> pd.Series:
+        """A sheet holds 54% as 0.54, and an export holds it as 54. Only the numbers tell which it is."""
+        column = self.schema[position]
+        name, usual = quoted(column.name), self.conventions.units.get(column.name)
+        if unit and usual and unit != usual:
+            rows.doubts.append(f"{name} is in {quoted(unit)}. In training, it was in {quoted(usual)}.")
+        if {unit, usual} != {"%", None} or column.kind is not Kind.NUMBER:
+            return series
+        numbers = column.encode(series)
+        if not (unit or is_from_file) and len(numbers) < _FEW_ROWS and self.profile.fits(position, numbers):
+            return series  # A program gives a few rows in the numbers that it saw in the training table.
+        scaled = _times(numbers, 0.01 if unit else 100)
+        if not len(numbers) or not self.profile.misfit(position, scaled) < self.profile.misfit(
+            position, numbers
+        ):
+            return series
+        example = "54% is read as 0.54" if unit else "0.54 is read as 54%"
+        rows.notices.append(f"{name} is brought to the scale that it had in training, so {example}.")
+        return pd.Series(scaled, series.index, name=series.name)
+
+    def _match_unseen(self, rows: Conformed, position: int) -> None:
+        column, cells = self.schema[position], rows.values[:, position]
+        if not (cells == UNSEEN if column.is_category else np.isnan(cells)).any():
+            return
+        series = rows.frame[column.name]
+        is_unseen = ~(cells >= 0) & series.notna().to_numpy()
+        # Among names, nearly every row is new. Looking for each would cost more than the prediction.
+        is_settled = column.name in self.as_read or (
+            self.profile.holds_names(position) and kind_of(series).has_levels
+        )
+        if not is_settled and self._matches(series[is_unseen], column):
+            rows.frame[column.name] = series = self._respelled(series, column)
+            cells[:] = column.encode(series)
+            is_unseen = ~(cells >= 0) & series.notna().to_numpy()
+        rows.n_unseen[position] = np.count_nonzero(is_unseen)
+
+    def _respelled(self, series: pd.Series, column: Column) -> pd.Series:
+        levels = series if kind_of(series).has_levels else as_kind(series, Kind.CATEGORY)
+        return replace_values(as_kind(levels, kind_of(levels)), self._matches(levels, column))
+
+    def _matches(self, series: pd.Series, column: Column) -> Replacements:
+        """From new spellings to the column's levels, or to None for those that mean a missing value."""
+        if column.name not in self._spellings:
+            self._spellings[column.name] = Spellings(column.categories, self.replacements.get(column.name))
+        levels = _distinct(series)
+        markers = {"", *(self.conventions.missing or ())}.intersection(levels)
+        blanks = {marker: None for marker in markers if marker not in column.categories}
+        matches = self._spellings[column.name].matching(level for level in levels if level not in markers)
+        return dict([*blanks.items(), *matches.items()])
+
+
+def with_names(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """A new frame whose labels are text, without the guard that a CSV export put on any of those names."""
+    if frame.columns.tolist() == names:
+        return frame.copy(deep=False)
+    labels = text_labels(frame)
+    absent = set(names).difference(labels)
+    labels = [without_guard(label) if without_guard(label) in absent else label for label in labels]
+    return frame.set_axis(labels, axis="columns")
+
+
+def _distinct(series: pd.Series) -> list[str]:
+    return [spell(cell) for cell in series.dropna().unique().tolist()]
+
+
+def _times(numbers: Floats, factor: float) -> Floats:
+    """Rounded, because 0.07 × 100 is a little over 7, and a tree may cut at exactly 7."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return np.array([float(f"{number * factor:.15g}") for number in distinct.tolist()])[places]

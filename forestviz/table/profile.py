@@ -1,0 +1,156 @@
+"""What the columns looked like in training, and where new rows are too different for that to be chance."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forestviz.table.schema import Kind, Schema
+from forestviz.table.wording import number_text, plural, quoted
+
+Floats = NDArray[np.float64]
+
+_SAMPLE_ROWS, _LEAST_SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 100, 200_000
+_LEAST_ROWS = 3  # Anything can happen in one or two rows.
+_MANY_LEVELS = 1000
+_CHANCE = 1e-4
+_TAIL = 0.05
+_OTHER_SCALE = 30  # A factor of 100, with room for the sample's error.
+_MARGIN = 0.25  # Of the training range, on either side of it.
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Each array has an entry per column. A size is the absolute value of a number other than 0."""
+
+    schema: Schema
+    n_rows: int  # In the sample behind all but `new_shares`.
+    blank_shares: Floats
+    new_shares: Floats  # The share of unseen values to expect among more rows of the same table.
+    lowest: Floats
+    highest: Floats
+    small: Floats  # Only a tail of the sizes lies below this one.
+    typical: Floats
+    large: Floats
+
+    @classmethod
+    def of(cls, schema: Schema, values: Floats) -> "Profile":
+        new_shares = np.zeros(len(schema))
+        for position, column in enumerate(schema):
+            if column.has_levels:
+                new_shares[position] = _share_seen_once(values[:, position])
+        sample = _sample(values)
+        is_number = np.array([column.kind is Kind.NUMBER for column in schema])
+        sizes = np.where(is_number, _size_quantiles(sample, [_TAIL, 0.5, 1 - _TAIL]), np.nan)
+        ends = np.fmin.reduce(sample), np.fmax.reduce(sample)
+        return cls(schema, len(sample), np.isnan(sample).mean(axis=0), new_shares, *ends, *sizes)
+
+    def doubts(self, values: Floats, n_unseen: NDArray[np.intp]) -> Iterator[str]:
+        """A sentence for each column of the encoded rows that cannot be what the model expects."""
+        if len(values) < _LEAST_ROWS:
+            return
+        sample = _sample(values)
+        sizes = np.abs(sample)
+        is_suspect = (
+            (2 * np.isnan(sample).sum(axis=0) > len(sample))
+            | (n_unseen > 0)
+            | (2 * (sizes > self.large).sum(axis=0) > (n_sizes := (sizes > 0).sum(axis=0)))
+            | (2 * ((sizes > 0) & (sizes < self.small)).sum(axis=0) > n_sizes)
+        )
+        for position in np.flatnonzero(is_suspect).tolist():
+            cells, column = values[:, position], self.schema[position]
+            # An ordered column encodes its unseen values as missing.
+            n_blank = int(np.isnan(cells).sum() - (0 if column.is_category else n_unseen[position]))
+            doubt = (
+                self._blank_doubt(position, n_blank, len(cells))
+                or self._unseen_doubt(position, int(n_unseen[position]), len(cells) - n_blank)
+                or self._scale_doubt(position, sample[:, position])
+            )
+            if doubt:
+                yield f"{quoted(column.name)} {doubt}"
+
+    def _blank_doubt(self, position: int, n_blank: int, n_rows: int) -> str:
+        share = self.blank_shares[position]
+        if not self._is_too_many(n_blank, n_rows, share):
+            return ""
+        rows = "every row" if n_blank == n_rows else f"{n_blank:,} of {n_rows:,} rows"
+        return f"is blank in {rows}. In training, {share:.0%} of its cells were blank."
+
+    def _unseen_doubt(self, position: int, n_unseen: int, n_filled: int) -> str:
+        share, levels = self.new_shares[position], self.schema[position].categories
+        if not levels or share > 0.5 or not self._is_too_many(n_unseen, n_filled, share):
+            return ""
+        return (
+            f"has values that the model never saw in {n_unseen:,} of {plural(n_filled, 'row')}. "
+            f"The model knows values such as {' and '.join(map(quoted, levels[:2]))}."
+        )
+
+    def _scale_doubt(self, position: int, numbers: Floats) -> str:
+        sizes, usual = np.abs(numbers[np.abs(numbers) > 0]), float(self.typical[position])
+        typical = _typical_size(numbers)
+        if typical / _OTHER_SCALE > usual:
+            n_beyond, word = np.count_nonzero(sizes > self.large[position]), "larger"
+        elif typical < usual / _OTHER_SCALE:
+            n_beyond, word = np.count_nonzero(sizes < self.small[position]), "smaller"
+        else:
+            return ""
+        if not self._is_too_many(int(n_beyond), len(sizes), _TAIL):
+            return ""
+        return (
+            f"has much {word} numbers than in training, so it may be in another unit. "
+            f"A typical size is {number_text(typical, 2)} here, "
+            f"and in training it was {number_text(usual, 2)}."
+        )
+
+    def _is_too_many(self, count: int, n_rows: int, usual_share: float) -> bool:
+        """Whether the share is nearer to 1 than to the usual share, and too far from that for chance."""
+        usual = (usual_share * self.n_rows + 0.5) / (self.n_rows + 1)
+        if n_rows < _LEAST_ROWS or (share := count / n_rows) <= (1 + usual) / 2:
+            return False
+        # Chernoff's bound on a binomial tail. The usual share is only an estimate, so both samples count.
+        divergence = share * math.log(share / usual)
+        if share < 1:
+            divergence += (1 - share) * math.log((1 - share) / (1 - usual))
+        return math.exp(-divergence / (1 / n_rows + 1 / self.n_rows)) < _CHANCE
+
+    def holds_names(self, position: int) -> bool:
+        return self.new_shares[position] > 0.5 and len(self.schema[position].categories) > _MANY_LEVELS
+
+    def fits(self, position: int, numbers: Floats) -> bool:
+        """Whether nearly all of the numbers lie in or near the column's training range."""
+        lowest, highest = float(self.lowest[position]), float(self.highest[position])
+        margin = _MARGIN * (highest - lowest)
+        n_outside = np.count_nonzero((numbers < lowest - margin) | (numbers > highest + margin))
+        return bool(n_outside <= _TAIL * np.count_nonzero(~np.isnan(numbers)))
+
+    def misfit(self, position: int, numbers: Floats) -> tuple[bool, float]:
+        """Of two readings of one column, the one that is more like the training rows has less of it."""
+        distance = abs(math.log(_typical_size(numbers)) - math.log(self.typical[position]))
+        return not self.fits(position, numbers), distance
+
+
+def _sample(values: Floats) -> Floats:
+    """The rows are drawn, since every tenth row of a table may be of one sort."""
+    n_rows = min(max(_SAMPLE_CELLS // values.shape[1], _LEAST_SAMPLE_ROWS), _SAMPLE_ROWS)
+    if len(values) <= n_rows:
+        return values
+    return values[np.random.default_rng(0).integers(len(values), size=n_rows)]
+
+
+def _share_seen_once(codes: Floats) -> float:
+    """Good and Turing's estimate of the chance that the next value is new."""
+    counts = np.bincount(codes[codes >= 0].astype(np.intp))
+    return float(np.count_nonzero(counts == 1) / max(counts.sum(), 1))
+
+
+def _size_quantiles(values: Floats, shares: list[float]) -> Floats:
+    """A row for each share. NaN in a column that holds only zeros and blanks."""
+    sizes = np.sort(np.where(values == 0, np.nan, np.abs(values)), axis=0)
+    last = np.maximum(np.count_nonzero(sizes > 0, axis=0) - 1, 0)
+    return np.take_along_axis(sizes, np.rint(np.outer(shares, last)).astype(np.intp), axis=0)
+
+
+def _typical_size(numbers: Floats) -> float:
+    return float(_size_quantiles(numbers[:, None], [0.5])[0, 0])
