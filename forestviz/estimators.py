@@ -24,7 +24,11 @@ from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
-from forestviz.table.schema import Schema, levels_of, spell
+from forestviz.table.conventions import Conventions
+from forestviz.table.doubts import warn_of
+from forestviz.table.form import Conformed, Form
+from forestviz.table.frames import to_pandas
+from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
 
 
 class _Estimator(BaseEstimator):
@@ -86,6 +90,8 @@ class _Estimator(BaseEstimator):
         settings = self.to_settings()
         for stale in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, stale)
+        _check_aligned(X=X, y=y, sample_weight=sample_weight)
+        X = to_pandas(X)
         training, kept, labels = self._read_rows(X, y, sample_weight)
         if labels is not None:
             self.classes_, self.n_classes_ = np.sort(labels), len(labels)
@@ -93,6 +99,8 @@ class _Estimator(BaseEstimator):
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)
         self._has_names = isinstance(X, pd.DataFrame)
+        conventions = Conventions.attached_to(X) if self._has_names else None
+        self._form = Form.of(training.schema, training.values, conventions)
         self.model_ = fit(training, settings)
         self._describe_fit(training, kept)
         self.dormant_edits_ = list(self.model_.dormant)
@@ -103,7 +111,8 @@ class _Estimator(BaseEstimator):
     def training_rows(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         """What `fit` learned from, given the same arguments again. The model keeps only a checksum of it."""
         check_is_fitted(self)
-        training = self._read_rows(X, y, sample_weight)[0]
+        _check_aligned(X=X, y=y, sample_weight=sample_weight)
+        training = self._read_rows(to_pandas(X), y, sample_weight)[0]
         if not self.model_.is_fitted_on(training):
             raise DataError(
                 "These are not the rows that the model was trained on. "
@@ -116,8 +125,7 @@ class _Estimator(BaseEstimator):
         frame = _as_frame(X, self)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        _check_aligned(X=X, y=y, sample_weight=sample_weight)
-        y = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(_keep_kinds(y), warn=True), copy=False)
+        y = _as_series(y, warn=True)
         weights = np.ones(len(y)) if sample_weight is None else check_weights(sample_weight, "sample_weight")
         if not len(frame) == len(y) == len(weights):
             raise DataError(
@@ -130,7 +138,7 @@ class _Estimator(BaseEstimator):
         if not kept.any():
             raise DataError("Every row that has a target has zero weight.")
         if self.__sklearn_is_fitted__():
-            schema, values = self.model_.schema, self.encode(X)[slice(None) if kept.all() else kept]
+            schema, values = self.model_.schema, self._conform(X).values[slice(None) if kept.all() else kept]
         else:
             frame = frame if kept.all() else frame[kept]
             values = (schema := Schema.of(frame)).encode(frame)
@@ -146,6 +154,11 @@ class _Estimator(BaseEstimator):
     def encode(self, X: Any) -> Array:
         """Rows as the trees read them. A DataFrame's columns are matched by name, an array's by position."""
         check_is_fitted(self)
+        rows = self._conform(to_pandas(X))
+        warn_of(rows.doubts)
+        return rows.values
+
+    def _conform(self, X: Any) -> Conformed:
         frame = _as_frame(X, self)
         if not (self._has_names and isinstance(X, pd.DataFrame)):
             if frame.shape[1] != self.n_features_in_:
@@ -154,7 +167,7 @@ class _Estimator(BaseEstimator):
                     f"is expecting {self.n_features_in_} features as input."
                 )
             frame = frame.set_axis(self.model_.schema.names, axis="columns")
-        return self.model_.schema.encode(frame)
+        return self._form.conform(frame)
 
     def _threaded_model(self) -> Model:
         check_is_fitted(self)
@@ -184,6 +197,11 @@ class _Estimator(BaseEstimator):
 def _keep_kinds(values: Any) -> Any:
     """In a list that holds some text, numpy would turn numbers and NaN into text too."""
     return np.array(values, object) if isinstance(values, list | tuple) else values
+
+
+def _as_series(y: Any, warn: bool = False) -> pd.Series:
+    y = to_pandas(y)
+    return y if isinstance(y, pd.Series) else pd.Series(column_or_1d(_keep_kinds(y), warn=warn), copy=False)
 
 
 def _check_aligned(**arguments: Any) -> None:
@@ -247,9 +265,15 @@ class _Classifier(ClassifierMixin, _Estimator):
         return probabilities if is_sorted else probabilities.take(np.argsort(places), axis=-1)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy."""
+        """The accuracy. The classes in `y` may be spelled in another way than in training."""
         _check_aligned(X=X, y=y, sample_weight=sample_weight)
-        return float(super().score(X, y, sample_weight))
+        answers = self._threaded_model().classify(self.encode(X))
+        classes = Schema((Column("y", Kind.CATEGORY, self.model_.classes),))
+        form = Form.of(classes, np.arange(float(self.n_classes_))[:, None], None)
+        truth = form.conform(_as_series(y).to_frame("y")).values[:, 0]
+        if np.isnan(truth).any():
+            raise DataError(f"Input y contains NaN in row {np.isnan(truth).argmax() + 1:,}.")
+        return float(accuracy_score(truth, answers, sample_weight=sample_weight))
 
     def predict(self, X: Any) -> Array:
         labels = self._threaded_model().classify(self.encode(X))

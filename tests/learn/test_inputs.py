@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import is_classifier
 
 import forestviz as fv
+from forestviz.table.doubts import DataWarning
 from tests.learn.tables import (
     CLASSIFIERS,
     MAKERS,
@@ -172,8 +173,10 @@ def test_columns_are_matched_by_name_and_an_absent_one_is_named(make):
 def test_an_unseen_category_counts_as_missing(make):
     X, y = table_for(make(), 1, n_rows=300)
     model = make().fit(X, y)
-    unseen = outputs(model, X.assign(kind0="green", kind1="green"))
-    assert_array_equal(unseen, outputs(model, X.assign(kind0=None, kind1=None)))
+    with pytest.warns(DataWarning, match="never saw"):
+        unseen = outputs(model, X.assign(kind0="green", kind1="green"))
+    with pytest.warns(DataWarning, match="blank in every row"):
+        assert_array_equal(unseen, outputs(model, X.assign(kind0=None, kind1=None)))
     assert (unseen != outputs(model, X)).any()
 
 

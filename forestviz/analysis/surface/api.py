@@ -12,6 +12,7 @@ from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.records import Array
 from forestviz.learn.workers import Cancel
+from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
 from forestviz.table.wording import plural
 
@@ -70,6 +71,7 @@ def surface(
         rows = np.array([row]) % len(values)
         background, caption = values[rows], f"Slice through the row at position {rows[0]}"
     else:
+        row = to_pandas(row)
         background = model.encode(row if isinstance(row, pd.DataFrame) else pd.DataFrame([row]))[:1]
         caption = "Slice through the given row"
 
