@@ -125,9 +125,13 @@ class Form:
 
     def _parsed(self, series: pd.Series, column: Column) -> tuple[pd.Series, str | None]:
         """The numbers or dates, and the unit that was taken off them."""
+        if isinstance(series.dtype, pd.CategoricalDtype):
+            series = series.astype(object)  # Its levels may be numbers or dates already.
         kind = kind_of(series)
         if kind is column.kind:
             return series, None
+        if kind is Kind.MONTH and column.kind is Kind.DATE:  # A sheet holds a month as its first day.
+            return series.dt.to_timestamp(), None
         try:
             if not kind.has_levels:
                 return as_kind(series, column.kind), None
@@ -136,12 +140,12 @@ class Form:
             return parse_like(series, column.kind, self.conventions)
         except DataError as error:
             try:
-                column.encode(series)  # It knows some spellings that a file may not have, such as 20240325.
+                values = column.encode(series)  # It also takes 20240325 for a date, and a date for its month.
             except DataError:
                 raise DataError(
                     f"Column “{column.name}” should hold {column.kind}s, as in training. {error}"
                 ) from None
-            return series, None
+            return pd.Series(column.decode(values), series.index, name=series.name), None
 
     def _in_unit(
         self, series: pd.Series, unit: str | None, position: int, rows: Conformed, is_from_file: bool

@@ -9,6 +9,8 @@ from typing import Any
 
 import pandas as pd
 
+from forestviz.table.times import month_number, time_number
+
 FORMULA = r"^(?:[=@\t\r]|[-+][\d.,]*[^\d.,])"  # A CSV export puts an apostrophe before such text.
 _FORMULA = re.compile(FORMULA)
 _INITIALS = set("yntfm")  # Of yes, no, true, false, female and male.
@@ -77,10 +79,15 @@ def without_guard(text: str) -> str:
 
 
 def _value_key(text: str) -> str:
-    """One spelling for 2134, 02134 and 2134.0, and one for a day with and without its midnight."""
+    """One spelling for 2134, 02134 and 2134.0, and likewise for a time, a month or a day."""
     if number := _NUMBER.fullmatch(text):
         sign, whole, decimals = number.groups("")
         return f"{sign}{whole}.{decimals}".removesuffix(".")
+    # These start with a space, as no trimmed text does.
+    if (seconds := time_number(text)) is not None:
+        return f" time {seconds}"
+    if (months := month_number(text)) is not None:
+        return f" month {months}"
     return text.removesuffix(" 00:00:00")
 
 

@@ -1,5 +1,7 @@
 """An estimator brings new rows into the form of its training rows, and warns if they cannot be."""
 
+from datetime import time
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -66,11 +68,16 @@ def test_a_polars_frame_is_fitted_audited_and_painted_by_name(table, model):
         (["'+ve", "'-ve"], ["+ve", "-ve"]),
         (["Zürich", "New York"], ["Zu\u0308rich", " new  york"]),
         (pd.Categorical(["low", "high"], ["low", "high"], ordered=True), ["Low", "HIGH"]),
+        (["9:30", "14:00"], [time(9, 30), time(14)]),
+        ([time(9, 30), time(14)], ["9:30 AM", "14:00"]),
+        (["Mar 2024", "Apr 2024"], pd.period_range("2024-03", periods=2, freq="M")),
+        (pd.period_range("2024-03", periods=2, freq="M"), ["Mar 2024", "2024-04"]),
+        (pd.period_range("2024-03", periods=2, freq="M"), pd.to_datetime(["2024-03-01", "2024-04-01"])),
+        (pd.to_datetime(["2024-03-01", "2024-04-01"]), pd.period_range("2024-03", periods=2, freq="M")),
         ([5, 1200.5], ["5", "1,200.5"]),
         (pd.to_datetime(["2024-03-02", "2024-03-25"]), ["02/03/2024", "25/03/2024"]),
         (pd.to_datetime(["2024-03-02", "2024-03-25"]), ["20240302", "20240325"]),
     ],
-    ids=str,
 )
 def test_a_value_in_another_spelling_is_the_same_value(trained, given):
     model = tree_on(trained)
@@ -94,6 +101,12 @@ def test_a_value_in_another_spelling_is_the_same_value(trained, given):
 )
 def test_a_value_that_could_be_another_stays_unseen(trained, given):
     assert (tree_on(trained).encode(pd.DataFrame({"x": given})) == -1).all()
+
+
+def test_a_long_list_of_codes_is_matched_by_value():
+    X = pd.DataFrame({"zip": [f"{code:05}" for code in range(1500)]})
+    model = fv.DecisionTreeRegressor(max_depth=1).fit(X, np.arange(1500))
+    assert_array_equal(model.encode(X.astype(int)), model.encode(X))
 
 
 def test_the_callers_frame_is_left_as_it_was():

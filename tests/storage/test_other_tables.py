@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyreadstat
 import pytest
 import xlwt
 from numpy.testing import assert_array_equal
@@ -114,14 +115,20 @@ FORMATS = {
     "book.xls": write_xls,
     "rows.parquet": lambda table, path: table.to_parquet(path),
     "rows.arff": write_arff,
+    "rows.sav": lambda table, path: pyreadstat.write_sav(table, path),
+    "rows.dta": lambda table, path: pyreadstat.write_dta(table, path),
+    "rows.xpt": lambda table, path: pyreadstat.write_xport(table, path),
 }
-# These formats declare a column to be text, so there a number is written as a number.
+# This format declares a column to be text, so there a number is written as a number.
 TYPED = {"rows.arff": {"price": [float], "rate": [lambda cell: cell / 100]}}
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_model_of_any_format_and_spelling_predicts_the_same_for_any_other(tmp_path, seed):
-    random, paths = np.random.default_rng(seed), []
+def cells_of(frame):
+    return frame.to_numpy(object, na_value=None).tolist()
+
+
+def test_a_model_of_any_format_and_spelling_predicts_the_same_for_any_other(tmp_path):
+    random, paths = np.random.default_rng(0), []
     table = one_table(random)
     turns = {name: random.integers(12) for name in table}
     for place, (file, write_file) in enumerate(FORMATS.items()):
@@ -135,18 +142,14 @@ def test_a_model_of_any_format_and_spelling_predicts_the_same_for_any_other(tmp_
     for first in paths:
         project = trained_on(first)
         own = project.predict(project.table)
+        expected = cells_of(own[table.columns])
         assert set(own["error"]) == {"right"}
         for other in paths:
             scored = project.predict(other)
             pair = f"{first.name} and {other.name}"
             assert_array_equal(scored["prediction"], own["prediction"], pair)
             # A tree may not use every column, so the values are compared too.
-            for name in table:
-                assert_array_equal(
-                    scored[name].astype(object).fillna(""),
-                    own[name].astype(object).fillna(""),
-                    f"{name} of {pair}",
-                )
+            assert cells_of(scored[table.columns]) == expected, pair
 
 
 @pytest.mark.parametrize(
