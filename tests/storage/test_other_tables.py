@@ -2,6 +2,7 @@
 
 import gzip
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ from forestviz.storage.spreadsheet import write_rows
 from forestviz.table.doubts import DataWarning
 from forestviz.table.reading import load_table
 from forestviz.table.source import Origin, Source
+
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def trained_on(path, **overrides):
@@ -227,3 +230,12 @@ def test_a_project_warns_and_keeps_every_notice(write):
     with pytest.warns(DataWarning, match="“c” is blank in every row") as caught:
         scored = project.predict(project.table.assign(c=None, y=None))
     assert (len(scored.attrs["notices"]), caught[0].filename) == (1, __file__)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/*.forestviz")), ids=lambda path: path.stem)
+def test_a_project_of_any_format_scores_its_own_table_from_a_file(path, tmp_path):
+    project = fv.open_project(path)
+    write_rows(tmp_path / "rows.csv", project.table, Cancel())
+    scored = project.predict(tmp_path / "rows.csv").iloc[project.run.problem.table_rows]
+    names = [f"p({name})" for name in project.run.model.classes] or ["prediction"]
+    np.testing.assert_allclose(scored[names], np.load(path.with_suffix(".npy")))
