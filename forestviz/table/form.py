@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forestviz.errors import DataError
 from forestviz.table.conventions import Conventions
 from forestviz.table.frames import text_labels
 from forestviz.table.kinds import Replacements, as_kind, replace_values
 from forestviz.table.parsing import parse_like
 from forestviz.table.profile import Floats, Profile
-from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of, spell
-from forestviz.table.spellings import Spellings, truth_values, without_guard
+from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of
+from forestviz.table.spellings import Spellings, distinct_texts, without_guard
 from forestviz.table.wording import quoted
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
@@ -110,7 +109,7 @@ class Form:
         if as_read.has_levels:
             series = self._respelled(series, as_read)
         else:
-            series, unit = self._parsed(series, as_read)
+            series, unit = parse_like(series, as_read, self.conventions)
             if as_read.kind is Kind.NUMBER:
                 if codes := self.codes.get(name):
                     series = series.mask(series.isin(codes))
@@ -122,30 +121,6 @@ class Form:
             series = as_kind(series, column.kind)
         if series is not given:
             rows.frame[name] = series
-
-    def _parsed(self, series: pd.Series, column: Column) -> tuple[pd.Series, str | None]:
-        """The numbers or dates, and the unit that was taken off them."""
-        if isinstance(series.dtype, pd.CategoricalDtype):
-            series = series.astype(object)  # Its levels may be numbers or dates already.
-        kind = kind_of(series)
-        if kind is column.kind:
-            return series, None
-        if kind is Kind.MONTH and column.kind is Kind.DATE:  # A sheet holds a month as its first day.
-            return series.dt.to_timestamp(), None
-        try:
-            if not kind.has_levels:
-                return as_kind(series, column.kind), None
-            if column.kind is Kind.NUMBER and (truths := truth_values(_distinct(series))):
-                return as_kind(series, Kind.CATEGORY).map(truths, na_action="ignore").astype(float), None
-            return parse_like(series, column.kind, self.conventions)
-        except DataError as error:
-            try:
-                values = column.encode(series)  # It also takes 20240325 for a date, and a date for its month.
-            except DataError:
-                raise DataError(
-                    f"Column “{column.name}” should hold {column.kind}s, as in training. {error}"
-                ) from None
-            return pd.Series(column.decode(values), series.index, name=series.name), None
 
     def _in_unit(
         self, series: pd.Series, unit: str | None, position: int, rows: Conformed, is_from_file: bool
@@ -193,7 +168,7 @@ class Form:
         """From new spellings to the column's levels, or to None for those that mean a missing value."""
         if column.name not in self._spellings:
             self._spellings[column.name] = Spellings(column.categories, self.replacements.get(column.name))
-        levels = _distinct(series)
+        levels = distinct_texts(series)
         markers = {"", *(self.conventions.missing or ())}.intersection(levels)
         blanks = {marker: None for marker in markers if marker not in column.categories}
         matches = self._spellings[column.name].matching(level for level in levels if level not in markers)
@@ -208,10 +183,6 @@ def with_names(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     absent = set(names).difference(labels)
     labels = [without_guard(label) if without_guard(label) in absent else label for label in labels]
     return frame.set_axis(labels, axis="columns")
-
-
-def _distinct(series: pd.Series) -> list[str]:
-    return [spell(cell) for cell in series.dropna().unique().tolist()]
 
 
 def _times(numbers: Floats, factor: float) -> Floats:

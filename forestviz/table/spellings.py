@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from forestviz.table.schema import spell
 from forestviz.table.times import month_number, time_number
 
 FORMULA = r"^(?:[=@\t\r]|[-+][\d.,]*[^\d.,])"  # A CSV export puts an apostrophe before such text.
@@ -63,6 +64,10 @@ class Spellings:
         return _value_key(self._text_key(unicodedata.normalize("NFC", without_guard(level))))
 
 
+def distinct_texts(series: pd.Series) -> list[str]:
+    return [spell(cell) for cell in series.dropna().unique().tolist()]
+
+
 def truth_values(levels: Iterable[str]) -> dict[str, int]:
     """1 for each level that means true and 0 for false. Empty unless every level is one of the two."""
     truths = {}
@@ -86,9 +91,11 @@ def _value_key(text: str) -> str:
     # These start with a space, as no trimmed text does.
     if (seconds := time_number(text)) is not None:
         return f" time {seconds}"
-    if (months := month_number(text)) is not None:
-        return f" month {months}"
-    return text.removesuffix(" 00:00:00")
+    day = text.removesuffix(" 00:00:00")
+    for month in (day, day.removesuffix("-01")):  # A sheet holds a month as its first day.
+        if (months := month_number(month)) is not None:
+            return f" month {months}"
+    return day
 
 
 def _text_key(levels: Collection[str]) -> Callable[[str], str]:

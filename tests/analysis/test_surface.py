@@ -29,6 +29,8 @@ def predict_grid(model, background, x, y, surface):
     return predictions.reshape(len(background), *surface.values.shape).mean(axis=0)
 
 
+# The grid repeats one row, so its blank or unseen value fills a whole column.
+@pytest.mark.filterwarnings("ignore::forestviz.table.doubts.DataWarning")
 @pytest.mark.parametrize("name", LEARNERS)
 @pytest.mark.parametrize("seed", range(2))
 def test_a_surface_equals_the_predictions_on_its_grid(name, seed):

@@ -55,6 +55,8 @@ def one_table(random, n_rows=40):
             "price": random.integers(100, 900_000, n_rows) / 100,
             "rate": random.integers(0, 101, n_rows),
             "day": pd.Timestamp("2024") + pd.to_timedelta(random.integers(0, 365, n_rows), "D"),
+            "hour": pd.Timestamp("2024") + pd.to_timedelta(random.integers(0, 1440, n_rows), "min"),
+            "month": random.choice(pd.date_range("2023", periods=24, freq="MS"), n_rows),
             "y": random.random(n_rows) < 0.5,
         }
     )
@@ -77,6 +79,8 @@ def spellings(decimal):
         "price": [float, lambda cell: marks(f"{cell:,.2f}"), lambda cell: marks(f"${cell:.2f}")],
         "rate": [lambda cell: f"{cell}%", lambda cell: cell / 100],
         "day": [pd.Timestamp, *(f"{{:{each}}}".format for each in ("%d/%m/%Y", "%m/%d/%y", "%d %b %Y"))],
+        "hour": ["{:%H:%M}".format, "{:%H:%M:%S}".format, "{:%I:%M %p}".format],
+        "month": ["{:%Y-%m}".format, "{:%b %Y}".format, pd.Timestamp],
         "y": truths,
     }
 
