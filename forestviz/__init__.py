@@ -6,6 +6,7 @@ from typing import Any
 # Each name is imported on first use, so the window opens without scikit-learn and scripts run without Qt.
 _HOMES = {
     "DataError": "errors",
+    "DataWarning": "table.doubts",
     "SettingError": "errors",
     "Edit": "learn.edits",
     "audit": "analysis.audit.api",

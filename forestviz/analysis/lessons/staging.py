@@ -51,7 +51,7 @@ def _problem(step: Step, folder: Path) -> Problem:
     else:
         path = next((each.path for each in SAMPLES if each.name == step.table), folder / str(step.table))
         origin, loaded = Origin(path, {}).stamped(), load_table(path)
-        source = Source.of(path.name, loaded.frame, loaded.notes, origin)
+        source = Source.read(loaded, origin)
     question = source.usual_question(step.target)
     if absent := {*(step.ignore or ()), *(step.axes or ())} - source.traits.keys():
         raise DataError(f"{source.name} has no column “{min(absent)}”.")

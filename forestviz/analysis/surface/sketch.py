@@ -82,7 +82,12 @@ class Sketch:
 
     def _with(self, frame: pd.DataFrame, question: Question) -> "Sketch":
         source = Source.of(self.source.name, frame, keep_order=True)
-        source = replace(source, family=self.source.family, replacements=self.source.replacements)
+        source = replace(
+            source,
+            family=self.source.family,
+            replacements=self.source.replacements,
+            conventions=self.source.conventions,
+        )
         return replace(self, source=source, question=question)
 
 

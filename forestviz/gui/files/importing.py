@@ -183,6 +183,6 @@ def _attempt(origin: Origin, cancel: Cancel) -> Outcome:
     loaded, origin = None, origin.stamped()
     try:
         loaded = load_table(origin.file, **origin.overrides)
-        return loaded, Source.of(origin.file.name, loaded.frame, loaded.notes, origin)
+        return loaded, Source.read(loaded, origin)
     except DataError as error:
         return loaded, error

@@ -11,6 +11,7 @@ from typing import Unpack
 import pandas as pd
 
 from forestviz.errors import DataError
+from forestviz.table.conventions import Conventions
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.contents import Pasted
 from forestviz.table.reading.formats import read_grid
@@ -62,4 +63,5 @@ def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.
     missing: what counts as missing in every column, besides a blank; ["?"] by default.
     kinds: "number", "date", "time", "month", "category" or "ordered", by column name.
     """
-    return load_table(path, **overrides).frame
+    loaded = load_table(path, **overrides)
+    return Conventions.of(overrides | loaded.decided, loaded.units).attach_to(loaded.frame)
