@@ -41,6 +41,18 @@ def test_the_best_of_many_noise_columns_does_not_pass_for_real(method):
     assert np.sum(np.array(gains) <= 0) >= 20
 
 
+def test_a_real_split_that_overstates_its_gain_is_weak_and_not_noise():
+    random = np.random.default_rng(0)
+    codes = np.repeat(np.arange(4000), 3)
+    X, y = (
+        pd.DataFrame({"id": codes.astype(str)}),
+        0.8 * random.normal(size=4000)[codes] + random.normal(size=12_000),
+    )
+    replay = replay_of(fv.RandomForestRegressor(1, max_depth=1, random_state=0), X, y)
+    *_, study = deepen(begin_study(replay, 0, Cancel()), Cancel())
+    assert study.held_out_gains[0] < 0 < study.real_share < WEAK_SHARE
+
+
 def test_a_real_split_is_seldom_called_noise():
     shares = []
     for seed in range(100):

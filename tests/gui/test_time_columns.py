@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
+from forestviz.analysis.bands import Bands
 from forestviz.analysis.rows.listing import matching
 from forestviz.analysis.surface.sketch import Sketch
 from forestviz.analysis.view import PageName
@@ -75,6 +76,7 @@ def test_every_page_shows_them_and_rows_can_be_added(open_window, path):
         app.turn_to(page)
         assert not app.state.error
     problem = app.state.run.problem
-    sketch = Sketch(problem.source, replace(problem.question, test_rows=()), problem.schema.columns, {})
+    axes = tuple(map(Bands.of, problem.schema, problem.training.values.T))
+    sketch = Sketch(problem.source, replace(problem.question, test_rows=()), axes, {})
     added = sketch.add(np.array([[34_200.2, 650.2]]), "True").source.frame.iloc[-1]
     assert list(map(str, added)) == ["09:30:00", "2024-03", "True"]

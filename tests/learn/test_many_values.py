@@ -74,7 +74,8 @@ def test_a_hundred_values_that_decide_a_hundred_classes():
     codes = random.integers(100, size=5000)
     y = np.where(random.random(5000) < 0.1, random.integers(100, size=5000), codes)
     X = pd.DataFrame(random.normal(size=(5000, 10))).assign(code=codes.astype(str))
-    assert held_out_score(fv.RandomForestClassifier(30, random_state=0), X, y) > 0.7
+    model = fv.RandomForestClassifier(random_state=0).fit(X[:3750], y[:3750])
+    assert model.score(X[3750:], y[3750:]) > 0.8
 
 
 @for_each(MAKERS)

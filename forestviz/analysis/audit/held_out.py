@@ -16,6 +16,7 @@ from forestviz.learn.workers import Cancel
 _LEAST_ROWS, _LEAST_HELD_ROWS = 20, 5
 _STANDARD_ERRORS = 2.0  # By which a held-out gain must fall short of the training gain to count as noise.
 WEAK_SHARE = 1 / 3
+_LEAST_REAL_SHARE = 0.01
 
 
 def held_out_gains(rows: NodeRows, audit: Audit, cancel: Cancel) -> Array:
@@ -41,8 +42,12 @@ def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     if gain <= TIE * site.impurity or not has_enough_rows(rows):
         return math.nan
     held_out = _judge_choice(rows, split, cancel) / site.plan.impurity_unit
-    is_doubtful = gain - held_out < _STANDARD_ERRORS * _standard_error(rows, gain)
-    return math.nan if is_doubtful and held_out < WEAK_SHARE * gain else held_out / gain
+    margin = _STANDARD_ERRORS * _standard_error(rows, gain)
+    if held_out < WEAK_SHARE * gain and gain - held_out < margin:
+        return math.nan
+    # Noise loses about as much as it seemed to gain. A split that loses clearly less is real, but overstated.
+    is_overstated = held_out + gain > 2 * margin
+    return max(held_out / gain, _LEAST_REAL_SHARE) if is_overstated else held_out / gain
 
 
 def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
