@@ -51,9 +51,9 @@ def bootstrap(key: np.uint64, eligible: Array, n_draws: int) -> Array:
 def weighted_bootstrap(key: np.uint64, weights: Array, n_draws: int) -> Array:
     """How often each row comes up when the chance of drawing it is its weight."""
     ends = np.cumsum(weights)
-    darts = uniform(key, n_draws) * ends[-1]
-    hits = np.zeros(len(darts), np.uint32)
-    find_codes(darts, np.concatenate([[0.0], ends[:-1]]), hits)
+    points = uniform(key, n_draws) * ends[-1]
+    hits = np.zeros(len(points), np.uint32)
+    find_codes(points, np.concatenate([[0.0], ends[:-1]]), hits)
     return np.bincount(hits, minlength=len(weights)).astype(np.float64)
 
 

@@ -19,8 +19,7 @@ from forestviz.analysis.scoring.rarity import predictions_for
 from forestviz.analysis.scoring.scores import Score, scores_for
 from forestviz.errors import SettingError
 from forestviz.kernels.records import TIE, Array
-from forestviz.learn.fit import fit_in_steps, model_class
-from forestviz.learn.forest import Forest
+from forestviz.learn.fit import fit_in_steps
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
@@ -108,7 +107,7 @@ def sweep(
 
 
 def _plan(problem: Problem, settings: Settings, name: str, n_folds: int) -> tuple[str, Folds]:
-    has_bags = model_class(settings) is Forest and settings.bootstrap and name != "bootstrap"
+    has_bags = settings.has_out_of_bag and name != "bootstrap"
     # A tree that did not draw a row has still seen the row's group and its future.
     if not has_bags or problem.question.held_by is not None:
         return CROSS_VALIDATED, folds_of(problem, n_folds)

@@ -97,7 +97,7 @@ class Flow:
     def draws_rows(self) -> bool:
         settings = self.settings
         is_resampled = settings.learner == "adaboost" and not settings.classify
-        return is_resampled or (settings.is_bagged and settings.bootstrap)
+        return is_resampled or settings.has_out_of_bag
 
     @property
     def unused_name(self) -> str:
