@@ -40,3 +40,18 @@ def test_a_long_ordered_column_is_supposed_with_a_slider(open_window):
     app.window.controller.select_row(0)
     app.settle().type_into(app.inspector.row_page.footer.slider, "shop 01234")
     assert app.state.probe(app.state.problem)[0, 0] == 1234
+
+
+def test_a_split_with_a_branch_for_each_of_2000_values_shows_the_heaviest_and_the_selected_row(open_window):
+    app = open_window(many_shops(2000)[["shop", "y"]], model=fv.DecisionTreeClassifier(algorithm="id3"))
+    layout = app.canvas.frame.layout
+    assert len(layout.nodes) == 11 and len(app.canvas.frame.detailed) == 11
+    assert layout.n_left_out(0) == layout.flow.tree.n_leaves - 10
+    weights = layout.flow.tree.nodes["weight"]
+    assert weights[layout.nodes].min() >= weights[layout.is_left_out].max()
+
+    row = int(app.state.problem.table_rows[0])
+    app.window.controller.select_row(row)
+    layout = app.settle().canvas.frame.layout
+    (added,) = set(layout.nodes.tolist()) & app.canvas.traced - {0}
+    assert len(layout.nodes) == 12 and layout.flow.condition(added) == f"shop is shop {row // 3:05}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.kernels.layout import OUTLINE, place_nodes
+from forestviz.kernels.layout import tidy_xs
 from forestviz.kernels.records import LEAF, Array
 from forestviz.learn.arrays import ranges
 from forestviz.learn.tree import Tree
@@ -35,17 +35,14 @@ def miniature(tree: Tree, levels: int, most_nodes: int = 400) -> Miniature:
         parents.append(n_above + np.repeat(np.arange(len(last)), counts))
         n_above += len(last)
     ids, above = np.concatenate(tiers), np.concatenate(parents)
-    nodes, order = tree.nodes[ids], np.arange(len(ids), dtype=np.int32)
-    is_leaf = nodes["kind"] == LEAF
-    is_open, xs = ~is_leaf & (order < n_above), np.empty(len(ids))
-    nodes["first_child"] = 1 + np.searchsorted(above[1:], order)  # The copy becomes a small tree of its own.
-    place_nodes(nodes, order, is_open, np.empty(len(ids), OUTLINE), xs)
+    nodes = tree.nodes[ids]
+    xs = tidy_xs(above)
     return Miniature(
         nodes=ids,
-        xs=(xs - xs.min()) / np.ptp(xs) if np.ptp(xs) else np.full(len(ids), 0.5),
+        xs=xs / xs.max() if xs.any() else np.full(len(ids), 0.5),
         depths=np.repeat(np.arange(len(tiers)), [len(tier) for tier in tiers]),
         parents=above,
         shares=nodes["weight"] / nodes["weight"][0],
         answers=nodes["label"].astype(np.intp) if tree.classes else tree.amounts[nodes["value_start"]],
-        is_leaf=is_leaf,
+        is_leaf=nodes["kind"] == LEAF,
     )

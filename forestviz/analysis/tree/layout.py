@@ -1,16 +1,18 @@
 """Where each visible node of a tree goes. A unit of x is the least gap between neighbours; y is the depth."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from forestviz.analysis.tree.flow import Flow
-from forestviz.kernels.layout import OUTLINE, place_nodes
+from forestviz.kernels.layout import tidy_xs
 from forestviz.kernels.records import Array
 from forestviz.learn.edits import Path
 
 _LIGHT = 0.02  # Of the root's weight.
+_MOST_BRANCHES = 64
+_HEAVIEST_BRANCHES = 10  # Of a node that has more, these are shown.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +27,16 @@ class Layout:
     parents: Array  # Positions in these arrays.
     rooms: Array  # The distance to the nearest node of the same depth.
     is_folded: Array
+    is_left_out: Array  # By node id: whether it has too many siblings to be shown.
     positions: Array  # By node id: its position in the other arrays, or -1 if it is hidden.
     width: float
     depth: int
     _thinned: dict[float, Array] = field(init=False, default_factory=dict)
+
+    def n_left_out(self, place: int) -> int:
+        """How many of an unfolded node's branches are not shown."""
+        children = self.flow.tree.children(int(self.nodes[place]))
+        return 0 if self.is_folded[place] else int(self.is_left_out[children.start : children.stop].sum())
 
     def thinned(self, scale: float) -> Array:
         """The positions, less light branches that cover the last one's pixels, at so many to a unit of x."""
@@ -42,44 +50,59 @@ class Layout:
         return self._thinned[scale]
 
 
-def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool]) -> Layout:
-    """Show `levels` levels, except where `folds` says that a node is folded (True) or unfolded (False)."""
+def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool], wanted: Collection[int] = ()) -> Layout:
+    """Show `levels` levels, except where `folds` says that a node is folded (True) or unfolded (False).
+
+    A node with very many branches shows only its heaviest, and those that are among the `wanted` nodes.
+    """
     if flow.whole is not flow:
-        return _grown_so_far(flow, lay_out(flow.whole, levels, folds))
+        return _grown_so_far(flow, lay_out(flow.whole, levels, folds, wanted))
     is_open = flow.depths < levels - 1
     for path, folded in folds.items():
         if flow.depths[node := flow.node_at(path)] == len(path):
             is_open[node] = not folded
-    is_open &= flow.sizes > 1
-    closed = np.flatnonzero(~is_open & (flow.sizes > 1))
+    is_left_out = _light_branches(flow)
+    is_left_out[list(wanted)] = False
+
+    # A hidden node hides its subtree, which is one stretch of the depth-first order.
+    below_root = flow.order[1:]
+    hidden = below_root[is_left_out[below_root] | ~is_open[flow.parents[below_root]]]
     n_places = len(flow.order) + 1
-    hidings = np.bincount(flow.places[closed] + 1, minlength=n_places)
-    hidings -= np.bincount(flow.places[closed] + flow.sizes[closed], minlength=n_places)
+    hidings = np.bincount(flow.places[hidden], minlength=n_places)
+    hidings -= np.bincount(flow.places[hidden] + flow.sizes[hidden], minlength=n_places)
     shown = flow.order[np.cumsum(hidings)[:-1] == 0]
 
-    all_xs = np.empty(len(is_open))
-    place_nodes(flow.tree.nodes, shown, is_open, np.empty(len(is_open), OUTLINE), all_xs)
     nodes = shown[np.argsort(flow.depths[shown], kind="stable")]
-    xs, depths = all_xs[nodes] - all_xs[nodes].min(), flow.depths[nodes]
-    gaps = np.concatenate([[np.inf], np.where(np.diff(depths) == 0, np.diff(xs), np.inf), [np.inf]])
+    depths = flow.depths[nodes]
     positions = np.full(len(is_open), -1)
     positions[nodes] = np.arange(len(nodes))
     parents = positions[np.maximum(flow.parents[nodes], 0)]
-    is_folded = ~is_open[nodes] & (flow.sizes[nodes] > 1)
-    rooms = np.minimum(gaps[:-1], gaps[1:])
+    xs = tidy_xs(parents)
+    gaps = np.concatenate([[np.inf], np.where(np.diff(depths) == 0, np.diff(xs), np.inf), [np.inf]])
     return Layout(
-        flow,
-        levels,
-        nodes,
-        xs,
-        depths,
-        parents,
-        rooms,
-        is_folded,
-        positions,
-        float(xs.max()),
-        int(depths[-1]),
+        flow=flow,
+        levels=levels,
+        nodes=nodes,
+        xs=xs,
+        depths=depths,
+        parents=parents,
+        rooms=np.minimum(gaps[:-1], gaps[1:]),
+        is_folded=~is_open[nodes] & (flow.sizes[nodes] > 1),
+        is_left_out=is_left_out,
+        positions=positions,
+        width=float(xs.max()),
+        depth=int(depths[-1]),
     )
+
+
+def _light_branches(flow: Flow) -> Array:
+    """By node: whether it is a light one among more siblings than can be drawn."""
+    is_light = np.zeros(len(flow.sizes), np.bool_)
+    for node in np.flatnonzero(np.bincount(flow.parents[flow.order[1:]]) > _MOST_BRANCHES):
+        children = np.array(flow.tree.children(node))
+        by_weight = children[np.argsort(-flow.tree.nodes["weight"][children], kind="stable")]
+        is_light[by_weight[_HEAVIEST_BRANCHES:]] = True
+    return is_light
 
 
 def _grown_so_far(flow: Flow, whole: Layout) -> Layout:

@@ -22,6 +22,7 @@ from forestviz.table.wording import quoted
 
 _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
+_PLAIN_BYTES = 1 << 18  # Of a file that is all ASCII, enough to tell that it is text.
 _TELLING_BYTES = 4
 _MARKUP = re.compile(r'\ufeff?\s*(<(\?xml|!doctype|html|table)\b|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
@@ -67,7 +68,7 @@ def _telling_lines(data: Bytes) -> bytes:
         if not _is_plain(piece := data[start:stop]):
             lines += b"".join(line for line in piece.splitlines(keepends=True) if not _is_plain(line))
         start = stop
-    return bytes(lines) or data[:_DECODED_BYTES]
+    return bytes(lines) or data[:_PLAIN_BYTES]
 
 
 def _is_plain(text: bytes) -> bool:

@@ -108,9 +108,10 @@ def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
-    blank = _blank(table.column(0))
+    blank = None
     for cells in table.itercolumns():
-        if not pc.any(blank := pc.and_(blank, _blank(cells))).as_py():
+        blank = _blank(cells) if blank is None else pc.and_(blank, _blank(cells))
+        if not pc.any(blank).as_py():
             return table
     notes.append(f"Skipped {plural(pc.sum(blank).as_py(), 'row')} with every cell blank.")
     return table.filter(pc.invert(blank))

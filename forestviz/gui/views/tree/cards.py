@@ -72,6 +72,10 @@ def draw_nodes(
             title = node_answer(flow, node) if is_leaf else flow.column_name(node)
             draw_text(painter, box.adjusted(3, 0, -3, 0), title, theme.font(10, bold=True), align=CENTRE)
         _draw_handle(painter, frame, place, place == hovered)
+        if n_left_out := layout.n_left_out(place):
+            beside = QRectF(box.right() + 8, box.top(), 260, 16)
+            text = f"{plural(n_left_out, 'smaller branch', 'smaller branches')} not shown"
+            draw_text(painter, beside, text, theme.font(10), theme.MUTED)
         if counts is not None and counts[node] and detail == CARD:
             _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
         if node in flow.kept.forced:

@@ -34,6 +34,7 @@ from forestviz.table.wording import plural
 
 AUTO, ALL = 0, 10**9
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
+_MOST_TRACED = 32  # Of the leaves that C4.5 shares a row among, those with the largest shares.
 
 
 class TreeView(Pane):
@@ -128,9 +129,17 @@ class TreeView(Pane):
     def _lay_out(self, keep: int | None = None, then: Callable[[], None] | None = None) -> None:
         if (flow := self._store.state.flow) is not None:
             room = readable_extent(self.canvas.width(), self.canvas.height())
-            self._lane.submit(
-                partial(_layout, flow, self._levels, self._folds, room), partial(self._show, keep, then)
-            )
+            work = partial(_layout, flow, self._levels, self._folds, self._marked(flow), room)
+            self._lane.submit(work, partial(self._show, keep, then))
+
+    def _traced(self, flow: Flow) -> set[int]:
+        """The nodes that the selected row passes."""
+        probe = self._store.state.probe(flow.problem)
+        ends = [] if probe is None else flow.ends_of(probe)[:_MOST_TRACED]
+        return {node for end, _ in ends for node in flow.lineage(end)}
+
+    def _marked(self, flow: Flow) -> list[int]:
+        return [*self._traced(flow), *flow.lineage(flow.node_at(self._store.state.selection.path))]
 
     def _lay_out_for_size(self) -> None:
         if self._levels == AUTO and not self._folds:
@@ -201,11 +210,11 @@ class TreeView(Pane):
             if show_noise:
                 self._judging.submit(lambda cancel: real_shares(flow.replay(), cancel), self._show_shares)
         if self._watch("marks", flow, selection):
-            probe = self._store.state.probe(flow.problem)
-            ends = [] if probe is None else flow.ends_of(probe)
             self.canvas.selected = flow.node_at(selection.path)
-            self.canvas.traced = {node for end, _ in ends for node in flow.lineage(end)}
+            self.canvas.traced = self._traced(flow)
             self.canvas.update()
+            if self._shown.is_left_out[self._marked(flow)].any() and not self._lane.busy:
+                self._lay_out()
 
     def _show_shares(self, shares: Array | None) -> None:
         self.canvas.overlay = self.canvas.overlay._replace(shares=shares)
@@ -288,6 +297,11 @@ class TreeView(Pane):
 
 
 def _layout(
-    flow: Flow, levels: int, folds: dict[Path, bool], room: tuple[float, int], cancel: Cancel
+    flow: Flow,
+    levels: int,
+    folds: dict[Path, bool],
+    wanted: list[int],
+    room: tuple[float, int],
+    cancel: Cancel,
 ) -> Layout:
-    return lay_out(flow, levels or readable_levels(flow, *room), folds)
+    return lay_out(flow, levels or readable_levels(flow, *room), folds, wanted)
