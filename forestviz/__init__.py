@@ -6,7 +6,7 @@ from typing import Any
 # Each name is imported on first use, so the window opens without scikit-learn and scripts run without Qt.
 _HOMES = {
     "DataError": "errors",
-    "DataWarning": "table.doubts",
+    "DataWarning": "table.data_warnings",
     "SettingError": "errors",
     "Edit": "learn.edits",
     "audit": "analysis.audit.api",
@@ -14,7 +14,7 @@ _HOMES = {
     "surface": "analysis.surface.api",
     "explore": "gui.app",
     "as_kind": "table.kinds",
-    "split_table": "analysis.fit.division",
+    "split_table": "analysis.fit.train_test_split",
     "open_project": "storage.project",
 } | {
     learner + task: "estimators"

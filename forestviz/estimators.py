@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from forestviz.errors import DataError, SettingError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.fit import fit
 from forestviz.learn.model import Model
@@ -25,7 +25,7 @@ from forestviz.learn.training import Training, check_weights
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 from forestviz.table.conventions import Conventions
-from forestviz.table.doubts import warn_of
+from forestviz.table.data_warnings import warn_of
 from forestviz.table.form import Conformed, Form
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
@@ -359,7 +359,7 @@ class _Forest(_Ensemble):
 class _AdaBoost(_Ensemble):
     def _describe_fit(self, training: Training, kept: Array) -> None:
         super()._describe_fit(training, kept)
-        self.estimator_weights_ = np.array(self.model_.says)
+        self.estimator_weights_ = np.array(self.model_.tree_weights)
         self.estimator_errors_ = np.array(self.model_.errors)
 
 

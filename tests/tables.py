@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import forestviz as fv
-from forestviz.analysis.fit.filling import complete_curves
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.curve_completion import complete_curves
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.scoring.scores import scores_for
 from forestviz.learn.workers import Cancel
@@ -56,14 +56,14 @@ def rare_event_table(seed, n_rows=4000):
 
 
 def complete_every_curve(run):
-    for score in scores_for(bool(run.problem.classes)):
+    for score in scores_for(bool(run.dataset.classes)):
         complete_curves(run, score, Cancel())
 
 
-def run_on(table, learner, **question):
+def run_on(table, learner, **task):
     settings, source = learner.to_settings(), Source.of("table", table)
-    problem = prepare(source, replace(source.usual_question("y"), classify=settings.classify, **question))
-    return list(run_fit(problem, settings, Cancel()))[-1]
+    dataset = prepare(source, replace(source.usual_task("y"), classify=settings.classify, **task))
+    return list(run_fit(dataset, settings, Cancel()))[-1]
 
 
 def many_shops(n_shops):

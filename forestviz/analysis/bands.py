@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from forestviz.analysis.ranges import some_rows
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
 
 OTHER = "(other)"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import FARTHEST, Range, drawable
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
 from forestviz.table.wording import value_text
 
@@ -103,11 +103,11 @@ def _category_bars(
     return bars[rows], labels, None if sides is None else float(np.count_nonzero(keys <= other))
 
 
-def profile(problem: Problem, name: str) -> Histogram:
+def profile(dataset: Dataset, name: str) -> Histogram:
     """Any column of the table, over evenly spaced training rows."""
-    some = slice(0, problem.n_training, 1 + problem.n_training // _PROFILE_ROWS)
-    series = problem.source.frame[name].take(problem.table_rows[some])
+    some = slice(0, dataset.n_training, 1 + dataset.n_training // _PROFILE_ROWS)
+    series = dataset.source.frame[name].take(dataset.table_rows[some])
     column = Column.of(series)
     return histogram(
-        column, column.encode(series), problem.targets[some], problem.weights[some], len(problem.classes)
+        column, column.encode(series), dataset.targets[some], dataset.weights[some], len(dataset.classes)
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
 
 Range = tuple[float, float]

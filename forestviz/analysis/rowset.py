@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 
 @dataclass(frozen=True, eq=False)

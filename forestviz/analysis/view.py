@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from forestviz.analysis.rows.supposing import Supposed
+from forestviz.analysis.rows.what_if import WhatIf
 from forestviz.analysis.surface.scenes import SurfaceChoice
 
 Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
@@ -21,13 +21,13 @@ class Selection:
     path: Branches = ()
     row: Position | None = None  # In the table.
     focus: Focus = "node"  # What was chosen last.
-    supposed: Supposed = ()  # Other values for the row.
+    what_if: WhatIf = ()  # Other values for the row.
 
 
 @dataclass(frozen=True)
-class Unfolding:
+class Expansion:
     levels: Position = 0  # 0 for as many as can be read.
-    folds: tuple[tuple[Branches, bool], ...] = ()  # Nodes folded (True) or unfolded by hand.
+    collapsed_paths: tuple[tuple[Branches, bool], ...] = ()  # Nodes folded (True) or unfolded by hand.
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Listing:
 class View:
     page: PageName = "model"
     selection: Selection = field(default_factory=Selection)
-    unfolding: Unfolding = field(default_factory=Unfolding)
+    expansion: Expansion = field(default_factory=Expansion)
     surface: SurfaceChoice = field(default_factory=SurfaceChoice)
     listing: Listing = field(default_factory=Listing)
     scatter: tuple[str, str] | None = None  # None for the surface's columns.

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.ensemble import dependence_on
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
-from forestviz.analysis.rows.ballot import take_ballot
-from forestviz.analysis.surface.painting import NO_AXIS, Axis, class_pixels, paint_grid
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.rows.votes import votes_for_row
+from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, class_pixels, predict_grid
 from forestviz.analysis.tree.layout import lay_out
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.cache import cache_folder
-from forestviz.kernels.records import AMOUNTS, SLOTS, TASKS, Growth
+from forestviz.kernels.structs import AMOUNTS, PENDING, SLOTS, TreeBuffers
 from forestviz.learn import builder
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
@@ -63,11 +63,11 @@ def use_every_kernel() -> None:
 def use_all_but_the_builder() -> None:
     """For a process of its own, whose trees never split."""
 
-    def leave_as_leaf(tree: Growth, *_: object) -> bool:
+    def leave_as_leaf(tree: TreeBuffers, *_: object) -> bool:
         tree.nodes[0] = 0
         tree.nodes[["weight", "value_count"]][0] = 1, 1
         tree.slots[0], tree.amounts[0], tree.leaves[:] = 0, 1, 0
-        tree.used[[SLOTS, AMOUNTS, TASKS]] = 1, 1, 0
+        tree.used[[SLOTS, AMOUNTS, PENDING]] = 1, 1, 0
         return True
 
     vars(builder)["grow"] = leave_as_leaf
@@ -80,13 +80,13 @@ def _use_kernels() -> None:
     fits = [("class", Settings(n_estimators=2)), ("class", Settings("tree", algorithm="c45"))]
     fits += [("number", Settings.defaults(learner, False)) for learner in ("adaboost", "gradient")]
     for target, settings in fits:
-        problem = prepare(source, source.usual_question(target))
-        *_, run = run_fit(problem, settings, Cancel())
-        flow = Flow(problem, run.model, 0, False, Cancel())
-        lay_out(flow, 3, {})
-        flow.tree.branches(0, numbers)
-        picture = paint_grid(run.model, problem.values[:1], Axis(0, numbers), NO_AXIS, Cancel())
+        dataset = prepare(source, source.usual_task(target))
+        *_, run = run_fit(dataset, settings, Cancel())
+        routed = RoutedTree(dataset, run.model, 0, False, Cancel())
+        lay_out(routed, 3, {})
+        routed.tree.branches(0, numbers)
+        picture = predict_grid(run.model, dataset.values[:1], Axis(0, numbers), NO_AXIS, Cancel())
         class_pixels(picture, np.zeros((2, 2, 3), np.uint8))
-        take_ballot(run, 0, (), Cancel())
+        votes_for_row(run, 0, (), Cancel())
         dependence_on(run, 0, Cancel())
-        run.model.predict(problem.values)
+        run.model.predict(dataset.values)

@@ -9,8 +9,8 @@ import pandas as pd
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
-from forestviz.gui.shell.frame import ensure_application
-from forestviz.gui.shell.habits import keep_habits
+from forestviz.gui.shell.base_window import ensure_application
+from forestviz.gui.shell.layout_preferences import keep_layout_preferences
 from forestviz.gui.shell.window import Window
 from forestviz.learn.settings import Settings
 from forestviz.table.samples import SAMPLES
@@ -64,7 +64,7 @@ def explore(
     source: Source | Path | None
     if isinstance(table, pd.DataFrame):
         source = Source.of("table", table)
-        source.usual_question(target)  # A wrong name is the caller's mistake, so it is raised here.
+        source.usual_task(target)  # A wrong name is the caller's mistake, so it is raised here.
     else:
         source = None if table is None else Path(table)
     window = open_window(source, target, settings)
@@ -74,7 +74,7 @@ def explore(
 
 
 def wait_for_close(window: Window) -> None:
-    keep_habits(window)
+    keep_layout_preferences(window)
     window.recovery.offer()
     loop = QEventLoop()
     window.closed.connect(loop.quit)

@@ -10,8 +10,8 @@ from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 
-from forestviz.gui.shell.frame import Opening, ensure_application
-from forestviz.gui.shell.habits import recall_geometry
+from forestviz.gui.shell.base_window import LoadingWindow, ensure_application
+from forestviz.gui.shell.layout_preferences import recall_geometry
 
 
 def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | None) -> str:
@@ -20,7 +20,7 @@ def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | 
     if screenshot is not None:
         qInstallMessageHandler(lambda *_: None)  # Without a display, Qt remarks on everything it cannot do.
     ensure_application()
-    opening = Opening()
+    opening = LoadingWindow()
     if screenshot is None:
         recall_geometry(opening)
     opening.show()

@@ -6,17 +6,17 @@ import numpy as np
 
 from forestviz.kernels.intrinsics import pick
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.records import CUT, MASK_BITS, STOP, SUBSET, Array, Record
+from forestviz.kernels.structs import CUT, MASK_BITS, STOP, SUBSET, Array, Struct
 
 
 @inner
-def is_simple(node: Record) -> Any:
+def is_simple(node: Struct) -> Any:
     """Whether `second_branch` settles where a known value goes: at a cut, or at a subset held as a mask."""
     return (node.kind == CUT) | ((node.kind == SUBSET) & (node.threshold >= 0))
 
 
 @inner
-def simple_test(node: Record) -> tuple[float, np.uint64]:
+def simple_test(node: Struct) -> tuple[float, np.uint64]:
     """A limit and a mask, of which only one can say yes. Which of the two it is cannot be predicted."""
     listed = np.int64(min(max(node.threshold, 0.0), 2.0**MASK_BITS))
     mask = (listed ^ -np.int64(node.missing & 1)) & -np.int64(node.kind == SUBSET)
@@ -34,12 +34,12 @@ def second_branch(limit: float, mask: np.uint64, value: float, only_cuts: bool) 
 
 
 @inner
-def missing_branch(node: Record) -> int:
+def missing_branch(node: Struct) -> int:
     return int(node.missing * pick(node.missing < 0, 1, node.n_children - 1))
 
 
 @inner
-def branch_for(node: Record, listed: Array, value: float, only_cuts: bool = False) -> int:
+def branch_for(node: Struct, listed: Array, value: float, only_cuts: bool = False) -> int:
     """The branch that an encoded value takes, or SPREAD or STOP."""
     if value != value:
         return missing_branch(node)

@@ -6,8 +6,8 @@ import numpy as np
 
 from forestviz.kernels.intrinsics import pick
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import TIE, Array, Rules, Scratch, Totals
 from forestviz.kernels.score import score_cuts
+from forestviz.kernels.structs import TIE, Array, GrowerParams, NodeStats, Scratch
 
 LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighter side is only rounding.
 
@@ -19,7 +19,7 @@ def large_enough(count: Any, weight: Any, min_rows: int, min_weight: float) -> A
 
 @inner
 def best_cut(
-    runs: Array, lowest: int, min_weight: float, totals: Totals, rules: Rules, scratch: Scratch
+    runs: Array, lowest: int, min_weight: float, totals: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> tuple[int, float, int]:
     """The last run to the left of the best cut, the children's scores, and how many cuts were allowed.
 
@@ -27,12 +27,12 @@ def best_cut(
     -inf. `scratch.left_weights` is left holding the weight to the left of each cut.
     """
     first, last = 0, len(runs) - 1
-    if rules.min_leaf_rows > 1 or min_weight > 0:
-        first, last = _allowed_cuts(runs, rules.min_leaf_rows, min_weight)
+    if params.min_leaf_rows > 1 or min_weight > 0:
+        first, last = _allowed_cuts(runs, params.min_leaf_rows, min_weight)
     first = max(first, lowest)
     has_one_sum = totals.n_slots == 1
     if not has_one_sum:
-        score_cuts(runs, totals, rules, scratch)
+        score_cuts(runs, totals, params, scratch)
 
     best, to_beat, n_cuts = 0, -np.inf, 0
     left, left_weight = 0.0, 0.0

@@ -2,103 +2,115 @@
 
 import numpy as np
 
-from forestviz.kernels.choose import choose_split
+from forestviz.kernels.column_choice import choose_split
+from forestviz.kernels.histogram_subtraction import hand_down_sheet, open_sheet
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.load import load_node
+from forestviz.kernels.node_statistics import load_node
 from forestviz.kernels.partition import assign_branches, scatter, split_in_two
-from forestviz.kernels.records import (
+from forestviz.kernels.structs import (
     EACH,
-    TASKS,
+    PENDING,
     TIE,
     VISIT,
     Array,
-    Growth,
-    Ranks,
-    Record,
-    Rules,
+    BinnedColumns,
+    GrowerParams,
+    NodeStats,
     Scratch,
-    Totals,
+    Struct,
+    TreeBuffers,
 )
-from forestviz.kernels.sheets import hand_down_sheet, open_sheet
-from forestviz.kernels.write import add_children, has_room, make_leaf, write_output, write_split
+from forestviz.kernels.tree_writer import add_children, has_room, make_leaf, write_output, write_split
 
 
 @kernel
-def plant(key: np.uint64, rows: Array, weights: Array, targets: Array, n_classes: int, tree: Growth) -> None:
+def plant(
+    key: np.uint64, rows: Array, weights: Array, targets: Array, n_classes: int, tree: TreeBuffers
+) -> None:
     """Queue the root, with those of the rows that have weight."""
     n = 0
     for i in range(len(rows)):
         draw, row = tree.draws[np.uint64(n)], np.uint64(rows[i])
         draw.row, draw.weight, draw.label = row, weights[i], int(targets[row]) if n_classes else 0
         n += weights[i] > 0
-    root = tree.tasks[0]
+    root = tree.pending[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
-    root.step, root.has_sheet, tree.used[TASKS] = VISIT, False, 1
+    root.step, root.has_sheet, tree.used[PENDING] = VISIT, False, 1
 
 
 @kernel
-def grow(tree: Growth, ranks: Ranks, targets: Array, rules: Rules, scratch: Scratch, stop: Array) -> bool:
+def grow(
+    tree: TreeBuffers,
+    binned: BinnedColumns,
+    targets: Array,
+    params: GrowerParams,
+    scratch: Scratch,
+    stop: Array,
+) -> bool:
     """Split nodes until none is left or `stop[0]` is set. Returns False to ask for `tree.needed` room."""
     used, n_constant = tree.used, 0
     for feature in range(len(scratch.is_constant)):
         scratch.is_constant[feature] = False
-    for waiting in range(used[TASKS]):
-        tree.tasks[waiting].n_constant = 0
+    for waiting in range(used[PENDING]):
+        tree.pending[waiting].n_constant = 0
 
-    while used[TASKS] and not stop[0]:
-        task = tree.tasks[used[TASKS] - 1]
-        for i in range(task.n_constant, n_constant):  # Found in another branch.
+    while used[PENDING] and not stop[0]:
+        current = tree.pending[used[PENDING] - 1]
+        for i in range(current.n_constant, n_constant):  # Found in another branch.
             scratch.is_constant[scratch.constants[i]] = False
-        here, below = (tree.odd_draws, tree.draws) if task.depth & 1 else (tree.draws, tree.odd_draws)
+        here, below = (tree.odd_draws, tree.draws) if current.depth & 1 else (tree.draws, tree.odd_draws)
         classes = (
-            part(tree.slots, task.first_class, task.first_class + task.n_classes)
-            if task.depth
+            part(tree.slots, current.first_class, current.first_class + current.n_classes)
+            if current.depth
             else scratch.all_classes
         )
-        totals = load_node(part(here, task.start, task.stop), targets, classes, rules, scratch)
-        place, winner = used[TASKS] - 1, -1
-        if _may_split(task, totals, rules):
-            open_sheet(task, totals, targets, ranks, scratch)
-            sheet = scratch.sheets[place] if task.has_sheet else part(targets, 0, 0)
-            winner = choose_split(task, sheet, ranks, totals, rules, scratch)
-        n_constant, node = task.n_constant, tree.nodes[np.uint32(task.node)]
-        if winner < 0 or (scratch.candidates[winner].gain + totals.tolerance) * totals.scale < rules.min_gain:
+        totals = load_node(part(here, current.start, current.stop), targets, classes, params, scratch)
+        place, winner = used[PENDING] - 1, -1
+        if _may_split(current, totals, params):
+            open_sheet(current, totals, targets, binned, scratch)
+            sheet = scratch.sheets[place] if current.has_sheet else part(targets, 0, 0)
+            winner = choose_split(current, sheet, binned, totals, params, scratch)
+        n_constant, node = current.n_constant, tree.nodes[np.uint32(current.node)]
+        if (
+            winner < 0
+            or (scratch.candidates[winner].gain + totals.tolerance) * totals.scale < params.min_gain
+        ):
             if not has_room(tree, totals.n_outputs, 0, 0, 0, 0):
                 return False
             make_leaf(node)
-            write_output(node, tree, totals, rules, scratch)
+            write_output(node, tree, totals, params, scratch)
             for i in range(len(totals.draws) if len(tree.leaves) else 0):
-                tree.leaves[totals.draws[i].row] = task.node
-            used[TASKS] -= 1
+                tree.leaves[totals.draws[i].row] = current.node
+            used[PENDING] -= 1
             continue
 
         found = scratch.candidates[winner]
         is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
-        n_draws = 0 if is_plain else task.start + assign_branches(found, totals.draws, ranks, scratch)
+        n_draws = 0 if is_plain else current.start + assign_branches(found, totals.draws, binned, scratch)
         if not has_room(
             tree, totals.n_outputs, found.n_children, found.n_children, n_draws, found.n_present + 2
         ):
             return False
-        write_output(node, tree, totals, rules, scratch)
-        write_split(node, found, tree, ranks, rules, scratch)
+        write_output(node, tree, totals, params, scratch)
+        write_split(node, found, tree, binned, params, scratch)
         if is_plain:
-            split_in_two(found, totals.draws, tail(below, task.start), ranks, scratch)
+            split_in_two(found, totals.draws, tail(below, current.start), binned, scratch)
         else:
-            scatter(totals.draws, found.n_children, tail(below, task.start), scratch)
-        used[TASKS] -= 1
-        hands_down = task.has_sheet and is_plain and task.depth + 1 < rules.max_depth
-        add_children(node, task, task.start, tree, scratch)
+            scatter(totals.draws, found.n_children, tail(below, current.start), scratch)
+        used[PENDING] -= 1
+        hands_down = current.has_sheet and is_plain and current.depth + 1 < params.max_depth
+        add_children(node, current, current.start, tree, scratch)
         if hands_down:
-            hand_down_sheet(tree.tasks, place, below, targets, ranks, scratch)
+            hand_down_sheet(tree.pending, place, below, targets, binned, scratch)
     return True
 
 
 @inner
-def _may_split(task: Record, totals: Totals, rules: Rules) -> bool:
+def _may_split(current: Struct, totals: NodeStats, params: GrowerParams) -> bool:
     return (
-        len(totals.draws) >= max(rules.min_split_rows, 2 * rules.min_leaf_rows)
-        and task.depth < rules.max_depth
-        and (totals.n_outputs > 1 if rules.n_classes else totals.impurity > 0)
-        and totals.weight >= 2 * rules.min_leaf_weight * (1 - TIE)
+        len(totals.draws) >= max(params.min_split_rows, 2 * params.min_leaf_rows)
+        and current.depth < params.max_depth
+        and (totals.n_outputs > 1 if params.n_classes else totals.impurity > 0)
+        and totals.weight >= 2 * params.min_leaf_weight * (1 - TIE)
     )

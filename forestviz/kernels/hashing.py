@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from forestviz.kernels.chance import mix
 from forestviz.kernels.jit import kernel
-from forestviz.kernels.records import Array
+from forestviz.kernels.rng import mix
+from forestviz.kernels.structs import Array
 
 
 @kernel

@@ -6,7 +6,7 @@ Reingold and Tilford, "Tidier Drawings of Trees", IEEE Transactions on Software 
 import numpy as np
 
 from forestviz.kernels.jit import kernel
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 # The next node down each contour of a subtree (-1 at its end), and how far to the right that node is.
 CONTOUR = np.dtype([("left", "i4"), ("right", "i4"), ("left_step", "f8"), ("right_step", "f8")])

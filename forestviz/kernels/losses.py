@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.kernels.intrinsics import add_pair
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 
 LEAST_PROBABILITY = 2.0**-52  # Where scikit-learn clips too, so that a sure miss has a finite log loss.
 

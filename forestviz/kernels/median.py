@@ -1,7 +1,7 @@
 """Weighted medians of the trees' predictions, kept up as trees are added."""
 
 from forestviz.kernels.jit import kernel
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 
 
 @kernel
@@ -16,13 +16,13 @@ def insert_predictions(predictions: Array, tree: int, ordered: Array, owners: Ar
 
 
 @kernel
-def pick_medians(ordered: Array, owners: Array, says: Array, medians: Array) -> None:
+def pick_medians(ordered: Array, owners: Array, tree_weights: Array, medians: Array) -> None:
     half = 0.0
-    for tree in range(len(says)):
-        half += says[tree] * (0.5 - TIE)
+    for tree in range(len(tree_weights)):
+        half += tree_weights[tree] * (0.5 - TIE)
     for row in range(len(medians)):
-        place, below = 0, says[owners[row, 0]]
+        place, below = 0, tree_weights[owners[row, 0]]
         while below < half:
             place += 1
-            below += says[owners[row, place]]
+            below += tree_weights[owners[row, place]]
         medians[row] = ordered[row, place]

@@ -2,33 +2,43 @@
 
 import numpy as np
 
-from forestviz.kernels.codes import code_of, is_scattered
+from forestviz.kernels.bin_lookup import code_of, is_scattered
 from forestviz.kernels.intrinsics import tail
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import CUT, LEAST_WEIGHT, NARROW, SPREAD, SUBSET, Array, Ranks, Record, Scratch
+from forestviz.kernels.structs import (
+    CUT,
+    LEAST_WEIGHT,
+    NARROW,
+    SPREAD,
+    SUBSET,
+    Array,
+    BinnedColumns,
+    Scratch,
+    Struct,
+)
 
 
 @inner
-def split_in_two(found: Record, draws: Array, out: Array, ranks: Ranks, scratch: Scratch) -> None:
+def split_in_two(found: Struct, draws: Array, out: Array, binned: BinnedColumns, scratch: Scratch) -> None:
     """The usual case of `assign_branches` and `scatter`, in one pass without branches."""
-    column = ranks.columns[found.feature]
+    column = binned.columns[found.feature]
     if found.kind == SUBSET:
         sides = tail(scratch.sides, column.offset)
         for group in range(found.n_present):
             scratch.branch_by_code[sides[group] >> 1] = (sides[group] & 1) ^ found.flip
     if column.n_levels < NARROW:
-        n_left = _fill_from_both_ends(ranks.narrow[column.place], found, draws, out, scratch.branch_by_code)
-    elif is_scattered(draws, ranks):
+        n_left = _fill_from_both_ends(binned.narrow[column.place], found, draws, out, scratch.branch_by_code)
+    elif is_scattered(draws, binned):
         n_left = _fill_from_both_ends(
-            ranks.wide_by_row[:, column.place], found, draws, out, scratch.branch_by_code
+            binned.wide_by_row[:, column.place], found, draws, out, scratch.branch_by_code
         )
     else:
-        n_left = _fill_from_both_ends(ranks.wide[column.place], found, draws, out, scratch.branch_by_code)
+        n_left = _fill_from_both_ends(binned.wide[column.place], found, draws, out, scratch.branch_by_code)
     scratch.branch_ends[0], scratch.branch_ends[1] = n_left, len(draws)
 
 
 @inner
-def _fill_from_both_ends(codes: Array, found: Record, draws: Array, out: Array, branch_by_code: Array) -> int:
+def _fill_from_both_ends(codes: Array, found: Struct, draws: Array, out: Array, branch_by_code: Array) -> int:
     is_cut = found.kind == CUT
     # A missing value's code is 0. Taking 1 from every code wraps it round to the far right.
     shift, limit = np.uint32(found.missing), np.uint32(found.left_code - found.missing)
@@ -42,14 +52,14 @@ def _fill_from_both_ends(codes: Array, found: Record, draws: Array, out: Array, 
 
 
 @inner
-def assign_branches(found: Record, draws: Array, ranks: Ranks, scratch: Scratch) -> int:
+def assign_branches(found: Struct, draws: Array, binned: BinnedColumns, scratch: Scratch) -> int:
     """Fill `scratch.branches`, and return how many draws the children will hold together.
 
     Draws to be spread over all branches get the number after the last branch.
     """
-    column, missing = ranks.columns[found.feature], found.n_children - (found.missing != SPREAD)
+    column, missing = binned.columns[found.feature], found.n_children - (found.missing != SPREAD)
     for i in range(len(draws)):
-        code = code_of(column, draws[i].row, ranks)
+        code = code_of(column, draws[i].row, binned)
         branch = int(code > found.left_code) if found.kind == CUT else code - 1
         scratch.branches[i] = branch if code else missing
     return count_copies(len(draws), found.n_children, scratch)

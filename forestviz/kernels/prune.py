@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from forestviz.kernels.branch import branch_for
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.load import load_node
+from forestviz.kernels.node_statistics import load_node
 from forestviz.kernels.partition import count_copies, scatter
-from forestviz.kernels.records import (
+from forestviz.kernels.structs import (
     DECIDE,
     LEAF,
     NODES,
+    PENDING,
     PREPARE,
-    TASKS,
     TIE,
     TRY_RAISED,
     VISIT,
     Array,
-    Growth,
-    Record,
-    Rules,
+    GrowerParams,
     Scratch,
+    Struct,
+    TreeBuffers,
 )
-from forestviz.kernels.write import add_children, has_room, make_leaf, write_output
+from forestviz.kernels.tree_writer import add_children, has_room, make_leaf, write_output
 
 _SIMPLER_BONUS = 0.1 + 1e-6  # A simpler tree wins even if it is expected to miss this many more rows.
 _COLLAPSE_SLACK = 1e-3
@@ -36,7 +36,7 @@ class Pessimism(NamedTuple):
 
 
 @kernel
-def collapse(tree: Growth, errors: Array) -> None:
+def collapse(tree: TreeBuffers, errors: Array) -> None:
     """Make a leaf of each subtree that misses as many training rows as its root would."""
     for index in range(tree.used[NODES] - 1, -1, -1):
         node, largest = tree.nodes[index], 0.0
@@ -50,10 +50,10 @@ def collapse(tree: Growth, errors: Array) -> None:
 
 @kernel
 def prune(
-    tree: Growth,
+    tree: TreeBuffers,
     values: Array,
     targets: Array,
-    rules: Rules,
+    params: GrowerParams,
     pessimism: Pessimism,
     scratch: Scratch,
     stop: Array,
@@ -65,56 +65,58 @@ def prune(
     meanwhile, with its children's above them.
     """
     used, errors = tree.used, pessimism.errors
-    while used[TASKS] and not stop[0]:
-        task = tree.tasks[used[TASKS] - 1]
-        node, step = tree.nodes[task.node], task.step
-        totals = load_node(tree.draws[task.start : task.stop], targets, scratch.all_classes, rules, scratch)
+    while used[PENDING] and not stop[0]:
+        current = tree.pending[used[PENDING] - 1]
+        node, step = tree.nodes[current.node], current.step
+        totals = load_node(
+            tree.draws[current.start : current.stop], targets, scratch.all_classes, params, scratch
+        )
         largest = 0.0
         for slot in range(totals.n_outputs):
             largest = max(largest, scratch.slot_weights[slot])
         as_leaf = _expected_misses(totals.weight, max(totals.weight - largest, 0.0), pessimism)
         descends = node.kind != LEAF and (step == VISIT or step == TRY_RAISED)  # noqa: SIM109
         n_draws = _follow_split(node, tree.listed, values, totals.draws, scratch) if descends else 0
-        if not has_room(tree, totals.n_outputs, 0, node.n_children + 1, task.stop + n_draws, 0):
+        if not has_room(tree, totals.n_outputs, 0, node.n_children + 1, current.stop + n_draws, 0):
             return False
 
         if step == VISIT:
-            write_output(node, tree, totals, rules, scratch)
-            errors[task.node] = as_leaf
+            write_output(node, tree, totals, params, scratch)
+            errors[current.node] = as_leaf
         if descends:
-            scatter(totals.draws, node.n_children, tree.draws[task.stop :], scratch)
+            scatter(totals.draws, node.n_children, tree.draws[current.stop :], scratch)
             for child in range(node.first_child, node.first_child + node.n_children * (step == VISIT)):
                 errors[child] = 0.0
-            used[TASKS] -= step == TRY_RAISED
-            add_children(node, task, task.stop, tree, scratch)
+            used[PENDING] -= step == TRY_RAISED
+            add_children(node, current, current.stop, tree, scratch)
             if step == VISIT:
-                task.step = PREPARE
+                current.step = PREPARE
         elif step == PREPARE:
-            task.step, errors[-1] = DECIDE, 0.0 if pessimism.raising else math.inf
+            current.step, errors[-1] = DECIDE, 0.0 if pessimism.raising else math.inf
             if pessimism.raising:
-                trial = tree.tasks[used[TASKS]]
-                trial.start, trial.stop = task.start, task.stop
+                trial = tree.pending[used[PENDING]]
+                trial.start, trial.stop = current.start, current.stop
                 trial.node, trial.step = _largest_child(node, tree.nodes), TRY_RAISED
-                used[TASKS] += 1
+                used[PENDING] += 1
         elif step == DECIDE:
             as_tree, as_branch = _sum_children(node, errors), errors[-1]
             if as_leaf <= min(as_tree, as_branch) + _SIMPLER_BONUS:
                 make_leaf(node)
-                used[TASKS] -= 1
+                used[PENDING] -= 1
             elif as_branch <= as_tree + _SIMPLER_BONUS:
-                tree.nodes[task.node] = tree.nodes[_largest_child(node, tree.nodes)]
-                task.step = VISIT
+                tree.nodes[current.node] = tree.nodes[_largest_child(node, tree.nodes)]
+                current.step = VISIT
             else:
-                errors[task.node] = as_tree
-                used[TASKS] -= 1
+                errors[current.node] = as_tree
+                used[PENDING] -= 1
         else:
             errors[-1] += as_leaf * (step == TRY_RAISED)
-            used[TASKS] -= 1
+            used[PENDING] -= 1
     return True
 
 
 @inner
-def _follow_split(node: Record, listed: Array, values: Array, draws: Array, scratch: Scratch) -> int:
+def _follow_split(node: Struct, listed: Array, values: Array, draws: Array, scratch: Scratch) -> int:
     for i in range(len(draws)):
         branch = branch_for(node, listed, values[draws[i].row, node.feature])
         scratch.branches[i] = branch if branch >= 0 else node.n_children
@@ -122,7 +124,7 @@ def _follow_split(node: Record, listed: Array, values: Array, draws: Array, scra
 
 
 @inner
-def _sum_children(node: Record, errors: Array) -> float:
+def _sum_children(node: Struct, errors: Array) -> float:
     total = 0.0
     for child in range(node.first_child, node.first_child + node.n_children):
         total += errors[child]
@@ -130,7 +132,7 @@ def _sum_children(node: Record, errors: Array) -> float:
 
 
 @inner
-def _largest_child(node: Record, nodes: Array) -> int:
+def _largest_child(node: Struct, nodes: Array) -> int:
     """The last of equals, as in J48."""
     best = node.first_child
     for child in range(node.first_child, node.first_child + node.n_children):

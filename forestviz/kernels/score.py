@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import Array, Rules, Scratch, Totals
+from forestviz.kernels.structs import Array, GrowerParams, NodeStats, Scratch
 
 _WHOLE_TERMS = np.arange(4096.0) * np.log2(np.maximum(np.arange(4096.0), 1))
 
@@ -32,7 +32,7 @@ def finish(terms: float, weight: float, entropy: bool) -> float:
 
 
 @inner
-def score_runs(runs: Array, rules: Rules, scratch: Scratch) -> tuple[float, float, int]:
+def score_runs(runs: Array, params: GrowerParams, scratch: Scratch) -> tuple[float, float, int]:
     """The score, weight and row count of some runs."""
     sums = scratch.terms
     weight, count, terms = 0.0, 0, 0.0
@@ -43,13 +43,13 @@ def score_runs(runs: Array, rules: Rules, scratch: Scratch) -> tuple[float, floa
         weight += runs[i].weight
         count += runs[i].count
     for i in range(len(runs)):
-        terms += term(sums[runs[i].slot], rules.entropy)
+        terms += term(sums[runs[i].slot], params.entropy)
         sums[runs[i].slot] = 0.0
-    return finish(terms, weight, rules.entropy), weight, count
+    return finish(terms, weight, params.entropy), weight, count
 
 
 @inner
-def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
+def score_cuts(runs: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch) -> None:
     """Score both sides of a cut after each run but the last.
 
     Each side is summed from its own end. Subtracting from the total would lose a side of tiny weight.
@@ -61,11 +61,11 @@ def score_cuts(runs: Array, totals: Totals, rules: Rules, scratch: Scratch) -> N
         scratch.sums[slot] = scratch.terms[slot] = 0.0
     for i in range(last):
         first, final = runs[i], runs[np.uint64(last - i)]
-        left += _add(np.uint64(2 * first.slot), first.amount, rules.entropy, scratch)
-        right += _add(np.uint64(2 * final.slot + 1), final.amount, rules.entropy, scratch)
+        left += _add(np.uint64(2 * first.slot), first.amount, params.entropy, scratch)
+        right += _add(np.uint64(2 * final.slot + 1), final.amount, params.entropy, scratch)
         left_weight, right_weight = left_weight + first.weight, right_weight + final.weight
-        lefts[i], left_weights[i] = finish(left, left_weight, rules.entropy), left_weight
-        rights[np.uint64(last - i - 1)] = finish(right, right_weight, rules.entropy)
+        lefts[i], left_weights[i] = finish(left, left_weight, params.entropy), left_weight
+        rights[np.uint64(last - i - 1)] = finish(right, right_weight, params.entropy)
 
 
 @inner

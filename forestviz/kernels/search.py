@@ -4,11 +4,21 @@ import math
 
 import numpy as np
 
-from forestviz.kernels.codes import code_of
+from forestviz.kernels.bin_lookup import code_of
 from forestviz.kernels.cuts import best_cut, large_enough
+from forestviz.kernels.histogram import end_of_code, make_runs
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import (
+from forestviz.kernels.score import score_runs, x_log_x
+from forestviz.kernels.smoothing import (
+    SMALL_NODE,
+    estimate_smoothing,
+    list_categories,
+    parts_few_rows,
+    smooth,
+    subset_gain,
+)
+from forestviz.kernels.structs import (
     C45,
     CART,
     CUT,
@@ -19,21 +29,11 @@ from forestviz.kernels.records import (
     SPREAD,
     STOP,
     Array,
-    Ranks,
-    Record,
-    Rules,
+    BinnedColumns,
+    GrowerParams,
+    NodeStats,
     Scratch,
-    Totals,
-)
-from forestviz.kernels.runs import end_of_code, make_runs
-from forestviz.kernels.score import score_runs, x_log_x
-from forestviz.kernels.smoothing import (
-    SMALL_NODE,
-    estimate_smoothing,
-    list_categories,
-    parts_few_rows,
-    smooth,
-    subset_gain,
+    Struct,
 )
 from forestviz.kernels.subsets import FEW_CATEGORIES, heavier_side, search_subsets
 
@@ -41,131 +41,131 @@ from forestviz.kernels.subsets import FEW_CATEGORIES, heavier_side, search_subse
 @inner
 def search_column(
     feature: int,
-    found: Record,
+    found: Struct,
     sheet: Array,
     to_beat: float,
-    ranks: Ranks,
-    totals: Totals,
-    rules: Rules,
+    binned: BinnedColumns,
+    totals: NodeStats,
+    params: GrowerParams,
     scratch: Scratch,
 ) -> bool:
     """Describe the column's best split in `found`. Returns False if the column is constant at this node.
 
     A split that gains less than `to_beat` cannot win, and need not be the column's best.
     """
-    column = ranks.columns[feature]
+    column = binned.columns[feature]
     found.feature, found.gain = feature, -np.inf
     found.penalty = found.smoothing = 0.0
     if (
         len(totals.draws) == 2
-        and rules.algorithm == CART
-        and rules.min_leaf_weight == 0
+        and params.algorithm == CART
+        and params.min_leaf_weight == 0
         and not column.is_category
     ):
         # A third of an unpruned regression tree's splits part two rows, and need no search.
-        first = code_of(column, totals.draws[0].row, ranks)
-        second = code_of(column, totals.draws[1].row, ranks)
+        first = code_of(column, totals.draws[0].row, binned)
+        second = code_of(column, totals.draws[1].row, binned)
         if first and second:
             found.gain, found.kind, found.n_children = totals.impurity, CUT, 2
             found.left_code, found.right_code = min(first, second), max(first, second)
             found.missing = heavier_side(totals.draws[int(second < first)].weight, totals.weight)
             return first != second
-    n_runs = make_runs(column, sheet, to_beat, ranks, totals, rules, scratch)
+    n_runs = make_runs(column, sheet, to_beat, binned, totals, params, scratch)
     if n_runs == 0:
         return False
     runs = part(scratch.runs, 0, n_runs)
     n_missing = end_of_code(runs, 0) if runs[0].code == 0 else 0
     if not column.is_category:
-        _search_numbers(n_runs, n_missing, found, totals, rules, scratch)
-    elif rules.algorithm == CART:
-        _search_categories(column, runs, found, to_beat, ranks, totals, rules, scratch)
+        _search_numbers(n_runs, n_missing, found, totals, params, scratch)
+    elif params.algorithm == CART:
+        _search_categories(column, runs, found, to_beat, binned, totals, params, scratch)
     else:
-        _branch_per_category(runs, n_missing, column.n_levels, found, totals, rules, scratch)
+        _branch_per_category(runs, n_missing, column.n_levels, found, totals, params, scratch)
     return True
 
 
 @inner
 def _search_categories(
-    column: Record,
+    column: Struct,
     runs: Array,
-    found: Record,
+    found: Struct,
     to_beat: float,
-    ranks: Ranks,
-    totals: Totals,
-    rules: Rules,
+    binned: BinnedColumns,
+    totals: NodeStats,
+    params: GrowerParams,
     scratch: Scratch,
 ) -> None:
     """CART's two subsets. For a column that is refused, only a survey looks for them."""
     sides, categories = tail(scratch.sides, column.offset), part(scratch.categories, 0, 0)
     searched, their_totals = runs, totals
-    if rules.smooths and column.n_levels > FEW_CATEGORIES:
+    if params.smooths and column.n_levels > FEW_CATEGORIES:
         n_categories, most_gain = list_categories(runs, totals, scratch)
         categories = part(scratch.categories, 0, n_categories)
-        if most_gain + 2 * totals.tolerance < to_beat and not _refusal_matters(ranks, totals, rules):
+        if most_gain + 2 * totals.tolerance < to_beat and not _refusal_matters(binned, totals, params):
             return
-        found.smoothing = estimate_smoothing(column, categories, ranks, totals, rules, scratch)
+        found.smoothing = estimate_smoothing(column, categories, binned, totals, params, scratch)
         if found.smoothing < np.inf:
             searched = part(scratch.runs, len(runs), len(runs) + len(categories))
-            their_totals = smooth(runs, categories, found.smoothing, searched, totals, rules, scratch)
-        elif not rules.survey:
+            their_totals = smooth(runs, categories, found.smoothing, searched, totals, params, scratch)
+        elif not params.searches_all:
             return
-    search_subsets(searched, sides, found, their_totals, rules, scratch)
+    search_subsets(searched, sides, found, their_totals, params, scratch)
     if found.smoothing == 0 or found.gain == -np.inf:
         return
     if found.smoothing == np.inf:
         found.penalty, found.gain = found.gain, 0.0
         return
-    found.gain = own_gain = subset_gain(runs, categories, sides, False, totals, rules, scratch)
+    found.gain = own_gain = subset_gain(runs, categories, sides, False, totals, params, scratch)
     if not parts_few_rows(categories, sides):
-        found.gain = min(own_gain, subset_gain(runs, categories, sides, True, totals, rules, scratch))
+        found.gain = min(own_gain, subset_gain(runs, categories, sides, True, totals, params, scratch))
     found.penalty = own_gain - found.gain
 
 
 @inner
-def _refusal_matters(ranks: Ranks, totals: Totals, rules: Rules) -> bool:
+def _refusal_matters(binned: BinnedColumns, totals: NodeStats, params: GrowerParams) -> bool:
     """Even for a column that cannot win: see `choose_split`. For entropy, it is not known which cannot."""
-    return rules.max_features < len(ranks.columns) or len(totals.draws) <= SMALL_NODE or rules.entropy
+    return params.max_features < len(binned.columns) or len(totals.draws) <= SMALL_NODE or params.entropy
 
 
 @inner
 def _search_numbers(
-    n_runs: int, n_missing: int, found: Record, totals: Totals, rules: Rules, scratch: Scratch
+    n_runs: int, n_missing: int, found: Struct, totals: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> None:
     runs = scratch.runs
     found.kind, found.n_children = CUT, 2
     known = part(runs, n_missing, n_runs)
-    baseline, known_weight, min_weight = totals.score, totals.weight, rules.min_leaf_weight
+    baseline, known_weight, min_weight = totals.score, totals.weight, params.min_leaf_weight
 
     # CART tries missing values on the left, where they already are, and then copied to the right. So does
     # ID3 when "known or missing" is the only split. Otherwise only the known values are cut.
     joins_a_side = n_missing > 0 and (
-        rules.algorithm == CART or (rules.algorithm == ID3 and known[0].code == known[-1].code)
+        params.algorithm == CART or (params.algorithm == ID3 and known[0].code == known[-1].code)
     )
     if joins_a_side:
         for i in range(n_missing):
             runs[n_runs + i] = runs[i]
-    elif n_missing and rules.algorithm == ID3:
-        score, weight, count = score_runs(part(runs, 0, n_missing), rules, scratch)
-        if not large_enough(count, weight, rules.min_leaf_rows, min_weight):
+    elif n_missing and params.algorithm == ID3:
+        score, weight, count = score_runs(part(runs, 0, n_missing), params, scratch)
+        if not large_enough(count, weight, params.min_leaf_rows, min_weight):
             return
         baseline, known_weight = baseline - score, known_weight - weight
     elif n_missing:
-        baseline, known_weight, _ = score_runs(known, rules, scratch)
-    min_weight = least_beside_cut(known_weight, rules)
+        baseline, known_weight, _ = score_runs(known, params, scratch)
+    min_weight = least_beside_cut(known_weight, params)
 
     for attempt in range(1 + joins_a_side):
         ordered = (
             part(runs, 0, n_runs) if attempt else part(runs, n_missing, n_runs + n_missing * joins_a_side)
         )
         # "Known or missing" belongs to the first attempt, where it is the highest cut and so loses ties.
-        cut, score, n_cuts = best_cut(ordered, n_missing * attempt, min_weight, totals, rules, scratch)
+        cut, score, n_cuts = best_cut(ordered, n_missing * attempt, min_weight, totals, params, scratch)
         gain, left_weight = score - baseline, scratch.left_weights[cut]
         if n_cuts == 0:
             continue
-        if rules.algorithm == C45:
+        if params.algorithm == C45:
             found.penalty = math.log2(n_cuts)
             gain -= found.penalty
-        if rules.algorithm == C45 or rules.survey:
+        if params.algorithm == C45 or params.searches_all:
             found.split_info = _split_info(
                 x_log_x(left_weight) + x_log_x(max(known_weight - left_weight, 0.0)), known_weight, totals
             )
@@ -174,53 +174,59 @@ def _search_numbers(
             found.gain, found.left_code, found.right_code = gain, ordered[cut].code, ordered[cut + 1].code
             if joins_a_side:
                 found.missing = FIRST if attempt else LAST
-            elif rules.algorithm == CART:
+            elif params.algorithm == CART:
                 found.missing = heavier_side(left_weight, totals.weight)
             else:
-                found.n_children, found.missing = place_missing(2, n_missing > 0, rules)
+                found.n_children, found.missing = place_missing(2, n_missing > 0, params)
 
 
 @inner
-def least_beside_cut(known_weight: float, rules: Rules) -> float:
+def least_beside_cut(known_weight: float, params: GrowerParams) -> float:
     """The weight that a cut must leave on each side. C4.5 raises any minimum in a large node."""
-    if rules.algorithm != C45 or rules.min_leaf_weight == 0:
-        return rules.min_leaf_weight
-    return max(min(0.1 * known_weight / rules.n_classes, 25.0), rules.min_leaf_weight)
+    if params.algorithm != C45 or params.min_leaf_weight == 0:
+        return params.min_leaf_weight
+    return max(min(0.1 * known_weight / params.n_classes, 25.0), params.min_leaf_weight)
 
 
 @inner
 def _branch_per_category(
-    runs: Array, n_missing: int, n_levels: int, found: Record, totals: Totals, rules: Rules, scratch: Scratch
+    runs: Array,
+    n_missing: int,
+    n_levels: int,
+    found: Struct,
+    totals: NodeStats,
+    params: GrowerParams,
+    scratch: Scratch,
 ) -> None:
-    branched = tail(runs, n_missing) if rules.algorithm == C45 else runs
+    branched = tail(runs, n_missing) if params.algorithm == C45 else runs
     scores, size_terms, n_large, n_small = 0.0, 0.0, 0, 0
     start = 0
     while start < len(branched):
         stop = end_of_code(branched, start)
-        score, weight, count = score_runs(part(branched, start, stop), rules, scratch)
+        score, weight, count = score_runs(part(branched, start, stop), params, scratch)
         scores += score
         size_terms += x_log_x(weight)
-        large = large_enough(count, weight, rules.min_leaf_rows, rules.min_leaf_weight)
+        large = large_enough(count, weight, params.min_leaf_rows, params.min_leaf_weight)
         n_large, n_small = n_large + large, n_small + (not large)
         start = stop
-    if n_large < 2 or (n_small and rules.algorithm == ID3):
+    if n_large < 2 or (n_small and params.algorithm == ID3):
         return
     baseline, known_weight = totals.score, totals.weight
     if len(branched) < len(runs):
-        baseline, known_weight, _ = score_runs(branched, rules, scratch)
+        baseline, known_weight, _ = score_runs(branched, params, scratch)
     found.kind, found.gain = EACH, scores - baseline
     found.split_info = _split_info(size_terms, known_weight, totals)
-    found.n_children, found.missing = place_missing(n_levels, n_missing > 0, rules)
+    found.n_children, found.missing = place_missing(n_levels, n_missing > 0, params)
 
 
 @inner
-def _split_info(size_terms: float, known_weight: float, totals: Totals) -> float:
+def _split_info(size_terms: float, known_weight: float, totals: NodeStats) -> float:
     """Missing values count as one more branch."""
     return x_log_x(totals.weight) - size_terms - x_log_x(max(totals.weight - known_weight, 0.0))
 
 
 @inner
-def place_missing(n_known_branches: int, any_missing: bool, rules: Rules) -> tuple[int, int]:
+def place_missing(n_known_branches: int, any_missing: bool, params: GrowerParams) -> tuple[int, int]:
     """For ID3 and C4.5: how many branches there are in all, and where a missing value goes."""
-    own_branch = rules.algorithm == ID3 and any_missing
-    return n_known_branches + own_branch, SPREAD if rules.algorithm == C45 else LAST if own_branch else STOP
+    own_branch = params.algorithm == ID3 and any_missing
+    return n_known_branches + own_branch, SPREAD if params.algorithm == C45 else LAST if own_branch else STOP

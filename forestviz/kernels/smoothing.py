@@ -17,11 +17,11 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.kernels.chance import mix
 from forestviz.kernels.intrinsics import add_pair
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import NARROW, Array, Ranks, Record, Rules, Scratch, Totals
+from forestviz.kernels.rng import mix
 from forestviz.kernels.score import finish, term
+from forestviz.kernels.structs import NARROW, Array, BinnedColumns, GrowerParams, NodeStats, Scratch, Struct
 
 _STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
 _LEAST_ERROR = 1 / 3  # Of the standard error that rows of equal variance would give.
@@ -34,13 +34,13 @@ FEW_ROWS = 20.25
 
 
 @inner
-def chance_gain(totals: Totals) -> float:
+def chance_gain(totals: NodeStats) -> float:
     """Twice what a random split gains on average. By Mallows's Cp, a lower gain does harm on new rows."""
     return 2 * totals.impurity / max(len(totals.draws) - 1, 2)  # A perfect split always passes.
 
 
 @inner
-def list_categories(runs: Array, totals: Totals, scratch: Scratch) -> tuple[int, float]:
+def list_categories(runs: Array, totals: NodeStats, scratch: Scratch) -> tuple[int, float]:
     """Sum up each value's runs. Returns how many values there are, and the gain of a branch for each.
 
     That gain is in squares, even for entropy. `slot_means` gets the node's mean.
@@ -74,7 +74,12 @@ def list_categories(runs: Array, totals: Totals, scratch: Scratch) -> tuple[int,
 
 @inner
 def estimate_smoothing(
-    column: Record, categories: Array, ranks: Ranks, totals: Totals, rules: Rules, scratch: Scratch
+    column: Struct,
+    categories: Array,
+    binned: BinnedColumns,
+    totals: NodeStats,
+    params: GrowerParams,
+    scratch: Scratch,
 ) -> float:
     """How many rows of the overall mean to add to each value. Infinite if the values differ only by chance.
 
@@ -84,9 +89,9 @@ def estimate_smoothing(
     if len(categories) == len(totals.draws):
         return np.inf
     if column.n_levels < NARROW:
-        _sum_moments(ranks.narrow[column.place], ranks.multiples, totals, rules, scratch)
+        _sum_moments(binned.narrow[column.place], binned.multiples, totals, params, scratch)
     else:
-        _sum_moments(ranks.wide[column.place], ranks.multiples, totals, rules, scratch)
+        _sum_moments(binned.wide[column.place], binned.multiples, totals, params, scratch)
     products, pairs, squared_weights = 0.0, 0.0, 0.0
     spread, usual_spread = 0.0, 0.0  # The variance of `products`: as observed, and for rows of variance 1.
     for i in range(len(categories)):
@@ -119,11 +124,13 @@ def estimate_smoothing(
 
 
 @inner
-def _sum_moments(codes: Array, multiples: Array, totals: Totals, rules: Rules, scratch: Scratch) -> None:
+def _sum_moments(
+    codes: Array, multiples: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch
+) -> None:
     """Fill `scratch.moments`. Copies are alike whatever their value, so together they count as one row."""
     draws, means, moments = totals.draws, scratch.slot_means, scratch.moments
     slots, amounts, class_squares = scratch.slots, scratch.amounts, scratch.sums
-    is_number, mean, mean_square = rules.n_classes == 0, means[0], 0.0
+    is_number, mean, mean_square = params.n_classes == 0, means[0], 0.0
     for slot in range(totals.n_slots):
         mean_square += means[slot] ** 2
     for slot in range(totals.n_outputs):
@@ -139,7 +146,7 @@ def _sum_moments(codes: Array, multiples: Array, totals: Totals, rules: Rules, s
 
 
 @inner
-def _variance_and_concentration(totals: Totals, scratch: Scratch) -> tuple[float, float]:
+def _variance_and_concentration(totals: NodeStats, scratch: Scratch) -> tuple[float, float]:
     """The trace of the rows' covariance S, and trace(S²) / trace(S)².
 
     The second is 1 for numbers and two classes. Among more classes, most pairs of residuals are nearly
@@ -155,9 +162,11 @@ def _variance_and_concentration(totals: Totals, scratch: Scratch) -> tuple[float
 
 
 @inner
-def reliability(weight: Any, squared_weights: Any, n_distinct: Any, smoothing: float, rules: Rules) -> Any:
+def reliability(
+    weight: Any, squared_weights: Any, n_distinct: Any, smoothing: float, params: GrowerParams
+) -> Any:
     """How much of its distance from the overall mean a value keeps. Uneven weights count as fewer rows."""
-    has_own_mean = (n_distinct > _ONE_ROW) | (not rules.pools_lone_values)
+    has_own_mean = (n_distinct > _ONE_ROW) | (not params.pools_lone_values)
     return has_own_mean * weight * weight / (weight * weight + smoothing * squared_weights)
 
 
@@ -167,14 +176,14 @@ def smooth(
     categories: Array,
     smoothing: float,
     smoothed: Array,
-    totals: Totals,
-    rules: Rules,
+    totals: NodeStats,
+    params: GrowerParams,
     scratch: Scratch,
-) -> Totals:
+) -> NodeStats:
     """Fill `smoothed` with a run for each value, whose mean is now one number. Returns their totals."""
     for i in range(len(categories)):
         each = categories[i]
-        each.reliability = reliability(each.weight, each.squared_weights, each.n_distinct, smoothing, rules)
+        each.reliability = reliability(each.weight, each.squared_weights, each.n_distinct, smoothing, params)
     _find_overall_mean(runs, categories, totals, scratch)
     direction = scratch.sums
     for slot in range(totals.n_slots):
@@ -187,11 +196,11 @@ def smooth(
     for i in range(len(smoothed)):
         amount += smoothed[i].amount
     weight, impurity, tolerance = totals.weight, totals.impurity, totals.tolerance
-    return Totals(totals.draws, 1, 1, 1.0, 0, weight, amount, 0.0, impurity, tolerance, 0.0, 0.0)
+    return NodeStats(totals.draws, 1, 1, 1.0, 0, weight, amount, 0.0, impurity, tolerance, 0.0, 0.0)
 
 
 @inner
-def _find_overall_mean(runs: Array, categories: Array, totals: Totals, scratch: Scratch) -> None:
+def _find_overall_mean(runs: Array, categories: Array, totals: NodeStats, scratch: Scratch) -> None:
     """In `slot_means`: the one mean that the values can be smoothed towards without changing their sum."""
     means, total = scratch.slot_means, 0.0
     for slot in range(totals.n_slots):
@@ -207,7 +216,7 @@ def _find_overall_mean(runs: Array, categories: Array, totals: Totals, scratch: 
 
 @inner
 def _project(
-    runs: Array, categories: Array, direction: Array, totals: Totals, scratch: Scratch, smoothed: Array
+    runs: Array, categories: Array, direction: Array, totals: NodeStats, scratch: Scratch, smoothed: Array
 ) -> None:
     centre = 0.0
     for slot in range(totals.n_slots):
@@ -223,7 +232,7 @@ def _project(
 
 @inner
 def _power_step(
-    runs: Array, categories: Array, smoothed: Array, direction: Array, totals: Totals, scratch: Scratch
+    runs: Array, categories: Array, smoothed: Array, direction: Array, totals: NodeStats, scratch: Scratch
 ) -> None:
     """Multiply the direction by the covariance of the smoothed class shares, and scale it to length 1."""
     for slot in range(totals.n_slots):
@@ -258,8 +267,8 @@ def subset_gain(
     categories: Array,
     sides: Array,
     is_smoothed: bool,
-    totals: Totals,
-    rules: Rules,
+    totals: NodeStats,
+    params: GrowerParams,
     scratch: Scratch,
 ) -> float:
     """The gain of the two subsets in `sides`, on the smoothed means or on the values' own."""
@@ -278,6 +287,6 @@ def subset_gain(
                     sums[runs[run].slot] += kept * runs[run].amount
         terms = 0.0
         for slot in range(totals.n_slots):
-            terms += term(sums[slot] + borrowed * scratch.slot_means[slot], rules.entropy)
-        score += finish(terms, weight, rules.entropy)
+            terms += term(sums[slot] + borrowed * scratch.slot_means[slot], params.entropy)
+        score += finish(terms, weight, params.entropy)
     return score - totals.score

@@ -7,7 +7,7 @@ from numba.cpython.unsafe.numbers import leading_zeros
 
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import Array, Scratch
+from forestviz.kernels.structs import Array, Scratch
 
 MAX_DIGIT_BITS = 11
 FEW_KEYS = 24

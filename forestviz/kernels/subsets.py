@@ -8,9 +8,9 @@ import numpy as np
 from forestviz.kernels.cuts import best_cut, large_enough
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner
-from forestviz.kernels.records import SUBSET, TIE, Array, Record, Rules, Scratch, Totals
 from forestviz.kernels.score import finish, term
 from forestviz.kernels.sort import make_key, prepare_keys, sorted_key
+from forestviz.kernels.structs import SUBSET, TIE, Array, GrowerParams, NodeStats, Scratch, Struct
 
 FEW_CATEGORIES = 10  # Up to this many, every subset can be tried.
 _MAX_ORDERINGS = 8
@@ -19,18 +19,18 @@ _KEY_STEPS = 2**29
 
 @inner
 def search_subsets(
-    runs: Array, sides: Array, found: Record, totals: Totals, rules: Rules, scratch: Scratch
+    runs: Array, sides: Array, found: Struct, totals: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> None:
     """Leaves in `sides`, for each category present, twice its code plus its side."""
     n_groups = _sum_groups(runs, 0, totals, scratch)
     groups, sides = scratch.groups, part(sides, 0, n_groups)
 
     # Ordering by mean finds the best subset only for one or two slots, and only if any leaf size will do.
-    ordering_is_exact = totals.n_slots <= 2 and rules.min_leaf_rows <= 1 and rules.min_leaf_weight == 0
+    ordering_is_exact = totals.n_slots <= 2 and params.min_leaf_rows <= 1 and params.min_leaf_weight == 0
     if n_groups == 2 or ordering_is_exact or n_groups > FEW_CATEGORIES:
-        score, left_weight = _try_orderings(runs, sides, totals, rules, scratch)
+        score, left_weight = _try_orderings(runs, sides, totals, params, scratch)
     else:
-        score, left_weight = _try_every_subset(runs, sides, totals, rules, scratch)
+        score, left_weight = _try_every_subset(runs, sides, totals, params, scratch)
 
     has_missing = groups[0].code == 0
     flip = sides[int(has_missing)] & 1  # The first category always goes left.
@@ -46,7 +46,7 @@ def heavier_side(left_weight: Any, weight: float) -> Any:
 
 
 @inner
-def _sum_groups(runs: Array, slot: int, totals: Totals, scratch: Scratch) -> int:
+def _sum_groups(runs: Array, slot: int, totals: NodeStats, scratch: Scratch) -> int:
     """Sum each category's runs, note each run's group, and key the groups by their mean in one slot."""
     groups = scratch.groups
     spread = 1.0 if totals.n_outputs > 1 else math.sqrt(totals.impurity / totals.weight)
@@ -77,11 +77,11 @@ def _subset_sums(sums: Array, group: int, value: float) -> None:
 
 @inner
 def _try_every_subset(
-    runs: Array, sides: Array, totals: Totals, rules: Rules, scratch: Scratch
+    runs: Array, sides: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> tuple[float, float]:
     """A subset is a bit for each group but the last, which is always on the right."""
     groups, amounts, last = scratch.groups, scratch.group_amounts, len(sides) - 1
-    entropy = rules.entropy and totals.n_slots > 1  # One slot holds numbers, even if they stand for classes.
+    entropy = params.entropy and totals.n_slots > 1  # One slot holds numbers, even if they stand for classes.
     for cell in range(totals.n_slots * len(sides)):
         amounts[cell] = 0.0
     for i in range(len(runs)):
@@ -92,7 +92,7 @@ def _try_every_subset(
     sums[0] = weights[0] = counts[0] = 0.0
     for group in range(last):
         _subset_sums(weights, group, groups[group].weight)
-        if rules.min_leaf_rows > 1:
+        if params.min_leaf_rows > 1:
             _subset_sums(counts, group, float(groups[group].count))
     for subset in range(n_subsets):
         left_terms[subset] = right_terms[subset] = 0.0
@@ -111,9 +111,9 @@ def _try_every_subset(
         right_weight = weights[right] + groups[last].weight
         score = finish(left_terms[left], weights[left], entropy)
         score += finish(right_terms[right], right_weight, entropy)
-        count = min(counts[left], counts[right] + groups[last].count) if rules.min_leaf_rows > 1 else 1.0
+        count = min(counts[left], counts[right] + groups[last].count) if params.min_leaf_rows > 1 else 1.0
         allowed = large_enough(
-            count, min(weights[left], right_weight), rules.min_leaf_rows, rules.min_leaf_weight
+            count, min(weights[left], right_weight), params.min_leaf_rows, params.min_leaf_weight
         )
         is_better = allowed & (score > best + totals.tolerance)
         best, best_subset = pick(is_better, score, best), pick(is_better, left, best_subset)
@@ -124,7 +124,7 @@ def _try_every_subset(
 
 @inner
 def _try_orderings(
-    runs: Array, sides: Array, totals: Totals, rules: Rules, scratch: Scratch
+    runs: Array, sides: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> tuple[float, float]:
     """Order the categories by their mean, or by each large class's share, and cut that order."""
     groups, n_groups, shifts = scratch.groups, len(sides), scratch.branch_ends
@@ -138,7 +138,7 @@ def _try_orderings(
         if n_groups > 2:
             _reorder(runs, n_groups, scratch)
         ordered = part(scratch.spare_runs, 0, len(runs)) if n_groups > 2 else runs
-        cut, score, _ = best_cut(ordered, 0, rules.min_leaf_weight, totals, rules, scratch)
+        cut, score, _ = best_cut(ordered, 0, params.min_leaf_weight, totals, params, scratch)
         if score > best + totals.tolerance:
             best, left_weight = score, scratch.left_weights[cut]
             for group in range(n_groups):
@@ -164,7 +164,7 @@ def _reorder(runs: Array, n_groups: int, scratch: Scratch) -> None:
 
 
 @inner
-def _next_heaviest(previous: int, totals: Totals, scratch: Scratch) -> int:
+def _next_heaviest(previous: int, totals: NodeStats, scratch: Scratch) -> int:
     """The slot after `previous`, by falling weight and then by number."""
     ceiling = _weight_rank(previous, totals, scratch) if previous >= 0 else 1 << 62
     best, best_rank = 0, -1
@@ -176,6 +176,6 @@ def _next_heaviest(previous: int, totals: Totals, scratch: Scratch) -> int:
 
 
 @inner
-def _weight_rank(slot: int, totals: Totals, scratch: Scratch) -> int:
+def _weight_rank(slot: int, totals: NodeStats, scratch: Scratch) -> int:
     step = int(scratch.slot_weights[slot] / totals.weight * _KEY_STEPS + 0.5)
     return (step + 1) * totals.n_slots - slot

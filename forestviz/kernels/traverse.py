@@ -8,8 +8,8 @@ import numpy as np
 from forestviz.kernels.branch import branch_for, is_simple, missing_branch, second_branch, simple_test
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs, Record
 from forestviz.kernels.sort import bit_length
+from forestviz.kernels.structs import LEAF, SPREAD, Array, Outputs, Struct
 
 BLOCK = 256
 # A node boiled down to what a step needs. A leaf, or a split that is not simple, is shut and leads to itself.
@@ -131,7 +131,7 @@ def descend(
 
 
 @inner
-def output_range(node: Record, outputs: Outputs) -> tuple[np.int64, np.int64]:
+def output_range(node: Struct, outputs: Outputs) -> tuple[np.int64, np.int64]:
     if outputs.by_label:
         return np.int64(node.label), np.int64(node.label) + 1
     return np.int64(node.value_start), np.int64(node.value_start) + np.int64(node.value_count)
@@ -139,12 +139,15 @@ def output_range(node: Record, outputs: Outputs) -> tuple[np.int64, np.int64]:
 
 @kernel
 def add_outputs(
-    nodes: Array, outputs: Outputs, rows: Array, at: Array, shares: Array, say: float, totals: Array
+    nodes: Array, outputs: Outputs, rows: Array, at: Array, shares: Array, tree_weight: float, totals: Array
 ) -> None:
     """Add to each row's totals the output of the node where it ended. Empty `shares` are all 1."""
     for i in range(len(at)):
         start, stop = output_range(nodes[at[i]], outputs)
-        row, scale = rows[i] if len(rows) else np.uint32(i), say * shares[i] if len(shares) else say
+        row, scale = (
+            rows[i] if len(rows) else np.uint32(i),
+            tree_weight * shares[i] if len(shares) else tree_weight,
+        )
         totals[row, outputs.slots[np.uint64(start)]] += scale * outputs.amounts[np.uint64(start)]
         for value in range(start + 1, stop):
             totals[row, outputs.slots[np.uint64(value)]] += scale * outputs.amounts[np.uint64(value)]
@@ -156,7 +159,7 @@ def add_trees(
     listed: Array,
     outputs: Outputs,
     starts: Array,
-    says: Array,
+    tree_weights: Array,
     only_cuts: bool,
     values: Array,
     at: Array,
@@ -168,14 +171,14 @@ def add_trees(
 
     `starts` has a row per tree and one more: where its nodes, its listed categories and its outputs begin.
     """
-    at, every_row, whole = part(at, 0, len(values)), part(at, 0, 0), part(says, 0, 0)
-    for tree in range(len(says)):
+    at, every_row, whole = part(at, 0, len(values)), part(at, 0, 0), part(tree_weights, 0, 0)
+    for tree in range(len(tree_weights)):
         own, first = part(nodes, starts[tree, 0], starts[tree + 1, 0]), starts[tree, 2]
         for i in range(len(at)):
             at[i] = 0
         descend(own, tail(listed, starts[tree, 1]), only_cuts, values, every_row, at, gates, walkers)
         said = Outputs(tail(outputs.slots, first), tail(outputs.amounts, first), outputs.by_label)
-        add_outputs(own, said, every_row, at, whole, says[tree], totals)
+        add_outputs(own, said, every_row, at, whole, tree_weights[tree], totals)
 
 
 @kernel

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from forestviz.kernels.median import insert_predictions, pick_medians
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.arrays import softmax
 from forestviz.learn.builder import Builder
-from forestviz.learn.draws import Sample, key_for, weighted_bootstrap
 from forestviz.learn.editing import build
 from forestviz.learn.model import Growing, Model, Ready, RunningPrediction
+from forestviz.learn.sampling import Sample, key_for, weighted_bootstrap
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -51,18 +51,18 @@ class AdaBoost(Model):
                 reason = "is too weak to boost" if useless else "makes no mistakes"
                 yield replace(model.adding(tree), note=f"Stopped after round {index + 1}: its tree {reason}.")
                 return
-            say = settings.learning_rate * math.log((1 - error) / error * rivals)
-            model = model.adding(tree, say=say)
+            tree_weight = settings.learning_rate * math.log((1 - error) / error * rivals)
+            model = model.adding(tree, tree_weight=tree_weight)
             yield model
-            weights = _reweigh(weights, first, losses, say)
+            weights = _reweigh(weights, first, losses, tree_weight)
 
     def first(self, n_rounds: int) -> Self:
         return replace(super().first(n_rounds), errors=self.errors[:n_rounds])
 
     def sample(self, index: int, training: Training) -> Sample:
         weights = first = training.split_weights(self.settings)[0]
-        for tree, say in zip(self.trees[:index], self.says, strict=False):
-            weights = _reweigh(weights, first, self._losses(tree, weights, training), say)
+        for tree, tree_weight in zip(self.trees[:index], self.tree_weights, strict=False):
+            weights = _reweigh(weights, first, self._losses(tree, weights, training), tree_weight)
         return self._draw(index, weights, training)
 
     def _draw(self, index: int, weights: Array, training: Training) -> Sample:
@@ -73,9 +73,9 @@ class AdaBoost(Model):
         raise NotImplementedError
 
 
-def _reweigh(weights: Array, first: Array, losses: Array, say: float) -> Array:
+def _reweigh(weights: Array, first: Array, losses: Array, tree_weight: float) -> Array:
     """Shrink the rows that went well. The total stays as it was, because C4.5's minimum counts weight."""
-    weights = weights * np.exp(say * (losses - losses.max()))
+    weights = weights * np.exp(tree_weight * (losses - losses.max()))
     return np.asarray(np.maximum(weights * (first.sum() / weights.sum()), first * _LEAST_WEIGHT))
 
 
@@ -84,9 +84,9 @@ class Samme(AdaBoost):
     def votes(self) -> bool:
         return True
 
-    def link(self, totals: Array, total_say: float) -> Array:
+    def link(self, totals: Array, total_weight: float) -> Array:
         n_classes = len(self.classes)
-        return softmax(totals * (n_classes / max(n_classes - 1, 1) ** 2 / total_say))
+        return softmax(totals * (n_classes / max(n_classes - 1, 1) ** 2 / total_weight))
 
     def _draw(self, index: int, weights: Array, training: Training) -> Sample:
         return Sample.each_once(weights, training.targets)
@@ -133,5 +133,5 @@ class _MedianTally(RunningPrediction):
 
     def prediction(self) -> Array:
         medians = np.empty(len(self.values))
-        pick_medians(self._ordered, self._owners, np.array(self.model.says[: self.n_trees]), medians)
+        pick_medians(self._ordered, self._owners, np.array(self.model.tree_weights[: self.n_trees]), medians)
         return medians.reshape(-1, 1)

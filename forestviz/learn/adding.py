@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from forestviz.kernels.records import NODE, Array, Outputs
+from forestviz.kernels.structs import NODE, Array, Outputs
 from forestviz.kernels.traverse import BLOCK, WALKER, add_trees
 from forestviz.learn.tree import Tree, gates_for
 
@@ -13,7 +13,9 @@ _JOINED_NODES, _STRETCH_CELLS = 20_000, 40_000  # Few enough to stay in the proc
 _ROWS_PER_NODE = 8  # Enough to pay for reading a tree again.
 
 
-def add_up(trees: Sequence[Tree], says: Sequence[float], vote: bool, values: Array, totals: Array) -> None:
+def add_up(
+    trees: Sequence[Tree], tree_weights: Sequence[float], vote: bool, values: Array, totals: Array
+) -> None:
     """Like `add_to` for each tree in turn. None of them may spread a row."""
     sizes = np.array([(len(tree.nodes), len(tree.listed), 0 if vote else len(tree.slots)) for tree in trees])
     starts, most_nodes = np.cumsum(np.pad(sizes, ((1, 0), (0, 0))), axis=0), int(sizes[:, 0].max())
@@ -23,10 +25,10 @@ def add_up(trees: Sequence[Tree], says: Sequence[float], vote: bool, values: Arr
     stops = np.flatnonzero(np.diff(starts[1:, 0] // _JOINED_NODES, append=-1)) + 1
     for start, stop in pairwise([0, *stops.tolist()]):
         joined = *_join(trees[start:stop], vote), starts[start : stop + 1] - starts[start]
-        their_says = np.array(says[start:stop], np.float64)
+        their_weights = np.array(tree_weights[start:stop], np.float64)
         for row in range(0, len(values), step):
             add_trees(
-                *joined, their_says, only_cuts, values[row : row + step], *space, totals[row : row + step]
+                *joined, their_weights, only_cuts, values[row : row + step], *space, totals[row : row + step]
             )
 
 

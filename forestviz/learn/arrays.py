@@ -3,7 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.losses import pick_classes
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 
 def likeliest(probabilities: Array) -> Array:

@@ -4,7 +4,7 @@ from numbers import Integral
 
 import numpy as np
 
-from forestviz.learn.draws import Sample, bootstrap, key_for, weighted_bootstrap
+from forestviz.learn.sampling import Sample, bootstrap, key_for, weighted_bootstrap
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 

@@ -10,30 +10,30 @@ import numpy as np
 
 from forestviz.kernels.grow import grow, plant
 from forestviz.kernels.prune import Pessimism, collapse, prune
-from forestviz.kernels.records import (
+from forestviz.kernels.structs import (
     AMOUNTS,
     C45,
     CART,
     ID3,
     LISTED,
     NODES,
+    PENDING,
     SLOTS,
     SUBSET,
-    TASKS,
     UNSEARCHED,
     Array,
-    Rules,
+    GrowerParams,
     Scratch,
 )
-from forestviz.kernels.write import cut_between
-from forestviz.learn.draws import Sample, key_for
-from forestviz.learn.memory import Workspace
+from forestviz.kernels.tree_writer import cut_between
+from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.pruning import prune_by_class_weight
-from forestviz.learn.reach import Reach
+from forestviz.learn.sampling import Sample, key_for
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
+from forestviz.learn.workspace import Workspace
 
 _ALGORITHMS = {"cart": CART, "id3": ID3, "c45": C45}
 _SAFE_EXPONENT = 80  # Numbers within 2^±80 can be multiplied and squared without overflow.
@@ -58,19 +58,19 @@ def _unit(size: float) -> float:
     return 1.0 if abs(exponent) < _SAFE_EXPONENT else 2.0 ** (exponent - 1)
 
 
-def _suits_sheets(reach: Reach, rules: Rules, n_columns: int) -> bool:
+def _suits_sheets(samples: NodeSamples, params: GrowerParams, n_columns: int) -> bool:
     """Sheets hold every column, so they pay only where most are tried, and they count rather than weigh."""
-    is_unweighted = np.count_nonzero(reach.weights == 1) == np.count_nonzero(reach.weights > 0)
-    return is_unweighted and 3 * rules.max_features >= n_columns and not rules.survey
+    is_unweighted = np.count_nonzero(samples.weights == 1) == np.count_nonzero(samples.weights > 0)
+    return is_unweighted and 3 * params.max_features >= n_columns and not params.searches_all
 
 
 class Plan(NamedTuple):
     """What one tree is grown from. Extreme weights and targets have been divided by a unit."""
 
     builder: "Builder"
-    root: Reach  # Every training row, even those of no weight.
+    root: NodeSamples  # Every training row, even those of no weight.
     targets: Array  # By training row.
-    rules: Rules
+    params: GrowerParams
     weight_unit: float
     target_unit: float
 
@@ -80,13 +80,13 @@ class Plan(NamedTuple):
 
     def levels(self, feature: int) -> tuple[Array, Array]:
         """The least and the greatest value that has each of the column's codes."""
-        ranks = self.builder.ranks
-        start, n_levels = ranks.columns[feature][["offset", "n_levels"]].item()
+        binned = self.builder.binned
+        start, n_levels = binned.columns[feature][["offset", "n_levels"]].item()
         codes = slice(start, start + n_levels + 1)
-        return ranks.lows[codes], ranks.highs[codes]
+        return binned.lows[codes], binned.highs[codes]
 
     def cut_between(self, feature: int, left_code: int, right_code: int) -> float:
-        return float(cut_between(left_code, right_code, *self.levels(feature), self.rules))
+        return float(cut_between(left_code, right_code, *self.levels(feature), self.params))
 
 
 class Builder:
@@ -95,10 +95,10 @@ class Builder:
     def __init__(self, training: Training, settings: Settings, cancel: Cancel) -> None:
         self.training, self.settings, self.cancel = training, settings, cancel
         self.classes = () if settings.learner == "gradient" else training.classes
-        self.ranks = training.ranks(settings, cancel)
+        self.binned = training.binned(settings, cancel)
         self._rows = np.arange(len(training.targets))
         self._workspace = Workspace(
-            self.ranks, len(self._rows), len(self.classes), settings.learner == "gradient"
+            self.binned, len(self._rows), len(self.classes), settings.learner == "gradient"
         )
         self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
         if settings.learner == "gradient" and settings.loss == "absolute_error":  # Its residuals are signs.
@@ -110,73 +110,82 @@ class Builder:
         total_weight = float(sample.weights.sum())
         weight_unit = 1.0 if self.settings.algorithm == "c45" else _unit(total_weight)
         weights = sample.weights if weight_unit == 1 else sample.weights / weight_unit
-        root = Reach(self._rows, weights, key_for(self.settings.random_state, "columns", index))
-        rules = self._rules(total_weight / weight_unit, sample.noise)
-        return Plan(self, root, targets, rules, weight_unit, self._target_unit)
+        root = NodeSamples(self._rows, weights, key_for(self.settings.random_state, "columns", index))
+        params = self._params(total_weight / weight_unit, sample.noise)
+        return Plan(self, root, targets, params, weight_unit, self._target_unit)
 
-    def grow(self, plan: Plan, reach: Reach) -> Tree:
+    def grow(self, plan: Plan, samples: NodeSamples) -> Tree:
         """The tree below the node that those rows reach, pruned in every way but by cost."""
         settings, space, stop = self.settings, self._workspace, self.cancel.flag
-        targets, rules = plan.targets, plan.rules._replace(max_depth=plan.rules.max_depth - reach.depth)
-        self._grow(plan, reach, rules, space.scratch, self.cancel)
+        targets, params = plan.targets, plan.params._replace(max_depth=plan.params.max_depth - samples.depth)
+        self._grow(plan, samples, params, space.scratch, self.cancel)
         tree = self._copy_out(plan)
         if settings.learner == "tree" and settings.algorithm == "c45" and settings.confidence is not None:
             z, errors = -NormalDist().inv_cdf(settings.confidence), np.zeros(len(tree.nodes) + 1)
             pessimism = Pessimism(float(settings.confidence), z, bool(settings.subtree_raising), errors)
-            collapse(space.growth, errors)
-            self._plant(plan, reach)
+            collapse(space.buffers, errors)
+            self._plant(plan, samples)
             while not prune(
-                space.growth, self.training.values, targets, rules, pessimism, space.scratch, stop
+                space.buffers, self.training.values, targets, params, pessimism, space.scratch, stop
             ):
                 space.enlarge()
             self.cancel.check()
             tree = replace(self._copy_out(plan), grown=tree)
         # Boosting, weighted draws and leaves at a limit of depth all heed class weights by themselves.
         heeds_weights = settings.is_boosted or settings.has_out_of_bag
-        if settings.class_weight is not None and not heeds_weights and tree.depth < rules.max_depth:
+        if settings.class_weight is not None and not heeds_weights and tree.depth < params.max_depth:
             tree = prune_by_class_weight(tree, self.training.least_row_weights(settings))
         return tree
 
     def last_leaves(self) -> Array:
         """For gradient boosting: where each row that had weight ended, in this thread's last tree."""
-        return self._workspace.growth.leaves
+        return self._workspace.buffers.leaves
 
     def search(
-        self, plan: Plan, reach: Reach, features: Array, cancel: Cancel
+        self, plan: Plan, samples: NodeSamples, features: Array, cancel: Cancel
     ) -> tuple[Array, dict[int, Array]]:
         """A CANDIDATE for each of those columns that varies, and by column the `sides` of each subset.
 
         There are none if the rows are too few to fill two leaves, or all have one target.
         """
         # No gain is enough, so the root is searched and stays a leaf.
-        rules = plan.rules._replace(survey=True, min_split_rows=2, min_gain=math.inf)
+        params = plan.params._replace(searches_all=True, min_split_rows=2, min_gain=math.inf)
         # A survey makes up a second class where the table has only one.
         classes = np.arange(max(len(self.classes), 2), dtype=np.uint16)
         scratch = self._workspace.scratch._replace(deck=features.astype(np.uint32), all_classes=classes)
         scratch.candidates["standing"] = UNSEARCHED
-        self._grow(plan, reach, rules, scratch, cancel)
+        self._grow(plan, samples, params, scratch, cancel)
         found = scratch.candidates[scratch.candidates["standing"] != UNSEARCHED]
-        offsets = self.ranks.columns["offset"]
+        offsets = self.binned.columns["offset"]
         return found, {
             feature: scratch.sides[offsets[feature] :][:count].copy()
             for feature, count in found[found["kind"] == SUBSET][["feature", "n_present"]].tolist()
         }
 
-    def _plant(self, plan: Plan, reach: Reach) -> None:
-        plant(reach.key, reach.rows, reach.weights, plan.targets, len(self.classes), self._workspace.growth)
+    def _plant(self, plan: Plan, samples: NodeSamples) -> None:
+        plant(
+            samples.key,
+            samples.rows,
+            samples.weights,
+            plan.targets,
+            len(self.classes),
+            self._workspace.buffers,
+        )
 
-    def _grow(self, plan: Plan, reach: Reach, rules: Rules, scratch: Scratch, cancel: Cancel) -> None:
+    def _grow(
+        self, plan: Plan, samples: NodeSamples, params: GrowerParams, scratch: Scratch, cancel: Cancel
+    ) -> None:
         space = self._workspace
-        if len(scratch.sheets) and not _suits_sheets(reach, rules, len(self.ranks.columns)):
+        if len(scratch.sheets) and not _suits_sheets(samples, params, len(self.binned.columns)):
             scratch = scratch._replace(sheets=scratch.sheets[:0])
-        self._plant(plan, reach)
-        space.growth.used[:TASKS] = 0
-        space.growth.used[NODES] = 1
-        while not grow(space.growth, self.ranks, plan.targets, rules, scratch, cancel.flag):
+        self._plant(plan, samples)
+        space.buffers.used[:PENDING] = 0
+        space.buffers.used[NODES] = 1
+        while not grow(space.buffers, self.binned, plan.targets, params, scratch, cancel.flag):
             space.enlarge()
         cancel.check()
 
-    def _rules(self, total_weight: float, noise: float) -> Rules:
+    def _params(self, total_weight: float, noise: float) -> GrowerParams:
         settings, (n_rows, n_columns) = self.settings, self.training.values.shape
         algorithm = _ALGORITHMS[settings.algorithm]
         least_rows, least_weight = _count_rows(settings.least_leaf, n_rows), 0.0
@@ -185,7 +194,7 @@ class Builder:
             least_rows, least_weight = 1, settings.least_leaf * (1 if is_count else total_weight)
         unit = self._target_unit
         least_gain = max(settings.min_impurity_decrease / unit / unit, (noise / unit) ** 2)
-        return Rules(
+        return GrowerParams(
             algorithm=algorithm,
             entropy=bool(self.classes) and (algorithm != CART or settings.criterion == "entropy"),
             n_classes=len(self.classes),
@@ -198,13 +207,13 @@ class Builder:
             smooths=algorithm == CART and settings.many_values == "corrected",
             # A forest or gradient boosting softens each split. AdaBoost and a single tree trust it in full.
             pools_lone_values=settings.learner in ("tree", "adaboost"),
-            survey=False,
+            searches_all=False,
         )
 
     def _copy_out(self, plan: Plan) -> Tree:
-        space, used = self._workspace, self._workspace.growth.used
+        space, used = self._workspace, self._workspace.buffers.used
         nodes, slots, amounts, listed = (
-            space.keep(space.growth[each][: used[each]]) for each in (NODES, SLOTS, AMOUNTS, LISTED)
+            space.keep(space.buffers[each][: used[each]]) for each in (NODES, SLOTS, AMOUNTS, LISTED)
         )
         if plan.weight_unit != 1 or plan.target_unit != 1:
             nodes["weight"] *= plan.weight_unit

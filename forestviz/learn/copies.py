@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.kernels.hashing import hash_rows
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _UNLIKELY = 0.05  # How many other rows chance would make equal to this one.
 _MOST_DISAGREEING = 0.2  # If more of the equal rows differ in their targets, they are repeated measurements.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from forestviz.kernels.records import CUT, EACH, SPREAD, Array
+from forestviz.kernels.structs import CUT, EACH, SPREAD, Array
 from forestviz.learn.split import Split
 from forestviz.table.wording import count_text, cut_text, list_text, number_text
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from forestviz.errors import DataError, SettingError
-from forestviz.kernels.records import EACH
+from forestviz.kernels.structs import EACH
 from forestviz.learn.builder import Builder, Plan
-from forestviz.learn.draws import Sample
 from forestviz.learn.edits import Edit, edits_of
 from forestviz.learn.graft import graft
 from forestviz.learn.pruning import prune_by_cost
-from forestviz.learn.site import EMPTY_SIDE, Site
+from forestviz.learn.sampling import Sample
+from forestviz.learn.split_context import EMPTY_SIDE, SplitContext
 from forestviz.learn.tree import Tree
 
 
@@ -46,11 +46,11 @@ def _apply(plan: Plan, tree: Tree, edit: Edit, alpha: float) -> Tree:
         return graft(tree, lineage[-1], None, [])
 
     feature = tree.schema.position(edit.column)
-    reach = plan.root.only(plan.root.weights > 0).follow(tree, lineage, values)
-    split = Site(plan, reach).split(feature, edit.cut, edit.categories)
+    samples = plan.root.only(plan.root.weights > 0).follow(tree, lineage, values)
+    split = SplitContext(plan, samples).split(feature, edit.cut, edit.categories)
     if split is None:
         raise SettingError(f"“{edit.column}” does not vary among the node's rows.")
-    children = list(reach.deal(split, values, range(split.n_children)))
+    children = list(samples.deal(split, values, range(split.n_children)))
     if split.kind != EACH and not all(len(child.rows) for child in children):
         raise SettingError(EMPTY_SIDE)
 

@@ -5,18 +5,18 @@ from contextlib import closing
 
 import numpy as np
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.bagging import Bags
 from forestviz.learn.builder import Builder, count_columns_tried
-from forestviz.learn.draws import Sample
 from forestviz.learn.editing import build
-from forestviz.learn.memory import require_memory
 from forestviz.learn.model import Growing, Model, Ready
+from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, count_threads, in_order
+from forestviz.learn.workspace import require_memory
 
 _BATCH_ROWS = 100_000
 _COUNTS, _SURE_LEAD = (0.53, 0.62, 0.75, 1), 1e-3  # When votes are counted; a lead that is not rounding.

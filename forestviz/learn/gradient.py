@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 
 from forestviz.errors import SettingError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.builder import Builder
-from forestviz.learn.draws import Sample, key_for, subsample
 from forestviz.learn.editing import build
 from forestviz.learn.model import Growing, Model, Ready
-from forestviz.learn.objectives import OBJECTIVES, Objective, Slopes
+from forestviz.learn.objectives import OBJECTIVES, Gradients, Objective
+from forestviz.learn.sampling import Sample, key_for, subsample
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -93,12 +93,12 @@ class Boosted(Model):
         """The class whose score a tree adds to."""
         return len(self.classes) - self.width + index % self.width
 
-    def link(self, totals: Array, total_say: float) -> Array:
+    def link(self, totals: Array, total_weight: float) -> Array:
         return self.objective.predict(totals + self.start)
 
 
 def _fit_tree(
-    builder: Builder, ready: Ready, round_: int, weights: Array, slopes: Slopes, totals: Array, slot: int
+    builder: Builder, ready: Ready, round_: int, weights: Array, slopes: Gradients, totals: Array, slot: int
 ) -> Tree:
     """Grow the round's tree for one output, and add it to that row of `totals`."""
     index, settings, values = round_ * len(totals) + slot, builder.settings, builder.training.values

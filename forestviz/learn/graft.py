@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forestviz.kernels.records import LEAF, SUBSET, Array
+from forestviz.kernels.structs import LEAF, SUBSET, Array
 from forestviz.learn.arrays import ranges
 from forestviz.learn.split import SPLIT_FIELDS, Split
 from forestviz.learn.tree import Tree

@@ -3,7 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.losses import sum_losses
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 TRAINING, OUT_OF_BAG, VALIDATION, TEST = GROUPS = range(4)
 ERROR, LOG_LOSS, BALANCED_ERROR = range(3)  # ERROR is the misclassification rate, or the mean squared error.

@@ -6,11 +6,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.adding import add_up
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.draws import Sample
 from forestviz.learn.edits import Dormant, Edit, edits_of
+from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
@@ -29,7 +29,7 @@ class Model:
     schema: Schema
     classes: tuple[str, ...]
     trees: tuple[Tree, ...] = ()
-    says: tuple[float, ...] = ()  # Each tree's weight in the whole.
+    tree_weights: tuple[float, ...] = ()  # Each tree's weight in the whole.
     note: str = ""  # What a user should know, such as why boosting stopped early.
     checksum: int | None = None  # Of the rows that it was fitted on.
 
@@ -68,13 +68,15 @@ class Model:
         """Replay what one tree was grown on."""
         raise NotImplementedError
 
-    def adding(self, *trees: Tree, say: float = 1.0) -> Self:
-        return replace(self, trees=self.trees + trees, says=self.says + (say,) * len(trees))
+    def adding(self, *trees: Tree, tree_weight: float = 1.0) -> Self:
+        return replace(
+            self, trees=self.trees + trees, tree_weights=self.tree_weights + (tree_weight,) * len(trees)
+        )
 
     def first(self, n_rounds: int) -> Self:
         """The model as it was after that many rounds."""
         stop = n_rounds * self.trees_per_round
-        return replace(self, trees=self.trees[:stop], says=self.says[:stop], note="")
+        return replace(self, trees=self.trees[:stop], tree_weights=self.tree_weights[:stop], note="")
 
     @property
     def votes(self) -> bool:
@@ -90,9 +92,9 @@ class Model:
     def trees_per_round(self) -> int:
         return 1
 
-    def link(self, totals: Array, total_say: float) -> Array:
+    def link(self, totals: Array, total_weight: float) -> Array:
         """From the sum of the trees to the prediction, along the last axis."""
-        return totals / total_say
+        return totals / total_weight
 
     @property
     def blends(self) -> bool:
@@ -128,11 +130,11 @@ class Model:
     def importances(self, levels: int | None = None) -> Array:
         """Each column's share of the impurity that the trees remove, in their top `levels` if given."""
         total = np.zeros(len(self.schema))
-        for tree, say in zip(self.trees, self.says, strict=True):
+        for tree, tree_weight in zip(self.trees, self.tree_weights, strict=True):
             structure = tree.structure()
             gains = tree.gains(structure) * (levels is None or structure.depths < levels)
             by_column = np.bincount(tree.nodes["feature"], gains, len(total))
-            total += say * (by_column if self.settings.learner == "gradient" else _shares(by_column))
+            total += tree_weight * (by_column if self.settings.learner == "gradient" else _shares(by_column))
         return _shares(total)
 
 
@@ -162,12 +164,12 @@ class RunningPrediction:
 
     def _add(self, start: int, stop: int) -> None:
         model = self.model
-        trees, says = model.trees[start:stop], model.says[start:stop]
+        trees, tree_weights = model.trees[start:stop], model.tree_weights[start:stop]
         if len(trees) > 1 and not (model.blends and model.schema.unknowns(self.values).any()):
-            add_up(trees, says, model.votes, self.values, self.totals)
+            add_up(trees, tree_weights, model.votes, self.values, self.totals)
             return
-        for tree, say in zip(trees, says, strict=True):
-            tree.add_to(self.totals, self.values, say, model.votes)
+        for tree, tree_weight in zip(trees, tree_weights, strict=True):
+            tree.add_to(self.totals, self.values, tree_weight, model.votes)
 
     def prediction(self) -> Array:
-        return self.model.link(self.totals, sum(self.model.says[: self.n_trees]))
+        return self.model.link(self.totals, sum(self.model.tree_weights[: self.n_trees]))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.kernels.losses import sum_slopes
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.arrays import softmax
 from forestviz.learn.metrics import ERROR, LOG_LOSS, mean_losses
 from forestviz.learn.settings import Settings
@@ -18,7 +18,7 @@ _FEW_HITS = 0.101  # Of the weight. Not a round share, which sums of weights cou
 _ROUNDING = 1e-14  # Of a raw score, which is a long sum.
 
 
-class Slope(NamedTuple):
+class Gradient(NamedTuple):
     """What one tree of a round is fitted to."""
 
     residuals: Array
@@ -27,7 +27,7 @@ class Slope(NamedTuple):
     noise: float = 0.0  # Residuals this close differ only by rounding.
 
 
-Slopes = Callable[[int], Slope]  # By output, so that each tree's thread does its share.
+Gradients = Callable[[int], Gradient]  # By output, so that each tree's thread does its share.
 
 
 def quantiles(
@@ -73,7 +73,7 @@ class Objective:
     def predict(self, raw: Array) -> Array:
         return raw
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         return lambda _: self._newton(targets - raw[0], _noise(raw), weights, _FLAT, 1.0, np.inf)
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
@@ -90,14 +90,14 @@ class Objective:
         chances: Array,
         scale: float,
         bound: float,
-    ) -> Slope:
+    ) -> Gradient:
         def steps(leaves: Array, n_nodes: int) -> Array:
             sums = np.zeros((n_nodes, 2))
             sum_slopes(leaves, weights, residuals, chances, sums)
             slope, bend = sums[:, 0], sums[:, 1] + self.settings.l2_regularization
             return np.clip(_ratio(slope, bend) * (scale * self.settings.learning_rate), -bound, bound)
 
-        return Slope(residuals, steps, noise)
+        return Gradient(residuals, steps, noise)
 
 
 class LogLoss(Objective):
@@ -113,13 +113,13 @@ class LogLoss(Objective):
     def predict(self, raw: Array) -> Array:
         return softmax(np.concatenate([np.zeros_like(raw), raw], axis=-1) if self.n_classes == 2 else raw)
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         noise, is_pair = _noise(raw), self.n_classes == 2
         scale = 1.0 if is_pair else 1 - 1 / self.n_classes
         powers = np.exp(np.minimum(raw, _MAX_EXPONENT) if is_pair else raw - raw.max(axis=0))
         sums = powers[0] + 1 if is_pair else powers.sum(axis=0)
 
-        def slope(slot: int) -> Slope:
+        def slope(slot: int) -> Gradient:
             chances = powers[slot] / sums
             return self._newton(
                 (targets == slot + is_pair) - chances, noise, weights, chances, scale, _MAX_STEP
@@ -132,14 +132,14 @@ class Absolute(Objective):
     def start(self, targets: Array, weights: Array) -> Array:
         return (quantiles(targets, weights, 0.5) - quantiles(-targets, weights, 0.5)) / 2
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         misses = targets - raw[0]
         rate = self.settings.learning_rate
         is_missed = _is_missed(misses, targets, raw)
         # A few exact hits count as too low, as in scikit-learn. Many would drown the rows that really are.
         of_a_hit = float(np.average(is_missed, weights=weights) > 1 - _FEW_HITS)
         signs = np.where(is_missed, np.sign(misses), of_a_hit)
-        return lambda _: Slope(
+        return lambda _: Gradient(
             signs, lambda leaves, n_nodes: rate * quantiles(misses, weights, 0.5, leaves, n_nodes)
         )
 
@@ -148,7 +148,7 @@ class Absolute(Objective):
 
 
 class Huber(Absolute):
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Slopes:
+    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         misses = targets - raw[0]
         limit = self._limit(misses, targets, raw, weights)
 
@@ -159,7 +159,7 @@ class Huber(Absolute):
                 medians + _ratio(pull, np.bincount(leaves, weights, n_nodes))
             )
 
-        return lambda _: Slope(np.clip(misses, -limit, limit), steps, _noise(raw))
+        return lambda _: Gradient(np.clip(misses, -limit, limit), steps, _noise(raw))
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         misses = np.abs(targets - raw[:, 0])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forestviz.kernels.records import LEAF, TIE, Array
+from forestviz.kernels.structs import LEAF, TIE, Array
 from forestviz.learn.arrays import ranges
 from forestviz.learn.tree import Tree
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.builder import Builder
-from forestviz.learn.draws import Sample
 from forestviz.learn.editing import apply_edits, build
 from forestviz.learn.metrics import ERROR, mean_losses
 from forestviz.learn.model import Growing, Model, Ready
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
+from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree

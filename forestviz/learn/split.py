@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from forestviz.kernels.branch import pick_branches
-from forestviz.kernels.records import CUT, MASK_BITS, NODE, SUBSET, Array
+from forestviz.kernels.structs import CUT, MASK_BITS, NODE, SUBSET, Array
 from forestviz.table.schema import Column, Schema
 
 SPLIT_FIELDS = ["kind", "feature", "threshold", "missing", "n_children"]
@@ -20,7 +20,7 @@ def branches_at(nodes: Array, listed: Array, node: int, values: Array) -> Array:
 
 @dataclass(frozen=True)
 class Split:
-    """`kind` and `missing` are as in `kernels.records`."""
+    """`kind` and `missing` are as in `kernels.structs`."""
 
     feature: int
     column: Column

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from forestviz.errors import DataError, SettingError
-from forestviz.kernels.records import Array, Ranks
+from forestviz.kernels.structs import Array, BinnedColumns
 from forestviz.kernels.subsets import FEW_CATEGORIES
+from forestviz.learn.binning import bin_columns
 from forestviz.learn.copies import Copies, find_copies
-from forestviz.learn.draws import hold_out, key_for
-from forestviz.learn.ranking import rank_columns
+from forestviz.learn.sampling import hold_out, key_for
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Schema
@@ -47,7 +47,7 @@ class Training:
     targets: Array  # float64: a position in `classes`, or the value to predict
     weights: Array  # All positive.
     classes: tuple[str, ...]  # Empty for regression.
-    _ranks: dict[int | None, Ranks] = field(default_factory=dict, repr=False)
+    _binned: dict[int | None, BinnedColumns] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
@@ -63,18 +63,18 @@ class Training:
                 checksum = zlib.crc32(np.fmax(array[start : start + _STRETCH], -np.inf).data, checksum)
         return checksum
 
-    def ranks(self, settings: Settings, cancel: Cancel) -> Ranks:
+    def binned(self, settings: Settings, cancel: Cancel) -> BinnedColumns:
         """The columns as codes. The last ranking is kept for the next fit.
 
         Threads that ask at once may each rank the columns, but none can lose the ranking that it was given.
         """
         bins = settings.max_bins if settings.learner == "gradient" else None
-        ranks = self._ranks.get(bins)
-        if ranks is None:
-            self._ranks.clear()
-            ranks = rank_columns(self.schema, self.values, self.weights, bins, settings.n_jobs, cancel)
-            ranks = self._ranks[bins] = ranks._replace(multiples=self._multiples())
-        return ranks
+        binned = self._binned.get(bins)
+        if binned is None:
+            self._binned.clear()
+            binned = bin_columns(self.schema, self.values, self.weights, bins, settings.n_jobs, cancel)
+            binned = self._binned[bins] = binned._replace(multiples=self._multiples())
+        return binned
 
     def _multiples(self) -> Array:
         """Only the correction for columns with many values reads them."""

@@ -1,4 +1,4 @@
-"""A finished tree. `kernels.records` describes its arrays."""
+"""A finished tree. `kernels.structs` describes its arrays."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.errors import SettingError
-from forestviz.kernels.records import LEAF, SPREAD, Array, Outputs
+from forestviz.kernels.structs import LEAF, SPREAD, Array, Outputs
 from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend, list_depth_first
 from forestviz.learn.arrays import likeliest, ranges
 from forestviz.learn.describe import tree_text
@@ -161,13 +161,13 @@ class Tree:
             return Outputs(np.arange(len(self.classes), dtype=np.uint16), np.ones(len(self.classes)), True)
         return Outputs(self.slots, self.amounts, False)
 
-    def add_to(self, totals: Array, values: Array, say: float = 1.0, vote: bool = False) -> None:
-        """Add `say` times the tree's output for each row, or its vote for a class, to that row's totals."""
+    def add_to(self, totals: Array, values: Array, tree_weight: float = 1.0, vote: bool = False) -> None:
+        """Add `tree_weight` times the tree's output for each row, or its vote, to that row's totals."""
         landing = self.route(values)
         if vote and len(landing.shares):  # The vote is for the best class of the blend of leaves.
-            totals[np.arange(len(totals)), likeliest(self.blend(landing, len(values)))] += say
+            totals[np.arange(len(totals)), likeliest(self.blend(landing, len(values)))] += tree_weight
         else:
-            add_outputs(self.nodes, self.outputs(vote), *landing, say, totals)
+            add_outputs(self.nodes, self.outputs(vote), *landing, tree_weight, totals)
 
     def predict(self, values: Array) -> Array:
         """For encoded rows: class shares of shape (rows, classes), or numbers of shape (rows, 1)."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
-from forestviz.analysis.tree.flow import Flow
-from forestviz.kernels.records import SUBSET
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.kernels.structs import SUBSET
 from forestviz.learn.describe import branch_texts, prediction_text, tree_text, wrong_weight
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
@@ -21,22 +21,22 @@ class TreeRules:
     """One tree, with its branches named as in the window, and its rows counted apart from their weight."""
 
     def __init__(self, run: Run, index: int, cancel: Cancel) -> None:
-        self._flow, self._cancel = Flow(run.problem, run.model, index, False, cancel), cancel
-        self.tree = self._flow.tree
-        learned = run.problem.table_rows[np.flatnonzero(self._flow.sample.weights)]
-        self._n_rows = self._flow.count(RowSet(learned, ""))
+        self._routed, self._cancel = RoutedTree(run.dataset, run.model, index, False, cancel), cancel
+        self.tree = self._routed.tree
+        learned = run.dataset.table_rows[np.flatnonzero(self._routed.sample.weights)]
+        self._n_rows = self._routed.count(RowSet(learned, ""))
 
     def branches(self, node: int) -> list[str]:
         self._cancel.check()
         split = self.tree.nodes[node]
-        here = self._flow.problem.values[self._flow.rows_at(node)[0], split["feature"]]
+        here = self._routed.dataset.values[self._routed.rows_at(node)[0], split["feature"]]
         texts = branch_texts(self.tree, node, here=here)
         if split["kind"] == SUBSET and texts[side := split["missing"] & 1] != "any other":
             texts[side] += " (or any other)"
         return texts
 
     def size(self, node: int) -> str:
-        weight, unit = self.tree.nodes["weight"][node], self._flow.unit
+        weight, unit = self.tree.nodes["weight"][node], self._routed.unit
         weights = {"row": [], "draw": [plural(weight, "draw")]}.get(unit, [f"weight {count_text(weight)}"])
         parts = [plural(self._n_rows[node], "row"), *weights]
         if wrong := wrong_weight(self.tree, node):

@@ -26,35 +26,35 @@ _ESTIMATORS = {
 
 def write_script(recipe: Recipe, project: Path | None) -> str:
     """`project` is a saved file that holds the recipe's table, if there is one."""
-    source, question, settings = recipe
-    columns = [name for name in source.traits if question.role_of(name) == "feature"]
-    division = [repr(question.target), f"classify={question.classify}", f"held_out={question.held_out!r}"]
-    division += [f"weight={question.weight!r}"] * (question.weight is not None)
-    division += [f"held_by={question.held_by!r}"] * (question.held_by is not None)
-    if question.test_rows is not None:
-        division.append(_call("test_rows=[", list(map(str, question.test_rows)), "]", indent="    "))
-    if question.left_out:
-        division.append(_call("left_out=[", list(map(str, question.left_out)), "]", indent="    "))
-    weights = "" if question.weight is None else f", sample_weight={{0}}[{question.weight!r}]"
-    reading, target = _reading(source, project), f"[{question.target!r}]"
+    source, task, settings = recipe
+    columns = [name for name in source.traits if task.role_of(name) == "feature"]
+    train_test = [repr(task.target), f"classify={task.classify}", f"held_out={task.held_out!r}"]
+    train_test += [f"weight={task.weight!r}"] * (task.weight is not None)
+    train_test += [f"held_by={task.held_by!r}"] * (task.held_by is not None)
+    if task.test_rows is not None:
+        train_test.append(_call("test_rows=[", list(map(str, task.test_rows)), "]", indent="    "))
+    if task.left_out:
+        train_test.append(_call("left_out=[", list(map(str, task.left_out)), "]", indent="    "))
+    weights = "" if task.weight is None else f", sample_weight={{0}}[{task.weight!r}]"
+    reading, target = _reading(source, project), f"[{task.target!r}]"
     lines = [
         *["import pandas as pd\n"] * reading[0].startswith("table = pd."),
         "import forestviz as fv\n",
         *reading,
-        _call("training, test = fv.split_table(", ["table", *division], ")"),
+        _call("training, test = fv.split_table(", ["table", *train_test], ")"),
         _call("columns = [", list(map(repr, columns)), "]"),
     ]
     if (
-        question.classify
-        and source.traits[question.target].kind is Kind.NUMBER
-        and not source.traits[question.target].is_whole
+        task.classify
+        and source.traits[task.target].kind is Kind.NUMBER
+        and not source.traits[task.target].is_whole
     ):
         lines += [
             "\n# An estimator's classes cannot be fractions, so they are numbered in order.",
             f"classes = sorted(set(training{target}))",
             *(f"{rows}{target} = {rows}{target}.map(classes.index)" for rows in ("training", "test")),
         ]
-    scored = "test" if question.held_out else "training"
+    scored = "test" if task.held_out else "training"
     return "\n".join(
         [
             *lines,
@@ -62,7 +62,7 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
             _estimator(settings),
             f"model.fit(training[columns], training{target}{weights.replace('{0}', 'training', 1)})",
             "predictions = model.predict(table[columns])",
-            f'print("{"Accuracy" if question.classify else "R²"} on {scored} rows:", '
+            f'print("{"Accuracy" if task.classify else "R²"} on {scored} rows:", '
             f"model.score({scored}[columns], {scored}{target}{weights.replace('{0}', scored, 1)}))\n",
         ]
     )

@@ -18,7 +18,7 @@ _ID_NAME = re.compile(r"(^|[\W_])(?i:id|no|nr|key|index)\.?$|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True)
-class Question:
+class Task:
     target: str
     classify: bool
     ignored: frozenset[str]

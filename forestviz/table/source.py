@@ -17,7 +17,7 @@ from forestviz.table.generators import Generated
 from forestviz.table.kinds import Replacements, as_kind, in_usual_order, plain, replace_values
 from forestviz.table.profile import Floats
 from forestviz.table.reading import Loaded, Overrides, Pasted
-from forestviz.table.roles import MOST_WINDOW_CLASSES, Question, Trait
+from forestviz.table.roles import MOST_WINDOW_CLASSES, Task, Trait
 from forestviz.table.schema import Column, Kind, Schema, is_plain_number, kind_of
 from forestviz.table.spellings import variant_spellings
 from forestviz.table.targets import likely_target
@@ -157,17 +157,17 @@ class Source:
                 del as_read[name]
         return replace(self, frame=frame, traits=traits, as_read=as_read)
 
-    def holding_out(self, question: Question, held_by: str | None) -> Question:
+    def holding_out(self, task: Task, held_by: str | None) -> Task:
         """A tree learns nothing about dates later than all that it saw, so such a date is not a feature."""
-        ignored = question.ignored
-        if question.held_by is not None and self.traits[question.held_by].kind.is_calendar:
-            ignored -= {question.held_by}
+        ignored = task.ignored
+        if task.held_by is not None and self.traits[task.held_by].kind.is_calendar:
+            ignored -= {task.held_by}
         if held_by is not None and self.traits[held_by].kind.is_calendar:
-            has_others = self.traits.keys() - ignored - {held_by, question.target, question.weight}
+            has_others = self.traits.keys() - ignored - {held_by, task.target, task.weight}
             ignored |= {held_by} if has_others else set()
-        return replace(question, held_by=held_by, ignored=ignored)
+        return replace(task, held_by=held_by, ignored=ignored)
 
-    def usual_question(self, target: str | None = None) -> Question:
+    def usual_task(self, target: str | None = None) -> Task:
         if target is None:
             target = likely_target(self.traits, len(self.frame))
         if target not in self.traits:
@@ -182,7 +182,7 @@ class Source:
                 name for name in ignored if flaws[name] != "identifier" or not self.traits[name].is_whole
             }
         held_out = 0.25 if len(self.frame) >= _FEW_ROWS else 0.0
-        return Question(target, self.traits[target].is_classes, frozenset(ignored), held_out)
+        return Task(target, self.traits[target].is_classes, frozenset(ignored), held_out)
 
 
 def _is_same(one: pd.Series, other: pd.Series) -> bool:

@@ -7,11 +7,11 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.bands import OTHER, Bands
 from forestviz.analysis.ensemble import dependence_on
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
-from forestviz.analysis.surface.scenes import Scene, SurfaceChoice, paint_scene
+from forestviz.analysis.surface.scenes import Scene, SurfaceChoice, predict_scene
 from forestviz.analysis.surface.sketch import Sketch
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import UNSEEN, Column, Kind
 from forestviz.table.source import Source
@@ -20,13 +20,13 @@ from tests.tables import many_shops
 
 def run_on(table, model):
     source = Source.of("shops", table)
-    *_, run = run_fit(prepare(source, source.usual_question("y")), model.to_settings(), Cancel())
+    *_, run = run_fit(prepare(source, source.usual_task("y")), model.to_settings(), Cancel())
     return run
 
 
 def painted(run, axes, ranges=None):
     scene = Scene.of(run, SurfaceChoice(axes=axes), None)
-    return paint_scene(run, scene, "model", 0, ranges or scene.usual_ranges(), (60, 60), Cancel())
+    return predict_scene(run, scene, "model", 0, ranges or scene.usual_ranges(), (60, 60), Cancel())
 
 
 @pytest.fixture(scope="module")
@@ -50,12 +50,14 @@ def test_fifty_values_keep_a_band_each():
 @pytest.mark.parametrize("algorithm", ["cart", "id3", "c45"])
 def test_each_band_shows_the_prediction_for_its_values(algorithm):
     run = run_on(many_shops(400), fv.DecisionTreeClassifier(algorithm=algorithm, many_values="textbook"))
-    painting = painted(run, ("shop", None))
-    bands = painting.scene.bands[0]
-    rows = np.repeat(run.problem.typical, 15 + len(bands.sampled), axis=0)
+    surface_grid = painted(run, ("shop", None))
+    bands = surface_grid.scene.bands[0]
+    rows = np.repeat(run.dataset.typical, 15 + len(bands.sampled), axis=0)
     rows[:, 0] = [*bands.named, *bands.sampled]
     expected = run.model.predict(rows)
-    np.testing.assert_allclose(painting.values[0], [*expected[:15], expected[15:].mean(axis=0)], atol=1e-9)
+    np.testing.assert_allclose(
+        surface_grid.values[0], [*expected[:15], expected[15:].mean(axis=0)], atol=1e-9
+    )
     assert painted(run, ("x", "shop")).values.shape == (16, 60, 2)
     zoomed = painted(run, ("shop", None), ((2, 4), (0, 1)))
     np.testing.assert_allclose(zoomed.values[0], expected[2:5], atol=1e-9)
@@ -64,8 +66,8 @@ def test_each_band_shows_the_prediction_for_its_values(algorithm):
 def test_ordered_levels_are_thinned_to_the_cells():
     table = many_shops(400)
     table["shop"] = pd.Categorical(table["shop"], ordered=True)
-    painting = painted(run_on(table, fv.DecisionTreeClassifier(max_depth=3)), ("x", "shop"))
-    assert (painting.values.shape, painting.y_range) == ((60, 60, 2), (-0.5, 399.5))
+    surface_grid = painted(run_on(table, fv.DecisionTreeClassifier(max_depth=3)), ("x", "shop"))
+    assert (surface_grid.values.shape, surface_grid.y_range) == ((60, 60, 2), (-0.5, 399.5))
 
 
 def test_the_effect_has_the_same_bands(run):
@@ -77,8 +79,11 @@ def test_the_effect_has_the_same_bands(run):
 
 
 def test_a_nodes_region_is_made_of_bands(run):
-    flow, bands = Flow(run.problem, run.model, 0, False, Cancel()), dependence_on(run, 0, Cancel()).bands
-    regions = sorted(flow.region(child, 0, bands) for child in flow.tree.children(0))
+    routed, bands = (
+        RoutedTree(run.dataset, run.model, 0, False, Cancel()),
+        dependence_on(run, 0, Cancel()).bands,
+    )
+    regions = sorted(routed.region(child, 0, bands) for child in routed.tree.children(0))
     assert [(region[0], region[-1]) for region in regions] == [
         ((-0.5, 0.5), (13.5, 15.5)),
         ((0.5, 1.5), (14.5, 15.5)),
@@ -86,8 +91,8 @@ def test_a_nodes_region_is_made_of_bands(run):
 
 
 def test_the_brush_paints_the_value_that_a_band_names(run):
-    source = run.problem.source
-    sketch = Sketch.over(painted(run, ("x", "shop")).scene, source, run.problem.question)
+    source = run.dataset.source
+    sketch = Sketch.over(painted(run, ("x", "shop")).scene, source, run.dataset.task)
     sketch = sketch.add(np.array([[0.0, 3.2], [0.0, 15.1]]), "yes")
     assert sketch.places()[-2:, 1].tolist() == [3, 15]
     assert sketch.source.frame["shop"].iloc[-2] == sketch.axes[1].shown.categories[3]

@@ -7,7 +7,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.evaluation import cross_validate, folds_of
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST
-from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.learn.copies import find_copies
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import replay_of
@@ -28,14 +28,14 @@ def test_resampled_coin_tosses_score_a_half_everywhere(has_ids):
     table, tosses = resampled_tosses()
     table = table.assign(id=np.arange(len(table))) if has_ids else table
     run = run_on(table, fv.RandomForestClassifier(30, random_state=0))
-    problem, tosses = run.problem, tosses[run.problem.table_rows]
-    assert not set(tosses[: problem.n_training]) & set(tosses[problem.n_training :])
-    assert all(not set(tosses[fold.held]) & set(tosses[fold.learned]) for fold in folds_of(problem).folds)
-    crossed = list(cross_validate(problem, run.model.settings, Cancel()))[-1].judged.misses.mean()
+    dataset, tosses = run.dataset, tosses[run.dataset.table_rows]
+    assert not set(tosses[: dataset.n_training]) & set(tosses[dataset.n_training :])
+    assert all(not set(tosses[fold.held]) & set(tosses[fold.learned]) for fold in folds_of(dataset).folds)
+    crossed = list(cross_validate(dataset, run.model.settings, Cancel()))[-1].evaluated.misses.mean()
     errors = [run.curves.score[TEST][0], run.curves.score[OUT_OF_BAG][0], crossed]
     assert errors == pytest.approx([0.5] * 3, abs=0.12)
-    assert problem.n_test == pytest.approx(400, rel=0.15)
-    assert any(notice.startswith("Copies of other rows") for notice in problem.notices)
+    assert dataset.n_test == pytest.approx(400, rel=0.15)
+    assert any(notice.startswith("Copies of other rows") for notice in dataset.notices)
 
 
 def test_the_estimators_and_the_audit_keep_copies_together_too():
@@ -86,7 +86,7 @@ def test_a_training_row_is_listed_with_its_out_of_bag_prediction_if_it_has_one(n
     table = mixed_table(0, classify=False)
     forest = fv.RandomForestRegressor(n_trees, oob_score=True, random_state=0)
     run = run_on(table, forest)
-    listed = own_sheet(run.problem, run, Cancel()).for_export()
+    listed = own_scored_table(run.dataset, run, Cancel()).for_export()
     training = table[listed["role"] == "training"]
     expected = pd.Series(forest.fit(training.drop(columns="y"), training["y"]).predict(table), table.index)
     out_of_bag = pd.Series(forest.oob_prediction_, training.index).dropna()

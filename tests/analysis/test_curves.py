@@ -9,8 +9,8 @@ from tests.tables import LEARNERS, mixed_table, run_on
 
 
 def parts(table, run):
-    rows = run.problem.table_rows
-    return table.iloc[rows[: run.problem.n_training]], table.iloc[rows[run.problem.n_training :]]
+    rows = run.dataset.table_rows
+    return table.iloc[rows[: run.dataset.n_training]], table.iloc[rows[run.dataset.n_training :]]
 
 
 @pytest.mark.parametrize("name", [name for name in LEARNERS if not name.startswith("tree")])

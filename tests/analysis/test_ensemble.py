@@ -12,16 +12,16 @@ import forestviz as fv
 from forestviz.analysis.ensemble import (
     cuts_of,
     dependence_on,
+    diversity_of,
     gallery_of,
     importance,
     importance_of,
-    miniature,
     mistakes_of,
-    teamwork_of,
+    thumbnail,
 )
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.draws import key_for, uniform
+from forestviz.learn.sampling import key_for, uniform
 from forestviz.learn.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
 
@@ -42,46 +42,46 @@ def last(results):
 
 
 def answers(run, predictions):
-    return likeliest(predictions) if run.problem.classes else predictions[:, 0]
+    return likeliest(predictions) if run.dataset.classes else predictions[:, 0]
 
 
 def misses(run, predictions, targets):
     said = answers(run, predictions)
-    return (said != targets) * 1.0 if run.problem.classes else said - targets
+    return (said != targets) * 1.0 if run.dataset.classes else said - targets
 
 
 def predict_fairly(run, values):
     """For the test rows, or else the training rows out of bag."""
-    if run.problem.n_test:
-        return run.model.predict(values[run.problem.n_training :])
-    changed = replace(run.problem.training, values=values)
-    vars(changed)["copies"] = run.problem.training.copies  # The trees' draws stay as they were.
+    if run.dataset.n_test:
+        return run.model.predict(values[run.dataset.n_training :])
+    changed = replace(run.dataset.training, values=values)
+    vars(changed)["copies"] = run.dataset.training.copies  # The trees' draws stay as they were.
     return run.model.predict_out_of_bag(changed, Cancel())
 
 
 def fair_rows(run):
     """The rows, the ensemble's predictions, and a mask of the trees that may answer for each."""
-    problem, model = run.problem, run.model
-    predictions = predict_fairly(run, problem.values)
-    if problem.n_test:
-        rows = problem.n_training + np.arange(problem.n_test)
+    dataset, model = run.dataset, run.model
+    predictions = predict_fairly(run, dataset.values)
+    if dataset.n_test:
+        rows = dataset.n_training + np.arange(dataset.n_test)
         return rows, predictions, np.ones((len(model.trees), len(rows)), bool)
     rows = np.flatnonzero(~np.isnan(predictions[:, 0]))
-    draws = np.array([model.sample(index, problem.training).draws for index in range(len(model.trees))])
+    draws = np.array([model.sample(index, dataset.training).draws for index in range(len(model.trees))])
     return rows, predictions[rows], draws[:, rows] == 0
 
 
 def tree_misses(run, targets):
     rows, _, counted = fair_rows(run)
-    found = [misses(run, tree.predict(run.problem.values[rows]), targets) for tree in run.model.trees]
+    found = [misses(run, tree.predict(run.dataset.values[rows]), targets) for tree in run.model.trees]
     return np.where(counted, found, np.nan)
 
 
 def twin_estimator(learner, run):
     """The estimator with the run's own model inside, and the problem's rows as it takes them."""
-    frame = run.problem.source.frame.iloc[run.problem.table_rows]
-    X, y = frame[run.problem.schema.names], frame["y"]
-    estimator = clone(learner).fit(X[: run.problem.n_training], y[: run.problem.n_training])
+    frame = run.dataset.source.frame.iloc[run.dataset.table_rows]
+    X, y = frame[run.dataset.schema.names], frame["y"]
+    estimator = clone(learner).fit(X[: run.dataset.n_training], y[: run.dataset.n_training])
     assert estimator.model_.schema == run.model.schema
     estimator.model_ = run.model
     return estimator, X, y
@@ -92,21 +92,21 @@ def test_each_rise_is_what_shuffling_the_column_and_predicting_again_gives(name,
     monkeypatch.setattr(importance, "BLOCK_CELLS", 200)  # Several blocks of rows.
     monkeypatch.setattr(importance, "_GROUP_CELLS", 1500)  # Several groups of columns.
     run = weighted_run(name, held_out)
-    problem, rows = run.problem, fair_rows(run)[0]
-    result = last(importance_of(run, Cancel(), 2, "error" if problem.classes else "mse"))
+    dataset, rows = run.dataset, fair_rows(run)[0]
+    result = last(importance_of(run, Cancel(), 2, "error" if dataset.classes else "mse"))
     assert (result.role, result.progress) == (TEST if held_out else OUT_OF_BAG, 1)
     assert result.rows.tolist() == rows.tolist()
     assert result.baseline == pytest.approx(run.curves.score[result.role][0])
     assert result.impurity == pytest.approx(run.model.importances())
     for feature, repeat in np.ndindex(result.harms.shape):
         values, donors = (
-            problem.values.copy(),
+            dataset.values.copy(),
             uniform(key_for(0, "shuffle", 1 + repeat), len(rows)).argsort(),
         )
         values[rows, feature] = values[rows[donors], feature]
         predictions = predict_fairly(run, values)[slice(None) if held_out else rows]
         error = np.average(
-            misses(run, predictions, problem.targets[rows]) ** 2, weights=problem.weights[rows]
+            misses(run, predictions, dataset.targets[rows]) ** 2, weights=dataset.weights[rows]
         )
         assert result.harms[feature, repeat] == pytest.approx(error - result.baseline, abs=1e-9)
 
@@ -126,7 +126,7 @@ def test_permutation_importance_agrees_with_scikit_learn_within_sampling_error(n
     run = weighted_run(name)
     estimator, X, y = twin_estimator(LEARNERS[name], run)
     ours = last(importance_of(run, Cancel(), 200, key))
-    options = {"sample_weight": run.problem.weights[ours.rows], "n_repeats": 30, "random_state": 0}
+    options = {"sample_weight": run.dataset.weights[ours.rows], "n_repeats": 30, "random_state": 0}
     theirs = permutation_importance(
         estimator, X.iloc[ours.rows], y.iloc[ours.rows], scoring=scoring, **options
     )
@@ -143,7 +143,7 @@ def test_many_valued_noise_fools_impurity_but_comes_last(seed, held_out):
     table = pd.DataFrame(signals, columns=["a", "b", "c"]).assign(noise=random.normal(size=1500))
     table["y"] = np.where(signals.sum(axis=1) + random.normal(0, 0.7, 1500) > 1.5, "yes", "no")
     run = run_on(table, fv.RandomForestClassifier(40, random_state=seed), held_out=held_out)
-    result, noise = last(importance_of(run, Cancel())), run.problem.schema.position("noise")
+    result, noise = last(importance_of(run, Cancel())), run.dataset.schema.position("noise")
     assert result.impurity.argmax() == noise
     assert result.ranking[-1] == noise
 
@@ -171,7 +171,9 @@ def test_importance_falls_back_to_validation_rows_and_then_to_impurity():
 
 def test_the_spread_of_impurity_is_over_the_trees():
     run = weighted_run("forest-cart")
-    shares = [replace(run.model, trees=(tree,), says=(1.0,)).importances() for tree in run.model.trees]
+    shares = [
+        replace(run.model, trees=(tree,), tree_weights=(1.0,)).importances() for tree in run.model.trees
+    ]
     assert last(importance_of(run, Cancel())).impurity_spread == pytest.approx(np.std(shares, axis=0))
 
 
@@ -181,15 +183,15 @@ def test_partial_dependence_equals_scikit_learns(name, weighted):
     run = weighted_run(name) if weighted else run_on(mixed_table(2, "number" not in name), LEARNERS[name])
     estimator, X, _ = twin_estimator(LEARNERS[name], run)
     for column in ("length", "colour"):
-        feature = run.problem.schema.position(column)
+        feature = run.dataset.schema.position(column)
         ours = dependence_on(run, feature, Cancel(), size=6, n_curves=20)
-        names = run.problem.schema[feature].categories
+        names = run.dataset.schema[feature].categories
         theirs = partial_dependence(
             estimator,
             X.iloc[ours.rows],
             [column],
             custom_values={column: np.array(names, object) if names else ours.grid},
-            sample_weight=run.problem.weights[ours.rows],
+            sample_weight=run.dataset.weights[ours.rows],
             method="brute",
             kind="both",
         )
@@ -220,8 +222,8 @@ def test_the_cuts_are_the_nodes_that_split_the_column(name, feature):
 def test_the_gallery_the_grid_and_the_teamwork_match_tree_by_tree_counts(name, held_out):
     run = weighted_run(name, held_out)
     rows, predictions, counted = fair_rows(run)
-    targets, weights = run.problem.targets[rows], run.problem.weights[rows]
-    wrong, power = tree_misses(run, targets), 1 if run.problem.classes else 2
+    targets, weights = run.dataset.targets[rows], run.dataset.weights[rows]
+    wrong, power = tree_misses(run, targets), 1 if run.dataset.classes else 2
 
     def by_tree(found):
         return np.nansum(found**2 * weights, axis=1) / (counted @ weights)
@@ -238,7 +240,7 @@ def test_the_gallery_the_grid_and_the_teamwork_match_tree_by_tree_counts(name, h
     np.testing.assert_allclose(grid.ensemble, misses(run, predictions, targets)[shown])
     assert np.nanmean(grid.misses**2, axis=0) == pytest.approx(np.sort(np.nanmean(wrong**2, axis=0))[:-26:-1])
 
-    team, correlations = teamwork_of(run, Cancel()), []
+    team, correlations = diversity_of(run, Cancel()), []
     for pair in combinations(wrong, 2):
         both = ~np.isnan(pair).any(axis=0)
         if np.ptp(np.array(pair)[:, both], axis=1).all():
@@ -256,17 +258,17 @@ def test_the_gallery_the_grid_and_the_teamwork_match_tree_by_tree_counts(name, h
 def test_gradient_boosting_is_judged_round_by_round(name):
     run = weighted_run(name)
     grid, gallery = mistakes_of(run, Cancel()), last(gallery_of(run, Cancel()))
-    errors = np.average(grid.misses**2, axis=1, weights=run.problem.weights[grid.rows])
+    errors = np.average(grid.misses**2, axis=1, weights=run.dataset.weights[grid.rows])
     assert errors == pytest.approx(run.curves.whole[TEST][:, 0])
     assert np.isnan(gallery.disagreements).all()
-    assert (gallery.typical, teamwork_of(run, Cancel()), grid.by_round) == (None, None, True)
+    assert (gallery.typical, diversity_of(run, Cancel()), grid.by_round) == (None, None, True)
 
 
 @pytest.mark.parametrize("name", ["tree-cart", "tree-id3", "tree-c45", "tree-number"])
 @pytest.mark.parametrize(("levels", "most_nodes"), [(1, 400), (4, 400), (99, 400), (99, 12)])
 def test_a_miniature_is_the_top_of_the_tree(name, levels, most_nodes):
     tree = weighted_run(name).model.trees[0]
-    small, whole = miniature(tree, levels, most_nodes), tree.structure()
+    small, whole = thumbnail(tree, levels, most_nodes), tree.structure()
     fitting = np.count_nonzero(np.bincount(whole.depths[whole.order]).cumsum() <= most_nodes)
     shown = whole.order[whole.depths[whole.order] < min(levels, fitting)]
     assert small.nodes.tolist() == sorted(shown, key=lambda node: whole.depths[node])
@@ -289,7 +291,7 @@ def test_one_class_in_few_rows_leaves_nothing_to_explain(name, held_out):
     assert cuts_of(run, 0, Cancel()).n_cuts == 0
     assert not mistakes_of(run, Cancel()).ensemble.any()
     assert set(last(gallery_of(run, Cancel())).n_nodes) == {1}
-    assert (team := teamwork_of(run, Cancel())) is None or np.isnan(team.correlation)
+    assert (team := diversity_of(run, Cancel())) is None or np.isnan(team.correlation)
 
 
 def test_many_rows_are_sampled_and_the_note_says_so():
@@ -307,7 +309,7 @@ def test_everything_can_be_cancelled():
         lambda: dependence_on(run, 0, cancel),
         lambda: cuts_of(run, 0, cancel),
         lambda: mistakes_of(run, cancel),
-        lambda: teamwork_of(run, cancel),
+        lambda: diversity_of(run, cancel),
     ):
         with pytest.raises(Cancelled):
             work()
@@ -317,4 +319,4 @@ def test_everything_can_be_cancelled():
 def test_an_empty_column_has_an_empty_curve(name):
     run = run_on(mixed_table(0, True, 40).assign(length=np.nan), LEARNERS[name], ignored=frozenset())
     result = dependence_on(run, 0, Cancel())
-    assert (result.mean.shape, result.curves.shape) == ((0, 3), (run.problem.n_training, 0, 3))
+    assert (result.mean.shape, result.curves.shape) == ((0, 3), (run.dataset.n_training, 0, 3))

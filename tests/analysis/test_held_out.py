@@ -9,8 +9,8 @@ from sklearn.metrics import roc_auc_score
 import forestviz as fv
 from forestviz.analysis.audit import held_out_gains, real_shares, resample
 from forestviz.analysis.audit.held_out import WEAK_SHARE
-from forestviz.analysis.audit.study import begin_study, deepen
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.audit.node_report import begin_report, complete_report
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
@@ -49,7 +49,7 @@ def test_a_real_split_that_overstates_its_gain_is_weak_and_not_noise():
         0.8 * random.normal(size=4000)[codes] + random.normal(size=12_000),
     )
     replay = replay_of(fv.RandomForestRegressor(1, max_depth=1, random_state=0), X, y)
-    *_, study = deepen(begin_study(replay, 0, Cancel()), Cancel())
+    *_, study = complete_report(begin_report(replay, 0, Cancel()), Cancel())
     assert study.held_out_gains[0] < 0 < study.real_share < WEAK_SHARE
 
 
@@ -73,7 +73,7 @@ def test_a_textbooks_few_rows_cannot_tell_and_no_figure_turns_on_the_seed_or_the
         replay = replay_of(
             fv.DecisionTreeClassifier(algorithm=algorithm, random_state=seed, edits=edits), X, y
         )
-        *_, study = deepen(begin_study(replay, 0, Cancel()), Cancel())
+        *_, study = complete_report(begin_report(replay, 0, Cancel()), Cancel())
         assert study.audit.used is None or np.isnan(study.real_share)
         figures.append(
             {
@@ -174,5 +174,5 @@ def test_a_real_split_holds_though_a_near_twin_wins_some_folds(seed):
     signal = random.normal(size=300)
     table = pd.DataFrame({name: signal + random.normal(0, 0.1, 300) for name in "abcd"}).assign(y=signal > 0)
     run = run_on(table, fv.DecisionTreeClassifier(max_depth=1))
-    *_, shares = real_shares(Flow(run.problem, run.model, 0, False, Cancel()).replay(), Cancel())
+    *_, shares = real_shares(RoutedTree(run.dataset, run.model, 0, False, Cancel()).replay(), Cancel())
     assert shares[0] > 0.8

@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.rows.cohort import describe_cohort
 from forestviz.analysis.rows.listing import list_rows, matching, narrowed
-from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.analysis.rowset import RowSet
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Listing
 from forestviz.learn.workers import Cancel
 from forestviz.table.samples import SAMPLES
@@ -53,7 +53,10 @@ def test_a_wrong_filter_says_why(text, cause):
 def test_sorting_agrees_with_pandas(name, descending):
     run = run_on(TABLE, LEARNERS["tree-cart"])
     rows = list_rows(
-        own_sheet(run.problem, run, Cancel()), Listing(sort_by=name, descending=descending), None, Cancel()
+        own_scored_table(run.dataset, run, Cancel()),
+        Listing(sort_by=name, descending=descending),
+        None,
+        Cancel(),
     )
     assert rows.tolist() == TABLE.sort_values(name, ascending=not descending, kind="stable").index.tolist()
 
@@ -63,24 +66,24 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
     table = mixed_table(3, "number" not in name).rename(columns={"count": "error"})
     table.loc[:9, "y"] = None
     run = run_on(table, LEARNERS[name])
-    sheet, expected = (
-        own_sheet(run.problem, run, Cancel()),
-        run.model.predict(run.problem.schema.encode(table)),
+    scored_table, expected = (
+        own_scored_table(run.dataset, run, Cancel()),
+        run.model.predict(run.dataset.schema.encode(table)),
     )
     if (out_of_bag := run.out_of_bag(Cancel())) is not None:
         has_one = ~np.isnan(out_of_bag[:, 0])
-        afresh = run.model.predict_out_of_bag(run.problem.training, Cancel())
-        expected[run.problem.table_rows[: run.problem.n_training][has_one]] = afresh[has_one]
+        afresh = run.model.predict_out_of_bag(run.dataset.training, Cancel())
+        expected[run.dataset.table_rows[: run.dataset.n_training][has_one]] = afresh[has_one]
     np.testing.assert_allclose(
-        sheet.chances if sheet.classes else sheet.frame[["prediction"]], expected, 1e-14
+        scored_table.chances if scored_table.classes else scored_table.frame[["prediction"]], expected, 1e-14
     )
-    assert sheet.frame["role"].value_counts().to_dict() == {
-        "training": run.problem.n_training,
-        "test": run.problem.n_test,
+    assert scored_table.frame["role"].value_counts().to_dict() == {
+        "training": run.dataset.n_training,
+        "test": run.dataset.n_test,
         "left out": 10,
     }
-    errors = sheet.frame["model error"][sheet.frame["role"] == "test"]
-    assert ((errors == "wrong") if sheet.classes else errors**2).mean() == pytest.approx(
+    errors = scored_table.frame["model error"][scored_table.frame["role"] == "test"]
+    assert ((errors == "wrong") if scored_table.classes else errors**2).mean() == pytest.approx(
         run.curves.score["test"][0]
     )
 
@@ -88,12 +91,12 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
 @pytest.mark.parametrize("name", ["forest-cart", "tree-c45"])
 def test_selected_rows_are_counted_at_each_node_as_they_go_one_by_one(name):
     run, chosen = run_on(mixed_table(0, True), LEARNERS[name]), RowSet(np.arange(0, 240, 3), "")
-    flow = Flow(run.problem, run.model, 0, False, Cancel())
-    expected = np.zeros(len(flow.tree.nodes))
+    routed = RoutedTree(run.dataset, run.model, 0, False, Cancel())
+    expected = np.zeros(len(routed.tree.nodes))
     for table_row in chosen.rows:
-        for end, share in flow.ends_of(run.problem.values[[run.problem.row_of(table_row)]]):
-            expected[flow.lineage(end)] += share
-    np.testing.assert_allclose(flow.count(chosen)[flow.order], expected[flow.order], atol=1e-9)
+        for end, share in routed.ends_of(run.dataset.values[[run.dataset.row_of(table_row)]]):
+            expected[routed.lineage(end)] += share
+    np.testing.assert_allclose(routed.count(chosen)[routed.order], expected[routed.order], atol=1e-9)
 
 
 def test_a_cohort_names_what_sets_it_apart():
@@ -115,15 +118,15 @@ def test_a_column_that_gives_away_the_target_is_flagged(seed, classify):
     table["label"] = "is " + table["y"] if classify else random.choice(["u", "v"], 600)
     table["constant but sorted"] = np.where(random.random(600) < 0.02, 1, 0)
     source = Source.of("", table)
-    problem = prepare(source, source.usual_question("y"))
-    assert problem.leaks == (("later", "label") if classify else ("later",))
-    assert "“later”" in problem.notices[-1]
+    dataset = prepare(source, source.usual_task("y"))
+    assert dataset.leaks == (("later", "label") if classify else ("later",))
+    assert "“later”" in dataset.notices[-1]
 
 
 def test_no_sample_is_accused():
     for sample in SAMPLES:
         source = Source.of("", fv.read_table(sample.path))
-        assert not prepare(source, source.usual_question()).leaks, sample.name
+        assert not prepare(source, source.usual_task()).leaks, sample.name
 
 
 def test_free_text_is_left_out_but_long_category_names_are_not():
@@ -133,7 +136,7 @@ def test_free_text_is_left_out_but_long_category_names_are_not():
     )
     source = Source.of("", table)
     assert (source.traits["remark"].flaw, source.traits["answer"].flaw) == ("free text", "")
-    assert "remark" in source.usual_question("y").ignored
+    assert "remark" in source.usual_task("y").ignored
 
 
 def test_a_kind_changes_without_losing_a_value():
@@ -193,6 +196,6 @@ def test_a_further_condition_narrows_every_alternative():
 def test_test_rows_are_compared_with_the_other_test_rows():
     table = mixed_table(0, True).assign(day=pd.date_range("2024", periods=240))
     run = run_on(table, LEARNERS["tree-cart"], held_by="day")
-    tested = run.problem.table_rows[run.problem.n_training :]
+    tested = run.dataset.table_rows[run.dataset.n_training :]
     cohort = describe_cohort(run, RowSet(tested[table["colour"].iloc[tested] == "red"], ""), Cancel())
     assert (cohort.others_name, cohort.traits[0]) == ("other test rows", ("colour is red", "100%", "0%"))

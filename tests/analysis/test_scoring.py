@@ -8,12 +8,12 @@ from sklearn import metrics
 from sklearn.base import is_classifier
 
 import forestviz as fv
-from forestviz.analysis import pace
+from forestviz.analysis import throttle
 from forestviz.analysis.ensemble import importance, importance_of
-from forestviz.analysis.evaluation import judge
+from forestviz.analysis.evaluation import evaluate
+from forestviz.analysis.fit.curve_completion import complete_curves, fill_curves
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST
-from forestviz.analysis.fit.filling import complete_curves, fill_curves
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.rows.applying import apply_to, rows_of
 from forestviz.analysis.scoring.choice import headline_score, ranking_score
 from forestviz.analysis.scoring.predictions import Predictions
@@ -44,11 +44,11 @@ def assert_scores(table, outputs, targets, weights, positive=1):
     assert found == pytest.approx({score.key: value for score, value in expected.items()}, abs=1e-9)
 
 
-def problem_of(targets, **question):
+def dataset_of(targets, **task):
     table = pd.DataFrame({"x": np.arange(len(targets)) % 7 + 0.5, "weight": 1.0, "y": targets})
     table.loc[table["y"] == "heavy", "weight"] = 20.0
     source = Source.of("table", table)
-    return prepare(source, replace(source.usual_question("y"), held_out=0, **question))
+    return prepare(source, replace(source.usual_task("y"), held_out=0, **task))
 
 
 @pytest.mark.parametrize("n_votes", [1, 4, 1000])  # Few votes give many ties.
@@ -83,16 +83,16 @@ def test_every_step_of_every_curve_is_scikit_learns(name):
     table = mixed_table(0, is_classifier(LEARNERS[name])).assign(weight=np.arange(240) % 3 + 1.0)
     run = run_on(table, LEARNERS[name], weight="weight")
     complete_every_curve(run)
-    problem, model, test = run.problem, run.model, slice(run.problem.n_training, None)
-    for step, outputs in enumerate(model.staged(problem.values[test])):
-        assert_scores(run.curves.whole[TEST][step], outputs, problem.targets[test], problem.weights[test])
+    dataset, model, test = run.dataset, run.model, slice(run.dataset.n_training, None)
+    for step, outputs in enumerate(model.staged(dataset.values[test])):
+        assert_scores(run.curves.whole[TEST][step], outputs, dataset.targets[test], dataset.weights[test])
     for role in run.curves.own.keys() & {TEST, OUT_OF_BAG}:
         for index, tree in enumerate(model.trees):
-            rows = test if role == TEST else np.flatnonzero(model.sample(index, problem.training).draws == 0)
-            outputs = tree.predict(problem.values[rows])
+            rows = test if role == TEST else np.flatnonzero(model.sample(index, dataset.training).draws == 0)
+            outputs = tree.predict(dataset.values[rows])
             if name.startswith("forest") and model.votes:
                 outputs = np.eye(3)[outputs.round(9).argmax(axis=1)]
-            assert_scores(run.curves.own[role][index], outputs, problem.targets[rows], problem.weights[rows])
+            assert_scores(run.curves.own[role][index], outputs, dataset.targets[rows], dataset.weights[rows])
 
 
 def test_a_single_trees_auc_runs_from_guessing_to_the_grown_tree():
@@ -107,15 +107,17 @@ def test_a_single_trees_auc_runs_from_guessing_to_the_grown_tree():
 @pytest.mark.parametrize("name", ["forest-cart", "forest-number", "tree-c45", "gradient-classes"])
 def test_a_fit_ends_with_every_score_of_the_model_and_of_guessing(name, held_out):
     run = run_on(mixed_table(0, is_classifier(LEARNERS[name])), LEARNERS[name], held_out=held_out)
-    judged = judge(run, run.curves.fairest_role, Cancel())
-    assert_scores(run.curves.score[judged.role], judged.predictions, judged.targets, judged.weights)
+    evaluated = evaluate(run, run.curves.fairest_role, Cancel())
+    assert_scores(
+        run.curves.score[evaluated.role], evaluated.predictions, evaluated.targets, evaluated.weights
+    )
     if held_out:
-        guesses = np.tile(run.guess, (len(judged.rows), 1))
-        assert_scores(run.guess_score[TEST], guesses, judged.targets, judged.weights)
+        guesses = np.tile(run.guess, (len(evaluated.rows), 1))
+        assert_scores(run.guess_score[TEST], guesses, evaluated.targets, evaluated.weights)
 
 
 def test_curves_that_were_left_half_filled_are_finished_later(monkeypatch):
-    monkeypatch.setattr(pace, "_PAUSE", 0)
+    monkeypatch.setattr(throttle, "_PAUSE", 0)
     whole, halted = (run_on(mixed_table(0, True), LEARNERS["forest-cart"]) for _ in range(2))
     complete_curves(whole, AUC, Cancel())
     while halted.curves.lacks(AUC):
@@ -130,13 +132,13 @@ def test_curves_that_were_left_half_filled_are_finished_later(monkeypatch):
 def test_the_scores_that_a_project_lacks_are_worked_out_from_its_trees(path):
     run = fv.open_project(path).run
     complete_every_curve(run)
-    judged = judge(run, TEST, Cancel())
-    assert_scores(run.curves.score[TEST], judged.predictions, judged.targets, judged.weights)
-    assert not any(map(run.curves.lacks, scores_for(bool(judged.classes))))
+    evaluated = evaluate(run, TEST, Cancel())
+    assert_scores(run.curves.score[TEST], evaluated.predictions, evaluated.targets, evaluated.weights)
+    assert not any(map(run.curves.lacks, scores_for(bool(evaluated.classes))))
 
 
 @pytest.mark.parametrize(
-    ("targets", "question", "headline", "ranking", "shown"),
+    ("targets", "task", "headline", "ranking", "shown"),
     [
         (["no", "yes"] * 20, {}, ERROR_RATE, BRIER, "yes"),
         (["a"] * 10 + ["b"] * 30, {}, ERROR_RATE, BRIER, "a"),
@@ -146,13 +148,13 @@ def test_the_scores_that_a_project_lacks_are_worked_out_from_its_trees(path):
         (["a", "heavy"] * 20, {"weight": "weight"}, BALANCED_ERROR, AUC, "a"),
     ],
 )
-def test_the_classes_decide_what_is_used_when_left_alone(targets, question, headline, ranking, shown):
-    problem = problem_of(targets, **question)
+def test_the_classes_decide_what_is_used_when_left_alone(targets, task, headline, ranking, shown):
+    dataset = dataset_of(targets, **task)
     for key in ("", "rmse", "from a later version"):
-        assert (headline_score(problem, key), ranking_score(problem, key)) == (headline, ranking)
-    assert headline_score(problem, "error") is ranking_score(problem, "error") is ERROR_RATE
-    assert problem.classes[shown_class(problem, None)] == shown
-    assert shown_class(problem, problem.classes[0]) == 0
+        assert (headline_score(dataset, key), ranking_score(dataset, key)) == (headline, ranking)
+    assert headline_score(dataset, "error") is ranking_score(dataset, "error") is ERROR_RATE
+    assert dataset.classes[shown_class(dataset, None)] == shown
+    assert shown_class(dataset, dataset.classes[0]) == 0
 
 
 @pytest.mark.parametrize("voting", ["majority", "average"])
@@ -161,14 +163,14 @@ def test_the_column_that_drives_a_rare_event_ranks_first(voting):
     for seed in range(20):
         run = run_on(rare_event_table(seed), fv.RandomForestClassifier(voting=voting, random_state=seed))
         *_, result = importance_of(run, Cancel())
-        leaders.append(run.problem.schema.names[result.ranking[0]])
+        leaders.append(run.dataset.schema.names[result.ranking[0]])
     assert leaders.count("risk") >= 19
 
 
 def test_importance_ranks_more_columns_with_each_result(monkeypatch):
     run = run_on(mixed_table(0, True), LEARNERS["forest-cart"])
     *_, at_once = importance_of(run, Cancel(), key="auc")
-    monkeypatch.setattr(pace, "_PAUSE", 0)
+    monkeypatch.setattr(throttle, "_PAUSE", 0)
     monkeypatch.setattr(importance, "_GROUP_CELLS", 1000)
     results = list(importance_of(run, Cancel(), key="auc"))
     assert [(len(each.ranking), each.progress) for each in results] == [(n, n / 4) for n in range(1, 5)]
@@ -189,7 +191,9 @@ def test_a_class_that_the_model_never_saw_has_a_recall_of_0():
     run, other = run_on(mixed_table(0, True), LEARNERS["forest-cart"]), mixed_table(1, True)
     other.loc[:9, "y"] = "new"
     applied = apply_to(run, rows_of(run, "other", other), Cancel())
-    expected = 1 - metrics.balanced_accuracy_score(other["y"], applied.sheet.for_export()["prediction"])
+    expected = 1 - metrics.balanced_accuracy_score(
+        other["y"], applied.scored_table.for_export()["prediction"]
+    )
     assert BALANCED_ERROR.of(applied.score) == pytest.approx(expected)
 
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn.base import clone, is_classifier
 
 import forestviz as fv
-from forestviz.analysis.surface.painting import Axis, paint_grid
+from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.learn.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
@@ -18,7 +18,7 @@ def fitted(name, seed=0):
     return clone(LEARNERS[name]).fit(X, table["y"]), X
 
 
-def predict_grid(model, background, x, y, surface):
+def predict_each_cell(model, background, x, y, surface):
     """Predict every cell for every background row, the slow way."""
     cells = pd.MultiIndex.from_product([[0] if y is None else surface.ys, surface.xs]).to_frame(index=False)
     rows = background.loc[background.index.repeat(len(cells))].reset_index(drop=True)
@@ -30,7 +30,7 @@ def predict_grid(model, background, x, y, surface):
 
 
 # The grid repeats one row, so its blank or unseen value fills a whole column.
-@pytest.mark.filterwarnings("ignore::forestviz.table.doubts.DataWarning")
+@pytest.mark.filterwarnings("ignore::forestviz.table.data_warnings.DataWarning")
 @pytest.mark.parametrize("name", LEARNERS)
 @pytest.mark.parametrize("seed", range(2))
 def test_a_surface_equals_the_predictions_on_its_grid(name, seed):
@@ -101,17 +101,26 @@ def test_disagreement_and_single_trees_match_the_trees_own_predictions(name):
     x, y = Axis(0, np.linspace(-2, 2, 11)), Axis(1, np.arange(9.0))
     grid = np.tile(background, (99, 1))
     grid[:, 0], grid[:, 1] = np.tile(x.cells, 9), np.repeat(y.cells, 11)
-    outputs, says = np.array([tree.predict(grid) for tree in model.trees]), np.array(model.says)
+    outputs, tree_weights = (
+        np.array([tree.predict(grid) for tree in model.trees]),
+        np.array(model.tree_weights),
+    )
     if model.classes:
         votes = np.round(outputs, 9).argmax(axis=2)
-        expected = 1 - np.max([says @ (votes == label) for label in range(3)], axis=0) / says.sum()
+        expected = (
+            1 - np.max([tree_weights @ (votes == label) for label in range(3)], axis=0) / tree_weights.sum()
+        )
     else:
-        expected = np.sqrt(says @ (outputs[..., 0] - says @ outputs[..., 0] / says.sum()) ** 2 / says.sum())
+        expected = np.sqrt(
+            tree_weights
+            @ (outputs[..., 0] - tree_weights @ outputs[..., 0] / tree_weights.sum()) ** 2
+            / tree_weights.sum()
+        )
     np.testing.assert_allclose(
-        paint_grid(disagreement(model), background, x, y, Cancel()).ravel(), expected, atol=1e-6
+        predict_grid(disagreement(model), background, x, y, Cancel()).ravel(), expected, atol=1e-6
     )
     np.testing.assert_allclose(
-        paint_grid(one_tree(model, 2), background, x, y, Cancel()).reshape(99, -1), outputs[2], atol=1e-9
+        predict_grid(one_tree(model, 2), background, x, y, Cancel()).reshape(99, -1), outputs[2], atol=1e-9
     )
 
 

@@ -4,13 +4,13 @@ from sklearn.base import clone
 
 import forestviz as fv
 from forestviz.analysis.fit.comparison import compare, first_parting
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.surface.scenes import Scene, SurfaceChoice
 from forestviz.analysis.surface.sketch import Sketch
-from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.tree.layout import lay_out
-from forestviz.analysis.tree.seen import as_seen
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import after_rounds, after_splits
+from forestviz.analysis.tree.tree_inputs import inputs_of
 from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.table.generators import SHAPES, Generated
@@ -19,8 +19,8 @@ from tests.tables import LEARNERS, complete_every_curve, mixed_table, run_on
 ENSEMBLES = [name for name in LEARNERS if not name.startswith("tree")]
 
 
-def flow_of(run, index=0):
-    return Flow(run.problem, run.model, index, False, Cancel())
+def routed_of(run, index=0):
+    return RoutedTree(run.dataset, run.model, index, False, Cancel())
 
 
 @pytest.mark.parametrize("name", ENSEMBLES)
@@ -44,13 +44,13 @@ def test_step_k_is_the_model_trained_with_k_trees(name):
 )
 def test_a_tree_grown_to_a_level_is_the_tree_trained_to_that_depth(name):
     table = mixed_table(0, "number" not in name)
-    flow = flow_of(run_on(table, LEARNERS[name]))
-    whole_layout = lay_out(flow, 99, {})
+    routed = routed_of(run_on(table, LEARNERS[name]))
+    whole_layout = lay_out(routed, 99, {})
     for depth in (1, 2):
-        part = after_splits(flow, int(((flow.sizes > 1) & (flow.depths < depth)).sum()))
+        part = after_splits(routed, int(((routed.sizes > 1) & (routed.depths < depth)).sum()))
         trained = run_on(table, clone(LEARNERS[name]).set_params(max_depth=depth)).model.trees[0]
         np.testing.assert_allclose(
-            part.kept.predict(flow.problem.values), trained.predict(flow.problem.values)
+            part.kept.predict(routed.dataset.values), trained.predict(routed.dataset.values)
         )
         layout = lay_out(part, 99, {})
         assert layout.xs.tolist() == whole_layout.xs[whole_layout.positions[layout.nodes]].tolist()
@@ -59,16 +59,16 @@ def test_a_tree_grown_to_a_level_is_the_tree_trained_to_that_depth(name):
 
 def test_rows_are_seen_with_adaboosts_textbook_weights():
     run = run_on(mixed_table(0, True).query("y != 'c'"), fv.AdaBoostClassifier(3))
-    first, second = (as_seen(flow_of(run, index)) for index in (0, 1))
+    first, second = (inputs_of(routed_of(run, index)) for index in (0, 1))
     assert first.is_mistake.mean() == pytest.approx(run.model.errors[0])
     assert second.amounts[first.is_mistake].sum() == pytest.approx(second.amounts.sum() / 2)
 
 
 def test_rows_are_seen_with_what_the_earlier_rounds_miss():
     run = run_on(mixed_table(0, False), fv.GradientBoostingRegressor(5))
-    training = run.problem.training
+    training = run.dataset.training
     misses = training.targets - run.model.first(3).predict(training.values)[:, 0]
-    np.testing.assert_allclose(as_seen(flow_of(run, 3)).residuals, misses)
+    np.testing.assert_allclose(inputs_of(routed_of(run, 3)).residuals, misses)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -90,16 +90,16 @@ def test_the_stated_share_of_labels_is_flipped():
 
 def test_painting_keeps_every_other_row_and_its_role():
     run = run_on(mixed_table(0, True).assign(id=np.arange(240)), fv.DecisionTreeClassifier())
-    before = run.problem
+    before = run.dataset
     sketch = Sketch.over(
-        Scene.of(run, SurfaceChoice(axes=("length", "colour")), None), before.source, before.question
+        Scene.of(run, SurfaceChoice(axes=("length", "colour")), None), before.source, before.task
     )
     sketch = (
         sketch.add(np.array([[0.25, 1.2], [0.5, 9]]), "new")
         .erase(np.arange(242) < 40)
         .move(0, np.array([7.0, 0]))
     )
-    after = prepare(sketch.source, sketch.question)
+    after = prepare(sketch.source, sketch.task)
     frame = after.source.frame
     assert frame[["length", "colour", "y"]].iloc[[0, -2, -1]].values.tolist() == [
         [7, "blue", before.source.frame["y"][40]],
@@ -141,4 +141,4 @@ def test_rows_are_held_out_by_whole_groups_or_as_the_latest(held_by, share):
     assert len(test) / 240 == pytest.approx(share, abs=0.05)
     assert held_by == "town" or training["day"].max() < test["day"].min()
     run = run_on(table, LEARNERS["tree-cart"], held_out=share, held_by=held_by)
-    assert run.problem.table_rows[run.problem.n_training :].tolist() == test.index.tolist()
+    assert run.dataset.table_rows[run.dataset.n_training :].tolist() == test.index.tolist()

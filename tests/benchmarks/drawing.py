@@ -64,7 +64,7 @@ def main():
             gaps_until(lambda window=window: window.idle)
             view.canvas.repaint()
             firsts.append(1000 * (time.perf_counter() - started))
-        layout, frames = view.canvas.frame.layout, []
+        layout, frames = view.canvas.projection.layout, []
         for magnification in (1, 1.5, 10, 100, 1000):
             view.canvas.fit()
             view.canvas.zoom(magnification, QPointF(400, 140))

@@ -16,7 +16,7 @@ from sklearn import datasets, ensemble, inspection
 
 import forestviz as fv
 from forestviz.analysis.ensemble import dependence_on, importance_of
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, count_threads
@@ -42,14 +42,14 @@ def timed(work):
 def compare(table, n_threads):
     """Seconds, of shape (permutation and dependence, ours and theirs)."""
     source, classify = Source.of("table", table), table.iloc[:, -1].dtype == "category"
-    problem = prepare(source, replace(source.usual_question(table.columns[-1]), classify=classify))
+    dataset = prepare(source, replace(source.usual_task(table.columns[-1]), classify=classify))
     settings = replace(Settings.defaults("forest", classify), n_jobs=n_threads)
-    *_, run = run_fit(problem, settings, Cancel())
+    *_, run = run_fit(dataset, settings, Cancel())
     # scikit-learn gets its input ready-encoded, outside the timing.
-    X, y = problem.values.astype(np.float32), problem.targets
+    X, y = dataset.values.astype(np.float32), dataset.targets
     kind = ensemble.RandomForestClassifier if classify else ensemble.RandomForestRegressor
     forest = kind(max_features=settings.max_features, n_jobs=n_threads, random_state=0)
-    forest.fit(X[: problem.n_training], y[: problem.n_training])
+    forest.fit(X[: dataset.n_training], y[: dataset.n_training])
 
     shuffling, importance = timed(lambda: list(importance_of(run, Cancel(), REPEATS))[-1])
     rows, feature = importance.rows, int(importance.ranking[0])

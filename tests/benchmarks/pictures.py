@@ -36,11 +36,11 @@ def time_surface(rows):
     )
 
 
-def time_curves(problem):
+def time_curves(dataset):
     """The window's fit, with each tree's and the forest's losses on every row, and the fit alone."""
-    settings = Settings.defaults("forest", bool(problem.classes))
+    settings = Settings.defaults("forest", bool(dataset.classes))
     return best_times(
-        lambda: list(run_fit(problem, settings, Cancel())), lambda: fit(problem.training, settings), repeats=5
+        lambda: list(run_fit(dataset, settings, Cancel())), lambda: fit(dataset.training, settings), repeats=5
     )
 
 
@@ -50,7 +50,7 @@ def main():
     for name, table in sets.named(map(Path, sys.argv[1:])):
         if table.iloc[:, :-1].select_dtypes("number").shape[1] >= 2:
             ours, theirs = 1000 * time_surface(sets.split(table, 0)[0])
-            scored, bare = time_curves(sets.problem_of(table))
+            scored, bare = time_curves(sets.dataset_of(table))
             ratios.append([theirs / ours, max(scored / bare - 1, 0.01)])
             print_row(name, f"{ours:.1f}", f"{theirs:.0f}", f"{theirs / ours:.0f}x", f"{ratios[-1][1]:.2f}")
     surface, curves = geometric_mean(ratios)

@@ -40,7 +40,7 @@ def stall_while_opening(path):
     window = fv.explore()
     gaps_until(lambda: window.idle)
     window.controller.open(path)
-    gaps = gaps_until(lambda: window.store.state.problem.source.name == path.name)
+    gaps = gaps_until(lambda: window.store.state.dataset.source.name == path.name)
     window.close()
     return gaps.max()
 

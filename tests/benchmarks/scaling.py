@@ -12,11 +12,11 @@ from forestviz.analysis import ensemble, evaluation
 from forestviz.analysis.audit import TreeReplay, audit_node
 from forestviz.analysis.fit.curves import TEST
 from forestviz.analysis.fit.run import run_fit
-from forestviz.analysis.rows.ballot import take_ballot
-from forestviz.analysis.rows.sheet import own_sheet
-from forestviz.analysis.surface.painting import Axis, paint_grid
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.rows.scored_table import own_scored_table
+from forestviz.analysis.rows.votes import votes_for_row
+from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
 from forestviz.analysis.tree.layout import lay_out
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import View
 from forestviz.learn.fit import fit
 from forestviz.learn.settings import Settings
@@ -31,34 +31,34 @@ BASE = {"rows": 10_000, "columns": 20, "classes": 4, "trees": 50}
 
 def time_features(folder, rows, columns, classes, trees):
     table, cancel = sets.numbers(rows, columns, classes), Cancel()
-    problem, saved = sets.problem_of(table), folder / "work.forestviz"
+    dataset, saved = sets.dataset_of(table), folder / "work.forestviz"
     forest, adaboost, gradient = (
         replace(Settings.defaults(learner, True), n_estimators=trees)
         for learner in ("forest", "adaboost", "gradient")
     )
-    *_, run = run_fit(problem, forest, cancel)
-    model, judged = run.model, evaluation.judge(run, TEST, cancel)
+    *_, run = run_fit(dataset, forest, cancel)
+    model, evaluated = run.model, evaluation.evaluate(run, TEST, cancel)
     axes = [
         Axis(feature, (table[f"x{feature}"].sort_values().to_numpy(float)[:: rows // 250]).copy())
         for feature in (0, 1)
     ]
     features = {
-        "Prepare the table": partial(sets.problem_of, table),
-        "Forest, with curves": lambda: list(run_fit(problem, forest, cancel)),
-        "AdaBoost": partial(fit, problem.training, adaboost),
-        "Gradient boosting": partial(fit, problem.training, gradient),
-        "Predict": partial(model.predict, problem.values),
-        "Lay out a tree": lambda: lay_out(Flow(problem, model, 0, False, cancel), 1000, {}),
-        "Audit a root": lambda: audit_node(TreeReplay(problem.training, model, 0, cancel), 0, cancel),
-        "Surface": partial(paint_grid, model, problem.values[:1], *axes, cancel),
-        "A row's votes": partial(take_ballot, run, 0, (), cancel),
+        "Prepare the table": partial(sets.dataset_of, table),
+        "Forest, with curves": lambda: list(run_fit(dataset, forest, cancel)),
+        "AdaBoost": partial(fit, dataset.training, adaboost),
+        "Gradient boosting": partial(fit, dataset.training, gradient),
+        "Predict": partial(model.predict, dataset.values),
+        "Lay out a tree": lambda: lay_out(RoutedTree(dataset, model, 0, False, cancel), 1000, {}),
+        "Audit a root": lambda: audit_node(TreeReplay(dataset.training, model, 0, cancel), 0, cancel),
+        "Surface": partial(predict_grid, model, dataset.values[:1], *axes, cancel),
+        "A row's votes": partial(votes_for_row, run, 0, (), cancel),
         "Importance": lambda: list(ensemble.importance_of(run, cancel)),
         "Effect": partial(ensemble.dependence_on, run, 0, cancel),
         "Gallery": lambda: list(ensemble.gallery_of(run, cancel)),
-        "Mistakes": lambda: (ensemble.mistakes_of(run, cancel), ensemble.teamwork_of(run, cancel)),
-        "Scores": lambda: (evaluation.scores_of(judged), evaluation.confusion_of(judged)),
+        "Mistakes": lambda: (ensemble.mistakes_of(run, cancel), ensemble.diversity_of(run, cancel)),
+        "Scores": lambda: (evaluation.scores_of(evaluated), evaluation.confusion_of(evaluated)),
         "Export predictions": lambda: write_rows(
-            folder / "rows.csv", own_sheet(problem, run, cancel).for_export(None), cancel
+            folder / "rows.csv", own_scored_table(dataset, run, cancel).for_export(None), cancel
         ),
         "Save": partial(save_project, saved, Project(run.recipe, run, View(), None)),
         "Open": partial(open_project, saved),

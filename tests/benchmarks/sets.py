@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 import forestviz as fv
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.table.source import Source
 
 
@@ -32,10 +32,10 @@ def split(table, seed):
     return Part(*parts[::2]), Part(*parts[1::2])
 
 
-def problem_of(table):
+def dataset_of(table):
     """As the window has it."""
     source = Source.of("table", table)
-    return prepare(source, source.usual_question(table.columns[-1]))
+    return prepare(source, source.usual_task(table.columns[-1]))
 
 
 def numbers(n_rows, n_columns, n_classes=2, blanks=0.0, n_categories=0):

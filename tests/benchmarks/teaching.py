@@ -28,7 +28,8 @@ def until_drawn(window, act):
     def is_shown():
         state = store.state
         has_tree = (
-            state.flow.kept is state.run.model.trees[0] and page.tree.canvas.frame.layout.flow is state.flow
+            state.routed.kept is state.run.model.trees[0]
+            and page.tree.canvas.projection.layout.routed is state.routed
         )
         return (
             state.run is not before and has_tree and page.surface.run is state.run and page.updatesEnabled()
@@ -72,9 +73,9 @@ def main():
             slider.setValue(slider.maximum() - (slider.value() == slider.maximum()))
 
         for name, act in (("slider", slide), ("brush", dab)):
-            window.store.update(painting=act is dab)
+            window.store.update(brush_on=act is dab)
             gaps_until(lambda: window.idle)
-            training = window.store.state.problem.training
+            training = window.store.state.dataset.training
             rounds = [(until_drawn(window, act), peer(training, 1), peer(training, -1)) for _ in range(20)]
             ours, *theirs = np.median(rounds, axis=0)
             best = min(theirs)

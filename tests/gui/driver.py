@@ -98,8 +98,8 @@ class Driver:
         self.type_into(self.window.model.controls[name], text, wait)
 
     def card(self, path):
-        frame = self.canvas.frame
-        return frame.detailed[frame.layout.positions[frame.layout.flow.node_at(path)]][1]
+        frame = self.canvas.projection
+        return frame.detailed[frame.layout.positions[frame.layout.routed.node_at(path)]][1]
 
     def click_plot(self, plot, x, y):
         self.click(plot.viewport(), to_pixel(plot, x, y))

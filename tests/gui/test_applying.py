@@ -39,6 +39,6 @@ def test_a_file_that_is_unclear_alone_is_read_as_the_training_file_was(open_wind
     (tmp_path / "new.csv").write_text("day;x;y\n02/03/2024;1,500;Early\n09/03/2024;2,500;LATE")
     app = open_window(tmp_path / "first.csv")
     apply(app, tmp_path / "new.csv")
-    frame = app.shown(AppliedDialog).applied.sheet.frame
+    frame = app.shown(AppliedDialog).applied.scored_table.frame
     assert (frame["x"].tolist(), frame["day"].dt.day.tolist()) == ([1.5, 2.5], [2, 9])
     assert frame["y"].tolist() == ["early", "late"]

@@ -39,15 +39,15 @@ def test_a_code_is_named_and_one_click_treats_it_as_missing(open_window):
     app = open_window(table, model=fv.DecisionTreeRegressor(max_depth=2))
     notes = app.window.data.notices
     assert notes.text().startswith("-200 lies far from the other values of “x”, “y”.")
-    assert not app.state.problem.leaks
+    assert not app.state.dataset.leaks
     take(app, "Treat as missing")
-    assert app.state.run.problem.targets.min() > 0
-    assert app.state.problem.source.frame.isna().sum().tolist() == [34, 34]
+    assert app.state.run.dataset.targets.min() > 0
+    assert app.state.dataset.source.frame.isna().sum().tolist() == [34, 34]
     undo(app)
-    assert app.state.run.problem.targets.min() == -200
+    assert app.state.run.dataset.targets.min() == -200
     take(app, "Treat as missing")
     take(app, "Use the numbers again")
-    pd.testing.assert_frame_equal(app.state.run.problem.source.frame, table)
+    pd.testing.assert_frame_equal(app.state.run.dataset.source.frame, table)
 
 
 def test_spellings_of_a_class_are_one_class_with_a_way_back(open_window):
@@ -87,7 +87,7 @@ def test_the_date_that_holds_rows_out_is_not_a_feature(open_window):
     assert app.state.run.model.schema.names == ["day", "n"]
     undo(app)
     app.click(data.columns.viewport(), QPoint(40, 10))
-    assert app.state.question.held_by == "day"
+    assert app.state.task.held_by == "day"
     assert app.state.run.model.schema.names == ["day", "n"]
 
 
@@ -119,8 +119,10 @@ def test_the_user_puts_levels_in_order_and_they_are_cut(open_window, medals):
 def test_a_cut_is_dragged_along_the_levels(open_window, medals, algorithm):
     medals["metal"] = fv.as_kind(medals["metal"], "ordered", METALS)
     app = open_window(medals, model=fv.DecisionTreeClassifier(algorithm=algorithm))
-    bench = debugger(app).bench
-    assert bench.cutter.to_x(app.state.flow.tree.split(0).cut) == pytest.approx(bench.cutter.width() / 2)
+    split_editor = debugger(app).split_editor
+    assert split_editor.threshold_plot.to_x(app.state.routed.tree.split(0).cut) == pytest.approx(
+        split_editor.threshold_plot.width() / 2
+    )
     drag_cut_to(app, 2.5)
     app.click(debugger(app).use)
     assert app.inspector.node_page.title.text == "metal ≤ silver"
@@ -141,8 +143,8 @@ def test_every_page_shows_ordered_columns(open_window, medals, algorithm):
     medals["y"] = fv.as_kind(medals["y"], "ordered", [True, False])
     app = open_window(medals, model=fv.RandomForestClassifier(5, algorithm=algorithm, max_features=None))
     assert app.state.run.model.classes == ("True", "False")
-    assert app.state.flow.region(1, 0) == [(-0.5, 1.5)]
-    assert sorted(app.surface.painting.values.shape[:2]) == [3, 4]
+    assert app.state.routed.region(1, 0) == [(-0.5, 1.5)]
+    assert sorted(app.surface.surface_grid.values.shape[:2]) == [3, 4]
     for page in ("forest", "evaluate", "data"):
         app.turn_to(page)
     page = app.window.pages["data"]
@@ -150,5 +152,5 @@ def test_every_page_shows_ordered_columns(open_window, medals, algorithm):
     app.click_cell(page.rows.grid, 0, 1)
     supposing = app.inspector.row_page.footer
     app.pick(supposing.category, "gold")
-    assert app.state.probe(app.state.problem)[0, 0] == 3
+    assert app.state.probe(app.state.dataset)[0, 0] == 3
     assert not app.state.error

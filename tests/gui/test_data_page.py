@@ -78,7 +78,7 @@ def test_rows_chosen_in_the_table_light_up_in_the_tree_and_on_the_surface(pengui
     assert penguins.inspector.rows_page.title.text == "8 rows"
     penguins.turn_to("model")
     assert penguins.canvas.overlay.counts[0] == 8
-    assert sorted(penguins.state.problem.table_rows[penguins.surface.points.lit_rows]) == list(range(4, 12))
+    assert sorted(penguins.state.dataset.table_rows[penguins.surface.points.lit_rows]) == list(range(4, 12))
     penguins.press(penguins.canvas, Qt.Key.Key_Escape)
     assert penguins.canvas.overlay.counts is None
 
@@ -123,7 +123,7 @@ def test_kinds_and_roles_change_and_can_be_undone(penguins):
     penguins.choose(penguins.window.menus.edit, "&Redo")
     change(penguins, "year", KIND, "Number")
     change(penguins, "year", ROLE, "Weight")
-    assert penguins.state.run.problem.weights.min() == 2007
+    assert penguins.state.run.dataset.weights.min() == 2007
 
 
 def test_a_date_is_profiled_plotted_and_cut_as_a_date(open_window):
@@ -142,8 +142,8 @@ def test_a_date_is_profiled_plotted_and_cut_as_a_date(open_window):
 
 def test_a_hidden_page_does_no_work(penguins):
     penguins.turn_to("data")
-    painting = penguins.surface.painting
+    surface_grid = penguins.surface.surface_grid
     penguins.set("max_depth", "1")
-    assert penguins.surface.painting is painting
+    assert penguins.surface.surface_grid is surface_grid
     penguins.turn_to("model")
-    assert penguins.surface.painting is not painting
+    assert penguins.surface.surface_grid is not surface_grid

@@ -23,13 +23,13 @@ def click_candidate(app, name):
     table = debugger(app).candidates
     if debugger(app).more.isVisible() and not debugger(app).more.isChecked():
         app.click(debugger(app).more)
-    names = [app.state.problem.schema[table.study.audit.candidates[at].feature].name for at in table.places]
+    names = [app.state.dataset.schema[table.study.audit.candidates[at].feature].name for at in table.places]
     app.click(table, table.box(names.index(name)).center())
 
 
 def drag_cut_to(app, value):
-    cutter = debugger(app).bench.cutter
-    app.drag(cutter, QPoint(20, 40), QPoint(round(float(cutter.to_x(value))), 40))
+    threshold_plot = debugger(app).split_editor.threshold_plot
+    app.drag(threshold_plot, QPoint(20, 40), QPoint(round(float(threshold_plot.to_x(value))), 40))
 
 
 def gini(labels):
@@ -43,7 +43,7 @@ def test_the_inspector_shows_the_textbook_gains_and_their_arithmetic(open_window
     assert shown == [("0.247", "0.156"), ("0.152", "0.152"), ("0.048", "0.049"), ("0.029", "0.019")]
     assert sum(int(table.figures(at)["Wins"][:-1]) for at in table.places) == pytest.approx(100, abs=3)
     click_candidate(app, "humidity")
-    assert debugger(app).bench.working[1].text().endswith("= 0.152")
+    assert debugger(app).split_editor.working[1].text().endswith("= 0.152")
     app.click(app.canvas, app.card((0,)).center())
     assert "pure" in debugger(app).sentence.text()
 
@@ -52,34 +52,36 @@ def test_the_inspector_shows_the_textbook_gains_and_their_arithmetic(open_window
 def test_any_tree_of_any_learner_is_explained_and_edited(open_window, name):
     app = open_window(mixed_table(0, "number" not in name), model=LEARNERS[name])
     app.window.controller.select_tree(min(2, len(app.state.run.model.trees) - 1))
-    tree = app.settle().state.flow.tree
+    tree = app.settle().state.routed.tree
     assert debugger(app).study.audit.used.split == tree.split(0)
     other = "count" if tree.split(0).column.name != "count" else "length"
     click_candidate(app, other)
-    tried = debugger(app).bench.trial.split
+    tried = debugger(app).split_editor.trial.split
     app.click(debugger(app).use)
     (edit,), model = app.state.settings.edits, app.state.run.model
     assert model.dormant or model.trees[edit.tree].split(0) == tried
 
 
 def test_dragging_the_cut_gives_the_gain_there_and_that_very_split(one_tree):
-    app, bench = one_tree, debugger(one_tree).bench
+    app, split_editor = one_tree, debugger(one_tree).split_editor
     click_candidate(app, "body_mass_g")
     drag_cut_to(app, 4000)
-    before = bench.trial.split.cut
-    app.press(bench.cutter, Qt.Key.Key_Right)
-    cut, problem = bench.trial.split.cut, app.state.problem
+    before = split_editor.trial.split.cut
+    app.press(split_editor.threshold_plot, Qt.Key.Key_Right)
+    cut, dataset = split_editor.trial.split.cut, app.state.dataset
     assert 3950 < before < cut < 4100
-    rows = problem.source.frame.iloc[problem.table_rows[: problem.n_training]]
-    left = (rows["body_mass_g"] <= cut) | (rows["body_mass_g"].isna() & (bench.trial.split.missing == 0))
+    rows = dataset.source.frame.iloc[dataset.table_rows[: dataset.n_training]]
+    left = (rows["body_mass_g"] <= cut) | (
+        rows["body_mass_g"].isna() & (split_editor.trial.split.missing == 0)
+    )
     after = left.mean() * gini(rows["species"][left]) + (~left).mean() * gini(rows["species"][~left])
-    assert float(bench.working[1].text().split()[-1]) == pytest.approx(
+    assert float(split_editor.working[1].text().split()[-1]) == pytest.approx(
         gini(rows["species"]) - after, abs=6e-4
     )
-    assert [branch.weight for branch in bench.branches.branches] == [left.sum(), (~left).sum()]
+    assert [branch.weight for branch in split_editor.branches.branches] == [left.sum(), (~left).sum()]
 
     app.click(debugger(app).use)
-    assert app.state.flow.tree.split(0).cut == cut
+    assert app.state.routed.tree.split(0).cut == cut
     assert debugger(app).sentence.text().startswith("You forced this split")
     assert not debugger(app).use.isEnabled()
     app.click(debugger(app).prune)
@@ -87,14 +89,14 @@ def test_dragging_the_cut_gives_the_gain_there_and_that_very_split(one_tree):
 
 
 def test_a_category_moves_between_the_sides(one_tree):
-    app, bench = one_tree, debugger(one_tree).bench
+    app, split_editor = one_tree, debugger(one_tree).split_editor
     click_candidate(app, "island")
-    assert bench.trial.split.categories == ("Biscoe",)
-    app.click(bench.sides, bench.sides.box(0).center())
+    assert split_editor.trial.split.categories == ("Biscoe",)
+    app.click(split_editor.sides, split_editor.sides.box(0).center())
     assert not debugger(app).use.isEnabled()  # One side is empty.
-    app.click(bench.sides, bench.sides.box(2).center())
+    app.click(split_editor.sides, split_editor.sides.box(2).center())
     app.click(debugger(app).use)
-    assert app.state.flow.tree.split(0).categories == ("Torgersen",)
+    assert app.state.routed.tree.split(0).categories == ("Torgersen",)
 
 
 def test_an_edit_shows_scores_and_flips_and_is_undone_and_redone(one_tree):
@@ -105,12 +107,12 @@ def test_an_edit_shows_scores_and_flips_and_is_undone_and_redone(one_tree):
     assert bar.scores.text.startswith(f"Test error {error} → {app.window.score.error.text}")
     app.click(bar.flips)
     old, new = (run.predictions(Cancel()).argmax(axis=1) for run in (before, app.state.run))
-    assert sorted(app.state.rows.rows) == sorted(before.problem.table_rows[old != new]) != []
+    assert sorted(app.state.rows.rows) == sorted(before.dataset.table_rows[old != new]) != []
     app.click(bar.undo)
     assert app.state.run.recipe == before.recipe
     assert not bar.isVisible()
     app.choose(app.window.menus.edit, "&Undo")
-    assert app.state.flow.tree.is_leaf(1)
+    assert app.state.routed.tree.is_leaf(1)
 
 
 def test_a_leaf_can_be_split_past_the_depth_limit(open_window):
@@ -118,7 +120,7 @@ def test_a_leaf_can_be_split_past_the_depth_limit(open_window):
     app.click(app.canvas, app.card((0,)).center())
     assert "maximum depth" in debugger(app).sentence.text()
     app.click(debugger(app).use)
-    assert app.state.flow.tree.depth == 2
+    assert app.state.routed.tree.depth == 2
 
 
 def test_edits_outlive_settings_projects_and_scripts(penguins, open_window, tmp_path):
@@ -141,10 +143,10 @@ def test_edits_outlive_settings_projects_and_scripts(penguins, open_window, tmp_
     reopened = open_window(tmp_path / "edited.forestviz")
     assert (
         made["model"].trees_[6].to_text()
-        == reopened.state.flow.tree.to_text()
-        == app.state.flow.tree.to_text()
+        == reopened.state.routed.tree.to_text()
+        == app.state.routed.tree.to_text()
     )
-    assert reopened.state.flow.kept.forced.tolist() == [0]
+    assert reopened.state.routed.kept.forced.tolist() == [0]
     assert reopened.window.edits.scores.text == app.window.edits.scores.text != ""
 
 
@@ -163,19 +165,19 @@ def test_splits_on_noise_stand_out(open_window):
 def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     app, page = one_tree, one_tree.inspector.row_page
     app.window.controller.select_row(0)
-    before, cut = app.settle().canvas.traced, app.state.flow.tree.split(0).cut
+    before, cut = app.settle().canvas.traced, app.state.routed.tree.split(0).cut
     assert page.path.items[0].value == f"{cut - 181:g}"
     at = [item.name for item in page.values.items].index("flipper_length_mm")
     app.click(page.values, QPoint(20, 23 * (at + 1) + 10))
     app.type_into(page.footer.slider, f"{cut + 0.1}")
     assert page.path.items[0].value == "only 0.1"
     assert app.canvas.traced & before == {0}
-    row = app.state.problem.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
+    row = app.state.dataset.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
     model = app.state.run.model
     assert page.gist.text().endswith(
         f"it says “{model.classes[model.predict(model.schema.encode(row)).argmax()]}”."
     )
-    assert app.state.problem.source.frame["flipper_length_mm"][0] == 181
+    assert app.state.dataset.source.frame["flipper_length_mm"][0] == 181
     app.type_into(page.footer.slider, "long")
     assert "needs a number" in app.state.error
     app.click(page.footer.reset)

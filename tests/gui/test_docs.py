@@ -49,7 +49,7 @@ def test_the_example_learner_and_view_work_in_the_window(penguins, monkeypatch):
     monkeypatch.setattr("forestviz.learn.fit.model_class", lambda _: names["Pasting"])
     penguins.set("n_estimators", "7")
     penguins.click(penguins.window.score.train)
-    assert penguins.state.flow.summary(0).n_rows == penguins.state.problem.n_training // 2
+    assert penguins.state.routed.summary(0).n_rows == penguins.state.dataset.n_training // 2
     assert penguins.state.run.curves.score["test"][0] < 0.1
     penguins.page.layout().addWidget(view := names["SizesView"](penguins.window.controller))
     penguins.settle()

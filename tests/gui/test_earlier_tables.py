@@ -30,15 +30,15 @@ def test_the_pin_and_the_runs_outlive_a_change_of_kind(app, open_window, tmp_pat
     app.set("max_depth", "2")
     app.window.controller.change_kind("count", Kind.CATEGORY)
     with zipfile.ZipFile(path := saved(app.settle(), tmp_path)) as archive:
-        place = list(first.problem.source.frame).index("count")
+        place = list(first.dataset.source.frame).index("count")
         assert [name for name in archive.namelist() if "earlier" in name] == [f"earlier/1/table/{place}.npy"]
 
     other = open_window(path)
     assert not other.window.document.is_unsaved
     assert other.state.pinned.model.settings == first.model.settings
-    kinds = [each.recipe.source.traits["count"].kind for each in other.state.records]
+    kinds = [each.recipe.source.traits["count"].kind for each in other.state.past_runs]
     assert kinds == [Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY]
-    other.window.controller.adopt(other.state.records[0].recipe)
+    other.window.controller.adopt(other.state.past_runs[0].recipe)
     assert other.settle().state.run.model.trees[2].to_text() == first.model.trees[2].to_text()
 
 
@@ -48,7 +48,7 @@ def test_a_model_that_awaits_training_outlives_a_change_of_kind(app, open_window
     app.window.controller.change_kind("count", Kind.CATEGORY)
     other = open_window(saved(app.settle(), tmp_path))
     assert other.state.is_stale
-    assert other.state.problem.source.traits["count"].kind is Kind.CATEGORY
+    assert other.state.dataset.source.traits["count"].kind is Kind.CATEGORY
     assert other.state.run.model.trees[2].to_text() == app.state.run.model.trees[2].to_text()
     assert not other.window.document.is_unsaved
 
@@ -60,14 +60,14 @@ def test_a_pin_that_is_yet_to_follow_the_table_is_saved_too(app, open_window, tm
     save_project(path := tmp_path / "work.forestviz", replace(project, recipe=recipe))
     assert fv.open_project(path).pinned.model.schema == project.pinned.model.schema
     other = open_window(path)
-    assert other.state.pinned.problem.source is other.state.problem.source
+    assert other.state.pinned.dataset.source is other.state.dataset.source
     assert not other.window.document.is_unsaved
 
 
 def test_runs_from_before_painting_keep_their_rows(app, tmp_path):
-    before = app.state.problem.source.frame
+    before = app.state.dataset.source.frame
     app.click(app.surface.paint)
     app.click(app.surface.plot.viewport())
     project = fv.open_project(saved(app, tmp_path))
     assert len(project.table) == len(before) + 1
-    pd.testing.assert_frame_equal(project.records[0].recipe.source.frame, before)
+    pd.testing.assert_frame_equal(project.past_runs[0].recipe.source.frame, before)

@@ -9,9 +9,9 @@ from sklearn import metrics
 import forestviz as fv
 from forestviz.analysis.scoring.scores import BRIER
 from forestviz.gui.panels.inspector.items import ROW
-from forestviz.gui.parts.holding import HoldChooser
+from forestviz.gui.parts.hold_out_menu import HoldOutMenu
 from forestviz.gui.views.evaluate import scores
-from forestviz.gui.views.evaluate.records import RESTORE, TICK
+from forestviz.gui.views.evaluate.past_runs import RESTORE, TICK
 from forestviz.resources import DATA
 from tests.tables import mixed_table, run_on
 
@@ -22,9 +22,9 @@ def page(penguins):
 
 
 def held_out(state):
-    problem = state.problem
-    rows = np.arange(problem.n_training, len(problem.targets))
-    return rows, problem.targets[rows], state.run.model.predict(problem.values[rows])
+    dataset = state.dataset
+    rows = np.arange(dataset.n_training, len(dataset.targets))
+    return rows, dataset.targets[rows], state.run.model.predict(dataset.values[rows])
 
 
 def shown_scores(page):
@@ -43,14 +43,14 @@ def test_five_clicks_lead_from_a_file_to_a_missed_test_row_in_tree_7(open_window
     app.click(votes, votes.box(6).center())
     app.turn_to("model")
     state = app.state
-    at = state.problem.row_of(state.selection.row)
-    assert at >= state.problem.n_training
-    assert (state.problem.targets[at], state.run.model.predict(state.problem.values[[at]]).argmax()) == (
+    at = state.dataset.row_of(state.selection.row)
+    assert at >= state.dataset.n_training
+    assert (state.dataset.targets[at], state.run.model.predict(state.dataset.values[[at]]).argmax()) == (
         true,
         said,
     )
     assert state.tree_index == 6
-    assert state.flow.tree is state.run.model.trees[6]
+    assert state.routed.tree is state.run.model.trees[6]
     assert app.inspector.row_page.isVisible()
 
 
@@ -73,14 +73,14 @@ def test_a_lasso_selects_the_rows_predicted_too_low(open_window):
     floor = misses[np.diff(misses).argmax() :][:2].mean()
     left, right, top = left + (right - left) / 50, right - (right - left) / 50, top * 0.98
     app.trace(page.residuals.plot, [(left, floor), (right, floor), (right, top), (left, top)])
-    assert set(app.state.rows.rows) == set(app.state.problem.table_rows[rows[truth - said[:, 0] > floor]])
+    assert set(app.state.rows.rows) == set(app.state.dataset.table_rows[rows[truth - said[:, 0] > floor]])
 
 
 def test_cross_validation_judges_each_training_row_and_no_test_row(penguins, page):
     penguins.choose(page.scores.rows.menu(), "Cross-validation")
-    judged, problem = penguins.state.judged, penguins.state.problem
-    assert sorted(judged.rows) == list(range(problem.n_training))
-    assert page.confusion.confusion.matrix.sum() == len(judged.rows)
+    evaluated, dataset = penguins.state.evaluated, penguins.state.dataset
+    assert sorted(evaluated.rows) == list(range(dataset.n_training))
+    assert page.confusion.confusion.matrix.sum() == len(evaluated.rows)
     penguins.click(page.confusion.matrix, page.confusion.matrix.box(0, 0).center())
     assert "learned from these rows" in penguins.inspector.caveat.text()
 
@@ -88,7 +88,7 @@ def test_cross_validation_judges_each_training_row_and_no_test_row(penguins, pag
 def test_cancel_stops_the_work_and_offers_it_again(penguins, page, monkeypatch, qtbot):
     stopped, real = threading.Event(), scores.cross_validate
 
-    def endless(problem, settings, cancel, n_folds):
+    def endless(dataset, settings, cancel, n_folds):
         try:
             while True:
                 cancel.check()
@@ -98,12 +98,12 @@ def test_cancel_stops_the_work_and_offers_it_again(penguins, page, monkeypatch, 
 
     monkeypatch.setattr(scores, "cross_validate", endless)
     penguins.window.store.update(judged_on="5 folds")
-    qtbot.waitUntil(page.scores.task.cancel.isVisible)
-    penguins.click(page.scores.task.cancel)
+    qtbot.waitUntil(page.scores.job.cancel.isVisible)
+    penguins.click(page.scores.job.cancel)
     assert stopped.is_set()
-    assert (penguins.state.judged, page.confusion.confusion) == (None, None)
+    assert (penguins.state.evaluated, page.confusion.confusion) == (None, None)
     monkeypatch.setattr(scores, "cross_validate", real)
-    penguins.click(page.scores.task.run)
+    penguins.click(page.scores.job.run)
     assert page.confusion.confusion.matrix.sum() == 258
 
 
@@ -112,13 +112,13 @@ def test_rows_are_held_out_by_group_or_by_date(open_window):
     days = pd.Series(pd.date_range("2024-01-01", periods=200)).sample(frac=1, random_state=0).to_numpy()
     table = pd.DataFrame({"shop": random.choice(list("abcdefgh"), 200), "day": days, "y": random.random(200)})
     app = open_window(table)
-    chooser = app.turn_to("evaluate").scores.findChild(HoldChooser)
+    chooser = app.turn_to("evaluate").scores.findChild(HoldOutMenu)
     app.choose(chooser.menu(), "Whole groups of shop")
-    is_test = table.index.isin(app.state.problem.table_rows[held_out(app.state)[0]])
+    is_test = table.index.isin(app.state.dataset.table_rows[held_out(app.state)[0]])
     assert is_test.any()
     assert not set(table.shop[is_test]) & set(table.shop[~is_test])
     app.choose(chooser.menu(), "The latest by day")
-    is_test = table.index.isin(app.state.problem.table_rows[held_out(app.state)[0]])
+    is_test = table.index.isin(app.state.dataset.table_rows[held_out(app.state)[0]])
     assert table.day[is_test].min() > table.day[~is_test].max()
 
 
@@ -127,9 +127,9 @@ def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
     penguins.window.controller.choose_learner("gradient")
     penguins.settle()
     table = page.runs.table
-    assert len(page.runs.lines) == len(table.records) == 2
+    assert len(page.runs.lines) == len(table.past_runs) == 2
     penguins.click_cell(table, 0, TICK)
-    assert [record.recipe.settings.learner for record in page.runs.lines] == ["forest"]
+    assert [past_run.recipe.settings.learner for past_run in page.runs.lines] == ["forest"]
     penguins.click_cell(table, 1, RESTORE)
     assert penguins.state.settings == first.model.settings
     np.testing.assert_array_equal(held_out(penguins.state)[2], said)
@@ -137,10 +137,10 @@ def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
 
 def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):
     penguins.click(page.runs.tabs.buttons["learners"])
-    entries = page.runs.contest.entries
-    learners = [entry.settings.learner for entry in entries.contest.entries]
+    entries = page.runs.comparison.entries
+    learners = [entry.settings.learner for entry in entries.comparison.entries]
     assert learners == ["tree", "forest", "adaboost", "gradient"]
-    assert len({entry.judged.rows.tobytes() for entry in entries.contest.entries}) == 1
+    assert len({entry.evaluated.rows.tobytes() for entry in entries.comparison.entries}) == 1
     penguins.click(entries, entries.box(2).center())
     assert penguins.state.run.model.settings.learner == "adaboost"
 
@@ -167,4 +167,4 @@ def test_a_first_tree_that_drew_every_row_is_judged_on_them(open_window):
     app = open_window(table, model=unlucky)
     app.window.controller.go_to_step(1)
     assert app.turn_to("forest").mistakes.study.mistakes.role == "training"
-    assert app.turn_to("evaluate").confusion.confusion.judged.role == "training"
+    assert app.turn_to("evaluate").confusion.confusion.evaluated.role == "training"

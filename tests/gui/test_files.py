@@ -72,8 +72,8 @@ def test_settings_that_await_training_are_saved_beside_the_old_trees(open_window
     app.settle()
     state = open_window(tmp_path / "work.forestviz").state
     assert state.is_stale
-    assert (state.settings.max_depth, state.problem.n_test) == (2, 120)
-    assert (state.run.model.settings.max_depth, state.run.problem.n_test) == (None, 60)
+    assert (state.settings.max_depth, state.dataset.n_test) == (2, 120)
+    assert (state.run.model.settings.max_depth, state.run.dataset.n_test) == (None, 60)
 
 
 def test_unsaved_work_is_asked_about(open_window, table, tmp_path):
@@ -81,7 +81,7 @@ def test_unsaved_work_is_asked_about(open_window, table, tmp_path):
     app.set("max_depth", "2")
     app.choose(app.window.menus.samples, "Iris")
     answer(app, "Cancel")
-    assert app.state.problem.source.name == "survey.csv"
+    assert app.state.dataset.source.name == "survey.csv"
     press_the_close_button(app)
     answer(app, "Save")
     app.name_file(tmp_path / "no such folder" / "work")
@@ -115,7 +115,7 @@ def test_trying_settings_on_a_sample_is_work_too(penguins):
     penguins.set("max_depth", "2")
     penguins.choose(penguins.window.menus.samples, "Iris")
     answer(penguins, "Don't save")
-    assert penguins.state.problem.source.name == "iris.csv"
+    assert penguins.state.dataset.source.name == "iris.csv"
 
 
 def test_a_bad_project_leaves_the_open_work(penguins, tmp_path):
@@ -158,7 +158,7 @@ def test_work_is_offered_after_a_crash_but_not_while_its_window_lives(open_windo
     app.window.recovery.offer()
     assert "“survey”" in app.window.recovery.message.text()
     app.settle().click(app.window.recovery.restore)
-    assert (app.state.run.model.settings.max_depth, len(app.state.problem.source.frame)) == (4, 240)
+    assert (app.state.run.model.settings.max_depth, len(app.state.dataset.source.frame)) == (4, 240)
     assert app.window.document.is_unsaved
     assert app.window.document.path is None
     press_the_close_button(app)
@@ -217,7 +217,7 @@ def test_the_selected_rows_are_exported(penguins, tmp_path):
     penguins.click(penguins.canvas, penguins.card((1,)).center())
     penguins.choose(penguins.window.menus.export, "&Selected rows")
     penguins.name_file(tmp_path / "rows.csv")
-    expected = penguins.state.problem.source.frame.query("flipper_length_mm > 202.5")
+    expected = penguins.state.dataset.source.frame.query("flipper_length_mm > 202.5")
     assert fv.read_table(tmp_path / "rows.csv")["body_mass_g"].tolist() == expected["body_mass_g"].tolist()
 
 

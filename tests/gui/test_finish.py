@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox, QToolButton, QWidget
 
 import forestviz as fv
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import SHADES, Palette
-from forestviz.gui.shell.habits import keep_habits
+from forestviz.gui.shell.layout_preferences import keep_layout_preferences
 from forestviz.gui.widgets.lines import Trace
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Line, elide
@@ -59,7 +59,7 @@ def test_help_lists_the_keys_and_the_version(penguins):
 def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
     def arranged():
         app = open_window()
-        keep_habits(app.window)
+        keep_layout_preferences(app.window)
         app.turn_to("forest")
         return app, app.window.pages["forest"].importance
 
@@ -99,7 +99,7 @@ def test_the_surface_follows_rows_that_are_generated_further_out(penguins):
     penguins.choose(penguins.window.menus.shapes, "Spirals")
     penguins.type_into(penguins.window.generator.sliders["noise"], "3")
     low, high = penguins.surface.plot.box.viewRange()[0]
-    assert penguins.state.problem.source.frame["x"].between(low, high).mean() > 0.99
+    assert penguins.state.dataset.source.frame["x"].between(low, high).mean() > 0.99
 
 
 def test_another_target_ends_the_selection(penguins):
@@ -155,7 +155,7 @@ def test_the_look_changes_at_once_and_keeps_the_work(penguins):
     before, light, n_widgets = penguins.state.run, lightness(), len(window.findChildren(QWidget))
     penguins.choose(window.menus.looks, "&Dark")
     assert lightness() < 80 < 200 < light
-    assert window.pages["model"].tree.canvas.frame.layout.flow is penguins.state.flow
+    assert window.pages["model"].tree.canvas.projection.layout.routed is penguins.state.routed
     penguins.choose(window.menus.looks, "&Light")
     assert lightness() == pytest.approx(light, abs=2)
     penguins.qtbot.waitUntil(lambda: len(window.findChildren(QWidget)) == n_widgets)
@@ -173,13 +173,13 @@ def test_the_worst_predictions_are_listed_worst_first(open_window):
     app = open_window(target="body_mass_g")
     rows = app.turn_to("data").rows
     app.choose(rows.showing.menu(), "Worst")
-    assert rows.grid.sheet.result("error").abs().iloc[rows.grid.rows].is_monotonic_decreasing
+    assert rows.grid.scored_table.result("error").abs().iloc[rows.grid.rows].is_monotonic_decreasing
 
 
 def test_a_skewed_target_spreads_over_the_colours():
     y = np.random.default_rng(0).lognormal(0, 1.5, 2000)
     source = Source.of("table", pd.DataFrame({"x": np.sin(y), "y": y}))
-    shades = Palette.of(prepare(source, source.usual_question())).shades(np.sort(y))
+    shades = Palette.of(prepare(source, source.usual_task())).shades(np.sort(y))
     assert (np.diff(shades) >= 0).all()
     assert np.median(shades) > SHADES / 4
 
@@ -232,5 +232,5 @@ def test_a_run_is_restored_and_a_learner_chosen_by_keyboard(open_window):
     app.press(runs.table, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert app.state.settings.learner == "forest"
     app.click(runs.tabs.buttons["learners"])
-    app.press(runs.contest.entries, Qt.Key.Key_Down)
+    app.press(runs.comparison.entries, Qt.Key.Key_Down)
     assert app.state.settings.learner == "adaboost"

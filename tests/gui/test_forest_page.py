@@ -29,8 +29,8 @@ def test_a_click_on_a_column_draws_its_effect(penguins, page):
     assert penguins.state.column == bars.bars[0].name
     penguins.click(bars, bars.box(1).center())
     run, dependence, _ = page.column.study
-    assert run.problem.schema[dependence.feature].name == bars.bars[1].name
-    rows = run.problem.values[dependence.rows].copy()
+    assert run.dataset.schema[dependence.feature].name == bars.bars[1].name
+    rows = run.dataset.values[dependence.rows].copy()
     rows[:, dependence.feature] = dependence.grid[3]
     drawn = page.column.mean.getData()[1][3]
     label = run.model.classes.index(page.column.label.text().split()[0])
@@ -47,7 +47,7 @@ def test_a_click_on_a_cut_opens_its_node(penguins, page):
     dots, deepest = page.column.dots, page.column.study.cuts.depths.argmax()
     penguins.click_plot(page.column.cuts, dots.xs[deepest], dots.ys[deepest])
     state = penguins.state
-    split = state.flow.tree.split(state.node)
+    split = state.routed.tree.split(state.node)
     assert (state.page, split.column.name) == ("model", state.column)
     assert split.cut == pytest.approx(dots.xs[deepest])
     assert penguins.canvas.rect().contains(penguins.card(state.selection.path).center().toPoint())
@@ -78,13 +78,13 @@ def test_a_thousand_trees_draw_only_those_in_view(open_window):
 
 
 def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
-    mistakes, problem = page.mistakes.study.mistakes, penguins.state.problem
+    mistakes, dataset = page.mistakes.study.mistakes, penguins.state.dataset
     penguins.click_plot(page.mistakes.plot, 2, 50)
     state, at = penguins.state, mistakes.rows[1]
     assert abs(state.tree_index - 49) <= 1
-    assert state.selection.row == problem.table_rows[at]
-    said = state.flow.tree.predict(problem.values[[at]]).argmax()
-    verdict = "right" if said == problem.targets[at] else "wrong"
+    assert state.selection.row == dataset.table_rows[at]
+    said = state.routed.tree.predict(dataset.values[[at]]).argmax()
+    verdict = "right" if said == dataset.targets[at] else "wrong"
     assert page.mistakes._describe(QPointF(2, state.tree_index + 1)).endswith(verdict)
 
 
@@ -93,11 +93,11 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     classify = "number" not in name
     app = open_window(mixed_table(0, classify), model=LEARNERS[name])
     page, run = app.turn_to("forest"), app.state.run
-    assert {bar.name for bar in page.importance.bars.bars} == set(run.problem.schema.names)
+    assert {bar.name for bar in page.importance.bars.bars} == set(run.dataset.schema.names)
     assert page.column.study.run is run
     assert page.gallery.isVisible() == (run.model.settings.learner != "tree")
     assert not page.mistakes.isVisible() or page.mistakes.study.run is run
     page = app.turn_to("evaluate")
-    judged = page.confusion.confusion.judged if classify else page.residuals.cloud.judged
-    assert judged is app.state.judged
+    evaluated = page.confusion.confusion.evaluated if classify else page.residuals.cloud.evaluated
+    assert evaluated is app.state.evaluated
     assert (page.confusion.isVisible(), page.residuals.isVisible()) == (classify, not classify)

@@ -19,7 +19,7 @@ def fix(app, dialog, words):
 
 def test_an_ordinary_file_opens_without_questions(penguins, tmp_path):
     assert open_file(penguins, tmp_path / "t.csv", "Survey\n\nt;y\n1,5;a\n2,25;a\n10,75;b\n") is None
-    assert penguins.state.run.problem.values.ravel().tolist() == [1.5, 2.25, 10.75]
+    assert penguins.state.run.dataset.values.ravel().tolist() == [1.5, 2.25, 10.75]
 
 
 def test_a_stray_cell_is_named_and_can_be_treated_as_missing(penguins, tmp_path):
@@ -34,7 +34,7 @@ def test_a_stray_cell_is_named_and_can_be_treated_as_missing(penguins, tmp_path)
     fix(penguins, dialog, "missing")
     assert dialog.cells.index(6, 0).data() == "missing"
     penguins.click(dialog.open_button)
-    assert penguins.state.run.problem.source.frame["x"].isna().sum() == 1
+    assert penguins.state.run.dataset.source.frame["x"].isna().sum() == 1
 
 
 @pytest.mark.parametrize(("answer", "month"), [("Day first", 3), ("Month first", 2)])
@@ -42,7 +42,7 @@ def test_the_order_of_day_and_month_is_asked_when_it_cannot_be_told(penguins, tm
     dialog = open_file(penguins, tmp_path / "t.csv", "d,y\n02/03/2024,a\n04/05/2024,b\n")
     fix(penguins, dialog, answer)
     penguins.click(dialog.open_button)
-    assert penguins.state.run.problem.source.frame["d"][0].month == month
+    assert penguins.state.run.dataset.source.frame["d"][0].month == month
 
 
 def test_a_file_that_reads_as_one_column_asks_for_its_separator(penguins, tmp_path):
@@ -70,9 +70,9 @@ def test_the_open_table_can_be_read_again_with_other_choices(penguins, tmp_path)
     penguins.click(dialog.preview.horizontalHeader().viewport(), QPoint(20, 10))
     penguins.choose(dialog.findChild(QMenu), "Read as text")
     penguins.click(dialog.open_button)
-    problem = penguins.state.run.problem
-    assert problem.schema[0].categories == ("1010", "2020", "3030")
-    assert problem.source.frame["size"].isna().tolist() == [True, False, False]
+    dataset = penguins.state.run.dataset
+    assert dataset.schema[0].categories == ("1010", "2020", "3030")
+    assert dataset.source.frame["size"].isna().tolist() == [True, False, False]
 
 
 def test_another_sheet_can_be_chosen(penguins, tmp_path):
@@ -92,7 +92,7 @@ def test_another_sheet_can_be_chosen(penguins, tmp_path):
 def test_cells_can_be_pasted_from_a_spreadsheet(penguins):
     QApplication.clipboard().setText("x\ty\n5\tcat\n\tdog\n")
     penguins.choose(penguins.window.menus.file, "&Paste")
-    frame = penguins.state.run.problem.source.frame
+    frame = penguins.state.run.dataset.source.frame
     assert (frame["x"].isna().tolist(), frame["y"].tolist()) == ([False, True], ["cat", "dog"])
     QApplication.clipboard().clear()
 

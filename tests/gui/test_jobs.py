@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
-from forestviz.gui.views.evaluate.records import RESTORE
+from forestviz.gui.views.evaluate.past_runs import RESTORE
 from forestviz.resources import shipped_lessons
 
 
@@ -19,27 +19,29 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     debugger, bar = app.inspector.node_page.debugger, app.window.edits
     app.click(app.tree.noise)
     app.click(app.tree.corner.next_noise)
-    assert app.state.flow.column_name(app.state.node).startswith("noise")
+    assert app.state.routed.column_name(app.state.node).startswith("noise")
     assert debugger.reality.text.startswith("Likely noise")
     assert debugger.study.real_share == pytest.approx(app.canvas.overlay.shares[app.state.node])
 
     app.click(debugger.candidates, debugger.candidates.box(0).center())
     app.click(debugger.use)
-    assert app.state.flow.column_name(app.state.node) == "signal"
+    assert app.state.routed.column_name(app.state.node) == "signal"
     assert debugger.study.real_share > 0.5
     before, after = (f"{run.curves.own['test'][0, 0]:.1%}" for run in (bar.change.before, app.state.run))
     assert bar.own.text.startswith(f"Tree 1 alone: test error {before} → {after}")
 
     app.click(bar.compare)
     assert (
-        app.page.pinned.tree.canvas.frame.layout.flow.column_name(app.page.pinned.tree.canvas.selected)
+        app.page.pinned.tree.canvas.projection.layout.routed.column_name(app.page.pinned.tree.canvas.selected)
         != "signal"
     )
     app.window.document.save_to(path := tmp_path / "work.forestviz")
     saved, again = app.settle().state, open_window(path)
     assert again.state.pinned.model.trees[0].to_text() == saved.pinned.model.trees[0].to_text()
     assert again.window.pin_bar.where.text == app.window.pin_bar.where.text
-    assert [each.recipe[1:] for each in again.state.records] == [each.recipe[1:] for each in saved.records]
+    assert [each.recipe[1:] for each in again.state.past_runs] == [
+        each.recipe[1:] for each in saved.past_runs
+    ]
     runs = again.turn_to("evaluate").runs
     again.click_cell(runs.table, 1, RESTORE)
     assert not again.state.settings.edits
@@ -53,26 +55,26 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
     app = open_window(table, model=fv.RandomForestRegressor(20, max_features=None, random_state=0))
     assert "such as 90000" in app.window.data.notices.text()
     rows = app.turn_to("data").rows
-    before = rows.grid.sheet.result("role")
+    before = rows.grid.scored_table.result("role")
     app.qtbot.keyClicks(rows.filter, "cost > 50000")
     app.settle().click(rows.select)
     app.click(app.inspector.rows_page.leave_out)
     assert app.window.data.notices.text() == "Left out by hand: 3 rows."
-    assert np.flatnonzero(rows.grid.sheet.result("role") != before).tolist() == typos
+    assert np.flatnonzero(rows.grid.scored_table.result("role") != before).tolist() == typos
     assert app.state.run.curves.score["test"][0] < 200**2
 
     app.choose(app.window.menus.export, "Copy as")
     exec(QApplication.clipboard().text(), script := {})
-    by_all_trees = rows.grid.sheet.result("predicted by") == "all trees"
+    by_all_trees = rows.grid.scored_table.result("predicted by") == "all trees"
     np.testing.assert_allclose(
-        script["predictions"][by_all_trees], rows.grid.sheet.result("prediction")[by_all_trees]
+        script["predictions"][by_all_trees], rows.grid.scored_table.result("prediction")[by_all_trees]
     )
     app.window.document.save_to(path := tmp_path / "work.forestviz")
     app.settle()
     again = open_window(path)
-    assert again.state.question.left_out == tuple(typos)
+    assert again.state.task.left_out == tuple(typos)
     again.choose(again.window.menus.edit, "&Put all")
-    assert len(again.state.run.problem.targets) == 500
+    assert len(again.state.run.dataset.targets) == 500
 
 
 def test_a_split_is_replaced_by_keyboard_alone(open_window):
@@ -80,7 +82,7 @@ def test_a_split_is_replaced_by_keyboard_alone(open_window):
     app.choose(app.window.menus.edit, "Try another")
     second = app.inspector.node_page.debugger.study.audit.candidates[1].feature
     app.press(app.window.focusWidget(), Qt.Key.Key_Down, Qt.Key.Key_Return)
-    assert app.state.flow.tree.split(0).feature == second
+    assert app.state.routed.tree.split(0).feature == second
 
 
 def test_a_teacher_sees_two_surfaces_alike_and_can_go_back_a_lesson(open_window):

@@ -9,8 +9,8 @@ import pytest
 
 import forestviz as fv
 from forestviz.analysis.lessons.format import read_lesson
-from forestviz.analysis.lessons.staging import stage_step
-from forestviz.analysis.tree.seen import as_seen
+from forestviz.analysis.lessons.step_setup import set_up_step
+from forestviz.analysis.tree.tree_inputs import inputs_of
 from forestviz.learn.workers import Cancel
 from forestviz.resources import shipped_lessons
 from forestviz.table.generators import Generated
@@ -33,7 +33,7 @@ def go_on(app):
 
 def held_out(app):
     study = app.inspector.node_page.debugger.study
-    names = (app.state.problem.schema[each.feature].name for each in study.audit.candidates)
+    names = (app.state.dataset.schema[each.feature].name for each in study.audit.candidates)
     return dict(zip(names, study.held_out_gains, strict=True))
 
 
@@ -43,7 +43,7 @@ def entropy(app):
     assert figures(app) == [0.247, 0.152, 0.048, 0.029, "outlook"]
     yield
     assert figures(app) == [5, 0.971, "windy"]
-    assert app.state.flow.tree.nodes["impurity"][1] == 0  # Overcast.
+    assert app.state.routed.tree.nodes["impurity"][1] == 0  # Overcast.
     yield
     assert figures(app) == [5, 0, 0.971]
     app.window.controller.add_edit(fv.Edit(0, (), "temperature"))
@@ -53,7 +53,7 @@ def entropy(app):
 def gain_ratio(app):
     _, month, revised = figures(app)
     assert month > revised
-    assert app.state.problem.source.frame["birth_month"].value_counts().min() >= 2
+    assert app.state.dataset.source.frame["birth_month"].value_counts().min() >= 2
     assert held_out(app)["birth_month"] < 0 < held_out(app)["revised"]
     yield
     month, revised, first = figures(app)
@@ -64,9 +64,9 @@ def gain_ratio(app):
     assert 0 < month < revised
     yield
     assert figures(app) == [0]
-    assert "birth_month" not in app.state.flow.tree.to_text()
+    assert "birth_month" not in app.state.routed.tree.to_text()
     app.click(app.window.model.controls["many_values"].buttons["textbook"])
-    assert "birth_month" in app.state.flow.tree.to_text()
+    assert "birth_month" in app.state.routed.tree.to_text()
     yield
     id3_leaves, id3_error, leaves, error = figures(app)
     assert id3_leaves > 5 * leaves
@@ -82,7 +82,7 @@ def overfitting(app):
     assert deep > shallow
     assert app.state.run.curves.whole["test"][:, 0].argmin() < len(app.state.run.curves.steps) / 2
     yield
-    shares, depths = app.canvas.overlay.shares, app.state.flow.depths
+    shares, depths = app.canvas.overlay.shares, app.state.routed.depths
     assert shares[depths < 2].min() > 0.5
     assert np.nanmedian(shares[depths >= 2]) < 0
     yield
@@ -114,13 +114,13 @@ def forest(app):
 
 def regression_forest(app):
     leaves, one_tree = figures(app)
-    assert leaves == len(np.unique(app.surface.painting.values.round(9))) == 4
+    assert leaves == len(np.unique(app.surface.surface_grid.values.round(9))) == 4
     yield
     cuts = [tuple(tree.nodes["threshold"]) for tree in app.state.run.model.trees]
     assert len(set(cuts)) == len(cuts)
     yield
     _, together, alone = figures(app)
-    assert app.state.problem.source.generated.noise == pytest.approx(0.3)
+    assert app.state.dataset.source.generated.noise == pytest.approx(0.3)
     assert 0.3 < together < alone < one_tree
     yield
     assert np.ptp(app.state.run.model.predict(np.array([[9.5], [50.0]]))) == 0
@@ -129,31 +129,31 @@ def regression_forest(app):
 
 
 def adaboost(app):
-    before = as_seen(app.state.flow)
+    before = inputs_of(app.state.routed)
     assert figures(app)[1] > 1.5
     app.click(app.page.timeline.on)
-    assert ((as_seen(app.state.flow).amounts > before.amounts) == before.is_mistake).all()
+    assert ((inputs_of(app.state.routed).amounts > before.amounts) == before.is_mistake).all()
     yield
     bagged, boosted = figures(app)
     assert max(bagged, boosted) < 3
     yield
-    problem = app.state.problem
+    dataset = app.state.dataset
     clean = Generated("circles", 600, 0.1).frame()["class"]
-    is_flipped = (problem.source.frame["class"].astype(str) != clean).to_numpy()[problem.table_rows]
-    assert is_flipped[np.argsort(-as_seen(app.state.flow).amounts)[:20]].mean() > 0.5
+    is_flipped = (dataset.source.frame["class"].astype(str) != clean).to_numpy()[dataset.table_rows]
+    assert is_flipped[np.argsort(-inputs_of(app.state.routed).amounts)[:20]].mean() > 0.5
     yield
     boosted, bagged = figures(app)
     assert boosted > bagged + 3 > 20
 
 
 def gradient_boosting(app):
-    (first, _), targets = figures(app), app.state.problem.training.targets
+    (first, _), targets = figures(app), app.state.dataset.training.targets
     assert first == pytest.approx(np.abs(targets - targets.mean()).mean(), abs=0.005)
     yield
     _, fifth, _ = figures(app)
     assert fifth < first / 2
     yield
-    last = np.abs(app.state.flow.sample.targets).mean()
+    last = np.abs(app.state.routed.sample.targets).mean()
     curves = app.state.run.curves.whole
     assert last < 0.2 < fifth
     assert curves["training"][-1, 0] < 0.7 * curves["training"][19, 0]
@@ -216,7 +216,7 @@ def test_a_teachers_own_lesson_opens_with_its_text_as_text(penguins, tmp_path):
 def test_a_faulty_lesson_says_what_is_wrong(tmp_path, step, cause):
     (path := tmp_path / "bad.toml").write_text(f'title = "T"\n[[step]]\n{step}\n')
     with pytest.raises(fv.DataError, match=cause):
-        stage_step(path, 0, Cancel())
+        set_up_step(path, 0, Cancel())
 
 
 def test_a_garbled_lesson_is_staged_or_refused(tmp_path):
@@ -241,7 +241,7 @@ def test_a_garbled_lesson_is_staged_or_refused(tmp_path):
         lines[at] = f"{lines[at].split(' = ')[0]} = {choose.choice(values)}"
         (path := tmp_path / "garbled.toml").write_text("\n".join(lines), encoding="utf-8")
         try:
-            stage_step(read_lesson(path), max("\n".join(lines[:at]).count("[[step]]") - 1, 0), Cancel())
+            set_up_step(read_lesson(path), max("\n".join(lines[:at]).count("[[step]]") - 1, 0), Cancel())
         except fv.DataError:
             n_refused += 1
     assert 80 < n_refused < 150

@@ -10,13 +10,13 @@ from forestviz.gui.panels.inspector.items import ROW
 from forestviz.resources import DATA
 
 
-def grid_rows(painting, background):
+def grid_rows(surface_grid, background):
     """The encoded row at the middle of each cell."""
-    (n_ys, n_xs, _), scene = painting.values.shape, painting.scene
+    (n_ys, n_xs, _), scene = surface_grid.values.shape, surface_grid.scene
     rows = np.tile(background, (n_ys * n_xs, 1))
     xs, ys = (
         np.linspace(*span, 2 * count + 1)[1::2]
-        for span, count in ((painting.x_range, n_xs), (painting.y_range, n_ys))
+        for span, count in ((surface_grid.x_range, n_xs), (surface_grid.y_range, n_ys))
     )
     rows[:, scene.x] = np.tile(xs, n_ys)
     if scene.y is not None:
@@ -24,23 +24,23 @@ def grid_rows(painting, background):
     return rows
 
 
-def assert_shows(painting, predict, background):
-    predicted = predict(grid_rows(painting, background)).reshape(painting.values.shape)
+def assert_shows(surface_grid, predict, background):
+    predicted = predict(grid_rows(surface_grid, background)).reshape(surface_grid.values.shape)
     # A cell's middle may round to either side of a cut.
-    assert np.isclose(painting.values, predicted).mean() > 0.999
+    assert np.isclose(surface_grid.values, predicted).mean() > 0.999
 
 
 def test_a_thumbnail_or_a_dot_opens_its_tree(penguins):
     penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(4).center())
     assert penguins.tree.title.text == "Tree 5 of 100"
-    assert penguins.canvas.frame.layout.flow.tree is penguins.state.run.model.trees[4]
+    assert penguins.canvas.projection.layout.routed.tree is penguins.state.run.model.trees[4]
     penguins.press(penguins.strip.tiles, Qt.Key.Key_Right)
     assert penguins.tree.title.text == "Tree 6 of 100"
 
     xs, ys = penguins.error.dots.xs, penguins.error.dots.ys
     worst = int(ys.argmax())
     penguins.click_plot(penguins.error.plot, xs[worst], ys[worst])
-    assert penguins.state.flow.index == worst
+    assert penguins.state.routed.index == worst
     assert worst in penguins.strip.tiles.pictures
     assert penguins.strip.tiles.rect().contains(penguins.strip.tiles.box(worst).toRect())
 
@@ -49,12 +49,12 @@ def test_a_node_lights_its_rows_outlines_its_region_and_fills_the_inspector(open
     table = fv.read_table(DATA / "iris.csv")[["petal_length", "petal_width", "species"]]
     app = open_window(table, model=fv.DecisionTreeClassifier())
     app.click(app.canvas, app.card((1,)).center())
-    page, problem = app.inspector.node_page, app.state.problem
+    page, dataset = app.inspector.node_page, app.state.dataset
     (step,) = page.rule.items
     matching = table.query(step.name)
-    assert set(problem.table_rows[app.surface.points.lit_rows]) == set(matching.index)
+    assert set(dataset.table_rows[app.surface.points.lit_rows]) == set(matching.index)
 
-    training = matching.loc[matching.index.intersection(problem.table_rows[: problem.n_training]), "species"]
+    training = matching.loc[matching.index.intersection(dataset.table_rows[: dataset.n_training]), "species"]
     assert {item.name: int(item.value) for item in page.targets.items} == training.astype(
         str
     ).value_counts().to_dict()
@@ -62,7 +62,7 @@ def test_a_node_lights_its_rows_outlines_its_region_and_fills_the_inspector(open
         len(matching) - len(training)
     )
     name, _, cut = step.name.split()
-    axis = 0 if problem.schema[app.surface.painting.scene.x].name == name else 1
+    axis = 0 if dataset.schema[app.surface.surface_grid.scene.x].name == name else 1
     assert np.nanmin(app.surface.region.outline.getData()[axis]) == pytest.approx(float(cut))
 
     app.click(page.branches, QPoint(20, ROW + 5))
@@ -74,66 +74,68 @@ def test_a_point_traces_its_row_and_shows_each_trees_vote(penguins):
     lonely = int(np.nanargmax(points.xs))
     penguins.click_plot(penguins.surface.plot, points.xs[lonely], points.ys[lonely])
     row, page = points.rows[lonely], penguins.inspector.row_page
-    values = run.problem.values[row : row + 1]
-    assert penguins.state.selection.row == run.problem.table_rows[row]
+    values = run.dataset.values[row : row + 1]
+    assert penguins.state.selection.row == run.dataset.table_rows[row]
     assert page.isVisible()
     assert [colour.getRgb()[:3] for colour, _ in page.votes.answers] == [
         tuple(class_colours(3)[tree.predict(values).argmax()]) for tree in run.model.trees
     ]
 
     penguins.click(page.votes, page.votes.box(37).center())
-    flow = penguins.state.flow
-    assert flow.index == 37
-    assert penguins.canvas.traced == {node for node in flow.order.tolist() if row in flow.rows_at(node)[0]}
+    routed = penguins.state.routed
+    assert routed.index == 37
+    assert penguins.canvas.traced == {
+        node for node in routed.order.tolist() if row in routed.rows_at(node)[0]
+    }
     penguins.choose(penguins.surface.mode.menu(), "Slice through the selected row")
     assert penguins.surface.mode.text().startswith(f"Slice through row {penguins.state.selection.row + 1}")
-    assert_shows(penguins.surface.painting, run.model.predict, values)
+    assert_shows(penguins.surface.surface_grid, run.model.predict, values)
     penguins.press(penguins.window, Qt.Key.Key_Escape)
     assert not page.isVisible()
     assert not penguins.canvas.traced
 
 
 def test_the_surface_shows_the_forest_a_tree_or_their_disagreement_on_any_columns(penguins):
-    surface, model, typical = penguins.surface, penguins.state.run.model, penguins.state.problem.typical
-    assert_shows(surface.painting, model.predict, typical)
+    surface, model, typical = penguins.surface, penguins.state.run.model, penguins.state.dataset.typical
+    assert_shows(surface.surface_grid, model.predict, typical)
     penguins.click(surface.subject.buttons["tree"])
-    assert_shows(surface.painting, model.trees[0].predict, typical)
+    assert_shows(surface.surface_grid, model.trees[0].predict, typical)
     penguins.pick(surface.x_picker, "island")
-    assert surface.painting.values.shape[1] == 3
+    assert surface.surface_grid.values.shape[1] == 3
     penguins.click(surface.subject.buttons["disagreement"])
-    assert_shows(surface.painting, lambda rows: 1 - model.predict(rows).max(axis=1), typical)
+    assert_shows(surface.surface_grid, lambda rows: 1 - model.predict(rows).max(axis=1), typical)
     penguins.click(surface.subject.buttons["model"])
     penguins.choose(surface.mode.menu(), "Average")
     assert surface.mode.text().startswith("Average: all 258 training rows")
 
 
 def test_zooming_the_surface_repaints_it_at_full_resolution_and_survives_training(penguins):
-    surface, before = penguins.surface, penguins.surface.painting
+    surface, before = penguins.surface, penguins.surface.surface_grid
     penguins.scroll(surface.plot.viewport(), surface.plot.rect().center(), 6)
-    zoomed = surface.painting
+    zoomed = surface.surface_grid
     assert np.ptp(zoomed.x_range) < np.ptp(before.x_range) / 2
     assert zoomed.values.shape[1] == int(surface.plot.box.width())
-    assert_shows(zoomed, penguins.state.run.model.predict, penguins.state.problem.typical)
+    assert_shows(zoomed, penguins.state.run.model.predict, penguins.state.dataset.typical)
 
     penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(2).center())
     penguins.click(penguins.canvas, penguins.card((1,)).center())
     penguins.set("n_estimators", "60")
     penguins.pick(penguins.window.model.learner, "AdaBoost")
     assert penguins.state.run.axes != zoomed.scene.axes
-    assert surface.painting is not zoomed
-    assert surface.painting.x_range == zoomed.x_range
-    assert (penguins.state.flow.index, penguins.state.selection.path) == (2, (1,))
+    assert surface.surface_grid is not zoomed
+    assert surface.surface_grid.x_range == zoomed.x_range
+    assert (penguins.state.routed.index, penguins.state.selection.path) == (2, (1,))
     penguins.click(surface.fit_button)
-    assert surface.painting.x_range == pytest.approx(before.x_range)
+    assert surface.surface_grid.x_range == pytest.approx(before.x_range)
 
 
 def test_with_one_column_the_surface_is_a_curve(open_window):
     app = open_window(fv.read_table(DATA / "auto_mpg.csv")[["weight", "mpg"]])
     (curve,) = app.surface.curves.lines
     assert not app.surface.image.isVisible()
-    assert_shows(app.surface.painting, app.state.run.model.predict, app.state.problem.typical)
-    np.testing.assert_array_equal(curve.getData()[1], app.surface.painting.values.ravel())
-    np.testing.assert_array_equal(app.surface.points.ys, app.state.problem.targets[app.surface.points.rows])
+    assert_shows(app.surface.surface_grid, app.state.run.model.predict, app.state.dataset.typical)
+    np.testing.assert_array_equal(curve.getData()[1], app.surface.surface_grid.values.ravel())
+    np.testing.assert_array_equal(app.surface.points.ys, app.state.dataset.targets[app.surface.points.rows])
 
 
 def test_the_error_plot_offers_each_role(open_window):
@@ -158,8 +160,10 @@ def test_adaboost_plots_each_rounds_weighted_error_and_say(open_window):
     app = open_window(DATA / "titanic.csv", model=fv.AdaBoostClassifier(12))
     model = app.state.run.model
     np.testing.assert_allclose(app.error.dots.ys, model.errors)
-    heights = app.error.says.opts["height"]
-    np.testing.assert_allclose(heights / heights.max(), np.array(model.says) / max(model.says))
+    heights = app.error.tree_weights.opts["height"]
+    np.testing.assert_allclose(
+        heights / heights.max(), np.array(model.tree_weights) / max(model.tree_weights)
+    )
 
 
 def test_adaboost_for_numbers_plots_its_weighted_loss_on_an_axis_of_its_own(open_window):
@@ -212,9 +216,9 @@ def test_users_text_stays_text_in_tooltips(open_window, monkeypatch):
 
 
 def test_a_plot_can_fill_the_page(penguins):
-    small = penguins.surface.painting.values.shape
+    small = penguins.surface.surface_grid.values.shape
     penguins.click(penguins.surface.fill_button)
     assert not penguins.tree.isVisible()
-    assert penguins.surface.painting.values.shape[0] > 2 * small[0]
+    assert penguins.surface.surface_grid.values.shape[0] > 2 * small[0]
     penguins.click(penguins.surface.fill_button)
-    assert penguins.surface.painting.values.shape == pytest.approx(small, abs=2)
+    assert penguins.surface.surface_grid.values.shape == pytest.approx(small, abs=2)

@@ -13,12 +13,12 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     app.window.controller.choose_surface(axes=("x", "shop"))
     surface = app.settle().surface
     assert surface.image.image.shape[0] == 16
-    assert describe(surface.painting, "", QPointF(0, 15), None, None).splitlines()[1] == f"shop: {OTHER}"
+    assert describe(surface.surface_grid, "", QPointF(0, 15), None, None).splitlines()[1] == f"shop: {OTHER}"
     app.window.exports.save_figure(surface, tmp_path / "surface.svg")
     app.settle()
     assert OTHER in (tmp_path / "surface.svg").read_text(encoding="utf-8")
 
-    row = app.state.problem.table_rows[0]
+    row = app.state.dataset.table_rows[0]
     app.window.controller.select_row(int(row))
     app.settle()
     assert round(surface.points.ring.ys[0]) == 15
@@ -39,19 +39,19 @@ def test_a_long_ordered_column_is_supposed_with_a_slider(open_window):
     app = open_window(table[["shop", "y"]], model=fv.DecisionTreeClassifier(max_depth=2))
     app.window.controller.select_row(0)
     app.settle().type_into(app.inspector.row_page.footer.slider, "shop 01234")
-    assert app.state.probe(app.state.problem)[0, 0] == 1234
+    assert app.state.probe(app.state.dataset)[0, 0] == 1234
 
 
 def test_a_split_with_a_branch_for_each_of_2000_values_shows_the_heaviest_and_the_selected_row(open_window):
     app = open_window(many_shops(2000)[["shop", "y"]], model=fv.DecisionTreeClassifier(algorithm="id3"))
-    layout = app.canvas.frame.layout
-    assert len(layout.nodes) == 11 and len(app.canvas.frame.detailed) == 11
-    assert layout.n_left_out(0) == layout.flow.tree.n_leaves - 10
-    weights = layout.flow.tree.nodes["weight"]
+    layout = app.canvas.projection.layout
+    assert len(layout.nodes) == 11 and len(app.canvas.projection.detailed) == 11
+    assert layout.n_left_out(0) == layout.routed.tree.n_leaves - 10
+    weights = layout.routed.tree.nodes["weight"]
     assert weights[layout.nodes].min() >= weights[layout.is_left_out].max()
 
-    row = int(app.state.problem.table_rows[0])
+    row = int(app.state.dataset.table_rows[0])
     app.window.controller.select_row(row)
-    layout = app.settle().canvas.frame.layout
+    layout = app.settle().canvas.projection.layout
     (added,) = set(layout.nodes.tolist()) & app.canvas.traced - {0}
-    assert len(layout.nodes) == 12 and layout.flow.condition(added) == f"shop is shop {row // 3:05}"
+    assert len(layout.nodes) == 12 and layout.routed.condition(added) == f"shop is shop {row // 3:05}"

@@ -19,7 +19,7 @@ import forestviz as fv
 from forestviz import kernels
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.widgets.controls import Chooser, Dropdown
 from forestviz.gui.widgets.grid import Grid
@@ -133,17 +133,17 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_pat
         if choose.random() < 0.4:
             app.window.store.update(playing=False)
             state = app.settle().state
-            assert state.flow.whole.kept is state.whole.model.trees[state.tree_index]
-            assert not app.canvas.isVisible() or app.canvas.frame.layout.flow is state.flow
-            assert not app.surface.isVisible() or app.surface.painting.scene.problem is state.run.problem
+            assert state.routed.whole.kept is state.whole.model.trees[state.tree_index]
+            assert not app.canvas.isVisible() or app.canvas.projection.layout.routed is state.routed
+            assert not app.surface.isVisible() or app.surface.surface_grid.scene.dataset is state.run.dataset
             if state.page == "data" and (grid := app.window.pages["data"].rows.grid).isVisible():
-                assert grid.sheet.target == state.problem.question.target
-                assert len(grid.sheet.frame) == len(state.problem.source.frame)
+                assert grid.scored_table.target == state.dataset.task.target
+                assert len(grid.scored_table.frame) == len(state.dataset.source.frame)
             ensemble, evaluation = app.window.pages["forest"], app.window.pages["evaluate"]
             for pane in (ensemble.column, ensemble.mistakes):
                 assert not pane.isVisible() or pane.study is None or pane.study.run is state.run
-            if evaluation.scores.isVisible() and state.judged is not None:
-                assert state.judged.problem is state.run.problem
+            if evaluation.scores.isVisible() and state.evaluated is not None:
+                assert state.evaluated.dataset is state.run.dataset
             assert not state.activity
     act(app, choose, tmp_path / "work.forestviz")  # The window closes in the middle of whatever this starts.
     assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
@@ -159,7 +159,7 @@ def test_refits_leave_nothing_behind(open_window, monkeypatch):
         if seed in (STEPS // 4, STEPS // 2 - 1):
             gc.collect()
             kinds = Counter(type(each) for each in gc.get_objects())
-            counts.append([kinds[Run], kinds[Tree], kinds[Flow], len(app.window.findChildren(QObject))])
+            counts.append([kinds[Run], kinds[Tree], kinds[RoutedTree], len(app.window.findChildren(QObject))])
     assert (np.subtract(counts[1], counts[0]) <= [0, 0, 0, 5]).all()  # A few widgets come and go.
 
 

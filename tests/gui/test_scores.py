@@ -19,7 +19,7 @@ from forestviz.analysis.scoring.scores import (
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.files.applying import AppliedDialog
 from forestviz.gui.panels.edits import EditsBar
-from forestviz.gui.views.evaluate.records import SCORE
+from forestviz.gui.views.evaluate.past_runs import SCORE
 from forestviz.learn.edits import Edit
 from tests.analysis.oracles import expected_scores
 from tests.tables import mixed_table, rare_event_table
@@ -36,9 +36,9 @@ def headline(app):
 
 
 def expected_on_test_rows(run, positive=1):
-    problem, rows = run.problem, slice(run.problem.n_training, None)
-    outputs = run.model.predict(problem.values[rows])
-    return expected_scores(outputs, problem.targets[rows], problem.weights[rows], positive)
+    dataset, rows = run.dataset, slice(run.dataset.n_training, None)
+    outputs = run.model.predict(dataset.values[rows])
+    return expected_scores(outputs, dataset.targets[rows], dataset.weights[rows], positive)
 
 
 def is_in_view(plot, values):
@@ -94,8 +94,8 @@ def test_a_rare_class_changes_the_headline_the_ranking_and_the_plots(rare):
     page = rare.turn_to("evaluate")
     assert forest.column.label.caption == page.curves.label.caption == "event"
     rare.click(page.runs.tabs.buttons["learners"])
-    page.runs.contest.ask()
-    assert "Cross-validated AUC" in rare.settle().window.pages["evaluate"].runs.contest.caption.text()
+    page.runs.comparison.ask()
+    assert "Cross-validated AUC" in rare.settle().window.pages["evaluate"].runs.comparison.caption.text()
 
 
 def test_accuracy_never_stands_without_the_recall_of_a_rare_class(rare, tmp_path):
@@ -109,7 +109,7 @@ def test_accuracy_never_stands_without_the_recall_of_a_rare_class(rare, tmp_path
     rare.name_file(report := tmp_path / "report.html")
     text = report.read_text(encoding="utf-8")
     assert text.index("Balanced error") < text.index("Accuracy") < text.index("Recall of “event”")
-    rare.state.problem.source.frame.iloc[rare.state.problem.table_rows[1500:]].to_csv(tmp_path / "new.csv")
+    rare.state.dataset.source.frame.iloc[rare.state.dataset.table_rows[1500:]].to_csv(tmp_path / "new.csv")
     rare.window.applying.apply(tmp_path / "new.csv")
     dialog = rare.settle().shown(AppliedDialog)
     assert (dialog.error.text, dialog.guess.text) == (headline(rare)[1], "50.0%")
@@ -174,10 +174,10 @@ def test_an_old_project_gains_the_new_scores_but_its_other_runs_do_not(open_wind
     auc = f"{expected_on_test_rows(app.state.run)[AUC]:.3f}"
     assert headline(app) == ("Test AUC", auc)
     table = app.turn_to("evaluate").runs.table
-    for row, record in enumerate(table.records):
-        is_in_use = record.recipe == app.state.recipe
+    for row, past_run in enumerate(table.past_runs):
+        is_in_use = past_run.recipe == app.state.recipe
         assert table.cell_text(row, SCORE) == f"{auc if is_in_use else '–'}\ntest AUC"
-    assert len(table.records) > 1
+    assert len(table.past_runs) > 1
 
 
 def test_the_edit_bar_follows_the_score(rare):

@@ -19,7 +19,7 @@ def moons(open_window):
 
 
 def frame_of(app):
-    return app.state.run.problem.source.frame
+    return app.state.run.dataset.source.frame
 
 
 def test_scrubbing_shows_the_first_trees_without_training(moons, monkeypatch):
@@ -31,7 +31,7 @@ def test_scrubbing_shows_the_first_trees_without_training(moons, monkeypatch):
     assert moons.tree.title.text == "Tree 5 of 20"
     assert len(moons.error.lines["test"].getData()[0]) == 5
     assert moons.window.score.error.text == f"{whole.curves.whole['test'][4, 0]:.1%}"
-    assert set(np.unique(np.round(moons.surface.painting.values * 5, 9))) <= {0, 1, 2, 3, 4, 5}
+    assert set(np.unique(np.round(moons.surface.surface_grid.values * 5, 9))) <= {0, 1, 2, 3, 4, 5}
     moons.click(timeline.on)
     assert timeline.label.text.startswith("6 of 20 trees")
     moons.click(timeline.done)
@@ -41,14 +41,14 @@ def test_scrubbing_shows_the_first_trees_without_training(moons, monkeypatch):
 
 def test_the_newest_tree_shows_its_draws_and_its_rows_out_of_bag(moons):
     moons.click(moons.page.timeline.on)
-    draws, problem = moons.state.flow.sample.draws, moons.state.problem
+    draws, dataset = moons.state.routed.sample.draws, moons.state.dataset
     dots = moons.page.one_tree.points.lit
-    by_place = {tuple(problem.values[row]): draws[row] for row in range(problem.n_training)}
+    by_place = {tuple(dataset.values[row]): draws[row] for row in range(dataset.n_training)}
     counts, inks = (
         np.array([by_place[place] for place in zip(dots.xs, dots.ys, strict=True)]),
         [dots.inks[each] for each in dots.styles],
     )
-    assert len(inks) == problem.n_training
+    assert len(inks) == dataset.n_training
     assert [ink.fill == 0xFFFFFFFF for ink in inks] == (counts == 0).tolist()
     areas = np.array([ink.size**2 for ink in inks])[counts > 0]
     np.testing.assert_allclose(areas / areas.min(), counts[counts > 0], rtol=0.1)
@@ -60,11 +60,11 @@ def test_a_tree_grows_split_by_split_with_the_next_node_explained(open_window):
     app.click(timeline.on)
     assert app.window.score.error.text == app.window.score.guess.text
     for step, path in enumerate([(), (0,), (1,)]):
-        assert (app.state.selection.path, len(app.canvas.frame.layout.nodes)) == (path, 2 * step + 1)
+        assert (app.state.selection.path, len(app.canvas.projection.layout.nodes)) == (path, 2 * step + 1)
         assert app.inspector.node_page.debugger.study.audit.used.split == whole.model.trees[0].split(
             app.state.node
         )
-        n_regions.append(len(np.unique(app.surface.painting.values.reshape(-1, 3).round(9), axis=0)))
+        n_regions.append(len(np.unique(app.surface.surface_grid.values.reshape(-1, 3).round(9), axis=0)))
         app.click(timeline.on)
     assert n_regions == [1, 2, 3]
     assert app.state.run is whole
@@ -93,7 +93,7 @@ def test_a_stroke_adds_rows_that_the_model_follows_and_is_one_undo(moons, open_w
     assert painted["y"].between(0.9, 1.5).all()
     assert run.model.predict(np.array([[1.8, 1.2]])).argmax() == 2
     assert (
-        run.problem.table_rows[run.problem.n_training :].tolist() == before.problem.table_rows[225:].tolist()
+        run.dataset.table_rows[run.dataset.n_training :].tolist() == before.dataset.table_rows[225:].tolist()
     )
 
     moons.window.document.save_to(tmp_path / "painted.forestviz")
@@ -141,7 +141,7 @@ def test_a_generated_table_follows_its_sliders(moons):
     moons.type_into(moons.window.generator.sliders["size"], "3")
     assert "from 10 to" in moons.state.error
     moons.choose(moons.window.menus.edit, "&Undo")
-    assert moons.state.problem.source.generated.noise == 0.2
+    assert moons.state.dataset.source.generated.noise == 0.2
 
 
 def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_window):
@@ -150,8 +150,8 @@ def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_win
     app.click(app.window.model.pin)
     app.set("max_depth", "1")
     side = app.page.pinned
-    assert side.tree.canvas.frame.layout.flow.kept is first.model.trees[0]
-    assert side.surface.painting.scene.axes == app.surface.painting.scene.axes
+    assert side.tree.canvas.projection.layout.routed.kept is first.model.trees[0]
+    assert side.surface.surface_grid.scene.axes == app.surface.surface_grid.scene.axes
     assert app.error.pinned.getData()[1][0] == first.curves.score["test"][0]
     assert bar.what.text == "Maximum depth 3 → 1"
     app.click(bar.show_node)
@@ -162,7 +162,7 @@ def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_win
 
     app.click(app.surface.paint)
     app.click(app.surface.plot.viewport())
-    assert len(app.state.pinned.problem.targets) == 345
+    assert len(app.state.pinned.dataset.targets) == 345
     app.click(bar.swap)
     assert (app.state.settings.max_depth, app.state.pinned.model.settings.max_depth) == (3, 1)
     app.click(bar.unpin)
@@ -193,11 +193,11 @@ def test_presenting_magnifies_folds_and_takes_the_timelines_keys(moons):
 
 def test_the_surface_takes_clicks_while_presenting(moons):
     moons.choose(moons.window.menus.view, "&Present")
-    magnifier, plot, problem = moons.window.centralWidget(), moons.surface.plot, moons.state.problem
-    top = problem.values[:, 1].argmax()
-    place = plot.viewport().mapTo(plot.window(), to_pixel(plot, *problem.values[top]))
+    magnifier, plot, dataset = moons.window.centralWidget(), moons.surface.plot, moons.state.dataset
+    top = dataset.values[:, 1].argmax()
+    place = plot.viewport().mapTo(plot.window(), to_pixel(plot, *dataset.values[top]))
     moons.click(magnifier.viewport(), magnifier.mapFromScene(place))
-    assert moons.state.selection.row == problem.table_rows[top]
+    assert moons.state.selection.row == dataset.table_rows[top]
 
 
 def test_stepping_by_splits_shows_the_newest_split_and_explains_the_next(penguins):
@@ -206,8 +206,8 @@ def test_stepping_by_splits_shows_the_newest_split_and_explains_the_next(penguin
     for step in range(1, 6):
         newest = penguins.settle().state.selection.path
         penguins.window.controller.go_to_step(step)
-        state, layout = penguins.settle().state, penguins.canvas.frame.layout
-        assert layout.positions[state.flow.node_at((*newest, 0))] >= 0
+        state, layout = penguins.settle().state, penguins.canvas.projection.layout
+        assert layout.positions[state.routed.node_at((*newest, 0))] >= 0
         assert penguins.inspector.node_page.debugger.study.rows.node == state.node
 
 
@@ -221,4 +221,4 @@ def test_a_playback_is_saved_as_a_gif(moons, tmp_path):
         film.seek(4)
         assert (np.array(film.convert("RGB")) != first).any(axis=2).mean() > 0.05
     assert not moons.state.is_on_timeline
-    assert not moons.state.errand
+    assert not moons.state.io_activity

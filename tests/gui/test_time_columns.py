@@ -75,8 +75,8 @@ def test_every_page_shows_them_and_rows_can_be_added(open_window, path):
     for page in get_args(PageName):
         app.turn_to(page)
         assert not app.state.error
-    problem = app.state.run.problem
-    axes = tuple(map(Bands.of, problem.schema, problem.training.values.T))
-    sketch = Sketch(problem.source, replace(problem.question, test_rows=()), axes, {})
+    dataset = app.state.run.dataset
+    axes = tuple(map(Bands.of, dataset.schema, dataset.training.values.T))
+    sketch = Sketch(dataset.source, replace(dataset.task, test_rows=()), axes, {})
     added = sketch.add(np.array([[34_200.2, 650.2]]), "True").source.frame.iloc[-1]
     assert list(map(str, added)) == ["09:30:00", "2024-03", "True"]

@@ -18,7 +18,7 @@ def endless_fit(open_window):
     """A fit that is still going when the test is over."""
     table = pd.DataFrame(np.random.default_rng(0).random((20_000, 3)), columns=["a", "b", "y"])
     app = open_window(table, model=fv.RandomForestRegressor(50_000, max_depth=6), wait=False)
-    app.qtbot.waitUntil(lambda: app.canvas.frame is not None, timeout=60_000)
+    app.qtbot.waitUntil(lambda: app.canvas.projection is not None, timeout=60_000)
     return app
 
 
@@ -36,14 +36,14 @@ def test_the_window_opens_on_trained_penguins(penguins):
 def test_explore_trains_what_the_estimator_would_and_every_view_shows_it(open_window, name):
     table, estimator = mixed_table(0, is_classifier(LEARNERS[name])), LEARNERS[name]
     app = open_window(table, "y", estimator)
-    problem, X = app.state.problem, table.drop(columns="y")
-    training, test = problem.table_rows[: problem.n_training], problem.table_rows[problem.n_training :]
+    dataset, X = app.state.dataset, table.drop(columns="y")
+    training, test = dataset.table_rows[: dataset.n_training], dataset.table_rows[dataset.n_training :]
     twin = type(estimator)(**estimator.get_params()).fit(X.iloc[training], table["y"].iloc[training])
     assert [tree.to_text() for tree in app.state.run.model.trees] == [tree.to_text() for tree in twin.trees_]
     if is_classifier(twin):
         assert app.window.score.error.text == f"{1 - twin.score(X.iloc[test], table['y'].iloc[test]):.1%}"
-    assert app.canvas.frame.layout.flow.tree is app.state.run.model.trees[0]
-    assert app.surface.painting.scene.problem is problem
+    assert app.canvas.projection.layout.routed.tree is app.state.run.model.trees[0]
+    assert app.surface.surface_grid.scene.dataset is dataset
     assert len(app.error.lines["test"].getData()[0]) == len(app.state.run.curves.steps)
     assert app.strip.isVisible() == (len(twin.trees_) > 1)
 
@@ -52,7 +52,7 @@ def test_every_sample_opens_from_its_menu_with_a_credit(penguins):
     assert {sample.path for sample in SAMPLES} == set(DATA.glob("*.csv"))
     for sample, action in zip(SAMPLES, penguins.window.menus.samples.actions()[: len(SAMPLES)], strict=True):
         penguins.choose(penguins.window.menus.samples, sample.title)
-        assert penguins.state.run.problem.source.name == sample.path.name
+        assert penguins.state.run.dataset.source.name == sample.path.name
         assert sample.credit.split()[0] in action.toolTip()
 
 
@@ -62,7 +62,7 @@ def test_a_file_opens_from_the_dialog_and_by_dropping(penguins):
     dialog = window.findChild(QFileDialog)
     penguins.qtbot.keyClicks(dialog.focusWidget(), str(DATA / "wine.csv"))
     penguins.press(dialog.focusWidget(), Qt.Key.Key_Return)
-    assert penguins.state.run.problem.question.target == "cultivar"
+    assert penguins.state.run.dataset.task.target == "cultivar"
 
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(DATA / "concrete.csv")])
@@ -71,7 +71,7 @@ def test_a_file_opens_from_the_dialog_and_by_dropping(penguins):
         assert not target.acceptDrops()  # So that the drop reaches the window.
     QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 200), *details))
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 200), *details))
-    assert penguins.settle().state.run.problem.source.name == "concrete.csv"
+    assert penguins.settle().state.run.dataset.source.name == "concrete.csv"
     assert not penguins.state.settings.classify
 
 
@@ -81,14 +81,14 @@ def test_the_left_panel_sets_target_task_columns_weights_and_test_share(penguins
     assert "island" not in penguins.state.run.model.schema.names
     penguins.pick(data.target, "year")
     assert penguins.state.run.model.classes == ("2007", "2008", "2009")
-    penguins.click(data.task.buttons[False])
+    penguins.click(data.target_kind.buttons[False])
     assert penguins.window.score.chooser.caption == "Test RMSE"
     penguins.type_into(data.held_out, "0%")
     assert penguins.window.score.chooser.caption == "Out of bag RMSE"
     penguins.pick(data.target, "body_mass_g")
     penguins.click(penguins.window.model.more)
     penguins.pick(penguins.window.model.weight, "year")
-    assert set(penguins.state.run.problem.weights) == {2007, 2008, 2009}
+    assert set(penguins.state.run.dataset.weights) == {2007, 2008, 2009}
     assert "2 rows" in data.notices.text()
 
 
@@ -139,7 +139,7 @@ def test_one_column_is_not_taken_for_all_of_them(penguins):
 def test_rows_drawn_are_typed_as_they_are_shown(penguins, text, shown, draws):
     penguins.set("max_samples", text)
     assert penguins.window.model.controls["max_samples"].field.text() == shown
-    assert penguins.state.flow.summary(0).draws == draws
+    assert penguins.state.routed.summary(0).draws == draws
 
 
 def test_escape_takes_back_the_nearest_thing_first(penguins):
@@ -168,15 +168,15 @@ def test_a_slider_follows_the_mouse(penguins):
 
 
 def test_without_training_on_change_the_old_picture_stays_marked_until_train_is_pressed(penguins):
-    run, veil = penguins.state.run, penguins.page.veil
+    run, stale_overlay = penguins.state.run, penguins.page.stale_overlay
     penguins.press(penguins.window.score.on_change, Qt.Key.Key_Space)
     penguins.set("max_depth", "2")
     assert penguins.state.run is run
-    assert veil.isVisible()
-    assert penguins.window.score.veil.isVisible()
+    assert stale_overlay.isVisible()
+    assert penguins.window.score.stale_overlay.isVisible()
     penguins.click(penguins.window.score.train)
-    assert penguins.state.flow.tree.depth == 2
-    assert not veil.isVisible()
+    assert penguins.state.routed.tree.depth == 2
+    assert not stale_overlay.isVisible()
 
 
 def test_a_slow_fit_turns_training_on_change_off(open_window, monkeypatch):
@@ -253,14 +253,14 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_window_survives(
         penguins.qtbot.waitUntil(lambda: "ZeroDivisionError" in penguins.window.banner.message.text())
     assert "Traceback" in log.read_text()
     penguins.set("max_depth", "1")
-    assert penguins.state.flow.tree.depth == 1
+    assert penguins.state.routed.tree.depth == 1
     log.unlink()
 
 
 def test_a_table_of_one_class_is_shown_with_a_notice(open_window):
     app = open_window(pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "a"]}), "y")
     assert "nothing to tell apart" in app.window.data.notices.text()
-    assert app.state.flow.tree.n_nodes == 1
+    assert app.state.routed.tree.n_nodes == 1
 
 
 def test_boosting_that_stops_early_says_why(open_window):

@@ -107,7 +107,7 @@ def test_a_lessons_own_models_and_pins_are_not_work(open_window):
 
 
 def test_painting_in_a_lesson_is_asked_about(painted_lesson, project):
-    app, n_rows = painted_lesson, len(painted_lesson.state.problem.targets)
+    app, n_rows = painted_lesson, len(painted_lesson.state.dataset.targets)
     assert is_marked(app)
     press_the_close_button(app)
     answer(app, "Cancel")
@@ -117,7 +117,7 @@ def test_painting_in_a_lesson_is_asked_about(painted_lesson, project):
     app.click(app.window.lesson.next)
     answer(app, "Save")
     app.name_file(project)
-    assert (app.state.lesson.number, len(app.state.problem.targets)) == (1, n_rows - 1)
+    assert (app.state.lesson.number, len(app.state.dataset.targets)) == (1, n_rows - 1)
     assert len(fv.open_project(project).table) == n_rows
     assert app.window.document.path is None
 

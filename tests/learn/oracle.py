@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
-from forestviz.kernels.records import CUT, EACH, LEAF, SPREAD, STOP, SUBSET
+from forestviz.kernels.structs import CUT, EACH, LEAF, SPREAD, STOP, SUBSET
 
 MISSING = -math.inf
 CLOSE = 1e-9
@@ -183,7 +183,7 @@ class Oracle:
         return next((each for each in ratios if ratios[each] >= max(ratios.values()) - CLOSE), None)
 
     def branch(self, node, value):
-        """Read the node's record as `kernels.records` describes it."""
+        """Read the node's record as `kernels.structs` describes it."""
         kind, threshold, missing = node["kind"], float(node["threshold"]), int(node["missing"])
         if value == MISSING:
             assert missing != STOP

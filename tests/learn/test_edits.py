@@ -13,7 +13,7 @@ from sklearn.base import clone
 
 import forestviz as fv
 from forestviz import Edit
-from forestviz.kernels.records import EACH
+from forestviz.kernels.structs import EACH
 from forestviz.learn.fit import fit, fit_in_steps
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
@@ -204,7 +204,7 @@ def test_reuse_regrows_only_what_an_edit_affects_and_equals_a_fresh_fit(make):
             deque(fit_in_steps(training, settings, Cancel(), model), 1),
             fit(training, settings),
         )
-        assert (reused.says, reused.dormant) == (fresh.says, fresh.dormant)
+        assert (reused.tree_weights, reused.dormant) == (fresh.tree_weights, fresh.dormant)
         assert_array_equal(reused.predict(training.values), fresh.predict(training.values))
         is_same = [old is new for old, new in zip(model.trees, reused.trees, strict=False)]
         width, is_bagged = model.trees_per_round, settings.learner == "forest"
@@ -226,8 +226,8 @@ def test_boosting_takes_its_say_and_steps_from_the_edited_tree():
     X, y = mixed_rows(0, 150, 2, missing=0)
     edits, left = [Edit(0, (), "steps", 1.5)], X["steps"].to_numpy() <= 1.5
     wrong = sum(np.bincount(y[side]).min() for side in (left, ~left)) / len(y)
-    says = fv.AdaBoostClassifier(3, edits=edits).fit(X, y).estimator_weights_
-    assert says[0] == pytest.approx(np.log((1 - wrong) / wrong))
+    tree_weights = fv.AdaBoostClassifier(3, edits=edits).fit(X, y).estimator_weights_
+    assert tree_weights[0] == pytest.approx(np.log((1 - wrong) / wrong))
     model = fv.GradientBoostingRegressor(1, max_depth=1, learning_rate=1.0, edits=edits).fit(X, y)
     assert_allclose(model.predict(X), np.where(left, y[left].mean(), y[~left].mean()))
 

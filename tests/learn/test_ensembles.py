@@ -189,7 +189,7 @@ def test_a_cancelled_fit_stops(make):
     X, y = table_for(make(), 0)
     model, cancel = make().fit(X, y), Cancel()
     training = training_of(model, X, y)
-    training.ranks(model.model_.settings, cancel)
+    training.binned(model.model_.settings, cancel)
     cancel.set()
     with pytest.raises(Cancelled):
         next(fit_in_steps(training, model.model_.settings, cancel))

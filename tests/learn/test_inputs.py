@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import is_classifier
 
 import forestviz as fv
-from forestviz.table.doubts import DataWarning
+from forestviz.table.data_warnings import DataWarning
 from tests.learn.tables import (
     CLASSIFIERS,
     MAKERS,

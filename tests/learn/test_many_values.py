@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 import forestviz as fv
 from forestviz.analysis.audit import Verdict, try_split
-from forestviz.learn.survey import Survey
+from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, table_for
@@ -88,7 +88,7 @@ def test_ten_values_and_the_other_algorithms_stay_as_in_the_textbooks(make):
 def root_survey(X, y, weights=None, **settings):
     stump = fv.DecisionTreeRegressor if y.dtype.kind == "f" else fv.DecisionTreeClassifier
     replay = replay_of(stump(max_depth=1, **settings), X, y, weights)
-    return replay.rows(0), Survey(replay.plan, replay.rows(0).site.reach, Cancel())
+    return replay.rows(0), CandidateSplits(replay.plan, replay.rows(0).context.samples, Cancel())
 
 
 @pytest.mark.parametrize("n_values", [12, 100, 1000])
@@ -116,8 +116,8 @@ def test_the_smoothing_is_the_variance_within_values_over_that_between_them():
     random = np.random.default_rng(0)
     codes = random.integers(4000, size=20_000)
     y = 100 + random.normal(size=4000)[codes] + 2 * random.normal(size=20_000)
-    survey = root_survey(pd.DataFrame({"name": codes.astype(str)}), y)[1]
-    assert survey.smoothings[0] == pytest.approx(4, rel=0.1)
+    candidate_splits = root_survey(pd.DataFrame({"name": codes.astype(str)}), y)[1]
+    assert candidate_splits.smoothings[0] == pytest.approx(4, rel=0.1)
 
 
 def smoothed_gain(names, targets, weights, goes_left, smoothing):
@@ -140,17 +140,17 @@ def smoothed_gain(names, targets, weights, goes_left, smoothing):
 def test_the_gain_is_that_of_the_smoothed_means(n_classes, seed):
     X, y = mixed_rows(seed, 1500, n_classes, (60,), missing=0)
     weights, names = np.random.default_rng(seed).lognormal(0, 0.5, len(y)), X["kind0"].to_numpy(str)
-    rows, survey = root_survey(X[["kind0", "fine"]], y, weights)
+    rows, candidate_splits = root_survey(X[["kind0", "fine"]], y, weights)
     targets = np.eye(n_classes)[y] if n_classes else y[:, None]
-    best, odd = survey.split(0).categories, tuple(np.unique(names)[::2])
+    best, odd = candidate_splits.split(0).categories, tuple(np.unique(names)[::2])
     expected, other = (
         min(
             smoothed_gain(names, targets, weights, np.isin(names, left), smoothing)
-            for smoothing in (1e-9, survey.smoothings[0])  # Smoothing never raises a gain.
+            for smoothing in (1e-9, candidate_splits.smoothings[0])  # Smoothing never raises a gain.
         )
         for left in (best, odd)
     )
-    assert survey.gains[0] == pytest.approx(expected)
+    assert candidate_splits.gains[0] == pytest.approx(expected)
     assert [try_split(rows, 0, categories=left).gain for left in (best, odd)] == pytest.approx(
         [expected, other]
     )

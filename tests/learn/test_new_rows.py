@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 
 import forestviz as fv
-from forestviz.table.doubts import DataWarning
+from forestviz.table.data_warnings import DataWarning
 from tests.tables import mixed_table
 
 

@@ -9,7 +9,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.rows.applying import apply_to, read_rows
 from forestviz.analysis.rows.listing import list_rows, matching
-from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.analysis.view import Listing
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
@@ -65,7 +65,7 @@ def test_the_script_repeats_an_ordered_target(path, in_file):
 def test_a_project_keeps_the_changes_and_the_way_back(path, tmp_path):
     run = run_for(cleaned(path), Settings("forest", n_estimators=4))
     project = reopened(run, tmp_path)
-    pd.testing.assert_frame_equal(project.table, run.problem.source.frame)
+    pd.testing.assert_frame_equal(project.table, run.dataset.source.frame)
     np.testing.assert_equal(project.run.predictions(Cancel()), run.predictions(Cancel()))
     check_script(project.run)
     restored = project.recipe.source.with_replacements({"ozone": {}, "y": {}})
@@ -86,10 +86,10 @@ def test_another_table_gets_the_same_changes(path, tmp_path):
     run = reopened(run_for(cleaned(path), Settings("tree")), tmp_path).run
     (other := tmp_path / "other.csv").write_text("month,metal,ozone,y\nJan,gold,-200,LOW\nFeb,lead,3,HIGH.\n")
     applied = apply_to(run, read_rows(run, Origin(other, {})), Cancel())
-    assert applied.sheet.frame["y"].tolist() == ["low", "high"]
+    assert applied.scored_table.frame["y"].tolist() == ["low", "high"]
     assert applied.notices == ("“metal” has new categories in 1 row. They count as missing.",)
     np.testing.assert_equal(
-        applied.sheet.chances, run.model.predict(np.array([[0, 2, np.nan], [1, np.nan, 3]]))
+        applied.scored_table.chances, run.model.predict(np.array([[0, 2, np.nan], [1, np.nan, 3]]))
     )
 
 
@@ -102,13 +102,13 @@ def test_a_code_is_cleared_in_a_column_that_was_read_as_text(path):
 
 def test_filters_and_sorting_follow_the_order(path):
     run = run_for(cleaned(path), Settings("tree"))
-    sheet = own_sheet(run.problem, run, Cancel())
-    frame = sheet.frame
+    scored_table = own_scored_table(run.dataset, run, Cancel())
+    frame = scored_table.frame
     assert set(frame["metal"][matching(frame, "metal <= Silver")]) == {"tin", "silver"}
     assert set(frame["month"][matching(frame, "month > Feb")]) == {"Mar", "Apr"}
     with pytest.raises(fv.DataError, match="no level “lead”"):
         matching(frame, "metal < lead")
-    rows = list_rows(sheet, Listing(sort_by="metal"), None, Cancel())
+    rows = list_rows(scored_table, Listing(sort_by="metal"), None, Cancel())
     assert frame["metal"][rows].unique().tolist() == METALS
 
 

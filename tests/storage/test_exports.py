@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rows.applying import apply_to, read_rows
-from forestviz.analysis.rows.sheet import own_sheet
+from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel, Cancelled
@@ -26,9 +26,9 @@ from tests.tables import LEARNERS, mixed_table, run_on
 AWKWARD = ["<18", "R&D", "<b>old</b>", "=1+1", 'say "hi"\\', "北京", "@home", "-5", "{0}'''"]
 
 
-def run_for(source, settings, target="y", **question):
-    question = replace(source.usual_question(target), classify=settings.classify, **question)
-    return list(run_fit(prepare(source, question), settings, Cancel()))[-1]
+def run_for(source, settings, target="y", **task):
+    task = replace(source.usual_task(target), classify=settings.classify, **task)
+    return list(run_fit(prepare(source, task), settings, Cancel()))[-1]
 
 
 def from_file(path, **overrides):
@@ -47,10 +47,10 @@ def check_script(run, project=None):
     expected = run.predictions(Cancel())
     if run.model.classes and isinstance(model.classes_[0], str):
         said = np.array(run.model.classes)[likeliest(expected)]
-        assert made["predictions"][run.problem.table_rows].tolist() == said.tolist()
+        assert made["predictions"][run.dataset.table_rows].tolist() == said.tolist()
         expected = expected[:, [run.model.classes.index(name) for name in model.classes_]]
-    np.testing.assert_allclose(found[run.problem.table_rows].reshape(expected.shape), expected, rtol=1e-14)
-    assert made["test"].index.tolist() == run.problem.table_rows[run.problem.n_training :].tolist()
+    np.testing.assert_allclose(found[run.dataset.table_rows].reshape(expected.shape), expected, rtol=1e-14)
+    assert made["test"].index.tolist() == run.dataset.table_rows[run.dataset.n_training :].tolist()
 
 
 @pytest.mark.parametrize("name", LEARNERS)
@@ -92,7 +92,7 @@ def test_exported_rows_read_back_the_same(tmp_path, suffix):
         day=pd.date_range("2020", periods=240), at=pd.date_range("2020", periods=240, freq="37min")
     )
     run = run_on(table, LEARNERS["forest-cart"])
-    frame = own_sheet(run.problem, run, Cancel()).for_export(np.arange(10, 200))
+    frame = own_scored_table(run.dataset, run, Cancel()).for_export(np.arange(10, 200))
     write_rows(path := tmp_path / f"rows{suffix}", frame, Cancel())
     expected = Source.of("", frame).frame
     pd.testing.assert_frame_equal(
@@ -103,7 +103,7 @@ def test_exported_rows_read_back_the_same(tmp_path, suffix):
 
 def test_text_stays_text_in_spreadsheets(tmp_path):
     run = awkward_run()
-    frame = own_sheet(run.problem, run, Cancel()).for_export()
+    frame = own_scored_table(run.dataset, run, Cancel()).for_export()
     write_rows(tmp_path / "rows.xlsx", frame, Cancel())
     cells = [cell for line in openpyxl.load_workbook(tmp_path / "rows.xlsx").active for cell in line]
     assert {cell.data_type for cell in cells} == {"s", "n"}
@@ -152,7 +152,7 @@ def test_rules_label_rows_and_weights_and_name_every_branch():
     assert TreeRules(run_on(table, stump), 0, Cancel()).text().endswith("fig: b (3 rows)")
     forest = run_on(mixed_table(0, True), fv.RandomForestClassifier(1, random_state=0))
     counts = np.array(re.findall(r"\((\d+) rows?, (\d+) draws?", TreeRules(forest, 0, Cancel()).text()), int)
-    draws = forest.model.sample(0, forest.problem.training).draws
+    draws = forest.model.sample(0, forest.dataset.training).draws
     assert counts.sum(axis=0).tolist() == [np.count_nonzero(draws), draws.sum()]
 
 
@@ -178,7 +178,7 @@ def test_another_file_is_read_the_way_the_first_was(tmp_path):
         "y,extra,grade,size,code\nb,0,2.00,-999,7\nb,0,1.5,1,12\n,0,2,1,7\nc,0,2,1,99\n"
     )
     applied = apply_to(run, read_rows(run, Origin(second, {})), Cancel())
-    frame = applied.sheet.frame
+    frame = applied.scored_table.frame
     assert frame["prediction"].tolist() == ["b", "a", "b", "a"]
     assert frame["size"].isna().tolist() == [True, False, False, False]
     assert (applied.n_scored, applied.score[0], applied.guess_score[0]) == (3, pytest.approx(2 / 3), 1)

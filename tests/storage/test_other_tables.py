@@ -13,13 +13,13 @@ import xlwt
 from numpy.testing import assert_array_equal
 
 import forestviz as fv
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, save_project
 from forestviz.storage.spreadsheet import write_rows
-from forestviz.table.doubts import DataWarning
+from forestviz.table.data_warnings import DataWarning
 from forestviz.table.reading import load_table
 from forestviz.table.source import Origin, Source
 
@@ -29,8 +29,8 @@ FIXTURES = Path(__file__).parent / "fixtures"
 def trained_on(path, **overrides):
     """A project, saved and opened again, whose tree knows the file's rows by heart."""
     source = Source.read(load_table(path, **overrides), Origin(path, overrides).stamped())
-    question = replace(source.usual_question("y"), classify=True, ignored=frozenset(), held_out=0)
-    run = list(run_fit(prepare(source, question), Settings("tree"), Cancel()))[-1]
+    task = replace(source.usual_task("y"), classify=True, ignored=frozenset(), held_out=0)
+    run = list(run_fit(prepare(source, task), Settings("tree"), Cancel()))[-1]
     save_project(saved := path.with_name("saved.forestviz"), Project(run.recipe, run))
     return fv.open_project(saved)
 
@@ -87,13 +87,13 @@ def spellings(decimal):
 
 def write_xls(table, path):
     book, style = xlwt.Workbook(), xlwt.easyxf(num_format_str="yyyy-mm-dd")
-    sheet = book.add_sheet("Data")
+    scored_table = book.add_sheet("Data")
     for row, cells in enumerate([list(table), *table.astype(object).to_numpy()]):
         for place, cell in enumerate(cells):
             if isinstance(cell, pd.Timestamp):
-                sheet.write(row, place, cell, style)
+                scored_table.write(row, place, cell, style)
             elif not pd.isna(cell):
-                sheet.write(row, place, cell)
+                scored_table.write(row, place, cell)
     book.save(path)
 
 
@@ -240,6 +240,6 @@ def test_a_project_warns_and_keeps_every_notice(write):
 def test_a_project_of_any_format_scores_its_own_table_from_a_file(path, tmp_path):
     project = fv.open_project(path)
     write_rows(tmp_path / "rows.csv", project.table, Cancel())
-    scored = project.predict(tmp_path / "rows.csv").iloc[project.run.problem.table_rows]
+    scored = project.predict(tmp_path / "rows.csv").iloc[project.run.dataset.table_rows]
     names = [f"p({name})" for name in project.run.model.classes] or ["prediction"]
     np.testing.assert_allclose(scored[names], np.load(path.with_suffix(".npy")))

@@ -14,13 +14,13 @@ import pandas as pd
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.fit.problem import prepare
-from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.dataset import prepare
+from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rowset import RowSet
-from forestviz.analysis.surface.painting import Axis, paint_grid
-from forestviz.analysis.tree.flow import Flow
-from forestviz.analysis.view import Listing, Selection, Unfolding, View
+from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.view import Expansion, Listing, Selection, View
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.project import VERSION, Project, save_project
@@ -40,8 +40,10 @@ def project_for(name, seed=0):
 @pytest.fixture
 def saved(tmp_path):
     project = project_for("tree-c45")
-    record = Record(1, project.recipe, project.run.curves, 0.1)
-    save_project(path := tmp_path / "work.forestviz", replace(project, pinned=project.run, records=(record,)))
+    past_run = PastRun(1, project.recipe, project.run.curves, 0.1)
+    save_project(
+        path := tmp_path / "work.forestviz", replace(project, pinned=project.run, past_runs=(past_run,))
+    )
     return path
 
 
@@ -63,7 +65,7 @@ def as_npy(array):
 @pytest.mark.parametrize("name", LEARNERS)
 def test_a_project_comes_back_whole(tmp_path, name):
     view = View(
-        "data", Selection(0, (1, 0), 7, "row"), Unfolding(3, (((0,), True),)), listing=Listing("test", "x")
+        "data", Selection(0, (1, 0), 7, "row"), Expansion(3, (((0,), True),)), listing=Listing("test", "x")
     )
     project = replace(project_for(name), view=view, rows=RowSet(np.array([3, 9]), "two"))
     save_project(path := tmp_path / "work.forestviz", project)
@@ -79,8 +81,8 @@ def test_a_project_comes_back_whole(tmp_path, name):
     assert [bool(tree.grown) for tree in after.model.trees] == [
         bool(tree.grown) for tree in before.model.trees
     ]
-    np.testing.assert_array_equal(after.problem.table_rows, before.problem.table_rows)
-    np.testing.assert_array_equal(after.predictions(Cancel()), before.model.predict(before.problem.values))
+    np.testing.assert_array_equal(after.dataset.table_rows, before.dataset.table_rows)
+    np.testing.assert_array_equal(after.predictions(Cancel()), before.model.predict(before.dataset.values))
     np.testing.assert_equal(vars(after.curves), vars(before.curves))
 
 
@@ -102,9 +104,7 @@ def test_every_kind_of_column_and_setting_survives(tmp_path):
     settings = Settings(
         max_features=1.0, min_samples_leaf=np.int64(1), class_weight=(("a", 2.0),), random_state=2**70
     )
-    save_project(
-        path := tmp_path / "odd.forestviz", Project(Recipe(source, source.usual_question(), settings))
-    )
+    save_project(path := tmp_path / "odd.forestviz", Project(Recipe(source, source.usual_task(), settings)))
     opened = fv.open_project(path).recipe
     pd.testing.assert_frame_equal(opened.source.frame, source.frame)
     assert opened.settings == settings != replace(settings, max_features=1)
@@ -135,17 +135,17 @@ def test_a_project_of_any_released_format_predicts_as_it_did(path):
         return
     # What each tree learned from is replayed from its seed, so that must not have changed either.
     for index, tree in enumerate(run.model.trees):
-        flow = Flow(run.problem, run.model, index, False, Cancel())
-        weights = [flow.summary(int(node)).weight for node in flow.order]
-        np.testing.assert_allclose(weights, tree.nodes["weight"][flow.order], atol=1e-9)
+        routed = RoutedTree(run.dataset, run.model, index, False, Cancel())
+        weights = [routed.summary(int(node)).weight for node in routed.order]
+        np.testing.assert_allclose(weights, tree.nodes["weight"][routed.order], atol=1e-9)
     assert project.view.selection.path == (1,)
 
 
 def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():
     project = fv.open_project(FIXTURES / "format-2/forest-pinned.forestviz")
     assert project.pinned.model.settings.learner == "tree"
-    assert [each.recipe for each in project.records] == [project.pinned.recipe, project.run.recipe]
-    assert np.flatnonzero(project.run.problem.positions < 0).tolist() == [3, 40]
+    assert [each.recipe for each in project.past_runs] == [project.pinned.recipe, project.run.recipe]
+    assert np.flatnonzero(project.run.dataset.positions < 0).tolist() == [3, 40]
 
 
 def test_an_older_project_keeps_its_methods_and_its_test_rows():
@@ -158,14 +158,14 @@ def test_an_older_project_keeps_its_methods_and_its_test_rows():
         False,
     )
     *_, again = run_fit(prepare(*project.recipe[:2]), settings, Cancel())
-    np.testing.assert_array_equal(again.problem.table_rows, run.problem.table_rows)
+    np.testing.assert_array_equal(again.dataset.table_rows, run.dataset.table_rows)
     np.testing.assert_allclose(again.predictions(Cancel()), run.predictions(Cancel()))
     np.testing.assert_allclose(again.curves.score["out of bag"][:2], run.curves.score["out of bag"][:2])
 
 
 def test_the_audit_says_when_a_saved_tree_would_not_grow_again():
     run = fv.open_project(FIXTURES / "format-2/tree-c45-light.forestviz").run
-    audit = audit_at(Flow(run.problem, run.model, 0, False, Cancel()).replay(), 0)
+    audit = audit_at(RoutedTree(run.dataset, run.model, 0, False, Cancel()).replay(), 0)
     assert audit.sentence.startswith(
         "Today's builder would not grow this saved tree again. Its best split is a ≤"
     )
@@ -175,7 +175,7 @@ def test_the_audit_says_when_a_saved_tree_would_not_grow_again():
     model = replace(run.model, settings=replace(run.model.settings, many_values="corrected"))
     n_outdated = 0
     for index, tree in enumerate(model.trees):
-        replay = Flow(run.problem, model, index, False, Cancel()).replay()
+        replay = RoutedTree(run.dataset, model, index, False, Cancel()).replay()
         for node in np.flatnonzero(tree.structure().sizes > 1).tolist():
             audit = audit_at(replay, node)
             assert audit.used.split == tree.split(node)
@@ -256,8 +256,8 @@ def test_trees_that_point_outside_themselves_never_reach_a_kernel(tmp_path, name
             continue
         cells = np.linspace(0, 3, 4)
         with np.errstate(all="ignore"):
-            assert len(run.predictions(Cancel())) == len(run.problem.targets)
-            paint_grid(run.model, run.problem.values[:2], Axis(0, cells), Axis(2, cells), Cancel())
+            assert len(run.predictions(Cancel())) == len(run.dataset.targets)
+            predict_grid(run.model, run.dataset.values[:2], Axis(0, cells), Axis(2, cells), Cancel())
         assert all(tree.n_nodes <= len(tree.nodes) for tree in run.model.trees)
     assert n_caught > 15
 

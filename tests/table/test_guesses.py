@@ -88,17 +88,17 @@ def test_classes_that_really_differ_stay_apart(cells):
 )
 def test_a_column_that_is_named_like_a_target_is_the_target(names, target):
     table = pd.DataFrame(dict.fromkeys(names.split(), (0, 1, 1, 0)))
-    assert Source.of("", table).usual_question().target == target
+    assert Source.of("", table).usual_task().target == target
 
 
 def test_a_column_of_names_is_not_the_target():
     names = [f"car {number % 30}" for number in range(40)]
     table = pd.DataFrame({"label": names, "mpg": np.arange(40) / 3, "name": names})
-    assert Source.of("", table).usual_question().target == "mpg"
+    assert Source.of("", table).usual_task().target == "mpg"
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_the_samples_keep_their_targets_and_have_no_sentinels(sample):
     source = Source.of("", fv.read_table(sample.path))
-    assert source.usual_question().target == source.frame.columns[-1]
+    assert source.usual_task().target == source.frame.columns[-1]
     assert not any(trait.sentinels for trait in source.traits.values())

@@ -114,7 +114,7 @@ def test_one_word_under_the_names_is_asked_about(load):
 def test_row_names_are_an_identifier(load, header):
     frame = load(header + '\n"1",2.5,"a"\n"4",1.5,"b"\n"9",3,"a"\n').frame
     assert list(frame) == ["row name", "x", "y"]
-    assert Source.of("", frame).usual_question().ignored == {"row name"}
+    assert Source.of("", frame).usual_task().ignored == {"row name"}
 
 
 def test_a_bare_na_is_missing_only_where_text_is_quoted(load):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.builder import Plan
 from forestviz.table.wording import plural
 
@@ -38,16 +38,16 @@ class Working:
 
     def drop(self, before: float, weights: Array, impurities: Array, drop: Array, any_spread: bool) -> float:
         """The branches hold the rows that have a value. All the numbers are in the plan's units."""
-        rules, unit = self._plan.rules, self._plan.impurity_unit
+        params, unit = self._plan.params, self._plan.impurity_unit
         gain = float(drop) / float(weights.sum())
         gain = gain * unit if gain > TIE * before else 0.0  # Less is only rounding.
         before, impurities = float(before) * unit, impurities[weights > 0] * unit
         weights = weights[weights > 0] * self._plan.weight_unit
-        usual = _DIGITS if rules.n_classes else _decimals(before)
-        wanted = _decimals(gain) - bool(rules.n_classes) if gain else usual
+        usual = _DIGITS if params.n_classes else _decimals(before)
+        wanted = _decimals(gain) - bool(params.n_classes) if gain else usual
         self._decimals = min(max(usual, wanted), usual + _MOST_DECIMALS)
 
-        name = "entropy" if rules.entropy else "Gini" if rules.n_classes else "variance"
+        name = "entropy" if params.entropy else "Gini" if params.n_classes else "variance"
         formula = f"{name.capitalize()} before − weighted {name} after" + ", where known" * any_spread
         total, n = float(weights.sum()), len(weights)
         if n <= _MOST_TERMS:
@@ -87,7 +87,7 @@ class Working:
             formula = f"− what is lost by adding {rows} to each of its {n_values:,} values"
         return self._add(formula, "{} − {}", np.subtract, [gain, penalty], [], gain - penalty)
 
-    def divide(self, gain: float, split_info: float) -> float:
+    def split_rows(self, gain: float, split_info: float) -> float:
         formula = "Gain ratio: gain ÷ entropy of the branch sizes"
         self._decimals = max(_DIGITS, min(self._decimals, _decimals(abs(gain / split_info))))
         return self._add(formula, "{} ÷ {}", np.divide, [gain, split_info], [], gain / split_info)

@@ -9,8 +9,8 @@ from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.audit.sentence import explain
 from forestviz.analysis.audit.trial import weigh_split
 from forestviz.analysis.audit.verdicts import Candidate, Verdict, verdicts_of
-from forestviz.kernels.records import C45
-from forestviz.learn.survey import Survey
+from forestviz.kernels.structs import C45
+from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.workers import Cancel
 
 
@@ -38,21 +38,26 @@ _ROUNDING = 1e-6
 
 def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
     rows, origin, plan = replay.rows(node), replay.origin(node), replay.plan
-    survey = Survey(plan, rows.site.reach, cancel)
-    is_forced, by_ratio = replay.is_forced(node), plan.rules.algorithm == C45
+    candidate_splits = CandidateSplits(plan, rows.context.samples, cancel)
+    is_forced, by_ratio = replay.is_forced(node), plan.params.algorithm == C45
     # A boosted tree has no `grown`, but a leaf that was pruned by cost still counts its children.
     was_split = bool(replay.grown.nodes["n_children"][origin])
     is_pruned = not replay.is_kept(node) or (was_split and replay.tree.is_leaf(node))
-    is_outdated = not is_forced and not _grows_again(rows, survey, origin)
+    is_outdated = not is_forced and not _grows_again(rows, candidate_splits, origin)
 
-    gains, penalties = survey.gains * plan.impurity_unit, survey.penalties * plan.impurity_unit
-    ratios = gains / np.where(replay.has_ratio & (survey.split_infos > 0), survey.split_infos, np.nan)
+    gains, penalties = (
+        candidate_splits.gains * plan.impurity_unit,
+        candidate_splits.penalties * plan.impurity_unit,
+    )
+    ratios = gains / np.where(
+        replay.has_ratio & (candidate_splits.split_infos > 0), candidate_splits.split_infos, np.nan
+    )
     candidates = []
     for feature, verdict in enumerate(
-        verdicts_of(survey, by_ratio, was_split and not is_forced and not is_outdated)
+        verdicts_of(candidate_splits, by_ratio, was_split and not is_forced and not is_outdated)
     ):
         cancel.check()
-        split = survey.split(feature)
+        split = candidate_splits.split(feature)
         text = replay.training.schema[feature].name if split is None else rows.text(split)
         scores = (float(each[feature]) for each in (gains, ratios, penalties))
         candidates.append(Candidate(feature, split, text, verdict, *scores))
@@ -66,23 +71,23 @@ def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
     audit = Audit(
         rows, "", replay.score_name, by_ratio, ranked, is_forced, origin != node, is_pruned, is_outdated
     )
-    return replace(audit, sentence=explain(audit, survey))
+    return replace(audit, sentence=explain(audit, candidate_splits))
 
 
-def _grows_again(rows: NodeRows, survey: Survey, origin: int) -> bool:
+def _grows_again(rows: NodeRows, candidate_splits: CandidateSplits, origin: int) -> bool:
     """A saved tree may come from an earlier builder, which saw other weights or chose otherwise."""
-    site, grown, winner = rows.site, rows.replay.grown, survey.winner
+    context, grown, winner = rows.context, rows.replay.grown, candidate_splits.winner
     if not math.isclose(grown.nodes["weight"][origin], rows.weights.sum(), rel_tol=_ROUNDING):
         return False
     if not grown.is_leaf(origin):
-        return winner is not None and survey.split(winner) == grown.split(origin)
-    rules = site.plan.rules
+        return winner is not None and candidate_splits.split(winner) == grown.split(origin)
+    params = context.plan.params
     return bool(
         winner is None
         or grown.nodes["n_children"][origin]  # Pruned, and its split is not kept.
-        or site.reach.depth >= rules.max_depth
-        or len(rows.rows) < rules.min_split_rows
-        or survey.gains[winner] * site.weight < rules.min_gain * (1 + _ROUNDING)
+        or context.samples.depth >= params.max_depth
+        or len(rows.rows) < params.min_split_rows
+        or candidate_splits.gains[winner] * context.weight < params.min_gain * (1 + _ROUNDING)
     )
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.audit.replay import NodeRows
-from forestviz.kernels.records import C45, CART, Array
-from forestviz.learn.site import join_missing
+from forestviz.kernels.structs import C45, CART, Array
 from forestviz.learn.split import Split
-from forestviz.learn.tallies import COUNT
+from forestviz.learn.split_context import join_missing
+from forestviz.learn.split_scores import COUNT
 
 _MOST_POINTS = 1000
 
@@ -37,9 +37,9 @@ class GainCurve:
 
 
 def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
-    site, plan, survey = rows.site, rows.site.plan, rows.site.survey_of(feature)
-    best, values, nothing = survey.split(feature), site.values(feature), np.empty(0)
-    is_category = site.training.schema[feature].is_category
+    context, plan, candidate_splits = rows.context, rows.context.plan, rows.context.candidates_of(feature)
+    best, values, nothing = candidate_splits.split(feature), context.values(feature), np.empty(0)
+    is_category = context.training.schema[feature].is_category
     cuts = nothing if is_category else _thresholds(rows, feature, best)
     if not len(cuts):
         categories = _categories(rows, feature, values) if is_category else None
@@ -48,21 +48,26 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
     def stretches(values: Array) -> Array:
         return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
 
-    tallies = _sides(site.tally(stretches(values), len(cuts) + 2))
+    tallies = _sides(context.tally(stretches(values), len(cuts) + 2))
     fitted, judged = map(_sides, rows.folds.tally(stretches(rows.folds.values(feature)), len(cuts) + 2))
-    if plan.rules.algorithm == CART:
-        sides = site.missing_sides(tallies)
+    if plan.params.algorithm == CART:
+        sides = context.missing_sides(tallies)
         tallies, fitted, judged = (join_missing(each, sides) for each in (tallies, fitted, judged))
-    elif plan.rules.algorithm == C45:
+    elif plan.params.algorithm == C45:
         tallies, fitted, judged = (each[..., :2, :] for each in (tallies, fitted, judged))
-    gains = np.maximum(site.score.drop(tallies), 0) / site.weight * plan.impurity_unit
+    gains = np.maximum(context.score.drop(tallies), 0) / context.weight * plan.impurity_unit
     held_out = rows.folds.gains(fitted, judged).sum(axis=0)
-    return GainCurve(best, cuts, gains - survey.penalties[feature], site.allows(tallies, True), held_out)
+    return GainCurve(
+        best, cuts, gains - candidate_splits.penalties[feature], context.allows(tallies, True), held_out
+    )
 
 
 def _thresholds(rows: NodeRows, feature: int, best: Split | None) -> Array:
     """Those that the builder can choose from, evenly thinned."""
-    plan, codes = rows.site.plan, (np.flatnonzero(np.bincount(rows.site.codes(feature))[1:]) + 1).tolist()
+    plan, codes = (
+        rows.context.plan,
+        (np.flatnonzero(np.bincount(rows.context.codes(feature))[1:]) + 1).tolist(),
+    )
     n_cuts = max(len(codes) - 1, 0)
     places = np.linspace(0, n_cuts - 1, min(n_cuts, _MOST_POINTS)).round().astype(int).tolist()
     cuts = [plan.cut_between(feature, codes[place], codes[place + 1]) for place in places]
@@ -80,8 +85,8 @@ def _sides(stretches: Array) -> Array:
 
 
 def _categories(rows: NodeRows, feature: int, values: Array) -> CategoryGains:
-    names = (*rows.site.training.schema[feature].categories, "missing")
-    tallies = rows.site.tally(np.nan_to_num(values, nan=len(names) - 1).astype(np.intp), len(names))
+    names = (*rows.context.training.schema[feature].categories, "missing")
+    tallies = rows.context.tally(np.nan_to_num(values, nan=len(names) - 1).astype(np.intp), len(names))
     present = np.flatnonzero(tallies[:, COUNT])
     codes = np.where(present < len(names) - 1, present, np.nan)
     return CategoryGains(tuple(names[each] for each in present), codes, *rows.contents(tallies[present]))

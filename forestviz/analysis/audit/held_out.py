@@ -7,10 +7,10 @@ import numpy as np
 
 from forestviz.analysis.audit.candidates import Audit
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
-from forestviz.analysis.pace import Pace
-from forestviz.kernels.records import TIE, Array
+from forestviz.analysis.throttle import Throttle
+from forestviz.kernels.structs import TIE, Array
+from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.split import Split
-from forestviz.learn.survey import Survey
 from forestviz.learn.workers import Cancel
 
 _LEAST_ROWS, _LEAST_HELD_ROWS = 20, 5
@@ -36,12 +36,12 @@ def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
 
     They cannot if they are few, or if a low share could be only the chance in which rows were held out.
     """
-    site = rows.site
-    branches = np.maximum(split.branches(site.values(split.feature)) + 1, 0)
-    gain = float(site.score.drop(site.tally(branches, split.n_children + 1)[1:])) / site.weight
-    if gain <= TIE * site.impurity or not has_enough_rows(rows):
+    context = rows.context
+    branches = np.maximum(split.branches(context.values(split.feature)) + 1, 0)
+    gain = float(context.score.drop(context.tally(branches, split.n_children + 1)[1:])) / context.weight
+    if gain <= TIE * context.impurity or not has_enough_rows(rows):
         return math.nan
-    held_out = _judge_choice(rows, split, cancel) / site.plan.impurity_unit
+    held_out = _judge_choice(rows, split, cancel) / context.plan.impurity_unit
     margin = _STANDARD_ERRORS * _standard_error(rows, gain)
     if held_out < WEAK_SHARE * gain and gain - held_out < margin:
         return math.nan
@@ -52,25 +52,25 @@ def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
 
 def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
     """By node, its `real_share`, or NaN for a leaf. Each array has more filled in, from the top down."""
-    shares, pace = np.full(len(replay.tree.nodes), np.nan), Pace()
+    shares, throttle = np.full(len(replay.tree.nodes), np.nan), Throttle()
     for rows in replay.splits(_LEAST_ROWS):
         cancel.check()
         shares[rows.node] = real_share(rows, replay.grown.split(replay.origin(rows.node)), cancel)
-        if pace.is_due():
+        if throttle.is_due():
             yield shares.copy()
     yield shares
 
 
 def _standard_error(rows: NodeRows, gain: float) -> float:
     """Of the held-out gain, if the split were wholly real. It is a mean of each row's fall in loss."""
-    site, weights = rows.site, rows.folds.judging_weights
-    if site.score.by_entropy:
+    context, weights = rows.context, rows.folds.judging_weights
+    if context.score.by_entropy:
         variance = 2 * gain / math.log(2)
-    elif site.score.n_classes:  # Along no direction do the classes vary more than this.
-        shares = np.bincount(site.targets.astype(np.intp), site.reach.weights) / site.weight
+    elif context.score.n_classes:  # Along no direction do the classes vary more than this.
+        shares = np.bincount(context.targets.astype(np.intp), context.samples.weights) / context.weight
         variance = 4 * gain * 2 * float((shares * (1 - shares)).max())
     else:
-        variance = 4 * gain * site.impurity
+        variance = 4 * gain * context.impurity
     return math.sqrt(variance * np.square(weights / weights.sum()).sum())
 
 
@@ -78,8 +78,10 @@ def _judge(rows: NodeRows, splits: list[Split], cancel: Cancel) -> Array:
     if not rows.folds.is_crossed:
         return np.array([_gain_in(rows, split, slice(None), cancel) for split in splits])
     gains = np.zeros(len(splits))
-    for fold, survey in _surveys(rows, cancel):
-        gains += [_gain_in(rows, _without_fold(rows, split, survey), fold, cancel) for split in splits]
+    for fold, candidate_splits in _candidates_by_column(rows, cancel):
+        gains += [
+            _gain_in(rows, _without_fold(rows, split, candidate_splits), fold, cancel) for split in splits
+        ]
     return gains
 
 
@@ -88,26 +90,28 @@ def _judge_choice(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     if not rows.folds.is_crossed or rows.replay.is_forced(rows.node):
         return float(_judge(rows, [split], cancel)[0])
     total = 0.0
-    for fold, survey in _surveys(rows, cancel):
-        gain = _gain_in(rows, survey.split(split.feature), fold, cancel)
-        if survey.winner != split.feature:
+    for fold, candidate_splits in _candidates_by_column(rows, cancel):
+        gain = _gain_in(rows, candidate_splits.split(split.feature), fold, cancel)
+        if candidate_splits.winner != split.feature:
             # The column won thanks to this fold, so it gets no more credit than the winner without the fold.
-            rival = None if survey.winner is None else survey.split(survey.winner)
+            rival = (
+                None if candidate_splits.winner is None else candidate_splits.split(candidate_splits.winner)
+            )
             gain = min(gain, max(_gain_in(rows, rival, fold, cancel), 0))
         total += gain
     return total
 
 
-def _surveys(rows: NodeRows, cancel: Cancel) -> Iterator[tuple[int, Survey]]:
+def _candidates_by_column(rows: NodeRows, cancel: Cancel) -> Iterator[tuple[int, CandidateSplits]]:
     """Cross-validation repeats the search without each fold, since the fold has helped to place the split."""
     for fold in np.unique(rows.folds.numbers).tolist():
-        yield fold, Survey(*rows.site.resampled(rows.folds.numbers != fold), cancel)
+        yield fold, CandidateSplits(*rows.context.resampled(rows.folds.numbers != fold), cancel)
 
 
-def _without_fold(rows: NodeRows, split: Split, survey: Survey) -> Split | None:
+def _without_fold(rows: NodeRows, split: Split, candidate_splits: CandidateSplits) -> Split | None:
     """A split that the user placed stays where it is."""
-    is_placed = rows.replay.is_forced(rows.node) and split != rows.site.split(split.feature)
-    return split if is_placed else survey.split(split.feature)
+    is_placed = rows.replay.is_forced(rows.node) and split != rows.context.split(split.feature)
+    return split if is_placed else candidate_splits.split(split.feature)
 
 
 def _gain_in(rows: NodeRows, split: Split | None, fold: int | slice, cancel: Cancel) -> float:

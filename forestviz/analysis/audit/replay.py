@@ -8,17 +8,17 @@ import numpy as np
 
 from forestviz.analysis.audit.folds import Folds
 from forestviz.errors import SettingError
-from forestviz.kernels.records import CART, CUT, EACH, Array
+from forestviz.kernels.structs import CART, CUT, EACH, Array
 from forestviz.learn.builder import Builder, Plan
 from forestviz.learn.describe import condition_text, split_texts
-from forestviz.learn.draws import Sample
 from forestviz.learn.edits import Edit
 from forestviz.learn.model import Model
+from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.pruning import regrafted
-from forestviz.learn.reach import Reach
-from forestviz.learn.site import Site
+from forestviz.learn.sampling import Sample
 from forestviz.learn.split import Split
-from forestviz.learn.tallies import SUMS, WEIGHT, means
+from forestviz.learn.split_context import SplitContext
+from forestviz.learn.split_scores import SUMS, WEIGHT, means
 from forestviz.learn.training import Training
 from forestviz.learn.workers import Cancel
 
@@ -62,12 +62,12 @@ class TreeReplay:
 
     @property
     def score_name(self) -> str:
-        rules = self.plan.rules
-        return "Information gain" if rules.entropy else "Gini gain" if rules.n_classes else "Variance drop"
+        params = self.plan.params
+        return "Information gain" if params.entropy else "Gini gain" if params.n_classes else "Variance drop"
 
     @property
     def has_ratio(self) -> bool:
-        return self.plan.rules.algorithm != CART
+        return self.plan.params.algorithm != CART
 
     def is_forced(self, node: int) -> bool:
         return node in self._forced
@@ -100,16 +100,16 @@ class TreeReplay:
         shown = {self.origin(node): node for node in np.flatnonzero(self._as_shown.sizes > 1).tolist()}
         waiting = [(0, 0, self._root)]
         while waiting:
-            _, node, reach = heapq.heappop(waiting)
-            reach = self._reach_now(node) if node in self._forced else reach
-            rows = NodeRows(self, shown.get(node, node), reach)
+            _, node, samples = heapq.heappop(waiting)
+            samples = self._reach_now(node) if node in self._forced else samples
+            rows = NodeRows(self, shown.get(node, node), samples)
             if len(rows.rows) < least_rows or self.grown.is_leaf(node):
                 continue
             if node in shown:
                 yield rows
             children = [child for child in self.grown.children(node) if not self.grown.is_leaf(child)]
             branches = [child - self.grown.children(node).start for child in children]
-            dealt = reach.deal(self.grown.split(node), self.training.values, branches)
+            dealt = samples.deal(self.grown.split(node), self.training.values, branches)
             for child, theirs in zip(children, dealt, strict=True):
                 heapq.heappush(waiting, (-len(theirs.rows), child, theirs))
 
@@ -134,10 +134,10 @@ class TreeReplay:
         start = max((depth for depth, each in enumerate(lineage) if each in self._forced), default=0)
         return lineage[start:]
 
-    def _reach_now(self, node: int) -> Reach:
+    def _reach_now(self, node: int) -> NodeSamples:
         return self._root.follow(self._shown, self._as_shown.lineage(node), self.training.values)
 
-    def _reach_when_grown(self, node: int) -> Reach:
+    def _reach_when_grown(self, node: int) -> NodeSamples:
         lineage = self._grown_lineage(node)
         return self._reach_now(lineage[0]).follow(self.grown, lineage, self.training.values)
 
@@ -153,20 +153,25 @@ def _known_values(plan: Plan, feature: int) -> Array:
 class NodeRows:
     """The training rows that a node learned from, and those held out that reach it."""
 
-    def __init__(self, replay: TreeReplay, node: int, reach: Reach) -> None:
-        assert reach.is_held is not None
-        self.replay, self.node, self.reach = replay, node, reach
-        self.site = Site(replay.plan, reach.only(~reach.is_held) if reach.is_held.any() else reach)
-        self.rows, self.weights = self.site.reach.rows, self.site.reach.weights * replay.plan.weight_unit
-        self.targets, self.held_rows = replay.sample.targets[self.rows], reach.rows[reach.is_held]
+    def __init__(self, replay: TreeReplay, node: int, samples: NodeSamples) -> None:
+        assert samples.is_held is not None
+        self.replay, self.node, self.samples = replay, node, samples
+        self.context = SplitContext(
+            replay.plan, samples.only(~samples.is_held) if samples.is_held.any() else samples
+        )
+        self.rows, self.weights = (
+            self.context.samples.rows,
+            self.context.samples.weights * replay.plan.weight_unit,
+        )
+        self.targets, self.held_rows = replay.sample.targets[self.rows], samples.rows[samples.is_held]
         self.held_name = replay.held_name if len(self.held_rows) else "cross-validated"
 
     @cached_property
     def folds(self) -> Folds:
-        return Folds(self.site, self.reach)
+        return Folds(self.context, self.samples)
 
     def branch_texts(self, split: Split, weights: Array | None = None) -> list[str]:
-        codes = self.site.codes(split.feature)
+        codes = self.context.codes(split.feature)
         if split.cut is None:
             return split_texts(split, None, np.where(codes, codes - 1.0, np.nan), _MOST_LISTED, weights)
         missing = np.full(int(not codes.all()), np.nan)  # The only value here that a cut's words depend on.
@@ -180,7 +185,7 @@ class NodeRows:
 
     def contents(self, tallies: Array) -> tuple[Array, Array, Array]:
         """For each tally: its weight, its class weights (none for numbers) and its mean (NaN for classes)."""
-        plan, score, weights = self.site.plan, self.site.score, tallies[:, WEIGHT]
+        plan, score, weights = self.context.plan, self.context.score, tallies[:, WEIGHT]
         centres = np.where((weights > 0) & (not score.n_classes), means(tallies)[:, 0] + score.origin, np.nan)
         class_weights = tallies[:, SUMS][:, : score.n_classes]
         return weights * plan.weight_unit, class_weights * plan.weight_unit, centres * plan.target_unit

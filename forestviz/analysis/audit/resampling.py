@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
-from forestviz.kernels.records import TIED, WINNER, Array
-from forestviz.learn.draws import bootstrap, key_for
-from forestviz.learn.survey import Survey
+from forestviz.kernels.structs import TIED, WINNER, Array
+from forestviz.learn.candidate_splits import CandidateSplits
+from forestviz.learn.sampling import bootstrap, key_for
 from forestviz.learn.workers import Cancel
 
 N_RESAMPLES = 100
@@ -28,12 +28,12 @@ class Resamples:
 
 def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Resamples]:
     """Growing tallies over bootstrap samples of the node's rows. Columns compete whether drawn or not."""
-    site, n_rows, n_columns = rows.site, len(rows.rows), len(replay.training.schema)
+    context, n_rows, n_columns = rows.context, len(rows.rows), len(replay.training.schema)
     if n_rows < 2:
         return
     features, notes = np.arange(n_columns), []
     if n_columns > _MOST_COLUMNS:
-        whole = Survey(site.plan, site.reach, cancel)
+        whole = CandidateSplits(context.plan, context.samples, cancel)
         order = np.lexsort((-whole.gains, ~whole.is_allowed, whole.standings != WINNER))
         features = np.sort(order[:_MOST_COLUMNS])
         notes.append(f"Only the {_MOST_COLUMNS} best of the {n_columns:,} columns compete.")
@@ -46,12 +46,12 @@ def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Res
     cuts: dict[int, list[float]] = {}
     for n_done in range(1, N_RESAMPLES + 1):
         cancel.check()
-        counts = bootstrap(key_for(int(site.reach.key), "resample", n_done), everyone, n_draws)
-        survey = Survey(*site.resampled(counts), cancel, features)
-        is_best = (survey.standings == WINNER) | (survey.standings == TIED)
+        counts = bootstrap(key_for(int(context.samples.key), "resample", n_done), everyone, n_draws)
+        candidate_splits = CandidateSplits(*context.resampled(counts), cancel, features)
+        is_best = (candidate_splits.standings == WINNER) | (candidate_splits.standings == TIED)
         wins += is_best / max(is_best.sum(), 1)
-        for feature in np.flatnonzero(survey.is_allowed).tolist():
-            if (cut := survey.cut(feature)) is not None and math.isfinite(cut):
+        for feature in np.flatnonzero(candidate_splits.is_allowed).tolist():
+            if (cut := candidate_splits.cut(feature)) is not None and math.isfinite(cut):
                 cuts.setdefault(feature, []).append(cut)
         if n_done % _REPORT_EVERY == 0:
             so_far = {feature: np.array(theirs) for feature, theirs in cuts.items()}

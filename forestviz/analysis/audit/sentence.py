@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
-from forestviz.kernels.records import BY_CHANCE, TIE, UNDRAWN, UNSEARCHED
-from forestviz.learn.survey import Survey
+from forestviz.kernels.structs import BY_CHANCE, TIE, UNDRAWN, UNSEARCHED
+from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.table.wording import list_text, plural
 
 if TYPE_CHECKING:
@@ -21,13 +21,13 @@ _CORRECTIONS = {
 }
 
 
-def explain(audit: "Audit", survey: Survey) -> str:
+def explain(audit: "Audit", candidate_splits: CandidateSplits) -> str:
     replay, node, used = audit.rows.replay, audit.rows.node, audit.used
     if audit.is_forced:
-        return _why_forced(audit, survey)
+        return _why_forced(audit, candidate_splits)
     if audit.is_outdated:
-        return _why_outdated(audit, survey)
-    reason = _why_stopped(audit, survey) if used is None else _why_chosen(audit, survey)
+        return _why_outdated(audit, candidate_splits)
+    reason = _why_stopped(audit, candidate_splits) if used is None else _why_chosen(audit, candidate_splits)
     if audit.is_raised:
         displaced = replay.grown.split(node).column.name
         history = (
@@ -48,18 +48,18 @@ def _name(audit: "Audit", candidate: Candidate) -> str:
     return audit.rows.replay.training.schema[candidate.feature].name
 
 
-def _why_forced(audit: "Audit", survey: Survey) -> str:
+def _why_forced(audit: "Audit", candidate_splits: CandidateSplits) -> str:
     if audit.used is None:
         return "You made this node a leaf."
-    if survey.winner is None or (best := survey.split(survey.winner)) is None:
+    if candidate_splits.winner is None or (best := candidate_splits.split(candidate_splits.winner)) is None:
         return "You forced this split. The algorithm finds no valid one here."
     if best == audit.used.split:
         return "You forced this split. The algorithm would take it too."
     return f"You forced this split. The algorithm would take {audit.rows.text(best)}."
 
 
-def _why_outdated(audit: "Audit", survey: Survey) -> str:
-    best = None if survey.winner is None else survey.split(survey.winner)
+def _why_outdated(audit: "Audit", candidate_splits: CandidateSplits) -> str:
+    best = None if candidate_splits.winner is None else candidate_splits.split(candidate_splits.winner)
     choice = "It finds no valid split." if best is None else f"Its best split is {audit.rows.text(best)}."
     return (
         f"Today's builder would not grow this saved tree again. {choice} "
@@ -67,16 +67,18 @@ def _why_outdated(audit: "Audit", survey: Survey) -> str:
     )
 
 
-def _why_chosen(audit: "Audit", survey: Survey) -> str:
-    rules, n_columns = audit.rows.site.plan.rules, len(audit.candidates)
-    n_searched = int(((survey.standings != UNSEARCHED) & (survey.standings != UNDRAWN)).sum())
-    n_refused = int((survey.standings == BY_CHANCE).sum())
-    is_drawn = rules.max_features < n_columns
+def _why_chosen(audit: "Audit", candidate_splits: CandidateSplits) -> str:
+    params, n_columns = audit.rows.context.plan.params, len(audit.candidates)
+    n_searched = int(
+        ((candidate_splits.standings != UNSEARCHED) & (candidate_splits.standings != UNDRAWN)).sum()
+    )
+    n_refused = int((candidate_splits.standings == BY_CHANCE).sum())
+    is_drawn = params.max_features < n_columns
     if tied := [_name(audit, each) for each in audit.candidates if each.verdict is Verdict.TIED]:
         return f"Tied with {list_text(tied, 3)}; the first column {'drawn ' * is_drawn}wins."
     if n_searched == 1:
         return f"The only column {'drawn at' if is_drawn else 'that varies at'} this node."
-    if n_searched - n_refused > rules.max_features:
+    if n_searched - n_refused > params.max_features:
         return f"Columns were drawn until one gave a valid split, which took {n_searched:,}."
     field = f"the {n_searched:,} columns {'drawn at' if is_drawn else 'that vary at'} this node"
     if audit.by_ratio:
@@ -96,22 +98,22 @@ def _rival(audit: "Audit", used: Candidate) -> str:
     return "It gains nothing itself, but splits below it may." * (used.gain == 0)
 
 
-def _why_stopped(audit: "Audit", survey: Survey) -> str:
-    site = audit.rows.site
-    rules, n_rows = site.plan.rules, len(site.targets)
+def _why_stopped(audit: "Audit", candidate_splits: CandidateSplits) -> str:
+    context = audit.rows.context
+    params, n_rows = context.plan.params, len(context.targets)
     verdicts = {each.verdict for each in audit.candidates} - {Verdict.CONSTANT}
     if not n_rows:
         return "An empty branch: no training row took it, so it predicts as its parent does."
-    if survey.is_pure:
+    if candidate_splits.is_pure:
         is_boosted = audit.rows.replay.settings.learner == "gradient"
-        target = "class" if rules.n_classes else "residual" if is_boosted else "value"
+        target = "class" if params.n_classes else "residual" if is_boosted else "value"
         why = (
             "it holds a single row" if n_rows == 1 else f"it is pure, as all its rows have the same {target}"
         )
-    elif site.reach.depth >= rules.max_depth:
-        why = f"it is at the maximum depth of {rules.max_depth}"
-    elif n_rows < rules.min_split_rows:
-        why = f"it has {plural(n_rows, 'row')}, and a split needs {rules.min_split_rows:,}"
+    elif context.samples.depth >= params.max_depth:
+        why = f"it is at the maximum depth of {params.max_depth}"
+    elif n_rows < params.min_split_rows:
+        why = f"it has {plural(n_rows, 'row')}, and a split needs {params.min_split_rows:,}"
     elif not verdicts:
         why = "its rows are alike in every column"
     elif verdicts == {Verdict.LEAF_TOO_SMALL}:
@@ -120,7 +122,7 @@ def _why_stopped(audit: "Audit", survey: Survey) -> str:
         why = "the only columns that gain have too many values for C4.5 to trust"
     elif Verdict.BY_CHANCE in verdicts:
         why = "none of the columns tried gains clearly more than chance would"
-    elif survey.winner is None:
+    elif candidate_splits.winner is None:
         why = "no valid split gains anything" + " after the penalty for cuts" * (
             Verdict.PENALISED in verdicts
         )

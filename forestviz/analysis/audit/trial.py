@@ -8,10 +8,10 @@ import numpy as np
 
 from forestviz.analysis.audit.arithmetic import Working
 from forestviz.analysis.audit.replay import NodeRows
-from forestviz.kernels.records import C45, EACH, SUBSET, Array
-from forestviz.learn.site import EMPTY_SIDE
+from forestviz.kernels.structs import C45, EACH, SUBSET, Array
 from forestviz.learn.split import Split
-from forestviz.learn.tallies import COUNT, WEIGHT, entropy, ratio
+from forestviz.learn.split_context import EMPTY_SIDE
+from forestviz.learn.split_scores import COUNT, WEIGHT, entropy, ratio
 
 _ROUNDING = 1e-9
 
@@ -47,7 +47,7 @@ def try_split(
     rows: NodeRows, feature: int, cut: float | None = None, categories: Collection[str] | None = None
 ) -> Trial:
     """With neither a cut nor the categories that go left, the column's best split."""
-    split = rows.site.split(feature, cut, categories) if rows.site.codes(feature).any() else None
+    split = rows.context.split(feature, cut, categories) if rows.context.codes(feature).any() else None
     if split is None:
         name = rows.replay.training.schema[feature].name
         return Trial(None, name, f"“{name}” does not vary among the node's rows.")
@@ -55,33 +55,39 @@ def try_split(
 
 
 def weigh_split(rows: NodeRows, split: Split) -> Trial:
-    site, plan, n = rows.site, rows.site.plan, split.n_children
-    groups = split.branches(site.values(split.feature))
+    context, plan, n = rows.context, rows.context.plan, split.n_children
+    groups = split.branches(context.values(split.feature))
     is_spread = groups < 0
     groups[is_spread] = n
-    tallies, impurities = site.tally(groups, n + 1), site.impurities(groups, n + 1)
+    tallies, impurities = context.tally(groups, n + 1), context.impurities(groups, n + 1)
     known, spread = tallies[:n], tallies[n]
 
-    working = Working(plan, site.weight)
-    before = site.impurities(is_spread.astype(np.intp), 2)[0] if spread[COUNT] else site.impurity
-    gain = working.drop(before, known[:, WEIGHT], impurities[:n], site.score.drop(known), bool(spread[COUNT]))
+    working = Working(plan, context.weight)
+    before = context.impurities(is_spread.astype(np.intp), 2)[0] if spread[COUNT] else context.impurity
+    gain = working.drop(
+        before, known[:, WEIGHT], impurities[:n], context.score.drop(known), bool(spread[COUNT])
+    )
     penalty = 0.0
-    if plan.rules.algorithm == C45 and split.cut is not None:
-        penalty = float(site.survey_of(split.feature).penalties[split.feature])
+    if plan.params.algorithm == C45 and split.cut is not None:
+        penalty = float(context.candidates_of(split.feature).penalties[split.feature])
         gain = working.penalise(gain, penalty) if penalty else gain
-    elif split.kind == SUBSET and (smoothing := site.survey_of(split.feature).smoothings[split.feature]):
-        penalty = gain - site.smoothed_drop(split.feature, groups) / site.weight * plan.impurity_unit
+    elif split.kind == SUBSET and (
+        smoothing := context.candidates_of(split.feature).smoothings[split.feature]
+    ):
+        penalty = gain - context.smoothed_drop(split.feature, groups) / context.weight * plan.impurity_unit
         penalty = penalty if penalty > _ROUNDING * gain else 0.0
-        n_values = len(np.unique(site.codes(split.feature)))
+        n_values = len(np.unique(context.codes(split.feature)))
         gain = working.smooth(gain, penalty, smoothing, n_values) if penalty else gain
     split_info = float(entropy(tallies[:, WEIGHT] / tallies[:, WEIGHT].sum()))
-    gain_ratio = working.divide(gain, split_info) if rows.replay.has_ratio and split_info > 0 else math.nan
+    gain_ratio = (
+        working.split_rows(gain, split_info) if rows.replay.has_ratio and split_info > 0 else math.nan
+    )
 
     children = known.copy()
     if spread[COUNT]:
         children += ratio(known[:, WEIGHT, None], known[:, WEIGHT].sum()) * spread
         children[:, COUNT] = known[:, COUNT] + spread[COUNT] * (known[:, COUNT] > 0)
-        impurities = site.score.class_impurities(children)
+        impurities = context.score.class_impurities(children)
     labels, counts = rows.branch_texts(split, children[:, WEIGHT]), children[:, COUNT].astype(int).tolist()
     weights, class_weights, centres = rows.contents(children)
     scaled = (impurities[:n] * plan.impurity_unit).tolist()
@@ -89,7 +95,7 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
         split=split,
         text=rows.text(split),
         flaw="" if split.kind == EACH or all(counts) else EMPTY_SIDE,
-        is_allowed=bool(site.allows(known, split.cut is not None)),
+        is_allowed=bool(context.allows(known, split.cut is not None)),
         branches=tuple(
             map(Branch, labels, counts, weights.tolist(), class_weights, centres.tolist(), scaled)
         ),

@@ -5,9 +5,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from forestviz.kernels import records
+from forestviz.kernels import structs
+from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.split import Split
-from forestviz.learn.survey import Survey
 
 
 class Verdict(StrEnum):
@@ -44,32 +44,37 @@ class Candidate:
 
 
 _BY_STANDING = {
-    records.UNSEARCHED: Verdict.LEAF_TOO_SMALL,
-    records.INVALID: Verdict.LEAF_TOO_SMALL,
-    records.UNDRAWN: Verdict.NOT_DRAWN,
-    records.PENALISED: Verdict.PENALISED,
-    records.GAINLESS: Verdict.NO_GAIN,
-    records.DISTRUSTED: Verdict.TOO_MANY_VALUES,
-    records.BELOW_AVERAGE: Verdict.BELOW_AVERAGE,
-    records.BY_CHANCE: Verdict.BY_CHANCE,
-    records.TIED: Verdict.TIED,
+    structs.UNSEARCHED: Verdict.LEAF_TOO_SMALL,
+    structs.INVALID: Verdict.LEAF_TOO_SMALL,
+    structs.UNDRAWN: Verdict.NOT_DRAWN,
+    structs.PENALISED: Verdict.PENALISED,
+    structs.GAINLESS: Verdict.NO_GAIN,
+    structs.DISTRUSTED: Verdict.TOO_MANY_VALUES,
+    structs.BELOW_AVERAGE: Verdict.BELOW_AVERAGE,
+    structs.BY_CHANCE: Verdict.BY_CHANCE,
+    structs.TIED: Verdict.TIED,
 }
 
 
-def verdicts_of(survey: Survey, by_ratio: bool, is_obeyed: bool) -> list[Verdict]:
+def verdicts_of(candidate_splits: CandidateSplits, by_ratio: bool, is_obeyed: bool) -> list[Verdict]:
     """By column. `is_obeyed` says whether the node was given the winner's split."""
     words = _BY_STANDING | {
-        records.BEATEN: Verdict.LOWER_RATIO if by_ratio else Verdict.LOWER_GAIN,
-        records.WINNER: Verdict.CHOSEN if is_obeyed else Verdict.BEST,
+        structs.BEATEN: Verdict.LOWER_RATIO if by_ratio else Verdict.LOWER_GAIN,
+        structs.WINNER: Verdict.CHOSEN if is_obeyed else Verdict.BEST,
     }
     verdicts = [
         words[standing] if has_split else Verdict.CONSTANT
-        for standing, has_split in zip(survey.standings.tolist(), survey.has_split, strict=True)
+        for standing, has_split in zip(
+            candidate_splits.standings.tolist(), candidate_splits.has_split, strict=True
+        )
     ]
-    if survey.winner is not None:
-        would_win = survey.gains + survey.penalties > survey.gains[survey.winner]
+    if candidate_splits.winner is not None:
+        would_win = (
+            candidate_splits.gains + candidate_splits.penalties
+            > candidate_splits.gains[candidate_splits.winner]
+        )
         for feature in np.flatnonzero(
-            would_win & (survey.smoothings > 0) & (survey.standings == records.BEATEN)
+            would_win & (candidate_splits.smoothings > 0) & (candidate_splits.standings == structs.BEATEN)
         ):
             verdicts[feature] = Verdict.SMOOTHED
     return verdicts

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.fit.run import Run
-from forestviz.kernels.records import CUT, Array
+from forestviz.kernels.structs import CUT, Array
 from forestviz.learn.workers import Cancel
 
 _FOUND = np.dtype([("tree", "i8"), ("node", "i8"), ("threshold", "f8"), ("depth", "i8"), ("gain", "f8")])

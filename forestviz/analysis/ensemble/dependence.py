@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.bands import Bands
-from forestviz.analysis.ensemble.swapping import BLOCK_CELLS, adds_leaves, predict_swapped
-from forestviz.analysis.evaluation.exam import Exam, set_exam
+from forestviz.analysis.ensemble.perturbation import BLOCK_CELLS, adds_leaves, predict_perturbed
+from forestviz.analysis.evaluation.evaluation_set import EvaluationSet, evaluation_set_of
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import colour_range, drawable, some_rows
-from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
-from forestviz.kernels.records import Array
+from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel, in_order
 
 _MOST_ROWS, _BLOCK_ROWS = 1000, 500
@@ -31,21 +31,23 @@ class Dependence:
 
 
 def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curves: int = 100) -> Dependence:
-    model, values = run.model, run.problem.training.values[:, feature]
+    model, values = run.model, run.dataset.training.values[:, feature]
     bands = Bands.of(model.schema[feature], values)
     grid = _grid(bands, values, size)
     tried = bands.values_to_predict(grid)
-    exam = set_exam(run.problem, model, TRAINING, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel)
-    shown, by_detours = some_rows(len(exam.rows), n_curves), adds_leaves(exam)
-    can_paint = by_detours and model.is_mean and np.ptp(exam.weights) == 0 and len(grid) > 0
+    evaluation_set = evaluation_set_of(
+        run.dataset, model, TRAINING, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel
+    )
+    shown, by_perturbations = some_rows(len(evaluation_set.rows), n_curves), adds_leaves(evaluation_set)
+    can_paint = by_perturbations and model.is_mean and np.ptp(evaluation_set.weights) == 0 and len(grid) > 0
 
-    def curves_of(part: Exam) -> Array:
+    def curves_of(part: EvaluationSet) -> Array:
         swaps = np.tile(tried, (len(part.rows), 1, 1))
-        return predict_swapped(part, np.array([feature]), swaps, by_detours, cancel)[:, 1:]
+        return predict_perturbed(part, np.array([feature]), swaps, by_perturbations, cancel)[:, 1:]
 
-    def sum_of(part: Exam) -> Array:
+    def sum_of(part: EvaluationSet) -> Array:
         if can_paint:
-            painted = paint_grid(model, part.values, Axis(feature, tried), NO_AXIS, cancel)[0]
+            painted = predict_grid(model, part.values, Axis(feature, tried), NO_AXIS, cancel)[0]
             return np.asarray(painted * part.weights.sum())
         return np.tensordot(part.weights, curves_of(part), 1)
 
@@ -53,17 +55,24 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
         1, min(_BLOCK_ROWS, BLOCK_CELLS // (max(size, len(tried)) * max(model.width, len(model.schema))))
     )
 
-    def blocks(positions: Array) -> list[Exam]:
-        return [exam.part(positions[start : start + step]) for start in range(0, len(positions), step)]
+    def blocks(positions: Array) -> list[EvaluationSet]:
+        return [
+            evaluation_set.part(positions[start : start + step]) for start in range(0, len(positions), step)
+        ]
 
     n_jobs = model.settings.n_jobs
-    mean = np.sum(list(in_order(sum_of, blocks(np.arange(len(exam.rows))), n_jobs)), 0) / exam.weights.sum()
+    mean = (
+        np.sum(list(in_order(sum_of, blocks(np.arange(len(evaluation_set.rows))), n_jobs)), 0)
+        / evaluation_set.weights.sum()
+    )
     curves = np.concatenate(list(in_order(curves_of, blocks(shown), n_jobs)))
     mean, curves = bands.pool(mean, grid, axis=0), bands.pool(curves, grid, axis=1)
     if model.classes:  # Adding and taking away leaves a little rounding.
         mean, curves = np.clip(mean, 0, 1), np.clip(curves, 0, 1)
-    note = f"{exam.note} {bands.note}".strip()
-    return Dependence(feature, bands, grid, mean, exam.rows, curves, exam.rows[shown], note)
+    note = f"{evaluation_set.note} {bands.note}".strip()
+    return Dependence(
+        feature, bands, grid, mean, evaluation_set.rows, curves, evaluation_set.rows[shown], note
+    )
 
 
 def _grid(bands: Bands, values: Array, size: int) -> Array:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.evaluation.exam import answers_of, fairest_exam, misses_of
+from forestviz.analysis.evaluation.evaluation_set import answers_of, fairest_evaluation_set, misses_of
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.pace import Pace
 from forestviz.analysis.scoring.scores import N_COLUMNS
-from forestviz.kernels.records import Array
+from forestviz.analysis.throttle import Throttle
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.workers import Cancel
 
@@ -28,25 +28,25 @@ class Gallery:
 
 
 def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
-    model, exam, pace = run.model, fairest_exam(run, cancel), Pace()
+    model, evaluation_set, throttle = run.model, fairest_evaluation_set(run, cancel), Throttle()
     n_trees, classify, predicts = len(model.trees), bool(model.classes), model.settings.learner != "gradient"
     sizes, gaps = np.zeros(n_trees, np.int64), np.full(n_trees, np.nan)
     scores = np.full((n_trees, N_COLUMNS), np.nan)
     if predicts:
         # Not a copy, so that it gains the scores that are filled in later.
-        scores = np.atleast_2d((run.curves.own or run.curves.score)[exam.role])
-        agreed = answers_of(exam.predict(cancel), classify)
+        scores = np.atleast_2d((run.curves.own or run.curves.score)[evaluation_set.role])
+        agreed = answers_of(evaluation_set.predict(cancel), classify)
     for index, tree in enumerate(model.trees):
         cancel.check()
         sizes[index] = tree.n_nodes
-        if predicts and exam.counted[index].any():
-            misses = misses_of(tree.answers(exam.values), agreed, classify)
-            weights = exam.weights * exam.counted[index]
+        if predicts and evaluation_set.counted[index].any():
+            misses = misses_of(tree.answers(evaluation_set.values), agreed, classify)
+            weights = evaluation_set.weights * evaluation_set.counted[index]
             gaps[index] = (
                 np.average(misses, weights=weights) if classify else root_mean_square(misses, weights)
             )
-        if index + 1 == n_trees or pace.is_due():
+        if index + 1 == n_trees or throttle.is_due():
             typical = None if np.isnan(gaps).all() else int(np.lexsort((sizes, gaps))[0])
-            shown, note = gaps.copy(), exam.note if predicts else ""
+            shown, note = gaps.copy(), evaluation_set.note if predicts else ""
             progress = (index + 1) / n_trees
-            yield Gallery(sizes.copy(), scores, shown, typical, exam.role, note, progress)
+            yield Gallery(sizes.copy(), scores, shown, typical, evaluation_set.role, note, progress)

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forestviz.analysis.ensemble.swapping import BLOCK_CELLS, adds_leaves, predict_swapped
-from forestviz.analysis.evaluation.exam import Exam, set_exam
+from forestviz.analysis.ensemble.perturbation import BLOCK_CELLS, adds_leaves, predict_perturbed
+from forestviz.analysis.evaluation.evaluation_set import EvaluationSet, evaluation_set_of
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.pace import Pace
 from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import BRIER, Score
-from forestviz.kernels.records import Array
-from forestviz.learn.draws import key_for, uniform
+from forestviz.analysis.throttle import Throttle
+from forestviz.kernels.structs import Array
 from forestviz.learn.model import Model
+from forestviz.learn.sampling import key_for, uniform
 from forestviz.learn.workers import Cancel, in_order
 
 _WORK = 1_000_000_000  # Roughly, in steps down a tree.
@@ -49,8 +49,8 @@ class Importance:
 
 def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -> Iterator[Importance]:
     """By the score with that `key`. Each result takes in more columns, the likeliest to matter first."""
-    model, role, pace = run.model, run.curves.fairest_role, Pace()
-    score = ranking_score(run.problem, key)
+    model, role, throttle = run.model, run.curves.fairest_role, Throttle()
+    score = ranking_score(run.dataset, key)
     impurity, spread, used = _by_impurity(model, cancel)
     no_harms, ranking = np.empty((len(impurity), 0)), np.argsort(-impurity, kind="stable")
     result = Importance(impurity, spread, score, no_harms, ranking, np.nan, np.arange(0), role, _NO_ROWS, 1.0)
@@ -58,10 +58,10 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
         yield result
         return
 
-    exam = _affordable_exam(run, len(used), n_repeats, cancel)
-    if score.key != key and model.classes and np.ptp(exam.targets) == 0:  # AUC needs two classes.
+    evaluation_set = _affordable_evaluation_set(run, len(used), n_repeats, cancel)
+    if score.key != key and model.classes and np.ptp(evaluation_set.targets) == 0:  # AUC needs two classes.
         score = BRIER
-    n_rows, by_detours = len(exam.rows), adds_leaves(exam)
+    n_rows, by_perturbations = len(evaluation_set.rows), adds_leaves(evaluation_set)
     shuffles = [np.argsort(uniform(key_for(0, "shuffle", 1 + n), n_rows)) for n in range(n_repeats)]
     # Error rates move by whole rows and often tie. Probabilities are finer, so they settle ties.
     scores = [score, BRIER if model.classes else score]
@@ -70,14 +70,14 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
     group_size = max(1, _GROUP_CELLS // (n_rows * n_repeats * model.width))
     for _ in range(0, max(len(used), 1), group_size):  # Once even if no column is used.
         group, waiting = waiting[:group_size], waiting[group_size:]
-        outputs = _shuffled_outputs(exam, group, np.transpose(shuffles), by_detours, cancel)
-        values = _measure(exam, outputs, scores, cancel)
+        outputs = _shuffled_outputs(evaluation_set, group, np.transpose(shuffles), by_perturbations, cancel)
+        values = _measure(evaluation_set, outputs, scores, cancel)
         if np.isnan(values[0, 0]):
             yield replace(result, note=f"The {role} rows cannot give the {score.noun}. Choose another score.")
             return
         for harm, each, (before, *after) in zip(harms, scores, values, strict=True):
             harm[group] = each.as_loss(np.reshape(after, (-1, n_repeats)) - before)
-        if not len(waiting) or pace.is_due():
+        if not len(waiting) or throttle.is_due():
             ranked = _rank(harms[0].mean(axis=1), harms[1].mean(axis=1), impurity)
             yield replace(
                 result,
@@ -85,8 +85,8 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
                 harms=harms[0].copy(),
                 ranking=ranked[~np.isin(ranked, waiting)],
                 baseline=float(values[0, 0]),
-                rows=exam.rows,
-                note=exam.note,
+                rows=evaluation_set.rows,
+                note=evaluation_set.note,
                 progress=1 - len(waiting) / max(len(used), 1),
             )
 
@@ -94,41 +94,49 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
 def _by_impurity(model: Model, cancel: Cancel) -> tuple[Array, Array, Array]:
     """The mean and the deviation over trees of each column's share, and the columns that are split on."""
     moments, is_used = np.zeros((3, len(model.schema))), np.zeros(len(model.schema), np.bool_)
-    for tree, say in zip(model.trees, model.says, strict=True):
+    for tree, tree_weight in zip(model.trees, model.tree_weights, strict=True):
         cancel.check()
         structure = tree.structure()
         is_used[tree.nodes["feature"][structure.sizes > 1]] = True
         gains = np.bincount(tree.nodes["feature"], tree.gains(structure), len(is_used))
         if total := gains.sum():
-            weight = say * total if model.settings.learner == "gradient" else say  # As `Model.importances`.
+            weight = (
+                tree_weight * total if model.settings.learner == "gradient" else tree_weight
+            )  # As `Model.importances`.
             moments += weight * (gains / total) ** np.arange(3)[:, None]
     mean, square = moments[1:] / (moments[0, 0] or 1)
     return mean, np.sqrt(np.maximum(square - mean**2, 0)), np.flatnonzero(is_used)
 
 
-def _affordable_exam(run: Run, n_used: int, n_repeats: int, cancel: Cancel) -> Exam:
-    def exam_costing(n_trees: int) -> Exam:
+def _affordable_evaluation_set(run: Run, n_used: int, n_repeats: int, cancel: Cancel) -> EvaluationSet:
+    def evaluation_set_costing(n_trees: int) -> EvaluationSet:
         most_rows = _WORK // (n_repeats * (n_used * run.model.width + _STEPS * n_trees))
         most_rows = min(
             max(most_rows, _LEAST_ROWS), _MOST_ROWS, _GROUP_CELLS // (n_repeats * run.model.width)
         )
-        return set_exam(run.problem, run.model, run.curves.fairest_role, most_rows, cancel)
+        return evaluation_set_of(run.dataset, run.model, run.curves.fairest_role, most_rows, cancel)
 
-    exam = exam_costing(len(run.model.trees))
-    return exam if adds_leaves(exam) else exam_costing(len(run.model.trees) * max(n_used, 1))
+    evaluation_set = evaluation_set_costing(len(run.model.trees))
+    return (
+        evaluation_set
+        if adds_leaves(evaluation_set)
+        else evaluation_set_costing(len(run.model.trees) * max(n_used, 1))
+    )
 
 
-def _shuffled_outputs(exam: Exam, features: Array, donors: Array, by_detours: bool, cancel: Cancel) -> Array:
+def _shuffled_outputs(
+    evaluation_set: EvaluationSet, features: Array, donors: Array, by_perturbations: bool, cancel: Cancel
+) -> Array:
     """(1 + features × repeats, rows, outputs). The first predictions are with nothing shuffled.
 
     `donors` is (rows, repeats): the row that each takes its value from.
     """
-    model, (n_rows, n_repeats) = exam.model, donors.shape
+    model, (n_rows, n_repeats) = evaluation_set.model, donors.shape
     outputs = np.empty((1 + len(features) * n_repeats, n_rows, len(model.classes) or 1))
 
     def predict(block: Array) -> None:
-        swaps = exam.values[donors[block][:, None], features[:, None]]
-        predictions = predict_swapped(exam.part(block), features, swaps, by_detours, cancel)
+        swaps = evaluation_set.values[donors[block][:, None], features[:, None]]
+        predictions = predict_perturbed(evaluation_set.part(block), features, swaps, by_perturbations, cancel)
         # Adding and taking away leaves a little rounding, which would break the ties that AUC counts.
         outputs[:, block] = (predictions.round(_DECIMALS) if model.classes else predictions).swapaxes(0, 1)
 
@@ -139,9 +147,9 @@ def _shuffled_outputs(exam: Exam, features: Array, donors: Array, by_detours: bo
     return outputs
 
 
-def _measure(exam: Exam, outputs: Array, scores: list[Score], cancel: Cancel) -> Array:
+def _measure(evaluation_set: EvaluationSet, outputs: Array, scores: list[Score], cancel: Cancel) -> Array:
     """(scores, cases), for each case along the first axis of `outputs`."""
-    unshuffled = predictions_at(exam.problem, exam.rows, outputs[0])
+    unshuffled = predictions_at(evaluation_set.dataset, evaluation_set.rows, outputs[0])
 
     def measure(case: Array) -> list[float]:
         cancel.check()

@@ -4,9 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.evaluation.exam import Exam, answers_of, fairest_exam, misses_of
+from forestviz.analysis.evaluation.evaluation_set import (
+    EvaluationSet,
+    answers_of,
+    fairest_evaluation_set,
+    misses_of,
+)
 from forestviz.analysis.fit.run import Run
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 
 
@@ -23,25 +28,36 @@ class Mistakes:
 
 
 def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
-    exam = fairest_exam(run, cancel)
-    misses, ensemble = misses_in(exam, cancel)
+    evaluation_set = fairest_evaluation_set(run, cancel)
+    misses, ensemble = misses_in(evaluation_set, cancel)
     errors = np.nanmean(np.square(misses / (np.nanmax(np.abs(misses)) or 1)), axis=0)
     hardest = np.lexsort((-np.abs(ensemble), -errors))[:most_rows]
     cut = f"The hardest {most_rows:,} of {len(errors):,} rows." if len(errors) > most_rows else ""
-    by_round, note = run.model.settings.learner == "gradient", f"{exam.note} {cut}".strip()
-    return Mistakes(exam.rows[hardest], misses[:, hardest], ensemble[hardest], by_round, exam.role, note)
+    by_round, note = run.model.settings.learner == "gradient", f"{evaluation_set.note} {cut}".strip()
+    return Mistakes(
+        evaluation_set.rows[hardest],
+        misses[:, hardest],
+        ensemble[hardest],
+        by_round,
+        evaluation_set.role,
+        note,
+    )
 
 
-def misses_in(exam: Exam, cancel: Cancel) -> tuple[Array, Array]:
+def misses_in(evaluation_set: EvaluationSet, cancel: Cancel) -> tuple[Array, Array]:
     """The misses of each tree, or of gradient boosting after each round, and those of the whole model."""
-    model, classify, targets = exam.model, bool(exam.model.classes), exam.targets
+    model, classify, targets = (
+        evaluation_set.model,
+        bool(evaluation_set.model.classes),
+        evaluation_set.targets,
+    )
     answers = (
-        (answers_of(stage, classify) for stage in model.staged(exam.values))
+        (answers_of(stage, classify) for stage in model.staged(evaluation_set.values))
         if model.settings.learner == "gradient"
-        else (tree.answers(exam.values) for tree in model.trees)
+        else (tree.answers(evaluation_set.values) for tree in model.trees)
     )
     misses = np.empty((len(model.trees) // model.trees_per_round, len(targets)))
     for index, answer in enumerate(answers):
         cancel.check()
-        misses[index] = np.where(exam.counted[index], misses_of(answer, targets, classify), np.nan)
-    return misses, misses_of(answers_of(exam.predict(cancel), classify), targets, classify)
+        misses[index] = np.where(evaluation_set.counted[index], misses_of(answer, targets, classify), np.nan)
+    return misses, misses_of(answers_of(evaluation_set.predict(cancel), classify), targets, classify)

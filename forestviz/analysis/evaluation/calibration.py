@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.evaluation.judged import Judged
-from forestviz.kernels.records import Array
+from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
+from forestviz.kernels.structs import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """The arrays are by bin of probability. The bins are of equal width, and empty ones are left out."""
 
-    judged: Judged
+    evaluated: EvaluatedRows
     label: int
     lows: Array
     highs: Array
@@ -22,14 +22,15 @@ class Calibration:
     bins: Array  # By judged row: its position in the arrays above.
 
     def rows_in(self, position: int) -> Array:
-        return np.asarray(self.judged.rows[self.bins == position])
+        return np.asarray(self.evaluated.rows[self.bins == position])
 
 
-def calibration_of(judged: Judged, label: int, n_bins: int = 10) -> Calibration:
-    chances, edges = judged.predictions[:, label], np.linspace(0, 1, n_bins + 1)
+def calibration_of(evaluated: EvaluatedRows, label: int, n_bins: int = 10) -> Calibration:
+    chances, edges = evaluated.predictions[:, label], np.linspace(0, 1, n_bins + 1)
     used, bins = np.unique(np.searchsorted(edges[1:-1], chances), return_inverse=True)
-    weights = np.bincount(bins, judged.weights)
+    weights = np.bincount(bins, evaluated.weights)
     predicted, observed = (
-        np.bincount(bins, judged.weights * each) / weights for each in (chances, judged.targets == label)
+        np.bincount(bins, evaluated.weights * each) / weights
+        for each in (chances, evaluated.targets == label)
     )
-    return Calibration(judged, label, edges[used], edges[used + 1], predicted, observed, weights, bins)
+    return Calibration(evaluated, label, edges[used], edges[used + 1], predicted, observed, weights, bins)

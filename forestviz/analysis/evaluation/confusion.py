@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from forestviz.analysis.evaluation.judged import Judged
-from forestviz.kernels.records import Array
+from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest
 
 
@@ -14,7 +14,7 @@ from forestviz.learn.arrays import largest
 class Confusion:
     """The arrays are by class, count weight, and are NaN where there is nothing to divide by."""
 
-    judged: Judged
+    evaluated: EvaluatedRows
     matrix: Array  # [true class, predicted class]
     precision: Array
     recall: Array
@@ -29,16 +29,16 @@ class Confusion:
 
     def rows_in(self, true: int, predicted: int) -> Array:
         return np.asarray(
-            self.judged.rows[(self.judged.targets == true) & (self.judged.answers == predicted)]
+            self.evaluated.rows[(self.evaluated.targets == true) & (self.evaluated.answers == predicted)]
         )
 
 
-def confusion_of(judged: Judged) -> Confusion:
-    n_classes = len(judged.classes)
-    cells = judged.targets * n_classes + judged.answers
-    matrix = np.bincount(cells, judged.weights, n_classes**2).reshape(n_classes, n_classes)
+def confusion_of(evaluated: EvaluatedRows) -> Confusion:
+    n_classes = len(evaluated.classes)
+    cells = evaluated.targets * n_classes + evaluated.answers
+    matrix = np.bincount(cells, evaluated.weights, n_classes**2).reshape(n_classes, n_classes)
     right, support, called = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)
     with np.errstate(invalid="ignore"):
         return Confusion(
-            judged, matrix, right / called, right / support, 2 * right / (support + called), support
+            evaluated, matrix, right / called, right / support, 2 * right / (support + called), support
         )

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation.exam import MOST_TOTALS, sample_note
-from forestviz.analysis.fit.division import blocks_of
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.evaluation.evaluation_set import MOST_TOTALS, sample_note
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.train_test_split import blocks_of
 from forestviz.analysis.ranges import some_rows
 from forestviz.errors import DataError, SettingError
-from forestviz.kernels.records import Array
-from forestviz.learn.draws import deal_folds, key_for
+from forestviz.kernels.structs import Array
+from forestviz.learn.sampling import deal_folds, key_for
 from forestviz.learn.training import Training
 from forestviz.table.schema import kind_of
 from forestviz.table.wording import plural
@@ -23,14 +23,14 @@ class Fold(NamedTuple):
     learned: Array
     held: Array
 
-    def within(self, problem: Problem) -> Problem:
+    def within(self, dataset: Dataset) -> Dataset:
         """A problem of this fold's rows alone, with the held ones as its test rows."""
         rows, n = np.concatenate(self), len(self.learned)
-        values, targets, weights = problem.values[rows], problem.targets[rows], problem.weights[rows]
+        values, targets, weights = dataset.values[rows], dataset.targets[rows], dataset.weights[rows]
         return replace(
-            problem,
-            training=Training(problem.schema, values[:n], targets[:n], weights[:n], problem.classes),
-            table_rows=problem.table_rows[rows],
+            dataset,
+            training=Training(dataset.schema, values[:n], targets[:n], weights[:n], dataset.classes),
+            table_rows=dataset.table_rows[rows],
             values=values,
             targets=targets,
             weights=weights,
@@ -44,26 +44,26 @@ class Folds:
     note: str
 
 
-def rows_to_refit(problem: Problem) -> tuple[Array, str]:
+def rows_to_refit(dataset: Dataset) -> tuple[Array, str]:
     """The training rows, or a sample of very many, and a note that says which."""
-    rows = some_rows(problem.n_training, min(_MOST_ROWS, MOST_TOTALS // (len(problem.classes) or 1)))
-    return rows, sample_note(len(rows), problem.n_training)
+    rows = some_rows(dataset.n_training, min(_MOST_ROWS, MOST_TOTALS // (len(dataset.classes) or 1)))
+    return rows, sample_note(len(rows), dataset.n_training)
 
 
-def folds_of(problem: Problem, n_folds: int = 5) -> Folds:
+def folds_of(dataset: Dataset, n_folds: int = 5) -> Folds:
     """There are fewer folds than asked for if rows, groups or dates are too few."""
     if n_folds < 2:
         raise SettingError(f"Cross-validation takes at least 2 folds, not {n_folds}.")
-    if len(problem.training.copies.firsts) < 2:
+    if len(dataset.training.copies.firsts) < 2:
         raise DataError("One training row cannot be divided into folds.")
-    rows, sampled = rows_to_refit(problem)
-    name, in_time = problem.question.held_by, False
+    rows, sampled = rows_to_refit(dataset)
+    name, in_time = dataset.task.held_by, False
     if name is None:
-        strata = problem.targets[rows] if problem.classes else np.zeros(len(rows))
-        parts = deal_folds(key_for(0, "folds"), strata, problem.training.copies.among(rows), n_folds)
-        how = "drawn at random within each class" if problem.classes else "drawn at random"
+        strata = dataset.targets[rows] if dataset.classes else np.zeros(len(rows))
+        parts = deal_folds(key_for(0, "folds"), strata, dataset.training.copies.among(rows), n_folds)
+        how = "drawn at random within each class" if dataset.classes else "drawn at random"
     else:
-        series = problem.source.frame[name].iloc[problem.table_rows[rows]]
+        series = dataset.source.frame[name].iloc[dataset.table_rows[rows]]
         in_time = kind_of(series).is_calendar
         parts = _runs_of_blocks(blocks_of(series), n_folds + in_time)  # The earliest part is never held out.
         how = f"each trained on earlier rows by “{name}”" if in_time else f"with each “{name}” kept whole"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation.judged import Judged
-from forestviz.analysis.evaluation.spread import jackknife, standard_error
+from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
+from forestviz.analysis.evaluation.standard_errors import jackknife, standard_error
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import rarest_class
 from forestviz.analysis.scoring.scores import (
@@ -24,7 +24,7 @@ from forestviz.analysis.scoring.scores import (
     Score,
 )
 from forestviz.kernels.losses import LEAST_PROBABILITY
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import root_mean_square
 
 _Z = 1.959963984540054
@@ -45,19 +45,19 @@ _UNKNOWN = Estimate(math.nan)
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    judged: Judged
+    evaluated: EvaluatedRows
     estimates: dict[Score, Estimate]
     recall: Estimate = _UNKNOWN  # Of the rarest class.
     n_sure_misses: int = 0  # Rows whose true class got a probability of 0.
 
 
-def scores_of(judged: Judged) -> Scores:
-    shares = judged.weights / judged.weights.sum()
-    return _class_scores(judged, shares) if judged.classes else _number_scores(judged, shares)
+def scores_of(evaluated: EvaluatedRows) -> Scores:
+    shares = evaluated.weights / evaluated.weights.sum()
+    return _class_scores(evaluated, shares) if evaluated.classes else _number_scores(evaluated, shares)
 
 
-def _class_scores(judged: Judged, shares: Array) -> Scores:
-    scored, errors = judged.scored, _class_errors(judged)
+def _class_scores(evaluated: EvaluatedRows, shares: Array) -> Scores:
+    scored, errors = evaluated.scored, _class_errors(evaluated)
     log_losses = np.abs(np.log(np.clip(scored.true_probabilities, LEAST_PROBABILITY, 1)))
     error = _wilson(ERROR_RATE.measure(scored), 1 / float(shares @ shares))
     estimates = {
@@ -67,29 +67,29 @@ def _class_scores(judged: Judged, shares: Array) -> Scores:
         BRIER: _mean_loss(BRIER.measure(scored), scored.brier_losses, shares),
         LOG_LOSS: _mean_loss(LOG_LOSS.measure(scored), log_losses, shares),
     }
-    recall = errors.get(rarest_class(judged.problem).label, _UNKNOWN).complement()
-    return Scores(judged, estimates, recall, int(np.count_nonzero(scored.true_probabilities == 0)))
+    recall = errors.get(rarest_class(evaluated.dataset).label, _UNKNOWN).complement()
+    return Scores(evaluated, estimates, recall, int(np.count_nonzero(scored.true_probabilities == 0)))
 
 
-def _number_scores(judged: Judged, shares: Array) -> Scores:
-    scored = judged.scored
+def _number_scores(evaluated: EvaluatedRows, shares: Array) -> Scores:
+    scored = evaluated.scored
     rmse = RMSE.measure(scored)
-    squares = np.square(judged.misses / (rmse or 1))  # Over their mean.
+    squares = np.square(evaluated.misses / (rmse or 1))  # Over their mean.
     mse = _on_log_scale(MSE.measure(scored), squares, shares)
     r2 = Estimate(R2.measure(scored))
     if not math.isnan(r2.value):
-        deviations = judged.targets - shares @ judged.targets
+        deviations = evaluated.targets - shares @ evaluated.targets
         influences = squares - np.square(deviations / root_mean_square(deviations, shares))
         r2 = _on_log_scale(1 - r2.value, influences, shares).complement()
-    mae = _mean_loss(MAE.measure(scored), np.abs(judged.misses), shares)
-    return Scores(judged, {RMSE: _on_log_scale(rmse, squares / 2, shares), MAE: mae, R2: r2, MSE: mse})
+    mae = _mean_loss(MAE.measure(scored), np.abs(evaluated.misses), shares)
+    return Scores(evaluated, {RMSE: _on_log_scale(rmse, squares / 2, shares), MAE: mae, R2: r2, MSE: mse})
 
 
-def _class_errors(judged: Judged) -> dict[int, Estimate]:
+def _class_errors(evaluated: EvaluatedRows) -> dict[int, Estimate]:
     """The error rate of each class that has rows."""
-    weights = judged.weights / judged.weights.max()  # Their squares must not overflow.
+    weights = evaluated.weights / evaluated.weights.max()  # Their squares must not overflow.
     totals, missed, squares = (
-        np.bincount(judged.targets, weights * each) for each in (1, judged.misses, weights)
+        np.bincount(evaluated.targets, weights * each) for each in (1, evaluated.misses, weights)
     )
     return {
         label: _wilson(missed[label] / totals[label], totals[label] ** 2 / squares[label])

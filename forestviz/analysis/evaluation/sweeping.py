@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation.choices import current_value, sweepable
-from forestviz.analysis.evaluation.crossing import share_grown, with_edits_note
+from forestviz.analysis.evaluation.cross_validation import share_grown, with_edits_note
+from forestviz.analysis.evaluation.evaluated_rows import CROSS_VALIDATED, evaluate_afresh
 from forestviz.analysis.evaluation.folds import Fold, Folds, folds_of, rows_to_refit
-from forestviz.analysis.evaluation.judged import CROSS_VALIDATED, judge_afresh
-from forestviz.analysis.evaluation.spread import jackknife, standard_error
+from forestviz.analysis.evaluation.standard_errors import jackknife, standard_error
+from forestviz.analysis.evaluation.sweep_values import current_value, sweepable
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
-from forestviz.analysis.fit.problem import Problem
-from forestviz.analysis.pace import Pace
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.rarity import predictions_for
 from forestviz.analysis.scoring.scores import Score, scores_for
+from forestviz.analysis.throttle import Throttle
 from forestviz.errors import SettingError
-from forestviz.kernels.records import TIE, Array
+from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.fit import fit_in_steps
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
@@ -38,7 +38,7 @@ class SweepCurve(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    problem: Problem
+    dataset: Dataset
     settings: Settings
     name: str
     values: tuple[Any, ...]
@@ -61,34 +61,34 @@ class _Fit(NamedTuple):
 
 
 def sweep(
-    problem: Problem,
+    dataset: Dataset,
     settings: Settings,
     name: str,
     cancel: Cancel,
     values: Sequence[Any] | None = None,
     n_folds: int = 5,
 ) -> Iterator[Sweep]:
-    choices = sweepable(settings, len(problem.schema))
+    choices = sweepable(settings, len(dataset.schema))
     if name not in choices:
         raise SettingError(f"{name} cannot be swept with these settings.")
     tried = choices[name] if values is None else tuple(values)
-    role, folds = _plan(problem, settings, name, n_folds)
+    role, folds = _plan(dataset, settings, name, n_folds)
     fits: list[list[_Fit]] = [[] for _ in tried]
     faults, n_planned = [""] * len(tried), len(tried) * len(folds.folds)
     # Whole settings are compared, because a count of 1 is not a share of 1.0.
     now, *variants = (
         replace(settings, edits=(), **{name: value}) for value in (current_value(settings, name), *tried)
     )
-    current, pace = variants.index(now) if now in variants else None, Pace()
+    current, throttle = variants.index(now) if now in variants else None, Throttle()
 
     def report(n_fits: float) -> Sweep:
         is_sampled = any(fit.is_sampled for by_fold in fits for fit in by_fold)
         note = with_edits_note(f"{folds.note} {_SAMPLED}".strip() if is_sampled else folds.note, settings)
         curves = {score: _curve(fits, score, current) for score in scores_for(settings.classify)}
-        return Sweep(problem, settings, name, tried, curves, tuple(faults), role, note, n_fits / n_planned)
+        return Sweep(dataset, settings, name, tried, curves, tuple(faults), role, note, n_fits / n_planned)
 
     for turn, fold in enumerate(folds.folds):
-        inner, earlier = fold.within(problem), None
+        inner, earlier = fold.within(dataset), None
         for place, variant in enumerate(variants):
             if faults[place]:
                 continue
@@ -96,33 +96,33 @@ def sweep(
                 # Where only the number of trees differs, each fit goes on from the one before.
                 with closing(fit_in_steps(inner.training, variant, cancel, earlier)) as models:
                     for model in models:
-                        if pace.is_due():
+                        if throttle.is_due():
                             yield report(turn * len(tried) + place + share_grown(model))
             except SettingError as error:
                 fits[place], faults[place] = [], str(error)
             else:
-                fits[place].append(_measure(problem, inner, model, role, len(folds.folds) == 1, cancel))
+                fits[place].append(_measure(dataset, inner, model, role, len(folds.folds) == 1, cancel))
                 earlier = model
     yield report(n_planned)
 
 
-def _plan(problem: Problem, settings: Settings, name: str, n_folds: int) -> tuple[str, Folds]:
+def _plan(dataset: Dataset, settings: Settings, name: str, n_folds: int) -> tuple[str, Folds]:
     has_bags = settings.has_out_of_bag and name != "bootstrap"
     # A tree that did not draw a row has still seen the row's group and its future.
-    if not has_bags or problem.question.held_by is not None:
-        return CROSS_VALIDATED, folds_of(problem, n_folds)
-    rows, note = rows_to_refit(problem)
+    if not has_bags or dataset.task.held_by is not None:
+        return CROSS_VALIDATED, folds_of(dataset, n_folds)
+    rows, note = rows_to_refit(dataset)
     return OUT_OF_BAG, Folds((Fold(rows, rows[:0]),), note)
 
 
 def _measure(
-    problem: Problem, inner: Problem, model: Model, role: str, is_alone: bool, cancel: Cancel
+    dataset: Dataset, inner: Dataset, model: Model, role: str, is_alone: bool, cancel: Cancel
 ) -> _Fit:
-    held = judge_afresh(inner, model, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
-    learned = judge_afresh(inner, model, TRAINING, cancel)
+    held = evaluate_afresh(inner, model, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
+    learned = evaluate_afresh(inner, model, TRAINING, cancel)
     # The whole problem names the rarer class, so that it is the same in every fold.
     training, validation = (
-        predictions_for(problem, each.predictions, inner.targets[each.rows], each.weights)
+        predictions_for(dataset, each.predictions, inner.targets[each.rows], each.weights)
         for each in (learned, held)
     )
     scores = scores_for(model.settings.classify)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.evaluation.judged import Judged
-from forestviz.kernels.records import Array
+from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
+from forestviz.kernels.structs import Array
 
 
 @dataclass(frozen=True, eq=False)
 class ThresholdCurves:
     """ROC and precision-recall, by point. A row is called the class from the threshold upwards."""
 
-    judged: Judged
+    evaluated: EvaluatedRows
     label: int
     thresholds: Array  # Falling, from infinity.
     false_positive_rate: Array  # NaN if every row is of the class.
@@ -23,24 +23,26 @@ class ThresholdCurves:
     prevalence: float  # The precision of guessing.
 
     def rows_called(self, point: int) -> Array:
-        return np.asarray(self.judged.rows[self.judged.predictions[:, self.label] >= self.thresholds[point]])
+        return np.asarray(
+            self.evaluated.rows[self.evaluated.predictions[:, self.label] >= self.thresholds[point]]
+        )
 
 
-def threshold_curves(judged: Judged, label: int, most_points: int = 500) -> ThresholdCurves:
-    rising, levels = np.unique(judged.predictions[:, label], return_inverse=True)
+def threshold_curves(evaluated: EvaluatedRows, label: int, most_points: int = 500) -> ThresholdCurves:
+    rising, levels = np.unique(evaluated.predictions[:, label], return_inverse=True)
     hits, alarms = (
-        np.append(0, np.bincount(levels, judged.weights * counts)[::-1].cumsum())
-        for counts in (judged.targets == label, judged.targets != label)
+        np.append(0, np.bincount(levels, evaluated.weights * counts)[::-1].cumsum())
+        for counts in (evaluated.targets == label, evaluated.targets != label)
     )
     with np.errstate(invalid="ignore"):
         recall, false_rate = hits / hits[-1], alarms / alarms[-1]
     precision = np.append(1, hits[1:] / (hits + alarms)[1:])
-    auc, average = judged.scored.areas_of(label)
+    auc, average = evaluated.scored.areas_of(label)
     kept = _evenly_along(np.nan_to_num([false_rate, recall, precision]), most_points)
     points = (each[kept] for each in (np.append(np.inf, rising[::-1]), false_rate, recall, precision))
     thresholds, false_rate, recall, precision = points
     return ThresholdCurves(
-        judged, label, thresholds, false_rate, recall, precision, auc, average, float(precision[-1])
+        evaluated, label, thresholds, false_rate, recall, precision, auc, average, float(precision[-1])
     )
 
 

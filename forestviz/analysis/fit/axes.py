@@ -3,7 +3,7 @@
 import numpy as np
 
 from forestviz.analysis.bands import Bands
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.learn.model import Model
 
 AXIS_TREES = 20  # Only the first trees have a say, so that the axes do not change late in a fit.
@@ -13,9 +13,9 @@ _CANDIDATES = 30
 _FEW_LEVELS = 30
 
 
-def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
+def telling_axes(dataset: Dataset, model: Model) -> tuple[str, str | None]:
     """Two columns that matter, that spread the rows out, and that do not repeat one another."""
-    schema = problem.schema
+    schema = dataset.schema
     if len(schema) == 1:
         return schema[0].name, None
     first_trees = model.first(-(-AXIS_TREES // model.trees_per_round))
@@ -23,7 +23,7 @@ def telling_axes(problem: Problem, model: Model) -> tuple[str, str | None]:
     candidates = np.argsort(-importances, kind="stable")[:_CANDIDATES]
     ranks, merits, n_levels = [], [], []
     for feature in candidates:
-        some = problem.training.values[:: 1 + problem.n_training // _SOME_ROWS, feature]
+        some = dataset.training.values[:: 1 + dataset.n_training // _SOME_ROWS, feature]
         some = Bands.of(schema[feature], some).place(some)
         _, rank, counts = np.unique(some, return_inverse=True, return_counts=True)
         ranks.append((rank - rank.mean()) / (rank.std() or 1))

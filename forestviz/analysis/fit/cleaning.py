@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.schema import Kind, spell
 from forestviz.table.source import Source
 from forestviz.table.wording import list_text, quoted
@@ -19,13 +19,13 @@ class Offer(NamedTuple):
     revised: Callable[[], Source]  # Makes the table that results from taking the offer.
 
 
-def cleaning_offers(source: Source, question: Question) -> tuple[Offer, ...]:
-    used = [name for name in source.traits if question.role_of(name) in ("feature", "target")]
+def cleaning_offers(source: Source, task: Task) -> tuple[Offer, ...]:
+    used = [name for name in source.traits if task.role_of(name) in ("feature", "target")]
     changed = [name for name in used if source.replacements.get(name) and name in source.as_read]
     return (
         *_to_blank_sentinels(source, used),
         *_to_restore_sentinels(source, changed),
-        *_to_merge_spellings(source, question.target),
+        *_to_merge_spellings(source, task.target),
         *_to_restore_spellings(source, changed),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
-from forestviz.kernels.records import EACH, SPREAD, Array
+from forestviz.kernels.structs import EACH, SPREAD, Array
 from forestviz.learn.arrays import likeliest, root_mean_square
 from forestviz.learn.describe import branch_texts, condition_text
 from forestviz.learn.edits import Path
@@ -28,20 +28,20 @@ class Change:
 
 def compare(before: Run, after: Run, cancel: Cancel) -> Change:
     """Both have the same table and target. Rows that either leaves out are passed over."""
-    problem = after.problem
-    shared, old_rows, rows = np.intersect1d(before.problem.table_rows, problem.table_rows, True, True)
+    dataset = after.dataset
+    shared, old_rows, rows = np.intersect1d(before.dataset.table_rows, dataset.table_rows, True, True)
     old, new = _answers(before, cancel)[old_rows], _answers(after, cancel)[rows]
-    truth = problem.targets[rows]
-    if problem.classes:
+    truth = dataset.targets[rows]
+    if dataset.classes:
         flips, is_better, name = old != new, new == truth, "predictions that changed"
     else:
-        targets = problem.training.targets
+        targets = dataset.training.targets
         flips = np.abs(new - old) > _NOTICEABLE * root_mean_square(
             targets - targets.mean(), np.ones(len(targets))
         )
         is_better = np.abs(new - truth) < np.abs(old - truth)
         name = "predictions that moved by over a tenth of the target's standard deviation"
-    n_test = np.count_nonzero(rows[flips] >= problem.n_training)
+    n_test = np.count_nonzero(rows[flips] >= dataset.n_training)
     return Change(before, after, RowSet(shared[flips], name), int((flips & is_better).sum()), int(n_test))
 
 
@@ -67,7 +67,7 @@ def first_parting(before: Run, after: Run, index: int, cancel: Cancel) -> Partin
     while waiting:
         cancel.check()
         one, other, path = waiting.popleft()
-        if not _alike(old, one, new, other, path, after.problem.training.values):
+        if not _alike(old, one, new, other, path, after.dataset.training.values):
             return Parting(path, _deed(old, one), _deed(new, other))
         pairs = enumerate(zip(old.children(one), new.children(other), strict=True))
         waiting += [(left, right, (*path, branch)) for branch, (left, right) in pairs]

@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from forestviz.analysis.fit.count import Count
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.forest_totals import ForestTotals
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import predictions_at, predictions_for
 from forestviz.analysis.scoring.scores import Score, fill_blanks, score_table, widened
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
 from forestviz.learn.forest import Forest
 from forestviz.learn.metrics import loss_sums, per_weight
@@ -99,10 +99,10 @@ def prunings(model: Model) -> list[Callable[[], Tree]]:
 class Scorer:
     """Follows one fit, scoring each new tree once."""
 
-    def __init__(self, problem: Problem, settings: Settings, cancel: Cancel) -> None:
-        self._problem, self._settings, self._cancel = problem, settings, cancel
-        self._groups = np.full(len(problem.targets), metrics.TEST, np.uint8)
-        self._groups[: problem.n_training] = problem.training.validation_mask(settings) * metrics.VALIDATION
+    def __init__(self, dataset: Dataset, settings: Settings, cancel: Cancel) -> None:
+        self._dataset, self._settings, self._cancel = dataset, settings, cancel
+        self._groups = np.full(len(dataset.targets), metrics.TEST, np.uint8)
+        self._groups[: dataset.n_training] = dataset.training.validation_mask(settings) * metrics.VALIDATION
         self._whole: list[Array] = []
         self._own: list[Array] = []
 
@@ -114,10 +114,10 @@ class Scorer:
             self._follow_forest(model)
             return
         if not self._whole:
-            self._tally = model.tally(self._problem.values)
+            self._tally = model.tally(self._dataset.values)
         self._whole.append(self._losses(self._tally.catch_up(model).prediction()))
         if self._settings.learner == "adaboost":
-            self._own.append(self._losses(model.trees[-1].predict(self._problem.values)))
+            self._own.append(self._losses(model.trees[-1].predict(self._dataset.values)))
 
     def curves(self, model: Model) -> Curves:
         if self._settings.learner == "tree":
@@ -137,7 +137,7 @@ class Scorer:
             rows = np.flatnonzero(~np.isnan(outputs[:, 0]))
         else:
             rows = self._rows_in(role)
-        return predictions_at(self._problem, rows, outputs[rows])
+        return predictions_at(self._dataset, rows, outputs[rows])
 
     def out_of_bag(self) -> Array:
         return self._count.out_of_bag()
@@ -146,13 +146,13 @@ class Scorer:
         """For each row of the problem. An ensemble's have been added up along the way."""
         if isinstance(model, Forest):
             return model.link(self._count.totals(), len(model.trees))
-        return model.predict(self._problem.values) if not self._whole else self._tally.prediction()
+        return model.predict(self._dataset.values) if not self._whole else self._tally.prediction()
 
     def baseline(self) -> tuple[Array, dict[str, Array]]:
         """The training rows' class shares or mean, and the score of always predicting that."""
-        problem, training = self._problem, self._problem.training
-        if problem.classes:
-            guess = np.bincount(training.targets.astype(np.intp), training.weights, len(problem.classes))
+        dataset, training = self._dataset, self._dataset.training
+        if dataset.classes:
+            guess = np.bincount(training.targets.astype(np.intp), training.weights, len(dataset.classes))
         else:
             guess = np.array([training.targets @ training.weights])
         guess = guess / training.weights.sum()
@@ -165,7 +165,7 @@ class Scorer:
 
     def score(self, model: Model) -> dict[str, Array]:
         """Of a model that has no out-of-bag rows."""
-        outputs = model.predict(self._problem.values)
+        outputs = model.predict(self._dataset.values)
         score = _last(_by_role([self._losses(outputs)]))
         self.complete(score, outputs)
         return score
@@ -175,20 +175,20 @@ class Scorer:
 
     def _guessing(self, guess: Array, rows: Array) -> Predictions:
         """The rows of a class all fare alike, so one row with their weight stands for them."""
-        targets, weights = self._problem.targets[rows], self._problem.weights[rows]
-        if self._problem.classes:
+        targets, weights = self._dataset.targets[rows], self._dataset.weights[rows]
+        if self._dataset.classes:
             class_weights = np.bincount(targets.astype(np.intp), weights)
             labels = np.flatnonzero(class_weights)
             targets, weights = labels.astype(np.float64), class_weights[labels]
-        return predictions_for(self._problem, np.tile(guess, (len(targets), 1)), targets, weights)
+        return predictions_for(self._dataset, np.tile(guess, (len(targets), 1)), targets, weights)
 
     def _losses(self, predictions: Array) -> Array:
-        problem, classify = self._problem, bool(self._problem.classes)
-        return per_weight(loss_sums(predictions, problem.targets, problem.weights, classify, self._groups))
+        dataset, classify = self._dataset, bool(self._dataset.classes)
+        return per_weight(loss_sums(predictions, dataset.targets, dataset.weights, classify, self._groups))
 
     def _follow_forest(self, model: Forest) -> None:
         if not self._whole:
-            self._count = Count(self._problem, model)
+            self._count = ForestTotals(self._dataset, model)
         sums = []
         for index in range(len(self._whole), len(model.trees)):
             self._cancel.check()
@@ -201,7 +201,7 @@ class Scorer:
         def measure(prune: Callable[[], Tree]) -> tuple[int, Array]:
             self._cancel.check()
             pruned = prune()
-            return pruned.n_leaves, self._losses(pruned.predict(self._problem.values))
+            return pruned.n_leaves, self._losses(pruned.predict(self._dataset.values))
 
         leaves, losses = zip(*in_order(measure, prunings(model)), strict=True)
         return Curves(np.array(leaves), _by_role(list(losses)), self.score(model))

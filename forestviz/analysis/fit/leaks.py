@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
 
 _MOST_ROWS, _MOST_CELLS = 4000, 4_000_000

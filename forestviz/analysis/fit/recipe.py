@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from forestviz.analysis.fit.curves import Curves
 from forestviz.learn.settings import Settings
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.source import Source
 
 
 class Recipe(NamedTuple):
     source: Source
-    question: Question
+    task: Task
     settings: Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class PastRun:
     """What is remembered of a finished fit. Its trees can be grown again."""
 
     number: int

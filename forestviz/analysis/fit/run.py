@@ -9,9 +9,9 @@ import numpy as np
 
 from forestviz.analysis.fit.axes import AXIS_TREES, telling_axes
 from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.fit import fit_in_steps
 from forestviz.learn.forest import Forest
 from forestviz.learn.model import Model
@@ -24,7 +24,7 @@ _PAUSE = 0.4  # Seconds between records. A quicker fit gives only its last.
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    problem: Problem
+    dataset: Dataset
     model: Model
     curves: Curves
     guess: Array  # What to predict with no columns to go on: class shares, or the mean.
@@ -39,7 +39,7 @@ class Run:
     def predictions(self, cancel: Cancel) -> Array:
         """For each row of the problem. A finished fit has them already."""
         if not self._predictions:
-            self._predictions.append(predict_in_stretches(self.model, self.problem.values, cancel))
+            self._predictions.append(predict_in_stretches(self.model, self.dataset.values, cancel))
         return self._predictions[0]
 
     def out_of_bag(self, cancel: Cancel) -> Array | None:
@@ -47,12 +47,12 @@ class Run:
         if not isinstance(self.model, Forest) or OUT_OF_BAG not in self.curves.roles:
             return None
         if not self._out_of_bag:
-            self._out_of_bag.append(self.model.predict_out_of_bag(self.problem.training, cancel))
+            self._out_of_bag.append(self.model.predict_out_of_bag(self.dataset.training, cancel))
         return self._out_of_bag[0]
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(self.problem.source, self.problem.question, self.model.settings)
+        return Recipe(self.dataset.source, self.dataset.task, self.model.settings)
 
     @property
     def as_made(self) -> Recipe:
@@ -78,25 +78,25 @@ def predict_in_stretches(model: Model, values: Array, cancel: Cancel) -> Array:
 
 
 def run_fit(
-    problem: Problem, settings: Settings, cancel: Cancel, reusing: Model | None = None
+    dataset: Dataset, settings: Settings, cancel: Cancel, reusing: Model | None = None
 ) -> Iterator[Run]:
     started = reported = time.perf_counter()
-    scorer = Scorer(problem, settings.checked(), cancel)
+    scorer = Scorer(dataset, settings.checked(), cancel)
     baseline = scorer.baseline()
 
     def record(model: Model, earlier: Run | None, finished: bool) -> Run:
         is_settled = earlier is not None and len(earlier.model.trees) >= AXIS_TREES
-        axes = earlier.axes if earlier is not None and is_settled else telling_axes(problem, model)
+        axes = earlier.axes if earlier is not None and is_settled else telling_axes(dataset, model)
         curves = scorer.curves(model)
         known = [scorer.predictions(model)] if finished else []
         if finished and settings.learner != "tree":  # A single tree's score is complete already.
             scorer.complete(curves.score, known[0])
         out_of_bag = [scorer.out_of_bag()] if finished and OUT_OF_BAG in curves.roles else []
         seconds = time.perf_counter() - started
-        return Run(problem, model, curves, *baseline, axes, seconds, finished, False, known, out_of_bag)
+        return Run(dataset, model, curves, *baseline, axes, seconds, finished, False, known, out_of_bag)
 
     latest = None
-    with closing(fit_in_steps(problem.training, settings, cancel, reusing)) as models:
+    with closing(fit_in_steps(dataset.training, settings, cancel, reusing)) as models:
         for model in models:
             cancel.check()  # Quick trees are grown long before they are scored.
             scorer.follow(model)

@@ -11,9 +11,9 @@ from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import plain_score
 from forestviz.analysis.scoring.text import score_text
-from forestviz.analysis.tree.flow import Flow
-from forestviz.analysis.tree.seen import as_seen
-from forestviz.kernels.records import Array
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.tree.tree_inputs import inputs_of
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import count_text, number_text
 
@@ -23,12 +23,12 @@ _FIGURE = re.compile(r"\{(pinned\.)?(\w+)(?: ([^{}]+))?\}")
 class Subject:
     """A model, with the tree and the node that are selected in it."""
 
-    def __init__(self, run: Run, flow: Flow, node: int, cancel: Cancel) -> None:
-        self.run, self.flow, self.node, self._cancel = run, flow, node, cancel
+    def __init__(self, run: Run, routed: RoutedTree, node: int, cancel: Cancel) -> None:
+        self.run, self.routed, self.node, self._cancel = run, routed, node, cancel
 
     @cached_property
     def audit(self) -> Audit:
-        return audit_node(self.flow.replay(), self.node, self._cancel)
+        return audit_node(self.routed.replay(), self.node, self._cancel)
 
     def error(self, table: Array) -> str:
         """The error rate or the RMSE, whatever score is chosen, since the lesson's words are about that."""
@@ -36,7 +36,7 @@ class Subject:
         return score_text(score, score.of(table))
 
     def score(self, column: str, name: str) -> str:
-        feature = self.run.problem.schema.position(column)
+        feature = self.run.dataset.schema.position(column)
         candidate = next(each for each in self.audit.candidates if each.feature == feature)
         return f"{getattr(candidate, name):.3f}".replace("-", "−")
 
@@ -45,7 +45,7 @@ class Subject:
         return f"{np.bincount(roots).max() / len(roots):.0%}"
 
     def best_column(self) -> str:
-        return self.run.problem.schema[(self.audit.used or self.audit.candidates[0]).feature].name
+        return self.run.dataset.schema[(self.audit.used or self.audit.candidates[0]).feature].name
 
 
 FIGURES: dict[str, Callable[[Subject, str], str]] = {
@@ -54,18 +54,18 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "out_of_bag_error": lambda s, _: s.error(s.run.curves.score[OUT_OF_BAG]),
     "guess_error": lambda s, _: s.error(s.run.guess_score[s.run.curves.fairest_role]),
     "mean_tree_error": lambda s, _: s.error(s.run.curves.mean_tree(s.run.curves.fairest_role)),
-    "training_rows": lambda s, _: count_text(s.run.problem.n_training),
-    "test_rows": lambda s, _: count_text(s.run.problem.n_test),
+    "training_rows": lambda s, _: count_text(s.run.dataset.n_training),
+    "test_rows": lambda s, _: count_text(s.run.dataset.n_test),
     "trees": lambda s, _: count_text(s.run.n_rounds),
     "commonest_root": lambda s, _: s.commonest_root(),
-    "tree": lambda s, _: count_text(s.flow.index // s.run.model.trees_per_round + 1),
-    "leaves": lambda s, _: count_text(s.flow.kept.n_leaves),
-    "depth": lambda s, _: count_text(s.flow.kept.depth),
-    "undrawn": lambda s, _: f"{np.mean(s.flow.sample.draws == 0):.0%}",
-    "heaviest": lambda s, _: number_text(float(as_seen(s.flow).amounts.max()), 2),
-    "residual": lambda s, _: number_text(float(np.abs(s.flow.sample.targets).mean()), 2),
-    "rows": lambda s, _: count_text(s.flow.summary(s.node).n_rows),
-    "impurity": lambda s, _: f"{s.flow.tree.nodes['impurity'][s.node]:.3f}",
+    "tree": lambda s, _: count_text(s.routed.index // s.run.model.trees_per_round + 1),
+    "leaves": lambda s, _: count_text(s.routed.kept.n_leaves),
+    "depth": lambda s, _: count_text(s.routed.kept.depth),
+    "undrawn": lambda s, _: f"{np.mean(s.routed.sample.draws == 0):.0%}",
+    "heaviest": lambda s, _: number_text(float(inputs_of(s.routed).amounts.max()), 2),
+    "residual": lambda s, _: number_text(float(np.abs(s.routed.sample.targets).mean()), 2),
+    "rows": lambda s, _: count_text(s.routed.summary(s.node).n_rows),
+    "impurity": lambda s, _: f"{s.routed.tree.nodes['impurity'][s.node]:.3f}",
     "column": lambda s, _: s.best_column(),
     "gain": lambda s, column: s.score(column, "gain"),
     "ratio": lambda s, column: s.score(column, "gain_ratio"),

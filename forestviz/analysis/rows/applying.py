@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.fit.run import Run, predict_in_stretches
-from forestviz.analysis.rows.sheet import Sheet, answered, encoded_targets
+from forestviz.analysis.rows.scored_table import ScoredTable, answered, encoded_targets
 from forestviz.analysis.scoring.rarity import predictions_for
 from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.errors import DataError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.training import check_weights
 from forestviz.learn.workers import Cancel
 from forestviz.table.conventions import Conventions
@@ -37,7 +37,7 @@ class NewRows:
 @dataclass(frozen=True, eq=False)
 class Applied:
     name: str
-    sheet: Sheet
+    scored_table: ScoredTable
     n_scored: int  # Rows with a target. The two score tables are NaN without any.
     score: Array
     guess_score: Array  # Of always predicting the training rows' class shares or mean.
@@ -45,21 +45,21 @@ class Applied:
 
 
 def read_rows(run: Run, origin: Origin) -> NewRows:
-    problem = run.problem
-    loaded = load_like(problem.source, origin, problem.schema.names, problem.question.target)
+    dataset = run.dataset
+    loaded = load_like(dataset.source, origin, dataset.schema.names, dataset.task.target)
     frame = Conventions.of(loaded.decided, loaded.units).attach_to(loaded.frame)
     return rows_of(run, origin.file.name, frame, loaded.notes)
 
 
 def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = ()) -> NewRows:
-    source, schema, target = run.problem.source, run.problem.schema, run.problem.question.target
+    source, schema, target = run.dataset.source, run.dataset.schema, run.dataset.task.target
     frame = with_names(frame, [*schema.names, target]).reset_index(drop=True)
     if absent := [f"“{each}”" for each in schema.names if each not in frame]:
         raise DataError(
             f"{name} lacks columns that the model needs: {list_text(absent, 10)}. "
             "Add them to that table, or untick them here and train again."
         )
-    features = source.form(schema, run.problem.training.values).conform(frame)
+    features = source.form(schema, run.dataset.training.values).conform(frame)
     frame, doubts = features.frame, features.doubts
     notices = [*notes, *features.notices, *_unseen_notices(run, features)]
     if target in frame:
@@ -77,7 +77,7 @@ def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = (
 
 
 def _unseen_notices(run: Run, features: Conformed) -> Iterator[str]:
-    for column, n_unseen in zip(run.problem.schema, features.n_unseen, strict=True):
+    for column, n_unseen in zip(run.dataset.schema, features.n_unseen, strict=True):
         if n_unseen:
             stops = column.is_category and run.model.settings.algorithm == "id3"
             fate = "ID3 stops at such a split" if stops else "They count as missing"
@@ -85,16 +85,16 @@ def _unseen_notices(run: Run, features: Conformed) -> Iterator[str]:
 
 
 def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:
-    model, target, weight = run.model, run.problem.question.target, run.problem.question.weight
+    model, target, weight = run.model, run.dataset.task.target, run.dataset.task.weight
     name, frame, notices = rows.name, rows.frame, [*rows.doubts, *rows.notices]
     predictions = predict_in_stretches(model, rows.values, cancel)
-    sheet = answered(frame, target, model, predictions, {})
+    scored_table = answered(frame, target, model, predictions, {})
 
     truth = encoded_targets(frame[target], model.classes) if target in frame else np.full(len(frame), np.nan)
     weights = np.asarray(~np.isnan(truth), np.float64)
     if not weights.any():
         unknown = np.full(N_COLUMNS, np.nan)
-        return Applied(name, sheet, 0, unknown, unknown, tuple(notices))
+        return Applied(name, scored_table, 0, unknown, unknown, tuple(notices))
     if weight is not None and weight in frame:
         weights = check_weights(frame[weight].where(weights > 0, 0), f"“{weight}”")
         notices.append(f"The scores are weighted by “{weight}”.")
@@ -104,7 +104,7 @@ def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:
         notices.append(f"Classes that the model never saw count as wrong: {plural(n_new, 'row')}.")
     score = _score(run, predictions[scored], truth, weights)
     guess_score = _score(run, np.tile(run.guess, (len(truth), 1)), truth, weights)
-    return Applied(name, sheet, len(truth), score, guess_score, tuple(notices))
+    return Applied(name, scored_table, len(truth), score, guess_score, tuple(notices))
 
 
 def _score(run: Run, outputs: Array, truth: Array, weights: Array) -> Array:
@@ -112,4 +112,4 @@ def _score(run: Run, outputs: Array, truth: Array, weights: Array) -> Array:
     if run.model.classes and (truth == UNSEEN).any():
         truth = np.where(truth == UNSEEN, len(run.model.classes), truth)
         outputs = np.pad(outputs, ((0, 0), (0, 1)))
-    return score_table(predictions_for(run.problem, outputs, truth, weights))
+    return score_table(predictions_for(run.dataset, outputs, truth, weights))

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.fit.curves import TEST, TRAINING
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import score_table
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
@@ -23,7 +23,7 @@ _LEAST_GAP, _LEAST_ROWS = 0.15, 5
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    problem: Problem
+    dataset: Dataset
     chosen: RowSet
     class_counts: Array
     mean: float  # Of the target. NaN without rows; likewise the next.
@@ -35,39 +35,39 @@ class Cohort:
 
 
 def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
-    problem, predictions = run.problem, run.predictions(cancel)
-    is_in = chosen.mask(len(problem.source.frame))[problem.table_rows]
+    dataset, predictions = run.dataset, run.predictions(cancel)
+    is_in = chosen.mask(len(dataset.source.frame))[dataset.table_rows]
     rows, scores = np.flatnonzero(is_in), {}
-    others, others_name = _others(problem, is_in)
-    for role, some in ((TRAINING, rows[rows < problem.n_training]), (TEST, rows[rows >= problem.n_training])):
+    others, others_name = _others(dataset, is_in)
+    for role, some in ((TRAINING, rows[rows < dataset.n_training]), (TEST, rows[rows >= dataset.n_training])):
         if len(some):
-            scores[role] = len(some), score_table(predictions_at(problem, some, predictions[some]))
-    counts = np.bincount(problem.targets[rows].astype(np.intp)) if problem.classes else np.empty(0)
+            scores[role] = len(some), score_table(predictions_at(dataset, some, predictions[some]))
+    counts = np.bincount(dataset.targets[rows].astype(np.intp)) if dataset.classes else np.empty(0)
     mean, elsewhere = (
-        float(problem.targets[each].mean()) if len(each) else np.nan for each in (rows, others)
+        float(dataset.targets[each].mean()) if len(each) else np.nan for each in (rows, others)
     )
     here, there = (each[some_rows(len(each), _MOST_ROWS)] for each in (rows, others))
     contrasts = []
-    for feature, column in enumerate(problem.schema):
+    for feature, column in enumerate(dataset.schema):
         cancel.check()
-        contrasts.append(_contrast(column, problem.values[here, feature], problem.values[there, feature]))
+        contrasts.append(_contrast(column, dataset.values[here, feature], dataset.values[there, feature]))
     ranked = sorted(contrasts, reverse=True) if len(rows) >= _LEAST_ROWS else []  # Fewer differ by chance.
     traits = [texts for gap, texts in ranked if gap >= _LEAST_GAP and texts[1] != texts[2]][:_MOST_TRAITS]
-    said, truth = predictions[rows], problem.targets[rows]
+    said, truth = predictions[rows], dataset.targets[rows]
     misses = (
-        -said[np.arange(len(rows)), truth.astype(np.intp)] if problem.classes else np.abs(said[:, 0] - truth)
+        -said[np.arange(len(rows)), truth.astype(np.intp)] if dataset.classes else np.abs(said[:, 0] - truth)
     )
     order = np.argsort(-misses, kind="stable")[:_MOST_LISTED]
-    answers = likeliest(said[order]) if problem.classes else said[order, 0]
+    answers = likeliest(said[order]) if dataset.classes else said[order, 0]
     worst = list(zip(rows[order].tolist(), answers.tolist(), strict=True))
-    return Cohort(problem, chosen, counts, mean, elsewhere, scores, worst, traits, others_name)
+    return Cohort(dataset, chosen, counts, mean, elsewhere, scores, worst, traits, others_name)
 
 
-def _others(problem: Problem, is_in: Array) -> tuple[Array, str]:
+def _others(dataset: Dataset, is_in: Array) -> tuple[Array, str]:
     """Rows of one role are compared within it. Otherwise what they were held out by would set them apart."""
-    is_test = np.arange(len(is_in)) >= problem.n_training
+    is_test = np.arange(len(is_in)) >= dataset.n_training
     for role, has_role in ((TEST, is_test), (TRAINING, ~is_test)):
-        if problem.n_test and has_role[is_in].all() and (has_role & ~is_in).any():
+        if dataset.n_test and has_role[is_in].all() and (has_role & ~is_in).any():
             return np.flatnonzero(has_role & ~is_in), f"other {role} rows"
     return np.flatnonzero(~is_in), "other rows"
 

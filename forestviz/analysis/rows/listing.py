@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forestviz.analysis.rows.sheet import WRONG, Sheet
+from forestviz.analysis.rows.scored_table import WRONG, ScoredTable
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import Listing
 from forestviz.errors import DataError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import as_kind
 from forestviz.table.schema import Kind, kind_of
@@ -32,24 +32,26 @@ _EXAMPLES = {
 _WORST_SHARE = 0.1  # Of a regression's rows, that count as wrong.
 
 
-def list_rows(sheet: Sheet, listing: Listing, selected: RowSet | None, cancel: Cancel) -> Array:
+def list_rows(scored_table: ScoredTable, listing: Listing, selected: RowSet | None, cancel: Cancel) -> Array:
     """Positions in the table. Missing values sort last, and equal ones keep the table's order."""
-    rows = np.flatnonzero(_showing(sheet, listing, selected) & matching(sheet.frame, listing.filter))
+    rows = np.flatnonzero(
+        _showing(scored_table, listing, selected) & matching(scored_table.frame, listing.filter)
+    )
     cancel.check()
-    if listing.sort_by is None or listing.sort_by not in sheet.frame:
+    if listing.sort_by is None or listing.sort_by not in scored_table.frame:
         return rows
-    keys = sheet.sort_key(listing.sort_by)[rows]
+    keys = scored_table.sort_key(listing.sort_by)[rows]
     return np.asarray(rows[np.argsort(-keys if listing.descending else keys, kind="stable")])
 
 
-def _showing(sheet: Sheet, listing: Listing, selected: RowSet | None) -> Array:
-    n_rows, roles, errors = len(sheet.frame), sheet.result("role"), sheet.result("error")
+def _showing(scored_table: ScoredTable, listing: Listing, selected: RowSet | None) -> Array:
+    n_rows, roles, errors = len(scored_table.frame), scored_table.result("role"), scored_table.result("error")
     if listing.showing == "selected" and selected is not None:
         return selected.mask(n_rows)
     if listing.showing in ("training", "test") and roles is not None:
         return np.asarray(roles == listing.showing)
     if listing.showing == "wrong" and errors is not None:
-        sizes = None if sheet.classes else errors.abs()
+        sizes = None if scored_table.classes else errors.abs()
         return np.asarray(errors == WRONG if sizes is None else sizes > sizes.quantile(1 - _WORST_SHARE))
     return np.ones(n_rows, np.bool_)
 

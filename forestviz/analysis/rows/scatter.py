@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.bands import Bands
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of
-from forestviz.analysis.rows.sheet import own_sheet
-from forestviz.kernels.records import Array
+from forestviz.analysis.rows.scored_table import own_scored_table
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
 
@@ -18,7 +18,7 @@ _OUTERMOST = 25
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    problem: Problem
+    dataset: Dataset
     choices: list[str]
     columns: tuple[Column, Column]
     bands: tuple[Bands, Bands]
@@ -28,13 +28,13 @@ class Scatter:
     outliers: Array  # The outermost rows, which a sample would miss.
 
 
-def scatter(problem: Problem, run: Run | None, wanted: tuple[str, ...], cancel: Cancel) -> Scatter:
+def scatter(dataset: Dataset, run: Run | None, wanted: tuple[str, ...], cancel: Cancel) -> Scatter:
     """It shows the first two of the wanted columns that there are."""
-    frame = own_sheet(problem, run, cancel).frame
-    names = dict.fromkeys((*wanted, *problem.schema.names[:1], problem.question.target))
+    frame = own_scored_table(dataset, run, cancel).frame
+    names = dict.fromkeys((*wanted, *dataset.schema.names[:1], dataset.task.target))
     x, y = [Column.of(frame[name]) for name in [name for name in names if name in frame][:2]]
-    xs, ys = (column.encode(frame[column.name])[problem.table_rows] for column in (x, y))
-    across, up = Bands.of(x, xs[: problem.n_training]), Bands.of(y, ys[: problem.n_training])
+    xs, ys = (column.encode(frame[column.name])[dataset.table_rows] for column in (x, y))
+    across, up = Bands.of(x, xs[: dataset.n_training]), Bands.of(y, ys[: dataset.n_training])
     ranges, outliers = [], []
     for column, values in ((across.shown, xs), (up.shown, ys)):
         known = np.sort(values[~np.isnan(values)])
@@ -45,7 +45,7 @@ def scatter(problem: Problem, run: Run | None, wanted: tuple[str, ...], cancel: 
             ).tolist()
     n_blank = int(np.isnan(xs + ys).sum())
     return Scatter(
-        problem,
+        dataset,
         list(frame.columns),
         (x, y),
         (across, up),

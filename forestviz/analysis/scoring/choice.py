@@ -1,6 +1,6 @@
 """From the key that the user chose to a score. An empty key, or one for the other task, leaves it to us."""
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.rarity import rarest_class
 from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, BRIER, ERROR_RATE, RMSE, Score, scores_for
 
@@ -14,15 +14,15 @@ def plain_score(classify: bool) -> Score:
     return ERROR_RATE if classify else RMSE
 
 
-def headline_score(problem: Problem, key: str) -> Score:
+def headline_score(dataset: Dataset, key: str) -> Score:
     """A model that never predicts a rare class has a low error rate, so that would flatter it."""
-    classify = bool(problem.classes)
-    usual = BALANCED_ERROR if rarest_class(problem).is_rare else plain_score(classify)
+    classify = bool(dataset.classes)
+    usual = BALANCED_ERROR if rarest_class(dataset).is_rare else plain_score(classify)
     return chosen_score(classify, key) or usual
 
 
-def ranking_score(problem: Problem, key: str) -> Score:
+def ranking_score(dataset: Dataset, key: str) -> Score:
     """For ranking columns, settings and learners. Error rates move by whole rows, and so often tie."""
-    if not problem.classes:
-        return headline_score(problem, key)
-    return chosen_score(True, key) or (AUC if rarest_class(problem).is_rare else BRIER)
+    if not dataset.classes:
+        return headline_score(dataset, key)
+    return chosen_score(True, key) or (AUC if rarest_class(dataset).is_rare else BRIER)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from forestviz.kernels.areas import measure_areas
-from forestviz.kernels.records import Array
+from forestviz.kernels.auc import measure_areas
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.metrics import mean_losses
 

@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.predictions import Predictions
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _RARE = 0.25  # Of the commonest class's weight.
 
@@ -18,35 +18,35 @@ class Rarest(NamedTuple):
 
 
 # The window asks at every change of its state, and counting reads every row.
-_known: WeakKeyDictionary[Problem, Rarest] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Dataset, Rarest] = WeakKeyDictionary()
 
 
-def rarest_class(problem: Problem) -> Rarest:
-    if problem not in _known:
-        _known[problem] = _find_rarest(problem) if problem.classes else Rarest(0, False)
-    return _known[problem]
+def rarest_class(dataset: Dataset) -> Rarest:
+    if dataset not in _known:
+        _known[dataset] = _find_rarest(dataset) if dataset.classes else Rarest(0, False)
+    return _known[dataset]
 
 
-def _find_rarest(problem: Problem) -> Rarest:
+def _find_rarest(dataset: Dataset) -> Rarest:
     """Of equals, the last, such as "yes" or 1. Among many classes, one with a single row is passed over."""
-    labels, n_classes = problem.training.targets.astype(np.intp), len(problem.classes)
-    weights = np.bincount(labels, problem.training.weights, n_classes)
+    labels, n_classes = dataset.training.targets.astype(np.intp), len(dataset.classes)
+    weights = np.bincount(labels, dataset.training.weights, n_classes)
     is_passed_over = (np.bincount(labels, minlength=n_classes) < 2) & (n_classes > 2)
     label = int(np.lexsort((-np.arange(n_classes), weights, is_passed_over))[0])
     return Rarest(label, bool(weights[label] < _RARE * weights.max()))
 
 
-def shown_class(problem: Problem, name: str | None) -> int:
+def shown_class(dataset: Dataset, name: str | None) -> int:
     """The class that a plot is drawn for: the one that the user named, or else the rarest."""
-    return problem.classes.index(name) if name in problem.classes else rarest_class(problem).label
+    return dataset.classes.index(name) if name in dataset.classes else rarest_class(dataset).label
 
 
-def predictions_for(problem: Problem, outputs: Array, targets: Array, weights: Array) -> Predictions:
+def predictions_for(dataset: Dataset, outputs: Array, targets: Array, weights: Array) -> Predictions:
     """Of the problem's target, for rows from anywhere."""
-    positive = rarest_class(problem).label if len(problem.classes) == 2 else None
-    return Predictions(outputs, targets, weights, bool(problem.classes), positive)
+    positive = rarest_class(dataset).label if len(dataset.classes) == 2 else None
+    return Predictions(outputs, targets, weights, bool(dataset.classes), positive)
 
 
-def predictions_at(problem: Problem, rows: Array, outputs: Array) -> Predictions:
+def predictions_at(dataset: Dataset, rows: Array, outputs: Array) -> Predictions:
     """`outputs` are for those rows of the problem."""
-    return predictions_for(problem, outputs, problem.targets[rows], problem.weights[rows])
+    return predictions_for(dataset, outputs, dataset.targets[rows], dataset.weights[rows])

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from forestviz.analysis.scoring.predictions import Predictions
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
 
 N_COLUMNS = 9

@@ -3,7 +3,7 @@
 import math
 
 from forestviz.analysis.scoring.scores import Score
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.wording import number_text
 
 _MOST_IN_FULL, _MOST_IN_BRIEF = 1e12, 1e7

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.ranges import some_rows
-from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
+from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.errors import DataError, SettingError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
@@ -75,7 +75,7 @@ def surface(
         background = model.encode(row if isinstance(row, pd.DataFrame) else pd.DataFrame([row]))[:1]
         caption = "Slice through the given row"
 
-    picture = paint_grid(model.model_, background, x_axis, y_axis, Cancel())
+    picture = predict_grid(model.model_, background, x_axis, y_axis, Cancel())
     picture = model.by_class(np.clip(picture, 0, 1)) if model.model_.classes else picture[..., 0]
     xs = _decode(schema[x_axis.feature], x_axis.cells)
     if y is None:

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from forestviz.analysis.bands import MOST_BANDS, Bands
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of, some_rows
-from forestviz.analysis.rows.supposing import Supposed, supposed_values
-from forestviz.analysis.surface.painting import NO_AXIS, Axis, paint_grid
+from forestviz.analysis.rows.what_if import WhatIf, what_if_values
+from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree, trees_are_rivals
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
 
@@ -32,33 +32,33 @@ class SurfaceChoice:
 class Scene:
     """A choice, made definite for one problem."""
 
-    problem: Problem
+    dataset: Dataset
     x: int
     y: int | None  # None for a curve.
     mode: str  # As chosen, or "whole" if the model has no other columns.
     row: int | None  # The row to slice through, in that mode.
-    supposed: Supposed = ()
+    what_if: WhatIf = ()
 
     @classmethod
-    def of(cls, run: Run, choice: SurfaceChoice, table_row: int | None, supposed: Supposed = ()) -> "Scene":
-        schema = run.problem.schema
+    def of(cls, run: Run, choice: SurfaceChoice, table_row: int | None, what_if: WhatIf = ()) -> "Scene":
+        schema = run.dataset.schema
         usable = choice.axes is not None and set(choice.axes) <= {*schema.names, None}
         x, y = choice.axes if choice.axes is not None and usable else run.axes
-        row = run.problem.row_of(table_row) if choice.mode == "row" else None
+        row = run.dataset.row_of(table_row) if choice.mode == "row" else None
         mode = "whole" if len(schema) <= (1 if y is None else 2) else choice.mode
         mode = "typical" if mode == "row" and row is None else mode
         features = schema.position(x), None if y is None else schema.position(y)
-        return cls(run.problem, *features, mode, row, supposed if mode == "row" else ())
+        return cls(run.dataset, *features, mode, row, what_if if mode == "row" else ())
 
     @property
     def axes(self) -> tuple[str, str | None]:
-        schema = self.problem.schema
+        schema = self.dataset.schema
         return schema[self.x].name, None if self.y is None else schema[self.y].name
 
     @cached_property
     def bands(self) -> dict[int, Bands]:
         """By feature, across and then up."""
-        schema, values = self.problem.schema, self.problem.training.values
+        schema, values = self.dataset.schema, self.dataset.training.values
         return {
             each: Bands.of(schema[each], values[:, each]) for each in (self.x, self.y) if each is not None
         }
@@ -69,27 +69,27 @@ class Scene:
 
     def _usual_range(self, feature: int) -> Range:
         column = self.bands[feature].shown
-        return range_of(column, np.empty(0) if column.has_levels else self.problem.known(feature))
+        return range_of(column, np.empty(0) if column.has_levels else self.dataset.known(feature))
 
     def background(self, most: int) -> tuple[Array, str]:
         """The rows that fill in the other columns, and a caption that says so."""
-        problem, values = self.problem, self.problem.training.values
+        dataset, values = self.dataset, self.dataset.training.values
         if self.mode == "whole":
-            return problem.values[:1], "The model has no other columns"
+            return dataset.values[:1], "The model has no other columns"
         if self.mode == "average":
             rows = some_rows(len(values), most)
             which = f"all {len(rows):,}" if len(rows) == len(values) else f"{len(rows):,} sampled"
             return values[rows], f"Average: {which} training rows"
         if self.row is not None:
             caption = (
-                f"Slice through row {problem.table_rows[self.row] + 1:,}{', changed' * bool(self.supposed)}"
+                f"Slice through row {dataset.table_rows[self.row] + 1:,}{', changed' * bool(self.what_if)}"
             )
-            return supposed_values(problem, self.row, self.supposed), caption
-        return problem.typical, "Slice through a typical row"
+            return what_if_values(dataset, self.row, self.what_if), caption
+        return dataset.typical, "Slice through a typical row"
 
 
 @dataclass(frozen=True, eq=False)
-class Painting:
+class SurfaceGrid:
     scene: Scene
     subject: str
     tree: int
@@ -106,7 +106,7 @@ def subject_for(run: Run, wanted: str) -> str:
     return wanted
 
 
-def paint_scene(
+def predict_scene(
     run: Run,
     scene: Scene,
     subject: str,
@@ -114,7 +114,7 @@ def paint_scene(
     ranges: tuple[Range, Range],
     size: tuple[int, int],
     cancel: Cancel,
-) -> Painting:
+) -> SurfaceGrid:
     model = run.model
     if subject == "tree":
         model = one_tree(model, tree)
@@ -126,13 +126,13 @@ def paint_scene(
     xs, x_range = _cells(across.shown, ranges[0], int(size[0] / coarsening))
     x = Axis(scene.x, across.values_to_predict(xs))
     if scene.y is None:
-        values, y_range = paint_grid(model, background, x, NO_AXIS, cancel), ranges[1]
+        values, y_range = predict_grid(model, background, x, NO_AXIS, cancel), ranges[1]
     else:
         up = scene.bands[scene.y]
         ys, y_range = _cells(up.shown, ranges[1], int(size[1] / coarsening))
         y = Axis(scene.y, up.values_to_predict(ys))
-        values = up.pool(paint_grid(model, background, x, y, cancel), ys, axis=0)
-    return Painting(
+        values = up.pool(predict_grid(model, background, x, y, cancel), ys, axis=0)
+    return SurfaceGrid(
         scene,
         subject,
         tree,

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.bands import Bands
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.errors import DataError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.kinds import categories
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.schema import Column, Kind
 from forestviz.table.source import Source
 
@@ -24,24 +24,24 @@ class Sketch:
     """New rows are training rows, and take their other columns from the row that the surface slices."""
 
     source: Source
-    question: Question
+    task: Task
     axes: tuple[Bands, ...]  # Across, and up if anything is: a feature, or the target of a curve.
     usual: dict[Column, float]
 
     @classmethod
-    def over(cls, scene: Scene, source: Source, question: Question) -> "Sketch":
-        problem, schema = scene.problem, scene.problem.schema
+    def over(cls, scene: Scene, source: Source, task: Task) -> "Sketch":
+        dataset, schema = scene.dataset, scene.dataset.schema
         if source.frame.size > MOST_CELLS:
             raise DataError(f"Only a table of up to {MOST_CELLS:,} cells can be painted on.")
         axes = list(scene.bands.values())
-        if not problem.classes:
-            axes = [axes[0], Bands.of(Column(question.target, Kind.NUMBER), problem.targets)]
+        if not dataset.classes:
+            axes = [axes[0], Bands.of(Column(task.target, Kind.NUMBER), dataset.targets)]
         usual = dict(
-            zip(schema, (problem.typical if scene.mode != "row" else scene.background(1)[0])[0], strict=True)
+            zip(schema, (dataset.typical if scene.mode != "row" else scene.background(1)[0])[0], strict=True)
         )
-        if question.weight is not None:
-            usual[Column(question.weight, Kind.NUMBER)] = float(np.median(problem.weights))
-        return cls(source, _with_fixed_test_rows(question, problem), tuple(axes), usual)
+        if task.weight is not None:
+            usual[Column(task.weight, Kind.NUMBER)] = float(np.median(dataset.weights))
+        return cls(source, _with_fixed_test_rows(task, dataset), tuple(axes), usual)
 
     def places(self) -> Array:
         """Of shape (rows, axes)."""
@@ -60,25 +60,25 @@ class Sketch:
             for column, values in given.items()
         }
         if label is not None:
-            is_text = self.source.traits[self.question.target].kind.has_levels
-            cells[self.question.target] = np.full(
+            is_text = self.source.traits[self.task.target].kind.has_levels
+            cells[self.task.target] = np.full(
                 len(places), label if is_text else float(label), object if is_text else float
             )
         columns = {
             name: _appended(series, cells.get(str(name)), len(places)) for name, series in frame.items()
         }
-        return self._with(pd.DataFrame(columns, copy=False), self.question)
+        return self._with(pd.DataFrame(columns, copy=False), self.task)
 
     def erase(self, is_erased: Array) -> "Sketch":
         """A last training row stays, since there is no model without one."""
         rows = np.arange(len(is_erased))
-        is_test, is_out = np.isin(rows, self.question.test_rows or ()), np.isin(rows, self.question.left_out)
-        is_training = ~is_test & ~is_out & self.source.frame[self.question.target].notna().to_numpy()
+        is_test, is_out = np.isin(rows, self.task.test_rows or ()), np.isin(rows, self.task.left_out)
+        is_training = ~is_test & ~is_out & self.source.frame[self.task.target].notna().to_numpy()
         if not is_erased.any() or not (is_training & ~is_erased).any():
             return self
         test_rows, left_out = (tuple(np.flatnonzero(each[~is_erased]).tolist()) for each in (is_test, is_out))
-        question = replace(self.question, test_rows=test_rows, left_out=left_out)
-        return self._with(self.source.frame[~is_erased], question)
+        task = replace(self.task, test_rows=test_rows, left_out=left_out)
+        return self._with(self.source.frame[~is_erased], task)
 
     def move(self, row: int, place: Array) -> "Sketch":
         frame = self.source.frame.copy(deep=False)
@@ -88,9 +88,9 @@ class Sketch:
                 continue  # Within the band of the other values, a row keeps its own.
             cell = _decoded(bands.column, bands.value_at(np.array([after])))
             frame[bands.column.name] = _appended(frame[bands.column.name], cell, 1)[order]
-        return self._with(frame, self.question)
+        return self._with(frame, self.task)
 
-    def _with(self, frame: pd.DataFrame, question: Question) -> "Sketch":
+    def _with(self, frame: pd.DataFrame, task: Task) -> "Sketch":
         source = Source.of(self.source.name, frame, keep_order=True)
         source = replace(
             source,
@@ -98,13 +98,13 @@ class Sketch:
             replacements=self.source.replacements,
             conventions=self.source.conventions,
         )
-        return replace(self, source=source, question=question)
+        return replace(self, source=source, task=task)
 
 
-def _with_fixed_test_rows(question: Question, problem: Problem) -> Question:
-    if question.test_rows is not None:
-        return question
-    return replace(question, test_rows=tuple(problem.table_rows[problem.n_training :].tolist()))
+def _with_fixed_test_rows(task: Task, dataset: Dataset) -> Task:
+    if task.test_rows is not None:
+        return task
+    return replace(task, test_rows=tuple(dataset.table_rows[dataset.n_training :].tolist()))
 
 
 def _decoded(column: Column, values: Array) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.model import Model
 
 
@@ -24,12 +24,12 @@ def trees_are_rivals(model: Model) -> bool:
 def disagreement(model: Model) -> Model:
     """The share of the vote that the winning class does not get, or the trees' standard deviation."""
     if model.classes:
-        return _Dissent(model.settings, model.schema, model.classes, model.trees, model.says)
+        return _Dissent(model.settings, model.schema, model.classes, model.trees, model.tree_weights)
     centre = model.trees[0].output(0)[0]  # Squares of centred values lose no digits to a large offset.
     unit = float(np.ptp(model.trees[0].amounts)) or 1.0  # Nor do they overflow.
     centred = tuple(replace(tree, amounts=(tree.amounts - centre) / unit) for tree in model.trees)
     squared = tuple(replace(tree, amounts=tree.amounts**2, slots=tree.slots + 1) for tree in centred)
-    return _Spread(model.settings, model.schema, (), centred + squared, model.says * 2, unit=unit)
+    return _Spread(model.settings, model.schema, (), centred + squared, model.tree_weights * 2, unit=unit)
 
 
 class _Dissent(Model):
@@ -39,8 +39,8 @@ class _Dissent(Model):
     def votes(self) -> bool:
         return True
 
-    def link(self, totals: Array, total_say: float) -> Array:
-        return np.asarray(1 - totals.max(axis=-1, keepdims=True) / total_say)
+    def link(self, totals: Array, total_weight: float) -> Array:
+        return np.asarray(1 - totals.max(axis=-1, keepdims=True) / total_weight)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +53,6 @@ class _Spread(Model):
     def width(self) -> int:
         return 2
 
-    def link(self, totals: Array, total_say: float) -> Array:
-        moments = totals / (total_say / 2)
+    def link(self, totals: Array, total_weight: float) -> Array:
+        moments = totals / (total_weight / 2)
         return np.asarray(self.unit * np.sqrt(np.maximum(moments[..., 1:] - moments[..., :1] ** 2, 0)))

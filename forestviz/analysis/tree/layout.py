@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.layout import tidy_xs
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Path
 
 _LIGHT = 0.02  # Of the root's weight.
@@ -19,14 +19,14 @@ _HEAVIEST_BRANCHES = 10  # Of a node that has more, these are shown.
 class Layout:
     """The arrays are by visible node, sorted by depth and then from left to right. The root is first."""
 
-    flow: Flow
+    routed: RoutedTree
     levels: int  # The limit that was applied, before folds.
     nodes: Array
     xs: Array  # From 0 to `width`.
     depths: Array
     parents: Array  # Positions in these arrays.
     rooms: Array  # The distance to the nearest node of the same depth.
-    is_folded: Array
+    is_collapsed: Array
     is_left_out: Array  # By node id: whether it has too many siblings to be shown.
     positions: Array  # By node id: its position in the other arrays, or -1 if it is hidden.
     width: float
@@ -35,13 +35,13 @@ class Layout:
 
     def n_left_out(self, place: int) -> int:
         """How many of an unfolded node's branches are not shown."""
-        children = self.flow.tree.children(int(self.nodes[place]))
-        return 0 if self.is_folded[place] else int(self.is_left_out[children.start : children.stop].sum())
+        children = self.routed.tree.children(int(self.nodes[place]))
+        return 0 if self.is_collapsed[place] else int(self.is_left_out[children.start : children.stop].sum())
 
     def thinned(self, scale: float) -> Array:
         """The positions, less light branches that cover the last one's pixels, at so many to a unit of x."""
         if scale not in self._thinned:
-            pixels, weights = (self.xs * scale).astype(np.int64), self.flow.tree.nodes["weight"]
+            pixels, weights = (self.xs * scale).astype(np.int64), self.routed.tree.nodes["weight"]
             is_kept = weights[self.nodes] > weights[0] * _LIGHT
             for each in (pixels, pixels[self.parents], self.depths):
                 is_kept[1:] |= each[1:] != each[:-1]
@@ -50,44 +50,46 @@ class Layout:
         return self._thinned[scale]
 
 
-def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool], wanted: Collection[int] = ()) -> Layout:
-    """Show `levels` levels, except where `folds` says that a node is folded (True) or unfolded (False).
+def lay_out(
+    routed: RoutedTree, levels: int, collapsed_paths: Mapping[Path, bool], wanted: Collection[int] = ()
+) -> Layout:
+    """Show `levels` levels, except where `collapsed_paths` collapses a node (True) or expands it (False).
 
     A node with very many branches shows only its heaviest, and those that are among the `wanted` nodes.
     """
-    if flow.whole is not flow:
-        return _grown_so_far(flow, lay_out(flow.whole, levels, folds, wanted))
-    is_open = flow.depths < levels - 1
-    for path, folded in folds.items():
-        if flow.depths[node := flow.node_at(path)] == len(path):
-            is_open[node] = not folded
-    is_left_out = _light_branches(flow)
+    if routed.whole is not routed:
+        return _grown_so_far(routed, lay_out(routed.whole, levels, collapsed_paths, wanted))
+    is_open = routed.depths < levels - 1
+    for path, collapsed in collapsed_paths.items():
+        if routed.depths[node := routed.node_at(path)] == len(path):
+            is_open[node] = not collapsed
+    is_left_out = _light_branches(routed)
     is_left_out[list(wanted)] = False
 
     # A hidden node hides its subtree, which is one stretch of the depth-first order.
-    below_root = flow.order[1:]
-    hidden = below_root[is_left_out[below_root] | ~is_open[flow.parents[below_root]]]
-    n_places = len(flow.order) + 1
-    hidings = np.bincount(flow.places[hidden], minlength=n_places)
-    hidings -= np.bincount(flow.places[hidden] + flow.sizes[hidden], minlength=n_places)
-    shown = flow.order[np.cumsum(hidings)[:-1] == 0]
+    below_root = routed.order[1:]
+    hidden = below_root[is_left_out[below_root] | ~is_open[routed.parents[below_root]]]
+    n_places = len(routed.order) + 1
+    hidings = np.bincount(routed.places[hidden], minlength=n_places)
+    hidings -= np.bincount(routed.places[hidden] + routed.sizes[hidden], minlength=n_places)
+    shown = routed.order[np.cumsum(hidings)[:-1] == 0]
 
-    nodes = shown[np.argsort(flow.depths[shown], kind="stable")]
-    depths = flow.depths[nodes]
+    nodes = shown[np.argsort(routed.depths[shown], kind="stable")]
+    depths = routed.depths[nodes]
     positions = np.full(len(is_open), -1)
     positions[nodes] = np.arange(len(nodes))
-    parents = positions[np.maximum(flow.parents[nodes], 0)]
+    parents = positions[np.maximum(routed.parents[nodes], 0)]
     xs = tidy_xs(parents)
     gaps = np.concatenate([[np.inf], np.where(np.diff(depths) == 0, np.diff(xs), np.inf), [np.inf]])
     return Layout(
-        flow=flow,
+        routed=routed,
         levels=levels,
         nodes=nodes,
         xs=xs,
         depths=depths,
         parents=parents,
         rooms=np.minimum(gaps[:-1], gaps[1:]),
-        is_folded=~is_open[nodes] & (flow.sizes[nodes] > 1),
+        is_collapsed=~is_open[nodes] & (routed.sizes[nodes] > 1),
         is_left_out=is_left_out,
         positions=positions,
         width=float(xs.max()),
@@ -95,37 +97,37 @@ def lay_out(flow: Flow, levels: int, folds: Mapping[Path, bool], wanted: Collect
     )
 
 
-def _light_branches(flow: Flow) -> Array:
+def _light_branches(routed: RoutedTree) -> Array:
     """By node: whether it is a light one among more siblings than can be drawn."""
-    is_light = np.zeros(len(flow.sizes), np.bool_)
-    for node in np.flatnonzero(np.bincount(flow.parents[flow.order[1:]]) > _MOST_BRANCHES):
-        children = np.array(flow.tree.children(node))
-        by_weight = children[np.argsort(-flow.tree.nodes["weight"][children], kind="stable")]
+    is_light = np.zeros(len(routed.sizes), np.bool_)
+    for node in np.flatnonzero(np.bincount(routed.parents[routed.order[1:]]) > _MOST_BRANCHES):
+        children = np.flatnonzero(routed.parents == node)
+        by_weight = children[np.argsort(-routed.tree.nodes["weight"][children], kind="stable")]
         is_light[by_weight[_HEAVIEST_BRANCHES:]] = True
     return is_light
 
 
-def _grown_so_far(flow: Flow, whole: Layout) -> Layout:
+def _grown_so_far(routed: RoutedTree, whole: Layout) -> Layout:
     """Each node stands where it will in the end, so nothing moves as the tree grows."""
-    exists = flow.sizes[whole.nodes] > 0
+    exists = routed.sizes[whole.nodes] > 0
     nodes, positions = whole.nodes[exists], np.full(len(whole.positions), -1)
     positions[nodes] = np.arange(len(nodes))
     return replace(
         whole,
-        flow=flow,
+        routed=routed,
         nodes=nodes,
         xs=whole.xs[exists],
         depths=whole.depths[exists],
         parents=positions[whole.nodes[whole.parents[exists]]],
         rooms=whole.rooms[exists],
-        is_folded=whole.is_folded[exists] & (flow.sizes[nodes] > 1),
+        is_collapsed=whole.is_collapsed[exists] & (routed.sizes[nodes] > 1),
         positions=positions,
     )
 
 
-def readable_levels(flow: Flow, most_across: float, most_levels: int) -> int:
+def readable_levels(routed: RoutedTree, most_across: float, most_levels: int) -> int:
     """As many top levels as fit in that many nodes side by side; at least two."""
-    levels = max(2, min(most_levels, int(flow.whole.depths.max()) + 1))
-    while levels > 2 and lay_out(flow, levels, {}).width + 1 > most_across:
+    levels = max(2, min(most_levels, int(routed.whole.depths.max()) + 1))
+    while levels > 2 and lay_out(routed, levels, {}).width + 1 > most_across:
         levels -= 1
     return levels

@@ -7,8 +7,8 @@ import numpy as np
 
 from forestviz.analysis.fit.curves import Scorer
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.tree.flow import Flow
-from forestviz.kernels.records import LEAF, Array
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.kernels.structs import LEAF, Array
 from forestviz.learn.gradient import with_steps
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
@@ -37,21 +37,21 @@ def after_rounds(run: Run, n_rounds: int | None) -> Run:
     return replace(run, model=model, curves=curves, is_prefix=True, _predictions=[], _out_of_bag=[])
 
 
-def split_order(flow: Flow) -> Array:
+def split_order(routed: RoutedTree) -> Array:
     """The splits level by level. A node's split does not depend on the order in which they are made."""
-    splits = flow.order[(flow.sizes[flow.order] > 1) & ~flow.is_pruned[flow.order]]
-    return np.asarray(splits[np.argsort(flow.depths[splits], kind="stable")])
+    splits = routed.order[(routed.sizes[routed.order] > 1) & ~routed.is_pruned[routed.order]]
+    return np.asarray(splits[np.argsort(routed.depths[splits], kind="stable")])
 
 
-def after_splits(flow: Flow, n_splits: int | None) -> Flow:
-    if n_splits is None or n_splits >= flow.n_splits:
-        return flow
-    nodes = flow.kept.nodes.copy()
-    nodes["kind"][split_order(flow)[n_splits:]] = LEAF
-    tree = replace(flow.kept, nodes=nodes, grown=None)
-    if flow.sample.steps is not None:
-        tree, _ = with_steps(tree, flow.sample.steps, tree.route(flow.problem.training.values).nodes)
-    return flow.partly_grown(tree)
+def after_splits(routed: RoutedTree, n_splits: int | None) -> RoutedTree:
+    if n_splits is None or n_splits >= routed.n_splits:
+        return routed
+    nodes = routed.kept.nodes.copy()
+    nodes["kind"][split_order(routed)[n_splits:]] = LEAF
+    tree = replace(routed.kept, nodes=nodes, grown=None)
+    if routed.sample.steps is not None:
+        tree, _ = with_steps(tree, routed.sample.steps, tree.route(routed.dataset.training.values).nodes)
+    return routed.partly_grown(tree)
 
 
 def with_tree(run: Run, index: int, tree: Tree) -> Run:
@@ -59,5 +59,5 @@ def with_tree(run: Run, index: int, tree: Tree) -> Run:
     model = replace(run.model, trees=(*run.model.trees[:index], tree, *run.model.trees[index + 1 :]))
     curves = run.curves
     if model.settings.learner == "tree":
-        curves = replace(curves, score=Scorer(run.problem, model.settings, Cancel()).score(model))
+        curves = replace(curves, score=Scorer(run.dataset, model.settings, Cancel()).score(model))
     return replace(run, model=model, curves=curves, _predictions=[], _out_of_bag=[])

@@ -8,17 +8,17 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from forestviz.analysis.fit.cleaning import Offer
-from forestviz.analysis.fit.problem import Problem, prepare
-from forestviz.analysis.fit.recipe import Record
+from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.recipe import PastRun
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
-from forestviz.analysis.lessons.staging import Staged, stage_step
+from forestviz.analysis.lessons.step_setup import StepSetup, set_up_step
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.view import PageName, View
 from forestviz.analysis.warmup import is_warm, warm_up
-from forestviz.gui.control.errands import Errands
 from forestviz.gui.control.fitting import Fitting
 from forestviz.gui.control.history import recorded
+from forestviz.gui.control.io_queue import IoQueue
 from forestviz.gui.control.loading import load, load_project, load_with_kind
 from forestviz.gui.control.player import Player
 from forestviz.gui.store import Store
@@ -41,7 +41,7 @@ class Controller(Fitting):
         super().__init__(store)
         self._is_compiled = is_warm()
         self.first_page: PageName | None = None  # Asked for at launch, so it outranks a project's own.
-        self.errands, self.player = Errands(store), Player(self)
+        self.io_queue, self.player = IoQueue(store), Player(self)
 
     def open(
         self, table: Path | Pasted | Source, target: str | None = None, settings: Settings | None = None
@@ -58,7 +58,7 @@ class Controller(Fitting):
             self._load(table.name, work, partial(self._take_table, target, settings))
 
     def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
-        self._load("the lesson", partial(stage_step, lesson, step), self._take_step)
+        self._load("the lesson", partial(set_up_step, lesson, step), self._take_step)
 
     def _load(self, name: str, work: Work, deliver: Deliver) -> None:
         def compiled(_: None) -> None:
@@ -73,36 +73,36 @@ class Controller(Fitting):
         self._loading.submit(lambda cancel: None if is_warm() else warm_up(cancel), compiled, patient=True)
         self.store.update(activity="Compiling the tree builder. This happens once, and takes under a minute…")
 
-    def _take_table(self, target: str | None, settings: Settings | None, problem: Problem | Origin) -> None:
-        if isinstance(problem, Origin):
-            self.unclear.emit(problem, partial(self.open, target=target, settings=settings))
+    def _take_table(self, target: str | None, settings: Settings | None, dataset: Dataset | Origin) -> None:
+        if isinstance(dataset, Origin):
+            self.unclear.emit(dataset, partial(self.open, target=target, settings=settings))
             return
-        state, generated = self.store.state, problem.source.generated
-        settings = settings or replace(self.settings_for(problem.question), edits=())
+        state, generated = self.store.state, dataset.source.generated
+        settings = settings or replace(self.settings_for(dataset.task), edits=())
         is_blank = generated is not None and generated.shape in BLANKS
         view = View(page="model" if is_blank else state.page, train_on_change=state.train_on_change)
-        if generated is not None and problem.schema.names == ["x", "y"]:
+        if generated is not None and dataset.schema.names == ["x", "y"]:
             view = replace(view, surface=SurfaceChoice(axes=("x", "y")))
-        self._start_afresh(problem, settings, view, None, painting=is_blank)
+        self._start_afresh(dataset, settings, view, None, surface_grid=is_blank)
         self.opened.emit(None, "")
 
     def _take_project(
-        self, path: Path, stamp: str, target: str | None, loaded: tuple[Project, Problem]
+        self, path: Path, stamp: str, target: str | None, loaded: tuple[Project, Dataset]
     ) -> None:
-        project, problem = loaded
+        project, dataset = loaded
         view = replace(project.view, page=self.first_page or project.view.page)
-        kept: dict[str, Any] = {"rows": project.rows, "records": project.records}
+        kept: dict[str, Any] = {"rows": project.rows, "past_runs": project.past_runs}
         if project.pinned is not None:
             kept |= {"pinned": project.pinned, "show_inspector": False}
-        self._start_afresh(problem, project.recipe.settings, view, project.run, **kept)
+        self._start_afresh(dataset, project.recipe.settings, view, project.run, **kept)
         self.opened.emit(path, stamp)
         if target is not None:
             self.ask(target=target)
 
-    def _take_step(self, staged: Staged) -> None:
+    def _take_step(self, staged: StepSetup) -> None:
         run, setup = staged.run, staged.setup
         self._start_afresh(
-            run.problem,
+            run.dataset,
             run.model.settings,
             staged.view,
             run,
@@ -110,7 +110,7 @@ class Controller(Fitting):
             pinned=staged.pinned,
             panes=setup.panes or (),
             controls=setup.controls or (),
-            painting=bool(setup.paint),
+            brush_on=bool(setup.paint),
             show_settings=True,
             show_inspector=bool(setup.inspector),
         )
@@ -131,23 +131,23 @@ class Controller(Fitting):
 
     def _start_afresh(
         self,
-        problem: Problem,
+        dataset: Dataset,
         settings: Settings,
         view: View,
         run: Run | None,
-        records: tuple[Record, ...] = (),
+        past_runs: tuple[PastRun, ...] = (),
         **more: Any,
     ) -> None:
         self._training.cancel()
         self.runs.clear()
         self.first_page, self._draft, self._last_finished = None, None, run or self._last_finished
-        shown = {"problem": problem, "question": problem.question, "whole": run or self.store.state.whole}
+        shown = {"dataset": dataset, "task": dataset.task, "whole": run or self.store.state.whole}
         cleared = {
-            "records": recorded(records, run) if run else records,
-            "judged": None,
+            "past_runs": recorded(past_runs, run) if run else past_runs,
+            "evaluated": None,
             "rows": None,
             "pinned": None,
-            "painting": False,
+            "brush_on": False,
             "playing": False,
             "news": "",
         }
@@ -163,21 +163,19 @@ class Controller(Fitting):
         if self.table is None:
             return
         source, before = self.table
-        question = replace(before, **changes)
-        if question.target not in source.traits:
-            self.store.update(error=f"{source.name} has no column “{question.target}”.")
+        task = replace(before, **changes)
+        if task.target not in source.traits:
+            self.store.update(error=f"{source.name} has no column “{task.target}”.")
             return
-        if question.held_by != before.held_by:
-            question = source.holding_out(replace(question, held_by=before.held_by), question.held_by)
-        if question.target != before.target:
-            weight, held_by = (
-                None if each == question.target else each for each in (question.weight, question.held_by)
-            )
-            classify = source.traits[question.target].is_classes
-            question = replace(question, classify=classify, weight=weight, held_by=held_by)
+        if task.held_by != before.held_by:
+            task = source.holding_out(replace(task, held_by=before.held_by), task.held_by)
+        if task.target != before.target:
+            weight, held_by = (None if each == task.target else each for each in (task.weight, task.held_by))
+            classify = source.traits[task.target].is_classes
+            task = replace(task, classify=classify, weight=weight, held_by=held_by)
         if changes.keys() & {"target", "held_out", "held_by"}:
-            question = replace(question, test_rows=None)
-        self._prepare(source, question, then_train=self.store.state.train_on_change)
+            task = replace(task, test_rows=None)
+        self._prepare(source, task, then_train=self.store.state.train_on_change)
 
     def leave_out(self) -> None:
         """The selected rows, from training and testing alike."""
@@ -193,30 +191,30 @@ class Controller(Fitting):
 
     def change_role(self, name: str, role: str) -> None:
         """A weight column that another replaces is ignored."""
-        if (question := self.store.state.question) is None:
+        if (task := self.store.state.task) is None:
             return
         if role == "target":
             self.ask(target=name)
             return
-        ignored = question.ignored | {name} if role == "ignored" else question.ignored - {name}
+        ignored = task.ignored | {name} if role == "ignored" else task.ignored - {name}
         if role == "weight":
-            self.ask(weight=name, ignored=ignored | ({question.weight} - {None}))
+            self.ask(weight=name, ignored=ignored | ({task.weight} - {None}))
         else:
-            self.ask(weight=None if question.weight == name else question.weight, ignored=ignored)
+            self.ask(weight=None if task.weight == name else task.weight, ignored=ignored)
 
     def change_kind(self, name: str, kind: Kind, levels: list[str] | None = None) -> None:
         """`levels` is the order of an ordered column."""
         state = self.store.state
-        if state.problem is not None and state.question is not None:
-            work = partial(load_with_kind, state.problem.source, state.question, name, kind, levels)
+        if state.dataset is not None and state.task is not None:
+            work = partial(load_with_kind, state.dataset.source, state.task, name, kind, levels)
             self._change_table(work, f"Reading “{name}” again…")
 
     def take_offer(self, offer: Offer) -> None:
-        if (question := self.store.state.question) is not None:
-            self._change_table(lambda _: prepare(offer.revised(), question), "Changing the values…")
+        if (task := self.store.state.task) is not None:
+            self._change_table(lambda _: prepare(offer.revised(), task), "Changing the values…")
 
     def _change_table(self, work: Work, activity: str) -> None:
-        self._loading.submit(work, partial(self._take_problem, self.store.state.train_on_change))
+        self._loading.submit(work, partial(self._take_dataset, self.store.state.train_on_change))
         self.history.gesture = None
         self.store.update(activity=activity, progress=None, error="")
 
@@ -224,4 +222,4 @@ class Controller(Fitting):
         """The trees grown so far stay on show."""
         self._loading.cancel()
         self._training.cancel()
-        self.errands.cancel()
+        self.io_queue.cancel()

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from forestviz.analysis.fit.problem import Problem, prepare
+from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
-from forestviz.analysis.view import Unfolding
+from forestviz.analysis.view import Expansion
 from forestviz.gui.control.history import History, RunCache, recorded
 from forestviz.gui.control.loading import prepare_for_new_target
 from forestviz.gui.control.selecting import Selecting
@@ -17,7 +17,7 @@ from forestviz.learn.edits import Edit
 from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.source import Source
 from forestviz.table.wording import plural
 
@@ -28,11 +28,11 @@ _INSTANT_SECONDS = 0.3  # Such a fit is allowed to finish, so that the picture f
 class Fitting(Selecting):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._loading, self._training = store.new_lane("model"), store.new_lane("model")
+        self._loading, self._training = store.new_runner("model"), store.new_runner("model")
         self._remembered: dict[tuple[str, bool], Settings] = {}
         self._user_chose_when = False
         self._last_finished: Run | None = None
-        self._draft: tuple[Source, Question] | None = None  # A revised table that is yet to be trained on.
+        self._draft: tuple[Source, Task] | None = None  # A revised table that is yet to be trained on.
         self.history, self.runs = History(store), RunCache()
         self._loading.rested.connect(self._loaded)
         self._training.rested.connect(self._trained)
@@ -41,63 +41,63 @@ class Fitting(Selecting):
     # The table
 
     @property
-    def table(self) -> tuple[Source, Question] | None:
+    def table(self) -> tuple[Source, Task] | None:
         """The latest that has been asked for."""
-        problem, question = self.store.state.problem, self.store.state.question
-        return self._draft or (None if problem is None or question is None else (problem.source, question))
+        dataset, task = self.store.state.dataset, self.store.state.task
+        return self._draft or (None if dataset is None or task is None else (dataset.source, task))
 
-    def revise(self, source: Source, question: Question) -> None:
+    def revise(self, source: Source, task: Task) -> None:
         """Swap in other rows of the same columns, as painting does."""
         self._loading.cancel()
-        self._draft = source, question
+        self._draft = source, task
         self.train()
 
-    def _prepare(self, source: Source, question: Question, then_train: bool) -> None:
+    def _prepare(self, source: Source, task: Task, then_train: bool) -> None:
         self._draft = None
-        before = self.store.state.problem
-        is_same_target = before is not None and before.question.target == question.target
+        before = self.store.state.dataset
+        is_same_target = before is not None and before.task.target == task.target
         work = prepare if is_same_target else prepare_for_new_target
-        self._loading.submit(lambda _: work(source, question), partial(self._take_problem, then_train))
-        self.store.update(question=question, activity="Preparing the table…", progress=None, error="")
+        self._loading.submit(lambda _: work(source, task), partial(self._take_dataset, then_train))
+        self.store.update(task=task, activity="Preparing the table…", progress=None, error="")
 
-    def _take_problem(self, then_train: bool, problem: Problem) -> None:
+    def _take_dataset(self, then_train: bool, dataset: Dataset) -> None:
         settings = self.store.state.settings
-        if self._leave_target_for(problem):
+        if self._leave_target_for(dataset):
             settings = _for_any_target(settings)
-        if settings.classify != problem.question.classify:
-            settings = self.settings_for(problem.question)
+        if settings.classify != dataset.task.classify:
+            settings = self.settings_for(dataset.task)
         self._training.cancel()
-        self.store.update(problem=problem, question=problem.question, settings=settings)
+        self.store.update(dataset=dataset, task=dataset.task, settings=settings)
         if then_train:
             self.train()
 
-    def _leave_target_for(self, problem: Problem) -> bool:
+    def _leave_target_for(self, dataset: Dataset) -> bool:
         """Whether it has another. Then the selection ends, such as a cell of the confusion matrix."""
-        before = self.store.state.problem
-        if is_other := before is not None and before.question.target != problem.question.target:
+        before = self.store.state.dataset
+        if is_other := before is not None and before.task.target != dataset.task.target:
             self.choose_surface(axes=None)
             self.clear_selection()
         return is_other
 
     def _loaded(self) -> None:
         """If the request failed or was cancelled, the controls go back to what is open."""
-        if (problem := self.store.state.problem) is not None:
-            self.store.update(question=problem.question)
+        if (dataset := self.store.state.dataset) is not None:
+            self.store.update(task=dataset.task)
         self._rest()
 
     # Settings
 
-    def settings_for(self, question: Question, learner: str = "") -> Settings:
+    def settings_for(self, task: Task, learner: str = "") -> Settings:
         """Each learner keeps its own settings for each task. The edits go wherever the user does."""
         current = self.store.state.settings
         self._remembered[current.learner, current.classify] = _for_any_target(current)
-        key = (learner or current.learner, question.classify)
+        key = (learner or current.learner, task.classify)
         return replace(self._remembered.get(key) or Settings.defaults(*key), edits=current.edits)
 
     def choose_learner(self, learner: str) -> None:
-        if (question := self.store.state.question) is not None:
-            self.store.update(unfolding=Unfolding(self.store.state.unfolding.levels))
-            self._use(self.settings_for(question, learner))
+        if (task := self.store.state.task) is not None:
+            self.store.update(expansion=Expansion(self.store.state.expansion.levels))
+            self._use(self.settings_for(task, learner))
 
     def change_setting(self, name: str, value: Any, at_once: bool = False) -> None:
         self._use(replace(self.store.state.settings, **{name: value}), at_once)
@@ -134,9 +134,9 @@ class Fitting(Selecting):
             self.adopt(recipe)
 
     def adopt(self, recipe: Recipe) -> None:
-        def take(problem: Problem) -> None:
-            self._leave_target_for(problem)
-            self.store.update(problem=problem, question=problem.question, settings=recipe.settings, error="")
+        def take(dataset: Dataset) -> None:
+            self._leave_target_for(dataset)
+            self.store.update(dataset=dataset, task=dataset.task, settings=recipe.settings, error="")
             if (run := self.runs.find(recipe)) is None:
                 self.train()
             else:
@@ -144,27 +144,27 @@ class Fitting(Selecting):
                 self._take_run(run)
 
         self._draft = None
-        known = [each.problem for each in (self.runs.find(recipe), self.store.state) if each is not None]
-        for problem in filter(None, known):
-            if (problem.source, problem.question) == recipe[:2]:
+        known = [each.dataset for each in (self.runs.find(recipe), self.store.state) if each is not None]
+        for dataset in filter(None, known):
+            if (dataset.source, dataset.task) == recipe[:2]:
                 self._loading.cancel()
-                take(problem)
+                take(dataset)
                 return
-        self._loading.submit(lambda _: prepare(recipe.source, recipe.question), take)
+        self._loading.submit(lambda _: prepare(recipe.source, recipe.task), take)
         self.store.update(activity="Preparing the table…", progress=None)
 
     # Training
 
     def train(self) -> None:
         state, last = self.store.state, self._last_finished
-        if state.problem is None or state.question is None:
+        if state.dataset is None or state.task is None:
             return
-        if self._draft is None and state.problem.question != state.question:  # It is still being prepared.
-            self._prepare(state.problem.source, state.question, then_train=True)
+        if self._draft is None and state.dataset.task != state.task:  # It is still being prepared.
+            self._prepare(state.dataset.source, state.task, then_train=True)
             return
         # Training again with nothing changed is the one case in which no tree is reused.
         reusing = last.model if last is not None and last.model.settings != state.settings else None
-        work = partial(_fit, self._draft or state.problem, state.settings, reusing)
+        work = partial(_fit, self._draft or state.dataset, state.settings, reusing)
         is_instant = last is not None and last is state.whole and last.seconds < _INSTANT_SECONDS
         self._training.submit(
             work, self._take_run, patient=is_instant and self._training.age < _INSTANT_SECONDS
@@ -175,8 +175,8 @@ class Fitting(Selecting):
         state, total = self.store.state, run.model.settings.n_estimators
         shown: dict[str, Any] = {"whole": run}
         if self._draft is not None:
-            shown |= {"problem": run.problem, "question": run.problem.question}
-            self._draft = None if run.problem.source is self._draft[0] else self._draft
+            shown |= {"dataset": run.dataset, "task": run.dataset.task}
+            self._draft = None if run.dataset.source is self._draft[0] else self._draft
         if not run.finished:
             noun = "tree" if run.model.trees_per_round == 1 else "round"
             done = f"{run.n_rounds:,} of {plural(total, noun)}"
@@ -184,7 +184,7 @@ class Fitting(Selecting):
             return
         self._last_finished = run
         self.runs.add(run)
-        shown["records"] = recorded(state.records, run)
+        shown["past_runs"] = recorded(state.past_runs, run)
         on_change = state.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
         # The first model chooses the surface's columns. Later ones keep them, so that they can be compared.
         axes = state.surface.axes or (None if run.axes[1] is None else run.axes)
@@ -203,9 +203,9 @@ class Fitting(Selecting):
 
 
 def _fit(
-    rows: Problem | tuple[Source, Question], settings: Settings, reusing: Model | None, cancel: Cancel
+    rows: Dataset | tuple[Source, Task], settings: Settings, reusing: Model | None, cancel: Cancel
 ) -> Iterator[Run]:
-    return run_fit(rows if isinstance(rows, Problem) else prepare(*rows), settings, cancel, reusing)
+    return run_fit(rows if isinstance(rows, Dataset) else prepare(*rows), settings, cancel, reusing)
 
 
 def _for_any_target(settings: Settings) -> Settings:

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject
 
-from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
@@ -24,7 +24,7 @@ class History(QObject):
         self._last_change: tuple[set[str], float] = (set(), 0.0)
         self.gesture: object = None  # Changes to the table are one step for as long as this is the same.
         self._last_gesture: object = None
-        store.changed.connect(self._record)
+        store.changed.connect(self._past_run)
 
     def clear(self) -> None:
         recipe = self._store.state.recipe
@@ -42,7 +42,7 @@ class History(QObject):
         self._last_change = (set(), 0.0)
         return self._steps[self._at]
 
-    def _record(self) -> None:
+    def _past_run(self) -> None:
         recipe = self._store.state.recipe
         if not self._watch("recipe", recipe) or not self._steps or recipe is None:
             return
@@ -62,29 +62,29 @@ _SINGLE_ACTS = {"source", "target", "ignored", "left_out", "learner", "algorithm
 
 def _differences(one: Recipe, other: Recipe) -> set[str]:
     first, second = (
-        {"source": source, **vars(question), **vars(settings)} for source, question, settings in (one, other)
+        {"source": source, **vars(task), **vars(settings)} for source, task, settings in (one, other)
     )
     changed = {name for name in first if first[name] != second[name]}
     return changed or ({"settings"} if one != other else set())
 
 
-def recorded(records: tuple[Record, ...], run: Run) -> tuple[Record, ...]:
+def recorded(past_runs: tuple[PastRun, ...], run: Run) -> tuple[PastRun, ...]:
     """Of the fits that one drag sets off, only the last is kept."""
-    if any(each.recipe == run.recipe for each in records):
-        return records
-    now, last = time.monotonic(), records[-1] if records else None
+    if any(each.recipe == run.recipe for each in past_runs):
+        return past_runs
+    now, last = time.monotonic(), past_runs[-1] if past_runs else None
     changed = set() if last is None else _differences(last.recipe, run.recipe) - {"test_rows"}
     goes_on = (
         last is not None
-        and len(records) > 1
+        and len(past_runs) > 1
         and len(changed) == 1
         and now - run.seconds - last.ended < _ONE_DRAG
     )
-    goes_on = goes_on and changed == _differences(records[-2].recipe, records[-1].recipe) - {"test_rows"}
-    record = Record(
+    goes_on = goes_on and changed == _differences(past_runs[-2].recipe, past_runs[-1].recipe) - {"test_rows"}
+    past_run = PastRun(
         1 if last is None else last.number + (not goes_on), run.recipe, run.curves, run.seconds, now
     )
-    return (*records[: -1 if goes_on else None], record)[-_MOST_RECORDS:]
+    return (*past_runs[: -1 if goes_on else None], past_run)[-_MOST_RECORDS:]
 
 
 class RunCache:
@@ -104,7 +104,7 @@ class RunCache:
         size = sum(tree.nodes.nbytes + tree.amounts.nbytes + 2000 for tree in run.model.trees)
         self._runs[run.recipe] = (
             run,
-            size + 2 * run.problem.values.nbytes + 8 * run.model.width * len(run.problem.targets),
+            size + 2 * run.dataset.values.nbytes + 8 * run.model.width * len(run.dataset.targets),
         )
         while len(self._runs) > _MOST_STEPS or sum(size for _, size in self._runs.values()) > _MOST_BYTES:
             del self._runs[next(iter(self._runs))]

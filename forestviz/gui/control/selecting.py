@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.timeline import END, split_order
-from forestviz.analysis.view import Focus, Selection, Unfolding
+from forestviz.analysis.view import Expansion, Focus, Selection
 from forestviz.gui.control.stage import Stage
 from forestviz.gui.store import Store
 
@@ -34,18 +34,18 @@ class Selecting(QObject):
 
     def _turn_to_tree(self, index: int, n_rounds: int | None) -> None:
         state = self.store.state
-        selection, unfolding = (
+        selection, expansion = (
             replace(state.selection, tree=index, path=()),
-            Unfolding(state.unfolding.levels),
+            Expansion(state.expansion.levels),
         )
-        self.store.update(selection=selection, unfolding=unfolding, n_rounds=n_rounds, n_splits=None)
+        self.store.update(selection=selection, expansion=expansion, n_rounds=n_rounds, n_splits=None)
 
     def select_node(self, node: int) -> None:
-        if (flow := self.store.state.flow) is not None:
-            self.select(path=flow.path_to(node), focus="node")
+        if (routed := self.store.state.routed) is not None:
+            self.select(path=routed.path_to(node), focus="node")
 
     def select_row(self, table_row: int | None) -> None:
-        self.select(row=table_row, supposed=(), focus="node" if table_row is None else "row")
+        self.select(row=table_row, what_if=(), focus="node" if table_row is None else "row")
 
     def select_rows(self, rows: RowSet | None) -> None:
         """A set of one is a row to follow."""
@@ -55,7 +55,7 @@ class Selecting(QObject):
         else:
             row = int(rows.rows[0]) if rows is not None and len(rows.rows) else None
             focus: Focus = "node" if row is None else "row"
-            self.store.update(rows=None, selection=replace(selection, row=row, supposed=(), focus=focus))
+            self.store.update(rows=None, selection=replace(selection, row=row, what_if=(), focus=focus))
 
     def clear_selection(self) -> None:
         self.store.update(rows=None, selection=Selection(self.store.state.selection.tree))
@@ -75,13 +75,13 @@ class Selecting(QObject):
     def go_to_step(self, step: int) -> None:
         """Along the timeline. The newest tree is selected, or the node that splits next."""
         state = self.store.state
-        if state.whole is None or state.flow is None or (steps := state.steps) is None:
+        if state.whole is None or state.routed is None or (steps := state.steps) is None:
             return
         step = min(max(step, steps.first), steps.last)
         if state.steps_by_split:
-            flow = state.flow.whole
-            waiting = split_order(flow)[step:]
-            path = flow.path_to(int(waiting[0])) if len(waiting) else ()
+            routed = state.routed.whole
+            waiting = split_order(routed)[step:]
+            path = routed.path_to(int(waiting[0])) if len(waiting) else ()
             selection = replace(state.selection, path=path, focus="node")
             self.store.update(selection=selection, n_splits=step if len(waiting) else END)
         else:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import after_rounds, after_splits, with_tree
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
@@ -19,8 +19,8 @@ class Stage(QObject):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._store, self._watch, self._lane = store, Watch(), store.new_lane()
-        self._routed: tuple[tuple[object, ...], Flow] | None = None
+        self._store, self._watch, self._runner = store, Watch(), store.new_runner()
+        self._routed: tuple[tuple[object, ...], RoutedTree] | None = None
         store.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -35,27 +35,29 @@ class Stage(QObject):
         index = 0 if is_part else self._store.state.tree_index
         tree = whole.model.trees[index]
         show_pruned = state.show_pruned and tree.grown is not None and state.n_splits is None
-        key = (tree, show_pruned, whole.problem, whole.model.settings)
+        key = (tree, show_pruned, whole.dataset, whole.model.settings)
         if self._watch("tree", key, state.n_splits, whole if is_part else None):
             known = self._routed[1] if self._routed is not None and self._routed[0] == key else None
             work = partial(_route, whole, index, show_pruned, state.n_splits, known)
-            self._lane.submit(
+            self._runner.submit(
                 work,
                 partial(self._take, key, whole),
-                patient=self._lane.age < _QUICK_SECONDS and whole.seconds < 1,
+                patient=self._runner.age < _QUICK_SECONDS and whole.seconds < 1,
             )
 
-    def _take(self, key: tuple[object, ...], whole: Run, result: tuple[Flow, Run | None]) -> None:
-        flow, run = result
-        self._routed, state = (key, flow.whole), self._store.state
+    def _take(self, key: tuple[object, ...], whole: Run, result: tuple[RoutedTree, Run | None]) -> None:
+        routed, run = result
+        self._routed, state = (key, routed.whole), self._store.state
         is_wanted = run is not None and state.whole is whole and state.n_splits is not None
-        self._store.update(flow=flow, run=run if is_wanted else state.run)
+        self._store.update(routed=routed, run=run if is_wanted else state.run)
 
 
 def _route(
-    whole: Run, index: int, show_pruned: bool, n_splits: int | None, known: Flow | None, cancel: Cancel
-) -> tuple[Flow, Run | None]:
-    flow = after_splits(known or Flow(whole.problem, whole.model, index, show_pruned, cancel), n_splits)
+    whole: Run, index: int, show_pruned: bool, n_splits: int | None, known: RoutedTree | None, cancel: Cancel
+) -> tuple[RoutedTree, Run | None]:
+    routed = after_splits(
+        known or RoutedTree(whole.dataset, whole.model, index, show_pruned, cancel), n_splits
+    )
     if whole.model.settings.learner != "tree" or n_splits is None:
-        return flow, None
-    return flow, whole if flow.whole is flow else with_tree(whole, 0, flow.kept)
+        return routed, None
+    return routed, whole if routed.whole is routed else with_tree(whole, 0, routed.kept)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.control.player import SPLIT_MS, TREE_MS
 from forestviz.gui.files.exports import Exports
-from forestviz.gui.files.studio import Studio
+from forestviz.gui.files.offscreen import OffscreenRenderer
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 
@@ -17,17 +17,17 @@ _SIZE, _LAST_MS = (1040, 680), 2500
 
 
 def ask_for_animation(controller: Controller, exports: Exports) -> None:
-    def film(path: Path, studio: Studio) -> Iterator[str]:
-        state, frames = studio.store.state, []
+    def film(path: Path, renderer: OffscreenRenderer) -> Iterator[str]:
+        state, frames = renderer.store.state, []
         if (steps := state.steps) is None:
             return
-        studio.store.update(page="model", rows=None)
+        renderer.store.update(page="model", rows=None)
         step = steps.first
         while True:
-            studio.controller.go_to_step(step)
+            renderer.controller.go_to_step(step)
             yield f"Drawing step {step:,} of {steps.last:,}…"
             frames.append(
-                studio.pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)
+                renderer.pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)
             )
             if step == steps.last:
                 break
@@ -35,7 +35,7 @@ def ask_for_animation(controller: Controller, exports: Exports) -> None:
         exports.write(path, partial(_write, path, frames, SPLIT_MS if state.steps_by_split else TREE_MS))
 
     def start(path: Path) -> None:
-        Studio(controller, _SIZE, partial(film, path))
+        OffscreenRenderer(controller, _SIZE, partial(film, path))
 
     exports.ask("Save the playback", "playback", {".gif": "Animated GIF"}, start)
 

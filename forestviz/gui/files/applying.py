@@ -18,15 +18,15 @@ from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.places import ask_to_open
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.store.jobs import Lane
+from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.sheet import SheetGrid
+from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import Line, Paragraph, aside
 from forestviz.gui.wording.metrics import first_upper, guess_name, table_text
 from forestviz.gui.wording.models import model_title
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.doubts import doubts_text
+from forestviz.table.data_warnings import doubts_text
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
@@ -37,14 +37,14 @@ class Applying(QObject):
     def __init__(self, controller: Controller, exports: Exports, window: QWidget) -> None:
         super().__init__(window)
         self._controller, self._exports, self._window = controller, exports, window
-        self._sorting = controller.store.new_lane()
+        self._sorting = controller.store.new_runner()
 
     def choose(self) -> None:
         ask_to_open(self._window, "Apply the model to a table", f"Tables ({TABLES})", self.apply)
 
     def apply(self, path: Path) -> None:
         if (run := self._controller.store.state.whole) is not None:
-            self._start(run, Origin(path, inherited_overrides(run.problem.source.conventions)))
+            self._start(run, Origin(path, inherited_overrides(run.dataset.source.conventions)))
 
     def _start(self, run: Run, origin: Origin) -> None:
         def attempt(cancel: Cancel) -> NewRows | None:
@@ -53,7 +53,7 @@ class Applying(QObject):
             except ImportProblem:
                 return None
 
-        self._controller.errands.run(
+        self._controller.io_queue.run(
             f"Reading {origin.file.name}…", attempt, partial(self._check, run, origin)
         )
 
@@ -81,7 +81,7 @@ class Applying(QObject):
         box.open()
 
     def _predict(self, run: Run, rows: NewRows) -> None:
-        self._controller.errands.run(
+        self._controller.io_queue.run(
             f"Predicting {rows.name}…", partial(apply_to, run, rows), partial(self._show, run)
         )
 
@@ -92,21 +92,21 @@ class Applying(QObject):
 
 class AppliedDialog(QDialog):
     def __init__(
-        self, run: Run, applied: Applied, score: Score, exports: Exports, lane: Lane, parent: QWidget
+        self, run: Run, applied: Applied, score: Score, exports: Exports, runner: JobRunner, parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self.applied, self._palette, self._lane, self._listing = (
+        self.applied, self._palette, self._runner, self._listing = (
             applied,
-            Palette.of(run.problem),
-            lane,
+            Palette.of(run.dataset),
+            runner,
             Listing(),
         )
         self.setWindowTitle(f"Predictions for {applied.name}")
         self.setObjectName("scrolled")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(960, 580)
-        n_rows, target = len(applied.sheet.frame), applied.sheet.target
-        about = f"{model_title(run.model)}, trained on {run.problem.source.name}."
+        n_rows, target = len(applied.scored_table.frame), applied.scored_table.target
+        about = f"{model_title(run.model)}, trained on {run.dataset.source.name}."
         if not applied.n_scored:
             about += f" This table has no values of “{target}” to score against."
         top = row(
@@ -126,25 +126,27 @@ class AppliedDialog(QDialog):
         )
         for name, figure in zip(names, (self.error, self.guess), strict=True) if applied.n_scored else ():
             top.addLayout(column(aside(name), figure, spacing=0))
-        self.notices, self.grid = Paragraph("notice"), SheetGrid()
-        self.grid.setSelectionMode(SheetGrid.SelectionMode.NoSelection)
-        self.grid.show_sheet(applied.sheet, self._palette, np.arange(n_rows), self._listing)
+        self.notices, self.grid = Paragraph("notice"), ScoredTableGrid()
+        self.grid.setSelectionMode(ScoredTableGrid.SelectionMode.NoSelection)
+        self.grid.show_sheet(applied.scored_table, self._palette, np.arange(n_rows), self._listing)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
         buttons = QDialogButtonBox()
         self.save = buttons.addButton("Save the predictions…", QDialogButtonBox.ButtonRole.ActionRole)
         self.save.setObjectName("primary")
         self.save.clicked.connect(
-            lambda: exports.save_sheet(Path(applied.name).stem, lambda _: applied.sheet)
+            lambda: exports.save_scored_table(Path(applied.name).stem, lambda _: applied.scored_table)
         )
         buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
-        self.finished.connect(lane.cancel)
+        self.finished.connect(runner.cancel)
         table = boxed(column(self.grid, margins=(4, 4, 4, 4)), "pane")
         self.setLayout(column(top, self.notices, table, buttons, spacing=12, margins=(16, 14, 16, 14)))
         self.notices.set_text("\n".join(applied.notices))
 
     def _sort(self, section: int) -> None:
         self._listing = self.grid.sorted_at(section, self._listing)
-        self._lane.submit(partial(list_rows, self.applied.sheet, self._listing, None), self._show_rows)
+        self._runner.submit(
+            partial(list_rows, self.applied.scored_table, self._listing, None), self._show_rows
+        )
 
     def _show_rows(self, rows: Array) -> None:
-        self.grid.show_sheet(self.applied.sheet, self._palette, rows, self._listing)
+        self.grid.show_sheet(self.applied.scored_table, self._palette, rows, self._listing)

@@ -39,8 +39,8 @@ class Document(QObject):
 
     @property
     def stem(self) -> str:
-        problem = self._store.state.problem
-        name = self.path.name if self.path else problem.source.name if problem else "forestviz"
+        dataset = self._store.state.dataset
+        name = self.path.name if self.path else dataset.source.name if dataset else "forestviz"
         return Path(name.removesuffix(".gz")).stem
 
     @property
@@ -110,9 +110,9 @@ class Document(QObject):
             set_recent([path.absolute(), *recent_files()])
             self._store.update(news=f"Saved {path}")
             self.changed.emit()
-            self._controller.errands.afterwards(then)
+            self._controller.io_queue.afterwards(then)
 
-        self._controller.errands.run(f"Saving {path.name}…", write, note, may_cancel=False)
+        self._controller.io_queue.run(f"Saving {path.name}…", write, note, may_cancel=False)
 
     def _was_saved_elsewhere(self, path: Path) -> bool:
         is_own = self.path is not None and self.path.resolve() == path.resolve()
@@ -127,7 +127,7 @@ class Document(QObject):
             _Button.Save: ("Save as…", partial(self.save_as, then)),
             _Button.Discard: ("Replace", partial(self.save_to, path, then, overwrite=True)),
         }
-        self._question(text, choices).open()
+        self._task(text, choices).open()
 
     def before_leaving(self, leave: Callable[[], None]) -> None:
         """Let saves and exports finish, and offer to save what has changed."""
@@ -148,7 +148,7 @@ class Document(QObject):
         self._once_at_rest(turn, ask if self._asks_between_steps or self.path is not None else turn)
 
     def _once_at_rest(self, if_saved: Callable[[], None], if_unsaved: Callable[[], None]) -> None:
-        self._controller.errands.afterwards(lambda: if_unsaved() if self.is_unsaved else if_saved())
+        self._controller.io_queue.afterwards(lambda: if_unsaved() if self.is_unsaved else if_saved())
 
     def _offer_to_save(self, after_saving: Callable[[], None], discard: Callable[[], None]) -> QMessageBox:
         text = (
@@ -160,9 +160,9 @@ class Document(QObject):
             _Button.Save: ("Save", partial(self.save, after_saving)),
             _Button.Discard: ("Don't save", discard),
         }
-        return self._question(text, choices)
+        return self._task(text, choices)
 
-    def _question(self, text: str, choices: _Choices) -> QMessageBox:
+    def _task(self, text: str, choices: _Choices) -> QMessageBox:
         def answer() -> None:
             if (choice := box.standardButton(box.clickedButton())) in choices:
                 choices[choice][1]()

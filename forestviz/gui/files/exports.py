@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from forestviz.analysis.rows.sheet import Sheet, own_sheet
+from forestviz.analysis.rows.scored_table import ScoredTable, own_scored_table
 from forestviz.analysis.rowset import RowSet
 from forestviz.errors import DataError
 from forestviz.gui.control.controller import Controller
@@ -34,7 +34,7 @@ _TREES = {".txt": "Rules", ".dot": "Graphviz DOT"}
 class Exports(QObject):
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
-        self._store, self._errands = controller.store, controller.errands
+        self._store, self._io_queue = controller.store, controller.io_queue
         self._document, self._window = document, window
 
     def ask(self, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], None]) -> None:
@@ -63,7 +63,7 @@ class Exports(QObject):
                 f"Save as {name.split()[0]}…",
                 partial(self.ask, "Save the figure", pane.title.text.lower(), kinds, save),
             )
-        menu.setEnabled(self._store.state.flow is not None)
+        menu.setEnabled(self._store.state.routed is not None)
 
     # Figures
 
@@ -73,7 +73,7 @@ class Exports(QObject):
             self._store.update(news="Copied the image")
 
         image = captioned(pane, self._store.state).later(Figure.image)
-        self._errands.run("Drawing…", lambda cancel: image(), put)
+        self._io_queue.run("Drawing…", lambda cancel: image(), put)
 
     def save_figure(self, pane: Pane, path: Path) -> None:
         data = captioned(pane, self._store.state).later(lambda figure: figure.encoded(path.suffix.lower()))
@@ -81,7 +81,7 @@ class Exports(QObject):
 
     def write(self, path: Path, work: Callable[[Cancel], str | None]) -> None:
         """`work` may return a remark."""
-        self._errands.run(
+        self._io_queue.run(
             f"Writing {path.name}…", lambda cancel: ". ".join(filter(None, [f"Saved {path}", work(cancel)]))
         )
 
@@ -89,16 +89,20 @@ class Exports(QObject):
 
     def save_rows(self, rows: RowSet | None = None) -> None:
         state = self._store.state
-        if (problem := state.problem) is not None:
-            self.save_sheet(
-                "predictions" if rows is None else "rows", partial(own_sheet, problem, state.fresh_run), rows
+        if (dataset := state.dataset) is not None:
+            self.save_scored_table(
+                "predictions" if rows is None else "rows",
+                partial(own_scored_table, dataset, state.fresh_run),
+                rows,
             )
 
     def save_selected_rows(self) -> None:
         if (rows := self._store.state.lit) is not None:
             self.save_rows(RowSet(rows.rows[rows.rows.argsort()], rows.name))
 
-    def save_sheet(self, name: str, make: Callable[[Cancel], Sheet], rows: RowSet | None = None) -> None:
+    def save_scored_table(
+        self, name: str, make: Callable[[Cancel], ScoredTable], rows: RowSet | None = None
+    ) -> None:
         def write(path: Path, cancel: Cancel) -> str:
             return write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
 
@@ -125,7 +129,7 @@ class Exports(QObject):
         if (run := self._store.state.run) is None:
             return
         try:
-            script = write_script(run.as_made, self._document.file_with(run.problem.source))
+            script = write_script(run.as_made, self._document.file_with(run.dataset.source))
         except DataError as error:
             self._store.report(error)
             return

@@ -23,7 +23,7 @@ def captioned(pane: Pane, state: State) -> Figure:
     key_height = (
         0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
     )
-    lines = [model_title(run.model), f"predicting {run.problem.question.target} in {run.problem.source.name}"]
+    lines = [model_title(run.model), f"predicting {run.dataset.task.target} in {run.dataset.source.name}"]
     if text_width(caption := " ".join(lines), theme.font(11)) <= width:
         lines = [caption]
 
@@ -32,7 +32,7 @@ def captioned(pane: Pane, state: State) -> Figure:
         if keys:
             draw_keys(painter, keys, theme.font(11), theme.INK, width)
         elif palette is not None:
-            name = SCALE_NAMES.get(palette.meaning, run.problem.question.target)
+            name = SCALE_NAMES.get(palette.meaning, run.dataset.task.target)
             draw_scale(painter, palette, name[:30], min(width, 300))
         for at, line in enumerate(lines):
             draw_text(

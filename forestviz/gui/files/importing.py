@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from forestviz.errors import DataError
 from forestviz.gui.files.preview import KIND_NAMES, Cells
-from forestviz.gui.store.jobs import Lane
+from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, passing_menu
 from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
@@ -44,9 +44,9 @@ _PREVIEW_ROWS, _SIZED_COLUMNS = 1000, 50
 class ImportDialog(QDialog):
     chosen = Signal(object)  # A Source.
 
-    def __init__(self, origin: Origin, lane: Lane, parent: QWidget) -> None:
+    def __init__(self, origin: Origin, runner: JobRunner, parent: QWidget) -> None:
         super().__init__(parent)
-        self._origin, self._lane = origin, lane
+        self._origin, self._runner = origin, runner
         self._source: Source | None = None
         self.setWindowTitle(f"Import {origin.file.name}")
         self.setObjectName("scrolled")
@@ -80,7 +80,7 @@ class ImportDialog(QDialog):
         self.preview.viewport().setLayout(column(self._hint))
         self.preview.horizontalHeader().sectionClicked.connect(self._offer_kinds)
         buttons, self.open_button = dialog_buttons(self, "Open", self._open)
-        self.finished.connect(lane.cancel)
+        self.finished.connect(runner.cancel)
 
         left = boxed(column(self._form, self.notes, None))
         left.setFixedWidth(300)
@@ -124,7 +124,7 @@ class ImportDialog(QDialog):
         self.missing.setText("; ".join(self._origin.overrides.get("missing", ["?"])))
         self.open_button.setEnabled(False)
         self.summary.set_text("Reading…")
-        self._lane.submit(partial(_attempt, self._origin), self._show)
+        self._runner.submit(partial(_attempt, self._origin), self._show)
 
     def _show(self, outcome: Outcome) -> None:
         loaded, result = outcome

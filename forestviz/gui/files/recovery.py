@@ -67,7 +67,7 @@ class Recovery(QFrame):
     def __init__(self, controller: Controller, document: Document) -> None:
         super().__init__()
         self._controller, self._document, self._watch = controller, document, Watch()
-        self._root, self._lane = state_folder() / "recovery", controller.store.new_lane("detail")
+        self._root, self._runner = state_folder() / "recovery", controller.store.new_runner("detail")
         self._own = _Slot(self._root / uuid.uuid4().hex)
         self._offered: _Slot | None = None
         self._is_wanted = True
@@ -144,7 +144,7 @@ class Recovery(QFrame):
     def _schedule(self) -> None:
         state, document = self._controller.store.state, self._document
         is_new = self._watch(
-            "work", state.recipe, state.pinned, state.records, document.stamp, document.is_unsaved
+            "work", state.recipe, state.pinned, state.past_runs, document.stamp, document.is_unsaved
         )
         if is_new and not self._timer.isActive():
             self._timer.start()
@@ -153,7 +153,7 @@ class Recovery(QFrame):
         slot, path = self._own, self._own.folder / f"{self._document.stem[:60]}{SUFFIX}"
         home, stamp = self._document.path, self._document.stamp
         project = project_of(self._controller.store.state) if self._document.is_unsaved else None
-        if self._lane.busy:
+        if self._runner.busy:
             self._timer.start()
         elif project is None:
             slot.empty()
@@ -172,7 +172,7 @@ class Recovery(QFrame):
                         slot.home.write_bytes(bytes(home))
                 return time.perf_counter() - started
 
-            self._lane.submit(write, self._rest)
+            self._runner.submit(write, self._rest)
 
     def _rest(self, seconds: float) -> None:
         self._timer.setInterval(max(_LEAST_WAIT_MS, int(seconds * 1000 * _REST)))

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from forestviz.analysis.evaluation import judge, scores_of
-from forestviz.analysis.fit.filling import complete_curves
+from forestviz.analysis.evaluation import evaluate, scores_of
+from forestviz.analysis.fit.curve_completion import complete_curves
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import headline_score
-from forestviz.analysis.view import Selection, Unfolding
+from forestviz.analysis.view import Expansion, Selection
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.figures import captioned
-from forestviz.gui.files.studio import Studio
+from forestviz.gui.files.offscreen import OffscreenRenderer
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.wording.metrics import guess_name, score_lines, scores_note, table_text
@@ -39,8 +39,8 @@ class Importance(NamedTuple):
 
 
 def ask_for_report(controller: Controller, exports: Exports) -> None:
-    def gather(path: Path, studio: Studio) -> Iterator[str]:
-        state, pictures = studio.store.state, []
+    def gather(path: Path, renderer: OffscreenRenderer) -> Iterator[str]:
+        state, pictures = renderer.store.state, []
         if (run := state.whole) is None:
             return
         plain = {
@@ -53,29 +53,29 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
             "swept": None,
             "judged_on": "",
             "column": None,
-            "unfolding": Unfolding(3 if max(map(len, run.problem.schema.names)) > _LONG_NAME else 4),
+            "expansion": Expansion(3 if max(map(len, run.dataset.schema.names)) > _LONG_NAME else 4),
         }
-        shown = {"problem": run.problem, "question": run.problem.question, "settings": run.model.settings}
-        studio.store.update(selection=Selection(state.tree_index), **plain, **shown)
+        shown = {"dataset": run.dataset, "task": run.dataset.task, "settings": run.model.settings}
+        renderer.store.update(selection=Selection(state.tree_index), **plain, **shown)
         for page in ("forest", "evaluate", "model"):
-            studio.store.update(page=page)
+            renderer.store.update(page=page)
             yield "Drawing the report…"
-            for pane in studio.pages.current.panes:
+            for pane in renderer.pages.current.panes:
                 if pane.is_reported():
-                    figure = captioned(pane, studio.store.state)
+                    figure = captioned(pane, renderer.store.state)
                     pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
-        ranking = studio.pages["forest"].importance
+        ranking = renderer.pages["forest"].importance
         importance = Importance(ranking.caption.text(), {bar.name: bar.text for bar in ranking.bars.bars})
         exports.write(path, partial(_write, path, run, state.score, state.tree_index, pictures, importance))
 
     def start(path: Path) -> None:
-        Studio(controller, _PAGE_SIZE, partial(gather, path))
+        OffscreenRenderer(controller, _PAGE_SIZE, partial(gather, path))
 
     exports.ask("Save the report", "report", {".html": "Web page"}, start)
 
 
 def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
-    score, curves = headline_score(run.problem, key), run.curves
+    score, curves = headline_score(run.dataset, key), run.curves
     complete_curves(run, score, cancel)
     report.heading("Scores")
     report.table(
@@ -89,7 +89,7 @@ def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
             for role in curves.roles
         ),
     )
-    scores = scores_of(judge(run, curves.fairest_role, cancel))
+    scores = scores_of(evaluate(run, curves.fairest_role, cancel))
     lines = score_lines(scores, key)
     report.table([f"On {curves.fairest_role} rows", "Score", "95% interval"], (line[:3] for line in lines))
     report.notices(filter(None, [scores_note(scores, lines)]))
@@ -98,18 +98,18 @@ def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
 def _write(
     path: Path, run: Run, key: str, tree: int, pictures: list[Picture], importance: Importance, cancel: Cancel
 ) -> None:
-    problem, model, settings = run.problem, run.model, run.model.settings
-    rows = f"{plural(problem.n_training, 'training row')} and {plural(problem.n_test, 'test row')}"
-    if (held_by := problem.question.held_by) is not None:
-        is_date = problem.source.traits[held_by].kind.is_calendar
+    dataset, model, settings = run.dataset, run.model, run.model.settings
+    rows = f"{plural(dataset.n_training, 'training row')} and {plural(dataset.n_test, 'test row')}"
+    if (held_by := dataset.task.held_by) is not None:
+        is_date = dataset.source.traits[held_by].kind.is_calendar
         rows += f", which are {'the latest by' if is_date else 'whole groups of'} {held_by}"
     report = Report(
-        f"Predicting {problem.question.target}",
-        f"{model_title(model)} on {problem.source.name}, with {rows}. {date.today():%d %B %Y}.",
+        f"Predicting {dataset.task.target}",
+        f"{model_title(model)} on {dataset.source.name}, with {rows}. {date.today():%d %B %Y}.",
     )
     _add_scores(report, run, key, cancel)
     report.notices(
-        filter(None, (*problem.notices, model.note, "Training was cancelled early." * (not run.finished)))
+        filter(None, (*dataset.notices, model.note, "Training was cancelled early." * (not run.finished)))
     )
 
     report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in settings.edits)
@@ -123,7 +123,7 @@ def _write(
 
     report.heading("Columns")
     report.paragraph(f"Importance is as in the figure. {importance.meaning}")
-    source = problem.source
+    source = dataset.source
     names = list(dict.fromkeys([*importance.by_column, *source.traits]))
     report.table(
         ["Name", "Kind", "Role", "Missing", "Importance"],
@@ -131,7 +131,7 @@ def _write(
             [
                 name,
                 source.traits[name].kind,
-                problem.question.role_of(name),
+                dataset.task.role_of(name),
                 missing_text(source.traits[name].n_missing, len(source.frame)),
                 importance.by_column.get(name, ""),
             ]

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.gui.store.state import State
 from forestviz.learn.settings import Settings
 from forestviz.storage.project import Project
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 
 
 def project_of(state: State) -> Project | None:
@@ -15,9 +15,9 @@ def project_of(state: State) -> Project | None:
         return None
     run = state.whole
     if run is not None:
-        is_of_other_table = run.problem.source.family is not recipe.source.family  # The one open before.
+        is_of_other_table = run.dataset.source.family is not recipe.source.family  # The one open before.
         run = None if is_of_other_table or (state.activity and not run.finished) else run
-    return Project(recipe, run, state.view, state.rows, state.pinned, state.records)
+    return Project(recipe, run, state.view, state.rows, state.pinned, state.past_runs)
 
 
 @dataclass(frozen=True)
@@ -26,17 +26,17 @@ class Baseline:
 
     recipe: Recipe
     trained: Recipe  # A project without a model is trained on opening, which is not the user's doing.
-    pinned: tuple[Question, Settings] | None
-    records: frozenset[Record]
+    pinned: tuple[Task, Settings] | None
+    past_runs: frozenset[PastRun]
 
     @classmethod
     def of(cls, project: Project) -> "Baseline":
         trained = project.recipe if project.run is None else project.run.as_made
-        return cls(project.recipe, trained, _pinned(project), frozenset(project.records))
+        return cls(project.recipe, trained, _pinned(project), frozenset(project.past_runs))
 
     def lacks_work_in(self, project: Project) -> bool:
         """A change of table, question or settings, another model, another pin, or a new listed run."""
-        fits = [each.recipe for each in project.records if each not in self.records]
+        fits = [each.recipe for each in project.past_runs if each not in self.past_runs]
         if project.run is not None and project.run.finished:
             fits.append(project.run.recipe)
         return (
@@ -46,9 +46,9 @@ class Baseline:
         )
 
 
-def _pinned(project: Project) -> tuple[Question, Settings] | None:
+def _pinned(project: Project) -> tuple[Task, Settings] | None:
     """Without its rows, since the window itself trains a pinned model again when they change."""
     if project.pinned is None:
         return None
-    _, question, settings = project.pinned.recipe
-    return replace(question, test_rows=None, left_out=()), settings
+    _, task, settings = project.pinned.recipe
+    return replace(task, test_rows=None, left_out=()), settings

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import Range
-from forestviz.analysis.surface.painting import class_pixels, opaque
+from forestviz.analysis.surface.grid_prediction import class_pixels, opaque
 from forestviz.gui.look import theme
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 # From Okabe and Ito's palette for colour-blind readers.
 _ORANGE, _PINK, _GREEN, _BLUE, _RED, _SKY = (
@@ -48,16 +48,16 @@ def _class_colours(n_classes: int, dark: bool) -> Array:
         grid = grid[
             (lightness > (95 if dark else 55)) & (lightness < 200) & (abs(np.ptp(grid, axis=1) - 100) < 60)
         ]
-        seen, nearest = _as_seen(grid), np.full(len(grid), np.inf)
+        seen, nearest = _inputs_of(grid), np.full(len(grid), np.inf)
         for place in range(n_classes - 1):
-            gaps = np.square(seen - _as_seen(np.array([chosen[place]]))).sum(axis=-1)
+            gaps = np.square(seen - _inputs_of(np.array([chosen[place]]))).sum(axis=-1)
             nearest = np.minimum(nearest, gaps.min(axis=0) + 0.2 * gaps[0])
             if place == len(chosen) - 1:
                 chosen.append(tuple(grid[nearest.argmax()]))
     return np.array(chosen, np.uint8).reshape(-1, 3)
 
 
-def _as_seen(colours: Array) -> Array:
+def _inputs_of(colours: Array) -> Array:
     linear = (colours / 255) ** 2.2
     views = np.stack([linear, *(linear @ model.T for model in _DICHROMATS)])
     return np.asarray(np.clip(views, 0, 1) ** (1 / 2.2) * [1.4, 2.0, 1.2])
@@ -107,11 +107,11 @@ class Palette:
     bend: float = 1.0  # The power to which a number's place in the span is raised.
 
     @classmethod
-    def of(cls, problem: Problem) -> "Palette":
+    def of(cls, dataset: Dataset) -> "Palette":
         """The colours of the target. They bend if most rows would otherwise share the first few."""
-        middle = max(problem.median_place, 0.005)
-        bend = math.log(_LEAST_MIDDLE) / math.log(middle) if 0 < problem.median_place < _LEAST_MIDDLE else 1.0
-        return cls(problem.classes, problem.target_range, bend=bend)
+        middle = max(dataset.median_place, 0.005)
+        bend = math.log(_LEAST_MIDDLE) / math.log(middle) if 0 < dataset.median_place < _LEAST_MIDDLE else 1.0
+        return cls(dataset.classes, dataset.target_range, bend=bend)
 
     @classmethod
     def around_zero(cls, values: Array) -> "Palette":

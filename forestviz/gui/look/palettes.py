@@ -3,25 +3,25 @@
 import numpy as np
 
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.surface.scenes import Painting
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.surface.scenes import SurfaceGrid
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look.colours import Palette
 
 SCALE_NAMES = {"signed": "residual", "reality": "gain kept"}
 
 
-def flow_palette(flow: Flow) -> Palette:
-    if flow.fits_residuals:
-        return Palette.around_zero(np.array(flow.value_range))
-    return Palette.of(flow.problem)
+def tree_palette(routed: RoutedTree) -> Palette:
+    if routed.fits_residuals:
+        return Palette.around_zero(np.array(routed.value_range))
+    return Palette.of(routed.dataset)
 
 
-def painting_palette(run: Run, painting: Painting) -> Palette:
-    if painting.subject == "disagreement":
-        low, high = max(float(painting.values.min()), 0.0), float(painting.values.max())
+def surface_palette(run: Run, surface_grid: SurfaceGrid) -> Palette:
+    if surface_grid.subject == "disagreement":
+        low, high = max(float(surface_grid.values.min()), 0.0), float(surface_grid.values.max())
         return Palette(
             span=(low, high) if high - low > 1e-6 * high else (0.0, max(2 * high, 0.5)), meaning="amount"
         )
-    if painting.subject == "tree" and run.model.settings.learner == "gradient":
-        return Palette.around_zero(run.model.trees[painting.tree].amounts)
-    return Palette.of(run.problem)
+    if surface_grid.subject == "tree" and run.model.settings.learner == "gradient":
+        return Palette.around_zero(run.model.trees[surface_grid.tree].amounts)
+    return Palette.of(run.dataset)

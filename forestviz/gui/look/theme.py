@@ -93,7 +93,7 @@ def palette() -> QPalette:
     return made
 
 
-def dress(window: QWidget) -> None:
+def apply_theme(window: QWidget) -> None:
     """Style one window, leaving any others in the application alone."""
     window.setPalette(palette())
     window.setFont(font())

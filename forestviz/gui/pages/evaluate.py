@@ -6,7 +6,7 @@ from forestviz.gui.parts.divider import halves
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.confusion import ConfusionView
 from forestviz.gui.views.evaluate.curves import CurvesView
-from forestviz.gui.views.evaluate.misses import MissesView
+from forestviz.gui.views.evaluate.residuals import ResidualsView
 from forestviz.gui.views.evaluate.runs import RunsView
 from forestviz.gui.views.evaluate.scores import ScoresView
 from forestviz.gui.views.evaluate.sweep import SweepView
@@ -22,15 +22,15 @@ class EvaluatePage(Page):
             ConfusionView(controller),
             CurvesView(controller),
         )
-        self.actual, self.residuals = MissesView(controller, False), MissesView(controller, True)
+        self.actual, self.residuals = ResidualsView(controller, False), ResidualsView(controller, True)
         self.runs, self.sweep = RunsView(controller), SweepView(controller)
-        self._by_task = {
+        self._by_job = {
             True: halves(self._store, "evaluate top", ACROSS, self.confusion, self.curves),
             False: halves(self._store, "evaluate top", ACROSS, self.actual, self.residuals),
         }
-        self._by_task[False].hide()
+        self._by_job[False].hide()
         top, bottom = (
-            boxed(column(*self._by_task.values())),
+            boxed(column(*self._by_job.values())),
             halves(self._store, "evaluate bottom", ACROSS, self.runs, self.sweep),
         )
         body = column(self.scores, halves(self._store, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
@@ -43,5 +43,5 @@ class EvaluatePage(Page):
         run = self._store.state.run
         if self._watch("task", classify := run is None or bool(run.model.classes)):
             self.stop_filling()
-            for task, panes in self._by_task.items():
-                panes.setVisible(task == classify)
+            for job, panes in self._by_job.items():
+                panes.setVisible(job == classify)

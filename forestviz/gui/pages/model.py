@@ -8,7 +8,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.pages.pinned import PinnedSide
 from forestviz.gui.parts.divider import Divider
-from forestviz.gui.parts.shutter import Shutter
+from forestviz.gui.parts.repaint_batcher import RepaintBatcher
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.error import ErrorView
@@ -46,14 +46,14 @@ class ModelPage(Page):
         self.arrange(self._rows, self._store)
         self.main = self.tree.canvas
         self._store.follow(self, self._refresh)
-        Shutter(self, self._store)
+        RepaintBatcher(self, self._store)
 
     def _refresh(self) -> None:
         state = self._store.state
         is_ensemble = state.whole is not None and state.whole.model.settings.learner != "tree"
         top, bottom = self._wanted(state, is_ensemble)
         has_strip = is_ensemble and (
-            "strip" in state.panes if state.panes else state.pinned is None and not state.painting
+            "strip" in state.panes if state.panes else state.pinned is None and not state.brush_on
         )
         if not self._watch("layout", top, bottom, has_strip):
             return
@@ -71,7 +71,7 @@ class ModelPage(Page):
         self._bottom.setVisible(bool(bottom))
         self.main = self.tree.canvas if self.tree in dict(panes) else self.timeline.track
         # Entering the timeline must not move its buttons from under the mouse.
-        share = 68 if state.painting else 63 if has_strip else 54
+        share = 68 if state.brush_on else 63 if has_strip else 54
         self._rows.share_out(f"model {share} {bool(bottom)}", [100 * share, 100 * (100 - share)])
         for holder, own in ((self._top, top), (self._bottom, bottom)):
             name = " ".join(f"{type(pane).__name__} {share}" for pane, share in own)
@@ -95,7 +95,7 @@ class ModelPage(Page):
             kept("surface", surfaces, 54),
             kept("error", [self.error], 46),
         )
-        if state.painting:  # The brush needs room.
+        if state.brush_on:  # The brush needs room.
             return planes, graphs + error
         return (graphs + error, planes) if has_newest and graphs else (graphs, planes + error)
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from forestviz.gui.parts.veil import Veil
+from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.pane import Pane
@@ -20,7 +20,7 @@ class Page(QFrame):
         for pane in sorted(body.findChildren(Pane), key=lambda pane: pane.number):
             self.add_pane(pane)
         if veiled:
-            self.veil = Veil(self, store, explains=True)
+            self.stale_overlay = StaleOverlay(self, store, explains=True)
 
     def add_pane(self, pane: Pane) -> None:
         self.panes.append(pane)

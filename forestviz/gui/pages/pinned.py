@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from forestviz.analysis.fit.problem import Problem, prepare
+from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store import Store
@@ -18,7 +18,7 @@ _SHARED = (
     "selection",
     "rows",
     "surface",
-    "unfolding",
+    "expansion",
     "show_noise",
     "show_pruned",
     "n_rounds",
@@ -32,7 +32,7 @@ class PinnedSide(QObject):
     def __init__(self, outer: Store, page: QObject) -> None:
         super().__init__(page)
         self._outer, self._inner, self._watch = outer, Store(outer), Watch()
-        self._lane, controller = outer.new_lane(), Controller(self._inner)
+        self._runner, controller = outer.new_runner(), Controller(self._inner)
         self.tree, self.surface = TreeView(controller, "Pinned: "), SurfaceView(controller, "Pinned")
         self.tree.is_pinned = self.surface.is_pinned = True
         self.destroyed.connect(self._inner.deleteLater)
@@ -45,24 +45,24 @@ class PinnedSide(QObject):
 
     def _copy_in(self) -> None:
         state = self._outer.state
-        if (pinned := state.pinned) is None or (problem := state.problem) is None:
-            self._lane.cancel()
+        if (pinned := state.pinned) is None or (dataset := state.dataset) is None:
+            self._runner.cancel()
             return
-        if (pinned.problem.question.target, pinned.problem.question.classify) != (
-            problem.question.target,
-            problem.question.classify,
+        if (pinned.dataset.task.target, pinned.dataset.task.classify) != (
+            dataset.task.target,
+            dataset.task.classify,
         ):
             self._outer.update(
                 pinned=None, show_inspector=True, news="Unpinned: that model predicts something else"
             )
             return
-        if pinned.problem.source is not problem.source and self._watch("source", problem.source, pinned):
-            self._lane.submit(partial(_refit, pinned, problem), self._take, patient=pinned.seconds < 1)
+        if pinned.dataset.source is not dataset.source and self._watch("source", dataset.source, pinned):
+            self._runner.submit(partial(_refit, pinned, dataset), self._take, patient=pinned.seconds < 1)
         shared = self._shared(self._outer)
         if self._watch("shared", *shared.values()) | self._watch("pinned", pinned):
             own = {
-                "problem": pinned.problem,
-                "question": pinned.problem.question,
+                "dataset": pinned.dataset,
+                "task": pinned.dataset.task,
                 "settings": pinned.model.settings,
             }
             self._inner.update(whole=pinned, pinned=pinned, **own, **shared)
@@ -80,9 +80,9 @@ class PinnedSide(QObject):
             self._outer.update(error=error)
 
 
-def _refit(pinned: Run, problem: Problem, cancel: Cancel) -> Run:
+def _refit(pinned: Run, dataset: Dataset, cancel: Cancel) -> Run:
     """On a painted or regenerated table, with the same rows held out and left out."""
-    now = problem.question
-    question = replace(pinned.problem.question, test_rows=now.test_rows, left_out=now.left_out)
-    *_, run = run_fit(prepare(problem.source, question), pinned.model.settings, cancel)
+    now = dataset.task
+    task = replace(pinned.dataset.task, test_rows=now.test_rows, left_out=now.left_out)
+    *_, run = run_fit(prepare(dataset.source, task), pinned.model.settings, cancel)
     return run

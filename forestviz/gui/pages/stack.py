@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
-from forestviz.gui.parts.filling import CurveFiller
+from forestviz.gui.parts.curve_completion import CurveCompleter
 from forestviz.gui.store.watch import Watch
 
 
@@ -21,7 +21,7 @@ class Pages(QStackedWidget):
         super().__init__()
         self._controller, self.made = controller, dict[str, Page]()
         self._watch = Watch()
-        CurveFiller(controller, self)
+        CurveCompleter(controller, self)
         controller.store.changed.connect(self._refresh)
         self._refresh()
 

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from forestviz.analysis.fit.comparison import Change, compare
-from forestviz.analysis.fit.filling import complete_curves
+from forestviz.analysis.fit.curve_completion import complete_curves
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.scoring.scores import Score
@@ -14,7 +14,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
-from forestviz.gui.widgets.flips import Flips
+from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line, Paragraph, literal
 from forestviz.gui.wording.changes import change_text, own_change_text
 from forestviz.gui.wording.models import edit_text
@@ -27,14 +27,14 @@ class EditsBar(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane("detail")
+        self._runner = self._store.new_runner("detail")
         self.change: Change | None = None
         self.setObjectName("offer")
         self.edits, self.scores = flat_button("", "Go to an edit, or remove it"), Line(size=12)
         self.edits.setObjectName("link")
         self.edits.setMenu(QMenu(self))
         self.edits.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.flips, self.own, self.dormant = Flips(), Line(size=12), Paragraph("notice", 11)
+        self.flips, self.own, self.dormant = DifferingRowsLink(), Line(size=12), Paragraph("notice", 11)
         self.compare = flat_button("Compare", "Show the model without the edits beside this one")
         self.undo = flat_button("Undo", "Take back the last edit")
         top = row(
@@ -80,7 +80,7 @@ class EditsBar(QFrame):
         score = state.score_for(run)
         if is_ready and self._watch("run", run, score):
             before = self._controller.runs.find(_unedited(run))
-            self._lane.submit(partial(_weigh, run, before, score), self._take)
+            self._runner.submit(partial(_weigh, run, before, score), self._take)
         dormant = [
             f"{edit_text(run.model, edit)} has no effect now. {why}" for edit, why in run.model.dormant
         ]
@@ -110,6 +110,6 @@ def _unedited(run: Run) -> Recipe:
 
 def _weigh(run: Run, before: Run | None, score: Score, cancel: Cancel) -> Change:
     if before is None:
-        *_, before = run_fit(run.problem, _unedited(run).settings, cancel, run.model)
+        *_, before = run_fit(run.dataset, _unedited(run).settings, cancel, run.model)
     complete_curves(before, score, cancel)
     return compare(before, run, cancel)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.lessons.figures import Subject, fill_in
 from forestviz.analysis.lessons.format import Step
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import after_rounds
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
@@ -34,7 +34,7 @@ class LessonPanel(QWidget):
         super().__init__()
         self._before_turning = before_turning
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
+        self._runner = self._store.new_runner()
         self.place, self.close_button = aside(), flat_button("Close", "Leave the lesson, and keep its model")
         self.title, self.text, self.action = (
             Paragraph(size=16, bold=True),
@@ -84,15 +84,17 @@ class LessonPanel(QWidget):
         state = self._store.state
         for part in (self, self.footer):
             part.setVisible(state.lesson is not None)
-        if (staged := state.lesson) is None or state.run is None or state.flow is None:
+        if (staged := state.lesson) is None or state.run is None or state.routed is None:
             return
         self.everything.setChecked(state.controls is None)
-        self.legend.show_keys(class_keys(Palette.of(state.run.problem)) * (state.controls is not None))
-        is_ready = state.flow.problem is state.run.problem and state.flow.settings == state.run.model.settings
+        self.legend.show_keys(class_keys(Palette.of(state.run.dataset)) * (state.controls is not None))
+        is_ready = (
+            state.routed.dataset is state.run.dataset and state.routed.settings == state.run.model.settings
+        )
         if is_ready and self._watch(
-            "text", staged, state.run, state.flow, state.node, state.pinned, state.presenting
+            "text", staged, state.run, state.routed, state.node, state.pinned, state.presenting
         ):
-            self._lane.submit(
+            self._runner.submit(
                 partial(_fill_in, staged.setup, state),
                 partial(self._show, staged.lesson.title, staged.number, len(staged.lesson.steps)),
             )
@@ -119,10 +121,12 @@ class LessonPanel(QWidget):
 
 
 def _fill_in(step: Step, state: State, cancel: Cancel) -> tuple[_Pieces, _Pieces]:
-    assert state.run is not None and state.flow is not None
-    subject, pinned = Subject(state.run, state.flow, state.node, cancel), None
+    assert state.run is not None and state.routed is not None
+    subject, pinned = Subject(state.run, state.routed, state.node, cancel), None
     if state.pinned is not None:
         run = after_rounds(state.pinned, state.n_rounds)
-        flow = Flow(run.problem, run.model, min(state.tree_index, len(run.model.trees) - 1), False, cancel)
-        pinned = Subject(run, flow, flow.node_at(state.selection.path), cancel)
+        routed = RoutedTree(
+            run.dataset, run.model, min(state.tree_index, len(run.model.trees) - 1), False, cancel
+        )
+        pinned = Subject(run, routed, routed.node_at(state.selection.path), cancel)
     return fill_in(step.text, subject, pinned), fill_in(step.action, subject, pinned)

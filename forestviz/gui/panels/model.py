@@ -13,7 +13,7 @@ from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.gui.wording.settings import label_of, parse_value, slider_position
 from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
 
@@ -59,14 +59,14 @@ class ModelPanel(QWidget):
 
     def _refresh(self) -> None:
         state = self._store.state
-        settings, shape = state.settings, state.problem.training.values.shape if state.problem else (1, 1)
-        self.setEnabled(state.problem is not None)
+        settings, shape = state.settings, state.dataset.training.values.shape if state.dataset else (1, 1)
+        self.setEnabled(state.dataset is not None)
         if (
-            state.problem
-            and state.question
-            and self._watch("weight", state.question, state.problem, self.more.isChecked())
+            state.dataset
+            and state.task
+            and self._watch("weight", state.task, state.dataset, self.more.isChecked())
         ):
-            self._show_weight(state.problem.source, state.question)
+            self._show_weight(state.dataset.source, state.task)
         if self._watch("form", settings.learner, settings.classify):
             self._build_form(settings)
         if not self._watch("values", settings, shape, self.more.isChecked(), only := state.controls):
@@ -94,14 +94,12 @@ class ModelPanel(QWidget):
             else:
                 control.setChecked(bool(getattr(settings, name)))
 
-    def _show_weight(self, source: Source, question: Question) -> None:
+    def _show_weight(self, source: Source, task: Task) -> None:
         numbers = [
-            name
-            for name, trait in source.traits.items()
-            if trait.kind is Kind.NUMBER and name != question.target
+            name for name, trait in source.traits.items() if trait.kind is Kind.NUMBER and name != task.target
         ]
-        self.weight.show_options({None: "Equal", **{name: name for name in numbers}}, question.weight)
-        self._weight_field.setVisible(self.more.isChecked() or question.weight is not None)
+        self.weight.show_options({None: "Equal", **{name: name for name in numbers}}, task.weight)
+        self._weight_field.setVisible(self.more.isChecked() or task.weight is not None)
 
     def _build_form(self, settings: Settings) -> None:
         for field in self._fields.values():

@@ -11,7 +11,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button, toggle_button
-from forestviz.gui.widgets.flips import Flips
+from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line
 from forestviz.gui.wording.changes import change_text, recipe_changes
 from forestviz.learn.workers import Cancel
@@ -21,12 +21,15 @@ class PinBar(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
+        self._runner = self._store.new_runner()
         self.change: Change | None = None
         self.parting: Parting | None = None
         self.setObjectName("offer")
         self.what, self.scores, self.where = Line(size=12, bold=True), Line(size=12), Line(size=12)
-        self.flips, self.show_node = Flips(), flat_button("Show", "Select that node in both trees")
+        self.flips, self.show_node = (
+            DifferingRowsLink(),
+            flat_button("Show", "Select that node in both trees"),
+        )
         self.swap, self.unpin = (
             flat_button("Swap", "Go back to the pinned model, and pin this one"),
             flat_button("Unpin"),
@@ -64,13 +67,13 @@ class PinBar(QFrame):
             pinned is None
             or run is None
             or not run.finished
-            or pinned.problem.source is not run.problem.source
+            or pinned.dataset.source is not run.dataset.source
         ):
             return
         if pinned.model.classes == run.model.classes and self._watch(
             "runs", pinned, run, state.selection.tree
         ):
-            self._lane.submit(
+            self._runner.submit(
                 partial(_weigh, after_rounds(pinned, state.n_rounds), run, state.selection.tree), self._take
             )
         if self._watch("scores", state.scoring):

@@ -7,7 +7,7 @@ from forestviz.analysis.scoring.choice import chosen_score, headline_score, rank
 from forestviz.analysis.scoring.scores import scores_for
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.parts.veil import Veil
+from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Chooser
@@ -44,7 +44,7 @@ class ScorePanel(QWidget):
             box.setStretch(1, 1)
         self.chooser.setFixedHeight(self.guess_name.sizeHint().height())
         results = boxed(column(self.note, figures))
-        self.veil = Veil(results, self._store)
+        self.stale_overlay = StaleOverlay(results, self._store)
         self._buttons = boxed(buttons)
         self.setLayout(column(results, self._buttons, margins=(15, 10, 15, 12)))
         self.chooser.chosen.connect(lambda key: self._store.update(score=key))
@@ -56,7 +56,7 @@ class ScorePanel(QWidget):
     def _refresh(self) -> None:
         state = self._store.state
         self._buttons.setVisible(state.controls is None or not state.train_on_change)
-        self.train.setEnabled(state.problem is not None)
+        self.train.setEnabled(state.dataset is not None)
         self.on_change.setChecked(state.train_on_change)
         self.chooser.setEnabled(state.run is not None)
         if state.run is not None:
@@ -64,7 +64,7 @@ class ScorePanel(QWidget):
             self._show_figures(state, state.run)
 
     def _offer_scores(self, state: State, run: Run) -> None:
-        classify = bool(run.problem.classes)
+        classify = bool(run.dataset.classes)
         scores, chosen = scores_for(classify), chosen_score(classify, state.score)
         options = {"": "Automatic"} | {score.key: score.name for score in scores}
         title = f"{run.curves.fairest_role.capitalize()} {state.score_for(run).noun}"
@@ -92,8 +92,8 @@ class ScorePanel(QWidget):
 
 
 def _automatic_meaning(run: Run) -> str:
-    headline, ranking = headline_score(run.problem, ""), ranking_score(run.problem, "")
+    headline, ranking = headline_score(run.dataset, ""), ranking_score(run.dataset, "")
     if headline is ranking:
         return f"The {headline.noun} is used everywhere."
     uses = f"The {headline.noun} is shown here. Importance, Sweep and Learners use the {ranking.noun}."
-    return f"{rarity_note(run.problem)} {uses}".strip()
+    return f"{rarity_note(run.dataset)} {uses}".strip()

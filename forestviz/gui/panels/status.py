@@ -37,7 +37,7 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         state = self._store.state
-        doing = state.errand or state.activity
+        doing = state.io_activity or state.activity
         if (
             doing
             and self.progress.isHidden()
@@ -63,7 +63,7 @@ def _outcome(run: Run) -> str:
         f"Trained {trees} in {number_text(run.seconds, 2)} s" if run.finished else f"Cancelled after {trees}"
     )
     return (
-        f"{made} · {plural(run.problem.n_training, 'training row')}, {plural(run.problem.n_test, 'test row')}"
+        f"{made} · {plural(run.dataset.n_training, 'training row')}, {plural(run.dataset.n_test, 'test row')}"
     )
 
 

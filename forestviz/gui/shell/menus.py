@@ -12,7 +12,7 @@ from forestviz.analysis.view import PageName
 from forestviz.gui.files.animation import ask_for_animation
 from forestviz.gui.files.places import ask_to_open, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
-from forestviz.gui.shell.frame import follow_look
+from forestviz.gui.shell.base_window import follow_look
 from forestviz.gui.shell.help import show_about, show_keys
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
@@ -78,13 +78,13 @@ class MenuBar(QFrame):
         return action
 
     def _has_table(self) -> bool:
-        return self._store.state.problem is not None
+        return self._store.state.dataset is not None
 
     def _has_model(self) -> bool:
         return self._store.state.run is not None
 
     def _has_left_out(self) -> bool:
-        return (question := self._store.state.question) is not None and bool(question.left_out)
+        return (task := self._store.state.task) is not None and bool(task.left_out)
 
     def _fill_file(self) -> None:
         window, document, add = self._window, self._window.document, partial(self._add, self.file)

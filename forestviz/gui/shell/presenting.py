@@ -36,7 +36,7 @@ class _Magnifier(QGraphicsView):
         self._proxy.geometryChanged.connect(self._fit, Qt.ConnectionType.QueuedConnection)
 
     def hold(self, body: QWidget) -> None:
-        theme.dress(body)  # Within a scene it is a window of its own.
+        theme.apply_theme(body)  # Within a scene it is a window of its own.
         self._proxy.setWidget(body)
         body.show()
         self._fit()

@@ -25,7 +25,7 @@ from forestviz.gui.panels.pin import PinBar
 from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import Banner, StatusBar
 from forestviz.gui.parts.divider import Divider
-from forestviz.gui.shell.frame import PANEL_WIDTHS, Frame
+from forestviz.gui.shell.base_window import PANEL_WIDTHS, BaseWindow
 from forestviz.gui.shell.menus import MenuBar
 from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.store import Store
@@ -36,7 +36,7 @@ from forestviz.table.source import Origin, Source
 _LESSON_WIDTH = 290
 
 
-class Window(Frame):
+class Window(BaseWindow):
     closed = Signal(object)
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ class Window(Frame):
         self.presenter = Presenter(self, self.store, keys | turns | {"Space": partial(self.player.toggle)})
         self.menus = MenuBar(self)
         self.setMenuWidget(self.menus)
-        self._import_lane = self.store.new_lane()
+        self._import_runner = self.store.new_runner()
         controller.unclear.connect(self._show_import)
         self.pages.export_asked.connect(self.exports.offer)
         self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
@@ -110,10 +110,10 @@ class Window(Frame):
         dialog = self.findChild(ImportDialog)
         return self.store.state.error if dialog is None else dialog.cause.text()
 
-    def dress(self) -> None:
-        super().dress()
+    def apply_theme(self) -> None:
+        super().apply_theme()
         if self.store.state.presenting:
-            theme.dress(self.columns)
+            theme.apply_theme(self.columns)
         self.store.update(is_dark=theme.is_dark())
 
     def _report_crash(self, error: BaseException) -> None:
@@ -122,19 +122,19 @@ class Window(Frame):
 
     @property
     def origin(self) -> Origin | None:
-        problem = self.store.state.problem
-        return None if problem is None else problem.source.origin
+        dataset = self.store.state.dataset
+        return None if dataset is None else dataset.source.origin
 
     def read_again(self) -> None:
-        if (question := self.store.state.question) is not None and self.origin is not None:
-            self._show_import(self.origin, partial(self._open_again, question.target))
+        if (task := self.store.state.task) is not None and self.origin is not None:
+            self._show_import(self.origin, partial(self._open_again, task.target))
 
     def _open_again(self, target: str, source: Source) -> None:
         kept = target if target in source.traits else None
         self.document.before_leaving(partial(self.controller.open, source, kept))
 
     def _show_import(self, origin: Origin, open_table: Callable[[Source], None]) -> None:
-        dialog = ImportDialog(origin, self._import_lane, self)
+        dialog = ImportDialog(origin, self._import_runner, self)
         dialog.chosen.connect(open_table)
         dialog.open()
 
@@ -155,11 +155,11 @@ class Window(Frame):
             panel.setVisible(is_shown)
         self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else PANEL_WIDTHS[0])
         self.data.setVisible(state.controls is None)
-        problem, path = self.store.state.problem, self.document.path
+        dataset, path = self.store.state.dataset, self.document.path
         name = (
             ""
-            if problem is None
-            else f"{path.name if path else problem.source.name}{' •' * self.document.is_unsaved} – "
+            if dataset is None
+            else f"{path.name if path else dataset.source.name}{' •' * self.document.is_unsaved} – "
         )
         self.setWindowTitle(f"{name}forestviz")
 
@@ -171,7 +171,7 @@ class Window(Frame):
             self.lesson.turn(1 if event.key() == Qt.Key.Key_PageDown else -1)
         elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.store.state.activity or self.store.state.errand:
+        elif self.store.state.activity or self.store.state.io_activity:
             self.controller.cancel()
         elif self.store.state.presenting:
             self.presenter.toggle()
@@ -199,7 +199,7 @@ class Window(Frame):
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and (self.document.is_unsaved or self.store.state.errand):
+        if not self._may_close and (self.document.is_unsaved or self.store.state.io_activity):
             event.ignore()
             self.document.before_leaving(self.quit)
             return

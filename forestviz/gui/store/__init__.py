@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.store.crashes import explain
-from forestviz.gui.store.jobs import Lane
+from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.store.state import State
 
-LaneKind = Literal["model", "picture", "detail", "study"]  # See docs/architecture.md.
+RunnerKind = Literal["model", "picture", "detail", "study"]  # See docs/architecture.md.
 
 
 class Store(QObject):
@@ -23,7 +23,7 @@ class Store(QObject):
         self.state = State()
         self.is_held = False  # Whether something is waiting for it to settle.
         self._is_telling = False
-        self._lanes: dict[Lane, LaneKind] = {}
+        self._runners: dict[JobRunner, RunnerKind] = {}
         if isinstance(parent, Store):
             self.rested.connect(parent.rested)
 
@@ -46,21 +46,23 @@ class Store(QObject):
         if message != self.state.error:
             self.update(error=message)
 
-    def new_lane(self, kind: LaneKind = "picture") -> Lane:
-        lane = Lane(self, (lambda: self.works_on("model", "picture")) if kind == "detail" else None)
-        lane.failed.connect(self.report)
-        lane.rested.connect(self.rested)
-        self._lanes[lane] = kind
-        return lane
+    def new_runner(self, kind: RunnerKind = "picture") -> JobRunner:
+        runner = JobRunner(self, (lambda: self.works_on("model", "picture")) if kind == "detail" else None)
+        runner.failed.connect(self.report)
+        runner.rested.connect(self.rested)
+        self._runners[runner] = kind
+        return runner
 
-    def works_on(self, *kinds: LaneKind) -> bool:
+    def works_on(self, *kinds: RunnerKind) -> bool:
         """Here, or in a store within this one."""
         stores = [self, *self.findChildren(Store)]
-        return any(lane.busy and kind in kinds for store in stores for lane, kind in store._lanes.items())
+        return any(
+            runner.busy and kind in kinds for store in stores for runner, kind in store._runners.items()
+        )
 
     @property
     def has_jobs(self) -> bool:
-        return self.works_on(*get_args(LaneKind))
+        return self.works_on(*get_args(RunnerKind))
 
     @property
     def busy(self) -> bool:
@@ -70,10 +72,10 @@ class Store(QObject):
         for inner in self.findChildren(Store):
             inner.close()
         self.is_held, self.state = False, replace(self.state, playing=False)
-        for lane in self._lanes:
-            lane.cancel()
-        for lane in self._lanes:
-            lane.close()
+        for runner in self._runners:
+            runner.cancel()
+        for runner in self._runners:
+            runner.close()
 
 
 class _Follower(QObject):

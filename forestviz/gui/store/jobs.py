@@ -67,7 +67,7 @@ class Job(QThread):
             self.error = error
 
 
-class Lane(QObject):
+class JobRunner(QObject):
     failed = Signal(object)
     rested = Signal()  # Nothing is running or waiting any more.
 

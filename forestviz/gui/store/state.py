@@ -4,22 +4,22 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
-from forestviz.analysis.evaluation import Judged
+from forestviz.analysis.evaluation import EvaluatedRows
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
-from forestviz.analysis.fit.problem import Problem
-from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.lessons.staging import Staged
-from forestviz.analysis.rows.supposing import supposed_values
+from forestviz.analysis.lessons.step_setup import StepSetup
+from forestviz.analysis.rows.what_if import what_if_values
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.analysis.scoring.scores import Score
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import Steps
 from forestviz.analysis.view import View
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.settings import Settings
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 
 WEIGHTED = "weighted"  # AdaBoost's own measure of a tree, offered beside the roles of rows.
 
@@ -27,17 +27,17 @@ WEIGHTED = "weighted"  # AdaBoost's own measure of a tree, offered beside the ro
 @dataclass(frozen=True, eq=False)
 class State(View):
     # What the user has asked for.
-    question: Question | None = None
+    task: Task | None = None
     settings: Settings = field(default_factory=lambda: Settings.defaults("forest", True))
     rows: RowSet | None = None  # The selected ones.
     # What has been made of it so far.
-    problem: Problem | None = None
+    dataset: Dataset | None = None
     whole: Run | None = None
     run: Run | None = None  # As far as the timeline has come.
     pinned: Run | None = None
-    judged: Judged | None = None  # The rows and predictions that the Evaluate page is about.
-    records: tuple[Record, ...] = ()
-    flow: Flow | None = None  # The selected tree.
+    evaluated: EvaluatedRows | None = None  # The rows and predictions that the Evaluate page is about.
+    past_runs: tuple[PastRun, ...] = ()
+    routed: RoutedTree | None = None  # The selected tree.
     n_fills: int = 0  # It rises whenever more scores have been written into some run's curves.
     # How the window is arranged.
     show_settings: bool = True
@@ -45,15 +45,15 @@ class State(View):
     dividers: dict[str, list[int]] = field(default_factory=dict)  # The sizes of those that were moved.
     is_dark: bool = False
     presenting: bool = False
-    painting: bool = False
-    lesson: Staged | None = None
+    brush_on: bool = False
+    lesson: StepSetup | None = None
     panes: tuple[str, ...] = ()  # Those of the Model page that a lesson keeps; empty for all.
     controls: tuple[str, ...] | None = None  # Likewise the settings; None for all.
     # What is going on.
     playing: bool = False
     activity: str = ""  # Loading or training.
     progress: float | None = None
-    errand: str = ""  # Saving or exporting.
+    io_activity: str = ""  # Saving or exporting.
     news: str = ""  # How the last errand ended.
     error: str = ""
 
@@ -64,22 +64,22 @@ class State(View):
     @property
     def recipe(self) -> Recipe | None:
         """What has been asked for, as far as the table has been prepared for it."""
-        problem = self.problem
-        return None if problem is None else Recipe(problem.source, problem.question, self.settings)
+        dataset = self.dataset
+        return None if dataset is None else Recipe(dataset.source, dataset.task, self.settings)
 
     @property
     def fresh_run(self) -> Run | None:
         """The run, unless it is of other rows or columns than those in the panel."""
-        return self.run if self.run is not None and self.run.problem is self.problem else None
+        return self.run if self.run is not None and self.run.dataset is self.dataset else None
 
     @property
     def lit(self) -> RowSet | None:
         """The rows that stand out: the selected ones or the selected node's, whichever was chosen last."""
-        flow, node = self.flow, self.node
-        if flow is None or not node or (self.rows is not None and self.selection.focus != "node"):
+        routed, node = self.routed, self.node
+        if routed is None or not node or (self.rows is not None and self.selection.focus != "node"):
             return self.rows
-        is_same_table = self.problem is not None and flow.problem.source is self.problem.source
-        return flow.row_set(node) if is_same_table else None
+        is_same_table = self.dataset is not None and routed.dataset.source is self.dataset.source
+        return routed.row_set(node) if is_same_table else None
 
     @property
     def picked(self) -> Array:
@@ -95,10 +95,10 @@ class State(View):
     @property
     def steps(self) -> Steps | None:
         """Where the timeline stands."""
-        if self.whole is None or self.flow is None:
+        if self.whole is None or self.routed is None:
             return None
         if self.steps_by_split:
-            return Steps.of(0, self.flow.whole.n_splits, self.n_splits)
+            return Steps.of(0, self.routed.whole.n_splits, self.n_splits)
         return Steps.of(1, self.whole.n_rounds, self.n_rounds)
 
     @property
@@ -107,33 +107,33 @@ class State(View):
 
     def score_for(self, run: Run) -> Score:
         """The headline score."""
-        return headline_score(run.problem, self.score)
+        return headline_score(run.dataset, self.score)
 
     @property
     def scoring(self) -> tuple[str, int]:
         """What a view of the curves must watch, besides the run."""
         return self.score, self.n_fills
 
-    def probe(self, problem: Problem) -> Array | None:
+    def probe(self, dataset: Dataset) -> Array | None:
         """The selected row's encoded values, with any that are only supposed."""
-        row = problem.row_of(self.selection.row)
-        return None if row is None else supposed_values(problem, row, self.selection.supposed)
+        row = dataset.row_of(self.selection.row)
+        return None if row is None else what_if_values(dataset, row, self.selection.what_if)
 
     @property
     def is_stale(self) -> bool:
         """Whether the pictures are of other data or settings than those asked for."""
         if self.whole is None:
             return False
-        made_from = self.whole.problem
+        made_from = self.whole.dataset
         return (
-            made_from is not self.problem
-            or made_from.question != self.question
+            made_from is not self.dataset
+            or made_from.task != self.task
             or self.whole.model.settings != self.settings
         )
 
     @property
     def node(self) -> int:
-        return 0 if self.flow is None else self.flow.node_at(self.selection.path)
+        return 0 if self.routed is None else self.routed.node_at(self.selection.path)
 
     @property
     def tree_index(self) -> int:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -21,7 +21,7 @@ from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
 from forestviz.gui.wording.numbers import missing_text
 from forestviz.gui.wording.rows import column_tip
 from forestviz.table.ordering import MOST_LEVELS, known_order
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.wording import list_text, plural
 
@@ -46,29 +46,29 @@ class ColumnsView(Pane):
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        problem, question = self._store.state.problem, self._store.state.question
-        if problem is not None and question is not None and self._watch("columns", problem, question):
-            self.grid.show_columns(problem, question)
-            self.count.set_text(f"{plural(len(problem.schema), 'feature')} of {len(problem.source.traits):,}")
+        dataset, task = self._store.state.dataset, self._store.state.task
+        if dataset is not None and task is not None and self._watch("columns", dataset, task):
+            self.grid.show_columns(dataset, task)
+            self.count.set_text(f"{plural(len(dataset.schema), 'feature')} of {len(dataset.source.traits):,}")
 
 
 class ColumnGrid(Grid):
-    problem: Problem
-    question: Question
+    dataset: Dataset
+    task: Task
 
     def __init__(self, controller: Controller) -> None:
         super().__init__("Columns", _ROW_HEIGHT)
         self._controller, self.names = controller, list[str]()
-        self.profiles = Profiles(controller.store.new_lane(), self.viewport().update)
+        self.profiles = Profiles(controller.store.new_runner(), self.viewport().update)
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.clicked.connect(self._offer)
         self.verticalScrollBar().valueChanged.connect(self._profile_rows_in_view)
 
-    def show_columns(self, problem: Problem, question: Question) -> None:
-        self.problem, self.question, self.names = problem, question, list(problem.source.traits)
-        texts = ("Name", "Kind", "Role", "Missing", f"By {problem.question.target}")
+    def show_columns(self, dataset: Dataset, task: Task) -> None:
+        self.dataset, self.task, self.names = dataset, task, list(dataset.source.traits)
+        texts = ("Name", "Kind", "Role", "Missing", f"By {dataset.task.target}")
         titles = [Title(text, RIGHT if at == MISSING else LEFT, theme.MUTED) for at, text in enumerate(texts)]
         self.show_shape(len(self.names), titles)
         self._fit_columns()
@@ -90,29 +90,29 @@ class ColumnGrid(Grid):
     def _profile_rows_in_view(self) -> None:
         if self.names:
             first = self.verticalScrollBar().value()
-            self.profiles.request(self.problem, self.names[first : first + self.height() // _ROW_HEIGHT + 2])
+            self.profiles.request(self.dataset, self.names[first : first + self.height() // _ROW_HEIGHT + 2])
 
     def cell_text(self, row: int, column: int) -> str:
-        name, source = self.names[row], self.problem.source
+        name, source = self.names[row], self.dataset.source
         missing = missing_text(source.traits[name].n_missing, len(source.frame))
-        return (name, source.traits[name].kind.value, self.question.role_of(name), missing, "")[column]
+        return (name, source.traits[name].kind.value, self.task.role_of(name), missing, "")[column]
 
     def cell_tip(self, row: int, column: int) -> str:
         picture = self.profiles.pictures.get(name := self.names[row])
         if column != SPREAD or picture is None:
-            return column_tip(self.problem, name)
-        is_category = self.problem.source.traits[name].kind is Kind.CATEGORY
+            return column_tip(self.dataset, name)
+        is_category = self.dataset.source.traits[name].kind is Kind.CATEGORY
         extent = list_text(list(picture.labels), 24) if is_category else " to ".join(picture.labels)
-        return f"Training rows, coloured by {self.problem.question.target}\n{extent}"
+        return f"Training rows, coloured by {self.dataset.task.target}\n{extent}"
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
         name, text = self.names[row], self.cell_text(row, column)
-        trait, role = self.problem.source.traits[name], self.question.role_of(name)
+        trait, role = self.dataset.source.traits[name], self.task.role_of(name)
         colour = theme.MUTED if role == "ignored" or text == "0%" else theme.INK
         if self.hasFocus() and (row, column) == (self.currentIndex().row(), self.currentIndex().column()):
             colour = theme.ACCENT
         if column == NAME:
-            flag = "gives away the target" if name in self.problem.leaks else trait.flaw
+            flag = "gives away the target" if name in self.dataset.leaks else trait.flaw
             under = flag or plural(trait.n_distinct, "value")
             draw_text(
                 painter, box.adjusted(0, 2, 0, -15), text, theme.font(12, bold=role == "target"), colour
@@ -137,7 +137,7 @@ class ColumnGrid(Grid):
         elif name in self.profiles.pictures:
             painter.setOpacity(0.35 if role == "ignored" else 1)
             draw_histogram(
-                painter, box.adjusted(0, 5, 0, -4), self.profiles.pictures[name], Palette.of(self.problem)
+                painter, box.adjusted(0, 5, 0, -4), self.profiles.pictures[name], Palette.of(self.dataset)
             )
             painter.setOpacity(1)
 
@@ -154,8 +154,8 @@ class ColumnGrid(Grid):
             controller.plot_column(name)
             return
         kind, role, menu = (
-            self.problem.source.traits[name].kind,
-            self.question.role_of(name),
+            self.dataset.source.traits[name].kind,
+            self.task.role_of(name),
             passing_menu(self),
         )
         if index.column() == KIND:
@@ -186,7 +186,7 @@ class ColumnGrid(Grid):
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
     def _change_kind(self, name: str, kind: Kind) -> None:
-        source = self.problem.source
+        source = self.dataset.source
         is_text = source.traits[name].kind is source.kind_as_read(name) is Kind.CATEGORY
         if kind is Kind.ORDERED and is_text and known_order(self._levels(name)) is None:
             self._ask_for_order(name)
@@ -194,10 +194,10 @@ class ColumnGrid(Grid):
             self._controller.change_kind(name, kind)
 
     def _levels(self, name: str) -> list[str]:
-        return list(self.problem.source.frame[name].cat.categories.tolist())
+        return list(self.dataset.source.frame[name].cat.categories.tolist())
 
     def _ask_for_order(self, name: str) -> None:
-        if self.problem.source.traits[name].n_distinct > MOST_LEVELS:
+        if self.dataset.source.traits[name].n_distinct > MOST_LEVELS:
             error = f"“{name}” has too many values to put in order by hand. The limit is {MOST_LEVELS:,}."
             self._controller.store.update(error=error)
             return

@@ -23,7 +23,7 @@ from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside
 from forestviz.gui.wording.metrics import table_text, tree_scores
 from forestviz.gui.wording.models import model_noun, tree_name
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.wording import number_text, plural
 
 _SAY_HEIGHT = 0.25  # Of the plot, for the largest say.
@@ -50,12 +50,14 @@ class ErrorView(Pane):
         self.measure = Chooser("The rows on which each tree is scored")
         self.measure.setProperty("is_hint", True)  # The key says the same.
         self.arrange((None, self.measure, self.score_name), self.plot, self.x_title, self.legend)
-        self.says = pg.BarGraphItem(x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None))
+        self.tree_weights = pg.BarGraphItem(
+            x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None)
+        )
         self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))
         self.lines = {role: Trace(pen) for role, pen in _pens().items()}
         self.pinned = Trace(line_pen(theme.PINNED, 2))
         self.marker = Dots(Ink(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
-        for item in (self.says, self.dots, self.pinned, *self.lines.values(), self.marker):
+        for item in (self.tree_weights, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)
         self.plot.y_axis.setGrid(255)
         self.plot.y_axis.setZValue(-1000)
@@ -121,13 +123,19 @@ class ErrorView(Pane):
             options = {each: each.capitalize() for each in state.tree_measures}
             self.measure.show_options(options, state.shown_measure, "Each tree")
 
-        says = np.array(run.model.says if learner == "adaboost" else [])
+        tree_weights = np.array(run.model.tree_weights if learner == "adaboost" else [])
         floor = bottom if score.higher_is_better else 0
-        shares = says / _ceiling(np.array(whole.model.says))
-        self.says.setOpts(x=self._xs[: len(says)], y0=floor, height=shares * (top - floor) * _SAY_HEIGHT)
-        if len(says):
+        shares = tree_weights / _ceiling(np.array(whole.model.tree_weights))
+        self.tree_weights.setOpts(
+            x=self._xs[: len(tree_weights)], y0=floor, height=shares * (top - floor) * _SAY_HEIGHT
+        )
+        if len(tree_weights):
             keys.append(
-                Key(f"weight in the vote, up to {number_text(says.max(), 2)}", theme.ACCENT_TINT, "bar")
+                Key(
+                    f"weight in the vote, up to {number_text(tree_weights.max(), 2)}",
+                    theme.ACCENT_TINT,
+                    "bar",
+                )
             )
         self.legend.show_keys([*keys, Key("this tree", theme.ACCENT, "ring")])
         self.x_title.set_text(_X_TITLES.get(learner, f"Trees in the {model_noun(run.model)}"))
@@ -163,7 +171,7 @@ class ErrorView(Pane):
         (left, right), (bottom, top) = self._whole = (first - margin, last + margin), heights
         self.plot.box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, minYRange=(top - bottom) / 1e6)
         if (
-            self._watch("axes", run.problem.source.family, settings.learner, state.score_for(run))
+            self._watch("axes", run.dataset.source.family, settings.learner, state.score_for(run))
             or not is_zoomed
         ):
             self._show_whole()
@@ -199,7 +207,7 @@ class ErrorView(Pane):
             values, own_score, meaning = tree_scores(state, run)
             lines.append(f"{tree_name(run.model, step)}: {score_text(own_score, values[step])} {meaning}")
         if learner == "adaboost":
-            lines.append(f"Its weight in the vote: {number_text(run.model.says[step], 3)}")
+            lines.append(f"Its weight in the vote: {number_text(run.model.tree_weights[step], 3)}")
         nouns = {"tree": ("leaf", "leaves"), "gradient": ("round",)}.get(learner, ("tree",))
         lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {score.noun}:")
         lines += [f"  {role}: {table_text(score, each[step])}" for role, each in run.curves.whole.items()]

@@ -7,10 +7,10 @@ import pandas as pd
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.listing import list_rows, narrowed
-from forestviz.analysis.rows.sheet import Sheet, own_sheet
+from forestviz.analysis.rows.scored_table import ScoredTable, own_scored_table
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import Listing
 from forestviz.errors import DataError
@@ -20,9 +20,9 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.controls import Chooser, flat_button, passing_menu
 from forestviz.gui.widgets.pane import Pane
-from forestviz.gui.widgets.sheet import SheetGrid
+from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import cell_text
 from forestviz.table.wording import plural
@@ -39,10 +39,10 @@ class RowsView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Rows")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._answering, self._listing = self._store.new_lane(), self._store.new_lane()
-        self._sheet: tuple[Problem, Sheet] | None = None
+        self._answering, self._listing = self._store.new_runner(), self._store.new_runner()
+        self._scored_table: tuple[Dataset, ScoredTable] | None = None
         self._is_choosing = False  # Whether the selection that is arriving was made here.
-        self.grid, self.count, self.hint = SheetGrid(), aside(), aside(align=CENTRE)
+        self.grid, self.count, self.hint = ScoredTableGrid(), aside(), aside(align=CENTRE)
         self.grid.viewport().setLayout(column(self.hint))
         self.showing = Chooser("Which rows to list")
         self.select = flat_button("Select these", "Light up the listed rows in the tree and the plots")
@@ -79,7 +79,7 @@ class RowsView(Pane):
         self._store.update(listing=self.grid.sorted_at(section, self._store.state.listing))
 
     def _choose_showing(self, showing: str) -> None:
-        error = self.grid.sheet.added.get("error") if self.grid.sheet else None
+        error = self.grid.scored_table.added.get("error") if self.grid.scored_table else None
         worst_first = {"sort_by": error, "descending": True} if showing == "wrong" and error else {}
         self._controller.list_rows(showing=showing, **worst_first)
 
@@ -110,7 +110,7 @@ class RowsView(Pane):
         index = self.grid.indexAt(point)
         if (
             not index.isValid()
-            or self.grid.sheet is None
+            or self.grid.scored_table is None
             or (name := self.grid.name_at(index.column())) is None
         ):
             return
@@ -120,7 +120,7 @@ class RowsView(Pane):
         )
         for sign in signs:
             condition = f"{name} {sign} {'missing' if pd.isna(cell) else cell_text(cell)}"
-            text = narrowed(self.grid.sheet.frame, self._store.state.listing.filter, condition)
+            text = narrowed(self.grid.scored_table.frame, self._store.state.listing.filter, condition)
             menu.addAction(
                 literal(f"Only {condition}"[:80]), partial(self._controller.list_rows, filter=text)
             )
@@ -144,52 +144,56 @@ class RowsView(Pane):
         self.showing.show_options(self._options(), state.listing.showing)
         if self.filter.text() != state.listing.filter:
             self.filter.setText(state.listing.filter)
-        if (problem := state.problem) is None:
+        if (dataset := state.dataset) is None:
             return
         run = (
             state.fresh_run if state.fresh_run and (state.fresh_run.finished or not state.activity) else None
         )
         # While a quick fit is on its way, the old answers stay rather than blink.
-        awaits = run is None and bool(state.activity) and state.train_on_change and self._sheet is not None
-        awaits = awaits and self._sheet is not None and self._sheet[0].source is problem.source
-        if not awaits and self._watch("sheet", problem, run):
-            self._answering.submit(partial(_sheet, problem, run), self._take_sheet)
-        if self._sheet is None:
+        awaits = (
+            run is None and bool(state.activity) and state.train_on_change and self._scored_table is not None
+        )
+        awaits = awaits and self._scored_table is not None and self._scored_table[0].source is dataset.source
+        if not awaits and self._watch("sheet", dataset, run):
+            self._answering.submit(partial(_scored_table, dataset, run), self._take_sheet)
+        if self._scored_table is None:
             return
         selected = state.lit if state.listing.showing == "selected" else None
-        if self._watch("list", self._sheet[1], state.listing, selected):
-            work = partial(_list, self._sheet[1], state.listing, selected)
-            self._listing.submit(work, partial(self._show, *self._sheet, state.listing))
+        if self._watch("list", self._scored_table[1], state.listing, selected):
+            work = partial(_list, self._scored_table[1], state.listing, selected)
+            self._listing.submit(work, partial(self._show, *self._scored_table, state.listing))
         self._show_selection()
 
-    def _take_sheet(self, sheet: tuple[Problem, Sheet]) -> None:
-        self._sheet = sheet
+    def _take_sheet(self, scored_table: tuple[Dataset, ScoredTable]) -> None:
+        self._scored_table = scored_table
         self._refresh()
 
-    def _show(self, problem: Problem, sheet: Sheet, listing: Listing, rows: Array | DataError) -> None:
+    def _show(
+        self, dataset: Dataset, scored_table: ScoredTable, listing: Listing, rows: Array | DataError
+    ) -> None:
         trouble = str(rows) if isinstance(rows, DataError) else ""
         rows = np.empty(0, np.intp) if isinstance(rows, DataError) else rows
         self.grid.lit = None
         with QSignalBlocker(self.grid.selectionModel()):
             self.grid.clearSelection()
-            self.grid.show_sheet(sheet, Palette.of(problem), rows, listing)
+            self.grid.show_sheet(scored_table, Palette.of(dataset), rows, listing)
         if self._watch("top", listing):
             self.grid.scrollToTop()
-        total = plural(len(sheet.frame), "row")
-        self.count.set_text(total if len(rows) == len(sheet.frame) else f"{len(rows):,} of {total}")
+        total = plural(len(scored_table.frame), "row")
+        self.count.set_text(total if len(rows) == len(scored_table.frame) else f"{len(rows):,} of {total}")
         self.hint.set_text(trouble or "No row fits." * (not len(rows)))
-        self.select.setVisible(0 < len(rows) < len(sheet.frame) and listing.showing != "selected")
+        self.select.setVisible(0 < len(rows) < len(scored_table.frame) and listing.showing != "selected")
         self._watch("lit", None, None, None)
         self._show_selection()
 
     def _show_selection(self) -> None:
         state, grid = self._store.state, self.grid
         lit, followed = state.lit, state.selection.row
-        if grid.sheet is None or not self._watch("lit", lit, followed, grid.sheet):
+        if grid.scored_table is None or not self._watch("lit", lit, followed, grid.scored_table):
             return
         is_whole_list = state.listing.showing == "selected"
         grid.lit, grid.followed = (
-            None if lit is None or is_whole_list else lit.mask(len(grid.sheet.frame)),
+            None if lit is None or is_whole_list else lit.mask(len(grid.scored_table.frame)),
             followed,
         )
         if not self._is_choosing:
@@ -200,12 +204,14 @@ class RowsView(Pane):
         grid.viewport().update()
 
 
-def _sheet(problem: Problem, run: Run | None, cancel: Cancel) -> tuple[Problem, Sheet]:
-    return problem, own_sheet(problem, run, cancel)
+def _scored_table(dataset: Dataset, run: Run | None, cancel: Cancel) -> tuple[Dataset, ScoredTable]:
+    return dataset, own_scored_table(dataset, run, cancel)
 
 
-def _list(sheet: Sheet, listing: Listing, selected: RowSet | None, cancel: Cancel) -> Array | DataError:
+def _list(
+    scored_table: ScoredTable, listing: Listing, selected: RowSet | None, cancel: Cancel
+) -> Array | DataError:
     try:
-        return list_rows(sheet, listing, selected, cancel)
+        return list_rows(scored_table, listing, selected, cancel)
     except DataError as error:
         return error

@@ -20,7 +20,7 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Points, in_bands
 from forestviz.gui.widgets.text import Line, hint, tip
 from forestviz.gui.wording.rows import describe_row, points_note
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _MOST_POINTS = 2500
 
@@ -29,7 +29,7 @@ class ScatterView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Scatter")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane = self._store.new_lane()
+        self._runner = self._store.new_runner()
         self.shown: Scatter | None = None
         self.plot = Plot("Scatter plot", self._describe)
         self.plot.box.drags_loop = True
@@ -51,7 +51,7 @@ class ScatterView(Pane):
         self._store.follow(self, self._refresh)
 
     def key(self) -> Palette | None:
-        return None if self.shown is None else Palette.of(self.shown.problem)
+        return None if self.shown is None else Palette.of(self.shown.dataset)
 
     def _choose(self, axis: int, name: str) -> None:
         if self.shown is not None:
@@ -76,15 +76,15 @@ class ScatterView(Pane):
     def _refresh(self) -> None:
         state = self._store.state
         self.plot.getPlotItem().setVisible(self.shown is not None)
-        if state.problem is None:
+        if state.dataset is None:
             return
         run = state.fresh_run if state.fresh_run is not None and state.fresh_run.finished else None
         wanted = (*(state.scatter or ()), *filter(None, state.surface.axes or (run.axes if run else ())))
-        if self._watch("scatter", state.problem, run, wanted):
-            self._lane.submit(partial(scatter, state.problem, run, wanted), self._show)
+        if self._watch("scatter", state.dataset, run, wanted):
+            self._runner.submit(partial(scatter, state.dataset, run, wanted), self._show)
         if self.shown is not None and self._watch("points", self.shown, state.lit):
-            drawn = np.union1d(some_rows(len(self.shown.problem.targets), _MOST_POINTS), self.shown.outliers)
-            self.points.show(self.shown.problem, partial(_place, self.shown), state.lit, drawn)
+            drawn = np.union1d(some_rows(len(self.shown.dataset.targets), _MOST_POINTS), self.shown.outliers)
+            self.points.show(self.shown.dataset, partial(_place, self.shown), state.lit, drawn)
         if self._watch("ring", self.shown, state.selection.row):
             self.points.ring_row(state.selection.row)
 
@@ -96,8 +96,8 @@ class ScatterView(Pane):
         for picker, axis, bands in sides:
             picker.show_options(names, bands.column.name)
             axis.show_as(bands.shown)
-        self.legend.show_keys(role_keys(shown.problem))
-        note, reasons = points_note(len(shown.problem.targets), _MOST_POINTS, shown.n_blank)
+        self.legend.show_keys(role_keys(shown.dataset))
+        note, reasons = points_note(len(shown.dataset.targets), _MOST_POINTS, shown.n_blank)
         self.note.set_text(note)
         self.note.setToolTip(tip(reasons))
         if self._watch("axes", shown.columns, shown.ranges):
@@ -110,7 +110,7 @@ class ScatterView(Pane):
         values = {
             each: values[at] for each, values in zip(self.shown.columns, self.shown.values, strict=True)
         }
-        return describe_row(self.shown.problem, at, values)
+        return describe_row(self.shown.dataset, at, values)
 
 
 def _place(shown: Scatter, rows: Array) -> tuple[Array, Array]:

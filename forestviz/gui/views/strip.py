@@ -18,11 +18,11 @@ from PySide6.QtWidgets import QScrollBar, QWidget
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.text import score_text
-from forestviz.analysis.surface.scenes import Scene, paint_scene
+from forestviz.analysis.surface.scenes import Scene, predict_scene
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import to_image
-from forestviz.gui.look.palettes import painting_palette
+from forestviz.gui.look.palettes import surface_palette
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
@@ -39,10 +39,10 @@ STEP, _WIDTH, _HEIGHT = 79, 72, 36
 class Strip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._store, self._watch, self._lane = (
+        self._store, self._watch, self._runner = (
             controller.store,
             Watch(),
-            controller.store.new_lane("detail"),
+            controller.store.new_runner("detail"),
         )
         self.scrollbar = QScrollBar(Qt.Orientation.Horizontal)
         self.scrollbar.setSingleStep(STEP)
@@ -70,7 +70,7 @@ class Strip(QWidget):
             if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
                 bar.setValue(left - (tiles.width() - STEP) // 2)
         self.caption.set_text(f"Under each tree: {tree_scores(state, run)[2]}")
-        scene = Scene.of(run, state.surface, state.selection.row, state.selection.supposed)
+        scene = Scene.of(run, state.surface, state.selection.row, state.selection.what_if)
         if self._watch("scene", scene):
             tiles.fresh.clear()
         in_view = {index: run.model.trees[index] for index in tiles.in_view(run)}
@@ -78,7 +78,7 @@ class Strip(QWidget):
             tiles.pictures = {index: image for index, image in tiles.pictures.items() if index in in_view}
             tiles.fresh &= {in_view[index] for index in tiles.pictures}
             wanted = [index for index, tree in in_view.items() if tree not in tiles.fresh]
-            self._lane.submit(partial(_thumbnails, run, scene, wanted), self._take)
+            self._runner.submit(partial(_thumbnails, run, scene, wanted), self._take)
         if self._watch("drawn", state.run, state.tree_index, state.scoring, state.shown_measure, bar.value()):
             tiles.update()
 
@@ -93,11 +93,11 @@ def _thumbnails(
 ) -> Iterator[tuple[int, Tree, QImage]]:
     ranges = scene.usual_ranges()
     for index in indices:
-        painting = paint_scene(run, scene, "tree", index, ranges, (2 * _WIDTH, 2 * _HEIGHT), cancel)
+        surface_grid = predict_scene(run, scene, "tree", index, ranges, (2 * _WIDTH, 2 * _HEIGHT), cancel)
         yield (
             index,
             run.model.trees[index],
-            to_image(painting_palette(run, painting).render(painting.values, 0.58)),
+            to_image(surface_palette(run, surface_grid).render(surface_grid.values, 0.58)),
         )
 
 

@@ -11,7 +11,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _ACROSS = 32  # Sprites in a row of the sheet.
 

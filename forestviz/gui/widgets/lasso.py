@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.lines import Trace, line_pen
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _CELLS = 2000
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, to_image
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
@@ -25,8 +25,8 @@ class Key(NamedTuple):
     mark: str | QPen = "dot"  # "dot", "ring", "bar", "none", or the pen of a line.
 
 
-def role_keys(problem: Problem) -> list[Key]:
-    return [Key("training", theme.MUTED)] + [Key("test", theme.MUTED, "ring")] * bool(problem.n_test)
+def role_keys(dataset: Dataset) -> list[Key]:
+    return [Key("training", theme.MUTED)] + [Key("test", theme.MUTED, "ring")] * bool(dataset.n_test)
 
 
 def class_keys(palette: Palette) -> list[Key]:

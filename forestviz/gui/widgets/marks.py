@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from forestviz.analysis.histogram import Histogram
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 
 def draw_box(

@@ -14,7 +14,7 @@ from forestviz.gui.widgets.axis import Axis
 from forestviz.gui.widgets.lasso import LassoBox
 from forestviz.gui.widgets.text import tip
 from forestviz.gui.widgets.vectors import draw_plot
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _REACH = 9  # Pixels within which a point counts as hit.
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.look import theme
@@ -15,7 +15,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 # From a problem's rows to their x and y; NaN if there is none.
 Place = Callable[[Array], tuple[Array, Array]]
@@ -55,30 +55,30 @@ class Points:
             plot.addItem(item)
         self.rows, self.xs, self.ys = np.empty(0, np.intp), np.empty(0), np.empty(0)
         self.lit_rows = self.rows
-        self._shown: tuple[Problem, Place] | None = None
+        self._shown: tuple[Dataset, Place] | None = None
 
     def show(
         self,
-        problem: Problem,
+        dataset: Dataset,
         place: Place,
         lit: RowSet | None,
         drawn: Array | None = None,
         look: Look | None = None,
     ) -> None:
         """Without `drawn`, a fixed sample of the rows is."""
-        self._shown = problem, place
-        drawn = some_rows(len(problem.targets), self.most) if drawn is None else drawn
+        self._shown = dataset, place
+        drawn = some_rows(len(dataset.targets), self.most) if drawn is None else drawn
         self.lit_rows, others = drawn, drawn[:0]
         if lit is not None:
-            self.lit_rows = np.sort(problem.rows_of(lit.rows[some_rows(len(lit.rows), self.most)])).astype(
+            self.lit_rows = np.sort(dataset.rows_of(lit.rows[some_rows(len(lit.rows), self.most)])).astype(
                 np.intp
             )
-            others = drawn[~lit.mask(len(problem.source.frame))[problem.table_rows[drawn]]]
+            others = drawn[~lit.mask(len(dataset.source.frame))[dataset.table_rows[drawn]]]
         if look is None:
             look = Look(
-                Palette.of(problem), problem.targets, np.arange(len(problem.targets)) >= problem.n_training
+                Palette.of(dataset), dataset.targets, np.arange(len(dataset.targets)) >= dataset.n_training
             )
-        size = 9 if len(problem.targets) < 60 else 6.5 if len(problem.targets) < 700 else 5
+        size = 9 if len(dataset.targets) < 60 else 6.5 if len(dataset.targets) < 700 else 5
         self._fill(self.lit, self.lit_rows, look, size)
         self._fill(self.faint, others, look, size)
         self.rows = np.concatenate([self.lit_rows, others])
@@ -108,8 +108,8 @@ class Points:
         """Every row in the loop, drawn or not."""
         if self._shown is None:
             return None
-        problem, place = self._shown
-        rows = problem.table_rows[loop.contains(*place(np.arange(len(problem.targets))))]
+        dataset, place = self._shown
+        rows = dataset.table_rows[loop.contains(*place(np.arange(len(dataset.targets))))]
         return RowSet(
             np.union1d(rows, before.rows) if loop.adds and before else rows, "chosen with the lasso"
         )

@@ -5,7 +5,7 @@ import numpy as np
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.widgets.axis import Axis
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _MARGIN = 0.06
 _LEAST_SPAN = 0.01

@@ -7,7 +7,7 @@ from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.wording.metrics import first_upper, table_text
 from forestviz.gui.wording.models import tree_name
 from forestviz.gui.wording.settings import setting_text
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.settings import LEARNERS
 from forestviz.table.wording import list_text, plural
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.analysis.evaluation import Estimate, Scores
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.analysis.scoring.rarity import rarest_class
 from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, ERROR_RATE, LOG_LOSS, Score, scores_for
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.store.state import WEIGHTED, State
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.wording import plural, quoted
 
 
@@ -38,7 +38,7 @@ def tree_scores(state: State, run: Run) -> tuple[Array, Score, str]:
     """A value for each tree, the score to print it as, and what it is."""
     score, measure = state.score_for(run), state.shown_measure
     if measure == WEIGHTED:
-        noun = "weighted error" if run.problem.classes else "weighted loss"
+        noun = "weighted error" if run.dataset.classes else "weighted loss"
         return np.array(getattr(run.model, "errors", ())), ERROR_RATE, f"{noun} on training rows"
     if measure:
         return score.of(run.curves.own[measure]), score, f"{measure} {score.noun}"
@@ -51,41 +51,41 @@ def tree_scores(state: State, run: Run) -> tuple[Array, Score, str]:
 
 def guess_name(run: Run, score: Score) -> str:
     """What the model is compared with."""
-    classes = run.problem.classes
+    classes = run.dataset.classes
     if score.sees_probabilities:
         return "Class shares"
     return f"Always “{classes[run.guess.argmax()]}”" if classes else "Always the mean"
 
 
-def rarity_note(problem: Problem) -> str:
+def rarity_note(dataset: Dataset) -> str:
     """Why the error rate is not the headline, if it is not."""
-    label, is_rare = rarest_class(problem)
+    label, is_rare = rarest_class(dataset)
     if not is_rare:
         return ""
     return (
-        f"{quoted(problem.classes[label])} is rare, so a model can miss all its rows and still be accurate."
+        f"{quoted(dataset.classes[label])} is rare, so a model can miss all its rows and still be accurate."
     )
 
 
 def score_lines(scores: Scores, key: str) -> list[ScoreLine]:
     """The headline score and the few that belong beside it. With a rare class, its recall is always there."""
-    problem = scores.judged.problem
-    label, is_rare = rarest_class(problem)
-    if not problem.classes:
+    dataset = scores.evaluated.dataset
+    label, is_rare = rarest_class(dataset)
+    if not dataset.classes:
         others = scores_for(False)[:3]
     else:
         others = [BALANCED_ERROR, AUC, ERROR_RATE] if is_rare else [ERROR_RATE, AUC, LOG_LOSS]
-    shown = dict.fromkeys([headline_score(problem, key), *others])
+    shown = dict.fromkeys([headline_score(dataset, key), *others])
     lines = [_score_line(score, scores.estimates[score]) for score in shown]
     if is_rare:
-        name = quoted(problem.classes[label])
+        name = quoted(dataset.classes[label])
         meaning = f"The share of the {name} rows that the model finds."
         lines.append(_line(f"Recall of {name}", meaning, ERROR_RATE, scores.recall))
     return lines
 
 
 def scores_note(scores: Scores, lines: list[ScoreLine]) -> str:
-    notes = [scores.judged.note, rarity_note(scores.judged.problem)]
+    notes = [scores.evaluated.note, rarity_note(scores.evaluated.dataset)]
     if scores.n_sure_misses and any(line.name == LOG_LOSS.name for line in lines):
         rows = plural(scores.n_sure_misses, "row")
         notes.append(f"The true class got no chance at all on {rows}, which inflates log loss.")

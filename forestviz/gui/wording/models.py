@@ -1,6 +1,6 @@
 """Names for a model and its parts."""
 
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.gradient import Boosted
@@ -53,18 +53,18 @@ def edit_text(model: Model, edit: Edit) -> str:
     return f"{tree} › {place}, {what}"
 
 
-def node_answer(flow: Flow, node: int) -> str:
-    if flow.tree.classes:
-        return flow.tree.classes[flow.tree.nodes["label"][node]]
-    if not flow.fits_residuals:
-        return target_number(flow.problem, flow.tree.output(node)[0])
-    return signed(flow.tree.output(node)[0] if flow.tree.is_leaf(node) else flow.summary(node).mean)
+def node_answer(routed: RoutedTree, node: int) -> str:
+    if routed.tree.classes:
+        return routed.tree.classes[routed.tree.nodes["label"][node]]
+    if not routed.fits_residuals:
+        return target_number(routed.dataset, routed.tree.output(node)[0])
+    return signed(routed.tree.output(node)[0] if routed.tree.is_leaf(node) else routed.summary(node).mean)
 
 
-def tree_facts(flow: Flow) -> str:
-    root, size = flow.summary(0), plural(flow.kept.n_nodes, "node")
-    size += f", {flow.n_pruned:,} pruned away" * bool(flow.n_pruned)
-    if flow.draws_rows:
+def tree_facts(routed: RoutedTree) -> str:
+    root, size = routed.summary(0), plural(routed.kept.n_nodes, "node")
+    size += f", {routed.n_pruned:,} pruned away" * bool(routed.n_pruned)
+    if routed.draws_rows:
         draws = f"{plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}"
-        return f"{size} · {draws} · {root.n_unused:,} {flow.unused_name}"
-    return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (flow.unit != "row")
+        return f"{size} · {draws} · {root.n_unused:,} {routed.unused_name}"
+    return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (routed.unit != "row")

@@ -2,7 +2,7 @@
 
 import math
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import Range
 from forestviz.table.wording import number_text
 
@@ -31,8 +31,8 @@ def extra_digits(span: Range) -> int:
     return int(math.log10(max(max(map(abs, span)) / (span[1] - span[0]), 1)))
 
 
-def target_number(problem: Problem, value: float, digits: int = 4) -> str:
-    return number_text(value, min(digits + extra_digits(problem.target_range), 17))
+def target_number(dataset: Dataset, value: float, digits: int = 4) -> str:
+    return number_text(value, min(digits + extra_digits(dataset.target_range), 17))
 
 
 def miss_text(miss: float) -> str:

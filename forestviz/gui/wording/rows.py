@@ -1,8 +1,8 @@
 """Rows, columns and classes in words."""
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.wording.numbers import target_number
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest
 from forestviz.table.schema import Column
 from forestviz.table.wording import count_text, plural, value_text
@@ -13,15 +13,15 @@ def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
     return [f"  {classes[label]}: {count_text(weights[label])}" for label in largest(weights, 8)]
 
 
-def row_name(problem: Problem, row: int) -> str:
-    return f"Row {problem.table_rows[row] + 1:,} ({'training' if row < problem.n_training else 'test'})"
+def row_name(dataset: Dataset, row: int) -> str:
+    return f"Row {dataset.table_rows[row] + 1:,} ({'training' if row < dataset.n_training else 'test'})"
 
 
-def describe_row(problem: Problem, row: int, values: dict[Column, float]) -> str:
+def describe_row(dataset: Dataset, row: int, values: dict[Column, float]) -> str:
     """For a tooltip."""
     lines = {each.name: value_text(each, value, 7) for each, value in values.items()}
-    lines[problem.question.target] = target_text(problem, problem.targets[row])
-    return "\n".join([row_name(problem, row), *(f"{name}: {text}" for name, text in lines.items())])
+    lines[dataset.task.target] = target_text(dataset, dataset.targets[row])
+    return "\n".join([row_name(dataset, row), *(f"{name}: {text}" for name, text in lines.items())])
 
 
 def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
@@ -32,14 +32,14 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
     return (short if n_blank else f"{most:,} sampled") * bool(reasons), " ".join(reasons)
 
 
-def column_tip(problem: Problem, name: str) -> str:
-    trait = problem.source.traits[name]
+def column_tip(dataset: Dataset, name: str) -> str:
+    trait = dataset.source.traits[name]
     lines = [name, f"{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}"]
     lines += [f"Missing in {plural(trait.n_missing, 'row')}"] * bool(trait.n_missing)
     lines += [f"Left out at first: it seems to be {trait.flaw_phrase}."] * bool(trait.flaw)
-    lines += ["It alone gives away the target. Is it known only afterwards?"] * (name in problem.leaks)
+    lines += ["It alone gives away the target. Is it known only afterwards?"] * (name in dataset.leaks)
     return "\n".join(lines)
 
 
-def target_text(problem: Problem, target: float) -> str:
-    return problem.classes[int(target)] if problem.classes else target_number(problem, target, 6)
+def target_text(dataset: Dataset, target: float) -> str:
+    return dataset.classes[int(target)] if dataset.classes else target_number(dataset, target, 6)

@@ -13,29 +13,29 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from forestviz.analysis.fit.recipe import Recipe, Record
+from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.applying import apply_to, read_rows, rows_of
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import View
 from forestviz.errors import DataError
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.settings import LEARNERS, Settings
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
 from forestviz.storage.project.curves import pack_curves, unpack_curves
-from forestviz.storage.project.document import Document, Label, RecordEntry
-from forestviz.storage.project.migrations import to_format_3
+from forestviz.storage.project.document import Document, Label, PastRunEntry
+from forestviz.storage.project.migrations import to_format_3, with_format_4_names
 from forestviz.storage.project.runs import pack_run, unpack_run
 from forestviz.storage.project.tables import pack_table, unpack_table
 from forestviz.storage.project.versions import pack_earlier, unpack_earlier
-from forestviz.table.doubts import warn_of
+from forestviz.table.data_warnings import warn_of
 from forestviz.table.frames import to_pandas
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.source import Origin, Source
 
-SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 3
+SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 4
 MOST_BYTES = 64 << 30
 
 
@@ -46,7 +46,7 @@ class Project:
     view: View = field(default_factory=View)
     rows: RowSet | None = None
     pinned: Run | None = None  # Likewise, as are the records.
-    records: tuple[Record, ...] = ()
+    past_runs: tuple[PastRun, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
@@ -70,44 +70,44 @@ class Project:
             raise TypeError(f"table must be a DataFrame or a path, not {type(table).__name__}.")
         warn_of(rows.doubts)
         applied = apply_to(self.run, rows, Cancel())
-        scored = applied.sheet.for_export()
+        scored = applied.scored_table.for_export()
         scored.attrs = {"notices": list(applied.notices)}
         return scored.set_axis(table.index) if isinstance(table, pd.DataFrame) else scored
 
 
 def save_project(path: Path, project: Project) -> None:
-    (source, question, settings), rows = project.recipe, project.rows
+    (source, task, settings), rows = project.recipe, project.rows
     arrays: Pieces = {} if rows is None else {"selected_rows": [rows.rows]}
-    fits = [each.recipe for each in (project.run, project.pinned, *project.records) if each is not None]
+    fits = [each.recipe for each in (project.run, project.pinned, *project.past_runs) if each is not None]
     tables = list(dict.fromkeys([source, *(each.source for each in fits)]))
     table, earlier = pack_table(source, arrays), pack_earlier(tables[1:], arrays)
     run = pack_run(project.run, arrays, tables) if project.run else None
     with packing(arrays, "pinned") as own:
         pinned = pack_run(project.pinned, own, tables) if project.pinned else None
-    for place, record in enumerate(project.records):
+    for place, past_run in enumerate(project.past_runs):
         with packing(arrays, f"records/{place}") as own:
-            pack_curves(record.curves, own)
-    records = tuple(
-        RecordEntry(
+            pack_curves(past_run.curves, own)
+    past_runs = tuple(
+        PastRunEntry(
             each.number,
-            each.recipe.question,
+            each.recipe.task,
             each.recipe.settings,
             each.seconds,
             tables.index(each.recipe.source),
         )
-        for each in project.records
+        for each in project.past_runs
     )
     document = Document(
         FORMAT,
         VERSION,
         table,
-        question,
+        task,
         settings,
         run,
         project.view,
         rows.name if rows else None,
         pinned,
-        records,
+        past_runs,
         earlier,
     )
     text = msgspec.json.encode(document, enc_hook=_plain)
@@ -175,39 +175,39 @@ def _check_size(archive: zipfile.ZipFile) -> None:
 
 
 def _unpack(folder: Folder, text: bytes) -> Project:
-    document = msgspec.json.decode(text, type=Document)
+    document = msgspec.json.decode(with_format_4_names(text), type=Document)
     source = unpack_table(folder, document.table)
     tables = [source, *unpack_earlier(folder, document.earlier_tables, source)]
-    _check_request(source, document.question, document.settings)
-    for fit in filter(None, (document.run, document.pinned, *document.records)):
+    _check_request(source, document.task, document.settings)
+    for fit in filter(None, (document.run, document.pinned, *document.past_runs)):
         require(0 <= fit.table < len(tables), "table")
-        _check_request(tables[fit.table], fit.question, fit.settings)
+        _check_request(tables[fit.table], fit.task, fit.settings)
     if document.version < 3:
         document = to_format_3(text, document, source, folder)
     run, pinned = (
         None if entry is None else unpack_run(part, entry, tables[entry.table])
         for part, entry in ((folder, document.run), (folder / "pinned", document.pinned))
     )
-    records = tuple(
-        Record(
+    past_runs = tuple(
+        PastRun(
             each.number,
-            Recipe(tables[each.table], each.question, each.settings),
+            Recipe(tables[each.table], each.task, each.settings),
             unpack_curves(folder / f"records/{place}"),
             each.seconds,
         )
-        for place, each in enumerate(document.records)
+        for place, each in enumerate(document.past_runs)
     )
     rows = None
     if document.selected_rows is not None:
         rows = RowSet(folder.read("selected_rows", "iu"), document.selected_rows)
         require((rows.rows >= 0) & (rows.rows < len(source.frame)), "selected_rows")
     return Project(
-        Recipe(source, document.question, document.settings), run, document.view, rows, pinned, records
+        Recipe(source, document.task, document.settings), run, document.view, rows, pinned, past_runs
     )
 
 
-def _check_request(source: Source, question: Question, settings: Settings) -> None:
-    require({question.target, question.weight, question.held_by} <= {*source.traits, None}, "question")
-    require(all(0 <= row < len(source.frame) for row in question.left_out), "question")
-    require(settings.learner in LEARNERS and settings.classify == question.classify, "settings")
+def _check_request(source: Source, task: Task, settings: Settings) -> None:
+    require({task.target, task.weight, task.held_by} <= {*source.traits, None}, "task")
+    require(all(0 <= row < len(source.frame) for row in task.left_out), "task")
+    require(settings.learner in LEARNERS and settings.classify == task.classify, "settings")
     settings.checked()

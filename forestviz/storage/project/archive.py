@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.lib import format as npy
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 Pieces = dict[str, Sequence[Array]]  # Arrays by name, each in pieces that are written end to end.
 DOCUMENT = "project.json"

@@ -2,7 +2,7 @@
 
 from forestviz.analysis.fit.curves import ROLES, TRAINING, Curves
 from forestviz.analysis.scoring.scores import N_COLUMNS, widened
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.storage.project.archive import Folder, Pieces, require
 
 

@@ -6,7 +6,7 @@ from forestviz.analysis.view import View
 from forestviz.learn.settings import Settings
 from forestviz.storage.project.runs import RunEntry
 from forestviz.storage.project.tables import TableEntry
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Label:
 
 
 @dataclass(frozen=True)
-class RecordEntry:
+class PastRunEntry:
     number: int
-    question: Question
+    task: Task
     settings: Settings
     seconds: float
     table: int = 0  # As in a run.
@@ -29,11 +29,11 @@ class RecordEntry:
 @dataclass(frozen=True)
 class Document(Label):
     table: TableEntry
-    question: Question
+    task: Task
     settings: Settings
     run: RunEntry | None
     view: View
     selected_rows: str | None  # Their name.
     pinned: RunEntry | None = None
-    records: tuple[RecordEntry, ...] = ()
+    past_runs: tuple[PastRunEntry, ...] = ()
     earlier_tables: tuple[TableEntry, ...] = ()

@@ -6,14 +6,35 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from forestviz.analysis.fit.division import divide
-from forestviz.analysis.fit.problem import prepare
+from forestviz.analysis.fit.dataset import prepare
+from forestviz.analysis.fit.train_test_split import split_rows
 from forestviz.kernels.subsets import FEW_CATEGORIES
 from forestviz.storage.project.archive import Folder
 from forestviz.storage.project.document import Document
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+
+
+def with_format_4_names(text: bytes) -> bytes:
+    """Format 4 gave some of the document's fields other names."""
+    document = msgspec.json.decode(text)
+    if document["version"] >= 4:
+        return text
+    view = document["view"]
+    _rename(document, records="past_runs")
+    for entry in (document, document["run"], document.get("pinned"), *document.get("past_runs", ())):
+        _rename(entry, question="task", says="tree_weights")
+    _rename(view, unfolding="expansion")
+    _rename(view.get("expansion"), folds="collapsed_paths")
+    _rename(view.get("selection"), supposed="what_if")
+    return msgspec.json.encode(document)
+
+
+def _rename(entry: dict[str, Any] | None, **new_names: str) -> None:
+    for old, new in new_names.items():
+        if entry is not None and old in entry:
+            entry[new] = entry.pop(old)
 
 
 def to_format_3(text: bytes, document: Document, source: Source, folder: Folder) -> Document:
@@ -26,41 +47,41 @@ def to_format_3(text: bytes, document: Document, source: Source, folder: Folder)
     for entry, part in ((document.run, folder), (document.pinned, folder / "pinned")):
         if entry is not None:
             is_test = part.read("is_test", "b", (len(source.frame),))
-            has_copies |= prepare(source, entry.question, is_test).training.copies.n_repeats > 0
-            if not np.array_equal(is_test, divide(source.frame, entry.question).is_test):
-                test_rows[_holding_out(entry.question)] = tuple(np.flatnonzero(is_test).tolist())
+            has_copies |= prepare(source, entry.task, is_test).training.copies.n_repeats > 0
+            if not np.array_equal(is_test, split_rows(source.frame, entry.task).is_test):
+                test_rows[_holding_out(entry.task)] = tuple(np.flatnonzero(is_test).tolist())
 
     def upgraded(entry: Any) -> Any:
-        question, settings = entry.question, entry.settings
-        if _has_many_values(source, question):
+        task, settings = entry.task, entry.settings
+        if _has_many_values(source, task):
             settings = replace(settings, many_values="textbook")
-        if settings.is_bagged and (settings.class_weight is not None or question.weight is not None):
+        if settings.is_bagged and (settings.class_weight is not None or task.weight is not None):
             settings = replace(settings, draw_by_weight=False)
         if has_copies and "group_copies" in settings.offered():
             settings = replace(settings, group_copies=False)
-        question = replace(question, test_rows=test_rows.get(_holding_out(question), question.test_rows))
-        return replace(entry, question=question, settings=settings)
+        task = replace(task, test_rows=test_rows.get(_holding_out(task), task.test_rows))
+        return replace(entry, task=task, settings=settings)
 
     view = document.view
     if msgspec.json.decode(text)["view"].get("other_metric"):
-        view = replace(view, score="log_loss" if document.question.classify else "rmse")
+        view = replace(view, score="log_loss" if document.task.classify else "rmse")
     return replace(
         upgraded(document),
         run=document.run and upgraded(document.run),
         pinned=document.pinned and upgraded(document.pinned),
-        records=tuple(map(upgraded, document.records)),
+        past_runs=tuple(map(upgraded, document.past_runs)),
         view=view,
     )
 
 
-def _holding_out(question: Question) -> Question:
+def _holding_out(task: Task) -> Task:
     """It is equal for questions that have the same test rows."""
-    return replace(question, ignored=frozenset())
+    return replace(task, ignored=frozenset())
 
 
-def _has_many_values(source: Source, question: Question) -> bool:
+def _has_many_values(source: Source, task: Task) -> bool:
     return any(
         trait.kind is Kind.CATEGORY and trait.n_distinct > FEW_CATEGORIES
         for name, trait in source.traits.items()
-        if question.role_of(name) == "feature"
+        if task.role_of(name) == "feature"
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.kernels.records import CUT, EACH, LAST, LEAF, MASK_BITS, NODE, STOP, SUBSET, Array
+from forestviz.kernels.structs import CUT, EACH, LAST, LEAF, MASK_BITS, NODE, STOP, SUBSET, Array
 from forestviz.learn.arrays import ranges
 from forestviz.learn.pruning import regrafted
 from forestviz.learn.tree import Tree

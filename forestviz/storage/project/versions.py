@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.storage.project.archive import Folder, Pieces, packing
 from forestviz.storage.project.tables import TableEntry, pack_table, unpack_table
 from forestviz.table.source import Source

@@ -15,7 +15,7 @@ from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
 from forestviz.table.reading.clock import times_or_months
 from forestviz.table.reading.dates import parse_dates
 from forestviz.table.reading.grid import Grid
-from forestviz.table.reading.likeness import is_word
+from forestviz.table.reading.header_evidence import is_word
 from forestviz.table.reading.limits import THREADED_ROWS
 from forestviz.table.reading.numbers import (
     MARKERS,

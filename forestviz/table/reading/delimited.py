@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.grid import Grid, declared_kinds, named_columns
+from forestviz.table.reading.header_evidence import Row, is_word
 from forestviz.table.reading.heading import find_head
-from forestviz.table.reading.likeness import Row, is_word
 from forestviz.table.reading.numbers import decimal_shown
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.parsing import parse_rows

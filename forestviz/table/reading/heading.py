@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from forestviz.errors import DataError
-from forestviz.table.reading.likeness import Row, describes_columns, holds_names, is_value
+from forestviz.table.reading.header_evidence import Row, describes_columns, holds_names, is_value
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem

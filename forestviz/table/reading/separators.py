@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from forestviz.table.reading.header_evidence import Row, is_value
 from forestviz.table.reading.heading import HEAD_ROWS
-from forestviz.table.reading.likeness import Row, is_value
 from forestviz.table.reading.records import Bytes, after_comments, after_lines, mend_quotes
 
 _GAP = re.compile(rb'("[^"\r\n]*")|(?<![^\r\n])[ \t]++|[ \t]++(?![^\r\n])|([ \t]++)')

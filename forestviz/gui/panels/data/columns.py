@@ -14,17 +14,17 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.profiles import Profiles
-from forestviz.gui.store.jobs import Lane
+from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
 from forestviz.gui.wording.rows import column_tip
-from forestviz.table.roles import Question
+from forestviz.table.roles import Task
 
 ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 
@@ -32,9 +32,9 @@ ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 class ColumnList(QListView):
     ignored_changed = Signal(object)
 
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, runner: JobRunner) -> None:
         super().__init__()
-        self.columns, self.profiles = _Columns(self), Profiles(lane, self.viewport().update)
+        self.columns, self.profiles = _Columns(self), Profiles(runner, self.viewport().update)
         self.setObjectName("columnList")
         self.setAccessibleName("Columns to learn from")
         self.setModel(self.columns)
@@ -56,11 +56,11 @@ class ColumnList(QListView):
     def _fit(self) -> None:
         self.setFixedHeight(ROW_HEIGHT * min(len(self.columns.names) or 1, self._most_rows))
 
-    def show_question(self, problem: Problem, question: Question) -> None:
+    def show_task(self, dataset: Dataset, task: Task) -> None:
         columns = self.columns
-        names = [name for name in problem.source.traits if name not in (question.target, question.weight)]
-        is_new = problem is not columns.problem
-        columns.problem, columns.ignored = problem, question.ignored
+        names = [name for name in dataset.source.traits if name not in (task.target, task.weight)]
+        is_new = dataset is not columns.dataset
+        columns.dataset, columns.ignored = dataset, task.ignored
         if names != columns.names:
             columns.beginResetModel()
             columns.names = names
@@ -72,8 +72,8 @@ class ColumnList(QListView):
 
     def _profile_rows_in_view(self) -> None:
         first = self.verticalScrollBar().value() // ROW_HEIGHT
-        if (problem := self.columns.problem) is not None:
-            self.profiles.request(problem, self.columns.names[first : first + _MOST_ROWS + 2])
+        if (dataset := self.columns.dataset) is not None:
+            self.profiles.request(dataset, self.columns.names[first : first + _MOST_ROWS + 2])
 
     def _offer_all_or_one(self, point: Any) -> None:
         names, under, menu = frozenset(self.columns.names), self.indexAt(point), passing_menu(self)
@@ -90,7 +90,7 @@ class _Columns(QAbstractListModel):
     def __init__(self, view: ColumnList) -> None:
         super().__init__(view)
         self._view = view
-        self.problem: Problem | None = None
+        self.dataset: Dataset | None = None
         self.names: list[str] = []
         self.ignored: frozenset[str] = frozenset()
 
@@ -104,8 +104,8 @@ class _Columns(QAbstractListModel):
         name = self.names[index.row()]
         if role == Qt.ItemDataRole.CheckStateRole:
             return Qt.CheckState.Unchecked if name in self.ignored else Qt.CheckState.Checked
-        if role == Qt.ItemDataRole.ToolTipRole and self.problem is not None:
-            return tip(column_tip(self.problem, name))
+        if role == Qt.ItemDataRole.ToolTipRole and self.dataset is not None:
+            return tip(column_tip(self.dataset, name))
         return name if role == Qt.ItemDataRole.AccessibleTextRole else None
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
@@ -132,8 +132,8 @@ class _Painter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        name, problem = self._columns.names[index.row()], self._columns.problem
-        if problem is None:
+        name, dataset = self._columns.names[index.row()], self._columns.dataset
+        if dataset is None:
             return
         is_used, box = name not in self._columns.ignored, QRectF(option.rect)
         has_focus = (
@@ -145,11 +145,11 @@ class _Painter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         colour = theme.ACCENT if has_focus else theme.INK if is_used else theme.MUTED
         draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), name, theme.font(), colour)
-        if name in problem.leaks:
+        if name in dataset.leaks:
             draw_text(painter, picture, "giveaway", theme.font(11, bold=True), theme.WARNING, RIGHT)
-        elif flaw := problem.source.traits[name].flaw:
+        elif flaw := dataset.source.traits[name].flaw:
             draw_text(painter, picture, flaw, theme.font(11), theme.MUTED, RIGHT)
         elif name in self._profiles.pictures:
             painter.setOpacity(1 if is_used else 0.35)
-            draw_histogram(painter, picture, self._profiles.pictures[name], Palette.of(problem))
+            draw_histogram(painter, picture, self._profiles.pictures[name], Palette.of(dataset))
         painter.restore()

@@ -9,7 +9,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.panels.data.notes import Notes
-from forestviz.gui.parts.holding import HoldChooser
+from forestviz.gui.parts.hold_out_menu import HoldOutMenu
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button, toggle_button
@@ -27,11 +27,11 @@ class DataPanel(QWidget):
         super().__init__()
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self.file_name, self.target = aside(align=RIGHT), Dropdown("Column to predict")
-        self.task = Segments({True: "Classes", False: "A number"})
-        self.task.setToolTip(tip("Classification or regression"))
+        self.target_kind = Segments({True: "Classes", False: "A number"})
+        self.target_kind.setToolTip(tip("Classification or regression"))
         self.legend, self.scale = Legend(12, theme.INK), ScaleBar()
-        self.columns = ColumnList(self._store.new_lane("detail"))
-        self.held_by = HoldChooser(controller)
+        self.columns = ColumnList(self._store.new_runner("detail"))
+        self.held_by = HoldOutMenu(controller)
         self.held_by.setObjectName("label")
         self.held_out = Slider("Held out for testing", self.held_by)
         self.notices = Notes()
@@ -39,9 +39,9 @@ class DataPanel(QWidget):
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from."))
         self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
         self.fold.setCheckable(True)
-        self._task_row = boxed(row(_label("as"), self.task))
+        self._target_kind_row = boxed(row(_label("as"), self.target_kind))
         parts = (
-            self._task_row,
+            self._target_kind_row,
             self.legend,
             self.scale,
             self.columns,
@@ -61,7 +61,7 @@ class DataPanel(QWidget):
         )
         self.fold.toggled.connect(self._fold)
         self.target.chosen.connect(self._asker("target"))
-        self.task.chosen.connect(self._asker("classify"))
+        self.target_kind.chosen.connect(self._asker("classify"))
         self.columns.ignored_changed.connect(self._asker("ignored"))
         self.held_out.slid.connect(self._asker("held_out"))
         self.held_out.typed.connect(self._type_share)
@@ -89,30 +89,30 @@ class DataPanel(QWidget):
             )
 
     def _refresh(self) -> None:
-        problem, question = self._store.state.problem, self._store.state.question
+        dataset, task = self._store.state.dataset, self._store.state.task
         if (
-            problem is None
-            or question is None
-            or not self._watch("data", problem, question, self._store.state.is_dark)
+            dataset is None
+            or task is None
+            or not self._watch("data", dataset, task, self._store.state.is_dark)
         ):
             return
         self.setEnabled(True)
-        traits = problem.source.traits
-        self.file_name.set_text(problem.source.name)
-        self.target.show_options({name: name for name in traits}, question.target)
-        self.task.show_value(question.classify)
-        self._task_row.setVisible(traits[question.target].kind is Kind.NUMBER)
-        self.columns.show_question(problem, question)
-        self.held_out.show_value(_SHARES, round(question.held_out * 20), f"{question.held_out * 100:g}%")
+        traits = dataset.source.traits
+        self.file_name.set_text(dataset.source.name)
+        self.target.show_options({name: name for name in traits}, task.target)
+        self.target_kind.show_value(task.classify)
+        self._target_kind_row.setVisible(traits[task.target].kind is Kind.NUMBER)
+        self.columns.show_task(dataset, task)
+        self.held_out.show_value(_SHARES, round(task.held_out * 20), f"{task.held_out * 100:g}%")
 
-        palette = Palette.of(problem)
+        palette = Palette.of(dataset)
         self.legend.show_keys(class_keys(palette))
         self.scale.show_palette(palette)
-        self.notices.show_notes(problem.notices, problem.offers)
-        if self._watch("notices", problem.notices):
-            self.show_notices.setText(plural(len(problem.notices), "note"))
-            self.show_notices.setVisible(bool(problem.notices))
-            self.show_notices.setChecked(bool(problem.notices))
+        self.notices.show_notes(dataset.notices, dataset.offers)
+        if self._watch("notices", dataset.notices):
+            self.show_notices.setText(plural(len(dataset.notices), "note"))
+            self.show_notices.setVisible(bool(dataset.notices))
+            self.show_notices.setChecked(bool(dataset.notices))
 
 
 def _label(text: str) -> Line:

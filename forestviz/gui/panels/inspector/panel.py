@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.fit.curves import TEST, TRAINING, VALIDATION
-from forestviz.analysis.rows.ballot import Ballot, take_ballot
 from forestviz.analysis.rows.cohort import Cohort, describe_cohort
+from forestviz.analysis.rows.votes import TreeVotes, votes_for_row
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage
 from forestviz.gui.panels.inspector.rows import RowsPage
-from forestviz.gui.parts.veil import Veil
+from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
@@ -36,8 +36,8 @@ class Inspector(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._voting, self._describing = self._store.new_lane(), self._store.new_lane()
-        self._ballot: Ballot | None = None
+        self._voting, self._describing = self._store.new_runner(), self._store.new_runner()
+        self._tree_votes: TreeVotes | None = None
         self._cohort: Cohort | None = None
         self.heading, self.place = heading("Inspector"), aside(align=RIGHT)
         self.pages = Segments({"node": "Node", "row": "Row", "rows": "Selected rows"})
@@ -65,15 +65,15 @@ class Inspector(QFrame):
         self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # So nothing shifts.
         self.setLayout(column(self.scroller, rule(), footers, spacing=0))
         self.setMinimumWidth(250)
-        self.veil = Veil(self, self._store)
+        self.stale_overlay = StaleOverlay(self, self._store)
         self.pages.chosen.connect(self._turn_page)
         self._store.follow(self, self._refresh)
 
     def _turn_page(self, focus: str) -> None:
         self._controller.select(focus=focus)
 
-    def _take_ballot(self, ballot: Ballot) -> None:
-        self._ballot = ballot
+    def _votes_for_row(self, tree_votes: TreeVotes) -> None:
+        self._tree_votes = tree_votes
         self._refresh()
 
     def _take_cohort(self, cohort: Cohort) -> None:
@@ -82,26 +82,31 @@ class Inspector(QFrame):
 
     def _refresh(self) -> None:
         state = self._store.state
-        flow, run, ballot, cohort = state.flow and state.flow.whole, state.run, self._ballot, self._cohort
-        if self._watch("subject", run and run.problem.source.family, state.lesson, state.selection.focus):
+        routed, run, tree_votes, cohort = (
+            state.routed and state.routed.whole,
+            state.run,
+            self._tree_votes,
+            self._cohort,
+        )
+        if self._watch("subject", run and run.dataset.source.family, state.lesson, state.selection.focus):
             self.scroller.verticalScrollBar().setValue(0)
-        shown = (state.flow, run, state.selection, state.rows, state.page, state.score, state.judged)
-        if not self._watch("all", ballot, cohort, state.is_dark, *shown):
+        shown = (state.routed, run, state.selection, state.rows, state.page, state.score, state.evaluated)
+        if not self._watch("all", tree_votes, cohort, state.is_dark, *shown):
             return
-        supposed = state.selection.supposed
-        chosen = None if run is None else run.problem.row_of(state.selection.row)
-        if run is not None and chosen is not None and self._watch("ballot", run, chosen, supposed):
+        what_if = state.selection.what_if
+        chosen = None if run is None else run.dataset.row_of(state.selection.row)
+        if run is not None and chosen is not None and self._watch("ballot", run, chosen, what_if):
             self._voting.submit(
-                partial(take_ballot, run, chosen, supposed),
-                self._take_ballot,
+                partial(votes_for_row, run, chosen, what_if),
+                self._votes_for_row,
                 patient=True,
             )
         if run is not None and state.rows is not None and self._watch("cohort", run, state.rows):
             self._describing.submit(partial(describe_cohort, run, state.rows), self._take_cohort)
 
         offered = {
-            "node": flow is not None,
-            "row": chosen is not None and ballot is not None,
+            "node": routed is not None,
+            "row": chosen is not None and tree_votes is not None,
             "rows": state.rows is not None and cohort is not None,
         }
         focus = state.selection.focus if offered[state.selection.focus] else "node"
@@ -111,27 +116,29 @@ class Inspector(QFrame):
             self.pages.buttons[name].setVisible(offered[name])
         self.pages.setVisible(sum(offered.values()) > 1)
         self.pages.show_value(focus)
-        role = state.judged.role if state.judged and state.page == "evaluate" and focus != "node" else TEST
+        role = (
+            state.evaluated.role if state.evaluated and state.page == "evaluate" and focus != "node" else TEST
+        )
         self.caveat.set_text(_OTHER_MODEL.format(role) * (role not in (TEST, TRAINING, VALIDATION)))
         self.hint.set_text(_HINTS.get(state.page, "") * (sum(offered.values()) == 1))
         if (
-            flow is None
+            routed is None
             or run is None
-            or flow.problem is not run.problem
-            or flow.settings != run.model.settings
+            or routed.dataset is not run.dataset
+            or routed.settings != run.model.settings
         ):
             return
-        depth, noun = int(flow.depths[state.node]), "leaf" if flow.kept.is_leaf(state.node) else "split"
+        depth, noun = int(routed.depths[state.node]), "leaf" if routed.kept.is_leaf(state.node) else "split"
         self.heading.set_text(
             {"node": f"Why this {noun}?", "row": "Why this row?", "rows": "These rows"}[focus]
         )
-        place = f"{tree_name(run.model, flow.index)} › {f'depth {depth:,}' if depth else 'root'}"
+        place = f"{tree_name(run.model, routed.index)} › {f'depth {depth:,}' if depth else 'root'}"
         self.place.set_text(place * (focus == "node"))
-        if focus == "row" and ballot is not None and chosen is not None:
-            if ballot.problem is flow.problem and state.flow is not None:
-                self.row_page.show_ballot(ballot, flow.index)
-                self.row_page.show_path(state.flow, ballot)
+        if focus == "row" and tree_votes is not None and chosen is not None:
+            if tree_votes.dataset is routed.dataset and state.routed is not None:
+                self.row_page.show_tree_votes(tree_votes, routed.index)
+                self.row_page.show_path(state.routed, tree_votes)
         elif focus == "rows" and cohort is not None:
-            self.rows_page.show_cohort(cohort, headline_score(cohort.problem, state.score))
+            self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.score))
         else:
-            self.node_page.show_node(flow, run.model, state.node)
+            self.node_page.show_node(routed, run.model, state.node)

@@ -2,23 +2,23 @@
 
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.fit.problem import Problem
-from forestviz.analysis.rows.ballot import Ballot
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.rows.votes import TreeVotes
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import flow_palette
+from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.panels.inspector.items import Item, Items
 from forestviz.gui.panels.inspector.node import path_items
-from forestviz.gui.panels.inspector.supposing import Supposing
 from forestviz.gui.panels.inspector.votes import Votes
+from forestviz.gui.panels.inspector.what_if import WhatIfEditor
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
 from forestviz.gui.wording.models import model_noun, node_answer, tree_name
 from forestviz.gui.wording.numbers import miss_text, signed, target_number
 from forestviz.gui.wording.rows import row_name, target_text
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest, likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
@@ -39,40 +39,44 @@ class RowPage(QWidget):
         self.setLayout(column(self.title, self.gist, self.chances, votes, self.path, self.values, spacing=11))
         self.votes.tree_chosen.connect(controller.select_tree)
         self.path.node_chosen.connect(controller.select_node)
-        self.footer = Supposing(controller)
-        self._ballot: Ballot | None = None
+        self.footer = WhatIfEditor(controller)
+        self._tree_votes: TreeVotes | None = None
         self._column = ""
         for chosen in (self.values.column_chosen, self.footer.name.chosen):
             chosen.connect(self._offer_to_change)
 
     def _offer_to_change(self, name: str) -> None:
-        if self._ballot is not None:
+        if self._tree_votes is not None:
             self._column = name
-            self.footer.show_value(self._ballot, name)
+            self.footer.show_value(self._tree_votes, name)
 
-    def show_ballot(self, ballot: Ballot, selected_tree: int) -> None:
-        problem, model, row, prediction = ballot.problem, ballot.model, ballot.row, ballot.prediction
-        palette, actual = Palette.of(problem), problem.targets[row]
-        self._ballot = ballot
-        said = _answer(problem, ballot.as_it_is)
+    def show_tree_votes(self, tree_votes: TreeVotes, selected_tree: int) -> None:
+        dataset, model, row, prediction = (
+            tree_votes.dataset,
+            tree_votes.model,
+            tree_votes.row,
+            tree_votes.prediction,
+        )
+        palette, actual = Palette.of(dataset), dataset.targets[row]
+        self._tree_votes = tree_votes
+        said = _answer(dataset, tree_votes.as_it_is)
         verdict = (
             ("rightly" if said == actual else "wrongly")
-            if problem.classes
+            if dataset.classes
             else f"which is {miss_text(said - actual)}"
         )
-        self.title.set_text(row_name(problem, row))
-        truth = f"“{target_text(problem, actual)}”" if problem.classes else target_text(problem, actual)
-        answer, other = (_answer_text(problem, each) for each in (ballot.as_it_is, prediction))
+        self.title.set_text(row_name(dataset, row))
+        truth = f"“{target_text(dataset, actual)}”" if dataset.classes else target_text(dataset, actual)
+        answer, other = (_answer_text(dataset, each) for each in (tree_votes.as_it_is, prediction))
         gist = f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}."
-        if ballot.out_of_bag is not None:
-            gist += (
-                f" The trees that did not learn from this row say {_answer_text(problem, ballot.out_of_bag)}."
-            )
-        changes = f" With {list_text(list(ballot.changed), 3)} changed, it says {other}."
-        self.gist.set_text(gist + changes * bool(ballot.changed))
-        labels = largest(prediction, _MOST_CLASSES) if problem.classes else []
+        if tree_votes.out_of_bag is not None:
+            answer = _answer_text(dataset, tree_votes.out_of_bag)
+            gist += f" The trees that did not learn from this row say {answer}."
+        changes = f" With {list_text(list(tree_votes.changed), 3)} changed, it says {other}."
+        self.gist.set_text(gist + changes * bool(tree_votes.changed))
+        labels = largest(prediction, _MOST_CLASSES) if dataset.classes else []
         chances = [
-            Item(problem.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])
+            Item(dataset.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])
             for label in labels
         ]
         self.chances.show_items(
@@ -81,66 +85,66 @@ class RowPage(QWidget):
 
         is_sum = model.settings.learner == "gradient"
         if is_sum:
-            palette = Palette.around_zero(ballot.answers)
-        texts = [signed(each) if is_sum else target_text(problem, each) for each in ballot.answers]
+            palette = Palette.around_zero(tree_votes.answers)
+        texts = [signed(each) if is_sum else target_text(dataset, each) for each in tree_votes.answers]
         answers = [
             (palette.shade(shade), f"{tree_name(model, index)}: {texts[index]}")
-            for index, shade in enumerate(palette.shades(ballot.answers))
+            for index, shade in enumerate(palette.shades(tree_votes.answers))
         ]
         self.votes.show_answers(answers, selected_tree)
-        noun = "vote" if problem.classes else "answer"
+        noun = "vote" if dataset.classes else "answer"
         self.votes_heading.set_text("What each tree adds" if is_sum else f"Each tree's {noun}")
         for part in (self.votes, self.votes_heading):
             part.setVisible(len(answers) > 1)
 
-        frame, at = problem.source.frame, problem.table_rows[row]
-        keys = [name for name, trait in problem.source.traits.items() if trait.flaw == "identifier"]
+        frame, at = dataset.source.frame, dataset.table_rows[row]
+        keys = [name for name, trait in dataset.source.traits.items() if trait.flaw == "identifier"]
         values = [
             Item(name, cell_text(frame[name].iloc[at]), ink=theme.MUTED)
             for name in keys
-            if name not in problem.schema.names
+            if name not in dataset.schema.names
         ]
-        for each, value in zip(problem.schema, ballot.values[0].tolist(), strict=True):
+        for each, value in zip(dataset.schema, tree_votes.values[0].tolist(), strict=True):
             is_unseen = each.is_category and value < 0
             cell = frame[each.name].iloc[at] if is_unseen else None
             text = f"{spell(cell)} (unseen)" if is_unseen else value_text(each, value)
-            ink = theme.ACCENT if each.name in ballot.changed else theme.INK
+            ink = theme.ACCENT if each.name in tree_votes.changed else theme.INK
             values.append(Item(each.name, text, column=each.name, ink=ink))
         self.values.show_items("Values", "Click one to change it", values)
 
-    def show_path(self, flow: Flow, ballot: Ballot) -> None:
-        ends = flow.ends_of(ballot.values)
-        (end, share), palette = ends[0], flow_palette(flow)
-        colour = palette.colour(flow.colour_values(end))
+    def show_path(self, routed: RoutedTree, tree_votes: TreeVotes) -> None:
+        ends = routed.ends_of(tree_votes.values)
+        (end, share), palette = ends[0], tree_palette(routed)
+        colour = palette.colour(routed.colour_values(end))
         answer = Item(
-            f"{'Adds' if flow.fits_residuals else 'Says'} {node_answer(flow, end)}",
+            f"{'Adds' if routed.fits_residuals else 'Says'} {node_answer(routed, end)}",
             f"{share:.0%} of the row" * (len(ends) > 1),
             colour,
             node=end,
         )
         others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")]
-        steps = [_with_margin(flow, item, ballot) for item in path_items(flow, end)]
-        name = tree_name(ballot.model, flow.index)
-        name = "Path" if flow.settings.learner == "tree" else f"Path in {name[0].lower()}{name[1:]}"
+        steps = [_with_margin(routed, item, tree_votes) for item in path_items(routed, end)]
+        name = tree_name(tree_votes.model, routed.index)
+        name = "Path" if routed.settings.learner == "tree" else f"Path in {name[0].lower()}{name[1:]}"
         self.path.show_items(name, "Distance to the cut", [*steps, answer, *others * (len(ends) > 1)])
-        first = flow.problem.schema.names[0] if flow.kept.is_leaf(0) else flow.column_name(0)
-        self._offer_to_change(self._column if self._column in flow.problem.schema.names else first)
+        first = routed.dataset.schema.names[0] if routed.kept.is_leaf(0) else routed.column_name(0)
+        self._offer_to_change(self._column if self._column in routed.dataset.schema.names else first)
 
 
-def _answer(problem: Problem, prediction: Array) -> float:
-    return float(likeliest(prediction[None])[0] if problem.classes else prediction[0])
+def _answer(dataset: Dataset, prediction: Array) -> float:
+    return float(likeliest(prediction[None])[0] if dataset.classes else prediction[0])
 
 
-def _answer_text(problem: Problem, prediction: Array) -> str:
-    answer = _answer(problem, prediction)
-    return f"“{target_text(problem, answer)}”" if problem.classes else target_number(problem, answer)
+def _answer_text(dataset: Dataset, prediction: Array) -> str:
+    answer = _answer(dataset, prediction)
+    return f"“{target_text(dataset, answer)}”" if dataset.classes else target_number(dataset, answer)
 
 
-def _with_margin(flow: Flow, step: Item, ballot: Ballot) -> Item:
-    parent = int(flow.parents[step.node])
-    if not step.whole_name or (margin := flow.margin(parent, ballot.values)) is None:
+def _with_margin(routed: RoutedTree, step: Item, tree_votes: TreeVotes) -> Item:
+    parent = int(routed.parents[step.node])
+    if not step.whole_name or (margin := routed.margin(parent, tree_votes.values)) is None:
         return step._replace(value="")
-    (gap, nearer), kind = margin, flow.problem.schema[flow.tree.nodes["feature"][parent]].kind
+    (gap, nearer), kind = margin, routed.dataset.schema[routed.tree.nodes["feature"][parent]].kind
     size, unit = _DISTANCE_UNITS.get(kind, (1, ""))
     distance = f"{number_text(abs(gap) / size, 3)} {unit}".strip()
     return step._replace(

@@ -52,18 +52,18 @@ class RowsPage(QWidget):
         self.clear.clicked.connect(lambda: controller.select_rows(None))
 
     def show_cohort(self, cohort: Cohort, score: Score) -> None:
-        problem, n_rows, palette = cohort.problem, len(cohort.chosen.rows), Palette.of(cohort.problem)
+        dataset, n_rows, palette = cohort.dataset, len(cohort.chosen.rows), Palette.of(cohort.dataset)
         self.title.set_text(plural(n_rows, "row"))
-        name, share = cohort.chosen.name, n_rows / len(problem.source.frame)
+        name, share = cohort.chosen.name, n_rows / len(dataset.source.frame)
         self.gist.set_text(
             f"{f'{share:.0%}' if share >= 0.005 else 'Under 1%'} of the table{f': {name}' * bool(name)}."
         )
-        if problem.classes:
+        if dataset.classes:
             self.targets.show_items("Classes", "Rows", class_items(cohort.class_counts, palette))
         else:
             means = {"Mean here": cohort.mean, f"Mean of the {cohort.others_name}": cohort.mean_elsewhere}
             items = [
-                Item(text, target_number(problem, mean), palette.colour(mean))
+                Item(text, target_number(dataset, mean), palette.colour(mean))
                 for text, mean in means.items()
                 if mean == mean
             ]
@@ -75,13 +75,13 @@ class RowsPage(QWidget):
         self.errors.show_items("The model here", score.name, errors)
         worst = [
             Item(
-                row_name(problem, at),
-                f"says {target_text(problem, said)}"
-                if problem.classes
-                else miss_text(said - problem.targets[at]),
-                palette.colour(problem.targets[at]),
-                row=int(problem.table_rows[at]),
-                ink=theme.DANGER if problem.classes and said != problem.targets[at] else theme.INK,
+                row_name(dataset, at),
+                f"says {target_text(dataset, said)}"
+                if dataset.classes
+                else miss_text(said - dataset.targets[at]),
+                palette.colour(dataset.targets[at]),
+                row=int(dataset.table_rows[at]),
+                ink=theme.DANGER if dataset.classes and said != dataset.targets[at] else theme.INK,
             )
             for at, said in cohort.worst
         ]

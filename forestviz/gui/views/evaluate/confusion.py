@@ -1,9 +1,9 @@
 """What each class is taken for, and each class's precision and recall."""
 
-from forestviz.analysis.evaluation import Confusion, Judged, confusion_of
+from forestviz.analysis.evaluation import Confusion, EvaluatedRows, confusion_of
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.parts.task import Task, judged_rows
+from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.matrix import Matrix, rows_name, share_text
 from forestviz.gui.widgets.controls import Segments
@@ -25,13 +25,13 @@ class ConfusionView(Pane):
             _ByClass(),
             Segments({False: "Matrix", True: "Classes"}),
         )
-        self.task = Task(self._store, self, judged_rows, _count, self._take)
-        self.arrange((None, self.task, self.form), self.matrix, self.table)
+        self.job = PaneJob(self._store, self, evaluated_rows, _count, self._take)
+        self.arrange((None, self.job, self.form), self.matrix, self.table)
         self.form.chosen.connect(self._show_form)
         self.matrix.chosen.connect(self._select)
         self.table.clicked.connect(
             lambda index: (
-                self.confusion and self._store.update(label=self.confusion.judged.classes[index.row()])
+                self.confusion and self._store.update(label=self.confusion.evaluated.classes[index.row()])
             )
         )
         self._show_form(False)
@@ -49,7 +49,7 @@ class ConfusionView(Pane):
         self.table.show_confusion(confusion)
 
     def _refresh(self) -> None:
-        if self._store.state.judged is None and self.confusion is not None:
+        if self._store.state.evaluated is None and self.confusion is not None:
             self._take(None)
         if self.matrix.cell is not None and self._store.state.rows is not self._chosen:
             self.matrix.cell = None
@@ -57,16 +57,16 @@ class ConfusionView(Pane):
 
     def _select(self, true: int, said: int) -> None:
         if (confusion := self.confusion) is not None:
-            problem, classes = confusion.judged.problem, confusion.judged.classes
+            dataset, classes = confusion.evaluated.dataset, confusion.evaluated.classes
             verdict = "rightly told" if true == said else f"taken for {classes[said]}"
-            name = f"{classes[true]} {verdict} ({confusion.judged.role})"
-            self._controller.select_rows(RowSet(problem.table_rows[confusion.rows_in(true, said)], name))
+            name = f"{classes[true]} {verdict} ({confusion.evaluated.role})"
+            self._controller.select_rows(RowSet(dataset.table_rows[confusion.rows_in(true, said)], name))
             self._chosen, self.matrix.cell = self._store.state.rows, (true, said)
             self.matrix.update()
 
 
-def _count(judged: Judged, cancel: Cancel) -> Confusion | None:
-    return confusion_of(judged) if judged.classes else None
+def _count(evaluated: EvaluatedRows, cancel: Cancel) -> Confusion | None:
+    return confusion_of(evaluated) if evaluated.classes else None
 
 
 class _ByClass(Grid):
@@ -86,4 +86,4 @@ class _ByClass(Grid):
         each = self._confusion
         assert each is not None
         shares = (share_text(scores[row]) for scores in (each.precision, each.recall, each.f1))
-        return (each.judged.classes[row], *shares, count_text(round(each.support[row], 1)))[column]
+        return (each.evaluated.classes[row], *shares, count_text(round(each.support[row], 1)))[column]

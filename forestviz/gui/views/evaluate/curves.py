@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.evaluation import (
     Calibration,
-    Judged,
+    EvaluatedRows,
     ThresholdCurves,
     calibration_of,
     threshold_curves,
@@ -17,7 +17,7 @@ from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.parts.task import Inputs, Task
+from forestviz.gui.parts.pane_job import Inputs, PaneJob
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
@@ -28,7 +28,7 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
@@ -53,9 +53,9 @@ class CurvesView(Pane):
         self.kind, self.label = Chooser("Which curve"), Chooser("The class that is set against the rest", 100)
         self.plot, self.caption = Plot("Threshold curves", self._describe), caption()
         self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
-        self.task = Task(self._store, self, _inputs, _trace, self._take)
+        self.job = PaneJob(self._store, self, _inputs, _trace, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
-        self.arrange((self.kind, None, self.task, self.label), body, self.caption)
+        self.arrange((self.kind, None, self.job, self.label), body, self.caption)
         self.chance = Trace(line_pen(theme.FAINT, dashed=True))
         self.line, self.dots = Trace(), Dots()
         for item in (self.chance, self.line, self.dots):
@@ -84,7 +84,7 @@ class CurvesView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        curves, kind = self.curves if state.judged is not None else None, state.curve
+        curves, kind = self.curves if state.evaluated is not None else None, state.curve
         if not self._watch("curves", curves, kind):
             return
         self.kind.show_options({name: texts[0] for name, texts in _KINDS.items()}, kind)
@@ -93,9 +93,9 @@ class CurvesView(Pane):
         if curves is None:
             self.caption.set_text("")
             return
-        each, judged = curves.thresholds, curves.thresholds.judged
-        name, colour = judged.classes[curves.label], Palette.of(judged.problem).shade(curves.label)
-        self.label.show_options({each: each for each in judged.classes}, name)
+        each, evaluated = curves.thresholds, curves.thresholds.evaluated
+        name, colour = evaluated.classes[curves.label], Palette.of(evaluated.dataset).shade(curves.label)
+        self.label.show_options({each: each for each in evaluated.classes}, name)
         self.x_title.set_text(_KINDS[kind][1])
         self.y_title.set_text(_KINDS[kind][2])
         xs, ys = self._places(curves)
@@ -115,13 +115,13 @@ class CurvesView(Pane):
         )
         area = {"roc": f"AUC {each.auc:.3f}", "precision": f"Average precision {each.average_precision:.3f}"}
         gist = area.get(kind, "On the dashed line, probabilities are honest").replace("nan", "undefined")
-        self.caption.set_text(f"{gist}, for “{name}” against the rest ({judged.role}).")
+        self.caption.set_text(f"{gist}, for “{name}” against the rest ({evaluated.role}).")
 
     def _point_at(self, point: QPointF) -> tuple[str, Array] | None:
         """What it stands for, and its rows."""
         if (curves := self.curves) is None or (at := self.plot.nearest(point, *self._places(curves))) is None:
             return None
-        name, bins = curves.thresholds.judged.classes[curves.label], curves.calibration
+        name, bins = curves.thresholds.evaluated.classes[curves.label], curves.calibration
         if self._store.state.curve == "calibration":
             return f"{bins.lows[at]:.0%} to {bins.highs[at]:.0%} likely to be {name}", bins.rows_in(at)
         threshold = curves.thresholds.thresholds[at]
@@ -134,7 +134,7 @@ class CurvesView(Pane):
     def _select(self, point: QPointF) -> None:
         if self.curves is not None and (found := self._point_at(point)) is not None:
             self._controller.select_rows(
-                RowSet(self.curves.thresholds.judged.problem.table_rows[found[1]], found[0])
+                RowSet(self.curves.thresholds.evaluated.dataset.table_rows[found[1]], found[0])
             )
 
     def _describe(self, point: QPointF) -> str:
@@ -147,9 +147,9 @@ class CurvesView(Pane):
 
 
 def _inputs(state: State) -> Inputs | None:
-    return None if state.judged is None or not state.judged.classes else (state.judged, state.label)
+    return None if state.evaluated is None or not state.evaluated.classes else (state.evaluated, state.label)
 
 
-def _trace(judged: Judged, name: str | None, cancel: Cancel) -> _Curves:
-    label = shown_class(judged.problem, name)
-    return _Curves(label, threshold_curves(judged, label), calibration_of(judged, label))
+def _trace(evaluated: EvaluatedRows, name: str | None, cancel: Cancel) -> _Curves:
+    label = shown_class(evaluated.dataset, name)
+    return _Curves(label, threshold_curves(evaluated, label), calibration_of(evaluated, label))

@@ -24,7 +24,7 @@ def share_text(share: float) -> str:
 
 
 def rows_name(confusion: Confusion) -> str:
-    return f"{'weighted ' * bool(confusion.judged.problem.question.weight)}{confusion.judged.role} rows"
+    return f"{'weighted ' * bool(confusion.evaluated.dataset.task.weight)}{confusion.evaluated.role} rows"
 
 
 class Matrix(Drawn):
@@ -41,7 +41,7 @@ class Matrix(Drawn):
 
     def _grid(self) -> QRectF:
         assert self.confusion is not None
-        classes = self.confusion.judged.classes
+        classes = self.confusion.evaluated.classes
         names = min(max(text_width(name, theme.font(11)) for name in classes[:60]), self.width() * 0.26)
         left = max(names + 20, 58)
         return QRectF(left, 2 * _LINE, self.width() - left - _MARGIN, self.height() - 3 * _LINE - 2)
@@ -56,7 +56,7 @@ class Matrix(Drawn):
         """A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
         if (confusion := self.confusion) is None:
             return
-        grid, palette = self._grid(), Palette.of(confusion.judged.problem)
+        grid, palette = self._grid(), Palette.of(confusion.evaluated.dataset)
         shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
         depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
         is_right = np.eye(len(shares), dtype=bool)[..., None]
@@ -138,7 +138,7 @@ class Matrix(Drawn):
 
     def _draw_counts(self, painter: QPainter, confusion: Confusion) -> None:
         """If they do not fit, a line below names the commonest mistakes."""
-        first, matrix, classes = self.box(0, 0), confusion.matrix, confusion.judged.classes
+        first, matrix, classes = self.box(0, 0), confusion.matrix, confusion.evaluated.classes
         size = 13 if first.width() > 50 and first.height() > 20 else 10
         if first.height() >= 11 and first.width() > text_width(_cell_text(matrix.max()), theme.font(size)):
             for true, said in np.argwhere(matrix).tolist():
@@ -169,7 +169,7 @@ class Matrix(Drawn):
     def tip_at(self, point: QPoint) -> str:
         if self.confusion is None or (cell := self._cell_at(QPointF(point))) is None:
             return ""
-        (true, said), classes = cell, self.confusion.judged.classes
+        (true, said), classes = cell, self.confusion.evaluated.classes
         count = plural(len(self.confusion.rows_in(true, said)), "row")
         return f"True: {classes[true]}\nPredicted: {classes[said]}\n{count}"
 

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QPointF
 from PySide6.QtGui import QColor
 
-from forestviz.analysis.fit.recipe import Record
+from forestviz.analysis.fit.recipe import PastRun
 from forestviz.analysis.scoring.choice import headline_score, plain_score
 from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import class_colours
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.views.evaluate.contest import ContestView
-from forestviz.gui.views.evaluate.records import RESTORE, RecordList
+from forestviz.gui.views.evaluate.learners import LearnersView
+from forestviz.gui.views.evaluate.past_runs import RESTORE, PastRunList
 from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.legend import Key, Legend
@@ -30,15 +30,15 @@ _UNLIKE = " They were judged on different rows, so they do not compare fairly."
 _LEVEL = " Where a curve is not known, a level line shows the final score. Restore that run to draw it."
 
 
-def _exam(record: Record) -> object:
+def _evaluation_set(past_run: PastRun) -> object:
     """It is equal for runs that are judged on the same rows, with the same weights."""
-    return record.recipe.source, replace(record.recipe.question, ignored=frozenset())
+    return past_run.recipe.source, replace(past_run.recipe.task, ignored=frozenset())
 
 
-def _run_name(record: Record, among: list[Record]) -> str:
+def _run_name(past_run: PastRun, among: list[PastRun]) -> str:
     """Runs of one learner are told apart by their settings."""
-    learner, _, details = settings_text(record.recipe.settings).partition(": ")
-    is_alone = sum(each.recipe.settings.learner == record.recipe.settings.learner for each in among) == 1
+    learner, _, details = settings_text(past_run.recipe.settings).partition(": ")
+    is_alone = sum(each.recipe.settings.learner == past_run.recipe.settings.learner for each in among) == 1
     return learner if is_alone else details or f"{learner}, defaults"
 
 
@@ -50,19 +50,19 @@ class RunsView(Pane):
         self.tabs.buttons["learners"].setToolTip(
             "Compare a tree, a forest, AdaBoost and gradient boosting on the same folds"
         )
-        self.table, self.contest = RecordList(), ContestView(controller)
+        self.table, self.comparison = PastRunList(), LearnersView(controller)
         self.plot, self.legend, self.caption = (
             Plot("The curves of several runs", self._describe),
             Legend(),
             caption(),
         )
-        self.lines: dict[Record, Trace] = {}
-        self._shades: dict[Record, int] = {}
+        self.lines: dict[PastRun, Trace] = {}
+        self._shades: dict[PastRun, int] = {}
         self._score = plain_score(True)
         self._parts = {
             "list": self.table,
             "curves": boxed(column(self.plot, self.legend, spacing=2)),
-            "learners": self.contest,
+            "learners": self.comparison,
         }
         self.arrange((None, self.tabs), *self._parts.values(), self.caption)
         self.plot.x_axis.show_as(whole=True)
@@ -76,28 +76,26 @@ class RunsView(Pane):
     def _turn_to(self, tab: str) -> None:
         self._store.update(runs_tab=tab)
         if tab == "learners":
-            self.contest.ask()
+            self.comparison.ask()
 
     def _click(self, index: QModelIndex) -> None:
-        record = self.table.records[index.row()]
+        past_run = self.table.past_runs[index.row()]
         if index.column() == RESTORE:
-            self._controller.adopt(record.recipe)
+            self._controller.adopt(past_run.recipe)
         else:
-            self.table.ticked = set(self._overlaid()) ^ {record}
+            self.table.ticked = set(self._overlaid()) ^ {past_run}
             self._refresh()
 
-    def _overlaid(self) -> list[Record]:
+    def _overlaid(self) -> list[PastRun]:
         """The latest few, until the user ticks some. Only runs with the same target compare."""
-        records, question = self.table.records, self._store.state.question
+        past_runs, task = self.table.past_runs, self._store.state.task
         alike = [
             each
-            for each in records
-            if question
-            and (each.recipe.question.target, each.recipe.question.classify)
-            == (question.target, question.classify)
+            for each in past_runs
+            if task and (each.recipe.task.target, each.recipe.task.classify) == (task.target, task.classify)
         ]
         if self.table.ticked is None:
-            return [each for each in alike if _exam(each) == _exam(alike[0])][:3]
+            return [each for each in alike if _evaluation_set(each) == _evaluation_set(alike[0])][:3]
         return [each for each in alike if each in self.table.ticked][:_MOST_CURVES]
 
     def _refresh(self) -> None:
@@ -106,54 +104,54 @@ class RunsView(Pane):
         for name, part in self._parts.items():
             part.setVisible(name == state.runs_tab)
         self.export_button.setEnabled(state.runs_tab != "list")
-        self.table.records = state.records[::-1]
+        self.table.past_runs = state.past_runs[::-1]
         overlaid = self._overlaid()
-        if state.problem is not None:
-            self._score = headline_score(state.problem, state.score)
-        shown = (state.records, state.recipe, overlaid, self._score, state.n_fills, state.runs_tab)
+        if state.dataset is not None:
+            self._score = headline_score(state.dataset, state.score)
+        shown = (state.past_runs, state.recipe, overlaid, self._score, state.n_fills, state.runs_tab)
         if self._watch("list", *shown):
             self.table.show_records(overlaid, state.recipe, self._score)
             self._draw(overlaid, self._score)
 
-    def _draw(self, records: list[Record], score: Score) -> None:
+    def _draw(self, past_runs: list[PastRun], score: Score) -> None:
         while self.lines:
             self.plot.removeItem(self.lines.popitem()[1])
         longest = max(
-            [2, *(each.curves.steps[-1] for each in records if each.recipe.settings.learner != "tree")]
+            [2, *(each.curves.steps[-1] for each in past_runs if each.recipe.settings.learner != "tree")]
         )
         keys, drawn, has_levels = [], [np.empty(0)], False
-        self._shades = {each: shade for each, shade in self._shades.items() if each in records}
-        for record in records:  # Each keeps its colour for as long as it is drawn.
+        self._shades = {each: shade for each, shade in self._shades.items() if each in past_runs}
+        for past_run in past_runs:  # Each keeps its colour for as long as it is drawn.
             free = (shade for shade in range(_MOST_CURVES) if shade not in self._shades.values())
-            shade = self._shades.setdefault(record, next(free, 0))
-            curves, pen = record.curves, line_pen(QColor(*class_colours(_MOST_CURVES)[shade]), 1.8)
+            shade = self._shades.setdefault(past_run, next(free, 0))
+            curves, pen = past_run.curves, line_pen(QColor(*class_colours(_MOST_CURVES)[shade]), 1.8)
             xs, heights = curves.steps, score.of(curves.whole[curves.fairest_role])
-            is_single = record.recipe.settings.learner == "tree" or len(xs) == 1
+            is_single = past_run.recipe.settings.learner == "tree" or len(xs) == 1
             is_unknown = not is_single and np.isnan(heights[:-1]).all()
             if is_single or is_unknown:
                 xs, heights = np.array([1, longest]), np.full(2, score.of(curves.score[curves.fairest_role]))
             has_levels |= bool(is_unknown)
-            self.lines[record] = Trace(pen, xs, heights)
-            self.plot.addItem(self.lines[record])
-            keys.append(Key(f"{record.number}. {_run_name(record, records)}", pen.color(), pen))
+            self.lines[past_run] = Trace(pen, xs, heights)
+            self.plot.addItem(self.lines[past_run])
+            keys.append(Key(f"{past_run.number}. {_run_name(past_run, past_runs)}", pen.color(), pen))
             drawn.append(heights)
         self.legend.show_keys(keys)
         show_score_on(self.plot.y_axis, score)
         self.plot.frame((1 - longest / 50, longest * 1.02), score_range(score, np.concatenate(drawn)))
-        roles = " or ".join(dict.fromkeys(each.curves.fairest_role for each in records)).capitalize()
-        warning = _UNLIKE * (len(set(map(_exam, records))) > 1)
+        roles = " or ".join(dict.fromkeys(each.curves.fairest_role for each in past_runs)).capitalize()
+        warning = _UNLIKE * (len(set(map(_evaluation_set, past_runs))) > 1)
         if has_levels:
             warning += _LEVEL
         captions = {
             "list": "Click a run to overlay it under Curves.",
             "curves": f"{roles} {score.noun} by number of trees.{warning}"
-            if records
+            if past_runs
             else "Tick some runs in the list.",
         }
         self.caption.set_text(captions.get(self._store.state.runs_tab, ""))
 
     def _describe(self, point: QPointF) -> str:
         return "\n".join(
-            f"Run {record.number}: {score_text(self._score, np.interp(round(point.x()), *line.getData()))}"
-            for record, line in self.lines.items()
+            f"Run {past_run.number}: {score_text(self._score, np.interp(round(point.x()), *line.getData()))}"
+            for past_run, line in self.lines.items()
         )

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame
 
-from forestviz.analysis.evaluation import Scores, cross_validate, judge, scores_of
+from forestviz.analysis.evaluation import Scores, cross_validate, evaluate, scores_of
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.parts.holding import HoldChooser
-from forestviz.gui.parts.task import Inputs, Task, settled_run
+from forestviz.gui.parts.hold_out_menu import HoldOutMenu
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
@@ -42,13 +42,13 @@ class ScoresView(QFrame):
             Paragraph(size=11, muted=True),
         )
         self.rows.setObjectName("link")
-        self.task = Task(self._store, self, _inputs, _judge, self._take)
+        self.job = PaneJob(self._store, self, _inputs, _evaluate, self._take)
         self._scores: Scores | None = None
         self._watch = Watch()
         left = column(
-            row(heading("Scores"), self.task, None),
+            row(heading("Scores"), self.job, None),
             row(self.rows, None),
-            row(HoldChooser(controller), None),
+            row(HoldOutMenu(controller), None),
             spacing=0,
         )
         body = row(left, self.stats, spacing=12)
@@ -56,13 +56,13 @@ class ScoresView(QFrame):
         body.setStretch(1, 3)
         self.setLayout(column(body, self.note, spacing=2, margins=(14, 6, 8, 6)))
         self.rows.chosen.connect(lambda rows: self._store.update(judged_on=rows))
-        self.task.failed.connect(self.note.set_text)
+        self.job.failed.connect(self.note.set_text)
         self._store.follow(self, self._refresh)
 
     def _take(self, verdict: _Verdict | None) -> None:
         self._scores = None if verdict is None else verdict.scores
         self._show_scores()
-        self._store.update(judged=None if self._scores is None else self._scores.judged)
+        self._store.update(evaluated=None if self._scores is None else self._scores.evaluated)
 
     def _show_scores(self) -> None:
         if (scores := self._scores) is None:
@@ -72,13 +72,13 @@ class ScoresView(QFrame):
         lines = score_lines(scores, self._store.state.score)
         self.stats.show_stats([Stat(*line[:3], f"{line.meaning} {_INTERVAL}") for line in lines])
         note = scores_note(scores, lines)
-        self.note.set_text(f"{_FLATTERING} {note}".strip() if scores.judged.role == TRAINING else note)
+        self.note.set_text(f"{_FLATTERING} {note}".strip() if scores.evaluated.role == TRAINING else note)
 
     def _refresh(self) -> None:
         if self._watch("score", self._store.state.score) and self._scores is not None:
             self._show_scores()
         if (run := self._store.state.run) is not None:
-            count = 0 if self._scores is None else len(self._scores.judged.rows)
+            count = 0 if self._scores is None else len(self._scores.evaluated.rows)
             options = {role: f"{role.capitalize()} rows" for role in run.curves.roles}
             options |= {name: f"Cross-validation of the training rows, in {name}" for name in _FOLDS}
             chosen = _chosen(self._store.state, run)
@@ -96,10 +96,10 @@ def _inputs(state: State) -> Inputs | None:
     return None if (run := settled_run(state)) is None else (*run, _chosen(state, run[0]))
 
 
-def _judge(run: Run, rows: str, cancel: Cancel) -> Iterator[_Verdict]:
+def _evaluate(run: Run, rows: str, cancel: Cancel) -> Iterator[_Verdict]:
     if rows not in _FOLDS:
-        yield _Verdict(scores_of(judge(run, rows, cancel)), 1)
+        yield _Verdict(scores_of(evaluate(run, rows, cancel)), 1)
         return
-    for result in cross_validate(run.problem, run.as_made.settings, cancel, _FOLDS[rows]):
-        done = result.judged if result.progress == 1 else None
+    for result in cross_validate(run.dataset, run.as_made.settings, cancel, _FOLDS[rows]):
+        done = result.evaluated if result.progress == 1 else None
         yield _Verdict(None if done is None else scores_of(done), result.progress)

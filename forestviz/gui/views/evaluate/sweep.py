@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
-from forestviz.analysis.evaluation.choices import current_value
-from forestviz.analysis.fit.problem import Problem
+from forestviz.analysis.evaluation.sweep_values import current_value
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.parts.task import Inputs, Task, fits_slowly
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
@@ -44,8 +44,8 @@ class SweepView(Pane):
         self.legend, self.caption, self.hint = Legend(), caption(), Paragraph(muted=True)
         self.hint.setAlignment(CENTRE)
         self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
-        self.task = Task(self._store, self, self._inputs, sweep, self._take, fits_slowly)
-        self.arrange((self.setting, None, self.task), self.plot, self.legend, self.caption)
+        self.job = PaneJob(self._store, self, self._inputs, sweep, self._take, fits_slowly)
+        self.arrange((self.setting, None, self.job), self.plot, self.legend, self.caption)
         self.bars = Trace(line_pen(theme.faded(theme.ACCENT, 90), 3))
         self.training = Trace(line_pen(theme.FAINT, 1.4))
         self.validation = Trace(line_pen(theme.ACCENT, 2))
@@ -55,7 +55,7 @@ class SweepView(Pane):
         self.plot.box.setMouseEnabled(False, False)
         self.setting.chosen.connect(self._choose)
         self.plot.clicked.connect(self._adopt)
-        self.task.failed.connect(self.hint.set_text)
+        self.job.failed.connect(self.hint.set_text)
         self._store.follow(self, self._refresh)
 
     def is_reported(self) -> bool:
@@ -63,21 +63,21 @@ class SweepView(Pane):
 
     def _inputs(self, state: State) -> Inputs | None:
         """Adopting one of the values changes nothing that the sweep depends on."""
-        problem, name = state.problem, state.swept
-        if problem is None or name not in _choices(problem, state.settings):
+        dataset, name = state.dataset, state.swept
+        if dataset is None or name not in _choices(dataset, state.settings):
             return None
         settings = replace(state.settings, edits=())
         if (
-            self._base[::2] != (problem, name)
+            self._base[::2] != (dataset, name)
             or replace(settings, **{name: getattr(self._base[1], name)}) != self._base[1]
         ):
-            self._base = problem, settings, name
+            self._base = dataset, settings, name
         return self._base
 
     def _choose(self, name: str) -> None:
         self._store.update(swept=name)
         self._take(None)
-        self.task.start()
+        self.job.start()
 
     def _take(self, result: Sweep | None) -> None:
         self.sweep = result
@@ -85,22 +85,22 @@ class SweepView(Pane):
         self._refresh()
 
     def _texts(self, result: Sweep) -> list[str]:
-        problem = self._store.state.problem
-        assert problem is not None
+        dataset = self._store.state.dataset
+        assert dataset is not None
         variants = [replace(result.settings, **{result.name: value}) for value in result.values]
         if DECLARED[result.name].stops or result.name == "max_features":
             return [
-                slider_position(result.name, each, *problem.training.values.shape)[2] for each in variants
+                slider_position(result.name, each, *dataset.training.values.shape)[2] for each in variants
             ]
         return [setting_text(each, result.name) for each in variants]
 
     def _refresh(self) -> None:
         state = self._store.state
-        if state.problem is None or not self._watch(
-            "all", self.sweep, state.problem, state.settings, state.swept, state.score
+        if state.dataset is None or not self._watch(
+            "all", self.sweep, state.dataset, state.settings, state.swept, state.score
         ):
             return
-        options = {name: label_of(name, state.settings) for name in _choices(state.problem, state.settings)}
+        options = {name: label_of(name, state.settings) for name in _choices(state.dataset, state.settings)}
         is_chosen = state.swept in options
         self.setting.show_options(options, state.swept, "" if is_chosen else "Setting")
         result = self.sweep = self.sweep if is_chosen else None
@@ -142,7 +142,7 @@ class SweepView(Pane):
         self.caption.set_text((best + result.note).strip(), "Click a value to use it." * bool(best))
 
     def _score(self, result: Sweep) -> Score:
-        return ranking_score(result.problem, self._store.state.score)
+        return ranking_score(result.dataset, self._store.state.score)
 
     def _place_at(self, point: QPointF) -> int:
         assert self.sweep is not None
@@ -170,5 +170,5 @@ def _sweepable(settings: Settings, n_columns: int) -> tuple[str, ...]:
     return tuple(sweepable(settings, n_columns))
 
 
-def _choices(problem: Problem, settings: Settings) -> tuple[str, ...]:
-    return _sweepable(settings, len(problem.schema))
+def _choices(dataset: Dataset, settings: Settings) -> tuple[str, ...]:
+    return _sweepable(settings, len(dataset.schema))

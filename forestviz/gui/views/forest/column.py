@@ -12,7 +12,7 @@ from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.parts.task import Inputs, Task, settled_run
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
@@ -27,7 +27,7 @@ from forestviz.gui.widgets.text import caption
 from forestviz.gui.wording.models import tree_name
 from forestviz.gui.wording.numbers import target_number
 from forestviz.gui.wording.rows import row_name
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import cut_text, plural, value_text
 
@@ -41,7 +41,7 @@ class _Study(NamedTuple):
 
     @property
     def is_category(self) -> bool:
-        return self.run.problem.schema[self.dependence.feature].is_category
+        return self.run.dataset.schema[self.dependence.feature].is_category
 
 
 class ColumnView(Pane):
@@ -60,7 +60,7 @@ class ColumnView(Pane):
             caption(),
         )
         self.quantity = AxisTitle(upright=True)
-        self.task = Task(self._store, self, _inputs, _study, self._take)
+        self.job = PaneJob(self._store, self, _inputs, _study, self._take)
         self.tree_title = AxisTitle("the trees that split on it")
         self._plots = column(
             row(self.quantity, self.plot, spacing=0),
@@ -71,7 +71,7 @@ class ColumnView(Pane):
         self._plots.setStretch(1, 2)
         for title in (self.tree_title, self.picker):
             self._plots.addWidget(title)
-        self.arrange((None, self.task, self.label), self._plots, self.caption)
+        self.arrange((None, self.job, self.label), self._plots, self.caption)
         self.each, self.mean, self.own = (Trace() for _ in range(3))
         self.each.setPen(line_pen(theme.faded(theme.MUTED, 45), 0))  # A hairline is far quicker to draw.
         self.own.setPen(line_pen(theme.INK, 1.6))
@@ -107,22 +107,22 @@ class ColumnView(Pane):
             self._draw_curves(study, state)
             self._draw_cuts(study)
             self._frame()
-        if self._watch("selection", study, self._label, state.selection, state.flow):
+        if self._watch("selection", study, self._label, state.selection, state.routed):
             self._draw_selection(study, state)
 
     def _draw_curves(self, study: _Study, state: State) -> None:
         (run, dependence, cuts), classes = study, study.run.model.classes
-        schema, grid = run.problem.schema, dependence.grid
-        label = self._label = shown_class(run.problem, state.label)
+        schema, grid = run.dataset.schema, dependence.grid
+        label = self._label = shown_class(run.dataset, state.label)
         if classes:
             self.label.show_options({name: name for name in classes}, classes[label])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
-        self.quantity.set_text("probability" if classes else run.problem.question.target)
+        self.quantity.set_text("probability" if classes else run.dataset.task.target)
         self.plot.x_axis.show_as(dependence.bands.shown)
         self.plot.y_axis.show_as(percent=bool(classes))
         curves = dependence.curves[:, :, label]
         self.each.setData(*_along(grid, curves, study.is_category))
-        colour = Palette.of(run.problem).shade(label) if classes else theme.ACCENT
+        colour = Palette.of(run.dataset).shade(label) if classes else theme.ACCENT
         self.mean.setData(*_along(grid, dependence.mean[None, :, label], study.is_category))
         self.mean.setPen(line_pen(colour, 3))
         shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
@@ -133,7 +133,7 @@ class ColumnView(Pane):
 
     def _draw_cuts(self, study: _Study) -> None:
         """A split of categories has no place along the column, so those stand by their trees."""
-        cuts, each = study.cuts, study.run.problem.schema[study.cuts.feature]
+        cuts, each = study.cuts, study.run.dataset.schema[study.cuts.feature]
         xs = (
             cuts.trees // study.run.model.trees_per_round + 1
             if each.is_category
@@ -171,7 +171,7 @@ class ColumnView(Pane):
         self.plot.frame(across, (low - margin, high + margin))
 
     def _draw_selection(self, study: _Study, state: State) -> None:
-        (run, dependence, cuts), probe = study, state.probe(study.run.problem)
+        (run, dependence, cuts), probe = study, state.probe(study.run.dataset)
         grid = heights = np.empty(0)
         if probe is not None and len(dependence.grid):
             grid, bands = dependence.grid, dependence.bands
@@ -197,12 +197,12 @@ class ColumnView(Pane):
     def _follow_row(self, point: QPointF) -> None:
         if self.study is not None:
             at = self._curve_at(point)
-            self._controller.select_row(None if at is None else int(self.study.run.problem.table_rows[at]))
+            self._controller.select_row(None if at is None else int(self.study.run.dataset.table_rows[at]))
 
     def _describe_curve(self, point: QPointF) -> str:
         if self.study is None or not len((dependence := self.study.dependence).grid):
             return ""
-        problem, at = self.study.run.problem, int(np.abs(dependence.grid - point.x()).argmin())
+        dataset, at = self.study.run.dataset, int(np.abs(dependence.grid - point.x()).argmin())
         each, mean, near = (
             dependence.bands.shown,
             dependence.mean[at, self._label],
@@ -210,9 +210,9 @@ class ColumnView(Pane):
         )
         lines = [
             f"{each.name}: {value_text(each, dependence.grid[at], 5)}",
-            f"Mean: {f'{mean:.1%}' if problem.classes else target_number(problem, mean)}",
+            f"Mean: {f'{mean:.1%}' if dataset.classes else target_number(dataset, mean)}",
         ]
-        return "\n".join(lines + ([] if near is None else [row_name(problem, near)]))
+        return "\n".join(lines + ([] if near is None else [row_name(dataset, near)]))
 
     def _cut_at(self, point: QPointF) -> tuple[int, int] | None:
         at = self.cuts.nearest(point, self.dots.xs, self.dots.ys)
@@ -237,7 +237,7 @@ class ColumnView(Pane):
         cut = (
             ""
             if split.cut is None
-            else f" ≤ {cut_text(split.column, split.cut, run.problem.known(split.feature))}"
+            else f" ≤ {cut_text(split.column, split.cut, run.dataset.known(split.feature))}"
         )
         return f"{tree_name(run.model, found[0])}\n{split.column.name}{cut}\nClick to open this node"
 
@@ -253,11 +253,11 @@ def _inputs(state: State) -> Inputs | None:
     """Until the ranking names a column, which it cannot while it is hidden, the surface's first will do."""
     if settled_run(state) is None or (run := state.run) is None:
         return None
-    return run, state.column if state.column in run.problem.schema.names else run.axes[0]
+    return run, state.column if state.column in run.dataset.schema.names else run.axes[0]
 
 
 def _study(run: Run, name: str, cancel: Cancel) -> _Study:
-    feature = run.problem.schema.position(name)
-    if not run.problem.schema[feature].is_category:
-        run.problem.known(feature)  # Sorting it now spares the window's thread.
+    feature = run.dataset.schema.position(name)
+    if not run.dataset.schema[feature].is_category:
+        run.dataset.known(feature)  # Sorting it now spares the window's thread.
     return _Study(run, dependence_on(run, feature, cancel), cuts_of(run, feature, cancel))

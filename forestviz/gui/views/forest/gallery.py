@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from forestviz.analysis.ensemble import Gallery, gallery_of, miniature
+from forestviz.analysis.ensemble import Gallery, gallery_of, thumbnail
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import plain_score
 from forestviz.analysis.scoring.scores import ERROR_RATE, Score
@@ -16,7 +16,7 @@ from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
-from forestviz.gui.parts.task import Task, settled_run
+from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser, flat_button
 from forestviz.gui.widgets.marks import draw_box
@@ -24,7 +24,7 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.gui.wording.models import tree_name
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
@@ -38,8 +38,8 @@ class GalleryView(Pane):
         self._controller, self._store, self._watch = controller, controller.store, Watch()
         self.tiles, self.order, self.caption = _Graphs(), Chooser("How to sort the trees"), caption()
         self.typical = flat_button("Most typical", "Select the tree that agrees best with the ensemble")
-        self.task = Task(self._store, self, settled_run, _survey, self._take)
-        self.arrange((None, self.task, self.typical, self.order), self.tiles, self.caption)
+        self.job = PaneJob(self._store, self, settled_run, _survey, self._take)
+        self.arrange((None, self.job, self.typical, self.order), self.tiles, self.caption)
         self.order.chosen.connect(lambda order: self._store.update(gallery_order=order))
         self.typical.clicked.connect(self._select_typical)
         self.tiles.chosen.connect(lambda place: controller.select_tree(int(self.tiles.order[place])))
@@ -48,7 +48,7 @@ class GalleryView(Pane):
 
     def key(self) -> Palette | None:
         run = self._store.state.run
-        return None if run is None or run.model.settings.learner == "gradient" else Palette.of(run.problem)
+        return None if run is None or run.model.settings.learner == "gradient" else Palette.of(run.dataset)
 
     def _select_typical(self) -> None:
         if self.tiles.shown is not None and (typical := self.tiles.shown[1].typical) is not None:
@@ -102,7 +102,7 @@ class _Graphs(Tiles):
         self.order: Array = np.empty(0, np.intp)
         self.measure = "size"
         self.score: Score = ERROR_RATE
-        self._miniature = lru_cache(300)(lambda tree: miniature(tree, _LEVELS, _MOST_NODES))
+        self._thumbnail = lru_cache(300)(lambda tree: thumbnail(tree, _LEVELS, _MOST_NODES))
 
     def meanings(self, run: Run, gallery: Gallery) -> dict[str, str]:
         gap = "share of votes against the ensemble" if run.model.classes else "RMS gap from the ensemble"
@@ -144,8 +144,8 @@ class _Graphs(Tiles):
         self._draw_graph(painter, card.adjusted(9, 8, -9, -21), run, index)
 
     def _draw_graph(self, painter: QPainter, box: QRectF, run: Run, index: int) -> None:
-        graph, is_sum = self._miniature(run.model.trees[index]), run.model.settings.learner == "gradient"
-        palette = Palette.around_zero(graph.answers) if is_sum else Palette.of(run.problem)
+        graph, is_sum = self._thumbnail(run.model.trees[index]), run.model.settings.learner == "gradient"
+        palette = Palette.around_zero(graph.answers) if is_sum else Palette.of(run.dataset)
         xs = (box.left() + graph.xs * box.width()).tolist()
         ys = (box.top() + graph.depths * box.height() / max(graph.depths[-1], 2)).tolist()
         shades = palette.shades(graph.answers).tolist()

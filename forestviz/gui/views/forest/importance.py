@@ -12,7 +12,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.parts.task import Inputs, Task, settled_run
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
@@ -48,8 +48,8 @@ class ImportanceView(Pane):
         self._ranked: _Ranked | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
         self.bars, self.method, self.caption = _Bars(), Chooser("How importance is measured"), caption()
-        self.task = Task(self._store, self, _inputs, _rank, self._take)
-        self.arrange((None, self.task, self.method), self.bars, self.caption)
+        self.job = PaneJob(self._store, self, _inputs, _rank, self._take)
+        self.arrange((None, self.job, self.method), self.bars, self.caption)
         self.method.chosen.connect(lambda by_impurity: self._store.update(by_impurity=by_impurity))
         self.bars.chosen.connect(lambda place: self._store.update(column=self.bars.bars[place].name))
         self._store.follow(self, self._refresh)
@@ -73,7 +73,7 @@ class ImportanceView(Pane):
     def _take(self, ranked: _Ranked | None) -> None:
         self._ranked = ranked
         if ranked is not None:
-            names, column = ranked.run.problem.schema.names, self._store.state.column
+            names, column = ranked.run.dataset.schema.names, self._store.state.column
             if column not in names or column == self._leader:
                 leader = names[ranked.importance.ranking[0]]
                 self._leader = leader if ranked.progress < 1 else None
@@ -118,7 +118,7 @@ def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
 
     bars = []
     for feature in importance.ranking.tolist():
-        harms, name = importance.harms[feature], run.problem.schema[feature].name
+        harms, name = importance.harms[feature], run.dataset.schema[feature].name
         mean, low, high = float(harms.mean()), float(harms.min()), float(harms.max())
         change = f"{harm_name}: {text(mean)}, from {text(low)} to {text(high)}"
         bars.append(Bar(name, mean, low, high, text(mean), f"{name}\n{change}"))
@@ -133,7 +133,7 @@ def _by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
     bars = []
     for feature in np.argsort(-importance.impurity, kind="stable").tolist():
         name, share, spread = (
-            run.problem.schema[feature].name,
+            run.dataset.schema[feature].name,
             importance.impurity[feature],
             np.nan_to_num(importance.impurity_spread[feature]),
         )

@@ -7,14 +7,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 
-from forestviz.analysis.ensemble import Mistakes, Teamwork, mistakes_of, teamwork_of
+from forestviz.analysis.ensemble import Diversity, Mistakes, diversity_of, mistakes_of
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.scoring.text import amount_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.parts.task import Task, settled_run
+from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.lines import Trace, line_pen
@@ -27,7 +27,7 @@ from forestviz.gui.wording.metrics import table_text
 from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.gui.wording.numbers import miss_text
 from forestviz.gui.wording.rows import row_name, target_text
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 
 _FIRST_ROWS = 60
@@ -36,7 +36,7 @@ _FIRST_ROWS = 60
 class _Study(NamedTuple):
     run: Run
     mistakes: Mistakes
-    teamwork: Teamwork | None
+    diversity: Diversity | None
 
 
 class MistakesView(Pane):
@@ -46,9 +46,9 @@ class MistakesView(Pane):
         self.study: _Study | None = None
         self.stats, self.plot, self.caption = Stats(16), Plot("Trees by rows", self._describe), caption()
         self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
-        self.task = Task(self._store, self, settled_run, _study, self._take)
+        self.job = PaneJob(self._store, self, settled_run, _study, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
-        self.arrange((None, self.task), self.stats, body, self.caption)
+        self.arrange((None, self.job), self.stats, body, self.caption)
         self.cells, self.whole = pg.ImageItem(axisOrder="row-major"), pg.ImageItem(axisOrder="row-major")
         self.outline = Trace(line_pen(theme.ACCENT, 1.2))
         for item in (self.cells, self.whole, self.outline):
@@ -64,7 +64,7 @@ class MistakesView(Pane):
         return (
             None
             if self.study is None or not self.study.run.model.classes
-            else Palette.of(self.study.run.problem)
+            else Palette.of(self.study.run.dataset)
         )
 
     @property
@@ -123,7 +123,7 @@ class MistakesView(Pane):
         n_trees, n_rows = study.mistakes.misses.shape
         line = state.tree_index // study.run.model.trees_per_round + 1
         boxes = [(0.5, n_rows + 0.5, line - 0.5, line + 0.5)]
-        for at in np.flatnonzero(study.mistakes.rows == study.run.problem.row_of(state.selection.row)):
+        for at in np.flatnonzero(study.mistakes.rows == study.run.dataset.row_of(state.selection.row)):
             boxes.append((at + 0.5, at + 1.5, 0.5 - 1.4 * self._band, n_trees + 0.5))
         corners = [
             [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), (np.nan, np.nan)] for x0, x1, y0, y1 in boxes
@@ -143,7 +143,7 @@ class MistakesView(Pane):
             line, at = self._cell_at(point)
             if line is not None:
                 self._controller.select_tree(line * study.run.model.trees_per_round)
-            self._controller.select_row(int(study.run.problem.table_rows[study.mistakes.rows[at]]))
+            self._controller.select_row(int(study.run.dataset.table_rows[study.mistakes.rows[at]]))
 
     def _describe(self, point: QPointF) -> str:
         if (study := self.study) is None:
@@ -164,18 +164,18 @@ class MistakesView(Pane):
             if run.model.classes
             else miss_text(miss)
         )
-        truth = target_text(run.problem, run.problem.targets[mistakes.rows[at]])
-        return f"{row_name(run.problem, mistakes.rows[at])}: {truth}\n{who}: {verdict}"
+        truth = target_text(run.dataset, run.dataset.targets[mistakes.rows[at]])
+        return f"{row_name(run.dataset, mistakes.rows[at])}: {truth}\n{who}: {verdict}"
 
 
 def _study(run: Run, cancel: Cancel) -> _Study:
-    return _Study(run, mistakes_of(run, cancel), teamwork_of(run, cancel))
+    return _Study(run, mistakes_of(run, cancel), diversity_of(run, cancel))
 
 
 def _pixels(study: _Study, misses: Array) -> Array:
-    problem, known = study.run.problem, np.nan_to_num(misses)
-    if problem.classes:
-        colours = Palette.of(problem).table[problem.targets[study.mistakes.rows].astype(np.intp)]
+    dataset, known = study.run.dataset, np.nan_to_num(misses)
+    if dataset.classes:
+        colours = Palette.of(dataset).table[dataset.targets[study.mistakes.rows].astype(np.intp)]
         pixels = np.where(known[..., None] > 0, colours, theme.rgb(theme.WELL))
     else:
         palette = Palette.around_zero(np.percentile(np.abs(np.nan_to_num(study.mistakes.misses)), [98]))
@@ -184,7 +184,7 @@ def _pixels(study: _Study, misses: Array) -> Array:
 
 
 def _stats(study: _Study, score: Score) -> list[Stat]:
-    if (team := study.teamwork) is None:
+    if (team := study.diversity) is None:
         return []
     curves, noun, rows = study.run.curves, model_noun(study.run.model), f"{team.role} {score.noun}"
     alone = table_text(score, curves.mean_tree(team.role))

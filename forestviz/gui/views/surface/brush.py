@@ -18,7 +18,7 @@ from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Dropdown, Segments
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import hint
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.schema import Kind
 
 _SPACING, _SPRAY, _RUBBER, _REACH = 7, 6, 13, 10  # Pixels.
@@ -49,20 +49,20 @@ class Brush(QWidget):
         plot.box.stroked.connect(self._stroke)
 
     def show_scene(self, scene: Scene) -> None:
-        problem, self._scene = scene.problem, scene
-        if not self._watch("classes", problem.classes, problem.source.traits[problem.question.target].kind):
+        dataset, self._scene = scene.dataset, scene
+        if not self._watch("classes", dataset.classes, dataset.source.traits[dataset.task.target].kind):
             return
-        self.classes.setVisible(bool(problem.classes))
-        options = {name: name for name in problem.classes}
-        if problem.classes and problem.source.traits[problem.question.target].kind is Kind.CATEGORY:
+        self.classes.setVisible(bool(dataset.classes))
+        options = {name: name for name in dataset.classes}
+        if dataset.classes and dataset.source.traits[dataset.task.target].kind is Kind.CATEGORY:
             letters = (
                 "".join(each) for size in count(1) for each in product(string.ascii_uppercase, repeat=size)
             )
             options[next(name for name in letters if name not in options)] = "New class"
         self._label = self._label if self._label in options else next(iter(options), "")
         self.classes.show_options(options, self._label)
-        palette = Palette.of(problem)
-        for label in range(min(len(problem.classes), 40)):
+        palette = Palette.of(dataset)
+        for label in range(min(len(dataset.classes), 40)):
             dot = QPixmap(24, 24)
             dot.fill(Qt.GlobalColor.transparent)
             with QPainter(dot) as painter:
@@ -107,17 +107,17 @@ class Brush(QWidget):
             self._sketch = before.add(_rounded(trail + spray, pixel), self._label or None)
         self._last = here if n_marks else self._last
         if self._sketch is not before and self._sketch is not None:
-            self._controller.revise(self._sketch.source, self._sketch.question)
+            self._controller.revise(self._sketch.source, self._sketch.task)
 
     def _begin(self, here: Array, pixel: Array) -> None:
         controller, self._sketch, self._last = self._controller, None, here
         if self._scene is None or (table := controller.table) is None:
             return
-        shown = self._scene.problem
+        shown = self._scene.dataset
         if (table[0].family, table[1].target, table[1].classify) != (
             shown.source.family,
-            shown.question.target,
-            shown.question.classify,
+            shown.task.target,
+            shown.task.classify,
         ):
             return
         try:

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtGui import QPen
 
 from forestviz.analysis.ranges import Range
-from forestviz.analysis.surface.scenes import Painting
-from forestviz.analysis.tree.seen import Seen
+from forestviz.analysis.surface.scenes import SurfaceGrid
+from forestviz.analysis.tree.tree_inputs import TreeInputs
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.plot import Plot
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 _LEAST_CHANCE = 0.02  # A class that never reaches this would only thicken the floor.
 
@@ -22,30 +22,32 @@ class Curves:
         self.y_range: Range = (0.0, 1.0)
         self.rug: Range | None = None  # The band for the rows' points, unless the curve is of their target.
 
-    def show(self, painting: Painting, palette: Palette, seen: Seen | None, reframe: bool) -> None:
+    def show(
+        self, surface_grid: SurfaceGrid, palette: Palette, seen: TreeInputs | None, reframe: bool
+    ) -> None:
         while self.lines:
             self._plot.removeItem(self.lines.pop())
         self.rug = None
-        if painting.scene.y is not None:
+        if surface_grid.scene.y is not None:
             return
-        heights = painting.values[0]
-        edges = np.linspace(*painting.x_range, len(heights) + 1)
+        heights = surface_grid.values[0]
+        edges = np.linspace(*surface_grid.x_range, len(heights) + 1)
         for output in np.flatnonzero(heights.max(axis=0) > _LEAST_CHANCE) if palette.classes else [0]:
             pen = line_pen(palette.shade(output) if palette.classes else theme.INK, 2)
             self._add(edges, heights[:, output], pen)
 
-        targets = painting.scene.problem.targets
+        targets = surface_grid.scene.dataset.targets
         has_heights = not palette.classes and palette.meaning == "target"
         if seen is not None and seen.residuals is not None:
             targets, has_heights = seen.residuals, True
-            if not painting.scene.problem.classes:
-                self._draw_unshrunk(edges, heights[:, 0] / seen.flow.settings.learning_rate)
+            if not surface_grid.scene.dataset.classes:
+                self._draw_unshrunk(edges, heights[:, 0] / seen.routed.settings.learning_rate)
         low, high = (0.0, 1.0) if palette.classes else palette.span
         if has_heights:
             low, high = min(targets.min(), heights.min()), max(targets.max(), heights.max())
-        if seen is not None and seen.residuals is not None and not painting.scene.problem.classes:
+        if seen is not None and seen.residuals is not None and not surface_grid.scene.dataset.classes:
             # The scale is that of the first round, so that the residuals can be seen to shrink.
-            first = painting.scene.problem.training.targets
+            first = surface_grid.scene.dataset.training.targets
             high = max(np.abs(first - first.mean()).max(), high, -low)
             low = -high
         margin = (high - low) * 0.05 or 1.0

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
-from forestviz.analysis.surface.scenes import Painting, Scene
-from forestviz.analysis.tree.seen import Seen
+from forestviz.analysis.surface.scenes import Scene, SurfaceGrid
+from forestviz.analysis.tree.tree_inputs import TreeInputs
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.gui.wording.rows import describe_row
 from forestviz.learn.arrays import largest
@@ -15,13 +15,15 @@ from forestviz.table.wording import number_text, plural, value_text
 _MOST_HELD = 10
 
 
-def describe(painting: Painting, quantity: str, point: QPointF, row: int | None, seen: Seen | None) -> str:
+def describe(
+    surface_grid: SurfaceGrid, quantity: str, point: QPointF, row: int | None, seen: TreeInputs | None
+) -> str:
     """The row whose point is there, or else the prediction."""
-    scene, problem = painting.scene, painting.scene.problem
+    scene, dataset = surface_grid.scene, surface_grid.scene.dataset
     if row is not None:
         shown = [feature for feature in (scene.x, scene.y) if feature is not None]
-        text = describe_row(problem, row, {problem.schema[each]: problem.values[row, each] for each in shown})
-        return text if seen is None else f"{text}\n{_as_seen(seen, row)}"
+        text = describe_row(dataset, row, {dataset.schema[each]: dataset.values[row, each] for each in shown})
+        return text if seen is None else f"{text}\n{_inputs_of(seen, row)}"
     lines = []
     for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
         if feature is not None:
@@ -32,19 +34,21 @@ def describe(painting: Painting, quantity: str, point: QPointF, row: int | None,
             )
     notes = [bands.note for bands in scene.bands.values() if bands.is_pooled]
     footer = held_still(scene) + (["", *notes] if notes else [])
-    n_ys, n_xs, _ = painting.values.shape
-    cell = painting.values[_cell(point.y(), painting.y_range, n_ys), _cell(point.x(), painting.x_range, n_xs)]
-    if not painting.shows_classes:
-        return "\n".join([*lines, f"{quantity}: {target_number(problem, cell[0])}", *footer])
+    n_ys, n_xs, _ = surface_grid.values.shape
+    cell = surface_grid.values[
+        _cell(point.y(), surface_grid.y_range, n_ys), _cell(point.x(), surface_grid.x_range, n_xs)
+    ]
+    if not surface_grid.shows_classes:
+        return "\n".join([*lines, f"{quantity}: {target_number(dataset, cell[0])}", *footer])
     likely = [label for label in largest(cell, 6) if cell[label] >= 0.005]
-    return "\n".join(lines + [f"  {problem.classes[label]}: {cell[label]:.0%}" for label in likely] + footer)
+    return "\n".join(lines + [f"  {dataset.classes[label]}: {cell[label]:.0%}" for label in likely] + footer)
 
 
 def held_still(scene: Scene) -> list[str]:
     """The values of the columns that a slice does not show."""
     if scene.mode not in ("typical", "row"):
         return []
-    schema, values = scene.problem.schema, scene.background(1)[0][0]
+    schema, values = scene.dataset.schema, scene.background(1)[0][0]
     others = [feature for feature in range(len(schema)) if feature not in (scene.x, scene.y)]
     lines = [
         f"  {schema[each].name}: {value_text(schema[each], values[each], 4)}" for each in others[:_MOST_HELD]
@@ -52,9 +56,9 @@ def held_still(scene: Scene) -> list[str]:
     return ["", "With", *lines, *[f"  and {len(others) - len(lines):,} more"] * (len(others) > len(lines))]
 
 
-def _as_seen(seen: Seen, row: int) -> str:
+def _inputs_of(seen: TreeInputs, row: int) -> str:
     if not seen.amounts[row]:
-        return f"For this tree: {seen.flow.unused_name}"
+        return f"For this tree: {seen.routed.unused_name}"
     if seen.residuals is not None:
         return f"Residual: {signed(seen.residuals[row])}"
     if seen.meaning == "draws":
@@ -66,9 +70,9 @@ def _cell(value: float, span: Range, count: int) -> int:
     return int(np.clip((value - span[0]) / (span[1] - span[0]) * count, 0, count - 1))
 
 
-def quantity_name(run: Run, painting: Painting) -> str:
-    if painting.subject == "disagreement":
-        return "dissenting share" if run.problem.classes else "spread of trees"
-    if painting.subject == "tree" and run.model.settings.learner == "gradient":
+def quantity_name(run: Run, surface_grid: SurfaceGrid) -> str:
+    if surface_grid.subject == "disagreement":
+        return "dissenting share" if run.dataset.classes else "spread of trees"
+    if surface_grid.subject == "tree" and run.model.settings.learner == "gradient":
         return "step"
-    return "probability" if run.problem.classes else run.problem.question.target
+    return "probability" if run.dataset.classes else run.dataset.task.target

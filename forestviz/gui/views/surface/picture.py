@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
-from forestviz.analysis.surface.scenes import Painting, Scene, paint_scene
-from forestviz.analysis.tree.flow import Flow
-from forestviz.analysis.tree.seen import Seen, as_seen
+from forestviz.analysis.surface.scenes import Scene, SurfaceGrid, predict_scene
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import with_tree
+from forestviz.analysis.tree.tree_inputs import TreeInputs, inputs_of
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import painting_palette
+from forestviz.gui.look.palettes import surface_palette
 from forestviz.gui.store.state import State
 from forestviz.gui.wording.models import tree_name
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
 
@@ -20,45 +20,49 @@ from forestviz.table.wording import plural
 @dataclass(frozen=True, eq=False)
 class Picture:
     run: Run
-    painting: Painting
+    surface_grid: SurfaceGrid
     palette: Palette
     pixels: Array
-    seen: Seen | None
+    seen: TreeInputs | None
 
 
 def keeps_zoom(before: Scene, scene: Scene) -> bool:
     """Rows that are generated anew may lie elsewhere. Painted ones are where the user is looking."""
-    is_regenerated = scene.problem.source.generated not in (None, before.problem.source.generated)
+    is_regenerated = scene.dataset.source.generated not in (None, before.dataset.source.generated)
     return _axes_of(before) == _axes_of(scene) and not is_regenerated
 
 
 def _axes_of(scene: Scene) -> tuple[object, ...]:
-    schema = scene.problem.schema
-    return scene.problem.source.family, schema[scene.x], None if scene.y is None else schema[scene.y]
+    schema = scene.dataset.schema
+    return scene.dataset.source.family, schema[scene.x], None if scene.y is None else schema[scene.y]
 
 
 def make_picture(
     run: Run,
     scene: Scene,
     subject: str,
-    flow: Flow | None,
+    routed: RoutedTree | None,
     ranges: tuple[Range, Range] | None,
     size: tuple[int, int],
     cancel: Cancel,
 ) -> Picture:
-    """`flow` is given when the subject is its tree."""
-    shown, index = (run, 0) if flow is None else (with_tree(run, flow.index, flow.kept), flow.index)
-    painting = paint_scene(shown, scene, subject, index, ranges or scene.usual_ranges(), size, cancel)
-    palette = painting_palette(run, painting)
+    """`routed` is given when the subject is its tree."""
+    shown, index = (run, 0) if routed is None else (with_tree(run, routed.index, routed.kept), routed.index)
+    surface_grid = predict_scene(shown, scene, subject, index, ranges or scene.usual_ranges(), size, cancel)
+    palette = surface_palette(run, surface_grid)
     return Picture(
-        run, painting, palette, palette.render(painting.values, 0.32), as_seen(flow) if flow else None
+        run,
+        surface_grid,
+        palette,
+        palette.render(surface_grid.values, 0.32),
+        inputs_of(routed) if routed else None,
     )
 
 
 def title_of(picture: Picture, state: State, name: str, of_tree: bool) -> str:
     model = picture.run.model
     if of_tree:
-        return tree_name(model, picture.painting.tree) + ", on the residuals" * (
+        return tree_name(model, picture.surface_grid.tree) + ", on the residuals" * (
             model.settings.learner == "gradient"
         )
     if state.pinned is not None:

@@ -4,11 +4,11 @@ import numpy as np
 
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.lines import Trace, line_pen
 from forestviz.gui.widgets.plot import Plot
-from forestviz.kernels.records import CUT
+from forestviz.kernels.structs import CUT
 
 _MOST_BOXES = 400
 
@@ -23,18 +23,18 @@ class Region:
             item.setZValue(20)
             plot.addItem(item)
 
-    def show(self, scene: Scene, flow: Flow | None, node: int) -> None:
+    def show(self, scene: Scene, routed: RoutedTree | None, node: int) -> None:
         outline: list[tuple[float, float]] = []
         cut: list[tuple[float, float]] = []
-        if flow is not None:
+        if routed is not None:
             x_view, y_view = self._plot.box.viewRange()
-            x_spans = _in_view(flow.region(node, scene.x, scene.bands[scene.x]), x_view)
+            x_spans = _in_view(routed.region(node, scene.x, scene.bands[scene.x]), x_view)
             heights = (
-                [(-np.inf, np.inf)] if scene.y is None else flow.region(node, scene.y, scene.bands[scene.y])
+                [(-np.inf, np.inf)] if scene.y is None else routed.region(node, scene.y, scene.bands[scene.y])
             )
             y_spans = _in_view(heights, y_view)
-            split, gap = flow.tree.nodes[node], (np.nan, np.nan)
-            column = flow.problem.schema[split["feature"]]
+            split, gap = routed.tree.nodes[node], (np.nan, np.nan)
+            column = routed.dataset.schema[split["feature"]]
             at = column.cut_place(float(split["threshold"])) if split["kind"] == CUT else np.nan
             for (x0, x1), (y0, y1) in [(across, up) for across in x_spans for up in y_spans][:_MOST_BOXES]:
                 if node:

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.surface.scenes import Painting, Scene, subject_for
+from forestviz.analysis.surface.scenes import Scene, SurfaceGrid, subject_for
 from forestviz.analysis.surface.subjects import trees_are_rivals
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
@@ -45,7 +45,7 @@ class SurfaceView(Pane):
     def __init__(self, controller: Controller, name: str = "", of_tree: bool = False) -> None:
         super().__init__(name or "Surface")
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane, self._name, self._of_tree = self._store.new_lane(), name, of_tree
+        self._runner, self._name, self._of_tree = self._store.new_runner(), name, of_tree
         self._picture: Picture | None = None
         self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
         self.subject.buttons["disagreement"].setToolTip(
@@ -81,7 +81,7 @@ class SurfaceView(Pane):
         self.mode.chosen.connect(lambda mode: controller.choose_surface(mode=mode))
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
-        self.paint.clicked.connect(lambda: self._store.update(painting=self.paint.isChecked()))
+        self.paint.clicked.connect(lambda: self._store.update(brush_on=self.paint.isChecked()))
         self.plot.clicked.connect(self._click)
         self.plot.box.drags_loop = False
         self.plot.box.looped.connect(self._lasso)
@@ -94,8 +94,8 @@ class SurfaceView(Pane):
         self._store.follow(self, self._refresh)
 
     @property
-    def painting(self) -> Painting | None:
-        return None if self._picture is None else self._picture.painting
+    def surface_grid(self) -> SurfaceGrid | None:
+        return None if self._picture is None else self._picture.surface_grid
 
     @property
     def run(self) -> Run | None:
@@ -104,14 +104,14 @@ class SurfaceView(Pane):
     def key(self) -> Palette | None:
         if self._picture is None or (self._picture.seen and self._picture.seen.residuals is not None):
             return None
-        palette = Palette.of(self._picture.run.problem)
+        palette = Palette.of(self._picture.run.dataset)
         return None if self.scale.isVisible() and self.scale.shown == palette else palette
 
     # Intents
 
     def _axes(self) -> tuple[str, str | None]:
-        assert self.painting is not None
-        return self.painting.scene.axes
+        assert self.surface_grid is not None
+        return self.surface_grid.scene.axes
 
     def _choose_x(self, name: str) -> None:
         x, y = self._axes()
@@ -123,7 +123,7 @@ class SurfaceView(Pane):
             axes=(y, name) if name == x and y is not None else (x, None if name == x else name)
         )
         if name is not None and not self._store.state.settings.classify:
-            self._store.update(painting=False)
+            self._store.update(brush_on=False)
 
     def _click(self, point: QPointF) -> None:
         if self.plot.box.paints:
@@ -135,9 +135,9 @@ class SurfaceView(Pane):
         self._controller.select_rows(self.points.inside(loop, self._store.state.rows))
 
     def _show_whole(self) -> None:
-        if self.painting is not None:
-            x_range, y_range = self.painting.scene.usual_ranges()
-            self.plot.frame(x_range, self.curves.y_range if self.painting.scene.y is None else y_range)
+        if self.surface_grid is not None:
+            x_range, y_range = self.surface_grid.scene.usual_ranges()
+            self.plot.frame(x_range, self.curves.y_range if self.surface_grid.scene.y is None else y_range)
             self.fit_button.hide()
             self._refresh()
 
@@ -157,26 +157,26 @@ class SurfaceView(Pane):
         if (run := state.run) is None or not self.isVisible():
             return
         subject, choice = self._subject(state, run), state.surface
-        scene = Scene.of(run, choice, state.selection.row, state.selection.supposed)
+        scene = Scene.of(run, choice, state.selection.row, state.selection.what_if)
         # Numbers are painted as a curve.
-        if state.painting and not run.problem.classes and scene.y is not None:
+        if state.brush_on and not run.dataset.classes and scene.y is not None:
             self._controller.choose_surface(axes=(scene.axes[0], None))
             return
-        flow = state.flow if subject == "tree" else None
+        routed = state.routed if subject == "tree" else None
         if subject == "tree" and (
-            flow is None
-            or run.model.trees[flow.index : flow.index + 1] != (flow.whole.kept,)
-            or flow.problem is not run.problem
+            routed is None
+            or run.model.trees[routed.index : routed.index + 1] != (routed.whole.kept,)
+            or routed.dataset is not run.dataset
         ):
             return  # Its flow is on the way.
-        same_axes = self.painting is not None and keeps_zoom(self.painting.scene, scene)
+        same_axes = self.surface_grid is not None and keeps_zoom(self.surface_grid.scene, scene)
         x_range, y_range = map(tuple, self.plot.box.viewRange())
         ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
         box, ratio = self.plot.box, self.devicePixelRatio() * (1 + state.presenting / 2)
         size = (min(int(box.width() * ratio), _MOST_CELLS), min(int(box.height() * ratio), _MOST_CELLS))
         if self._watch(
-            "painting",
-            flow or run,
+            "surface",
+            routed or run,
             scene,
             subject,
             ranges,
@@ -184,22 +184,22 @@ class SurfaceView(Pane):
             state.pinned is None,
             state.n_rounds is None,
         ):
-            work = partial(make_picture, run, scene, subject, flow, ranges, size)
-            self._lane.submit(
-                work, self._show, patient=same_axes and run.seconds < 1 and self._lane.age < _QUICK_SECONDS
+            work = partial(make_picture, run, scene, subject, routed, ranges, size)
+            self._runner.submit(
+                work, self._show, patient=same_axes and run.seconds < 1 and self._runner.age < _QUICK_SECONDS
             )
         self._show_selection()
 
     def _show_controls(self, state: State) -> None:
         run, is_main = state.run, not self._name
         is_ensemble = run is not None and run.model.settings.learner != "tree" and is_main
-        self.mode.setVisible(self.painting is not None and self.painting.scene.mode != "whole")
-        self.plot.getPlotItem().setVisible(self.painting is not None)
+        self.mode.setVisible(self.surface_grid is not None and self.surface_grid.scene.mode != "whole")
+        self.plot.getPlotItem().setVisible(self.surface_grid is not None)
         self.subject.setVisible(is_ensemble)
         self.paint.setVisible(run is not None and is_main)
-        self.paint.setChecked(state.painting)
-        self.brush.setVisible(state.painting and is_main)
-        self.plot.box.paints = state.painting and is_main
+        self.paint.setChecked(state.brush_on)
+        self.brush.setVisible(state.brush_on and is_main)
+        self.plot.box.paints = state.brush_on and is_main
         self.plot.viewport().setCursor(
             Qt.CursorShape.CrossCursor if self.plot.box.paints else Qt.CursorShape.ArrowCursor
         )
@@ -210,15 +210,17 @@ class SurfaceView(Pane):
             self.subject.show_value(self._subject(state, run))
 
     def _show(self, picture: Picture) -> None:
-        before, self._picture = self.painting, picture
-        painting, palette, scene = picture.painting, picture.palette, picture.painting.scene
-        schema, quantity = scene.problem.schema, quantity_name(picture.run, painting)
+        before, self._picture = self.surface_grid, picture
+        surface_grid, palette, scene = picture.surface_grid, picture.palette, picture.surface_grid.scene
+        schema, quantity = scene.dataset.schema, quantity_name(picture.run, surface_grid)
         self.image.setVisible(scene.y is not None)
         self.image.setImage(picture.pixels, autoLevels=False)
-        (x0, x1), (y0, y1) = painting.x_range, painting.y_range
+        (x0, x1), (y0, y1) = surface_grid.x_range, surface_grid.y_range
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
         is_new = before is None or not keeps_zoom(before.scene, scene)
-        self.curves.show(painting, palette, picture.seen, reframe=is_new or not self._store.state.painting)
+        self.curves.show(
+            surface_grid, palette, picture.seen, reframe=is_new or not self._store.state.brush_on
+        )
 
         names, is_residual = (
             {name: name for name in schema.names},
@@ -236,7 +238,7 @@ class SurfaceView(Pane):
         self.plot.x_axis.show_as(scene.bands[scene.x].shown)
         self.plot.y_axis.show_as(
             None if scene.y is None else scene.bands[scene.y].shown,
-            percent=scene.y is None and painting.shows_classes,
+            percent=scene.y is None and surface_grid.shows_classes,
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)
@@ -250,40 +252,40 @@ class SurfaceView(Pane):
     def _show_selection(self) -> None:
         if (picture := self._picture) is None:
             return
-        state, scene = self._store.state, picture.painting.scene
+        state, scene = self._store.state, picture.surface_grid.scene
         awaits_row = state.surface.mode == "row" and state.selection.row is None
-        caption = "Typical row, until you click a point" if awaits_row else picture.painting.caption
+        caption = "Typical row, until you click a point" if awaits_row else picture.surface_grid.caption
         self.mode.show_options(
             _MODES, state.surface.mode, caption if self.width() >= _WIDE else caption.split()[0].rstrip(":")
         )
         if self._watch("held", scene):
             self.mode.setToolTip(tip("\n".join([self.mode.accessibleName(), *held_still(scene)])))
         self.rows.show(state, scene, self.curves.rug, picture.seen)
-        if state.painting and self._watch("brush", scene):
+        if state.brush_on and self._watch("brush", scene):
             self.brush.show_scene(scene)
         # The selected node belongs to the tree's own pane while there is one.
         is_apart = (
             state.is_on_timeline and state.pinned is None and picture.run.model.settings.learner != "tree"
         )
-        has_flow = state.flow is not None and state.flow.problem is scene.problem and not state.painting
-        has_flow = has_flow and (not state.panes or "tree" in state.panes)
-        flow = (
-            state.flow.whole
-            if state.flow is not None and has_flow and (self._of_tree or not is_apart)
+        has_routed = state.routed is not None and state.routed.dataset is scene.dataset and not state.brush_on
+        has_routed = has_routed and (not state.panes or "tree" in state.panes)
+        routed = (
+            state.routed.whole
+            if state.routed is not None and has_routed and (self._of_tree or not is_apart)
             else None
         )
-        if self._watch("region", scene, flow, state.node, str(self.plot.box.viewRange())):
-            self.region.show(scene, flow, state.node)
+        if self._watch("region", scene, routed, state.node, str(self.plot.box.viewRange())):
+            self.region.show(scene, routed, state.node)
 
     def _describe(self, point: QPointF) -> str:
         if (picture := self._picture) is None:
             return ""
         row = self.points.row_at(point)
         return describe(
-            picture.painting, quantity_name(picture.run, picture.painting), point, row, picture.seen
+            picture.surface_grid, quantity_name(picture.run, picture.surface_grid), point, row, picture.seen
         )
 
 
 def _may_show_tree(state: State) -> bool:
     """Not under the brush, nor while the tree has a pane of its own."""
-    return not state.painting and not (state.is_on_timeline and state.pinned is None)
+    return not state.brush_on and not (state.is_on_timeline and state.pinned is None)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
-from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.overlay import REALITY, Overlay
-from forestviz.kernels.records import Array
+from forestviz.gui.views.tree.projection import Projection
+from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest
 
 _ROOT_WIDTH, _LEAST_WIDTH = 46, 1.6
@@ -22,11 +22,11 @@ _SMOOTH_LINES = 2500  # More lines than this are drawn without antialiasing.
 
 def node_shades(layout: Layout, palette: Palette, places: Array, shares: Array | None = None) -> Array:
     """Each branch's position in the palette, by its node or else by its parent's share. -1 for grey."""
-    flow, nodes = layout.flow, layout.nodes[places]
+    routed, nodes = layout.routed, layout.nodes[places]
     if shares is not None:
-        above = shares[flow.parents[nodes]]
+        above = shares[routed.parents[nodes]]
         return np.where(np.isnan(above), -1, palette.shades(np.nan_to_num(above)))
-    return np.where(flow.is_pruned[nodes], -1, palette.shades(flow.colour_values(nodes)))
+    return np.where(routed.is_pruned[nodes], -1, palette.shades(routed.colour_values(nodes)))
 
 
 def draw_lines(
@@ -67,19 +67,19 @@ def draw_lines(
     painter.restore()
 
 
-def draw_branches(painter: QPainter, frame: Frame, palette: Palette, overlay: Overlay) -> None:
+def draw_branches(painter: QPainter, projection: Projection, palette: Palette, overlay: Overlay) -> None:
     palette = palette if overlay.shares is None else REALITY
-    layout, flow = frame.layout, frame.layout.flow
-    places = frame.in_view[frame.in_view > 0]
-    weights = flow.tree.nodes["weight"]
-    scale = min(_ROOT_WIDTH, 14 + frame.camera.level / 2.5) / weights[0]
+    layout, routed = projection.layout, projection.layout.routed
+    places = projection.in_view[projection.in_view > 0]
+    weights = routed.tree.nodes["weight"]
+    scale = min(_ROOT_WIDTH, 14 + projection.camera.level / 2.5) / weights[0]
     widths = weights[layout.nodes[places]] * scale
-    cards = list(frame.detailed)
+    cards = list(projection.detailed)
     is_ribbon = (widths > _LEAST_WIDTH) | np.isin(layout.parents[places], cards)
     if is_ribbon.sum() > _MOST_RIBBONS:
         is_ribbon &= widths > np.partition(widths, -_MOST_RIBBONS)[-_MOST_RIBBONS]
     is_ribbon |= np.isin(places, cards)
-    draw_lines(painter, layout, frame.xs, frame.ys, places[~is_ribbon], palette, overlay.shares)
+    draw_lines(painter, layout, projection.xs, projection.ys, places[~is_ribbon], palette, overlay.shares)
 
     painter.setPen(Qt.PenStyle.NoPen)
     for place, shade in zip(
@@ -88,19 +88,19 @@ def draw_branches(painter: QPainter, frame: Frame, palette: Palette, overlay: Ov
         strict=True,
     ):
         node, parent = int(layout.nodes[place]), int(layout.parents[place])
-        first = flow.tree.children(int(layout.nodes[parent]))
+        first = routed.tree.children(int(layout.nodes[parent]))
         before, total = weights[first.start : node].sum(), weights[first.start : first.stop].sum()
         width = max(weights[node] * scale, _LEAST_WIDTH)
         top = QPointF(
-            frame.xs[parent] + (before + weights[node] / 2 - total / 2) * scale - width / 2,
-            frame.foot(parent),
+            projection.xs[parent] + (before + weights[node] / 2 - total / 2) * scale - width / 2,
+            projection.foot(parent),
         )
-        bottom = QPointF(frame.xs[place] - width / 2, frame.ys[place] + 1)
+        bottom = QPointF(projection.xs[place] - width / 2, projection.ys[place] + 1)
         stripes = [(theme.BORDER if shade < 0 or not weights[node] else palette.shade(shade), 1.0)]
         if palette.classes and shade >= 0 and width > 2.5:
-            stripes = _stripes(flow.tree.output(node), palette)
+            stripes = _stripes(routed.tree.output(node), palette)
         _draw_ribbon(painter, top, bottom, width, stripes)
-    _draw_stream(painter, frame, overlay.counts)
+    _draw_stream(painter, projection, overlay.counts)
 
 
 def _stripes(shares: Array, palette: Palette) -> list[tuple[QColor, float]]:
@@ -135,29 +135,29 @@ def _draw_ribbon(
         edge += share
 
 
-def _draw_stream(painter: QPainter, frame: Frame, counts: Array | None) -> None:
+def _draw_stream(painter: QPainter, projection: Projection, counts: Array | None) -> None:
     """The ways that the selected rows take, each as wide as its share of them."""
     if counts is None or not counts[0]:
         return
-    layout = frame.layout
-    places = frame.seen(np.flatnonzero(counts[layout.nodes] > 0)[1:])
+    layout = projection.layout
+    places = projection.seen(np.flatnonzero(counts[layout.nodes] > 0)[1:])
     places = places[np.argsort(-counts[layout.nodes[places]], kind="stable")]
-    draw_lines(painter, layout, frame.xs, frame.ys, places[_MOST_RIBBONS:], None)
+    draw_lines(painter, layout, projection.xs, projection.ys, places[_MOST_RIBBONS:], None)
     for place in places[:_MOST_RIBBONS].tolist():
         path, parent = QPainterPath(), int(layout.parents[place])
-        path.moveTo(start := QPointF(frame.xs[parent], frame.foot(parent)))
-        _curve(path, start, QPointF(frame.xs[place], frame.ys[place]))
+        path.moveTo(start := QPointF(projection.xs[parent], projection.foot(parent)))
+        _curve(path, start, QPointF(projection.xs[place], projection.ys[place]))
         width = 1 + 6 * float(counts[layout.nodes[place]] / counts[0])
         painter.strokePath(path, QPen(theme.INK, width, c=Qt.PenCapStyle.FlatCap))
 
 
-def draw_trace(painter: QPainter, frame: Frame, places: Iterable[int]) -> None:
+def draw_trace(painter: QPainter, projection: Projection, places: Iterable[int]) -> None:
     """One row's way down the tree."""
     path = QPainterPath()
     for place in places:
-        parent = int(frame.layout.parents[place])
-        if place and -frame.camera.level < frame.ys[parent] < frame.camera.view_height:
-            path.moveTo(start := QPointF(frame.xs[parent], frame.foot(parent)))
-            _curve(path, start, QPointF(frame.xs[place], frame.ys[place]))
+        parent = int(projection.layout.parents[place])
+        if place and -projection.camera.level < projection.ys[parent] < projection.camera.view_height:
+            path.moveTo(start := QPointF(projection.xs[parent], projection.foot(parent)))
+            _curve(path, start, QPointF(projection.xs[place], projection.ys[place]))
     painter.strokePath(path, QPen(theme.PAPER, 4.5))
     painter.strokePath(path, QPen(theme.INK, 2))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF
 
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 LEAST_SLOT, LEAST_LEVEL = 80, 74  # Pixels between neighbours, and between levels, for cards to be read.
 FULL_SLOT, _FULL_LEVEL = 168, 112

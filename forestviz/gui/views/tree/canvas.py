@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, 
 
 from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.look import theme
-from forestviz.gui.look.palettes import flow_palette
+from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.tree.branches import draw_branches, draw_trace
 from forestviz.gui.views.tree.camera import Camera
 from forestviz.gui.views.tree.cards import draw_nodes
-from forestviz.gui.views.tree.frame import Frame
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.views.tree.overlay import Overlay
+from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
 from forestviz.gui.wording.models import node_answer
 from forestviz.gui.wording.rows import class_lines
@@ -26,12 +26,12 @@ _ZOOM_STEP = 1.35
 
 class Canvas(Drawn):
     node_chosen = Signal(int)
-    fold_toggled = Signal(int)
+    collapse_toggled = Signal(int)
     resized = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.frame: Frame | None = None
+        self.projection: Projection | None = None
         self.hint = ""
         self.selected, self.traced = 0, set[int]()  # Node ids.
         self.found_feature: int | None = None
@@ -50,7 +50,7 @@ class Canvas(Drawn):
 
     def show_layout(self, layout: Layout, keep: int | None = None) -> None:
         """`keep` is a node of the same tree that should stay where it is."""
-        old = self.frame
+        old = self.projection
         camera = (old.camera if old else Camera()).framing(
             self.width(), self.height(), layout.width, layout.depth
         )
@@ -67,114 +67,123 @@ class Canvas(Drawn):
         self._look(camera, layout)
 
     def _look(self, camera: Camera, layout: Layout) -> None:
-        self.frame = Frame.of(layout, camera)
-        self.minimap.show_frame(self.frame)
+        self.projection = Projection.of(layout, camera)
+        self.minimap.show_projection(self.projection)
         self.update()
 
     def fit(self) -> None:
-        if self.frame is not None:
-            self._look(replace(self.frame.camera, zoom=0).centred(0, 0), self.frame.layout)
+        if self.projection is not None:
+            self._look(replace(self.projection.camera, zoom=0).centred(0, 0), self.projection.layout)
 
     def zoom(self, factor: float, pixel: QPointF) -> None:
-        if self.frame is not None:
-            self._look(self.frame.camera.zoomed(factor, pixel), self.frame.layout)
+        if self.projection is not None:
+            self._look(self.projection.camera.zoomed(factor, pixel), self.projection.layout)
 
     def _centre_on(self, place: QPointF) -> None:
-        if self.frame is not None:
-            self._look(self.frame.camera.centred(place.x(), place.y()), self.frame.layout)
+        if self.projection is not None:
+            self._look(self.projection.camera.centred(place.x(), place.y()), self.projection.layout)
 
     def bring_into_view(self, node: int, readably: bool) -> None:
-        if (frame := self.frame) is None or (place := frame.layout.positions[node]) < 0:
+        if (projection := self.projection) is None or (place := projection.layout.positions[node]) < 0:
             return
-        camera = frame.camera.readable() if readably and place not in frame.detailed else frame.camera
-        if camera != frame.camera or not QRectF(self.rect()).adjusted(30, 0, -30, -50).contains(
-            frame.xs[place], frame.ys[place]
+        camera = (
+            projection.camera.readable()
+            if readably and place not in projection.detailed
+            else projection.camera
+        )
+        if camera != projection.camera or not QRectF(self.rect()).adjusted(30, 0, -30, -50).contains(
+            projection.xs[place], projection.ys[place]
         ):
-            self._look(camera.centred(frame.layout.xs[place], frame.layout.depths[place]), frame.layout)
+            self._look(
+                camera.centred(projection.layout.xs[place], projection.layout.depths[place]),
+                projection.layout,
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.minimap.move(self.width() - self.minimap.width() - 4, 4)
-        if self.frame is not None:
-            self.show_layout(self.frame.layout)
+        if self.projection is not None:
+            self.show_layout(self.projection.layout)
         self.resized.emit()
 
     # Drawing
 
     def draw(self, painter: QPainter) -> None:
-        if (frame := self.frame) is None:
+        if (projection := self.projection) is None:
             draw_text(painter, QRectF(self.rect()), self.hint, theme.font(), theme.MUTED, CENTRE)
             return
-        layout, palette = frame.layout, flow_palette(frame.layout.flow)
+        layout, palette = projection.layout, tree_palette(projection.layout.routed)
         traced = [int(place) for place in layout.positions[list(self.traced)] if place >= 0]
         edges = dict.fromkeys(traced, QPen(theme.INK, 1.6))
-        draw_branches(painter, frame, palette, self.overlay)
-        draw_trace(painter, frame, traced)
+        draw_branches(painter, projection, palette, self.overlay)
+        draw_trace(painter, projection, traced)
         if self.found_feature is not None:
-            self._draw_finds(painter, frame)
+            self._draw_finds(painter, projection)
         if layout.positions[self.selected] >= 0:
             edges[int(layout.positions[self.selected])] = QPen(theme.ACCENT, 2)
-        draw_nodes(painter, frame, palette, edges, self._hovered, self.overlay)
+        draw_nodes(painter, projection, palette, edges, self._hovered, self.overlay)
 
-    def _draw_finds(self, painter: QPainter, frame: Frame) -> None:
-        flow, nodes = frame.layout.flow, frame.layout.nodes
-        is_found = (flow.tree.nodes["feature"][nodes] == self.found_feature) & (flow.sizes[nodes] > 1)
-        found = frame.seen(np.flatnonzero(is_found))
-        _, distinct = np.unique(frame.xs[found] // 3 * 4096 + frame.ys[found] // 3, return_index=True)
+    def _draw_finds(self, painter: QPainter, projection: Projection) -> None:
+        routed, nodes = projection.layout.routed, projection.layout.nodes
+        is_found = (routed.tree.nodes["feature"][nodes] == self.found_feature) & (routed.sizes[nodes] > 1)
+        found = projection.seen(np.flatnonzero(is_found))
+        _, distinct = np.unique(
+            projection.xs[found] // 3 * 4096 + projection.ys[found] // 3, return_index=True
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.HIGHLIGHT)
         for place in found[distinct].tolist():
-            dot = QRectF(frame.xs[place], frame.ys[place], 0, 0)
-            halo = 4 if place in frame.detailed else 2.5
+            dot = QRectF(projection.xs[place], projection.ys[place], 0, 0)
+            halo = 4 if place in projection.detailed else 2.5
             painter.drawRoundedRect(
-                frame.detailed.get(place, (0, dot))[1].adjusted(-halo, -halo, halo, halo), 9, 9
+                projection.detailed.get(place, (0, dot))[1].adjusted(-halo, -halo, halo, halo), 9, 9
             )
 
     def tip_at(self, point: QPoint) -> str:
-        if self.frame is None or (hit := self.frame.hit(QPointF(point))) is None:
+        if self.projection is None or (hit := self.projection.hit(QPointF(point))) is None:
             return ""
-        flow, node = self.frame.layout.flow, int(self.frame.layout.nodes[hit[0]])
+        routed, node = self.projection.layout.routed, int(self.projection.layout.nodes[hit[0]])
         if hit[1]:
-            return "Unfold" if self.frame.layout.is_folded[hit[0]] else "Fold"
-        summary = flow.summary(node)
+            return "Unfold" if self.projection.layout.is_collapsed[hit[0]] else "Fold"
+        summary = routed.summary(node)
         lines = [
-            flow.condition(node, in_full=True) if node else "All rows",
-            plural(summary.weight, flow.unit),
+            routed.condition(node, in_full=True) if node else "All rows",
+            plural(summary.weight, routed.unit),
         ]
-        lines += class_lines(flow.tree.classes, summary.class_weights)
+        lines += class_lines(routed.tree.classes, summary.class_weights)
         lines.append(
-            f"Leaf: {node_answer(flow, node)}"
-            if flow.tree.is_leaf(node)
-            else f"Splits on {flow.column_name(node)}"
+            f"Leaf: {node_answer(routed, node)}"
+            if routed.tree.is_leaf(node)
+            else f"Splits on {routed.column_name(node)}"
         )
         if self.overlay.counts is not None:
             lines.append(plural(self.overlay.counts[node], "selected row"))
         if (share := self.overlay.share(node)) is not None:
             lines.append(f"Held-out rows show {f'{share:.0%}' if share > 0 else 'none'} of its gain")
-        return "\n".join(lines + ["Pruned away"] * bool(flow.is_pruned[node]))
+        return "\n".join(lines + ["Pruned away"] * bool(routed.is_pruned[node]))
 
     # Mouse and keys
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(_ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
-        if self.frame is not None and (sideways := event.angleDelta().x()):
-            camera = self.frame.camera
+        if self.projection is not None and (sideways := event.angleDelta().x()):
+            camera = self.projection.camera
             self._centre_on(QPointF(camera.x - sideways / camera.slot, camera.depth))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.frame is not None:
-            self._grip = (event.position(), self.frame.camera.to_layout(event.position()))
+        if self.projection is not None:
+            self._grip = (event.position(), self.projection.camera.to_layout(event.position()))
             self._has_dragged = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (frame := self.frame) is None:
+        if (projection := self.projection) is None:
             return
         if self._grip is not None:
             self._has_dragged |= (event.position() - self._grip[0]).manhattanLength() > _DRAG_PIXELS
             if self._has_dragged:
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
-                self._look(frame.camera.holding(self._grip[1], event.position()), frame.layout)
+                self._look(projection.camera.holding(self._grip[1], event.position()), projection.layout)
             return
-        hit = frame.hit(event.position())
+        hit = projection.hit(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor)
         if (hovered := hit[0] if hit else None) != self._hovered:
             self._hovered = hovered
@@ -183,24 +192,26 @@ class Canvas(Drawn):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         was_click, self._grip = self._grip is not None and not self._has_dragged, None
         self.unsetCursor()
-        if was_click and self.frame is not None and (hit := self.frame.hit(event.position())):
-            (self.fold_toggled if hit[1] else self.node_chosen).emit(int(self.frame.layout.nodes[hit[0]]))
+        if was_click and self.projection is not None and (hit := self.projection.hit(event.position())):
+            (self.collapse_toggled if hit[1] else self.node_chosen).emit(
+                int(self.projection.layout.nodes[hit[0]])
+            )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        hit = self.frame.hit(event.position()) if self.frame else None
-        if self.frame is None or hit is None or hit[0] not in self.frame.detailed:
+        hit = self.projection.hit(event.position()) if self.projection else None
+        if self.projection is None or hit is None or hit[0] not in self.projection.detailed:
             self.zoom(3, event.position())
         elif not hit[1]:
-            self.fold_toggled.emit(int(self.frame.layout.nodes[hit[0]]))
+            self.collapse_toggled.emit(int(self.projection.layout.nodes[hit[0]]))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hovered = None
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.frame is None:
+        if self.projection is None:
             return
-        layout, flow, key = self.frame.layout, self.frame.layout.flow, event.key()
+        layout, routed, key = self.projection.layout, self.projection.layout.routed, event.key()
         place = layout.positions[self.selected]
         beside = place + {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(key), 0)
         if beside != place:
@@ -211,15 +222,15 @@ class Canvas(Drawn):
             ):
                 self.node_chosen.emit(int(layout.nodes[beside]))
         elif key == Qt.Key.Key_Up:
-            self.node_chosen.emit(max(int(flow.parents[self.selected]), 0))
+            self.node_chosen.emit(max(int(routed.parents[self.selected]), 0))
         elif key == Qt.Key.Key_Down:
-            self.node_chosen.emit(next(iter(flow.tree.children(self.selected)), self.selected))
+            self.node_chosen.emit(next(iter(routed.tree.children(self.selected)), self.selected))
         elif key == Qt.Key.Key_Home:
             self.node_chosen.emit(0)
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return):
-            self.fold_toggled.emit(self.selected)
+            self.collapse_toggled.emit(self.selected)
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
-            pixel = QPointF(self.frame.xs[place], self.frame.ys[place])
+            pixel = QPointF(self.projection.xs[place], self.projection.ys[place])
             self.zoom(1 / _ZOOM_STEP if key == Qt.Key.Key_Minus else _ZOOM_STEP, pixel)
         elif key == Qt.Key.Key_0:
             self.fit()

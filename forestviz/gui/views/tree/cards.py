@@ -3,11 +3,11 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
-from forestviz.gui.views.tree.frame import CARD, Frame
 from forestviz.gui.views.tree.overlay import Overlay
+from forestviz.gui.views.tree.projection import CARD, Projection
 from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
 from forestviz.gui.wording.models import node_answer
@@ -21,84 +21,90 @@ def weight_text(weight: float) -> str:
     return count_text(round(weight, 1) if weight >= 1000 else weight)
 
 
-def card_texts(flow: Flow, node: int) -> tuple[str, str]:
+def card_texts(routed: RoutedTree, node: int) -> tuple[str, str]:
     """A node's title, and its count."""
-    summary = flow.summary(node)
-    if not flow.tree.is_leaf(node):
-        return flow.column_name(node), weight_text(summary.weight)
+    summary = routed.summary(node)
+    if not routed.tree.is_leaf(node):
+        return routed.column_name(node), weight_text(summary.weight)
     if not summary.weight:
-        return node_answer(flow, node), "no rows"
-    if not flow.tree.classes:
-        return node_answer(flow, node), plural(summary.weight, flow.unit.split()[-1])
-    right = summary.class_weights[flow.tree.nodes["label"][node]]
-    return node_answer(flow, node), f"{weight_text(right)} of {weight_text(summary.weight)}"
+        return node_answer(routed, node), "no rows"
+    if not routed.tree.classes:
+        return node_answer(routed, node), plural(summary.weight, routed.unit.split()[-1])
+    right = summary.class_weights[routed.tree.nodes["label"][node]]
+    return node_answer(routed, node), f"{weight_text(right)} of {weight_text(summary.weight)}"
 
 
 def draw_nodes(
     painter: QPainter,
-    frame: Frame,
+    projection: Projection,
     palette: Palette,
     edges: dict[int, QPen],
     hovered: int | None,
     overlay: Overlay,
 ) -> None:
     """`edges` outlines some positions, such as the selected one."""
-    layout, flow, counts = frame.layout, frame.layout.flow, overlay.counts
-    if len(frame.in_view) <= _MOST_DOTS:
-        _draw_small_ends(painter, frame, palette)
-    for place, (detail, box) in frame.detailed.items():
+    layout, routed, counts = projection.layout, projection.layout.routed, overlay.counts
+    if len(projection.in_view) <= _MOST_DOTS:
+        _draw_small_ends(painter, projection, palette)
+    for place, (detail, box) in projection.detailed.items():
         node = int(layout.nodes[place])
         painter.setOpacity(1)
-        if place and frame.camera.level >= _LABEL_LEVEL:
-            _draw_label(painter, frame, place, box)
-        if not -box.width() < box.left() < frame.camera.view_width:
+        if place and projection.camera.level >= _LABEL_LEVEL:
+            _draw_label(painter, projection, place, box)
+        if not -box.width() < box.left() < projection.camera.view_width:
             continue
-        colour = palette.colour(flow.colour_values(node))
-        is_leaf = flow.kept.is_leaf(node) or flow.tree.is_leaf(node)
+        colour = palette.colour(routed.colour_values(node))
+        is_leaf = routed.kept.is_leaf(node) or routed.tree.is_leaf(node)
         fill, edge = (tint(colour, 0.16), colour) if is_leaf else (theme.PAPER, theme.BORDER)
         if overlay.shares is not None:
             real = overlay.share_colour(node)
             fill, edge = (theme.PAPER, theme.BORDER) if real is None else (tint(real, 0.14), real)
-        if flow.is_pruned[node]:
+        if routed.is_pruned[node]:
             fill, edge = theme.WELL, theme.BORDER
         pen = edges.get(place, QPen(theme.MUTED if place == hovered else edge, 1))
         draw_box(painter, box, fill, pen.color(), pen.widthF(), 6 if detail == CARD else 4)
         painter.setOpacity(
-            0.4 if counts is not None and not counts[node] else 0.6 if flow.is_pruned[node] else 1
+            0.4 if counts is not None and not counts[node] else 0.6 if routed.is_pruned[node] else 1
         )
         if detail == CARD:
-            _fill_card(painter, box, flow, node, palette, bool(layout.is_folded[place]))
+            _fill_card(painter, box, routed, node, palette, bool(layout.is_collapsed[place]))
         else:
-            title = node_answer(flow, node) if is_leaf else flow.column_name(node)
+            title = node_answer(routed, node) if is_leaf else routed.column_name(node)
             draw_text(painter, box.adjusted(3, 0, -3, 0), title, theme.font(10, bold=True), align=CENTRE)
-        _draw_handle(painter, frame, place, place == hovered)
+        _draw_handle(painter, projection, place, place == hovered)
         if n_left_out := layout.n_left_out(place):
             beside = QRectF(box.right() + 8, box.top(), 260, 16)
             text = f"{plural(n_left_out, 'smaller branch', 'smaller branches')} not shown"
             draw_text(painter, beside, text, theme.font(10), theme.MUTED)
         if counts is not None and counts[node] and detail == CARD:
             _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
-        if node in flow.kept.forced:
+        if node in routed.kept.forced:
             _draw_badge(painter, box, "edited", theme.ACCENT)
         elif (share := overlay.share(node)) is not None and share <= 0 and detail == CARD:
-            _draw_badge(painter, box.translated(0, -6 * int(layout.is_folded[place])), "noise", theme.DANGER)
+            _draw_badge(
+                painter, box.translated(0, -6 * int(layout.is_collapsed[place])), "noise", theme.DANGER
+            )
     painter.setOpacity(1)
     for place, pen in edges.items():
-        if place not in frame.detailed and pen.color() == theme.ACCENT:
+        if place not in projection.detailed and pen.color() == theme.ACCENT:
             painter.setPen(pen)
             painter.setBrush(theme.PAPER)
-            painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), 3.5, 3.5)
+            painter.drawEllipse(QPointF(projection.xs[place], projection.ys[place]), 3.5, 3.5)
 
 
-def _draw_small_ends(painter: QPainter, frame: Frame, palette: Palette) -> None:
+def _draw_small_ends(painter: QPainter, projection: Projection, palette: Palette) -> None:
     """Where a branch ends without room for a name: a dot for a leaf, and a ring for a folded node."""
-    flow, radius = frame.layout.flow, min(max(frame.camera.slot * 0.4, 1.5), 5)
-    for place, node in zip(frame.in_view.tolist(), frame.layout.nodes[frame.in_view].tolist(), strict=True):
-        if place not in frame.detailed and (flow.sizes[node] == 1 or frame.layout.is_folded[place]):
-            is_leaf = flow.sizes[node] == 1
+    routed, radius = projection.layout.routed, min(max(projection.camera.slot * 0.4, 1.5), 5)
+    for place, node in zip(
+        projection.in_view.tolist(), projection.layout.nodes[projection.in_view].tolist(), strict=True
+    ):
+        if place not in projection.detailed and (
+            routed.sizes[node] == 1 or projection.layout.is_collapsed[place]
+        ):
+            is_leaf = routed.sizes[node] == 1
             painter.setPen(Qt.PenStyle.NoPen if is_leaf else QPen(theme.MUTED, 1.2))
-            painter.setBrush(palette.colour(flow.colour_values(node)) if is_leaf else theme.PAPER)
-            painter.drawEllipse(QPointF(frame.xs[place], frame.ys[place]), radius, radius)
+            painter.setBrush(palette.colour(routed.colour_values(node)) if is_leaf else theme.PAPER)
+            painter.drawEllipse(QPointF(projection.xs[place], projection.ys[place]), radius, radius)
 
 
 def _draw_badge(painter: QPainter, box: QRectF, text: str, colour: QColor, on_right: bool = False) -> None:
@@ -109,13 +115,15 @@ def _draw_badge(painter: QPainter, box: QRectF, text: str, colour: QColor, on_ri
     draw_text(painter, badge, text, font, theme.PAPER, CENTRE)
 
 
-def _fill_card(painter: QPainter, box: QRectF, flow: Flow, node: int, palette: Palette, folded: bool) -> None:
-    summary, (title, count) = flow.summary(node), card_texts(flow, node)
+def _fill_card(
+    painter: QPainter, box: QRectF, routed: RoutedTree, node: int, palette: Palette, collapsed: bool
+) -> None:
+    summary, (title, count) = routed.summary(node), card_texts(routed, node)
     inner, bold, small = box.adjusted(7, 3, -7, -5), theme.font(11, bold=True), theme.font(10)
     top = QRectF(inner.left(), inner.top(), inner.width(), 16)
-    if flow.kept.is_leaf(node) and not flow.is_pruned[node] and not flow.tree.is_leaf(node):
-        title, count = node_answer(flow, node), f"was {title}"
-    elif summary.histogram is not None and not folded and not flow.tree.is_leaf(node):
+    if routed.kept.is_leaf(node) and not routed.is_pruned[node] and not routed.tree.is_leaf(node):
+        title, count = node_answer(routed, node), f"was {title}"
+    elif summary.histogram is not None and not collapsed and not routed.tree.is_leaf(node):
         room = text_width(count, small) + 5
         crowded = text_width(title, bold) + room > top.width()  # Then the count moves down beside the bars.
         draw_text(painter, top.adjusted(0, 0, 0 if crowded else -room, 0), title, bold)
@@ -123,42 +131,42 @@ def _fill_card(painter: QPainter, box: QRectF, flow: Flow, node: int, palette: P
         draw_histogram(painter, inner.adjusted(0, 18, -room * crowded, 0), summary.histogram, palette)
         return
     wide = QRectF(box.left() + 3, top.top(), box.width() - 6, 16)
-    draw_text(painter, wide.translated(0, -1 * folded), title, bold, align=CENTRE)
-    draw_text(painter, wide.translated(0, 12 if folded else 17), count, small, theme.MUTED, CENTRE)
-    if folded:
+    draw_text(painter, wide.translated(0, -1 * collapsed), title, bold, align=CENTRE)
+    draw_text(painter, wide.translated(0, 12 if collapsed else 17), count, small, theme.MUTED, CENTRE)
+    if collapsed:
         bar = QRectF(inner.left(), box.bottom() - 8, inner.width(), 4)
         draw_mix(painter, bar, summary.class_weights, summary.mean, palette)
 
 
-def _draw_label(painter: QPainter, frame: Frame, place: int, box: QRectF) -> None:
-    layout, font = frame.layout, theme.font(10)
+def _draw_label(painter: QPainter, projection: Projection, place: int, box: QRectF) -> None:
+    layout, font = projection.layout, theme.font(10)
     parent = int(layout.parents[place])
-    branch = layout.flow.branch_of(int(layout.nodes[place]))
-    wordings = layout.flow.summary(int(layout.nodes[parent])).wordings[branch]
-    room = min(layout.rooms[place] * frame.camera.slot - 4, frame.camera.full_slot + 62)
+    branch = layout.routed.branch_of(int(layout.nodes[place]))
+    wordings = layout.routed.summary(int(layout.nodes[parent])).wordings[branch]
+    room = min(layout.rooms[place] * projection.camera.slot - 4, projection.camera.full_slot + 62)
     texts = [*wordings, wordings[-1].replace(" or missing", " or ?").replace(" or some missing", " or ?")]
     text = next(
-        (text for text in texts if text_width(text, font) + 10 <= min(room, frame.camera.full_slot - 8)),
+        (text for text in texts if text_width(text, font) + 10 <= min(room, projection.camera.full_slot - 8)),
         texts[-1],
     )
     width = min(text_width(text, font) + 12, room)
     # It may slide along the ribbon this far.
-    slack = min(room - width, abs(frame.xs[parent] - frame.xs[place])) / 2
-    x = frame.xs[place] + (slack if frame.xs[parent] > frame.xs[place] else -slack) * 0.8
-    if 0 < frame.xs[place] < frame.camera.view_width:
-        x = min(max(x, width / 2 + 1), frame.camera.view_width - width / 2 - 1)
-    gap = box.top() - frame.foot(parent)
+    slack = min(room - width, abs(projection.xs[parent] - projection.xs[place])) / 2
+    x = projection.xs[place] + (slack if projection.xs[parent] > projection.xs[place] else -slack) * 0.8
+    if 0 < projection.xs[place] < projection.camera.view_width:
+        x = min(max(x, width / 2 + 1), projection.camera.view_width - width / 2 - 1)
+    gap = box.top() - projection.foot(parent)
     pill = QRectF(round(x - width / 2) + 0.5, round(box.top() - min(gap / 2, 17) - 7) + 0.5, round(width), 15)
     draw_box(painter, pill, theme.PAPER, theme.LINE, radius=7.5)
-    colour = theme.MUTED if layout.flow.is_pruned[layout.nodes[place]] else theme.INK
+    colour = theme.MUTED if layout.routed.is_pruned[layout.nodes[place]] else theme.INK
     draw_text(painter, pill.adjusted(3, 0, -3, 0), text, font, colour, CENTRE)
 
 
-def _draw_handle(painter: QPainter, frame: Frame, place: int, hovered: bool) -> None:
-    if (handle := frame.handle(place)) is None:
+def _draw_handle(painter: QPainter, projection: Projection, place: int, hovered: bool) -> None:
+    if (handle := projection.handle(place)) is None:
         return
-    if frame.layout.is_folded[place]:
-        hidden = int(frame.layout.flow.sizes[frame.layout.nodes[place]]) - 1
+    if projection.layout.is_collapsed[place]:
+        hidden = int(projection.layout.routed.sizes[projection.layout.nodes[place]]) - 1
         text = f"+{plural(hidden, 'node')}"
         text = text if text_width(text, theme.font(10)) <= handle.width() else f"+{hidden:,}"
         draw_text(painter, handle, text, theme.font(10), theme.ACCENT, CENTRE)

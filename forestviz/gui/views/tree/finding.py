@@ -4,22 +4,24 @@ import numpy as np
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from forestviz.analysis.tree.flow import Flow
-from forestviz.kernels.records import Array
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.kernels.structs import Array
 
 
-def splits_on(flow: Flow, feature: int) -> Array:
+def splits_on(routed: RoutedTree, feature: int) -> Array:
     """The nodes that split on a column, from the top down."""
-    nodes = flow.order[(flow.tree.nodes["feature"][flow.order] == feature) & (flow.sizes[flow.order] > 1)]
-    return np.asarray(nodes[np.argsort(flow.depths[nodes], kind="stable")])
+    nodes = routed.order[
+        (routed.tree.nodes["feature"][routed.order] == feature) & (routed.sizes[routed.order] > 1)
+    ]
+    return np.asarray(nodes[np.argsort(routed.depths[nodes], kind="stable")])
 
 
-def noise_splits(flow: Flow, shares: Array | None) -> Array:
+def noise_splits(routed: RoutedTree, shares: Array | None) -> Array:
     """Those that gain nothing on held-out rows, the largest first."""
     if shares is None:
         return np.empty(0, np.intp)
-    nodes = np.flatnonzero((flow.sizes > 1) & ~flow.is_pruned & (shares <= 0))
-    return np.asarray(nodes[np.argsort(-flow.tree.nodes["weight"][nodes], kind="stable")])
+    nodes = np.flatnonzero((routed.sizes > 1) & ~routed.is_pruned & (shares <= 0))
+    return np.asarray(nodes[np.argsort(-routed.tree.nodes["weight"][nodes], kind="stable")])
 
 
 class Finder(QLineEdit):

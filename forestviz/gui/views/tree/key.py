@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import SCALE_NAMES
 from forestviz.gui.views.tree.camera import FULL_SLOT
-from forestviz.gui.views.tree.frame import Frame
+from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import ScaleBar
@@ -24,15 +24,19 @@ class CornerKey(QWidget):
         self._top = row(self, None)
         canvas.setLayout(column(self._top, None))
 
-    def show_key(self, frame: Frame | None, palette: Palette | None, n_noisy: int) -> None:
+    def show_key(self, projection: Projection | None, palette: Palette | None, n_noisy: int) -> None:
         """It keeps clear of the root, and of the minimap that a zoom brings up on the right."""
         self.setVisible(palette is not None and palette.meaning in SCALE_NAMES)
-        if palette is None or frame is None or self.isHidden():
+        if palette is None or projection is None or self.isHidden():
             return
         self.scale.show_palette(palette, SCALE_NAMES[palette.meaning])
         self.next_noise.setVisible(n_noisy > 0)
         self.next_noise.setText(f"{n_noisy:,} likely noise ›")
-        root, width, is_zoomed = float(frame.xs[0]), frame.camera.view_width, frame.camera.zoom > 0
+        root, width, is_zoomed = (
+            float(projection.xs[0]),
+            projection.camera.view_width,
+            projection.camera.zoom > 0,
+        )
         goes_right = not is_zoomed and root < width / 2 - 1
         room = (width - root if goes_right else root) - FULL_SLOT / 2
         self.scale.setVisible(is_zoomed or room > self.scale.sizeHint().width() - 8)

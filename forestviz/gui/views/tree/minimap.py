@@ -6,9 +6,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.look import theme
-from forestviz.gui.look.palettes import flow_palette
+from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.tree.branches import draw_lines
-from forestviz.gui.views.tree.frame import Frame
+from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import Drawn
 
@@ -20,46 +20,48 @@ class Minimap(Drawn):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._frame: Frame | None = None
+        self._projection: Projection | None = None
         self._picture: QPixmap | None = None
         self.setFixedSize(140, 64)
         self.setAccessibleName("Map of the whole tree")
         self.hide()
 
-    def show_frame(self, frame: Frame) -> None:
-        if self._frame is None or frame.layout is not self._frame.layout:
+    def show_projection(self, projection: Projection) -> None:
+        if self._projection is None or projection.layout is not self._projection.layout:
             self._picture = None
-        self._frame = frame
-        self.setVisible(frame.camera.zoom > 0.001)
+        self._projection = projection
+        self.setVisible(projection.camera.zoom > 0.001)
         self.update()
 
-    def _scales(self, frame: Frame) -> tuple[float, float]:
-        return _INNER.width() / max(frame.layout.width, 1), _INNER.height() / max(frame.layout.depth, 1)
+    def _scales(self, projection: Projection) -> tuple[float, float]:
+        return _INNER.width() / max(projection.layout.width, 1), _INNER.height() / max(
+            projection.layout.depth, 1
+        )
 
     def draw(self, painter: QPainter) -> None:
-        if (frame := self._frame) is None:
+        if (projection := self._projection) is None:
             return
-        across, down = self._scales(frame)
+        across, down = self._scales(projection)
         if self._picture is None:
             self._picture = QPixmap(self.size() * self.devicePixelRatio())
             self._picture.setDevicePixelRatio(self.devicePixelRatio())
             self._picture.fill(theme.NONE)
-            layout = frame.layout
+            layout = projection.layout
             xs, ys = layout.xs * across + _INNER.left(), layout.depths * down + _INNER.top()
             with QPainter(self._picture) as sketch:
-                draw_lines(sketch, layout, xs, ys, np.arange(1, len(xs)), flow_palette(layout.flow))
+                draw_lines(sketch, layout, xs, ys, np.arange(1, len(xs)), tree_palette(layout.routed))
         border = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         draw_box(painter, border, theme.faded(theme.PAPER, 240), theme.BORDER)
         painter.drawPixmap(0, 0, self._picture)
-        seen = frame.camera.visible
+        seen = projection.camera.visible
         box = QRectF(seen.x() * across, seen.y() * down, seen.width() * across, seen.height() * down)
         grow = max(1, 4 - box.width() / 2)  # So that it can be found in a very wide tree.
         box = box.translated(_INNER.topLeft()).adjusted(-grow, -1, grow, 1) & border.adjusted(2, 2, -2, -2)
         draw_box(painter, box, theme.faded(theme.PAPER, 70), theme.INK, 1.4, radius=2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._frame is not None:
-            (across, down), offset = self._scales(self._frame), event.position() - _INNER.topLeft()
+        if self._projection is not None:
+            (across, down), offset = self._scales(self._projection), event.position() - _INNER.topLeft()
             self.pointed.emit(QPointF(offset.x() / across, offset.y() / down))
 
     mouseMoveEvent = mouseDoubleClickEvent = mousePressEvent

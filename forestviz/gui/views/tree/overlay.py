@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from forestviz.gui.look.colours import Palette
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 
 REALITY = Palette(span=(0.0, 1.0), meaning="reality")
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from forestviz.analysis.audit import real_shares
-from forestviz.analysis.tree.flow import Flow
 from forestviz.analysis.tree.layout import Layout, lay_out, readable_levels
-from forestviz.analysis.view import Unfolding
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.view import Expansion
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import flow_palette
+from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
@@ -27,7 +27,7 @@ from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.gui.wording.models import tree_facts, tree_name
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Path
 from forestviz.learn.workers import Cancel
 from forestviz.table.wording import plural
@@ -42,7 +42,7 @@ class TreeView(Pane):
         super().__init__("Tree")
         self._prefix = prefix
         self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._lane, self._judging = self._store.new_lane(), self._store.new_lane("detail")
+        self._runner, self._judging = self._store.new_runner(), self._store.new_runner("detail")
         self.canvas, self.details = Canvas(), aside()
         self.corner = CornerKey(self.canvas)
         self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
@@ -68,7 +68,7 @@ class TreeView(Pane):
         self.arrange((self.details, None, *buttons), self.canvas)
 
         self.canvas.node_chosen.connect(self._choose)
-        self.canvas.fold_toggled.connect(self._toggle_fold)
+        self.canvas.collapse_toggled.connect(self._toggle_collapsed)
         self.canvas.resized.connect(self._lay_out_for_size)
         self.canvas.resized.connect(self._show_key)
         self.levels.chosen.connect(self.show_levels)
@@ -86,40 +86,40 @@ class TreeView(Pane):
 
     @property
     def _shown(self) -> Layout | None:
-        return None if self.canvas.frame is None else self.canvas.frame.layout
+        return None if self.canvas.projection is None else self.canvas.projection.layout
 
     @property
     def _levels(self) -> int:
-        return self._store.state.unfolding.levels
+        return self._store.state.expansion.levels
 
     @property
-    def _folds(self) -> dict[Path, bool]:
-        return dict(self._store.state.unfolding.folds)
+    def _collapsed_paths(self) -> dict[Path, bool]:
+        return dict(self._store.state.expansion.collapsed_paths)
 
-    def _unfold(self, levels: int, folds: dict[Path, bool], **how: Any) -> None:
-        unfolding = Unfolding(levels, tuple(folds.items()))
-        self._watch("unfolding", unfolding)
-        self._store.update(unfolding=unfolding)
+    def _expand(self, levels: int, collapsed_paths: dict[Path, bool], **how: Any) -> None:
+        expansion = Expansion(levels, tuple(collapsed_paths.items()))
+        self._watch("expansion", expansion)
+        self._store.update(expansion=expansion)
         self._lay_out(**how)
 
     def _refresh(self) -> None:
         state = self._store.state
         self.canvas.hint = state.activity or "Open a table, or drop one here."
-        if state.flow is None:
+        if state.routed is None:
             self.canvas.update()
             return
         is_other_tree = self._watch(
-            "which", state.flow.problem.source.family, state.flow.index, state.flow.settings.learner
+            "which", state.routed.dataset.source.family, state.routed.index, state.routed.settings.learner
         )
         # A path can be chosen before its tree has arrived, and leads less far until then.
-        has_moved = self._watch("selection", state.flow.index, state.flow.path_to(state.node))
-        if self._watch("flow", state.flow) | self._watch("unfolding", state.unfolding):
+        has_moved = self._watch("selection", state.routed.index, state.routed.path_to(state.node))
+        if self._watch("routed", state.routed) | self._watch("expansion", state.expansion):
             if has_moved and state.node:
-                self._reveal(state.flow, state.node)
+                self._reveal(state.routed, state.node)
             else:
                 self._lay_out(then=self.canvas.fit if is_other_tree else None)
         elif has_moved:
-            self._reveal(state.flow, state.node)
+            self._reveal(state.routed, state.node)
         self._show_marks()
         if self._watch("run", state.run):
             self._show_details()
@@ -127,26 +127,26 @@ class TreeView(Pane):
     # Layout
 
     def _lay_out(self, keep: int | None = None, then: Callable[[], None] | None = None) -> None:
-        if (flow := self._store.state.flow) is not None:
+        if (routed := self._store.state.routed) is not None:
             room = readable_extent(self.canvas.width(), self.canvas.height())
-            work = partial(_layout, flow, self._levels, self._folds, self._marked(flow), room)
-            self._lane.submit(work, partial(self._show, keep, then))
+            work = partial(_layout, routed, self._levels, self._collapsed_paths, self._marked(routed), room)
+            self._runner.submit(work, partial(self._show, keep, then))
 
-    def _traced(self, flow: Flow) -> set[int]:
+    def _traced(self, routed: RoutedTree) -> set[int]:
         """The nodes that the selected row passes."""
-        probe = self._store.state.probe(flow.problem)
-        ends = [] if probe is None else flow.ends_of(probe)[:_MOST_TRACED]
-        return {node for end, _ in ends for node in flow.lineage(end)}
+        probe = self._store.state.probe(routed.dataset)
+        ends = [] if probe is None else routed.ends_of(probe)[:_MOST_TRACED]
+        return {node for end, _ in ends for node in routed.lineage(end)}
 
-    def _marked(self, flow: Flow) -> list[int]:
-        return [*self._traced(flow), *flow.lineage(flow.node_at(self._store.state.selection.path))]
+    def _marked(self, routed: RoutedTree) -> list[int]:
+        return [*self._traced(routed), *routed.lineage(routed.node_at(self._store.state.selection.path))]
 
     def _lay_out_for_size(self) -> None:
-        if self._levels == AUTO and not self._folds:
+        if self._levels == AUTO and not self._collapsed_paths:
             self._lay_out()
 
     def _show(self, keep: int | None, then: Callable[[], None] | None, layout: Layout) -> None:
-        is_same_tree = self._shown is not None and self._shown.flow is layout.flow
+        is_same_tree = self._shown is not None and self._shown.routed is layout.routed
         self.canvas.show_layout(layout, keep if is_same_tree else None)
         self._show_marks()
         if then is not None:
@@ -154,66 +154,70 @@ class TreeView(Pane):
         self._show_details()
 
     def show_levels(self, levels: int) -> None:
-        self._unfold(levels, {}, then=self.canvas.fit)
+        self._expand(levels, {}, then=self.canvas.fit)
 
     def _toggle_whole(self) -> None:
-        self.show_levels(ALL if self._shown is not None and self._shown.is_folded.any() else AUTO)
+        self.show_levels(ALL if self._shown is not None and self._shown.is_collapsed.any() else AUTO)
 
     def _toggle_pruned(self) -> None:
         self._store.update(show_pruned=not self._store.state.show_pruned)
 
-    def _toggle_fold(self, node: int) -> None:
+    def _toggle_collapsed(self, node: int) -> None:
         layout = self._shown
-        if layout is None or layout.flow.tree.is_leaf(node) or layout.positions[node] < 0:
+        if layout is None or layout.routed.tree.is_leaf(node) or layout.positions[node] < 0:
             return
-        path, folds = layout.flow.path_to(node), not layout.is_folded[layout.positions[node]]
-        if folds and self._store.state.selection.path[: len(path)] == path:
+        path, collapsed_paths = layout.routed.path_to(node), not layout.is_collapsed[layout.positions[node]]
+        if collapsed_paths and self._store.state.selection.path[: len(path)] == path:
             self._choose(node)
-        self._unfold(self._levels, self._folds | {path: folds}, keep=node)
+        self._expand(self._levels, self._collapsed_paths | {path: collapsed_paths}, keep=node)
 
     def _choose(self, node: int) -> None:
         if self._shown is not None:
-            self._controller.select(path=self._shown.flow.path_to(node), focus="node")
+            self._controller.select(path=self._shown.routed.path_to(node), focus="node")
 
-    def _reveal(self, flow: Flow, node: int) -> None:
+    def _reveal(self, routed: RoutedTree, node: int) -> None:
         """Unfold and scroll as far as it takes to see a node."""
-        if self._shown is not None and self._shown.flow is flow and self._shown.positions[node] >= 0:
+        if self._shown is not None and self._shown.routed is routed and self._shown.positions[node] >= 0:
             self.canvas.bring_into_view(node, readably=False)
             return
-        path, shown = flow.path_to(node), self._shown
+        path, shown = routed.path_to(node), self._shown
         if (
             shown is not None
-            and shown.flow.whole is flow.whole
+            and shown.routed.whole is routed.whole
             and len(path) < shown.levels - 1
-            and not self._folds
+            and not self._collapsed_paths
         ):
             self._lay_out()
             return
         # On the timeline the node is about to split, so its children need room too.
-        folds = self._folds | {path[:depth]: False for depth in range(len(path) + (flow.whole is not flow))}
-        self._unfold(self._levels, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
+        collapsed_paths = self._collapsed_paths | {
+            path[:depth]: False for depth in range(len(path) + (routed.whole is not routed))
+        }
+        self._expand(
+            self._levels, collapsed_paths, then=partial(self.canvas.bring_into_view, node, readably=True)
+        )
 
     # What is written and marked
 
     def _show_marks(self) -> None:
         if self._shown is None:
             return
-        flow, selection = self._shown.flow, self._store.state.selection
-        if self._watch("rows", flow, rows := self._store.state.rows):
+        routed, selection = self._shown.routed, self._store.state.selection
+        if self._watch("rows", routed, rows := self._store.state.rows):
             self.canvas.overlay = self.canvas.overlay._replace(
-                counts=None if rows is None else flow.count(rows)
+                counts=None if rows is None else routed.count(rows)
             )
             self.canvas.update()
-        if self._watch("noise", flow.whole, show_noise := self._store.state.show_noise):
+        if self._watch("noise", routed.whole, show_noise := self._store.state.show_noise):
             self._judging.cancel()
-            self._show_shares(np.full(len(flow.sizes), np.nan) if show_noise else None)
+            self._show_shares(np.full(len(routed.sizes), np.nan) if show_noise else None)
             if show_noise:
-                self._judging.submit(lambda cancel: real_shares(flow.replay(), cancel), self._show_shares)
-        if self._watch("marks", flow, selection):
-            self.canvas.selected = flow.node_at(selection.path)
-            self.canvas.traced = self._traced(flow)
+                self._judging.submit(lambda cancel: real_shares(routed.replay(), cancel), self._show_shares)
+        if self._watch("marks", routed, selection):
+            self.canvas.selected = routed.node_at(selection.path)
+            self.canvas.traced = self._traced(routed)
             self.canvas.update()
-            if self._shown.is_left_out[self._marked(flow)].any() and not self._lane.busy:
+            if self._shown.is_left_out[self._marked(routed)].any() and not self._runner.busy:
                 self._lay_out()
 
     def _show_shares(self, shares: Array | None) -> None:
@@ -222,7 +226,9 @@ class TreeView(Pane):
 
     def _noise_splits(self) -> Array:
         return (
-            np.empty(0) if self._shown is None else noise_splits(self._shown.flow, self.canvas.overlay.shares)
+            np.empty(0)
+            if self._shown is None
+            else noise_splits(self._shown.routed, self.canvas.overlay.shares)
         )
 
     def _show_details(self) -> None:
@@ -233,44 +239,46 @@ class TreeView(Pane):
         self.find_button.setVisible(layout is not None)
         self.noise.setChecked(self._store.state.show_noise)
         self.whole.setVisible(
-            layout is not None and is_plain and (self._levels == ALL or bool(layout.is_folded.any()))
+            layout is not None and is_plain and (self._levels == ALL or bool(layout.is_collapsed.any()))
         )
-        self.pruned.setVisible(layout is not None and is_plain and layout.flow.n_pruned > 0)
+        self.pruned.setVisible(layout is not None and is_plain and layout.routed.n_pruned > 0)
         self._show_key()
         if layout is None or run is None:
             return
-        flow, n_levels = layout.flow, int(layout.flow.whole.depths.max()) + 1
-        if flow.index < len(run.model.trees):
-            self.title.set_text(self._prefix + tree_name(run.model, flow.index, of_total=True))
+        routed, n_levels = layout.routed, int(layout.routed.whole.depths.max()) + 1
+        if routed.index < len(run.model.trees):
+            self.title.set_text(self._prefix + tree_name(run.model, routed.index, of_total=True))
         options = {
             AUTO: "As many as can be read",
             **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},
             ALL: "All",
         }
-        shown = f"{layout.depth + 1} of {n_levels:,}" if layout.is_folded.any() else "all"
+        shown = f"{layout.depth + 1} of {n_levels:,}" if layout.is_collapsed.any() else "all"
         self.levels.show_options(options, self._levels, f"Levels: {shown}")
-        self.whole.setText("Show all" if layout.is_folded.any() else "Show top")
-        self.pruned.setText("Hide pruned" if flow.tree is not flow.kept else "Show pruned")
-        self.canvas.found_feature = feature = self.finder.sought_among(flow.problem.schema.names)
+        self.whole.setText("Show all" if layout.is_collapsed.any() else "Show top")
+        self.pruned.setText("Hide pruned" if routed.tree is not routed.kept else "Show pruned")
+        self.canvas.found_feature = feature = self.finder.sought_among(routed.dataset.schema.names)
         if feature is not None:
-            splits = plural(len(splits_on(flow, feature)), "split")
-            self.details.set_text(f"{splits} on {flow.problem.schema[feature].name}. Enter goes to the next.")
+            splits = plural(len(splits_on(routed, feature)), "split")
+            self.details.set_text(
+                f"{splits} on {routed.dataset.schema[feature].name}. Enter goes to the next."
+            )
         else:
-            self.details.set_text("No column has that name." if self.finder.text() else tree_facts(flow))
+            self.details.set_text("No column has that name." if self.finder.text() else tree_facts(routed))
         self.canvas.update()
 
     def _show_key(self) -> None:
-        self.corner.show_key(self.canvas.frame, self.key(), len(self._noise_splits()))
+        self.corner.show_key(self.canvas.projection, self.key(), len(self._noise_splits()))
 
     def key(self) -> Palette | None:
         if self._shown is None:
             return None
-        return REALITY if self._store.state.show_noise else flow_palette(self._shown.flow)
+        return REALITY if self._store.state.show_noise else tree_palette(self._shown.routed)
 
     def figure(self) -> Figure:
         layout = self._shown
         assert layout is not None
-        return tree_figure(layout, self.canvas.overlay, self.title.text, tree_facts(layout.flow))
+        return tree_figure(layout, self.canvas.overlay, self.title.text, tree_facts(layout.routed))
 
     # Finding
 
@@ -283,7 +291,7 @@ class TreeView(Pane):
 
     def _find_next(self) -> None:
         if self._shown is not None and self.canvas.found_feature is not None:
-            self._go_to_next(splits_on(self._shown.flow, self.canvas.found_feature))
+            self._go_to_next(splits_on(self._shown.routed, self.canvas.found_feature))
 
     def _go_to_next(self, nodes: Array) -> None:
         if self._shown is None or not (found := nodes.tolist()):
@@ -291,17 +299,17 @@ class TreeView(Pane):
         at = self.canvas.selected
         self._choose(node := found[(found.index(at) + 1) % len(found) if at in found else 0])
         # In a whole large tree a node's neighbours are far off screen, so show only the way to it.
-        path = self._shown.flow.path_to(node)
-        folds = {path[:depth]: False for depth in range(len(path) + 1)}
-        self._unfold(AUTO, folds, then=partial(self.canvas.bring_into_view, node, readably=True))
+        path = self._shown.routed.path_to(node)
+        collapsed_paths = {path[:depth]: False for depth in range(len(path) + 1)}
+        self._expand(AUTO, collapsed_paths, then=partial(self.canvas.bring_into_view, node, readably=True))
 
 
 def _layout(
-    flow: Flow,
+    routed: RoutedTree,
     levels: int,
-    folds: dict[Path, bool],
+    collapsed_paths: dict[Path, bool],
     wanted: list[int],
     room: tuple[float, int],
     cancel: Cancel,
 ) -> Layout:
-    return lay_out(flow, levels or readable_levels(flow, *room), folds, wanted)
+    return lay_out(routed, levels or readable_levels(routed, *room), collapsed_paths, wanted)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from forestviz.analysis.audit import Candidate, Verdict
-from forestviz.analysis.audit.study import Study
+from forestviz.analysis.audit.node_report import NodeReport
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
@@ -35,7 +35,7 @@ class Candidates(Drawn):
 
     def __init__(self) -> None:
         super().__init__()
-        self.study: Study | None = None
+        self.report: NodeReport | None = None
         self.places: list[int] = []  # Those of the candidates that are listed.
         self._feature: int | None = None
         self._top = 1.0
@@ -43,9 +43,9 @@ class Candidates(Drawn):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Candidate splits. Enter uses one.")
 
-    def show_study(self, study: Study, feature: int | None, every: bool) -> None:
+    def show_study(self, report: NodeReport, feature: int | None, every: bool) -> None:
         """A short list still has the split that was made, and the one being tried."""
-        self.study, self._feature, audit = study, feature, study.audit
+        self.report, self._feature, audit = report, feature, report.audit
         kept = [
             at for at, each in enumerate(audit.candidates) if each is audit.used or each.feature == feature
         ]
@@ -57,13 +57,13 @@ class Candidates(Drawn):
         self.update()
 
     def figures(self, place: int) -> dict[str, str]:
-        assert self.study is not None
-        study, each = self.study, self.study.audit.candidates[place]
-        held = None if study.held_out_gains is None else float(study.held_out_gains[place])
-        wins = None if study.resamples is None else float(study.resamples.wins[each.feature])
-        awaited = "…" if len(study.audit.rows.rows) > 1 else "–"
+        assert self.report is not None
+        report, each = self.report, self.report.audit.candidates[place]
+        held = None if report.held_out_gains is None else float(report.held_out_gains[place])
+        wins = None if report.resamples is None else float(report.resamples.wins[each.feature])
+        awaited = "…" if len(report.audit.rows.rows) > 1 else "–"
         figures = {"Gain": gain_text(each.gain)}
-        if study.audit.rows.replay.has_ratio:
+        if report.audit.rows.replay.has_ratio:
             figures["Ratio"] = gain_text(each.gain_ratio)
         figures["Held out"] = awaited if held is None else gain_text(held)
         return figures | {"Wins": awaited if wins is None else "–" if math.isnan(wins) else f"{wins:.0%}"}
@@ -72,7 +72,7 @@ class Candidates(Drawn):
         return QRectF(0, _HEADER + line * ROW, self.width(), ROW)
 
     def draw(self, painter: QPainter) -> None:
-        if self.study is None or not self.places:
+        if self.report is None or not self.places:
             return
         seen, top = painter.clipBoundingRect(), QRectF(0, 0, self.width(), _HEADER - 2)
         names = list(self.figures(0))
@@ -86,10 +86,10 @@ class Candidates(Drawn):
         for line in range(
             max(int(seen.top() - _HEADER) // ROW, 0), min(int(seen.bottom()) // ROW + 1, len(self.places))
         ):
-            self._draw_line(painter, self.box(line), self.places[line], self.study)
+            self._draw_line(painter, self.box(line), self.places[line], self.report)
 
-    def _draw_line(self, painter: QPainter, box: QRectF, place: int, study: Study) -> None:
-        each, is_used = study.audit.candidates[place], study.audit.candidates[place] is study.audit.used
+    def _draw_line(self, painter: QPainter, box: QRectF, place: int, report: NodeReport) -> None:
+        each, is_used = report.audit.candidates[place], report.audit.candidates[place] is report.audit.used
         painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
         if each.feature == self._feature:
             edge = theme.ACCENT if self.hasFocus() else None
@@ -98,16 +98,16 @@ class Candidates(Drawn):
         rest = self._draw_figures(painter, second, self.figures(place), False)
         verdict, small = each.verdict.capitalize(), theme.font(10, bold=is_used)
         # C4.5's verdicts are long, so they change places with the bar.
-        room = text_width(verdict, small) if study.audit.by_ratio else _BAR
+        room = text_width(verdict, small) if report.audit.by_ratio else _BAR
         corner = first.adjusted(first.width() - room - 5, 0, -5, 0)
-        place_of_verdict, place_of_bar = (corner, rest) if study.audit.by_ratio else (rest, corner)
+        place_of_verdict, place_of_bar = (corner, rest) if report.audit.by_ratio else (rest, corner)
         draw_text(painter, place_of_verdict, verdict, small, theme.ACCENT if is_used else theme.MUTED)
         colour = theme.MUTED if each.verdict in (Verdict.NOT_DRAWN, Verdict.CONSTANT) else theme.INK
         text = without_missing(each.text) if each.split and each.split.cut is not None else each.text
         draw_text(painter, first.adjusted(5, 0, -room - 10, 0), text, theme.font(12, bold=is_used), colour)
         bar = QRectF(place_of_bar.left(), place_of_bar.center().y() - 2, _BAR, 5)
         draw_box(painter, bar, theme.LINE, radius=2.5)
-        if (share := each.score(study.audit.by_ratio) / self._top) > 0:
+        if (share := each.score(report.audit.by_ratio) / self._top) > 0:
             bar.setWidth(max(_BAR * share, 2))
             draw_box(painter, bar, theme.ACCENT if is_used else theme.FAINT, radius=2.5)
 
@@ -129,8 +129,8 @@ class Candidates(Drawn):
         return self.places[line] if 0 <= line < len(self.places) else None
 
     def _candidate(self, place: int) -> Candidate:
-        assert self.study is not None
-        return self.study.audit.candidates[place]
+        assert self.report is not None
+        return self.report.audit.candidates[place]
 
     def tip_at(self, point: QPoint) -> str:
         if (place := self._place_at(point.y())) is None:
@@ -150,9 +150,9 @@ class Candidates(Drawn):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered.emit()
             return
-        if step is None or self.study is None:
+        if step is None or self.report is None:
             super().keyPressEvent(event)
             return
-        features = [each.feature for each in self.study.audit.candidates]
+        features = [each.feature for each in self.report.audit.candidates]
         at = features.index(self._feature) + step if self._feature in features else 0
         self.chosen.emit(features[min(max(at, 0), len(features) - 1)])

@@ -6,14 +6,14 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from forestviz.analysis.audit import Trial
+from forestviz.analysis.audit.node_report import ColumnReport
 from forestviz.analysis.audit.replay import NodeRows
-from forestviz.analysis.audit.study import ColumnStudy
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_histogram
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, text_width
 from forestviz.gui.wording.numbers import gain_text
-from forestviz.kernels.records import Array
+from forestviz.kernels.structs import Array
 from forestviz.table.wording import cut_text
 
 _TAG, _BARS, _RUG, _CURVE, _LABELS = 18, 78, 16, 64, 16
@@ -32,12 +32,12 @@ def held_name(rows: NodeRows) -> str:
     return rows.held_name if len(rows.held_rows) else "across folds (optimistic)"
 
 
-class Cutter(Drawn):
+class ThresholdPlot(Drawn):
     moved = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
-        self.column: ColumnStudy | None = None
+        self.column: ColumnReport | None = None
         self._palette = Palette()
         self._cut: float | None = None
         self._gain = self._held_out_gain = 0.0
@@ -47,7 +47,7 @@ class Cutter(Drawn):
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("The cut. The arrow keys move it.")
 
-    def show_column(self, column: ColumnStudy, palette: Palette, trial: Trial, resampled: Array) -> None:
+    def show_column(self, column: ColumnReport, palette: Palette, trial: Trial, resampled: Array) -> None:
         self.column, self._palette, self._resampled = column, palette, resampled
         self._cut, self._gain = None if trial.split is None else trial.split.cut, trial.gain
         self._held_out_gain = trial.held_out_gain

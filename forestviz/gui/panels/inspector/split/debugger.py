@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.audit.held_out import WEAK_SHARE, has_enough_rows
-from forestviz.analysis.audit.study import Study, begin_study, deepen
-from forestviz.analysis.tree.flow import Flow
+from forestviz.analysis.audit.node_report import NodeReport, begin_report, complete_report
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.look.palettes import flow_palette
-from forestviz.gui.panels.inspector.split.bench import Bench
+from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.panels.inspector.split.candidates import Candidates
+from forestviz.gui.panels.inspector.split.editor import SplitEditor
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
@@ -35,18 +35,18 @@ class Debugger(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._watch = controller, Watch()
-        self._auditing, self._deepening = (controller.store.new_lane("detail") for _ in range(2))
-        self._flow: Flow | None = None
-        self.study: Study | None = None
+        self._auditing, self._deepening = (controller.store.new_runner("detail") for _ in range(2))
+        self._routed: RoutedTree | None = None
+        self.report: NodeReport | None = None
         self._feature: int | None = None
         self.sentence, self.candidates = Paragraph("callout"), Candidates()
         self.reality = Line(size=12)
         self.reality.setToolTip(tip(_REALITY))
         self.more, self.note = flat_button(""), Paragraph(size=11, muted=True)
         self.more.setCheckable(True)
-        self.bench = Bench(controller.store)
+        self.split_editor = SplitEditor(controller.store)
         table = column(self.candidates, row(self.more, None), self.note, spacing=2)
-        self.setLayout(column(self.sentence, self.reality, table, self.bench, spacing=6))
+        self.setLayout(column(self.sentence, self.reality, table, self.split_editor, spacing=6))
         self.use, self.prune = QPushButton("Use this split"), QPushButton("Make a leaf")
         self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
         self.buttons = boxed(row(self.use, self.prune))
@@ -56,27 +56,27 @@ class Debugger(QWidget):
         self.candidates.chosen.connect(self._choose)
         self.candidates.entered.connect(self.use.click)
         self.more.toggled.connect(self._draw)
-        self.bench.changed.connect(self._show_buttons)
+        self.split_editor.changed.connect(self._show_buttons)
         self.use.clicked.connect(self._use)
         self.prune.clicked.connect(self._prune)
-        for part in (self.reality, self.bench, self.more):
+        for part in (self.reality, self.split_editor, self.more):
             part.hide()
         controller.store.changed.connect(self._show_buttons)
 
-    def show_node(self, flow: Flow, node: int) -> None:
-        if self._watch("node", flow, node, self._controller.store.state.is_dark):
+    def show_node(self, routed: RoutedTree, node: int) -> None:
+        if self._watch("node", routed, node, self._controller.store.state.is_dark):
             self._deepening.cancel()
-            self._auditing.submit(partial(_begin, flow, node), partial(self._take, flow))
+            self._auditing.submit(partial(_begin, routed, node), partial(self._take, routed))
 
-    def _take(self, flow: Flow, study: Study) -> None:
-        self._flow, audit = flow, study.audit
+    def _take(self, routed: RoutedTree, report: NodeReport) -> None:
+        self._routed, audit = routed, report.audit
         best = audit.used or next((each for each in audit.candidates if each.split and each.gain > 0), None)
         self._feature = None if best is None else best.feature
-        self._take_more(study)
-        self._deepening.submit(partial(deepen, study), self._take_more)
+        self._take_more(report)
+        self._deepening.submit(partial(complete_report, report), self._take_more)
 
-    def _take_more(self, study: Study) -> None:
-        self.study = study
+    def _take_more(self, report: NodeReport) -> None:
+        self.report = report
         self._draw()
 
     def _choose(self, feature: int) -> None:
@@ -84,47 +84,47 @@ class Debugger(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        if (study := self.study) is None or (flow := self._flow) is None:
+        if (report := self.report) is None or (routed := self._routed) is None:
             return
-        audit = study.audit
+        audit = report.audit
         has_choice = (
             any(each.split is not None for each in audit.candidates)
-            and flow.summary(study.rows.node).deviation > 0
+            and routed.summary(report.rows.node).deviation > 0
         )
         splittable = [each.feature for each in audit.candidates if each.split is not None and has_choice]
         self.sentence.set_text(audit.sentence)
         self.reality.setVisible(audit.used is not None)
-        self.reality.set_text(*_reality(study))
+        self.reality.set_text(*_reality(report))
         self.candidates.setVisible(has_choice)
-        self.candidates.show_study(study, self._feature, self.more.isChecked())
+        self.candidates.show_study(report, self._feature, self.more.isChecked())
         n_hidden = len(audit.candidates) - len(self.candidates.places)
         self.more.setText(
             "Show fewer" if self.more.isChecked() else f"Show {plural(n_hidden, 'more column')}"
         )
         self.more.setVisible(has_choice and (n_hidden > 0 or self.more.isChecked()))
-        self.note.set_text(_note(study) * has_choice)
+        self.note.set_text(_note(report) * has_choice)
         feature = self._feature if self._feature in splittable else None
-        self.bench.show_column(study, feature, flow_palette(flow), flow.unit)
+        self.split_editor.show_column(report, feature, tree_palette(routed), routed.unit)
 
     def _is_current(self) -> bool:
-        state, study = self._controller.store.state, self.study
-        if study is None or state.flow is None or state.is_stale:
+        state, report = self._controller.store.state, self.report
+        if report is None or state.routed is None or state.is_stale:
             return False
-        return (self._flow, study.rows.node, state.flow.settings) == (
-            state.flow.whole,
+        return (self._routed, report.rows.node, state.routed.settings) == (
+            state.routed.whole,
             state.node,
             state.settings,
         )
 
     def _show_buttons(self) -> None:
-        self.use.setEnabled(self._is_current() and self.bench.edit is not None)
-        if (study := self.study) is None:
+        self.use.setEnabled(self._is_current() and self.split_editor.edit is not None)
+        if (report := self.report) is None:
             self.prune.setEnabled(False)
             return
-        replay, node = study.rows.replay, study.rows.node
-        self.prune.setText("Remove edit" if study.audit.is_forced else "Make a leaf")
+        replay, node = report.rows.replay, report.rows.node
+        self.prune.setText("Remove edit" if report.audit.is_forced else "Make a leaf")
         is_split = replay.is_kept(node) and not replay.tree.is_leaf(node)
-        self.prune.setEnabled(self._is_current() and (study.audit.is_forced or is_split))
+        self.prune.setEnabled(self._is_current() and (report.audit.is_forced or is_split))
 
     def _keep_focus(self) -> None:
         """An edit disables the buttons, which would throw the focus far off."""
@@ -133,28 +133,28 @@ class Debugger(QWidget):
 
     def _use(self) -> None:
         self._keep_focus()
-        if (edit := self.bench.edit) is not None:
+        if (edit := self.split_editor.edit) is not None:
             self._controller.add_edit(edit)
 
     def _prune(self) -> None:
-        if (study := self.study) is None:
+        if (report := self.report) is None:
             return
         self._keep_focus()
-        edit = study.rows.replay.edit(study.rows.node)
-        if study.audit.is_forced:
+        edit = report.rows.replay.edit(report.rows.node)
+        if report.audit.is_forced:
             self._controller.remove_edits([edit])
         else:
             self._controller.add_edit(edit)
 
 
-def _begin(flow: Flow, node: int, cancel: Cancel) -> Study:
-    return begin_study(flow.replay(), node, cancel)
+def _begin(routed: RoutedTree, node: int, cancel: Cancel) -> NodeReport:
+    return begin_report(routed.replay(), node, cancel)
 
 
-def _reality(study: Study) -> tuple[str, QColor]:
-    if (share := study.real_share) is None:
+def _reality(report: NodeReport) -> tuple[str, QColor]:
+    if (share := report.real_share) is None:
         return "Checking it on other rows…", theme.MUTED
-    if not has_enough_rows(study.audit.rows):
+    if not has_enough_rows(report.audit.rows):
         return "Too few rows to tell if it is noise.", theme.MUTED
     if math.isnan(share):
         return "These rows cannot tell if it is noise.", theme.MUTED
@@ -165,8 +165,10 @@ def _reality(study: Study) -> tuple[str, QColor]:
     return "Likely real: it gains on held-out rows too.", theme.INK
 
 
-def _note(study: Study) -> str:
-    rows, resamples = study.audit.rows, study.resamples
+def _note(report: NodeReport) -> str:
+    rows, resamples = report.audit.rows, report.resamples
     held = plural(len(rows.held_rows), f"{rows.held_name} row") if len(rows.held_rows) else _CROSSED
     wins = f"Wins: best column in {resamples.n_done if resamples else 100} resamples of these rows."
-    return f"{study.audit.score_name}. Held out: {held}. {wins} {resamples.note if resamples else ''}".strip()
+    return (
+        f"{report.audit.score_name}. Held out: {held}. {wins} {resamples.note if resamples else ''}".strip()
+    )

@@ -1,0 +1,76 @@
+"""Rows with their targets and what a model predicted for them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from forestviz.analysis.evaluation.evaluation_set import (
+    answers_of,
+    evaluation_set_of,
+    misses_of,
+    rows_in_role,
+)
+from forestviz.analysis.fit.curves import OUT_OF_BAG
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.analysis.scoring.rarity import predictions_at
+from forestviz.errors import DataError
+from forestviz.kernels.structs import Array
+from forestviz.learn.model import Model
+from forestviz.learn.workers import Cancel
+
+CROSS_VALIDATED = "cross-validated"
+_MOST_ANSWERS = 50_000_000  # Rows × trees, where rows have to be predicted afresh.
+
+
+@dataclass(frozen=True, eq=False)
+class EvaluatedRows:
+    dataset: Dataset
+    role: str
+    rows: Array
+    predictions: Array  # (rows, classes), or (rows, 1) for numbers
+    note: str = ""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.dataset.classes
+
+    @cached_property
+    def targets(self) -> Array:
+        return np.asarray(self.dataset.targets[self.rows], np.intp if self.classes else np.float64)
+
+    @cached_property
+    def weights(self) -> Array:
+        return np.asarray(self.dataset.weights[self.rows])
+
+    @cached_property
+    def answers(self) -> Array:
+        """Each row's predicted class or number."""
+        return answers_of(self.predictions, bool(self.classes))
+
+    @cached_property
+    def misses(self) -> Array:
+        """1 where the class is wrong and otherwise 0, or the predicted number less the true one."""
+        return misses_of(self.answers, self.targets, bool(self.classes))
+
+    @cached_property
+    def scored(self) -> Predictions:
+        return predictions_at(self.dataset, self.rows, self.predictions)
+
+
+def evaluate(run: Run, role: str, cancel: Cancel) -> EvaluatedRows:
+    if role not in run.curves.roles:
+        raise DataError(f"This model has no {role} rows.")
+    if role == OUT_OF_BAG:
+        return evaluate_afresh(run.dataset, run.model, role, cancel)
+    rows = rows_in_role(run.dataset, run.model, role)
+    return EvaluatedRows(run.dataset, role, rows, run.predictions(cancel)[rows])
+
+
+def evaluate_afresh(dataset: Dataset, model: Model, role: str, cancel: Cancel) -> EvaluatedRows:
+    evaluation_set = evaluation_set_of(dataset, model, role, _MOST_ANSWERS // len(model.trees), cancel)
+    return EvaluatedRows(
+        dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.note
+    )

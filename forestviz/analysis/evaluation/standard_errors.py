@@ -1,0 +1,32 @@
+"""Standard errors: how much a score would change with other rows."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.analysis.scoring.scores import Score
+from forestviz.kernels.structs import Array
+from forestviz.learn.arrays import root_mean_square
+from forestviz.learn.sampling import key_for, uniform
+
+
+def standard_error(values: Array, shares: Array) -> float:
+    """Of the mean of the values, given weights that add up to 1."""
+    if len(values) < 2:
+        return math.nan
+    parts = shares * (values - shares @ values)
+    return root_mean_square(parts, np.ones(len(parts))) * len(parts) / math.sqrt(len(parts) - 1)
+
+
+def jackknife(scored: Predictions, scores: Sequence[Score], n_groups: int = 10) -> Array:
+    """The standard error of each score, from leaving out each of that many groups of rows in turn."""
+    n_rows = len(scored.targets)
+    n_groups = min(n_groups, n_rows)
+    if n_groups < 2:
+        return np.full(len(scores), np.nan)
+    groups = np.argsort(uniform(key_for(0, "jackknife"), n_rows)) % n_groups
+    parts = (scored.part(np.flatnonzero(groups != group)) for group in range(n_groups))
+    values = np.array([[score.measure(part) for score in scores] for part in parts])
+    return np.asarray(values.std(axis=0) * math.sqrt(n_groups - 1))

@@ -1,0 +1,88 @@
+"""Complete a run's curves for one score, by going through its trees again.
+
+AUC and average precision need a sort at every step, which would slow each fit for the sake of a few.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer, prunings
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.predictions import Predictions
+from forestviz.analysis.scoring.rarity import predictions_at
+from forestviz.analysis.scoring.scores import Score
+from forestviz.analysis.throttle import Throttle
+from forestviz.kernels.structs import Array
+from forestviz.learn.forest import Forest
+from forestviz.learn.workers import Cancel
+
+Cell = tuple[Array, Callable[[], Predictions]]  # One line of a score table, and its predictions.
+
+
+def fill_curves(run: Run, curves: Curves, score: Score, cancel: Cancel) -> Iterator[None]:
+    """Write into `curves`, which are of the run's model. It yields when there is more to show.
+
+    Each step's training rows come last, so that `lacks` still holds if the work is cancelled.
+    """
+    if not curves.lacks(score):
+        return
+    scorer, throttle = Scorer(run.dataset, run.model.settings, cancel), Throttle()
+    cells = _by_size if run.model.settings.learner == "tree" else _by_round
+    for line, predict in cells(run, curves, scorer, cancel):
+        cancel.check()
+        if np.isnan(line[score.column]):
+            line[score.column] = score.compute(predict())
+        if throttle.is_due():
+            yield
+    yield
+
+
+def complete_curves(run: Run, score: Score, cancel: Cancel) -> None:
+    for _ in fill_curves(run, run.curves, score, cancel):
+        pass
+
+
+def _by_size(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Iterator[Cell]:
+    for role, line in reversed(curves.score.items()):
+        yield line, partial(scorer.in_role, role, run.predictions(cancel))
+    for prune in prunings(run.model):
+        tree = prune()
+        outputs = tree.predict(run.dataset.values)
+        for step in np.flatnonzero(curves.steps == tree.n_leaves):
+            for role, table in reversed(curves.whole.items()):
+                yield table[step], partial(scorer.in_role, role, outputs)
+
+
+def _by_round(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Iterator[Cell]:
+    for step in range(len(curves.steps)):
+        model = run.model.first(step + 1)
+        scorer.follow(model)
+        outputs = scorer.predictions(model)
+        for role, table in reversed(curves.whole.items()):
+            yield table[step], partial(scorer.in_role, role, outputs)
+        if curves.own:
+            alone = _tree_outputs(run, step)
+            for role, table in reversed(curves.own.items()):
+                if role == OUT_OF_BAG:
+                    yield table[step], partial(_undrawn, run, step, alone)
+                else:
+                    yield table[step], partial(scorer.in_role, role, alone)
+    for role, line in reversed(
+        curves.score.items()
+    ):  # In an opened project they are copies of the last step.
+        yield line, partial(scorer.in_role, role, outputs)
+
+
+def _tree_outputs(run: Run, index: int) -> Array:
+    """A tree of a forest is scored by what it adds to the forest, which may be one vote."""
+    model = run.model
+    outputs = np.zeros((len(run.dataset.targets), model.width))
+    model.trees[index].add_to(outputs, run.dataset.values, vote=model.votes and isinstance(model, Forest))
+    return outputs
+
+
+def _undrawn(run: Run, index: int, outputs: Array) -> Predictions:
+    rows = np.flatnonzero(run.model.sample(index, run.dataset.training).draws == 0)
+    return predictions_at(run.dataset, rows, outputs[rows])

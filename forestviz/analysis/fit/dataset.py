@@ -1,0 +1,202 @@
+"""A table made ready for one question: encoded, and divided into training and test rows."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.fit.cleaning import Offer, cleaning_offers
+from forestviz.analysis.fit.leaks import find_leaks
+from forestviz.analysis.fit.train_test_split import split_rows
+from forestviz.analysis.ranges import colour_range
+from forestviz.errors import DataError
+from forestviz.kernels.structs import Array
+from forestviz.learn.training import Training
+from forestviz.table.roles import Task
+from forestviz.table.schema import UNSEEN, Schema
+from forestviz.table.source import Source
+from forestviz.table.wording import list_text, number_text, plural
+
+_MOST_OUTLIERS = 5
+_NOTED_COPIES = 0.1  # Of the training rows.
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Its rows are the training rows and then the test rows, each in the table's order."""
+
+    source: Source
+    task: Task
+    training: Training
+    table_rows: Array  # Each row's position in the table.
+    positions: Array  # The reverse; -1 for a row that is left out.
+    values: Array
+    blanks: Array  # A bit for each value, set if it is missing, packed along the rows.
+    targets: Array
+    weights: Array
+    notices: tuple[str, ...]
+    leaks: tuple[str, ...]  # The columns in use that alone give away the target.
+    offers: tuple[Offer, ...] = ()  # For those of the notices that come with a change.
+    _known: dict[int, Array] = field(default_factory=dict)
+
+    @property
+    def schema(self) -> Schema:
+        return self.training.schema
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.training.classes
+
+    @property
+    def n_training(self) -> int:
+        return len(self.training.targets)
+
+    @property
+    def n_test(self) -> int:
+        return len(self.targets) - self.n_training
+
+    @cached_property
+    def target_range(self) -> tuple[float, float]:
+        return colour_range(self.training.targets)
+
+    @cached_property
+    def median_place(self) -> float:
+        """Where in that range the median target lies, from 0 to 1."""
+        (low, high), targets = self.target_range, self.training.targets
+        return float(np.median(targets[:: 1 + len(targets) // 50_000]) - low) / (high - low)
+
+    @cached_property
+    def typical(self) -> Array:
+        """The typical training row, of shape (1, columns)."""
+        return self.schema.typical_row(self.training.values)[None]
+
+    def row_of(self, table_row: int | None) -> int | None:
+        found = self.rows_of(np.array([] if table_row is None else [table_row], np.intp))
+        return int(found[0]) if len(found) else None
+
+    def rows_of(self, table_rows: Array) -> Array:
+        """From positions in the table to positions here, without the rows that are left out."""
+        rows = self.positions[table_rows[table_rows < len(self.positions)]]
+        return np.asarray(rows[rows >= 0])
+
+    def count_blank(self, features: list[int]) -> int:
+        """How many rows lack any of those columns."""
+        return int(np.unpackbits(np.bitwise_or.reduce(self.blanks[:, features].T)).sum())
+
+    def known(self, feature: int) -> Array:
+        """The column's values in all rows, sorted, without the missing ones."""
+        if feature not in self._known:
+            ordered = np.sort(self.values[:, feature])
+            self._known[feature] = ordered[: np.searchsorted(ordered, np.inf)]
+        return self._known[feature]
+
+
+def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset:
+    """`is_test` is by row of the table, for a division that was made before."""
+    frame, notices = source.frame, list(source.notes)
+    names = [name for name in source.traits if task.role_of(name) == "feature"]
+    if not names:
+        flaws = [f"“{name}” is {trait.flaw_phrase}" for name, trait in source.traits.items() if trait.flaw]
+        raise DataError(
+            f"No usable column is left to predict “{task.target}” from. {list_text(flaws, 5)}".strip()
+        )
+    classes, targets, weights, usual_test = split_rows(frame, task)
+    is_test = usual_test if is_test is None else is_test
+    notices += _row_notices(task, targets, weights)
+    training_rows, test_rows = (np.flatnonzero((weights > 0) & mask) for mask in (~is_test, is_test))
+    rows, n_training = np.concatenate([training_rows, test_rows]), len(training_rows)
+    features = frame[names].take(rows)
+    schema = Schema.of(features.iloc[:n_training])
+    values, targets, weights = schema.encode(features), targets[rows], weights[rows]
+    training = Training(schema, values[:n_training], targets[:n_training], weights[:n_training], classes)
+    notices += _column_notices(features, schema, values[n_training:]) + _class_notices(
+        targets, classes, bool(len(test_rows))
+    )
+    notices += _copy_notices(training)
+    # A code for a missing target has a note of its own, and must not pass for an outlier or a leak.
+    sentinels = () if classes else source.traits[task.target].sentinels
+    notices += [] if classes or sentinels else _outlier_notices(task.target, targets)
+    if leaks := find_leaks(training, sentinels):
+        named = list_text([f"“{name}”" for name in leaks], 3)
+        notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
+    offers = cleaning_offers(source, task)
+    notices += _date_notices(source, task) + [offer.note for offer in offers]
+    positions = np.full(len(frame), -1, np.int32)
+    positions[rows] = np.arange(len(rows))
+    blanks = np.packbits(np.isnan(values), axis=0)
+    return Dataset(
+        source,
+        task,
+        training,
+        rows,
+        positions,
+        values,
+        blanks,
+        targets,
+        weights,
+        tuple(notices),
+        leaks,
+        offers,
+    )
+
+
+def _row_notices(task: Task, targets: Array, weights: Array) -> list[str]:
+    n_by_hand, n_without = len(task.left_out), int(np.isnan(targets).sum())
+    counts = {
+        "by hand": n_by_hand,
+        "for lack of a target": n_without - n_by_hand,
+        "for a weight of 0": int((weights == 0).sum()) - n_without,
+    }
+    return [f"Left out {why}: {plural(count, 'row')}." for why, count in counts.items() if count > 0]
+
+
+def _copy_notices(training: Training) -> list[str]:
+    n_repeats = training.copies.n_repeats
+    if n_repeats < _NOTED_COPIES * len(training.targets):
+        return []
+    return [f"Copies of other rows: {plural(n_repeats, 'training row')}. A copy never tests its original."]
+
+
+def _date_notices(source: Source, task: Task) -> list[str]:
+    name = task.held_by
+    if name is None or name not in task.ignored or not source.traits[name].kind.is_calendar:
+        return []
+    return [f"“{name}” is not used, because the test rows are later than any that the trees learn from."]
+
+
+def _outlier_notices(name: str, targets: Array) -> list[str]:
+    """A few typing errors can outweigh every other row, and make the scores depend on where they fall."""
+    n_few = min(len(targets) // 100, _MOST_OUTLIERS)
+    gaps = np.abs(targets - np.median(targets[:: 1 + len(targets) // 50_000]))
+    squares = np.partition(np.square(gaps / (gaps.max() or 1)), -n_few - 1)
+    if not n_few or (share := squares[-n_few:].sum() / (squares.sum() or 1)) <= 0.5:
+        return []
+    farthest = number_text(float(targets[gaps.argmax()]))
+    return [
+        f"A few values of “{name}”, such as {farthest}, make {share:.0%} of its spread. They sway the scores."
+    ]
+
+
+def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[str]:
+    notices = []
+    infinite = [
+        str(name) for name, series in features.items() if series.dtype.kind == "f" and np.isinf(series).any()
+    ]
+    if infinite:
+        notices.append(f"Infinite values count as missing, in {list_text(infinite, 3)}.")
+    categories = [position for position, column in enumerate(schema) if column.is_category]
+    unseen = test_values[:, categories] == UNSEEN
+    if unseen.any():
+        names = [schema[position].name for position in np.array(categories)[unseen.any(axis=0)]]
+        rows = plural(unseen.any(axis=1).sum(), "test row")
+        notices.append(f"New categories in {rows} ({list_text(names, 1)}) count as missing, except in ID3.")
+    return notices
+
+
+def _class_notices(targets: Array, classes: tuple[str, ...], is_tested: bool) -> list[str]:
+    if len(classes) == 1:
+        return [f"Every row is “{classes[0]}”, so there is nothing to tell apart."]
+    sizes = np.bincount(targets.astype(np.intp)) if classes and is_tested else np.empty(0)
+    lone = [f"“{name}”" for name, size in zip(classes, sizes, strict=False) if size == 1]
+    return [f"A class with only one row is not tested: {list_text(lone, 3)}."] if lone else []

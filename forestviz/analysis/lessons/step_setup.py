@@ -1,0 +1,95 @@
+"""From a lesson's step to the model and the view that it asks for."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.run import Run, run_fit
+from forestviz.analysis.lessons.format import Choices, Lesson, Step, read_lesson
+from forestviz.analysis.surface.scenes import SurfaceChoice
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.tree.timeline import split_order
+from forestviz.analysis.view import Expansion, Selection, View
+from forestviz.errors import DataError, SettingError
+from forestviz.learn.settings import LEARNERS, Settings
+from forestviz.learn.workers import Cancel
+from forestviz.table.generators import Generated
+from forestviz.table.reading import load_table
+from forestviz.table.samples import SAMPLES
+from forestviz.table.source import Origin, Source
+
+
+@dataclass(frozen=True, eq=False)
+class StepSetup:
+    lesson: Lesson
+    number: int  # From 0.
+    run: Run
+    pinned: Run | None
+    view: View
+
+    @property
+    def setup(self) -> Step:
+        return self.lesson.steps[self.number]
+
+
+def set_up_step(lesson: Lesson | Path, number: int, cancel: Cancel) -> StepSetup:
+    lesson = read_lesson(lesson) if isinstance(lesson, Path) else lesson
+    step = lesson.steps[number := number % len(lesson.steps)]
+    try:
+        dataset = _dataset(step, lesson.path.parent)
+        run = _fit(dataset, step.model or {}, cancel)
+        pinned = None if step.pinned is None else _fit(dataset, step.pinned, cancel)
+        return StepSetup(lesson, number, run, pinned, _view(step, run, cancel))
+    except (DataError, SettingError) as error:
+        raise DataError(f"Step {number + 1} of “{lesson.path.name}”: {error}") from None
+
+
+def _dataset(step: Step, folder: Path) -> Dataset:
+    if isinstance(step.table, Generated):
+        source = Source.made(step.table)
+    else:
+        path = next((each.path for each in SAMPLES if each.name == step.table), folder / str(step.table))
+        origin, loaded = Origin(path, {}).stamped(), load_table(path)
+        source = Source.read(loaded, origin)
+    task = source.usual_task(step.target)
+    if absent := {*(step.ignore or ()), *(step.axes or ())} - source.traits.keys():
+        raise DataError(f"{source.name} has no column “{min(absent)}”.")
+    ignored = task.ignored if step.ignore is None else frozenset(step.ignore)
+    held_out = task.held_out if step.held_out is None else step.held_out
+    return prepare(source, replace(task, ignored=ignored, held_out=held_out))
+
+
+def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
+    """TOML has no null, so "none" stands for None."""
+    given: dict[str, Any] = {name: None if value == "none" else value for name, value in choices.items()}
+    if (learner := given.pop("learner", "forest")) not in list(LEARNERS):
+        raise SettingError(f"learner must be one of {', '.join(LEARNERS)}, not {learner!r}.")
+    usual = Settings.defaults(learner, dataset.task.classify)
+    if unknown := given.keys() - usual.offered().keys():
+        raise SettingError(f"{LEARNERS[learner]} has no setting “{min(unknown)}” for this target.")
+    *_, run = run_fit(dataset, replace(usual, **given), cancel)
+    return run
+
+
+def _view(step: Step, run: Run, cancel: Cancel) -> View:
+    model, path = run.model, step.path
+    tree = min(
+        (step.trees - 1) * model.trees_per_round if step.trees else step.tree - 1, len(model.trees) - 1
+    )
+    if step.splits is not None and path is None:
+        routed = RoutedTree(run.dataset, model, tree, False, cancel)
+        path = next((routed.path_to(int(node)) for node in split_order(routed)[step.splits :]), ())
+    x, y = (*step.axes, None)[:2] if step.axes else run.axes
+    if x == y or x is None:
+        raise DataError("The two axes are the same column.")
+    return View(
+        page=step.page,
+        selection=Selection(tree, path or ()),
+        expansion=Expansion(step.levels),
+        surface=SurfaceChoice(step.subject, axes=(x, y)),
+        show_noise=step.real,
+        n_rounds=step.trees,
+        n_splits=step.splits,
+        by_split=step.splits is not None,
+    )

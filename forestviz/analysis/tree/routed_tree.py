@@ -1,0 +1,226 @@
+"""The loaded rows, sent down one tree. Every count and label drawn on a tree comes from here."""
+
+import copy
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from forestviz.analysis.audit import TreeReplay
+from forestviz.analysis.bands import Bands
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.ranges import colour_range
+from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.tree.summary import Summary, summarise
+from forestviz.kernels.structs import CUT, SUBSET, Array
+from forestviz.learn.describe import branch_texts, condition_text
+from forestviz.learn.edits import Path
+from forestviz.learn.model import Model
+from forestviz.learn.pruning import regrafted
+from forestviz.learn.tree import Tree
+from forestviz.learn.workers import Cancel
+
+_SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
+_MOST_PREPARED = 150
+
+
+class RoutedTree:
+    def __init__(self, dataset: Dataset, model: Model, index: int, show_pruned: bool, cancel: Cancel) -> None:
+        self.dataset, self.settings, self.index = dataset, model.settings, index
+        self.kept, self._model = model.trees[index], model
+        self._replay: TreeReplay | None = None
+        self._whole: RoutedTree | None = None
+        self.tree = regrafted(self.kept) if show_pruned else self.kept
+        self._structure = self.tree.structure()
+        self.order, self.parents, self.depths, self.sizes = self._structure
+        self.is_pruned = (self.kept.structure().sizes if show_pruned else self.sizes) < 0
+        self.places = np.zeros(len(self.sizes), np.intp)  # In `order`, where a subtree is one stretch.
+        self.places[self.order] = np.arange(len(self.order))
+        self.n_pruned = len((self.kept.grown or self.kept).nodes) - self.kept.n_nodes
+        self.sample = model.sample(index, dataset.training)
+        self.fits_residuals = model.settings.learner == "gradient"
+        self.value_range = colour_range(self.sample.targets) if self.fits_residuals else dataset.target_range
+        cancel.check()
+
+        # Sorted by where they end, the rows under any node are one stretch too.
+        landing = self.tree.route(dataset.values)
+        ends = self.places[landing.nodes]
+        by_end = np.argsort(ends)
+        self._rows = landing.rows[by_end]
+        self._shares = landing.shares[by_end] if len(landing.shares) else None
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=len(self.order)))])
+        self.means = self._node_means()
+        self._summaries: dict[int, Summary] = {}
+        self._row_set: tuple[int, RowSet] | None = None
+        n_entries = self._by_subtree(self._starts)
+        slow = np.flatnonzero(n_entries > _SLOW_ROWS)
+        for node in slow[np.argsort(-n_entries[slow])][:_MOST_PREPARED]:
+            cancel.check()
+            self.summary(int(node))
+
+    @property
+    def whole(self) -> "RoutedTree":
+        """Itself, unless its tree is only partly grown."""
+        return self._whole or self
+
+    @property
+    def n_splits(self) -> int:
+        return self.kept.n_nodes - self.kept.n_leaves
+
+    def partly_grown(self, tree: Tree) -> "RoutedTree":
+        """For the same tree with some of its splits undone. The rows need not be sent down again."""
+        part = copy.copy(self)
+        part._whole, part.tree, part.kept, part.n_pruned = self, tree, tree, 0
+        part._structure = tree.structure()
+        _, part.parents, part.depths, part.sizes = part._structure
+        return part
+
+    def replay(self) -> TreeReplay:
+        """Slow the first time. Several lanes share it, so none of them may cancel it."""
+        if self._whole is not None:
+            return self._whole.replay()
+        if self._replay is None:
+            dataset = self.dataset
+            self._replay = TreeReplay(
+                dataset.training, self._model, self.index, Cancel(), self.sample, dataset.known
+            )
+        return self._replay
+
+    @cached_property
+    def unit(self) -> str:
+        """What a node's weight counts."""
+        if not np.array_equal(self.sample.weights, self.sample.draws):
+            return "weighted row"
+        return "draw" if self.draws_rows else "row"
+
+    @property
+    def draws_rows(self) -> bool:
+        settings = self.settings
+        is_resampled = settings.learner == "adaboost" and not settings.classify
+        return is_resampled or settings.has_out_of_bag
+
+    @property
+    def unused_name(self) -> str:
+        """What to call the training rows that this tree did not learn from."""
+        if self.settings.is_bagged:
+            return "out of bag"
+        is_drawn = self.draws_rows or self.settings.subsample < 1
+        return "validation" if self.settings.validates and not is_drawn else "not used"
+
+    def _node_means(self) -> Array:
+        nodes = self.tree.nodes
+        if not self.fits_residuals:
+            return np.asarray(self.tree.amounts[nodes["value_start"]])
+        weighted = np.append(self.sample.weights * self.sample.targets, np.zeros(self.dataset.n_test))
+        sums = np.concatenate([[0], np.cumsum(weighted[self._rows])])[self._starts]
+        return np.asarray(self._by_subtree(sums) / nodes["weight"])
+
+    def _by_subtree(self, running_total: Array) -> Array:
+        """From a running total along `order` to each node's total over its subtree."""
+        return np.asarray(
+            running_total[self.places + np.maximum(self.whole.sizes, 0)] - running_total[self.places]
+        )
+
+    def rows_at(self, node: int) -> tuple[Array, Array]:
+        """The distinct rows that reach the node, and the share of each that does."""
+        place = self.places[node]
+        stretch = slice(self._starts[place], self._starts[place + self.whole.sizes[node]])
+        if self._shares is None:
+            return self._rows[stretch], np.ones(stretch.stop - stretch.start)
+        rows, copies = np.unique(self._rows[stretch], return_inverse=True)
+        return rows, np.bincount(copies, self._shares[stretch], len(rows))
+
+    def row_set(self, node: int) -> RowSet:
+        if self._row_set is None or self._row_set[0] != node:
+            name = " and ".join(map(self.condition, self.lineage(node)[1:][-3:])) or "all rows"
+            name = "… " * bool(self.depths[node] > 3) + name
+            self._row_set = node, RowSet(self.dataset.table_rows[self.rows_at(node)[0]], name)
+        return self._row_set[1]
+
+    def count(self, chosen: RowSet) -> Array:
+        """By node: how many of those rows reach it."""
+        amounts = chosen.mask(len(self.dataset.source.frame))[self.dataset.table_rows][self._rows]
+        running = np.cumsum(amounts if self._shares is None else amounts * self._shares)
+        return self._by_subtree(np.concatenate([[0], running])[self._starts])
+
+    def summary(self, node: int) -> Summary:
+        if node not in self._summaries:
+            self._summaries[node] = summarise(self.whole, node)
+        return self._summaries[node]
+
+    def colour_values(self, nodes: int | Array) -> Any:
+        """What nodes are coloured by: their class, or their mean."""
+        return self.tree.nodes["label"][nodes] if self.tree.classes else self.means[nodes]
+
+    def column_name(self, node: int) -> str:
+        return self.dataset.schema[self.tree.nodes["feature"][node]].name
+
+    def branch_of(self, node: int) -> int:
+        return int(node - self.tree.nodes["first_child"][self.parents[node]])
+
+    def condition(self, node: int, in_full: bool = False) -> str:
+        """What sends a row from the node's parent to it. `in_full` lists every category."""
+        parent = int(self.parents[node])
+        kind, texts = self.tree.nodes["kind"][parent], self.summary(parent).branches
+        if in_full and kind == SUBSET:
+            here = self.dataset.values[self.rows_at(parent)[0], self.tree.nodes["feature"][parent]]
+            texts = branch_texts(self.tree, parent, here=here, most=100)
+        return condition_text(self.column_name(parent), texts[self.branch_of(node)], kind == CUT)
+
+    def lineage(self, node: int) -> list[int]:
+        return self._structure.lineage(node)
+
+    def path_to(self, node: int) -> Path:
+        """Unlike a node's id, its path survives retraining."""
+        return self.tree.path_along(self.lineage(node))
+
+    def node_at(self, path: Path) -> int:
+        """The node at the end of a path, or the last one on it that this tree has."""
+        node = 0
+        for branch in path:
+            children = self.tree.children(node)
+            if branch >= len(children):
+                break
+            node = children[branch]
+        return node
+
+    def margin(self, node: int, values: Array) -> tuple[float, float] | None:
+        """How far a row lies above the node's cut, and the share of the node's rows that lie nearer."""
+        split = self.tree.nodes[node]
+        gap = float(values[0, split["feature"]] - split["threshold"])
+        if split["kind"] != CUT or not np.isfinite(gap) or self.dataset.schema[split["feature"]].has_levels:
+            return None
+        rows = self.rows_at(node)[0]
+        gaps = (
+            self.dataset.values[rows[:: 1 + len(rows) // _SLOW_ROWS], split["feature"]] - split["threshold"]
+        )
+        return gap, float(np.mean(np.abs(gaps) < abs(gap))) if len(gaps) else 1.0
+
+    def ends_of(self, values: Array) -> list[tuple[int, float]]:
+        """Where one encoded row ends in the model's tree, with its share there, largest first."""
+        landing = self.kept.route(values)
+        ends = zip(landing.nodes.tolist(), landing.shares.tolist() or [1.0], strict=True)
+        return sorted(ends, key=lambda end: -end[1])
+
+    def region(self, node: int, feature: int, bands: Bands | None = None) -> list[tuple[float, float]]:
+        """The stretches of one column that lead to the node. Category c stretches from c - ½ to c + ½.
+
+        With `bands` they are places on that axis, and a band counts if any of its categories does.
+        """
+        column, splits = self.dataset.schema[feature], self.tree.nodes
+        steps = [(int(self.parents[child]), self.branch_of(child)) for child in self.lineage(node)[1:]]
+        steps = [(parent, branch) for parent, branch in steps if splits["feature"][parent] == feature]
+        if column.has_levels:
+            edges = np.arange(len(column.categories) + 1) - 0.5
+            probes = edges[1:] - 0.5
+        else:
+            edges = np.unique([-np.inf, *(splits["threshold"][parent] for parent, _ in steps), np.inf])
+            probes = edges[1:]
+        allowed = np.ones(len(probes), np.bool_)
+        for parent, branch in steps:
+            allowed &= self.tree.branches(parent, probes) == branch
+        if bands is not None and bands.is_pooled:
+            allowed = np.bincount(bands.place(probes).astype(np.intp), allowed) > 0
+            edges = edges[: len(allowed) + 1]
+        changes = edges[np.diff(allowed, prepend=False, append=False)].tolist()
+        return list(zip(changes[::2], changes[1::2], strict=True))

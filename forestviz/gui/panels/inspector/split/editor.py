@@ -1,0 +1,174 @@
+"""One column at one node, where the user tries out splits."""
+
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.audit import Trial, try_split
+from forestviz.analysis.audit.node_report import ColumnReport, NodeReport, report_column
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.panels.inspector.split.children import Children
+from forestviz.gui.panels.inspector.split.cut import ThresholdPlot, gain_pen, held_name, held_pen
+from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
+from forestviz.gui.store import Store
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.legend import Key, Legend
+from forestviz.gui.widgets.text import Paragraph, heading
+from forestviz.gui.wording.numbers import gain_text
+from forestviz.kernels.structs import EACH
+from forestviz.learn.edits import Edit
+from forestviz.learn.workers import Cancel
+from forestviz.table.wording import value_text
+
+_MOST_SUMS = 4
+_FEW_VALUES = 10
+
+
+class SplitEditor(QWidget):
+    changed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._studying, self._trying = store.new_runner(), store.new_runner()
+        self._report: NodeReport | None = None
+        self._wanted: tuple[object, ...] = ()
+        self._palette, self._unit = Palette(), ""
+        self.column: ColumnReport | None = None
+        self.trial: Trial | None = None
+        self._cut: float | None = None  # Both are None until the user moves something.
+        self._categories: tuple[str, ...] | None = None
+        self.title, self.best = heading(), flat_button("Best", "Go back to this column's best split")
+        self.threshold_plot, self.sides, self.legend, self.branches = (
+            ThresholdPlot(),
+            Sides(),
+            Legend(10),
+            Children(),
+        )
+        self.remark = Paragraph(size=11, muted=True)
+        self.working = [Paragraph(size=11, muted=line % 2 == 0) for line in range(2 * _MOST_SUMS)]
+        self._sums = boxed(column(*self.working, spacing=2, margins=(8, 7, 6, 7)), "well")
+        self.best.setFixedHeight(20)
+        parts = (
+            row(self.title, None, self.best),
+            self.threshold_plot,
+            self.legend,
+            self.sides,
+            self.branches,
+        )
+        self._column = column(*parts, self._sums, self.remark, spacing=5)
+        self.setLayout(self._column)
+        self.threshold_plot.moved.connect(lambda cut: self._try(cut, None))
+        self.sides.moved.connect(lambda categories: self._try(None, categories))
+        self.best.clicked.connect(lambda: self._try(None, None))
+
+    def show_column(self, report: NodeReport, feature: int | None, palette: Palette, unit: str) -> None:
+        """It starts from the node's own split if that is on this column, and otherwise from the best."""
+        is_same, self._wanted = self._wanted == (report.rows, feature), (report.rows, feature)
+        self._report, self._palette, self._unit = report, palette, unit
+        if is_same:
+            if self._is_up_to_date:
+                self._draw()
+        elif feature is None:
+            self._studying.cancel()
+            self._trying.cancel()
+            self._take((None, None, None, None))
+        else:
+            self._trying.cancel()
+            self._studying.submit(partial(_report, report, feature), self._take)
+
+    @property
+    def _is_up_to_date(self) -> bool:
+        return self.column is not None and (self.column.rows, self.column.feature) == self._wanted
+
+    @property
+    def edit(self) -> Edit | None:
+        """What would put the split on show into the tree. None if it is there already, or cannot be."""
+        if self.column is None or self.trial is None or self.trial.flaw or not self._is_up_to_date:
+            return None
+        replay, node = self.column.rows.replay, self.column.rows.node
+        if not replay.is_kept(node) or (
+            not replay.tree.is_leaf(node) and replay.tree.split(node) == self.trial.split
+        ):
+            return None
+        return replay.edit(node, self.column.feature, self._cut, self._categories)
+
+    def _take(
+        self, result: tuple[ColumnReport | None, Trial | None, float | None, tuple[str, ...] | None]
+    ) -> None:
+        self.column, self.trial, self._cut, self._categories = result
+        self._draw()
+
+    def _try(self, cut: float | None, categories: tuple[str, ...] | None) -> None:
+        if (shown := self.column) is not None and self._is_up_to_date:
+            self._trying.submit(
+                lambda _: (shown, try_split(shown.rows, shown.feature, cut, categories), cut, categories),
+                self._take,
+                patient=True,
+            )
+
+    def _draw(self) -> None:
+        shown, trial, report = self.column, self.trial, self._report
+        self.setVisible(shown is not None)
+        self.changed.emit()
+        if shown is None or trial is None or trial.split is None or report is None:
+            return
+        categories, has_curve = shown.curve.categories, shown.histogram is not None
+        self.title.set_text(
+            "Drag the cut" if has_curve else "Click a value to move it" if categories else "The split"
+        )
+        self.best.setVisible(trial.split != shown.curve.best)
+        self.threshold_plot.setVisible(has_curve)
+        self.sides.setVisible(categories is not None)
+        cuts = (
+            np.empty(0) if report.resamples is None else report.resamples.cuts.get(shown.feature, np.empty(0))
+        )
+        if has_curve:
+            self.threshold_plot.show_column(shown, self._palette, trial, cuts)
+        elif categories is not None:
+            self.sides.show_split(categories, self._palette, trial.split)
+            # A long list of values must not push the arithmetic out of sight.
+            below = self.remark if len(categories.names) > _FEW_VALUES else self.branches
+            self._column.removeWidget(self.sides)
+            self._column.insertWidget(self._column.indexOf(below), self.sides)
+        gain, held = (f" {gain_text(each)}" * (not has_curve) for each in (trial.gain, trial.held_out_gain))
+        keys = [Key(f"gain{gain}", theme.ACCENT, gain_pen() if has_curve else "none")]
+        if has_curve or len(shown.rows.held_rows):
+            keys.append(Key(held_name(shown.rows) + held, theme.MUTED, held_pen() if has_curve else "none"))
+        self.legend.show_keys(keys)
+        self.branches.setVisible(trial.split.kind != EACH)
+        self.branches.show_branches(trial.branches, self._palette, self._unit)
+        sums = chain(*zip(trial.formula.splitlines(), trial.arithmetic.splitlines(), strict=True))
+        for label in self.working:
+            label.set_text(next(sums, ""))
+        remarks = [
+            trial.flaw
+            or "A leaf would be below the minimum size, which an edit may ignore." * (not trial.is_allowed)
+        ]
+        if len(cuts) >= 10:
+            low, high = (
+                value_text(trial.split.column, float(end), 4)
+                for end in np.percentile(cuts, [5, 95], method="nearest")
+            )
+            spread = f"at {low}" if low == high else f"from {low} to {high}"
+            remarks.append(f"The ticks are the resamples' cuts: 90% lie {spread}.")
+        if categories is not None and len(categories.names) > MOST_VALUES:
+            remarks.append(f"These are the {MOST_VALUES} commonest of {len(categories.names):,} values.")
+        self.remark.set_text(" ".join(filter(None, remarks)))
+
+
+def _report(
+    report: NodeReport, feature: int, cancel: Cancel
+) -> tuple[ColumnReport, Trial, float | None, tuple[str, ...] | None]:
+    shown, used = report_column(report.rows, feature, cancel), report.audit.used
+    own = (
+        used.split
+        if used is not None and used.feature == feature and used.split != shown.curve.best
+        else None
+    )
+    cut, categories = (None, None) if own is None else (own.cut, own.categories)
+    return shown, try_split(report.rows, feature, cut, categories), cut, categories

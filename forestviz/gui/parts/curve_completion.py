@@ -1,0 +1,62 @@
+"""Fills in the curves of a score that a fit does not count, once the user has chosen that score."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from forestviz.analysis.fit.curve_completion import fill_curves
+from forestviz.analysis.fit.curves import Curves
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.scores import Score
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.learn.workers import Cancel
+
+_Gap = tuple[Run, Curves, Score]
+
+
+class CurveCompleter(QObject):
+    """The curves are written in place, so `State.n_fills` is what tells the views to draw them again."""
+
+    def __init__(self, controller: Controller, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store, self._runs, self._watch = controller.store, controller.runs, Watch()
+        self._runner = self._store.new_runner("study")
+        self._runner.rested.connect(self._announce)
+        self._store.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        tab = state.runs_tab if state.page == "evaluate" else ""
+        if not self._watch("runs", state.whole, state.pinned, state.score, bool(state.activity), tab):
+            return
+        gaps = [(run, curves, state.score_for(run)) for run, curves in self._shown(state, tab)]
+        gaps = [(run, curves, score) for run, curves, score in gaps if curves.lacks(score)]
+        if gaps:
+            self._runner.submit(partial(_fill, gaps), lambda _: self._announce())
+        else:
+            self._runner.cancel()
+
+    def _shown(self, state: State, tab: str) -> Iterator[tuple[Run, Curves]]:
+        """Nothing while a model trains, which comes first. A listed run counts while its trees are kept."""
+        if state.activity:
+            return
+        for run in filter(None, (state.whole, state.pinned)):
+            yield run, run.curves
+        for past_run in reversed(state.past_runs if tab else ()):
+            kept, curves = self._runs.find(past_run.recipe), past_run.curves
+            if kept is not None and kept.curves.matches(curves):
+                is_listed = not np.isnan(state.score_for(kept).of(curves.score[curves.fairest_role]))
+                if tab == "curves" or not is_listed:
+                    yield kept, curves
+
+    def _announce(self) -> None:
+        self._store.update(n_fills=self._store.state.n_fills + 1)
+
+
+def _fill(gaps: list[_Gap], cancel: Cancel) -> Iterator[None]:
+    for gap in gaps:
+        yield from fill_curves(*gap, cancel)

@@ -1,0 +1,45 @@
+"""The menu of ways to hold rows out for testing."""
+
+from itertools import islice
+
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.controls import Chooser
+from forestviz.table.roles import Trait
+from forestviz.table.schema import Kind
+
+_MOST_CHOICES = 40
+
+
+class HoldOutMenu(Chooser):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Which rows are held out for testing: any, whole groups, or the latest", 145)
+        self._store, self._watch = controller.store, Watch()
+        self.chosen.connect(lambda name: controller.ask(held_by=name))
+        self._store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        dataset, task = self._store.state.dataset, self._store.state.task
+        if dataset is None or task is None:
+            self.show_options({None: "Held out at random"}, None)
+        elif self._watch("choices", dataset.source, task.target, task.held_by):
+            traits, held_by = dataset.source.traits, task.held_by
+            names = (name for name, trait in traits.items() if name != task.target and _can_hold(trait))
+            options: dict[str | None, str] = {
+                None: "At random, with each class keeping its share" if task.classify else "At random"
+            }
+            for name in traits.keys() & {*islice(names, _MOST_CHOICES), held_by or ""}:
+                options[name] = (
+                    f"The latest by {name}" if traits[name].kind.is_calendar else f"Whole groups of {name}"
+                )
+            short = "at random" if held_by is None else f"by {held_by}"
+            self.show_options(
+                {name: options[name] for name in (None, *traits) if name in options},
+                held_by,
+                f"Held out {short}",
+            )
+
+
+def _can_hold(trait: Trait) -> bool:
+    return trait.n_distinct > 1 and (trait.kind is not Kind.NUMBER or trait.is_whole)

@@ -1,0 +1,137 @@
+"""A pane's background work: it starts when the pane is seen, shows its progress, and can be cancelled."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from forestviz.analysis.fit.run import Run
+from forestviz.errors import DataError, SettingError
+from forestviz.gui.store import Store
+from forestviz.gui.store.jobs import Deliver, Work
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.learn.workers import Cancel
+
+Inputs = tuple[Any, ...]
+_BLINK_MS, _QUICK_SECONDS = 250, 0.4
+
+
+def settled_run(state: State) -> Inputs | None:
+    """The usual inputs: the run, once it has stopped growing."""
+    run: Run | None = state.run
+    return None if run is None or (state.activity and not run.finished) else (run,)
+
+
+def evaluated_rows(state: State) -> Inputs | None:
+    return None if state.evaluated is None else (state.evaluated,)
+
+
+def fits_slowly(state: State) -> bool:
+    """Whether work that takes many fits should wait to be asked for."""
+    return state.whole is None or state.whole.seconds > _QUICK_SECONDS
+
+
+class PaneJob(QWidget):
+    """It calls `work(*inputs(state), cancel)` whenever those differ, unless they are None."""
+
+    failed = Signal(str)  # Why the work cannot be done on this table or with these settings.
+
+    def __init__(
+        self,
+        store: Store,
+        owner: QWidget,
+        inputs: Callable[[State], Inputs | None],
+        work: Callable[..., Any],
+        deliver: Deliver,
+        waits: Callable[[State], bool] = lambda state: False,
+    ) -> None:
+        """While `waits` holds, new inputs only offer the button."""
+        super().__init__(owner)
+        self._store, self._inputs, self._work, self._deliver, self._waits = (
+            store,
+            inputs,
+            work,
+            deliver,
+            waits,
+        )
+        self._runner, self._watch, self._is_due = store.new_runner("study"), Watch(), False
+        self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
+        self.bar, self.cancel, self.run = (
+            QProgressBar(textVisible=False),
+            flat_button("Cancel"),
+            flat_button("Run"),
+        )
+        self.bar.setFixedWidth(30)
+        self.cancel.setFixedWidth(58)
+        self.run.setObjectName("link")
+        self.setLayout(row(self.bar, self.cancel, self.run, spacing=2))
+        self._show(False, False)
+        self._timer.timeout.connect(partial(self._show, True, False))
+        self._runner.rested.connect(self._rest)
+        self.cancel.clicked.connect(self._stop)
+        self.run.clicked.connect(self.start)
+        store.changed.connect(self._notice)
+        store.follow(owner, self._start_if_due)
+
+    def _notice(self) -> None:
+        """Even out of sight, work that is out of date must stop."""
+        if self._watch("inputs", inputs := self._inputs(self._store.state)):
+            self._runner.cancel()
+            self._is_due = inputs is not None
+            self._show(False, False)
+
+    def _start_if_due(self) -> None:
+        self._notice()
+        if self._is_due and self._waits(self._store.state):
+            self._is_due = False
+            self._deliver(None)
+            self._show(False, True)
+        elif self._is_due:
+            self.start()
+
+    def start(self) -> None:
+        self._notice()
+        if (inputs := self._inputs(self._store.state)) is not None:
+            self._is_due = False
+            self.bar.setMaximum(0)
+            self._show(False, False)
+            self._timer.start()
+            self._runner.submit(partial(_results, partial(self._work, *inputs)), self._take)
+
+    def _take(self, result: Any) -> None:
+        if isinstance(result, DataError | SettingError):
+            self._deliver(None)
+            self.failed.emit(str(result))
+            return
+        if (progress := getattr(result, "progress", None)) is not None:
+            self.bar.setMaximum(100)
+            self.bar.setValue(round(100 * progress))
+        self._deliver(result)
+
+    def _stop(self) -> None:
+        """What it showed may be of an earlier model, or only half done."""
+        self._runner.cancel()
+        self._deliver(None)
+        self._show(False, True)
+
+    def _rest(self) -> None:
+        self._timer.stop()
+        self._show(False, not self.run.isHidden())
+
+    def _show(self, is_running: bool, is_offered: bool) -> None:
+        self.bar.setVisible(is_running)
+        self.cancel.setVisible(is_running)
+        self.run.setVisible(is_offered)
+
+
+def _results(work: Work, cancel: Cancel) -> Iterator[Any]:
+    try:
+        results = work(cancel)
+        yield from results if isinstance(results, Generator) else [results]
+    except (DataError, SettingError) as error:
+        yield error

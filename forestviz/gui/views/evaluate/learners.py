@@ -1,0 +1,134 @@
+"""The four learners on the same folds."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.evaluation import LearnerComparison, compare_learners
+from forestviz.analysis.scoring.choice import ranking_score
+from forestviz.analysis.scoring.scores import BRIER, Score
+from forestviz.analysis.scoring.text import score_text
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly
+from forestviz.gui.store.state import State
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.dots import Ink
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
+from forestviz.gui.widgets.tiles import Tiles
+from forestviz.gui.wording.settings import settings_text
+from forestviz.learn.settings import LEARNERS
+from forestviz.table.wording import number_text
+
+_CONTENDERS = ("tree", "forest", "adaboost", "gradient")
+
+
+class LearnersView(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.entries, self.caption = _Entries(), caption()
+        self.job = PaneJob(controller.store, self, self._inputs, compare_learners, self._take, fits_slowly)
+        foot = row(self.caption, self.job)
+        foot.setStretch(0, 1)
+        self.setLayout(column(self.entries, foot, spacing=0))
+        self.entries.chosen.connect(lambda place: controller.choose_learner(_CONTENDERS[place]))
+        self.job.failed.connect(self.caption.set_text)
+        controller.store.follow(self, self._refresh)
+
+    def _refresh(self) -> None:
+        comparison, learner = self.entries.comparison, self._controller.store.state.settings.learner
+        in_use = _CONTENDERS.index(learner) if comparison is not None and learner in _CONTENDERS else -1
+        self.entries.show_count(0 if comparison is None else len(comparison.entries), in_use)
+        if comparison is not None:
+            score = self.entries.score = ranking_score(comparison.dataset, self._controller.store.state.score)
+            self.entries.update()
+            self.caption.set_text(
+                f"Cross-validated {score.noun}, with a dot per fold. {comparison.note}",
+                "Click one to use it.",
+            )
+
+    def ask(self) -> None:
+        if not self.job.run.isHidden():
+            self.job.start()
+
+    def _inputs(self, state: State) -> Inputs | None:
+        """Each learner has the settings that the user last gave it."""
+        if state.dataset is None or state.settings.classify != state.dataset.task.classify:
+            return None
+        return state.dataset, tuple(
+            map(partial(self._controller.settings_for, state.dataset.task), _CONTENDERS)
+        )
+
+    def _take(self, comparison: LearnerComparison | None) -> None:
+        self.entries.comparison = comparison
+        self._refresh()
+        if comparison is None:
+            self.caption.set_text("")
+
+
+class _Entries(Tiles):
+    def __init__(self) -> None:
+        super().__init__("Learners", 36)
+        self.comparison: LearnerComparison | None = None
+        self.score: Score = BRIER
+
+    def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
+        assert self.comparison is not None
+        entries, entry = self.comparison.entries, self.comparison.entries[place]
+        name_width = min(box.width() * 0.38, 150)
+        painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
+        draw_text(
+            painter,
+            QRectF(0, box.top() + 2, name_width, 17),
+            LEARNERS[entry.settings.learner],
+            theme.font(12, bold=place == self.current),
+        )
+        time = (
+            f"{number_text(entry.fold_seconds.mean(), 1)} s a fit" if len(entry.fold_seconds) else "waiting"
+        )
+        draw_text(
+            painter,
+            QRectF(0, box.top() + 18, box.width(), 15),
+            entry.fault or time,
+            theme.font(10),
+            theme.MUTED,
+        )
+        if entry.evaluated is None:
+            return
+        score, font = self.score, theme.font(13, bold=True)
+        values = score.of(np.array([each.score for each in entries]))
+        losses = score.as_loss(values)
+        is_best = self.comparison.progress == 1 and losses[place] == np.fmin.reduce(losses)
+        draw_text(
+            painter,
+            box,
+            score_text(score, values[place]),
+            font if is_best else theme.font(13),
+            theme.ACCENT if is_best else theme.INK,
+            RIGHT,
+        )
+        if np.isnan(values[place]):
+            return
+        drawn = np.concatenate([[0], values, *(score.of(each.fold_scores) for each in entries)])
+        low, high = np.nanmin(drawn), np.nanmax(drawn)  # R² can be below 0.
+        text_room = 12 + max(text_width(score_text(score, value), font) for value in values)
+        own_folds = score.of(entry.fold_scores)
+        zero, end, *folds = np.interp(
+            [0, values[place], *own_folds[~np.isnan(own_folds)]],
+            (low, high if high > low else 1),
+            (name_width, box.right() - text_room),
+        ).tolist()
+        painter.fillRect(QRectF(zero, box.center().y() - 6, end - zero, 12).normalized(), theme.ACCENT_BAR)
+        for x in folds:
+            Ink(4.5, theme.INK.rgba(), theme.PAPER.rgba(), 0.6).draw(painter, QPointF(x, box.center().y()))
+
+    def tip_at(self, point: QPoint) -> str:
+        if self.comparison is None or (place := self.place_at(QPointF(point))) is None:
+            return ""
+        entry = self.comparison.entries[place]
+        folds = ", ".join(score_text(self.score, value) for value in self.score.of(entry.fold_scores))
+        return f"{settings_text(entry.settings)}\n{entry.fault or f'Folds: {folds}'}"

@@ -1,0 +1,129 @@
+"""A regression's predictions against the truth, or its residuals against its predictions."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from forestviz.analysis.evaluation import EvaluatedRows
+from forestviz.analysis.ranges import Range, some_rows
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.picker import AxisTitle
+from forestviz.gui.widgets.plot import Plot
+from forestviz.gui.widgets.points import Look, Points
+from forestviz.gui.widgets.text import hint
+from forestviz.gui.wording.numbers import miss_text, target_number
+from forestviz.gui.wording.rows import row_name, target_text
+from forestviz.kernels.structs import Array
+from forestviz.learn.workers import Cancel
+
+_MOST_POINTS, _WORST = 2500, 50
+
+
+@dataclass(frozen=True, eq=False)
+class _Cloud:
+    evaluated: EvaluatedRows
+    xs: Array  # By row of the problem, and NaN for those not judged.
+    ys: Array
+    drawn: Array
+    ranges: tuple[Range, Range]
+
+
+class ResidualsView(Pane):
+    def __init__(self, controller: Controller, as_residuals: bool) -> None:
+        self._name = "Residuals" if as_residuals else "Predicted and actual"
+        super().__init__(self._name)
+        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._as_residuals = as_residuals
+        self.cloud: _Cloud | None = None
+        self.plot, self.x_title, self.y_title = (
+            Plot(self._name, self._describe),
+            AxisTitle(),
+            AxisTitle(upright=True),
+        )
+        for axis in (self.plot.x_axis, self.plot.y_axis):
+            axis.show_as(grouped=True)
+        self.points = Points(self.plot, _MOST_POINTS)
+        self.perfect = Trace(line_pen(theme.INK, dashed=True))
+        self.perfect.setZValue(20)
+        self.plot.addItem(self.perfect)
+        self.job = PaneJob(self._store, self, evaluated_rows, partial(_cloud, as_residuals), self._take)
+        body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
+        self.arrange((hint("Drag to select"), None, self.job), body)
+        self.plot.box.drags_loop = True
+        self.plot.box.looped.connect(
+            lambda loop: controller.select_rows(self.points.inside(loop, self._store.state.rows))
+        )
+        self.plot.clicked.connect(lambda point: controller.select_row(self.points.table_row_at(point)))
+        self.plot.double_clicked.connect(self._frame)
+        self._store.follow(self, self._refresh)
+
+    def _frame(self) -> None:
+        if self.cloud is not None:
+            self.plot.frame(*self.cloud.ranges)
+
+    def _take(self, cloud: _Cloud | None) -> None:
+        self.cloud = cloud
+        if cloud is not None:
+            evaluated, across = cloud.evaluated, cloud.ranges[0]
+            sample = f"{len(cloud.drawn):,} of {len(evaluated.rows):,} " * (
+                len(cloud.drawn) < len(evaluated.rows)
+            )
+            kind = "predicted" if self._as_residuals else "actual"
+            self.x_title.set_text(f"{kind} {evaluated.dataset.task.target} ({sample}{evaluated.role} rows)")
+            self.y_title.set_text("actual − predicted" if self._as_residuals else "predicted")
+            self.perfect.setData(list(across), [0, 0] if self._as_residuals else list(across))
+            self._frame()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, cloud = self._store.state, self.cloud
+        self.plot.getPlotItem().setVisible(cloud is not None and state.evaluated is not None)
+        if cloud is not None and self._watch("points", cloud, state.lit, state.selection.row):
+            dataset = cloud.evaluated.dataset
+            look = Look(Palette.of(dataset), dataset.targets, np.zeros(len(dataset.targets), np.bool_))
+            self.points.show(
+                dataset, lambda rows: (cloud.xs[rows], cloud.ys[rows]), state.lit, cloud.drawn, look
+            )
+            self.points.ring_row(state.selection.row)
+
+    def _describe(self, point: QPointF) -> str:
+        if self.cloud is None or (at := self.points.row_at(point)) is None:
+            return ""
+        dataset, said = (
+            self.cloud.evaluated.dataset,
+            (self.cloud.xs if self._as_residuals else self.cloud.ys)[at],
+        )
+        truth = dataset.targets[at]
+        return (
+            f"{row_name(dataset, at)}\nActual: {target_text(dataset, truth)}\n"
+            f"Predicted: {target_number(dataset, said)}, {miss_text(said - truth)}"
+        )
+
+
+def _cloud(as_residuals: bool, evaluated: EvaluatedRows, cancel: Cancel) -> _Cloud | None:
+    """A sample always has the worst misses."""
+    if evaluated.classes:
+        return None
+    across, up = (
+        (evaluated.answers, -evaluated.misses) if as_residuals else (evaluated.targets, evaluated.answers)
+    )
+    xs, ys = np.full((2, len(evaluated.dataset.targets)), np.nan)
+    xs[evaluated.rows], ys[evaluated.rows] = across, up
+    drawn = np.union1d(some_rows(len(across), _MOST_POINTS), np.argsort(-np.abs(evaluated.misses))[:_WORST])
+    both = np.concatenate([across, up])
+    ranges = (_span(across), _span(np.concatenate([up, -up]))) if as_residuals else (_span(both), _span(both))
+    return _Cloud(evaluated, xs, ys, evaluated.rows[drawn], ranges)
+
+
+def _span(values: Array) -> Range:
+    margin = float(np.ptp(values)) * 0.04 or max(abs(float(values[0])) / 100, 1)
+    return float(values.min()) - margin, float(values.max()) + margin

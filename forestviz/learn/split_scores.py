@@ -1,0 +1,77 @@
+"""Score given splits in numpy. The kernels only ever report the best one.
+
+A tally sums some rows along its last axis: their count, their weight, and then each class's weight or, for
+numbers, the sum of weight × (value - origin). The axis before that runs over a split's branches.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forestviz.kernels.structs import Array
+
+COUNT, WEIGHT = range(2)
+SUMS = slice(2, None)
+
+
+def ratio(amounts: Array, weights: Array) -> Array:
+    """0 where there is no weight."""
+    return np.asarray(amounts / np.where(weights > 0, weights, np.inf))
+
+
+def means(tallies: Array) -> Array:
+    """Class shares, or the mean's distance from the origin."""
+    return ratio(tallies[..., SUMS], tallies[..., WEIGHT, None])
+
+
+def entropy(shares: Array) -> Array:
+    return np.asarray(0.0 - (shares * _log2(shares)).sum(axis=-1))
+
+
+def _log2(shares: Array) -> Array:
+    return np.asarray(np.log2(np.where(shares > 0, shares, 1)))
+
+
+@dataclass(frozen=True)
+class Score:
+    n_classes: int  # 0 for numbers.
+    by_entropy: bool
+    origin: float  # A number inside the node, so that an offset costs no digits.
+
+    def tally(self, groups: Array, n_groups: int, targets: Array, weights: Array) -> Array:
+        if self.n_classes:
+            cells = groups * self.n_classes + targets.astype(np.intp)
+            sums = np.bincount(cells, weights, n_groups * self.n_classes).reshape(n_groups, -1)
+            totals = sums.sum(axis=1)
+        else:
+            sums = np.bincount(groups, weights * (targets - self.origin), n_groups)
+            totals = np.bincount(groups, weights, n_groups)
+        return np.column_stack([np.bincount(groups, minlength=n_groups), totals, sums]).astype(np.float64)
+
+    def impurities(self, groups: Array, n_groups: int, targets: Array, weights: Array) -> Array:
+        tallies = self.tally(groups, n_groups, targets, weights)
+        if self.n_classes:
+            return self.class_impurities(tallies)
+        squares = weights * np.square(targets - self.origin - means(tallies)[groups, 0])
+        return ratio(np.bincount(groups, squares, n_groups), tallies[:, WEIGHT])
+
+    def class_impurities(self, tallies: Array) -> Array:
+        shares = means(tallies)
+        return entropy(shares) if self.by_entropy else np.asarray((shares * (1 - shares)).sum(axis=-1))
+
+    def drop(self, fitted: Array, judged: Array | None = None, smoothing: float = 0.0) -> Array:
+        """How much less loss the judged rows have if the fitted branches predict, rather than their sum.
+
+        The loss is the squared error or the log loss, so on the fitted rows themselves this is weight × the
+        gain. For the log loss each branch also gets `smoothing` weight of its parent's class shares.
+        """
+        judged = fitted if judged is None else judged
+        weights, parent = fitted[..., WEIGHT, None], means(fitted.sum(axis=-2, keepdims=True))
+        if self.by_entropy:
+            shares = ratio(fitted[..., SUMS] + smoothing * parent, weights + smoothing)
+            drops = judged[..., SUMS] * (_log2(shares) - _log2(parent))
+        else:
+            steps = means(fitted) - parent
+            drops = steps * (2 * judged[..., SUMS] - judged[..., WEIGHT, None] * (2 * parent + steps))
+        # An empty branch predicts as its parent does.
+        return np.asarray((drops * (weights > 0)).sum(axis=(-2, -1)))

@@ -1,0 +1,126 @@
+"""The arrays that the builder's kernels work in, and whether there is room for them."""
+
+import threading
+
+import numpy as np
+import psutil
+
+from forestviz.errors import SettingError
+from forestviz.kernels.sort import MAX_DIGIT_BITS, PADDING
+from forestviz.kernels.structs import (
+    CANDIDATE,
+    CATEGORY,
+    DRAW,
+    GROUP,
+    LANE,
+    NARROW,
+    NODE,
+    ODD_DRAWS,
+    PENDING_NODE,
+    RUN,
+    Array,
+    BinnedColumns,
+    Scratch,
+    TreeBuffers,
+)
+from forestviz.kernels.subsets import FEW_CATEGORIES
+
+_SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
+_SHEETS = 16  # Nodes deeper in the stack go without.
+_MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, and loses to sorting.
+
+
+def require_memory(n_bytes: float) -> None:
+    """Refuse now what would otherwise swap, or get the program killed."""
+    if n_bytes > _BLOCK_BYTES and n_bytes > (free := psutil.virtual_memory().available):
+        raise SettingError(
+            f"This model needs about {n_bytes / 1e9:,.1f} GB more memory, and {free / 1e9:,.1f} GB is free. "
+            "Grow fewer trees, limit their depth, or leave out columns with very many categories."
+        )
+
+
+def _new_scratch(binned: BinnedColumns, n: int, n_classes: int) -> Scratch:
+    n_cells = 2 * int((binned.columns["n_levels"] + 1).sum(where=binned.columns["n_levels"] < NARROW))
+    n_columns = len(binned.columns)
+    n_slots = n_classes + 1
+    n_branches = int(binned.columns["n_levels"].max(initial=3, where=binned.columns["is_category"])) + 3
+    return Scratch(
+        slots=np.zeros(n, np.uint32),
+        laned_slots=np.tile(np.arange(4, dtype=np.uint32) * LANE, n // 4 + 1),
+        amounts=np.empty(n),
+        branches=np.empty(n, np.uint32),
+        keys=np.empty(n + PADDING, np.uint64),
+        spare_keys=np.empty(n + 1, np.uint64),
+        buckets=np.empty(1 << MAX_DIGIT_BITS, np.uint32),
+        cells=np.zeros((3, max(min(_MAX_CELLS, 8 * n), 4 * LANE) + 24)),
+        sheets=np.empty((_SHEETS if binned.narrow_by_row.size else 0, n_cells)),
+        root_squares=np.zeros(1),
+        runs=np.empty(2 * n + 1, RUN),
+        spare_runs=np.empty(n, RUN),
+        left_scores=np.empty(n),
+        right_scores=np.empty(n),
+        left_weights=np.empty(n),
+        sums=np.empty(2 * n_slots),
+        terms=np.empty(2 * n_slots),
+        slot_weights=np.empty(n_slots),
+        all_classes=np.arange(n_classes, dtype=np.uint16),
+        class_lanes=np.zeros(4 * n_slots),
+        slot_classes=np.empty(n_slots, np.uint16),
+        class_slots=np.empty(n_slots, np.uint32),
+        groups=np.empty(n_branches, GROUP),
+        categories=np.empty(n_branches, CATEGORY),
+        moments=np.zeros((n_branches, 4)),
+        slot_means=np.empty(n_slots),
+        group_amounts=np.empty(FEW_CATEGORIES * n_slots),
+        subsets=np.empty((5, 1 << FEW_CATEGORIES - 1)),
+        sides=np.empty(len(binned.lows), np.int32),
+        candidates=np.zeros(n_columns, CANDIDATE),
+        deck=np.arange(n_columns, dtype=np.uint32),
+        swaps=np.empty(n_columns, np.uint32),
+        is_constant=np.empty(n_columns, np.bool_),
+        constants=np.empty(n_columns, np.uint32),
+        branch_by_code=np.empty(n_branches, np.uint32),
+        branch_ends=np.empty(n_branches, np.int64),
+        branch_weights=np.empty(n_branches),
+    )
+
+
+class Workspace(threading.local):
+    """Each thread has its own arrays, and keeps them from one tree to the next."""
+
+    def __init__(self, binned: BinnedColumns, n_rows: int, n_classes: int, is_boosting: bool) -> None:
+        self.scratch = _new_scratch(binned, n_rows, n_classes)
+        self._block, self._block_bytes = np.empty(0, np.uint8), 0
+        self.buffers = TreeBuffers(
+            nodes=np.empty(1024, NODE),
+            slots=np.empty(1024, np.uint16),
+            amounts=np.empty(1024),
+            listed=np.empty(1024, np.int32),
+            pending=np.empty(1024, PENDING_NODE),
+            draws=np.empty(n_rows + 1, DRAW),
+            odd_draws=np.empty(n_rows + 1, DRAW),
+            leaves=np.empty(n_rows if is_boosting else 0, np.intp),
+            used=np.zeros(ODD_DRAWS + 1, np.int64),
+            needed=np.zeros(ODD_DRAWS + 1, np.int64),
+        )
+
+    def keep(self, array: Array) -> Array:
+        """A lasting copy. Large ones share blocks, since the system hands out a big block in fewer steps."""
+        if not _SMALL_BYTES < array.nbytes < _BLOCK_BYTES // 2:
+            return array.copy()
+        if array.nbytes > len(self._block):
+            self._block_bytes = min(max(2 * self._block_bytes, array.nbytes), _BLOCK_BYTES)
+            self._block = np.empty(self._block_bytes, np.uint8)
+        copy, self._block = self._block[: array.nbytes], self._block[-(-array.nbytes // 64) * 64 :]
+        copy[:] = array.view(np.uint8)
+        return copy.view(array.dtype)
+
+    def enlarge(self) -> None:
+        """Give the tree twice the room that it asked for."""
+        arrays = list(self.buffers)
+        for position, needed in enumerate(self.buffers.needed):
+            if needed > len(old := arrays[position]):
+                require_memory(2 * needed * old.itemsize)
+                arrays[position] = np.empty(2 * needed, old.dtype)
+                arrays[position][: len(old)] = old
+        self.buffers = TreeBuffers._make(arrays)
