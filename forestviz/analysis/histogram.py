@@ -9,7 +9,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import FARTHEST, Range, drawable
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
-from forestviz.table.wording import value_text
+from forestviz.table.value_text import value_text
 
 _BARS = 24
 _PROFILE_ROWS = 20_000

@@ -9,7 +9,9 @@ import numpy as np
 
 from forestviz.kernels.structs import CUT, EACH, SPREAD, Array
 from forestviz.learn.split import Split
-from forestviz.table.wording import count_text, cut_text, list_text, number_text
+from forestviz.table.value_text import cut_text
+from forestviz.text.figures import count_text, number_text
+from forestviz.text.phrases import list_text
 
 if TYPE_CHECKING:
     from forestviz.learn.tree import Tree

@@ -18,7 +18,7 @@ from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, in_order
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
 _THREADED_ROWS = 2000

@@ -16,7 +16,7 @@ from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, count_threads, in_order
 from forestviz.table.schema import Schema
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _CHUNK_ROWS, _THREADED_ROWS = 16_384, 2500
 

@@ -15,7 +15,7 @@ from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 COST_STEPS = 60
 

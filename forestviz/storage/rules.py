@@ -12,7 +12,8 @@ from forestviz.kernels.structs import SUBSET
 from forestviz.learn.describe import branch_texts, prediction_text, tree_text, wrong_weight
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
-from forestviz.table.wording import count_text, plural
+from forestviz.text.figures import count_text
+from forestviz.text.phrases import plural
 
 DOT_SUFFIXES = (".dot", ".gv")
 

@@ -15,7 +15,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.spellings import FORMULA
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_WHOLE = 1_048_575, 16_384, 32_767, 10**15
 _BATCH_CELLS = 200_000

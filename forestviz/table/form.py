@@ -16,7 +16,7 @@ from forestviz.table.parsing import parse_like
 from forestviz.table.profile import Floats, Profile
 from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of
 from forestviz.table.spellings import Spellings, distinct_texts, without_guard
-from forestviz.table.wording import quoted
+from forestviz.text.phrases import quoted
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
 _FEW_ROWS = 10

@@ -14,7 +14,7 @@ from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
 from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, spell
 from forestviz.table.times import MONTH_DTYPE, TIME_DTYPE
-from forestviz.table.wording import quoted
+from forestviz.text.phrases import quoted
 
 Cell = str | float
 Replacements = Mapping[Cell, str | None]  # From a value to its new spelling, or to None for missing.

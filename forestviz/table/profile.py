@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestviz.table.schema import Kind, Schema
-from forestviz.table.wording import number_text, plural, quoted
+from forestviz.text.figures import number_text
+from forestviz.text.phrases import plural, quoted
 
 Floats = NDArray[np.float64]
 

@@ -7,7 +7,7 @@ import pytest
 import forestviz as fv
 from forestviz.errors import DataError
 from forestviz.table.schema import Column, Kind, kind_of
-from forestviz.table.wording import cut_text, value_text
+from forestviz.table.value_text import cut_text, value_text
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import numpy as np
 
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.builder import Plan
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _MOST_TERMS = 4
 _DIGITS = 3  # Of a result.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
 from forestviz.kernels.structs import BY_CHANCE, TIE, UNDRAWN, UNSEARCHED
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.table.wording import list_text, plural
+from forestviz.text.phrases import list_text, plural
 
 if TYPE_CHECKING:
     from forestviz.analysis.audit.candidates import Audit

@@ -14,7 +14,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.sampling import deal_folds, key_for
 from forestviz.learn.training import Training
 from forestviz.table.schema import kind_of
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _MOST_ROWS = 100_000
 

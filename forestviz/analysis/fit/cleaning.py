@@ -8,7 +8,7 @@ from typing import NamedTuple
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind, spell
 from forestviz.table.source import Source
-from forestviz.table.wording import list_text, quoted
+from forestviz.text.phrases import list_text, quoted
 
 _MOST_SENTINELS = 2  # The next ones are named once these are dealt with.
 

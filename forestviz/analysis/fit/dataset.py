@@ -16,7 +16,8 @@ from forestviz.learn.training import Training
 from forestviz.table.roles import Task
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Source
-from forestviz.table.wording import list_text, number_text, plural
+from forestviz.text.figures import number_text
+from forestviz.text.phrases import list_text, plural
 
 _MOST_OUTLIERS = 5
 _NOTED_COPIES = 0.1  # Of the training rows.

@@ -15,7 +15,7 @@ from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.tree_inputs import inputs_of
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import count_text, number_text
+from forestviz.text.figures import count_text, number_text
 
 _FIGURE = re.compile(r"\{(pinned\.)?(\w+)(?: ([^{}]+))?\}")
 

@@ -20,7 +20,7 @@ from forestviz.table.kinds import as_kind
 from forestviz.table.rereading import load_like
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Origin
-from forestviz.table.wording import list_text, plural
+from forestviz.text.phrases import list_text, plural
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
-from forestviz.table.wording import value_text
+from forestviz.table.value_text import value_text
 
 _MOST_ROWS, _MOST_TRAITS, _MOST_LISTED = 5000, 6, 8
 _LEAST_GAP, _LEAST_ROWS = 0.15, 5

@@ -4,7 +4,7 @@ import math
 
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.structs import Array
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 _MOST_IN_FULL, _MOST_IN_BRIEF = 1e12, 1e7
 

@@ -14,7 +14,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _MAX_NUMBERS = 1 << 29
 

@@ -19,7 +19,7 @@ from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _QUICK_SECONDS = 3.0
 _INSTANT_SECONDS = 0.3  # Such a fit is allowed to finish, so that the picture follows a drag.

@@ -30,7 +30,7 @@ from forestviz.table.data_warnings import doubts_text
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 
 class Applying(QObject):

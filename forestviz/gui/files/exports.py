@@ -24,7 +24,7 @@ from forestviz.storage.atomic import write_bytes
 from forestviz.storage.rules import write_trees
 from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF page"}
 _SHEETS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}

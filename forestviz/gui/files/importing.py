@@ -23,7 +23,7 @@ from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
 from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
 from forestviz.table.source import Origin, Source
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 Outcome = tuple[Loaded | None, Source | DataError]  # A table can be read, and so previewed, yet be of no use.
 

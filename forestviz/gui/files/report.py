@@ -25,7 +25,7 @@ from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
 from forestviz.storage.rules import TreeRules
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its width on the page.
 _LONG_NAME = 20

@@ -20,7 +20,7 @@ from forestviz.gui.wording.changes import change_text, own_change_text
 from forestviz.gui.wording.models import edit_text
 from forestviz.learn.edits import Edit
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 
 class EditsBar(QFrame):

@@ -9,7 +9,8 @@ from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, aside
-from forestviz.table.wording import number_text, plural
+from forestviz.text.figures import number_text
+from forestviz.text.phrases import plural
 
 _BLINK_MS = 150
 

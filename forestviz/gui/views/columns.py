@@ -23,7 +23,7 @@ from forestviz.gui.wording.rows import column_tip
 from forestviz.table.ordering import MOST_LEVELS, known_order
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
-from forestviz.table.wording import list_text, plural
+from forestviz.text.phrases import list_text, plural
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
 _WIDTHS = {KIND: 78, ROLE: 72, MISSING: 62, SPREAD: 80}

@@ -24,7 +24,8 @@ from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside
 from forestviz.gui.wording.metrics import table_text, tree_scores
 from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.kernels.structs import Array
-from forestviz.table.wording import number_text, plural
+from forestviz.text.figures import number_text
+from forestviz.text.phrases import plural
 
 _SAY_HEIGHT = 0.25  # Of the plot, for the largest say.
 _MOST_LINEAR_LEAVES = 30

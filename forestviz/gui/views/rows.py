@@ -25,7 +25,7 @@ from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import cell_text
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _CHOSEN = "chosen in the table"
 _FILTER_HELP = (

@@ -12,7 +12,7 @@ from forestviz.gui.widgets.controls import Segments, flat_button
 from forestviz.gui.widgets.sliders import Track
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.gui.wording.metrics import table_text
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [[(-3, -5), (6, 0), (-3, 5)]],

@@ -11,7 +11,7 @@ from forestviz.gui.widgets.text import elide, text_width
 from forestviz.gui.wording.numbers import extra_digits, short_number
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
-from forestviz.table.wording import value_text
+from forestviz.table.value_text import value_text
 
 _MOST_NAME = 84
 _TIME_STEPS = {

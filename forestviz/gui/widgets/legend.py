@@ -13,7 +13,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, to_image
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
 from forestviz.gui.wording.numbers import extra_digits, short_number
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 _LINE, _GAP = 18, 10
 _MOST_CLASSES = 40

@@ -17,7 +17,7 @@ from forestviz.gui.widgets.text import LEFT, RIGHT, draw_text, text_width
 from forestviz.gui.wording.numbers import extra_digits, miss_text
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 _SIZED_COLUMNS, _SIZED_ROWS, _WIDEST, _DOT = 60, 25, 190, 13
 

@@ -9,7 +9,7 @@ from forestviz.gui.wording.models import tree_name
 from forestviz.gui.wording.settings import setting_text
 from forestviz.kernels.structs import Array
 from forestviz.learn.settings import LEARNERS
-from forestviz.table.wording import list_text, plural
+from forestviz.text.phrases import list_text, plural
 
 
 def recipe_changes(before: Recipe, after: Recipe) -> str:

@@ -14,7 +14,7 @@ from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, ERROR_RATE, L
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.store.state import WEIGHTED, State
 from forestviz.kernels.structs import Array
-from forestviz.table.wording import plural, quoted
+from forestviz.text.phrases import plural, quoted
 
 
 class ScoreLine(NamedTuple):

@@ -6,7 +6,8 @@ from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.model import Model
 from forestviz.learn.settings import DECLARED, LEARNERS
-from forestviz.table.wording import plural, value_text
+from forestviz.table.value_text import value_text
+from forestviz.text.phrases import plural
 
 
 def model_noun(model: Model) -> str:

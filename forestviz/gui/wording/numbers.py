@@ -4,7 +4,7 @@ import math
 
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import Range
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 
 def short_number(value: float) -> str:

@@ -5,7 +5,9 @@ from forestviz.gui.wording.numbers import target_number
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest
 from forestviz.table.schema import Column
-from forestviz.table.wording import count_text, plural, value_text
+from forestviz.table.value_text import value_text
+from forestviz.text.figures import count_text
+from forestviz.text.phrases import plural
 
 
 def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:

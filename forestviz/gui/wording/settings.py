@@ -9,7 +9,7 @@ from forestviz.errors import SettingError
 from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.domains import Span
 from forestviz.learn.settings import DECLARED, LEARNERS, Settings
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 Position = tuple[Sequence[Any], int, str]  # A slider's stops, the one nearest to the value, and its text.
 

@@ -29,7 +29,7 @@ from forestviz.table.reading.numbers import (
 from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided, odd_cell
 from forestviz.table.schema import Kind
-from forestviz.table.wording import list_text, quoted
+from forestviz.text.phrases import list_text, quoted
 
 _MARKERS = pa.array(sorted(MARKERS))
 _FEW_LEVELS = 20

@@ -18,7 +18,7 @@ from forestviz.errors import DataError
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
 from forestviz.table.reading.records import Bytes
-from forestviz.table.wording import quoted
+from forestviz.text.phrases import quoted
 
 _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.

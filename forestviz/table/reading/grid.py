@@ -14,7 +14,7 @@ from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
 from forestviz.table.roles import ROW_NAMES
 from forestviz.table.schema import Kind
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _TOTAL = re.compile(
     r"((grand )?totals?|sum|totale|totaal|summe|gesamt|insgesamt|suma"

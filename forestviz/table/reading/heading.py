@@ -14,7 +14,7 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, ImportProblem
 from forestviz.table.schema import Kind
-from forestviz.table.wording import list_text, plural, quoted
+from forestviz.text.phrases import list_text, plural, quoted
 
 HEAD_ROWS = 100  # The layout is judged from this many rows.
 COMMENT = "#"

@@ -16,7 +16,7 @@ from forestviz.table.reading.numbers import is_exact
 from forestviz.table.reading.problems import Findings
 from forestviz.table.schema import Kind
 from forestviz.table.times import MONTH_DTYPE
-from forestviz.table.wording import quoted
+from forestviz.text.phrases import quoted
 
 _ROW_LABELS = re.compile(r"__index_level_\d+__")  # What pandas calls an index that has no name.
 

@@ -8,7 +8,7 @@ from forestviz.table.reading.heading import ASIDES
 from forestviz.table.reading.limits import MOST_ROWS, check_size
 from forestviz.table.reading.problems import ImportProblem
 from forestviz.table.reading.records import Text
-from forestviz.table.wording import plural, quoted
+from forestviz.text.phrases import plural, quoted
 
 
 def parse_rows(

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from forestviz.errors import DataError
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.wording import list_text, quoted
+from forestviz.text.phrases import list_text, quoted
 
 Fix = tuple[str, Overrides]  # A button's label, and the overrides to merge over the current ones.
 

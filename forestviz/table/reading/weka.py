@@ -11,7 +11,7 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import narrowed
 from forestviz.table.reading.problems import Findings
 from forestviz.table.schema import Kind
-from forestviz.table.wording import quoted
+from forestviz.text.phrases import quoted
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")

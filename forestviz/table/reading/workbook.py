@@ -18,7 +18,7 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import decimal_shown, narrowed
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import Findings, Fix, ImportProblem
-from forestviz.table.wording import list_text, quoted
+from forestviz.text.phrases import list_text, quoted
 
 _PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _MOST_FIXES = 3

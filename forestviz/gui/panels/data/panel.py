@@ -17,7 +17,7 @@ from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import RIGHT, Line, aside, heading, tip
 from forestviz.table.schema import Kind
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _SHARES = [step / 20 for step in range(19)]
 

@@ -13,7 +13,8 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest
-from forestviz.table.wording import count_text, plural
+from forestviz.text.figures import count_text
+from forestviz.text.phrases import plural
 
 ROW = 23
 _MOST_CLASSES = 12

@@ -17,7 +17,8 @@ from forestviz.gui.wording.models import node_answer, raw_score_name, without_mi
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.kernels.structs import CUT, SPREAD
 from forestviz.learn.model import Model
-from forestviz.table.wording import count_text, number_text, plural
+from forestviz.text.figures import count_text, number_text
+from forestviz.text.phrases import plural
 
 _MOST_STEPS = 60
 

@@ -22,7 +22,9 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest, likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
-from forestviz.table.wording import list_text, number_text, plural, value_text
+from forestviz.table.value_text import value_text
+from forestviz.text.figures import number_text
+from forestviz.text.phrases import list_text, plural
 
 _MOST_CLASSES = 6
 _DISTANCE_UNITS = {Kind.DATE: (86_400, "days"), Kind.TIME: (60, "minutes"), Kind.MONTH: (1, "months")}

@@ -15,7 +15,7 @@ from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.gui.wording.metrics import table_text
 from forestviz.gui.wording.numbers import miss_text, target_number
 from forestviz.gui.wording.rows import row_name, target_text
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 
 class RowsPage(QWidget):

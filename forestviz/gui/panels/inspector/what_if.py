@@ -13,7 +13,7 @@ from forestviz.gui.widgets.controls import Dropdown, flat_button
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import aside
 from forestviz.table.schema import Column
-from forestviz.table.wording import value_text
+from forestviz.table.value_text import value_text
 
 _STOPS = 200
 _MOST_LISTED = 1000

@@ -11,7 +11,7 @@ from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import count_text
+from forestviz.text.figures import count_text
 
 
 class ConfusionView(Pane):

@@ -30,7 +30,7 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _KINDS = {
     "roc": ("ROC", "false positive rate", "recall"),

@@ -21,7 +21,7 @@ from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.gui.wording.settings import settings_text
 from forestviz.learn.settings import LEARNERS
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 _CONTENDERS = ("tree", "forest", "adaboost", "gradient")
 

@@ -13,7 +13,8 @@ from forestviz.gui.look.colours import Palette, thinned, to_image
 from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Drawn, draw_text, text_width
-from forestviz.table.wording import count_text, plural
+from forestviz.text.figures import count_text
+from forestviz.text.phrases import plural
 
 _LINE, _MARGIN, _LEAST_ROW = 17, 44, 9
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}

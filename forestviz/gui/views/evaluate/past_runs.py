@@ -12,7 +12,7 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, draw_text, text_width
 from forestviz.gui.wording.metrics import table_text
 from forestviz.gui.wording.settings import settings_text
-from forestviz.table.wording import number_text
+from forestviz.text.figures import number_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)
 _WIDE = 240  # Pixels beside the scores from which the list has room for times.

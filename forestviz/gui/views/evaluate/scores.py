@@ -19,7 +19,7 @@ from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
 from forestviz.gui.wording.metrics import score_lines, scores_note
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _FOLDS = {"5 folds": 5, "10 folds": 10}
 _INTERVAL = "The 95% interval covers the chance in which rows were judged."

@@ -29,7 +29,8 @@ from forestviz.gui.wording.numbers import target_number
 from forestviz.gui.wording.rows import row_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import cut_text, plural, value_text
+from forestviz.table.value_text import cut_text, value_text
+from forestviz.text.phrases import plural
 
 _CUT_SIZES = (2.5, 3.5, 5, 6.5, 8)
 

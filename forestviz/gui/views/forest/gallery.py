@@ -26,7 +26,7 @@ from forestviz.gui.widgets.tiles import Tiles
 from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _ORDERS = {"number": "In order", "error": "By score", "size": "By size", "disagreement": "By disagreement"}
 _LEVELS, _MOST_NODES = 6, 64

@@ -10,7 +10,9 @@ from forestviz.analysis.tree.tree_inputs import TreeInputs
 from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.gui.wording.rows import describe_row
 from forestviz.learn.arrays import largest
-from forestviz.table.wording import number_text, plural, value_text
+from forestviz.table.value_text import value_text
+from forestviz.text.figures import number_text
+from forestviz.text.phrases import plural
 
 _MOST_HELD = 10
 

@@ -14,7 +14,7 @@ from forestviz.gui.store.state import State
 from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 
 @dataclass(frozen=True, eq=False)

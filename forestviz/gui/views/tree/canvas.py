@@ -18,7 +18,7 @@ from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
 from forestviz.gui.wording.models import node_answer
 from forestviz.gui.wording.rows import class_lines
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _DRAG_PIXELS = 4
 _ZOOM_STEP = 1.35

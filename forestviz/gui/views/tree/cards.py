@@ -11,7 +11,8 @@ from forestviz.gui.views.tree.projection import CARD, Projection
 from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
 from forestviz.gui.wording.models import node_answer
-from forestviz.table.wording import count_text, plural
+from forestviz.text.figures import count_text
+from forestviz.text.phrases import plural
 
 _MOST_DOTS = 300
 _LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.

@@ -30,7 +30,7 @@ from forestviz.gui.wording.models import tree_facts, tree_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Path
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 AUTO, ALL = 0, 10**9
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)

@@ -11,7 +11,8 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_mix
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.gui.wording.rows import class_lines
-from forestviz.table.wording import count_text, number_text, plural
+from forestviz.text.figures import count_text, number_text
+from forestviz.text.phrases import plural
 
 _STEP, _GAP, _MOST = 28, 14, 4
 

@@ -20,7 +20,7 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import plural
+from forestviz.text.phrases import plural
 
 _CROSSED = "cross-validated, choosing each column's split afresh in each fold"
 _REALITY = (

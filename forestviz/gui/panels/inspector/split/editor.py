@@ -23,7 +23,7 @@ from forestviz.gui.wording.numbers import gain_text
 from forestviz.kernels.structs import EACH
 from forestviz.learn.edits import Edit
 from forestviz.learn.workers import Cancel
-from forestviz.table.wording import value_text
+from forestviz.table.value_text import value_text
 
 _MOST_SUMS = 4
 _FEW_VALUES = 10

@@ -12,7 +12,7 @@ from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.gui.wording.rows import class_lines
 from forestviz.kernels.structs import SUBSET, Array
 from forestviz.learn.split import Split
-from forestviz.table.wording import count_text, number_text
+from forestviz.text.figures import count_text, number_text
 
 MOST_VALUES = 40
 _STEP, _GAP = 30, 14

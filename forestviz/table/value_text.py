@@ -7,26 +7,10 @@ from numpy.typing import NDArray
 
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
+from forestviz.text.figures import number_text
 
 _LEAST_CUT_DIGITS = 5
 _MICROSECONDS = {"D": 86_400_000_000, "m": 60_000_000, "s": 1_000_000, "ms": 1000, "us": 1}
-
-
-def number_text(value: float, digits: int = 4) -> str:
-    """At least `digits` significant digits, and every digit before the point."""
-    if not math.isfinite(value) or not (value == 0 or 1e-5 <= abs(value) < 1e16):
-        return f"{value:.{digits}g}"
-    digits = max(digits, len(str(int(abs(value)))))
-    return np.format_float_positional(value + 0.0, precision=digits, fractional=False, trim="-")
-
-
-def count_text(count: float | np.integer) -> str:
-    """A number of rows, with decimals only where rows are fractional."""
-    return f"{count:,.2f}".rstrip("0").rstrip(".") if count == 0 or count >= 0.005 else f"{count:.1g}"
-
-
-def plural(count: float | np.integer, noun: str, many: str = "") -> str:
-    return f"{count_text(count)} {noun if count_text(count) == '1' else many or noun + 's'}"
 
 
 def _date_text(seconds: float, unit: str) -> tuple[str, float]:
@@ -80,17 +64,3 @@ def _shortest_date(seconds: float, low: float, high: float, units: list[str]) ->
         if low <= read_back < high:
             break
     return text
-
-
-def list_text(items: list[str], most: int) -> str:
-    """A list, with whatever comes after `most` items counted instead."""
-    if not most and len(items) > 1:
-        return plural(len(items), "value")
-    most = max(most, 1)
-    return ", ".join(items) if len(items) <= most else f"{', '.join(items[:most])} +{len(items) - most}"
-
-
-def quoted(text: str) -> str:
-    """A user's text as part of a one-line message."""
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

@@ -1,0 +1,35 @@
+"""Messages in the current language.
+
+A message is a whole sentence or a whole label. Its values go into named places, so that a translation can
+move them.
+"""
+
+from gettext import NullTranslations
+
+import numpy as np
+
+from forestviz.text.figures import count_text
+
+_translations = NullTranslations()
+
+
+def set_translations(translations: NullTranslations) -> None:
+    global _translations
+    _translations = translations
+
+
+def tr(message: str, /, **values: object) -> str:
+    """The translation of a message. Call it when the text is needed, and never while a module loads."""
+    return _translations.gettext(message).format(**values)
+
+
+def trn(singular: str, plural: str, count: float | np.integer, /, **values: object) -> str:
+    """As `tr`, for a message whose form depends on `{count}`. A fraction takes the form that 2 does."""
+    shown = count_text(count)
+    number = 2 if "." in shown or "e" in shown else round(count)
+    return _translations.ngettext(singular, plural, number).format(count=shown, **values)
+
+
+def translatable(message: str) -> str:
+    """Marks a message in a constant, which `tr` translates where it is used."""
+    return message
