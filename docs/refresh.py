@@ -2,6 +2,7 @@
 
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -73,7 +74,7 @@ def take_screenshots() -> None:
         remembered().setValue("look", look)
         window = fv.explore(file)
         settle()
-        window.store.update(**changes)
+        window.store.update(view=replace(window.store.state.view, **changes))
         settle()
         window.grab().save(str(DOCS / f"{name}.png"))
         window.close()

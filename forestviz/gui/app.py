@@ -42,7 +42,7 @@ def open_window(
     window.show()
     if in_place_of is not None:
         QTimer.singleShot(0, in_place_of, in_place_of.close)
-    window.controller.open(SAMPLES[0].path if source is None else source, target, settings)
+    window.controller.opening.open(SAMPLES[0].path if source is None else source, target, settings)
     return window
 
 

@@ -2,16 +2,18 @@
 
 import gc
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 
-from forestviz.gui.shell.base_window import LoadingWindow, ensure_application
-from forestviz.gui.shell.layout_preferences import recall_geometry
+from forestviz.gui.shell.base_window import LoadingWindow, ensure_application, recall_geometry
+
+_FROZEN_BY_PYTHON = 1000  # Some versions start with a few hundred objects frozen.
 
 
 def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | None) -> str:
@@ -25,22 +27,51 @@ def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | 
         recall_geometry(opening)
     opening.show()
     _wait_until(lambda: opening.windowHandle().isExposed(), most_ms=200)
-    gc.disable()
-    with ThreadPoolExecutor(1) as pool:
-        loading = pool.submit(import_module, "forestviz.gui.control.loading")
-        _wait_until(loading.done)
-    loading.result()
-    if not opening.isVisible():
-        return ""
+    with _collector_paused():
+        with ThreadPoolExecutor(1) as pool:
+            loading = pool.submit(import_module, "forestviz.storage.loading")
+            _wait_until(loading.done)
+        loading.result()
+        if not opening.isVisible():
+            return ""
+        import_module("forestviz.gui.app")  # Modules that use Qt must load on this thread.
+    with _existing_objects_frozen():
+        return _run_window(opening, file, target, page, screenshot)
 
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading the libraries makes many objects and little garbage."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@contextmanager
+def _existing_objects_frozen() -> Iterator[None]:
+    """The libraries' objects would otherwise stall every full collection."""
+    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:  # Unfreezing would undo the caller's own freeze too.
+        yield
+        return
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
+def _run_window(
+    opening: LoadingWindow, file: Path | None, target: str | None, page: Any, screenshot: Path | None
+) -> str:
     from forestviz.gui import app
 
-    gc.freeze()  # The libraries' objects would otherwise stall every full collection.
-    gc.enable()
     window = app.open_window(file, target, None, in_place_of=opening)
     if page is not None:
-        window.controller.first_page = page
-        window.store.update(page=page)
+        window.controller.opening.start_on(page)
     if screenshot is None:
         app.wait_for_close(window)
         return ""

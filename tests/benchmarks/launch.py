@@ -32,7 +32,7 @@ def painted(window, event):
 def tick():
     ticks.append(time.time())
     for window in frame.QApplication.topLevelWidgets():
-        if getattr(window, "idle", False) and window.store.state.flow is not None:
+        if getattr(window, "idle", False) and window.store.state.shown.routed is not None:
             window.repaint()
             print(time.time(), ticks[0], max(b - a for a, b in zip(ticks, ticks[1:])), flush=True)
             os._exit(0)

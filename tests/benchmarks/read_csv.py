@@ -39,8 +39,8 @@ def read_typed(like, path):
 def stall_while_opening(path):
     window = fv.explore()
     gaps_until(lambda: window.idle)
-    window.controller.open(path)
-    gaps = gaps_until(lambda: window.store.state.dataset.source.name == path.name)
+    window.controller.opening.open(path)
+    gaps = gaps_until(lambda: window.store.state.results.dataset.source.name == path.name)
     window.close()
     return gaps.max()
 

@@ -21,7 +21,7 @@ def main():
         if seed % 100 == 0:
             gc.collect()
             print_row(seed, round(psutil.Process().memory_info().rss / 1e6))
-        window.controller.change_setting("random_state", seed + 1, at_once=True)
+        window.controller.settings.change("random_state", seed + 1, at_once=True)
     window.close()
 
 

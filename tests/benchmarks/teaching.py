@@ -23,16 +23,19 @@ from tests.gui.driver import to_pixel
 
 def until_drawn(window, act):
     """Milliseconds until the new model's tree, surface and curves have all been painted."""
-    store, page, before = window.store, window.pages["model"], window.store.state.run
+    store, page, before = window.store, window.pages["model"], window.store.state.shown.run
 
     def is_shown():
         state = store.state
         has_tree = (
-            state.routed.kept is state.run.model.trees[0]
-            and page.tree.canvas.projection.layout.routed is state.routed
+            state.shown.routed.kept is state.shown.run.model.trees[0]
+            and page.tree.canvas.projection.layout.routed is state.shown.routed
         )
         return (
-            state.run is not before and has_tree and page.surface.run is state.run and page.updatesEnabled()
+            state.shown.run is not before
+            and has_tree
+            and page.surface.run is state.shown.run
+            and page.updatesEnabled()
         )
 
     started = time.perf_counter()
@@ -57,9 +60,9 @@ def main():
     window = fv.explore()
     surface, random = window.pages["model"].surface, np.random.default_rng(0)
     for shape in ("moons", "spirals"):
-        window.controller.open(Source.made(Generated(shape, 1000)))
+        window.controller.opening.open(Source.made(Generated(shape, 1000)))
         gaps_until(lambda: window.idle)
-        window.controller.ask(held_out=0)
+        window.controller.table.change_task(held_out=0)
         slider = window.model.controls["max_samples"].track
 
         def dab():
@@ -73,9 +76,9 @@ def main():
             slider.setValue(slider.maximum() - (slider.value() == slider.maximum()))
 
         for name, act in (("slider", slide), ("brush", dab)):
-            window.store.update(brush_on=act is dab)
+            window.controller.layout.use_brush(act is dab)
             gaps_until(lambda: window.idle)
-            training = window.store.state.dataset.training
+            training = window.store.state.results.dataset.training
             rounds = [(until_drawn(window, act), peer(training, 1), peer(training, -1)) for _ in range(20)]
             ours, *theirs = np.median(rounds, axis=0)
             best = min(theirs)

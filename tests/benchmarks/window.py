@@ -29,11 +29,11 @@ def steps(window, folder):
         dialog.selectFile(str(folder / "predictions.csv"))
         dialog.accept()
 
-    yield "Load and fit", partial(controller.open, folder / "table.csv")
-    yield "Select a tree", partial(controller.select_tree, 1)
-    yield "Select a node", partial(controller.select_node, 1)
+    yield "Load and fit", partial(controller.opening.open, folder / "table.csv")
+    yield "Select a tree", partial(controller.selection.select_tree, 1)
+    yield "Select a node", partial(controller.selection.select_node, 1)
     yield "Show the whole tree", window.pages["model"].tree.whole.click
-    yield "Follow a row", partial(controller.select_row, 5)
+    yield "Follow a row", partial(controller.selection.select_row, 5)
     for page in ("data", "forest", "evaluate", "model"):
         yield f"{page.capitalize()} page", window.menus.tabs.buttons[page].click
     yield (
@@ -42,7 +42,7 @@ def steps(window, folder):
     )
     yield "Export predictions", export_rows
     yield "Save", partial(document.save_to, folder / "work.forestviz")
-    yield "Open the project", partial(controller.open, folder / "work.forestviz")
+    yield "Open the project", partial(controller.opening.open, folder / "work.forestviz")
 
 
 def main():
@@ -59,10 +59,10 @@ def main():
         for name, act in steps(window, Path(folder)):
             QTimer.singleShot(0, act)
             gaps = gaps_until(lambda: window.idle)
-            assert not window.store.state.error, window.store.state.error
+            assert not window.store.state.status.error, window.store.state.status.error
             print_row(name, f"{gaps.sum() / 1000:.1f}", f"{gaps.max():.0f}", (gaps > 50).sum())
 
-        window.controller.change_setting("random_state", 1)
+        window.controller.settings.change("random_state", 1)
         window.score.train.click()
         started = time.monotonic()
         gaps_until(lambda: time.monotonic() > started + 5 or window.idle)

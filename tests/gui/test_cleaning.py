@@ -39,31 +39,31 @@ def test_a_code_is_named_and_one_click_treats_it_as_missing(open_window):
     app = open_window(table, model=fv.DecisionTreeRegressor(max_depth=2))
     notes = app.window.data.notices
     assert notes.text().startswith("-200 lies far from the other values of “x”, “y”.")
-    assert not app.state.dataset.leaks
+    assert not app.state.results.dataset.leaks
     take(app, "Treat as missing")
-    assert app.state.run.dataset.targets.min() > 0
-    assert app.state.dataset.source.frame.isna().sum().tolist() == [34, 34]
+    assert app.state.shown.run.dataset.targets.min() > 0
+    assert app.state.results.dataset.source.frame.isna().sum().tolist() == [34, 34]
     undo(app)
-    assert app.state.run.dataset.targets.min() == -200
+    assert app.state.shown.run.dataset.targets.min() == -200
     take(app, "Treat as missing")
     take(app, "Use the numbers again")
-    pd.testing.assert_frame_equal(app.state.run.dataset.source.frame, table)
+    pd.testing.assert_frame_equal(app.state.shown.run.dataset.source.frame, table)
 
 
 def test_spellings_of_a_class_are_one_class_with_a_way_back(open_window):
     answers = ["yes", "yes", "Yes", "YES", "no", "no"] * 10
     app = open_window(pd.DataFrame({"x": np.arange(60) % 6, "other": answers, "y": answers}))
     data = app.window.data
-    assert app.state.run.model.classes == ("no", "yes")
+    assert app.state.shown.run.model.classes == ("no", "yes")
     assert "“yes”, “YES”, “Yes” count as one" in data.notices.text()
     take(app, "Keep them apart")
-    assert app.state.run.model.classes == ("YES", "Yes", "no", "yes")
+    assert app.state.shown.run.model.classes == ("YES", "Yes", "no", "yes")
     app.pick(data.target, "other")
-    assert app.state.run.model.classes == ("no", "yes")
+    assert app.state.shown.run.model.classes == ("no", "yes")
     app.pick(data.target, "y")
-    assert len(app.state.run.model.classes) == 4
+    assert len(app.state.shown.run.model.classes) == 4
     take(app, "Merge them")
-    assert app.state.run.model.classes == ("no", "yes")
+    assert app.state.shown.run.model.classes == ("no", "yes")
 
 
 def test_a_guessed_target_is_pointed_out_until_it_is_changed(open_window):
@@ -81,14 +81,14 @@ def test_the_date_that_holds_rows_out_is_not_a_feature(open_window):
     app = open_window(pd.DataFrame({"day": days, "n": np.arange(80) % 7, "y": np.arange(80) % 2}))
     data = app.window.data
     app.choose(data.held_by.menu(), "The latest by day")
-    assert app.state.run.model.schema.names == ["n"]
+    assert app.state.shown.run.model.schema.names == ["n"]
     assert "“day” is not used" in data.notices.text()
     app.choose(data.held_by.menu(), "Whole groups of n")
-    assert app.state.run.model.schema.names == ["day", "n"]
+    assert app.state.shown.run.model.schema.names == ["day", "n"]
     undo(app)
     app.click(data.columns.viewport(), QPoint(40, 10))
-    assert app.state.task.held_by == "day"
-    assert app.state.run.model.schema.names == ["day", "n"]
+    assert app.state.request.task.held_by == "day"
+    assert app.state.shown.run.model.schema.names == ["day", "n"]
 
 
 def test_the_user_puts_levels_in_order_and_they_are_cut(open_window, medals):
@@ -105,12 +105,12 @@ def test_the_user_puts_levels_in_order_and_they_are_cut(open_window, medals):
         app.click(dialog.up)
     app.click(dialog.down)
     app.click(dialog.use)
-    assert app.state.run.model.schema[0].categories == ("copper", "tin", "silver", "gold")
+    assert app.state.shown.run.model.schema[0].categories == ("copper", "tin", "silver", "gold")
     change(app, "metal", KIND, "Change the order")
     dialog = app.shown(OrderDialog)
     app.click(dialog.down)
     app.click(dialog.use)
-    assert app.state.run.model.schema[0].categories == tuple(METALS)
+    assert app.state.shown.run.model.schema[0].categories == tuple(METALS)
     app.turn_to("model")
     assert app.inspector.node_page.title.text == "metal ≤ copper"
 
@@ -120,7 +120,7 @@ def test_a_cut_is_dragged_along_the_levels(open_window, medals, algorithm):
     medals["metal"] = fv.as_kind(medals["metal"], "ordered", METALS)
     app = open_window(medals, model=fv.DecisionTreeClassifier(algorithm=algorithm))
     split_editor = debugger(app).split_editor
-    assert split_editor.threshold_plot.to_x(app.state.routed.tree.split(0).cut) == pytest.approx(
+    assert split_editor.threshold_plot.to_x(app.state.shown.routed.tree.split(0).cut) == pytest.approx(
         split_editor.threshold_plot.width() / 2
     )
     drag_cut_to(app, 2.5)
@@ -142,8 +142,8 @@ def test_every_page_shows_ordered_columns(open_window, medals, algorithm):
     medals["metal"] = fv.as_kind(medals["metal"], "ordered", METALS)
     medals["y"] = fv.as_kind(medals["y"], "ordered", [True, False])
     app = open_window(medals, model=fv.RandomForestClassifier(5, algorithm=algorithm, max_features=None))
-    assert app.state.run.model.classes == ("True", "False")
-    assert app.state.routed.region(1, 0) == [(-0.5, 1.5)]
+    assert app.state.shown.run.model.classes == ("True", "False")
+    assert app.state.shown.routed.region(1, 0) == [(-0.5, 1.5)]
     assert sorted(app.surface.surface_grid.values.shape[:2]) == [3, 4]
     for page in ("forest", "evaluate", "data"):
         app.turn_to(page)
@@ -152,5 +152,5 @@ def test_every_page_shows_ordered_columns(open_window, medals, algorithm):
     app.click_cell(page.rows.grid, 0, 1)
     supposing = app.inspector.row_page.footer
     app.pick(supposing.category, "gold")
-    assert app.state.probe(app.state.dataset)[0, 0] == 3
-    assert not app.state.error
+    assert app.state.followed_values(app.state.results.dataset)[0, 0] == 3
+    assert not app.state.status.error

@@ -100,7 +100,7 @@ def test_a_script_that_ends_in_mid_fit_exits_cleanly():
 import forestviz as fv
 from PySide6.QtTest import QTest
 window = fv.explore(model=fv.RandomForestClassifier(50_000))
-while window.store.state.run is None:
+while window.store.state.shown.run is None:
     QTest.qWait(10)
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
@@ -108,7 +108,7 @@ while window.store.state.run is None:
 
 
 def test_the_first_launch_compiles_in_a_helper_while_the_window_says_so(open_window, monkeypatch, tmp_path):
-    monkeypatch.setattr("forestviz.gui.control.controller.is_warm", lambda: False)
+    monkeypatch.setattr("forestviz.gui.control.opening.is_warm", lambda: False)
     app = open_window(wait=False)
     assert app.window.status.text.text.startswith("Compiling")
     assert app.settle().tree.title.text == "Tree 1 of 100"

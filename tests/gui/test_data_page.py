@@ -53,7 +53,7 @@ def test_the_table_filters_and_sorts_as_it_is_typed_and_clicked(penguins):
         == f"{expected['bill_length_mm'].max():g}"
     )
     penguins.click(rows.select)
-    assert sorted(penguins.state.rows.rows) == expected.index.tolist()
+    assert sorted(penguins.state.request.selected_rows.rows) == expected.index.tolist()
     penguins.qtbot.keyClicks(rows.filter, "x")
     assert "needs a number" in penguins.settle().window.pages["data"].rows.hint.text
 
@@ -65,7 +65,7 @@ def test_the_wrong_rows_are_those_that_the_score_counts(penguins):
     n_test, n_training = map(listed.count, [("test", "all trees"), ("training", "out-of-bag trees")])
     assert n_test + n_training == len(listed)
     assert f"{n_test / 86:.1%}" == penguins.window.score.error.text
-    assert n_training / 258 == pytest.approx(penguins.state.run.curves.score["out of bag"][0])
+    assert n_training / 258 == pytest.approx(penguins.state.shown.run.curves.score["out of bag"][0])
     penguins.click_cell(rows.grid, listed.index(("training", "out-of-bag trees")), 0)
     assert "The trees that did not learn from this row say" in penguins.inspector.row_page.gist.text()
 
@@ -78,7 +78,9 @@ def test_rows_chosen_in_the_table_light_up_in_the_tree_and_on_the_surface(pengui
     assert penguins.inspector.rows_page.title.text == "8 rows"
     penguins.turn_to("model")
     assert penguins.canvas.overlay.counts[0] == 8
-    assert sorted(penguins.state.dataset.table_rows[penguins.surface.points.lit_rows]) == list(range(4, 12))
+    assert sorted(
+        penguins.state.results.dataset.table_rows[penguins.surface.points.highlighted_rows]
+    ) == list(range(4, 12))
     penguins.press(penguins.canvas, Qt.Key.Key_Escape)
     assert penguins.canvas.overlay.counts is None
 
@@ -86,8 +88,8 @@ def test_rows_chosen_in_the_table_light_up_in_the_tree_and_on_the_surface(pengui
 def test_a_nodes_rows_light_up_in_the_table_and_the_scatter(penguins):
     penguins.click(penguins.canvas, penguins.card((1,)).center())
     page, expected = penguins.turn_to("data"), PENGUINS["flipper_length_mm"] > 202.5
-    assert page.rows.grid.lit.tolist() == expected.tolist()
-    assert len(page.scatter.points.lit_rows) == expected.sum()
+    assert page.rows.grid.highlighted.tolist() == expected.tolist()
+    assert len(page.scatter.points.highlighted_rows) == expected.sum()
     penguins.choose(page.rows.showing.menu(), "Selected")
     penguins.click_cell(page.rows.grid, 0, 1)
     assert page.rows.grid.rows.tolist() == np.flatnonzero(expected).tolist()
@@ -99,31 +101,31 @@ def test_a_lasso_takes_the_rows_inside_it(penguins, page):
     view = shown.scatter if page == "data" else shown.surface
     penguins.click(view.fill_button)
     penguins.trace(view.plot, BOX, *[SHIFT] * (page == "model"))
-    assert sorted(penguins.state.rows.rows) == np.flatnonzero(IN_BOX).tolist()
+    assert sorted(penguins.state.request.selected_rows.rows) == np.flatnonzero(IN_BOX).tolist()
     assert penguins.inspector.rows_page.isVisible()
 
 
 def test_kinds_and_roles_change_and_can_be_undone(penguins):
     penguins.turn_to("data")
     change(penguins, "year", KIND, "Category")
-    assert penguins.state.run.model.schema[-1].categories == ("2007", "2008", "2009")
+    assert penguins.state.shown.run.model.schema[-1].categories == ("2007", "2008", "2009")
     change(penguins, "sex", ROLE, "Ignored")
-    assert "sex" not in penguins.state.run.model.schema.names
+    assert "sex" not in penguins.state.shown.run.model.schema.names
     change(penguins, "island", KIND, "Number")
-    assert "“Torgersen” is not a number" in penguins.state.error
+    assert "“Torgersen” is not a number" in penguins.state.status.error
     change(penguins, "body_mass_g", ROLE, "Target")
-    assert not penguins.state.run.model.classes
+    assert not penguins.state.shown.run.model.classes
     for _ in range(3):
         penguins.choose(penguins.window.menus.edit, "&Undo")
     assert not penguins.state.is_stale
-    assert [(each.name, each.kind) for each in penguins.state.run.model.schema][-2:] == [
+    assert [(each.name, each.kind) for each in penguins.state.shown.run.model.schema][-2:] == [
         ("sex", "category"),
         ("year", "number"),
     ]
     penguins.choose(penguins.window.menus.edit, "&Redo")
     change(penguins, "year", KIND, "Number")
     change(penguins, "year", ROLE, "Weight")
-    assert penguins.state.run.dataset.weights.min() == 2007
+    assert penguins.state.shown.run.dataset.weights.min() == 2007
 
 
 def test_a_date_is_profiled_plotted_and_cut_as_a_date(open_window):

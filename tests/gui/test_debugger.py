@@ -23,7 +23,9 @@ def click_candidate(app, name):
     table = debugger(app).candidates
     if debugger(app).more.isVisible() and not debugger(app).more.isChecked():
         app.click(debugger(app).more)
-    names = [app.state.dataset.schema[table.study.audit.candidates[at].feature].name for at in table.places]
+    names = [
+        app.state.results.dataset.schema[table.study.audit.candidates[at].feature].name for at in table.places
+    ]
     app.click(table, table.box(names.index(name)).center())
 
 
@@ -51,14 +53,14 @@ def test_the_inspector_shows_the_textbook_gains_and_their_arithmetic(open_window
 @pytest.mark.parametrize("name", LEARNERS)
 def test_any_tree_of_any_learner_is_explained_and_edited(open_window, name):
     app = open_window(mixed_table(0, "number" not in name), model=LEARNERS[name])
-    app.window.controller.select_tree(min(2, len(app.state.run.model.trees) - 1))
-    tree = app.settle().state.routed.tree
+    app.window.controller.selection.select_tree(min(2, len(app.state.shown.run.model.trees) - 1))
+    tree = app.settle().state.shown.routed.tree
     assert debugger(app).study.audit.used.split == tree.split(0)
     other = "count" if tree.split(0).column.name != "count" else "length"
     click_candidate(app, other)
     tried = debugger(app).split_editor.trial.split
     app.click(debugger(app).use)
-    (edit,), model = app.state.settings.edits, app.state.run.model
+    (edit,), model = app.state.request.settings.edits, app.state.shown.run.model
     assert model.dormant or model.trees[edit.tree].split(0) == tried
 
 
@@ -68,7 +70,7 @@ def test_dragging_the_cut_gives_the_gain_there_and_that_very_split(one_tree):
     drag_cut_to(app, 4000)
     before = split_editor.trial.split.cut
     app.press(split_editor.threshold_plot, Qt.Key.Key_Right)
-    cut, dataset = split_editor.trial.split.cut, app.state.dataset
+    cut, dataset = split_editor.trial.split.cut, app.state.results.dataset
     assert 3950 < before < cut < 4100
     rows = dataset.source.frame.iloc[dataset.table_rows[: dataset.n_training]]
     left = (rows["body_mass_g"] <= cut) | (
@@ -81,11 +83,11 @@ def test_dragging_the_cut_gives_the_gain_there_and_that_very_split(one_tree):
     assert [branch.weight for branch in split_editor.branches.branches] == [left.sum(), (~left).sum()]
 
     app.click(debugger(app).use)
-    assert app.state.routed.tree.split(0).cut == cut
+    assert app.state.shown.routed.tree.split(0).cut == cut
     assert debugger(app).sentence.text().startswith("You forced this split")
     assert not debugger(app).use.isEnabled()
     app.click(debugger(app).prune)
-    assert not app.state.settings.edits
+    assert not app.state.request.settings.edits
 
 
 def test_a_category_moves_between_the_sides(one_tree):
@@ -96,23 +98,23 @@ def test_a_category_moves_between_the_sides(one_tree):
     assert not debugger(app).use.isEnabled()  # One side is empty.
     app.click(split_editor.sides, split_editor.sides.box(2).center())
     app.click(debugger(app).use)
-    assert app.state.routed.tree.split(0).categories == ("Torgersen",)
+    assert app.state.shown.routed.tree.split(0).categories == ("Torgersen",)
 
 
 def test_an_edit_shows_scores_and_flips_and_is_undone_and_redone(one_tree):
-    app, bar, before = one_tree, one_tree.window.edits, one_tree.state.run
+    app, bar, before = one_tree, one_tree.window.edits, one_tree.state.shown.run
     error = app.window.score.error.text
     app.click(app.canvas, app.card((0,)).center())
     app.click(debugger(app).prune)
     assert bar.scores.text.startswith(f"Test error {error} → {app.window.score.error.text}")
     app.click(bar.flips)
-    old, new = (run.predictions(Cancel()).argmax(axis=1) for run in (before, app.state.run))
-    assert sorted(app.state.rows.rows) == sorted(before.dataset.table_rows[old != new]) != []
+    old, new = (run.predictions(Cancel()).argmax(axis=1) for run in (before, app.state.shown.run))
+    assert sorted(app.state.request.selected_rows.rows) == sorted(before.dataset.table_rows[old != new]) != []
     app.click(bar.undo)
-    assert app.state.run.recipe == before.recipe
+    assert app.state.shown.run.recipe == before.recipe
     assert not bar.isVisible()
     app.choose(app.window.menus.edit, "&Undo")
-    assert app.state.routed.tree.is_leaf(1)
+    assert app.state.shown.routed.tree.is_leaf(1)
 
 
 def test_a_leaf_can_be_split_past_the_depth_limit(open_window):
@@ -120,21 +122,21 @@ def test_a_leaf_can_be_split_past_the_depth_limit(open_window):
     app.click(app.canvas, app.card((0,)).center())
     assert "maximum depth" in debugger(app).sentence.text()
     app.click(debugger(app).use)
-    assert app.state.routed.tree.depth == 2
+    assert app.state.shown.routed.tree.depth == 2
 
 
 def test_edits_outlive_settings_projects_and_scripts(penguins, open_window, tmp_path):
     app = penguins
     app.click(app.strip.tiles, app.strip.tiles.box(6).center())
-    others = app.state.run.model.trees[:6]
+    others = app.state.shown.run.model.trees[:6]
     click_candidate(app, "year")
     app.click(debugger(app).use)
-    assert app.state.run.model.trees[:6] == others
+    assert app.state.shown.run.model.trees[:6] == others
     app.set("n_estimators", "5")
     assert "has no effect now" in app.window.edits.dormant.text()
     app.click(app.window.model.reset)
     app.pick(app.window.model.learner, "Bagging")
-    assert app.state.run.model.trees[6].split(0).column.name == "year"
+    assert app.state.shown.run.model.trees[6].split(0).column.name == "year"
     assert not app.window.edits.dormant.isVisible()
 
     app.window.document.save_to(tmp_path / "edited.forestviz")
@@ -143,10 +145,10 @@ def test_edits_outlive_settings_projects_and_scripts(penguins, open_window, tmp_
     reopened = open_window(tmp_path / "edited.forestviz")
     assert (
         made["model"].trees_[6].to_text()
-        == reopened.state.routed.tree.to_text()
-        == app.state.routed.tree.to_text()
+        == reopened.state.shown.routed.tree.to_text()
+        == app.state.shown.routed.tree.to_text()
     )
-    assert reopened.state.routed.kept.forced.tolist() == [0]
+    assert reopened.state.shown.routed.kept.forced.tolist() == [0]
     assert reopened.window.edits.scores.text == app.window.edits.scores.text != ""
 
 
@@ -164,21 +166,21 @@ def test_splits_on_noise_stand_out(open_window):
 
 def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     app, page = one_tree, one_tree.inspector.row_page
-    app.window.controller.select_row(0)
-    before, cut = app.settle().canvas.traced, app.state.routed.tree.split(0).cut
+    app.window.controller.selection.select_row(0)
+    before, cut = app.settle().canvas.traced, app.state.shown.routed.tree.split(0).cut
     assert page.path.items[0].value == f"{cut - 181:g}"
     at = [item.name for item in page.values.items].index("flipper_length_mm")
     app.click(page.values, QPoint(20, 23 * (at + 1) + 10))
     app.type_into(page.footer.slider, f"{cut + 0.1}")
     assert page.path.items[0].value == "only 0.1"
     assert app.canvas.traced & before == {0}
-    row = app.state.dataset.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
-    model = app.state.run.model
+    row = app.state.results.dataset.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
+    model = app.state.shown.run.model
     assert page.gist.text().endswith(
         f"it says “{model.classes[model.predict(model.schema.encode(row)).argmax()]}”."
     )
-    assert app.state.dataset.source.frame["flipper_length_mm"][0] == 181
+    assert app.state.results.dataset.source.frame["flipper_length_mm"][0] == 181
     app.type_into(page.footer.slider, "long")
-    assert "needs a number" in app.state.error
+    assert "needs a number" in app.state.status.error
     app.click(page.footer.reset)
     assert app.canvas.traced == before

@@ -49,11 +49,11 @@ def test_the_example_learner_and_view_work_in_the_window(penguins, monkeypatch):
     monkeypatch.setattr("forestviz.learn.fit.model_class", lambda _: names["Pasting"])
     penguins.set("n_estimators", "7")
     penguins.click(penguins.window.score.train)
-    assert penguins.state.routed.summary(0).n_rows == penguins.state.dataset.n_training // 2
-    assert penguins.state.run.curves.score["test"][0] < 0.1
+    assert penguins.state.shown.routed.summary(0).n_rows == penguins.state.results.dataset.n_training // 2
+    assert penguins.state.shown.run.curves.score["test"][0] < 0.1
     penguins.page.layout().addWidget(view := names["SizesView"](penguins.window.controller))
     penguins.settle()
-    assert view.line.getData()[1].tolist() == [tree.n_leaves for tree in penguins.state.run.model.trees]
+    assert view.line.getData()[1].tolist() == [tree.n_leaves for tree in penguins.state.shown.run.model.trees]
     assert view.figure().encoded(".svg").count(b"Leaves") == 1
 
 

@@ -25,31 +25,31 @@ def saved(app, tmp_path):
 
 
 def test_the_pin_and_the_runs_outlive_a_change_of_kind(app, open_window, tmp_path):
-    first = app.state.run
+    first = app.state.shown.run
     app.click(app.window.model.pin)
     app.set("max_depth", "2")
-    app.window.controller.change_kind("count", Kind.CATEGORY)
+    app.window.controller.table.change_kind("count", Kind.CATEGORY)
     with zipfile.ZipFile(path := saved(app.settle(), tmp_path)) as archive:
         place = list(first.dataset.source.frame).index("count")
         assert [name for name in archive.namelist() if "earlier" in name] == [f"earlier/1/table/{place}.npy"]
 
     other = open_window(path)
     assert not other.window.document.is_unsaved
-    assert other.state.pinned.model.settings == first.model.settings
-    kinds = [each.recipe.source.traits["count"].kind for each in other.state.past_runs]
+    assert other.state.results.pinned.model.settings == first.model.settings
+    kinds = [each.recipe.source.traits["count"].kind for each in other.state.results.past_runs]
     assert kinds == [Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY]
-    other.window.controller.adopt(other.state.past_runs[0].recipe)
-    assert other.settle().state.run.model.trees[2].to_text() == first.model.trees[2].to_text()
+    other.window.controller.training.adopt(other.state.results.past_runs[0].recipe)
+    assert other.settle().state.shown.run.model.trees[2].to_text() == first.model.trees[2].to_text()
 
 
 def test_a_model_that_awaits_training_outlives_a_change_of_kind(app, open_window, tmp_path):
     app.click(app.window.model.pin)
     app.click(app.window.score.on_change)
-    app.window.controller.change_kind("count", Kind.CATEGORY)
+    app.window.controller.table.change_kind("count", Kind.CATEGORY)
     other = open_window(saved(app.settle(), tmp_path))
     assert other.state.is_stale
-    assert other.state.dataset.source.traits["count"].kind is Kind.CATEGORY
-    assert other.state.run.model.trees[2].to_text() == app.state.run.model.trees[2].to_text()
+    assert other.state.results.dataset.source.traits["count"].kind is Kind.CATEGORY
+    assert other.state.shown.run.model.trees[2].to_text() == app.state.shown.run.model.trees[2].to_text()
     assert not other.window.document.is_unsaved
 
 
@@ -60,12 +60,12 @@ def test_a_pin_that_is_yet_to_follow_the_table_is_saved_too(app, open_window, tm
     save_project(path := tmp_path / "work.forestviz", replace(project, recipe=recipe))
     assert fv.open_project(path).pinned.model.schema == project.pinned.model.schema
     other = open_window(path)
-    assert other.state.pinned.dataset.source is other.state.dataset.source
+    assert other.state.results.pinned.dataset.source is other.state.results.dataset.source
     assert not other.window.document.is_unsaved
 
 
 def test_runs_from_before_painting_keep_their_rows(app, tmp_path):
-    before = app.state.dataset.source.frame
+    before = app.state.results.dataset.source.frame
     app.click(app.surface.paint)
     app.click(app.surface.plot.viewport())
     project = fv.open_project(saved(app, tmp_path))

@@ -22,9 +22,9 @@ def page(penguins):
 
 
 def held_out(state):
-    dataset = state.dataset
+    dataset = state.results.dataset
     rows = np.arange(dataset.n_training, len(dataset.targets))
-    return rows, dataset.targets[rows], state.run.model.predict(dataset.values[rows])
+    return rows, dataset.targets[rows], state.shown.run.model.predict(dataset.values[rows])
 
 
 def shown_scores(page):
@@ -43,14 +43,17 @@ def test_five_clicks_lead_from_a_file_to_a_missed_test_row_in_tree_7(open_window
     app.click(votes, votes.box(6).center())
     app.turn_to("model")
     state = app.state
-    at = state.dataset.row_of(state.selection.row)
-    assert at >= state.dataset.n_training
-    assert (state.dataset.targets[at], state.run.model.predict(state.dataset.values[[at]]).argmax()) == (
+    at = state.results.dataset.row_of(state.view.selection.row)
+    assert at >= state.results.dataset.n_training
+    assert (
+        state.results.dataset.targets[at],
+        state.shown.run.model.predict(state.results.dataset.values[[at]]).argmax(),
+    ) == (
         true,
         said,
     )
     assert state.tree_index == 6
-    assert state.routed.tree is state.run.model.trees[6]
+    assert state.shown.routed.tree is state.shown.run.model.trees[6]
     assert app.inspector.row_page.isVisible()
 
 
@@ -73,12 +76,14 @@ def test_a_lasso_selects_the_rows_predicted_too_low(open_window):
     floor = misses[np.diff(misses).argmax() :][:2].mean()
     left, right, top = left + (right - left) / 50, right - (right - left) / 50, top * 0.98
     app.trace(page.residuals.plot, [(left, floor), (right, floor), (right, top), (left, top)])
-    assert set(app.state.rows.rows) == set(app.state.dataset.table_rows[rows[truth - said[:, 0] > floor]])
+    assert set(app.state.request.selected_rows.rows) == set(
+        app.state.results.dataset.table_rows[rows[truth - said[:, 0] > floor]]
+    )
 
 
 def test_cross_validation_judges_each_training_row_and_no_test_row(penguins, page):
     penguins.choose(page.scores.rows.menu(), "Cross-validation")
-    evaluated, dataset = penguins.state.evaluated, penguins.state.dataset
+    evaluated, dataset = penguins.state.results.evaluated, penguins.state.results.dataset
     assert sorted(evaluated.rows) == list(range(dataset.n_training))
     assert page.confusion.confusion.matrix.sum() == len(evaluated.rows)
     penguins.click(page.confusion.matrix, page.confusion.matrix.box(0, 0).center())
@@ -97,11 +102,11 @@ def test_cancel_stops_the_work_and_offers_it_again(penguins, page, monkeypatch, 
             stopped.set()
 
     monkeypatch.setattr(scores, "cross_validate", endless)
-    penguins.window.store.update(judged_on="5 folds")
+    penguins.window.controller.view.judge_on("5 folds")
     qtbot.waitUntil(page.scores.job.cancel.isVisible)
     penguins.click(page.scores.job.cancel)
     assert stopped.is_set()
-    assert (penguins.state.evaluated, page.confusion.confusion) == (None, None)
+    assert (penguins.state.results.evaluated, page.confusion.confusion) == (None, None)
     monkeypatch.setattr(scores, "cross_validate", real)
     penguins.click(page.scores.job.run)
     assert page.confusion.confusion.matrix.sum() == 258
@@ -114,24 +119,24 @@ def test_rows_are_held_out_by_group_or_by_date(open_window):
     app = open_window(table)
     chooser = app.turn_to("evaluate").scores.findChild(HoldOutMenu)
     app.choose(chooser.menu(), "Whole groups of shop")
-    is_test = table.index.isin(app.state.dataset.table_rows[held_out(app.state)[0]])
+    is_test = table.index.isin(app.state.results.dataset.table_rows[held_out(app.state)[0]])
     assert is_test.any()
     assert not set(table.shop[is_test]) & set(table.shop[~is_test])
     app.choose(chooser.menu(), "The latest by day")
-    is_test = table.index.isin(app.state.dataset.table_rows[held_out(app.state)[0]])
+    is_test = table.index.isin(app.state.results.dataset.table_rows[held_out(app.state)[0]])
     assert table.day[is_test].min() > table.day[~is_test].max()
 
 
 def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
-    first, said = penguins.state.run, held_out(penguins.state)[2]
-    penguins.window.controller.choose_learner("gradient")
+    first, said = penguins.state.shown.run, held_out(penguins.state)[2]
+    penguins.window.controller.settings.choose_learner("gradient")
     penguins.settle()
     table = page.runs.table
     assert len(page.runs.lines) == len(table.past_runs) == 2
     penguins.click_cell(table, 0, TICK)
     assert [past_run.recipe.settings.learner for past_run in page.runs.lines] == ["forest"]
     penguins.click_cell(table, 1, RESTORE)
-    assert penguins.state.settings == first.model.settings
+    assert penguins.state.request.settings == first.model.settings
     np.testing.assert_array_equal(held_out(penguins.state)[2], said)
 
 
@@ -141,8 +146,8 @@ def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):
     learners = [entry.settings.learner for entry in entries.comparison.entries]
     assert learners == ["tree", "forest", "adaboost", "gradient"]
     assert len({entry.evaluated.rows.tobytes() for entry in entries.comparison.entries}) == 1
-    penguins.click(entries, entries.box(2).center())
-    assert penguins.state.run.model.settings.learner == "adaboost"
+    penguins.click(entries.viewport(), entries.box(2).center())
+    assert penguins.state.shown.run.model.settings.learner == "adaboost"
 
 
 def test_a_click_on_a_sweep_adopts_the_value(open_window):
@@ -153,7 +158,7 @@ def test_a_click_on_a_sweep_adopts_the_value(open_window):
     assert sweep.values[:3] == (1, 2, 3)
     brier = sweep.curves[BRIER].validation[1]
     app.click_plot(view.plot, 1, brier)
-    run = app.state.run
+    run = app.state.shown.run
     assert run.model.settings.max_depth == 2
     assert view.sweep is sweep
     app.choose(app.window.score.chooser.menu(), "Brier")
@@ -165,6 +170,6 @@ def test_a_first_tree_that_drew_every_row_is_judged_on_them(open_window):
     forests = (fv.RandomForestClassifier(9, random_state=seed) for seed in range(50))
     unlucky = next(each for each in forests if np.isnan(run_on(table, each).curves.whole["out of bag"][0, 0]))
     app = open_window(table, model=unlucky)
-    app.window.controller.go_to_step(1)
+    app.window.controller.timeline.go_to_step(1)
     assert app.turn_to("forest").mistakes.study.mistakes.role == "training"
     assert app.turn_to("evaluate").confusion.confusion.evaluated.role == "training"

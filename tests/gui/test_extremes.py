@@ -36,11 +36,11 @@ TABLES = {
 @pytest.mark.parametrize("name", TABLES)
 def test_every_page_and_figure_works(open_window, name, learner):
     app = open_window(TABLES[name](), "y")
-    app.window.controller.choose_learner(learner)
+    app.window.controller.settings.choose_learner(learner)
     for page in ("data", "model", "forest", "evaluate"):
         for pane in app.turn_to(page).panes:
             if pane.isVisible() and pane.export_button.isVisible() and pane.export_button.isEnabled():
                 assert len(ElementTree.fromstring(captioned(pane, app.state).encoded(".svg")))
-        assert not app.state.error
+        assert not app.state.status.error
     score, guess = app.window.score.error.text, app.window.score.guess.text
     assert float(score.rstrip("%")) < float(guess.rstrip("%")) / 1.5

@@ -57,8 +57,10 @@ def test_a_project_reopens_as_it_was_once_its_table_is_gone(open_window, table, 
     other = open_window()
     other.window.menus.file.aboutToShow.emit()
     other.choose(other.window.menus.recent, "work.forestviz")
-    np.testing.assert_array_equal(other.state.run.predictions(Cancel()), app.state.run.predictions(Cancel()))
-    assert other.state.run.seconds == app.state.run.seconds  # So it was not trained again.
+    np.testing.assert_array_equal(
+        other.state.shown.run.predictions(Cancel()), app.state.shown.run.predictions(Cancel())
+    )
+    assert other.state.shown.run.seconds == app.state.shown.run.seconds  # So it was not trained again.
     assert not other.state.is_stale
     assert other.picture(other.canvas) == app.picture(app.canvas)
 
@@ -67,13 +69,13 @@ def test_settings_that_await_training_are_saved_beside_the_old_trees(open_window
     app = open_window(table)
     app.click(app.window.score.on_change)
     app.set("max_depth", "2")
-    app.window.controller.ask(held_out=0.5)
+    app.window.controller.table.change_task(held_out=0.5)
     app.settle().window.document.save_to(tmp_path / "work.forestviz")
     app.settle()
     state = open_window(tmp_path / "work.forestviz").state
     assert state.is_stale
-    assert (state.settings.max_depth, state.dataset.n_test) == (2, 120)
-    assert (state.run.model.settings.max_depth, state.run.dataset.n_test) == (None, 60)
+    assert (state.request.settings.max_depth, state.results.dataset.n_test) == (2, 120)
+    assert (state.shown.run.model.settings.max_depth, state.shown.run.dataset.n_test) == (None, 60)
 
 
 def test_unsaved_work_is_asked_about(open_window, table, tmp_path):
@@ -81,7 +83,7 @@ def test_unsaved_work_is_asked_about(open_window, table, tmp_path):
     app.set("max_depth", "2")
     app.choose(app.window.menus.samples, "Iris")
     answer(app, "Cancel")
-    assert app.state.dataset.source.name == "survey.csv"
+    assert app.state.results.dataset.source.name == "survey.csv"
     press_the_close_button(app)
     answer(app, "Save")
     app.name_file(tmp_path / "no such folder" / "work")
@@ -106,7 +108,7 @@ def test_a_failed_save_keeps_the_window_and_the_work(open_window, table, tmp_pat
     (tmp_path / "gone").rename(tmp_path / "moved")
     app.choose(app.window.menus.file, "&Quit")
     answer(app, "Save")
-    assert "cannot be written" in app.state.error
+    assert "cannot be written" in app.state.status.error
     assert app.window.isVisible()
     assert app.window.document.is_unsaved
 
@@ -115,16 +117,16 @@ def test_trying_settings_on_a_sample_is_work_too(penguins):
     penguins.set("max_depth", "2")
     penguins.choose(penguins.window.menus.samples, "Iris")
     answer(penguins, "Don't save")
-    assert penguins.state.dataset.source.name == "iris.csv"
+    assert penguins.state.results.dataset.source.name == "iris.csv"
 
 
 def test_a_bad_project_leaves_the_open_work(penguins, tmp_path):
     (tmp_path / "bad.forestviz").write_text("species,x\n")
-    run = penguins.state.run
+    run = penguins.state.shown.run
     penguins.choose(penguins.window.menus.file, "&Open")
     penguins.name_file(tmp_path / "bad.forestviz")
     assert penguins.window.banner.message.text() == "“bad.forestviz” is not a forestviz project."
-    assert penguins.state.run is run
+    assert penguins.state.shown.run is run
 
 
 _CRASH = """
@@ -136,9 +138,9 @@ from forestviz.gui.files import places
 
 places.user_state_path = lambda *_: Path(sys.argv[2])
 window = fv.explore(sys.argv[1])
-while window.store.state.run is None:
+while window.store.state.shown.run is None:
     QTest.qWait(20)
-window.controller.change_setting("max_depth", 4)
+window.controller.settings.change("max_depth", 4)
 while not list(Path(sys.argv[2]).glob("recovery/*/*.forestviz")):
     QTest.qWait(20)
 print("kept", flush=True)
@@ -158,7 +160,10 @@ def test_work_is_offered_after_a_crash_but_not_while_its_window_lives(open_windo
     app.window.recovery.offer()
     assert "“survey”" in app.window.recovery.message.text()
     app.settle().click(app.window.recovery.restore)
-    assert (app.state.run.model.settings.max_depth, len(app.state.dataset.source.frame)) == (4, 240)
+    assert (app.state.shown.run.model.settings.max_depth, len(app.state.results.dataset.source.frame)) == (
+        4,
+        240,
+    )
     assert app.window.document.is_unsaved
     assert app.window.document.path is None
     press_the_close_button(app)
@@ -205,7 +210,7 @@ def test_the_model_scores_another_file_and_saves_the_predictions(open_window, ta
     app.name_file(tmp_path / "other.csv")
     app.click(app.shown(ImportDialog).fixes[0])
     app.click(app.shown(ImportDialog).open_button)
-    dialog, model = app.shown(AppliedDialog), app.state.run.model
+    dialog, model = app.shown(AppliedDialog), app.state.shown.run.model
     app.click(dialog.save)
     app.name_file(tmp_path / "scored.xlsx")
     scored = fv.read_table(tmp_path / "scored.xlsx")
@@ -217,7 +222,7 @@ def test_the_selected_rows_are_exported(penguins, tmp_path):
     penguins.click(penguins.canvas, penguins.card((1,)).center())
     penguins.choose(penguins.window.menus.export, "&Selected rows")
     penguins.name_file(tmp_path / "rows.csv")
-    expected = penguins.state.dataset.source.frame.query("flipper_length_mm > 202.5")
+    expected = penguins.state.results.dataset.source.frame.query("flipper_length_mm > 202.5")
     assert fv.read_table(tmp_path / "rows.csv")["body_mass_g"].tolist() == expected["body_mass_g"].tolist()
 
 
@@ -252,7 +257,7 @@ def test_a_tree_1499_deep_makes_a_figure(open_window, tmp_path):
     app = open_window(
         pd.DataFrame({"x": np.arange(1500), "y": np.arange(1500) % 2}), model=fv.DecisionTreeClassifier()
     )
-    app.window.controller.ask(held_out=0)
+    app.window.controller.table.change_task(held_out=0)
     app.settle().click(app.tree.whole)
     app.window.exports.save_figure(app.tree, tmp_path / "deep.svg")
     app.settle()
@@ -274,7 +279,7 @@ def test_the_report_is_one_file_of_literal_text(awkward, tmp_path):
     Reader().feed((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert not {tag for tag, _ in tags} & {"script", "b", "link", "a"}
     assert {"<script>x", awkward.window.score.error.text} <= set(texts)
-    assert TreeRules(awkward.state.run, 0, Cancel()).text() in texts
+    assert TreeRules(awkward.state.shown.run, 0, Cancel()).text() in texts
     ranking = awkward.turn_to("forest").importance
     assert f"Importance is as in the figure. {ranking.caption.text()}" in texts
     figures = [bar.text for bar in ranking.bars.bars]

@@ -86,29 +86,29 @@ def test_a_presented_lesson_fits_the_screen_and_leads_to_the_next(open_window):
     app = open_window()
     for page in PAGES:
         app.turn_to(page)
-    app.window.controller.open(first)
+    app.window.controller.opening.open(first)
     app.settle().choose(app.window.menus.view, "&Present")
     screen = app.window.centralWidget()
-    while app.state.lesson.lesson.path == first:
+    while app.state.layout.lesson.lesson.path == first:
         assert screen.transform().m11() * app.window.columns.width() <= screen.width() + 2
         app.click(app.window.lesson.next)
-    assert app.state.lesson.lesson.path == second
+    assert app.state.layout.lesson.lesson.path == second
 
 
 def test_the_surface_follows_rows_that_are_generated_further_out(penguins):
     penguins.choose(penguins.window.menus.shapes, "Spirals")
     penguins.type_into(penguins.window.generator.sliders["noise"], "3")
     low, high = penguins.surface.plot.box.viewRange()[0]
-    assert penguins.state.dataset.source.frame["x"].between(low, high).mean() > 0.99
+    assert penguins.state.results.dataset.source.frame["x"].between(low, high).mean() > 0.99
 
 
 def test_another_target_ends_the_selection(penguins):
-    penguins.window.controller.select_rows(RowSet(np.arange(5), "Adelie taken for Gentoo"))
-    penguins.window.controller.ask(target="sex")
-    assert penguins.settle().state.rows is None
-    penguins.window.controller.select_rows(RowSet(np.arange(5), "male taken for female"))
+    penguins.window.controller.selection.select_rows(RowSet(np.arange(5), "Adelie taken for Gentoo"))
+    penguins.window.controller.table.change_task(target="sex")
+    assert penguins.settle().state.request.selected_rows is None
+    penguins.window.controller.selection.select_rows(RowSet(np.arange(5), "male taken for female"))
     penguins.window.controller.travel(-1)
-    assert penguins.settle().state.rows is None
+    assert penguins.settle().state.request.selected_rows is None
 
 
 def test_a_long_name_gives_way_to_its_cut(qapp):
@@ -150,23 +150,23 @@ def test_the_look_changes_at_once_and_keeps_the_work(penguins):
         )
 
     window = penguins.window
-    window.controller.pin()
+    window.controller.pinning.pin()
     penguins.set("max_depth", "2")
-    before, light, n_widgets = penguins.state.run, lightness(), len(window.findChildren(QWidget))
+    before, light, n_widgets = penguins.state.shown.run, lightness(), len(window.findChildren(QWidget))
     penguins.choose(window.menus.looks, "&Dark")
     assert lightness() < 80 < 200 < light
-    assert window.pages["model"].tree.canvas.projection.layout.routed is penguins.state.routed
+    assert window.pages["model"].tree.canvas.projection.layout.routed is penguins.state.shown.routed
     penguins.choose(window.menus.looks, "&Light")
     assert lightness() == pytest.approx(light, abs=2)
     penguins.qtbot.waitUntil(lambda: len(window.findChildren(QWidget)) == n_widgets)
-    assert penguins.state.run is before
+    assert penguins.state.shown.run is before
     assert window.controller.history.can_step(-1)
 
 
 def test_following_a_row_in_the_table_keeps_a_selection_made_elsewhere(penguins):
-    penguins.window.controller.select_rows(chosen := RowSet(np.arange(5), "chosen with the lasso"))
+    penguins.window.controller.selection.select_rows(chosen := RowSet(np.arange(5), "chosen with the lasso"))
     penguins.click_cell(penguins.turn_to("data").rows.grid, 2, 1)
-    assert (penguins.state.rows, penguins.state.selection.row) == (chosen, 2)
+    assert (penguins.state.request.selected_rows, penguins.state.view.selection.row) == (chosen, 2)
 
 
 def test_the_worst_predictions_are_listed_worst_first(open_window):
@@ -221,8 +221,8 @@ def test_the_arrow_keys_move_through_the_confusion_matrix(open_window):
     app = open_window(target="sex")
     confusion = app.turn_to("evaluate").confusion
     app.press(confusion.matrix, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Down)
-    assert app.state.rows.name.startswith("male taken for female")
-    assert len(app.state.rows.rows) == confusion.confusion.matrix[1, 0]
+    assert app.state.request.selected_rows.name.startswith("male taken for female")
+    assert len(app.state.request.selected_rows.rows) == confusion.confusion.matrix[1, 0]
 
 
 def test_a_run_is_restored_and_a_learner_chosen_by_keyboard(open_window):
@@ -230,7 +230,7 @@ def test_a_run_is_restored_and_a_learner_chosen_by_keyboard(open_window):
     app.pick(app.window.model.learner, "Single tree")
     runs = app.turn_to("evaluate").runs
     app.press(runs.table, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
-    assert app.state.settings.learner == "forest"
+    assert app.state.request.settings.learner == "forest"
     app.click(runs.tabs.buttons["learners"])
     app.press(runs.comparison.entries, Qt.Key.Key_Down)
-    assert app.state.settings.learner == "adaboost"
+    assert app.state.request.settings.learner == "adaboost"

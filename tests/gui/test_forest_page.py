@@ -26,8 +26,8 @@ def test_the_default_ranking_puts_a_noise_column_with_many_values_last(open_wind
 
 def test_a_click_on_a_column_draws_its_effect(penguins, page):
     bars = page.importance.bars
-    assert penguins.state.column == bars.bars[0].name
-    penguins.click(bars, bars.box(1).center())
+    assert penguins.state.view.column == bars.bars[0].name
+    penguins.click(bars.viewport(), bars.box(1).center())
     run, dependence, _ = page.column.study
     assert run.dataset.schema[dependence.feature].name == bars.bars[1].name
     rows = run.dataset.values[dependence.rows].copy()
@@ -40,32 +40,32 @@ def test_a_click_on_a_column_draws_its_effect(penguins, page):
 def test_the_effect_follows_another_table_while_it_fills_the_page(penguins, page):
     penguins.click(page.column.fill_button)
     penguins.choose(penguins.window.menus.samples, "Wine")
-    assert page.column.study.run is penguins.state.run
+    assert page.column.study.run is penguins.state.shown.run
 
 
 def test_a_click_on_a_cut_opens_its_node(penguins, page):
     dots, deepest = page.column.dots, page.column.study.cuts.depths.argmax()
     penguins.click_plot(page.column.cuts, dots.xs[deepest], dots.ys[deepest])
     state = penguins.state
-    split = state.routed.tree.split(state.node)
-    assert (state.page, split.column.name) == ("model", state.column)
+    split = state.shown.routed.tree.split(state.node)
+    assert (state.view.page, split.column.name) == ("model", state.view.column)
     assert split.cut == pytest.approx(dots.xs[deepest])
-    assert penguins.canvas.rect().contains(penguins.card(state.selection.path).center().toPoint())
+    assert penguins.canvas.rect().contains(penguins.card(state.view.selection.path).center().toPoint())
 
 
 def test_the_gallery_sorts_and_selects_trees(penguins, page):
-    gallery, run = page.gallery, penguins.state.run
+    gallery, run = page.gallery, penguins.state.shown.run
     penguins.choose(gallery.order.menu(), "By size")
     sizes = [run.model.trees[index].n_nodes for index in gallery.tiles.order]
     assert sizes == sorted(sizes)
     assert sizes[0] < sizes[-1]
-    penguins.click(gallery.tiles, gallery.tiles.box(4).center())
+    penguins.click(gallery.tiles.viewport(), gallery.tiles.box(4).center())
     assert penguins.state.tree_index == gallery.tiles.order[4]
     penguins.choose(gallery.order.menu(), "By disagreement")
     penguins.click(gallery.typical)
     assert penguins.state.tree_index == gallery.tiles.order[0]
     penguins.press(gallery.tiles, Qt.Key.Key_Return)
-    assert penguins.state.page == "model"
+    assert penguins.state.view.page == "model"
 
 
 def test_a_thousand_trees_draw_only_those_in_view(open_window):
@@ -78,12 +78,12 @@ def test_a_thousand_trees_draw_only_those_in_view(open_window):
 
 
 def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
-    mistakes, dataset = page.mistakes.study.mistakes, penguins.state.dataset
+    mistakes, dataset = page.mistakes.study.mistakes, penguins.state.results.dataset
     penguins.click_plot(page.mistakes.plot, 2, 50)
     state, at = penguins.state, mistakes.rows[1]
     assert abs(state.tree_index - 49) <= 1
-    assert state.selection.row == dataset.table_rows[at]
-    said = state.routed.tree.predict(dataset.values[[at]]).argmax()
+    assert state.view.selection.row == dataset.table_rows[at]
+    said = state.shown.routed.tree.predict(dataset.values[[at]]).argmax()
     verdict = "right" if said == dataset.targets[at] else "wrong"
     assert page.mistakes._describe(QPointF(2, state.tree_index + 1)).endswith(verdict)
 
@@ -92,12 +92,12 @@ def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
 def test_both_pages_fill_for_every_learner(open_window, name):
     classify = "number" not in name
     app = open_window(mixed_table(0, classify), model=LEARNERS[name])
-    page, run = app.turn_to("forest"), app.state.run
+    page, run = app.turn_to("forest"), app.state.shown.run
     assert {bar.name for bar in page.importance.bars.bars} == set(run.dataset.schema.names)
     assert page.column.study.run is run
     assert page.gallery.isVisible() == (run.model.settings.learner != "tree")
     assert not page.mistakes.isVisible() or page.mistakes.study.run is run
     page = app.turn_to("evaluate")
     evaluated = page.confusion.confusion.evaluated if classify else page.residuals.cloud.evaluated
-    assert evaluated is app.state.evaluated
+    assert evaluated is app.state.results.evaluated
     assert (page.confusion.isVisible(), page.residuals.isVisible()) == (classify, not classify)

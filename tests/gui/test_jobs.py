@@ -19,15 +19,17 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     debugger, bar = app.inspector.node_page.debugger, app.window.edits
     app.click(app.tree.noise)
     app.click(app.tree.corner.next_noise)
-    assert app.state.routed.column_name(app.state.node).startswith("noise")
+    assert app.state.shown.routed.column_name(app.state.node).startswith("noise")
     assert debugger.reality.text.startswith("Likely noise")
     assert debugger.study.real_share == pytest.approx(app.canvas.overlay.shares[app.state.node])
 
     app.click(debugger.candidates, debugger.candidates.box(0).center())
     app.click(debugger.use)
-    assert app.state.routed.column_name(app.state.node) == "signal"
+    assert app.state.shown.routed.column_name(app.state.node) == "signal"
     assert debugger.study.real_share > 0.5
-    before, after = (f"{run.curves.own['test'][0, 0]:.1%}" for run in (bar.change.before, app.state.run))
+    before, after = (
+        f"{run.curves.own['test'][0, 0]:.1%}" for run in (bar.change.before, app.state.shown.run)
+    )
     assert bar.own.text.startswith(f"Tree 1 alone: test error {before} → {after}")
 
     app.click(bar.compare)
@@ -37,14 +39,16 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     )
     app.window.document.save_to(path := tmp_path / "work.forestviz")
     saved, again = app.settle().state, open_window(path)
-    assert again.state.pinned.model.trees[0].to_text() == saved.pinned.model.trees[0].to_text()
+    assert (
+        again.state.results.pinned.model.trees[0].to_text() == saved.results.pinned.model.trees[0].to_text()
+    )
     assert again.window.pin_bar.where.text == app.window.pin_bar.where.text
-    assert [each.recipe[1:] for each in again.state.past_runs] == [
-        each.recipe[1:] for each in saved.past_runs
+    assert [each.recipe[1:] for each in again.state.results.past_runs] == [
+        each.recipe[1:] for each in saved.results.past_runs
     ]
     runs = again.turn_to("evaluate").runs
     again.click_cell(runs.table, 1, RESTORE)
-    assert not again.state.settings.edits
+    assert not again.state.request.settings.edits
 
 
 def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_path):
@@ -61,7 +65,7 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
     app.click(app.inspector.rows_page.leave_out)
     assert app.window.data.notices.text() == "Left out by hand: 3 rows."
     assert np.flatnonzero(rows.grid.scored_table.result("role") != before).tolist() == typos
-    assert app.state.run.curves.score["test"][0] < 200**2
+    assert app.state.shown.run.curves.score["test"][0] < 200**2
 
     app.choose(app.window.menus.export, "Copy as")
     exec(QApplication.clipboard().text(), script := {})
@@ -72,9 +76,9 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
     app.window.document.save_to(path := tmp_path / "work.forestviz")
     app.settle()
     again = open_window(path)
-    assert again.state.task.left_out == tuple(typos)
+    assert again.state.request.task.left_out == tuple(typos)
     again.choose(again.window.menus.edit, "&Put all")
-    assert len(again.state.run.dataset.targets) == 500
+    assert len(again.state.shown.run.dataset.targets) == 500
 
 
 def test_a_split_is_replaced_by_keyboard_alone(open_window):
@@ -82,7 +86,7 @@ def test_a_split_is_replaced_by_keyboard_alone(open_window):
     app.choose(app.window.menus.edit, "Try another")
     second = app.inspector.node_page.debugger.study.audit.candidates[1].feature
     app.press(app.window.focusWidget(), Qt.Key.Key_Down, Qt.Key.Key_Return)
-    assert app.state.routed.tree.split(0).feature == second
+    assert app.state.shown.routed.tree.split(0).feature == second
 
 
 def test_a_teacher_sees_two_surfaces_alike_and_can_go_back_a_lesson(open_window):
@@ -93,4 +97,4 @@ def test_a_teacher_sees_two_surfaces_alike_and_can_go_back_a_lesson(open_window)
     assert app.page.pinned.surface.width() == pytest.approx(app.surface.width(), abs=2)
     app.click(app.window.lesson.back)
     app.click(app.window.lesson.back)
-    assert (app.state.lesson.lesson.path, app.state.lesson.number) == (fifth, 3)
+    assert (app.state.layout.lesson.lesson.path, app.state.layout.lesson.number) == (fifth, 3)

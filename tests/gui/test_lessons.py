@@ -33,7 +33,7 @@ def go_on(app):
 
 def held_out(app):
     study = app.inspector.node_page.debugger.study
-    names = (app.state.dataset.schema[each.feature].name for each in study.audit.candidates)
+    names = (app.state.results.dataset.schema[each.feature].name for each in study.audit.candidates)
     return dict(zip(names, study.held_out_gains, strict=True))
 
 
@@ -43,17 +43,17 @@ def entropy(app):
     assert figures(app) == [0.247, 0.152, 0.048, 0.029, "outlook"]
     yield
     assert figures(app) == [5, 0.971, "windy"]
-    assert app.state.routed.tree.nodes["impurity"][1] == 0  # Overcast.
+    assert app.state.shown.routed.tree.nodes["impurity"][1] == 0  # Overcast.
     yield
     assert figures(app) == [5, 0, 0.971]
-    app.window.controller.add_edit(fv.Edit(0, (), "temperature"))
+    app.window.controller.settings.add_edit(fv.Edit(0, (), "temperature"))
     assert figures(app.settle())[0] > 5
 
 
 def gain_ratio(app):
     _, month, revised = figures(app)
     assert month > revised
-    assert app.state.dataset.source.frame["birth_month"].value_counts().min() >= 2
+    assert app.state.results.dataset.source.frame["birth_month"].value_counts().min() >= 2
     assert held_out(app)["birth_month"] < 0 < held_out(app)["revised"]
     yield
     month, revised, first = figures(app)
@@ -64,9 +64,9 @@ def gain_ratio(app):
     assert 0 < month < revised
     yield
     assert figures(app) == [0]
-    assert "birth_month" not in app.state.routed.tree.to_text()
+    assert "birth_month" not in app.state.shown.routed.tree.to_text()
     app.click(app.window.model.controls["many_values"].buttons["textbook"])
-    assert "birth_month" in app.state.routed.tree.to_text()
+    assert "birth_month" in app.state.shown.routed.tree.to_text()
     yield
     id3_leaves, id3_error, leaves, error = figures(app)
     assert id3_leaves > 5 * leaves
@@ -80,9 +80,9 @@ def overfitting(app):
     _, training, deep = figures(app)
     assert training == 0
     assert deep > shallow
-    assert app.state.run.curves.whole["test"][:, 0].argmin() < len(app.state.run.curves.steps) / 2
+    assert app.state.shown.run.curves.whole["test"][:, 0].argmin() < len(app.state.shown.run.curves.steps) / 2
     yield
-    shares, depths = app.canvas.overlay.shares, app.state.routed.depths
+    shares, depths = app.canvas.overlay.shares, app.state.shown.routed.depths
     assert shares[depths < 2].min() > 0.5
     assert np.nanmedian(shares[depths >= 2]) < 0
     yield
@@ -92,7 +92,7 @@ def overfitting(app):
     yield
     errors = []
     for seed in range(10):
-        app.window.controller.regenerate(seed=seed)
+        app.window.controller.table.regenerate(seed=seed)
         errors.append(figures(app.settle()))
     assert np.mean(errors, axis=0) == pytest.approx([0, 50], abs=5)
 
@@ -116,45 +116,45 @@ def regression_forest(app):
     leaves, one_tree = figures(app)
     assert leaves == len(np.unique(app.surface.surface_grid.values.round(9))) == 4
     yield
-    cuts = [tuple(tree.nodes["threshold"]) for tree in app.state.run.model.trees]
+    cuts = [tuple(tree.nodes["threshold"]) for tree in app.state.shown.run.model.trees]
     assert len(set(cuts)) == len(cuts)
     yield
     _, together, alone = figures(app)
-    assert app.state.dataset.source.generated.noise == pytest.approx(0.3)
+    assert app.state.results.dataset.source.generated.noise == pytest.approx(0.3)
     assert 0.3 < together < alone < one_tree
     yield
-    assert np.ptp(app.state.run.model.predict(np.array([[9.5], [50.0]]))) == 0
+    assert np.ptp(app.state.shown.run.model.predict(np.array([[9.5], [50.0]]))) == 0
     app.trace(app.surface.plot, [(4.3, 1), (4.7, 1), (5.1, 1), (4.7, 1), (4.3, 1)])
-    assert app.state.run.model.predict(np.array([[4.7]]))[0, 0] > 0
+    assert app.state.shown.run.model.predict(np.array([[4.7]]))[0, 0] > 0
 
 
 def adaboost(app):
-    before = inputs_of(app.state.routed)
+    before = inputs_of(app.state.shown.routed)
     assert figures(app)[1] > 1.5
     app.click(app.page.timeline.on)
-    assert ((inputs_of(app.state.routed).amounts > before.amounts) == before.is_mistake).all()
+    assert ((inputs_of(app.state.shown.routed).amounts > before.amounts) == before.is_mistake).all()
     yield
     bagged, boosted = figures(app)
     assert max(bagged, boosted) < 3
     yield
-    dataset = app.state.dataset
+    dataset = app.state.results.dataset
     clean = Generated("circles", 600, 0.1).frame()["class"]
     is_flipped = (dataset.source.frame["class"].astype(str) != clean).to_numpy()[dataset.table_rows]
-    assert is_flipped[np.argsort(-inputs_of(app.state.routed).amounts)[:20]].mean() > 0.5
+    assert is_flipped[np.argsort(-inputs_of(app.state.shown.routed).amounts)[:20]].mean() > 0.5
     yield
     boosted, bagged = figures(app)
     assert boosted > bagged + 3 > 20
 
 
 def gradient_boosting(app):
-    (first, _), targets = figures(app), app.state.dataset.training.targets
+    (first, _), targets = figures(app), app.state.results.dataset.training.targets
     assert first == pytest.approx(np.abs(targets - targets.mean()).mean(), abs=0.005)
     yield
     _, fifth, _ = figures(app)
     assert fifth < first / 2
     yield
-    last = np.abs(app.state.routed.sample.targets).mean()
-    curves = app.state.run.curves.whole
+    last = np.abs(app.state.shown.routed.sample.targets).mean()
+    curves = app.state.shown.run.curves.whole
     assert last < 0.2 < fifth
     assert curves["training"][-1, 0] < 0.7 * curves["training"][19, 0]
     assert curves["test"][-1, 0] > 0.97 * curves["test"][19, 0]
@@ -162,7 +162,9 @@ def gradient_boosting(app):
     slow_training, slow_test, training, test = figures(app)
     assert training < slow_training
     assert test > slow_test
-    assert app.state.run.curves.whole["test"][2, 0] < app.state.pinned.curves.whole["test"][2, 0]
+    assert (
+        app.state.shown.run.curves.whole["test"][2, 0] < app.state.results.pinned.curves.whole["test"][2, 0]
+    )
 
 
 CLAIMS = [entropy, gain_ratio, overfitting, forest, regression_forest, adaboost, gradient_boosting]
@@ -182,7 +184,7 @@ def test_every_step_shows_what_it_claims(open_window, path, claims):
     assert app.window.lesson.place.text == f"Step {n_steps} of {n_steps}"
     assert app.window.size().toTuple() == (1280, 720)
     app.click(app.window.lesson.next)
-    assert app.state.lesson is None
+    assert app.state.layout.lesson is None
     assert app.window.data.isVisible()
     assert app.inspector.isVisible()
 

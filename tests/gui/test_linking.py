@@ -33,14 +33,14 @@ def assert_shows(surface_grid, predict, background):
 def test_a_thumbnail_or_a_dot_opens_its_tree(penguins):
     penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(4).center())
     assert penguins.tree.title.text == "Tree 5 of 100"
-    assert penguins.canvas.projection.layout.routed.tree is penguins.state.run.model.trees[4]
+    assert penguins.canvas.projection.layout.routed.tree is penguins.state.shown.run.model.trees[4]
     penguins.press(penguins.strip.tiles, Qt.Key.Key_Right)
     assert penguins.tree.title.text == "Tree 6 of 100"
 
     xs, ys = penguins.error.dots.xs, penguins.error.dots.ys
     worst = int(ys.argmax())
     penguins.click_plot(penguins.error.plot, xs[worst], ys[worst])
-    assert penguins.state.routed.index == worst
+    assert penguins.state.shown.routed.index == worst
     assert worst in penguins.strip.tiles.pictures
     assert penguins.strip.tiles.rect().contains(penguins.strip.tiles.box(worst).toRect())
 
@@ -49,10 +49,10 @@ def test_a_node_lights_its_rows_outlines_its_region_and_fills_the_inspector(open
     table = fv.read_table(DATA / "iris.csv")[["petal_length", "petal_width", "species"]]
     app = open_window(table, model=fv.DecisionTreeClassifier())
     app.click(app.canvas, app.card((1,)).center())
-    page, dataset = app.inspector.node_page, app.state.dataset
+    page, dataset = app.inspector.node_page, app.state.results.dataset
     (step,) = page.rule.items
     matching = table.query(step.name)
-    assert set(dataset.table_rows[app.surface.points.lit_rows]) == set(matching.index)
+    assert set(dataset.table_rows[app.surface.points.highlighted_rows]) == set(matching.index)
 
     training = matching.loc[matching.index.intersection(dataset.table_rows[: dataset.n_training]), "species"]
     assert {item.name: int(item.value) for item in page.targets.items} == training.astype(
@@ -66,29 +66,31 @@ def test_a_node_lights_its_rows_outlines_its_region_and_fills_the_inspector(open
     assert np.nanmin(app.surface.region.outline.getData()[axis]) == pytest.approx(float(cut))
 
     app.click(page.branches, QPoint(20, ROW + 5))
-    assert app.state.selection.path == (1, 0)
+    assert app.state.view.selection.path == (1, 0)
 
 
 def test_a_point_traces_its_row_and_shows_each_trees_vote(penguins):
-    points, run = penguins.surface.points, penguins.state.run
+    points, run = penguins.surface.points, penguins.state.shown.run
     lonely = int(np.nanargmax(points.xs))
     penguins.click_plot(penguins.surface.plot, points.xs[lonely], points.ys[lonely])
     row, page = points.rows[lonely], penguins.inspector.row_page
     values = run.dataset.values[row : row + 1]
-    assert penguins.state.selection.row == run.dataset.table_rows[row]
+    assert penguins.state.view.selection.row == run.dataset.table_rows[row]
     assert page.isVisible()
     assert [colour.getRgb()[:3] for colour, _ in page.votes.answers] == [
         tuple(class_colours(3)[tree.predict(values).argmax()]) for tree in run.model.trees
     ]
 
     penguins.click(page.votes, page.votes.box(37).center())
-    routed = penguins.state.routed
+    routed = penguins.state.shown.routed
     assert routed.index == 37
     assert penguins.canvas.traced == {
         node for node in routed.order.tolist() if row in routed.rows_at(node)[0]
     }
     penguins.choose(penguins.surface.mode.menu(), "Slice through the selected row")
-    assert penguins.surface.mode.text().startswith(f"Slice through row {penguins.state.selection.row + 1}")
+    assert penguins.surface.mode.text().startswith(
+        f"Slice through row {penguins.state.view.selection.row + 1}"
+    )
     assert_shows(penguins.surface.surface_grid, run.model.predict, values)
     penguins.press(penguins.window, Qt.Key.Key_Escape)
     assert not page.isVisible()
@@ -96,7 +98,11 @@ def test_a_point_traces_its_row_and_shows_each_trees_vote(penguins):
 
 
 def test_the_surface_shows_the_forest_a_tree_or_their_disagreement_on_any_columns(penguins):
-    surface, model, typical = penguins.surface, penguins.state.run.model, penguins.state.dataset.typical
+    surface, model, typical = (
+        penguins.surface,
+        penguins.state.shown.run.model,
+        penguins.state.results.dataset.typical,
+    )
     assert_shows(surface.surface_grid, model.predict, typical)
     penguins.click(surface.subject.buttons["tree"])
     assert_shows(surface.surface_grid, model.trees[0].predict, typical)
@@ -115,16 +121,16 @@ def test_zooming_the_surface_repaints_it_at_full_resolution_and_survives_trainin
     zoomed = surface.surface_grid
     assert np.ptp(zoomed.x_range) < np.ptp(before.x_range) / 2
     assert zoomed.values.shape[1] == int(surface.plot.box.width())
-    assert_shows(zoomed, penguins.state.run.model.predict, penguins.state.dataset.typical)
+    assert_shows(zoomed, penguins.state.shown.run.model.predict, penguins.state.results.dataset.typical)
 
     penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(2).center())
     penguins.click(penguins.canvas, penguins.card((1,)).center())
     penguins.set("n_estimators", "60")
     penguins.pick(penguins.window.model.learner, "AdaBoost")
-    assert penguins.state.run.axes != zoomed.scene.axes
+    assert penguins.state.shown.run.axes != zoomed.scene.axes
     assert surface.surface_grid is not zoomed
     assert surface.surface_grid.x_range == zoomed.x_range
-    assert (penguins.state.routed.index, penguins.state.selection.path) == (2, (1,))
+    assert (penguins.state.shown.routed.index, penguins.state.view.selection.path) == (2, (1,))
     penguins.click(surface.fit_button)
     assert surface.surface_grid.x_range == pytest.approx(before.x_range)
 
@@ -133,14 +139,18 @@ def test_with_one_column_the_surface_is_a_curve(open_window):
     app = open_window(fv.read_table(DATA / "auto_mpg.csv")[["weight", "mpg"]])
     (curve,) = app.surface.curves.lines
     assert not app.surface.image.isVisible()
-    assert_shows(app.surface.surface_grid, app.state.run.model.predict, app.state.dataset.typical)
+    assert_shows(
+        app.surface.surface_grid, app.state.shown.run.model.predict, app.state.results.dataset.typical
+    )
     np.testing.assert_array_equal(curve.getData()[1], app.surface.surface_grid.values.ravel())
-    np.testing.assert_array_equal(app.surface.points.ys, app.state.dataset.targets[app.surface.points.rows])
+    np.testing.assert_array_equal(
+        app.surface.points.ys, app.state.results.dataset.targets[app.surface.points.rows]
+    )
 
 
 def test_the_error_plot_offers_each_role(open_window):
     app = open_window(DATA / "concrete.csv")
-    curves, error = app.state.run.curves, app.error
+    curves, error = app.state.shown.run.curves, app.error
     assert [key.text for key in error.legend.keys] == [
         "test",
         "out of bag",
@@ -158,7 +168,7 @@ def test_the_error_plot_offers_each_role(open_window):
 
 def test_adaboost_plots_each_rounds_weighted_error_and_say(open_window):
     app = open_window(DATA / "titanic.csv", model=fv.AdaBoostClassifier(12))
-    model = app.state.run.model
+    model = app.state.shown.run.model
     np.testing.assert_allclose(app.error.dots.ys, model.errors)
     heights = app.error.tree_weights.opts["height"]
     np.testing.assert_allclose(
@@ -170,7 +180,7 @@ def test_adaboost_for_numbers_plots_its_weighted_loss_on_an_axis_of_its_own(open
     app = open_window(DATA / "concrete.csv", model=fv.AdaBoostRegressor(12, random_state=0))
     axis = app.error.plot.right_axis
     assert axis.isVisible()
-    np.testing.assert_allclose(app.error.dots.ys / axis.stretch, app.state.run.model.errors)
+    np.testing.assert_allclose(app.error.dots.ys / axis.stretch, app.state.shown.run.model.errors)
     assert axis.tickStrings([0.25 * axis.stretch], 1, 1) == ["25%"]
 
 

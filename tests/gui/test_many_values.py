@@ -10,7 +10,7 @@ from tests.tables import many_shops
 def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp_path):
     model = fv.DecisionTreeClassifier(max_depth=2, many_values="textbook")
     app = open_window(many_shops(34_000), model=model)
-    app.window.controller.choose_surface(axes=("x", "shop"))
+    app.window.controller.view.choose_surface(axes=("x", "shop"))
     surface = app.settle().surface
     assert surface.image.image.shape[0] == 16
     assert describe(surface.surface_grid, "", QPointF(0, 15), None, None).splitlines()[1] == f"shop: {OTHER}"
@@ -18,15 +18,16 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     app.settle()
     assert OTHER in (tmp_path / "surface.svg").read_text(encoding="utf-8")
 
-    row = app.state.dataset.table_rows[0]
-    app.window.controller.select_row(int(row))
+    row = app.state.results.dataset.table_rows[0]
+    app.window.controller.selection.select_row(int(row))
     app.settle()
     assert round(surface.points.ring.ys[0]) == 15
     listed = app.inspector.row_page.footer.category
     # The row's own value, the 1,000 commonest, and "missing".
     assert (listed.count(), listed.currentText()) == (1002, f"shop {row // 3:05}")
 
-    app.window.store.update(column="shop", scatter=("shop", "x"))
+    app.window.controller.view.choose_column("shop")
+    app.window.controller.view.plot_columns("shop", "x")
     for page, name in (("data", "scatter"), ("forest", "column")):
         plot = getattr(app.turn_to(page), name).plot
         assert plot.box.viewRange()[0] == [-0.5, 15.5]
@@ -37,9 +38,9 @@ def test_a_long_ordered_column_is_supposed_with_a_slider(open_window):
     table = many_shops(2000)
     table["shop"] = pd.Categorical(table["shop"], ordered=True)
     app = open_window(table[["shop", "y"]], model=fv.DecisionTreeClassifier(max_depth=2))
-    app.window.controller.select_row(0)
+    app.window.controller.selection.select_row(0)
     app.settle().type_into(app.inspector.row_page.footer.slider, "shop 01234")
-    assert app.state.probe(app.state.dataset)[0, 0] == 1234
+    assert app.state.followed_values(app.state.results.dataset)[0, 0] == 1234
 
 
 def test_a_split_with_a_branch_for_each_of_2000_values_shows_the_heaviest_and_the_selected_row(open_window):
@@ -50,8 +51,8 @@ def test_a_split_with_a_branch_for_each_of_2000_values_shows_the_heaviest_and_th
     weights = layout.routed.tree.nodes["weight"]
     assert weights[layout.nodes].min() >= weights[layout.is_left_out].max()
 
-    row = int(app.state.dataset.table_rows[0])
-    app.window.controller.select_row(row)
+    row = int(app.state.results.dataset.table_rows[0])
+    app.window.controller.selection.select_row(row)
     layout = app.settle().canvas.projection.layout
     (added,) = set(layout.nodes.tolist()) & app.canvas.traced - {0}
     assert len(layout.nodes) == 12 and layout.routed.condition(added) == f"shop is shop {row // 3:05}"

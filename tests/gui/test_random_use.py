@@ -1,22 +1,18 @@
 """Seeded clicks and changes on awkward tables, often without waiting. The fixture fails on any exception."""
 
 import gc
-import importlib
 import os
-import pkgutil
 import random
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-from numba.core.dispatcher import Dispatcher
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QWidget
 
 import forestviz as fv
-from forestviz import kernels
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.routed_tree import RoutedTree
@@ -26,6 +22,7 @@ from forestviz.gui.widgets.grid import Grid
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Drawn
+from forestviz.gui.widgets.tiles import Tiles
 from forestviz.learn.tree import Tree
 from forestviz.table.source import Source
 from tests.tables import mixed_table
@@ -59,7 +56,7 @@ def act(app, choose, project):
             or [None]
         )
 
-    areas = [each.viewport() for each in (any_of(Plot), any_of(Grid)) if each is not None]
+    areas = [each.viewport() for each in (any_of(Plot), any_of(Grid), any_of(Tiles)) if each is not None]
     widget = choose.choice([any_of(Drawn), any_of(Canvas) or any_of(Drawn), *areas])
     point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
     kind = choose.randrange(18)
@@ -78,26 +75,26 @@ def act(app, choose, project):
     elif kind == 6:
         app.qtbot.keyClick(app.canvas, choose.choice(KEYS))
     elif kind == 7:
-        app.window.store.update(playing=False)
+        app.window.controller.player.pause()
         app.scroll(widget, point, choose.randint(-8, 8))
     elif kind == 8:
         QApplication.sendEvent(widget, QHelpEvent(QHelpEvent.Type.ToolTip, point, point))
     elif kind == 9 and choose.random() < 0.3:
-        app.window.controller.open(Source.of("next", choose.choice(list(awkward_tables()))))
+        app.window.controller.opening.open(Source.of("next", choose.choice(list(awkward_tables()))))
     elif kind == 9:
-        app.window.controller.select_row(choose.randrange(90))
+        app.window.controller.selection.select_row(choose.randrange(90))
     elif kind == 10:
         app.window.controller.travel(choose.choice([-1, -1, 1]))
     elif kind == 12:
-        app.window.controller.go_to_step(choose.randrange(9))
+        app.window.controller.timeline.go_to_step(choose.randrange(9))
     elif kind == 13:
         choose.choice(list(app.window.menus.tabs.buttons.values())).click()
     elif kind == 14:
         app.qtbot.keyClick(app.window, Qt.Key.Key_Escape)
-        if app.state.run is None or app.state.is_stale:
-            app.window.controller.train()
+        if app.state.shown.run is None or app.state.is_stale:
+            app.window.controller.training.train()
     elif kind == 15 and project.exists() and choose.random() < 0.4:
-        app.window.controller.open(project)
+        app.window.controller.opening.open(project)
     elif kind == 15:
         app.window.document.save_to(project)
     elif kind == 16 and choose.random() < 0.15:
@@ -105,9 +102,9 @@ def act(app, choose, project):
     elif kind == 16 and choose.random() < 0.2:
         app.window.resize(choose.choice([1024, 1280, 1440]), choose.choice([640, 900]))
     elif kind == 17 and choose.random() < 0.3:
-        app.window.controller.leave_out()
+        app.window.controller.table.leave_out()
     elif kind == 11:
-        app.window.controller.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
+        app.window.controller.selection.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
     else:
         app.qtbot.mouseClick(
             choose.choice([widget, app.window.data.columns.viewport()]), Qt.MouseButton.LeftButton, pos=point
@@ -131,20 +128,23 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_pat
         deal_with_popups(app, choose)
         QApplication.processEvents()
         if choose.random() < 0.4:
-            app.window.store.update(playing=False)
+            app.window.controller.player.pause()
             state = app.settle().state
-            assert state.routed.whole.kept is state.whole.model.trees[state.tree_index]
-            assert not app.canvas.isVisible() or app.canvas.projection.layout.routed is state.routed
-            assert not app.surface.isVisible() or app.surface.surface_grid.scene.dataset is state.run.dataset
-            if state.page == "data" and (grid := app.window.pages["data"].rows.grid).isVisible():
-                assert grid.scored_table.target == state.dataset.task.target
-                assert len(grid.scored_table.frame) == len(state.dataset.source.frame)
+            assert state.shown.routed.whole.kept is state.results.full_run.model.trees[state.tree_index]
+            assert not app.canvas.isVisible() or app.canvas.projection.layout.routed is state.shown.routed
+            assert (
+                not app.surface.isVisible()
+                or app.surface.surface_grid.scene.dataset is state.shown.run.dataset
+            )
+            if state.view.page == "data" and (grid := app.window.pages["data"].rows.grid).isVisible():
+                assert grid.scored_table.target == state.results.dataset.task.target
+                assert len(grid.scored_table.frame) == len(state.results.dataset.source.frame)
             ensemble, evaluation = app.window.pages["forest"], app.window.pages["evaluate"]
             for pane in (ensemble.column, ensemble.mistakes):
-                assert not pane.isVisible() or pane.study is None or pane.study.run is state.run
-            if evaluation.scores.isVisible() and state.evaluated is not None:
-                assert state.evaluated.dataset is state.run.dataset
-            assert not state.activity
+                assert not pane.isVisible() or pane.study is None or pane.study.run is state.shown.run
+            if evaluation.scores.isVisible() and state.results.evaluated is not None:
+                assert state.results.evaluated.dataset is state.shown.run.dataset
+            assert not state.status.activity
     act(app, choose, tmp_path / "work.forestviz")  # The window closes in the middle of whatever this starts.
     assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
 
@@ -154,17 +154,10 @@ def test_refits_leave_nothing_behind(open_window, monkeypatch):
     monkeypatch.setattr("forestviz.gui.control.history._MOST_RECORDS", 5)
     app, counts = open_window(model=fv.RandomForestClassifier(5)), []
     for seed in range(STEPS // 2):
-        app.window.controller.change_setting("random_state", seed)
+        app.window.controller.settings.change("random_state", seed)
         app.settle()
         if seed in (STEPS // 4, STEPS // 2 - 1):
             gc.collect()
             kinds = Counter(type(each) for each in gc.get_objects())
             counts.append([kinds[Run], kinds[Tree], kinds[RoutedTree], len(app.window.findChildren(QObject))])
     assert (np.subtract(counts[1], counts[0]) <= [0, 0, 0, 5]).all()  # A few widgets come and go.
-
-
-def test_the_warm_up_compiles_every_kernel_in_the_only_form_that_is_used():
-    for module in pkgutil.iter_modules(kernels.__path__):
-        for name, value in vars(importlib.import_module(f"forestviz.kernels.{module.name}")).items():
-            if isinstance(value, Dispatcher):
-                assert len(value.signatures) == 1, name

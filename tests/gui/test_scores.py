@@ -55,7 +55,7 @@ def rare(open_window):
 def test_each_score_drives_the_headline_the_plot_and_the_strip(open_window, classify):
     app = open_window(mixed_table(0, classify), "y")
     assert headline(app)[0] == ("Test error" if classify else "Test RMSE")
-    run = app.state.run
+    run = app.state.shown.run
     expected = expected_on_test_rows(run)
     for score in scores_for(classify):
         choose(app, score.name)
@@ -64,7 +64,7 @@ def test_each_score_drives_the_headline_the_plot_and_the_strip(open_window, clas
         assert line[-1] == pytest.approx(expected[score])
         assert is_in_view(app.error.plot, [line, app.error.dots.ys])
         assert app.strip.caption.text == f"Under each tree: test {score.noun}"
-    assert app.state.run is run
+    assert app.state.shown.run is run
 
 
 def test_the_keyboard_chooses_a_score_and_gives_the_choice_back(penguins, qtbot):
@@ -79,13 +79,13 @@ def test_the_keyboard_chooses_a_score_and_gives_the_choice_back(penguins, qtbot)
         penguins.press(chooser, Qt.Key.Key_Space)
 
     pick(4)
-    assert (penguins.state.score, chooser.caption) == ("auc", "Test AUC")
+    assert (penguins.state.view.score, chooser.caption) == ("auc", "Test AUC")
     pick(1)
-    assert (penguins.state.score, chooser.caption) == ("", "Test error")
+    assert (penguins.state.view.score, chooser.caption) == ("", "Test error")
 
 
 def test_a_rare_class_changes_the_headline_the_ranking_and_the_plots(rare):
-    expected = expected_on_test_rows(rare.state.run, positive=0)
+    expected = expected_on_test_rows(rare.state.shown.run, positive=0)
     assert headline(rare) == ("Test balanced error", f"{expected[BALANCED_ERROR]:.1%}")
     assert rare.window.score.guess.text == "50.0%"
     forest = rare.turn_to("forest")
@@ -109,16 +109,20 @@ def test_accuracy_never_stands_without_the_recall_of_a_rare_class(rare, tmp_path
     rare.name_file(report := tmp_path / "report.html")
     text = report.read_text(encoding="utf-8")
     assert text.index("Balanced error") < text.index("Accuracy") < text.index("Recall of “event”")
-    rare.state.dataset.source.frame.iloc[rare.state.dataset.table_rows[1500:]].to_csv(tmp_path / "new.csv")
+    rare.state.results.dataset.source.frame.iloc[rare.state.results.dataset.table_rows[1500:]].to_csv(
+        tmp_path / "new.csv"
+    )
     rare.window.applying.apply(tmp_path / "new.csv")
     dialog = rare.settle().shown(AppliedDialog)
     assert (dialog.error.text, dialog.guess.text) == (headline(rare)[1], "50.0%")
 
 
 def test_earlier_runs_show_a_score_that_is_chosen_later(rare):
-    first = rare.state.run
+    first = rare.state.shown.run
     rare.set("max_depth", "3")
-    expected = [expected_on_test_rows(run, positive=0)[AVERAGE_PRECISION] for run in (rare.state.run, first)]
+    expected = [
+        expected_on_test_rows(run, positive=0)[AVERAGE_PRECISION] for run in (rare.state.shown.run, first)
+    ]
     runs = rare.turn_to("evaluate").runs
     rare.window.controller.runs.clear()  # As when the trees no longer fit in memory.
     choose(rare, "Average precision")
@@ -132,24 +136,24 @@ def test_earlier_runs_show_a_score_that_is_chosen_later(rare):
 
 
 def test_the_pin_bar_and_the_timeline_follow_the_score(rare):
-    rare.window.controller.compare_with(pinned := rare.state.run)
+    rare.window.controller.pinning.compare_with(pinned := rare.state.shown.run)
     rare.set("max_depth", "3")
     choose(rare, "AUC")
-    before, after = (expected_on_test_rows(run, positive=0)[AUC] for run in (pinned, rare.state.run))
+    before, after = (expected_on_test_rows(run, positive=0)[AUC] for run in (pinned, rare.state.shown.run))
     text = rare.window.pin_bar.scores.text
     assert text.startswith(f"Test AUC {before:.3f} → {after:.3f} · out of bag 0.")
     assert "–" not in text
     assert rare.error.pinned.getData()[1][-1] == pytest.approx(before)
     rare.click(rare.page.timeline.back)
-    assert rare.state.run.n_rounds == 29
-    assert headline(rare)[1] == f"{expected_on_test_rows(rare.state.run, positive=0)[AUC]:.3f}"
+    assert rare.state.shown.run.n_rounds == 29
+    assert headline(rare)[1] == f"{expected_on_test_rows(rare.state.shown.run, positive=0)[AUC]:.3f}"
 
 
 def test_a_higher_r2_is_better_and_a_negative_one_is_drawn(open_window):
     table = mixed_table(0, False)
     table["y"] = 10_000 * (table["y"] + np.random.default_rng(1).normal(0, 2, len(table)))
     app = open_window(table, "y", model=fv.RandomForestRegressor(12, random_state=0))
-    assert headline(app)[1] == f"{round(expected_on_test_rows(app.state.run)[RMSE], -2):,.0f}"
+    assert headline(app)[1] == f"{round(expected_on_test_rows(app.state.shown.run)[RMSE], -2):,.0f}"
     choose(app, "R²")
     own = app.error.dots.ys
     assert own.min() < 0
@@ -171,7 +175,7 @@ def test_a_higher_r2_is_better_and_a_negative_one_is_drawn(open_window):
 def test_an_old_project_gains_the_new_scores_but_its_other_runs_do_not(open_window):
     app = open_window(FIXTURES / "format-2" / "forest-pinned.forestviz")
     choose(app, "AUC")
-    auc = f"{expected_on_test_rows(app.state.run)[AUC]:.3f}"
+    auc = f"{expected_on_test_rows(app.state.shown.run)[AUC]:.3f}"
     assert headline(app) == ("Test AUC", auc)
     table = app.turn_to("evaluate").runs.table
     for row, past_run in enumerate(table.past_runs):
@@ -181,13 +185,13 @@ def test_an_old_project_gains_the_new_scores_but_its_other_runs_do_not(open_wind
 
 
 def test_the_edit_bar_follows_the_score(rare):
-    unedited = rare.state.run
-    rare.window.controller.add_edit(Edit(0, ()))
+    unedited = rare.state.shown.run
+    rare.window.controller.settings.add_edit(Edit(0, ()))
     rare.settle()
     bar = rare.window.findChild(EditsBar)
     assert bar.scores.text.startswith("Test balanced error")
     choose(rare, "AUC")
-    before, after = (expected_on_test_rows(run, positive=0)[AUC] for run in (unedited, rare.state.run))
+    before, after = (expected_on_test_rows(run, positive=0)[AUC] for run in (unedited, rare.state.shown.run))
     assert bar.scores.text.startswith(f"Test AUC {before:.3f} → {after:.3f}")
     assert "→ 0.500" in bar.own.text
     assert "–" not in bar.scores.text + bar.own.text
@@ -197,10 +201,10 @@ def test_a_cancelled_fit_gets_its_score_once_it_stops(open_window, qtbot):
     app = open_window(mixed_table(0, False, 20_000), "y", model=fv.GradientBoostingRegressor(2))
     choose(app, "MAE")
     app.set("n_estimators", "5000", wait=False)
-    qtbot.waitUntil(lambda: not app.state.run.finished, timeout=60_000)
+    qtbot.waitUntil(lambda: not app.state.shown.run.finished, timeout=60_000)
     assert (headline(app)[1], app.error.score_name.text) == ("–", "MAE is drawn after training")
     app.window.controller.cancel()
-    run = app.settle().state.run
+    run = app.settle().state.shown.run
     assert not run.finished
     assert headline(app)[1] == score_text(MAE, expected_on_test_rows(run)[MAE])
 
@@ -208,8 +212,8 @@ def test_a_cancelled_fit_gets_its_score_once_it_stops(open_window, qtbot):
 @pytest.mark.parametrize("learner", ["tree", "forest", "adaboost", "gradient"])
 def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learner):
     app = open_window(rare_event_table(0), "y")
-    app.window.controller.choose_learner(learner)
+    app.window.controller.settings.choose_learner(learner)
     app.set("max_depth", "2")
     assert app.turn_to("forest").importance.bars.bars[0].name == "risk"
     app.turn_to("evaluate")
-    assert not app.state.error
+    assert not app.state.status.error

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -6,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 import forestviz as fv
-from forestviz.gui.control import fitting
+from forestviz.gui.control import training
 from forestviz.learn.workers import Cancel
 from tests.gui.driver import to_pixel
 
@@ -19,15 +21,15 @@ def moons(open_window):
 
 
 def frame_of(app):
-    return app.state.run.dataset.source.frame
+    return app.state.shown.run.dataset.source.frame
 
 
 def test_scrubbing_shows_the_first_trees_without_training(moons, monkeypatch):
-    timeline, whole = moons.page.timeline, moons.state.whole
-    monkeypatch.setattr(fitting, "run_fit", None)
+    timeline, whole = moons.page.timeline, moons.state.results.full_run
+    monkeypatch.setattr(training, "run_fit", None)
     track = timeline.track
     moons.drag(track, QPoint(track.width() - 8, 8), QPoint(7 + (track.width() - 14) * 4 // 19, 8))
-    assert moons.state.whole is whole
+    assert moons.state.results.full_run is whole
     assert moons.tree.title.text == "Tree 5 of 20"
     assert len(moons.error.lines["test"].getData()[0]) == 5
     assert moons.window.score.error.text == f"{whole.curves.whole['test'][4, 0]:.1%}"
@@ -35,14 +37,14 @@ def test_scrubbing_shows_the_first_trees_without_training(moons, monkeypatch):
     moons.click(timeline.on)
     assert timeline.label.text.startswith("6 of 20 trees")
     moons.click(timeline.done)
-    assert moons.state.run is whole
+    assert moons.state.shown.run is whole
     assert not moons.page.one_tree.isVisible()
 
 
 def test_the_newest_tree_shows_its_draws_and_its_rows_out_of_bag(moons):
     moons.click(moons.page.timeline.on)
-    draws, dataset = moons.state.routed.sample.draws, moons.state.dataset
-    dots = moons.page.one_tree.points.lit
+    draws, dataset = moons.state.shown.routed.sample.draws, moons.state.results.dataset
+    dots = moons.page.one_tree.points.highlighted
     by_place = {tuple(dataset.values[row]): draws[row] for row in range(dataset.n_training)}
     counts, inks = (
         np.array([by_place[place] for place in zip(dots.xs, dots.ys, strict=True)]),
@@ -56,38 +58,41 @@ def test_the_newest_tree_shows_its_draws_and_its_rows_out_of_bag(moons):
 
 def test_a_tree_grows_split_by_split_with_the_next_node_explained(open_window):
     app = open_window(model=fv.DecisionTreeClassifier(max_depth=2))
-    timeline, whole, n_regions = app.page.timeline, app.state.whole, []
+    timeline, whole, n_regions = app.page.timeline, app.state.results.full_run, []
     app.click(timeline.on)
     assert app.window.score.error.text == app.window.score.guess.text
     for step, path in enumerate([(), (0,), (1,)]):
-        assert (app.state.selection.path, len(app.canvas.projection.layout.nodes)) == (path, 2 * step + 1)
+        assert (app.state.view.selection.path, len(app.canvas.projection.layout.nodes)) == (
+            path,
+            2 * step + 1,
+        )
         assert app.inspector.node_page.debugger.study.audit.used.split == whole.model.trees[0].split(
             app.state.node
         )
         n_regions.append(len(np.unique(app.surface.surface_grid.values.reshape(-1, 3).round(9), axis=0)))
         app.click(timeline.on)
     assert n_regions == [1, 2, 3]
-    assert app.state.run is whole
+    assert app.state.shown.run is whole
 
 
 def test_playback_runs_to_the_end_and_can_be_paused(moons, monkeypatch):
     monkeypatch.setattr("forestviz.gui.control.player.TREE_MS", 1)
     timeline, seen = moons.page.timeline, []
-    moons.window.store.changed.connect(lambda: seen.append(moons.state.run.n_rounds))
+    moons.window.store.changed.connect(lambda: seen.append(moons.state.shown.run.n_rounds))
     moons.qtbot.mouseClick(timeline.play, Qt.MouseButton.LeftButton)
-    moons.qtbot.waitUntil(lambda: 3 <= moons.state.run.n_rounds < 20)
+    moons.qtbot.waitUntil(lambda: 3 <= moons.state.shown.run.n_rounds < 20)
     moons.click(timeline.play)
-    assert moons.state.run.n_rounds < 20
+    assert moons.state.shown.run.n_rounds < 20
     moons.click(timeline.play)
     assert list(dict.fromkeys(seen)) == list(range(1, 21))
 
 
 def test_a_stroke_adds_rows_that_the_model_follows_and_is_one_undo(moons, open_window, tmp_path):
-    before, surface = moons.state.run, moons.surface
+    before, surface = moons.state.shown.run, moons.surface
     moons.click(surface.paint)
     moons.pick(surface.brush.classes, "New class")
     moons.trace(surface.plot, [(1.5, 1.2), (1.7, 1.2), (1.9, 1.2), (2.1, 1.2)])
-    run, painted = moons.state.run, frame_of(moons).iloc[300:]
+    run, painted = moons.state.shown.run, frame_of(moons).iloc[300:]
     assert len(painted) > 10
     assert set(painted["class"]) == {"C"}
     assert painted["y"].between(0.9, 1.5).all()
@@ -104,7 +109,7 @@ def test_a_stroke_adds_rows_that_the_model_follows_and_is_one_undo(moons, open_w
     exec(QApplication.clipboard().text(), made := {})
     assert [tree.to_text() for tree in made["model"].trees_] == [tree.to_text() for tree in run.model.trees]
     moons.choose(moons.window.menus.edit, "&Undo")
-    assert moons.state.run is before
+    assert moons.state.shown.run is before
 
 
 def test_rows_are_erased_and_moved(moons):
@@ -128,7 +133,7 @@ def test_a_curve_is_painted(open_window):
     app.choose(app.window.menus.samples, "Paint a c&urve")
     app.trace(app.surface.plot, [(1, 8), (2, 8), (4, 8)])
     app.click_plot(app.surface.plot, 7, 2)
-    assert app.state.run.model.predict(np.array([[2.5]]))[0, 0] == pytest.approx(8, abs=0.6)
+    assert app.state.shown.run.model.predict(np.array([[2.5]]))[0, 0] == pytest.approx(8, abs=0.6)
     assert frame_of(app).iloc[-1].tolist() == pytest.approx([7, 2], abs=0.05)
 
 
@@ -139,14 +144,14 @@ def test_a_generated_table_follows_its_sliders(moons):
     assert len(upper) == 60
     np.testing.assert_allclose(np.hypot(upper["x"], upper["y"]), 1, atol=2e-3)
     moons.type_into(moons.window.generator.sliders["size"], "3")
-    assert "from 10 to" in moons.state.error
+    assert "from 10 to" in moons.state.status.error
     moons.choose(moons.window.menus.edit, "&Undo")
-    assert moons.state.dataset.source.generated.noise == 0.2
+    assert moons.state.results.dataset.source.generated.noise == 0.2
 
 
 def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_window):
     app = open_window(model=fv.DecisionTreeClassifier(max_depth=3))
-    first, bar = app.state.run, app.window.pin_bar
+    first, bar = app.state.shown.run, app.window.pin_bar
     app.click(app.window.model.pin)
     app.set("max_depth", "1")
     side = app.page.pinned
@@ -157,14 +162,14 @@ def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_win
     app.click(bar.show_node)
     assert side.tree.canvas.selected == app.canvas.selected == 1
     app.click(bar.flips)
-    old, new = (run.predictions(Cancel()).argmax(axis=1) for run in (first, app.state.run))
+    old, new = (run.predictions(Cancel()).argmax(axis=1) for run in (first, app.state.shown.run))
     assert side.tree.canvas.overlay.counts[0] == np.count_nonzero(old != new)
 
     app.click(app.surface.paint)
     app.click(app.surface.plot.viewport())
-    assert len(app.state.pinned.dataset.targets) == 345
+    assert len(app.state.results.pinned.dataset.targets) == 345
     app.click(bar.swap)
-    assert (app.state.settings.max_depth, app.state.pinned.model.settings.max_depth) == (3, 1)
+    assert (app.state.request.settings.max_depth, app.state.results.pinned.model.settings.max_depth) == (3, 1)
     app.click(bar.unpin)
     assert not side.tree.isVisible()
 
@@ -181,7 +186,7 @@ def test_presenting_magnifies_folds_and_takes_the_timelines_keys(moons):
     moons.press(
         window.centralWidget(), Qt.Key.Key_Right, Qt.Key.Key_PageDown, Qt.Key.Key_Period, Qt.Key.Key_Left
     )
-    assert moons.state.run.n_rounds == 2
+    assert moons.state.shown.run.n_rounds == 2
     moons.press(window.centralWidget(), Qt.Key.Key_Escape)
     assert not window.isFullScreen()
     assert window.side.isVisible()
@@ -193,21 +198,21 @@ def test_presenting_magnifies_folds_and_takes_the_timelines_keys(moons):
 
 def test_the_surface_takes_clicks_while_presenting(moons):
     moons.choose(moons.window.menus.view, "&Present")
-    magnifier, plot, dataset = moons.window.centralWidget(), moons.surface.plot, moons.state.dataset
+    magnifier, plot, dataset = moons.window.centralWidget(), moons.surface.plot, moons.state.results.dataset
     top = dataset.values[:, 1].argmax()
     place = plot.viewport().mapTo(plot.window(), to_pixel(plot, *dataset.values[top]))
     moons.click(magnifier.viewport(), magnifier.mapFromScene(place))
-    assert moons.state.selection.row == dataset.table_rows[top]
+    assert moons.state.view.selection.row == dataset.table_rows[top]
 
 
 def test_stepping_by_splits_shows_the_newest_split_and_explains_the_next(penguins):
     penguins.window.resize(1280, 720)
-    penguins.window.store.update(n_splits=0)
+    penguins.window.store.update(view=replace(penguins.state.view, n_splits=0))
     for step in range(1, 6):
-        newest = penguins.settle().state.selection.path
-        penguins.window.controller.go_to_step(step)
+        newest = penguins.settle().state.view.selection.path
+        penguins.window.controller.timeline.go_to_step(step)
         state, layout = penguins.settle().state, penguins.canvas.projection.layout
-        assert layout.positions[state.routed.node_at((*newest, 0))] >= 0
+        assert layout.positions[state.shown.routed.node_at((*newest, 0))] >= 0
         assert penguins.inspector.node_page.debugger.study.rows.node == state.node
 
 
@@ -221,4 +226,4 @@ def test_a_playback_is_saved_as_a_gif(moons, tmp_path):
         film.seek(4)
         assert (np.array(film.convert("RGB")) != first).any(axis=2).mean() > 0.05
     assert not moons.state.is_on_timeline
-    assert not moons.state.io_activity
+    assert not moons.state.status.io_activity

@@ -74,8 +74,8 @@ def test_every_page_shows_them_and_rows_can_be_added(open_window, path):
     app = open_window(path)
     for page in get_args(PageName):
         app.turn_to(page)
-        assert not app.state.error
-    dataset = app.state.run.dataset
+        assert not app.state.status.error
+    dataset = app.state.shown.run.dataset
     axes = tuple(map(Bands.of, dataset.schema, dataset.training.values.T))
     sketch = Sketch(dataset.source, replace(dataset.task, test_rows=()), axes, {})
     added = sketch.add(np.array([[34_200.2, 650.2]]), "True").source.frame.iloc[-1]

@@ -36,15 +36,17 @@ def test_the_window_opens_on_trained_penguins(penguins):
 def test_explore_trains_what_the_estimator_would_and_every_view_shows_it(open_window, name):
     table, estimator = mixed_table(0, is_classifier(LEARNERS[name])), LEARNERS[name]
     app = open_window(table, "y", estimator)
-    dataset, X = app.state.dataset, table.drop(columns="y")
+    dataset, X = app.state.results.dataset, table.drop(columns="y")
     training, test = dataset.table_rows[: dataset.n_training], dataset.table_rows[dataset.n_training :]
     twin = type(estimator)(**estimator.get_params()).fit(X.iloc[training], table["y"].iloc[training])
-    assert [tree.to_text() for tree in app.state.run.model.trees] == [tree.to_text() for tree in twin.trees_]
+    assert [tree.to_text() for tree in app.state.shown.run.model.trees] == [
+        tree.to_text() for tree in twin.trees_
+    ]
     if is_classifier(twin):
         assert app.window.score.error.text == f"{1 - twin.score(X.iloc[test], table['y'].iloc[test]):.1%}"
-    assert app.canvas.projection.layout.routed.tree is app.state.run.model.trees[0]
+    assert app.canvas.projection.layout.routed.tree is app.state.shown.run.model.trees[0]
     assert app.surface.surface_grid.scene.dataset is dataset
-    assert len(app.error.lines["test"].getData()[0]) == len(app.state.run.curves.steps)
+    assert len(app.error.lines["test"].getData()[0]) == len(app.state.shown.run.curves.steps)
     assert app.strip.isVisible() == (len(twin.trees_) > 1)
 
 
@@ -52,7 +54,7 @@ def test_every_sample_opens_from_its_menu_with_a_credit(penguins):
     assert {sample.path for sample in SAMPLES} == set(DATA.glob("*.csv"))
     for sample, action in zip(SAMPLES, penguins.window.menus.samples.actions()[: len(SAMPLES)], strict=True):
         penguins.choose(penguins.window.menus.samples, sample.title)
-        assert penguins.state.run.dataset.source.name == sample.path.name
+        assert penguins.state.shown.run.dataset.source.name == sample.path.name
         assert sample.credit.split()[0] in action.toolTip()
 
 
@@ -62,7 +64,7 @@ def test_a_file_opens_from_the_dialog_and_by_dropping(penguins):
     dialog = window.findChild(QFileDialog)
     penguins.qtbot.keyClicks(dialog.focusWidget(), str(DATA / "wine.csv"))
     penguins.press(dialog.focusWidget(), Qt.Key.Key_Return)
-    assert penguins.state.run.dataset.task.target == "cultivar"
+    assert penguins.state.shown.run.dataset.task.target == "cultivar"
 
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(DATA / "concrete.csv")])
@@ -71,16 +73,16 @@ def test_a_file_opens_from_the_dialog_and_by_dropping(penguins):
         assert not target.acceptDrops()  # So that the drop reaches the window.
     QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 200), *details))
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 200), *details))
-    assert penguins.settle().state.run.dataset.source.name == "concrete.csv"
-    assert not penguins.state.settings.classify
+    assert penguins.settle().state.shown.run.dataset.source.name == "concrete.csv"
+    assert not penguins.state.request.settings.classify
 
 
 def test_the_left_panel_sets_target_task_columns_weights_and_test_share(penguins):
     data = penguins.window.data
     penguins.click(data.columns.viewport(), QPoint(60, ROW_HEIGHT // 2))
-    assert "island" not in penguins.state.run.model.schema.names
+    assert "island" not in penguins.state.shown.run.model.schema.names
     penguins.pick(data.target, "year")
-    assert penguins.state.run.model.classes == ("2007", "2008", "2009")
+    assert penguins.state.shown.run.model.classes == ("2007", "2008", "2009")
     penguins.click(data.target_kind.buttons[False])
     assert penguins.window.score.chooser.caption == "Test RMSE"
     penguins.type_into(data.held_out, "0%")
@@ -88,7 +90,7 @@ def test_the_left_panel_sets_target_task_columns_weights_and_test_share(penguins
     penguins.pick(data.target, "body_mass_g")
     penguins.click(penguins.window.model.more)
     penguins.pick(penguins.window.model.weight, "year")
-    assert set(penguins.state.run.dataset.weights) == {2007, 2008, 2009}
+    assert set(penguins.state.shown.run.dataset.weights) == {2007, 2008, 2009}
     assert "2 rows" in data.notices.text()
 
 
@@ -99,7 +101,7 @@ def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_win
     app.click(panel.more)
     for label in ("Single tree", "Bagging", "Random forest", "AdaBoost", "Gradient boosting"):
         app.pick(panel.learner, label)
-        settings = app.state.settings
+        settings = app.state.request.settings
         assert settings == Settings.defaults(settings.learner, sample == "iris")
         visible = {name for name, control in panel.controls.items() if control.isVisible()}
         assert visible == {name for name, each in settings.offered().items() if each.matters(settings)}
@@ -107,14 +109,14 @@ def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_win
         if "n_estimators" in visible:
             app.set("n_estimators", "3")
         for name in sorted(visible - {"n_jobs"}):
-            control, before = panel.controls[name], getattr(app.state.settings, name)
+            control, before = panel.controls[name], getattr(app.state.request.settings, name)
             if hasattr(control, "track"):
                 app.press(control.track, Qt.Key.Key_Left if control.track.value() else Qt.Key.Key_Right)
             elif hasattr(control, "buttons"):
                 app.click(next(button for button in control.buttons.values() if not button.isChecked()))
             else:
                 app.press(control, Qt.Key.Key_Space)
-            assert getattr(app.state.run.model.settings, name) != before, name
+            assert getattr(app.state.shown.run.model.settings, name) != before, name
     assert all(setting.meaning and setting.term for setting in DECLARED.values())
 
 
@@ -123,7 +125,7 @@ def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_win
 )
 def test_columns_per_split_can_be_typed_in_any_form(penguins, text, value):
     penguins.set("max_features", text)
-    assert penguins.state.run.model.settings.max_features == value
+    assert penguins.state.shown.run.model.settings.max_features == value
 
 
 def test_one_column_is_not_taken_for_all_of_them(penguins):
@@ -139,7 +141,7 @@ def test_one_column_is_not_taken_for_all_of_them(penguins):
 def test_rows_drawn_are_typed_as_they_are_shown(penguins, text, shown, draws):
     penguins.set("max_samples", text)
     assert penguins.window.model.controls["max_samples"].field.text() == shown
-    assert penguins.state.routed.summary(0).draws == draws
+    assert penguins.state.shown.routed.summary(0).draws == draws
 
 
 def test_escape_takes_back_the_nearest_thing_first(penguins):
@@ -151,7 +153,7 @@ def test_escape_takes_back_the_nearest_thing_first(penguins):
     penguins.click(penguins.tree.fill_button)
     penguins.press(penguins.window, escape)
     assert penguins.surface.isVisible()
-    assert penguins.state.selection.path == (1,)
+    assert penguins.state.view.selection.path == (1,)
 
 
 def test_a_crowded_header_does_not_widen_the_window(open_window):
@@ -164,41 +166,41 @@ def test_a_crowded_header_does_not_widen_the_window(open_window):
 def test_a_slider_follows_the_mouse(penguins):
     track = penguins.window.model.controls["max_depth"].track
     penguins.drag(track, track.rect().center(), QPoint(3, 8))
-    assert {tree.depth for tree in penguins.state.run.model.trees} == {1}
+    assert {tree.depth for tree in penguins.state.shown.run.model.trees} == {1}
 
 
 def test_without_training_on_change_the_old_picture_stays_marked_until_train_is_pressed(penguins):
-    run, stale_overlay = penguins.state.run, penguins.page.stale_overlay
+    run, stale_overlay = penguins.state.shown.run, penguins.page.stale_overlay
     penguins.press(penguins.window.score.on_change, Qt.Key.Key_Space)
     penguins.set("max_depth", "2")
-    assert penguins.state.run is run
+    assert penguins.state.shown.run is run
     assert stale_overlay.isVisible()
     assert penguins.window.score.stale_overlay.isVisible()
     penguins.click(penguins.window.score.train)
-    assert penguins.state.routed.tree.depth == 2
+    assert penguins.state.shown.routed.tree.depth == 2
     assert not stale_overlay.isVisible()
 
 
 def test_a_slow_fit_turns_training_on_change_off(open_window, monkeypatch):
-    monkeypatch.setattr("forestviz.gui.control.fitting._QUICK_SECONDS", 0)
+    monkeypatch.setattr("forestviz.gui.control.training._QUICK_SECONDS", 0)
     assert not open_window().window.score.on_change.isChecked()
 
 
 def test_trees_and_curves_appear_as_they_are_made_and_cancel_keeps_them(open_window):
     app = endless_fit(open_window)
-    first = app.state.run
-    app.qtbot.waitUntil(lambda: app.state.run is not first, timeout=60_000)
-    assert len(app.error.lines["test"].getData()[0]) == app.state.run.n_rounds > first.n_rounds
+    first = app.state.shown.run
+    app.qtbot.waitUntil(lambda: app.state.shown.run is not first, timeout=60_000)
+    assert len(app.error.lines["test"].getData()[0]) == app.state.shown.run.n_rounds > first.n_rounds
     assert app.window.status.progress.isVisible()
     app.click(app.window.status.cancel)
-    assert app.window.status.text.text.startswith(f"Cancelled after {app.state.run.n_rounds:,} tree")
+    assert app.window.status.text.text.startswith(f"Cancelled after {app.state.shown.run.n_rounds:,} tree")
 
 
 def test_a_newer_request_replaces_an_older_one(open_window):
     app = endless_fit(open_window)
     app.set("n_estimators", "40000", wait=False)
     app.set("n_estimators", "4")
-    assert (app.state.run.finished, app.state.run.n_rounds) == (True, 4)
+    assert (app.state.shown.run.finished, app.state.shown.run.n_rounds) == (True, 4)
 
 
 def test_closing_in_mid_fit_leaves_no_thread(open_window):
@@ -218,19 +220,19 @@ def test_closing_in_mid_fit_leaves_no_thread(open_window):
     ],
 )
 def test_a_bad_file_is_explained_and_the_open_model_stays(penguins, tmp_path, content, cause):
-    path, run = tmp_path / "absent.csv", penguins.state.run
+    path, run = tmp_path / "absent.csv", penguins.state.shown.run
     if content is not None:
         path.write_bytes(content)
-    penguins.window.controller.open(path)
+    penguins.window.controller.opening.open(path)
     banner = penguins.settle().window.banner
     assert cause in banner.message.text()
-    assert (penguins.state.run, penguins.state.is_stale) == (run, False)
+    assert (penguins.state.shown.run, penguins.state.is_stale) == (run, False)
     penguins.click(banner.dismiss)
     assert not banner.isVisible()
 
 
 def test_a_bad_setting_or_question_is_explained_and_the_controls_go_back(penguins):
-    run, window = penguins.state.run, penguins.window
+    run, window = penguins.state.shown.run, penguins.window
     penguins.set("n_estimators", "0")
     assert window.banner.message.text().startswith("Trees must be a whole number from 1")
     assert window.model.controls["n_estimators"].field.text() == "100"
@@ -238,11 +240,11 @@ def test_a_bad_setting_or_question_is_explained_and_the_controls_go_back(penguin
     penguins.pick(window.model.weight, "body_mass_g")
     assert "“body_mass_g” is missing or infinite in row 4" in window.banner.message.text()
     assert window.model.weight.currentText() == "Equal"
-    assert (penguins.state.run, penguins.state.is_stale) == (run, False)
+    assert (penguins.state.shown.run, penguins.state.is_stale) == (run, False)
 
 
 @pytest.mark.parametrize(
-    "broken", ["forestviz.gui.control.fitting.run_fit", "forestviz.gui.views.tree.canvas.draw_nodes"]
+    "broken", ["forestviz.gui.control.training.run_fit", "forestviz.gui.views.tree.canvas.draw_nodes"]
 )
 def test_an_unexpected_exception_is_shown_and_logged_and_the_window_survives(
     penguins, monkeypatch, log, broken
@@ -253,14 +255,14 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_window_survives(
         penguins.qtbot.waitUntil(lambda: "ZeroDivisionError" in penguins.window.banner.message.text())
     assert "Traceback" in log.read_text()
     penguins.set("max_depth", "1")
-    assert penguins.state.routed.tree.depth == 1
+    assert penguins.state.shown.routed.tree.depth == 1
     log.unlink()
 
 
 def test_a_table_of_one_class_is_shown_with_a_notice(open_window):
     app = open_window(pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "a"]}), "y")
     assert "nothing to tell apart" in app.window.data.notices.text()
-    assert app.state.routed.tree.n_nodes == 1
+    assert app.state.shown.routed.tree.n_nodes == 1
 
 
 def test_boosting_that_stops_early_says_why(open_window):

@@ -17,12 +17,12 @@ def big_tree(open_window):
 
 def test_a_big_tree_opens_on_readable_top_levels_and_one_click_shows_it_whole(open_window):
     app = big_tree(open_window)
-    frame, tree = app.canvas.projection, app.state.routed.tree
+    frame, tree = app.canvas.projection, app.state.shown.routed.tree
     boxes = [box for detail, box in frame.detailed.values() if detail == CARD]
     assert len(boxes) == len(frame.layout.nodes) >= 7
     assert all(app.canvas.rect().contains(box.toRect()) for box in boxes)
     assert not any(one.intersects(other) for place, one in enumerate(boxes) for other in boxes[:place])
-    hidden = app.state.routed.sizes[frame.layout.nodes[frame.layout.is_collapsed]] - 1
+    hidden = app.state.shown.routed.sizes[frame.layout.nodes[frame.layout.is_collapsed]] - 1
     assert len(boxes) + hidden.sum() == tree.n_nodes
 
     app.click(app.tree.whole)
@@ -42,11 +42,11 @@ def test_zooming_keeps_the_point_under_the_mouse_and_dragging_pans(open_window):
 
     app.drag(app.canvas, QPoint(300, 200), QPoint(132, 200))
     assert np.isclose(app.canvas.projection.camera.x, camera.x + 168 / camera.slot)
-    assert app.state.selection.path == ()
+    assert app.state.view.selection.path == ()
     app.click(app.canvas.minimap, QPoint(20, 30))
     assert app.canvas.projection.camera.x < camera.tree_width / 5
     app.click(app.tree.fit_button)
-    everything = np.arange(app.state.routed.tree.n_nodes)
+    everything = np.arange(app.state.shown.routed.tree.n_nodes)
     assert len(app.canvas.projection.seen(everything)) == len(everything)
 
 
@@ -59,16 +59,16 @@ def test_nodes_fold_and_unfold_and_the_levels_can_be_limited(open_window):
     app.click(app.canvas, app.card((0, 1)).center())
     app.click(app.canvas, app.card((0,)).center(), double=True)
     assert len(app.canvas.projection.layout.nodes) == 3
-    assert app.state.selection.path == (0,)
+    assert app.state.view.selection.path == (0,)
 
 
 def test_arrow_keys_walk_the_tree_and_unfold_it_on_the_way(open_window):
     app = big_tree(open_window)
     app.press(app.canvas, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right)
-    assert app.state.selection.path == (1, 0)
+    assert app.state.view.selection.path == (1, 0)
     app.press(app.canvas, Qt.Key.Key_Up, Qt.Key.Key_Left, *[Qt.Key.Key_Down] * 4)
-    path = app.state.selection.path
-    assert path == (0,) * app.state.routed.depths[app.state.node]
+    path = app.state.view.selection.path
+    assert path == (0,) * app.state.shown.routed.depths[app.state.node]
     assert len(path) >= 4
     assert app.canvas.rect().contains(app.card(path).center().toPoint())
 
@@ -77,7 +77,7 @@ def test_find_visits_each_split_on_a_column(open_window):
     app = big_tree(open_window)
     app.click(app.tree.find_button)
     app.qtbot.keyClicks(app.tree.finder, "SOU")
-    routed, visited = app.state.routed, set()
+    routed, visited = app.state.shown.routed, set()
     n_splits = sum(
         not routed.tree.is_leaf(node) and routed.column_name(node) == "south" for node in routed.order
     )
@@ -85,14 +85,14 @@ def test_find_visits_each_split_on_a_column(open_window):
     for _ in range(12):
         app.press(app.tree.finder, Qt.Key.Key_Return)
         assert routed.column_name(app.state.node) == "south"
-        assert app.canvas.rect().contains(app.card(app.state.selection.path).center().toPoint())
+        assert app.canvas.rect().contains(app.card(app.state.view.selection.path).center().toPoint())
         visited.add(app.state.node)
     assert len(visited) == 12
 
 
 def test_id3_draws_the_textbook_tree_with_a_branch_per_value(open_window):
     app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
-    routed = app.state.routed
+    routed = app.state.shown.routed
     assert routed.summary(0).branches == ["overcast", "rainy", "sunny"]
     assert [card_texts(routed, node) for node in app.canvas.projection.layout.nodes[:4]] == [
         ("outlook", "14"), ("yes", "4 of 4"), ("windy", "5"), ("humidity", "5"),
@@ -112,7 +112,7 @@ def test_pruned_branches_can_be_shown_and_inspected(open_window):
 
 def test_leaves_keep_their_digits_beside_a_large_offset(open_window):
     table = pd.DataFrame({"x": np.arange(8) / 2, "y": 1e9 + np.repeat([0.25, 0.5, 0.75, 1], 2)})
-    routed = open_window(table, model=fv.DecisionTreeRegressor(max_depth=1)).state.routed
+    routed = open_window(table, model=fv.DecisionTreeRegressor(max_depth=1)).state.shown.routed
     assert [card_texts(routed, leaf)[0] for leaf in (1, 2)] == ["1000000000.375", "1000000000.875"]
 
 
@@ -122,7 +122,7 @@ def test_a_tree_1499_deep_is_drawn_and_its_last_row_traced(open_window):
     app.type_into(app.window.data.held_out, "0")
     app.click(app.tree.whole)
     assert app.canvas.projection.layout.depth == 1499
-    app.window.controller.select_row(1499)
+    app.window.controller.selection.select_row(1499)
     app.settle()
     assert len(app.canvas.traced) == 1500
     assert not app.picture(app.window).isNull()

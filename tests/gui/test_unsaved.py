@@ -98,8 +98,8 @@ def test_looking_is_not_work(open_window, saved, project):
 
 def test_a_lessons_own_models_and_pins_are_not_work(open_window):
     app, n_pins = open_window(shipped_lessons()[1]), 0
-    while app.state.lesson is not None:
-        n_pins += app.state.pinned is not None
+    while app.state.layout.lesson is not None:
+        n_pins += app.state.results.pinned is not None
         app.click(app.window.lesson.next)
         assert app.shown(QMessageBox) is None
         assert not is_marked(app)
@@ -107,17 +107,17 @@ def test_a_lessons_own_models_and_pins_are_not_work(open_window):
 
 
 def test_painting_in_a_lesson_is_asked_about(painted_lesson, project):
-    app, n_rows = painted_lesson, len(painted_lesson.state.dataset.targets)
+    app, n_rows = painted_lesson, len(painted_lesson.state.results.dataset.targets)
     assert is_marked(app)
     press_the_close_button(app)
     answer(app, "Cancel")
     app.press(app.window, Qt.Key.Key_PageDown)
     answer(app, "Cancel")
-    assert app.state.lesson.number == 0
+    assert app.state.layout.lesson.number == 0
     app.click(app.window.lesson.next)
     answer(app, "Save")
     app.name_file(project)
-    assert (app.state.lesson.number, len(app.state.dataset.targets)) == (1, n_rows - 1)
+    assert (app.state.layout.lesson.number, len(app.state.results.dataset.targets)) == (1, n_rows - 1)
     assert len(fv.open_project(project).table) == n_rows
     assert app.window.document.path is None
 
@@ -129,16 +129,16 @@ def test_the_questions_between_steps_can_be_stopped(painted_lesson):
     answer(app, "Don't save")
     app.click(app.surface.plot.viewport())
     app.click(app.window.lesson.next)
-    assert app.state.lesson.number == 2
+    assert app.state.layout.lesson.number == 2
     app.click(app.surface.plot.viewport())
     press_the_close_button(app)
     assert app.shown(QMessageBox) is not None
 
 
 def test_a_pin_survives_a_crash(open_window, saved, state_folder):
-    rules = saved.state.run.model.trees[2].to_text()
+    rules = saved.state.shown.run.model.trees[2].to_text()
     pin(saved)
-    assert recover(open_window, saved, state_folder).state.pinned.model.trees[2].to_text() == rules
+    assert recover(open_window, saved, state_folder).state.results.pinned.model.trees[2].to_text() == rules
 
 
 def test_the_second_window_asks_before_it_overwrites_the_first(open_window, saved, project, tmp_path):
@@ -164,7 +164,7 @@ def test_the_second_window_asks_before_it_overwrites_the_first(open_window, save
 def test_a_windows_own_saves_and_a_deleted_file_ask_nothing(saved, project):
     project.unlink()
     for depth in (2, 3):
-        saved.window.controller.change_setting("max_depth", depth)
+        saved.window.controller.settings.change("max_depth", depth)
         saved.window.document.save()
     assert saved.settle().shown(QMessageBox) is None
     assert saved_depth(project) == 3

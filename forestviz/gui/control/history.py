@@ -2,11 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QObject
-
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
-from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 
 _MOST_STEPS = 200
@@ -15,20 +12,20 @@ _MOST_RECORDS, _ONE_DRAG = 100, 0.3
 _MOST_BYTES = 500_000_000
 
 
-class History(QObject):
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._store, self._watch = store, Watch()
+class History:
+    def __init__(self) -> None:
+        self._watch = Watch()
         self._steps: list[Recipe] = []
         self._at = 0
         self._last_change: tuple[set[str], float] = (set(), 0.0)
         self.gesture: object = None  # Changes to the table are one step for as long as this is the same.
         self._last_gesture: object = None
-        store.changed.connect(self._past_run)
 
     def clear(self) -> None:
-        recipe = self._store.state.recipe
-        self._steps, self._at = [] if recipe is None else [recipe], 0
+        """The next recipe is the first step."""
+        self._watch = Watch()
+        self._steps = []
+        self._at = 0
         self._last_change = (set(), 0.0)
 
     def can_step(self, steps: int) -> bool:
@@ -42,9 +39,11 @@ class History(QObject):
         self._last_change = (set(), 0.0)
         return self._steps[self._at]
 
-    def _past_run(self) -> None:
-        recipe = self._store.state.recipe
-        if not self._watch("recipe", recipe) or not self._steps or recipe is None:
+    def record(self, recipe: Recipe | None) -> None:
+        if not self._watch("recipe", recipe) or recipe is None:
+            return
+        if not self._steps:
+            self._steps = [recipe]
             return
         if not (changed := _differences(self._steps[self._at], recipe)):
             return

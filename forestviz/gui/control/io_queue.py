@@ -1,12 +1,21 @@
-"""Saves and exports. Unlike a lane's requests, a later one never replaces an earlier one."""
+"""Saves and exports. Unlike a runner's requests, a later one never replaces an earlier one."""
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Deliver, Work
+
+
+class _Request(NamedTuple):
+    doing: str
+    work: Work
+    deliver: Deliver
+    may_cancel: bool
 
 
 class IoQueue(QObject):
@@ -15,7 +24,7 @@ class IoQueue(QObject):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store, self._runner = store, store.new_runner("model")
-        self._waiting: deque[tuple[str, Work, Deliver, bool]] = deque()
+        self._waiting: deque[_Request] = deque()
         self._afterwards: list[Callable[[], None]] = []
         self._may_cancel = False
         self._runner.rested.connect(self._go_on)
@@ -23,12 +32,12 @@ class IoQueue(QObject):
 
     def run(self, doing: str, work: Work, deliver: Deliver | None = None, may_cancel: bool = True) -> None:
         """Without `deliver`, the result is a sentence for the status bar."""
-        self._waiting.append((doing, work, deliver or self._tell, may_cancel))
+        self._waiting.append(_Request(doing, work, deliver or self._tell, may_cancel))
         if not self._runner.busy:
             self._go_on()
 
     def afterwards(self, act: Callable[[], None]) -> None:
-        """Once every errand is done, unless one fails: then the user must see why."""
+        """Once every save and export is done, unless one fails: then the user must see why."""
         if self._runner.busy:
             self._afterwards.append(act)
         else:
@@ -36,9 +45,13 @@ class IoQueue(QObject):
 
     def cancel(self) -> None:
         self.cancelled.emit()
-        self._waiting = deque(io_activity for io_activity in self._waiting if not io_activity[3])
+        self._waiting = deque(request for request in self._waiting if not request.may_cancel)
         if self._may_cancel:
             self._runner.cancel()
+
+    def show_activity(self, doing: str) -> None:
+        """For an export that has yet to draw what it will write."""
+        self._store.update(status=replace(self._store.state.status, io_activity=doing))
 
     def _give_up(self) -> None:
         self._afterwards.clear()
@@ -48,14 +61,14 @@ class IoQueue(QObject):
         return self._runner.busy
 
     def _tell(self, news: str) -> None:
-        self._store.update(news=news)
+        self._store.update(status=replace(self._store.state.status, news=news))
 
     def _go_on(self) -> None:
         if self._waiting:
             doing, work, deliver, self._may_cancel = self._waiting.popleft()
             self._runner.submit(work, deliver)
-            self._store.update(io_activity=doing, news="")
+            self._store.update(status=replace(self._store.state.status, io_activity=doing, news=""))
             return
-        self._store.update(io_activity="")
+        self.show_activity("")
         while self._afterwards:
             self._afterwards.pop(0)()

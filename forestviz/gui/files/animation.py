@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.export_views import set_up_animation
 from forestviz.gui.control.player import SPLIT_MS, TREE_MS
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.offscreen import OffscreenRenderer
@@ -21,10 +22,10 @@ def ask_for_animation(controller: Controller, exports: Exports) -> None:
         state, frames = renderer.store.state, []
         if (steps := state.steps) is None:
             return
-        renderer.store.update(page="model", rows=None)
+        set_up_animation(renderer.store)
         step = steps.first
         while True:
-            renderer.controller.go_to_step(step)
+            renderer.controller.timeline.go_to_step(step)
             yield f"Drawing step {step:,} of {steps.last:,}…"
             frames.append(
                 renderer.pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)

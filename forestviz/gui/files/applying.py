@@ -22,14 +22,14 @@ from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import Line, Paragraph, aside
-from forestviz.gui.wording.metrics import first_upper, guess_name, table_text
-from forestviz.gui.wording.models import model_title
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.data_warnings import doubts_text
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
+from forestviz.text.descriptions.metrics import first_upper, guess_name, table_text
+from forestviz.text.descriptions.models import model_title
 from forestviz.text.phrases import plural
 
 
@@ -43,7 +43,7 @@ class Applying(QObject):
         ask_to_open(self._window, "Apply the model to a table", f"Tables ({TABLES})", self.apply)
 
     def apply(self, path: Path) -> None:
-        if (run := self._controller.store.state.whole) is not None:
+        if (run := self._controller.store.state.results.full_run) is not None:
             self._start(run, Origin(path, inherited_overrides(run.dataset.source.conventions)))
 
     def _start(self, run: Run, origin: Origin) -> None:
@@ -62,7 +62,7 @@ class Applying(QObject):
             self._start(run, source.origin or origin)
 
         if rows is None:
-            self._controller.unclear.emit(origin, again)
+            self._controller.opening.unclear.emit(origin, again)
         elif rows.doubts:
             self._ask(run, rows)
         else:
@@ -128,7 +128,7 @@ class AppliedDialog(QDialog):
             top.addLayout(column(aside(name), figure, spacing=0))
         self.notices, self.grid = Paragraph("notice"), ScoredTableGrid()
         self.grid.setSelectionMode(ScoredTableGrid.SelectionMode.NoSelection)
-        self.grid.show_sheet(applied.scored_table, self._palette, np.arange(n_rows), self._listing)
+        self.grid.show_table(applied.scored_table, self._palette, np.arange(n_rows), self._listing)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
         buttons = QDialogButtonBox()
         self.save = buttons.addButton("Save the predictions…", QDialogButtonBox.ButtonRole.ActionRole)
@@ -149,4 +149,4 @@ class AppliedDialog(QDialog):
         )
 
     def _show_rows(self, rows: Array) -> None:
-        self.grid.show_sheet(self.applied.scored_table, self._palette, rows, self._listing)
+        self.grid.show_table(self.applied.scored_table, self._palette, rows, self._listing)

@@ -26,6 +26,7 @@ _Choices = dict[_Button, tuple[str, Callable[[], None]]]  # Each has a label and
 
 class Document(QObject):
     changed = Signal()
+    opened = Signal(object)  # The project's file, or None for a table.
 
     def __init__(self, controller: Controller, window: QWidget) -> None:
         super().__init__(window)
@@ -35,11 +36,11 @@ class Document(QObject):
         self._baseline: Baseline | None = None  # None if what was opened is in no file.
         self._asks_between_steps = True
         self._n_opened = 0
-        controller.opened.connect(self._note_opening)
+        controller.opening.opened.connect(self._note_opening)
 
     @property
     def stem(self) -> str:
-        dataset = self._store.state.dataset
+        dataset = self._store.state.results.dataset
         name = self.path.name if self.path else dataset.source.name if dataset else "forestviz"
         return Path(name.removesuffix(".gz")).stem
 
@@ -61,7 +62,7 @@ class Document(QObject):
         ask_to_open(self._window, "Open a table or a project", kinds, self.open)
 
     def open(self, table: Path | Pasted | Source) -> None:
-        self.before_leaving(partial(self._controller.open, table))
+        self.before_leaving(partial(self._controller.opening.open, table))
 
     def _note_opening(self, path: Path | None, stamp: str) -> None:
         project = project_of(self._store.state)
@@ -72,11 +73,12 @@ class Document(QObject):
         self.path = None if is_recovered or path is None else path.absolute()
         self.stamp = stamp
         self._baseline = None if is_recovered or is_pasted else Baseline.of(project)
-        self._asks_between_steps |= self._store.state.lesson is None
+        self._asks_between_steps |= self._store.state.layout.lesson is None
         file = self.path or (origin.file if origin is not None and path is None else None)
-        if isinstance(file, Path) and file.parent != DATA and not self._store.state.lesson:
+        if isinstance(file, Path) and file.parent != DATA and not self._store.state.layout.lesson:
             set_recent([file, *recent_files()])
         self.changed.emit()
+        self.opened.emit(path)
 
     def save(self, then: Callable[[], None] = lambda: None) -> None:
         if self.path is None:
@@ -108,7 +110,7 @@ class Document(QObject):
             if opening == self._n_opened:  # Otherwise other work has been opened meanwhile.
                 self.path, self.stamp, self._baseline = path.absolute(), stamp, Baseline.of(project)
             set_recent([path.absolute(), *recent_files()])
-            self._store.update(news=f"Saved {path}")
+            self._controller.status.announce(f"Saved {path}")
             self.changed.emit()
             self._controller.io_queue.afterwards(then)
 
@@ -127,7 +129,7 @@ class Document(QObject):
             _Button.Save: ("Save as…", partial(self.save_as, then)),
             _Button.Discard: ("Replace", partial(self.save_to, path, then, overwrite=True)),
         }
-        self._task(text, choices).open()
+        self._question_box(text, choices).open()
 
     def before_leaving(self, leave: Callable[[], None]) -> None:
         """Let saves and exports finish, and offer to save what has changed."""
@@ -160,9 +162,9 @@ class Document(QObject):
             _Button.Save: ("Save", partial(self.save, after_saving)),
             _Button.Discard: ("Don't save", discard),
         }
-        return self._task(text, choices)
+        return self._question_box(text, choices)
 
-    def _task(self, text: str, choices: _Choices) -> QMessageBox:
+    def _question_box(self, text: str, choices: _Choices) -> QMessageBox:
         def answer() -> None:
             if (choice := box.standardButton(box.clickedButton())) in choices:
                 choices[choice][1]()

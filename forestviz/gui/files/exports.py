@@ -18,16 +18,16 @@ from forestviz.gui.files.places import ask_to_save
 from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
-from forestviz.gui.wording.models import tree_name
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.rules import write_trees
 from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
+from forestviz.text.descriptions.models import tree_name
 from forestviz.text.phrases import plural
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF page"}
-_SHEETS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
+_TABLES = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
 _TREES = {".txt": "Rules", ".dot": "Graphviz DOT"}
 
 
@@ -35,6 +35,7 @@ class Exports(QObject):
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._store, self._io_queue = controller.store, controller.io_queue
+        self._status = controller.status
         self._document, self._window = document, window
 
     def ask(self, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], None]) -> None:
@@ -63,14 +64,14 @@ class Exports(QObject):
                 f"Save as {name.split()[0]}…",
                 partial(self.ask, "Save the figure", pane.title.text.lower(), kinds, save),
             )
-        menu.setEnabled(self._store.state.routed is not None)
+        menu.setEnabled(self._store.state.shown.routed is not None)
 
     # Figures
 
     def copy_figure(self, pane: Pane) -> None:
         def put(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            self._store.update(news="Copied the image")
+            self._status.announce("Copied the image")
 
         image = captioned(pane, self._store.state).later(Figure.image)
         self._io_queue.run("Drawing…", lambda cancel: image(), put)
@@ -89,7 +90,7 @@ class Exports(QObject):
 
     def save_rows(self, rows: RowSet | None = None) -> None:
         state = self._store.state
-        if (dataset := state.dataset) is not None:
+        if (dataset := state.results.dataset) is not None:
             self.save_scored_table(
                 "predictions" if rows is None else "rows",
                 partial(own_scored_table, dataset, state.fresh_run),
@@ -97,7 +98,7 @@ class Exports(QObject):
             )
 
     def save_selected_rows(self) -> None:
-        if (rows := self._store.state.lit) is not None:
+        if (rows := self._store.state.highlighted_rows) is not None:
             self.save_rows(RowSet(rows.rows[rows.rows.argsort()], rows.name))
 
     def save_scored_table(
@@ -107,13 +108,13 @@ class Exports(QObject):
             return write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
 
         title = "Save the predictions" if rows is None else f"Save {plural(len(rows.rows), 'row')}"
-        self.ask(title, name, _SHEETS, lambda path: self.write(path, partial(write, path)))
+        self.ask(title, name, _TABLES, lambda path: self.write(path, partial(write, path)))
 
     # Text
 
     def save_trees(self, every: bool) -> None:
         state = self._store.state
-        if (run := state.run) is None:
+        if (run := state.shown.run) is None:
             return
         indices = range(len(run.model.trees)) if every else [state.tree_index]
         trees = {index: tree_name(run.model, index) for index in indices}
@@ -126,12 +127,12 @@ class Exports(QObject):
         )
 
     def copy_script(self) -> None:
-        if (run := self._store.state.run) is None:
+        if (run := self._store.state.shown.run) is None:
             return
         try:
             script = write_script(run.as_made, self._document.file_with(run.dataset.source))
         except DataError as error:
-            self._store.report(error)
+            self._status.report(error)
             return
         QApplication.clipboard().setText(script)
-        self._store.update(news="Copied a Python script that makes this model again")
+        self._status.announce("Copied a Python script that makes this model again")

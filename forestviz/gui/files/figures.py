@@ -10,13 +10,13 @@ from forestviz.gui.widgets.figure import MARGIN, Figure
 from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import draw_text, text_width
-from forestviz.gui.wording.models import model_title
+from forestviz.text.descriptions.models import model_title
 
 _LINE = 18
 
 
 def captioned(pane: Pane, state: State) -> Figure:
-    figure, run = pane.figure(), state.pinned if pane.is_pinned else state.run
+    figure, run = pane.figure(), state.results.pinned if pane.is_pinned else state.shown.run
     assert run is not None
     palette, width = pane.key(), figure.size.width() - 2 * MARGIN
     keys = [] if palette is None else class_keys(palette)

@@ -10,12 +10,11 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QPushButton,
-    QTableView,
     QWidget,
 )
 
 from forestviz.errors import DataError
-from forestviz.gui.files.preview import KIND_NAMES, Cells
+from forestviz.gui.files.preview import KIND_NAMES, Preview
 from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, passing_menu
@@ -38,7 +37,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
     "day_first": ("Dates", {True: "Day first", False: "Month first"}),
 }
-_PREVIEW_ROWS, _SIZED_COLUMNS = 1000, 50
+_PREVIEW_ROWS = 1000
 
 
 class ImportDialog(QDialog):
@@ -71,11 +70,7 @@ class ImportDialog(QDialog):
         self._fix_row = row(None)
         self._trouble = boxed(column(self.cause, self._fix_row, margins=(12, 10, 12, 10)), "banner")
         self._trouble.hide()
-        self.preview, self.cells = QTableView(), Cells(self)
-        self.preview.setObjectName("preview")
-        self.preview.setModel(self.cells)
-        self.preview.horizontalHeader().setResizeContentsPrecision(20)
-        self.preview.horizontalHeader().setMaximumSectionSize(260)
+        self.preview = Preview()
         self._hint = aside("The preview appears once the file can be read.", CENTRE)
         self.preview.viewport().setLayout(column(self._hint))
         self.preview.horizontalHeader().sectionClicked.connect(self._offer_kinds)
@@ -99,7 +94,7 @@ class ImportDialog(QDialog):
 
     def _offer_kinds(self, section: int) -> None:
         name, header, menu = (
-            self.cells.frame.columns[section],
+            self.preview.frame.columns[section],
             self.preview.horizontalHeader(),
             passing_menu(self),
         )
@@ -137,9 +132,7 @@ class ImportDialog(QDialog):
             self._show_trouble(result)
 
         frame = pd.DataFrame() if loaded is None else loaded.frame
-        self.cells.show_frame(frame.iloc[:_PREVIEW_ROWS])
-        for section in range(min(frame.shape[1], _SIZED_COLUMNS)):
-            self.preview.resizeColumnToContents(section)
+        self.preview.show_frame(frame.iloc[:_PREVIEW_ROWS])
         self._hint.setVisible(loaded is None)
         self.notes.set_text("" if loaded is None else "\n".join(loaded.notes))
         size = f"{plural(len(frame), 'row')}, {plural(frame.shape[1], 'column')}"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import QObject, Qt, QTimer
 
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.export_views import copy_for_export
 from forestviz.gui.look import theme
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.store import Store
@@ -17,7 +18,8 @@ class OffscreenRenderer(QObject):
         self, outer: Controller, size: tuple[int, int], script: Callable[["OffscreenRenderer"], Iterator[str]]
     ) -> None:
         super().__init__(outer.store)
-        self._outer, self._io_queue, self.store = outer.store, outer.io_queue, Store(self)
+        self._io_queue = outer.io_queue
+        self.store = Store(self)
         self.controller = Controller(self.store)
         self.pages = Pages(self.controller)
         self.pages.setObjectName("page")
@@ -27,16 +29,13 @@ class OffscreenRenderer(QObject):
         self.pages.resize(*size)
         self.pages.show()
         self.store.is_held = True
-        self.store.update(
-            **vars(outer.store.state)
-            | {"playing": False, "presenting": False, "brush_on": False, "dividers": {}}
-        )
+        copy_for_export(outer.store.state, self.store)
         self._script, self._was_drawing = script(self), True
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._go_on)
         self._timer.start()
         outer.io_queue.cancelled.connect(self._finish)
-        self._outer.update(io_activity="Drawing…")
+        self._io_queue.show_activity("Drawing…")
 
     def _go_on(self) -> None:
         """One result can lead to a request for another, so it waits for two quiet turns."""
@@ -49,7 +48,7 @@ class OffscreenRenderer(QObject):
             try:
                 doing = next(self._script, None)
             finally:
-                self._finish() if doing is None else self._outer.update(io_activity=doing)
+                self._finish() if doing is None else self._io_queue.show_activity(doing)
 
     def _finish(self) -> None:
         if self._timer.isActive():
@@ -58,4 +57,4 @@ class OffscreenRenderer(QObject):
             self.pages.deleteLater()
             self.deleteLater()
             if not self._io_queue.busy:
-                self._outer.update(io_activity="")
+                self._io_queue.show_activity("")

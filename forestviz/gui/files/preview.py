@@ -1,13 +1,12 @@
 """The first rows of a table, under each column's name and kind."""
 
-from typing import Any
-
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.grid import Index
+from forestviz.gui.widgets.grid import Grid, Index, Title
 from forestviz.gui.widgets.text import LEFT, RIGHT
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, kind_of
@@ -20,39 +19,56 @@ KIND_NAMES = {
     Kind.CATEGORY: "text",
     Kind.ORDERED: "ordered text",
 }
+_ROW_HEIGHT = 30
+_SIZED_COLUMNS = 50
 
 
-class Cells(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+class Preview(Grid):
+    """It looks like a spreadsheet, with Qt's own headers and cells."""
+
+    def __init__(self) -> None:
+        super().__init__("Preview", _ROW_HEIGHT)
         self.frame = pd.DataFrame()
+        self.setObjectName("preview")
+        header = QHeaderView(Qt.Orientation.Horizontal, self)
+        header.setSectionsClickable(True)
+        header.setResizeContentsPrecision(20)
+        header.setMaximumSectionSize(260)
+        self.setHorizontalHeader(header)
+        self.verticalHeader().show()
+        self.setItemDelegate(_PlainCell(self))
+        self.setShowGrid(True)
+        self.setSelectionBehavior(Grid.SelectionBehavior.SelectItems)
 
     def show_frame(self, frame: pd.DataFrame) -> None:
-        self.beginResetModel()
+        self.show_shape(0, [])  # The headers must not ask the new frame for the old columns.
         self.frame = frame
-        self.endResetModel()
+        kinds = zip(frame.columns, frame.dtypes, strict=True)
+        self.show_shape(
+            len(frame), [Title(str(name), RIGHT if dtype.kind in "if" else LEFT) for name, dtype in kinds]
+        )
+        for column in range(min(frame.shape[1], _SIZED_COLUMNS)):
+            self.resizeColumnToContents(column)
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.frame)
+    def header_text(self, column: int) -> str:
+        return f"{self.titles[column].text}\n{KIND_NAMES[kind_of(self.frame.iloc[:, column])]} ▾"
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return self.frame.shape[1]
+    def is_missing(self, row: int, column: int) -> bool:
+        return bool(pd.isna(self.frame.iat[row, column]))
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            return str(section + 1)
-        return f"{self.frame.columns[section]}\n{KIND_NAMES[kind_of(self.frame.iloc[:, section])]} ▾"
+    def cell_text(self, row: int, column: int) -> str:
+        return "missing" if self.is_missing(row, column) else cell_text(self.frame.iat[row, column])
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.TextAlignmentRole:
-            return RIGHT if self.frame.dtypes.iloc[index.column()].kind in "if" else LEFT
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ForegroundRole):
-            return None
-        cell = self.frame.iat[index.row(), index.column()]
-        if role == Qt.ItemDataRole.ForegroundRole:
-            return theme.FAINT if pd.isna(cell) else None
-        return "missing" if pd.isna(cell) else cell_text(cell)
+
+class _PlainCell(QStyledItemDelegate):
+    def __init__(self, preview: Preview) -> None:
+        super().__init__(preview)
+        self._preview = preview
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.features |= QStyleOptionViewItem.ViewItemFeature.HasDisplay
+        option.text = self._preview.cell_text(index.row(), index.column())
+        option.displayAlignment = self._preview.titles[index.column()].align
+        if self._preview.is_missing(index.row(), index.column()):
+            option.palette.setColor(QPalette.ColorRole.Text, theme.FAINT)

@@ -83,7 +83,7 @@ class Recovery(QFrame):
         self.discard.clicked.connect(self._discard)
         self.later.clicked.connect(self._withdraw)
         self._timer.timeout.connect(self._copy)
-        controller.opened.connect(self._adopt)
+        document.opened.connect(self._adopt)
         controller.store.changed.connect(self._schedule)
         document.changed.connect(self._schedule)
 
@@ -144,7 +144,12 @@ class Recovery(QFrame):
     def _schedule(self) -> None:
         state, document = self._controller.store.state, self._document
         is_new = self._watch(
-            "work", state.recipe, state.pinned, state.past_runs, document.stamp, document.is_unsaved
+            "work",
+            state.recipe,
+            state.results.pinned,
+            state.results.past_runs,
+            document.stamp,
+            document.is_unsaved,
         )
         if is_new and not self._timer.isActive():
             self._timer.start()

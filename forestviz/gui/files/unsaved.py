@@ -13,11 +13,13 @@ def project_of(state: State) -> Project | None:
     """A fit that is still running is left out, and starts again when the project is opened."""
     if (recipe := state.recipe) is None:
         return None
-    run = state.whole
+    run = state.results.full_run
     if run is not None:
         is_of_other_table = run.dataset.source.family is not recipe.source.family  # The one open before.
-        run = None if is_of_other_table or (state.activity and not run.finished) else run
-    return Project(recipe, run, state.view, state.rows, state.pinned, state.past_runs)
+        run = None if is_of_other_table or (state.status.activity and not run.finished) else run
+    return Project(
+        recipe, run, state.view, state.request.selected_rows, state.results.pinned, state.results.past_runs
+    )
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Baseline:
         return cls(project.recipe, trained, _pinned(project), frozenset(project.past_runs))
 
     def lacks_work_in(self, project: Project) -> bool:
-        """A change of table, question or settings, another model, another pin, or a new listed run."""
+        """A change of table, task or settings, another model, another pin, or a new listed run."""
         fits = [each.recipe for each in project.past_runs if each not in self.past_runs]
         if project.run is not None and project.run.finished:
             fits.append(project.run.recipe)

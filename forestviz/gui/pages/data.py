@@ -18,6 +18,6 @@ class DataPage(Page):
             ScatterView(controller),
         )
         store = controller.store
-        top = halves(store, "data top", ACROSS, self.columns, self.scatter, first=62)
-        self.arrange(halves(store, "data", DOWN, top, self.rows, first=46), store, veiled=False)
+        top = halves(controller, "data top", ACROSS, self.columns, self.scatter, first=62)
+        self.arrange(halves(controller, "data", DOWN, top, self.rows, first=46), store, dims_when_stale=False)
         self.main = self.rows.grid

@@ -24,24 +24,24 @@ class EvaluatePage(Page):
         )
         self.actual, self.residuals = ResidualsView(controller, False), ResidualsView(controller, True)
         self.runs, self.sweep = RunsView(controller), SweepView(controller)
-        self._by_job = {
-            True: halves(self._store, "evaluate top", ACROSS, self.confusion, self.curves),
-            False: halves(self._store, "evaluate top", ACROSS, self.actual, self.residuals),
+        self._by_task = {
+            True: halves(controller, "evaluate top", ACROSS, self.confusion, self.curves),
+            False: halves(controller, "evaluate top", ACROSS, self.actual, self.residuals),
         }
-        self._by_job[False].hide()
+        self._by_task[False].hide()
         top, bottom = (
-            boxed(column(*self._by_job.values())),
-            halves(self._store, "evaluate bottom", ACROSS, self.runs, self.sweep),
+            boxed(column(*self._by_task.values())),
+            halves(controller, "evaluate bottom", ACROSS, self.runs, self.sweep),
         )
-        body = column(self.scores, halves(self._store, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
+        body = column(self.scores, halves(controller, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
         body.setStretch(1, 1)
         self.arrange(boxed(body), self._store)
         self.main = self.runs.table
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        run = self._store.state.run
+        run = self._store.state.shown.run
         if self._watch("task", classify := run is None or bool(run.model.classes)):
             self.stop_filling()
-            for job, panes in self._by_job.items():
+            for job, panes in self._by_task.items():
                 panes.setVisible(job == classify)

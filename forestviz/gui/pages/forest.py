@@ -17,14 +17,14 @@ class ForestPage(Page):
         self._store, self._watch = controller.store, Watch()
         self.importance, self.column = ImportanceView(controller), ColumnView(controller)
         self.gallery, self.mistakes = GalleryView(controller), MistakesView(controller)
-        self._trees = halves(self._store, "forest bottom", ACROSS, self.gallery, self.mistakes)
-        columns = halves(self._store, "forest top", ACROSS, self.importance, self.column)
-        self.arrange(halves(self._store, "forest", DOWN, columns, self._trees, first=52), self._store)
+        self._trees = halves(controller, "forest bottom", ACROSS, self.gallery, self.mistakes)
+        columns = halves(controller, "forest top", ACROSS, self.importance, self.column)
+        self.arrange(halves(controller, "forest", DOWN, columns, self._trees, first=52), self._store)
         self.main = self.importance.bars
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        run = self._store.state.run
+        run = self._store.state.shown.run
         if self._watch("trees", is_ensemble := run is None or run.model.settings.learner != "tree"):
             self.stop_filling()
             self._trees.setVisible(is_ensemble)

@@ -37,12 +37,10 @@ class ModelPage(Page):
         self._bar = boxed(column(self.strip, self.timeline, spacing=1, margins=(12, 4, 8, 2)), "pane")
         self._bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._top, self._bottom = (
-            Divider(self._store, ACROSS, self.tree),
-            Divider(self._store, ACROSS, self.surface, self.error),
+            Divider(controller, ACROSS, self.tree),
+            Divider(controller, ACROSS, self.surface, self.error),
         )
-        self._rows = Divider(
-            self._store, DOWN, boxed(column(self._top, self._bar, spacing=GAP)), self._bottom
-        )
+        self._rows = Divider(controller, DOWN, boxed(column(self._top, self._bar, spacing=GAP)), self._bottom)
         self.arrange(self._rows, self._store)
         self.main = self.tree.canvas
         self._store.follow(self, self._refresh)
@@ -50,10 +48,14 @@ class ModelPage(Page):
 
     def _refresh(self) -> None:
         state = self._store.state
-        is_ensemble = state.whole is not None and state.whole.model.settings.learner != "tree"
+        is_ensemble = (
+            state.results.full_run is not None and state.results.full_run.model.settings.learner != "tree"
+        )
         top, bottom = self._wanted(state, is_ensemble)
         has_strip = is_ensemble and (
-            "strip" in state.panes if state.panes else state.pinned is None and not state.brush_on
+            "strip" in state.layout.panes
+            if state.layout.panes
+            else state.results.pinned is None and not state.layout.brush_on
         )
         if not self._watch("layout", top, bottom, has_strip):
             return
@@ -71,7 +73,7 @@ class ModelPage(Page):
         self._bottom.setVisible(bool(bottom))
         self.main = self.tree.canvas if self.tree in dict(panes) else self.timeline.track
         # Entering the timeline must not move its buttons from under the mouse.
-        share = 68 if state.brush_on else 63 if has_strip else 54
+        share = 68 if state.layout.brush_on else 63 if has_strip else 54
         self._rows.share_out(f"model {share} {bool(bottom)}", [100 * share, 100 * (100 - share)])
         for holder, own in ((self._top, top), (self._bottom, bottom)):
             name = " ".join(f"{type(pane).__name__} {share}" for pane, share in own)
@@ -81,10 +83,10 @@ class ModelPage(Page):
         """Beside the model stands the pinned one or, on the timeline, the newest tree."""
 
         def kept(name: str, panes: Sequence[Pane], share: int) -> _Row:
-            return [(pane, share) for pane in panes if not state.panes or name in state.panes]
+            return [(pane, share) for pane in panes if not state.layout.panes or name in state.layout.panes]
 
         trees, surfaces, has_newest = [self.tree], [self.surface], False
-        if state.pinned is not None:
+        if state.results.pinned is not None:
             self.pinned = self.pinned or PinnedSide(self._store, self)
             trees, surfaces = [self.pinned.tree, self.tree], [self.pinned.surface, self.surface]
         elif has_newest := is_ensemble and state.is_on_timeline:
@@ -95,7 +97,7 @@ class ModelPage(Page):
             kept("surface", surfaces, 54),
             kept("error", [self.error], 46),
         )
-        if state.brush_on:  # The brush needs room.
+        if state.layout.brush_on:  # The brush needs room.
             return planes, graphs + error
         return (graphs + error, planes) if has_newest and graphs else (graphs, planes + error)
 

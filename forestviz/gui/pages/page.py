@@ -13,13 +13,13 @@ class Page(QFrame):
     export_asked = Signal(object)  # A Pane.
     main: QWidget  # It gets the focus. As a focus proxy, it would make Tab skip all that comes before it.
 
-    def arrange(self, body: QWidget, store: Store, veiled: bool = True) -> None:
+    def arrange(self, body: QWidget, store: Store, dims_when_stale: bool = True) -> None:
         self.setLayout(column(body))
         self._body, self._hidden = body, list[QWidget]()
         self.panes: list[Pane] = []
         for pane in sorted(body.findChildren(Pane), key=lambda pane: pane.number):
             self.add_pane(pane)
-        if veiled:
+        if dims_when_stale:
             self.stale_overlay = StaleOverlay(self, store, explains=True)
 
     def add_pane(self, pane: Pane) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.curve_completion import CurveCompleter
 from forestviz.gui.pages.page import Page
-from forestviz.gui.parts.curve_completion import CurveCompleter
 from forestviz.gui.store.watch import Watch
 
 
@@ -35,7 +35,8 @@ class Pages(QStackedWidget):
 
     @property
     def current(self) -> Page:
-        return self.made[self._controller.store.state.page]
+        page: Page = self[self._controller.store.state.view.page]
+        return page
 
     def _retire(self, page: Page) -> None:
         """Work that it asked for may yet be delivered to it."""
@@ -45,11 +46,11 @@ class Pages(QStackedWidget):
             shiboken6.delete(page)
 
     def _refresh(self) -> None:
-        if is_new := self._watch("look", self._controller.store.state.is_dark):
+        if is_new := self._watch("look", self._controller.store.state.layout.is_dark):
             while self.made:
                 self.removeWidget(old := self.made.popitem()[1])
                 QTimer.singleShot(0, old, partial(self._retire, old))
-        if (page := self[self._controller.store.state.page]) is not self.currentWidget() or is_new:
+        if (page := self[self._controller.store.state.view.page]) is not self.currentWidget() or is_new:
             for each in self.made.values():  # A hidden page must not set the window's least width.
                 policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored
                 each.setSizePolicy(policy, policy)

@@ -16,10 +16,10 @@ from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line, Paragraph, literal
-from forestviz.gui.wording.changes import change_text, own_change_text
-from forestviz.gui.wording.models import edit_text
 from forestviz.learn.edits import Edit
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.changes import change_text, own_change_text
+from forestviz.text.descriptions.models import edit_text
 from forestviz.text.phrases import plural
 
 
@@ -48,29 +48,33 @@ class EditsBar(QFrame):
         self.setLayout(column(top, self.dormant, spacing=3, margins=(6, 0, 6, 2)))
         self.hide()
         self.edits.menu().aboutToShow.connect(self._list_edits)
-        self.flips.chosen.connect(controller.select_rows)
-        self.compare.clicked.connect(lambda: self.change and controller.compare_with(self.change.before))
-        self.undo.clicked.connect(lambda: controller.remove_edits(self._store.state.settings.edits[-1:]))
+        self.flips.chosen.connect(controller.selection.select_rows)
+        self.compare.clicked.connect(
+            lambda: self.change and controller.pinning.compare_with(self.change.before)
+        )
+        self.undo.clicked.connect(
+            lambda: controller.settings.remove_edits(self._store.state.request.settings.edits[-1:])
+        )
         self._store.changed.connect(self._refresh)
 
     def _list_edits(self) -> None:
         menu, state, controller = self.edits.menu(), self._store.state, self._controller
         menu.clear()
-        for edit in state.settings.edits:
-            assert state.run is not None
-            own = menu.addMenu(literal(edit_text(state.run.model, edit)))
+        for edit in state.request.settings.edits:
+            assert state.shown.run is not None
+            own = menu.addMenu(literal(edit_text(state.shown.run.model, edit)))
             own.addAction("Go to it", partial(self._go_to, edit))
-            own.addAction("Remove it", partial(controller.remove_edits, [edit]))
+            own.addAction("Remove it", partial(controller.settings.remove_edits, [edit]))
         menu.addSeparator()
-        menu.addAction("Remove all", partial(controller.remove_edits, state.settings.edits))
+        menu.addAction("Remove all", partial(controller.settings.remove_edits, state.request.settings.edits))
 
     def _go_to(self, edit: Edit) -> None:
-        self._store.update(page="model")
-        self._controller.select(tree=edit.tree, path=edit.path, focus="node")
+        self._controller.view.show_page("model")
+        self._controller.selection.select(tree=edit.tree, path=edit.path, focus="node")
 
     def _refresh(self) -> None:
         state = self._store.state
-        run, edits = state.whole, state.settings.edits
+        run, edits = state.results.full_run, state.request.settings.edits
         self.setVisible(bool(edits) and run is not None)
         if not edits or run is None:
             self.change = None
@@ -93,7 +97,7 @@ class EditsBar(QFrame):
         self.own.setVisible(bool(run.curves.own))
         self.scores.set_text("" if change is None else change_text(change, score))
         # Beside the unedited model, the bar above says the rest.
-        is_compared = state.pinned is not None and state.pinned.recipe == _unedited(run)
+        is_compared = state.results.pinned is not None and state.results.pinned.recipe == _unedited(run)
         self.scores.setVisible(not is_compared)
         self.flips.show_change(None if is_compared else change)
         self.compare.setVisible(change is not None and not is_compared)

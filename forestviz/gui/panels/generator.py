@@ -60,12 +60,12 @@ class GeneratorPanel(QWidget):
         self._store.changed.connect(self._refresh)
 
     def _begin_gesture(self) -> None:
-        self._controller.history.gesture = object()
+        self._controller.table.begin_gesture()
 
     def _change(self, name: str, value: float) -> None:
         if not self.sliders[name].track.isSliderDown():
             self._begin_gesture()
-        self._controller.regenerate(**{name: value})
+        self._controller.table.regenerate(**{name: value})
 
     def _type(self, name: str, text: str) -> None:
         try:
@@ -75,12 +75,14 @@ class GeneratorPanel(QWidget):
             value = int(number) if number == int(number) else number
             msgspec.convert({"shape": "moons", name: value}, Generated)
         except (ValueError, OverflowError, msgspec.ValidationError):
-            self._store.update(error=f"{_KNOBS[name].label} must be {_KNOBS[name].allowed}, not “{text}”.")
+            self._controller.status.show_error(
+                f"{_KNOBS[name].label} must be {_KNOBS[name].allowed}, not “{text}”."
+            )
         else:
             self._change(name, value)
 
     def _refresh(self) -> None:
-        table, controls = self._controller.table, self._store.state.controls
+        table, controls = self._controller.table.latest, self._store.state.layout.controls
         generated = None if table is None else table[0].generated
         if not self._watch("knobs", generated, controls):
             return

@@ -52,51 +52,65 @@ class LessonPanel(QWidget):
         self.setLayout(column(top, self.title, self.text, self.action, self.legend, margins=(15, 9, 15, 8)))
         self.back.clicked.connect(partial(self.turn, -1))
         self.next.clicked.connect(partial(self.turn, 1))
-        self.close_button.clicked.connect(controller.close_lesson)
+        self.close_button.clicked.connect(controller.layout.close_lesson)
         self.everything.clicked.connect(self._show_everything)
         self._store.changed.connect(self._refresh)
         self._refresh()
 
     def turn(self, steps: int) -> None:
-        if (staged := self._store.state.lesson) is None:
+        if (step_setup := self._store.state.layout.lesson) is None:
             return
-        if 0 <= staged.number + steps < len(staged.lesson.steps):
-            self._before_turning(partial(self._controller.open_lesson, staged.lesson, staged.number + steps))
+        if 0 <= step_setup.number + steps < len(step_setup.lesson.steps):
+            self._before_turning(
+                partial(self._controller.opening.open_lesson, step_setup.lesson, step_setup.number + steps)
+            )
         elif (other := self._lesson_beside(steps)) is not None:
-            self._before_turning(partial(self._controller.open_lesson, other, min(steps, 0)))
+            self._before_turning(partial(self._controller.opening.open_lesson, other, min(steps, 0)))
         elif steps > 0:
-            self._controller.close_lesson()
+            self._controller.layout.close_lesson()
 
     def _lesson_beside(self, steps: int) -> Path | None:
         """The next or the last. While presenting there is no menu to choose it from."""
         state, lessons = self._store.state, shipped_lessons()[::steps]
         return (
-            dict(pairwise(lessons)).get(state.lesson.lesson.path)
-            if state.lesson and state.presenting
+            dict(pairwise(lessons)).get(state.layout.lesson.lesson.path)
+            if state.layout.lesson and state.layout.presenting
             else None
         )
 
     def _show_everything(self) -> None:
-        if (staged := self._store.state.lesson) is not None:
-            self._store.update(controls=None if self.everything.isChecked() else staged.setup.controls or ())
+        self._controller.layout.show_all_controls(self.everything.isChecked())
 
     def _refresh(self) -> None:
         state = self._store.state
         for part in (self, self.footer):
-            part.setVisible(state.lesson is not None)
-        if (staged := state.lesson) is None or state.run is None or state.routed is None:
+            part.setVisible(state.layout.lesson is not None)
+        if (
+            (step_setup := state.layout.lesson) is None
+            or state.shown.run is None
+            or state.shown.routed is None
+        ):
             return
-        self.everything.setChecked(state.controls is None)
-        self.legend.show_keys(class_keys(Palette.of(state.run.dataset)) * (state.controls is not None))
+        self.everything.setChecked(state.layout.controls is None)
+        self.legend.show_keys(
+            class_keys(Palette.of(state.shown.run.dataset)) * (state.layout.controls is not None)
+        )
         is_ready = (
-            state.routed.dataset is state.run.dataset and state.routed.settings == state.run.model.settings
+            state.shown.routed.dataset is state.shown.run.dataset
+            and state.shown.routed.settings == state.shown.run.model.settings
         )
         if is_ready and self._watch(
-            "text", staged, state.run, state.routed, state.node, state.pinned, state.presenting
+            "text",
+            step_setup,
+            state.shown.run,
+            state.shown.routed,
+            state.node,
+            state.results.pinned,
+            state.layout.presenting,
         ):
             self._runner.submit(
-                partial(_fill_in, staged.setup, state),
-                partial(self._show, staged.lesson.title, staged.number, len(staged.lesson.steps)),
+                partial(_fill_in, step_setup.setup, state),
+                partial(self._show, step_setup.lesson.title, step_setup.number, len(step_setup.lesson.steps)),
             )
 
     def _show(self, title: str, number: int, n_steps: int, texts: tuple[_Pieces, _Pieces]) -> None:
@@ -121,12 +135,12 @@ class LessonPanel(QWidget):
 
 
 def _fill_in(step: Step, state: State, cancel: Cancel) -> tuple[_Pieces, _Pieces]:
-    assert state.run is not None and state.routed is not None
-    subject, pinned = Subject(state.run, state.routed, state.node, cancel), None
-    if state.pinned is not None:
-        run = after_rounds(state.pinned, state.n_rounds)
+    assert state.shown.run is not None and state.shown.routed is not None
+    subject, pinned = Subject(state.shown.run, state.shown.routed, state.node, cancel), None
+    if state.results.pinned is not None:
+        run = after_rounds(state.results.pinned, state.view.n_rounds)
         routed = RoutedTree(
             run.dataset, run.model, min(state.tree_index, len(run.model.trees) - 1), False, cancel
         )
-        pinned = Subject(run, routed, routed.node_at(state.selection.path), cancel)
+        pinned = Subject(run, routed, routed.node_at(state.view.selection.path), cancel)
     return fill_in(step.text, subject, pinned), fill_in(step.action, subject, pinned)

@@ -11,11 +11,12 @@ from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
 from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
-from forestviz.gui.wording.settings import label_of, parse_value, slider_position
 from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.text.descriptions.setting_input import parse_value, slider_position
+from forestviz.text.descriptions.settings import label_of
 
 
 class ModelPanel(QWidget):
@@ -36,9 +37,9 @@ class ModelPanel(QWidget):
         )
         self._advanced.addWidget(self._weight_field)
         self._weight_field.hide()
-        self.weight.chosen.connect(lambda name: controller.ask(weight=name))
+        self.weight.chosen.connect(lambda name: controller.table.change_task(weight=name))
         self.pin = flat_button("Pin", "Keep this model beside the next one, to compare them (Ctrl+D)")
-        self.pin.clicked.connect(controller.pin)
+        self.pin.clicked.connect(controller.pinning.pin)
         top = self._top = boxed(row(heading("Model"), None, self.pin, self.reset, spacing=0))
         self.setLayout(
             column(
@@ -51,25 +52,28 @@ class ModelPanel(QWidget):
                 margins=(15, 7, 15, 4),
             )
         )
-        self.learner.chosen.connect(controller.choose_learner)
-        self.reset.clicked.connect(controller.reset_settings)
+        self.learner.chosen.connect(controller.settings.choose_learner)
+        self.reset.clicked.connect(controller.settings.reset)
         self.more.toggled.connect(self._refresh)
         self._store.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         state = self._store.state
-        settings, shape = state.settings, state.dataset.training.values.shape if state.dataset else (1, 1)
-        self.setEnabled(state.dataset is not None)
+        settings, shape = (
+            state.request.settings,
+            state.results.dataset.training.values.shape if state.results.dataset else (1, 1),
+        )
+        self.setEnabled(state.results.dataset is not None)
         if (
-            state.dataset
-            and state.task
-            and self._watch("weight", state.task, state.dataset, self.more.isChecked())
+            state.results.dataset
+            and state.request.task
+            and self._watch("weight", state.request.task, state.results.dataset, self.more.isChecked())
         ):
-            self._show_weight(state.dataset.source, state.task)
+            self._show_weight(state.results.dataset.source, state.request.task)
         if self._watch("form", settings.learner, settings.classify):
             self._build_form(settings)
-        if not self._watch("values", settings, shape, self.more.isChecked(), only := state.controls):
+        if not self._watch("values", settings, shape, self.more.isChecked(), only := state.layout.controls):
             return
         self.learner.show_options(LEARNERS, settings.learner)
         self.learner.setVisible(only is None or "learner" in only)
@@ -116,12 +120,14 @@ class ModelPanel(QWidget):
 
     def _type(self, name: str, text: str) -> None:
         try:
-            self._controller.change_setting(name, parse_value(name, self._store.state.settings, text))
+            self._controller.settings.change(
+                name, parse_value(name, self._store.state.request.settings, text)
+            )
         except SettingError as error:
-            self._store.report(error)
+            self._controller.status.report(error)
 
     def _make_field(self, name: str, setting: Setting, settings: Settings) -> QWidget:
-        change, words = partial(self._controller.change_setting, name), setting.words_for(settings)
+        change, words = partial(self._controller.settings.change, name), setting.words_for(settings)
         if setting.stops or name == "max_features":
             slider = self.controls[name] = Slider(label_of(name, settings))
             slider.slid.connect(change)

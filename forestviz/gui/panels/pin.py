@@ -13,8 +13,8 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line
-from forestviz.gui.wording.changes import change_text, recipe_changes
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.changes import change_text, recipe_changes
 
 
 class PinBar(QFrame):
@@ -36,33 +36,26 @@ class PinBar(QFrame):
         )
         self.show_node.setObjectName("link")
         self.inspector = toggle_button("Inspector", "Show why the selected node split (Ctrl+2)")
-        self.inspector.clicked.connect(lambda: self._store.update(show_inspector=self.inspector.isChecked()))
+        self.inspector.clicked.connect(lambda: controller.layout.show_inspector(self.inspector.isChecked()))
         self.what.least_width = 220
         first = row(self.what, self.scores, self.flips, None, self.swap, self.unpin)
         self._second = boxed(row(self.where, self.show_node, None, self.inspector))
         self.setLayout(column(first, self._second, spacing=0, margins=(12, 2, 6, 2)))
         self.hide()
-        self.flips.chosen.connect(controller.select_rows)
+        self.flips.chosen.connect(controller.selection.select_rows)
         self.show_node.clicked.connect(
-            lambda: self.parting and controller.select(path=self.parting.path, focus="node")
+            lambda: self.parting and controller.selection.select(path=self.parting.path, focus="node")
         )
-        self.swap.clicked.connect(self._swap)
-        self.unpin.clicked.connect(controller.unpin)
+        self.swap.clicked.connect(controller.pinning.swap)
+        self.unpin.clicked.connect(controller.pinning.unpin)
         self._store.changed.connect(self._refresh)
-
-    def _swap(self) -> None:
-        pinned, whole = self._store.state.pinned, self._store.state.whole
-        if pinned is not None and whole is not None and whole.finished:
-            self._controller.runs.add(pinned)
-            self._store.update(pinned=whole)
-            self._controller.adopt(pinned.recipe)
 
     def _refresh(self) -> None:
         state = self._store.state
-        pinned, run = state.pinned, state.run
+        pinned, run = state.results.pinned, state.shown.run
         self.setVisible(pinned is not None)
-        self._second.setVisible(not state.panes or "tree" in state.panes)
-        self.inspector.setChecked(state.show_inspector)
+        self._second.setVisible(not state.layout.panes or "tree" in state.layout.panes)
+        self.inspector.setChecked(state.layout.show_inspector)
         if (
             pinned is None
             or run is None
@@ -71,10 +64,11 @@ class PinBar(QFrame):
         ):
             return
         if pinned.model.classes == run.model.classes and self._watch(
-            "runs", pinned, run, state.selection.tree
+            "runs", pinned, run, state.view.selection.tree
         ):
             self._runner.submit(
-                partial(_weigh, after_rounds(pinned, state.n_rounds), run, state.selection.tree), self._take
+                partial(_weigh, after_rounds(pinned, state.view.n_rounds), run, state.view.selection.tree),
+                self._take,
             )
         if self._watch("scores", state.scoring):
             self._show_scores()

@@ -12,7 +12,7 @@ from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
-from forestviz.gui.wording.metrics import guess_name, rarity_note, table_text
+from forestviz.text.descriptions.metrics import guess_name, rarity_note, table_text
 
 _LONG_FIGURE = 8  # Characters.
 _LONG_TITLE = 155  # Pixels. The guess has the rest of the line.
@@ -47,25 +47,25 @@ class ScorePanel(QWidget):
         self.stale_overlay = StaleOverlay(results, self._store)
         self._buttons = boxed(buttons)
         self.setLayout(column(results, self._buttons, margins=(15, 10, 15, 12)))
-        self.chooser.chosen.connect(lambda key: self._store.update(score=key))
-        self.train.clicked.connect(controller.train)
-        self.on_change.clicked.connect(controller.train_on_change)
+        self.chooser.chosen.connect(controller.view.choose_score)
+        self.train.clicked.connect(controller.training.train)
+        self.on_change.clicked.connect(controller.training.train_on_change)
         self._store.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         state = self._store.state
-        self._buttons.setVisible(state.controls is None or not state.train_on_change)
-        self.train.setEnabled(state.dataset is not None)
-        self.on_change.setChecked(state.train_on_change)
-        self.chooser.setEnabled(state.run is not None)
-        if state.run is not None:
-            self._offer_scores(state, state.run)
-            self._show_figures(state, state.run)
+        self._buttons.setVisible(state.layout.controls is None or not state.view.train_on_change)
+        self.train.setEnabled(state.results.dataset is not None)
+        self.on_change.setChecked(state.view.train_on_change)
+        self.chooser.setEnabled(state.shown.run is not None)
+        if state.shown.run is not None:
+            self._offer_scores(state, state.shown.run)
+            self._show_figures(state, state.shown.run)
 
     def _offer_scores(self, state: State, run: Run) -> None:
         classify = bool(run.dataset.classes)
-        scores, chosen = scores_for(classify), chosen_score(classify, state.score)
+        scores, chosen = scores_for(classify), chosen_score(classify, state.view.score)
         options = {"": "Automatic"} | {score.key: score.name for score in scores}
         title = f"{run.curves.fairest_role.capitalize()} {state.score_for(run).noun}"
         self.chooser.show_options(options, "" if chosen is None else chosen.key, title)

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, aside
@@ -38,12 +37,12 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         state = self._store.state
-        doing = state.io_activity or state.activity
+        doing = state.status.io_activity or state.status.activity
         if (
             doing
             and self.progress.isHidden()
-            and state.whole is not None
-            and state.whole.seconds < _BLINK_MS / 1000
+            and state.results.full_run is not None
+            and state.results.full_run.seconds < _BLINK_MS / 1000
             and not self._is_overdue
         ):
             if not self._timer.isActive():  # Work that ends at once needs no mention.
@@ -53,9 +52,11 @@ class StatusBar(QStatusBar):
         self._is_overdue = False
         self.progress.setVisible(bool(doing))
         self.cancel.setVisible(bool(doing))
-        self.progress.setMaximum(0 if state.progress is None else 100)
-        self.progress.setValue(int((state.progress or 0) * 100))
-        self.text.set_text(doing or state.news or (_outcome(state.whole) if state.whole else ""))
+        self.progress.setMaximum(0 if state.status.progress is None else 100)
+        self.progress.setValue(int((state.status.progress or 0) * 100))
+        self.text.set_text(
+            doing or state.status.news or (_outcome(state.results.full_run) if state.results.full_run else "")
+        )
 
 
 def _outcome(run: Run) -> str:
@@ -69,21 +70,18 @@ def _outcome(run: Run) -> str:
 
 
 class Banner(QFrame):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.setObjectName("banner")
         self.hide()
-        self._store = store
+        self._store = controller.store
         self.message, self.dismiss = Paragraph(size=13), flat_button("Dismiss")
         box = row(self.message, self.dismiss, margins=(12, 8, 8, 8))
         box.setStretch(0, 1)
         self.setLayout(box)
-        self.dismiss.clicked.connect(self._dismiss)
-        store.changed.connect(self._refresh)
-
-    def _dismiss(self) -> None:
-        self._store.update(error="")
+        self.dismiss.clicked.connect(controller.status.dismiss_error)
+        self._store.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        self.message.set_text(self._store.state.error)
-        self.setVisible(bool(self._store.state.error))
+        self.message.set_text(self._store.state.status.error)
+        self.setVisible(bool(self._store.state.status.error))

@@ -15,12 +15,12 @@ class HoldOutMenu(Chooser):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Which rows are held out for testing: any, whole groups, or the latest", 145)
         self._store, self._watch = controller.store, Watch()
-        self.chosen.connect(lambda name: controller.ask(held_by=name))
+        self.chosen.connect(lambda name: controller.table.change_task(held_by=name))
         self._store.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        dataset, task = self._store.state.dataset, self._store.state.task
+        dataset, task = self._store.state.results.dataset, self._store.state.request.task
         if dataset is None or task is None:
             self.show_options({None: "Held out at random"}, None)
         elif self._watch("choices", dataset.source, task.target, task.held_by):

@@ -23,17 +23,17 @@ _BLINK_MS, _QUICK_SECONDS = 250, 0.4
 
 def settled_run(state: State) -> Inputs | None:
     """The usual inputs: the run, once it has stopped growing."""
-    run: Run | None = state.run
-    return None if run is None or (state.activity and not run.finished) else (run,)
+    run: Run | None = state.shown.run
+    return None if run is None or (state.status.activity and not run.finished) else (run,)
 
 
 def evaluated_rows(state: State) -> Inputs | None:
-    return None if state.evaluated is None else (state.evaluated,)
+    return None if state.results.evaluated is None else (state.results.evaluated,)
 
 
 def fits_slowly(state: State) -> bool:
     """Whether work that takes many fits should wait to be asked for."""
-    return state.whole is None or state.whole.seconds > _QUICK_SECONDS
+    return state.results.full_run is None or state.results.full_run.seconds > _QUICK_SECONDS
 
 
 class PaneJob(QWidget):

@@ -17,14 +17,14 @@ class RepaintBatcher(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._open)
         store.rested.connect(self._open_if_ready)
-        store.changed.connect(self._refresh)
+        store.notified.connect(self._refresh)  # By then every view has asked for its picture.
 
     def _refresh(self) -> None:
         state = self._store.state
         if (
-            self._watch("model", state.run, state.n_splits)
+            self._watch("model", state.shown.run, state.view.n_splits)
             and self._page.updatesEnabled()
-            and not state.presenting  # Magnified, a page that is held back is drawn blank.
+            and not state.layout.presenting  # Magnified, a page that is held back is drawn blank.
             and self._store.works_on("picture")
         ):
             self._page.setUpdatesEnabled(False)

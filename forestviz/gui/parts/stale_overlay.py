@@ -1,4 +1,4 @@
-"""Dims whatever shows a model that is out of date. It can still be explored through the veil."""
+"""Dims whatever shows a model that is out of date. It can still be explored."""
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
@@ -33,7 +33,7 @@ class StaleOverlay(Drawn):
         if not state.is_stale:
             self._timer.stop()
             self.hide()
-        elif not state.activity and not state.train_on_change:
+        elif not state.status.activity and not state.view.train_on_change:
             self.show()
         elif not self._timer.isActive():
             self._timer.start()
@@ -42,7 +42,9 @@ class StaleOverlay(Drawn):
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), theme.faded(theme.PAPER, 135))
         if self._explains:
-            text = "Out of date. Training…" if self._store.state.activity else "Out of date. Press Train."
+            text = (
+                "Out of date. Training…" if self._store.state.status.activity else "Out of date. Press Train."
+            )
             pill = QRectF(14, 58, text_width(text, theme.font(12)) + 26, 26)
             draw_box(painter, pill, theme.INK, radius=13)
             draw_text(painter, pill, text, theme.font(12), theme.PAPER, CENTRE)

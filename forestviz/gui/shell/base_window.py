@@ -1,6 +1,6 @@
 """A window with the program's look, size and icon. It needs only Qt, so it can be up while the rest loads."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMainWindow, QWidget
 
@@ -30,6 +30,11 @@ def follow_look() -> None:
         QApplication.setPalette(theme.palette())
     for frame in _frames() if theme.is_dark() != was_dark else ():
         frame.apply_theme()
+
+
+def recall_geometry(window: QWidget) -> None:
+    if isinstance(geometry := remembered().value("layout/geometry"), QByteArray):
+        window.restoreGeometry(geometry)
 
 
 def _frames() -> list["BaseWindow"]:

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from typing import NamedTuple, get_args
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy, QWidget
 
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, read_lesson
 from forestviz.analysis.view import PageName
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.animation import ask_for_animation
+from forestviz.gui.files.applying import Applying
+from forestviz.gui.files.document import Document
+from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.places import ask_to_open, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
+from forestviz.gui.pages.stack import Pages
 from forestviz.gui.shell.base_window import follow_look
 from forestviz.gui.shell.help import show_about, show_keys
+from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import literal, tip
@@ -23,16 +29,29 @@ from forestviz.table.reading import Pasted
 from forestviz.table.samples import SAMPLES
 from forestviz.table.source import Source
 
-if TYPE_CHECKING:
-    from forestviz.gui.shell.window import Window
-
 _Keys = QKeySequence.StandardKey
 
 
+class MenuTargets(NamedTuple):
+    """What the menus act on."""
+
+    controller: Controller
+    document: Document
+    exports: Exports
+    applying: Applying
+    pages: Pages
+    presenter: Presenter
+    read_again: Callable[[], None]
+    go_to_candidates: Callable[[], None]
+    quit: Callable[[], None]
+
+
 class MenuBar(QFrame):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, targets: MenuTargets) -> None:
         super().__init__()
-        self._window, self._store = window, window.store
+        self._window = window
+        self._targets = targets
+        self._store = targets.controller.store
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.setObjectName("bar")
         left, right = QMenuBar(), QMenuBar(nativeMenuBar=False)
@@ -57,7 +76,7 @@ class MenuBar(QFrame):
         self._fill_help()
         self.tabs.chosen.connect(self._turn_to)
         self._store.changed.connect(self._refresh)
-        window.document.changed.connect(self._refresh)
+        targets.document.changed.connect(self._refresh)
         self._refresh()
 
     def _add(
@@ -78,26 +97,32 @@ class MenuBar(QFrame):
         return action
 
     def _has_table(self) -> bool:
-        return self._store.state.dataset is not None
+        return self._store.state.results.dataset is not None
 
     def _has_model(self) -> bool:
-        return self._store.state.run is not None
+        return self._store.state.shown.run is not None
+
+    def _has_origin(self) -> bool:
+        dataset = self._store.state.results.dataset
+        return dataset is not None and dataset.source.origin is not None
 
     def _has_left_out(self) -> bool:
-        return (task := self._store.state.task) is not None and bool(task.left_out)
+        return (task := self._store.state.request.task) is not None and bool(task.left_out)
 
     def _fill_file(self) -> None:
-        window, document, add = self._window, self._window.document, partial(self._add, self.file)
+        targets = self._targets
+        document = targets.document
+        add = partial(self._add, self.file)
         add("&Open…", document.choose, _Keys.Open)
         self.recent = self.file.addMenu("Open &recent")
         self.file.aboutToShow.connect(self._list_recent)
         add("&Paste a table", lambda: document.open(Pasted(QApplication.clipboard().text())), _Keys.Paste)
-        add("&Import choices…", window.read_again, when=lambda: window.origin)
+        add("&Import choices…", targets.read_again, when=self._has_origin)
         self.file.addSeparator()
         add("&Save", document.save, _Keys.Save, self._has_table)
         add("Save &as…", document.save_as, "Ctrl+Shift+S", self._has_table)
         self.file.addSeparator()
-        add("&Quit", partial(document.before_leaving, window.quit), "Ctrl+Q")
+        add("&Quit", partial(document.before_leaving, targets.quit), "Ctrl+Q")
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -105,14 +130,16 @@ class MenuBar(QFrame):
             self._add(
                 self.recent,
                 literal(f"{path.name}  –  {path.parent}"),
-                partial(self._window.document.open, path),
+                partial(self._targets.document.open, path),
             )
         self.recent.addSeparator()
         self._add(self.recent, "Clear this list", partial(set_recent, []))
         self.recent.setEnabled(bool(paths))
 
     def _fill_others(self) -> None:
-        window, controller, add = self._window, self._window.controller, self._add
+        targets = self._targets
+        controller = targets.controller
+        add = self._add
         for text, steps, key in (("&Undo", -1, _Keys.Undo), ("&Redo", 1, _Keys.Redo)):
             add(
                 self.edit,
@@ -122,46 +149,48 @@ class MenuBar(QFrame):
                 partial(controller.history.can_step, steps),
             )
         self.edit.addSeparator()
-        add(self.edit, "&Clear the selection\tEsc", controller.clear_selection)
+        add(self.edit, "&Clear the selection\tEsc", controller.selection.clear)
         add(
             self.edit,
             "&Leave the selected rows out",
-            controller.leave_out,
-            when=lambda: len(self._store.state.picked),
+            controller.table.leave_out,
+            when=lambda: len(self._store.state.chosen_rows),
         )
-        add(self.edit, "&Put all rows back", partial(controller.ask, left_out=()), when=self._has_left_out)
+        add(
+            self.edit,
+            "&Put all rows back",
+            partial(controller.table.change_task, left_out=()),
+            when=self._has_left_out,
+        )
         self.edit.addSeparator()
-        add(self.edit, "Try another &split", window.go_to_candidates, "Ctrl+E", self._has_model)
+        add(self.edit, "Try another &split", targets.go_to_candidates, "Ctrl+E", self._has_model)
 
         self.samples.setToolTipsVisible(True)
         for sample in SAMPLES:
-            add(self.samples, sample.title, partial(window.document.open, sample.path)).setToolTip(
+            add(self.samples, sample.title, partial(targets.document.open, sample.path)).setToolTip(
                 tip(sample.credit)
             )
 
-        add(self.model, "&Train", controller.train, "Ctrl+Return", self._has_table)
-        add(self.model, "&Cancel\tEsc", controller.cancel, when=lambda: self._store.state.activity)
+        add(self.model, "&Train", controller.training.train, "Ctrl+Return", self._has_table)
+        add(self.model, "&Cancel\tEsc", controller.cancel, when=lambda: self._store.state.status.activity)
         self.model.addSeparator()
         for text, step, keys in (("&Next tree", 1, "Ctrl+]"), ("&Previous tree", -1, "Ctrl+[")):
             add(self.model, text, partial(self._step_tree, step), keys, self._has_model)
         self.model.addSeparator()
-        add(self.model, "&Apply to another table…", window.applying.choose, when=self._has_model)
+        add(self.model, "&Apply to another table…", targets.applying.choose, when=self._has_model)
 
-        for number, name in enumerate(self.tabs.buttons, start=1):
+        for number, name in enumerate(get_args(PageName), start=1):
             add(self.view, f"&{name.capitalize()} page", partial(self._turn_to, name), f"Alt+{number}")
         self.view.addSeparator()
-        self._ticks = {
-            name: add(self.view, text, partial(self._toggle, name), keys)
-            for name, text, keys in (
-                ("show_settings", "&Settings panel", "Ctrl+1"),
-                ("show_inspector", "&Inspector", "Ctrl+2"),
-            )
-        }
-        for action in self._ticks.values():
+        self._settings_panel = add(self.view, "&Settings panel", self._toggle_settings, "Ctrl+1")
+        self._inspector = add(self.view, "&Inspector", self._toggle_inspector, "Ctrl+2")
+        for action in (self._settings_panel, self._inspector):
             action.setCheckable(True)
 
     def _fill_teaching(self) -> None:
-        window, controller, add = self._window, self._window.controller, self._add
+        targets = self._targets
+        controller = targets.controller
+        add = self._add
         self.samples.addSeparator()
         self.shapes = self.samples.addMenu("&Generate")
         for name, shape in SHAPES.items():
@@ -170,21 +199,21 @@ class MenuBar(QFrame):
         add(self.samples, "Paint a c&urve", partial(self._generate, "curve"))
 
         self.model.addSeparator()
-        add(self.model, "P&in, to compare", controller.pin, "Ctrl+D", self._has_model)
-        add(self.model, "&Unpin", controller.unpin, when=lambda: self._store.state.pinned)
+        add(self.model, "P&in, to compare", controller.pinning.pin, "Ctrl+D", self._has_model)
+        add(self.model, "&Unpin", controller.pinning.unpin, when=lambda: self._store.state.results.pinned)
         self.view.addSeparator()
-        add(self.view, "P&lay or pause", window.player.toggle, "P", self._has_model)
-        add(self.view, "Step &on", partial(window.player.step, 1), ".", self._has_model)
-        add(self.view, "Step &back", partial(window.player.step, -1), ",", self._has_model)
+        add(self.view, "P&lay or pause", controller.player.toggle, "P", self._has_model)
+        add(self.view, "Step &on", partial(controller.player.step, 1), ".", self._has_model)
+        add(self.view, "Step &back", partial(controller.player.step, -1), ",", self._has_model)
         self.view.addSeparator()
-        add(self.view, "&Present", window.presenter.toggle, "F5")
+        add(self.view, "&Present", targets.presenter.toggle, "F5")
         self.lessons.aboutToShow.connect(self._list_lessons)
 
     def _generate(self, shape: str) -> None:
-        self._window.document.open(Source.made(Generated(shape)))
+        self._targets.document.open(Source.made(Generated(shape)))
 
     def _list_lessons(self) -> None:
-        document = self._window.document
+        document = self._targets.document
         if self.lessons.isEmpty():
             for number, path in enumerate(shipped_lessons(), start=1):
                 self._add(
@@ -198,11 +227,16 @@ class MenuBar(QFrame):
             )
             self._add(self.lessons, "&Open a lesson…", ask)
 
-    def _toggle(self, name: str) -> None:
-        self._store.update(**{name: not getattr(self._store.state, name)})
+    def _toggle_settings(self) -> None:
+        self._targets.controller.layout.show_settings(not self._store.state.layout.show_settings)
+
+    def _toggle_inspector(self) -> None:
+        self._targets.controller.layout.show_inspector(not self._store.state.layout.show_inspector)
 
     def _fill_export(self) -> None:
-        window, exports, add = self._window, self._window.exports, partial(self._add, self.export)
+        targets = self._targets
+        exports = targets.exports
+        add = partial(self._add, self.export)
         self._figures: list[QMenu] = []
         self._after_figures = self.export.addSeparator()
         self.export.aboutToShow.connect(self._list_figures)
@@ -210,9 +244,9 @@ class MenuBar(QFrame):
         add(
             "&Selected rows…",
             exports.save_selected_rows,
-            when=lambda: self._store.state.rows or self._store.state.node,
+            when=lambda: self._store.state.request.selected_rows or self._store.state.node,
         )
-        add("Predictions for a&nother table…", window.applying.choose, when=self._has_model)
+        add("Predictions for a&nother table…", targets.applying.choose, when=self._has_model)
         self.export.addSeparator()
         add("This &tree as rules or DOT…", partial(exports.save_trees, False), when=self._has_model)
         add("&Every tree as rules or DOT…", partial(exports.save_trees, True), when=self._has_model)
@@ -220,10 +254,10 @@ class MenuBar(QFrame):
         add("Copy as &Python", exports.copy_script, "Ctrl+Shift+C", self._has_model)
         add(
             "Playback as a &GIF…",
-            partial(ask_for_animation, window.controller, exports),
+            partial(ask_for_animation, targets.controller, exports),
             when=self._has_model,
         )
-        add("&Report…", partial(ask_for_report, window.controller, exports), when=self._has_model)
+        add("&Report…", partial(ask_for_report, targets.controller, exports), when=self._has_model)
 
     def _fill_looks(self) -> None:
         self.looks, group = self.view.addMenu("&Appearance"), QActionGroup(self)
@@ -245,21 +279,21 @@ class MenuBar(QFrame):
         while self._figures:
             self.export.removeAction(self._figures[-1].menuAction())
             self._figures.pop().deleteLater()
-        for pane in self._window.pages.current.panes:
+        for pane in self._targets.pages.current.panes:
             if pane.isVisible() and pane.export_button.isVisible():
                 self._figures.append(QMenu(literal(pane.title.text), self.export))
-                self._window.exports.fill_menu(self._figures[-1], pane)
+                self._targets.exports.fill_menu(self._figures[-1], pane)
                 self.export.insertMenu(self._after_figures, self._figures[-1])
 
-    def _turn_to(self, page: str) -> None:
-        self._store.update(page=page)
+    def _turn_to(self, page: PageName) -> None:
+        self._targets.controller.view.show_page(page)
 
     def _step_tree(self, step: int) -> None:
-        self._window.controller.select_tree(self._store.state.tree_index + step)
+        self._targets.controller.selection.select_tree(self._store.state.tree_index + step)
 
     def _refresh(self) -> None:
-        self.tabs.show_value(self._store.state.page)
-        for name, action in self._ticks.items():
-            action.setChecked(getattr(self._store.state, name))
+        self.tabs.show_value(self._store.state.view.page)
+        self._settings_panel.setChecked(self._store.state.layout.show_settings)
+        self._inspector.setChecked(self._store.state.layout.show_inspector)
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))

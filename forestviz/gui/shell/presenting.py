@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.store import Store
 
 _LINES, _LEAST_SCALE = 640, 1.15  # The body is laid out about this many pixels high, whatever the screen.
 
@@ -59,16 +59,20 @@ class _Magnifier(QGraphicsView):
 
 
 class Presenter:
-    def __init__(self, window: QMainWindow, store: Store, keys: dict[str, Callable[[], object]]) -> None:
+    def __init__(
+        self, window: QMainWindow, controller: Controller, keys: dict[str, Callable[[], object]]
+    ) -> None:
         """`keys` work only while presenting."""
-        self._window, self._store, self._magnifier = window, store, _Magnifier()
-        self._before: tuple[Qt.WindowState, dict[str, bool]] | None = None
+        self._window = window
+        self._layout = controller.layout
+        self._magnifier = _Magnifier()
+        self._before: Qt.WindowState | None = None
         self._shortcuts = [
             QShortcut(QKeySequence(key), window, partial(act), enabled=False) for key, act in keys.items()
         ]
 
     def toggle(self) -> None:
-        window, state = self._window, self._store.state
+        window = self._window
         starts, body = self._before is None, window.takeCentralWidget()
         assert body is not None
         for bar in filter(None, (window.menuWidget(), window.statusBar())):
@@ -76,20 +80,18 @@ class Presenter:
         for shortcut in self._shortcuts:
             shortcut.setEnabled(starts)
         if self._before is None:
-            panels = {"show_settings": state.show_settings, "show_inspector": state.show_inspector}
-            self._before = window.windowState(), panels
-            self._store.update(
-                presenting=True, **dict.fromkeys(panels if state.lesson is None else (), False)
-            )
+            self._before = window.windowState()
+            self._layout.start_presenting()
             self._magnifier.hold(body)
             window.setCentralWidget(self._magnifier)
             self._magnifier.show()
             self._magnifier.setFocus()
             window.showFullScreen()
         else:
-            (window_state, panels), self._before = self._before, None
+            window_state = self._before
+            self._before = None
             window.setCentralWidget(released := self._magnifier.release())
             released.show()
             self._magnifier.setParent(window)
             window.setWindowState(window_state)
-            self._store.update(presenting=False, **panels if state.lesson is None else {})
+            self._layout.stop_presenting()

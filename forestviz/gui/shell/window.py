@@ -26,7 +26,7 @@ from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import Banner, StatusBar
 from forestviz.gui.parts.divider import Divider
 from forestviz.gui.shell.base_window import PANEL_WIDTHS, BaseWindow
-from forestviz.gui.shell.menus import MenuBar
+from forestviz.gui.shell.menus import MenuBar, MenuTargets
 from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
@@ -42,10 +42,10 @@ class Window(BaseWindow):
     def __init__(self) -> None:
         super().__init__()
         self.store = Store(self)
-        self.store.update(is_dark=theme.is_dark())
         self._may_close = False
         self._crash_hook = CrashHook(self._report_crash)
         controller = self.controller = Controller(self.store)
+        controller.layout.use_dark_look(theme.is_dark())
         self.data = DataPanel(controller)
         self.model = ModelPanel(controller)
         self.score = ScorePanel(controller)
@@ -57,7 +57,8 @@ class Window(BaseWindow):
         self.generator = GeneratorPanel(controller)
         self.pin_bar = PinBar(controller)
         self.edits = EditsBar(controller)
-        self.banner, self.recovery = Banner(self.store), Recovery(controller, self.document)
+        self.banner = Banner(controller)
+        self.recovery = Recovery(controller, self.document)
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
         settings = scrolled(
@@ -76,7 +77,7 @@ class Window(BaseWindow):
             margins=(10, 10, 10, 10),
         )
         middle.setStretchFactor(self.pages, 1)
-        columns = self.columns = Divider(self.store, ACROSS, self.side, boxed(middle, "page"), self.inspector)
+        columns = self.columns = Divider(controller, ACROSS, self.side, boxed(middle, "page"), self.inspector)
         columns.setObjectName("columns")
         columns.setHandleWidth(1)
         columns.setStretchFactor(1, 1)
@@ -87,11 +88,24 @@ class Window(BaseWindow):
         self.player = controller.player
         keys = {"Right": partial(self.player.step, 1), "Left": partial(self.player.step, -1)}
         turns = {"PgDown": partial(self._turn, 1), "PgUp": partial(self._turn, -1)}
-        self.presenter = Presenter(self, self.store, keys | turns | {"Space": partial(self.player.toggle)})
-        self.menus = MenuBar(self)
+        self.presenter = Presenter(self, controller, keys | turns | {"Space": partial(self.player.toggle)})
+        self.menus = MenuBar(
+            self,
+            MenuTargets(
+                controller=controller,
+                document=self.document,
+                exports=self.exports,
+                applying=self.applying,
+                pages=self.pages,
+                presenter=self.presenter,
+                read_again=self.read_again,
+                go_to_candidates=self.go_to_candidates,
+                quit=self.quit,
+            ),
+        )
         self.setMenuWidget(self.menus)
         self._import_runner = self.store.new_runner()
-        controller.unclear.connect(self._show_import)
+        controller.opening.unclear.connect(self._show_import)
         self.pages.export_asked.connect(self.exports.offer)
         self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
         self.pages.current.main.setFocus()
@@ -108,30 +122,30 @@ class Window(BaseWindow):
     def failure(self) -> str:
         """Why the last thing asked for did not happen, if it did not."""
         dialog = self.findChild(ImportDialog)
-        return self.store.state.error if dialog is None else dialog.cause.text()
+        return self.store.state.status.error if dialog is None else dialog.cause.text()
 
     def apply_theme(self) -> None:
         super().apply_theme()
-        if self.store.state.presenting:
+        if self.store.state.layout.presenting:
             theme.apply_theme(self.columns)
-        self.store.update(is_dark=theme.is_dark())
+        self.controller.layout.use_dark_look(theme.is_dark())
 
     def _report_crash(self, error: BaseException) -> None:
         # Not at once: the exception may have come in the middle of painting.
-        QTimer.singleShot(0, self, partial(self.store.report, error))
+        QTimer.singleShot(0, self, partial(self.controller.status.report, error))
 
     @property
     def origin(self) -> Origin | None:
-        dataset = self.store.state.dataset
+        dataset = self.store.state.results.dataset
         return None if dataset is None else dataset.source.origin
 
     def read_again(self) -> None:
-        if (task := self.store.state.task) is not None and self.origin is not None:
+        if (task := self.store.state.request.task) is not None and self.origin is not None:
             self._show_import(self.origin, partial(self._open_again, task.target))
 
     def _open_again(self, target: str, source: Source) -> None:
         kept = target if target in source.traits else None
-        self.document.before_leaving(partial(self.controller.open, source, kept))
+        self.document.before_leaving(partial(self.controller.opening.open, source, kept))
 
     def _show_import(self, origin: Origin, open_table: Callable[[Source], None]) -> None:
         dialog = ImportDialog(origin, self._import_runner, self)
@@ -139,23 +153,26 @@ class Window(BaseWindow):
         dialog.open()
 
     def go_to_candidates(self) -> None:
-        self.store.update(show_inspector=True)
-        self.controller.select(focus="node")
+        self.controller.layout.show_inspector(True)
+        self.controller.selection.select(focus="node")
         self.inspector.node_page.debugger.candidates.setFocus()
 
     def _turn(self, steps: int) -> None:
         """What a presenter's remote does."""
-        self.lesson.turn(steps) if self.store.state.lesson else self.player.step(steps)
+        self.lesson.turn(steps) if self.store.state.layout.lesson else self.player.step(steps)
 
     def _refresh(self) -> None:
         state = self.store.state
-        for panel, is_shown in ((self.side, state.show_settings), (self.inspector, state.show_inspector)):
+        for panel, is_shown in (
+            (self.side, state.layout.show_settings),
+            (self.inspector, state.layout.show_inspector),
+        ):
             if not is_shown and panel.isAncestorOf(self.focusWidget()):
                 self.pages.current.main.setFocus()
             panel.setVisible(is_shown)
-        self.side.setMinimumWidth(_LESSON_WIDTH if state.lesson else PANEL_WIDTHS[0])
-        self.data.setVisible(state.controls is None)
-        dataset, path = self.store.state.dataset, self.document.path
+        self.side.setMinimumWidth(_LESSON_WIDTH if state.layout.lesson else PANEL_WIDTHS[0])
+        self.data.setVisible(state.layout.controls is None)
+        dataset, path = self.store.state.results.dataset, self.document.path
         name = (
             ""
             if dataset is None
@@ -167,17 +184,17 @@ class Window(BaseWindow):
         self.data.columns.leave_room(self.height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.store.state.lesson and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+        if self.store.state.layout.lesson and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.lesson.turn(1 if event.key() == Qt.Key.Key_PageDown else -1)
         elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.store.state.activity or self.store.state.io_activity:
+        elif self.store.state.status.activity or self.store.state.status.io_activity:
             self.controller.cancel()
-        elif self.store.state.presenting:
+        elif self.store.state.layout.presenting:
             self.presenter.toggle()
         elif not self.pages.current.stop_filling():
-            self.controller.leave_timeline()
-            self.controller.clear_selection()
+            self.controller.timeline.leave()
+            self.controller.selection.clear()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -199,11 +216,11 @@ class Window(BaseWindow):
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and (self.document.is_unsaved or self.store.state.io_activity):
+        if not self._may_close and (self.document.is_unsaved or self.store.state.status.io_activity):
             event.ignore()
             self.document.before_leaving(self.quit)
             return
-        if self.store.state.presenting:
+        if self.store.state.layout.presenting:
             self.presenter.toggle()
         self.store.close()
         self.recovery.finish()

@@ -1,34 +1,27 @@
-"""Background work. Each lane runs one job at a time, and its latest request wins."""
+"""Background work. Each runner runs one job at a time, and its latest request wins."""
 
-import gc
 import os
 import sys
 import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
+from forestviz.gui.store.interpreter import TUNING
 from forestviz.learn.workers import Cancel, Cancelled
 
 Work = Callable[[Cancel], Any]  # Returns a result, or is a generator of them.
 Deliver = Callable[[Any], None]
 
 _GIVE_WAY_MS, _LONGEST_WAIT = 20, 0.25
-_SWITCH_SECONDS = 0.001  # The window waits this long for the GIL after each of its many calls to Qt.
 _NICENESS = 6
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, which is too little for the compiler.
 
 
 class Job(QThread):
     produced = Signal(object)
-
-    # Python's cyclic collector would destroy stray widgets on whichever thread set it off, so it rests
-    # while any job runs.
-    _running: ClassVar[int] = 0
-    _was_collecting: ClassVar[bool] = True
-    _usual_switch: ClassVar[float] = 0.0
 
     def __init__(self, work: Work, deliver: Deliver) -> None:
         super().__init__()
@@ -37,21 +30,13 @@ class Job(QThread):
         self.error: Exception | None = None
 
     def begin(self) -> None:
-        if not Job._running:
-            Job._was_collecting, Job._usual_switch = gc.isenabled(), sys.getswitchinterval()
-            sys.setswitchinterval(_SWITCH_SECONDS)
-            gc.disable()
-        Job._running += 1
+        TUNING.acquire()
         self.begun = time.monotonic()
         self.start(QThread.Priority.LowPriority)
 
     def end(self) -> None:
         self.wait()
-        Job._running -= 1
-        if not Job._running:
-            sys.setswitchinterval(Job._usual_switch)
-            if Job._was_collecting:
-                gc.enable()
+        TUNING.release()
 
     def run(self) -> None:
         if sys.platform == "linux":  # It ignores Qt's priority. This goes for the thread and those it starts.

@@ -18,11 +18,11 @@ from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.ordering import OrderDialog
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
-from forestviz.gui.wording.numbers import missing_text
-from forestviz.gui.wording.rows import column_tip
 from forestviz.table.ordering import MOST_LEVELS, known_order
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
+from forestviz.text.descriptions.numbers import missing_text
+from forestviz.text.descriptions.rows import column_tip
 from forestviz.text.phrases import list_text, plural
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
@@ -46,7 +46,7 @@ class ColumnsView(Pane):
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        dataset, task = self._store.state.dataset, self._store.state.task
+        dataset, task = self._store.state.results.dataset, self._store.state.request.task
         if dataset is not None and task is not None and self._watch("columns", dataset, task):
             self.grid.show_columns(dataset, task)
             self.count.set_text(f"{plural(len(dataset.schema), 'feature')} of {len(dataset.source.traits):,}")
@@ -151,7 +151,7 @@ class ColumnGrid(Grid):
         """A click on a kind or a role changes it. Elsewhere, it plots the column."""
         name, controller = self.names[index.row()], self._controller
         if index.column() not in (KIND, ROLE):
-            controller.plot_column(name)
+            controller.view.plot_column(name)
             return
         kind, role, menu = (
             self.dataset.source.traits[name].kind,
@@ -172,7 +172,7 @@ class ColumnGrid(Grid):
                     text,
                     each == role,
                     role != "target" and fits.get(each, True),
-                    partial(controller.change_role, name, each),
+                    partial(controller.table.change_role, name, each),
                 )
                 for each, text in _ROLES.items()
             ]
@@ -191,7 +191,7 @@ class ColumnGrid(Grid):
         if kind is Kind.ORDERED and is_text and known_order(self._levels(name)) is None:
             self._ask_for_order(name)
         else:
-            self._controller.change_kind(name, kind)
+            self._controller.table.change_kind(name, kind)
 
     def _levels(self, name: str) -> list[str]:
         return list(self.dataset.source.frame[name].cat.categories.tolist())
@@ -199,8 +199,8 @@ class ColumnGrid(Grid):
     def _ask_for_order(self, name: str) -> None:
         if self.dataset.source.traits[name].n_distinct > MOST_LEVELS:
             error = f"“{name}” has too many values to put in order by hand. The limit is {MOST_LEVELS:,}."
-            self._controller.store.update(error=error)
+            self._controller.status.show_error(error)
             return
         dialog = OrderDialog(name, self._levels(name), self)
-        dialog.chosen.connect(partial(self._controller.change_kind, name, Kind.ORDERED))
+        dialog.chosen.connect(partial(self._controller.table.change_kind, name, Kind.ORDERED))
         dialog.open()

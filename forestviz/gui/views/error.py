@@ -11,6 +11,7 @@ from forestviz.analysis.ranges import Range
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
+from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
@@ -21,9 +22,9 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside
-from forestviz.gui.wording.metrics import table_text, tree_scores
-from forestviz.gui.wording.models import model_noun, tree_name
 from forestviz.kernels.structs import Array
+from forestviz.text.descriptions.metrics import table_text
+from forestviz.text.descriptions.models import model_noun, tree_name
 from forestviz.text.figures import number_text
 from forestviz.text.phrases import plural
 
@@ -71,21 +72,26 @@ class ErrorView(Pane):
         self._refresh()
 
     def _choose_measure(self, measure: str) -> None:
-        self._store.update(tree_measure=measure)
+        self._controller.view.choose_tree_measure(measure)
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.plot.getPlotItem().setVisible(state.run is not None)
+        self.plot.getPlotItem().setVisible(state.shown.run is not None)
         self.measure.setVisible(bool(state.tree_measures))
-        if state.run is None:
+        if state.shown.run is None:
             return
-        self.score_name.set_text(_score_name(state, state.run))
-        if self._watch("curves", state.run, state.scoring, state.shown_measure, state.pinned):
-            self._draw(state, state.run)
+        self.score_name.set_text(_score_name(state, state.shown.run))
+        if self._watch("curves", state.shown.run, state.scoring, state.shown_measure, state.results.pinned):
+            self._draw(state, state.shown.run)
         if self._watch(
-            "marker", state.run, state.scoring, state.shown_measure, state.pinned, state.tree_index
+            "marker",
+            state.shown.run,
+            state.scoring,
+            state.shown_measure,
+            state.results.pinned,
+            state.tree_index,
         ):
-            self._mark(state, state.run)
+            self._mark(state, state.shown.run)
 
     def _draw(self, state: State, run: Run) -> None:
         score, curves, learner = state.score_for(run), run.curves, run.model.settings.learner
@@ -100,7 +106,7 @@ class ErrorView(Pane):
         scores, own_score, _ = tree_scores(state, run)
         stands_apart = own_score is not score
         # The axes are those of the whole run, so that they stand still along the timeline.
-        whole = state.whole or run
+        whole = state.results.full_run or run
         all_scores, pinned = tree_scores(state, whole)[0], self._draw_pinned(state, whole, keys)
         shown: list[Array] = [
             *map(score.of, whole.curves.whole.values()),
@@ -146,12 +152,12 @@ class ErrorView(Pane):
 
     def _draw_pinned(self, state: State, whole: Run, keys: list[Key]) -> Array:
         """Its curve on the fairest rows, or a level line if its steps are of another kind."""
-        pinned, role, xs, heights = state.pinned, whole.curves.fairest_role, np.empty(0), np.empty(0)
+        pinned, role, xs, heights = state.results.pinned, whole.curves.fairest_role, np.empty(0), np.empty(0)
         if pinned is not None and role in pinned.curves.score and pinned.model.classes == whole.model.classes:
             score, reach = state.score_for(whole), whole.curves.steps[[0, -1]]
             xs, heights = reach, np.full(2, score.of(pinned.curves.score[role]))
             if "tree" not in (pinned.model.settings.learner, whole.model.settings.learner):
-                shown = slice(min(state.n_rounds or whole.n_rounds, whole.n_rounds))
+                shown = slice(min(state.view.n_rounds or whole.n_rounds, whole.n_rounds))
                 xs, heights = pinned.curves.steps[shown], score.of(pinned.curves.whole[role])[shown]
             keys.insert(1, Key(f"pinned, {role}", theme.PINNED, self.pinned.opts["pen"]))
         self.pinned.setData(self._to_x(xs), heights)
@@ -195,12 +201,12 @@ class ErrorView(Pane):
         return int(np.abs(self._xs - point.x()).argmin()) if dot is None else dot
 
     def _click(self, point: QPointF) -> None:
-        if (run := self._store.state.run) is not None and run.model.settings.learner != "tree":
-            self._controller.select_tree(self._step_at(point) * run.model.trees_per_round)
+        if (run := self._store.state.shown.run) is not None and run.model.settings.learner != "tree":
+            self._controller.selection.select_tree(self._step_at(point) * run.model.trees_per_round)
 
     def _describe(self, point: QPointF) -> str:
         state = self._store.state
-        if (run := state.run) is None:
+        if (run := state.shown.run) is None:
             return ""
         step, score, learner = self._step_at(point), state.score_for(run), run.model.settings.learner
         lines = []
@@ -217,7 +223,7 @@ class ErrorView(Pane):
 
 def _score_name(state: State, run: Run) -> str:
     score = state.score_for(run)
-    if state.activity and not run.finished and run.curves.lacks(score):
+    if state.status.activity and not run.finished and run.curves.lacks(score):
         return f"{score.name} is drawn after training"
     return score.name
 

@@ -62,12 +62,12 @@ class RowsView(Pane):
         self.grid.selectionModel().selectionChanged.connect(self._choose)
         self.grid.doubleClicked.connect(self._follow)
         self.showing.chosen.connect(self._choose_showing)
-        self.filter.textEdited.connect(lambda text: controller.list_rows(filter=text))
+        self.filter.textEdited.connect(lambda text: controller.view.list_rows(filter=text))
         self.select.clicked.connect(self._select_listed)
         self._store.follow(self, self._refresh)
 
     def listed(self) -> RowSet:
-        listing = self._store.state.listing
+        listing = self._store.state.view.listing
         kinds = {"training": "training rows", "test": "test rows", "wrong": self._options()["wrong"].lower()}
         return RowSet(
             self.grid.rows, ", ".join(filter(None, [kinds.get(listing.showing), listing.filter.strip()]))
@@ -76,12 +76,12 @@ class RowsView(Pane):
     # Intents
 
     def _sort(self, section: int) -> None:
-        self._store.update(listing=self.grid.sorted_at(section, self._store.state.listing))
+        self._controller.view.sort_rows(self.grid.sorted_at(section, self._store.state.view.listing))
 
     def _choose_showing(self, showing: str) -> None:
         error = self.grid.scored_table.added.get("error") if self.grid.scored_table else None
         worst_first = {"sort_by": error, "descending": True} if showing == "wrong" and error else {}
-        self._controller.list_rows(showing=showing, **worst_first)
+        self._controller.view.list_rows(showing=showing, **worst_first)
 
     def _choose(self) -> None:
         chosen = self.grid.selectionModel().selection()
@@ -91,20 +91,19 @@ class RowsView(Pane):
         rows = np.unique(np.concatenate(spans)) if len(spans) > 1 else spans[0] if spans else None
         state, self._is_choosing = self._store.state, True
         # Following one row must not cost the list on show, nor a selection that was made elsewhere.
-        is_listed = state.listing.showing == "selected"
-        kept = state.lit if is_listed else state.rows
+        is_listed = state.view.listing.showing == "selected"
+        kept = state.highlighted_rows if is_listed else state.request.selected_rows
         if rows is not None and len(rows) == 1 and kept and (is_listed or kept.name != _CHOSEN):
-            self._store.update(rows=kept)
-            self._controller.select_row(int(rows[0]))
+            self._controller.selection.select_row_among(int(rows[0]), kept)
         else:
-            self._controller.select_rows(None if rows is None else RowSet(rows, _CHOSEN))
+            self._controller.selection.select_rows(None if rows is None else RowSet(rows, _CHOSEN))
         self._is_choosing = False
 
     def _select_listed(self) -> None:
-        self._controller.select_rows(self.listed())
+        self._controller.selection.select_rows(self.listed())
 
     def _follow(self) -> None:
-        self._store.update(page="model")
+        self._controller.view.show_page("model")
 
     def _offer_filters(self, point: QPoint) -> None:
         index = self.grid.indexAt(point)
@@ -120,16 +119,16 @@ class RowsView(Pane):
         )
         for sign in signs:
             condition = f"{name} {sign} {'missing' if pd.isna(cell) else cell_text(cell)}"
-            text = narrowed(self.grid.scored_table.frame, self._store.state.listing.filter, condition)
+            text = narrowed(self.grid.scored_table.frame, self._store.state.view.listing.filter, condition)
             menu.addAction(
-                literal(f"Only {condition}"[:80]), partial(self._controller.list_rows, filter=text)
+                literal(f"Only {condition}"[:80]), partial(self._controller.view.list_rows, filter=text)
             )
         menu.popup(self.grid.viewport().mapToGlobal(point))
 
     # Drawing
 
     def _options(self) -> dict[str, str]:
-        classify = self._store.state.settings.classify
+        classify = self._store.state.request.settings.classify
         wrong = "Wrongly predicted" if classify else "Worst tenth of predictions"
         return {
             "all": "All rows",
@@ -141,30 +140,35 @@ class RowsView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.showing.show_options(self._options(), state.listing.showing)
-        if self.filter.text() != state.listing.filter:
-            self.filter.setText(state.listing.filter)
-        if (dataset := state.dataset) is None:
+        self.showing.show_options(self._options(), state.view.listing.showing)
+        if self.filter.text() != state.view.listing.filter:
+            self.filter.setText(state.view.listing.filter)
+        if (dataset := state.results.dataset) is None:
             return
         run = (
-            state.fresh_run if state.fresh_run and (state.fresh_run.finished or not state.activity) else None
+            state.fresh_run
+            if state.fresh_run and (state.fresh_run.finished or not state.status.activity)
+            else None
         )
         # While a quick fit is on its way, the old answers stay rather than blink.
         awaits = (
-            run is None and bool(state.activity) and state.train_on_change and self._scored_table is not None
+            run is None
+            and bool(state.status.activity)
+            and state.view.train_on_change
+            and self._scored_table is not None
         )
         awaits = awaits and self._scored_table is not None and self._scored_table[0].source is dataset.source
-        if not awaits and self._watch("sheet", dataset, run):
-            self._answering.submit(partial(_scored_table, dataset, run), self._take_sheet)
+        if not awaits and self._watch("table", dataset, run):
+            self._answering.submit(partial(_scored_table, dataset, run), self._take_table)
         if self._scored_table is None:
             return
-        selected = state.lit if state.listing.showing == "selected" else None
-        if self._watch("list", self._scored_table[1], state.listing, selected):
-            work = partial(_list, self._scored_table[1], state.listing, selected)
-            self._listing.submit(work, partial(self._show, *self._scored_table, state.listing))
+        selected = state.highlighted_rows if state.view.listing.showing == "selected" else None
+        if self._watch("list", self._scored_table[1], state.view.listing, selected):
+            work = partial(_list, self._scored_table[1], state.view.listing, selected)
+            self._listing.submit(work, partial(self._show, *self._scored_table, state.view.listing))
         self._show_selection()
 
-    def _take_sheet(self, scored_table: tuple[Dataset, ScoredTable]) -> None:
+    def _take_table(self, scored_table: tuple[Dataset, ScoredTable]) -> None:
         self._scored_table = scored_table
         self._refresh()
 
@@ -173,27 +177,29 @@ class RowsView(Pane):
     ) -> None:
         trouble = str(rows) if isinstance(rows, DataError) else ""
         rows = np.empty(0, np.intp) if isinstance(rows, DataError) else rows
-        self.grid.lit = None
+        self.grid.highlighted = None
         with QSignalBlocker(self.grid.selectionModel()):
             self.grid.clearSelection()
-            self.grid.show_sheet(scored_table, Palette.of(dataset), rows, listing)
+            self.grid.show_table(scored_table, Palette.of(dataset), rows, listing)
         if self._watch("top", listing):
             self.grid.scrollToTop()
         total = plural(len(scored_table.frame), "row")
         self.count.set_text(total if len(rows) == len(scored_table.frame) else f"{len(rows):,} of {total}")
         self.hint.set_text(trouble or "No row fits." * (not len(rows)))
         self.select.setVisible(0 < len(rows) < len(scored_table.frame) and listing.showing != "selected")
-        self._watch("lit", None, None, None)
+        self._watch("highlighted", None, None, None)
         self._show_selection()
 
     def _show_selection(self) -> None:
         state, grid = self._store.state, self.grid
-        lit, followed = state.lit, state.selection.row
-        if grid.scored_table is None or not self._watch("lit", lit, followed, grid.scored_table):
+        highlighted, followed = state.highlighted_rows, state.view.selection.row
+        if grid.scored_table is None or not self._watch(
+            "highlighted", highlighted, followed, grid.scored_table
+        ):
             return
-        is_whole_list = state.listing.showing == "selected"
-        grid.lit, grid.followed = (
-            None if lit is None or is_whole_list else lit.mask(len(grid.scored_table.frame)),
+        is_whole_list = state.view.listing.showing == "selected"
+        grid.highlighted, grid.followed = (
+            None if highlighted is None or is_whole_list else highlighted.mask(len(grid.scored_table.frame)),
             followed,
         )
         if not self._is_choosing:

@@ -19,8 +19,8 @@ from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Points, in_bands
 from forestviz.gui.widgets.text import Line, hint, tip
-from forestviz.gui.wording.rows import describe_row, points_note
 from forestviz.kernels.structs import Array
+from forestviz.text.descriptions.rows import describe_row, points_note
 
 _MOST_POINTS = 2500
 
@@ -58,16 +58,18 @@ class ScatterView(Pane):
             names = [each.name for each in self.shown.columns]
             names = names[::-1] if names[1 - axis] == name else names
             names[axis] = name
-            self._store.update(scatter=tuple(names))
+            self._controller.view.plot_columns(*names)
 
     def _click(self, point: QPointF) -> None:
         if (table_row := self.points.table_row_at(point)) is None:
-            self._controller.select_rows(None)
+            self._controller.selection.select_rows(None)
         else:
-            self._controller.select_row(table_row)
+            self._controller.selection.select_row(table_row)
 
     def _lasso(self, loop: Loop) -> None:
-        self._controller.select_rows(self.points.inside(loop, self._store.state.rows))
+        self._controller.selection.select_rows(
+            self.points.inside(loop, self._store.state.request.selected_rows)
+        )
 
     def _show_whole(self) -> None:
         if self.shown is not None:
@@ -76,17 +78,20 @@ class ScatterView(Pane):
     def _refresh(self) -> None:
         state = self._store.state
         self.plot.getPlotItem().setVisible(self.shown is not None)
-        if state.dataset is None:
+        if state.results.dataset is None:
             return
         run = state.fresh_run if state.fresh_run is not None and state.fresh_run.finished else None
-        wanted = (*(state.scatter or ()), *filter(None, state.surface.axes or (run.axes if run else ())))
-        if self._watch("scatter", state.dataset, run, wanted):
-            self._runner.submit(partial(scatter, state.dataset, run, wanted), self._show)
-        if self.shown is not None and self._watch("points", self.shown, state.lit):
+        wanted = (
+            *(state.view.scatter or ()),
+            *filter(None, state.view.surface.axes or (run.axes if run else ())),
+        )
+        if self._watch("scatter", state.results.dataset, run, wanted):
+            self._runner.submit(partial(scatter, state.results.dataset, run, wanted), self._show)
+        if self.shown is not None and self._watch("points", self.shown, state.highlighted_rows):
             drawn = np.union1d(some_rows(len(self.shown.dataset.targets), _MOST_POINTS), self.shown.outliers)
-            self.points.show(self.shown.dataset, partial(_place, self.shown), state.lit, drawn)
-        if self._watch("ring", self.shown, state.selection.row):
-            self.points.ring_row(state.selection.row)
+            self.points.show(self.shown.dataset, partial(_place, self.shown), state.highlighted_rows, drawn)
+        if self._watch("ring", self.shown, state.view.selection.row):
+            self.points.ring_row(state.view.selection.row)
 
     def _show(self, shown: Scatter) -> None:
         self.shown, names = shown, {name: name for name in shown.choices}

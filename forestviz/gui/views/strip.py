@@ -23,15 +23,15 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import to_image
 from forestviz.gui.look.palettes import surface_palette
+from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.text import RIGHT, Drawn, Line, draw_text, text_width
-from forestviz.gui.wording.metrics import tree_scores
-from forestviz.gui.wording.models import tree_name
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.models import tree_name
 
 STEP, _WIDTH, _HEIGHT = 79, 72, 36
 
@@ -54,14 +54,14 @@ class Strip(QWidget):
         bottom.setStretch(0, 1)
         self.setLayout(column(self.tiles, bottom, spacing=0, margins=(0, 2, 4, 0)))
         self.setFixedHeight(self.sizeHint().height())
-        self.tiles.chosen.connect(controller.select_tree)
+        self.tiles.chosen.connect(controller.selection.select_tree)
         self.tiles.resized.connect(self._refresh)
         self.scrollbar.valueChanged.connect(self._refresh)
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
         state, bar, tiles = self._store.state, self.scrollbar, self.tiles
-        if (run := state.whole) is None:
+        if (run := state.results.full_run) is None:
             return
         bar.setPageStep(tiles.width())
         bar.setMaximum(max(0, len(run.model.trees) * STEP - tiles.width()))
@@ -70,7 +70,7 @@ class Strip(QWidget):
             if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
                 bar.setValue(left - (tiles.width() - STEP) // 2)
         self.caption.set_text(f"Under each tree: {tree_scores(state, run)[2]}")
-        scene = Scene.of(run, state.surface, state.selection.row, state.selection.what_if)
+        scene = Scene.of(run, state.view.surface, state.view.selection.row, state.view.selection.what_if)
         if self._watch("scene", scene):
             tiles.fresh.clear()
         in_view = {index: run.model.trees[index] for index in tiles.in_view(run)}
@@ -79,7 +79,9 @@ class Strip(QWidget):
             tiles.fresh &= {in_view[index] for index in tiles.pictures}
             wanted = [index for index, tree in in_view.items() if tree not in tiles.fresh]
             self._runner.submit(partial(_thumbnails, run, scene, wanted), self._take)
-        if self._watch("drawn", state.run, state.tree_index, state.scoring, state.shown_measure, bar.value()):
+        if self._watch(
+            "drawn", state.shown.run, state.tree_index, state.scoring, state.shown_measure, bar.value()
+        ):
             tiles.update()
 
     def _take(self, thumbnail: tuple[int, Tree, QImage]) -> None:
@@ -124,14 +126,16 @@ class _Tiles(Drawn):
 
     def draw(self, painter: QPainter) -> None:
         state = self._store.state
-        if (run := state.whole) is None:
+        if (run := state.results.full_run) is None:
             return
         values, score, _ = tree_scores(state, run)
         model, bold, small = run.model, theme.font(10, bold=True), theme.font(10)
         for index in self.in_view(run):
             box, outline = self.box(index), QPainterPath()
             outline.addRoundedRect(box, 3, 3)
-            painter.setOpacity(1 if state.run is None or index < len(state.run.model.trees) else 0.22)
+            painter.setOpacity(
+                1 if state.shown.run is None or index < len(state.shown.run.model.trees) else 0.22
+            )
             if index in self.pictures:
                 painter.drawImage(box, self.pictures[index])
             is_selected = index == state.tree_index
@@ -154,12 +158,12 @@ class _Tiles(Drawn):
 
     def tip_at(self, point: QPoint) -> str:
         state, index = self._store.state, self._index_at(point.x())
-        if state.whole is None or index >= len(state.whole.model.trees):
+        if state.results.full_run is None or index >= len(state.results.full_run.model.trees):
             return ""
-        values, score, meaning = tree_scores(state, state.whole)
-        axes = " and ".join(filter(None, Scene.of(state.whole, state.surface, None).axes))
+        values, score, meaning = tree_scores(state, state.results.full_run)
+        axes = " and ".join(filter(None, Scene.of(state.results.full_run, state.view.surface, None).axes))
         figure = score_text(score, values[index])
-        return f"{tree_name(state.whole.model, index)}, over {axes}\n{figure} {meaning}"
+        return f"{tree_name(state.results.full_run.model, index)}, over {axes}\n{figure} {meaning}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self._index_at(event.position().x()))

@@ -11,7 +11,7 @@ from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Segments, flat_button
 from forestviz.gui.widgets.sliders import Track
 from forestviz.gui.widgets.text import RIGHT, Line, tip
-from forestviz.gui.wording.metrics import table_text
+from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.phrases import plural
 
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
@@ -67,26 +67,26 @@ class Timeline(QWidget):
         self.back.clicked.connect(lambda: self.player.step(-1))
         self.on.clicked.connect(lambda: self.player.step(1))
         self.track.valueChanged.connect(self._scrub)
-        self.unit.chosen.connect(
-            lambda by_split: self._store.update(by_split=by_split, n_splits=None, playing=False)
-        )
-        self.done.clicked.connect(controller.leave_timeline)
+        self.unit.chosen.connect(controller.timeline.step_by_split)
+        self.done.clicked.connect(controller.timeline.leave)
         self._store.follow(self, self._refresh)
 
     def _scrub(self, place: int) -> None:
         if (steps := self._store.state.steps) is not None:
-            self._store.update(playing=False)
-            self._controller.go_to_step(steps.first + place)
+            self.player.pause()
+            self._controller.timeline.go_to_step(steps.first + place)
 
     def _refresh(self) -> None:
         state = self._store.state
         self.setEnabled((steps := state.steps) is not None)
         self.done.setVisible(state.is_on_timeline)
-        self.unit.setVisible(state.whole is not None and state.whole.model.settings.learner != "tree")
-        self.unit.show_value(state.by_split)
+        self.unit.setVisible(
+            state.results.full_run is not None and state.results.full_run.model.settings.learner != "tree"
+        )
+        self.unit.show_value(state.view.by_split)
         if steps is None:
             return
-        self.play.sign = "pause" if state.playing else "play"
+        self.play.sign = "pause" if state.status.playing else "play"
         self.play.update()
         with QSignalBlocker(self.track):
             self.track.setMaximum(steps.last - steps.first)
@@ -95,7 +95,7 @@ class Timeline(QWidget):
 
 
 def step_text(state: State) -> str:
-    steps, run = state.steps, state.run
+    steps, run = state.steps, state.shown.run
     assert steps is not None and run is not None
     learner, score, role = run.model.settings.learner, state.score_for(run), run.curves.fairest_role
     noun = "split" if state.steps_by_split else "round" if run.model.settings.is_boosted else "tree"

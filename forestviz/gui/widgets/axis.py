@@ -8,10 +8,10 @@ import pyqtgraph as pg
 from forestviz.analysis.bands import OTHER
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import elide, text_width
-from forestviz.gui.wording.numbers import extra_digits, short_number
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
 from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.numbers import extra_digits, short_number
 
 _MOST_NAME = 84
 _TIME_STEPS = {

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton
 from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.widgets.text import tip
-from forestviz.gui.wording.changes import flips_text
+from forestviz.text.descriptions.changes import flips_text
 
 
 class DifferingRowsLink(QToolButton):

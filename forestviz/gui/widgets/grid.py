@@ -68,6 +68,9 @@ class Grid(QTableView):
         for other, width in widths.items():
             self.setColumnWidth(other, width)
 
+    def header_text(self, column: int) -> str:
+        return self.titles[column].text
+
     def cell_text(self, row: int, column: int) -> str:
         raise NotImplementedError
 
@@ -99,8 +102,13 @@ class _Cells(QAbstractTableModel):
         return self._grid.cell_text(index.row(), index.column()) if is_read_out else None
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if side == Qt.Orientation.Vertical or section >= len(self._grid.titles):
+        is_displayed = role == Qt.ItemDataRole.DisplayRole
+        if side == Qt.Orientation.Vertical:
+            return str(section + 1) if is_displayed else None
+        if section >= len(self._grid.titles):
             return None
+        if is_displayed:
+            return self._grid.header_text(section)
         text = self._grid.titles[section].text
         if role == Qt.ItemDataRole.ToolTipRole:
             return tip(text)

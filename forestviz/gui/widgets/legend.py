@@ -12,7 +12,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, to_image
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
-from forestviz.gui.wording.numbers import extra_digits, short_number
+from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.figures import number_text
 
 _LINE, _GAP = 18, 10

@@ -17,7 +17,7 @@ from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import Array
 
-# From a problem's rows to their x and y; NaN if there is none.
+# From a dataset's rows to their x and y; NaN if there is none.
 Place = Callable[[Array], tuple[Array, Array]]
 _STRIDES = (0.7548776662, 0.5698402910)  # These spread consecutive rows evenly over a square.
 
@@ -43,45 +43,45 @@ class Look(NamedTuple):
 
 
 class Points:
-    """Training rows are filled and test rows hollow. If some rows are lit, the others are faint."""
+    """Training rows are filled and test rows hollow. If some rows are highlighted, the others are faint."""
 
     def __init__(self, plot: Plot, most: int) -> None:
         self._plot, self.most = plot, most
-        self.faint, self.lit = Dots(), Dots()
+        self.faint, self.highlighted = Dots(), Dots()
         self.halo, self.ring = Dots(Ink(15, 0, theme.PAPER.rgba(), 5)), Dots(Ink(15, 0, theme.INK.rgba(), 2))
         self.faint.setOpacity(0.36 if theme.is_dark() else 0.22)
-        for height, item in enumerate((self.faint, self.lit, self.halo, self.ring), start=10):
+        for height, item in enumerate((self.faint, self.highlighted, self.halo, self.ring), start=10):
             item.setZValue(height)
             plot.addItem(item)
         self.rows, self.xs, self.ys = np.empty(0, np.intp), np.empty(0), np.empty(0)
-        self.lit_rows = self.rows
+        self.highlighted_rows = self.rows
         self._shown: tuple[Dataset, Place] | None = None
 
     def show(
         self,
         dataset: Dataset,
         place: Place,
-        lit: RowSet | None,
+        highlighted: RowSet | None,
         drawn: Array | None = None,
         look: Look | None = None,
     ) -> None:
         """Without `drawn`, a fixed sample of the rows is."""
         self._shown = dataset, place
         drawn = some_rows(len(dataset.targets), self.most) if drawn is None else drawn
-        self.lit_rows, others = drawn, drawn[:0]
-        if lit is not None:
-            self.lit_rows = np.sort(dataset.rows_of(lit.rows[some_rows(len(lit.rows), self.most)])).astype(
-                np.intp
-            )
-            others = drawn[~lit.mask(len(dataset.source.frame))[dataset.table_rows[drawn]]]
+        self.highlighted_rows, others = drawn, drawn[:0]
+        if highlighted is not None:
+            self.highlighted_rows = np.sort(
+                dataset.rows_of(highlighted.rows[some_rows(len(highlighted.rows), self.most)])
+            ).astype(np.intp)
+            others = drawn[~highlighted.mask(len(dataset.source.frame))[dataset.table_rows[drawn]]]
         if look is None:
             look = Look(
                 Palette.of(dataset), dataset.targets, np.arange(len(dataset.targets)) >= dataset.n_training
             )
         size = 9 if len(dataset.targets) < 60 else 6.5 if len(dataset.targets) < 700 else 5
-        self._fill(self.lit, self.lit_rows, look, size)
+        self._fill(self.highlighted, self.highlighted_rows, look, size)
         self._fill(self.faint, others, look, size)
-        self.rows = np.concatenate([self.lit_rows, others])
+        self.rows = np.concatenate([self.highlighted_rows, others])
         self.xs, self.ys = place(self.rows)
 
     def place(self, rows: Array) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""The rows of a sheet, in any order."""
+"""The rows of a scored table, in any order."""
 
 from typing import Any
 
@@ -14,9 +14,9 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import LEFT, RIGHT, draw_text, text_width
-from forestviz.gui.wording.numbers import extra_digits, miss_text
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
+from forestviz.text.descriptions.numbers import extra_digits, miss_text
 from forestviz.text.figures import number_text
 
 _SIZED_COLUMNS, _SIZED_ROWS, _WIDEST, _DOT = 60, 25, 190, 13
@@ -29,7 +29,7 @@ class ScoredTableGrid(Grid):
         super().__init__("Rows", 24)
         self.scored_table: ScoredTable | None = None
         self.rows: Array = np.empty(0, np.intp)  # Positions in the table.
-        self.lit: Array | None = None  # A mask over the table.
+        self.highlighted: Array | None = None  # A mask over the table.
         self.followed: int | None = None
         self._palette = Palette()
         self._names: list[str] = []
@@ -37,7 +37,7 @@ class ScoredTableGrid(Grid):
         self._meanings: dict[str, str] = {}
         self.horizontalHeader().setDefaultSectionSize(110)
 
-    def show_sheet(self, scored_table: ScoredTable, palette: Palette, rows: Array, listing: Listing) -> None:
+    def show_table(self, scored_table: ScoredTable, palette: Palette, rows: Array, listing: Listing) -> None:
         names, widths = (
             ["", *scored_table.frame.columns],
             dict(zip(self._names, map(self.columnWidth, range(_SIZED_COLUMNS)), strict=False)),
@@ -119,7 +119,7 @@ class ScoredTableGrid(Grid):
         table_row = self.rows[row]
         if table_row == self.followed:
             return theme.ACCENT_TINT
-        return theme.ACCENT_WASH if self.lit is not None and self.lit[table_row] else None
+        return theme.ACCENT_WASH if self.highlighted is not None and self.highlighted[table_row] else None
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
         text, meaning = self.cell_text(row, column), self._meanings.get(self._names[column])

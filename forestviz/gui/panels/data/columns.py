@@ -23,8 +23,8 @@ from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
-from forestviz.gui.wording.rows import column_tip
 from forestviz.table.roles import Task
+from forestviz.text.descriptions.rows import column_tip
 
 ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 

@@ -35,7 +35,7 @@ class DataPanel(QWidget):
         self.held_by.setObjectName("label")
         self.held_out = Slider("Held out for testing", self.held_by)
         self.notices = Notes()
-        self.notices.taken.connect(controller.take_offer)
+        self.notices.taken.connect(controller.table.take_offer)
         self.held_out.setToolTip(tip("Test set: rows that no tree learns from."))
         self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
         self.fold.setCheckable(True)
@@ -74,7 +74,7 @@ class DataPanel(QWidget):
 
     def _asker(self, field: str) -> Any:
         controller = self._controller
-        return lambda value: controller.ask(**{field: value})
+        return lambda value: controller.table.change_task(**{field: value})
 
     def _type_share(self, text: str) -> None:
         try:
@@ -82,18 +82,18 @@ class DataPanel(QWidget):
         except ValueError:
             share = -1
         if 0 <= share <= _SHARES[-1]:
-            self._controller.ask(held_out=share)
+            self._controller.table.change_task(held_out=share)
         else:
-            self._store.update(
-                error=f"The share held out for testing must be from 0% to {_SHARES[-1]:.0%}, not “{text}”."
+            self._controller.status.show_error(
+                f"The share held out for testing must be from 0% to {_SHARES[-1]:.0%}, not “{text}”."
             )
 
     def _refresh(self) -> None:
-        dataset, task = self._store.state.dataset, self._store.state.task
+        dataset, task = self._store.state.results.dataset, self._store.state.request.task
         if (
             dataset is None
             or task is None
-            or not self._watch("data", dataset, task, self._store.state.is_dark)
+            or not self._watch("data", dataset, task, self._store.state.layout.is_dark)
         ):
             return
         self.setEnabled(True)

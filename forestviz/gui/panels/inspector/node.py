@@ -13,10 +13,10 @@ from forestviz.gui.panels.inspector.split.debugger import Debugger
 from forestviz.gui.widgets.boxes import column, row, rule
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
-from forestviz.gui.wording.models import node_answer, raw_score_name, without_missing
-from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.kernels.structs import CUT, SPREAD
 from forestviz.learn.model import Model
+from forestviz.text.descriptions.models import node_answer, raw_score_name, without_missing
+from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.figures import count_text, number_text
 from forestviz.text.phrases import plural
 
@@ -30,7 +30,7 @@ class NodePage(QWidget):
         self.debugger, self.gist = Debugger(controller), Paragraph()
         self.list_button = flat_button("", "List these rows on the Data page")
         self.list_button.setObjectName("link")
-        self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
+        self.list_button.clicked.connect(lambda: controller.view.list_rows(showing="selected", filter=""))
         self.footer = self.debugger.buttons
         self.branches, self.rule, self.targets, self.rows = Items(), Items(), Items(), Items()
         self.setLayout(
@@ -47,8 +47,8 @@ class NodePage(QWidget):
                 spacing=9,
             )
         )
-        self.branches.node_chosen.connect(controller.select_node)
-        self.rule.node_chosen.connect(controller.select_node)
+        self.branches.node_chosen.connect(controller.selection.select_node)
+        self.rule.node_chosen.connect(controller.selection.select_node)
 
     def show_node(self, routed: RoutedTree, model: Model, node: int) -> None:
         tree, summary, palette = routed.tree, routed.summary(node), tree_palette(routed)

@@ -18,7 +18,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
-from forestviz.gui.wording.models import tree_name
+from forestviz.text.descriptions.models import tree_name
 
 _HINTS = {
     "model": "Click a node to see its rule, or a point on the surface to follow that row.",
@@ -70,7 +70,7 @@ class Inspector(QFrame):
         self._store.follow(self, self._refresh)
 
     def _turn_page(self, focus: str) -> None:
-        self._controller.select(focus=focus)
+        self._controller.selection.select(focus=focus)
 
     def _votes_for_row(self, tree_votes: TreeVotes) -> None:
         self._tree_votes = tree_votes
@@ -83,33 +83,49 @@ class Inspector(QFrame):
     def _refresh(self) -> None:
         state = self._store.state
         routed, run, tree_votes, cohort = (
-            state.routed and state.routed.whole,
-            state.run,
+            state.shown.routed and state.shown.routed.whole,
+            state.shown.run,
             self._tree_votes,
             self._cohort,
         )
-        if self._watch("subject", run and run.dataset.source.family, state.lesson, state.selection.focus):
+        if self._watch(
+            "subject", run and run.dataset.source.family, state.layout.lesson, state.view.selection.focus
+        ):
             self.scroller.verticalScrollBar().setValue(0)
-        shown = (state.routed, run, state.selection, state.rows, state.page, state.score, state.evaluated)
-        if not self._watch("all", tree_votes, cohort, state.is_dark, *shown):
+        shown = (
+            state.shown.routed,
+            run,
+            state.view.selection,
+            state.request.selected_rows,
+            state.view.page,
+            state.view.score,
+            state.results.evaluated,
+        )
+        if not self._watch("all", tree_votes, cohort, state.layout.is_dark, *shown):
             return
-        what_if = state.selection.what_if
-        chosen = None if run is None else run.dataset.row_of(state.selection.row)
+        what_if = state.view.selection.what_if
+        chosen = None if run is None else run.dataset.row_of(state.view.selection.row)
         if run is not None and chosen is not None and self._watch("ballot", run, chosen, what_if):
             self._voting.submit(
                 partial(votes_for_row, run, chosen, what_if),
                 self._votes_for_row,
                 patient=True,
             )
-        if run is not None and state.rows is not None and self._watch("cohort", run, state.rows):
-            self._describing.submit(partial(describe_cohort, run, state.rows), self._take_cohort)
+        if (
+            run is not None
+            and state.request.selected_rows is not None
+            and self._watch("cohort", run, state.request.selected_rows)
+        ):
+            self._describing.submit(
+                partial(describe_cohort, run, state.request.selected_rows), self._take_cohort
+            )
 
         offered = {
             "node": routed is not None,
             "row": chosen is not None and tree_votes is not None,
-            "rows": state.rows is not None and cohort is not None,
+            "rows": state.request.selected_rows is not None and cohort is not None,
         }
-        focus = state.selection.focus if offered[state.selection.focus] else "node"
+        focus = state.view.selection.focus if offered[state.view.selection.focus] else "node"
         for name, page in self._pages.items():
             page.setVisible(offered[name] and name == focus)
             page.footer.setVisible(offered[name] and name == focus)
@@ -117,10 +133,12 @@ class Inspector(QFrame):
         self.pages.setVisible(sum(offered.values()) > 1)
         self.pages.show_value(focus)
         role = (
-            state.evaluated.role if state.evaluated and state.page == "evaluate" and focus != "node" else TEST
+            state.results.evaluated.role
+            if state.results.evaluated and state.view.page == "evaluate" and focus != "node"
+            else TEST
         )
         self.caveat.set_text(_OTHER_MODEL.format(role) * (role not in (TEST, TRAINING, VALIDATION)))
-        self.hint.set_text(_HINTS.get(state.page, "") * (sum(offered.values()) == 1))
+        self.hint.set_text(_HINTS.get(state.view.page, "") * (sum(offered.values()) == 1))
         if (
             routed is None
             or run is None
@@ -135,10 +153,10 @@ class Inspector(QFrame):
         place = f"{tree_name(run.model, routed.index)} › {f'depth {depth:,}' if depth else 'root'}"
         self.place.set_text(place * (focus == "node"))
         if focus == "row" and tree_votes is not None and chosen is not None:
-            if tree_votes.dataset is routed.dataset and state.routed is not None:
+            if tree_votes.dataset is routed.dataset and state.shown.routed is not None:
                 self.row_page.show_tree_votes(tree_votes, routed.index)
-                self.row_page.show_path(state.routed, tree_votes)
+                self.row_page.show_path(state.shown.routed, tree_votes)
         elif focus == "rows" and cohort is not None:
-            self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.score))
+            self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.view.score))
         else:
             self.node_page.show_node(routed, run.model, state.node)

@@ -15,14 +15,14 @@ from forestviz.gui.panels.inspector.votes import Votes
 from forestviz.gui.panels.inspector.what_if import WhatIfEditor
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
-from forestviz.gui.wording.models import model_noun, node_answer, tree_name
-from forestviz.gui.wording.numbers import miss_text, signed, target_number
-from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest, likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
 from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.models import model_noun, node_answer, tree_name
+from forestviz.text.descriptions.numbers import miss_text, signed, target_number
+from forestviz.text.descriptions.rows import row_name, target_text
 from forestviz.text.figures import number_text
 from forestviz.text.phrases import list_text, plural
 
@@ -39,8 +39,8 @@ class RowPage(QWidget):
         self.path, self.values = Items(), Items()
         votes = column(self.votes_heading, self.votes, spacing=4)
         self.setLayout(column(self.title, self.gist, self.chances, votes, self.path, self.values, spacing=11))
-        self.votes.tree_chosen.connect(controller.select_tree)
-        self.path.node_chosen.connect(controller.select_node)
+        self.votes.tree_chosen.connect(controller.selection.select_tree)
+        self.path.node_chosen.connect(controller.selection.select_node)
         self.footer = WhatIfEditor(controller)
         self._tree_votes: TreeVotes | None = None
         self._column = ""

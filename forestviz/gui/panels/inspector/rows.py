@@ -12,9 +12,9 @@ from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
-from forestviz.gui.wording.metrics import table_text
-from forestviz.gui.wording.numbers import miss_text, target_number
-from forestviz.gui.wording.rows import row_name, target_text
+from forestviz.text.descriptions.metrics import table_text
+from forestviz.text.descriptions.numbers import miss_text, target_number
+from forestviz.text.descriptions.rows import row_name, target_text
 from forestviz.text.phrases import plural
 
 
@@ -25,7 +25,7 @@ class RowsPage(QWidget):
         super().__init__()
         self.title, self.gist = Line(size=16, bold=True), Paragraph("callout")
         self.targets, self.errors, self.worst, self.traits = Items(), Items(), Items(), Items()
-        self.worst.row_chosen.connect(controller.select_row)
+        self.worst.row_chosen.connect(controller.selection.select_row)
         self.list_button, self.export, self.clear = (
             QPushButton(text) for text in ("List", "Export…", "Clear")
         )
@@ -33,7 +33,7 @@ class RowsPage(QWidget):
             "Leave these rows out", "Of training and testing. The Edit menu puts them back."
         )
         self.leave_out.setObjectName("link")
-        self.leave_out.clicked.connect(controller.leave_out)
+        self.leave_out.clicked.connect(controller.table.leave_out)
         self.footer = boxed(row(self.list_button, self.export, self.clear))
         self.setLayout(
             column(
@@ -47,9 +47,9 @@ class RowsPage(QWidget):
                 spacing=11,
             )
         )
-        self.list_button.clicked.connect(lambda: controller.list_rows(showing="selected", filter=""))
+        self.list_button.clicked.connect(lambda: controller.view.list_rows(showing="selected", filter=""))
         self.export.clicked.connect(self.export_asked)
-        self.clear.clicked.connect(lambda: controller.select_rows(None))
+        self.clear.clicked.connect(lambda: controller.selection.select_rows(None))
 
     def show_cohort(self, cohort: Cohort, score: Score) -> None:
         dataset, n_rows, palette = cohort.dataset, len(cohort.chosen.rows), Palette.of(cohort.dataset)

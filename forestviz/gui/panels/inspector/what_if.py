@@ -37,7 +37,7 @@ class WhatIfEditor(QWidget):
         self.slider.slid.connect(self._slide)
         self.slider.typed.connect(self._suppose)
         self.category.chosen.connect(self._suppose)
-        self.reset.clicked.connect(lambda: controller.select(what_if=()))
+        self.reset.clicked.connect(lambda: controller.selection.select(what_if=()))
 
     def show_value(self, tree_votes: TreeVotes, name: str) -> None:
         dataset = tree_votes.dataset
@@ -76,7 +76,7 @@ class WhatIfEditor(QWidget):
         try:
             encode_text(self._column, text)
         except DataError as error:
-            self._controller.store.report(error)
+            self._controller.status.report(error)
             return
-        what_if = dict(self._controller.store.state.selection.what_if) | {self._column.name: text}
-        self._controller.select(what_if=tuple(what_if.items()))
+        what_if = dict(self._controller.store.state.view.selection.what_if) | {self._column.name: text}
+        self._controller.selection.select(what_if=tuple(what_if.items()))

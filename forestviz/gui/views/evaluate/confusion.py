@@ -31,7 +31,7 @@ class ConfusionView(Pane):
         self.matrix.chosen.connect(self._select)
         self.table.clicked.connect(
             lambda index: (
-                self.confusion and self._store.update(label=self.confusion.evaluated.classes[index.row()])
+                self.confusion and controller.view.choose_class(self.confusion.evaluated.classes[index.row()])
             )
         )
         self._show_form(False)
@@ -49,9 +49,9 @@ class ConfusionView(Pane):
         self.table.show_confusion(confusion)
 
     def _refresh(self) -> None:
-        if self._store.state.evaluated is None and self.confusion is not None:
+        if self._store.state.results.evaluated is None and self.confusion is not None:
             self._take(None)
-        if self.matrix.cell is not None and self._store.state.rows is not self._chosen:
+        if self.matrix.cell is not None and self._store.state.request.selected_rows is not self._chosen:
             self.matrix.cell = None
             self.matrix.update()
 
@@ -60,8 +60,10 @@ class ConfusionView(Pane):
             dataset, classes = confusion.evaluated.dataset, confusion.evaluated.classes
             verdict = "rightly told" if true == said else f"taken for {classes[said]}"
             name = f"{classes[true]} {verdict} ({confusion.evaluated.role})"
-            self._controller.select_rows(RowSet(dataset.table_rows[confusion.rows_in(true, said)], name))
-            self._chosen, self.matrix.cell = self._store.state.rows, (true, said)
+            self._controller.selection.select_rows(
+                RowSet(dataset.table_rows[confusion.rows_in(true, said)], name)
+            )
+            self._chosen, self.matrix.cell = self._store.state.request.selected_rows, (true, said)
             self.matrix.update()
 
 

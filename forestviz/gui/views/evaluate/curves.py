@@ -65,8 +65,8 @@ class CurvesView(Pane):
         self.plot.box.setLimits(xMin=-0.03, xMax=1.03, yMin=-0.04, yMax=1.04)
         self.plot.double_clicked.connect(self._frame)
         self.plot.clicked.connect(self._select)
-        self.kind.chosen.connect(lambda kind: self._store.update(curve=kind))
-        self.label.chosen.connect(lambda name: self._store.update(label=name))
+        self.kind.chosen.connect(controller.view.choose_curve)
+        self.label.chosen.connect(controller.view.choose_class)
         self._frame()
         self._store.follow(self, self._refresh)
 
@@ -80,11 +80,11 @@ class CurvesView(Pane):
     def _places(self, curves: _Curves) -> tuple[Array, Array]:
         each, bins = curves.thresholds, curves.calibration
         places = {"roc": (each.false_positive_rate, each.recall), "precision": (each.recall, each.precision)}
-        return places.get(self._store.state.curve, (bins.predicted, bins.observed))
+        return places.get(self._store.state.view.curve, (bins.predicted, bins.observed))
 
     def _refresh(self) -> None:
         state = self._store.state
-        curves, kind = self.curves if state.evaluated is not None else None, state.curve
+        curves, kind = self.curves if state.results.evaluated is not None else None, state.view.curve
         if not self._watch("curves", curves, kind):
             return
         self.kind.show_options({name: texts[0] for name, texts in _KINDS.items()}, kind)
@@ -122,7 +122,7 @@ class CurvesView(Pane):
         if (curves := self.curves) is None or (at := self.plot.nearest(point, *self._places(curves))) is None:
             return None
         name, bins = curves.thresholds.evaluated.classes[curves.label], curves.calibration
-        if self._store.state.curve == "calibration":
+        if self._store.state.view.curve == "calibration":
             return f"{bins.lows[at]:.0%} to {bins.highs[at]:.0%} likely to be {name}", bins.rows_in(at)
         threshold = curves.thresholds.thresholds[at]
         return (
@@ -133,7 +133,7 @@ class CurvesView(Pane):
 
     def _select(self, point: QPointF) -> None:
         if self.curves is not None and (found := self._point_at(point)) is not None:
-            self._controller.select_rows(
+            self._controller.selection.select_rows(
                 RowSet(self.curves.thresholds.evaluated.dataset.table_rows[found[1]], found[0])
             )
 
@@ -141,13 +141,17 @@ class CurvesView(Pane):
         if self.curves is None or (found := self._point_at(point)) is None:
             return ""
         xs, ys = self._places(self.curves)
-        at, (_, across, up) = self.plot.nearest(point, xs, ys), _KINDS[self._store.state.curve]
+        at, (_, across, up) = self.plot.nearest(point, xs, ys), _KINDS[self._store.state.view.curve]
         rates = f"{up.capitalize()}: {ys[at]:.1%}\n{across.capitalize()}: {xs[at]:.1%}"
         return f"{plural(len(found[1]), 'row')} {found[0]}\n{rates}"
 
 
 def _inputs(state: State) -> Inputs | None:
-    return None if state.evaluated is None or not state.evaluated.classes else (state.evaluated, state.label)
+    return (
+        None
+        if state.results.evaluated is None or not state.results.evaluated.classes
+        else (state.results.evaluated, state.view.label)
+    )
 
 
 def _trace(evaluated: EvaluatedRows, name: str | None, cancel: Cancel) -> _Curves:

@@ -19,8 +19,8 @@ from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.gui.wording.settings import settings_text
 from forestviz.learn.settings import LEARNERS
+from forestviz.text.descriptions.settings import settings_text
 from forestviz.text.figures import number_text
 
 _CONTENDERS = ("tree", "forest", "adaboost", "gradient")
@@ -35,17 +35,18 @@ class LearnersView(QWidget):
         foot = row(self.caption, self.job)
         foot.setStretch(0, 1)
         self.setLayout(column(self.entries, foot, spacing=0))
-        self.entries.chosen.connect(lambda place: controller.choose_learner(_CONTENDERS[place]))
+        self.entries.chosen.connect(lambda place: controller.settings.choose_learner(_CONTENDERS[place]))
         self.job.failed.connect(self.caption.set_text)
         controller.store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        comparison, learner = self.entries.comparison, self._controller.store.state.settings.learner
+        comparison, learner = self.entries.comparison, self._controller.store.state.request.settings.learner
         in_use = _CONTENDERS.index(learner) if comparison is not None and learner in _CONTENDERS else -1
         self.entries.show_count(0 if comparison is None else len(comparison.entries), in_use)
         if comparison is not None:
-            score = self.entries.score = ranking_score(comparison.dataset, self._controller.store.state.score)
-            self.entries.update()
+            score = self.entries.score = ranking_score(
+                comparison.dataset, self._controller.store.state.view.score
+            )
             self.caption.set_text(
                 f"Cross-validated {score.noun}, with a dot per fold. {comparison.note}",
                 "Click one to use it.",
@@ -57,10 +58,13 @@ class LearnersView(QWidget):
 
     def _inputs(self, state: State) -> Inputs | None:
         """Each learner has the settings that the user last gave it."""
-        if state.dataset is None or state.settings.classify != state.dataset.task.classify:
+        if (
+            state.results.dataset is None
+            or state.request.settings.classify != state.results.dataset.task.classify
+        ):
             return None
-        return state.dataset, tuple(
-            map(partial(self._controller.settings_for, state.dataset.task), _CONTENDERS)
+        return state.results.dataset, tuple(
+            map(partial(self._controller.settings.for_learner, state.results.dataset.task), _CONTENDERS)
         )
 
     def _take(self, comparison: LearnerComparison | None) -> None:

@@ -10,8 +10,8 @@ from forestviz.gui.look import theme
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, draw_text, text_width
-from forestviz.gui.wording.metrics import table_text
-from forestviz.gui.wording.settings import settings_text
+from forestviz.text.descriptions.metrics import table_text
+from forestviz.text.descriptions.settings import settings_text
 from forestviz.text.figures import number_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)

@@ -20,10 +20,10 @@ from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points
 from forestviz.gui.widgets.text import hint
-from forestviz.gui.wording.numbers import miss_text, target_number
-from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.numbers import miss_text, target_number
+from forestviz.text.descriptions.rows import row_name, target_text
 
 _MOST_POINTS, _WORST = 2500, 50
 
@@ -31,7 +31,7 @@ _MOST_POINTS, _WORST = 2500, 50
 @dataclass(frozen=True, eq=False)
 class _Cloud:
     evaluated: EvaluatedRows
-    xs: Array  # By row of the problem, and NaN for those not judged.
+    xs: Array  # By row of the dataset, and NaN for those not judged.
     ys: Array
     drawn: Array
     ranges: tuple[Range, Range]
@@ -60,9 +60,13 @@ class ResidualsView(Pane):
         self.arrange((hint("Drag to select"), None, self.job), body)
         self.plot.box.drags_loop = True
         self.plot.box.looped.connect(
-            lambda loop: controller.select_rows(self.points.inside(loop, self._store.state.rows))
+            lambda loop: controller.selection.select_rows(
+                self.points.inside(loop, self._store.state.request.selected_rows)
+            )
         )
-        self.plot.clicked.connect(lambda point: controller.select_row(self.points.table_row_at(point)))
+        self.plot.clicked.connect(
+            lambda point: controller.selection.select_row(self.points.table_row_at(point))
+        )
         self.plot.double_clicked.connect(self._frame)
         self._store.follow(self, self._refresh)
 
@@ -86,14 +90,20 @@ class ResidualsView(Pane):
 
     def _refresh(self) -> None:
         state, cloud = self._store.state, self.cloud
-        self.plot.getPlotItem().setVisible(cloud is not None and state.evaluated is not None)
-        if cloud is not None and self._watch("points", cloud, state.lit, state.selection.row):
+        self.plot.getPlotItem().setVisible(cloud is not None and state.results.evaluated is not None)
+        if cloud is not None and self._watch(
+            "points", cloud, state.highlighted_rows, state.view.selection.row
+        ):
             dataset = cloud.evaluated.dataset
             look = Look(Palette.of(dataset), dataset.targets, np.zeros(len(dataset.targets), np.bool_))
             self.points.show(
-                dataset, lambda rows: (cloud.xs[rows], cloud.ys[rows]), state.lit, cloud.drawn, look
+                dataset,
+                lambda rows: (cloud.xs[rows], cloud.ys[rows]),
+                state.highlighted_rows,
+                cloud.drawn,
+                look,
             )
-            self.points.ring_row(state.selection.row)
+            self.points.ring_row(state.view.selection.row)
 
     def _describe(self, point: QPointF) -> str:
         if self.cloud is None or (at := self.points.row_at(point)) is None:

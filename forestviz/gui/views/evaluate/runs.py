@@ -23,7 +23,7 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import caption
-from forestviz.gui.wording.settings import settings_text
+from forestviz.text.descriptions.settings import settings_text
 
 _MOST_CURVES = 6
 _UNLIKE = " They were judged on different rows, so they do not compare fairly."
@@ -74,21 +74,21 @@ class RunsView(Pane):
         return False
 
     def _turn_to(self, tab: str) -> None:
-        self._store.update(runs_tab=tab)
+        self._controller.view.show_runs_tab(tab)
         if tab == "learners":
             self.comparison.ask()
 
     def _click(self, index: QModelIndex) -> None:
         past_run = self.table.past_runs[index.row()]
         if index.column() == RESTORE:
-            self._controller.adopt(past_run.recipe)
+            self._controller.training.adopt(past_run.recipe)
         else:
             self.table.ticked = set(self._overlaid()) ^ {past_run}
             self._refresh()
 
     def _overlaid(self) -> list[PastRun]:
         """The latest few, until the user ticks some. Only runs with the same target compare."""
-        past_runs, task = self.table.past_runs, self._store.state.task
+        past_runs, task = self.table.past_runs, self._store.state.request.task
         alike = [
             each
             for each in past_runs
@@ -100,15 +100,22 @@ class RunsView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.tabs.show_value(state.runs_tab)
+        self.tabs.show_value(state.view.runs_tab)
         for name, part in self._parts.items():
-            part.setVisible(name == state.runs_tab)
-        self.export_button.setEnabled(state.runs_tab != "list")
-        self.table.past_runs = state.past_runs[::-1]
+            part.setVisible(name == state.view.runs_tab)
+        self.export_button.setEnabled(state.view.runs_tab != "list")
+        self.table.past_runs = state.results.past_runs[::-1]
         overlaid = self._overlaid()
-        if state.dataset is not None:
-            self._score = headline_score(state.dataset, state.score)
-        shown = (state.past_runs, state.recipe, overlaid, self._score, state.n_fills, state.runs_tab)
+        if state.results.dataset is not None:
+            self._score = headline_score(state.results.dataset, state.view.score)
+        shown = (
+            state.results.past_runs,
+            state.recipe,
+            overlaid,
+            self._score,
+            state.results.curves_version,
+            state.view.runs_tab,
+        )
         if self._watch("list", *shown):
             self.table.show_records(overlaid, state.recipe, self._score)
             self._draw(overlaid, self._score)
@@ -148,7 +155,7 @@ class RunsView(Pane):
             if past_runs
             else "Tick some runs in the list.",
         }
-        self.caption.set_text(captions.get(self._store.state.runs_tab, ""))
+        self.caption.set_text(captions.get(self._store.state.view.runs_tab, ""))
 
     def _describe(self, point: QPointF) -> str:
         return "\n".join(

@@ -17,8 +17,8 @@ from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
-from forestviz.gui.wording.metrics import score_lines, scores_note
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.metrics import score_lines, scores_note
 from forestviz.text.phrases import plural
 
 _FOLDS = {"5 folds": 5, "10 folds": 10}
@@ -35,6 +35,7 @@ class ScoresView(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.setObjectName("pane")
+        self._controller = controller
         self._store = controller.store
         self.rows, self.stats, self.note = (
             Chooser("The rows that this page is judged on"),
@@ -55,29 +56,29 @@ class ScoresView(QFrame):
         body.setStretch(0, 1)
         body.setStretch(1, 3)
         self.setLayout(column(body, self.note, spacing=2, margins=(14, 6, 8, 6)))
-        self.rows.chosen.connect(lambda rows: self._store.update(judged_on=rows))
+        self.rows.chosen.connect(controller.view.judge_on)
         self.job.failed.connect(self.note.set_text)
         self._store.follow(self, self._refresh)
 
     def _take(self, verdict: _Verdict | None) -> None:
         self._scores = None if verdict is None else verdict.scores
         self._show_scores()
-        self._store.update(evaluated=None if self._scores is None else self._scores.evaluated)
+        self._controller.view.show_evaluation(None if self._scores is None else self._scores.evaluated)
 
     def _show_scores(self) -> None:
         if (scores := self._scores) is None:
             self.stats.show_stats([])
             self.note.set_text("")
             return
-        lines = score_lines(scores, self._store.state.score)
+        lines = score_lines(scores, self._store.state.view.score)
         self.stats.show_stats([Stat(*line[:3], f"{line.meaning} {_INTERVAL}") for line in lines])
         note = scores_note(scores, lines)
         self.note.set_text(f"{_FLATTERING} {note}".strip() if scores.evaluated.role == TRAINING else note)
 
     def _refresh(self) -> None:
-        if self._watch("score", self._store.state.score) and self._scores is not None:
+        if self._watch("score", self._store.state.view.score) and self._scores is not None:
             self._show_scores()
-        if (run := self._store.state.run) is not None:
+        if (run := self._store.state.shown.run) is not None:
             count = 0 if self._scores is None else len(self._scores.evaluated.rows)
             options = {role: f"{role.capitalize()} rows" for role in run.curves.roles}
             options |= {name: f"Cross-validation of the training rows, in {name}" for name in _FOLDS}
@@ -89,7 +90,11 @@ class ScoresView(QFrame):
 
 
 def _chosen(state: State, run: Run) -> str:
-    return state.judged_on if state.judged_on in (*run.curves.roles, *_FOLDS) else run.curves.fairest_role
+    return (
+        state.view.judged_on
+        if state.view.judged_on in (*run.curves.roles, *_FOLDS)
+        else run.curves.fairest_role
+    )
 
 
 def _inputs(state: State) -> Inputs | None:

@@ -26,9 +26,10 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
-from forestviz.gui.wording.settings import label_of, setting_text, slider_position
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.schema import Column, Kind
+from forestviz.text.descriptions.setting_input import slider_position
+from forestviz.text.descriptions.settings import label_of, setting_text
 
 _HINT = "Choose a setting above, to see the score at each of its values. Test rows are not used."
 
@@ -63,10 +64,10 @@ class SweepView(Pane):
 
     def _inputs(self, state: State) -> Inputs | None:
         """Adopting one of the values changes nothing that the sweep depends on."""
-        dataset, name = state.dataset, state.swept
-        if dataset is None or name not in _choices(dataset, state.settings):
+        dataset, name = state.results.dataset, state.view.swept
+        if dataset is None or name not in _choices(dataset, state.request.settings):
             return None
-        settings = replace(state.settings, edits=())
+        settings = replace(state.request.settings, edits=())
         if (
             self._base[::2] != (dataset, name)
             or replace(settings, **{name: getattr(self._base[1], name)}) != self._base[1]
@@ -75,7 +76,7 @@ class SweepView(Pane):
         return self._base
 
     def _choose(self, name: str) -> None:
-        self._store.update(swept=name)
+        self._controller.view.sweep(name)
         self._take(None)
         self.job.start()
 
@@ -85,7 +86,7 @@ class SweepView(Pane):
         self._refresh()
 
     def _texts(self, result: Sweep) -> list[str]:
-        dataset = self._store.state.dataset
+        dataset = self._store.state.results.dataset
         assert dataset is not None
         variants = [replace(result.settings, **{result.name: value}) for value in result.values]
         if DECLARED[result.name].stops or result.name == "max_features":
@@ -96,13 +97,21 @@ class SweepView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        if state.dataset is None or not self._watch(
-            "all", self.sweep, state.dataset, state.settings, state.swept, state.score
+        if state.results.dataset is None or not self._watch(
+            "all",
+            self.sweep,
+            state.results.dataset,
+            state.request.settings,
+            state.view.swept,
+            state.view.score,
         ):
             return
-        options = {name: label_of(name, state.settings) for name in _choices(state.dataset, state.settings)}
-        is_chosen = state.swept in options
-        self.setting.show_options(options, state.swept, "" if is_chosen else "Setting")
+        options = {
+            name: label_of(name, state.request.settings)
+            for name in _choices(state.results.dataset, state.request.settings)
+        }
+        is_chosen = state.view.swept in options
+        self.setting.show_options(options, state.view.swept, "" if is_chosen else "Setting")
         result = self.sweep = self.sweep if is_chosen else None
         self.plot.getPlotItem().setVisible(result is not None)
         self.hint.set_text(self.hint.text() * (self.hint.text() != _HINT) if is_chosen else _HINT)
@@ -123,7 +132,7 @@ class SweepView(Pane):
             [curve.validation - curve.spread, curve.validation + curve.spread, xs * np.nan]
         )
         self.bars.setData(np.repeat(xs, 3), ends.ravel())
-        now = current_value(state.settings, result.name)
+        now = current_value(state.request.settings, result.name)
         is_now = np.array([repr(value) == repr(now) for value in result.values])
         self.current.place(xs[is_now], curve.validation[is_now])
         heights = np.concatenate([ends.ravel(), curve.validation, curve.training])
@@ -142,7 +151,7 @@ class SweepView(Pane):
         self.caption.set_text((best + result.note).strip(), "Click a value to use it." * bool(best))
 
     def _score(self, result: Sweep) -> Score:
-        return ranking_score(result.dataset, self._store.state.score)
+        return ranking_score(result.dataset, self._store.state.view.score)
 
     def _place_at(self, point: QPointF) -> int:
         assert self.sweep is not None
@@ -150,7 +159,7 @@ class SweepView(Pane):
 
     def _adopt(self, point: QPointF) -> None:
         if (result := self.sweep) is not None and not result.faults[at := self._place_at(point)]:
-            self._controller.change_setting(result.name, result.values[at], at_once=True)
+            self._controller.settings.change(result.name, result.values[at], at_once=True)
 
     def _describe(self, point: QPointF) -> str:
         if (result := self.sweep) is None:

@@ -24,12 +24,12 @@ from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import jitter
 from forestviz.gui.widgets.text import caption
-from forestviz.gui.wording.models import tree_name
-from forestviz.gui.wording.numbers import target_number
-from forestviz.gui.wording.rows import row_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.value_text import cut_text, value_text
+from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.numbers import target_number
+from forestviz.text.descriptions.rows import row_name
 from forestviz.text.phrases import plural
 
 _CUT_SIZES = (2.5, 3.5, 5, 6.5, 8)
@@ -87,8 +87,8 @@ class ColumnView(Pane):
             plot.double_clicked.connect(self._frame)
         self.cuts.box.invertY()
         self.cuts.y_axis.show_as(whole=True, from_one=False)
-        self.label.chosen.connect(lambda name: self._store.update(label=name))
-        self.picker.chosen.connect(lambda name: self._store.update(column=name))
+        self.label.chosen.connect(controller.view.choose_class)
+        self.picker.chosen.connect(controller.view.choose_column)
         self.plot.clicked.connect(self._follow_row)
         self.cuts.clicked.connect(self._open_cut)
         self._store.follow(self, self._refresh)
@@ -104,17 +104,17 @@ class ColumnView(Pane):
         self.label.setVisible(study is not None and bool(study.run.model.classes))
         if study is None:
             return
-        if self._watch("study", study, state.label):
+        if self._watch("study", study, state.view.label):
             self._draw_curves(study, state)
             self._draw_cuts(study)
             self._frame()
-        if self._watch("selection", study, self._label, state.selection, state.routed):
+        if self._watch("selection", study, self._label, state.view.selection, state.shown.routed):
             self._draw_selection(study, state)
 
     def _draw_curves(self, study: _Study, state: State) -> None:
         (run, dependence, cuts), classes = study, study.run.model.classes
         schema, grid = run.dataset.schema, dependence.grid
-        label = self._label = shown_class(run.dataset, state.label)
+        label = self._label = shown_class(run.dataset, state.view.label)
         if classes:
             self.label.show_options({name: name for name in classes}, classes[label])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
@@ -172,12 +172,12 @@ class ColumnView(Pane):
         self.plot.frame(across, (low - margin, high + margin))
 
     def _draw_selection(self, study: _Study, state: State) -> None:
-        (run, dependence, cuts), probe = study, state.probe(study.run.dataset)
+        (run, dependence, cuts), followed_values = study, state.followed_values(study.run.dataset)
         grid = heights = np.empty(0)
-        if probe is not None and len(dependence.grid):
+        if followed_values is not None and len(dependence.grid):
             grid, bands = dependence.grid, dependence.bands
             tried = bands.values_to_predict(grid)
-            rows = np.repeat(probe, len(tried), axis=0)
+            rows = np.repeat(followed_values, len(tried), axis=0)
             rows[:, dependence.feature] = tried
             heights = bands.pool(run.model.predict(rows)[:, self._label], grid, axis=0)
         self.own.setData(*_along(grid, heights[None], study.is_category))
@@ -198,7 +198,9 @@ class ColumnView(Pane):
     def _follow_row(self, point: QPointF) -> None:
         if self.study is not None:
             at = self._curve_at(point)
-            self._controller.select_row(None if at is None else int(self.study.run.dataset.table_rows[at]))
+            self._controller.selection.select_row(
+                None if at is None else int(self.study.run.dataset.table_rows[at])
+            )
 
     def _describe_curve(self, point: QPointF) -> str:
         if self.study is None or not len((dependence := self.study.dependence).grid):
@@ -226,9 +228,11 @@ class ColumnView(Pane):
     def _open_cut(self, point: QPointF) -> None:
         if self.study is not None and (found := self._cut_at(point)) is not None:
             tree = self.study.run.model.trees[found[0]]
-            self._controller.select_tree(found[0])
-            self._controller.select(path=tree.path_along(tree.structure().lineage(found[1])), focus="node")
-            self._store.update(page="model")
+            self._controller.selection.select_tree(found[0])
+            self._controller.selection.select(
+                path=tree.path_along(tree.structure().lineage(found[1])), focus="node"
+            )
+            self._controller.view.show_page("model")
 
     def _describe_cut(self, point: QPointF) -> str:
         if self.study is None or (found := self._cut_at(point)) is None:
@@ -252,9 +256,9 @@ def _along(grid: Array, curves: Array, is_category: bool) -> tuple[Array, Array]
 
 def _inputs(state: State) -> Inputs | None:
     """Until the ranking names a column, which it cannot while it is hidden, the surface's first will do."""
-    if settled_run(state) is None or (run := state.run) is None:
+    if settled_run(state) is None or (run := state.shown.run) is None:
         return None
-    return run, state.column if state.column in run.dataset.schema.names else run.axes[0]
+    return run, state.view.column if state.view.column in run.dataset.schema.names else run.axes[0]
 
 
 def _study(run: Run, name: str, cancel: Cancel) -> _Study:

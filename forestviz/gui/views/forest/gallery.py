@@ -23,9 +23,9 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.models import tree_name
 from forestviz.text.phrases import plural
 
 _ORDERS = {"number": "In order", "error": "By score", "size": "By size", "disagreement": "By disagreement"}
@@ -40,19 +40,21 @@ class GalleryView(Pane):
         self.typical = flat_button("Most typical", "Select the tree that agrees best with the ensemble")
         self.job = PaneJob(self._store, self, settled_run, _survey, self._take)
         self.arrange((None, self.job, self.typical, self.order), self.tiles, self.caption)
-        self.order.chosen.connect(lambda order: self._store.update(gallery_order=order))
+        self.order.chosen.connect(controller.view.order_gallery)
         self.typical.clicked.connect(self._select_typical)
-        self.tiles.chosen.connect(lambda place: controller.select_tree(int(self.tiles.order[place])))
-        self.tiles.opened.connect(lambda: self._store.update(page="model"))
+        self.tiles.chosen.connect(
+            lambda place: controller.selection.select_tree(int(self.tiles.order[place]))
+        )
+        self.tiles.opened.connect(lambda: controller.view.show_page("model"))
         self._store.follow(self, self._refresh)
 
     def key(self) -> Palette | None:
-        run = self._store.state.run
+        run = self._store.state.shown.run
         return None if run is None or run.model.settings.learner == "gradient" else Palette.of(run.dataset)
 
     def _select_typical(self) -> None:
         if self.tiles.shown is not None and (typical := self.tiles.shown[1].typical) is not None:
-            self._controller.select_tree(typical)
+            self._controller.selection.select_tree(typical)
 
     def _take(self, result: "_Survey | None") -> None:
         self.tiles.shown = None if result is None else (result.run, result.gallery)
@@ -60,7 +62,7 @@ class GalleryView(Pane):
 
     def _refresh(self) -> None:
         state, tiles = self._store.state, self.tiles
-        if not self._watch("all", tiles.shown, state.gallery_order, state.tree_index, state.scoring):
+        if not self._watch("all", tiles.shown, state.view.gallery_order, state.tree_index, state.scoring):
             return
         self.typical.setVisible(tiles.shown is not None and tiles.shown[1].typical is not None)
         if tiles.shown is None:
@@ -71,16 +73,15 @@ class GalleryView(Pane):
         keys = {"number": np.arange(len(gallery.n_nodes)), "size": gallery.n_nodes}
         if gallery.typical is not None:
             keys |= {"error": score.as_loss(score.of(gallery.scores)), "disagreement": gallery.disagreements}
-        order = state.gallery_order if state.gallery_order in keys else "number"
+        order = state.view.gallery_order if state.view.gallery_order in keys else "number"
         self.order.show_options({name: text for name, text in _ORDERS.items() if name in keys}, order)
         tiles.order = np.argsort(keys[order], kind="stable")
         tiles.measure = order if order != "number" else "error" if "error" in keys else "size"
         tiles.show_count(
             len(tiles.order), next(iter(np.flatnonzero(tiles.order == state.tree_index).tolist()), -1)
         )
-        tiles.update()
         if self._watch("order", order) and order != "number":
-            tiles.bar.setValue(0)
+            tiles.scrollToTop()
         meaning = tiles.meanings(run, gallery)[tiles.measure]
         self.caption.set_text(f"Top {_LEVELS} levels, with {meaning}. {gallery.note}".strip())
 

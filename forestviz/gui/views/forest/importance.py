@@ -44,14 +44,16 @@ class Bar(NamedTuple):
 class ImportanceView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Importance")
-        self._store, self._watch = controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self._ranked: _Ranked | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
         self.bars, self.method, self.caption = _Bars(), Chooser("How importance is measured"), caption()
         self.job = PaneJob(self._store, self, _inputs, _rank, self._take)
         self.arrange((None, self.job, self.method), self.bars, self.caption)
-        self.method.chosen.connect(lambda by_impurity: self._store.update(by_impurity=by_impurity))
-        self.bars.chosen.connect(lambda place: self._store.update(column=self.bars.bars[place].name))
+        self.method.chosen.connect(controller.view.rank_by_impurity)
+        self.bars.chosen.connect(lambda place: controller.view.choose_column(self.bars.bars[place].name))
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
@@ -73,17 +75,19 @@ class ImportanceView(Pane):
     def _take(self, ranked: _Ranked | None) -> None:
         self._ranked = ranked
         if ranked is not None:
-            names, column = ranked.run.dataset.schema.names, self._store.state.column
+            names, column = ranked.run.dataset.schema.names, self._store.state.view.column
             if column not in names or column == self._leader:
                 leader = names[ranked.importance.ranking[0]]
                 self._leader = leader if ranked.progress < 1 else None
-                self._store.update(column=leader)
+                self._controller.view.choose_column(leader)
         self._refresh()
 
     def _refresh(self) -> None:
         state, ranked = self._store.state, self._ranked
-        if self._watch("bars", ranked, state.by_impurity):
-            by_impurity = state.by_impurity or (ranked is not None and ranked.importance.permutation is None)
+        if self._watch("bars", ranked, state.view.by_impurity):
+            by_impurity = state.view.by_impurity or (
+                ranked is not None and ranked.importance.permutation is None
+            )
             self.method.show_options({False: "By permutation", True: "By impurity"}, by_impurity)
             bars, meaning = (
                 ([], "")
@@ -93,11 +97,11 @@ class ImportanceView(Pane):
             self.bars.show_bars(bars)
             self.caption.set_text(meaning)
         names = [bar.name for bar in self.bars.bars]
-        self.bars.show_count(len(names), names.index(state.column) if state.column in names else -1)
+        self.bars.show_count(len(names), names.index(state.view.column) if state.view.column in names else -1)
 
 
 def _inputs(state: State) -> Inputs | None:
-    return None if (run := settled_run(state)) is None else (*run, state.score)
+    return None if (run := settled_run(state)) is None else (*run, state.view.score)
 
 
 def _rank(run: Run, key: str, cancel: Cancel) -> Iterator[_Ranked]:

@@ -23,12 +23,12 @@ from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import caption
-from forestviz.gui.wording.metrics import table_text
-from forestviz.gui.wording.models import model_noun, tree_name
-from forestviz.gui.wording.numbers import miss_text
-from forestviz.gui.wording.rows import row_name, target_text
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.metrics import table_text
+from forestviz.text.descriptions.models import model_noun, tree_name
+from forestviz.text.descriptions.numbers import miss_text
+from forestviz.text.descriptions.rows import row_name, target_text
 
 _FIRST_ROWS = 60
 
@@ -118,12 +118,12 @@ class MistakesView(Pane):
             return
         if self._watch("stats", study, state.scoring):
             self.stats.show_stats(_stats(study, state.score_for(study.run)))
-        if not self._watch("selection", study, state.tree_index, state.selection.row):
+        if not self._watch("selection", study, state.tree_index, state.view.selection.row):
             return
         n_trees, n_rows = study.mistakes.misses.shape
         line = state.tree_index // study.run.model.trees_per_round + 1
         boxes = [(0.5, n_rows + 0.5, line - 0.5, line + 0.5)]
-        for at in np.flatnonzero(study.mistakes.rows == study.run.dataset.row_of(state.selection.row)):
+        for at in np.flatnonzero(study.mistakes.rows == study.run.dataset.row_of(state.view.selection.row)):
             boxes.append((at + 0.5, at + 1.5, 0.5 - 1.4 * self._band, n_trees + 0.5))
         corners = [
             [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), (np.nan, np.nan)] for x0, x1, y0, y1 in boxes
@@ -142,8 +142,8 @@ class MistakesView(Pane):
         if (study := self.study) is not None:
             line, at = self._cell_at(point)
             if line is not None:
-                self._controller.select_tree(line * study.run.model.trees_per_round)
-            self._controller.select_row(int(study.run.dataset.table_rows[study.mistakes.rows[at]]))
+                self._controller.selection.select_tree(line * study.run.model.trees_per_round)
+            self._controller.selection.select_row(int(study.run.dataset.table_rows[study.mistakes.rows[at]]))
 
     def _describe(self, point: QPointF) -> str:
         if (study := self.study) is None:

@@ -107,11 +107,11 @@ class Brush(QWidget):
             self._sketch = before.add(_rounded(trail + spray, pixel), self._label or None)
         self._last = here if n_marks else self._last
         if self._sketch is not before and self._sketch is not None:
-            self._controller.revise(self._sketch.source, self._sketch.task)
+            self._controller.table.revise(self._sketch.source, self._sketch.task)
 
     def _begin(self, here: Array, pixel: Array) -> None:
         controller, self._sketch, self._last = self._controller, None, here
-        if self._scene is None or (table := controller.table) is None:
+        if self._scene is None or (table := controller.table.latest) is None:
             return
         shown = self._scene.dataset
         if (table[0].family, table[1].target, table[1].classify) != (
@@ -123,11 +123,14 @@ class Brush(QWidget):
         try:
             self._sketch = Sketch.over(self._scene, *table)
         except DataError as error:
-            controller.store.report(error)
+            controller.status.report(error)
             return
-        controller.history.gesture = object()
-        if controller.store.state.rows or controller.store.state.selection.row is not None:
-            controller.clear_selection()  # Erasing renumbers the rows.
+        controller.table.begin_gesture()
+        if (
+            controller.store.state.request.selected_rows
+            or controller.store.state.view.selection.row is not None
+        ):
+            controller.selection.clear()  # Erasing renumbers the rows.
         if self._tool == "move":
             gaps = _gaps(self._sketch.places(), here, pixel)
             self._held = int(gaps.argmin()) if gaps.min() <= _REACH else None

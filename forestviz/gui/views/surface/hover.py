@@ -7,10 +7,10 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene, SurfaceGrid
 from forestviz.analysis.tree.tree_inputs import TreeInputs
-from forestviz.gui.wording.numbers import signed, target_number
-from forestviz.gui.wording.rows import describe_row
 from forestviz.learn.arrays import largest
 from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.numbers import signed, target_number
+from forestviz.text.descriptions.rows import describe_row
 from forestviz.text.figures import number_text
 from forestviz.text.phrases import plural
 

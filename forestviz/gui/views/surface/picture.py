@@ -11,9 +11,9 @@ from forestviz.analysis.tree.tree_inputs import TreeInputs, inputs_of
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import surface_palette
 from forestviz.gui.store.state import State
-from forestviz.gui.wording.models import tree_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.models import tree_name
 from forestviz.text.phrases import plural
 
 
@@ -65,9 +65,9 @@ def title_of(picture: Picture, state: State, name: str, of_tree: bool) -> str:
         return tree_name(model, picture.surface_grid.tree) + ", on the residuals" * (
             model.settings.learner == "gradient"
         )
-    if state.pinned is not None:
+    if state.results.pinned is not None:
         return name or "Now"
-    if state.n_rounds is None or model.settings.learner == "tree":
+    if state.view.n_rounds is None or model.settings.learner == "tree":
         return "Surface"
     mean = "Mean" if model.adds_up else "Median"
     whole = "Sum" if model.settings.learner == "gradient" else "Vote" if model.classes else mean

@@ -15,8 +15,8 @@ from forestviz.gui.widgets.legend import Key, Legend, role_keys
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points, in_bands, jitter
 from forestviz.gui.widgets.text import RIGHT, Line, tip
-from forestviz.gui.wording.rows import points_note
 from forestviz.kernels.structs import Array
+from forestviz.text.descriptions.rows import points_note
 
 MOST_POINTS = 1200
 
@@ -30,13 +30,16 @@ class RowLayer:
     def show(self, state: State, scene: Scene, rug: Range | None, seen: TreeInputs | None) -> None:
         """`rug` is the band for points under a curve that is not of their target."""
         dataset, place = scene.dataset, partial(_place, scene, rug, seen)
-        lit = None if state.brush_on else state.lit
-        if self._watch("points", dataset, scene.x, scene.y, rug, lit, seen):
-            self.points.show(dataset, place, lit, look=None if seen is None else _look(seen))
+        highlighted = None if state.layout.brush_on else state.highlighted_rows
+        if self._watch("points", dataset, scene.x, scene.y, rug, highlighted, seen):
+            self.points.show(dataset, place, highlighted, look=None if seen is None else _look(seen))
             self.legend.show_keys(role_keys(dataset) if seen is None else _keys(seen))
-        if self._watch("ring", scene, rug, seen, state.selection.row, state.selection.what_if):
-            probe = state.probe(dataset) if state.selection.what_if else None
-            self.points.ring_row(state.selection.row, None if probe is None else partial(place, probe=probe))
+        if self._watch("ring", scene, rug, seen, state.view.selection.row, state.view.selection.what_if):
+            followed_values = state.followed_values(dataset) if state.view.selection.what_if else None
+            self.points.ring_row(
+                state.view.selection.row,
+                None if followed_values is None else partial(place, followed_values=followed_values),
+            )
         if self._watch("note", dataset, scene.x, scene.y):
             features = [each for each in (scene.x, scene.y) if each is not None]
             n_blank = dataset.count_blank(features)
@@ -61,13 +64,17 @@ def _keys(seen: TreeInputs) -> list[Key]:
 
 
 def _place(
-    scene: Scene, rug: Range | None, seen: TreeInputs | None, rows: Array, probe: Array | None = None
+    scene: Scene,
+    rug: Range | None,
+    seen: TreeInputs | None,
+    rows: Array,
+    followed_values: Array | None = None,
 ) -> tuple[Array, Array]:
-    """`probe` replaces the rows' values. A tree never saw the test rows, so they have no place then."""
+    """`followed_values` replace the rows' own. A tree never saw the test rows, so they have no place then."""
     dataset = scene.dataset
 
     def along(feature: int, axis: int) -> Array:
-        values = dataset.values[rows, feature] if probe is None else probe[:, feature]
+        values = dataset.values[rows, feature] if followed_values is None else followed_values[:, feature]
         return (
             in_bands(scene.bands[feature].place(values), rows, axis)
             if dataset.schema[feature].has_levels

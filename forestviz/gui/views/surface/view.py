@@ -26,8 +26,8 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
-from forestviz.gui.wording.models import model_noun
 from forestviz.learn.settings import LEARNERS
+from forestviz.text.descriptions.models import model_noun
 
 _MODES = {
     "typical": "Slice: other columns at their medians or commonest values",
@@ -77,11 +77,11 @@ class SurfaceView(Pane):
         header = (self.quantity, None, self.fit_button, self.paint, self.subject)
         self.arrange(header, column(self.brush, body, under, footer, spacing=0))
 
-        self.subject.chosen.connect(lambda subject: controller.choose_surface(subject=subject))
-        self.mode.chosen.connect(lambda mode: controller.choose_surface(mode=mode))
+        self.subject.chosen.connect(lambda subject: controller.view.choose_surface(subject=subject))
+        self.mode.chosen.connect(lambda mode: controller.view.choose_surface(mode=mode))
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
-        self.paint.clicked.connect(lambda: self._store.update(brush_on=self.paint.isChecked()))
+        self.paint.clicked.connect(lambda: controller.layout.use_brush(self.paint.isChecked()))
         self.plot.clicked.connect(self._click)
         self.plot.box.drags_loop = False
         self.plot.box.looped.connect(self._lasso)
@@ -115,24 +115,26 @@ class SurfaceView(Pane):
 
     def _choose_x(self, name: str) -> None:
         x, y = self._axes()
-        self._controller.choose_surface(axes=(name, x if name == y else y))
+        self._controller.view.choose_surface(axes=(name, x if name == y else y))
 
     def _choose_y(self, name: str | None) -> None:
         x, y = self._axes()
-        self._controller.choose_surface(
+        self._controller.view.choose_surface(
             axes=(y, name) if name == x and y is not None else (x, None if name == x else name)
         )
-        if name is not None and not self._store.state.settings.classify:
-            self._store.update(brush_on=False)
+        if name is not None and not self._store.state.request.settings.classify:
+            self._controller.layout.use_brush(False)
 
     def _click(self, point: QPointF) -> None:
         if self.plot.box.paints:
             self.brush.dab(point)
         else:
-            self._controller.select_row(self.points.table_row_at(point))
+            self._controller.selection.select_row(self.points.table_row_at(point))
 
     def _lasso(self, loop: Loop) -> None:
-        self._controller.select_rows(self.points.inside(loop, self._store.state.rows))
+        self._controller.selection.select_rows(
+            self.points.inside(loop, self._store.state.request.selected_rows)
+        )
 
     def _show_whole(self) -> None:
         if self.surface_grid is not None:
@@ -146,33 +148,33 @@ class SurfaceView(Pane):
     def _subject(self, state: State, run: Run) -> str:
         wanted = (
             "model"
-            if state.surface.subject == "tree" and not _may_show_tree(state)
-            else state.surface.subject
+            if state.view.surface.subject == "tree" and not _may_show_tree(state)
+            else state.view.surface.subject
         )
         return subject_for(run, "tree" if self._of_tree else wanted)
 
     def _refresh(self) -> None:
         state = self._store.state
         self._show_controls(state)
-        if (run := state.run) is None or not self.isVisible():
+        if (run := state.shown.run) is None or not self.isVisible():
             return
-        subject, choice = self._subject(state, run), state.surface
-        scene = Scene.of(run, choice, state.selection.row, state.selection.what_if)
+        subject, choice = self._subject(state, run), state.view.surface
+        scene = Scene.of(run, choice, state.view.selection.row, state.view.selection.what_if)
         # Numbers are painted as a curve.
-        if state.brush_on and not run.dataset.classes and scene.y is not None:
-            self._controller.choose_surface(axes=(scene.axes[0], None))
+        if state.layout.brush_on and not run.dataset.classes and scene.y is not None:
+            self._controller.view.choose_surface(axes=(scene.axes[0], None))
             return
-        routed = state.routed if subject == "tree" else None
+        routed = state.shown.routed if subject == "tree" else None
         if subject == "tree" and (
             routed is None
             or run.model.trees[routed.index : routed.index + 1] != (routed.whole.kept,)
             or routed.dataset is not run.dataset
         ):
-            return  # Its flow is on the way.
+            return  # Its routed tree is on the way.
         same_axes = self.surface_grid is not None and keeps_zoom(self.surface_grid.scene, scene)
         x_range, y_range = map(tuple, self.plot.box.viewRange())
         ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
-        box, ratio = self.plot.box, self.devicePixelRatio() * (1 + state.presenting / 2)
+        box, ratio = self.plot.box, self.devicePixelRatio() * (1 + state.layout.presenting / 2)
         size = (min(int(box.width() * ratio), _MOST_CELLS), min(int(box.height() * ratio), _MOST_CELLS))
         if self._watch(
             "surface",
@@ -181,8 +183,8 @@ class SurfaceView(Pane):
             subject,
             ranges,
             size,
-            state.pinned is None,
-            state.n_rounds is None,
+            state.results.pinned is None,
+            state.view.n_rounds is None,
         ):
             work = partial(make_picture, run, scene, subject, routed, ranges, size)
             self._runner.submit(
@@ -191,15 +193,15 @@ class SurfaceView(Pane):
         self._show_selection()
 
     def _show_controls(self, state: State) -> None:
-        run, is_main = state.run, not self._name
+        run, is_main = state.shown.run, not self._name
         is_ensemble = run is not None and run.model.settings.learner != "tree" and is_main
         self.mode.setVisible(self.surface_grid is not None and self.surface_grid.scene.mode != "whole")
         self.plot.getPlotItem().setVisible(self.surface_grid is not None)
         self.subject.setVisible(is_ensemble)
         self.paint.setVisible(run is not None and is_main)
-        self.paint.setChecked(state.brush_on)
-        self.brush.setVisible(state.brush_on and is_main)
-        self.plot.box.paints = state.brush_on and is_main
+        self.paint.setChecked(state.layout.brush_on)
+        self.brush.setVisible(state.layout.brush_on and is_main)
+        self.plot.box.paints = state.layout.brush_on and is_main
         self.plot.viewport().setCursor(
             Qt.CursorShape.CrossCursor if self.plot.box.paints else Qt.CursorShape.ArrowCursor
         )
@@ -219,7 +221,7 @@ class SurfaceView(Pane):
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
         is_new = before is None or not keeps_zoom(before.scene, scene)
         self.curves.show(
-            surface_grid, palette, picture.seen, reframe=is_new or not self._store.state.brush_on
+            surface_grid, palette, picture.seen, reframe=is_new or not self._store.state.layout.brush_on
         )
 
         names, is_residual = (
@@ -242,7 +244,9 @@ class SurfaceView(Pane):
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)
-        learner = LEARNERS[picture.run.model.settings.learner] * (self._store.state.pinned is not None)
+        learner = LEARNERS[picture.run.model.settings.learner] * (
+            self._store.state.results.pinned is not None
+        )
         self.quantity.set_text(learner or quantity * (scene.y is not None and not palette.classes))
         self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:
@@ -253,25 +257,33 @@ class SurfaceView(Pane):
         if (picture := self._picture) is None:
             return
         state, scene = self._store.state, picture.surface_grid.scene
-        awaits_row = state.surface.mode == "row" and state.selection.row is None
+        awaits_row = state.view.surface.mode == "row" and state.view.selection.row is None
         caption = "Typical row, until you click a point" if awaits_row else picture.surface_grid.caption
         self.mode.show_options(
-            _MODES, state.surface.mode, caption if self.width() >= _WIDE else caption.split()[0].rstrip(":")
+            _MODES,
+            state.view.surface.mode,
+            caption if self.width() >= _WIDE else caption.split()[0].rstrip(":"),
         )
         if self._watch("held", scene):
             self.mode.setToolTip(tip("\n".join([self.mode.accessibleName(), *held_still(scene)])))
         self.rows.show(state, scene, self.curves.rug, picture.seen)
-        if state.brush_on and self._watch("brush", scene):
+        if state.layout.brush_on and self._watch("brush", scene):
             self.brush.show_scene(scene)
         # The selected node belongs to the tree's own pane while there is one.
         is_apart = (
-            state.is_on_timeline and state.pinned is None and picture.run.model.settings.learner != "tree"
+            state.is_on_timeline
+            and state.results.pinned is None
+            and picture.run.model.settings.learner != "tree"
         )
-        has_routed = state.routed is not None and state.routed.dataset is scene.dataset and not state.brush_on
-        has_routed = has_routed and (not state.panes or "tree" in state.panes)
+        has_routed = (
+            state.shown.routed is not None
+            and state.shown.routed.dataset is scene.dataset
+            and not state.layout.brush_on
+        )
+        has_routed = has_routed and (not state.layout.panes or "tree" in state.layout.panes)
         routed = (
-            state.routed.whole
-            if state.routed is not None and has_routed and (self._of_tree or not is_apart)
+            state.shown.routed.whole
+            if state.shown.routed is not None and has_routed and (self._of_tree or not is_apart)
             else None
         )
         if self._watch("region", scene, routed, state.node, str(self.plot.box.viewRange())):
@@ -288,4 +300,4 @@ class SurfaceView(Pane):
 
 def _may_show_tree(state: State) -> bool:
     """Not under the brush, nor while the tree has a pane of its own."""
-    return not state.brush_on and not (state.is_on_timeline and state.pinned is None)
+    return not state.layout.brush_on and not (state.is_on_timeline and state.results.pinned is None)

@@ -16,8 +16,8 @@ from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
-from forestviz.gui.wording.models import node_answer
-from forestviz.gui.wording.rows import class_lines
+from forestviz.text.descriptions.models import node_answer
+from forestviz.text.descriptions.rows import class_lines
 from forestviz.text.phrases import plural
 
 _DRAG_PIXELS = 4

@@ -10,7 +10,7 @@ from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import CARD, Projection
 from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
-from forestviz.gui.wording.models import node_answer
+from forestviz.text.descriptions.models import node_answer
 from forestviz.text.figures import count_text
 from forestviz.text.phrases import plural
 

@@ -26,10 +26,10 @@ from forestviz.gui.widgets.controls import Chooser, flat_button, toggle_button
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
-from forestviz.gui.wording.models import tree_facts, tree_name
 from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Path
 from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.models import tree_facts, tree_name
 from forestviz.text.phrases import plural
 
 AUTO, ALL = 0, 10**9
@@ -52,7 +52,7 @@ class TreeView(Pane):
         self.noise = toggle_button(
             "Mark noise", "Colour each split by how much of its gain holds on rows that it did not learn from"
         )
-        self.noise.clicked.connect(lambda: self._store.update(show_noise=self.noise.isChecked()))
+        self.noise.clicked.connect(lambda: controller.view.show_noise(self.noise.isChecked()))
         self.find_button = flat_button("Find", "Find a column (Ctrl+F)")
         self.fit_button = flat_button("Fit", "Zoom to fit (0)")
         self.finder = Finder()
@@ -90,56 +90,59 @@ class TreeView(Pane):
 
     @property
     def _levels(self) -> int:
-        return self._store.state.expansion.levels
+        return self._store.state.view.expansion.levels
 
     @property
     def _collapsed_paths(self) -> dict[Path, bool]:
-        return dict(self._store.state.expansion.collapsed_paths)
+        return dict(self._store.state.view.expansion.collapsed_paths)
 
     def _expand(self, levels: int, collapsed_paths: dict[Path, bool], **how: Any) -> None:
         expansion = Expansion(levels, tuple(collapsed_paths.items()))
         self._watch("expansion", expansion)
-        self._store.update(expansion=expansion)
+        self._controller.view.expand_tree(expansion)
         self._lay_out(**how)
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.canvas.hint = state.activity or "Open a table, or drop one here."
-        if state.routed is None:
+        self.canvas.hint = state.status.activity or "Open a table, or drop one here."
+        if state.shown.routed is None:
             self.canvas.update()
             return
         is_other_tree = self._watch(
-            "which", state.routed.dataset.source.family, state.routed.index, state.routed.settings.learner
+            "which",
+            state.shown.routed.dataset.source.family,
+            state.shown.routed.index,
+            state.shown.routed.settings.learner,
         )
         # A path can be chosen before its tree has arrived, and leads less far until then.
-        has_moved = self._watch("selection", state.routed.index, state.routed.path_to(state.node))
-        if self._watch("routed", state.routed) | self._watch("expansion", state.expansion):
+        has_moved = self._watch("selection", state.shown.routed.index, state.shown.routed.path_to(state.node))
+        if self._watch("routed", state.shown.routed) | self._watch("expansion", state.view.expansion):
             if has_moved and state.node:
-                self._reveal(state.routed, state.node)
+                self._reveal(state.shown.routed, state.node)
             else:
                 self._lay_out(then=self.canvas.fit if is_other_tree else None)
         elif has_moved:
-            self._reveal(state.routed, state.node)
+            self._reveal(state.shown.routed, state.node)
         self._show_marks()
-        if self._watch("run", state.run):
+        if self._watch("run", state.shown.run):
             self._show_details()
 
     # Layout
 
     def _lay_out(self, keep: int | None = None, then: Callable[[], None] | None = None) -> None:
-        if (routed := self._store.state.routed) is not None:
+        if (routed := self._store.state.shown.routed) is not None:
             room = readable_extent(self.canvas.width(), self.canvas.height())
             work = partial(_layout, routed, self._levels, self._collapsed_paths, self._marked(routed), room)
             self._runner.submit(work, partial(self._show, keep, then))
 
     def _traced(self, routed: RoutedTree) -> set[int]:
         """The nodes that the selected row passes."""
-        probe = self._store.state.probe(routed.dataset)
-        ends = [] if probe is None else routed.ends_of(probe)[:_MOST_TRACED]
+        followed_values = self._store.state.followed_values(routed.dataset)
+        ends = [] if followed_values is None else routed.ends_of(followed_values)[:_MOST_TRACED]
         return {node for end, _ in ends for node in routed.lineage(end)}
 
     def _marked(self, routed: RoutedTree) -> list[int]:
-        return [*self._traced(routed), *routed.lineage(routed.node_at(self._store.state.selection.path))]
+        return [*self._traced(routed), *routed.lineage(routed.node_at(self._store.state.view.selection.path))]
 
     def _lay_out_for_size(self) -> None:
         if self._levels == AUTO and not self._collapsed_paths:
@@ -160,20 +163,20 @@ class TreeView(Pane):
         self.show_levels(ALL if self._shown is not None and self._shown.is_collapsed.any() else AUTO)
 
     def _toggle_pruned(self) -> None:
-        self._store.update(show_pruned=not self._store.state.show_pruned)
+        self._controller.view.show_pruned(not self._store.state.view.show_pruned)
 
     def _toggle_collapsed(self, node: int) -> None:
         layout = self._shown
         if layout is None or layout.routed.tree.is_leaf(node) or layout.positions[node] < 0:
             return
         path, collapsed_paths = layout.routed.path_to(node), not layout.is_collapsed[layout.positions[node]]
-        if collapsed_paths and self._store.state.selection.path[: len(path)] == path:
+        if collapsed_paths and self._store.state.view.selection.path[: len(path)] == path:
             self._choose(node)
         self._expand(self._levels, self._collapsed_paths | {path: collapsed_paths}, keep=node)
 
     def _choose(self, node: int) -> None:
         if self._shown is not None:
-            self._controller.select(path=self._shown.routed.path_to(node), focus="node")
+            self._controller.selection.select(path=self._shown.routed.path_to(node), focus="node")
 
     def _reveal(self, routed: RoutedTree, node: int) -> None:
         """Unfold and scroll as far as it takes to see a node."""
@@ -202,13 +205,13 @@ class TreeView(Pane):
     def _show_marks(self) -> None:
         if self._shown is None:
             return
-        routed, selection = self._shown.routed, self._store.state.selection
-        if self._watch("rows", routed, rows := self._store.state.rows):
+        routed, selection = self._shown.routed, self._store.state.view.selection
+        if self._watch("rows", routed, rows := self._store.state.request.selected_rows):
             self.canvas.overlay = self.canvas.overlay._replace(
                 counts=None if rows is None else routed.count(rows)
             )
             self.canvas.update()
-        if self._watch("noise", routed.whole, show_noise := self._store.state.show_noise):
+        if self._watch("noise", routed.whole, show_noise := self._store.state.view.show_noise):
             self._judging.cancel()
             self._show_shares(np.full(len(routed.sizes), np.nan) if show_noise else None)
             if show_noise:
@@ -232,12 +235,12 @@ class TreeView(Pane):
         )
 
     def _show_details(self) -> None:
-        layout, run = self._shown, self._store.state.whole
+        layout, run = self._shown, self._store.state.results.full_run
         is_plain = layout is not None and self.finder.isHidden()
         for control in (self.noise, self.levels, self.fit_button):
             control.setVisible(is_plain)
         self.find_button.setVisible(layout is not None)
-        self.noise.setChecked(self._store.state.show_noise)
+        self.noise.setChecked(self._store.state.view.show_noise)
         self.whole.setVisible(
             layout is not None and is_plain and (self._levels == ALL or bool(layout.is_collapsed.any()))
         )
@@ -273,7 +276,7 @@ class TreeView(Pane):
     def key(self) -> Palette | None:
         if self._shown is None:
             return None
-        return REALITY if self._store.state.show_noise else tree_palette(self._shown.routed)
+        return REALITY if self._store.state.view.show_noise else tree_palette(self._shown.routed)
 
     def figure(self) -> Figure:
         layout = self._shown

@@ -10,8 +10,8 @@ from forestviz.analysis.audit.node_report import NodeReport
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
-from forestviz.gui.wording.models import without_missing
-from forestviz.gui.wording.numbers import gain_text
+from forestviz.text.descriptions.models import without_missing
+from forestviz.text.descriptions.numbers import gain_text
 
 _HEADER, ROW, _FEW, _BAR = 20, 37, 4, 58
 _MEANINGS = {

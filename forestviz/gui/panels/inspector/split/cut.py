@@ -12,9 +12,9 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_histogram
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, text_width
-from forestviz.gui.wording.numbers import gain_text
 from forestviz.kernels.structs import Array
 from forestviz.table.value_text import cut_text
+from forestviz.text.descriptions.numbers import gain_text
 
 _TAG, _BARS, _RUG, _CURVE, _LABELS = 18, 78, 16, 64, 16
 

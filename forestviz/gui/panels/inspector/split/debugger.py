@@ -64,7 +64,7 @@ class Debugger(QWidget):
         controller.store.changed.connect(self._show_buttons)
 
     def show_node(self, routed: RoutedTree, node: int) -> None:
-        if self._watch("node", routed, node, self._controller.store.state.is_dark):
+        if self._watch("node", routed, node, self._controller.store.state.layout.is_dark):
             self._deepening.cancel()
             self._auditing.submit(partial(_begin, routed, node), partial(self._take, routed))
 
@@ -108,12 +108,12 @@ class Debugger(QWidget):
 
     def _is_current(self) -> bool:
         state, report = self._controller.store.state, self.report
-        if report is None or state.routed is None or state.is_stale:
+        if report is None or state.shown.routed is None or state.is_stale:
             return False
-        return (self._routed, report.rows.node, state.routed.settings) == (
-            state.routed.whole,
+        return (self._routed, report.rows.node, state.shown.routed.settings) == (
+            state.shown.routed.whole,
             state.node,
-            state.settings,
+            state.request.settings,
         )
 
     def _show_buttons(self) -> None:
@@ -134,7 +134,7 @@ class Debugger(QWidget):
     def _use(self) -> None:
         self._keep_focus()
         if (edit := self.split_editor.edit) is not None:
-            self._controller.add_edit(edit)
+            self._controller.settings.add_edit(edit)
 
     def _prune(self) -> None:
         if (report := self.report) is None:
@@ -142,9 +142,9 @@ class Debugger(QWidget):
         self._keep_focus()
         edit = report.rows.replay.edit(report.rows.node)
         if report.audit.is_forced:
-            self._controller.remove_edits([edit])
+            self._controller.settings.remove_edits([edit])
         else:
-            self._controller.add_edit(edit)
+            self._controller.settings.add_edit(edit)
 
 
 def _begin(routed: RoutedTree, node: int, cancel: Cancel) -> NodeReport:

@@ -4,11 +4,11 @@ from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.fit.curves import ROLES
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.scoring.scores import Score
-from forestviz.gui.wording.metrics import first_upper, table_text
-from forestviz.gui.wording.models import tree_name
-from forestviz.gui.wording.settings import setting_text
 from forestviz.kernels.structs import Array
 from forestviz.learn.settings import LEARNERS
+from forestviz.text.descriptions.metrics import first_upper, table_text
+from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.settings import setting_text
 from forestviz.text.phrases import list_text, plural
 
 

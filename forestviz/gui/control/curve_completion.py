@@ -1,6 +1,7 @@
 """Fills in the curves of a score that a fit does not count, once the user has chosen that score."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,7 +20,7 @@ _Gap = tuple[Run, Curves, Score]
 
 
 class CurveCompleter(QObject):
-    """The curves are written in place, so `State.n_fills` is what tells the views to draw them again."""
+    """The curves are written in place, so `curves_version` is what tells the views to draw them again."""
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,8 +31,15 @@ class CurveCompleter(QObject):
 
     def _refresh(self) -> None:
         state = self._store.state
-        tab = state.runs_tab if state.page == "evaluate" else ""
-        if not self._watch("runs", state.whole, state.pinned, state.score, bool(state.activity), tab):
+        tab = state.view.runs_tab if state.view.page == "evaluate" else ""
+        if not self._watch(
+            "runs",
+            state.results.full_run,
+            state.results.pinned,
+            state.view.score,
+            bool(state.status.activity),
+            tab,
+        ):
             return
         gaps = [(run, curves, state.score_for(run)) for run, curves in self._shown(state, tab)]
         gaps = [(run, curves, score) for run, curves, score in gaps if curves.lacks(score)]
@@ -42,11 +50,11 @@ class CurveCompleter(QObject):
 
     def _shown(self, state: State, tab: str) -> Iterator[tuple[Run, Curves]]:
         """Nothing while a model trains, which comes first. A listed run counts while its trees are kept."""
-        if state.activity:
+        if state.status.activity:
             return
-        for run in filter(None, (state.whole, state.pinned)):
+        for run in filter(None, (state.results.full_run, state.results.pinned)):
             yield run, run.curves
-        for past_run in reversed(state.past_runs if tab else ()):
+        for past_run in reversed(state.results.past_runs if tab else ()):
             kept, curves = self._runs.find(past_run.recipe), past_run.curves
             if kept is not None and kept.curves.matches(curves):
                 is_listed = not np.isnan(state.score_for(kept).of(curves.score[curves.fairest_role]))
@@ -54,7 +62,8 @@ class CurveCompleter(QObject):
                     yield kept, curves
 
     def _announce(self) -> None:
-        self._store.update(n_fills=self._store.state.n_fills + 1)
+        results = self._store.state.results
+        self._store.update(results=replace(results, curves_version=results.curves_version + 1))
 
 
 def _fill(gaps: list[_Gap], cancel: Cancel) -> Iterator[None]:

@@ -1,12 +1,12 @@
 """Names for a model and its parts."""
 
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.gui.wording.numbers import signed, target_number
 from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.gradient import Boosted
 from forestviz.learn.model import Model
 from forestviz.learn.settings import DECLARED, LEARNERS
 from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.phrases import plural
 
 

@@ -1,11 +1,11 @@
 """Rows, columns and classes in words."""
 
 from forestviz.analysis.fit.dataset import Dataset
-from forestviz.gui.wording.numbers import target_number
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import largest
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.figures import count_text
 from forestviz.text.phrases import plural
 

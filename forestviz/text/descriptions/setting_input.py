@@ -1,4 +1,4 @@
-"""Between a setting's value, and its slider position and text."""
+"""Between a setting's value, and its slider position or what the user types."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,16 +8,13 @@ from typing import Any
 from forestviz.errors import SettingError
 from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.domains import Span
-from forestviz.learn.settings import DECLARED, LEARNERS, Settings
+from forestviz.learn.settings import DECLARED, Settings
+from forestviz.text.descriptions.settings import label_of
 from forestviz.text.phrases import plural
 
 Position = tuple[Sequence[Any], int, str]  # A slider's stops, the one nearest to the value, and its text.
 
 _MOST_COUNTS = 40
-
-
-def label_of(name: str, settings: Settings) -> str:
-    return "Rounds" if name == "n_estimators" and settings.is_boosted else DECLARED[name].label
 
 
 def slider_position(name: str, settings: Settings, n_rows: int, n_columns: int) -> Position:
@@ -102,22 +99,3 @@ def _span_text(name: str, span: Span) -> str:
         return str(span)
     low, high = "above" if span.open_low else "from", "and below" if span.open_high else "up to"
     return f"a share {low} 0% {high} {span.high:.0%}"
-
-
-def setting_text(settings: Settings, name: str) -> str:
-    value = getattr(settings, name)
-    return DECLARED[name].words_for(settings).get(value) or (
-        f"{value:.4g}" if isinstance(value, float) else str(value)
-    )
-
-
-def settings_text(settings: Settings) -> str:
-    """The learner, and whatever differs from its defaults."""
-    usual = settings.reset()
-    changes = [
-        f"{each.label.lower()} {setting_text(settings, name)}"
-        for name, each in settings.offered().items()
-        if setting_text(settings, name) != setting_text(usual, name)
-    ]
-    changes += [plural(len(settings.edits), "edit")] * bool(settings.edits)
-    return ": ".join(filter(None, [LEARNERS[settings.learner], ", ".join(changes)]))

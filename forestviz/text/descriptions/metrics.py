@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from forestviz.analysis.evaluation import Estimate, Scores
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
@@ -12,7 +10,6 @@ from forestviz.analysis.scoring.choice import headline_score
 from forestviz.analysis.scoring.rarity import rarest_class
 from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, ERROR_RATE, LOG_LOSS, Score, scores_for
 from forestviz.analysis.scoring.text import score_text
-from forestviz.gui.store.state import WEIGHTED, State
 from forestviz.kernels.structs import Array
 from forestviz.text.phrases import plural, quoted
 
@@ -32,21 +29,6 @@ def table_text(score: Score, table: Array) -> str:
 def first_upper(text: str) -> str:
     """Unlike `capitalize`, it leaves "AUC" as it is."""
     return text[:1].upper() + text[1:]
-
-
-def tree_scores(state: State, run: Run) -> tuple[Array, Score, str]:
-    """A value for each tree, the score to print it as, and what it is."""
-    score, measure = state.score_for(run), state.shown_measure
-    if measure == WEIGHTED:
-        noun = "weighted error" if run.dataset.classes else "weighted loss"
-        return np.array(getattr(run.model, "errors", ())), ERROR_RATE, f"{noun} on training rows"
-    if measure:
-        return score.of(run.curves.own[measure]), score, f"{measure} {score.noun}"
-    role = run.curves.fairest_role
-    if run.model.settings.learner == "tree":
-        return score.of(run.curves.score[role][None]), score, f"{role} {score.noun}"
-    values = np.repeat(score.of(run.curves.whole[role]), run.model.trees_per_round)
-    return values, score, f"{role} {score.noun} of the model after this round"
 
 
 def guess_name(run: Run, score: Score) -> str:

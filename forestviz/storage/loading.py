@@ -1,4 +1,4 @@
-"""From a file or a table to a problem. These run off the window's thread."""
+"""From a file or a table to a dataset."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from forestviz.table.source import Origin, Source
 def load(
     table: Path | Pasted | Source, target: str | None, settings: Settings | None, cancel: Cancel
 ) -> Dataset | Origin:
-    """The problem, or the file's origin if reading it needs a decision."""
+    """The dataset, or the file's origin if reading it needs a decision."""
     if not isinstance(table, Source):
         origin = Origin(table, {}).stamped()
         try:

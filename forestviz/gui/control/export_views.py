@@ -1,0 +1,49 @@
+"""Sets up the store of an export, which draws pages of its own out of sight."""
+
+from dataclasses import replace
+
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.view import Expansion, Selection
+from forestviz.gui.store import Store
+from forestviz.gui.store.state import Request, State
+
+_LONG_NAME = 20
+
+
+def copy_for_export(state: State, store: Store) -> None:
+    store.update(
+        request=state.request,
+        results=state.results,
+        shown=state.shown,
+        view=state.view,
+        layout=replace(state.layout, presenting=False, brush_on=False, dividers={}),
+        status=replace(state.status, playing=False),
+    )
+
+
+def set_up_animation(store: Store) -> None:
+    state = store.state
+    store.update(request=replace(state.request, selected_rows=None), view=replace(state.view, page="model"))
+
+
+def set_up_report(store: Store, run: Run) -> None:
+    """The whole model as it was trained, with nothing selected but a tree."""
+    state = store.state
+    has_long_names = max(map(len, run.dataset.schema.names)) > _LONG_NAME
+    view = replace(
+        state.view,
+        selection=Selection(state.tree_index),
+        expansion=Expansion(3 if has_long_names else 4),
+        n_rounds=None,
+        n_splits=None,
+        runs_tab="list",
+        swept=None,
+        judged_on="",
+        column=None,
+    )
+    store.update(
+        request=Request(run.dataset.task, run.model.settings),
+        results=replace(state.results, dataset=run.dataset, pinned=None),
+        view=view,
+        layout=replace(state.layout, panes=()),
+    )

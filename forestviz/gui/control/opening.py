@@ -1,0 +1,151 @@
+"""Intents that open a table, a project or a lesson in place of the current work."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
+from forestviz.analysis.lessons.step_setup import StepSetup, set_up_step
+from forestviz.analysis.surface.scenes import SurfaceChoice
+from forestviz.analysis.view import PageName, View
+from forestviz.analysis.warmup import is_warm, warm_up
+from forestviz.gui.control.history import History, recorded
+from forestviz.gui.control.layout_choices import without_lesson
+from forestviz.gui.control.model_jobs import ModelJobs
+from forestviz.gui.control.settings_memory import SettingsMemory
+from forestviz.gui.control.training import Training
+from forestviz.gui.store import Store
+from forestviz.gui.store.jobs import Deliver, Work
+from forestviz.gui.store.state import Layout, Request, Results
+from forestviz.learn.settings import Settings
+from forestviz.storage.atomic import stamp_of
+from forestviz.storage.loading import load, load_project
+from forestviz.storage.project import SUFFIX, Project
+from forestviz.table.generators import BLANKS
+from forestviz.table.reading import Pasted
+from forestviz.table.source import Origin, Source
+
+
+class Opening(QObject):
+    unclear = Signal(
+        object, object
+    )  # The Origin of a file that needs a decision, and how to open the result.
+    opened = Signal(object, str)  # The project's file and its stamp, or None for a table.
+    target_asked = Signal(str)  # A project was opened with a target that may not be its own.
+
+    def __init__(
+        self, store: Store, jobs: ModelJobs, memory: SettingsMemory, training: Training, history: History
+    ) -> None:
+        super().__init__(store)
+        self._store = store
+        self._jobs = jobs
+        self._memory = memory
+        self._training = training
+        self._history = history
+        self._is_compiled = is_warm()
+        self._first_page: PageName | None = None
+
+    def start_on(self, page: PageName) -> None:
+        """A page that was asked for at launch outranks a project's own."""
+        self._first_page = page
+        self._store.update(view=replace(self._store.state.view, page=page))
+
+    def open(
+        self, table: Path | Pasted | Source, target: str | None = None, settings: Settings | None = None
+    ) -> None:
+        """The open table stays until the new one has proved usable."""
+        if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
+            # The stamp comes first, so that a save by another window during the reading is noticed too.
+            take = partial(self._take_project, table, stamp_of(table), target)
+            self._load(table.name, partial(load_project, table), take)
+        elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
+            self.open_lesson(table)
+        else:
+            work = partial(load, table, target, settings)
+            self._load(table.name, work, partial(self._take_table, target, settings))
+
+    def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
+        self._load("the lesson", partial(set_up_step, lesson, step), self._take_step)
+
+    def _load(self, name: str, work: Work, deliver: Deliver) -> None:
+        def compiled(_: None) -> None:
+            self._is_compiled = True
+            self._load(*self._after_compiling)
+
+        if self._is_compiled:
+            self._jobs.loading.submit(work, deliver)
+            self._jobs.show_activity(f"Reading {name}…")
+            return
+        self._after_compiling = name, work, deliver
+        self._jobs.loading.submit(
+            lambda cancel: None if is_warm() else warm_up(cancel), compiled, patient=True
+        )
+        self._jobs.show_activity("Compiling the tree builder. This happens once, and takes under a minute…")
+
+    def _take_table(self, target: str | None, settings: Settings | None, dataset: Dataset | Origin) -> None:
+        if isinstance(dataset, Origin):
+            self.unclear.emit(dataset, partial(self.open, target=target, settings=settings))
+            return
+        before = self._store.state.view
+        generated = dataset.source.generated
+        settings = settings or replace(self._memory.settings_for(dataset.task), edits=())
+        is_blank = generated is not None and generated.shape in BLANKS
+        view = View(page="model" if is_blank else before.page, train_on_change=before.train_on_change)
+        if generated is not None and dataset.schema.names == ["x", "y"]:
+            view = replace(view, surface=SurfaceChoice(axes=("x", "y")))
+        layout = replace(without_lesson(self._store.state), brush_on=is_blank)
+        self._start_afresh(Request(dataset.task, settings), Results(dataset), view, layout)
+        self.opened.emit(None, "")
+
+    def _take_project(
+        self, path: Path, stamp: str, target: str | None, loaded: tuple[Project, Dataset]
+    ) -> None:
+        project, dataset = loaded
+        layout = replace(without_lesson(self._store.state), brush_on=False)
+        if project.pinned is not None:
+            layout = replace(layout, show_inspector=False)
+        self._start_afresh(
+            Request(dataset.task, project.recipe.settings, project.rows),
+            Results(dataset, project.run, project.pinned, past_runs=project.past_runs),
+            replace(project.view, page=self._first_page or project.view.page),
+            layout,
+        )
+        self.opened.emit(path, stamp)
+        if target is not None:
+            self.target_asked.emit(target)
+
+    def _take_step(self, step: StepSetup) -> None:
+        run = step.run
+        layout = replace(
+            self._store.state.layout,
+            lesson=step,
+            panes=step.setup.panes or (),
+            controls=step.setup.controls or (),
+            brush_on=bool(step.setup.paint),
+            show_settings=True,
+            show_inspector=bool(step.setup.inspector),
+        )
+        request = Request(run.dataset.task, run.model.settings)
+        self._start_afresh(request, Results(run.dataset, run, step.pinned), step.view, layout)
+        self.opened.emit(None, "")
+
+    def _start_afresh(self, request: Request, results: Results, view: View, layout: Layout) -> None:
+        """Without a run of its own, the new table is trained on, and the last model shows until then."""
+        state = self._store.state
+        run = results.full_run
+        self._first_page = None
+        self._training.start_afresh(run)
+        self._history.clear()
+        results = replace(
+            results,
+            full_run=run or state.results.full_run,
+            past_runs=recorded(results.past_runs, run) if run else results.past_runs,
+            curves_version=state.results.curves_version,
+        )
+        status = replace(state.status, playing=False, news="")
+        self._store.update(request=request, results=results, view=view, layout=layout, status=status)
+        if run is None:
+            self._training.train()

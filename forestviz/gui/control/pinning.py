@@ -1,0 +1,81 @@
+"""Intents that pin a model beside the current one, and what keeps the two comparable."""
+
+from dataclasses import replace
+from functools import partial
+
+from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.run import Run, run_fit
+from forestviz.gui.control.history import RunCache
+from forestviz.gui.control.training import Training
+from forestviz.gui.store import Store
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.learn.workers import Cancel
+
+
+class Pinning:
+    def __init__(self, store: Store, training: Training, runs: RunCache) -> None:
+        self._store = store
+        self._training = training
+        self._runs = runs
+        self._watch = Watch()
+        self._runner = store.new_runner()
+
+    def pin(self) -> None:
+        if (run := self._store.state.results.full_run) is not None and run.finished:
+            self.compare_with(run)
+
+    def compare_with(self, run: Run) -> None:
+        """Two models side by side need the inspector's room."""
+        state = self._store.state
+        self._store.update(
+            results=replace(state.results, pinned=run),
+            view=replace(state.view, page="model"),
+            layout=replace(state.layout, show_inspector=False, panes=()),
+        )
+
+    def unpin(self) -> None:
+        state = _unpinned(self._store.state)
+        self._store.update(results=state.results, layout=state.layout)
+
+    def swap(self) -> None:
+        """Go back to the pinned model, and pin the current one."""
+        results = self._store.state.results
+        if results.pinned is not None and results.full_run is not None and results.full_run.finished:
+            self._runs.add(results.pinned)
+            self._replace_pinned(results.full_run)
+            self._training.adopt(results.pinned.recipe)
+
+    def derive(self, state: State) -> State:
+        """A pinned model must predict the same as the current one, and is trained again on revised rows."""
+        if (pinned := state.results.pinned) is None or (dataset := state.results.dataset) is None:
+            self._runner.cancel()
+            return state
+        own_task = pinned.dataset.task
+        if (own_task.target, own_task.classify) != (dataset.task.target, dataset.task.classify):
+            self._runner.cancel()
+            status = replace(state.status, news="Unpinned: that model predicts something else")
+            return replace(_unpinned(state), status=status)
+        if pinned.dataset.source is not dataset.source and self._watch("source", dataset.source, pinned):
+            work = partial(_refit, pinned, dataset)
+            self._runner.submit(work, self._replace_pinned, patient=pinned.seconds < 1)
+        return state
+
+    def _replace_pinned(self, run: Run) -> None:
+        results = self._store.state.results
+        if results.pinned is not None:
+            self._store.update(results=replace(results, pinned=run))
+
+
+def _unpinned(state: State) -> State:
+    return replace(
+        state, results=replace(state.results, pinned=None), layout=replace(state.layout, show_inspector=True)
+    )
+
+
+def _refit(pinned: Run, dataset: Dataset, cancel: Cancel) -> Run:
+    """On a painted or regenerated table, with the same rows held out and left out."""
+    now = dataset.task
+    task = replace(pinned.dataset.task, test_rows=now.test_rows, left_out=now.left_out)
+    *_, run = run_fit(prepare(dataset.source, task), pinned.model.settings, cancel)
+    return run

@@ -1,0 +1,90 @@
+"""Prepares the dataset for a changed table or task, in the background."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.recipe import Recipe
+from forestviz.gui.control.model_jobs import ModelJobs
+from forestviz.gui.control.selecting import Selecting
+from forestviz.gui.control.settings_memory import SettingsMemory, for_any_target
+from forestviz.gui.control.view_choices import ViewChoices
+from forestviz.gui.store import Store
+from forestviz.gui.store.jobs import Work
+from forestviz.learn.settings import Settings
+from forestviz.storage.loading import prepare_for_new_target
+from forestviz.table.roles import Task
+from forestviz.table.source import Source
+
+Then = Callable[[], None] | None  # What to do once the dataset is in the store.
+
+
+class Preparation:
+    def __init__(
+        self, store: Store, jobs: ModelJobs, memory: SettingsMemory, selection: Selecting, view: ViewChoices
+    ) -> None:
+        self._store = store
+        self._jobs = jobs
+        self._memory = memory
+        self._selection = selection
+        self._view = view
+
+    def prepare(self, source: Source, task: Task, then: Then) -> None:
+        before = self._store.state.results.dataset
+        is_same_target = before is not None and before.task.target == task.target
+        work = prepare if is_same_target else prepare_for_new_target
+        self._jobs.loading.submit(lambda _: work(source, task), partial(self._take, then))
+        state = self._store.state
+        self._store.update(
+            request=replace(state.request, task=task),
+            status=replace(state.status, activity="Preparing the table…", progress=None, error=""),
+        )
+
+    def load(self, work: Work, activity: str, then: Then) -> None:
+        """`work` returns the dataset."""
+        self._jobs.loading.submit(work, partial(self._take, then))
+        self._jobs.show_activity(activity)
+
+    def restore(self, recipe: Recipe, known: list[Dataset | None], then: Callable[[], None]) -> None:
+        """Go back to a recipe's table, task and settings. That is immediate if one of `known` fits it."""
+
+        def take(dataset: Dataset) -> None:
+            self._leave_target_for(dataset)
+            self._use(dataset, recipe.settings, error="")
+            then()
+
+        for dataset in filter(None, known):
+            if (dataset.source, dataset.task) == recipe[:2]:
+                self._jobs.loading.cancel()
+                take(dataset)
+                return
+        self._jobs.loading.submit(lambda _: prepare(recipe.source, recipe.task), take)
+        self._jobs.show_activity("Preparing the table…")
+
+    def _take(self, then: Then, dataset: Dataset) -> None:
+        settings = self._store.state.request.settings
+        if self._leave_target_for(dataset):
+            settings = for_any_target(settings)
+        if settings.classify != dataset.task.classify:
+            settings = self._memory.settings_for(dataset.task)
+        self._jobs.training.cancel()
+        self._use(dataset, settings, self._store.state.status.error)
+        if then is not None:
+            then()
+
+    def _use(self, dataset: Dataset, settings: Settings, error: str) -> None:
+        state = self._store.state
+        self._store.update(
+            request=replace(state.request, task=dataset.task, settings=settings),
+            results=replace(state.results, dataset=dataset),
+            status=replace(state.status, error=error),
+        )
+
+    def _leave_target_for(self, dataset: Dataset) -> bool:
+        """Whether it has another target. Then the selection ends, such as a cell of the confusion matrix."""
+        before = self._store.state.results.dataset
+        if is_other := before is not None and before.task.target != dataset.task.target:
+            self._view.choose_surface(axes=None)
+            self._selection.clear()
+        return is_other

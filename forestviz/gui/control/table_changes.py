@@ -1,0 +1,122 @@
+"""Intents that change the open table, or what is predicted from it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from forestviz.analysis.fit.cleaning import Offer
+from forestviz.analysis.fit.dataset import prepare
+from forestviz.gui.control.history import History
+from forestviz.gui.control.preparation import Preparation, Then
+from forestviz.gui.control.selecting import Selecting
+from forestviz.gui.control.training import Training
+from forestviz.gui.store import Store
+from forestviz.gui.store.jobs import Work
+from forestviz.storage.loading import load_with_kind
+from forestviz.table.roles import Task
+from forestviz.table.schema import Kind
+from forestviz.table.source import Source
+
+
+class TableChanges:
+    def __init__(
+        self,
+        store: Store,
+        preparation: Preparation,
+        training: Training,
+        selection: Selecting,
+        history: History,
+    ) -> None:
+        self._store = store
+        self._preparation = preparation
+        self._training = training
+        self._selection = selection
+        self._history = history
+
+    @property
+    def latest(self) -> tuple[Source, Task] | None:
+        """The last table and task that were asked for, even if they are not ready yet."""
+        dataset = self._store.state.results.dataset
+        task = self._store.state.request.task
+        return self._training.draft or (None if dataset is None or task is None else (dataset.source, task))
+
+    def change_task(self, **changes: Any) -> None:
+        """Change the target, the kind of task, the columns or the held-out rows."""
+        if self.latest is None:
+            return
+        source, before = self.latest
+        task = replace(before, **changes)
+        if task.target not in source.traits:
+            error = f"{source.name} has no column “{task.target}”."
+            self._store.update(status=replace(self._store.state.status, error=error))
+            return
+        if task.held_by != before.held_by:
+            task = source.holding_out(replace(task, held_by=before.held_by), task.held_by)
+        if task.target != before.target:
+            weight, held_by = (None if each == task.target else each for each in (task.weight, task.held_by))
+            classify = source.traits[task.target].is_classes
+            task = replace(task, classify=classify, weight=weight, held_by=held_by)
+        if changes.keys() & {"target", "held_out", "held_by"}:
+            task = replace(task, test_rows=None)
+        self._training.drop_draft()
+        self._preparation.prepare(source, task, self._train_if_wanted)
+
+    def change_target(self, name: str) -> None:
+        self.change_task(target=name)
+
+    def leave_out(self) -> None:
+        """The selected rows, from training and testing alike."""
+        if self.latest is not None and len(rows := self._store.state.chosen_rows):
+            source, task = self.latest
+            self._selection.clear()
+            rows = rows[rows < len(source.frame)]
+            self.change_task(left_out=tuple(sorted({*task.left_out, *rows.tolist()})))
+
+    def begin_gesture(self) -> None:
+        """The revisions from now until the next gesture are one step for Undo."""
+        self._history.gesture = object()
+
+    def revise(self, source: Source, task: Task) -> None:
+        """Swap in other rows of the same columns, as painting does."""
+        self._training.train_on_draft(source, task)
+
+    def regenerate(self, **changes: Any) -> None:
+        if self.latest is None:
+            return
+        before, task = self.latest
+        if before.generated is not None:
+            source = replace(Source.made(replace(before.generated, **changes)), family=before.family)
+            self.revise(source, replace(task, left_out=()))
+
+    def change_role(self, name: str, role: str) -> None:
+        """A weight column that another replaces is ignored."""
+        if (task := self._store.state.request.task) is None:
+            return
+        if role == "target":
+            self.change_target(name)
+            return
+        ignored = task.ignored | {name} if role == "ignored" else task.ignored - {name}
+        if role == "weight":
+            self.change_task(weight=name, ignored=ignored | ({task.weight} - {None}))
+        else:
+            self.change_task(weight=None if task.weight == name else task.weight, ignored=ignored)
+
+    def change_kind(self, name: str, kind: Kind, levels: list[str] | None = None) -> None:
+        """`levels` is the order of an ordered column."""
+        dataset = self._store.state.results.dataset
+        task = self._store.state.request.task
+        if dataset is not None and task is not None:
+            work = partial(load_with_kind, dataset.source, task, name, kind, levels)
+            self._change_values(work, f"Reading “{name}” again…")
+
+    def take_offer(self, offer: Offer) -> None:
+        if (task := self._store.state.request.task) is not None:
+            self._change_values(lambda _: prepare(offer.revised(), task), "Changing the values…")
+
+    def _change_values(self, work: Work, activity: str) -> None:
+        self._history.gesture = None
+        self._preparation.load(work, activity, self._train_if_wanted)
+
+    @property
+    def _train_if_wanted(self) -> Then:
+        return self._training.train if self._store.state.view.train_on_change else None

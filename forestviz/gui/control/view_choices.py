@@ -1,0 +1,88 @@
+"""Intents that choose what the pages show. A project saves these choices."""
+
+from dataclasses import replace
+from typing import Any
+
+from forestviz.analysis.evaluation import EvaluatedRows
+from forestviz.analysis.view import Expansion, Listing, PageName
+from forestviz.gui.store import Store
+
+
+class ViewChoices:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def _change(self, **changes: Any) -> None:
+        self._store.update(view=replace(self._store.state.view, **changes))
+
+    def show_page(self, page: PageName) -> None:
+        self._change(page=page)
+
+    def choose_score(self, key: str) -> None:
+        self._change(score=key)
+
+    # The Data page
+
+    def list_rows(self, **changes: Any) -> None:
+        self._change(page="data", listing=replace(self._store.state.view.listing, **changes))
+
+    def sort_rows(self, listing: Listing) -> None:
+        self._change(listing=listing)
+
+    def plot_columns(self, across: str, up: str) -> None:
+        self._change(scatter=(across, up))
+
+    def plot_column(self, name: str) -> None:
+        """Put it across the scatter plot, against the column that was there."""
+        view = self._store.state.view
+        shown = view.scatter or view.surface.axes or ()
+        self.plot_columns(name, next((each for each in shown if each and each != name), name))
+
+    # The Model page
+
+    def choose_surface(self, **changes: Any) -> None:
+        self._change(surface=replace(self._store.state.view.surface, **changes))
+
+    def expand_tree(self, expansion: Expansion) -> None:
+        self._change(expansion=expansion)
+
+    def show_pruned(self, wanted: bool) -> None:
+        self._change(show_pruned=wanted)
+
+    def show_noise(self, wanted: bool) -> None:
+        self._change(show_noise=wanted)
+
+    def choose_tree_measure(self, measure: str) -> None:
+        self._change(tree_measure=measure)
+
+    # The Forest page
+
+    def order_gallery(self, order: str) -> None:
+        self._change(gallery_order=order)
+
+    def rank_by_impurity(self, wanted: bool) -> None:
+        self._change(by_impurity=wanted)
+
+    def choose_column(self, name: str) -> None:
+        self._change(column=name)
+
+    def choose_class(self, label: str) -> None:
+        self._change(label=label)
+
+    # The Evaluate page
+
+    def judge_on(self, rows: str) -> None:
+        self._change(judged_on=rows)
+
+    def choose_curve(self, kind: str) -> None:
+        self._change(curve=kind)
+
+    def show_runs_tab(self, tab: str) -> None:
+        self._change(runs_tab=tab)
+
+    def sweep(self, setting: str | None) -> None:
+        self._change(swept=setting)
+
+    def show_evaluation(self, evaluated: EvaluatedRows | None) -> None:
+        """Make the whole page show the rows that its scores were computed on."""
+        self._store.update(results=replace(self._store.state.results, evaluated=evaluated))

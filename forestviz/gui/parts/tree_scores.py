@@ -1,0 +1,23 @@
+"""The score that is shown for each single tree."""
+
+import numpy as np
+
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.scores import ERROR_RATE, Score
+from forestviz.gui.store.state import WEIGHTED, State
+from forestviz.kernels.structs import Array
+
+
+def tree_scores(state: State, run: Run) -> tuple[Array, Score, str]:
+    """A value for each tree, the score to print it as, and what it is."""
+    score, measure = state.score_for(run), state.shown_measure
+    if measure == WEIGHTED:
+        noun = "weighted error" if run.dataset.classes else "weighted loss"
+        return np.array(getattr(run.model, "errors", ())), ERROR_RATE, f"{noun} on training rows"
+    if measure:
+        return score.of(run.curves.own[measure]), score, f"{measure} {score.noun}"
+    role = run.curves.fairest_role
+    if run.model.settings.learner == "tree":
+        return score.of(run.curves.score[role][None]), score, f"{role} {score.noun}"
+    values = np.repeat(score.of(run.curves.whole[role]), run.model.trees_per_round)
+    return values, score, f"{role} {score.noun} of the model after this round"

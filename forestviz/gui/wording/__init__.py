@@ -1,1 +1,0 @@
-"""Words and figures that several views share."""

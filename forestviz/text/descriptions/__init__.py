@@ -1,0 +1,1 @@
+"""The words for the values that `analysis` computes. Nothing here needs Qt."""
