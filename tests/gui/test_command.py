@@ -58,8 +58,8 @@ def test_the_dark_look_is_dark_on_every_page(qapp, tmp_path):
 def test_the_window_is_up_before_pandas_and_numba_load(tmp_path):
     spy = """
 import sys
-from forestviz.gui.shell.base_window import Opening
-Opening.paintEvent = lambda *_: print("pandas" in sys.modules or "numba" in sys.modules)
+from forestviz.gui.shell.base_window import LoadingWindow
+LoadingWindow.paintEvent = lambda *_: print("pandas" in sys.modules or "numba" in sys.modules)
 """
     assert command("--screenshot", tmp_path / "out.png", before=spy).stdout.startswith("False")
 

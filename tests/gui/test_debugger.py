@@ -24,7 +24,8 @@ def click_candidate(app, name):
     if debugger(app).more.isVisible() and not debugger(app).more.isChecked():
         app.click(debugger(app).more)
     names = [
-        app.state.results.dataset.schema[table.study.audit.candidates[at].feature].name for at in table.places
+        app.state.results.dataset.schema[table.report.audit.candidates[at].feature].name
+        for at in table.places
     ]
     app.click(table, table.box(names.index(name)).center())
 
@@ -55,7 +56,7 @@ def test_any_tree_of_any_learner_is_explained_and_edited(open_window, name):
     app = open_window(mixed_table(0, "number" not in name), model=LEARNERS[name])
     app.window.controller.selection.select_tree(min(2, len(app.state.shown.run.model.trees) - 1))
     tree = app.settle().state.shown.routed.tree
-    assert debugger(app).study.audit.used.split == tree.split(0)
+    assert debugger(app).report.audit.used.split == tree.split(0)
     other = "count" if tree.split(0).column.name != "count" else "length"
     click_candidate(app, other)
     tried = debugger(app).split_editor.trial.split

@@ -21,12 +21,12 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     app.click(app.tree.corner.next_noise)
     assert app.state.shown.routed.column_name(app.state.node).startswith("noise")
     assert debugger.reality.text.startswith("Likely noise")
-    assert debugger.study.real_share == pytest.approx(app.canvas.overlay.shares[app.state.node])
+    assert debugger.report.real_share == pytest.approx(app.canvas.overlay.shares[app.state.node])
 
     app.click(debugger.candidates, debugger.candidates.box(0).center())
     app.click(debugger.use)
     assert app.state.shown.routed.column_name(app.state.node) == "signal"
-    assert debugger.study.real_share > 0.5
+    assert debugger.report.real_share > 0.5
     before, after = (
         f"{run.curves.own['test'][0, 0]:.1%}" for run in (bar.change.before, app.state.shown.run)
     )
@@ -84,7 +84,7 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
 def test_a_split_is_replaced_by_keyboard_alone(open_window):
     app = open_window(model=fv.DecisionTreeClassifier(max_depth=2))
     app.choose(app.window.menus.edit, "Try another")
-    second = app.inspector.node_page.debugger.study.audit.candidates[1].feature
+    second = app.inspector.node_page.debugger.report.audit.candidates[1].feature
     app.press(app.window.focusWidget(), Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert app.state.shown.routed.tree.split(0).feature == second
 

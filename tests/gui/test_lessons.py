@@ -32,9 +32,9 @@ def go_on(app):
 
 
 def held_out(app):
-    study = app.inspector.node_page.debugger.study
-    names = (app.state.results.dataset.schema[each.feature].name for each in study.audit.candidates)
-    return dict(zip(names, study.held_out_gains, strict=True))
+    report = app.inspector.node_page.debugger.report
+    names = (app.state.results.dataset.schema[each.feature].name for each in report.audit.candidates)
+    return dict(zip(names, report.held_out_gains, strict=True))
 
 
 def entropy(app):

@@ -66,7 +66,7 @@ def test_a_tree_grows_split_by_split_with_the_next_node_explained(open_window):
             path,
             2 * step + 1,
         )
-        assert app.inspector.node_page.debugger.study.audit.used.split == whole.model.trees[0].split(
+        assert app.inspector.node_page.debugger.report.audit.used.split == whole.model.trees[0].split(
             app.state.node
         )
         n_regions.append(len(np.unique(app.surface.surface_grid.values.reshape(-1, 3).round(9), axis=0)))
@@ -213,7 +213,7 @@ def test_stepping_by_splits_shows_the_newest_split_and_explains_the_next(penguin
         penguins.window.controller.timeline.go_to_step(step)
         state, layout = penguins.settle().state, penguins.canvas.projection.layout
         assert layout.positions[state.shown.routed.node_at((*newest, 0))] >= 0
-        assert penguins.inspector.node_page.debugger.study.rows.node == state.node
+        assert penguins.inspector.node_page.debugger.report.rows.node == state.node
 
 
 def test_a_playback_is_saved_as_a_gif(moons, tmp_path):
