@@ -24,7 +24,9 @@ class CurveCompleter(QObject):
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
-        self._store, self._runs, self._watch = controller.store, controller.runs, Watch()
+        self._store = controller.store
+        self._runs = controller.runs
+        self._watch = Watch()
         self._runner = self._store.new_runner("study")
         self._runner.rested.connect(self._announce)
         self._store.changed.connect(self._refresh)

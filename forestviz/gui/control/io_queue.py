@@ -23,7 +23,8 @@ class IoQueue(QObject):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._store, self._runner = store, store.new_runner("model")
+        self._store = store
+        self._runner = store.new_runner("model")
         self._waiting: deque[_Request] = deque()
         self._afterwards: list[Callable[[], None]] = []
         self._may_cancel = False

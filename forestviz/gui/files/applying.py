@@ -36,7 +36,9 @@ from forestviz.text.phrases import plural
 class Applying(QObject):
     def __init__(self, controller: Controller, exports: Exports, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._exports, self._window = controller, exports, window
+        self._controller = controller
+        self._exports = exports
+        self._window = window
         self._sorting = controller.store.new_runner()
 
     def choose(self) -> None:
@@ -95,17 +97,16 @@ class AppliedDialog(QDialog):
         self, run: Run, applied: Applied, score: Score, exports: Exports, runner: JobRunner, parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self.applied, self._palette, self._runner, self._listing = (
-            applied,
-            Palette.of(run.dataset),
-            runner,
-            Listing(),
-        )
+        self.applied = applied
+        self._palette = Palette.of(run.dataset)
+        self._runner = runner
+        self._listing = Listing()
         self.setWindowTitle(f"Predictions for {applied.name}")
         self.setObjectName("scrolled")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(960, 580)
-        n_rows, target = len(applied.scored_table.frame), applied.scored_table.target
+        n_rows = len(applied.scored_table.frame)
+        target = applied.scored_table.target
         about = f"{model_title(run.model)}, trained on {run.dataset.source.name}."
         if not applied.n_scored:
             about += f" This table has no values of “{target}” to score against."
@@ -116,17 +117,16 @@ class AppliedDialog(QDialog):
             None,
             spacing=28,
         )
-        self.error, self.guess = (
-            Line(table_text(score, applied.score), 22, bold=True),
-            Line(table_text(score, applied.guess_score), 22, colour=theme.MUTED),
-        )
+        self.error = Line(table_text(score, applied.score), 22, bold=True)
+        self.guess = Line(table_text(score, applied.guess_score), 22, colour=theme.MUTED)
         names = (
             f"{first_upper(score.noun)} on {plural(applied.n_scored, 'row')}",
             guess_name(run, score),
         )
         for name, figure in zip(names, (self.error, self.guess), strict=True) if applied.n_scored else ():
             top.addLayout(column(aside(name), figure, spacing=0))
-        self.notices, self.grid = Paragraph("notice"), ScoredTableGrid()
+        self.notices = Paragraph("notice")
+        self.grid = ScoredTableGrid()
         self.grid.setSelectionMode(ScoredTableGrid.SelectionMode.NoSelection)
         self.grid.show_table(applied.scored_table, self._palette, np.arange(n_rows), self._listing)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)

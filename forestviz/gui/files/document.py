@@ -30,7 +30,9 @@ class Document(QObject):
 
     def __init__(self, controller: Controller, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._store, self._window = controller, controller.store, window
+        self._controller = controller
+        self._store = controller.store
+        self._window = window
         self.path: Path | None = None
         self.stamp = ""  # Of that file, when this window last read or wrote it.
         self._baseline: Baseline | None = None  # None if what was opened is in no file.

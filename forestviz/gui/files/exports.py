@@ -34,9 +34,11 @@ _TREES = {".txt": "Rules", ".dot": "Graphviz DOT"}
 class Exports(QObject):
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
-        self._store, self._io_queue = controller.store, controller.io_queue
+        self._store = controller.store
+        self._io_queue = controller.io_queue
         self._status = controller.status
-        self._document, self._window = document, window
+        self._document = document
+        self._window = window
 
     def ask(self, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], None]) -> None:
         ask_to_save(

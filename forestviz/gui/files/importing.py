@@ -45,7 +45,8 @@ class ImportDialog(QDialog):
 
     def __init__(self, origin: Origin, runner: JobRunner, parent: QWidget) -> None:
         super().__init__(parent)
-        self._origin, self._runner = origin, runner
+        self._origin = origin
+        self._runner = runner
         self._source: Source | None = None
         self.setWindowTitle(f"Import {origin.file.name}")
         self.setObjectName("scrolled")
@@ -65,7 +66,9 @@ class ImportDialog(QDialog):
         self.missing.editingFinished.connect(self._change_missing)
         self._form.addRow(_label("Missing values"), self.missing)
 
-        self.cause, self.notes, self.summary = Paragraph(size=13), Paragraph("callout"), aside()
+        self.cause = Paragraph(size=13)
+        self.notes = Paragraph("callout")
+        self.summary = aside()
         self.fixes: list[QPushButton] = []
         self._fix_row = row(None)
         self._trouble = boxed(column(self.cause, self._fix_row, margins=(12, 10, 12, 10)), "banner")

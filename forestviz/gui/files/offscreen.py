@@ -30,7 +30,8 @@ class OffscreenRenderer(QObject):
         self.pages.show()
         self.store.is_held = True
         copy_for_export(outer.store.state, self.store)
-        self._script, self._was_drawing = script(self), True
+        self._script = script(self)
+        self._was_drawing = True
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._go_on)
         self._timer.start()

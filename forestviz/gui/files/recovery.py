@@ -30,7 +30,8 @@ class _Slot:
     """A folder for one window's copy. Its lock dies with the process, which is how a crash shows."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._lock = folder, QLockFile(str(folder.with_suffix(".lock")))
+        self.folder = folder
+        self._lock = QLockFile(str(folder.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)
 
     def claim(self) -> bool:
@@ -66,15 +67,20 @@ class Recovery(QFrame):
 
     def __init__(self, controller: Controller, document: Document) -> None:
         super().__init__()
-        self._controller, self._document, self._watch = controller, document, Watch()
-        self._root, self._runner = state_folder() / "recovery", controller.store.new_runner("detail")
+        self._controller = controller
+        self._document = document
+        self._watch = Watch()
+        self._root = state_folder() / "recovery"
+        self._runner = controller.store.new_runner("detail")
         self._own = _Slot(self._root / uuid.uuid4().hex)
         self._offered: _Slot | None = None
         self._is_wanted = True
         self._timer = QTimer(self, singleShot=True, interval=_LEAST_WAIT_MS)
         self.setObjectName("offer")
-        self.message, self.restore = Paragraph(size=13), QPushButton("Restore")
-        self.discard, self.later = flat_button("Discard", "Delete the recovered work"), flat_button("Later")
+        self.message = Paragraph(size=13)
+        self.restore = QPushButton("Restore")
+        self.discard = flat_button("Discard", "Delete the recovered work")
+        self.later = flat_button("Later")
         box = row(self.message, self.restore, self.discard, self.later, margins=(12, 6, 8, 6))
         box.setStretch(0, 1)
         self.setLayout(box)

@@ -12,11 +12,9 @@ from forestviz.gui.widgets.boxes import ACROSS, DOWN
 class DataPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.rows, self.columns, self.scatter = (
-            RowsView(controller),
-            ColumnsView(controller),
-            ScatterView(controller),
-        )
+        self.rows = RowsView(controller)
+        self.columns = ColumnsView(controller)
+        self.scatter = ScatterView(controller)
         store = controller.store
         top = halves(controller, "data top", ACROSS, self.columns, self.scatter, first=62)
         self.arrange(halves(controller, "data", DOWN, top, self.rows, first=46), store, dims_when_stale=False)

@@ -16,14 +16,15 @@ from forestviz.gui.widgets.boxes import ACROSS, DOWN, GAP, boxed, column
 class EvaluatePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._store, self._watch = controller.store, Watch()
-        self.scores, self.confusion, self.curves = (
-            ScoresView(controller),
-            ConfusionView(controller),
-            CurvesView(controller),
-        )
-        self.actual, self.residuals = ResidualsView(controller, False), ResidualsView(controller, True)
-        self.runs, self.sweep = RunsView(controller), SweepView(controller)
+        self._store = controller.store
+        self._watch = Watch()
+        self.scores = ScoresView(controller)
+        self.confusion = ConfusionView(controller)
+        self.curves = CurvesView(controller)
+        self.actual = ResidualsView(controller, False)
+        self.residuals = ResidualsView(controller, True)
+        self.runs = RunsView(controller)
+        self.sweep = SweepView(controller)
         self._by_task = {
             True: halves(controller, "evaluate top", ACROSS, self.confusion, self.curves),
             False: halves(controller, "evaluate top", ACROSS, self.actual, self.residuals),

@@ -14,9 +14,12 @@ from forestviz.gui.widgets.boxes import ACROSS, DOWN
 class ForestPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._store, self._watch = controller.store, Watch()
-        self.importance, self.column = ImportanceView(controller), ColumnView(controller)
-        self.gallery, self.mistakes = GalleryView(controller), MistakesView(controller)
+        self._store = controller.store
+        self._watch = Watch()
+        self.importance = ImportanceView(controller)
+        self.column = ColumnView(controller)
+        self.gallery = GalleryView(controller)
+        self.mistakes = MistakesView(controller)
         self._trees = halves(controller, "forest bottom", ACROSS, self.gallery, self.mistakes)
         columns = halves(controller, "forest top", ACROSS, self.importance, self.column)
         self.arrange(halves(controller, "forest", DOWN, columns, self._trees, first=52), self._store)

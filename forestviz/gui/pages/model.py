@@ -25,21 +25,20 @@ _Row = list[tuple[Pane, int]]  # Panes, each with its share of the width.
 class ModelPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self.tree, self.surface, self.error = (
-            TreeView(controller),
-            SurfaceView(controller),
-            ErrorView(controller),
-        )
-        self.strip, self.timeline = Strip(controller), Timeline(controller)
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self.tree = TreeView(controller)
+        self.surface = SurfaceView(controller)
+        self.error = ErrorView(controller)
+        self.strip = Strip(controller)
+        self.timeline = Timeline(controller)
         self.one_tree: SurfaceView | None = None  # These two are made when first wanted.
         self.pinned: PinnedSide | None = None
         self._bar = boxed(column(self.strip, self.timeline, spacing=1, margins=(12, 4, 8, 2)), "pane")
         self._bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._top, self._bottom = (
-            Divider(controller, ACROSS, self.tree),
-            Divider(controller, ACROSS, self.surface, self.error),
-        )
+        self._top = Divider(controller, ACROSS, self.tree)
+        self._bottom = Divider(controller, ACROSS, self.surface, self.error)
         self._rows = Divider(controller, DOWN, boxed(column(self._top, self._bar, spacing=GAP)), self._bottom)
         self.arrange(self._rows, self._store)
         self.main = self.tree.canvas

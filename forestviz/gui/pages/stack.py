@@ -19,7 +19,8 @@ class Pages(QStackedWidget):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self.made = controller, dict[str, Page]()
+        self._controller = controller
+        self.made = dict[str, Page]()
         self._watch = Watch()
         CurveCompleter(controller, self)
         controller.store.changed.connect(self._refresh)

@@ -26,15 +26,20 @@ from forestviz.text.phrases import plural
 class EditsBar(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self._runner = self._store.new_runner("detail")
         self.change: Change | None = None
         self.setObjectName("offer")
-        self.edits, self.scores = flat_button("", "Go to an edit, or remove it"), Line(size=12)
+        self.edits = flat_button("", "Go to an edit, or remove it")
+        self.scores = Line(size=12)
         self.edits.setObjectName("link")
         self.edits.setMenu(QMenu(self))
         self.edits.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.flips, self.own, self.dormant = DifferingRowsLink(), Line(size=12), Paragraph("notice", 11)
+        self.flips = DifferingRowsLink()
+        self.own = Line(size=12)
+        self.dormant = Paragraph("notice", 11)
         self.compare = flat_button("Compare", "Show the model without the edits beside this one")
         self.undo = flat_button("Undo", "Take back the last edit")
         top = row(

@@ -48,7 +48,9 @@ _KNOBS = {
 class GeneratorPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.sliders = {name: Slider(knob.label) for name, knob in _KNOBS.items()}
         self.setLayout(column(*self.sliders.values(), spacing=7, margins=(15, 0, 15, 10)))
         for name, slider in self.sliders.items():

@@ -33,16 +33,19 @@ class LessonPanel(QWidget):
     def __init__(self, controller: Controller, before_turning: Callable[[Callable[[], None]], None]) -> None:
         super().__init__()
         self._before_turning = before_turning
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self._runner = self._store.new_runner()
-        self.place, self.close_button = aside(), flat_button("Close", "Leave the lesson, and keep its model")
-        self.title, self.text, self.action = (
-            Paragraph(size=16, bold=True),
-            Paragraph(size=14),
-            Paragraph("callout", 13),
-        )
-        self.legend, self.everything = Legend(12), toggle_button("All settings")
-        self.back, self.next = QPushButton("Back"), QPushButton("Next")
+        self.place = aside()
+        self.close_button = flat_button("Close", "Leave the lesson, and keep its model")
+        self.title = Paragraph(size=16, bold=True)
+        self.text = Paragraph(size=14)
+        self.action = Paragraph("callout", 13)
+        self.legend = Legend(12)
+        self.everything = toggle_button("All settings")
+        self.back = QPushButton("Back")
+        self.next = QPushButton("Next")
         self.next.setObjectName("primary")
         self.footer = boxed(row(self.back, self.next, margins=(15, 10, 15, 12)))
         for label in (self.text, self.action):

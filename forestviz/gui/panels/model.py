@@ -22,14 +22,17 @@ from forestviz.text.descriptions.settings import label_of
 class ModelPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.learner = Dropdown("Learner")
         self.more = flat_button("›  More settings")
         self.reset = flat_button("Reset", "Go back to this learner's defaults")
         self.more.setCheckable(True)
         self.controls: dict[str, Slider | Segments | QCheckBox] = {}
         self._fields: dict[str, QWidget] = {}
-        self._basic, self._advanced = column(spacing=7), column(spacing=7)
+        self._basic = column(spacing=7)
+        self._advanced = column(spacing=7)
         self.weight = Dropdown("Column of row weights")
         self._weight_field = boxed(row(Line("Row weights"), self.weight))
         self._weight_field.setToolTip(

@@ -20,20 +20,20 @@ from forestviz.text.descriptions.changes import change_text, recipe_changes
 class PinBar(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self._runner = self._store.new_runner()
         self.change: Change | None = None
         self.parting: Parting | None = None
         self.setObjectName("offer")
-        self.what, self.scores, self.where = Line(size=12, bold=True), Line(size=12), Line(size=12)
-        self.flips, self.show_node = (
-            DifferingRowsLink(),
-            flat_button("Show", "Select that node in both trees"),
-        )
-        self.swap, self.unpin = (
-            flat_button("Swap", "Go back to the pinned model, and pin this one"),
-            flat_button("Unpin"),
-        )
+        self.what = Line(size=12, bold=True)
+        self.scores = Line(size=12)
+        self.where = Line(size=12)
+        self.flips = DifferingRowsLink()
+        self.show_node = flat_button("Show", "Select that node in both trees")
+        self.swap = flat_button("Swap", "Go back to the pinned model, and pin this one")
+        self.unpin = flat_button("Unpin")
         self.show_node.setObjectName("link")
         self.inspector = toggle_button("Inspector", "Show why the selected node split (Ctrl+2)")
         self.inspector.clicked.connect(lambda: controller.layout.show_inspector(self.inspector.isChecked()))

@@ -27,9 +27,11 @@ class ScorePanel(QWidget):
         self.chooser.menu().setToolTipsVisible(True)
         self.chooser.show_options({"": "Automatic"}, "", "Test error")
         self.error = Line("–", 22, bold=True)
-        self.guess_name, self.guess = aside("Always guessing"), Line("–", 22, colour=theme.MUTED)
+        self.guess_name = aside("Always guessing")
+        self.guess = Line("–", 22, colour=theme.MUTED)
         self.note = Paragraph("notice", 11)
-        self.train, self.on_change = QPushButton("Train"), QCheckBox("On change")
+        self.train = QPushButton("Train")
+        self.on_change = QCheckBox("On change")
         self.train.setObjectName("primary")
         self.on_change.setToolTip(
             tip("Train whenever a setting changes. This turns itself off while fits are slow.")

@@ -18,14 +18,16 @@ class StatusBar(QStatusBar):
     def __init__(self, controller: Controller) -> None:
         super().__init__(sizeGripEnabled=False)
         self._store = controller.store
-        self.text, self.cancel = aside(), flat_button("Cancel", "Stop, and keep the trees grown so far (Esc)")
+        self.text = aside()
+        self.cancel = flat_button("Cancel", "Stop, and keep the trees grown so far (Esc)")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(160)
         self.addWidget(
             boxed(row(self.text, self.progress, self.cancel, None, spacing=12, margins=(12, 0, 0, 0))), 1
         )
         self.setFixedHeight(28)
-        self._timer, self._is_overdue = QTimer(self, singleShot=True, interval=_BLINK_MS), False
+        self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
+        self._is_overdue = False
         self._timer.timeout.connect(self._own_up)
         self.cancel.clicked.connect(controller.cancel)
         self._store.changed.connect(self._refresh)
@@ -75,7 +77,8 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self.hide()
         self._store = controller.store
-        self.message, self.dismiss = Paragraph(size=13), flat_button("Dismiss")
+        self.message = Paragraph(size=13)
+        self.dismiss = flat_button("Dismiss")
         box = row(self.message, self.dismiss, margins=(12, 8, 8, 8))
         box.setStretch(0, 1)
         self.setLayout(box)

@@ -17,7 +17,8 @@ class Divider(QSplitter):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self._name, self._usual = "", list[int]()
+        self._name = ""
+        self._usual = list[int]()
         for part in parts:
             self.addWidget(part)
         self.splitterMoved.connect(self._note)

@@ -14,7 +14,8 @@ _MOST_CHOICES = 40
 class HoldOutMenu(Chooser):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Which rows are held out for testing: any, whole groups, or the latest", 145)
-        self._store, self._watch = controller.store, Watch()
+        self._store = controller.store
+        self._watch = Watch()
         self.chosen.connect(lambda name: controller.table.change_task(held_by=name))
         self._store.changed.connect(self._refresh)
         self._refresh()

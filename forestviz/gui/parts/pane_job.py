@@ -52,20 +52,18 @@ class PaneJob(QWidget):
     ) -> None:
         """While `waits` holds, new inputs only offer the button."""
         super().__init__(owner)
-        self._store, self._inputs, self._work, self._deliver, self._waits = (
-            store,
-            inputs,
-            work,
-            deliver,
-            waits,
-        )
-        self._runner, self._watch, self._is_due = store.new_runner("study"), Watch(), False
+        self._store = store
+        self._inputs = inputs
+        self._work = work
+        self._deliver = deliver
+        self._waits = waits
+        self._runner = store.new_runner("study")
+        self._watch = Watch()
+        self._is_due = False
         self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
-        self.bar, self.cancel, self.run = (
-            QProgressBar(textVisible=False),
-            flat_button("Cancel"),
-            flat_button("Run"),
-        )
+        self.bar = QProgressBar(textVisible=False)
+        self.cancel = flat_button("Cancel")
+        self.run = flat_button("Run")
         self.bar.setFixedWidth(30)
         self.cancel.setFixedWidth(58)
         self.run.setObjectName("link")

@@ -13,7 +13,8 @@ class Profiles:
     """An old picture stays until its successor is ready, unless its colours would mean something else."""
 
     def __init__(self, runner: JobRunner, redraw: Callable[[], None]) -> None:
-        self._runner, self._redraw = runner, redraw
+        self._runner = runner
+        self._redraw = redraw
         self._dataset: Dataset | None = None
         self._fresh: set[str] = set()
         self.pictures: dict[str, Histogram] = {}

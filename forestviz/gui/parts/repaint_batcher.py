@@ -13,7 +13,9 @@ _LONGEST_MS = 60
 class RepaintBatcher(QObject):
     def __init__(self, page: QWidget, store: Store) -> None:
         super().__init__(page)
-        self._page, self._store, self._watch = page, store, Watch()
+        self._page = page
+        self._store = store
+        self._watch = Watch()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._open)
         store.rested.connect(self._open_if_ready)

@@ -15,7 +15,9 @@ _BLINK_MS = 250  # A fit that ends sooner needs no mark.
 class StaleOverlay(Drawn):
     def __init__(self, over: QWidget, store: Store, explains: bool = False) -> None:
         super().__init__(over)
-        self._over, self._store, self._explains = over, store, explains
+        self._over = over
+        self._store = store
+        self._explains = explains
         self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
         self._timer.timeout.connect(self.show)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

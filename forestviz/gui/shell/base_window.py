@@ -49,7 +49,8 @@ class BaseWindow(QMainWindow):
         theme.apply_theme(self)
         self.setWindowTitle(_NAME)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
-        screen, is_real = self.screen().availableSize(), self.screen().name() != ""
+        screen = self.screen().availableSize()
+        is_real = self.screen().name() != ""
         self.resize(
             *((min(_SIZE[0], screen.width()), min(_SIZE[1], screen.height() - 30)) if is_real else _SIZE)
         )

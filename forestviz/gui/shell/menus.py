@@ -54,7 +54,8 @@ class MenuBar(QFrame):
         self._store = targets.controller.store
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.setObjectName("bar")
-        left, right = QMenuBar(), QMenuBar(nativeMenuBar=False)
+        left = QMenuBar()
+        right = QMenuBar(nativeMenuBar=False)
         self.file, self.edit, self.samples, self.model, self.view = (
             left.addMenu(title) for title in ("&File", "&Edit", "&Samples", "&Model", "&View")
         )

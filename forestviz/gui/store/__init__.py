@@ -99,7 +99,8 @@ class Store(QObject):
 class _Follower(QObject):
     def __init__(self, view: QWidget, refresh: Callable[[], None]) -> None:
         super().__init__(view)
-        self._view, self._refresh = view, refresh
+        self._view = view
+        self._refresh = refresh
         view.installEventFilter(self)
 
     def tell(self) -> None:

@@ -26,7 +26,9 @@ class Job(QThread):
     def __init__(self, work: Work, deliver: Deliver) -> None:
         super().__init__()
         self.setStackSize(_STACK_BYTES)
-        self.work, self.deliver, self.cancel = work, deliver, Cancel()
+        self.work = work
+        self.deliver = deliver
+        self.cancel = Cancel()
         self.error: Exception | None = None
 
     def begin(self) -> None:
@@ -62,7 +64,8 @@ class JobRunner(QObject):
         self.gives_way = gives_way
         self._timer = QTimer(self, singleShot=True, interval=_GIVE_WAY_MS)
         self._timer.timeout.connect(self._try_to_start)
-        self._asked, self._gives_way_now = 0.0, False
+        self._asked = 0.0
+        self._gives_way_now = False
         self._job: Job | None = None
         self._waiting: Job | None = None
         self._is_closed = False

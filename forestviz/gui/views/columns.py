@@ -39,8 +39,10 @@ _ROLES = {
 class ColumnsView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Columns")
-        self._store, self._watch = controller.store, Watch()
-        self.grid, self.count = ColumnGrid(controller), aside()
+        self._store = controller.store
+        self._watch = Watch()
+        self.grid = ColumnGrid(controller)
+        self.count = aside()
         self.arrange((self.count, None), self.grid)
         self.export_button.hide()
         self._store.follow(self, self._refresh)
@@ -58,7 +60,8 @@ class ColumnGrid(Grid):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__("Columns", _ROW_HEIGHT)
-        self._controller, self.names = controller, list[str]()
+        self._controller = controller
+        self.names = list[str]()
         self.profiles = Profiles(controller.store.new_runner(), self.viewport().update)
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -45,9 +45,12 @@ def _pens() -> dict[str, QPen]:
 class ErrorView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Error")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.plot = Plot("Error curves", self._describe)
-        self.legend, self.x_title = Legend(), Line(size=12, align=CENTRE)
+        self.legend = Legend()
+        self.x_title = Line(size=12, align=CENTRE)
         self.score_name = aside(align=RIGHT)
         self.measure = Chooser("The rows on which each tree is scored")
         self.measure.setProperty("is_hint", True)  # The key says the same.

@@ -38,11 +38,16 @@ _FILTER_HELP = (
 class RowsView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Rows")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._answering, self._listing = self._store.new_runner(), self._store.new_runner()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self._answering = self._store.new_runner()
+        self._listing = self._store.new_runner()
         self._scored_table: tuple[Dataset, ScoredTable] | None = None
         self._is_choosing = False  # Whether the selection that is arriving was made here.
-        self.grid, self.count, self.hint = ScoredTableGrid(), aside(), aside(align=CENTRE)
+        self.grid = ScoredTableGrid()
+        self.count = aside()
+        self.hint = aside(align=CENTRE)
         self.grid.viewport().setLayout(column(self.hint))
         self.showing = Chooser("Which rows to list")
         self.select = flat_button("Select these", "Light up the listed rows in the tree and the plots")

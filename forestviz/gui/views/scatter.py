@@ -28,14 +28,18 @@ _MOST_POINTS = 2500
 class ScatterView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Scatter")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self._runner = self._store.new_runner()
         self.shown: Scatter | None = None
         self.plot = Plot("Scatter plot", self._describe)
         self.plot.box.drags_loop = True
         self.points = Points(self.plot, _MOST_POINTS)
-        self.x_picker, self.y_picker = AxisPicker("Column across", False), AxisPicker("Column up", True)
-        self.legend, self.note = Legend(), Line(size=11, colour=theme.MUTED)
+        self.x_picker = AxisPicker("Column across", False)
+        self.y_picker = AxisPicker("Column up", True)
+        self.legend = Legend()
+        self.note = Line(size=11, colour=theme.MUTED)
         self.legend.wraps = False
         how = hint("Drag to select")
         how.setToolTip(

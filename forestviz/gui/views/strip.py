@@ -39,17 +39,13 @@ STEP, _WIDTH, _HEIGHT = 79, 72, 36
 class Strip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._store, self._watch, self._runner = (
-            controller.store,
-            Watch(),
-            controller.store.new_runner("detail"),
-        )
+        self._store = controller.store
+        self._watch = Watch()
+        self._runner = controller.store.new_runner("detail")
         self.scrollbar = QScrollBar(Qt.Orientation.Horizontal)
         self.scrollbar.setSingleStep(STEP)
-        self.tiles, self.caption = (
-            _Tiles(self._store, self.scrollbar),
-            Line(size=11, colour=theme.MUTED, align=RIGHT),
-        )
+        self.tiles = _Tiles(self._store, self.scrollbar)
+        self.caption = Line(size=11, colour=theme.MUTED, align=RIGHT)
         bottom = row(self.scrollbar, self.caption, spacing=14)
         bottom.setStretch(0, 1)
         self.setLayout(column(self.tiles, bottom, spacing=0, margins=(0, 2, 4, 0)))
@@ -109,7 +105,8 @@ class _Tiles(Drawn):
 
     def __init__(self, store: Store, scrollbar: QScrollBar) -> None:
         super().__init__()
-        self._store, self._scrollbar = store, scrollbar
+        self._store = store
+        self._scrollbar = scrollbar
         self.pictures: dict[int, QImage] = {}  # An old one stays until its successor is painted.
         self.fresh: set[Tree] = set()
         self.setFixedHeight(_HEIGHT + 19)

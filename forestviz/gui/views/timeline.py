@@ -45,10 +45,14 @@ class _Sign(QToolButton):
 class Timeline(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self.player = controller, controller.store, controller.player
-        self.back, self.on = _Sign("back", "A step back (comma)"), _Sign("on", "A step on (full stop)")
+        self._controller = controller
+        self._store = controller.store
+        self.player = controller.player
+        self.back = _Sign("back", "A step back (comma)")
+        self.on = _Sign("on", "A step on (full stop)")
         self.play = _Sign("play", "Watch the model learn, or pause (P)")
-        self.track, self.label = Track(Qt.Orientation.Horizontal), Line(size=12, align=RIGHT)
+        self.track = Track(Qt.Orientation.Horizontal)
+        self.label = Line(size=12, align=RIGHT)
         self.track.setAccessibleName("Timeline")
         self.track.setPageStep(1)
         self.label.setMaximumWidth(222)  # Its width must not follow its text, or the slider would twitch.

@@ -27,7 +27,8 @@ class Axis(pg.DateAxisItem):
         super().__init__(side, utcOffset=0)
         self.column: Column | None = None
         self.is_percent = self.is_whole = False
-        self.stretch, self.least_width = 1.0, 0
+        self.stretch = 1.0
+        self.least_width = 0
         self._from_one = True
         self._is_grouped = False
         self._form: tuple[object, ...] = ()

@@ -66,7 +66,8 @@ class Segments(QFrame):
         super().__init__()
         self.setObjectName("segments")
         self.buttons: dict[Any, QToolButton] = {}
-        self._group, self._box = QButtonGroup(self), QHBoxLayout(self)
+        self._group = QButtonGroup(self)
+        self._box = QHBoxLayout(self)
         self._box.setContentsMargins(2, 2, 2, 2)
         self._box.setSpacing(0)
         self._group.setExclusive(False)  # Otherwise Tab would skip choices, and arrows tick them unheard.
@@ -162,7 +163,8 @@ class Chooser(QToolButton):
     def __init__(self, explanation: str, most_width: int = 300) -> None:
         super().__init__()
         self._options: dict[Any, str] = {}
-        self.caption, self.most_width = "", most_width
+        self.caption = ""
+        self.most_width = most_width
         self.setToolTip(tip(explanation))
         self.setAccessibleName(explanation)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -42,7 +42,8 @@ class Legend(Drawn):
         super().__init__()
         self.keys: Sequence[Key] = ()
         self.wraps = True
-        self._font, self._colour = theme.font(size), colour
+        self._font = theme.font(size)
+        self._colour = colour
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -122,7 +123,8 @@ class ScaleBar(Drawn):
 
     def __init__(self) -> None:
         super().__init__()
-        self.shown, self._title = Palette(), ""
+        self.shown = Palette()
+        self._title = ""
         self._font = theme.font(11)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()

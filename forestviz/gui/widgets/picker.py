@@ -14,7 +14,8 @@ class AxisPicker(Dropdown):
         super().__init__(name)
         self._upright = upright
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        along, across = QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
+        along = QSizePolicy.Policy.Ignored
+        across = QSizePolicy.Policy.Fixed
         self.setSizePolicy(*((across, along) if upright else (along, across)))
 
     def sizeHint(self) -> QSize:
@@ -40,7 +41,8 @@ class AxisTitle(Drawn):
 
     def __init__(self, text: str = "", upright: bool = False) -> None:
         super().__init__()
-        self.text, self._upright = text, upright
+        self.text = text
+        self._upright = upright
         self.setFixedWidth(18) if upright else self.setFixedHeight(18)
 
     def set_text(self, text: str) -> None:

@@ -46,14 +46,19 @@ class Points:
     """Training rows are filled and test rows hollow. If some rows are highlighted, the others are faint."""
 
     def __init__(self, plot: Plot, most: int) -> None:
-        self._plot, self.most = plot, most
-        self.faint, self.highlighted = Dots(), Dots()
-        self.halo, self.ring = Dots(Ink(15, 0, theme.PAPER.rgba(), 5)), Dots(Ink(15, 0, theme.INK.rgba(), 2))
+        self._plot = plot
+        self.most = most
+        self.faint = Dots()
+        self.highlighted = Dots()
+        self.halo = Dots(Ink(15, 0, theme.PAPER.rgba(), 5))
+        self.ring = Dots(Ink(15, 0, theme.INK.rgba(), 2))
         self.faint.setOpacity(0.36 if theme.is_dark() else 0.22)
         for height, item in enumerate((self.faint, self.highlighted, self.halo, self.ring), start=10):
             item.setZValue(height)
             plot.addItem(item)
-        self.rows, self.xs, self.ys = np.empty(0, np.intp), np.empty(0), np.empty(0)
+        self.rows = np.empty(0, np.intp)
+        self.xs = np.empty(0)
+        self.ys = np.empty(0)
         self.highlighted_rows = self.rows
         self._shown: tuple[Dataset, Place] | None = None
 

@@ -45,7 +45,8 @@ class Slider(QWidget):
         super().__init__()
         self._stops: Sequence[Any] = ()
         self._text = ""
-        self.track, self.field = Track(Qt.Orientation.Horizontal), QLineEdit()
+        self.track = Track(Qt.Orientation.Horizontal)
+        self.field = QLineEdit()
         self.label = Line(label)
         self.track.setPageStep(1)
         self.track.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -55,7 +56,8 @@ class Slider(QWidget):
         self.field.setAlignment(RIGHT)
         self.field.setFixedWidth(66)
         self.field.setAcceptDrops(False)
-        top, box = QHBoxLayout(), QVBoxLayout(self)
+        top = QHBoxLayout()
+        box = QVBoxLayout(self)
         top.addWidget(
             in_its_place or self.label, 1, Qt.AlignmentFlag.AlignLeft if in_its_place else Qt.AlignmentFlag(0)
         )

@@ -91,7 +91,10 @@ class Line(Drawn):
         align: Qt.AlignmentFlag = LEFT,
     ) -> None:
         super().__init__()
-        self.text, self._font, self._colour, self._align = text, theme.font(size, bold), colour, align
+        self.text = text
+        self._font = theme.font(size, bold)
+        self._colour = colour
+        self._align = align
         self._is_bold = bold
         self.least_width = 10
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

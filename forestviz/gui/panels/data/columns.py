@@ -34,7 +34,8 @@ class ColumnList(QListView):
 
     def __init__(self, runner: JobRunner) -> None:
         super().__init__()
-        self.columns, self.profiles = _Columns(self), Profiles(runner, self.viewport().update)
+        self.columns = _Columns(self)
+        self.profiles = Profiles(runner, self.viewport().update)
         self.setObjectName("columnList")
         self.setAccessibleName("Columns to learn from")
         self.setModel(self.columns)
@@ -116,7 +117,8 @@ class _Columns(QAbstractListModel):
 class _Painter(QStyledItemDelegate):
     def __init__(self, view: ColumnList) -> None:
         super().__init__(view)
-        self._columns, self._profiles = view.columns, view.profiles
+        self._columns = view.columns
+        self._profiles = view.profiles
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, ROW_HEIGHT)

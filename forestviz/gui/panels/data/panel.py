@@ -25,11 +25,15 @@ _SHARES = [step / 20 for step in range(19)]
 class DataPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self.file_name, self.target = aside(align=RIGHT), Dropdown("Column to predict")
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self.file_name = aside(align=RIGHT)
+        self.target = Dropdown("Column to predict")
         self.target_kind = Segments({True: "Classes", False: "A number"})
         self.target_kind.setToolTip(tip("Classification or regression"))
-        self.legend, self.scale = Legend(12, theme.INK), ScaleBar()
+        self.legend = Legend(12, theme.INK)
+        self.scale = ScaleBar()
         self.columns = ColumnList(self._store.new_runner("detail"))
         self.held_by = HoldOutMenu(controller)
         self.held_by.setObjectName("label")

@@ -58,7 +58,8 @@ class Items(Drawn):
 
     def __init__(self) -> None:
         super().__init__()
-        self.heading, self.items = Item(""), list[Item]()
+        self.heading = Item("")
+        self.items = list[Item]()
         self.setMouseTracking(True)
         self.hide()
 

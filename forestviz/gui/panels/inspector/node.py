@@ -27,12 +27,16 @@ class NodePage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.title = Line(size=16, bold=True)
-        self.debugger, self.gist = Debugger(controller), Paragraph()
+        self.debugger = Debugger(controller)
+        self.gist = Paragraph()
         self.list_button = flat_button("", "List these rows on the Data page")
         self.list_button.setObjectName("link")
         self.list_button.clicked.connect(lambda: controller.view.list_rows(showing="selected", filter=""))
         self.footer = self.debugger.buttons
-        self.branches, self.rule, self.targets, self.rows = Items(), Items(), Items(), Items()
+        self.branches = Items()
+        self.rule = Items()
+        self.targets = Items()
+        self.rows = Items()
         self.setLayout(
             column(
                 self.title,

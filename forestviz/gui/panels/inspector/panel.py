@@ -35,23 +35,26 @@ class Inspector(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._voting, self._describing = self._store.new_runner(), self._store.new_runner()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self._voting = self._store.new_runner()
+        self._describing = self._store.new_runner()
         self._tree_votes: TreeVotes | None = None
         self._cohort: Cohort | None = None
-        self.heading, self.place = heading("Inspector"), aside(align=RIGHT)
+        self.heading = heading("Inspector")
+        self.place = aside(align=RIGHT)
         self.pages = Segments({"node": "Node", "row": "Row", "rows": "Selected rows"})
-        self.node_page, self.row_page, self.rows_page = (
-            NodePage(controller),
-            RowPage(controller),
-            RowsPage(controller),
-        )
+        self.node_page = NodePage(controller)
+        self.row_page = RowPage(controller)
+        self.rows_page = RowsPage(controller)
         self._pages: dict[str, NodePage | RowPage | RowsPage] = {
             "node": self.node_page,
             "row": self.row_page,
             "rows": self.rows_page,
         }
-        self.hint, self.caveat = Paragraph(muted=True), Paragraph(size=11, muted=True)
+        self.hint = Paragraph(muted=True)
+        self.caveat = Paragraph(size=11, muted=True)
         parts = (
             row(self.heading, self.place),
             self.pages,

@@ -34,9 +34,13 @@ _CLOSE = 0.05  # The share of a node's rows that lie nearer to its cut.
 class RowPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.title, self.gist = Line(size=16, bold=True), Paragraph("callout")
-        self.chances, self.votes_heading, self.votes = Items(), heading(), Votes()
-        self.path, self.values = Items(), Items()
+        self.title = Line(size=16, bold=True)
+        self.gist = Paragraph("callout")
+        self.chances = Items()
+        self.votes_heading = heading()
+        self.votes = Votes()
+        self.path = Items()
+        self.values = Items()
         votes = column(self.votes_heading, self.votes, spacing=4)
         self.setLayout(column(self.title, self.gist, self.chances, votes, self.path, self.values, spacing=11))
         self.votes.tree_chosen.connect(controller.selection.select_tree)

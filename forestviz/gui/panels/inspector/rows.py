@@ -23,8 +23,12 @@ class RowsPage(QWidget):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.title, self.gist = Line(size=16, bold=True), Paragraph("callout")
-        self.targets, self.errors, self.worst, self.traits = Items(), Items(), Items(), Items()
+        self.title = Line(size=16, bold=True)
+        self.gist = Paragraph("callout")
+        self.targets = Items()
+        self.errors = Items()
+        self.worst = Items()
+        self.traits = Items()
         self.worst.row_chosen.connect(controller.selection.select_row)
         self.list_button, self.export, self.clear = (
             QPushButton(text) for text in ("List", "Export…", "Clear")

@@ -24,11 +24,9 @@ class WhatIfEditor(QWidget):
         super().__init__()
         self._controller = controller
         self._column: Column | None = None
-        self.name, self.category, self.slider = (
-            Dropdown("The column to change"),
-            Dropdown("Its value"),
-            Slider("were"),
-        )
+        self.name = Dropdown("The column to change")
+        self.category = Dropdown("Its value")
+        self.slider = Slider("were")
         self.slider.field.setFixedWidth(150)
         self.reset = flat_button("Reset", "Go back to the row's own values")
         top = row(aside("What if"), self.name, self.reset)

@@ -17,14 +17,14 @@ from forestviz.text.figures import count_text
 class ConfusionView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Confusion")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.confusion: Confusion | None = None
         self._chosen: RowSet | None = None
-        self.matrix, self.table, self.form = (
-            Matrix(),
-            _ByClass(),
-            Segments({False: "Matrix", True: "Classes"}),
-        )
+        self.matrix = Matrix()
+        self.table = _ByClass()
+        self.form = Segments({False: "Matrix", True: "Classes"})
         self.job = PaneJob(self._store, self, evaluated_rows, _count, self._take)
         self.arrange((None, self.job, self.form), self.matrix, self.table)
         self.form.chosen.connect(self._show_form)

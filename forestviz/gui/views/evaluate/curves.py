@@ -48,16 +48,22 @@ class _Curves(NamedTuple):
 class CurvesView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Curve")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.curves: _Curves | None = None
-        self.kind, self.label = Chooser("Which curve"), Chooser("The class that is set against the rest", 100)
-        self.plot, self.caption = Plot("Threshold curves", self._describe), caption()
-        self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
+        self.kind = Chooser("Which curve")
+        self.label = Chooser("The class that is set against the rest", 100)
+        self.plot = Plot("Threshold curves", self._describe)
+        self.caption = caption()
+        self.x_title = AxisTitle()
+        self.y_title = AxisTitle(upright=True)
         self.job = PaneJob(self._store, self, _inputs, _trace, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((self.kind, None, self.job, self.label), body, self.caption)
         self.chance = Trace(line_pen(theme.FAINT, dashed=True))
-        self.line, self.dots = Trace(), Dots()
+        self.line = Trace()
+        self.dots = Dots()
         for item in (self.chance, self.line, self.dots):
             self.plot.addItem(item)
         for axis in (self.plot.x_axis, self.plot.y_axis):

@@ -30,7 +30,8 @@ class LearnersView(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.entries, self.caption = _Entries(), caption()
+        self.entries = _Entries()
+        self.caption = caption()
         self.job = PaneJob(controller.store, self, self._inputs, compare_learners, self._take, fits_slowly)
         foot = row(self.caption, self.job)
         foot.setStretch(0, 1)

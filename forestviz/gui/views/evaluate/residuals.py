@@ -41,14 +41,14 @@ class ResidualsView(Pane):
     def __init__(self, controller: Controller, as_residuals: bool) -> None:
         self._name = "Residuals" if as_residuals else "Predicted and actual"
         super().__init__(self._name)
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self._as_residuals = as_residuals
         self.cloud: _Cloud | None = None
-        self.plot, self.x_title, self.y_title = (
-            Plot(self._name, self._describe),
-            AxisTitle(),
-            AxisTitle(upright=True),
-        )
+        self.plot = Plot(self._name, self._describe)
+        self.x_title = AxisTitle()
+        self.y_title = AxisTitle(upright=True)
         for axis in (self.plot.x_axis, self.plot.y_axis):
             axis.show_as(grouped=True)
         self.points = Points(self.plot, _MOST_POINTS)

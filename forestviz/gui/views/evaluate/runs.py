@@ -45,17 +45,18 @@ def _run_name(past_run: PastRun, among: list[PastRun]) -> str:
 class RunsView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Runs")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.tabs = Segments({"list": "List", "curves": "Curves", "learners": "Learners"})
         self.tabs.buttons["learners"].setToolTip(
             "Compare a tree, a forest, AdaBoost and gradient boosting on the same folds"
         )
-        self.table, self.comparison = PastRunList(), LearnersView(controller)
-        self.plot, self.legend, self.caption = (
-            Plot("The curves of several runs", self._describe),
-            Legend(),
-            caption(),
-        )
+        self.table = PastRunList()
+        self.comparison = LearnersView(controller)
+        self.plot = Plot("The curves of several runs", self._describe)
+        self.legend = Legend()
+        self.caption = caption()
         self.lines: dict[PastRun, Trace] = {}
         self._shades: dict[PastRun, int] = {}
         self._score = plain_score(True)

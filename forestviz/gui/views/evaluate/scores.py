@@ -37,11 +37,9 @@ class ScoresView(QFrame):
         self.setObjectName("pane")
         self._controller = controller
         self._store = controller.store
-        self.rows, self.stats, self.note = (
-            Chooser("The rows that this page is judged on"),
-            Stats(20),
-            Paragraph(size=11, muted=True),
-        )
+        self.rows = Chooser("The rows that this page is judged on")
+        self.stats = Stats(20)
+        self.note = Paragraph(size=11, muted=True)
         self.rows.setObjectName("link")
         self.job = PaneJob(self._store, self, _inputs, _evaluate, self._take)
         self._scores: Scores | None = None

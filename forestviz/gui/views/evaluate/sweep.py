@@ -37,12 +37,17 @@ _HINT = "Choose a setting above, to see the score at each of its values. Test ro
 class SweepView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Sweep")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.sweep: Sweep | None = None
         self._base: Inputs = ()
-        self.setting, self.plot = Chooser("The setting to sweep", 150), Plot("Sweep", self._describe)
+        self.setting = Chooser("The setting to sweep", 150)
+        self.plot = Plot("Sweep", self._describe)
         self.setting.setObjectName("link")
-        self.legend, self.caption, self.hint = Legend(), caption(), Paragraph(muted=True)
+        self.legend = Legend()
+        self.caption = caption()
+        self.hint = Paragraph(muted=True)
         self.hint.setAlignment(CENTRE)
         self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
         self.job = PaneJob(self._store, self, self._inputs, sweep, self._take, fits_slowly)
@@ -50,7 +55,8 @@ class SweepView(Pane):
         self.bars = Trace(line_pen(theme.faded(theme.ACCENT, 90), 3))
         self.training = Trace(line_pen(theme.FAINT, 1.4))
         self.validation = Trace(line_pen(theme.ACCENT, 2))
-        self.dots, self.current = Dots(Ink(6, theme.ACCENT.rgba())), Dots(Ink(13, 0, theme.INK.rgba(), 1.6))
+        self.dots = Dots(Ink(6, theme.ACCENT.rgba()))
+        self.current = Dots(Ink(13, 0, theme.INK.rgba(), 1.6))
         for item in (self.bars, self.training, self.validation, self.dots, self.current):
             self.plot.addItem(item)
         self.plot.box.setMouseEnabled(False, False)

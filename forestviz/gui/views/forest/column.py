@@ -48,18 +48,16 @@ class _Study(NamedTuple):
 class ColumnView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Effect")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.study: _Study | None = None
         self._label = 0
-        self.plot, self.cuts = (
-            Plot("Partial dependence", self._describe_curve),
-            Plot("Cuts", self._describe_cut),
-        )
-        self.label, self.picker, self.caption = (
-            Chooser("The class whose probability is drawn", 150),
-            AxisPicker("Column", False),
-            caption(),
-        )
+        self.plot = Plot("Partial dependence", self._describe_curve)
+        self.cuts = Plot("Cuts", self._describe_cut)
+        self.label = Chooser("The class whose probability is drawn", 150)
+        self.picker = AxisPicker("Column", False)
+        self.caption = caption()
         self.quantity = AxisTitle(upright=True)
         self.job = PaneJob(self._store, self, _inputs, _study, self._take)
         self.tree_title = AxisTitle("the trees that split on it")
@@ -76,7 +74,8 @@ class ColumnView(Pane):
         self.each, self.mean, self.own = (Trace() for _ in range(3))
         self.each.setPen(line_pen(theme.faded(theme.MUTED, 45), 0))  # A hairline is far quicker to draw.
         self.own.setPen(line_pen(theme.INK, 1.6))
-        self.dots, self.marker = Dots(), Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))
+        self.dots = Dots()
+        self.marker = Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))
         for item in (self.each, self.mean, self.own):
             self.plot.addItem(item)
         for item in (self.dots, self.marker):

@@ -35,8 +35,12 @@ _LEVELS, _MOST_NODES = 6, 64
 class GalleryView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Trees")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self.tiles, self.order, self.caption = _Graphs(), Chooser("How to sort the trees"), caption()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self.tiles = _Graphs()
+        self.order = Chooser("How to sort the trees")
+        self.caption = caption()
         self.typical = flat_button("Most typical", "Select the tree that agrees best with the ensemble")
         self.job = PaneJob(self._store, self, settled_run, _survey, self._take)
         self.arrange((None, self.job, self.typical, self.order), self.tiles, self.caption)

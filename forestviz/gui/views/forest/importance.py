@@ -49,7 +49,9 @@ class ImportanceView(Pane):
         self._watch = Watch()
         self._ranked: _Ranked | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
-        self.bars, self.method, self.caption = _Bars(), Chooser("How importance is measured"), caption()
+        self.bars = _Bars()
+        self.method = Chooser("How importance is measured")
+        self.caption = caption()
         self.job = PaneJob(self._store, self, _inputs, _rank, self._take)
         self.arrange((None, self.job, self.method), self.bars, self.caption)
         self.method.chosen.connect(controller.view.rank_by_impurity)

@@ -42,14 +42,20 @@ class _Study(NamedTuple):
 class MistakesView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__("Mistakes")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
         self.study: _Study | None = None
-        self.stats, self.plot, self.caption = Stats(16), Plot("Trees by rows", self._describe), caption()
-        self.x_title, self.y_title = AxisTitle(), AxisTitle(upright=True)
+        self.stats = Stats(16)
+        self.plot = Plot("Trees by rows", self._describe)
+        self.caption = caption()
+        self.x_title = AxisTitle()
+        self.y_title = AxisTitle(upright=True)
         self.job = PaneJob(self._store, self, settled_run, _study, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((None, self.job), self.stats, body, self.caption)
-        self.cells, self.whole = pg.ImageItem(axisOrder="row-major"), pg.ImageItem(axisOrder="row-major")
+        self.cells = pg.ImageItem(axisOrder="row-major")
+        self.whole = pg.ImageItem(axisOrder="row-major")
         self.outline = Trace(line_pen(theme.ACCENT, 1.2))
         for item in (self.cells, self.whole, self.outline):
             self.plot.addItem(item)

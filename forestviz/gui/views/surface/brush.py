@@ -27,17 +27,18 @@ _SPACING, _SPRAY, _RUBBER, _REACH = 7, 6, 13, 10  # Pixels.
 class Brush(QWidget):
     def __init__(self, controller: Controller, plot: Plot) -> None:
         super().__init__()
-        self._controller, self._plot, self._watch = controller, plot, Watch()
+        self._controller = controller
+        self._plot = plot
+        self._watch = Watch()
         self._random = np.random.default_rng(0)
         self._scene: Scene | None = None
         self._sketch: Sketch | None = None
-        self._tool, self._label = "brush", ""
+        self._tool = "brush"
+        self._label = ""
         self._last: Array = np.zeros(2)  # Where the stroke last left a mark.
         self._held: int | None = None  # The row being moved.
-        self.tools, self.classes = (
-            Segments({"brush": "Brush", "erase": "Erase", "move": "Move"}),
-            Dropdown("Class to paint"),
-        )
+        self.tools = Segments({"brush": "Brush", "erase": "Erase", "move": "Move"})
+        self.classes = Dropdown("Class to paint")
         self.classes.setObjectName("slim")
         self.classes.setFixedWidth(120)
         self.tools.show_value(self._tool)

@@ -23,9 +23,12 @@ MOST_POINTS = 1200
 
 class RowLayer:
     def __init__(self, plot: Plot) -> None:
-        self.points, self.legend = Points(plot, MOST_POINTS), Legend()
-        self.note, self._watch = Line(size=11, colour=theme.MUTED, align=RIGHT), Watch()
-        self.legend.wraps, self.note.least_width = False, 90
+        self.points = Points(plot, MOST_POINTS)
+        self.legend = Legend()
+        self.note = Line(size=11, colour=theme.MUTED, align=RIGHT)
+        self._watch = Watch()
+        self.legend.wraps = False
+        self.note.least_width = 90
 
     def show(self, state: State, scene: Scene, rug: Range | None, seen: TreeInputs | None) -> None:
         """`rug` is the band for points under a curve that is not of their target."""

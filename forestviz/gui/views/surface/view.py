@@ -44,23 +44,31 @@ class SurfaceView(Pane):
 
     def __init__(self, controller: Controller, name: str = "", of_tree: bool = False) -> None:
         super().__init__(name or "Surface")
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._runner, self._name, self._of_tree = self._store.new_runner(), name, of_tree
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self._runner = self._store.new_runner()
+        self._name = name
+        self._of_tree = of_tree
         self._picture: Picture | None = None
         self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
         self.subject.buttons["disagreement"].setToolTip(
             tip("Where the trees disagree. Gradient boosting has no vote to split.")
         )
         self.mode = Chooser("What the other columns are set to")
-        self.scale, self.quantity = ScaleBar(), aside()
+        self.scale = ScaleBar()
+        self.quantity = aside()
         self.quantity.least_width = 100
         self.x_picker = AxisPicker("Column across", upright=False)
         self.y_picker = AxisPicker("Column up", upright=True)
         self.plot = Plot("Prediction surface", self._describe)
         self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.addItem(self.image)
-        self.curves, self.rows, self.region = Curves(self.plot), RowLayer(self.plot), Region(self.plot)
-        self.points, self.brush = self.rows.points, Brush(controller, self.plot)
+        self.curves = Curves(self.plot)
+        self.rows = RowLayer(self.plot)
+        self.region = Region(self.plot)
+        self.points = self.rows.points
+        self.brush = Brush(controller, self.plot)
         self.fit_button = flat_button("Fit", "Undo the zoom (or double-click the plot)")
         self.paint = toggle_button("Paint", "Add, erase and move rows. The model follows as you draw.")
 
@@ -69,10 +77,8 @@ class SurfaceView(Pane):
         )
         for place, stretch in enumerate((1, 3, 1)):
             under.setStretch(place, stretch)
-        body, footer = (
-            row(self.y_picker, self.plot, spacing=0),
-            row(self.mode, None, self.rows.legend, spacing=0),
-        )
+        body = row(self.y_picker, self.plot, spacing=0)
+        footer = row(self.mode, None, self.rows.legend, spacing=0)
         footer.setAlignment(self.rows.legend, CENTRE)
         header = (self.quantity, None, self.fit_button, self.paint, self.subject)
         self.arrange(header, column(self.brush, body, under, footer, spacing=0))

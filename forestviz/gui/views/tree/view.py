@@ -41,9 +41,13 @@ class TreeView(Pane):
     def __init__(self, controller: Controller, prefix: str = "") -> None:
         super().__init__("Tree")
         self._prefix = prefix
-        self._controller, self._store, self._watch = controller, controller.store, Watch()
-        self._runner, self._judging = self._store.new_runner(), self._store.new_runner("detail")
-        self.canvas, self.details = Canvas(), aside()
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self._runner = self._store.new_runner()
+        self._judging = self._store.new_runner("detail")
+        self.canvas = Canvas()
+        self.details = aside()
         self.corner = CornerKey(self.canvas)
         self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
         self.levels = Chooser("How many levels of the tree to show")

@@ -21,7 +21,8 @@ class Children(Drawn):
     def __init__(self) -> None:
         super().__init__()
         self.branches: Sequence[Branch] = ()
-        self._palette, self._unit = Palette(), ""
+        self._palette = Palette()
+        self._unit = ""
 
     def show_branches(self, branches: Sequence[Branch], palette: Palette, unit: str) -> None:
         self.branches, self._palette, self._unit = branches[:_MOST], palette, unit

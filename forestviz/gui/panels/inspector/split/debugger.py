@@ -34,20 +34,24 @@ class Debugger(QWidget):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._watch = controller, Watch()
+        self._controller = controller
+        self._watch = Watch()
         self._auditing, self._deepening = (controller.store.new_runner("detail") for _ in range(2))
         self._routed: RoutedTree | None = None
         self.report: NodeReport | None = None
         self._feature: int | None = None
-        self.sentence, self.candidates = Paragraph("callout"), Candidates()
+        self.sentence = Paragraph("callout")
+        self.candidates = Candidates()
         self.reality = Line(size=12)
         self.reality.setToolTip(tip(_REALITY))
-        self.more, self.note = flat_button(""), Paragraph(size=11, muted=True)
+        self.more = flat_button("")
+        self.note = Paragraph(size=11, muted=True)
         self.more.setCheckable(True)
         self.split_editor = SplitEditor(controller.store)
         table = column(self.candidates, row(self.more, None), self.note, spacing=2)
         self.setLayout(column(self.sentence, self.reality, table, self.split_editor, spacing=6))
-        self.use, self.prune = QPushButton("Use this split"), QPushButton("Make a leaf")
+        self.use = QPushButton("Use this split")
+        self.prune = QPushButton("Make a leaf")
         self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
         self.buttons = boxed(row(self.use, self.prune))
         for button in (self.use, self.prune):

@@ -34,21 +34,22 @@ class SplitEditor(QWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._studying, self._trying = store.new_runner(), store.new_runner()
+        self._studying = store.new_runner()
+        self._trying = store.new_runner()
         self._report: NodeReport | None = None
         self._wanted: tuple[object, ...] = ()
-        self._palette, self._unit = Palette(), ""
+        self._palette = Palette()
+        self._unit = ""
         self.column: ColumnReport | None = None
         self.trial: Trial | None = None
         self._cut: float | None = None  # Both are None until the user moves something.
         self._categories: tuple[str, ...] | None = None
-        self.title, self.best = heading(), flat_button("Best", "Go back to this column's best split")
-        self.threshold_plot, self.sides, self.legend, self.branches = (
-            ThresholdPlot(),
-            Sides(),
-            Legend(10),
-            Children(),
-        )
+        self.title = heading()
+        self.best = flat_button("Best", "Go back to this column's best split")
+        self.threshold_plot = ThresholdPlot()
+        self.sides = Sides()
+        self.legend = Legend(10)
+        self.branches = Children()
         self.remark = Paragraph(size=11, muted=True)
         self.working = [Paragraph(size=11, muted=line % 2 == 0) for line in range(2 * _MOST_SUMS)]
         self._sums = boxed(column(*self.working, spacing=2, margins=(8, 7, 6, 7)), "well")
