@@ -21,7 +21,7 @@ LAUNCH = """
 import os, sys, time
 from PySide6.QtCore import QTimer
 from forestviz.cli import main
-from forestviz.gui.shell import frame
+from forestviz.gui.shell import base_window
 
 def painted(window, event):
     if not ticks:
@@ -31,13 +31,13 @@ def painted(window, event):
 
 def tick():
     ticks.append(time.time())
-    for window in frame.QApplication.topLevelWidgets():
+    for window in base_window.QApplication.topLevelWidgets():
         if getattr(window, "idle", False) and window.store.state.shown.routed is not None:
             window.repaint()
             print(time.time(), ticks[0], max(b - a for a, b in zip(ticks, ticks[1:])), flush=True)
             os._exit(0)
 
-ticks, frame.Opening.paintEvent = [], painted
+ticks, base_window.LoadingWindow.paintEvent = [], painted
 main([])
 """
 

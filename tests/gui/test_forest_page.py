@@ -101,3 +101,16 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     evaluated = page.confusion.confusion.evaluated if classify else page.residuals.cloud.evaluated
     assert evaluated is app.state.results.evaluated
     assert (page.confusion.isVisible(), page.residuals.isVisible()) == (classify, not classify)
+
+
+def test_the_gallery_is_walked_past_the_end_of_a_line_and_opened_by_a_double_click(penguins, page):
+    tiles = page.gallery.tiles
+    first_below = next(place for place in tiles.in_view() if tiles.box(place).top() > 0)
+    penguins.press(tiles, Qt.Key.Key_Down)
+    assert penguins.state.tree_index == first_below
+    penguins.press(tiles, Qt.Key.Key_Left)
+    assert penguins.state.tree_index == first_below - 1
+    assert tiles.tip_at(tiles.box(1).center().toPoint()).startswith("Tree 2")
+    penguins.click(tiles.viewport(), tiles.box(1).center())
+    penguins.click(tiles.viewport(), tiles.box(1).center(), double=True)
+    assert (penguins.state.tree_index, penguins.state.view.page) == (1, "model")
