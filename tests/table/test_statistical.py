@@ -1,4 +1,6 @@
+import gzip
 from datetime import date
+from pathlib import Path
 
 import pandas as pd
 import pyreadstat
@@ -8,6 +10,7 @@ from forestviz.errors import DataError
 from forestviz.table.reading import load_table, read_table
 
 FRAME = pd.DataFrame({"n": [1.0, 2, 3], "x": [0.5, None, 2], "city": ["Bern", "", "Rome"]})
+FIXTURES = Path(__file__).parent / "fixtures"
 WRITERS = [pyreadstat.write_sav, pyreadstat.write_dta, pyreadstat.write_xport]
 
 
@@ -56,3 +59,42 @@ def test_stata_labels_are_levels_and_its_codes_are_missing(path):
         missing_user_values={"sex": ["a"]},
     )
     assert read_table(path)["sex"].dropna().tolist() == ["man", "woman"]
+
+
+@pytest.fixture
+def survey(tmp_path):
+    path = tmp_path / "survey.sas7bdat.gz"
+    path.write_bytes((FIXTURES / "hadley.sas7bdat.gz").read_bytes())
+    return path
+
+
+def test_a_sas_file_without_a_catalog_has_its_codes(survey):
+    loaded = load_table(survey)
+    assert (loaded.frame.shape, loaded.notes) == ((8, 7), ())
+    assert loaded.frame["workshop"].tolist() == [1, 2] * 4
+    assert loaded.frame["gender"].cat.codes.tolist() == [0, 0, 0, -1, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["survey.sas7bcat", "formats.sas7bcat"])
+def test_sas_labels_come_from_a_catalog_beside_the_file(survey, name):
+    survey.with_name(name).write_bytes(gzip.decompress((FIXTURES / "formats.sas7bcat.gz").read_bytes()))
+    loaded = load_table(survey)
+    assert loaded.frame["workshop"].tolist() == ["R", "SAS"] * 4
+    assert loaded.frame["gender"].dropna().tolist() == ["Female"] * 3 + ["Male"] * 4
+    assert loaded.notes == (f"The labels of values are read from the catalog “{name}”.",)
+
+
+@pytest.mark.parametrize("size", [0, 500])
+def test_a_damaged_catalog_leaves_the_codes(survey, size):
+    catalog = gzip.decompress((FIXTURES / "formats.sas7bcat.gz").read_bytes())
+    survey.with_name("formats.sas7bcat").write_bytes(catalog[:size])
+    loaded = load_table(survey)
+    assert loaded.frame["workshop"].tolist() == [1, 2] * 4
+    assert "cannot be read" in loaded.notes[0]
+
+
+@pytest.mark.parametrize("sas_format", ["MONNAME3.", "MINGUO", "YYQ6."])
+def test_a_rare_sas_date_format_gives_dates(path, sas_format):
+    frame = pd.DataFrame({"day": [12054, None, -1], "n": [1, 2, 3]})
+    pyreadstat.write_xport(frame, path, variable_format={"day": sas_format})
+    assert read_table(path)["day"].dropna().tolist() == [pd.Timestamp(1993, 1, 1), pd.Timestamp(1959, 12, 31)]

@@ -43,7 +43,7 @@ def read_grid(source: Path | Pasted, options: Options, found: Findings) -> Grid:
         if form := next((form for form, start in _STATISTICAL.items() if start.match(data)), None):
             from forestviz.table.reading.statistical import read_statistical
 
-            return read_statistical(data[:], form, source.name, found)
+            return read_statistical(data[:], form, source, found)
         data = decoded(data, source.name, options.encoding, found)
     if _ARFF.match(data):
         from forestviz.table.reading.weka import read_arff

@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -15,12 +16,13 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import narrowed
 from forestviz.table.reading.parquet import plain_cells
 from forestviz.table.reading.problems import Findings
+from forestviz.table.reading.sas import READ_ERRORS, catalog_labels, with_dates
 from forestviz.table.schema import Kind, spell
 
 _PROGRAMS = {"sav": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
 
 
-def read_statistical(data: bytes, form: str, name: str, found: Findings) -> Grid:
+def read_statistical(data: bytes, form: str, path: Path, found: Findings) -> Grid:
     """`form` is pyreadstat's name for the format. The library reads declared missing codes as missing."""
     read = getattr(pyreadstat, f"read_{form}")
     try:
@@ -28,13 +30,19 @@ def read_statistical(data: bytes, form: str, name: str, found: Findings) -> Grid
         n_rows, width = about.number_rows or 0, about.number_columns
         check_size(rows=n_rows, columns=width, unpacked=8 * n_rows * width)
         table, about = read(io.BytesIO(data), output_format="dict")
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
-        raise damaged(name, f"{_PROGRAMS[form]} file") from None
+    except READ_ERRORS:
+        raise damaged(path.name, f"{_PROGRAMS[form]} file") from None
+    is_sas = _PROGRAMS[form] == "SAS"
+    value_labels = about.variable_value_labels
+    if is_sas:
+        value_labels = catalog_labels(path, about.variable_to_label, found)
     columns: list[tuple[str, pa.Array, Kind | None]] = []
     orders = []
     for title, values in table.items():
         cells = plain_cells(pa.chunked_array([pa.array(values, from_pandas=True)]), title, found)
-        labels = _distinct_labels(about.variable_value_labels.get(title, {}))
+        if is_sas and title not in value_labels:
+            cells = with_dates(cells, about.original_variable_types.get(title))
+        labels = _distinct_labels(value_labels.get(title, {}))
         codes = cells.to_pylist() if labels else []
         present = sorted(set(codes) - {None, ""})
         if present and all(code in labels for code in present):
