@@ -15,13 +15,14 @@ from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.spellings import FORMULA
-from forestviz.text.phrases import plural
+from forestviz.text.facts import Fact
+from forestviz.text.messages import spreadsheets as messages
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_WHOLE = 1_048_575, 16_384, 32_767, 10**15
 _BATCH_CELLS = 200_000
 
 
-def write_rows(path: Path, frame: pd.DataFrame, cancel: Cancel) -> str:
+def write_rows(path: Path, frame: pd.DataFrame, cancel: Cancel) -> Fact | None:
     """The suffix picks the format. Returns anything that the user should know."""
     write = {".xlsx": _write_excel, ".parquet": _write_parquet}.get(path.suffix.lower(), _write_csv)
     with replacing(path) as stream:
@@ -40,7 +41,7 @@ def _time_unit(dates: pd.Series) -> str:
     return next((unit for unit in ("D", "s") if (known == known.dt.floor(unit)).all()), "us")
 
 
-def _write_csv(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
+def _write_csv(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> Fact | None:
     """CSV cannot mark a cell as text, so one that a spreadsheet would run gets the customary apostrophe."""
     n_guarded = 0
 
@@ -63,22 +64,22 @@ def _write_csv(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
     for place, batch in enumerate(_batches(frame, cancel)):
         table = pa.table([cells(series) for _, series in batch.items()], names=names)
         csv.write_csv(table, stream, csv.WriteOptions(include_header=place == 0))
-    note = "got a leading ' so as not to run as a formula. An Excel file keeps such text as it is."
-    return f"{plural(n_guarded, 'cell')} {note}" if n_guarded else ""
+    return messages.formulas_guarded(n_guarded) if n_guarded else None
 
 
-def _write_parquet(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
+def _write_parquet(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> Fact | None:
     frame.to_parquet(stream, index=False)
-    return ""
+    return None
 
 
-def _write_excel(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
+def _write_excel(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> Fact | None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    for count, most, noun in (len(frame), _EXCEL_ROWS, "rows"), (frame.shape[1], _EXCEL_COLUMNS, "columns"):
-        if count > most:
-            raise DataError(f"Excel takes {most:,} {noun}, and there are {count:,}. Save as CSV instead.")
+    if len(frame) > _EXCEL_ROWS:
+        raise DataError(messages.too_many_rows(len(frame), _EXCEL_ROWS))
+    if frame.shape[1] > _EXCEL_COLUMNS:
+        raise DataError(messages.too_many_columns(frame.shape[1], _EXCEL_COLUMNS))
     book = Workbook(stream, {"constant_memory": True, "use_zip64": frame.size > 10**7})
     page, bold = book.add_worksheet(), book.add_format({"bold": True})
     patterns = {"D": "yyyy-mm-dd", "s": "yyyy-mm-dd hh:mm:ss", "us": "yyyy-mm-dd hh:mm:ss.000"}
@@ -106,13 +107,10 @@ def _write_excel(stream: BinaryIO, frame: pd.DataFrame, cancel: Cancel) -> str:
                     ):
                         page.write_number(line, place, cell)
                     elif page.write_string(line, place, str(cell)):
-                        raise DataError(
-                            f"Excel takes {_EXCEL_TEXT:,} letters in a cell, and row {line:,} has more. "
-                            "Save as CSV instead."
-                        )
+                        raise DataError(messages.cell_too_long(line, _EXCEL_TEXT))
     finally:
         try:
             book.close()  # This also removes its own working files.
         except FileCreateError as error:
             raise error.args[0] from None
-    return ""
+    return None

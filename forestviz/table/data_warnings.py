@@ -5,22 +5,17 @@ import traceback
 import warnings
 from collections.abc import Sequence
 
+from forestviz.text.facts import Fact
+from forestviz.text.messages.new_rows import predictions_may_be_wrong
+
 _CROSS_VALIDATION = "sklearn.model_selection._validation"
-_MOST_NAMED = 5
 
 
 class DataWarning(UserWarning):
     """A column of the rows to predict is very different from that column in training."""
 
 
-def doubts_text(doubts: Sequence[str], between: str) -> str:
-    sentences = list(doubts[:_MOST_NAMED])
-    if len(doubts) > _MOST_NAMED:
-        sentences.append(f"In all, {len(doubts):,} columns are different from those in training.")
-    return between.join(sentences)
-
-
-def warn_of(doubts: Sequence[str]) -> None:
+def warn_of(doubts: Sequence[Fact]) -> None:
     """The warning points at the first caller outside forestviz."""
     if not doubts:
         return
@@ -29,4 +24,4 @@ def warn_of(doubts: Sequence[str]) -> None:
     if _CROSS_VALIDATION in modules:
         return
     level = next((at for at, name in enumerate(modules, 1) if not name.startswith("forestviz.")), 1)
-    warnings.warn(f"The predictions may be wrong. {doubts_text(doubts, ' ')}", DataWarning, stacklevel=level)
+    warnings.warn(predictions_may_be_wrong(doubts), DataWarning, stacklevel=level)

@@ -16,7 +16,8 @@ from forestviz.table.parsing import parse_like
 from forestviz.table.profile import Floats, Profile
 from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of
 from forestviz.table.spellings import Spellings, distinct_texts, without_guard
-from forestviz.text.phrases import quoted
+from forestviz.text.facts import Fact
+from forestviz.text.messages import new_rows as messages
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
 _FEW_ROWS = 10
@@ -29,8 +30,8 @@ class Conformed:
     frame: pd.DataFrame
     values: Floats = field(init=False)  # Encoded by the schema.
     n_unseen: NDArray[np.intp] = field(init=False)  # By column, the rows with a level that the model lacks.
-    notices: list[str] = field(default_factory=list)  # What was changed on a guess.
-    doubts: list[str] = field(default_factory=list)  # Why the predictions may be wrong.
+    notices: list[Fact] = field(default_factory=list)  # What was changed on a guess.
+    doubts: list[Fact] = field(default_factory=list)  # Why the predictions may be wrong.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,8 @@ class Form:
 
     def conform(self, frame: pd.DataFrame) -> Conformed:
         """Columns are matched by name. Most need no change, and cost no more than their encoding."""
-        theirs, rows = Conventions.attached_to(frame), Conformed(with_names(frame, self.schema.names))
+        theirs = Conventions.attached_to(frame)
+        rows = Conformed(with_names(frame, self.schema.names))
         for position in self._needing_change(rows.frame, theirs):
             self._change(rows, position, theirs)
         rows.values = self.schema.encode(rows.frame)
@@ -127,9 +129,9 @@ class Form:
     ) -> pd.Series:
         """A sheet holds 54% as 0.54, and an export holds it as 54. Only the numbers tell which it is."""
         column = self.schema[position]
-        name, usual = quoted(column.name), self.conventions.units.get(column.name)
+        usual = self.conventions.units.get(column.name)
         if unit and usual and unit != usual:
-            rows.doubts.append(f"{name} is in {quoted(unit)}. In training, it was in {quoted(usual)}.")
+            rows.doubts.append(messages.in_another_unit(column.name, unit, usual))
         if {unit, usual} != {"%", None} or column.kind is not Kind.NUMBER:
             return series
         numbers = column.encode(series)
@@ -140,8 +142,8 @@ class Form:
             position, numbers
         ):
             return series
-        example = "54% is read as 0.54" if unit else "0.54 is read as 54%"
-        rows.notices.append(f"{name} is brought to the scale that it had in training, so {example}.")
+        rescaled = messages.percentages_read_as_shares if unit else messages.shares_read_as_percentages
+        rows.notices.append(rescaled(column.name))
         return pd.Series(scaled, series.index, name=series.name)
 
     def _match_unseen(self, rows: Conformed, position: int) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forestviz.errors import DataError
+from forestviz.text.messages.columns import repeated_name
 
 
 def to_pandas(data: Any) -> Any:
@@ -23,5 +24,5 @@ def text_labels(frame: pd.DataFrame) -> list[str]:
     """Columns are matched by these, so no two may be the same."""
     labels = pd.Index([str(label) for label in frame.columns.tolist()], dtype=object)
     if labels.has_duplicates:
-        raise DataError(f"Two columns are named “{labels[labels.duplicated()][0]}”.")
+        raise DataError(repeated_name(labels[labels.duplicated()][0]))
     return labels.tolist()

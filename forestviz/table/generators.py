@@ -10,16 +10,21 @@ from msgspec import Meta
 from numpy.random import Generator
 
 from forestviz.errors import SettingError
+from forestviz.text.messages.samples import no_such_shape, shape_title
 
 MOST_GENERATED_ROWS = 1_000_000
 _Columns = dict[str, Any]
 
 
 class Shape(NamedTuple):
-    title: str
+    name: str
     make: Callable[[Generator, int, float], _Columns]  # The last column is the target.
     size: int = 300
     noise: float | None = 0.2  # None if it has none to set.
+
+    @property
+    def title(self) -> str:
+        return shape_title(self.name)
 
 
 def _plane(random: Generator, xs: Any, ys: Any, labels: Any, spread: float) -> _Columns:
@@ -88,18 +93,22 @@ def _blank_curve(random: Generator, size: int, noise: float) -> _Columns:
     return {"x": [0.0, 5.0, 10.0], "y": [0.5, 9.5, 5.0]}
 
 
-SHAPES = {
-    "moons": Shape("Moons", _moons),
-    "circles": Shape("Circles", _circles),
-    "spirals": Shape("Spirals", _spirals, 600, 0.1),
-    "xor": Shape("XOR", _xor, noise=0.1),
-    "blobs": Shape("Blobs", _blobs, noise=0.3),
-    "diagonal": Shape("Diagonal boundary", _diagonal, noise=0.1),
-    "sine": Shape("Noisy sine", _sine, 120, 0.3),
-    "friedman": Shape("Friedman 1", _friedman, 500, 1.0),
-    "noise": Shape("Pure noise", _pure_noise, 100, None),
-}
-BLANKS = {"plane": Shape("Painted classes", _blank_plane), "curve": Shape("Painted curve", _blank_curve)}
+def _by_name(*shapes: Shape) -> dict[str, Shape]:
+    return {shape.name: shape for shape in shapes}
+
+
+SHAPES = _by_name(
+    Shape("moons", _moons),
+    Shape("circles", _circles),
+    Shape("spirals", _spirals, 600, 0.1),
+    Shape("xor", _xor, noise=0.1),
+    Shape("blobs", _blobs, noise=0.3),
+    Shape("diagonal", _diagonal, noise=0.1),
+    Shape("sine", _sine, 120, 0.3),
+    Shape("friedman", _friedman, 500, 1.0),
+    Shape("noise", _pure_noise, 100, None),
+)
+BLANKS = _by_name(Shape("plane", _blank_plane), Shape("curve", _blank_curve))
 
 
 @dataclass(frozen=True)
@@ -114,7 +123,7 @@ class Generated:
 
     def __post_init__(self) -> None:
         if self.shape not in SHAPES | BLANKS:
-            raise SettingError(f"There is no shape “{self.shape}”. There are: {', '.join(SHAPES)}.")
+            raise SettingError(no_such_shape(self.shape, list(SHAPES)))
         for name in ("size", "noise"):
             if getattr(self, name) is None:
                 object.__setattr__(self, name, getattr(self.usual, name))
@@ -127,10 +136,8 @@ class Generated:
         random = np.random.default_rng(self.seed)
         columns = self.usual.make(random, self.size or 0, self.noise or 0)
         if (labels := columns.get("class")) is not None:
-            n_classes, flips = (
-                labels.max() + 1,
-                random.permutation(len(labels)) < round(self.flipped * len(labels), 9),
-            )
+            n_classes = labels.max() + 1
+            flips = random.permutation(len(labels)) < round(self.flipped * len(labels), 9)
             labels = (labels + flips * random.integers(1, n_classes, len(labels))) % n_classes
             columns["class"] = np.array(["A", "B", "C"])[labels]
         return pd.DataFrame(columns).round(3)

@@ -11,10 +11,11 @@ from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.reading.problems import ImportProblem, ReadingLog
 from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, spell
 from forestviz.table.times import MONTH_DTYPE, TIME_DTYPE
-from forestviz.text.phrases import quoted
+from forestviz.text.messages import columns as messages
+from forestviz.text.messages.cells import row_place
 
 Cell = str | float
 Replacements = Mapping[Cell, str | None]  # From a value to its new spelling, or to None for missing.
@@ -98,7 +99,7 @@ def as_kind(series: pd.Series, kind: str, levels: Iterable[object] | None = None
     name, series = str(series.name), plain(series)
     options = Options(kinds={name: kind})
     if levels is not None and kind != Kind.ORDERED:
-        raise DataError(f'Only the kind "ordered" takes levels, not {kind!r}.')
+        raise DataError(messages.levels_for_unordered_kind(kind))
     if kind == kind_of(series) and levels is None:
         return series
     if kind == Kind.ORDERED:
@@ -110,7 +111,7 @@ def as_kind(series: pd.Series, kind: str, levels: Iterable[object] | None = None
         return in_usual_order(plain(pd.Series(cells, series.index, name=name)))
     spelled = pa.chunked_array([texts.take(pa.array(codes, mask=codes < 0))])
     try:
-        typed = typed_frame(Grid({name: spelled}, lambda row: f"Row {row + 1:,}"), options, Findings())
+        typed = typed_frame(Grid({name: spelled}, lambda row: row_place(row + 1)), options, ReadingLog())
     except ImportProblem as problem:
         raise DataError(problem.cause) from None
     return typed[name].set_axis(series.index)
@@ -120,7 +121,7 @@ def _ordered(series: pd.Series, levels: Iterable[object] | None) -> pd.Series:
     name, present = str(series.name), series.array.categories.tolist()
     order = (known_order(present) or present) if levels is None else [cell_text(each) for each in levels]
     if len(set(order)) < len(order):
-        raise DataError(f"The levels given for “{name}” name a value twice.")
+        raise DataError(messages.repeated_level(name))
     if unlisted := set(present) - set(order):
-        raise DataError(f"“{name}” holds {quoted(min(unlisted))}, which is not among the levels given.")
+        raise DataError(messages.unlisted_level(name, min(unlisted)))
     return _recoded(series, Column(name, Kind.ORDERED, tuple(order)))

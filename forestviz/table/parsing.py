@@ -11,9 +11,11 @@ from forestviz.table.kinds import as_kind
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.reading.problems import ImportProblem, ReadingLog
 from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.spellings import distinct_texts, truth_values
+from forestviz.text.messages.cells import row_place
+from forestviz.text.messages.new_rows import should_hold
 
 Parsed = tuple[pd.Series, str | None]  # The values, and the unit that was taken off them.
 _ALIKE = {Kind.DATE: Kind.MONTH, Kind.MONTH: Kind.DATE}  # A sheet holds a month as its first day.
@@ -28,7 +30,7 @@ def parse_like(series: pd.Series, column: Column, conventions: Conventions) -> P
     try:
         return _parse(series, column.kind, conventions)
     except DataError as error:
-        cause = f"Column “{column.name}” should hold {column.kind}s, as in training. {error}"
+        cause = should_hold(column.name, column.kind, str(error))
     if column.kind in _ALIKE:
         with suppress(DataError):
             alike = _parse(series, _ALIKE[column.kind], conventions)[0]
@@ -50,13 +52,13 @@ def _parse(series: pd.Series, kind: Kind, conventions: Conventions) -> Parsed:
 def _parse_text(series: pd.Series, kind: Kind, conventions: Conventions) -> Parsed:
     name = str(series.name)
     cells = pa.chunked_array([pa.array(series.astype("str"), from_pandas=True)]).cast(pa.string())
-    grid = Grid({name: cells}, lambda row: f"Row {row + 1:,}", conventions.decimal or ".")
+    grid = Grid({name: cells}, lambda row: row_place(row + 1), conventions.decimal or ".")
     missing = Options().missing if conventions.missing is None else conventions.missing
 
     def parse(day_first: bool | None) -> Parsed:
-        found = Findings()
-        typed = typed_frame(grid, Options(day_first=day_first, missing=missing, kinds={name: kind}), found)
-        return typed[name].set_axis(series.index), found.units.get(name)
+        log = ReadingLog()
+        typed = typed_frame(grid, Options(day_first=day_first, missing=missing, kinds={name: kind}), log)
+        return typed[name].set_axis(series.index), log.units.get(name)
 
     if conventions.day_first is not None:
         with suppress(ImportProblem):

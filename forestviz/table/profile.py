@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestviz.table.schema import Kind, Schema
-from forestviz.text.figures import number_text
-from forestviz.text.phrases import plural, quoted
+from forestviz.text.facts import Fact
+from forestviz.text.messages import new_rows as messages
 
 Floats = NDArray[np.float64]
 
@@ -48,8 +48,8 @@ class Profile:
         ends = np.fmin.reduce(sample), np.fmax.reduce(sample)
         return cls(schema, len(sample), np.isnan(sample).mean(axis=0), new_shares, *ends, *sizes)
 
-    def doubts(self, values: Floats, n_unseen: NDArray[np.intp]) -> Iterator[str]:
-        """A sentence for each column of the encoded rows that cannot be what the model expects."""
+    def doubts(self, values: Floats, n_unseen: NDArray[np.intp]) -> Iterator[Fact]:
+        """A fact on each column of the encoded rows that cannot be what the model expects."""
         if len(values) < _LEAST_ROWS:
             return
         sample = _sample(values)
@@ -70,40 +70,32 @@ class Profile:
                 or self._scale_doubt(position, sample[:, position])
             )
             if doubt:
-                yield f"{quoted(column.name)} {doubt}"
+                yield doubt
 
-    def _blank_doubt(self, position: int, n_blank: int, n_rows: int) -> str:
+    def _blank_doubt(self, position: int, n_blank: int, n_rows: int) -> Fact | None:
         share = self.blank_shares[position]
         if not self._is_too_many(n_blank, n_rows, share):
-            return ""
-        rows = "every row" if n_blank == n_rows else f"{n_blank:,} of {n_rows:,} rows"
-        return f"is blank in {rows}. In training, {share:.0%} of its cells were blank."
+            return None
+        return messages.mostly_blank(self.schema[position].name, n_blank, n_rows, float(share))
 
-    def _unseen_doubt(self, position: int, n_unseen: int, n_filled: int) -> str:
+    def _unseen_doubt(self, position: int, n_unseen: int, n_filled: int) -> Fact | None:
         share, levels = self.new_shares[position], self.schema[position].categories
         if not levels or share > 0.5 or not self._is_too_many(n_unseen, n_filled, share):
-            return ""
-        return (
-            f"has values that the model never saw in {n_unseen:,} of {plural(n_filled, 'row')}. "
-            f"The model knows values such as {' and '.join(map(quoted, levels[:2]))}."
-        )
+            return None
+        return messages.mostly_unseen(self.schema[position].name, n_unseen, n_filled, levels[:2])
 
-    def _scale_doubt(self, position: int, numbers: Floats) -> str:
+    def _scale_doubt(self, position: int, numbers: Floats) -> Fact | None:
         sizes, usual = np.abs(numbers[np.abs(numbers) > 0]), float(self.typical[position])
         typical = _typical_size(numbers)
         if typical / _OTHER_SCALE > usual:
-            n_beyond, word = np.count_nonzero(sizes > self.large[position]), "larger"
+            n_beyond = np.count_nonzero(sizes > self.large[position])
         elif typical < usual / _OTHER_SCALE:
-            n_beyond, word = np.count_nonzero(sizes < self.small[position]), "smaller"
+            n_beyond = np.count_nonzero(sizes < self.small[position])
         else:
-            return ""
+            return None
         if not self._is_too_many(int(n_beyond), len(sizes), _TAIL):
-            return ""
-        return (
-            f"has much {word} numbers than in training, so it may be in another unit. "
-            f"A typical size is {number_text(typical, 2)} here, "
-            f"and in training it was {number_text(usual, 2)}."
-        )
+            return None
+        return messages.on_another_scale(self.schema[position].name, typical, usual)
 
     def _is_too_many(self, count: int, n_rows: int, usual_share: float) -> bool:
         """Whether the share is nearer to 1 than to the usual share, and too far from that for chance."""

@@ -38,7 +38,8 @@ class Trait:
     kind: Kind
     n_distinct: int
     is_whole: bool
-    flaw: str  # Why it is left out by default, if it is: "empty", "constant", "identifier" or "free text".
+    # Why it is left out at first, if it is. A key: "empty", "constant", "identifier" or "free text".
+    flaw: str
     n_missing: int
     sentinels: tuple[float, ...] = ()  # Numbers that seem to stand for a missing value.
 
@@ -74,10 +75,6 @@ class Trait:
         if n_distinct + (len(known) < len(series)) <= 1:
             flaw = "constant" if n_distinct else "empty"
         return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known), sentinels)
-
-    @property
-    def flaw_phrase(self) -> str:
-        return "an identifier" if self.flaw == "identifier" else self.flaw
 
     @property
     def is_classes(self) -> bool:

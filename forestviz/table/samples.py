@@ -4,37 +4,33 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forestviz.resources import DATA
-
-_UCI = "UCI Machine Learning Repository (CC BY 4.0)"
+from forestviz.text.messages.samples import sample_credit, sample_title
 
 
 class SampleTable(NamedTuple):
     name: str
-    title: str
-    credit: str
 
     @property
     def path(self) -> Path:
         return DATA / f"{self.name}.csv"
 
+    @property
+    def title(self) -> str:
+        return sample_title(self.name)
+
+    @property
+    def credit(self) -> str:
+        return sample_credit(self.name)
+
 
 SAMPLES = (
-    SampleTable(
-        "penguins",
-        "Penguins",
-        "Kristen Gorman and Palmer Station LTER; packaged by Horst, Hill and Gorman (CC0)",
-    ),
-    SampleTable("iris", "Iris flowers", f"R. A. Fisher (1936), measured by E. Anderson; {_UCI}"),
-    SampleTable("wine", "Wine cultivars", f"S. Aeberhard and M. Forina; {_UCI}"),
-    SampleTable("breast_cancer", "Breast cancer", f"W. Wolberg, O. Mangasarian and N. Street; {_UCI}"),
-    SampleTable(
-        "titanic",
-        "Titanic passengers",
-        "Thomas Cason and Frank Harrell. Data obtained from http://hbiostat.org/data "
-        "courtesy of the Vanderbilt University Department of Biostatistics.",
-    ),
-    SampleTable("weather_nominal", "Weather, in categories", "J. R. Quinlan (1986)"),
-    SampleTable("weather_numeric", "Weather, in numbers", "J. R. Quinlan (1993)"),
-    SampleTable("auto_mpg", "Car fuel use (regression)", f"StatLib and R. Quinlan; {_UCI}"),
-    SampleTable("concrete", "Concrete strength (regression)", f"I-Cheng Yeh (1998); {_UCI}"),
+    SampleTable("penguins"),
+    SampleTable("iris"),
+    SampleTable("wine"),
+    SampleTable("breast_cancer"),
+    SampleTable("titanic"),
+    SampleTable("weather_nominal"),
+    SampleTable("weather_numeric"),
+    SampleTable("auto_mpg"),
+    SampleTable("concrete"),
 )

@@ -21,6 +21,8 @@ from pandas.api import types
 from forestviz.errors import DataError
 from forestviz.table.ordering import usual_order
 from forestviz.table.times import MONTH_DTYPE, TIME_DTYPE, month_number, months_of, time_number, times_of
+from forestviz.text.messages import new_rows
+from forestviz.text.messages.columns import complex_numbers, not_in_model, repeated_name
 
 _NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 UNSEEN = -1
@@ -66,7 +68,7 @@ def kind_of(series: pd.Series) -> Kind:
             Kind.NUMBER if held in _NUMERIC_OBJECTS else Kind.DATE if held in _DATE_OBJECTS else Kind.CATEGORY
         )
     if dtype.kind == "c":
-        raise DataError(f"Column “{series.name}” holds complex numbers, which have no order.")
+        raise DataError(complex_numbers(str(series.name)))
     return Kind.DATE if dtype.kind == "M" else Kind.NUMBER if dtype.kind in "iufm" else Kind.CATEGORY
 
 
@@ -145,12 +147,11 @@ class Column:
             elif series.dtype.kind == "m":
                 series = series.dt.total_seconds()
             elif series.dtype.kind == "M":
-                raise ValueError("it holds dates")
+                raise DataError(new_rows.holds_dates())
             values = series.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
-            raise DataError(
-                f"Column “{self.name}” should hold {self.kind}s, as in training: {error}"
-            ) from error
+            reason = str(error) if isinstance(error, DataError) else new_rows.conversion_failed(str(error))
+            raise DataError(new_rows.should_hold(self.name, self.kind, reason)) from error
         return np.where(np.isfinite(values), values, np.nan)
 
     def decode(self, values: NDArray[np.float64]) -> Any:
@@ -173,13 +174,13 @@ def _time_numbers(series: pd.Series, kind: Kind) -> NDArray[np.float64]:
     codes, spellings = _factorize(series)
     numbers = list(map(time_number if kind is Kind.TIME else month_number, spellings))
     if None in numbers:
-        raise ValueError(f"it holds “{spellings[numbers.index(None)]}”")
+        raise DataError(new_rows.holds_text(spellings[numbers.index(None)]))
     return np.array([*numbers, np.nan], np.float64)[codes]
 
 
 def _seconds(dates: pd.Series) -> pd.Series:
     if dates.dtype.kind in "iufm" and dates.notna().any():
-        raise ValueError("it holds numbers")
+        raise DataError(new_rows.holds_numbers())
     moments = pd.to_datetime(dates, utc=True, format="ISO8601").dt.as_unit("us")
     return (moments - pd.Timestamp(0, tz="UTC").as_unit("us")) / pd.Timedelta(seconds=1).as_unit("us")
 
@@ -231,14 +232,14 @@ class Schema:
 
     def position(self, name: str) -> int:
         if name not in self.names:
-            raise DataError(f"The model has no column “{name}”.")
+            raise DataError(not_in_model(name))
         return self.names.index(name)
 
     def encode(self, frame: pd.DataFrame) -> NDArray[np.float64]:
         """The matrix of shape (rows, columns). Columns are matched by name, and others are ignored."""
         places = _places(frame)
-        if absent := [f"“{name}”" for name in self.names if name not in places]:
-            raise DataError(f"The table lacks columns that the model needs: {', '.join(absent)}.")
+        if absent := [name for name in self.names if name not in places]:
+            raise DataError(new_rows.lacks_columns(absent))
         sources = np.array([places[name] for name in self.names])
         is_plain = self._is_number & np.array([*map(is_plain_number, frame.dtypes.tolist())])[sources]
         values = np.empty((len(frame), len(self)))
@@ -246,10 +247,8 @@ class Schema:
             values[:, position] = self[position].encode(frame.iloc[:, sources[position]])
         # Plain numbers are converted together, for a wide table's sake, and in stretches, to spare memory.
         is_whole = is_plain.all() and np.array_equal(sources, np.arange(len(places)))
-        numbers, step = (
-            frame if is_whole else frame.take(sources[is_plain], axis=1),
-            1 + _STRETCH // len(self),
-        )
+        numbers = frame if is_whole else frame.take(sources[is_plain], axis=1)
+        step = 1 + _STRETCH // len(self)
         for start in range(0, len(frame), step):
             stretch = (numbers if step >= len(frame) else numbers.iloc[start : start + step]).to_numpy(
                 np.float64
@@ -283,5 +282,5 @@ def _places(frame: pd.DataFrame) -> dict[str, int]:
     places: dict[str, int] = {}
     for place, label in enumerate(frame.columns.tolist()):
         if places.setdefault(str(label), place) != place:
-            raise DataError(f"Two columns are named “{label}”.")
+            raise DataError(repeated_name(str(label)))
     return places

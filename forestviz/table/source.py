@@ -21,6 +21,8 @@ from forestviz.table.roles import MOST_WINDOW_CLASSES, Task, Trait
 from forestviz.table.schema import Column, Kind, Schema, is_plain_number, kind_of
 from forestviz.table.spellings import variant_spellings
 from forestviz.table.targets import likely_target
+from forestviz.text.facts import Fact
+from forestviz.text.messages.columns import no_such_target, table_too_small
 
 _FEW_ROWS = 50  # A smaller table has no rows to spare for testing.
 _MOST_SPELLINGS = 5 * MOST_WINDOW_CLASSES
@@ -52,7 +54,7 @@ class Source:
     name: str
     frame: pd.DataFrame
     traits: dict[str, Trait]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Fact, ...] = ()
     origin: Origin | None = None  # None for a DataFrame.
     conventions: Conventions = field(default_factory=Conventions)
     # The columns whose kind or values have been changed.
@@ -68,7 +70,7 @@ class Source:
 
     @classmethod
     def read(cls, loaded: Loaded, origin: Origin) -> "Source":
-        source = cls.of(origin.file.name, loaded.frame, loaded.notes, origin)
+        source = cls.of(origin.file.name, loaded.frame, loaded.facts, origin)
         return replace(source, conventions=Conventions.of(origin.overrides | loaded.decided, loaded.units))
 
     @classmethod
@@ -76,7 +78,7 @@ class Source:
         cls,
         name: str,
         frame: pd.DataFrame,
-        notes: tuple[str, ...] = (),
+        notes: tuple[Fact, ...] = (),
         origin: Origin | None = None,
         keep_order: bool = False,
     ) -> "Source":
@@ -85,9 +87,7 @@ class Source:
         conventions = Conventions.attached_to(frame) or Conventions.of(origin.overrides if origin else {}, {})
         frame.attrs = {}
         if frame.shape[1] < 2 or frame.empty:
-            raise DataError(
-                f"{name} needs rows, a column to predict and at least one more column to predict it from."
-            )
+            raise DataError(table_too_small(name))
         is_number = [is_plain_number(dtype) for dtype in frame.dtypes]
         for label in frame.columns[~np.array(is_number)]:
             series = frame[label]
@@ -171,9 +171,7 @@ class Source:
         if target is None:
             target = likely_target(self.traits, len(self.frame))
         if target not in self.traits:
-            raise DataError(
-                f"{self.name} has no column “{target}”. It has: {', '.join(list(self.traits)[:20])}."
-            )
+            raise DataError(no_such_target(self.name, target, list(self.traits)))
         flaws = {name: trait.flaw for name, trait in self.traits.items() if name != target}
         ignored = {name for name, flaw in flaws.items() if flaw}
         # With nothing else to go on, a column that counts rows is meant to be used.

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
 from forestviz.text.figures import number_text
+from forestviz.text.messages.columns import missing_value, unseen_value
 
 _LEAST_CUT_DIGITS = 5
 _MICROSECONDS = {"D": 86_400_000_000, "m": 60_000_000, "s": 1_000_000, "ms": 1000, "us": 1}
@@ -21,9 +22,9 @@ def _date_text(seconds: float, unit: str) -> tuple[str, float]:
 
 def value_text(column: Column, value: float, most_digits: int | None = None) -> str:
     if math.isnan(value):
-        return "missing"
+        return missing_value()
     if column.is_category:
-        return column.categories[int(value)] if value >= 0 else "unseen value"
+        return column.categories[int(value)] if value >= 0 else unseen_value()
     if column.kind is Kind.ORDERED:  # A cut between two levels is named after the lower one.
         return column.categories[int(np.clip(value, 0, len(column.categories) - 1))]
     if most_digits is not None and column.kind is Kind.NUMBER:

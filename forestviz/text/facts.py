@@ -3,11 +3,13 @@
 So logic never reads a sentence, and a project stores none.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from inspect import signature
-from typing import ParamSpec
+from typing import ParamSpec, get_type_hints
+
+from msgspec import ValidationError, convert
 
 Detail = str | bool | int | float | tuple[str, ...] | None
 Details = ParamSpec("Details")
@@ -25,6 +27,22 @@ class Fact:
 
     def is_a(self, declared: Callable[..., "Fact"]) -> bool:
         return self.kind == declared.__name__
+
+    def with_details(self, **details: Detail) -> "Fact":
+        return Fact(self.kind, tuple((dict(self.details) | details).items()))
+
+    @classmethod
+    def restored(cls, kind: str, details: Mapping[str, object]) -> "Fact":
+        """A fact from a file. Raises `ValueError` unless its kind is declared, and takes those details."""
+        try:
+            types = get_type_hints(_WORDINGS[kind])
+            restored = cls(
+                kind, tuple((name, convert(value, types[name])) for name, value in details.items())
+            )
+            str(restored)
+        except (LookupError, TypeError, ValueError, ValidationError) as error:
+            raise ValueError(kind) from error
+        return restored
 
 
 def fact(wording: Callable[Details, str]) -> Callable[Details, Fact]:

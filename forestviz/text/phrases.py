@@ -1,23 +1,32 @@
 """Lists and quotations, as parts of a message."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from forestviz.text.figures import count_text
+from forestviz.text.language import tr, trn
 
 
 def plural(count: float | np.integer, noun: str, many: str = "") -> str:
     return f"{count_text(count)} {noun if count_text(count) == '1' else many or noun + 's'}"
 
 
-def list_text(items: list[str], most: int) -> str:
+def list_text(items: Sequence[str], most: int) -> str:
     """A list, with whatever comes after `most` items counted instead."""
     if not most and len(items) > 1:
-        return plural(len(items), "value")
+        return trn("{count} value", "{count} values", len(items))
     most = max(most, 1)
-    return ", ".join(items) if len(items) <= most else f"{', '.join(items[:most])} +{len(items) - most}"
+    # Translators: this stands between the items of a list.
+    listed = tr(", ").join(items[:most])
+    return listed if len(items) <= most else tr("{items} +{n_more}", items=listed, n_more=len(items) - most)
+
+
+def quoted_list(texts: Sequence[str], most: int) -> str:
+    return list_text([quoted(text) for text in texts], most)
 
 
 def quoted(text: str) -> str:
     """A user's text as part of a one-line message."""
     text = " ".join(text.split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    return tr("“{text}”", text=text if len(text) <= 60 else text[:59] + "…")

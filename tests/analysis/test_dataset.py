@@ -59,7 +59,7 @@ def test_each_class_gives_its_share_of_test_rows_but_never_its_only_row():
     assert np.bincount(dataset.targets[dataset.n_training :].astype(int), minlength=3).tolist() == [40, 10, 0]
     assert sorted(dataset.table_rows) == list(range(201))
     assert dataset.classes == ("a", "b", "c")
-    assert "“c”" in dataset.notices[0]
+    assert "“c”" in str(dataset.notices[0])
 
 
 def test_rows_left_out_infinite_values_and_lone_classes_are_noticed():
@@ -67,7 +67,7 @@ def test_rows_left_out_infinite_values_and_lone_classes_are_noticed():
         {"x": [1, np.inf, 3, -np.inf, 5, 6], "w": [1, 1, 1, 1, 0, 1], "y": [*"aaaaa", None]}, "y", weight="w"
     )
     assert dataset.table_rows.tolist() == [0, 1, 2, 3]
-    assert dataset.notices == (
+    assert tuple(map(str, dataset.notices)) == (
         "Left out for lack of a target: 1 row.",
         "Left out for a weight of 0: 1 row.",
         "Infinite values count as missing, in x.",
@@ -81,7 +81,7 @@ def test_a_category_that_only_test_rows_have_is_unknown_to_the_model_and_noticed
     columns["colour"][prepared(columns).table_rows[-1]] = "green"
     dataset = prepared(columns)
     assert dataset.schema[0].categories == ("blue", "red")
-    assert "New categories in 1 test row (colour)" in dataset.notices[0]
+    assert "New categories in 1 test row (colour)" in str(dataset.notices[0])
 
 
 @pytest.mark.parametrize(

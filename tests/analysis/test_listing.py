@@ -120,7 +120,7 @@ def test_a_column_that_gives_away_the_target_is_flagged(seed, classify):
     source = Source.of("", table)
     dataset = prepare(source, source.usual_task("y"))
     assert dataset.leaks == (("later", "label") if classify else ("later",))
-    assert "“later”" in dataset.notices[-1]
+    assert "“later”" in str(dataset.notices[-1])
 
 
 def test_no_sample_is_accused():

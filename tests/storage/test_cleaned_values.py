@@ -87,7 +87,9 @@ def test_another_table_gets_the_same_changes(path, tmp_path):
     (other := tmp_path / "other.csv").write_text("month,metal,ozone,y\nJan,gold,-200,LOW\nFeb,lead,3,HIGH.\n")
     applied = apply_to(run, read_rows(run, Origin(other, {})), Cancel())
     assert applied.scored_table.frame["y"].tolist() == ["low", "high"]
-    assert applied.notices == ("“metal” has new categories in 1 row. They count as missing.",)
+    assert tuple(map(str, applied.notices)) == (
+        "“metal” has new categories in 1 row. They count as missing.",
+    )
     np.testing.assert_equal(
         applied.scored_table.chances, run.model.predict(np.array([[0, 2, np.nan], [1, np.nan, 3]]))
     )

@@ -109,7 +109,7 @@ def test_text_stays_text_in_spreadsheets(tmp_path):
     assert {cell.data_type for cell in cells} == {"s", "n"}
     assert set(AWKWARD) <= {cell.value for cell in cells}
 
-    note = write_rows(tmp_path / "rows.csv", frame, Cancel())
+    note = str(write_rows(tmp_path / "rows.csv", frame, Cancel()))
     with (tmp_path / "rows.csv").open(encoding="utf-8-sig", newline="") as stream:
         texts = [cell for line in csv.reader(stream) for cell in line]
     assert not [text for text in texts if text[:1] in "=@"]
@@ -182,7 +182,10 @@ def test_another_file_is_read_the_way_the_first_was(tmp_path):
     assert frame["prediction"].tolist() == ["b", "a", "b", "a"]
     assert frame["size"].isna().tolist() == [True, False, False, False]
     assert (applied.n_scored, applied.score[0], applied.guess_score[0]) == (3, pytest.approx(2 / 3), 1)
-    assert [notice.split()[0] for notice in applied.notices if "row" in notice] == ["“code”", "Classes"]
+    assert [notice.split()[0] for notice in map(str, applied.notices) if "row" in notice] == [
+        "“code”",
+        "Classes",
+    ]
 
     second.write_text("size,grade\n1,2\n")
     with pytest.raises(fv.DataError, match=r"second\.csv lacks .*“code”"):

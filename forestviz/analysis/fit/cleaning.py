@@ -1,21 +1,22 @@
 """Notes on values that may not mean what they say, each with a change that takes one click."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind, spell
 from forestviz.table.source import Source
-from forestviz.text.phrases import list_text, quoted
+from forestviz.text.facts import Fact
+from forestviz.text.messages import datasets as messages
 
 _MOST_SENTINELS = 2  # The next ones are named once these are dealt with.
 
 
 class Offer(NamedTuple):
-    note: str
-    label: str
+    note: Fact
+    label: Fact
     revised: Callable[[], Source]  # Makes the table that results from taking the offer.
 
 
@@ -37,9 +38,8 @@ def _to_blank_sentinels(source: Source, names: list[str]) -> Iterator[Offer]:
             columns[sentinel].append(name)
     for sentinel in sorted(columns, key=lambda each: -len(columns[each]))[:_MOST_SENTINELS]:
         yield Offer(
-            f"{spell(sentinel)} lies far from the other values of {_listed(columns[sentinel])}. "
-            "It may be a code for a missing value.",
-            "Treat as missing",
+            messages.sentinel_found(spell(sentinel), tuple(columns[sentinel])),
+            messages.offer_to_blank_sentinel(),
             partial(source.with_missing, sentinel, columns[sentinel]),
         )
 
@@ -47,10 +47,9 @@ def _to_blank_sentinels(source: Source, names: list[str]) -> Iterator[Offer]:
 def _to_restore_sentinels(source: Source, changed: list[str]) -> Iterator[Offer]:
     if names := [name for name in changed if source.traits[name].kind is Kind.NUMBER]:
         codes = sorted({spell(cell) for name in names for cell in source.replacements[name]})
-        verb = "is" if len(codes) == 1 else "are"
         yield Offer(
-            f"{list_text(codes, 3)} {verb} treated as missing in {_listed(names)}.",
-            "Use the numbers again",
+            messages.sentinels_are_missing(tuple(codes), tuple(names)),
+            messages.offer_to_restore_sentinels(),
             partial(source.with_replacements, {name: {} for name in names}),
         )
 
@@ -59,8 +58,8 @@ def _to_merge_spellings(source: Source, target: str) -> Iterator[Offer]:
     if variants := source.variants(target):
         rare, usual = next(iter(variants.items()))
         yield Offer(
-            f"Some classes differ only in spelling, such as {quoted(str(usual))} and {quoted(str(rare))}.",
-            "Merge them",
+            messages.classes_differ_in_spelling(str(usual), str(rare)),
+            messages.offer_to_merge_spellings(),
             partial(source.with_replacements, {target: {**source.replacements.get(target, {}), **variants}}),
         )
 
@@ -70,13 +69,8 @@ def _to_restore_spellings(source: Source, changed: list[str]) -> Iterator[Offer]
         variants = source.replacements[name]
         if source.traits[name].kind is Kind.CATEGORY and (usual := next(filter(None, variants.values()), "")):
             spellings = [usual, *(str(rare) for rare in variants if variants[rare] == usual)]
-            others = " Other spellings are merged too." if len(spellings) <= len(variants) else ""
             yield Offer(
-                f"In {quoted(name)}, the spellings {_listed(spellings)} count as one.{others}",
-                "Keep them apart",
+                messages.spellings_merged(name, tuple(spellings), has_others=len(spellings) <= len(variants)),
+                messages.offer_to_restore_spellings(),
                 partial(source.with_replacements, {name: {}}),
             )
-
-
-def _listed(texts: Iterable[str]) -> str:
-    return list_text([quoted(text) for text in texts], 3)

@@ -1,4 +1,4 @@
-"""A table made ready for one question: encoded, and divided into training and test rows."""
+"""A table made ready for one task: encoded, and divided into training and test rows."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,8 +16,9 @@ from forestviz.learn.training import Training
 from forestviz.table.roles import Task
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Source
-from forestviz.text.figures import number_text
-from forestviz.text.phrases import list_text, plural
+from forestviz.text.facts import Fact
+from forestviz.text.messages import datasets as messages
+from forestviz.text.messages.columns import no_usable_column
 
 _MOST_OUTLIERS = 5
 _NOTED_COPIES = 0.1  # Of the training rows.
@@ -36,7 +37,7 @@ class Dataset:
     blanks: Array  # A bit for each value, set if it is missing, packed along the rows.
     targets: Array
     weights: Array
-    notices: tuple[str, ...]
+    notices: tuple[Fact, ...]
     leaks: tuple[str, ...]  # The columns in use that alone give away the target.
     offers: tuple[Offer, ...] = ()  # For those of the notices that come with a change.
     _known: dict[int, Array] = field(default_factory=dict)
@@ -95,13 +96,12 @@ class Dataset:
 
 def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset:
     """`is_test` is by row of the table, for a division that was made before."""
-    frame, notices = source.frame, list(source.notes)
+    frame = source.frame
+    notices = list(source.notes)
     names = [name for name in source.traits if task.role_of(name) == "feature"]
     if not names:
-        flaws = [f"“{name}” is {trait.flaw_phrase}" for name, trait in source.traits.items() if trait.flaw]
-        raise DataError(
-            f"No usable column is left to predict “{task.target}” from. {list_text(flaws, 5)}".strip()
-        )
+        flaws = {name: trait.flaw for name, trait in source.traits.items() if trait.flaw}
+        raise DataError(no_usable_column(task.target, flaws))
     classes, targets, weights, usual_test = split_rows(frame, task)
     is_test = usual_test if is_test is None else is_test
     notices += _row_notices(task, targets, weights)
@@ -111,16 +111,14 @@ def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset
     schema = Schema.of(features.iloc[:n_training])
     values, targets, weights = schema.encode(features), targets[rows], weights[rows]
     training = Training(schema, values[:n_training], targets[:n_training], weights[:n_training], classes)
-    notices += _column_notices(features, schema, values[n_training:]) + _class_notices(
-        targets, classes, bool(len(test_rows))
-    )
+    notices += _column_notices(features, schema, values[n_training:])
+    notices += _class_notices(targets, classes, bool(len(test_rows)))
     notices += _copy_notices(training)
     # A code for a missing target has a note of its own, and must not pass for an outlier or a leak.
     sentinels = () if classes else source.traits[task.target].sentinels
     notices += [] if classes or sentinels else _outlier_notices(task.target, targets)
     if leaks := find_leaks(training, sentinels):
-        named = list_text([f"“{name}”" for name in leaks], 3)
-        notices.append(f"{named} alone gives away the target. Untick it if it is known only afterwards.")
+        notices.append(messages.target_leaked(leaks))
     offers = cleaning_offers(source, task)
     notices += _date_notices(source, task) + [offer.note for offer in offers]
     positions = np.full(len(frame), -1, np.int32)
@@ -142,62 +140,60 @@ def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset
     )
 
 
-def _row_notices(task: Task, targets: Array, weights: Array) -> list[str]:
+def _row_notices(task: Task, targets: Array, weights: Array) -> list[Fact]:
     n_by_hand, n_without = len(task.left_out), int(np.isnan(targets).sum())
     counts = {
-        "by hand": n_by_hand,
-        "for lack of a target": n_without - n_by_hand,
-        "for a weight of 0": int((weights == 0).sum()) - n_without,
+        messages.rows_left_out_by_hand: n_by_hand,
+        messages.rows_without_target: n_without - n_by_hand,
+        messages.rows_without_weight: int((weights == 0).sum()) - n_without,
     }
-    return [f"Left out {why}: {plural(count, 'row')}." for why, count in counts.items() if count > 0]
+    return [notice(count) for notice, count in counts.items() if count > 0]
 
 
-def _copy_notices(training: Training) -> list[str]:
+def _copy_notices(training: Training) -> list[Fact]:
     n_repeats = training.copies.n_repeats
     if n_repeats < _NOTED_COPIES * len(training.targets):
         return []
-    return [f"Copies of other rows: {plural(n_repeats, 'training row')}. A copy never tests its original."]
+    return [messages.rows_are_copies(int(n_repeats))]
 
 
-def _date_notices(source: Source, task: Task) -> list[str]:
+def _date_notices(source: Source, task: Task) -> list[Fact]:
     name = task.held_by
     if name is None or name not in task.ignored or not source.traits[name].kind.is_calendar:
         return []
-    return [f"“{name}” is not used, because the test rows are later than any that the trees learn from."]
+    return [messages.hold_out_date_not_used(name)]
 
 
-def _outlier_notices(name: str, targets: Array) -> list[str]:
+def _outlier_notices(name: str, targets: Array) -> list[Fact]:
     """A few typing errors can outweigh every other row, and make the scores depend on where they fall."""
     n_few = min(len(targets) // 100, _MOST_OUTLIERS)
     gaps = np.abs(targets - np.median(targets[:: 1 + len(targets) // 50_000]))
     squares = np.partition(np.square(gaps / (gaps.max() or 1)), -n_few - 1)
     if not n_few or (share := squares[-n_few:].sum() / (squares.sum() or 1)) <= 0.5:
         return []
-    farthest = number_text(float(targets[gaps.argmax()]))
-    return [
-        f"A few values of “{name}”, such as {farthest}, make {share:.0%} of its spread. They sway the scores."
-    ]
+    farthest = float(targets[gaps.argmax()])
+    return [messages.target_has_outliers(name, farthest, float(share))]
 
 
-def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[str]:
+def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[Fact]:
     notices = []
     infinite = [
         str(name) for name, series in features.items() if series.dtype.kind == "f" and np.isinf(series).any()
     ]
     if infinite:
-        notices.append(f"Infinite values count as missing, in {list_text(infinite, 3)}.")
+        notices.append(messages.infinities_are_missing(tuple(infinite)))
     categories = [position for position, column in enumerate(schema) if column.is_category]
     unseen = test_values[:, categories] == UNSEEN
     if unseen.any():
         names = [schema[position].name for position in np.array(categories)[unseen.any(axis=0)]]
-        rows = plural(unseen.any(axis=1).sum(), "test row")
-        notices.append(f"New categories in {rows} ({list_text(names, 1)}) count as missing, except in ID3.")
+        n_rows = int(unseen.any(axis=1).sum())
+        notices.append(messages.new_categories_in_test_rows(n_rows, tuple(names)))
     return notices
 
 
-def _class_notices(targets: Array, classes: tuple[str, ...], is_tested: bool) -> list[str]:
+def _class_notices(targets: Array, classes: tuple[str, ...], is_tested: bool) -> list[Fact]:
     if len(classes) == 1:
-        return [f"Every row is “{classes[0]}”, so there is nothing to tell apart."]
+        return [messages.target_has_one_class(classes[0])]
     sizes = np.bincount(targets.astype(np.intp)) if classes and is_tested else np.empty(0)
-    lone = [f"“{name}”" for name, size in zip(classes, sizes, strict=False) if size == 1]
-    return [f"A class with only one row is not tested: {list_text(lone, 3)}."] if lone else []
+    lone = [name for name, size in zip(classes, sizes, strict=False) if size == 1]
+    return [messages.lone_classes_not_tested(tuple(lone))] if lone else []

@@ -14,6 +14,8 @@ from forestviz.learn.training import check_weights
 from forestviz.table.kinds import plain
 from forestviz.table.roles import MOST_WINDOW_CLASSES, Task, Trait
 from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
+from forestviz.text.messages import datasets as messages
+from forestviz.text.messages.columns import not_in_table
 
 
 class TrainTestSplit(NamedTuple):
@@ -27,10 +29,10 @@ class TrainTestSplit(NamedTuple):
 
 def split_rows(frame: pd.DataFrame, task: Task) -> TrainTestSplit:
     if not 0 <= task.held_out < 1:
-        raise SettingError(f"held_out must be from 0 and below 1, not {task.held_out!r}.")
+        raise SettingError(messages.bad_test_share(task.held_out))
     for name in (task.target, task.weight, task.held_by):
         if name is not None and name not in frame:
-            raise DataError(f"The table has no column “{name}”.")
+            raise DataError(not_in_table(name))
     targets, classes = _read_targets(frame[task.target], task.classify)
     weights = np.asarray(~np.isnan(targets), np.float64)
     if task.weight is not None:
@@ -49,7 +51,7 @@ def split_rows(frame: pd.DataFrame, task: Task) -> TrainTestSplit:
     is_out = np.isin(np.arange(len(frame)), task.left_out) if task.left_out else slice(0)
     targets[is_out], weights[is_out], is_test[is_out] = np.nan, 0, False
     if is_test[weights > 0].all():
-        raise DataError("No row is left to train on.")
+        raise DataError(messages.no_training_rows())
     return TrainTestSplit(classes, targets, weights, is_test)
 
 
@@ -74,7 +76,7 @@ def blocks_of(series: pd.Series) -> Array:
     values = column.encode(series)
     distinct, blocks = np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)
     if len(distinct) < 2:
-        raise DataError(f"“{column.name}” has only one value, so rows cannot be held out by it.")
+        raise DataError(messages.one_group_only(column.name))
     if column.kind.is_calendar:
         return blocks
     lots = np.where(np.isinf(distinct), -1, uniform(key_for(0, "groups"), len(distinct)))
@@ -113,18 +115,15 @@ def _read_targets(series: pd.Series, classify: bool) -> tuple[Array, tuple[str, 
         column = Column(column.name, Kind.CATEGORY, levels_of(series))
     targets, classes = column.encode(series), column.categories
     if np.isnan(targets).all():
-        raise DataError(f"“{column.name}” is empty, so there is nothing to predict.")
+        raise DataError(messages.empty_target(column.name))
     if column.kind.is_temporal:
-        raise DataError(f"“{column.name}” holds {column.kind}s. A target must hold classes or numbers.")
+        raise DataError(messages.temporal_target(column.name, column.kind))
     if not classify and column.is_category:
-        raise DataError(f"“{column.name}” holds text, so it cannot be predicted as a number.")
+        raise DataError(messages.text_target_as_number(column.name))
     if classify and not column.is_category:
         distinct = np.unique(targets[~np.isnan(targets)])
         targets = np.where(np.isnan(targets), np.nan, np.searchsorted(distinct, targets))
         classes = tuple(map(spell, distinct))
     if len(classes) > MOST_WINDOW_CLASSES:
-        raise DataError(
-            f"“{column.name}” has {len(classes):,} different values; "
-            f"the limit is {MOST_WINDOW_CLASSES:,} classes."
-        )
+        raise DataError(messages.too_many_classes(column.name, len(classes), MOST_WINDOW_CLASSES))
     return targets, classes

@@ -20,7 +20,8 @@ from forestviz.table.kinds import as_kind
 from forestviz.table.rereading import load_like
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Origin
-from forestviz.text.phrases import list_text, plural
+from forestviz.text.facts import Fact
+from forestviz.text.messages import new_rows as messages
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +31,8 @@ class NewRows:
     name: str
     frame: pd.DataFrame
     values: Array
-    notices: tuple[str, ...]
-    doubts: tuple[str, ...]  # Why the predictions may be wrong. The user must see these first.
+    notices: tuple[Fact, ...]
+    doubts: tuple[Fact, ...]  # Why the predictions may be wrong. The user must see these first.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +42,22 @@ class Applied:
     n_scored: int  # Rows with a target. The two score tables are NaN without any.
     score: Array
     guess_score: Array  # Of always predicting the training rows' class shares or mean.
-    notices: tuple[str, ...]
+    notices: tuple[Fact, ...]
 
 
 def read_rows(run: Run, origin: Origin) -> NewRows:
     dataset = run.dataset
     loaded = load_like(dataset.source, origin, dataset.schema.names, dataset.task.target)
     frame = Conventions.of(loaded.decided, loaded.units).attach_to(loaded.frame)
-    return rows_of(run, origin.file.name, frame, loaded.notes)
+    return rows_of(run, origin.file.name, frame, loaded.facts)
 
 
-def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = ()) -> NewRows:
+def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[Fact, ...] = ()) -> NewRows:
+    """`name` is empty for a table that has none."""
     source, schema, target = run.dataset.source, run.dataset.schema, run.dataset.task.target
     frame = with_names(frame, [*schema.names, target]).reset_index(drop=True)
-    if absent := [f"“{each}”" for each in schema.names if each not in frame]:
-        raise DataError(
-            f"{name} lacks columns that the model needs: {list_text(absent, 10)}. "
-            "Add them to that table, or untick them here and train again."
-        )
+    if absent := [each for each in schema.names if each not in frame]:
+        raise DataError(messages.other_table_lacks_columns(name, absent))
     features = source.form(schema, run.dataset.training.values).conform(frame)
     frame, doubts = features.frame, features.doubts
     notices = [*notes, *features.notices, *_unseen_notices(run, features)]
@@ -76,12 +75,11 @@ def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[str, ...] = (
     return NewRows(name, frame, features.values, tuple(notices), tuple(doubts))
 
 
-def _unseen_notices(run: Run, features: Conformed) -> Iterator[str]:
+def _unseen_notices(run: Run, features: Conformed) -> Iterator[Fact]:
     for column, n_unseen in zip(run.dataset.schema, features.n_unseen, strict=True):
         if n_unseen:
             stops = column.is_category and run.model.settings.algorithm == "id3"
-            fate = "ID3 stops at such a split" if stops else "They count as missing"
-            yield f"“{column.name}” has new categories in {plural(n_unseen, 'row')}. {fate}."
+            yield messages.new_categories(column.name, int(n_unseen), stops)
 
 
 def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:
@@ -97,11 +95,11 @@ def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:
         return Applied(name, scored_table, 0, unknown, unknown, tuple(notices))
     if weight is not None and weight in frame:
         weights = check_weights(frame[weight].where(weights > 0, 0), f"“{weight}”")
-        notices.append(f"The scores are weighted by “{weight}”.")
+        notices.append(messages.new_rows_are_weighted(weight))
     scored = weights > 0
     truth, weights = truth[scored], weights[scored]
     if model.classes and (n_new := np.count_nonzero(truth == UNSEEN)):
-        notices.append(f"Classes that the model never saw count as wrong: {plural(n_new, 'row')}.")
+        notices.append(messages.new_classes_count_as_wrong(int(n_new)))
     score = _score(run, predictions[scored], truth, weights)
     guess_score = _score(run, np.tile(run.guess, (len(truth), 1)), truth, weights)
     return Applied(name, scored_table, len(truth), score, guess_score, tuple(notices))

@@ -1,4 +1,4 @@
-"""Filter and sort a sheet. A filter is conditions such as `age > 30 and sex = male`, or text to look for."""
+"""Filter and sort rows. A filter is conditions such as `age > 30 and sex = male`, or text to look for."""
 
 import operator
 import re
@@ -16,6 +16,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import as_kind
 from forestviz.table.schema import Kind, kind_of
+from forestviz.text.messages import filters as messages
 
 _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le, ">=": operator.ge, "!=": operator.ne, "==": operator.eq,
@@ -23,12 +24,6 @@ _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq, "is not": operator.ne, "is": operator.eq, "contains": operator.contains,
 }  # fmt: skip
 _JOINED = re.compile(r"\s(and|or)\s|[<>=≤≥≠&|]")  # Signs of a further condition within a value.
-_EXAMPLES = {
-    Kind.NUMBER: "a number",
-    Kind.DATE: "a date such as 2024-03-25",
-    Kind.TIME: "a time such as 09:30",
-    Kind.MONTH: "a month such as 2024-03",
-}
 _WORST_SHARE = 0.1  # Of a regression's rows, that count as wrong.
 
 
@@ -105,7 +100,7 @@ def _search(frame: pd.DataFrame, text: str) -> Array:
         elif kind_of(series) is Kind.NUMBER and not np.isnan(number):
             mask |= series.to_numpy() == number
     if not mask.any() and (unknown := re.match(r"(.+?)\s*[<>=≤≥≠!]", text)):
-        raise DataError(f"No column is named “{unknown[1]}”.")
+        raise DataError(messages.no_such_column(unknown[1]))
     return mask
 
 
@@ -117,11 +112,11 @@ def _compare(series: pd.Series, test: Callable[[Any, Any], Any], value: str) -> 
         passes = _passing_levels(series, test, value)
         return np.asarray(np.append(passes, test is operator.ne)[series.cat.codes])
     if test is operator.contains:
-        raise DataError(f"“{series.name}” holds {kind}s. Compare them with =, < or >.")
+        raise DataError(messages.cannot_contain(str(series.name), kind))
     try:
         (typed,) = as_kind(pd.Series([value], dtype="str"), kind)
     except DataError:
-        raise DataError(f"“{series.name}” needs {_EXAMPLES[kind]}, not “{value}”.") from None
+        raise DataError(messages.needs_value_of_kind(str(series.name), kind, value)) from None
     if value.endswith("%") and series.abs().max() <= 1:  # Shares, such as probabilities.
         typed /= 100
     return np.asarray(test(series, typed).fillna(test is operator.ne), np.bool_)
@@ -135,12 +130,10 @@ def _passing_levels(series: pd.Series, test: Callable[[Any, Any], Any], value: s
     if test is operator.contains:
         return np.asarray(levels.str.contains(value, regex=False))
     if value not in levels and _JOINED.search(value):
-        raise DataError(
-            f"“{series.name}” has no value “{value}”. Each condition needs a column, a sign and a value."
-        )
+        raise DataError(messages.incomplete_condition(str(series.name), value))
     if test not in (operator.eq, operator.ne):
         if value in levels:
             return np.asarray(test(np.arange(len(levels)), levels.tolist().index(value)))
         if kind_of(series) is Kind.ORDERED:
-            raise DataError(f"“{series.name}” has no level “{value}”.")
+            raise DataError(messages.no_such_level(str(series.name), value))
     return np.asarray(test(levels, value))

@@ -9,6 +9,7 @@ from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import as_kind
 from forestviz.table.schema import Column
+from forestviz.text.messages.columns import needs_value_of_kind
 
 WhatIf = tuple[tuple[str, str], ...]  # Columns, each with a value as it would be typed. Empty is missing.
 
@@ -17,7 +18,7 @@ def encode_text(column: Column, text: str) -> float:
     try:
         return float(column.encode(as_kind(pd.Series([text or None], dtype="str"), column.kind))[0])
     except DataError:
-        raise DataError(f"“{column.name}” needs a {column.kind}, not “{text}”.") from None
+        raise DataError(needs_value_of_kind(column.name, column.kind, text)) from None
 
 
 def what_if_values(dataset: Dataset, row: int, what_if: WhatIf) -> Array:

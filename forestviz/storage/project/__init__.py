@@ -63,7 +63,7 @@ class Project:
             raise DataError("The project was saved before its model was trained.")
         table = to_pandas(table)
         if isinstance(table, pd.DataFrame):
-            rows = rows_of(self.run, "The table", table)
+            rows = rows_of(self.run, "", table)
         elif isinstance(table, str | PathLike):
             rows = read_rows(self.run, Origin(Path(table), {}))
         else:
@@ -71,7 +71,7 @@ class Project:
         warn_of(rows.doubts)
         applied = apply_to(self.run, rows, Cancel())
         scored = applied.scored_table.for_export()
-        scored.attrs = {"notices": list(applied.notices)}
+        scored.attrs = {"notices": list(map(str, applied.notices))}
         return scored.set_axis(table.index) if isinstance(table, pd.DataFrame) else scored
 
 

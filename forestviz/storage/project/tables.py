@@ -15,6 +15,8 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
 from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.source import Origin, Source
+from forestviz.text.facts import Fact, stored_text
+from forestviz.text.messages import declare_all_facts
 
 _ENCODED = (Kind.TIME, Kind.MONTH)  # NumPy has no type for these, so they are kept as a model reads them.
 _ARRAY_KINDS = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i", Kind.ORDERED: "i"}
@@ -29,12 +31,18 @@ class FileEntry:
 
 
 @dataclass(frozen=True)
+class FactEntry:
+    kind: str
+    details: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class TableEntry:
     name: str
     n_rows: int
     columns: tuple[Column, ...]
     as_read: tuple[Column, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[FactEntry | str, ...] = ()  # Formats 1 to 3 have English sentences.
     file: FileEntry | None = None
     generated: Generated | None = None
     replacements: dict[str, list[tuple[Cell, str | None]]] = field(default_factory=dict)
@@ -64,7 +72,7 @@ def pack_table(source: Source, arrays: Pieces) -> TableEntry:
         len(source.frame),
         columns,
         as_read,
-        source.notes,
+        tuple(FactEntry(note.kind, dict(note.details)) for note in source.notes),
         file,
         source.generated,
         replacements,
@@ -90,7 +98,8 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         Options(**entry.file.overrides)  # Raises if they are not the reader's.
         origin = Origin(Path(entry.file.path), cast(Overrides, entry.file.overrides), entry.file.stamp)
     frame = pd.DataFrame(unpack("table", entry.columns), copy=len(entry.columns) > 50)
-    source = Source.of(entry.name, frame, entry.notes, origin, keep_order=True)
+    notes = tuple(map(_unpack_note, entry.notes))
+    source = Source.of(entry.name, frame, notes, origin, keep_order=True)
     as_read = unpack("as_read", entry.as_read)
     return replace(
         source,
@@ -99,3 +108,10 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         as_read={name: as_read[name] for name in source.traits if name in as_read},
         replacements={name: dict(pairs) for name, pairs in entry.replacements.items()},
     )
+
+
+def _unpack_note(entry: FactEntry | str) -> Fact:
+    if isinstance(entry, str):
+        return stored_text(entry)
+    declare_all_facts()
+    return Fact.restored(entry.kind, entry.details)

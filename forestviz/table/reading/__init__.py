@@ -1,4 +1,4 @@
-"""Reading a table: from a file (source), to a grid of cells (formats), to typed columns (columns).
+"""Reading a table: from a file (contents), to a grid of cells (formats), to typed columns (columns).
 
 Each step adds to the notes what it decided that the user might not expect.
 """
@@ -16,7 +16,9 @@ from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.contents import Pasted
 from forestviz.table.reading.formats import read_grid
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.reading.problems import ImportProblem, ReadingLog
+from forestviz.text.facts import Fact
+from forestviz.text.messages.reading import out_of_memory
 
 __all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_table", "read_table"]
 
@@ -24,25 +26,30 @@ __all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_table", "read
 @dataclass(frozen=True, eq=False)
 class Loaded:
     frame: pd.DataFrame
-    notes: tuple[str, ...]
+    facts: tuple[Fact, ...]  # One on each choice that was not obvious.
     decided: Overrides  # Each choice that applies to the format. None if no one value holds for the file.
     sheets: tuple[str, ...]
     units: dict[str, str]  # By column name, the unit that was taken off its cells, such as "%" or "kg".
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The facts, as sentences."""
+        return tuple(map(str, self.facts))
 
 
 def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrides]) -> Loaded:
     """The table that `read_table` gives, with a sentence on each choice that was not obvious."""
     options = Options(**overrides)
-    found = Findings()
+    log = ReadingLog()
     try:
-        grid = read_grid(source if isinstance(source, Pasted) else Path(source).expanduser(), options, found)
-        frame = typed_frame(grid, options, found)
-        return Loaded(frame, found.all_notes(), found.decided, found.sheets, found.units)
+        grid = read_grid(source if isinstance(source, Pasted) else Path(source).expanduser(), options, log)
+        frame = typed_frame(grid, options, log)
+        return Loaded(frame, log.all_notes(), log.decided, log.sheets, log.units)
     except ImportProblem as problem:
-        problem.decided, problem.sheets = found.decided, found.sheets
+        problem.decided, problem.sheets = log.decided, log.sheets
         raise
     except MemoryError:
-        raise DataError("The table does not fit in memory. Keep fewer rows or columns.") from None
+        raise DataError(out_of_memory()) from None
 
 
 def read_table(path: str | PathLike[str], **overrides: Unpack[Overrides]) -> pd.DataFrame:

@@ -27,9 +27,11 @@ from forestviz.table.reading.numbers import (
     zero_led,
 )
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.problems import Findings, ImportProblem, Parsed, Undecided, odd_cell
+from forestviz.table.reading.problems import CellProblem, ImportProblem, Parsed, ReadingLog, odd_cell
 from forestviz.table.schema import Kind
-from forestviz.text.phrases import list_text, quoted
+from forestviz.text.facts import Fact
+from forestviz.text.messages import cells as messages
+from forestviz.text.messages.reading import fix_forget_kind, fix_read_as_header, kind_for_absent_column
 
 _MARKERS = pa.array(sorted(MARKERS))
 _FEW_LEVELS = 20
@@ -37,49 +39,48 @@ _FEW_LEVELS = 20
 
 class _Typed(NamedTuple):
     values: np.ndarray | pd.api.extensions.ExtensionArray
-    remarks: Sequence[str] = ()  # On how the values were read.
+    notes: Sequence[Fact] = ()  # On how the values were read.
     unit: str = ""
 
 
-def typed_frame(grid: Grid, options: Options, found: Findings) -> pd.DataFrame:
+def typed_frame(grid: Grid, options: Options, log: ReadingLog) -> pd.DataFrame:
     if unknown := options.kinds.keys() - grid.columns.keys():
         known = {name: kind for name, kind in options.kinds.items() if name not in unknown}
         raise ImportProblem(
-            f"A kind is set for {quoted(str(min(unknown)))}, "
-            f"but the columns are {list_text([*map(quoted, grid.columns)], 8)}.",
-            fixes=[("Forget that kind", {"kinds": known})],
+            kind_for_absent_column(str(min(unknown)), list(grid.columns)),
+            [(fix_forget_kind(), {"kinds": known})],
         )
     usual = options.decimal or grid.decimal
-    found.decided["day_first"] = options.day_first
+    log.decided["day_first"] = options.day_first
     if grid.spells_numbers:
-        found.decided["decimal"] = usual
+        log.decided["decimal"] = usual
     used: list[Overrides] = []
 
     def convert(name: str) -> _Typed:
         try:
             column = _convert(grid, name, options, used)
             return column._replace(values=_without_numbers(column.values, options.missing))
-        except Undecided as doubt:
-            value = quoted(str(grid.columns[name][doubt.position].as_py()))
-            cause = f"{grid.place_of(doubt.position)}, column {quoted(name)}: {value} {doubt.predicate}"
-            fixes = doubt.fixes
-            if grid.has_header and not doubt.position and is_word(str(grid.columns[name][0])):
-                one_more = (found.decided.get("header_rows") or 1) + 1
-                fixes = [("Read that row as part of the header", {"header_rows": one_more}), *fixes]
-            raise ImportProblem(cause, doubt.arguments, fixes) from None
+        except CellProblem as problem:
+            cell = str(grid.columns[name][problem.position].as_py())
+            explanation = messages.in_cell(grid.place_of(problem.position), name, problem.explain(cell))
+            fixes = problem.fixes
+            if grid.has_header and not problem.position and is_word(str(grid.columns[name][0])):
+                one_more = (log.decided.get("header_rows") or 1) + 1
+                fixes = [(fix_read_as_header(), {"header_rows": one_more}), *fixes]
+            raise ImportProblem(explanation, fixes) from None
 
     is_long = len(next(iter(grid.columns.values()))) > THREADED_ROWS
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = pool.map(convert, grid.columns) if is_long else map(convert, grid.columns)
         typed = dict(zip(grid.columns, results, strict=True))
     if grid.spells_numbers:
-        found.decided["decimal"] = _agreed(used, "decimal", usual or ".")
-    found.decided["day_first"] = _agreed(used, "day_first", options.day_first)
+        log.decided["decimal"] = _agreed(used, "decimal", usual or ".")
+    log.decided["day_first"] = _agreed(used, "day_first", options.day_first)
     for name, column in typed.items():
-        for remark in column.remarks:
-            found.remark(remark, name)
+        for note in column.notes:
+            log.note_column(note, name)
         if column.unit:
-            found.units[name] = column.unit
+            log.units[name] = column.unit
     frame = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
     # A copy joins the columns into few blocks, which pandas wants of a wide frame.
     return frame.copy() if len(typed) > 50 else frame
@@ -113,7 +114,7 @@ def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> 
             used.append({"decimal": "."})
         return _Typed(_to_numpy(numbers))
     coded = cells.dictionary_encode(null_encoding="encode").combine_chunks()
-    with suppress(Undecided, _NeedsCounts):
+    with suppress(CellProblem, _NeedsCounts):
         spellings = pa.chunked_array([coded.dictionary])
         distinct = _convert_text(grid, name, spellings, options, used, counted=False)
         return distinct._replace(values=distinct.values.take(coded.indices.to_numpy()))
@@ -121,7 +122,7 @@ def _convert(grid: Grid, name: str, options: Options, used: list[Overrides]) -> 
 
 
 def _bare_numbers(grid: Grid, cells: pa.ChunkedArray, options: Options) -> pa.ChunkedArray | None:
-    """Arrow's own reading of a column, if there is nothing in it to decide or to remark on."""
+    """Arrow's own reading of a column, if there is nothing in it to decide or to note."""
     if (options.decimal or grid.decimal) != "." or set(options.missing) - {"?"}:
         return None
     numbers = plain_numbers(cells)
@@ -153,16 +154,14 @@ def _convert_text(
         return _Typed(_ordered(text, declared))
     marked = pc.is_in(text, _MARKERS)
     present = pc.if_else(marked, None, text)
-    remarks = [
-        f"{quoted(marker)} is read as missing" for marker in pc.unique(text.filter(marked)).to_pylist()
-    ]
+    notes = [messages.marker_read_as_missing(marker) for marker in pc.unique(text.filter(marked)).to_pylist()]
     if (times := times_or_months(present, kind, name, options)) is not None:
-        return _Typed(times, remarks)
+        return _Typed(times, notes)
     if present.null_count == len(present):
-        if remarks and not kind:
+        if notes and not kind:
             return _Typed(_categories(text))
         return _Typed(
-            _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), remarks
+            _to_numpy(present.cast(pa.timestamp("us") if kind == Kind.DATE else pa.float64())), notes
         )
 
     unit = ""
@@ -170,34 +169,30 @@ def _convert_text(
     if values is None:
         if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\p{Nd}")).as_py():
             return _Typed(_categories(text))
-        values, how, choice, unit = _parse_distinct(present, kind, options, usual)
+        values, parsing_notes, choice, unit = _parse_distinct(present, kind, options, usual)
         used.append(choice)
-        remarks += how
+        notes += parsing_notes
     elif values.type == pa.float64():
         used.append({"decimal": "."})
         if not usual and grid.separator == ";" and not decimal_shown(present):
-            remarks.append("“.” is read as a decimal point")
+            notes.append(messages.point_read_as_decimal())
     is_date = pa.types.is_timestamp(values.type)
     odd = pc.and_(present.is_valid(), values.is_null())
     odd_count = pc.sum(odd).as_py()
     if not kind and not is_date and values.null_count < len(values) and are_codes(present, values):
-        return _Typed(
-            _categories(text), [] if odd_count else ["Leading zeros or very long numbers are kept as text"]
-        )
+        return _Typed(_categories(text), [] if odd_count else [messages.codes_kept_as_text()])
     if not odd_count:
         if not kind and not is_date and (padded := zero_led(present)):
-            remarks.append(f"The leading zero of “{padded[0]}” is dropped")
-        return _Typed(_to_numpy(values), remarks, unit)
+            notes.append(messages.leading_zero_dropped(padded[0]))
+        return _Typed(_to_numpy(values), notes, unit)
     if not counted and values.null_count < len(values):
         raise _NeedsCounts
-    noun = "date" if is_date else "number"
     if kind or _are_slips(present.filter(odd), values.drop_null()):
         row = pc.index(odd, True).as_py()
-        raise odd_cell(row, text[row].as_py(), noun, name, options)
+        raise odd_cell(row, text[row].as_py(), Kind.DATE if is_date else Kind.NUMBER, name, options)
     is_mixed = len(values) - values.null_count >= odd_count
-    return _Typed(
-        _categories(text), [f"A mix of {noun}s and other values is read as text"] if is_mixed else []
-    )
+    note = messages.mixed_dates_read_as_text() if is_date else messages.mixed_numbers_read_as_text()
+    return _Typed(_categories(text), [note] if is_mixed else [])
 
 
 def _parse_distinct(present: pa.Array, kind: str | None, options: Options, usual: str | None) -> Parsed:
@@ -209,8 +204,8 @@ def _parse_distinct(present: pa.Array, kind: str | None, options: Options, usual
             readings.append(parse_numbers(distinct, options.decimal, usual))
         if kind == Kind.DATE or (not kind and 2 * readings[0].values.null_count > len(distinct)):
             readings.append(parse_dates(distinct, options.day_first))
-    except Undecided as doubt:
-        doubt.position = pc.index(coded.indices, doubt.position).as_py()
+    except CellProblem as problem:
+        problem.position = pc.index(coded.indices, problem.position).as_py()
         raise
     best = min(readings, key=lambda reading: reading.values.null_count)
     return best._replace(values=best.values.take(coded.indices))

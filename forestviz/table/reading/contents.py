@@ -16,9 +16,9 @@ import numpy as np
 
 from forestviz.errors import DataError
 from forestviz.table.reading.limits import check_size
-from forestviz.table.reading.problems import Findings, Fix, ImportProblem
+from forestviz.table.reading.problems import Fix, ImportProblem, ReadingLog
 from forestviz.table.reading.records import Bytes
-from forestviz.text.phrases import quoted
+from forestviz.text.messages import reading as messages
 
 _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
@@ -34,23 +34,12 @@ class Pasted(NamedTuple):
 
     @property
     def name(self) -> str:
-        return "pasted table"
+        return messages.pasted_table_name()
 
 
 def as_utf8(text: str) -> bytes:
     # An accent can be stored inside its letter or after it, and both must be one category.
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff")).encode(errors="replace")
-
-
-def not_a_table(name: str) -> DataError:
-    return DataError(
-        f"{quoted(name)} is not a CSV, TSV, Excel, ODS, Parquet, ARFF, SPSS, Stata or SAS file. "
-        "Save the table as one of these."
-    )
-
-
-def damaged(name: str, noun: str) -> DataError:
-    return DataError(f"{quoted(name)} is a damaged or incomplete {noun}. Get a new copy.")
 
 
 def _detected(text: bytes) -> str | None:
@@ -75,41 +64,35 @@ def _is_plain(text: bytes) -> bool:
     return text.isascii() and b"\0" not in text  # UTF-16 pads ASCII with zeros.
 
 
-def decoded(data: Bytes, name: str, encoding: str | None, found: Findings) -> Bytes:
+def decoded(data: Bytes, name: str, encoding: str | None, log: ReadingLog) -> Bytes:
     if not data:
-        raise DataError(f"{quoted(name)} is empty.")
+        raise DataError(messages.empty_file(name))
     chosen = encoding or _detected(_telling_lines(data))
     if chosen is None or _MARKUP.match(data[:1000].decode(errors="replace")):
-        raise not_a_table(name)
-    chosen = found.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen
-    detect: list[Fix] = [("Detect the encoding", {"encoding": None})] if encoding else []
+        raise DataError(messages.not_a_table(name))
+    chosen = log.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen
+    detect: list[Fix] = [(messages.fix_detect_encoding(), {"encoding": None})] if encoding else []
     start = 0
     try:
         codec = codecs.lookup(chosen).name
         if codec == "utf-8" and np.frombuffer(data, np.uint8).max() < 128:
             return data
         # Decoding holds the GIL, so it goes a few lines at a time. Only in UTF-8 is a line easy to find.
+        is_utf8 = codec.startswith("utf-8")
         pieces = []
         while start < len(data):
-            stop = codec.startswith("utf-8") * (data.find(b"\n", start + _DECODED_BYTES) + 1) or len(data)
+            line_end = data.find(b"\n", start + _DECODED_BYTES) if is_utf8 else -1
+            stop = line_end + 1 or len(data)
             piece = data[start:stop]
-            pieces.append(
-                piece if codec.startswith("utf-8") and piece.isascii() else as_utf8(piece.decode(chosen))
-            )
+            pieces.append(piece if is_utf8 and piece.isascii() else as_utf8(piece.decode(chosen)))
             start = stop
     except LookupError:
-        raise ImportProblem(
-            f'There is no encoding {quoted(chosen)}; try "utf-8" or "cp1252".', fixes=detect
-        ) from None
+        raise ImportProblem(messages.no_such_encoding(chosen), detect) from None
     except UnicodeDecodeError as error:
         line = len((data[: start + error.start].decode(chosen, "replace").encode() + b".").splitlines())
-        raise ImportProblem(
-            f"Line {line} of {quoted(name)} is not {chosen} text. Save the file as UTF-8.",
-            "its encoding=",
-            detect,
-        ) from None
-    if not encoding and not codec.startswith("utf-8"):
-        found.notes.append(f"The text is read as {chosen}. If letters look wrong, save the file as UTF-8.")
+        raise ImportProblem(messages.wrong_encoding(name, line, chosen), detect) from None
+    if not encoding and not is_utf8:
+        log.notes.append(messages.encoding_guessed(chosen))
     return b"".join(pieces)
 
 
@@ -127,7 +110,7 @@ def _contents(path: Path) -> Bytes:
 def unpacked(path: Path) -> Bytes:
     try:
         if path.is_dir():
-            raise DataError(f"“{path}” is a folder. Choose a file.")
+            raise DataError(messages.is_a_folder(str(path)))
         check_size(unpacked=path.stat().st_size)
         data = _contents(path)
         if data[:2] != b"\x1f\x8b":
@@ -138,8 +121,8 @@ def unpacked(path: Path) -> Bytes:
                 check_size(unpacked=whole.tell())
         return whole.getvalue()
     except FileNotFoundError:
-        raise DataError(f"There is no file “{path}”.") from None
+        raise DataError(messages.no_such_file(str(path))) from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise damaged(path.name, "gzip file") from None
+        raise DataError(messages.damaged(path.name, "gzip")) from None
     except OSError as error:
-        raise DataError(f"“{path}” cannot be opened: {error.strerror}.") from None
+        raise DataError(messages.cannot_be_opened(str(path), error.strerror)) from None

@@ -5,8 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
-from forestviz.table.reading.problems import Parsed, Undecided
+from forestviz.table.reading.problems import CellProblem, Parsed
 from forestviz.table.times import MONTH_NUMBERS
+from forestviz.text.messages import cells as messages
 
 _MONTH_DIGITS = {name: str(number) for name, number in MONTH_NUMBERS.items()}
 # Lower case, and valid for both Python and Arrow.
@@ -20,7 +21,7 @@ DATE = (
 
 
 def parse_dates(values: pa.Array, day_first: bool | None) -> Parsed:
-    """Timestamps (null for anything else), remarks, and the order of day and month if it mattered."""
+    """Timestamps (null for anything else), notes, and the order of day and month if it mattered."""
     try:
         values[:50].cast(pa.timestamp("us"))
         return Parsed(values.cast(pa.timestamp("us")), [], {})
@@ -60,16 +61,18 @@ def parse_dates(values: pa.Array, day_first: bool | None) -> Parsed:
         if other.count() > dates.count():
             dates = other
         elif other.count() == dates.count() >= len(values) / 2 and differ.any():
-            raise Undecided(
+            raise CellProblem(
                 int(differ.argmax()),
-                "could have the day or the month first. Write the dates as year-month-day.",
-                "day_first=True or day_first=False",
-                [("Day first", {"day_first": True}), ("Month first", {"day_first": False})],
+                messages.day_or_month_first,
+                [
+                    (messages.fix_day_first(), {"day_first": True}),
+                    (messages.fix_month_first(), {"day_first": False}),
+                ],
             )
-    remarks = ["Two-digit years are read as 1969 to 2068"] if short.any() else []
+    notes = [messages.two_digit_years_read()] if short.any() else []
     if (parts["zone"].str.len() > 0).any():
-        remarks.append("Times with a zone are converted to UTC")
-    return Parsed(pa.array(dates), remarks, used)
+        notes.append(messages.zones_converted())
+    return Parsed(pa.array(dates), notes, used)
 
 
 def _time(parts: pd.DataFrame) -> pd.Series:

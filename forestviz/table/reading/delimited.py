@@ -13,27 +13,29 @@ from forestviz.table.reading.heading import find_head
 from forestviz.table.reading.numbers import decimal_shown
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.parsing import parse_rows
-from forestviz.table.reading.problems import Findings
-from forestviz.table.reading.records import Bytes, Text, after_lines, mend_quotes
+from forestviz.table.reading.problems import ReadingLog
+from forestviz.table.reading.records import Bytes, DelimitedText, after_lines, mend_quotes
 from forestviz.table.reading.separators import find_separator, with_single_spaces
+from forestviz.text.messages.cells import line_place
+from forestviz.text.messages.reading import bare_na_is_missing
 
 _EXCEL_HINT = re.compile(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', re.IGNORECASE)
 
 
-def read_delimited(data: Bytes, options: Options, found: Findings) -> Grid:
+def read_delimited(data: Bytes, options: Options, log: ReadingLog) -> Grid:
     start = after_lines(data, options.skip_lines or 0)
     hint = _EXCEL_HINT.match(data, start)
     skipped = (options.skip_lines or 0) + bool(hint)
     separator = options.separator or (
         hint[1].decode() if hint else find_separator(data, start, options.quotes)
     )
-    found.decided["separator"] = separator
+    log.decided["separator"] = separator
     if separator == " ":
         data = with_single_spaces(data, start)
-    text = mend_quotes(data, separator, options.quotes, found.notes)
+    text = mend_quotes(data, separator, options.quotes, log.notes)
     records = text.head(after_lines(text.data, skipped))
     rows = [text.cells(record) for record in records]
-    head = find_head(rows, lambda at: text.line_at(records[at].start()), options, found)
+    head = find_head(rows, lambda at: text.line_at(records[at].start()), options, log)
     start = records[head.body].start() if head.body < len(records) else records[-1].end()
     width = _width(head.names, rows[head.body :])
 
@@ -43,12 +45,12 @@ def read_delimited(data: Bytes, options: Options, found: Findings) -> Grid:
 
     is_from_r = _quotes_all_text(text, records[head.body :]) and _has_bare_na(text, start)
     if is_from_r:
-        found.notes.append("The file has its text in quotes, so NA without quotes is read as missing.")
-    cells = parse_rows(text, start, width, ["", "NA"] if is_from_r else [""], found.notes)
-    columns = named_columns(cells, head.names, line_of, options, found)
+        log.notes.append(bare_na_is_missing())
+    cells = parse_rows(text, start, width, ["", "NA"] if is_from_r else [""], log.notes)
+    columns = named_columns(cells, head.names, line_of, options, log)
     return Grid(
         columns,
-        lambda row: f"Line {line_of(row)} (row {row + 1})",
+        lambda row: line_place(line_of(row), row + 1),
         "." if separator == "," else _usual_decimal(list(columns.values())),
         separator,
         declared_kinds(head, columns),
@@ -67,7 +69,7 @@ def _width(names: Row, body: list[Row]) -> int:
     return fitting[0] if fitting else len(names)
 
 
-def _quotes_all_text(text: Text, records: list[re.Match[bytes]]) -> bool:
+def _quotes_all_text(text: DelimitedText, records: list[re.Match[bytes]]) -> bool:
     """Whether quotes mark what is text, as R writes them, and do not only protect separators."""
     if not any(b'"' in record[1] for record in records):
         return False
@@ -76,7 +78,7 @@ def _quotes_all_text(text: Text, records: list[re.Match[bytes]]) -> bool:
     return not has_bare_word and any(re.fullmatch(r'"[^",;|\t\r\n]+"', cell) for cell in cells)
 
 
-def _has_bare_na(text: Text, start: int) -> bool:
+def _has_bare_na(text: DelimitedText, start: int) -> bool:
     ends = re.escape(text.separator).encode() + rb"\r\n"
     return bool(re.compile(rb"NA(?<![^%b]NA)(?![^%b])" % (ends, ends)).search(text.data, start))
 

@@ -8,7 +8,7 @@ from forestviz.table.reading.contents import Pasted, as_utf8, decoded, unpacked
 from forestviz.table.reading.delimited import read_delimited
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import Findings
+from forestviz.table.reading.problems import ReadingLog
 from forestviz.table.reading.records import Bytes
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, or the container of .xls.
@@ -23,7 +23,7 @@ _ARFF = re.compile(rb"(?>(?:\s++|%[^\r\n]*+)*)@relation\s", re.IGNORECASE)
 _ONE_COLUMN = re.compile(rb"[^\t,;|\r\n]*+[-\d.,\r\n]*+")  # A name, then numbers whose commas are their own.
 
 
-def read_grid(source: Path | Pasted, options: Options, found: Findings) -> Grid:
+def read_grid(source: Path | Pasted, options: Options, log: ReadingLog) -> Grid:
     """The readers of other formats are imported late, so that a CSV file never waits for their libraries."""
     data: Bytes
     if isinstance(source, Pasted):
@@ -35,18 +35,18 @@ def read_grid(source: Path | Pasted, options: Options, found: Findings) -> Grid:
         if data[:4] in _WORKBOOK:
             from forestviz.table.reading.workbook import read_workbook
 
-            return read_workbook(data[:], source.name, options, found)
+            return read_workbook(data[:], source.name, options, log)
         if data[:5] == _PARQUET or data[:4] == data[-4:] == _PARQUET[:4]:
             from forestviz.table.reading.parquet import read_parquet
 
-            return read_parquet(data[:], source.name, found)
+            return read_parquet(data[:], source.name, log)
         if form := next((form for form, start in _STATISTICAL.items() if start.match(data)), None):
             from forestviz.table.reading.statistical import read_statistical
 
-            return read_statistical(data[:], form, source, found)
-        data = decoded(data, source.name, options.encoding, found)
+            return read_statistical(data[:], form, source, log)
+        data = decoded(data, source.name, options.encoding, log)
     if _ARFF.match(data):
         from forestviz.table.reading.weka import read_arff
 
-        return read_arff(str(data, "utf-8"), found)
-    return read_delimited(data, options, found)
+        return read_arff(str(data, "utf-8"), log)
+    return read_delimited(data, options, log)

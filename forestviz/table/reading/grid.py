@@ -11,10 +11,12 @@ from forestviz.errors import DataError
 from forestviz.table.reading.heading import Head, unique_names
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.reading.problems import ImportProblem, ReadingLog
 from forestviz.table.roles import ROW_NAMES
 from forestviz.table.schema import Kind
-from forestviz.text.phrases import plural
+from forestviz.text.facts import Fact
+from forestviz.text.messages import reading as messages
+from forestviz.text.messages.cells import row_place
 
 _TOTAL = re.compile(
     r"((grand )?totals?|sum|totale|totaal|summe|gesamt|insgesamt|suma"
@@ -46,48 +48,42 @@ def declared_kinds(head: Head, names: Iterable[str], margin: int = 0) -> dict[st
     return {name: head.kinds.get(at) for at, name in enumerate(names, margin)}
 
 
-def declared_grid(columns: Sequence[tuple[str, pa.Array, Kind | None]], found: Findings) -> Grid:
+def declared_grid(columns: Sequence[tuple[str, pa.Array, Kind | None]], log: ReadingLog) -> Grid:
     """The grid of a format that states its names and kinds, and so has no layout to find."""
     if not columns or not len(columns[0][1]):
-        raise DataError("The file has names but no rows. Add rows.")
+        raise DataError(messages.names_without_rows())
     titles, cells, kinds = zip(*columns, strict=True)
-    names = unique_names([title.strip() for title in titles], found.notes)
+    names = unique_names([title.strip() for title in titles], log.notes)
     return Grid(
         dict(zip(names, pa.table(list(cells), names=names).columns, strict=True)),
-        lambda row: f"Row {row + 1}",
+        lambda row: row_place(row + 1),
         kinds=dict(zip(names, kinds, strict=True)),
     )
 
 
 def named_columns(
-    cells: list[pa.Array], header: list[str], line_of: Callable[[int], int], options: Options, found: Findings
+    cells: list[pa.Array], header: list[str], line_of: Callable[[int], int], options: Options, log: ReadingLog
 ) -> dict[str, pa.ChunkedArray]:
     """The columns below a header (empty if there is none), without blank rows and totals."""
-    table = _without_blank_rows(pa.table(cells, names=[""] * len(cells)), found.notes)
+    table = _without_blank_rows(pa.table(cells, names=[""] * len(cells)), log.notes)
     check_size(rows=table.num_rows)
     if not table.num_rows:
         raise ImportProblem(
-            "The file has a header but no rows. Add rows.",
-            "header=False if that line is data",
-            [("Read that line as data", {"header": False})],
+            messages.header_without_rows(), [(messages.fix_read_as_data(), {"header": False})]
         )
     if options.drop_totals and _ends_in_totals(table):
         table = table.slice(0, table.num_rows - 1)
-        found.notes.append("The last row holds totals and is left out.")
+        log.notes.append(messages.totals_left_out())
     # A separator at the end of each line makes a last column with neither name nor values.
     columns = table.columns
     while len(columns) > 1 and not any(header[len(columns) - 1 :]) and pc.all(_blank(columns[-1])).as_py():
         columns.pop()
     if header and (named := _with_row_names(header, columns)) is not None:
         header = named
-        found.notes.append(f"The first column has no name and labels the rows. It is named “{ROW_NAMES}”.")
+        log.notes.append(messages.row_names_found(ROW_NAMES))
     if header and len(header) < len(columns):
-        raise ImportProblem(
-            f"The header has {plural(len(header), 'name')} but line {line_of(0)} has {len(cells)} cells. "
-            "Name every column.",
-            "skip_lines= if the header is further down",
-        )
-    names = unique_names(header[: len(columns)], found.notes)
+        raise ImportProblem(messages.too_few_names(len(header), line_of(0), len(cells)))
+    names = unique_names(header[: len(columns)], log.notes)
     return dict(zip(names or [f"column {n + 1}" for n in range(len(columns))], columns, strict=True))
 
 
@@ -107,13 +103,13 @@ def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     )
 
 
-def _without_blank_rows(table: pa.Table, notes: list[str]) -> pa.Table:
+def _without_blank_rows(table: pa.Table, notes: list[Fact]) -> pa.Table:
     blank = None
     for cells in table.itercolumns():
         blank = _blank(cells) if blank is None else pc.and_(blank, _blank(cells))
         if not pc.any(blank).as_py():
             return table
-    notes.append(f"Skipped {plural(pc.sum(blank).as_py(), 'row')} with every cell blank.")
+    notes.append(messages.blank_rows_skipped(pc.sum(blank).as_py()))
     return table.filter(pc.invert(blank))
 
 

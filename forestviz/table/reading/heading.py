@@ -12,9 +12,10 @@ from forestviz.errors import DataError
 from forestviz.table.reading.header_evidence import Row, describes_columns, holds_names, is_value
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import Findings, ImportProblem
+from forestviz.table.reading.problems import ImportProblem, ReadingLog
 from forestviz.table.schema import Kind
-from forestviz.text.phrases import list_text, plural, quoted
+from forestviz.text.facts import Fact
+from forestviz.text.messages import reading as messages
 
 HEAD_ROWS = 100  # The layout is judged from this many rows.
 COMMENT = "#"
@@ -34,31 +35,31 @@ class Head:
     kinds: Mapping[int, Kind | None] = field(default_factory=dict)  # As declared, by position.
 
 
-def find_head(rows: list[Row], line_of: Callable[[int], int], options: Options, found: Findings) -> Head:
+def find_head(rows: list[Row], line_of: Callable[[int], int], options: Options, log: ReadingLog) -> Head:
     written = [at for at, row in enumerate(rows) if any(row)]
     if not written:
         if options.skip_lines:
             raise ImportProblem(
-                f"Nothing is left after skipping {plural(options.skip_lines, 'line')}. Skip fewer.",
-                fixes=[("Find where the table starts", {"skip_lines": None})],
+                messages.nothing_after_skipping(options.skip_lines),
+                [(messages.fix_find_start(), {"skip_lines": None})],
             )
-        raise DataError("The table is empty, or starts with nothing but blank lines.")
+        raise DataError(messages.only_blank_lines())
     first = _first_row(rows) if options.skip_lines is None else written[0]
     check_size(columns=len(rows[first]))
     above = line_of(first) - 1
-    found.decided["skip_lines"] = options.skip_lines or above
+    log.decided["skip_lines"] = options.skip_lines or above
     if first > written[0]:
-        title = quoted(next(filter(None, rows[written[0]])))
-        found.notes.append(f"Skipped {plural(above, 'line')} above the table, starting with {title}.")
+        title = next(filter(None, rows[written[0]]))
+        log.notes.append(messages.title_lines_skipped(above, title))
     places = [at for at in written if at >= first]
     table = [rows[at] for at in places]
-    if not _has_header(table, above + 1, options, found):
+    if not _has_header(table, above + 1, options, log):
         return Head(first)
     header = table[: options.header_rows or _count_header_rows(table)]
     if len(header) > 1:
-        found.decided["header_rows"] = len(header)
+        log.decided["header_rows"] = len(header)
     kinds = next((dict(enumerate(map(_TYPES.get, row))) for row in header[1:] if _holds_types(row)), {})
-    return Head(places[len(header) - 1] + 1, _names(header, found.notes), kinds)
+    return Head(places[len(header) - 1] + 1, _names(header, log.notes), kinds)
 
 
 def _first_row(rows: list[Row]) -> int:
@@ -96,20 +97,21 @@ def _count_titles(rows: list[Row]) -> int:
     return at
 
 
-def _has_header(table: list[Row], line: int, options: Options, found: Findings) -> bool:
+def _has_header(table: list[Row], line: int, options: Options, log: ReadingLog) -> bool:
     has_header = options.header
     if has_header is None:
         has_header = bool(options.header_rows) or holds_names(table[0], table[1:])
         if has_header is None:
             raise ImportProblem(
-                f"Line {line} could hold names or values: {list_text([*map(quoted, table[0])], 5)}. "
-                "Give each column a name that is not a number.",
-                "header=True or header=False",
-                [("It holds names", {"header": True}), ("It holds values", {"header": False})],
+                messages.names_or_values(line, table[0]),
+                [
+                    (messages.fix_holds_names(), {"header": True}),
+                    (messages.fix_holds_values(), {"header": False}),
+                ],
             )
         if not has_header:
-            found.notes.append("The first row looks like data, not a header, so the columns are numbered.")
-    found.decided["header"] = has_header
+            log.notes.append(messages.columns_numbered())
+    log.decided["header"] = has_header
     return has_header
 
 
@@ -129,21 +131,22 @@ def _holds_types(row: Row) -> bool:
     return set(row) <= _TYPES.keys() and not {"continuous", "discrete"}.isdisjoint(row)
 
 
-def _names(header: list[Row], notes: list[str]) -> Row:
+def _names(header: list[Row], notes: list[Fact]) -> Row:
     """A lower row is joined to the names if it tells columns apart that they do not. Others are set aside."""
     names, *others = header
     if names[0].startswith(f"{COMMENT} "):
         names = [names[0].removeprefix(COMMENT).strip(), *names[1:]]
     for row in others:
-        start, uses = quoted(next(filter(None, row))), Counter(names)
+        start = next(filter(None, row))
+        uses = Counter(names)
         pairs = list(zip_longest(names, row, fillvalue=""))
         if not _holds_types(row) and any(
             lower and (not upper or uses[upper] > 1) for upper, lower in pairs[1:]
         ):
             names = _joined(pairs)
-            notes.append(f"The header row that starts with {start} is joined to the names above it.")
+            notes.append(messages.header_row_joined(start))
         else:
-            notes.append(f"The row that starts with {start} describes the columns, and is left out.")
+            notes.append(messages.header_row_left_out(start))
     return names
 
 
@@ -160,9 +163,11 @@ def _joined(pairs: list[tuple[str, str]]) -> Row:
     return names
 
 
-def unique_names(header: list[str], notes: list[str]) -> list[str]:
+def unique_names(header: list[str], notes: list[Fact]) -> list[str]:
     """A name for each column. A name that the file has once is never changed."""
-    taken, names, renames = set(header), {}, []
+    taken = set(header)
+    names: dict[str, int] = {}
+    renames = []
     copies: dict[str, int] = {}
     for position, written in enumerate(header, 1):
         name = written
@@ -172,8 +177,8 @@ def unique_names(header: list[str], notes: list[str]) -> list[str]:
                 copies[stem] = copies.get(stem, 1) + 1
                 name = f"{stem} ({copies[stem]})"
             taken.add(name)
-            renames.append(quoted(name))
+            renames.append(name)
         names[name] = position
     if renames:
-        notes.append(f"Columns with a blank or repeated name are renamed: {list_text(renames, 5)}.")
+        notes.append(messages.columns_renamed(tuple(renames)))
     return list(names)

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forestviz.table.reading.options import Overrides
-from forestviz.table.reading.problems import Parsed, Undecided
+from forestviz.table.reading.problems import CellProblem, Parsed
+from forestviz.text.messages import cells as messages
 
 _WORDS = "NA N/A #N/A N.A. NaN null None ? - -- – — . #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! <NA> NaT"
 # These are missing among numbers and dates, and ordinary values among text.
@@ -82,16 +83,14 @@ def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
 
 def _without_unit(values: pa.Array) -> tuple[pa.Array, str]:
     """Nearly all must have the same unit, or else at least half, with the others bare."""
-    dressed = values.filter(pc.invert(pc.match_substring_regex(values, r"^[-+]?[\d.,]+$")))
-    if not len(dressed) or not (found := _UNIT.fullmatch(dressed[0].as_py())):
+    not_bare = values.filter(pc.invert(pc.match_substring_regex(values, r"^[-+]?[\d.,]+$")))
+    if not len(not_bare) or not (found := _UNIT.fullmatch(not_bare[0].as_py())):
         return values, ""
     unit = next(filter(None, found.groups()))
     spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
-    count, n_values = (
-        pc.sum(pc.match_substring_regex(dressed, spaced)).as_py(),
-        len(values) - values.null_count,
-    )
-    if count <= 0.9 * n_values and not count == len(dressed) >= n_values / 2:
+    count = pc.sum(pc.match_substring_regex(not_bare, spaced)).as_py()
+    n_values = len(values) - values.null_count
+    if count <= 0.9 * n_values and not count == len(not_bare) >= n_values / 2:
         return values, ""
     return pc.replace_substring_regex(values, spaced, "", max_replacements=1), unit
 
@@ -107,40 +106,41 @@ def _detection_limit(values: pa.Array) -> str | None:
 
 
 def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> Parsed:
-    """Numbers as people write them, null for anything else, remarks, and the decimal mark if they show one.
+    """Numbers as people write them, null for anything else, notes, and the decimal mark if they show one.
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
     """
-    remarks = []
+    notes = []
     if pc.any(pc.match_substring_regex(values, "[０-９]")).as_py():
         values = pa.array([value.translate(_FULL_WIDTH) for value in values.to_pylist()])
-        remarks.append("Full-width digits are read as ordinary digits")
+        notes.append(messages.full_width_digits_read())
     if limit := _detection_limit(values):
         values = pc.replace_substring_regex(values, _LIMIT, "")
-        remarks.append(f"A limit such as “{limit}” is read as its number")
+        notes.append(messages.limit_read_as_number(limit))
     values, unit = _without_unit(values)
     if unit:
-        remarks.append(f"The unit “{unit}” is left off the numbers")
+        notes.append(messages.unit_left_off(unit))
     values = pc.replace_substring(values, "−", "-")
     signed = pc.replace_substring_regex(values, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
     if not signed.equals(values):
-        remarks.append("Numbers in brackets or with a minus after them are negative")
+        notes.append(messages.accounting_negatives_read())
     mark = decimal or decimal_shown(signed)
     used: Overrides = {"decimal": mark} if mark else {}
     if mark is None:
         doubtful = pc.and_(_fits(signed, "."), pc.match_substring_regex(signed, "[.,]"))
         row = pc.index(doubtful, True).as_py()
         if row >= 0 and usual is None:
-            raise Undecided(
+            raise CellProblem(
                 row,
-                "could have decimals or thousands. "
-                "Write the numbers with a decimal point and no thousands marks.",
-                'decimal="," or decimal="."',
-                [("Decimal comma", {"decimal": ","}), ("Decimal point", {"decimal": "."})],
+                messages.decimals_or_thousands,
+                [
+                    (messages.fix_decimal_comma(), {"decimal": ","}),
+                    (messages.fix_decimal_point(), {"decimal": "."}),
+                ],
             )
         mark = usual or "."
         if row >= 0 and pc.any(pc.match_substring(signed, _GROUPING[mark])).as_py():
-            remarks.append(f"“{_GROUPING[mark]}” is read as a thousands mark")
+            notes.append(messages.thousands_mark_assumed(_GROUPING[mark]))
     digits = pc.if_else(_fits(signed, mark), signed, None)
     digits = pc.replace_substring_regex(digits, rf"^\+|[{_GROUPING[mark]}]|{_GAP}", "")
-    return Parsed(plain_numbers(pc.replace_substring(digits, ",", ".")), remarks, used, unit)
+    return Parsed(plain_numbers(pc.replace_substring(digits, ",", ".")), notes, used, unit)

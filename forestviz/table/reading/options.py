@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from forestviz.errors import DataError
 from forestviz.table.schema import Kind
+from forestviz.text.messages import reading as messages
 
 
 class Overrides(TypedDict, total=False):
@@ -45,17 +46,15 @@ class Options:
     def __post_init__(self) -> None:
         mark = self.separator
         if mark is not None and (len(mark.encode()) != 1 or mark in '"\r\n\0'):
-            raise DataError(f"separator must be one ASCII character, not a quote or line end; got {mark!r}.")
+            raise DataError(messages.bad_separator(mark))
         if self.decimal not in (None, ".", ","):
-            raise DataError(f'decimal must be "." or ","; got {self.decimal!r}.')
+            raise DataError(messages.bad_decimal(self.decimal))
         if self.skip_lines is not None and self.skip_lines < 0:
-            raise DataError(f"skip_lines must be 0 or more; got {self.skip_lines}.")
+            raise DataError(messages.override_too_small("skip_lines", 0, self.skip_lines))
         if self.header_rows is not None and self.header_rows < 1:
-            raise DataError(f"header_rows must be 1 or more; got {self.header_rows}.")
+            raise DataError(messages.override_too_small("header_rows", 1, self.header_rows))
         if isinstance(self.missing, str) or not all(isinstance(marker, str) for marker in self.missing):
-            raise DataError(
-                f'missing must be a list of strings, such as ["?", "-999"]; got {self.missing!r}.'
-            )
+            raise DataError(messages.bad_missing(self.missing))
         for name, kind in self.kinds.items():
             if kind not in list(Kind):
-                raise DataError(f"The kind of {name!r} must be one of {', '.join(Kind)}; got {kind!r}.")
+                raise DataError(messages.bad_kind(name, list(Kind), kind))

@@ -9,19 +9,19 @@ import pyarrow.compute as pc
 from pyarrow import parquet, types
 
 from forestviz.errors import DataError
-from forestviz.table.reading.contents import damaged
 from forestviz.table.reading.grid import Grid, declared_grid
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import is_exact
-from forestviz.table.reading.problems import Findings
+from forestviz.table.reading.problems import ReadingLog
 from forestviz.table.schema import Kind
 from forestviz.table.times import MONTH_DTYPE
-from forestviz.text.phrases import quoted
+from forestviz.text.messages import cells as messages
+from forestviz.text.messages.reading import damaged, no_readable_column
 
 _ROW_LABELS = re.compile(r"__index_level_\d+__")  # What pandas calls an index that has no name.
 
 
-def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
+def read_parquet(data: bytes, name: str, log: ReadingLog) -> Grid:
     pa.array(pd.array([], MONTH_DTYPE))  # Arrow knows pandas' months only once it has converted some.
     try:
         file = parquet.ParquetFile(pa.BufferReader(data))
@@ -34,20 +34,20 @@ def read_parquet(data: bytes, name: str, found: Findings) -> Grid:
     except MemoryError:
         raise
     except (pa.ArrowException, OSError):
-        raise damaged(name, "Parquet file") from None
+        raise DataError(damaged(name, "parquet")) from None
     kept, orders = [], []
     for title, cells in zip(table.column_names, table.columns, strict=True):
         if _ROW_LABELS.fullmatch(title):
-            found.remark("The row labels of pandas are left out", title)
+            log.note_column(messages.pandas_index_left_out(), title)
             continue
         try:
-            kept.append((title, plain_cells(cells, title, found), _declared_kind(cells.type)))
+            kept.append((title, plain_cells(cells, title, log), _declared_kind(cells.type)))
             orders.append(_declared_order(cells))
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            found.remark("Lists, records and raw bytes are left out", title)
+            log.note_column(messages.nested_values_left_out(), title)
     if not kept:
-        raise DataError(f"{quoted(name)} has no column of numbers, dates or text.")
-    grid = declared_grid(kept, found)
+        raise DataError(no_readable_column(name))
+    grid = declared_grid(kept, log)
     return replace(grid, orders=dict(zip(grid.columns, orders, strict=True)))
 
 
@@ -65,7 +65,7 @@ def _declared_order(cells: pa.ChunkedArray) -> list[str]:
     return list(pc.unique(pc.utf8_trim_whitespace(pc.utf8_normalize(levels, "NFC"))).to_pylist())
 
 
-def plain_cells(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.ChunkedArray:
+def plain_cells(cells: pa.ChunkedArray, title: str, log: ReadingLog) -> pa.ChunkedArray:
     """The cells as int64, float64, microseconds or strings. Raises an error of Arrow's if they are none."""
     kind = cells.type
     if getattr(kind, "extension_name", "") == "pandas.period":
@@ -80,13 +80,13 @@ def plain_cells(cells: pa.ChunkedArray, title: str, found: Findings) -> pa.Chunk
     elif types.is_decimal(kind) and kind.scale > 0:
         return cells.cast(pa.string()).cast(pa.float64())  # A direct cast does not give the nearest float.
     elif types.is_duration(kind):
-        found.remark("Durations are read as seconds", title)
+        log.note_column(messages.durations_read_as_seconds(), title)
         return pa.chunked_array([pa.array(cells.to_pandas().dt.total_seconds())])
     elif types.is_timestamp(kind) or types.is_date(kind):
         moments = cells.cast(pa.timestamp("us"), safe=False)
         if getattr(kind, "tz", None):
-            found.remark("Times with a zone are converted to UTC", title)
+            log.note_column(messages.zones_converted(), title)
         if getattr(kind, "unit", None) == "ns" and not moments.cast(kind).equals(cells):
-            found.remark("Times are cut to microseconds", title)
+            log.note_column(messages.times_cut_to_microseconds(), title)
         return moments
     return pc.utf8_normalize(cells.cast(pa.string()), "NFC")

@@ -7,12 +7,13 @@ from forestviz.errors import DataError
 from forestviz.table.reading.heading import ASIDES
 from forestviz.table.reading.limits import MOST_ROWS, check_size
 from forestviz.table.reading.problems import ImportProblem
-from forestviz.table.reading.records import Text
-from forestviz.text.phrases import plural, quoted
+from forestviz.table.reading.records import DelimitedText
+from forestviz.text.facts import Fact
+from forestviz.text.messages import reading as messages
 
 
 def parse_rows(
-    text: Text, start: int, width: int, blanks: list[str], notes: list[str]
+    text: DelimitedText, start: int, width: int, blanks: list[str], notes: list[Fact]
 ) -> list[pa.ChunkedArray]:
     """A column of strings for each cell of a row. One of the `blanks`, without quotes, is null."""
     if start == len(text.data):
@@ -24,19 +25,20 @@ def parse_rows(
     except pa.ArrowInvalid as error:
         for record in text.records(start):
             if text.holds_row(record, width) and len(cells := text.cells(record)) != width:
-                raise ImportProblem(
-                    f"Line {text.line_at(record.start())} has {plural(len(cells), 'cell')}, not {width}: "
-                    f"{quoted(record[1].decode())}. Correct the line (text that holds {text.separator!r} "
-                    "needs quotes).",
-                    "separator= or skip_lines=",
-                ) from None
-        raise DataError("A row is longer than 4 MB. Shorten its longest cell.") from error
+                line = text.line_at(record.start())
+                explanation = messages.wrong_row_width(
+                    line, record[1].decode(), len(cells), width, text.separator
+                )
+                raise ImportProblem(explanation) from None
+        raise DataError(messages.row_too_long()) from error
 
 
-def _parse(text: Text, start: int, width: int, blanks: list[str], notes: list[str]) -> list[pa.ChunkedArray]:
+def _parse(
+    text: DelimitedText, start: int, width: int, blanks: list[str], notes: list[Fact]
+) -> list[pa.ChunkedArray]:
     comments = []
 
-    def judge_misfit(row: csv.InvalidRow) -> str:
+    def handle_invalid_row(row: csv.InvalidRow) -> str:
         if row.text.startswith(ASIDES):
             comments.append(row.text)
             return "skip"
@@ -48,7 +50,7 @@ def _parse(text: Text, start: int, width: int, blanks: list[str], notes: list[st
     parsing = csv.ParseOptions(
         delimiter=text.separator,
         newlines_in_values=text.data.find(b'"', start) >= 0,
-        invalid_row_handler=judge_misfit,
+        invalid_row_handler=handle_invalid_row,
     )
     converting = csv.ConvertOptions(
         check_utf8=False,
@@ -59,7 +61,5 @@ def _parse(text: Text, start: int, width: int, blanks: list[str], notes: list[st
     )
     table = csv.read_csv(pa.BufferReader(pa.py_buffer(text.data)[start:]), reading, parsing, converting)
     if comments:
-        notes.append(
-            f"Skipped {plural(len(comments), 'comment')} among the rows, such as {quoted(min(comments))}."
-        )
+        notes.append(messages.comments_skipped(len(comments), min(comments)))
     return table.columns

@@ -4,12 +4,14 @@ A record is a row of the file. It takes several lines where a quoted cell holds 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from mmap import mmap
 
 from forestviz.table.reading.heading import ASIDES, COMMENT, HEAD_ROWS
+from forestviz.text.facts import Fact
+from forestviz.text.messages.reading import cell_of_several_lines, stray_quotes_kept
 
 Bytes = bytes | mmap
 # Groups are atomic rather than possessive, which Python matches wrongly before 3.11.5.
@@ -19,7 +21,7 @@ _COMMENTS = re.compile(rb"(?:[\r\n]*+%b[^\r\n]*+[\r\n]++)+" % COMMENT.encode())
 
 
 @dataclass(frozen=True)
-class Text:
+class DelimitedText:
     """UTF-8 in which every cell that starts with a quote is properly quoted. `mend_quotes` makes one."""
 
     data: Bytes
@@ -71,10 +73,10 @@ def after_comments(data: Bytes, start: int) -> int:
     return comments.end() if comments else start
 
 
-def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> Text:
+def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[Fact]) -> DelimitedText:
     """Drop spaces around quoted cells, and make a stray quote plain text so that it swallows no rows."""
     if (last := data.rfind(b'"')) < 0:
-        return Text(data, separator)
+        return DelimitedText(data, separator)
     mark = separator.encode()
     ends = re.escape(mark) + rb"\r\n"
     sound = rb'(?<![^%b])"(?>(?:[^"\r\n]++|"")*)"(?![^%b])' % (ends, ends)
@@ -82,7 +84,7 @@ def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> 
     skip = re.compile(rb'[^"]*+(?:%b[^"]*+){0,%d}' % (sound, 1000 if quotes else 0))
     quoted, bare = re.compile(rb"(%b) *?(?![^%b])" % (_QUOTED, ends)), re.compile(rb"[^%b]*" % ends)
     parts: list[bytes] = []
-    doubts: dict[str, int] = {}
+    first_offsets: dict[Callable[[int], Fact], int] = {}  # By the note that names the line.
     done = at = 0
     while (skipped := skip.match(data, at, last + 2)) and (at := skipped.end()) <= last:
         start = at
@@ -96,16 +98,16 @@ def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[str]) -> 
         if found and not (like_rows and separator == "\t"):
             cell = found[1]
             if like_rows:
-                doubts.setdefault("The quoted text that starts on line {} is one cell of several lines.", at)
+                first_offsets.setdefault(cell_of_several_lines, at)
         else:
             found = bare.match(data, at)
             assert found
             cell = b'"%b"' % found[0].replace(b'"', b'""')
             if quotes:
-                doubts.setdefault("Stray quote marks are kept as text, the first on line {}.", at)
+                first_offsets.setdefault(stray_quotes_kept, at)
         at = found.end()
         if data[start:at] != cell:
             parts += data[done:start], cell
             done = at
-    notes += [doubt.format(Text(data, separator).line_at(offset)) for doubt, offset in doubts.items()]
-    return Text(b"".join([*parts, data[done:]]) if parts else data, separator)
+    notes += [note(DelimitedText(data, separator).line_at(offset)) for note, offset in first_offsets.items()]
+    return DelimitedText(b"".join([*parts, data[done:]]) if parts else data, separator)

@@ -12,8 +12,8 @@ import pyreadstat
 
 from forestviz.errors import DataError
 from forestviz.table.reading.contents import unpacked
-from forestviz.table.reading.problems import Findings
-from forestviz.text.phrases import quoted
+from forestviz.table.reading.problems import ReadingLog
+from forestviz.text.messages.reading import catalog_unreadable, catalog_used
 
 ValueLabels = dict[str, dict[Any, str]]  # By column, from a code to its label.
 READ_ERRORS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError)
@@ -37,7 +37,7 @@ def with_dates(cells: pa.ChunkedArray, sas_format: str | None) -> pa.ChunkedArra
     return days.cast(pa.int32()).cast(pa.date32()).cast(pa.timestamp("us"))
 
 
-def catalog_labels(path: Path, formats: Mapping[str, str], found: Findings) -> ValueLabels:
+def catalog_labels(path: Path, formats: Mapping[str, str], log: ReadingLog) -> ValueLabels:
     """The labels in a catalog beside the table's file. `formats` is by column."""
     own = path.with_name(Path(path.name.removesuffix(".gz")).stem + ".sas7bcat")
     catalog = next(filter(Path.is_file, (own, path.with_name("formats.sas7bcat"))), None)
@@ -46,13 +46,13 @@ def catalog_labels(path: Path, formats: Mapping[str, str], found: Findings) -> V
     try:
         _, about = pyreadstat.read_sas7bcat(io.BytesIO(unpacked(catalog)), output_format="dict")
     except (DataError, *READ_ERRORS):
-        found.notes.append(f"The catalog {quoted(catalog.name)} cannot be read, so values have no labels.")
+        log.notes.append(catalog_unreadable(catalog.name))
         return {}
     by_format = {_format_name(name): labels for name, labels in about.value_labels.items()}
     names = {column: _format_name(sas_format) for column, sas_format in formats.items()}
     labels = {column: by_format[name] for column, name in names.items() if name in by_format}
     if labels:
-        found.notes.append(f"The labels of values are read from the catalog {quoted(catalog.name)}.")
+        log.notes.append(catalog_used(catalog.name))
     return labels
 
 

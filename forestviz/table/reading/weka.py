@@ -1,6 +1,7 @@
 """An ARFF file, the format of Weka and OpenML, as a grid."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -9,9 +10,9 @@ from forestviz.errors import DataError
 from forestviz.table.reading.grid import Grid, declared_grid
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import narrowed
-from forestviz.table.reading.problems import Findings
+from forestviz.table.reading.problems import ReadingLog
 from forestviz.table.schema import Kind
-from forestviz.text.phrases import quoted
+from forestviz.text.messages import reading as messages
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
@@ -26,8 +27,9 @@ _KINDS = {
 }
 
 
+@dataclass
 class _BadLine(Exception):
-    """Its text is the rest of a sentence that starts with the line's number."""
+    explain: Callable[[int, str], str]  # Takes the line's number and its text.
 
 
 @dataclass(frozen=True)
@@ -45,17 +47,17 @@ class _Attribute:
             try:
                 return float(text)
             except ValueError:
-                raise _BadLine("has text where a number belongs") from None
+                raise _BadLine(messages.arff_text_for_number) from None
         if self.levels and text not in self.levels:
-            raise _BadLine("has a value that its attribute does not list")
+            raise _BadLine(messages.arff_unlisted_value)
         return text
 
 
-def read_arff(text: str, found: Findings) -> Grid:
+def read_arff(text: str, log: ReadingLog) -> Grid:
     lines = [_without_comment(line) for line in re.split(r"\r\n?|\n", text.rstrip())]
     start = next((at for at, line in enumerate(lines, 1) if line.lower().startswith("@data")), 0)
     if not start:
-        raise DataError("The ARFF file has no @data line. Add one above the rows.")
+        raise DataError(messages.arff_without_data())
     n_rows, width = len(lines) - start, sum(bool(_ATTRIBUTE.match(line)) for line in lines[:start])
     check_size(rows=n_rows, columns=width, unpacked=8 * n_rows * width)  # Sparse rows are filled in.
     attributes: list[_Attribute] = []
@@ -67,12 +69,12 @@ def read_arff(text: str, found: Findings) -> Grid:
             elif line and number < start and not line.lower().startswith("@relation"):
                 attributes.append(_attribute(line))
         except _BadLine as fault:
-            raise DataError(f"Line {number} {fault}: {quoted(line)}. Correct the line.") from None
+            raise DataError(fault.explain(number, line)) from None
     columns = [
         (each.name, _column(cells, each.kind), each.kind)
         for each, cells in zip(attributes, zip(*rows, strict=True), strict=False)
     ]
-    return replace(declared_grid(columns, found), spells_numbers=False)
+    return replace(declared_grid(columns, log), spells_numbers=False)
 
 
 def _column(cells: tuple[str | float | None, ...], kind: Kind) -> pa.Array:
@@ -96,7 +98,7 @@ def _between_commas(text: str) -> list[str]:
 
 def _attribute(line: str) -> _Attribute:
     if not (declared := _ATTRIBUTE.match(line)):
-        raise _BadLine("is not valid ARFF")
+        raise _BadLine(messages.arff_invalid_line)
     name, spelled = _unquoted(declared[1]), declared[2]
     if spelled.startswith("{"):
         listed = spelled.strip("{ }")
@@ -105,18 +107,18 @@ def _attribute(line: str) -> _Attribute:
     for word, kind in _KINDS.items():
         if spelled.lower().startswith(word):
             return _Attribute(name, kind)
-    raise _BadLine("declares a type other than numeric, nominal, string or date")
+    raise _BadLine(messages.arff_unknown_type)
 
 
 def _row(line: str, attributes: list[_Attribute]) -> list[str | float | None]:
     if line.endswith("}") and re.search(r"[\s,]\{[\d.]+\}$", line):
-        raise _BadLine("has a row weight, which cannot be read")
+        raise _BadLine(messages.arff_row_weight)
     if line.startswith("{") and line.endswith("}"):
         cells = _filled_in(_WORD.findall(line[1:-1]), attributes)
     elif len(cells := _between_commas(line)) != len(attributes):
         cells = _WORD.findall(line)  # For Weka, any run of commas, tabs and spaces parts two values.
     if len(cells) != len(attributes):
-        raise _BadLine("does not have one value for each attribute")
+        raise _BadLine(messages.arff_wrong_width)
     return [each.value(cell) for each, cell in zip(attributes, cells, strict=True)]
 
 
@@ -127,5 +129,5 @@ def _filled_in(words: list[str], attributes: list[_Attribute]) -> list[str]:
         for position, cell in zip(words[::2], words[1::2], strict=True):
             cells[range(len(cells)).index(int(position))] = cell
     except ValueError:
-        raise _BadLine("is not a valid sparse row") from None
+        raise _BadLine(messages.arff_invalid_sparse_row) from None
     return cells

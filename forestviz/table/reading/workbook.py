@@ -11,68 +11,63 @@ import pyarrow as pa
 import python_calamine as calamine
 
 from forestviz.errors import DataError
-from forestviz.table.reading.contents import as_utf8, damaged, not_a_table
+from forestviz.table.reading.contents import as_utf8
 from forestviz.table.reading.grid import Grid, declared_kinds, named_columns
 from forestviz.table.reading.heading import HEAD_ROWS, find_head
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import decimal_shown, narrowed
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import Findings, Fix, ImportProblem
-from forestviz.text.phrases import list_text, quoted
+from forestviz.table.reading.problems import Fix, ImportProblem, ReadingLog
+from forestviz.text.messages import reading as messages
+from forestviz.text.messages.cells import sheet_place
 
 _PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _MOST_FIXES = 3
 
 
-def read_workbook(data: bytes, name: str, options: Options, found: Findings) -> Grid:
+def read_workbook(data: bytes, name: str, options: Options, log: ReadingLog) -> Grid:
     try:
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if _PARTS.isdisjoint(archive.namelist()):
-                    raise not_a_table(name)
+                    raise DataError(messages.not_a_table(name))
                 check_size(unpacked=sum(part.file_size for part in archive.infolist()))
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            sheet = _choose_sheet(book, name, options.sheet, found)
+            sheet = _choose_sheet(book, name, options.sheet, log)
     except calamine.PasswordError:
-        raise DataError(f"{quoted(name)} has a password. Save a copy without one.") from None
+        raise DataError(messages.has_password(name)) from None
     except (calamine.CalamineError, zipfile.BadZipFile, OSError) as error:
         if "limit exceeded" in str(error):
-            raise DataError(
-                f"A sheet of {quoted(name)} spans too many cells. "
-                "Delete any stray cells far from the table, or save it as CSV."
-            ) from None
-        raise damaged(name, "workbook") from None
+            raise DataError(messages.sheet_too_large(name)) from None
+        raise DataError(messages.damaged(name, "workbook")) from None
     check_size(
         rows=sheet.height - 1, columns=sheet.width, unpacked=8 * sheet.total_height * sheet.total_width
     )
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-    return _sheet_grid(rows, options, found)
+    return _sheet_grid(rows, options, log)
 
 
 def _choose_sheet(
-    book: calamine.CalamineWorkbook, name: str, wanted: str | int | None, found: Findings
+    book: calamine.CalamineWorkbook, name: str, wanted: str | int | None, log: ReadingLog
 ) -> calamine.CalamineSheet:
     listed = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-    names = found.sheets = tuple(sheet.name for sheet in listed)
+    names = log.sheets = tuple(sheet.name for sheet in listed)
     if wanted is None:
         listed.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
         sheet = _first_table(book, [sheet.name for sheet in listed], name)
-        found.decided["sheet"] = sheet.name
-        if others := [quoted(other) for other in names if other != sheet.name]:
-            found.notes.append(f"The sheet {quoted(sheet.name)} is read, and not {list_text(others, 5)}.")
+        log.decided["sheet"] = sheet.name
+        if others := tuple(other for other in names if other != sheet.name):
+            log.notes.append(messages.sheet_chosen(sheet.name, others))
         return sheet
     chosen = dict(enumerate(names)).get(wanted) if isinstance(wanted, int) else wanted
-    fixes: list[Fix] = [(f"Read {quoted(other)}", {"sheet": other}) for other in names if other != chosen]
+    fixes: list[Fix] = [
+        (messages.fix_read_sheet(other), {"sheet": other}) for other in names if other != chosen
+    ]
     if chosen is None or chosen not in names:
-        cause = (
-            f"There is no sheet {quoted(str(wanted))}. The sheets are {list_text([*map(quoted, names)], 8)}."
-        )
-        raise ImportProblem(cause, fixes=fixes[:_MOST_FIXES])
-    found.decided["sheet"] = chosen
+        raise ImportProblem(messages.no_such_sheet(str(wanted), names), fixes=fixes[:_MOST_FIXES])
+    log.decided["sheet"] = chosen
     if not (sheet := _sheet(book, chosen)).height:
-        raise ImportProblem(
-            f"The sheet {quoted(chosen)} is empty. Choose another.", fixes=fixes[:_MOST_FIXES]
-        )
+        raise ImportProblem(messages.empty_sheet(chosen), fixes=fixes[:_MOST_FIXES])
     return sheet
 
 
@@ -89,17 +84,17 @@ def _first_table(book: calamine.CalamineWorkbook, names: list[str], name: str) -
         if sheet.height:
             others.append(sheet)
     if not others:
-        raise DataError(f"{quoted(name)} is empty.")
+        raise DataError(messages.empty_file(name))
     return max(others, key=lambda sheet: sheet.height)
 
 
-def _sheet_grid(rows: list[list[Any]], options: Options, found: Findings) -> Grid:
+def _sheet_grid(rows: list[list[Any]], options: Options, log: ReadingLog) -> Grid:
     def written(start: int) -> Iterator[int]:
         return (at for at in range(start, len(rows)) if any(map(_text, rows[at])))
 
     start = next(written(options.skip_lines or 0), len(rows))
     top = [list(map(_text, row)) for row in rows[start : start + HEAD_ROWS]]
-    head = find_head(top, lambda at: start + at + 1, options, found)
+    head = find_head(top, lambda at: start + at + 1, options, log)
     header, body = head.names, start + head.body
     cells = list(zip(*rows[body:], strict=True)) or [()] * len(header)
     margin = next(
@@ -111,11 +106,9 @@ def _sheet_grid(rows: list[list[Any]], options: Options, found: Findings) -> Gri
     def line_of(row: int) -> int:
         return next(islice(written(body), row, None)) + 1
 
-    named = named_columns(columns, header[margin:], line_of, options, found)
+    named = named_columns(columns, header[margin:], line_of, options, log)
     kinds = declared_kinds(head, named, margin)
-    return Grid(
-        named, lambda row: f"Row {line_of(row)} of the sheet", usual, kinds=kinds, has_header=bool(header)
-    )
+    return Grid(named, lambda row: sheet_place(line_of(row)), usual, kinds=kinds, has_header=bool(header))
 
 
 def _decimal_of(cells: Sequence[Any]) -> str | None:

@@ -1,0 +1,196 @@
+"""A table made ready for a task: its target, the rows that it leaves out, and values worth cleaning."""
+
+from forestviz.text.facts import fact
+from forestviz.text.figures import number_text
+from forestviz.text.language import tr, translatable, trn
+from forestviz.text.phrases import list_text, quoted, quoted_list
+
+_TEMPORAL_TARGET = {
+    "date": translatable("“{name}” holds dates. A target must hold classes or numbers."),
+    "time": translatable("“{name}” holds times. A target must hold classes or numbers."),
+    "month": translatable("“{name}” holds months. A target must hold classes or numbers."),
+}
+
+# The target
+
+
+def empty_target(name: str) -> str:
+    return tr("“{name}” is empty, so there is nothing to predict.", name=name)
+
+
+def temporal_target(name: str, kind: str) -> str:
+    return tr(_TEMPORAL_TARGET[kind], name=name)
+
+
+def text_target_as_number(name: str) -> str:
+    return tr("“{name}” holds text, so it cannot be predicted as a number.", name=name)
+
+
+def too_many_classes(name: str, count: int, most: int) -> str:
+    return trn(
+        "“{name}” has {count} value; the limit is {most:,} classes.",
+        "“{name}” has {count} different values; the limit is {most:,} classes.",
+        count,
+        name=name,
+        most=most,
+    )
+
+
+@fact
+def target_guessed(name: str) -> str:
+    return tr("“{name}” seems to be the column to predict. You can choose another under Predict.", name=name)
+
+
+@fact
+def target_has_one_class(name: str) -> str:
+    return tr("Every row is “{name}”, so there is nothing to tell apart.", name=name)
+
+
+@fact
+def target_has_outliers(name: str, example: float, share: float) -> str:
+    return tr(
+        "A few values of “{name}”, such as {example}, make {share:.0%} of its spread. They sway the scores.",
+        name=name,
+        example=number_text(example),
+        share=share,
+    )
+
+
+@fact
+def target_leaked(columns: tuple[str, ...]) -> str:
+    return tr(
+        "{columns} alone gives away the target. Untick it if it is known only afterwards.",
+        columns=quoted_list(columns, 3),
+    )
+
+
+# Training rows and test rows
+
+
+def bad_test_share(given: object) -> str:
+    return tr("held_out must be from 0 and below 1, not {given}.", given=repr(given))
+
+
+def no_training_rows() -> str:
+    return tr("No row is left to train on.")
+
+
+def one_group_only(name: str) -> str:
+    return tr("“{name}” has only one value, so rows cannot be held out by it.", name=name)
+
+
+@fact
+def rows_left_out_by_hand(n_rows: int) -> str:
+    return trn("Left out by hand: {count} row.", "Left out by hand: {count} rows.", n_rows)
+
+
+@fact
+def rows_without_target(n_rows: int) -> str:
+    return trn(
+        "Left out for lack of a target: {count} row.", "Left out for lack of a target: {count} rows.", n_rows
+    )
+
+
+@fact
+def rows_without_weight(n_rows: int) -> str:
+    return trn(
+        "Left out for a weight of 0: {count} row.", "Left out for a weight of 0: {count} rows.", n_rows
+    )
+
+
+@fact
+def rows_are_copies(n_rows: int) -> str:
+    return trn(
+        "Copies of other rows: {count} training row. A copy never tests its original.",
+        "Copies of other rows: {count} training rows. A copy never tests its original.",
+        n_rows,
+    )
+
+
+@fact
+def lone_classes_not_tested(classes: tuple[str, ...]) -> str:
+    return tr("A class with only one row is not tested: {classes}.", classes=quoted_list(classes, 3))
+
+
+@fact
+def hold_out_date_not_used(name: str) -> str:
+    return tr(
+        "“{name}” is not used, because the test rows are later than any that the trees learn from.", name=name
+    )
+
+
+@fact
+def new_categories_in_test_rows(n_rows: int, columns: tuple[str, ...]) -> str:
+    return trn(
+        "New categories in {count} test row ({columns}) count as missing, except in ID3.",
+        "New categories in {count} test rows ({columns}) count as missing, except in ID3.",
+        n_rows,
+        columns=list_text(columns, 1),
+    )
+
+
+@fact
+def infinities_are_missing(columns: tuple[str, ...]) -> str:
+    return tr("Infinite values count as missing, in {columns}.", columns=list_text(columns, 3))
+
+
+# Values worth cleaning. Each note is followed by the label of the change that it offers.
+
+
+@fact
+def sentinel_found(number: str, columns: tuple[str, ...]) -> str:
+    return tr(
+        "{number} lies far from the other values of {columns}. It may be a code for a missing value.",
+        number=number,
+        columns=quoted_list(columns, 3),
+    )
+
+
+@fact
+def offer_to_blank_sentinel() -> str:
+    return tr("Treat as missing")
+
+
+@fact
+def sentinels_are_missing(numbers: tuple[str, ...], columns: tuple[str, ...]) -> str:
+    return trn(
+        "{numbers} is treated as missing in {columns}.",
+        "{numbers} are treated as missing in {columns}.",
+        len(numbers),
+        numbers=list_text(numbers, 3),
+        columns=quoted_list(columns, 3),
+    )
+
+
+@fact
+def offer_to_restore_sentinels() -> str:
+    return tr("Use the numbers again")
+
+
+@fact
+def classes_differ_in_spelling(usual: str, rare: str) -> str:
+    return tr(
+        "Some classes differ only in spelling, such as {usual} and {rare}.",
+        usual=quoted(usual),
+        rare=quoted(rare),
+    )
+
+
+@fact
+def offer_to_merge_spellings() -> str:
+    return tr("Merge them")
+
+
+@fact
+def spellings_merged(name: str, spellings: tuple[str, ...], has_others: bool) -> str:
+    merged = tr(
+        "In {name}, the spellings {spellings} count as one.",
+        name=quoted(name),
+        spellings=quoted_list(spellings, 3),
+    )
+    return " ".join([merged, tr("Other spellings are merged too.")]) if has_others else merged
+
+
+@fact
+def offer_to_restore_spellings() -> str:
+    return tr("Keep them apart")
