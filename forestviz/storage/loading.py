@@ -11,6 +11,7 @@ from forestviz.table.reading import ImportProblem, Pasted, load_table
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
+from forestviz.text.messages.datasets import target_guessed
 
 
 def load(
@@ -33,8 +34,7 @@ def load(
     cancel.check()
     dataset = prepare_for_new_target(table, task)
     if target is None and task.target != table.frame.columns[-1]:
-        guess = f"“{task.target}” seems to be the column to predict. You can choose another under Predict."
-        return replace(dataset, notices=(guess, *dataset.notices))
+        return replace(dataset, notices=(target_guessed(task.target), *dataset.notices))
     return dataset
 
 

@@ -71,7 +71,10 @@ def write_report(
     )
     _add_scores(report, run, key, cancel)
     report.notices(
-        filter(None, (*dataset.notices, model.note, "" if run.finished else "Training was cancelled early."))
+        filter(
+            None,
+            (*map(str, dataset.notices), model.note, "" if run.finished else "Training was cancelled early."),
+        )
     )
 
     report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in settings.edits)

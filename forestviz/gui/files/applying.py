@@ -24,12 +24,12 @@ from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import Line, Paragraph, aside
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
-from forestviz.table.data_warnings import doubts_text
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
 from forestviz.text.descriptions.metrics import first_upper, guess_name, table_text
 from forestviz.text.descriptions.models import model_title
+from forestviz.text.messages.new_rows import doubts_text
 from forestviz.text.phrases import plural
 
 
@@ -140,7 +140,7 @@ class AppliedDialog(QDialog):
         self.finished.connect(runner.cancel)
         table = boxed(column(self.grid, margins=(4, 4, 4, 4)), "pane")
         self.setLayout(column(top, self.notices, table, buttons, spacing=12, margins=(16, 14, 16, 14)))
-        self.notices.set_text("\n".join(applied.notices))
+        self.notices.set_text("\n".join(map(str, applied.notices)))
 
     def _sort(self, section: int) -> None:
         self._listing = self.grid.sorted_at(section, self._listing)

@@ -107,7 +107,8 @@ class Exports(QObject):
         self, name: str, make: Callable[[Cancel], ScoredTable], rows: RowSet | None = None
     ) -> None:
         def write(path: Path, cancel: Cancel) -> str:
-            return write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
+            note = write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
+            return "" if note is None else str(note)
 
         title = "Save the predictions" if rows is None else f"Save {plural(len(rows.rows), 'row')}"
         self.ask(title, name, _TABLES, lambda path: self.write(path, partial(write, path)))

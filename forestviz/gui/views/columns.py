@@ -23,6 +23,7 @@ from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.rows import column_tip
+from forestviz.text.messages.columns import flaw_label
 from forestviz.text.phrases import list_text, plural
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
@@ -115,7 +116,7 @@ class ColumnGrid(Grid):
         if self.hasFocus() and (row, column) == (self.currentIndex().row(), self.currentIndex().column()):
             colour = theme.ACCENT
         if column == NAME:
-            flag = "gives away the target" if name in self.dataset.leaks else trait.flaw
+            flag = "gives away the target" if name in self.dataset.leaks else flaw_label(trait.flaw)
             under = flag or plural(trait.n_distinct, "value")
             draw_text(
                 painter, box.adjusted(0, 2, 0, -15), text, theme.font(12, bold=role == "target"), colour

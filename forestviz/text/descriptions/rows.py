@@ -7,6 +7,7 @@ from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.figures import count_text
+from forestviz.text.messages.columns import left_out_for_flaw
 from forestviz.text.phrases import plural
 
 
@@ -38,7 +39,8 @@ def column_tip(dataset: Dataset, name: str) -> str:
     trait = dataset.source.traits[name]
     lines = [name, f"{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}"]
     lines += [f"Missing in {plural(trait.n_missing, 'row')}"] * bool(trait.n_missing)
-    lines += [f"Left out at first: it seems to be {trait.flaw_phrase}."] * bool(trait.flaw)
+    if trait.flaw:
+        lines.append(left_out_for_flaw(trait.flaw))
     lines += ["It alone gives away the target. Is it known only afterwards?"] * (name in dataset.leaks)
     return "\n".join(lines)
 

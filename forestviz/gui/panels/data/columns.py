@@ -25,6 +25,7 @@ from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
 from forestviz.table.roles import Task
 from forestviz.text.descriptions.rows import column_tip
+from forestviz.text.messages.columns import flaw_label
 
 ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 
@@ -150,7 +151,7 @@ class _Painter(QStyledItemDelegate):
         if name in dataset.leaks:
             draw_text(painter, picture, "giveaway", theme.font(11, bold=True), theme.WARNING, RIGHT)
         elif flaw := dataset.source.traits[name].flaw:
-            draw_text(painter, picture, flaw, theme.font(11), theme.MUTED, RIGHT)
+            draw_text(painter, picture, flaw_label(flaw), theme.font(11), theme.MUTED, RIGHT)
         elif name in self._profiles.pictures:
             painter.setOpacity(1 if is_used else 0.35)
             draw_histogram(painter, picture, self._profiles.pictures[name], Palette.of(dataset))
