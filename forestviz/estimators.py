@@ -4,6 +4,7 @@ import inspect
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 from typing import Any, ClassVar, Self
 
@@ -19,11 +20,14 @@ from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
 from forestviz.learn.fit import fit
-from forestviz.learn.model import Model
+from forestviz.learn.history import History
+from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
-from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
+from forestviz.model.impurity_importance import impurity_importance
+from forestviz.model.tree import Tree
 from forestviz.table.conventions import Conventions
 from forestviz.table.data_warnings import warn_of
 from forestviz.table.form import Conformed, Form
@@ -34,7 +38,8 @@ from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
 class _Estimator(BaseEstimator):
     _defaults: ClassVar[Settings]
     _extras: ClassVar[dict[str, Any]] = {}
-    model_: Any  # The `learn.model.Model` of the right kind.
+    model_: Ensemble
+    history_: History
 
     def __init_subclass__(cls, learner: str = "", **options: Any) -> None:
         if learner:
@@ -101,9 +106,9 @@ class _Estimator(BaseEstimator):
         self._has_names = isinstance(X, pd.DataFrame)
         conventions = Conventions.attached_to(X) if self._has_names else None
         self._form = Form.of(training.schema, training.values, conventions)
-        self.model_ = fit(training, settings)
+        self.model_, self.history_ = fit(training, settings)
         self._describe_fit(training, kept)
-        self.dormant_edits_ = list(self.model_.dormant)
+        self.dormant_edits_ = list(self.history_.dormant_edits(self.model_))
         for edit, reason in self.dormant_edits_:
             warnings.warn(f"{edit!r} was not applied. {reason}", stacklevel=2)
         return self
@@ -113,7 +118,7 @@ class _Estimator(BaseEstimator):
         check_is_fitted(self)
         _check_aligned(X=X, y=y, sample_weight=sample_weight)
         training = self._read_rows(to_pandas(X), y, sample_weight)[0]
-        if not self.model_.is_fitted_on(training):
+        if not self.history_.is_of(self.model_, training):
             raise DataError(
                 "These are not the rows that the model was trained on. "
                 "Give the X, y and sample_weight that were given to fit, in the same order."
@@ -169,13 +174,9 @@ class _Estimator(BaseEstimator):
             frame = frame.set_axis(self.model_.schema.names, axis="columns")
         return self._form.conform(frame)
 
-    def _threaded_model(self) -> Model:
-        check_is_fitted(self)
-        settings = replace(self.model_.settings, n_jobs=getattr(self, "n_jobs", None))
-        return replace(self.model_, settings=settings)
-
     def _raw(self, X: Any) -> Array:
-        return self._threaded_model().predict(self.encode(X))
+        values = self.encode(X)
+        return self.model_.predict(values, getattr(self, "n_jobs", None))
 
     def _answer(self, predictions: Array) -> Array:
         return predictions[:, 0]
@@ -191,7 +192,7 @@ class _Estimator(BaseEstimator):
     @property
     def feature_importances_(self) -> Array:
         check_is_fitted(self)
-        return self.model_.importances()
+        return impurity_importance(self.model_, Cancel()).shares
 
 
 def _keep_kinds(values: Any) -> Any:
@@ -267,7 +268,7 @@ class _Classifier(ClassifierMixin, _Estimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy. The classes in `y` may be spelled in another way than in training."""
         _check_aligned(X=X, y=y, sample_weight=sample_weight)
-        answers = self._threaded_model().classify(self.encode(X))
+        answers = self._labels(X)
         classes = Schema((Column("y", Kind.CATEGORY, self.model_.classes),))
         form = Form.of(classes, np.arange(float(self.n_classes_))[:, None], None)
         truth = form.conform(_as_series(y).to_frame("y")).values[:, 0]
@@ -275,8 +276,12 @@ class _Classifier(ClassifierMixin, _Estimator):
             raise DataError(f"Input y contains NaN in row {np.isnan(truth).argmax() + 1:,}.")
         return float(accuracy_score(truth, answers, sample_weight=sample_weight))
 
+    def _labels(self, X: Any) -> Array:
+        values = self.encode(X)
+        return self.model_.classify(values, getattr(self, "n_jobs", None))
+
     def predict(self, X: Any) -> Array:
-        labels = self._threaded_model().classify(self.encode(X))
+        labels = self._labels(X)
         return np.asarray(self.classes_[self._class_places()[labels]])
 
     def predict_proba(self, X: Any) -> Array:
@@ -303,7 +308,7 @@ class _Regressor(RegressorMixin, _Estimator):
 
 class _Single(_Estimator):
     def _describe_fit(self, training: Training, kept: Array) -> None:
-        self.ccp_alpha_ = self.model_.ccp_alpha
+        self.ccp_alpha_ = self.history_.ccp_alpha
 
     def get_depth(self) -> int:
         return self.trees_[0].depth
@@ -314,8 +319,8 @@ class _Single(_Estimator):
 
 class _Ensemble(_Estimator):
     def _describe_fit(self, training: Training, kept: Array) -> None:
-        self.n_estimators_ = len(self.model_.trees) // self.model_.trees_per_round
-        self.stop_reason_ = self.model_.note or None
+        self.n_estimators_ = self.model_.n_rounds
+        self.stop_reason_ = self.history_.note or None
 
     def staged_predict(self, X: Any) -> Iterator[Array]:
         """The prediction after each tree or round."""
@@ -343,7 +348,7 @@ class _Forest(_Ensemble):
         super()._describe_fit(training, kept)
         if not self.oob_score:
             return
-        predictions = self.model_.predict_out_of_bag(training, Cancel())
+        predictions = predict_out_of_bag(self.model_, self.history_, training, Cancel())
         by_row = np.full((len(kept), predictions.shape[1]), np.nan)
         by_row[kept] = predictions
         if training.classes:
@@ -360,7 +365,7 @@ class _AdaBoost(_Ensemble):
     def _describe_fit(self, training: Training, kept: Array) -> None:
         super()._describe_fit(training, kept)
         self.estimator_weights_ = np.array(self.model_.tree_weights)
-        self.estimator_errors_ = np.array(self.model_.errors)
+        self.estimator_errors_ = np.array(self.history_.round_errors)
 
 
 class DecisionTreeClassifier(_Single, _Classifier, learner="tree"):
@@ -393,3 +398,10 @@ class GradientBoostingClassifier(_EnsembleClassifier, learner="gradient"):
 
 class GradientBoostingRegressor(_Ensemble, _Regressor, learner="gradient"):
     """A sum of small trees that descends the squared, absolute or Huber loss."""
+
+
+@cache
+def estimator_class(learner: str, classify: bool) -> type[BaseEstimator]:
+    """For a learner that a program has registered, and that has no class of its own."""
+    bases = (_EnsembleClassifier,) if classify else (_Ensemble, _Regressor)
+    return type(learner.title() + ("Classifier" if classify else "Regressor"), bases, {}, learner=learner)

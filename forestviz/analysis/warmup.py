@@ -17,7 +17,7 @@ from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, class_pixe
 from forestviz.analysis.tree.layout import lay_out
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.cache import cache_folder
-from forestviz.kernels.structs import AMOUNTS, PENDING, SLOTS, TreeBuffers
+from forestviz.kernels.structs import OUTPUT_INDICES, PENDING, VALUES, TreeBuffers
 from forestviz.learn import builder
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
@@ -66,8 +66,8 @@ def use_all_but_the_builder() -> None:
     def leave_as_leaf(tree: TreeBuffers, *_: object) -> bool:
         tree.nodes[0] = 0
         tree.nodes[["weight", "value_count"]][0] = 1, 1
-        tree.slots[0], tree.amounts[0], tree.leaves[:] = 0, 1, 0
-        tree.used[[SLOTS, AMOUNTS, PENDING]] = 1, 1, 0
+        tree.output_indices[0], tree.values[0], tree.leaves[:] = 0, 1, 0
+        tree.used[[OUTPUT_INDICES, VALUES, PENDING]] = 1, 1, 0
         return True
 
     vars(builder)["grow"] = leave_as_leaf
@@ -79,10 +79,11 @@ def _use_kernels() -> None:
     source = Source.of("", pd.DataFrame({"x": numbers / 2, "class": numbers // 30, "number": numbers**2}))
     fits = [("class", Settings(n_estimators=2)), ("class", Settings("tree", algorithm="c45"))]
     fits += [("number", Settings.defaults(learner, False)) for learner in ("adaboost", "gradient")]
+    fits += [("number", Settings(classify=False, n_estimators=2))]
     for target, settings in fits:
         dataset = prepare(source, source.usual_task(target))
         *_, run = run_fit(dataset, settings, Cancel())
-        routed = RoutedTree(dataset, run.model, 0, False, Cancel())
+        routed = RoutedTree(run, 0, False, Cancel())
         lay_out(routed, 3, {})
         routed.tree.branches(0, numbers)
         picture = predict_grid(run.model, dataset.values[:1], Axis(0, numbers), NO_AXIS, Cancel())

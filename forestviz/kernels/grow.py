@@ -3,10 +3,10 @@
 import numpy as np
 
 from forestviz.kernels.column_choice import choose_split
-from forestviz.kernels.histogram_subtraction import hand_down_sheet, open_sheet
+from forestviz.kernels.histogram_subtraction import hand_down_histogram, open_histogram
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.node_statistics import load_node
+from forestviz.kernels.node_statistics import node_statistics
 from forestviz.kernels.partition import assign_branches, scatter, split_in_two
 from forestviz.kernels.structs import (
     EACH,
@@ -25,7 +25,7 @@ from forestviz.kernels.tree_writer import add_children, has_room, make_leaf, wri
 
 
 @kernel
-def plant(
+def queue_root(
     key: np.uint64, rows: Array, weights: Array, targets: Array, n_classes: int, tree: TreeBuffers
 ) -> None:
     """Queue the root, with those of the rows that have weight."""
@@ -36,7 +36,7 @@ def plant(
         n += weights[i] > 0
     root = tree.pending[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
-    root.step, root.has_sheet, tree.used[PENDING] = VISIT, False, 1
+    root.step, root.has_histogram, tree.used[PENDING] = VISIT, False, 1
 
 
 @kernel
@@ -61,56 +61,53 @@ def grow(
             scratch.is_constant[scratch.constants[i]] = False
         here, below = (tree.odd_draws, tree.draws) if current.depth & 1 else (tree.draws, tree.odd_draws)
         classes = (
-            part(tree.slots, current.first_class, current.first_class + current.n_classes)
+            part(tree.output_indices, current.first_class, current.first_class + current.n_classes)
             if current.depth
             else scratch.all_classes
         )
-        totals = load_node(part(here, current.start, current.stop), targets, classes, params, scratch)
+        stats = node_statistics(part(here, current.start, current.stop), targets, classes, params, scratch)
         place, winner = used[PENDING] - 1, -1
-        if _may_split(current, totals, params):
-            open_sheet(current, totals, targets, binned, scratch)
-            sheet = scratch.sheets[place] if current.has_sheet else part(targets, 0, 0)
-            winner = choose_split(current, sheet, binned, totals, params, scratch)
+        if _may_split(current, stats, params):
+            open_histogram(current, stats, targets, binned, scratch)
+            histogram = scratch.histograms[place] if current.has_histogram else part(targets, 0, 0)
+            winner = choose_split(current, histogram, binned, stats, params, scratch)
         n_constant, node = current.n_constant, tree.nodes[np.uint32(current.node)]
-        if (
-            winner < 0
-            or (scratch.candidates[winner].gain + totals.tolerance) * totals.scale < params.min_gain
-        ):
-            if not has_room(tree, totals.n_outputs, 0, 0, 0, 0):
+        if winner < 0 or (scratch.candidates[winner].gain + stats.tolerance) * stats.scale < params.min_gain:
+            if not has_room(tree, stats.n_outputs, 0, 0, 0, 0):
                 return False
             make_leaf(node)
-            write_output(node, tree, totals, params, scratch)
-            for i in range(len(totals.draws) if len(tree.leaves) else 0):
-                tree.leaves[totals.draws[i].row] = current.node
+            write_output(node, tree, stats, params, scratch)
+            for i in range(len(stats.draws) if len(tree.leaves) else 0):
+                tree.leaves[stats.draws[i].row] = current.node
             used[PENDING] -= 1
             continue
 
         found = scratch.candidates[winner]
         is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
-        n_draws = 0 if is_plain else current.start + assign_branches(found, totals.draws, binned, scratch)
+        n_draws = 0 if is_plain else current.start + assign_branches(found, stats.draws, binned, scratch)
         if not has_room(
-            tree, totals.n_outputs, found.n_children, found.n_children, n_draws, found.n_present + 2
+            tree, stats.n_outputs, found.n_children, found.n_children, n_draws, found.n_present + 2
         ):
             return False
-        write_output(node, tree, totals, params, scratch)
+        write_output(node, tree, stats, params, scratch)
         write_split(node, found, tree, binned, params, scratch)
         if is_plain:
-            split_in_two(found, totals.draws, tail(below, current.start), binned, scratch)
+            split_in_two(found, stats.draws, tail(below, current.start), binned, scratch)
         else:
-            scatter(totals.draws, found.n_children, tail(below, current.start), scratch)
+            scatter(stats.draws, found.n_children, tail(below, current.start), scratch)
         used[PENDING] -= 1
-        hands_down = current.has_sheet and is_plain and current.depth + 1 < params.max_depth
+        hands_down = current.has_histogram and is_plain and current.depth + 1 < params.max_depth
         add_children(node, current, current.start, tree, scratch)
         if hands_down:
-            hand_down_sheet(tree.pending, place, below, targets, binned, scratch)
+            hand_down_histogram(tree.pending, place, below, targets, binned, scratch)
     return True
 
 
 @inner
-def _may_split(current: Struct, totals: NodeStats, params: GrowerParams) -> bool:
+def _may_split(current: Struct, stats: NodeStats, params: GrowerParams) -> bool:
     return (
-        len(totals.draws) >= max(params.min_split_rows, 2 * params.min_leaf_rows)
+        len(stats.draws) >= max(params.min_split_rows, 2 * params.min_leaf_rows)
         and current.depth < params.max_depth
-        and (totals.n_outputs > 1 if params.n_classes else totals.impurity > 0)
-        and totals.weight >= 2 * params.min_leaf_weight * (1 - TIE)
+        and (stats.n_outputs > 1 if params.n_classes else stats.impurity > 0)
+        and stats.weight >= 2 * params.min_leaf_weight * (1 - TIE)
     )

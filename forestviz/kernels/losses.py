@@ -14,8 +14,8 @@ LEAST_PROBABILITY = 2.0**-52  # Where scikit-learn clips too, so that a sure mis
 @inner
 def _first_largest(scores: Array) -> int:
     best = 0
-    for slot in range(1, len(scores)):
-        best = slot if scores[slot] > scores[best] * (1 + TIE) else best
+    for output_index in range(1, len(scores)):
+        best = output_index if scores[output_index] > scores[best] * (1 + TIE) else best
     return best
 
 
@@ -38,14 +38,14 @@ def sum_losses(
         if weight > 0 and not classify:
             theirs[1] += weight * (said[0] - target) ** 2
         if weight > 0 and classify:
-            chance = said[np.uint32(target)]
-            theirs[1] += weight * (chance <= 0.5 + TIE and _first_largest(said) != target)
-            theirs[2] -= weight * math.log(min(max(chance, LEAST_PROBABILITY), 1.0))
+            probability = said[np.uint32(target)]
+            theirs[1] += weight * (probability <= 0.5 + TIE and _first_largest(said) != target)
+            theirs[2] -= weight * math.log(min(max(probability, LEAST_PROBABILITY), 1.0))
 
 
 @kernel
-def sum_slopes(leaves: Array, weights: Array, residuals: Array, chances: Array, sums: Array) -> None:
-    """Add up the loss's slope and curvature by leaf: of the log loss or, without `chances`, of squares."""
+def sum_gradients(leaves: Array, weights: Array, residuals: Array, probabilities: Array, sums: Array) -> None:
+    """Sum gradients and hessians by leaf: of the log loss or, without `probabilities`, of squares."""
     for row in range(len(leaves)):
-        bend = chances[row] * (1 - chances[row]) if len(chances) else 1.0
-        add_pair(sums[np.uint64(leaves[row])], 0, weights[row] * residuals[row], weights[row] * bend)
+        hessian = probabilities[row] * (1 - probabilities[row]) if len(probabilities) else 1.0
+        add_pair(sums[np.uint64(leaves[row])], 0, weights[row] * residuals[row], weights[row] * hessian)

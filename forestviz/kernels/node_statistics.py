@@ -1,4 +1,4 @@
-"""Sum up a node's rows, and give each its slot or amount."""
+"""Sum up a node's rows, and give each its output or target sum."""
 
 import numpy as np
 
@@ -12,23 +12,27 @@ _MOSTLY_OFFSET = 0.98
 
 
 @inner
-def load_node(
+def node_statistics(
     draws: Array, targets: Array, classes: Array, params: GrowerParams, scratch: Scratch
 ) -> NodeStats:
     """`classes` lists in order the classes that may occur, such as those of the node's parent."""
     if params.n_classes == 0:
-        return _load_numbers(draws, targets, scratch.amounts)
-    n = _load_two(draws, classes, scratch) if len(classes) == 2 else _load_many(draws, classes, scratch)
-    weights = scratch.slot_weights
+        return _sum_numbers(draws, targets, scratch.target_sums)
+    n = (
+        _sum_two_classes(draws, classes, scratch)
+        if len(classes) == 2
+        else _sum_classes(draws, classes, scratch)
+    )
+    weights = scratch.output_weights
     if n == 2 and not params.entropy:
         weight = weights[0] + weights[1]
         score, impurity = weights[1] * weights[1] / weight, weights[0] * weights[1] / weight
         tolerance = max(TIE * impurity, _ROUNDING * weight)
         return NodeStats(draws, 2, 1, 2.0, 1, weight, weights[1], score, impurity, tolerance, 0.0, 0.0)
     terms, weight = 0.0, 0.0
-    for slot in range(n):
-        terms += term(weights[slot], params.entropy)
-        weight += weights[slot]
+    for output in range(n):
+        terms += term(weights[output], params.entropy)
+        weight += weights[output]
     score = finish(terms, weight, params.entropy)
     impurity = max(-score if params.entropy else weight - score, 0.0) * (n > 1)
     tolerance = max(TIE * impurity, _ROUNDING * weight)
@@ -36,15 +40,19 @@ def load_node(
 
 
 @inner
-def _load_numbers(draws: Array, targets: Array, amounts: Array) -> NodeStats:
+def _sum_numbers(draws: Array, targets: Array, target_sums: Array) -> NodeStats:
     """Values are measured from the first, so that equal ones cancel exactly, or else from their mean."""
     mean = targets[draws[0].row]
     for _ in range(2):
         weight, total, squares, origin = 0.0, 0.0, 0.0, mean
         for i in range(len(draws)):
             deviation = targets[draws[i].row] - origin
-            amount = amounts[i] = draws[i].weight * deviation
-            weight, total, squares = weight + draws[i].weight, total + amount, squares + amount * deviation
+            target_sum = target_sums[i] = draws[i].weight * deviation
+            weight, total, squares = (
+                weight + draws[i].weight,
+                total + target_sum,
+                squares + target_sum * deviation,
+            )
         shift = total / weight
         score, mean = total * shift, origin + shift
         # If the squares are mostly offset, the subtraction below loses digits: go again from the mean.
@@ -55,34 +63,34 @@ def _load_numbers(draws: Array, targets: Array, amounts: Array) -> NodeStats:
 
 
 @inner
-def _load_two(draws: Array, classes: Array, scratch: Scratch) -> int:
+def _sum_two_classes(draws: Array, classes: Array, scratch: Scratch) -> int:
     first, second, n_seconds = 0.0, 0.0, 0
     for i in range(len(draws)):
-        slot = int(draws[i].label == classes[1])
-        part = draws[i].weight * slot
-        first, second, n_seconds = first + (draws[i].weight - part), second + part, n_seconds + slot
-        scratch.slots[i], scratch.laned_slots[i] = slot, slot + (i & 3) * LANE
+        output = int(draws[i].label == classes[1])
+        part = draws[i].weight * output
+        first, second, n_seconds = first + (draws[i].weight - part), second + part, n_seconds + output
+        scratch.outputs[i], scratch.lane_outputs[i] = output, output + (i & 3) * LANE
     lacks_first = n_seconds == len(draws)
-    scratch.slot_weights[0], scratch.slot_weights[1] = first + second * lacks_first, second
-    scratch.slot_classes[0], scratch.slot_classes[1] = classes[int(lacks_first)], classes[1]
+    scratch.output_weights[0], scratch.output_weights[1] = first + second * lacks_first, second
+    scratch.output_classes[0], scratch.output_classes[1] = classes[int(lacks_first)], classes[1]
     return 2 - lacks_first - (n_seconds == 0)
 
 
 @inner
-def _load_many(draws: Array, classes: Array, scratch: Scratch) -> int:
+def _sum_classes(draws: Array, classes: Array, scratch: Scratch) -> int:
     # Four lanes per class, so that each addition need not wait for the last.
-    lanes, n_slots = scratch.class_lanes, 0
+    lanes, n_sums = scratch.class_lanes, 0
     for i in range(len(draws)):
         lanes[np.uint64(4 * draws[i].label + (i & 3))] += draws[i].weight
     for i in range(len(classes)):
-        slot, weight = np.uint64(n_slots), 0.0
+        output, weight = np.uint64(n_sums), 0.0
         for lane in range(4):
             weight += lanes[np.uint64(4 * classes[i] + lane)]
             lanes[np.uint64(4 * classes[i] + lane)] = 0.0
-        scratch.class_slots[classes[i]], scratch.slot_classes[slot] = slot, classes[i]
-        scratch.slot_weights[slot] = weight
-        n_slots += weight > 0
-    for i in range(len(draws) * (n_slots > 1)):
-        slot = scratch.class_slots[draws[i].label]
-        scratch.slots[i], scratch.laned_slots[i] = slot, slot + np.uint32((i & 3) * LANE)
-    return n_slots
+        scratch.class_outputs[classes[i]], scratch.output_classes[output] = output, classes[i]
+        scratch.output_weights[output] = weight
+        n_sums += weight > 0
+    for i in range(len(draws) * (n_sums > 1)):
+        output = scratch.class_outputs[draws[i].label]
+        scratch.outputs[i], scratch.lane_outputs[i] = output, output + np.uint32((i & 3) * LANE)
+    return n_sums

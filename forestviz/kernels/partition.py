@@ -3,11 +3,11 @@
 import numpy as np
 
 from forestviz.kernels.bin_lookup import code_of, is_scattered
+from forestviz.kernels.branch import shared_weight
 from forestviz.kernels.intrinsics import tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.structs import (
     CUT,
-    LEAST_WEIGHT,
     NARROW,
     SPREAD,
     SUBSET,
@@ -105,7 +105,5 @@ def scatter(draws: Array, n_children: int, out: Array, scratch: Scratch) -> None
         for branch in range(n_children * (branches[i] == n_children)):
             if weights[branch] > 0:
                 out[ends[branch]] = draws[i]
-                out[ends[branch]].weight = max(
-                    draws[i].weight * (weights[branch] / known_weight), LEAST_WEIGHT
-                )
+                out[ends[branch]].weight = shared_weight(draws[i].weight, weights[branch], known_weight)
                 ends[branch] += 1

@@ -1,18 +1,27 @@
-"""Follow a row again with one value swapped, from the node where that first sends it another way."""
+"""Follow a row again with one value swapped, from the node where that first sends it another way.
+
+If a row's path splits on age, sex and fare, another fare can only matter from the third node on, and another
+value of any other column changes nothing. So one walk serves every column.
+"""
 
 import numpy as np
 
 from forestviz.kernels.branch import branch_for
-from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.structs import LEAF, Array, Outputs, Struct
-from forestviz.kernels.traverse import output_range
+from forestviz.kernels.jit import kernel
+from forestviz.kernels.routes import (
+    Outputs,
+    add_output,
+    index_of,
+    kind_of,
+)
+from forestviz.kernels.structs import LEAF, Array
 
 PERTURBATION = np.dtype([("value", "f8"), ("feature", "i4"), ("node", "u4")])
 
 
 @kernel
 def add_perturbations(
-    nodes: Array,
+    routes: Array,
     listed: Array,
     only_cuts: bool,
     outputs: Outputs,
@@ -35,23 +44,21 @@ def add_perturbations(
     n_swaps, taken, moving = swaps.shape[2], queues[0], queues[1]
     for row in rows:
         n_taken, end, branch = 0, np.uint32(0), 0
-        while branch >= 0 and nodes[end].kind != LEAF:
-            node = nodes[end]
-            branch = branch_for(node, listed, values[row, np.uint32(node.feature)], only_cuts)
-            place = places[np.uint32(node.feature)]
+        while branch >= 0 and kind_of(routes[end]) != LEAF:
+            node = routes[end]
+            branch = branch_for(node, listed, values[row, index_of(node)], only_cuts)
+            place = places[index_of(node)]
             for swap in range(n_swaps * (place >= 0)):
                 case, value = np.uint32(place * n_swaps + swap), swaps[row, np.uint32(place), np.uint32(swap)]
                 perturbation, other = perturbations[case], branch_for(node, listed, value, only_cuts)
                 # Whether a case turns off here cannot be predicted, so this is arithmetic, not a condition.
                 turns = (other != branch) & (perturbation.feature < 0)
                 perturbation.value = value
-                perturbation.feature += turns * (node.feature + 1)
-                perturbation.node += turns * (
-                    (node.first_child + other if other >= 0 else end) - perturbation.node
-                )
+                perturbation.feature += turns * (index_of(node) + 1)
+                perturbation.node += turns * ((node.first + other if other >= 0 else end) - perturbation.node)
                 taken[np.uint32(n_taken)] = moving[np.uint32(n_taken)] = case
                 n_taken += turns
-            end = np.uint32(node.first_child + branch) if branch >= 0 else end
+            end = np.uint32(node.first + branch) if branch >= 0 else end
 
         n_moving = n_taken
         while n_moving:  # All of them a level at a time, so that their cache misses overlap.
@@ -59,27 +66,20 @@ def add_perturbations(
             for position in range(n_before):
                 case = moving[np.uint32(n_moving)] = moving[position]
                 perturbation = perturbations[case]
-                n_moving += (nodes[perturbation.node].kind != LEAF) & (perturbation.feature >= 0)
+                n_moving += (kind_of(routes[perturbation.node]) != LEAF) & (perturbation.feature >= 0)
             for position in range(n_moving):
                 perturbation = perturbations[moving[position]]
-                node = nodes[perturbation.node]
-                own, swapped = values[row, np.uint32(node.feature)], perturbation.value
+                node = routes[perturbation.node]
+                own, swapped = values[row, index_of(node)], perturbation.value
                 branch = branch_for(
-                    node, listed, swapped if node.feature == perturbation.feature else own, only_cuts
+                    node, listed, swapped if index_of(node) == perturbation.feature else own, only_cuts
                 )
                 if branch >= 0:
-                    perturbation.node = node.first_child + branch
+                    perturbation.node = node.first + branch
                 else:
                     perturbation.feature = -1
 
         for case in taken[:n_taken]:
-            _add(nodes[end], outputs, -tree_weight, totals[row, case])
-            _add(nodes[perturbations[case].node], outputs, tree_weight, totals[row, case])
+            add_output(outputs.leaves[end], outputs, -tree_weight, totals[row, case])
+            add_output(outputs.leaves[perturbations[case].node], outputs, tree_weight, totals[row, case])
             perturbations[case].feature = -1
-
-
-@inner
-def _add(node: Struct, outputs: Outputs, tree_weight: float, totals: Array) -> None:
-    start, stop = output_range(node, outputs)
-    for value in range(start, stop):
-        totals[outputs.slots[np.uint64(value)]] += tree_weight * outputs.amounts[np.uint64(value)]

@@ -1,12 +1,18 @@
-"""C4.5's error-based pruning, with subtree raising."""
+"""C4.5's error-based pruning, with subtree raising.
+
+Quinlan, "C4.5: Programs for Machine Learning", 1993, chapter 4. At a confidence of 25%, a leaf of 6 rows with
+no miss is expected to miss 6 × (1 - 0.25^(1/6)) = 1.24 new ones. A subtree gives way to a leaf, or to its
+largest branch, if that is expected to miss no more.
+"""
 
 import math
 from typing import NamedTuple
 
 from forestviz.kernels.branch import branch_for
 from forestviz.kernels.jit import inner, kernel
-from forestviz.kernels.node_statistics import load_node
+from forestviz.kernels.node_statistics import node_statistics
 from forestviz.kernels.partition import count_copies, scatter
+from forestviz.kernels.routes import write_route
 from forestviz.kernels.structs import (
     DECIDE,
     LEAF,
@@ -28,11 +34,12 @@ _SIMPLER_BONUS = 0.1 + 1e-6  # A simpler tree wins even if it is expected to mis
 _COLLAPSE_SLACK = 1e-3
 
 
-class Pessimism(NamedTuple):
+class PruningParams(NamedTuple):
     confidence: float
     z: float  # The normal deviate of that confidence.
     raising: bool
     errors: Array  # float64 by node: the misses expected of its subtree. One more at the end, for a trial.
+    route: Array  # ROUTE (1,): room for the split that rows are being sent through.
 
 
 @kernel
@@ -41,7 +48,7 @@ def collapse(tree: TreeBuffers, errors: Array) -> None:
     for index in range(tree.used[NODES] - 1, -1, -1):
         node, largest = tree.nodes[index], 0.0
         for value in range(node.value_start, node.value_start + node.value_count):
-            largest = max(largest, tree.amounts[value])
+            largest = max(largest, tree.values[value])
         own = node.weight * (1 - largest)
         errors[index] = own if node.kind == LEAF else _sum_children(node, errors)
         if errors[index] >= own - _COLLAPSE_SLACK:
@@ -54,37 +61,39 @@ def prune(
     values: Array,
     targets: Array,
     params: GrowerParams,
-    pessimism: Pessimism,
+    pruning: PruningParams,
     scratch: Scratch,
     stop: Array,
 ) -> bool:
-    """Work through the tasks from a freshly planted root. Returns False to ask for `tree.needed` room.
+    """Work through the pending nodes from a freshly queued root. Returns False to ask for `tree.needed` room.
 
     A split is VISITed, which prunes its children. PREPARE then sends all its rows down its largest branch
     (TRY_RAISED), and DECIDE keeps the best of subtree, branch and leaf. A node's rows stay on the stack
     meanwhile, with its children's above them.
     """
-    used, errors = tree.used, pessimism.errors
+    used, errors = tree.used, pruning.errors
     while used[PENDING] and not stop[0]:
         current = tree.pending[used[PENDING] - 1]
         node, step = tree.nodes[current.node], current.step
-        totals = load_node(
+        stats = node_statistics(
             tree.draws[current.start : current.stop], targets, scratch.all_classes, params, scratch
         )
         largest = 0.0
-        for slot in range(totals.n_outputs):
-            largest = max(largest, scratch.slot_weights[slot])
-        as_leaf = _expected_misses(totals.weight, max(totals.weight - largest, 0.0), pessimism)
+        for output in range(stats.n_outputs):
+            largest = max(largest, scratch.output_weights[output])
+        as_leaf = _expected_misses(stats.weight, max(stats.weight - largest, 0.0), pruning)
         descends = node.kind != LEAF and (step == VISIT or step == TRY_RAISED)  # noqa: SIM109
-        n_draws = _follow_split(node, tree.listed, values, totals.draws, scratch) if descends else 0
-        if not has_room(tree, totals.n_outputs, 0, node.n_children + 1, current.stop + n_draws, 0):
+        n_draws = 0
+        if descends:
+            n_draws = _follow_split(node, pruning.route[0], tree.listed, values, stats.draws, scratch)
+        if not has_room(tree, stats.n_outputs, 0, node.n_children + 1, current.stop + n_draws, 0):
             return False
 
         if step == VISIT:
-            write_output(node, tree, totals, params, scratch)
+            write_output(node, tree, stats, params, scratch)
             errors[current.node] = as_leaf
         if descends:
-            scatter(totals.draws, node.n_children, tree.draws[current.stop :], scratch)
+            scatter(stats.draws, node.n_children, tree.draws[current.stop :], scratch)
             for child in range(node.first_child, node.first_child + node.n_children * (step == VISIT)):
                 errors[child] = 0.0
             used[PENDING] -= step == TRY_RAISED
@@ -92,8 +101,8 @@ def prune(
             if step == VISIT:
                 current.step = PREPARE
         elif step == PREPARE:
-            current.step, errors[-1] = DECIDE, 0.0 if pessimism.raising else math.inf
-            if pessimism.raising:
+            current.step, errors[-1] = DECIDE, 0.0 if pruning.raising else math.inf
+            if pruning.raising:
                 trial = tree.pending[used[PENDING]]
                 trial.start, trial.stop = current.start, current.stop
                 trial.node, trial.step = _largest_child(node, tree.nodes), TRY_RAISED
@@ -116,9 +125,12 @@ def prune(
 
 
 @inner
-def _follow_split(node: Struct, listed: Array, values: Array, draws: Array, scratch: Scratch) -> int:
+def _follow_split(
+    node: Struct, route: Struct, listed: Array, values: Array, draws: Array, scratch: Scratch
+) -> int:
+    write_route(node, route)
     for i in range(len(draws)):
-        branch = branch_for(node, listed, values[draws[i].row, node.feature])
+        branch = branch_for(route, listed, values[draws[i].row, node.feature])
         scratch.branches[i] = branch if branch >= 0 else node.n_children
     return count_copies(len(draws), node.n_children, scratch)
 
@@ -142,9 +154,9 @@ def _largest_child(node: Struct, nodes: Array) -> int:
 
 
 @inner
-def _expected_misses(weight: float, missed: float, pessimism: Pessimism) -> float:
+def _expected_misses(weight: float, missed: float, pruning: PruningParams) -> float:
     """The upper confidence limit of a leaf's misses. Below one miss it is interpolated from the exact one."""
-    z, counted = pessimism.z, max(missed, 1.0)
+    z, counted = pruning.z, max(missed, 1.0)
     limit = max(weight, counted)
     if counted + 0.5 < weight:
         rate = (counted + 0.5) / weight
@@ -152,5 +164,5 @@ def _expected_misses(weight: float, missed: float, pessimism: Pessimism) -> floa
         limit = weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight)
     if missed >= 1:
         return limit
-    with_none = weight * (1 - pessimism.confidence ** (1 / weight))
+    with_none = weight * (1 - pruning.confidence ** (1 / weight))
     return with_none + missed * (limit - with_none)

@@ -6,10 +6,10 @@ import numpy as np
 
 from forestviz.kernels.bin_lookup import code_of
 from forestviz.kernels.cuts import best_cut, large_enough
-from forestviz.kernels.histogram import end_of_code, make_runs
+from forestviz.kernels.histogram import end_of_code, make_entries
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
-from forestviz.kernels.score import score_runs, x_log_x
+from forestviz.kernels.score import score_entries, x_log_x
 from forestviz.kernels.smoothing import (
     SMALL_NODE,
     estimate_smoothing,
@@ -42,10 +42,10 @@ from forestviz.kernels.subsets import FEW_CATEGORIES, heavier_side, search_subse
 def search_column(
     feature: int,
     found: Struct,
-    sheet: Array,
+    histogram: Array,
     to_beat: float,
     binned: BinnedColumns,
-    totals: NodeStats,
+    stats: NodeStats,
     params: GrowerParams,
     scratch: Scratch,
 ) -> bool:
@@ -57,56 +57,56 @@ def search_column(
     found.feature, found.gain = feature, -np.inf
     found.penalty = found.smoothing = 0.0
     if (
-        len(totals.draws) == 2
+        len(stats.draws) == 2
         and params.algorithm == CART
         and params.min_leaf_weight == 0
         and not column.is_category
     ):
         # A third of an unpruned regression tree's splits part two rows, and need no search.
-        first = code_of(column, totals.draws[0].row, binned)
-        second = code_of(column, totals.draws[1].row, binned)
+        first = code_of(column, stats.draws[0].row, binned)
+        second = code_of(column, stats.draws[1].row, binned)
         if first and second:
-            found.gain, found.kind, found.n_children = totals.impurity, CUT, 2
+            found.gain, found.kind, found.n_children = stats.impurity, CUT, 2
             found.left_code, found.right_code = min(first, second), max(first, second)
-            found.missing = heavier_side(totals.draws[int(second < first)].weight, totals.weight)
+            found.missing = heavier_side(stats.draws[int(second < first)].weight, stats.weight)
             return first != second
-    n_runs = make_runs(column, sheet, to_beat, binned, totals, params, scratch)
-    if n_runs == 0:
+    n_entries = make_entries(column, histogram, to_beat, binned, stats, params, scratch)
+    if n_entries == 0:
         return False
-    runs = part(scratch.runs, 0, n_runs)
-    n_missing = end_of_code(runs, 0) if runs[0].code == 0 else 0
+    entries = part(scratch.entries, 0, n_entries)
+    n_missing = end_of_code(entries, 0) if entries[0].code == 0 else 0
     if not column.is_category:
-        _search_numbers(n_runs, n_missing, found, totals, params, scratch)
+        _search_numbers(n_entries, n_missing, found, stats, params, scratch)
     elif params.algorithm == CART:
-        _search_categories(column, runs, found, to_beat, binned, totals, params, scratch)
+        _search_categories(column, entries, found, to_beat, binned, stats, params, scratch)
     else:
-        _branch_per_category(runs, n_missing, column.n_levels, found, totals, params, scratch)
+        _branch_per_category(entries, n_missing, column.n_levels, found, stats, params, scratch)
     return True
 
 
 @inner
 def _search_categories(
     column: Struct,
-    runs: Array,
+    entries: Array,
     found: Struct,
     to_beat: float,
     binned: BinnedColumns,
-    totals: NodeStats,
+    stats: NodeStats,
     params: GrowerParams,
     scratch: Scratch,
 ) -> None:
-    """CART's two subsets. For a column that is refused, only a survey looks for them."""
+    """CART's two subsets. For a column that is refused, only an audit looks for them."""
     sides, categories = tail(scratch.sides, column.offset), part(scratch.categories, 0, 0)
-    searched, their_totals = runs, totals
+    searched, their_totals = entries, stats
     if params.smooths and column.n_levels > FEW_CATEGORIES:
-        n_categories, most_gain = list_categories(runs, totals, scratch)
+        n_categories, most_gain = list_categories(entries, stats, scratch)
         categories = part(scratch.categories, 0, n_categories)
-        if most_gain + 2 * totals.tolerance < to_beat and not _refusal_matters(binned, totals, params):
+        if most_gain + 2 * stats.tolerance < to_beat and not _refusal_matters(binned, stats, params):
             return
-        found.smoothing = estimate_smoothing(column, categories, binned, totals, params, scratch)
+        found.smoothing = estimate_smoothing(column, categories, binned, stats, params, scratch)
         if found.smoothing < np.inf:
-            searched = part(scratch.runs, len(runs), len(runs) + len(categories))
-            their_totals = smooth(runs, categories, found.smoothing, searched, totals, params, scratch)
+            searched = part(scratch.entries, len(entries), len(entries) + len(categories))
+            their_totals = smooth(entries, categories, found.smoothing, searched, stats, params, scratch)
         elif not params.searches_all:
             return
     search_subsets(searched, sides, found, their_totals, params, scratch)
@@ -115,26 +115,26 @@ def _search_categories(
     if found.smoothing == np.inf:
         found.penalty, found.gain = found.gain, 0.0
         return
-    found.gain = own_gain = subset_gain(runs, categories, sides, False, totals, params, scratch)
+    found.gain = own_gain = subset_gain(entries, categories, sides, False, stats, params, scratch)
     if not parts_few_rows(categories, sides):
-        found.gain = min(own_gain, subset_gain(runs, categories, sides, True, totals, params, scratch))
+        found.gain = min(own_gain, subset_gain(entries, categories, sides, True, stats, params, scratch))
     found.penalty = own_gain - found.gain
 
 
 @inner
-def _refusal_matters(binned: BinnedColumns, totals: NodeStats, params: GrowerParams) -> bool:
+def _refusal_matters(binned: BinnedColumns, stats: NodeStats, params: GrowerParams) -> bool:
     """Even for a column that cannot win: see `choose_split`. For entropy, it is not known which cannot."""
-    return params.max_features < len(binned.columns) or len(totals.draws) <= SMALL_NODE or params.entropy
+    return params.max_features < len(binned.columns) or len(stats.draws) <= SMALL_NODE or params.entropy
 
 
 @inner
 def _search_numbers(
-    n_runs: int, n_missing: int, found: Struct, totals: NodeStats, params: GrowerParams, scratch: Scratch
+    n_entries: int, n_missing: int, found: Struct, stats: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> None:
-    runs = scratch.runs
+    entries = scratch.entries
     found.kind, found.n_children = CUT, 2
-    known = part(runs, n_missing, n_runs)
-    baseline, known_weight, min_weight = totals.score, totals.weight, params.min_leaf_weight
+    known = part(entries, n_missing, n_entries)
+    baseline, known_weight, min_weight = stats.score, stats.weight, params.min_leaf_weight
 
     # CART tries missing values on the left, where they already are, and then copied to the right. So does
     # ID3 when "known or missing" is the only split. Otherwise only the known values are cut.
@@ -143,22 +143,24 @@ def _search_numbers(
     )
     if joins_a_side:
         for i in range(n_missing):
-            runs[n_runs + i] = runs[i]
+            entries[n_entries + i] = entries[i]
     elif n_missing and params.algorithm == ID3:
-        score, weight, count = score_runs(part(runs, 0, n_missing), params, scratch)
+        score, weight, count = score_entries(part(entries, 0, n_missing), params, scratch)
         if not large_enough(count, weight, params.min_leaf_rows, min_weight):
             return
         baseline, known_weight = baseline - score, known_weight - weight
     elif n_missing:
-        baseline, known_weight, _ = score_runs(known, params, scratch)
+        baseline, known_weight, _ = score_entries(known, params, scratch)
     min_weight = least_beside_cut(known_weight, params)
 
     for attempt in range(1 + joins_a_side):
         ordered = (
-            part(runs, 0, n_runs) if attempt else part(runs, n_missing, n_runs + n_missing * joins_a_side)
+            part(entries, 0, n_entries)
+            if attempt
+            else part(entries, n_missing, n_entries + n_missing * joins_a_side)
         )
         # "Known or missing" belongs to the first attempt, where it is the highest cut and so loses ties.
-        cut, score, n_cuts = best_cut(ordered, n_missing * attempt, min_weight, totals, params, scratch)
+        cut, score, n_cuts = best_cut(ordered, n_missing * attempt, min_weight, stats, params, scratch)
         gain, left_weight = score - baseline, scratch.left_weights[cut]
         if n_cuts == 0:
             continue
@@ -167,15 +169,15 @@ def _search_numbers(
             gain -= found.penalty
         if params.algorithm == C45 or params.searches_all:
             found.split_info = _split_info(
-                x_log_x(left_weight) + x_log_x(max(known_weight - left_weight, 0.0)), known_weight, totals
+                x_log_x(left_weight) + x_log_x(max(known_weight - left_weight, 0.0)), known_weight, stats
             )
-        tied_and_lower = gain >= found.gain - totals.tolerance and ordered[cut].code < found.left_code
-        if gain > found.gain + totals.tolerance or tied_and_lower:
+        tied_and_lower = gain >= found.gain - stats.tolerance and ordered[cut].code < found.left_code
+        if gain > found.gain + stats.tolerance or tied_and_lower:
             found.gain, found.left_code, found.right_code = gain, ordered[cut].code, ordered[cut + 1].code
             if joins_a_side:
                 found.missing = FIRST if attempt else LAST
             elif params.algorithm == CART:
-                found.missing = heavier_side(left_weight, totals.weight)
+                found.missing = heavier_side(left_weight, stats.weight)
             else:
                 found.n_children, found.missing = place_missing(2, n_missing > 0, params)
 
@@ -190,20 +192,20 @@ def least_beside_cut(known_weight: float, params: GrowerParams) -> float:
 
 @inner
 def _branch_per_category(
-    runs: Array,
+    entries: Array,
     n_missing: int,
     n_levels: int,
     found: Struct,
-    totals: NodeStats,
+    stats: NodeStats,
     params: GrowerParams,
     scratch: Scratch,
 ) -> None:
-    branched = tail(runs, n_missing) if params.algorithm == C45 else runs
+    branched = tail(entries, n_missing) if params.algorithm == C45 else entries
     scores, size_terms, n_large, n_small = 0.0, 0.0, 0, 0
     start = 0
     while start < len(branched):
         stop = end_of_code(branched, start)
-        score, weight, count = score_runs(part(branched, start, stop), params, scratch)
+        score, weight, count = score_entries(part(branched, start, stop), params, scratch)
         scores += score
         size_terms += x_log_x(weight)
         large = large_enough(count, weight, params.min_leaf_rows, params.min_leaf_weight)
@@ -211,18 +213,18 @@ def _branch_per_category(
         start = stop
     if n_large < 2 or (n_small and params.algorithm == ID3):
         return
-    baseline, known_weight = totals.score, totals.weight
-    if len(branched) < len(runs):
-        baseline, known_weight, _ = score_runs(branched, params, scratch)
+    baseline, known_weight = stats.score, stats.weight
+    if len(branched) < len(entries):
+        baseline, known_weight, _ = score_entries(branched, params, scratch)
     found.kind, found.gain = EACH, scores - baseline
-    found.split_info = _split_info(size_terms, known_weight, totals)
+    found.split_info = _split_info(size_terms, known_weight, stats)
     found.n_children, found.missing = place_missing(n_levels, n_missing > 0, params)
 
 
 @inner
-def _split_info(size_terms: float, known_weight: float, totals: NodeStats) -> float:
+def _split_info(size_terms: float, known_weight: float, stats: NodeStats) -> float:
     """Missing values count as one more branch."""
-    return x_log_x(totals.weight) - size_terms - x_log_x(max(totals.weight - known_weight, 0.0))
+    return x_log_x(stats.weight) - size_terms - x_log_x(max(stats.weight - known_weight, 0.0))
 
 
 @inner

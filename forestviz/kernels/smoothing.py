@@ -9,7 +9,7 @@
    the first principal component of their class shares. A split that parts only `FEW_ROWS` from the rest
    keeps its own gain: smoothing underrates a few values that stand far out, and few new rows go that way.
 
-A mean is a vector with one entry for each slot. `Scratch.categories` has a CATEGORY for each value present.
+A mean is a vector with one entry for each output. `Scratch.categories` has a CATEGORY for each value present.
 """
 
 import math
@@ -27,45 +27,47 @@ _STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
 _LEAST_ERROR = 1 / 3  # Of the standard error that rows of equal variance would give.
 _LEAST_WITHIN = 0.02  # Of the node's variance, since the estimate between values can exceed the whole.
 _POWER_STEPS = 4  # So few that near-equal components stay mixed, which makes the two subsets more even.
-SMALL_NODE = 100  # Rows: see `choose.choose_split`.
+SMALL_NODE = 100  # Rows: see `column_choice.choose_split`.
 # A row with copies counts as a fraction, so sums of rows are not exact.
 _ONE_ROW = 1.5
 FEW_ROWS = 20.25
 
 
 @inner
-def chance_gain(totals: NodeStats) -> float:
+def chance_gain(stats: NodeStats) -> float:
     """Twice what a random split gains on average. By Mallows's Cp, a lower gain does harm on new rows."""
-    return 2 * totals.impurity / max(len(totals.draws) - 1, 2)  # A perfect split always passes.
+    return 2 * stats.impurity / max(len(stats.draws) - 1, 2)  # A perfect split always passes.
 
 
 @inner
-def list_categories(runs: Array, totals: NodeStats, scratch: Scratch) -> tuple[int, float]:
-    """Sum up each value's runs. Returns how many values there are, and the gain of a branch for each.
+def list_categories(entries: Array, stats: NodeStats, scratch: Scratch) -> tuple[int, float]:
+    """Sum up each value's entries. Returns how many values there are, and the gain of a branch for each.
 
-    That gain is in squares, even for entropy. `slot_means` gets the node's mean.
+    That gain is in squares, even for entropy. `output_means` gets the node's mean.
     """
-    means, sums = scratch.slot_means, scratch.terms
+    means, sums = scratch.output_means, scratch.terms
     mean_square = 0.0
-    for slot in range(totals.n_slots):
-        means[slot] = (totals.amount if totals.n_slots == 1 else scratch.slot_weights[slot]) / totals.weight
-        mean_square += means[slot] ** 2
-        sums[slot] = 0.0
+    for output in range(stats.n_sums):
+        means[output] = (
+            stats.target_sum if stats.n_sums == 1 else scratch.output_weights[output]
+        ) / stats.weight
+        mean_square += means[output] ** 2
+        sums[output] = 0.0
     n_categories, stop, gain = 0, 0, 0.0
-    while stop < len(runs):
+    while stop < len(entries):
         start, weight, count = stop, 0.0, 0
-        while stop < len(runs) and runs[stop].code == runs[start].code:
-            sums[runs[stop].slot] += runs[stop].amount
-            weight += runs[stop].weight
-            count += runs[stop].count
+        while stop < len(entries) and entries[stop].code == entries[start].code:
+            sums[entries[stop].output] += entries[stop].target_sum
+            weight += entries[stop].weight
+            count += entries[stop].count
             stop += 1
         square = weight * weight * mean_square
         for i in range(start, stop):
-            slot = runs[i].slot
-            square += sums[slot] * (sums[slot] - 2 * weight * means[slot])
-            sums[slot] = 0.0
+            output = entries[i].output
+            square += sums[output] * (sums[output] - 2 * weight * means[output])
+            sums[output] = 0.0
         category = scratch.categories[n_categories]
-        category.start, category.stop, category.code = start, stop, runs[start].code
+        category.start, category.stop, category.code = start, stop, entries[start].code
         category.weight, category.count, category.square_of_sum = weight, count, square
         gain += square / weight
         n_categories += 1
@@ -77,7 +79,7 @@ def estimate_smoothing(
     column: Struct,
     categories: Array,
     binned: BinnedColumns,
-    totals: NodeStats,
+    stats: NodeStats,
     params: GrowerParams,
     scratch: Scratch,
 ) -> float:
@@ -86,12 +88,12 @@ def estimate_smoothing(
     The square of a value's summed residuals, less their own squares, leaves the products of its pairs of
     rows. Each product has the variance between values as its expectation. A value of one row has no pairs.
     """
-    if len(categories) == len(totals.draws):
+    if len(categories) == len(stats.draws):
         return np.inf
     if column.n_levels < NARROW:
-        _sum_moments(binned.narrow[column.place], binned.multiples, totals, params, scratch)
+        _sum_moments(binned.narrow[column.place], binned.multiples, stats, params, scratch)
     else:
-        _sum_moments(binned.wide[column.place], binned.multiples, totals, params, scratch)
+        _sum_moments(binned.wide[column.place], binned.multiples, stats, params, scratch)
     products, pairs, squared_weights = 0.0, 0.0, 0.0
     spread, usual_spread = 0.0, 0.0  # The variance of `products`: as observed, and for rows of variance 1.
     for i in range(len(categories)):
@@ -110,8 +112,8 @@ def estimate_smoothing(
             pairs += each.weight - each.squared_weights * inverse
             spread += 2 * (squares * squares - fourths) * inverse * inverse
             usual_spread += 2 * (each.squared_weights * inverse) ** 2 * (1 - 1 / each.n_distinct)
-    impurity, concentration = _variance_and_concentration(totals, scratch)
-    one_row = squared_weights / totals.weight**2
+    impurity, concentration = _variance_and_concentration(stats, scratch)
+    one_row = squared_weights / stats.weight**2
     variance = impurity / (1 - one_row)
     # Residuals sum to zero, which makes every product a little negative.
     between = products / pairs + variance * one_row
@@ -125,19 +127,25 @@ def estimate_smoothing(
 
 @inner
 def _sum_moments(
-    codes: Array, multiples: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch
+    codes: Array, multiples: Array, stats: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> None:
     """Fill `scratch.moments`. Copies are alike whatever their value, so together they count as one row."""
-    draws, means, moments = totals.draws, scratch.slot_means, scratch.moments
-    slots, amounts, class_squares = scratch.slots, scratch.amounts, scratch.sums
+    draws, means, moments = stats.draws, scratch.output_means, scratch.moments
+    outputs, target_sums, class_squares = scratch.outputs, scratch.target_sums, scratch.sums
     is_number, mean, mean_square = params.n_classes == 0, means[0], 0.0
-    for slot in range(totals.n_slots):
-        mean_square += means[slot] ** 2
-    for slot in range(totals.n_outputs):
-        class_squares[slot] = (slot - mean) ** 2 if totals.n_slots == 1 else 1 - 2 * means[slot] + mean_square
+    for output in range(stats.n_sums):
+        mean_square += means[output] ** 2
+    for output in range(stats.n_outputs):
+        class_squares[output] = (
+            (output - mean) ** 2 if stats.n_sums == 1 else 1 - 2 * means[output] + mean_square
+        )
     for i in range(len(draws)):
         row, weight = draws[i].row, draws[i].weight
-        square = (amounts[i] - weight * mean) ** 2 if is_number else weight * weight * class_squares[slots[i]]
+        square = (
+            (target_sums[i] - weight * mean) ** 2
+            if is_number
+            else weight * weight * class_squares[outputs[i]]
+        )
         multiple = multiples[row] if len(multiples) else 1.0
         square *= multiple
         theirs = moments[codes[row]]
@@ -146,18 +154,18 @@ def _sum_moments(
 
 
 @inner
-def _variance_and_concentration(totals: NodeStats, scratch: Scratch) -> tuple[float, float]:
+def _variance_and_concentration(stats: NodeStats, scratch: Scratch) -> tuple[float, float]:
     """The trace of the rows' covariance S, and trace(S²) / trace(S)².
 
     The second is 1 for numbers and two classes. Among more classes, most pairs of residuals are nearly
     orthogonal, so their products vary that much less.
     """
-    if totals.n_slots == 1:
-        return totals.impurity / totals.weight, 1.0
+    if stats.n_sums == 1:
+        return stats.impurity / stats.weight, 1.0
     squares, cubes = 0.0, 0.0
-    for slot in range(totals.n_slots):
-        squares += scratch.slot_means[slot] ** 2
-        cubes += scratch.slot_means[slot] ** 3
+    for output in range(stats.n_sums):
+        squares += scratch.output_means[output] ** 2
+        cubes += scratch.output_means[output] ** 3
     return 1 - squares, (squares - 2 * cubes + squares * squares) / (1 - squares) ** 2
 
 
@@ -172,84 +180,84 @@ def reliability(
 
 @inner
 def smooth(
-    runs: Array,
+    entries: Array,
     categories: Array,
     smoothing: float,
     smoothed: Array,
-    totals: NodeStats,
+    stats: NodeStats,
     params: GrowerParams,
     scratch: Scratch,
 ) -> NodeStats:
-    """Fill `smoothed` with a run for each value, whose mean is now one number. Returns their totals."""
+    """Fill `smoothed` with an entry for each value, whose mean is now one number. Returns their sums."""
     for i in range(len(categories)):
         each = categories[i]
         each.reliability = reliability(each.weight, each.squared_weights, each.n_distinct, smoothing, params)
-    _find_overall_mean(runs, categories, totals, scratch)
+    _find_overall_mean(entries, categories, stats, scratch)
     direction = scratch.sums
-    for slot in range(totals.n_slots):
-        direction[slot] = 1.0 if totals.n_slots == 1 else (mix(0, slot) >> np.uint64(11)) / 2.0**52 - 1
-    for step in range(1 + _POWER_STEPS * (totals.n_slots > 1)):
+    for output in range(stats.n_sums):
+        direction[output] = 1.0 if stats.n_sums == 1 else (mix(0, output) >> np.uint64(11)) / 2.0**52 - 1
+    for step in range(1 + _POWER_STEPS * (stats.n_sums > 1)):
         if step:
-            _power_step(runs, categories, smoothed, direction, totals, scratch)
-        _project(runs, categories, direction, totals, scratch, smoothed)
-    amount = 0.0
+            _power_step(entries, categories, smoothed, direction, stats, scratch)
+        _project(entries, categories, direction, stats, scratch, smoothed)
+    target_sum = 0.0
     for i in range(len(smoothed)):
-        amount += smoothed[i].amount
-    weight, impurity, tolerance = totals.weight, totals.impurity, totals.tolerance
-    return NodeStats(totals.draws, 1, 1, 1.0, 0, weight, amount, 0.0, impurity, tolerance, 0.0, 0.0)
+        target_sum += smoothed[i].target_sum
+    weight, impurity, tolerance = stats.weight, stats.impurity, stats.tolerance
+    return NodeStats(stats.draws, 1, 1, 1.0, 0, weight, target_sum, 0.0, impurity, tolerance, 0.0, 0.0)
 
 
 @inner
-def _find_overall_mean(runs: Array, categories: Array, totals: NodeStats, scratch: Scratch) -> None:
-    """In `slot_means`: the one mean that the values can be smoothed towards without changing their sum."""
-    means, total = scratch.slot_means, 0.0
-    for slot in range(totals.n_slots):
-        means[slot] = 0.0
+def _find_overall_mean(entries: Array, categories: Array, stats: NodeStats, scratch: Scratch) -> None:
+    """In `output_means`: the one mean that the values can be smoothed towards without changing their sum."""
+    means, total = scratch.output_means, 0.0
+    for output in range(stats.n_sums):
+        means[output] = 0.0
     for i in range(len(categories)):
         each = categories[i]
         total += (1 - each.reliability) * each.weight
-        for run in range(each.start, each.stop):
-            means[runs[run].slot] += (1 - each.reliability) * runs[run].amount
-    for slot in range(totals.n_slots):
-        means[slot] /= total
+        for entry in range(each.start, each.stop):
+            means[entries[entry].output] += (1 - each.reliability) * entries[entry].target_sum
+    for output in range(stats.n_sums):
+        means[output] /= total
 
 
 @inner
 def _project(
-    runs: Array, categories: Array, direction: Array, totals: NodeStats, scratch: Scratch, smoothed: Array
+    entries: Array, categories: Array, direction: Array, stats: NodeStats, scratch: Scratch, smoothed: Array
 ) -> None:
     centre = 0.0
-    for slot in range(totals.n_slots):
-        centre += direction[slot] * scratch.slot_means[slot]
+    for output in range(stats.n_sums):
+        centre += direction[output] * scratch.output_means[output]
     for i in range(len(categories)):
-        each, amount = categories[i], 0.0
-        for run in range(each.start, each.stop):
-            amount += direction[runs[run].slot] * runs[run].amount
-        smoothed[i].amount = each.reliability * (amount - each.weight * centre)
+        each, target_sum = categories[i], 0.0
+        for entry in range(each.start, each.stop):
+            target_sum += direction[entries[entry].output] * entries[entry].target_sum
+        smoothed[i].target_sum = each.reliability * (target_sum - each.weight * centre)
         smoothed[i].weight, smoothed[i].count = each.weight, each.count
-        smoothed[i].code, smoothed[i].slot = each.code, 0
+        smoothed[i].code, smoothed[i].output = each.code, 0
 
 
 @inner
 def _power_step(
-    runs: Array, categories: Array, smoothed: Array, direction: Array, totals: NodeStats, scratch: Scratch
+    entries: Array, categories: Array, smoothed: Array, direction: Array, stats: NodeStats, scratch: Scratch
 ) -> None:
     """Multiply the direction by the covariance of the smoothed class shares, and scale it to length 1."""
-    for slot in range(totals.n_slots):
-        direction[slot] = 0.0
+    for output in range(stats.n_sums):
+        direction[output] = 0.0
     total = 0.0
     for i in range(len(categories)):
         each = categories[i]
-        amount = smoothed[i].amount * each.reliability
-        total += amount
-        for run in range(each.start, each.stop):
-            direction[runs[run].slot] += amount * runs[run].amount / each.weight
+        target_sum = smoothed[i].target_sum * each.reliability
+        total += target_sum
+        for entry in range(each.start, each.stop):
+            direction[entries[entry].output] += target_sum * entries[entry].target_sum / each.weight
     square = 0.0
-    for slot in range(totals.n_slots):
-        direction[slot] -= total * scratch.slot_means[slot]
-        square += direction[slot] ** 2
-    for slot in range(totals.n_slots):
-        direction[slot] /= math.sqrt(square) if square > 0 else 1.0
+    for output in range(stats.n_sums):
+        direction[output] -= total * scratch.output_means[output]
+        square += direction[output] ** 2
+    for output in range(stats.n_sums):
+        direction[output] /= math.sqrt(square) if square > 0 else 1.0
 
 
 @inner
@@ -263,19 +271,19 @@ def parts_few_rows(categories: Array, sides: Array) -> bool:
 
 @inner
 def subset_gain(
-    runs: Array,
+    entries: Array,
     categories: Array,
     sides: Array,
     is_smoothed: bool,
-    totals: NodeStats,
+    stats: NodeStats,
     params: GrowerParams,
     scratch: Scratch,
 ) -> float:
     """The gain of the two subsets in `sides`, on the smoothed means or on the values' own."""
     sums, score = scratch.terms, 0.0
     for side in range(2):
-        for slot in range(totals.n_slots):
-            sums[slot] = 0.0
+        for output in range(stats.n_sums):
+            sums[output] = 0.0
         weight, borrowed = 0.0, 0.0
         for i in range(len(categories)):
             each = categories[i]
@@ -283,10 +291,10 @@ def subset_gain(
                 kept = each.reliability if is_smoothed else 1.0
                 weight += each.weight
                 borrowed += (1 - kept) * each.weight
-                for run in range(each.start, each.stop):
-                    sums[runs[run].slot] += kept * runs[run].amount
+                for entry in range(each.start, each.stop):
+                    sums[entries[entry].output] += kept * entries[entry].target_sum
         terms = 0.0
-        for slot in range(totals.n_slots):
-            terms += term(sums[slot] + borrowed * scratch.slot_means[slot], params.entropy)
+        for output in range(stats.n_sums):
+            terms += term(sums[output] + borrowed * scratch.output_means[output], params.entropy)
         score += finish(terms, weight, params.entropy)
-    return score - totals.score
+    return score - stats.score

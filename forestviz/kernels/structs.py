@@ -1,9 +1,10 @@
 """The builder's records, and the constants that the kernels share.
 
-A tree is an array of NODE. The root is node 0, siblings are adjacent, and a child comes after its parent.
+A tree under construction is an array of NODE; `routes` has the compact form of a finished one.
+The root is node 0, siblings are adjacent, and a child comes after its parent.
 
-One statistic serves every task: each row adds an `amount` to a `slot`. A class adds the row's weight to its
-own slot; a number adds weight × (value - an origin inside the node) to slot 0.
+One statistic serves classes and numbers: each row adds to the `target_sum` of one `output`. A class adds the
+row's weight to its own output. A number adds weight × (value - an origin inside the node) to output 0.
 """
 
 from typing import Any, NamedTuple
@@ -45,7 +46,7 @@ NODE = np.dtype(
         ("kind", "i2"),
         ("missing", "i2"),
         ("n_children", "i4"),
-        ("value_start", "u4"),  # The node's output is sparse: this range of the tree's slots and amounts.
+        ("value_start", "u4"),  # The node's output is sparse: this range of the tree's indices and values.
         ("value_count", "u2"),
         ("label", "u2"),  # The heaviest class.
         ("weight", "f8"),
@@ -63,11 +64,11 @@ COLUMN = np.dtype(
     align=True,
 )
 DRAW = np.dtype([("weight", "f8"), ("row", "u4"), ("label", "u4")])
-RUN = np.dtype([("amount", "f8"), ("weight", "f8"), ("count", "i8"), ("code", "u4"), ("slot", "u4")])
+ENTRY = np.dtype([("target_sum", "f8"), ("weight", "f8"), ("count", "i8"), ("code", "u4"), ("output", "u4")])
 GROUP = np.dtype([("weight", "f8"), ("count", "i8"), ("start", "i8"), ("code", "i8")])
 CATEGORY = np.dtype(  # One value of a column with many, at a node. See `smoothing`.
     [
-        ("start", "u4"),  # Its range of the runs.
+        ("start", "u4"),  # Its range of the entries.
         ("stop", "u4"),
         ("code", "u8"),
         ("count", "i8"),
@@ -81,10 +82,10 @@ CATEGORY = np.dtype(  # One value of a column with many, at a node. See `smoothi
 CANDIDATE = np.dtype(
     [
         ("gain", "f8"),  # The drop in weight × impurity; -inf where the column has no valid split.
-        ("merit", "f8"),  # The gain even of a split that is refused. A survey leaves it per unit of weight.
+        ("merit", "f8"),  # The gain even of a split that is refused. An audit leaves it per unit of weight.
         ("penalty", "f8"),  # What has been taken off both: by C4.5 for the cuts tried, or by smoothing.
         ("smoothing", "f8"),  # In rows, for a column with many values; otherwise 0. See `smoothing`.
-        ("split_info", "f8"),  # Weight × the entropy of the branch sizes. For C4.5 and surveys only.
+        ("split_info", "f8"),  # Weight × the entropy of the branch sizes. For C4.5 and audits only.
         ("feature", "u4"),
         ("kind", "i4"),
         ("missing", "i4"),
@@ -93,7 +94,7 @@ CANDIDATE = np.dtype(
         ("right_code", "i4"),
         ("n_present", "i4"),  # How many categories a SUBSET has put in `Scratch.sides`.
         ("flip", "i4"),  # 1 if those sides are the wrong way round.
-        ("standing", "i4"),  # Surveys only.
+        ("standing", "i4"),  # Audits only.
     ],
     align=True,
 )
@@ -109,12 +110,14 @@ PENDING_NODE = np.dtype(
         ("depth", "i4"),
         ("n_constant", "i4"),
         ("step", "i4"),
-        ("first_class", "u4"),  # The parent's classes are this range of the tree's slots.
+        ("first_class", "u4"),  # The parent's classes are this range of the tree's output indices.
         ("n_classes", "u4"),
-        ("has_sheet", "i8"),
+        ("has_histogram", "i8"),
     ]
 )
-VISIT, PREPARE, TRY_RAISED, DECIDE = range(4)  # A task's step. Growing only visits; the rest are pruning's.
+VISIT, PREPARE, TRY_RAISED, DECIDE = range(
+    4
+)  # A pending node's step. Growing only visits; the rest are pruning's.
 
 
 class BinnedColumns(NamedTuple):
@@ -122,21 +125,13 @@ class BinnedColumns(NamedTuple):
 
     narrow: Array  # uint8 (columns, rows): the columns whose codes fit, which spares the cache
     wide: Array  # uint32 (columns, rows): the others
-    narrow_by_row: Array  # `narrow` turned round, for boosting's sheets; otherwise empty
+    narrow_by_row: Array  # `narrow` turned round, for boosting's histograms; otherwise empty
     wide_by_row: Array  # For the small nodes of a tall table; otherwise empty
-    sheet_starts: Array  # uint32, by narrow column: where its cells begin in a sheet
+    histogram_starts: Array  # uint32, by narrow column: where its cells begin in a histogram
     columns: Array  # COLUMN (columns,)
     lows: Array  # float64: the least value that has each code, column after column
     highs: Array  # float64: the greatest; the same unless codes are bins
     multiples: Array  # float64, by row: its set of copies' weight over its own; empty if all are 1 or unused
-
-
-class Outputs(NamedTuple):
-    """What a tree's nodes add to a row's totals: `amounts[i]` to `slots[i]`."""
-
-    slots: Array  # uint16
-    amounts: Array  # float64
-    by_label: bool  # Whether i is the node's label (a vote) rather than its range of values.
 
 
 class GrowerParams(NamedTuple):
@@ -161,54 +156,56 @@ class NodeStats(NamedTuple):
 
     draws: Array  # DRAW: its rows
     n_outputs: int  # The classes present, renumbered from 0; 1 for regression.
-    n_slots: int  # The same, but 1 for Gini on two classes: that is twice the variance of a 0 or 1.
+    n_sums: int  # The same, but 1 for Gini on two classes: that is twice the variance of a 0 or 1.
     scale: float  # From the scores below to true impurity: 2 in that case, and otherwise 1.
-    slot_bits: int
+    output_bits: int
     weight: float
-    amount: float  # The sum in slot 0, when that is the only one.
+    target_sum: float  # The sum in output 0, when that is the only one.
     score: float
     impurity: float  # Times weight.
     tolerance: float
     mean: float
-    origin: float  # What a number's amount is measured from.
+    origin: float  # What a number's target sum is measured from.
 
 
 class Scratch(NamedTuple):
     """One thread's working memory. A search may borrow `spare_keys`, `buckets` and the `branch_` arrays."""
 
-    slots: Array  # uint32, by draw
-    laned_slots: Array  # uint32, by draw: the slot in one of four lanes
-    amounts: Array  # float64, by draw; regression only
+    outputs: Array  # uint32, by draw
+    lane_outputs: Array  # uint32, by draw: the output in one of four lanes
+    target_sums: Array  # float64, by draw; regression only
     branches: Array  # uint32, by draw
     keys: Array  # uint64
     spare_keys: Array
     buckets: Array  # uint32
-    cells: Array  # float64 (3, cells): histograms of weight, amount and count, all zero between uses
-    sheets: Array  # float64 (tasks, cells): see `sheets`; none unless they may be used
-    root_squares: Array  # float64 (1,): the sum of the squared targets in the first sheet
-    runs: Array  # RUN
-    spare_runs: Array
-    left_scores: Array  # float64, by run
+    cells: Array  # float64 (3, cells): histograms of weight, target sum and count, all zero between uses
+    histograms: (
+        Array  # float64 (pending nodes, cells): see `histogram_subtraction`; none unless they may be used
+    )
+    root_squares: Array  # float64 (1,): the sum of the squared targets in the first histogram
+    entries: Array  # ENTRY
+    spare_entries: Array
+    left_scores: Array  # float64, by entry
     right_scores: Array
-    left_weights: Array  # float64, by run
-    sums: Array  # float64, by slot and side
+    left_weights: Array  # float64, by entry
+    sums: Array  # float64, by output and side
     terms: Array
-    slot_weights: Array  # float64
-    slot_classes: Array  # uint16
+    output_weights: Array  # float64
+    output_classes: Array  # uint16
     all_classes: Array  # uint16: 0, 1, 2 and so on
     class_lanes: Array  # float64, all zero between uses
-    class_slots: Array  # uint32, by class
+    class_outputs: Array  # uint32, by class
     groups: Array  # GROUP: the categories present
     categories: Array  # CATEGORY: the same, in a column with many values
     # float64 (codes, 4), all zero between uses: Σ of 1, weight², (weight × residual)² and its square
     moments: Array
-    slot_means: Array  # float64
-    group_amounts: Array  # float64, by slot and then by group, when groups are few
+    output_means: Array  # float64
+    group_target_sums: Array  # float64, by output and then by group, when groups are few
     subsets: Array  # float64 (5, subsets of few categories)
     sides: Array  # int32, laid out as `lows`: 2 × code + side, for the categories present
     candidates: Array  # CANDIDATE, in the order drawn
-    deck: Array  # uint32: the columns, in order between nodes
-    swaps: Array  # uint32: how the deck was shuffled
+    column_order: Array  # uint32: the columns, in order between nodes
+    swaps: Array  # uint32: how `column_order` was shuffled
     is_constant: Array  # bool, by column
     constants: Array  # uint32: a stack of the columns found constant on the way down
     branch_by_code: Array  # uint32
@@ -220,15 +217,17 @@ class TreeBuffers(NamedTuple):
     """A tree under construction. Python enlarges the arrays when `grow` asks for room."""
 
     nodes: Array  # NODE
-    slots: Array  # uint16
-    amounts: Array  # float64
+    output_indices: Array  # uint16
+    values: Array  # float64
     listed: Array  # int32
-    pending: Array  # TASK: a stack of the nodes still to split
-    draws: Array  # DRAW: a stack of their rows; the top task's rows are on top
+    pending: Array  # PENDING_NODE: a stack of the nodes still to split
+    draws: Array  # DRAW: a stack of their rows; the top pending node's rows are on top
     odd_draws: Array  # The same stack for nodes of odd depth, so that a split never overwrites its own rows.
     leaves: Array  # intp, by row: where it ended; empty if that is not wanted
     used: Array  # int64: how much of each array above is in use
     needed: Array  # int64: how long each must be to go on
 
 
-NODES, SLOTS, AMOUNTS, LISTED, PENDING, DRAWS, ODD_DRAWS = range(7)  # Positions in `used` and `needed`.
+NODES, OUTPUT_INDICES, VALUES, LISTED, PENDING, DRAWS, ODD_DRAWS = range(
+    7
+)  # Positions in `used` and `needed`.

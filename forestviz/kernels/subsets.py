@@ -1,4 +1,9 @@
-"""CART's split of a category column: the best two subsets. Missing values count as one more category."""
+"""CART's split of a category column: the best two subsets. Missing values count as one more category.
+
+For numbers and for two classes, the best subsets are a cut in the order of the categories' means (Breiman and
+others, "Classification and Regression Trees", 1984). With the means red 0.9, blue 0.2 and green 0.6, only
+{blue} and {blue, green} need to be tried.
+"""
 
 import math
 from typing import Any
@@ -19,25 +24,25 @@ _KEY_STEPS = 2**29
 
 @inner
 def search_subsets(
-    runs: Array, sides: Array, found: Struct, totals: NodeStats, params: GrowerParams, scratch: Scratch
+    entries: Array, sides: Array, found: Struct, stats: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> None:
     """Leaves in `sides`, for each category present, twice its code plus its side."""
-    n_groups = _sum_groups(runs, 0, totals, scratch)
+    n_groups = _sum_groups(entries, 0, stats, scratch)
     groups, sides = scratch.groups, part(sides, 0, n_groups)
 
-    # Ordering by mean finds the best subset only for one or two slots, and only if any leaf size will do.
-    ordering_is_exact = totals.n_slots <= 2 and params.min_leaf_rows <= 1 and params.min_leaf_weight == 0
+    # Ordering by mean finds the best subset only for one or two outputs, and only if any leaf size will do.
+    ordering_is_exact = stats.n_sums <= 2 and params.min_leaf_rows <= 1 and params.min_leaf_weight == 0
     if n_groups == 2 or ordering_is_exact or n_groups > FEW_CATEGORIES:
-        score, left_weight = _try_orderings(runs, sides, totals, params, scratch)
+        score, left_weight = _try_orderings(entries, sides, stats, params, scratch)
     else:
-        score, left_weight = _try_every_subset(runs, sides, totals, params, scratch)
+        score, left_weight = _try_every_subset(entries, sides, stats, params, scratch)
 
     has_missing = groups[0].code == 0
     flip = sides[int(has_missing)] & 1  # The first category always goes left.
-    left_weight += flip * (totals.weight - 2 * left_weight)
-    found.gain, found.flip = score - totals.score, flip
+    left_weight += flip * (stats.weight - 2 * left_weight)
+    found.gain, found.flip = score - stats.score, flip
     found.kind, found.n_children, found.n_present = SUBSET, 2, n_groups
-    found.missing = (sides[0] & 1) ^ flip if has_missing else heavier_side(left_weight, totals.weight)
+    found.missing = (sides[0] & 1) ^ flip if has_missing else heavier_side(left_weight, stats.weight)
 
 
 @inner
@@ -46,24 +51,24 @@ def heavier_side(left_weight: Any, weight: float) -> Any:
 
 
 @inner
-def _sum_groups(runs: Array, slot: int, totals: NodeStats, scratch: Scratch) -> int:
-    """Sum each category's runs, note each run's group, and key the groups by their mean in one slot."""
+def _sum_groups(entries: Array, output: int, stats: NodeStats, scratch: Scratch) -> int:
+    """Sum each category's entries, note their group, and key the groups by their mean in one output."""
     groups = scratch.groups
-    spread = 1.0 if totals.n_outputs > 1 else math.sqrt(totals.impurity / totals.weight)
-    last, code, start, amount, weight, count = 0, runs[0].code, 0, 0.0, 0.0, 0
-    for i in range(len(runs)):
-        run = runs[i]
-        is_same = run.code == code
-        last, code, start = last + (not is_same), run.code, pick(is_same, start, i)
-        amount = amount * is_same + run.amount * (run.slot == slot)
-        weight, count = weight * is_same + run.weight, count * is_same + run.count
+    spread = 1.0 if stats.n_outputs > 1 else math.sqrt(stats.impurity / stats.weight)
+    last, code, start, target_sum, weight, count = 0, entries[0].code, 0, 0.0, 0.0, 0
+    for i in range(len(entries)):
+        entry = entries[i]
+        is_same = entry.code == code
+        last, code, start = last + (not is_same), entry.code, pick(is_same, start, i)
+        target_sum = target_sum * is_same + entry.target_sum * (entry.output == output)
+        weight, count = weight * is_same + entry.weight, count * is_same + entry.count
         group = groups[np.uint64(last)]
         group.code, group.start, group.weight, group.count = code, start, weight, count
         scratch.branches[i] = last
         # Squeezed between -1 and 1, and rounded so that summation order cannot reorder equal means.
-        squeezed = amount / (abs(amount) + spread * weight)
+        squeezed = target_sum / (abs(target_sum) + spread * weight)
         scratch.keys[np.uint64(last)] = make_key(int((squeezed + 1) * _KEY_STEPS + 0.5), last)
-    groups[last + 1].start = len(runs)
+    groups[last + 1].start = len(entries)
     return last + 1
 
 
@@ -77,15 +82,15 @@ def _subset_sums(sums: Array, group: int, value: float) -> None:
 
 @inner
 def _try_every_subset(
-    runs: Array, sides: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch
+    entries: Array, sides: Array, stats: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> tuple[float, float]:
     """A subset is a bit for each group but the last, which is always on the right."""
-    groups, amounts, last = scratch.groups, scratch.group_amounts, len(sides) - 1
-    entropy = params.entropy and totals.n_slots > 1  # One slot holds numbers, even if they stand for classes.
-    for cell in range(totals.n_slots * len(sides)):
-        amounts[cell] = 0.0
-    for i in range(len(runs)):
-        amounts[np.uint64(runs[i].slot * len(sides) + scratch.branches[i])] += runs[i].amount
+    groups, target_sums, last = scratch.groups, scratch.group_target_sums, len(sides) - 1
+    entropy = params.entropy and stats.n_sums > 1  # One output holds numbers, even if they stand for classes.
+    for cell in range(stats.n_sums * len(sides)):
+        target_sums[cell] = 0.0
+    for i in range(len(entries)):
+        target_sums[np.uint64(entries[i].output * len(sides) + scratch.branches[i])] += entries[i].target_sum
 
     table, n_subsets = scratch.subsets, 1 << last
     sums, weights, counts, left_terms, right_terms = table[0], table[1], table[2], table[3], table[4]
@@ -96,14 +101,14 @@ def _try_every_subset(
             _subset_sums(counts, group, float(groups[group].count))
     for subset in range(n_subsets):
         left_terms[subset] = right_terms[subset] = 0.0
-    for slot in range(totals.n_slots):
-        by_group = tail(amounts, slot * len(sides))
+    for output in range(stats.n_sums):
+        by_group = tail(target_sums, output * len(sides))
         for group in range(last):
             _subset_sums(sums, group, by_group[group])
-        last_amount = by_group[last]
+        last_target_sum = by_group[last]
         for subset in range(n_subsets):
             left_terms[subset] += term(sums[subset], entropy)
-            right_terms[subset] += term(sums[subset] + last_amount, entropy)
+            right_terms[subset] += term(sums[subset] + last_target_sum, entropy)
 
     best, best_subset = -np.inf, 0
     for left in range(1, n_subsets):
@@ -115,7 +120,7 @@ def _try_every_subset(
         allowed = large_enough(
             count, min(weights[left], right_weight), params.min_leaf_rows, params.min_leaf_weight
         )
-        is_better = allowed & (score > best + totals.tolerance)
+        is_better = allowed & (score > best + stats.tolerance)
         best, best_subset = pick(is_better, score, best), pick(is_better, left, best_subset)
     for group in range(len(sides)):
         sides[group] = 2 * groups[group].code + 1 - (best_subset >> group & 1)
@@ -124,22 +129,22 @@ def _try_every_subset(
 
 @inner
 def _try_orderings(
-    runs: Array, sides: Array, totals: NodeStats, params: GrowerParams, scratch: Scratch
+    entries: Array, sides: Array, stats: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> tuple[float, float]:
     """Order the categories by their mean, or by each large class's share, and cut that order."""
     groups, n_groups, shifts = scratch.groups, len(sides), scratch.branch_ends
-    best, left_weight, slot = -np.inf, 0.0, -1
-    n_orderings = 1 if totals.n_slots <= 2 or n_groups == 2 else min(totals.n_slots, _MAX_ORDERINGS)
+    best, left_weight, output = -np.inf, 0.0, -1
+    n_orderings = 1 if stats.n_sums <= 2 or n_groups == 2 else min(stats.n_sums, _MAX_ORDERINGS)
     for _ in range(n_orderings):
         if n_orderings > 1:
-            slot = _next_heaviest(slot, totals, scratch)
-            _sum_groups(runs, slot, totals, scratch)
+            output = _next_heaviest(output, stats, scratch)
+            _sum_groups(entries, output, stats, scratch)
         shifts[0] = shifts[1] = 0
         if n_groups > 2:
-            _reorder(runs, n_groups, scratch)
-        ordered = part(scratch.spare_runs, 0, len(runs)) if n_groups > 2 else runs
-        cut, score, _ = best_cut(ordered, 0, params.min_leaf_weight, totals, params, scratch)
-        if score > best + totals.tolerance:
+            _reorder(entries, n_groups, scratch)
+        ordered = part(scratch.spare_entries, 0, len(entries)) if n_groups > 2 else entries
+        cut, score, _ = best_cut(ordered, 0, params.min_leaf_weight, stats, params, scratch)
+        if score > best + stats.tolerance:
             best, left_weight = score, scratch.left_weights[cut]
             for group in range(n_groups):
                 sides[group] = 2 * groups[group].code + (groups[group].start + shifts[group] > cut)
@@ -147,8 +152,8 @@ def _try_orderings(
 
 
 @inner
-def _reorder(runs: Array, n_groups: int, scratch: Scratch) -> None:
-    """Copy the runs to `spare_runs` in their groups' key order. `branch_ends` gets how far each moved."""
+def _reorder(entries: Array, n_groups: int, scratch: Scratch) -> None:
+    """Copy the entries to `spare_entries` in their groups' key order. `branch_ends` gets each one's move."""
     groups, order, shifts = scratch.groups, scratch.branch_by_code, scratch.branch_ends
     prepare_keys(n_groups, 0, 2 * _KEY_STEPS + 1, scratch)
     for i in range(n_groups):
@@ -159,23 +164,23 @@ def _reorder(runs: Array, n_groups: int, scratch: Scratch) -> None:
         group = order[place]
         shifts[group] = filled - groups[group].start
         filled += groups[group + 1].start - groups[group].start
-    for i in range(len(runs)):
-        scratch.spare_runs[np.uint64(i + shifts[scratch.branches[i]])] = runs[i]
+    for i in range(len(entries)):
+        scratch.spare_entries[np.uint64(i + shifts[scratch.branches[i]])] = entries[i]
 
 
 @inner
-def _next_heaviest(previous: int, totals: NodeStats, scratch: Scratch) -> int:
-    """The slot after `previous`, by falling weight and then by number."""
-    ceiling = _weight_rank(previous, totals, scratch) if previous >= 0 else 1 << 62
+def _next_heaviest(previous: int, stats: NodeStats, scratch: Scratch) -> int:
+    """The output after `previous`, by falling weight and then by number."""
+    ceiling = _weight_rank(previous, stats, scratch) if previous >= 0 else 1 << 62
     best, best_rank = 0, -1
-    for slot in range(totals.n_slots):
-        rank = _weight_rank(slot, totals, scratch)
+    for output in range(stats.n_sums):
+        rank = _weight_rank(output, stats, scratch)
         if best_rank < rank < ceiling:
-            best, best_rank = slot, rank
+            best, best_rank = output, rank
     return best
 
 
 @inner
-def _weight_rank(slot: int, totals: NodeStats, scratch: Scratch) -> int:
-    step = int(scratch.slot_weights[slot] / totals.weight * _KEY_STEPS + 0.5)
-    return (step + 1) * totals.n_slots - slot
+def _weight_rank(output: int, stats: NodeStats, scratch: Scratch) -> int:
+    step = int(scratch.output_weights[output] / stats.weight * _KEY_STEPS + 0.5)
+    return (step + 1) * stats.n_sums - output

@@ -8,8 +8,16 @@ import numpy as np
 from forestviz.kernels.branch import branch_for, is_simple, missing_branch, second_branch, simple_test
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.routes import (
+    Outputs,
+    add_output,
+    index_of,
+    kind_of,
+    missing_of,
+    n_children_of,
+)
 from forestviz.kernels.sort import bit_length
-from forestviz.kernels.structs import LEAF, SPREAD, Array, Outputs, Struct
+from forestviz.kernels.structs import LEAF, SPREAD, Array
 
 BLOCK = 256
 # A node boiled down to what a step needs. A leaf, or a split that is not simple, is shut and leads to itself.
@@ -30,17 +38,21 @@ _STOPPED = 2**32 - 1
 
 
 @inner
-def _set_gates(nodes: Array, gates: Array) -> bool:
+def _set_gates(routes: Array, gates: Array) -> bool:
     """Returns whether every row can get to its leaf by gates alone."""
     is_enough = True
-    for index in range(len(nodes)):
-        node, gate, is_open = nodes[index], gates[index], is_simple(nodes[index])
-        limit, mask = simple_test(node)
-        gate.limit, gate.mask, gate.feature, gate.is_open = limit, mask * is_open, node.feature, is_open
-        gate.first = pick(is_open, node.first_child, index)
-        takes_missing = is_open & (node.missing >= 0)
-        gate.if_missing = pick(takes_missing, node.first_child + missing_branch(node), index)
-        is_enough &= takes_missing | (node.kind == LEAF)
+    for index in range(len(routes)):
+        route, gate = routes[index], gates[index]
+        is_open = is_simple(route)
+        limit, mask = simple_test(route)
+        gate.limit = limit
+        gate.mask = mask * is_open
+        gate.feature = index_of(route) * is_open
+        gate.is_open = is_open
+        gate.first = pick(is_open, route.first, index)
+        takes_missing = is_open & (missing_of(route) >= 0)
+        gate.if_missing = pick(takes_missing, route.first + missing_branch(route), index)
+        is_enough &= takes_missing | (kind_of(route) == LEAF)
     return is_enough
 
 
@@ -69,20 +81,20 @@ def _pass_gates(
 
 
 @inner
-def _pass_nodes(nodes: Array, listed: Array, cells: Array, at: Array, block: Array) -> int:
+def _pass_routes(routes: Array, listed: Array, cells: Array, at: Array, block: Array) -> int:
     n_moving, n_spread = len(block), 0
     while n_moving:
         n_before, n_moving = n_moving, 0
         for place in range(n_before):
             node = block[place].node
             block[np.uint64(n_moving)] = block[place]
-            n_moving += (node != _STOPPED) and nodes[node].kind != LEAF
+            n_moving += (node != _STOPPED) and kind_of(routes[node]) != LEAF
         for place in range(n_moving):
             walker = block[place]
-            node = nodes[walker.node]
-            branch = branch_for(node, listed, cells[walker.start + np.uint32(node.feature)])
+            node = routes[walker.node]
+            branch = branch_for(node, listed, cells[walker.start + index_of(node)])
             if branch >= 0:
-                at[walker.place] = walker.node = node.first_child + branch
+                at[walker.place] = walker.node = node.first + branch
             else:
                 n_spread, walker.node = n_spread + (branch == SPREAD), _STOPPED
     return n_spread
@@ -98,7 +110,7 @@ def _line_up(block: Array, first: int, rows: Array, at: Array, n_columns: int) -
 
 @kernel
 def descend(
-    nodes: Array,
+    routes: Array,
     listed: Array,
     only_cuts: bool,
     values: Array,
@@ -113,9 +125,9 @@ def descend(
     """
     if not len(at):
         return 0
-    has_gates, n_spread, cells = len(gates) >= len(nodes), 0, part(values[0], 0, values.size)
-    gates = part(gates, 0, len(nodes))
-    is_enough = has_gates and _set_gates(nodes, gates)
+    has_gates, n_spread, cells = len(gates) >= len(routes), 0, part(values[0], 0, values.size)
+    gates = part(gates, 0, len(routes))
+    is_enough = has_gates and _set_gates(routes, gates)
     for start in range(0, len(at), len(walkers)):
         block = part(walkers, 0, min(len(walkers), len(at) - start))
         if has_gates:
@@ -126,36 +138,24 @@ def descend(
                 _pass_gates(gates, is_enough, False, cells, at, block)
         if not is_enough:
             _line_up(block, start, rows, at, values.shape[1])
-            n_spread += _pass_nodes(nodes, listed, cells, at, block)
+            n_spread += _pass_routes(routes, listed, cells, at, block)
     return n_spread
-
-
-@inner
-def output_range(node: Struct, outputs: Outputs) -> tuple[np.int64, np.int64]:
-    if outputs.by_label:
-        return np.int64(node.label), np.int64(node.label) + 1
-    return np.int64(node.value_start), np.int64(node.value_start) + np.int64(node.value_count)
 
 
 @kernel
 def add_outputs(
-    nodes: Array, outputs: Outputs, rows: Array, at: Array, shares: Array, tree_weight: float, totals: Array
+    outputs: Outputs, rows: Array, at: Array, shares: Array, tree_weight: float, totals: Array
 ) -> None:
     """Add to each row's totals the output of the node where it ended. Empty `shares` are all 1."""
     for i in range(len(at)):
-        start, stop = output_range(nodes[at[i]], outputs)
-        row, scale = (
-            rows[i] if len(rows) else np.uint32(i),
-            tree_weight * shares[i] if len(shares) else tree_weight,
-        )
-        totals[row, outputs.slots[np.uint64(start)]] += scale * outputs.amounts[np.uint64(start)]
-        for value in range(start + 1, stop):
-            totals[row, outputs.slots[np.uint64(value)]] += scale * outputs.amounts[np.uint64(value)]
+        row = rows[i] if len(rows) else np.uint32(i)
+        scale = tree_weight * shares[i] if len(shares) else tree_weight
+        add_output(outputs.leaves[at[i]], outputs, scale, totals[row])
 
 
 @kernel
 def add_trees(
-    nodes: Array,
+    routes: Array,
     listed: Array,
     outputs: Outputs,
     starts: Array,
@@ -173,16 +173,19 @@ def add_trees(
     """
     at, every_row, whole = part(at, 0, len(values)), part(at, 0, 0), part(tree_weights, 0, 0)
     for tree in range(len(tree_weights)):
-        own, first = part(nodes, starts[tree, 0], starts[tree + 1, 0]), starts[tree, 2]
+        own, first = part(routes, starts[tree, 0], starts[tree + 1, 0]), starts[tree, 2]
         for i in range(len(at)):
             at[i] = 0
         descend(own, tail(listed, starts[tree, 1]), only_cuts, values, every_row, at, gates, walkers)
-        said = Outputs(tail(outputs.slots, first), tail(outputs.amounts, first), outputs.by_label)
-        add_outputs(own, said, every_row, at, whole, tree_weights[tree], totals)
+        leaves = tail(outputs.leaves, starts[tree, 0])
+        own_outputs = Outputs(
+            leaves, tail(outputs.classes, first), tail(outputs.shares, first), outputs.votes
+        )
+        add_outputs(own_outputs, every_row, at, whole, tree_weights[tree], totals)
 
 
 @kernel
-def list_depth_first(nodes: Array, order: Array, parents: Array, depths: Array, sizes: Array) -> int:
+def list_depth_first(routes: Array, order: Array, parents: Array, depths: Array, sizes: Array) -> int:
     """List the nodes that can be reached, each before its subtree, and return how many there are.
 
     The other arrays are by node, and must come filled with -1. `sizes` counts a subtree with its root.
@@ -194,9 +197,9 @@ def list_depth_first(nodes: Array, order: Array, parents: Array, depths: Array, 
         top += 1
         order[n_listed], sizes[index] = index, 1
         n_listed += 1
-        node = nodes[index]
-        if node.kind != LEAF:
-            for child in range(node.first_child + node.n_children - 1, node.first_child - 1, -1):
+        node = routes[index]
+        if kind_of(node) != LEAF:
+            for child in range(node.first + n_children_of(node) - 1, np.int64(node.first) - 1, -1):
                 top -= 1
                 order[top], parents[child], depths[child] = child, index, depths[index] + 1
     for place in range(n_listed - 1, 0, -1):

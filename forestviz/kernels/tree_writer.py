@@ -6,7 +6,6 @@ from forestviz.kernels.intrinsics import pick, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.rng import mix
 from forestviz.kernels.structs import (
-    AMOUNTS,
     C45,
     CUT,
     DRAWS,
@@ -16,11 +15,12 @@ from forestviz.kernels.structs import (
     MASK_BITS,
     NODES,
     ODD_DRAWS,
+    OUTPUT_INDICES,
     PENDING,
-    SLOTS,
     SUBSET,
     TIE,
     TRY_RAISED,
+    VALUES,
     Array,
     BinnedColumns,
     GrowerParams,
@@ -33,12 +33,12 @@ from forestviz.kernels.structs import (
 
 @inner
 def has_room(
-    tree: TreeBuffers, n_slots: int, n_nodes: int, n_pending: int, n_draws: int, n_listed: int
+    tree: TreeBuffers, n_sums: int, n_nodes: int, n_pending: int, n_draws: int, n_listed: int
 ) -> bool:
     """Whether that much more will fit. `n_draws` is the whole height of the stack."""
     used, needed = tree.used, tree.needed
     if (
-        used[SLOTS] + n_slots <= len(tree.slots)
+        used[OUTPUT_INDICES] + n_sums <= len(tree.output_indices)
         and (n_nodes == 0 or used[NODES] + n_nodes <= len(tree.nodes))
         and (n_pending == 0 or used[PENDING] + n_pending <= len(tree.pending))
         and (n_listed == 0 or used[LISTED] + n_listed <= len(tree.listed))
@@ -48,7 +48,7 @@ def has_room(
     needed[NODES] = used[NODES] + n_nodes
     needed[PENDING] = used[PENDING] + n_pending
     needed[LISTED] = used[LISTED] + n_listed
-    needed[SLOTS] = needed[AMOUNTS] = used[SLOTS] + n_slots
+    needed[OUTPUT_INDICES] = needed[VALUES] = used[OUTPUT_INDICES] + n_sums
     needed[DRAWS] = needed[ODD_DRAWS] = n_draws
     return False
 
@@ -61,21 +61,24 @@ def make_leaf(node: Struct) -> None:
 
 @inner
 def write_output(
-    node: Struct, tree: TreeBuffers, totals: NodeStats, params: GrowerParams, scratch: Scratch
+    node: Struct, tree: TreeBuffers, stats: NodeStats, params: GrowerParams, scratch: Scratch
 ) -> None:
-    start = tree.used[SLOTS]
-    node.weight, node.impurity = totals.weight, totals.scale * totals.impurity / totals.weight
-    node.value_start, node.value_count, node.label = start, totals.n_outputs, 0
-    tree.used[SLOTS] = tree.used[AMOUNTS] = start + totals.n_outputs
+    start = tree.used[OUTPUT_INDICES]
+    node.weight, node.impurity = stats.weight, stats.scale * stats.impurity / stats.weight
+    node.value_start, node.value_count, node.label = start, stats.n_outputs, 0
+    tree.used[OUTPUT_INDICES] = tree.used[VALUES] = start + stats.n_outputs
     if params.n_classes == 0:
-        tree.slots[start], tree.amounts[start] = 0, totals.mean
+        tree.output_indices[start], tree.values[start] = 0, stats.mean
         return
     largest = 0.0
-    for slot in range(totals.n_outputs):
-        share = scratch.slot_weights[slot] / totals.weight
-        tree.slots[start + slot], tree.amounts[start + slot] = scratch.slot_classes[slot], share
+    for output in range(stats.n_outputs):
+        share = scratch.output_weights[output] / stats.weight
+        tree.output_indices[start + output], tree.values[start + output] = (
+            scratch.output_classes[output],
+            share,
+        )
         if share > largest + TIE:
-            largest, node.label = share, scratch.slot_classes[slot]
+            largest, node.label = share, scratch.output_classes[output]
 
 
 @inner
@@ -137,7 +140,7 @@ def cut_between(left_code: int, right_code: int, lows: Array, highs: Array, para
 @inner
 def add_children(node: Struct, current: Struct, base: int, tree: TreeBuffers, scratch: Scratch) -> None:
     """Queue the branches whose rows have just been dealt out from `base` on."""
-    # The first child may overwrite the task.
+    # The first child may overwrite the pending node.
     key, depth, n_constant, step = current.key, current.depth, current.n_constant, current.step
     start = base
     for branch in range(node.n_children):
@@ -146,7 +149,11 @@ def add_children(node: Struct, current: Struct, base: int, tree: TreeBuffers, sc
             child = tree.pending[tree.used[PENDING]]
             child.key, child.start, child.stop, child.step = mix(key, branch), start, stop, step
             child.node, child.depth, child.n_constant = node.first_child + branch, depth + 1, n_constant
-            child.first_class, child.n_classes, child.has_sheet = node.value_start, node.value_count, False
+            child.first_class, child.n_classes, child.has_histogram = (
+                node.value_start,
+                node.value_count,
+                False,
+            )
             tree.used[PENDING] += 1
         elif step != TRY_RAISED:  # An empty branch predicts as its parent does.
             tree.nodes[node.first_child + branch] = node

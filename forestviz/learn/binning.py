@@ -62,7 +62,7 @@ def bin_columns(
         wide=wide,
         narrow_by_row=narrow.T[: len(values) * is_binned].copy(),
         wide_by_row=wide.T[: len(values) * is_tall].copy(),
-        sheet_starts=(np.cumsum(cells) - cells).astype(np.uint32),
+        histogram_starts=(np.cumsum(cells) - cells).astype(np.uint32),
         columns=columns,
         lows=lows[:filled],
         highs=highs[:filled],

@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.grow import grow, plant
-from forestviz.kernels.prune import Pessimism, collapse, prune
+from forestviz.kernels.grow import grow, queue_root
+from forestviz.kernels.prune import PruningParams, collapse, prune
+from forestviz.kernels.routes import ROUTE
 from forestviz.kernels.structs import (
-    AMOUNTS,
     C45,
     CART,
     ID3,
     LISTED,
     NODES,
+    OUTPUT_INDICES,
     PENDING,
-    SLOTS,
     SUBSET,
     UNSEARCHED,
+    VALUES,
     Array,
     GrowerParams,
     Scratch,
@@ -31,9 +32,10 @@ from forestviz.learn.pruning import prune_by_class_weight
 from forestviz.learn.sampling import Sample, key_for
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
 from forestviz.learn.workspace import Workspace
+from forestviz.model.node_table import NodeTable
+from forestviz.model.tree import Tree
 
 _ALGORITHMS = {"cart": CART, "id3": ID3, "c45": C45}
 _SAFE_EXPONENT = 80  # Numbers within 2^±80 can be multiplied and squared without overflow.
@@ -48,8 +50,8 @@ def count_columns_tried(max_features: int | float | str | None, n_columns: int) 
     return min(max(1, int(count)), n_columns)
 
 
-def _count_rows(amount: int | float, n_rows: int) -> int:
-    return min(int(amount) if isinstance(amount, Integral) else math.ceil(amount * n_rows), 2**40)
+def _count_rows(target_sum: int | float, n_rows: int) -> int:
+    return min(int(target_sum) if isinstance(target_sum, Integral) else math.ceil(target_sum * n_rows), 2**40)
 
 
 def _unit(size: float) -> float:
@@ -58,8 +60,10 @@ def _unit(size: float) -> float:
     return 1.0 if abs(exponent) < _SAFE_EXPONENT else 2.0 ** (exponent - 1)
 
 
-def _suits_sheets(samples: NodeSamples, params: GrowerParams, n_columns: int) -> bool:
-    """Sheets hold every column, so they pay only where most are tried, and they count rather than weigh."""
+def _suits_histograms(samples: NodeSamples, params: GrowerParams, n_columns: int) -> bool:
+    """Shared histograms hold every column, so they pay only where most are tried, and they count rather than
+    weigh.
+    """
     is_unweighted = np.count_nonzero(samples.weights == 1) == np.count_nonzero(samples.weights > 0)
     return is_unweighted and 3 * params.max_features >= n_columns and not params.searches_all
 
@@ -94,14 +98,16 @@ class Builder:
 
     def __init__(self, training: Training, settings: Settings, cancel: Cancel) -> None:
         self.training, self.settings, self.cancel = training, settings, cancel
-        self.classes = () if settings.learner == "gradient" else training.classes
+        self.classes = () if settings.traits.fits_residuals else training.classes
         self.binned = training.binned(settings, cancel)
+        # Nearly half of a forest's memory would go to outputs of splits that no prediction reads.
+        self._keeps_inner = not settings.is_bagged or settings.algorithm == "id3" or settings.ccp_alpha != 0
         self._rows = np.arange(len(training.targets))
         self._workspace = Workspace(
-            self.binned, len(self._rows), len(self.classes), settings.learner == "gradient"
+            self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals
         )
         self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
-        if settings.learner == "gradient" and settings.loss == "absolute_error":  # Its residuals are signs.
+        if settings.traits.fits_residuals and settings.loss == "absolute_error":  # Its residuals are signs.
             self._target_unit = 1.0
 
     def plan(self, sample: Sample, index: int) -> Plan:
@@ -120,13 +126,15 @@ class Builder:
         targets, params = plan.targets, plan.params._replace(max_depth=plan.params.max_depth - samples.depth)
         self._grow(plan, samples, params, space.scratch, self.cancel)
         tree = self._copy_out(plan)
-        if settings.learner == "tree" and settings.algorithm == "c45" and settings.confidence is not None:
-            z, errors = -NormalDist().inv_cdf(settings.confidence), np.zeros(len(tree.nodes) + 1)
-            pessimism = Pessimism(float(settings.confidence), z, bool(settings.subtree_raising), errors)
+        if settings.traits.is_single and settings.algorithm == "c45" and settings.confidence is not None:
+            z, errors = -NormalDist().inv_cdf(settings.confidence), np.zeros(tree.n_ids + 1)
+            pruning = PruningParams(
+                float(settings.confidence), z, bool(settings.subtree_raising), errors, np.empty(1, ROUTE)
+            )
             collapse(space.buffers, errors)
-            self._plant(plan, samples)
+            self._queue_root(plan, samples)
             while not prune(
-                space.buffers, self.training.values, targets, params, pessimism, space.scratch, stop
+                space.buffers, self.training.values, targets, params, pruning, space.scratch, stop
             ):
                 space.enlarge()
             self.cancel.check()
@@ -150,9 +158,11 @@ class Builder:
         """
         # No gain is enough, so the root is searched and stays a leaf.
         params = plan.params._replace(searches_all=True, min_split_rows=2, min_gain=math.inf)
-        # A survey makes up a second class where the table has only one.
+        # An audit makes up a second class where the table has only one.
         classes = np.arange(max(len(self.classes), 2), dtype=np.uint16)
-        scratch = self._workspace.scratch._replace(deck=features.astype(np.uint32), all_classes=classes)
+        scratch = self._workspace.scratch._replace(
+            column_order=features.astype(np.uint32), all_classes=classes
+        )
         scratch.candidates["standing"] = UNSEARCHED
         self._grow(plan, samples, params, scratch, cancel)
         found = scratch.candidates[scratch.candidates["standing"] != UNSEARCHED]
@@ -162,8 +172,8 @@ class Builder:
             for feature, count in found[found["kind"] == SUBSET][["feature", "n_present"]].tolist()
         }
 
-    def _plant(self, plan: Plan, samples: NodeSamples) -> None:
-        plant(
+    def _queue_root(self, plan: Plan, samples: NodeSamples) -> None:
+        queue_root(
             samples.key,
             samples.rows,
             samples.weights,
@@ -176,9 +186,9 @@ class Builder:
         self, plan: Plan, samples: NodeSamples, params: GrowerParams, scratch: Scratch, cancel: Cancel
     ) -> None:
         space = self._workspace
-        if len(scratch.sheets) and not _suits_sheets(samples, params, len(self.binned.columns)):
-            scratch = scratch._replace(sheets=scratch.sheets[:0])
-        self._plant(plan, samples)
+        if len(scratch.histograms) and not _suits_histograms(samples, params, len(self.binned.columns)):
+            scratch = scratch._replace(histograms=scratch.histograms[:0])
+        self._queue_root(plan, samples)
         space.buffers.used[:PENDING] = 0
         space.buffers.used[NODES] = 1
         while not grow(space.buffers, self.binned, plan.targets, params, scratch, cancel.flag):
@@ -206,17 +216,17 @@ class Builder:
             min_gain=float(least_gain * total_weight),
             smooths=algorithm == CART and settings.many_values == "corrected",
             # A forest or gradient boosting softens each split. AdaBoost and a single tree trust it in full.
-            pools_lone_values=settings.learner in ("tree", "adaboost"),
+            pools_lone_values=not (settings.traits.is_bagged or settings.traits.fits_residuals),
             searches_all=False,
         )
 
     def _copy_out(self, plan: Plan) -> Tree:
         space, used = self._workspace, self._workspace.buffers.used
-        nodes, slots, amounts, listed = (
-            space.keep(space.buffers[each][: used[each]]) for each in (NODES, SLOTS, AMOUNTS, LISTED)
+        table = NodeTable._make(
+            space.buffers[each][: used[each]] for each in (NODES, OUTPUT_INDICES, VALUES, LISTED)
         )
         if plan.weight_unit != 1 or plan.target_unit != 1:
-            nodes["weight"] *= plan.weight_unit
-            nodes["impurity"] *= plan.impurity_unit
-            amounts *= plan.target_unit
-        return Tree(self.training.schema, self.classes, nodes, slots, amounts, listed)
+            table = table._replace(nodes=table.nodes.copy(), values=table.values * plan.target_unit)
+            table.nodes["weight"] *= plan.weight_unit
+            table.nodes["impurity"] *= plan.impurity_unit
+        return Tree.of(self.training.schema, self.classes, table, self._keeps_inner, space.allocate)

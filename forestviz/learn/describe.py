@@ -3,24 +3,21 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from forestviz.kernels.structs import CUT, EACH, SPREAD, Array
-from forestviz.learn.split import Split
+from forestviz.model.nodes import Nodes
+from forestviz.model.split import Split
 from forestviz.table.value_text import cut_text
 from forestviz.text.figures import count_text, number_text
 from forestviz.text.phrases import list_text
 
-if TYPE_CHECKING:
-    from forestviz.learn.tree import Tree
-
 
 def branch_texts(
-    tree: "Tree", node: int, known: Array | None = None, here: Array | None = None, most: int = 10**9
+    tree: Nodes, node: int, known: Array | None = None, here: Array | None = None, most: int = 10**9
 ) -> list[str]:
-    return split_texts(tree.split(node), known, here, most, tree.nodes["weight"][tree.children(node)])
+    return split_texts(tree.split(node), known, here, most, tree.weight(tree.children(node)))
 
 
 def split_texts(
@@ -76,8 +73,8 @@ def condition_text(name: str, branch_text: str, is_cut: bool) -> str:
     return f"{name} {branch_text}" if is_cut and branch_text[0] in "≤>" else f"{name} is {branch_text}"
 
 
-def prediction_text(tree: "Tree", node: int) -> str:
-    return tree.classes[tree.nodes["label"][node]] if tree.classes else number_text(tree.output(node)[0])
+def prediction_text(tree: Nodes, node: int) -> str:
+    return tree.classes[tree.label(node)] if tree.classes else number_text(tree.output(node)[0])
 
 
 def _telling_texts(numbers: Array) -> list[str]:
@@ -89,18 +86,18 @@ def _telling_texts(numbers: Array) -> list[str]:
     return [number_text(distinct[place], int(digits[place])) for place in places]
 
 
-def wrong_weight(tree: "Tree", node: int) -> float:
-    wrong = tree.nodes["weight"][node] * (1 - tree.output(node).max()) if tree.classes else 0.0
+def wrong_weight(tree: Nodes, node: int) -> float:
+    wrong = tree.weight(node) * (1 - tree.output(node).max()) if tree.classes else 0.0
     return float(wrong) if wrong > 1e-9 else 0.0
 
 
-def _weight_text(tree: "Tree", node: int) -> str:
-    weight, wrong = count_text(tree.nodes["weight"][node]), wrong_weight(tree, node)
+def _weight_text(tree: Nodes, node: int) -> str:
+    weight, wrong = count_text(tree.weight(node)), wrong_weight(tree, node)
     return f"{weight}, {count_text(wrong)} wrong" if wrong else weight
 
 
 def tree_text(
-    tree: "Tree",
+    tree: Nodes,
     paths: bool = False,
     branches_of: Callable[[int], list[str]] | None = None,
     size_of: Callable[[int], str] | None = None,
@@ -113,7 +110,7 @@ def tree_text(
     if tree.classes:
         texts = [prediction_text(tree, node) for node in leaves]
     else:
-        texts = _telling_texts(tree.amounts[tree.nodes["value_start"][leaves]])
+        texts = _telling_texts(tree.value(leaves))
     predictions = dict(zip(leaves, texts, strict=True))
 
     def leaf(node: int) -> str:
@@ -125,7 +122,7 @@ def tree_text(
         if node:
             lines.append("|   " * (depths[node] - 1) + conditions.pop(node))
         if not tree.is_leaf(node):
-            name, is_cut = tree.schema[tree.nodes["feature"][node]].name, tree.nodes["kind"][node] == CUT
+            name, is_cut = tree.schema[tree.feature(node)].name, tree.kind(node) == CUT
             for child, text in zip(tree.children(node), branches_of(node), strict=True):
                 conditions[child] = condition_text(name, text, is_cut)
         elif node:

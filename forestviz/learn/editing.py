@@ -1,25 +1,16 @@
 """Apply a user's edits to a tree that has been grown and pruned."""
 
-from dataclasses import replace
-
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import EACH
-from forestviz.learn.builder import Builder, Plan
-from forestviz.learn.edits import Edit, edits_of
+from forestviz.learn.builder import Plan
+from forestviz.learn.edits import Dormant, Edit, edits_of
 from forestviz.learn.graft import graft
 from forestviz.learn.pruning import prune_by_cost
-from forestviz.learn.sampling import Sample
 from forestviz.learn.split_context import EMPTY_SIDE, SplitContext
-from forestviz.learn.tree import Tree
+from forestviz.model.tree import Tree
 
 
-def build(builder: Builder, sample: Sample, index: int) -> Tree:
-    """The tree at that position in its ensemble: grown, pruned and edited as the settings say."""
-    plan, alpha = builder.plan(sample, index), float(builder.settings.ccp_alpha)
-    return apply_edits(plan, prune_by_cost(builder.grow(plan, plan.root), alpha), index, alpha)
-
-
-def apply_edits(plan: Plan, tree: Tree, index: int, alpha: float) -> Tree:
+def apply_edits(plan: Plan, tree: Tree, index: int, alpha: float) -> tuple[Tree, Dormant]:
     """Each edit sees the tree as the earlier ones left it. New subtrees are pruned at `alpha` per leaf."""
     edits = edits_of(plan.builder.settings.edits, index)
     reasons: dict[Edit, str] = {}
@@ -32,9 +23,7 @@ def apply_edits(plan: Plan, tree: Tree, index: int, alpha: float) -> Tree:
         for earlier in edits[:place]:
             if earlier.path[: len(edit.path)] == edit.path:
                 reasons.setdefault(earlier, "A later edit above it replaced its branch.")
-    if not reasons:
-        return tree
-    return replace(tree, dormant=tuple((edit, reasons[edit]) for edit in edits if edit in reasons))
+    return tree, tuple((edit, reasons[edit]) for edit in edits if edit in reasons)
 
 
 def _apply(plan: Plan, tree: Tree, edit: Edit, alpha: float) -> Tree:
@@ -56,9 +45,7 @@ def _apply(plan: Plan, tree: Tree, edit: Edit, alpha: float) -> Tree:
 
     def pruned(branch: Tree) -> Tree:
         # A cost is per unit of the whole tree's weight.
-        return prune_by_cost(
-            branch, alpha * float(tree.nodes["weight"][0]) / float(branch.nodes["weight"][0])
-        )
+        return prune_by_cost(branch, alpha * float(tree.weight(0)) / float(branch.weight(0)))
 
     branches = [pruned(plan.builder.grow(plan, child)) if len(child.rows) else None for child in children]
     return graft(tree, lineage[-1], split, branches)

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from forestviz.errors import SettingError
+from forestviz.model.nodes import Path
 from forestviz.table.schema import spell
 
-Path = tuple[int, ...]  # The branches taken from the root.
 BEYOND_ALL = sys.float_info.max  # The cut that parts known values from missing ones. JSON has no infinity.
 
 

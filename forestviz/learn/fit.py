@@ -1,54 +1,54 @@
-"""From settings to the learner that they name."""
+"""From settings to a fitted model, by the learner that they name."""
 
 from collections import deque
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
-from forestviz.learn.adaboost import R2, Samme
+from forestviz.learn.builder import Builder
 from forestviz.learn.edits import edits_of
-from forestviz.learn.forest import Forest
-from forestviz.learn.gradient import Boosted
-from forestviz.learn.model import Growing, Model, Ready
+from forestviz.learn.history import History
+from forestviz.learn.learner import Learner, learner_for
 from forestviz.learn.settings import Settings
-from forestviz.learn.single import SingleTree
 from forestviz.learn.training import Training
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
 
 
-def model_class(settings: Settings) -> type[Model]:
-    learners: dict[str, type[Model]] = {
-        "tree": SingleTree,
-        "bagging": Forest,
-        "forest": Forest,
-        "adaboost": Samme if settings.classify else R2,
-        "gradient": Boosted,
-    }
-    return learners[settings.learner]
+class Fitted(NamedTuple):
+    model: Ensemble
+    history: History
 
 
 def fit_in_steps(
-    training: Training, settings: Settings, cancel: Cancel, earlier: Model | None = None
-) -> Growing:
+    training: Training, settings: Settings, cancel: Cancel, earlier: Fitted | None = None
+) -> Generator[Fitted, None, None]:
     """Yield the model so far after each round, or few trees. Raises Cancelled once `cancel` is set.
 
     Trees of an `earlier` model are reused where they would grow the same again.
     """
-    ready = _reusable_trees(earlier, training, settings.checked())
-    return model_class(settings).grow(training, settings, cancel, ready)
+    learner = learner_for(training, settings.checked())
+    if earlier is not None:
+        _reuse(learner, *earlier)
+    with closing(learner.grow(Builder(training, settings, cancel))) as models:
+        for model in models:
+            yield Fitted(model, History.of(learner))
 
 
-def _reusable_trees(earlier: Model | None, training: Training, settings: Settings) -> Ready:
-    if earlier is None or not earlier.is_fitted_on(training):
-        return {}
-    before = earlier.settings
-    if replace(before, edits=settings.edits, n_estimators=settings.n_estimators) != settings:
-        return {}
+def _reuse(learner: Learner, model: Ensemble, history: History) -> None:
+    before, settings = history.settings, learner.settings
+    is_alike = replace(before, edits=settings.edits, n_estimators=settings.n_estimators) == settings
+    if not is_alike or not history.is_of(model, learner.training):
+        return
     edited = {edit.tree for edit in (*before.edits, *settings.edits)}
     changed = {index for index in edited if edits_of(before.edits, index) != edits_of(settings.edits, index)}
-    trees = earlier.trees
     if changed and settings.is_boosted:  # Later rounds depend on earlier ones.
-        trees = trees[: (min(changed) // earlier.trees_per_round + 1) * earlier.trees_per_round]
-    return {index: tree for index, tree in enumerate(trees) if index not in changed}
+        model = model.first(min(changed) // model.trees_per_round + 1)
+    learner.reusable = {index: tree for index, tree in enumerate(model.trees) if index not in changed}
+    for index in edited & learner.reusable.keys():
+        learner.dormant[index] = tuple(each for each in history.refused_edits if each[0].tree == index)
 
 
-def fit(training: Training, settings: Settings) -> Model:
+def fit(training: Training, settings: Settings) -> Fitted:
     return deque(fit_in_steps(training, settings, Cancel()), maxlen=1)[0]

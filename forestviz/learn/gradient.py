@@ -1,23 +1,24 @@
 """Gradient boosting: each round fits a regression tree per output to the residuals, then sets its leaves."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.builder import Builder
-from forestviz.learn.editing import build
-from forestviz.learn.model import Growing, Model, Ready
+from forestviz.learn.domains import Words
+from forestviz.learn.learner import Growing, Learner
 from forestviz.learn.objectives import OBJECTIVES, Gradients, Objective
 from forestviz.learn.sampling import Sample, key_for, subsample
-from forestviz.learn.settings import Settings
-from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree
-from forestviz.learn.workers import Cancel, in_order
+from forestviz.learn.traits import Traits
+from forestviz.learn.workers import in_order
+from forestviz.model.combiners import Sum
+from forestviz.model.ensemble import Ensemble
+from forestviz.model.tree import Tree
 from forestviz.text.phrases import plural
 
 _LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
@@ -25,51 +26,75 @@ _THREADED_ROWS = 2000
 _RUNAWAY = 1e12  # Times the largest target.
 
 
-@dataclass(frozen=True, eq=False)
-class Boosted(Model):
-    start: Array = field(default_factory=lambda: np.zeros(1))  # The raw score before any tree.
+def _defaults(classify: bool) -> dict[str, Any]:
+    return {"max_depth": 3, "validation_fraction": 0.1, "loss": "log_loss" if classify else "squared_error"}
 
-    is_mean = False
 
-    @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: Ready) -> Growing:
-        builder = Builder(training, settings, cancel)
-        weights, validation = training.split_weights(settings)
+def _losses(classify: bool) -> Words:
+    if classify:
+        return {"log_loss": "Log loss"}
+    return {"squared_error": "Squared", "absolute_error": "Absolute", "huber": "Huber"}
+
+
+class GradientBoosting(Learner):
+    """Friedman, "Greedy Function Approximation: A Gradient Boosting Machine", 2001."""
+
+    traits = Traits(
+        "gradient",
+        "Gradient boosting",
+        is_boosted=True,
+        fits_residuals=True,
+        defaults=_defaults,
+        losses=_losses,
+        estimator="GradientBoosting",
+    )
+
+    @cached_property
+    def _objective(self) -> Objective:
+        return OBJECTIVES[self.settings.loss](self.settings, len(self.training.classes))
+
+    def combiner(self) -> Sum:
+        weights = self.training.split_weights(self.settings)[0]
+        return self._objective.combiner(self._objective.start(self.training.targets, weights))
+
+    def grow(self, builder: Builder) -> Growing:
+        settings, objective, targets = self.settings, self._objective, self.training.targets
+        weights, validation = self.training.split_weights(settings)
         held = np.flatnonzero(validation)
-        model = cls.empty(training, settings)
-        objective, targets = model.objective, training.targets
-        model = replace(model, start=objective.start(targets, weights))
-        totals = np.zeros((model.width, len(targets)))
+        model = self.empty()
+        base = _base_of(model)
+        totals = np.zeros((model.n_totals, len(targets)))
         n_jobs = settings.n_jobs if len(targets) >= _THREADED_ROWS else 1
         best_loss, best_round = math.inf, 0
         for round_ in range(settings.n_estimators):
-            drawn = model._draw(round_, weights)
-            slopes = objective.slopes(targets, totals + model.start[:, None], drawn)
-            fit = partial(_fit_tree, builder, ready, round_, drawn, slopes, totals)
-            model = model.adding(*in_order(fit, range(model.width), n_jobs))
+            drawn = self._draw(round_, weights)
+            gradients = objective.gradients(targets, totals + base[:, None], drawn)
+            fit = partial(self._fit_tree, builder, round_, drawn, gradients, totals)
+            model = model.adding(*in_order(fit, range(len(base)), n_jobs))
             if not settings.classify and np.abs(totals).max() > _RUNAWAY * np.abs(targets).max():
                 raise SettingError(
                     f"At a learning rate of {settings.learning_rate:g} the predictions run away. Lower it."
                 )
             if settings.n_iter_no_change is not None and len(held):
-                loss = objective.loss(targets[held], totals.T[held] + model.start, validation[held])
+                loss = objective.loss(targets[held], totals.T[held] + base, validation[held])
                 if loss < best_loss * (1 - _LEAST_PROGRESS):
                     best_loss, best_round = loss, round_
                 elif round_ - best_round >= settings.n_iter_no_change:
                     idle = plural(settings.n_iter_no_change, "round")
-                    yield replace(
-                        model,
-                        note=f"Stopped after round {round_ + 1}: {idle} brought no gain on validation rows.",
+                    self.note = (
+                        f"Stopped after round {round_ + 1}: {idle} brought no gain on validation rows."
                     )
+                    yield model
                     return
             yield model
 
-    def sample(self, index: int, training: Training) -> Sample:
-        round_, slot = divmod(index, self.width)
+    def sample(self, model: Ensemble, index: int) -> Sample:
+        training = self.training
+        round_, output_index = divmod(index, model.n_totals)
         drawn = self._draw(round_, training.split_weights(self.settings)[0])
-        raw = self.tally(training.values).catch_up(self, round_ * self.width).totals + self.start
-        slope = self.objective.slopes(training.targets, raw.T.copy(), drawn)(slot)
-        return Sample(np.sign(drawn), drawn, slope.residuals, slope.noise, slope.steps)
+        raw = model.running(training.values).catch_up(model, round_ * model.n_totals).totals + _base_of(model)
+        gradient = self._objective.gradients(training.targets, raw.T.copy(), drawn)(output_index)
+        return Sample(np.sign(drawn), drawn, gradient.residuals, gradient.noise, gradient.steps)
 
     def _draw(self, round_: int, weights: Array) -> Array:
         if self.settings.subsample == 1:
@@ -77,47 +102,30 @@ class Boosted(Model):
         key = key_for(self.settings.random_state, "rows", round_)
         return np.asarray(weights * subsample(key, weights > 0, self.settings.subsample))
 
-    @property
-    def objective(self) -> Objective:
-        return OBJECTIVES[self.settings.loss](self.settings, len(self.classes))
-
-    @property
-    def width(self) -> int:
-        return self.objective.width
-
-    @property
-    def trees_per_round(self) -> int:
-        return self.width
-
-    def class_of(self, index: int) -> int:
-        """The class whose score a tree adds to."""
-        return len(self.classes) - self.width + index % self.width
-
-    def link(self, totals: Array, total_weight: float) -> Array:
-        return self.objective.predict(totals + self.start)
-
-
-def _fit_tree(
-    builder: Builder, ready: Ready, round_: int, weights: Array, slopes: Gradients, totals: Array, slot: int
-) -> Tree:
-    """Grow the round's tree for one output, and add it to that row of `totals`."""
-    index, settings, values = round_ * len(totals) + slot, builder.settings, builder.training.values
-    if index in ready:
-        totals[slot] += ready[index].predict(values)[:, 0]
-        return ready[index]
-    residuals, steps, noise = slopes(slot)
-    tree = build(builder, Sample(weights, weights, residuals, noise), index)
-    is_as_grown = not settings.ccp_alpha and not settings.edits and weights.min() > 0
-    tree, additions = with_steps(
-        tree, steps, builder.last_leaves() if is_as_grown else tree.route(values).nodes
-    )
-    totals[slot] += additions
-    return replace(tree, slots=np.full_like(tree.slots, slot), grown=None)
+    def _fit_tree(
+        self,
+        builder: Builder,
+        round_: int,
+        weights: Array,
+        gradients: Gradients,
+        totals: Array,
+        output_index: int,
+    ) -> Tree:
+        """Grow the round's tree for one output, and add it to that row of `totals`."""
+        index, values = round_ * len(totals) + output_index, self.training.values
+        if index in self.reusable:
+            totals[output_index] += self.reusable[index].predict(values)[:, 0]
+            return self.reusable[index]
+        residuals, steps, noise = gradients(output_index)
+        tree = self.build(builder, Sample(weights, weights, residuals, noise), index)
+        is_as_grown = not self.settings.ccp_alpha and not self.settings.edits and weights.min() > 0
+        leaves = builder.last_leaves() if is_as_grown else tree.route(values).nodes.astype(np.intp)
+        by_node = steps(leaves, tree.n_ids)
+        totals[output_index] += by_node.take(leaves)
+        tree = tree.with_values(by_node, output_index)
+        return tree if tree.grown is None else replace(tree, grown=None)
 
 
-def with_steps(tree: Tree, steps: Callable[[Array, int], Array], leaves: Array) -> tuple[Tree, Array]:
-    """The tree with each leaf set to its step, and what that adds to the training rows in those `leaves`."""
-    leaves = leaves.astype(np.intp, copy=False)
-    by_node, amounts = steps(leaves, len(tree.nodes)), np.zeros_like(tree.amounts)
-    amounts[tree.nodes["value_start"]] = by_node
-    return replace(tree, amounts=amounts), by_node.take(leaves)
+def _base_of(model: Ensemble) -> Array:
+    assert isinstance(model.combiner, Sum)
+    return np.array(model.combiner.base)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forestviz.kernels.branch import shared_weight
 from forestviz.kernels.rng import mix
-from forestviz.kernels.structs import LEAST_WEIGHT, SPREAD, Array
-from forestviz.learn.split import Split
-from forestviz.learn.tree import Tree
+from forestviz.kernels.structs import SPREAD, Array
+from forestviz.model.split import Split
+from forestviz.model.tree import Tree
 
 
 class NodeSamples(NamedTuple):
@@ -32,8 +33,7 @@ class NodeSamples(NamedTuple):
             kept = np.flatnonzero((branches == branch) | (is_spread & (sizes[branch] > 0)))
             child = self.only(kept)
             if (shared := is_spread[kept]).any():
-                share = sizes[branch] / sizes.sum()
-                child.weights[shared] = np.maximum(child.weights[shared] * share, LEAST_WEIGHT)
+                child.weights[shared] = shared_weight(child.weights[shared], sizes[branch], sizes.sum())
             with np.errstate(over="ignore"):  # A hash wraps round.
                 key = mix(self.key, branch)
             yield child._replace(key=key, depth=self.depth + 1)

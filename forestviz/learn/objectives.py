@@ -1,15 +1,18 @@
-"""The losses that gradient boosting descends. Raw scores are (rows, outputs), or the reverse for `slopes`."""
+"""The losses that gradient boosting descends.
+
+Raw scores have the shape (rows, outputs), or the reverse for `gradients`.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.losses import sum_slopes
+from forestviz.kernels.losses import sum_gradients
 from forestviz.kernels.structs import TIE, Array
-from forestviz.learn.arrays import softmax
 from forestviz.learn.metrics import ERROR, LOG_LOSS, mean_losses
 from forestviz.learn.settings import Settings
+from forestviz.model.combiners import Sum
 
 _MAX_STEP = 4.0  # In log odds. Newton's step is unbounded where a leaf is sure and wrong.
 _LEAST_PRIOR, _MAX_EXPONENT = 1e-15, 700
@@ -63,76 +66,72 @@ class Objective:
     def __init__(self, settings: Settings, n_classes: int) -> None:
         self.settings, self.n_classes = settings, n_classes
 
-    @property
-    def width(self) -> int:
-        return 1
-
     def start(self, targets: Array, weights: Array) -> Array:
         return np.array([targets[0] + np.average(targets - targets[0], weights=weights)])
 
-    def predict(self, raw: Array) -> Array:
-        return raw
+    def combiner(self, base: Array) -> Sum:
+        return Sum(tuple(base.tolist()))
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
+    def gradients(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         return lambda _: self._newton(targets - raw[0], _noise(raw), weights, _FLAT, 1.0, np.inf)
 
     def loss(self, targets: Array, raw: Array, weights: Array) -> float:
         classify = self.settings.classify
-        return float(
-            mean_losses(self.predict(raw), targets, weights, classify)[LOG_LOSS if classify else ERROR]
-        )
+        predictions = self.combiner(np.zeros(1)).link(raw, 1)
+        return float(mean_losses(predictions, targets, weights, classify)[LOG_LOSS if classify else ERROR])
 
     def _newton(
         self,
         residuals: Array,
         noise: float,
         weights: Array,
-        chances: Array,
+        probabilities: Array,
         scale: float,
         bound: float,
     ) -> Gradient:
         def steps(leaves: Array, n_nodes: int) -> Array:
             sums = np.zeros((n_nodes, 2))
-            sum_slopes(leaves, weights, residuals, chances, sums)
-            slope, bend = sums[:, 0], sums[:, 1] + self.settings.l2_regularization
-            return np.clip(_ratio(slope, bend) * (scale * self.settings.learning_rate), -bound, bound)
+            sum_gradients(leaves, weights, residuals, probabilities, sums)
+            gradient, hessian = sums[:, 0], sums[:, 1] + self.settings.l2_regularization
+            return np.clip(_ratio(gradient, hessian) * (scale * self.settings.learning_rate), -bound, bound)
 
         return Gradient(residuals, steps, noise)
 
 
 class LogLoss(Objective):
-    @property
-    def width(self) -> int:
-        return 1 if self.n_classes == 2 else self.n_classes
-
     def start(self, targets: Array, weights: Array) -> Array:
         totals = np.bincount(targets.astype(np.intp), weights, self.n_classes)
         logs = np.log(np.maximum(totals / totals.sum(), _LEAST_PRIOR))
         return np.diff(logs) if self.n_classes == 2 else logs - logs.mean()
 
-    def predict(self, raw: Array) -> Array:
-        return softmax(np.concatenate([np.zeros_like(raw), raw], axis=-1) if self.n_classes == 2 else raw)
+    def combiner(self, base: Array) -> Sum:
+        return Sum(tuple(base.tolist()), "logistic" if self.n_classes == 2 else "softmax")
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
+    def gradients(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         noise, is_pair = _noise(raw), self.n_classes == 2
         scale = 1.0 if is_pair else 1 - 1 / self.n_classes
         powers = np.exp(np.minimum(raw, _MAX_EXPONENT) if is_pair else raw - raw.max(axis=0))
         sums = powers[0] + 1 if is_pair else powers.sum(axis=0)
 
-        def slope(slot: int) -> Gradient:
-            chances = powers[slot] / sums
+        def gradient(output_index: int) -> Gradient:
+            probabilities = powers[output_index] / sums
             return self._newton(
-                (targets == slot + is_pair) - chances, noise, weights, chances, scale, _MAX_STEP
+                (targets == output_index + is_pair) - probabilities,
+                noise,
+                weights,
+                probabilities,
+                scale,
+                _MAX_STEP,
             )
 
-        return slope
+        return gradient
 
 
 class Absolute(Objective):
     def start(self, targets: Array, weights: Array) -> Array:
         return (quantiles(targets, weights, 0.5) - quantiles(-targets, weights, 0.5)) / 2
 
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
+    def gradients(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         misses = targets - raw[0]
         rate = self.settings.learning_rate
         is_missed = _is_missed(misses, targets, raw)
@@ -148,7 +147,7 @@ class Absolute(Objective):
 
 
 class Huber(Absolute):
-    def slopes(self, targets: Array, raw: Array, weights: Array) -> Gradients:
+    def gradients(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         misses = targets - raw[0]
         limit = self._limit(misses, targets, raw, weights)
 

@@ -1,13 +1,11 @@
 """Pruning by cost-complexity, and by class weights. A pruned tree keeps the node ids of the tree as grown."""
 
 import heapq
-from dataclasses import replace
 
 import numpy as np
 
 from forestviz.kernels.structs import LEAF, TIE, Array
-from forestviz.learn.arrays import ranges
-from forestviz.learn.tree import Tree
+from forestviz.model.tree import Tree
 
 _ROUNDING = 1e-6
 
@@ -20,7 +18,7 @@ def collapse_costs(tree: Tree) -> Array:
     """
     structure = tree.structure()
     splits = structure.order[structure.sizes[structure.order] > 1].tolist()
-    gains, leaves = tree.gains(structure).tolist(), (tree.nodes["n_children"] - 1).tolist()
+    gains, leaves = tree.gains(structure).tolist(), (tree.n_children() - 1).tolist()
     parents, block = structure.parents.tolist(), list(range(len(gains)))
     costs = np.full(len(gains), -1.0)
     waiting = [(-gains[node] / leaves[node], node, leaves[node]) for node in splits]
@@ -49,7 +47,7 @@ def prune_by_cost(tree: Tree, alpha: float, costs: Array | None = None) -> Tree:
     if alpha == 0:
         return tree
     costs = collapse_costs(tree) if costs is None else costs
-    return _with_leaves(tree, costs <= alpha * (1 + TIE))
+    return tree.pruned(costs <= alpha * (1 + TIE))
 
 
 def prune_by_class_weight(tree: Tree, row_weights: Array) -> Tree:
@@ -57,25 +55,17 @@ def prune_by_class_weight(tree: Tree, row_weights: Array) -> Tree:
 
     `row_weights` is by class. A tree that is grown until it is pure would otherwise ignore them.
     """
-    nodes = tree.nodes
-    counts = nodes["value_count"].astype(np.intp)
-    shares = tree.amounts[ranges(nodes["value_start"].astype(np.intp), counts)]
-    wrong = nodes["weight"] * (1 - np.maximum.reduceat(shares, np.cumsum(counts) - counts))
+    nodes, _, values, _ = tree.table(with_inner=True)
+    wrong = nodes["weight"] * (1 - np.maximum.reduceat(values, nodes["value_start"].astype(np.intp)))
     own = row_weights[nodes["label"]]
     is_favoured = own > row_weights[row_weights > 0].min()
     is_outweighed = is_favoured & (wrong < own * (1 - _ROUNDING)) & (nodes["kind"] != LEAF)
-    return _with_leaves(tree, is_outweighed) if is_outweighed.any() else tree
-
-
-def _with_leaves(tree: Tree, is_leaf: Array) -> Tree:
-    nodes = tree.nodes.copy()
-    nodes["kind"][is_leaf] = LEAF
-    return replace(tree, nodes=nodes, grown=tree.grown or tree)
+    return tree.pruned(is_outweighed) if is_outweighed.any() else tree
 
 
 def cost_steps(tree: Tree, costs: Array, most: int) -> Array:
     """Rising costs, from 0, that each give a smaller tree. Past `most`, they are even in log size."""
-    noise = TIE * 1e-3 * tree.nodes["impurity"][0]
+    noise = TIE * 1e-3 * tree.impurity(0)
     # The cost at index k leaves at most k splits.
     falling = np.sort(np.maximum(costs[costs >= 0], noise))[::-1]
     firsts = np.flatnonzero(np.diff(falling, prepend=np.inf) < -falling * TIE)
@@ -83,14 +73,3 @@ def cost_steps(tree: Tree, costs: Array, most: int) -> Array:
         wanted = np.geomspace(1, firsts[-1] + 1, most) - 1
         firsts = firsts[np.unique(np.searchsorted(firsts, wanted + 1e-6) - 1)]
     return np.concatenate([[0.0], falling[firsts][::-1]])
-
-
-def regrafted(tree: Tree) -> Tree:
-    """The pruned tree, with the branches that were cut from its leaves hung back on."""
-    if tree.grown is None:
-        return tree
-    nodes, sizes = tree.grown.nodes.copy(), tree.structure().sizes
-    for name in ("value_start", "value_count", "label", "weight", "impurity"):
-        nodes[name][sizes > 0] = tree.nodes[name][sizes > 0]
-    nodes[sizes > 1] = tree.nodes[sizes > 1]
-    return replace(tree, nodes=nodes, grown=None)

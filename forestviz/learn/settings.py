@@ -8,17 +8,9 @@ from typing import Any
 from forestviz.errors import SettingError
 from forestviz.learn.domains import PART, SHARE, ClassWeights, Domain, Span, Words
 from forestviz.learn.edits import Edit
+from forestviz.learn.traits import TRAITS, Traits
 
-LEARNERS = {
-    "tree": "Single tree",
-    "bagging": "Bagging",
-    "forest": "Random forest",
-    "adaboost": "AdaBoost",
-    "gradient": "Gradient boosting",
-}
 MAX_TREES = 50_000
-_BAGGED = ("bagging", "forest")
-_BOOSTED = ("adaboost", "gradient")
 Test = Callable[["Settings"], bool]
 
 
@@ -43,20 +35,16 @@ def _declare(default: Any, *texts: Any, **details: Any) -> Any:
     return field(default=default, metadata={"setting": Setting(*texts, **details)})
 
 
-def _of(*learners: str) -> Test:
-    return lambda s: s.learner in learners
+def _with(trait: str) -> Test:
+    return lambda s: bool(getattr(s.traits, trait))
+
+
+def _can_validate(settings: "Settings") -> bool:
+    return settings.traits.is_single or settings.traits.fits_residuals
 
 
 def _always(settings: "Settings") -> bool:
     return True
-
-
-def _losses(settings: "Settings") -> Words:
-    if settings.learner == "adaboost":
-        return {"linear": "Linear", "square": "Square", "exponential": "Exponential"}
-    if settings.classify:
-        return {"log_loss": "Log loss"}
-    return {"squared_error": "Squared", "absolute_error": "Absolute", "huber": "Huber"}
 
 
 _YES_NO: Words = {True: "Yes", False: "No"}
@@ -73,21 +61,21 @@ class Settings:
     algorithm: str = _declare(
         "cart", "Algorithm", "Tree induction algorithm", "How a tree scores and shapes its splits.",
         words={"id3": "ID3", "c45": "C4.5", "cart": "CART"},
-        offered=lambda s: s.classify and s.learner != "gradient", basic=_always,
+        offered=lambda s: s.classify and not s.traits.fits_residuals, basic=_always,
     )  # fmt: skip
     loss: str = _declare(
         "squared_error", "Loss", "Loss function", "How the size of a miss is measured.",
-        offered=lambda s: s.learner == "gradient" or (s.learner == "adaboost" and not s.classify),
-        words=_losses, matters=lambda s: not s.classify, basic=_always,
+        offered=lambda s: bool(s.traits.losses(s.classify)),
+        words=lambda s: s.traits.losses(s.classify), matters=lambda s: not s.classify, basic=_always,
     )  # fmt: skip
     n_estimators: int = _declare(
         100, "Trees", "Ensemble size", "How many trees to grow, or rounds to boost.",
-        numbers=(Span(1, MAX_TREES, whole=True),), offered=_of(*_BAGGED, *_BOOSTED), basic=_always,
+        numbers=(Span(1, MAX_TREES, whole=True),), offered=lambda s: not s.traits.is_single, basic=_always,
         stops=[1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 1000],
     )  # fmt: skip
     learning_rate: float = _declare(
         0.1, "Learning rate", "Shrinkage", "Each round's contribution is multiplied by this.",
-        numbers=(Span(0, 1000, open_low=True),), offered=_of(*_BOOSTED), basic=_always,
+        numbers=(Span(0, 1000, open_low=True),), offered=_with("is_boosted"), basic=_always,
         stops=[0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0],
     )  # fmt: skip
     max_depth: int | None = _declare(
@@ -99,7 +87,7 @@ class Settings:
         None, "Columns tried per split", "Random subspace size (mtry)",
         "How many columns each node draws: a count, a share, or the square root or log2 of their number.",
         numbers=(Span(1, whole=True), SHARE), words={"log2": "log₂", "sqrt": "√", None: "All"},
-        offered=lambda s: s.learner != "bagging", basic=_of("forest"), percent=True,
+        percent=True,
     )  # fmt: skip
     min_samples_leaf: int | float | None = _declare(
         None, "Minimum rows per leaf", "Minimum leaf size",
@@ -110,54 +98,54 @@ class Settings:
     bootstrap: bool = _declare(
         True, "Draw rows for each tree", "Bootstrap sampling",
         "Grow each tree on rows drawn with replacement.",
-        words=_YES_NO, offered=_of(*_BAGGED),
+        words=_YES_NO, offered=_with("is_bagged"),
     )  # fmt: skip
     max_samples: int | float | None = _declare(
         None, "Rows drawn per tree", "Bootstrap sample size", "A count, or a share of the training rows.",
         numbers=(Span(1, 10**9, whole=True), SHARE), words={None: "100%"}, stops=[*_PERCENTS[:-1], None],
-        offered=_of(*_BAGGED), matters=lambda s: s.bootstrap, basic=_always, percent=True,
+        offered=_with("is_bagged"), matters=lambda s: s.bootstrap, basic=_always, percent=True,
     )  # fmt: skip
     subsample: float = _declare(
         1.0, "Rows used per round", "Stochastic gradient boosting",
         "The share of training rows that each round draws, without replacement.",
-        numbers=(SHARE,), stops=_PERCENTS, offered=_of("gradient"), percent=True,
+        numbers=(SHARE,), stops=_PERCENTS, offered=_with("fits_residuals"), percent=True,
     )  # fmt: skip
     confidence: float | None = _declare(
         0.25, "Pruning confidence", "Error-based pruning (J48's -C)",
         "C4.5 prunes more as this falls. None leaves the tree as grown.",
         numbers=(Span(0, 0.5, open_low=True),), words={None: "No pruning"}, percent=True,
         stops=[0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, None],
-        offered=lambda s: s.learner == "tree" and s.classify, matters=lambda s: s.algorithm == "c45",
+        offered=lambda s: s.traits.is_single and s.classify, matters=lambda s: s.algorithm == "c45",
         basic=_always,
     )  # fmt: skip
     subtree_raising: bool = _declare(
         True, "Raise subtrees", "Subtree raising", "Let C4.5's pruning replace a node by its largest branch.",
-        words=_YES_NO, offered=lambda s: s.learner == "tree" and s.classify,
+        words=_YES_NO, offered=lambda s: s.traits.is_single and s.classify,
         matters=lambda s: s.algorithm == "c45" and s.confidence is not None,
     )  # fmt: skip
     ccp_alpha: float | str = _declare(
         0.0, "Cost per leaf", "Cost-complexity pruning",
         "Prune the branches that lower impurity by no more than this for each leaf they add. "
         "For a single tree, “auto” chooses it on validation rows.",
-        numbers=(Span(0),), words=lambda s: {"auto": "Auto"} if s.learner == "tree" else {},
-        stops=[*_SMALL, "auto"], basic=_of("tree"),
+        numbers=(Span(0),), words=lambda s: {"auto": "Auto"} if s.traits.is_single else {},
+        stops=[*_SMALL, "auto"], basic=_with("is_single"),
     )  # fmt: skip
     n_iter_no_change: int | None = _declare(
         None, "Stop after idle rounds", "Early stopping",
         "Stop once this many rounds have not lowered the loss on validation rows.",
         numbers=(Span(1, whole=True),), words={None: "Never"}, stops=[1, 2, 3, 5, 10, 20, 50, None],
-        offered=_of("gradient"),
+        offered=_with("fits_residuals"),
     )  # fmt: skip
     validation_fraction: float = _declare(
         0.2, "Rows kept for validation", "Validation set",
         "The share of training rows that is not learned from, but judges pruning or stopping.",
-        numbers=(PART,), stops=_PERCENTS[:10], offered=_of("tree", "gradient"),
-        matters=lambda s: s.validates, basic=_of("tree"), percent=True,
+        numbers=(PART,), stops=_PERCENTS[:10], offered=_can_validate,
+        matters=lambda s: s.validates, basic=_with("is_single"), percent=True,
     )  # fmt: skip
     criterion: str = _declare(
         "gini", "Split score", "Impurity measure", "What CART's splits reduce.",
         words={"gini": "Gini", "entropy": "Entropy"},
-        offered=lambda s: s.classify and s.learner != "gradient", matters=lambda s: s.algorithm == "cart",
+        offered=lambda s: s.classify and not s.traits.fits_residuals, matters=lambda s: s.algorithm == "cart",
     )  # fmt: skip
     many_values: str = _declare(
         "corrected", "Columns with many values", "Selection bias of high-cardinality categories",
@@ -169,7 +157,7 @@ class Settings:
         "average", "Combine trees by", "Hard or soft voting",
         "Count one vote per tree, or average the class shares of their leaves.",
         words={"majority": "Majority", "average": "Average"},
-        offered=lambda s: s.classify and s.learner in _BAGGED,
+        offered=lambda s: s.classify and s.is_bagged,
     )  # fmt: skip
     class_weight: str | tuple[tuple[str, float], ...] | None = _declare(
         None, "Class weights", "Cost-sensitive learning",
@@ -180,12 +168,12 @@ class Settings:
     draw_by_weight: bool = _declare(
         True, "Draw heavier rows more often", "Weighted bootstrap",
         "Otherwise rows are drawn evenly, and each draw carries the row's weight.",
-        words=_YES_NO, offered=_of(*_BAGGED), matters=lambda s: s.bootstrap,
+        words=_YES_NO, offered=_with("is_bagged"), matters=lambda s: s.bootstrap,
     )  # fmt: skip
     group_copies: bool = _declare(
         True, "Keep copies of a row together", "Cluster bootstrap",
         "Copies are drawn, or kept for validation, as one. Otherwise a row can be judged by its own copy.",
-        words=_YES_NO, offered=_of(*_BAGGED, "tree", "gradient"),
+        words=_YES_NO, offered=lambda s: s.is_bagged or _can_validate(s),
         matters=lambda s: s.has_out_of_bag or s.validates,
     )  # fmt: skip
     min_samples_split: int | float = _declare(
@@ -204,17 +192,17 @@ class Settings:
     alpha: float = _declare(
         0.9, "Misses counted in full", "Huber quantile", "The share of smallest misses that are squared.",
         numbers=(PART,), stops=[*_PERCENTS[9:-1], 0.99], percent=True,
-        offered=lambda s: s.learner == "gradient" and not s.classify, matters=lambda s: s.loss == "huber",
+        offered=lambda s: s.traits.fits_residuals and not s.classify, matters=lambda s: s.loss == "huber",
     )  # fmt: skip
     l2_regularization: float = _declare(
         0.0, "Damping of small leaves", "L2 regularisation",
         "Added to the divisor of each leaf's Newton step.",
-        numbers=(Span(0),), stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0], offered=_of("gradient"),
-        matters=lambda s: s.classify or s.loss == "squared_error",
+        numbers=(Span(0),), stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0],
+        offered=_with("fits_residuals"), matters=lambda s: s.classify or s.loss == "squared_error",
     )  # fmt: skip
     max_bins: int | None = _declare(
         255, "Bins per column", "Histogram binning", "Numbers are cut only between bins of equal weight.",
-        numbers=(Span(2, whole=True),), words={None: "Exact"}, offered=_of("gradient"),
+        numbers=(Span(2, whole=True),), words={None: "Exact"}, offered=_with("fits_residuals"),
         stops=[2, 4, 8, 16, 32, 64, 128, 255, 1024, None],
     )  # fmt: skip
     random_state: int = _declare(
@@ -224,24 +212,14 @@ class Settings:
     n_jobs: int | None = _declare(
         None, "Threads", "Parallel jobs", "How many cores to use. -1 is all, -2 all but one.",
         numbers=(Span(1, 1024, whole=True), Span(-1024, -1, whole=True)), words={None: "All cores"},
-        stops=[*range(1, os.cpu_count() or 1), None], offered=_of(*_BAGGED, *_BOOSTED),
+        stops=[*range(1, os.cpu_count() or 1), None], offered=lambda s: not s.traits.is_single,
     )  # fmt: skip
 
     edits: tuple[Edit, ...] = ()
 
     @classmethod
     def defaults(cls, learner: str, classify: bool) -> "Settings":
-        plain = cls(learner, classify)
-        if learner == "forest":
-            return replace(plain, max_features="sqrt" if classify else 1 / 3)
-        if learner == "adaboost":
-            return replace(
-                plain, n_estimators=50, learning_rate=1.0, max_depth=1 if classify else 3, loss="linear"
-            )
-        if learner == "gradient":
-            loss = "log_loss" if classify else "squared_error"
-            return replace(plain, max_depth=3, validation_fraction=0.1, loss=loss)
-        return plain
+        return cls(learner, classify, **TRAITS[learner].defaults(classify))
 
     def reset(self) -> "Settings":
         """The learner's defaults, with the same edits."""
@@ -258,8 +236,12 @@ class Settings:
         return hash(self._identity())
 
     @property
+    def traits(self) -> Traits:
+        return TRAITS[self.learner]
+
+    @property
     def is_bagged(self) -> bool:
-        return self.learner in _BAGGED
+        return self.traits.is_bagged
 
     @property
     def has_out_of_bag(self) -> bool:
@@ -267,7 +249,7 @@ class Settings:
 
     @property
     def is_boosted(self) -> bool:
-        return self.learner in _BOOSTED
+        return self.traits.is_boosted
 
     @property
     def validates(self) -> bool:
@@ -278,7 +260,11 @@ class Settings:
         return self.min_samples_leaf or (2 if self.algorithm == "c45" else 1)
 
     def offered(self) -> dict[str, Setting]:
-        return {name: setting for name, setting in DECLARED.items() if setting.offered(self)}
+        without = self.traits.without
+        return {name: each for name, each in DECLARED.items() if each.offered(self) and name not in without}
+
+    def is_basic(self, name: str) -> bool:
+        return name in self.traits.basic or DECLARED[name].basic(self)
 
     def checked(self) -> "Settings":
         """These settings, or a SettingError that names the first one out of range."""

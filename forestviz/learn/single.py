@@ -1,51 +1,54 @@
 """One tree."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.builder import Builder
-from forestviz.learn.editing import apply_edits, build
+from forestviz.learn.editing import apply_edits
+from forestviz.learn.learner import Growing, Learner
 from forestviz.learn.metrics import ERROR, mean_losses
-from forestviz.learn.model import Growing, Model, Ready
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.tree import Tree
+from forestviz.learn.traits import Traits
 from forestviz.learn.workers import Cancel
+from forestviz.model.combiners import Combiner, OneTree
+from forestviz.model.ensemble import Ensemble
+from forestviz.model.tree import Tree
 from forestviz.text.figures import number_text
 
 COST_STEPS = 60
 
 
-@dataclass(frozen=True, eq=False)
-class SingleTree(Model):
-    ccp_alpha: float = 0.0  # As set, or as chosen.
+class SingleTree(Learner):
+    traits = Traits("tree", "Single tree", is_single=True, estimator="DecisionTree")
 
-    @classmethod
-    def grow(cls, training: Training, settings: Settings, cancel: Cancel, ready: Ready) -> Growing:
-        model = cls.empty(training, settings)
-        builder, sample = Builder(training, settings, cancel), model.sample(0, training)
-        if not isinstance(settings.ccp_alpha, str):
-            yield replace(model, ccp_alpha=settings.ccp_alpha).adding(
-                ready.get(0) or build(builder, sample, 0)
-            )
+    def sample(self, model: Ensemble, index: int) -> Sample:
+        return Sample.each_once(self.training.split_weights(self.settings)[0], self.training.targets)
+
+    def combiner(self) -> Combiner:
+        return OneTree()
+
+    def grow(self, builder: Builder) -> Growing:
+        model = self.empty()
+        sample = self.sample(model, 0)
+        if not isinstance(self.settings.ccp_alpha, str):
+            self.ccp_alpha = self.settings.ccp_alpha
+            yield model.adding(self.build(builder, sample, 0))
             return
 
         # The cost is chosen before any edit, so that an edit cannot prune other branches differently.
         plan = builder.plan(sample, 0)
         tree = builder.grow(plan, plan.root)
         costs = collapse_costs(tree)
-        alpha = _choose_cost(tree, costs, training, settings, cancel)
-        note = f"The validation rows chose a cost per leaf of {number_text(alpha, 3)}."
-        tree = ready.get(0) or apply_edits(plan, prune_by_cost(tree, alpha, costs), 0, alpha)
-        yield replace(model, note=note, ccp_alpha=alpha).adding(tree)
-
-    def sample(self, index: int, training: Training) -> Sample:
-        weights = training.split_weights(self.settings)[0]
-        return Sample.each_once(weights, training.targets)
+        alpha = self.ccp_alpha = _choose_cost(tree, costs, self.training, self.settings, builder.cancel)
+        self.note = f"The validation rows chose a cost per leaf of {number_text(alpha, 3)}."
+        if 0 in self.reusable:
+            tree = self.reusable[0]
+        else:
+            tree, self.dormant[0] = apply_edits(plan, prune_by_cost(tree, alpha, costs), 0, alpha)
+        yield model.adding(tree)
 
 
 def _choose_cost(tree: Tree, costs: Array, training: Training, settings: Settings, cancel: Cancel) -> float:

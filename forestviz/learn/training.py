@@ -68,7 +68,7 @@ class Training:
 
         Threads that ask at once may each rank the columns, but none can lose the ranking that it was given.
         """
-        bins = settings.max_bins if settings.learner == "gradient" else None
+        bins = settings.max_bins if settings.traits.fits_residuals else None
         binned = self._binned.get(bins)
         if binned is None:
             self._binned.clear()
@@ -90,8 +90,8 @@ class Training:
     def copies_for(self, settings: Settings) -> Copies:
         return self.copies if settings.group_copies else Copies.none(len(self.targets))
 
-    def validation_mask(self, settings: Settings) -> Array:
-        if not settings.validates:
+    def validation_mask(self, settings: Settings | None) -> Array:
+        if settings is None or not settings.validates:
             return np.zeros(len(self.targets), np.bool_)
         strata = self.targets if self.classes else np.zeros(len(self.targets))
         key = key_for(settings.random_state, "validation")

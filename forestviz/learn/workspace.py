@@ -1,6 +1,7 @@
 """The arrays that the builder's kernels work in, and whether there is room for them."""
 
 import threading
+from typing import Any
 
 import numpy as np
 import psutil
@@ -11,13 +12,13 @@ from forestviz.kernels.structs import (
     CANDIDATE,
     CATEGORY,
     DRAW,
+    ENTRY,
     GROUP,
     LANE,
     NARROW,
     NODE,
     ODD_DRAWS,
     PENDING_NODE,
-    RUN,
     Array,
     BinnedColumns,
     Scratch,
@@ -26,7 +27,7 @@ from forestviz.kernels.structs import (
 from forestviz.kernels.subsets import FEW_CATEGORIES
 
 _SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
-_SHEETS = 16  # Nodes deeper in the stack go without.
+_HISTOGRAMS = 16  # Nodes deeper in the stack go without.
 _MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, and loses to sorting.
 
 
@@ -42,40 +43,40 @@ def require_memory(n_bytes: float) -> None:
 def _new_scratch(binned: BinnedColumns, n: int, n_classes: int) -> Scratch:
     n_cells = 2 * int((binned.columns["n_levels"] + 1).sum(where=binned.columns["n_levels"] < NARROW))
     n_columns = len(binned.columns)
-    n_slots = n_classes + 1
+    n_sums = n_classes + 1
     n_branches = int(binned.columns["n_levels"].max(initial=3, where=binned.columns["is_category"])) + 3
     return Scratch(
-        slots=np.zeros(n, np.uint32),
-        laned_slots=np.tile(np.arange(4, dtype=np.uint32) * LANE, n // 4 + 1),
-        amounts=np.empty(n),
+        outputs=np.zeros(n, np.uint32),
+        lane_outputs=np.tile(np.arange(4, dtype=np.uint32) * LANE, n // 4 + 1),
+        target_sums=np.empty(n),
         branches=np.empty(n, np.uint32),
         keys=np.empty(n + PADDING, np.uint64),
         spare_keys=np.empty(n + 1, np.uint64),
         buckets=np.empty(1 << MAX_DIGIT_BITS, np.uint32),
         cells=np.zeros((3, max(min(_MAX_CELLS, 8 * n), 4 * LANE) + 24)),
-        sheets=np.empty((_SHEETS if binned.narrow_by_row.size else 0, n_cells)),
+        histograms=np.empty((_HISTOGRAMS if binned.narrow_by_row.size else 0, n_cells)),
         root_squares=np.zeros(1),
-        runs=np.empty(2 * n + 1, RUN),
-        spare_runs=np.empty(n, RUN),
+        entries=np.empty(2 * n + 1, ENTRY),
+        spare_entries=np.empty(n, ENTRY),
         left_scores=np.empty(n),
         right_scores=np.empty(n),
         left_weights=np.empty(n),
-        sums=np.empty(2 * n_slots),
-        terms=np.empty(2 * n_slots),
-        slot_weights=np.empty(n_slots),
+        sums=np.empty(2 * n_sums),
+        terms=np.empty(2 * n_sums),
+        output_weights=np.empty(n_sums),
         all_classes=np.arange(n_classes, dtype=np.uint16),
-        class_lanes=np.zeros(4 * n_slots),
-        slot_classes=np.empty(n_slots, np.uint16),
-        class_slots=np.empty(n_slots, np.uint32),
+        class_lanes=np.zeros(4 * n_sums),
+        output_classes=np.empty(n_sums, np.uint16),
+        class_outputs=np.empty(n_sums, np.uint32),
         groups=np.empty(n_branches, GROUP),
         categories=np.empty(n_branches, CATEGORY),
         moments=np.zeros((n_branches, 4)),
-        slot_means=np.empty(n_slots),
-        group_amounts=np.empty(FEW_CATEGORIES * n_slots),
+        output_means=np.empty(n_sums),
+        group_target_sums=np.empty(FEW_CATEGORIES * n_sums),
         subsets=np.empty((5, 1 << FEW_CATEGORIES - 1)),
         sides=np.empty(len(binned.lows), np.int32),
         candidates=np.zeros(n_columns, CANDIDATE),
-        deck=np.arange(n_columns, dtype=np.uint32),
+        column_order=np.arange(n_columns, dtype=np.uint32),
         swaps=np.empty(n_columns, np.uint32),
         is_constant=np.empty(n_columns, np.bool_),
         constants=np.empty(n_columns, np.uint32),
@@ -93,8 +94,8 @@ class Workspace(threading.local):
         self._block, self._block_bytes = np.empty(0, np.uint8), 0
         self.buffers = TreeBuffers(
             nodes=np.empty(1024, NODE),
-            slots=np.empty(1024, np.uint16),
-            amounts=np.empty(1024),
+            output_indices=np.empty(1024, np.uint16),
+            values=np.empty(1024),
             listed=np.empty(1024, np.int32),
             pending=np.empty(1024, PENDING_NODE),
             draws=np.empty(n_rows + 1, DRAW),
@@ -104,16 +105,17 @@ class Workspace(threading.local):
             needed=np.zeros(ODD_DRAWS + 1, np.int64),
         )
 
-    def keep(self, array: Array) -> Array:
-        """A lasting copy. Large ones share blocks, since the system hands out a big block in fewer steps."""
-        if not _SMALL_BYTES < array.nbytes < _BLOCK_BYTES // 2:
-            return array.copy()
-        if array.nbytes > len(self._block):
-            self._block_bytes = min(max(2 * self._block_bytes, array.nbytes), _BLOCK_BYTES)
+    def allocate(self, size: int, dtype: Any) -> Array:
+        """A lasting array. Large ones share blocks, since the system hands out a big block in fewer steps."""
+        n_bytes = size * np.dtype(dtype).itemsize
+        if not _SMALL_BYTES < n_bytes < _BLOCK_BYTES // 2:
+            return np.empty(size, dtype)
+        if n_bytes > len(self._block):
+            self._block_bytes = min(max(2 * self._block_bytes, n_bytes), _BLOCK_BYTES)
             self._block = np.empty(self._block_bytes, np.uint8)
-        copy, self._block = self._block[: array.nbytes], self._block[-(-array.nbytes // 64) * 64 :]
-        copy[:] = array.view(np.uint8)
-        return copy.view(array.dtype)
+        array = self._block[:n_bytes].view(dtype)
+        self._block = self._block[-(-n_bytes // 64) * 64 :]
+        return array
 
     def enlarge(self) -> None:
         """Give the tree twice the room that it asked for."""

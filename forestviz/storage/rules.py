@@ -22,22 +22,21 @@ class TreeRules:
     """One tree, with its branches named as in the window, and its rows counted apart from their weight."""
 
     def __init__(self, run: Run, index: int, cancel: Cancel) -> None:
-        self._routed, self._cancel = RoutedTree(run.dataset, run.model, index, False, cancel), cancel
+        self._routed, self._cancel = RoutedTree(run, index, False, cancel), cancel
         self.tree = self._routed.tree
         learned = run.dataset.table_rows[np.flatnonzero(self._routed.sample.weights)]
         self._n_rows = self._routed.count(RowSet(learned, ""))
 
     def branches(self, node: int) -> list[str]:
         self._cancel.check()
-        split = self.tree.nodes[node]
-        here = self._routed.dataset.values[self._routed.rows_at(node)[0], split["feature"]]
+        here = self._routed.dataset.values[self._routed.rows_at(node)[0], self.tree.feature(node)]
         texts = branch_texts(self.tree, node, here=here)
-        if split["kind"] == SUBSET and texts[side := split["missing"] & 1] != "any other":
+        if self.tree.kind(node) == SUBSET and texts[side := self.tree.missing(node) & 1] != "any other":
             texts[side] += " (or any other)"
         return texts
 
     def size(self, node: int) -> str:
-        weight, unit = self.tree.nodes["weight"][node], self._routed.unit
+        weight, unit = self.tree.weight(node), self._routed.unit
         weights = {"row": [], "draw": [plural(weight, "draw")]}.get(unit, [f"weight {count_text(weight)}"])
         parts = [plural(self._n_rows[node], "row"), *weights]
         if wrong := wrong_weight(self.tree, node):
@@ -69,7 +68,7 @@ def dot_lines(name: str, rules: TreeRules) -> Iterator[str]:
         if tree.is_leaf(node):
             yield f"  {node} [label={_quoted(prediction_text(tree, node), size)}, fillcolor=gray92]"
             continue
-        yield f"  {node} [label={_quoted(tree.schema[tree.nodes['feature'][node]].name, size)}]"
+        yield f"  {node} [label={_quoted(tree.schema[tree.feature(node)].name, size)}]"
         for child, text in zip(tree.children(node), rules.branches(node), strict=True):
             yield f"  {node} -> {child} [label={_quoted(text)}]"
     yield "}"

@@ -9,19 +9,13 @@ import pandas as pd
 
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
+from forestviz.learn.learner import LEARNERS
 from forestviz.learn.settings import Settings
 from forestviz.table.ordering import usual_order
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.source import Source
 
 _MOST_CELLS = 50_000
-_ESTIMATORS = {
-    "tree": "DecisionTree",
-    "bagging": "RandomForest",
-    "forest": "RandomForest",
-    "adaboost": "AdaBoost",
-    "gradient": "GradientBoosting",
-}
 
 
 def write_script(recipe: Recipe, project: Path | None) -> str:
@@ -29,8 +23,10 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
     source, task, settings = recipe
     columns = [name for name in source.traits if task.role_of(name) == "feature"]
     train_test = [repr(task.target), f"classify={task.classify}", f"held_out={task.held_out!r}"]
-    train_test += [f"weight={task.weight!r}"] * (task.weight is not None)
-    train_test += [f"held_by={task.held_by!r}"] * (task.held_by is not None)
+    if task.weight is not None:
+        train_test.append(f"weight={task.weight!r}")
+    if task.held_by is not None:
+        train_test.append(f"held_by={task.held_by!r}")
     if task.test_rows is not None:
         train_test.append(_call("test_rows=[", list(map(str, task.test_rows)), "]", indent="    "))
     if task.left_out:
@@ -38,8 +34,7 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
     weights = "" if task.weight is None else f", sample_weight={{0}}[{task.weight!r}]"
     reading, target = _reading(source, project), f"[{task.target!r}]"
     lines = [
-        *["import pandas as pd\n"] * reading[0].startswith("table = pd."),
-        "import forestviz as fv\n",
+        *_imports(settings, needs_pandas=reading[0].startswith("table = pd.")),
         *reading,
         _call("training, test = fv.split_table(", ["table", *train_test], ")"),
         _call("columns = [", list(map(repr, columns)), "]"),
@@ -66,6 +61,15 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
             f"model.score({scored}[columns], {scored}{target}{weights.replace('{0}', scored, 1)}))\n",
         ]
     )
+
+
+def _imports(settings: Settings, needs_pandas: bool) -> list[str]:
+    lines = ["import pandas as pd", ""] if needs_pandas else []
+    lines.append("import forestviz as fv")
+    if not (settings.traits.estimator or settings.traits.special_case_of):
+        lines.append(f"import {LEARNERS[settings.learner].__module__}  # It registers the learner.")
+        lines.append("from forestviz.estimators import estimator_class")
+    return [*lines, ""]
 
 
 def _reading(source: Source, project: Path | None) -> list[str]:
@@ -115,8 +119,7 @@ def _literal(series: pd.Series) -> str:
 
 
 def _estimator(settings: Settings) -> str:
-    learner = "forest" if settings.learner == "bagging" else settings.learner
-    usual = Settings.defaults(learner, settings.classify)
+    usual = Settings.defaults(settings.traits.special_case_of or settings.learner, settings.classify)
     given: dict[str, Any] = {}
     for name in usual.offered():
         value = getattr(settings, name)
@@ -125,9 +128,14 @@ def _estimator(settings: Settings) -> str:
             given[name] = (
                 {label: float(weight) for label, weight in value} if isinstance(value, tuple) else value
             )
-    name = _ESTIMATORS[learner] + ("Classifier" if settings.classify else "Regressor")
+    if usual.traits.estimator:
+        name = f"fv.{usual.traits.estimator}{'Classifier' if settings.classify else 'Regressor'}"
+    else:
+        name = f"estimator_class({usual.learner!r}, classify={settings.classify})"
     arguments = [f"{key}={value!r}" for key, value in given.items()]
-    model = _call(f"model = fv.{name}(", arguments + ["edits=edits"] * bool(settings.edits), ")")
+    if settings.edits:
+        arguments.append("edits=edits")
+    model = _call(f"model = {name}(", arguments, ")")
     edits = "".join(f"    fv.{edit!r},\n" for edit in settings.edits)
     return f"edits = [\n{edits}]\n{model}" if edits else model
 

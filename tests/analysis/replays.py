@@ -6,7 +6,8 @@ from forestviz.learn.workers import Cancel
 
 def replay_of(estimator, X, y, weights=None, index=-1):
     model = estimator.fit(X, y, weights).model_
-    return TreeReplay(estimator.training_rows(X, y, weights), model, index % len(model.trees), Cancel())
+    training = estimator.training_rows(X, y, weights)
+    return TreeReplay(training, model, estimator.history_, index % len(model.trees), Cancel())
 
 
 def audit_at(replay, node):

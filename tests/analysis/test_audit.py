@@ -47,7 +47,7 @@ def test_at_every_node_the_winner_is_the_builders_and_the_gains_are_the_oracles(
     replay = weighted_replay(make, len(limits), **limits)
     oracle, tree = oracle_of(replay, **limits), replay.grown
     free = oracle_of(replay, min_samples_leaf=1)
-    shown = {replay.origin(node): node for node in range(len(tree.nodes))}
+    shown = {replay.origin(node): node for node in range(tree.n_ids)}
     for node, rows, depth, _ in oracle.walk():
         if node not in shown:  # Raising has put another split in its place.
             continue
@@ -78,7 +78,7 @@ def test_at_every_node_the_winner_is_the_builders_and_the_gains_are_the_oracles(
 @pytest.mark.parametrize("limits", [{}, {"min_samples_leaf": 6}], ids=["free", "limited"])
 def test_trials_and_curves_agree_with_the_audit_and_their_arithmetic_adds_up(make, limits):
     replay = weighted_replay(make, 2, 100, **limits)
-    for node in range(min(len(replay.tree.nodes), 7)):
+    for node in range(min(replay.tree.n_ids, 7)):
         audit = audit_at(replay, node)
         for each in audit.candidates:
             curve = gain_curve(audit.rows, each.feature)
@@ -117,18 +117,16 @@ def test_trials_and_curves_agree_with_the_audit_and_their_arithmetic_adds_up(mak
 )
 def test_a_trial_shows_the_children_that_its_edit_makes(make, change):
     replay = weighted_replay(make, 3, 200)
-    node = max(replay.tree.children(0), key=lambda child: replay.tree.nodes["weight"][child])
+    node = max(replay.tree.children(0), key=lambda child: replay.tree.weight(child))
     node *= replay.tree.split(0).feature != change[0]
     trial = try_split(replay.rows(node, as_grown=False), *change)
     edit = replay.edit(node, *change)
-    model = fit(replay.training, replace(replay.settings, edits=(edit,)))
-    after = TreeReplay(replay.training, model, replay.index, Cancel())
+    edited = fit(replay.training, replace(replay.settings, edits=(edit,)))
+    after = TreeReplay(replay.training, *edited, replay.index, Cancel())
     tree, (node,) = after.tree, after.tree.forced
     assert tree.split(node) == trial.split
     for child, branch in zip(tree.children(node), trial.branches, strict=True):
-        assert (branch.weight, branch.impurity) == pytest.approx(
-            tree.nodes[child][["weight", "impurity"]].item()
-        )
+        assert (branch.weight, branch.impurity) == pytest.approx((tree.weight(child), tree.impurity(child)))
         assert branch.n_rows == len(after.rows(child, as_grown=False).rows)
         if replay.settings.learner != "gradient" and branch.weight:
             assert_allclose(
@@ -141,7 +139,7 @@ def test_a_trial_shows_the_children_that_its_edit_makes(make, change):
         pytest.approx(trial.gain),
     )
     assert audit.sentence.startswith("You forced this split.")
-    for below in range(len(tree.nodes))[-12:]:
+    for below in range(tree.n_ids)[-12:]:
         if below != node and not after.grown.is_leaf(after.origin(below)):
             assert audit_at(after, below).used.split == after.grown.split(after.origin(below))
 
@@ -151,7 +149,7 @@ def test_raised_and_pruned_nodes_say_so():
     for seed in range(4):
         replay = replay_of(fv.DecisionTreeClassifier(algorithm="c45"), *mixed_rows(seed, 200))
         tree, grown, kept = replay.tree, replay.grown, replay.tree.structure().order.tolist()
-        for node in range(len(tree.nodes)):
+        for node in range(tree.n_ids):
             audit = audit_at(replay, node)
             is_split = node in kept and not tree.is_leaf(node)
             is_raised = is_split and tree.children(node) != grown.children(node)
@@ -161,7 +159,7 @@ def test_raised_and_pruned_nodes_say_so():
             assert not is_split or audit.used.split == tree.split(node)
             if node in kept:
                 now = replay.rows(node, as_grown=False).weights.sum()
-                assert now == pytest.approx(tree.nodes["weight"][node])
+                assert now == pytest.approx(tree.weight(node))
             seen.add(audit.sentence[:18])
     assert {"Pruning raised thi", "Pruning raised its", "Pruning removed it", "This node was prun"} <= seen
 
@@ -250,7 +248,7 @@ def test_a_perfect_split_does_not_hide_which_columns_were_drawn():
     for index in range(30):
         frame = fv.audit(forest, X, y, tree=index)
         assert (frame["verdict"] == "not drawn").sum() == 4
-        is_missed = forest.trees_[index].nodes["feature"][0] != 3
+        is_missed = forest.trees_[index].feature(0) != 3
         assert frame.attrs["sentence"].endswith("x3 gains more, but was not drawn.") == is_missed
 
 

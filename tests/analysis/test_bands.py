@@ -80,7 +80,7 @@ def test_the_effect_has_the_same_bands(run):
 
 def test_a_nodes_region_is_made_of_bands(run):
     routed, bands = (
-        RoutedTree(run.dataset, run.model, 0, False, Cancel()),
+        RoutedTree(run, 0, False, Cancel()),
         dependence_on(run, 0, Cancel()).bands,
     )
     regions = sorted(routed.region(child, 0, bands) for child in routed.tree.children(0))

@@ -31,7 +31,7 @@ def test_resampled_coin_tosses_score_a_half_everywhere(has_ids):
     dataset, tosses = run.dataset, tosses[run.dataset.table_rows]
     assert not set(tosses[: dataset.n_training]) & set(tosses[dataset.n_training :])
     assert all(not set(tosses[fold.held]) & set(tosses[fold.learned]) for fold in folds_of(dataset).folds)
-    crossed = list(cross_validate(dataset, run.model.settings, Cancel()))[-1].evaluated.misses.mean()
+    crossed = list(cross_validate(dataset, run.settings, Cancel()))[-1].evaluated.misses.mean()
     errors = [run.curves.score[TEST][0], run.curves.score[OUT_OF_BAG][0], crossed]
     assert errors == pytest.approx([0.5] * 3, abs=0.12)
     assert dataset.n_test == pytest.approx(400, rel=0.15)

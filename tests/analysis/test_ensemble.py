@@ -21,6 +21,7 @@ from forestviz.analysis.ensemble import (
 )
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.learn.arrays import likeliest
+from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.sampling import key_for, uniform
 from forestviz.learn.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
@@ -50,13 +51,21 @@ def misses(run, predictions, targets):
     return (said != targets) * 1.0 if run.dataset.classes else said - targets
 
 
+def impurity_by_column(model):
+    total = np.zeros(len(model.schema))
+    for tree, tree_weight in zip(model.trees, model.tree_weights, strict=True):
+        gains = np.bincount(tree.feature(), tree.gains(tree.structure()), len(total))
+        total += tree_weight * gains / (1 if model.is_additive else gains.sum() or 1)
+    return total / total.sum()
+
+
 def predict_fairly(run, values):
     """For the test rows, or else the training rows out of bag."""
     if run.dataset.n_test:
         return run.model.predict(values[run.dataset.n_training :])
     changed = replace(run.dataset.training, values=values)
     vars(changed)["copies"] = run.dataset.training.copies  # The trees' draws stay as they were.
-    return run.model.predict_out_of_bag(changed, Cancel())
+    return predict_out_of_bag(run.model, run.history, changed, Cancel())
 
 
 def fair_rows(run):
@@ -67,7 +76,9 @@ def fair_rows(run):
         rows = dataset.n_training + np.arange(dataset.n_test)
         return rows, predictions, np.ones((len(model.trees), len(rows)), bool)
     rows = np.flatnonzero(~np.isnan(predictions[:, 0]))
-    draws = np.array([model.sample(index, dataset.training).draws for index in range(len(model.trees))])
+    draws = np.array(
+        [run.history.replay(dataset.training).sample(model, index).draws for index in range(len(model.trees))]
+    )
     return rows, predictions[rows], draws[:, rows] == 0
 
 
@@ -97,7 +108,7 @@ def test_each_rise_is_what_shuffling_the_column_and_predicting_again_gives(name,
     assert (result.role, result.progress) == (TEST if held_out else OUT_OF_BAG, 1)
     assert result.rows.tolist() == rows.tolist()
     assert result.baseline == pytest.approx(run.curves.score[result.role][0])
-    assert result.impurity == pytest.approx(run.model.importances())
+    assert result.impurity == pytest.approx(impurity_by_column(run.model))
     for feature, repeat in np.ndindex(result.harms.shape):
         values, donors = (
             dataset.values.copy(),
@@ -209,12 +220,12 @@ def test_the_cuts_are_the_nodes_that_split_the_column(name, feature):
         while waiting:
             node, depth = waiting.pop()
             waiting += [(child, depth + 1) for child in tree.children(node)]
-            if tree.children(node) and tree.nodes["feature"][node] == feature:
+            if tree.children(node) and tree.feature(node) == feature:
                 expected[index, node] = depth
     cuts, few = cuts_of(run, feature, Cancel()), cuts_of(run, feature, Cancel(), most=1)
     assert dict(zip(zip(cuts.trees, cuts.nodes, strict=True), cuts.depths, strict=True)) == expected
     assert (few.n_cuts, few.gains.tolist()) == (len(expected), [cuts.gains.max()])
-    threshold = run.model.trees[few.trees[0]].nodes["threshold"][few.nodes[0]]
+    threshold = run.model.trees[few.trees[0]].threshold(few.nodes[0])
     np.testing.assert_equal(few.thresholds, [np.nan if feature == 2 else threshold])
 
 

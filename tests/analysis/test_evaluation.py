@@ -174,7 +174,7 @@ def test_no_group_is_split_and_no_fold_learns_from_its_future(n_blocks, n_group_
 @pytest.mark.parametrize("name", ["tree-c45", "forest-cart", "adaboost-number", "gradient-classes"])
 def test_each_fold_is_predicted_by_an_estimator_fitted_on_the_others(name):
     run = weighted_run(name)
-    dataset, edited = run.dataset, replace(run.model.settings, edits=(Edit(0, ()),))
+    dataset, edited = run.dataset, replace(run.settings, edits=(Edit(0, ()),))
     result = last(cross_validate(dataset, edited, Cancel(), 3))
     assert "Edits are left out" in result.note
     assert (result.progress, result.evaluated.role) == (1, CROSS_VALIDATED)
@@ -206,7 +206,7 @@ def test_learners_are_compared_on_the_same_folds_and_a_bad_one_is_reported(monke
 @pytest.mark.parametrize("name", ["tree-c45", "forest-cart", "adaboost-cart", "gradient-classes"])
 def test_fourteen_rows_with_a_lone_class_can_be_cross_validated(name):
     run = run_on(mixed_table(0, True, 14).assign(y=[*"aaaaaaabbbbbbc"]), LEARNERS[name], held_out=0)
-    result = last(cross_validate(run.dataset, run.model.settings, Cancel(), 20))
+    result = last(cross_validate(run.dataset, run.settings, Cancel(), 20))
     assert result.fold_scores.shape == (14, N_COLUMNS)
     assert np.isfinite([score.of(result.fold_scores) for score in (ERROR_RATE, LOG_LOSS, BRIER)]).all()
     assert confusion_of(result.evaluated).recall[2] == 0
@@ -227,7 +227,7 @@ def test_every_value_on_offer_is_valid_and_the_current_one_is_among_them(name):
 
 def test_a_forest_is_swept_out_of_bag():
     run = weighted_run("forest-number")
-    result = last(sweep(run.dataset, run.model.settings, "n_estimators", Cancel(), [1, 3, 7]))
+    result = last(sweep(run.dataset, run.settings, "n_estimators", Cancel(), [1, 3, 7]))
     assert result.role == OUT_OF_BAG
     complete_every_curve(run)
     for score, curve in result.curves.items():
@@ -239,7 +239,7 @@ def test_a_forest_is_swept_out_of_bag():
 
 def test_a_sweep_of_a_rare_event_ties_by_error_but_not_by_auc():
     run = run_on(rare_event_table(0, 2000), fv.RandomForestClassifier(30, voting="average", random_state=0))
-    curves = last(sweep(run.dataset, run.model.settings, "min_samples_leaf", Cancel(), [15, 40, 1000])).curves
+    curves = last(sweep(run.dataset, run.settings, "min_samples_leaf", Cancel(), [15, 40, 1000])).curves
     assert np.ptp(curves[ERROR_RATE].validation) == 0
     assert curves[AUC].best == curves[AUC].validation.argmax() != 2
 
@@ -247,12 +247,10 @@ def test_a_sweep_of_a_rare_event_ties_by_error_but_not_by_auc():
 def test_a_sweep_of_rounds_equals_cross_validation_but_grows_each_tree_once(monkeypatch):
     run, grown, grow = weighted_run("gradient-number"), [], Builder.grow
     monkeypatch.setattr(Builder, "grow", lambda *arguments: grown.append(1) or grow(*arguments))
-    result = last(sweep(run.dataset, run.model.settings, "n_estimators", Cancel(), [2, 5, 9], 3))
+    result = last(sweep(run.dataset, run.settings, "n_estimators", Cancel(), [2, 5, 9], 3))
     assert (result.role, len(grown)) == (CROSS_VALIDATED, 3 * 9)
     for value, error in zip(result.values, result.curves[MSE].validation, strict=True):
-        alone = last(
-            cross_validate(run.dataset, replace(run.model.settings, n_estimators=value), Cancel(), 3)
-        )
+        alone = last(cross_validate(run.dataset, replace(run.settings, n_estimators=value), Cancel(), 3))
         assert error == pytest.approx(MSE.of(alone.score))
 
 
@@ -263,7 +261,7 @@ def test_test_rows_never_influence_a_sweep(name):
     for array in blanked.values():
         array[run.dataset.n_training :] = np.nan
     first, second = (
-        last(sweep(dataset, run.model.settings, "max_depth", Cancel()))
+        last(sweep(dataset, run.settings, "max_depth", Cancel()))
         for dataset in (run.dataset, replace(run.dataset, **blanked))
     )
     assert np.isfinite([curve.validation for curve in first.curves.values()]).all()
@@ -273,7 +271,7 @@ def test_test_rows_never_influence_a_sweep(name):
 def test_a_bad_value_is_reported_and_the_simplest_of_the_best_wins():
     table = pd.DataFrame({"x": np.arange(90) % 2 + 0.5, "y": np.arange(90) % 2})
     run = run_on(table, fv.RandomForestClassifier(20, random_state=0))
-    result = last(sweep(run.dataset, run.model.settings, "n_estimators", Cancel(), [20, 0, 5, 10]))
+    result = last(sweep(run.dataset, run.settings, "n_estimators", Cancel(), [20, 0, 5, 10]))
     np.testing.assert_equal(result.curves[ERROR_RATE].validation, [0, np.nan, 0, 0])
     assert [bool(fault) for fault in result.faults] == [False, True, False, False]
     assert result.curves[ERROR_RATE].best == result.curves[AUC].best == 2
@@ -281,5 +279,5 @@ def test_a_bad_value_is_reported_and_the_simplest_of_the_best_wins():
 
 def test_all_the_columns_are_not_taken_for_one_column():
     run = weighted_run("forest-number")
-    result = last(sweep(run.dataset, replace(run.model.settings, max_features=1.0), "max_features", Cancel()))
+    result = last(sweep(run.dataset, replace(run.settings, max_features=1.0), "max_features", Cancel()))
     assert repr(result.values) == "(1, 2, 3, 1.0)"

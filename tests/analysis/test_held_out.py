@@ -11,7 +11,6 @@ from forestviz.analysis.audit import held_out_gains, real_shares, resample
 from forestviz.analysis.audit.held_out import WEAK_SHARE
 from forestviz.analysis.audit.node_report import begin_report, complete_report
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.learn.pruning import regrafted
 from forestviz.learn.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.benchmarks.audit import LEARNERS, splits_judged
@@ -131,7 +130,7 @@ def test_rows_that_a_boosting_round_skipped_are_not_held_out(model):
 def test_a_trees_shares_are_at_most_its_nodes_held_out_gains_over_their_training_gains(model):
     replay = replay_of(model, *mixed_rows(1, 600))
     *_, shares = real_shares(replay, Cancel())
-    assert 5 < np.isfinite(shares).sum() <= (regrafted(replay.tree).structure().sizes > 1).sum()
+    assert 5 < np.isfinite(shares).sum() <= (replay.tree.regrafted().structure().sizes > 1).sum()
     for node in np.flatnonzero(np.isfinite(shares)):
         audit = audit_at(replay, node)
         gain = held_out_gains(audit.rows, audit, Cancel())[audit.candidates.index(audit.used)]
@@ -174,5 +173,5 @@ def test_a_real_split_holds_though_a_near_twin_wins_some_folds(seed):
     signal = random.normal(size=300)
     table = pd.DataFrame({name: signal + random.normal(0, 0.1, 300) for name in "abcd"}).assign(y=signal > 0)
     run = run_on(table, fv.DecisionTreeClassifier(max_depth=1))
-    *_, shares = real_shares(RoutedTree(run.dataset, run.model, 0, False, Cancel()).replay(), Cancel())
+    *_, shares = real_shares(RoutedTree(run, 0, False, Cancel()).replay(), Cancel())
     assert shares[0] > 0.8

@@ -10,6 +10,7 @@ from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Listing
+from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.workers import Cancel
 from forestviz.table.samples import SAMPLES
 from forestviz.table.schema import Kind
@@ -72,7 +73,7 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
     )
     if (out_of_bag := run.out_of_bag(Cancel())) is not None:
         has_one = ~np.isnan(out_of_bag[:, 0])
-        afresh = run.model.predict_out_of_bag(run.dataset.training, Cancel())
+        afresh = predict_out_of_bag(run.model, run.history, run.dataset.training, Cancel())
         expected[run.dataset.table_rows[: run.dataset.n_training][has_one]] = afresh[has_one]
     np.testing.assert_allclose(
         scored_table.chances if scored_table.classes else scored_table.frame[["prediction"]], expected, 1e-14
@@ -91,8 +92,8 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
 @pytest.mark.parametrize("name", ["forest-cart", "tree-c45"])
 def test_selected_rows_are_counted_at_each_node_as_they_go_one_by_one(name):
     run, chosen = run_on(mixed_table(0, True), LEARNERS[name]), RowSet(np.arange(0, 240, 3), "")
-    routed = RoutedTree(run.dataset, run.model, 0, False, Cancel())
-    expected = np.zeros(len(routed.tree.nodes))
+    routed = RoutedTree(run, 0, False, Cancel())
+    expected = np.zeros(routed.tree.n_ids)
     for table_row in chosen.rows:
         for end, share in routed.ends_of(run.dataset.values[[run.dataset.row_of(table_row)]]):
             expected[routed.lineage(end)] += share

@@ -55,12 +55,12 @@ def test_every_count_matches_the_rows_that_the_labels_send_there(name):
     dataset = run.dataset
     is_test = np.arange(len(dataset.targets)) >= dataset.n_training
     for index in {0, len(run.model.trees) - 1}:
-        routed = RoutedTree(dataset, run.model, index, False, Cancel())
+        routed = RoutedTree(run, index, False, Cancel())
         shares, weights = route_by_labels(routed)
         targets = np.append(routed.sample.targets, np.zeros(dataset.n_test))
         for node, share in shares.items():
             summary, here = routed.summary(node), share * weights
-            assert summary.weight == pytest.approx(here.sum()) == routed.tree.nodes["weight"][node]
+            assert summary.weight == pytest.approx(here.sum()) == routed.tree.weight(node)
             assert summary.n_rows == np.count_nonzero(here)
             assert summary.n_test == np.count_nonzero(share[is_test])
             assert summary.n_unused == np.count_nonzero(share[~is_test]) - summary.n_rows
@@ -73,7 +73,7 @@ def test_every_count_matches_the_rows_that_the_labels_send_there(name):
                 assert sum(routed.summary(child).weight for child in children) == pytest.approx(
                     summary.weight
                 )
-                known = ~np.isnan(dataset.values[:, routed.tree.nodes["feature"][node]])
+                known = ~np.isnan(dataset.values[:, routed.tree.feature(node)])
                 assert summary.histogram.stacks.sum() == pytest.approx(here[known].sum())
                 if summary.histogram.cut is not None:
                     left = summary.histogram.stacks[: int(summary.histogram.cut)].sum()
@@ -84,7 +84,7 @@ def test_a_printed_cut_has_the_digits_that_it_takes():
     close = [0.3, 0.30000000000000004, 1234567.125, 1234567.25, 20240103, 20240104]
     table = pd.DataFrame({"x": close * 3, "y": ["a", "b"] * 9})
     run = run_on(table, fv.DecisionTreeClassifier())
-    routed = RoutedTree(run.dataset, run.model, 0, False, Cancel())
+    routed = RoutedTree(run, 0, False, Cancel())
     shares, _ = route_by_labels(routed)
     assert sorted(share.sum() for node, share in shares.items() if routed.tree.is_leaf(node)) == [3] * 6
 
@@ -92,7 +92,7 @@ def test_a_printed_cut_has_the_digits_that_it_takes():
 def test_a_cut_on_dates_is_printed_as_a_date():
     table = pd.DataFrame({"day": pd.date_range("2024-03-01", periods=8), "y": list("aaabbbbb")})
     run = run_on(table, fv.DecisionTreeClassifier())
-    assert RoutedTree(run.dataset, run.model, 0, False, Cancel()).summary(0).branches == [
+    assert RoutedTree(run, 0, False, Cancel()).summary(0).branches == [
         "≤ 2024-03-03",
         "> 2024-03-03",
     ]
@@ -105,7 +105,7 @@ def test_long_lists_of_categories_are_shortened():
         fv.DecisionTreeClassifier(),
         held_out=0,
     )
-    wordings = RoutedTree(run.dataset, run.model, 0, False, Cancel()).summary(0).wordings
+    wordings = RoutedTree(run, 0, False, Cancel()).summary(0).wordings
     assert sorted(texts[0].split()[-1] for texts in wordings) == ["+17", "+37"]
     assert sorted(texts[-1] for texts in wordings) == ["20 values", "40 values"]
 
@@ -113,7 +113,7 @@ def test_long_lists_of_categories_are_shortened():
 @pytest.mark.parametrize("name", ["tree-cart", "tree-id3", "forest-number"])
 def test_a_nodes_rows_lie_in_its_region_and_its_siblings_rows_do_not(name):
     run = run_on(mixed_table(2, is_classifier(LEARNERS[name])).dropna(), LEARNERS[name], held_out=0)
-    routed, values = RoutedTree(run.dataset, run.model, 0, False, Cancel()), run.dataset.values
+    routed, values = RoutedTree(run, 0, False, Cancel()), run.dataset.values
     for node in routed.order.tolist():
         inside = np.ones(len(values), bool)
         for feature, column in enumerate(values.T):
@@ -126,7 +126,7 @@ def test_a_nodes_rows_lie_in_its_region_and_its_siblings_rows_do_not(name):
 
 def test_pruned_branches_can_be_shown_without_changing_the_rest():
     run = run_on(mixed_table(0, True, 600), fv.DecisionTreeClassifier(algorithm="c45"))
-    kept, whole = (RoutedTree(run.dataset, run.model, 0, shown, Cancel()) for shown in (False, True))
+    kept, whole = (RoutedTree(run, 0, shown, Cancel()) for shown in (False, True))
     assert whole.is_pruned[whole.order].sum() == len(whole.order) - len(kept.order) > 0
     for node in kept.order.tolist():
         assert whole.summary(node).weight == pytest.approx(kept.summary(node).weight)
@@ -136,7 +136,7 @@ def test_pruned_branches_can_be_shown_without_changing_the_rest():
 @pytest.mark.parametrize("name", ["tree-cart", "tree-id3", "forest-number"])
 def test_a_layout_keeps_nodes_apart_and_parents_over_their_children(name):
     run = run_on(mixed_table(0, is_classifier(LEARNERS[name]), 500), LEARNERS[name])
-    routed = RoutedTree(run.dataset, run.model, 0, False, Cancel())
+    routed = RoutedTree(run, 0, False, Cancel())
     for levels, collapsed_paths in ((10**9, {}), (4, {}), (3, {(0,): True, (1, 0): False})):
         layout = lay_out(routed, levels, collapsed_paths)
         assert (np.diff(layout.xs)[np.diff(layout.depths) == 0] > 1 - 1e-9).all()

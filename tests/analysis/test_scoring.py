@@ -88,9 +88,13 @@ def test_every_step_of_every_curve_is_scikit_learns(name):
         assert_scores(run.curves.whole[TEST][step], outputs, dataset.targets[test], dataset.weights[test])
     for role in run.curves.own.keys() & {TEST, OUT_OF_BAG}:
         for index, tree in enumerate(model.trees):
-            rows = test if role == TEST else np.flatnonzero(model.sample(index, dataset.training).draws == 0)
+            rows = (
+                test
+                if role == TEST
+                else np.flatnonzero(run.history.replay(dataset.training).sample(model, index).draws == 0)
+            )
             outputs = tree.predict(dataset.values[rows])
-            if name.startswith("forest") and model.votes:
+            if name.startswith("forest") and model.combiner.votes:
                 outputs = np.eye(3)[outputs.round(9).argmax(axis=1)]
             assert_scores(run.curves.own[role][index], outputs, dataset.targets[rows], dataset.weights[rows])
 

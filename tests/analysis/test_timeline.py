@@ -20,7 +20,7 @@ ENSEMBLES = [name for name in LEARNERS if not name.startswith("tree")]
 
 
 def routed_of(run, index=0):
-    return RoutedTree(run.dataset, run.model, index, False, Cancel())
+    return RoutedTree(run, index, False, Cancel())
 
 
 @pytest.mark.parametrize("name", ENSEMBLES)
@@ -36,7 +36,7 @@ def test_step_k_is_the_model_trained_with_k_trees(name):
         np.testing.assert_allclose(step.predictions(Cancel()), trained.predictions(Cancel()), rtol=1e-14)
         complete_every_curve(trained)
         np.testing.assert_equal(vars(step.curves), vars(trained.curves))
-        assert step.as_made.settings == trained.model.settings
+        assert step.as_made.settings == trained.settings
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_tree_grown_to_a_level_is_the_tree_trained_to_that_depth(name):
 def test_rows_are_seen_with_adaboosts_textbook_weights():
     run = run_on(mixed_table(0, True).query("y != 'c'"), fv.AdaBoostClassifier(3))
     first, second = (inputs_of(routed_of(run, index)) for index in (0, 1))
-    assert first.is_mistake.mean() == pytest.approx(run.model.errors[0])
+    assert first.is_mistake.mean() == pytest.approx(run.round_errors[0])
     assert second.amounts[first.is_mistake].sum() == pytest.approx(second.amounts.sum() / 2)
 
 

@@ -46,7 +46,9 @@ def splits_judged(name, smooth=False):
     for seed in range(20):
         X, y = planted(seed, name.endswith("classes"), smooth)
         model = LEARNERS[name](random_state=seed).fit(X, y)
-        replay = TreeReplay(model.training_rows(X, y), model.model_, len(model.trees_) - 1, Cancel())
+        replay = TreeReplay(
+            model.training_rows(X, y), model.model_, model.history_, len(model.trees_) - 1, Cancel()
+        )
         for rows in replay.splits(50):
             audit = audit_node(replay, rows.node, Cancel())
             on_signal.append(audit.used.feature < N_SIGNAL)
@@ -65,13 +67,15 @@ def time_audit(stump, X, y):
     """Seconds by task. For the window's fit and audit alike, the rows are already encoded and ranked."""
     stump.fit(X, y)
     training, model, cancel = stump.training_rows(X, y), stump.model_, Cancel()
-    replay = TreeReplay(training, model, 0, cancel)
+    replay = TreeReplay(training, model, stump.history_, 0, cancel)
     audit = audit_node(replay, 0, cancel)
     tasks = {
         "stump": lambda: stump.fit(X, y),
         "forestviz.audit": lambda: fv.audit(stump, X, y),
-        "window's stump": lambda: fit(training, model.settings),
-        "window's audit": lambda: audit_node(TreeReplay(training, model, 0, cancel), 0, cancel),
+        "window's stump": lambda: fit(training, stump.history_.settings),
+        "window's audit": lambda: audit_node(
+            TreeReplay(training, model, stump.history_, 0, cancel), 0, cancel
+        ),
         "dragging a cut": lambda: try_split(audit.rows, 0, 0.3),
         "gain curve": lambda: gain_curve(audit.rows, 0),
         "held-out gains": lambda: held_out_gains(audit.rows, audit, cancel),

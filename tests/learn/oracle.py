@@ -51,7 +51,7 @@ class Oracle:
     """A tally of rows is [count, weight, *sums]: the weight of each class, or Σwy and Σwy²."""
 
     def __init__(self, tree, training, weights, algorithm="cart", criterion="gini", **limits):
-        self.tree, self.algorithm = tree, algorithm
+        self.tree, self.node_table, self.algorithm = tree, tree.table(), algorithm
         self.table = make_rows(training.values, training.targets, training.weights)
         self.rows = rows = make_rows(training.values, training.targets, weights)
         self.n_classes = len(tree.classes)
@@ -192,7 +192,7 @@ class Oracle:
             return int(value > threshold if kind == CUT else value)
         if threshold >= 0:
             return (missing & 1) ^ (int(threshold) >> int(value) & 1)
-        count, *listed = self.tree.listed[int(-1 - threshold) :].tolist()
+        count, *listed = self.node_table.listed[int(-1 - threshold) :].tolist()
         return (missing & 1) ^ (value in listed[:count])
 
     def deal(self, node, rows):
@@ -213,7 +213,7 @@ class Oracle:
         while waiting:
             index, rows, depth, _ = visit = waiting.pop()
             yield visit
-            node = self.tree.nodes[index]
+            node = self.node_table.nodes[index]
             if node["kind"] != LEAF:
                 for branch, theirs in enumerate(self.deal(node, rows)[1]):
                     waiting.append((int(node["first_child"]) + branch, theirs, depth + 1, index))
@@ -228,7 +228,7 @@ class Oracle:
 
     def check_splits(self):
         for index, rows, depth, _ in self.walk():
-            node, winner = self.tree.nodes[index], self.winner(rows, depth)
+            node, winner = self.node_table.nodes[index], self.winner(rows, depth)
             if node["kind"] == LEAF:
                 assert winner is None, f"leaf {index} could split on column {winner}"
             else:
@@ -236,11 +236,11 @@ class Oracle:
                 self._check_split(node, rows)
 
     def _check_output(self, index, rows, parent):
-        node, output, tally = self.tree.nodes[index], self.tree.output(index).tolist(), self.tally(rows)
+        node, output, tally = self.node_table.nodes[index], self.tree.output(index).tolist(), self.tally(rows)
         assert math.isclose(node["weight"], tally[1])
         if not rows:
             assert output == self.tree.output(parent).tolist()
-            assert node["label"] == self.tree.nodes["label"][parent]
+            assert node["label"] == self.tree.label(parent)
             return
         means = [each / tally[1] for each in tally[2 : 2 + (self.n_classes or 1)]]
         assert all(math.isclose(*pair, abs_tol=CLOSE) for pair in zip(output, means, strict=True))

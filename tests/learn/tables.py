@@ -78,6 +78,6 @@ def outputs(model, X):
 def shapes(model):
     """Each tree's columns and branches, without anything that has units."""
     return [
-        tree.nodes[["kind", "feature", "n_children", "missing"]][tree.structure().order].tolist()
+        tree.table().nodes[["kind", "feature", "n_children", "missing"]][tree.structure().order].tolist()
         for tree in model.trees_
     ]

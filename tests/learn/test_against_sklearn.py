@@ -104,7 +104,7 @@ def test_r2_is_the_same_given_the_same_draws(loss):
     limits = {"max_depth": 3, "min_weight_fraction_leaf": 0.051}
     ours = fv.AdaBoostRegressor(random_state=0, **limits, **shared).fit(X, y, weights)
     training = training_of(ours, X, y, weights)
-    draws = [ours.model_.sample(index, training).draws for index in range(15)]
+    draws = [ours.history_.replay(training).sample(ours.model_, index).draws for index in range(15)]
     replay = Replay(draws)
     theirs = ensemble.AdaBoostRegressor(tree.DecisionTreeRegressor(**limits), random_state=replay, **shared)
     theirs.fit(X, y, weights)

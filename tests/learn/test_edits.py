@@ -14,8 +14,7 @@ from sklearn.base import clone
 import forestviz as fv
 from forestviz import Edit
 from forestviz.kernels.structs import EACH
-from forestviz.learn.fit import fit, fit_in_steps
-from forestviz.learn.pruning import regrafted
+from forestviz.learn.fit import Fitted, fit, fit_in_steps
 from forestviz.learn.workers import Cancel
 from tests.learn.oracle import Oracle
 from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, sample_table, table_for
@@ -36,18 +35,22 @@ def fitted(make, seed, **options):
     X, y = table_for(make(), seed, **options)
     weights = np.random.default_rng(seed).lognormal(0, 0.5, len(y))
     estimator = make().set_params(random_state=seed).fit(X, y, weights)
-    return estimator.model_, estimator.training_rows(X, y, weights)
+    return Fitted(estimator.model_, estimator.history_), estimator.training_rows(X, y, weights)
 
 
-def edited(model, training, *edits):
-    return fit(training, replace(model.settings, edits=edits))
+def edited(made, training, *edits):
+    return fit(training, replace(made.history.settings, edits=edits))
+
+
+def dormant(made):
+    return made.history.dormant_edits(made.model)
 
 
 def by_path(tree):
     """Each node's split and contents."""
     structure, nodes = tree.structure(), {}
     for node in structure.order.tolist():
-        numbers = [*tree.nodes[node][["weight", "impurity"]].item(), *tree.output(node)]
+        numbers = [tree.weight(node), tree.impurity(node), *tree.output(node)]
         split = None if tree.is_leaf(node) else tree.split(node)
         nodes[tree.path_along(structure.lineage(node))] = split, pytest.approx(numbers, abs=1e-9), numbers
     return nodes
@@ -72,47 +75,51 @@ def some(items, count, seed):
 @pytest.mark.parametrize("make", [*MAKERS.values(), *PRUNED.values()], ids=[*MAKERS, *PRUNED])
 def test_forcing_the_chosen_split_changes_nothing(make):
     for seed in range(2):
-        model, training = fitted(make, seed, categories=(3, 70))
-        if model.settings.algorithm == "c45":  # A raised subtree was grown on other rows.
-            model = fit(training, replace(model.settings, subtree_raising=False))
-        index = min(1, len(model.trees) - 1)
-        splits = [(path, node[0]) for path, node in by_path(model.trees[index]).items() if node[0]]
+        made, training = fitted(make, seed, categories=(3, 70))
+        if made.history.settings.algorithm == "c45":  # A raised subtree was grown on other rows.
+            made = fit(training, replace(made.history.settings, subtree_raising=False))
+        index = min(1, len(made.model.trees) - 1)
+        splits = [(path, node[0]) for path, node in by_path(made.model.trees[index]).items() if node[0]]
         for path, split in some(splits, 3, seed):
             for details in ((), (split.cut, split.categories)):
-                again = edited(model, training, Edit(index, path, split.column.name, *details))
-                assert not again.dormant
-                assert again.trees[index].forced.tolist() == again.trees[index].lineage(path)[-1:]
-                assert_same(again.trees[index], model.trees[index])
-                assert_allclose(again.predict(training.values), model.predict(training.values), atol=1e-9)
+                again = edited(made, training, Edit(index, path, split.column.name, *details))
+                assert not dormant(again)
+                assert again.model.trees[index].forced.tolist() == again.model.trees[index].lineage(path)[-1:]
+                assert_same(again.model.trees[index], made.model.trees[index])
+                assert_allclose(
+                    again.model.predict(training.values), made.model.predict(training.values), atol=1e-9
+                )
 
 
 @pytest.mark.parametrize("make", PRUNED.values(), ids=list(PRUNED))
 def test_edits_nest_and_leave_every_other_branch_as_it_was(make):
     n_applied = 0
     for seed in range(4):
-        model, training = fitted(make, seed, n_rows=200, categories=(4, 58))
+        made, training = fitted(make, seed, n_rows=200, categories=(4, 58))
         changes = [("fine", 0.1), ("kind0", None, ("k001", "k002")), ("kind1",), ("steps",), ()]
         changes.insert(2, ("kind1", None, tuple(f"k{code:03}" for code in range(1, 58, 2))))
         for step, change in enumerate(changes):
-            before = model.trees[0]
+            before = made.model.trees[0]
             large = [path for path, node in by_path(before).items() if node[2][0] > 15]
             edit = Edit(0, some(large, 1, seed + step)[0], *change)
-            earlier = [each for each in model.settings.edits if each.path != edit.path]
-            if len(earlier) < len(model.settings.edits):
+            earlier = [each for each in made.history.settings.edits if each.path != edit.path]
+            if len(earlier) < len(made.history.settings.edits):
                 continue
-            model = edited(model, training, *earlier, edit)
-            tree = model.trees[0]
+            made = edited(made, training, *earlier, edit)
+            tree = made.model.trees[0]
             assert_same(tree, before, outside=edit.path)
-            if edit not in dict(model.dormant):
+            if edit not in dict(dormant(made)):
                 n_applied += 1
                 node = tree.lineage(edit.path)[-1]
                 assert node in tree.forced
                 assert (None if tree.is_leaf(node) else tree.split(node).column.name) == edit.column
-            weights = model.sample(0, training).weights
-            Oracle(tree, training, weights, model.settings.algorithm).check_outputs()
+            weights = made.history.replay(training).sample(made.model, 0).weights
+            Oracle(tree, training, weights, made.history.settings.algorithm).check_outputs()
             grown = tree.grown or tree
-            assert len(tree.nodes) == len(grown.nodes) == grown.n_nodes >= regrafted(tree).n_nodes
-            assert len(tree.amounts) <= tree.nodes["value_count"].sum() + grown.nodes["value_count"].sum()
+            assert tree.n_ids == grown.n_ids == grown.n_nodes >= tree.regrafted().n_nodes
+            assert (
+                tree.n_bytes <= 50 * tree.n_ids + 10 * len(tree.table().values) + tree.table().listed.nbytes
+            )
     assert n_applied > 12
 
 
@@ -150,13 +157,13 @@ def test_an_edit_overrides_stopping_rules_and_pruning(algorithm):
     edits = [Edit(0, (), X.columns[2], 2.45), Edit(0, (0,), X.columns[0]), Edit(0, (1,), X.columns[1])]
     limits = {"max_depth": 1, "min_samples_leaf": 70, "ccp_alpha": 5.0}
     tree = fv.DecisionTreeClassifier(algorithm=algorithm, edits=edits, **limits).fit(X, y).trees_[0]
-    assert (tree.n_leaves, len(tree.forced), tree.nodes["impurity"][tree.lineage((0,))[-1]]) == (4, 3, 0)
+    assert (tree.n_leaves, len(tree.forced), tree.impurity(tree.lineage((0,))[-1])) == (4, 3, 0)
 
 
 def test_a_column_alone_gets_a_branch_per_value_in_id3():
     X, y = sample_table("weather_nominal")
     tree = fv.DecisionTreeClassifier(algorithm="id3", edits=[Edit(0, (), "temperature")]).fit(X, y).trees_[0]
-    assert (tree.split(0).kind, tree.nodes["weight"][tree.children(0)].tolist()) == (EACH, [4, 4, 6])
+    assert (tree.split(0).kind, tree.weight(tree.children(0)).tolist()) == (EACH, [4, 4, 6])
 
 
 @pytest.mark.parametrize(
@@ -185,41 +192,46 @@ def test_an_edit_that_does_not_fit_lies_dormant_and_says_why(edit, reason):
 
 
 def test_a_later_edit_replaces_one_of_the_same_node_and_reports_those_below():
-    model, training = fitted(MAKERS["tree-cart"], 0)
+    made, training = fitted(MAKERS["tree-cart"], 0)
     first, below, last = Edit(0, (0,)), Edit(0, (1, 0), "coarse"), Edit(0, (0,), "steps")
-    assert_same(edited(model, training, first, last).trees[0], edited(model, training, last).trees[0])
-    assert not edited(model, training, first, last).dormant
-    wiped = edited(model, training, below, last, Edit(0, (1,)))
-    assert wiped.dormant == ((below, "A later edit above it replaced its branch."),)
-    assert len(wiped.trees[0].forced) == 2
+    assert_same(
+        edited(made, training, first, last).model.trees[0], edited(made, training, last).model.trees[0]
+    )
+    assert not dormant(edited(made, training, first, last))
+    wiped = edited(made, training, below, last, Edit(0, (1,)))
+    assert dormant(wiped) == ((below, "A later edit above it replaced its branch."),)
+    assert len(wiped.model.trees[0].forced) == 2
 
 
 @for_each([name for name in MAKERS if not name.startswith("tree")])
 def test_reuse_regrows_only_what_an_edit_affects_and_equals_a_fresh_fit(make):
-    model, training = fitted(make, 1)
+    made, training = fitted(make, 1)
     edits = Edit(4, (), "coarse", 0.3), Edit(1, (), "absent")
     for changes, first in (({"edits": edits[:1]}, 4), ({"edits": edits}, 1), ({"n_estimators": 11}, None)):
-        settings = replace(model.settings, **changes)
+        settings = replace(made.history.settings, **changes)
         (reused,), fresh = (
-            deque(fit_in_steps(training, settings, Cancel(), model), 1),
+            deque(fit_in_steps(training, settings, Cancel(), made), 1),
             fit(training, settings),
         )
-        assert (reused.tree_weights, reused.dormant) == (fresh.tree_weights, fresh.dormant)
-        assert_array_equal(reused.predict(training.values), fresh.predict(training.values))
-        is_same = [old is new for old, new in zip(model.trees, reused.trees, strict=False)]
-        width, is_bagged = model.trees_per_round, settings.learner == "forest"
+        assert (reused.model.tree_weights, dormant(reused)) == (fresh.model.tree_weights, dormant(fresh))
+        assert_array_equal(reused.model.predict(training.values), fresh.model.predict(training.values))
+        is_same = [old is new for old, new in zip(made.model.trees, reused.model.trees, strict=False)]
+        width, is_bagged = made.model.trees_per_round, settings.learner == "forest"
         assert is_same == [
             first is None or (index != first and (is_bagged or index // width <= first // width))
             for index in range(len(is_same))
         ]
-        model = reused
+        made = reused
 
 
 def test_nothing_is_reused_from_other_rows_or_settings():
-    model, training = fitted(MAKERS["forest-cart"], 0)
+    made, training = fitted(MAKERS["forest-cart"], 0)
     others = replace(training, targets=training.targets[::-1].copy())
-    for rows, settings in ((others, model.settings), (training, replace(model.settings, max_depth=2))):
-        assert next(fit_in_steps(rows, settings, Cancel(), model)).trees[0] is not model.trees[0]
+    for rows, settings in (
+        (others, made.history.settings),
+        (training, replace(made.history.settings, max_depth=2)),
+    ):
+        assert next(fit_in_steps(rows, settings, Cancel(), made)).model.trees[0] is not made.model.trees[0]
 
 
 def test_boosting_takes_its_say_and_steps_from_the_edited_tree():

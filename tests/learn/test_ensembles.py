@@ -9,6 +9,7 @@ from sklearn.metrics import accuracy_score, log_loss, r2_score
 
 import forestviz as fv
 from forestviz.learn.fit import fit_in_steps
+from forestviz.learn.objectives import OBJECTIVES
 from forestviz.learn.workers import Cancel, Cancelled
 from tests.learn.oracle import Oracle
 from tests.learn.tables import (
@@ -46,7 +47,9 @@ def test_the_out_of_bag_score_covers_just_the_rows_with_a_vote(make):
     weights = np.random.default_rng(0).uniform(1, 2, len(y))
     model = make(n_estimators=3, oob_score=True).fit(X, y, weights)
     training = training_of(model, X, y, weights)
-    is_out = np.array([model.model_.sample(index, training).draws == 0 for index in range(3)])
+    is_out = np.array(
+        [model.history_.replay(training).sample(model.model_, index).draws == 0 for index in range(3)]
+    )
     voted = is_out.any(axis=0)
     assert 0 < voted.sum() < len(y)
     means = (each_trees_say(model, X) * is_out[..., None]).sum(axis=0)[voted] / is_out.sum(axis=0)[
@@ -66,7 +69,7 @@ def test_the_out_of_bag_score_covers_just_the_rows_with_a_vote(make):
 )
 def test_each_tree_draws_as_many_rows_as_asked(max_samples, n_draws):
     model = fv.RandomForestRegressor(3, max_samples=max_samples, random_state=0).fit(*mixed_rows(0, 120, 0))
-    assert [tree.nodes["weight"][0] for tree in model.trees_] == [n_draws] * 3
+    assert [tree.weight(0) for tree in model.trees_] == [n_draws] * 3
 
 
 @for_each([name for name in MAKERS if not name.startswith("tree")])
@@ -82,7 +85,9 @@ def test_more_trees_leave_the_first_ones_alone(make):
 def test_more_depth_leaves_the_top_levels_alone(make):
     def top(tree):
         order, _, depths, _ = tree.structure()
-        return tree.nodes[["kind", "feature", "threshold", "weight"]][order[depths[order] < 3]].tolist()
+        return (
+            tree.table().nodes[["kind", "feature", "threshold", "weight"]][order[depths[order] < 3]].tolist()
+        )
 
     X, y = table_for(make(), 1)
     shallow, deep = (make(max_depth=depth).fit(X, y).trees_ for depth in (3, None))
@@ -141,7 +146,7 @@ def test_a_subsampled_round_is_the_best_tree_for_its_rows_and_residuals():
     model = fv.GradientBoostingClassifier(3, subsample=0.5, random_state=0).fit(X, y)
     training = training_of(model, X, y)
     for index, tree in enumerate(model.trees_):
-        _, weights, residuals, *_ = model.model_.sample(index, training)
+        _, weights, residuals, *_ = model.history_.replay(training).sample(model.model_, index)
         assert weights.sum() == 60
         Oracle(tree, replace(training, targets=residuals), weights, max_depth=3).check_splits()
 
@@ -152,14 +157,15 @@ def test_early_stopping_ends_after_the_idle_rounds_and_never_learns_from_validat
     model = make(n_estimators=500, learning_rate=0.3, n_iter_no_change=4, validation_fraction=0.25).fit(X, y)
     assert 4 < model.n_estimators_ < 500
     assert f"after round {model.n_estimators_}: 4 rounds" in model.stop_reason_
-    fitted, held = model.model_, training_of(model, X, y).validation_mask(model.model_.settings)
+    fitted, held = model.model_, training_of(model, X, y).validation_mask(model.history_.settings)
     assert held.sum() == 50
+    objective = OBJECTIVES[model.loss](model.history_.settings, len(fitted.classes))
 
     values, ones = model.encode(X[held]), np.ones(50)
-    tally, losses = fitted.tally(values), []
+    tally, losses = fitted.running(values), []
     for stop in range(1, len(fitted.trees) + 1):
         losses.append(
-            fitted.objective.loss(1.0 * y[held], tally.catch_up(fitted, stop).totals + fitted.start, ones)
+            objective.loss(1.0 * y[held], tally.catch_up(fitted, stop).totals + fitted.combiner.base, ones)
         )
     assert np.argmin(losses) == len(losses) - 5
 
@@ -172,7 +178,7 @@ def test_the_automatic_cost_per_leaf_is_the_best_on_validation_rows(make):
     X, y = table_for(make(), 0, n_rows=200, missing=0)
     X = X.drop(columns=["fine", "coarse"]).assign(fine=X["fine"].round())
     model = make(ccp_alpha="auto", random_state=0).fit(X, y)
-    held = training_of(model, X, y).validation_mask(model.model_.settings)
+    held = training_of(model, X, y).validation_mask(model.history_.settings)
     assert held.sum() == 40
 
     def by_hand(alpha):
@@ -189,10 +195,10 @@ def test_a_cancelled_fit_stops(make):
     X, y = table_for(make(), 0)
     model, cancel = make().fit(X, y), Cancel()
     training = training_of(model, X, y)
-    training.binned(model.model_.settings, cancel)
+    training.binned(model.history_.settings, cancel)
     cancel.set()
     with pytest.raises(Cancelled):
-        next(fit_in_steps(training, model.model_.settings, cancel))
+        next(fit_in_steps(training, model.history_.settings, cancel))
 
 
 @pytest.mark.parametrize("n_trees", [1, 2, 4, 30])

@@ -40,7 +40,7 @@ def test_any_two_values_are_parted_by_one_split(make, pair):
     model = make().fit(X, y)
     assert_array_equal(model.predict(X) > 0.5, y)
     assert model.trees_[0].n_nodes == 3
-    assert model.trees_[0].nodes["weight"].all()
+    assert model.trees_[0].weight().all()
 
 
 @pytest.mark.parametrize(("algorithm", "n_leaves", "score"), [("id3", 4, 1), ("cart", 4, 1), ("c45", 1, 0.5)])

@@ -11,7 +11,7 @@ from tests.learn.tables import sample_table
 
 def root_gain_and_ratio(X, y):
     tree = fv.DecisionTreeClassifier(algorithm="id3", max_depth=1).fit(X, y).trees_[0]
-    gain, sizes = tree.gains(tree.structure())[0], tree.nodes["weight"][1:]
+    gain, sizes = tree.gains(tree.structure())[0], tree.weight()[1:]
     return gain, gain / information(sizes / len(y))
 
 
@@ -31,7 +31,7 @@ def test_the_weather_gains_are_the_textbook_ones(column, gain, ratio):
 
 def test_id3_grows_quinlans_weather_tree():
     tree = fv.DecisionTreeClassifier(algorithm="id3").fit(*sample_table("weather_nominal")).trees_[0]
-    assert tree.nodes["impurity"][0] == pytest.approx(0.940286, abs=5e-7)
+    assert tree.impurity(0) == pytest.approx(0.940286, abs=5e-7)
     assert tree.to_text().splitlines() == [
         "outlook is overcast: yes (4)",
         "outlook is rainy",
@@ -71,7 +71,7 @@ def test_c45_matches_j48_on_the_samples(name, n_leaves, n_nodes, n_right):
 def test_the_first_penguin_leaf_holds_j48s_fractional_rows():
     tree = fv.DecisionTreeClassifier(algorithm="c45").fit(*sample_table("penguins")).trees_[0]
     leaf = next(node for node in tree.structure().order if tree.is_leaf(node))
-    weight = tree.nodes["weight"][leaf]
+    weight = tree.weight(leaf)
     assert (weight, weight * (1 - tree.output(leaf).max())) == pytest.approx((139.81, 1.41), abs=0.005)
 
 

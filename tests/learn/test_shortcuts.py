@@ -30,7 +30,7 @@ def awkward_numbers(seed, n_rows):
 def assert_same_trees(one, other):
     assert shapes(one) == shapes(other)
     for mine, theirs in zip(one.trees_, other.trees_, strict=True):
-        assert_array_equal(mine.nodes["threshold"], theirs.nodes["threshold"])
+        assert_array_equal(mine.threshold(), theirs.threshold())
 
 
 @pytest.mark.parametrize("classify", [True, False])
@@ -52,7 +52,7 @@ def test_a_tall_table_gives_the_same_trees_read_by_rows_or_by_columns(monkeypatc
     X = np.random.default_rng(0).normal(size=(60_000, 36))
     y = X[:, 0] * X[:, 1] > 0
     by_rows = fv.RandomForestClassifier(2, random_state=0).fit(X, y)
-    assert training_of(by_rows, X, y).binned(by_rows.model_.settings, Cancel()).wide_by_row.size
+    assert training_of(by_rows, X, y).binned(by_rows.history_.settings, Cancel()).wide_by_row.size
     monkeypatch.setattr("forestviz.learn.binning._TALL", len(X))
     assert_same_trees(by_rows, fv.RandomForestClassifier(2, random_state=0).fit(X, y))
 

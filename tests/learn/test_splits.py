@@ -88,7 +88,7 @@ def test_a_bootstrap_sample_acts_as_weights_on_distinct_rows(n_classes, method, 
     model = forest(3, max_features=None, random_state=0, **method, **limit).fit(X, y, weights)
     training = training_of(model, X, y, weights)
     for index, tree in enumerate(model.trees_):
-        sample = model.model_.sample(index, training)
+        sample = model.history_.replay(training).sample(model.model_, index)
         assert sample.draws.max() > 1
         assert ((sample.weights > 0) == (sample.draws > 0)).all()
         Oracle(tree, training, sample.weights, **method, **limit).check_tree()
@@ -104,7 +104,7 @@ def test_columns_are_drawn_evenly_from_those_that_vary():
     X, y = mixed_rows(0, 40, 2, missing=0)
     X = X.assign(flat=1.0, same="a")
     model = fv.RandomForestClassifier(1000, max_features=1, max_depth=1, random_state=0).fit(X, y)
-    counts = Counter(int(tree.nodes["feature"][0]) for tree in model.trees_)
+    counts = Counter(int(tree.feature(0)) for tree in model.trees_)
     assert sorted(counts) == [0, 1, 2, 3, 4]
     assert all(150 < count < 250 for count in counts.values())
 
@@ -113,7 +113,7 @@ def test_columns_are_drawn_evenly_from_those_that_vary():
 def test_the_only_good_column_wins_as_often_as_it_is_drawn(max_features, count):
     X = np.random.default_rng(0).normal(size=(60, 25))
     model = fv.RandomForestClassifier(3000, max_features=max_features, max_depth=1, random_state=0)
-    roots = [tree.nodes["feature"][0] == 9 for tree in model.fit(X, X[:, 9] > 0).trees_]
+    roots = [tree.feature(0) == 9 for tree in model.fit(X, X[:, 9] > 0).trees_]
     assert np.mean(roots) == pytest.approx(count / 25, abs=0.02)
 
 
@@ -122,7 +122,7 @@ def test_ties_go_to_the_first_column_whatever_the_rounding(n_classes, method):
     X, y = mixed_rows(3, 150, n_classes, categories=(), missing=0)
     twins = pd.concat([X, (-X).add_prefix("minus ")], axis="columns")
     tree = grow_and_check(twins, y, n_classes, random_weights(3, 150), **method)
-    assert tree.nodes["feature"].max() < 3
+    assert tree.feature().max() < 3
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -158,4 +158,4 @@ def test_forty_classes_split_as_well_as_few(algorithm):
 def test_a_tree_that_outgrows_its_first_arrays_is_still_right():
     X, y = mixed_rows(0, 700, 0, (400,))
     tree = grow_and_check(X[["fine", "kind0"]], y, 0)
-    assert min(tree.n_nodes, len(tree.listed)) > 1024
+    assert min(tree.n_nodes, len(tree.table().listed)) > 1024

@@ -55,7 +55,7 @@ def test_a_leaf_of_a_favoured_class_holds_fewer_other_rows_than_one_of_its_own_o
 def test_weighted_draws_keep_each_rows_weight_on_average_and_leave_every_class_out_of_bag():
     X, y = rare_class(0, offset=4)
     model = fv.RandomForestClassifier(60, class_weight="balanced", oob_score=True, random_state=0).fit(X, y)
-    bags = Bags(training_of(model, X, y), model.model_.settings)
+    bags = Bags(training_of(model, X, y), model.history_.settings)
     draws, weights = (np.mean([bags[index][part] for index in range(300)], axis=0) for part in range(2))
     assert_allclose(np.bincount(y, weights), len(y) / 2, rtol=0.03)
     assert draws[y == 1].mean() > 3 * draws[y == 0].mean()

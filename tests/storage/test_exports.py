@@ -152,7 +152,7 @@ def test_rules_label_rows_and_weights_and_name_every_branch():
     assert TreeRules(run_on(table, stump), 0, Cancel()).text().endswith("fig: b (3 rows)")
     forest = run_on(mixed_table(0, True), fv.RandomForestClassifier(1, random_state=0))
     counts = np.array(re.findall(r"\((\d+) rows?, (\d+) draws?", TreeRules(forest, 0, Cancel()).text()), int)
-    draws = forest.model.sample(0, forest.dataset.training).draws
+    draws = forest.history.replay(forest.dataset.training).sample(forest.model, 0).draws
     assert counts.sum(axis=0).tolist() == [np.count_nonzero(draws), draws.sum()]
 
 

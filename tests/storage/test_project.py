@@ -135,15 +135,15 @@ def test_a_project_of_any_released_format_predicts_as_it_did(path):
         return
     # What each tree learned from is replayed from its seed, so that must not have changed either.
     for index, tree in enumerate(run.model.trees):
-        routed = RoutedTree(run.dataset, run.model, index, False, Cancel())
+        routed = RoutedTree(run, index, False, Cancel())
         weights = [routed.summary(int(node)).weight for node in routed.order]
-        np.testing.assert_allclose(weights, tree.nodes["weight"][routed.order], atol=1e-9)
+        np.testing.assert_allclose(weights, tree.weight(routed.order), atol=1e-9)
     assert project.view.selection.path == (1,)
 
 
 def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():
     project = fv.open_project(FIXTURES / "format-2/forest-pinned.forestviz")
-    assert project.pinned.model.settings.learner == "tree"
+    assert project.pinned.model.is_single_tree
     assert [each.recipe for each in project.past_runs] == [project.pinned.recipe, project.run.recipe]
     assert np.flatnonzero(project.run.dataset.positions < 0).tolist() == [3, 40]
 
@@ -165,17 +165,17 @@ def test_an_older_project_keeps_its_methods_and_its_test_rows():
 
 def test_the_audit_says_when_a_saved_tree_would_not_grow_again():
     run = fv.open_project(FIXTURES / "format-2/tree-c45-light.forestviz").run
-    audit = audit_at(RoutedTree(run.dataset, run.model, 0, False, Cancel()).replay(), 0)
+    audit = audit_at(RoutedTree(run, 0, False, Cancel()).replay(), 0)
     assert audit.sentence.startswith(
         "Today's builder would not grow this saved tree again. Its best split is a ≤"
     )
     assert audit.used is None
 
     run = fv.open_project(FIXTURES / "format-2/forest-weighted-copies.forestviz").run
-    model = replace(run.model, settings=replace(run.model.settings, many_values="corrected"))
+    run = replace(run, history=replace(run.history, settings=replace(run.settings, many_values="corrected")))
     n_outdated = 0
-    for index, tree in enumerate(model.trees):
-        replay = RoutedTree(run.dataset, model, index, False, Cancel()).replay()
+    for index, tree in enumerate(run.model.trees):
+        replay = RoutedTree(run, index, False, Cancel()).replay()
         for node in np.flatnonzero(tree.structure().sizes > 1).tolist():
             audit = audit_at(replay, node)
             assert audit.used.split == tree.split(node)
@@ -258,7 +258,7 @@ def test_trees_that_point_outside_themselves_never_reach_a_kernel(tmp_path, name
         with np.errstate(all="ignore"):
             assert len(run.predictions(Cancel())) == len(run.dataset.targets)
             predict_grid(run.model, run.dataset.values[:2], Axis(0, cells), Axis(2, cells), Cancel())
-        assert all(tree.n_nodes <= len(tree.nodes) for tree in run.model.trees)
+        assert all(tree.n_nodes <= tree.n_ids for tree in run.model.trees)
     assert n_caught > 15
 
 

@@ -29,7 +29,9 @@ def audit(
         raise SettingError(f"node must be a node's id or a tuple of branch numbers, not {node!r}.")
 
     training, cancel = model.training_rows(X, y, sample_weight), Cancel()
-    found = audit_node(TreeReplay(training, model.model_, int(tree), cancel), int(node), cancel)
+    found = audit_node(
+        TreeReplay(training, model.model_, model.history_, int(tree), cancel), int(node), cancel
+    )
     rows = [
         (
             training.schema[each.feature].name,

@@ -40,8 +40,8 @@ def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
     rows, origin, plan = replay.rows(node), replay.origin(node), replay.plan
     candidate_splits = CandidateSplits(plan, rows.context.samples, cancel)
     is_forced, by_ratio = replay.is_forced(node), plan.params.algorithm == C45
-    # A boosted tree has no `grown`, but a leaf that was pruned by cost still counts its children.
-    was_split = bool(replay.grown.nodes["n_children"][origin])
+    # A boosted tree has no `grown`, but its leaves know whether they were pruned.
+    was_split = not replay.grown.is_leaf(origin) or bool(replay.grown.was_pruned(origin))
     is_pruned = not replay.is_kept(node) or (was_split and replay.tree.is_leaf(node))
     is_outdated = not is_forced and not _grows_again(rows, candidate_splits, origin)
 
@@ -77,14 +77,14 @@ def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
 def _grows_again(rows: NodeRows, candidate_splits: CandidateSplits, origin: int) -> bool:
     """A saved tree may come from an earlier builder, which saw other weights or chose otherwise."""
     context, grown, winner = rows.context, rows.replay.grown, candidate_splits.winner
-    if not math.isclose(grown.nodes["weight"][origin], rows.weights.sum(), rel_tol=_ROUNDING):
+    if not math.isclose(grown.weight(origin), rows.weights.sum(), rel_tol=_ROUNDING):
         return False
     if not grown.is_leaf(origin):
         return winner is not None and candidate_splits.split(winner) == grown.split(origin)
     params = context.plan.params
     return bool(
         winner is None
-        or grown.nodes["n_children"][origin]  # Pruned, and its split is not kept.
+        or grown.was_pruned(origin)
         or context.samples.depth >= params.max_depth
         or len(rows.rows) < params.min_split_rows
         or candidate_splits.gains[winner] * context.weight < params.min_gain * (1 + _ROUNDING)

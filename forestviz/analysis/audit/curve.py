@@ -6,9 +6,9 @@ import numpy as np
 
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.kernels.structs import C45, CART, Array
-from forestviz.learn.split import Split
 from forestviz.learn.split_context import join_missing
 from forestviz.learn.split_scores import COUNT
+from forestviz.model.split import Split
 
 _MOST_POINTS = 1000
 

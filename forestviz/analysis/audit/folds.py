@@ -5,8 +5,8 @@ import numpy as np
 from forestviz.kernels.structs import Array
 from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.sampling import deal_folds, key_for
-from forestviz.learn.split import Split
 from forestviz.learn.split_context import SplitContext
+from forestviz.model.split import Split
 
 N_FOLDS = 5
 

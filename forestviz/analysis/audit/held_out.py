@@ -10,8 +10,8 @@ from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.learn.split import Split
 from forestviz.learn.workers import Cancel
+from forestviz.model.split import Split
 
 _LEAST_ROWS, _LEAST_HELD_ROWS = 20, 5
 _STANDARD_ERRORS = 2.0  # By which a held-out gain must fall short of the training gain to count as noise.
@@ -52,7 +52,7 @@ def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
 
 def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
     """By node, its `real_share`, or NaN for a leaf. Each array has more filled in, from the top down."""
-    shares, throttle = np.full(len(replay.tree.nodes), np.nan), Throttle()
+    shares, throttle = np.full(replay.tree.n_ids, np.nan), Throttle()
     for rows in replay.splits(_LEAST_ROWS):
         cancel.check()
         shares[rows.node] = real_share(rows, replay.grown.split(replay.origin(rows.node)), cancel)

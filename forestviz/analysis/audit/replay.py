@@ -12,21 +12,21 @@ from forestviz.kernels.structs import CART, CUT, EACH, Array
 from forestviz.learn.builder import Builder, Plan
 from forestviz.learn.describe import condition_text, split_texts
 from forestviz.learn.edits import Edit
-from forestviz.learn.model import Model
+from forestviz.learn.history import History
 from forestviz.learn.node_samples import NodeSamples
-from forestviz.learn.pruning import regrafted
 from forestviz.learn.sampling import Sample
-from forestviz.learn.split import Split
 from forestviz.learn.split_context import SplitContext
 from forestviz.learn.split_scores import SUMS, WEIGHT, means
 from forestviz.learn.training import Training
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
+from forestviz.model.split import Split
 
 _MOST_LISTED = 3
 
 
 class TreeReplay:
-    """Nodes go by their ids in the tree, or in `regrafted(tree)`. Any number of threads may share a replay.
+    """Nodes go by their ids in the tree, or in `tree.regrafted()`. Any number of threads may share a replay.
 
     `known` gives a column's sorted values, which decide the digits of a cut. By default they are the
     training rows'.
@@ -35,25 +35,26 @@ class TreeReplay:
     def __init__(
         self,
         training: Training,
-        model: Model,
+        model: Ensemble,
+        history: History,
         index: int,
         cancel: Cancel,
         sample: Sample | None = None,
         known: Callable[[int], Array] | None = None,
     ) -> None:
-        self.training, self.settings, self.index = training, model.settings, index
+        self.training, self.settings, self.index = training, history.settings, index
         self.tree = model.trees[index]
-        self.grown, self._shown = self.tree.grown or self.tree, regrafted(self.tree)
-        self.sample = model.sample(index, training) if sample is None else sample
-        self.plan = Builder(training, model.settings, cancel).plan(self.sample, index)
+        self.grown, self._shown = self.tree.grown or self.tree, self.tree.regrafted()
+        self.sample = history.replay(training).sample(model, index) if sample is None else sample
+        self.plan = Builder(training, history.settings, cancel).plan(self.sample, index)
         self.known = known or cache(partial(_known_values, self.plan))
         self._kept, self._as_grown = self.tree.structure(), self.grown.structure()
         self._as_shown, self._forced = self._shown.structure(), set(self.tree.forced.tolist())
 
         # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
-        learning, held = training.split_weights(model.settings)
+        learning, held = training.split_weights(history.settings)
         self.held_name = "validation"
-        if model.settings.is_bagged:
+        if history.settings.is_bagged:
             self.held_name, held = "out of bag", learning * (self.sample.draws == 0)
         root = self.plan.root
         root = root._replace(weights=root.weights + held / self.plan.weight_unit, is_held=held > 0)
@@ -77,10 +78,10 @@ class TreeReplay:
 
     def origin(self, node: int) -> int:
         """Where the node's split was grown: lower down if pruning raised it, and otherwise at the node."""
-        if not 0 <= node < len(self.tree.nodes) or self._as_grown.sizes[node] < 0:
+        if not 0 <= node < self.tree.n_ids or self._as_grown.sizes[node] < 0:
             raise SettingError(f"Tree {self.index} has no node {node}.")
         is_split = self._kept.sizes[node] > 1
-        return int(self._as_grown.parents[self.tree.nodes["first_child"][node]] if is_split else node)
+        return int(self._as_grown.parents[self.tree.first_child(node)] if is_split else node)
 
     def has_moved(self, node: int) -> bool:
         """Whether raising has given the node other rows than it had when grown."""

@@ -105,7 +105,7 @@ def _why_stopped(audit: "Audit", candidate_splits: CandidateSplits) -> str:
     if not n_rows:
         return "An empty branch: no training row took it, so it predicts as its parent does."
     if candidate_splits.is_pure:
-        is_boosted = audit.rows.replay.settings.learner == "gradient"
+        is_boosted = audit.rows.replay.settings.traits.fits_residuals
         target = "class" if params.n_classes else "residual" if is_boosted else "value"
         why = (
             "it holds a single row" if n_rows == 1 else f"it is pure, as all its rows have the same {target}"

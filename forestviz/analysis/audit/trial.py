@@ -9,9 +9,9 @@ import numpy as np
 from forestviz.analysis.audit.arithmetic import Working
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.kernels.structs import C45, EACH, SUBSET, Array
-from forestviz.learn.split import Split
 from forestviz.learn.split_context import EMPTY_SIDE
 from forestviz.learn.split_scores import COUNT, WEIGHT, entropy, ratio
+from forestviz.model.split import Split
 
 _ROUNDING = 1e-9
 

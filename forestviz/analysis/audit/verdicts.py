@@ -7,7 +7,7 @@ import numpy as np
 
 from forestviz.kernels import structs
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.learn.split import Split
+from forestviz.model.split import Split
 
 
 class Verdict(StrEnum):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forestviz.analysis.fit.run import Run
-from forestviz.kernels.structs import CUT, Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 
 _FOUND = np.dtype([("tree", "i8"), ("node", "i8"), ("threshold", "f8"), ("depth", "i8"), ("gain", "f8")])
@@ -29,13 +29,14 @@ def cuts_of(run: Run, feature: int, cancel: Cancel, most: int = 3000) -> Cuts:
     for index, tree in enumerate(run.model.trees):
         cancel.check()
         structure = tree.structure()
-        ids = np.flatnonzero((structure.sizes > 1) & (tree.nodes["feature"] == feature))
+        ids = np.flatnonzero((structure.sizes > 1) & (tree.feature() == feature))
         if not len(ids):
             continue
-        n_cuts, found, nodes = n_cuts + len(ids), np.empty(len(ids), _FOUND), tree.nodes[ids]
+        n_cuts += len(ids)
+        found = np.empty(len(ids), _FOUND)
         found["tree"], found["node"], found["depth"] = index, ids, structure.depths[ids]
-        is_cut = (nodes["kind"] == CUT) & np.isfinite(nodes["threshold"])
-        found["threshold"] = np.where(is_cut, nodes["threshold"], np.nan)
+        thresholds = tree.threshold(ids)
+        found["threshold"] = np.where(np.isfinite(thresholds), thresholds, np.nan)
         found["gain"] = tree.gains(structure)[ids]
         kept = np.concatenate([kept, found])
         kept = kept[np.argsort(-kept["gain"], kind="stable")[:most]]

@@ -36,23 +36,25 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
     grid = _grid(bands, values, size)
     tried = bands.values_to_predict(grid)
     evaluation_set = evaluation_set_of(
-        run.dataset, model, TRAINING, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel
+        run.dataset, model, run.history, TRAINING, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel
     )
     shown, by_perturbations = some_rows(len(evaluation_set.rows), n_curves), adds_leaves(evaluation_set)
-    can_paint = by_perturbations and model.is_mean and np.ptp(evaluation_set.weights) == 0 and len(grid) > 0
+    uses_grid = (
+        by_perturbations and model.combiner.is_mean and np.ptp(evaluation_set.weights) == 0 and len(grid) > 0
+    )
 
     def curves_of(part: EvaluationSet) -> Array:
         swaps = np.tile(tried, (len(part.rows), 1, 1))
         return predict_perturbed(part, np.array([feature]), swaps, by_perturbations, cancel)[:, 1:]
 
     def sum_of(part: EvaluationSet) -> Array:
-        if can_paint:
-            painted = predict_grid(model, part.values, Axis(feature, tried), NO_AXIS, cancel)[0]
-            return np.asarray(painted * part.weights.sum())
+        if uses_grid:
+            mean = predict_grid(model, part.values, Axis(feature, tried), NO_AXIS, cancel)[0]
+            return np.asarray(mean * part.weights.sum())
         return np.tensordot(part.weights, curves_of(part), 1)
 
     step = max(
-        1, min(_BLOCK_ROWS, BLOCK_CELLS // (max(size, len(tried)) * max(model.width, len(model.schema))))
+        1, min(_BLOCK_ROWS, BLOCK_CELLS // (max(size, len(tried)) * max(model.n_totals, len(model.schema))))
     )
 
     def blocks(positions: Array) -> list[EvaluationSet]:
@@ -60,7 +62,7 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
             evaluation_set.part(positions[start : start + step]) for start in range(0, len(positions), step)
         ]
 
-    n_jobs = model.settings.n_jobs
+    n_jobs = run.n_jobs
     mean = (
         np.sum(list(in_order(sum_of, blocks(np.arange(len(evaluation_set.rows))), n_jobs)), 0)
         / evaluation_set.weights.sum()

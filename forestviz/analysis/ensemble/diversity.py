@@ -8,7 +8,6 @@ from forestviz.analysis.ensemble.mistakes import misses_in
 from forestviz.analysis.evaluation.evaluation_set import fairest_evaluation_set
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
-from forestviz.analysis.surface.subjects import trees_are_rivals
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.workers import Cancel
 
@@ -28,7 +27,7 @@ class Diversity:
 def diversity_of(run: Run, cancel: Cancel) -> Diversity | None:
     """None for a single tree, and for gradient boosting, whose trees are not predictors."""
     model = run.model
-    if not trees_are_rivals(model):
+    if not model.trees_are_rivals:
         return None
     evaluation_set = fairest_evaluation_set(run, cancel)
     (misses, ensemble), shares = (
@@ -44,7 +43,9 @@ def diversity_of(run: Run, cancel: Cancel) -> Diversity | None:
             tree_error=float(shares @ np.nanmean(misses**2, axis=0)),
             ensemble_error=float(shares @ ensemble**2),
             correlation=_mean_correlation(misses[paired], shares),
-            spread=float(shares @ np.nanvar(misses, axis=0)) if model.is_mean and not model.classes else None,
+            spread=float(shares @ np.nanvar(misses, axis=0))
+            if model.combiner.is_mean and not model.classes
+            else None,
             role=evaluation_set.role,
             note=f"{evaluation_set.note} {some}".strip(),
         )

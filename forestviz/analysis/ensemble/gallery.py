@@ -29,7 +29,7 @@ class Gallery:
 
 def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
     model, evaluation_set, throttle = run.model, fairest_evaluation_set(run, cancel), Throttle()
-    n_trees, classify, predicts = len(model.trees), bool(model.classes), model.settings.learner != "gradient"
+    n_trees, classify, predicts = len(model.trees), bool(model.classes), not model.is_additive
     sizes, gaps = np.zeros(n_trees, np.int64), np.full(n_trees, np.nan)
     scores = np.full((n_trees, N_COLUMNS), np.nan)
     if predicts:

@@ -14,9 +14,9 @@ from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import BRIER, Score
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
-from forestviz.learn.model import Model
 from forestviz.learn.sampling import key_for, uniform
 from forestviz.learn.workers import Cancel, in_order
+from forestviz.model.impurity_importance import impurity_importance
 
 _WORK = 1_000_000_000  # Roughly, in steps down a tree.
 _STEPS = 50  # What a tree costs for one row and repeat.
@@ -51,7 +51,8 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
     """By the score with that `key`. Each result takes in more columns, the likeliest to matter first."""
     model, role, throttle = run.model, run.curves.fairest_role, Throttle()
     score = ranking_score(run.dataset, key)
-    impurity, spread, used = _by_impurity(model, cancel)
+    impurity, spread, is_used = impurity_importance(model, cancel)
+    used = np.flatnonzero(is_used)
     no_harms, ranking = np.empty((len(impurity), 0)), np.argsort(-impurity, kind="stable")
     result = Importance(impurity, spread, score, no_harms, ranking, np.nan, np.arange(0), role, _NO_ROWS, 1.0)
     if role == TRAINING:
@@ -67,7 +68,7 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
     scores = [score, BRIER if model.classes else score]
     harms = np.zeros((len(scores), len(impurity), n_repeats))
     waiting = ranking[np.isin(ranking, used)]
-    group_size = max(1, _GROUP_CELLS // (n_rows * n_repeats * model.width))
+    group_size = max(1, _GROUP_CELLS // (n_rows * n_repeats * model.n_totals))
     for _ in range(0, max(len(used), 1), group_size):  # Once even if no column is used.
         group, waiting = waiting[:group_size], waiting[group_size:]
         outputs = _shuffled_outputs(evaluation_set, group, np.transpose(shuffles), by_perturbations, cancel)
@@ -91,30 +92,15 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
             )
 
 
-def _by_impurity(model: Model, cancel: Cancel) -> tuple[Array, Array, Array]:
-    """The mean and the deviation over trees of each column's share, and the columns that are split on."""
-    moments, is_used = np.zeros((3, len(model.schema))), np.zeros(len(model.schema), np.bool_)
-    for tree, tree_weight in zip(model.trees, model.tree_weights, strict=True):
-        cancel.check()
-        structure = tree.structure()
-        is_used[tree.nodes["feature"][structure.sizes > 1]] = True
-        gains = np.bincount(tree.nodes["feature"], tree.gains(structure), len(is_used))
-        if total := gains.sum():
-            weight = (
-                tree_weight * total if model.settings.learner == "gradient" else tree_weight
-            )  # As `Model.importances`.
-            moments += weight * (gains / total) ** np.arange(3)[:, None]
-    mean, square = moments[1:] / (moments[0, 0] or 1)
-    return mean, np.sqrt(np.maximum(square - mean**2, 0)), np.flatnonzero(is_used)
-
-
 def _affordable_evaluation_set(run: Run, n_used: int, n_repeats: int, cancel: Cancel) -> EvaluationSet:
     def evaluation_set_costing(n_trees: int) -> EvaluationSet:
-        most_rows = _WORK // (n_repeats * (n_used * run.model.width + _STEPS * n_trees))
+        most_rows = _WORK // (n_repeats * (n_used * run.model.n_totals + _STEPS * n_trees))
         most_rows = min(
-            max(most_rows, _LEAST_ROWS), _MOST_ROWS, _GROUP_CELLS // (n_repeats * run.model.width)
+            max(most_rows, _LEAST_ROWS), _MOST_ROWS, _GROUP_CELLS // (n_repeats * run.model.n_totals)
         )
-        return evaluation_set_of(run.dataset, run.model, run.curves.fairest_role, most_rows, cancel)
+        return evaluation_set_of(
+            run.dataset, run.model, run.history, run.curves.fairest_role, most_rows, cancel
+        )
 
     evaluation_set = evaluation_set_costing(len(run.model.trees))
     return (
@@ -140,10 +126,10 @@ def _shuffled_outputs(
         # Adding and taking away leaves a little rounding, which would break the ties that AUC counts.
         outputs[:, block] = (predictions.round(_DECIMALS) if model.classes else predictions).swapaxes(0, 1)
 
-    per_row = max(len(outputs) * model.width, n_repeats * len(model.schema))
+    per_row = max(len(outputs) * model.n_totals, n_repeats * len(model.schema))
     step = min(max(BLOCK_CELLS // per_row, _LEAST_BLOCK_ROWS), _BLOCK_ROWS)
     blocks = np.array_split(np.arange(n_rows), -(-n_rows // step))
-    list(in_order(predict, blocks, model.settings.n_jobs))
+    list(in_order(predict, blocks, evaluation_set.n_jobs))
     return outputs
 
 

@@ -33,7 +33,7 @@ def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
     errors = np.nanmean(np.square(misses / (np.nanmax(np.abs(misses)) or 1)), axis=0)
     hardest = np.lexsort((-np.abs(ensemble), -errors))[:most_rows]
     cut = f"The hardest {most_rows:,} of {len(errors):,} rows." if len(errors) > most_rows else ""
-    by_round, note = run.model.settings.learner == "gradient", f"{evaluation_set.note} {cut}".strip()
+    by_round, note = run.model.is_additive, f"{evaluation_set.note} {cut}".strip()
     return Mistakes(
         evaluation_set.rows[hardest],
         misses[:, hardest],
@@ -53,7 +53,7 @@ def misses_in(evaluation_set: EvaluationSet, cancel: Cancel) -> tuple[Array, Arr
     )
     answers = (
         (answers_of(stage, classify) for stage in model.staged(evaluation_set.values))
-        if model.settings.learner == "gradient"
+        if model.is_additive
         else (tree.answers(evaluation_set.values) for tree in model.trees)
     )
     misses = np.empty((len(model.trees) // model.trees_per_round, len(targets)))

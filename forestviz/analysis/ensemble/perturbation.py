@@ -13,7 +13,9 @@ BLOCK_CELLS = 1 << 21  # The most numbers to ask for at a time.
 def adds_leaves(evaluation_set: EvaluationSet) -> bool:
     """Whether each prediction comes from a sum of one node per tree. C4.5 blends leaves at a blank."""
     model = evaluation_set.model
-    return model.adds_up and not (model.blends and model.schema.unknowns(evaluation_set.values).any())
+    return model.combiner.adds_up and not (
+        model.shares_rows and model.schema.unknowns(evaluation_set.values).any()
+    )
 
 
 def predict_perturbed(
@@ -25,9 +27,9 @@ def predict_perturbed(
     `adds_leaves` to hold for the rows and for those that the swaps come from.
     """
     if by_perturbations:
-        return evaluation_set.link(
-            _totals_by_perturbations(evaluation_set, features, np.ascontiguousarray(swaps), cancel)
-        )
+        changes = _changes(evaluation_set, features, np.ascontiguousarray(swaps), cancel)
+        own, total_weights = (each[:, None] for each in evaluation_set.totals(cancel))
+        return evaluation_set.model.combiner.link(np.concatenate([own, own + changes], axis=1), total_weights)
     n_rows, _, n_swaps = swaps.shape
     copies = evaluation_set.part(np.repeat(np.arange(n_rows), n_swaps))
     predictions = [evaluation_set.predict(cancel)[:, None]]
@@ -38,22 +40,19 @@ def predict_perturbed(
     return np.concatenate(predictions, axis=1)
 
 
-def _totals_by_perturbations(
-    evaluation_set: EvaluationSet, features: Array, swaps: Array, cancel: Cancel
-) -> Array:
+def _changes(evaluation_set: EvaluationSet, features: Array, swaps: Array, cancel: Cancel) -> Array:
     model, n_cases = evaluation_set.model, swaps[0].size
     places = np.full(len(model.schema), -1, np.int32)
     places[features] = np.arange(len(features))
     room = np.full(n_cases, -1).astype(PERTURBATION), np.empty((2, n_cases + 1), np.uint32)
-    changes = np.zeros((len(evaluation_set.rows), n_cases, model.width))
+    changes = np.zeros((len(evaluation_set.rows), n_cases, model.n_totals))
     for tree, tree_weight, counted in zip(
         model.trees, model.tree_weights, evaluation_set.counted, strict=True
     ):
         cancel.check()
-        outputs, rows = tree.outputs(model.votes), np.flatnonzero(counted).astype(np.uint32)
-        splits = tree.nodes, tree.listed, model.schema.is_ordered
+        outputs, rows = tree.outputs(model.combiner.votes), np.flatnonzero(counted).astype(np.uint32)
+        splits = *tree.routing, model.schema.is_ordered
         add_perturbations(
             *splits, outputs, tree_weight, evaluation_set.values, rows, places, swaps, *room, changes
         )
-    own = evaluation_set.totals(cancel)[:, None]
-    return np.concatenate([own, own + changes], axis=1)
+    return changes

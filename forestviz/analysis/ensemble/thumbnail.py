@@ -7,7 +7,7 @@ import numpy as np
 from forestviz.kernels.layout import tidy_xs
 from forestviz.kernels.structs import LEAF, Array
 from forestviz.learn.arrays import ranges
-from forestviz.learn.tree import Tree
+from forestviz.model.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,22 +27,21 @@ def thumbnail(tree: Tree, levels: int, most_nodes: int = 400) -> Thumbnail:
     """A level that would take it past `most_nodes` is left out, with those below."""
     tiers, parents, n_above = [np.zeros(1, np.intp)], [np.zeros(1, np.intp)], 0
     while len(tiers) < levels:
-        last = tree.nodes[tiers[-1]]
-        counts = np.where(last["kind"] == LEAF, 0, last["n_children"])
+        last = tiers[-1]
+        counts = tree.n_children(last)
         if not 0 < counts.sum() <= most_nodes - n_above - len(last):
             break
-        tiers.append(ranges(last["first_child"], counts))
+        tiers.append(ranges(tree.first_child(last), counts))
         parents.append(n_above + np.repeat(np.arange(len(last)), counts))
         n_above += len(last)
     ids, above = np.concatenate(tiers), np.concatenate(parents)
-    nodes = tree.nodes[ids]
     xs = tidy_xs(above)
     return Thumbnail(
         nodes=ids,
         xs=xs / xs.max() if xs.any() else np.full(len(ids), 0.5),
         depths=np.repeat(np.arange(len(tiers)), [len(tier) for tier in tiers]),
         parents=above,
-        shares=nodes["weight"] / nodes["weight"][0],
-        answers=nodes["label"].astype(np.intp) if tree.classes else tree.amounts[nodes["value_start"]],
-        is_leaf=nodes["kind"] == LEAF,
+        shares=tree.weight(ids) / tree.weight(0),
+        answers=tree.label(ids) if tree.classes else tree.value(ids),
+        is_leaf=tree.kind(ids) == LEAF,
     )

@@ -15,8 +15,7 @@ from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.analysis.throttle import Throttle
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
-from forestviz.learn.fit import fit_in_steps
-from forestviz.learn.model import Model
+from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 
@@ -76,9 +75,9 @@ def with_edits_note(note: str, *settings: Settings) -> str:
     return f"{note} {dropped}".strip() if any(each.edits for each in settings) else note
 
 
-def share_grown(model: Model) -> float:
+def share_grown(fitted: Fitted) -> float:
     """How far a fit has come. It stays below 1, since the model has yet to be judged."""
-    return len(model.trees) / model.trees_per_round / (model.settings.n_estimators + 1)
+    return fitted.model.n_rounds / (fitted.history.settings.n_estimators + 1)
 
 
 def _steps(dataset: Dataset, settings: Settings, folds: Folds, cancel: Cancel) -> Iterator[CrossValidation]:
@@ -86,11 +85,13 @@ def _steps(dataset: Dataset, settings: Settings, folds: Folds, cancel: Cancel) -
     parts: list[EvaluatedRows] = []
     for done, fold in enumerate(folds.folds):
         inner, started = fold.within(dataset), time.perf_counter()
-        with closing(fit_in_steps(inner.training, result.settings, cancel)) as models:
-            for model in models:
-                yield replace(result, progress=(done + share_grown(model)) / len(folds.folds))
+        with closing(fit_in_steps(inner.training, result.settings, cancel)) as fits:
+            for fitted in fits:
+                yield replace(result, progress=(done + share_grown(fitted)) / len(folds.folds))
         seconds = time.perf_counter() - started
-        predictions = predict_in_stretches(model, inner.values[inner.n_training :], cancel)
+        predictions = predict_in_stretches(
+            fitted.model, inner.values[inner.n_training :], cancel, settings.n_jobs
+        )
         parts.append(EvaluatedRows(dataset, CROSS_VALIDATED, fold.held, predictions))
         pooled = _pool(parts, result.note)
         result = replace(

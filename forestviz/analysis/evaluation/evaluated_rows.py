@@ -18,8 +18,9 @@ from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
-from forestviz.learn.model import Model
+from forestviz.learn.history import History
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
 
 CROSS_VALIDATED = "cross-validated"
 _MOST_ANSWERS = 50_000_000  # Rows × trees, where rows have to be predicted afresh.
@@ -64,13 +65,17 @@ def evaluate(run: Run, role: str, cancel: Cancel) -> EvaluatedRows:
     if role not in run.curves.roles:
         raise DataError(f"This model has no {role} rows.")
     if role == OUT_OF_BAG:
-        return evaluate_afresh(run.dataset, run.model, role, cancel)
-    rows = rows_in_role(run.dataset, run.model, role)
+        return evaluate_afresh(run.dataset, run.model, run.history, role, cancel)
+    rows = rows_in_role(run.dataset, run.settings, role)
     return EvaluatedRows(run.dataset, role, rows, run.predictions(cancel)[rows])
 
 
-def evaluate_afresh(dataset: Dataset, model: Model, role: str, cancel: Cancel) -> EvaluatedRows:
-    evaluation_set = evaluation_set_of(dataset, model, role, _MOST_ANSWERS // len(model.trees), cancel)
+def evaluate_afresh(
+    dataset: Dataset, model: Ensemble, history: History | None, role: str, cancel: Cancel
+) -> EvaluatedRows:
+    evaluation_set = evaluation_set_of(
+        dataset, model, history, role, _MOST_ANSWERS // len(model.trees), cancel
+    )
     return EvaluatedRows(
         dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.note
     )

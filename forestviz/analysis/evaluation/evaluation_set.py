@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,11 @@ from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.bagging import Bags
-from forestviz.learn.model import Model
+from forestviz.learn.history import History
+from forestviz.learn.out_of_bag import out_of_bag_masks
+from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
 
 MOST_TOTALS = 20_000_000  # Rows × classes.
 _MOST_ANSWERS = 5_000_000  # Rows × trees.
@@ -24,11 +25,12 @@ _MOST_ROWS, _LEAST_ROWS = 50_000, 100
 @dataclass(frozen=True, eq=False)
 class EvaluationSet:
     dataset: Dataset
-    model: Model
+    model: Ensemble
     role: str
     rows: Array
     counted: Array  # bool (trees, rows): false only out of bag, where the tree drew the row.
     note: str = ""
+    n_jobs: int | None = None
 
     @cached_property
     def values(self) -> Array:
@@ -45,28 +47,14 @@ class EvaluationSet:
     def part(self, positions: Array) -> "EvaluationSet":
         return replace(self, rows=self.rows[positions], counted=self.counted[:, positions])
 
-    def totals(self, cancel: Cancel) -> Array:
-        """The sum of the counted trees, for a model that adds up."""
-        model, totals = self.model, np.zeros((len(self.rows), self.model.width))
-        for tree, tree_weight, counted in zip(model.trees, model.tree_weights, self.counted, strict=True):
-            cancel.check()
-            rows = slice(None) if counted.all() else np.flatnonzero(counted)
-            theirs = totals[rows]
-            tree.add_to(theirs, self.values[rows], tree_weight, model.votes)
-            totals[rows] = theirs
-        return totals
-
-    def link(self, totals: Array) -> Array:
-        """From totals of shape (rows, cases, outputs) to predictions."""
-        tree_weight: Any = sum(self.model.tree_weights)
-        if self.role == OUT_OF_BAG:
-            tree_weight = self.counted.sum(axis=0)[:, None, None]
-        return self.model.link(totals, tree_weight)
+    def totals(self, cancel: Cancel) -> tuple[Array, Array]:
+        """For a model that adds up: the sum of the counted trees, and their weight."""
+        return self.model.partial_totals(self.values, self.counted, cancel)
 
     def predict(self, cancel: Cancel) -> Array:
         if self.role == OUT_OF_BAG:
-            return self.link(self.totals(cancel)[:, None])[:, 0]
-        return predict_in_stretches(self.model, self.values, cancel)
+            return self.model.combiner.link(*self.totals(cancel))
+        return predict_in_stretches(self.model, self.values, cancel, self.n_jobs)
 
 
 def answers_of(predictions: Array, classify: bool) -> Array:
@@ -85,10 +73,10 @@ def misses_of(answers: Array, targets: Array, classify: bool) -> Array:
     return np.asarray(answers != targets if classify else answers - targets, np.float64)
 
 
-def rows_in_role(dataset: Dataset, model: Model, role: str) -> Array:
+def rows_in_role(dataset: Dataset, settings: Settings | None, role: str) -> Array:
     if role == TEST:
         return np.arange(dataset.n_training, len(dataset.targets))
-    return np.flatnonzero(dataset.training.validation_mask(model.settings) == (role == VALIDATION))
+    return np.flatnonzero(dataset.training.validation_mask(settings) == (role == VALIDATION))
 
 
 def sample_note(n_taken: int, n_rows: int) -> str:
@@ -96,23 +84,26 @@ def sample_note(n_taken: int, n_rows: int) -> str:
 
 
 def evaluation_set_of(
-    dataset: Dataset, model: Model, role: str, most_rows: int, cancel: Cancel
+    dataset: Dataset, model: Ensemble, history: History | None, role: str, most_rows: int, cancel: Cancel
 ) -> EvaluationSet:
     """Out of bag, the rows that every tree drew are left out."""
-    every = rows_in_role(dataset, model, role)
-    rows = every[some_rows(len(every), max(_LEAST_ROWS, min(most_rows, MOST_TOTALS // model.width)))]
+    settings = history.settings if history else None
+    every = rows_in_role(dataset, settings, role)
+    rows = every[some_rows(len(every), max(_LEAST_ROWS, min(most_rows, MOST_TOTALS // model.n_totals)))]
     counted = np.ones((len(model.trees), len(rows)), np.bool_)
-    evaluation_set = EvaluationSet(dataset, model, role, rows, counted, sample_note(len(rows), len(every)))
-    if role != OUT_OF_BAG:
+    note = sample_note(len(rows), len(every))
+    evaluation_set = EvaluationSet(
+        dataset, model, role, rows, counted, note, settings.n_jobs if settings else None
+    )
+    if role != OUT_OF_BAG or history is None:
         return evaluation_set
-    bags = Bags(dataset.training, model.settings)
-    for index in range(len(model.trees)):
+    for index, mask in enumerate(out_of_bag_masks(model, history, dataset.training)):
         cancel.check()
-        counted[index] = bags[index].draws[rows] == 0
+        counted[index] = mask[rows]
     return evaluation_set.part(np.flatnonzero(counted.any(axis=0)))
 
 
 def fairest_evaluation_set(run: Run, cancel: Cancel) -> EvaluationSet:
     """On the rows that the model knows least, and few enough of them to keep every tree's answers."""
     most_rows = min(_MOST_ROWS, _MOST_ANSWERS // len(run.model.trees))
-    return evaluation_set_of(run.dataset, run.model, run.curves.fairest_role, most_rows, cancel)
+    return evaluation_set_of(run.dataset, run.model, run.history, run.curves.fairest_role, most_rows, cancel)

@@ -19,8 +19,7 @@ from forestviz.analysis.scoring.scores import Score, scores_for
 from forestviz.analysis.throttle import Throttle
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import TIE, Array
-from forestviz.learn.fit import fit_in_steps
-from forestviz.learn.model import Model
+from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
 
@@ -94,15 +93,15 @@ def sweep(
                 continue
             try:
                 # Where only the number of trees differs, each fit goes on from the one before.
-                with closing(fit_in_steps(inner.training, variant, cancel, earlier)) as models:
-                    for model in models:
+                with closing(fit_in_steps(inner.training, variant, cancel, earlier)) as steps:
+                    for fitted in steps:
                         if throttle.is_due():
-                            yield report(turn * len(tried) + place + share_grown(model))
+                            yield report(turn * len(tried) + place + share_grown(fitted))
             except SettingError as error:
                 fits[place], faults[place] = [], str(error)
             else:
-                fits[place].append(_measure(dataset, inner, model, role, len(folds.folds) == 1, cancel))
-                earlier = model
+                fits[place].append(_measure(dataset, inner, fitted, role, len(folds.folds) == 1, cancel))
+                earlier = fitted
     yield report(n_planned)
 
 
@@ -116,22 +115,22 @@ def _plan(dataset: Dataset, settings: Settings, name: str, n_folds: int) -> tupl
 
 
 def _measure(
-    dataset: Dataset, inner: Dataset, model: Model, role: str, is_alone: bool, cancel: Cancel
+    dataset: Dataset, inner: Dataset, fitted: Fitted, role: str, is_alone: bool, cancel: Cancel
 ) -> _Fit:
-    held = evaluate_afresh(inner, model, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
-    learned = evaluate_afresh(inner, model, TRAINING, cancel)
+    held = evaluate_afresh(inner, *fitted, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
+    learned = evaluate_afresh(inner, *fitted, TRAINING, cancel)
     # The whole problem names the rarer class, so that it is the same in every fold.
     training, validation = (
         predictions_for(dataset, each.predictions, inner.targets[each.rows], each.weights)
         for each in (learned, held)
     )
-    scores = scores_for(model.settings.classify)
+    scores = scores_for(fitted.history.settings.classify)
     return _Fit(
         training={score: score.measure(training) for score in scores},
         validation={score: score.measure(validation) for score in scores},
         spread=dict(zip(scores, jackknife(validation, scores), strict=True)) if is_alone else {},
         weight=held.weights.sum(),
-        n_leaves=sum(tree.n_leaves for tree in model.trees),
+        n_leaves=sum(tree.n_leaves for tree in fitted.model.trees),
         is_sampled=bool(learned.note or held.note),
     )
 

@@ -4,22 +4,24 @@ import numpy as np
 
 from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.dataset import Dataset
-from forestviz.learn.model import Model
+from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
+from forestviz.model.impurity_importance import impurity_importance
 
-AXIS_TREES = 20  # Only the first trees have a say, so that the axes do not change late in a fit.
+AXIS_TREES = 20  # Only the first trees count, so that the axes do not change late in a fit.
 _TOP_LEVELS = 5  # Deeper splits favour noisy columns with many values.
 _SOME_ROWS = 2000
 _CANDIDATES = 30
 _FEW_LEVELS = 30
 
 
-def telling_axes(dataset: Dataset, model: Model) -> tuple[str, str | None]:
+def telling_axes(dataset: Dataset, model: Ensemble) -> tuple[str, str | None]:
     """Two columns that matter, that spread the rows out, and that do not repeat one another."""
     schema = dataset.schema
     if len(schema) == 1:
         return schema[0].name, None
     first_trees = model.first(-(-AXIS_TREES // model.trees_per_round))
-    importances = first_trees.importances(_TOP_LEVELS) + 1e-6
+    importances = impurity_importance(first_trees, Cancel(), _TOP_LEVELS).shares + 1e-6
     candidates = np.argsort(-importances, kind="stable")[:_CANDIDATES]
     ranks, merits, n_levels = [], [], []
     for feature in candidates:

@@ -10,9 +10,9 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.structs import EACH, SPREAD, Array
 from forestviz.learn.arrays import likeliest, root_mean_square
 from forestviz.learn.describe import branch_texts, condition_text
-from forestviz.learn.edits import Path
-from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel
+from forestviz.model.nodes import Path
+from forestviz.model.tree import Tree
 
 _NOTICEABLE = 0.1  # Of the target's standard deviation.
 
@@ -89,7 +89,7 @@ def _alike(old: Tree, one: int, new: Tree, other: int, path: Path, values: Array
         return True
     rows = np.arange(len(values))
     for node, branch in zip(new.lineage(path), path, strict=False):
-        taken = new.branches(node, values[rows, new.nodes["feature"][node]])
+        taken = new.branches(node, values[rows, new.feature(node)])
         rows = rows[(taken == branch) | (taken == SPREAD)]
     here = values[rows, second.feature]
     return bool(((here <= first.cut) == (here <= second.cut)).all())

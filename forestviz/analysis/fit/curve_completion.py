@@ -8,14 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer, prunings
+from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer, prunings, tree_outputs
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
-from forestviz.learn.forest import Forest
 from forestviz.learn.workers import Cancel
 
 Cell = tuple[Array, Callable[[], Predictions]]  # One line of a score table, and its predictions.
@@ -28,8 +27,8 @@ def fill_curves(run: Run, curves: Curves, score: Score, cancel: Cancel) -> Itera
     """
     if not curves.lacks(score):
         return
-    scorer, throttle = Scorer(run.dataset, run.model.settings, cancel), Throttle()
-    cells = _by_size if run.model.settings.learner == "tree" else _by_round
+    scorer, throttle = Scorer(run.dataset, run.settings, cancel), Throttle()
+    cells = _by_size if run.model.is_single_tree else _by_round
     for line, predict in cells(run, curves, scorer, cancel):
         cancel.check()
         if np.isnan(line[score.column]):
@@ -63,26 +62,18 @@ def _by_round(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Itera
         for role, table in reversed(curves.whole.items()):
             yield table[step], partial(scorer.in_role, role, outputs)
         if curves.own:
-            alone = _tree_outputs(run, step)
+            alone = tree_outputs(run.model, step, run.dataset.values)
             for role, table in reversed(curves.own.items()):
                 if role == OUT_OF_BAG:
                     yield table[step], partial(_undrawn, run, step, alone)
                 else:
                     yield table[step], partial(scorer.in_role, role, alone)
-    for role, line in reversed(
-        curves.score.items()
-    ):  # In an opened project they are copies of the last step.
+    # In an opened project they are copies of the last step.
+    for role, line in reversed(curves.score.items()):
         yield line, partial(scorer.in_role, role, outputs)
 
 
-def _tree_outputs(run: Run, index: int) -> Array:
-    """A tree of a forest is scored by what it adds to the forest, which may be one vote."""
-    model = run.model
-    outputs = np.zeros((len(run.dataset.targets), model.width))
-    model.trees[index].add_to(outputs, run.dataset.values, vote=model.votes and isinstance(model, Forest))
-    return outputs
-
-
 def _undrawn(run: Run, index: int, outputs: Array) -> Predictions:
-    rows = np.flatnonzero(run.model.sample(index, run.dataset.training).draws == 0)
+    assert run.history is not None
+    rows = np.flatnonzero(run.history.replay(run.dataset.training).sample(run.model, index).draws == 0)
     return predictions_at(run.dataset, rows, outputs[rows])

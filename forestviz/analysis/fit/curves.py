@@ -13,14 +13,13 @@ from forestviz.analysis.scoring.rarity import predictions_at, predictions_for
 from forestviz.analysis.scoring.scores import Score, fill_blanks, score_table, widened
 from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
-from forestviz.learn.forest import Forest
 from forestviz.learn.metrics import loss_sums, per_weight
-from forestviz.learn.model import Model
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.single import COST_STEPS
-from forestviz.learn.tree import Tree
 from forestviz.learn.workers import Cancel, in_order
+from forestviz.model.ensemble import Ensemble, RunningPrediction
+from forestviz.model.tree import Tree
 
 ROLES = TRAINING, OUT_OF_BAG, VALIDATION, TEST = ("training", "out of bag", "validation", "test")
 
@@ -88,7 +87,7 @@ def _last(by_role: dict[str, Array]) -> dict[str, Array]:
     return {role: losses[-1] for role, losses in by_role.items()}
 
 
-def prunings(model: Model) -> list[Callable[[], Tree]]:
+def prunings(model: Ensemble) -> list[Callable[[], Tree]]:
     """For each step of a single tree's curve, what makes the tree of that step."""
     grown = model.trees[0].grown or model.trees[0]
     costs = collapse_costs(grown)
@@ -96,31 +95,45 @@ def prunings(model: Model) -> list[Callable[[], Tree]]:
     return [partial(prune_by_cost, grown, step, costs) for step in steps]
 
 
+def tree_outputs(model: Ensemble, index: int, values: Array) -> Array:
+    """A tree of a forest is scored by what it adds to the forest, which may be one vote."""
+    outputs = np.zeros((len(values), model.n_totals))
+    model.trees[index].add_to(outputs, values, votes=model.combiner.votes and model.combiner.is_mean)
+    return outputs
+
+
 class Scorer:
     """Follows one fit, scoring each new tree once."""
 
-    def __init__(self, dataset: Dataset, settings: Settings, cancel: Cancel) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings | None, cancel: Cancel) -> None:
         self._dataset, self._settings, self._cancel = dataset, settings, cancel
         self._groups = np.full(len(dataset.targets), metrics.TEST, np.uint8)
-        self._groups[: dataset.n_training] = dataset.training.validation_mask(settings) * metrics.VALIDATION
+        is_validation = dataset.training.validation_mask(settings)
+        self._groups[: dataset.n_training] = np.where(is_validation, metrics.VALIDATION, metrics.TRAINING)
         self._whole: list[Array] = []
         self._own: list[Array] = []
+        self._forest: ForestTotals | None = None
+        self._running: RunningPrediction | None = None
 
-    def follow(self, model: Model) -> None:
-        """Take in the model's latest trees or round."""
-        if len(model.trees) == len(self._whole) * model.trees_per_round or self._settings.learner == "tree":
+    def follow(self, model: Ensemble) -> None:
+        """Take in the model's latest trees or rounds."""
+        if model.is_single_tree or model.n_rounds == len(self._whole):
             return
-        if isinstance(model, Forest):
-            self._follow_forest(model)
+        if not self._whole and ForestTotals.suit(model):
+            self._forest = ForestTotals(self._dataset, model, self._settings)
+        if self._forest is not None:
+            self._follow_forest(self._forest, model)
             return
-        if not self._whole:
-            self._tally = model.tally(self._dataset.values)
-        self._whole.append(self._losses(self._tally.catch_up(model).prediction()))
-        if self._settings.learner == "adaboost":
-            self._own.append(self._losses(model.trees[-1].predict(self._dataset.values)))
+        self._running = self._running or model.running(self._dataset.values)
+        for round_ in range(len(self._whole), model.n_rounds):
+            self._cancel.check()
+            self._running.catch_up(model, (round_ + 1) * model.trees_per_round)
+            self._whole.append(self._losses(self._running.prediction()))
+            if not model.is_additive:
+                self._own.append(self._losses(tree_outputs(model, round_, self._dataset.values)))
 
-    def curves(self, model: Model) -> Curves:
-        if self._settings.learner == "tree":
+    def curves(self, model: Ensemble) -> Curves:
+        if model.is_single_tree:
             return self._by_size(model)
         whole = _by_role(self._whole)
         return Curves(np.arange(1, len(self._whole) + 1), whole, _last(whole), _by_role(self._own))
@@ -140,13 +153,14 @@ class Scorer:
         return predictions_at(self._dataset, rows, outputs[rows])
 
     def out_of_bag(self) -> Array:
-        return self._count.out_of_bag()
+        assert self._forest is not None
+        return self._forest.out_of_bag()
 
-    def predictions(self, model: Model) -> Array:
+    def predictions(self, model: Ensemble) -> Array:
         """For each row of the problem. An ensemble's have been added up along the way."""
-        if isinstance(model, Forest):
-            return model.link(self._count.totals(), len(model.trees))
-        return model.predict(self._dataset.values) if not self._whole else self._tally.prediction()
+        if self._forest is not None:
+            return self._forest.predictions()
+        return model.predict(self._dataset.values) if self._running is None else self._running.prediction()
 
     def baseline(self) -> tuple[Array, dict[str, Array]]:
         """The training rows' class shares or mean, and the score of always predicting that."""
@@ -163,7 +177,7 @@ class Scorer:
         }
         return guess, scores | {OUT_OF_BAG: scores[TRAINING]}
 
-    def score(self, model: Model) -> dict[str, Array]:
+    def score(self, model: Ensemble) -> dict[str, Array]:
         """Of a model that has no out-of-bag rows."""
         outputs = model.predict(self._dataset.values)
         score = _last(_by_role([self._losses(outputs)]))
@@ -186,18 +200,16 @@ class Scorer:
         dataset, classify = self._dataset, bool(self._dataset.classes)
         return per_weight(loss_sums(predictions, dataset.targets, dataset.weights, classify, self._groups))
 
-    def _follow_forest(self, model: Forest) -> None:
-        if not self._whole:
-            self._count = ForestTotals(self._dataset, model)
+    def _follow_forest(self, forest: ForestTotals, model: Ensemble) -> None:
         sums = []
         for index in range(len(self._whole), len(model.trees)):
             self._cancel.check()
-            sums.append(self._count.take_in(model, index))
+            sums.append(forest.take_in(model, index))
         losses = per_weight(np.array(sums))
         self._own.extend(losses[:, 0])
         self._whole.extend(losses[:, 1])
 
-    def _by_size(self, model: Model) -> Curves:
+    def _by_size(self, model: Ensemble) -> Curves:
         def measure(prune: Callable[[], Tree]) -> tuple[int, Array]:
             self._cancel.check()
             pruned = prune()

@@ -1,7 +1,7 @@
-"""One fit, as a stream of progress records."""
+"""A model with its rows and its scores. A fit gives a stream of these."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -12,11 +12,13 @@ from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.kernels.structs import Array
-from forestviz.learn.fit import fit_in_steps
-from forestviz.learn.forest import Forest
-from forestviz.learn.model import Model
+from forestviz.learn.edits import Dormant
+from forestviz.learn.fit import Fitted, fit_in_steps
+from forestviz.learn.history import History
+from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
 
 _STRETCH = 3_000_000  # Rows × trees between looks at the cancel flag.
 _PAUSE = 0.4  # Seconds between records. A quicker fit gives only its last.
@@ -25,7 +27,8 @@ _PAUSE = 0.4  # Seconds between records. A quicker fit gives only its last.
 @dataclass(frozen=True, eq=False)
 class Run:
     dataset: Dataset
-    model: Model
+    model: Ensemble
+    history: History | None  # None for a model that was not trained here.
     curves: Curves
     guess: Array  # What to predict with no columns to go on: class shares, or the mean.
     guess_score: dict[str, Array]
@@ -37,70 +40,122 @@ class Run:
     _out_of_bag: list[Array] = field(default_factory=list)
 
     def predictions(self, cancel: Cancel) -> Array:
-        """For each row of the problem. A finished fit has them already."""
+        """For each row of the dataset. A finished fit has them already."""
         if not self._predictions:
-            self._predictions.append(predict_in_stretches(self.model, self.dataset.values, cancel))
+            self._predictions.append(
+                predict_in_stretches(self.model, self.dataset.values, cancel, self.n_jobs)
+            )
         return self._predictions[0]
 
     def out_of_bag(self, cancel: Cancel) -> Array | None:
         """For each training row, by the trees that did not draw it, or NaN. None without a bootstrap."""
-        if not isinstance(self.model, Forest) or OUT_OF_BAG not in self.curves.roles:
+        if self.history is None or OUT_OF_BAG not in self.curves.roles:
             return None
         if not self._out_of_bag:
-            self._out_of_bag.append(self.model.predict_out_of_bag(self.dataset.training, cancel))
+            self._out_of_bag.append(
+                predict_out_of_bag(self.model, self.history, self.dataset.training, cancel)
+            )
         return self._out_of_bag[0]
 
     @property
-    def recipe(self) -> Recipe:
-        return Recipe(self.dataset.source, self.dataset.task, self.model.settings)
+    def settings(self) -> Settings | None:
+        return None if self.history is None else self.history.settings
 
     @property
-    def as_made(self) -> Recipe:
-        """The recipe for just the trees that there are, which differs if the fit was cut short."""
-        settings = self.model.settings
-        return self.recipe._replace(
-            settings=settings
-            if self.finished and not self.is_prefix
-            else replace(settings, n_estimators=self.n_rounds)
+    def n_jobs(self) -> int | None:
+        return None if self.history is None else self.history.settings.n_jobs
+
+    @property
+    def fitted(self) -> Fitted | None:
+        return None if self.history is None else Fitted(self.model, self.history)
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return (
+            None if self.settings is None else Recipe(self.dataset.source, self.dataset.task, self.settings)
         )
 
     @property
+    def as_made(self) -> Recipe | None:
+        """The recipe for just the trees that there are, which differs if the fit was cut short."""
+        recipe = self.recipe
+        if recipe is None or (self.finished and not self.is_prefix):
+            return recipe
+        return recipe._replace(settings=replace(recipe.settings, n_estimators=self.n_rounds))
+
+    @property
     def n_rounds(self) -> int:
-        return len(self.model.trees) // self.model.trees_per_round
+        return self.model.n_rounds
+
+    @property
+    def is_boosted(self) -> bool:
+        """Whether each round is known to depend on those before it."""
+        return self.model.is_additive or (self.settings is not None and self.settings.is_boosted)
+
+    @property
+    def round_errors(self) -> tuple[float, ...]:
+        """AdaBoost's weighted errors; empty for any other model."""
+        return () if self.history is None else self.history.round_errors
+
+    @property
+    def note(self) -> str:
+        return "" if self.history is None else self.history.note
+
+    @property
+    def dormant_edits(self) -> Dormant:
+        return () if self.history is None else self.history.dormant_edits(self.model)
 
 
-def predict_in_stretches(model: Model, values: Array, cancel: Cancel) -> Array:
+def predict_in_stretches(model: Ensemble, values: Array, cancel: Cancel, n_jobs: int | None = None) -> Array:
     predictions, step = [], 1000 + _STRETCH // len(model.trees)
     for start in range(0, len(values) or 1, step):
         cancel.check()
-        predictions.append(model.predict(values[start : start + step]))
+        predictions.append(model.predict(values[start : start + step], n_jobs))
     return np.concatenate(predictions)
 
 
 def run_fit(
-    dataset: Dataset, settings: Settings, cancel: Cancel, reusing: Model | None = None
+    dataset: Dataset, settings: Settings, cancel: Cancel, reusing: Run | None = None
+) -> Iterator[Run]:
+    fits = fit_in_steps(dataset.training, settings.checked(), cancel, reusing.fitted if reusing else None)
+    with closing(fits):
+        yield from _scored(dataset, settings, fits, cancel)
+
+
+def run_of(dataset: Dataset, model: Ensemble, cancel: Cancel) -> Run:
+    """Score a model that was made elsewhere, and whose schema and classes are the dataset's."""
+    *_, run = _scored(dataset, None, [(model, None)], cancel)
+    return run
+
+
+def _scored(
+    dataset: Dataset,
+    settings: Settings | None,
+    fits: Iterable[tuple[Ensemble, History | None]],
+    cancel: Cancel,
 ) -> Iterator[Run]:
     started = reported = time.perf_counter()
-    scorer = Scorer(dataset, settings.checked(), cancel)
+    scorer = Scorer(dataset, settings, cancel)
     baseline = scorer.baseline()
 
-    def record(model: Model, earlier: Run | None, finished: bool) -> Run:
+    def run_so_far(model: Ensemble, history: History | None, earlier: Run | None, finished: bool) -> Run:
         is_settled = earlier is not None and len(earlier.model.trees) >= AXIS_TREES
         axes = earlier.axes if earlier is not None and is_settled else telling_axes(dataset, model)
         curves = scorer.curves(model)
         known = [scorer.predictions(model)] if finished else []
-        if finished and settings.learner != "tree":  # A single tree's score is complete already.
+        if finished and not model.is_single_tree:  # A single tree's score is complete already.
             scorer.complete(curves.score, known[0])
         out_of_bag = [scorer.out_of_bag()] if finished and OUT_OF_BAG in curves.roles else []
         seconds = time.perf_counter() - started
-        return Run(dataset, model, curves, *baseline, axes, seconds, finished, False, known, out_of_bag)
+        return Run(
+            dataset, model, history, curves, *baseline, axes, seconds, finished, False, known, out_of_bag
+        )
 
     latest = None
-    with closing(fit_in_steps(dataset.training, settings, cancel, reusing)) as models:
-        for model in models:
-            cancel.check()  # Quick trees are grown long before they are scored.
-            scorer.follow(model)
-            if time.perf_counter() - reported > _PAUSE and settings.learner != "tree":
-                yield (latest := record(model, latest, False))
-                reported = time.perf_counter()
-    yield record(model, latest, True)
+    for model, history in fits:
+        cancel.check()  # Quick trees are grown long before they are scored.
+        scorer.follow(model)
+        if time.perf_counter() - reported > _PAUSE and not model.is_single_tree:
+            yield (latest := run_so_far(model, history, latest, False))
+            reported = time.perf_counter()
+    yield run_so_far(model, history, latest, True)

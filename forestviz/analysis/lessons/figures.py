@@ -41,7 +41,7 @@ class Subject:
         return f"{getattr(candidate, name):.3f}".replace("-", "−")
 
     def commonest_root(self) -> str:
-        roots = [tree.nodes["feature"][0] for tree in self.run.model.trees]
+        roots = [tree.feature(0) for tree in self.run.model.trees]
         return f"{np.bincount(roots).max() / len(roots):.0%}"
 
     def best_column(self) -> str:
@@ -65,7 +65,7 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
     "heaviest": lambda s, _: number_text(float(inputs_of(s.routed).amounts.max()), 2),
     "residual": lambda s, _: number_text(float(np.abs(s.routed.sample.targets).mean()), 2),
     "rows": lambda s, _: count_text(s.routed.summary(s.node).n_rows),
-    "impurity": lambda s, _: f"{s.routed.tree.nodes['impurity'][s.node]:.3f}",
+    "impurity": lambda s, _: f"{s.routed.tree.impurity(s.node):.3f}",
     "column": lambda s, _: s.best_column(),
     "gain": lambda s, column: s.score(column, "gain"),
     "ratio": lambda s, column: s.score(column, "gain_ratio"),

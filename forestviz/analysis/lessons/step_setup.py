@@ -12,7 +12,8 @@ from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import split_order
 from forestviz.analysis.view import Expansion, Selection, View
 from forestviz.errors import DataError, SettingError
-from forestviz.learn.settings import LEARNERS, Settings
+from forestviz.learn.settings import Settings
+from forestviz.learn.traits import TRAITS
 from forestviz.learn.workers import Cancel
 from forestviz.table.generators import Generated
 from forestviz.table.reading import load_table
@@ -63,11 +64,11 @@ def _dataset(step: Step, folder: Path) -> Dataset:
 def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
     """TOML has no null, so "none" stands for None."""
     given: dict[str, Any] = {name: None if value == "none" else value for name, value in choices.items()}
-    if (learner := given.pop("learner", "forest")) not in list(LEARNERS):
-        raise SettingError(f"learner must be one of {', '.join(LEARNERS)}, not {learner!r}.")
+    if (learner := given.pop("learner", "forest")) not in list(TRAITS):
+        raise SettingError(f"learner must be one of {', '.join(TRAITS)}, not {learner!r}.")
     usual = Settings.defaults(learner, dataset.task.classify)
     if unknown := given.keys() - usual.offered().keys():
-        raise SettingError(f"{LEARNERS[learner]} has no setting “{min(unknown)}” for this target.")
+        raise SettingError(f"{usual.traits.title} has no setting “{min(unknown)}” for this target.")
     *_, run = run_fit(dataset, replace(usual, **given), cancel)
     return run
 
@@ -78,7 +79,7 @@ def _view(step: Step, run: Run, cancel: Cancel) -> View:
         (step.trees - 1) * model.trees_per_round if step.trees else step.tree - 1, len(model.trees) - 1
     )
     if step.splits is not None and path is None:
-        routed = RoutedTree(run.dataset, model, tree, False, cancel)
+        routed = RoutedTree(run, tree, False, cancel)
         path = next((routed.path_to(int(node)) for node in split_order(routed)[step.splits :]), ())
     x, y = (*step.axes, None)[:2] if step.axes else run.axes
     if x == y or x is None:

@@ -78,7 +78,7 @@ def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[Fact, ...] = 
 def _unseen_notices(run: Run, features: Conformed) -> Iterator[Fact]:
     for column, n_unseen in zip(run.dataset.schema, features.n_unseen, strict=True):
         if n_unseen:
-            stops = column.is_category and run.model.settings.algorithm == "id3"
+            stops = column.is_category and any(tree.stops_rows for tree in run.model.trees)
             yield messages.new_categories(column.name, int(n_unseen), stops)
 
 

@@ -10,8 +10,8 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.model import Model
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
 from forestviz.table.kinds import categories
 from forestviz.table.schema import Column, Kind, kind_of, spell
 
@@ -86,7 +86,7 @@ def own_scored_table(dataset: Dataset, run: Run | None, cancel: Cancel) -> Score
 
 
 def answered(
-    frame: pd.DataFrame, target: str, model: Model, predictions: Array, first: dict[str, Any]
+    frame: pd.DataFrame, target: str, model: Ensemble, predictions: Array, first: dict[str, Any]
 ) -> ScoredTable:
     """`first` holds any added columns that come before the answers."""
     truth = encoded_targets(frame[target], model.classes) if target in frame else None

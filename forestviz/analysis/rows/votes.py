@@ -9,14 +9,14 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.what_if import WhatIf, what_if_values
 from forestviz.kernels.structs import Array
 from forestviz.learn.arrays import likeliest
-from forestviz.learn.model import Model
 from forestviz.learn.workers import Cancel
+from forestviz.model.ensemble import Ensemble
 
 
 @dataclass(frozen=True, eq=False)
 class TreeVotes:
     dataset: Dataset
-    model: Model
+    model: Ensemble
     row: int
     values: Array  # (1, columns), with any that are only supposed.
     changed: tuple[str, ...]

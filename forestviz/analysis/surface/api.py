@@ -55,7 +55,7 @@ def surface(
     x_axis, y_axis = _axis(schema, values, x, size), NO_AXIS if y is None else _axis(schema, values, y, size)
     if x_axis.feature == y_axis.feature:
         raise DataError("x and y are the same column. Leave y out to get a curve.")
-    if len(x_axis.cells) * len(y_axis.cells) * model.model_.width > _MAX_NUMBERS:
+    if len(x_axis.cells) * len(y_axis.cells) * model.model_.n_totals > _MAX_NUMBERS:
         raise SettingError(f"That surface would hold more than {_MAX_NUMBERS:,} numbers. Lower `size`.")
 
     rows = None

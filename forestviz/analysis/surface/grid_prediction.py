@@ -7,8 +7,8 @@ import numpy as np
 
 from forestviz.kernels.grid_prediction import PATCH, add_to_grid, shade_leads, sum_corners
 from forestviz.kernels.structs import CUT, Array
-from forestviz.learn.model import Model
 from forestviz.learn.workers import Cancel, in_order
+from forestviz.model.ensemble import Ensemble
 
 _FEW_OUTPUTS = 8
 _BATCH_CELLS = 1 << 23  # Rows × columns to predict at a time.
@@ -22,30 +22,26 @@ class Axis(NamedTuple):
 NO_AXIS = Axis(-1, np.zeros(1))
 
 
-def predict_grid(model: Model, background: Array, x: Axis, y: Axis, cancel: Cancel) -> Array:
+def predict_grid(model: Ensemble, background: Array, x: Axis, y: Axis, cancel: Cancel) -> Array:
     """Equal to the mean of `model.predict` over the background, of shape (y cells, x cells, outputs)."""
-    # Painting adds leaves up. A median does not add up, and nor does the vote of a tree that blends leaves.
-    paintable = np.full(len(background), model.adds_up)
-    if model.votes and model.blends:
+    # The grid adds leaves up. A median does not add up, and nor does the vote of a tree that blends leaves.
+    adds_up = np.full(len(background), model.combiner.adds_up)
+    if model.combiner.votes and model.shares_rows:
         others = np.ones(len(model.schema), np.bool_)
         others[[axis.feature for axis in (x, y) if axis.feature >= 0]] = False
-        paintable &= ~(model.schema.unknowns(background) & others).any(axis=1)
+        adds_up &= ~(model.schema.unknowns(background) & others).any(axis=1)
 
-    at_once = paintable.all() and (model.is_mean or len(background) == 1)
+    at_once = adds_up.all() and (model.combiner.is_mean or len(background) == 1)
     x_cell = y_cell = None
-    if not at_once or model.width > _FEW_OUTPUTS:
+    if not at_once or model.n_totals > _FEW_OUTPUTS:
         (x, x_cell), (y, y_cell) = _between_thresholds(model, x), _between_thresholds(model, y)
     grid = _Grid(model, x, y, cancel)
     if at_once:
-        picture = grid.add_to_grid(background)
+        picture = grid.add_up(background)
     else:
 
         def one_row(row: int) -> Array:
-            return (
-                grid.add_to_grid(background[row : row + 1])
-                if paintable[row]
-                else grid.predict(background[row])
-            )
+            return grid.add_up(background[row : row + 1]) if adds_up[row] else grid.predict(background[row])
 
         picture = np.asarray(sum(in_order(one_row, range(len(background))))) / len(background)
     return picture if x_cell is None or y_cell is None else picture[y_cell][:, x_cell]
@@ -58,24 +54,24 @@ def opaque(colours: Array) -> Array:
 
 def class_pixels(picture: Array, table: Array) -> Array:
     """RGBA for a picture of class probabilities. `table` has each class's RGB, from pale to deep."""
-    pixels, chances = np.empty((*picture.shape[:2], 4), np.uint8), picture.reshape(-1, picture.shape[2])
+    pixels, probabilities = np.empty((*picture.shape[:2], 4), np.uint8), picture.reshape(-1, picture.shape[2])
     shade_leads(
-        np.ascontiguousarray(chances),
+        np.ascontiguousarray(probabilities),
         opaque(table).view(np.uint32)[..., 0].copy(),
         pixels.view(np.uint32).ravel(),
     )
     return pixels
 
 
-def _between_thresholds(model: Model, axis: Axis) -> tuple[Axis, Array]:
+def _between_thresholds(model: Ensemble, axis: Axis) -> tuple[Axis, Array]:
     """One cell for each stretch that no tree cuts, and which of them each original cell equals."""
     if axis.feature < 0 or model.schema[axis.feature].is_category:
         return axis, np.arange(len(axis.cells))
     starts = np.zeros(len(axis.cells) + 1, np.bool_)
     starts[0] = True
     for tree in model.trees:
-        cuts = (tree.nodes["feature"] == axis.feature) & (tree.nodes["kind"] == CUT)
-        starts[np.searchsorted(axis.cells, tree.nodes["threshold"][cuts], side="right")] = True
+        cuts = (tree.feature() == axis.feature) & (tree.kind() == CUT)
+        starts[np.searchsorted(axis.cells, tree.threshold(cuts), side="right")] = True
         if starts[:-1].all():
             break
     return Axis(axis.feature, axis.cells[starts[:-1]]), np.cumsum(starts[:-1]) - 1
@@ -83,23 +79,24 @@ def _between_thresholds(model: Model, axis: Axis) -> tuple[Axis, Array]:
 
 @dataclass(frozen=True)
 class _Grid:
-    model: Model
+    model: Ensemble
     x: Axis
     y: Axis
     cancel: Cancel
 
-    def add_to_grid(self, background: Array, stack_size: int = 4096) -> Array:
-        model, shape = self.model, (len(self.y.cells), len(self.x.cells), self.model.width)
+    def add_up(self, background: Array, stack_size: int = 4096) -> Array:
+        model, shape = self.model, (len(self.y.cells), len(self.x.cells), self.model.n_totals)
         corners, stack = np.zeros((shape[0] + 1, shape[1] + 1, shape[2])), np.empty(stack_size, PATCH)
         for tree, tree_weight in zip(model.trees, model.tree_weights, strict=True):
             self.cancel.check()
-            outputs = tree.outputs(model.votes)
+            outputs = tree.outputs(model.combiner.votes)
+            weights = tree.weight() if tree.shares_rows else np.empty(0)
             if not add_to_grid(
-                tree.nodes, tree.listed, outputs, tree_weight, background, *self.x, *self.y, stack, corners
+                *tree.routing, weights, outputs, tree_weight, background, *self.x, *self.y, stack, corners
             ):
-                return self.add_to_grid(background, 16 * stack_size)
+                return self.add_up(background, 16 * stack_size)
         sum_corners(corners)
-        return model.link(corners[:-1, :-1], sum(model.tree_weights) * len(background))
+        return model.combiner.link(corners[:-1, :-1], sum(model.tree_weights) * len(background))
 
     def predict(self, row: Array) -> Array:
         n_cells, step = len(self.x.cells) * len(self.y.cells), 1 + _BATCH_CELLS // len(row)

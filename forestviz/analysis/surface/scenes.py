@@ -11,7 +11,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of, some_rows
 from forestviz.analysis.rows.what_if import WhatIf, what_if_values
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
-from forestviz.analysis.surface.subjects import disagreement, one_tree, trees_are_rivals
+from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
@@ -101,7 +101,7 @@ class SurfaceGrid:
 
 
 def subject_for(run: Run, wanted: str) -> str:
-    if run.model.settings.learner == "tree" or (wanted == "disagreement" and not trees_are_rivals(run.model)):
+    if run.model.is_single_tree or (wanted == "disagreement" and not run.model.trees_are_rivals):
         return "model"
     return wanted
 
@@ -120,8 +120,8 @@ def predict_scene(
         model = one_tree(model, tree)
     elif subject == "disagreement":
         model = disagreement(model)
-    background, caption = scene.background(_BACKGROUND_ROWS if model.is_mean else _ROW_BY_ROW_ROWS)
-    coarsening = max(1.0, (size[0] * size[1] * model.width / _MOST_NUMBERS) ** 0.5)
+    background, caption = scene.background(_BACKGROUND_ROWS if model.combiner.is_mean else _ROW_BY_ROW_ROWS)
+    coarsening = max(1.0, (size[0] * size[1] * model.n_totals / _MOST_NUMBERS) ** 0.5)
     across = scene.bands[scene.x]
     xs, x_range = _cells(across.shown, ranges[0], int(size[0] / coarsening))
     x = Axis(scene.x, across.values_to_predict(xs))

@@ -8,7 +8,7 @@ import numpy as np
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.layout import tidy_xs
 from forestviz.kernels.structs import Array
-from forestviz.learn.edits import Path
+from forestviz.model.nodes import Path
 
 _LIGHT = 0.02  # Of the root's weight.
 _MOST_BRANCHES = 64
@@ -41,7 +41,7 @@ class Layout:
     def thinned(self, scale: float) -> Array:
         """The positions, less light branches that cover the last one's pixels, at so many to a unit of x."""
         if scale not in self._thinned:
-            pixels, weights = (self.xs * scale).astype(np.int64), self.routed.tree.nodes["weight"]
+            pixels, weights = (self.xs * scale).astype(np.int64), self.routed.tree.weight()
             is_kept = weights[self.nodes] > weights[0] * _LIGHT
             for each in (pixels, pixels[self.parents], self.depths):
                 is_kept[1:] |= each[1:] != each[:-1]
@@ -102,7 +102,7 @@ def _light_branches(routed: RoutedTree) -> Array:
     is_light = np.zeros(len(routed.sizes), np.bool_)
     for node in np.flatnonzero(np.bincount(routed.parents[routed.order[1:]]) > _MOST_BRANCHES):
         children = np.flatnonzero(routed.parents == node)
-        by_weight = children[np.argsort(-routed.tree.nodes["weight"][children], kind="stable")]
+        by_weight = children[np.argsort(-routed.tree.weight(children), kind="stable")]
         is_light[by_weight[_HEAVIEST_BRANCHES:]] = True
     return is_light
 

@@ -8,42 +8,47 @@ import numpy as np
 
 from forestviz.analysis.audit import TreeReplay
 from forestviz.analysis.bands import Bands
-from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import colour_range
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.summary import Summary, summarise
 from forestviz.kernels.structs import CUT, SUBSET, Array
 from forestviz.learn.describe import branch_texts, condition_text
-from forestviz.learn.edits import Path
-from forestviz.learn.model import Model
-from forestviz.learn.pruning import regrafted
-from forestviz.learn.tree import Tree
+from forestviz.learn.sampling import Sample
+from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
+from forestviz.model.nodes import Path
+from forestviz.model.sharing import Landing
+from forestviz.model.tree import Tree
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
 _MOST_PREPARED = 150
 
 
 class RoutedTree:
-    def __init__(self, dataset: Dataset, model: Model, index: int, show_pruned: bool, cancel: Cancel) -> None:
-        self.dataset, self.settings, self.index = dataset, model.settings, index
-        self.kept, self._model = model.trees[index], model
+    def __init__(self, run: Run, index: int, show_pruned: bool, cancel: Cancel) -> None:
+        dataset = self.dataset = run.dataset
+        self.index = index
+        self.history = run.history
+        self._model = run.model
+        self.kept = run.model.trees[index]
+        self.tree = self.kept.regrafted() if show_pruned else self.kept
         self._replay: TreeReplay | None = None
         self._whole: RoutedTree | None = None
-        self.tree = regrafted(self.kept) if show_pruned else self.kept
         self._structure = self.tree.structure()
         self.order, self.parents, self.depths, self.sizes = self._structure
         self.is_pruned = (self.kept.structure().sizes if show_pruned else self.sizes) < 0
         self.places = np.zeros(len(self.sizes), np.intp)  # In `order`, where a subtree is one stretch.
         self.places[self.order] = np.arange(len(self.order))
-        self.n_pruned = len((self.kept.grown or self.kept).nodes) - self.kept.n_nodes
-        self.sample = model.sample(index, dataset.training)
-        self.fits_residuals = model.settings.learner == "gradient"
+        self.n_pruned = self.kept.n_ids - self.kept.n_nodes
+        self.fits_residuals = run.model.is_additive
+        self.output_index = index % run.model.trees_per_round
+        self.sample = self._sample()
         self.value_range = colour_range(self.sample.targets) if self.fits_residuals else dataset.target_range
         cancel.check()
 
         # Sorted by where they end, the rows under any node are one stretch too.
-        landing = self.tree.route(dataset.values)
+        landing = self._landing()
         ends = self.places[landing.nodes]
         by_end = np.argsort(ends)
         self._rows = landing.rows[by_end]
@@ -76,15 +81,39 @@ class RoutedTree:
         return part
 
     def replay(self) -> TreeReplay:
-        """Slow the first time. Several lanes share it, so none of them may cancel it."""
+        """It needs the history, and is slow the first time. Several jobs share it, so none may cancel it."""
         if self._whole is not None:
             return self._whole.replay()
         if self._replay is None:
-            dataset = self.dataset
+            assert self.history is not None
+            training, known = self.dataset.training, self.dataset.known
             self._replay = TreeReplay(
-                dataset.training, self._model, self.index, Cancel(), self.sample, dataset.known
+                training, self._model, self.history, self.index, Cancel(), self.sample, known
             )
         return self._replay
+
+    def _sample(self) -> Sample:
+        """Without a history, every training row counts once, and an additive tree shows what it adds."""
+        training = self.dataset.training
+        if self.history is not None:
+            return self.history.replay(training).sample(self._model, self.index)
+        targets = self.kept.answers(training.values) if self.fits_residuals else training.targets
+        return Sample.each_once(training.weights, targets)
+
+    def _landing(self) -> Landing:
+        """At a split with very many branches, only the training rows are shared out, as in learning."""
+        values, n_training = self.dataset.values, self.dataset.n_training
+        if not self.tree.shares_rows:
+            return self.tree.route(values)
+        training = self.tree.route(values[:n_training])
+        test = self.tree.route(values[n_training:], stops_at_wide=True)
+        shares = [each.shares if len(each.shares) else np.ones(len(each.rows)) for each in (training, test)]
+        rows = np.concatenate([training.rows, test.rows + np.uint32(n_training)])
+        return Landing(rows, np.concatenate([training.nodes, test.nodes]), np.concatenate(shares))
+
+    @property
+    def settings(self) -> Settings | None:
+        return None if self.history is None else self.history.settings
 
     @cached_property
     def unit(self) -> str:
@@ -96,24 +125,29 @@ class RoutedTree:
     @property
     def draws_rows(self) -> bool:
         settings = self.settings
-        is_resampled = settings.learner == "adaboost" and not settings.classify
+        if settings is None:
+            return False
+        is_resampled = settings.traits.reweighs_rows and not settings.classify
         return is_resampled or settings.has_out_of_bag
 
     @property
     def unused_name(self) -> str:
         """What to call the training rows that this tree did not learn from."""
+        if self.settings is None:
+            return "not used"
         if self.settings.is_bagged:
             return "out of bag"
         is_drawn = self.draws_rows or self.settings.subsample < 1
         return "validation" if self.settings.validates and not is_drawn else "not used"
 
     def _node_means(self) -> Array:
-        nodes = self.tree.nodes
-        if not self.fits_residuals:
-            return np.asarray(self.tree.amounts[nodes["value_start"]])
+        if self.tree.classes:
+            return np.zeros(self.tree.n_ids)
+        if not self.fits_residuals or self.history is None:
+            return np.asarray(self.tree.value())
         weighted = np.append(self.sample.weights * self.sample.targets, np.zeros(self.dataset.n_test))
         sums = np.concatenate([[0], np.cumsum(weighted[self._rows])])[self._starts]
-        return np.asarray(self._by_subtree(sums) / nodes["weight"])
+        return np.asarray(self._by_subtree(sums) / self.tree.weight())
 
     def _by_subtree(self, running_total: Array) -> Array:
         """From a running total along `order` to each node's total over its subtree."""
@@ -145,25 +179,33 @@ class RoutedTree:
 
     def summary(self, node: int) -> Summary:
         if node not in self._summaries:
-            self._summaries[node] = summarise(self.whole, node)
+            self._summaries[node] = summarise(
+                self.dataset,
+                self.whole.tree,
+                self.sample,
+                node,
+                *self.rows_at(node),
+                self.means[node],
+                self.fits_residuals,
+            )
         return self._summaries[node]
 
     def colour_values(self, nodes: int | Array) -> Any:
         """What nodes are coloured by: their class, or their mean."""
-        return self.tree.nodes["label"][nodes] if self.tree.classes else self.means[nodes]
+        return self.tree.label(nodes) if self.tree.classes else self.means[nodes]
 
     def column_name(self, node: int) -> str:
-        return self.dataset.schema[self.tree.nodes["feature"][node]].name
+        return self.dataset.schema[self.tree.feature(node)].name
 
     def branch_of(self, node: int) -> int:
-        return int(node - self.tree.nodes["first_child"][self.parents[node]])
+        return int(node - self.tree.first_child(self.parents[node]))
 
     def condition(self, node: int, in_full: bool = False) -> str:
         """What sends a row from the node's parent to it. `in_full` lists every category."""
         parent = int(self.parents[node])
-        kind, texts = self.tree.nodes["kind"][parent], self.summary(parent).branches
+        kind, texts = self.tree.kind(parent), self.summary(parent).branches
         if in_full and kind == SUBSET:
-            here = self.dataset.values[self.rows_at(parent)[0], self.tree.nodes["feature"][parent]]
+            here = self.dataset.values[self.rows_at(parent)[0], self.tree.feature(parent)]
             texts = branch_texts(self.tree, parent, here=here, most=100)
         return condition_text(self.column_name(parent), texts[self.branch_of(node)], kind == CUT)
 
@@ -186,14 +228,12 @@ class RoutedTree:
 
     def margin(self, node: int, values: Array) -> tuple[float, float] | None:
         """How far a row lies above the node's cut, and the share of the node's rows that lie nearer."""
-        split = self.tree.nodes[node]
-        gap = float(values[0, split["feature"]] - split["threshold"])
-        if split["kind"] != CUT or not np.isfinite(gap) or self.dataset.schema[split["feature"]].has_levels:
+        feature, threshold = self.tree.feature(node), self.tree.threshold(node)
+        gap = float(values[0, feature] - threshold)
+        if not np.isfinite(gap) or self.dataset.schema[feature].has_levels:
             return None
         rows = self.rows_at(node)[0]
-        gaps = (
-            self.dataset.values[rows[:: 1 + len(rows) // _SLOW_ROWS], split["feature"]] - split["threshold"]
-        )
+        gaps = self.dataset.values[rows[:: 1 + len(rows) // _SLOW_ROWS], feature] - threshold
         return gap, float(np.mean(np.abs(gaps) < abs(gap))) if len(gaps) else 1.0
 
     def ends_of(self, values: Array) -> list[tuple[int, float]]:
@@ -207,14 +247,14 @@ class RoutedTree:
 
         With `bands` they are places on that axis, and a band counts if any of its categories does.
         """
-        column, splits = self.dataset.schema[feature], self.tree.nodes
+        column = self.dataset.schema[feature]
         steps = [(int(self.parents[child]), self.branch_of(child)) for child in self.lineage(node)[1:]]
-        steps = [(parent, branch) for parent, branch in steps if splits["feature"][parent] == feature]
+        steps = [(parent, branch) for parent, branch in steps if self.tree.feature(parent) == feature]
         if column.has_levels:
             edges = np.arange(len(column.categories) + 1) - 0.5
             probes = edges[1:] - 0.5
         else:
-            edges = np.unique([-np.inf, *(splits["threshold"][parent] for parent, _ in steps), np.inf])
+            edges = np.unique([-np.inf, *(self.tree.threshold(parent) for parent, _ in steps), np.inf])
             probes = edges[1:]
         allowed = np.ones(len(probes), np.bool_)
         for parent, branch in steps:

@@ -1,17 +1,16 @@
 """What one node holds."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.kernels.structs import CUT, SUBSET, Array
 from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.describe import branch_texts
-
-if TYPE_CHECKING:
-    from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.learn.sampling import Sample
+from forestviz.model.tree import Tree
 
 _MOST_LISTED = (3, 2, 1, 0)
 
@@ -38,38 +37,46 @@ class Summary:
         return [texts[0] for texts in self.wordings]
 
 
-def summarise(routed: "RoutedTree", node: int) -> Summary:
-    dataset, tree, sample, split = routed.dataset, routed.tree, routed.sample, routed.tree.nodes[node]
-    all_rows, shares = routed.rows_at(node)
+def summarise(
+    dataset: Dataset,
+    tree: Tree,
+    sample: Sample,
+    node: int,
+    all_rows: Array,
+    shares: Array,
+    own_mean: float,
+    fits_residuals: bool,
+) -> Summary:
+    """`all_rows` reach the node, each with its share. Without any, `own_mean` is used."""
     is_test = all_rows >= dataset.n_training
     is_used = ~is_test
     is_used[is_used] = sample.weights[all_rows[is_used]] > 0
     rows, test_rows = all_rows[is_used], all_rows[is_test]
     weights, targets = sample.weights[rows] * shares[is_used], sample.targets[rows]
     weight, n_classes = float(weights.sum()), len(tree.classes)
-    mean = float((weights * targets).sum() / weight) if weight else float(routed.means[node])
+    mean = float((weights * targets).sum() / weight) if weight else float(own_mean)
 
     deviation = root_mean_square(targets - mean, weights) if weight else 0.0
     mean *= abs(mean) > 1e-12 * deviation  # Residuals sum to 0 but for rounding.
     class_weights = np.bincount(targets.astype(np.intp), weights, n_classes) if n_classes else np.empty(0)
 
     test_error = np.nan
-    if len(test_rows) and not routed.fits_residuals:
+    if len(test_rows) and not fits_residuals:
         actual = dataset.targets[test_rows]
         test_weights = dataset.weights[test_rows] * shares[is_test]
         if n_classes:
-            test_error = float(np.average(actual != split["label"], weights=test_weights))
+            test_error = float(np.average(actual != tree.label(node), weights=test_weights))
         else:
             test_error = root_mean_square(actual - mean, test_weights)
 
     picture, wordings, n_missing = None, [], 0
     if not tree.is_leaf(node):
-        feature = int(split["feature"])
+        feature = int(tree.feature(node))
         here = dataset.values[all_rows, feature]
         values = here[is_used]
         n_missing = int(np.isnan(values).sum())
-        cut = float(split["threshold"]) if split["kind"] == CUT else None
-        sides = tree.branches(node, values) if split["kind"] == SUBSET else None
+        cut = float(tree.threshold(node)) if tree.kind(node) == CUT else None
+        sides = tree.branches(node, values) if tree.kind(node) == SUBSET else None
         picture = histogram(dataset.schema[feature], values, targets, weights, n_classes, cut, sides)
         known = None if cut is None else dataset.known(feature)
         wordings = [

@@ -8,10 +8,9 @@ import numpy as np
 from forestviz.analysis.fit.curves import Scorer
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.kernels.structs import LEAF, Array
-from forestviz.learn.gradient import with_steps
-from forestviz.learn.tree import Tree
+from forestviz.kernels.structs import Array
 from forestviz.learn.workers import Cancel
+from forestviz.model.tree import Tree
 
 END = 2**31  # The last step, however many there come to be.
 
@@ -34,7 +33,10 @@ def after_rounds(run: Run, n_rounds: int | None) -> Run:
     if n_rounds is None or n_rounds >= run.n_rounds:
         return run
     model, curves = run.model.first(n_rounds), run.curves.first(n_rounds)
-    return replace(run, model=model, curves=curves, is_prefix=True, _predictions=[], _out_of_bag=[])
+    history = None if run.history is None else run.history.first(n_rounds)
+    return replace(
+        run, model=model, history=history, curves=curves, is_prefix=True, _predictions=[], _out_of_bag=[]
+    )
 
 
 def split_order(routed: RoutedTree) -> Array:
@@ -46,18 +48,19 @@ def split_order(routed: RoutedTree) -> Array:
 def after_splits(routed: RoutedTree, n_splits: int | None) -> RoutedTree:
     if n_splits is None or n_splits >= routed.n_splits:
         return routed
-    nodes = routed.kept.nodes.copy()
-    nodes["kind"][split_order(routed)[n_splits:]] = LEAF
-    tree = replace(routed.kept, nodes=nodes, grown=None)
+    is_leaf = np.zeros(routed.kept.n_ids, np.bool_)
+    is_leaf[split_order(routed)[n_splits:]] = True
+    tree = replace(routed.kept.with_leaves(is_leaf), grown=None)
     if routed.sample.steps is not None:
-        tree, _ = with_steps(tree, routed.sample.steps, tree.route(routed.dataset.training.values).nodes)
+        leaves = tree.route(routed.dataset.training.values).nodes.astype(np.intp)
+        tree = tree.with_values(routed.sample.steps(leaves, tree.n_ids), routed.output_index)
     return routed.partly_grown(tree)
 
 
 def with_tree(run: Run, index: int, tree: Tree) -> Run:
-    """For painting. Only a single tree is scored afresh."""
+    """For a surface. Only a single tree is scored afresh."""
     model = replace(run.model, trees=(*run.model.trees[:index], tree, *run.model.trees[index + 1 :]))
     curves = run.curves
-    if model.settings.learner == "tree":
-        curves = replace(curves, score=Scorer(run.dataset, model.settings, Cancel()).score(model))
+    if model.is_single_tree:
+        curves = replace(curves, score=Scorer(run.dataset, run.settings, Cancel()).score(model))
     return replace(run, model=model, curves=curves, _predictions=[], _out_of_bag=[])

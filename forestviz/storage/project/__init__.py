@@ -20,13 +20,14 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import View
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
-from forestviz.learn.settings import LEARNERS, Settings
+from forestviz.learn.settings import Settings
+from forestviz.learn.traits import TRAITS
 from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
 from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.document import Document, Label, PastRunEntry
-from forestviz.storage.project.migrations import to_format_3, with_format_4_names
+from forestviz.storage.project.migrations import to_format_3, to_format_4
 from forestviz.storage.project.runs import pack_run, unpack_run
 from forestviz.storage.project.tables import pack_table, unpack_table
 from forestviz.storage.project.versions import pack_earlier, unpack_earlier
@@ -78,8 +79,8 @@ class Project:
 def save_project(path: Path, project: Project) -> None:
     (source, task, settings), rows = project.recipe, project.rows
     arrays: Pieces = {} if rows is None else {"selected_rows": [rows.rows]}
-    fits = [each.recipe for each in (project.run, project.pinned, *project.past_runs) if each is not None]
-    tables = list(dict.fromkeys([source, *(each.source for each in fits)]))
+    of_runs = [each.dataset.source for each in (project.run, project.pinned) if each is not None]
+    tables = list(dict.fromkeys([source, *of_runs, *(each.recipe.source for each in project.past_runs)]))
     table, earlier = pack_table(source, arrays), pack_earlier(tables[1:], arrays)
     run = pack_run(project.run, arrays, tables) if project.run else None
     with packing(arrays, "pinned") as own:
@@ -175,7 +176,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
 
 
 def _unpack(folder: Folder, text: bytes) -> Project:
-    document = msgspec.json.decode(with_format_4_names(text), type=Document)
+    document = msgspec.json.decode(to_format_4(text), type=Document)
     source = unpack_table(folder, document.table)
     tables = [source, *unpack_earlier(folder, document.earlier_tables, source)]
     _check_request(source, document.task, document.settings)
@@ -206,8 +207,14 @@ def _unpack(folder: Folder, text: bytes) -> Project:
     )
 
 
-def _check_request(source: Source, task: Task, settings: Settings) -> None:
+def _check_request(source: Source, task: Task, settings: Settings | None) -> None:
     require({task.target, task.weight, task.held_by} <= {*source.traits, None}, "task")
     require(all(0 <= row < len(source.frame) for row in task.left_out), "task")
-    require(settings.learner in LEARNERS and settings.classify == task.classify, "settings")
+    if settings is None:
+        return
+    if settings.learner not in TRAITS:
+        raise _Refusal(
+            f"The project needs the learner “{settings.learner}”, which this forestviz does not have."
+        )
+    require(settings.classify == task.classify, "settings")
     settings.checked()

@@ -16,8 +16,8 @@ from forestviz.table.schema import Kind
 from forestviz.table.source import Source
 
 
-def with_format_4_names(text: bytes) -> bytes:
-    """Format 4 gave some of the document's fields other names."""
+def to_format_4(text: bytes) -> bytes:
+    """Format 4 names each model's combiner, and gives some of the document's fields other names."""
     document = msgspec.json.decode(text)
     if document["version"] >= 4:
         return text
@@ -25,10 +25,28 @@ def with_format_4_names(text: bytes) -> bytes:
     _rename(document, records="past_runs")
     for entry in (document, document["run"], document.get("pinned"), *document.get("past_runs", ())):
         _rename(entry, question="task", says="tree_weights")
+    for entry in filter(None, (document["run"], document.get("pinned"))):
+        _rename(entry, start="base", errors="round_errors", dormant="refused_edits")
+        entry |= _combiner_of(entry["settings"], len(entry["classes"]))
     _rename(view, unfolding="expansion")
     _rename(view.get("expansion"), folds="collapsed_paths")
     _rename(view.get("selection"), supposed="what_if")
     return msgspec.json.encode(document)
+
+
+def _combiner_of(settings: dict[str, Any], n_classes: int) -> dict[str, str]:
+    """Earlier formats left it to the settings to say how the trees are combined."""
+    match settings["learner"]:
+        case "tree":
+            return {"combiner": "one tree"}
+        case "adaboost":
+            return {"combiner": "softmax vote" if n_classes else "weighted median"}
+        case "gradient":
+            return {
+                "combiner": "sum",
+                "inverse_link": {0: "identity", 2: "logistic"}.get(n_classes, "softmax"),
+            }
+    return {"combiner": "vote" if n_classes and settings["voting"] == "majority" else "mean"}
 
 
 def _rename(entry: dict[str, Any] | None, **new_names: str) -> None:

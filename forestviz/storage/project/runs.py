@@ -1,7 +1,7 @@
 """The fitted model in a project, with the rows that it was tested on and its error curves."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from forestviz.analysis.fit.curves import Scorer
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import Run
 from forestviz.learn.edits import Dormant
-from forestviz.learn.fit import model_class
+from forestviz.learn.history import History
 from forestviz.learn.settings import Settings
 from forestviz.learn.workers import Cancel
+from forestviz.model.combiners import Combiner, Mean, OneTree, SoftmaxVote, Sum, Vote, WeightedMedian
+from forestviz.model.ensemble import Ensemble
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.trees import pack_trees, unpack_trees
@@ -19,70 +21,99 @@ from forestviz.table.roles import Task
 from forestviz.table.schema import Column
 from forestviz.table.source import Source
 
+_COMBINERS: dict[str, type[Combiner]] = {
+    "one tree": OneTree,
+    "mean": Mean,
+    "vote": Vote,
+    "softmax vote": SoftmaxVote,
+    "sum": Sum,
+    "weighted median": WeightedMedian,
+}
+
 
 @dataclass(frozen=True)
 class RunEntry:
     task: Task
-    settings: Settings
     columns: tuple[Column, ...]
     classes: tuple[str, ...]
     axes: tuple[str, str | None]
     seconds: float
     finished: bool
-    dormant: Dormant  # The edits that their trees could not take.
-    # The model's fields. Each learner has only some of those with defaults.
-    tree_weights: tuple[float, ...]
-    note: str
-    errors: tuple[float, ...] = ()
-    start: tuple[float, ...] = ()
-    ccp_alpha: float = 0.0
     table: int = 0  # Which version it was trained on: 0 for the current one, or an earlier one from 1.
-
-
-_MODEL_FIELDS = ("tree_weights", "note", "errors", "start", "ccp_alpha")
+    # The model.
+    tree_weights: tuple[float, ...] = ()
+    combiner: str = ""
+    base: tuple[float, ...] = ()
+    inverse_link: Literal["identity", "logistic", "softmax"] = "identity"
+    # Its history, if it has settings.
+    settings: Settings | None = None
+    note: str = ""
+    refused_edits: Dormant = ()
+    round_errors: tuple[float, ...] = ()
+    ccp_alpha: float = 0.0
 
 
 def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
-    dataset, model = run.dataset, run.model
+    dataset, model, history = run.dataset, run.model, run.history
     is_test = np.zeros(len(dataset.source.frame), np.bool_)
     is_test[dataset.table_rows[dataset.n_training :]] = True
     arrays["is_test"] = [is_test]
     pack_curves(run.curves, arrays)
     pack_trees(model.trees, arrays)
-    own = {name: getattr(model, name) for name in _MODEL_FIELDS if hasattr(model, name)}
-    dormant = tuple(each for tree in model.trees for each in tree.dormant)
-    shared = (model.schema.columns, model.classes, run.axes, run.seconds, run.finished, dormant)
-    return RunEntry(dataset.task, model.settings, *shared, **own, table=tables.index(dataset.source))
+    remembered = {} if history is None else vars(history)
+    return RunEntry(
+        task=dataset.task,
+        columns=model.schema.columns,
+        classes=model.classes,
+        axes=run.axes,
+        seconds=run.seconds,
+        finished=run.finished,
+        table=tables.index(dataset.source),
+        tree_weights=model.tree_weights,
+        combiner={kind: name for name, kind in _COMBINERS.items()}[type(model.combiner)],
+        **vars(model.combiner),
+        **{name: value for name, value in remembered.items() if name != "checksum"},
+    )
 
 
 def unpack_run(folder: Folder, entry: RunEntry, source: Source) -> Run:
-    settings, kind = entry.settings, model_class(entry.settings)
     dataset = prepare(source, entry.task, folder.read("is_test", "b", (len(source.frame),)))
     require(dataset.schema.columns == entry.columns and dataset.classes == entry.classes, "columns")
     require(entry.axes[0] != entry.axes[1] and set(entry.axes) <= {*dataset.schema.names, None}, "axes")
 
-    own: dict[str, Any] = {
-        each.name: getattr(entry, each.name) for each in fields(kind) if each.name in _MODEL_FIELDS
-    }
-    if "start" in own:
-        own["start"] = np.array(entry.start)
-    model = replace(kind.empty(dataset.training, settings), **own)
-    trees = unpack_trees(folder, dataset.schema, () if "start" in own else dataset.classes, model.width)
-    for edit, reason in entry.dormant:
-        trees[edit.tree] = replace(trees[edit.tree], dormant=(*trees[edit.tree].dormant, (edit, reason)))
-    model = replace(model, trees=tuple(trees))
-    n_rounds, n_spare = divmod(len(trees), model.trees_per_round)
-    require(
-        0 < n_rounds <= (1 if settings.learner == "tree" else settings.n_estimators) and not n_spare, "trees"
-    )
-    require(
-        len(entry.tree_weights) == len(own.get("errors", trees)) == len(trees)
-        and min(entry.tree_weights) > 0,
-        "tree_weights",
-    )
-    require("start" not in own or len(entry.start) == model.width, "start")
+    empty = Ensemble(dataset.schema, dataset.classes, _combiner(entry))
+    trees = unpack_trees(folder, dataset.schema, () if empty.is_additive else dataset.classes, empty.n_totals)
+    model = Ensemble(empty.schema, empty.classes, empty.combiner, tuple(trees), entry.tree_weights)
+    require(trees and len(trees) % model.trees_per_round == 0, "trees")
+    require(len(trees) == 1 or not model.is_single_tree, "trees")
+    require(len(entry.tree_weights) == len(trees) and min(entry.tree_weights) > 0, "tree_weights")
 
-    curves, (guess, guess_score) = unpack_curves(folder), Scorer(dataset, settings, Cancel()).baseline()
-    require(settings.learner == "tree" or len(curves.steps) == n_rounds, "curves")
+    curves = unpack_curves(folder)
+    guess, guess_score = Scorer(dataset, entry.settings, Cancel()).baseline()
+    require(model.is_single_tree or len(curves.steps) == model.n_rounds, "curves")
     require(curves.score.keys() <= guess_score.keys(), "curves")
-    return Run(dataset, model, curves, guess, guess_score, entry.axes, entry.seconds, entry.finished)
+    history = _history(entry, model, dataset.training.checksum)
+    return Run(dataset, model, history, curves, guess, guess_score, entry.axes, entry.seconds, entry.finished)
+
+
+def _combiner(entry: RunEntry) -> Combiner:
+    require(entry.combiner in _COMBINERS, "combiner")
+    n_classes = len(entry.classes)
+    if (kind := _COMBINERS[entry.combiner]) is not Sum:
+        require(n_classes if kind.votes else kind.adds_up or not n_classes, "combiner")
+        return kind()
+    needed = {"identity": (0, 1), "logistic": (2, 1), "softmax": (n_classes, n_classes or 1)}
+    require((n_classes, len(entry.base)) == needed[entry.inverse_link], "base")
+    return Sum(entry.base, entry.inverse_link)
+
+
+def _history(entry: RunEntry, model: Ensemble, checksum: int) -> History | None:
+    if (settings := entry.settings) is None:
+        return None
+    traits = settings.traits
+    require(
+        (traits.is_single, traits.fits_residuals) == (model.is_single_tree, model.is_additive), "combiner"
+    )
+    require(model.n_rounds <= settings.n_estimators, "trees")
+    require(len(entry.round_errors) == (len(model.trees) if traits.reweighs_rows else 0), "round_errors")
+    return History(settings, checksum, entry.note, entry.refused_edits, entry.round_errors, entry.ccp_alpha)

@@ -5,71 +5,95 @@ The kernels check no bounds, so everything that they use as a position is checke
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from forestviz.kernels.structs import CUT, EACH, LAST, LEAF, MASK_BITS, NODE, STOP, SUBSET, Array
 from forestviz.learn.arrays import ranges
-from forestviz.learn.pruning import regrafted
-from forestviz.learn.tree import Tree
+from forestviz.model.node_table import NodeTable
+from forestviz.model.tree import Tree
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.table.schema import Schema
 
-_PARTS: dict[str, Any] = {"slots": np.uint16, "amounts": np.float64, "listed": np.int32, "forced": np.int32}
-_FIELDS = NODE.names or ()
+# The format. docs/projects.md describes each array.
+NODE_FIELDS = {
+    "kind": "i2",
+    "feature": "i4",
+    "threshold": "f8",
+    "missing": "i2",
+    "first_child": "i4",
+    "n_children": "i4",
+    "value_start": "u4",
+    "value_count": "u2",
+    "label": "u2",
+    "weight": "f8",
+    "impurity": "f8",
+}
+OTHER_ARRAYS = {"slots": "u2", "amounts": "f8", "listed": "i4", "forced": "i4"}
 
 
 def pack_trees(trees: Sequence[Tree], arrays: Pieces) -> None:
     """The trees as grown follow those of the model, for the ones that were pruned."""
     every = [*trees, *(tree.grown for tree in trees if tree.grown is not None)]
+    tables = [tree.table() for tree in every]
     arrays["trees/is_pruned"] = [np.array([tree.grown is not None for tree in trees])]
-    for name in _FIELDS:
-        arrays[f"trees/nodes/{name}"] = [tree.nodes[name] for tree in every]
-    for name in _PARTS:
-        arrays[f"trees/{name}"] = [getattr(tree, name) for tree in every]
-    for name in ("nodes", *_PARTS):
-        arrays[f"trees/lengths/{name}"] = [np.array([len(getattr(tree, name)) for tree in every], np.int64)]
+    arrays["trees/lengths/nodes"] = [np.array([tree.n_ids for tree in every], np.int64)]
+    for name, dtype in NODE_FIELDS.items():
+        arrays[f"trees/nodes/{name}"] = [table.nodes[name].astype(dtype, copy=False) for table in tables]
+    by_tree = [(*table[1:], tree.forced) for table, tree in zip(tables, every, strict=True)]
+    for (name, dtype), pieces in zip(OTHER_ARRAYS.items(), zip(*by_tree, strict=True), strict=True):
+        arrays[f"trees/{name}"] = [piece.astype(dtype, copy=False) for piece in pieces]
+        arrays[f"trees/lengths/{name}"] = [np.array([len(piece) for piece in pieces], np.int64)]
 
 
-def unpack_trees(folder: Folder, schema: Schema, classes: tuple[str, ...], width: int) -> list[Tree]:
-    """`classes` are those of each tree, and `width` the number of totals that they add to."""
+def unpack_trees(folder: Folder, schema: Schema, classes: tuple[str, ...], n_totals: int) -> list[Tree]:
+    """`classes` are those of each tree, and `n_totals` the number of totals that they add to."""
     is_pruned = folder.read("trees/is_pruned", "b")
-    n_trees, pieces = len(is_pruned) + int(is_pruned.sum()), dict[str, Any]()
-    for name, dtype in {"nodes": NODE, **_PARTS}.items():
-        lengths = folder.read(f"trees/lengths/{name}", "i", (n_trees,))
-        require(lengths >= 0, "trees")
-        shape = (int(lengths.sum()),)
-        if name == "nodes":
-            whole = np.empty(len(folder.read("trees/nodes/kind", "i", shape)), NODE)
-            for each in _FIELDS:
-                whole[each] = folder.read(f"trees/nodes/{each}", NODE[each].kind, shape)
-        else:
-            whole = folder.read(f"trees/{name}", np.dtype(dtype).kind, shape).astype(dtype, copy=False)
-        pieces[name] = np.split(whole, np.cumsum(lengths)[:-1])
-    every = [Tree(schema, classes, **{name: pieces[name][at] for name in pieces}) for at in range(n_trees)]
+    n_trees = len(is_pruned) + int(is_pruned.sum())
+    pieces = [_read_by_tree(folder, name, n_trees) for name in ("nodes", *OTHER_ARRAYS)]
     n_levels = np.array([len(column.categories) if column.is_category else -1 for column in schema])
-    for tree in every:
-        _check(tree, n_levels, width)
+    every = []
+    for nodes, indices, values, listed, forced in zip(*pieces, strict=True):
+        table = NodeTable(nodes, indices, values, listed)
+        _check(table, n_levels, n_totals, bool(classes))
+        require((forced >= 0) & (forced < len(nodes)), "trees")
+        tree = Tree.of(schema, classes, table, keeps_inner=bool(nodes["value_count"].all()))
+        every.append(replace(tree, forced=forced.copy()))
 
     trees, grown = every[: len(is_pruned)], iter(every[len(is_pruned) :])
     for index in np.flatnonzero(is_pruned):
         trees[index] = replace(trees[index], grown=(as_grown := next(grown)))
-        require(len(as_grown.nodes) == len(trees[index].nodes), "trees")
-        _check(regrafted(trees[index]), n_levels, width)
+        require(as_grown.n_ids == trees[index].n_ids, "trees")
+        _check(trees[index].regrafted().table(), n_levels, n_totals, bool(classes))
     return trees
 
 
-def _check(tree: Tree, n_levels: Array, width: int) -> None:
-    nodes = tree.nodes
-    require(len(nodes) and len(tree.slots) == len(tree.amounts), "trees")
-    ends = nodes["value_start"].astype(np.int64) + nodes["value_count"]
-    require((nodes["value_count"] > 0) & (ends <= len(tree.slots)) & (nodes["label"] < width), "trees")
-    require((tree.slots < width) & np.isfinite(tree.amounts), "trees")
+def _read_by_tree(folder: Folder, name: str, n_trees: int) -> list[Array]:
+    lengths = folder.read(f"trees/lengths/{name}", "i", (n_trees,))
+    require(lengths >= 0, "trees")
+    shape = (int(lengths.sum()),)
+    if name == "nodes":
+        whole = np.empty(len(folder.read("trees/nodes/kind", "i", shape)), NODE)
+        for field, dtype in NODE_FIELDS.items():
+            whole[field] = folder.read(f"trees/nodes/{field}", dtype[0], shape)
+    else:
+        dtype = OTHER_ARRAYS[name]
+        whole = np.require(folder.read(f"trees/{name}", dtype[0], shape), dtype, ["C", "W"])
+    return np.split(whole, np.cumsum(lengths)[:-1])
+
+
+def _check(table: NodeTable, n_levels: Array, n_totals: int, classify: bool) -> None:
+    nodes, indices, values, listed = table
+    require(len(nodes) and len(indices) == len(values), "trees")
+    counts = nodes["value_count"]
+    require((counts > 0) | (nodes["kind"] != LEAF), "trees")
+    require(
+        (nodes["value_start"].astype(np.int64) + counts <= len(values)) & (classify | (counts < 2)), "trees"
+    )
+    require(nodes["label"] < n_totals, "trees")
+    require((indices < n_totals) & np.isfinite(values), "trees")
     require((nodes["weight"] >= 0) & np.isfinite(nodes["weight"]) & (nodes["weight"][0] > 0), "trees")
     require((nodes["feature"] >= 0) & (nodes["feature"] < len(n_levels)), "trees")
-
-    require((tree.forced >= 0) & (tree.forced < len(nodes)), "trees")
 
     at = np.flatnonzero(nodes["kind"] != LEAF)
     kind, missing, threshold, count = (
@@ -83,9 +107,9 @@ def _check(tree: Tree, n_levels: Array, width: int) -> None:
     is_subset = (kind == SUBSET) & (levels > 0) & is_two_way & (threshold < 2.0**MASK_BITS)
     require(is_cut | is_each | is_subset, "trees")
     lists = -1 - threshold[is_subset & (threshold < 0)]
-    require((lists >= 0) & (lists < len(tree.listed)), "trees")
-    sizes = tree.listed[lists.astype(np.intp)]
-    require((sizes > 0) & (lists + sizes < len(tree.listed)), "trees")
+    require((lists >= 0) & (lists < len(listed)), "trees")
+    sizes = listed[lists.astype(np.intp)]
+    require((sizes > 0) & (lists + sizes < len(listed)), "trees")
 
     # Nodes that pruning left behind may share children with others. Those in use must not.
     if np.bincount(ranges(first, count)).max(initial=0) > 1:

@@ -3,8 +3,8 @@
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.gradient import Boosted
-from forestviz.learn.model import Model
 from forestviz.learn.settings import DECLARED, LEARNERS
+from forestviz.model.ensemble import Model
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.phrases import plural

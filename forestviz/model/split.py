@@ -6,15 +6,16 @@ from itertools import compress
 import numpy as np
 
 from forestviz.kernels.branch import pick_branches
-from forestviz.kernels.structs import CUT, MASK_BITS, NODE, SUBSET, Array
-from forestviz.table.schema import Column, Schema
+from forestviz.kernels.routes import ROUTE, write_route
+from forestviz.kernels.structs import MASK_BITS, NODE, SUBSET, Array
+from forestviz.table.schema import Column
 
 SPLIT_FIELDS = ["kind", "feature", "threshold", "missing", "n_children"]
 
 
-def branches_at(nodes: Array, listed: Array, node: int, values: Array) -> Array:
+def branches_at(routes: Array, listed: Array, node: int, values: Array) -> Array:
     branches = np.empty(len(values), np.intp)
-    pick_branches(nodes, listed, int(node), np.array(values, np.float64), branches)
+    pick_branches(routes, listed, int(node), np.array(values, np.float64), branches)
     return branches
 
 
@@ -30,17 +31,13 @@ class Split:
     cut: float | None = None  # Infinite if the split is between known and missing.
     listed: tuple[int, ...] = ()  # A subset's listed categories, in order.
 
-    @classmethod
-    def read(cls, schema: Schema, node: np.void, listed: Array) -> "Split":
-        kind, feature, threshold, missing, n_children = node[SPLIT_FIELDS].item()
-        categories = []
-        if kind == SUBSET and threshold >= 0:
-            categories = [bit for bit in range(MASK_BITS) if int(threshold) >> bit & 1]
-        elif kind == SUBSET:
-            start = int(-threshold)
-            categories = listed[start : start + listed[start - 1]].tolist()
-        cut = threshold if kind == CUT else None
-        return cls(feature, schema[feature], kind, missing, n_children, cut, tuple(categories))
+    @staticmethod
+    def read_listed(threshold: float, listed: Array) -> tuple[int, ...]:
+        """A subset's categories, from the mask or the place in `listed` that its threshold holds."""
+        if threshold >= 0:
+            return tuple(bit for bit in range(MASK_BITS) if int(threshold) >> bit & 1)
+        start = int(-threshold)
+        return tuple(listed[start : start + listed[start - 1]].tolist())
 
     def written(self) -> tuple[Array, Array]:
         """An array of one node that splits this way, and the `listed` array that goes with it."""
@@ -53,7 +50,10 @@ class Split:
 
     def branches(self, values: Array) -> Array:
         """The branch that each encoded value takes, or SPREAD or STOP."""
-        return branches_at(*self.written(), 0, values)
+        (node,), listed = self.written()
+        routes = np.zeros(1, ROUTE)
+        write_route(node, routes[0])
+        return branches_at(routes, listed, 0, values)
 
     @property
     def categories(self) -> tuple[str, ...] | None:

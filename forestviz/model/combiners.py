@@ -1,0 +1,78 @@
+"""The ways in which an ensemble turns its trees' outputs into one prediction."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from forestviz.kernels.structs import Array
+from forestviz.learn.arrays import softmax
+
+
+@dataclass(frozen=True)
+class Combiner:
+    """Each tree adds its output, times its weight, to a row's totals. `link` makes a prediction of those."""
+
+    votes: ClassVar[bool] = False  # Whether a tree adds one vote for a class instead of its output.
+    is_mean: ClassVar[bool] = False  # Whether `link` only divides, so that rows can be averaged before it.
+    adds_up: ClassVar[bool] = True  # Whether the prediction is a function of the totals at all.
+
+    def n_totals(self, n_classes: int) -> int:
+        return n_classes or 1
+
+    def link(self, totals: Array, total_weight: Any) -> Array:
+        """Along the last axis. `total_weight` is that of the trees which were added."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Mean(Combiner):
+    is_mean = True
+
+    def link(self, totals: Array, total_weight: Any) -> Array:
+        return np.asarray(totals / total_weight)
+
+
+@dataclass(frozen=True)
+class OneTree(Mean):
+    """For a model that is one tree, and not the first tree of an ensemble."""
+
+
+@dataclass(frozen=True)
+class Vote(Mean):
+    votes = True
+
+
+@dataclass(frozen=True)
+class SoftmaxVote(Combiner):
+    """SAMME's probabilities. Zhu, Zou, Rosset and Hastie, "Multi-class AdaBoost", 2009."""
+
+    votes = True
+
+    def link(self, totals: Array, total_weight: Any) -> Array:
+        n_classes = totals.shape[-1]
+        return softmax(totals * (n_classes / max(n_classes - 1, 1) ** 2 / total_weight))
+
+
+@dataclass(frozen=True)
+class Sum(Combiner):
+    """Each round has a tree for each raw score: one for a number or two classes, or else one per class."""
+
+    base: tuple[float, ...]  # The raw scores before any tree.
+    inverse_link: Literal["identity", "logistic", "softmax"] = "identity"
+
+    def n_totals(self, n_classes: int) -> int:
+        return len(self.base)
+
+    def link(self, totals: Array, total_weight: Any) -> Array:
+        raw = totals + np.array(self.base)
+        if self.inverse_link == "identity":
+            return np.asarray(raw)
+        if self.inverse_link == "logistic":
+            raw = np.concatenate([np.zeros_like(raw), raw], axis=-1)
+        return softmax(raw)
+
+
+@dataclass(frozen=True)
+class WeightedMedian(Combiner):
+    adds_up = False

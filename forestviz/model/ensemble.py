@@ -1,0 +1,188 @@
+"""A fitted model: trees, their weights, and a combiner."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from forestviz.kernels.median import insert_predictions, pick_medians
+from forestviz.kernels.structs import Array
+from forestviz.learn.arrays import likeliest
+from forestviz.learn.workers import Cancel, count_threads, in_order
+from forestviz.model.combiners import Combiner, OneTree, Sum
+from forestviz.model.totals import add_up
+from forestviz.model.tree import Tree
+from forestviz.table.schema import Schema
+
+_CHUNK_ROWS, _THREADED_ROWS = 16_384, 2500
+_COUNTS = (0.53, 0.62, 0.75, 1)  # The shares of the trees after which the leading class is looked at.
+_SURE_LEAD = 1e-3  # A lead that is not rounding.
+_FEW_ROWS, _MANY_COLUMNS = 400, 500
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Predictions have shape (rows, classes), or (rows, 1) for regression."""
+
+    schema: Schema
+    classes: tuple[str, ...]
+    combiner: Combiner
+    trees: tuple[Tree, ...] = ()
+    tree_weights: tuple[float, ...] = ()
+
+    def adding(self, *trees: Tree, tree_weight: float = 1.0) -> Self:
+        weights = self.tree_weights + (tree_weight,) * len(trees)
+        return replace(self, trees=self.trees + trees, tree_weights=weights)
+
+    def first(self, n_rounds: int) -> Self:
+        """The model as it was after that many rounds."""
+        stop = n_rounds * self.trees_per_round
+        return replace(self, trees=self.trees[:stop], tree_weights=self.tree_weights[:stop])
+
+    # What kind of model it is
+
+    @property
+    def is_single_tree(self) -> bool:
+        return isinstance(self.combiner, OneTree)
+
+    @property
+    def is_additive(self) -> bool:
+        """Whether each tree adds to a raw score, as in gradient boosting, and predicts nothing by itself."""
+        return isinstance(self.combiner, Sum)
+
+    @property
+    def trees_are_rivals(self) -> bool:
+        """Whether there are trees that each predict the target, so that they can disagree."""
+        return not self.is_single_tree and not self.is_additive
+
+    @property
+    def shares_rows(self) -> bool:
+        """Whether a row with an unknown value can end in several leaves of one tree."""
+        return any(tree.shares_rows for tree in self.trees)
+
+    @property
+    def n_totals(self) -> int:
+        return self.combiner.n_totals(len(self.classes))
+
+    @property
+    def trees_per_round(self) -> int:
+        return self.n_totals if self.is_additive else 1
+
+    @property
+    def n_rounds(self) -> int:
+        return len(self.trees) // self.trees_per_round
+
+    @property
+    def n_bytes(self) -> int:
+        return sum(tree.n_bytes for tree in self.trees)
+
+    def class_of(self, index: int) -> int:
+        """In an additive model, the class whose score a tree adds to."""
+        return len(self.classes) - self.n_totals + index % self.n_totals
+
+    # Prediction
+
+    def running(self, values: Array) -> "RunningPrediction":
+        return (RunningPrediction if self.combiner.adds_up else _RunningMedian)(self, values)
+
+    def predict(self, values: Array, n_jobs: int | None = None) -> Array:
+        return self._in_chunks(lambda chunk: self.running(chunk).catch_up(self).prediction(), values, n_jobs)
+
+    def classify(self, values: Array, n_jobs: int | None = None) -> Array:
+        """Each row's likeliest class."""
+        return self._in_chunks(self._classify, values, n_jobs)
+
+    def _classify(self, values: Array) -> Array:
+        """In a mean, a row goes down no more trees once those that are left could not overturn its leader."""
+        running = self.running(values)
+        can_stop = self.combiner.is_mean and not self.is_single_tree
+        if not can_stop or len(values) < _FEW_ROWS or values.shape[1] > _MANY_COLUMNS:
+            return likeliest(running.catch_up(self).prediction())
+        labels, rows = np.empty(len(values), np.intp), np.arange(len(values))
+        for share in _COUNTS:
+            totals = running.catch_up(self, math.ceil(share * len(self.trees))).totals
+            labels[rows] = leaders = likeliest(totals)
+            weight_left = sum(self.tree_weights[running.n_trees :])
+            in_reach = totals[np.arange(len(rows)), leaders] - weight_left - _SURE_LEAD
+            is_open = np.count_nonzero(totals >= in_reach[:, None], axis=1) > 1
+            rows, running.values, running.totals = rows[is_open], running.values[is_open], totals[is_open]
+        return labels
+
+    def _in_chunks(self, work: Callable[[Array], Array], values: Array, n_jobs: int | None) -> Array:
+        # With few rows, threads would only take turns at the GIL between trees.
+        is_large = len(values) >= _THREADED_ROWS and len(values) * len(self.trees) > 100_000
+        n_threads = count_threads(n_jobs) if is_large else 1
+        n_chunks = n_threads * -(-len(values) // (_CHUNK_ROWS * n_threads))
+        return np.concatenate(list(in_order(work, np.array_split(values, n_chunks or 1), n_threads)))
+
+    def staged(self, values: Array) -> Iterator[Array]:
+        """The prediction after each round."""
+        running = self.running(values)
+        for stop in range(self.trees_per_round, len(self.trees) + 1, self.trees_per_round):
+            yield running.catch_up(self, stop).prediction()
+
+    def partial_totals(self, values: Array, counted: Iterable[Array], cancel: Cancel) -> tuple[Array, Array]:
+        """Each row's totals from only some trees, as out of bag, and the weight of those trees.
+
+        `counted` has a mask of rows for each tree. A row that no tree counts for gets a weight of NaN.
+        """
+        totals, weights = np.zeros((len(values), self.n_totals)), np.zeros((len(values), 1))
+        for tree, tree_weight, mask in zip(self.trees, self.tree_weights, counted, strict=True):
+            cancel.check()
+            rows = slice(None) if mask.all() else np.flatnonzero(mask)
+            theirs = totals[rows]
+            tree.add_to(theirs, values[rows], tree_weight, self.combiner.votes)
+            totals[rows] = theirs
+            weights[rows] += tree_weight
+        return totals, np.where(weights > 0, weights, np.nan)
+
+
+class RunningPrediction:
+    """A model's prediction for some encoded rows, kept up as the model grows."""
+
+    def __init__(self, model: Ensemble, values: Array) -> None:
+        self.model = model
+        self.values = values
+        self.n_trees = 0
+        self.totals = np.zeros((len(values), model.n_totals))
+
+    def catch_up(self, model: Ensemble, stop: int | None = None) -> Self:
+        """Take in the trees not yet counted, up to `stop`."""
+        self.model = model
+        stop = len(model.trees) if stop is None else stop
+        if stop > self.n_trees:
+            self._add(self.n_trees, stop)
+            self.n_trees = stop
+        return self
+
+    def _add(self, start: int, stop: int) -> None:
+        model = self.model
+        trees, weights = model.trees[start:stop], model.tree_weights[start:stop]
+        add_up(trees, weights, model.combiner.votes, self.values, self.totals)
+
+    def prediction(self) -> Array:
+        return self.model.combiner.link(self.totals, sum(self.model.tree_weights[: self.n_trees]))
+
+
+class _RunningMedian(RunningPrediction):
+    """The weighted median of the trees, which needs each row's predictions in order."""
+
+    def __init__(self, model: Ensemble, values: Array) -> None:
+        super().__init__(model, values)
+        self._ordered = np.empty((len(values), len(model.trees)))
+        self._owners = np.empty(self._ordered.shape, np.uint16)
+
+    def _add(self, start: int, stop: int) -> None:
+        if stop > (room := self._ordered.shape[1]):
+            more = ((0, 0), (0, stop + stop // 2 - room))
+            self._ordered, self._owners = np.pad(self._ordered, more), np.pad(self._owners, more)
+        for index in range(start, stop):
+            predictions = self.model.trees[index].predict(self.values).ravel()
+            insert_predictions(predictions, index, self._ordered, self._owners)
+
+    def prediction(self) -> Array:
+        medians = np.empty(len(self.values))
+        pick_medians(self._ordered, self._owners, np.array(self.model.tree_weights[: self.n_trees]), medians)
+        return medians.reshape(-1, 1)

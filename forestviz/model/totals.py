@@ -1,0 +1,56 @@
+"""Add up many trees' outputs in few calls: threads would otherwise take turns at the GIL between trees."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from forestviz.kernels.routes import ROUTE, Outputs
+from forestviz.kernels.structs import Array
+from forestviz.kernels.traverse import BLOCK, WALKER, add_trees
+from forestviz.model.tree import Tree, gates_for
+
+_JOINED_NODES, _STRETCH_CELLS = 20_000, 40_000  # Few enough to stay in the processor's cache.
+_ROWS_PER_NODE = 8  # Enough to pay for reading a tree again.
+
+
+def add_up(
+    trees: Sequence[Tree], tree_weights: Sequence[float], votes: bool, values: Array, totals: Array
+) -> None:
+    """The same as `add_to` for each tree in turn."""
+    shares_rows = any(tree.shares_rows for tree in trees) and trees[0].schema.unknowns(values).any()
+    if shares_rows or len(trees) == 1:
+        for tree, tree_weight in zip(trees, tree_weights, strict=True):
+            tree.add_to(totals, values, tree_weight, votes)
+        return
+
+    parts = [(*tree.routing, *tree.outputs(votes)[:3]) for tree in trees]
+    sizes = np.array([(len(routes), len(listed), len(shares)) for routes, listed, _, _, shares in parts])
+    starts = np.cumsum(np.pad(sizes, ((1, 0), (0, 0))), axis=0)
+    most_nodes = int(sizes[:, 0].max())
+    step = max(BLOCK, _STRETCH_CELLS // (values.shape[1] + totals.shape[1]), _ROWS_PER_NODE * most_nodes)
+    at = np.empty(min(step, len(values)), np.uint32)
+    space = at, gates_for(most_nodes, len(at)), np.empty(BLOCK, WALKER)
+    only_cuts = trees[0].schema.is_ordered
+    stops = np.flatnonzero(np.diff(starts[1:, 0] // _JOINED_NODES, append=-1)) + 1
+    for start, stop in pairwise([0, *stops.tolist()]):
+        joined = *_join(parts[start:stop], votes), starts[start : stop + 1] - starts[start]
+        weights = np.array(tree_weights[start:stop], np.float64)
+        for row in range(0, len(values), step):
+            add_trees(*joined, weights, only_cuts, values[row : row + step], *space, totals[row : row + step])
+
+
+def _join(parts: Sequence[tuple[Array, ...]], votes: bool) -> tuple[Array, Array, Outputs]:
+    routes, listed, leaves, classes, shares = zip(*parts, strict=True)
+    joined_routes = _joined(routes)
+    has_own_leaves = any(one is not other for one, other in zip(routes, leaves, strict=True))
+    joined_leaves = _joined(leaves) if has_own_leaves else joined_routes
+    return joined_routes, _joined(listed), Outputs(joined_leaves, _joined(classes), _joined(shares), votes)
+
+
+def _joined(arrays: Sequence[Array]) -> Array:
+    if len(arrays) == 1:
+        return arrays[0]
+    if arrays[0].dtype == ROUTE:  # numpy is slow to join records.
+        return np.frombuffer(bytearray().join(each.view(np.uint8).data for each in arrays), ROUTE)
+    return np.concatenate(arrays)

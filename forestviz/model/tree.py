@@ -1,0 +1,145 @@
+"""A finished tree, and what it predicts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from forestviz.kernels.routes import Outputs
+from forestviz.kernels.structs import LEAF, SPREAD, Array
+from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend
+from forestviz.learn.arrays import likeliest
+from forestviz.learn.describe import tree_text
+from forestviz.model import leaves
+from forestviz.model.nodes import Nodes
+from forestviz.model.sharing import Landing, Sharing, has_many_siblings
+
+_WHOLE, _EVERY_ROW = np.empty(0), np.empty(0, np.uint32)
+_GATES_PER_ROW = 16
+_MOST_SHARES = 1 << 20  # Of rows, at a time.
+
+
+def gates_for(n_nodes: int, n_rows: int) -> Array:
+    """Room for `descend` to use gates, unless setting them would take longer than the rows do."""
+    return np.empty(min(n_nodes, _GATES_PER_ROW * n_rows), GATE)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree(Nodes):
+    grown: "Tree | None" = None  # The tree before pruning, which has the same node ids.
+
+    def __repr__(self) -> str:
+        return f"Tree(n_nodes={self.n_nodes}, n_leaves={self.n_leaves}, depth={self.depth})"
+
+    def to_text(self, paths: bool = False) -> str:
+        """The tree as indented rules, a line per branch. `paths` adds each node's id and path."""
+        return tree_text(self, paths)
+
+    # Pruning
+
+    def pruned(self, is_leaf: Array) -> "Tree":
+        return replace(self.with_leaves(is_leaf), grown=self.grown or self)
+
+    def regrafted(self) -> "Tree":
+        """The pruned tree, with the branches that were cut from its leaves hung back on."""
+        if self.grown is None:
+            return self
+        kept, grown = self.table(with_inner=True), self.grown.table(with_inner=True)
+        sizes, nodes = self.structure().sizes, grown.nodes
+        nodes["value_start"] += len(kept.values)
+        for name in ("value_start", "value_count", "label", "weight", "impurity"):
+            nodes[name][sizes > 0] = kept.nodes[name][sizes > 0]
+        nodes[sizes > 1] = kept.nodes[sizes > 1]
+        table = kept._replace(
+            nodes=nodes,
+            output_indices=np.concatenate([kept.output_indices, grown.output_indices]),
+            values=np.concatenate([kept.values, grown.values]),
+        )
+        return replace(Tree.of(self.schema, self.classes, table), forced=self.forced)
+
+    # What the kernels read
+
+    @property
+    def routing(self) -> tuple[Array, Array]:
+        """The routes, and the categories that they list."""
+        return self._routes, self._listed
+
+    def outputs(self, votes: bool) -> Outputs:
+        return (self._all_outputs if self.stops_rows else self._leaf_outputs)._replace(votes=votes)
+
+    # Prediction
+
+    def route(self, values: Array, stops_at_wide: bool = False) -> Landing:
+        """Send encoded rows down the tree. If asked, a split with very many branches shares out no row."""
+
+        def sharing() -> Sharing:
+            return Sharing(self, has_many_siblings(self) & stops_at_wide)
+
+        landings = list(self._landings(values, sharing))
+        return (
+            landings[0] if len(landings) == 1 else Landing(*map(np.concatenate, zip(*landings, strict=True)))
+        )
+
+    def _landings(self, values: Array, sharing_of: Callable[[], Sharing]) -> Iterator[Landing]:
+        """Either one landing of whole rows, or several of a limited size, which all have shares."""
+        rows, at = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32)
+        space = gates_for(self.n_ids, len(values)), np.empty(BLOCK, WALKER)
+        only_cuts = self.schema.is_ordered
+        if not descend(*self.routing, only_cuts, values, _EVERY_ROW, at, *space):
+            yield Landing(rows, at, _WHOLE)
+            return
+        sharing, waiting = sharing_of(), [Landing(rows, at, np.ones(len(rows)))]
+        while waiting:
+            landing = waiting.pop()
+            is_shared = self.missing(landing.nodes) == SPREAD
+            yield landing.only(~is_shared)
+            shared = landing.only(is_shared)
+            n_now = max(1, int(np.searchsorted(np.cumsum(sharing.counts[shared.nodes]), _MOST_SHARES)))
+            if n_now < len(shared.rows):
+                waiting.append(shared.only(slice(n_now, None)))
+            shared = shared.only(slice(n_now))
+            yield sharing.staying(shared)
+            if len((below := sharing.going_on(shared)).rows):
+                descend(*self.routing, only_cuts, values, below.rows, below.nodes, *space)
+                waiting.append(below)
+
+    @cached_property
+    def _blending(self) -> tuple[Sharing, Outputs]:
+        """For predictions, the leaves under a split with very many branches are merged into one."""
+        sharing = Sharing(self, has_many_siblings(self) & (self.kind() == LEAF) & (self.weight() > 0))
+        return sharing, leaves.with_means(self.outputs(False), [sharing.merged], self.weight(), self.label())
+
+    def ends(self, values: Array, votes: bool) -> tuple[Outputs, Array]:
+        """Some outputs, and which of them each row gets. Where leaves are blended, each row has its own."""
+        shares = np.empty(0)
+        for landing in self._landings(values, lambda: self._blending[0]):
+            if not len(shares) and len(landing.shares) < len(landing.rows):
+                return self.outputs(votes), landing.nodes
+            if not len(shares):
+                shares = np.zeros((len(values), len(self.classes)))
+            if len(landing.rows):
+                add_outputs(self._blending[1], *landing, 1.0, shares)
+        return leaves.of_shares(shares, votes), np.arange(len(values), dtype=np.uint32)
+
+    def add_to(self, totals: Array, values: Array, tree_weight: float = 1.0, votes: bool = False) -> None:
+        """Add `tree_weight` times the tree's output for each row, or its vote, to that row's totals."""
+        if len(values):
+            outputs, at = self.ends(values, votes)
+            add_outputs(outputs, _EVERY_ROW, at, _WHOLE, tree_weight, totals)
+
+    def predict(self, values: Array) -> Array:
+        """For encoded rows: class shares of shape (rows, classes), or numbers of shape (rows, 1)."""
+        if not self.classes:
+            return np.asarray(self.outputs(False).leaves["number"].take(self.route(values).nodes)[:, None])
+        shares = np.zeros((len(values), len(self.classes)))
+        self.add_to(shares, values)
+        return shares
+
+    def answers(self, values: Array) -> Array:
+        """Each row's class or number."""
+        if not self.classes:
+            return self.predict(values)[:, 0]
+        if self.shares_rows:
+            return likeliest(self.predict(values))
+        return np.asarray(self.label(self.route(values).nodes))
