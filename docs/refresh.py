@@ -12,7 +12,8 @@ import forestviz as fv
 from forestviz.analysis.view import Selection
 from forestviz.gui.files import places
 from forestviz.gui.files.places import remembered
-from forestviz.learn.settings import DECLARED, LEARNERS, Settings
+from forestviz.learn.settings import DECLARED, Settings
+from forestviz.learn.traits import TRAITS
 from forestviz.resources import DATA, shipped_lessons
 
 DOCS = Path(__file__).parent
@@ -37,10 +38,13 @@ def settings_page() -> str:
         "|---|---|---|---|---|",
     ]
     everyone = [
-        Settings.defaults(name, task) for name in LEARNERS if name != "bagging" for task in (True, False)
+        Settings.defaults(name, task)
+        for name, traits in TRAITS.items()
+        if not traits.special_case_of
+        for task in (True, False)
     ]
     for name, setting in DECLARED.items():
-        users = [each for each in everyone if setting.offered(each)]
+        users = [each for each in everyone if name in each.offered()]
         words = dict.fromkeys(word for each in users for word in setting.words_for(each))
         values = "; ".join([*map(str, setting.numbers), *(f"`{word!r}`" for word in words)])
         by_default: dict[str, list[Settings]] = {}
@@ -55,7 +59,8 @@ def settings_page() -> str:
 
 def _whose(group: list[Settings], everyone: list[Settings]) -> str:
     names = []
-    for learner, label in LEARNERS.items():
+    for learner, traits in TRAITS.items():
+        label = traits.title
         tasks = [each.classify for each in group if each.learner == learner]
         if tasks:
             names.append(label if len(tasks) == 2 else f"{label} of {'classes' if tasks[0] else 'numbers'}")

@@ -18,13 +18,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
 from forestviz.learn.fit import fit
 from forestviz.learn.history import History
 from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training, check_weights
-from forestviz.learn.workers import Cancel
+from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.impurity_importance import impurity_importance
 from forestviz.model.tree import Tree
@@ -33,6 +32,7 @@ from forestviz.table.data_warnings import warn_of
 from forestviz.table.form import Conformed, Form
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
+from forestviz.workers import Cancel
 
 
 class _Estimator(BaseEstimator):

@@ -10,8 +10,8 @@ from forestviz.analysis.fit.curve_completion import complete_curves
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.scoring.scores import scores_for
-from forestviz.learn.workers import Cancel
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 
 ALGORITHMS = ("cart", "id3", "c45")
 LEARNERS = {

@@ -20,8 +20,8 @@ from forestviz.kernels.cache import cache_folder
 from forestviz.kernels.structs import OUTPUT_INDICES, PENDING, VALUES, TreeBuffers
 from forestviz.learn import builder
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 
 
 def _marker() -> Path:

@@ -7,8 +7,8 @@ import numpy as np
 from forestviz.kernels.bin_lookup import CACHED_CODES
 from forestviz.kernels.binning import find_codes, list_levels
 from forestviz.kernels.structs import COLUMN, NARROW, TIE, Array, BinnedColumns
-from forestviz.learn.workers import Cancel, in_order
 from forestviz.table.schema import Schema
+from forestviz.workers import Cancel, in_order
 
 _MANY_VALUED = 0.3  # Categories per row, from which C4.5 distrusts a column's gain.
 _BATCH_CELLS = 100_000  # Short columns are sorted together, so that threads need not take turns at the GIL.

@@ -32,10 +32,10 @@ from forestviz.learn.pruning import prune_by_class_weight
 from forestviz.learn.sampling import Sample, key_for
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.workers import Cancel
 from forestviz.learn.workspace import Workspace
 from forestviz.model.node_table import NodeTable
 from forestviz.model.tree import Tree
+from forestviz.workers import Cancel
 
 _ALGORITHMS = {"cart": CART, "id3": ID3, "c45": C45}
 _SAFE_EXPONENT = 80  # Numbers within 2^±80 can be multiplied and squared without overflow.
@@ -101,7 +101,7 @@ class Builder:
         self.classes = () if settings.traits.fits_residuals else training.classes
         self.binned = training.binned(settings, cancel)
         # Nearly half of a forest's memory would go to outputs of splits that no prediction reads.
-        self._keeps_inner = not settings.is_bagged or settings.algorithm == "id3" or settings.ccp_alpha != 0
+        self._keeps_inner = not settings.is_bagged or settings.algorithm != "cart" or settings.ccp_alpha != 0
         self._rows = np.arange(len(training.targets))
         self._workspace = Workspace(
             self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals

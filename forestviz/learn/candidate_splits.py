@@ -5,8 +5,8 @@ import numpy as np
 from forestviz.kernels.structs import CANDIDATE, CUT, GAINLESS, SUBSET, WINNER, Array
 from forestviz.learn.builder import Plan
 from forestviz.learn.node_samples import NodeSamples
-from forestviz.learn.workers import Cancel
 from forestviz.model.split import Split
+from forestviz.workers import Cancel
 
 
 class CandidateSplits:

@@ -12,8 +12,8 @@ from forestviz.learn.history import History
 from forestviz.learn.learner import Learner, learner_for
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.learn.workers import Cancel
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel
 
 
 class Fitted(NamedTuple):

@@ -8,11 +8,11 @@ from forestviz.learn.builder import Builder, count_columns_tried
 from forestviz.learn.learner import Growing, Learner
 from forestviz.learn.sampling import Sample
 from forestviz.learn.traits import Traits
-from forestviz.learn.workers import count_threads, in_order
 from forestviz.learn.workspace import require_memory
 from forestviz.model.combiners import Combiner, Mean, Vote
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
+from forestviz.workers import count_threads, in_order
 
 _BATCH_ROWS = 100_000
 _THREADED_WORK = 4000  # With less for each tree, threads would only take turns at the GIL.

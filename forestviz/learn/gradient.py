@@ -15,11 +15,11 @@ from forestviz.learn.learner import Growing, Learner
 from forestviz.learn.objectives import OBJECTIVES, Gradients, Objective
 from forestviz.learn.sampling import Sample, key_for, subsample
 from forestviz.learn.traits import Traits
-from forestviz.learn.workers import in_order
 from forestviz.model.combiners import Sum
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
 from forestviz.text.phrases import plural
+from forestviz.workers import in_order
 
 _LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
 _THREADED_ROWS = 2000

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from forestviz.kernels.structs import LEAF, SUBSET, Array
-from forestviz.learn.arrays import ranges
+from forestviz.model.arrays import ranges
 from forestviz.model.node_table import NodeTable
 from forestviz.model.split import SPLIT_FIELDS, Split
 from forestviz.model.tree import Tree

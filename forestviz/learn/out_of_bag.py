@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from forestviz.kernels.structs import Array
 from forestviz.learn.history import History
 from forestviz.learn.training import Training
-from forestviz.learn.workers import Cancel
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel
 
 
 def out_of_bag_masks(model: Ensemble, history: History, training: Training) -> Iterator[Array]:

@@ -12,11 +12,11 @@ from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
-from forestviz.learn.workers import Cancel
 from forestviz.model.combiners import Combiner, OneTree
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
 from forestviz.text.figures import number_text
+from forestviz.workers import Cancel
 
 COST_STEPS = 60
 

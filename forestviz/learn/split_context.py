@@ -18,9 +18,9 @@ from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.edits import BEYOND_ALL
 from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.split_scores import COUNT, SUMS, WEIGHT, Score, means, ratio
-from forestviz.learn.workers import Cancel
 from forestviz.model.split import Split
 from forestviz.table.schema import Kind
+from forestviz.workers import Cancel
 
 EMPTY_SIDE = "The split would leave a side without rows."
 

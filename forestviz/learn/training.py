@@ -14,8 +14,8 @@ from forestviz.learn.binning import bin_columns
 from forestviz.learn.copies import Copies, find_copies
 from forestviz.learn.sampling import hold_out, key_for
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Schema
+from forestviz.workers import Cancel
 
 MAX_CLASSES = 65_535
 _STRETCH = 1 << 16

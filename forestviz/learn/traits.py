@@ -7,7 +7,7 @@ from typing import Any
 from forestviz.learn.domains import Words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Traits:
     name: str  # In settings, lessons and projects.
     title: str

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import softmax
+from forestviz.model.arrays import softmax
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ import numpy as np
 
 from forestviz.kernels.median import insert_predictions, pick_medians
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
-from forestviz.learn.workers import Cancel, count_threads, in_order
+from forestviz.model.arrays import likeliest
 from forestviz.model.combiners import Combiner, OneTree, Sum
 from forestviz.model.totals import add_up
 from forestviz.model.tree import Tree
 from forestviz.table.schema import Schema
+from forestviz.workers import Cancel, count_threads, in_order
 
 _CHUNK_ROWS, _THREADED_ROWS = 16_384, 2500
 _COUNTS = (0.53, 0.62, 0.75, 1)  # The shares of the trees after which the leading class is looked at.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel
 
 
 class ImpurityImportance(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.kernels.routes import FLAG, INDEX_SHIFT, ROUTE, Outputs, index_of
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest, ranges
+from forestviz.model.arrays import likeliest, ranges
 
 
 def read_outputs(outputs: Outputs, nodes: Array) -> tuple[Array, Array, Array]:

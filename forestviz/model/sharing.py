@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.kernels.branch import shared_weight
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import ranges
+from forestviz.model.arrays import ranges
 from forestviz.model.nodes import Nodes
 
 MANY_BRANCHES = 64

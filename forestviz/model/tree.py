@@ -9,9 +9,9 @@ import numpy as np
 from forestviz.kernels.routes import Outputs
 from forestviz.kernels.structs import LEAF, SPREAD, Array
 from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend
-from forestviz.learn.arrays import likeliest
-from forestviz.learn.describe import tree_text
 from forestviz.model import leaves
+from forestviz.model.arrays import likeliest
+from forestviz.model.describe import tree_text
 from forestviz.model.nodes import Nodes
 from forestviz.model.sharing import Landing, Sharing, has_many_siblings
 

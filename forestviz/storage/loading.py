@@ -5,13 +5,13 @@ from pathlib import Path
 
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, open_project
 from forestviz.table.reading import ImportProblem, Pasted, load_table
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
 from forestviz.text.messages.datasets import target_guessed
+from forestviz.workers import Cancel
 
 
 def load(
@@ -45,7 +45,7 @@ def prepare_for_new_target(source: Source, task: Task) -> Dataset:
 def load_project(path: Path, cancel: Cancel) -> tuple[Project, Dataset]:
     project = open_project(path)
     (source, task, _), run = project.recipe, project.run
-    is_current = run is not None and run.recipe[:2] == (source, task)
+    is_current = run is not None and (run.dataset.source, run.dataset.task) == (source, task)
     return project, run.dataset if run and is_current else prepare(source, task)
 
 

@@ -9,15 +9,17 @@ from forestviz.analysis.evaluation import evaluate, scores_of
 from forestviz.analysis.fit.curve_completion import complete_curves
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import headline_score
-from forestviz.learn.workers import Cancel
+from forestviz.learn.settings import Settings
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
 from forestviz.storage.rules import TreeRules
+from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.metrics import guess_name, score_lines, scores_note, table_text
 from forestviz.text.descriptions.models import edit_text, model_title, tree_name
 from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.settings import setting_text
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its width on the page.
 _MOST_COLUMNS, _MOST_RULE_NODES = 300, 2000
@@ -60,24 +62,25 @@ def write_report(
     cancel: Cancel,
 ) -> None:
     """`key` names the headline score, and `colours` are those that the pictures were drawn in."""
-    dataset, model, settings = run.dataset, run.model, run.model.settings
+    dataset, model, settings = run.dataset, run.model, run.settings
     rows = f"{plural(dataset.n_training, 'training row')} and {plural(dataset.n_test, 'test row')}"
     if (held_by := dataset.task.held_by) is not None:
         is_date = dataset.source.traits[held_by].kind.is_calendar
         rows += f", which are {'the latest by' if is_date else 'whole groups of'} {held_by}"
     report = Report(
         f"Predicting {dataset.task.target}",
-        f"{model_title(model)} on {dataset.source.name}, with {rows}. {date.today():%d %B %Y}.",
+        f"{model_title(run)} on {dataset.source.name}, with {rows}. {date.today():%d %B %Y}.",
     )
     _add_scores(report, run, key, cancel)
     report.notices(
         filter(
             None,
-            (*map(str, dataset.notices), model.note, "" if run.finished else "Training was cancelled early."),
+            (*map(str, dataset.notices), run.note, "" if run.finished else "Training was cancelled early."),
         )
     )
 
-    report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in settings.edits)
+    edits = () if settings is None else settings.edits
+    report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in edits)
 
     report.heading("Figures")
     for name, render, width in pictures:
@@ -106,7 +109,15 @@ def write_report(
     if len(names) > _MOST_COLUMNS:
         report.paragraph(f"And {plural(len(names) - _MOST_COLUMNS, 'other column')}.")
 
+    _add_settings(report, settings)
+    write_bytes(path, report.html(colours))
+
+
+def _add_settings(report: Report, settings: Settings | None) -> None:
     report.heading("Settings")
+    if settings is None:
+        report.paragraph(no_refit())
+        return
     shown = {
         name: each for name, each in settings.offered().items() if each.matters(settings) and name != "n_jobs"
     }
@@ -114,4 +125,3 @@ def write_report(
         ["Setting", "Value", "In Python"],
         ([each.label, setting_text(settings, name), name] for name, each in shown.items()),
     )
-    write_bytes(path, report.html(colours))

@@ -9,11 +9,11 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import SUBSET
-from forestviz.learn.describe import branch_texts, prediction_text, tree_text, wrong_weight
-from forestviz.learn.workers import Cancel
+from forestviz.model.describe import branch_texts, prediction_text, tree_text, wrong_weight
 from forestviz.storage.atomic import replacing
 from forestviz.text.figures import count_text
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 DOT_SUFFIXES = (".dot", ".gv")
 

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from forestviz.errors import DataError
-from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.spellings import FORMULA
 from forestviz.text.facts import Fact
 from forestviz.text.messages import spreadsheets as messages
+from forestviz.workers import Cancel
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_WHOLE = 1_048_575, 16_384, 32_767, 10**15
 _BATCH_CELLS = 200_000

@@ -1,7 +1,7 @@
 """Shorthands that the tests of the audit share."""
 
 from forestviz.analysis.audit import TreeReplay, audit_node
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 def replay_of(estimator, X, y, weights=None, index=-1):

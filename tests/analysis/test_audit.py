@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 import forestviz as fv
 from forestviz.analysis.audit import TreeReplay, audit_node, gain_curve, try_split
 from forestviz.learn.fit import fit
-from forestviz.learn.workers import Cancel, Cancelled
+from forestviz.workers import Cancel, Cancelled
 from tests.analysis.replays import audit_at, replay_of
 from tests.learn.oracle import Oracle
 from tests.learn.tables import MAKERS, for_each, mixed_rows, sample_table, table_for

@@ -12,9 +12,9 @@ from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.surface.scenes import Scene, SurfaceChoice, predict_scene
 from forestviz.analysis.surface.sketch import Sketch
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.learn.workers import Cancel
 from forestviz.table.schema import UNSEEN, Column, Kind
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 from tests.tables import many_shops
 
 

@@ -9,7 +9,7 @@ from forestviz.analysis.evaluation import cross_validate, folds_of
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST
 from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.learn.copies import find_copies
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.analysis.replays import replay_of
 from tests.tables import mixed_table, run_on
 

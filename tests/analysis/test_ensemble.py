@@ -20,10 +20,10 @@ from forestviz.analysis.ensemble import (
     thumbnail,
 )
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
-from forestviz.learn.arrays import likeliest
 from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.sampling import key_for, uniform
-from forestviz.learn.workers import Cancel, Cancelled
+from forestviz.model.arrays import likeliest
+from forestviz.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
 
 RIVALS = [name for name in LEARNERS if name.startswith(("forest", "adaboost"))]
@@ -183,7 +183,7 @@ def test_importance_falls_back_to_validation_rows_and_then_to_impurity():
 def test_the_spread_of_impurity_is_over_the_trees():
     run = weighted_run("forest-cart")
     shares = [
-        replace(run.model, trees=(tree,), tree_weights=(1.0,)).importances() for tree in run.model.trees
+        impurity_by_column(replace(run.model, trees=(tree,), tree_weights=(1.0,))) for tree in run.model.trees
     ]
     assert last(importance_of(run, Cancel())).impurity_spread == pytest.approx(np.std(shares, axis=0))
 

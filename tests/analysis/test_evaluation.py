@@ -40,7 +40,7 @@ from forestviz.analysis.scoring.scores import (
 from forestviz.learn.builder import Builder
 from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.analysis.oracles import expected_scores
 from tests.tables import LEARNERS, complete_every_curve, mixed_table, rare_event_table, run_on
 

@@ -11,7 +11,7 @@ from forestviz.analysis.audit import held_out_gains, real_shares, resample
 from forestviz.analysis.audit.held_out import WEAK_SHARE
 from forestviz.analysis.audit.node_report import begin_report, complete_report
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.benchmarks.audit import LEARNERS, splits_judged
 from tests.learn.tables import mixed_rows, sample_table

@@ -11,10 +11,10 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Listing
 from forestviz.learn.out_of_bag import predict_out_of_bag
-from forestviz.learn.workers import Cancel
 from forestviz.table.samples import SAMPLES
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table, run_on
 
 TABLE = mixed_table(0, True).assign(

@@ -8,7 +8,7 @@ from sklearn.base import is_classifier
 import forestviz as fv
 from forestviz.analysis.tree.layout import lay_out, readable_levels
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table, run_on
 
 

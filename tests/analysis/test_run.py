@@ -2,7 +2,7 @@ import pytest
 
 from forestviz.analysis.fit import run
 from forestviz.learn.fit import fit_in_steps
-from forestviz.learn.workers import Cancel, Cancelled
+from forestviz.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
 
 

@@ -30,8 +30,8 @@ from forestviz.analysis.scoring.scores import (
     scores_for,
 )
 from forestviz.analysis.scoring.text import score_text
-from forestviz.learn.workers import Cancel
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 from tests.analysis.oracles import expected_scores
 from tests.tables import LEARNERS, complete_every_curve, mixed_table, rare_event_table, run_on
 

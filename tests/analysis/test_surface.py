@@ -6,7 +6,7 @@ from sklearn.base import clone, is_classifier
 import forestviz as fv
 from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
 
 AXES = [("length", "count"), ("colour", "length"), ("town", "colour"), ("count", None)]
@@ -40,11 +40,11 @@ def test_a_surface_equals_the_predictions_on_its_grid(name, seed):
     with_blanks = int(some.isna().sum(axis=1).argmax())
     for x, y in AXES:
         average = fv.surface(model, some, x, y, size=17, mode="average")
-        np.testing.assert_allclose(average.values, predict_grid(model, some, x, y, average), atol=1e-9)
+        np.testing.assert_allclose(average.values, predict_each_cell(model, some, x, y, average), atol=1e-9)
         for row in (0, 3, with_blanks):
             slice_ = fv.surface(model, some, x, y, size=17, row=row)
             np.testing.assert_allclose(
-                slice_.values, predict_grid(model, some.iloc[[row]], x, y, slice_), atol=1e-9
+                slice_.values, predict_each_cell(model, some.iloc[[row]], x, y, slice_), atol=1e-9
             )
 
 
@@ -56,7 +56,7 @@ def test_the_default_slice_is_through_the_medians_and_commonest_values():
     assert list(surface.ys) == ["blue", "green", "grey", "red"]
     assert (surface.xs[0], surface.xs[-1]) == (X["length"].min(), X["length"].max())
     np.testing.assert_allclose(
-        surface.values, predict_grid(model, pd.DataFrame([typical]), "length", "colour", surface)
+        surface.values, predict_each_cell(model, pd.DataFrame([typical]), "length", "colour", surface)
     )
     np.testing.assert_allclose(
         fv.surface(model, X, "length", "colour", size=32, row=typical).values, surface.values
@@ -68,7 +68,7 @@ def test_an_average_over_a_sample_says_so_and_names_its_rows():
     surface = fv.surface(model, X, "length", "count", size=8, mode="average", max_rows=20)
     assert surface.caption == "Average over a sample of 20 of 240 rows"
     np.testing.assert_allclose(
-        surface.values, predict_grid(model, X.iloc[surface.rows], "length", "count", surface)
+        surface.values, predict_each_cell(model, X.iloc[surface.rows], "length", "count", surface)
     )
 
 
@@ -77,7 +77,7 @@ def test_dates_and_arrays_make_axes():
     model = fv.DecisionTreeRegressor().fit(X, np.arange(60) > 30)
     surface = fv.surface(model, X, "day", "noise", size=9)
     assert surface.xs[0] == np.datetime64("2024-01-01")
-    np.testing.assert_allclose(surface.values, predict_grid(model, X[:1], "day", "noise", surface))
+    np.testing.assert_allclose(surface.values, predict_each_cell(model, X[:1], "day", "noise", surface))
 
     values = np.random.default_rng(0).random((50, 3))
     model = fv.RandomForestRegressor(3).fit(values, values[:, 2])

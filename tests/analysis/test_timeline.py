@@ -11,9 +11,9 @@ from forestviz.analysis.tree.layout import lay_out
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import after_rounds, after_splits
 from forestviz.analysis.tree.tree_inputs import inputs_of
-from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.table.generators import SHAPES, Generated
+from forestviz.workers import Cancel
 from tests.tables import LEARNERS, complete_every_curve, mixed_table, run_on
 
 ENSEMBLES = [name for name in LEARNERS if not name.startswith("tree")]

@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 import forestviz as fv
 from forestviz.analysis.audit import TreeReplay, audit_node, gain_curve, held_out_gains, resample, try_split
 from forestviz.learn.fit import fit
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.benchmarks.timing import best_times
 
 MOST_STUMPS = 2

@@ -19,8 +19,8 @@ from forestviz.analysis.ensemble import dependence_on, importance_of
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel, count_threads
 from forestviz.table.source import Source
+from forestviz.workers import Cancel, count_threads
 from tests.benchmarks.timing import best_times
 
 LEAST_SPEEDUP, REPEATS = 5, 5

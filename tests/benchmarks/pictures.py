@@ -14,7 +14,7 @@ import forestviz as fv
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.fit import fit
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.benchmarks import sets
 from tests.benchmarks.timing import best_times, geometric_mean, print_row
 

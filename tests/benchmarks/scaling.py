@@ -20,9 +20,9 @@ from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import View
 from forestviz.learn.fit import fit
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, open_project, save_project
 from forestviz.storage.spreadsheet import write_rows
+from forestviz.workers import Cancel
 from tests.benchmarks import sets
 from tests.benchmarks.timing import best_times, print_row
 

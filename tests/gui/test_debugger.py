@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
-from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
+from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
 
 

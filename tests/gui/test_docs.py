@@ -1,14 +1,24 @@
 """The docs' examples run, and their links lead somewhere."""
 
+import os
 import re
 import runpy
+import subprocess
+import sys
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
+from forestviz.gui.files.unsaved import project_of
+from forestviz.learn.learner import LEARNERS
+from forestviz.learn.traits import TRAITS
 from forestviz.storage.project import Project, save_project
+from forestviz.workers import Cancel
 from tests.tables import run_on
 
 ROOT = Path(__file__).parents[2]
@@ -44,13 +54,46 @@ def test_the_examples_on_files_run(tmp_path, monkeypatch):
     assert run_examples("docs/projects.md")["scored"]["prediction"].tolist() == ["a", "b", "a"]
 
 
-def test_the_example_learner_and_view_work_in_the_window(penguins, monkeypatch):
-    names = run_examples("docs/architecture.md")
-    monkeypatch.setattr("forestviz.learn.fit.model_class", lambda _: names["Pasting"])
+@pytest.fixture
+def example_learner(tmp_path, monkeypatch):
+    """The example, as a module of its own that a program imports."""
+    (tmp_path / "pasting.py").write_text(examples("docs/architecture.md")[0], encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    yield import_module("pasting").Pasting
+    del LEARNERS["pasting"], TRAITS["pasting"], sys.modules["pasting"]
+
+
+def test_the_example_learner_works_in_the_window_a_project_and_a_script(example_learner, penguins, tmp_path):
+    penguins.pick(penguins.window.model.learner, "Pasting")
     penguins.set("n_estimators", "7")
-    penguins.click(penguins.window.score.train)
-    assert penguins.state.shown.routed.summary(0).n_rows == penguins.state.results.dataset.n_training // 2
-    assert penguins.state.shown.run.curves.score["test"][0] < 0.1
+    run = penguins.state.shown.run
+    assert run.settings.traits is example_learner.traits and len(run.model.trees) == 7
+    assert penguins.state.shown.routed.summary(0).n_rows == run.dataset.n_training // 2
+    assert penguins.inspector.node_page.debugger.report.audit.used.verdict == "chosen"
+    assert run.curves.score["test"][0] < 0.1
+    for page in ("data", "forest", "evaluate"):
+        penguins.turn_to(page)
+    expected = run.predictions(Cancel())
+
+    save_project(tmp_path / "pasted.forestviz", project_of(penguins.state))
+    penguins.window.controller.opening.open(tmp_path / "pasted.forestviz")
+    opened = penguins.settle().state.shown.run
+    assert opened is not run and opened.settings == run.settings
+    np.testing.assert_array_equal(opened.predictions(Cancel()), expected)
+
+    penguins.window.exports.copy_script()
+    script = (
+        QApplication.clipboard().text() + "import numpy\nnumpy.save('p', model.predict_proba(table[columns]))"
+    )
+    paths = os.pathsep.join([str(ROOT), str(tmp_path)])
+    subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": paths}, check=True
+    )
+    np.testing.assert_allclose(np.load(tmp_path / "p.npy")[run.dataset.table_rows], expected)
+
+
+def test_the_example_view_works_in_the_window(penguins):
+    exec(examples("docs/architecture.md")[1], names := {})
     penguins.page.layout().addWidget(view := names["SizesView"](penguins.window.controller))
     penguins.settle()
     assert view.line.getData()[1].tolist() == [tree.n_leaves for tree in penguins.state.shown.run.model.trees]

@@ -35,7 +35,7 @@ def test_the_pin_and_the_runs_outlive_a_change_of_kind(app, open_window, tmp_pat
 
     other = open_window(path)
     assert not other.window.document.is_unsaved
-    assert other.state.results.pinned.model.settings == first.model.settings
+    assert other.state.results.pinned.settings == first.settings
     kinds = [each.recipe.source.traits["count"].kind for each in other.state.results.past_runs]
     assert kinds == [Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY]
     other.window.controller.training.adopt(other.state.results.past_runs[0].recipe)

@@ -136,7 +136,7 @@ def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
     penguins.click_cell(table, 0, TICK)
     assert [past_run.recipe.settings.learner for past_run in page.runs.lines] == ["forest"]
     penguins.click_cell(table, 1, RESTORE)
-    assert penguins.state.request.settings == first.model.settings
+    assert penguins.state.request.settings == first.settings
     np.testing.assert_array_equal(held_out(penguins.state)[2], said)
 
 
@@ -147,7 +147,7 @@ def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):
     assert learners == ["tree", "forest", "adaboost", "gradient"]
     assert len({entry.evaluated.rows.tobytes() for entry in entries.comparison.entries}) == 1
     penguins.click(entries.viewport(), entries.box(2).center())
-    assert penguins.state.shown.run.model.settings.learner == "adaboost"
+    assert penguins.state.shown.run.settings.learner == "adaboost"
 
 
 def test_a_click_on_a_sweep_adopts_the_value(open_window):
@@ -159,7 +159,7 @@ def test_a_click_on_a_sweep_adopts_the_value(open_window):
     brier = sweep.curves[BRIER].validation[1]
     app.click_plot(view.plot, 1, brier)
     run = app.state.shown.run
-    assert run.model.settings.max_depth == 2
+    assert run.settings.max_depth == 2
     assert view.sweep is sweep
     app.choose(app.window.score.chooser.menu(), "Brier")
     assert BRIER.of(run.curves.score["out of bag"]) == pytest.approx(brier)

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 import forestviz as fv
 from forestviz.gui.files.applying import AppliedDialog
 from forestviz.gui.files.importing import ImportDialog
-from forestviz.learn.workers import Cancel
 from forestviz.storage.rules import TreeRules
+from forestviz.workers import Cancel
 from tests.gui.driver import answer, press_the_close_button
 from tests.tables import mixed_table
 
@@ -75,7 +75,7 @@ def test_settings_that_await_training_are_saved_beside_the_old_trees(open_window
     state = open_window(tmp_path / "work.forestviz").state
     assert state.is_stale
     assert (state.request.settings.max_depth, state.results.dataset.n_test) == (2, 120)
-    assert (state.shown.run.model.settings.max_depth, state.shown.run.dataset.n_test) == (None, 60)
+    assert (state.shown.run.settings.max_depth, state.shown.run.dataset.n_test) == (None, 60)
 
 
 def test_unsaved_work_is_asked_about(open_window, table, tmp_path):
@@ -97,7 +97,7 @@ def test_saving_on_the_way_out_finishes_first(open_window, table, tmp_path):
     answer(app, "Save")
     app.name_file(tmp_path / "work")
     app.qtbot.waitUntil(lambda: not app.window.isVisible())
-    assert fv.open_project(tmp_path / "work.forestviz").run.model.settings.max_depth == 2
+    assert fv.open_project(tmp_path / "work.forestviz").run.settings.max_depth == 2
 
 
 def test_a_failed_save_keeps_the_window_and_the_work(open_window, table, tmp_path):
@@ -160,7 +160,7 @@ def test_work_is_offered_after_a_crash_but_not_while_its_window_lives(open_windo
     app.window.recovery.offer()
     assert "“survey”" in app.window.recovery.message.text()
     app.settle().click(app.window.recovery.restore)
-    assert (app.state.shown.run.model.settings.max_depth, len(app.state.results.dataset.source.frame)) == (
+    assert (app.state.shown.run.settings.max_depth, len(app.state.results.dataset.source.frame)) == (
         4,
         240,
     )
@@ -183,7 +183,7 @@ def test_recovered_work_is_saved_to_the_project_that_it_came_from(open_window, t
     app.settle().click(app.window.recovery.restore)
     assert (app.window.document.path, app.window.document.is_unsaved) == (project, True)
     app.choose(app.window.menus.file, "&Save")
-    assert fv.open_project(project).run.model.settings.max_depth == 2
+    assert fv.open_project(project).run.settings.max_depth == 2
 
 
 def test_the_copied_script_gives_the_windows_predictions(open_window, table):

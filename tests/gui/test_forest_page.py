@@ -95,7 +95,7 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     page, run = app.turn_to("forest"), app.state.shown.run
     assert {bar.name for bar in page.importance.bars.bars} == set(run.dataset.schema.names)
     assert page.column.study.run is run
-    assert page.gallery.isVisible() == (run.model.settings.learner != "tree")
+    assert page.gallery.isVisible() == (not run.model.is_single_tree)
     assert not page.mistakes.isVisible() or page.mistakes.study.run is run
     page = app.turn_to("evaluate")
     evaluated = page.confusion.confusion.evaluated if classify else page.residuals.cloud.evaluated

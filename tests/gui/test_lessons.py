@@ -11,9 +11,9 @@ import forestviz as fv
 from forestviz.analysis.lessons.format import read_lesson
 from forestviz.analysis.lessons.step_setup import set_up_step
 from forestviz.analysis.tree.tree_inputs import inputs_of
-from forestviz.learn.workers import Cancel
 from forestviz.resources import shipped_lessons
 from forestviz.table.generators import Generated
+from forestviz.workers import Cancel
 from tests.gui.driver import answer
 
 
@@ -43,7 +43,7 @@ def entropy(app):
     assert figures(app) == [0.247, 0.152, 0.048, 0.029, "outlook"]
     yield
     assert figures(app) == [5, 0.971, "windy"]
-    assert app.state.shown.routed.tree.nodes["impurity"][1] == 0  # Overcast.
+    assert app.state.shown.routed.tree.impurity(1) == 0  # Overcast.
     yield
     assert figures(app) == [5, 0, 0.971]
     app.window.controller.settings.add_edit(fv.Edit(0, (), "temperature"))
@@ -116,7 +116,7 @@ def regression_forest(app):
     leaves, one_tree = figures(app)
     assert leaves == len(np.unique(app.surface.surface_grid.values.round(9))) == 4
     yield
-    cuts = [tuple(tree.nodes["threshold"]) for tree in app.state.shown.run.model.trees]
+    cuts = [tuple(tree.threshold()) for tree in app.state.shown.run.model.trees]
     assert len(set(cuts)) == len(cuts)
     yield
     _, together, alone = figures(app)

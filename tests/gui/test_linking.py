@@ -180,7 +180,7 @@ def test_adaboost_for_numbers_plots_its_weighted_loss_on_an_axis_of_its_own(open
     app = open_window(DATA / "concrete.csv", model=fv.AdaBoostRegressor(12, random_state=0))
     axis = app.error.plot.right_axis
     assert axis.isVisible()
-    np.testing.assert_allclose(app.error.dots.ys / axis.stretch, app.state.shown.run.model.errors)
+    np.testing.assert_allclose(app.error.dots.ys / axis.stretch, app.state.shown.run.round_errors)
     assert axis.tickStrings([0.25 * axis.stretch], 1, 1) == ["25%"]
 
 

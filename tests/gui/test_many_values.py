@@ -48,7 +48,7 @@ def test_a_split_with_a_branch_for_each_of_2000_values_shows_the_heaviest_and_th
     layout = app.canvas.projection.layout
     assert len(layout.nodes) == 11 and len(app.canvas.projection.detailed) == 11
     assert layout.n_left_out(0) == layout.routed.tree.n_leaves - 10
-    weights = layout.routed.tree.nodes["weight"]
+    weights = layout.routed.tree.weight()
     assert weights[layout.nodes].min() >= weights[layout.is_left_out].max()
 
     row = int(app.state.results.dataset.table_rows[0])

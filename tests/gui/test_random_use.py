@@ -23,7 +23,7 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Drawn
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.learn.tree import Tree
+from forestviz.model.tree import Tree
 from forestviz.table.source import Source
 from tests.tables import mixed_table
 

@@ -1,6 +1,7 @@
 """The state flows one way: intents go to `control/`, and everything else only reads."""
 
 import ast
+import re
 from dataclasses import fields, replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -54,6 +55,52 @@ def test_each_way_to_change_a_store_is_noticed(line):
     assert not store_changes("self.canvas.update(); page = self._store.state.view.page")
 
 
+def learner_comparisons(source):
+    """The lines that compare a learner's name, or look something up by it."""
+
+    def is_name(node):
+        return ast.unparse(node).rpartition(".")[2] == "learner" or ast.unparse(node).endswith("traits.name")
+
+    lines = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Compare):
+            sides = [node.left, *node.comparators]
+            is_in_registry = ast.unparse(sides[-1]) in ("TRAITS", "list(TRAITS)")
+            operands = (
+                [] if is_in_registry else [each for side in sides for each in getattr(side, "elts", [side])]
+            )
+        elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Dict):
+            operands = [node.slice]
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("get", "index"):
+            operands = node.args[:1]
+        else:
+            continue
+        lines += [node.lineno for each in operands if is_name(each)]
+    return lines
+
+
+def test_no_code_compares_a_learners_name():
+    found = {path: learner_comparisons(path.read_text(encoding="utf-8")) for path in GUI.parent.rglob("*.py")}
+    assert {path: lines for path, lines in found.items() if lines} == {}
+    for line in (
+        's.learner == "tree"',
+        '"tree" in (a.learner, b.learner)',
+        "TITLES.get(run.settings.learner)",
+    ):
+        assert learner_comparisons(line)
+
+
+def test_only_the_model_and_the_kernels_know_how_a_tree_is_laid_out():
+    users = {
+        path.relative_to(GUI.parent).parts[0]
+        for path in GUI.parent.rglob("*.py")
+        if re.search(
+            r"\._routes\b|\._outputs\b|\bkind_of\(route|\.routing\[", path.read_text(encoding="utf-8")
+        )
+    }
+    assert users == {"model", "kernels"}
+
+
 def circle_among(sources):
     """Imports inside functions and those for type checkers count too."""
     imports = {module: set() for module in sources}
@@ -70,9 +117,9 @@ def circle_among(sources):
     return []
 
 
-def test_no_imports_of_the_window_run_in_a_circle():
+def test_no_imports_run_in_a_circle():
     sources = {}
-    for path in GUI.rglob("*.py"):
+    for path in GUI.parent.rglob("*.py"):
         module = ".".join(path.relative_to(GUI.parents[1]).with_suffix("").parts)
         sources[module.removesuffix(".__init__")] = path.read_text(encoding="utf-8")
     assert circle_among(sources) == []

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 
 import forestviz as fv
 from forestviz.gui.control import training
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.gui.driver import to_pixel
 
 
@@ -169,7 +169,7 @@ def test_a_pinned_model_stands_beside_the_new_one_and_follows_the_brush(open_win
     app.click(app.surface.plot.viewport())
     assert len(app.state.results.pinned.dataset.targets) == 345
     app.click(bar.swap)
-    assert (app.state.request.settings.max_depth, app.state.results.pinned.model.settings.max_depth) == (3, 1)
+    assert (app.state.request.settings.max_depth, app.state.results.pinned.settings.max_depth) == (3, 1)
     app.click(bar.unpin)
     assert not side.tree.isVisible()
 

@@ -14,10 +14,10 @@ from forestviz.analysis.surface.sketch import Sketch
 from forestviz.analysis.view import PageName
 from forestviz.gui.widgets.axis import Axis
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, save_project
 from forestviz.storage.spreadsheet import write_rows
 from forestviz.table.schema import Column, Kind
+from forestviz.workers import Cancel
 from tests.storage.test_exports import check_script, from_file, run_for
 
 

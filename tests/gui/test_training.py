@@ -116,7 +116,7 @@ def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_win
                 app.click(next(button for button in control.buttons.values() if not button.isChecked()))
             else:
                 app.press(control, Qt.Key.Key_Space)
-            assert getattr(app.state.shown.run.model.settings, name) != before, name
+            assert getattr(app.state.shown.run.settings, name) != before, name
     assert all(setting.meaning and setting.term for setting in DECLARED.values())
 
 
@@ -125,7 +125,7 @@ def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_win
 )
 def test_columns_per_split_can_be_typed_in_any_form(penguins, text, value):
     penguins.set("max_features", text)
-    assert penguins.state.shown.run.model.settings.max_features == value
+    assert penguins.state.shown.run.settings.max_features == value
 
 
 def test_one_column_is_not_taken_for_all_of_them(penguins):

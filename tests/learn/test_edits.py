@@ -15,7 +15,7 @@ import forestviz as fv
 from forestviz import Edit
 from forestviz.kernels.structs import EACH
 from forestviz.learn.fit import Fitted, fit, fit_in_steps
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.learn.oracle import Oracle
 from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, sample_table, table_for
 from tests.tables import ALGORITHMS

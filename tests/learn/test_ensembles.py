@@ -10,7 +10,7 @@ from sklearn.metrics import accuracy_score, log_loss, r2_score
 import forestviz as fv
 from forestviz.learn.fit import fit_in_steps
 from forestviz.learn.objectives import OBJECTIVES
-from forestviz.learn.workers import Cancel, Cancelled
+from forestviz.workers import Cancel, Cancelled
 from tests.learn.oracle import Oracle
 from tests.learn.tables import (
     CLASSIFIERS,

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 import forestviz as fv
 from forestviz.analysis.audit import Verdict, try_split
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.analysis.replays import audit_at, replay_of
 from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, table_for
 

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import forestviz as fv
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 from tests.learn.tables import MAKERS, for_each, mixed_rows, outputs, shapes, table_for, training_of
 
 UNSIFTED = {"min_weight_fraction_leaf": 1e-200}  # Any limit on leaves has every row sorted.

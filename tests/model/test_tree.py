@@ -13,7 +13,6 @@ from tests.tables import mixed_table
 
 FORESTS = {
     "classes": fv.RandomForestClassifier(3, random_state=0),
-    "c45": fv.RandomForestClassifier(3, algorithm="c45", random_state=0),
     "numbers": fv.RandomForestRegressor(3, random_state=0),
 }
 

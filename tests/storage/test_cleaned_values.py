@@ -12,10 +12,10 @@ from forestviz.analysis.rows.listing import list_rows, matching
 from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.analysis.view import Listing
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, save_project
 from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
+from forestviz.workers import Cancel
 from tests.storage.test_exports import check_script, from_file, run_for
 from tests.tables import LEARNERS
 

@@ -12,15 +12,15 @@ from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rows.applying import apply_to, read_rows
 from forestviz.analysis.rows.scored_table import own_scored_table
-from forestviz.learn.arrays import likeliest
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel, Cancelled
+from forestviz.model.arrays import likeliest
 from forestviz.storage.project import Project, save_project
 from forestviz.storage.rules import TreeRules, write_trees
 from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
 from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
+from forestviz.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
 
 AWKWARD = ["<18", "R&D", "<b>old</b>", "=1+1", 'say "hi"\\', "北京", "@home", "-5", "{0}'''"]

@@ -16,12 +16,12 @@ import forestviz as fv
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import Project, save_project
 from forestviz.storage.spreadsheet import write_rows
 from forestviz.table.data_warnings import DataWarning
 from forestviz.table.reading import load_table
 from forestviz.table.source import Origin, Source
+from forestviz.workers import Cancel
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -22,10 +22,10 @@ from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Expansion, Listing, Selection, View
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import VERSION, Project, save_project
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 from tests.analysis.replays import audit_at
 from tests.tables import LEARNERS, mixed_table, run_on
 

@@ -9,7 +9,7 @@ import pandas as pd
 from forestviz.analysis.audit.candidates import audit_node
 from forestviz.analysis.audit.replay import TreeReplay
 from forestviz.errors import SettingError
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 def audit(

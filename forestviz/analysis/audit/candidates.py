@@ -11,7 +11,7 @@ from forestviz.analysis.audit.trial import weigh_split
 from forestviz.analysis.audit.verdicts import Candidate, Verdict, verdicts_of
 from forestviz.kernels.structs import C45
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.learn.workers import Cancel
 from forestviz.model.split import Split
+from forestviz.workers import Cancel
 
 _LEAST_ROWS, _LEAST_HELD_ROWS = 20, 5
 _STANDARD_ERRORS = 2.0  # By which a held-out gain must fall short of the training gain to count as noise.

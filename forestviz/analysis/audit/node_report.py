@@ -10,7 +10,7 @@ from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.audit.resampling import Resamples, resample
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,6 @@ from forestviz.analysis.audit.folds import Folds
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import CART, CUT, EACH, Array
 from forestviz.learn.builder import Builder, Plan
-from forestviz.learn.describe import condition_text, split_texts
 from forestviz.learn.edits import Edit
 from forestviz.learn.history import History
 from forestviz.learn.node_samples import NodeSamples
@@ -18,9 +17,10 @@ from forestviz.learn.sampling import Sample
 from forestviz.learn.split_context import SplitContext
 from forestviz.learn.split_scores import SUMS, WEIGHT, means
 from forestviz.learn.training import Training
-from forestviz.learn.workers import Cancel
+from forestviz.model.describe import condition_text, split_texts
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.split import Split
+from forestviz.workers import Cancel
 
 _MOST_LISTED = 3
 

@@ -10,7 +10,7 @@ from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.kernels.structs import TIED, WINNER, Array
 from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.sampling import bootstrap, key_for
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 N_RESAMPLES = 100
 _REPORT_EVERY = 10

@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.analysis.fit.run import Run
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 _FOUND = np.dtype([("tree", "i8"), ("node", "i8"), ("threshold", "f8"), ("depth", "i8"), ("gain", "f8")])
 

@@ -12,7 +12,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import colour_range, drawable, some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel, in_order
+from forestviz.workers import Cancel, in_order
 
 _MOST_ROWS, _BLOCK_ROWS = 1000, 500
 _MOST_ANSWERS = 500_000  # Rows × trees.

@@ -9,7 +9,7 @@ from forestviz.analysis.evaluation.evaluation_set import fairest_evaluation_set
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import TIE, Array
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 _PAIRED_TREES = 300
 

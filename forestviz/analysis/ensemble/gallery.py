@@ -10,8 +10,8 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import N_COLUMNS
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import root_mean_square
-from forestviz.learn.workers import Cancel
+from forestviz.model.arrays import root_mean_square
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,8 +15,8 @@ from forestviz.analysis.scoring.scores import BRIER, Score
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
 from forestviz.learn.sampling import key_for, uniform
-from forestviz.learn.workers import Cancel, in_order
 from forestviz.model.impurity_importance import impurity_importance
+from forestviz.workers import Cancel, in_order
 
 _WORK = 1_000_000_000  # Roughly, in steps down a tree.
 _STEPS = 50  # What a tree costs for one row and repeat.

@@ -12,7 +12,7 @@ from forestviz.analysis.evaluation.evaluation_set import (
 )
 from forestviz.analysis.fit.run import Run
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import numpy as np
 from forestviz.analysis.evaluation.evaluation_set import EvaluationSet
 from forestviz.kernels.perturbed_prediction import PERTURBATION, add_perturbations
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 BLOCK_CELLS = 1 << 21  # The most numbers to ask for at a time.
 

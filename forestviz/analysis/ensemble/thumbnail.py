@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.kernels.layout import tidy_xs
 from forestviz.kernels.structs import LEAF, Array
-from forestviz.learn.arrays import ranges
+from forestviz.model.arrays import ranges
 from forestviz.model.tree import Tree
 
 

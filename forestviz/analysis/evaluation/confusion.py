@@ -7,7 +7,7 @@ import numpy as np
 
 from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import largest
+from forestviz.model.arrays import largest
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,8 +19,8 @@ from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.history import History
-from forestviz.learn.workers import Cancel
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel
 
 CROSS_VALIDATED = "cross-validated"
 _MOST_ANSWERS = 50_000_000  # Rows × trees, where rows have to be predicted afresh.

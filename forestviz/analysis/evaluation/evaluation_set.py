@@ -10,12 +10,12 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
 from forestviz.learn.history import History
 from forestviz.learn.out_of_bag import out_of_bag_masks
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
+from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel
 
 MOST_TOTALS = 20_000_000  # Rows × classes.
 _MOST_ANSWERS = 5_000_000  # Rows × trees.

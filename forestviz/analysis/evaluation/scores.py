@@ -25,7 +25,7 @@ from forestviz.analysis.scoring.scores import (
 )
 from forestviz.kernels.losses import LEAST_PROBABILITY
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import root_mean_square
+from forestviz.model.arrays import root_mean_square
 
 _Z = 1.959963984540054
 _JACKKNIFE_CELLS = 1_000_000

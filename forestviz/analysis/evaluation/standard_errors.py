@@ -8,8 +8,8 @@ import numpy as np
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.sampling import key_for, uniform
+from forestviz.model.arrays import root_mean_square
 
 
 def standard_error(values: Array, shares: Array) -> float:

@@ -21,7 +21,7 @@ from forestviz.errors import SettingError
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 _SAMPLED = "Large models are judged on a sample of the rows."
 

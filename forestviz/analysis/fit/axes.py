@@ -4,9 +4,9 @@ import numpy as np
 
 from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.dataset import Dataset
-from forestviz.learn.workers import Cancel
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.impurity_importance import impurity_importance
+from forestviz.workers import Cancel
 
 AXIS_TREES = 20  # Only the first trees count, so that the axes do not change late in a fit.
 _TOP_LEVELS = 5  # Deeper splits favour noisy columns with many values.

@@ -8,11 +8,11 @@ import numpy as np
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.structs import EACH, SPREAD, Array
-from forestviz.learn.arrays import likeliest, root_mean_square
-from forestviz.learn.describe import branch_texts, condition_text
-from forestviz.learn.workers import Cancel
+from forestviz.model.arrays import likeliest, root_mean_square
+from forestviz.model.describe import branch_texts, condition_text
 from forestviz.model.nodes import Path
 from forestviz.model.tree import Tree
+from forestviz.workers import Cancel
 
 _NOTICEABLE = 0.1  # Of the target's standard deviation.
 

@@ -15,7 +15,7 @@ from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 Cell = tuple[Array, Callable[[], Predictions]]  # One line of a score table, and its predictions.
 

@@ -17,9 +17,9 @@ from forestviz.learn.metrics import loss_sums, per_weight
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.single import COST_STEPS
-from forestviz.learn.workers import Cancel, in_order
 from forestviz.model.ensemble import Ensemble, RunningPrediction
 from forestviz.model.tree import Tree
+from forestviz.workers import Cancel, in_order
 
 ROLES = TRAINING, OUT_OF_BAG, VALIDATION, TEST = ("training", "out of bag", "validation", "test")
 

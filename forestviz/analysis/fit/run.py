@@ -17,8 +17,8 @@ from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.history import History
 from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel
 
 _STRETCH = 3_000_000  # Rows × trees between looks at the cancel flag.
 _PAUSE = 0.4  # Seconds between records. A quicker fit gives only its last.

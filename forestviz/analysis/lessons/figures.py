@@ -14,8 +14,8 @@ from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.tree_inputs import inputs_of
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.text.figures import count_text, number_text
+from forestviz.workers import Cancel
 
 _FIGURE = re.compile(r"\{(pinned\.)?(\w+)(?: ([^{}]+))?\}")
 

@@ -14,11 +14,11 @@ from forestviz.analysis.view import Expansion, Selection, View
 from forestviz.errors import DataError, SettingError
 from forestviz.learn.settings import Settings
 from forestviz.learn.traits import TRAITS
-from forestviz.learn.workers import Cancel
 from forestviz.table.generators import Generated
 from forestviz.table.reading import load_table
 from forestviz.table.samples import SAMPLES
 from forestviz.table.source import Origin, Source
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,6 @@ from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import check_weights
-from forestviz.learn.workers import Cancel
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import Conformed, with_names
 from forestviz.table.kinds import as_kind
@@ -22,6 +21,7 @@ from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Origin
 from forestviz.text.facts import Fact
 from forestviz.text.messages import new_rows as messages
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)

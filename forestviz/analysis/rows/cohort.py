@@ -12,10 +12,10 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import score_table
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
-from forestviz.learn.workers import Cancel
+from forestviz.model.arrays import likeliest
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
+from forestviz.workers import Cancel
 
 _MOST_ROWS, _MOST_TRAITS, _MOST_LISTED = 5000, 6, 8
 _LEAST_GAP, _LEAST_ROWS = 0.15, 5

@@ -13,10 +13,10 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import Listing
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import as_kind
 from forestviz.table.schema import Kind, kind_of
 from forestviz.text.messages import filters as messages
+from forestviz.workers import Cancel
 
 _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le, ">=": operator.ge, "!=": operator.ne, "==": operator.eq,

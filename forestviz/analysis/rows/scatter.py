@@ -10,8 +10,8 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of
 from forestviz.analysis.rows.scored_table import own_scored_table
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
+from forestviz.workers import Cancel
 
 _OUTERMOST = 25
 

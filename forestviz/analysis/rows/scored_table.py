@@ -9,11 +9,11 @@ import pandas as pd
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
-from forestviz.learn.workers import Cancel
+from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
 from forestviz.table.kinds import categories
 from forestviz.table.schema import Column, Kind, kind_of, spell
+from forestviz.workers import Cancel
 
 TRAINING, TEST, LEFT_OUT = ROLES = ("training", "test", "left out")
 RIGHT, WRONG = "right", "wrong"

@@ -4,19 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.what_if import WhatIf, what_if_values
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
-from forestviz.learn.workers import Cancel
-from forestviz.model.ensemble import Ensemble
+from forestviz.model.arrays import likeliest
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)
 class TreeVotes:
-    dataset: Dataset
-    model: Ensemble
+    run: Run
     row: int
     values: Array  # (1, columns), with any that are only supposed.
     changed: tuple[str, ...]
@@ -36,4 +33,4 @@ def votes_for_row(run: Run, row: int, what_if: WhatIf, cancel: Cancel) -> TreeVo
     as_it_is, prediction = model.predict(np.concatenate([own, values]))
     every = run.out_of_bag(cancel) if row < dataset.n_training else None
     out_of_bag = None if every is None or np.isnan(every[row, 0]) else every[row]
-    return TreeVotes(dataset, model, row, values, changed, as_it_is, prediction, answers, out_of_bag)
+    return TreeVotes(run, row, values, changed, as_it_is, prediction, answers, out_of_bag)

@@ -8,8 +8,8 @@ import numpy as np
 
 from forestviz.kernels.auc import measure_areas
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import root_mean_square
 from forestviz.learn.metrics import mean_losses
+from forestviz.model.arrays import root_mean_square
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,10 @@ from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _MAX_NUMBERS = 1 << 29
 

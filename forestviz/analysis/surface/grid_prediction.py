@@ -7,8 +7,8 @@ import numpy as np
 
 from forestviz.kernels.grid_prediction import PATCH, add_to_grid, shade_leads, sum_corners
 from forestviz.kernels.structs import CUT, Array
-from forestviz.learn.workers import Cancel, in_order
 from forestviz.model.ensemble import Ensemble
+from forestviz.workers import Cancel, in_order
 
 _FEW_OUTPUTS = 8
 _BATCH_CELLS = 1 << 23  # Rows × columns to predict at a time.

@@ -13,8 +13,8 @@ from forestviz.analysis.rows.what_if import WhatIf, what_if_values
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.schema import Column
+from forestviz.workers import Cancel
 
 _BACKGROUND_ROWS = 300
 _ROW_BY_ROW_ROWS = 60  # Where each background row needs a picture of its own.

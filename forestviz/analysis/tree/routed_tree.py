@@ -13,13 +13,13 @@ from forestviz.analysis.ranges import colour_range
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.summary import Summary, summarise
 from forestviz.kernels.structs import CUT, SUBSET, Array
-from forestviz.learn.describe import branch_texts, condition_text
 from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
+from forestviz.model.describe import branch_texts, condition_text
 from forestviz.model.nodes import Path
 from forestviz.model.sharing import Landing
 from forestviz.model.tree import Tree
+from forestviz.workers import Cancel
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
 _MOST_PREPARED = 150

@@ -7,9 +7,9 @@ import numpy as np
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.kernels.structs import CUT, SUBSET, Array
-from forestviz.learn.arrays import root_mean_square
-from forestviz.learn.describe import branch_texts
 from forestviz.learn.sampling import Sample
+from forestviz.model.arrays import root_mean_square
+from forestviz.model.describe import branch_texts
 from forestviz.model.tree import Tree
 
 _MOST_LISTED = (3, 2, 1, 0)

@@ -9,8 +9,8 @@ from forestviz.analysis.fit.curves import Scorer
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.model.tree import Tree
+from forestviz.workers import Cancel
 
 END = 2**31  # The last step, however many there come to be.
 

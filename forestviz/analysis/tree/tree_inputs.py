@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import likeliest
+from forestviz.model.arrays import likeliest
 
 
 @dataclass(frozen=True, eq=False)

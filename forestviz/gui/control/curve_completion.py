@@ -14,7 +14,7 @@ from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 _Gap = tuple[Run, Curves, Score]
 

@@ -42,7 +42,7 @@ def set_up_report(store: Store, run: Run) -> None:
         column=None,
     )
     store.update(
-        request=Request(run.dataset.task, run.model.settings),
+        request=Request(run.dataset.task, run.settings or state.request.settings),
         results=replace(state.results, dataset=run.dataset, pinned=None),
         view=view,
         layout=replace(state.layout, panes=()),

@@ -10,6 +10,7 @@ _MOST_STEPS = 200
 _ONE_GESTURE = 0.7  # Seconds within which changes to the same slider are one step.
 _MOST_RECORDS, _ONE_DRAG = 100, 0.3
 _MOST_BYTES = 500_000_000
+_TREE_OVERHEAD = 2000  # Bytes of Python objects.
 
 
 class History:
@@ -69,10 +70,11 @@ def _differences(one: Recipe, other: Recipe) -> set[str]:
 
 def recorded(past_runs: tuple[PastRun, ...], run: Run) -> tuple[PastRun, ...]:
     """Of the fits that one drag sets off, only the last is kept."""
-    if any(each.recipe == run.recipe for each in past_runs):
+    recipe = run.recipe
+    if recipe is None or any(each.recipe == recipe for each in past_runs):
         return past_runs
     now, last = time.monotonic(), past_runs[-1] if past_runs else None
-    changed = set() if last is None else _differences(last.recipe, run.recipe) - {"test_rows"}
+    changed = set() if last is None else _differences(last.recipe, recipe) - {"test_rows"}
     goes_on = (
         last is not None
         and len(past_runs) > 1
@@ -81,7 +83,7 @@ def recorded(past_runs: tuple[PastRun, ...], run: Run) -> tuple[PastRun, ...]:
     )
     goes_on = goes_on and changed == _differences(past_runs[-2].recipe, past_runs[-1].recipe) - {"test_rows"}
     past_run = PastRun(
-        1 if last is None else last.number + (not goes_on), run.recipe, run.curves, run.seconds, now
+        1 if last is None else last.number + (not goes_on), recipe, run.curves, run.seconds, now
     )
     return (*past_runs[: -1 if goes_on else None], past_run)[-_MOST_RECORDS:]
 
@@ -99,11 +101,13 @@ class RunCache:
         return self._runs[recipe][0] if recipe in self._runs else None
 
     def add(self, run: Run) -> None:
-        self._runs.pop(run.recipe, None)
-        size = sum(tree.nodes.nbytes + tree.amounts.nbytes + 2000 for tree in run.model.trees)
-        self._runs[run.recipe] = (
+        if (recipe := run.recipe) is None:
+            return
+        self._runs.pop(recipe, None)
+        size = run.model.n_bytes + _TREE_OVERHEAD * len(run.model.trees)
+        self._runs[recipe] = (
             run,
-            size + 2 * run.dataset.values.nbytes + 8 * run.model.width * len(run.dataset.targets),
+            size + 2 * run.dataset.values.nbytes + 8 * run.model.n_totals * len(run.dataset.targets),
         )
         while len(self._runs) > _MOST_STEPS or sum(size for _, size in self._runs.values()) > _MOST_BYTES:
             del self._runs[next(iter(self._runs))]

@@ -128,7 +128,7 @@ class Opening(QObject):
             show_settings=True,
             show_inspector=bool(step.setup.inspector),
         )
-        request = Request(run.dataset.task, run.model.settings)
+        request = Request(run.dataset.task, run.settings or self._store.state.request.settings)
         self._start_afresh(request, Results(run.dataset, run, step.pinned), step.view, layout)
         self.opened.emit(None, "")
 

@@ -31,7 +31,9 @@ class PinnedMirror(QObject):
             return
         if self._watch("shared", _shared_fields(outer)) | self._watch("pinned", pinned):
             inner = self._inner.state
-            request = replace(inner.request, task=pinned.dataset.task, settings=pinned.model.settings)
+            request = replace(
+                inner.request, task=pinned.dataset.task, settings=pinned.settings or outer.request.settings
+            )
             results = replace(inner.results, dataset=pinned.dataset, full_run=pinned, pinned=pinned)
             self._inner.update(results=results, **_shared_parts(outer, into=replace(inner, request=request)))
 

@@ -10,7 +10,9 @@ from forestviz.gui.control.training import Training
 from forestviz.gui.store import Store
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.learn.workers import Cancel
+from forestviz.learn.settings import Settings
+from forestviz.text.descriptions.history import no_refit
+from forestviz.workers import Cancel
 
 
 class Pinning:
@@ -41,10 +43,14 @@ class Pinning:
     def swap(self) -> None:
         """Go back to the pinned model, and pin the current one."""
         results = self._store.state.results
-        if results.pinned is not None and results.full_run is not None and results.full_run.finished:
-            self._runs.add(results.pinned)
-            self._replace_pinned(results.full_run)
-            self._training.adopt(results.pinned.recipe)
+        if results.pinned is None or results.full_run is None or not results.full_run.finished:
+            return
+        if (recipe := results.pinned.recipe) is None:
+            self._store.update(status=replace(self._store.state.status, news=no_refit()))
+            return
+        self._runs.add(results.pinned)
+        self._replace_pinned(results.full_run)
+        self._training.adopt(recipe)
 
     def derive(self, state: State) -> State:
         """A pinned model must predict the same as the current one, and is trained again on revised rows."""
@@ -56,8 +62,12 @@ class Pinning:
             self._runner.cancel()
             status = replace(state.status, news="Unpinned: that model predicts something else")
             return replace(_unpinned(state), status=status)
-        if pinned.dataset.source is not dataset.source and self._watch("source", dataset.source, pinned):
-            work = partial(_refit, pinned, dataset)
+        if pinned.dataset.source is dataset.source:
+            return state
+        if pinned.settings is None:
+            return replace(_unpinned(state), status=replace(state.status, news=no_refit()))
+        if self._watch("source", dataset.source, pinned):
+            work = partial(_refit, pinned, pinned.settings, dataset)
             self._runner.submit(work, self._replace_pinned, patient=pinned.seconds < 1)
         return state
 
@@ -73,9 +83,9 @@ def _unpinned(state: State) -> State:
     )
 
 
-def _refit(pinned: Run, dataset: Dataset, cancel: Cancel) -> Run:
+def _refit(pinned: Run, settings: Settings, dataset: Dataset, cancel: Cancel) -> Run:
     """On a painted or regenerated table, with the same rows held out and left out."""
     now = dataset.task
     task = replace(pinned.dataset.task, test_rows=now.test_rows, left_out=now.left_out)
-    *_, run = run_fit(prepare(dataset.source, task), pinned.model.settings, cancel)
+    *_, run = run_fit(prepare(dataset.source, task), settings, cancel)
     return run

@@ -9,7 +9,7 @@ from forestviz.analysis.tree.timeline import after_rounds, after_splits, with_tr
 from forestviz.gui.store import Store
 from forestviz.gui.store.state import Shown, State
 from forestviz.gui.store.watch import Watch
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 _QUICK_SECONDS = 0.2
 
@@ -28,14 +28,14 @@ class ShownDeriver:
         view = state.view
         before = state.shown.run
         # A single tree that is partly grown is itself the model, and arrives together with its routed rows.
-        is_part = full_run.model.settings.learner == "tree" and view.n_splits is not None
-        can_wait = is_part and before is not None and before.model.settings.learner == "tree"
+        is_part = full_run.model.is_single_tree and view.n_splits is not None
+        can_wait = is_part and before is not None and before.model.is_single_tree
         if self._watch("run", full_run, view.n_rounds, is_part) and not can_wait:
             state = replace(state, shown=replace(state.shown, run=after_rounds(full_run, view.n_rounds)))
         index = 0 if is_part else state.tree_index
         tree = full_run.model.trees[index]
         show_pruned = view.show_pruned and tree.grown is not None and view.n_splits is None
-        key = (tree, show_pruned, full_run.dataset, full_run.model.settings)
+        key = (tree, show_pruned, full_run.dataset, full_run.settings)
         if self._watch("tree", key, view.n_splits, full_run if is_part else None):
             known = self._routed[1] if self._routed is not None and self._routed[0] == key else None
             self._runner.submit(
@@ -61,9 +61,7 @@ def _route(
     known: RoutedTree | None,
     cancel: Cancel,
 ) -> tuple[RoutedTree, Run | None]:
-    routed = after_splits(
-        known or RoutedTree(full_run.dataset, full_run.model, index, show_pruned, cancel), n_splits
-    )
-    if full_run.model.settings.learner != "tree" or n_splits is None:
+    routed = after_splits(known or RoutedTree(full_run, index, show_pruned, cancel), n_splits)
+    if not full_run.model.is_single_tree or n_splits is None:
         return routed, None
     return routed, full_run if routed.whole is routed else with_tree(full_run, 0, routed.kept)

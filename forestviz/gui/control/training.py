@@ -11,12 +11,11 @@ from forestviz.gui.control.history import RunCache, recorded
 from forestviz.gui.control.model_jobs import ModelJobs
 from forestviz.gui.control.preparation import Preparation
 from forestviz.gui.store import Store
-from forestviz.learn.model import Model
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _QUICK_SECONDS = 3.0
 _INSTANT_SECONDS = 0.3  # Such a fit is allowed to finish, so that the picture follows a drag.
@@ -44,7 +43,7 @@ class Training:
             return
         last = self._last_finished
         # Training again with nothing changed is the one case in which no tree is reused.
-        reusing = last.model if last is not None and last.model.settings != request.settings else None
+        reusing = last if last is not None and last.settings != request.settings else None
         work = partial(_fit, self.draft or dataset, request.settings, reusing)
         is_instant = last is not None and last is state.results.full_run and last.seconds < _INSTANT_SECONDS
         runner = self._jobs.training
@@ -101,8 +100,8 @@ class Training:
             results = replace(results, dataset=run.dataset)
             if run.dataset.source is self.draft[0]:
                 self.drop_draft()
-        if not run.finished:
-            total = run.model.settings.n_estimators
+        if not run.finished and run.settings is not None:
+            total = run.settings.n_estimators
             noun = "tree" if run.model.trees_per_round == 1 else "round"
             done = f"{run.n_rounds:,} of {plural(total, noun)}"
             status = replace(state.status, activity=f"Training: {done}", progress=run.n_rounds / total)
@@ -126,6 +125,6 @@ class Training:
 
 
 def _fit(
-    rows: Dataset | tuple[Source, Task], settings: Settings, reusing: Model | None, cancel: Cancel
+    rows: Dataset | tuple[Source, Task], settings: Settings, reusing: Run | None, cancel: Cancel
 ) -> Iterator[Run]:
     return run_fit(rows if isinstance(rows, Dataset) else prepare(*rows), settings, cancel, reusing)

@@ -11,8 +11,8 @@ from forestviz.gui.control.export_views import set_up_animation
 from forestviz.gui.control.player import SPLIT_MS, TREE_MS
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.offscreen import OffscreenRenderer
-from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
+from forestviz.workers import Cancel
 
 _SIZE, _LAST_MS = (1040, 680), 2500
 

@@ -23,7 +23,6 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import Line, Paragraph, aside
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
@@ -31,6 +30,7 @@ from forestviz.text.descriptions.metrics import first_upper, guess_name, table_t
 from forestviz.text.descriptions.models import model_title
 from forestviz.text.messages.new_rows import doubts_text
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 
 class Applying(QObject):
@@ -107,7 +107,7 @@ class AppliedDialog(QDialog):
         self.resize(960, 580)
         n_rows = len(applied.scored_table.frame)
         target = applied.scored_table.target
-        about = f"{model_title(run.model)}, trained on {run.dataset.source.name}."
+        about = f"{model_title(run)}, trained on {run.dataset.source.name}."
         if not applied.n_scored:
             about += f" This table has no values of “{target}” to score against."
         top = row(

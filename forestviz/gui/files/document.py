@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.places import ask_to_open, ask_to_save, recent_files, set_recent, state_folder
 from forestviz.gui.files.unsaved import Baseline, project_of
-from forestviz.learn.workers import Cancel
 from forestviz.resources import DATA
 from forestviz.storage.atomic import stamp_of
 from forestviz.storage.project import SUFFIX, save_project
 from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
 TABLES += " *.tab *.data *.dat *.sav *.zsav *.dta *.sas7bdat *.xpt"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from forestviz.analysis.rows.scored_table import ScoredTable, own_scored_table
 from forestviz.analysis.rowset import RowSet
-from forestviz.errors import DataError
+from forestviz.errors import DataError, SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.figures import captioned
@@ -18,13 +18,14 @@ from forestviz.gui.files.places import ask_to_save
 from forestviz.gui.widgets.controls import passing_menu
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
-from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.rules import write_trees
 from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
+from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF page"}
 _TABLES = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
@@ -132,8 +133,11 @@ class Exports(QObject):
     def copy_script(self) -> None:
         if (run := self._store.state.shown.run) is None:
             return
+        if (recipe := run.as_made) is None:
+            self._status.report(SettingError(no_refit()))
+            return
         try:
-            script = write_script(run.as_made, self._document.file_with(run.dataset.source))
+            script = write_script(recipe, self._document.file_with(run.dataset.source))
         except DataError as error:
             self._status.report(error)
             return

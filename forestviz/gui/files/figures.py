@@ -23,7 +23,7 @@ def captioned(pane: Pane, state: State) -> Figure:
     key_height = (
         0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
     )
-    lines = [model_title(run.model), f"predicting {run.dataset.task.target} in {run.dataset.source.name}"]
+    lines = [model_title(run), f"predicting {run.dataset.task.target} in {run.dataset.source.name}"]
     if text_width(caption := " ".join(lines), theme.font(11)) <= width:
         lines = [caption]
 

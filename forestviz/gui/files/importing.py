@@ -19,10 +19,10 @@ from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, passing_menu
 from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
-from forestviz.learn.workers import Cancel
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
 from forestviz.table.source import Origin, Source
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 Outcome = tuple[Loaded | None, Source | DataError]  # A table can be read, and so previewed, yet be of no use.
 

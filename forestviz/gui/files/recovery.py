@@ -19,8 +19,8 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph
-from forestviz.learn.workers import Cancel
 from forestviz.storage.project import SUFFIX, save_project
+from forestviz.workers import Cancel
 
 _LEAST_WAIT_MS = 1000
 _REST = 20  # Times as long as the last copy took.

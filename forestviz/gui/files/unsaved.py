@@ -27,8 +27,8 @@ class Baseline:
     """A project as it was opened or last saved. The view is no part of it, since looking is not work."""
 
     recipe: Recipe
-    trained: Recipe  # A project without a model is trained on opening, which is not the user's doing.
-    pinned: tuple[Task, Settings] | None
+    trained: Recipe | None  # A project without a model is trained on opening, which is not the user's doing.
+    pinned: tuple[Task, Settings | None] | None
     past_runs: frozenset[PastRun]
 
     @classmethod
@@ -39,7 +39,7 @@ class Baseline:
     def lacks_work_in(self, project: Project) -> bool:
         """A change of table, task or settings, another model, another pin, or a new listed run."""
         fits = [each.recipe for each in project.past_runs if each not in self.past_runs]
-        if project.run is not None and project.run.finished:
+        if project.run is not None and project.run.finished and project.run.recipe is not None:
             fits.append(project.run.recipe)
         return (
             project.recipe != self.recipe
@@ -48,9 +48,8 @@ class Baseline:
         )
 
 
-def _pinned(project: Project) -> tuple[Task, Settings] | None:
+def _pinned(project: Project) -> tuple[Task, Settings | None] | None:
     """Without its rows, since the window itself trains a pinned model again when they change."""
     if project.pinned is None:
         return None
-    _, task, settings = project.pinned.recipe
-    return replace(task, test_rows=None, left_out=()), settings
+    return replace(project.pinned.dataset.task, test_rows=None, left_out=()), project.pinned.settings

@@ -22,6 +22,6 @@ def surface_palette(run: Run, surface_grid: SurfaceGrid) -> Palette:
         return Palette(
             span=(low, high) if high - low > 1e-6 * high else (0.0, max(2 * high, 0.5)), meaning="amount"
         )
-    if surface_grid.subject == "tree" and run.model.settings.learner == "gradient":
-        return Palette.around_zero(run.model.trees[surface_grid.tree].amounts)
+    if surface_grid.subject == "tree" and run.model.is_additive:
+        return Palette.around_zero(run.model.trees[surface_grid.tree].value())
     return Palette.of(run.dataset)

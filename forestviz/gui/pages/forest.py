@@ -28,6 +28,6 @@ class ForestPage(Page):
 
     def _refresh(self) -> None:
         run = self._store.state.shown.run
-        if self._watch("trees", is_ensemble := run is None or run.model.settings.learner != "tree"):
+        if self._watch("trees", is_ensemble := run is None or not run.model.is_single_tree):
             self.stop_filling()
             self._trees.setVisible(is_ensemble)

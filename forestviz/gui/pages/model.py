@@ -47,9 +47,7 @@ class ModelPage(Page):
 
     def _refresh(self) -> None:
         state = self._store.state
-        is_ensemble = (
-            state.results.full_run is not None and state.results.full_run.model.settings.learner != "tree"
-        )
+        is_ensemble = state.results.full_run is not None and not state.results.full_run.model.is_single_tree
         top, bottom = self._wanted(state, is_ensemble)
         has_strip = is_ensemble and (
             "strip" in state.layout.panes

@@ -17,10 +17,10 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line, Paragraph, literal
 from forestviz.learn.edits import Edit
-from forestviz.learn.workers import Cancel
 from forestviz.text.descriptions.changes import change_text, own_change_text
 from forestviz.text.descriptions.models import edit_text
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 
 class EditsBar(QFrame):
@@ -80,18 +80,20 @@ class EditsBar(QFrame):
     def _refresh(self) -> None:
         state = self._store.state
         run, edits = state.results.full_run, state.request.settings.edits
-        self.setVisible(bool(edits) and run is not None)
-        if not edits or run is None:
+        recipe = None if run is None else run.recipe
+        self.setVisible(bool(edits) and recipe is not None)
+        if not edits or run is None or recipe is None:
             self.change = None
             return
         self.edits.setText(f"{plural(len(edits), 'edit')} ▾")
+        unedited = _unedited(recipe)
         is_ready = run.finished and not state.is_stale
         score = state.score_for(run)
         if is_ready and self._watch("run", run, score):
-            before = self._controller.runs.find(_unedited(run))
-            self._runner.submit(partial(_weigh, run, before, score), self._take)
+            before = self._controller.runs.find(unedited)
+            self._runner.submit(partial(_weigh, run, unedited, before, score), self._take)
         dormant = [
-            f"{edit_text(run.model, edit)} has no effect now. {why}" for edit, why in run.model.dormant
+            f"{edit_text(run.model, edit)} has no effect now. {why}" for edit, why in run.dormant_edits
         ]
         self.dormant.set_text(
             "\n".join(dormant[:3] + [f"And {len(dormant) - 3} more."] * (len(dormant) > 3)) * is_ready
@@ -102,7 +104,7 @@ class EditsBar(QFrame):
         self.own.setVisible(bool(run.curves.own))
         self.scores.set_text("" if change is None else change_text(change, score))
         # Beside the unedited model, the bar above says the rest.
-        is_compared = state.results.pinned is not None and state.results.pinned.recipe == _unedited(run)
+        is_compared = state.results.pinned is not None and state.results.pinned.recipe == unedited
         self.scores.setVisible(not is_compared)
         self.flips.show_change(None if is_compared else change)
         self.compare.setVisible(change is not None and not is_compared)
@@ -113,12 +115,12 @@ class EditsBar(QFrame):
         self._refresh()
 
 
-def _unedited(run: Run) -> Recipe:
-    return run.recipe._replace(settings=replace(run.model.settings, edits=()))
+def _unedited(recipe: Recipe) -> Recipe:
+    return recipe._replace(settings=replace(recipe.settings, edits=()))
 
 
-def _weigh(run: Run, before: Run | None, score: Score, cancel: Cancel) -> Change:
+def _weigh(run: Run, unedited: Recipe, before: Run | None, score: Score, cancel: Cancel) -> Change:
     if before is None:
-        *_, before = run_fit(run.dataset, _unedited(run).settings, cancel, run.model)
+        *_, before = run_fit(run.dataset, unedited.settings, cancel, run)
     complete_curves(before, score, cancel)
     return compare(before, run, cancel)

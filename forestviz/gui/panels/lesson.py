@@ -21,8 +21,8 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.legend import Legend, class_keys
 from forestviz.gui.widgets.text import Paragraph, aside
-from forestviz.learn.workers import Cancel
 from forestviz.resources import shipped_lessons
+from forestviz.workers import Cancel
 
 _Pieces = list[tuple[str, bool]]
 
@@ -100,7 +100,7 @@ class LessonPanel(QWidget):
         )
         is_ready = (
             state.shown.routed.dataset is state.shown.run.dataset
-            and state.shown.routed.settings == state.shown.run.model.settings
+            and state.shown.routed.settings == state.shown.run.settings
         )
         if is_ready and self._watch(
             "text",
@@ -142,8 +142,6 @@ def _fill_in(step: Step, state: State, cancel: Cancel) -> tuple[_Pieces, _Pieces
     subject, pinned = Subject(state.shown.run, state.shown.routed, state.node, cancel), None
     if state.results.pinned is not None:
         run = after_rounds(state.results.pinned, state.view.n_rounds)
-        routed = RoutedTree(
-            run.dataset, run.model, min(state.tree_index, len(run.model.trees) - 1), False, cancel
-        )
+        routed = RoutedTree(run, min(state.tree_index, len(run.model.trees) - 1), False, cancel)
         pinned = Subject(run, routed, routed.node_at(state.view.selection.path), cancel)
     return fill_in(step.text, subject, pinned), fill_in(step.action, subject, pinned)

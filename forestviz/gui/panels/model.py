@@ -11,7 +11,8 @@ from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
 from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
-from forestviz.learn.settings import DECLARED, LEARNERS, Setting, Settings
+from forestviz.learn.settings import DECLARED, Setting, Settings
+from forestviz.learn.traits import TRAITS
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
@@ -78,13 +79,13 @@ class ModelPanel(QWidget):
             self._build_form(settings)
         if not self._watch("values", settings, shape, self.more.isChecked(), only := state.layout.controls):
             return
-        self.learner.show_options(LEARNERS, settings.learner)
+        self.learner.show_options({name: each.title for name, each in TRAITS.items()}, settings.learner)
         self.learner.setVisible(only is None or "learner" in only)
         for part in (self._top, self.more):
             part.setVisible(only is None)
         usual = settings.reset()
         n_changed = sum(
-            not each.basic(settings) and getattr(settings, name) != getattr(usual, name)
+            not settings.is_basic(name) and getattr(settings, name) != getattr(usual, name)
             for name, each in settings.offered().items()
         )
         more = "›  More settings" + f" ({n_changed} changed)" * bool(n_changed)
@@ -92,7 +93,7 @@ class ModelPanel(QWidget):
         self.reset.setEnabled(settings != usual)
         for name, control in self.controls.items():
             setting = DECLARED[name]
-            is_wanted = setting.basic(settings) or self.more.isChecked() if only is None else name in only
+            is_wanted = settings.is_basic(name) or self.more.isChecked() if only is None else name in only
             self._fields[name].setVisible(setting.matters(settings) and is_wanted)
             if isinstance(control, Slider):
                 control.show_value(*slider_position(name, settings, *shape))
@@ -116,8 +117,8 @@ class ModelPanel(QWidget):
         for name, setting in settings.offered().items():
             field = self._fields[name] = self._make_field(name, setting, settings)
             field.setToolTip(tip(f"{setting.meaning}\n\nTextbook term: {setting.term}\nIn Python: {name}"))
-            (self._basic if setting.basic(settings) else self._advanced).addWidget(field)
-        basic = [field for name, field in self._fields.items() if DECLARED[name].basic(settings)]
+            (self._basic if settings.is_basic(name) else self._advanced).addWidget(field)
+        basic = [field for name, field in self._fields.items() if settings.is_basic(name)]
         advanced = [field for field in self._fields.values() if field not in basic]
         tab_through(self.learner, *basic, self.more, self.weight, *advanced)
 

@@ -13,8 +13,8 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line
-from forestviz.learn.workers import Cancel
-from forestviz.text.descriptions.changes import change_text, recipe_changes
+from forestviz.text.descriptions.changes import change_text, run_changes
+from forestviz.workers import Cancel
 
 
 class PinBar(QFrame):
@@ -75,7 +75,7 @@ class PinBar(QFrame):
 
     def _show_scores(self) -> None:
         change = self.change
-        if change is None or not recipe_changes(change.before.recipe, change.after.recipe):
+        if change is None or not run_changes(change.before, change.after):
             self.scores.set_text("")
         else:
             self.scores.set_text(change_text(change, self._store.state.score_for(change.after)))
@@ -83,7 +83,7 @@ class PinBar(QFrame):
     def _take(self, result: tuple[Change, Parting | None]) -> None:
         change, parting = result
         self.change, self.parting = change, parting
-        changes = recipe_changes(change.before.recipe, change.after.recipe)
+        changes = run_changes(change.before, change.after)
         self.what.set_text(changes or "Pinned. Now change the learner or a setting.")
         self._show_scores()
         self.flips.show_change(change if changes else None)

@@ -90,7 +90,7 @@ class ScorePanel(QWidget):
         self.guess.setToolTip(
             tip(f"{guess_name(run, score)}: the {score.noun} of a guess that uses no column")
         )
-        self.note.set_text(run.model.note)
+        self.note.set_text(run.note)
 
 
 def _automatic_meaning(run: Run) -> str:

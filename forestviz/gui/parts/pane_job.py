@@ -15,7 +15,7 @@ from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 Inputs = tuple[Any, ...]
 _BLINK_MS, _QUICK_SECONDS = 250, 0.4

@@ -6,7 +6,7 @@ from functools import partial
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.histogram import Histogram, profile
 from forestviz.gui.store.jobs import JobRunner
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 
 class Profiles:

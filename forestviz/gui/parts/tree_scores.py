@@ -13,11 +13,11 @@ def tree_scores(state: State, run: Run) -> tuple[Array, Score, str]:
     score, measure = state.score_for(run), state.shown_measure
     if measure == WEIGHTED:
         noun = "weighted error" if run.dataset.classes else "weighted loss"
-        return np.array(getattr(run.model, "errors", ())), ERROR_RATE, f"{noun} on training rows"
+        return np.array(run.round_errors), ERROR_RATE, f"{noun} on training rows"
     if measure:
         return score.of(run.curves.own[measure]), score, f"{measure} {score.noun}"
     role = run.curves.fairest_role
-    if run.model.settings.learner == "tree":
+    if run.model.is_single_tree:
         return score.of(run.curves.score[role][None]), score, f"{role} {score.noun}"
     values = np.repeat(score.of(run.curves.whole[role]), run.model.trees_per_round)
     return values, score, f"{role} {score.noun} of the model after this round"

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from forestviz.gui.store.interpreter import TUNING
-from forestviz.learn.workers import Cancel, Cancelled
+from forestviz.workers import Cancel, Cancelled
 
 Work = Callable[[Cancel], Any]  # Returns a result, or is a generator of them.
 Deliver = Callable[[Any], None]

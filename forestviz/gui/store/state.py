@@ -135,7 +135,7 @@ class State:
     @property
     def steps_by_split(self) -> bool:
         return self.view.by_split or (
-            self.results.full_run is not None and self.results.full_run.model.settings.learner == "tree"
+            self.results.full_run is not None and self.results.full_run.model.is_single_tree
         )
 
     @property
@@ -174,7 +174,7 @@ class State:
         return (
             made_from is not self.results.dataset
             or made_from.task != self.request.task
-            or self.results.full_run.model.settings != self.request.settings
+            or self.results.full_run.settings not in (None, self.request.settings)
         )
 
     @property
@@ -198,7 +198,7 @@ class State:
         roles = [
             role for role in (TEST, OUT_OF_BAG, VALIDATION, TRAINING) if role in self.shown.run.curves.own
         ]
-        return [WEIGHTED, *roles] if self.shown.run.model.settings.learner == "adaboost" else roles
+        return [WEIGHTED, *roles] if self.shown.run.round_errors else roles
 
     @property
     def shown_measure(self) -> str:

@@ -28,9 +28,8 @@ from forestviz.text.descriptions.models import model_noun, tree_name
 from forestviz.text.figures import number_text
 from forestviz.text.phrases import plural
 
-_SAY_HEIGHT = 0.25  # Of the plot, for the largest say.
+_WEIGHT_HEIGHT = 0.25  # Of the plot, for the largest tree weight.
 _MOST_LINEAR_LEAVES = 30
-_X_TITLES = {"tree": "Leaves, as the grown tree is pruned back", "adaboost": "Rounds", "gradient": "Rounds"}
 
 
 def _pens() -> dict[str, QPen]:
@@ -97,8 +96,8 @@ class ErrorView(Pane):
             self._mark(state, state.shown.run)
 
     def _draw(self, state: State, run: Run) -> None:
-        score, curves, learner = state.score_for(run), run.curves, run.model.settings.learner
-        self.plot.x_axis.logMode = learner == "tree" and curves.steps[-1] > _MOST_LINEAR_LEAVES
+        score, curves = state.score_for(run), run.curves
+        self.plot.x_axis.logMode = run.model.is_single_tree and curves.steps[-1] > _MOST_LINEAR_LEAVES
         self._xs = self._to_x(curves.steps)
         heights = {role: score.of(table) for role, table in curves.whole.items()}
         for role, line in self.lines.items():
@@ -133,11 +132,11 @@ class ErrorView(Pane):
             options = {each: each.capitalize() for each in state.tree_measures}
             self.measure.show_options(options, state.shown_measure, "Each tree")
 
-        tree_weights = np.array(run.model.tree_weights if learner == "adaboost" else [])
+        tree_weights = np.array(run.model.tree_weights if _weighs_trees(run) else [])
         floor = bottom if score.higher_is_better else 0
         shares = tree_weights / _ceiling(np.array(whole.model.tree_weights))
         self.tree_weights.setOpts(
-            x=self._xs[: len(tree_weights)], y0=floor, height=shares * (top - floor) * _SAY_HEIGHT
+            x=self._xs[: len(tree_weights)], y0=floor, height=shares * (top - floor) * _WEIGHT_HEIGHT
         )
         if len(tree_weights):
             keys.append(
@@ -148,7 +147,7 @@ class ErrorView(Pane):
                 )
             )
         self.legend.show_keys([*keys, Key("this tree", theme.ACCENT, "ring")])
-        self.x_title.set_text(_X_TITLES.get(learner, f"Trees in the {model_noun(run.model)}"))
+        self.x_title.set_text(_x_title(run))
         self.plot.x_axis.show_as(whole=True)
         show_score_on(self.plot.y_axis, score)
         self._frame(state, whole, (bottom, top))
@@ -159,7 +158,7 @@ class ErrorView(Pane):
         if pinned is not None and role in pinned.curves.score and pinned.model.classes == whole.model.classes:
             score, reach = state.score_for(whole), whole.curves.steps[[0, -1]]
             xs, heights = reach, np.full(2, score.of(pinned.curves.score[role]))
-            if "tree" not in (pinned.model.settings.learner, whole.model.settings.learner):
+            if not pinned.model.is_single_tree and not whole.model.is_single_tree:
                 shown = slice(min(state.view.n_rounds or whole.n_rounds, whole.n_rounds))
                 xs, heights = pinned.curves.steps[shown], score.of(pinned.curves.whole[role])[shown]
             keys.insert(1, Key(f"pinned, {role}", theme.PINNED, self.pinned.opts["pen"]))
@@ -171,17 +170,21 @@ class ErrorView(Pane):
 
     def _frame(self, state: State, run: Run, heights: Range) -> None:
         """Show everything, unless the user has zoomed in on the same kind of curves."""
-        settings = run.model.settings
+        settings = run.settings
         first, last = (
             float(self._xs[0]),
-            float(self._to_x(run.curves.steps)[-1] if run.finished else settings.n_estimators),
+            float(
+                self._to_x(run.curves.steps)[-1]
+                if run.finished or settings is None
+                else settings.n_estimators
+            ),
         )
         margin = max((last - first) * 0.02, 0.05 if self.plot.x_axis.logMode else 0.5)
         is_zoomed = not np.allclose(self.plot.box.viewRange(), self._whole, atol=0)
         (left, right), (bottom, top) = self._whole = (first - margin, last + margin), heights
         self.plot.box.setLimits(xMin=left, xMax=right, yMin=bottom, yMax=top, minYRange=(top - bottom) / 1e6)
         if (
-            self._watch("axes", run.dataset.source.family, settings.learner, state.score_for(run))
+            self._watch("axes", run.dataset.source.family, settings and settings.traits, state.score_for(run))
             or not is_zoomed
         ):
             self._show_whole()
@@ -191,11 +194,7 @@ class ErrorView(Pane):
 
     def _mark(self, state: State, run: Run) -> None:
         model, index = run.model, state.tree_index
-        step = (
-            model.trees[0].n_leaves
-            if model.settings.learner == "tree"
-            else index // model.trees_per_round + 1
-        )
+        step = model.trees[0].n_leaves if model.is_single_tree else index // model.trees_per_round + 1
         heights = self._heights[index : index + 1]
         self.marker.place(self._to_x(np.array([step])), heights)
 
@@ -204,24 +203,40 @@ class ErrorView(Pane):
         return int(np.abs(self._xs - point.x()).argmin()) if dot is None else dot
 
     def _click(self, point: QPointF) -> None:
-        if (run := self._store.state.shown.run) is not None and run.model.settings.learner != "tree":
+        if (run := self._store.state.shown.run) is not None and not run.model.is_single_tree:
             self._controller.selection.select_tree(self._step_at(point) * run.model.trees_per_round)
 
     def _describe(self, point: QPointF) -> str:
         state = self._store.state
         if (run := state.shown.run) is None:
             return ""
-        step, score, learner = self._step_at(point), state.score_for(run), run.model.settings.learner
+        step, score = self._step_at(point), state.score_for(run)
         lines = []
         if state.tree_measures:
             values, own_score, meaning = tree_scores(state, run)
             lines.append(f"{tree_name(run.model, step)}: {score_text(own_score, values[step])} {meaning}")
-        if learner == "adaboost":
+        if _weighs_trees(run):
             lines.append(f"Its weight in the vote: {number_text(run.model.tree_weights[step], 3)}")
-        nouns = {"tree": ("leaf", "leaves"), "gradient": ("round",)}.get(learner, ("tree",))
+        nouns = (
+            ("leaf", "leaves")
+            if run.model.is_single_tree
+            else ("round",)
+            if run.model.is_additive
+            else ("tree",)
+        )
         lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {score.noun}:")
         lines += [f"  {role}: {table_text(score, each[step])}" for role, each in run.curves.whole.items()]
         return "\n".join(lines)
+
+
+def _weighs_trees(run: Run) -> bool:
+    return bool(run.round_errors) or len(set(run.model.tree_weights)) > 1
+
+
+def _x_title(run: Run) -> str:
+    if run.model.is_single_tree:
+        return "Leaves, as the grown tree is pruned back"
+    return "Rounds" if run.is_boosted else f"Trees in the {model_noun(run)}"
 
 
 def _score_name(state: State, run: Run) -> str:

@@ -23,9 +23,9 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.kinds import cell_text
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _CHOSEN = "chosen in the table"
 _FILTER_HELP = (

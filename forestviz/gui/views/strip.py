@@ -28,10 +28,9 @@ from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.text import RIGHT, Drawn, Line, draw_text, text_width
-from forestviz.learn.gradient import Boosted
-from forestviz.learn.tree import Tree
-from forestviz.learn.workers import Cancel
+from forestviz.model.tree import Tree
 from forestviz.text.descriptions.models import tree_name
+from forestviz.workers import Cancel
 
 STEP, _WIDTH, _HEIGHT = 79, 72, 36
 
@@ -142,7 +141,7 @@ class _Tiles(Drawn):
             draw_text(painter, under, number, bold, theme.ACCENT if is_selected else theme.INK)
             under.setLeft(under.left() + text_width(number, bold) + 5)
             draw_text(painter, under, score_text(score, values[index], brief=True), small, theme.MUTED)
-            if isinstance(model, Boosted) and model.trees_per_round > 1:
+            if model.is_additive and model.trees_per_round > 1:
                 name = model.classes[model.class_of(index)]
                 label = QRectF(
                     box.left() + 2, box.top() + 2, min(text_width(name, small) + 6, _WIDTH - 4), 13

@@ -85,7 +85,7 @@ class Timeline(QWidget):
         self.setEnabled((steps := state.steps) is not None)
         self.done.setVisible(state.is_on_timeline)
         self.unit.setVisible(
-            state.results.full_run is not None and state.results.full_run.model.settings.learner != "tree"
+            state.results.full_run is not None and not state.results.full_run.model.is_single_tree
         )
         self.unit.show_value(state.view.by_split)
         if steps is None:
@@ -101,10 +101,10 @@ class Timeline(QWidget):
 def step_text(state: State) -> str:
     steps, run = state.steps, state.shown.run
     assert steps is not None and run is not None
-    learner, score, role = run.model.settings.learner, state.score_for(run), run.curves.fairest_role
-    noun = "split" if state.steps_by_split else "round" if run.model.settings.is_boosted else "tree"
+    score, role = state.score_for(run), run.curves.fairest_role
+    noun = "split" if state.steps_by_split else "round" if run.is_boosted else "tree"
     text = (
         plural(steps.last, noun) if steps.at == steps.last else f"{steps.at:,} of {plural(steps.last, noun)}"
     )
-    has_score = learner == "tree" or not state.steps_by_split
+    has_score = run.model.is_single_tree or not state.steps_by_split
     return f"{text} · {role} {score.noun} {table_text(score, run.curves.score[role])}" if has_score else text

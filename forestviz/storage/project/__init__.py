@@ -22,7 +22,6 @@ from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.settings import Settings
 from forestviz.learn.traits import TRAITS
-from forestviz.learn.workers import Cancel
 from forestviz.storage.atomic import replacing
 from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
 from forestviz.storage.project.curves import pack_curves, unpack_curves
@@ -35,6 +34,7 @@ from forestviz.table.data_warnings import warn_of
 from forestviz.table.frames import to_pandas
 from forestviz.table.roles import Task
 from forestviz.table.source import Origin, Source
+from forestviz.workers import Cancel
 
 SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 4
 MOST_BYTES = 64 << 30

@@ -11,7 +11,6 @@ from forestviz.analysis.fit.run import Run
 from forestviz.learn.edits import Dormant
 from forestviz.learn.history import History
 from forestviz.learn.settings import Settings
-from forestviz.learn.workers import Cancel
 from forestviz.model.combiners import Combiner, Mean, OneTree, SoftmaxVote, Sum, Vote, WeightedMedian
 from forestviz.model.ensemble import Ensemble
 from forestviz.storage.project.archive import Folder, Pieces, require
@@ -20,6 +19,7 @@ from forestviz.storage.project.trees import pack_trees, unpack_trees
 from forestviz.table.roles import Task
 from forestviz.table.schema import Column
 from forestviz.table.source import Source
+from forestviz.workers import Cancel
 
 _COMBINERS: dict[str, type[Combiner]] = {
     "one tree": OneTree,

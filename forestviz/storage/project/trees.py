@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from forestviz.kernels.structs import CUT, EACH, LAST, LEAF, MASK_BITS, NODE, STOP, SUBSET, Array
-from forestviz.learn.arrays import ranges
+from forestviz.model.arrays import ranges
 from forestviz.model.node_table import NodeTable
 from forestviz.model.tree import Tree
 from forestviz.storage.project.archive import Folder, Pieces, require

@@ -3,19 +3,25 @@
 from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.fit.curves import ROLES
 from forestviz.analysis.fit.recipe import Recipe
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.structs import Array
-from forestviz.learn.settings import LEARNERS
 from forestviz.text.descriptions.metrics import first_upper, table_text
-from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.models import model_title, tree_name
 from forestviz.text.descriptions.settings import setting_text
 from forestviz.text.phrases import list_text, plural
+
+
+def run_changes(before: Run, after: Run) -> str:
+    if before.recipe is None or after.recipe is None:
+        return "" if before.model is after.model else f"{model_title(before)} → {model_title(after)}"
+    return recipe_changes(before.recipe, after.recipe)
 
 
 def recipe_changes(before: Recipe, after: Recipe) -> str:
     """Such as "Maximum depth 3 → 5"."""
     old, new = before.settings, after.settings
-    changes = [f"{LEARNERS[old.learner]} → {LEARNERS[new.learner]}"] * (old.learner != new.learner) or [
+    changes = [f"{old.traits.title} → {new.traits.title}"] * (old.traits is not new.traits) or [
         f"{each.label} {setting_text(old, name)} → {setting_text(new, name)}"
         for name, each in new.offered().items()
         if setting_text(old, name) != setting_text(new, name)

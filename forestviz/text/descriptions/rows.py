@@ -2,7 +2,7 @@
 
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import largest
+from forestviz.model.arrays import largest
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import target_number

@@ -1,6 +1,6 @@
 """Settings in words."""
 
-from forestviz.learn.settings import DECLARED, LEARNERS, Settings
+from forestviz.learn.settings import DECLARED, Settings
 from forestviz.text.phrases import plural
 
 
@@ -24,4 +24,4 @@ def settings_text(settings: Settings) -> str:
         if setting_text(settings, name) != setting_text(usual, name)
     ]
     changes += [plural(len(settings.edits), "edit")] * bool(settings.edits)
-    return ": ".join(filter(None, [LEARNERS[settings.learner], ", ".join(changes)]))
+    return ": ".join(filter(None, [settings.traits.title, ", ".join(changes)]))

@@ -12,7 +12,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import largest
+from forestviz.model.arrays import largest
 from forestviz.text.figures import count_text
 from forestviz.text.phrases import plural
 

@@ -14,7 +14,7 @@ from forestviz.gui.widgets.boxes import column, row, rule
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.kernels.structs import CUT, SPREAD
-from forestviz.learn.model import Model
+from forestviz.model.ensemble import Ensemble
 from forestviz.text.descriptions.models import node_answer, raw_score_name, without_missing
 from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.figures import count_text, number_text
@@ -54,15 +54,15 @@ class NodePage(QWidget):
         self.branches.node_chosen.connect(controller.selection.select_node)
         self.rule.node_chosen.connect(controller.selection.select_node)
 
-    def show_node(self, routed: RoutedTree, model: Model, node: int) -> None:
+    def show_node(self, routed: RoutedTree, model: Ensemble, node: int) -> None:
         tree, summary, palette = routed.tree, routed.summary(node), tree_palette(routed)
-        split, children, units = tree.nodes[node], tree.children(node), f"{routed.unit.capitalize()}s"
+        children, units = tree.children(node), f"{routed.unit.capitalize()}s"
         if not children or (routed.kept.is_leaf(node) and not routed.is_pruned[node]):
             self.title.set_text(node_answer(routed, node))
         else:
             self.title.set_text(
                 without_missing(routed.condition(children[0]))
-                if split["kind"] == CUT
+                if tree.kind(node) == CUT
                 else routed.column_name(node)
             )
         self.gist.set_text(_gist(routed, model, node))
@@ -122,7 +122,7 @@ def path_items(routed: RoutedTree, node: int) -> list[Item]:
     return earlier + [step_item(routed, step) for step in steps[-_MOST_STEPS:]]
 
 
-def _gist(routed: RoutedTree, model: Model, node: int) -> str:
+def _gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
     tree, summary = routed.tree, routed.summary(node)
     amount = plural(summary.weight, routed.unit)
     if routed.is_pruned[node]:
@@ -133,7 +133,7 @@ def _gist(routed: RoutedTree, model: Model, node: int) -> str:
         gist = (
             f"Divides {amount} between {len(tree.children(node)):,} branches by {routed.column_name(node)}."
         )
-        if tree.nodes["missing"][node] == SPREAD and summary.n_missing:
+        if tree.missing(node) == SPREAD and summary.n_missing:
             gist += f" The branches share the {plural(summary.n_missing, 'row')} without a value."
         return gist
     if routed.fits_residuals:
@@ -141,5 +141,5 @@ def _gist(routed: RoutedTree, model: Model, node: int) -> str:
         return f"A leaf of {amount}. It adds {node_answer(routed, node)} to {score}."
     if not tree.classes:
         return f"A leaf. It predicts the mean of its {amount}."
-    share = summary.class_weights[tree.nodes["label"][node]] / summary.weight
+    share = summary.class_weights[tree.label(node)] / summary.weight
     return f"A leaf. It predicts {node_answer(routed, node)}, the class of {share:.0%} of its {amount}."

@@ -146,7 +146,7 @@ class Inspector(QFrame):
             routed is None
             or run is None
             or routed.dataset is not run.dataset
-            or routed.settings != run.model.settings
+            or routed.settings != run.settings
         ):
             return
         depth, noun = int(routed.depths[state.node]), "leaf" if routed.kept.is_leaf(state.node) else "split"
@@ -156,7 +156,7 @@ class Inspector(QFrame):
         place = f"{tree_name(run.model, routed.index)} › {f'depth {depth:,}' if depth else 'root'}"
         self.place.set_text(place * (focus == "node"))
         if focus == "row" and tree_votes is not None and chosen is not None:
-            if tree_votes.dataset is routed.dataset and state.shown.routed is not None:
+            if tree_votes.run.dataset is routed.dataset and state.shown.routed is not None:
                 self.row_page.show_tree_votes(tree_votes, routed.index)
                 self.row_page.show_path(state.shown.routed, tree_votes)
         elif focus == "rows" and cohort is not None:

@@ -16,7 +16,7 @@ from forestviz.gui.panels.inspector.what_if import WhatIfEditor
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import largest, likeliest
+from forestviz.model.arrays import largest, likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
 from forestviz.table.value_text import value_text
@@ -58,8 +58,8 @@ class RowPage(QWidget):
 
     def show_tree_votes(self, tree_votes: TreeVotes, selected_tree: int) -> None:
         dataset, model, row, prediction = (
-            tree_votes.dataset,
-            tree_votes.model,
+            tree_votes.run.dataset,
+            tree_votes.run.model,
             tree_votes.row,
             tree_votes.prediction,
         )
@@ -74,7 +74,7 @@ class RowPage(QWidget):
         self.title.set_text(row_name(dataset, row))
         truth = f"“{target_text(dataset, actual)}”" if dataset.classes else target_text(dataset, actual)
         answer, other = (_answer_text(dataset, each) for each in (tree_votes.as_it_is, prediction))
-        gist = f"The truth is {truth}. The {model_noun(model)} says {answer}, {verdict}."
+        gist = f"The truth is {truth}. The {model_noun(tree_votes.run)} says {answer}, {verdict}."
         if tree_votes.out_of_bag is not None:
             answer = _answer_text(dataset, tree_votes.out_of_bag)
             gist += f" The trees that did not learn from this row say {answer}."
@@ -86,10 +86,12 @@ class RowPage(QWidget):
             for label in labels
         ]
         self.chances.show_items(
-            "Prediction", "Share of votes" if model.votes and model.is_mean else "Probability", chances
+            "Prediction",
+            "Share of votes" if model.combiner.votes and model.combiner.is_mean else "Probability",
+            chances,
         )
 
-        is_sum = model.settings.learner == "gradient"
+        is_sum = model.is_additive
         if is_sum:
             palette = Palette.around_zero(tree_votes.answers)
         texts = [signed(each) if is_sum else target_text(dataset, each) for each in tree_votes.answers]
@@ -130,8 +132,8 @@ class RowPage(QWidget):
         )
         others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")]
         steps = [_with_margin(routed, item, tree_votes) for item in path_items(routed, end)]
-        name = tree_name(tree_votes.model, routed.index)
-        name = "Path" if routed.settings.learner == "tree" else f"Path in {name[0].lower()}{name[1:]}"
+        name = tree_name(tree_votes.run.model, routed.index)
+        name = "Path" if tree_votes.run.model.is_single_tree else f"Path in {name[0].lower()}{name[1:]}"
         self.path.show_items(name, "Distance to the cut", [*steps, answer, *others * (len(ends) > 1)])
         first = routed.dataset.schema.names[0] if routed.kept.is_leaf(0) else routed.column_name(0)
         self._offer_to_change(self._column if self._column in routed.dataset.schema.names else first)
@@ -150,7 +152,7 @@ def _with_margin(routed: RoutedTree, step: Item, tree_votes: TreeVotes) -> Item:
     parent = int(routed.parents[step.node])
     if not step.whole_name or (margin := routed.margin(parent, tree_votes.values)) is None:
         return step._replace(value="")
-    (gap, nearer), kind = margin, routed.dataset.schema[routed.tree.nodes["feature"][parent]].kind
+    (gap, nearer), kind = margin, routed.dataset.schema[routed.tree.feature(parent)].kind
     size, unit = _DISTANCE_UNITS.get(kind, (1, ""))
     distance = f"{number_text(abs(gap) / size, 3)} {unit}".strip()
     return step._replace(

@@ -38,7 +38,7 @@ class WhatIfEditor(QWidget):
         self.reset.clicked.connect(lambda: controller.selection.select(what_if=()))
 
     def show_value(self, tree_votes: TreeVotes, name: str) -> None:
-        dataset = tree_votes.dataset
+        dataset = tree_votes.run.dataset
         feature = dataset.schema.position(name)
         self._column, value = dataset.schema[feature], float(tree_votes.values[0, feature])
         self.name.show_options({each: each for each in dataset.schema.names}, name)

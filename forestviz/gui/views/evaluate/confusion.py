@@ -10,8 +10,8 @@ from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT
-from forestviz.learn.workers import Cancel
 from forestviz.text.figures import count_text
+from forestviz.workers import Cancel
 
 
 class ConfusionView(Pane):

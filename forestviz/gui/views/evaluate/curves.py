@@ -29,8 +29,8 @@ from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _KINDS = {
     "roc": ("ROC", "false positive rate", "recall"),

@@ -1,6 +1,4 @@
-"""The four learners on the same folds."""
-
-from functools import partial
+"""The learners on the same folds."""
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF
@@ -19,11 +17,13 @@ from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.learn.settings import LEARNERS
+from forestviz.learn.traits import TRAITS, Traits
 from forestviz.text.descriptions.settings import settings_text
 from forestviz.text.figures import number_text
 
-_CONTENDERS = ("tree", "forest", "adaboost", "gradient")
+
+def _contenders() -> list[Traits]:
+    return [traits for traits in TRAITS.values() if not traits.special_case_of]
 
 
 class LearnersView(QWidget):
@@ -36,13 +36,16 @@ class LearnersView(QWidget):
         foot = row(self.caption, self.job)
         foot.setStretch(0, 1)
         self.setLayout(column(self.entries, foot, spacing=0))
-        self.entries.chosen.connect(lambda place: controller.settings.choose_learner(_CONTENDERS[place]))
+        self.entries.chosen.connect(
+            lambda place: controller.settings.choose_learner(_contenders()[place].name)
+        )
         self.job.failed.connect(self.caption.set_text)
         controller.store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
-        comparison, learner = self.entries.comparison, self._controller.store.state.request.settings.learner
-        in_use = _CONTENDERS.index(learner) if comparison is not None and learner in _CONTENDERS else -1
+        comparison = self.entries.comparison
+        traits = self._controller.store.state.request.settings.traits
+        in_use = _contenders().index(traits) if comparison is not None and traits in _contenders() else -1
         self.entries.show_count(0 if comparison is None else len(comparison.entries), in_use)
         if comparison is not None:
             score = self.entries.score = ranking_score(
@@ -65,7 +68,8 @@ class LearnersView(QWidget):
         ):
             return None
         return state.results.dataset, tuple(
-            map(partial(self._controller.settings.for_learner, state.results.dataset.task), _CONTENDERS)
+            self._controller.settings.for_learner(state.results.dataset.task, each.name)
+            for each in _contenders()
         )
 
     def _take(self, comparison: LearnerComparison | None) -> None:
@@ -89,7 +93,7 @@ class _Entries(Tiles):
         draw_text(
             painter,
             QRectF(0, box.top() + 2, name_width, 17),
-            LEARNERS[entry.settings.learner],
+            entry.settings.traits.title,
             theme.font(12, bold=place == self.current),
         )
         time = (

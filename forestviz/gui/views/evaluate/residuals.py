@@ -21,9 +21,9 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points
 from forestviz.gui.widgets.text import hint
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.text.descriptions.numbers import miss_text, target_number
 from forestviz.text.descriptions.rows import row_name, target_text
+from forestviz.workers import Cancel
 
 _MOST_POINTS, _WORST = 2500, 50
 

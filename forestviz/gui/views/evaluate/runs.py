@@ -38,7 +38,7 @@ def _evaluation_set(past_run: PastRun) -> object:
 def _run_name(past_run: PastRun, among: list[PastRun]) -> str:
     """Runs of one learner are told apart by their settings."""
     learner, _, details = settings_text(past_run.recipe.settings).partition(": ")
-    is_alone = sum(each.recipe.settings.learner == past_run.recipe.settings.learner for each in among) == 1
+    is_alone = sum(each.recipe.settings.traits is past_run.recipe.settings.traits for each in among) == 1
     return learner if is_alone else details or f"{learner}, defaults"
 
 
@@ -125,7 +125,7 @@ class RunsView(Pane):
         while self.lines:
             self.plot.removeItem(self.lines.popitem()[1])
         longest = max(
-            [2, *(each.curves.steps[-1] for each in past_runs if each.recipe.settings.learner != "tree")]
+            [2, *(each.curves.steps[-1] for each in past_runs if not each.recipe.settings.traits.is_single)]
         )
         keys, drawn, has_levels = [], [np.empty(0)], False
         self._shades = {each: shade for each, shade in self._shades.items() if each in past_runs}
@@ -134,7 +134,7 @@ class RunsView(Pane):
             shade = self._shades.setdefault(past_run, next(free, 0))
             curves, pen = past_run.curves, line_pen(QColor(*class_colours(_MOST_CURVES)[shade]), 1.8)
             xs, heights = curves.steps, score.of(curves.whole[curves.fairest_role])
-            is_single = past_run.recipe.settings.learner == "tree" or len(xs) == 1
+            is_single = past_run.recipe.settings.traits.is_single or len(xs) == 1
             is_unknown = not is_single and np.isnan(heights[:-1]).all()
             if is_single or is_unknown:
                 xs, heights = np.array([1, longest]), np.full(2, score.of(curves.score[curves.fairest_role]))

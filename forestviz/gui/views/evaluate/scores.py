@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from forestviz.analysis.evaluation import Scores, cross_validate, evaluate, scores_of
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
+from forestviz.errors import SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.parts.hold_out_menu import HoldOutMenu
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
@@ -17,9 +18,10 @@ from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
-from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.metrics import score_lines, scores_note
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _FOLDS = {"5 folds": 5, "10 folds": 10}
 _INTERVAL = "The 95% interval covers the chance in which rows were judged."
@@ -103,6 +105,8 @@ def _evaluate(run: Run, rows: str, cancel: Cancel) -> Iterator[_Verdict]:
     if rows not in _FOLDS:
         yield _Verdict(scores_of(evaluate(run, rows, cancel)), 1)
         return
-    for result in cross_validate(run.dataset, run.as_made.settings, cancel, _FOLDS[rows]):
+    if (recipe := run.as_made) is None:
+        raise SettingError(no_refit())
+    for result in cross_validate(run.dataset, recipe.settings, cancel, _FOLDS[rows]):
         done = result.evaluated if result.progress == 1 else None
         yield _Verdict(None if done is None else scores_of(done), result.progress)

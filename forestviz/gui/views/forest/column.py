@@ -25,12 +25,12 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import jitter
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.table.value_text import cut_text, value_text
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.descriptions.rows import row_name
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _CUT_SIZES = (2.5, 3.5, 5, 6.5, 8)
 

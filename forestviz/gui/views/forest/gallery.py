@@ -24,9 +24,9 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _ORDERS = {"number": "In order", "error": "By score", "size": "By size", "disagreement": "By disagreement"}
 _LEVELS, _MOST_NODES = 6, 64
@@ -54,7 +54,7 @@ class GalleryView(Pane):
 
     def key(self) -> Palette | None:
         run = self._store.state.shown.run
-        return None if run is None or run.model.settings.learner == "gradient" else Palette.of(run.dataset)
+        return None if run is None or run.model.is_additive else Palette.of(run.dataset)
 
     def _select_typical(self) -> None:
         if self.tiles.shown is not None and (typical := self.tiles.shown[1].typical) is not None:
@@ -149,7 +149,7 @@ class _Graphs(Tiles):
         self._draw_graph(painter, card.adjusted(9, 8, -9, -21), run, index)
 
     def _draw_graph(self, painter: QPainter, box: QRectF, run: Run, index: int) -> None:
-        graph, is_sum = self._thumbnail(run.model.trees[index]), run.model.settings.learner == "gradient"
+        graph, is_sum = self._thumbnail(run.model.trees[index]), run.model.is_additive
         palette = Palette.around_zero(graph.answers) if is_sum else Palette.of(run.dataset)
         xs = (box.left() + graph.xs * box.width()).tolist()
         ys = (box.top() + graph.depths * box.height() / max(graph.depths[-1], 2)).tolist()

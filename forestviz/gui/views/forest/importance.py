@@ -21,7 +21,7 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
-from forestviz.learn.workers import Cancel
+from forestviz.workers import Cancel
 
 _ROW, _MOST_IN_FIGURE, _FIGURE_BARS = 24, 40, 400
 

@@ -24,11 +24,11 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.descriptions.models import model_noun, tree_name
 from forestviz.text.descriptions.numbers import miss_text
 from forestviz.text.descriptions.rows import row_name, target_text
+from forestviz.workers import Cancel
 
 _FIRST_ROWS = 60
 
@@ -99,9 +99,7 @@ class MistakesView(Pane):
             if run.model.classes
             else "Purple is too low and brown too high"
         )
-        self.caption.set_text(
-            f"{cells}. The top band is the {model_noun(run.model)}. {mistakes.note}".strip()
-        )
+        self.caption.set_text(f"{cells}. The top band is the {model_noun(run)}. {mistakes.note}".strip())
         self._frame()
         self._refresh()
 
@@ -157,7 +155,7 @@ class MistakesView(Pane):
         (line, at), (run, mistakes, _) = self._cell_at(point), study
         miss = mistakes.ensemble[at] if line is None else mistakes.misses[line, at]
         who = (
-            f"The {model_noun(run.model)}"
+            f"The {model_noun(run)}"
             if line is None
             else f"After round {line + 1}"
             if mistakes.by_round
@@ -192,7 +190,7 @@ def _pixels(study: _Study, misses: Array) -> Array:
 def _stats(study: _Study, score: Score) -> list[Stat]:
     if (team := study.diversity) is None:
         return []
-    curves, noun, rows = study.run.curves, model_noun(study.run.model), f"{team.role} {score.noun}"
+    curves, noun, rows = study.run.curves, model_noun(study.run), f"{team.role} {score.noun}"
     alone = table_text(score, curves.mean_tree(team.role))
     together = table_text(score, curves.score[team.role])
     why = ""

@@ -40,7 +40,7 @@ class Curves:
         has_heights = not palette.classes and palette.meaning == "target"
         if seen is not None and seen.residuals is not None:
             targets, has_heights = seen.residuals, True
-            if not surface_grid.scene.dataset.classes:
+            if not surface_grid.scene.dataset.classes and seen.routed.settings is not None:
                 self._draw_unshrunk(edges, heights[:, 0] / seen.routed.settings.learning_rate)
         low, high = (0.0, 1.0) if palette.classes else palette.span
         if has_heights:

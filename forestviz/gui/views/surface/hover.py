@@ -7,7 +7,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene, SurfaceGrid
 from forestviz.analysis.tree.tree_inputs import TreeInputs
-from forestviz.learn.arrays import largest
+from forestviz.model.arrays import largest
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.descriptions.rows import describe_row
@@ -75,6 +75,6 @@ def _cell(value: float, span: Range, count: int) -> int:
 def quantity_name(run: Run, surface_grid: SurfaceGrid) -> str:
     if surface_grid.subject == "disagreement":
         return "dissenting share" if run.dataset.classes else "spread of trees"
-    if surface_grid.subject == "tree" and run.model.settings.learner == "gradient":
+    if surface_grid.subject == "tree" and run.model.is_additive:
         return "step"
     return "probability" if run.dataset.classes else run.dataset.task.target

@@ -12,9 +12,9 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import surface_palette
 from forestviz.gui.store.state import State
 from forestviz.kernels.structs import Array
-from forestviz.learn.workers import Cancel
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +62,11 @@ def make_picture(
 def title_of(picture: Picture, state: State, name: str, of_tree: bool) -> str:
     model = picture.run.model
     if of_tree:
-        return tree_name(model, picture.surface_grid.tree) + ", on the residuals" * (
-            model.settings.learner == "gradient"
-        )
+        return tree_name(model, picture.surface_grid.tree) + ", on the residuals" * (model.is_additive)
     if state.results.pinned is not None:
         return name or "Now"
-    if state.view.n_rounds is None or model.settings.learner == "tree":
+    if state.view.n_rounds is None or model.is_single_tree:
         return "Surface"
-    mean = "Mean" if model.adds_up else "Median"
-    whole = "Sum" if model.settings.learner == "gradient" else "Vote" if model.classes else mean
+    mean = "Mean" if model.combiner.adds_up else "Median"
+    whole = "Sum" if model.is_additive else "Vote" if model.classes else mean
     return f"{whole} of {plural(len(model.trees), 'tree')}"

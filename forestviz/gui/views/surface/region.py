@@ -33,15 +33,20 @@ class Region:
                 [(-np.inf, np.inf)] if scene.y is None else routed.region(node, scene.y, scene.bands[scene.y])
             )
             y_spans = _in_view(heights, y_view)
-            split, gap = routed.tree.nodes[node], (np.nan, np.nan)
-            column = routed.dataset.schema[split["feature"]]
-            at = column.cut_place(float(split["threshold"])) if split["kind"] == CUT else np.nan
+            gap = (np.nan, np.nan)
+            feature = routed.tree.feature(node)
+            column = routed.dataset.schema[feature]
+            at = (
+                column.cut_place(float(routed.tree.threshold(node)))
+                if routed.tree.kind(node) == CUT
+                else np.nan
+            )
             for (x0, x1), (y0, y1) in [(across, up) for across in x_spans for up in y_spans][:_MOST_BOXES]:
                 if node:
                     outline += [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), gap]
-                if split["feature"] == scene.x and x0 <= at <= x1:
+                if feature == scene.x and x0 <= at <= x1:
                     cut += [(at, y0), (at, y1), gap]
-                elif split["feature"] == scene.y and y0 <= at <= y1:
+                elif feature == scene.y and y0 <= at <= y1:
                     cut += [(x0, at), (x1, at), gap]
         self.outline.setData(*np.array(outline).reshape(-1, 2).T)
         self.cut.setData(*np.array(cut).reshape(-1, 2).T)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.surface.scenes import Scene, SurfaceGrid, subject_for
-from forestviz.analysis.surface.subjects import trees_are_rivals
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.state import State
@@ -26,7 +25,6 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
-from forestviz.learn.settings import LEARNERS
 from forestviz.text.descriptions.models import model_noun
 
 _MODES = {
@@ -200,7 +198,7 @@ class SurfaceView(Pane):
 
     def _show_controls(self, state: State) -> None:
         run, is_main = state.shown.run, not self._name
-        is_ensemble = run is not None and run.model.settings.learner != "tree" and is_main
+        is_ensemble = run is not None and not run.model.is_single_tree and is_main
         self.mode.setVisible(self.surface_grid is not None and self.surface_grid.scene.mode != "whole")
         self.plot.getPlotItem().setVisible(self.surface_grid is not None)
         self.subject.setVisible(is_ensemble)
@@ -212,9 +210,9 @@ class SurfaceView(Pane):
             Qt.CursorShape.CrossCursor if self.plot.box.paints else Qt.CursorShape.ArrowCursor
         )
         if run is not None and is_ensemble:
-            self.subject.buttons["model"].setText(model_noun(run.model).capitalize())
+            self.subject.buttons["model"].setText(model_noun(run).capitalize())
             self.subject.buttons["tree"].setEnabled(_may_show_tree(state))
-            self.subject.buttons["disagreement"].setEnabled(trees_are_rivals(run.model))
+            self.subject.buttons["disagreement"].setEnabled(run.model.trees_are_rivals)
             self.subject.show_value(self._subject(state, run))
 
     def _show(self, picture: Picture) -> None:
@@ -250,9 +248,9 @@ class SurfaceView(Pane):
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)
-        learner = LEARNERS[picture.run.model.settings.learner] * (
-            self._store.state.results.pinned is not None
-        )
+        settings = picture.run.settings
+        is_compared = self._store.state.results.pinned is not None
+        learner = settings.traits.title if is_compared and settings is not None else ""
         self.quantity.set_text(learner or quantity * (scene.y is not None and not palette.classes))
         self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:
@@ -277,9 +275,7 @@ class SurfaceView(Pane):
             self.brush.show_scene(scene)
         # The selected node belongs to the tree's own pane while there is one.
         is_apart = (
-            state.is_on_timeline
-            and state.results.pinned is None
-            and picture.run.model.settings.learner != "tree"
+            state.is_on_timeline and state.results.pinned is None and not picture.run.model.is_single_tree
         )
         has_routed = (
             state.shown.routed is not None

@@ -13,7 +13,7 @@ from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.views.tree.overlay import REALITY, Overlay
 from forestviz.gui.views.tree.projection import Projection
 from forestviz.kernels.structs import Array
-from forestviz.learn.arrays import largest
+from forestviz.model.arrays import largest
 
 _ROOT_WIDTH, _LEAST_WIDTH = 46, 1.6
 _MOST_RIBBONS, _MOST_STRIPES = 160, 6
@@ -71,7 +71,7 @@ def draw_branches(painter: QPainter, projection: Projection, palette: Palette, o
     palette = palette if overlay.shares is None else REALITY
     layout, routed = projection.layout, projection.layout.routed
     places = projection.in_view[projection.in_view > 0]
-    weights = routed.tree.nodes["weight"]
+    weights = routed.tree.weight()
     scale = min(_ROOT_WIDTH, 14 + projection.camera.level / 2.5) / weights[0]
     widths = weights[layout.nodes[places]] * scale
     cards = list(projection.detailed)

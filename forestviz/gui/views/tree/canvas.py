@@ -124,7 +124,7 @@ class Canvas(Drawn):
 
     def _draw_finds(self, painter: QPainter, projection: Projection) -> None:
         routed, nodes = projection.layout.routed, projection.layout.nodes
-        is_found = (routed.tree.nodes["feature"][nodes] == self.found_feature) & (routed.sizes[nodes] > 1)
+        is_found = (routed.tree.feature(nodes) == self.found_feature) & (routed.sizes[nodes] > 1)
         found = projection.seen(np.flatnonzero(is_found))
         _, distinct = np.unique(
             projection.xs[found] // 3 * 4096 + projection.ys[found] // 3, return_index=True

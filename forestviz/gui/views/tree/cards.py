@@ -31,7 +31,7 @@ def card_texts(routed: RoutedTree, node: int) -> tuple[str, str]:
         return node_answer(routed, node), "no rows"
     if not routed.tree.classes:
         return node_answer(routed, node), plural(summary.weight, routed.unit.split()[-1])
-    right = summary.class_weights[routed.tree.nodes["label"][node]]
+    right = summary.class_weights[routed.tree.label(node)]
     return node_answer(routed, node), f"{weight_text(right)} of {weight_text(summary.weight)}"
 
 

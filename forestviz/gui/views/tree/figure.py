@@ -23,8 +23,8 @@ _WIDEST_SLOT = 600
 def tree_figure(layout: Layout, overlay: Overlay, title: str, details: str) -> Figure:
     """Cards are as wide as the longest name needs."""
     routed = layout.routed
-    nodes = routed.tree.nodes[layout.nodes]
-    names = [routed.dataset.schema[each].name for each in np.unique(nodes["feature"][nodes["kind"] != LEAF])]
+    splits = layout.nodes[routed.tree.kind(layout.nodes) != LEAF]
+    names = [routed.dataset.schema[each].name for each in np.unique(routed.tree.feature(splits))]
     widest = max(
         (text_width(name, theme.font(11, bold=True)) for name in (*names, *routed.tree.classes)), default=0
     )

@@ -10,9 +10,7 @@ from forestviz.kernels.structs import Array
 
 def splits_on(routed: RoutedTree, feature: int) -> Array:
     """The nodes that split on a column, from the top down."""
-    nodes = routed.order[
-        (routed.tree.nodes["feature"][routed.order] == feature) & (routed.sizes[routed.order] > 1)
-    ]
+    nodes = routed.order[(routed.tree.feature(routed.order) == feature) & (routed.sizes[routed.order] > 1)]
     return np.asarray(nodes[np.argsort(routed.depths[nodes], kind="stable")])
 
 
@@ -21,7 +19,7 @@ def noise_splits(routed: RoutedTree, shares: Array | None) -> Array:
     if shares is None:
         return np.empty(0, np.intp)
     nodes = np.flatnonzero((routed.sizes > 1) & ~routed.is_pruned & (shares <= 0))
-    return np.asarray(nodes[np.argsort(-routed.tree.nodes["weight"][nodes], kind="stable")])
+    return np.asarray(nodes[np.argsort(-routed.tree.weight(nodes), kind="stable")])
 
 
 class Finder(QLineEdit):

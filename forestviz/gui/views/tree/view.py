@@ -27,10 +27,10 @@ from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
-from forestviz.learn.edits import Path
-from forestviz.learn.workers import Cancel
+from forestviz.model.nodes import Path
 from forestviz.text.descriptions.models import tree_facts, tree_name
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 AUTO, ALL = 0, 10**9
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
@@ -116,7 +116,7 @@ class TreeView(Pane):
             "which",
             state.shown.routed.dataset.source.family,
             state.shown.routed.index,
-            state.shown.routed.settings.learner,
+            state.shown.routed.settings and state.shown.routed.settings.traits,
         )
         # A path can be chosen before its tree has arrived, and leads less far until then.
         has_moved = self._watch("selection", state.shown.routed.index, state.shown.routed.path_to(state.node))
@@ -218,7 +218,7 @@ class TreeView(Pane):
         if self._watch("noise", routed.whole, show_noise := self._store.state.view.show_noise):
             self._judging.cancel()
             self._show_shares(np.full(len(routed.sizes), np.nan) if show_noise else None)
-            if show_noise:
+            if show_noise and routed.history is not None:
                 self._judging.submit(lambda cancel: real_shares(routed.replay(), cancel), self._show_shares)
         if self._watch("marks", routed, selection):
             self.canvas.selected = routed.node_at(selection.path)
@@ -244,6 +244,8 @@ class TreeView(Pane):
         for control in (self.noise, self.levels, self.fit_button):
             control.setVisible(is_plain)
         self.find_button.setVisible(layout is not None)
+        if layout is not None and layout.routed.history is None:
+            self.noise.hide()
         self.noise.setChecked(self._store.state.view.show_noise)
         self.whole.setVisible(
             layout is not None and is_plain and (self._levels == ALL or bool(layout.is_collapsed.any()))

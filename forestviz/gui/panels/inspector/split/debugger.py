@@ -19,8 +19,9 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, tip
-from forestviz.learn.workers import Cancel
+from forestviz.text.descriptions.history import no_audit
 from forestviz.text.phrases import plural
+from forestviz.workers import Cancel
 
 _CROSSED = "cross-validated, choosing each column's split afresh in each fold"
 _REALITY = (
@@ -70,7 +71,19 @@ class Debugger(QWidget):
     def show_node(self, routed: RoutedTree, node: int) -> None:
         if self._watch("node", routed, node, self._controller.store.state.layout.is_dark):
             self._deepening.cancel()
-            self._auditing.submit(partial(_begin, routed, node), partial(self._take, routed))
+            if routed.history is None:
+                self._show_no_audit()
+            else:
+                self._auditing.submit(partial(_begin, routed, node), partial(self._take, routed))
+
+    def _show_no_audit(self) -> None:
+        self._auditing.cancel()
+        self.report = None
+        self.sentence.set_text(no_audit())
+        self.note.set_text("")
+        for part in (self.reality, self.candidates, self.more, self.split_editor):
+            part.hide()
+        self._show_buttons()
 
     def _take(self, routed: RoutedTree, report: NodeReport) -> None:
         self._routed, audit = routed, report.audit

@@ -21,9 +21,9 @@ from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.text import Paragraph, heading
 from forestviz.kernels.structs import EACH
 from forestviz.learn.edits import Edit
-from forestviz.learn.workers import Cancel
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import gain_text
+from forestviz.workers import Cancel
 
 _MOST_SUMS = 4
 _FEW_VALUES = 10

@@ -10,7 +10,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_mix
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.kernels.structs import SUBSET, Array
-from forestviz.learn.split import Split
+from forestviz.model.split import Split
 from forestviz.text.descriptions.rows import class_lines
 from forestviz.text.figures import count_text, number_text
 
