@@ -62,7 +62,7 @@ def test_any_tree_of_any_learner_is_explained_and_edited(open_window, name):
     tried = debugger(app).split_editor.trial.split
     app.click(debugger(app).use)
     (edit,), model = app.state.request.settings.edits, app.state.shown.run.model
-    assert model.dormant or model.trees[edit.tree].split(0) == tried
+    assert app.state.shown.run.dormant_edits or model.trees[edit.tree].split(0) == tried
 
 
 def test_dragging_the_cut_gives_the_gain_there_and_that_very_split(one_tree):

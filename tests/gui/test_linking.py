@@ -169,7 +169,7 @@ def test_the_error_plot_offers_each_role(open_window):
 def test_adaboost_plots_each_rounds_weighted_error_and_say(open_window):
     app = open_window(DATA / "titanic.csv", model=fv.AdaBoostClassifier(12))
     model = app.state.shown.run.model
-    np.testing.assert_allclose(app.error.dots.ys, model.errors)
+    np.testing.assert_allclose(app.error.dots.ys, app.state.shown.run.round_errors)
     heights = app.error.tree_weights.opts["height"]
     np.testing.assert_allclose(
         heights / heights.max(), np.array(model.tree_weights) / max(model.tree_weights)
