@@ -17,6 +17,11 @@ def setting_text(settings: Settings, name: str) -> str:
 
 def settings_text(settings: Settings) -> str:
     """The learner, and whatever differs from its defaults."""
+    return ": ".join(filter(None, [settings.traits.title, setting_changes_text(settings)]))
+
+
+def setting_changes_text(settings: Settings) -> str:
+    """What differs from the learner's defaults. Empty if nothing does."""
     usual = settings.reset()
     changes = [
         f"{each.label.lower()} {setting_text(settings, name)}"
@@ -24,4 +29,4 @@ def settings_text(settings: Settings) -> str:
         if setting_text(settings, name) != setting_text(usual, name)
     ]
     changes += [plural(len(settings.edits), "edit")] * bool(settings.edits)
-    return ": ".join(filter(None, [settings.traits.title, ", ".join(changes)]))
+    return ", ".join(changes)
