@@ -7,33 +7,44 @@ from pathlib import Path
 
 from forestviz.gui.display import DisplayError, check_display
 from forestviz.resources import shipped_lessons
+from forestviz.text.language import tr
 
 
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
-        prog="forestviz", description="See how decision trees and their ensembles learn."
+        prog="forestviz", description=tr("See how decision trees and their ensembles learn.")
     )
     parser.add_argument(
         "file",
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a table, project or lesson (default: the penguins sample)",
+        help=tr("a table, project or lesson (default: the penguins sample)"),
     )
-    parser.add_argument("--target", metavar="COLUMN", help="the column to predict (default: the likely one)")
-    parser.add_argument("--page", choices=["data", "model", "forest", "evaluate"], help="the page to open on")
-    parser.add_argument("--lesson", type=int, metavar="N", help="open that lesson, counting from 1")
     parser.add_argument(
-        "--screenshot", type=Path, metavar="PNG", help="save the idle window and exit; needs no display"
+        "--target", metavar="COLUMN", help=tr("the column to predict (default: the likely one)")
+    )
+    parser.add_argument(
+        "--page", choices=["data", "model", "forest", "evaluate"], help=tr("the page to open on")
+    )
+    parser.add_argument("--lesson", type=int, metavar="N", help=tr("open that lesson, counting from 1"))
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="PNG", help=tr("save the idle window and exit; needs no display")
     )
     options = parser.parse_args(arguments)
 
     if options.lesson is not None:
         lessons = shipped_lessons()
         if options.file is not None:
-            return _fail("A lesson brings its own table, so give either FILE or --lesson.")
+            return _fail(tr("A lesson brings its own table, so give either FILE or --lesson."))
         if not 1 <= options.lesson <= len(lessons):
-            return _fail(f"There is no lesson {options.lesson}. They run from 1 to {len(lessons)}.")
+            return _fail(
+                tr(
+                    "There is no lesson {number}. They run from 1 to {last}.",
+                    number=options.lesson,
+                    last=len(lessons),
+                )
+            )
         options.file = lessons[options.lesson - 1]
     if options.screenshot:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"

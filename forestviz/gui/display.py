@@ -5,9 +5,10 @@ import os
 import sys
 from pathlib import Path
 
+from forestviz.text.language import tr
+
 _BASE_PACKAGES = "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0"
 _X11_PACKAGES = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
-_NO_DISPLAY = "Run it on a desktop or over `ssh -X`, or save a picture with --screenshot out.png."
 
 
 class DisplayError(RuntimeError):
@@ -26,7 +27,7 @@ def check_display() -> None:
     if not platform and os.environ.get("WAYLAND_DISPLAY"):
         return
     if not os.environ.get("DISPLAY"):
-        raise DisplayError(f"There is no display. {_NO_DISPLAY}")
+        raise _no_display(tr("There is no display."))
     try:
         ctypes.CDLL(
             str(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)) / "platforms/libqxcb.so")
@@ -34,11 +35,19 @@ def check_display() -> None:
     except OSError as error:
         raise _missing_library(error, _X11_PACKAGES) from error
     if not _x_server_answers():
-        raise DisplayError(f"The display {os.environ['DISPLAY']} does not answer. {_NO_DISPLAY}")
+        raise _no_display(tr("The display {name} does not answer.", name=os.environ["DISPLAY"]))
+
+
+def _no_display(cause: str) -> DisplayError:
+    advice = tr("Run it on a desktop or over `ssh -X`, or save a picture with --screenshot out.png.")
+    return DisplayError(f"{cause} {advice}")
 
 
 def _missing_library(error: Exception, packages: str) -> DisplayError:
-    return DisplayError(f"Qt cannot load ({error}). On Debian or Ubuntu, run: sudo apt install {packages}")
+    command = f"sudo apt install {packages}"
+    return DisplayError(
+        tr("Qt cannot load ({error}). On Debian or Ubuntu, run: {command}", error=error, command=command)
+    )
 
 
 def _x_server_answers() -> bool:

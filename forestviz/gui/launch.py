@@ -12,6 +12,7 @@ from typing import Any
 from PySide6.QtCore import QEventLoop, QTimer, qInstallMessageHandler
 
 from forestviz.gui.shell.base_window import LoadingWindow, ensure_application, recall_geometry
+from forestviz.text.language import tr
 
 _FROZEN_BY_PYTHON = 1000  # Some versions start with a few hundred objects frozen.
 
@@ -78,7 +79,7 @@ def _run_window(
     _wait_until(lambda: window.idle)
     failure = window.failure
     if not failure and not window.grab().save(str(screenshot), "PNG"):
-        failure = f"Cannot write {screenshot}. Check that its folder exists and is writable."
+        failure = tr("Cannot write {path}. Check that its folder exists and is writable.", path=screenshot)
     window.close()
     return failure
 

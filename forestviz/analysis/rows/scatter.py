@@ -20,9 +20,10 @@ _OUTERMOST = 25
 class Scatter:
     dataset: Dataset
     choices: list[str]
+    added: dict[str, str]  # As `ScoredTable.added`.
     columns: tuple[Column, Column]
     bands: tuple[Bands, Bands]
-    values: tuple[Array, Array]  # By row of the problem.
+    values: tuple[Array, Array]  # By row of the dataset.
     ranges: tuple[Range, Range]
     n_blank: int
     outliers: Array  # The outermost rows, which a sample would miss.
@@ -30,7 +31,8 @@ class Scatter:
 
 def scatter(dataset: Dataset, run: Run | None, wanted: tuple[str, ...], cancel: Cancel) -> Scatter:
     """It shows the first two of the wanted columns that there are."""
-    frame = own_scored_table(dataset, run, cancel).frame
+    scored_table = own_scored_table(dataset, run, cancel)
+    frame = scored_table.frame
     names = dict.fromkeys((*wanted, *dataset.schema.names[:1], dataset.task.target))
     x, y = [Column.of(frame[name]) for name in [name for name in names if name in frame][:2]]
     xs, ys = (column.encode(frame[column.name])[dataset.table_rows] for column in (x, y))
@@ -47,6 +49,7 @@ def scatter(dataset: Dataset, run: Run | None, wanted: tuple[str, ...], cancel: 
     return Scatter(
         dataset,
         list(frame.columns),
+        scored_table.added,
         (x, y),
         (across, up),
         (xs, ys),

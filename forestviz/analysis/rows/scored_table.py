@@ -15,6 +15,7 @@ from forestviz.table.kinds import categories
 from forestviz.table.schema import Column, Kind, kind_of, spell
 from forestviz.workers import Cancel
 
+# These values and the names of the added columns are documented data, the same in every language.
 TRAINING, TEST, LEFT_OUT = ROLES = ("training", "test", "left out")
 RIGHT, WRONG = "right", "wrong"
 _PREDICTORS = ("all trees", "out-of-bag trees")
@@ -25,9 +26,7 @@ class ScoredTable:
     """The added columns come first, then the target, then the rest of the table."""
 
     frame: pd.DataFrame
-    added: dict[
-        str, str
-    ]  # From meanings such as "role", "prediction" and "error" to their names in the frame.
+    added: dict[str, str]  # From meanings such as "role" and "error" to their names in the frame.
     target: str
     classes: tuple[str, ...]
     chances: Array | None = None  # (rows, classes)

@@ -27,12 +27,12 @@ from forestviz.storage.project import SUFFIX, Project
 from forestviz.table.generators import BLANKS
 from forestviz.table.reading import Pasted
 from forestviz.table.source import Origin, Source
+from forestviz.text.language import tr
 
 
 class Opening(QObject):
-    unclear = Signal(
-        object, object
-    )  # The Origin of a file that needs a decision, and how to open the result.
+    # The Origin of a file that needs a decision, and how to open the result.
+    unclear = Signal(object, object)
     opened = Signal(object, str)  # The project's file and its stamp, or None for a table.
     target_asked = Signal(str)  # A project was opened with a target that may not be its own.
 
@@ -60,30 +60,34 @@ class Opening(QObject):
         if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
             # The stamp comes first, so that a save by another window during the reading is noticed too.
             take = partial(self._take_project, table, stamp_of(table), target)
-            self._load(table.name, partial(load_project, table), take)
+            self._load(tr("Reading {name}…", name=table.name), partial(load_project, table), take)
         elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
             self.open_lesson(table)
         else:
             work = partial(load, table, target, settings)
-            self._load(table.name, work, partial(self._take_table, target, settings))
+            self._load(
+                tr("Reading {name}…", name=table.name), work, partial(self._take_table, target, settings)
+            )
 
     def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
-        self._load("the lesson", partial(set_up_step, lesson, step), self._take_step)
+        self._load(tr("Reading the lesson…"), partial(set_up_step, lesson, step), self._take_step)
 
-    def _load(self, name: str, work: Work, deliver: Deliver) -> None:
+    def _load(self, activity: str, work: Work, deliver: Deliver) -> None:
         def compiled(_: None) -> None:
             self._is_compiled = True
             self._load(*self._after_compiling)
 
         if self._is_compiled:
             self._jobs.loading.submit(work, deliver)
-            self._jobs.show_activity(f"Reading {name}…")
+            self._jobs.show_activity(activity)
             return
-        self._after_compiling = name, work, deliver
+        self._after_compiling = activity, work, deliver
         self._jobs.loading.submit(
             lambda cancel: None if is_warm() else warm_up(cancel), compiled, patient=True
         )
-        self._jobs.show_activity("Compiling the tree builder. This happens once, and takes under a minute…")
+        self._jobs.show_activity(
+            tr("Compiling the tree builder. This happens once, and takes under a minute…")
+        )
 
     def _take_table(self, target: str | None, settings: Settings | None, dataset: Dataset | Origin) -> None:
         if isinstance(dataset, Origin):

@@ -12,6 +12,7 @@ from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.learn.settings import Settings
 from forestviz.text.descriptions.history import no_refit
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 
@@ -60,7 +61,7 @@ class Pinning:
         own_task = pinned.dataset.task
         if (own_task.target, own_task.classify) != (dataset.task.target, dataset.task.classify):
             self._runner.cancel()
-            status = replace(state.status, news="Unpinned: that model predicts something else")
+            status = replace(state.status, news=tr("Unpinned: that model predicts something else"))
             return replace(_unpinned(state), status=status)
         if pinned.dataset.source is dataset.source:
             return state

@@ -16,6 +16,7 @@ from forestviz.learn.settings import Settings
 from forestviz.storage.loading import prepare_for_new_target
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
+from forestviz.text.language import tr
 
 Then = Callable[[], None] | None  # What to do once the dataset is in the store.
 
@@ -38,7 +39,7 @@ class Preparation:
         state = self._store.state
         self._store.update(
             request=replace(state.request, task=task),
-            status=replace(state.status, activity="Preparing the table…", progress=None, error=""),
+            status=replace(state.status, activity=tr("Preparing the table…"), progress=None, error=""),
         )
 
     def load(self, work: Work, activity: str, then: Then) -> None:
@@ -60,7 +61,7 @@ class Preparation:
                 take(dataset)
                 return
         self._jobs.loading.submit(lambda _: prepare(recipe.source, recipe.task), take)
-        self._jobs.show_activity("Preparing the table…")
+        self._jobs.show_activity(tr("Preparing the table…"))
 
     def _take(self, then: Then, dataset: Dataset) -> None:
         settings = self._store.state.request.settings

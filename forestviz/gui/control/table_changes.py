@@ -16,6 +16,7 @@ from forestviz.storage.loading import load_with_kind
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.text.language import tr
 
 
 class TableChanges:
@@ -47,7 +48,7 @@ class TableChanges:
         source, before = self.latest
         task = replace(before, **changes)
         if task.target not in source.traits:
-            error = f"{source.name} has no column “{task.target}”."
+            error = tr("{table} has no column “{name}”.", table=source.name, name=task.target)
             self._store.update(status=replace(self._store.state.status, error=error))
             return
         if task.held_by != before.held_by:
@@ -107,11 +108,11 @@ class TableChanges:
         task = self._store.state.request.task
         if dataset is not None and task is not None:
             work = partial(load_with_kind, dataset.source, task, name, kind, levels)
-            self._change_values(work, f"Reading “{name}” again…")
+            self._change_values(work, tr("Reading “{name}” again…", name=name))
 
     def take_offer(self, offer: Offer) -> None:
         if (task := self._store.state.request.task) is not None:
-            self._change_values(lambda _: prepare(offer.revised(), task), "Changing the values…")
+            self._change_values(lambda _: prepare(offer.revised(), task), tr("Changing the values…"))
 
     def _change_values(self, work: Work, activity: str) -> None:
         self._history.gesture = None

@@ -14,7 +14,7 @@ from forestviz.gui.store import Store
 from forestviz.learn.settings import Settings
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 _QUICK_SECONDS = 3.0
@@ -49,7 +49,7 @@ class Training:
         runner = self._jobs.training
         runner.submit(work, self._take_run, patient=is_instant and runner.age < _INSTANT_SECONDS)
         self._store.update(
-            status=replace(state.status, activity="Training…", progress=None, error="", news="")
+            status=replace(state.status, activity=tr("Training…"), progress=None, error="", news="")
         )
 
     def train_on_draft(self, source: Source, task: Task) -> None:
@@ -102,9 +102,7 @@ class Training:
                 self.drop_draft()
         if not run.finished and run.settings is not None:
             total = run.settings.n_estimators
-            noun = "tree" if run.model.trees_per_round == 1 else "round"
-            done = f"{run.n_rounds:,} of {plural(total, noun)}"
-            status = replace(state.status, activity=f"Training: {done}", progress=run.n_rounds / total)
+            status = replace(state.status, activity=_progress_text(run, total), progress=run.n_rounds / total)
             self._store.update(request=request, results=results, status=status)
             return
         self._last_finished = run
@@ -122,6 +120,17 @@ class Training:
     def _restore_model(self) -> None:
         results = self._store.state.results
         self._store.update(results=replace(results, full_run=self._last_finished or results.full_run))
+
+
+def _progress_text(run: Run, total: int) -> str:
+    done = run.n_rounds
+    if run.model.trees_per_round == 1:
+        return trn(
+            "Training: {done:,} of {count} tree", "Training: {done:,} of {count} trees", total, done=done
+        )
+    return trn(
+        "Training: {done:,} of {count} round", "Training: {done:,} of {count} rounds", total, done=done
+    )
 
 
 def _fit(

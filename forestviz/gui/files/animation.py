@@ -12,13 +12,14 @@ from forestviz.gui.control.player import SPLIT_MS, TREE_MS
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.offscreen import OffscreenRenderer
 from forestviz.storage.atomic import replacing
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 _SIZE, _LAST_MS = (1040, 680), 2500
 
 
 def ask_for_animation(controller: Controller, exports: Exports) -> None:
-    def film(path: Path, renderer: OffscreenRenderer) -> Iterator[str]:
+    def draw_frames(path: Path, renderer: OffscreenRenderer) -> Iterator[str]:
         state, frames = renderer.store.state, []
         if (steps := state.steps) is None:
             return
@@ -26,7 +27,7 @@ def ask_for_animation(controller: Controller, exports: Exports) -> None:
         step = steps.first
         while True:
             renderer.controller.timeline.go_to_step(step)
-            yield f"Drawing step {step:,} of {steps.last:,}…"
+            yield tr("Drawing step {step:,} of {last:,}…", step=step, last=steps.last)
             frames.append(
                 renderer.pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)
             )
@@ -36,9 +37,9 @@ def ask_for_animation(controller: Controller, exports: Exports) -> None:
         exports.write(path, partial(_write, path, frames, SPLIT_MS if state.steps_by_split else TREE_MS))
 
     def start(path: Path) -> None:
-        OffscreenRenderer(controller, _SIZE, partial(film, path))
+        OffscreenRenderer(controller, _SIZE, partial(draw_frames, path))
 
-    exports.ask("Save the playback", "playback", {".gif": "Animated GIF"}, start)
+    exports.ask(tr("Save the playback"), tr("playback"), {".gif": tr("Animated GIF")}, start)
 
 
 def _write(path: Path, frames: list[QImage], milliseconds: int, cancel: Cancel) -> None:

@@ -15,7 +15,7 @@ from forestviz.analysis.view import Listing
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import TABLES
 from forestviz.gui.files.exports import Exports
-from forestviz.gui.files.places import ask_to_open
+from forestviz.gui.files.places import ask_to_open, name_filter
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.jobs import JobRunner
@@ -26,10 +26,10 @@ from forestviz.kernels.structs import Array
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
 from forestviz.table.source import Origin, Source
-from forestviz.text.descriptions.metrics import first_upper, guess_name, table_text
+from forestviz.text.descriptions.metrics import guess_name, table_text
 from forestviz.text.descriptions.models import model_title
+from forestviz.text.language import tr, trn
 from forestviz.text.messages.new_rows import doubts_text
-from forestviz.text.phrases import plural
 from forestviz.workers import Cancel
 
 
@@ -42,7 +42,9 @@ class Applying(QObject):
         self._sorting = controller.store.new_runner()
 
     def choose(self) -> None:
-        ask_to_open(self._window, "Apply the model to a table", f"Tables ({TABLES})", self.apply)
+        ask_to_open(
+            self._window, tr("Apply the model to a table"), name_filter(tr("Tables"), TABLES), self.apply
+        )
 
     def apply(self, path: Path) -> None:
         if (run := self._controller.store.state.results.full_run) is not None:
@@ -56,7 +58,7 @@ class Applying(QObject):
                 return None
 
         self._controller.io_queue.run(
-            f"Reading {origin.file.name}…", attempt, partial(self._check, run, origin)
+            tr("Reading {name}…", name=origin.file.name), attempt, partial(self._check, run, origin)
         )
 
     def _check(self, run: Run, origin: Origin, rows: NewRows | None) -> None:
@@ -74,17 +76,21 @@ class Applying(QObject):
         box = QMessageBox(self._window)
         box.setWindowTitle("forestviz")
         box.setTextFormat(Qt.TextFormat.PlainText)
-        heading = f"“{rows.name}” is different from the training table, so the predictions may be wrong."
+        heading = tr(
+            "“{name}” is different from the training table, so the predictions may be wrong.", name=rows.name
+        )
         box.setText("\n\n".join([heading, doubts_text(rows.doubts, "\n\n")]))
-        go_on = box.addButton("Predict anyway", QMessageBox.ButtonRole.AcceptRole)
+        go_on = box.addButton(tr("Predict anyway"), QMessageBox.ButtonRole.AcceptRole)
         go_on.clicked.connect(lambda: self._predict(run, rows))
-        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+        cancel.setText(tr("Cancel"))
+        box.setDefaultButton(cancel)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
     def _predict(self, run: Run, rows: NewRows) -> None:
         self._controller.io_queue.run(
-            f"Predicting {rows.name}…", partial(apply_to, run, rows), partial(self._show, run)
+            tr("Predicting {name}…", name=rows.name), partial(apply_to, run, rows), partial(self._show, run)
         )
 
     def _show(self, run: Run, applied: Applied) -> None:
@@ -101,26 +107,21 @@ class AppliedDialog(QDialog):
         self._palette = Palette.of(run.dataset)
         self._runner = runner
         self._listing = Listing()
-        self.setWindowTitle(f"Predictions for {applied.name}")
+        self.setWindowTitle(tr("Predictions for {name}", name=applied.name))
         self.setObjectName("scrolled")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(960, 580)
         n_rows = len(applied.scored_table.frame)
         target = applied.scored_table.target
-        about = f"{model_title(run)}, trained on {run.dataset.source.name}."
+        about = tr("{model}, trained on {table}.", model=model_title(run), table=run.dataset.source.name)
         if not applied.n_scored:
-            about += f" This table has no values of “{target}” to score against."
-        top = row(
-            column(
-                Line(f"{plural(n_rows, 'row')} of {applied.name}", 16, bold=True), aside(about), spacing=2
-            ),
-            None,
-            spacing=28,
-        )
+            about += " " + tr("This table has no values of “{target}” to score against.", target=target)
+        title = trn("{count} row of {table}", "{count} rows of {table}", n_rows, table=applied.name)
+        top = row(column(Line(title, 16, bold=True), aside(about), spacing=2), None, spacing=28)
         self.error = Line(table_text(score, applied.score), 22, bold=True)
         self.guess = Line(table_text(score, applied.guess_score), 22, colour=theme.MUTED)
         names = (
-            f"{first_upper(score.noun)} on {plural(applied.n_scored, 'row')}",
+            trn("{score} on {count} row", "{score} on {count} rows", applied.n_scored, score=score.name),
             guess_name(run, score),
         )
         for name, figure in zip(names, (self.error, self.guess), strict=True) if applied.n_scored else ():
@@ -131,12 +132,12 @@ class AppliedDialog(QDialog):
         self.grid.show_table(applied.scored_table, self._palette, np.arange(n_rows), self._listing)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
         buttons = QDialogButtonBox()
-        self.save = buttons.addButton("Save the predictions…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save = buttons.addButton(tr("Save the predictions…"), QDialogButtonBox.ButtonRole.ActionRole)
         self.save.setObjectName("primary")
         self.save.clicked.connect(
             lambda: exports.save_scored_table(Path(applied.name).stem, lambda _: applied.scored_table)
         )
-        buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
+        buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
         self.finished.connect(runner.cancel)
         table = boxed(column(self.grid, margins=(4, 4, 4, 4)), "pane")
         self.setLayout(column(top, self.notices, table, buttons, spacing=12, margins=(16, 14, 16, 14)))

@@ -8,18 +8,25 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.files.places import ask_to_open, ask_to_save, recent_files, set_recent, state_folder
+from forestviz.gui.files.places import (
+    ask_to_open,
+    ask_to_save,
+    name_filter,
+    recent_files,
+    set_recent,
+    state_folder,
+)
 from forestviz.gui.files.unsaved import Baseline, project_of
 from forestviz.resources import DATA
 from forestviz.storage.atomic import stamp_of
 from forestviz.storage.project import SUFFIX, save_project
 from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
 TABLES += " *.tab *.data *.dat *.sav *.zsav *.dta *.sas7bdat *.xpt"
-_STOP_ASKING = "Do not ask again when I turn a step"
 _Button = QMessageBox.StandardButton
 _Choices = dict[_Button, tuple[str, Callable[[], None]]]  # Each has a label and an action.
 
@@ -60,8 +67,8 @@ class Document(QObject):
         return self.path if holds and self.path is not None and self.path.is_file() else None
 
     def choose(self) -> None:
-        kinds = f"Tables and projects (*{SUFFIX} {TABLES})"
-        ask_to_open(self._window, "Open a table or a project", kinds, self.open)
+        kinds = name_filter(tr("Tables and projects"), f"*{SUFFIX} {TABLES}")
+        ask_to_open(self._window, tr("Open a table or a project"), kinds, self.open)
 
     def open(self, table: Path | Pasted | Source) -> None:
         self.before_leaving(partial(self._controller.opening.open, table))
@@ -69,7 +76,8 @@ class Document(QObject):
     def _note_opening(self, path: Path | None, stamp: str) -> None:
         project = project_of(self._store.state)
         assert project is not None
-        origin, self._n_opened = project.recipe.source.origin, self._n_opened + 1
+        origin = project.recipe.source.origin
+        self._n_opened += 1
         is_recovered = path is not None and path.is_relative_to(state_folder())
         is_pasted = path is None and origin is not None and isinstance(origin.file, Pasted)
         self.path = None if is_recovered or path is None else path.absolute()
@@ -89,8 +97,10 @@ class Document(QObject):
             self.save_to(self.path, then)
 
     def save_as(self, then: Callable[[], None] = lambda: None) -> None:
-        kinds = {SUFFIX: "forestviz project"}
-        ask_to_save(self._window, "Save the project", self.stem, kinds, lambda path: self.save_to(path, then))
+        kinds = {SUFFIX: tr("forestviz project")}
+        ask_to_save(
+            self._window, tr("Save the project"), self.stem, kinds, lambda path: self.save_to(path, then)
+        )
 
     def save_to(self, path: Path, then: Callable[[], None] = lambda: None, overwrite: bool = False) -> None:
         """Without `overwrite`, it asks before it replaces what another window has saved to this project."""
@@ -112,24 +122,25 @@ class Document(QObject):
             if opening == self._n_opened:  # Otherwise other work has been opened meanwhile.
                 self.path, self.stamp, self._baseline = path.absolute(), stamp, Baseline.of(project)
             set_recent([path.absolute(), *recent_files()])
-            self._controller.status.announce(f"Saved {path}")
+            self._controller.status.announce(tr("Saved {path}", path=path))
             self.changed.emit()
             self._controller.io_queue.afterwards(then)
 
-        self._controller.io_queue.run(f"Saving {path.name}…", write, note, may_cancel=False)
+        self._controller.io_queue.run(tr("Saving {name}…", name=path.name), write, note, may_cancel=False)
 
     def _was_saved_elsewhere(self, path: Path) -> bool:
         is_own = self.path is not None and self.path.resolve() == path.resolve()
         return is_own and stamp_of(path) not in (self.stamp, "")
 
     def _ask_to_overwrite(self, path: Path, then: Callable[[], None]) -> None:
-        text = (
-            f"Another window or program has changed “{path.name}” since you opened or saved it. "
-            "If you replace the file, those changes will be lost."
+        text = tr(
+            "Another window or program has changed “{name}” since you opened or saved it. "
+            "If you replace the file, those changes will be lost.",
+            name=path.name,
         )
         choices: _Choices = {
-            _Button.Save: ("Save as…", partial(self.save_as, then)),
-            _Button.Discard: ("Replace", partial(self.save_to, path, then, overwrite=True)),
+            _Button.Save: (tr("Save as…"), partial(self.save_as, then)),
+            _Button.Discard: (tr("Replace"), partial(self.save_to, path, then, overwrite=True)),
         }
         self._question_box(text, choices).open()
 
@@ -145,7 +156,8 @@ class Document(QObject):
                 self._asks_between_steps = not stop_asking.isChecked()
                 turn()
 
-            box, stop_asking = self._offer_to_save(turn, discard), QCheckBox(_STOP_ASKING)
+            box = self._offer_to_save(turn, discard)
+            stop_asking = QCheckBox(tr("Do not ask again when I turn a step"))
             box.setCheckBox(stop_asking)
             box.open()
 
@@ -156,13 +168,13 @@ class Document(QObject):
 
     def _offer_to_save(self, after_saving: Callable[[], None], discard: Callable[[], None]) -> QMessageBox:
         text = (
-            f"Save your work on “{self.stem}” as a project?"
+            tr("Save your work on “{name}” as a project?", name=self.stem)
             if self.path is None
-            else f"Save the changes to “{self.path.name}”?"
+            else tr("Save the changes to “{name}”?", name=self.path.name)
         )
         choices: _Choices = {
-            _Button.Save: ("Save", partial(self.save, after_saving)),
-            _Button.Discard: ("Don't save", discard),
+            _Button.Save: (tr("Save"), partial(self.save, after_saving)),
+            _Button.Discard: (tr("Don't save"), discard),
         }
         return self._question_box(text, choices)
 
@@ -177,7 +189,7 @@ class Document(QObject):
         box.setText(text)
         for button, (label, _) in choices.items():
             box.addButton(button).setText(label)
-        box.addButton(_Button.Cancel)
+        box.addButton(_Button.Cancel).setText(tr("Cancel"))
         box.setDefaultButton(_Button.Save)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.finished.connect(answer)

@@ -24,12 +24,25 @@ from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
 from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.models import tree_name
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, translatable, trn
 from forestviz.workers import Cancel
 
-_PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF page"}
-_TABLES = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
-_TREES = {".txt": "Rules", ".dot": "Graphviz DOT"}
+_PICTURES = {
+    ".png": translatable("PNG image"),
+    ".svg": translatable("SVG drawing"),
+    ".pdf": translatable("PDF page"),
+}
+_PICTURE_ACTIONS = {
+    ".png": translatable("Save as PNG…"),
+    ".svg": translatable("Save as SVG…"),
+    ".pdf": translatable("Save as PDF…"),
+}
+_TABLES = {
+    ".csv": translatable("CSV"),
+    ".xlsx": translatable("Excel workbook"),
+    ".parquet": translatable("Parquet"),
+}
+_TREES = {".txt": translatable("Rules"), ".dot": translatable("Graphviz DOT")}
 
 
 class Exports(QObject):
@@ -58,15 +71,14 @@ class Exports(QObject):
 
     def fill_menu(self, menu: QMenu, pane: Pane) -> None:
         if (rows := pane.listed()) is not None:
-            menu.addAction("Save the listed rows…", partial(self.save_rows, rows))
+            menu.addAction(tr("Save the listed rows…"), partial(self.save_rows, rows))
             return
-        menu.addAction("Copy as an image", partial(self.copy_figure, pane))
-        for suffix, name in _PICTURES.items():
-            kinds, save = {suffix: name} | _PICTURES, partial(self.save_figure, pane)
-            menu.addAction(
-                f"Save as {name.split()[0]}…",
-                partial(self.ask, "Save the figure", pane.title.text.lower(), kinds, save),
-            )
+        menu.addAction(tr("Copy as an image"), partial(self.copy_figure, pane))
+        file_name = pane.title.text.lower()
+        save = partial(self.save_figure, pane)
+        for suffix, label in _PICTURE_ACTIONS.items():
+            kinds = _translated({suffix: _PICTURES[suffix]} | _PICTURES)
+            menu.addAction(tr(label), partial(self.ask, tr("Save the figure"), file_name, kinds, save))
         menu.setEnabled(self._store.state.shown.routed is not None)
 
     # Figures
@@ -74,10 +86,10 @@ class Exports(QObject):
     def copy_figure(self, pane: Pane) -> None:
         def put(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            self._status.announce("Copied the image")
+            self._status.announce(tr("Copied the image"))
 
         image = captioned(pane, self._store.state).later(Figure.image)
-        self._io_queue.run("Drawing…", lambda cancel: image(), put)
+        self._io_queue.run(tr("Drawing…"), lambda cancel: image(), put)
 
     def save_figure(self, pane: Pane, path: Path) -> None:
         data = captioned(pane, self._store.state).later(lambda figure: figure.encoded(path.suffix.lower()))
@@ -85,9 +97,13 @@ class Exports(QObject):
 
     def write(self, path: Path, work: Callable[[Cancel], str | None]) -> None:
         """`work` may return a remark."""
-        self._io_queue.run(
-            f"Writing {path.name}…", lambda cancel: ". ".join(filter(None, [f"Saved {path}", work(cancel)]))
-        )
+
+        def write_and_tell(cancel: Cancel) -> str:
+            if remark := work(cancel):
+                return tr("Saved {path}. {remark}", path=path, remark=remark)
+            return tr("Saved {path}", path=path)
+
+        self._io_queue.run(tr("Writing {name}…", name=path.name), write_and_tell)
 
     # Rows
 
@@ -95,7 +111,7 @@ class Exports(QObject):
         state = self._store.state
         if (dataset := state.results.dataset) is not None:
             self.save_scored_table(
-                "predictions" if rows is None else "rows",
+                tr("predictions") if rows is None else tr("rows"),
                 partial(own_scored_table, dataset, state.fresh_run),
                 rows,
             )
@@ -111,8 +127,12 @@ class Exports(QObject):
             note = write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
             return "" if note is None else str(note)
 
-        title = "Save the predictions" if rows is None else f"Save {plural(len(rows.rows), 'row')}"
-        self.ask(title, name, _TABLES, lambda path: self.write(path, partial(write, path)))
+        title = (
+            tr("Save the predictions")
+            if rows is None
+            else trn("Save {count} row", "Save {count} rows", len(rows.rows))
+        )
+        self.ask(title, name, _translated(_TABLES), lambda path: self.write(path, partial(write, path)))
 
     # Text
 
@@ -122,11 +142,11 @@ class Exports(QObject):
             return
         indices = range(len(run.model.trees)) if every else [state.tree_index]
         trees = {index: tree_name(run.model, index) for index in indices}
-        name = "trees" if len(trees) > 1 else trees[indices[0]].lower()
+        name = tr("trees") if len(trees) > 1 else trees[indices[0]].lower()
         self.ask(
-            f"Save {plural(len(trees), 'tree')}",
+            trn("Save {count} tree", "Save {count} trees", len(trees)),
             name,
-            _TREES,
+            _translated(_TREES),
             lambda path: self.write(path, partial(write_trees, path, run, trees)),
         )
 
@@ -142,4 +162,8 @@ class Exports(QObject):
             self._status.report(error)
             return
         QApplication.clipboard().setText(script)
-        self._status.announce("Copied a Python script that makes this model again")
+        self._status.announce(tr("Copied a Python script that makes this model again"))
+
+
+def _translated(kinds: dict[str, str]) -> dict[str, str]:
+    return {suffix: tr(name) for suffix, name in kinds.items()}

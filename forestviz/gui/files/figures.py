@@ -11,28 +11,34 @@ from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import draw_text, text_width
 from forestviz.text.descriptions.models import model_title
+from forestviz.text.language import tr
 
 _LINE = 18
 
 
 def captioned(pane: Pane, state: State) -> Figure:
-    figure, run = pane.figure(), state.results.pinned if pane.is_pinned else state.shown.run
+    figure = pane.figure()
+    run = state.results.pinned if pane.is_pinned else state.shown.run
     assert run is not None
-    palette, width = pane.key(), figure.size.width() - 2 * MARGIN
+    palette = pane.key()
+    width = figure.size.width() - 2 * MARGIN
     keys = [] if palette is None else class_keys(palette)
     key_height = (
         0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
     )
-    lines = [model_title(run), f"predicting {run.dataset.task.target} in {run.dataset.source.name}"]
-    if text_width(caption := " ".join(lines), theme.font(11)) <= width:
-        lines = [caption]
+    model = model_title(run)
+    target = run.dataset.task.target
+    table = run.dataset.source.name
+    lines = [tr("{model} predicting {target} in {table}", model=model, target=target, table=table)]
+    if text_width(lines[0], theme.font(11)) > width:
+        lines = [model, tr("predicting {target} in {table}", target=target, table=table)]
 
     def draw(painter: QPainter) -> None:
         painter.translate(MARGIN, 2)
         if keys:
             draw_keys(painter, keys, theme.font(11), theme.INK, width)
         elif palette is not None:
-            name = SCALE_NAMES.get(palette.meaning, run.dataset.task.target)
+            name = tr(SCALE_NAMES[palette.meaning]) if palette.meaning in SCALE_NAMES else target
             draw_scale(painter, palette, name[:30], min(width, 300))
         for at, line in enumerate(lines):
             draw_text(

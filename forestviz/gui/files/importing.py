@@ -14,30 +14,44 @@ from PySide6.QtWidgets import (
 )
 
 from forestviz.errors import DataError
-from forestviz.gui.files.preview import KIND_NAMES, Preview
+from forestviz.gui.files.preview import Preview
 from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, passing_menu
 from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
+from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, translatable, trn
 from forestviz.workers import Cancel
 
 Outcome = tuple[Loaded | None, Source | DataError]  # A table can be read, and so previewed, yet be of no use.
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "big5", "shift_jis", "euc-kr")
-_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
-    "sheet": ("Sheet", {}),
-    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
-    "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),
-    "skip_lines": ("Lines above the table", {count: str(count) for count in range(21)}),
-    "header": ("First row", {True: "Names", False: "Values"}),
-    "header_rows": ("Rows in the header", {count: str(count) for count in range(1, 6)}),
-    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
-    "day_first": ("Dates", {True: "Day first", False: "Month first"}),
+_READ_AS = {
+    Kind.NUMBER: translatable("Read as numbers"),
+    Kind.DATE: translatable("Read as dates"),
+    Kind.TIME: translatable("Read as times"),
+    Kind.MONTH: translatable("Read as months"),
+    Kind.CATEGORY: translatable("Read as text"),
+    Kind.ORDERED: translatable("Read as ordered text"),
 }
 _PREVIEW_ROWS = 1000
+
+
+def _choices() -> dict[str, tuple[str, dict[Any, str]]]:
+    """The label and the options of each override."""
+    separators = {",": tr("Comma"), ";": tr("Semicolon"), "\t": tr("Tab"), "|": tr("Bar"), " ": tr("Space")}
+    return {
+        "sheet": (tr("Sheet"), {}),
+        "encoding": (tr("Encoding"), {name: name for name in _ENCODINGS}),
+        "separator": (tr("Separator"), separators),
+        "skip_lines": (tr("Lines above the table"), {count: str(count) for count in range(21)}),
+        "header": (tr("First row"), {True: tr("Names"), False: tr("Values")}),
+        "header_rows": (tr("Rows in the header"), {count: str(count) for count in range(1, 6)}),
+        "decimal": (tr("Decimal mark"), {".": tr("Point"), ",": tr("Comma")}),
+        "day_first": (tr("Dates"), {True: tr("Day first"), False: tr("Month first")}),
+    }
 
 
 class ImportDialog(QDialog):
@@ -48,23 +62,23 @@ class ImportDialog(QDialog):
         self._origin = origin
         self._runner = runner
         self._source: Source | None = None
-        self.setWindowTitle(f"Import {origin.file.name}")
+        self.setWindowTitle(tr("Import {name}", name=origin.file.name))
         self.setObjectName("scrolled")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(940, 540)
 
         self._form = QFormLayout(verticalSpacing=8)
-        self.choices = {name: Dropdown(label) for name, (label, _) in _CHOICES.items()}
+        self.choices = {name: Dropdown(label) for name, (label, _) in _choices().items()}
         for name, dropdown in self.choices.items():
             dropdown.setMinimumWidth(150)
-            dropdown.setPlaceholderText("Automatic")
+            dropdown.setPlaceholderText(tr("Automatic"))
             dropdown.chosen.connect(partial(self._change, name))
-            self._form.addRow(_label(_CHOICES[name][0]), dropdown)
+            self._form.addRow(_label(_choices()[name][0]), dropdown)
             self._form.setRowVisible(dropdown, False)
         self.missing = QLineEdit()
-        self.missing.setToolTip("What counts as missing besides a blank, with semicolons between")
+        self.missing.setToolTip(tr("What counts as missing besides a blank, with semicolons between"))
         self.missing.editingFinished.connect(self._change_missing)
-        self._form.addRow(_label("Missing values"), self.missing)
+        self._form.addRow(_label(tr("Missing values")), self.missing)
 
         self.cause = Paragraph(size=13)
         self.notes = Paragraph("callout")
@@ -74,10 +88,10 @@ class ImportDialog(QDialog):
         self._trouble = boxed(column(self.cause, self._fix_row, margins=(12, 10, 12, 10)), "banner")
         self._trouble.hide()
         self.preview = Preview()
-        self._hint = aside("The preview appears once the file can be read.", CENTRE)
+        self._hint = aside(tr("The preview appears once the file can be read."), CENTRE)
         self.preview.viewport().setLayout(column(self._hint))
         self.preview.horizontalHeader().sectionClicked.connect(self._offer_kinds)
-        buttons, self.open_button = dialog_buttons(self, "Open", self._open)
+        buttons, self.open_button = dialog_buttons(self, tr("Open"), self._open)
         self.finished.connect(runner.cancel)
 
         left = boxed(column(self._form, self.notes, None))
@@ -96,14 +110,12 @@ class ImportDialog(QDialog):
             )
 
     def _offer_kinds(self, section: int) -> None:
-        name, header, menu = (
-            self.preview.frame.columns[section],
-            self.preview.horizontalHeader(),
-            passing_menu(self),
-        )
-        for kind, label in KIND_NAMES.items():
+        name = self.preview.frame.columns[section]
+        header = self.preview.horizontalHeader()
+        menu = passing_menu(self)
+        for kind, label in _READ_AS.items():
             kinds = {**self._origin.overrides.get("kinds", {}), name: kind.value}
-            menu.addAction(f"Read as {label}", partial(self._change, "kinds", kinds))
+            menu.addAction(tr(label), partial(self._change, "kinds", kinds))
         corner = header.rect().bottomLeft()
         corner.setX(header.sectionViewportPosition(section))
         menu.popup(header.mapToGlobal(corner))
@@ -121,7 +133,7 @@ class ImportDialog(QDialog):
         self._origin = Origin(self._origin.file, cast(Overrides, overrides | changes))
         self.missing.setText("; ".join(self._origin.overrides.get("missing", ["?"])))
         self.open_button.setEnabled(False)
-        self.summary.set_text("Reading…")
+        self.summary.set_text(tr("Reading…"))
         self._runner.submit(partial(_attempt, self._origin), self._show)
 
     def _show(self, outcome: Outcome) -> None:
@@ -138,15 +150,19 @@ class ImportDialog(QDialog):
         self.preview.show_frame(frame.iloc[:_PREVIEW_ROWS])
         self._hint.setVisible(loaded is None)
         self.notes.set_text("" if loaded is None else "\n".join(loaded.notes))
-        size = f"{plural(len(frame), 'row')}, {plural(frame.shape[1], 'column')}"
-        self.summary.set_text("" if loaded is None else f"{size}. Click a column's name to change its kind.")
+        summary = tr(
+            "{rows}, {columns}. Click a column's name to change its kind.",
+            rows=trn("{count} row", "{count} rows", len(frame)),
+            columns=trn("{count} column", "{count} columns", frame.shape[1]),
+        )
+        self.summary.set_text("" if loaded is None else summary)
 
     def _show_choices(self, values: dict[str, Any], sheets: tuple[str, ...]) -> None:
         if values.get("header"):
             values = {"header_rows": 1, **values}
         for name, dropdown in self.choices.items():
             if name in values:  # A control stays once shown, so that a wrong choice can be taken back.
-                options = {sheet: sheet for sheet in sheets} if name == "sheet" else _CHOICES[name][1]
+                options = {sheet: sheet for sheet in sheets} if name == "sheet" else _choices()[name][1]
                 value = values[name]
                 dropdown.show_options(
                     options if value in options or value is None else {value: str(value), **options}, value

@@ -9,6 +9,7 @@ from forestviz.gui.control.export_views import copy_for_export
 from forestviz.gui.look import theme
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.store import Store
+from forestviz.text.language import tr
 
 
 class OffscreenRenderer(QObject):
@@ -36,7 +37,7 @@ class OffscreenRenderer(QObject):
         self._timer.timeout.connect(self._go_on)
         self._timer.start()
         outer.io_queue.cancelled.connect(self._finish)
-        self._io_queue.show_activity("Drawing…")
+        self._io_queue.show_activity(tr("Drawing…"))
 
     def _go_on(self) -> None:
         """One result can lead to a request for another, so it waits for two quiet turns."""

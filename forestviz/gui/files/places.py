@@ -8,6 +8,8 @@ from platformdirs import user_state_path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from forestviz.text.language import tr
+
 _MOST_RECENT = 10
 
 
@@ -28,9 +30,14 @@ def set_recent(paths: list[Path]) -> None:
     remembered().setValue("recent", [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT])
 
 
+def name_filter(name: str, patterns: str) -> str:
+    """In the form that Qt's file dialog parses, which a translation must not change."""
+    return f"{name} ({patterns})"
+
+
 def ask_to_open(parent: QWidget, title: str, kinds: str, then: Callable[[Path], None]) -> None:
     dialog = _dialog(parent, title, then)
-    dialog.setNameFilter(f"{kinds};;All files (*)")
+    dialog.setNameFilters([kinds, name_filter(tr("All files"), "*")])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
 
@@ -39,7 +46,7 @@ def ask_to_save(
     parent: QWidget, title: str, stem: str, kinds: dict[str, str], then: Callable[[Path], None]
 ) -> None:
     """`kinds` names the formats by suffix. The path given to `then` ends in one of those suffixes."""
-    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    suffixes = {name_filter(name, f"*{suffix}"): suffix for suffix, name in kinds.items()}
 
     def take(path: Path) -> None:
         if path.suffix.lower() in kinds:

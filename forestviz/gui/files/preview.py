@@ -10,14 +10,16 @@ from forestviz.gui.widgets.grid import Grid, Index, Title
 from forestviz.gui.widgets.text import LEFT, RIGHT
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, kind_of
+from forestviz.text.language import tr, translatable
+from forestviz.text.messages.columns import missing_value
 
-KIND_NAMES = {
-    Kind.NUMBER: "numbers",
-    Kind.DATE: "dates",
-    Kind.TIME: "times",
-    Kind.MONTH: "months",
-    Kind.CATEGORY: "text",
-    Kind.ORDERED: "ordered text",
+_KIND_NAMES = {
+    Kind.NUMBER: translatable("numbers"),
+    Kind.DATE: translatable("dates"),
+    Kind.TIME: translatable("times"),
+    Kind.MONTH: translatable("months"),
+    Kind.CATEGORY: translatable("text"),
+    Kind.ORDERED: translatable("ordered text"),
 }
 _ROW_HEIGHT = 30
 _SIZED_COLUMNS = 50
@@ -27,7 +29,7 @@ class Preview(Grid):
     """It looks like a spreadsheet, with Qt's own headers and cells."""
 
     def __init__(self) -> None:
-        super().__init__("Preview", _ROW_HEIGHT)
+        super().__init__(tr("Preview"), _ROW_HEIGHT)
         self.frame = pd.DataFrame()
         self.setObjectName("preview")
         header = QHeaderView(Qt.Orientation.Horizontal, self)
@@ -51,13 +53,14 @@ class Preview(Grid):
             self.resizeColumnToContents(column)
 
     def header_text(self, column: int) -> str:
-        return f"{self.titles[column].text}\n{KIND_NAMES[kind_of(self.frame.iloc[:, column])]} ▾"
+        kind = tr(_KIND_NAMES[kind_of(self.frame.iloc[:, column])])
+        return f"{self.titles[column].text}\n{kind} ▾"
 
     def is_missing(self, row: int, column: int) -> bool:
         return bool(pd.isna(self.frame.iat[row, column]))
 
     def cell_text(self, row: int, column: int) -> str:
-        return "missing" if self.is_missing(row, column) else cell_text(self.frame.iat[row, column])
+        return missing_value() if self.is_missing(row, column) else cell_text(self.frame.iat[row, column])
 
 
 class _PlainCell(QStyledItemDelegate):

@@ -20,13 +20,14 @@ from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph
 from forestviz.storage.project import SUFFIX, save_project
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 _LEAST_WAIT_MS = 1000
 _REST = 20  # Times as long as the last copy took.
 
 
-class _Slot:
+class _Backup:
     """A folder for one window's copy. Its lock dies with the process, which is how a crash shows."""
 
     def __init__(self, folder: Path) -> None:
@@ -72,15 +73,15 @@ class Recovery(QFrame):
         self._watch = Watch()
         self._root = state_folder() / "recovery"
         self._runner = controller.store.new_runner("detail")
-        self._own = _Slot(self._root / uuid.uuid4().hex)
-        self._offered: _Slot | None = None
+        self._own = _Backup(self._root / uuid.uuid4().hex)
+        self._offered: _Backup | None = None
         self._is_wanted = True
         self._timer = QTimer(self, singleShot=True, interval=_LEAST_WAIT_MS)
         self.setObjectName("offer")
         self.message = Paragraph(size=13)
-        self.restore = QPushButton("Restore")
-        self.discard = flat_button("Discard", "Delete the recovered work")
-        self.later = flat_button("Later")
+        self.restore = QPushButton(tr("Restore"))
+        self.discard = flat_button(tr("Discard"), tr("Delete the recovered work"))
+        self.later = flat_button(tr("Later"))
         box = row(self.message, self.restore, self.discard, self.later, margins=(12, 6, 8, 6))
         box.setStretch(0, 1)
         self.setLayout(box)
@@ -97,18 +98,22 @@ class Recovery(QFrame):
         """Show the latest work that a window left behind, if any did."""
         self._withdraw()
         folders = [each for each in self._root.glob("*") if each.is_dir() and each != self._own.folder]
-        for slot in map(_Slot, sorted(folders, key=lambda each: -each.stat().st_mtime)):
-            if not slot.claim():
+        for backup in map(_Backup, sorted(folders, key=lambda each: -each.stat().st_mtime)):
+            if not backup.claim():
                 continue
-            for copy in slot.copies():
+            for copy in backup.copies():
                 moment = datetime.fromtimestamp(copy.stat().st_mtime)
                 self.message.set_text(
-                    f"Unsaved work on “{copy.stem}” was recovered from {moment:%d %b, %H:%M}."
+                    tr(
+                        "Unsaved work on “{name}” was recovered from {moment:%d %b, %H:%M}.",
+                        name=copy.stem,
+                        moment=moment,
+                    )
                 )
-                self._offered = slot
+                self._offered = backup
                 self.show()
                 return
-            slot.empty()
+            backup.empty()
 
     def forget(self) -> None:
         self._is_wanted = False
@@ -161,26 +166,27 @@ class Recovery(QFrame):
             self._timer.start()
 
     def _copy(self) -> None:
-        slot, path = self._own, self._own.folder / f"{self._document.stem[:60]}{SUFFIX}"
+        backup = self._own
+        path = backup.folder / f"{self._document.stem[:60]}{SUFFIX}"
         home, stamp = self._document.path, self._document.stamp
         project = project_of(self._controller.store.state) if self._document.is_unsaved else None
         if self._runner.busy:
             self._timer.start()
         elif project is None:
-            slot.empty()
+            backup.empty()
         else:
 
             def write(cancel: Cancel) -> float:
                 started = time.perf_counter()
                 with suppress(OSError, ValueError):  # A full disk must not interrupt the work with errors.
                     self._root.mkdir(0o700, parents=True, exist_ok=True)
-                    slot.claim()
-                    slot.folder.mkdir(exist_ok=True)
+                    backup.claim()
+                    backup.folder.mkdir(exist_ok=True)
                     save_project(path, replace(project, run=None))  # Its trees grow again.
-                    slot.empty(but=path)
+                    backup.empty(but=path)
                     if home is not None:
-                        slot.stamp.write_text(stamp, encoding="ascii")
-                        slot.home.write_bytes(bytes(home))
+                        backup.stamp.write_text(stamp, encoding="ascii")
+                        backup.home.write_bytes(bytes(home))
                 return time.perf_counter() - started
 
             self._runner.submit(write, self._rest)

@@ -13,6 +13,7 @@ from forestviz.gui.files.offscreen import OffscreenRenderer
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.figure import Figure
 from forestviz.storage.report_content import Importance, write_report
+from forestviz.text.language import tr
 
 _PAGE_SIZE = (1020, 1080)
 _PAGES: tuple[PageName, ...] = ("forest", "evaluate", "model")
@@ -26,7 +27,7 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
         set_up_report(renderer.store, run)
         for page in _PAGES:
             renderer.controller.view.show_page(page)
-            yield "Drawing the report…"
+            yield tr("Drawing the report…")
             for pane in renderer.pages.current.panes:
                 if pane.is_reported():
                     figure = captioned(pane, renderer.store.state)
@@ -50,4 +51,4 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
     def start(path: Path) -> None:
         OffscreenRenderer(controller, _PAGE_SIZE, partial(gather, path))
 
-    exports.ask("Save the report", "report", {".html": "Web page"}, start)
+    exports.ask(tr("Save the report"), tr("report"), {".html": tr("Web page")}, start)

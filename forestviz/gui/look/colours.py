@@ -48,16 +48,16 @@ def _class_colours(n_classes: int, dark: bool) -> Array:
         grid = grid[
             (lightness > (95 if dark else 55)) & (lightness < 200) & (abs(np.ptp(grid, axis=1) - 100) < 60)
         ]
-        seen, nearest = _inputs_of(grid), np.full(len(grid), np.inf)
+        seen, nearest = _as_seen(grid), np.full(len(grid), np.inf)
         for place in range(n_classes - 1):
-            gaps = np.square(seen - _inputs_of(np.array([chosen[place]]))).sum(axis=-1)
+            gaps = np.square(seen - _as_seen(np.array([chosen[place]]))).sum(axis=-1)
             nearest = np.minimum(nearest, gaps.min(axis=0) + 0.2 * gaps[0])
             if place == len(chosen) - 1:
                 chosen.append(tuple(grid[nearest.argmax()]))
     return np.array(chosen, np.uint8).reshape(-1, 3)
 
 
-def _inputs_of(colours: Array) -> Array:
+def _as_seen(colours: Array) -> Array:
     linear = (colours / 255) ** 2.2
     views = np.stack([linear, *(linear @ model.T for model in _DICHROMATS)])
     return np.asarray(np.clip(views, 0, 1) ** (1 / 2.2) * [1.4, 2.0, 1.2])

@@ -6,8 +6,9 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.surface.scenes import SurfaceGrid
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look.colours import Palette
+from forestviz.text.language import translatable
 
-SCALE_NAMES = {"signed": "residual", "reality": "gain kept"}
+SCALE_NAMES = {"signed": translatable("residual"), "reality": translatable("gain kept")}
 
 
 def tree_palette(routed: RoutedTree) -> Palette:

@@ -18,6 +18,7 @@ from forestviz.gui.views.timeline import Timeline
 from forestviz.gui.views.tree.view import TreeView
 from forestviz.gui.widgets.boxes import ACROSS, DOWN, GAP, boxed, column
 from forestviz.gui.widgets.pane import Pane
+from forestviz.text.language import tr
 
 _Row = list[tuple[Pane, int]]  # Panes, each with its share of the width.
 
@@ -87,7 +88,7 @@ class ModelPage(Page):
             self.pinned = self.pinned or PinnedSide(self._store, self)
             trees, surfaces = [self.pinned.tree, self.tree], [self.pinned.surface, self.surface]
         elif has_newest := is_ensemble and state.is_on_timeline:
-            self.one_tree = self.one_tree or SurfaceView(self._controller, "Tree", of_tree=True)
+            self.one_tree = self.one_tree or SurfaceView(self._controller, tr("Tree"), of_tree=True)
             surfaces = [self.one_tree, self.surface]
         graphs, planes, error = (
             kept("tree", trees, 70),

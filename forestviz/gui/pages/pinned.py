@@ -7,6 +7,7 @@ from forestviz.gui.control.pinned_mirror import PinnedMirror
 from forestviz.gui.store import Store
 from forestviz.gui.views.surface.view import SurfaceView
 from forestviz.gui.views.tree.view import TreeView
+from forestviz.text.language import tr
 
 
 class PinnedSide(QObject):
@@ -14,8 +15,8 @@ class PinnedSide(QObject):
         super().__init__(page)
         inner = Store(outer)
         controller = Controller(inner)
-        self.tree = TreeView(controller, "Pinned: ")
-        self.surface = SurfaceView(controller, "Pinned")
+        self.tree = TreeView(controller, tr("Pinned: "))
+        self.surface = SurfaceView(controller, tr("Pinned"))
         self.tree.is_pinned = self.surface.is_pinned = True
         self.destroyed.connect(inner.deleteLater)
         PinnedMirror(outer, inner, self)

@@ -9,7 +9,9 @@ from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, aside
 from forestviz.text.figures import number_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
+from forestviz.text.phrases import list_text
 
 _BLINK_MS = 150
 
@@ -19,7 +21,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._store = controller.store
         self.text = aside()
-        self.cancel = flat_button("Cancel", "Stop, and keep the trees grown so far (Esc)")
+        self.cancel = flat_button(tr("Cancel"), tr("Stop, and keep the trees grown so far (Esc)"))
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(160)
         self.addWidget(
@@ -28,12 +30,12 @@ class StatusBar(QStatusBar):
         self.setFixedHeight(28)
         self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
         self._is_overdue = False
-        self._timer.timeout.connect(self._own_up)
+        self._timer.timeout.connect(self._show_overdue_work)
         self.cancel.clicked.connect(controller.cancel)
         self._store.changed.connect(self._refresh)
         self._refresh()
 
-    def _own_up(self) -> None:
+    def _show_overdue_work(self) -> None:
         self._is_overdue = True
         self._refresh()
 
@@ -62,13 +64,19 @@ class StatusBar(QStatusBar):
 
 
 def _outcome(run: Run) -> str:
-    trees = plural(len(run.model.trees), "tree")
-    made = (
-        f"Trained {trees} in {number_text(run.seconds, 2)} s" if run.finished else f"Cancelled after {trees}"
-    )
-    return (
-        f"{made} · {plural(run.dataset.n_training, 'training row')}, {plural(run.dataset.n_test, 'test row')}"
-    )
+    n_trees = len(run.model.trees)
+    if run.finished:
+        seconds = number_text(run.seconds, 2)
+        made = trn(
+            "Trained {count} tree in {seconds} s",
+            "Trained {count} trees in {seconds} s",
+            n_trees,
+            seconds=seconds,
+        )
+    else:
+        made = trn("Cancelled after {count} tree", "Cancelled after {count} trees", n_trees)
+    rows = [role_rows("training", run.dataset.n_training), role_rows("test", run.dataset.n_test)]
+    return f"{made} · {list_text(rows, len(rows))}"
 
 
 class Banner(QFrame):
@@ -78,7 +86,7 @@ class Banner(QFrame):
         self.hide()
         self._store = controller.store
         self.message = Paragraph(size=13)
-        self.dismiss = flat_button("Dismiss")
+        self.dismiss = flat_button(tr("Dismiss"))
         box = row(self.message, self.dismiss, margins=(12, 8, 8, 8))
         box.setStretch(0, 1)
         self.setLayout(box)

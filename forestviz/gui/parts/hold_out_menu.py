@@ -7,13 +7,14 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.table.roles import Trait
 from forestviz.table.schema import Kind
+from forestviz.text.language import tr
 
 _MOST_CHOICES = 40
 
 
 class HoldOutMenu(Chooser):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Which rows are held out for testing: any, whole groups, or the latest", 145)
+        super().__init__(tr("Which rows are held out for testing: any, whole groups, or the latest"), 145)
         self._store = controller.store
         self._watch = Watch()
         self.chosen.connect(lambda name: controller.table.change_task(held_by=name))
@@ -23,22 +24,23 @@ class HoldOutMenu(Chooser):
     def _refresh(self) -> None:
         dataset, task = self._store.state.results.dataset, self._store.state.request.task
         if dataset is None or task is None:
-            self.show_options({None: "Held out at random"}, None)
+            self.show_options({None: tr("Held out at random")}, None)
         elif self._watch("choices", dataset.source, task.target, task.held_by):
             traits, held_by = dataset.source.traits, task.held_by
             names = (name for name, trait in traits.items() if name != task.target and _can_hold(trait))
             options: dict[str | None, str] = {
-                None: "At random, with each class keeping its share" if task.classify else "At random"
+                None: tr("At random, with each class keeping its share") if task.classify else tr("At random")
             }
             for name in traits.keys() & {*islice(names, _MOST_CHOICES), held_by or ""}:
                 options[name] = (
-                    f"The latest by {name}" if traits[name].kind.is_calendar else f"Whole groups of {name}"
+                    tr("The latest by {name}", name=name)
+                    if traits[name].kind.is_calendar
+                    else tr("Whole groups of {name}", name=name)
                 )
-            short = "at random" if held_by is None else f"by {held_by}"
             self.show_options(
                 {name: options[name] for name in (None, *traits) if name in options},
                 held_by,
-                f"Held out {short}",
+                tr("Held out at random") if held_by is None else tr("Held out by {name}", name=held_by),
             )
 
 

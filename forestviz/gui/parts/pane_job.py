@@ -15,6 +15,7 @@ from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 Inputs = tuple[Any, ...]
@@ -62,8 +63,8 @@ class PaneJob(QWidget):
         self._is_due = False
         self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
         self.bar = QProgressBar(textVisible=False)
-        self.cancel = flat_button("Cancel")
-        self.run = flat_button("Run")
+        self.cancel = flat_button(tr("Cancel"))
+        self.run = flat_button(tr("Run"))
         self.bar.setFixedWidth(30)
         self.cancel.setFixedWidth(58)
         self.run.setObjectName("link")

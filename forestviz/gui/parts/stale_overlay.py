@@ -8,6 +8,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
+from forestviz.text.language import tr
 
 _BLINK_MS = 250  # A fit that ends sooner needs no mark.
 
@@ -45,7 +46,9 @@ class StaleOverlay(Drawn):
         painter.fillRect(self.rect(), theme.faded(theme.PAPER, 135))
         if self._explains:
             text = (
-                "Out of date. Training…" if self._store.state.status.activity else "Out of date. Press Train."
+                tr("Out of date. Training…")
+                if self._store.state.status.activity
+                else tr("Out of date. Press Train.")
             )
             pill = QRectF(14, 58, text_width(text, theme.font(12)) + 26, 26)
             draw_box(painter, pill, theme.INK, radius=13)

@@ -8,6 +8,7 @@ from forestviz.gui.display import check_display
 from forestviz.gui.files.places import remembered
 from forestviz.gui.look import theme
 from forestviz.resources import ASSETS
+from forestviz.text.language import tr
 
 PANEL_WIDTHS = (262, 316)
 _NAME, _SIZE = "forestviz", (1440, 900)
@@ -72,7 +73,7 @@ class LoadingWindow(BaseWindow):
         columns = QHBoxLayout(centre)
         columns.setContentsMargins(0, 0, 0, 0)
         columns.setSpacing(0)
-        for text, width in (("", PANEL_WIDTHS[0]), ("Starting forestviz…", 0), ("", PANEL_WIDTHS[1])):
+        for text, width in (("", PANEL_WIDTHS[0]), (tr("Starting forestviz…"), 0), ("", PANEL_WIDTHS[1])):
             label = QLabel(text, alignment=Qt.AlignmentFlag.AlignCenter)
             label.setObjectName("panel" if width else "page")
             label.setMinimumWidth(width)

@@ -9,24 +9,27 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QMessageBox, QWidget
 
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.text import Line, aside, heading
+from forestviz.text.language import tr
 
-_GESTURES = {
-    "In a tree": {
-        "Select a node": "Click, or arrows",
-        "Fold or unfold": "Double-click, or Space",
-        "Zoom": "Wheel, or + − 0",
-        "Find a column": "Ctrl+F",
-    },
-    "Among the candidates": {"Try one": "↑ ↓", "Use it": "Enter"},
-    "In a plot": {
-        "Follow a row": "Click its point",
-        "Select rows": "Drag (Shift on the surface)",
-        "Show everything": "Double-click",
-    },
-    "In the list of runs": {"Overlay, or restore": "Space, or Enter"},
-    "In a lesson": {"Turn the page": "Page Up, Page Down"},
-    "While presenting": {"Step": "← →", "Leave": "Esc"},
-}
+
+def _gestures() -> dict[str, dict[str, str]]:
+    return {
+        tr("In a tree"): {
+            tr("Select a node"): tr("Click, or arrows"),
+            tr("Fold or unfold"): tr("Double-click, or Space"),
+            tr("Zoom"): tr("Wheel, or + − 0"),
+            tr("Find a column"): tr("Ctrl+F"),
+        },
+        tr("Among the candidates"): {tr("Try one"): "↑ ↓", tr("Use it"): tr("Enter")},
+        tr("In a plot"): {
+            tr("Follow a row"): tr("Click its point"),
+            tr("Select rows"): tr("Drag (Shift on the surface)"),
+            tr("Show everything"): tr("Double-click"),
+        },
+        tr("In the list of runs"): {tr("Overlay, or restore"): tr("Space, or Enter")},
+        tr("In a lesson"): {tr("Turn the page"): tr("Page Up, Page Down")},
+        tr("While presenting"): {tr("Step"): "← →", tr("Leave"): tr("Esc")},
+    }
 
 
 def show_keys(window: QWidget, menus: Iterable[QMenu]) -> None:
@@ -38,13 +41,13 @@ def show_keys(window: QWidget, menus: Iterable[QMenu]) -> None:
         if not action.shortcut().isEmpty()
     }
     dialog = QDialog(window)
-    dialog.setWindowTitle("Keys and mouse")
+    dialog.setWindowTitle(tr("Keys and mouse"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    anywhere = {"Anywhere": keys | {"Cancel, or clear the selection": "Esc"}}
+    anywhere = {tr("Anywhere"): keys | {tr("Cancel, or clear the selection"): tr("Esc")}}
     dialog.setLayout(
         row(
             column(_table(anywhere), None),
-            column(_table(_GESTURES), None),
+            column(_table(_gestures()), None),
             spacing=36,
             margins=(20, 6, 20, 18),
         )
@@ -68,13 +71,15 @@ def _table(groups: dict[str, dict[str, str]]) -> QGridLayout:
 
 def show_about(window: QWidget) -> None:
     box = QMessageBox(window)
-    box.setWindowTitle("About forestviz")
+    box.setWindowTitle(tr("About forestviz"))
     box.setIconPixmap(window.windowIcon().pixmap(56))
     box.setText(f"forestviz {version('forestviz')}")
-    box.setInformativeText(
-        "See how decision trees and their ensembles learn.\n\n"
+    purpose = tr("See how decision trees and their ensembles learn.")
+    credit = tr(
         "Built on Qt (LGPL), pyqtgraph, numpy, pandas and numba. "
         "The typeface is Inter (SIL Open Font License). Point at a sample in its menu for its credit."
     )
+    box.setInformativeText(f"{purpose}\n\n{credit}")
+    box.addButton(QMessageBox.StandardButton.Ok).setText(tr("OK"))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

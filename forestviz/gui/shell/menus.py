@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy, QWidget
@@ -14,7 +14,7 @@ from forestviz.gui.files.animation import ask_for_animation
 from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
-from forestviz.gui.files.places import ask_to_open, recent_files, remembered, set_recent
+from forestviz.gui.files.places import ask_to_open, name_filter, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.shell.base_window import follow_look
@@ -28,8 +28,15 @@ from forestviz.table.generators import SHAPES, Generated
 from forestviz.table.reading import Pasted
 from forestviz.table.samples import SAMPLES
 from forestviz.table.source import Source
+from forestviz.text.language import tr, translatable
 
 _Keys = QKeySequence.StandardKey
+_PAGE_LABELS: dict[PageName, tuple[str, str]] = {  # On its tab, and in the View menu.
+    "data": (translatable("Data"), translatable("&Data page")),
+    "model": (translatable("Model"), translatable("&Model page")),
+    "forest": (translatable("Forest"), translatable("&Forest page")),
+    "evaluate": (translatable("Evaluate"), translatable("&Evaluate page")),
+}
 
 
 class MenuTargets(NamedTuple):
@@ -56,13 +63,15 @@ class MenuBar(QFrame):
         self.setObjectName("bar")
         left = QMenuBar()
         right = QMenuBar(nativeMenuBar=False)
-        self.file, self.edit, self.samples, self.model, self.view = (
-            left.addMenu(title) for title in ("&File", "&Edit", "&Samples", "&Model", "&View")
-        )
-        self.lessons, self.export, self.help = (
-            right.addMenu(title) for title in ("&Lessons", "E&xport", "&Help")
-        )
-        self.tabs = Segments({name: name.capitalize() for name in get_args(PageName)})
+        self.file = left.addMenu(tr("&File"))
+        self.edit = left.addMenu(tr("&Edit"))
+        self.samples = left.addMenu(tr("&Samples"))
+        self.model = left.addMenu(tr("&Model"))
+        self.view = left.addMenu(tr("&View"))
+        self.lessons = right.addMenu(tr("&Lessons"))
+        self.export = right.addMenu(tr("E&xport"))
+        self.help = right.addMenu(tr("&Help"))
+        self.tabs = Segments({name: tr(tab) for name, (tab, _) in _PAGE_LABELS.items()})
         box = row(boxed(row(left, None)), self.tabs, boxed(row(None, right)), margins=(6, 4, 6, 5))
         for place in (0, 2):
             box.setStretch(place, 1)
@@ -114,16 +123,16 @@ class MenuBar(QFrame):
         targets = self._targets
         document = targets.document
         add = partial(self._add, self.file)
-        add("&Open…", document.choose, _Keys.Open)
-        self.recent = self.file.addMenu("Open &recent")
+        add(tr("&Open…"), document.choose, _Keys.Open)
+        self.recent = self.file.addMenu(tr("Open &recent"))
         self.file.aboutToShow.connect(self._list_recent)
-        add("&Paste a table", lambda: document.open(Pasted(QApplication.clipboard().text())), _Keys.Paste)
-        add("&Import choices…", targets.read_again, when=self._has_origin)
+        add(tr("&Paste a table"), lambda: document.open(Pasted(QApplication.clipboard().text())), _Keys.Paste)
+        add(tr("&Import choices…"), targets.read_again, when=self._has_origin)
         self.file.addSeparator()
-        add("&Save", document.save, _Keys.Save, self._has_table)
-        add("Save &as…", document.save_as, "Ctrl+Shift+S", self._has_table)
+        add(tr("&Save"), document.save, _Keys.Save, self._has_table)
+        add(tr("Save &as…"), document.save_as, "Ctrl+Shift+S", self._has_table)
         self.file.addSeparator()
-        add("&Quit", partial(document.before_leaving, targets.quit), "Ctrl+Q")
+        add(tr("&Quit"), partial(document.before_leaving, targets.quit), "Ctrl+Q")
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -134,14 +143,14 @@ class MenuBar(QFrame):
                 partial(self._targets.document.open, path),
             )
         self.recent.addSeparator()
-        self._add(self.recent, "Clear this list", partial(set_recent, []))
+        self._add(self.recent, tr("Clear this list"), partial(set_recent, []))
         self.recent.setEnabled(bool(paths))
 
     def _fill_others(self) -> None:
         targets = self._targets
         controller = targets.controller
         add = self._add
-        for text, steps, key in (("&Undo", -1, _Keys.Undo), ("&Redo", 1, _Keys.Redo)):
+        for text, steps, key in ((tr("&Undo"), -1, _Keys.Undo), (tr("&Redo"), 1, _Keys.Redo)):
             add(
                 self.edit,
                 text,
@@ -150,21 +159,21 @@ class MenuBar(QFrame):
                 partial(controller.history.can_step, steps),
             )
         self.edit.addSeparator()
-        add(self.edit, "&Clear the selection\tEsc", controller.selection.clear)
+        add(self.edit, _with_escape_key(tr("&Clear the selection")), controller.selection.clear)
         add(
             self.edit,
-            "&Leave the selected rows out",
+            tr("&Leave the selected rows out"),
             controller.table.leave_out,
             when=lambda: len(self._store.state.chosen_rows),
         )
         add(
             self.edit,
-            "&Put all rows back",
+            tr("&Put all rows back"),
             partial(controller.table.change_task, left_out=()),
             when=self._has_left_out,
         )
         self.edit.addSeparator()
-        add(self.edit, "Try another &split", targets.go_to_candidates, "Ctrl+E", self._has_model)
+        add(self.edit, tr("Try another &split"), targets.go_to_candidates, "Ctrl+E", self._has_model)
 
         self.samples.setToolTipsVisible(True)
         for sample in SAMPLES:
@@ -172,19 +181,24 @@ class MenuBar(QFrame):
                 tip(sample.credit)
             )
 
-        add(self.model, "&Train", controller.training.train, "Ctrl+Return", self._has_table)
-        add(self.model, "&Cancel\tEsc", controller.cancel, when=lambda: self._store.state.status.activity)
+        add(self.model, tr("&Train"), controller.training.train, "Ctrl+Return", self._has_table)
+        add(
+            self.model,
+            _with_escape_key(tr("&Cancel")),
+            controller.cancel,
+            when=lambda: self._store.state.status.activity,
+        )
         self.model.addSeparator()
-        for text, step, keys in (("&Next tree", 1, "Ctrl+]"), ("&Previous tree", -1, "Ctrl+[")):
+        for text, step, keys in ((tr("&Next tree"), 1, "Ctrl+]"), (tr("&Previous tree"), -1, "Ctrl+[")):
             add(self.model, text, partial(self._step_tree, step), keys, self._has_model)
         self.model.addSeparator()
-        add(self.model, "&Apply to another table…", targets.applying.choose, when=self._has_model)
+        add(self.model, tr("&Apply to another table…"), targets.applying.choose, when=self._has_model)
 
-        for number, name in enumerate(get_args(PageName), start=1):
-            add(self.view, f"&{name.capitalize()} page", partial(self._turn_to, name), f"Alt+{number}")
+        for number, (name, (_, entry)) in enumerate(_PAGE_LABELS.items(), start=1):
+            add(self.view, tr(entry), partial(self._turn_to, name), f"Alt+{number}")
         self.view.addSeparator()
-        self._settings_panel = add(self.view, "&Settings panel", self._toggle_settings, "Ctrl+1")
-        self._inspector = add(self.view, "&Inspector", self._toggle_inspector, "Ctrl+2")
+        self._settings_panel = add(self.view, tr("&Settings panel"), self._toggle_settings, "Ctrl+1")
+        self._inspector = add(self.view, tr("&Inspector"), self._toggle_inspector, "Ctrl+2")
         for action in (self._settings_panel, self._inspector):
             action.setCheckable(True)
 
@@ -193,21 +207,21 @@ class MenuBar(QFrame):
         controller = targets.controller
         add = self._add
         self.samples.addSeparator()
-        self.shapes = self.samples.addMenu("&Generate")
+        self.shapes = self.samples.addMenu(tr("&Generate"))
         for name, shape in SHAPES.items():
             add(self.shapes, shape.title, partial(self._generate, name))
-        add(self.samples, "Paint &classes", partial(self._generate, "plane"))
-        add(self.samples, "Paint a c&urve", partial(self._generate, "curve"))
+        add(self.samples, tr("Paint &classes"), partial(self._generate, "plane"))
+        add(self.samples, tr("Paint a c&urve"), partial(self._generate, "curve"))
 
         self.model.addSeparator()
-        add(self.model, "P&in, to compare", controller.pinning.pin, "Ctrl+D", self._has_model)
-        add(self.model, "&Unpin", controller.pinning.unpin, when=lambda: self._store.state.results.pinned)
+        add(self.model, tr("P&in, to compare"), controller.pinning.pin, "Ctrl+D", self._has_model)
+        add(self.model, tr("&Unpin"), controller.pinning.unpin, when=lambda: self._store.state.results.pinned)
         self.view.addSeparator()
-        add(self.view, "P&lay or pause", controller.player.toggle, "P", self._has_model)
-        add(self.view, "Step &on", partial(controller.player.step, 1), ".", self._has_model)
-        add(self.view, "Step &back", partial(controller.player.step, -1), ",", self._has_model)
+        add(self.view, tr("P&lay or pause"), controller.player.toggle, "P", self._has_model)
+        add(self.view, tr("Step &on"), partial(controller.player.step, 1), ".", self._has_model)
+        add(self.view, tr("Step &back"), partial(controller.player.step, -1), ",", self._has_model)
         self.view.addSeparator()
-        add(self.view, "&Present", targets.presenter.toggle, "F5")
+        add(self.view, tr("&Present"), targets.presenter.toggle, "F5")
         self.lessons.aboutToShow.connect(self._list_lessons)
 
     def _generate(self, shape: str) -> None:
@@ -223,10 +237,9 @@ class MenuBar(QFrame):
                     partial(document.open, path),
                 )
             self.lessons.addSeparator()
-            ask = partial(
-                ask_to_open, self._window, "Open a lesson", f"Lessons (*{LESSON_SUFFIX})", document.open
-            )
-            self._add(self.lessons, "&Open a lesson…", ask)
+            kinds = name_filter(tr("Lessons"), f"*{LESSON_SUFFIX}")
+            ask = partial(ask_to_open, self._window, tr("Open a lesson"), kinds, document.open)
+            self._add(self.lessons, tr("&Open a lesson…"), ask)
 
     def _toggle_settings(self) -> None:
         self._targets.controller.layout.show_settings(not self._store.state.layout.show_settings)
@@ -241,28 +254,32 @@ class MenuBar(QFrame):
         self._figures: list[QMenu] = []
         self._after_figures = self.export.addSeparator()
         self.export.aboutToShow.connect(self._list_figures)
-        add("&All rows, with predictions…", exports.save_rows, when=self._has_table)
+        add(tr("&All rows, with predictions…"), exports.save_rows, when=self._has_table)
         add(
-            "&Selected rows…",
+            tr("&Selected rows…"),
             exports.save_selected_rows,
             when=lambda: self._store.state.request.selected_rows or self._store.state.node,
         )
-        add("Predictions for a&nother table…", targets.applying.choose, when=self._has_model)
+        add(tr("Predictions for a&nother table…"), targets.applying.choose, when=self._has_model)
         self.export.addSeparator()
-        add("This &tree as rules or DOT…", partial(exports.save_trees, False), when=self._has_model)
-        add("&Every tree as rules or DOT…", partial(exports.save_trees, True), when=self._has_model)
+        add(tr("This &tree as rules or DOT…"), partial(exports.save_trees, False), when=self._has_model)
+        add(tr("&Every tree as rules or DOT…"), partial(exports.save_trees, True), when=self._has_model)
         self.export.addSeparator()
-        add("Copy as &Python", exports.copy_script, "Ctrl+Shift+C", self._has_model)
+        add(tr("Copy as &Python"), exports.copy_script, "Ctrl+Shift+C", self._has_model)
         add(
-            "Playback as a &GIF…",
+            tr("Playback as a &GIF…"),
             partial(ask_for_animation, targets.controller, exports),
             when=self._has_model,
         )
-        add("&Report…", partial(ask_for_report, targets.controller, exports), when=self._has_model)
+        add(tr("&Report…"), partial(ask_for_report, targets.controller, exports), when=self._has_model)
 
     def _fill_looks(self) -> None:
-        self.looks, group = self.view.addMenu("&Appearance"), QActionGroup(self)
-        for look, text in {"system": "As the &system", "light": "&Light", "dark": "&Dark"}.items():
+        self.looks, group = self.view.addMenu(tr("&Appearance")), QActionGroup(self)
+        for look, text in {
+            "system": tr("As the &system"),
+            "light": tr("&Light"),
+            "dark": tr("&Dark"),
+        }.items():
             action = group.addAction(self._add(self.looks, text, partial(self._choose_look, look)))
             action.setCheckable(True)
             action.setChecked(remembered().value("look", "system") == look)
@@ -273,8 +290,8 @@ class MenuBar(QFrame):
 
     def _fill_help(self) -> None:
         menus = self.file, self.edit, self.model, self.view, self.export
-        self._add(self.help, "&Keys and mouse", partial(show_keys, self._window, menus), "F1")
-        self._add(self.help, "&About forestviz", partial(show_about, self._window))
+        self._add(self.help, tr("&Keys and mouse"), partial(show_keys, self._window, menus), "F1")
+        self._add(self.help, tr("&About forestviz"), partial(show_about, self._window))
 
     def _list_figures(self) -> None:
         while self._figures:
@@ -298,3 +315,8 @@ class MenuBar(QFrame):
         self._inspector.setChecked(self._store.state.layout.show_inspector)
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
+
+
+def _with_escape_key(text: str) -> str:
+    """The window handles that key itself, so the menu only names it."""
+    return text + "\t" + tr("Esc")

@@ -172,13 +172,13 @@ class Window(BaseWindow):
             panel.setVisible(is_shown)
         self.side.setMinimumWidth(_LESSON_WIDTH if state.layout.lesson else PANEL_WIDTHS[0])
         self.data.setVisible(state.layout.controls is None)
-        dataset, path = self.store.state.results.dataset, self.document.path
-        name = (
-            ""
-            if dataset is None
-            else f"{path.name if path else dataset.source.name}{' •' * self.document.is_unsaved} – "
-        )
-        self.setWindowTitle(f"{name}forestviz")
+        self.setWindowTitle(self._title())
+
+    def _title(self) -> str:
+        if (dataset := self.store.state.results.dataset) is None:
+            return "forestviz"
+        name = self.document.path.name if self.document.path else dataset.source.name
+        return f"{name} • – forestviz" if self.document.is_unsaved else f"{name} – forestviz"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.data.columns.leave_room(self.height())

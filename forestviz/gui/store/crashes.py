@@ -8,6 +8,7 @@ from types import TracebackType
 from platformdirs import user_log_path
 
 from forestviz.errors import DataError, SettingError
+from forestviz.text.language import tr
 
 _log = logging.getLogger("forestviz")
 
@@ -17,14 +18,19 @@ def explain(error: BaseException) -> str:
     if isinstance(error, DataError | SettingError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "There is not enough memory. Use fewer rows or trees, or limit their depth."
-    message = f"Something went wrong inside forestviz: {type(error).__name__}: {error}"
+        return tr("There is not enough memory. Use fewer rows or trees, or limit their depth.")
+    cause = f"{type(error).__name__}: {error}"
     try:
         path = user_log_path("forestviz", ensure_exists=True) / "forestviz.log"
         handler: logging.Handler = logging.FileHandler(path, encoding="utf-8")
-        message += f". The details are in {path}."
+        message = tr(
+            "Something went wrong inside forestviz: {cause}. The details are in {path}.",
+            cause=cause,
+            path=path,
+        )
     except OSError:
         handler = logging.StreamHandler()
+        message = tr("Something went wrong inside forestviz: {cause}", cause=cause)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     _log.addHandler(handler)
     _log.error("Unexpected exception", exc_info=error)

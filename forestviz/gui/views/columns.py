@@ -21,25 +21,27 @@ from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
 from forestviz.table.ordering import MOST_LEVELS, known_order
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
+from forestviz.text.descriptions.column_labels import column_role_name, kind_name, kind_title
 from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.rows import column_tip
+from forestviz.text.language import tr, translatable, trn
 from forestviz.text.messages.columns import flaw_label
-from forestviz.text.phrases import list_text, plural
+from forestviz.text.phrases import list_text
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
 _WIDTHS = {KIND: 78, ROLE: 72, MISSING: 62, SPREAD: 80}
 _ROW_HEIGHT = 36
 _ROLES = {
-    "feature": "Feature: the trees may split on it",
-    "target": "Target: what is predicted",
-    "weight": "Weight: how much each row counts",
-    "ignored": "Ignored",
+    "feature": translatable("Feature: the trees may split on it"),
+    "target": translatable("Target: what is predicted"),
+    "weight": translatable("Weight: how much each row counts"),
+    "ignored": translatable("Ignored"),
 }
 
 
 class ColumnsView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Columns")
+        super().__init__(tr("Columns"))
         self._store = controller.store
         self._watch = Watch()
         self.grid = ColumnGrid(controller)
@@ -52,7 +54,15 @@ class ColumnsView(Pane):
         dataset, task = self._store.state.results.dataset, self._store.state.request.task
         if dataset is not None and task is not None and self._watch("columns", dataset, task):
             self.grid.show_columns(dataset, task)
-            self.count.set_text(f"{plural(len(dataset.schema), 'feature')} of {len(dataset.source.traits):,}")
+            total = len(dataset.source.traits)
+            self.count.set_text(
+                trn(
+                    "{count} feature of {total:,}",
+                    "{count} features of {total:,}",
+                    len(dataset.schema),
+                    total=total,
+                )
+            )
 
 
 class ColumnGrid(Grid):
@@ -60,7 +70,7 @@ class ColumnGrid(Grid):
     task: Task
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Columns", _ROW_HEIGHT)
+        super().__init__(tr("Columns"), _ROW_HEIGHT)
         self._controller = controller
         self.names = list[str]()
         self.profiles = Profiles(controller.store.new_runner(), self.viewport().update)
@@ -72,7 +82,13 @@ class ColumnGrid(Grid):
 
     def show_columns(self, dataset: Dataset, task: Task) -> None:
         self.dataset, self.task, self.names = dataset, task, list(dataset.source.traits)
-        texts = ("Name", "Kind", "Role", "Missing", f"By {dataset.task.target}")
+        texts = (
+            tr("Name"),
+            tr("Kind"),
+            tr("Role"),
+            tr("Missing"),
+            tr("By {target}", target=dataset.task.target),
+        )
         titles = [Title(text, RIGHT if at == MISSING else LEFT, theme.MUTED) for at, text in enumerate(texts)]
         self.show_shape(len(self.names), titles)
         self._fit_columns()
@@ -98,26 +114,33 @@ class ColumnGrid(Grid):
 
     def cell_text(self, row: int, column: int) -> str:
         name, source = self.names[row], self.dataset.source
+        kind = kind_name(source.traits[name].kind)
+        role = column_role_name(self.task.role_of(name))
         missing = missing_text(source.traits[name].n_missing, len(source.frame))
-        return (name, source.traits[name].kind.value, self.task.role_of(name), missing, "")[column]
+        return (name, kind, role, missing, "")[column]
 
     def cell_tip(self, row: int, column: int) -> str:
         picture = self.profiles.pictures.get(name := self.names[row])
         if column != SPREAD or picture is None:
             return column_tip(self.dataset, name)
         is_category = self.dataset.source.traits[name].kind is Kind.CATEGORY
-        extent = list_text(list(picture.labels), 24) if is_category else " to ".join(picture.labels)
-        return f"Training rows, coloured by {self.dataset.task.target}\n{extent}"
+        if is_category or len(picture.labels) != 2:
+            extent = list_text(list(picture.labels), 24)
+        else:
+            extent = tr("{low} to {high}", low=picture.labels[0], high=picture.labels[1])
+        about = tr("Training rows, coloured by {target}", target=self.dataset.task.target)
+        return f"{about}\n{extent}"
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
         name, text = self.names[row], self.cell_text(row, column)
         trait, role = self.dataset.source.traits[name], self.task.role_of(name)
-        colour = theme.MUTED if role == "ignored" or text == "0%" else theme.INK
+        is_muted = role == "ignored" or (column == MISSING and not trait.n_missing)
+        colour = theme.MUTED if is_muted else theme.INK
         if self.hasFocus() and (row, column) == (self.currentIndex().row(), self.currentIndex().column()):
             colour = theme.ACCENT
         if column == NAME:
-            flag = "gives away the target" if name in self.dataset.leaks else flaw_label(trait.flaw)
-            under = flag or plural(trait.n_distinct, "value")
+            flag = tr("gives away the target") if name in self.dataset.leaks else flaw_label(trait.flaw)
+            under = flag or trn("{count} value", "{count} values", trait.n_distinct)
             draw_text(
                 painter, box.adjusted(0, 2, 0, -15), text, theme.font(12, bold=role == "target"), colour
             )
@@ -128,16 +151,10 @@ class ColumnGrid(Grid):
                 theme.font(10),
                 theme.WARNING if flag else theme.MUTED,
             )
+        elif column == MISSING:
+            draw_text(painter, box, text, theme.font(12), colour, RIGHT)
         elif column != SPREAD:
-            text += " ▾" * (column != MISSING)
-            draw_text(
-                painter,
-                box.adjusted(0, 0, 6 * (column != MISSING), 0),
-                text,
-                theme.font(12),
-                colour,
-                self.titles[column].align,
-            )
+            draw_text(painter, box.adjusted(0, 0, 6, 0), f"{text} ▾", theme.font(12), colour)
         elif name in self.profiles.pictures:
             painter.setOpacity(0.35 if role == "ignored" else 1)
             draw_histogram(
@@ -157,23 +174,21 @@ class ColumnGrid(Grid):
         if index.column() not in (KIND, ROLE):
             controller.view.plot_column(name)
             return
-        kind, role, menu = (
-            self.dataset.source.traits[name].kind,
-            self.task.role_of(name),
-            passing_menu(self),
-        )
+        kind = self.dataset.source.traits[name].kind
+        role = self.task.role_of(name)
+        menu = passing_menu(self)
         if index.column() == KIND:
             choices = [
-                (each.capitalize(), each is kind, True, partial(self._change_kind, name, each))
+                (kind_title(each), each is kind, True, partial(self._change_kind, name, each))
                 for each in Kind
             ]
             if kind is Kind.ORDERED:
-                choices.append(("Change the order…", False, True, partial(self._ask_for_order, name)))
+                choices.append((tr("Change the order…"), False, True, partial(self._ask_for_order, name)))
         else:
             fits = {"target": not kind.is_temporal, "weight": kind is Kind.NUMBER}
             choices = [
                 (
-                    text,
+                    tr(text),
                     each == role,
                     role != "target" and fits.get(each, True),
                     partial(controller.table.change_role, name, each),
@@ -202,7 +217,11 @@ class ColumnGrid(Grid):
 
     def _ask_for_order(self, name: str) -> None:
         if self.dataset.source.traits[name].n_distinct > MOST_LEVELS:
-            error = f"“{name}” has too many values to put in order by hand. The limit is {MOST_LEVELS:,}."
+            error = tr(
+                "“{name}” has too many values to put in order by hand. The limit is {most:,}.",
+                name=name,
+                most=MOST_LEVELS,
+            )
             self._controller.status.show_error(error)
             return
         dialog = OrderDialog(name, self._levels(name), self)

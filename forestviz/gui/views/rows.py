@@ -24,20 +24,19 @@ from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.phrases import list_text
 from forestviz.workers import Cancel
 
-_CHOSEN = "chosen in the table"
-_FILTER_HELP = (
-    "Text to look for, or conditions joined by “and” or “or”:\n\nage >= 30 and sex = male\n"
-    "town contains berg\nweight is missing\nprobability > 80%\nday < 2024-03-25\n\n"
-    "Right-click a cell to filter by its value."
+# The words of a filter are the same in every language, since a project saves it as it was typed.
+_FILTER_EXAMPLES = (
+    "age >= 30 and sex = male\ntown contains berg\nweight is missing\nprobability > 80%\nday < 2024-03-25"
 )
 
 
 class RowsView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Rows")
+        super().__init__(tr("Rows"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
@@ -45,16 +44,22 @@ class RowsView(Pane):
         self._listing = self._store.new_runner()
         self._scored_table: tuple[Dataset, ScoredTable] | None = None
         self._is_choosing = False  # Whether the selection that is arriving was made here.
+        self._chosen_here: RowSet | None = None
         self.grid = ScoredTableGrid()
         self.count = aside()
         self.hint = aside(align=CENTRE)
         self.grid.viewport().setLayout(column(self.hint))
-        self.showing = Chooser("Which rows to list")
-        self.select = flat_button("Select these", "Light up the listed rows in the tree and the plots")
-        self.filter = QLineEdit(placeholderText="Filter, such as  age > 30", clearButtonEnabled=True)
+        self.showing = Chooser(tr("Which rows to list"))
+        self.select = flat_button(
+            tr("Select these"), tr("Light up the listed rows in the tree and the plots")
+        )
+        self.filter = QLineEdit(placeholderText=tr("Filter, such as  age > 30"), clearButtonEnabled=True)
         self.filter.setObjectName("slim")
-        self.filter.setAccessibleName("Filter")
-        self.filter.setToolTip(tip(_FILTER_HELP))
+        self.filter.setAccessibleName(tr("Filter"))
+        # Translators: keep “and” and “or” in English, since the filter reads them.
+        syntax = tr("Text to look for, or conditions joined by “and” or “or”:")
+        advice = tr("Right-click a cell to filter by its value.")
+        self.filter.setToolTip(tip(f"{syntax}\n\n{_FILTER_EXAMPLES}\n\n{advice}"))
         self.filter.setMaximumWidth(300)
         self.filter.setMinimumWidth(150)
         self.filter.setAcceptDrops(False)
@@ -73,10 +78,14 @@ class RowsView(Pane):
 
     def listed(self) -> RowSet:
         listing = self._store.state.view.listing
-        kinds = {"training": "training rows", "test": "test rows", "wrong": self._options()["wrong"].lower()}
-        return RowSet(
-            self.grid.rows, ", ".join(filter(None, [kinds.get(listing.showing), listing.filter.strip()]))
-        )
+        classify = self._store.state.request.settings.classify
+        kinds = {
+            "training": tr("training rows"),
+            "test": tr("test rows"),
+            "wrong": tr("wrongly predicted") if classify else tr("worst tenth of predictions"),
+        }
+        parts = list(filter(None, [kinds.get(listing.showing), listing.filter.strip()]))
+        return RowSet(self.grid.rows, list_text(parts, len(parts)))
 
     # Intents
 
@@ -94,14 +103,16 @@ class RowsView(Pane):
             self.grid.rows[each.top() : each.bottom() + 1] for each in map(chosen.at, range(chosen.count()))
         ]
         rows = np.unique(np.concatenate(spans)) if len(spans) > 1 else spans[0] if spans else None
-        state, self._is_choosing = self._store.state, True
+        state = self._store.state
+        self._is_choosing = True
         # Following one row must not cost the list on show, nor a selection that was made elsewhere.
         is_listed = state.view.listing.showing == "selected"
         kept = state.highlighted_rows if is_listed else state.request.selected_rows
-        if rows is not None and len(rows) == 1 and kept and (is_listed or kept.name != _CHOSEN):
+        if rows is not None and len(rows) == 1 and kept and (is_listed or kept is not self._chosen_here):
             self._controller.selection.select_row_among(int(rows[0]), kept)
         else:
-            self._controller.selection.select_rows(None if rows is None else RowSet(rows, _CHOSEN))
+            self._chosen_here = None if rows is None else RowSet(rows, tr("chosen in the table"))
+            self._controller.selection.select_rows(self._chosen_here)
         self._is_choosing = False
 
     def _select_listed(self) -> None:
@@ -126,7 +137,8 @@ class RowsView(Pane):
             condition = f"{name} {sign} {'missing' if pd.isna(cell) else cell_text(cell)}"
             text = narrowed(self.grid.scored_table.frame, self._store.state.view.listing.filter, condition)
             menu.addAction(
-                literal(f"Only {condition}"[:80]), partial(self._controller.view.list_rows, filter=text)
+                literal(tr("Only {condition}", condition=condition[:75])),
+                partial(self._controller.view.list_rows, filter=text),
             )
         menu.popup(self.grid.viewport().mapToGlobal(point))
 
@@ -134,13 +146,13 @@ class RowsView(Pane):
 
     def _options(self) -> dict[str, str]:
         classify = self._store.state.request.settings.classify
-        wrong = "Wrongly predicted" if classify else "Worst tenth of predictions"
+        wrong = tr("Wrongly predicted") if classify else tr("Worst tenth of predictions")
         return {
-            "all": "All rows",
-            "training": "Training rows",
-            "test": "Test rows",
+            "all": tr("All rows"),
+            "training": tr("Training rows"),
+            "test": tr("Test rows"),
             "wrong": wrong,
-            "selected": "Selected rows",
+            "selected": tr("Selected rows"),
         }
 
     def _refresh(self) -> None:
@@ -188,9 +200,8 @@ class RowsView(Pane):
             self.grid.show_table(scored_table, Palette.of(dataset), rows, listing)
         if self._watch("top", listing):
             self.grid.scrollToTop()
-        total = plural(len(scored_table.frame), "row")
-        self.count.set_text(total if len(rows) == len(scored_table.frame) else f"{len(rows):,} of {total}")
-        self.hint.set_text(trouble or "No row fits." * (not len(rows)))
+        self.count.set_text(_count_text(len(rows), len(scored_table.frame)))
+        self.hint.set_text("" if len(rows) else trouble or tr("No row fits."))
         self.select.setVisible(0 < len(rows) < len(scored_table.frame) and listing.showing != "selected")
         self._watch("highlighted", None, None, None)
         self._show_selection()
@@ -213,6 +224,12 @@ class RowsView(Pane):
             if self._watch("followed", followed) and len(found := np.flatnonzero(grid.rows == followed)):
                 grid.scrollTo(grid.model().index(int(found[0]), max(grid.columnAt(0), 0)))
         grid.viewport().update()
+
+
+def _count_text(n_listed: int, n_rows: int) -> str:
+    if n_listed == n_rows:
+        return trn("{count} row", "{count} rows", n_rows)
+    return trn("{listed:,} of {count} row", "{listed:,} of {count} rows", n_rows, listed=n_listed)
 
 
 def _scored_table(dataset: Dataset, run: Run | None, cancel: Cancel) -> tuple[Dataset, ScoredTable]:

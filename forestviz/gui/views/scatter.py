@@ -20,30 +20,32 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Points, in_bands
 from forestviz.gui.widgets.text import Line, hint, tip
 from forestviz.kernels.structs import Array
+from forestviz.text.descriptions.column_labels import column_label, labelled_column
 from forestviz.text.descriptions.rows import describe_row, points_note
+from forestviz.text.language import tr
 
 _MOST_POINTS = 2500
 
 
 class ScatterView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Scatter")
+        super().__init__(tr("Scatter"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
         self._runner = self._store.new_runner()
         self.shown: Scatter | None = None
-        self.plot = Plot("Scatter plot", self._describe)
+        self.plot = Plot(tr("Scatter plot"), self._describe)
         self.plot.box.drags_loop = True
         self.points = Points(self.plot, _MOST_POINTS)
-        self.x_picker = AxisPicker("Column across", False)
-        self.y_picker = AxisPicker("Column up", True)
+        self.x_picker = AxisPicker(tr("Column across"), False)
+        self.y_picker = AxisPicker(tr("Column up"), True)
         self.legend = Legend()
         self.note = Line(size=11, colour=theme.MUTED)
         self.legend.wraps = False
-        how = hint("Drag to select")
+        how = hint(tr("Drag to select"))
         how.setToolTip(
-            tip("Ctrl adds to the selection. Shift pans, the wheel zooms, and a double-click fits.")
+            tip(tr("Ctrl adds to the selection. Shift pans, the wheel zooms, and a double-click fits."))
         )
         body = row(self.y_picker, self.plot, spacing=0)
         self.arrange((how, None), column(body, self.x_picker, row(self.note, None, self.legend), spacing=0))
@@ -98,13 +100,14 @@ class ScatterView(Pane):
             self.points.ring_row(state.view.selection.row)
 
     def _show(self, shown: Scatter) -> None:
-        self.shown, names = shown, {name: name for name in shown.choices}
+        self.shown = shown
+        names = {name: column_label(name, shown.added) for name in shown.choices}
         sides = zip(
             (self.x_picker, self.y_picker), (self.plot.x_axis, self.plot.y_axis), shown.bands, strict=True
         )
         for picker, axis, bands in sides:
             picker.show_options(names, bands.column.name)
-            axis.show_as(bands.shown)
+            axis.show_as(labelled_column(bands.shown, shown.added))
         self.legend.show_keys(role_keys(shown.dataset))
         note, reasons = points_note(len(shown.dataset.targets), _MOST_POINTS, shown.n_blank)
         self.note.set_text(note)
@@ -117,7 +120,8 @@ class ScatterView(Pane):
         if self.shown is None or (at := self.points.row_at(point)) is None:
             return ""
         values = {
-            each: values[at] for each, values in zip(self.shown.columns, self.shown.values, strict=True)
+            labelled_column(each, self.shown.added): values[at]
+            for each, values in zip(self.shown.columns, self.shown.values, strict=True)
         }
         return describe_row(self.shown.dataset, at, values)
 

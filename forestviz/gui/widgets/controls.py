@@ -1,6 +1,7 @@
 """Buttons and choices. Each tells only of what the user does, and is set from the state in silence."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -25,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import RIGHT, draw_text, elide, literal, tip
+from forestviz.text.language import tr
 
 
 def flat_button(text: str, explanation: str = "") -> QToolButton:
@@ -51,10 +53,14 @@ def dialog_buttons(
     buttons = QDialogButtonBox()
     main = buttons.addButton(label, QDialogButtonBox.ButtonRole.AcceptRole)
     main.setObjectName("primary")
-    buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+    buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
     return buttons, main
+
+
+def _either(first: str, second: str) -> str:
+    return tr("{first} or {second}", first=first, second=second)
 
 
 class Segments(QFrame):
@@ -78,7 +84,7 @@ class Segments(QFrame):
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, place)
             self._box.addWidget(button)
-        self.chooser = Chooser(" or ".join(options.values()))
+        self.chooser = Chooser(reduce(_either, options.values()))
         self.chooser.chosen.connect(lambda value: self.buttons[value].click())
         self._box.addWidget(self.chooser)
         self.chooser.hide()

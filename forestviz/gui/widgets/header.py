@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
 from forestviz.gui.widgets.text import literal
+from forestviz.text.language import tr
 
 _SPACING = 3
 
@@ -22,7 +23,7 @@ class Header(QWidget):
             part: boxed(row(part)) for part in parts if isinstance(part, QToolButton | Segments)
         }
         self._others = [part for part in (*parts, *last) if part is not None and part not in self._boxes]
-        self.more = flat_button("…", "More controls")
+        self.more = flat_button("…", tr("More controls"))
         self.more.setMenu(QMenu(self))
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.menu().aboutToShow.connect(self._list_spare)
@@ -60,8 +61,9 @@ class Header(QWidget):
             if each.isVisibleTo(self)
         )
         kept = [control for control, box in self._boxes.items() if control.isVisibleTo(box)]
-        folded, self._spare = needed(kept, False) > room, []
-        while kept and needed(kept + [self.more] * bool(self._spare), folded) > room:
+        folded = needed(kept, False) > room
+        self._spare = []
+        while kept and needed([*kept, self.more] if self._spare else kept, folded) > room:
             self._spare.insert(0, kept.pop())
         for control, box in self._boxes.items():
             box.setVisible(control in kept)

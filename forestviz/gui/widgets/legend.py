@@ -14,6 +14,8 @@ from forestviz.gui.look.colours import Palette, to_image
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
 from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.figures import number_text
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_name
 
 _LINE, _GAP = 18, 10
 _MOST_CLASSES = 40
@@ -26,13 +28,18 @@ class Key(NamedTuple):
 
 
 def role_keys(dataset: Dataset) -> list[Key]:
-    return [Key("training", theme.MUTED)] + [Key("test", theme.MUTED, "ring")] * bool(dataset.n_test)
+    keys = [Key(role_name("training"), theme.MUTED)]
+    if dataset.n_test:
+        keys.append(Key(role_name("test"), theme.MUTED, "ring"))
+    return keys
 
 
 def class_keys(palette: Palette) -> list[Key]:
     keys = [Key(name, palette.shade(label)) for label, name in enumerate(palette.classes[:_MOST_CLASSES])]
     more = len(palette.classes) - _MOST_CLASSES
-    return keys + [Key(f"{more:,} more", theme.FAINT, "ring")] * (more > 0)
+    if more > 0:
+        keys.append(Key(trn("{count} more", "{count} more", more), theme.FAINT, "ring"))
+    return keys
 
 
 class Legend(Drawn):
@@ -147,7 +154,8 @@ class ScaleBar(Drawn):
         draw_scale(painter, self.shown, self._title, self.width())
 
     def tip_at(self, point: QPoint) -> str:
-        return f"{self._title}\nValues beyond either end take that end's colour.".strip()
+        note = tr("Values beyond either end take that end's colour.")
+        return f"{self._title}\n{note}".strip()
 
 
 def _end_texts(palette: Palette, title: str) -> list[str]:

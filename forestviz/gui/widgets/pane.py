@@ -15,6 +15,7 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.figure import Figure, figure_of
 from forestviz.gui.widgets.header import Header
 from forestviz.gui.widgets.text import heading
+from forestviz.text.language import tr
 
 _numbers = count()
 
@@ -34,10 +35,10 @@ class Pane(QFrame):
         self.title = heading(title)
         self.title.setContentsMargins(0, 0, 7, 0)
         self.title.least_width = 200  # Whatever else is in the header gives way first.
-        self.fill_button = flat_button("↗", "Fill the page, or go back")
+        self.fill_button = flat_button("↗", tr("Fill the page, or go back"))
         self.fill_button.setCheckable(True)
         self.fill_button.toggled.connect(self._toggle)
-        self.export_button = flat_button("↓", "Save or copy this")
+        self.export_button = flat_button("↓", tr("Save or copy this"))
         self.export_button.clicked.connect(self._ask_export)
 
     def figure(self) -> Figure:

@@ -16,6 +16,7 @@ from forestviz.gui.widgets.dots import Dots, Ink
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import Array
+from forestviz.text.language import tr
 
 # From a dataset's rows to their x and y; NaN if there is none.
 Place = Callable[[Array], tuple[Array, Array]]
@@ -116,7 +117,7 @@ class Points:
         dataset, place = self._shown
         rows = dataset.table_rows[loop.contains(*place(np.arange(len(dataset.targets))))]
         return RowSet(
-            np.union1d(rows, before.rows) if loop.adds and before else rows, "chosen with the lasso"
+            np.union1d(rows, before.rows) if loop.adds and before else rows, tr("chosen with the lasso")
         )
 
     def _fill(self, item: Dots, rows: Array, look: Look, size: float) -> None:

@@ -16,8 +16,11 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import LEFT, RIGHT, draw_text, text_width
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
+from forestviz.text.descriptions.column_labels import column_label, value_label
 from forestviz.text.descriptions.numbers import extra_digits, miss_text
 from forestviz.text.figures import number_text
+from forestviz.text.language import tr
+from forestviz.text.messages.columns import missing_value
 
 _SIZED_COLUMNS, _SIZED_ROWS, _WIDEST, _DOT = 60, 25, 190, 13
 
@@ -26,7 +29,7 @@ class ScoredTableGrid(Grid):
     """Its first column numbers the rows."""
 
     def __init__(self) -> None:
-        super().__init__("Rows", 24)
+        super().__init__(tr("Rows"), 24)
         self.scored_table: ScoredTable | None = None
         self.rows: Array = np.empty(0, np.intp)  # Positions in the table.
         self.highlighted: Array | None = None  # A mask over the table.
@@ -38,34 +41,35 @@ class ScoredTableGrid(Grid):
         self.horizontalHeader().setDefaultSectionSize(110)
 
     def show_table(self, scored_table: ScoredTable, palette: Palette, rows: Array, listing: Listing) -> None:
-        names, widths = (
-            ["", *scored_table.frame.columns],
-            dict(zip(self._names, map(self.columnWidth, range(_SIZED_COLUMNS)), strict=False)),
-        )
+        names = ["", *scored_table.frame.columns]
+        widths = dict(zip(self._names, map(self.columnWidth, range(_SIZED_COLUMNS)), strict=False))
         is_same = (
             names == self._names
             and self.scored_table is not None
             and self.scored_table.classes == scored_table.classes
         )
-        self.scored_table, self._palette, self.rows, self._names, self._columns = (
-            scored_table,
-            palette,
-            rows,
-            names,
-            {},
-        )
+        self.scored_table = scored_table
+        self._palette = palette
+        self.rows = rows
+        self._names = names
+        self._columns = {}
         self._meanings = {name: meaning for meaning, name in scored_table.added.items()} | {
             scored_table.target: "target"
         }
-        titles = [Title("Row", RIGHT, theme.MUTED)]
+        titles = [Title(tr("Row"), RIGHT, theme.MUTED)]
         for name, dtype in scored_table.frame.dtypes.items():
-            is_added, has_dot = (
-                name in scored_table.added.values(),
-                self._meanings.get(str(name)) in ("target", "prediction"),
-            )
+            is_added = name in scored_table.added.values()
+            has_dot = self._meanings.get(str(name)) in ("target", "prediction")
             align = RIGHT if dtype.kind in "iuf" and not (has_dot and scored_table.classes) else LEFT
             mark = "↑↓"[listing.descending] if name == listing.sort_by else ""
-            titles.append(Title(str(name), align, theme.ACCENT if is_added else theme.INK, mark))
+            titles.append(
+                Title(
+                    column_label(str(name), scored_table.added),
+                    align,
+                    theme.ACCENT if is_added else theme.INK,
+                    mark,
+                )
+            )
         self.show_shape(len(rows), titles)
         for column, name in enumerate(names[:_SIZED_COLUMNS]):
             self.setColumnWidth(column, widths[name] if is_same and column else self._fitting_width(column))
@@ -75,7 +79,8 @@ class ScoredTableGrid(Grid):
         n_rows, font = len(self.scored_table.frame), theme.font(12)
         rows = np.linspace(0, n_rows - 1, _SIZED_ROWS).astype(int).tolist()
         widest = max(text_width(self._text(row, column), font) for row in rows)
-        widest += _DOT * (self._meanings.get(self._names[column]) in ("target", "prediction"))
+        if self._meanings.get(self._names[column]) in ("target", "prediction"):
+            widest += _DOT
         title = text_width(f"↑ {self.titles[column].text}", theme.font(12, bold=True))
         return min(max(widest + 8, title) + 16, _WIDEST)
 
@@ -100,9 +105,9 @@ class ScoredTableGrid(Grid):
             return f"{table_row + 1:,}"
         cell, meaning = self.value(table_row, column), self._meanings.get(self._names[column])
         if pd.isna(cell):
-            return "" if meaning == "error" else "missing"
+            return "" if meaning == "error" else missing_value()
         if not isinstance(cell, float | np.floating):
-            return cell_text(cell)
+            return self._label(cell, column)
         if meaning in ("probability", "error"):
             return f"{cell:.0%}" if meaning == "probability" else miss_text(float(cell))
         digits = (4 if meaning == "prediction" else 7) + (extra_digits(self._palette.span) if meaning else 0)
@@ -113,7 +118,11 @@ class ScoredTableGrid(Grid):
 
     def cell_tip(self, row: int, column: int) -> str:
         cell = self.value(int(self.rows[row]), column) if column else None
-        return "" if pd.isna(cell) else cell_text(cell)[:2000]
+        return "" if pd.isna(cell) else self._label(cell, column)[:2000]
+
+    def _label(self, cell: Any, column: int) -> str:
+        assert self.scored_table is not None
+        return value_label(self._names[column], cell_text(cell), self.scored_table.added)
 
     def row_colour(self, row: int) -> QColor | None:
         table_row = self.rows[row]

@@ -5,10 +5,11 @@ from forestviz.kernels.structs import Array
 from forestviz.model.arrays import largest
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.column_labels import kind_title
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.figures import count_text
+from forestviz.text.language import tr, trn
 from forestviz.text.messages.columns import left_out_for_flaw
-from forestviz.text.phrases import plural
 
 
 def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
@@ -17,7 +18,10 @@ def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
 
 
 def row_name(dataset: Dataset, row: int) -> str:
-    return f"Row {dataset.table_rows[row] + 1:,} ({'training' if row < dataset.n_training else 'test'})"
+    number = dataset.table_rows[row] + 1
+    if row < dataset.n_training:
+        return tr("Row {number:,} (training)", number=number)
+    return tr("Row {number:,} (test)", number=number)
 
 
 def describe_row(dataset: Dataset, row: int, values: dict[Column, float]) -> str:
@@ -29,19 +33,44 @@ def describe_row(dataset: Dataset, row: int, values: dict[Column, float]) -> str
 
 def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
     """Which rows have no point: in short, and in full."""
-    reasons = [f"The points are a sample of {most:,} rows. A lasso takes the others too."] * (n_rows > most)
-    reasons += [f"Not drawn for lack of a value: {plural(n_blank, 'row')}."] * bool(n_blank)
-    short = f"{n_blank:,} with blanks" if n_rows <= most else f"{most:,} sampled"
-    return (short if n_blank else f"{most:,} sampled") * bool(reasons), " ".join(reasons)
+    short = ""
+    reasons = []
+    if n_rows > most:
+        short = trn("{count} sampled", "{count} sampled", most)
+        reasons.append(
+            trn(
+                "The points are a sample of {count} row. A lasso takes the others too.",
+                "The points are a sample of {count} rows. A lasso takes the others too.",
+                most,
+            )
+        )
+    if n_blank:
+        short = short or trn("{count} with blanks", "{count} with blanks", n_blank)
+        reasons.append(
+            trn(
+                "Not drawn for lack of a value: {count} row.",
+                "Not drawn for lack of a value: {count} rows.",
+                n_blank,
+            )
+        )
+    return short, " ".join(reasons)
 
 
 def column_tip(dataset: Dataset, name: str) -> str:
     trait = dataset.source.traits[name]
-    lines = [name, f"{trait.kind.capitalize()}, {plural(trait.n_distinct, 'different value')}"]
-    lines += [f"Missing in {plural(trait.n_missing, 'row')}"] * bool(trait.n_missing)
+    kind = kind_title(trait.kind)
+    lines = [
+        name,
+        trn(
+            "{kind}, {count} different value", "{kind}, {count} different values", trait.n_distinct, kind=kind
+        ),
+    ]
+    if trait.n_missing:
+        lines.append(trn("Missing in {count} row", "Missing in {count} rows", trait.n_missing))
     if trait.flaw:
         lines.append(left_out_for_flaw(trait.flaw))
-    lines += ["It alone gives away the target. Is it known only afterwards?"] * (name in dataset.leaks)
+    if name in dataset.leaks:
+        lines.append(tr("It alone gives away the target. Is it known only afterwards?"))
     return "\n".join(lines)
 
 

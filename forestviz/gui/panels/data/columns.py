@@ -25,6 +25,7 @@ from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
 from forestviz.table.roles import Task
 from forestviz.text.descriptions.rows import column_tip
+from forestviz.text.language import tr
 from forestviz.text.messages.columns import flaw_label
 
 ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
@@ -38,7 +39,7 @@ class ColumnList(QListView):
         self.columns = _Columns(self)
         self.profiles = Profiles(runner, self.viewport().update)
         self.setObjectName("columnList")
-        self.setAccessibleName("Columns to learn from")
+        self.setAccessibleName(tr("Columns to learn from"))
         self.setModel(self.columns)
         self.setItemDelegate(_Painter(self))
         self.setUniformItemSizes(True)
@@ -79,10 +80,10 @@ class ColumnList(QListView):
 
     def _offer_all_or_one(self, point: Any) -> None:
         names, under, menu = frozenset(self.columns.names), self.indexAt(point), passing_menu(self)
-        menu.addAction("Use all columns", partial(self.ignored_changed.emit, frozenset()))
+        menu.addAction(tr("Use all columns"), partial(self.ignored_changed.emit, frozenset()))
         if under.isValid():
             menu.addAction(
-                "Use only this column",
+                tr("Use only this column"),
                 partial(self.ignored_changed.emit, names - {self.columns.names[under.row()]}),
             )
         menu.popup(self.viewport().mapToGlobal(point))
@@ -149,7 +150,7 @@ class _Painter(QStyledItemDelegate):
         colour = theme.ACCENT if has_focus else theme.INK if is_used else theme.MUTED
         draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), name, theme.font(), colour)
         if name in dataset.leaks:
-            draw_text(painter, picture, "giveaway", theme.font(11, bold=True), theme.WARNING, RIGHT)
+            draw_text(painter, picture, tr("giveaway"), theme.font(11, bold=True), theme.WARNING, RIGHT)
         elif flaw := dataset.source.traits[name].flaw:
             draw_text(painter, picture, flaw_label(flaw), theme.font(11), theme.MUTED, RIGHT)
         elif name in self._profiles.pictures:

@@ -17,7 +17,7 @@ from forestviz.gui.widgets.legend import Legend, ScaleBar, class_keys
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import RIGHT, Line, aside, heading, tip
 from forestviz.table.schema import Kind
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 
 _SHARES = [step / 20 for step in range(19)]
 
@@ -29,21 +29,22 @@ class DataPanel(QWidget):
         self._store = controller.store
         self._watch = Watch()
         self.file_name = aside(align=RIGHT)
-        self.target = Dropdown("Column to predict")
-        self.target_kind = Segments({True: "Classes", False: "A number"})
-        self.target_kind.setToolTip(tip("Classification or regression"))
+        self.target = Dropdown(tr("Column to predict"))
+        self.target_kind = Segments({True: tr("Classes"), False: tr("A number")})
+        self.target_kind.setToolTip(tip(tr("Classification or regression")))
         self.legend = Legend(12, theme.INK)
         self.scale = ScaleBar()
         self.columns = ColumnList(self._store.new_runner("detail"))
         self.held_by = HoldOutMenu(controller)
         self.held_by.setObjectName("label")
-        self.held_out = Slider("Held out for testing", self.held_by)
+        self.held_out = Slider(tr("Held out for testing"), self.held_by)
         self.notices = Notes()
         self.notices.taken.connect(controller.table.take_offer)
-        self.held_out.setToolTip(tip("Test set: rows that no tree learns from."))
-        self.fold = flat_button("▾", "Fold this section, to make room for the model's settings")
+        self.held_out.setToolTip(tip(tr("Test set: rows that no tree learns from.")))
+        self.fold = flat_button("▾", tr("Fold this section, to make room for the model's settings"))
         self.fold.setCheckable(True)
-        self._target_kind_row = boxed(row(_label("as"), self.target_kind))
+        # Translators: this labels the choice between "Classes" and "A number", under "Predict".
+        self._target_kind_row = boxed(row(_label(tr("as")), self.target_kind))
         parts = (
             self._target_kind_row,
             self.legend,
@@ -53,14 +54,18 @@ class DataPanel(QWidget):
             self.notices,
         )
         self._details = boxed(column(*parts, spacing=6))
-        self.show_notices = toggle_button("", "Show or hide the notes on this table")
+        self.show_notices = toggle_button("", tr("Show or hide the notes on this table"))
         self.show_notices.toggled.connect(self.notices.setVisible)
         self.show_notices.hide()
-        top = row(heading("Data"), self.fold, self.show_notices, self.file_name, spacing=0)
+        top = row(heading(tr("Data")), self.fold, self.show_notices, self.file_name, spacing=0)
         top.setStretch(3, 1)
         self.setLayout(
             column(
-                top, row(_label("Predict"), self.target), self._details, spacing=6, margins=(15, 9, 15, 12)
+                top,
+                row(_label(tr("Predict")), self.target),
+                self._details,
+                spacing=6,
+                margins=(15, 9, 15, 12),
             )
         )
         self.fold.toggled.connect(self._fold)
@@ -89,7 +94,11 @@ class DataPanel(QWidget):
             self._controller.table.change_task(held_out=share)
         else:
             self._controller.status.show_error(
-                f"The share held out for testing must be from 0% to {_SHARES[-1]:.0%}, not “{text}”."
+                tr(
+                    "The share held out for testing must be from 0% to {most:.0%}, not “{text}”.",
+                    most=_SHARES[-1],
+                    text=text,
+                )
             )
 
     def _refresh(self) -> None:
@@ -114,7 +123,7 @@ class DataPanel(QWidget):
         self.scale.show_palette(palette)
         self.notices.show_notes(dataset.notices, dataset.offers)
         if self._watch("notices", dataset.notices):
-            self.show_notices.setText(plural(len(dataset.notices), "note"))
+            self.show_notices.setText(trn("{count} note", "{count} notes", len(dataset.notices)))
             self.show_notices.setVisible(bool(dataset.notices))
             self.show_notices.setChecked(bool(dataset.notices))
 
