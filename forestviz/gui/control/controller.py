@@ -6,11 +6,11 @@ from forestviz.gui.control.history import History, RunCache
 from forestviz.gui.control.io_queue import IoQueue
 from forestviz.gui.control.layout_choices import LayoutChoices
 from forestviz.gui.control.model_jobs import ModelJobs
-from forestviz.gui.control.opening import Opening
+from forestviz.gui.control.opening import Opener
 from forestviz.gui.control.pinning import Pinning
 from forestviz.gui.control.player import Player
 from forestviz.gui.control.preparation import Preparation
-from forestviz.gui.control.selecting import Selecting
+from forestviz.gui.control.selection_changes import SelectionChanges
 from forestviz.gui.control.setting_changes import SettingChanges
 from forestviz.gui.control.settings_memory import SettingsMemory
 from forestviz.gui.control.shown import ShownDeriver
@@ -30,7 +30,7 @@ class Controller(QObject):
         self.status = StatusMessages(store)
         self.view = ViewChoices(store)
         self.layout = LayoutChoices(store)
-        self.selection = Selecting(store)
+        self.selection = SelectionChanges(store)
         self.timeline = TimelineSteps(store, self.selection)
         self.player = Player(store, self.timeline)
         self.io_queue = IoQueue(store)
@@ -41,7 +41,7 @@ class Controller(QObject):
         self._jobs = ModelJobs(store)
         preparation = Preparation(store, self._jobs, memory, self.selection, self.view)
         self.training = Training(store, self._jobs, preparation, self.runs)
-        self.opening = Opening(store, self._jobs, memory, self.training, self.history)
+        self.opening = Opener(store, self._jobs, memory, self.training, self.history)
         self.table = TableChanges(store, preparation, self.training, self.selection, self.history)
         self.settings = SettingChanges(store, memory, self.training)
         self.pinning = Pinning(store, self.training, self.runs)

@@ -61,14 +61,14 @@ class IoQueue(QObject):
     def busy(self) -> bool:
         return self._runner.busy
 
-    def _tell(self, news: str) -> None:
-        self._store.update(status=replace(self._store.state.status, news=news))
+    def _tell(self, announcement: str) -> None:
+        self._store.update(status=replace(self._store.state.status, announcement=announcement))
 
     def _go_on(self) -> None:
         if self._waiting:
             doing, work, deliver, self._may_cancel = self._waiting.popleft()
             self._runner.submit(work, deliver)
-            self._store.update(status=replace(self._store.state.status, io_activity=doing, news=""))
+            self._store.update(status=replace(self._store.state.status, io_activity=doing, announcement=""))
             return
         self.show_activity("")
         while self._afterwards:

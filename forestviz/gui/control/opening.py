@@ -30,7 +30,7 @@ from forestviz.table.source import Origin, Source
 from forestviz.text.language import tr
 
 
-class Opening(QObject):
+class Opener(QObject):
     # The Origin of a file that needs a decision, and how to open the result.
     unclear = Signal(object, object)
     opened = Signal(object, str)  # The project's file and its stamp, or None for a table.
@@ -149,7 +149,7 @@ class Opening(QObject):
             past_runs=recorded(results.past_runs, run) if run else results.past_runs,
             curves_version=state.results.curves_version,
         )
-        status = replace(state.status, playing=False, news="")
+        status = replace(state.status, playing=False, announcement="")
         self._store.update(request=request, results=results, view=view, layout=layout, status=status)
         if run is None:
             self._training.train()

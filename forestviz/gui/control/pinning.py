@@ -47,7 +47,7 @@ class Pinning:
         if results.pinned is None or results.full_run is None or not results.full_run.finished:
             return
         if (recipe := results.pinned.recipe) is None:
-            self._store.update(status=replace(self._store.state.status, news=no_refit()))
+            self._store.update(status=replace(self._store.state.status, announcement=no_refit()))
             return
         self._runs.add(results.pinned)
         self._replace_pinned(results.full_run)
@@ -61,12 +61,12 @@ class Pinning:
         own_task = pinned.dataset.task
         if (own_task.target, own_task.classify) != (dataset.task.target, dataset.task.classify):
             self._runner.cancel()
-            status = replace(state.status, news=tr("Unpinned: that model predicts something else"))
+            status = replace(state.status, announcement=tr("Unpinned: that model predicts something else"))
             return replace(_unpinned(state), status=status)
         if pinned.dataset.source is dataset.source:
             return state
         if pinned.settings is None:
-            return replace(_unpinned(state), status=replace(state.status, news=no_refit()))
+            return replace(_unpinned(state), status=replace(state.status, announcement=no_refit()))
         if self._watch("source", dataset.source, pinned):
             work = partial(_refit, pinned, pinned.settings, dataset)
             self._runner.submit(work, self._replace_pinned, patient=pinned.seconds < 1)

@@ -7,7 +7,7 @@ from functools import partial
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.gui.control.model_jobs import ModelJobs
-from forestviz.gui.control.selecting import Selecting
+from forestviz.gui.control.selection_changes import SelectionChanges
 from forestviz.gui.control.settings_memory import SettingsMemory, for_any_target
 from forestviz.gui.control.view_choices import ViewChoices
 from forestviz.gui.store import Store
@@ -23,7 +23,12 @@ Then = Callable[[], None] | None  # What to do once the dataset is in the store.
 
 class Preparation:
     def __init__(
-        self, store: Store, jobs: ModelJobs, memory: SettingsMemory, selection: Selecting, view: ViewChoices
+        self,
+        store: Store,
+        jobs: ModelJobs,
+        memory: SettingsMemory,
+        selection: SelectionChanges,
+        view: ViewChoices,
     ) -> None:
         self._store = store
         self._jobs = jobs

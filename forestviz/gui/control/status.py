@@ -9,8 +9,8 @@ class StatusMessages:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def announce(self, news: str) -> None:
-        self._store.update(status=replace(self._store.state.status, news=news))
+    def announce(self, announcement: str) -> None:
+        self._store.update(status=replace(self._store.state.status, announcement=announcement))
 
     def show_error(self, error: str) -> None:
         self._store.update(status=replace(self._store.state.status, error=error))

@@ -8,7 +8,7 @@ from forestviz.analysis.fit.cleaning import Offer
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.gui.control.history import History
 from forestviz.gui.control.preparation import Preparation, Then
-from forestviz.gui.control.selecting import Selecting
+from forestviz.gui.control.selection_changes import SelectionChanges
 from forestviz.gui.control.training import Training
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Work
@@ -25,7 +25,7 @@ class TableChanges:
         store: Store,
         preparation: Preparation,
         training: Training,
-        selection: Selecting,
+        selection: SelectionChanges,
         history: History,
     ) -> None:
         self._store = store

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from forestviz.analysis.tree.timeline import END, split_order
-from forestviz.gui.control.selecting import Selecting
+from forestviz.gui.control.selection_changes import SelectionChanges
 from forestviz.gui.store import Store
 
 
 class TimelineSteps:
-    def __init__(self, store: Store, selection: Selecting) -> None:
+    def __init__(self, store: Store, selection: SelectionChanges) -> None:
         self._store = store
         self._selection = selection
 

@@ -49,7 +49,7 @@ class Training:
         runner = self._jobs.training
         runner.submit(work, self._take_run, patient=is_instant and runner.age < _INSTANT_SECONDS)
         self._store.update(
-            status=replace(state.status, activity=tr("Training…"), progress=None, error="", news="")
+            status=replace(state.status, activity=tr("Training…"), progress=None, error="", announcement="")
         )
 
     def train_on_draft(self, source: Source, task: Task) -> None:

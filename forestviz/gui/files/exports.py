@@ -15,7 +15,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.figures import captioned
 from forestviz.gui.files.places import ask_to_save
-from forestviz.gui.widgets.controls import passing_menu
+from forestviz.gui.widgets.controls import temporary_menu
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.storage.atomic import write_bytes
@@ -65,7 +65,7 @@ class Exports(QObject):
 
     def offer(self, pane: Pane) -> None:
         """The menu under a pane's own button."""
-        menu = passing_menu(self._window)
+        menu = temporary_menu(self._window)
         self.fill_menu(menu, pane)
         menu.popup(pane.export_button.mapToGlobal(pane.export_button.rect().bottomLeft()))
 

@@ -17,7 +17,7 @@ from forestviz.errors import DataError
 from forestviz.gui.files.preview import Preview
 from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, passing_menu
+from forestviz.gui.widgets.controls import Dropdown, dialog_buttons, temporary_menu
 from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
 from forestviz.table.schema import Kind
@@ -112,7 +112,7 @@ class ImportDialog(QDialog):
     def _offer_kinds(self, section: int) -> None:
         name = self.preview.frame.columns[section]
         header = self.preview.horizontalHeader()
-        menu = passing_menu(self)
+        menu = temporary_menu(self)
         for kind, label in _READ_AS.items():
             kinds = {**self._origin.overrides.get("kinds", {}), name: kind.value}
             menu.addAction(tr(label), partial(self._change, "kinds", kinds))

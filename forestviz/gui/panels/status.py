@@ -59,7 +59,9 @@ class StatusBar(QStatusBar):
         self.progress.setMaximum(0 if state.status.progress is None else 100)
         self.progress.setValue(int((state.status.progress or 0) * 100))
         self.text.set_text(
-            doing or state.status.news or (_outcome(state.results.full_run) if state.results.full_run else "")
+            doing
+            or state.status.announcement
+            or (_outcome(state.results.full_run) if state.results.full_run else "")
         )
 
 

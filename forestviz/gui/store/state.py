@@ -76,7 +76,7 @@ class Status:
     activity: str = ""  # Loading or training.
     progress: float | None = None
     io_activity: str = ""  # Saving or exporting.
-    news: str = ""  # How the last save or export ended.
+    announcement: str = ""  # How the last save or export ended.
     error: str = ""
 
 

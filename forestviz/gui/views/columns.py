@@ -12,7 +12,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.profiles import Profiles
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import passing_menu
+from forestviz.gui.widgets.controls import temporary_menu
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.ordering import OrderDialog
@@ -176,7 +176,7 @@ class ColumnGrid(Grid):
             return
         kind = self.dataset.source.traits[name].kind
         role = self.task.role_of(name)
-        menu = passing_menu(self)
+        menu = temporary_menu(self)
         if index.column() == KIND:
             choices = [
                 (kind_title(each), each is kind, True, partial(self._change_kind, name, each))

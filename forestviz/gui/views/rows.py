@@ -18,7 +18,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
-from forestviz.gui.widgets.controls import Chooser, flat_button, passing_menu
+from forestviz.gui.widgets.controls import Chooser, flat_button, temporary_menu
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
@@ -129,7 +129,7 @@ class RowsView(Pane):
             or (name := self.grid.name_at(index.column())) is None
         ):
             return
-        cell, menu = self.grid.value(int(self.grid.rows[index.row()]), index.column()), passing_menu(self)
+        cell, menu = self.grid.value(int(self.grid.rows[index.row()]), index.column()), temporary_menu(self)
         signs = (
             ("is", "is not") if pd.isna(cell) else ("=", "≠") if isinstance(cell, str) else ("=", "≤", "≥")
         )

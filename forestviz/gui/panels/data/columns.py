@@ -19,7 +19,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.profiles import Profiles
 from forestviz.gui.store.jobs import JobRunner
-from forestviz.gui.widgets.controls import passing_menu
+from forestviz.gui.widgets.controls import temporary_menu
 from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
@@ -79,7 +79,7 @@ class ColumnList(QListView):
             self.profiles.request(dataset, self.columns.names[first : first + _MOST_ROWS + 2])
 
     def _offer_all_or_one(self, point: Any) -> None:
-        names, under, menu = frozenset(self.columns.names), self.indexAt(point), passing_menu(self)
+        names, under, menu = frozenset(self.columns.names), self.indexAt(point), temporary_menu(self)
         menu.addAction(tr("Use all columns"), partial(self.ignored_changed.emit, frozenset()))
         if under.isValid():
             menu.addAction(

@@ -8,7 +8,7 @@ from forestviz.analysis.view import Expansion, Focus, Selection
 from forestviz.gui.store import Store
 
 
-class Selecting:
+class SelectionChanges:
     def __init__(self, store: Store) -> None:
         self._store = store
 
