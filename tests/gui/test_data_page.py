@@ -1,3 +1,5 @@
+from gettext import NullTranslations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 import forestviz as fv
 from forestviz.gui.views.columns import KIND, NAME, ROLE
 from forestviz.resources import DATA
+from forestviz.text import language
 
 PENGUINS = fv.read_table(DATA / "penguins.csv")
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -149,3 +152,29 @@ def test_a_hidden_page_does_no_work(penguins):
     assert penguins.surface.surface_grid is surface_grid
     penguins.turn_to("model")
     assert penguins.surface.surface_grid is not surface_grid
+
+
+class Bracketed(NullTranslations):
+    def gettext(self, message):
+        return f"[{message}]"
+
+
+@pytest.fixture
+def other_language():
+    language.set_translations(Bracketed())
+    yield
+    language.set_translations(NullTranslations())
+
+
+def test_added_columns_are_translated_on_screen_but_not_in_filters_or_files(other_language, open_window):
+    app = open_window()
+    app.window.controller.view.plot_columns("role", "error")
+    app.window.controller.view.list_rows(filter="role = test and error = wrong")
+    page = app.settle().window.pages["data"]
+    grid = page.rows.grid
+    assert titles(grid)[4:7] == ["[probability]", "[error]", "species"]
+    assert [grid.cell_text(0, column) for column in (1, 2, 5)] == ["[test]", "[all trees]", "[wrong]"]
+    assert page.scatter.y_picker.currentText() == "[error]"
+    assert set(page.scatter.plot.y_axis.column.categories) == {"[right]", "[wrong]"}
+    exported = grid.scored_table.for_export(grid.rows)
+    assert set(zip(exported["role"], exported["error"], strict=True)) == {("test", "wrong")}
