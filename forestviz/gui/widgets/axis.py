@@ -12,6 +12,7 @@ from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import extra_digits, short_number
+from forestviz.text.language import tr
 
 _MOST_NAME = 84
 _TIME_STEPS = {
@@ -92,7 +93,7 @@ class Axis(pg.DateAxisItem):
             step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
             self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
-            if self.column.categories[-1:] == (OTHER,):  # Most rows may lie there, so it is always named.
+            if self.column.categories[-1:] == (tr(OTHER),):  # It may hold most rows, so it is always named.
                 bands = np.arange(len(self.column.categories) - 1, low - 0.01, -step)
                 return [(step, bands[bands <= high][::-1].tolist())]
             if not upright:  # Each stands in the middle of its room, so that the first is not off the edge.
