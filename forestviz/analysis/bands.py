@@ -8,8 +8,11 @@ import numpy as np
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
+from forestviz.text.facts import Fact
+from forestviz.text.language import tr, translatable
+from forestviz.text.messages import surfaces as messages
 
-OTHER = "(other)"
+OTHER = translatable("(other)")
 MOST_BANDS = 50
 _NAMED = 15  # Few enough for each name to be read.
 _SAMPLED = 32
@@ -51,16 +54,14 @@ class Bands:
         if not self.is_pooled:
             return self.column
         names = [self.column.categories[code] for code in self.named]
-        return replace(self.column, categories=(*names, OTHER))
+        return replace(self.column, categories=(*names, tr(OTHER)))
 
     @property
-    def note(self) -> str:
+    def notes(self) -> tuple[Fact, ...]:
         if not self.is_pooled:
-            return ""
-        return (
-            f"“{self.column.name}” has {len(self.column.categories):,} values. The {len(self.named)} "
-            f"commonest are named, and {OTHER} is the mean over a sample of the rest."
-        )
+            return ()
+        n_values = len(self.column.categories)
+        return (messages.rare_values_share_band(self.column.name, n_values, len(self.named), OTHER),)
 
     def place(self, values: Array) -> Array:
         """From encoded values to places. A category that training did not see is one of the others."""

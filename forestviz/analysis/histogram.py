@@ -10,6 +10,7 @@ from forestviz.analysis.ranges import FARTHEST, Range, drawable
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
+from forestviz.text.messages import surfaces as messages
 
 _BARS = 24
 _PROFILE_ROWS = 20_000
@@ -49,10 +50,8 @@ def histogram(
         cut = cut if cut is not None and math.isfinite(cut) else None
         is_short = column.has_levels and np.ptp(values) < _BARS
         bars, n_bars, position, (low, high), edges = (_level_bars if is_short else _number_bars)(values, cut)
-        labels = (
-            "≤ " * bool(values.min() < low) + value_text(column, low, most_digits=5),
-            "≥ " * bool(values.max() > high) + value_text(column, high, most_digits=5),
-        )
+        first, last = (value_text(column, end, most_digits=5) for end in (low, high))
+        labels = (f"≤ {first}" if values.min() < low else first, f"≥ {last}" if values.max() > high else last)
     if n_classes:
         stacks = np.bincount(bars * n_classes + targets.astype(np.intp), weights, n_bars * n_classes)
         return Histogram(stacks.reshape(n_bars, n_classes), None, labels, position, edges)
@@ -99,7 +98,8 @@ def _category_bars(
     rank = np.argsort(np.argsort(-np.bincount(rows, weights), kind="stable"))
     other = len(column.categories)
     keys, bars = np.unique(side * (other + 1) + np.where(rank < _BARS, present, other), return_inverse=True)
-    labels = tuple(column.categories[code] if code < other else "others" for code in keys % (other + 1))
+    merged = messages.other_categories()
+    labels = tuple(column.categories[code] if code < other else merged for code in keys % (other + 1))
     return bars[rows], labels, None if sides is None else float(np.count_nonzero(keys <= other))
 
 

@@ -1,4 +1,4 @@
-"""What the HTML report says and tabulates."""
+"""The sections and tables of the HTML report."""
 
 from collections.abc import Callable, Mapping
 from datetime import date
@@ -13,12 +13,12 @@ from forestviz.learn.settings import Settings
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
 from forestviz.storage.rules import TreeRules
+from forestviz.text.descriptions import report as texts
 from forestviz.text.descriptions.history import no_refit
-from forestviz.text.descriptions.metrics import guess_name, score_lines, scores_note, table_text
-from forestviz.text.descriptions.models import edit_text, model_title, tree_name
+from forestviz.text.descriptions.metrics import score_lines, scores_note, table_text
 from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.settings import setting_text
-from forestviz.text.phrases import plural
+from forestviz.text.messages.roles import role_title
 from forestviz.workers import Cancel
 
 Picture = tuple[str, Callable[[], bytes], int]  # A name, a PNG file and its width on the page.
@@ -31,14 +31,15 @@ class Importance(NamedTuple):
 
 
 def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
-    score, curves = headline_score(run.dataset, key), run.curves
+    score = headline_score(run.dataset, key)
+    curves = run.curves
     complete_curves(run, score, cancel)
-    report.heading("Scores")
+    report.heading(texts.heading("scores"))
     report.table(
-        ["Rows", score.name, guess_name(run, score)],
+        texts.score_titles(run, score),
         (
             [
-                role.capitalize(),
+                role_title(role),
                 table_text(score, curves.score[role]),
                 table_text(score, run.guess_score[role]),
             ]
@@ -47,7 +48,7 @@ def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
     )
     scores = scores_of(evaluate(run, curves.fairest_role, cancel))
     lines = score_lines(scores, key)
-    report.table([f"On {curves.fairest_role} rows", "Score", "95% interval"], (line[:3] for line in lines))
+    report.table(texts.interval_titles(curves.fairest_role), (line[:3] for line in lines))
     report.notices(filter(None, [scores_note(scores, lines)]))
 
 
@@ -62,39 +63,24 @@ def write_report(
     cancel: Cancel,
 ) -> None:
     """`key` names the headline score, and `colours` are those that the pictures were drawn in."""
-    dataset, model, settings = run.dataset, run.model, run.settings
-    rows = f"{plural(dataset.n_training, 'training row')} and {plural(dataset.n_test, 'test row')}"
-    if (held_by := dataset.task.held_by) is not None:
-        is_date = dataset.source.traits[held_by].kind.is_calendar
-        rows += f", which are {'the latest by' if is_date else 'whole groups of'} {held_by}"
-    report = Report(
-        f"Predicting {dataset.task.target}",
-        f"{model_title(run)} on {dataset.source.name}, with {rows}. {date.today():%d %B %Y}.",
-    )
+    dataset = run.dataset
+    report = Report(texts.title(run), texts.subtitle(run, date.today()))
     _add_scores(report, run, key, cancel)
-    report.notices(
-        filter(
-            None,
-            (*map(str, dataset.notices), run.note, "" if run.finished else "Training was cancelled early."),
-        )
-    )
+    report.notices(texts.notices(run))
 
-    edits = () if settings is None else settings.edits
-    report.notices(f"Edited by hand: {edit_text(model, edit)}." for edit in edits)
-
-    report.heading("Figures")
+    report.heading(texts.heading("figures"))
     for name, render, width in pictures:
         cancel.check()
         report.picture(name, render(), width)
-    if model.trees[tree].n_nodes <= _MOST_RULE_NODES:
-        report.folded(f"{tree_name(model, tree)} as rules", TreeRules(run, tree, cancel).text())
+    if run.model.trees[tree].n_nodes <= _MOST_RULE_NODES:
+        report.folded(texts.rules_title(run, tree), TreeRules(run, tree, cancel).text())
 
-    report.heading("Columns")
-    report.paragraph(f"Importance is as in the figure. {importance.meaning}")
+    report.heading(texts.heading("columns"))
+    report.paragraph(texts.importance_note(importance.meaning))
     source = dataset.source
     names = list(dict.fromkeys([*importance.by_column, *source.traits]))
     report.table(
-        ["Name", "Kind", "Role", "Missing", "Importance"],
+        texts.column_titles(),
         (
             [
                 name,
@@ -107,14 +93,14 @@ def write_report(
         ),
     )
     if len(names) > _MOST_COLUMNS:
-        report.paragraph(f"And {plural(len(names) - _MOST_COLUMNS, 'other column')}.")
+        report.paragraph(texts.other_columns(len(names) - _MOST_COLUMNS))
 
-    _add_settings(report, settings)
+    _add_settings(report, run.settings)
     write_bytes(path, report.html(colours))
 
 
 def _add_settings(report: Report, settings: Settings | None) -> None:
-    report.heading("Settings")
+    report.heading(texts.heading("settings"))
     if settings is None:
         report.paragraph(no_refit())
         return
@@ -122,6 +108,6 @@ def _add_settings(report: Report, settings: Settings | None) -> None:
         name: each for name, each in settings.offered().items() if each.matters(settings) and name != "n_jobs"
     }
     report.table(
-        ["Setting", "Value", "In Python"],
+        texts.setting_titles(),
         ([each.label, setting_text(settings, name), name] for name, each in shown.items()),
     )

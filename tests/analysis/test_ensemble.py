@@ -23,6 +23,7 @@ from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.sampling import key_for, uniform
 from forestviz.model.arrays import likeliest
+from forestviz.text.descriptions.notes import joined
 from forestviz.workers import Cancel, Cancelled
 from tests.tables import LEARNERS, mixed_table, run_on
 
@@ -176,7 +177,7 @@ def test_importance_falls_back_to_validation_rows_and_then_to_impurity():
     assert (result.role, result.baseline) == (VALIDATION, pytest.approx(pruned.curves.score[VALIDATION][0]))
     result = last(importance_of(run_on(table, LEARNERS["adaboost-number"], held_out=0), Cancel()))
     assert (result.role, result.permutation) == (TRAINING, None)
-    assert "trained on every row" in result.note
+    assert "trained on every row" in joined(*result.notes)
     assert (np.diff(result.impurity[result.ranking]) <= 0).all()
 
 
@@ -308,7 +309,7 @@ def test_one_class_in_few_rows_leaves_nothing_to_explain(name, held_out):
 def test_many_rows_are_sampled_and_the_note_says_so():
     result = dependence_on(run_on(mixed_table(0, False, 2000), LEARNERS["forest-number"]), 0, Cancel())
     assert (len(result.rows), result.curves.shape) == (1000, (100, 50, 1))
-    assert "1,000 of the 1,500 rows" in result.note
+    assert "1,000 of the 1,500 rows" in joined(*result.notes)
 
 
 def test_everything_can_be_cancelled():

@@ -40,6 +40,7 @@ from forestviz.analysis.scoring.scores import (
 from forestviz.learn.builder import Builder
 from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings
+from forestviz.text.descriptions.notes import joined
 from forestviz.workers import Cancel
 from tests.analysis.oracles import expected_scores
 from tests.tables import LEARNERS, complete_every_curve, mixed_table, rare_event_table, run_on
@@ -176,7 +177,7 @@ def test_each_fold_is_predicted_by_an_estimator_fitted_on_the_others(name):
     run = weighted_run(name)
     dataset, edited = run.dataset, replace(run.settings, edits=(Edit(0, ()),))
     result = last(cross_validate(dataset, edited, Cancel(), 3))
-    assert "Edits are left out" in result.note
+    assert "Edits are left out" in joined(*result.notes)
     assert (result.progress, result.evaluated.role) == (1, CROSS_VALIDATED)
     frame = dataset.source.frame.iloc[dataset.table_rows]
     X, y, weights = frame[dataset.schema.names], frame["y"], dataset.weights

@@ -31,6 +31,7 @@ from forestviz.analysis.scoring.scores import (
 )
 from forestviz.analysis.scoring.text import score_text
 from forestviz.table.source import Source
+from forestviz.text.descriptions.notes import joined
 from forestviz.workers import Cancel
 from tests.analysis.oracles import expected_scores
 from tests.tables import LEARNERS, complete_every_curve, mixed_table, rare_event_table, run_on
@@ -188,7 +189,7 @@ def test_test_rows_without_the_rare_class_cannot_give_an_auc():
     assert automatic.score is BRIER
     assert np.isfinite(automatic.permutation).all()
     assert chosen.permutation is None
-    assert "cannot give the AUC" in chosen.note
+    assert "cannot give the AUC" in joined(*chosen.notes)
 
 
 def test_a_class_that_the_model_never_saw_has_a_recall_of_0():

@@ -71,7 +71,7 @@ def test_a_lasso_selects_the_rows_predicted_too_low(open_window):
     page = app.turn_to("evaluate")
     rows, truth, said = held_out(app.state)
     assert shown_scores(page)["R²"] == f"{metrics.r2_score(truth, said[:, 0]):.3f}"
-    (left, right), (_, top) = page.residuals.cloud.ranges
+    (left, right), (_, top) = page.residuals.scatter.ranges
     misses = np.sort(truth - said[:, 0])[-20:]
     floor = misses[np.diff(misses).argmax() :][:2].mean()
     left, right, top = left + (right - left) / 50, right - (right - left) / 50, top * 0.98

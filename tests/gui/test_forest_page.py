@@ -98,7 +98,7 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     assert page.gallery.isVisible() == (not run.model.is_single_tree)
     assert not page.mistakes.isVisible() or page.mistakes.study.run is run
     page = app.turn_to("evaluate")
-    evaluated = page.confusion.confusion.evaluated if classify else page.residuals.cloud.evaluated
+    evaluated = page.confusion.confusion.evaluated if classify else page.residuals.scatter.evaluated
     assert evaluated is app.state.results.evaluated
     assert (page.confusion.isVisible(), page.residuals.isVisible()) == (classify, not classify)
 

@@ -12,6 +12,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import colour_range, drawable, some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.kernels.structs import Array
+from forestviz.text.facts import Fact
 from forestviz.workers import Cancel, in_order
 
 _MOST_ROWS, _BLOCK_ROWS = 1000, 500
@@ -27,18 +28,20 @@ class Dependence:
     rows: Array
     curves: Array  # (curve rows, grid, classes or 1)
     curve_rows: Array
-    note: str
+    notes: tuple[Fact, ...]
 
 
 def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curves: int = 100) -> Dependence:
-    model, values = run.model, run.dataset.training.values[:, feature]
+    model = run.model
+    values = run.dataset.training.values[:, feature]
     bands = Bands.of(model.schema[feature], values)
     grid = _grid(bands, values, size)
     tried = bands.values_to_predict(grid)
     evaluation_set = evaluation_set_of(
         run.dataset, model, run.history, TRAINING, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel
     )
-    shown, by_perturbations = some_rows(len(evaluation_set.rows), n_curves), adds_leaves(evaluation_set)
+    shown = some_rows(len(evaluation_set.rows), n_curves)
+    by_perturbations = adds_leaves(evaluation_set)
     uses_grid = (
         by_perturbations and model.combiner.is_mean and np.ptp(evaluation_set.weights) == 0 and len(grid) > 0
     )
@@ -71,9 +74,9 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
     mean, curves = bands.pool(mean, grid, axis=0), bands.pool(curves, grid, axis=1)
     if model.classes:  # Adding and taking away leaves a little rounding.
         mean, curves = np.clip(mean, 0, 1), np.clip(curves, 0, 1)
-    note = f"{evaluation_set.note} {bands.note}".strip()
+    notes = evaluation_set.notes + bands.notes
     return Dependence(
-        feature, bands, grid, mean, evaluation_set.rows, curves, evaluation_set.rows[shown], note
+        feature, bands, grid, mean, evaluation_set.rows, curves, evaluation_set.rows[shown], notes
     )
 
 

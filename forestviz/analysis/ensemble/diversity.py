@@ -9,6 +9,8 @@ from forestviz.analysis.evaluation.evaluation_set import fairest_evaluation_set
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import TIE, Array
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
 
 _PAIRED_TREES = 300
@@ -21,7 +23,7 @@ class Diversity:
     correlation: float  # Of two trees' misses, on average. NaN if no pair has one.
     spread: float | None  # For a regression forest, the trees' variance: `tree_error - ensemble_error`.
     role: str
-    note: str
+    notes: tuple[Fact, ...]
 
 
 def diversity_of(run: Run, cancel: Cancel) -> Diversity | None:
@@ -30,14 +32,12 @@ def diversity_of(run: Run, cancel: Cancel) -> Diversity | None:
     if not model.trees_are_rivals:
         return None
     evaluation_set = fairest_evaluation_set(run, cancel)
-    (misses, ensemble), shares = (
-        misses_in(evaluation_set, cancel),
-        evaluation_set.weights / evaluation_set.weights.sum(),
-    )
+    misses, ensemble = misses_in(evaluation_set, cancel)
+    shares = evaluation_set.weights / evaluation_set.weights.sum()
     paired = some_rows(len(misses), _PAIRED_TREES)
-    some = (
-        f"The correlation is among {len(paired)} trees drawn at random." if len(paired) < len(misses) else ""
-    )
+    notes = evaluation_set.notes
+    if len(paired) < len(misses):
+        notes += (messages.correlation_among_sample(len(paired)),)
     with np.errstate(over="ignore"):  # Squares of a huge target are infinite, and are not shown.
         return Diversity(
             tree_error=float(shares @ np.nanmean(misses**2, axis=0)),
@@ -47,7 +47,7 @@ def diversity_of(run: Run, cancel: Cancel) -> Diversity | None:
             if model.combiner.is_mean and not model.classes
             else None,
             role=evaluation_set.role,
-            note=f"{evaluation_set.note} {some}".strip(),
+            notes=notes,
         )
 
 

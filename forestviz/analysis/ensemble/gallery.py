@@ -11,6 +11,7 @@ from forestviz.analysis.scoring.scores import N_COLUMNS
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import root_mean_square
+from forestviz.text.facts import Fact
 from forestviz.workers import Cancel
 
 
@@ -23,14 +24,19 @@ class Gallery:
     disagreements: Array  # The share of votes that differ from the ensemble's, or the RMS difference.
     typical: int | None  # The tree that disagrees least; the smallest of equals.
     role: str
-    note: str
+    notes: tuple[Fact, ...]
     progress: float
 
 
 def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
-    model, evaluation_set, throttle = run.model, fairest_evaluation_set(run, cancel), Throttle()
-    n_trees, classify, predicts = len(model.trees), bool(model.classes), not model.is_additive
-    sizes, gaps = np.zeros(n_trees, np.int64), np.full(n_trees, np.nan)
+    model = run.model
+    evaluation_set = fairest_evaluation_set(run, cancel)
+    throttle = Throttle()
+    n_trees = len(model.trees)
+    classify = bool(model.classes)
+    predicts = not model.is_additive
+    sizes = np.zeros(n_trees, np.int64)
+    gaps = np.full(n_trees, np.nan)
     scores = np.full((n_trees, N_COLUMNS), np.nan)
     if predicts:
         # Not a copy, so that it gains the scores that are filled in later.
@@ -47,6 +53,6 @@ def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
             )
         if index + 1 == n_trees or throttle.is_due():
             typical = None if np.isnan(gaps).all() else int(np.lexsort((sizes, gaps))[0])
-            shown, note = gaps.copy(), evaluation_set.note if predicts else ""
+            notes = evaluation_set.notes if predicts else ()
             progress = (index + 1) / n_trees
-            yield Gallery(sizes.copy(), scores, shown, typical, evaluation_set.role, note, progress)
+            yield Gallery(sizes.copy(), scores, gaps.copy(), typical, evaluation_set.role, notes, progress)

@@ -16,6 +16,8 @@ from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
 from forestviz.learn.sampling import key_for, uniform
 from forestviz.model.impurity_importance import impurity_importance
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel, in_order
 
 _WORK = 1_000_000_000  # Roughly, in steps down a tree.
@@ -24,7 +26,6 @@ _MOST_ROWS, _LEAST_ROWS = 20_000, 200
 _BLOCK_ROWS, _LEAST_BLOCK_ROWS = 2048, 64
 _GROUP_CELLS = 8 * BLOCK_CELLS  # The predictions that are held at a time.
 _DECIMALS = 12
-_NO_ROWS = "The model trained on every row, so shuffling cannot be judged. Hold out some rows for testing."
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Importance:
     baseline: float  # The score before shuffling; NaN without repeats.
     rows: Array
     role: str
-    note: str
+    notes: tuple[Fact, ...]
     progress: float
 
     @property
@@ -49,20 +50,24 @@ class Importance:
 
 def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -> Iterator[Importance]:
     """By the score with that `key`. Each result takes in more columns, the likeliest to matter first."""
-    model, role, throttle = run.model, run.curves.fairest_role, Throttle()
+    model = run.model
+    role = run.curves.fairest_role
+    throttle = Throttle()
     score = ranking_score(run.dataset, key)
     impurity, spread, is_used = impurity_importance(model, cancel)
     used = np.flatnonzero(is_used)
-    no_harms, ranking = np.empty((len(impurity), 0)), np.argsort(-impurity, kind="stable")
-    result = Importance(impurity, spread, score, no_harms, ranking, np.nan, np.arange(0), role, _NO_ROWS, 1.0)
+    no_harms = np.empty((len(impurity), 0))
+    ranking = np.argsort(-impurity, kind="stable")
+    result = Importance(impurity, spread, score, no_harms, ranking, np.nan, np.arange(0), role, (), 1.0)
     if role == TRAINING:
-        yield result
+        yield replace(result, notes=(messages.no_rows_to_shuffle(),))
         return
 
     evaluation_set = _affordable_evaluation_set(run, len(used), n_repeats, cancel)
     if score.key != key and model.classes and np.ptp(evaluation_set.targets) == 0:  # AUC needs two classes.
         score = BRIER
-    n_rows, by_perturbations = len(evaluation_set.rows), adds_leaves(evaluation_set)
+    n_rows = len(evaluation_set.rows)
+    by_perturbations = adds_leaves(evaluation_set)
     shuffles = [np.argsort(uniform(key_for(0, "shuffle", 1 + n), n_rows)) for n in range(n_repeats)]
     # Error rates move by whole rows and often tie. Probabilities are finer, so they settle ties.
     scores = [score, BRIER if model.classes else score]
@@ -74,7 +79,7 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
         outputs = _shuffled_outputs(evaluation_set, group, np.transpose(shuffles), by_perturbations, cancel)
         values = _measure(evaluation_set, outputs, scores, cancel)
         if np.isnan(values[0, 0]):
-            yield replace(result, note=f"The {role} rows cannot give the {score.noun}. Choose another score.")
+            yield replace(result, notes=(messages.score_undefined_on_rows(role, score.noun_message),))
             return
         for harm, each, (before, *after) in zip(harms, scores, values, strict=True):
             harm[group] = each.as_loss(np.reshape(after, (-1, n_repeats)) - before)
@@ -87,7 +92,7 @@ def importance_of(run: Run, cancel: Cancel, n_repeats: int = 5, key: str = "") -
                 ranking=ranked[~np.isin(ranked, waiting)],
                 baseline=float(values[0, 0]),
                 rows=evaluation_set.rows,
-                note=evaluation_set.note,
+                notes=evaluation_set.notes,
                 progress=1 - len(waiting) / max(len(used), 1),
             )
 

@@ -12,6 +12,8 @@ from forestviz.analysis.evaluation.evaluation_set import (
 )
 from forestviz.analysis.fit.run import Run
 from forestviz.kernels.structs import Array
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
 
 
@@ -24,7 +26,7 @@ class Mistakes:
     ensemble: Array  # By row: the whole model's miss.
     by_round: bool  # Whether a line of `misses` is the model after a round of gradient boosting, not a tree.
     role: str
-    note: str
+    notes: tuple[Fact, ...]
 
 
 def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
@@ -32,27 +34,26 @@ def mistakes_of(run: Run, cancel: Cancel, most_rows: int = 2000) -> Mistakes:
     misses, ensemble = misses_in(evaluation_set, cancel)
     errors = np.nanmean(np.square(misses / (np.nanmax(np.abs(misses)) or 1)), axis=0)
     hardest = np.lexsort((-np.abs(ensemble), -errors))[:most_rows]
-    cut = f"The hardest {most_rows:,} of {len(errors):,} rows." if len(errors) > most_rows else ""
-    by_round, note = run.model.is_additive, f"{evaluation_set.note} {cut}".strip()
+    notes = evaluation_set.notes
+    if len(errors) > most_rows:
+        notes += (messages.only_hardest_rows(most_rows, len(errors)),)
     return Mistakes(
         evaluation_set.rows[hardest],
         misses[:, hardest],
         ensemble[hardest],
-        by_round,
+        run.model.is_additive,
         evaluation_set.role,
-        note,
+        notes,
     )
 
 
 def misses_in(evaluation_set: EvaluationSet, cancel: Cancel) -> tuple[Array, Array]:
     """The misses of each tree, or of gradient boosting after each round, and those of the whole model."""
-    model, classify, targets = (
-        evaluation_set.model,
-        bool(evaluation_set.model.classes),
-        evaluation_set.targets,
-    )
+    model = evaluation_set.model
+    classify = bool(model.classes)
+    targets = evaluation_set.targets
     answers = (
-        (answers_of(stage, classify) for stage in model.staged(evaluation_set.values))
+        (answers_of(outputs, classify) for outputs in model.staged(evaluation_set.values))
         if model.is_additive
         else (tree.answers(evaluation_set.values) for tree in model.trees)
     )

@@ -17,6 +17,8 @@ from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.settings import Settings
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
 
 
@@ -25,12 +27,12 @@ class CrossValidation:
     """As far as the folds are done."""
 
     settings: Settings
-    note: str
+    notes: tuple[Fact, ...]
     evaluated: EvaluatedRows | None = None  # The folds' predictions, pooled.
     score: Array = field(default_factory=lambda: np.full(N_COLUMNS, np.nan))  # Their score table.
     fold_scores: Array = field(default_factory=lambda: np.empty((0, N_COLUMNS)))
     fold_seconds: Array = field(default_factory=lambda: np.empty(0))  # To fit.
-    fault: str = ""  # In a contest, why these settings could not be fitted.
+    fault: str = ""  # In a comparison, why these settings could not be fitted.
     progress: float = 0.0
 
 
@@ -38,7 +40,7 @@ class CrossValidation:
 class LearnerComparison:
     dataset: Dataset
     entries: tuple[CrossValidation, ...]  # One for each of the settings, from the start.
-    note: str
+    notes: tuple[Fact, ...]
     progress: float
 
 
@@ -52,48 +54,49 @@ def cross_validate(
 
 
 def compare_learners(
-    dataset: Dataset, contenders: Sequence[Settings], cancel: Cancel, n_folds: int = 5
+    dataset: Dataset, learners: Sequence[Settings], cancel: Cancel, n_folds: int = 5
 ) -> Iterator[LearnerComparison]:
-    folds, throttle = folds_of(dataset, n_folds), Throttle()
-    note = with_edits_note(folds.note, *contenders)
-    entries = [CrossValidation(replace(settings, edits=()), note) for settings in contenders]
-    for place, settings in enumerate(contenders):
+    folds = folds_of(dataset, n_folds)
+    throttle = Throttle()
+    notes = folds.notes + edits_notes(*learners)
+    entries = [CrossValidation(replace(settings, edits=()), notes) for settings in learners]
+    for place, settings in enumerate(learners):
         try:
             for entry in _steps(dataset, settings, folds, cancel):
                 entries[place] = entry
                 if entry.progress < 1 and throttle.is_due():
                     yield LearnerComparison(
-                        dataset, tuple(entries), note, (place + entry.progress) / len(entries)
+                        dataset, tuple(entries), notes, (place + entry.progress) / len(entries)
                     )
         except SettingError as error:
-            entries[place] = CrossValidation(entries[place].settings, note, fault=str(error), progress=1.0)
-    yield LearnerComparison(dataset, tuple(entries), note, 1.0)
+            entries[place] = CrossValidation(entries[place].settings, notes, fault=str(error), progress=1.0)
+    yield LearnerComparison(dataset, tuple(entries), notes, 1.0)
 
 
-def with_edits_note(note: str, *settings: Settings) -> str:
-    dropped = "Edits are left out, since they belong to the trees of one fit."
-    return f"{note} {dropped}".strip() if any(each.edits for each in settings) else note
+def edits_notes(*settings: Settings) -> tuple[Fact, ...]:
+    return (messages.refitted_without_edits(),) if any(each.edits for each in settings) else ()
 
 
-def share_grown(fitted: Fitted) -> float:
+def fit_progress(fitted: Fitted) -> float:
     """How far a fit has come. It stays below 1, since the model has yet to be judged."""
     return fitted.model.n_rounds / (fitted.history.settings.n_estimators + 1)
 
 
 def _steps(dataset: Dataset, settings: Settings, folds: Folds, cancel: Cancel) -> Iterator[CrossValidation]:
-    result = CrossValidation(replace(settings, edits=()), with_edits_note(folds.note, settings))
+    result = CrossValidation(replace(settings, edits=()), folds.notes + edits_notes(settings))
     parts: list[EvaluatedRows] = []
     for done, fold in enumerate(folds.folds):
-        inner, started = fold.within(dataset), time.perf_counter()
+        inner = fold.within(dataset)
+        started = time.perf_counter()
         with closing(fit_in_steps(inner.training, result.settings, cancel)) as fits:
             for fitted in fits:
-                yield replace(result, progress=(done + share_grown(fitted)) / len(folds.folds))
+                yield replace(result, progress=(done + fit_progress(fitted)) / len(folds.folds))
         seconds = time.perf_counter() - started
         predictions = predict_in_stretches(
             fitted.model, inner.values[inner.n_training :], cancel, settings.n_jobs
         )
         parts.append(EvaluatedRows(dataset, CROSS_VALIDATED, fold.held, predictions))
-        pooled = _pool(parts, result.note)
+        pooled = _pool(parts, result.notes)
         result = replace(
             result,
             evaluated=pooled,
@@ -105,7 +108,8 @@ def _steps(dataset: Dataset, settings: Settings, folds: Folds, cancel: Cancel) -
         yield result
 
 
-def _pool(parts: list[EvaluatedRows], note: str) -> EvaluatedRows:
+def _pool(parts: list[EvaluatedRows], notes: tuple[Fact, ...]) -> EvaluatedRows:
     rows = np.concatenate([part.rows for part in parts])
-    predictions, order = np.concatenate([part.predictions for part in parts]), np.argsort(rows)
-    return replace(parts[0], rows=rows[order], predictions=predictions[order], note=note)
+    predictions = np.concatenate([part.predictions for part in parts])
+    order = np.argsort(rows)
+    return replace(parts[0], rows=rows[order], predictions=predictions[order], notes=notes)

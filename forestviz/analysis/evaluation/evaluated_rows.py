@@ -20,6 +20,8 @@ from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.history import History
 from forestviz.model.ensemble import Ensemble
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
 
 CROSS_VALIDATED = "cross-validated"
@@ -32,7 +34,7 @@ class EvaluatedRows:
     role: str
     rows: Array
     predictions: Array  # (rows, classes), or (rows, 1) for numbers
-    note: str = ""
+    notes: tuple[Fact, ...] = ()
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -63,7 +65,7 @@ class EvaluatedRows:
 
 def evaluate(run: Run, role: str, cancel: Cancel) -> EvaluatedRows:
     if role not in run.curves.roles:
-        raise DataError(f"This model has no {role} rows.")
+        raise DataError(messages.no_rows_in_role(role))
     if role == OUT_OF_BAG:
         return evaluate_afresh(run.dataset, run.model, run.history, role, cancel)
     rows = rows_in_role(run.dataset, run.settings, role)
@@ -77,5 +79,5 @@ def evaluate_afresh(
         dataset, model, history, role, _MOST_ANSWERS // len(model.trees), cancel
     )
     return EvaluatedRows(
-        dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.note
+        dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.notes
     )

@@ -15,6 +15,8 @@ from forestviz.learn.out_of_bag import out_of_bag_masks
 from forestviz.learn.settings import Settings
 from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
 
 MOST_TOTALS = 20_000_000  # Rows × classes.
@@ -29,7 +31,7 @@ class EvaluationSet:
     role: str
     rows: Array
     counted: Array  # bool (trees, rows): false only out of bag, where the tree drew the row.
-    note: str = ""
+    notes: tuple[Fact, ...] = ()
     n_jobs: int | None = None
 
     @cached_property
@@ -79,8 +81,8 @@ def rows_in_role(dataset: Dataset, settings: Settings | None, role: str) -> Arra
     return np.flatnonzero(dataset.training.validation_mask(settings) == (role == VALIDATION))
 
 
-def sample_note(n_taken: int, n_rows: int) -> str:
-    return f"From a random sample of {n_taken:,} of the {n_rows:,} rows." if n_taken < n_rows else ""
+def sample_notes(n_taken: int, n_rows: int) -> tuple[Fact, ...]:
+    return (messages.evaluated_on_sample(n_taken, n_rows),) if n_taken < n_rows else ()
 
 
 def evaluation_set_of(
@@ -91,9 +93,9 @@ def evaluation_set_of(
     every = rows_in_role(dataset, settings, role)
     rows = every[some_rows(len(every), max(_LEAST_ROWS, min(most_rows, MOST_TOTALS // model.n_totals)))]
     counted = np.ones((len(model.trees), len(rows)), np.bool_)
-    note = sample_note(len(rows), len(every))
+    notes = sample_notes(len(rows), len(every))
     evaluation_set = EvaluationSet(
-        dataset, model, role, rows, counted, note, settings.n_jobs if settings else None
+        dataset, model, role, rows, counted, notes, settings.n_jobs if settings else None
     )
     if role != OUT_OF_BAG or history is None:
         return evaluation_set

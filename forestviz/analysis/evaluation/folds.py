@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation.evaluation_set import MOST_TOTALS, sample_note
+from forestviz.analysis.evaluation.evaluation_set import MOST_TOTALS, sample_notes
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.train_test_split import blocks_of
 from forestviz.analysis.ranges import some_rows
@@ -14,7 +14,8 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.sampling import deal_folds, key_for
 from forestviz.learn.training import Training
 from forestviz.table.schema import kind_of
-from forestviz.text.phrases import plural
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 
 _MOST_ROWS = 100_000
 
@@ -24,8 +25,9 @@ class Fold(NamedTuple):
     held: Array
 
     def within(self, dataset: Dataset) -> Dataset:
-        """A problem of this fold's rows alone, with the held ones as its test rows."""
-        rows, n = np.concatenate(self), len(self.learned)
+        """A dataset of this fold's rows alone, with the held ones as its test rows."""
+        rows = np.concatenate(self)
+        n = len(self.learned)
         values, targets, weights = dataset.values[rows], dataset.targets[rows], dataset.weights[rows]
         return replace(
             dataset,
@@ -41,37 +43,43 @@ class Fold(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Folds:
     folds: tuple[Fold, ...]
-    note: str
+    notes: tuple[Fact, ...]
 
 
-def rows_to_refit(dataset: Dataset) -> tuple[Array, str]:
-    """The training rows, or a sample of very many, and a note that says which."""
+def rows_to_refit(dataset: Dataset) -> tuple[Array, tuple[Fact, ...]]:
+    """The training rows, or a sample of very many, with a note if it is a sample."""
     rows = some_rows(dataset.n_training, min(_MOST_ROWS, MOST_TOTALS // (len(dataset.classes) or 1)))
-    return rows, sample_note(len(rows), dataset.n_training)
+    return rows, sample_notes(len(rows), dataset.n_training)
 
 
 def folds_of(dataset: Dataset, n_folds: int = 5) -> Folds:
     """There are fewer folds than asked for if rows, groups or dates are too few."""
     if n_folds < 2:
-        raise SettingError(f"Cross-validation takes at least 2 folds, not {n_folds}.")
+        raise SettingError(messages.too_few_folds(n_folds))
     if len(dataset.training.copies.firsts) < 2:
-        raise DataError("One training row cannot be divided into folds.")
+        raise DataError(messages.too_few_rows_for_folds())
     rows, sampled = rows_to_refit(dataset)
-    name, in_time = dataset.task.held_by, False
+    name = dataset.task.held_by
+    in_time = False
     if name is None:
         strata = dataset.targets[rows] if dataset.classes else np.zeros(len(rows))
         parts = deal_folds(key_for(0, "folds"), strata, dataset.training.copies.among(rows), n_folds)
-        how = "drawn at random within each class" if dataset.classes else "drawn at random"
     else:
         series = dataset.source.frame[name].iloc[dataset.table_rows[rows]]
         in_time = kind_of(series).is_calendar
         parts = _runs_of_blocks(blocks_of(series), n_folds + in_time)  # The earliest part is never held out.
-        how = f"each trained on earlier rows by “{name}”" if in_time else f"with each “{name}” kept whole"
     folds = tuple(
         Fold(rows[parts < part if in_time else parts != part], rows[parts == part])
         for part in np.unique(parts)[int(in_time) :]
     )
-    return Folds(folds, f"{plural(len(folds), 'fold')} of the training rows, {how}. {sampled}".strip())
+    return Folds(folds, (_method_note(dataset, len(folds), in_time), *sampled))
+
+
+def _method_note(dataset: Dataset, n_folds: int, in_time: bool) -> Fact:
+    name = dataset.task.held_by
+    if name is None:
+        return messages.stratified_folds(n_folds) if dataset.classes else messages.random_folds(n_folds)
+    return messages.folds_in_time(n_folds, name) if in_time else messages.folds_of_groups(n_folds, name)
 
 
 def _runs_of_blocks(blocks: Array, n_parts: int) -> Array:

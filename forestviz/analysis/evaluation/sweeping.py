@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation.cross_validation import share_grown, with_edits_note
+from forestviz.analysis.evaluation.cross_validation import edits_notes, fit_progress
 from forestviz.analysis.evaluation.evaluated_rows import CROSS_VALIDATED, evaluate_afresh
 from forestviz.analysis.evaluation.folds import Fold, Folds, folds_of, rows_to_refit
 from forestviz.analysis.evaluation.standard_errors import jackknife, standard_error
@@ -21,9 +21,9 @@ from forestviz.errors import SettingError
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.settings import Settings
+from forestviz.text.facts import Fact
+from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
-
-_SAMPLED = "Large models are judged on a sample of the rows."
 
 
 class SweepCurve(NamedTuple):
@@ -44,7 +44,7 @@ class Sweep:
     curves: dict[Score, SweepCurve]
     faults: tuple[str, ...]  # Why a value could not be fitted; otherwise empty.
     role: str  # Of the validation scores.
-    note: str
+    notes: tuple[Fact, ...]
     progress: float
 
 
@@ -69,25 +69,30 @@ def sweep(
 ) -> Iterator[Sweep]:
     choices = sweepable(settings, len(dataset.schema))
     if name not in choices:
-        raise SettingError(f"{name} cannot be swept with these settings.")
+        raise SettingError(messages.cannot_be_swept(name))
     tried = choices[name] if values is None else tuple(values)
     role, folds = _plan(dataset, settings, name, n_folds)
     fits: list[list[_Fit]] = [[] for _ in tried]
-    faults, n_planned = [""] * len(tried), len(tried) * len(folds.folds)
+    faults = [""] * len(tried)
+    n_planned = len(tried) * len(folds.folds)
     # Whole settings are compared, because a count of 1 is not a share of 1.0.
     now, *variants = (
         replace(settings, edits=(), **{name: value}) for value in (current_value(settings, name), *tried)
     )
-    current, throttle = variants.index(now) if now in variants else None, Throttle()
+    current = variants.index(now) if now in variants else None
+    throttle = Throttle()
 
     def report(n_fits: float) -> Sweep:
-        is_sampled = any(fit.is_sampled for by_fold in fits for fit in by_fold)
-        note = with_edits_note(f"{folds.note} {_SAMPLED}".strip() if is_sampled else folds.note, settings)
+        notes = folds.notes
+        if any(fit.is_sampled for by_fold in fits for fit in by_fold):
+            notes += (messages.large_models_sampled(),)
+        notes += edits_notes(settings)
         curves = {score: _curve(fits, score, current) for score in scores_for(settings.classify)}
-        return Sweep(dataset, settings, name, tried, curves, tuple(faults), role, note, n_fits / n_planned)
+        return Sweep(dataset, settings, name, tried, curves, tuple(faults), role, notes, n_fits / n_planned)
 
     for turn, fold in enumerate(folds.folds):
-        inner, earlier = fold.within(dataset), None
+        inner = fold.within(dataset)
+        earlier = None
         for place, variant in enumerate(variants):
             if faults[place]:
                 continue
@@ -96,7 +101,7 @@ def sweep(
                 with closing(fit_in_steps(inner.training, variant, cancel, earlier)) as steps:
                     for fitted in steps:
                         if throttle.is_due():
-                            yield report(turn * len(tried) + place + share_grown(fitted))
+                            yield report(turn * len(tried) + place + fit_progress(fitted))
             except SettingError as error:
                 fits[place], faults[place] = [], str(error)
             else:
@@ -110,8 +115,8 @@ def _plan(dataset: Dataset, settings: Settings, name: str, n_folds: int) -> tupl
     # A tree that did not draw a row has still seen the row's group and its future.
     if not has_bags or dataset.task.held_by is not None:
         return CROSS_VALIDATED, folds_of(dataset, n_folds)
-    rows, note = rows_to_refit(dataset)
-    return OUT_OF_BAG, Folds((Fold(rows, rows[:0]),), note)
+    rows, notes = rows_to_refit(dataset)
+    return OUT_OF_BAG, Folds((Fold(rows, rows[:0]),), notes)
 
 
 def _measure(
@@ -119,7 +124,7 @@ def _measure(
 ) -> _Fit:
     held = evaluate_afresh(inner, *fitted, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
     learned = evaluate_afresh(inner, *fitted, TRAINING, cancel)
-    # The whole problem names the rarer class, so that it is the same in every fold.
+    # The whole dataset names the rarer class, so that it is the same in every fold.
     training, validation = (
         predictions_for(dataset, each.predictions, inner.targets[each.rows], each.weights)
         for each in (learned, held)
@@ -131,7 +136,7 @@ def _measure(
         spread=dict(zip(scores, jackknife(validation, scores), strict=True)) if is_alone else {},
         weight=held.weights.sum(),
         n_leaves=sum(tree.n_leaves for tree in fitted.model.trees),
-        is_sampled=bool(learned.note or held.note),
+        is_sampled=bool(learned.notes or held.notes),
     )
 
 

@@ -27,7 +27,8 @@ def fill_curves(run: Run, curves: Curves, score: Score, cancel: Cancel) -> Itera
     """
     if not curves.lacks(score):
         return
-    scorer, throttle = Scorer(run.dataset, run.settings, cancel), Throttle()
+    scorer = Scorer(run.dataset, run.settings, cancel)
+    throttle = Throttle()
     cells = _by_size if run.model.is_single_tree else _by_round
     for line, predict in cells(run, curves, scorer, cancel):
         cancel.check()

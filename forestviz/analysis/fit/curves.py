@@ -106,7 +106,9 @@ class Scorer:
     """Follows one fit, scoring each new tree once."""
 
     def __init__(self, dataset: Dataset, settings: Settings | None, cancel: Cancel) -> None:
-        self._dataset, self._settings, self._cancel = dataset, settings, cancel
+        self._dataset = dataset
+        self._settings = settings
+        self._cancel = cancel
         self._groups = np.full(len(dataset.targets), metrics.TEST, np.uint8)
         is_validation = dataset.training.validation_mask(settings)
         self._groups[: dataset.n_training] = np.where(is_validation, metrics.VALIDATION, metrics.TRAINING)
@@ -144,7 +146,7 @@ class Scorer:
         fill_blanks(score[role], score_table(self.in_role(role, outputs)))
 
     def in_role(self, role: str, outputs: Array) -> Predictions:
-        """`outputs` are for each row of the problem. Out of bag, the running totals take their place."""
+        """`outputs` are for each row of the dataset. Out of bag, the running totals take their place."""
         if role == OUT_OF_BAG:
             outputs = self.out_of_bag()
             rows = np.flatnonzero(~np.isnan(outputs[:, 0]))
@@ -157,7 +159,7 @@ class Scorer:
         return self._forest.out_of_bag()
 
     def predictions(self, model: Ensemble) -> Array:
-        """For each row of the problem. An ensemble's have been added up along the way."""
+        """For each row of the dataset. An ensemble's have been added up along the way."""
         if self._forest is not None:
             return self._forest.predictions()
         return model.predict(self._dataset.values) if self._running is None else self._running.prediction()

@@ -66,7 +66,8 @@ class Predictions:
         return self.areas_of(self.positive)
 
     def areas_of(self, label: int | None) -> tuple[float, float]:
-        n_classes, targets = self.outputs.shape[1], self.targets.astype(np.uint16)
+        n_classes = self.outputs.shape[1]
+        targets = self.targets.astype(np.uint16)
         sizes = np.bincount(targets, minlength=n_classes)
         labels = np.flatnonzero(sizes)
         has_rivals = len(labels) > 1
@@ -77,7 +78,8 @@ class Predictions:
         rising = np.argsort(self.true_probabilities)
         thresholds = self.true_probabilities[rising[np.argsort(targets[rising], kind="stable")]]
         starts = np.append(0, sizes.cumsum())
-        counts, areas = np.zeros((len(targets), 3)), np.empty((n_classes, 2))
+        counts = np.zeros((len(targets), 3))
+        areas = np.empty((n_classes, 2))
         outputs = np.ascontiguousarray(self.outputs)
         measure_areas(outputs, targets, self.weights, labels, thresholds, starts, counts, areas)
         auc, average_precision = np.clip(areas[labels].mean(axis=0), 0, 1).tolist()

@@ -42,11 +42,11 @@ def shown_class(dataset: Dataset, name: str | None) -> int:
 
 
 def predictions_for(dataset: Dataset, outputs: Array, targets: Array, weights: Array) -> Predictions:
-    """Of the problem's target, for rows from anywhere."""
+    """Of the dataset's target, for rows from anywhere."""
     positive = rarest_class(dataset).label if len(dataset.classes) == 2 else None
     return Predictions(outputs, targets, weights, bool(dataset.classes), positive)
 
 
 def predictions_at(dataset: Dataset, rows: Array, outputs: Array) -> Predictions:
-    """`outputs` are for those rows of the problem."""
+    """`outputs` are for those rows of the dataset."""
     return predictions_for(dataset, outputs, dataset.targets[rows], dataset.weights[rows])

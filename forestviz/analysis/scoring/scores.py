@@ -13,6 +13,7 @@ import numpy as np
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
+from forestviz.text.language import tr, translatable
 
 N_COLUMNS = 9
 
@@ -20,15 +21,28 @@ N_COLUMNS = 9
 @dataclass(frozen=True, eq=False)
 class Score:
     key: str
-    name: str
-    noun: str  # Within a sentence.
-    meaning: str
+    name_message: str
+    noun_message: str
+    meaning_message: str
     classify: bool
     column: int
     compute: Callable[[Predictions], float]  # What goes into the column.
     form: Literal["percent", "decimals", "amount"]
     higher_is_better: bool = False
     sees_probabilities: bool = False
+
+    @property
+    def name(self) -> str:
+        return tr(self.name_message)
+
+    @property
+    def noun(self) -> str:
+        """The name, as it is written within a sentence."""
+        return tr(self.noun_message)
+
+    @property
+    def meaning(self) -> str:
+        return tr(self.meaning_message)
 
     def measure(self, predictions: Predictions) -> float:
         return float(self.compute(predictions))
@@ -43,9 +57,9 @@ class Score:
 
 ERROR_RATE = Score(
     key="error",
-    name="Error rate",
-    noun="error",
-    meaning="The share of rows that get the wrong class.",
+    name_message=translatable("Error rate"),
+    noun_message=translatable("error"),
+    meaning_message=translatable("The share of rows that get the wrong class."),
     classify=True,
     column=metrics.ERROR,
     compute=lambda rows: rows.losses[metrics.ERROR],
@@ -53,9 +67,11 @@ ERROR_RATE = Score(
 )
 BALANCED_ERROR = Score(
     key="balanced_error",
-    name="Balanced error",
-    noun="balanced error",
-    meaning="The mean of the classes' error rates. A rare class counts as much as a common one.",
+    name_message=translatable("Balanced error"),
+    noun_message=translatable("balanced error"),
+    meaning_message=translatable(
+        "The mean of the classes' error rates. A rare class counts as much as a common one."
+    ),
     classify=True,
     column=metrics.BALANCED_ERROR,
     compute=lambda rows: rows.losses[metrics.BALANCED_ERROR],
@@ -63,10 +79,12 @@ BALANCED_ERROR = Score(
 )
 AUC = Score(
     key="auc",
-    name="AUC",
-    noun="AUC",
-    meaning="The area under the ROC curve: how often a row of a class gets a higher probability of it than "
-    "another row does. Guessing gives 0.5. With more than two classes, it is the mean over the classes.",
+    name_message=translatable("AUC"),
+    noun_message=translatable("AUC"),
+    meaning_message=translatable(
+        "The area under the ROC curve: how often a row of a class gets a higher probability of it than "
+        "another row does. Guessing gives 0.5. With more than two classes, it is the mean over the classes."
+    ),
     classify=True,
     column=3,
     compute=lambda rows: rows.areas[0],
@@ -76,10 +94,12 @@ AUC = Score(
 )
 AVERAGE_PRECISION = Score(
     key="average_precision",
-    name="Average precision",
-    noun="average precision",
-    meaning="The area under the curve of precision and recall, for the rarer class. Guessing gives the "
-    "share of that class. With more than two classes, it is the mean over the classes.",
+    name_message=translatable("Average precision"),
+    noun_message=translatable("average precision"),
+    meaning_message=translatable(
+        "The area under the curve of precision and recall, for the rarer class. Guessing gives the share of"
+        " that class. With more than two classes, it is the mean over the classes."
+    ),
     classify=True,
     column=4,
     compute=lambda rows: rows.areas[1],
@@ -89,10 +109,12 @@ AVERAGE_PRECISION = Score(
 )
 BRIER = Score(
     key="brier",
-    name="Brier score",
-    noun="Brier score",
-    meaning="The mean squared error of the probability. With more than two classes, it is the sum over "
-    "the classes.",
+    name_message=translatable("Brier score"),
+    noun_message=translatable("Brier score"),
+    meaning_message=translatable(
+        "The mean squared error of the probability. With more than two classes, it is the sum over the "
+        "classes."
+    ),
     classify=True,
     column=5,
     compute=lambda rows: rows.mean(rows.brier_losses),
@@ -101,9 +123,9 @@ BRIER = Score(
 )
 LOG_LOSS = Score(
     key="log_loss",
-    name="Log loss",
-    noun="log loss",
-    meaning="The mean of −ln(the probability given to the true class).",
+    name_message=translatable("Log loss"),
+    noun_message=translatable("log loss"),
+    meaning_message=translatable("The mean of −ln(the probability given to the true class)."),
     classify=True,
     column=metrics.LOG_LOSS,
     compute=lambda rows: rows.losses[metrics.LOG_LOSS],
@@ -112,9 +134,11 @@ LOG_LOSS = Score(
 )
 RMSE = Score(
     key="rmse",
-    name="RMSE",
-    noun="RMSE",
-    meaning="The root of the mean squared error: a typical miss, in the target's units.",
+    name_message=translatable("RMSE"),
+    noun_message=translatable("RMSE"),
+    meaning_message=translatable(
+        "The root of the mean squared error: a typical miss, in the target's units."
+    ),
     classify=False,
     column=8,
     compute=lambda rows: rows.rmse,
@@ -122,9 +146,11 @@ RMSE = Score(
 )
 MAE = Score(
     key="mae",
-    name="MAE",
-    noun="MAE",
-    meaning="The mean absolute error, in the target's units. Large misses count less than in RMSE.",
+    name_message=translatable("MAE"),
+    noun_message=translatable("MAE"),
+    meaning_message=translatable(
+        "The mean absolute error, in the target's units. Large misses count less than in RMSE."
+    ),
     classify=False,
     column=6,
     compute=lambda rows: rows.mean(np.abs(rows.residuals)),
@@ -132,9 +158,11 @@ MAE = Score(
 )
 R2 = Score(
     key="r2",
-    name="R²",
-    noun="R²",
-    meaning="The share of the target's variance that the model explains. Below 0, the mean does better.",
+    name_message=translatable("R²"),
+    noun_message=translatable("R²"),
+    meaning_message=translatable(
+        "The share of the target's variance that the model explains. Below 0, the mean does better."
+    ),
     classify=False,
     column=7,
     compute=lambda rows: rows.r2,
@@ -143,9 +171,9 @@ R2 = Score(
 )
 MSE = Score(
     key="mse",
-    name="MSE",
-    noun="MSE",
-    meaning="The mean squared error, in the target's units squared.",
+    name_message=translatable("MSE"),
+    noun_message=translatable("MSE"),
+    meaning_message=translatable("The mean squared error, in the target's units squared."),
     classify=False,
     column=metrics.ERROR,
     compute=lambda rows: rows.losses[metrics.ERROR],

@@ -37,14 +37,14 @@ def predict_grid(model: Ensemble, background: Array, x: Axis, y: Axis, cancel: C
         (x, x_cell), (y, y_cell) = _between_thresholds(model, x), _between_thresholds(model, y)
     grid = _Grid(model, x, y, cancel)
     if at_once:
-        picture = grid.add_up(background)
+        predictions = grid.add_up(background)
     else:
 
         def one_row(row: int) -> Array:
             return grid.add_up(background[row : row + 1]) if adds_up[row] else grid.predict(background[row])
 
-        picture = np.asarray(sum(in_order(one_row, range(len(background))))) / len(background)
-    return picture if x_cell is None or y_cell is None else picture[y_cell][:, x_cell]
+        predictions = np.asarray(sum(in_order(one_row, range(len(background))))) / len(background)
+    return predictions if x_cell is None or y_cell is None else predictions[y_cell][:, x_cell]
 
 
 def opaque(colours: Array) -> Array:
@@ -52,9 +52,12 @@ def opaque(colours: Array) -> Array:
     return np.concatenate([colours, np.full((*colours.shape[:-1], 1), 255, np.uint8)], axis=-1)
 
 
-def class_pixels(picture: Array, table: Array) -> Array:
-    """RGBA for a picture of class probabilities. `table` has each class's RGB, from pale to deep."""
-    pixels, probabilities = np.empty((*picture.shape[:2], 4), np.uint8), picture.reshape(-1, picture.shape[2])
+def class_pixels(predictions: Array, table: Array) -> Array:
+    """RGBA for a grid of class probabilities. `table` has each class's RGB, from pale to deep."""
+    pixels, probabilities = (
+        np.empty((*predictions.shape[:2], 4), np.uint8),
+        predictions.reshape(-1, predictions.shape[2]),
+    )
     shade_leads(
         np.ascontiguousarray(probabilities),
         opaque(table).view(np.uint32)[..., 0].copy(),

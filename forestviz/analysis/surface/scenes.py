@@ -1,4 +1,4 @@
-"""The surfaces that the window shows: what is painted, over which columns, through which rows."""
+"""The surfaces that the window shows: what is predicted, over which columns, through which rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +14,8 @@ from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_gr
 from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column
+from forestviz.text.facts import Fact
+from forestviz.text.messages import surfaces as messages
 from forestviz.workers import Cancel
 
 _BACKGROUND_ROWS = 300
@@ -30,7 +32,7 @@ class SurfaceChoice:
 
 @dataclass(frozen=True)
 class Scene:
-    """A choice, made definite for one problem."""
+    """A choice, made definite for one dataset."""
 
     dataset: Dataset
     x: int
@@ -71,21 +73,26 @@ class Scene:
         column = self.bands[feature].shown
         return range_of(column, np.empty(0) if column.has_levels else self.dataset.known(feature))
 
-    def background(self, most: int) -> tuple[Array, str]:
-        """The rows that fill in the other columns, and a caption that says so."""
-        dataset, values = self.dataset, self.dataset.training.values
+    def background(self, most: int) -> Array:
+        """The rows that fill in the other columns."""
+        dataset = self.dataset
         if self.mode == "whole":
-            return dataset.values[:1], "The model has no other columns"
+            return dataset.values[:1]
         if self.mode == "average":
-            rows = some_rows(len(values), most)
-            which = f"all {len(rows):,}" if len(rows) == len(values) else f"{len(rows):,} sampled"
-            return values[rows], f"Average: {which} training rows"
-        if self.row is not None:
-            caption = (
-                f"Slice through row {dataset.table_rows[self.row] + 1:,}{', changed' * bool(self.what_if)}"
-            )
-            return what_if_values(dataset, self.row, self.what_if), caption
-        return dataset.typical, "Slice through a typical row"
+            return np.asarray(dataset.training.values[some_rows(dataset.n_training, most)])
+        return dataset.typical if self.row is None else what_if_values(dataset, self.row, self.what_if)
+
+    def caption(self, n_rows: int) -> Fact:
+        """What a background of that many rows is."""
+        if self.mode == "whole":
+            return messages.no_other_columns()
+        if self.mode == "average":
+            return messages.average_of_training_rows(n_rows, n_rows < self.dataset.n_training)
+        if self.row is None:
+            return messages.slice_through_typical_row()
+        return messages.slice_through_table_row(
+            int(self.dataset.table_rows[self.row]) + 1, bool(self.what_if)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +104,7 @@ class SurfaceGrid:
     y_range: Range
     values: Array  # (y cells, x cells, outputs)
     shows_classes: bool
-    caption: str
+    caption: Fact
 
 
 def subject_for(run: Run, wanted: str) -> str:
@@ -120,7 +127,7 @@ def predict_scene(
         model = one_tree(model, tree)
     elif subject == "disagreement":
         model = disagreement(model)
-    background, caption = scene.background(_BACKGROUND_ROWS if model.combiner.is_mean else _ROW_BY_ROW_ROWS)
+    background = scene.background(_BACKGROUND_ROWS if model.combiner.is_mean else _ROW_BY_ROW_ROWS)
     coarsening = max(1.0, (size[0] * size[1] * model.n_totals / _MOST_NUMBERS) ** 0.5)
     across = scene.bands[scene.x]
     xs, x_range = _cells(across.shown, ranges[0], int(size[0] / coarsening))
@@ -140,7 +147,7 @@ def predict_scene(
         y_range,
         across.pool(values, xs, axis=1),
         bool(model.classes) and subject != "disagreement",
-        caption,
+        scene.caption(len(background)),
     )
 
 

@@ -15,6 +15,7 @@ from forestviz.table.kinds import categories
 from forestviz.table.roles import Task
 from forestviz.table.schema import Column, Kind
 from forestviz.table.source import Source
+from forestviz.text.messages import surfaces as messages
 
 MOST_CELLS = 200_000  # A stroke copies the table.
 
@@ -32,12 +33,12 @@ class Sketch:
     def over(cls, scene: Scene, source: Source, task: Task) -> "Sketch":
         dataset, schema = scene.dataset, scene.dataset.schema
         if source.frame.size > MOST_CELLS:
-            raise DataError(f"Only a table of up to {MOST_CELLS:,} cells can be painted on.")
+            raise DataError(messages.too_large_to_paint(MOST_CELLS))
         axes = list(scene.bands.values())
         if not dataset.classes:
             axes = [axes[0], Bands.of(Column(task.target, Kind.NUMBER), dataset.targets)]
         usual = dict(
-            zip(schema, (dataset.typical if scene.mode != "row" else scene.background(1)[0])[0], strict=True)
+            zip(schema, (dataset.typical if scene.mode != "row" else scene.background(1))[0], strict=True)
         )
         if task.weight is not None:
             usual[Column(task.weight, Kind.NUMBER)] = float(np.median(dataset.weights))

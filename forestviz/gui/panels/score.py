@@ -1,5 +1,7 @@
 """The model's score beside that of always guessing, the choice of score, and the Train button."""
 
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from forestviz.analysis.fit.run import Run
@@ -11,30 +13,56 @@ from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import Chooser
-from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
-from forestviz.text.descriptions.metrics import guess_name, rarity_note, table_text
+from forestviz.gui.widgets.text import Line, Paragraph, text_width, tip
+from forestviz.text.descriptions.metrics import guess_name, rarity_note, role_score_title, table_text
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr
 
 _LONG_FIGURE = 8  # Characters.
 _LONG_TITLE = 155  # Pixels. The guess has the rest of the line.
+
+
+class _GuessName(Line):
+    """A name that does not fit gives way to a shorter one, and is then shown on hover."""
+
+    def __init__(self) -> None:
+        self._whole = self._short = tr("Always guessing")
+        super().__init__(self._whole, 12, colour=theme.MUTED)
+
+    def show_name(self, whole: str, short: str) -> None:
+        self._whole = whole
+        self._short = short
+        self._fit()
+
+    def _fit(self) -> None:
+        fits = text_width(self._whole, theme.font(12)) <= self.width() + 1
+        self.set_text(self._whole if fits else self._short)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def tip_at(self, point: QPoint) -> str:
+        return super().tip_at(point) if self.text == self._whole else self._whole
 
 
 class ScorePanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._store = controller.store
-        self.chooser = Chooser("The score that the model is judged by", 170)
+        self.chooser = Chooser(tr("The score that the model is judged by"), 170)
         self.chooser.setObjectName("headline")
         self.chooser.menu().setToolTipsVisible(True)
-        self.chooser.show_options({"": "Automatic"}, "", "Test error")
+        self.chooser.show_options({"": tr("Automatic")}, "", tr("Test error"))
         self.error = Line("–", 22, bold=True)
-        self.guess_name = aside("Always guessing")
+        self.guess_name = _GuessName()
         self.guess = Line("–", 22, colour=theme.MUTED)
         self.note = Paragraph("notice", 11)
-        self.train = QPushButton("Train")
-        self.on_change = QCheckBox("On change")
+        self.train = QPushButton(tr("Train"))
+        self.on_change = QCheckBox(tr("On change"))
         self.train.setObjectName("primary")
         self.on_change.setToolTip(
-            tip("Train whenever a setting changes. This turns itself off while fits are slow.")
+            tip(tr("Train whenever a setting changes. This turns itself off while fits are slow."))
         )
         figures = row(
             column(row(self.chooser, None, spacing=0), self.error, spacing=0),
@@ -68,8 +96,8 @@ class ScorePanel(QWidget):
     def _offer_scores(self, state: State, run: Run) -> None:
         classify = bool(run.dataset.classes)
         scores, chosen = scores_for(classify), chosen_score(classify, state.view.score)
-        options = {"": "Automatic"} | {score.key: score.name for score in scores}
-        title = f"{run.curves.fairest_role.capitalize()} {state.score_for(run).noun}"
+        options = {"": tr("Automatic")} | {score.key: score.name for score in scores}
+        title = role_score_title(run.curves.fairest_role, state.score_for(run))
         self.chooser.show_options(options, "" if chosen is None else chosen.key, title)
         # Without a button's spare room, its text lines up with the figure below.
         self.chooser.setFixedWidth(text_width(self.chooser.text(), theme.font(12)) + 1)
@@ -84,11 +112,13 @@ class ScorePanel(QWidget):
         for line, text in zip((self.error, self.guess), texts, strict=True):
             line.set_size(14 if is_crowded else 22)
             line.set_text(text)
-        self.guess_name.set_text(guess_name(run, score))
-        better = "Higher is better." if score.higher_is_better else "Lower is better."
-        self.error.setToolTip(tip(f"{score.meaning} {better}"))
+        name = guess_name(run, score)
+        names_class = score.classify and not score.sees_probabilities
+        self.guess_name.show_name(name, tr("Commonest class") if names_class else name)
+        better = tr("Higher is better.") if score.higher_is_better else tr("Lower is better.")
+        self.error.setToolTip(tip(joined(score.meaning, better)))
         self.guess.setToolTip(
-            tip(f"{guess_name(run, score)}: the {score.noun} of a guess that uses no column")
+            tip(tr("{guess}: the {score} of a guess that uses no column", guess=name, score=score.noun))
         )
         self.note.set_text(run.note)
 
@@ -96,6 +126,10 @@ class ScorePanel(QWidget):
 def _automatic_meaning(run: Run) -> str:
     headline, ranking = headline_score(run.dataset, ""), ranking_score(run.dataset, "")
     if headline is ranking:
-        return f"The {headline.noun} is used everywhere."
-    uses = f"The {headline.noun} is shown here. Importance, Sweep and Learners use the {ranking.noun}."
-    return f"{rarity_note(run.dataset)} {uses}".strip()
+        return tr("The {score} is used everywhere.", score=headline.noun)
+    uses = tr(
+        "The {headline} is shown here. Importance, Sweep and Learners use the {ranking}.",
+        headline=headline.noun,
+        ranking=ranking.noun,
+    )
+    return joined(rarity_note(run.dataset), uses)

@@ -8,11 +8,12 @@ from PySide6.QtGui import QPen
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
+from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.parts.tree_scores import tree_scores
-from forestviz.gui.store.state import State
+from forestviz.gui.store.state import WEIGHTED, State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.dots import Dots, Ink
@@ -23,10 +24,12 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside
 from forestviz.kernels.structs import Array
+from forestviz.text.descriptions.ensembles import steps_title
 from forestviz.text.descriptions.metrics import table_text
-from forestviz.text.descriptions.models import model_noun, tree_name
+from forestviz.text.descriptions.models import tree_name
 from forestviz.text.figures import number_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_name, role_title
 
 _WEIGHT_HEIGHT = 0.25  # Of the plot, for the largest tree weight.
 _MOST_LINEAR_LEAVES = 30
@@ -43,15 +46,15 @@ def _pens() -> dict[str, QPen]:
 
 class ErrorView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Error")
+        super().__init__(tr("Error"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.plot = Plot("Error curves", self._describe)
+        self.plot = Plot(tr("Error curves"), self._describe)
         self.legend = Legend()
         self.x_title = Line(size=12, align=CENTRE)
         self.score_name = aside(align=RIGHT)
-        self.measure = Chooser("The rows on which each tree is scored")
+        self.measure = Chooser(tr("The rows on which each tree is scored"))
         self.measure.setProperty("is_hint", True)  # The key says the same.
         self.arrange((None, self.measure, self.score_name), self.plot, self.x_title, self.legend)
         self.tree_weights = pg.BarGraphItem(
@@ -102,7 +105,9 @@ class ErrorView(Pane):
         heights = {role: score.of(table) for role, table in curves.whole.items()}
         for role, line in self.lines.items():
             line.setData(*((self._xs, heights[role]) if role in heights else ([], [])))
-        keys = [Key(role, pen.color(), pen) for role, pen in _pens().items() if role in heights][::-1]
+        keys = [Key(role_name(role), pen.color(), pen) for role, pen in _pens().items() if role in heights][
+            ::-1
+        ]
 
         # AdaBoost's weighted error is a rate. Beside another measure it has its own axis, on the right.
         scores, own_score, _ = tree_scores(state, run)
@@ -123,14 +128,11 @@ class ErrorView(Pane):
         self.dots.place(*((self._xs, self._heights) if state.tree_measures else ([], [])))
         self.dots.setOpacity(min(1, (200 / len(scores)) ** 0.7))
         if state.tree_measures:
-            keys.append(
-                Key(
-                    f"each tree, {state.shown_measure}" + " (right)" * stands_apart,
-                    theme.faded(theme.MUTED, 170),
-                )
-            )
-            options = {each: each.capitalize() for each in state.tree_measures}
-            self.measure.show_options(options, state.shown_measure, "Each tree")
+            keys.append(Key(_dots_label(state.shown_measure, stands_apart), theme.faded(theme.MUTED, 170)))
+            options = {
+                each: tr("Weighted") if each == WEIGHTED else role_title(each) for each in state.tree_measures
+            }
+            self.measure.show_options(options, state.shown_measure, tr("Each tree"))
 
         tree_weights = np.array(run.model.tree_weights if _weighs_trees(run) else [])
         floor = bottom if score.higher_is_better else 0
@@ -139,29 +141,27 @@ class ErrorView(Pane):
             x=self._xs[: len(tree_weights)], y0=floor, height=shares * (top - floor) * _WEIGHT_HEIGHT
         )
         if len(tree_weights):
-            keys.append(
-                Key(
-                    f"weight in the vote, up to {number_text(tree_weights.max(), 2)}",
-                    theme.ACCENT_TINT,
-                    "bar",
-                )
-            )
-        self.legend.show_keys([*keys, Key("this tree", theme.ACCENT, "ring")])
-        self.x_title.set_text(_x_title(run))
+            label = tr("weight in the vote, up to {weight}", weight=number_text(tree_weights.max(), 2))
+            keys.append(Key(label, theme.ACCENT_TINT, "bar"))
+        self.legend.show_keys([*keys, Key(tr("this tree"), theme.ACCENT, "ring")])
+        self.x_title.set_text(steps_title(run))
         self.plot.x_axis.show_as(whole=True)
         show_score_on(self.plot.y_axis, score)
         self._frame(state, whole, (bottom, top))
 
     def _draw_pinned(self, state: State, whole: Run, keys: list[Key]) -> Array:
         """Its curve on the fairest rows, or a level line if its steps are of another kind."""
-        pinned, role, xs, heights = state.results.pinned, whole.curves.fairest_role, np.empty(0), np.empty(0)
+        pinned = state.results.pinned
+        role = whole.curves.fairest_role
+        xs = heights = np.empty(0)
         if pinned is not None and role in pinned.curves.score and pinned.model.classes == whole.model.classes:
             score, reach = state.score_for(whole), whole.curves.steps[[0, -1]]
             xs, heights = reach, np.full(2, score.of(pinned.curves.score[role]))
             if not pinned.model.is_single_tree and not whole.model.is_single_tree:
                 shown = slice(min(state.view.n_rounds or whole.n_rounds, whole.n_rounds))
                 xs, heights = pinned.curves.steps[shown], score.of(pinned.curves.whole[role])[shown]
-            keys.insert(1, Key(f"pinned, {role}", theme.PINNED, self.pinned.opts["pen"]))
+            label = tr("pinned, {role}", role=role_name(role))
+            keys.insert(1, Key(label, theme.PINNED, self.pinned.opts["pen"]))
         self.pinned.setData(self._to_x(xs), heights)
         return heights
 
@@ -214,18 +214,16 @@ class ErrorView(Pane):
         lines = []
         if state.tree_measures:
             values, own_score, meaning = tree_scores(state, run)
-            lines.append(f"{tree_name(run.model, step)}: {score_text(own_score, values[step])} {meaning}")
+            value = score_text(own_score, values[step])
+            lines.append(
+                tr("{tree}: {value} {score}", tree=tree_name(run.model, step), value=value, score=meaning)
+            )
         if _weighs_trees(run):
-            lines.append(f"Its weight in the vote: {number_text(run.model.tree_weights[step], 3)}")
-        nouns = (
-            ("leaf", "leaves")
-            if run.model.is_single_tree
-            else ("round",)
-            if run.model.is_additive
-            else ("tree",)
-        )
-        lines.append(f"With {plural(run.curves.steps[step], *nouns)}, {score.noun}:")
-        lines += [f"  {role}: {table_text(score, each[step])}" for role, each in run.curves.whole.items()]
+            weight = number_text(run.model.tree_weights[step], 3)
+            lines.append(tr("Its weight in the vote: {weight}", weight=weight))
+        lines.append(_step_heading(run, step, score))
+        for role, table in run.curves.whole.items():
+            lines.append(f"  {role_name(role)}: {table_text(score, table[step])}")
         return "\n".join(lines)
 
 
@@ -233,16 +231,26 @@ def _weighs_trees(run: Run) -> bool:
     return bool(run.round_errors) or len(set(run.model.tree_weights)) > 1
 
 
-def _x_title(run: Run) -> str:
+def _dots_label(measure: str, on_right_axis: bool) -> str:
+    name = tr("weighted") if measure == WEIGHTED else role_name(measure)
+    if on_right_axis:
+        return tr("each tree, {measure} (right)", measure=name)
+    return tr("each tree, {measure}", measure=name)
+
+
+def _step_heading(run: Run, step: int, score: Score) -> str:
+    count = run.curves.steps[step]
     if run.model.is_single_tree:
-        return "Leaves, as the grown tree is pruned back"
-    return "Rounds" if run.is_boosted else f"Trees in the {model_noun(run)}"
+        return trn("With {count} leaf, {score}:", "With {count} leaves, {score}:", count, score=score.noun)
+    if run.model.is_additive:
+        return trn("With {count} round, {score}:", "With {count} rounds, {score}:", count, score=score.noun)
+    return trn("With {count} tree, {score}:", "With {count} trees, {score}:", count, score=score.noun)
 
 
 def _score_name(state: State, run: Run) -> str:
     score = state.score_for(run)
     if state.status.activity and not run.finished and run.curves.lacks(score):
-        return f"{score.name} is drawn after training"
+        return tr("{score} is drawn after training", score=score.name)
     return score.name
 
 

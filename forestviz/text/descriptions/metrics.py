@@ -11,7 +11,11 @@ from forestviz.analysis.scoring.rarity import rarest_class
 from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, ERROR_RATE, LOG_LOSS, Score, scores_for
 from forestviz.analysis.scoring.text import score_text
 from forestviz.kernels.structs import Array
-from forestviz.text.phrases import plural, quoted
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.facts import Fact
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_name, role_title, rows_of_role
+from forestviz.text.phrases import quoted
 
 
 class ScoreLine(NamedTuple):
@@ -19,6 +23,7 @@ class ScoreLine(NamedTuple):
     value: str
     interval: str
     meaning: str
+    score: Score | None = None  # None for a line that is derived from the scores, such as accuracy.
 
 
 def table_text(score: Score, table: Array) -> str:
@@ -31,12 +36,27 @@ def first_upper(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def role_score(role: str, score: Score) -> str:
+    """Such as "test error"."""
+    # Translators: a score on the rows of one role, such as "test error".
+    return tr("{role} {score}", role=role_name(role), score=score.noun)
+
+
+def role_score_title(role: str, score: Score) -> str:
+    # Translators: a heading for a score on the rows of one role, such as "Test error".
+    return tr("{role_title} {score}", role_title=role_title(role), score=score.noun)
+
+
+def on_rows_title(role: str) -> str:
+    return tr("On {rows}", rows=rows_of_role(role))
+
+
 def guess_name(run: Run, score: Score) -> str:
     """What the model is compared with."""
     classes = run.dataset.classes
     if score.sees_probabilities:
-        return "Class shares"
-    return f"Always “{classes[run.guess.argmax()]}”" if classes else "Always the mean"
+        return tr("Class shares")
+    return tr("Always “{label}”", label=classes[run.guess.argmax()]) if classes else tr("Always the mean")
 
 
 def rarity_note(dataset: Dataset) -> str:
@@ -44,9 +64,8 @@ def rarity_note(dataset: Dataset) -> str:
     label, is_rare = rarest_class(dataset)
     if not is_rare:
         return ""
-    return (
-        f"{quoted(dataset.classes[label])} is rare, so a model can miss all its rows and still be accurate."
-    )
+    name = quoted(dataset.classes[label])
+    return tr("{label} is rare, so a model can miss all its rows and still be accurate.", label=name)
 
 
 def score_lines(scores: Scores, key: str) -> list[ScoreLine]:
@@ -61,25 +80,32 @@ def score_lines(scores: Scores, key: str) -> list[ScoreLine]:
     lines = [_score_line(score, scores.estimates[score]) for score in shown]
     if is_rare:
         name = quoted(dataset.classes[label])
-        meaning = f"The share of the {name} rows that the model finds."
-        lines.append(_line(f"Recall of {name}", meaning, ERROR_RATE, scores.recall))
+        meaning = tr("The share of the {label} rows that the model finds.", label=name)
+        lines.append(_line(tr("Recall of {label}", label=name), meaning, ERROR_RATE, scores.recall))
     return lines
 
 
 def scores_note(scores: Scores, lines: list[ScoreLine]) -> str:
-    notes = [scores.evaluated.note, rarity_note(scores.evaluated.dataset)]
-    if scores.n_sure_misses and any(line.name == LOG_LOSS.name for line in lines):
-        rows = plural(scores.n_sure_misses, "row")
-        notes.append(f"The true class got no chance at all on {rows}, which inflates log loss.")
-    return " ".join(filter(None, notes))
+    notes: list[str | Fact] = [*scores.evaluated.notes, rarity_note(scores.evaluated.dataset)]
+    if scores.n_sure_misses and any(line.score is LOG_LOSS for line in lines):
+        notes.append(
+            trn(
+                "The true class got no chance at all on {count} row, which inflates log loss.",
+                "The true class got no chance at all on {count} rows, which inflates log loss.",
+                scores.n_sure_misses,
+            )
+        )
+    return joined(*notes)
 
 
 def _score_line(score: Score, estimate: Estimate) -> ScoreLine:
     if score is ERROR_RATE:
-        return _line("Accuracy", "The share of rows that get the right class.", score, estimate.complement())
-    return _line(score.name, score.meaning, score, estimate)
+        meaning = tr("The share of rows that get the right class.")
+        return _line(tr("Accuracy"), meaning, score, estimate.complement())
+    return _line(score.name, score.meaning, score, estimate)._replace(score=score)
 
 
 def _line(name: str, meaning: str, printed_as: Score, estimate: Estimate) -> ScoreLine:
     value, low, high = (score_text(printed_as, each) for each in estimate)
-    return ScoreLine(name, value, "" if math.isnan(estimate.low) else f"{low} to {high}", meaning)
+    interval = "" if math.isnan(estimate.low) else tr("{low} to {high}", low=low, high=high)
+    return ScoreLine(name, value, interval, meaning)

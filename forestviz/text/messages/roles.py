@@ -34,3 +34,24 @@ def role_rows(role: str, count: float | np.integer) -> str:
         "test": trn("{count} test row", "{count} test rows", count),
         "cross-validated": trn("{count} cross-validated row", "{count} cross-validated rows", count),
     }[role]
+
+
+def rows_of_role(role: str) -> str:
+    """Without a count."""
+    return {
+        "training": tr("training rows"),
+        "validation": tr("validation rows"),
+        "out of bag": tr("out of bag rows"),
+        "test": tr("test rows"),
+        "cross-validated": tr("cross-validated rows"),
+    }[role]
+
+
+def rows_of_role_title(role: str) -> str:
+    return {
+        "training": tr("Training rows"),
+        "validation": tr("Validation rows"),
+        "out of bag": tr("Out of bag rows"),
+        "test": tr("Test rows"),
+        "cross-validated": tr("Cross-validated rows"),
+    }[role]

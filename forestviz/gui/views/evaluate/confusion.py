@@ -5,18 +5,20 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.views.evaluate.matrix import Matrix, rows_name, share_text
+from forestviz.gui.views.evaluate.matrix import Matrix, share_text
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT
 from forestviz.text.figures import count_text
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import role_name, rows_of_role, rows_of_role_title
 from forestviz.workers import Cancel
 
 
 class ConfusionView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Confusion")
+        super().__init__(tr("Confusion"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
@@ -24,7 +26,7 @@ class ConfusionView(Pane):
         self._chosen: RowSet | None = None
         self.matrix = Matrix()
         self.table = _ByClass()
-        self.form = Segments({False: "Matrix", True: "Classes"})
+        self.form = Segments({False: tr("Matrix"), True: tr("Classes")})
         self.job = PaneJob(self._store, self, evaluated_rows, _count, self._take)
         self.arrange((None, self.job, self.form), self.matrix, self.table)
         self.form.chosen.connect(self._show_form)
@@ -55,15 +57,13 @@ class ConfusionView(Pane):
             self.matrix.cell = None
             self.matrix.update()
 
-    def _select(self, true: int, said: int) -> None:
+    def _select(self, true: int, predicted: int) -> None:
         if (confusion := self.confusion) is not None:
-            dataset, classes = confusion.evaluated.dataset, confusion.evaluated.classes
-            verdict = "rightly told" if true == said else f"taken for {classes[said]}"
-            name = f"{classes[true]} {verdict} ({confusion.evaluated.role})"
-            self._controller.selection.select_rows(
-                RowSet(dataset.table_rows[confusion.rows_in(true, said)], name)
-            )
-            self._chosen, self.matrix.cell = self._store.state.request.selected_rows, (true, said)
+            rows = confusion.evaluated.dataset.table_rows[confusion.rows_in(true, predicted)]
+            name = _cell_name(confusion.evaluated, true, predicted)
+            self._controller.selection.select_rows(RowSet(rows, name))
+            self._chosen = self._store.state.request.selected_rows
+            self.matrix.cell = true, predicted
             self.matrix.update()
 
 
@@ -71,16 +71,37 @@ def _count(evaluated: EvaluatedRows, cancel: Cancel) -> Confusion | None:
     return confusion_of(evaluated) if evaluated.classes else None
 
 
+def _cell_name(evaluated: EvaluatedRows, true: int, predicted: int) -> str:
+    names = {
+        "label": evaluated.classes[true],
+        "predicted": evaluated.classes[predicted],
+        "role": role_name(evaluated.role),
+    }
+    if true == predicted:
+        return tr("{label} rightly told ({role})", **names)
+    return tr("{label} taken for {predicted} ({role})", **names)
+
+
+def _rows_title(confusion: Confusion) -> str:
+    role = confusion.evaluated.role
+    if confusion.evaluated.dataset.task.weight:
+        return tr("Weighted {rows}", rows=rows_of_role(role))
+    return rows_of_role_title(role)
+
+
 class _ByClass(Grid):
     def __init__(self) -> None:
-        super().__init__("Scores by class", 23)
+        super().__init__(tr("Scores by class"), 23)
         self._confusion: Confusion | None = None
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
 
     def show_confusion(self, confusion: Confusion | None) -> None:
         self._confusion = confusion
-        name = "Class" if confusion is None else rows_name(confusion).capitalize()
-        titles = [Title(name), *(Title(text, RIGHT) for text in ("Precision", "Recall", "F1", "Rows"))]
+        name = tr("Class") if confusion is None else _rows_title(confusion)
+        titles = [
+            Title(name),
+            *(Title(text, RIGHT) for text in (tr("Precision"), tr("Recall"), tr("F1"), tr("Rows"))),
+        ]
         self.show_shape(0 if confusion is None else len(confusion.matrix), titles)
         self.stretch(0, {1: 76, 2: 58, 3: 52, 4: 62})
 

@@ -1,5 +1,6 @@
 """One class against the rest: ROC, precision against recall, and calibration."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from forestviz.analysis.evaluation import (
 )
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.rarity import shown_class
+from forestviz.analysis.scoring.scores import AUC, AVERAGE_PRECISION
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -29,13 +31,27 @@ from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, translatable, trn
+from forestviz.text.messages.roles import role_name
 from forestviz.workers import Cancel
 
-_KINDS = {
-    "roc": ("ROC", "false positive rate", "recall"),
-    "precision": ("Precision and recall", "recall", "precision"),
-    "calibration": ("Calibration", "predicted probability", "true share"),
+
+class _Rate(NamedTuple):
+    """The messages for what an axis shows."""
+
+    title: str
+    reading: str
+
+
+_FALSE_POSITIVES = _Rate(translatable("false positive rate"), translatable("False positive rate: {rate:.1%}"))
+_RECALL = _Rate(translatable("recall"), translatable("Recall: {rate:.1%}"))
+_PRECISION = _Rate(translatable("precision"), translatable("Precision: {rate:.1%}"))
+_PROBABILITY = _Rate(translatable("predicted probability"), translatable("Predicted probability: {rate:.1%}"))
+_TRUE_SHARE = _Rate(translatable("true share"), translatable("True share: {rate:.1%}"))
+_KINDS = {  # The name, and the rates across and up.
+    "roc": (translatable("ROC"), _FALSE_POSITIVES, _RECALL),
+    "precision": (translatable("Precision and recall"), _RECALL, _PRECISION),
+    "calibration": (translatable("Calibration"), _PROBABILITY, _TRUE_SHARE),
 }
 
 
@@ -45,20 +61,28 @@ class _Curves(NamedTuple):
     calibration: Calibration
 
 
+class _Group(NamedTuple):
+    """The rows that a point of a curve stands for."""
+
+    rows: Array
+    name: str
+    summary: str  # With their number.
+
+
 class CurvesView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Curve")
+        super().__init__(tr("Curve"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
         self.curves: _Curves | None = None
-        self.kind = Chooser("Which curve")
-        self.label = Chooser("The class that is set against the rest", 100)
-        self.plot = Plot("Threshold curves", self._describe)
+        self.kind = Chooser(tr("Which curve"))
+        self.label = Chooser(tr("The class that is set against the rest"), 100)
+        self.plot = Plot(tr("Threshold curves"), self._describe)
         self.caption = caption()
         self.x_title = AxisTitle()
         self.y_title = AxisTitle(upright=True)
-        self.job = PaneJob(self._store, self, _inputs, _trace, self._take)
+        self.job = PaneJob(self._store, self, _inputs, _curves_of, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((self.kind, None, self.job, self.label), body, self.caption)
         self.chance = Trace(line_pen(theme.FAINT, dashed=True))
@@ -90,10 +114,11 @@ class CurvesView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        curves, kind = self.curves if state.results.evaluated is not None else None, state.view.curve
+        curves = self.curves if state.results.evaluated is not None else None
+        kind = state.view.curve
         if not self._watch("curves", curves, kind):
             return
-        self.kind.show_options({name: texts[0] for name, texts in _KINDS.items()}, kind)
+        self.kind.show_options({key: tr(name) for key, (name, _, _) in _KINDS.items()}, kind)
         self.plot.getPlotItem().setVisible(curves is not None)
         self.label.setVisible(curves is not None)
         if curves is None:
@@ -102,8 +127,9 @@ class CurvesView(Pane):
         each, evaluated = curves.thresholds, curves.thresholds.evaluated
         name, colour = evaluated.classes[curves.label], Palette.of(evaluated.dataset).shade(curves.label)
         self.label.show_options({each: each for each in evaluated.classes}, name)
-        self.x_title.set_text(_KINDS[kind][1])
-        self.y_title.set_text(_KINDS[kind][2])
+        _, across, up = _KINDS[kind]
+        self.x_title.set_text(tr(across.title))
+        self.y_title.set_text(tr(up.title))
         xs, ys = self._places(curves)
         # Between two thresholds, precision is that of the lower, which is also how its average is taken.
         self.line.setData(
@@ -119,37 +145,65 @@ class CurvesView(Pane):
             np.arange(len(sizes)),
             [Ink(size, colour.rgba(), theme.PAPER.rgba(), 1) for size in sizes],
         )
-        area = {"roc": f"AUC {each.auc:.3f}", "precision": f"Average precision {each.average_precision:.3f}"}
-        gist = area.get(kind, "On the dashed line, probabilities are honest").replace("nan", "undefined")
-        self.caption.set_text(f"{gist}, for “{name}” against the rest ({evaluated.role}).")
+        self.caption.set_text(_caption(each, kind))
 
-    def _point_at(self, point: QPointF) -> tuple[str, Array] | None:
-        """What it stands for, and its rows."""
+    def _group_at(self, point: QPointF) -> _Group | None:
         if (curves := self.curves) is None or (at := self.plot.nearest(point, *self._places(curves))) is None:
             return None
-        name, bins = curves.thresholds.evaluated.classes[curves.label], curves.calibration
         if self._store.state.view.curve == "calibration":
-            return f"{bins.lows[at]:.0%} to {bins.highs[at]:.0%} likely to be {name}", bins.rows_in(at)
-        threshold = curves.thresholds.thresholds[at]
-        return (
-            (f"at least {threshold:.1%} likely to be {name}", curves.thresholds.rows_called(at))
-            if threshold <= 1
-            else None
-        )
+            return _in_bin(curves.calibration, at)
+        return _above_threshold(curves.thresholds, at) if curves.thresholds.thresholds[at] <= 1 else None
 
     def _select(self, point: QPointF) -> None:
-        if self.curves is not None and (found := self._point_at(point)) is not None:
-            self._controller.selection.select_rows(
-                RowSet(self.curves.thresholds.evaluated.dataset.table_rows[found[1]], found[0])
-            )
+        if self.curves is not None and (group := self._group_at(point)) is not None:
+            rows = self.curves.thresholds.evaluated.dataset.table_rows[group.rows]
+            self._controller.selection.select_rows(RowSet(rows, group.name))
 
     def _describe(self, point: QPointF) -> str:
-        if self.curves is None or (found := self._point_at(point)) is None:
+        if self.curves is None or (group := self._group_at(point)) is None:
             return ""
         xs, ys = self._places(self.curves)
-        at, (_, across, up) = self.plot.nearest(point, xs, ys), _KINDS[self._store.state.view.curve]
-        rates = f"{up.capitalize()}: {ys[at]:.1%}\n{across.capitalize()}: {xs[at]:.1%}"
-        return f"{plural(len(found[1]), 'row')} {found[0]}\n{rates}"
+        at = self.plot.nearest(point, xs, ys)
+        _, across, up = _KINDS[self._store.state.view.curve]
+        return "\n".join([group.summary, tr(up.reading, rate=ys[at]), tr(across.reading, rate=xs[at])])
+
+
+def _caption(curves: ThresholdCurves, kind: str) -> str:
+    names = {"label": curves.evaluated.classes[curves.label], "role": role_name(curves.evaluated.role)}
+    if kind == "calibration":
+        return tr(
+            "On the dashed line, probabilities are honest, for “{label}” against the rest ({role}).", **names
+        )
+    score, area = (AUC, curves.auc) if kind == "roc" else (AVERAGE_PRECISION, curves.average_precision)
+    if math.isnan(area):
+        return tr("{score} undefined, for “{label}” against the rest ({role}).", score=score.name, **names)
+    return tr(
+        "{score} {area:.3f}, for “{label}” against the rest ({role}).", score=score.name, area=area, **names
+    )
+
+
+def _in_bin(bins: Calibration, at: int) -> _Group:
+    rows = bins.rows_in(at)
+    values = {"low": bins.lows[at], "high": bins.highs[at], "label": bins.evaluated.classes[bins.label]}
+    summary = trn(
+        "{count} row {low:.0%} to {high:.0%} likely to be {label}",
+        "{count} rows {low:.0%} to {high:.0%} likely to be {label}",
+        len(rows),
+        **values,
+    )
+    return _Group(rows, tr("{low:.0%} to {high:.0%} likely to be {label}", **values), summary)
+
+
+def _above_threshold(curves: ThresholdCurves, at: int) -> _Group:
+    rows = curves.rows_called(at)
+    values = {"threshold": curves.thresholds[at], "label": curves.evaluated.classes[curves.label]}
+    summary = trn(
+        "{count} row at least {threshold:.1%} likely to be {label}",
+        "{count} rows at least {threshold:.1%} likely to be {label}",
+        len(rows),
+        **values,
+    )
+    return _Group(rows, tr("at least {threshold:.1%} likely to be {label}", **values), summary)
 
 
 def _inputs(state: State) -> Inputs | None:
@@ -160,6 +214,6 @@ def _inputs(state: State) -> Inputs | None:
     )
 
 
-def _trace(evaluated: EvaluatedRows, name: str | None, cancel: Cancel) -> _Curves:
+def _curves_of(evaluated: EvaluatedRows, name: str | None, cancel: Cancel) -> _Curves:
     label = shown_class(evaluated.dataset, name)
     return _Curves(label, threshold_curves(evaluated, label), calibration_of(evaluated, label))

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.evaluation import LearnerComparison, compare_learners
+from forestviz.analysis.evaluation import CrossValidation, LearnerComparison, compare_learners
 from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.analysis.scoring.scores import BRIER, Score
 from forestviz.analysis.scoring.text import score_text
@@ -18,11 +18,14 @@ from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.learn.traits import TRAITS, Traits
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.settings import settings_text
 from forestviz.text.figures import number_text
+from forestviz.text.language import tr
+from forestviz.text.phrases import list_text
 
 
-def _contenders() -> list[Traits]:
+def _learners() -> list[Traits]:
     return [traits for traits in TRAITS.values() if not traits.special_case_of]
 
 
@@ -36,25 +39,21 @@ class LearnersView(QWidget):
         foot = row(self.caption, self.job)
         foot.setStretch(0, 1)
         self.setLayout(column(self.entries, foot, spacing=0))
-        self.entries.chosen.connect(
-            lambda place: controller.settings.choose_learner(_contenders()[place].name)
-        )
+        self.entries.chosen.connect(lambda place: controller.settings.choose_learner(_learners()[place].name))
         self.job.failed.connect(self.caption.set_text)
         controller.store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
         comparison = self.entries.comparison
         traits = self._controller.store.state.request.settings.traits
-        in_use = _contenders().index(traits) if comparison is not None and traits in _contenders() else -1
+        in_use = _learners().index(traits) if comparison is not None and traits in _learners() else -1
         self.entries.show_count(0 if comparison is None else len(comparison.entries), in_use)
         if comparison is not None:
             score = self.entries.score = ranking_score(
                 comparison.dataset, self._controller.store.state.view.score
             )
-            self.caption.set_text(
-                f"Cross-validated {score.noun}, with a dot per fold. {comparison.note}",
-                "Click one to use it.",
-            )
+            meaning = tr("Cross-validated {score}, with a dot per fold.", score=score.noun)
+            self.caption.set_text(joined(meaning, *comparison.notes), tr("Click one to use it."))
 
     def ask(self) -> None:
         if not self.job.run.isHidden():
@@ -69,7 +68,7 @@ class LearnersView(QWidget):
             return None
         return state.results.dataset, tuple(
             self._controller.settings.for_learner(state.results.dataset.task, each.name)
-            for each in _contenders()
+            for each in _learners()
         )
 
     def _take(self, comparison: LearnerComparison | None) -> None:
@@ -79,9 +78,15 @@ class LearnersView(QWidget):
             self.caption.set_text("")
 
 
+def _fit_time(entry: CrossValidation) -> str:
+    if not len(entry.fold_seconds):
+        return tr("waiting")
+    return tr("{seconds} s a fit", seconds=number_text(entry.fold_seconds.mean(), 1))
+
+
 class _Entries(Tiles):
     def __init__(self) -> None:
-        super().__init__("Learners", 36)
+        super().__init__(tr("Learners"), 36)
         self.comparison: LearnerComparison | None = None
         self.score: Score = BRIER
 
@@ -96,13 +101,10 @@ class _Entries(Tiles):
             entry.settings.traits.title,
             theme.font(12, bold=place == self.current),
         )
-        time = (
-            f"{number_text(entry.fold_seconds.mean(), 1)} s a fit" if len(entry.fold_seconds) else "waiting"
-        )
         draw_text(
             painter,
             QRectF(0, box.top() + 18, box.width(), 15),
-            entry.fault or time,
+            entry.fault or _fit_time(entry),
             theme.font(10),
             theme.MUTED,
         )
@@ -139,5 +141,6 @@ class _Entries(Tiles):
         if self.comparison is None or (place := self.place_at(QPointF(point))) is None:
             return ""
         entry = self.comparison.entries[place]
-        folds = ", ".join(score_text(self.score, value) for value in self.score.of(entry.fold_scores))
-        return f"{settings_text(entry.settings)}\n{entry.fault or f'Folds: {folds}'}"
+        folds = [score_text(self.score, value) for value in self.score.of(entry.fold_scores)]
+        result = entry.fault or tr("Folds: {scores}", scores=list_text(folds, len(folds)))
+        return f"{settings_text(entry.settings)}\n{result}"

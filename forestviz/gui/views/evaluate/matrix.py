@@ -14,7 +14,9 @@ from forestviz.gui.widgets.dots import Ink
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Drawn, draw_text, text_width
 from forestviz.text.figures import count_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import rows_of_role
+from forestviz.text.phrases import list_text
 
 _LINE, _MARGIN, _LEAST_ROW = 17, 44, 9
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
@@ -24,8 +26,11 @@ def share_text(share: float) -> str:
     return "–" if math.isnan(share) else f"{share:.0%}" if not 0.995 <= share < 1 else f"{share:.1%}"
 
 
-def rows_name(confusion: Confusion) -> str:
-    return f"{'weighted ' * bool(confusion.evaluated.dataset.task.weight)}{confusion.evaluated.role} rows"
+def _title(confusion: Confusion) -> str:
+    rows = rows_of_role(confusion.evaluated.role)
+    if confusion.evaluated.dataset.task.weight:
+        return tr("Predicted, for weighted {rows}", rows=rows)
+    return tr("Predicted, for {rows}", rows=rows)
 
 
 class Matrix(Drawn):
@@ -35,7 +40,7 @@ class Matrix(Drawn):
         super().__init__()
         self.confusion: Confusion | None = None
         self.cell: tuple[int, int] | None = None
-        self.setAccessibleName("Confusion matrix. The arrow keys select a cell's rows.")
+        self.setAccessibleName(tr("Confusion matrix. The arrow keys select a cell's rows."))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -47,11 +52,11 @@ class Matrix(Drawn):
         left = max(names + 20, 58)
         return QRectF(left, 2 * _LINE, self.width() - left - _MARGIN, self.height() - 3 * _LINE - 2)
 
-    def box(self, true: int, said: int) -> QRectF:
+    def box(self, true: int, predicted: int) -> QRectF:
         assert self.confusion is not None
         grid, count = self._grid(), len(self.confusion.matrix)
         width, height = grid.width() / count, grid.height() / count
-        return QRectF(grid.left() + said * width, grid.top() + true * height, width, height)
+        return QRectF(grid.left() + predicted * width, grid.top() + true * height, width, height)
 
     def draw(self, painter: QPainter) -> None:
         """A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
@@ -74,20 +79,20 @@ class Matrix(Drawn):
             draw_box(painter, self.box(*self.cell), theme.NONE, theme.ACCENT, 2, 2)
 
     def _draw_rows(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
-        """Thin rows are named in two files, if the names are short, and otherwise not all are."""
+        """Thin rows are named in two stacks, if the names are short, and otherwise not all are."""
         grid, height, small = self._grid(), self.box(0, 0).height(), theme.font(11)
         font, room = theme.font(int(np.clip(height, 9, 11))), grid.left() - 18
-        n_files = (
+        n_stacks = (
             2
             if height < _LEAST_ROW and all(text_width(name, font) < room / 2 for name in palette.classes)
             else 1
         )
-        draw_text(painter, QRectF(0, _LINE, grid.left() - 6, _LINE), "True", small, theme.MUTED, RIGHT)
+        draw_text(painter, QRectF(0, _LINE, grid.left() - 6, _LINE), tr("True"), small, theme.MUTED, RIGHT)
         for place, label in enumerate(
-            range(0, len(palette.classes), math.ceil(_LEAST_ROW / n_files / height))
+            range(0, len(palette.classes), math.ceil(_LEAST_ROW / n_stacks / height))
         ):
             top = grid.top() + label * height
-            name = QRectF(0, top, room * (1 - place % n_files * 0.4) + 4, height)
+            name = QRectF(0, top, room * (1 - place % n_stacks * 0.4) + 4, height)
             draw_text(painter, name, palette.classes[label], font, align=RIGHT)
             _draw_dot(
                 painter, QPointF(grid.left() - 7, top + height / 2), min(height, 8), palette.shade(label)
@@ -102,18 +107,23 @@ class Matrix(Drawn):
                 )
         if height >= _LEAST_ROW:
             draw_text(
-                painter, QRectF(grid.right(), _LINE, _MARGIN - 2, _LINE), "Recall", small, theme.MUTED, RIGHT
+                painter,
+                QRectF(grid.right(), _LINE, _MARGIN - 2, _LINE),
+                tr("Recall"),
+                small,
+                theme.MUTED,
+                RIGHT,
             )
 
     def _draw_columns(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
         """Where names would be cut to nothing, the dots stand for them."""
         grid, width, small = self._grid(), self.box(0, 0).width(), theme.font(11)
-        font, title = theme.font(int(np.clip(width, 8, 11))), f"Predicted, for {rows_name(confusion)}"
+        font = theme.font(int(np.clip(width, 8, 11)))
         has_names = width >= 60 or all(text_width(name, font) <= width + 1 for name in palette.classes)
         draw_text(
             painter,
             QRectF(grid.left() - _MARGIN, 0, grid.width() + 2 * _MARGIN, _LINE),
-            title,
+            _title(confusion),
             small,
             theme.MUTED,
             CENTRE,
@@ -131,7 +141,7 @@ class Matrix(Drawn):
             draw_text(
                 painter,
                 QRectF(0, grid.bottom() + 2, grid.left() - 6, _LINE),
-                "Precision",
+                tr("Precision"),
                 small,
                 theme.MUTED,
                 RIGHT,
@@ -142,22 +152,28 @@ class Matrix(Drawn):
         first, matrix, classes = self.box(0, 0), confusion.matrix, confusion.evaluated.classes
         size = 13 if first.width() > 50 and first.height() > 20 else 10
         if first.height() >= 11 and first.width() > text_width(_cell_text(matrix.max()), theme.font(size)):
-            for true, said in np.argwhere(matrix).tolist():
-                cell = first.translated(said * first.width(), true * first.height())
+            for true, predicted in np.argwhere(matrix).tolist():
+                cell = first.translated(predicted * first.width(), true * first.height())
                 draw_text(
                     painter,
                     cell,
-                    _cell_text(matrix[true, said]),
-                    theme.font(size, true != said),
+                    _cell_text(matrix[true, predicted]),
+                    theme.font(size, true != predicted),
                     align=CENTRE,
                 )
         elif first.width() < 30 and (cells := confusion.commonest_mistakes):
-            text = ", ".join(
-                f"{classes[true]} as {classes[said]} ({_cell_text(matrix[true, said])})"
-                for true, said in cells
-            )
+            mistakes = [
+                tr(
+                    "{label} as {predicted} ({weight})",
+                    label=classes[true],
+                    predicted=classes[predicted],
+                    weight=_cell_text(matrix[true, predicted]),
+                )
+                for true, predicted in cells
+            ]
+            text = tr("Most mistaken: {mistakes}", mistakes=list_text(mistakes, len(mistakes)))
             below = QRectF(0, self.height() - _LINE, self.width(), _LINE)
-            draw_text(painter, below, f"Most mistaken: {text}", theme.font(11), theme.MUTED)
+            draw_text(painter, below, text, theme.font(11), theme.MUTED)
 
     def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
         if self.confusion is None or not self._grid().adjusted(0, 0, -0.01, -0.01).contains(point):
@@ -170,9 +186,13 @@ class Matrix(Drawn):
     def tip_at(self, point: QPoint) -> str:
         if self.confusion is None or (cell := self._cell_at(QPointF(point))) is None:
             return ""
-        (true, said), classes = cell, self.confusion.evaluated.classes
-        count = plural(len(self.confusion.rows_in(true, said)), "row")
-        return f"True: {classes[true]}\nPredicted: {classes[said]}\n{count}"
+        (true, predicted), classes = cell, self.confusion.evaluated.classes
+        lines = [
+            tr("True: {label}", label=classes[true]),
+            tr("Predicted: {label}", label=classes[predicted]),
+            trn("{count} row", "{count} rows", len(self.confusion.rows_in(true, predicted))),
+        ]
+        return "\n".join(lines)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (step := _STEPS.get(Qt.Key(event.key()))) is None or self.confusion is None:

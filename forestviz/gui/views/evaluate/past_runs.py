@@ -10,17 +10,28 @@ from forestviz.gui.look import theme
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, draw_text, text_width
-from forestviz.text.descriptions.metrics import table_text
-from forestviz.text.descriptions.settings import settings_text
+from forestviz.table.roles import Task
+from forestviz.text.descriptions.metrics import role_score, table_text
+from forestviz.text.descriptions.settings import setting_changes_text
 from forestviz.text.figures import number_text
+from forestviz.text.language import tr
+from forestviz.text.phrases import list_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)
 _WIDE = 240  # Pixels beside the scores from which the list has room for times.
 
 
+def _task_difference(task: Task, current: Task) -> str:
+    if task.target != current.target:
+        return tr("predicting {target}", target=task.target)
+    if task.held_by == current.held_by:
+        return tr("other rows or columns")
+    return tr("held by {column}", column=task.held_by) if task.held_by else tr("held by chance")
+
+
 class PastRunList(Grid):
     def __init__(self) -> None:
-        super().__init__("Runs, the latest first. Space overlays one, and Enter restores it.", 34)
+        super().__init__(tr("Runs, the latest first. Space overlays one, and Enter restores it."), 34)
         self.past_runs: tuple[PastRun, ...] = ()
         self.ticked: set[PastRun] | None = None
         self._overlaid: list[PastRun] = []
@@ -31,10 +42,11 @@ class PastRunList(Grid):
         self.horizontalHeader().hide()
 
     def show_records(self, overlaid: list[PastRun], current: Recipe | None, score: Score) -> None:
-        self._overlaid, self._current, self._score = overlaid, current, score
-        self.show_shape(
-            len(self.past_runs), [Title(text) for text in ("Overlay", "Model", "Score", "Time", "Restore")]
-        )
+        self._overlaid = overlaid
+        self._current = current
+        self._score = score
+        titles = (tr("Overlay"), tr("Model"), tr("Score"), tr("Time"), tr("Restore"))
+        self.show_shape(len(self.past_runs), [Title(text) for text in titles])
         figures = [self._lines(row, SCORE) for row in range(len(self.past_runs))]
         widths = [text_width(value, theme.font(12, bold=True)) for value, _ in figures]
         widths += [text_width(name, theme.font(10)) for _, name in figures]
@@ -56,24 +68,30 @@ class PastRunList(Grid):
 
     def _lines(self, row: int, column: int) -> tuple[str, str]:
         past_run = self.past_runs[row]
-        (source, task, settings), role = past_run.recipe, past_run.curves.fairest_role
-        score = self._score if self._score.classify == task.classify else plain_score(task.classify)
-        learner, _, details = settings_text(settings).partition(": ")
-        if self._current is not None and (source, task) != self._current[:2]:
-            asked = (
-                f"predicting {task.target}"
-                if task.target != self._current.task.target
-                else f"held by {task.held_by or 'chance'}"
-                if task.held_by != self._current.task.held_by
-                else "other rows or columns"
+        task = past_run.recipe.task
+        if column == MODEL:
+            return f"{past_run.number}. {past_run.recipe.settings.traits.title}", self._details(
+                past_run.recipe
             )
-            details = ", ".join(filter(None, [asked, details]))
-        return {
-            MODEL: (f"{past_run.number}. {learner}", details or "defaults"),
-            SCORE: (table_text(score, past_run.curves.score[role]), f"{role} {score.noun}"),
-            TIME: (f"{number_text(past_run.seconds, 2 if past_run.seconds >= 0.1 else 1)} s", ""),
-            RESTORE: ("in use" if past_run.recipe == self._current else "Restore", ""),
-        }.get(column, ("", ""))
+        if column == SCORE:
+            role = past_run.curves.fairest_role
+            score = self._score if self._score.classify == task.classify else plain_score(task.classify)
+            return table_text(score, past_run.curves.score[role]), role_score(role, score)
+        if column == TIME:
+            seconds = number_text(past_run.seconds, 2 if past_run.seconds >= 0.1 else 1)
+            return tr("{seconds} s", seconds=seconds), ""
+        if column == RESTORE:
+            return tr("in use") if past_run.recipe == self._current else tr("Restore"), ""
+        return "", ""
+
+    def _details(self, recipe: Recipe) -> str:
+        """How its rows differ from the current ones, and its settings from the defaults."""
+        details = []
+        if self._current is not None and recipe[:2] != self._current[:2]:
+            details.append(_task_difference(recipe.task, self._current.task))
+        if changes := setting_changes_text(recipe.settings):
+            details.append(changes)
+        return list_text(details, len(details)) or tr("defaults")
 
     def cell_text(self, row: int, column: int) -> str:
         return "\n".join(self._lines(row, column)).strip()
@@ -85,10 +103,8 @@ class PastRunList(Grid):
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
         if column == TICK:
-            is_on, tick = (
-                self.past_runs[row] in self._overlaid,
-                QRectF(box.left() - 1.5, box.center().y() - 6, 13, 13),
-            )
+            is_on = self.past_runs[row] in self._overlaid
+            tick = QRectF(box.left() - 1.5, box.center().y() - 6, 13, 13)
             draw_box(
                 painter,
                 tick,
@@ -99,20 +115,20 @@ class PastRunList(Grid):
             draw_text(
                 painter,
                 tick.adjusted(-3, 0, 3, 0),
-                "✓" * is_on,
+                "✓" if is_on else "",
                 theme.font(10, bold=True),
                 theme.PAPER,
                 CENTRE,
             )
             return
-        (first, second), box = self._lines(row, column), box.adjusted(-5, 0, 5, 0)
-        side, colour = (
-            LEFT if column == MODEL else RIGHT,
-            theme.ACCENT if first == "Restore" else theme.INK if second else theme.MUTED,
-        )
+        first, second = self._lines(row, column)
+        box = box.adjusted(-5, 0, 5, 0)
+        side = LEFT if column == MODEL else RIGHT
+        can_restore = column == RESTORE and self.past_runs[row].recipe != self._current
+        colour = theme.ACCENT if can_restore else theme.INK if second else theme.MUTED
         draw_text(
             painter,
-            box.adjusted(0, 0, 0, -14 * bool(second)),
+            box.adjusted(0, 0, 0, -14 if second else 0),
             first,
             theme.font(12, bold=column == SCORE),
             colour,

@@ -23,13 +23,15 @@ from forestviz.gui.widgets.text import hint
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.numbers import miss_text, target_number
 from forestviz.text.descriptions.rows import row_name, target_text
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import role_rows, rows_of_role
 from forestviz.workers import Cancel
 
 _MOST_POINTS, _WORST = 2500, 50
 
 
 @dataclass(frozen=True, eq=False)
-class _Cloud:
+class _Scatter:
     evaluated: EvaluatedRows
     xs: Array  # By row of the dataset, and NaN for those not judged.
     ys: Array
@@ -39,13 +41,13 @@ class _Cloud:
 
 class ResidualsView(Pane):
     def __init__(self, controller: Controller, as_residuals: bool) -> None:
-        self._name = "Residuals" if as_residuals else "Predicted and actual"
+        self._name = tr("Residuals") if as_residuals else tr("Predicted and actual")
         super().__init__(self._name)
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
         self._as_residuals = as_residuals
-        self.cloud: _Cloud | None = None
+        self.scatter: _Scatter | None = None
         self.plot = Plot(self._name, self._describe)
         self.x_title = AxisTitle()
         self.y_title = AxisTitle(upright=True)
@@ -55,9 +57,9 @@ class ResidualsView(Pane):
         self.perfect = Trace(line_pen(theme.INK, dashed=True))
         self.perfect.setZValue(20)
         self.plot.addItem(self.perfect)
-        self.job = PaneJob(self._store, self, evaluated_rows, partial(_cloud, as_residuals), self._take)
+        self.job = PaneJob(self._store, self, evaluated_rows, partial(_scatter_of, as_residuals), self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
-        self.arrange((hint("Drag to select"), None, self.job), body)
+        self.arrange((hint(tr("Drag to select")), None, self.job), body)
         self.plot.box.drags_loop = True
         self.plot.box.looped.connect(
             lambda loop: controller.selection.select_rows(
@@ -71,55 +73,67 @@ class ResidualsView(Pane):
         self._store.follow(self, self._refresh)
 
     def _frame(self) -> None:
-        if self.cloud is not None:
-            self.plot.frame(*self.cloud.ranges)
+        if self.scatter is not None:
+            self.plot.frame(*self.scatter.ranges)
 
-    def _take(self, cloud: _Cloud | None) -> None:
-        self.cloud = cloud
-        if cloud is not None:
-            evaluated, across = cloud.evaluated, cloud.ranges[0]
-            sample = f"{len(cloud.drawn):,} of {len(evaluated.rows):,} " * (
-                len(cloud.drawn) < len(evaluated.rows)
-            )
-            kind = "predicted" if self._as_residuals else "actual"
-            self.x_title.set_text(f"{kind} {evaluated.dataset.task.target} ({sample}{evaluated.role} rows)")
-            self.y_title.set_text("actual − predicted" if self._as_residuals else "predicted")
+    def _take(self, scatter: _Scatter | None) -> None:
+        self.scatter = scatter
+        if scatter is not None:
+            across = scatter.ranges[0]
+            self.x_title.set_text(_x_title(scatter, self._as_residuals))
+            self.y_title.set_text(tr("actual − predicted") if self._as_residuals else tr("predicted"))
             self.perfect.setData(list(across), [0, 0] if self._as_residuals else list(across))
             self._frame()
         self._refresh()
 
     def _refresh(self) -> None:
-        state, cloud = self._store.state, self.cloud
-        self.plot.getPlotItem().setVisible(cloud is not None and state.results.evaluated is not None)
-        if cloud is not None and self._watch(
-            "points", cloud, state.highlighted_rows, state.view.selection.row
+        state, scatter = self._store.state, self.scatter
+        self.plot.getPlotItem().setVisible(scatter is not None and state.results.evaluated is not None)
+        if scatter is not None and self._watch(
+            "points", scatter, state.highlighted_rows, state.view.selection.row
         ):
-            dataset = cloud.evaluated.dataset
+            dataset = scatter.evaluated.dataset
             look = Look(Palette.of(dataset), dataset.targets, np.zeros(len(dataset.targets), np.bool_))
             self.points.show(
                 dataset,
-                lambda rows: (cloud.xs[rows], cloud.ys[rows]),
+                lambda rows: (scatter.xs[rows], scatter.ys[rows]),
                 state.highlighted_rows,
-                cloud.drawn,
+                scatter.drawn,
                 look,
             )
             self.points.ring_row(state.view.selection.row)
 
     def _describe(self, point: QPointF) -> str:
-        if self.cloud is None or (at := self.points.row_at(point)) is None:
+        if self.scatter is None or (at := self.points.row_at(point)) is None:
             return ""
-        dataset, said = (
-            self.cloud.evaluated.dataset,
-            (self.cloud.xs if self._as_residuals else self.cloud.ys)[at],
-        )
+        dataset = self.scatter.evaluated.dataset
+        predicted = (self.scatter.xs if self._as_residuals else self.scatter.ys)[at]
         truth = dataset.targets[at]
-        return (
-            f"{row_name(dataset, at)}\nActual: {target_text(dataset, truth)}\n"
-            f"Predicted: {target_number(dataset, said)}, {miss_text(said - truth)}"
-        )
+        lines = [
+            row_name(dataset, at),
+            tr("Actual: {value}", value=target_text(dataset, truth)),
+            tr(
+                "Predicted: {value}, {miss}",
+                value=target_number(dataset, predicted),
+                miss=miss_text(predicted - truth),
+            ),
+        ]
+        return "\n".join(lines)
 
 
-def _cloud(as_residuals: bool, evaluated: EvaluatedRows, cancel: Cancel) -> _Cloud | None:
+def _x_title(scatter: _Scatter, as_residuals: bool) -> str:
+    evaluated = scatter.evaluated
+    rows = rows_of_role(evaluated.role)
+    if len(scatter.drawn) < len(evaluated.rows):
+        every = role_rows(evaluated.role, len(evaluated.rows))
+        rows = tr("{n_drawn:,} of {rows}", n_drawn=len(scatter.drawn), rows=every)
+    target = evaluated.dataset.task.target
+    if as_residuals:
+        return tr("predicted {target} ({rows})", target=target, rows=rows)
+    return tr("actual {target} ({rows})", target=target, rows=rows)
+
+
+def _scatter_of(as_residuals: bool, evaluated: EvaluatedRows, cancel: Cancel) -> _Scatter | None:
     """A sample always has the worst misses."""
     if evaluated.classes:
         return None
@@ -131,7 +145,7 @@ def _cloud(as_residuals: bool, evaluated: EvaluatedRows, cancel: Cancel) -> _Clo
     drawn = np.union1d(some_rows(len(across), _MOST_POINTS), np.argsort(-np.abs(evaluated.misses))[:_WORST])
     both = np.concatenate([across, up])
     ranges = (_span(across), _span(np.concatenate([up, -up]))) if as_residuals else (_span(both), _span(both))
-    return _Cloud(evaluated, xs, ys, evaluated.rows[drawn], ranges)
+    return _Scatter(evaluated, xs, ys, evaluated.rows[drawn], ranges)
 
 
 def _span(values: Array) -> Range:

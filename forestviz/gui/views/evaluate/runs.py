@@ -23,38 +23,58 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import caption
-from forestviz.text.descriptions.settings import settings_text
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.descriptions.settings import setting_changes_text
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import role_name, role_title
 
 _MOST_CURVES = 6
-_UNLIKE = " They were judged on different rows, so they do not compare fairly."
-_LEVEL = " Where a curve is not known, a level line shows the final score. Restore that run to draw it."
 
 
-def _evaluation_set(past_run: PastRun) -> object:
+def _evaluation_key(past_run: PastRun) -> object:
     """It is equal for runs that are judged on the same rows, with the same weights."""
     return past_run.recipe.source, replace(past_run.recipe.task, ignored=frozenset())
 
 
 def _run_name(past_run: PastRun, among: list[PastRun]) -> str:
     """Runs of one learner are told apart by their settings."""
-    learner, _, details = settings_text(past_run.recipe.settings).partition(": ")
-    is_alone = sum(each.recipe.settings.traits is past_run.recipe.settings.traits for each in among) == 1
-    return learner if is_alone else details or f"{learner}, defaults"
+    settings = past_run.recipe.settings
+    learner = settings.traits.title
+    if sum(each.recipe.settings.traits is settings.traits for each in among) == 1:
+        return learner
+    return setting_changes_text(settings) or tr("{learner}, defaults", learner=learner)
+
+
+def _curves_caption(past_runs: list[PastRun], score: Score, has_levels: bool) -> str:
+    if not past_runs:
+        return tr("Tick some runs in the list.")
+    first, *others = dict.fromkeys(each.curves.fairest_role for each in past_runs)
+    roles = role_title(first)
+    for role in others:
+        roles = tr("{roles} or {role}", roles=roles, role=role_name(role))
+    sentences = [tr("{roles} {score} by number of trees.", roles=roles, score=score.noun)]
+    if len(set(map(_evaluation_key, past_runs))) > 1:
+        sentences.append(tr("They were judged on different rows, so they do not compare fairly."))
+    if has_levels:
+        sentences.append(
+            tr("Where a curve is not known, a level line shows the final score. Restore that run to draw it.")
+        )
+    return joined(*sentences)
 
 
 class RunsView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Runs")
+        super().__init__(tr("Runs"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.tabs = Segments({"list": "List", "curves": "Curves", "learners": "Learners"})
+        self.tabs = Segments({"list": tr("List"), "curves": tr("Curves"), "learners": tr("Learners")})
         self.tabs.buttons["learners"].setToolTip(
-            "Compare a tree, a forest, AdaBoost and gradient boosting on the same folds"
+            tr("Compare a tree, a forest, AdaBoost and gradient boosting on the same folds")
         )
         self.table = PastRunList()
         self.comparison = LearnersView(controller)
-        self.plot = Plot("The curves of several runs", self._describe)
+        self.plot = Plot(tr("The curves of several runs"), self._describe)
         self.legend = Legend()
         self.caption = caption()
         self.lines: dict[PastRun, Trace] = {}
@@ -96,7 +116,7 @@ class RunsView(Pane):
             if task and (each.recipe.task.target, each.recipe.task.classify) == (task.target, task.classify)
         ]
         if self.table.ticked is None:
-            return [each for each in alike if _evaluation_set(each) == _evaluation_set(alike[0])][:3]
+            return [each for each in alike if _evaluation_key(each) == _evaluation_key(alike[0])][:3]
         return [each for each in alike if each in self.table.ticked][:_MOST_CURVES]
 
     def _refresh(self) -> None:
@@ -127,7 +147,9 @@ class RunsView(Pane):
         longest = max(
             [2, *(each.curves.steps[-1] for each in past_runs if not each.recipe.settings.traits.is_single)]
         )
-        keys, drawn, has_levels = [], [np.empty(0)], False
+        keys = []
+        drawn = [np.empty(0)]
+        has_levels = False
         self._shades = {each: shade for each, shade in self._shades.items() if each in past_runs}
         for past_run in past_runs:  # Each keeps its colour for as long as it is drawn.
             free = (shade for shade in range(_MOST_CURVES) if shade not in self._shades.values())
@@ -146,20 +168,15 @@ class RunsView(Pane):
         self.legend.show_keys(keys)
         show_score_on(self.plot.y_axis, score)
         self.plot.frame((1 - longest / 50, longest * 1.02), score_range(score, np.concatenate(drawn)))
-        roles = " or ".join(dict.fromkeys(each.curves.fairest_role for each in past_runs)).capitalize()
-        warning = _UNLIKE * (len(set(map(_evaluation_set, past_runs))) > 1)
-        if has_levels:
-            warning += _LEVEL
         captions = {
-            "list": "Click a run to overlay it under Curves.",
-            "curves": f"{roles} {score.noun} by number of trees.{warning}"
-            if past_runs
-            else "Tick some runs in the list.",
+            "list": tr("Click a run to overlay it under Curves."),
+            "curves": _curves_caption(past_runs, score, has_levels),
         }
         self.caption.set_text(captions.get(self._store.state.view.runs_tab, ""))
 
     def _describe(self, point: QPointF) -> str:
-        return "\n".join(
-            f"Run {past_run.number}: {score_text(self._score, np.interp(round(point.x()), *line.getData()))}"
-            for past_run, line in self.lines.items()
-        )
+        lines = []
+        for past_run, line in self.lines.items():
+            value = score_text(self._score, np.interp(round(point.x()), *line.getData()))
+            lines.append(tr("Run {number}: {value}", number=past_run.number, value=value))
+        return "\n".join(lines)

@@ -19,16 +19,16 @@ from forestviz.gui.widgets.controls import Chooser
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
 from forestviz.text.descriptions.history import no_refit
-from forestviz.text.descriptions.metrics import score_lines, scores_note
-from forestviz.text.phrases import plural
+from forestviz.text.descriptions.metrics import on_rows_title, score_lines, scores_note
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows, rows_of_role_title
 from forestviz.workers import Cancel
 
-_FOLDS = {"5 folds": 5, "10 folds": 10}
-_INTERVAL = "The 95% interval covers the chance in which rows were judged."
-_FLATTERING = "The model learned from these rows, so their scores flatter it."
+_FOLDS = {"5 folds": 5, "10 folds": 10}  # Projects store these keys.
 
 
-class _Verdict(NamedTuple):
+class _Evaluation(NamedTuple):
     scores: Scores | None
     progress: float
 
@@ -39,7 +39,7 @@ class ScoresView(QFrame):
         self.setObjectName("pane")
         self._controller = controller
         self._store = controller.store
-        self.rows = Chooser("The rows that this page is judged on")
+        self.rows = Chooser(tr("The rows that this page is judged on"))
         self.stats = Stats(20)
         self.note = Paragraph(size=11, muted=True)
         self.rows.setObjectName("link")
@@ -47,7 +47,7 @@ class ScoresView(QFrame):
         self._scores: Scores | None = None
         self._watch = Watch()
         left = column(
-            row(heading("Scores"), self.job, None),
+            row(heading(tr("Scores")), self.job, None),
             row(self.rows, None),
             row(HoldOutMenu(controller), None),
             spacing=0,
@@ -60,8 +60,8 @@ class ScoresView(QFrame):
         self.job.failed.connect(self.note.set_text)
         self._store.follow(self, self._refresh)
 
-    def _take(self, verdict: _Verdict | None) -> None:
-        self._scores = None if verdict is None else verdict.scores
+    def _take(self, evaluation: _Evaluation | None) -> None:
+        self._scores = None if evaluation is None else evaluation.scores
         self._show_scores()
         self._controller.view.show_evaluation(None if self._scores is None else self._scores.evaluated)
 
@@ -71,22 +71,41 @@ class ScoresView(QFrame):
             self.note.set_text("")
             return
         lines = score_lines(scores, self._store.state.view.score)
-        self.stats.show_stats([Stat(*line[:3], f"{line.meaning} {_INTERVAL}") for line in lines])
+        interval = tr("The 95% interval covers the chance in which rows were judged.")
+        self.stats.show_stats([Stat(*line[:3], joined(line.meaning, interval)) for line in lines])
         note = scores_note(scores, lines)
-        self.note.set_text(f"{_FLATTERING} {note}".strip() if scores.evaluated.role == TRAINING else note)
+        if scores.evaluated.role == TRAINING:
+            note = joined(tr("The model learned from these rows, so their scores flatter it."), note)
+        self.note.set_text(note)
 
     def _refresh(self) -> None:
         if self._watch("score", self._store.state.view.score) and self._scores is not None:
             self._show_scores()
         if (run := self._store.state.shown.run) is not None:
-            count = 0 if self._scores is None else len(self._scores.evaluated.rows)
-            options = {role: f"{role.capitalize()} rows" for role in run.curves.roles}
-            options |= {name: f"Cross-validation of the training rows, in {name}" for name in _FOLDS}
+            n_rows = 0 if self._scores is None else len(self._scores.evaluated.rows)
+            options = {key: _option_label(key) for key in (*run.curves.roles, *_FOLDS)}
             chosen = _chosen(self._store.state, run)
-            rows = f"{plural(count, 'row')}, {chosen}" if chosen in _FOLDS else plural(count, f"{chosen} row")
-            self.rows.show_options(
-                options, chosen, f"On {rows if count else chosen + ' rows' * (chosen not in _FOLDS)}"
-            )
+            self.rows.show_options(options, chosen, _chosen_label(chosen, n_rows))
+
+
+def _option_label(key: str) -> str:
+    if key not in _FOLDS:
+        return rows_of_role_title(key)
+    return trn(
+        "Cross-validation of the training rows, in {count} fold",
+        "Cross-validation of the training rows, in {count} folds",
+        _FOLDS[key],
+    )
+
+
+def _chosen_label(key: str, n_rows: int) -> str:
+    """`n_rows` is 0 until there are scores."""
+    if key not in _FOLDS:
+        return tr("On {rows}", rows=role_rows(key, n_rows)) if n_rows else on_rows_title(key)
+    folds = trn("{count} fold", "{count} folds", _FOLDS[key])
+    if not n_rows:
+        return tr("On {folds}", folds=folds)
+    return trn("On {count} row, {folds}", "On {count} rows, {folds}", n_rows, folds=folds)
 
 
 def _chosen(state: State, run: Run) -> str:
@@ -101,12 +120,12 @@ def _inputs(state: State) -> Inputs | None:
     return None if (run := settled_run(state)) is None else (*run, _chosen(state, run[0]))
 
 
-def _evaluate(run: Run, rows: str, cancel: Cancel) -> Iterator[_Verdict]:
+def _evaluate(run: Run, rows: str, cancel: Cancel) -> Iterator[_Evaluation]:
     if rows not in _FOLDS:
-        yield _Verdict(scores_of(evaluate(run, rows, cancel)), 1)
+        yield _Evaluation(scores_of(evaluate(run, rows, cancel)), 1)
         return
     if (recipe := run.as_made) is None:
         raise SettingError(no_refit())
     for result in cross_validate(run.dataset, recipe.settings, cancel, _FOLDS[rows]):
         done = result.evaluated if result.progress == 1 else None
-        yield _Verdict(None if done is None else scores_of(done), result.progress)
+        yield _Evaluation(None if done is None else scores_of(done), result.progress)

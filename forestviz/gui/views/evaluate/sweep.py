@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
 from forestviz.analysis.evaluation.sweep_values import current_value
+from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.analysis.scoring.scores import Score
@@ -26,24 +27,28 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
+from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.schema import Column, Kind
+from forestviz.text.descriptions.metrics import role_score, role_score_title
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.setting_input import slider_position
 from forestviz.text.descriptions.settings import label_of, setting_text
-
-_HINT = "Choose a setting above, to see the score at each of its values. Test rows are not used."
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import role_name, role_title
 
 
 class SweepView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Sweep")
+        super().__init__(tr("Sweep"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
         self.sweep: Sweep | None = None
         self._base: Inputs = ()
-        self.setting = Chooser("The setting to sweep", 150)
-        self.plot = Plot("Sweep", self._describe)
+        self._failure = ""
+        self.setting = Chooser(tr("The setting to sweep"), 150)
+        self.plot = Plot(tr("Sweep"), self._describe)
         self.setting.setObjectName("link")
         self.legend = Legend()
         self.caption = caption()
@@ -62,7 +67,7 @@ class SweepView(Pane):
         self.plot.box.setMouseEnabled(False, False)
         self.setting.chosen.connect(self._choose)
         self.plot.clicked.connect(self._adopt)
-        self.job.failed.connect(self.hint.set_text)
+        self.job.failed.connect(self._show_failure)
         self._store.follow(self, self._refresh)
 
     def is_reported(self) -> bool:
@@ -88,8 +93,12 @@ class SweepView(Pane):
 
     def _take(self, result: Sweep | None) -> None:
         self.sweep = result
-        self.hint.set_text("")
+        self._show_failure("")
         self._refresh()
+
+    def _show_failure(self, text: str) -> None:
+        self._failure = text
+        self.hint.set_text(text)
 
     def _texts(self, result: Sweep) -> list[str]:
         dataset = self._store.state.results.dataset
@@ -117,19 +126,20 @@ class SweepView(Pane):
             for name in _choices(state.results.dataset, state.request.settings)
         }
         is_chosen = state.view.swept in options
-        self.setting.show_options(options, state.view.swept, "" if is_chosen else "Setting")
+        if not is_chosen:
+            self._failure = ""
+        self.setting.show_options(options, state.view.swept, "" if is_chosen else tr("Setting"))
         result = self.sweep = self.sweep if is_chosen else None
         self.plot.getPlotItem().setVisible(result is not None)
-        self.hint.set_text(self.hint.text() * (self.hint.text() != _HINT) if is_chosen else _HINT)
+        hint = tr("Choose a setting above, to see the score at each of its values. Test rows are not used.")
+        self.hint.set_text(self._failure if is_chosen else hint)
         if result is None:
             self.legend.show_keys([])
             self.caption.set_text("")
             return
         score, texts, xs = self._score(result), self._texts(result), np.arange(len(result.values))
         curve = result.curves[score]
-        self.plot.x_axis.show_as(
-            Column("", Kind.CATEGORY, tuple(text.split(" (")[0].replace("No limit", "∞") for text in texts))
-        )
+        self.plot.x_axis.show_as(Column("", Kind.CATEGORY, _tick_labels(result, texts)))
         show_score_on(self.plot.y_axis, score)
         self.training.setData(xs, curve.training)
         self.validation.setData(xs, curve.validation)
@@ -144,17 +154,23 @@ class SweepView(Pane):
         heights = np.concatenate([ends.ravel(), curve.validation, curve.training])
         self.plot.frame((-0.5, len(xs) - 0.5), score_range(score, heights))
         pens = {
-            f"{result.role} {score.noun}": self.validation.opts["pen"],
-            "training": self.training.opts["pen"],
+            role_score(result.role, score): self.validation.opts["pen"],
+            role_name(TRAINING): self.training.opts["pen"],
         }
         self.legend.show_keys(
-            [*(Key(text, pen.color(), pen) for text, pen in pens.items()), Key("in use", theme.INK, "ring")]
+            [
+                *(Key(text, pen.color(), pen) for text, pen in pens.items()),
+                Key(tr("in use"), theme.INK, "ring"),
+            ]
         )
-        best = ""
-        if curve.best is not None and result.progress == 1:
-            figure = score_text(score, curve.validation[curve.best])
-            best = f"Best {score.noun} at {texts[curve.best]}: {figure}. "
-        self.caption.set_text((best + result.note).strip(), "Click a value to use it." * bool(best))
+        if curve.best is None or result.progress < 1:
+            self.caption.set_text(joined(*result.notes))
+            return
+        figure = score_text(score, curve.validation[curve.best])
+        best = tr(
+            "Best {score} at {value}: {figure}.", score=score.noun, value=texts[curve.best], figure=figure
+        )
+        self.caption.set_text(joined(best, *result.notes), tr("Click a value to use it."))
 
     def _score(self, result: Sweep) -> Score:
         return ranking_score(result.dataset, self._store.state.view.score)
@@ -175,9 +191,22 @@ class SweepView(Pane):
         validation, spread, training = (
             score_text(score, each[at]) for each in (curve.validation, curve.spread, curve.training)
         )
-        scores = f"{result.role.capitalize()} {score.noun}: {validation} ± {spread}\nTraining: {training}"
+        scores = [
+            f"{role_score_title(result.role, score)}: {validation} ± {spread}",
+            f"{role_title(TRAINING)}: {training}",
+        ]
         setting = f"{label_of(result.name, result.settings)}: {self._texts(result)[at]}"
-        return f"{setting}\n{result.faults[at] or scores}"
+        return "\n".join([setting, result.faults[at]] if result.faults[at] else [setting, *scores])
+
+
+def _tick_labels(result: Sweep, texts: list[str]) -> tuple[str, ...]:
+    """The values' texts, shortened for an axis."""
+    if result.name == "max_features":
+        return tuple(str(count_columns_tried(value, len(result.dataset.schema))) for value in result.values)
+    return tuple(
+        "∞" if value is None and result.name == "max_depth" else text
+        for value, text in zip(result.values, texts, strict=True)
+    )
 
 
 @lru_cache(1)

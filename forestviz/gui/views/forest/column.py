@@ -27,15 +27,16 @@ from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
 from forestviz.table.value_text import cut_text, value_text
 from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.descriptions.rows import row_name
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 _CUT_SIZES = (2.5, 3.5, 5, 6.5, 8)
 
 
-class _Study(NamedTuple):
+class _Effect(NamedTuple):
     run: Run
     dependence: Dependence
     cuts: Cuts
@@ -47,23 +48,23 @@ class _Study(NamedTuple):
 
 class ColumnView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Effect")
+        super().__init__(tr("Effect"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.study: _Study | None = None
+        self.study: _Effect | None = None
         self._label = 0
-        self.plot = Plot("Partial dependence", self._describe_curve)
-        self.cuts = Plot("Cuts", self._describe_cut)
-        self.label = Chooser("The class whose probability is drawn", 150)
-        self.picker = AxisPicker("Column", False)
+        self.plot = Plot(tr("Partial dependence"), self._describe_curve)
+        self.cuts = Plot(tr("Cuts"), self._describe_cut)
+        self.label = Chooser(tr("The class whose probability is drawn"), 150)
+        self.picker = AxisPicker(tr("Column"), False)
         self.caption = caption()
         self.quantity = AxisTitle(upright=True)
-        self.job = PaneJob(self._store, self, _inputs, _study, self._take)
-        self.tree_title = AxisTitle("the trees that split on it")
+        self.job = PaneJob(self._store, self, _inputs, _effect_of, self._take)
+        self.tree_title = AxisTitle(tr("the trees that split on it"))
         self._plots = column(
             row(self.quantity, self.plot, spacing=0),
-            row(AxisTitle("depth", True), self.cuts, spacing=0),
+            row(AxisTitle(tr("depth"), True), self.cuts, spacing=0),
             spacing=0,
         )
         self._plots.setStretch(0, 3)
@@ -92,50 +93,46 @@ class ColumnView(Pane):
         self.cuts.clicked.connect(self._open_cut)
         self._store.follow(self, self._refresh)
 
-    def _take(self, study: _Study | None) -> None:
-        self.study = study
+    def _take(self, effect: _Effect | None) -> None:
+        self.study = effect
         self._refresh()
 
     def _refresh(self) -> None:
-        state, study = self._store.state, self.study
+        state, effect = self._store.state, self.study
         for plot in (self.plot, self.cuts):
-            plot.getPlotItem().setVisible(study is not None)
-        self.label.setVisible(study is not None and bool(study.run.model.classes))
-        if study is None:
+            plot.getPlotItem().setVisible(effect is not None)
+        self.label.setVisible(effect is not None and bool(effect.run.model.classes))
+        if effect is None:
             return
-        if self._watch("study", study, state.view.label):
-            self._draw_curves(study, state)
-            self._draw_cuts(study)
+        if self._watch("effect", effect, state.view.label):
+            self._draw_curves(effect, state)
+            self._draw_cuts(effect)
             self._frame()
-        if self._watch("selection", study, self._label, state.view.selection, state.shown.routed):
-            self._draw_selection(study, state)
+        if self._watch("selection", effect, self._label, state.view.selection, state.shown.routed):
+            self._draw_selection(effect, state)
 
-    def _draw_curves(self, study: _Study, state: State) -> None:
-        (run, dependence, cuts), classes = study, study.run.model.classes
+    def _draw_curves(self, effect: _Effect, state: State) -> None:
+        (run, dependence, cuts), classes = effect, effect.run.model.classes
         schema, grid = run.dataset.schema, dependence.grid
         label = self._label = shown_class(run.dataset, state.view.label)
         if classes:
             self.label.show_options({name: name for name in classes}, classes[label])
         self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
-        self.quantity.set_text("probability" if classes else run.dataset.task.target)
+        self.quantity.set_text(tr("probability") if classes else run.dataset.task.target)
         self.plot.x_axis.show_as(dependence.bands.shown)
         self.plot.y_axis.show_as(percent=bool(classes))
         curves = dependence.curves[:, :, label]
-        self.each.setData(*_along(grid, curves, study.is_category))
+        self.each.setData(*_along(grid, curves, effect.is_category))
         colour = Palette.of(run.dataset).shade(label) if classes else theme.ACCENT
-        self.mean.setData(*_along(grid, dependence.mean[None, :, label], study.is_category))
+        self.mean.setData(*_along(grid, dependence.mean[None, :, label], effect.is_category))
         self.mean.setPen(line_pen(colour, 3))
-        shown = f"the {len(cuts.trees):,} strongest of " * (len(cuts.trees) < cuts.n_cuts)
-        self.caption.set_text(
-            f"Bold: the mean of {plural(len(dependence.rows), 'training row')}. Thin: single rows. "
-            f"Dots: {shown}{plural(cuts.n_cuts, 'cut')}, sized by gain. {dependence.bands.note}".strip()
-        )
+        self.caption.set_text(_caption(dependence, cuts))
 
-    def _draw_cuts(self, study: _Study) -> None:
+    def _draw_cuts(self, effect: _Effect) -> None:
         """A split of categories has no place along the column, so those stand by their trees."""
-        cuts, each = study.cuts, study.run.dataset.schema[study.cuts.feature]
+        cuts, each = effect.cuts, effect.run.dataset.schema[effect.cuts.feature]
         xs = (
-            cuts.trees // study.run.model.trees_per_round + 1
+            cuts.trees // effect.run.model.trees_per_round + 1
             if each.is_category
             else each.cut_place(cuts.thresholds)
         )
@@ -154,24 +151,22 @@ class ColumnView(Pane):
         self._plots.insertWidget(1 if each.is_category else -1, self.picker)
 
     def _frame(self) -> None:
-        if (study := self.study) is None:
+        if (effect := self.study) is None:
             return
-        run, dependence, cuts = study
+        run, dependence, cuts = effect
         heights = dependence.curves[:, :, self._label]
         low, high = (0, 1) if run.model.classes or not heights.size else (heights.min(), heights.max())
         margin = (high - low) * 0.04 or 1
         each = dependence.bands.shown
-        across, is_category = (
-            range_of(each, dependence.grid[[0, -1]] if heights.size else dependence.grid),
-            each.is_category,
-        )
+        across = range_of(each, dependence.grid[[0, -1]] if heights.size else dependence.grid)
         self.cuts.frame(
-            (0, run.n_rounds + 1) if is_category else across, (-0.6, max(cuts.depths.max(initial=0), 2) + 0.6)
+            (0, run.n_rounds + 1) if each.is_category else across,
+            (-0.6, max(cuts.depths.max(initial=0), 2) + 0.6),
         )
         self.plot.frame(across, (low - margin, high + margin))
 
-    def _draw_selection(self, study: _Study, state: State) -> None:
-        (run, dependence, cuts), followed_values = study, state.followed_values(study.run.dataset)
+    def _draw_selection(self, effect: _Effect, state: State) -> None:
+        (run, dependence, cuts), followed_values = effect, state.followed_values(effect.run.dataset)
         grid = heights = np.empty(0)
         if followed_values is not None and len(dependence.grid):
             grid, bands = dependence.grid, dependence.bands
@@ -179,7 +174,7 @@ class ColumnView(Pane):
             rows = np.repeat(followed_values, len(tried), axis=0)
             rows[:, dependence.feature] = tried
             heights = bands.pool(run.model.predict(rows)[:, self._label], grid, axis=0)
-        self.own.setData(*_along(grid, heights[None], study.is_category))
+        self.own.setData(*_along(grid, heights[None], effect.is_category))
         is_selected = (cuts.trees == state.tree_index) & (cuts.nodes == state.node)
         self.marker.place(self.dots.xs[is_selected], self.dots.ys[is_selected])
 
@@ -205,14 +200,12 @@ class ColumnView(Pane):
         if self.study is None or not len((dependence := self.study.dependence).grid):
             return ""
         dataset, at = self.study.run.dataset, int(np.abs(dependence.grid - point.x()).argmin())
-        each, mean, near = (
-            dependence.bands.shown,
-            dependence.mean[at, self._label],
-            self._curve_at(point),
-        )
+        each = dependence.bands.shown
+        mean = dependence.mean[at, self._label]
+        near = self._curve_at(point)
         lines = [
             f"{each.name}: {value_text(each, dependence.grid[at], 5)}",
-            f"Mean: {f'{mean:.1%}' if dataset.classes else target_number(dataset, mean)}",
+            tr("Mean: {value}", value=f"{mean:.1%}" if dataset.classes else target_number(dataset, mean)),
         ]
         return "\n".join(lines + ([] if near is None else [row_name(dataset, near)]))
 
@@ -243,7 +236,27 @@ class ColumnView(Pane):
             if split.cut is None
             else f" ≤ {cut_text(split.column, split.cut, run.dataset.known(split.feature))}"
         )
-        return f"{tree_name(run.model, found[0])}\n{split.column.name}{cut}\nClick to open this node"
+        return "\n".join(
+            [tree_name(run.model, found[0]), split.column.name + cut, tr("Click to open this node")]
+        )
+
+
+def _caption(dependence: Dependence, cuts: Cuts) -> str:
+    lines = trn(
+        "Bold: the mean of {count} training row. Thin: single rows.",
+        "Bold: the mean of {count} training rows. Thin: single rows.",
+        len(dependence.rows),
+    )
+    if len(cuts.trees) < cuts.n_cuts:
+        dots = trn(
+            "Dots: the {n_shown:,} strongest of {count} cut, sized by gain.",
+            "Dots: the {n_shown:,} strongest of {count} cuts, sized by gain.",
+            cuts.n_cuts,
+            n_shown=len(cuts.trees),
+        )
+    else:
+        dots = trn("Dots: {count} cut, sized by gain.", "Dots: {count} cuts, sized by gain.", cuts.n_cuts)
+    return joined(lines, dots, *dependence.bands.notes)
 
 
 def _along(grid: Array, curves: Array, is_category: bool) -> tuple[Array, Array]:
@@ -260,8 +273,8 @@ def _inputs(state: State) -> Inputs | None:
     return run, state.view.column if state.view.column in run.dataset.schema.names else run.axes[0]
 
 
-def _study(run: Run, name: str, cancel: Cancel) -> _Study:
+def _effect_of(run: Run, name: str, cancel: Cancel) -> _Effect:
     feature = run.dataset.schema.position(name)
     if not run.dataset.schema[feature].is_category:
         run.dataset.known(feature)  # Sorting it now spares the window's thread.
-    return _Study(run, dependence_on(run, feature, cancel), cuts_of(run, feature, cancel))
+    return _Effect(run, dependence_on(run, feature, cancel), cuts_of(run, feature, cancel))

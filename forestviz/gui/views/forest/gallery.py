@@ -24,25 +24,35 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.kernels.structs import Array
+from forestviz.text.descriptions.metrics import role_score
 from forestviz.text.descriptions.models import tree_name
-from forestviz.text.phrases import plural
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr, translatable, trn
+from forestviz.text.messages.roles import rows_of_role
 from forestviz.workers import Cancel
 
-_ORDERS = {"number": "In order", "error": "By score", "size": "By size", "disagreement": "By disagreement"}
+_ORDERS = {
+    "number": translatable("In order"),
+    "error": translatable("By score"),
+    "size": translatable("By size"),
+    "disagreement": translatable("By disagreement"),
+}
 _LEVELS, _MOST_NODES = 6, 64
 
 
 class GalleryView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Trees")
+        super().__init__(tr("Trees"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
         self.tiles = _Graphs()
-        self.order = Chooser("How to sort the trees")
+        self.order = Chooser(tr("How to sort the trees"))
         self.caption = caption()
-        self.typical = flat_button("Most typical", "Select the tree that agrees best with the ensemble")
-        self.job = PaneJob(self._store, self, settled_run, _survey, self._take)
+        self.typical = flat_button(
+            tr("Most typical"), tr("Select the tree that agrees best with the ensemble")
+        )
+        self.job = PaneJob(self._store, self, settled_run, _gallery_in_steps, self._take)
         self.arrange((None, self.job, self.typical, self.order), self.tiles, self.caption)
         self.order.chosen.connect(controller.view.order_gallery)
         self.typical.clicked.connect(self._select_typical)
@@ -60,7 +70,7 @@ class GalleryView(Pane):
         if self.tiles.shown is not None and (typical := self.tiles.shown[1].typical) is not None:
             self._controller.selection.select_tree(typical)
 
-    def _take(self, result: "_Survey | None") -> None:
+    def _take(self, result: "_Progress | None") -> None:
         self.tiles.shown = None if result is None else (result.run, result.gallery)
         self._refresh()
 
@@ -78,7 +88,7 @@ class GalleryView(Pane):
         if gallery.typical is not None:
             keys |= {"error": score.as_loss(score.of(gallery.scores)), "disagreement": gallery.disagreements}
         order = state.view.gallery_order if state.view.gallery_order in keys else "number"
-        self.order.show_options({name: text for name, text in _ORDERS.items() if name in keys}, order)
+        self.order.show_options({name: tr(text) for name, text in _ORDERS.items() if name in keys}, order)
         tiles.order = np.argsort(keys[order], kind="stable")
         tiles.measure = order if order != "number" else "error" if "error" in keys else "size"
         tiles.show_count(
@@ -86,33 +96,48 @@ class GalleryView(Pane):
         )
         if self._watch("order", order) and order != "number":
             tiles.scrollToTop()
-        meaning = tiles.meanings(run, gallery)[tiles.measure]
-        self.caption.set_text(f"Top {_LEVELS} levels, with {meaning}. {gallery.note}".strip())
+        self.caption.set_text(joined(_caption(run, gallery, tiles.measure, score), *gallery.notes))
 
 
-class _Survey(NamedTuple):
+def _caption(run: Run, gallery: Gallery, measure: str, score: Score) -> str:
+    if measure == "size":
+        return trn(
+            "Top {count} level, with number of nodes.", "Top {count} levels, with number of nodes.", _LEVELS
+        )
+    name = _measure_name(run, gallery, measure, score)
+    return trn(
+        "Top {count} level, with {measure}.", "Top {count} levels, with {measure}.", _LEVELS, measure=name
+    )
+
+
+def _measure_name(run: Run, gallery: Gallery, measure: str, score: Score) -> str:
+    """Of a tree's score, or of its disagreement."""
+    if measure == "error":
+        return role_score(gallery.role, score)
+    rows = rows_of_role(gallery.role)
+    if run.model.classes:
+        return tr("share of votes against the ensemble on {rows}", rows=rows)
+    return tr("RMS gap from the ensemble on {rows}", rows=rows)
+
+
+class _Progress(NamedTuple):
     run: Run
     gallery: Gallery
     progress: float
 
 
-def _survey(run: Run, cancel: Cancel) -> Iterator[_Survey]:
-    return (_Survey(run, gallery, gallery.progress) for gallery in gallery_of(run, cancel))
+def _gallery_in_steps(run: Run, cancel: Cancel) -> Iterator[_Progress]:
+    return (_Progress(run, gallery, gallery.progress) for gallery in gallery_of(run, cancel))
 
 
 class _Graphs(Tiles):
     def __init__(self) -> None:
-        super().__init__("Trees. Enter opens one.", 82, 98)
+        super().__init__(tr("Trees. Enter opens one."), 82, 98)
         self.shown: tuple[Run, Gallery] | None = None
         self.order: Array = np.empty(0, np.intp)
         self.measure = "size"
         self.score: Score = ERROR_RATE
         self._thumbnail = lru_cache(300)(lambda tree: thumbnail(tree, _LEVELS, _MOST_NODES))
-
-    def meanings(self, run: Run, gallery: Gallery) -> dict[str, str]:
-        gap = "share of votes against the ensemble" if run.model.classes else "RMS gap from the ensemble"
-        error = f"{gallery.role} {self.score.noun}"
-        return {"size": "number of nodes", "error": error, "disagreement": f"{gap} on {gallery.role} rows"}
 
     def _figures(self, run: Run, gallery: Gallery, index: int, brief: bool) -> dict[str, str]:
         figures = {"size": f"{gallery.n_nodes[index]:,}"}
@@ -144,7 +169,11 @@ class _Graphs(Tiles):
         )
         if index == gallery.typical:
             draw_text(
-                painter, under.adjusted(text_width(number, bold) + 3, 0, 0, 0), "typical", bold, theme.ACCENT
+                painter,
+                under.adjusted(text_width(number, bold) + 3, 0, 0, 0),
+                tr("typical"),
+                bold,
+                theme.ACCENT,
             )
         self._draw_graph(painter, card.adjusted(9, 8, -9, -21), run, index)
 
@@ -168,12 +197,20 @@ class _Graphs(Tiles):
         if self.shown is None or (place := self.place_at(QPointF(point))) is None:
             return ""
         (run, gallery), index = self.shown, int(self.order[place])
-        tree, meanings = run.model.trees[index], self.meanings(run, gallery)
+        tree = run.model.trees[index]
         lines = [
-            f"{text} {meanings[name]}"
-            for name, text in self._figures(run, gallery, index, brief=False).items()
-            if name != "size"
+            tree_name(run.model, index),
+            trn(
+                "{count} node, {depth:,} deep",
+                "{count} nodes, {depth:,} deep",
+                tree.n_nodes,
+                depth=tree.depth,
+            ),
         ]
-        size = f"{plural(tree.n_nodes, 'node')}, {tree.depth:,} deep"
-        root = [] if tree.is_leaf(0) else [f"Starts with {tree.split(0).column.name}"]
-        return "\n".join([tree_name(run.model, index), size, *root, *lines, "Double-click to open it"])
+        if not tree.is_leaf(0):
+            lines.append(tr("Starts with {column}", column=tree.split(0).column.name))
+        for measure, value in self._figures(run, gallery, index, brief=False).items():
+            if measure != "size":
+                name = _measure_name(run, gallery, measure, self.score)
+                lines.append(tr("{value} {measure}", value=value, measure=name))
+        return "\n".join([*lines, tr("Double-click to open it")])

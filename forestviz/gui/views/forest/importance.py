@@ -21,6 +21,9 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
+from forestviz.text.descriptions.metrics import role_score
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 _ROW, _MOST_IN_FIGURE, _FIGURE_BARS = 24, 40, 400
@@ -43,14 +46,14 @@ class Bar(NamedTuple):
 
 class ImportanceView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Importance")
+        super().__init__(tr("Importance"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
         self._ranked: _Ranked | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
         self.bars = _Bars()
-        self.method = Chooser("How importance is measured")
+        self.method = Chooser(tr("How importance is measured"))
         self.caption = caption()
         self.job = PaneJob(self._store, self, _inputs, _rank, self._take)
         self.arrange((None, self.job, self.method), self.bars, self.caption)
@@ -62,9 +65,14 @@ class ImportanceView(Pane):
         """With whole names, and however far the list is scrolled."""
         bars, name_width = self.bars.bars[:_MOST_IN_FIGURE], min(self.bars.widest_name, 700) + 14
         width, height = name_width + _FIGURE_BARS, _ROW * len(bars)
-        details = self.method.caption + f", the first {len(bars)} of {len(self.bars.bars):,}" * (
-            len(bars) < len(self.bars.bars)
-        )
+        details = self.method.caption
+        if len(bars) < len(self.bars.bars):
+            details = tr(
+                "{method}, the first {n_shown} of {n_columns:,}",
+                method=details,
+                n_shown=len(bars),
+                n_columns=len(self.bars.bars),
+            )
 
         def draw(painter: QPainter) -> None:
             for place, bar in enumerate(bars):
@@ -90,7 +98,7 @@ class ImportanceView(Pane):
             by_impurity = state.view.by_impurity or (
                 ranked is not None and ranked.importance.permutation is None
             )
-            self.method.show_options({False: "By permutation", True: "By impurity"}, by_impurity)
+            self.method.show_options({False: tr("By permutation"), True: tr("By impurity")}, by_impurity)
             bars, meaning = (
                 ([], "")
                 if ranked is None
@@ -112,7 +120,12 @@ def _rank(run: Run, key: str, cancel: Cancel) -> Iterator[_Ranked]:
 
 def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
     score = importance.score
-    harm_name = f"{'Fall' if score.higher_is_better else 'Rise'} in {importance.role} {score.noun}"
+    measure = role_score(importance.role, score)
+    harm_name = (
+        tr("Fall in {score}", score=measure)
+        if score.higher_is_better
+        else tr("Rise in {score}", score=measure)
+    )
 
     def text(harm: float) -> str:
         size = score_text(score, abs(harm), brief=True)
@@ -126,41 +139,42 @@ def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
     for feature in importance.ranking.tolist():
         harms, name = importance.harms[feature], run.dataset.schema[feature].name
         mean, low, high = float(harms.mean()), float(harms.min()), float(harms.max())
-        change = f"{harm_name}: {text(mean)}, from {text(low)} to {text(high)}"
+        change = tr(
+            "{change}: {mean}, from {low} to {high}",
+            change=harm_name,
+            mean=text(mean),
+            low=text(low),
+            high=text(high),
+        )
         bars.append(Bar(name, mean, low, high, text(mean), f"{name}\n{change}"))
-    meaning = (
-        f"{harm_name} from {score_text(score, importance.baseline)} "
-        f"when the column is shuffled: mean and range of {importance.harms.shape[1]} shuffles."
+    meaning = trn(
+        "{change} from {baseline} when the column is shuffled: mean and range of {count} shuffle.",
+        "{change} from {baseline} when the column is shuffled: mean and range of {count} shuffles.",
+        importance.harms.shape[1],
+        change=harm_name,
+        baseline=score_text(score, importance.baseline),
     )
-    return bars, f"{meaning} {importance.note}".strip()
+    return bars, joined(meaning, *importance.notes)
 
 
 def _by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
     bars = []
     for feature in np.argsort(-importance.impurity, kind="stable").tolist():
-        name, share, spread = (
-            run.dataset.schema[feature].name,
-            importance.impurity[feature],
-            np.nan_to_num(importance.impurity_spread[feature]),
-        )
-        bars.append(
-            Bar(
-                name,
-                share,
-                max(share - spread, 0),
-                share + spread,
-                f"{share:.1%}",
-                f"{name}\n{share:.1%} ± {spread:.1%}",
-            )
-        )
-    why = importance.note if importance.permutation is None else ""
-    meaning = "Share of the impurity removed on training rows, ± its deviation over trees."
-    return bars, f"{meaning} It favours columns with many values. {why}".strip()
+        name = run.dataset.schema[feature].name
+        share = importance.impurity[feature]
+        spread = np.nan_to_num(importance.impurity_spread[feature])
+        tip = f"{name}\n{share:.1%} ± {spread:.1%}"
+        bars.append(Bar(name, share, max(share - spread, 0), share + spread, f"{share:.1%}", tip))
+    meaning = tr(
+        "Share of the impurity removed on training rows, ± its deviation over trees. "
+        "It favours columns with many values."
+    )
+    return bars, joined(meaning, *importance.notes) if importance.permutation is None else meaning
 
 
 class _Bars(Tiles):
     def __init__(self) -> None:
-        super().__init__("Columns by importance", _ROW)
+        super().__init__(tr("Columns by importance"), _ROW)
         self.bars: list[Bar] = []
         self._span, self.widest_name = (0.0, 1.0), 0
 

@@ -24,16 +24,20 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
-from forestviz.text.descriptions.metrics import table_text
-from forestviz.text.descriptions.models import model_noun, tree_name
+from forestviz.text.descriptions.ensembles import ensemble_label, top_band_note, whole_model_label
+from forestviz.text.descriptions.metrics import role_score, table_text
+from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.numbers import miss_text
 from forestviz.text.descriptions.rows import row_name, target_text
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import rows_of_role
 from forestviz.workers import Cancel
 
 _FIRST_ROWS = 60
 
 
-class _Study(NamedTuple):
+class _Result(NamedTuple):
     run: Run
     mistakes: Mistakes
     diversity: Diversity | None
@@ -41,17 +45,17 @@ class _Study(NamedTuple):
 
 class MistakesView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Mistakes")
+        super().__init__(tr("Mistakes"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.study: _Study | None = None
+        self.study: _Result | None = None
         self.stats = Stats(16)
-        self.plot = Plot("Trees by rows", self._describe)
+        self.plot = Plot(tr("Trees by rows"), self._describe)
         self.caption = caption()
         self.x_title = AxisTitle()
         self.y_title = AxisTitle(upright=True)
-        self.job = PaneJob(self._store, self, settled_run, _study, self._take)
+        self.job = PaneJob(self._store, self, settled_run, _result_of, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((None, self.job), self.stats, body, self.caption)
         self.cells = pg.ImageItem(axisOrder="row-major")
@@ -78,28 +82,28 @@ class MistakesView(Pane):
         """The height of the ensemble's own line, above the trees'."""
         return 1.0 if self.study is None else max(len(self.study.mistakes.misses) * 0.06, 1)
 
-    def _take(self, study: _Study | None) -> None:
-        self.study = study
-        self.plot.getPlotItem().setVisible(study is not None)
-        if study is None:
+    def _take(self, result: _Result | None) -> None:
+        self.study = result
+        self.plot.getPlotItem().setVisible(result is not None)
+        if result is None:
             self.stats.show_stats([])
             return
-        run, mistakes, _ = study
+        run, mistakes, _ = result
         n_trees, n_rows = mistakes.misses.shape
         for image, misses, top, height in (
             (self.cells, mistakes.misses, 0.5, n_trees),
             (self.whole, mistakes.ensemble[None], 0.5 - 1.4 * self._band, self._band),
         ):
-            image.setImage(_pixels(study, misses), autoLevels=False)
+            image.setImage(_pixels(result, misses), autoLevels=False)
             image.setRect(QRectF(0.5, top, n_rows, height))
-        self.x_title.set_text(f"{mistakes.role} rows, hardest first")
-        self.y_title.set_text("after round" if mistakes.by_round else "tree")
+        self.x_title.set_text(tr("{rows}, hardest first", rows=rows_of_role(mistakes.role)))
+        self.y_title.set_text(tr("after round") if mistakes.by_round else tr("tree"))
         cells = (
-            "A wrong answer has the colour of the true class"
+            tr("A wrong answer has the colour of the true class.")
             if run.model.classes
-            else "Purple is too low and brown too high"
+            else tr("Purple is too low and brown too high.")
         )
-        self.caption.set_text(f"{cells}. The top band is the {model_noun(run)}. {mistakes.note}".strip())
+        self.caption.set_text(joined(cells, top_band_note(run), *mistakes.notes))
         self._frame()
         self._refresh()
 
@@ -118,16 +122,16 @@ class MistakesView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        if (study := self.study) is None:
+        if (result := self.study) is None:
             return
-        if self._watch("stats", study, state.scoring):
-            self.stats.show_stats(_stats(study, state.score_for(study.run)))
-        if not self._watch("selection", study, state.tree_index, state.view.selection.row):
+        if self._watch("stats", result, state.scoring):
+            self.stats.show_stats(_stats(result, state.score_for(result.run)))
+        if not self._watch("selection", result, state.tree_index, state.view.selection.row):
             return
-        n_trees, n_rows = study.mistakes.misses.shape
-        line = state.tree_index // study.run.model.trees_per_round + 1
+        n_trees, n_rows = result.mistakes.misses.shape
+        line = state.tree_index // result.run.model.trees_per_round + 1
         boxes = [(0.5, n_rows + 0.5, line - 0.5, line + 0.5)]
-        for at in np.flatnonzero(study.mistakes.rows == study.run.dataset.row_of(state.view.selection.row)):
+        for at in np.flatnonzero(result.mistakes.rows == result.run.dataset.row_of(state.view.selection.row)):
             boxes.append((at + 0.5, at + 1.5, 0.5 - 1.4 * self._band, n_trees + 0.5))
         corners = [
             [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), (np.nan, np.nan)] for x0, x1, y0, y1 in boxes
@@ -143,69 +147,78 @@ class MistakesView(Pane):
         return None if point.y() < 0.5 else int(line), int(at)
 
     def _click(self, point: QPointF) -> None:
-        if (study := self.study) is not None:
+        if (result := self.study) is not None:
             line, at = self._cell_at(point)
             if line is not None:
-                self._controller.selection.select_tree(line * study.run.model.trees_per_round)
-            self._controller.selection.select_row(int(study.run.dataset.table_rows[study.mistakes.rows[at]]))
+                self._controller.selection.select_tree(line * result.run.model.trees_per_round)
+            self._controller.selection.select_row(
+                int(result.run.dataset.table_rows[result.mistakes.rows[at]])
+            )
 
     def _describe(self, point: QPointF) -> str:
-        if (study := self.study) is None:
+        if (result := self.study) is None:
             return ""
-        (line, at), (run, mistakes, _) = self._cell_at(point), study
+        line, at = self._cell_at(point)
+        run, mistakes, _ = result
         miss = mistakes.ensemble[at] if line is None else mistakes.misses[line, at]
-        who = (
-            f"The {model_noun(run)}"
-            if line is None
-            else f"After round {line + 1}"
-            if mistakes.by_round
-            else tree_name(run.model, line)
-        )
-        verdict = (
-            "learned from it"
-            if np.isnan(miss)
-            else ("right", "wrong")[int(miss)]
-            if run.model.classes
-            else miss_text(miss)
-        )
         truth = target_text(run.dataset, run.dataset.targets[mistakes.rows[at]])
-        return f"{row_name(run.dataset, mistakes.rows[at])}: {truth}\n{who}: {verdict}"
+        lines = [
+            f"{row_name(run.dataset, mistakes.rows[at])}: {truth}",
+            f"{_line_name(run, mistakes, line)}: {_miss_label(run, miss)}",
+        ]
+        return "\n".join(lines)
 
 
-def _study(run: Run, cancel: Cancel) -> _Study:
-    return _Study(run, mistakes_of(run, cancel), diversity_of(run, cancel))
+def _line_name(run: Run, mistakes: Mistakes, line: int | None) -> str:
+    if line is None:
+        return whole_model_label(run)
+    return tr("After round {number}", number=line + 1) if mistakes.by_round else tree_name(run.model, line)
 
 
-def _pixels(study: _Study, misses: Array) -> Array:
-    dataset, known = study.run.dataset, np.nan_to_num(misses)
+def _miss_label(run: Run, miss: float) -> str:
+    if np.isnan(miss):
+        return tr("learned from it")
+    if not run.model.classes:
+        return miss_text(miss)
+    return tr("wrong") if miss else tr("right")
+
+
+def _result_of(run: Run, cancel: Cancel) -> _Result:
+    return _Result(run, mistakes_of(run, cancel), diversity_of(run, cancel))
+
+
+def _pixels(result: _Result, misses: Array) -> Array:
+    dataset, known = result.run.dataset, np.nan_to_num(misses)
     if dataset.classes:
-        colours = Palette.of(dataset).table[dataset.targets[study.mistakes.rows].astype(np.intp)]
+        colours = Palette.of(dataset).table[dataset.targets[result.mistakes.rows].astype(np.intp)]
         pixels = np.where(known[..., None] > 0, colours, theme.rgb(theme.WELL))
     else:
-        palette = Palette.around_zero(np.percentile(np.abs(np.nan_to_num(study.mistakes.misses)), [98]))
+        palette = Palette.around_zero(np.percentile(np.abs(np.nan_to_num(result.mistakes.misses)), [98]))
         pixels = palette.table[palette.shades(known)]
     return np.where(np.isnan(misses)[..., None], theme.rgb(theme.PAPER), pixels).astype(np.uint8)
 
 
-def _stats(study: _Study, score: Score) -> list[Stat]:
-    if (team := study.diversity) is None:
+def _stats(result: _Result, score: Score) -> list[Stat]:
+    if (diversity := result.diversity) is None:
         return []
-    curves, noun, rows = study.run.curves, model_noun(study.run), f"{team.role} {score.noun}"
-    alone = table_text(score, curves.mean_tree(team.role))
-    together = table_text(score, curves.score[team.role])
+    curves = result.run.curves
+    measure = role_score(diversity.role, score)
+    alone = table_text(score, curves.mean_tree(diversity.role))
+    together = table_text(score, curves.score[diversity.role])
     why = ""
-    if team.spread is not None and np.isfinite(team.spread):
-        why = (
-            f" Their MSE is the mean tree's {amount_text(team.tree_error)} "
-            f"less {amount_text(team.spread)}, the trees' spread."
+    if diversity.spread is not None and np.isfinite(diversity.spread):
+        why = tr(
+            "Their MSE is the mean tree's {error} less {spread}, the trees' spread.",
+            error=amount_text(diversity.tree_error),
+            spread=amount_text(diversity.spread),
         )
     return [
-        Stat("Mean tree", alone, rows, "Each tree on its own"),
-        Stat(noun.capitalize(), together, rows, f"All of them together.{why}"),
+        Stat(tr("Mean tree"), alone, measure, tr("Each tree on its own")),
+        Stat(ensemble_label(result.run), together, measure, joined(tr("All of them together."), why)),
         Stat(
-            "Correlation",
-            "–" if math.isnan(team.correlation) else f"{team.correlation:z.2f}".replace("-", "−"),
-            "of their errors",
-            "At 1 the trees make the same mistakes, so combining them gains nothing. Lower is better.",
+            tr("Correlation"),
+            "–" if math.isnan(diversity.correlation) else f"{diversity.correlation:z.2f}".replace("-", "−"),
+            tr("of their errors"),
+            tr("At 1 the trees make the same mistakes, so combining them gains nothing. Lower is better."),
         ),
     ]

@@ -20,8 +20,9 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import hint
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Kind
+from forestviz.text.language import tr
 
-_SPACING, _SPRAY, _RUBBER, _REACH = 7, 6, 13, 10  # Pixels.
+_SPACING, _SPRAY, _ERASER, _REACH = 7, 6, 13, 10  # Pixels.
 
 
 class Brush(QWidget):
@@ -37,13 +38,13 @@ class Brush(QWidget):
         self._label = ""
         self._last: Array = np.zeros(2)  # Where the stroke last left a mark.
         self._held: int | None = None  # The row being moved.
-        self.tools = Segments({"brush": "Brush", "erase": "Erase", "move": "Move"})
-        self.classes = Dropdown("Class to paint")
+        self.tools = Segments({"brush": tr("Brush"), "erase": tr("Erase"), "move": tr("Move")})
+        self.classes = Dropdown(tr("Class to paint"))
         self.classes.setObjectName("slim")
         self.classes.setFixedWidth(120)
         self.tools.show_value(self._tool)
         self.setLayout(
-            row(self.tools, self.classes, hint("Click or drag on the plot"), None, margins=(0, 0, 0, 2))
+            row(self.tools, self.classes, hint(tr("Click or drag on the plot")), None, margins=(0, 0, 0, 2))
         )
         self.tools.chosen.connect(self._choose_tool)
         self.classes.chosen.connect(self._choose_class)
@@ -59,7 +60,7 @@ class Brush(QWidget):
             letters = (
                 "".join(each) for size in count(1) for each in product(string.ascii_uppercase, repeat=size)
             )
-            options[next(name for name in letters if name not in options)] = "New class"
+            options[next(name for name in letters if name not in options)] = tr("New class")
         self._label = self._label if self._label in options else next(iter(options), "")
         self.classes.show_options(options, self._label)
         palette = Palette.of(dataset)
@@ -101,10 +102,10 @@ class Brush(QWidget):
         elif n_marks and self._tool == "erase":
             places = before.places()
             self._sketch = before.erase(
-                np.any([_gaps(places, each, pixel) <= _RUBBER for each in trail], axis=0)
+                np.any([_gaps(places, each, pixel) <= _ERASER for each in trail], axis=0)
             )
         elif n_marks:
-            spray = self._random.normal(0, _SPRAY * (not starts), trail.shape) * pixel
+            spray = self._random.normal(0, 0 if starts else _SPRAY, trail.shape) * pixel
             self._sketch = before.add(_rounded(trail + spray, pixel), self._label or None)
         self._last = here if n_marks else self._last
         if self._sketch is not before and self._sketch is not None:

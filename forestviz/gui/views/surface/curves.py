@@ -23,7 +23,7 @@ class Curves:
         self.rug: Range | None = None  # The band for the rows' points, unless the curve is of their target.
 
     def show(
-        self, surface_grid: SurfaceGrid, palette: Palette, seen: TreeInputs | None, reframe: bool
+        self, surface_grid: SurfaceGrid, palette: Palette, inputs: TreeInputs | None, reframe: bool
     ) -> None:
         while self.lines:
             self._plot.removeItem(self.lines.pop())
@@ -38,14 +38,14 @@ class Curves:
 
         targets = surface_grid.scene.dataset.targets
         has_heights = not palette.classes and palette.meaning == "target"
-        if seen is not None and seen.residuals is not None:
-            targets, has_heights = seen.residuals, True
-            if not surface_grid.scene.dataset.classes and seen.routed.settings is not None:
-                self._draw_unshrunk(edges, heights[:, 0] / seen.routed.settings.learning_rate)
+        if inputs is not None and inputs.residuals is not None:
+            targets, has_heights = inputs.residuals, True
+            if not surface_grid.scene.dataset.classes and inputs.routed.settings is not None:
+                self._draw_unshrunk(edges, heights[:, 0] / inputs.routed.settings.learning_rate)
         low, high = (0.0, 1.0) if palette.classes else palette.span
         if has_heights:
             low, high = min(targets.min(), heights.min()), max(targets.max(), heights.max())
-        if seen is not None and seen.residuals is not None and not surface_grid.scene.dataset.classes:
+        if inputs is not None and inputs.residuals is not None and not surface_grid.scene.dataset.classes:
             # The scale is that of the first round, so that the residuals can be seen to shrink.
             first = surface_grid.scene.dataset.training.targets
             high = max(np.abs(first - first.mean()).max(), high, -low)

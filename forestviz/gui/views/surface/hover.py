@@ -12,20 +12,20 @@ from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.descriptions.rows import describe_row
 from forestviz.text.figures import number_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 
 _MOST_HELD = 10
 
 
 def describe(
-    surface_grid: SurfaceGrid, quantity: str, point: QPointF, row: int | None, seen: TreeInputs | None
+    surface_grid: SurfaceGrid, quantity: str, point: QPointF, row: int | None, inputs: TreeInputs | None
 ) -> str:
     """The row whose point is there, or else the prediction."""
     scene, dataset = surface_grid.scene, surface_grid.scene.dataset
     if row is not None:
         shown = [feature for feature in (scene.x, scene.y) if feature is not None]
         text = describe_row(dataset, row, {dataset.schema[each]: dataset.values[row, each] for each in shown})
-        return text if seen is None else f"{text}\n{_inputs_of(seen, row)}"
+        return text if inputs is None else f"{text}\n{_inputs_of(inputs, row)}"
     lines = []
     for feature, place in ((scene.x, point.x()), (scene.y, point.y())):
         if feature is not None:
@@ -34,7 +34,7 @@ def describe(
             lines.append(
                 f"{each.name}: {value_text(each, round(value) if each.kind.is_temporal else value, 5)}"
             )
-    notes = [bands.note for bands in scene.bands.values() if bands.is_pooled]
+    notes = [str(note) for bands in scene.bands.values() for note in bands.notes]
     footer = held_still(scene) + (["", *notes] if notes else [])
     n_ys, n_xs, _ = surface_grid.values.shape
     cell = surface_grid.values[
@@ -50,22 +50,25 @@ def held_still(scene: Scene) -> list[str]:
     """The values of the columns that a slice does not show."""
     if scene.mode not in ("typical", "row"):
         return []
-    schema, values = scene.dataset.schema, scene.background(1)[0][0]
+    schema, values = scene.dataset.schema, scene.background(1)[0]
     others = [feature for feature in range(len(schema)) if feature not in (scene.x, scene.y)]
     lines = [
         f"  {schema[each].name}: {value_text(schema[each], values[each], 4)}" for each in others[:_MOST_HELD]
     ]
-    return ["", "With", *lines, *[f"  and {len(others) - len(lines):,} more"] * (len(others) > len(lines))]
+    if n_more := len(others) - len(lines):
+        lines.append("  " + trn("and {count} more", "and {count} more", n_more))
+    # Translators: this heads a list of columns and their values.
+    return ["", tr("With"), *lines]
 
 
-def _inputs_of(seen: TreeInputs, row: int) -> str:
-    if not seen.amounts[row]:
-        return f"For this tree: {seen.routed.unused_name}"
-    if seen.residuals is not None:
-        return f"Residual: {signed(seen.residuals[row])}"
-    if seen.meaning == "draws":
-        return f"Drawn {plural(seen.amounts[row], 'time')}"
-    return f"Weight: {number_text(seen.amounts[row], 2)} times the average"
+def _inputs_of(inputs: TreeInputs, row: int) -> str:
+    if not inputs.amounts[row]:
+        return tr("For this tree: {status}", status=inputs.routed.unused_name)
+    if inputs.residuals is not None:
+        return tr("Residual: {value}", value=signed(inputs.residuals[row]))
+    if inputs.meaning == "draws":
+        return trn("Drawn {count} time", "Drawn {count} times", inputs.amounts[row])
+    return tr("Weight: {factor} times the average", factor=number_text(inputs.amounts[row], 2))
 
 
 def _cell(value: float, span: Range, count: int) -> int:
@@ -74,7 +77,7 @@ def _cell(value: float, span: Range, count: int) -> int:
 
 def quantity_name(run: Run, surface_grid: SurfaceGrid) -> str:
     if surface_grid.subject == "disagreement":
-        return "dissenting share" if run.dataset.classes else "spread of trees"
+        return tr("dissenting share") if run.dataset.classes else tr("spread of trees")
     if surface_grid.subject == "tree" and run.model.is_additive:
-        return "step"
-    return "probability" if run.dataset.classes else run.dataset.task.target
+        return tr("step")
+    return tr("probability") if run.dataset.classes else run.dataset.task.target

@@ -13,7 +13,7 @@ from forestviz.gui.look.palettes import surface_palette
 from forestviz.gui.store.state import State
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.models import tree_name
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 
@@ -23,7 +23,7 @@ class Picture:
     surface_grid: SurfaceGrid
     palette: Palette
     pixels: Array
-    seen: TreeInputs | None
+    inputs: TreeInputs | None
 
 
 def keeps_zoom(before: Scene, scene: Scene) -> bool:
@@ -62,11 +62,17 @@ def make_picture(
 def title_of(picture: Picture, state: State, name: str, of_tree: bool) -> str:
     model = picture.run.model
     if of_tree:
-        return tree_name(model, picture.surface_grid.tree) + ", on the residuals" * (model.is_additive)
+        tree = tree_name(model, picture.surface_grid.tree)
+        return tr("{tree}, on the residuals", tree=tree) if model.is_additive else tree
     if state.results.pinned is not None:
-        return name or "Now"
+        return name or tr("Now")
     if state.view.n_rounds is None or model.is_single_tree:
-        return "Surface"
-    mean = "Mean" if model.combiner.adds_up else "Median"
-    whole = "Sum" if model.is_additive else "Vote" if model.classes else mean
-    return f"{whole} of {plural(len(model.trees), 'tree')}"
+        return tr("Surface")
+    n_trees = len(model.trees)
+    if model.is_additive:
+        return trn("Sum of {count} tree", "Sum of {count} trees", n_trees)
+    if model.classes:
+        return trn("Vote of {count} tree", "Vote of {count} trees", n_trees)
+    if model.combiner.adds_up:
+        return trn("Mean of {count} tree", "Mean of {count} trees", n_trees)
+    return trn("Median of {count} tree", "Median of {count} trees", n_trees)

@@ -17,6 +17,7 @@ from forestviz.gui.widgets.points import Look, Points, in_bands, jitter
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.rows import points_note
+from forestviz.text.language import tr
 
 MOST_POINTS = 1200
 
@@ -30,14 +31,14 @@ class RowLayer:
         self.legend.wraps = False
         self.note.least_width = 90
 
-    def show(self, state: State, scene: Scene, rug: Range | None, seen: TreeInputs | None) -> None:
+    def show(self, state: State, scene: Scene, rug: Range | None, inputs: TreeInputs | None) -> None:
         """`rug` is the band for points under a curve that is not of their target."""
-        dataset, place = scene.dataset, partial(_place, scene, rug, seen)
+        dataset, place = scene.dataset, partial(_place, scene, rug, inputs)
         highlighted = None if state.layout.brush_on else state.highlighted_rows
-        if self._watch("points", dataset, scene.x, scene.y, rug, highlighted, seen):
-            self.points.show(dataset, place, highlighted, look=None if seen is None else _look(seen))
-            self.legend.show_keys(role_keys(dataset) if seen is None else _keys(seen))
-        if self._watch("ring", scene, rug, seen, state.view.selection.row, state.view.selection.what_if):
+        if self._watch("points", dataset, scene.x, scene.y, rug, highlighted, inputs):
+            self.points.show(dataset, place, highlighted, look=None if inputs is None else _look(inputs))
+            self.legend.show_keys(role_keys(dataset) if inputs is None else _keys(inputs))
+        if self._watch("ring", scene, rug, inputs, state.view.selection.row, state.view.selection.what_if):
             followed_values = state.followed_values(dataset) if state.view.selection.what_if else None
             self.points.ring_row(
                 state.view.selection.row,
@@ -51,25 +52,28 @@ class RowLayer:
             self.note.setToolTip(tip(reasons))
 
 
-def _look(seen: TreeInputs) -> Look:
+def _look(inputs: TreeInputs) -> Look:
     """A point's area is its amount."""
-    routed, is_unused = seen.routed, seen.amounts == 0
-    scales = np.where(is_unused, 0.9, np.clip(np.sqrt(seen.amounts), 0.45, 4.5))
-    values = routed.dataset.training.targets if seen.residuals is None else seen.residuals
-    return Look(tree_palette(routed), values, is_unused, scales, seen.is_mistake)
+    routed, is_unused = inputs.routed, inputs.amounts == 0
+    scales = np.where(is_unused, 0.9, np.clip(np.sqrt(inputs.amounts), 0.45, 4.5))
+    values = routed.dataset.training.targets if inputs.residuals is None else inputs.residuals
+    return Look(tree_palette(routed), values, is_unused, scales, inputs.is_mistake)
 
 
-def _keys(seen: TreeInputs) -> list[Key]:
-    keys = [Key(f"size: {seen.meaning}", theme.MUTED)]
-    keys += [Key(seen.routed.unused_name, theme.MUTED, "ring")] * bool((seen.amounts == 0).any())
-    mistake = "wrong" if seen.routed.dataset.classes else "far off"
-    return keys + [Key(mistake, theme.INK, "ring")] * (seen.is_mistake is not None)
+def _keys(inputs: TreeInputs) -> list[Key]:
+    sizes = {"draws": tr("size: draws"), "weight": tr("size: weight"), "residual": tr("size: residual")}
+    keys = [Key(sizes[inputs.meaning], theme.MUTED)]
+    if (inputs.amounts == 0).any():
+        keys.append(Key(inputs.routed.unused_name, theme.MUTED, "ring"))
+    if inputs.is_mistake is not None:
+        keys.append(Key(tr("wrong") if inputs.routed.dataset.classes else tr("far off"), theme.INK, "ring"))
+    return keys
 
 
 def _place(
     scene: Scene,
     rug: Range | None,
-    seen: TreeInputs | None,
+    inputs: TreeInputs | None,
     rows: Array,
     followed_values: Array | None = None,
 ) -> tuple[Array, Array]:
@@ -84,9 +88,13 @@ def _place(
             else values
         )
 
-    xs = along(scene.x, 0) if seen is None else np.where(rows < dataset.n_training, along(scene.x, 0), np.nan)
+    xs = (
+        along(scene.x, 0)
+        if inputs is None
+        else np.where(rows < dataset.n_training, along(scene.x, 0), np.nan)
+    )
     if scene.y is not None:
         return xs, along(scene.y, 1)
-    if seen is not None and seen.residuals is not None:
-        return xs, seen.residuals.take(rows, mode="clip")
+    if inputs is not None and inputs.residuals is not None:
+        return xs, inputs.residuals.take(rows, mode="clip")
     return xs, dataset.targets[rows] if rug is None else rug[0] + jitter(rows, 1) * (rug[1] - rug[0])

@@ -25,12 +25,13 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
-from forestviz.text.descriptions.models import model_noun
+from forestviz.text.descriptions.ensembles import ensemble_label
+from forestviz.text.language import tr, translatable
 
 _MODES = {
-    "typical": "Slice: other columns at their medians or commonest values",
-    "row": "Slice through the selected row",
-    "average": "Average over the training rows",
+    "typical": translatable("Slice: other columns at their medians or commonest values"),
+    "row": translatable("Slice through the selected row"),
+    "average": translatable("Average over the training rows"),
 }
 _MOST_CELLS = 1400
 _WIDE = 420  # Pixels from which the whole caption fits.
@@ -41,7 +42,7 @@ class SurfaceView(Pane):
     """With `of_tree` it always shows the selected tree. One with a `name` has fewer controls."""
 
     def __init__(self, controller: Controller, name: str = "", of_tree: bool = False) -> None:
-        super().__init__(name or "Surface")
+        super().__init__(name or tr("Surface"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
@@ -49,17 +50,17 @@ class SurfaceView(Pane):
         self._name = name
         self._of_tree = of_tree
         self._picture: Picture | None = None
-        self.subject = Segments({"tree": "Tree", "model": "Forest", "disagreement": "Disagree"})
+        self.subject = Segments({"tree": tr("Tree"), "model": tr("Forest"), "disagreement": tr("Disagree")})
         self.subject.buttons["disagreement"].setToolTip(
-            tip("Where the trees disagree. Gradient boosting has no vote to split.")
+            tip(tr("Where the trees disagree. Gradient boosting has no vote to split."))
         )
-        self.mode = Chooser("What the other columns are set to")
+        self.mode = Chooser(tr("What the other columns are set to"))
         self.scale = ScaleBar()
         self.quantity = aside()
         self.quantity.least_width = 100
-        self.x_picker = AxisPicker("Column across", upright=False)
-        self.y_picker = AxisPicker("Column up", upright=True)
-        self.plot = Plot("Prediction surface", self._describe)
+        self.x_picker = AxisPicker(tr("Column across"), upright=False)
+        self.y_picker = AxisPicker(tr("Column up"), upright=True)
+        self.plot = Plot(tr("Prediction surface"), self._describe)
         self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.addItem(self.image)
         self.curves = Curves(self.plot)
@@ -67,8 +68,10 @@ class SurfaceView(Pane):
         self.region = Region(self.plot)
         self.points = self.rows.points
         self.brush = Brush(controller, self.plot)
-        self.fit_button = flat_button("Fit", "Undo the zoom (or double-click the plot)")
-        self.paint = toggle_button("Paint", "Add, erase and move rows. The model follows as you draw.")
+        self.fit_button = flat_button(tr("Fit"), tr("Undo the zoom (or double-click the plot)"))
+        self.paint = toggle_button(
+            tr("Paint"), tr("Add, erase and move rows. The model follows as you draw.")
+        )
 
         under = row(
             boxed(row(self.scale, None)), self.x_picker, self.rows.note, spacing=4, margins=(0, 0, 6, 0)
@@ -106,7 +109,7 @@ class SurfaceView(Pane):
         return None if self._picture is None else self._picture.run
 
     def key(self) -> Palette | None:
-        if self._picture is None or (self._picture.seen and self._picture.seen.residuals is not None):
+        if self._picture is None or (self._picture.inputs and self._picture.inputs.residuals is not None):
             return None
         palette = Palette.of(self._picture.run.dataset)
         return None if self.scale.isVisible() and self.scale.shown == palette else palette
@@ -147,7 +150,7 @@ class SurfaceView(Pane):
             self.fit_button.hide()
             self._refresh()
 
-    # Painting
+    # Drawing
 
     def _subject(self, state: State, run: Run) -> str:
         wanted = (
@@ -210,7 +213,7 @@ class SurfaceView(Pane):
             Qt.CursorShape.CrossCursor if self.plot.box.paints else Qt.CursorShape.ArrowCursor
         )
         if run is not None and is_ensemble:
-            self.subject.buttons["model"].setText(model_noun(run).capitalize())
+            self.subject.buttons["model"].setText(ensemble_label(run))
             self.subject.buttons["tree"].setEnabled(_may_show_tree(state))
             self.subject.buttons["disagreement"].setEnabled(run.model.trees_are_rivals)
             self.subject.show_value(self._subject(state, run))
@@ -225,22 +228,17 @@ class SurfaceView(Pane):
         self.image.setRect(QRectF(x0, y0, x1 - x0, y1 - y0))
         is_new = before is None or not keeps_zoom(before.scene, scene)
         self.curves.show(
-            surface_grid, palette, picture.seen, reframe=is_new or not self._store.state.layout.brush_on
+            surface_grid, palette, picture.inputs, reframe=is_new or not self._store.state.layout.brush_on
         )
 
-        names, is_residual = (
-            {name: name for name in schema.names},
-            picture.seen is not None and picture.seen.residuals is not None,
-        )
+        names = {name: name for name in schema.names}
         x, y = self._axes()
         self.x_picker.show_options(names, x)
-        self.y_picker.show_options(
-            {
-                None: "residual" if is_residual else quantity if y is None else "Nothing: show a curve",
-                **names,
-            },
-            y,
-        )
+        if picture.inputs is not None and picture.inputs.residuals is not None:
+            curve_label = tr("residual")
+        else:
+            curve_label = quantity if y is None else tr("Nothing: show a curve")
+        self.y_picker.show_options({None: curve_label, **names}, y)
         self.plot.x_axis.show_as(scene.bands[scene.x].shown)
         self.plot.y_axis.show_as(
             None if scene.y is None else scene.bands[scene.y].shown,
@@ -251,7 +249,7 @@ class SurfaceView(Pane):
         settings = picture.run.settings
         is_compared = self._store.state.results.pinned is not None
         learner = settings.traits.title if is_compared and settings is not None else ""
-        self.quantity.set_text(learner or quantity * (scene.y is not None and not palette.classes))
+        self.quantity.set_text(learner or (quantity if scene.y is not None and not palette.classes else ""))
         self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:
             self._show_whole()
@@ -261,16 +259,14 @@ class SurfaceView(Pane):
         if (picture := self._picture) is None:
             return
         state, scene = self._store.state, picture.surface_grid.scene
-        awaits_row = state.view.surface.mode == "row" and state.view.selection.row is None
-        caption = "Typical row, until you click a point" if awaits_row else picture.surface_grid.caption
         self.mode.show_options(
-            _MODES,
+            {mode: tr(label) for mode, label in _MODES.items()},
             state.view.surface.mode,
-            caption if self.width() >= _WIDE else caption.split()[0].rstrip(":"),
+            _mode_caption(state, picture.surface_grid, self.width() >= _WIDE),
         )
         if self._watch("held", scene):
             self.mode.setToolTip(tip("\n".join([self.mode.accessibleName(), *held_still(scene)])))
-        self.rows.show(state, scene, self.curves.rug, picture.seen)
+        self.rows.show(state, scene, self.curves.rug, picture.inputs)
         if state.layout.brush_on and self._watch("brush", scene):
             self.brush.show_scene(scene)
         # The selected node belongs to the tree's own pane while there is one.
@@ -296,8 +292,16 @@ class SurfaceView(Pane):
             return ""
         row = self.points.row_at(point)
         return describe(
-            picture.surface_grid, quantity_name(picture.run, picture.surface_grid), point, row, picture.seen
+            picture.surface_grid, quantity_name(picture.run, picture.surface_grid), point, row, picture.inputs
         )
+
+
+def _mode_caption(state: State, surface_grid: SurfaceGrid, is_wide: bool) -> str:
+    if state.view.surface.mode == "row" and state.view.selection.row is None:
+        return tr("Typical row, until you click a point") if is_wide else tr("Typical")
+    if is_wide:
+        return str(surface_grid.caption)
+    return tr("Average") if surface_grid.scene.mode == "average" else tr("Slice")
 
 
 def _may_show_tree(state: State) -> bool:

@@ -1,0 +1,88 @@
+"""The headings and sentences of the HTML report."""
+
+from datetime import date
+
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.scores import Score
+from forestviz.text.descriptions.metrics import guess_name, on_rows_title
+from forestviz.text.descriptions.models import edit_text, model_title, tree_name
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
+
+
+def title(run: Run) -> str:
+    return tr("Predicting {target}", target=run.dataset.task.target)
+
+
+def subtitle(run: Run, day: date) -> str:
+    return joined(_model_and_rows(run), tr("{date}.", date=day.isoformat()))
+
+
+def _model_and_rows(run: Run) -> str:
+    dataset = run.dataset
+    held_by = dataset.task.held_by
+    names = {
+        "model": model_title(run),
+        "table": dataset.source.name,
+        "training_rows": role_rows("training", dataset.n_training),
+        "test_rows": role_rows("test", dataset.n_test),
+        "column": held_by,
+    }
+    if held_by is None:
+        return tr("{model} on {table}, with {training_rows} and {test_rows}.", **names)
+    if dataset.source.traits[held_by].kind.is_calendar:
+        return tr(
+            "{model} on {table}, with {training_rows} and {test_rows}, which are the latest by {column}.",
+            **names,
+        )
+    return tr(
+        "{model} on {table}, with {training_rows} and {test_rows}, which are whole groups of {column}.",
+        **names,
+    )
+
+
+def heading(section: str) -> str:
+    return {
+        "scores": tr("Scores"),
+        "figures": tr("Figures"),
+        "columns": tr("Columns"),
+        "settings": tr("Settings"),
+    }[section]
+
+
+def score_titles(run: Run, score: Score) -> list[str]:
+    return [tr("Rows"), score.name, guess_name(run, score)]
+
+
+def interval_titles(role: str) -> list[str]:
+    return [on_rows_title(role), tr("Score"), tr("95% interval")]
+
+
+def column_titles() -> list[str]:
+    return [tr("Name"), tr("Kind"), tr("Role"), tr("Missing"), tr("Importance")]
+
+
+def setting_titles() -> list[str]:
+    return [tr("Setting"), tr("Value"), tr("In Python")]
+
+
+def notices(run: Run) -> list[str]:
+    """About the rows, the fit and the edits."""
+    texts = [str(notice) for notice in (*run.dataset.notices, run.note) if notice]
+    if not run.finished:
+        texts.append(tr("Training was cancelled early."))
+    edits = () if run.settings is None else run.settings.edits
+    return texts + [tr("Edited by hand: {edit}.", edit=edit_text(run.model, edit)) for edit in edits]
+
+
+def rules_title(run: Run, tree: int) -> str:
+    return tr("{tree} as rules", tree=tree_name(run.model, tree))
+
+
+def importance_note(meaning: str) -> str:
+    return joined(tr("Importance is as in the figure."), meaning)
+
+
+def other_columns(count: int) -> str:
+    return trn("And {count} other column.", "And {count} other columns.", count)
