@@ -14,6 +14,7 @@ from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
 from forestviz.storage.rules import TreeRules
 from forestviz.text.descriptions import report as texts
+from forestviz.text.descriptions.column_labels import column_role_name, kind_name
 from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.metrics import score_lines, scores_note, table_text
 from forestviz.text.descriptions.numbers import missing_text
@@ -84,8 +85,8 @@ def write_report(
         (
             [
                 name,
-                source.traits[name].kind,
-                dataset.task.role_of(name),
+                kind_name(source.traits[name].kind),
+                column_role_name(dataset.task.role_of(name)),
                 missing_text(source.traits[name].n_missing, len(source.frame)),
                 importance.by_column.get(name, ""),
             ]

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 
 import forestviz as fv
 from forestviz.analysis.scoring.scores import (
@@ -217,3 +218,16 @@ def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learn
     assert app.turn_to("forest").importance.bars.bars[0].name == "risk"
     app.turn_to("evaluate")
     assert not app.state.status.error
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "tip"),
+    [
+        ("no", "Always “no”", ""),
+        ("an injury that proved fatal", "Commonest class", "Always “an injury that proved fatal”"),
+    ],
+)
+def test_a_class_name_too_long_for_the_guess_moves_to_its_tooltip(open_window, name, label, tip):
+    app = open_window(pd.DataFrame({"x": np.arange(60) % 7, "y": [name, name, "other"] * 20}), target="y")
+    guess_name = app.window.score.guess_name
+    assert (guess_name.text, guess_name.tip_at(QPoint())) == (label, tip)
