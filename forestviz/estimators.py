@@ -1,4 +1,7 @@
-"""The scikit-learn face of `learn`. Each estimator's parameters come from the declaration of the settings."""
+"""The scikit-learn face of `learn`. Each estimator's parameters come from the declaration of the settings.
+
+The errors that are worded here stay in English, because scikit-learn's checks look for those words.
+"""
 
 import inspect
 import warnings
@@ -32,6 +35,9 @@ from forestviz.table.data_warnings import warn_of
 from forestviz.table.form import Conformed, Form
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Kind, Schema, levels_of, spell
+from forestviz.text.messages import estimators as messages
+from forestviz.text.messages.edits import not_applied
+from forestviz.text.messages.settings import bad_oob_score, oob_score_without_bootstrap
 from forestviz.workers import Cancel
 
 
@@ -65,7 +71,10 @@ class _Estimator(BaseEstimator):
 
         __init__.__signature__ = signature  # type: ignore[attr-defined]
         cls.__init__ = __init__  # type: ignore[assignment, method-assign]
-        lines = [f"{name} : default={defaults[name]!r}\n    {each.meaning}" for name, each in offered.items()]
+        lines = [
+            f"{name} : default={defaults[name]!r}\n    {each.english_meaning}"
+            for name, each in offered.items()
+        ]
         lines.append("edits : default=()\n    A list of `Edit`s, which force splits or leaves on the trees.")
         cls.__doc__ = "\n".join([cls.__doc__ or "", "", "Parameters", "----------", *lines])
 
@@ -108,9 +117,11 @@ class _Estimator(BaseEstimator):
         self._form = Form.of(training.schema, training.values, conventions)
         self.model_, self.history_ = fit(training, settings)
         self._describe_fit(training, kept)
-        self.dormant_edits_ = list(self.history_.dormant_edits(self.model_))
+        self.dormant_edits_ = [
+            (each.edit, each.explanation) for each in self.history_.dormant_edits(self.model_)
+        ]
         for edit, reason in self.dormant_edits_:
-            warnings.warn(f"{edit!r} was not applied. {reason}", stacklevel=2)
+            warnings.warn(not_applied(repr(edit), reason), stacklevel=2)
         return self
 
     def training_rows(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
@@ -119,10 +130,7 @@ class _Estimator(BaseEstimator):
         _check_aligned(X=X, y=y, sample_weight=sample_weight)
         training = self._read_rows(to_pandas(X), y, sample_weight)[0]
         if not self.history_.is_of(self.model_, training):
-            raise DataError(
-                "These are not the rows that the model was trained on. "
-                "Give the X, y and sample_weight that were given to fit, in the same order."
-            )
+            raise DataError(messages.not_the_training_rows())
         return training
 
     def _read_rows(self, X: Any, y: Any, sample_weight: Any) -> tuple[Training, Array, Array | None]:
@@ -133,15 +141,13 @@ class _Estimator(BaseEstimator):
         y = _as_series(y, warn=True)
         weights = np.ones(len(y)) if sample_weight is None else check_weights(sample_weight, "sample_weight")
         if not len(frame) == len(y) == len(weights):
-            raise DataError(
-                f"X has {len(frame):,} rows, y has {len(y):,} and the weights have {len(weights):,}."
-            )
+            raise DataError(messages.lengths_differ(len(frame), len(y), len(weights)))
         if y.isna().all():
             raise DataError("Input y contains NaN in every row, so there is nothing to learn from.")
         targets, labels = self._encode_targets(y)
         kept = ~np.isnan(targets) & (weights > 0)
         if not kept.any():
-            raise DataError("Every row that has a target has zero weight.")
+            raise DataError(messages.targets_without_weight())
         if self.__sklearn_is_fitted__():
             schema, values = self.model_.schema, self._conform(X).values[slice(None) if kept.all() else kept]
         else:
@@ -214,11 +220,7 @@ def _check_aligned(**arguments: Any) -> None:
         if len(one) != len(other) or one.nlevels != other.nlevels or one.equals(other):
             continue
         if one.isin(other).all() and other.isin(one).all():
-            raise DataError(
-                f"The indexes of {first} and {second} hold the same labels in another order, so their rows "
-                f"do not line up. Pass {second}.loc[{first}.index] to match the rows by label, "
-                f"or {second}.to_numpy() to match them by position."
-            )
+            raise DataError(messages.indexes_in_other_order(first, second))
 
 
 def _as_frame(X: Any, estimator: BaseEstimator) -> pd.DataFrame:
@@ -226,9 +228,7 @@ def _as_frame(X: Any, estimator: BaseEstimator) -> pd.DataFrame:
         array = check_array(_keep_kinds(X), dtype=None, ensure_all_finite=False, estimator=estimator)
         return pd.DataFrame(array, columns=[f"x{position}" for position in range(array.shape[1])], copy=False)
     if X.empty:
-        raise DataError(
-            f"The table has {X.shape[0]} rows and {X.shape[1]} columns; it needs at least one of each."
-        )
+        raise DataError(messages.empty_table(*X.shape))
     return X
 
 
@@ -242,9 +242,7 @@ class _Classifier(ClassifierMixin, _Estimator):
         try:
             order = np.argsort(labels)
         except TypeError as error:
-            raise DataError(
-                "The classes in y mix text with other values, so they cannot be sorted."
-            ) from error
+            raise DataError(messages.classes_not_sortable()) from error
         if isinstance(y.dtype, pd.CategoricalDtype):
             # Ties and draws depend on the order of the classes, so it must be the window's.
             places = {level: place for place, level in enumerate(levels_of(y))}
@@ -291,11 +289,11 @@ class _Classifier(ClassifierMixin, _Estimator):
 class _Regressor(RegressorMixin, _Estimator):
     def _encode_targets(self, y: pd.Series) -> tuple[Array, Array | None]:
         if y.dtype.kind in "Mmc":  # These would convert, but to ticks or to real parts.
-            raise DataError(f"Regression needs numbers in y, not {y.dtype}.")
+            raise DataError(messages.target_of_wrong_type(str(y.dtype)))
         try:
             targets = y.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
-            raise DataError(f"Regression needs numbers in y: {error}") from error
+            raise DataError(messages.target_not_numbers(str(error))) from error
         if np.isinf(targets).any():
             raise DataError(f"Input y contains infinity in row {np.isinf(targets).argmax() + 1:,}.")
         return targets, None
@@ -320,7 +318,7 @@ class _Single(_Estimator):
 class _Ensemble(_Estimator):
     def _describe_fit(self, training: Training, kept: Array) -> None:
         self.n_estimators_ = self.model_.n_rounds
-        self.stop_reason_ = self.history_.note or None
+        self.stop_reason_ = None if self.history_.note is None else str(self.history_.note)
 
     def staged_predict(self, X: Any) -> Iterator[Array]:
         """The prediction after each tree or round."""
@@ -339,9 +337,9 @@ class _Forest(_Ensemble):
 
     def to_settings(self) -> Settings:
         if self.oob_score not in (True, False):
-            raise SettingError(f"oob_score must be True or False, not {self.oob_score!r}.")
+            raise SettingError(bad_oob_score(self.oob_score))
         if self.oob_score and not self.bootstrap:
-            raise SettingError("oob_score needs bootstrap=True: without it, no row is out of bag.")
+            raise SettingError(oob_score_without_bootstrap())
         return super().to_settings()
 
     def _describe_fit(self, training: Training, kept: Array) -> None:

@@ -14,6 +14,8 @@ from forestviz.learn.traits import Traits
 from forestviz.model.combiners import Combiner, SoftmaxVote, WeightedMedian
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
+from forestviz.text.language import translatable
+from forestviz.text.messages import training as messages
 
 _LEAST_WEIGHT = 2.0**-52  # Of a row's first weight, so that no row is ever forgotten.
 
@@ -23,12 +25,23 @@ def _defaults(classify: bool) -> dict[str, Any]:
 
 
 def _losses(classify: bool) -> Words:
-    return {} if classify else {"linear": "Linear", "square": "Square", "exponential": "Exponential"}
+    if classify:
+        return {}
+    return {
+        "linear": translatable("Linear"),
+        "square": translatable("Square"),
+        "exponential": translatable("Exponential"),
+    }
 
 
 class AdaBoost(Learner):
     traits = Traits(
-        "adaboost", "AdaBoost", is_boosted=True, defaults=_defaults, losses=_losses, estimator="AdaBoost"
+        "adaboost",
+        translatable("AdaBoost"),
+        is_boosted=True,
+        defaults=_defaults,
+        losses=_losses,
+        estimator="AdaBoost",
     )
 
     def combiner(self) -> Combiner:
@@ -44,18 +57,16 @@ class AdaBoost(Learner):
             error = float((losses * weights).sum() / weights.sum())
             useless = error >= rivals / (rivals + 1) - TIE
             if useless and model.trees:
-                reason = (
-                    "was no better than chance"
-                    if settings.classify
-                    else "had an average loss of a half or more"
-                )
-                self.note = f"Stopped after round {index}: the next tree {reason}."
+                if settings.classify:
+                    self.note = messages.stopped_before_chance_tree(index)
+                else:
+                    self.note = messages.stopped_before_high_loss(index)
                 yield model
                 return
             self.round_errors += (error,)
             if useless or error == 0:
-                reason = "is too weak to boost" if useless else "makes no mistakes"
-                self.note = f"Stopped after round {index + 1}: its tree {reason}."
+                stopped = messages.stopped_at_weak_tree if useless else messages.stopped_at_perfect_tree
+                self.note = stopped(index + 1)
                 yield model.adding(tree)
                 return
             tree_weight = settings.learning_rate * math.log((1 - error) / error * rivals)

@@ -20,34 +20,39 @@ Coded = tuple[Array, Array, Array]  # Each row's code, and each code's least and
 def bin_columns(
     schema: Schema, values: Array, weights: Array, max_bins: int | None, n_jobs: int | None, cancel: Cancel
 ) -> BinnedColumns:
-    step, unequal = 1 + _BATCH_CELLS // len(values), None if (weights == weights[0]).all() else weights
+    step = 1 + _BATCH_CELLS // len(values)
+    unequal = None if (weights == weights[0]).all() else weights
 
-    def rank(start: int) -> list[Coded]:
+    def bin_batch(start: int) -> list[Coded]:
         cancel.check()
         batch = values[:, start : start + step].T.copy()
         orders = np.pad(batch, ((0, 0), (1, 0)), constant_values=-np.inf)
         orders.sort()
         return [
-            _rank_categories(own, len(column.categories))
+            _bin_categories(own, len(column.categories))
             if column.is_category
-            else _rank_numbers(own, ordered, unequal, max_bins)
+            else _bin_numbers(own, ordered, unequal, max_bins)
             for column, own, ordered in zip(schema.columns[start : start + step], batch, orders, strict=True)
         ]
 
     # Each column goes straight to its place. Room that is never written to takes no memory.
     narrow, wide = (np.empty(values.shape[::-1], kind) for kind in (np.uint8, np.uint32))
-    is_binned, sizes = max_bins is not None, np.zeros(len(schema), np.int64)
+    is_binned = max_bins is not None
+    sizes = np.zeros(len(schema), np.int64)
     most_levels = min(len(values), max_bins or len(values))
     room = sum(1 + (len(each.categories) or most_levels) for each in schema)
     lows = np.empty(room)
-    highs, n_narrow, filled = np.empty(room) if is_binned else lows, 0, 0
-    ranked = chain.from_iterable(in_order(rank, range(0, len(schema), step), n_jobs))
-    for feature, (codes, own_lows, own_highs) in enumerate(ranked):
+    highs = np.empty(room) if is_binned else lows
+    n_narrow = filled = 0
+    coded = chain.from_iterable(in_order(bin_batch, range(0, len(schema), step), n_jobs))
+    for feature, (codes, own_lows, own_highs) in enumerate(coded):
         size = sizes[feature] = len(own_lows)
         lows[filled : filled + size], highs[filled : filled + size] = own_lows, own_highs
         (narrow[n_narrow] if size <= NARROW else wide[feature - n_narrow])[:] = codes
-        n_narrow, filled = n_narrow + (size <= NARROW), filled + size
-    narrow, wide, columns = narrow[:n_narrow], wide[: len(schema) - n_narrow], np.zeros(len(schema), COLUMN)
+        n_narrow += size <= NARROW
+        filled += size
+    narrow, wide = narrow[:n_narrow], wide[: len(schema) - n_narrow]
+    columns = np.zeros(len(schema), COLUMN)
     is_narrow = sizes <= NARROW
     columns["place"] = np.where(is_narrow, np.cumsum(is_narrow), np.cumsum(~is_narrow)) - 1
     columns["offset"], columns["n_levels"] = np.cumsum(sizes) - sizes, sizes - 1
@@ -56,7 +61,8 @@ def bin_columns(
     many = columns["is_category"] & (columns["n_levels"] >= _MANY_VALUED * n_rows * (1 - TIE))
     columns["many_valued"] = many & ~many.all()
 
-    is_tall, cells = len(values) > _TALL and wide.size > CACHED_CODES, 2 * sizes[is_narrow]
+    is_tall = len(values) > _TALL and wide.size > CACHED_CODES
+    cells = 2 * sizes[is_narrow]
     return BinnedColumns(
         narrow=narrow,
         wide=wide,
@@ -70,12 +76,12 @@ def bin_columns(
     )
 
 
-def _rank_categories(column: Array, n_categories: int) -> Coded:
+def _bin_categories(column: Array, n_categories: int) -> Coded:
     levels = np.arange(-1.0, n_categories)
     return np.fmax(column + 1, 0), levels, levels
 
 
-def _rank_numbers(column: Array, ordered: Array, weights: Array | None, max_bins: int | None) -> Coded:
+def _bin_numbers(column: Array, ordered: Array, weights: Array | None, max_bins: int | None) -> Coded:
     """`ordered` is -inf and then the sorted column, and is used up. `weights` is None if all are equal."""
     ends = np.empty(0 if max_bins is None else len(column) + 1)
     n_levels = list_levels(ordered, ends)

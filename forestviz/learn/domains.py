@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from forestviz.text.messages.settings import numbers, weights_by_class, whole_numbers
+
 
 @dataclass(frozen=True)
 class Span:
     low: float
     high: float = math.inf
-    whole: bool = False
+    whole: bool = False  # A span of whole numbers includes both its ends.
     open_low: bool = False
     open_high: bool = False
 
@@ -31,10 +33,9 @@ class Span:
         )
 
     def __str__(self) -> str:
-        text = f"a {'whole ' if self.whole else ''}number {'above' if self.open_low else 'from'} {self.low:,}"
-        if self.high < math.inf:
-            text += f" {'and below' if self.open_high else 'up to'} {self.high:,}"
-        return text
+        if self.whole:
+            return whole_numbers(self.low, self.high)
+        return numbers(self.low, self.high, self.open_low, self.open_high)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class ClassWeights:
         )
 
     def __str__(self) -> str:
-        return "a dict of weights by class, none negative"
+        return weights_by_class()
 
 
 Domain = Span | ClassWeights

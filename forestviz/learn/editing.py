@@ -1,47 +1,52 @@
 """Apply a user's edits to a tree that has been grown and pruned."""
 
-from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import EACH
 from forestviz.learn.builder import Plan
-from forestviz.learn.edits import Dormant, Edit, edits_of
+from forestviz.learn.edits import Edit, RefusedEdits, edits_of
 from forestviz.learn.graft import graft
 from forestviz.learn.pruning import prune_by_cost
-from forestviz.learn.split_context import EMPTY_SIDE, SplitContext
+from forestviz.learn.split_context import SplitContext
+from forestviz.model.fact_error import FactError
 from forestviz.model.tree import Tree
+from forestviz.text.facts import Fact
+from forestviz.text.messages import edits as messages
 
 
-def apply_edits(plan: Plan, tree: Tree, index: int, alpha: float) -> tuple[Tree, Dormant]:
+def apply_edits(plan: Plan, tree: Tree, index: int, alpha: float) -> tuple[Tree, RefusedEdits]:
     """Each edit sees the tree as the earlier ones left it. New subtrees are pruned at `alpha` per leaf."""
     edits = edits_of(plan.builder.settings.edits, index)
-    reasons: dict[Edit, str] = {}
+    reasons: dict[Edit, Fact] = {}
     for place, edit in enumerate(edits):
         try:
             tree = _apply(plan, tree, edit, alpha)
-        except (DataError, SettingError) as error:
-            reasons[edit] = str(error)
+        except FactError as error:
+            reasons[edit] = error.fact
             continue
         for earlier in edits[:place]:
             if earlier.path[: len(edit.path)] == edit.path:
-                reasons.setdefault(earlier, "A later edit above it replaced its branch.")
+                reasons.setdefault(earlier, messages.replaced_by_later_edit())
     return tree, tuple((edit, reasons[edit]) for edit in edits if edit in reasons)
 
 
 def _apply(plan: Plan, tree: Tree, edit: Edit, alpha: float) -> Tree:
-    lineage, values = tree.lineage(edit.path), plan.builder.training.values
+    lineage = tree.lineage(edit.path)
     for expected, found in zip(edit.via or (), tree.columns_along(lineage), strict=False):
         if expected != found:
-            raise SettingError(f"The path to its node is split on “{found}”, not on “{expected}”.")
+            raise FactError(messages.path_split_on_other_column(found, expected))
     if edit.column is None:
         return graft(tree, lineage[-1], None, [])
+    if edit.column not in tree.schema.names:
+        raise FactError(messages.edited_column_absent(edit.column))
 
+    values = plan.builder.training.values
     feature = tree.schema.position(edit.column)
     samples = plan.root.only(plan.root.weights > 0).follow(tree, lineage, values)
     split = SplitContext(plan, samples).split(feature, edit.cut, edit.categories)
     if split is None:
-        raise SettingError(f"“{edit.column}” does not vary among the node's rows.")
+        raise FactError(messages.edited_column_constant(edit.column))
     children = list(samples.deal(split, values, range(split.n_children)))
     if split.kind != EACH and not all(len(child.rows) for child in children):
-        raise SettingError(EMPTY_SIDE)
+        raise FactError(messages.edit_leaves_empty_side())
 
     def pruned(branch: Tree) -> Tree:
         # A cost is per unit of the whole tree's weight.

@@ -5,10 +5,13 @@ import operator
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from forestviz.errors import SettingError
 from forestviz.model.nodes import Path
 from forestviz.table.schema import spell
+from forestviz.text.facts import Fact
+from forestviz.text.messages import edits as messages
 
 BEYOND_ALL = sys.float_info.max  # The cut that parts known values from missing ones. JSON has no infinity.
 
@@ -39,29 +42,38 @@ class Edit:
                 via=_texts(self.via),
             )
         except (TypeError, ValueError) as error:
-            raise SettingError(f"{self!r} holds a value of the wrong type: {error}.") from error
-        if fault := self._fault():
-            raise SettingError(f"{self!r} {fault}.")
+            raise SettingError(messages.wrong_type(repr(self), str(error))) from error
+        self._check()
 
-    def _fault(self) -> str:
+    def _check(self) -> None:
         if min((self.tree, *self.path)) < 0:
-            return "must count trees and branches from 0"
+            raise SettingError(messages.negative_position(repr(self)))
         if self.cut is not None and self.categories is not None:
-            return "can have a cut or categories, but not both"
+            raise SettingError(messages.cut_and_categories(repr(self)))
         if self.column is None and (self.cut, self.categories) != (None, None):
-            return "needs a column to split"
+            raise SettingError(messages.needs_column(repr(self)))
         if self.cut is not None and not math.isfinite(self.cut):
-            return "needs a number to cut at"
+            raise SettingError(messages.needs_number(repr(self)))
         if self.via is not None and len(self.via) != len(self.path):
-            return "needs a column in `via` for each branch in `path`"
-        return ""
+            raise SettingError(messages.via_unlike_path(repr(self)))
 
     def __repr__(self) -> str:
         given = [f"{name}={value!r}" for name, value in vars(self).items() if value is not None]
         return f"Edit({', '.join(given)})"
 
 
-Dormant = tuple[tuple[Edit, str], ...]  # Edits that could not be applied, each with the reason.
+RefusedEdits = tuple[tuple[Edit, Fact], ...]  # Edits that their tree could not take, each with the reason.
+
+
+class DormantEdit(NamedTuple):
+    """An edit that has no effect, because its tree refused it or was never grown."""
+
+    edit: Edit
+    reasons: tuple[Fact, ...]
+
+    @property
+    def explanation(self) -> str:
+        return " ".join(map(str, self.reasons))
 
 
 def _texts(values: Iterable[object] | None) -> tuple[str, ...] | None:

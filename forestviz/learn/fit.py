@@ -47,7 +47,7 @@ def _reuse(learner: Learner, model: Ensemble, history: History) -> None:
         model = model.first(min(changed) // model.trees_per_round + 1)
     learner.reusable = {index: tree for index, tree in enumerate(model.trees) if index not in changed}
     for index in edited & learner.reusable.keys():
-        learner.dormant[index] = tuple(each for each in history.refused_edits if each[0].tree == index)
+        learner.refused_edits[index] = tuple(each for each in history.refused_edits if each[0].tree == index)
 
 
 def fit(training: Training, settings: Settings) -> Fitted:

@@ -3,7 +3,7 @@
 from contextlib import closing
 from functools import cached_property
 
-from forestviz.learn.bagging import Bags
+from forestviz.learn.bagging import AllRows, Bags
 from forestviz.learn.builder import Builder, count_columns_tried
 from forestviz.learn.learner import Growing, Learner
 from forestviz.learn.sampling import Sample
@@ -12,6 +12,7 @@ from forestviz.learn.workspace import require_memory
 from forestviz.model.combiners import Combiner, Mean, Vote
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
+from forestviz.text.language import translatable
 from forestviz.workers import count_threads, in_order
 
 _BATCH_ROWS = 100_000
@@ -23,7 +24,7 @@ class RandomForest(Learner):
 
     traits = Traits(
         "forest",
-        "Random forest",
+        translatable("Random forest"),
         is_bagged=True,
         defaults=lambda classify: {"max_features": "sqrt" if classify else 1 / 3},
         basic=frozenset({"max_features"}),
@@ -31,8 +32,9 @@ class RandomForest(Learner):
     )
 
     @cached_property
-    def _bags(self) -> Bags:
-        return Bags(self.training, self.settings)
+    def _bags(self) -> Bags | AllRows:
+        kind = Bags if self.settings.bootstrap else AllRows
+        return kind(self.training, self.settings)
 
     def sample(self, model: Ensemble, index: int) -> Sample:
         return self._bags[index]
@@ -64,5 +66,9 @@ class RandomForest(Learner):
 
 class Bagging(RandomForest):
     traits = Traits(
-        "bagging", "Bagging", is_bagged=True, without=frozenset({"max_features"}), special_case_of="forest"
+        "bagging",
+        translatable("Bagging"),
+        is_bagged=True,
+        without=frozenset({"max_features"}),
+        special_case_of="forest",
     )

@@ -18,7 +18,8 @@ from forestviz.learn.traits import Traits
 from forestviz.model.combiners import Sum
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
-from forestviz.text.phrases import plural
+from forestviz.text.language import translatable
+from forestviz.text.messages.training import predictions_run_away, stopped_after_idle_rounds
 from forestviz.workers import in_order
 
 _LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
@@ -32,8 +33,12 @@ def _defaults(classify: bool) -> dict[str, Any]:
 
 def _losses(classify: bool) -> Words:
     if classify:
-        return {"log_loss": "Log loss"}
-    return {"squared_error": "Squared", "absolute_error": "Absolute", "huber": "Huber"}
+        return {"log_loss": translatable("Log loss")}
+    return {
+        "squared_error": translatable("Squared"),
+        "absolute_error": translatable("Absolute"),
+        "huber": translatable("Huber"),
+    }
 
 
 class GradientBoosting(Learner):
@@ -41,7 +46,7 @@ class GradientBoosting(Learner):
 
     traits = Traits(
         "gradient",
-        "Gradient boosting",
+        translatable("Gradient boosting"),
         is_boosted=True,
         fits_residuals=True,
         defaults=_defaults,
@@ -72,18 +77,13 @@ class GradientBoosting(Learner):
             fit = partial(self._fit_tree, builder, round_, drawn, gradients, totals)
             model = model.adding(*in_order(fit, range(len(base)), n_jobs))
             if not settings.classify and np.abs(totals).max() > _RUNAWAY * np.abs(targets).max():
-                raise SettingError(
-                    f"At a learning rate of {settings.learning_rate:g} the predictions run away. Lower it."
-                )
+                raise SettingError(predictions_run_away(settings.learning_rate))
             if settings.n_iter_no_change is not None and len(held):
                 loss = objective.loss(targets[held], totals.T[held] + base, validation[held])
                 if loss < best_loss * (1 - _LEAST_PROGRESS):
                     best_loss, best_round = loss, round_
                 elif round_ - best_round >= settings.n_iter_no_change:
-                    idle = plural(settings.n_iter_no_change, "round")
-                    self.note = (
-                        f"Stopped after round {round_ + 1}: {idle} brought no gain on validation rows."
-                    )
+                    self.note = stopped_after_idle_rounds(round_ + 1, int(settings.n_iter_no_change))
                     yield model
                     return
             yield model

@@ -5,7 +5,7 @@ from typing import ClassVar, TypeVar
 
 from forestviz.learn.builder import Builder
 from forestviz.learn.editing import apply_edits
-from forestviz.learn.edits import Dormant
+from forestviz.learn.edits import RefusedEdits
 from forestviz.learn.pruning import prune_by_cost
 from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
@@ -14,6 +14,7 @@ from forestviz.learn.traits import TRAITS, Traits
 from forestviz.model.combiners import Combiner, Mean
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
+from forestviz.text.facts import Fact
 
 Growing = Generator[Ensemble, None, None]
 
@@ -26,12 +27,11 @@ class Learner:
     def __init__(self, training: Training, settings: Settings) -> None:
         self.training = training
         self.settings = settings
-        self.reusable: Mapping[
-            int, Tree
-        ] = {}  # By position, earlier trees that would only grow the same again.
+        # By position, earlier trees that would only grow the same again.
+        self.reusable: Mapping[int, Tree] = {}
         # What a fit finds out besides the trees. `History` describes each.
-        self.dormant: dict[int, Dormant] = {}
-        self.note = ""
+        self.refused_edits: dict[int, RefusedEdits] = {}
+        self.note: Fact | None = None
         self.round_errors: tuple[float, ...] = ()
         self.ccp_alpha = 0.0
 
@@ -53,12 +53,12 @@ class Learner:
         return Ensemble(self.training.schema, self.training.classes, self.combiner())
 
     def build(self, builder: Builder, sample: Sample, index: int) -> Tree:
-        """The tree at that position: grown, pruned and edited as the settings say."""
+        """The tree at that position: grown, pruned and edited according to the settings."""
         if index in self.reusable:
             return self.reusable[index]
         plan, alpha = builder.plan(sample, index), float(self.settings.ccp_alpha)
         tree = prune_by_cost(builder.grow(plan, plan.root), alpha)
-        tree, self.dormant[index] = apply_edits(plan, tree, index, alpha)
+        tree, self.refused_edits[index] = apply_edits(plan, tree, index, alpha)
         return tree
 
 

@@ -17,7 +17,7 @@ class NodeSamples(NamedTuple):
     weights: Array  # Less than the row's own weight where C4.5 has spread it.
     key: np.uint64  # What the node's column draw is a hash of.
     depth: int = 0
-    is_held: Array | None = None  # Rows that only come along, and have no say in how others are spread.
+    is_held: Array | None = None  # Rows that only come along, and do not affect how others are spread.
 
     def only(self, kept: Array) -> "NodeSamples":
         is_held = None if self.is_held is None else self.is_held[kept]

@@ -9,6 +9,8 @@ from forestviz.errors import SettingError
 from forestviz.learn.domains import PART, SHARE, ClassWeights, Domain, Span, Words
 from forestviz.learn.edits import Edit
 from forestviz.learn.traits import TRAITS, Traits
+from forestviz.text.language import tr, translatable
+from forestviz.text.messages.settings import bad_edits, bad_value
 
 MAX_TREES = 50_000
 Test = Callable[["Settings"], bool]
@@ -16,9 +18,11 @@ Test = Callable[["Settings"], bool]
 
 @dataclass(frozen=True)
 class Setting:
-    label: str
-    term: str  # What textbooks call it.
-    meaning: str
+    """Its texts are declared in English, and read in the current language."""
+
+    english_label: str
+    english_term: str
+    english_meaning: str
     numbers: tuple[Domain, ...] = ()
     words: Words | Callable[["Settings"], Words] = field(default_factory=dict)
     offered: Test = lambda s: True  # Whether the learner has the setting at all.
@@ -27,8 +31,22 @@ class Setting:
     percent: bool = False
     basic: Test = lambda s: False  # Whether it shows without "More settings".
 
+    @property
+    def label(self) -> str:
+        return tr(self.english_label)
+
+    @property
+    def term(self) -> str:
+        """What textbooks call it."""
+        return tr(self.english_term)
+
+    @property
+    def meaning(self) -> str:
+        return tr(self.english_meaning)
+
     def words_for(self, settings: "Settings") -> Words:
-        return self.words(settings) if callable(self.words) else self.words
+        words = self.words(settings) if callable(self.words) else self.words
+        return {value: tr(word) for value, word in words.items()}
 
 
 def _declare(default: Any, *texts: Any, **details: Any) -> Any:
@@ -47,7 +65,7 @@ def _always(settings: "Settings") -> bool:
     return True
 
 
-_YES_NO: Words = {True: "Yes", False: "No"}
+_YES_NO: Words = {True: translatable("Yes"), False: translatable("No")}
 _PERCENTS = [step / 20 for step in range(1, 21)]
 _SMALL = [0.0, 0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0]
 _ROWS = [*range(1, 11), 15, 20, 30, 50, 100, 200, 500, 1000]
@@ -59,161 +77,300 @@ class Settings:
     classify: bool = True
 
     algorithm: str = _declare(
-        "cart", "Algorithm", "Tree induction algorithm", "How a tree scores and shapes its splits.",
-        words={"id3": "ID3", "c45": "C4.5", "cart": "CART"},
-        offered=lambda s: s.classify and not s.traits.fits_residuals, basic=_always,
-    )  # fmt: skip
-    loss: str = _declare(
-        "squared_error", "Loss", "Loss function", "How the size of a miss is measured.",
-        offered=lambda s: bool(s.traits.losses(s.classify)),
-        words=lambda s: s.traits.losses(s.classify), matters=lambda s: not s.classify, basic=_always,
-    )  # fmt: skip
-    n_estimators: int = _declare(
-        100, "Trees", "Ensemble size", "How many trees to grow, or rounds to boost.",
-        numbers=(Span(1, MAX_TREES, whole=True),), offered=lambda s: not s.traits.is_single, basic=_always,
-        stops=[1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 1000],
-    )  # fmt: skip
-    learning_rate: float = _declare(
-        0.1, "Learning rate", "Shrinkage", "Each round's contribution is multiplied by this.",
-        numbers=(Span(0, 1000, open_low=True),), offered=_with("is_boosted"), basic=_always,
-        stops=[0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0],
-    )  # fmt: skip
-    max_depth: int | None = _declare(
-        None, "Maximum depth", "Tree depth", "The most splits between the root and a leaf.",
-        numbers=(Span(1, whole=True),), words={None: "No limit"}, basic=_always,
-        stops=[*range(1, 13), 15, 20, 30, None],
-    )  # fmt: skip
-    max_features: int | float | str | None = _declare(
-        None, "Columns tried per split", "Random subspace size (mtry)",
-        "How many columns each node draws: a count, a share, or the square root or log2 of their number.",
-        numbers=(Span(1, whole=True), SHARE), words={"log2": "log₂", "sqrt": "√", None: "All"},
-        percent=True,
-    )  # fmt: skip
-    min_samples_leaf: int | float | None = _declare(
-        None, "Minimum rows per leaf", "Minimum leaf size",
-        "A count or a share of distinct rows. C4.5 counts weight, and asks it of two branches only. "
-        "None is 2 for C4.5 and 1 otherwise.",
-        numbers=(Span(1, whole=True), PART), words={None: "Usual"}, stops=_ROWS, basic=_always, percent=True,
-    )  # fmt: skip
-    bootstrap: bool = _declare(
-        True, "Draw rows for each tree", "Bootstrap sampling",
-        "Grow each tree on rows drawn with replacement.",
-        words=_YES_NO, offered=_with("is_bagged"),
-    )  # fmt: skip
-    max_samples: int | float | None = _declare(
-        None, "Rows drawn per tree", "Bootstrap sample size", "A count, or a share of the training rows.",
-        numbers=(Span(1, 10**9, whole=True), SHARE), words={None: "100%"}, stops=[*_PERCENTS[:-1], None],
-        offered=_with("is_bagged"), matters=lambda s: s.bootstrap, basic=_always, percent=True,
-    )  # fmt: skip
-    subsample: float = _declare(
-        1.0, "Rows used per round", "Stochastic gradient boosting",
-        "The share of training rows that each round draws, without replacement.",
-        numbers=(SHARE,), stops=_PERCENTS, offered=_with("fits_residuals"), percent=True,
-    )  # fmt: skip
-    confidence: float | None = _declare(
-        0.25, "Pruning confidence", "Error-based pruning (J48's -C)",
-        "C4.5 prunes more as this falls. None leaves the tree as grown.",
-        numbers=(Span(0, 0.5, open_low=True),), words={None: "No pruning"}, percent=True,
-        stops=[0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, None],
-        offered=lambda s: s.traits.is_single and s.classify, matters=lambda s: s.algorithm == "c45",
+        "cart",
+        translatable("Algorithm"),
+        translatable("Tree induction algorithm"),
+        translatable("How a tree scores and shapes its splits."),
+        words={"id3": translatable("ID3"), "c45": translatable("C4.5"), "cart": translatable("CART")},
+        offered=lambda s: s.classify and not s.traits.fits_residuals,
         basic=_always,
-    )  # fmt: skip
-    subtree_raising: bool = _declare(
-        True, "Raise subtrees", "Subtree raising", "Let C4.5's pruning replace a node by its largest branch.",
-        words=_YES_NO, offered=lambda s: s.traits.is_single and s.classify,
-        matters=lambda s: s.algorithm == "c45" and s.confidence is not None,
-    )  # fmt: skip
-    ccp_alpha: float | str = _declare(
-        0.0, "Cost per leaf", "Cost-complexity pruning",
-        "Prune the branches that lower impurity by no more than this for each leaf they add. "
-        "For a single tree, “auto” chooses it on validation rows.",
-        numbers=(Span(0),), words=lambda s: {"auto": "Auto"} if s.traits.is_single else {},
-        stops=[*_SMALL, "auto"], basic=_with("is_single"),
-    )  # fmt: skip
-    n_iter_no_change: int | None = _declare(
-        None, "Stop after idle rounds", "Early stopping",
-        "Stop once this many rounds have not lowered the loss on validation rows.",
-        numbers=(Span(1, whole=True),), words={None: "Never"}, stops=[1, 2, 3, 5, 10, 20, 50, None],
+    )
+    loss: str = _declare(
+        "squared_error",
+        translatable("Loss"),
+        translatable("Loss function"),
+        translatable("How the size of a miss is measured."),
+        offered=lambda s: bool(s.traits.losses(s.classify)),
+        words=lambda s: s.traits.losses(s.classify),
+        matters=lambda s: not s.classify,
+        basic=_always,
+    )
+    n_estimators: int = _declare(
+        100,
+        translatable("Trees"),
+        translatable("Ensemble size"),
+        translatable("How many trees to grow, or rounds to boost."),
+        numbers=(Span(1, MAX_TREES, whole=True),),
+        offered=lambda s: not s.traits.is_single,
+        basic=_always,
+        stops=[1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 1000],
+    )
+    learning_rate: float = _declare(
+        0.1,
+        translatable("Learning rate"),
+        translatable("Shrinkage"),
+        translatable("Each round's contribution is multiplied by this."),
+        numbers=(Span(0, 1000, open_low=True),),
+        offered=_with("is_boosted"),
+        basic=_always,
+        stops=[0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0],
+    )
+    max_depth: int | None = _declare(
+        None,
+        translatable("Maximum depth"),
+        translatable("Tree depth"),
+        translatable("The most splits between the root and a leaf."),
+        numbers=(Span(1, whole=True),),
+        words={None: translatable("No limit")},
+        basic=_always,
+        stops=[*range(1, 13), 15, 20, 30, None],
+    )
+    max_features: int | float | str | None = _declare(
+        None,
+        translatable("Columns tried per split"),
+        translatable("Random subspace size (mtry)"),
+        translatable(
+            "How many columns each node draws: a count, a share, or the square root or log2 of their number."
+        ),
+        numbers=(Span(1, whole=True), SHARE),
+        words={"log2": translatable("log₂"), "sqrt": translatable("√"), None: translatable("All")},
+        percent=True,
+    )
+    min_samples_leaf: int | float | None = _declare(
+        None,
+        translatable("Minimum rows per leaf"),
+        translatable("Minimum leaf size"),
+        translatable(
+            "A count or a share of distinct rows. C4.5 counts weight, and asks it of two branches only. "
+            "None is 2 for C4.5 and 1 otherwise."
+        ),
+        numbers=(Span(1, whole=True), PART),
+        words={None: translatable("Usual")},
+        stops=_ROWS,
+        basic=_always,
+        percent=True,
+    )
+    bootstrap: bool = _declare(
+        True,
+        translatable("Draw rows for each tree"),
+        translatable("Bootstrap sampling"),
+        translatable("Grow each tree on rows drawn with replacement."),
+        words=_YES_NO,
+        offered=_with("is_bagged"),
+    )
+    max_samples: int | float | None = _declare(
+        None,
+        translatable("Rows drawn per tree"),
+        translatable("Bootstrap sample size"),
+        translatable("A count, or a share of the training rows."),
+        numbers=(Span(1, 10**9, whole=True), SHARE),
+        words={None: translatable("100%")},
+        stops=[*_PERCENTS[:-1], None],
+        offered=_with("is_bagged"),
+        matters=lambda s: s.bootstrap,
+        basic=_always,
+        percent=True,
+    )
+    subsample: float = _declare(
+        1.0,
+        translatable("Rows used per round"),
+        translatable("Stochastic gradient boosting"),
+        translatable("The share of training rows that each round draws, without replacement."),
+        numbers=(SHARE,),
+        stops=_PERCENTS,
         offered=_with("fits_residuals"),
-    )  # fmt: skip
+        percent=True,
+    )
+    confidence: float | None = _declare(
+        0.25,
+        translatable("Pruning confidence"),
+        translatable("Error-based pruning (J48's -C)"),
+        translatable("C4.5 prunes more as this falls. None leaves the tree as grown."),
+        numbers=(Span(0, 0.5, open_low=True),),
+        words={None: translatable("No pruning")},
+        percent=True,
+        stops=[0.001, 0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, None],
+        offered=lambda s: s.traits.is_single and s.classify,
+        matters=lambda s: s.algorithm == "c45",
+        basic=_always,
+    )
+    subtree_raising: bool = _declare(
+        True,
+        translatable("Raise subtrees"),
+        translatable("Subtree raising"),
+        translatable("Let C4.5's pruning replace a node by its largest branch."),
+        words=_YES_NO,
+        offered=lambda s: s.traits.is_single and s.classify,
+        matters=lambda s: s.algorithm == "c45" and s.confidence is not None,
+    )
+    ccp_alpha: float | str = _declare(
+        0.0,
+        translatable("Cost per leaf"),
+        translatable("Cost-complexity pruning"),
+        translatable(
+            "Prune the branches that lower impurity by no more than this for each leaf they add. "
+            "For a single tree, “auto” chooses it on validation rows."
+        ),
+        numbers=(Span(0),),
+        words=lambda s: {"auto": translatable("Auto")} if s.traits.is_single else {},
+        stops=[*_SMALL, "auto"],
+        basic=_with("is_single"),
+    )
+    n_iter_no_change: int | None = _declare(
+        None,
+        translatable("Stop after idle rounds"),
+        translatable("Early stopping"),
+        translatable("Stop once this many rounds have not lowered the loss on validation rows."),
+        numbers=(Span(1, whole=True),),
+        words={None: translatable("Never")},
+        stops=[1, 2, 3, 5, 10, 20, 50, None],
+        offered=_with("fits_residuals"),
+    )
     validation_fraction: float = _declare(
-        0.2, "Rows kept for validation", "Validation set",
-        "The share of training rows that is not learned from, but judges pruning or stopping.",
-        numbers=(PART,), stops=_PERCENTS[:10], offered=_can_validate,
-        matters=lambda s: s.validates, basic=_with("is_single"), percent=True,
-    )  # fmt: skip
+        0.2,
+        translatable("Rows kept for validation"),
+        translatable("Validation set"),
+        translatable("The share of training rows that is not learned from, but judges pruning or stopping."),
+        numbers=(PART,),
+        stops=_PERCENTS[:10],
+        offered=_can_validate,
+        matters=lambda s: s.validates,
+        basic=_with("is_single"),
+        percent=True,
+    )
     criterion: str = _declare(
-        "gini", "Split score", "Impurity measure", "What CART's splits reduce.",
-        words={"gini": "Gini", "entropy": "Entropy"},
-        offered=lambda s: s.classify and not s.traits.fits_residuals, matters=lambda s: s.algorithm == "cart",
-    )  # fmt: skip
+        "gini",
+        translatable("Split score"),
+        translatable("Impurity measure"),
+        translatable("What CART's splits reduce."),
+        words={"gini": translatable("Gini"), "entropy": translatable("Entropy")},
+        offered=lambda s: s.classify and not s.traits.fits_residuals,
+        matters=lambda s: s.algorithm == "cart",
+    )
     many_values: str = _declare(
-        "corrected", "Columns with many values", "Selection bias of high-cardinality categories",
-        "A category column with more than 10 values gains much by chance alone. “corrected” refuses it where "
-        "its values differ only by chance, and otherwise smooths their means. “textbook” is plain CART.",
-        words={"corrected": "Corrected", "textbook": "Textbook"}, matters=lambda s: s.algorithm == "cart",
-    )  # fmt: skip
+        "corrected",
+        translatable("Columns with many values"),
+        translatable("Selection bias of high-cardinality categories"),
+        translatable(
+            "A category column with more than 10 values gains much by chance alone. “corrected” refuses it "
+            "where its values differ only by chance, and otherwise smooths their means. "
+            "“textbook” is plain CART."
+        ),
+        words={"corrected": translatable("Corrected"), "textbook": translatable("Textbook")},
+        matters=lambda s: s.algorithm == "cart",
+    )
     voting: str = _declare(
-        "average", "Combine trees by", "Hard or soft voting",
-        "Count one vote per tree, or average the class shares of their leaves.",
-        words={"majority": "Majority", "average": "Average"},
+        "average",
+        translatable("Combine trees by"),
+        translatable("Hard or soft voting"),
+        translatable("Count one vote per tree, or average the class shares of their leaves."),
+        words={"majority": translatable("Majority"), "average": translatable("Average")},
         offered=lambda s: s.classify and s.is_bagged,
-    )  # fmt: skip
+    )
     class_weight: str | tuple[tuple[str, float], ...] | None = _declare(
-        None, "Class weights", "Cost-sensitive learning",
-        "“balanced” gives each class the same total weight.",
-        numbers=(ClassWeights(),), words={None: "As they come", "balanced": "Balanced"},
+        None,
+        translatable("Class weights"),
+        translatable("Cost-sensitive learning"),
+        translatable("“balanced” gives each class the same total weight."),
+        numbers=(ClassWeights(),),
+        words={None: translatable("As they come"), "balanced": translatable("Balanced")},
         offered=lambda s: s.classify,
-    )  # fmt: skip
+    )
     draw_by_weight: bool = _declare(
-        True, "Draw heavier rows more often", "Weighted bootstrap",
-        "Otherwise rows are drawn evenly, and each draw carries the row's weight.",
-        words=_YES_NO, offered=_with("is_bagged"), matters=lambda s: s.bootstrap,
-    )  # fmt: skip
+        True,
+        translatable("Draw heavier rows more often"),
+        translatable("Weighted bootstrap"),
+        translatable("Otherwise rows are drawn evenly, and each draw carries the row's weight."),
+        words=_YES_NO,
+        offered=_with("is_bagged"),
+        matters=lambda s: s.bootstrap,
+    )
     group_copies: bool = _declare(
-        True, "Keep copies of a row together", "Cluster bootstrap",
-        "Copies are drawn, or kept for validation, as one. Otherwise a row can be judged by its own copy.",
-        words=_YES_NO, offered=lambda s: s.is_bagged or _can_validate(s),
+        True,
+        translatable("Keep copies of a row together"),
+        translatable("Cluster bootstrap"),
+        translatable(
+            "Copies are drawn, or kept for validation, as one. Otherwise a row can be judged by its own copy."
+        ),
+        words=_YES_NO,
+        offered=lambda s: s.is_bagged or _can_validate(s),
         matters=lambda s: s.has_out_of_bag or s.validates,
-    )  # fmt: skip
+    )
     min_samples_split: int | float = _declare(
-        2, "Minimum rows to split", "Minimum node size", "A count or a share of distinct rows.",
-        numbers=(Span(2, whole=True), SHARE), stops=_ROWS[1:], percent=True,
-    )  # fmt: skip
+        2,
+        translatable("Minimum rows to split"),
+        translatable("Minimum node size"),
+        translatable("A count or a share of distinct rows."),
+        numbers=(Span(2, whole=True), SHARE),
+        stops=_ROWS[1:],
+        percent=True,
+    )
     min_weight_fraction_leaf: float = _declare(
-        0.0, "Minimum weight per leaf", "Minimum leaf weight", "A share of the tree's total weight.",
-        numbers=(Span(0, 0.5),), stops=[0.0, *_SMALL[4:-1]], percent=True,
-    )  # fmt: skip
+        0.0,
+        translatable("Minimum weight per leaf"),
+        translatable("Minimum leaf weight"),
+        translatable("A share of the tree's total weight."),
+        numbers=(Span(0, 0.5),),
+        stops=[0.0, *_SMALL[4:-1]],
+        percent=True,
+    )
     min_impurity_decrease: float = _declare(
-        0.0, "Minimum gain", "Minimum impurity decrease",
-        "A split's gain, times its node's share of the weight, must reach this.",
-        numbers=(Span(0),), stops=_SMALL,
-    )  # fmt: skip
+        0.0,
+        translatable("Minimum gain"),
+        translatable("Minimum impurity decrease"),
+        translatable("A split's gain, times its node's share of the weight, must reach this."),
+        numbers=(Span(0),),
+        stops=_SMALL,
+    )
     alpha: float = _declare(
-        0.9, "Misses counted in full", "Huber quantile", "The share of smallest misses that are squared.",
-        numbers=(PART,), stops=[*_PERCENTS[9:-1], 0.99], percent=True,
-        offered=lambda s: s.traits.fits_residuals and not s.classify, matters=lambda s: s.loss == "huber",
-    )  # fmt: skip
+        0.9,
+        translatable("Misses counted in full"),
+        translatable("Huber quantile"),
+        translatable("The share of smallest misses that are squared."),
+        numbers=(PART,),
+        stops=[*_PERCENTS[9:-1], 0.99],
+        percent=True,
+        offered=lambda s: s.traits.fits_residuals and not s.classify,
+        matters=lambda s: s.loss == "huber",
+    )
     l2_regularization: float = _declare(
-        0.0, "Damping of small leaves", "L2 regularisation",
-        "Added to the divisor of each leaf's Newton step.",
-        numbers=(Span(0),), stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0],
-        offered=_with("fits_residuals"), matters=lambda s: s.classify or s.loss == "squared_error",
-    )  # fmt: skip
+        0.0,
+        translatable("Damping of small leaves"),
+        translatable("L2 regularisation"),
+        translatable("Added to the divisor of each leaf's Newton step."),
+        numbers=(Span(0),),
+        stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0],
+        offered=_with("fits_residuals"),
+        matters=lambda s: s.classify or s.loss == "squared_error",
+    )
     max_bins: int | None = _declare(
-        255, "Bins per column", "Histogram binning", "Numbers are cut only between bins of equal weight.",
-        numbers=(Span(2, whole=True),), words={None: "Exact"}, offered=_with("fits_residuals"),
+        255,
+        translatable("Bins per column"),
+        translatable("Histogram binning"),
+        translatable("Numbers are cut only between bins of equal weight."),
+        numbers=(Span(2, whole=True),),
+        words={None: translatable("Exact")},
+        offered=_with("fits_residuals"),
         stops=[2, 4, 8, 16, 32, 64, 128, 255, 1024, None],
-    )  # fmt: skip
+    )
     random_state: int = _declare(
-        0, "Seed", "Random seed", "One seed gives one model, on any number of threads.",
-        numbers=(Span(0, whole=True),), stops=range(21),
-    )  # fmt: skip
+        0,
+        translatable("Seed"),
+        translatable("Random seed"),
+        translatable("One seed gives one model, on any number of threads."),
+        numbers=(Span(0, whole=True),),
+        stops=range(21),
+    )
     n_jobs: int | None = _declare(
-        None, "Threads", "Parallel jobs", "How many cores to use. -1 is all, -2 all but one.",
-        numbers=(Span(1, 1024, whole=True), Span(-1024, -1, whole=True)), words={None: "All cores"},
-        stops=[*range(1, os.cpu_count() or 1), None], offered=lambda s: not s.traits.is_single,
-    )  # fmt: skip
+        None,
+        translatable("Threads"),
+        translatable("Parallel jobs"),
+        translatable("How many cores to use. -1 is all, -2 all but one."),
+        numbers=(Span(1, 1024, whole=True), Span(-1024, -1, whole=True)),
+        words={None: translatable("All cores")},
+        stops=[*range(1, os.cpu_count() or 1), None],
+        offered=lambda s: not s.traits.is_single,
+    )
 
     edits: tuple[Edit, ...] = ()
 
@@ -272,10 +429,10 @@ class Settings:
             value, words = getattr(self, name), setting.words_for(self)
             is_word = any(_same(value, word) for word in words)
             if not is_word and not any(value in span for span in setting.numbers):
-                allowed = " or ".join([*map(str, setting.numbers), *map(repr, words)])
-                raise SettingError(f"{setting.label} ({name}) must be {allowed}, not {value!r}.")
+                allowed = [*map(str, setting.numbers), *map(repr, words)]
+                raise SettingError(bad_value(setting.label, name, allowed, value))
         if not isinstance(self.edits, tuple) or not all(isinstance(each, Edit) for each in self.edits):
-            raise SettingError(f"edits must be a list of Edit objects, not {self.edits!r}.")
+            raise SettingError(bad_edits(self.edits))
         return self
 
 

@@ -15,14 +15,15 @@ from forestviz.learn.traits import Traits
 from forestviz.model.combiners import Combiner, OneTree
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
-from forestviz.text.figures import number_text
+from forestviz.text.language import translatable
+from forestviz.text.messages.training import cost_per_leaf_chosen
 from forestviz.workers import Cancel
 
 COST_STEPS = 60
 
 
 class SingleTree(Learner):
-    traits = Traits("tree", "Single tree", is_single=True, estimator="DecisionTree")
+    traits = Traits("tree", translatable("Single tree"), is_single=True, estimator="DecisionTree")
 
     def sample(self, model: Ensemble, index: int) -> Sample:
         return Sample.each_once(self.training.split_weights(self.settings)[0], self.training.targets)
@@ -43,18 +44,19 @@ class SingleTree(Learner):
         tree = builder.grow(plan, plan.root)
         costs = collapse_costs(tree)
         alpha = self.ccp_alpha = _choose_cost(tree, costs, self.training, self.settings, builder.cancel)
-        self.note = f"The validation rows chose a cost per leaf of {number_text(alpha, 3)}."
+        self.note = cost_per_leaf_chosen(alpha)
         if 0 in self.reusable:
             tree = self.reusable[0]
         else:
-            tree, self.dormant[0] = apply_edits(plan, prune_by_cost(tree, alpha, costs), 0, alpha)
+            tree, self.refused_edits[0] = apply_edits(plan, prune_by_cost(tree, alpha, costs), 0, alpha)
         yield model.adding(tree)
 
 
 def _choose_cost(tree: Tree, costs: Array, training: Training, settings: Settings, cancel: Cancel) -> float:
     weights = training.split_weights(settings)[1]
     values, targets, weights = (each[weights > 0] for each in (training.values, training.targets, weights))
-    steps, errors = cost_steps(tree, costs, COST_STEPS), []
+    steps = cost_steps(tree, costs, COST_STEPS)
+    errors = []
     for step in steps:
         cancel.check()
         predictions = prune_by_cost(tree, step, costs).predict(values)

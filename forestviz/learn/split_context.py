@@ -1,4 +1,4 @@
-"""One node's rows under the builder's rules, and the splits that a user may ask of them."""
+"""One node's rows under the builder's settings, and the splits that a user may ask of them."""
 
 import math
 from collections.abc import Collection
@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from forestviz.errors import SettingError
 from forestviz.kernels.cuts import large_enough
 from forestviz.kernels.search import least_beside_cut, place_missing
 from forestviz.kernels.smoothing import FEW_ROWS, reliability
@@ -18,11 +17,13 @@ from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.edits import BEYOND_ALL
 from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.split_scores import COUNT, SUMS, WEIGHT, Score, means, ratio
+from forestviz.model.fact_error import FactError
 from forestviz.model.split import Split
-from forestviz.table.schema import Kind
+from forestviz.text.language import translatable
+from forestviz.text.messages.edits import split_unlike_column
 from forestviz.workers import Cancel
 
-EMPTY_SIDE = "The split would leave a side without rows."
+EMPTY_SIDE = translatable("The split would leave a side without rows.")
 
 
 def join_missing(tallies: Array, sides: Array | int) -> Array:
@@ -73,14 +74,10 @@ class SplitContext:
     def split(
         self, feature: int, cut: float | None = None, categories: Collection[str] | None = None
     ) -> Split | None:
-        """The split asked for, with missing values placed by the algorithm's rule; or the column's best."""
+        """The split asked for, with missing values placed as the algorithm does; or the column's best."""
         column = self.training.schema[feature]
         if (cut if column.is_category else categories) is not None:
-            wanted = "categories" if column.is_category else "a cut"
-            article = "an" if column.kind is Kind.ORDERED else "a"
-            raise SettingError(
-                f"“{column.name}” is {article} {column.kind} column, so its split takes {wanted}."
-            )
+            raise FactError(split_unlike_column(column.name, column.kind.value))
         cut = None if cut is None else math.inf if cut >= BEYOND_ALL else float(cut)
         named = _as_set(categories)
         best = self.candidates_of(feature).split(feature)

@@ -15,6 +15,7 @@ from forestviz.learn.copies import Copies, find_copies
 from forestviz.learn.sampling import hold_out, key_for
 from forestviz.learn.settings import Settings
 from forestviz.table.schema import Schema
+from forestviz.text.messages import training as messages
 from forestviz.workers import Cancel
 
 MAX_CLASSES = 65_535
@@ -27,16 +28,19 @@ def check_weights(weights: Any, name: str) -> Array:
     try:
         checked = np.array(weights, np.float64)
     except (TypeError, ValueError) as error:
-        raise DataError(f"{name} must hold numbers: {error}") from error
+        raise DataError(messages.weights_not_numbers(name, str(error))) from error
     if checked.ndim != 1:
-        raise DataError(f"{name} must hold one number per row.")
-    for bad, fault in ((~np.isfinite(checked), "missing or infinite"), (checked < 0, "negative")):
-        if bad.any():
-            raise DataError(f"{name} is {fault} in row {bad.argmax() + 1:,}. A weight must be zero or more.")
+        raise DataError(messages.weights_not_one_per_row(name))
+    for is_bad, message in (
+        (~np.isfinite(checked), messages.weight_not_finite),
+        (checked < 0, messages.weight_negative),
+    ):
+        if is_bad.any():
+            raise DataError(message(name, int(is_bad.argmax()) + 1))
     if (checked > _MAX_WEIGHT).any():
-        raise DataError(f"{name} is too large to add up in row {checked.argmax() + 1:,}. Scale it down.")
+        raise DataError(messages.weight_too_large(name, int(checked.argmax()) + 1))
     if not checked.any():
-        raise DataError(f"{name} is zero in every row, so there is nothing to learn from.")
+        raise DataError(messages.weights_all_zero(name))
     return checked
 
 
@@ -51,7 +55,7 @@ class Training:
 
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
-            raise DataError(f"The target has {len(self.classes):,} classes; the limit is {MAX_CLASSES:,}.")
+            raise DataError(messages.over_class_limit(len(self.classes), MAX_CLASSES))
 
     @cached_property
     def checksum(self) -> int:
@@ -64,9 +68,9 @@ class Training:
         return checksum
 
     def binned(self, settings: Settings, cancel: Cancel) -> BinnedColumns:
-        """The columns as codes. The last ranking is kept for the next fit.
+        """The columns as codes. The latest are kept for the next fit.
 
-        Threads that ask at once may each rank the columns, but none can lose the ranking that it was given.
+        Threads that ask at once may each bin the columns, but none can lose the codes that it was given.
         """
         bins = settings.max_bins if settings.traits.fits_residuals else None
         binned = self._binned.get(bins)
@@ -97,9 +101,7 @@ class Training:
         key = key_for(settings.random_state, "validation")
         held = hold_out(key, strata, self.copies_for(settings), settings.validation_fraction)
         if not held.any():
-            raise SettingError(
-                "No row is left for validation. Keep a larger share for it (validation_fraction)."
-            )
+            raise SettingError(messages.no_validation_rows())
         return held
 
     def split_weights(self, settings: Settings) -> tuple[Array, Array]:
@@ -109,7 +111,7 @@ class Training:
             weights = weights * factors[self.targets.astype(np.intp)]
         held = self.validation_mask(settings)
         if not weights[~held].any():
-            raise SettingError("The class weights leave no row with any weight.")
+            raise SettingError(messages.class_weights_all_zero())
         return weights * ~held, weights * held
 
     def least_row_weights(self, settings: Settings) -> Array:
@@ -133,7 +135,7 @@ class Training:
             unknown = set(given) - set(self.classes)
             # A fold may lack a class; a typo leaves one out.
             if unknown and not set(self.classes) <= set(given):
-                raise SettingError(f"class_weight names “{min(unknown)}”, which is not one of the classes.")
+                raise SettingError(messages.weight_for_unknown_class(min(unknown)))
             return np.array([given.get(name, 1.0) for name in self.classes])
         totals = np.bincount(self.targets.astype(np.intp), self.weights, len(self.classes))
         return np.asarray(totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1))

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forestviz.learn.domains import Words
+from forestviz.text.language import tr
 
 
 @dataclass(frozen=True, eq=False)
 class Traits:
     name: str  # In settings, lessons and projects.
-    title: str
+    english_title: str
     is_single: bool = False  # Whether it grows just one tree.
     is_bagged: bool = False  # Whether it offers the bootstrap, and so has out-of-bag rows.
     is_boosted: bool = False  # Whether each round depends on those before it.
@@ -21,6 +22,10 @@ class Traits:
     without: frozenset[str] = field(default_factory=frozenset)  # Settings that it does not offer.
     estimator: str = ""  # What the names of its classes in `forestviz` start with, if it has any.
     special_case_of: str = ""  # Another learner, whose estimators serve for this one.
+
+    @property
+    def title(self) -> str:
+        return tr(self.english_title)
 
     @property
     def reweighs_rows(self) -> bool:

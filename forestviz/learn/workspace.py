@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import psutil
 
-from forestviz.errors import SettingError
 from forestviz.kernels.sort import MAX_DIGIT_BITS, PADDING
 from forestviz.kernels.structs import (
     CANDIDATE,
@@ -25,6 +24,8 @@ from forestviz.kernels.structs import (
     TreeBuffers,
 )
 from forestviz.kernels.subsets import FEW_CATEGORIES
+from forestviz.model.fact_error import FactError
+from forestviz.text.messages.training import model_needs_more_memory
 
 _SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
 _HISTOGRAMS = 16  # Nodes deeper in the stack go without.
@@ -34,10 +35,7 @@ _MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, a
 def require_memory(n_bytes: float) -> None:
     """Refuse now what would otherwise swap, or get the program killed."""
     if n_bytes > _BLOCK_BYTES and n_bytes > (free := psutil.virtual_memory().available):
-        raise SettingError(
-            f"This model needs about {n_bytes / 1e9:,.1f} GB more memory, and {free / 1e9:,.1f} GB is free. "
-            "Grow fewer trees, limit their depth, or leave out columns with very many categories."
-        )
+        raise FactError(model_needs_more_memory(float(n_bytes), float(free)))
 
 
 def _new_scratch(binned: BinnedColumns, n: int, n_classes: int) -> Scratch:

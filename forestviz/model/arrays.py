@@ -27,8 +27,8 @@ def softmax(scores: Array) -> Array:
 def _across(combine: np.ufunc, scores: Array) -> Array:
     """Reduce the last axis. numpy is slow at a short one, so go a slice at a time."""
     result = scores[..., :1].copy()
-    for slot in range(1, scores.shape[-1]):
-        combine(result, scores[..., slot : slot + 1], out=result)
+    for index in range(1, scores.shape[-1]):
+        combine(result, scores[..., index : index + 1], out=result)
     return result
 
 

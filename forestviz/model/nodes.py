@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from forestviz.errors import SettingError
 from forestviz.kernels.routes import (
     ROUTE,
     Outputs,
@@ -28,9 +27,11 @@ from forestviz.kernels.routes import (
 from forestviz.kernels.structs import CUT, EACH, LEAF, NODE, SUBSET, Array
 from forestviz.kernels.traverse import list_depth_first
 from forestviz.model import leaves
+from forestviz.model.fact_error import FactError
 from forestviz.model.node_table import NodeTable
 from forestviz.model.split import Split, branches_at
 from forestviz.table.schema import Schema
+from forestviz.text.messages.edits import no_node_at_path
 
 Path = tuple[int, ...]  # The branches taken from the root.
 Ids = Any  # One node, several, or a slice of them. The answer is a number or an array to match.
@@ -232,7 +233,7 @@ class Nodes:
         for branch in path:
             children = self.children(nodes[-1])
             if not 0 <= branch < len(children):
-                raise SettingError(f"The tree has no node at the path {tuple(path)}.")
+                raise FactError(no_node_at_path(str(tuple(path))))
             nodes.append(children[branch])
         return nodes
 

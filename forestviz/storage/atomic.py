@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from forestviz.errors import DataError
+from forestviz.text.messages.projects import cannot_be_written, read_only
 
 
 @contextmanager
@@ -18,7 +19,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     draft = real.with_name(f".{real.name[:40]}.{uuid.uuid4().hex[:8]}.part")
     try:
         if real.exists() and not os.access(real, os.W_OK):
-            raise PermissionError(0, "It is read-only")
+            raise PermissionError(0, read_only())
         with draft.open("xb") as stream:
             with suppress(OSError):  # There may be no earlier file, or no modes on this disk.
                 shutil.copymode(real, draft)
@@ -27,8 +28,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         draft.replace(real)
     except OSError as error:
-        kept = " The earlier file is untouched." * real.is_file()
-        raise DataError(f"“{path}” cannot be written: {error.strerror or error}.{kept}") from error
+        reason = error.strerror or str(error)
+        raise DataError(cannot_be_written(str(path), reason, has_earlier_file=real.is_file())) from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -14,6 +14,7 @@ from forestviz.learn.settings import Settings
 from forestviz.table.ordering import usual_order
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.source import Source
+from forestviz.text.messages.projects import table_too_large_for_script
 
 _MOST_CELLS = 50_000
 
@@ -80,10 +81,7 @@ def _reading(source: Source, project: Path | None) -> list[str]:
     if project is not None:
         return [f"table = fv.open_project({str(project)!r}).table"]
     if source.frame.size > _MOST_CELLS:
-        raise DataError(
-            "This table is not in a file as it stands, and is too large to write into a script. "
-            "Save the project first, and the script will read the table from there."
-        )
+        raise DataError(table_too_large_for_script())
     columns = "".join(f"    {name!r}: {_literal(series)},\n" for name, series in source.frame.items())
     return [f"table = pd.DataFrame({{\n{columns}}})"]
 

@@ -43,7 +43,7 @@ def edited(made, training, *edits):
 
 
 def dormant(made):
-    return made.history.dormant_edits(made.model)
+    return tuple((each.edit, each.explanation) for each in made.history.dormant_edits(made.model))
 
 
 def by_path(tree):

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -22,9 +23,12 @@ from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Expansion, Listing, Selection, View
 from forestviz.learn.settings import Settings
+from forestviz.storage.loading import load
 from forestviz.storage.project import VERSION, Project, save_project
+from forestviz.table.reading import Pasted
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.text.facts import stored_text
 from forestviz.workers import Cancel
 from tests.analysis.replays import audit_at
 from tests.tables import LEARNERS, mixed_table, run_on
@@ -146,6 +150,40 @@ def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():
     assert project.pinned.model.is_single_tree
     assert [each.recipe for each in project.past_runs] == [project.pinned.recipe, project.run.recipe]
     assert np.flatnonzero(project.run.dataset.positions < 0).tolist() == [3, 40]
+
+
+def test_notes_and_reasons_are_saved_without_their_english(tmp_path):
+    text = "# made up\n" + mixed_table(3, False).to_csv(index=False)
+    edits = [fv.Edit(0, (), "absent"), fv.Edit(1, (7,)), fv.Edit(500, ())]
+    estimator = fv.GradientBoostingRegressor(
+        200, learning_rate=0.8, n_iter_no_change=2, random_state=0, edits=edits
+    )
+    dataset = load(Pasted(text), "y", settings := estimator.to_settings(), Cancel())
+    *_, run = run_fit(dataset, settings, Cancel())
+    save_project(path := tmp_path / "work.forestviz", Project(run.recipe, run))
+
+    reasons = [reason for each in run.dormant_edits for reason in each.reasons]
+    assert dataset.source.notes and run.note and len(reasons) == 4
+    with zipfile.ZipFile(path) as archive:
+        document = json.dumps(json.loads(archive.read("project.json")), ensure_ascii=False)
+    for sentence in map(str, [*dataset.source.notes, *reasons, run.note]):
+        assert " ".join(sentence.split()[:3]) not in document
+    opened = fv.open_project(path).run
+    assert (opened.history.note, opened.dormant_edits) == (run.history.note, run.dormant_edits)
+    assert opened.dataset.source.notes == dataset.source.notes
+
+
+def test_the_sentences_of_an_earlier_format_open_as_they_were_stored(tmp_path):
+    def with_sentences(members):
+        document = json.loads(members["project.json"])
+        document["table"]["notes"] = ["A {note}."]
+        document["run"] |= {"note": "It stopped.", "dormant": [[{"tree": 0, "path": [7]}, "No such node."]]}
+        members["project.json"] = json.dumps(document)
+
+    earlier = shutil.copy(min(FIXTURES.glob("format-3/*.forestviz")), tmp_path)
+    run = fv.open_project(rewritten(Path(earlier), with_sentences)).run
+    assert (run.note, list(map(str, run.dataset.source.notes))) == ("It stopped.", ["A {note}."])
+    assert run.history.refused_edits == ((fv.Edit(0, (7,)), stored_text("No such node.")),)
 
 
 def test_an_older_project_keeps_its_methods_and_its_test_rows():

@@ -12,7 +12,7 @@ from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.kernels.structs import Array
-from forestviz.learn.edits import Dormant
+from forestviz.learn.edits import DormantEdit
 from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.history import History
 from forestviz.learn.out_of_bag import predict_out_of_bag
@@ -21,7 +21,7 @@ from forestviz.model.ensemble import Ensemble
 from forestviz.workers import Cancel
 
 _STRETCH = 3_000_000  # Rows × trees between looks at the cancel flag.
-_PAUSE = 0.4  # Seconds between records. A quicker fit gives only its last.
+_PAUSE = 0.4  # Seconds between runs. A quicker fit gives only its last.
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,15 +99,16 @@ class Run:
 
     @property
     def note(self) -> str:
-        return "" if self.history is None else self.history.note
+        return "" if self.history is None or self.history.note is None else str(self.history.note)
 
     @property
-    def dormant_edits(self) -> Dormant:
+    def dormant_edits(self) -> tuple[DormantEdit, ...]:
         return () if self.history is None else self.history.dormant_edits(self.model)
 
 
 def predict_in_stretches(model: Ensemble, values: Array, cancel: Cancel, n_jobs: int | None = None) -> Array:
-    predictions, step = [], 1000 + _STRETCH // len(model.trees)
+    predictions = []
+    step = 1000 + _STRETCH // len(model.trees)
     for start in range(0, len(values) or 1, step):
         cancel.check()
         predictions.append(model.predict(values[start : start + step], n_jobs))

@@ -24,7 +24,10 @@ class Subject:
     """A model, with the tree and the node that are selected in it."""
 
     def __init__(self, run: Run, routed: RoutedTree, node: int, cancel: Cancel) -> None:
-        self.run, self.routed, self.node, self._cancel = run, routed, node, cancel
+        self.run = run
+        self.routed = routed
+        self.node = node
+        self._cancel = cancel
 
     @cached_property
     def audit(self) -> Audit:
@@ -72,10 +75,8 @@ FIGURES: dict[str, Callable[[Subject, str], str]] = {
 }
 
 
-def check_figures(text: str) -> None:
-    for _, name, _ in _FIGURE.findall(text):
-        if name not in FIGURES:
-            raise ValueError(f"there is no figure {{{name}}}")
+def unknown_figures(text: str) -> list[str]:
+    return [name for _, name, _ in _FIGURE.findall(text) if name not in FIGURES]
 
 
 def fill_in(text: str, subject: Subject, pinned: Subject | None) -> list[tuple[str, bool]]:

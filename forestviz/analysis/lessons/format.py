@@ -8,11 +8,13 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from forestviz.analysis.lessons.figures import check_figures
+from forestviz.analysis.lessons.figures import unknown_figures
 from forestviz.analysis.view import Branches, PageName, Position
 from forestviz.errors import DataError
 from forestviz.learn.settings import DECLARED
 from forestviz.table.generators import Generated
+from forestviz.text.messages import lessons as messages
+from forestviz.text.messages.reading import cannot_be_opened
 
 LESSON_SUFFIX = ".toml"
 GENERATOR_CONTROLS = ("size", "noise", "flipped", "seed")
@@ -60,23 +62,28 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise ValueError("it is larger than 1 MB")
-        file = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _File)
-        if file.step[0].table is None:
-            raise ValueError("its first step names no table")
-        steps: list[Step] = []
-        for step in file.step:
-            steps.append(_following(steps[-1], step) if steps else step)
-            check_figures(f"{step.text} {step.action}")
-            if unknown := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
-                raise ValueError(f"there is no control “{min(unknown)}”")
-    except OSError as error:
-        raise DataError(f"“{path}” cannot be opened: {error.strerror}.") from None
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise DataError(f"“{path.name}” is not a valid lesson: {str(error).removesuffix('.')}.") from None
+    file = _parse(path)
+    if file.step[0].table is None:
+        raise DataError(messages.no_first_table(path.name))
+    steps: list[Step] = []
+    for step in file.step:
+        steps.append(_following(steps[-1], step) if steps else step)
+        if figures := unknown_figures(f"{step.text} {step.action}"):
+            raise DataError(messages.no_such_figure(path.name, figures[0]))
+        if controls := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
+            raise DataError(messages.no_such_control(path.name, min(controls)))
     return Lesson(path, file.title, tuple(steps))
+
+
+def _parse(path: Path) -> _File:
+    try:
+        if path.stat().st_size <= _MOST_BYTES:
+            return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _File)
+    except OSError as error:
+        raise DataError(cannot_be_opened(str(path), error.strerror)) from None
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise DataError(messages.unreadable(path.name, str(error))) from None
+    raise DataError(messages.too_large(path.name))
 
 
 def _following(before: Step, step: Step) -> Step:

@@ -18,6 +18,7 @@ from forestviz.table.generators import Generated
 from forestviz.table.reading import load_table
 from forestviz.table.samples import SAMPLES
 from forestviz.table.source import Origin, Source
+from forestviz.text.messages import lessons as messages
 from forestviz.workers import Cancel
 
 
@@ -43,7 +44,7 @@ def set_up_step(lesson: Lesson | Path, number: int, cancel: Cancel) -> StepSetup
         pinned = None if step.pinned is None else _fit(dataset, step.pinned, cancel)
         return StepSetup(lesson, number, run, pinned, _view(step, run, cancel))
     except (DataError, SettingError) as error:
-        raise DataError(f"Step {number + 1} of “{lesson.path.name}”: {error}") from None
+        raise DataError(messages.step_failed(lesson.path.name, number + 1, str(error))) from None
 
 
 def _dataset(step: Step, folder: Path) -> Dataset:
@@ -55,7 +56,7 @@ def _dataset(step: Step, folder: Path) -> Dataset:
         source = Source.read(loaded, origin)
     task = source.usual_task(step.target)
     if absent := {*(step.ignore or ()), *(step.axes or ())} - source.traits.keys():
-        raise DataError(f"{source.name} has no column “{min(absent)}”.")
+        raise DataError(messages.no_such_column(source.name, min(absent)))
     ignored = task.ignored if step.ignore is None else frozenset(step.ignore)
     held_out = task.held_out if step.held_out is None else step.held_out
     return prepare(source, replace(task, ignored=ignored, held_out=held_out))
@@ -65,10 +66,10 @@ def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
     """TOML has no null, so "none" stands for None."""
     given: dict[str, Any] = {name: None if value == "none" else value for name, value in choices.items()}
     if (learner := given.pop("learner", "forest")) not in list(TRAITS):
-        raise SettingError(f"learner must be one of {', '.join(TRAITS)}, not {learner!r}.")
+        raise SettingError(messages.no_such_learner(learner, TRAITS))
     usual = Settings.defaults(learner, dataset.task.classify)
     if unknown := given.keys() - usual.offered().keys():
-        raise SettingError(f"{usual.traits.title} has no setting “{min(unknown)}” for this target.")
+        raise SettingError(messages.no_such_setting(usual.traits.title, min(unknown)))
     *_, run = run_fit(dataset, replace(usual, **given), cancel)
     return run
 
@@ -83,7 +84,7 @@ def _view(step: Step, run: Run, cancel: Cancel) -> View:
         path = next((routed.path_to(int(node)) for node in split_order(routed)[step.splits :]), ())
     x, y = (*step.axes, None)[:2] if step.axes else run.axes
     if x == y or x is None:
-        raise DataError("The two axes are the same column.")
+        raise DataError(messages.same_axes())
     return View(
         page=step.page,
         selection=Selection(tree, path or ()),

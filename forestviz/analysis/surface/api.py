@@ -13,7 +13,7 @@ from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import Array
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
-from forestviz.text.phrases import plural
+from forestviz.text.messages import estimators as messages
 from forestviz.workers import Cancel
 
 _MAX_NUMBERS = 1 << 29
@@ -45,35 +45,37 @@ def surface(
     the rows of X (partial dependence), or over a sample of `max_rows` of them.
     """
     if mode not in ("slice", "average"):
-        raise SettingError(f"mode must be 'slice' or 'average', not {mode!r}.")
+        raise SettingError(messages.bad_mode(mode))
     if mode == "average" and row is not None:
-        raise SettingError("An average is over all rows, so it takes no `row`.")
+        raise SettingError(messages.row_for_average())
     for name, count in (("size", size), ("max_rows", max_rows)):
         if not isinstance(count, Integral) or count < 1:
-            raise SettingError(f"{name} must be a whole number from 1, not {count!r}.")
+            raise SettingError(messages.bad_count(name, count))
     values, schema = model.encode(X), model.model_.schema
     x_axis, y_axis = _axis(schema, values, x, size), NO_AXIS if y is None else _axis(schema, values, y, size)
     if x_axis.feature == y_axis.feature:
-        raise DataError("x and y are the same column. Leave y out to get a curve.")
+        raise DataError(messages.x_same_as_y())
     if len(x_axis.cells) * len(y_axis.cells) * model.model_.n_totals > _MAX_NUMBERS:
-        raise SettingError(f"That surface would hold more than {_MAX_NUMBERS:,} numbers. Lower `size`.")
+        raise SettingError(messages.surface_too_large(_MAX_NUMBERS))
 
     rows = None
     if mode == "average":
         rows = some_rows(len(values), max_rows)
-        part = "all" if len(rows) == len(values) else f"a sample of {len(rows):,} of"
-        background, caption = values[rows], f"Average over {part} {plural(len(values), 'row')}"
+        background = values[rows]
+        caption = messages.average_caption(len(rows), len(values))
     elif row is None:
-        background, caption = schema.typical_row(values)[None], "Slice: other columns at their typical values"
+        background = schema.typical_row(values)[None]
+        caption = messages.typical_slice_caption()
     elif isinstance(row, Integral):
         if not -len(values) <= int(row) < len(values):
-            raise DataError(f"X has {plural(len(values), 'row')}, so there is none at position {row}.")
+            raise DataError(messages.no_row_at(int(row), len(values)))
         rows = np.array([row]) % len(values)
-        background, caption = values[rows], f"Slice through the row at position {rows[0]}"
+        background = values[rows]
+        caption = messages.position_slice_caption(int(rows[0]))
     else:
         row = to_pandas(row)
         background = model.encode(row if isinstance(row, pd.DataFrame) else pd.DataFrame([row]))[:1]
-        caption = "Slice through the given row"
+        caption = messages.given_slice_caption()
 
     picture = predict_grid(model.model_, background, x_axis, y_axis, Cancel())
     picture = model.by_class(np.clip(picture, 0, 1)) if model.model_.classes else picture[..., 0]
@@ -91,7 +93,7 @@ def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
     if schema[feature].has_levels:
         return Axis(feature, np.arange(float(len(schema[feature].categories))))
     if np.isnan(values[:, feature]).all():
-        raise DataError(f"Column “{name}” is empty, so it has no range.")
+        raise DataError(messages.column_without_range(str(name)))
     cells = np.linspace(np.nanmin(values[:, feature]), np.nanmax(values[:, feature]), size)
     return Axis(feature, np.round(cells) if schema[feature].kind.is_temporal else cells)
 

@@ -19,8 +19,10 @@ from forestviz.gui.widgets.text import Line, Paragraph, literal
 from forestviz.learn.edits import Edit
 from forestviz.text.descriptions.changes import change_text, own_change_text
 from forestviz.text.descriptions.models import edit_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
+
+_MOST_DORMANT = 3  # Any more are only counted.
 
 
 class EditsBar(QFrame):
@@ -32,7 +34,7 @@ class EditsBar(QFrame):
         self._runner = self._store.new_runner("detail")
         self.change: Change | None = None
         self.setObjectName("offer")
-        self.edits = flat_button("", "Go to an edit, or remove it")
+        self.edits = flat_button("", tr("Go to an edit, or remove it"))
         self.scores = Line(size=12)
         self.edits.setObjectName("link")
         self.edits.setMenu(QMenu(self))
@@ -40,8 +42,8 @@ class EditsBar(QFrame):
         self.flips = DifferingRowsLink()
         self.own = Line(size=12)
         self.dormant = Paragraph("notice", 11)
-        self.compare = flat_button("Compare", "Show the model without the edits beside this one")
-        self.undo = flat_button("Undo", "Take back the last edit")
+        self.compare = flat_button(tr("Compare"), tr("Show the model without the edits beside this one"))
+        self.undo = flat_button(tr("Undo"), tr("Take back the last edit"))
         top = row(
             self.edits,
             column(row(self.scores, self.flips, None), self.own, spacing=0),
@@ -68,10 +70,12 @@ class EditsBar(QFrame):
         for edit in state.request.settings.edits:
             assert state.shown.run is not None
             own = menu.addMenu(literal(edit_text(state.shown.run.model, edit)))
-            own.addAction("Go to it", partial(self._go_to, edit))
-            own.addAction("Remove it", partial(controller.settings.remove_edits, [edit]))
+            own.addAction(tr("Go to it"), partial(self._go_to, edit))
+            own.addAction(tr("Remove it"), partial(controller.settings.remove_edits, [edit]))
         menu.addSeparator()
-        menu.addAction("Remove all", partial(controller.settings.remove_edits, state.request.settings.edits))
+        menu.addAction(
+            tr("Remove all"), partial(controller.settings.remove_edits, state.request.settings.edits)
+        )
 
     def _go_to(self, edit: Edit) -> None:
         self._controller.view.show_page("model")
@@ -85,19 +89,14 @@ class EditsBar(QFrame):
         if not edits or run is None or recipe is None:
             self.change = None
             return
-        self.edits.setText(f"{plural(len(edits), 'edit')} ▾")
+        self.edits.setText(trn("{count} edit", "{count} edits", len(edits)) + " ▾")
         unedited = _unedited(recipe)
         is_ready = run.finished and not state.is_stale
         score = state.score_for(run)
         if is_ready and self._watch("run", run, score):
             before = self._controller.runs.find(unedited)
-            self._runner.submit(partial(_weigh, run, unedited, before, score), self._take)
-        dormant = [
-            f"{edit_text(run.model, edit)} has no effect now. {why}" for edit, why in run.dormant_edits
-        ]
-        self.dormant.set_text(
-            "\n".join(dormant[:3] + [f"And {len(dormant) - 3} more."] * (len(dormant) > 3)) * is_ready
-        )
+            self._runner.submit(partial(_compare_with_unedited, run, unedited, before, score), self._take)
+        self.dormant.set_text(_dormant_text(run) if is_ready else "")
         change = self.change if self.change is not None and self.change.after is run and is_ready else None
         edited = state.tree_index if any(each.tree == state.tree_index for each in edits) else edits[-1].tree
         self.own.set_text("" if change is None else own_change_text(change, score, edited))
@@ -115,11 +114,28 @@ class EditsBar(QFrame):
         self._refresh()
 
 
+def _dormant_text(run: Run) -> str:
+    dormant = run.dormant_edits
+    lines = [
+        tr(
+            "{edit} has no effect now. {reason}",
+            edit=edit_text(run.model, each.edit),
+            reason=each.explanation,
+        )
+        for each in dormant[:_MOST_DORMANT]
+    ]
+    if len(dormant) > _MOST_DORMANT:
+        lines.append(trn("And {count} more.", "And {count} more.", len(dormant) - _MOST_DORMANT))
+    return "\n".join(lines)
+
+
 def _unedited(recipe: Recipe) -> Recipe:
     return recipe._replace(settings=replace(recipe.settings, edits=()))
 
 
-def _weigh(run: Run, unedited: Recipe, before: Run | None, score: Score, cancel: Cancel) -> Change:
+def _compare_with_unedited(
+    run: Run, unedited: Recipe, before: Run | None, score: Score, cancel: Cancel
+) -> Change:
     if before is None:
         *_, before = run_fit(run.dataset, unedited.settings, cancel, run)
     complete_curves(before, score, cancel)

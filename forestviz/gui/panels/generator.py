@@ -13,35 +13,41 @@ from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import tip
 from forestviz.table.generators import BLANKS, MOST_GENERATED_ROWS, Generated
+from forestviz.text.language import tr, translatable
 
 
 class _Knob(NamedTuple):
     label: str
     meaning: str
     stops: Sequence[float]
-    allowed: str
+    error: str  # For a typed value that is not allowed.
 
 
 _KNOBS = {
     "size": _Knob(
-        "Rows",
-        "How many rows to make.",
+        translatable("Rows"),
+        translatable("How many rows to make."),
         [20, 50, 100, 120, 200, 300, 500, 600, 1000, 2000, 5000, 20_000],
-        f"a whole number from 10 to {MOST_GENERATED_ROWS:,}",
+        translatable("Rows must be a whole number from 10 to {most_rows}, not “{text}”."),
     ),
     "noise": _Knob(
-        "Noise",
-        "The standard deviation of what is added to each point.",
+        translatable("Noise"),
+        translatable("The standard deviation of what is added to each point."),
         [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 2, 3],
-        "from 0 to 100",
+        translatable("Noise must be from 0 to 100, not “{text}”."),
     ),
     "flipped": _Knob(
-        "Wrong labels",
-        "The share of rows, test rows too, that get another class.",
+        translatable("Wrong labels"),
+        translatable("The share of rows, test rows too, that get another class."),
         [step / 20 for step in range(11)],
-        "from 0% to 50%",
+        translatable("Wrong labels must be from 0% to 50%, not “{text}”."),
     ),
-    "seed": _Knob("Data seed", "Another seed gives another sample.", range(21), "a whole number from 0"),
+    "seed": _Knob(
+        translatable("Data seed"),
+        translatable("Another seed gives another sample."),
+        range(21),
+        translatable("Data seed must be a whole number from 0, not “{text}”."),
+    ),
 }
 
 
@@ -51,10 +57,10 @@ class GeneratorPanel(QWidget):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.sliders = {name: Slider(knob.label) for name, knob in _KNOBS.items()}
+        self.sliders = {name: Slider(tr(knob.label)) for name, knob in _KNOBS.items()}
         self.setLayout(column(*self.sliders.values(), spacing=7, margins=(15, 0, 15, 10)))
         for name, slider in self.sliders.items():
-            slider.setToolTip(tip(_KNOBS[name].meaning))
+            slider.setToolTip(tip(tr(_KNOBS[name].meaning)))
             slider.slid.connect(partial(self._change, name))
             slider.typed.connect(partial(self._type, name))
             slider.track.sliderPressed.connect(self._begin_gesture)
@@ -78,7 +84,7 @@ class GeneratorPanel(QWidget):
             msgspec.convert({"shape": "moons", name: value}, Generated)
         except (ValueError, OverflowError, msgspec.ValidationError):
             self._controller.status.show_error(
-                f"{_KNOBS[name].label} must be {_KNOBS[name].allowed}, not “{text}”."
+                tr(_KNOBS[name].error, most_rows=f"{MOST_GENERATED_ROWS:,}", text=text)
             )
         else:
             self._change(name, value)

@@ -22,6 +22,7 @@ from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.legend import Legend, class_keys
 from forestviz.gui.widgets.text import Paragraph, aside
 from forestviz.resources import shipped_lessons
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 _Pieces = list[tuple[str, bool]]
@@ -38,14 +39,14 @@ class LessonPanel(QWidget):
         self._watch = Watch()
         self._runner = self._store.new_runner()
         self.place = aside()
-        self.close_button = flat_button("Close", "Leave the lesson, and keep its model")
+        self.close_button = flat_button(tr("Close"), tr("Leave the lesson, and keep its model"))
         self.title = Paragraph(size=16, bold=True)
         self.text = Paragraph(size=14)
         self.action = Paragraph("callout", 13)
         self.legend = Legend(12)
-        self.everything = toggle_button("All settings")
-        self.back = QPushButton("Back")
-        self.next = QPushButton("Next")
+        self.everything = toggle_button(tr("All settings"))
+        self.back = QPushButton(tr("Back"))
+        self.next = QPushButton(tr("Next"))
         self.next.setObjectName("primary")
         self.footer = boxed(row(self.back, self.next, margins=(15, 10, 15, 12)))
         for label in (self.text, self.action):
@@ -95,9 +96,8 @@ class LessonPanel(QWidget):
         ):
             return
         self.everything.setChecked(state.layout.controls is None)
-        self.legend.show_keys(
-            class_keys(Palette.of(state.shown.run.dataset)) * (state.layout.controls is not None)
-        )
+        shows_legend = state.layout.controls is not None
+        self.legend.show_keys(class_keys(Palette.of(state.shown.run.dataset)) if shows_legend else [])
         is_ready = (
             state.shown.routed.dataset is state.shown.run.dataset
             and state.shown.routed.settings == state.shown.run.settings
@@ -117,13 +117,14 @@ class LessonPanel(QWidget):
             )
 
     def _show(self, title: str, number: int, n_steps: int, texts: tuple[_Pieces, _Pieces]) -> None:
-        self.place.set_text(f"Step {number + 1} of {n_steps}")
+        self.place.set_text(tr("Step {number} of {n_steps}", number=number + 1, n_steps=n_steps))
         self.title.set_text(title)
         self.back.setEnabled(number > 0 or self._lesson_beside(-1) is not None)
         is_new = self._watch("step", title, number, self.width())
-        self.next.setText(
-            "Next" if number + 1 < n_steps else "Next lesson" if self._lesson_beside(1) else "Finish"
-        )
+        if number + 1 < n_steps:
+            self.next.setText(tr("Next"))
+        else:
+            self.next.setText(tr("Next lesson") if self._lesson_beside(1) else tr("Finish"))
         for label, pieces in zip((self.text, self.action), texts, strict=True):
             marked = "".join(
                 f"<b>{html.escape(text)}</b>" if is_figure else html.escape(text)

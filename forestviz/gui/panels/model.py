@@ -18,6 +18,7 @@ from forestviz.table.schema import Kind
 from forestviz.table.source import Source
 from forestviz.text.descriptions.setting_input import parse_value, slider_position
 from forestviz.text.descriptions.settings import label_of
+from forestviz.text.language import tr, trn
 
 
 class ModelPanel(QWidget):
@@ -26,25 +27,25 @@ class ModelPanel(QWidget):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.learner = Dropdown("Learner")
-        self.more = flat_button("›  More settings")
-        self.reset = flat_button("Reset", "Go back to this learner's defaults")
+        self.learner = Dropdown(tr("Learner"))
+        self.more = flat_button(_more_text(is_open=False, n_changed=0))
+        self.reset = flat_button(tr("Reset"), tr("Go back to this learner's defaults"))
         self.more.setCheckable(True)
         self.controls: dict[str, Slider | Segments | QCheckBox] = {}
         self._fields: dict[str, QWidget] = {}
         self._basic = column(spacing=7)
         self._advanced = column(spacing=7)
-        self.weight = Dropdown("Column of row weights")
-        self._weight_field = boxed(row(Line("Row weights"), self.weight))
+        self.weight = Dropdown(tr("Column of row weights"))
+        self._weight_field = boxed(row(Line(tr("Row weights")), self.weight))
         self._weight_field.setToolTip(
-            tip("A column that says how much each row counts.\n\nIn Python: fit(sample_weight=)")
+            tip(tr("A column that says how much each row counts.\n\nIn Python: fit(sample_weight=)"))
         )
         self._advanced.addWidget(self._weight_field)
         self._weight_field.hide()
         self.weight.chosen.connect(lambda name: controller.table.change_task(weight=name))
-        self.pin = flat_button("Pin", "Keep this model beside the next one, to compare them (Ctrl+D)")
+        self.pin = flat_button(tr("Pin"), tr("Keep this model beside the next one, to compare them (Ctrl+D)"))
         self.pin.clicked.connect(controller.pinning.pin)
-        top = self._top = boxed(row(heading("Model"), None, self.pin, self.reset, spacing=0))
+        top = self._top = boxed(row(heading(tr("Model")), None, self.pin, self.reset, spacing=0))
         self.setLayout(
             column(
                 top,
@@ -64,10 +65,8 @@ class ModelPanel(QWidget):
 
     def _refresh(self) -> None:
         state = self._store.state
-        settings, shape = (
-            state.request.settings,
-            state.results.dataset.training.values.shape if state.results.dataset else (1, 1),
-        )
+        settings = state.request.settings
+        shape = state.results.dataset.training.values.shape if state.results.dataset else (1, 1)
         self.setEnabled(state.results.dataset is not None)
         if (
             state.results.dataset
@@ -88,8 +87,7 @@ class ModelPanel(QWidget):
             not settings.is_basic(name) and getattr(settings, name) != getattr(usual, name)
             for name, each in settings.offered().items()
         )
-        more = "›  More settings" + f" ({n_changed} changed)" * bool(n_changed)
-        self.more.setText("‹  Fewer settings" if self.more.isChecked() else more)
+        self.more.setText(_more_text(self.more.isChecked(), n_changed))
         self.reset.setEnabled(settings != usual)
         for name, control in self.controls.items():
             setting = DECLARED[name]
@@ -106,7 +104,7 @@ class ModelPanel(QWidget):
         numbers = [
             name for name, trait in source.traits.items() if trait.kind is Kind.NUMBER and name != task.target
         ]
-        self.weight.show_options({None: "Equal", **{name: name for name in numbers}}, task.weight)
+        self.weight.show_options({None: tr("Equal"), **{name: name for name in numbers}}, task.weight)
         self._weight_field.setVisible(self.more.isChecked() or task.weight is not None)
 
     def _build_form(self, settings: Settings) -> None:
@@ -116,7 +114,8 @@ class ModelPanel(QWidget):
         self.controls, self._fields = {}, {}
         for name, setting in settings.offered().items():
             field = self._fields[name] = self._make_field(name, setting, settings)
-            field.setToolTip(tip(f"{setting.meaning}\n\nTextbook term: {setting.term}\nIn Python: {name}"))
+            names = tr("Textbook term: {term}\nIn Python: {name}", term=setting.term, name=name)
+            field.setToolTip(tip(f"{setting.meaning}\n\n{names}"))
             (self._basic if settings.is_basic(name) else self._advanced).addWidget(field)
         basic = [field for name, field in self._fields.items() if settings.is_basic(name)]
         advanced = [field for field in self._fields.values() if field not in basic]
@@ -131,7 +130,8 @@ class ModelPanel(QWidget):
             self._controller.status.report(error)
 
     def _make_field(self, name: str, setting: Setting, settings: Settings) -> QWidget:
-        change, words = partial(self._controller.settings.change, name), setting.words_for(settings)
+        change = partial(self._controller.settings.change, name)
+        words = setting.words_for(settings)
         if setting.stops or name == "max_features":
             slider = self.controls[name] = Slider(label_of(name, settings))
             slider.slid.connect(change)
@@ -144,3 +144,11 @@ class ModelPanel(QWidget):
         segments = self.controls[name] = Segments(words)
         segments.chosen.connect(change)
         return segments if name == "algorithm" else boxed(column(Line(setting.label), segments, spacing=3))
+
+
+def _more_text(is_open: bool, n_changed: int) -> str:
+    if is_open:
+        return tr("‹  Fewer settings")
+    if not n_changed:
+        return tr("›  More settings")
+    return trn("›  More settings ({count} changed)", "›  More settings ({count} changed)", n_changed)

@@ -14,6 +14,7 @@ from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.differing_rows import DifferingRowsLink
 from forestviz.gui.widgets.text import Line
 from forestviz.text.descriptions.changes import change_text, run_changes
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 
@@ -31,11 +32,11 @@ class PinBar(QFrame):
         self.scores = Line(size=12)
         self.where = Line(size=12)
         self.flips = DifferingRowsLink()
-        self.show_node = flat_button("Show", "Select that node in both trees")
-        self.swap = flat_button("Swap", "Go back to the pinned model, and pin this one")
-        self.unpin = flat_button("Unpin")
+        self.show_node = flat_button(tr("Show"), tr("Select that node in both trees"))
+        self.swap = flat_button(tr("Swap"), tr("Go back to the pinned model, and pin this one"))
+        self.unpin = flat_button(tr("Unpin"))
         self.show_node.setObjectName("link")
-        self.inspector = toggle_button("Inspector", "Show why the selected node split (Ctrl+2)")
+        self.inspector = toggle_button(tr("Inspector"), tr("Show why the selected node split (Ctrl+2)"))
         self.inspector.clicked.connect(lambda: controller.layout.show_inspector(self.inspector.isChecked()))
         self.what.least_width = 220
         first = row(self.what, self.scores, self.flips, None, self.swap, self.unpin)
@@ -67,7 +68,9 @@ class PinBar(QFrame):
             "runs", pinned, run, state.view.selection.tree
         ):
             self._runner.submit(
-                partial(_weigh, after_rounds(pinned, state.view.n_rounds), run, state.view.selection.tree),
+                partial(
+                    _differences, after_rounds(pinned, state.view.n_rounds), run, state.view.selection.tree
+                ),
                 self._take,
             )
         if self._watch("scores", state.scoring):
@@ -84,18 +87,25 @@ class PinBar(QFrame):
         change, parting = result
         self.change, self.parting = change, parting
         changes = run_changes(change.before, change.after)
-        self.what.set_text(changes or "Pinned. Now change the learner or a setting.")
+        self.what.set_text(changes or tr("Pinned. Now change the learner or a setting."))
         self._show_scores()
         self.flips.show_change(change if changes else None)
         self.show_node.setVisible(parting is not None)
-        if parting is None:
-            self.where.set_text("The two selected trees split alike throughout.")
-        else:
-            place = f"depth {len(parting.path)}" if parting.path else "the root"
-            self.where.set_text(
-                f"The trees first differ at {place}: {parting.before} (pinned) against {parting.after}."
-            )
+        self.where.set_text(_parting_text(parting))
 
 
-def _weigh(before: Run, after: Run, index: int, cancel: Cancel) -> tuple[Change, Parting | None]:
+def _parting_text(parting: Parting | None) -> str:
+    if parting is None:
+        return tr("The two selected trees split alike throughout.")
+    splits = {"pinned": parting.before, "current": parting.after}
+    if not parting.path:
+        return tr("The trees first differ at the root: {pinned} (pinned) against {current}.", **splits)
+    return tr(
+        "The trees first differ at depth {depth}: {pinned} (pinned) against {current}.",
+        depth=len(parting.path),
+        **splits,
+    )
+
+
+def _differences(before: Run, after: Run, index: int, cancel: Cancel) -> tuple[Change, Parting | None]:
     return compare(before, after, cancel), first_parting(before, after, index, cancel)

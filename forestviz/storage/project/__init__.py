@@ -34,6 +34,8 @@ from forestviz.table.data_warnings import warn_of
 from forestviz.table.frames import to_pandas
 from forestviz.table.roles import Task
 from forestviz.table.source import Origin, Source
+from forestviz.text.messages import projects as messages
+from forestviz.text.messages.reading import cannot_be_opened, no_such_file
 from forestviz.workers import Cancel
 
 SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 4
@@ -46,7 +48,7 @@ class Project:
     run: Run | None = None  # Maybe of earlier settings, or of an earlier version of the table.
     view: View = field(default_factory=View)
     rows: RowSet | None = None
-    pinned: Run | None = None  # Likewise, as are the records.
+    pinned: Run | None = None  # Likewise, as are the past runs.
     past_runs: tuple[PastRun, ...] = ()
 
     @property
@@ -61,7 +63,7 @@ class Project:
         window would say about it, and what the window would ask about is also a warning.
         """
         if self.run is None:
-            raise DataError("The project was saved before its model was trained.")
+            raise DataError(messages.saved_before_training())
         table = to_pandas(table)
         if isinstance(table, pd.DataFrame):
             rows = rows_of(self.run, "", table)
@@ -126,27 +128,23 @@ def open_project(path: str | PathLike[str]) -> Project:
     try:
         stream = path.open("rb")
     except FileNotFoundError:
-        raise DataError(f"There is no file “{path}”.") from None
+        raise DataError(no_such_file(str(path))) from None
     except OSError as error:
-        raise DataError(f"“{path}” cannot be opened: {error.strerror}.") from None
-    foreign, damaged = "is not a forestviz project", "is damaged or incomplete ({}). Open another copy"
+        raise DataError(cannot_be_opened(str(path), error.strerror)) from None
     # A project starts with its document, so even the stump of one can be told from another file.
     with (
         stream,
-        _failing_as(path, damaged if DOCUMENT.encode() in stream.peek(64)[:64] else foreign),
+        _refusing_on_error(path, is_project=DOCUMENT.encode() in stream.peek(64)[:64]),
         zipfile.ZipFile(stream) as archive,
     ):
         _check_size(archive)
         text = archive.read(DOCUMENT)
-        with _failing_as(path, foreign):
+        with _refusing_on_error(path, is_project=False):
             label = msgspec.json.decode(text, type=Label)
             require(label.format == FORMAT, DOCUMENT)
         if label.version > VERSION:
-            raise _Refusal(
-                f"“{path.name}” was saved by a newer forestviz (format {label.version}; "
-                f"this one reads up to {VERSION}). Upgrade to open it."
-            )
-        with _failing_as(path, damaged):
+            raise _Refusal(messages.newer_format(path.name, label.version, VERSION))
+        with _refusing_on_error(path, is_project=True):
             return _unpack(Folder(archive), text)
 
 
@@ -155,24 +153,25 @@ class _Refusal(DataError):
 
 
 @contextmanager
-def _failing_as(path: Path, predicate: str) -> Iterator[None]:
+def _refusing_on_error(path: Path, is_project: bool) -> Iterator[None]:
     try:
         yield
     except _Refusal:
         raise
     except MemoryError as error:
-        raise _Refusal(f"“{path.name}” does not fit in memory. {error}".strip()) from None
+        raise _Refusal(messages.does_not_fit(path.name, str(error))) from None
     except Exception as error:  # The parsers of zip, JSON and npy each fail in many ways.
-        raise _Refusal(f"“{path.name}” {predicate.format(error)}.") from error
+        message = messages.damaged(path.name, str(error)) if is_project else messages.not_a_project(path.name)
+        raise _Refusal(message) from error
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
-    size, room = sum(each.file_size for each in archive.infolist()), psutil.virtual_memory().available
-    if size > min(room, MOST_BYTES):
-        limit = (
-            f"{room / 1e9:,.1f} GB is free" if room < MOST_BYTES else f"the limit is {MOST_BYTES >> 30} GB"
-        )
-        raise MemoryError(f"It holds {size / 1e9:,.1f} GB unpacked, and {limit}.")
+    size = sum(each.file_size for each in archive.infolist())
+    free = psutil.virtual_memory().available
+    if free < min(size, MOST_BYTES):
+        raise MemoryError(messages.over_free_memory(size, free))
+    if size > MOST_BYTES:
+        raise MemoryError(messages.over_size_limit(size, MOST_BYTES))
 
 
 def _unpack(folder: Folder, text: bytes) -> Project:
@@ -213,8 +212,6 @@ def _check_request(source: Source, task: Task, settings: Settings | None) -> Non
     if settings is None:
         return
     if settings.learner not in TRAITS:
-        raise _Refusal(
-            f"The project needs the learner “{settings.learner}”, which this forestviz does not have."
-        )
+        raise _Refusal(messages.unknown_learner(settings.learner))
     require(settings.classify == task.classify, "settings")
     settings.checked()

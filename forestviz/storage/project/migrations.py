@@ -11,13 +11,15 @@ from forestviz.analysis.fit.train_test_split import split_rows
 from forestviz.kernels.subsets import FEW_CATEGORIES
 from forestviz.storage.project.archive import Folder
 from forestviz.storage.project.document import Document
+from forestviz.storage.project.facts import FactEntry, pack_fact
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.text.facts import stored_text
 
 
 def to_format_4(text: bytes) -> bytes:
-    """Format 4 names each model's combiner, and gives some of the document's fields other names."""
+    """Format 4 names each model's combiner, stores notes as facts, and gives some fields other names."""
     document = msgspec.json.decode(text)
     if document["version"] >= 4:
         return text
@@ -28,10 +30,18 @@ def to_format_4(text: bytes) -> bytes:
     for entry in filter(None, (document["run"], document.get("pinned"))):
         _rename(entry, start="base", errors="round_errors", dormant="refused_edits")
         entry |= _combiner_of(entry["settings"], len(entry["classes"]))
+        entry["note"] = _as_fact(entry["note"]) if entry.get("note") else None
+        entry["refused_edits"] = [(edit, _as_fact(reason)) for edit, reason in entry.get("refused_edits", ())]
+    for table in (document["table"], *document.get("earlier_tables", ())):
+        table["notes"] = [_as_fact(note) for note in table.get("notes", ())]
     _rename(view, unfolding="expansion")
     _rename(view.get("expansion"), folds="collapsed_paths")
     _rename(view.get("selection"), supposed="what_if")
     return msgspec.json.encode(document)
+
+
+def _as_fact(sentence: str) -> FactEntry:
+    return pack_fact(stored_text(sentence))
 
 
 def _combiner_of(settings: dict[str, Any], n_classes: int) -> dict[str, str]:
@@ -93,7 +103,7 @@ def to_format_3(text: bytes, document: Document, source: Source, folder: Folder)
 
 
 def _holding_out(task: Task) -> Task:
-    """It is equal for questions that have the same test rows."""
+    """It is equal for tasks that have the same test rows."""
     return replace(task, ignored=frozenset())
 
 

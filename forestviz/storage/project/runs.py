@@ -1,6 +1,6 @@
 """The fitted model in a project, with the rows that it was tested on and its error curves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from forestviz.analysis.fit.curves import Scorer
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import Run
-from forestviz.learn.edits import Dormant
+from forestviz.learn.edits import Edit
 from forestviz.learn.history import History
 from forestviz.learn.settings import Settings
 from forestviz.model.combiners import Combiner, Mean, OneTree, SoftmaxVote, Sum, Vote, WeightedMedian
 from forestviz.model.ensemble import Ensemble
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.curves import pack_curves, unpack_curves
+from forestviz.storage.project.facts import FactEntry, pack_fact, unpack_fact
 from forestviz.storage.project.trees import pack_trees, unpack_trees
 from forestviz.table.roles import Task
 from forestviz.table.schema import Column
@@ -47,8 +48,8 @@ class RunEntry:
     inverse_link: Literal["identity", "logistic", "softmax"] = "identity"
     # Its history, if it has settings.
     settings: Settings | None = None
-    note: str = ""
-    refused_edits: Dormant = ()
+    note: FactEntry | None = None
+    refused_edits: tuple[tuple[Edit, FactEntry], ...] = ()
     round_errors: tuple[float, ...] = ()
     ccp_alpha: float = 0.0
 
@@ -60,8 +61,7 @@ def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
     arrays["is_test"] = [is_test]
     pack_curves(run.curves, arrays)
     pack_trees(model.trees, arrays)
-    remembered = {} if history is None else vars(history)
-    return RunEntry(
+    entry = RunEntry(
         task=dataset.task,
         columns=model.schema.columns,
         classes=model.classes,
@@ -72,7 +72,16 @@ def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
         tree_weights=model.tree_weights,
         combiner={kind: name for name, kind in _COMBINERS.items()}[type(model.combiner)],
         **vars(model.combiner),
-        **{name: value for name, value in remembered.items() if name != "checksum"},
+    )
+    if history is None:
+        return entry
+    return replace(
+        entry,
+        settings=history.settings,
+        note=None if history.note is None else pack_fact(history.note),
+        refused_edits=tuple((edit, pack_fact(reason)) for edit, reason in history.refused_edits),
+        round_errors=history.round_errors,
+        ccp_alpha=history.ccp_alpha,
     )
 
 
@@ -116,4 +125,11 @@ def _history(entry: RunEntry, model: Ensemble, checksum: int) -> History | None:
     )
     require(model.n_rounds <= settings.n_estimators, "trees")
     require(len(entry.round_errors) == (len(model.trees) if traits.reweighs_rows else 0), "round_errors")
-    return History(settings, checksum, entry.note, entry.refused_edits, entry.round_errors, entry.ccp_alpha)
+    return History(
+        settings=settings,
+        checksum=checksum,
+        note=None if entry.note is None else unpack_fact(entry.note),
+        refused_edits=tuple((edit, unpack_fact(reason)) for edit, reason in entry.refused_edits),
+        round_errors=entry.round_errors,
+        ccp_alpha=entry.ccp_alpha,
+    )

@@ -7,6 +7,7 @@ from typing import Any, cast
 import pandas as pd
 
 from forestviz.storage.project.archive import Folder, Pieces
+from forestviz.storage.project.facts import FactEntry, pack_fact, unpack_fact
 from forestviz.table.conventions import Conventions
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import Cell, categories
@@ -15,8 +16,6 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.options import Options
 from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.source import Origin, Source
-from forestviz.text.facts import Fact, stored_text
-from forestviz.text.messages import declare_all_facts
 
 _ENCODED = (Kind.TIME, Kind.MONTH)  # NumPy has no type for these, so they are kept as a model reads them.
 _ARRAY_KINDS = {Kind.NUMBER: "iuf", Kind.DATE: "M", Kind.CATEGORY: "i", Kind.ORDERED: "i"}
@@ -31,18 +30,12 @@ class FileEntry:
 
 
 @dataclass(frozen=True)
-class FactEntry:
-    kind: str
-    details: dict[str, Any]
-
-
-@dataclass(frozen=True)
 class TableEntry:
     name: str
     n_rows: int
     columns: tuple[Column, ...]
     as_read: tuple[Column, ...] = ()
-    notes: tuple[FactEntry | str, ...] = ()  # Formats 1 to 3 have English sentences.
+    notes: tuple[FactEntry, ...] = ()
     file: FileEntry | None = None
     generated: Generated | None = None
     replacements: dict[str, list[tuple[Cell, str | None]]] = field(default_factory=dict)
@@ -72,7 +65,7 @@ def pack_table(source: Source, arrays: Pieces) -> TableEntry:
         len(source.frame),
         columns,
         as_read,
-        tuple(FactEntry(note.kind, dict(note.details)) for note in source.notes),
+        tuple(map(pack_fact, source.notes)),
         file,
         source.generated,
         replacements,
@@ -98,7 +91,7 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         Options(**entry.file.overrides)  # Raises if they are not the reader's.
         origin = Origin(Path(entry.file.path), cast(Overrides, entry.file.overrides), entry.file.stamp)
     frame = pd.DataFrame(unpack("table", entry.columns), copy=len(entry.columns) > 50)
-    notes = tuple(map(_unpack_note, entry.notes))
+    notes = tuple(map(unpack_fact, entry.notes))
     source = Source.of(entry.name, frame, notes, origin, keep_order=True)
     as_read = unpack("as_read", entry.as_read)
     return replace(
@@ -108,10 +101,3 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         as_read={name: as_read[name] for name in source.traits if name in as_read},
         replacements={name: dict(pairs) for name, pairs in entry.replacements.items()},
     )
-
-
-def _unpack_note(entry: FactEntry | str) -> Fact:
-    if isinstance(entry, str):
-        return stored_text(entry)
-    declare_all_facts()
-    return Fact.restored(entry.kind, entry.details)

@@ -1,15 +1,24 @@
 """How one model differs from another."""
 
+from typing import NamedTuple
+
 from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.fit.curves import ROLES
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.structs import Array
-from forestviz.text.descriptions.metrics import first_upper, table_text
+from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.descriptions.models import model_title, tree_name
 from forestviz.text.descriptions.settings import setting_text
-from forestviz.text.phrases import list_text, plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_name, role_title
+from forestviz.text.phrases import list_text
+
+
+class _ScoreChange(NamedTuple):
+    role: str
+    arrow: str  # Such as "4.0% → 3.5%".
 
 
 def run_changes(before: Run, after: Run) -> str:
@@ -21,19 +30,34 @@ def run_changes(before: Run, after: Run) -> str:
 def recipe_changes(before: Recipe, after: Recipe) -> str:
     """Such as "Maximum depth 3 → 5"."""
     old, new = before.settings, after.settings
-    changes = [f"{old.traits.title} → {new.traits.title}"] * (old.traits is not new.traits) or [
-        f"{each.label} {setting_text(old, name)} → {setting_text(new, name)}"
-        for name, each in new.offered().items()
-        if setting_text(old, name) != setting_text(new, name)
-    ]
-    changes += [f"edits {len(old.edits)} → {len(new.edits)}"] * (old.edits != new.edits)
-    changes += ["other rows or columns"] * (before[:2] != after[:2])
-    return first_upper(list_text(changes, 2)) if changes else ""
+    if old.traits is not new.traits:
+        changes = [f"{old.traits.title} → {new.traits.title}"]
+    else:
+        changes = [
+            _setting_change(each.label, setting_text(old, name), setting_text(new, name))
+            for name, each in new.offered().items()
+            if setting_text(old, name) != setting_text(new, name)
+        ]
+    if old.edits != new.edits:
+        changes.append(tr("Edits {before} → {after}", before=len(old.edits), after=len(new.edits)))
+    if (before.source, before.task) != (after.source, after.task):
+        changes.append(tr("Other rows or columns"))
+    return list_text(changes, 2)
+
+
+def _setting_change(label: str, before: str, after: str) -> str:
+    return tr("{setting} {before} → {after}", setting=label, before=before, after=after)
 
 
 def change_text(change: Change, score: Score) -> str:
     """Before and after, on the rows that the model knows least."""
-    return first_upper(_arrows(change.before.curves.score, change.after.curves.score, score))
+    changes = _score_changes(change.before.curves.score, change.after.curves.score, score)
+    if not changes:
+        return ""
+    role, arrow = changes[0]
+    # Translators: such as "Test error 4.0% → 3.5%".
+    first = tr("{role} {score} {change}", role=role_title(role), score=score.noun, change=arrow)
+    return _with_other_roles(first, changes[1:])
 
 
 def own_change_text(change: Change, score: Score, tree: int) -> str:
@@ -42,23 +66,48 @@ def own_change_text(change: Change, score: Score, tree: int) -> str:
         {role: losses[tree] for role, losses in run.curves.own.items() if tree < len(losses)}
         for run in (change.before, change.after)
     )
-    text = _arrows(old, new, score)
-    return text and f"{tree_name(change.after.model, tree)} alone: {text}"
+    changes = _score_changes(old, new, score)
+    if not changes:
+        return ""
+    role, arrow = changes[0]
+    # Translators: such as "Tree 1 alone: test error 4.0% → 3.5%".
+    first = tr(
+        "{tree} alone: {role} {score} {change}",
+        tree=tree_name(change.after.model, tree),
+        role=role_name(role),
+        score=score.noun,
+        change=arrow,
+    )
+    return _with_other_roles(first, changes[1:])
 
 
-def _arrows(old: dict[str, Array], new: dict[str, Array], score: Score) -> str:
+def _score_changes(old: dict[str, Array], new: dict[str, Array], score: Score) -> list[_ScoreChange]:
     roles = [role for role in reversed(ROLES) if role in old and role in new][:2]
-    parts: list[str] = []
-    for role in roles:
-        name = role if parts else f"{role} {score.noun}"
-        parts.append(f"{name} {table_text(score, old[role])} → {table_text(score, new[role])}")
-    return " · ".join(parts)
+    return [
+        _ScoreChange(role, f"{table_text(score, old[role])} → {table_text(score, new[role])}")
+        for role in roles
+    ]
+
+
+def _with_other_roles(first: str, others: list[_ScoreChange]) -> str:
+    # Translators: such as "out of bag 4.0% → 3.5%".
+    texts = [tr("{role} {change}", role=role_name(role), change=arrow) for role, arrow in others]
+    return " · ".join([first, *texts])
 
 
 def flips_text(change: Change) -> tuple[str, str]:
     """For a button, and for its tooltip."""
-    count, classify = len(change.flipped.rows), bool(change.after.model.classes)
-    verb = "changes" if count <= 1 else "change"
-    short = f"{plural(count, 'row') if count else 'No row'} {verb}"
-    better = f"{change.n_better:,} {'to the right class' if classify else 'towards the truth'}"
-    return short, f"Select the {change.flipped.name}: {better}, and {change.n_test:,} among the test rows."
+    count = len(change.flipped.rows)
+    label = trn("{count} row changes", "{count} rows change", count) if count else tr("No row changes")
+    counts = {"n_better": f"{change.n_better:,}", "n_test": f"{change.n_test:,}"}
+    if change.after.model.classes:
+        return label, tr(
+            "Select the predictions that changed: {n_better} to the right class, "
+            "and {n_test} among the test rows.",
+            **counts,
+        )
+    return label, tr(
+        "Select the predictions that moved by over a tenth of the target's standard deviation: "
+        "{n_better} towards the truth, and {n_test} among the test rows.",
+        **counts,
+    )

@@ -10,11 +10,14 @@ from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.domains import Span
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.text.descriptions.settings import label_of
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.settings import bad_typed_value, counts_of_rows, shares
+from forestviz.text.phrases import quoted
 
 Position = tuple[Sequence[Any], int, str]  # A slider's stops, the one nearest to the value, and its text.
 
 _MOST_COUNTS = 40
+_PLURAL_EXAMPLES = (0, 1, 2, 3, 5, 11, 100)  # Between them, they take each form that a language has.
 
 
 def slider_position(name: str, settings: Settings, n_rows: int, n_columns: int) -> Position:
@@ -30,11 +33,17 @@ def slider_position(name: str, settings: Settings, n_rows: int, n_columns: int) 
     amount, is_count = float(value), isinstance(value, Integral)
     text = str(value) if is_count else f"{amount:.4g}"
     if _is_shown_as_share(name) and is_count and _takes_counts(name):
-        text, amount = plural(amount, "row"), amount / n_rows
+        text = _rows_text(amount)
+        amount /= n_rows
     elif _is_shown_as_share(name) or (setting.percent and not is_count):
-        text, amount = f"{amount * 100:.4g}%", amount * (1 if _is_shown_as_share(name) else n_rows)
+        text = f"{amount * 100:.4g}%"
+        amount *= 1 if _is_shown_as_share(name) else n_rows
     numbers = [place for place, stop in enumerate(stops) if isinstance(stop, Real)]
     return stops, min(numbers, key=lambda place: abs(stops[place] - amount), default=0), text
+
+
+def _rows_text(count: float) -> str:
+    return trn("{count} row", "{count} rows", count)
 
 
 def _is_shown_as_share(name: str) -> bool:
@@ -46,20 +55,24 @@ def _takes_counts(name: str) -> bool:
 
 
 def _columns_position(value: Any, n_columns: int) -> Position:
-    """The rules that name a count stand on the slider in place of that count."""
+    """A value such as "sqrt" stands on the slider in place of the count that it gives."""
     counts = range(1, n_columns) if n_columns <= _MOST_COUNTS else []
     spread = (round(n_columns ** (step / _MOST_COUNTS)) for step in range(_MOST_COUNTS))
     stops: dict[int, Any] = {count: count for count in counts or spread}
-    for rule in ("log2", "sqrt", None, value):
-        stops[count_columns_tried(rule, n_columns)] = rule
-    count, ordered = count_columns_tried(value, n_columns), sorted(stops)
-    rules = {"sqrt": f"√{n_columns}", "log2": "log₂", None: "all"}
-    rule = rules.get(value) or ("" if isinstance(value, Integral) else f"{value:.0%}")
-    return (
-        [stops[each] for each in ordered],
-        ordered.index(count),
-        f"{count} ({rule})" if rule else str(count),
-    )
+    for stop in ("log2", "sqrt", None, value):
+        stops[count_columns_tried(stop, n_columns)] = stop
+    count = count_columns_tried(value, n_columns)
+    ordered = sorted(stops)
+    return [stops[each] for each in ordered], ordered.index(count), _columns_text(value, count, n_columns)
+
+
+def _columns_text(value: Any, count: int, n_columns: int) -> str:
+    if value is None:
+        return tr("{count} (all)", count=count)
+    if isinstance(value, Integral):
+        return str(count)
+    formula = {"sqrt": f"√{n_columns}", "log2": "log₂"}.get(value) or f"{value:.0%}"
+    return f"{count} ({formula})"
 
 
 def parse_value(name: str, settings: Settings, text: str) -> Any:
@@ -74,16 +87,16 @@ def parse_value(name: str, settings: Settings, text: str) -> Any:
         replace(settings, **{name: value}).checked()
     except (ValueError, OverflowError) as error:
         spans = [_span_text(name, span) for span in setting.numbers if isinstance(span, Span)]
-        allowed = " or ".join([*spans, *(f"“{word}”" for word in words.values())])
-        raise SettingError(f"{label_of(name, settings)} must be {allowed}, not “{text}”.") from error
+        allowed = [*spans, *map(quoted, words.values())]
+        raise SettingError(bad_typed_value(label_of(name, settings), allowed, text)) from error
     return value
 
 
 def _parse_number(name: str, text: str) -> Any:
     if text.endswith("%"):
         return float(text[:-1]) / 100
-    digits = text.removesuffix("s").removesuffix("row").strip()
-    if _is_shown_as_share(name) and digits == text:  # Typed over a percentage, 50 is one too.
+    digits = _without_rows(text)
+    if _is_shown_as_share(name) and digits == text.casefold():  # Typed over a percentage, 50 is one too.
         return float(text) / 100 if float(text) >= 1 else float(text)
     if not _takes_counts(name):
         return float(text)
@@ -92,10 +105,18 @@ def _parse_number(name: str, text: str) -> Any:
     return int(number) if number == int(number) else number
 
 
+def _without_rows(text: str) -> str:
+    """The number in a text such as "20 rows", as the current language writes that."""
+    remainders = []
+    for count in _PLURAL_EXAMPLES:
+        before, _, after = _rows_text(count).casefold().partition(str(count))
+        remainders.append(text.casefold().removeprefix(before.strip()).removesuffix(after.strip()).strip())
+    return min(remainders, key=len)
+
+
 def _span_text(name: str, span: Span) -> str:
-    if span.whole:
-        return f"{span} followed by “rows”" if _is_shown_as_share(name) else str(span)
-    if not DECLARED[name].percent:
-        return str(span)
-    low, high = "above" if span.open_low else "from", "and below" if span.open_high else "up to"
-    return f"a share {low} 0% {high} {span.high:.0%}"
+    if span.whole and _is_shown_as_share(name):
+        return counts_of_rows(span.low, span.high)
+    if not span.whole and DECLARED[name].percent:
+        return shares(span.low, span.high, span.open_low, span.open_high)
+    return str(span)

@@ -1,11 +1,11 @@
 """Settings in words."""
 
 from forestviz.learn.settings import DECLARED, Settings
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 
 
 def label_of(name: str, settings: Settings) -> str:
-    return "Rounds" if name == "n_estimators" and settings.is_boosted else DECLARED[name].label
+    return tr("Rounds") if name == "n_estimators" and settings.is_boosted else DECLARED[name].label
 
 
 def setting_text(settings: Settings, name: str) -> str:
@@ -17,16 +17,19 @@ def setting_text(settings: Settings, name: str) -> str:
 
 def settings_text(settings: Settings) -> str:
     """The learner, and whatever differs from its defaults."""
-    return ": ".join(filter(None, [settings.traits.title, setting_changes_text(settings)]))
+    learner = settings.traits.title
+    changes = setting_changes_text(settings)
+    return tr("{learner}: {changes}", learner=learner, changes=changes) if changes else learner
 
 
 def setting_changes_text(settings: Settings) -> str:
     """What differs from the learner's defaults. Empty if nothing does."""
     usual = settings.reset()
     changes = [
-        f"{each.label.lower()} {setting_text(settings, name)}"
+        tr("{setting} {value}", setting=each.label, value=setting_text(settings, name))
         for name, each in settings.offered().items()
         if setting_text(settings, name) != setting_text(usual, name)
     ]
-    changes += [plural(len(settings.edits), "edit")] * bool(settings.edits)
-    return ", ".join(changes)
+    if settings.edits:
+        changes.append(trn("{count} edit", "{count} edits", len(settings.edits)))
+    return tr(", ").join(changes)

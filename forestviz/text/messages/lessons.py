@@ -1,0 +1,49 @@
+"""What is wrong with a lesson's file. `name` is the name of that file."""
+
+from collections.abc import Iterable
+
+from forestviz.text.language import tr
+
+
+def unreadable(name: str, reason: str) -> str:
+    return tr("“{name}” is not a valid lesson: {reason}.", name=name, reason=reason)
+
+
+def too_large(name: str) -> str:
+    return tr("“{name}” is not a valid lesson: it is larger than 1 MB.", name=name)
+
+
+def no_first_table(name: str) -> str:
+    return tr("“{name}” is not a valid lesson: its first step names no table.", name=name)
+
+
+def no_such_figure(name: str, figure: str) -> str:
+    return tr(
+        "“{name}” is not a valid lesson: there is no figure {figure}.", name=name, figure=f"{{{figure}}}"
+    )
+
+
+def no_such_control(name: str, control: str) -> str:
+    return tr("“{name}” is not a valid lesson: there is no control “{control}”.", name=name, control=control)
+
+
+def step_failed(name: str, number: int, reason: str) -> str:
+    return tr("Step {number} of “{name}”: {reason}", number=number, name=name, reason=reason)
+
+
+def no_such_column(table: str, column: str) -> str:
+    return tr("{table} has no column “{column}”.", table=table, column=column)
+
+
+def no_such_learner(given: object, learners: Iterable[str]) -> str:
+    return tr(
+        "learner must be one of {learners}, not {given}.", learners=", ".join(learners), given=repr(given)
+    )
+
+
+def no_such_setting(learner: str, setting: str) -> str:
+    return tr("{learner} has no setting “{setting}” for this target.", learner=learner, setting=setting)
+
+
+def same_axes() -> str:
+    return tr("The two axes are the same column.")

@@ -1,0 +1,70 @@
+"""Why a project cannot be opened or used, and why a file or a script cannot be written."""
+
+from forestviz.text.language import tr
+
+
+def not_a_project(name: str) -> str:
+    return tr("“{name}” is not a forestviz project.", name=name)
+
+
+def damaged(name: str, part: str) -> str:
+    return tr("“{name}” is damaged or incomplete ({part}). Open another copy.", name=name, part=part)
+
+
+def newer_format(name: str, version: int, newest: int) -> str:
+    return tr(
+        "“{name}” was saved by a newer forestviz (format {version}; "
+        "this one reads up to {newest}). Upgrade to open it.",
+        name=name,
+        version=version,
+        newest=newest,
+    )
+
+
+def does_not_fit(name: str, reason: str) -> str:
+    """`reason` is a sentence, or empty."""
+    sentence = tr("“{name}” does not fit in memory.", name=name)
+    return f"{sentence} {reason}".strip()
+
+
+def over_free_memory(n_bytes: int, free_bytes: int) -> str:
+    return tr(
+        "It holds {size} GB unpacked, and {free} GB is free.",
+        size=f"{n_bytes / 1e9:,.1f}",
+        free=f"{free_bytes / 1e9:,.1f}",
+    )
+
+
+def over_size_limit(n_bytes: int, most_bytes: int) -> str:
+    return tr(
+        "It holds {size} GB unpacked, and the limit is {most} GB.",
+        size=f"{n_bytes / 1e9:,.1f}",
+        most=most_bytes >> 30,
+    )
+
+
+def unknown_learner(learner: str) -> str:
+    return tr(
+        "The project needs the learner “{learner}”, which this forestviz does not have.", learner=learner
+    )
+
+
+def saved_before_training() -> str:
+    return tr("The project was saved before its model was trained.")
+
+
+def cannot_be_written(path: str, reason: str, has_earlier_file: bool) -> str:
+    sentence = tr("“{path}” cannot be written: {reason}.", path=path, reason=reason)
+    return " ".join([sentence, tr("The earlier file is untouched.")]) if has_earlier_file else sentence
+
+
+def read_only() -> str:
+    """A reason for `cannot_be_written`. Like those of the system, it has no full stop."""
+    return tr("It is read-only")
+
+
+def table_too_large_for_script() -> str:
+    return tr(
+        "This table is not in a file as it stands, and is too large to write into a script. "
+        "Save the project first, and the script will read the table from there."
+    )
