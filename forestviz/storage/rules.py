@@ -9,10 +9,11 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import SUBSET
-from forestviz.model.describe import branch_texts, prediction_text, tree_text, wrong_weight
+from forestviz.model.conditions import default_branch, node_conditions
+from forestviz.model.describe import prediction_text, tree_text, wrong_weight
 from forestviz.storage.atomic import replacing
-from forestviz.text.figures import count_text
-from forestviz.text.phrases import plural
+from forestviz.text.messages.branches import Condition, branch_label, default_branch_label, with_column
+from forestviz.text.messages.tree_rows import node_size
 from forestviz.workers import Cancel
 
 DOT_SUFFIXES = (".dot", ".gv")
@@ -27,24 +28,26 @@ class TreeRules:
         learned = run.dataset.table_rows[np.flatnonzero(self._routed.sample.weights)]
         self._n_rows = self._routed.count(RowSet(learned, ""))
 
-    def branches(self, node: int) -> list[str]:
+    def branches(self, node: int) -> list[tuple[Condition, str]]:
+        """Each branch's condition, with its label."""
         self._cancel.check()
-        here = self._routed.dataset.values[self._routed.rows_at(node)[0], self.tree.feature(node)]
-        texts = branch_texts(self.tree, node, here=here)
-        if self.tree.kind(node) == SUBSET and texts[side := self.tree.missing(node) & 1] != "any other":
-            texts[side] += " (or any other)"
-        return texts
+        split = self.tree.split(node)
+        here = self._routed.dataset.values[self._routed.rows_at(node)[0], split.feature]
+        default = default_branch(split) if split.kind == SUBSET else None
+        return [
+            (condition, default_branch_label(condition) if branch == default else branch_label(condition))
+            for branch, condition in enumerate(node_conditions(self.tree, node, here=here))
+        ]
 
     def size(self, node: int) -> str:
-        weight, unit = self.tree.weight(node), self._routed.unit
-        weights = {"row": [], "draw": [plural(weight, "draw")]}.get(unit, [f"weight {count_text(weight)}"])
-        parts = [plural(self._n_rows[node], "row"), *weights]
-        if wrong := wrong_weight(self.tree, node):
-            parts[-1] += f", of which {count_text(wrong)} wrong"
-        return ", ".join(parts)
+        weight, wrong = self.tree.weight(node), wrong_weight(self.tree, node)
+        return node_size(self._n_rows[node], self._routed.weight_unit, weight, wrong)
 
     def text(self) -> str:
-        return tree_text(self.tree, branches_of=self.branches, size_of=self.size)
+        return tree_text(self.tree, conditions_of=self._condition_texts, size_of=self.size)
+
+    def _condition_texts(self, node: int) -> list[str]:
+        return [with_column(condition, label) for condition, label in self.branches(node)]
 
 
 def write_trees(path: Path, run: Run, names: Mapping[int, str], cancel: Cancel) -> None:
@@ -69,8 +72,8 @@ def dot_lines(name: str, rules: TreeRules) -> Iterator[str]:
             yield f"  {node} [label={_quoted(prediction_text(tree, node), size)}, fillcolor=gray92]"
             continue
         yield f"  {node} [label={_quoted(tree.schema[tree.feature(node)].name, size)}]"
-        for child, text in zip(tree.children(node), rules.branches(node), strict=True):
-            yield f"  {node} -> {child} [label={_quoted(text)}]"
+        for child, (_, label) in zip(tree.children(node), rules.branches(node), strict=True):
+            yield f"  {node} -> {child} [label={_quoted(label)}]"
     yield "}"
 
 

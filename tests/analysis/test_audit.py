@@ -13,6 +13,9 @@ from numpy.testing import assert_allclose
 import forestviz as fv
 from forestviz.analysis.audit import TreeReplay, audit_node, gain_curve, try_split
 from forestviz.learn.fit import fit
+from forestviz.text.descriptions.candidates import candidate_text, extra_score_digits
+from forestviz.text.descriptions.numbers import gain_text
+from forestviz.text.messages.arithmetic import Drop, Smoothing, written_out
 from forestviz.workers import Cancel, Cancelled
 from tests.analysis.replays import audit_at, replay_of
 from tests.learn.oracle import Oracle
@@ -83,13 +86,13 @@ def test_trials_and_curves_agree_with_the_audit_and_their_arithmetic_adds_up(mak
         for each in audit.candidates:
             curve = gain_curve(audit.rows, each.feature)
             if each.split is None:
-                assert "does not vary" in try_split(audit.rows, each.feature).flaw
+                assert "does not vary" in str(try_split(audit.rows, each.feature).flaw)
                 continue
             trial = try_split(audit.rows, each.feature, each.split.cut, each.split.categories)
-            assert (trial.split, trial.text, trial.flaw, curve.best) == (
+            assert (trial.split, audit.rows.first_condition(trial.split), trial.flaw, curve.best) == (
                 each.split,
-                each.text,
-                "",
+                each.condition,
+                None,
                 each.split,
             )
             assert (trial.gain, trial.gain_ratio) == pytest.approx((each.gain, each.gain_ratio), nan_ok=True)
@@ -260,7 +263,7 @@ def test_binned_cuts_are_printed_so_that_every_row_goes_as_in_the_model():
         audit = audit_at(replay, node)
         assert audit.used.split == replay.tree.split(node)
         for each in filter(lambda each: each.split, audit.candidates):
-            name, printed = each.text.split(" ≤ ")
+            name, printed = candidate_text(each).split(" ≤ ")
             assert ((X[name] <= float(printed)) == (X[name] <= each.split.cut)).all()
             assert gain_curve(audit.rows, each.feature).gains.max() == pytest.approx(each.gain)
 
@@ -271,7 +274,7 @@ def test_a_long_curve_is_thinned_but_keeps_the_best_cut():
     assert 1000 <= len(curve.cuts) <= 1001
     assert curve.cuts[curve.gains.argmax()] == curve.best.cut
     beyond = try_split(rows, 0, 99.0)
-    assert (beyond.gain, beyond.flaw) == (0, "The split would leave a side without rows.")
+    assert (beyond.gain, str(beyond.flaw)) == (0, "The split would leave a side without rows.")
 
 
 @pytest.mark.parametrize(("scale", "offset", "weight"), [(1e100, 0, 1), (1e-100, 0, 1e200), (1, 1e9, 1e-200)])
@@ -334,3 +337,26 @@ def test_one_class_a_blank_column_and_a_cut_beyond_every_row_are_taken_calmly(al
     assert try_split(audit.rows, 1, 0.0).split is None
     beyond = try_split(audit.rows, 0, 9.0)
     assert (beyond.gain, math.isnan(beyond.gain_ratio), bool(beyond.flaw)) == (0, True, True)
+
+
+@pytest.mark.parametrize(("penalty", "last_line"), [(0.0001, None), (0.002, "0.306 − 0.002 = 0.304")])
+def test_a_penalty_is_written_out_only_if_it_changes_a_printed_digit(penalty, last_line):
+    drop = Drop("gini", 0.5, (10, 10), (0.194, 0.194), False, 0.306)
+    first, *rest = written_out([drop, Smoothing(3, 40, penalty, 0.306 - penalty)])
+    assert first.arithmetic.endswith("= 0.306")
+    assert [line.arithmetic for line in rest] == ([last_line] if last_line else [])
+
+
+def test_a_column_that_gains_more_is_printed_with_a_larger_gain():
+    y = np.arange(20_000) % 2
+    X = pd.DataFrame({"a": y, "b": y})
+    X.loc[:2000, "a"] ^= 1
+    X.loc[:2001, "b"] ^= 1
+    forest = fv.RandomForestClassifier(8, max_features=1, max_depth=1, bootstrap=False, random_state=0)
+    frames = [fv.audit(forest.fit(X, y), X, y, tree=index) for index in range(8)]
+    index = next(at for at, frame in enumerate(frames) if "a gains more" in frame.attrs["sentence"])
+    training = forest.training_rows(X, y, None)
+    audit = audit_node(TreeReplay(training, forest.model_, forest.history_, index, Cancel()), 0, Cancel())
+    assert gain_text(audit.rival.gain) == gain_text(audit.used.gain)
+    extra = extra_score_digits(audit)
+    assert float(gain_text(audit.rival.gain, extra)) > float(gain_text(audit.used.gain, extra))

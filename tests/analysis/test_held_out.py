@@ -98,7 +98,7 @@ def test_the_held_out_gain_is_the_fall_in_squared_error_on_rows_not_learned_from
     replay = replay_of(model.set_params(random_state=0), X, y, weights)
     audit, sample, tree = audit_at(replay, 0), replay.sample, replay.grown
     held = sample.draws == 0 if name == "out of bag" else replay.training.validation_mask(replay.settings)
-    assert (audit.rows.held_name, audit.rows.held_rows.tolist()) == (name, np.flatnonzero(held).tolist())
+    assert (audit.rows.held_role, audit.rows.held_rows.tolist()) == (name, np.flatnonzero(held).tolist())
 
     targets, leaves = (
         np.eye(3)[y] if n_classes else sample.targets[:, None],
@@ -116,7 +116,7 @@ def test_rows_that_a_boosting_round_skipped_are_not_held_out(model):
     replay = replay_of(model, *mixed_rows(0, 200, 0))
     rows = replay.rows(0)
     assert len(rows.rows) < 200
-    assert (rows.held_name, len(rows.held_rows)) == ("cross-validated", 0)
+    assert (rows.held_role, len(rows.held_rows)) == (None, 0)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_strong_split_keeps_its_gain_and_its_place(algorithm):
     )
     tallies = list(resample(replay, audit.rows, Cancel()))
     assert [each.n_done for each in tallies] == list(range(10, 101, 10))
-    assert (tallies[-1].wins.tolist(), tallies[-1].note) == ([0, 0.5, 0.5, 0], "")
+    assert (tallies[-1].wins.tolist(), tallies[-1].limits) == ([0, 0.5, 0.5, 0], ())
     cuts = tallies[-1].cuts[1]
     assert (len(cuts), 0.02 < cuts.std() < 0.2, cuts.mean()) == (100, True, pytest.approx(0.5, abs=0.15))
     assert_array_equal(next(resample(replay, replay.rows(0), Cancel())).cuts[1], cuts[:10])
@@ -163,8 +163,8 @@ def test_resampling_a_huge_node_uses_a_sample_and_says_so():
     replay = replay_of(fv.DecisionTreeRegressor(max_depth=1), X, X[:, 57])
     tally = next(resample(replay, replay.rows(0), Cancel()))
     assert (np.isnan(tally.wins).sum(), tally.wins[57]) == (10, 1)
-    assert "50 best of the 60 columns" in tally.note
-    assert "8,000 of the 9,000 rows" in tally.note
+    assert "50 best of the 60 columns" in str(tally.limits[0])
+    assert "8,000 of the 9,000 rows" in str(tally.limits[1])
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,6 +8,8 @@ from sklearn.base import is_classifier
 import forestviz as fv
 from forestviz.analysis.tree.layout import lay_out, readable_levels
 from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.text.descriptions.nodes import full_condition
+from forestviz.text.messages.branches import branch_label
 from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table, run_on
 
@@ -35,8 +37,7 @@ def route_by_labels(routed):
         name = routed.column_name(node)
         cells, seen = frame[name].tolist(), set(frame[name][: routed.dataset.n_training])
         labels = [
-            routed.condition(child, in_full=True).removeprefix(name).removeprefix(" is").strip()
-            for child in children
+            full_condition(routed, child).removeprefix(name).removeprefix(" is").strip() for child in children
         ]
         taken = np.array([[takes(label, cell, seen) for cell in cells] for label in labels]) * shares[node]
         assert ((taken > 0).sum(axis=0) <= 1).all()
@@ -92,7 +93,8 @@ def test_a_printed_cut_has_the_digits_that_it_takes():
 def test_a_cut_on_dates_is_printed_as_a_date():
     table = pd.DataFrame({"day": pd.date_range("2024-03-01", periods=8), "y": list("aaabbbbb")})
     run = run_on(table, fv.DecisionTreeClassifier())
-    assert RoutedTree(run, 0, False, Cancel()).summary(0).branches == [
+    conditions = RoutedTree(run, 0, False, Cancel()).summary(0).conditions
+    assert list(map(branch_label, conditions)) == [
         "≤ 2024-03-03",
         "> 2024-03-03",
     ]
@@ -105,9 +107,9 @@ def test_long_lists_of_categories_are_shortened():
         fv.DecisionTreeClassifier(),
         held_out=0,
     )
-    wordings = RoutedTree(run, 0, False, Cancel()).summary(0).wordings
-    assert sorted(texts[0].split()[-1] for texts in wordings) == ["+17", "+37"]
-    assert sorted(texts[-1] for texts in wordings) == ["20 values", "40 values"]
+    conditions = RoutedTree(run, 0, False, Cancel()).summary(0).conditions
+    assert sorted(branch_label(each, 3).split()[-1] for each in conditions) == ["+17", "+37"]
+    assert sorted(branch_label(each, 0) for each in conditions) == ["20 values", "40 values"]
 
 
 @pytest.mark.parametrize("name", ["tree-cart", "tree-id3", "forest-number"])

@@ -5,6 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
+from forestviz.gui.look import theme
+from forestviz.gui.panels.inspector.split.candidates import Figure
+from forestviz.gui.widgets.text import text_width
 from forestviz.resources import DATA
 from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
@@ -42,9 +45,9 @@ def gini(labels):
 def test_the_inspector_shows_the_textbook_gains_and_their_arithmetic(open_window):
     app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
     table = debugger(app).candidates
-    shown = [(table.figures(at)["Gain"], table.figures(at)["Ratio"]) for at in table.places]
+    shown = [(table.figures(at)[Figure.GAIN], table.figures(at)[Figure.RATIO]) for at in table.places]
     assert shown == [("0.247", "0.156"), ("0.152", "0.152"), ("0.048", "0.049"), ("0.029", "0.019")]
-    assert sum(int(table.figures(at)["Wins"][:-1]) for at in table.places) == pytest.approx(100, abs=3)
+    assert sum(int(table.figures(at)[Figure.WINS][:-1]) for at in table.places) == pytest.approx(100, abs=3)
     click_candidate(app, "humidity")
     assert debugger(app).split_editor.working[1].text().endswith("= 0.152")
     app.click(app.canvas, app.card((0,)).center())
@@ -185,3 +188,15 @@ def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     assert "needs a number" in app.state.status.error
     app.click(page.footer.reset)
     assert app.canvas.traced == before
+
+
+def test_tiny_figures_in_the_list_of_candidates_stay_apart(open_window):
+    y = np.arange(4000) % 2
+    noise = np.arange(4000) // 2 % 2
+    noise[:12:2] = 1
+    frame = pd.DataFrame({"signal": y, "noise": noise, "y": y}).map(["no", "yes"].__getitem__)
+    table = debugger(open_window(frame, model=fv.DecisionTreeClassifier(algorithm="id3"))).candidates
+    figures = table.figures(1)
+    assert "e-" in figures[Figure.GAIN] and "e-" in figures[Figure.RATIO]
+    for figure, text in figures.items():
+        assert text_width(text, theme.font(11)) + 5 <= table.widths[figure]

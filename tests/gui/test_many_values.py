@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 import forestviz as fv
 from forestviz.analysis.bands import OTHER
 from forestviz.gui.views.surface.hover import describe
+from forestviz.text.messages.branches import condition_text
 from tests.tables import many_shops
 
 
@@ -55,4 +56,7 @@ def test_a_split_with_a_branch_for_each_of_2000_values_shows_the_heaviest_and_th
     app.window.controller.selection.select_row(row)
     layout = app.settle().canvas.projection.layout
     (added,) = set(layout.nodes.tolist()) & app.canvas.traced - {0}
-    assert len(layout.nodes) == 12 and layout.routed.condition(added) == f"shop is shop {row // 3:05}"
+    assert (
+        len(layout.nodes) == 12
+        and condition_text(layout.routed.condition(added)) == f"shop is shop {row // 3:05}"
+    )

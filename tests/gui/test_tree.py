@@ -7,6 +7,7 @@ from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.views.tree.cards import card_texts
 from forestviz.gui.views.tree.projection import CARD
 from forestviz.resources import DATA
+from forestviz.text.messages.branches import branch_label
 
 
 def big_tree(open_window):
@@ -93,7 +94,7 @@ def test_find_visits_each_split_on_a_column(open_window):
 def test_id3_draws_the_textbook_tree_with_a_branch_per_value(open_window):
     app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
     routed = app.state.shown.routed
-    assert routed.summary(0).branches == ["overcast", "rainy", "sunny"]
+    assert list(map(branch_label, routed.summary(0).conditions)) == ["overcast", "rainy", "sunny"]
     assert [card_texts(routed, node) for node in app.canvas.projection.layout.nodes[:4]] == [
         ("outlook", "14"), ("yes", "4 of 4"), ("windy", "5"), ("humidity", "5"),
     ]  # fmt: skip

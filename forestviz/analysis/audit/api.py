@@ -9,6 +9,8 @@ import pandas as pd
 from forestviz.analysis.audit.candidates import audit_node
 from forestviz.analysis.audit.replay import TreeReplay
 from forestviz.errors import SettingError
+from forestviz.text.messages.audit import gain_name, not_a_node, tree_out_of_range
+from forestviz.text.messages.branches import split_text
 from forestviz.workers import Cancel
 
 
@@ -22,11 +24,11 @@ def audit(
     """
     trees = model.trees_
     if not isinstance(tree, Integral) or not 0 <= tree < len(trees):
-        raise SettingError(f"tree must be a whole number from 0 to {len(trees) - 1:,}, not {tree!r}.")
+        raise SettingError(tree_out_of_range(len(trees) - 1, tree))
     if isinstance(node, tuple | list) and all(isinstance(branch, Integral) for branch in node):
         node = trees[tree].lineage(node)[-1]
     if not isinstance(node, Integral):
-        raise SettingError(f"node must be a node's id or a tuple of branch numbers, not {node!r}.")
+        raise SettingError(not_a_node(node))
 
     training, cancel = model.training_rows(X, y, sample_weight), Cancel()
     found = audit_node(
@@ -34,14 +36,14 @@ def audit(
     )
     rows = [
         (
-            training.schema[each.feature].name,
-            each.split and each.text,
+            each.column,
+            each.split and split_text(each.column, each.condition),
             each.gain,
             each.gain_ratio,
-            str(each.verdict),
+            each.verdict.value,
         )
         for each in found.candidates
     ]
     frame = pd.DataFrame(rows, columns=["feature", "split", "gain", "gain_ratio", "verdict"])
-    frame.attrs = {"sentence": found.sentence, "score": found.score_name}
+    frame.attrs = {"sentence": found.sentence, "score": gain_name(found.rows.replay.impurity)}
     return frame

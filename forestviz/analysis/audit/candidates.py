@@ -1,38 +1,19 @@
 """Why this split? Every column's best split at one node, ranked and judged."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from forestviz.analysis.audit.node_audit import USED, Audit
+from forestviz.analysis.audit.reasons import reasons_for
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
-from forestviz.analysis.audit.sentence import explain
 from forestviz.analysis.audit.trial import weigh_split
 from forestviz.analysis.audit.verdicts import Candidate, Verdict, verdicts_of
 from forestviz.kernels.structs import C45
 from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.workers import Cancel
 
-
-@dataclass(frozen=True, eq=False)
-class Audit:
-    rows: NodeRows
-    sentence: str
-    score_name: str
-    by_ratio: bool  # Whether the gain ratio decides, as in C4.5.
-    candidates: tuple[Candidate, ...]  # The best first.
-    is_forced: bool
-    is_raised: bool
-    is_pruned: bool  # Whether pruning removed the node's split, or the node itself.
-    is_outdated: bool  # Whether today's builder would treat the node otherwise than the one that grew it.
-
-    @property
-    def used(self) -> Candidate | None:
-        """The split that the node has, or had before pruning."""
-        return next((each for each in self.candidates if each.verdict in _USED), None)
-
-
-_USED = (Verdict.CHOSEN, Verdict.FORCED, Verdict.SAVED)
 _ROUNDING = 1e-6
 
 
@@ -58,20 +39,21 @@ def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
     ):
         cancel.check()
         split = candidate_splits.split(feature)
-        text = replay.training.schema[feature].name if split is None else rows.text(split)
+        name = replay.training.schema[feature].name
+        condition = None if split is None else rows.first_condition(split)
         scores = (float(each[feature]) for each in (gains, ratios, penalties))
-        candidates.append(Candidate(feature, split, text, verdict, *scores))
+        candidates.append(Candidate(feature, name, split, condition, verdict, *scores))
     if (is_forced or is_outdated) and not replay.grown.is_leaf(origin) and len(rows.rows):
         trial = weigh_split(rows, split := replay.grown.split(origin))
         verdict = Verdict.FORCED if is_forced else Verdict.SAVED
         scores_given = trial.gain, trial.gain_ratio, trial.penalty
-        candidates[split.feature] = Candidate(split.feature, split, trial.text, verdict, *scores_given)
+        candidates[split.feature] = Candidate(
+            split.feature, split.column.name, split, rows.first_condition(split), verdict, *scores_given
+        )
 
     ranked = _ranked(candidates, by_ratio)
-    audit = Audit(
-        rows, "", replay.score_name, by_ratio, ranked, is_forced, origin != node, is_pruned, is_outdated
-    )
-    return replace(audit, sentence=explain(audit, candidate_splits))
+    audit = Audit(rows, by_ratio, ranked, is_forced, origin != node, is_pruned, is_outdated)
+    return replace(audit, reasons=reasons_for(audit, candidate_splits))
 
 
 def _grows_again(rows: NodeRows, candidate_splits: CandidateSplits, origin: int) -> bool:
@@ -95,5 +77,5 @@ def _ranked(candidates: list[Candidate], by_ratio: bool) -> tuple[Candidate, ...
     """Rounding must not reorder equal scores: of those, the one used comes first."""
     scores = np.array([each.score(by_ratio) for each in candidates])
     scores = np.round(scores / (np.nanmax(np.abs(scores), initial=0) or 1), 9)
-    is_behind = [each.verdict not in (*_USED, Verdict.BEST) for each in candidates]
+    is_behind = [each.verdict not in (*USED, Verdict.BEST) for each in candidates]
     return tuple(candidates[place] for place in np.lexsort((is_behind, -scores)))

@@ -9,13 +9,14 @@ from forestviz.kernels.structs import C45, CART, Array
 from forestviz.learn.split_context import join_missing
 from forestviz.learn.split_scores import COUNT
 from forestviz.model.split import Split
+from forestviz.text.messages.columns import missing_value
 
 _MOST_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class CategoryGains:
-    """The categories present in the column's order, and then "missing" if any value is."""
+    """The categories present in the column's order, and then the missing values if there are any."""
 
     names: tuple[str, ...]
     codes: Array  # Encoded values: NaN for missing.
@@ -85,7 +86,7 @@ def _sides(stretches: Array) -> Array:
 
 
 def _categories(rows: NodeRows, feature: int, values: Array) -> CategoryGains:
-    names = (*rows.context.training.schema[feature].categories, "missing")
+    names = (*rows.context.training.schema[feature].categories, missing_value())
     tallies = rows.context.tally(np.nan_to_num(values, nan=len(names) - 1).astype(np.intp), len(names))
     present = np.flatnonzero(tallies[:, COUNT])
     codes = np.where(present < len(names) - 1, present, np.nan)

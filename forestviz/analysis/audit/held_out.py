@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from forestviz.analysis.audit.candidates import Audit
+from forestviz.analysis.audit.node_audit import Audit
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import TIE, Array

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from forestviz.analysis.audit.candidates import Audit, audit_node
+from forestviz.analysis.audit.candidates import audit_node
 from forestviz.analysis.audit.curve import GainCurve, gain_curve
 from forestviz.analysis.audit.held_out import held_out_gains, real_share
+from forestviz.analysis.audit.node_audit import Audit
 from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.analysis.audit.resampling import Resamples, resample
 from forestviz.analysis.histogram import Histogram, histogram

@@ -7,8 +7,9 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from forestviz.analysis.audit.folds import Folds
+from forestviz.analysis.fit.curves import OUT_OF_BAG, VALIDATION
 from forestviz.errors import SettingError
-from forestviz.kernels.structs import CART, CUT, EACH, Array
+from forestviz.kernels.structs import CART, EACH, Array
 from forestviz.learn.builder import Builder, Plan
 from forestviz.learn.edits import Edit
 from forestviz.learn.history import History
@@ -17,12 +18,12 @@ from forestviz.learn.sampling import Sample
 from forestviz.learn.split_context import SplitContext
 from forestviz.learn.split_scores import SUMS, WEIGHT, means
 from forestviz.learn.training import Training
-from forestviz.model.describe import condition_text, split_texts
+from forestviz.model.conditions import split_conditions
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.split import Split
+from forestviz.text.messages.audit import edit_of_pruned_node, no_such_node
+from forestviz.text.messages.branches import Condition
 from forestviz.workers import Cancel
-
-_MOST_LISTED = 3
 
 
 class TreeReplay:
@@ -53,18 +54,19 @@ class TreeReplay:
 
         # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
         learning, held = training.split_weights(history.settings)
-        self.held_name = "validation"
+        self.held_role = VALIDATION
         if history.settings.is_bagged:
-            self.held_name, held = "out of bag", learning * (self.sample.draws == 0)
+            self.held_role = OUT_OF_BAG
+            held = learning * (self.sample.draws == 0)
         root = self.plan.root
         root = root._replace(weights=root.weights + held / self.plan.weight_unit, is_held=held > 0)
         self._root = root.only(root.weights > 0)
         cancel.check()
 
     @property
-    def score_name(self) -> str:
+    def impurity(self) -> str:
         params = self.plan.params
-        return "Information gain" if params.entropy else "Gini gain" if params.n_classes else "Variance drop"
+        return "entropy" if params.entropy else "gini" if params.n_classes else "variance"
 
     @property
     def has_ratio(self) -> bool:
@@ -79,7 +81,7 @@ class TreeReplay:
     def origin(self, node: int) -> int:
         """Where the node's split was grown: lower down if pruning raised it, and otherwise at the node."""
         if not 0 <= node < self.tree.n_ids or self._as_grown.sizes[node] < 0:
-            raise SettingError(f"Tree {self.index} has no node {node}.")
+            raise SettingError(no_such_node(self.index, node))
         is_split = self._kept.sizes[node] > 1
         return int(self._as_grown.parents[self.tree.first_child(node)] if is_split else node)
 
@@ -123,7 +125,7 @@ class TreeReplay:
     ) -> Edit:
         """The edit that gives the node that split, or makes it a leaf."""
         if not self.is_kept(node):
-            raise SettingError("This node was pruned away. Edit the leaf that it was pruned into.")
+            raise SettingError(edit_of_pruned_node())
         lineage = self._kept.lineage(node)
         column = None if feature is None else self.training.schema[feature].name
         path, via = self.tree.path_along(lineage), self.tree.columns_along(lineage)
@@ -165,24 +167,22 @@ class NodeRows:
             self.context.samples.weights * replay.plan.weight_unit,
         )
         self.targets, self.held_rows = replay.sample.targets[self.rows], samples.rows[samples.is_held]
-        self.held_name = replay.held_name if len(self.held_rows) else "cross-validated"
+        self.held_role = replay.held_role if len(self.held_rows) else None  # None means cross-validation.
 
     @cached_property
     def folds(self) -> Folds:
         return Folds(self.context, self.samples)
 
-    def branch_texts(self, split: Split, weights: Array | None = None) -> list[str]:
+    def conditions(self, split: Split, weights: Array | None = None) -> list[Condition]:
         codes = self.context.codes(split.feature)
         if split.cut is None:
-            return split_texts(split, None, np.where(codes, codes - 1.0, np.nan), _MOST_LISTED, weights)
-        missing = np.full(int(not codes.all()), np.nan)  # The only value here that a cut's words depend on.
-        return split_texts(split, self.replay.known(split.feature), missing, _MOST_LISTED, weights)
+            return split_conditions(split, None, np.where(codes, codes - 1.0, np.nan), weights)
+        missing = np.full(int(not codes.all()), np.nan)  # No other value here affects a cut's conditions.
+        return split_conditions(split, self.replay.known(split.feature), missing, weights)
 
-    def text(self, split: Split) -> str:
-        """What sends a row down the first branch."""
-        if split.kind == EACH:
-            return f"{split.column.name}, a branch per value"
-        return condition_text(split.column.name, self.branch_texts(split)[0], split.kind == CUT)
+    def first_condition(self, split: Split) -> Condition | None:
+        """What sends a row down the first branch. None for a split with a branch per value."""
+        return None if split.kind == EACH else self.conditions(split)[0]
 
     def contents(self, tallies: Array) -> tuple[Array, Array, Array]:
         """For each tally: its weight, its class weights (none for numbers) and its mean (NaN for classes)."""

@@ -10,6 +10,8 @@ from forestviz.analysis.audit.replay import NodeRows, TreeReplay
 from forestviz.kernels.structs import TIED, WINNER, Array
 from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.sampling import bootstrap, key_for
+from forestviz.text.facts import Fact
+from forestviz.text.messages.audit import resamples_limit_columns, resamples_limit_rows
 from forestviz.workers import Cancel
 
 N_RESAMPLES = 100
@@ -23,7 +25,7 @@ class Resamples:
     n_done: int
     wins: Array  # By column, its share of the resamples; NaN if it took no part. A tie is shared.
     cuts: dict[int, Array]  # By column, its best threshold in each resample that gave it one.
-    note: str  # Says so if only some of the rows or columns were used.
+    limits: tuple[Fact, ...]  # Empty unless only some of the rows or columns were used.
 
 
 def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Resamples]:
@@ -31,15 +33,16 @@ def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Res
     context, n_rows, n_columns = rows.context, len(rows.rows), len(replay.training.schema)
     if n_rows < 2:
         return
-    features, notes = np.arange(n_columns), []
+    features = np.arange(n_columns)
+    limits = []
     if n_columns > _MOST_COLUMNS:
         whole = CandidateSplits(context.plan, context.samples, cancel)
         order = np.lexsort((-whole.gains, ~whole.is_allowed, whole.standings != WINNER))
         features = np.sort(order[:_MOST_COLUMNS])
-        notes.append(f"Only the {_MOST_COLUMNS} best of the {n_columns:,} columns compete.")
+        limits.append(resamples_limit_columns(_MOST_COLUMNS, n_columns))
     n_draws = min(n_rows, _MOST_CELLS // len(features))
     if n_draws < n_rows:
-        notes.append(f"Each resample draws {n_draws:,} of the {n_rows:,} rows, which overstates the spread.")
+        limits.append(resamples_limit_rows(n_draws, n_rows))
 
     wins, everyone = np.full(n_columns, np.nan), np.ones(n_rows, np.bool_)
     wins[features] = 0
@@ -55,4 +58,4 @@ def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Res
                 cuts.setdefault(feature, []).append(cut)
         if n_done % _REPORT_EVERY == 0:
             so_far = {feature: np.array(theirs) for feature, theirs in cuts.items()}
-            yield Resamples(n_done, wins / n_done, so_far, " ".join(notes))
+            yield Resamples(n_done, wins / n_done, so_far, tuple(limits))

@@ -8,9 +8,12 @@ import numpy as np
 from forestviz.kernels import structs
 from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.model.split import Split
+from forestviz.text.messages.branches import Condition
 
 
 class Verdict(StrEnum):
+    """The values are keys, which `forestviz.audit` returns. The window has labels of its own."""
+
     CHOSEN = "chosen"
     FORCED = "forced"
     SAVED = "as saved"  # By an earlier builder. Today's would not make this split.
@@ -32,8 +35,9 @@ class Verdict(StrEnum):
 @dataclass(frozen=True)
 class Candidate:
     feature: int
+    column: str
     split: Split | None  # None for a constant column, whose gain is NaN.
-    text: str
+    condition: Condition | None  # Of the first branch. None without a split, or with a branch per value.
     verdict: Verdict
     gain: float  # Per unit of the node's weight. It is net of the penalty, so C4.5's can be negative.
     gain_ratio: float  # NaN for CART.
@@ -58,12 +62,12 @@ _BY_STANDING = {
 
 def verdicts_of(candidate_splits: CandidateSplits, by_ratio: bool, is_obeyed: bool) -> list[Verdict]:
     """By column. `is_obeyed` says whether the node was given the winner's split."""
-    words = _BY_STANDING | {
+    by_standing = _BY_STANDING | {
         structs.BEATEN: Verdict.LOWER_RATIO if by_ratio else Verdict.LOWER_GAIN,
         structs.WINNER: Verdict.CHOSEN if is_obeyed else Verdict.BEST,
     }
     verdicts = [
-        words[standing] if has_split else Verdict.CONSTANT
+        by_standing[standing] if has_split else Verdict.CONSTANT
         for standing, has_split in zip(
             candidate_splits.standings.tolist(), candidate_splits.has_split, strict=True
         )

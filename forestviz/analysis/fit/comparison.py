@@ -9,9 +9,11 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.structs import EACH, SPREAD, Array
 from forestviz.model.arrays import likeliest, root_mean_square
-from forestviz.model.describe import branch_texts, condition_text
+from forestviz.model.conditions import node_conditions
 from forestviz.model.nodes import Path
 from forestviz.model.tree import Tree
+from forestviz.text.messages.branches import no_split, split_text
+from forestviz.text.messages.tree_rows import changed_classes, moved_numbers
 from forestviz.workers import Cancel
 
 _NOTICEABLE = 0.1  # Of the target's standard deviation.
@@ -33,14 +35,16 @@ def compare(before: Run, after: Run, cancel: Cancel) -> Change:
     old, new = _answers(before, cancel)[old_rows], _answers(after, cancel)[rows]
     truth = dataset.targets[rows]
     if dataset.classes:
-        flips, is_better, name = old != new, new == truth, "predictions that changed"
+        flips = old != new
+        is_better = new == truth
+        name = changed_classes()
     else:
         targets = dataset.training.targets
         flips = np.abs(new - old) > _NOTICEABLE * root_mean_square(
             targets - targets.mean(), np.ones(len(targets))
         )
         is_better = np.abs(new - truth) < np.abs(old - truth)
-        name = "predictions that moved by over a tenth of the target's standard deviation"
+        name = moved_numbers()
     n_test = np.count_nonzero(rows[flips] >= dataset.n_training)
     return Change(before, after, RowSet(shared[flips], name), int((flips & is_better).sum()), int(n_test))
 
@@ -68,7 +72,7 @@ def first_parting(before: Run, after: Run, index: int, cancel: Cancel) -> Partin
         cancel.check()
         one, other, path = waiting.popleft()
         if not _alike(old, one, new, other, path, after.dataset.training.values):
-            return Parting(path, _deed(old, one), _deed(new, other))
+            return Parting(path, _node_text(old, one), _node_text(new, other))
         pairs = enumerate(zip(old.children(one), new.children(other), strict=True))
         waiting += [(left, right, (*path, branch)) for branch, (left, right) in pairs]
     return None
@@ -95,11 +99,10 @@ def _alike(old: Tree, one: int, new: Tree, other: int, path: Path, values: Array
     return bool(((here <= first.cut) == (here <= second.cut)).all())
 
 
-def _deed(tree: Tree, node: int) -> str:
+def _node_text(tree: Tree, node: int) -> str:
     if tree.is_leaf(node):
-        return "a leaf"
+        return no_split()
     split = tree.split(node)
-    if split.kind == EACH:
-        return f"{split.column.name}, a branch per value"
-    text = branch_texts(tree, node, here=np.arange(len(split.column.categories), dtype=float), most=2)[0]
-    return condition_text(split.column.name, text, split.cut is not None)
+    every_category = np.arange(len(split.column.categories), dtype=float)
+    first = None if split.kind == EACH else node_conditions(tree, node, here=every_category)[0]
+    return split_text(split.column.name, first, most=2)

@@ -15,6 +15,7 @@ from forestviz.kernels.structs import Array
 from forestviz.model.arrays import likeliest
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
+from forestviz.text.messages.tree_rows import has_category, median_of, other_rows
 from forestviz.workers import Cancel
 
 _MOST_ROWS, _MOST_TRAITS, _MOST_LISTED = 5000, 6, 8
@@ -31,14 +32,18 @@ class Cohort:
     scores: dict[str, tuple[int, Array]]  # By role: the number of rows, and the model's score table.
     worst: list[tuple[int, float]]  # The rows that the model misses most, each with its class or number.
     traits: list[tuple[str, str, str]]  # A column, with its median or a category's share here and elsewhere.
-    others_name: str  # The rows that "elsewhere" means.
+    others_role: str | None  # Of the rows that "elsewhere" means. None if they are all the other rows.
+
+    @property
+    def others_name(self) -> str:
+        return other_rows(self.others_role)
 
 
 def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     dataset, predictions = run.dataset, run.predictions(cancel)
     is_in = chosen.mask(len(dataset.source.frame))[dataset.table_rows]
     rows, scores = np.flatnonzero(is_in), {}
-    others, others_name = _others(dataset, is_in)
+    others, others_role = _others(dataset, is_in)
     for role, some in ((TRAINING, rows[rows < dataset.n_training]), (TEST, rows[rows >= dataset.n_training])):
         if len(some):
             scores[role] = len(some), score_table(predictions_at(dataset, some, predictions[some]))
@@ -60,16 +65,16 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     order = np.argsort(-misses, kind="stable")[:_MOST_LISTED]
     answers = likeliest(said[order]) if dataset.classes else said[order, 0]
     worst = list(zip(rows[order].tolist(), answers.tolist(), strict=True))
-    return Cohort(dataset, chosen, counts, mean, elsewhere, scores, worst, traits, others_name)
+    return Cohort(dataset, chosen, counts, mean, elsewhere, scores, worst, traits, others_role)
 
 
-def _others(dataset: Dataset, is_in: Array) -> tuple[Array, str]:
+def _others(dataset: Dataset, is_in: Array) -> tuple[Array, str | None]:
     """Rows of one role are compared within it. Otherwise what they were held out by would set them apart."""
     is_test = np.arange(len(is_in)) >= dataset.n_training
     for role, has_role in ((TEST, is_test), (TRAINING, ~is_test)):
         if dataset.n_test and has_role[is_in].all() and (has_role & ~is_in).any():
-            return np.flatnonzero(has_role & ~is_in), f"other {role} rows"
-    return np.flatnonzero(~is_in), "other rows"
+            return np.flatnonzero(has_role & ~is_in), role
+    return np.flatnonzero(~is_in), None
 
 
 def _contrast(column: Column, here: Array, there: Array) -> tuple[float, tuple[str, str, str]]:
@@ -85,11 +90,11 @@ def _contrast(column: Column, here: Array, there: Array) -> tuple[float, tuple[s
             for each in (here, there)
         )
         most = int((ours - theirs).argmax())
-        name = f"{column.name} is {column.categories[most]}"
+        name = has_category(column.name, column.categories[most])
         return float(ours[most] - theirs[most]), (name, f"{ours[most]:.0%}", f"{theirs[most]:.0%}")
     cuts = np.concatenate([here, there])
     gaps = np.searchsorted(here, cuts, "right") / len(here) - np.searchsorted(there, cuts, "right") / len(
         there
     )
     middle, other_middle = (value_text(column, float(each[len(each) // 2]), 4) for each in (here, there))
-    return float(np.abs(gaps).max()), (f"Median {column.name}", middle, other_middle)
+    return float(np.abs(gaps).max()), (median_of(column.name), middle, other_middle)

@@ -1,1 +1,1 @@
-"""One tree: the rows that flow down it, where its nodes go, and how it grew."""
+"""One tree: the rows that go down it, where its nodes go, and how it grew."""

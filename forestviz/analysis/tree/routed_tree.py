@@ -1,6 +1,7 @@
 """The loaded rows, sent down one tree. Every count and label drawn on a tree comes from here."""
 
 import copy
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any
 
@@ -8,21 +9,31 @@ import numpy as np
 
 from forestviz.analysis.audit import TreeReplay
 from forestviz.analysis.bands import Bands
+from forestviz.analysis.fit.curves import OUT_OF_BAG, VALIDATION
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import colour_range
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.summary import Summary, summarise
-from forestviz.kernels.structs import CUT, SUBSET, Array
+from forestviz.kernels.structs import Array
 from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
-from forestviz.model.describe import branch_texts, condition_text
 from forestviz.model.nodes import Path
 from forestviz.model.sharing import Landing
 from forestviz.model.tree import Tree
+from forestviz.text.messages.branches import Condition, rule_text
+from forestviz.text.messages.tree_rows import unused_name
 from forestviz.workers import Cancel
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
 _MOST_PREPARED = 150
+
+
+class WeightUnit(StrEnum):
+    """What a node's weight counts."""
+
+    ROW = auto()
+    DRAW = auto()
+    WEIGHTED_ROW = auto()
 
 
 class RoutedTree:
@@ -116,11 +127,10 @@ class RoutedTree:
         return None if self.history is None else self.history.settings
 
     @cached_property
-    def unit(self) -> str:
-        """What a node's weight counts."""
+    def weight_unit(self) -> WeightUnit:
         if not np.array_equal(self.sample.weights, self.sample.draws):
-            return "weighted row"
-        return "draw" if self.draws_rows else "row"
+            return WeightUnit.WEIGHTED_ROW
+        return WeightUnit.DRAW if self.draws_rows else WeightUnit.ROW
 
     @property
     def draws_rows(self) -> bool:
@@ -131,14 +141,18 @@ class RoutedTree:
         return is_resampled or settings.has_out_of_bag
 
     @property
-    def unused_name(self) -> str:
-        """What to call the training rows that this tree did not learn from."""
+    def unused_role(self) -> str | None:
+        """The role of the training rows that this tree did not learn from, if they have one."""
         if self.settings is None:
-            return "not used"
+            return None
         if self.settings.is_bagged:
-            return "out of bag"
+            return OUT_OF_BAG
         is_drawn = self.draws_rows or self.settings.subsample < 1
-        return "validation" if self.settings.validates and not is_drawn else "not used"
+        return VALIDATION if self.settings.validates and not is_drawn else None
+
+    @property
+    def unused_name(self) -> str:
+        return unused_name(self.unused_role)
 
     def _node_means(self) -> Array:
         if self.tree.classes:
@@ -166,8 +180,8 @@ class RoutedTree:
 
     def row_set(self, node: int) -> RowSet:
         if self._row_set is None or self._row_set[0] != node:
-            name = " and ".join(map(self.condition, self.lineage(node)[1:][-3:])) or "all rows"
-            name = "… " * bool(self.depths[node] > 3) + name
+            # A fourth condition shows that the rule is longer than the three that it names.
+            name = rule_text([self.condition(step) for step in self.lineage(node)[1:][-4:]])
             self._row_set = node, RowSet(self.dataset.table_rows[self.rows_at(node)[0]], name)
         return self._row_set[1]
 
@@ -200,14 +214,9 @@ class RoutedTree:
     def branch_of(self, node: int) -> int:
         return int(node - self.tree.first_child(self.parents[node]))
 
-    def condition(self, node: int, in_full: bool = False) -> str:
-        """What sends a row from the node's parent to it. `in_full` lists every category."""
-        parent = int(self.parents[node])
-        kind, texts = self.tree.kind(parent), self.summary(parent).branches
-        if in_full and kind == SUBSET:
-            here = self.dataset.values[self.rows_at(parent)[0], self.tree.feature(parent)]
-            texts = branch_texts(self.tree, parent, here=here, most=100)
-        return condition_text(self.column_name(parent), texts[self.branch_of(node)], kind == CUT)
+    def condition(self, node: int) -> Condition:
+        """What sends a row from the node's parent to it."""
+        return self.summary(int(self.parents[node])).conditions[self.branch_of(node)]
 
     def lineage(self, node: int) -> list[int]:
         return self._structure.lineage(node)

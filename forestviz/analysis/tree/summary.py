@@ -9,10 +9,9 @@ from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.kernels.structs import CUT, SUBSET, Array
 from forestviz.learn.sampling import Sample
 from forestviz.model.arrays import root_mean_square
-from forestviz.model.describe import branch_texts
+from forestviz.model.conditions import node_conditions
 from forestviz.model.tree import Tree
-
-_MOST_LISTED = (3, 2, 1, 0)
+from forestviz.text.messages.branches import Condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +29,7 @@ class Summary:
     n_missing: int  # Of `n_rows`, those without a value in the column that it splits.
     test_error: float  # The node's own error rate or RMSE. NaN without test rows, or for residuals.
     histogram: Histogram | None  # Of the column that it splits.
-    wordings: tuple[tuple[str, ...], ...]  # For each branch, its label from longest to shortest.
-
-    @property
-    def branches(self) -> list[str]:
-        return [texts[0] for texts in self.wordings]
+    conditions: tuple[Condition, ...]  # By branch.
 
 
 def summarise(
@@ -69,7 +64,9 @@ def summarise(
         else:
             test_error = root_mean_square(actual - mean, test_weights)
 
-    picture, wordings, n_missing = None, [], 0
+    picture = None
+    conditions = []
+    n_missing = 0
     if not tree.is_leaf(node):
         feature = int(tree.feature(node))
         here = dataset.values[all_rows, feature]
@@ -79,10 +76,7 @@ def summarise(
         sides = tree.branches(node, values) if tree.kind(node) == SUBSET else None
         picture = histogram(dataset.schema[feature], values, targets, weights, n_classes, cut, sides)
         known = None if cut is None else dataset.known(feature)
-        wordings = [
-            branch_texts(tree, node, known, here, most)
-            for most in (_MOST_LISTED if sides is not None else (0,))
-        ]
+        conditions = node_conditions(tree, node, known, here)
     return Summary(
         weight=weight,
         class_weights=class_weights,
@@ -95,5 +89,5 @@ def summarise(
         n_missing=n_missing,
         test_error=test_error,
         histogram=picture,
-        wordings=tuple(zip(*wordings, strict=True)),
+        conditions=tuple(conditions),
     )

@@ -30,6 +30,7 @@ from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.text import RIGHT, Drawn, Line, draw_text, text_width
 from forestviz.model.tree import Tree
 from forestviz.text.descriptions.models import tree_name
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 STEP, _WIDTH, _HEIGHT = 79, 72, 36
@@ -64,7 +65,7 @@ class Strip(QWidget):
             left = state.tree_index * STEP
             if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
                 bar.setValue(left - (tiles.width() - STEP) // 2)
-        self.caption.set_text(f"Under each tree: {tree_scores(state, run)[2]}")
+        self.caption.set_text(tr("Under each tree: {score}", score=tree_scores(state, run)[2]))
         scene = Scene.of(run, state.view.surface, state.view.selection.row, state.view.selection.what_if)
         if self._watch("scene", scene):
             tiles.fresh.clear()
@@ -111,7 +112,7 @@ class _Tiles(Drawn):
         self.setFixedHeight(_HEIGHT + 19)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Trees")
+        self.setAccessibleName(tr("Trees"))
 
     def in_view(self, run: Run) -> range:
         first = self._scrollbar.value() // STEP
@@ -157,9 +158,14 @@ class _Tiles(Drawn):
         if state.results.full_run is None or index >= len(state.results.full_run.model.trees):
             return ""
         values, score, meaning = tree_scores(state, state.results.full_run)
-        axes = " and ".join(filter(None, Scene.of(state.results.full_run, state.view.surface, None).axes))
-        figure = score_text(score, values[index])
-        return f"{tree_name(state.results.full_run.model, index)}, over {axes}\n{figure} {meaning}"
+        name = tree_name(state.results.full_run.model, index)
+        axes = list(filter(None, Scene.of(state.results.full_run, state.view.surface, None).axes))
+        if len(axes) == 2:
+            title = tr("{tree}, over {x} and {y}", tree=name, x=axes[0], y=axes[1])
+        else:
+            title = tr("{tree}, over {column}", tree=name, column=axes[0]) if axes else name
+        figure = tr("{value} {score}", value=score_text(score, values[index]), score=meaning)
+        return f"{title}\n{figure}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(self._index_at(event.position().x()))

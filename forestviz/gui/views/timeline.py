@@ -12,7 +12,8 @@ from forestviz.gui.widgets.controls import Segments, flat_button
 from forestviz.gui.widgets.sliders import Track
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.text.descriptions.metrics import table_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_name
 
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [[(-3, -5), (6, 0), (-3, 5)]],
@@ -48,18 +49,18 @@ class Timeline(QWidget):
         self._controller = controller
         self._store = controller.store
         self.player = controller.player
-        self.back = _Sign("back", "A step back (comma)")
-        self.on = _Sign("on", "A step on (full stop)")
-        self.play = _Sign("play", "Watch the model learn, or pause (P)")
+        self.back = _Sign("back", tr("A step back (comma)"))
+        self.on = _Sign("on", tr("A step on (full stop)"))
+        self.play = _Sign("play", tr("Watch the model learn, or pause (P)"))
         self.track = Track(Qt.Orientation.Horizontal)
         self.label = Line(size=12, align=RIGHT)
-        self.track.setAccessibleName("Timeline")
+        self.track.setAccessibleName(tr("Timeline"))
         self.track.setPageStep(1)
         self.label.setMaximumWidth(222)  # Its width must not follow its text, or the slider would twitch.
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.unit = Segments({False: "Trees", True: "Splits"})
-        self.unit.setToolTip(tip("Step tree by tree, or split by split within the selected tree"))
-        self.done = flat_button("Done", "Leave the timeline, and show the whole model")
+        self.unit = Segments({False: tr("Trees"), True: tr("Splits")})
+        self.unit.setToolTip(tip(tr("Step tree by tree, or split by split within the selected tree")))
+        self.done = flat_button(tr("Done"), tr("Leave the timeline, and show the whole model"))
         policy = self.done.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # So that the slider does not shrink under the mouse.
         self.done.setSizePolicy(policy)
@@ -102,9 +103,18 @@ def step_text(state: State) -> str:
     steps, run = state.steps, state.shown.run
     assert steps is not None and run is not None
     score, role = state.score_for(run), run.curves.fairest_role
-    noun = "split" if state.steps_by_split else "round" if run.is_boosted else "tree"
-    text = (
-        plural(steps.last, noun) if steps.at == steps.last else f"{steps.at:,} of {plural(steps.last, noun)}"
-    )
-    has_score = run.model.is_single_tree or not state.steps_by_split
-    return f"{text} · {role} {score.noun} {table_text(score, run.curves.score[role])}" if has_score else text
+    if state.steps_by_split:
+        whole = trn("{count} split", "{count} splits", steps.last)
+        part = trn("{done} of {count} split", "{done} of {count} splits", steps.last, done=f"{steps.at:,}")
+    elif run.is_boosted:
+        whole = trn("{count} round", "{count} rounds", steps.last)
+        part = trn("{done} of {count} round", "{done} of {count} rounds", steps.last, done=f"{steps.at:,}")
+    else:
+        whole = trn("{count} tree", "{count} trees", steps.last)
+        part = trn("{done} of {count} tree", "{done} of {count} trees", steps.last, done=f"{steps.at:,}")
+    progress = whole if steps.at == steps.last else part
+    if state.steps_by_split and not run.model.is_single_tree:
+        return progress
+    value = table_text(score, run.curves.score[role])
+    result = tr("{role} {score} {value}", role=role_name(role), score=score.noun, value=value)
+    return f"{progress} · {result}"

@@ -1,13 +1,16 @@
 """Names for a model and its parts."""
 
+from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.tree.routed_tree import RoutedTree, WeightUnit
 from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.settings import DECLARED
 from forestviz.model.ensemble import Ensemble
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import signed, target_number
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
+from forestviz.text.messages.tree_rows import unused_name, weight_in_unit
 
 
 def model_noun(run: Run) -> str:
@@ -19,43 +22,75 @@ def model_noun(run: Run) -> str:
 def model_title(run: Run) -> str:
     model, settings = run.model, run.settings
     if settings is None:
-        return "A single tree" if model.is_single_tree else f"Ensemble of {plural(len(model.trees), 'tree')}"
+        if model.is_single_tree:
+            return tr("A single tree")
+        return trn("Ensemble of {count} tree", "Ensemble of {count} trees", len(model.trees))
     algorithm = DECLARED["algorithm"].words_for(settings)[settings.algorithm]
     if model.is_single_tree:
-        return f"A single {algorithm} tree"
-    noun = "tree" if model.is_additive else f"{algorithm} tree"
-    return f"{settings.traits.title} of {plural(len(model.trees), noun)}"
+        return tr("A single {algorithm} tree", algorithm=algorithm)
+    learner = settings.traits.title
+    if model.is_additive:
+        return trn(
+            "{learner} of {count} tree", "{learner} of {count} trees", len(model.trees), learner=learner
+        )
+    return trn(
+        "{learner} of {count} {algorithm} tree",
+        "{learner} of {count} {algorithm} trees",
+        len(model.trees),
+        learner=learner,
+        algorithm=algorithm,
+    )
 
 
 def tree_name(model: Ensemble, index: int, of_total: bool = False) -> str:
     if model.is_single_tree:
-        return "Tree"
-    total = f" of {len(model.trees) // model.trees_per_round:,}" * of_total
+        return tr("Tree")
+    total = f"{len(model.trees) // model.trees_per_round:,}"
+    number, label = _round_and_class(model, index)
+    if label is None:
+        if of_total:
+            return tr("Tree {number} of {total}", number=number, total=total)
+        return tr("Tree {number}", number=number)
+    if of_total:
+        return tr("Round {number} of {total}, for {label}", number=number, total=total, label=label)
+    return tr("Round {number}, for {label}", number=number, label=label)
+
+
+def path_title(model: Ensemble, index: int) -> str:
+    if model.is_single_tree:
+        return tr("Path")
+    number, label = _round_and_class(model, index)
+    if label is None:
+        return tr("Path in tree {number}", number=number)
+    return tr("Path in round {number}, for {label}", number=number, label=label)
+
+
+def _round_and_class(model: Ensemble, index: int) -> tuple[str, str | None]:
+    """The class is None unless each round has a tree for each class."""
     if model.is_additive and model.trees_per_round > 1:
-        label = model.classes[model.class_of(index)]
-        return f"Round {index // model.trees_per_round + 1:,}{total}, for {label}"
-    return f"Tree {index + 1:,}{total}"
+        return f"{index // model.trees_per_round + 1:,}", model.classes[model.class_of(index)]
+    return f"{index + 1:,}", None
 
 
-def raw_score_name(model: Ensemble, index: int) -> str:
-    """What a gradient boosting tree's output is added to."""
-    if not model.is_additive or not model.classes:
-        return "the prediction"
-    return f"the {'log odds' if model.n_totals == 1 else 'score'} of {model.classes[model.class_of(index)]}"
-
-
-def without_missing(condition: str) -> str:
-    return condition.removesuffix(" or missing").removesuffix(" or some missing")
+def node_place(tree: str, depth: int) -> str:
+    """`tree` is the tree's name."""
+    if not depth:
+        return tr("{tree} › root", tree=tree)
+    return tr("{tree} › depth {depth}", tree=tree, depth=f"{depth:,}")
 
 
 def edit_text(model: Ensemble, edit: Edit) -> str:
-    tree = tree_name(model, edit.tree) if edit.tree < len(model.trees) else f"Tree {edit.tree + 1:,}"
-    place = f"depth {len(edit.path)}" if edit.path else "root"
-    what = "made a leaf" if edit.column is None else f"split on {edit.column}"
+    exists = edit.tree < len(model.trees)
+    tree = tree_name(model, edit.tree) if exists else tr("Tree {number}", number=f"{edit.tree + 1:,}")
+    place = node_place(tree, len(edit.path))
+    if edit.column is None:
+        return tr("{place}, made a leaf", place=place)
     if edit.cut is not None and edit.column in model.schema.names and edit.cut < BEYOND_ALL:
         column = model.schema[model.schema.position(edit.column)]
-        what += "" if column.is_category else f" at {value_text(column, edit.cut)}"
-    return f"{tree} › {place}, {what}"
+        if not column.is_category:
+            cut = value_text(column, edit.cut)
+            return tr("{place}, split on {column} at {cut}", place=place, column=edit.column, cut=cut)
+    return tr("{place}, split on {column}", place=place, column=edit.column)
 
 
 def node_answer(routed: RoutedTree, node: int) -> str:
@@ -67,9 +102,19 @@ def node_answer(routed: RoutedTree, node: int) -> str:
 
 
 def tree_facts(routed: RoutedTree) -> str:
-    root, size = routed.summary(0), plural(routed.kept.n_nodes, "node")
-    size += f", {routed.n_pruned:,} pruned away" * bool(routed.n_pruned)
+    root = routed.summary(0)
+    size = trn("{count} node", "{count} nodes", routed.kept.n_nodes)
+    if routed.n_pruned:
+        size = trn(
+            "{nodes}, {count} pruned away", "{nodes}, {count} pruned away", routed.n_pruned, nodes=size
+        )
     if routed.draws_rows:
-        draws = f"{plural(root.draws, 'draw')} of {plural(root.n_rows, 'row')}"
-        return f"{size} · {draws} · {root.n_unused:,} {routed.unused_name}"
-    return f"{size} · {plural(root.n_rows, 'training row')}" + ", weighted" * (routed.unit != "row")
+        rows = weight_in_unit(WeightUnit.ROW, root.n_rows)
+        draws = trn("{count} draw of {rows}", "{count} draws of {rows}", root.draws, rows=rows)
+        unused = tr("{number} {role}", number=f"{root.n_unused:,}", role=unused_name(routed.unused_role))
+        return f"{size} · {draws} · {unused}"
+    if routed.weight_unit is WeightUnit.ROW:
+        rows = role_rows(TRAINING, root.n_rows)
+    else:
+        rows = trn("{count} training row, weighted", "{count} training rows, weighted", root.n_rows)
+    return f"{size} · {rows}"

@@ -5,6 +5,7 @@ import math
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import Range
 from forestviz.text.figures import number_text
+from forestviz.text.language import tr
 
 
 def short_number(value: float) -> str:
@@ -18,12 +19,18 @@ def short_number(value: float) -> str:
     return number_text(value, 3)
 
 
-def gain_text(gain: float) -> str:
-    """Gains on classes have three decimals. Those on numbers can be of any size."""
+def gain_text(gain: float, extra: int = 0) -> str:
+    """Gains on classes have three decimals. Those on numbers can be of any size. `extra` adds digits."""
     if math.isnan(gain):
         return "–"
-    text = f"{abs(gain):.3f}" if gain == 0 or 5e-4 <= abs(gain) < 10 else short_number(abs(gain))
-    return "−" * bool(gain < 0) + text
+    size = abs(gain)
+    if size == 0 or 5e-4 <= size < 10:
+        text = f"{size:.{3 + extra}f}"
+    elif extra:
+        text = number_text(size, 3 + extra) if size >= 10 else f"{size:.{2 + extra}e}".replace("e-0", "e-")
+    else:
+        text = short_number(size)
+    return f"−{text}" if gain < 0 else text
 
 
 def extra_digits(span: Range) -> int:
@@ -37,7 +44,10 @@ def target_number(dataset: Dataset, value: float, digits: int = 4) -> str:
 
 def miss_text(miss: float) -> str:
     """From the prediction less the truth."""
-    return f"{signed(miss)[1:]} too {'high' if miss > 0 else 'low'}" if miss else "exactly right"
+    if not miss:
+        return tr("exactly right")
+    amount = number_text(abs(miss), 3)
+    return tr("{amount} too high", amount=amount) if miss > 0 else tr("{amount} too low", amount=amount)
 
 
 def signed(value: float) -> str:

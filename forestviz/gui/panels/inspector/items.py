@@ -14,7 +14,7 @@ from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import largest
 from forestviz.text.figures import count_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import trn
 
 ROW = 23
 _MOST_CLASSES = 12
@@ -45,7 +45,7 @@ def class_items(weights: Array, palette: Palette) -> list[Item]:
     ]
     if (n_others := int(np.count_nonzero(weights)) - len(items)) > 0:
         rest = count_text(weights.sum() - weights[labels].sum())
-        items.append(Item(plural(n_others, "other class", "other classes"), rest))
+        items.append(Item(trn("{count} other class", "{count} other classes", n_others), rest))
     return items
 
 

@@ -13,14 +13,16 @@ from forestviz.gui.panels.inspector.split.debugger import Debugger
 from forestviz.gui.widgets.boxes import column, row, rule
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph
-from forestviz.kernels.structs import CUT, SPREAD
 from forestviz.model.ensemble import Ensemble
-from forestviz.text.descriptions.models import node_answer, raw_score_name, without_missing
+from forestviz.text.descriptions.nodes import full_condition, node_gist, node_title
 from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.figures import count_text, number_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.branches import branch_label, condition_text
+from forestviz.text.messages.tree_rows import unit_title, unused_title
 
 _MOST_STEPS = 60
+_MOST_LISTED = 3
 
 
 class NodePage(QWidget):
@@ -29,7 +31,7 @@ class NodePage(QWidget):
         self.title = Line(size=16, bold=True)
         self.debugger = Debugger(controller)
         self.gist = Paragraph()
-        self.list_button = flat_button("", "List these rows on the Data page")
+        self.list_button = flat_button("", tr("List these rows on the Data page"))
         self.list_button.setObjectName("link")
         self.list_button.clicked.connect(lambda: controller.view.list_rows(showing="selected", filter=""))
         self.footer = self.debugger.buttons
@@ -56,90 +58,66 @@ class NodePage(QWidget):
 
     def show_node(self, routed: RoutedTree, model: Ensemble, node: int) -> None:
         tree, summary, palette = routed.tree, routed.summary(node), tree_palette(routed)
-        children, units = tree.children(node), f"{routed.unit.capitalize()}s"
-        if not children or (routed.kept.is_leaf(node) and not routed.is_pruned[node]):
-            self.title.set_text(node_answer(routed, node))
-        else:
-            self.title.set_text(
-                without_missing(routed.condition(children[0]))
-                if tree.kind(node) == CUT
-                else routed.column_name(node)
-            )
-        self.gist.set_text(_gist(routed, model, node))
+        children = tree.children(node)
+        units = unit_title(routed.weight_unit)
+        self.title.set_text(node_title(routed, node))
+        self.gist.set_text(node_gist(routed, model, node))
         self.debugger.show_node(routed, node)
-        self.list_button.setText(f"List {plural(summary.n_rows + summary.n_unused + summary.n_test, 'row')}")
-        self.branches.show_items(
-            "Branches",
-            units,
-            [
-                step_item(routed, child, summary.branches[branch])
-                for branch, child in enumerate(children[:_MOST_STEPS])
-            ],
-        )
-        self.rule.show_items("Rule", units, path_items(routed, node))
+        n_rows = summary.n_rows + summary.n_unused + summary.n_test
+        self.list_button.setText(trn("List {count} row", "List {count} rows", n_rows))
+        branches = [
+            _step_item(routed, child, branch_label(routed.condition(child), _MOST_LISTED))
+            for child in children[:_MOST_STEPS]
+        ]
+        self.branches.show_items(tr("Branches"), units, branches)
+        self.rule.show_items(tr("Rule"), units, path_items(routed, node))
 
         if tree.classes:
-            self.targets.show_items("Classes", units, class_items(summary.class_weights, palette))
+            self.targets.show_items(tr("Classes"), units, class_items(summary.class_weights, palette))
         else:
             mean = (
                 signed(summary.mean) if routed.fits_residuals else target_number(routed.dataset, summary.mean)
             )
             items = [
-                Item("Mean", mean, palette.colour(summary.mean)),
-                Item("Standard deviation", number_text(summary.deviation)),
+                Item(tr("Mean"), mean, palette.colour(summary.mean)),
+                Item(tr("Standard deviation"), number_text(summary.deviation)),
             ]
-            self.targets.show_items("Residuals" if routed.fits_residuals else "Target", units, items)
+            self.targets.show_items(tr("Residuals") if routed.fits_residuals else tr("Target"), units, items)
 
-        counts = [Item("Draws", count_text(summary.draws))] * routed.draws_rows
-        counts.append(
-            Item("Distinct training rows" if routed.draws_rows else "Training rows", f"{summary.n_rows:,}")
-        )
+        if routed.draws_rows:
+            counts = [
+                Item(tr("Draws"), count_text(summary.draws)),
+                Item(tr("Distinct training rows"), f"{summary.n_rows:,}"),
+            ]
+        else:
+            counts = [Item(tr("Training rows"), f"{summary.n_rows:,}")]
         if routed.summary(0).n_unused:
-            counts.append(Item(routed.unused_name.capitalize(), f"{summary.n_unused:,}"))
+            counts.append(Item(unused_title(routed.unused_role), f"{summary.n_unused:,}"))
         if routed.dataset.n_test:
-            counts.append(Item("Test rows", f"{summary.n_test:,}"))
+            counts.append(Item(tr("Test rows"), f"{summary.n_test:,}"))
         if not np.isnan(summary.test_error):
             score = plain_score(bool(tree.classes))
-            name = f"Test {score.noun} as a leaf" if children else f"Test {score.noun}"
+            name = (
+                tr("Test {score} as a leaf", score=score.noun)
+                if children
+                else tr("Test {score}", score=score.noun)
+            )
             counts.append(Item(name, score_text(score, summary.test_error)))
-        self.rows.show_items("Rows here", "", counts)
+        self.rows.show_items(tr("Rows here"), "", counts)
 
 
-def step_item(routed: RoutedTree, node: int, text: str = "") -> Item:
+def _step_item(routed: RoutedTree, node: int, text: str) -> Item:
     weight = count_text(routed.summary(node).weight)
-    return Item(
-        text or routed.condition(node), weight, node=node, whole_name=routed.condition(node, in_full=True)
-    )
+    return Item(text, weight, node=node, whole_name=full_condition(routed, node))
 
 
 def path_items(routed: RoutedTree, node: int) -> list[Item]:
     steps = routed.lineage(node)[1:]
-    earlier = (
-        [Item(plural(len(steps) - _MOST_STEPS, "earlier step"), node=steps[-_MOST_STEPS - 1])]
-        if len(steps) > _MOST_STEPS
-        else []
-    )
-    return earlier + [step_item(routed, step) for step in steps[-_MOST_STEPS:]]
-
-
-def _gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
-    tree, summary = routed.tree, routed.summary(node)
-    amount = plural(summary.weight, routed.unit)
-    if routed.is_pruned[node]:
-        return f"Pruned away: this node is not part of the model. It held {amount}."
-    if not summary.weight:
-        return "No training row takes this branch, so it predicts as its parent does."
-    if not routed.kept.is_leaf(node):
-        gist = (
-            f"Divides {amount} between {len(tree.children(node)):,} branches by {routed.column_name(node)}."
-        )
-        if tree.missing(node) == SPREAD and summary.n_missing:
-            gist += f" The branches share the {plural(summary.n_missing, 'row')} without a value."
-        return gist
-    if routed.fits_residuals:
-        score = raw_score_name(model, routed.index)
-        return f"A leaf of {amount}. It adds {node_answer(routed, node)} to {score}."
-    if not tree.classes:
-        return f"A leaf. It predicts the mean of its {amount}."
-    share = summary.class_weights[tree.label(node)] / summary.weight
-    return f"A leaf. It predicts {node_answer(routed, node)}, the class of {share:.0%} of its {amount}."
+    items = [
+        _step_item(routed, step, condition_text(routed.condition(step), _MOST_LISTED))
+        for step in steps[-_MOST_STEPS:]
+    ]
+    if (n_earlier := len(steps) - _MOST_STEPS) > 0:
+        earlier = trn("{count} earlier step", "{count} earlier steps", n_earlier)
+        items.insert(0, Item(earlier, node=steps[n_earlier - 1]))
+    return items

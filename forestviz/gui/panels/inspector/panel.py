@@ -18,16 +18,22 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
-from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.models import node_place, tree_name
+from forestviz.text.language import tr, translatable
+from forestviz.text.messages.roles import role_name
 
 _HINTS = {
-    "model": "Click a node to see its rule, or a point on the surface to follow that row.",
-    "forest": "Click a cell under Mistakes to see why that tree said what it did of that row.",
-    "evaluate": "Click a cell or draw a loop to select rows, and then follow one into the trees.",
-    "data": "Click a row to see what each tree says of it, or double-click to follow it down the tree.",
+    "model": translatable("Click a node to see its rule, or a point on the surface to follow that row."),
+    "forest": translatable("Click a cell under Mistakes to see why that tree said what it did of that row."),
+    "evaluate": translatable(
+        "Click a cell or draw a loop to select rows, and then follow one into the trees."
+    ),
+    "data": translatable(
+        "Click a row to see what each tree says of it, or double-click to follow it down the tree."
+    ),
 }
-_OTHER_MODEL = (
-    "The page shows {} predictions. This panel shows the whole model, which learned from these rows."
+_OTHER_MODEL = translatable(
+    "The page shows {role} predictions. This panel shows the whole model, which learned from these rows."
 )
 
 
@@ -42,9 +48,9 @@ class Inspector(QFrame):
         self._describing = self._store.new_runner()
         self._tree_votes: TreeVotes | None = None
         self._cohort: Cohort | None = None
-        self.heading = heading("Inspector")
+        self.heading = heading(tr("Inspector"))
         self.place = aside(align=RIGHT)
-        self.pages = Segments({"node": "Node", "row": "Row", "rows": "Selected rows"})
+        self.pages = Segments({"node": tr("Node"), "row": tr("Row"), "rows": tr("Selected rows")})
         self.node_page = NodePage(controller)
         self.row_page = RowPage(controller)
         self.rows_page = RowsPage(controller)
@@ -75,7 +81,7 @@ class Inspector(QFrame):
     def _turn_page(self, focus: str) -> None:
         self._controller.selection.select(focus=focus)
 
-    def _votes_for_row(self, tree_votes: TreeVotes) -> None:
+    def _take_votes(self, tree_votes: TreeVotes) -> None:
         self._tree_votes = tree_votes
         self._refresh()
 
@@ -108,10 +114,10 @@ class Inspector(QFrame):
             return
         what_if = state.view.selection.what_if
         chosen = None if run is None else run.dataset.row_of(state.view.selection.row)
-        if run is not None and chosen is not None and self._watch("ballot", run, chosen, what_if):
+        if run is not None and chosen is not None and self._watch("votes", run, chosen, what_if):
             self._voting.submit(
                 partial(votes_for_row, run, chosen, what_if),
-                self._votes_for_row,
+                self._take_votes,
                 patient=True,
             )
         if (
@@ -140,8 +146,10 @@ class Inspector(QFrame):
             if state.results.evaluated and state.view.page == "evaluate" and focus != "node"
             else TEST
         )
-        self.caveat.set_text(_OTHER_MODEL.format(role) * (role not in (TEST, TRAINING, VALIDATION)))
-        self.hint.set_text(_HINTS.get(state.view.page, "") * (sum(offered.values()) == 1))
+        is_same_model = role in (TEST, TRAINING, VALIDATION)
+        self.caveat.set_text("" if is_same_model else tr(_OTHER_MODEL, role=role_name(role)))
+        has_hint = state.view.page in _HINTS and sum(offered.values()) == 1
+        self.hint.set_text(tr(_HINTS[state.view.page]) if has_hint else "")
         if (
             routed is None
             or run is None
@@ -149,12 +157,10 @@ class Inspector(QFrame):
             or routed.settings != run.settings
         ):
             return
-        depth, noun = int(routed.depths[state.node]), "leaf" if routed.kept.is_leaf(state.node) else "split"
-        self.heading.set_text(
-            {"node": f"Why this {noun}?", "row": "Why this row?", "rows": "These rows"}[focus]
-        )
-        place = f"{tree_name(run.model, routed.index)} › {f'depth {depth:,}' if depth else 'root'}"
-        self.place.set_text(place * (focus == "node"))
+        why_node = tr("Why this leaf?") if routed.kept.is_leaf(state.node) else tr("Why this split?")
+        self.heading.set_text({"node": why_node, "row": tr("Why this row?"), "rows": tr("These rows")}[focus])
+        place = node_place(tree_name(run.model, routed.index), int(routed.depths[state.node]))
+        self.place.set_text(place if focus == "node" else "")
         if focus == "row" and tree_votes is not None and chosen is not None:
             if tree_votes.run.dataset is routed.dataset and state.shown.routed is not None:
                 self.row_page.show_tree_votes(tree_votes, routed.index)

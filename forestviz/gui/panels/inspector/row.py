@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.rows.votes import TreeVotes
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
@@ -15,19 +14,18 @@ from forestviz.gui.panels.inspector.votes import Votes
 from forestviz.gui.panels.inspector.what_if import WhatIfEditor
 from forestviz.gui.widgets.boxes import column
 from forestviz.gui.widgets.text import Line, Paragraph, heading
-from forestviz.kernels.structs import Array
-from forestviz.model.arrays import largest, likeliest
+from forestviz.model.arrays import largest
 from forestviz.table.kinds import cell_text
 from forestviz.table.schema import Kind, spell
 from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.models import model_noun, node_answer, tree_name
-from forestviz.text.descriptions.numbers import miss_text, signed, target_number
+from forestviz.text.descriptions.models import node_answer, path_title, tree_name
+from forestviz.text.descriptions.numbers import signed
 from forestviz.text.descriptions.rows import row_name, target_text
+from forestviz.text.descriptions.votes import row_gist
 from forestviz.text.figures import number_text
-from forestviz.text.phrases import list_text, plural
+from forestviz.text.language import tr, trn
 
 _MOST_CLASSES = 6
-_DISTANCE_UNITS = {Kind.DATE: (86_400, "days"), Kind.TIME: (60, "minutes"), Kind.MONTH: (1, "months")}
 _CLOSE = 0.05  # The share of a node's rows that lie nearer to its cut.
 
 
@@ -63,31 +61,18 @@ class RowPage(QWidget):
             tree_votes.row,
             tree_votes.prediction,
         )
-        palette, actual = Palette.of(dataset), dataset.targets[row]
+        palette = Palette.of(dataset)
         self._tree_votes = tree_votes
-        said = _answer(dataset, tree_votes.as_it_is)
-        verdict = (
-            ("rightly" if said == actual else "wrongly")
-            if dataset.classes
-            else f"which is {miss_text(said - actual)}"
-        )
         self.title.set_text(row_name(dataset, row))
-        truth = f"“{target_text(dataset, actual)}”" if dataset.classes else target_text(dataset, actual)
-        answer, other = (_answer_text(dataset, each) for each in (tree_votes.as_it_is, prediction))
-        gist = f"The truth is {truth}. The {model_noun(tree_votes.run)} says {answer}, {verdict}."
-        if tree_votes.out_of_bag is not None:
-            answer = _answer_text(dataset, tree_votes.out_of_bag)
-            gist += f" The trees that did not learn from this row say {answer}."
-        changes = f" With {list_text(list(tree_votes.changed), 3)} changed, it says {other}."
-        self.gist.set_text(gist + changes * bool(tree_votes.changed))
+        self.gist.set_text(row_gist(tree_votes))
         labels = largest(prediction, _MOST_CLASSES) if dataset.classes else []
         chances = [
             Item(dataset.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])
             for label in labels
         ]
         self.chances.show_items(
-            "Prediction",
-            "Share of votes" if model.combiner.votes and model.combiner.is_mean else "Probability",
+            tr("Prediction"),
+            tr("Share of votes") if model.combiner.votes and model.combiner.is_mean else tr("Probability"),
             chances,
         )
 
@@ -100,8 +85,8 @@ class RowPage(QWidget):
             for index, shade in enumerate(palette.shades(tree_votes.answers))
         ]
         self.votes.show_answers(answers, selected_tree)
-        noun = "vote" if dataset.classes else "answer"
-        self.votes_heading.set_text("What each tree adds" if is_sum else f"Each tree's {noun}")
+        each_answer = tr("Each tree's vote") if dataset.classes else tr("Each tree's answer")
+        self.votes_heading.set_text(tr("What each tree adds") if is_sum else each_answer)
         for part in (self.votes, self.votes_heading):
             part.setVisible(len(answers) > 1)
 
@@ -115,48 +100,57 @@ class RowPage(QWidget):
         for each, value in zip(dataset.schema, tree_votes.values[0].tolist(), strict=True):
             is_unseen = each.is_category and value < 0
             cell = frame[each.name].iloc[at] if is_unseen else None
-            text = f"{spell(cell)} (unseen)" if is_unseen else value_text(each, value)
+            text = tr("{value} (unseen)", value=spell(cell)) if is_unseen else value_text(each, value)
             ink = theme.ACCENT if each.name in tree_votes.changed else theme.INK
             values.append(Item(each.name, text, column=each.name, ink=ink))
-        self.values.show_items("Values", "Click one to change it", values)
+        self.values.show_items(tr("Values"), tr("Click one to change it"), values)
 
     def show_path(self, routed: RoutedTree, tree_votes: TreeVotes) -> None:
         ends = routed.ends_of(tree_votes.values)
         (end, share), palette = ends[0], tree_palette(routed)
         colour = palette.colour(routed.colour_values(end))
-        answer = Item(
-            f"{'Adds' if routed.fits_residuals else 'Says'} {node_answer(routed, end)}",
-            f"{share:.0%} of the row" * (len(ends) > 1),
-            colour,
-            node=end,
+        answer = node_answer(routed, end)
+        says = (
+            tr("Adds {amount}", amount=answer)
+            if routed.fits_residuals
+            else tr("Says {answer}", answer=answer)
         )
-        others = [Item(f"The rest goes to {plural(len(ends) - 1, 'other leaf', 'other leaves')}")]
         steps = [_with_margin(routed, item, tree_votes) for item in path_items(routed, end)]
-        name = tree_name(tree_votes.run.model, routed.index)
-        name = "Path" if tree_votes.run.model.is_single_tree else f"Path in {name[0].lower()}{name[1:]}"
-        self.path.show_items(name, "Distance to the cut", [*steps, answer, *others * (len(ends) > 1)])
+        if n_others := len(ends) - 1:
+            rest = trn(
+                "The rest goes to {count} other leaf", "The rest goes to {count} other leaves", n_others
+            )
+            steps += [
+                Item(says, tr("{share} of the row", share=f"{share:.0%}"), colour, node=end),
+                Item(rest),
+            ]
+        else:
+            steps.append(Item(says, colour=colour, node=end))
+        self.path.show_items(path_title(tree_votes.run.model, routed.index), tr("Distance to the cut"), steps)
         first = routed.dataset.schema.names[0] if routed.kept.is_leaf(0) else routed.column_name(0)
         self._offer_to_change(self._column if self._column in routed.dataset.schema.names else first)
-
-
-def _answer(dataset: Dataset, prediction: Array) -> float:
-    return float(likeliest(prediction[None])[0] if dataset.classes else prediction[0])
-
-
-def _answer_text(dataset: Dataset, prediction: Array) -> str:
-    answer = _answer(dataset, prediction)
-    return f"“{target_text(dataset, answer)}”" if dataset.classes else target_number(dataset, answer)
 
 
 def _with_margin(routed: RoutedTree, step: Item, tree_votes: TreeVotes) -> Item:
     parent = int(routed.parents[step.node])
     if not step.whole_name or (margin := routed.margin(parent, tree_votes.values)) is None:
         return step._replace(value="")
-    (gap, nearer), kind = margin, routed.dataset.schema[routed.tree.feature(parent)].kind
-    size, unit = _DISTANCE_UNITS.get(kind, (1, ""))
-    distance = f"{number_text(abs(gap) / size, 3)} {unit}".strip()
+    gap, nearer = margin
+    distance = _distance_text(abs(gap), routed.dataset.schema[routed.tree.feature(parent)].kind)
+    remark = tr("{share} of the rows at this split lie nearer to the cut.", share=f"{nearer:.0%}")
     return step._replace(
-        value="only " * (nearer < _CLOSE) + distance,
+        value=tr("only {distance}", distance=distance) if nearer < _CLOSE else distance,
         ink=theme.DANGER if nearer < _CLOSE else theme.INK,
-        whole_name=f"{step.whole_name}\n{nearer:.0%} of the rows at this split lie nearer to the cut.",
+        whole_name=f"{step.whole_name}\n{remark}",
     )
+
+
+def _distance_text(gap: float, kind: Kind) -> str:
+    """Dates and times are encoded in seconds."""
+    count = gap / {Kind.DATE: 86_400, Kind.TIME: 60}.get(kind, 1)
+    amount = number_text(count, 3)
+    return {
+        Kind.DATE: trn("{amount} day", "{amount} days", count, amount=amount),
+        Kind.TIME: trn("{amount} minute", "{amount} minutes", count, amount=amount),
+        Kind.MONTH: trn("{amount} month", "{amount} months", count, amount=amount),
+    }.get(kind, amount)

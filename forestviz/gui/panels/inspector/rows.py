@@ -15,7 +15,9 @@ from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.descriptions.numbers import miss_text, target_number
 from forestviz.text.descriptions.rows import row_name, target_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
+from forestviz.text.messages.tree_rows import mean_of_other_rows
 
 
 class RowsPage(QWidget):
@@ -30,11 +32,11 @@ class RowsPage(QWidget):
         self.worst = Items()
         self.traits = Items()
         self.worst.row_chosen.connect(controller.selection.select_row)
-        self.list_button, self.export, self.clear = (
-            QPushButton(text) for text in ("List", "Export…", "Clear")
-        )
+        self.list_button = QPushButton(tr("List"))
+        self.export = QPushButton(tr("Export…"))
+        self.clear = QPushButton(tr("Clear"))
         self.leave_out = flat_button(
-            "Leave these rows out", "Of training and testing. The Edit menu puts them back."
+            tr("Leave these rows out"), tr("Of training and testing. The Edit menu puts them back.")
         )
         self.leave_out.setObjectName("link")
         self.leave_out.clicked.connect(controller.table.leave_out)
@@ -57,30 +59,30 @@ class RowsPage(QWidget):
 
     def show_cohort(self, cohort: Cohort, score: Score) -> None:
         dataset, n_rows, palette = cohort.dataset, len(cohort.chosen.rows), Palette.of(cohort.dataset)
-        self.title.set_text(plural(n_rows, "row"))
-        name, share = cohort.chosen.name, n_rows / len(dataset.source.frame)
-        self.gist.set_text(
-            f"{f'{share:.0%}' if share >= 0.005 else 'Under 1%'} of the table{f': {name}' * bool(name)}."
-        )
+        self.title.set_text(trn("{count} row", "{count} rows", n_rows))
+        self.gist.set_text(_gist(cohort.chosen.name, n_rows / len(dataset.source.frame)))
         if dataset.classes:
-            self.targets.show_items("Classes", "Rows", class_items(cohort.class_counts, palette))
+            self.targets.show_items(tr("Classes"), tr("Rows"), class_items(cohort.class_counts, palette))
         else:
-            means = {"Mean here": cohort.mean, f"Mean of the {cohort.others_name}": cohort.mean_elsewhere}
+            means = {
+                tr("Mean here"): cohort.mean,
+                mean_of_other_rows(cohort.others_role): cohort.mean_elsewhere,
+            }
             items = [
                 Item(text, target_number(dataset, mean), palette.colour(mean))
                 for text, mean in means.items()
                 if mean == mean
             ]
-            self.targets.show_items("Target", "", items)
+            self.targets.show_items(tr("Target"), "", items)
         errors = [
-            Item(plural(count, f"{role} row"), table_text(score, table))
+            Item(role_rows(role, count), table_text(score, table))
             for role, (count, table) in cohort.scores.items()
         ]
-        self.errors.show_items("The model here", score.name, errors)
+        self.errors.show_items(tr("The model here"), score.name, errors)
         worst = [
             Item(
                 row_name(dataset, at),
-                f"says {target_text(dataset, said)}"
+                tr("says {answer}", answer=target_text(dataset, said))
                 if dataset.classes
                 else miss_text(said - dataset.targets[at]),
                 palette.colour(dataset.targets[at]),
@@ -89,9 +91,20 @@ class RowsPage(QWidget):
             )
             for at, said in cohort.worst
         ]
-        self.worst.show_items("Worst first", "Click one to follow it", worst)
+        self.worst.show_items(tr("Worst first"), tr("Click one to follow it"), worst)
         self.traits.show_items(
-            "What sets them apart",
-            f"vs {cohort.others_name}",
-            [Item(name, f"{here} vs {elsewhere}") for name, here, elsewhere in cohort.traits],
+            tr("What sets them apart"),
+            tr("vs {rows}", rows=cohort.others_name),
+            [
+                Item(name, tr("{here} vs {elsewhere}", here=here, elsewhere=elsewhere))
+                for name, here, elsewhere in cohort.traits
+            ],
         )
+
+
+def _gist(name: str, share: float) -> str:
+    if share < 0.005:
+        return tr("Under 1% of the table: {name}.", name=name) if name else tr("Under 1% of the table.")
+    if name:
+        return tr("{share} of the table: {name}.", share=f"{share:.0%}", name=name)
+    return tr("{share} of the table.", share=f"{share:.0%}")

@@ -14,6 +14,8 @@ from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import aside
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
+from forestviz.text.language import tr
+from forestviz.text.messages.columns import missing_value
 
 _STOPS = 200
 _MOST_LISTED = 1000
@@ -24,12 +26,13 @@ class WhatIfEditor(QWidget):
         super().__init__()
         self._controller = controller
         self._column: Column | None = None
-        self.name = Dropdown("The column to change")
-        self.category = Dropdown("Its value")
-        self.slider = Slider("were")
+        self.name = Dropdown(tr("The column to change"))
+        self.category = Dropdown(tr("Its value"))
+        # Translators: the controls read "What if", a column's name, "were", and a value.
+        self.slider = Slider(tr("were"))
         self.slider.field.setFixedWidth(150)
-        self.reset = flat_button("Reset", "Go back to the row's own values")
-        top = row(aside("What if"), self.name, self.reset)
+        self.reset = flat_button(tr("Reset"), tr("Go back to the row's own values"))
+        top = row(aside(tr("What if")), self.name, self.reset)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.category, self.slider, spacing=4))
         self.slider.slid.connect(self._slide)
@@ -52,7 +55,7 @@ class WhatIfEditor(QWidget):
             if len(levels) > _MOST_LISTED:
                 codes = commonest(dataset.training.values[:, feature], _MOST_LISTED)
                 levels = (*filter(None, [own]), *(levels[code] for code in codes))
-            self.category.show_options({each: each for each in levels} | {"": "missing"}, own)
+            self.category.show_options({each: each for each in levels} | {"": missing_value()}, own)
             return
         known = dataset.known(feature)
         stops = (
@@ -70,7 +73,8 @@ class WhatIfEditor(QWidget):
     def _suppose(self, text: str) -> None:
         if self._column is None:
             return
-        text = text if text in self._column.categories or text.strip().lower() != "missing" else ""
+        if text not in self._column.categories and text.strip().casefold() == missing_value().casefold():
+            text = ""
         try:
             encode_text(self._column, text)
         except DataError as error:

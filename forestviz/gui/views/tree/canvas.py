@@ -17,8 +17,10 @@ from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
 from forestviz.text.descriptions.models import node_answer
+from forestviz.text.descriptions.nodes import full_condition
 from forestviz.text.descriptions.rows import class_lines
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.tree_rows import weight_in_unit
 
 _DRAG_PIXELS = 4
 _ZOOM_STEP = 1.35
@@ -43,7 +45,7 @@ class Canvas(Drawn):
         self.minimap.pointed.connect(self._centre_on)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Tree")
+        self.setAccessibleName(tr("Tree"))
         self.setMinimumSize(200, 120)
 
     # The camera
@@ -143,23 +145,29 @@ class Canvas(Drawn):
             return ""
         routed, node = self.projection.layout.routed, int(self.projection.layout.nodes[hit[0]])
         if hit[1]:
-            return "Unfold" if self.projection.layout.is_collapsed[hit[0]] else "Fold"
+            return tr("Unfold") if self.projection.layout.is_collapsed[hit[0]] else tr("Fold")
         summary = routed.summary(node)
         lines = [
-            routed.condition(node, in_full=True) if node else "All rows",
-            plural(summary.weight, routed.unit),
+            full_condition(routed, node) if node else tr("All rows"),
+            weight_in_unit(routed.weight_unit, summary.weight),
         ]
         lines += class_lines(routed.tree.classes, summary.class_weights)
         lines.append(
-            f"Leaf: {node_answer(routed, node)}"
+            tr("Leaf: {answer}", answer=node_answer(routed, node))
             if routed.tree.is_leaf(node)
-            else f"Splits on {routed.column_name(node)}"
+            else tr("Splits on {column}", column=routed.column_name(node))
         )
         if self.overlay.counts is not None:
-            lines.append(plural(self.overlay.counts[node], "selected row"))
+            lines.append(trn("{count} selected row", "{count} selected rows", self.overlay.counts[node]))
         if (share := self.overlay.share(node)) is not None:
-            lines.append(f"Held-out rows show {f'{share:.0%}' if share > 0 else 'none'} of its gain")
-        return "\n".join(lines + ["Pruned away"] * bool(routed.is_pruned[node]))
+            lines.append(
+                tr("Held-out rows show {share} of its gain", share=f"{share:.0%}")
+                if share > 0
+                else tr("Held-out rows show none of its gain")
+            )
+        if routed.is_pruned[node]:
+            lines.append(tr("Pruned away"))
+        return "\n".join(lines)
 
     # Mouse and keys
 

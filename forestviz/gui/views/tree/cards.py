@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.tree.routed_tree import RoutedTree, WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.views.tree.overlay import Overlay
@@ -12,7 +12,9 @@ from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
 from forestviz.text.descriptions.models import node_answer
 from forestviz.text.figures import count_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.branches import Condition, branch_label
+from forestviz.text.messages.tree_rows import weight_in_unit
 
 _MOST_DOTS = 300
 _LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
@@ -28,11 +30,19 @@ def card_texts(routed: RoutedTree, node: int) -> tuple[str, str]:
     if not routed.tree.is_leaf(node):
         return routed.column_name(node), weight_text(summary.weight)
     if not summary.weight:
-        return node_answer(routed, node), "no rows"
+        return node_answer(routed, node), tr("no rows")
     if not routed.tree.classes:
-        return node_answer(routed, node), plural(summary.weight, routed.unit.split()[-1])
+        is_draws = routed.weight_unit is WeightUnit.DRAW  # A card has no room to say that rows are weighted.
+        unit = WeightUnit.DRAW if is_draws else WeightUnit.ROW
+        return node_answer(routed, node), weight_in_unit(unit, summary.weight)
     right = summary.class_weights[routed.tree.label(node)]
-    return node_answer(routed, node), f"{weight_text(right)} of {weight_text(summary.weight)}"
+    count = tr("{part} of {whole}", part=weight_text(right), whole=weight_text(summary.weight))
+    return node_answer(routed, node), count
+
+
+def branch_labels(condition: Condition) -> list[str]:
+    """From the longest to the shortest."""
+    return [*(branch_label(condition, most) for most in (3, 2, 1, 0)), branch_label(condition, 0, brief=True)]
 
 
 def draw_nodes(
@@ -75,15 +85,15 @@ def draw_nodes(
         _draw_handle(painter, projection, place, place == hovered)
         if n_left_out := layout.n_left_out(place):
             beside = QRectF(box.right() + 8, box.top(), 260, 16)
-            text = f"{plural(n_left_out, 'smaller branch', 'smaller branches')} not shown"
+            text = trn("{count} smaller branch not shown", "{count} smaller branches not shown", n_left_out)
             draw_text(painter, beside, text, theme.font(10), theme.MUTED)
         if counts is not None and counts[node] and detail == CARD:
             _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
         if node in routed.kept.forced:
-            _draw_badge(painter, box, "edited", theme.ACCENT)
+            _draw_badge(painter, box, tr("edited"), theme.ACCENT)
         elif (share := overlay.share(node)) is not None and share <= 0 and detail == CARD:
             _draw_badge(
-                painter, box.translated(0, -6 * int(layout.is_collapsed[place])), "noise", theme.DANGER
+                painter, box.translated(0, -6 * int(layout.is_collapsed[place])), tr("noise"), theme.DANGER
             )
     painter.setOpacity(1)
     for place, pen in edges.items():
@@ -123,7 +133,7 @@ def _fill_card(
     inner, bold, small = box.adjusted(7, 3, -7, -5), theme.font(11, bold=True), theme.font(10)
     top = QRectF(inner.left(), inner.top(), inner.width(), 16)
     if routed.kept.is_leaf(node) and not routed.is_pruned[node] and not routed.tree.is_leaf(node):
-        title, count = node_answer(routed, node), f"was {title}"
+        title, count = node_answer(routed, node), tr("was {column}", column=title)
     elif summary.histogram is not None and not collapsed and not routed.tree.is_leaf(node):
         room = text_width(count, small) + 5
         crowded = text_width(title, bold) + room > top.width()  # Then the count moves down beside the bars.
@@ -142,10 +152,9 @@ def _fill_card(
 def _draw_label(painter: QPainter, projection: Projection, place: int, box: QRectF) -> None:
     layout, font = projection.layout, theme.font(10)
     parent = int(layout.parents[place])
-    branch = layout.routed.branch_of(int(layout.nodes[place]))
-    wordings = layout.routed.summary(int(layout.nodes[parent])).wordings[branch]
+    condition = layout.routed.condition(int(layout.nodes[place]))
     room = min(layout.rooms[place] * projection.camera.slot - 4, projection.camera.full_slot + 62)
-    texts = [*wordings, wordings[-1].replace(" or missing", " or ?").replace(" or some missing", " or ?")]
+    texts = branch_labels(condition)
     text = next(
         (text for text in texts if text_width(text, font) + 10 <= min(room, projection.camera.full_slot - 8)),
         texts[-1],
@@ -168,7 +177,7 @@ def _draw_handle(painter: QPainter, projection: Projection, place: int, hovered:
         return
     if projection.layout.is_collapsed[place]:
         hidden = int(projection.layout.routed.sizes[projection.layout.nodes[place]]) - 1
-        text = f"+{plural(hidden, 'node')}"
+        text = trn("+{count} node", "+{count} nodes", hidden)
         text = text if text_width(text, theme.font(10)) <= handle.width() else f"+{hidden:,}"
         draw_text(painter, handle, text, theme.font(10), theme.ACCENT, CENTRE)
     elif hovered:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
+from forestviz.text.language import tr
 
 
 def splits_on(routed: RoutedTree, feature: int) -> Array:
@@ -24,14 +25,14 @@ def noise_splits(routed: RoutedTree, shares: Array | None) -> Array:
 
 class Finder(QLineEdit):
     def __init__(self) -> None:
-        super().__init__(placeholderText="Column name")
+        super().__init__(placeholderText=tr("Column name"))
         self._names: list[str] = []
         self._listed = QStringListModel(self)
         completer = QCompleter(self._listed, self, filterMode=Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.setCompleter(completer)
         self.setObjectName("slim")
-        self.setAccessibleName("Column to find")
+        self.setAccessibleName(tr("Column to find"))
         self.setFixedWidth(120)
         self.hide()
 

@@ -9,6 +9,7 @@ from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import ScaleBar
+from forestviz.text.language import tr, trn
 
 
 class CornerKey(QWidget):
@@ -16,7 +17,7 @@ class CornerKey(QWidget):
         super().__init__()
         self.scale = ScaleBar()
         self.next_noise = flat_button(
-            "", "Go to the next split that gains nothing on held-out rows, largest first"
+            "", tr("Go to the next split that gains nothing on held-out rows, largest first")
         )
         self.next_noise.setObjectName("link")
         self.setLayout(column(self.scale, row(self.next_noise, None), spacing=0, margins=(0, 2, 4, 0)))
@@ -31,7 +32,7 @@ class CornerKey(QWidget):
             return
         self.scale.show_palette(palette, SCALE_NAMES[palette.meaning])
         self.next_noise.setVisible(n_noisy > 0)
-        self.next_noise.setText(f"{n_noisy:,} likely noise ›")
+        self.next_noise.setText(trn("{count} likely noise ›", "{count} likely noise ›", n_noisy))
         root, width, is_zoomed = (
             float(projection.xs[0]),
             projection.camera.view_width,

@@ -11,6 +11,7 @@ from forestviz.gui.views.tree.branches import draw_lines
 from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import Drawn
+from forestviz.text.language import tr
 
 _INNER = QRectF(6, 6, 128, 52)
 
@@ -23,7 +24,7 @@ class Minimap(Drawn):
         self._projection: Projection | None = None
         self._picture: QPixmap | None = None
         self.setFixedSize(140, 64)
-        self.setAccessibleName("Map of the whole tree")
+        self.setAccessibleName(tr("Map of the whole tree"))
         self.hide()
 
     def show_projection(self, projection: Projection) -> None:

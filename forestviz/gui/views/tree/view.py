@@ -29,7 +29,7 @@ from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
 from forestviz.model.nodes import Path
 from forestviz.text.descriptions.models import tree_facts, tree_name
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 AUTO, ALL = 0, 10**9
@@ -39,7 +39,7 @@ _MOST_TRACED = 32  # Of the leaves that C4.5 shares a row among, those with the 
 
 class TreeView(Pane):
     def __init__(self, controller: Controller, prefix: str = "") -> None:
-        super().__init__("Tree")
+        super().__init__(tr("Tree"))
         self._prefix = prefix
         self._controller = controller
         self._store = controller.store
@@ -50,15 +50,16 @@ class TreeView(Pane):
         self.details = aside()
         self.corner = CornerKey(self.canvas)
         self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
-        self.levels = Chooser("How many levels of the tree to show")
-        self.whole = flat_button("Show all", "Show every node of the tree, or go back to its top")
-        self.pruned = flat_button("Show pruned", "Show the branches that pruning removed, in grey")
+        self.levels = Chooser(tr("How many levels of the tree to show"))
+        self.whole = flat_button(tr("Show all"), tr("Show every node of the tree, or go back to its top"))
+        self.pruned = flat_button(tr("Show pruned"), tr("Show the branches that pruning removed, in grey"))
         self.noise = toggle_button(
-            "Mark noise", "Colour each split by how much of its gain holds on rows that it did not learn from"
+            tr("Mark noise"),
+            tr("Colour each split by how much of its gain holds on rows that it did not learn from"),
         )
         self.noise.clicked.connect(lambda: controller.view.show_noise(self.noise.isChecked()))
-        self.find_button = flat_button("Find", "Find a column (Ctrl+F)")
-        self.fit_button = flat_button("Fit", "Zoom to fit (0)")
+        self.find_button = flat_button(tr("Find"), tr("Find a column (Ctrl+F)"))
+        self.fit_button = flat_button(tr("Fit"), tr("Zoom to fit (0)"))
         self.finder = Finder()
         buttons = (
             self.levels,
@@ -108,7 +109,7 @@ class TreeView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.canvas.hint = state.status.activity or "Open a table, or drop one here."
+        self.canvas.hint = state.status.activity or tr("Open a table, or drop one here.")
         if state.shown.routed is None:
             self.canvas.update()
             return
@@ -258,22 +259,30 @@ class TreeView(Pane):
         if routed.index < len(run.model.trees):
             self.title.set_text(self._prefix + tree_name(run.model, routed.index, of_total=True))
         options = {
-            AUTO: "As many as can be read",
+            AUTO: tr("As many as can be read"),
             **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},
-            ALL: "All",
+            ALL: tr("All"),
         }
-        shown = f"{layout.depth + 1} of {n_levels:,}" if layout.is_collapsed.any() else "all"
-        self.levels.show_options(options, self._levels, f"Levels: {shown}")
-        self.whole.setText("Show all" if layout.is_collapsed.any() else "Show top")
-        self.pruned.setText("Hide pruned" if routed.tree is not routed.kept else "Show pruned")
+        if layout.is_collapsed.any():
+            shown = tr("Levels: {shown} of {total}", shown=layout.depth + 1, total=f"{n_levels:,}")
+        else:
+            shown = tr("Levels: all")
+        self.levels.show_options(options, self._levels, shown)
+        self.whole.setText(tr("Show all") if layout.is_collapsed.any() else tr("Show top"))
+        self.pruned.setText(tr("Hide pruned") if routed.tree is not routed.kept else tr("Show pruned"))
         self.canvas.found_feature = feature = self.finder.sought_among(routed.dataset.schema.names)
         if feature is not None:
-            splits = plural(len(splits_on(routed, feature)), "split")
-            self.details.set_text(
-                f"{splits} on {routed.dataset.schema[feature].name}. Enter goes to the next."
+            found = trn(
+                "{count} split on {column}. Enter goes to the next.",
+                "{count} splits on {column}. Enter goes to the next.",
+                len(splits_on(routed, feature)),
+                column=routed.dataset.schema[feature].name,
             )
+            self.details.set_text(found)
         else:
-            self.details.set_text("No column has that name." if self.finder.text() else tree_facts(routed))
+            self.details.set_text(
+                tr("No column has that name.") if self.finder.text() else tree_facts(routed)
+            )
         self.canvas.update()
 
     def _show_key(self) -> None:
@@ -294,7 +303,7 @@ class TreeView(Pane):
     def _toggle_finder(self) -> None:
         self.finder.clear()
         self.finder.setVisible(self.finder.isHidden())
-        self.find_button.setText("Find" if self.finder.isHidden() else "Done")
+        self.find_button.setText(tr("Find") if self.finder.isHidden() else tr("Done"))
         self._show_details()
         (self.canvas if self.finder.isHidden() else self.finder).setFocus()
 

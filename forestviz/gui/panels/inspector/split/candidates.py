@@ -1,32 +1,36 @@
 """Every column's best split, ranked, with its verdict."""
 
 import math
+from enum import Enum
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from forestviz.analysis.audit import Candidate, Verdict
 from forestviz.analysis.audit.node_report import NodeReport
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
-from forestviz.text.descriptions.models import without_missing
+from forestviz.text.descriptions.candidates import (
+    candidate_text,
+    extra_score_digits,
+    verdict_label,
+    verdict_meaning,
+)
 from forestviz.text.descriptions.numbers import gain_text
+from forestviz.text.language import tr, translatable
 
 _HEADER, ROW, _FEW, _BAR = 20, 37, 4, 58
-_MEANINGS = {
-    Verdict.TIED: "As good as the best, which came first",
-    Verdict.NOT_DRAWN: "It was not among the columns drawn at this node",
-    Verdict.LEAF_TOO_SMALL: "Every split of it breaks the minimum per leaf",
-    Verdict.CONSTANT: "It cannot divide these rows",
-    Verdict.BEST: "It would have won, but for a stopping rule or an edit",
-    Verdict.BELOW_AVERAGE: "C4.5 compares ratios only among columns of at least average gain",
-    Verdict.PENALISED: "C4.5 charges a number column for the cuts that it tries, and nothing is left",
-    Verdict.BY_CHANCE: "It gains no more than chance would. A column with many values gains much by chance",
-    Verdict.SMOOTHED: "It would have won, but values with few rows are first pulled towards the mean",
-    Verdict.SAVED: "The split in the saved tree. Today's builder would not make it",
-    Verdict.TOO_MANY_VALUES: "C4.5 distrusts a column with nearly as many categories as rows",
-}
+_GAP = 7  # The least room between two figures.
+
+
+class Figure(Enum):
+    """The values are the headings."""
+
+    GAIN = translatable("Gain")
+    RATIO = translatable("Ratio")
+    HELD_OUT = translatable("Held out")
+    WINS = translatable("Wins")
 
 
 class Candidates(Drawn):
@@ -39,11 +43,13 @@ class Candidates(Drawn):
         self.places: list[int] = []  # Those of the candidates that are listed.
         self._feature: int | None = None
         self._top = 1.0
+        self._extra_digits: dict[Figure, int] = {}
+        self.widths: dict[Figure, float] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Candidate splits. Enter uses one.")
+        self.setAccessibleName(tr("Candidate splits. Enter uses one."))
 
-    def show_study(self, report: NodeReport, feature: int | None, every: bool) -> None:
+    def show_report(self, report: NodeReport, feature: int | None, every: bool) -> None:
         """A short list still has the split that was made, and the one being tried."""
         self.report, self._feature, audit = report, feature, report.audit
         kept = [
@@ -53,20 +59,38 @@ class Candidates(Drawn):
         self.places = sorted(kept + others[: None if every else _FEW - len(kept)])
         scores = (each.score(audit.by_ratio) for each in audit.candidates)
         self._top = max((score for score in scores if score > 0), default=1.0)
+        self._extra_digits = {Figure.RATIO if audit.by_ratio else Figure.GAIN: extra_score_digits(audit)}
+        self.widths = self._fitting_widths()
         self.setFixedHeight(_HEADER + ROW * len(self.places))
         self.update()
 
-    def figures(self, place: int) -> dict[str, str]:
+    def figures(self, place: int) -> dict[Figure, str]:
         assert self.report is not None
         report, each = self.report, self.report.audit.candidates[place]
         held = None if report.held_out_gains is None else float(report.held_out_gains[place])
         wins = None if report.resamples is None else float(report.resamples.wins[each.feature])
         awaited = "…" if len(report.audit.rows.rows) > 1 else "–"
-        figures = {"Gain": gain_text(each.gain)}
+        figures = {Figure.GAIN: self._score_text(Figure.GAIN, each.gain)}
         if report.audit.rows.replay.has_ratio:
-            figures["Ratio"] = gain_text(each.gain_ratio)
-        figures["Held out"] = awaited if held is None else gain_text(held)
-        return figures | {"Wins": awaited if wins is None else "–" if math.isnan(wins) else f"{wins:.0%}"}
+            figures[Figure.RATIO] = self._score_text(Figure.RATIO, each.gain_ratio)
+        figures[Figure.HELD_OUT] = awaited if held is None else gain_text(held)
+        figures[Figure.WINS] = awaited if wins is None else "–" if math.isnan(wins) else f"{wins:.0%}"
+        return figures
+
+    def _score_text(self, figure: Figure, score: float) -> str:
+        return gain_text(score, self._extra_digits.get(figure, 0))
+
+    def _fitting_widths(self) -> dict[Figure, float]:
+        """Each column of figures has its usual width, unless its heading or a figure needs more."""
+        lines = [self.figures(place) for place in self.places]
+        usual = {Figure.WINS: 34, Figure.HELD_OUT: 52}
+        score_width = 42 if Figure.RATIO in lines[0] else 54
+        widths: dict[Figure, float] = {}
+        for figure in lines[0]:
+            texts = {tr(figure.value), *(line[figure] for line in lines)}
+            widest = max(text_width(text, theme.font(11)) for text in texts)
+            widths[figure] = max(usual.get(figure, score_width), widest + _GAP)
+        return widths
 
     def box(self, line: int) -> QRectF:
         return QRectF(0, _HEADER + line * ROW, self.width(), ROW)
@@ -75,14 +99,9 @@ class Candidates(Drawn):
         if self.report is None or not self.places:
             return
         seen, top = painter.clipBoundingRect(), QRectF(0, 0, self.width(), _HEADER - 2)
-        names = list(self.figures(0))
-        draw_text(
-            painter,
-            self._draw_figures(painter, top, dict(zip(names, names, strict=True)), True),
-            "Candidate",
-            theme.font(11),
-            theme.MUTED,
-        )
+        headings = {figure: tr(figure.value) for figure in self.widths}
+        rest = self._draw_figures(painter, top, headings, dict.fromkeys(headings, theme.MUTED))
+        draw_text(painter, rest, tr("Candidate"), theme.font(11), theme.MUTED)
         for line in range(
             max(int(seen.top() - _HEADER) // ROW, 0), min(int(seen.bottom()) // ROW + 1, len(self.places))
         ):
@@ -95,33 +114,36 @@ class Candidates(Drawn):
             edge = theme.ACCENT if self.hasFocus() else None
             draw_box(painter, box.adjusted(0.5, 1.5, -0.5, -0.5), theme.BACKDROP, edge, radius=5)
         first, second = box.adjusted(0, 2, 0, -18), box.adjusted(0, 19, 0, -2)
-        rest = self._draw_figures(painter, second, self.figures(place), False)
-        verdict, small = each.verdict.capitalize(), theme.font(10, bold=is_used)
+        is_noise = report.held_out_gains is not None and report.held_out_gains[place] < 0
+        colours = {Figure.HELD_OUT: theme.DANGER if is_noise else theme.INK}
+        rest = self._draw_figures(painter, second, self.figures(place), colours)
+        verdict = verdict_label(each.verdict)
+        small = theme.font(10, bold=is_used)
         # C4.5's verdicts are long, so they change places with the bar.
         room = text_width(verdict, small) if report.audit.by_ratio else _BAR
         corner = first.adjusted(first.width() - room - 5, 0, -5, 0)
         place_of_verdict, place_of_bar = (corner, rest) if report.audit.by_ratio else (rest, corner)
         draw_text(painter, place_of_verdict, verdict, small, theme.ACCENT if is_used else theme.MUTED)
         colour = theme.MUTED if each.verdict in (Verdict.NOT_DRAWN, Verdict.CONSTANT) else theme.INK
-        text = without_missing(each.text) if each.split and each.split.cut is not None else each.text
+        text = candidate_text(each, brief=True)
         draw_text(painter, first.adjusted(5, 0, -room - 10, 0), text, theme.font(12, bold=is_used), colour)
-        bar = QRectF(place_of_bar.left(), place_of_bar.center().y() - 2, _BAR, 5)
+        bar = QRectF(
+            place_of_bar.left(), place_of_bar.center().y() - 2, min(_BAR, max(place_of_bar.width(), 2)), 5
+        )
         draw_box(painter, bar, theme.LINE, radius=2.5)
         if (share := each.score(report.audit.by_ratio) / self._top) > 0:
-            bar.setWidth(max(_BAR * share, 2))
+            bar.setWidth(max(bar.width() * share, 2))
             draw_box(painter, bar, theme.ACCENT if is_used else theme.FAINT, radius=2.5)
 
-    def _draw_figures(self, painter: QPainter, box: QRectF, texts: dict[str, str], is_title: bool) -> QRectF:
+    def _draw_figures(
+        self, painter: QPainter, box: QRectF, texts: dict[Figure, str], colours: dict[Figure, QColor]
+    ) -> QRectF:
         """Returns the room that is left."""
         box = box.adjusted(5, 0, -5, 0)
-        for name, text in reversed(texts.items()):
-            width = {"Wins": 34, "Held out": 52}.get(name, 42 if "Ratio" in texts else 54)
-            is_noise = name == "Held out" and text.startswith("−")
-            colour = theme.MUTED if is_title else theme.DANGER if is_noise else theme.INK
-            draw_text(
-                painter, box.adjusted(box.width() - width, 0, 0, 0), text, theme.font(11), colour, RIGHT
-            )
-            box.setRight(box.right() - width)
+        for figure, text in reversed(texts.items()):
+            cell = box.adjusted(box.width() - self.widths[figure], 0, 0, 0)
+            draw_text(painter, cell, text, theme.font(11), colours.get(figure, theme.INK), RIGHT)
+            box.setRight(cell.left())
         return box
 
     def _place_at(self, y: float) -> int | None:
@@ -136,10 +158,14 @@ class Candidates(Drawn):
         if (place := self._place_at(point.y())) is None:
             return ""
         each = self._candidate(place)
-        figures = [f"{name}: {text}" for name, text in self.figures(place).items()]
+        figures = [
+            tr("{name}: {value}", name=tr(figure.value), value=text)
+            for figure, text in self.figures(place).items()
+        ]
         if each.penalty:
-            figures.insert(1, f"Before the correction: {gain_text(each.gain + each.penalty)}")
-        return "\n".join([each.text, _MEANINGS.get(each.verdict, each.verdict.capitalize()), *figures])
+            before = self._score_text(Figure.GAIN, each.gain + each.penalty)
+            figures.insert(1, tr("Before the correction: {gain}", gain=before))
+        return "\n".join([candidate_text(each), verdict_meaning(each.verdict), *figures])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position().y())) is not None:

@@ -6,15 +6,19 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 
 from forestviz.analysis.audit import Branch
+from forestviz.analysis.tree.routed_tree import WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_mix
 from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
 from forestviz.text.descriptions.rows import class_lines
 from forestviz.text.figures import count_text, number_text
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr
+from forestviz.text.messages.branches import branch_label
+from forestviz.text.messages.tree_rows import weight_in_unit
 
 _STEP, _GAP, _MOST = 28, 14, 4
+_MOST_LISTED = 3
 
 
 class Children(Drawn):
@@ -22,9 +26,9 @@ class Children(Drawn):
         super().__init__()
         self.branches: Sequence[Branch] = ()
         self._palette = Palette()
-        self._unit = ""
+        self._unit = WeightUnit.ROW
 
-    def show_branches(self, branches: Sequence[Branch], palette: Palette, unit: str) -> None:
+    def show_branches(self, branches: Sequence[Branch], palette: Palette, unit: WeightUnit) -> None:
         self.branches, self._palette, self._unit = branches[:_MOST], palette, unit
         self.setFixedHeight(_STEP * -(-len(self.branches) // 2))
         self.update()
@@ -39,7 +43,7 @@ class Children(Drawn):
             line = box.adjusted(0, 0, 0, -11)
             draw_text(painter, line, count, theme.font(11), theme.MUTED, RIGHT)
             line.setRight(line.right() - text_width(count, theme.font(11)) - 4)
-            draw_text(painter, line, branch.label, theme.font(11))
+            draw_text(painter, line, branch_label(branch.condition, _MOST_LISTED), theme.font(11))
             if branch.weight:
                 bar = QRectF(box.left(), box.top() + 18, box.width(), 7)
                 draw_mix(painter, bar, branch.class_weights, branch.mean, self._palette)
@@ -50,7 +54,8 @@ class Children(Drawn):
                 lines = (
                     class_lines(self._palette.classes, branch.class_weights)
                     if self._palette.classes
-                    else [f"Mean {number_text(branch.mean)}"]
+                    else [tr("Mean {mean}", mean=number_text(branch.mean))]
                 )
-                return "\n".join([branch.label, plural(branch.weight, self._unit), *lines])
+                label = branch_label(branch.condition, _MOST_LISTED)
+                return "\n".join([label, weight_in_unit(self._unit, branch.weight), *lines])
         return ""

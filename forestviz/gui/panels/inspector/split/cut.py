@@ -15,6 +15,8 @@ from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, te
 from forestviz.kernels.structs import Array
 from forestviz.table.value_text import cut_text
 from forestviz.text.descriptions.numbers import gain_text
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import role_name, role_title
 
 _TAG, _BARS, _RUG, _CURVE, _LABELS = 18, 78, 16, 64, 16
 
@@ -27,9 +29,13 @@ def held_pen() -> QPen:
     return QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
 
 
-def held_name(rows: NodeRows) -> str:
+def held_out_key(rows: NodeRows) -> str:
     """The folds helped to place a cut that stays fixed. The list of candidates searches again in each."""
-    return rows.held_name if len(rows.held_rows) else "across folds (optimistic)"
+    return tr("across folds (optimistic)") if rows.held_role is None else role_name(rows.held_role)
+
+
+def _held_out_title(rows: NodeRows) -> str:
+    return tr("Across folds (optimistic)") if rows.held_role is None else role_title(rows.held_role)
 
 
 class ThresholdPlot(Drawn):
@@ -45,7 +51,7 @@ class ThresholdPlot(Drawn):
         self.setFixedHeight(_BARS + _RUG + _CURVE + _LABELS)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SplitHCursor)
-        self.setAccessibleName("The cut. The arrow keys move it.")
+        self.setAccessibleName(tr("The cut. The arrow keys move it."))
 
     def show_column(self, column: ColumnReport, palette: Palette, trial: Trial, resampled: Array) -> None:
         self.column, self._palette, self._resampled = column, palette, resampled
@@ -57,6 +63,14 @@ class ThresholdPlot(Drawn):
         assert self.column is not None
         replay, feature = self.column.rows.replay, self.column.feature
         return f"≤ {cut_text(replay.training.schema[feature], cut, replay.known(feature))}"
+
+    def _tag_text(self, cut: float, has_held_rows: bool) -> str:
+        values = {"cut": self._cut_text(cut), "gain": gain_text(self._gain)}
+        if not has_held_rows:
+            return tr("{cut}: gain {gain}", **values)
+        return tr(
+            "{cut}: gain {gain}, held out {held_out}", held_out=gain_text(self._held_out_gain), **values
+        )
 
     def to_x(self, cuts: Array | float) -> Array:
         """Cuts beyond the end bars, which take in the outliers, fall at the edges."""
@@ -106,9 +120,8 @@ class ThresholdPlot(Drawn):
             painter.drawLine(QPointF(x, 0), QPointF(x, plot.bottom()))
             painter.setBrush(theme.PAPER)
             painter.drawEllipse(QPointF(x, _BARS + _RUG / 2), 5, 5)
-            scores = f"gain {gain_text(self._gain)}"
-            scores += f", held out {gain_text(self._held_out_gain)}" * bool(len(self.column.rows.held_rows))
-            text, font = f"{self._cut_text(self._cut)}: {scores}", theme.font(11)
+            text = self._tag_text(self._cut, has_held_rows=bool(len(self.column.rows.held_rows)))
+            font = theme.font(11)
             width = min(text_width(text, font) + 12, self.width())
             tag = QRectF(np.clip(x - width / 2, 0.5, self.width() - width - 0.5), 0.5, width, _TAG - 2)
             draw_box(painter, tag, theme.PAPER, theme.BORDER, radius=7)
@@ -126,10 +139,12 @@ class ThresholdPlot(Drawn):
         at, curve, rows = self._place_at(point.x()), self.column.curve, self.column.rows
         lines = [
             self._cut_text(float(curve.cuts[at])),
-            f"Gain: {gain_text(curve.gains[at])}",
-            f"{held_name(rows).capitalize()}: {gain_text(curve.held_out_gains[at])}",
+            tr("Gain: {gain}", gain=gain_text(curve.gains[at])),
+            tr("{name}: {value}", name=_held_out_title(rows), value=gain_text(curve.held_out_gains[at])),
         ]
-        return "\n".join(lines + ["Too near the end for the minimum per leaf"] * (not curve.is_allowed[at]))
+        if not curve.is_allowed[at]:
+            lines.append(tr("Too near the end for the minimum per leaf"))
+        return "\n".join(lines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.column is not None:

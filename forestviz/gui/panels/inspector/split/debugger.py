@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.audit.held_out import WEAK_SHARE, has_enough_rows
 from forestviz.analysis.audit.node_report import NodeReport, begin_report, complete_report
+from forestviz.analysis.audit.resampling import N_RESAMPLES
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
@@ -20,11 +21,12 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.text.descriptions.history import no_audit
-from forestviz.text.phrases import plural
+from forestviz.text.language import tr, translatable, trn
+from forestviz.text.messages.audit import gain_name
+from forestviz.text.messages.roles import role_rows
 from forestviz.workers import Cancel
 
-_CROSSED = "cross-validated, choosing each column's split afresh in each fold"
-_REALITY = (
+_REALITY = translatable(
     "A real split also gains on rows that had no part in choosing it. This verdict allows for the luck of "
     "being the best of several columns, so it can be stricter than the figure in the list."
 )
@@ -44,16 +46,16 @@ class Debugger(QWidget):
         self.sentence = Paragraph("callout")
         self.candidates = Candidates()
         self.reality = Line(size=12)
-        self.reality.setToolTip(tip(_REALITY))
+        self.reality.setToolTip(tip(tr(_REALITY)))
         self.more = flat_button("")
         self.note = Paragraph(size=11, muted=True)
         self.more.setCheckable(True)
         self.split_editor = SplitEditor(controller.store)
         table = column(self.candidates, row(self.more, None), self.note, spacing=2)
         self.setLayout(column(self.sentence, self.reality, table, self.split_editor, spacing=6))
-        self.use = QPushButton("Use this split")
-        self.prune = QPushButton("Make a leaf")
-        self.use.setToolTip(tip("Put the split on show into the tree, and regrow what is below it"))
+        self.use = QPushButton(tr("Use this split"))
+        self.prune = QPushButton(tr("Make a leaf"))
+        self.use.setToolTip(tip(tr("Put the split on show into the tree, and regrow what is below it")))
         self.buttons = boxed(row(self.use, self.prune))
         for button in (self.use, self.prune):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -113,15 +115,17 @@ class Debugger(QWidget):
         self.reality.setVisible(audit.used is not None)
         self.reality.set_text(*_reality(report))
         self.candidates.setVisible(has_choice)
-        self.candidates.show_study(report, self._feature, self.more.isChecked())
+        self.candidates.show_report(report, self._feature, self.more.isChecked())
         n_hidden = len(audit.candidates) - len(self.candidates.places)
         self.more.setText(
-            "Show fewer" if self.more.isChecked() else f"Show {plural(n_hidden, 'more column')}"
+            tr("Show fewer")
+            if self.more.isChecked()
+            else trn("Show {count} more column", "Show {count} more columns", n_hidden)
         )
         self.more.setVisible(has_choice and (n_hidden > 0 or self.more.isChecked()))
-        self.note.set_text(_note(report) * has_choice)
+        self.note.set_text(_note(report) if has_choice else "")
         feature = self._feature if self._feature in splittable else None
-        self.split_editor.show_column(report, feature, tree_palette(routed), routed.unit)
+        self.split_editor.show_column(report, feature, tree_palette(routed), routed.weight_unit)
 
     def _is_current(self) -> bool:
         state, report = self._controller.store.state, self.report
@@ -139,7 +143,7 @@ class Debugger(QWidget):
             self.prune.setEnabled(False)
             return
         replay, node = report.rows.replay, report.rows.node
-        self.prune.setText("Remove edit" if report.audit.is_forced else "Make a leaf")
+        self.prune.setText(tr("Remove edit") if report.audit.is_forced else tr("Make a leaf"))
         is_split = replay.is_kept(node) and not replay.tree.is_leaf(node)
         self.prune.setEnabled(self._is_current() and (report.audit.is_forced or is_split))
 
@@ -170,22 +174,30 @@ def _begin(routed: RoutedTree, node: int, cancel: Cancel) -> NodeReport:
 
 def _reality(report: NodeReport) -> tuple[str, QColor]:
     if (share := report.real_share) is None:
-        return "Checking it on other rows…", theme.MUTED
+        return tr("Checking it on other rows…"), theme.MUTED
     if not has_enough_rows(report.audit.rows):
-        return "Too few rows to tell if it is noise.", theme.MUTED
+        return tr("Too few rows to tell if it is noise."), theme.MUTED
     if math.isnan(share):
-        return "These rows cannot tell if it is noise.", theme.MUTED
+        return tr("These rows cannot tell if it is noise."), theme.MUTED
     if share <= 0:
-        return "Likely noise: its gain does not hold up.", theme.DANGER
+        return tr("Likely noise: its gain does not hold up."), theme.DANGER
     if share < WEAK_SHARE:
-        return "Weak: little of its gain holds up.", theme.WARNING
-    return "Likely real: it gains on held-out rows too.", theme.INK
+        return tr("Weak: little of its gain holds up."), theme.WARNING
+    return tr("Likely real: it gains on held-out rows too."), theme.INK
 
 
 def _note(report: NodeReport) -> str:
     rows, resamples = report.audit.rows, report.resamples
-    held = plural(len(rows.held_rows), f"{rows.held_name} row") if len(rows.held_rows) else _CROSSED
-    wins = f"Wins: best column in {resamples.n_done if resamples else 100} resamples of these rows."
-    return (
-        f"{report.audit.score_name}. Held out: {held}. {wins} {resamples.note if resamples else ''}".strip()
+    if rows.held_role is None:
+        held_out = tr("Held out: cross-validated, choosing each column's split afresh in each fold.")
+    else:
+        held_out = tr("Held out: {rows}.", rows=role_rows(rows.held_role, len(rows.held_rows)))
+    wins = trn(
+        "Wins: best column in {count} resample of these rows.",
+        "Wins: best column in {count} resamples of these rows.",
+        N_RESAMPLES if resamples is None else resamples.n_done,
+    )
+    limits = () if resamples is None else resamples.limits
+    return " ".join(
+        [tr("{score}.", score=gain_name(rows.replay.impurity)), held_out, wins, *map(str, limits)]
     )

@@ -1,5 +1,6 @@
 """One column at one node, where the user tries out splits."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
@@ -9,20 +10,22 @@ from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.audit import Trial, try_split
 from forestviz.analysis.audit.node_report import ColumnReport, NodeReport, report_column
+from forestviz.analysis.tree.routed_tree import WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.split.children import Children
-from forestviz.gui.panels.inspector.split.cut import ThresholdPlot, gain_pen, held_name, held_pen
+from forestviz.gui.panels.inspector.split.cut import ThresholdPlot, gain_pen, held_out_key, held_pen
 from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.text import Paragraph, heading
-from forestviz.kernels.structs import EACH
+from forestviz.kernels.structs import EACH, Array
 from forestviz.learn.edits import Edit
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import gain_text
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 _MOST_SUMS = 4
@@ -39,13 +42,13 @@ class SplitEditor(QWidget):
         self._report: NodeReport | None = None
         self._wanted: tuple[object, ...] = ()
         self._palette = Palette()
-        self._unit = ""
+        self._unit = WeightUnit.ROW
         self.column: ColumnReport | None = None
         self.trial: Trial | None = None
         self._cut: float | None = None  # Both are None until the user moves something.
         self._categories: tuple[str, ...] | None = None
         self.title = heading()
-        self.best = flat_button("Best", "Go back to this column's best split")
+        self.best = flat_button(tr("Best"), tr("Go back to this column's best split"))
         self.threshold_plot = ThresholdPlot()
         self.sides = Sides()
         self.legend = Legend(10)
@@ -67,7 +70,9 @@ class SplitEditor(QWidget):
         self.sides.moved.connect(lambda categories: self._try(None, categories))
         self.best.clicked.connect(lambda: self._try(None, None))
 
-    def show_column(self, report: NodeReport, feature: int | None, palette: Palette, unit: str) -> None:
+    def show_column(
+        self, report: NodeReport, feature: int | None, palette: Palette, unit: WeightUnit
+    ) -> None:
         """It starts from the node's own split if that is on this column, and otherwise from the best."""
         is_same, self._wanted = self._wanted == (report.rows, feature), (report.rows, feature)
         self._report, self._palette, self._unit = report, palette, unit
@@ -120,7 +125,11 @@ class SplitEditor(QWidget):
             return
         categories, has_curve = shown.curve.categories, shown.histogram is not None
         self.title.set_text(
-            "Drag the cut" if has_curve else "Click a value to move it" if categories else "The split"
+            tr("Drag the cut")
+            if has_curve
+            else tr("Click a value to move it")
+            if categories
+            else tr("The split")
         )
         self.best.setVisible(trial.split != shown.curve.best)
         self.threshold_plot.setVisible(has_curve)
@@ -136,30 +145,48 @@ class SplitEditor(QWidget):
             below = self.remark if len(categories.names) > _FEW_VALUES else self.branches
             self._column.removeWidget(self.sides)
             self._column.insertWidget(self._column.indexOf(below), self.sides)
-        gain, held = (f" {gain_text(each)}" * (not has_curve) for each in (trial.gain, trial.held_out_gain))
-        keys = [Key(f"gain{gain}", theme.ACCENT, gain_pen() if has_curve else "none")]
-        if has_curve or len(shown.rows.held_rows):
-            keys.append(Key(held_name(shown.rows) + held, theme.MUTED, held_pen() if has_curve else "none"))
-        self.legend.show_keys(keys)
+        self.legend.show_keys(_keys(shown, trial))
         self.branches.setVisible(trial.split.kind != EACH)
         self.branches.show_branches(trial.branches, self._palette, self._unit)
         sums = chain(*zip(trial.formula.splitlines(), trial.arithmetic.splitlines(), strict=True))
         for label in self.working:
             label.set_text(next(sums, ""))
-        remarks = [
-            trial.flaw
-            or "A leaf would be below the minimum size, which an edit may ignore." * (not trial.is_allowed)
-        ]
-        if len(cuts) >= 10:
-            low, high = (
-                value_text(trial.split.column, float(end), 4)
-                for end in np.percentile(cuts, [5, 95], method="nearest")
-            )
-            spread = f"at {low}" if low == high else f"from {low} to {high}"
-            remarks.append(f"The ticks are the resamples' cuts: 90% lie {spread}.")
-        if categories is not None and len(categories.names) > MOST_VALUES:
-            remarks.append(f"These are the {MOST_VALUES} commonest of {len(categories.names):,} values.")
-        self.remark.set_text(" ".join(filter(None, remarks)))
+        self.remark.set_text(
+            " ".join(_remarks(trial, cuts, 0 if categories is None else len(categories.names)))
+        )
+
+
+def _keys(shown: ColumnReport, trial: Trial) -> list[Key]:
+    """Without a curve to explain, the keys give the figures."""
+    held_out = held_out_key(shown.rows)
+    if shown.histogram is not None:
+        return [Key(tr("gain"), theme.ACCENT, gain_pen()), Key(held_out, theme.MUTED, held_pen())]
+    keys = [Key(tr("gain {gain}", gain=gain_text(trial.gain)), theme.ACCENT, "none")]
+    if len(shown.rows.held_rows):
+        text = tr("{role} {gain}", role=held_out, gain=gain_text(trial.held_out_gain))
+        keys.append(Key(text, theme.MUTED, "none"))
+    return keys
+
+
+def _remarks(trial: Trial, resampled_cuts: Array, n_values: int) -> Iterator[str]:
+    if trial.flaw is not None:
+        yield str(trial.flaw)
+    elif not trial.is_allowed:
+        yield tr("A leaf would be below the minimum size, which an edit may ignore.")
+    if trial.split is not None and len(resampled_cuts) >= 10:
+        ends = np.percentile(resampled_cuts, [5, 95], method="nearest")
+        low, high = (value_text(trial.split.column, float(end), 4) for end in ends)
+        if low == high:
+            yield tr("The ticks are the resamples' cuts: 90% lie at {cut}.", cut=low)
+        else:
+            yield tr("The ticks are the resamples' cuts: 90% lie from {low} to {high}.", low=low, high=high)
+    if n_values > MOST_VALUES:
+        yield trn(
+            "These are the {shown} commonest of {count} value.",
+            "These are the {shown} commonest of {count} values.",
+            n_values,
+            shown=MOST_VALUES,
+        )
 
 
 def _report(

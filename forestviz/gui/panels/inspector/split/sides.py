@@ -13,6 +13,7 @@ from forestviz.kernels.structs import SUBSET, Array
 from forestviz.model.split import Split
 from forestviz.text.descriptions.rows import class_lines
 from forestviz.text.figures import count_text, number_text
+from forestviz.text.language import tr
 
 MOST_VALUES = 40
 _STEP, _GAP = 30, 14
@@ -28,7 +29,7 @@ class Sides(Drawn):
         self._current = 0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Categories. Space moves one to the other side.")
+        self.setAccessibleName(tr("Categories. Space moves one to the other side."))
 
     def show_split(self, categories: CategoryGains, palette: Palette, split: Split) -> None:
         """With a branch per value there are no sides yet, so the categories only fill both columns."""
@@ -77,10 +78,12 @@ class Sides(Drawn):
             return ""
         categories, palette, _ = self._shown
         lines = class_lines(palette.classes, categories.class_weights[at]) or [
-            f"Mean {number_text(categories.means[at])}"
+            tr("Mean {mean}", mean=number_text(categories.means[at]))
         ]
         advice = (
-            "The algorithm places missing values." if np.isnan(categories.codes[at]) else "Click to move it."
+            tr("The algorithm places missing values.")
+            if np.isnan(categories.codes[at])
+            else tr("Click to move it.")
         )
         return "\n".join([categories.names[at], *lines, advice])
 

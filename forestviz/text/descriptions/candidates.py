@@ -1,0 +1,80 @@
+"""The candidate splits at a node, and their verdicts."""
+
+from itertools import combinations
+
+from forestviz.analysis.audit import Audit, Candidate, Verdict
+from forestviz.text.descriptions.numbers import gain_text
+from forestviz.text.language import tr, translatable
+from forestviz.text.messages.branches import split_text
+
+_MOST_EXTRA_DIGITS = 9
+_LABELS = {
+    Verdict.CHOSEN: translatable("Chosen"),
+    Verdict.FORCED: translatable("Forced"),
+    Verdict.SAVED: translatable("As saved"),
+    Verdict.BEST: translatable("Best, not used"),
+    Verdict.TIED: translatable("Tied"),
+    Verdict.LOWER_GAIN: translatable("Lower gain"),
+    Verdict.NOT_DRAWN: translatable("Not drawn"),
+    Verdict.LEAF_TOO_SMALL: translatable("Leaf too small"),
+    Verdict.CONSTANT: translatable("Constant"),
+    Verdict.NO_GAIN: translatable("No gain"),
+    Verdict.LOWER_RATIO: translatable("Lower ratio"),
+    Verdict.BELOW_AVERAGE: translatable("Below average gain"),
+    Verdict.PENALISED: translatable("No gain after penalty"),
+    Verdict.TOO_MANY_VALUES: translatable("Too many values"),
+    Verdict.BY_CHANCE: translatable("Only chance"),
+    Verdict.SMOOTHED: translatable("Lower if smoothed"),
+}
+_MEANINGS = {
+    Verdict.TIED: translatable("As good as the best, which came first"),
+    Verdict.NOT_DRAWN: translatable("It was not among the columns drawn at this node"),
+    Verdict.LEAF_TOO_SMALL: translatable("Every split of it breaks the minimum per leaf"),
+    Verdict.CONSTANT: translatable("It cannot divide these rows"),
+    Verdict.BEST: translatable("It would have won, but for a stopping rule or an edit"),
+    Verdict.BELOW_AVERAGE: translatable("C4.5 compares ratios only among columns of at least average gain"),
+    Verdict.PENALISED: translatable(
+        "C4.5 charges a number column for the cuts that it tries, and nothing is left"
+    ),
+    Verdict.BY_CHANCE: translatable(
+        "It gains no more than chance would. A column with many values gains much by chance"
+    ),
+    Verdict.SMOOTHED: translatable(
+        "It would have won, but values with few rows are first pulled towards the mean"
+    ),
+    Verdict.SAVED: translatable("The split in the saved tree. Today's builder would not make it"),
+    Verdict.TOO_MANY_VALUES: translatable("C4.5 distrusts a column with nearly as many categories as rows"),
+}
+
+
+def verdict_label(verdict: Verdict) -> str:
+    return tr(_LABELS[verdict])
+
+
+def verdict_meaning(verdict: Verdict) -> str:
+    return tr(_MEANINGS.get(verdict, _LABELS[verdict]))
+
+
+def candidate_text(candidate: Candidate, brief: bool = False) -> str:
+    """In brief, a cut does not say where missing values go."""
+    split, condition = candidate.split, candidate.condition
+    if split is None:
+        return candidate.column
+    if brief and condition is not None and split.cut is not None:
+        condition = condition.without_missing()
+    return split_text(candidate.column, condition)
+
+
+def extra_score_digits(audit: Audit) -> int:
+    """How many more digits it takes to tell the score of the split used from its rival's."""
+    used, rival = audit.used, audit.rival
+    if used is None or rival is None:
+        return 0
+    scores = {used.score(audit.by_ratio), rival.score(audit.by_ratio)}
+    pairs = list(combinations(scores, 2))
+    if rival.penalty and not audit.by_ratio:
+        pairs.append((used.gain, rival.gain + rival.penalty))
+    for extra in range(_MOST_EXTRA_DIGITS + 1):
+        if all(gain_text(one, extra) != gain_text(other, extra) for one, other in pairs):
+            return extra
+    return 0

@@ -1,0 +1,76 @@
+"""One node of a tree, in words."""
+
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.kernels.structs import CUT, SPREAD
+from forestviz.model.ensemble import Ensemble
+from forestviz.text.descriptions.models import node_answer
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.branches import condition_text
+from forestviz.text.messages.tree_rows import weight_in_unit
+
+_MOST_IN_FULL = 100
+
+
+def node_title(routed: RoutedTree, node: int) -> str:
+    children = routed.tree.children(node)
+    if not children or (routed.kept.is_leaf(node) and not routed.is_pruned[node]):
+        return node_answer(routed, node)
+    if routed.tree.kind(node) == CUT:
+        return condition_text(routed.condition(children[0]).without_missing())
+    return routed.column_name(node)
+
+
+def full_condition(routed: RoutedTree, node: int) -> str:
+    """What sends a row from the node's parent to it, with as many categories as a tooltip can list."""
+    return condition_text(routed.condition(node), _MOST_IN_FULL)
+
+
+def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
+    summary = routed.summary(node)
+    rows = weight_in_unit(routed.weight_unit, summary.weight)
+    if routed.is_pruned[node]:
+        return tr("Pruned away: this node is not part of the model. It held {rows}.", rows=rows)
+    if not summary.weight:
+        return tr("No training row takes this branch, so it predicts as its parent does.")
+    if not routed.kept.is_leaf(node):
+        return _split_gist(routed, node, rows)
+    answer = node_answer(routed, node)
+    if routed.fits_residuals:
+        return " ".join([tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)])
+    if not routed.tree.classes:
+        return tr("A leaf. It predicts the mean of its {rows}.", rows=rows)
+    share = summary.class_weights[routed.tree.label(node)] / summary.weight
+    return tr(
+        "A leaf. It predicts {label}, the class of {share} of its {rows}.",
+        label=answer,
+        share=f"{share:.0%}",
+        rows=rows,
+    )
+
+
+def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:
+    division = trn(
+        "Divides {rows} between {count} branch by {column}.",
+        "Divides {rows} between {count} branches by {column}.",
+        len(routed.tree.children(node)),
+        rows=rows,
+        column=routed.column_name(node),
+    )
+    n_missing = routed.summary(node).n_missing
+    if routed.tree.missing(node) != SPREAD or not n_missing:
+        return division
+    sharing = trn(
+        "The branches share the {count} row without a value.",
+        "The branches share the {count} rows without a value.",
+        n_missing,
+    )
+    return f"{division} {sharing}"
+
+
+def _what_leaf_adds(model: Ensemble, index: int, amount: str) -> str:
+    if not model.classes:
+        return tr("It adds {amount} to the prediction.", amount=amount)
+    label = model.classes[model.class_of(index)]
+    if model.n_totals == 1:
+        return tr("It adds {amount} to the log odds of {label}.", amount=amount, label=label)
+    return tr("It adds {amount} to the score of {label}.", amount=amount, label=label)

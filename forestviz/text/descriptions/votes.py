@@ -1,0 +1,84 @@
+"""What a model says about one row, in words."""
+
+from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rows.votes import TreeVotes
+from forestviz.kernels.structs import Array
+from forestviz.model.arrays import likeliest
+from forestviz.text.descriptions.numbers import target_number
+from forestviz.text.descriptions.rows import target_text
+from forestviz.text.figures import number_text
+from forestviz.text.language import tr, translatable
+from forestviz.text.phrases import list_text
+
+# By outcome: for a single tree, for a forest, and for any other ensemble.
+_SAYS = {
+    "right": (
+        translatable("The tree says {answer}, rightly."),
+        translatable("The forest says {answer}, rightly."),
+        translatable("The ensemble says {answer}, rightly."),
+    ),
+    "wrong": (
+        translatable("The tree says {answer}, wrongly."),
+        translatable("The forest says {answer}, wrongly."),
+        translatable("The ensemble says {answer}, wrongly."),
+    ),
+    "exact": (
+        translatable("The tree says {answer}, which is exactly right."),
+        translatable("The forest says {answer}, which is exactly right."),
+        translatable("The ensemble says {answer}, which is exactly right."),
+    ),
+    "high": (
+        translatable("The tree says {answer}, which is {amount} too high."),
+        translatable("The forest says {answer}, which is {amount} too high."),
+        translatable("The ensemble says {answer}, which is {amount} too high."),
+    ),
+    "low": (
+        translatable("The tree says {answer}, which is {amount} too low."),
+        translatable("The forest says {answer}, which is {amount} too low."),
+        translatable("The ensemble says {answer}, which is {amount} too low."),
+    ),
+}
+
+
+def row_gist(votes: TreeVotes) -> str:
+    dataset = votes.run.dataset
+    actual = dataset.targets[votes.row]
+    truth = _class_text(dataset, actual) if dataset.classes else target_text(dataset, actual)
+    sentences = [
+        tr("The truth is {truth}.", truth=truth),
+        _what_model_says(votes.run, votes.as_it_is, actual),
+    ]
+    if votes.out_of_bag is not None:
+        answer = _answer_text(dataset, votes.out_of_bag)
+        sentences.append(tr("The trees that did not learn from this row say {answer}.", answer=answer))
+    if votes.changed:
+        columns = list_text(votes.changed, 3)
+        answer = _answer_text(dataset, votes.prediction)
+        sentences.append(tr("With {columns} changed, it says {answer}.", columns=columns, answer=answer))
+    return " ".join(sentences)
+
+
+def _what_model_says(run: Run, prediction: Array, actual: float) -> str:
+    miss = _answer(run.dataset, prediction) - actual
+    if run.dataset.classes:
+        outcome = "wrong" if miss else "right"
+    else:
+        outcome = "high" if miss > 0 else "low" if miss else "exact"
+    of_tree, of_forest, of_ensemble = _SAYS[outcome]
+    is_forest = run.settings is not None and run.settings.traits.draws_columns
+    message = of_tree if run.model.is_single_tree else of_forest if is_forest else of_ensemble
+    return tr(message, answer=_answer_text(run.dataset, prediction), amount=number_text(abs(miss), 3))
+
+
+def _answer(dataset: Dataset, prediction: Array) -> float:
+    return float(likeliest(prediction[None])[0] if dataset.classes else prediction[0])
+
+
+def _answer_text(dataset: Dataset, prediction: Array) -> str:
+    answer = _answer(dataset, prediction)
+    return _class_text(dataset, answer) if dataset.classes else target_number(dataset, answer)
+
+
+def _class_text(dataset: Dataset, label: float) -> str:
+    return tr("“{text}”", text=target_text(dataset, label))

@@ -1,0 +1,181 @@
+"""The steps from a node's own numbers to a split's score, as data and written out."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from forestviz.text.language import tr, trn
+
+_MOST_TERMS = 4
+_DIGITS = 3  # Of a result.
+_MOST_DECIMALS = 6  # More than the impurity has, for a gain that is next to nothing.
+
+
+class Drop(NamedTuple):
+    """The branches are those that are not empty, with the rows that have a value."""
+
+    impurity: str  # "entropy", "gini" or "variance".
+    before: float
+    weights: tuple[float, ...]
+    impurities: tuple[float, ...]
+    leaves_out_missing: bool
+    result: float
+
+
+class KnownShare(NamedTuple):
+    known_weight: float
+    weight: float
+    result: float
+
+
+class CutPenalty(NamedTuple):
+    n_cuts: int
+    weight: float
+    result: float
+
+
+class Smoothing(NamedTuple):
+    n_added: float  # Average rows for each value. Infinite if the values differ only by chance.
+    n_values: int
+    penalty: float
+    result: float
+
+
+class GainRatio(NamedTuple):
+    split_info: float
+    result: float
+
+
+Step = Drop | KnownShare | CutPenalty | Smoothing | GainRatio
+
+
+class Line(NamedTuple):
+    formula: str
+    arithmetic: str
+
+
+def written_out(steps: Sequence[Step]) -> list[Line]:
+    """Each step starts from the last result. A penalty that changes no printed digit is left out."""
+    lines, gain, decimals = [], math.nan, _DIGITS
+    for step in steps:
+        if isinstance(step, Drop):
+            decimals = _drop_decimals(step)
+        elif isinstance(step, GainRatio):
+            decimals = max(_DIGITS, min(decimals, _decimals(abs(step.result))))
+        is_penalty = isinstance(step, CutPenalty | Smoothing)
+        if not is_penalty or _rounded(gain, decimals) != _rounded(step.result, decimals):
+            lines.append(Line(_formula(step), _arithmetic(_sum(step, gain), step.result, decimals)))
+        gain = step.result
+    return lines
+
+
+def _formula(step: Step) -> str:
+    match step:
+        case Drop():
+            return _drop_formula(step)
+        case KnownShare():
+            return tr("× the known share")
+        case CutPenalty():
+            return tr("− log₂(cuts tried) / weight")
+        case GainRatio():
+            return tr("Gain ratio: gain ÷ entropy of the branch sizes")
+    if step.n_added == math.inf:
+        return trn(
+            "− all of it, since its {count} value differs only by chance",
+            "− all of it, since its {count} values differ only by chance",
+            step.n_values,
+        )
+    return trn(
+        "− what is lost by adding {rows} to each of its {count} value",
+        "− what is lost by adding {rows} to each of its {count} values",
+        step.n_values,
+        rows=trn("{count} average row", "{count} average rows", float(f"{step.n_added:.2g}")),
+    )
+
+
+def _drop_formula(drop: Drop) -> str:
+    formula = {
+        "entropy": tr("Entropy before − weighted entropy after"),
+        "gini": tr("Gini before − weighted Gini after"),
+        "variance": tr("Variance before − weighted variance after"),
+    }[drop.impurity]
+    if drop.leaves_out_missing:
+        formula = tr("{formula}, where known", formula=formula)
+    if (n_branches := len(drop.weights)) <= _MOST_TERMS:
+        return formula
+    return trn(
+        "{formula}, over {count} branch", "{formula}, over {count} branches", n_branches, formula=formula
+    )
+
+
+class _Sum(NamedTuple):
+    """The numbers and then the counts fill the pattern, and are the arguments of `work_out`."""
+
+    pattern: str
+    work_out: Callable[..., float]
+    numbers: Sequence[float]
+    counts: Sequence[float] = ()
+
+
+def _sum(step: Step, gain: float) -> _Sum:
+    match step:
+        case Drop():
+            return _drop_sum(step)
+        case KnownShare(known_weight, weight):
+            return _Sum("{} × {}/{}", lambda a, b, c: a * b / c, [gain], [known_weight, weight])
+        case CutPenalty(n_cuts, weight):
+            return _Sum(
+                f"{{}} − log₂({n_cuts})/{{}}", lambda a, b: a - math.log2(n_cuts) / b, [gain], [weight]
+            )
+        case Smoothing():
+            return _Sum("{} − {}", np.subtract, [gain, step.penalty])
+        case GainRatio():
+            return _Sum("{} ÷ {}", np.divide, [gain, step.split_info])
+
+
+def _drop_sum(drop: Drop) -> _Sum:
+    n = len(drop.weights)
+    if n > _MOST_TERMS:
+        return _Sum("{} − {}", np.subtract, [drop.before, drop.before - drop.result])
+    terms = " + ".join(f"{{{n + 2 + i}}}/{{{n + 1}}} × {{{i + 1}}}" for i in range(n))
+    return _Sum(
+        f"{{0}} − ({terms})",
+        lambda *shown: shown[0] - np.dot(np.divide(shown[n + 2 :], shown[n + 1]), shown[1 : n + 1]),
+        [drop.before, *drop.impurities],
+        [sum(drop.weights), *drop.weights],
+    )
+
+
+def _arithmetic(shown: _Sum, result: float, decimals: int) -> str:
+    """The numbers and counts get as many more digits as it takes to give the printed result."""
+    answer = _rounded(result, decimals)
+    count_decimals = max(2, _decimals(min(shown.counts, default=1.0)))
+    for more in range(18):
+        texts = [_rounded(each, decimals + more) for each in shown.numbers]
+        texts += [_rounded(each, count_decimals + more, is_count=True) for each in shown.counts]
+        with np.errstate(all="ignore"):  # A divisor may have been rounded to 0.
+            if abs(shown.work_out(*map(float, texts)) - float(answer)) <= 0.500001 * 10.0**-decimals:
+                break
+    return f"{shown.pattern.format(*texts)} = {answer}".replace("-", "−").replace("e−", "e-")
+
+
+def _drop_decimals(drop: Drop) -> int:
+    is_of_classes = drop.impurity != "variance"
+    usual = _DIGITS if is_of_classes else _decimals(drop.before)
+    wanted = _decimals(drop.result) - is_of_classes if drop.result else usual
+    return min(max(usual, wanted), usual + _MOST_DECIMALS)
+
+
+def _decimals(size: float) -> int:
+    """How many show three digits of a number of that size."""
+    return _DIGITS - 1 - math.floor(math.log10(size)) if size else _DIGITS
+
+
+def _rounded(value: float, decimals: int, is_count: bool = False) -> str:
+    value = round(float(value), decimals) + 0.0
+    if decimals > 15 or abs(value) >= 1e15:
+        return f"{value:.15g}"
+    text = f"{value:.{max(decimals, 0)}f}"
+    return text.rstrip("0").rstrip(".") if is_count and "." in text else text
