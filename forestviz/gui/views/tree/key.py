@@ -30,7 +30,7 @@ class CornerKey(QWidget):
         self.setVisible(palette is not None and palette.meaning in SCALE_NAMES)
         if palette is None or projection is None or self.isHidden():
             return
-        self.scale.show_palette(palette, SCALE_NAMES[palette.meaning])
+        self.scale.show_palette(palette, tr(SCALE_NAMES[palette.meaning]))
         self.next_noise.setVisible(n_noisy > 0)
         self.next_noise.setText(trn("{count} likely noise ›", "{count} likely noise ›", n_noisy))
         root, width, is_zoomed = (
