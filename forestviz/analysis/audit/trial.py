@@ -20,8 +20,9 @@ from forestviz.text.messages.arithmetic import (
     Step,
     written_out,
 )
-from forestviz.text.messages.audit import trial_column_is_constant, trial_has_empty_side
+from forestviz.text.messages.audit import trial_column_is_constant
 from forestviz.text.messages.branches import Condition
+from forestviz.text.messages.edits import edit_leaves_empty_side
 
 _ROUNDING = 1e-9
 
@@ -102,7 +103,7 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     scaled = (impurities[:n] * plan.impurity_unit).tolist()
     return Trial(
         split=split,
-        flaw=None if split.kind == EACH or all(counts) else trial_has_empty_side(),
+        flaw=None if split.kind == EACH or all(counts) else edit_leaves_empty_side(),
         is_allowed=bool(context.allows(known, split.cut is not None)),
         branches=tuple(
             map(Branch, conditions, counts, weights.tolist(), class_weights, centres.tolist(), scaled)

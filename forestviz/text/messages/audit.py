@@ -235,11 +235,6 @@ def trial_column_is_constant(column: str) -> str:
 
 
 @fact
-def trial_has_empty_side() -> str:
-    return tr("The split would leave a side without rows.")
-
-
-@fact
 def resamples_limit_columns(n_competing: int, n_columns: int) -> str:
     return trn(
         "Only the {best} best of the {count} column compete.",
