@@ -105,9 +105,12 @@ def inspect_nodes(nodes: Array, with_inner: bool) -> tuple[int, bool, bool, bool
     at a split, and whether one can be shared among branches.
     """
     n_shares, is_exact, stops, shares_rows = 0, True, False, False
+    last_empty = -1
     for node in nodes:
         is_split = node.kind != LEAF
-        n_shares += node.value_count * ((node.value_count > 1) & (with_inner | (not is_split)))
+        if node.value_count > 1 and (with_inner or not is_split) and _range_key(node) != last_empty:
+            n_shares += node.value_count
+            last_empty = _range_key(node) if node.weight == 0 else last_empty
         is_exact &= np.float32(node.weight) == node.weight
         stops |= is_split & ((node.missing == STOP) | ((node.kind == EACH) & (node.missing >= 0)))
         shares_rows |= is_split & (node.missing == SPREAD)
@@ -116,12 +119,25 @@ def inspect_nodes(nodes: Array, with_inner: bool) -> tuple[int, bool, bool, bool
 
 @kernel
 def pack_nodes(nodes: Array, indices: Array, values: Array, routes: Array, outputs: Outputs) -> None:
-    """From an array of NODE with its outputs. `outputs.leaves`, unless empty, gets every node as a leaf."""
-    n_shares = 0
+    """From an array of NODE with its outputs. `outputs.leaves`, unless empty, gets every node as a leaf.
+
+    The empty branches of one split all predict as it does, so they share one copy of its classes.
+    """
+    n_shares, last_empty, last_empty_first = 0, -1, 0
     for position in range(len(nodes)):
         node, route = nodes[position], routes[position]
         if node.kind == LEAF or len(outputs.leaves):
-            n_shares = _write_leaf(node, indices, values, route, outputs, n_shares)
+            _write_leaf(node, indices, values, route)
+            if node.value_count > 1 and _range_key(node) == last_empty:
+                route.first = last_empty_first
+            elif node.value_count > 1:
+                route.first = n_shares + 1
+                if node.weight == 0:
+                    last_empty, last_empty_first = _range_key(node), n_shares + 1
+                for place in range(node.value_start, node.value_start + node.value_count):
+                    outputs.classes[n_shares] = indices[place]
+                    outputs.shares[n_shares] = values[place]
+                    n_shares += 1
         if len(outputs.leaves):
             outputs.leaves[position] = route
         if node.kind != LEAF:
@@ -129,22 +145,18 @@ def pack_nodes(nodes: Array, indices: Array, values: Array, routes: Array, outpu
 
 
 @inner
-def _write_leaf(
-    node: Struct, indices: Array, values: Array, leaf: Struct, outputs: Outputs, n_shares: int
-) -> int:
-    flag = FLAG * (node.n_children > 0)
-    if node.value_count == 1:
-        leaf.number = values[node.value_start]
-        leaf.first = 0
-        leaf.bits = np.int64(indices[node.value_start]) << INDEX_SHIFT | flag
-        return n_shares
-    leaf.number = node.value_count
-    leaf.first = n_shares + 1
-    leaf.bits = np.int64(node.label) << INDEX_SHIFT | flag
-    for position in range(node.value_count):
-        outputs.classes[n_shares + position] = indices[node.value_start + position]
-        outputs.shares[n_shares + position] = values[node.value_start + position]
-    return int(n_shares + node.value_count)
+def _range_key(node: Struct) -> Any:
+    return np.int64(node.value_start) << 16 | np.int64(node.value_count)
+
+
+@inner
+def _write_leaf(node: Struct, indices: Array, values: Array, leaf: Struct) -> None:
+    """All but the place of its classes, if it has several."""
+    has_one = node.value_count == 1
+    index = indices[node.value_start] if has_one else node.label
+    leaf.number = values[node.value_start] if has_one else node.value_count
+    leaf.first = 0
+    leaf.bits = np.int64(index) << INDEX_SHIFT | FLAG * (node.n_children > 0)
 
 
 @kernel

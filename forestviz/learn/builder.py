@@ -101,7 +101,7 @@ class Builder:
         self.classes = () if settings.traits.fits_residuals else training.classes
         self.binned = training.binned(settings, cancel)
         # Nearly half of a forest's memory would go to outputs of splits that no prediction reads.
-        self._keeps_inner = not settings.is_bagged or settings.algorithm != "cart" or settings.ccp_alpha != 0
+        self._keeps_inner = not settings.is_bagged or settings.algorithm == "id3" or settings.ccp_alpha != 0
         self._rows = np.arange(len(training.targets))
         self._workspace = Workspace(
             self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals

@@ -5,6 +5,7 @@ import heapq
 import numpy as np
 
 from forestviz.kernels.structs import LEAF, TIE, Array
+from forestviz.model.arrays import ranges
 from forestviz.model.tree import Tree
 
 _ROUNDING = 1e-6
@@ -56,7 +57,9 @@ def prune_by_class_weight(tree: Tree, row_weights: Array) -> Tree:
     `row_weights` is by class. A tree that is grown until it is pure would otherwise ignore them.
     """
     nodes, _, values, _ = tree.table(with_inner=True)
-    wrong = nodes["weight"] * (1 - np.maximum.reduceat(values, nodes["value_start"].astype(np.intp)))
+    counts = nodes["value_count"].astype(np.intp)
+    shares = values[ranges(nodes["value_start"].astype(np.intp), counts)]
+    wrong = nodes["weight"] * (1 - np.maximum.reduceat(shares, np.cumsum(counts) - counts))
     own = row_weights[nodes["label"]]
     is_favoured = own > row_weights[row_weights > 0].min()
     is_outweighed = is_favoured & (wrong < own * (1 - _ROUNDING)) & (nodes["kind"] != LEAF)

@@ -23,6 +23,16 @@ def read_outputs(outputs: Outputs, nodes: Array) -> tuple[Array, Array, Array]:
     return counts, indices, values
 
 
+def as_ranges(outputs: Outputs, nodes: Array) -> tuple[Array, Array, Array, Array]:
+    """As in a `NodeTable`: the start and the count of each node's outputs, and their indices and values."""
+    leaves = outputs.leaves[nodes]
+    has_one = leaves["first"] == 0
+    starts = np.where(has_one, len(outputs.shares) + np.cumsum(has_one), leaves["first"]) - 1
+    indices = np.concatenate([outputs.classes, index_of(leaves[has_one]).astype(np.uint16)])
+    values = np.concatenate([outputs.shares, leaves["number"][has_one]])
+    return starts, np.where(has_one, 1, leaves["number"]).astype(np.intp), indices, values
+
+
 def of_shares(shares: Array, votes: bool) -> Outputs:
     """A leaf for each line of an array of shape (leaves, classes)."""
     n_leaves, n_classes = shares.shape

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from forestviz.kernels.routes import (
+    FLAG,
     ROUTE,
     Outputs,
     average_upwards,
@@ -112,11 +113,11 @@ class Nodes:
 
         has_all = with_inner or self.keeps_inner
         having = np.flatnonzero(has_all | ~is_split)
-        counts, indices, values = leaves.read_outputs(
+        starts, counts, indices, values = leaves.as_ranges(
             self._all_outputs if has_all else self._leaf_outputs, having
         )
+        nodes["value_start"][having] = starts
         nodes["value_count"][having] = counts
-        nodes["value_start"][having] = np.cumsum(counts) - counts
         return NodeTable(nodes, indices, values, self._listed)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -299,7 +300,11 @@ class Nodes:
         below_root = order[1:][np.argsort(-depths[order[1:]], kind="stable")]
         levels = np.split(below_root, np.flatnonzero(np.diff(depths[below_root])) + 1)
         groups = [(level, parents[level]) for level in levels]
-        return leaves.with_means(self._leaf_outputs, groups, self.weight(), self.label())
+        outputs = leaves.with_means(self._leaf_outputs, groups, self.weight(), self.label())
+        empty = order[self._weights[order] == 0]  # These have their parent's output, to the last digit.
+        outputs.leaves[parents[empty]] = outputs.leaves[empty]
+        outputs.leaves["bits"][parents[empty]] |= FLAG
+        return outputs
 
     # Changed copies
 

@@ -13,6 +13,7 @@ from tests.tables import mixed_table
 
 FORESTS = {
     "classes": fv.RandomForestClassifier(3, random_state=0),
+    "c45": fv.RandomForestClassifier(3, algorithm="c45", random_state=0),
     "numbers": fv.RandomForestRegressor(3, random_state=0),
 }
 
@@ -52,6 +53,18 @@ def test_a_forest_takes_under_half_the_memory_of_its_plain_tables(forest):
     tables = [tree.table(with_inner=True) for tree in model.trees]
     plain = sum(len(table.nodes) * NODE.itemsize + len(table.values) * 10 for table in tables)
     assert model.n_bytes < plain / 2
+
+
+def test_the_empty_branches_of_a_split_share_one_output():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"half": np.repeat(["a", "b"], 1500), "value": random.integers(0, 300, 3000)})
+    X["value"] = (X["value"] + 300 * (X["half"] == "b")).astype(str)
+    edits = [fv.Edit(0, (), "half")]
+    (tree,) = fv.DecisionTreeClassifier(algorithm="id3", max_depth=2, edits=edits).fit(X, X.index % 20).trees_
+    table = tree.table()
+    is_empty = tree.weight() == 0
+    assert is_empty.sum() > 500 and len(np.unique(table.nodes["value_start"][is_empty])) == 2
+    assert Tree.of(tree.schema, tree.classes, table).n_bytes == tree.n_bytes
 
 
 def blend_by_recursion(tree, row, node=0):
