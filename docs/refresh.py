@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
 from forestviz.analysis.view import Selection
-from forestviz.gui.files import places
-from forestviz.gui.files.places import remembered
+from forestviz.gui.files import locations
+from forestviz.gui.files.locations import remembered
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.learn.traits import TRAITS
 from forestviz.resources import DATA, shipped_lessons
@@ -89,5 +89,5 @@ if __name__ == "__main__":
     (DOCS / "settings.md").write_text(settings_page(), encoding="utf-8")
     with TemporaryDirectory() as state:  # The user's own look and recent files are left alone.
         os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1.25"}
-        places.user_state_path = lambda _: Path(state)
+        locations.user_state_path = lambda _: Path(state)
         take_screenshots()

@@ -147,6 +147,11 @@ def add_outputs(
     outputs: Outputs, rows: Array, at: Array, shares: Array, tree_weight: float, totals: Array
 ) -> None:
     """Add to each row's totals the output of the node where it ended. Empty `shares` are all 1."""
+    if not len(rows) and not len(shares) and not len(outputs.shares):  # Compiled apart, for boosting's sake.
+        for i in range(len(at)):
+            leaf = outputs.leaves[at[i]]
+            totals[i, index_of(leaf)] += tree_weight * pick(outputs.votes, 1.0, leaf.number)
+        return
     for i in range(len(at)):
         row = rows[i] if len(rows) else np.uint32(i)
         scale = tree_weight * shares[i] if len(shares) else tree_weight
@@ -179,7 +184,10 @@ def add_trees(
         descend(own, tail(listed, starts[tree, 1]), only_cuts, values, every_row, at, gates, walkers)
         leaves = tail(outputs.leaves, starts[tree, 0])
         own_outputs = Outputs(
-            leaves, tail(outputs.classes, first), tail(outputs.shares, first), outputs.votes
+            leaves,
+            tail(outputs.classes, first),
+            part(outputs.shares, first, starts[tree + 1, 2]),
+            outputs.votes,
         )
         add_outputs(own_outputs, every_row, at, whole, tree_weights[tree], totals)
 

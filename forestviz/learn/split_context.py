@@ -19,11 +19,8 @@ from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.split_scores import COUNT, SUMS, WEIGHT, Score, means, ratio
 from forestviz.model.fact_error import FactError
 from forestviz.model.split import Split
-from forestviz.text.language import translatable
 from forestviz.text.messages.edits import split_unlike_column
 from forestviz.workers import Cancel
-
-EMPTY_SIDE = translatable("The split would leave a side without rows.")
 
 
 def join_missing(tallies: Array, sides: Array | int) -> Array:

@@ -59,19 +59,21 @@ class Score:
         shares = means(tallies)
         return entropy(shares) if self.by_entropy else np.asarray((shares * (1 - shares)).sum(axis=-1))
 
-    def drop(self, fitted: Array, judged: Array | None = None, smoothing: float = 0.0) -> Array:
+    def drop(self, fitted: Array, held_out_sums: Array | None = None, smoothing: float = 0.0) -> Array:
         """How much less loss the judged rows have if the fitted branches predict, rather than their sum.
 
         The loss is the squared error or the log loss, so on the fitted rows themselves this is weight × the
         gain. For the log loss each branch also gets `smoothing` weight of its parent's class shares.
         """
-        judged = fitted if judged is None else judged
+        held_out_sums = fitted if held_out_sums is None else held_out_sums
         weights, parent = fitted[..., WEIGHT, None], means(fitted.sum(axis=-2, keepdims=True))
         if self.by_entropy:
             shares = ratio(fitted[..., SUMS] + smoothing * parent, weights + smoothing)
-            drops = judged[..., SUMS] * (_log2(shares) - _log2(parent))
+            drops = held_out_sums[..., SUMS] * (_log2(shares) - _log2(parent))
         else:
             steps = means(fitted) - parent
-            drops = steps * (2 * judged[..., SUMS] - judged[..., WEIGHT, None] * (2 * parent + steps))
+            drops = steps * (
+                2 * held_out_sums[..., SUMS] - held_out_sums[..., WEIGHT, None] * (2 * parent + steps)
+            )
         # An empty branch predicts as its parent does.
         return np.asarray((drops * (weights > 0)).sum(axis=(-2, -1)))

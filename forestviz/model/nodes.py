@@ -5,7 +5,7 @@ the outputs of its leaves alone. Those of its splits are then worked out when th
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
@@ -37,6 +37,7 @@ from forestviz.text.messages.edits import no_node_at_path
 Path = tuple[int, ...]  # The branches taken from the root.
 Ids = Any  # One node, several, or a slice of them. The answer is a number or an array to match.
 EVERY = slice(None)
+_FEW_NODES = 2000
 
 
 class Structure(NamedTuple):
@@ -81,17 +82,22 @@ class Nodes:
         n_shares, is_exact, stops_rows, shares_rows = inspect_nodes(nodes, keeps_inner)
 
         def copied(array: Array, dtype: Any) -> Array:
+            if len(nodes) < _FEW_NODES:
+                return array.astype(dtype)
             copy = allocate(len(array), dtype)
             copy[:] = array
             return copy
 
+        allocate = np.empty if len(nodes) < _FEW_NODES else allocate
         routes = allocate(len(nodes), ROUTE)
         as_leaves = allocate(len(nodes) if keeps_inner else 0, ROUTE)
         outputs = Outputs(as_leaves, allocate(n_shares, np.uint16), allocate(n_shares, np.float64), False)
         pack_nodes(nodes, table.output_indices, table.values, routes, outputs)
         weights = copied(nodes["weight"], np.float32 if is_exact else np.float64)
         impurities = copied(nodes["impurity"], np.float64)
-        labels = copied(nodes["label"] if classes else nodes["label"][:0], np.min_scalar_type(len(classes)))
+        labels = copied(
+            nodes["label"] if classes else nodes["label"][:0], np.uint8 if len(classes) <= 256 else np.uint16
+        )
         listed = copied(table.listed, np.int32)
         return cls(
             schema, classes, routes, listed, outputs, weights, impurities, labels, stops_rows, shares_rows
@@ -129,6 +135,10 @@ class Nodes:
             return np.require(value, requirements=["C", "A", "W", "E"]) if is_array else value
 
         vars(self).update({name: writable(value) for name, value in state.items()})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     # Size
 
@@ -317,4 +327,4 @@ class Nodes:
         """Each node predicts another number, which is added to that one of a row's totals."""
         routes, as_leaves = np.empty(self.n_ids, ROUTE), np.empty(self.n_ids, ROUTE)
         set_values(self._routes, np.array(values, np.float64), output_index, routes, as_leaves)
-        return replace(self, _routes=routes, _outputs=self._outputs._replace(leaves=as_leaves))
+        return replace(self, _routes=routes, _outputs=Outputs(as_leaves, *self._outputs[1:]))

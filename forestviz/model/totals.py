@@ -24,7 +24,7 @@ def add_up(
             tree.add_to(totals, values, tree_weight, votes)
         return
 
-    parts = [(*tree.routing, *tree.outputs(votes)[:3]) for tree in trees]
+    parts = [tree.arrays for tree in trees]
     sizes = np.array([(len(routes), len(listed), len(shares)) for routes, listed, _, _, shares in parts])
     starts = np.cumsum(np.pad(sizes, ((1, 0), (0, 0))), axis=0)
     most_nodes = int(sizes[:, 0].max())
@@ -52,5 +52,5 @@ def _joined(arrays: Sequence[Array]) -> Array:
     if len(arrays) == 1:
         return arrays[0]
     if arrays[0].dtype == ROUTE:  # numpy is slow to join records.
-        return np.frombuffer(bytearray().join(each.view(np.uint8).data for each in arrays), ROUTE)
-    return np.concatenate(arrays)
+        return np.concatenate([each.view(np.uint64) for each in arrays]).view(ROUTE)
+    return np.concatenate([each for each in arrays if len(each)] or arrays[:1])

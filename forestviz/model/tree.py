@@ -66,7 +66,13 @@ class Tree(Nodes):
         return self._routes, self._listed
 
     def outputs(self, votes: bool) -> Outputs:
-        return (self._all_outputs if self.stops_rows else self._leaf_outputs)._replace(votes=votes)
+        return Outputs(*self.arrays[2:], votes)
+
+    @cached_property
+    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
+        """Those of `routing`, and then those of `outputs`."""
+        leaves, classes, shares, _ = self._all_outputs if self.stops_rows else self._leaf_outputs
+        return self._routes, self._listed, leaves, classes, shares
 
     # Prediction
 

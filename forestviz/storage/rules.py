@@ -26,7 +26,7 @@ class TreeRules:
         self._routed, self._cancel = RoutedTree(run, index, False, cancel), cancel
         self.tree = self._routed.tree
         learned = run.dataset.table_rows[np.flatnonzero(self._routed.sample.weights)]
-        self._n_rows = self._routed.count(RowSet(learned, ""))
+        self._n_rows = self._routed.count(RowSet(learned))
 
     def branches(self, node: int) -> list[tuple[Condition, str]]:
         """Each branch's condition, with its label."""

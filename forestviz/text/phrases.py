@@ -2,14 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from forestviz.text.figures import count_text
 from forestviz.text.language import tr, trn
-
-
-def plural(count: float | np.integer, noun: str, many: str = "") -> str:
-    return f"{count_text(count)} {noun if count_text(count) == '1' else many or noun + 's'}"
 
 
 def list_text(items: Sequence[str], most: int) -> str:

@@ -91,7 +91,7 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
 
 @pytest.mark.parametrize("name", ["forest-cart", "tree-c45"])
 def test_selected_rows_are_counted_at_each_node_as_they_go_one_by_one(name):
-    run, chosen = run_on(mixed_table(0, True), LEARNERS[name]), RowSet(np.arange(0, 240, 3), "")
+    run, chosen = run_on(mixed_table(0, True), LEARNERS[name]), RowSet(np.arange(0, 240, 3))
     routed = RoutedTree(run, 0, False, Cancel())
     expected = np.zeros(routed.tree.n_ids)
     for table_row in chosen.rows:
@@ -102,7 +102,7 @@ def test_selected_rows_are_counted_at_each_node_as_they_go_one_by_one(name):
 
 def test_a_cohort_names_what_sets_it_apart():
     run = run_on(TABLE, LEARNERS["tree-cart"])
-    cohort = describe_cohort(run, RowSet(np.flatnonzero(TABLE["colour"] == "blue"), ""), Cancel())
+    cohort = describe_cohort(run, RowSet(np.flatnonzero(TABLE["colour"] == "blue")), Cancel())
     assert cohort.traits[0] == ("colour is blue", "100%", "0%")
     assert (
         cohort.class_counts.tolist()
@@ -198,5 +198,5 @@ def test_test_rows_are_compared_with_the_other_test_rows():
     table = mixed_table(0, True).assign(day=pd.date_range("2024", periods=240))
     run = run_on(table, LEARNERS["tree-cart"], held_by="day")
     tested = run.dataset.table_rows[run.dataset.n_training :]
-    cohort = describe_cohort(run, RowSet(tested[table["colour"].iloc[tested] == "red"], ""), Cancel())
+    cohort = describe_cohort(run, RowSet(tested[table["colour"].iloc[tested] == "red"]), Cancel())
     assert (cohort.others_name, cohort.traits[0]) == ("other test rows", ("colour is red", "100%", "0%"))

@@ -1,13 +1,16 @@
 import gc
 import threading
+from gettext import NullTranslations
 
 import pytest
 
 import forestviz as fv
 from forestviz.analysis.warmup import use_every_kernel
-from forestviz.gui.files import places
+from forestviz.gui.files import locations
 from forestviz.gui.store import crashes
+from forestviz.text.language import set_translations
 from tests.gui.driver import Driver
+from tests.gui.made_up_language import FullWidth, ShownText
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,7 +27,7 @@ def log(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def state_folder(tmp_path, monkeypatch):
     """Recent files and recovered work must be neither the user's nor another test's."""
-    monkeypatch.setattr(places, "user_state_path", lambda *_: tmp_path / "state")
+    monkeypatch.setattr(locations, "user_state_path", lambda *_: tmp_path / "state")
     return tmp_path / "state"
 
 
@@ -45,6 +48,14 @@ def open_window(qtbot, log):
     assert not log.exists(), log.read_text()[:3000]
     assert gc.isenabled()
     assert not [each for each in set(threading.enumerate()) - threads if not each.name.startswith("Dummy")]
+
+
+@pytest.fixture
+def shown_text(monkeypatch):
+    """Sets a made-up language, and gathers the text that is shown in it."""
+    set_translations(FullWidth())
+    yield ShownText(monkeypatch)
+    set_translations(NullTranslations())
 
 
 @pytest.fixture

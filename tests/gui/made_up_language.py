@@ -3,14 +3,31 @@
 import re
 from gettext import NullTranslations
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter, QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
+
+from forestviz.analysis.lessons.format import read_lesson
+from forestviz.gui.views.rows import FILTER_EXAMPLES
+from forestviz.learn.settings import DECLARED
+from forestviz.resources import shipped_lessons
 
 _FULL_WIDTH = {
     code: code + 0xFEE0 for code in (*range(ord("A"), ord("Z") + 1), *range(ord("a"), ord("z") + 1))
 }
 _PLACE = re.compile(r"(\{[^{}]*\}|</?\w+>)")
+_NOT_MESSAGES = re.compile(
+    "|".join(
+        [
+            r"forestviz|^table( |$)",  # The program, and the name that a DataFrame gets.
+            r"^Export\.\.\.$",  # In pyqtgraph's own menu, which is switched off.
+            r"(Ctrl|Alt)(\+\w*)+",
+            r"^(big5|cp\d+|euc-kr|gb18030|shift_jis|utf-\d+)$",
+            rf"\b({'|'.join(DECLARED)})$",  # A setting's name in Python.
+            re.escape(FILTER_EXAMPLES),
+            *(re.escape(read_lesson(path).title) for path in shipped_lessons()),
+        ]
+    )
+)
 
 
 def rewritten(message):
@@ -55,10 +72,16 @@ class ShownText:
     def add(self, *texts):
         for text in texts:
             self.texts.add(
-                QTextDocumentFragment.fromHtml(text).toPlainText() if Qt.mightBeRichText(text) else text
+                QTextDocumentFragment.fromHtml(text).toPlainText() if text.startswith("<p") else text
             )
 
-    def untranslated(self, allowed):
-        """The texts that have a word of plain letters, other than those allowed or the start of one."""
-        starts = {word[:stop] for word in allowed for stop in range(len(word) + 1)}
-        return sorted(text for text in self.texts if set(re.findall("[A-Za-z]{2,}", text)) - starts)
+    def untranslated(self, *tables, also=""):
+        """The texts that have a word of plain letters, other than the start of a table's own word."""
+        cells = [str(each) for table in tables for each in (*table.columns, *set(table.to_numpy().ravel()))]
+        own = {word[:stop] for word in _words(" ".join([*cells, also])) for stop in range(len(word) + 1)}
+        assert len(self.texts) > 100
+        return sorted(text for text in self.texts if _words(_NOT_MESSAGES.sub("", text)) - own)
+
+
+def _words(text):
+    return set(re.findall("[A-Za-z]{2,}", text))

@@ -171,5 +171,5 @@ def test_a_first_tree_that_drew_every_row_is_judged_on_them(open_window):
     unlucky = next(each for each in forests if np.isnan(run_on(table, each).curves.whole["out of bag"][0, 0]))
     app = open_window(table, model=unlucky)
     app.window.controller.timeline.go_to_step(1)
-    assert app.turn_to("forest").mistakes.study.mistakes.role == "training"
+    assert app.turn_to("forest").mistakes.result.mistakes.role == "training"
     assert app.turn_to("evaluate").confusion.confusion.evaluated.role == "training"

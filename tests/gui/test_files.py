@@ -134,9 +134,9 @@ import os, sys
 from pathlib import Path
 from PySide6.QtTest import QTest
 import forestviz as fv
-from forestviz.gui.files import places
+from forestviz.gui.files import locations
 
-places.user_state_path = lambda *_: Path(sys.argv[2])
+locations.user_state_path = lambda *_: Path(sys.argv[2])
 window = fv.explore(sys.argv[1])
 while window.store.state.shown.run is None:
     QTest.qWait(20)

@@ -13,7 +13,7 @@ from forestviz.gui.files.figures import captioned
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import SHADES, Palette
 from forestviz.gui.shell.layout_preferences import keep_layout_preferences
-from forestviz.gui.widgets.lines import Trace
+from forestviz.gui.widgets.lines import PlotLine
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
@@ -103,10 +103,10 @@ def test_the_surface_follows_rows_that_are_generated_further_out(penguins):
 
 
 def test_another_target_ends_the_selection(penguins):
-    penguins.window.controller.selection.select_rows(RowSet(np.arange(5), "Adelie taken for Gentoo"))
+    penguins.window.controller.selection.select_rows(RowSet(np.arange(5)))
     penguins.window.controller.table.change_task(target="sex")
     assert penguins.settle().state.request.selected_rows is None
-    penguins.window.controller.selection.select_rows(RowSet(np.arange(5), "male taken for female"))
+    penguins.window.controller.selection.select_rows(RowSet(np.arange(5)))
     penguins.window.controller.travel(-1)
     assert penguins.settle().state.request.selected_rows is None
 
@@ -164,7 +164,7 @@ def test_the_look_changes_at_once_and_keeps_the_work(penguins):
 
 
 def test_following_a_row_in_the_table_keeps_a_selection_made_elsewhere(penguins):
-    penguins.window.controller.selection.select_rows(chosen := RowSet(np.arange(5), "chosen with the lasso"))
+    penguins.window.controller.selection.select_rows(chosen := RowSet(np.arange(5)))
     penguins.click_cell(penguins.turn_to("data").rows.grid, 2, 1)
     assert (penguins.state.request.selected_rows, penguins.state.view.selection.row) == (chosen, 2)
 
@@ -209,7 +209,7 @@ def test_every_line_with_data_shows_on_its_plot(open_window, target):
     for name in PAGES:
         for plot in filter(QWidget.isVisible, app.turn_to(name).findChildren(Plot)):
             for line in plot.getPlotItem().items:
-                if isinstance(line, Trace) and len(line.getData()[0]) > 1:
+                if isinstance(line, PlotLine) and len(line.getData()[0]) > 1:
                     before = app.picture(plot)
                     line.hide()
                     assert app.picture(plot) != before, plot.accessibleName()
@@ -221,7 +221,7 @@ def test_the_arrow_keys_move_through_the_confusion_matrix(open_window):
     app = open_window(target="sex")
     confusion = app.turn_to("evaluate").confusion
     app.press(confusion.matrix, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Down)
-    assert app.state.request.selected_rows.name.startswith("male taken for female")
+    assert str(app.state.request.selected_rows.name).startswith("male taken for female")
     assert len(app.state.request.selected_rows.rows) == confusion.confusion.matrix[1, 0]
 
 

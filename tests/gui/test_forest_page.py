@@ -28,7 +28,7 @@ def test_a_click_on_a_column_draws_its_effect(penguins, page):
     bars = page.importance.bars
     assert penguins.state.view.column == bars.bars[0].name
     penguins.click(bars.viewport(), bars.box(1).center())
-    run, dependence, _ = page.column.study
+    run, dependence, _ = page.column.result
     assert run.dataset.schema[dependence.feature].name == bars.bars[1].name
     rows = run.dataset.values[dependence.rows].copy()
     rows[:, dependence.feature] = dependence.grid[3]
@@ -40,11 +40,11 @@ def test_a_click_on_a_column_draws_its_effect(penguins, page):
 def test_the_effect_follows_another_table_while_it_fills_the_page(penguins, page):
     penguins.click(page.column.fill_button)
     penguins.choose(penguins.window.menus.samples, "Wine")
-    assert page.column.study.run is penguins.state.shown.run
+    assert page.column.result.run is penguins.state.shown.run
 
 
 def test_a_click_on_a_cut_opens_its_node(penguins, page):
-    dots, deepest = page.column.dots, page.column.study.cuts.depths.argmax()
+    dots, deepest = page.column.dots, page.column.result.cuts.depths.argmax()
     penguins.click_plot(page.column.cuts, dots.xs[deepest], dots.ys[deepest])
     state = penguins.state
     split = state.shown.routed.tree.split(state.node)
@@ -78,7 +78,7 @@ def test_a_thousand_trees_draw_only_those_in_view(open_window):
 
 
 def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
-    mistakes, dataset = page.mistakes.study.mistakes, penguins.state.results.dataset
+    mistakes, dataset = page.mistakes.result.mistakes, penguins.state.results.dataset
     penguins.click_plot(page.mistakes.plot, 2, 50)
     state, at = penguins.state, mistakes.rows[1]
     assert abs(state.tree_index - 49) <= 1
@@ -94,9 +94,9 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     app = open_window(mixed_table(0, classify), model=LEARNERS[name])
     page, run = app.turn_to("forest"), app.state.shown.run
     assert {bar.name for bar in page.importance.bars.bars} == set(run.dataset.schema.names)
-    assert page.column.study.run is run
+    assert page.column.result.run is run
     assert page.gallery.isVisible() == (not run.model.is_single_tree)
-    assert not page.mistakes.isVisible() or page.mistakes.study.run is run
+    assert not page.mistakes.isVisible() or page.mistakes.result.run is run
     page = app.turn_to("evaluate")
     evaluated = page.confusion.confusion.evaluated if classify else page.residuals.scatter.evaluated
     assert evaluated is app.state.results.evaluated

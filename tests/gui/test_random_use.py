@@ -17,14 +17,15 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.views.tree.canvas import Canvas
-from forestviz.gui.widgets.controls import Chooser, Dropdown
+from forestviz.gui.widgets.controls import Dropdown, MenuButton
 from forestviz.gui.widgets.grid import Grid
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.sliders import Slider
-from forestviz.gui.widgets.text import Drawn
+from forestviz.gui.widgets.text import PaintedWidget
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.model.tree import Tree
 from forestviz.table.source import Source
+from forestviz.text.language import tr
 from tests.tables import mixed_table
 
 STEPS = int(os.environ.get("FORESTVIZ_RANDOM_STEPS", "120"))
@@ -57,20 +58,20 @@ def act(app, choose, project):
         )
 
     areas = [each.viewport() for each in (any_of(Plot), any_of(Grid), any_of(Tiles)) if each is not None]
-    widget = choose.choice([any_of(Drawn), any_of(Canvas) or any_of(Drawn), *areas])
+    widget = choose.choice([any_of(PaintedWidget), any_of(Canvas) or any_of(PaintedWidget), *areas])
     point = QPoint(choose.randrange(max(widget.width(), 1)), choose.randrange(max(widget.height(), 1)))
     kind = choose.randrange(18)
     if kind == 0 and (slider := any_of(Slider)):
         slider.track.setValue(
             choose.randint(
-                0, min(slider.track.maximum(), 8 if slider.label.text in ("Trees", "Rounds") else 99)
+                0, min(slider.track.maximum(), 8 if slider.label.text in (tr("Trees"), tr("Rounds")) else 99)
             )
         )
     elif kind in (1, 2) and (dropdown := any_of(Dropdown)) and dropdown.count():
         dropdown.activated.emit(choose.randrange(dropdown.count()))
-    elif kind == 3 and (chooser := any_of(Chooser)):
+    elif kind == 3 and (chooser := any_of(MenuButton)):
         choose.choice(chooser.menu().actions()).trigger()
-    elif kind in (4, 5) and not isinstance(button := any_of(QAbstractButton), Chooser):
+    elif kind in (4, 5) and not isinstance(button := any_of(QAbstractButton), MenuButton):
         button.click()
     elif kind == 6:
         app.qtbot.keyClick(app.canvas, choose.choice(KEYS))
@@ -104,7 +105,7 @@ def act(app, choose, project):
     elif kind == 17 and choose.random() < 0.3:
         app.window.controller.table.leave_out()
     elif kind == 11:
-        app.window.controller.selection.select_rows(RowSet(np.arange(choose.randrange(4)), "the first"))
+        app.window.controller.selection.select_rows(RowSet(np.arange(choose.randrange(4))))
     else:
         app.qtbot.mouseClick(
             choose.choice([widget, app.window.data.columns.viewport()]), Qt.MouseButton.LeftButton, pos=point
@@ -122,6 +123,16 @@ def deal_with_popups(app, choose):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_path):
+    use_at_random(open_window, seed, tmp_path)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_any_use_works_in_a_made_up_language_and_shows_no_english(shown_text, open_window, seed, tmp_path):
+    use_at_random(open_window, seed, tmp_path, shown_text.read)
+    assert shown_text.untranslated(*awkward_tables(), also=f"next work {tmp_path}") == []
+
+
+def use_at_random(open_window, seed, tmp_path, look_at=lambda window: None):
     app, choose = open_window(list(awkward_tables())[seed]), random.Random(seed)
     for _ in range(STEPS):
         act(app, choose, tmp_path / "work.forestviz")
@@ -141,17 +152,18 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_pat
                 assert len(grid.scored_table.frame) == len(state.results.dataset.source.frame)
             ensemble, evaluation = app.window.pages["forest"], app.window.pages["evaluate"]
             for pane in (ensemble.column, ensemble.mistakes):
-                assert not pane.isVisible() or pane.study is None or pane.study.run is state.shown.run
+                assert not pane.isVisible() or pane.result is None or pane.result.run is state.shown.run
             if evaluation.scores.isVisible() and state.results.evaluated is not None:
                 assert state.results.evaluated.dataset is state.shown.run.dataset
             assert not state.status.activity
+            look_at(app.window)
     act(app, choose, tmp_path / "work.forestviz")  # The window closes in the middle of whatever this starts.
     assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
 
 
 def test_refits_leave_nothing_behind(open_window, monkeypatch):
     monkeypatch.setattr("forestviz.gui.control.history._MOST_STEPS", 5)
-    monkeypatch.setattr("forestviz.gui.control.history._MOST_RECORDS", 5)
+    monkeypatch.setattr("forestviz.gui.control.history._MOST_PAST_RUNS", 5)
     app, counts = open_window(model=fv.RandomForestClassifier(5)), []
     for seed in range(STEPS // 2):
         app.window.controller.settings.change("random_state", seed)

@@ -29,6 +29,7 @@ from forestviz.table.reading import Pasted
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
 from forestviz.text.facts import stored_text
+from forestviz.text.messages.selections import confusion_cell
 from forestviz.workers import Cancel
 from tests.analysis.replays import audit_at
 from tests.tables import LEARNERS, mixed_table, run_on
@@ -71,7 +72,9 @@ def test_a_project_comes_back_whole(tmp_path, name):
     view = View(
         "data", Selection(0, (1, 0), 7, "row"), Expansion(3, (((0,), True),)), listing=Listing("test", "x")
     )
-    project = replace(project_for(name), view=view, rows=RowSet(np.array([3, 9]), "two"))
+    project = replace(
+        project_for(name), view=view, rows=RowSet(np.array([3, 9]), confusion_cell("a", "b", "test"))
+    )
     save_project(path := tmp_path / "work.forestviz", project)
     opened = fv.open_project(path)
 
@@ -79,7 +82,7 @@ def test_a_project_comes_back_whole(tmp_path, name):
     pd.testing.assert_frame_equal(opened.table, project.table)
     assert opened.recipe[1:] == project.recipe[1:]
     assert vars(opened.view) == vars(view)
-    assert (opened.rows.rows.tolist(), opened.rows.name) == ([3, 9], "two")
+    assert (opened.rows.rows.tolist(), str(opened.rows.name)) == ([3, 9], "a taken for b (test)")
     assert type(after.model) is type(before.model)
     assert [tree.to_text() for tree in after.model.trees] == [tree.to_text() for tree in before.model.trees]
     assert [bool(tree.grown) for tree in after.model.trees] == [

@@ -44,15 +44,17 @@ class Folds:
         by_fold = by_fold.reshape(n_folds, n_groups, -1)
         return np.einsum("jf,fgs->jgs", self._others, by_fold), by_fold[:n_judging]
 
-    def gains(self, fitted: Array, judged: Array) -> Array:
+    def gains(self, fitted: Array, held_out_sums: Array) -> Array:
         """Each fold's part of the held-out gain, along the first axis."""
         one_row = self.context.weight / max(len(self.context.targets), 1)
         return (
-            self.context.score.drop(fitted, judged, one_row) * self._scale * self.context.plan.impurity_unit
+            self.context.score.drop(fitted, held_out_sums, one_row)
+            * self._scale
+            * self.context.plan.impurity_unit
         )
 
     def judge(self, split: Split) -> Array:
         # A row that takes no one branch is predicted as the node predicts, and so gains nothing.
         branches = np.maximum(split.branches(self.values(split.feature)) + 1, 0)
-        fitted, judged = self.tally(branches, split.n_children + 1)
-        return self.gains(fitted[:, 1:], judged[:, 1:])
+        fitted, held_out_sums = self.tally(branches, split.n_children + 1)
+        return self.gains(fitted[:, 1:], held_out_sums[:, 1:])

@@ -20,8 +20,7 @@ from forestviz.learn.settings import Settings
 from forestviz.model.nodes import Path
 from forestviz.model.sharing import Landing
 from forestviz.model.tree import Tree
-from forestviz.text.messages.branches import Condition, rule_text
-from forestviz.text.messages.tree_rows import unused_name
+from forestviz.text.messages.branches import Condition
 from forestviz.workers import Cancel
 
 _SLOW_ROWS = 10_000  # Summaries of larger nodes are made beforehand, off the window's thread.
@@ -150,10 +149,6 @@ class RoutedTree:
         is_drawn = self.draws_rows or self.settings.subsample < 1
         return VALIDATION if self.settings.validates and not is_drawn else None
 
-    @property
-    def unused_name(self) -> str:
-        return unused_name(self.unused_role)
-
     def _node_means(self) -> Array:
         if self.tree.classes:
             return np.zeros(self.tree.n_ids)
@@ -180,9 +175,7 @@ class RoutedTree:
 
     def row_set(self, node: int) -> RowSet:
         if self._row_set is None or self._row_set[0] != node:
-            # A fourth condition shows that the rule is longer than the three that it names.
-            name = rule_text([self.condition(step) for step in self.lineage(node)[1:][-4:]])
-            self._row_set = node, RowSet(self.dataset.table_rows[self.rows_at(node)[0]], name)
+            self._row_set = node, RowSet(self.dataset.table_rows[self.rows_at(node)[0]])
         return self._row_set[1]
 
     def count(self, chosen: RowSet) -> Array:

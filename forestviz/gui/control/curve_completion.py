@@ -27,7 +27,7 @@ class CurveCompleter(QObject):
         self._store = controller.store
         self._runs = controller.runs
         self._watch = Watch()
-        self._runner = self._store.new_runner("study")
+        self._runner = self._store.new_runner("pane")
         self._runner.rested.connect(self._announce)
         self._store.changed.connect(self._refresh)
 

@@ -8,7 +8,7 @@ from forestviz.gui.store.watch import Watch
 
 _MOST_STEPS = 200
 _ONE_GESTURE = 0.7  # Seconds within which changes to the same slider are one step.
-_MOST_RECORDS, _ONE_DRAG = 100, 0.3
+_MOST_PAST_RUNS, _ONE_DRAG = 100, 0.3
 _MOST_BYTES = 500_000_000
 _TREE_OVERHEAD = 2000  # Bytes of Python objects.
 
@@ -85,7 +85,7 @@ def recorded(past_runs: tuple[PastRun, ...], run: Run) -> tuple[PastRun, ...]:
     past_run = PastRun(
         1 if last is None else last.number + (not goes_on), recipe, run.curves, run.seconds, now
     )
-    return (*past_runs[: -1 if goes_on else None], past_run)[-_MOST_RECORDS:]
+    return (*past_runs[: -1 if goes_on else None], past_run)[-_MOST_PAST_RUNS:]
 
 
 class RunCache:

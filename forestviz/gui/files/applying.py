@@ -15,7 +15,7 @@ from forestviz.analysis.view import Listing
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import TABLES
 from forestviz.gui.files.exports import Exports
-from forestviz.gui.files.places import ask_to_open, name_filter
+from forestviz.gui.files.locations import ask_to_open, name_filter
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.jobs import JobRunner

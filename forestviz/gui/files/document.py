@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.files.places import (
+from forestviz.gui.files.locations import (
     ask_to_open,
     ask_to_save,
     name_filter,

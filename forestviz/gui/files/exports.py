@@ -14,7 +14,7 @@ from forestviz.errors import DataError, SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.figures import captioned
-from forestviz.gui.files.places import ask_to_save
+from forestviz.gui.files.locations import ask_to_save
 from forestviz.gui.widgets.controls import temporary_menu
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import Document
-from forestviz.gui.files.places import state_folder
+from forestviz.gui.files.locations import state_folder
 from forestviz.gui.files.unsaved import project_of
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row

@@ -15,7 +15,7 @@ class PinnedSide(QObject):
         super().__init__(page)
         inner = Store(outer)
         controller = Controller(inner)
-        self.tree = TreeView(controller, tr("Pinned: "))
+        self.tree = TreeView(controller, is_pinned=True)
         self.surface = SurfaceView(controller, tr("Pinned"))
         self.tree.is_pinned = self.surface.is_pinned = True
         self.destroyed.connect(inner.deleteLater)

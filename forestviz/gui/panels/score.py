@@ -12,7 +12,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.text import Line, Paragraph, text_width, tip
 from forestviz.text.descriptions.metrics import guess_name, rarity_note, role_score_title, table_text
 from forestviz.text.descriptions.notes import joined
@@ -50,7 +50,7 @@ class ScorePanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._store = controller.store
-        self.chooser = Chooser(tr("The score that the model is judged by"), 170)
+        self.chooser = MenuButton(tr("The score that the model is judged by"), 170)
         self.chooser.setObjectName("headline")
         self.chooser.menu().setToolTipsVisible(True)
         self.chooser.show_options({"": tr("Automatic")}, "", tr("Test error"))

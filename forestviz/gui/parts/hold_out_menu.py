@@ -4,7 +4,7 @@ from itertools import islice
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.controls import MenuButton
 from forestviz.table.roles import Trait
 from forestviz.table.schema import Kind
 from forestviz.text.language import tr
@@ -12,7 +12,7 @@ from forestviz.text.language import tr
 _MOST_CHOICES = 40
 
 
-class HoldOutMenu(Chooser):
+class HoldOutMenu(MenuButton):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Which rows are held out for testing: any, whole groups, or the latest"), 145)
         self._store = controller.store

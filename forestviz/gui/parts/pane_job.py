@@ -58,7 +58,7 @@ class PaneJob(QWidget):
         self._work = work
         self._deliver = deliver
         self._waits = waits
-        self._runner = store.new_runner("study")
+        self._runner = store.new_runner("pane")
         self._watch = Watch()
         self._is_due = False
         self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)

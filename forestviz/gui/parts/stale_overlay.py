@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 from forestviz.gui.look import theme
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text, text_width
 from forestviz.text.language import tr
 
 _BLINK_MS = 250  # A fit that ends sooner needs no mark.
 
 
-class StaleOverlay(Drawn):
+class StaleOverlay(PaintedWidget):
     def __init__(self, over: QWidget, store: Store, explains: bool = False) -> None:
         super().__init__(over)
         self._over = over

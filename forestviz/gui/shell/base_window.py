@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMainWindow, QWidget
 
 from forestviz.gui.display import check_display
-from forestviz.gui.files.places import remembered
+from forestviz.gui.files.locations import remembered
 from forestviz.gui.look import theme
 from forestviz.resources import ASSETS
 from forestviz.text.language import tr

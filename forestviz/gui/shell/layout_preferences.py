@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from forestviz.gui.files.places import remembered
+from forestviz.gui.files.locations import remembered
 from forestviz.gui.shell.window import Window
 
 

@@ -14,7 +14,7 @@ from forestviz.gui.files.animation import ask_for_animation
 from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
-from forestviz.gui.files.places import ask_to_open, name_filter, recent_files, remembered, set_recent
+from forestviz.gui.files.locations import ask_to_open, name_filter, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.shell.base_window import follow_look

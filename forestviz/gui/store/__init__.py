@@ -11,7 +11,7 @@ from forestviz.gui.store.crashes import explain
 from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.store.state import Part, State
 
-RunnerKind = Literal["model", "picture", "detail", "study"]  # See docs/architecture.md.
+RunnerKind = Literal["model", "picture", "detail", "pane"]  # See docs/architecture.md.
 
 
 class Store(QObject):

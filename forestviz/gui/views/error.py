@@ -15,10 +15,10 @@ from forestviz.gui.look import theme
 from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store.state import WEIGHTED, State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import Chooser
-from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.legend import Key, Legend
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
@@ -54,16 +54,16 @@ class ErrorView(Pane):
         self.legend = Legend()
         self.x_title = Line(size=12, align=CENTRE)
         self.score_name = aside(align=RIGHT)
-        self.measure = Chooser(tr("The rows on which each tree is scored"))
+        self.measure = MenuButton(tr("The rows on which each tree is scored"))
         self.measure.setProperty("is_hint", True)  # The key says the same.
         self.arrange((None, self.measure, self.score_name), self.plot, self.x_title, self.legend)
         self.tree_weights = pg.BarGraphItem(
             x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None)
         )
-        self.dots = Dots(Ink(4.5, theme.faded(theme.MUTED, 120).rgba()))
-        self.lines = {role: Trace(pen) for role, pen in _pens().items()}
-        self.pinned = Trace(line_pen(theme.PINNED, 2))
-        self.marker = Dots(Ink(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
+        self.dots = Dots(DotStyle(4.5, theme.faded(theme.MUTED, 120).rgba()))
+        self.lines = {role: PlotLine(pen) for role, pen in _pens().items()}
+        self.pinned = PlotLine(line_pen(theme.PINNED, 2))
+        self.marker = Dots(DotStyle(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
         for item in (self.tree_weights, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)
         self.plot.y_axis.setGrid(255)

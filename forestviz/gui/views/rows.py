@@ -18,18 +18,18 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
-from forestviz.gui.widgets.controls import Chooser, flat_button, temporary_menu
+from forestviz.gui.widgets.controls import MenuButton, flat_button, temporary_menu
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
 from forestviz.text.language import tr, trn
-from forestviz.text.phrases import list_text
+from forestviz.text.messages import selections
 from forestviz.workers import Cancel
 
 # The words of a filter are the same in every language, since a project saves it as it was typed.
-_FILTER_EXAMPLES = (
+FILTER_EXAMPLES = (
     "age >= 30 and sex = male\ntown contains berg\nweight is missing\nprobability > 80%\nday < 2024-03-25"
 )
 
@@ -49,7 +49,7 @@ class RowsView(Pane):
         self.count = aside()
         self.hint = aside(align=CENTRE)
         self.grid.viewport().setLayout(column(self.hint))
-        self.showing = Chooser(tr("Which rows to list"))
+        self.showing = MenuButton(tr("Which rows to list"))
         self.select = flat_button(
             tr("Select these"), tr("Light up the listed rows in the tree and the plots")
         )
@@ -59,7 +59,7 @@ class RowsView(Pane):
         # Translators: keep “and” and “or” in English, since the filter reads them.
         syntax = tr("Text to look for, or conditions joined by “and” or “or”:")
         advice = tr("Right-click a cell to filter by its value.")
-        self.filter.setToolTip(tip(f"{syntax}\n\n{_FILTER_EXAMPLES}\n\n{advice}"))
+        self.filter.setToolTip(tip(f"{syntax}\n\n{FILTER_EXAMPLES}\n\n{advice}"))
         self.filter.setMaximumWidth(300)
         self.filter.setMinimumWidth(150)
         self.filter.setAcceptDrops(False)
@@ -79,13 +79,9 @@ class RowsView(Pane):
     def listed(self) -> RowSet:
         listing = self._store.state.view.listing
         classify = self._store.state.request.settings.classify
-        kinds = {
-            "training": tr("training rows"),
-            "test": tr("test rows"),
-            "wrong": tr("wrongly predicted") if classify else tr("worst tenth of predictions"),
-        }
-        parts = list(filter(None, [kinds.get(listing.showing), listing.filter.strip()]))
-        return RowSet(self.grid.rows, list_text(parts, len(parts)))
+        return RowSet(
+            self.grid.rows, selections.listed_rows(listing.showing, listing.filter.strip(), classify)
+        )
 
     # Intents
 
@@ -111,7 +107,7 @@ class RowsView(Pane):
         if rows is not None and len(rows) == 1 and kept and (is_listed or kept is not self._chosen_here):
             self._controller.selection.select_row_among(int(rows[0]), kept)
         else:
-            self._chosen_here = None if rows is None else RowSet(rows, tr("chosen in the table"))
+            self._chosen_here = None if rows is None else RowSet(rows, selections.chosen_in_table())
             self._controller.selection.select_rows(self._chosen_here)
         self._is_choosing = False
 

@@ -27,7 +27,7 @@ from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.text import RIGHT, Drawn, Line, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, Line, PaintedWidget, draw_text, text_width
 from forestviz.model.tree import Tree
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr
@@ -99,7 +99,7 @@ def _thumbnails(
         )
 
 
-class _Tiles(Drawn):
+class _Tiles(PaintedWidget):
     chosen = Signal(int)
     resized = Signal()
 

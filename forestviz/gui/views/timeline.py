@@ -9,7 +9,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Segments, flat_button
-from forestviz.gui.widgets.sliders import Track
+from forestviz.gui.widgets.sliders import JumpSlider
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.language import tr, trn
@@ -52,7 +52,7 @@ class Timeline(QWidget):
         self.back = _Sign("back", tr("A step back (comma)"))
         self.on = _Sign("on", tr("A step on (full stop)"))
         self.play = _Sign("play", tr("Watch the model learn, or pause (P)"))
-        self.track = Track(Qt.Orientation.Horizontal)
+        self.track = JumpSlider(Qt.Orientation.Horizontal)
         self.label = Line(size=12, align=RIGHT)
         self.track.setAccessibleName(tr("Timeline"))
         self.track.setPageStep(1)

@@ -84,7 +84,7 @@ class Segments(QFrame):
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, place)
             self._box.addWidget(button)
-        self.chooser = Chooser(reduce(_either, options.values()))
+        self.chooser = MenuButton(reduce(_either, options.values()))
         self.chooser.chosen.connect(lambda value: self.buttons[value].click())
         self._box.addWidget(self.chooser)
         self.chooser.hide()
@@ -161,7 +161,7 @@ class Dropdown(QComboBox):
         event.ignore()  # Scrolling the panel must not change a setting.
 
 
-class Chooser(QToolButton):
+class MenuButton(QToolButton):
     """Quiet text that opens a menu."""
 
     chosen = Signal(object)

@@ -16,7 +16,7 @@ from forestviz.kernels.structs import Array
 _ACROSS = 32  # Sprites in a row of the sheet.
 
 
-class Ink(NamedTuple):
+class DotStyle(NamedTuple):
     """Colours are ARGB numbers, and 0 is none."""
 
     size: float
@@ -31,14 +31,14 @@ class Ink(NamedTuple):
 
 
 class Dots(pg.GraphicsObject):
-    def __init__(self, *inks: Ink) -> None:
+    def __init__(self, *inks: DotStyle) -> None:
         super().__init__()
         self.xs = self.ys = self.styles = np.empty(0)
         self.inks = inks
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def place(self, xs: Any, ys: Any, styles: Array | None = None, inks: Sequence[Ink] = ()) -> None:
+    def place(self, xs: Any, ys: Any, styles: Array | None = None, inks: Sequence[DotStyle] = ()) -> None:
         """`styles` are positions in `inks`. Later dots lie on top, and those at NaN are not drawn."""
         self.xs, self.ys = np.asarray(xs, np.float64), np.asarray(ys, np.float64)
         self.styles, self.inks = (
@@ -79,7 +79,7 @@ class Dots(pg.GraphicsObject):
 
 
 @lru_cache(24)
-def _sheet(inks: tuple[Ink, ...], scale: float) -> tuple[QImage, int]:
+def _sheet(inks: tuple[DotStyle, ...], scale: float) -> tuple[QImage, int]:
     """An image, since a pixmap must not outlive the application."""
     side = math.ceil(max(ink.size + ink.width for ink in inks) * scale) + 2
     sheet = QImage(

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from forestviz.gui.widgets.boxes import boxed, row
-from forestviz.gui.widgets.controls import Chooser, Segments, flat_button
+from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button
 from forestviz.gui.widgets.text import literal
 from forestviz.text.language import tr
 
@@ -75,7 +75,7 @@ class Header(QWidget):
         (menu := self.more.menu()).clear()
         for control in self._spare:
             button = control.chooser if isinstance(control, Segments) else control
-            if isinstance(button, Chooser):
+            if isinstance(button, MenuButton):
                 button.menu().setTitle(literal(button.caption))
                 menu.addMenu(button.menu())
             else:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.kernels.structs import Array
 
 _CELLS = 2000
@@ -50,7 +50,7 @@ class LassoBox(pg.ViewBox):
         self.drags_loop: bool | None = None  # None where there is nothing to choose.
         self.paints = False
         self._corners: list[tuple[float, float]] = []
-        self._line = Trace(line_pen(theme.INK, 1.4, dashed=True))
+        self._line = PlotLine(line_pen(theme.INK, 1.4, dashed=True))
         self._line.setZValue(100)
         self.addItem(self._line, ignoreBounds=True)
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, to_image
-from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text, text_width
 from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
@@ -42,7 +42,7 @@ def class_keys(palette: Palette) -> list[Key]:
     return keys
 
 
-class Legend(Drawn):
+class Legend(PaintedWidget):
     """Keys that wrap onto as many lines as they need."""
 
     def __init__(self, size: int = 11, colour: QColor = theme.MUTED) -> None:
@@ -125,7 +125,7 @@ def _mark_width(key: Key) -> int:
     return 19 if isinstance(key.mark, QPen) else 0 if key.mark == "none" else 13
 
 
-class ScaleBar(Drawn):
+class ScaleBar(PaintedWidget):
     """A colour map between its two ends. It hides itself for classes."""
 
     def __init__(self) -> None:

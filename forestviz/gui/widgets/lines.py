@@ -12,7 +12,7 @@ def line_pen(colour: QColor, width: float = 1, dashed: bool = False) -> QPen:
     return QPen(colour, width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
 
 
-class Trace(pg.PlotCurveItem):
+class PlotLine(pg.PlotCurveItem):
     """It breaks at NaN. pyqtgraph's own would be half as thick on a fine screen, or when presenting."""
 
     def __init__(self, pen: QPen | None = None, *data: Any, **options: Any) -> None:

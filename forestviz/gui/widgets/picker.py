@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.controls import Dropdown
-from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text, elide
+from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text, elide
 
 
 class AxisPicker(Dropdown):
@@ -36,7 +36,7 @@ class AxisPicker(Dropdown):
             _write_title(painter, self, self._upright, self.currentText(), mark, colour)
 
 
-class AxisTitle(Drawn):
+class AxisTitle(PaintedWidget):
     """One that offers no choice."""
 
     def __init__(self, text: str = "", upright: bool = False) -> None:

@@ -12,11 +12,11 @@ from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import Array
-from forestviz.text.language import tr
+from forestviz.text.messages import selections
 
 # From a dataset's rows to their x and y; NaN if there is none.
 Place = Callable[[Array], tuple[Array, Array]]
@@ -51,8 +51,8 @@ class Points:
         self.most = most
         self.faint = Dots()
         self.highlighted = Dots()
-        self.halo = Dots(Ink(15, 0, theme.PAPER.rgba(), 5))
-        self.ring = Dots(Ink(15, 0, theme.INK.rgba(), 2))
+        self.halo = Dots(DotStyle(15, 0, theme.PAPER.rgba(), 5))
+        self.ring = Dots(DotStyle(15, 0, theme.INK.rgba(), 2))
         self.faint.setOpacity(0.36 if theme.is_dark() else 0.22)
         for height, item in enumerate((self.faint, self.highlighted, self.halo, self.ring), start=10):
             item.setZValue(height)
@@ -117,7 +117,7 @@ class Points:
         dataset, place = self._shown
         rows = dataset.table_rows[loop.contains(*place(np.arange(len(dataset.targets))))]
         return RowSet(
-            np.union1d(rows, before.rows) if loop.adds and before else rows, tr("chosen with the lasso")
+            np.union1d(rows, before.rows) if loop.adds and before else rows, selections.chosen_with_lasso()
         )
 
     def _fill(self, item: Dots, rows: Array, look: Look, size: float) -> None:
@@ -136,7 +136,7 @@ class Points:
         item.place(xs[order], ys[order], styles, [_ink(look.palette, key) for key in distinct.tolist()])
 
 
-def _ink(palette: Palette, key: int) -> Ink:
+def _ink(palette: Palette, key: int) -> DotStyle:
     colour, size, is_marked, is_hollow = palette.shade(key >> 10), (key >> 2 & 255) / 2, key & 2, key & 1
     # A regression surface has the points' own colours, so they need a dark edge to stand out.
     edge, width = theme.faded(theme.PAPER, 220) if palette.classes else QColor(20, 26, 40, 190), 0.7
@@ -144,4 +144,4 @@ def _ink(palette: Palette, key: int) -> Ink:
         edge, width = theme.INK, 1.6
     elif is_hollow:
         edge, width = colour if palette.classes or theme.is_dark() else colour.darker(150), 1.2
-    return Ink(size, (theme.PAPER if is_hollow else colour).rgba(), edge.rgba(), width)
+    return DotStyle(size, (theme.PAPER if is_hollow else colour).rgba(), edge.rgba(), width)

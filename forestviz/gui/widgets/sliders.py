@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from forestviz.gui.widgets.text import RIGHT, Line
 
 
-class Track(QSlider):
+class JumpSlider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """The handle jumps to a click, and can be dragged on from there."""
         self.setSliderDown(True)
@@ -45,7 +45,7 @@ class Slider(QWidget):
         super().__init__()
         self._stops: Sequence[Any] = ()
         self._text = ""
-        self.track = Track(Qt.Orientation.Horizontal)
+        self.track = JumpSlider(Qt.Orientation.Horizontal)
         self.field = QLineEdit()
         self.label = Line(label)
         self.track.setPageStep(1)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QPainter
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.text import Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import PaintedWidget, draw_text, text_width
 
 _WIDEST, _GAP = 170, 6
 
@@ -22,7 +22,7 @@ class Stat(NamedTuple):
     meaning: str = ""
 
 
-class Stats(Drawn):
+class Stats(PaintedWidget):
     def __init__(self, size: int) -> None:
         super().__init__()
         self.stats: Sequence[Stat] = ()

@@ -57,7 +57,7 @@ def draw_text(
     painter.drawText(box, align | Qt.TextFlag.TextDontClip, elide(text, font, box.width()))
 
 
-class Drawn(QWidget):
+class PaintedWidget(QWidget):
     """A widget that paints itself, and says what is under the mouse."""
 
     def draw(self, painter: QPainter) -> None:
@@ -79,7 +79,7 @@ class Drawn(QWidget):
         return super().event(event)
 
 
-class Line(Drawn):
+class Line(PaintedWidget):
     """One line, with the whole of it on hover. To fit, it drops what follows a " · ", and is then elided."""
 
     def __init__(

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
 
 from forestviz.gui.widgets.dots import Dots
-from forestviz.gui.widgets.lines import Trace
+from forestviz.gui.widgets.lines import PlotLine
 
 
 def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
@@ -41,7 +41,7 @@ def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform
         # Viewers smooth a small image, which would blur the edges between bands.
         size = item.qimage.size().expandedTo(place.size().toSize().boundedTo(item.qimage.size() * 200) * 2)
         painter.drawImage(place, item.qimage.flipped(Qt.Orientation.Vertical).scaled(size))
-    elif isinstance(item, Dots | Trace):
+    elif isinstance(item, Dots | PlotLine):
         item.draw_as_shapes(painter, to_pixels)
     elif isinstance(item, pg.BarGraphItem) and len(item.getData()[0]):
         for x0, y0, x1, y1 in np.broadcast(*item._getNormalizedCoords()):

@@ -25,7 +25,8 @@ from forestviz.learn.traits import TRAITS
 from forestviz.storage.atomic import replacing
 from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
 from forestviz.storage.project.curves import pack_curves, unpack_curves
-from forestviz.storage.project.document import Document, Label, PastRunEntry
+from forestviz.storage.project.document import Document, Label, PastRunEntry, SelectedRowsEntry
+from forestviz.storage.project.facts import pack_fact, unpack_fact
 from forestviz.storage.project.migrations import to_format_3, to_format_4
 from forestviz.storage.project.runs import pack_run, unpack_run
 from forestviz.storage.project.tables import pack_table, unpack_table
@@ -108,7 +109,7 @@ def save_project(path: Path, project: Project) -> None:
         settings,
         run,
         project.view,
-        rows.name if rows else None,
+        SelectedRowsEntry(pack_fact(rows.name) if rows.name else None) if rows else None,
         pinned,
         past_runs,
         earlier,
@@ -199,7 +200,8 @@ def _unpack(folder: Folder, text: bytes) -> Project:
     )
     rows = None
     if document.selected_rows is not None:
-        rows = RowSet(folder.read("selected_rows", "iu"), document.selected_rows)
+        name = document.selected_rows.name
+        rows = RowSet(folder.read("selected_rows", "iu"), unpack_fact(name) if name else None)
         require((rows.rows >= 0) & (rows.rows < len(source.frame)), "selected_rows")
     return Project(
         Recipe(source, document.task, document.settings), run, document.view, rows, pinned, past_runs

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from forestviz.analysis.view import View
 from forestviz.learn.settings import Settings
+from forestviz.storage.project.facts import FactEntry
 from forestviz.storage.project.runs import RunEntry
 from forestviz.storage.project.tables import TableEntry
 from forestviz.table.roles import Task
@@ -27,13 +28,18 @@ class PastRunEntry:
 
 
 @dataclass(frozen=True)
+class SelectedRowsEntry:
+    name: FactEntry | None
+
+
+@dataclass(frozen=True)
 class Document(Label):
     table: TableEntry
     task: Task
     settings: Settings
     run: RunEntry | None
     view: View
-    selected_rows: str | None  # Their name.
+    selected_rows: SelectedRowsEntry | None
     pinned: RunEntry | None = None
     past_runs: tuple[PastRunEntry, ...] = ()
     earlier_tables: tuple[TableEntry, ...] = ()

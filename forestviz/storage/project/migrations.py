@@ -34,6 +34,8 @@ def to_format_4(text: bytes) -> bytes:
         entry["refused_edits"] = [(edit, _as_fact(reason)) for edit, reason in entry.get("refused_edits", ())]
     for table in (document["table"], *document.get("earlier_tables", ())):
         table["notes"] = [_as_fact(note) for note in table.get("notes", ())]
+    if (name := document["selected_rows"]) is not None:
+        document["selected_rows"] = {"name": _as_fact(name)}
     _rename(view, unfolding="expansion")
     _rename(view.get("expansion"), folds="collapsed_paths")
     _rename(view.get("selection"), supposed="what_if")

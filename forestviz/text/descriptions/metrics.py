@@ -31,11 +31,6 @@ def table_text(score: Score, table: Array) -> str:
     return score_text(score, score.of(table))
 
 
-def first_upper(text: str) -> str:
-    """Unlike `capitalize`, it leaves "AUC" as it is."""
-    return text[:1].upper() + text[1:]
-
-
 def role_score(role: str, score: Score) -> str:
     """Such as "test error"."""
     # Translators: a score on the rows of one role, such as "test error".

@@ -13,12 +13,6 @@ from forestviz.text.messages.roles import role_rows
 from forestviz.text.messages.tree_rows import unused_name, weight_in_unit
 
 
-def model_noun(run: Run) -> str:
-    if run.model.is_single_tree:
-        return "tree"
-    return "forest" if run.settings is not None and run.settings.traits.draws_columns else "ensemble"
-
-
 def model_title(run: Run) -> str:
     model, settings = run.model, run.settings
     if settings is None:

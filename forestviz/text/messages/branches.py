@@ -1,6 +1,5 @@
 """What sends a row down a branch of a tree, as data and in words."""
 
-from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -98,17 +97,3 @@ def split_text(column: str, first: Condition | None, most: int = 3) -> str:
 
 def no_split() -> str:
     return tr("a leaf")
-
-
-def rule_text(conditions: Sequence[Condition]) -> str:
-    """The rows that meet every condition. Only the last three are named."""
-    texts = [condition_text(condition, 3) for condition in conditions[-3:]]
-    match texts:
-        case []:
-            return tr("all rows")
-        case [only]:
-            return only
-        case [first, second]:
-            return tr("{first} and {second}", first=first, second=second)
-    rule = tr("{first} and {second} and {third}", first=texts[0], second=texts[1], third=texts[2])
-    return f"… {rule}" if len(conditions) > 3 else rule

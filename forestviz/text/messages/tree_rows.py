@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from forestviz.text.facts import fact
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_name, role_title
@@ -67,9 +68,11 @@ def median_of(column: str) -> str:
     return tr("Median {column}", column=column)
 
 
+@fact
 def changed_classes() -> str:
     return tr("predictions that changed")
 
 
+@fact
 def moved_numbers() -> str:
     return tr("predictions that moved by over a tenth of the target's standard deviation")

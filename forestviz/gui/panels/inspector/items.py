@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import largest
 from forestviz.text.figures import count_text
@@ -49,7 +49,7 @@ def class_items(weights: Array, palette: Palette) -> list[Item]:
     return items
 
 
-class Items(Drawn):
+class Items(PaintedWidget):
     """A list of names and values under a heading. It takes no room while empty."""
 
     node_chosen = Signal(int)

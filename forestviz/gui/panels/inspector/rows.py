@@ -60,7 +60,7 @@ class RowsPage(QWidget):
     def show_cohort(self, cohort: Cohort, score: Score) -> None:
         dataset, n_rows, palette = cohort.dataset, len(cohort.chosen.rows), Palette.of(cohort.dataset)
         self.title.set_text(trn("{count} row", "{count} rows", n_rows))
-        self.gist.set_text(_gist(cohort.chosen.name, n_rows / len(dataset.source.frame)))
+        self.gist.set_text(_gist(str(cohort.chosen.name or ""), n_rows / len(dataset.source.frame)))
         if dataset.classes:
             self.targets.show_items(tr("Classes"), tr("Rows"), class_items(cohort.class_counts, palette))
         else:

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import Drawn
+from forestviz.gui.widgets.text import PaintedWidget
 
 
-class Votes(Drawn):
+class Votes(PaintedWidget):
     tree_chosen = Signal(int)
 
     def __init__(self) -> None:

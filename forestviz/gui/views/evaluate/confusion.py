@@ -12,7 +12,8 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr
-from forestviz.text.messages.roles import role_name, rows_of_role, rows_of_role_title
+from forestviz.text.messages import selections
+from forestviz.text.messages.roles import rows_of_role, rows_of_role_title
 from forestviz.workers import Cancel
 
 
@@ -60,7 +61,8 @@ class ConfusionView(Pane):
     def _select(self, true: int, predicted: int) -> None:
         if (confusion := self.confusion) is not None:
             rows = confusion.evaluated.dataset.table_rows[confusion.rows_in(true, predicted)]
-            name = _cell_name(confusion.evaluated, true, predicted)
+            classes = confusion.evaluated.classes
+            name = selections.confusion_cell(classes[true], classes[predicted], confusion.evaluated.role)
             self._controller.selection.select_rows(RowSet(rows, name))
             self._chosen = self._store.state.request.selected_rows
             self.matrix.cell = true, predicted
@@ -69,17 +71,6 @@ class ConfusionView(Pane):
 
 def _count(evaluated: EvaluatedRows, cancel: Cancel) -> Confusion | None:
     return confusion_of(evaluated) if evaluated.classes else None
-
-
-def _cell_name(evaluated: EvaluatedRows, true: int, predicted: int) -> str:
-    names = {
-        "label": evaluated.classes[true],
-        "predicted": evaluated.classes[predicted],
-        "role": role_name(evaluated.role),
-    }
-    if true == predicted:
-        return tr("{label} rightly told ({role})", **names)
-    return tr("{label} taken for {predicted} ({role})", **names)
 
 
 def _rows_title(confusion: Confusion) -> str:

@@ -23,15 +23,17 @@ from forestviz.gui.parts.pane_job import Inputs, PaneJob
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import Chooser
-from forestviz.gui.widgets.dots import Dots, Ink
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.widgets.dots import Dots, DotStyle
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
+from forestviz.text.facts import Fact
 from forestviz.text.language import tr, translatable, trn
+from forestviz.text.messages import selections
 from forestviz.text.messages.roles import role_name
 from forestviz.workers import Cancel
 
@@ -65,7 +67,7 @@ class _Group(NamedTuple):
     """The rows that a point of a curve stands for."""
 
     rows: Array
-    name: str
+    name: Fact
     summary: str  # With their number.
 
 
@@ -76,8 +78,8 @@ class CurvesView(Pane):
         self._store = controller.store
         self._watch = Watch()
         self.curves: _Curves | None = None
-        self.kind = Chooser(tr("Which curve"))
-        self.label = Chooser(tr("The class that is set against the rest"), 100)
+        self.kind = MenuButton(tr("Which curve"))
+        self.label = MenuButton(tr("The class that is set against the rest"), 100)
         self.plot = Plot(tr("Threshold curves"), self._describe)
         self.caption = caption()
         self.x_title = AxisTitle()
@@ -85,8 +87,8 @@ class CurvesView(Pane):
         self.job = PaneJob(self._store, self, _inputs, _curves_of, self._take)
         body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
         self.arrange((self.kind, None, self.job, self.label), body, self.caption)
-        self.chance = Trace(line_pen(theme.FAINT, dashed=True))
-        self.line = Trace()
+        self.chance = PlotLine(line_pen(theme.FAINT, dashed=True))
+        self.line = PlotLine()
         self.dots = Dots()
         for item in (self.chance, self.line, self.dots):
             self.plot.addItem(item)
@@ -143,7 +145,7 @@ class CurvesView(Pane):
             xs[: len(sizes)],
             ys[: len(sizes)],
             np.arange(len(sizes)),
-            [Ink(size, colour.rgba(), theme.PAPER.rgba(), 1) for size in sizes],
+            [DotStyle(size, colour.rgba(), theme.PAPER.rgba(), 1) for size in sizes],
         )
         self.caption.set_text(_caption(each, kind))
 
@@ -184,26 +186,31 @@ def _caption(curves: ThresholdCurves, kind: str) -> str:
 
 def _in_bin(bins: Calibration, at: int) -> _Group:
     rows = bins.rows_in(at)
-    values = {"low": bins.lows[at], "high": bins.highs[at], "label": bins.evaluated.classes[bins.label]}
+    low, high = float(bins.lows[at]), float(bins.highs[at])
+    label = bins.evaluated.classes[bins.label]
     summary = trn(
         "{count} row {low:.0%} to {high:.0%} likely to be {label}",
         "{count} rows {low:.0%} to {high:.0%} likely to be {label}",
         len(rows),
-        **values,
+        low=low,
+        high=high,
+        label=label,
     )
-    return _Group(rows, tr("{low:.0%} to {high:.0%} likely to be {label}", **values), summary)
+    return _Group(rows, selections.probability_between(low, high, label), summary)
 
 
 def _above_threshold(curves: ThresholdCurves, at: int) -> _Group:
     rows = curves.rows_called(at)
-    values = {"threshold": curves.thresholds[at], "label": curves.evaluated.classes[curves.label]}
+    threshold = float(curves.thresholds[at])
+    label = curves.evaluated.classes[curves.label]
     summary = trn(
         "{count} row at least {threshold:.1%} likely to be {label}",
         "{count} rows at least {threshold:.1%} likely to be {label}",
         len(rows),
-        **values,
+        threshold=threshold,
+        label=label,
     )
-    return _Group(rows, tr("at least {threshold:.1%} likely to be {label}", **values), summary)
+    return _Group(rows, selections.probability_from(threshold, label), summary)
 
 
 def _inputs(state: State) -> Inputs | None:

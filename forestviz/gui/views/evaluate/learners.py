@@ -14,7 +14,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.dots import Ink
+from forestviz.gui.widgets.dots import DotStyle
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.learn.traits import TRAITS, Traits
@@ -135,7 +135,9 @@ class _Entries(Tiles):
         ).tolist()
         painter.fillRect(QRectF(zero, box.center().y() - 6, end - zero, 12).normalized(), theme.ACCENT_BAR)
         for x in folds:
-            Ink(4.5, theme.INK.rgba(), theme.PAPER.rgba(), 0.6).draw(painter, QPointF(x, box.center().y()))
+            DotStyle(4.5, theme.INK.rgba(), theme.PAPER.rgba(), 0.6).draw(
+                painter, QPointF(x, box.center().y())
+            )
 
     def tip_at(self, point: QPoint) -> str:
         if self.comparison is None or (place := self.place_at(QPointF(point))) is None:

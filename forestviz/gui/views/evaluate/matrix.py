@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSizePolicy
 from forestviz.analysis.evaluation import Confusion
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, thinned, to_image
-from forestviz.gui.widgets.dots import Ink
+from forestviz.gui.widgets.dots import DotStyle
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import CENTRE, RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import CENTRE, RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import rows_of_role
@@ -33,7 +33,7 @@ def _title(confusion: Confusion) -> str:
     return tr("Predicted, for {rows}", rows=rows)
 
 
-class Matrix(Drawn):
+class Matrix(PaintedWidget):
     chosen = Signal(int, int)
 
     def __init__(self) -> None:
@@ -207,7 +207,7 @@ class Matrix(Drawn):
 
 
 def _draw_dot(painter: QPainter, centre: QPointF, size: float, colour: QColor) -> None:
-    Ink(size * 0.9, colour.rgba()).draw(painter, centre)
+    DotStyle(size * 0.9, colour.rgba()).draw(painter, centre)
 
 
 def _cell_text(weight: float) -> str:

@@ -14,7 +14,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -54,7 +54,7 @@ class ResidualsView(Pane):
         for axis in (self.plot.x_axis, self.plot.y_axis):
             axis.show_as(grouped=True)
         self.points = Points(self.plot, _MOST_POINTS)
-        self.perfect = Trace(line_pen(theme.INK, dashed=True))
+        self.perfect = PlotLine(line_pen(theme.INK, dashed=True))
         self.perfect.setZValue(20)
         self.plot.addItem(self.perfect)
         self.job = PaneJob(self._store, self, evaluated_rows, partial(_scatter_of, as_residuals), self._take)

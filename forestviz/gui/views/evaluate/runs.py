@@ -18,7 +18,7 @@ from forestviz.gui.views.evaluate.past_runs import RESTORE, PastRunList
 from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.legend import Key, Legend
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
@@ -77,7 +77,7 @@ class RunsView(Pane):
         self.plot = Plot(tr("The curves of several runs"), self._describe)
         self.legend = Legend()
         self.caption = caption()
-        self.lines: dict[PastRun, Trace] = {}
+        self.lines: dict[PastRun, PlotLine] = {}
         self._shades: dict[PastRun, int] = {}
         self._score = plain_score(True)
         self._parts = {
@@ -161,7 +161,7 @@ class RunsView(Pane):
             if is_single or is_unknown:
                 xs, heights = np.array([1, longest]), np.full(2, score.of(curves.score[curves.fairest_role]))
             has_levels |= bool(is_unknown)
-            self.lines[past_run] = Trace(pen, xs, heights)
+            self.lines[past_run] = PlotLine(pen, xs, heights)
             self.plot.addItem(self.lines[past_run])
             keys.append(Key(f"{past_run.number}. {_run_name(past_run, past_runs)}", pen.color(), pen))
             drawn.append(heights)

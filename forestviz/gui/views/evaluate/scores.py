@@ -15,7 +15,7 @@ from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.stats import Stat, Stats
 from forestviz.gui.widgets.text import Paragraph, heading
 from forestviz.text.descriptions.history import no_refit
@@ -39,7 +39,7 @@ class ScoresView(QFrame):
         self.setObjectName("pane")
         self._controller = controller
         self._store = controller.store
-        self.rows = Chooser(tr("The rows that this page is judged on"))
+        self.rows = MenuButton(tr("The rows that this page is judged on"))
         self.stats = Stats(20)
         self.note = Paragraph(size=11, muted=True)
         self.rows.setObjectName("link")

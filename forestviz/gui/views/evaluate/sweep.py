@@ -19,10 +19,10 @@ from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
-from forestviz.gui.widgets.controls import Chooser
-from forestviz.gui.widgets.dots import Dots, Ink
+from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.legend import Key, Legend
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
@@ -47,7 +47,7 @@ class SweepView(Pane):
         self.sweep: Sweep | None = None
         self._base: Inputs = ()
         self._failure = ""
-        self.setting = Chooser(tr("The setting to sweep"), 150)
+        self.setting = MenuButton(tr("The setting to sweep"), 150)
         self.plot = Plot(tr("Sweep"), self._describe)
         self.setting.setObjectName("link")
         self.legend = Legend()
@@ -57,11 +57,11 @@ class SweepView(Pane):
         self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
         self.job = PaneJob(self._store, self, self._inputs, sweep, self._take, fits_slowly)
         self.arrange((self.setting, None, self.job), self.plot, self.legend, self.caption)
-        self.bars = Trace(line_pen(theme.faded(theme.ACCENT, 90), 3))
-        self.training = Trace(line_pen(theme.FAINT, 1.4))
-        self.validation = Trace(line_pen(theme.ACCENT, 2))
-        self.dots = Dots(Ink(6, theme.ACCENT.rgba()))
-        self.current = Dots(Ink(13, 0, theme.INK.rgba(), 1.6))
+        self.bars = PlotLine(line_pen(theme.faded(theme.ACCENT, 90), 3))
+        self.training = PlotLine(line_pen(theme.FAINT, 1.4))
+        self.validation = PlotLine(line_pen(theme.ACCENT, 2))
+        self.dots = Dots(DotStyle(6, theme.ACCENT.rgba()))
+        self.current = Dots(DotStyle(13, 0, theme.INK.rgba(), 1.6))
         for item in (self.bars, self.training, self.validation, self.dots, self.current):
             self.plot.addItem(item)
         self.plot.box.setMouseEnabled(False, False)

@@ -16,9 +16,9 @@ from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import Chooser
-from forestviz.gui.widgets.dots import Dots, Ink
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.widgets.dots import Dots, DotStyle
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -52,11 +52,11 @@ class ColumnView(Pane):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.study: _Effect | None = None
+        self.result: _Effect | None = None
         self._label = 0
         self.plot = Plot(tr("Partial dependence"), self._describe_curve)
         self.cuts = Plot(tr("Cuts"), self._describe_cut)
-        self.label = Chooser(tr("The class whose probability is drawn"), 150)
+        self.label = MenuButton(tr("The class whose probability is drawn"), 150)
         self.picker = AxisPicker(tr("Column"), False)
         self.caption = caption()
         self.quantity = AxisTitle(upright=True)
@@ -72,11 +72,11 @@ class ColumnView(Pane):
         for title in (self.tree_title, self.picker):
             self._plots.addWidget(title)
         self.arrange((None, self.job, self.label), self._plots, self.caption)
-        self.each, self.mean, self.own = (Trace() for _ in range(3))
+        self.each, self.mean, self.own = (PlotLine() for _ in range(3))
         self.each.setPen(line_pen(theme.faded(theme.MUTED, 45), 0))  # A hairline is far quicker to draw.
         self.own.setPen(line_pen(theme.INK, 1.6))
         self.dots = Dots()
-        self.marker = Dots(Ink(11, 0, theme.ACCENT.rgba(), 2))
+        self.marker = Dots(DotStyle(11, 0, theme.ACCENT.rgba(), 2))
         for item in (self.each, self.mean, self.own):
             self.plot.addItem(item)
         for item in (self.dots, self.marker):
@@ -94,11 +94,11 @@ class ColumnView(Pane):
         self._store.follow(self, self._refresh)
 
     def _take(self, effect: _Effect | None) -> None:
-        self.study = effect
+        self.result = effect
         self._refresh()
 
     def _refresh(self) -> None:
-        state, effect = self._store.state, self.study
+        state, effect = self._store.state, self.result
         for plot in (self.plot, self.cuts):
             plot.getPlotItem().setVisible(effect is not None)
         self.label.setVisible(effect is not None and bool(effect.run.model.classes))
@@ -141,7 +141,7 @@ class ColumnView(Pane):
             xs,
             cuts.depths + (jitter(np.arange(len(xs)), 0) - 0.5) * 0.5,
             sizes.round().astype(np.intp),
-            [Ink(size, theme.faded(theme.INK, 95).rgba()) for size in _CUT_SIZES],
+            [DotStyle(size, theme.faded(theme.INK, 95).rgba()) for size in _CUT_SIZES],
         )
         self.cuts.x_axis.show_as(None if each.is_category else each, whole=each.is_category)
         self.cuts.box.setXLink(None if each.is_category else self.plot.box)
@@ -151,7 +151,7 @@ class ColumnView(Pane):
         self._plots.insertWidget(1 if each.is_category else -1, self.picker)
 
     def _frame(self) -> None:
-        if (effect := self.study) is None:
+        if (effect := self.result) is None:
             return
         run, dependence, cuts = effect
         heights = dependence.curves[:, :, self._label]
@@ -180,26 +180,26 @@ class ColumnView(Pane):
 
     def _curve_at(self, point: QPointF) -> int | None:
         """The row whose curve passes there."""
-        if self.study is None or not len(grid := self.study.dependence.grid):
+        if self.result is None or not len(grid := self.result.dependence.grid):
             return None
-        x = round(point.x()) if self.study.is_category else point.x()
+        x = round(point.x()) if self.result.is_category else point.x()
         heights = np.array(
-            [np.interp(x, grid, each) for each in self.study.dependence.curves[:, :, self._label]]
+            [np.interp(x, grid, each) for each in self.result.dependence.curves[:, :, self._label]]
         )
         at = self.plot.nearest(point, np.full(len(heights), point.x()), heights)
-        return None if at is None else int(self.study.dependence.curve_rows[at])
+        return None if at is None else int(self.result.dependence.curve_rows[at])
 
     def _follow_row(self, point: QPointF) -> None:
-        if self.study is not None:
+        if self.result is not None:
             at = self._curve_at(point)
             self._controller.selection.select_row(
-                None if at is None else int(self.study.run.dataset.table_rows[at])
+                None if at is None else int(self.result.run.dataset.table_rows[at])
             )
 
     def _describe_curve(self, point: QPointF) -> str:
-        if self.study is None or not len((dependence := self.study.dependence).grid):
+        if self.result is None or not len((dependence := self.result.dependence).grid):
             return ""
-        dataset, at = self.study.run.dataset, int(np.abs(dependence.grid - point.x()).argmin())
+        dataset, at = self.result.run.dataset, int(np.abs(dependence.grid - point.x()).argmin())
         each = dependence.bands.shown
         mean = dependence.mean[at, self._label]
         near = self._curve_at(point)
@@ -213,13 +213,13 @@ class ColumnView(Pane):
         at = self.cuts.nearest(point, self.dots.xs, self.dots.ys)
         return (
             None
-            if self.study is None or at is None
-            else (int(self.study.cuts.trees[at]), int(self.study.cuts.nodes[at]))
+            if self.result is None or at is None
+            else (int(self.result.cuts.trees[at]), int(self.result.cuts.nodes[at]))
         )
 
     def _open_cut(self, point: QPointF) -> None:
-        if self.study is not None and (found := self._cut_at(point)) is not None:
-            tree = self.study.run.model.trees[found[0]]
+        if self.result is not None and (found := self._cut_at(point)) is not None:
+            tree = self.result.run.model.trees[found[0]]
             self._controller.selection.select_tree(found[0])
             self._controller.selection.select(
                 path=tree.path_along(tree.structure().lineage(found[1])), focus="node"
@@ -227,9 +227,9 @@ class ColumnView(Pane):
             self._controller.view.show_page("model")
 
     def _describe_cut(self, point: QPointF) -> str:
-        if self.study is None or (found := self._cut_at(point)) is None:
+        if self.result is None or (found := self._cut_at(point)) is None:
             return ""
-        run = self.study.run
+        run = self.result.run
         split = run.model.trees[found[0]].split(found[1])
         cut = (
             ""

@@ -18,7 +18,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import Chooser, flat_button
+from forestviz.gui.widgets.controls import MenuButton, flat_button
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
@@ -47,7 +47,7 @@ class GalleryView(Pane):
         self._store = controller.store
         self._watch = Watch()
         self.tiles = _Graphs()
-        self.order = Chooser(tr("How to sort the trees"))
+        self.order = MenuButton(tr("How to sort the trees"))
         self.caption = caption()
         self.typical = flat_button(
             tr("Most typical"), tr("Select the tree that agrees best with the ensemble")

@@ -15,7 +15,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import Chooser
+from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import Pane
@@ -53,7 +53,7 @@ class ImportanceView(Pane):
         self._ranked: _Ranked | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
         self.bars = _Bars()
-        self.method = Chooser(tr("How importance is measured"))
+        self.method = MenuButton(tr("How importance is measured"))
         self.caption = caption()
         self.job = PaneJob(self._store, self, _inputs, _rank, self._take)
         self.arrange((None, self.job, self.method), self.bars, self.caption)

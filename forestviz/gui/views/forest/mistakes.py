@@ -17,7 +17,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
@@ -49,7 +49,7 @@ class MistakesView(Pane):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.study: _Result | None = None
+        self.result: _Result | None = None
         self.stats = Stats(16)
         self.plot = Plot(tr("Trees by rows"), self._describe)
         self.caption = caption()
@@ -60,7 +60,7 @@ class MistakesView(Pane):
         self.arrange((None, self.job), self.stats, body, self.caption)
         self.cells = pg.ImageItem(axisOrder="row-major")
         self.whole = pg.ImageItem(axisOrder="row-major")
-        self.outline = Trace(line_pen(theme.ACCENT, 1.2))
+        self.outline = PlotLine(line_pen(theme.ACCENT, 1.2))
         for item in (self.cells, self.whole, self.outline):
             self.plot.addItem(item)
         self.plot.box.invertY()
@@ -73,17 +73,17 @@ class MistakesView(Pane):
     def key(self) -> Palette | None:
         return (
             None
-            if self.study is None or not self.study.run.model.classes
-            else Palette.of(self.study.run.dataset)
+            if self.result is None or not self.result.run.model.classes
+            else Palette.of(self.result.run.dataset)
         )
 
     @property
     def _band(self) -> float:
         """The height of the ensemble's own line, above the trees'."""
-        return 1.0 if self.study is None else max(len(self.study.mistakes.misses) * 0.06, 1)
+        return 1.0 if self.result is None else max(len(self.result.mistakes.misses) * 0.06, 1)
 
     def _take(self, result: _Result | None) -> None:
-        self.study = result
+        self.result = result
         self.plot.getPlotItem().setVisible(result is not None)
         if result is None:
             self.stats.show_stats([])
@@ -108,21 +108,21 @@ class MistakesView(Pane):
         self._refresh()
 
     def _frame(self) -> None:
-        if self.study is not None:
-            n_trees, n_rows = self.study.mistakes.misses.shape
+        if self.result is not None:
+            n_trees, n_rows = self.result.mistakes.misses.shape
             top = 0.5 - 1.4 * self._band
             self.plot.box.setLimits(
                 xMin=0.5, xMax=n_rows + 0.5, yMin=top, yMax=n_trees + 0.5, minXRange=1, minYRange=1
             )
             # Well past the rows that the ensemble misses, so that the mistakes are seen to thin out.
-            n_shown = max(_FIRST_ROWS, 3 * int(np.count_nonzero(self.study.mistakes.ensemble)))
+            n_shown = max(_FIRST_ROWS, 3 * int(np.count_nonzero(self.result.mistakes.ensemble)))
             self.plot.box.setRange(
                 xRange=(0.5, min(n_rows, n_shown) + 0.5), yRange=(top, n_trees + 0.5), padding=0
             )
 
     def _refresh(self) -> None:
         state = self._store.state
-        if (result := self.study) is None:
+        if (result := self.result) is None:
             return
         if self._watch("stats", result, state.scoring):
             self.stats.show_stats(_stats(result, state.score_for(result.run)))
@@ -140,14 +140,14 @@ class MistakesView(Pane):
 
     def _cell_at(self, point: QPointF) -> tuple[int | None, int]:
         """The line, or None for the ensemble's, and the position among the rows."""
-        assert self.study is not None
+        assert self.result is not None
         line, at = np.clip(
-            [round(point.y()) - 1, round(point.x()) - 1], 0, np.subtract(self.study.mistakes.misses.shape, 1)
+            [round(point.y()) - 1, round(point.x()) - 1], 0, np.subtract(self.result.mistakes.misses.shape, 1)
         )
         return None if point.y() < 0.5 else int(line), int(at)
 
     def _click(self, point: QPointF) -> None:
-        if (result := self.study) is not None:
+        if (result := self.result) is not None:
             line, at = self._cell_at(point)
             if line is not None:
                 self._controller.selection.select_tree(line * result.run.model.trees_per_round)
@@ -156,7 +156,7 @@ class MistakesView(Pane):
             )
 
     def _describe(self, point: QPointF) -> str:
-        if (result := self.study) is None:
+        if (result := self.result) is None:
             return ""
         line, at = self._cell_at(point)
         run, mistakes, _ = result

@@ -8,7 +8,7 @@ from forestviz.analysis.surface.scenes import SurfaceGrid
 from forestviz.analysis.tree.tree_inputs import TreeInputs
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import Array
 
@@ -18,7 +18,7 @@ _LEAST_CHANCE = 0.02  # A class that never reaches this would only thicken the f
 class Curves:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
-        self.lines: list[Trace] = []
+        self.lines: list[PlotLine] = []
         self.y_range: Range = (0.0, 1.0)
         self.rug: Range | None = None  # The band for the rows' points, unless the curve is of their target.
 
@@ -62,7 +62,7 @@ class Curves:
         self._add(edges, heights, line_pen(theme.MUTED, 1.3, dashed=True))
 
     def _add(self, edges: Array, heights: Array, pen: QPen) -> None:
-        line = Trace(pen, edges, heights, stepMode="center")
+        line = PlotLine(pen, edges, heights, stepMode="center")
         line.setZValue(15)
         self._plot.addItem(line)
         self.lines.append(line)

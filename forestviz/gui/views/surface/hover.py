@@ -13,6 +13,7 @@ from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.descriptions.rows import describe_row
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
+from forestviz.text.messages.tree_rows import unused_name
 
 _MOST_HELD = 10
 
@@ -63,7 +64,7 @@ def held_still(scene: Scene) -> list[str]:
 
 def _inputs_of(inputs: TreeInputs, row: int) -> str:
     if not inputs.amounts[row]:
-        return tr("For this tree: {status}", status=inputs.routed.unused_name)
+        return tr("For this tree: {status}", status=unused_name(inputs.routed.unused_role))
     if inputs.residuals is not None:
         return tr("Residual: {value}", value=signed(inputs.residuals[row]))
     if inputs.meaning == "draws":

@@ -6,7 +6,7 @@ from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.lines import Trace, line_pen
+from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import CUT
 
@@ -16,8 +16,8 @@ _MOST_BOXES = 400
 class Region:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
-        self.outline = Trace(line_pen(theme.ACCENT, 2))
-        self.cut = Trace(line_pen(theme.ACCENT, 1.5, dashed=True))
+        self.outline = PlotLine(line_pen(theme.ACCENT, 2))
+        self.cut = PlotLine(line_pen(theme.ACCENT, 1.5, dashed=True))
         for item in (self.outline, self.cut):
             item.setShadowPen(line_pen(theme.faded(theme.PAPER, 170), 4))  # For deep colours.
             item.setZValue(20)

@@ -18,6 +18,7 @@ from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.rows import points_note
 from forestviz.text.language import tr
+from forestviz.text.messages.tree_rows import unused_name
 
 MOST_POINTS = 1200
 
@@ -64,7 +65,7 @@ def _keys(inputs: TreeInputs) -> list[Key]:
     sizes = {"draws": tr("size: draws"), "weight": tr("size: weight"), "residual": tr("size: residual")}
     keys = [Key(sizes[inputs.meaning], theme.MUTED)]
     if (inputs.amounts == 0).any():
-        keys.append(Key(inputs.routed.unused_name, theme.MUTED, "ring"))
+        keys.append(Key(unused_name(inputs.routed.unused_role), theme.MUTED, "ring"))
     if inputs.is_mistake is not None:
         keys.append(Key(tr("wrong") if inputs.routed.dataset.classes else tr("far off"), theme.INK, "ring"))
     return keys

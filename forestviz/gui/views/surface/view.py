@@ -18,7 +18,7 @@ from forestviz.gui.views.surface.picture import Picture, keeps_zoom, make_pictur
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.views.surface.rows import RowLayer
 from forestviz.gui.widgets.boxes import boxed, column, row
-from forestviz.gui.widgets.controls import Chooser, Segments, flat_button, toggle_button
+from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button, toggle_button
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import Pane
@@ -54,7 +54,7 @@ class SurfaceView(Pane):
         self.subject.buttons["disagreement"].setToolTip(
             tip(tr("Where the trees disagree. Gradient boosting has no vote to split."))
         )
-        self.mode = Chooser(tr("What the other columns are set to"))
+        self.mode = MenuButton(tr("What the other columns are set to"))
         self.scale = ScaleBar()
         self.quantity = aside()
         self.quantity.least_width = 100

@@ -15,7 +15,7 @@ from forestviz.gui.views.tree.cards import draw_nodes
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import Projection
-from forestviz.gui.widgets.text import CENTRE, Drawn, draw_text
+from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text
 from forestviz.text.descriptions.models import node_answer
 from forestviz.text.descriptions.nodes import full_condition
 from forestviz.text.descriptions.rows import class_lines
@@ -26,7 +26,7 @@ _DRAG_PIXELS = 4
 _ZOOM_STEP = 1.35
 
 
-class Canvas(Drawn):
+class Canvas(PaintedWidget):
     node_chosen = Signal(int)
     collapse_toggled = Signal(int)
     resized = Signal()

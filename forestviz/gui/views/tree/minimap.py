@@ -10,13 +10,13 @@ from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.tree.branches import draw_lines
 from forestviz.gui.views.tree.projection import Projection
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import Drawn
+from forestviz.gui.widgets.text import PaintedWidget
 from forestviz.text.language import tr
 
 _INNER = QRectF(6, 6, 128, 52)
 
 
-class Minimap(Drawn):
+class Minimap(PaintedWidget):
     pointed = Signal(QPointF)  # A place in the layout.
 
     def __init__(self, parent: QWidget) -> None:

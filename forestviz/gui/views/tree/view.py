@@ -22,7 +22,7 @@ from forestviz.gui.views.tree.figure import tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
 from forestviz.gui.views.tree.key import CornerKey
 from forestviz.gui.views.tree.overlay import REALITY
-from forestviz.gui.widgets.controls import Chooser, flat_button, toggle_button
+from forestviz.gui.widgets.controls import MenuButton, flat_button, toggle_button
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import aside
@@ -38,9 +38,9 @@ _MOST_TRACED = 32  # Of the leaves that C4.5 shares a row among, those with the 
 
 
 class TreeView(Pane):
-    def __init__(self, controller: Controller, prefix: str = "") -> None:
+    def __init__(self, controller: Controller, is_pinned: bool = False) -> None:
         super().__init__(tr("Tree"))
-        self._prefix = prefix
+        self._is_pinned = is_pinned
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
@@ -50,7 +50,7 @@ class TreeView(Pane):
         self.details = aside()
         self.corner = CornerKey(self.canvas)
         self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
-        self.levels = Chooser(tr("How many levels of the tree to show"))
+        self.levels = MenuButton(tr("How many levels of the tree to show"))
         self.whole = flat_button(tr("Show all"), tr("Show every node of the tree, or go back to its top"))
         self.pruned = flat_button(tr("Show pruned"), tr("Show the branches that pruning removed, in grey"))
         self.noise = toggle_button(
@@ -257,7 +257,8 @@ class TreeView(Pane):
             return
         routed, n_levels = layout.routed, int(layout.routed.whole.depths.max()) + 1
         if routed.index < len(run.model.trees):
-            self.title.set_text(self._prefix + tree_name(run.model, routed.index, of_total=True))
+            name = tree_name(run.model, routed.index, of_total=True)
+            self.title.set_text(tr("Pinned: {tree}", tree=name) if self._is_pinned else name)
         options = {
             AUTO: tr("As many as can be read"),
             **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},

@@ -10,7 +10,7 @@ from forestviz.analysis.audit import Candidate, Verdict
 from forestviz.analysis.audit.node_report import NodeReport
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.text.descriptions.candidates import (
     candidate_text,
     extra_score_digits,
@@ -33,7 +33,7 @@ class Figure(Enum):
     WINS = translatable("Wins")
 
 
-class Candidates(Drawn):
+class Candidates(PaintedWidget):
     chosen = Signal(int)  # A feature.
     entered = Signal()
 

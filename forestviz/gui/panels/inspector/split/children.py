@@ -10,7 +10,7 @@ from forestviz.analysis.tree.routed_tree import WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_mix
-from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.text.descriptions.rows import class_lines
 from forestviz.text.figures import count_text, number_text
 from forestviz.text.language import tr
@@ -21,7 +21,7 @@ _STEP, _GAP, _MOST = 28, 14, 4
 _MOST_LISTED = 3
 
 
-class Children(Drawn):
+class Children(PaintedWidget):
     def __init__(self) -> None:
         super().__init__()
         self.branches: Sequence[Branch] = ()

@@ -11,7 +11,7 @@ from forestviz.analysis.audit.replay import NodeRows
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_histogram
-from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.kernels.structs import Array
 from forestviz.table.value_text import cut_text
 from forestviz.text.descriptions.numbers import gain_text
@@ -38,7 +38,7 @@ def _held_out_title(rows: NodeRows) -> str:
     return tr("Across folds (optimistic)") if rows.held_role is None else role_title(rows.held_role)
 
 
-class ThresholdPlot(Drawn):
+class ThresholdPlot(PaintedWidget):
     moved = Signal(float)
 
     def __init__(self) -> None:

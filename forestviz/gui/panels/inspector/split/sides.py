@@ -8,7 +8,7 @@ from forestviz.analysis.audit import CategoryGains
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_mix
-from forestviz.gui.widgets.text import RIGHT, Drawn, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.kernels.structs import SUBSET, Array
 from forestviz.model.split import Split
 from forestviz.text.descriptions.rows import class_lines
@@ -19,7 +19,7 @@ MOST_VALUES = 40
 _STEP, _GAP = 30, 14
 
 
-class Sides(Drawn):
+class Sides(PaintedWidget):
     moved = Signal(object)  # The categories that go left.
 
     def __init__(self) -> None:

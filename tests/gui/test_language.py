@@ -1,0 +1,99 @@
+"""In a made-up language, every page, dialog and export shows only the table's own words in plain letters."""
+
+import re
+
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
+
+from forestviz.analysis.rowset import RowSet
+from forestviz.gui.look import theme
+from forestviz.gui.shell.help import show_about, show_keys
+from forestviz.gui.widgets.ordering import OrderDialog
+from forestviz.gui.widgets.pane import Pane
+from forestviz.storage.report_content import Importance, write_report
+from forestviz.table.source import Origin
+from forestviz.text.messages.selections import chosen_with_lasso
+from forestviz.workers import Cancel
+from tests.tables import LEARNERS, mixed_table
+
+
+def tips_of(widget):
+    """What a painted widget says about some places on it."""
+    size = widget.size()
+    for across, down in ((0.2, 0.2), (0.5, 0.15), (0.5, 0.5), (0.8, 0.7)):
+        point = widget.rect().topLeft()
+        point.setX(int(size.width() * across))
+        point.setY(int(size.height() * down))
+        yield widget.tip_at(point)
+
+
+def look_at(app, shown_text):
+    app.settle().window.grab()
+    shown_text.read(app.window)
+    for widget in app.window.findChildren(QWidget):
+        if widget.isVisible() and hasattr(widget, "tip_at"):
+            shown_text.add(*tips_of(widget))
+
+
+@pytest.mark.parametrize(
+    "name", ["tree-c45", "forest-id3", "adaboost-cart", "gradient-classes", "tree-number", "gradient-number"]
+)
+def test_every_page_and_figure(shown_text, open_window, name, tmp_path):
+    table = mixed_table(0, "number" not in name, 120)
+    app = open_window(table, model=LEARNERS[name])
+    controller = app.window.controller
+    for page in app.window.menus.tabs.buttons:
+        for pane in app.turn_to(page).findChildren(Pane):
+            if pane.isVisible() and pane.listed() is None:
+                app.window.exports.save_figure(pane, tmp_path / "figure.svg")
+        look_at(app, shown_text)
+    controller.view.show_page("model")
+    for step in (
+        lambda: controller.selection.select_row(3),
+        lambda: controller.selection.select_rows(RowSet(pd.RangeIndex(30).to_numpy(), chosen_with_lasso())),
+        lambda: controller.selection.select(path=(1,), focus="node"),
+        app.inspector.node_page.debugger.prune.click,
+        controller.pinning.pin,
+        lambda: controller.settings.change("max_depth", 1),
+        lambda: controller.timeline.go_to_step(1),
+    ):
+        step()
+        look_at(app, shown_text)
+
+    run = app.state.results.full_run
+    write_report(tmp_path / "report.html", run, "", 0, [], Importance("", {}), theme.codes(), Cancel())
+    body = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<body")[2]
+    shown_text.add(*re.sub(r"<[^>]*>|&\w+;", "\n", f"<{body}").splitlines())
+    assert shown_text.untranslated(table, also=f"figure.svg {tmp_path}") == []
+
+
+def test_the_menus_and_dialogs(shown_text, open_window, tmp_path):
+    table = mixed_table(0, True, 60)
+    table.to_csv(path := tmp_path / "rows.csv", index=False)
+    app = open_window(path)
+    window = app.window
+    for menu in window.findChildren(QMenu):
+        menu.aboutToShow.emit()
+    window.controller.settings.change("max_depth", 2)
+    for show_dialog in (
+        lambda: show_keys(window, window.findChildren(QMenu)),
+        lambda: show_about(window),
+        lambda: window.applying.apply(path),
+        lambda: window.controller.opening.unclear.emit(Origin(path, {}), print),
+        lambda: OrderDialog("colour", ["red", "blue"], window).open(),
+        lambda: window.document.before_leaving(print),
+    ):
+        show_dialog()
+        app.settle().shown(QDialog).grab()
+        look_at(app, shown_text)
+        app.shown(QDialog).reject()
+    assert shown_text.untranslated(table, also=f"rows.csv {tmp_path}") == []
+
+
+def test_english_would_be_noticed(shown_text, open_window):
+    table = mixed_table(0, True, 60)
+    app = open_window(table)
+    app.window.score.train.setText("Train")
+    look_at(app, shown_text)
+    assert "Train" in shown_text.untranslated(table)
