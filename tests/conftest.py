@@ -1,6 +1,7 @@
 import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and would take a core from the other tests.
 
 
 def pytest_configure(config):

@@ -18,7 +18,7 @@ _PLACE = re.compile(r"(\{[^{}]*\}|</?\w+>)")
 _NOT_MESSAGES = re.compile(
     "|".join(
         [
-            r"forestviz|^table( |$)",  # The program, and the name that a DataFrame gets.
+            r"forestviz|\btable\b",  # The program, and the name that a DataFrame gets.
             r"^Export\.\.\.$",  # In pyqtgraph's own menu, which is switched off.
             r"(Ctrl|Alt)(\+\w*)+",
             r"^(big5|cp\d+|euc-kr|gb18030|shift_jis|utf-\d+)$",

@@ -1,6 +1,8 @@
 """A project holds the reader's notes as facts, and so holds no sentence."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -45,7 +47,13 @@ def test_notes_come_back_as_the_same_facts(project, saved):
 
 
 def test_a_sentence_of_an_earlier_format_is_kept_and_can_be_saved_again(saved):
-    save_project(saved, fv.open_project(with_notes(saved, ["Skipped {2} lines."])))
+    def change(members):
+        document = json.loads(members[DOCUMENT])
+        document["table"]["notes"] = ["Skipped {2} lines."]
+        members[DOCUMENT] = json.dumps(document)
+
+    shutil.copy(Path(__file__).parent / "fixtures/format-3/forest-ordered-copies.forestviz", saved)
+    save_project(saved, fv.open_project(rewritten(saved, change)))
     [note] = fv.open_project(saved).recipe.source.notes
     assert (note.is_a(stored_text), str(note)) == (True, "Skipped {2} lines.")
 
