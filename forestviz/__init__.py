@@ -12,6 +12,8 @@ _HOMES = {
     "audit": "analysis.audit.api",
     "read_table": "table.reading",
     "surface": "analysis.surface.api",
+    "explain": "analysis.explain.api",
+    "interactions": "analysis.explain.api",
     "explore": "gui.app",
     "as_kind": "table.kinds",
     "split_table": "analysis.fit.train_test_split",

@@ -20,6 +20,7 @@ from forestviz.kernels.cache import cache_folder
 from forestviz.kernels.structs import OUTPUT_INDICES, PENDING, VALUES, TreeBuffers
 from forestviz.learn import builder
 from forestviz.learn.settings import Settings
+from forestviz.model.shap import shap_of
 from forestviz.table.source import Source
 from forestviz.workers import Cancel
 
@@ -90,4 +91,5 @@ def _use_kernels() -> None:
         class_pixels(picture, np.zeros((2, 2, 3), np.uint8))
         votes_for_row(run, 0, (), Cancel())
         dependence_on(run, 0, Cancel())
+        shap_of(run.model, dataset.values, Cancel())
         run.model.predict(dataset.values)

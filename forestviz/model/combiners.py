@@ -50,8 +50,12 @@ class SoftmaxVote(Combiner):
     votes = True
 
     def link(self, totals: Array, total_weight: Any) -> Array:
-        n_classes = totals.shape[-1]
-        return softmax(totals * (n_classes / max(n_classes - 1, 1) ** 2 / total_weight))
+        return softmax(totals * (self.sharpness(totals.shape[-1]) / total_weight))
+
+    @staticmethod
+    def sharpness(n_classes: int) -> float:
+        """From a share of the vote to a raw score."""
+        return n_classes / max(n_classes - 1, 1) ** 2
 
 
 @dataclass(frozen=True)

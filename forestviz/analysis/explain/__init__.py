@@ -1,0 +1,1 @@
+"""What drives a model's predictions: contributions, interactions, rules and ranges."""

@@ -1,0 +1,54 @@
+"""Explanations for scripts: `forestviz.explain` and `forestviz.interactions`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forestviz.analysis.explain.contributions import nearest_sum_note, scaled_shap
+from forestviz.analysis.explain.interactions import pairs_of
+from forestviz.kernels.structs import Array
+from forestviz.workers import Cancel
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Shaped as the `Explanation` of the shap package. An axis of classes follows `classes_`."""
+
+    values: Array  # (rows, columns), or (rows, columns, classes)
+    base_values: Array  # (rows,), or (rows, classes)
+    feature_names: list[str]
+    note: str | None  # What is explained in the prediction's place, if the model is no sum of its trees.
+
+
+def explain(model: Any, X: Any) -> Explanation:
+    """Exact path-dependent SHAP values of a fitted model, for each row of `X`.
+
+    With `base_values` they sum to the prediction: the number, the probabilities of a tree or a forest, or the
+    raw scores of boosting. Boosting on two classes has one score, the log odds of `classes_[1]`.
+    """
+    encoded, ensemble = model.encode(X), model.model_
+    values, base = scaled_shap(ensemble, encoded, Cancel(), getattr(model, "n_jobs", None))
+    base = np.tile(base, (len(values), 1))
+    if ensemble.classes and values.shape[2] == len(ensemble.classes):
+        values, base = model.by_class(values), model.by_class(base)
+    else:
+        is_reversed = bool(ensemble.classes) and model.by_class(np.arange(2))[0] == 1
+        values, base = (each[..., 0] * (-1 if is_reversed else 1) for each in (values, base))
+    note = nearest_sum_note(ensemble, encoded)
+    return Explanation(values, base, list(ensemble.schema.names), None if note is None else str(note))
+
+
+def interactions(model: Any, X: Any) -> pd.DataFrame:
+    """Pairs of columns that act together in a fitted model, the strongest first.
+
+    `strength` is the mean size of a pair's SHAP interaction, in the units of `explain`, on a sample of `X`.
+    """
+    encoded, names = model.encode(X), np.array(model.model_.schema.names, object)
+    *_, pairs = pairs_of(model.model_, encoded, None, Cancel(), getattr(model, "n_jobs", None))
+    frame = pd.DataFrame(
+        {"first": names[pairs.firsts], "second": names[pairs.seconds], "strength": pairs.strengths}
+    )
+    frame.attrs = {"rows": pairs.n_rows}
+    return frame
