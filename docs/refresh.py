@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
-from forestviz.analysis.view import Selection
+from forestviz.analysis.selection import Selection
 from forestviz.gui.files import locations
 from forestviz.gui.files.locations import remembered
 from forestviz.learn.settings import DECLARED, Settings

@@ -25,7 +25,7 @@ def main(arguments: list[str] | None = None) -> int:
         "--target", metavar="COLUMN", help=tr("the column to predict (default: the likely one)")
     )
     parser.add_argument(
-        "--page", choices=["data", "model", "forest", "evaluate"], help=tr("the page to open on")
+        "--page", choices=["data", "model", "forest", "explain", "evaluate"], help=tr("the page to open on")
     )
     parser.add_argument("--lesson", type=int, metavar="N", help=tr("open that lesson, counting from 1"))
     parser.add_argument(

@@ -5,29 +5,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from forestviz.analysis.rows.what_if import WhatIf
+from forestviz.analysis.selection import Branches, Position, Selection
 from forestviz.analysis.surface.scenes import SurfaceChoice
 
-Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
-Branches = tuple[Position, ...]
-PageName = Literal["data", "model", "forest", "evaluate"]
-Focus = Literal["node", "row", "rows"]
+PageName = Literal["data", "model", "forest", "explain", "evaluate"]
 Showing = Literal["all", "training", "test", "wrong", "selected"]
-
-
-@dataclass(frozen=True)
-class Selection:
-    tree: Position = 0
-    path: Branches = ()
-    row: Position | None = None  # In the table.
-    focus: Focus = "node"  # What was chosen last.
-    what_if: WhatIf = ()  # Other values for the row.
 
 
 @dataclass(frozen=True)
 class Expansion:
     levels: Position = 0  # 0 for as many as can be read.
-    collapsed_paths: tuple[tuple[Branches, bool], ...] = ()  # Nodes folded (True) or unfolded by hand.
+    collapsed_paths: tuple[tuple[Branches, bool], ...] = ()  # Collapsed (True) or expanded by hand.
 
 
 @dataclass(frozen=True)
@@ -61,8 +49,10 @@ class View:
     show_pruned: bool = False
     show_noise: bool = False  # Colour the tree by held-out gain.
     train_on_change: bool = True
-    # The Forest and Evaluate pages.
+    # The Forest, Explain and Evaluate pages.
     gallery_order: Literal["number", "error", "size", "disagreement"] = "number"
+    marked_trees: tuple[Position, ...] = ()  # Those of a branch that was clicked on the map.
+    n_rules: Annotated[int, Meta(ge=1, le=64)] = 6
     by_impurity: bool = False
     column: str | None = None  # None for the most important.
     label: str | None = None  # The class that curves are drawn for; None for the rarest.

@@ -280,7 +280,7 @@ def test_the_report_is_one_file_of_literal_text(awkward, tmp_path):
     assert not {tag for tag, _ in tags} & {"script", "b", "link", "a"}
     assert {"<script>x", awkward.window.score.error.text} <= set(texts)
     assert TreeRules(awkward.state.shown.run, 0, Cancel()).text() in texts
-    ranking = awkward.turn_to("forest").importance
+    ranking = awkward.turn_to("explain").drivers
     assert f"Importance is as in the figure. {ranking.caption.text()}" in texts
     figures = [bar.text for bar in ranking.bars.bars]
     assert [text for text in texts[texts.index("Missing") :] if text in figures][: len(figures)] == figures

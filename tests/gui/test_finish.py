@@ -61,7 +61,7 @@ def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
         app = open_window()
         keep_layout_preferences(app.window)
         app.turn_to("forest")
-        return app, app.window.pages["forest"].importance
+        return app, app.window.pages["explain"].drivers
 
     app, pane = arranged()
     app.choose(app.window.menus.view, "&Inspector")
@@ -189,7 +189,7 @@ def test_a_figure_has_whole_names_and_every_bar(open_window):
     table = pd.DataFrame(np.random.default_rng(0).random((200, 30)), columns=names)
     app = open_window(table.assign(y=table[names[0]] > 0.5), model=fv.DecisionTreeClassifier())
     assert names[0] in app.tree.figure().encoded(".svg").decode()
-    drawing = app.turn_to("forest").importance.figure().encoded(".svg").decode()
+    drawing = app.turn_to("explain").drivers.figure().encoded(".svg").decode()
     assert all(name in drawing for name in names)
 
 

@@ -18,7 +18,7 @@ def test_the_default_ranking_puts_a_noise_column_with_many_values_last(open_wind
     table["y"] = np.where((table.sum(axis=1) >= 2) ^ (random.random(1500) < 0.15), "yes", "no")
     table["noise"] = random.random(1500)
     app = open_window(table, "y")
-    importance = app.turn_to("forest").importance
+    importance = app.turn_to("explain").drivers
     assert importance.bars.bars[-1].name == "noise"
     app.choose(importance.method.menu(), "By impurity")
     assert importance.bars.bars[0].name == "noise"

@@ -151,7 +151,7 @@ def use_at_random(open_window, seed, tmp_path, look_at=lambda window: None):
                 assert grid.scored_table.target == state.results.dataset.task.target
                 assert len(grid.scored_table.frame) == len(state.results.dataset.source.frame)
             ensemble, evaluation = app.window.pages["forest"], app.window.pages["evaluate"]
-            for pane in (ensemble.column, ensemble.mistakes):
+            for pane in (app.window.pages["explain"].effect, ensemble.mistakes):
                 assert not pane.isVisible() or pane.result is None or pane.result.run is state.shown.run
             if evaluation.scores.isVisible() and state.results.evaluated is not None:
                 assert state.results.evaluated.dataset is state.shown.run.dataset

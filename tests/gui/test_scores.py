@@ -215,7 +215,7 @@ def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learn
     app = open_window(rare_event_table(0), "y")
     app.window.controller.settings.choose_learner(learner)
     app.set("max_depth", "2")
-    assert app.turn_to("forest").importance.bars.bars[0].name == "risk"
+    assert app.turn_to("explain").drivers.bars.bars[0].name == "risk"
     app.turn_to("evaluate")
     assert not app.state.status.error
 

@@ -19,9 +19,10 @@ from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.selection import Selection
 from forestviz.analysis.surface.grid_prediction import Axis, predict_grid
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.analysis.view import Expansion, Listing, Selection, View
+from forestviz.analysis.view import Expansion, Listing, View
 from forestviz.learn.settings import Settings
 from forestviz.storage.loading import load
 from forestviz.storage.project import VERSION, Project, save_project

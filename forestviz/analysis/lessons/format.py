@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from forestviz.analysis.lessons.figures import unknown_figures
-from forestviz.analysis.view import Branches, PageName, Position
+from forestviz.analysis.selection import Branches, Position
+from forestviz.analysis.view import PageName
 from forestviz.errors import DataError
 from forestviz.learn.settings import DECLARED
 from forestviz.table.generators import Generated

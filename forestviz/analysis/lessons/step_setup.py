@@ -7,10 +7,11 @@ from typing import Any
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.lessons.format import Choices, Lesson, Step, read_lesson
+from forestviz.analysis.selection import Selection
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import split_order
-from forestviz.analysis.view import Expansion, Selection, View
+from forestviz.analysis.view import Expansion, View
 from forestviz.errors import DataError, SettingError
 from forestviz.learn.settings import Settings
 from forestviz.learn.traits import TRAITS

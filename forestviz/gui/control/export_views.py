@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.view import Expansion, Selection
+from forestviz.analysis.selection import Selection
+from forestviz.analysis.view import Expansion
 from forestviz.gui.store import Store
 from forestviz.gui.store.state import Request, State
 

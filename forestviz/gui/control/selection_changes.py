@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from forestviz.analysis.rowset import RowSet
-from forestviz.analysis.view import Expansion, Focus, Selection
+from forestviz.analysis.selection import Focus, Selection
+from forestviz.analysis.view import Expansion
 from forestviz.gui.store import Store
 
 

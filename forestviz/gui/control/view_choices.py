@@ -60,6 +60,14 @@ class ViewChoices:
     def order_gallery(self, order: str) -> None:
         self._change(gallery_order=order)
 
+    def mark_trees(self, trees: tuple[int, ...]) -> None:
+        self._change(marked_trees=trees)
+
+    # The Explain page
+
+    def choose_n_rules(self, count: int) -> None:
+        self._change(n_rules=count)
+
     def rank_by_impurity(self, wanted: bool) -> None:
         self._change(by_impurity=wanted)
 

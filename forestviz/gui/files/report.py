@@ -16,7 +16,7 @@ from forestviz.storage.report_content import Importance, write_report
 from forestviz.text.language import tr
 
 _PAGE_SIZE = (1020, 1080)
-_PAGES: tuple[PageName, ...] = ("forest", "evaluate", "model")
+_PAGES: tuple[PageName, ...] = ("explain", "forest", "evaluate", "model")
 
 
 def ask_for_report(controller: Controller, exports: Exports) -> None:
@@ -32,7 +32,7 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
                 if pane.is_reported():
                     figure = captioned(pane, renderer.store.state)
                     pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
-        ranking = renderer.pages["forest"].importance
+        ranking = renderer.pages["explain"].drivers
         importance = Importance(ranking.caption.text(), {bar.name: bar.text for bar in ranking.bars.bars})
         exports.write(
             path,

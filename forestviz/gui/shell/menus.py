@@ -35,6 +35,7 @@ _PAGE_LABELS: dict[PageName, tuple[str, str]] = {  # On its tab, and in the View
     "data": (translatable("Data"), translatable("&Data page")),
     "model": (translatable("Model"), translatable("&Model page")),
     "forest": (translatable("Forest"), translatable("&Forest page")),
+    "explain": (translatable("Explain"), translatable("E&xplain page")),
     "evaluate": (translatable("Evaluate"), translatable("&Evaluate page")),
 }
 

@@ -44,7 +44,7 @@ class Bar(NamedTuple):
     tip: str
 
 
-class ImportanceView(Pane):
+class DriversView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Importance"))
         self._controller = controller

@@ -46,7 +46,7 @@ class _Effect(NamedTuple):
         return self.run.dataset.schema[self.dependence.feature].is_category
 
 
-class ColumnView(Pane):
+class EffectView(Pane):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Effect"))
         self._controller = controller
