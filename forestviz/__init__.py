@@ -14,6 +14,7 @@ _HOMES = {
     "surface": "analysis.surface.api",
     "explain": "analysis.explain.api",
     "interactions": "analysis.explain.api",
+    "predict_interval": "analysis.explain.api",
     "explore": "gui.app",
     "as_kind": "table.kinds",
     "split_table": "analysis.fit.train_test_split",

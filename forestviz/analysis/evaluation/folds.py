@@ -48,8 +48,26 @@ class Folds:
 
 def rows_to_refit(dataset: Dataset) -> tuple[Array, tuple[Fact, ...]]:
     """The training rows, or a sample of very many, with a note if it is a sample."""
-    rows = some_rows(dataset.n_training, min(_MOST_ROWS, MOST_TOTALS // (len(dataset.classes) or 1)))
+    rows = _some_training_rows(dataset.training)
     return rows, sample_notes(len(rows), dataset.n_training)
+
+
+def _some_training_rows(training: Training) -> Array:
+    return some_rows(len(training.targets), min(_MOST_ROWS, MOST_TOTALS // (len(training.classes) or 1)))
+
+
+def random_folds(training: Training, n_folds: int) -> tuple[Fold, ...]:
+    """Each has its share of every class, and copies of a row stay together."""
+    rows = _some_training_rows(training)
+    strata = training.targets[rows] if training.classes else np.zeros(len(rows))
+    return _folds(rows, deal_folds(key_for(0, "folds"), strata, training.copies.among(rows), n_folds))
+
+
+def _folds(rows: Array, parts: Array, in_time: bool = False) -> tuple[Fold, ...]:
+    return tuple(
+        Fold(rows[parts < part if in_time else parts != part], rows[parts == part])
+        for part in np.unique(parts)[int(in_time) :]
+    )
 
 
 def folds_of(dataset: Dataset, n_folds: int = 5) -> Folds:
@@ -62,16 +80,12 @@ def folds_of(dataset: Dataset, n_folds: int = 5) -> Folds:
     name = dataset.task.held_by
     in_time = False
     if name is None:
-        strata = dataset.targets[rows] if dataset.classes else np.zeros(len(rows))
-        parts = deal_folds(key_for(0, "folds"), strata, dataset.training.copies.among(rows), n_folds)
+        folds = random_folds(dataset.training, n_folds)
     else:
         series = dataset.source.frame[name].iloc[dataset.table_rows[rows]]
         in_time = kind_of(series).is_calendar
         parts = _runs_of_blocks(blocks_of(series), n_folds + in_time)  # The earliest part is never held out.
-    folds = tuple(
-        Fold(rows[parts < part if in_time else parts != part], rows[parts == part])
-        for part in np.unique(parts)[int(in_time) :]
-    )
+        folds = _folds(rows, parts, in_time)
     return Folds(folds, (_method_note(dataset, len(folds), in_time), *sampled))
 
 

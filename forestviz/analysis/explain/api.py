@@ -1,4 +1,4 @@
-"""Explanations for scripts: `forestviz.explain` and `forestviz.interactions`."""
+"""Explanations for scripts: `explain`, `interactions`, `predict_interval` and `rules`."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,9 @@ import pandas as pd
 
 from forestviz.analysis.explain.contributions import nearest_sum_note, scaled_shap
 from forestviz.analysis.explain.interactions import pairs_of
+from forestviz.analysis.explain.intervals import USUAL_COVERAGE, calibrate, check_coverage
 from forestviz.kernels.structs import Array
+from forestviz.learn.fit import Fitted
 from forestviz.workers import Cancel
 
 
@@ -52,3 +54,17 @@ def interactions(model: Any, X: Any) -> pd.DataFrame:
     )
     frame.attrs = {"rows": pairs.n_rows}
     return frame
+
+
+def predict_interval(
+    model: Any, X: Any, y: Any, new: Any, coverage: float = USUAL_COVERAGE, sample_weight: Any = None
+) -> Array:
+    """A range for each row of `new`, of shape (rows, 2), which holds the true number that often.
+
+    `X`, `y` and `sample_weight` are those that the model was fitted on. The ranges come from its errors on
+    them, out of bag or by cross-validation, so each call may fit copies of the model up to 10 times.
+    """
+    check_coverage(coverage)
+    training, encoded = model.training_rows(X, y, sample_weight), model.encode(new)
+    calibration = calibrate(Fitted(model.model_, model.history_), training, None, Cancel())
+    return calibration.at(coverage).around(encoded)

@@ -1,6 +1,7 @@
 """A model with its rows and its scores. A fit gives a stream of these."""
 
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.history import History
 from forestviz.learn.out_of_bag import predict_out_of_bag
 from forestviz.learn.settings import Settings
+from forestviz.learn.training import Training
 from forestviz.model.ensemble import Ensemble
 from forestviz.workers import Cancel
 
@@ -88,6 +90,12 @@ class Run:
         return self.model.n_rounds
 
     @property
+    def is_partly_split(self) -> bool:
+        """Whether it is a single tree that the timeline has cut short, which no settings would give."""
+        tree = self.model.trees[0]
+        return self.model.is_single_tree and tree.grown is None and tree.n_nodes < tree.n_ids
+
+    @property
     def is_boosted(self) -> bool:
         """Whether each round is known to depend on those before it."""
         return self.model.is_additive or (self.settings is not None and self.settings.is_boosted)
@@ -113,6 +121,11 @@ def predict_in_stretches(model: Ensemble, values: Array, cancel: Cancel, n_jobs:
         cancel.check()
         predictions.append(model.predict(values[start : start + step], n_jobs))
     return np.concatenate(predictions)
+
+
+def fit_model(training: Training, settings: Settings, cancel: Cancel) -> Ensemble:
+    """A model alone, without scores or steps."""
+    return deque(fit_in_steps(training, settings, cancel), maxlen=1)[0].model
 
 
 def run_fit(
