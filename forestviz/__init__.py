@@ -15,6 +15,7 @@ _HOMES = {
     "explain": "analysis.explain.api",
     "interactions": "analysis.explain.api",
     "predict_interval": "analysis.explain.api",
+    "rules": "analysis.explain.api",
     "explore": "gui.app",
     "as_kind": "table.kinds",
     "split_table": "analysis.fit.train_test_split",

@@ -58,6 +58,14 @@ def test_the_multiple_is_the_conformal_order_statistic():
         intervals_of(run, Cancel(), 0.999)
 
 
+def test_a_range_is_wide_enough_for_the_rows_that_the_model_learned_from():
+    calibration = intervals_of(
+        run_on(mixed_table(0, False), LEARNERS["adaboost-number"]), Cancel()
+    ).calibration
+    worse = replace(calibration, own_ratios=2 * calibration.ratios)
+    assert worse.at(0.9).multiple == 2 * sorted(calibration.ratios)[162]
+
+
 def test_test_rows_have_no_part_in_the_ranges():
     table = mixed_table(0, False)
     run = run_on(table, LEARNERS["forest-number"])

@@ -16,6 +16,7 @@ from forestviz.analysis.explain.intervals import intervals_of
 from forestviz.analysis.explain.intervals_check import check_on_test_rows
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
+from forestviz.analysis.scoring.text import amount_text
 from forestviz.learn.settings import Settings
 from forestviz.resources import DATA
 from forestviz.table.source import Source
@@ -23,7 +24,7 @@ from forestviz.workers import Cancel
 
 LEARNERS = ("tree", "bagging", "forest", "adaboost", "gradient")
 SAMPLES = [f"{DATA / 'concrete.csv'}:compressive_strength", f"{DATA / 'auto_mpg.csv'}:mpg"]
-ENOUGH_TEST_ROWS = 1000  # A small table is split again until so many rows have been tested.
+ENOUGH_TEST_ROWS = 3000  # A small table is split again until so many rows have been tested.
 
 
 def datasets_of(table, target):
@@ -53,7 +54,7 @@ def main():
         table = table.sample(min(len(table), options.most_rows or len(table)), random_state=0)
         datasets = list(datasets_of(table, target or table.columns[-1]))
         means = [np.mean([measure(each, learner) for each in datasets], axis=0) for learner in LEARNERS]
-        cells = " | ".join(f"{held:.1%} ({width:,.5g})" for held, width in means)
+        cells = " | ".join(f"{held:.1%} ({amount_text(width)})" for held, width in means)
         print(f"| {Path(path).name} | {len(table):,} | {len(datasets)} | {cells} |", flush=True)
 
 

@@ -1,16 +1,22 @@
 """Explanations for scripts: `explain`, `interactions`, `predict_interval` and `rules`."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.evaluation.evaluation_set import answers_of
 from forestviz.analysis.explain.contributions import nearest_sum_note, scaled_shap
 from forestviz.analysis.explain.interactions import pairs_of
 from forestviz.analysis.explain.intervals import USUAL_COVERAGE, calibrate, check_coverage
+from forestviz.analysis.explain.rules import MOST_RULES, Answered, fit_rules
+from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
+from forestviz.table.schema import spell
+from forestviz.text.messages.rules import bad_max_rules, rule_text
 from forestviz.workers import Cancel
 
 
@@ -68,3 +74,30 @@ def predict_interval(
     training, encoded = model.training_rows(X, y, sample_weight), model.encode(new)
     calibration = calibrate(Fitted(model.model_, model.history_), training, None, Cancel())
     return calibration.at(coverage).around(encoded)
+
+
+def rules(model: Any, X: Any, y: Any, max_rules: int = 8, sample_weight: Any = None) -> pd.DataFrame:
+    """A few rules that imitate a fitted model, each with its `share` of the rows and its `prediction`.
+
+    `X`, `y` and `sample_weight` are those that it was fitted on. A quarter of the rows are kept aside to give
+    `attrs["fidelity"]`: the share on which the rules give the model's class, or R² against its numbers.
+    """
+    if not isinstance(max_rules, Integral) or not 1 <= max_rules <= MOST_RULES:
+        raise SettingError(bad_max_rules(MOST_RULES, repr(max_rules)))
+    training = model.training_rows(X, y, sample_weight)
+    predictions = model.model_.predict(training.values, getattr(model, "n_jobs", None))
+    answered = Answered(training.values, answers_of(predictions, bool(training.classes)), training.weights)
+    found = fit_rules(training, answered, int(max_rules), Cancel())
+    answers = [rule.answer for rule in found.rules]
+    if training.classes:
+        labels = {spell(label): label for label in model.classes_}
+        answers = [labels[training.classes[int(answer)]] for answer in answers]
+    frame = pd.DataFrame(
+        {
+            "rule": [rule_text(rule.terms) for rule in found.rules],
+            "share": [rule.share for rule in found.rules],
+            "prediction": answers,
+        }
+    )
+    frame.attrs = {"fidelity": found.fidelity, "rows": found.n_judged}
+    return frame

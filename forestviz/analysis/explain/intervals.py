@@ -6,6 +6,7 @@ prediction, plus and minus the multiple of that expected error which covered eno
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from numbers import Real
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -13,14 +14,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from forestviz.analysis.evaluation.folds import Fold, folds_of
-from forestviz.analysis.explain.intervals_errors import HeldErrors, held_errors, spread_of
-from forestviz.analysis.fit.run import Run, fit_model
+from forestviz.analysis.explain.intervals_errors import HeldErrors, can_use_bags, held_errors, spread_of
+from forestviz.analysis.fit.run import Run, fit_model, predict_in_stretches
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
-from forestviz.model.combiners import Mean
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.impurity_importance import impurity_importance
 from forestviz.table.schema import Column, Kind, Schema
@@ -44,7 +44,8 @@ class Calibration:
     model: Ensemble
     features: Array  # The model's columns that the error forest reads.
     error_forest: Ensemble | None  # None if every range has one width.
-    ratios: Array  # Each row's error over its expected error, in rising order.
+    ratios: Array  # Each row's error over its expected error.
+    own_ratios: Array  # The same for the model's own errors on those rows, which it learned from.
     weights: Array  # Of those rows.
     lowest: float  # 0 if no training target is negative, and otherwise -inf.
     note: Fact  # Which rows those are.
@@ -57,8 +58,12 @@ class Calibration:
         if share > 1:
             needed = math.ceil(coverage / (1 - coverage) - 1e-9)
             raise SettingError(messages.too_few_rows_for_range(needed, n_rows))
-        reached = np.cumsum(self.weights)
-        return Intervals(self, coverage, float(self.ratios[np.searchsorted(reached, share * reached[-1])]))
+        held_out, own = (
+            float(np.quantile(ratios, share, weights=self.weights, method="inverted_cdf"))
+            for ratios in (self.ratios, self.own_ratios)
+        )
+        # AdaBoost can err in other places than its refits do. A range that fails its own rows is too narrow.
+        return Intervals(self, coverage, max(held_out, own))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +85,7 @@ class Intervals:
         reach = np.full(len(values), self.multiple)
         if known.error_forest is not None:
             inputs = _inputs(values, known.features, predictions, spread_of(known.model, values, predictions))
-            reach *= known.error_forest.predict(inputs, known.n_jobs)[:, 0] + _FLOOR
+            reach *= _expected_errors(known.error_forest, inputs, known.n_jobs)
         lows = np.maximum(predictions - reach, np.minimum(predictions, known.lowest))
         return np.column_stack([lows, predictions + reach])
 
@@ -113,6 +118,13 @@ def intervals_of(run: Run, cancel: Cancel, coverage: float = USUAL_COVERAGE) -> 
 def is_calibrated(run: Run) -> bool:
     """Whether `intervals_of` would answer at once."""
     return run in _KEPT and _KEPT[run].calibration is not None
+
+
+def needs_refits(run: Run) -> bool:
+    """Whether `intervals_of` would train the model again."""
+    if (fitted := run.fitted) is None or is_calibrated(run):
+        return False
+    return run.dataset.task.held_by is not None or not can_use_bags(fitted, run.dataset.training)
 
 
 def check_coverage(coverage: object) -> None:
@@ -152,12 +164,33 @@ def calibrate(
     _check_count(len(held.rows))
     n_jobs = fitted.history.settings.n_jobs
     features = _telling_features(fitted.model, cancel)
-    forest, expected = _fit_errors(held, training, features, n_jobs, cancel)
-    ratios = held.errors / expected
-    order = np.argsort(ratios)
-    weights = training.weights[held.rows[order]]
-    lowest = 0.0 if training.targets.min() >= 0 else -math.inf
-    return Calibration(fitted.model, features, forest, ratios[order], weights, lowest, held.note, n_jobs)
+    values, weights = training.values[held.rows], training.weights[held.rows]
+    forests = _fit_errors(held, training, features, n_jobs, cancel)
+
+    def ratios_of(predictions: Array, spreads: Array) -> Array:
+        inputs = _inputs(values, features, predictions, spreads)
+        ratios = np.abs(training.targets[held.rows] - predictions)
+        for part, forest in forests.items():
+            is_in_part = held.parts == part
+            ratios[is_in_part] /= _expected_errors(forest, inputs[is_in_part], n_jobs)
+        return np.asarray(ratios)
+
+    own = predict_in_stretches(fitted.model, values, cancel, n_jobs)[:, 0]
+    return Calibration(
+        model=fitted.model,
+        features=features,
+        error_forest=reduce(lambda a, b: a.adding(*b.trees), forests.values()) if forests else None,
+        ratios=ratios_of(held.predictions, held.spreads),
+        own_ratios=ratios_of(own, spread_of(fitted.model, values, own)),
+        weights=weights,
+        lowest=0.0 if training.targets.min() >= 0 else -math.inf,
+        note=held.note,
+        n_jobs=n_jobs,
+    )
+
+
+def _expected_errors(forest: Ensemble, inputs: Array, n_jobs: int | None) -> Array:
+    return forest.predict(inputs, n_jobs)[:, 0] + _FLOOR
 
 
 def _telling_features(model: Ensemble, cancel: Cancel) -> Array:
@@ -172,11 +205,11 @@ def _inputs(values: Array, features: Array, predictions: Array, spreads: Array) 
 
 def _fit_errors(
     held: HeldErrors, training: Training, features: Array, n_jobs: int | None, cancel: Cancel
-) -> tuple[Ensemble | None, Array]:
-    """The error forest, and each row's expected error by those of its trees that never saw the row's part."""
+) -> dict[int, Ensemble]:
+    """For each part of the rows, a forest of the errors in all the other parts."""
     parts = np.unique(held.parts)
     if len(parts) < 2 or not held.errors.any():
-        return None, np.ones(len(held.rows))
+        return {}
     added = Column("prediction", Kind.NUMBER), Column("spread", Kind.NUMBER)
     schema = Schema((*(training.schema[feature] for feature in features), *added))
     inputs = _inputs(training.values[held.rows], features, held.predictions, held.spreads)
@@ -189,11 +222,10 @@ def _fit_errors(
         min_samples_leaf=max(_LEAST_LEAF, len(errors) // _MOST_LEAVES),
         n_jobs=n_jobs,
     )
-    forest, expected = Ensemble(schema, (), Mean()), np.empty(len(errors))
-    for seed, part in enumerate(parts):
-        is_own = held.parts == part
-        others = Training(schema, inputs[~is_own], errors[~is_own], training.weights[held.rows[~is_own]], ())
-        model = fit_model(others, replace(settings, random_state=seed), cancel)
-        expected[is_own] = model.predict(inputs[is_own], n_jobs)[:, 0] + _FLOOR
-        forest = forest.adding(*model.trees)
-    return forest, expected
+    forests = {}
+    for part in parts.tolist():
+        is_other = held.parts != part
+        weights = training.weights[held.rows[is_other]]
+        others = Training(schema, inputs[is_other], errors[is_other], weights, ())
+        forests[part] = fit_model(others, replace(settings, random_state=part), cancel)
+    return forests

@@ -52,7 +52,7 @@ def held_errors(
     """`folds` is None where rows can be held out at random."""
     if folds is not None:
         return _refitted(fitted, training, folds, cancel)
-    if _can_use_bags(fitted, training):
+    if can_use_bags(fitted, training):
         held = _out_of_bag(fitted, training, cancel)
     else:
         folds = random_folds(training, 10 if len(training.targets) <= _SMALL_TABLE else 5)
@@ -62,7 +62,7 @@ def held_errors(
     return held._replace(parts=deal_folds(key_for(0, "parts"), np.zeros(len(held.rows)), copies, _N_PARTS))
 
 
-def _can_use_bags(fitted: Fitted, training: Training) -> bool:
+def can_use_bags(fitted: Fitted, training: Training) -> bool:
     settings = fitted.history.settings
     parts_copies = not settings.group_copies and training.copies.n_repeats > 0
     return settings.has_out_of_bag and len(fitted.model.trees) >= _LEAST_TREES and not parts_copies

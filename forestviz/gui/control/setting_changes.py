@@ -33,6 +33,16 @@ class SettingChanges:
             self._store.update(view=replace(state.view, expansion=Expansion(state.view.expansion.levels)))
             self._use(self.for_learner(task, learner))
 
+    def use_forced_tree(self, edits: tuple[Edit, ...]) -> None:
+        """Go to a single tree that has just those edits, in one step for Undo."""
+        state = self._store.state
+        if (task := state.request.task) is not None:
+            self._memory.settings_for(task)  # So that the learner which is left keeps its settings.
+            selection = replace(state.view.selection, tree=0, path=(), focus="node")
+            view = replace(state.view, page="model", selection=selection, expansion=Expansion())
+            self._store.update(view=replace(view, n_rounds=None, n_splits=None))
+            self._use(replace(Settings.defaults("tree", task.classify), edits=edits), at_once=True)
+
     def change(self, name: str, value: Any, at_once: bool = False) -> None:
         self._use(replace(self._current, **{name: value}), at_once)
 

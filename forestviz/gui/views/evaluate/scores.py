@@ -6,18 +6,21 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.evaluation import Scores, cross_validate, evaluate, scores_of
-from forestviz.analysis.fit.curves import TRAINING
+from forestviz.analysis.explain.intervals import intervals_of, needs_refits
+from forestviz.analysis.explain.intervals_check import IntervalCheck, check_on_test_rows
+from forestviz.analysis.fit.curves import TEST, TRAINING
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.text import amount_text
 from forestviz.errors import SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.parts.hold_out_menu import HoldOutMenu
-from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.stats import Stat, Stats
-from forestviz.gui.widgets.text import Paragraph, heading
+from forestviz.gui.widgets.text import Paragraph, heading, tip
 from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.metrics import on_rows_title, score_lines, scores_note
 from forestviz.text.descriptions.notes import joined
@@ -44,7 +47,16 @@ class ScoresView(QFrame):
         self.note = Paragraph(size=11, muted=True)
         self.rows.setObjectName("link")
         self.job = PaneJob(self._store, self, _inputs, _evaluate, self._take)
+        self.range_job = PaneJob(
+            self._store, self, _range_inputs, _check_ranges, self._take_check, _ranges_wait
+        )
+        self.range_job.run.setText(tr("Check ranges"))
+        self.range_job.run.setToolTip(
+            tip(tr("See how often the 90% ranges hold on test rows. This trains the model several times."))
+        )
         self._scores: Scores | None = None
+        self._check: IntervalCheck | None = None
+        self._why_no_range = ""
         self._watch = Watch()
         left = column(
             row(heading(tr("Scores")), self.job, None),
@@ -52,18 +64,28 @@ class ScoresView(QFrame):
             row(HoldOutMenu(controller), None),
             spacing=0,
         )
-        body = row(left, self.stats, spacing=12)
+        body = row(left, self.stats, self.range_job, spacing=12)
         body.setStretch(0, 1)
         body.setStretch(1, 3)
         self.setLayout(column(body, self.note, spacing=2, margins=(14, 6, 8, 6)))
         self.rows.chosen.connect(controller.view.judge_on)
         self.job.failed.connect(self.note.set_text)
+        self.range_job.failed.connect(self._explain_no_range)
         self._store.follow(self, self._refresh)
 
     def _take(self, evaluation: _Evaluation | None) -> None:
         self._scores = None if evaluation is None else evaluation.scores
         self._show_scores()
         self._controller.view.show_evaluation(None if self._scores is None else self._scores.evaluated)
+
+    def _take_check(self, check: IntervalCheck | None) -> None:
+        self._check = check
+        self._explain_no_range("")
+
+    def _explain_no_range(self, reason: str) -> None:
+        self._why_no_range = reason
+        if self._scores is not None:
+            self._show_scores()
 
     def _show_scores(self) -> None:
         if (scores := self._scores) is None:
@@ -72,13 +94,16 @@ class ScoresView(QFrame):
             return
         lines = score_lines(scores, self._store.state.view.score)
         interval = tr("The 95% interval covers the chance in which rows were judged.")
-        self.stats.show_stats([Stat(*line[:3], joined(line.meaning, interval)) for line in lines])
-        note = scores_note(scores, lines)
+        stats = [Stat(*line[:3], joined(line.meaning, interval)) for line in lines]
+        self.stats.show_stats(stats if self._check is None else stats + _range_stats(self._check))
+        note = joined(scores_note(scores, lines), self._why_no_range)
         if scores.evaluated.role == TRAINING:
             note = joined(tr("The model learned from these rows, so their scores flatter it."), note)
         self.note.set_text(note)
 
     def _refresh(self) -> None:
+        if self._watch("ranges", inputs := _range_inputs(self._store.state)) and inputs is None:
+            self._take_check(None)
         if self._watch("score", self._store.state.view.score) and self._scores is not None:
             self._show_scores()
         if (run := self._store.state.shown.run) is not None:
@@ -86,6 +111,35 @@ class ScoresView(QFrame):
             options = {key: _option_label(key) for key in (*run.curves.roles, *_FOLDS)}
             chosen = _chosen(self._store.state, run)
             self.rows.show_options(options, chosen, _chosen_label(chosen, n_rows))
+
+
+def _range_stats(check: IntervalCheck) -> list[Stat]:
+    rows, method = role_rows(TEST, check.n_rows), check.intervals.note
+    held = tr("The share of test rows whose true value lies within the range around their prediction.")
+    width = tr("The mean distance from the low end of a 90% range to its high end.")
+    term = tr("This is conformal prediction.")
+    return [
+        Stat(
+            tr("90% range holds"),
+            f"{check.share_held:.1%}",
+            tr("of {rows}", rows=rows),
+            joined(held, method, term),
+        ),
+        Stat(tr("Range width"), amount_text(check.mean_width), tr("mean on test rows"), width),
+    ]
+
+
+def _range_inputs(state: State) -> Inputs | None:
+    inputs = settled_run(state)
+    return inputs if inputs and inputs[0].dataset.n_test and not inputs[0].dataset.classes else None
+
+
+def _ranges_wait(state: State) -> bool:
+    return fits_slowly(state) and state.shown.run is not None and needs_refits(state.shown.run)
+
+
+def _check_ranges(run: Run, cancel: Cancel) -> IntervalCheck:
+    return check_on_test_rows(run, intervals_of(run, cancel), cancel)
 
 
 def _option_label(key: str) -> str:
