@@ -9,6 +9,7 @@ from forestviz.analysis.selection import Branches, Position, Selection
 from forestviz.analysis.surface.scenes import SurfaceChoice
 
 PageName = Literal["data", "model", "forest", "explain", "evaluate"]
+Measure = Literal["contribution", "permutation", "impurity"]
 Showing = Literal["all", "training", "test", "wrong", "selected"]
 
 
@@ -53,7 +54,8 @@ class View:
     gallery_order: Literal["number", "error", "size", "disagreement"] = "number"
     marked_trees: tuple[Position, ...] = ()  # Those of a branch that was clicked on the map.
     n_rules: Annotated[int, Meta(ge=1, le=64)] = 6
-    by_impurity: bool = False
+    importance: Measure = "contribution"
+    effect: Literal["contribution", "dependence"] = "contribution"
     column: str | None = None  # None for the most important.
     label: str | None = None  # The class that curves are drawn for; None for the rarest.
     judged_on: str = ""  # A role or a number of folds; empty for the fairest rows.

@@ -282,7 +282,8 @@ def test_the_report_is_one_file_of_literal_text(awkward, tmp_path):
     assert TreeRules(awkward.state.shown.run, 0, Cancel()).text() in texts
     ranking = awkward.turn_to("explain").drivers
     assert f"Importance is as in the figure. {ranking.caption.text()}" in texts
-    figures = [bar.text for bar in ranking.bars.bars]
+    figures = ranking.lines.texts
+    assert figures
     assert [text for text in texts[texts.index("Missing") :] if text in figures][: len(figures)] == figures
     images = [
         QImage.fromData(base64.b64decode(each["src"].split(",")[1])) for tag, each in tags if tag == "img"

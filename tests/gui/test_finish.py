@@ -19,7 +19,7 @@ from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
 from forestviz.table.source import Source
 
-PAGES = ["data", "model", "forest", "evaluate"]
+PAGES = ["data", "model", "forest", "explain", "evaluate"]
 
 
 def tab_stops(window):
@@ -60,7 +60,7 @@ def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
     def arranged():
         app = open_window()
         keep_layout_preferences(app.window)
-        app.turn_to("forest")
+        app.turn_to("explain")
         return app, app.window.pages["explain"].drivers
 
     app, pane = arranged()
@@ -68,7 +68,7 @@ def test_the_next_window_is_arranged_as_the_last_was_left(open_window):
     app.turn_to("model")
     app.drag(app.surface.parent().handle(1), QPoint(4, 50), QPoint(64, 50))
     surface_width = app.surface.width()
-    app.turn_to("forest")
+    app.turn_to("explain")
     usual = pane.width()
     app.drag(pane.parent().handle(1), QPoint(4, 50), QPoint(-96, 50))
     width = pane.width()

@@ -29,10 +29,14 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
 
     app.window.controller.view.choose_column("shop")
     app.window.controller.view.plot_columns("shop", "x")
-    for page, name in (("data", "scatter"), ("forest", "column")):
-        plot = getattr(app.turn_to(page), name).plot
-        assert plot.box.viewRange()[0] == [-0.5, 15.5]
-        assert plot.x_axis.column.categories[-2:] == ("shop 33999", OTHER)
+    plot = app.turn_to("data").scatter.plot
+    assert plot.box.viewRange()[0] == [-0.5, 15.5]
+    assert plot.x_axis.column.categories[-2:] == ("shop 33999", OTHER)
+    swarms = app.turn_to("explain").effect.swarms
+    assert OTHER in swarms.names and len(swarms.names) <= 16
+    app.window.controller.view.show_effect_as("dependence")
+    app.settle()
+    assert sorted(swarms.names) == sorted(plot.x_axis.column.categories)
 
 
 def test_a_long_ordered_column_is_supposed_with_a_slider(open_window):

@@ -89,11 +89,14 @@ def test_a_rare_class_changes_the_headline_the_ranking_and_the_plots(rare):
     expected = expected_on_test_rows(rare.state.shown.run, positive=0)
     assert headline(rare) == ("Test balanced error", f"{expected[BALANCED_ERROR]:.1%}")
     assert rare.window.score.guess.text == "50.0%"
-    forest = rare.turn_to("forest")
-    assert forest.importance.bars.bars[0].name == "risk"
-    assert forest.importance.caption.text().startswith(f"Fall in test AUC from {expected[AUC]:.3f}")
+    explain = rare.turn_to("explain")
+    assert explain.drivers.label.caption == "event"
+    rare.window.controller.view.rank_by("permutation")
+    rare.settle()
+    assert explain.drivers.bars.bars[0].name == "risk"
+    assert explain.drivers.caption.text().startswith(f"Fall in test AUC from {expected[AUC]:.3f}")
     page = rare.turn_to("evaluate")
-    assert forest.column.label.caption == page.curves.label.caption == "event"
+    assert explain.effect.label.caption == page.curves.label.caption == "event"
     rare.click(page.runs.tabs.buttons["learners"])
     page.runs.comparison.ask()
     assert "Cross-validated AUC" in rare.settle().window.pages["evaluate"].runs.comparison.caption.text()
@@ -215,7 +218,11 @@ def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learn
     app = open_window(rare_event_table(0), "y")
     app.window.controller.settings.choose_learner(learner)
     app.set("max_depth", "2")
-    assert app.turn_to("explain").drivers.bars.bars[0].name == "risk"
+    drivers = app.turn_to("explain").drivers
+    assert drivers.swarms.names[0] == "risk"
+    app.window.controller.view.rank_by("permutation")
+    app.settle()
+    assert drivers.bars.bars[0].name == "risk"
     app.turn_to("evaluate")
     assert not app.state.status.error
 

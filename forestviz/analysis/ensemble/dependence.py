@@ -29,6 +29,7 @@ class Dependence:
     curves: Array  # (curve rows, grid, classes or 1)
     curve_rows: Array
     notes: tuple[Fact, ...]
+    n_beyond: int  # The training rows whose values lie outside the grid.
 
 
 def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curves: int = 100) -> Dependence:
@@ -75,8 +76,10 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
     if model.classes:  # Adding and taking away leaves a little rounding.
         mean, curves = np.clip(mean, 0, 1), np.clip(curves, 0, 1)
     notes = evaluation_set.notes + bands.notes
+    is_cut_short = len(grid) > 0 and not bands.column.is_category
+    n_beyond = int(((values < grid[0]) | (values > grid[-1])).sum()) if is_cut_short else 0
     return Dependence(
-        feature, bands, grid, mean, evaluation_set.rows, curves, evaluation_set.rows[shown], notes
+        feature, bands, grid, mean, evaluation_set.rows, curves, evaluation_set.rows[shown], notes, n_beyond
     )
 
 

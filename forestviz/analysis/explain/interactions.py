@@ -15,7 +15,8 @@ from forestviz.workers import Cancel
 
 _MOST_COLUMNS = 16  # A pair is measured if one of its columns is among so many that matter most.
 _WORK = 100_000_000  # Rows × nodes, for each column.
-_LEAST_ROWS, _MOST_ROWS = 32, 512
+_FEW_ROWS, _LEAST_ROWS, _MOST_ROWS = 3, 32, 512
+_ROUNDING = 1e-9  # Of the SHAP values. An interaction below that is none.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +40,7 @@ def pairs_of(
     model: Ensemble, values: Array, label: int | None, cancel: Cancel, n_jobs: int | None = None
 ) -> Iterator[Pairs]:
     """On a sample of the encoded rows, for one class or as the mean over all. Each result has more pairs."""
-    n_nodes = sum(tree.n_ids for tree in model.trees)
-    values = values[some_rows(len(values), min(max(_WORK // n_nodes, _LEAST_ROWS), _MOST_ROWS))]
+    values = _affordable(model, values)
     outputs, scale = _outputs(model, label), 2 * scale_of_totals(model)  # Each of the two gets a half.
     if has_raw_scores(model) and model.n_totals == 2:  # The log odds are the difference of two totals.
         scale *= 2
@@ -49,7 +49,7 @@ def pairs_of(
     measured = order[:_MOST_COLUMNS][: max(1, np.count_nonzero(importances) - 1)]
     interactions, throttle = Interactions(model, values, outputs, cancel, n_jobs), Throttle()
     strengths = np.zeros((len(measured), len(order)))  # Both axes follow `order`.
-    least = 1e-9 * scale * importances.max()  # Anything less is rounding.
+    least = _ROUNDING * scale * importances.max()
     for place, column in enumerate(measured.tolist()):
         sizes = scale * np.abs(interactions.of(column)).mean(axis=(0, 2))
         strengths[place, place + 1 :] = sizes[order[place + 1 :]]
@@ -66,6 +66,21 @@ def pairs_of(
                 len(values),
                 progress,
             )
+
+
+def strongest_partner(
+    model: Ensemble, values: Array, column: int, label: int | None, cancel: Cancel, n_jobs: int | None = None
+) -> int | None:
+    """The column that it acts with most, on the rows that `pairs_of` takes, without measuring other pairs."""
+    values, outputs = _affordable(model, values), _outputs(model, label)
+    sizes = np.abs(Interactions(model, values, outputs, cancel, n_jobs).of(column)).mean(axis=(0, 2))
+    usual = np.abs(shap_of(model, values[:_FEW_ROWS], cancel, outputs, n_jobs).values).max()
+    return int(sizes.argmax()) if sizes.max() > _ROUNDING * usual else None
+
+
+def _affordable(model: Ensemble, values: Array) -> Array:
+    n_nodes = sum(tree.n_ids for tree in model.trees)
+    return np.asarray(values[some_rows(len(values), min(max(_WORK // n_nodes, _LEAST_ROWS), _MOST_ROWS))])
 
 
 def _outputs(model: Ensemble, label: int | None) -> list[int]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from forestviz.analysis.evaluation import EvaluatedRows
-from forestviz.analysis.view import Expansion, Listing, PageName
+from forestviz.analysis.view import Expansion, Listing, Measure, PageName
 from forestviz.gui.store import Store
 
 
@@ -68,8 +68,15 @@ class ViewChoices:
     def choose_n_rules(self, count: int) -> None:
         self._change(n_rules=count)
 
-    def rank_by_impurity(self, wanted: bool) -> None:
-        self._change(by_impurity=wanted)
+    def rank_by(self, measure: Measure) -> None:
+        self._change(importance=measure)
+
+    def show_effect_as(self, kind: str) -> None:
+        self._change(effect=kind)
+
+    def open_surface(self, across: str, up: str) -> None:
+        surface = replace(self._store.state.view.surface, subject="model", axes=(across, up))
+        self._change(page="model", surface=surface)
 
     def choose_column(self, name: str) -> None:
         self._change(column=name)

@@ -32,8 +32,9 @@ def ask_for_report(controller: Controller, exports: Exports) -> None:
                 if pane.is_reported():
                     figure = captioned(pane, renderer.store.state)
                     pictures.append((pane.title.text, figure.later(Figure.encoded), figure.size.width()))
-        ranking = renderer.pages["explain"].drivers
-        importance = Importance(ranking.caption.text(), {bar.name: bar.text for bar in ranking.bars.bars})
+        drivers = renderer.pages["explain"].drivers
+        by_column = dict(zip(drivers.lines.names, drivers.lines.texts, strict=True))
+        importance = Importance(drivers.caption.text(), by_column)
         exports.write(
             path,
             partial(

@@ -5,7 +5,8 @@ from forestviz.gui.pages.page import Page
 from forestviz.gui.parts.divider import halves
 from forestviz.gui.views.explain.drivers import DriversView
 from forestviz.gui.views.explain.effect import EffectView
-from forestviz.gui.widgets.boxes import ACROSS
+from forestviz.gui.views.explain.interactions import InteractionsView
+from forestviz.gui.widgets.boxes import ACROSS, DOWN
 
 
 class ExplainPage(Page):
@@ -13,5 +14,7 @@ class ExplainPage(Page):
         super().__init__()
         self.drivers = DriversView(controller)
         self.effect = EffectView(controller)
-        self.arrange(halves(controller, "explain top", ACROSS, self.drivers, self.effect), controller.store)
-        self.main = self.drivers.bars
+        self.interactions = InteractionsView(controller)
+        top = halves(controller, "explain top", ACROSS, self.drivers, self.effect, first=56)
+        self.arrange(halves(controller, "explain", DOWN, top, self.interactions, first=56), controller.store)
+        self.main = self.drivers.body

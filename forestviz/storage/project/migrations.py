@@ -36,6 +36,8 @@ def to_format_4(text: bytes) -> bytes:
         table["notes"] = [_as_fact(note) for note in table.get("notes", ())]
     if (name := document["selected_rows"]) is not None:
         document["selected_rows"] = {"name": _as_fact(name)}
+    if view.pop("by_impurity", False):
+        view["importance"] = "impurity"
     _rename(view, unfolding="expansion")
     _rename(view.get("expansion"), folds="collapsed_paths")
     _rename(view.get("selection"), supposed="what_if")

@@ -1,32 +1,33 @@
 """The columns, ranked by how much the model relies on them."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
-from PySide6.QtGui import QPainter, QPen
 
 from forestviz.analysis.ensemble import Importance, importance_of
+from forestviz.analysis.explain.drivers import Drivers, drivers_of
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.look import theme
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.views.explain import row_dots
+from forestviz.gui.views.explain.bars import Bars, by_impurity, by_permutation
+from forestviz.gui.views.explain.lines import MOST_IN_FIGURE, Lines
+from forestviz.gui.views.explain.swarms import Scale, Swarm, Swarms
+from forestviz.gui.widgets.boxes import boxed, column
+from forestviz.gui.widgets.controls import MenuButton, Segments
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.legend import Legend
 from forestviz.gui.widgets.pane import Pane
-from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
-from forestviz.gui.widgets.tiles import Tiles
-from forestviz.text.descriptions.metrics import role_score
-from forestviz.text.descriptions.notes import joined
-from forestviz.text.language import tr, trn
+from forestviz.gui.widgets.text import caption, tip
+from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.drivers import amount_text, drivers_caption, tick_text, unit_scale
+from forestviz.text.descriptions.rows import row_name
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
-
-_ROW, _MOST_IN_FIGURE, _FIGURE_BARS = 24, 40, 400
 
 
 class _Ranked(NamedTuple):
@@ -35,173 +36,167 @@ class _Ranked(NamedTuple):
     progress: float
 
 
-class Bar(NamedTuple):
-    name: str
-    value: float
-    low: float
-    high: float
-    text: str
-    tip: str
-
-
 class DriversView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(tr("Importance"))
+        super().__init__(tr("Drivers"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self._ranked: _Ranked | None = None
+        self.result: Drivers | _Ranked | None = None
+        self._followed: row_dots.Followed | None = None
         self._leader: str | None = None  # The column shown only because it leads an unfinished ranking.
-        self.bars = _Bars()
-        self.method = MenuButton(tr("How importance is measured"))
+        self.swarms = Swarms(tr("Columns by contribution"), self._describe)
+        self.bars = Bars()
+        self.lines: Lines = self.swarms  # Whichever of the two is shown.
+        self.method = Segments(
+            {"contribution": tr("Contribution"), "permutation": tr("Shuffled"), "impurity": tr("Impurity")}
+        )
+        terms = tr("SHAP values"), tr("Permutation importance"), tr("Mean decrease in impurity")
+        for button, term in zip(self.method.buttons.values(), terms, strict=True):
+            button.setToolTip(tip(term))
+        self.label = MenuButton(tr("The class whose probability is explained"), 90)
+        self.legend = Legend()
         self.caption = caption()
-        self.job = PaneJob(self._store, self, _inputs, _rank, self._take)
-        self.arrange((None, self.job, self.method), self.bars, self.caption)
-        self.method.chosen.connect(controller.view.rank_by_impurity)
-        self.bars.chosen.connect(lambda place: controller.view.choose_column(self.bars.bars[place].name))
+        self.job = PaneJob(self._store, self, _inputs, _measure, self._take)
+        row_dots.follow_row(self._store, self, self._take_followed)
+        self.body = boxed(column(self.swarms, self.swarms.ruler, self.bars, spacing=0))
+        self.body.setFocusProxy(self.swarms)
+        self.bars.hide()
+        self.arrange((None, self.job, self.method, self.label), self.body, self.legend, self.caption)
+        self.body.setSizePolicy(self.swarms.sizePolicy())
+        self.method.chosen.connect(controller.view.rank_by)
+        self.label.chosen.connect(controller.view.choose_class)
+        self.swarms.row_chosen.connect(self._select_row)
+        for lines in (self.swarms, self.bars):
+            lines.chosen.connect(self._choose_column)
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
-        """With whole names, and however far the list is scrolled."""
-        bars, name_width = self.bars.bars[:_MOST_IN_FIGURE], min(self.bars.widest_name, 700) + 14
-        width, height = name_width + _FIGURE_BARS, _ROW * len(bars)
-        details = self.method.caption
-        if len(bars) < len(self.bars.bars):
+        details = self.method.chooser.caption
+        if len(self.lines.names) > MOST_IN_FIGURE:
             details = tr(
                 "{method}, the first {n_shown} of {n_columns:,}",
                 method=details,
-                n_shown=len(bars),
-                n_columns=len(self.bars.bars),
+                n_shown=MOST_IN_FIGURE,
+                n_columns=len(self.lines.names),
             )
+        return self.lines.figure(self.caption).titled(self.title.text, details)
 
-        def draw(painter: QPainter) -> None:
-            for place, bar in enumerate(bars):
-                self.bars.draw_bar(painter, QRectF(0, place * _ROW, width, _ROW), bar, name_width)
-            self.caption.draw_in(painter, QRectF(0, height + 8, width, 50))
+    def _choose_column(self, place: int) -> None:
+        self._leader = None
+        self._controller.view.choose_column(self.lines.names[place])
 
-        size = QSize(width, height + 8 + max(self.caption.heightForWidth(width), 0))
-        return Figure(size, draw, reads_widgets=True).titled(self.title.text, details)
+    def _select_row(self, row: int) -> None:
+        if self.result is not None:
+            self._controller.selection.select_row(int(self.result.run.dataset.table_rows[row]))
 
-    def _take(self, ranked: _Ranked | None) -> None:
-        self._ranked = ranked
-        if ranked is not None:
-            names, column = ranked.run.dataset.schema.names, self._store.state.view.column
-            if column not in names or column == self._leader:
-                leader = names[ranked.importance.ranking[0]]
-                self._leader = leader if ranked.progress < 1 else None
+    def _take(self, result: Drivers | _Ranked | None) -> None:
+        self.result = result
+        if result is not None:
+            names, chosen = result.run.dataset.schema.names, self._store.state.view.column
+            if chosen not in names or chosen == self._leader:
+                leader = names[(result if isinstance(result, Drivers) else result.importance).ranking[0]]
+                self._leader = leader if result.progress < 1 else None
                 self._controller.view.choose_column(leader)
         self._refresh()
 
+    def _take_followed(self, followed: row_dots.Followed | None) -> None:
+        self._followed = followed
+        self._refresh()
+
     def _refresh(self) -> None:
-        state, ranked = self._store.state, self._ranked
-        if self._watch("bars", ranked, state.view.by_impurity):
-            by_impurity = state.view.by_impurity or (
-                ranked is not None and ranked.importance.permutation is None
+        state, result, measure = self._store.state, self.result, self._store.state.view.importance
+        if isinstance(result, Drivers):
+            self.swarms.selected_row = result.run.dataset.row_of(state.view.selection.row)
+            if self._watch("lines", result, self._followed, state.highlighted_rows):
+                self._show_swarms(result, state)
+        elif measure != "contribution" or result is None:
+            if result is not None and result.importance.permutation is None:
+                measure = "impurity"
+            if self._watch("lines", result and result.importance, measure):
+                self._show_bars(result, measure)
+        self.method.show_value(measure)
+        names = self.lines.names
+        self.lines.show_count(
+            len(names), names.index(state.view.column) if state.view.column in names else -1
+        )
+
+    def _switch_to(self, lines: Lines) -> None:
+        had_focus, self.lines = self.lines.hasFocus(), lines
+        lines.show()
+        self.body.setFocusProxy(lines)
+        if had_focus:
+            lines.setFocus()
+        self.bars.setVisible(lines is self.bars)
+        for part in (self.swarms, self.swarms.ruler):
+            part.setVisible(lines is self.swarms)
+
+    def _show_bars(self, ranked: _Ranked | None, measure: str) -> None:
+        describe = by_impurity if measure == "impurity" else by_permutation
+        bars, meaning = ([], "") if ranked is None else describe(ranked.run, ranked.importance)
+        self.bars.show_bars(bars)
+        self.caption.set_text(meaning)
+        self.legend.show_keys([])
+        self.label.hide()
+        self._switch_to(self.bars)
+
+    def _show_swarms(self, drivers: Drivers, state: State) -> None:
+        dataset, scale = drivers.run.dataset, unit_scale(drivers.label)
+        is_faint = row_dots.faint_rows(dataset, drivers.rows, state.highlighted_rows)
+        rings = np.full(len(dataset.schema), np.nan)
+        if self._followed is not None and self._followed.belongs_to(drivers):
+            rings = self._followed.contributions * scale
+
+        def swarm_at(place: int) -> Swarm:
+            feature = int(drivers.ranking[place])
+            shades = row_dots.value_shades(dataset.schema[feature], drivers.values(feature))
+            return Swarm(
+                drivers.rows, drivers.contributions[:, feature] * scale, shades, is_faint, rings[feature]
             )
-            self.method.show_options({False: tr("By permutation"), True: tr("By impurity")}, by_impurity)
-            bars, meaning = (
-                ([], "")
-                if ranked is None
-                else (_by_impurity if by_impurity else _by_permutation)(*ranked[:2])
-            )
-            self.bars.show_bars(bars)
-            self.caption.set_text(meaning)
-        names = [bar.name for bar in self.bars.bars]
-        self.bars.show_count(len(names), names.index(state.view.column) if state.view.column in names else -1)
+
+        sizes = drivers.sizes[drivers.ranking] * scale
+        ends = np.append(rings, [0, drivers.contributions.min() * scale, drivers.contributions.max() * scale])
+        self.swarms.keys = row_dots.value_keys() if not dataset.schema.is_category.all() else []
+        if dataset.schema.is_category.any() or np.isnan(dataset.values[drivers.rows]).any():
+            self.swarms.keys.append(row_dots.neutral_key(tr("category or blank")))
+        self.swarms.show_swarms(
+            [dataset.schema[feature].name for feature in drivers.ranking.tolist()],
+            [amount_text(size, sizes[0]) for size in sizes.tolist()],
+            swarm_at,
+            Scale((np.nanmin(ends), np.nanmax(ends)), partial(tick_text, signed=True)),
+        )
+        self.legend.show_keys(self.swarms.keys)
+        self.caption.set_text(drivers_caption(drivers))
+        self.label.setVisible(drivers.label is not None)
+        if drivers.label is not None:
+            self.label.show_options({name: name for name in dataset.classes}, dataset.classes[drivers.label])
+        self._switch_to(self.swarms)
+
+    def _describe(self, place: int, row: int | None) -> str:
+        if not isinstance(drivers := self.result, Drivers):
+            return ""
+        dataset, feature = drivers.run.dataset, int(drivers.ranking[place])
+        each = dataset.schema[feature]
+        if row is None:
+            return "\n".join([each.name, tr("Mean size: {amount}", amount=self.swarms.texts[place])])
+        amount = float(drivers.contributions[drivers.rows == row, feature][0]) * unit_scale(drivers.label)
+        return "\n".join(
+            [
+                row_name(dataset, row),
+                f"{each.name}: {value_text(each, dataset.values[row, feature], 7)}",
+                tr("Contribution: {amount}", amount=amount_text(amount, abs(amount), signed=True)),
+            ]
+        )
 
 
 def _inputs(state: State) -> Inputs | None:
+    """The run, then the class for contributions, or else the key of the score for the bars."""
+    if state.view.importance == "contribution":
+        return row_dots.run_and_class(state)
     return None if (run := settled_run(state)) is None else (*run, state.view.score)
 
 
-def _rank(run: Run, key: str, cancel: Cancel) -> Iterator[_Ranked]:
-    return (_Ranked(run, each, each.progress) for each in importance_of(run, cancel, key=key))
-
-
-def _by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
-    score = importance.score
-    measure = role_score(importance.role, score)
-    harm_name = (
-        tr("Fall in {score}", score=measure)
-        if score.higher_is_better
-        else tr("Rise in {score}", score=measure)
-    )
-
-    def text(harm: float) -> str:
-        size = score_text(score, abs(harm), brief=True)
-        if score.sees_probabilities:  # Their changes are small, and should line up.
-            size = f"{abs(harm):.4f}"
-        if harm < 0:
-            return f"−{size}"
-        return f"+{size}" if harm > 0 and not score.higher_is_better else size
-
-    bars = []
-    for feature in importance.ranking.tolist():
-        harms, name = importance.harms[feature], run.dataset.schema[feature].name
-        mean, low, high = float(harms.mean()), float(harms.min()), float(harms.max())
-        change = tr(
-            "{change}: {mean}, from {low} to {high}",
-            change=harm_name,
-            mean=text(mean),
-            low=text(low),
-            high=text(high),
-        )
-        bars.append(Bar(name, mean, low, high, text(mean), f"{name}\n{change}"))
-    meaning = trn(
-        "{change} from {baseline} when the column is shuffled: mean and range of {count} shuffle.",
-        "{change} from {baseline} when the column is shuffled: mean and range of {count} shuffles.",
-        importance.harms.shape[1],
-        change=harm_name,
-        baseline=score_text(score, importance.baseline),
-    )
-    return bars, joined(meaning, *importance.notes)
-
-
-def _by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
-    bars = []
-    for feature in np.argsort(-importance.impurity, kind="stable").tolist():
-        name = run.dataset.schema[feature].name
-        share = importance.impurity[feature]
-        spread = np.nan_to_num(importance.impurity_spread[feature])
-        tip = f"{name}\n{share:.1%} ± {spread:.1%}"
-        bars.append(Bar(name, share, max(share - spread, 0), share + spread, f"{share:.1%}", tip))
-    meaning = tr(
-        "Share of the impurity removed on training rows, ± its deviation over trees. "
-        "It favours columns with many values."
-    )
-    return bars, joined(meaning, *importance.notes) if importance.permutation is None else meaning
-
-
-class _Bars(Tiles):
-    def __init__(self) -> None:
-        super().__init__(tr("Columns by importance"), _ROW)
-        self.bars: list[Bar] = []
-        self._span, self.widest_name = (0.0, 1.0), 0
-
-    def show_bars(self, bars: list[Bar]) -> None:
-        self.bars, longest = bars, sorted((bar.name for bar in bars), key=len)[-20:]
-        self.widest_name = max((text_width(name, theme.font(12)) for name in longest), default=0)
-        low, high = min([0, *(bar.low for bar in bars)]), max([0, *(bar.high for bar in bars)])
-        self._span = low, high if high > low else low + 1
-
-    def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
-        if place == self.current:
-            draw_box(painter, box.adjusted(0, 1, 0, -1), theme.ACCENT_WASH, radius=5)
-        self.draw_bar(painter, box, self.bars[place], min(box.width() * 0.55, self.widest_name + 14))
-
-    def draw_bar(self, painter: QPainter, box: QRectF, bar: Bar, name_width: float) -> None:
-        middle = box.center().y()
-        draw_text(painter, QRectF(5, box.top(), name_width - 9, box.height()), bar.name, theme.font(12))
-        draw_text(
-            painter, box.adjusted(box.width() - 66, 0, -4, 0), bar.text, theme.font(11), theme.MUTED, RIGHT
-        )
-        zero, value, low, high = np.interp(
-            [0, bar.value, bar.low, bar.high], self._span, (name_width, box.right() - 68)
-        ).tolist()
-        painter.fillRect(QRectF(zero - 0.5, box.top(), 1, box.height()), theme.LINE)
-        painter.fillRect(QRectF(zero, middle - 5, value - zero, 10).normalized(), theme.ACCENT_BAR)
-        painter.setPen(QPen(theme.INK, 1))
-        painter.drawLine(QPointF(low, middle), QPointF(high, middle))
-
-    def tip_at(self, point: QPoint) -> str:
-        return "" if (place := self.place_at(QPointF(point))) is None else self.bars[place].tip
+def _measure(run: Run, choice: str | int | None, cancel: Cancel) -> Iterator[Drivers | _Ranked]:
+    if isinstance(choice, str):
+        return (_Ranked(run, each, each.progress) for each in importance_of(run, cancel, key=choice))
+    return drivers_of(run, choice, cancel)

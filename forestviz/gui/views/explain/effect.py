@@ -1,49 +1,35 @@
-"""One column: how the prediction depends on it, and where the trees cut it."""
+"""One column: its contributions, or how the prediction depends on it and where the trees cut it."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
-import numpy as np
 from PySide6.QtCore import QPointF
 
-from forestviz.analysis.ensemble import Cuts, Dependence, cuts_of, dependence_on
+from forestviz.analysis.ensemble import cuts_of, dependence_on
+from forestviz.analysis.explain.effect import Effect, effects_of
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.ranges import range_of
-from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette
-from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
+from forestviz.gui.parts.pane_job import Inputs, PaneJob
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import MenuButton
-from forestviz.gui.widgets.dots import Dots, DotStyle
-from forestviz.gui.widgets.lines import PlotLine, line_pen
+from forestviz.gui.views.explain import row_dots
+from forestviz.gui.views.explain.cuts import CutsPlot
+from forestviz.gui.views.explain.effect_pictures import (
+    ContributionPicture,
+    DependencePicture,
+    Marks,
+    PartialDependence,
+)
+from forestviz.gui.views.explain.swarms import Swarms
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import MenuButton, Segments
+from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.legend import Legend
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.points import jitter
-from forestviz.gui.widgets.text import caption
-from forestviz.kernels.structs import Array
-from forestviz.table.value_text import cut_text, value_text
-from forestviz.text.descriptions.models import tree_name
-from forestviz.text.descriptions.notes import joined
-from forestviz.text.descriptions.numbers import target_number
-from forestviz.text.descriptions.rows import row_name
-from forestviz.text.language import tr, trn
+from forestviz.gui.widgets.text import caption, tip
+from forestviz.text.language import tr
 from forestviz.workers import Cancel
-
-_CUT_SIZES = (2.5, 3.5, 5, 6.5, 8)
-
-
-class _Effect(NamedTuple):
-    run: Run
-    dependence: Dependence
-    cuts: Cuts
-
-    @property
-    def is_category(self) -> bool:
-        return self.run.dataset.schema[self.dependence.feature].is_category
 
 
 class EffectView(Pane):
@@ -52,229 +38,158 @@ class EffectView(Pane):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.result: _Effect | None = None
-        self._label = 0
-        self.plot = Plot(tr("Partial dependence"), self._describe_curve)
-        self.cuts = Plot(tr("Cuts"), self._describe_cut)
-        self.label = MenuButton(tr("The class whose probability is drawn"), 150)
-        self.picker = AxisPicker(tr("Column"), False)
-        self.caption = caption()
+        self.result: Effect | PartialDependence | None = None
+        self._picture: ContributionPicture | DependencePicture | None = None
+        self._followed: row_dots.Followed | None = None
+        self.method = Segments({"contribution": tr("Contribution"), "dependence": tr("Dependence")})
+        terms = tr("SHAP values"), tr("Partial dependence")
+        for button, term in zip(self.method.buttons.values(), terms, strict=True):
+            button.setToolTip(tip(term))
+        self.label = MenuButton(tr("The class whose probability is drawn"), 90)
+        self.plot = Plot(tr("Effect of the column"), self._describe_point)
+        self.marks = Marks(self.plot)
+        self.swarms = Swarms(tr("Categories by effect"), self._describe_line)
+        self.cuts = CutsPlot(controller)
+        self.picker, self.side_picker = AxisPicker(tr("Column"), False), AxisPicker(tr("Column"), True)
         self.quantity = AxisTitle(upright=True)
-        self.job = PaneJob(self._store, self, _inputs, _effect_of, self._take)
         self.tree_title = AxisTitle(tr("the trees that split on it"))
-        self._plots = column(
-            row(self.quantity, self.plot, spacing=0),
-            row(AxisTitle(tr("depth"), True), self.cuts, spacing=0),
-            spacing=0,
+        self.legend = Legend()
+        self.caption = caption()
+        self.job = PaneJob(self._store, self, _inputs, _effect_of, self._take)
+        row_dots.follow_row(self._store, self, self._take_followed)
+        self._plot_box = boxed(row(self.quantity, self.plot, spacing=0))
+        self._list_box = boxed(
+            row(self.side_picker, column(self.swarms, self.swarms.ruler, spacing=0), spacing=0)
         )
-        self._plots.setStretch(0, 3)
-        self._plots.setStretch(1, 2)
-        for title in (self.tree_title, self.picker):
-            self._plots.addWidget(title)
-        self.arrange((None, self.job, self.label), self._plots, self.caption)
-        self.each, self.mean, self.own = (PlotLine() for _ in range(3))
-        self.each.setPen(line_pen(theme.faded(theme.MUTED, 45), 0))  # A hairline is far quicker to draw.
-        self.own.setPen(line_pen(theme.INK, 1.6))
-        self.dots = Dots()
-        self.marker = Dots(DotStyle(11, 0, theme.ACCENT.rgba(), 2))
-        for item in (self.each, self.mean, self.own):
-            self.plot.addItem(item)
-        for item in (self.dots, self.marker):
-            self.cuts.addItem(item)
+        self._cuts_box = boxed(row(AxisTitle(tr("depth"), True), self.cuts, spacing=0))
+        body = column(self._plot_box, self._list_box, self._cuts_box, self.tree_title, self.picker, spacing=0)
+        for place, stretch in enumerate((3, 3, 2)):
+            body.setStretch(place, stretch)
+        self.arrange((None, self.job, self.method, self.label), body, self.legend, self.caption)
         for plot in (self.plot, self.cuts):
             plot.box.setMouseEnabled(y=False)
             plot.y_axis.least_width = 40
             plot.double_clicked.connect(self._frame)
-        self.cuts.box.invertY()
-        self.cuts.y_axis.show_as(whole=True, from_one=False)
+        self.method.chosen.connect(controller.view.show_effect_as)
         self.label.chosen.connect(controller.view.choose_class)
-        self.picker.chosen.connect(controller.view.choose_column)
-        self.plot.clicked.connect(self._follow_row)
-        self.cuts.clicked.connect(self._open_cut)
+        for picker in (self.picker, self.side_picker):
+            picker.chosen.connect(controller.view.choose_column)
+        self.plot.clicked.connect(self._click)
+        self.swarms.row_chosen.connect(self._select_row)
+        self.swarms.chosen.connect(self._move_to)
+        self.fill_button.toggled.connect(self._refresh)
+        self._show_parts(False, False)
         self._store.follow(self, self._refresh)
 
-    def _take(self, effect: _Effect | None) -> None:
-        self.result = effect
+    def figure(self) -> Figure:
+        if self._picture is None or not self._picture.column.is_category or not self._cuts_box.isHidden():
+            return super().figure()
+        return self.swarms.figure(self.caption).titled(self.title.text, self._picture.column.name)
+
+    def _take(self, result: Effect | PartialDependence | None) -> None:
+        self.result = result
+        self._refresh()
+
+    def _take_followed(self, followed: row_dots.Followed | None) -> None:
+        self._followed = followed
         self._refresh()
 
     def _refresh(self) -> None:
-        state, effect = self._store.state, self.result
-        for plot in (self.plot, self.cuts):
-            plot.getPlotItem().setVisible(effect is not None)
-        self.label.setVisible(effect is not None and bool(effect.run.model.classes))
-        if effect is None:
+        state, result = self._store.state, self.result
+        self.method.show_value(state.view.effect)
+        with_cuts = isinstance(result, PartialDependence) and self.fill_button.isChecked()
+        if is_new := self._watch("picture", result, state.view.label, with_cuts):
+            if isinstance(result, PartialDependence):
+                self._picture = DependencePicture(result, state.view.label)
+            else:
+                self._picture = None if result is None else ContributionPicture(result)
+            self._show_picture(with_cuts)
+        if (picture := self._picture) is None:
             return
-        if self._watch("effect", effect, state.view.label):
-            self._draw_curves(effect, state)
-            self._draw_cuts(effect)
+        selection = state.view.selection
+        if self._watch("marks", picture, self._followed, selection, state.highlighted_rows):
+            self.marks.clear()
+            if picture.column.is_category:
+                self.swarms.selected_row = picture.run.dataset.row_of(selection.row)
+                picture.draw_list(self.swarms, state, self._followed)
+            else:
+                picture.draw_plot(self.plot, self.marks, state, self._followed)
+        if is_new:
             self._frame()
-        if self._watch("selection", effect, self._label, state.view.selection, state.shown.routed):
-            self._draw_selection(effect, state)
+        self.cuts.mark(state.tree_index, state.node)
 
-    def _draw_curves(self, effect: _Effect, state: State) -> None:
-        (run, dependence, cuts), classes = effect, effect.run.model.classes
-        schema, grid = run.dataset.schema, dependence.grid
-        label = self._label = shown_class(run.dataset, state.view.label)
-        if classes:
-            self.label.show_options({name: name for name in classes}, classes[label])
-        self.picker.show_options({name: name for name in schema.names}, schema[dependence.feature].name)
-        self.quantity.set_text(tr("probability") if classes else run.dataset.task.target)
-        self.plot.x_axis.show_as(dependence.bands.shown)
-        self.plot.y_axis.show_as(percent=bool(classes))
-        curves = dependence.curves[:, :, label]
-        self.each.setData(*_along(grid, curves, effect.is_category))
-        colour = Palette.of(run.dataset).shade(label) if classes else theme.ACCENT
-        self.mean.setData(*_along(grid, dependence.mean[None, :, label], effect.is_category))
-        self.mean.setPen(line_pen(colour, 3))
-        self.caption.set_text(_caption(dependence, cuts))
+    def _show_picture(self, with_cuts: bool) -> None:
+        picture = self._picture
+        self.plot.getPlotItem().setVisible(picture is not None)
+        self.label.setVisible(picture is not None and picture.label is not None)
+        self._show_parts(picture is not None and picture.column.is_category, with_cuts)
+        self.swarms.keys = [] if picture is None else picture.keys
+        self.legend.show_keys(self.swarms.keys)
+        self.caption.set_text("" if picture is None else picture.caption(with_cuts))
+        self.quantity.set_text("" if picture is None else picture.quantity)
+        if picture is None:
+            return
+        dataset = picture.run.dataset
+        if picture.label is not None:
+            self.label.show_options({name: name for name in dataset.classes}, dataset.classes[picture.label])
+        for picker in (self.picker, self.side_picker):
+            picker.show_options({name: name for name in dataset.schema.names}, picture.column.name)
+        self.plot.x_axis.show_as(picture.column)
+        if self._watch("column", picture.column.name):
+            self.swarms.show_count(0)
 
-    def _draw_cuts(self, effect: _Effect) -> None:
-        """A split of categories has no place along the column, so those stand by their trees."""
-        cuts, each = effect.cuts, effect.run.dataset.schema[effect.cuts.feature]
-        xs = (
-            cuts.trees // effect.run.model.trees_per_round + 1
-            if each.is_category
-            else each.cut_place(cuts.thresholds)
-        )
-        sizes = np.sqrt(cuts.gains / (cuts.gains.max(initial=0) or 1)) * (len(_CUT_SIZES) - 1)
-        self.dots.place(
-            xs,
-            cuts.depths + (jitter(np.arange(len(xs)), 0) - 0.5) * 0.5,
-            sizes.round().astype(np.intp),
-            [DotStyle(size, theme.faded(theme.INK, 95).rgba()) for size in _CUT_SIZES],
-        )
-        self.cuts.x_axis.show_as(None if each.is_category else each, whole=each.is_category)
-        self.cuts.box.setXLink(None if each.is_category else self.plot.box)
-        self.plot.getPlotItem().showAxis("bottom", each.is_category)
-        self.tree_title.setVisible(each.is_category)
-        self._plots.removeWidget(self.picker)
-        self._plots.insertWidget(1 if each.is_category else -1, self.picker)
+    def _show_parts(self, is_category: bool, with_cuts: bool) -> None:
+        shares_axis = with_cuts and not is_category
+        self._plot_box.setVisible(not is_category)
+        self.picker.setVisible(not is_category)
+        self._list_box.setVisible(is_category)
+        self._cuts_box.setVisible(with_cuts)
+        self.tree_title.setVisible(with_cuts and is_category)
+        self.cuts.box.setXLink(self.plot.box if shares_axis else None)
+        self.plot.getPlotItem().showAxis("bottom", not shares_axis)
 
     def _frame(self) -> None:
-        if (effect := self.result) is None:
-            return
-        run, dependence, cuts = effect
-        heights = dependence.curves[:, :, self._label]
-        low, high = (0, 1) if run.model.classes or not heights.size else (heights.min(), heights.max())
-        margin = (high - low) * 0.04 or 1
-        each = dependence.bands.shown
-        across = range_of(each, dependence.grid[[0, -1]] if heights.size else dependence.grid)
-        self.cuts.frame(
-            (0, run.n_rounds + 1) if each.is_category else across,
-            (-0.6, max(cuts.depths.max(initial=0), 2) + 0.6),
-        )
-        self.plot.frame(across, (low - margin, high + margin))
+        if self._picture is not None:
+            if isinstance(self.result, PartialDependence):
+                self.cuts.show_cuts(self.result.run, self.result.cuts, self._picture.ranges[0])
+            self.plot.frame(*self._picture.ranges)
 
-    def _draw_selection(self, effect: _Effect, state: State) -> None:
-        (run, dependence, cuts), followed_values = effect, state.followed_values(effect.run.dataset)
-        grid = heights = np.empty(0)
-        if followed_values is not None and len(dependence.grid):
-            grid, bands = dependence.grid, dependence.bands
-            tried = bands.values_to_predict(grid)
-            rows = np.repeat(followed_values, len(tried), axis=0)
-            rows[:, dependence.feature] = tried
-            heights = bands.pool(run.model.predict(rows)[:, self._label], grid, axis=0)
-        self.own.setData(*_along(grid, heights[None], effect.is_category))
-        is_selected = (cuts.trees == state.tree_index) & (cuts.nodes == state.node)
-        self.marker.place(self.dots.xs[is_selected], self.dots.ys[is_selected])
+    def _move_to(self, place: int) -> None:
+        self.swarms.show_count(len(self.swarms.names), place)
 
-    def _curve_at(self, point: QPointF) -> int | None:
-        """The row whose curve passes there."""
-        if self.result is None or not len(grid := self.result.dependence.grid):
-            return None
-        x = round(point.x()) if self.result.is_category else point.x()
-        heights = np.array(
-            [np.interp(x, grid, each) for each in self.result.dependence.curves[:, :, self._label]]
-        )
-        at = self.plot.nearest(point, np.full(len(heights), point.x()), heights)
-        return None if at is None else int(self.result.dependence.curve_rows[at])
+    def _click(self, point: QPointF) -> None:
+        if self._picture is not None:
+            self._select_row(self._picture.row_at(self.plot, point))
 
-    def _follow_row(self, point: QPointF) -> None:
-        if self.result is not None:
-            at = self._curve_at(point)
-            self._controller.selection.select_row(
-                None if at is None else int(self.result.run.dataset.table_rows[at])
-            )
+    def _select_row(self, at: int | None) -> None:
+        if self._picture is not None:
+            table_rows = self._picture.run.dataset.table_rows
+            self._controller.selection.select_row(None if at is None else int(table_rows[at]))
 
-    def _describe_curve(self, point: QPointF) -> str:
-        if self.result is None or not len((dependence := self.result.dependence).grid):
-            return ""
-        dataset, at = self.result.run.dataset, int(np.abs(dependence.grid - point.x()).argmin())
-        each = dependence.bands.shown
-        mean = dependence.mean[at, self._label]
-        near = self._curve_at(point)
-        lines = [
-            f"{each.name}: {value_text(each, dependence.grid[at], 5)}",
-            tr("Mean: {value}", value=f"{mean:.1%}" if dataset.classes else target_number(dataset, mean)),
-        ]
-        return "\n".join(lines + ([] if near is None else [row_name(dataset, near)]))
+    def _describe_point(self, point: QPointF) -> str:
+        return "" if self._picture is None else self._picture.describe_point(self.plot, point)
 
-    def _cut_at(self, point: QPointF) -> tuple[int, int] | None:
-        at = self.cuts.nearest(point, self.dots.xs, self.dots.ys)
-        return (
-            None
-            if self.result is None or at is None
-            else (int(self.result.cuts.trees[at]), int(self.result.cuts.nodes[at]))
-        )
-
-    def _open_cut(self, point: QPointF) -> None:
-        if self.result is not None and (found := self._cut_at(point)) is not None:
-            tree = self.result.run.model.trees[found[0]]
-            self._controller.selection.select_tree(found[0])
-            self._controller.selection.select(
-                path=tree.path_along(tree.structure().lineage(found[1])), focus="node"
-            )
-            self._controller.view.show_page("model")
-
-    def _describe_cut(self, point: QPointF) -> str:
-        if self.result is None or (found := self._cut_at(point)) is None:
-            return ""
-        run = self.result.run
-        split = run.model.trees[found[0]].split(found[1])
-        cut = (
-            ""
-            if split.cut is None
-            else f" ≤ {cut_text(split.column, split.cut, run.dataset.known(split.feature))}"
-        )
-        return "\n".join(
-            [tree_name(run.model, found[0]), split.column.name + cut, tr("Click to open this node")]
-        )
-
-
-def _caption(dependence: Dependence, cuts: Cuts) -> str:
-    lines = trn(
-        "Bold: the mean of {count} training row. Thin: single rows.",
-        "Bold: the mean of {count} training rows. Thin: single rows.",
-        len(dependence.rows),
-    )
-    if len(cuts.trees) < cuts.n_cuts:
-        dots = trn(
-            "Dots: the {n_shown:,} strongest of {count} cut, sized by gain.",
-            "Dots: the {n_shown:,} strongest of {count} cuts, sized by gain.",
-            cuts.n_cuts,
-            n_shown=len(cuts.trees),
-        )
-    else:
-        dots = trn("Dots: {count} cut, sized by gain.", "Dots: {count} cuts, sized by gain.", cuts.n_cuts)
-    return joined(lines, dots, *dependence.bands.notes)
-
-
-def _along(grid: Array, curves: Array, is_category: bool) -> tuple[Array, Array]:
-    """Several curves as one line with breaks. Categories have no order, so each gets a level dash."""
-    if is_category:
-        return np.tile((grid[:, None] + [-0.3, 0.3, np.nan]).ravel(), len(curves)), np.repeat(curves, 3)
-    return np.tile(np.append(grid, np.nan), len(curves)), np.pad(curves, ((0, 0), (0, 1))).ravel()
+    def _describe_line(self, place: int, at: int | None) -> str:
+        if self._picture is not None and at is not None:
+            return self._picture.describe_row(at)
+        return "\n".join([self.swarms.names[place], tr("Mean: {value}", value=self.swarms.texts[place])])
 
 
 def _inputs(state: State) -> Inputs | None:
     """Until the ranking names a column, which it cannot while it is hidden, the surface's first will do."""
-    if settled_run(state) is None or (run := state.shown.run) is None:
+    if (found := row_dots.run_and_class(state)) is None:
         return None
-    return run, state.view.column if state.view.column in run.dataset.schema.names else run.axes[0]
+    run, label = found
+    name = state.view.column if state.view.column in run.dataset.schema.names else run.axes[0]
+    return run, name, state.view.effect, label if state.view.effect == "contribution" else None
 
 
-def _effect_of(run: Run, name: str, cancel: Cancel) -> _Effect:
+def _effect_of(
+    run: Run, name: str, kind: str, label: int | None, cancel: Cancel
+) -> Iterator[Effect] | PartialDependence:
     feature = run.dataset.schema.position(name)
+    if kind == "contribution":
+        return effects_of(run, feature, label, cancel)
     if not run.dataset.schema[feature].is_category:
         run.dataset.known(feature)  # Sorting it now spares the window's thread.
-    return _Effect(run, dependence_on(run, feature, cancel), cuts_of(run, feature, cancel))
+    return PartialDependence(run, dependence_on(run, feature, cancel), cuts_of(run, feature, cancel))

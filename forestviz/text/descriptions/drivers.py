@@ -1,0 +1,149 @@
+"""The words of the Drivers, Effect and Interactions panes."""
+
+import math
+
+from forestviz.analysis.ensemble import Cuts, Dependence
+from forestviz.analysis.explain.drivers import Drivers
+from forestviz.analysis.explain.effect import Effect, Trend
+from forestviz.analysis.explain.interactions import Pairs
+from forestviz.analysis.fit.run import Run
+from forestviz.table.schema import Column
+from forestviz.table.value_text import value_text
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
+
+
+def unit_scale(label: int | None) -> int:
+    """A change in probability is shown in percentage points."""
+    return 1 if label is None else 100
+
+
+def amount_text(value: float, largest: float, signed: bool = False) -> str:
+    """With as many decimals as give `largest` three digits, so that a list of amounts lines up."""
+    if largest and not 1e-4 <= largest < 1e15:
+        text = f"{value:+z.3g}"
+    else:
+        decimals = max(0, 2 - math.floor(math.log10(largest or 1)))
+        text = f"{value:+z,.{decimals}f}"
+    return (text if signed and text.strip("+0.") else text.removeprefix("+")).replace("-", "−", value < 0)
+
+
+def tick_text(value: float, signed: bool) -> str:
+    text = f"{value:+z,.12g}"
+    return (text if signed and value else text.removeprefix("+")).replace("-", "−", value < 0)
+
+
+def drivers_caption(drivers: Drivers) -> str:
+    dataset, rows = drivers.run.dataset, role_rows(drivers.role, len(drivers.rows))
+    if drivers.label is None:
+        meaning = tr(
+            "Dots: how far a column moved the predicted {target}, for {rows}. Right: the mean size.",
+            target=dataset.task.target,
+            rows=rows,
+        )
+    else:
+        meaning = tr(
+            "Dots: how far a column moved the probability of {label}, in percentage points, for {rows}. "
+            "Right: the mean size.",
+            label=dataset.classes[drivers.label],
+            rows=rows,
+        )
+    return joined(meaning, *drivers.notes)
+
+
+def contribution_title(drivers: Drivers) -> str:
+    if drivers.label is None:
+        return tr("contribution to {target}", target=drivers.run.dataset.task.target)
+    return tr("contribution to {label}, % points", label=drivers.run.dataset.classes[drivers.label])
+
+
+def effect_caption(effect: Effect, trend: Trend | None) -> str:
+    """There is no trend for categories."""
+    rows = role_rows(effect.drivers.role, len(effect.drivers.rows))
+    notes = []
+    if trend is None:
+        meaning = tr("Dots: {rows}. Marks: their means.", rows=rows)
+    else:
+        meaning = tr("Dots: {rows}. Line: their mean.", rows=rows)
+        if trend.n_beyond and len(shown := effect.places[trend.is_shown]):
+            notes.append(_axis_note(effect.bands.shown, shown.min(), shown.max(), trend.n_beyond))
+        if trend.n_blank:
+            mean = trend.blank_mean * unit_scale(effect.drivers.label)
+            notes.append(
+                trn(
+                    "Not drawn: {count} blank, at {mean}.",
+                    "Not drawn: {count} blanks, with a mean of {mean}.",
+                    trend.n_blank,
+                    mean=amount_text(mean, abs(mean), signed=True),
+                )
+            )
+    if effect.partner is not None:
+        partner = effect.run.dataset.schema[effect.partner].name
+        meaning = joined(meaning, tr("Coloured by {column}, its strongest partner.", column=partner))
+    return joined(meaning, *notes, *effect.bands.notes)
+
+
+def dependence_caption(dependence: Dependence, cuts: Cuts | None) -> str:
+    column, n_rows = dependence.bands.shown, len(dependence.rows)
+    if column.is_category:
+        lines = trn(
+            "Marks: the mean of {count} training row. Dots: single rows.",
+            "Marks: the mean of {count} training rows. Dots: single rows.",
+            n_rows,
+        )
+    else:
+        lines = trn(
+            "Bold: the mean of {count} training row. Thin: single rows.",
+            "Bold: the mean of {count} training rows. Thin: single rows.",
+            n_rows,
+        )
+    grid = dependence.grid
+    axis = _axis_note(column, grid[0], grid[-1], dependence.n_beyond) if dependence.n_beyond else ""
+    return joined(lines, axis, "" if cuts is None else _cuts_note(cuts), *dependence.bands.notes)
+
+
+def _axis_note(column: Column, low: float, high: float, n_beyond: int) -> str:
+    return trn(
+        "The axis stops at {low} and {high}, which leaves out {count} row.",
+        "The axis stops at {low} and {high}, which leaves out {count} rows.",
+        n_beyond,
+        low=value_text(column, low, 4),
+        high=value_text(column, high, 4),
+    )
+
+
+def _cuts_note(cuts: Cuts) -> str:
+    if len(cuts.trees) < cuts.n_cuts:
+        return trn(
+            "Below: the {n_shown:,} strongest of {count} cut, sized by gain.",
+            "Below: the {n_shown:,} strongest of {count} cuts, sized by gain.",
+            cuts.n_cuts,
+            n_shown=len(cuts.trees),
+        )
+    return trn("Below: {count} cut, sized by gain.", "Below: {count} cuts, sized by gain.", cuts.n_cuts)
+
+
+def pairs_caption(run: Run, label: int | None, role: str, pairs: Pairs) -> str:
+    rows = role_rows(role, pairs.n_rows)
+    if not len(pairs.strengths):
+        return tr("No two columns act together on {rows}.", rows=rows) if pairs.progress == 1 else ""
+    if label is None:
+        return tr(
+            "How far a pair moves {target} beyond what each does alone: the mean of {rows}.",
+            target=run.dataset.task.target,
+            rows=rows,
+        )
+    name = run.dataset.classes[label]
+    if pairs.on_raw_scores:
+        return tr(
+            "How far a pair moves the raw score of {label} beyond what each does alone: the mean of {rows}.",
+            label=name,
+            rows=rows,
+        )
+    return tr(
+        "How far a pair moves the probability of {label} beyond what each does alone, in percentage points: "
+        "the mean of {rows}.",
+        label=name,
+        rows=rows,
+    )
