@@ -19,7 +19,7 @@ def page(penguins):
 
 @pytest.fixture
 def planted(open_window):
-    """Only `a` and `b` act together. The towns' effects are in no order, and `a` has an outlier and blanks."""
+    """Only `a` and `b` act together. The towns' effects have no order, and `a` has outliers and blanks."""
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.uniform(-1, 1, (800, 3)), columns=list("abc"))
     towns = random.integers(5, size=800)

@@ -6,6 +6,7 @@ from forestviz.gui.parts.divider import halves
 from forestviz.gui.views.explain.drivers import DriversView
 from forestviz.gui.views.explain.effect import EffectView
 from forestviz.gui.views.explain.interactions import InteractionsView
+from forestviz.gui.views.explain.rules import RulesView
 from forestviz.gui.widgets.boxes import ACROSS, DOWN
 
 
@@ -14,7 +15,9 @@ class ExplainPage(Page):
         super().__init__()
         self.drivers = DriversView(controller)
         self.effect = EffectView(controller)
+        self.rules = RulesView(controller)
         self.interactions = InteractionsView(controller)
         top = halves(controller, "explain top", ACROSS, self.drivers, self.effect, first=56)
-        self.arrange(halves(controller, "explain", DOWN, top, self.interactions, first=56), controller.store)
+        bottom = halves(controller, "explain bottom", ACROSS, self.rules, self.interactions, first=56)
+        self.arrange(halves(controller, "explain", DOWN, top, bottom, first=56), controller.store)
         self.main = self.drivers.body
