@@ -1,56 +1,16 @@
 import numpy as np
-import pandas as pd
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
 import forestviz as fv
+from forestviz.analysis.ensemble.split_map import OTHER, Side
+from tests.analysis.test_proximity import separable_table
 from tests.tables import LEARNERS, mixed_table
 
 
 @pytest.fixture
 def page(penguins):
     return penguins.turn_to("forest")
-
-
-def test_the_default_ranking_puts_a_noise_column_with_many_values_last(open_window):
-    random = np.random.default_rng(0)
-    table = pd.DataFrame({name: random.integers(2, size=1500) for name in "abc"})
-    table["y"] = np.where((table.sum(axis=1) >= 2) ^ (random.random(1500) < 0.15), "yes", "no")
-    table["noise"] = random.random(1500)
-    app = open_window(table, "y")
-    importance = app.turn_to("explain").drivers
-    assert importance.bars.bars[-1].name == "noise"
-    app.choose(importance.method.menu(), "By impurity")
-    assert importance.bars.bars[0].name == "noise"
-
-
-def test_a_click_on_a_column_draws_its_effect(penguins, page):
-    bars = page.importance.bars
-    assert penguins.state.view.column == bars.bars[0].name
-    penguins.click(bars.viewport(), bars.box(1).center())
-    run, dependence, _ = page.column.result
-    assert run.dataset.schema[dependence.feature].name == bars.bars[1].name
-    rows = run.dataset.values[dependence.rows].copy()
-    rows[:, dependence.feature] = dependence.grid[3]
-    drawn = page.column.mean.getData()[1][3]
-    label = run.model.classes.index(page.column.label.text().split()[0])
-    assert drawn == pytest.approx(run.model.predict(rows)[:, label].mean())
-
-
-def test_the_effect_follows_another_table_while_it_fills_the_page(penguins, page):
-    penguins.click(page.column.fill_button)
-    penguins.choose(penguins.window.menus.samples, "Wine")
-    assert page.column.result.run is penguins.state.shown.run
-
-
-def test_a_click_on_a_cut_opens_its_node(penguins, page):
-    dots, deepest = page.column.dots, page.column.result.cuts.depths.argmax()
-    penguins.click_plot(page.column.cuts, dots.xs[deepest], dots.ys[deepest])
-    state = penguins.state
-    split = state.shown.routed.tree.split(state.node)
-    assert (state.view.page, split.column.name) == ("model", state.view.column)
-    assert split.cut == pytest.approx(dots.xs[deepest])
-    assert penguins.canvas.rect().contains(penguins.card(state.view.selection.path).center().toPoint())
 
 
 def test_the_gallery_sorts_and_selects_trees(penguins, page):
@@ -93,8 +53,11 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     classify = "number" not in name
     app = open_window(mixed_table(0, classify), model=LEARNERS[name])
     page, run = app.turn_to("forest"), app.state.shown.run
-    assert {bar.name for bar in page.importance.bars.bars} == set(run.dataset.schema.names)
-    assert page.column.result.run is run
+    branches = page.map.branches
+    assert page.map.result.run is run
+    assert all(branches.tip_at(branches.box(each).center().toPoint()) for each in branches.shown)
+    assert page.proximity.reason.isVisible() == run.model.is_single_tree
+    assert run.model.is_single_tree or page.proximity.result.run is run
     assert page.gallery.isVisible() == (not run.model.is_single_tree)
     assert not page.mistakes.isVisible() or page.mistakes.result.run is run
     page = app.turn_to("evaluate")
@@ -114,3 +77,79 @@ def test_the_gallery_is_walked_past_the_end_of_a_line_and_opened_by_a_double_cli
     penguins.click(tiles.viewport(), tiles.box(1).center())
     penguins.click(tiles.viewport(), tiles.box(1).center(), double=True)
     assert (penguins.state.tree_index, penguins.state.view.page) == (1, "model")
+
+
+def first_splits(page):
+    return [each for each in page.map.branches.shown if each.side is Side.ROOT]
+
+
+def test_a_click_on_the_map_marks_its_trees_until_there_is_another_model(penguins, page):
+    branches, tiles, second = page.map.branches, page.gallery.tiles, first_splits(page)[1]
+    model = penguins.state.shown.run.model
+    expected = tuple(index for index, tree in enumerate(model.trees) if tree.feature(0) == second.feature)
+    penguins.click(branches, branches.box(second).center())
+    assert (penguins.state.view.marked_trees, penguins.state.tree_index) == (expected, expected[0])
+    assert tuple(tiles.order[: len(expected)]) == expected
+    assert branches.box(second).height() / branches.box(branches.shown[0]).height() == pytest.approx(
+        len(expected) / len(branches.shown[0].trees)
+    )
+    penguins.turn_to("model")
+    marked = penguins.picture(penguins.strip.tiles)
+    penguins.window.controller.view.mark_trees(())
+    assert penguins.picture(penguins.strip.tiles) != marked
+    penguins.window.controller.view.mark_trees(expected)
+    penguins.set("max_depth", "3")
+    assert penguins.state.view.marked_trees == ()
+
+
+def test_the_map_is_walked_enlarged_and_cleared_by_keys(penguins, page):
+    branches, second = page.map.branches, first_splits(page)[1]
+    penguins.press(branches, Qt.Key.Key_Down, Qt.Key.Key_Down)
+    assert penguins.state.view.marked_trees == tuple(second.trees)
+    penguins.press(branches, Qt.Key.Key_Right)
+    assert (branches.current.side, branches.current.root) == (Side.RIGHT, second.feature)
+    penguins.press(branches, Qt.Key.Key_Left, Qt.Key.Key_Return)
+    assert [each.feature for each in first_splits(page)] == [second.feature]
+    assert OTHER not in [each.feature for each in branches.shown if len(each.trees) > 3]
+    penguins.press(branches, Qt.Key.Key_Escape)
+    assert penguins.state.view.marked_trees == ()
+    penguins.click(page.map.whole)
+    assert len(branches.trees) == 100
+    assert not page.map.whole.isVisible()
+
+
+def test_the_map_of_boosting_shows_one_class_at_a_time(open_window):
+    app = open_window(model=fv.GradientBoostingClassifier(6))
+    view = app.turn_to("forest").map
+    app.choose(view.label.menu(), "Gentoo")
+    model = app.state.shown.run.model
+    assert [model.classes[model.class_of(index)] for index in view.branches.trees] == ["Gentoo"] * 6
+
+
+def test_proximity_shares_the_selection_and_its_key_selects_wrong_labels(open_window):
+    table = separable_table(0, 240)
+    table.loc[:7, "y"] = table.loc[:7, "y"].map({"a": "b", "b": "c", "c": "a"})
+    app = open_window(table, "y")
+    view, dataset = app.turn_to("forest").proximity, app.state.results.dataset
+    planted = [row for row in range(8) if dataset.row_of(row) < dataset.n_training]
+    assert view.wrong.text() == f"{len(planted)} likely wrong labels"
+    app.click(view.wrong)
+    selected = app.state.request.selected_rows
+    assert (selected.rows.tolist(), str(selected.name)) == (planted, "likely wrong labels")
+    assert len(view.points.highlighted_rows) == len(view.wrong.rings.xs) == len(planted)
+
+    places = view.result.places
+    app.click_plot(view.plot, *places[0])
+    chosen = dataset.row_of(app.state.view.selection.row)
+    assert np.hypot(*(places[chosen] - places[0])) < 0.02 * np.ptp(places)
+    (left, right), (low, high) = np.multiply(view.plot.box.viewRange(), 0.98)
+    middle = (left + right) / 2
+    app.trace(view.plot, [(left, low), (middle, low), (middle, high), (left, high)])
+    inside = dataset.rows_of(app.state.request.selected_rows.rows)
+    assert set(np.flatnonzero(places[:, 0] < middle - 0.01 * (right - left))) <= set(inside)
+    assert len(inside) < len(places)
+
+
+def test_the_map_and_proximity_export_their_words(penguins, page):
+    assert b"flipper_length_mm" in page.map.figure().encoded(".svg")
+    assert b"likely wrong label" in page.proximity.figure().encoded(".svg")

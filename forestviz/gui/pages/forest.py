@@ -1,12 +1,15 @@
-"""The Forest page: all the trees, the columns that matter, one column's effect, and who gets what wrong."""
+"""The Forest page: how the trees begin, which rows they keep together, each tree, and who gets what wrong."""
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.parts.divider import halves
+from forestviz.gui.parts.tree_marks import MarksExpiry
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.forest.gallery import GalleryView
 from forestviz.gui.views.forest.mistakes import MistakesView
-from forestviz.gui.widgets.boxes import ACROSS
+from forestviz.gui.views.forest.proximity import ProximityView
+from forestviz.gui.views.forest.split_map import MapView
+from forestviz.gui.widgets.boxes import ACROSS, DOWN
 
 
 class ForestPage(Page):
@@ -14,11 +17,15 @@ class ForestPage(Page):
         super().__init__()
         self._store = controller.store
         self._watch = Watch()
+        self.map = MapView(controller)
+        self.proximity = ProximityView(controller)
         self.gallery = GalleryView(controller)
         self.mistakes = MistakesView(controller)
+        top = halves(controller, "forest top", ACROSS, self.map, self.proximity)
         self._trees = halves(controller, "forest bottom", ACROSS, self.gallery, self.mistakes)
-        self.arrange(self._trees, self._store)
-        self.main = self.gallery
+        self.arrange(halves(controller, "forest", DOWN, top, self._trees, first=56), self._store)
+        self.main = self.map.branches
+        MarksExpiry(controller, self)
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:

@@ -23,10 +23,12 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import to_image
 from forestviz.gui.look.palettes import surface_palette
+from forestviz.gui.parts.tree_marks import MarksExpiry
 from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Line, PaintedWidget, draw_text, text_width
 from forestviz.model.tree import Tree
 from forestviz.text.descriptions.models import tree_name
@@ -53,6 +55,7 @@ class Strip(QWidget):
         self.tiles.chosen.connect(controller.selection.select_tree)
         self.tiles.resized.connect(self._refresh)
         self.scrollbar.valueChanged.connect(self._refresh)
+        MarksExpiry(controller, self)
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
@@ -75,6 +78,9 @@ class Strip(QWidget):
             tiles.fresh &= {in_view[index] for index in tiles.pictures}
             wanted = [index for index, tree in in_view.items() if tree not in tiles.fresh]
             self._runner.submit(partial(_thumbnails, run, scene, wanted), self._take)
+        if self._watch("marks", state.view.marked_trees):
+            tiles.marked = frozenset(state.view.marked_trees)
+            tiles.update()
         if self._watch(
             "drawn", state.shown.run, state.tree_index, state.scoring, state.shown_measure, bar.value()
         ):
@@ -109,6 +115,7 @@ class _Tiles(PaintedWidget):
         self._scrollbar = scrollbar
         self.pictures: dict[int, QImage] = {}  # An old one stays until its successor is painted.
         self.fresh: set[Tree] = set()
+        self.marked = frozenset[int]()
         self.setFixedHeight(_HEIGHT + 19)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -133,6 +140,8 @@ class _Tiles(PaintedWidget):
             painter.setOpacity(
                 1 if state.shown.run is None or index < len(state.shown.run.model.trees) else 0.22
             )
+            if index in self.marked:
+                draw_box(painter, box.adjusted(-2, -2, 2, 17), theme.ACCENT_TINT, radius=4)
             if index in self.pictures:
                 painter.drawImage(box, self.pictures[index])
             is_selected = index == state.tree_index

@@ -76,7 +76,10 @@ class GalleryView(Pane):
 
     def _refresh(self) -> None:
         state, tiles = self._store.state, self.tiles
-        if not self._watch("all", tiles.shown, state.view.gallery_order, state.tree_index, state.scoring):
+        marks = state.view.marked_trees
+        if not self._watch(
+            "all", tiles.shown, state.view.gallery_order, state.tree_index, state.scoring, marks
+        ):
             return
         self.typical.setVisible(tiles.shown is not None and tiles.shown[1].typical is not None)
         if tiles.shown is None:
@@ -89,14 +92,24 @@ class GalleryView(Pane):
             keys |= {"error": score.as_loss(score.of(gallery.scores)), "disagreement": gallery.disagreements}
         order = state.view.gallery_order if state.view.gallery_order in keys else "number"
         self.order.show_options({name: tr(text) for name, text in _ORDERS.items() if name in keys}, order)
-        tiles.order = np.argsort(keys[order], kind="stable")
+        tiles.is_marked = np.isin(keys["number"], marks)
+        tiles.order = np.lexsort((keys[order], ~tiles.is_marked))
+        if self._watch("marks", marks) and marks:
+            tiles.scrollToTop()
         tiles.measure = order if order != "number" else "error" if "error" in keys else "size"
         tiles.show_count(
             len(tiles.order), next(iter(np.flatnonzero(tiles.order == state.tree_index).tolist()), -1)
         )
         if self._watch("order", order) and order != "number":
             tiles.scrollToTop()
-        self.caption.set_text(joined(_caption(run, gallery, tiles.measure, score), *gallery.notes))
+        marked = _marks_note(int(tiles.is_marked.sum()))
+        self.caption.set_text(joined(_caption(run, gallery, tiles.measure, score), marked, *gallery.notes))
+
+
+def _marks_note(count: int) -> str:
+    if not count:
+        return ""
+    return trn("The {count} tree from the map is first.", "The {count} trees from the map are first.", count)
 
 
 def _caption(run: Run, gallery: Gallery, measure: str, score: Score) -> str:
@@ -136,6 +149,7 @@ class _Graphs(Tiles):
         self.shown: tuple[Run, Gallery] | None = None
         self.order: Array = np.empty(0, np.intp)
         self.measure = "size"
+        self.is_marked: Array = np.empty(0, np.bool_)
         self.score: Score = ERROR_RATE
         self._thumbnail = lru_cache(300)(lambda tree: thumbnail(tree, _LEVELS, _MOST_NODES))
 
@@ -151,9 +165,9 @@ class _Graphs(Tiles):
         assert self.shown is not None
         (run, gallery), index = self.shown, int(self.order[place])
         card, is_current = box.adjusted(2.5, 2.5, -2.5, -2.5), place == self.current
-        draw_box(
-            painter, card, theme.PAPER, theme.ACCENT if is_current else theme.LINE, 2 if is_current else 1
-        )
+        is_marked = self.is_marked[index]
+        edge = theme.ACCENT if is_current or is_marked else theme.LINE
+        draw_box(painter, card, theme.ACCENT_WASH if is_marked else theme.PAPER, edge, 2 if is_current else 1)
         under = QRectF(card.left() + 6, card.bottom() - 17, card.width() - 12, 15)
         number, bold = str(index // run.model.trees_per_round + 1), theme.font(10, bold=True)
         if (n_classes := run.model.trees_per_round) > 1:
