@@ -21,8 +21,8 @@ class ForestPage(Page):
         self.proximity = ProximityView(controller)
         self.gallery = GalleryView(controller)
         self.mistakes = MistakesView(controller)
-        top = halves(controller, "forest top", ACROSS, self.map, self.proximity)
-        self._trees = halves(controller, "forest bottom", ACROSS, self.gallery, self.mistakes)
+        top = halves(controller, "forest top", ACROSS, self.map, self.proximity, first=54)
+        self._trees = halves(controller, "forest bottom", ACROSS, self.gallery, self.mistakes, first=54)
         self.arrange(halves(controller, "forest", DOWN, top, self._trees, first=56), self._store)
         self.main = self.map.branches
         MarksExpiry(controller, self)

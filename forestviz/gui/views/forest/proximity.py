@@ -158,10 +158,8 @@ def _wrong_texts(result: Proximity) -> tuple[str, str]:
 def _outlier_texts(result: Proximity) -> tuple[str, str]:
     key = trn("{count} outlier", "{count} outliers", int(result.is_outlier.sum()))
     if result.run.model.classes:
-        return key, tr(
-            "Select the other rows that seldom share a leaf with their own class (Breiman's measure)."
-        )
-    return key, tr("Select the other rows that seldom share a leaf with any row.")
+        return key, tr("Select the rows that seldom share a leaf with their own class (Breiman's measure).")
+    return key, tr("Select the rows that seldom share a leaf with any row.")
 
 
 class _Mark(QToolButton):

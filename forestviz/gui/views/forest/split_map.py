@@ -21,6 +21,7 @@ from forestviz.text.language import tr, trn
 
 _TITLES = 18  # Their height.
 _LINE = 14  # The least height at which a branch can be named.
+_MOST_PER_TREE = 120  # Pixels, so that the boxes of a single tree do not fill the pane.
 _GAP = 3  # Between the sides, and between two first splits.
 
 
@@ -127,13 +128,14 @@ class _Branches(PaintedWidget):
         """The height decides which columns can be named."""
         self.shown, self._splits = [], []
         if self._map is not None:
-            self.shown = self._map.branches(self.trees, _LINE / max(self.height() - _TITLES, _LINE))
+            self.shown = self._map.branches(self.trees, _LINE / max(self._band(Side.ROOT).height(), _LINE))
             self._splits = [usual_split(self._map, branch) for branch in self.shown]
         self.update()
 
     def _band(self, side: Side) -> QRectF:
         width = (self.width() - 6 - 2 * _GAP) / len(Side)
-        return QRectF(side * (width + _GAP), _TITLES, width, self.height() - _TITLES)
+        height = min(self.height() - _TITLES, _MOST_PER_TREE * len(self.trees))
+        return QRectF(side * (width + _GAP), _TITLES, width, height)
 
     def box(self, branch: Branch) -> QRectF:
         band = self._band(branch.side)
