@@ -77,11 +77,12 @@ def test_a_point_traces_its_row_and_shows_each_trees_vote(penguins):
     values = run.dataset.values[row : row + 1]
     assert penguins.state.view.selection.row == run.dataset.table_rows[row]
     assert page.isVisible()
-    assert [colour.getRgb()[:3] for colour, _ in page.votes.answers] == [
+    penguins.click(page.details.votes_section.button)
+    assert [colour.getRgb()[:3] for colour, _ in page.details.votes.answers] == [
         tuple(class_colours(3)[tree.predict(values).argmax()]) for tree in run.model.trees
     ]
 
-    penguins.click(page.votes, page.votes.box(37).center())
+    penguins.click(page.details.votes, page.details.votes.box(37).center())
     routed = penguins.state.shown.routed
     assert routed.index == 37
     assert penguins.canvas.traced == {

@@ -8,6 +8,7 @@ import pandas as pd
 
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.rows.scored_table import ScoredTable, answered, encoded_targets
+from forestviz.analysis.rows.what_if import Case, typed_text
 from forestviz.analysis.scoring.rarity import predictions_for
 from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.errors import DataError
@@ -15,7 +16,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.training import check_weights
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import Conformed, with_names
-from forestviz.table.kinds import as_kind
+from forestviz.table.kinds import as_kind, cell_text
 from forestviz.table.rereading import load_like
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Origin
@@ -43,6 +44,19 @@ class Applied:
     score: Array
     guess_score: Array  # Of always predicting the training rows' class shares or mean.
     notices: tuple[Fact, ...]
+
+    def case(self, schema: Schema, row: int) -> Case:
+        """One of its rows, to be followed like a row of the training table."""
+        cells, target = self.scored_table.frame.iloc[[row]], self.scored_table.target
+
+        def own_text(name: str) -> str:
+            return "" if name not in cells or pd.isna(cell := cells[name].iloc[0]) else cell_text(cell)
+
+        values = tuple(
+            (column.name, own_text(column.name) if column.has_levels else typed_text(column, value))
+            for column, value in zip(schema, schema.encode(cells)[0].tolist(), strict=True)
+        )
+        return Case(values, self.name, row + 1, own_text(target))
 
 
 def read_rows(run: Run, origin: Origin) -> NewRows:

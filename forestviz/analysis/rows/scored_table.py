@@ -46,7 +46,7 @@ class ScoredTable:
         frame = self.frame[[name for name in self.frame if name not in added] + added].iloc[chosen]
         if self.chances is None:
             return frame
-        names = [_unused(f"p({name})", frame) for name in self.classes]
+        names = [unused_name(f"p({name})", frame) for name in self.classes]
         return pd.concat([frame, pd.DataFrame(self.chances[chosen], frame.index, names)], axis="columns")
 
 
@@ -122,7 +122,7 @@ def _assemble(
     chances: Array | None = None,
     badness: Array | None = None,
 ) -> ScoredTable:
-    added = {meaning: _unused(meaning, frame) for meaning in columns}
+    added = {meaning: unused_name(meaning, frame) for meaning in columns}
     own = sorted(frame.columns, key=lambda name: name != target)
     results = pd.DataFrame({added[meaning]: values for meaning, values in columns.items()}, copy=False)
     keys = {} if badness is None else {added["error"]: badness}
@@ -131,7 +131,7 @@ def _assemble(
     )
 
 
-def _unused(name: str, frame: pd.DataFrame) -> str:
+def unused_name(name: str, frame: pd.DataFrame) -> str:
     while name in frame:
         name = f"model {name}"
     return name

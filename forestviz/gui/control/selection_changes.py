@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from forestviz.analysis.rows.what_if import Case
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.selection import Focus, Selection
 from forestviz.analysis.view import Expansion
@@ -44,12 +45,29 @@ class SelectionChanges:
     def select_row_among(self, table_row: int | None, rows: RowSet | None) -> None:
         """Follow one row, with `rows` as the selected set."""
         focus: Focus = "node" if table_row is None else "row"
-        self._set(rows, replace(self._store.state.view.selection, row=table_row, what_if=(), focus=focus))
+        self._set(rows, self._store.state.view.selection.following(focus, table_row))
+
+    def select_case(self, case: Case) -> None:
+        """Only the inspector shows a case, so it opens."""
+        state = self._store.state
+        self._store.update(
+            view=replace(state.view, selection=state.view.selection.following("row", case=case)),
+            layout=replace(state.layout, show_inspector=True),
+        )
+
+    def start_new_case(self) -> None:
+        if (run := self._store.state.shown.run) is not None:
+            self.select_case(Case.typical(run.dataset))
+
+    def change_value(self, name: str, text: str | None) -> None:
+        """Of the followed row, and not in the table. None gives it its own value back."""
+        what_if = dict(self._store.state.view.selection.what_if) | {name: text}
+        self.select(what_if=tuple((each, typed) for each, typed in what_if.items() if typed is not None))
 
     def select_rows(self, rows: RowSet | None) -> None:
         """A set of one is a row to follow."""
         if rows is not None and len(rows.rows) > 1:
-            self._set(rows, replace(self._store.state.view.selection, row=None, focus="rows"))
+            self._set(rows, self._store.state.view.selection.following("rows"))
         else:
             self.select_row_among(int(rows.rows[0]) if rows is not None and len(rows.rows) else None, None)
 

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
+from PySide6.QtCore import QModelIndex, QObject, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.applying import Applied, NewRows, apply_to, read_rows
@@ -14,14 +14,14 @@ from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.view import Listing
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.document import TABLES
-from forestviz.gui.files.exports import Exports
+from forestviz.gui.files.exports import Exports, reasons_tip
 from forestviz.gui.files.locations import ask_to_open, name_filter
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.scored_table import ScoredTableGrid
-from forestviz.gui.widgets.text import Line, Paragraph, aside
+from forestviz.gui.widgets.text import Line, Paragraph, aside, tip
 from forestviz.kernels.structs import Array
 from forestviz.table.reading import ImportProblem
 from forestviz.table.rereading import inherited_overrides
@@ -31,6 +31,9 @@ from forestviz.text.descriptions.models import model_title
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.new_rows import doubts_text
 from forestviz.workers import Cancel
+
+_INSPECTOR_ROOM = 380
+_LEAST_WIDTH = 640
 
 
 class Applying(QObject):
@@ -95,10 +98,37 @@ class Applying(QObject):
 
     def _show(self, run: Run, applied: Applied) -> None:
         score = self._controller.store.state.score_for(run)
-        AppliedDialog(run, applied, score, self._exports, self._sorting, self._window).open()
+        for earlier in self._window.findChildren(AppliedDialog):  # They would share the runner that sorts.
+            earlier.reject()
+        dialog = AppliedDialog(run, applied, score, self._exports, self._sorting, self._window)
+        dialog.row_chosen.connect(partial(self._explain, run, applied))
+        # It leaves the inspector in sight and in use.
+        room = self._window.geometry().adjusted(20, 0, -_INSPECTOR_ROOM, 0)
+        dialog.resize(max(min(dialog.width(), room.width()), _LEAST_WIDTH), dialog.height())
+        dialog.move(room.left(), room.center().y() - dialog.height() // 2)
+        dialog.show()
+
+    def _explain(self, run: Run, applied: Applied, row: int) -> None:
+        shown = self._controller.store.state.shown.run
+        if shown is None or _subject(shown) != _subject(run):
+            self._controller.status.show_error(
+                tr("These predictions are of an earlier table or target. Apply the model again.")
+            )
+            return
+        self._controller.selection.select_case(applied.case(run.model.schema, row))
+        if shown.model is not run.model:
+            self._controller.status.announce(
+                tr("The inspector explains the model on screen, which has changed since these predictions.")
+            )
+
+
+def _subject(run: Run) -> tuple[object, str]:
+    return run.dataset.source.family, run.dataset.task.target
 
 
 class AppliedDialog(QDialog):
+    row_chosen = Signal(int)
+
     def __init__(
         self, run: Run, applied: Applied, score: Score, exports: Exports, runner: JobRunner, parent: QWidget
     ) -> None:
@@ -131,17 +161,37 @@ class AppliedDialog(QDialog):
         self.grid.setSelectionMode(ScoredTableGrid.SelectionMode.NoSelection)
         self.grid.show_table(applied.scored_table, self._palette, np.arange(n_rows), self._listing)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
+        self.grid.pressed.connect(self._choose)
+        self.grid.selectionModel().currentRowChanged.connect(self._follow_keys)
+        self.reasons = QCheckBox(tr("With each row's reasons"))
+        self.reasons.setToolTip(tip(reasons_tip()))
+        self.reasons.setChecked(exports.adds_reasons)
         buttons = QDialogButtonBox()
         self.save = buttons.addButton(tr("Save the predictions…"), QDialogButtonBox.ButtonRole.ActionRole)
         self.save.setObjectName("primary")
         self.save.clicked.connect(
-            lambda: exports.save_scored_table(Path(applied.name).stem, lambda _: applied.scored_table)
+            lambda: exports.save_scored_table(
+                Path(applied.name).stem,
+                lambda _: applied.scored_table,
+                explained=run if self.reasons.isChecked() else None,
+            )
         )
         buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
         self.finished.connect(runner.cancel)
         table = boxed(column(self.grid, margins=(4, 4, 4, 4)), "pane")
-        self.setLayout(column(top, self.notices, table, buttons, spacing=12, margins=(16, 14, 16, 14)))
+        bottom = row(aside(tr("Click a row to see why.")), None, self.reasons, buttons, spacing=14)
+        self.setLayout(column(top, self.notices, table, bottom, spacing=12, margins=(16, 14, 16, 14)))
         self.notices.set_text("\n".join(map(str, applied.notices)))
+
+    def _follow_keys(self, index: QModelIndex, before: QModelIndex) -> None:
+        if before.isValid():  # Otherwise the table has only just got the focus.
+            self._choose(index)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.grid.followed = int(self.grid.rows[index.row()])
+            self.grid.viewport().update()
+            self.row_chosen.emit(self.grid.followed)
 
     def _sort(self, section: int) -> None:
         self._listing = self.grid.sorted_at(section, self._listing)

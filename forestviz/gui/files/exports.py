@@ -1,6 +1,6 @@
 """Figures, rows, trees and scripts, to a file or the clipboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +8,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.scored_table import ScoredTable, own_scored_table
+from forestviz.analysis.rows.top_reasons import TopReasons
 from forestviz.analysis.rowset import RowSet
 from forestviz.errors import DataError, SettingError
 from forestviz.gui.control.controller import Controller
@@ -27,6 +29,7 @@ from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr, translatable, trn
 from forestviz.workers import Cancel
 
+N_REASONS = 3
 _PICTURES = {
     ".png": translatable("PNG image"),
     ".svg": translatable("SVG drawing"),
@@ -53,6 +56,7 @@ class Exports(QObject):
         self._status = controller.status
         self._document = document
         self._window = window
+        self.adds_reasons = False  # To exported rows.
 
     def ask(self, title: str, name: str, kinds: dict[str, str], then: Callable[[Path], None]) -> None:
         ask_to_save(
@@ -97,13 +101,7 @@ class Exports(QObject):
 
     def write(self, path: Path, work: Callable[[Cancel], str | None]) -> None:
         """`work` may return a remark."""
-
-        def write_and_tell(cancel: Cancel) -> str:
-            if remark := work(cancel):
-                return tr("Saved {path}. {remark}", path=path, remark=remark)
-            return tr("Saved {path}", path=path)
-
-        self._io_queue.run(tr("Writing {name}…", name=path.name), write_and_tell)
+        self._io_queue.run(tr("Writing {name}…", name=path.name), lambda cancel: _saved(path, work(cancel)))
 
     # Rows
 
@@ -114,6 +112,7 @@ class Exports(QObject):
                 tr("predictions") if rows is None else tr("rows"),
                 partial(own_scored_table, dataset, state.fresh_run),
                 rows,
+                state.fresh_run if self.adds_reasons else None,
             )
 
     def save_selected_rows(self) -> None:
@@ -121,18 +120,45 @@ class Exports(QObject):
             self.save_rows(RowSet(rows.rows[rows.rows.argsort()], rows.name))
 
     def save_scored_table(
-        self, name: str, make: Callable[[Cancel], ScoredTable], rows: RowSet | None = None
+        self,
+        name: str,
+        make: Callable[[Cancel], ScoredTable],
+        rows: RowSet | None = None,
+        explained: Run | None = None,
     ) -> None:
-        def write(path: Path, cancel: Cancel) -> str:
-            note = write_rows(path, make(cancel).for_export(None if rows is None else rows.rows), cancel)
-            return "" if note is None else str(note)
+        """With a run to explain, each row gets its top reasons."""
+        chosen = None if rows is None else rows.rows
+
+        def write(path: Path, cancel: Cancel) -> Iterator[float | str]:
+            """Yields how far the reasons have come, and at last the announcement."""
+            scored_table, remarks = make(cancel), []
+            if explained is None:
+                frame = scored_table.for_export(chosen)
+            else:
+                top_reasons = TopReasons(explained, scored_table, chosen, N_REASONS)
+                yield from top_reasons.compute(cancel)
+                frame = top_reasons.table()
+                if "predicted by" in scored_table.added:
+                    remarks.append(tr("The reasons are those of all trees, also for out-of-bag predictions."))
+            if (note := write_rows(path, frame, cancel)) is not None:
+                remarks.append(str(note))
+            yield _saved(path, " ".join(remarks))
+
+        def start(path: Path) -> None:
+            self._io_queue.run(tr("Writing {name}…", name=path.name), partial(write, path), self._tell)
 
         title = (
             tr("Save the predictions")
             if rows is None
             else trn("Save {count} row", "Save {count} rows", len(rows.rows))
         )
-        self.ask(title, name, _translated(_TABLES), lambda path: self.write(path, partial(write, path)))
+        self.ask(title, name, _translated(_TABLES), start)
+
+    def _tell(self, news: float | str) -> None:
+        if isinstance(news, str):
+            self._status.announce(news)
+        else:
+            self._io_queue.show_activity(tr("Finding each row's reasons… {share}", share=f"{news:.0%}"))
 
     # Text
 
@@ -163,6 +189,20 @@ class Exports(QObject):
             return
         QApplication.clipboard().setText(script)
         self._status.announce(tr("Copied a Python script that makes this model again"))
+
+
+def reasons_tip() -> str:
+    return tr(
+        "Adds the {count} columns that moved each prediction most, with their values and contributions "
+        "(SHAP values). This can take minutes for a large forest.",
+        count=N_REASONS,
+    )
+
+
+def _saved(path: Path, remark: str | None) -> str:
+    if remark:
+        return tr("Saved {path}. {remark}", path=path, remark=remark)
+    return tr("Saved {path}", path=path)
 
 
 def _translated(kinds: dict[str, str]) -> dict[str, str]:

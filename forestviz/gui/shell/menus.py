@@ -13,7 +13,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.animation import ask_for_animation
 from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
-from forestviz.gui.files.exports import Exports
+from forestviz.gui.files.exports import Exports, reasons_tip
 from forestviz.gui.files.locations import ask_to_open, name_filter, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
 from forestviz.gui.pages.stack import Pages
@@ -193,6 +193,7 @@ class MenuBar(QFrame):
         for text, step, keys in ((tr("&Next tree"), 1, "Ctrl+]"), (tr("&Previous tree"), -1, "Ctrl+[")):
             add(self.model, text, partial(self._step_tree, step), keys, self._has_model)
         self.model.addSeparator()
+        add(self.model, tr("N&ew case"), controller.selection.start_new_case, "Ctrl+N", self._has_model)
         add(self.model, tr("&Apply to another table…"), targets.applying.choose, when=self._has_model)
 
         for number, (name, (_, entry)) in enumerate(_PAGE_LABELS.items(), start=1):
@@ -262,6 +263,10 @@ class MenuBar(QFrame):
             when=lambda: self._store.state.request.selected_rows or self._store.state.node,
         )
         add(tr("Predictions for a&nother table…"), targets.applying.choose, when=self._has_model)
+        reasons = add(tr("&With each row's reasons"), self._toggle_reasons, when=self._has_model)
+        reasons.setCheckable(True)
+        reasons.setToolTip(tip(reasons_tip()))
+        self.export.setToolTipsVisible(True)
         self.export.addSeparator()
         add(tr("This &tree as rules or DOT…"), partial(exports.save_trees, False), when=self._has_model)
         add(tr("&Every tree as rules or DOT…"), partial(exports.save_trees, True), when=self._has_model)
@@ -273,6 +278,9 @@ class MenuBar(QFrame):
             when=self._has_model,
         )
         add(tr("&Report…"), partial(ask_for_report, targets.controller, exports), when=self._has_model)
+
+    def _toggle_reasons(self) -> None:
+        self._targets.exports.adds_reasons = not self._targets.exports.adds_reasons
 
     def _fill_looks(self) -> None:
         self.looks, group = self.view.addMenu(tr("&Appearance")), QActionGroup(self)

@@ -161,8 +161,8 @@ class State:
         return self.view.score, self.results.curves_version
 
     def followed_values(self, dataset: Dataset) -> Array | None:
-        """The selected row's encoded values, with any what-if values in their place."""
-        row = dataset.row_of(self.view.selection.row)
+        """The encoded values of the selected row or case, with any what-if values in their place."""
+        row = self.view.selection.followed(dataset)
         return None if row is None else what_if_values(dataset, row, self.view.selection.what_if)
 
     @property

@@ -16,6 +16,7 @@ import psutil
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.applying import apply_to, read_rows, rows_of
+from forestviz.analysis.rows.top_reasons import TopReasons
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import View
 from forestviz.errors import DataError
@@ -57,12 +58,17 @@ class Project:
         source = self.recipe.source
         return source.conventions.attach_to(source.frame.copy(deep=False))
 
-    def predict(self, table: Any) -> pd.DataFrame:
+    def predict(self, table: Any, reasons: int = 0) -> pd.DataFrame:
         """The table with the saved model's predictions, and its errors if the target is there.
 
         `table` is a DataFrame of any library, or the path of a file. `attrs["notices"]` holds all that the
-        window would say about it, and what the window would ask about is also a warning.
+        window would say about it, and what the window would ask about is also a warning. `reasons` adds that
+        many columns, which give each row's largest contributions.
         """
+        if isinstance(reasons, bool) or not isinstance(reasons, int | np.integer):
+            raise TypeError(f"reasons must be a whole number, not {type(reasons).__name__}.")
+        if reasons < 0:
+            raise ValueError(f"reasons must be 0 or more, not {reasons}.")
         if self.run is None:
             raise DataError(messages.saved_before_training())
         table = to_pandas(table)
@@ -74,7 +80,9 @@ class Project:
             raise TypeError(f"table must be a DataFrame or a path, not {type(table).__name__}.")
         warn_of(rows.doubts)
         applied = apply_to(self.run, rows, Cancel())
-        scored = applied.scored_table.for_export()
+        top_reasons = TopReasons(self.run, applied.scored_table, None, reasons)
+        list(top_reasons.compute(Cancel()))
+        scored = top_reasons.table()
         scored.attrs = {"notices": list(map(str, applied.notices))}
         return scored.set_axis(table.index) if isinstance(table, pd.DataFrame) else scored
 

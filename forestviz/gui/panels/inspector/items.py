@@ -27,7 +27,6 @@ class Item(NamedTuple):
     share: float | None = None  # Of a bar before the value.
     node: int | None = None  # What a click selects.
     whole_name: str = ""
-    column: str | None = None  # What a click offers to change.
     row: int | None = None  # In the table: what a click follows.
     ink: QColor = theme.INK  # Of the value.
 
@@ -53,7 +52,6 @@ class Items(PaintedWidget):
     """A list of names and values under a heading. It takes no room while empty."""
 
     node_chosen = Signal(int)
-    column_chosen = Signal(str)
     row_chosen = Signal(int)
 
     def __init__(self) -> None:
@@ -111,14 +109,12 @@ class Items(PaintedWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         item = self._item_at(event.position().y())
-        is_link = (item.node, item.column, item.row) != (None, None, None)
+        is_link = (item.node, item.row) != (None, None)
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         item = self._item_at(event.position().y())
-        if item.column is not None:
-            self.column_chosen.emit(item.column)
-        elif item.row is not None:
+        if item.row is not None:
             self.row_chosen.emit(item.row)
         elif item.node is not None:
             self.node_chosen.emit(item.node)

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from forestviz.analysis.explain.reasons import Reasons, reasons_for
 from forestviz.analysis.fit.curves import TEST, TRAINING, VALIDATION
 from forestviz.analysis.rows.cohort import Cohort, describe_cohort
-from forestviz.analysis.rows.votes import TreeVotes, votes_for_row
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.panels.inspector.node import NodePage
-from forestviz.gui.panels.inspector.row import RowPage
+from forestviz.gui.panels.inspector.row import RowPage, new_case_button
 from forestviz.gui.panels.inspector.rows import RowsPage
 from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.watch import Watch
@@ -19,17 +19,19 @@ from forestviz.gui.widgets.boxes import column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
 from forestviz.text.descriptions.models import node_place, tree_name
+from forestviz.text.descriptions.reasons import row_place
 from forestviz.text.language import tr, translatable
 from forestviz.text.messages.roles import role_name
 
 _HINTS = {
     "model": translatable("Click a node to see its rule, or a point on the surface to follow that row."),
     "forest": translatable("Click a cell under Mistakes to see why that tree said what it did of that row."),
+    "explain": translatable("Click a dot to see the reasons for that row's prediction."),
     "evaluate": translatable(
         "Click a cell or draw a loop to select rows, and then follow one into the trees."
     ),
     "data": translatable(
-        "Click a row to see what each tree says of it, or double-click to follow it down the tree."
+        "Click a row to see the reasons for its prediction, or double-click to follow it down the tree."
     ),
 }
 _OTHER_MODEL = translatable(
@@ -44,11 +46,12 @@ class Inspector(QFrame):
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self._voting = self._store.new_runner()
+        self._explaining = self._store.new_runner()
         self._describing = self._store.new_runner()
-        self._tree_votes: TreeVotes | None = None
+        self._reasons: Reasons | None = None
         self._cohort: Cohort | None = None
         self.heading = heading(tr("Inspector"))
+        self.heading.least_width = 150
         self.place = aside(align=RIGHT)
         self.pages = Segments({"node": tr("Node"), "row": tr("Row"), "rows": tr("Selected rows")})
         self.node_page = NodePage(controller)
@@ -69,7 +72,10 @@ class Inspector(QFrame):
             None,
             self.hint,
         )
-        footers = column(*(page.footer for page in self._pages.values()), margins=(15, 9, 15, 12))
+        self.new_case = new_case_button(controller)
+        footers = column(
+            *(page.footer for page in self._pages.values()), self.new_case, margins=(15, 9, 15, 12)
+        )
         self.scroller = scrolled(column(*parts, margins=(15, 11, 7, 12)))
         self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # So nothing shifts.
         self.setLayout(column(self.scroller, rule(), footers, spacing=0))
@@ -81,8 +87,8 @@ class Inspector(QFrame):
     def _turn_page(self, focus: str) -> None:
         self._controller.selection.select(focus=focus)
 
-    def _take_votes(self, tree_votes: TreeVotes) -> None:
-        self._tree_votes = tree_votes
+    def _take_reasons(self, reasons: Reasons) -> None:
+        self._reasons = reasons
         self._refresh()
 
     def _take_cohort(self, cohort: Cohort) -> None:
@@ -91,10 +97,10 @@ class Inspector(QFrame):
 
     def _refresh(self) -> None:
         state = self._store.state
-        routed, run, tree_votes, cohort = (
+        routed, run, reasons, cohort = (
             state.shown.routed and state.shown.routed.whole,
             state.shown.run,
-            self._tree_votes,
+            self._reasons,
             self._cohort,
         )
         if self._watch(
@@ -110,16 +116,16 @@ class Inspector(QFrame):
             state.view.score,
             state.results.evaluated,
         )
-        if not self._watch("all", tree_votes, cohort, state.layout.is_dark, *shown):
+        if not self._watch("all", reasons, cohort, state.layout.is_dark, *shown):
             return
-        what_if = state.view.selection.what_if
-        chosen = None if run is None else run.dataset.row_of(state.view.selection.row)
-        if run is not None and chosen is not None and self._watch("votes", run, chosen, what_if):
-            self._voting.submit(
-                partial(votes_for_row, run, chosen, what_if),
-                self._take_votes,
-                patient=True,
+        chosen = None if run is None else state.view.selection.followed(run.dataset)
+        choices = state.view.selection.what_if, state.view.selection.explained_class
+        if run is not None and chosen is not None and self._watch("reasons", run, chosen, choices):
+            self._explaining.submit(
+                partial(reasons_for, run, chosen, *choices), self._take_reasons, patient=True
             )
+        if self._watch("followed", chosen):
+            self.scroller.verticalScrollBar().setValue(0)
         if (
             run is not None
             and state.request.selected_rows is not None
@@ -131,7 +137,7 @@ class Inspector(QFrame):
 
         offered = {
             "node": routed is not None,
-            "row": chosen is not None and tree_votes is not None,
+            "row": chosen is not None and reasons is not None,
             "rows": state.request.selected_rows is not None and cohort is not None,
         }
         focus = state.view.selection.focus if offered[state.view.selection.focus] else "node"
@@ -141,9 +147,13 @@ class Inspector(QFrame):
             self.pages.buttons[name].setVisible(offered[name])
         self.pages.setVisible(sum(offered.values()) > 1)
         self.pages.show_value(focus)
+        self.new_case.setVisible(state.view.page == "explain" and focus != "row" and run is not None)
         role = (
             state.results.evaluated.role
-            if state.results.evaluated and state.view.page == "evaluate" and focus != "node"
+            if state.results.evaluated
+            and state.view.page == "evaluate"
+            and focus != "node"
+            and not (focus == "row" and state.view.selection.case)
             else TEST
         )
         is_same_model = role in (TEST, TRAINING, VALIDATION)
@@ -158,13 +168,15 @@ class Inspector(QFrame):
         ):
             return
         why_node = tr("Why this leaf?") if routed.kept.is_leaf(state.node) else tr("Why this split?")
-        self.heading.set_text({"node": why_node, "row": tr("Why this row?"), "rows": tr("These rows")}[focus])
+        self.heading.set_text(
+            {"node": why_node, "row": tr("Why this prediction?"), "rows": tr("These rows")}[focus]
+        )
         place = node_place(tree_name(run.model, routed.index), int(routed.depths[state.node]))
         self.place.set_text(place if focus == "node" else "")
-        if focus == "row" and tree_votes is not None and chosen is not None:
-            if tree_votes.run.dataset is routed.dataset and state.shown.routed is not None:
-                self.row_page.show_tree_votes(tree_votes, routed.index)
-                self.row_page.show_path(state.shown.routed, tree_votes)
+        if focus == "row" and reasons is not None:
+            self.place.set_text(row_place(reasons.run.dataset, reasons.row))
+            if reasons.run.dataset is routed.dataset:
+                self.row_page.show_reasons(reasons)
         elif focus == "rows" and cohort is not None:
             self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.view.score))
         else:

@@ -1,156 +1,143 @@
-"""The selected row: what the model and each tree say about it, its path, and its values."""
+"""The selected row: its prediction, and the reasons for it."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
-from forestviz.analysis.rows.votes import TreeVotes
-from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.analysis.explain.reasons import Reasons
+from forestviz.analysis.rows.what_if import Case
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import tree_palette
-from forestviz.gui.panels.inspector.items import Item, Items
-from forestviz.gui.panels.inspector.node import path_items
-from forestviz.gui.panels.inspector.votes import Votes
-from forestviz.gui.panels.inspector.what_if import WhatIfEditor
-from forestviz.gui.widgets.boxes import column
-from forestviz.gui.widgets.text import Line, Paragraph, heading
-from forestviz.model.arrays import largest
+from forestviz.gui.panels.inspector.range_line import RangeLine
+from forestviz.gui.panels.inspector.row_details import RowDetails
+from forestviz.gui.panels.inspector.waterfall import Waterfall
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
 from forestviz.table.kinds import cell_text
-from forestviz.table.schema import Kind, spell
-from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.models import node_answer, path_title, tree_name
-from forestviz.text.descriptions.numbers import signed
-from forestviz.text.descriptions.rows import row_name, target_text
-from forestviz.text.descriptions.votes import row_gist
-from forestviz.text.figures import number_text
-from forestviz.text.language import tr, trn
+from forestviz.text.descriptions.reasons import (
+    answer_text,
+    comparison,
+    reasons_text,
+    sureness,
+    truth_of,
+    why_sentence,
+)
+from forestviz.text.language import tr
 
-_MOST_CLASSES = 6
-_CLOSE = 0.05  # The share of a node's rows that lie nearer to its cut.
+_ANSWER_SIZES = 26, 20, 16
+_ANSWER_WIDTH = 112
+_MOST_IDENTIFIERS = 3
+
+
+def new_case_button(controller: Controller) -> QPushButton:
+    button = QPushButton(tr("New case"))
+    button.setToolTip(tip(tr("Start from a typical row, and type in your own values")))
+    button.clicked.connect(lambda: controller.selection.start_new_case())
+    return button
 
 
 class RowPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.title = Line(size=16, bold=True)
-        self.gist = Paragraph("callout")
-        self.chances = Items()
-        self.votes_heading = heading()
-        self.votes = Votes()
-        self.path = Items()
-        self.values = Items()
-        votes = column(self.votes_heading, self.votes, spacing=4)
-        self.setLayout(column(self.title, self.gist, self.chances, votes, self.path, self.values, spacing=11))
-        self.votes.tree_chosen.connect(controller.selection.select_tree)
-        self.path.node_chosen.connect(controller.selection.select_node)
-        self.footer = WhatIfEditor(controller)
-        self._tree_votes: TreeVotes | None = None
-        self._column = ""
-        for chosen in (self.values.column_chosen, self.footer.name.chosen):
-            chosen.connect(self._offer_to_change)
-
-    def _offer_to_change(self, name: str) -> None:
-        if self._tree_votes is not None:
-            self._column = name
-            self.footer.show_value(self._tree_votes, name)
-
-    def show_tree_votes(self, tree_votes: TreeVotes, selected_tree: int) -> None:
-        dataset, model, row, prediction = (
-            tree_votes.run.dataset,
-            tree_votes.run.model,
-            tree_votes.row,
-            tree_votes.prediction,
+        self._controller = controller
+        self._watch = Watch()
+        self.reasons: Reasons | None = None
+        self.answer = Line(size=_ANSWER_SIZES[0], bold=True)
+        self.sureness = aside()
+        self.range = RangeLine(controller.store)
+        self.comparison = aside()
+        self.identifiers = aside()
+        self.sentence = Paragraph("callout")
+        self.waterfall = Waterfall()
+        self.reset = flat_button(tr("Reset"), tr("Go back to the row's own values"))
+        self.reset.setObjectName("link")
+        self.reset.setStyleSheet("padding: 0")
+        self.reset.setFixedHeight(self.comparison.sizeHint().height())
+        self.notes = Paragraph(size=11, muted=True)
+        self.details = RowDetails(controller)
+        self.new_case = new_case_button(controller)
+        self.copy = QPushButton(tr("Copy reasons"))
+        self.footer = boxed(row(self.new_case, self.copy))
+        beside = column(
+            None,
+            self.sureness,
+            self.range,
+            row(self.comparison, self.reset, None, spacing=2),
+            None,
+            spacing=0,
         )
-        palette = Palette.of(dataset)
-        self._tree_votes = tree_votes
-        self.title.set_text(row_name(dataset, row))
-        self.gist.set_text(row_gist(tree_votes))
-        labels = largest(prediction, _MOST_CLASSES) if dataset.classes else []
-        chances = [
-            Item(dataset.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])
-            for label in labels
-        ]
-        self.chances.show_items(
-            tr("Prediction"),
-            tr("Share of votes") if model.combiner.votes and model.combiner.is_mean else tr("Probability"),
-            chances,
+        top = boxed(row(self.answer, beside, None, spacing=12))
+        top.setFixedHeight(38)
+        advice = Line(tr("Type over a value to try another."), 11, colour=theme.MUTED)
+        self.setLayout(
+            column(top, self.identifiers, self.sentence, self.waterfall, advice, self.notes, self.details)
         )
+        selection = controller.selection
+        self.waterfall.value_changed.connect(selection.change_value)
+        self.waterfall.explained_class.chosen.connect(lambda name: selection.select(explained_class=name))
+        self.reset.clicked.connect(lambda: selection.select(what_if=()))
+        self.copy.clicked.connect(self._copy)
 
-        is_sum = model.is_additive
-        if is_sum:
-            palette = Palette.around_zero(tree_votes.answers)
-        texts = [signed(each) if is_sum else target_text(dataset, each) for each in tree_votes.answers]
-        answers = [
-            (palette.shade(shade), f"{tree_name(model, index)}: {texts[index]}")
-            for index, shade in enumerate(palette.shades(tree_votes.answers))
-        ]
-        self.votes.show_answers(answers, selected_tree)
-        each_answer = tr("Each tree's vote") if dataset.classes else tr("Each tree's answer")
-        self.votes_heading.set_text(tr("What each tree adds") if is_sum else each_answer)
-        for part in (self.votes, self.votes_heading):
-            part.setVisible(len(answers) > 1)
+    def show_reasons(self, reasons: Reasons) -> None:
+        self.reasons = reasons
+        if self._watch("reasons", reasons, theme.is_dark()):
+            self._show_answer(reasons)
+            self._show_sentence(reasons)
+            self.waterfall.show_reasons(reasons)
+            self.reset.setVisible(bool(reasons.changed))
+            self.notes.set_text(" ".join(map(str, reasons.contributions.notes)))
+        self.details.show_reasons(reasons)
 
-        frame, at = dataset.source.frame, dataset.table_rows[row]
-        keys = [name for name, trait in dataset.source.traits.items() if trait.flaw == "identifier"]
-        values = [
-            Item(name, cell_text(frame[name].iloc[at]), ink=theme.MUTED)
-            for name in keys
-            if name not in dataset.schema.names
-        ]
-        for each, value in zip(dataset.schema, tree_votes.values[0].tolist(), strict=True):
-            is_unseen = each.is_category and value < 0
-            cell = frame[each.name].iloc[at] if is_unseen else None
-            text = tr("{value} (unseen)", value=spell(cell)) if is_unseen else value_text(each, value)
-            ink = theme.ACCENT if each.name in tree_votes.changed else theme.INK
-            values.append(Item(each.name, text, column=each.name, ink=ink))
-        self.values.show_items(tr("Values"), tr("Click one to change it"), values)
-
-    def show_path(self, routed: RoutedTree, tree_votes: TreeVotes) -> None:
-        ends = routed.ends_of(tree_votes.values)
-        (end, share), palette = ends[0], tree_palette(routed)
-        colour = palette.colour(routed.colour_values(end))
-        answer = node_answer(routed, end)
-        says = (
-            tr("Adds {amount}", amount=answer)
-            if routed.fits_residuals
-            else tr("Says {answer}", answer=answer)
+    def _show_answer(self, reasons: Reasons) -> None:
+        dataset = reasons.run.dataset
+        answer = answer_text(dataset, reasons.prediction)
+        fitting = (
+            size for size in _ANSWER_SIZES if text_width(answer, theme.font(size, True)) <= _ANSWER_WIDTH
         )
-        steps = [_with_margin(routed, item, tree_votes) for item in path_items(routed, end)]
-        if n_others := len(ends) - 1:
-            rest = trn(
-                "The rest goes to {count} other leaf", "The rest goes to {count} other leaves", n_others
+        self.answer.set_size(next(fitting, _ANSWER_SIZES[-1]))
+        self.answer.set_text(answer)
+        self.answer.least_width = _ANSWER_WIDTH
+        self.sureness.set_text(sureness(reasons) if dataset.classes else "")
+        self.sureness.setVisible(bool(dataset.classes))
+        self.range.show_for(reasons)
+        is_wrong = dataset.classes and not reasons.changed and truth_of(dataset, reasons.row) != answer
+        self.comparison.set_text("")  # A line takes a new colour only with a new text.
+        self.comparison.set_text(comparison(reasons), theme.DANGER if is_wrong else theme.MUTED)
+        self.comparison.setVisible(bool(self.comparison.text))
+        self.identifiers.set_text(_identifiers(reasons))
+        self.identifiers.setVisible(bool(self.identifiers.text))
+
+    def _show_sentence(self, reasons: Reasons) -> None:
+        """It keeps its height while values are changed, so that the fields below it stay in place."""
+        sentence, width = self.sentence, self.width()
+        is_new = self._watch("sentence", reasons.run.dataset, reasons.row)
+        held = sentence.height()
+        sentence.setMinimumHeight(0)
+        if is_new:
+            sentence.set_text("\n\n")
+            held = sentence.heightForWidth(width)
+        sentence.set_text(why_sentence(reasons))
+        if not is_new and sentence.heightForWidth(width) > held:
+            sentence.set_text(why_sentence(reasons, most=1))
+        sentence.setMinimumHeight(held)
+
+    def _copy(self) -> None:
+        if self.reasons is not None:
+            QApplication.clipboard().setText(
+                reasons_text(self.reasons, self.waterfall.listed, self.range.found)
             )
-            steps += [
-                Item(says, tr("{share} of the row", share=f"{share:.0%}"), colour, node=end),
-                Item(rest),
-            ]
-        else:
-            steps.append(Item(says, colour=colour, node=end))
-        self.path.show_items(path_title(tree_votes.run.model, routed.index), tr("Distance to the cut"), steps)
-        first = routed.dataset.schema.names[0] if routed.kept.is_leaf(0) else routed.column_name(0)
-        self._offer_to_change(self._column if self._column in routed.dataset.schema.names else first)
+            self._controller.status.announce(tr("Copied the reasons"))
 
 
-def _with_margin(routed: RoutedTree, step: Item, tree_votes: TreeVotes) -> Item:
-    parent = int(routed.parents[step.node])
-    if not step.whole_name or (margin := routed.margin(parent, tree_votes.values)) is None:
-        return step._replace(value="")
-    gap, nearer = margin
-    distance = _distance_text(abs(gap), routed.dataset.schema[routed.tree.feature(parent)].kind)
-    remark = tr("{share} of the rows at this split lie nearer to the cut.", share=f"{nearer:.0%}")
-    return step._replace(
-        value=tr("only {distance}", distance=distance) if nearer < _CLOSE else distance,
-        ink=theme.DANGER if nearer < _CLOSE else theme.INK,
-        whole_name=f"{step.whole_name}\n{remark}",
-    )
-
-
-def _distance_text(gap: float, kind: Kind) -> str:
-    """Dates and times are encoded in seconds."""
-    count = gap / {Kind.DATE: 86_400, Kind.TIME: 60}.get(kind, 1)
-    amount = number_text(count, 3)
-    return {
-        Kind.DATE: trn("{amount} day", "{amount} days", count, amount=amount),
-        Kind.TIME: trn("{amount} minute", "{amount} minutes", count, amount=amount),
-        Kind.MONTH: trn("{amount} month", "{amount} months", count, amount=amount),
-    }.get(kind, amount)
+def _identifiers(reasons: Reasons) -> str:
+    """The row's names and numbers, which the model does not read."""
+    dataset = reasons.run.dataset
+    if isinstance(reasons.row, Case):
+        return ""
+    frame, at = dataset.source.frame, dataset.table_rows[reasons.row]
+    names = [
+        name
+        for name, trait in dataset.source.traits.items()
+        if trait.flaw == "identifier" and name not in dataset.schema.names
+    ]
+    return " · ".join(f"{name}: {cell_text(frame[name].iloc[at])}" for name in names[:_MOST_IDENTIFIERS])
