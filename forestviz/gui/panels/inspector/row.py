@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from forestviz.analysis.explain.reasons import Reasons
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.rows.what_if import Case
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
@@ -15,6 +16,7 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
 from forestviz.table.kinds import cell_text
 from forestviz.text.descriptions.reasons import (
+    amount_text,
     answer_text,
     comparison,
     reasons_text,
@@ -26,6 +28,7 @@ from forestviz.text.language import tr
 
 _ANSWER_SIZES = 26, 20, 16
 _ANSWER_WIDTH = 112
+_LONGEST_BESIDE = 6  # Characters of a number.
 _MOST_IDENTIFIERS = 3
 
 
@@ -58,19 +61,14 @@ class RowPage(QWidget):
         self.new_case = new_case_button(controller)
         self.copy = QPushButton(tr("Copy reasons"))
         self.footer = boxed(row(self.new_case, self.copy))
-        beside = column(
-            None,
-            self.sureness,
-            self.range,
-            row(self.comparison, self.reset, None, spacing=2),
-            None,
-            spacing=0,
-        )
-        top = boxed(row(self.answer, beside, None, spacing=12))
+        compared = row(self.comparison, self.reset, None, spacing=2)
+        self._beside = column(None, self.sureness, self.range, compared, None, spacing=0)
+        top = boxed(row(self.answer, self._beside, None, spacing=12))
         top.setFixedHeight(38)
+        self._headline = column(top, self.identifiers, spacing=0)
         advice = Line(tr("Type over a value to try another."), 11, colour=theme.MUTED)
         self.setLayout(
-            column(top, self.identifiers, self.sentence, self.waterfall, advice, self.notes, self.details)
+            column(self._headline, self.sentence, self.waterfall, advice, self.notes, self.details)
         )
         selection = controller.selection
         self.waterfall.value_changed.connect(selection.change_value)
@@ -99,6 +97,7 @@ class RowPage(QWidget):
         self.answer.least_width = _ANSWER_WIDTH
         self.sureness.set_text(sureness(reasons) if dataset.classes else "")
         self.sureness.setVisible(bool(dataset.classes))
+        self._place_range(dataset)
         self.range.show_for(reasons)
         is_wrong = dataset.classes and not reasons.changed and truth_of(dataset, reasons.row) != answer
         self.comparison.set_text("")  # A line takes a new colour only with a new text.
@@ -106,6 +105,14 @@ class RowPage(QWidget):
         self.comparison.setVisible(bool(self.comparison.text))
         self.identifiers.set_text(_identifiers(reasons))
         self.identifiers.setVisible(bool(self.identifiers.text))
+
+    def _place_range(self, dataset: Dataset) -> None:
+        """Beside the prediction, or under it if the target's numbers are long."""
+        if self._watch("range", dataset):
+            is_long = any(len(amount_text(dataset, end)) > _LONGEST_BESIDE for end in dataset.target_range)
+            for layout in (self._headline, self._beside):
+                layout.removeWidget(self.range)
+            (self._headline if is_long else self._beside).insertWidget(1, self.range)
 
     def _show_sentence(self, reasons: Reasons) -> None:
         """It keeps its height while values are changed, so that the fields below it stay in place."""

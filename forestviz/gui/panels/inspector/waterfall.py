@@ -30,7 +30,7 @@ from forestviz.text.language import tr
 
 _TEXT_HEIGHT, _BAR_TOP, _BAR_HEIGHT, _LINE_HEIGHT = 23, 27, 8, 39
 _GAP = 6
-_FIELD_WIDTHS = 64, 104
+_FIELD_WIDTHS = 64, 118
 _MOST_CLASSES = 30
 
 
