@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,7 @@ def test_the_words_the_rows_the_figures_and_the_forced_tree_all_agree(name):
     classify = not name.endswith("number")
     table = mixed_table(1, classify)
     run = run_on(table, LEARNERS[name])
-    dataset, found = run.dataset, rules_of(run, 12, Cancel())
+    dataset, found = run.dataset, rules_of(run, 7, Cancel())
     predictions = run.model.predict(dataset.values)
     answers = predictions.argmax(axis=1) if classify else predictions[:, 0]
     is_training = np.arange(len(table)) < dataset.n_training
@@ -51,7 +52,7 @@ def test_the_words_the_rows_the_figures_and_the_forced_tree_all_agree(name):
     forced, history = fit(dataset.training, settings)
     leaves = forced.trees[0].route(dataset.values).nodes
     assert not history.refused_edits
-    assert 1 < forced.trees[0].n_leaves == len(found.rules) <= 12
+    assert forced.trees[0].n_leaves == len(found.rules) == 7
 
     imitations = np.full(len(table), np.nan)
     for rule in found.rules:
@@ -65,6 +66,13 @@ def test_the_words_the_rows_the_figures_and_the_forced_tree_all_agree(name):
         imitations[is_met] = rule.answer
     judged = answers[~is_training], imitations[~is_training]
     assert found.fidelity == pytest.approx(np.equal(*judged).mean() if classify else r2_score(*judged))
+
+
+def test_one_more_rule_splits_one_rule_even_where_blanks_go_by_the_true_classes():
+    run = run_on(mixed_table(0, True), fv.RandomForestClassifier(8, random_state=0))
+    steps = [{tuple(rule.rows) for rule in rules_of(run, count, Cancel()).rules} for count in range(1, 10)]
+    assert [len(rules) for rules in steps] == list(range(1, 10))
+    assert all(len(fewer - more) == 1 for fewer, more in pairwise(steps))
 
 
 def test_planted_rules_are_found_with_round_cuts_and_the_user_s_own_labels():

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
+from forestviz.model.nodes import Path
 from forestviz.model.split import Split
 from forestviz.model.tree import Tree
 from forestviz.table.schema import Kind, Schema
@@ -20,25 +22,66 @@ _ROWS_PER_LEAST_LEAF = 1000
 _MOST_MOVED = 0.01  # Of the smaller side's rows, by rounding a cut.
 
 
+class _Leaf(NamedTuple):
+    """With the split that would imitate the model best. The leaf that gains most sorts first."""
+
+    loss: float  # The gain, negated.
+    path: Path
+    edit: Edit  # As for a root.
+    imitated_rows: Array
+    training_rows: Array
+
+
 def surrogate_tree(imitated: Training, training: Training, n_leaves: int, cancel: Cancel) -> Tree:
     """The targets of `imitated` are the model's answers. The result reads only the columns that it splits on.
 
-    An edit cannot say where missing values go. So the splits are forced on the real `training` rows, and the
-    result is the very tree that its own edits would give.
+    An edit cannot say where missing values go. So each split is forced on the real `training` rows before
+    the next is sought, and the result is the very tree that its own edits would give.
     """
-    single = Settings.defaults("tree", bool(training.classes))
-    settings = replace(
-        single,
-        max_depth=min(n_leaves, _DEEPEST),
-        min_samples_leaf=1 + len(imitated.targets) // _ROWS_PER_LEAST_LEAF,
-    )
-    tree = _best_first(fit_model(imitated, settings, cancel).trees[0], n_leaves)
-    edits = _with_round_cuts(tree, imitated.values)
-    used = sorted({training.schema.position(edit.column) for edit in edits if edit.column is not None}) or [0]
-    schema = Schema(tuple(training.schema[feature] for feature in used))
-    values = np.ascontiguousarray(training.values[:, used])
-    narrow = Training(schema, values, training.targets, training.weights, training.classes)
-    return fit_model(narrow, replace(single, max_depth=1, edits=edits), cancel).trees[0]
+    stump = replace(Settings.defaults("tree", bool(training.classes)), max_depth=1)
+    seeking = replace(stump, min_samples_leaf=1 + len(imitated.targets) // _ROWS_PER_LEAST_LEAF)
+    every_column = list(range(len(training.schema)))
+    waiting: list[_Leaf] = []
+    edits: list[Edit] = []
+
+    def offer(path: Path, imitated_rows: Array, training_rows: Array) -> None:
+        if len(path) == _DEEPEST or len(imitated_rows) < 2:
+            return
+        here = _part(imitated, imitated_rows, every_column)
+        tree = fit_model(here, seeking, cancel).trees[0]
+        if not tree.is_leaf(0):
+            split = tree.split(0)
+            cut = _round_cut(split, here.values[:, split.feature])
+            gain = tree.gains(tree.structure())[0] * here.weights.sum()
+            edit = Edit(0, (), split.column.name, cut, split.categories)
+            heapq.heappush(waiting, _Leaf(-gain, path, edit, imitated_rows, training_rows))
+
+    def forced(rows: Array, edits: list[Edit]) -> Tree:
+        used = sorted({training.schema.position(str(edit.column)) for edit in edits}) or [0]
+        tree = fit_model(_part(training, rows, used), replace(stump, edits=tuple(edits)), cancel).trees[0]
+        return tree if edits else tree.pruned(np.ones(tree.n_ids, np.bool_))
+
+    every_row = np.arange(len(training.targets))
+    offer((), np.arange(len(imitated.targets)), every_row)
+    while waiting and len(edits) + 1 < n_leaves:
+        leaf = heapq.heappop(waiting)
+        edits.append(replace(leaf.edit, path=leaf.path))
+        tree, feature = (
+            forced(leaf.training_rows, [leaf.edit]),
+            training.schema.position(str(leaf.edit.column)),
+        )
+        imitated_sides = tree.branches(0, imitated.values[leaf.imitated_rows, feature])
+        training_sides = tree.branches(0, training.values[leaf.training_rows, feature])
+        for side in range(2):
+            rows = leaf.imitated_rows[imitated_sides == side], leaf.training_rows[training_sides == side]
+            offer((*leaf.path, side), *rows)
+    return forced(every_row, edits)
+
+
+def _part(training: Training, rows: Array, features: list[int]) -> Training:
+    schema = Schema(tuple(training.schema[feature] for feature in features))
+    values = np.ascontiguousarray(training.values[np.ix_(rows, features)])
+    return Training(schema, values, training.targets[rows], training.weights[rows], training.classes)
 
 
 def edits_forcing(tree: Tree) -> tuple[Edit, ...]:
@@ -63,32 +106,6 @@ def rows_by_node(tree: Tree, values: Array) -> dict[int, Array]:
             for branch, child in enumerate(tree.children(node)):
                 rows[child] = rows[node][branches == branch]
     return rows
-
-
-def _best_first(tree: Tree, n_leaves: int) -> Tree:
-    """Keep splitting the leaf that gains most. So one more rule changes only one of the others."""
-    gains = tree.gains(tree.structure())
-    is_leaf = np.ones(tree.n_ids, np.bool_)
-    waiting = [] if tree.is_leaf(0) else [(-gains[0], 0)]
-    while waiting and np.count_nonzero(~is_leaf) + 1 < n_leaves:
-        _, node = heapq.heappop(waiting)
-        is_leaf[node] = False
-        for child in tree.children(node):
-            if not tree.is_leaf(child):
-                heapq.heappush(waiting, (-gains[child], child))
-    return tree.pruned(is_leaf)
-
-
-def _with_round_cuts(tree: Tree, values: Array) -> tuple[Edit, ...]:
-    rows = rows_by_node(tree, values)
-    edits = []
-    for node, edit in zip(tree.structure().order.tolist(), edits_forcing(tree), strict=True):
-        if edit.cut is not None:
-            split = tree.split(node)
-            edits.append(replace(edit, cut=_round_cut(split, values[rows[node], split.feature])))
-        else:
-            edits.append(edit)
-    return tuple(edits)
 
 
 def _round_cut(split: Split, here: Array) -> float | None:

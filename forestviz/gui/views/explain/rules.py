@@ -54,7 +54,7 @@ class RulesView(Pane):
             tr("Open as a tree"),
             tr(
                 "Make these rules a single tree that you can edit. "
-                "Its leaves learn from the true values. Undo goes back."
+                "Its leaves learn from the true values. Undo, in the Edit menu, goes back."
             ),
         )
         for button in (self.fewer, self.more, self.open_button):
