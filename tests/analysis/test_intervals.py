@@ -115,10 +115,12 @@ def test_a_target_that_is_never_negative_gets_no_negative_range():
 def test_there_is_a_reason_wherever_there_is_no_range():
     run = run_on(mixed_table(0, False), LEARNERS["tree-number"])
     part = after_splits(RoutedTree(run, 0, False, Cancel()), 1)
+    halves = mixed_table(0, False).assign(half=["a", "b"] * 120)
     for reason, refused in {
         "not trained here": run_of(run.dataset, run.model, Cancel()),
         "partly grown": with_tree(run, 0, part.kept),
         "at least 20": run_on(mixed_table(0, False, 16), LEARNERS["forest-number"]),
+        "divided by “half”": run_on(halves, LEARNERS["tree-number"], held_by="half"),
         "predicts classes": run_on(mixed_table(0, True), LEARNERS["tree-cart"]),
     }.items():
         with pytest.raises(fv.SettingError, match=reason):

@@ -4,21 +4,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 import forestviz as fv
-from forestviz.gui.views.explain.rules import RulesView
 from tests.tables import mixed_table
 
 
 def open_rules(open_window, classify):
     model = (fv.RandomForestClassifier if classify else fv.RandomForestRegressor)(8, random_state=0)
     app = open_window(mixed_table(0, classify), "y", model=model)
-    page = app.turn_to("explain")
-    if (pane := page.findChild(RulesView)) is None:
-        pane = RulesView(app.window.controller)
-        pane.setParent(page)
-        pane.resize(370, 320)
-        pane.show()
-    app.settle()
-    return app, pane
+    return app, app.turn_to("explain").rules
 
 
 def test_a_click_or_a_key_selects_a_rule_s_rows_and_fewer_and_more_change_the_count(open_window):

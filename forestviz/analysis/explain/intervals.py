@@ -16,7 +16,7 @@ import numpy as np
 from forestviz.analysis.evaluation.folds import Fold, folds_of
 from forestviz.analysis.explain.intervals_errors import HeldErrors, can_use_bags, held_errors, spread_of
 from forestviz.analysis.fit.run import Run, fit_model, predict_in_stretches
-from forestviz.errors import SettingError
+from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
 from forestviz.learn.settings import Settings
@@ -139,7 +139,10 @@ def _calibrate_run(run: Run, cancel: Cancel) -> Calibration:
         raise SettingError(messages.range_needs_history())
     if run.is_partly_split:
         raise SettingError(messages.range_needs_whole_tree())
-    folds = None if dataset.task.held_by is None else folds_of(dataset).folds
+    try:
+        folds = None if dataset.task.held_by is None else folds_of(dataset).folds
+    except DataError as error:
+        raise SettingError(messages.range_needs_folds(str(dataset.task.held_by))) from error
     fitted = Fitted(run.model, replace(run.history, settings=recipe.settings))
     return calibrate(fitted, dataset.training, folds, cancel)
 

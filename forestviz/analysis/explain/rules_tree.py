@@ -80,7 +80,7 @@ def surrogate_tree(imitated: Training, training: Training, n_leaves: int, cancel
 
 def _part(training: Training, rows: Array, features: list[int]) -> Training:
     schema = Schema(tuple(training.schema[feature] for feature in features))
-    values = np.ascontiguousarray(training.values[np.ix_(rows, features)])
+    values = np.ascontiguousarray(training.values[rows[:, None], features])
     return Training(schema, values, training.targets[rows], training.weights[rows], training.classes)
 
 

@@ -35,6 +35,10 @@ def range_needs_whole_tree() -> str:
     return tr("There is no range while a tree is partly grown. Move the timeline to its end.")
 
 
+def range_needs_folds(column: str) -> str:
+    return tr("There is no range, because the training rows cannot be divided by “{column}”.", column=column)
+
+
 def too_few_rows_for_range(n_needed: int, n_rows: int) -> str:
     return trn(
         "A range needs the errors of at least {n_needed:,} different training rows, and there is {count}.",
