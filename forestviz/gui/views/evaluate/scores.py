@@ -66,7 +66,7 @@ class ScoresView(QFrame):
         )
         body = row(left, self.stats, self.range_job, spacing=12)
         body.setStretch(0, 1)
-        body.setStretch(1, 3)
+        body.setStretch(1, 5)
         self.setLayout(column(body, self.note, spacing=2, margins=(14, 6, 8, 6)))
         self.rows.chosen.connect(controller.view.judge_on)
         self.job.failed.connect(self.note.set_text)
