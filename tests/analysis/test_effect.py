@@ -26,6 +26,11 @@ def test_a_trend_follows_a_line_and_leaves_out_far_values():
     assert trend.means == pytest.approx(3 * trend.xs)
 
 
+def test_a_trend_keeps_its_detail_beside_a_value_that_most_rows_have():
+    values = np.append(np.zeros(900), np.linspace(1, 2, 100))
+    assert len(trend_of(values, values, np.ones(1000)).xs) > 8
+
+
 def test_a_column_of_blanks_has_no_trend():
     trend = trend_of(np.full(4, np.nan), np.arange(4.0), np.ones(4))
     assert (len(trend.xs), trend.n_blank, trend.n_beyond, trend.blank_mean) == (0, 4, 0, 1.5)

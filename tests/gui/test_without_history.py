@@ -73,7 +73,7 @@ def test_every_page_shows_it(open_window, tmp_path, case):
     app.window.controller.selection.select_row(3)
     app.window.controller.timeline.go_to_step(1)
     app.settle().window.controller.timeline.leave()
-    for name in ("data", "forest", "evaluate", "model"):
+    for name in ("data", "forest", "explain", "evaluate", "model"):
         for pane in app.turn_to(name).findChildren(Pane):
             if pane.isVisible() and pane.listed() is None:
                 assert b"<svg" in pane.figure().encoded(".svg")

@@ -9,7 +9,7 @@ from forestviz.analysis.ensemble.perturbation import BLOCK_CELLS, adds_leaves, p
 from forestviz.analysis.evaluation.evaluation_set import EvaluationSet, evaluation_set_of
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.ranges import colour_range, drawable, some_rows
+from forestviz.analysis.ranges import Range, colour_range, drawable, some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.kernels.structs import Array
 from forestviz.text.facts import Fact
@@ -30,6 +30,7 @@ class Dependence:
     curve_rows: Array
     notes: tuple[Fact, ...]
     n_beyond: int  # The training rows whose values lie outside the grid.
+    ends: Range  # If there are any, the lowest and the highest value within it.
 
 
 def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curves: int = 100) -> Dependence:
@@ -76,11 +77,27 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
     if model.classes:  # Adding and taking away leaves a little rounding.
         mean, curves = np.clip(mean, 0, 1), np.clip(curves, 0, 1)
     notes = evaluation_set.notes + bands.notes
-    is_cut_short = len(grid) > 0 and not bands.column.is_category
-    n_beyond = int(((values < grid[0]) | (values > grid[-1])).sum()) if is_cut_short else 0
+    n_beyond, ends = (0, (np.nan, np.nan)) if bands.column.is_category else _beyond(grid, values)
     return Dependence(
-        feature, bands, grid, mean, evaluation_set.rows, curves, evaluation_set.rows[shown], notes, n_beyond
+        feature,
+        bands,
+        grid,
+        mean,
+        evaluation_set.rows,
+        curves,
+        evaluation_set.rows[shown],
+        notes,
+        n_beyond,
+        ends,
     )
+
+
+def _beyond(grid: Array, values: Array) -> tuple[int, Range]:
+    known = values[~np.isnan(values)]
+    within = known[(known >= grid[0]) & (known <= grid[-1])] if len(grid) else known
+    if not len(within):
+        return 0, (np.nan, np.nan)
+    return len(known) - len(within), (float(within.min()), float(within.max()))
 
 
 def _grid(bands: Bands, values: Array, size: int) -> Array:

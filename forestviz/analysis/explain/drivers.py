@@ -20,7 +20,7 @@ from forestviz.workers import Cancel
 
 _MOST_ROWS, _LEAST_ROWS = 1000, 100
 _MOST_VALUES = 2_000_000  # Rows × columns.
-_FIRST_WORK = 25_000_000  # Rows × nodes.
+_FIRST_WORK = 13_000_000  # Rows × nodes.
 _LEAST_FIRST_ROWS, _BLOCK_ROWS = 16, 128
 
 

@@ -90,7 +90,8 @@ def trend_of(values: Array, contributions: Array, weights: Array) -> Trend:
     shown, shown_weights = values[is_shown], weights[is_shown]
     _, parts, counts = np.unique(shown, return_inverse=True, return_counts=True)
     if len(counts) > _MEAN_POINTS:
-        middles = (np.cumsum(counts) - counts / 2) / len(shown)
+        counts = np.minimum(counts, len(shown) // _MEAN_POINTS)  # Or a common value would leave few points.
+        middles = (np.cumsum(counts) - counts / 2) / counts.sum()
         parts = np.unique((middles * _MEAN_POINTS).astype(np.intp), return_inverse=True)[1][parts]
     shares = shown_weights / np.bincount(parts, shown_weights)[parts]
     xs, means = (np.bincount(parts, each * shares) for each in (shown, contributions[is_shown]))

@@ -7,9 +7,10 @@ from forestviz.analysis.explain.drivers import Drivers
 from forestviz.analysis.explain.effect import Effect, Trend
 from forestviz.analysis.explain.interactions import Pairs
 from forestviz.analysis.fit.run import Run
-from forestviz.table.schema import Column
+from forestviz.table.schema import Column, Kind
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.notes import joined
+from forestviz.text.descriptions.numbers import extra_digits
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
 
@@ -98,19 +99,25 @@ def dependence_caption(dependence: Dependence, cuts: Cuts | None) -> str:
             "Bold: the mean of {count} training rows. Thin: single rows.",
             n_rows,
         )
-    grid = dependence.grid
-    axis = _axis_note(column, grid[0], grid[-1], dependence.n_beyond) if dependence.n_beyond else ""
+    axis = _axis_note(column, *dependence.ends, dependence.n_beyond) if dependence.n_beyond else ""
     return joined(lines, axis, "" if cuts is None else _cuts_note(cuts), *dependence.bands.notes)
 
 
 def _axis_note(column: Column, low: float, high: float, n_beyond: int) -> str:
+    digits = min(4 + extra_digits((low, high)), 12) if low < high else 4
     return trn(
         "The axis stops at {low} and {high}, which leaves out {count} row.",
         "The axis stops at {low} and {high}, which leaves out {count} rows.",
         n_beyond,
-        low=value_text(column, low, 4),
-        high=value_text(column, high, 4),
+        low=_end_text(column, low, digits),
+        high=_end_text(column, high, digits),
     )
+
+
+def _end_text(column: Column, value: float, digits: int) -> str:
+    """A number with four digits may be a year, so it is not grouped."""
+    text = value_text(column, value, digits)
+    return tick_text(float(text), False) if column.kind is Kind.NUMBER and abs(value) >= 10_000 else text
 
 
 def _cuts_note(cuts: Cuts) -> str:

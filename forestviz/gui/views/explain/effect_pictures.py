@@ -202,7 +202,9 @@ class DependencePicture:
         )
 
     def _text(self, value: float) -> str:
-        return target_number(self.run.dataset, value) if self.label is None else f"{value:.1%}"
+        if self.label is not None:
+            return f"{value:.1%}"
+        return texts.tick_text(float(target_number(self.run.dataset, value)), False)
 
     def _tick_text(self, value: float) -> str:
         return texts.tick_text(value, False) if self.label is None else f"{value:z.0%}"

@@ -92,8 +92,10 @@ class InteractionsView(Pane):
         self._controller.view.open_surface(pair.first, pair.second)
 
 
-def _find(run: Run, label: int | None, cancel: Cancel) -> Iterator[_Found]:
-    next(drivers_of(run, label, cancel))  # This work is long, and must not delay the page's first picture.
+def _find(run: Run, label: int | None, cancel: Cancel) -> Iterator[_Found | None]:
+    first = next(drivers_of(run, label, cancel))  # Long work must not delay the page's first picture.
+    if first.progress < 1:  # The model is large, so an earlier one's pairs would stay for long.
+        yield None
     role, rows = explained_rows(run.dataset)
     for pairs in pairs_of(run.model, run.dataset.values[rows], label, cancel, run.n_jobs):
         yield _Found(run, label, role, pairs, pairs.progress)

@@ -42,10 +42,17 @@ class Lines(Tiles):
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
         if place == self.current:
             draw_box(painter, box.adjusted(0, 1, 0, -1), theme.ACCENT_WASH, radius=5)
-        self._draw_line(painter, box, place, False)
+        self._draw_line(painter, box, self.picture_box(box), place, False)
 
-    def _draw_line(self, painter: QPainter, box: QRectF, place: int, in_figure: bool) -> None:
-        picture = self.picture_box(box, in_figure)
+    def draw(self, painter: QPainter) -> None:
+        """For a figure of the pane as it stands."""
+        painter.setClipRect(self.rect())
+        for place in self.in_view():
+            self._draw_line(painter, self.box(place), self.picture_box(self.box(place)), place, True)
+
+    def _draw_line(
+        self, painter: QPainter, box: QRectF, picture: QRectF, place: int, in_figure: bool
+    ) -> None:
         draw_text(
             painter, QRectF(5, box.top(), picture.left() - 9, box.height()), self.names[place], theme.font(12)
         )
@@ -61,7 +68,8 @@ class Lines(Tiles):
 
         def draw(painter: QPainter) -> None:
             for place in range(count):
-                self._draw_line(painter, QRectF(0, place * line, width, line), place, True)
+                box = QRectF(0, place * line, width, line)
+                self._draw_line(painter, box, self.picture_box(box, whole_name=True), place, True)
             self.draw_footer(painter, QRectF(0, count * line, width, self.footer_height()))
             caption.draw_in(painter, QRectF(0, top, width, caption_height + 20))
 
