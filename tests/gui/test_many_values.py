@@ -23,9 +23,9 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     app.window.controller.selection.select_row(int(row))
     app.settle()
     assert round(surface.points.ring.ys[0]) == 15
-    listed = app.inspector.row_page.footer.category
-    # The row's own value, the 1,000 commonest, and "missing".
-    assert (listed.count(), listed.currentText()) == (1002, f"shop {row // 3:05}")
+    field = app.inspector.row_page.waterfall.line_of("shop").field
+    # The values are listed only once the user asks for them.
+    assert (field.completion.model().rowCount(), field.text()) == (0, f"shop {row // 3:05}")
 
     app.window.controller.view.choose_column("shop")
     app.window.controller.view.plot_columns("shop", "x")
@@ -39,12 +39,12 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     assert sorted(swarms.names) == sorted(plot.x_axis.column.categories)
 
 
-def test_a_long_ordered_column_is_supposed_with_a_slider(open_window):
+def test_a_long_ordered_column_takes_a_typed_level(open_window):
     table = many_shops(2000)
     table["shop"] = pd.Categorical(table["shop"], ordered=True)
     app = open_window(table[["shop", "y"]], model=fv.DecisionTreeClassifier(max_depth=2))
     app.window.controller.selection.select_row(0)
-    app.settle().type_into(app.inspector.row_page.footer.slider, "shop 01234")
+    app.settle().type_into(app.inspector.row_page.waterfall.line_of("shop"), "shop 01234")
     assert app.state.followed_values(app.state.results.dataset)[0, 0] == 1234
 
 

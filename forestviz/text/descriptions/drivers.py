@@ -137,20 +137,19 @@ def pairs_caption(run: Run, label: int | None, role: str, pairs: Pairs) -> str:
         return tr("No two columns act together on {rows}.", rows=rows) if pairs.progress == 1 else ""
     if label is None:
         return tr(
-            "How far a pair moves {target} beyond what each does alone: the mean of {rows}.",
+            "A pair's extra effect on {target}, for {rows}.",
             target=run.dataset.task.target,
             rows=rows,
         )
     name = run.dataset.classes[label]
     if pairs.on_raw_scores:
         return tr(
-            "How far a pair moves the raw score of {label} beyond what each does alone: the mean of {rows}.",
+            "A pair's extra effect on the raw score of {label}, for {rows}.",
             label=name,
             rows=rows,
         )
     return tr(
-        "How far a pair moves the probability of {label} beyond what each does alone, in percentage points: "
-        "the mean of {rows}.",
+        "A pair's extra effect on {label}, in percentage points, for {rows}.",
         label=name,
         rows=rows,
     )

@@ -132,4 +132,5 @@ class _PairLines(Lines):
         if (place := self.place_at(QPointF(point))) is None:
             return ""
         strength = tr("Mean size of the SHAP interaction: {amount}", amount=self.texts[place])
-        return f"{self.names[place]}\n{strength}"
+        meaning = tr("It is what the two columns add together, beyond what each adds alone.")
+        return "\n".join([self.names[place], strength, meaning])
