@@ -31,6 +31,12 @@ def state_folder(tmp_path, monkeypatch):
     return tmp_path / "state"
 
 
+@pytest.fixture(autouse=True)
+def n_resamples(monkeypatch):
+    """Every new tree is audited, and most tests never look. Those of the debugger override this."""
+    monkeypatch.setattr("forestviz.analysis.audit.resampling.N_RESAMPLES", 10)
+
+
 @pytest.fixture
 def open_window(qtbot, log):
     """Opens windows. The test fails if one of them logs an exception or leaves a thread behind."""

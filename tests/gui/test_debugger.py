@@ -13,6 +13,11 @@ from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
 
 
+@pytest.fixture(autouse=True)
+def n_resamples():
+    """The full number."""
+
+
 @pytest.fixture
 def one_tree(open_window):
     return open_window(model=fv.DecisionTreeClassifier(max_depth=3))

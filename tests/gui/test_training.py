@@ -97,6 +97,7 @@ def test_the_left_panel_sets_target_task_columns_weights_and_test_share(penguins
 @pytest.mark.parametrize("sample", ["iris", "auto_mpg"])
 def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_window, sample):
     app = open_window(DATA / f"{sample}.csv")
+    app.window.controller.layout.show_inspector(False)  # Drawing it 80 times would double the test's time.
     panel = app.window.model
     app.click(panel.more)
     for label in ("Single tree", "Bagging", "Random forest", "AdaBoost", "Gradient boosting"):

@@ -1,6 +1,6 @@
 """Seeded tables and small helpers that the tests of the learners share."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from sklearn.base import is_classifier
 
 import forestviz as fv
 from forestviz.learn.training import Training
+from forestviz.model.tree import Tree
 from forestviz.resources import DATA
 from tests.tables import ALGORITHMS
 
@@ -59,8 +60,12 @@ def mixed_rows(seed, n_rows=120, n_classes=3, categories=(2, 5), missing=0.1):
     return X.mask(rng.random(X.shape) < missing), y.to_numpy()
 
 
+_made_once = cache(mixed_rows)
+
+
 def table_for(model, seed, **options):
-    return mixed_rows(seed, n_classes=2 + seed % 2 if is_classifier(model) else 0, **options)
+    X, y = _made_once(seed, n_classes=2 + seed % 2 if is_classifier(model) else 0, **options)
+    return X.copy(), y.copy()
 
 
 def training_of(model, X, y, weights=None):
@@ -77,7 +82,9 @@ def outputs(model, X):
 
 def shapes(model):
     """Each tree's columns and branches, without anything that has units."""
+    fields = Tree.kind, Tree.feature, Tree.n_children, Tree.missing
+    orders = [tree.structure().order for tree in model.trees_]
     return [
-        tree.table().nodes[["kind", "feature", "n_children", "missing"]][tree.structure().order].tolist()
-        for tree in model.trees_
+        [field(tree, order).tolist() for field in fields]
+        for tree, order in zip(model.trees_, orders, strict=True)
     ]

@@ -1,5 +1,7 @@
 """What must make no difference to a model."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +20,14 @@ def undrawn(make, **settings):
     return model.set_params(bootstrap=False) if "bootstrap" in model.get_params() else model
 
 
+@cache
+def as_it_is(make, seed):
+    """The shapes and the outputs of the plain fit, which many tests compare with."""
+    X, y = table_for(make(), seed)
+    model = make().fit(X, y)
+    return shapes(model), outputs(model, X)
+
+
 def assert_same(one, other, X):
     assert shapes(one) == shapes(other)
     assert_allclose(outputs(one, X), outputs(other, X), atol=1e-9)
@@ -29,9 +39,9 @@ def test_a_columns_units_and_offset_make_no_difference(make, scale, offset):
     for seed in SEEDS:
         X, y = table_for(make(), seed)
         moved = X.assign(**{name: X[name] * scale + offset for name in NUMBERS})
-        one, other = make().fit(X, y), make().fit(moved, y)
-        assert shapes(one) == shapes(other)
-        assert_array_equal(outputs(one, X), outputs(other, moved))
+        (own_shapes, own_outputs), other = as_it_is(make, seed), make().fit(moved, y)
+        assert own_shapes == shapes(other)
+        assert_array_equal(own_outputs, outputs(other, moved))
 
 
 @for_each(REGRESSORS)
@@ -51,7 +61,9 @@ def test_the_targets_units_and_offset_make_no_difference(make, scale, offset):
 def test_the_units_of_the_weights_make_no_difference(make, scale):
     for seed in SEEDS:
         X, y = table_for(make(), seed)
-        assert_same(make().fit(X, y), make().fit(X, y, np.full(len(y), scale)), X)
+        (own_shapes, own_outputs), other = as_it_is(make, seed), make().fit(X, y, np.full(len(y), scale))
+        assert own_shapes == shapes(other)
+        assert_allclose(own_outputs, outputs(other, X), atol=1e-9)
 
 
 @for_each(ENSEMBLES)

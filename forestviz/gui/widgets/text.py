@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
@@ -15,6 +16,7 @@ LEFT, CENTRE, RIGHT = (
 )
 
 _LEAST_SHOWN = 12
+_REMEMBERED = 4096  # Measuring a text takes about as long as drawing it.
 _CONDITION = re.compile(r" [≤>] [^≤>]+$")
 
 
@@ -29,10 +31,12 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+@lru_cache(_REMEMBERED)
 def text_width(text: str, font: QFont) -> int:
     return QFontMetrics(font).horizontalAdvance(text) + 1
 
 
+@lru_cache(_REMEMBERED)
 def elide(text: str, font: QFont, width: float) -> str:
     """Of a condition such as "a long name ≤ 5", the name gives way first."""
     metrics, text, kept = QFontMetrics(font), text.replace("\n", " "), ""
