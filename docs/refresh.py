@@ -21,6 +21,11 @@ SCREENSHOTS = {  # The table or lesson, its look, and how the window is set.
     "window": (DATA / "penguins.csv", "light", {}),
     "data": (DATA / "titanic.csv", "light", {"page": "data", "selection": Selection(row=5, focus="row")}),
     "forest": (DATA / "concrete.csv", "dark", {"page": "forest"}),
+    "explain": (
+        DATA / "concrete.csv",
+        "light",
+        {"page": "explain", "selection": Selection(row=524, focus="row")},
+    ),
     "evaluate": (DATA / "auto_mpg.csv", "light", {"page": "evaluate", "swept": "max_depth"}),
     "lesson": (shipped_lessons()[-1], "light", {}),
 }

@@ -17,6 +17,7 @@ NAMES = [
     "categories",
     "pictures",
     "explain",
+    "intervals",
     "memory",
     "refits",
     "scaling",

@@ -46,7 +46,7 @@ def test_a_screenshot_needs_neither_a_display_nor_scikit_learn(qapp, tmp_path):
 def test_the_dark_look_is_dark_on_every_page(qapp, tmp_path):
     (tmp_path / "forestviz").mkdir()
     (tmp_path / "forestviz/window.ini").write_text("[General]\nlook=dark\n")
-    for page in ("data", "model", "forest", "evaluate"):
+    for page in ("data", "model", "forest", "explain", "evaluate"):
         assert not command(
             "--page", page, "--screenshot", tmp_path / "out.png", XDG_STATE_HOME=str(tmp_path)
         ).stderr

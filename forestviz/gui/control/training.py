@@ -95,6 +95,7 @@ class Training:
         state = self._store.state
         request = state.request
         results = replace(state.results, full_run=run)
+        view = replace(state.view, marked_trees=())  # They were of the last model.
         if self.draft is not None:
             request = replace(request, task=run.dataset.task)
             results = replace(results, dataset=run.dataset)
@@ -103,11 +104,10 @@ class Training:
         if not run.finished and run.settings is not None:
             total = run.settings.n_estimators
             status = replace(state.status, activity=_progress_text(run, total), progress=run.n_rounds / total)
-            self._store.update(request=request, results=results, status=status)
+            self._store.update(request=request, results=results, view=view, status=status)
             return
         self._last_finished = run
         self._runs.add(run)
-        view = state.view
         on_change = view.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
         # The first model chooses the surface's columns. Later ones keep them, so that they can be compared.
         axes = view.surface.axes or (None if run.axes[1] is None else run.axes)

@@ -3,7 +3,6 @@
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
 from forestviz.gui.parts.divider import halves
-from forestviz.gui.parts.tree_marks import MarksExpiry
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.forest.gallery import GalleryView
 from forestviz.gui.views.forest.mistakes import MistakesView
@@ -25,7 +24,6 @@ class ForestPage(Page):
         self._trees = halves(controller, "forest bottom", ACROSS, self.gallery, self.mistakes, first=54)
         self.arrange(halves(controller, "forest", DOWN, top, self._trees, first=56), self._store)
         self.main = self.map.branches
-        MarksExpiry(controller, self)
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:

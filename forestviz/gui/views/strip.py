@@ -23,7 +23,6 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import to_image
 from forestviz.gui.look.palettes import surface_palette
-from forestviz.gui.parts.tree_marks import MarksExpiry
 from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
@@ -55,7 +54,6 @@ class Strip(QWidget):
         self.tiles.chosen.connect(controller.selection.select_tree)
         self.tiles.resized.connect(self._refresh)
         self.scrollbar.valueChanged.connect(self._refresh)
-        MarksExpiry(controller, self)
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:
