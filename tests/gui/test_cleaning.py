@@ -150,7 +150,6 @@ def test_every_page_shows_ordered_columns(open_window, medals, algorithm):
     page = app.window.pages["data"]
     assert page.columns.grid.profiles.pictures["metal"].labels == ("tin", "gold")
     app.click_cell(page.rows.grid, 0, 1)
-    supposing = app.inspector.row_page.footer
-    app.pick(supposing.category, "gold")
+    app.type_into(app.inspector.row_page.waterfall.line_of("metal"), "gold")
     assert app.state.followed_values(app.state.results.dataset)[0, 0] == 3
     assert not app.state.status.error

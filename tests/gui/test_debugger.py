@@ -177,21 +177,21 @@ def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     app, page = one_tree, one_tree.inspector.row_page
     app.window.controller.selection.select_row(0)
     before, cut = app.settle().canvas.traced, app.state.shown.routed.tree.split(0).cut
-    assert page.path.items[0].value == f"{cut - 181:g}"
-    at = [item.name for item in page.values.items].index("flipper_length_mm")
-    app.click(page.values, QPoint(20, 23 * (at + 1) + 10))
-    app.type_into(page.footer.slider, f"{cut + 0.1}")
-    assert page.path.items[0].value == "only 0.1"
+    assert page.details.path.items[0].value == f"{cut - 181:g}"
+    line = page.waterfall.line_of("flipper_length_mm")
+    app.click(page.details.votes_section.button)
+    app.type_into(line, f"{cut + 0.1}")
+    assert page.details.path.items[0].value == "only 0.1"
     assert app.canvas.traced & before == {0}
     row = app.state.results.dataset.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
     model = app.state.shown.run.model
-    assert page.gist.text().endswith(
+    assert page.details.gist.text().endswith(
         f"it says “{model.classes[model.predict(model.schema.encode(row)).argmax()]}”."
     )
     assert app.state.results.dataset.source.frame["flipper_length_mm"][0] == 181
-    app.type_into(page.footer.slider, "long")
-    assert "needs a number" in app.state.status.error
-    app.click(page.footer.reset)
+    app.type_into(line, "long")
+    assert "needs a number" in line.error.text()
+    app.click(page.reset)
     assert app.canvas.traced == before
 
 

@@ -39,7 +39,7 @@ def test_five_clicks_lead_from_a_file_to_a_missed_test_row_in_tree_7(open_window
     app.click(confusion.matrix, confusion.matrix.box(true, said).center())
     worst = app.inspector.rows_page.worst
     app.click(worst, QPoint(20, ROW + 5))
-    votes = app.inspector.row_page.votes
+    votes = app.inspector.row_page.details.votes
     app.click(votes, votes.box(6).center())
     app.turn_to("model")
     state = app.state

@@ -1,5 +1,5 @@
 import pandas as pd
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 import forestviz as fv
 from forestviz.analysis.bands import OTHER
@@ -26,6 +26,9 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     field = app.inspector.row_page.waterfall.line_of("shop").field
     # The values are listed only once the user asks for them.
     assert (field.completion.model().rowCount(), field.text()) == (0, f"shop {row // 3:05}")
+    app.press(field, Qt.Key.Key_Down)
+    assert field.completion.completionCount() == len(field.column.categories) > 1000
+    app.press(field.completion.popup(), Qt.Key.Key_Escape)
 
     app.window.controller.view.choose_column("shop")
     app.window.controller.view.plot_columns("shop", "x")
@@ -39,7 +42,7 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     assert sorted(swarms.names) == sorted(plot.x_axis.column.categories)
 
 
-def test_a_long_ordered_column_takes_a_typed_level(open_window):
+def test_a_long_ordered_column_can_be_typed_over(open_window):
     table = many_shops(2000)
     table["shop"] = pd.Categorical(table["shop"], ordered=True)
     app = open_window(table[["shop", "y"]], model=fv.DecisionTreeClassifier(max_depth=2))

@@ -191,3 +191,13 @@ def test_all_of_it_is_translated(shown_text, open_window):
     page = follow(app, 3)
     for text in (page.sentence.text(), page.range.text, page.comparison.text, page.waterfall.end_name.text):
         assert not re.search("[a-z]", re.sub("size|town|built|Ash|Birch|<b>Cedar</b>", "", text))
+
+
+def test_the_surface_follows_a_new_case(app):
+    app.window.controller.view.choose_surface(mode="row", axes=("size", "built"))
+    app.choose(app.window.menus.model, "N&ew case")
+    for name, text in (("size", "45"), ("town", "Ash")):
+        app.type_into(app.inspector.row_page.waterfall.line_of(name), text)
+    background = app.surface.surface_grid.scene.background(1)
+    np.testing.assert_array_equal(background, app.inspector.row_page.reasons.values)
+    assert app.surface.points.ring.xs.tolist() == [45]

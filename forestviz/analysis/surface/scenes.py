@@ -9,7 +9,7 @@ from forestviz.analysis.bands import MOST_BANDS, Bands
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, range_of, some_rows
-from forestviz.analysis.rows.what_if import WhatIf, what_if_values
+from forestviz.analysis.rows.what_if import Case, WhatIf, what_if_values
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.kernels.structs import Array
@@ -38,15 +38,18 @@ class Scene:
     x: int
     y: int | None  # None for a curve.
     mode: str  # As chosen, or "whole" if the model has no other columns.
-    row: int | None  # The row to slice through, in that mode.
+    row: int | Case | None  # The row to slice through, in that mode.
     what_if: WhatIf = ()
 
     @classmethod
-    def of(cls, run: Run, choice: SurfaceChoice, table_row: int | None, what_if: WhatIf = ()) -> "Scene":
+    def of(
+        cls, run: Run, choice: SurfaceChoice, followed: int | Case | None, what_if: WhatIf = ()
+    ) -> "Scene":
+        """`followed` is a row of the run's dataset, or a case."""
         schema = run.dataset.schema
         usable = choice.axes is not None and set(choice.axes) <= {*schema.names, None}
         x, y = choice.axes if choice.axes is not None and usable else run.axes
-        row = run.dataset.row_of(table_row) if choice.mode == "row" else None
+        row = followed if choice.mode == "row" else None
         mode = "whole" if len(schema) <= (1 if y is None else 2) else choice.mode
         mode = "typical" if mode == "row" and row is None else mode
         features = schema.position(x), None if y is None else schema.position(y)
@@ -90,6 +93,8 @@ class Scene:
             return messages.average_of_training_rows(n_rows, n_rows < self.dataset.n_training)
         if self.row is None:
             return messages.slice_through_typical_row()
+        if isinstance(self.row, Case):
+            return messages.slice_through_case()
         return messages.slice_through_table_row(
             int(self.dataset.table_rows[self.row]) + 1, bool(self.what_if)
         )

@@ -67,7 +67,9 @@ class Strip(QWidget):
             if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
                 bar.setValue(left - (tiles.width() - STEP) // 2)
         self.caption.set_text(tr("Under each tree: {score}", score=tree_scores(state, run)[2]))
-        scene = Scene.of(run, state.view.surface, state.view.selection.row, state.view.selection.what_if)
+        scene = Scene.of(
+            run, state.view.surface, state.view.selection.followed(run.dataset), state.view.selection.what_if
+        )
         if self._watch("scene", scene):
             tiles.fresh.clear()
         in_view = {index: run.model.trees[index] for index in tiles.in_view(run)}

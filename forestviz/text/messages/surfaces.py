@@ -51,5 +51,10 @@ def slice_through_table_row(number: int, is_changed: bool) -> str:
 
 
 @fact
+def slice_through_case() -> str:
+    return tr("Slice through the inspector's row")
+
+
+@fact
 def slice_through_typical_row() -> str:
     return tr("Slice through a typical row")

@@ -39,10 +39,17 @@ class RowLayer:
         if self._watch("points", dataset, scene.x, scene.y, rug, highlighted, inputs):
             self.points.show(dataset, place, highlighted, look=None if inputs is None else _look(inputs))
             self.legend.show_keys(role_keys(dataset) if inputs is None else _keys(inputs))
-        if self._watch("ring", scene, rug, inputs, state.view.selection.row, state.view.selection.what_if):
-            followed_values = state.followed_values(dataset) if state.view.selection.what_if else None
+        ringed, what_if, case = (
+            state.view.selection.row,
+            state.view.selection.what_if,
+            state.view.selection.case,
+        )
+        if self._watch("ring", scene, rug, inputs, ringed, what_if, case):
+            followed_values = state.followed_values(dataset) if what_if or case else None
+            if case and scene.y is not None:  # A curve needs a target as well.
+                ringed = int(dataset.table_rows[0])  # Any row will do, since its values are replaced.
             self.points.ring_row(
-                state.view.selection.row,
+                ringed,
                 None if followed_values is None else partial(place, followed_values=followed_values),
             )
         if self._watch("note", dataset, scene.x, scene.y):

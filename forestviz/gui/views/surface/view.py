@@ -166,7 +166,9 @@ class SurfaceView(Pane):
         if (run := state.shown.run) is None or not self.isVisible():
             return
         subject, choice = self._subject(state, run), state.view.surface
-        scene = Scene.of(run, choice, state.view.selection.row, state.view.selection.what_if)
+        scene = Scene.of(
+            run, choice, state.view.selection.followed(run.dataset), state.view.selection.what_if
+        )
         # Numbers are painted as a curve.
         if state.layout.brush_on and not run.dataset.classes and scene.y is not None:
             self._controller.view.choose_surface(axes=(scene.axes[0], None))
@@ -297,7 +299,7 @@ class SurfaceView(Pane):
 
 
 def _mode_caption(state: State, surface_grid: SurfaceGrid, is_wide: bool) -> str:
-    if state.view.surface.mode == "row" and state.view.selection.row is None:
+    if state.view.surface.mode == "row" and surface_grid.scene.row is None:
         return tr("Typical row, until you click a point") if is_wide else tr("Typical")
     if is_wide:
         return str(surface_grid.caption)
