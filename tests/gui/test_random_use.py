@@ -129,7 +129,7 @@ def test_the_views_agree_with_the_model_after_any_use(open_window, seed, tmp_pat
 @pytest.mark.parametrize("seed", [0, 1])
 def test_any_use_works_in_a_made_up_language_and_shows_no_english(shown_text, open_window, seed, tmp_path):
     use_at_random(open_window, seed, tmp_path, shown_text.read)
-    assert shown_text.untranslated(*awkward_tables(), also=f"next work {tmp_path}") == []
+    assert shown_text.untranslated(*awkward_tables(), also=f"next work.forestviz {tmp_path}") == []
 
 
 def use_at_random(open_window, seed, tmp_path, look_at=lambda window: None):

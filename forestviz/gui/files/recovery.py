@@ -21,6 +21,7 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph
 from forestviz.storage.project import SUFFIX, save_project
 from forestviz.text.language import tr
+from forestviz.text.messages.calendar import month_name
 from forestviz.workers import Cancel
 
 _LEAST_WAIT_MS = 1000
@@ -105,9 +106,10 @@ class Recovery(QFrame):
                 moment = datetime.fromtimestamp(copy.stat().st_mtime)
                 self.message.set_text(
                     tr(
-                        "Unsaved work on “{name}” was recovered from {moment:%d %b, %H:%M}.",
+                        "Unsaved work on “{name}” was recovered from {moment:%d} {month}, {moment:%H:%M}.",
                         name=copy.stem,
                         moment=moment,
+                        month=month_name(moment),
                     )
                 )
                 self._offered = backup

@@ -1,5 +1,6 @@
 """The ticks of a plot."""
 
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from forestviz.table.times import DAY
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.language import tr
+from forestviz.text.messages.calendar import day_name, month_name
 
 _MOST_NAME = 84
 _TIME_STEPS = {
@@ -115,6 +117,14 @@ class Axis(pg.DateAxisItem):
                 return [(step, sorted({1, *np.arange(step, high, step).tolist()}))]
         return [(step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist())]
 
+    def _date_strings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        """pyqtgraph would name months and days in the system's language, and not in the window's."""
+        form = next((each.format for each in self.zoomLevel.tickSpecs if each.spacing == spacing), "")
+        if (name_of := {"%b": month_name, "%a %d": day_name}.get(form)) is None:
+            return list(super().tickStrings(values, scale, spacing))
+        days = [np.datetime64(round(value), "s").item() for value in values]
+        return [name_of(day) if isinstance(day, date) else "" for day in days]  # Else it is before year 1.
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             texts = [f"{10**value:,.0f}" for value in values]
@@ -123,7 +133,7 @@ class Axis(pg.DateAxisItem):
                 elide(self.column.categories[int(value)], theme.font(11), self._name_room) for value in values
             ]
         elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
-            texts = super().tickStrings(values, scale, spacing)
+            texts = self._date_strings(values, scale, spacing)
         elif self.column is not None and self.column.kind in _TIME_STEPS:
             texts = [value_text(self.column, value) for value in values]
         elif self.is_percent:
