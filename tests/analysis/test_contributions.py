@@ -7,8 +7,9 @@ from sklearn.base import clone, is_classifier
 
 import forestviz as fv
 from forestviz.analysis.explain.contributions import contributions_of
+from forestviz.analysis.explain.one_row import row_contributions
 from forestviz.workers import Cancel
-from tests.tables import LEARNERS, mixed_table
+from tests.tables import LEARNERS, mixed_table, run_on
 
 
 def fitted(name, n_classes=3):
@@ -80,3 +81,16 @@ def test_the_strength_of_a_pair_is_what_it_adds_beyond_its_columns_and_stumps_ha
     y = 8 * X["a"] * X["b"]  # That is 2 + 2a + 2b + 2ab, with a and b as -1 or 1.
     assert fv.interactions(fv.DecisionTreeRegressor().fit(X, y), X)["strength"].tolist() == pytest.approx([2])
     assert fv.interactions(fv.GradientBoostingRegressor(max_depth=1).fit(X, y), X).empty
+
+
+@pytest.mark.parametrize("name", ["forest-cart", "gradient-classes"])
+def test_a_row_that_several_views_ask_for_gets_its_own_contributions_for_each_class(name):
+    run = run_on(mixed_table(0, True).query("y != 'c'"), LEARNERS[name])
+    for row, label in ((0, 0), (0, 1), (1, 1), (1, 0), (0, 0)):
+        values = run.dataset.values[[row]]
+        shared, own = (
+            row_contributions(run, values, label, Cancel()),
+            contributions_of(run.model, values, label, Cancel()),
+        )
+        assert_allclose(shared.values, own.values, atol=1e-12)
+        assert (shared.average, shared.label) == (pytest.approx(own.average), label)

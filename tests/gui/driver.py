@@ -42,6 +42,8 @@ class Driver:
 
         for _ in range(2):  # Showing a result can resize a view, which then asks for another.
             self.qtbot.waitUntil(is_settled, timeout=60_000)
+        for _ in range(4):  # A change of size moves up by one layout at a time.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return self
 
     def click(self, widget, point=None, double=False):

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.explain.contributions import Contributions, contributions_of
+from forestviz.analysis.explain.contributions import Contributions
+from forestviz.analysis.explain.one_row import row_contributions
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.what_if import Case, WhatIf, changed_features, typed_text, what_if_values
 from forestviz.kernels.structs import Array
@@ -101,5 +102,5 @@ def reasons_for(
         label = model.classes.index(explained_class)
     elif model.classes:
         label = int(likeliest(prediction[None])[0])
-    contributions = contributions_of(model, values, label, cancel, run.n_jobs)
+    contributions = row_contributions(run, values, label, cancel)
     return Reasons(run, row, own, values, as_it_is, prediction, contributions)

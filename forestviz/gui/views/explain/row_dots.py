@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.bands import commonest
-from forestviz.analysis.explain.contributions import contributions_of
 from forestviz.analysis.explain.drivers import Drivers, explained_class
+from forestviz.analysis.explain.one_row import row_contributions
 from forestviz.analysis.explain.swarm import rank_shares
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
@@ -63,7 +63,7 @@ def follow_row(store: Store, owner: QWidget, deliver: Callable[[Followed | None]
         if packed is None:
             return None
         values = np.frombuffer(packed).copy()
-        contributions = contributions_of(run.model, values[None], label, cancel, run.n_jobs)
+        contributions = row_contributions(run, values[None], label, cancel)
         return Followed(run, label, values, contributions.values[0])
 
     PaneJob(store, owner, inputs, work, deliver).hide()
@@ -110,11 +110,11 @@ def faint_rows(dataset: Dataset, rows: Array, highlighted: RowSet | None) -> Arr
 def place_dots(dots: Dots, xs: Array, ys: Array, shades: Array, is_faint: Array, size: float) -> None:
     order = np.argsort(~is_faint, kind="stable")
     styles = shades + (NEUTRAL + 1) * is_faint
-    dots.place(xs[order], ys[order], styles[order], _inks(size, theme.is_dark()))
+    dots.place(xs[order], ys[order], styles[order], _dot_styles(size, theme.is_dark()))
 
 
 @cache
-def _inks(size: float, is_dark: bool) -> tuple[DotStyle, ...]:
+def _dot_styles(size: float, is_dark: bool) -> tuple[DotStyle, ...]:
     """For each shade, and then for each faint shade."""
     return tuple(
         DotStyle(size, theme.faded(_colour(shade), alpha).rgba())
