@@ -258,7 +258,7 @@ class Nodes:
 
     def weight(self, nodes: Ids = EVERY) -> Any:
         """Of the training rows at the node."""
-        return np.float64(self._weights[nodes])
+        return self._weights[nodes].astype(np.float64)
 
     def impurity(self, nodes: Ids = EVERY) -> Any:
         return self._impurities[nodes]

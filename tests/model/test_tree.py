@@ -109,3 +109,9 @@ def test_unknown_values_are_not_copied_for_each_of_5000_branches():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(tree.children(0)) == 5000 and peak < 5000 * 4000
+
+
+def test_a_tree_of_one_leaf_gives_arrays_of_one_entry():
+    (tree,) = fv.DecisionTreeClassifier().fit([[0], [1]], ["a", "a"]).trees_
+    for field in (tree.weight, tree.impurity, tree.label, tree.feature, tree.missing, tree.n_children):
+        assert field().shape == (1,)

@@ -1,1 +1,1 @@
-"""From a table and a question to a scored run."""
+"""From a table and a task to a scored run."""

@@ -16,7 +16,7 @@ from forestviz.workers import Cancel
 class TreeVotes:
     run: Run
     row: int
-    values: Array  # (1, columns), with any that are only supposed.
+    values: Array  # (1, columns), with any what-if values.
     changed: tuple[str, ...]
     as_it_is: Array  # The prediction for the row's own values.
     prediction: Array  # The model's class probabilities, or its one number.
