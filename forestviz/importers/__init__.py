@@ -1,0 +1,1 @@
+"""Read the fitted trees of other libraries, and recover what each of them was grown on."""
