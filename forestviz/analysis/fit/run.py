@@ -12,6 +12,7 @@ from forestviz.analysis.fit.axes import AXIS_TREES, telling_axes
 from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
+from forestviz.importers.provenance import Provenance
 from forestviz.kernels.structs import Array
 from forestviz.learn.edits import DormantEdit
 from forestviz.learn.fit import Fitted, fit_in_steps
@@ -40,6 +41,7 @@ class Run:
     is_prefix: bool = False  # Whether it is only the first rounds of a longer run.
     _predictions: list[Array] = field(default_factory=list)
     _out_of_bag: list[Array] = field(default_factory=list)
+    provenance: Provenance | None = None  # Of an imported model.
 
     def predictions(self, cancel: Cancel) -> Array:
         """For each row of the dataset. A finished fit has them already."""
