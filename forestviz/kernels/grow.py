@@ -1,7 +1,8 @@
-"""The one loop that grows every tree, depth first and without recursion."""
+"""The one loop that grows every tree, without recursion: depth first, or else best first."""
 
 import numpy as np
 
+from forestviz.kernels.best_first import accept_best, defer_children
 from forestviz.kernels.column_choice import choose_split
 from forestviz.kernels.histogram_subtraction import hand_down_histogram, open_histogram
 from forestviz.kernels.intrinsics import part, tail
@@ -9,7 +10,10 @@ from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.node_statistics import node_statistics
 from forestviz.kernels.partition import assign_branches, scatter, split_in_two
 from forestviz.kernels.structs import (
+    DRAWS,
     EACH,
+    HEAPED,
+    LEAVES,
     PENDING,
     TIE,
     VISIT,
@@ -37,6 +41,7 @@ def queue_root(
     root = tree.pending[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
     root.step, root.has_histogram, tree.used[PENDING] = VISIT, False, 1
+    tree.used[DRAWS], tree.used[HEAPED], tree.used[LEAVES] = n, 0, 1
 
 
 @kernel
@@ -56,6 +61,9 @@ def grow(
         tree.pending[waiting].n_constant = 0
 
     while used[PENDING] and not stop[0]:
+        if used[PENDING] == used[HEAPED]:
+            accept_best(tree, params.max_leaves)
+            continue
         current = tree.pending[used[PENDING] - 1]
         for i in range(current.n_constant, n_constant):  # Found in another branch.
             scratch.is_constant[scratch.constants[i]] = False
@@ -67,7 +75,7 @@ def grow(
         )
         stats = node_statistics(part(here, current.start, current.stop), targets, classes, params, scratch)
         place, winner = used[PENDING] - 1, -1
-        if _may_split(current, stats, params):
+        if _may_split(current, stats, params) and used[LEAVES] != params.max_leaves:
             open_histogram(current, stats, targets, binned, scratch)
             histogram = scratch.histograms[place] if current.has_histogram else part(targets, 0, 0)
             winner = choose_split(current, histogram, binned, stats, params, scratch)
@@ -84,21 +92,27 @@ def grow(
 
         found = scratch.candidates[winner]
         is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
-        n_draws = 0 if is_plain else current.start + assign_branches(found, stats.draws, binned, scratch)
+        n_dealt = 0 if is_plain else assign_branches(found, stats.draws, binned, scratch)
+        # Out of the stack's order, the rows after a node's own may still be in use.
+        base = used[DRAWS] if params.max_leaves and n_dealt > len(stats.draws) else current.start
         if not has_room(
-            tree, stats.n_outputs, found.n_children, found.n_children, n_draws, found.n_present + 2
+            tree, stats.n_outputs, found.n_children, found.n_children, base + n_dealt, found.n_present + 2
         ):
             return False
         write_output(node, tree, stats, params, scratch)
         write_split(node, found, tree, binned, params, scratch)
         if is_plain:
-            split_in_two(found, stats.draws, tail(below, current.start), binned, scratch)
+            split_in_two(found, stats.draws, tail(below, base), binned, scratch)
         else:
-            scatter(stats.draws, found.n_children, tail(below, current.start), scratch)
+            scatter(stats.draws, found.n_children, tail(below, base), scratch)
         used[PENDING] -= 1
         hands_down = current.has_histogram and is_plain and current.depth + 1 < params.max_depth
-        add_children(node, current, current.start, tree, scratch)
-        if hands_down:
+        parent = current.node
+        add_children(node, current, base, tree, scratch)
+        if params.max_leaves:
+            used[DRAWS] = max(used[DRAWS], base + n_dealt)
+            defer_children(tree, place, parent, found.gain * stats.scale)
+        elif hands_down:
             hand_down_histogram(tree.pending, place, below, targets, binned, scratch)
     return True
 

@@ -112,7 +112,9 @@ PENDING_NODE = np.dtype(
         ("step", "i4"),
         ("first_class", "u4"),  # The parent's classes are this range of the tree's output indices.
         ("n_classes", "u4"),
-        ("has_histogram", "i8"),
+        ("has_histogram", "i4"),
+        ("parent", "i4"),  # This and the next are for best-first growth only.
+        ("parent_gain", "f8"),
     ]
 )
 VISIT, PREPARE, TRY_RAISED, DECIDE = range(
@@ -149,6 +151,7 @@ class GrowerParams(NamedTuple):
     smooths: bool  # Whether CART corrects the gain of a column with many values.
     pools_lone_values: bool  # Whether a value of one row then keeps nothing of its own mean.
     searches_all: bool  # Whether to search the columns that were not drawn too, and give each its standing.
+    max_leaves: int = 0  # With 0 there is no limit, and the tree grows depth first.
 
 
 class NodeStats(NamedTuple):
@@ -231,3 +234,5 @@ class TreeBuffers(NamedTuple):
 NODES, OUTPUT_INDICES, VALUES, LISTED, PENDING, DRAWS, ODD_DRAWS = range(
     7
 )  # Positions in `used` and `needed`.
+HEAPED, LEAVES = ODD_DRAWS + 1, ODD_DRAWS + 2  # Two more in `used`. See `best_first`.
+DROPPED = -1  # The `kind` of a node that best-first growth has given up.

@@ -62,10 +62,18 @@ def _unit(size: float) -> float:
 
 def _suits_histograms(samples: NodeSamples, params: GrowerParams, n_columns: int) -> bool:
     """Shared histograms hold every column, so they pay only where most are tried, and they count rather than
-    weigh.
+    weigh. They are kept by place in the stack, which best-first growth does not keep to.
     """
     is_unweighted = np.count_nonzero(samples.weights == 1) == np.count_nonzero(samples.weights > 0)
-    return is_unweighted and 3 * params.max_features >= n_columns and not params.searches_all
+    return (
+        is_unweighted
+        and 3 * params.max_features >= n_columns
+        and not (params.searches_all or params.max_leaves)
+    )
+
+
+def _is_at_limit(tree: Tree, params: GrowerParams) -> bool:
+    return tree.depth >= params.max_depth or (tree.grown or tree).n_leaves == params.max_leaves
 
 
 class Plan(NamedTuple):
@@ -81,6 +89,9 @@ class Plan(NamedTuple):
     @property
     def impurity_unit(self) -> float:
         return min(max(self.target_unit * self.target_unit, 1e-300), 1e300)
+
+    def with_max_leaves(self, max_leaves: int) -> "Plan":
+        return self._replace(params=self.params._replace(max_leaves=max_leaves))
 
     def levels(self, feature: int) -> tuple[Array, Array]:
         """The least and the greatest value that has each of the column's codes."""
@@ -139,9 +150,9 @@ class Builder:
                 space.enlarge()
             self.cancel.check()
             tree = replace(self._copy_out(plan), grown=tree)
-        # Boosting, weighted draws and leaves at a limit of depth all heed class weights by themselves.
+        # Boosting, weighted draws and leaves at a limit of size all heed class weights by themselves.
         heeds_weights = settings.is_boosted or settings.has_out_of_bag
-        if settings.class_weight is not None and not heeds_weights and tree.depth < params.max_depth:
+        if settings.class_weight is not None and not heeds_weights and not _is_at_limit(tree, params):
             tree = prune_by_class_weight(tree, self.training.least_row_weights(settings))
         return tree
 
@@ -194,6 +205,8 @@ class Builder:
         while not grow(space.buffers, self.binned, plan.targets, params, scratch, cancel.flag):
             space.enlarge()
         cancel.check()
+        if params.max_leaves:
+            space.remove_dropped()
 
     def _params(self, total_weight: float, noise: float) -> GrowerParams:
         settings, (n_rows, n_columns) = self.settings, self.training.values.shape
@@ -218,6 +231,7 @@ class Builder:
             # A forest or gradient boosting softens each split. AdaBoost and a single tree trust it in full.
             pools_lone_values=not (settings.traits.is_bagged or settings.traits.fits_residuals),
             searches_all=False,
+            max_leaves=int(min(settings.max_leaf_nodes or 0, 2**40)),
         )
 
     def _copy_out(self, plan: Plan) -> Tree:

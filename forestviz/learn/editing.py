@@ -1,9 +1,14 @@
 """Apply a user's edits to a tree that has been grown and pruned."""
 
+import heapq
+
+import numpy as np
+
 from forestviz.kernels.structs import EACH
 from forestviz.learn.builder import Plan
 from forestviz.learn.edits import Edit, RefusedEdits, edits_of
 from forestviz.learn.graft import graft
+from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.pruning import prune_by_cost
 from forestviz.learn.split_context import SplitContext
 from forestviz.model.fact_error import FactError
@@ -52,5 +57,36 @@ def _apply(plan: Plan, tree: Tree, edit: Edit, alpha: float) -> Tree:
         # A cost is per unit of the whole tree's weight.
         return prune_by_cost(branch, alpha * float(tree.weight(0)) / float(branch.weight(0)))
 
-    branches = [pruned(plan.builder.grow(plan, child)) if len(child.rows) else None for child in children]
+    plans = _share_leaves(plan, tree, lineage[-1], children)
+    branches = [
+        pruned(plan.builder.grow(own, child)) if len(child.rows) else None
+        for own, child in zip(plans, children, strict=True)
+    ]
     return graft(tree, lineage[-1], split, branches)
+
+
+def _share_leaves(plan: Plan, tree: Tree, node: int, children: list[NodeSamples]) -> list[Plan]:
+    """A plan for each new branch. Best first, they share the leaves that the rest of the tree leaves free."""
+    if not plan.params.max_leaves:
+        return [plan] * len(children)
+    n_elsewhere = tree.pruned(np.arange(tree.n_ids) == node).n_leaves - 1
+    n_free = max(plan.params.max_leaves - n_elsewhere - len(children), 0)
+    subtrees = {}
+    waiting: list[tuple[float, int, int]] = []
+    for branch, child in enumerate(children):
+        if len(child.rows):
+            subtree = plan.builder.grow(plan.with_max_leaves(n_free + 1), child)
+            grown = subtree.grown or subtree
+            gains = grown.gains(grown.structure()) * grown.weight(0)
+            subtrees[branch] = grown, gains
+            heapq.heappush(waiting, (-gains[0], branch, 0))
+    counts = [1] * len(children)
+    while waiting and n_free:
+        _, branch, best = heapq.heappop(waiting)
+        grown, gains = subtrees[branch]
+        if 0 < (n_added := len(grown.children(best)) - 1) <= n_free:
+            counts[branch] += n_added
+            n_free -= n_added
+            for below in grown.children(best):
+                heapq.heappush(waiting, (-gains[below], branch, below))
+    return [plan.with_max_leaves(count) for count in counts]

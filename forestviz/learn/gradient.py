@@ -118,7 +118,8 @@ class GradientBoosting(Learner):
             return self.reusable[index]
         residuals, steps, noise = gradients(output_index)
         tree = self.build(builder, Sample(weights, weights, residuals, noise), index)
-        is_as_grown = not self.settings.ccp_alpha and not self.settings.edits and weights.min() > 0
+        is_changed = self.settings.ccp_alpha or self.settings.edits or self.settings.max_leaf_nodes
+        is_as_grown = not is_changed and weights.min() > 0
         leaves = builder.last_leaves() if is_as_grown else tree.route(values).nodes.astype(np.intp)
         by_node = steps(leaves, tree.n_ids)
         totals[output_index] += by_node.take(leaves)

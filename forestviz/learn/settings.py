@@ -296,6 +296,15 @@ class Settings:
         offered=lambda s: s.is_bagged or _can_validate(s),
         matters=lambda s: s.has_out_of_bag or s.validates,
     )
+    max_leaf_nodes: int | None = _declare(
+        None,
+        translatable("Maximum leaves"),
+        translatable("Best-first growth"),
+        translatable("The splits that gain most are made first, until a tree has this many leaves."),
+        numbers=(Span(2, whole=True),),
+        words={None: translatable("No limit")},
+        stops=[*range(2, 9), 10, 12, 16, 24, 31, 48, 64, 128, 256, 1024, None],
+    )
     min_samples_split: int | float = _declare(
         2,
         translatable("Minimum rows to split"),

@@ -11,11 +11,14 @@ from forestviz.kernels.structs import (
     CANDIDATE,
     CATEGORY,
     DRAW,
+    DROPPED,
     ENTRY,
     GROUP,
     LANE,
+    LEAVES,
     NARROW,
     NODE,
+    NODES,
     ODD_DRAWS,
     PENDING_NODE,
     Array,
@@ -99,7 +102,7 @@ class Workspace(threading.local):
             draws=np.empty(n_rows + 1, DRAW),
             odd_draws=np.empty(n_rows + 1, DRAW),
             leaves=np.empty(n_rows if is_boosting else 0, np.intp),
-            used=np.zeros(ODD_DRAWS + 1, np.int64),
+            used=np.zeros(LEAVES + 1, np.int64),
             needed=np.zeros(ODD_DRAWS + 1, np.int64),
         )
 
@@ -114,6 +117,15 @@ class Workspace(threading.local):
         array = self._block[:n_bytes].view(dtype)
         self._block = self._block[-(-n_bytes // 64) * 64 :]
         return array
+
+    def remove_dropped(self) -> None:
+        """Close the gaps that best-first growth has left among the nodes."""
+        nodes = self.buffers.nodes[: self.buffers.used[NODES]]
+        is_kept = nodes["kind"] != DROPPED
+        kept = nodes[is_kept]
+        kept["first_child"] = (np.cumsum(is_kept) - 1)[kept["first_child"]]
+        nodes[: len(kept)] = kept
+        self.buffers.used[NODES] = len(kept)
 
     def enlarge(self) -> None:
         """Give the tree twice the room that it asked for."""

@@ -67,6 +67,7 @@ def _grows_again(rows: NodeRows, candidate_splits: CandidateSplits, origin: int)
     return bool(
         winner is None
         or grown.was_pruned(origin)
+        or params.max_leaves
         or context.samples.depth >= params.max_depth
         or len(rows.rows) < params.min_split_rows
         or candidate_splits.gains[winner] * context.weight < params.min_gain * (1 + _ROUNDING)

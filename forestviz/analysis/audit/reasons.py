@@ -80,6 +80,9 @@ def _why_stopped(audit: Audit, splits: CandidateSplits) -> Fact:
         return messages.stopped_at_depth(params.max_depth)
     if n_rows < params.min_split_rows:
         return messages.stopped_for_few_rows(n_rows, params.min_split_rows)
+    best = splits.winner
+    if params.max_leaves and best is not None and splits.gains[best] * context.weight >= params.min_gain:
+        return messages.stopped_at_leaf_limit(params.max_leaves)
     return messages.growth_stopped(_cause_of_no_split(audit, splits))
 
 

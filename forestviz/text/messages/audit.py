@@ -195,6 +195,15 @@ def stopped_at_depth(depth: int) -> str:
 
 
 @fact
+def stopped_at_leaf_limit(max_leaves: int) -> str:
+    return trn(
+        "Growth stopped here: the maximum of {count} leaf left no room for this node's best split.",
+        "Growth stopped here: the maximum of {count} leaves left no room for this node's best split.",
+        max_leaves,
+    )
+
+
+@fact
 def stopped_for_few_rows(n_rows: int, needed: int) -> str:
     return trn(
         "Growth stopped here: it has {count} row, and a split needs {needed}.",
