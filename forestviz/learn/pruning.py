@@ -51,6 +51,22 @@ def prune_by_cost(tree: Tree, alpha: float, costs: Array | None = None) -> Tree:
     return tree.pruned(costs <= alpha * (1 + TIE))
 
 
+def pruning_path(tree: Tree) -> tuple[Array, Array]:
+    """The rising costs per leaf at which a branch is pruned, from 0, and the leaves' impurity after each."""
+    structure, costs = tree.structure(), collapse_costs(tree)
+    tops = np.arange(tree.n_ids)  # By split: the highest of the splits that fall together with it.
+    splits = structure.order[structure.sizes[structure.order] > 1]
+    for node, parent in zip(splits[1:].tolist(), structure.parents[splits[1:]].tolist(), strict=True):
+        if costs[node] >= costs[parent] * (1 - TIE):
+            tops[node] = tops[parent]
+    steps = splits[tops[splits] == splits]
+    steps = steps[np.argsort(costs[steps], kind="stable")]
+    losses = np.bincount(tops, tree.gains(structure))[steps]
+    leaves = structure.sizes == 1
+    impurity = (tree.weight(leaves) / tree.weight(0) * tree.impurity(leaves)).sum()
+    return np.append(0.0, costs[steps]), np.cumsum(np.append(impurity, losses))
+
+
 def prune_by_class_weight(tree: Tree, row_weights: Array) -> Tree:
     """Make a leaf of each node whose wrong rows together weigh less than one row of its own class.
 

@@ -1,6 +1,9 @@
 """What the estimators and `forestviz.surface` tell a Python program. Names of arguments stay as they are."""
 
+from collections.abc import Sequence
+
 from forestviz.text.language import tr, trn
+from forestviz.text.phrases import list_text
 
 # The estimators
 
@@ -54,6 +57,53 @@ def target_of_wrong_type(dtype: str) -> str:
 
 def target_not_numbers(reason: str) -> str:
     return tr("Regression needs numbers in y: {reason}", reason=reason)
+
+
+# Imported models
+
+
+def imported_model_cannot_fit() -> str:
+    return tr(
+        "An imported model cannot be fitted again. Fit it in its own library and load it anew, "
+        "or fit one of the estimators of forestviz."
+    )
+
+
+def imported_model_has_no_ranges() -> str:
+    return tr(
+        "A range comes from the errors of models that are fitted without some of the rows, and forestviz "
+        "cannot fit an imported model again. Fit one of the estimators of forestviz to get ranges."
+    )
+
+
+def column_needs_codes(name: str) -> str:
+    return tr(
+        "The model knows the categories of column “{name}” only by their codes. "
+        "Give the codes, or a pandas Categorical whose categories are in the same order as in training.",
+        name=name,
+    )
+
+
+def column_needs_labels(name: str, categories: Sequence[str]) -> str:
+    return tr(
+        "Column “{name}” holds numbers, but the model knows its categories as {categories}.",
+        name=name,
+        categories=list_text(categories, 3),
+    )
+
+
+def classes_are_numbered(n_classes: int) -> str:
+    return tr(
+        "The model knows its classes only as the numbers from 0 to {last}. "
+        "Give those numbers in y, or as many different labels.",
+        last=f"{n_classes - 1:,}",
+    )
+
+
+def class_not_in_model(classes: Sequence[str]) -> str:
+    return tr(
+        "y holds a class that the model lacks. Its classes are {classes}.", classes=list_text(classes, 10)
+    )
 
 
 # A surface's errors

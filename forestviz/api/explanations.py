@@ -12,10 +12,12 @@ from forestviz.analysis.explain.contributions import nearest_sum_note, scaled_sh
 from forestviz.analysis.explain.interactions import pairs_of
 from forestviz.analysis.explain.intervals import USUAL_COVERAGE, calibrate, check_coverage
 from forestviz.analysis.explain.rules import MOST_RULES, Answered, fit_rules
-from forestviz.errors import SettingError
+from forestviz.api.loading import load_model
+from forestviz.errors import DataError, SettingError
+from forestviz.estimators import ImportedModel
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
-from forestviz.table.schema import spell
+from forestviz.text.messages.estimators import imported_model_has_no_ranges
 from forestviz.text.messages.rules import bad_max_rules, rule_text
 from forestviz.workers import Cancel
 
@@ -36,6 +38,7 @@ def explain(model: Any, X: Any) -> Explanation:
     With `base_values` they sum to the prediction: the number, the probabilities of a tree or a forest, or the
     raw scores of boosting. Boosting on two classes has one score, the log odds of `classes_[1]`.
     """
+    model = load_model(model)
     encoded, ensemble = model.encode(X), model.model_
     values, base = scaled_shap(ensemble, encoded, Cancel(), getattr(model, "n_jobs", None))
     base = np.tile(base, (len(values), 1))
@@ -53,6 +56,7 @@ def interactions(model: Any, X: Any) -> pd.DataFrame:
 
     `strength` is the mean size of a pair's SHAP interaction, in the units of `explain`, on a sample of `X`.
     """
+    model = load_model(model)
     encoded, names = model.encode(X), np.array(model.model_.schema.names, object)
     *_, pairs = pairs_of(model.model_, encoded, None, Cancel(), getattr(model, "n_jobs", None))
     frame = pd.DataFrame(
@@ -71,6 +75,9 @@ def predict_interval(
     them, out of bag or by cross-validation, so each call may fit copies of the model up to 10 times.
     """
     check_coverage(coverage)
+    model = load_model(model)
+    if isinstance(model, ImportedModel):
+        raise DataError(imported_model_has_no_ranges())
     training, encoded = model.training_rows(X, y, sample_weight), model.encode(new)
     calibration = calibrate(Fitted(model.model_, model.history_), training, None, Cancel())
     return calibration.at(coverage).around(encoded)
@@ -84,14 +91,14 @@ def rules(model: Any, X: Any, y: Any, max_rules: int = 8, sample_weight: Any = N
     """
     if not isinstance(max_rules, Integral) or not 1 <= max_rules <= MOST_RULES:
         raise SettingError(bad_max_rules(MOST_RULES, repr(max_rules)))
+    model = load_model(model)
     training = model.training_rows(X, y, sample_weight)
     predictions = model.model_.predict(training.values, getattr(model, "n_jobs", None))
     answered = Answered(training.values, answers_of(predictions, bool(training.classes)), training.weights)
     found = fit_rules(training, answered, int(max_rules), Cancel())
     answers = [rule.answer for rule in found.rules]
     if training.classes:
-        labels = {spell(label): label for label in model.classes_}
-        answers = [labels[training.classes[int(answer)]] for answer in answers]
+        answers = list(model.labels_of(np.array(answers, np.intp)))
     frame = pd.DataFrame(
         {
             "rule": [rule_text(rule.terms) for rule in found.rules],

@@ -9,6 +9,7 @@ import pandas as pd
 
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
+from forestviz.api.loading import load_model
 from forestviz.errors import DataError, SettingError
 from forestviz.kernels.structs import Array
 from forestviz.table.frames import to_pandas
@@ -51,6 +52,7 @@ def surface(
     for name, count in (("size", size), ("max_rows", max_rows)):
         if not isinstance(count, Integral) or count < 1:
             raise SettingError(messages.bad_count(name, count))
+    model = load_model(model)
     values, schema = model.encode(X), model.model_.schema
     x_axis, y_axis = _axis(schema, values, x, size), NO_AXIS if y is None else _axis(schema, values, y, size)
     if x_axis.feature == y_axis.feature:
@@ -92,9 +94,10 @@ def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
     feature = int(name) if by_position else schema.position(str(name))
     if schema[feature].has_levels:
         return Axis(feature, np.arange(float(len(schema[feature].categories))))
-    if np.isnan(values[:, feature]).all():
+    known = values[np.isfinite(values[:, feature]), feature]
+    if not len(known):
         raise DataError(messages.column_without_range(str(name)))
-    cells = np.linspace(np.nanmin(values[:, feature]), np.nanmax(values[:, feature]), size)
+    cells = np.linspace(known.min(), known.max(), size)
     return Axis(feature, np.round(cells) if schema[feature].kind.is_temporal else cells)
 
 

@@ -1,0 +1,23 @@
+"""`forestviz.load_model`."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from forestviz import estimators
+from forestviz.errors import DataError
+from forestviz.storage.project import SUFFIX, open_project
+from forestviz.text.messages.projects import saved_before_training
+
+
+def load_model(source: Any) -> Any:
+    """A fitted estimator, from a model of scikit-learn, XGBoost or LightGBM, or from the path of its file.
+
+    A fitted estimator of forestviz is returned as it is, and the path of a project gives the saved model.
+    """
+    if not isinstance(source, str | PathLike) or Path(source).suffix.lower() != SUFFIX:
+        return estimators.load_model(source)
+    run = open_project(source).run
+    if run is None:
+        raise DataError(saved_before_training())
+    return estimators.estimator_of(run)

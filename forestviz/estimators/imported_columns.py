@@ -1,0 +1,77 @@
+"""Encode a table for an imported model. Nothing is respelled or doubted, as its training rows are unknown."""
+
+import numpy as np
+import pandas as pd
+
+from forestviz.errors import DataError
+from forestviz.importers.imported import Imported
+from forestviz.importers.matching import match_names
+from forestviz.kernels.structs import Array
+from forestviz.table.conventions import Conventions
+from forestviz.table.frames import text_labels
+from forestviz.table.parsing import parse_like
+from forestviz.table.schema import UNSEEN, Column, Kind, is_plain_number, kind_of
+from forestviz.text.messages import estimators as messages
+from forestviz.text.messages.new_rows import lacks_columns
+
+
+def encode_columns(frame: pd.DataFrame, imported: Imported, holds_codes: bool) -> Array:
+    """`holds_codes` is whether a number in any category column is a position among its categories."""
+    schema = imported.model.schema
+    frame = _select(frame, schema.names)
+    is_plain = np.array([*map(is_plain_number, frame.dtypes)]) & [each.kind is Kind.NUMBER for each in schema]
+    values = np.empty(frame.shape)
+    values[:, slice(None) if is_plain.all() else is_plain] = frame.loc[:, is_plain].to_numpy(np.float64)
+    blanks = np.array([imported.missing_numbers.get(name, np.nan) for name in schema.names])
+    for position in np.flatnonzero(~is_plain).tolist():
+        column, series = schema[position], frame.iloc[:, position]
+        if column.name in imported.coded_columns or (holds_codes and _are_numbered_levels(series, column)):
+            values[:, position] = _encode_codes(series, column, blanks[position])
+        elif column.has_levels:
+            values[:, position] = _encode_labels(series, column, blanks[position])
+        else:
+            values[:, position] = _encode_numbers(series, column)
+    if imported.missing_numbers:
+        values[(values == blanks) & [not each.has_levels for each in schema]] = np.nan
+    return values
+
+
+def _select(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    labels = text_labels(frame)
+    found = match_names(names, labels)
+    if absent := [name for name in names if name not in found]:
+        raise DataError(lacks_columns(absent))
+    return frame.set_axis(labels, axis="columns")[[found[name] for name in names]]
+
+
+def _are_numbered_levels(series: pd.Series, column: Column) -> bool:
+    return column.has_levels and kind_of(series) is Kind.NUMBER
+
+
+def _encode_numbers(series: pd.Series, column: Column) -> Array:
+    """The other libraries take infinity for a very large number, and not for a blank."""
+    series = parse_like(series, column, Conventions())[0]
+    if column.kind is Kind.NUMBER and series.dtype.kind != "m":
+        return series.to_numpy(np.float64, na_value=np.nan)
+    return column.encode(series)
+
+
+def _encode_codes(series: pd.Series, column: Column, blank: float) -> Array:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        series = series.cat.codes.where(series.notna())
+    try:
+        codes = _encode_numbers(series, Column(column.name, Kind.NUMBER))
+    except DataError as error:
+        raise DataError(messages.column_needs_codes(column.name)) from error
+    is_known = (codes >= 0) & (codes < len(column.categories))
+    encoded = np.where(is_known, np.trunc(codes), UNSEEN if column.is_category else np.nan)
+    return np.where(np.isnan(codes) | (codes == blank), np.nan, encoded)
+
+
+def _encode_labels(series: pd.Series, column: Column, blank: float) -> Array:
+    if kind_of(series) is not Kind.NUMBER:
+        return column.encode(series)
+    series = series.mask(series == blank)
+    if series.notna().any() and pd.to_numeric(pd.Series(column.categories), errors="coerce").isna().all():
+        raise DataError(messages.column_needs_labels(column.name, column.categories))
+    return column.encode(series)
