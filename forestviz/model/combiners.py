@@ -8,6 +8,10 @@ import numpy as np
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import softmax
 
+# "logistic" and "softmax" give the probabilities of classes. The others give a number.
+InverseLink = Literal["identity", "exp", "sigmoid", "logistic", "softmax"]
+_LARGEST_POWER = 300  # Its exponential can still be squared.
+
 
 @dataclass(frozen=True)
 class Combiner:
@@ -63,7 +67,7 @@ class Sum(Combiner):
     """Each round has a tree for each raw score: one for a number or two classes, or else one per class."""
 
     base: tuple[float, ...]  # The raw scores before any tree.
-    inverse_link: Literal["identity", "logistic", "softmax"] = "identity"
+    inverse_link: InverseLink = "identity"
 
     def n_totals(self, n_classes: int) -> int:
         return len(self.base)
@@ -72,6 +76,10 @@ class Sum(Combiner):
         raw = totals + np.array(self.base)
         if self.inverse_link == "identity":
             return np.asarray(raw)
+        if self.inverse_link == "exp":
+            return np.asarray(np.exp(np.minimum(raw, _LARGEST_POWER)))
+        if self.inverse_link == "sigmoid":
+            return np.asarray(1 / (1 + np.exp(np.minimum(-raw, _LARGEST_POWER))))
         if self.inverse_link == "logistic":
             raw = np.concatenate([np.zeros_like(raw), raw], axis=-1)
         return softmax(raw)

@@ -108,6 +108,7 @@ class Column:
     name: str
     kind: Kind
     categories: tuple[str, ...] = ()
+    last_is_other: bool = False  # Whether the last category stands for every value that is not listed.
 
     @classmethod
     def of(cls, series: pd.Series) -> "Column":
@@ -138,6 +139,8 @@ class Column:
         if self.has_levels:
             codes, spellings = _factorize(series)
             unseen = UNSEEN if self.is_category else np.nan
+            if self.last_is_other:
+                unseen = len(self.categories) - 1
             return np.array([*(self._positions.get(text, unseen) for text in spellings), np.nan])[codes]
         try:
             if self.kind is Kind.DATE:
