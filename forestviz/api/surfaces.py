@@ -11,6 +11,7 @@ from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.api.loading import load_model
 from forestviz.errors import DataError, SettingError
+from forestviz.importers.matching import match_names
 from forestviz.kernels.structs import Array
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
@@ -91,7 +92,8 @@ def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
     by_position = (
         isinstance(name, Integral) and str(name) not in schema.names and 0 <= int(name) < len(schema)
     )
-    feature = int(name) if by_position else schema.position(str(name))
+    found = next(iter(match_names(schema.names, [str(name)])), str(name))
+    feature = int(name) if by_position else schema.position(found)
     if schema[feature].has_levels:
         return Axis(feature, np.arange(float(len(schema[feature].categories))))
     known = values[np.isfinite(values[:, feature]), feature]

@@ -1,7 +1,6 @@
 """A model of another library as a fitted estimator. It predicts as that library does, and cannot learn."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from forestviz.estimators.imported_columns import encode_columns
 from forestviz.estimators.predicting import Classifier, Predictor, Regressor
 from forestviz.importers.imported import Imported
 from forestviz.importers.provenance import Method
+from forestviz.importers.reading import read_model
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
@@ -25,7 +25,7 @@ from forestviz.text.messages import estimators as messages
 def load_model(source: Any) -> Predictor:
     """An estimator of our own as it is. Any other fitted model, or the path of its file, is imported."""
     if not isinstance(source, Predictor):
-        return ImportedModel.of(import_module("forestviz.importers.reading").read_model(source))
+        return ImportedModel.of(read_model(source))
     check_is_fitted(source)
     return source
 

@@ -22,17 +22,22 @@ def encode_columns(frame: pd.DataFrame, imported: Imported, holds_codes: bool) -
     is_plain = np.array([*map(is_plain_number, frame.dtypes)]) & [each.kind is Kind.NUMBER for each in schema]
     values = np.empty(frame.shape)
     values[:, slice(None) if is_plain.all() else is_plain] = frame.loc[:, is_plain].to_numpy(np.float64)
-    blanks = np.array([imported.missing_numbers.get(name, np.nan) for name in schema.names])
     for position in np.flatnonzero(~is_plain).tolist():
         column, series = schema[position], frame.iloc[:, position]
-        if column.name in imported.coded_columns or (holds_codes and _are_numbered_levels(series, column)):
-            values[:, position] = _encode_codes(series, column, blanks[position])
-        elif column.has_levels:
-            values[:, position] = _encode_labels(series, column, blanks[position])
-        else:
+        if column.name in imported.coded_columns:
+            values[:, position] = _read_codes(series, column)
+        elif not column.has_levels:
             values[:, position] = _encode_numbers(series, column)
+        elif holds_codes and kind_of(series) is Kind.NUMBER:
+            values[:, position] = _encode_positions(series, column)
+        else:
+            values[:, position] = _encode_labels(series, column)
     if imported.missing_numbers:
-        values[(values == blanks) & [not each.has_levels for each in schema]] = np.nan
+        blanks = np.array([imported.missing_numbers.get(name, np.nan) for name in schema.names])
+        with np.errstate(over="ignore"):  # XGBoost compares them in single precision.
+            values[values.astype(np.float32) == blanks.astype(np.float32)] = np.nan
+    for position in map(schema.position, imported.coded_columns):
+        values[:, position] = schema[position].encode(pd.Series(np.trunc(values[:, position])))
     return values
 
 
@@ -44,10 +49,6 @@ def _select(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return frame.set_axis(labels, axis="columns")[[found[name] for name in names]]
 
 
-def _are_numbered_levels(series: pd.Series, column: Column) -> bool:
-    return column.has_levels and kind_of(series) is Kind.NUMBER
-
-
 def _encode_numbers(series: pd.Series, column: Column) -> Array:
     """The other libraries take infinity for a very large number, and not for a blank."""
     series = parse_like(series, column, Conventions())[0]
@@ -56,22 +57,24 @@ def _encode_numbers(series: pd.Series, column: Column) -> Array:
     return column.encode(series)
 
 
-def _encode_codes(series: pd.Series, column: Column, blank: float) -> Array:
+def _read_codes(series: pd.Series, column: Column) -> Array:
     if isinstance(series.dtype, pd.CategoricalDtype):
-        series = series.cat.codes.where(series.notna())
+        return np.where(series.isna(), np.nan, series.cat.codes)
     try:
-        codes = _encode_numbers(series, Column(column.name, Kind.NUMBER))
+        return _encode_numbers(series, Column(column.name, Kind.NUMBER))
     except DataError as error:
         raise DataError(messages.column_needs_codes(column.name)) from error
-    is_known = (codes >= 0) & (codes < len(column.categories))
-    encoded = np.where(is_known, np.trunc(codes), UNSEEN if column.is_category else np.nan)
-    return np.where(np.isnan(codes) | (codes == blank), np.nan, encoded)
 
 
-def _encode_labels(series: pd.Series, column: Column, blank: float) -> Array:
-    if kind_of(series) is not Kind.NUMBER:
-        return column.encode(series)
-    series = series.mask(series == blank)
-    if series.notna().any() and pd.to_numeric(pd.Series(column.categories), errors="coerce").isna().all():
+def _encode_positions(series: pd.Series, column: Column) -> Array:
+    codes = series.to_numpy(np.float64, na_value=np.nan)
+    if not column.is_category:  # The trees cut these like any numbers.
+        return codes
+    return np.where((codes < 0) | (codes >= len(column.categories)), UNSEEN, np.trunc(codes))
+
+
+def _encode_labels(series: pd.Series, column: Column) -> Array:
+    holds_numbers = kind_of(series) is Kind.NUMBER and series.notna().any()
+    if holds_numbers and pd.to_numeric(pd.Series(column.categories), errors="coerce").isna().all():
         raise DataError(messages.column_needs_labels(column.name, column.categories))
     return column.encode(series)
