@@ -3,30 +3,68 @@
 import ctypes
 import os
 import sys
+import threading
 from pathlib import Path
 
 from forestviz.text.language import tr
 
 _BASE_PACKAGES = "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0"
 _X11_PACKAGES = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
+_OTHER_BINDINGS = ("PyQt5", "PyQt6", "PySide2")
+LACKS_DISPLAY = "lacks_display"  # A property of an application that was started only to draw figures.
 
 
 class DisplayError(RuntimeError):
-    """No window can be opened."""
+    """No window can be opened, or Qt cannot be used at all."""
 
 
-def check_display() -> None:
+def check_qt() -> None:
+    """Whether Qt can draw here. This must come before anything imports PySide6."""
+    for binding in _OTHER_BINDINGS:
+        if sys.modules.get(f"{binding}.QtCore") is not None:
+            raise DisplayError(
+                tr(
+                    "{binding} is already loaded. forestviz uses PySide6, and two Qt bindings in one process "
+                    "can crash it. Restart Python or the kernel, and set the environment variable "
+                    "QT_API=pyside6 before Matplotlib or `%gui` loads Qt.",
+                    binding=binding,
+                )
+            )
+    if threading.current_thread() is not threading.main_thread():
+        raise DisplayError(tr("Qt can draw only on Python's main thread."))
     try:
-        from PySide6.QtCore import QLibraryInfo
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise _missing_library(error, _BASE_PACKAGES) from error
+    if not isinstance(QApplication.instance(), QApplication | None):
+        raise DisplayError(tr("Qt has been started without widgets. Create a QApplication instead."))
+
+
+def check_display() -> None:
+    check_qt()
+    from PySide6.QtWidgets import QApplication
+
+    if (application := QApplication.instance()) is None:
+        _check_platform()
+    elif application.property(LACKS_DISPLAY):
+        _check_platform()
+        raise DisplayError(
+            tr(
+                "A plot started Qt when there was no display, and Qt cannot start again. "
+                "Restart Python or the kernel to open a window."
+            )
+        )
+
+
+def _check_platform() -> None:
+    from PySide6.QtCore import QLibraryInfo
+
     platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if QApplication.instance() or not sys.platform.startswith("linux") or platform not in ("", "xcb"):
+    if not sys.platform.startswith("linux") or platform not in ("", "xcb", "wayland"):
         return
-    if not platform and os.environ.get("WAYLAND_DISPLAY"):
+    if platform != "xcb" and _has_wayland_socket():
         return
-    if not os.environ.get("DISPLAY"):
+    if platform == "wayland" or not os.environ.get("DISPLAY"):
         raise _no_display(tr("There is no display."))
     try:
         ctypes.CDLL(
@@ -39,7 +77,10 @@ def check_display() -> None:
 
 
 def _no_display(cause: str) -> DisplayError:
-    advice = tr("Run it on a desktop or over `ssh -X`, or save a picture with --screenshot out.png.")
+    advice = tr(
+        "Run it on a desktop or over `ssh -X`, or save a picture with --screenshot out.png. "
+        "In Python, plot_tree, plot_surface, plot_error and plot_explanation draw without a display."
+    )
     return DisplayError(f"{cause} {advice}")
 
 
@@ -48,6 +89,11 @@ def _missing_library(error: Exception, packages: str) -> DisplayError:
     return DisplayError(
         tr("Qt cannot load ({error}). On Debian or Ubuntu, run: {command}", error=error, command=command)
     )
+
+
+def _has_wayland_socket() -> bool:
+    name = os.environ.get("WAYLAND_DISPLAY")
+    return bool(name and Path(os.environ.get("XDG_RUNTIME_DIR", ""), name).exists())
 
 
 def _x_server_answers() -> bool:

@@ -1,6 +1,6 @@
 """Why the model predicts what it does for one row: the steps from its average to that prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -64,11 +64,7 @@ class Reasons:
 
     def worth_listing(self) -> list[int]:
         """The columns that moved the prediction most, and any that were changed. The largest come first."""
-        order = np.argsort(-np.abs(self.amounts), kind="stable").tolist()
-        if len(order) <= _MOST_LISTED + 1:  # A line for one other column would save nothing.
-            return order
-        changed = set(self.changed)
-        return order[:_MOST_LISTED] + [each for each in order[_MOST_LISTED:] if each in changed]
+        return largest_amounts(self.amounts, _MOST_LISTED, self.changed)
 
     def main_reasons(self, most: int) -> list[int]:
         """The columns that did most to move the prediction the way that it went."""
@@ -78,16 +74,30 @@ class Reasons:
 
     def steps(self, listed: Sequence[int]) -> list[Step]:
         """They always end at the prediction."""
-        steps, reached = [], self.contributions.average
-        for feature in listed:
-            steps.append(Step("column", (feature,), reached, float(self.amounts[feature])))
-            reached += steps[-1].amount
-        if others := sorted({*range(len(self.amounts))} - {*listed}):
-            steps.append(Step("other columns", tuple(others), reached, float(self.amounts[others].sum())))
-            reached += steps[-1].amount
+        steps = steps_through(self.amounts, self.contributions.average, listed)
         if self.contributions.is_nearest_sum:
+            reached = steps[-1].start + steps[-1].amount
             steps.append(Step("remainder", (), reached, self.explained - reached))
         return steps
+
+
+def largest_amounts(amounts: Array, most: int, also: Collection[int] = ()) -> list[int]:
+    """The columns with the largest contributions, and `also` some others, the largest first."""
+    order = np.argsort(-np.abs(amounts), kind="stable").tolist()
+    if len(order) <= most + 1:  # A line for one other column would save nothing.
+        return order
+    return order[:most] + [each for each in order[most:] if each in also]
+
+
+def steps_through(amounts: Array, average: float, listed: Sequence[int]) -> list[Step]:
+    """A step for each listed column, and then one for all the others."""
+    steps, reached = [], average
+    for feature in listed:
+        steps.append(Step("column", (feature,), reached, float(amounts[feature])))
+        reached += steps[-1].amount
+    if others := sorted({*range(len(amounts))} - {*listed}):
+        steps.append(Step("other columns", tuple(others), reached, float(amounts[others].sum())))
+    return steps
 
 
 def reasons_for(

@@ -33,6 +33,7 @@ class WeightUnit(StrEnum):
     ROW = auto()
     DRAW = auto()
     WEIGHTED_ROW = auto()
+    UNKNOWN = auto()  # A tree alone does not tell, and may even hold sums of hessians.
 
 
 class RoutedTree:
@@ -41,16 +42,8 @@ class RoutedTree:
         self.index = index
         self.history = run.history
         self._model = run.model
-        self.kept = run.model.trees[index]
-        self.tree = self.kept.regrafted() if show_pruned else self.kept
+        self._take_tree(run.model.trees[index], show_pruned)
         self._replay: TreeReplay | None = None
-        self._whole: RoutedTree | None = None
-        self._structure = self.tree.structure()
-        self.order, self.parents, self.depths, self.sizes = self._structure
-        self.is_pruned = (self.kept.structure().sizes if show_pruned else self.sizes) < 0
-        self.places = np.zeros(len(self.sizes), np.intp)  # In `order`, where a subtree is one stretch.
-        self.places[self.order] = np.arange(len(self.order))
-        self.n_pruned = self.kept.n_ids - self.kept.n_nodes
         self.fits_residuals = run.model.is_additive
         self.output_index = index % run.model.trees_per_round
         self.sample = self._sample()
@@ -72,6 +65,17 @@ class RoutedTree:
         for node in slow[np.argsort(-n_entries[slow])][:_MOST_PREPARED]:
             cancel.check()
             self.summary(int(node))
+
+    def _take_tree(self, kept: Tree, show_pruned: bool) -> None:
+        self.kept = kept
+        self.tree = kept.regrafted() if show_pruned else kept
+        self._whole: RoutedTree | None = None
+        self._structure = self.tree.structure()
+        self.order, self.parents, self.depths, self.sizes = self._structure
+        self.is_pruned = (kept.structure().sizes if show_pruned else self.sizes) < 0
+        self.places = np.zeros(len(self.sizes), np.intp)  # In `order`, where a subtree is one stretch.
+        self.places[self.order] = np.arange(len(self.order))
+        self.n_pruned = kept.n_ids - kept.n_nodes
 
     @property
     def whole(self) -> "RoutedTree":
@@ -202,7 +206,7 @@ class RoutedTree:
         return self.tree.label(nodes) if self.tree.classes else self.means[nodes]
 
     def column_name(self, node: int) -> str:
-        return self.dataset.schema[self.tree.feature(node)].name
+        return self.tree.schema[self.tree.feature(node)].name
 
     def branch_of(self, node: int) -> int:
         return int(node - self.tree.first_child(self.parents[node]))

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.selection import Selection
-from forestviz.analysis.view import Expansion
+from forestviz.analysis.view import Expansion, View
 from forestviz.gui.store import Store
-from forestviz.gui.store.state import Request, State
+from forestviz.gui.store.state import Request, Results, State
 
 _LONG_NAME = 20
 
@@ -20,6 +20,12 @@ def copy_for_export(state: State, store: Store) -> None:
         layout=replace(state.layout, presenting=False, brush_on=False, dividers={}),
         status=replace(state.status, playing=False),
     )
+
+
+def set_up_figure(store: Store, run: Run, view: View) -> None:
+    """For a run that no window shows."""
+    request = Request(run.dataset.task, run.settings or store.state.request.settings)
+    store.update(request=request, results=Results(run.dataset, run), view=view)
 
 
 def set_up_animation(store: Store) -> None:

@@ -3,7 +3,9 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from forestviz.analysis.fit.run import Run
 from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import SCALE_NAMES
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.figure import MARGIN, Figure
@@ -17,28 +19,37 @@ _LINE = 18
 
 
 def captioned(pane: Pane, state: State) -> Figure:
-    figure = pane.figure()
     run = state.results.pinned if pane.is_pinned else state.shown.run
     assert run is not None
-    palette = pane.key()
+    return with_model_caption(pane.figure(), pane.key(), run)
+
+
+def with_model_caption(figure: Figure, palette: Palette | None, run: Run) -> Figure:
+    model = model_title(run)
+    target = run.dataset.task.target
+    table = run.dataset.source.name
+    lines = [tr("{model} predicting {target} in {table}", model=model, target=target, table=table)]
+    if not table:
+        lines = [tr("{model} predicting {target}", model=model, target=target)]
+    elif text_width(lines[0], theme.font(11)) > figure.size.width() - 2 * MARGIN:
+        lines = [model, tr("predicting {target} in {table}", target=target, table=table)]
+    return with_key(figure, palette, target, lines)
+
+
+def with_key(figure: Figure, palette: Palette | None, quantity: str, lines: list[str]) -> Figure:
+    """The key to the colours, and then those lines. `quantity` names a scale of the target's colours."""
     width = figure.size.width() - 2 * MARGIN
     keys = [] if palette is None else class_keys(palette)
     key_height = (
         0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
     )
-    model = model_title(run)
-    target = run.dataset.task.target
-    table = run.dataset.source.name
-    lines = [tr("{model} predicting {target} in {table}", model=model, target=target, table=table)]
-    if text_width(lines[0], theme.font(11)) > width:
-        lines = [model, tr("predicting {target} in {table}", target=target, table=table)]
 
     def draw(painter: QPainter) -> None:
         painter.translate(MARGIN, 2)
         if keys:
             draw_keys(painter, keys, theme.font(11), theme.INK, width)
         elif palette is not None:
-            name = tr(SCALE_NAMES[palette.meaning]) if palette.meaning in SCALE_NAMES else target
+            name = tr(SCALE_NAMES[palette.meaning]) if palette.meaning in SCALE_NAMES else quantity
             draw_scale(painter, palette, name[:30], min(width, 300))
         for at, line in enumerate(lines):
             draw_text(

@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMainWindow, QWidget
 
-from forestviz.gui.display import check_display
+from forestviz.gui.display import LACKS_DISPLAY, DisplayError, check_display, check_qt
 from forestviz.gui.files.locations import remembered
 from forestviz.gui.look import theme
 from forestviz.resources import ASSETS
@@ -17,9 +17,28 @@ _NAME, _SIZE = "forestviz", (1440, 900)
 def ensure_application() -> None:
     check_display()
     if QApplication.instance() is None:
-        QApplication([_NAME]).setStyle("Fusion")
+        _start_application()
     if not _frames():
         follow_look()
+
+
+def ensure_drawing() -> None:
+    """For figures. Qt starts only once in a process, so it takes the display if there is one, for later."""
+    check_qt()
+    if QApplication.instance() is not None:
+        return
+    try:
+        check_display()
+    except DisplayError:
+        _start_application("-platform", "offscreen").setProperty(LACKS_DISPLAY, True)
+    else:
+        _start_application()
+
+
+def _start_application(*arguments: str) -> QApplication:
+    application = QApplication([_NAME, *arguments])
+    application.setStyle("Fusion")
+    return application
 
 
 def follow_look() -> None:

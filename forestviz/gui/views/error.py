@@ -45,11 +45,12 @@ def _pens() -> dict[str, QPen]:
 
 
 class ErrorView(Pane):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, marks_tree: bool = True) -> None:
         super().__init__(tr("Error"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
+        self._marks_tree = marks_tree  # The selected one.
         self.plot = Plot(tr("Error curves"), self._describe)
         self.legend = Legend()
         self.x_title = Line(size=12, align=CENTRE)
@@ -66,6 +67,7 @@ class ErrorView(Pane):
         self.marker = Dots(DotStyle(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
         for item in (self.tree_weights, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)
+        self.marker.setVisible(marks_tree)
         self.plot.y_axis.setGrid(255)
         self.plot.y_axis.setZValue(-1000)
         self.plot.clicked.connect(self._click)
@@ -143,7 +145,9 @@ class ErrorView(Pane):
         if len(tree_weights):
             label = tr("weight in the vote, up to {weight}", weight=number_text(tree_weights.max(), 2))
             keys.append(Key(label, theme.ACCENT_TINT, "bar"))
-        self.legend.show_keys([*keys, Key(tr("this tree"), theme.ACCENT, "ring")])
+        if self._marks_tree:
+            keys.append(Key(tr("this tree"), theme.ACCENT, "ring"))
+        self.legend.show_keys(keys)
         self.x_title.set_text(steps_title(run))
         self.plot.x_axis.show_as(whole=True)
         show_score_on(self.plot.y_axis, score)

@@ -16,7 +16,6 @@ from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.language import tr
 from forestviz.text.messages.calendar import day_name, month_name
 
-_MOST_NAME = 84
 _TIME_STEPS = {
     Kind.TIME: (1, 5, 15, 30, *(60 * minutes for minutes in (1, 5, 15, 30, 60, 120, 180, 360, 720))),
     Kind.MONTH: (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200))),
@@ -32,6 +31,7 @@ class Axis(pg.DateAxisItem):
         self.is_percent = self.is_whole = False
         self.stretch = 1.0
         self.least_width = 0
+        self.widest_name = 84  # Of a category, on an upright axis.
         self._from_one = True
         self._is_grouped = False
         self._form: tuple[object, ...] = ()
@@ -94,7 +94,9 @@ class Axis(pg.DateAxisItem):
             # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
             step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
-            self._name_room = _MOST_NAME if upright else step * size / (self.range[1] - self.range[0]) - 6
+            self._name_room = (
+                self.widest_name if upright else step * size / (self.range[1] - self.range[0]) - 6
+            )
             if self.column.categories[-1:] == (tr(OTHER),):  # It may hold most rows, so it is always named.
                 bands = np.arange(len(self.column.categories) - 1, low - 0.01, -step)
                 return [(step, bands[bands <= high][::-1].tolist())]

@@ -1,6 +1,5 @@
 """A picture that can be drawn on anything: a bitmap, an SVG file or a PDF page."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,12 +11,12 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.svg import for_browsers
 from forestviz.gui.widgets.text import draw_text, text_width
 
 Result = TypeVar("Result")
 _SHARPNESS, _MOST_PIXELS = 2, 40_000_000
 _DOTS_PER_INCH = 96
-_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # Qt writes them all the same.
 MARGIN, _HEADER = 14, 42
 
 
@@ -77,9 +76,7 @@ class Figure:
             drawing.setSize(self.size)
             drawing.setViewBox(QRect(QPoint(), self.size))
             self._paint(drawing)
-            family = f'font-family="{theme.font().family()}'.encode()  # Most readers will lack the typeface.
-            text = _NOT_XML.sub("\ufffd".encode(), bytes(buffer.data().data()))
-            return text.replace(family, family + b", Helvetica, Arial, sans-serif")
+            return for_browsers(bytes(buffer.data().data()))
         if suffix == ".pdf":
             page = QPdfWriter(buffer)
             page.setResolution(_DOTS_PER_INCH)

@@ -7,7 +7,7 @@ from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.settings import DECLARED
 from forestviz.model.ensemble import Ensemble
 from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.numbers import signed, target_number
+from forestviz.text.descriptions.numbers import number_within, signed
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
 from forestviz.text.messages.tree_rows import unused_name, weight_in_unit
@@ -91,7 +91,7 @@ def node_answer(routed: RoutedTree, node: int) -> str:
     if routed.tree.classes:
         return routed.tree.classes[routed.tree.label(node)]
     if not routed.fits_residuals:
-        return target_number(routed.dataset, routed.tree.output(node)[0])
+        return number_within(routed.value_range, routed.tree.output(node)[0])
     return signed(routed.tree.output(node)[0] if routed.tree.is_leaf(node) else routed.summary(node).mean)
 
 

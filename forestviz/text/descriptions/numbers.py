@@ -39,7 +39,12 @@ def extra_digits(span: Range) -> int:
 
 
 def target_number(dataset: Dataset, value: float, digits: int = 4) -> str:
-    return number_text(value, min(digits + extra_digits(dataset.target_range), 17))
+    return number_within(dataset.target_range, value, digits)
+
+
+def number_within(span: Range, value: float, digits: int = 4) -> str:
+    """With that many digits besides those that the whole span shares."""
+    return number_text(value, min(digits + extra_digits(span), 17))
 
 
 def miss_text(miss: float) -> str:

@@ -8,7 +8,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.rows.what_if import Case
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import likeliest
-from forestviz.table.schema import Kind
+from forestviz.table.schema import Kind, Schema
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.messages.columns import missing_value
@@ -150,9 +150,9 @@ def why_sentence(reasons: Reasons, most: int = 2) -> str:
     return tr((higher if gap > 0 else lower)[len(features)], **places)
 
 
-def step_name(dataset: Dataset, step: Step) -> str:
+def step_name(schema: Schema, step: Step) -> str:
     if step.kind == "column":
-        return dataset.schema[step.features[0]].name
+        return schema[step.features[0]].name
     if step.kind == "remainder":
         return tr("Remainder")
     return trn("{count} other column", "{count} other columns", len(step.features))
@@ -177,7 +177,7 @@ def reasons_text(reasons: Reasons, listed: Sequence[int], range_line: str) -> st
         f"{tr('Average')}: {amount_text(dataset, contributions.average)}",
     ]
     for step in reasons.steps(listed):
-        name = step_name(dataset, step)
+        name = step_name(dataset.schema, step)
         if step.kind == "column":
             (feature,) = step.features
             value = _value_text(reasons, feature)

@@ -10,6 +10,8 @@ from forestviz.text.messages.roles import role_name, role_title
 
 def weight_in_unit(unit: str, weight: float | np.integer) -> str:
     """`unit` is the value of a `WeightUnit`."""
+    if unit == "unknown":
+        return tr("weight {weight}", weight=count_text(weight))
     if unit == "weighted_row":
         return trn("{count} weighted row", "{count} weighted rows", weight)
     if unit == "draw":

@@ -1,7 +1,7 @@
 """From the average to the prediction, a column at a time. Each column's value can be typed over."""
 
-from PySide6.QtCore import QPoint, QRectF, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.explain.reasons import Reasons, Step
@@ -9,18 +9,16 @@ from forestviz.analysis.ranges import Range
 from forestviz.analysis.rows.what_if import checked_text, encode_text
 from forestviz.errors import DataError
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.value_field import ValueField
 from forestviz.gui.widgets.boxes import column, row, rule, tab_through
 from forestviz.gui.widgets.controls import Dropdown, MenuButton
-from forestviz.gui.widgets.marks import draw_box
+from forestviz.gui.widgets.steps import LINE_HEIGHT, TEXT_HEIGHT, StepMark
 from forestviz.gui.widgets.text import (
     RIGHT,
     Line,
     PaintedWidget,
     Paragraph,
     aside,
-    draw_text,
     text_width,
     tip,
 )
@@ -28,14 +26,9 @@ from forestviz.model.arrays import largest
 from forestviz.text.descriptions.reasons import amount_text, change_text, end_name, is_nothing, step_name
 from forestviz.text.language import tr
 
-_TEXT_HEIGHT, _BAR_TOP, _BAR_HEIGHT, _LINE_HEIGHT = 23, 27, 8, 39
 _GAP = 6
 _FIELD_WIDTHS = 64, 118
 _MOST_CLASSES = 30
-
-
-def _colour(amount: float) -> QColor:
-    return Palette(span=(-1, 1), meaning="signed").colour(1 if amount > 0 else -1)
 
 
 class StepLine(PaintedWidget):
@@ -47,23 +40,21 @@ class StepLine(PaintedWidget):
         super().__init__()
         self.name = ""
         self.amount = ""
-        self._bar = 0.0, 0.0  # Its ends, as shares of the width.
-        self._ink = theme.MUTED
+        self._mark: StepMark | None = None
         self._amount_width = 0
         self.field = ValueField()
         self.error = Paragraph(size=11)
         self._top = row(None, self.field)
-        self._top.addStrut(_TEXT_HEIGHT)
-        self.setLayout(column(self._top, _LINE_HEIGHT - _TEXT_HEIGHT, self.error, spacing=0))
+        self._top.addStrut(TEXT_HEIGHT)
+        self.setLayout(column(self._top, LINE_HEIGHT - TEXT_HEIGHT, self.error, spacing=0))
         self.field.typed.connect(self._check)
         self.field.restored.connect(self.error.hide)
 
     def show_step(self, reasons: Reasons, step: Step, span: Range, amount_width: int) -> None:
-        dataset, (low, high) = reasons.run.dataset, span
-        self.name = step_name(dataset, step)
+        dataset = reasons.run.dataset
+        self.name = step_name(dataset.schema, step)
         self.amount = change_text(dataset, step.amount)
-        self._bar = (step.start - low) / (high - low), (step.start + step.amount - low) / (high - low)
-        self._ink = theme.FAINT if is_nothing(dataset, step.amount) else _colour(step.amount)
+        self._mark = StepMark.of(step, span, self.name, self.amount, is_nothing(dataset, step.amount))
         self._amount_width = amount_width
         self._top.setContentsMargins(0, 0, amount_width + _GAP, 0)
         self.field.setVisible(step.kind == "column")
@@ -83,14 +74,9 @@ class StepLine(PaintedWidget):
             self.value_typed.emit(self.field.column.name, text)
 
     def draw(self, painter: QPainter) -> None:
-        top = QRectF(0, 0, self.width(), _TEXT_HEIGHT)
-        has_field = not self.field.isHidden()
-        name_width = (self.field.x() if has_field else self.width() - self._amount_width) - _GAP
-        name_box = QRectF(0, 0, name_width, _TEXT_HEIGHT)
-        draw_text(painter, name_box, self.name, theme.font(12), theme.INK if has_field else theme.MUTED)
-        draw_text(painter, top, self.amount, theme.font(12, bold=True), self._ink, RIGHT)
-        left, right = sorted(end * (self.width() - 2) for end in self._bar)
-        draw_box(painter, QRectF(left, _BAR_TOP, right - left + 2, _BAR_HEIGHT), self._ink, radius=2)
+        if self._mark is not None:
+            name_end = self.width() - self._amount_width if self.field.isHidden() else self.field.x()
+            self._mark.draw(painter, self.width(), name_end - _GAP)
 
     def tip_at(self, point: QPoint) -> str:
         return tr("{name}\nContribution (SHAP value): {amount}", name=self.name, amount=self.amount)

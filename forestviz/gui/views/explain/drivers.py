@@ -1,7 +1,6 @@
 """The columns, ranked by how much the model relies on them."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,9 @@ from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.explain import row_dots
 from forestviz.gui.views.explain.bars import Bars, by_impurity, by_permutation
+from forestviz.gui.views.explain.contribution_swarms import RowDots, show_contributions
 from forestviz.gui.views.explain.lines import MOST_IN_FIGURE, Lines
-from forestviz.gui.views.explain.swarms import Scale, Swarm, Swarms
+from forestviz.gui.views.explain.swarms import Swarms
 from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import MenuButton, Segments
 from forestviz.gui.widgets.figure import Figure
@@ -24,7 +24,7 @@ from forestviz.gui.widgets.legend import Legend
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.drivers import amount_text, drivers_caption, tick_text, unit_scale
+from forestviz.text.descriptions.drivers import amount_text, drivers_caption, unit_scale
 from forestviz.text.descriptions.rows import row_name
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
@@ -146,25 +146,8 @@ class DriversView(Pane):
         rings = np.full(len(dataset.schema), np.nan)
         if self._followed is not None and self._followed.belongs_to(drivers):
             rings = self._followed.contributions * scale
-
-        def swarm_at(place: int) -> Swarm:
-            feature = int(drivers.ranking[place])
-            shades = row_dots.value_shades(dataset.schema[feature], drivers.values(feature))
-            return Swarm(
-                drivers.rows, drivers.contributions[:, feature] * scale, shades, is_faint, rings[feature]
-            )
-
-        sizes = drivers.sizes[drivers.ranking] * scale
-        ends = np.append(rings, [0, drivers.contributions.min() * scale, drivers.contributions.max() * scale])
-        self.swarms.keys = row_dots.value_keys() if not dataset.schema.is_category.all() else []
-        if dataset.schema.is_category.any() or np.isnan(dataset.values[drivers.rows]).any():
-            self.swarms.keys.append(row_dots.neutral_key(tr("category or blank")))
-        self.swarms.show_swarms(
-            [dataset.schema[feature].name for feature in drivers.ranking.tolist()],
-            [amount_text(size, sizes[0]) for size in sizes.tolist()],
-            swarm_at,
-            Scale((np.nanmin(ends), np.nanmax(ends)), partial(tick_text, signed=True)),
-        )
+        dots = RowDots(drivers.rows, dataset.values[drivers.rows], drivers.contributions * scale, is_faint)
+        show_contributions(self.swarms, dataset.schema, dots, drivers.ranking, drivers.sizes * scale, rings)
         self.legend.show_keys(self.swarms.keys)
         self.caption.set_text(drivers_caption(drivers))
         self.label.setVisible(drivers.label is not None)

@@ -31,17 +31,17 @@ class Curves:
         if surface_grid.scene.y is not None:
             return
         heights = surface_grid.values[0]
-        edges = np.linspace(*surface_grid.x_range, len(heights) + 1)
-        for output in np.flatnonzero(heights.max(axis=0) > _LEAST_CHANCE) if palette.classes else [0]:
-            pen = line_pen(palette.shade(output) if palette.classes else theme.INK, 2)
-            self._add(edges, heights[:, output], pen)
+        for line in output_lines(surface_grid.x_range, heights, palette):
+            self._add(line)
 
         targets = surface_grid.scene.dataset.targets
         has_heights = not palette.classes and palette.meaning == "target"
         if inputs is not None and inputs.residuals is not None:
             targets, has_heights = inputs.residuals, True
             if not surface_grid.scene.dataset.classes and inputs.routed.settings is not None:
-                self._draw_unshrunk(edges, heights[:, 0] / inputs.routed.settings.learning_rate)
+                self._draw_unshrunk(
+                    surface_grid.x_range, heights[:, 0] / inputs.routed.settings.learning_rate
+                )
         low, high = (0.0, 1.0) if palette.classes else palette.span
         if has_heights:
             low, high = min(targets.min(), heights.min()), max(targets.max(), heights.max())
@@ -57,12 +57,23 @@ class Curves:
             self._plot.box.setLimits(minYRange=None, maxYRange=None)
             self._plot.box.setYRange(*self.y_range, padding=0)
 
-    def _draw_unshrunk(self, edges: Array, heights: Array) -> None:
+    def _draw_unshrunk(self, x_range: Range, heights: Array) -> None:
         """What the tree would add at a learning rate of 1."""
-        self._add(edges, heights, line_pen(theme.MUTED, 1.3, dashed=True))
+        self._add(_steps(x_range, heights, line_pen(theme.MUTED, 1.3, dashed=True)))
 
-    def _add(self, edges: Array, heights: Array, pen: QPen) -> None:
-        line = PlotLine(pen, edges, heights, stepMode="center")
+    def _add(self, line: PlotLine) -> None:
         line.setZValue(15)
         self._plot.addItem(line)
         self.lines.append(line)
+
+
+def output_lines(x_range: Range, heights: Array, palette: Palette) -> list[PlotLine]:
+    """`heights` has the shape (cells, outputs)."""
+    if not palette.classes:
+        return [_steps(x_range, heights[:, 0], line_pen(theme.INK, 2))]
+    labels = np.flatnonzero(heights.max(axis=0) > _LEAST_CHANCE)
+    return [_steps(x_range, heights[:, label], line_pen(palette.shade(label), 2)) for label in labels]
+
+
+def _steps(x_range: Range, heights: Array, pen: QPen) -> PlotLine:
+    return PlotLine(pen, np.linspace(*x_range, len(heights) + 1), heights, stepMode="center")

@@ -16,6 +16,8 @@ from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
+CLASS_STRENGTH = 0.32  # Pale enough for points to stand out.
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -54,7 +56,7 @@ def make_picture(
         run,
         surface_grid,
         palette,
-        palette.render(surface_grid.values, 0.32),
+        palette.render(surface_grid.values, CLASS_STRENGTH),
         inputs_of(routed) if routed else None,
     )
 

@@ -32,8 +32,8 @@ def card_texts(routed: RoutedTree, node: int) -> tuple[str, str]:
     if not summary.weight:
         return node_answer(routed, node), tr("no rows")
     if not routed.tree.classes:
-        is_draws = routed.weight_unit is WeightUnit.DRAW  # A card has no room to say that rows are weighted.
-        unit = WeightUnit.DRAW if is_draws else WeightUnit.ROW
+        is_weighted = routed.weight_unit is WeightUnit.WEIGHTED_ROW  # A card has no room to say so.
+        unit = WeightUnit.ROW if is_weighted else routed.weight_unit
         return node_answer(routed, node), weight_in_unit(unit, summary.weight)
     right = summary.class_weights[routed.tree.label(node)]
     count = tr("{part} of {whole}", part=weight_text(right), whole=weight_text(summary.weight))
@@ -42,7 +42,8 @@ def card_texts(routed: RoutedTree, node: int) -> tuple[str, str]:
 
 def branch_labels(condition: Condition) -> list[str]:
     """From the longest to the shortest."""
-    return [*(branch_label(condition, most) for most in (3, 2, 1, 0)), branch_label(condition, 0, brief=True)]
+    labels = [branch_label(condition, most) for most in (12, 3, 2, 1, 0)]
+    return [*labels, branch_label(condition, 0, brief=True)]
 
 
 def draw_nodes(
@@ -144,8 +145,9 @@ def _fill_card(
     wide = QRectF(box.left() + 3, top.top(), box.width() - 6, 16)
     draw_text(painter, wide.translated(0, -1 * collapsed), title, bold, align=CENTRE)
     draw_text(painter, wide.translated(0, 12 if collapsed else 17), count, small, theme.MUTED, CENTRE)
-    if collapsed:
-        bar = QRectF(inner.left(), box.bottom() - 8, inner.width(), 4)
+    if collapsed or (summary.histogram is None and not routed.tree.is_leaf(node)):
+        height = 4 if collapsed else 10
+        bar = QRectF(inner.left(), box.bottom() - 2 * height, inner.width(), height)
         draw_mix(painter, bar, summary.class_weights, summary.mean, palette)
 
 

@@ -6,10 +6,10 @@ from PySide6.QtGui import QPainter
 
 from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.look import theme
-from forestviz.gui.look.palettes import tree_palette
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.views.tree.branches import draw_branches
 from forestviz.gui.views.tree.camera import FULL_SLOT, Camera, full_extent
-from forestviz.gui.views.tree.cards import draw_nodes
+from forestviz.gui.views.tree.cards import branch_labels, draw_nodes
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import LEAF_MARGIN, Projection
 from forestviz.gui.widgets.figure import Figure
@@ -18,17 +18,13 @@ from forestviz.kernels.structs import LEAF
 
 _LEAST_WIDTH, _MOST_WIDTH, _MOST_HEIGHT = 560, 16_000, 6000  # Past these, cards shrink as they do on screen.
 _WIDEST_SLOT = 600
+_WIDEST_LABEL, _LABEL_MARGIN = 280, 48
+_MOST_MEASURED = 200  # Labels, from the top. Each needs the summary of a node.
 
 
-def tree_figure(layout: Layout, overlay: Overlay, title: str, details: str) -> Figure:
-    """Cards are as wide as the longest name needs."""
-    routed = layout.routed
-    splits = layout.nodes[routed.tree.kind(layout.nodes) != LEAF]
-    names = [routed.dataset.schema[each].name for each in np.unique(routed.tree.feature(splits))]
-    widest = max(
-        (text_width(name, theme.font(11, bold=True)) for name in (*names, *routed.tree.classes)), default=0
-    )
-    slot = min(max(widest + LEAF_MARGIN + 8, FULL_SLOT), _WIDEST_SLOT)
+def tree_figure(layout: Layout, palette: Palette, overlay: Overlay, title: str, details: str) -> Figure:
+    """Nodes stand as far apart as the longest name or label needs."""
+    slot = min(max(_slot_for_names(layout), _slot_for_labels(layout), FULL_SLOT), _WIDEST_SLOT)
     width, height = full_extent(layout.width, layout.depth, slot)
     width, height = min(max(width, _LEAST_WIDTH), _MOST_WIDTH), min(height, _MOST_HEIGHT)
     projection = Projection.of(
@@ -36,7 +32,25 @@ def tree_figure(layout: Layout, overlay: Overlay, title: str, details: str) -> F
     )
 
     def draw(painter: QPainter) -> None:
-        draw_branches(painter, projection, tree_palette(routed), overlay)
-        draw_nodes(painter, projection, tree_palette(routed), {}, None, overlay)
+        draw_branches(painter, projection, palette, overlay)
+        draw_nodes(painter, projection, palette, {}, None, overlay)
 
     return Figure(QSize(int(width), int(height)), draw, reads_widgets=False).titled(title, details)
+
+
+def _slot_for_names(layout: Layout) -> int:
+    tree = layout.routed.tree
+    is_split = tree.kind(layout.nodes) != LEAF
+    columns = [tree.schema[each].name for each in np.unique(tree.feature(layout.nodes[is_split]))]
+    answers = set(tree.label(layout.nodes[~is_split]).tolist() if tree.classes else [])
+    names = [*columns, *(tree.classes[label] for label in answers)]
+    return max((text_width(name, theme.font(11, bold=True)) for name in names), default=0) + LEAF_MARGIN + 8
+
+
+def _slot_for_labels(layout: Layout) -> int:
+    """For the longest form of each label that is not too long. Only a list of categories has short forms."""
+    widest = 0
+    for node in layout.nodes[1:_MOST_MEASURED].tolist():
+        widths = [text_width(text, theme.font(10)) for text in branch_labels(layout.routed.condition(node))]
+        widest = max(widest, next((width for width in widths if width <= _WIDEST_LABEL), min(widths)))
+    return widest + _LABEL_MARGIN

@@ -297,7 +297,8 @@ class TreeView(Pane):
     def figure(self) -> Figure:
         layout = self._shown
         assert layout is not None
-        return tree_figure(layout, self.canvas.overlay, self.title.text, tree_facts(layout.routed))
+        palette, facts = tree_palette(layout.routed), tree_facts(layout.routed)
+        return tree_figure(layout, palette, self.canvas.overlay, self.title.text, facts)
 
     # Finding
 

@@ -1,0 +1,66 @@
+"""A surface without its rows as a figure, from the parts of the surface pane."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.ranges import Range, range_of
+from forestviz.analysis.surface.grid_prediction import Axis
+from forestviz.analysis.surface.predicted_grid import PredictedGrid
+from forestviz.gui.files.figures import with_key
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.notebook.rendering import place, settle_layout
+from forestviz.gui.views.surface.curves import output_lines
+from forestviz.gui.views.surface.picture import CLASS_STRENGTH
+from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.picker import AxisTitle
+from forestviz.gui.widgets.plot import Plot
+from forestviz.table.schema import Column, Kind
+from forestviz.text.language import tr
+
+
+def grid_figure(grid: PredictedGrid, caption: str, size: tuple[int, int], holder: QWidget) -> Figure:
+    quantity = tr("probability") if grid.classes else tr("prediction")
+    low, high = float(grid.values.min()), float(grid.values.max())
+    palette = Palette(grid.classes, (low, high) if low < high else _around(low, high))
+    across, x_range = grid.schema[grid.x.feature], _edges(grid.x)
+    plot = Plot(quantity, lambda point: "")
+    plot.x_axis.show_as(across)
+    if grid.y is None:
+        y_title, y_range = quantity, _around(0, 1) if grid.classes else _around(low, high)
+        plot.y_axis.show_as(percent=bool(grid.classes))
+        for line in output_lines(x_range, grid.values[0], palette):
+            plot.addItem(line)
+    else:
+        up, y_range = grid.schema[grid.y.feature], _edges(grid.y)
+        y_title = up.name
+        plot.y_axis.show_as(up)
+        image = pg.ImageItem(
+            palette.render(grid.values, CLASS_STRENGTH), axisOrder="row-major", autoLevels=False
+        )
+        image.setRect(QRectF(x_range[0], y_range[0], x_range[1] - x_range[0], y_range[1] - y_range[0]))
+        plot.addItem(image)
+    plot.frame(x_range, y_range)
+
+    pane = Pane(tr("Surface"))
+    pane.arrange(
+        (None,), column(row(AxisTitle(y_title, upright=True), plot, spacing=0), AxisTitle(across.name))
+    )
+    place(pane, holder, size)
+    settle_layout(pane)
+    has_key = bool(grid.classes) or grid.y is not None
+    return with_key(pane.figure(), palette if has_key else None, quantity, [caption])
+
+
+def _edges(axis: Axis) -> Range:
+    """Each value lies in the middle of its cell."""
+    first, last = float(axis.cells[0]), float(axis.cells[-1])
+    half = (last - first) / (len(axis.cells) - 1) / 2 if first < last else max(0.5, abs(first) / 100)
+    return first - half, last + half
+
+
+def _around(low: float, high: float) -> Range:
+    return range_of(Column("", Kind.NUMBER), np.array([low, high]))

@@ -1,0 +1,54 @@
+"""A tree as a figure, with its rows or without them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.tree.bare_tree import BareTree
+from forestviz.analysis.tree.layout import Layout, lay_out
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.gui.files.figures import with_key, with_model_caption
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.look.palettes import tree_palette
+from forestviz.gui.views.tree.figure import tree_figure
+from forestviz.gui.views.tree.overlay import Overlay
+from forestviz.gui.widgets.figure import Figure
+from forestviz.model.tree import Tree
+from forestviz.text.descriptions.models import tree_facts, tree_name
+from forestviz.text.language import tr, trn
+from forestviz.workers import Cancel
+
+_READABLE_WIDTH = 1400  # A notebook shrinks a wider figure until its text is too small.
+_LEAST_LEVELS, _MOST_LEVELS = 2, 7
+
+
+def routed_tree_figure(run: Run, index: int, depth: int | None, holder: QWidget) -> Figure:
+    routed = RoutedTree(run, index, False, Cancel())
+    palette, title = tree_palette(routed), tree_name(run.model, index, of_total=True)
+    draw = partial(tree_figure, palette=palette, overlay=Overlay(), title=title, details=tree_facts(routed))
+    return with_model_caption(_top_levels(routed, depth, draw), palette, run)
+
+
+def bare_tree_figure(tree: Tree, depth: int | None, holder: QWidget) -> Figure:
+    bare = BareTree(tree)
+    palette, size = (
+        Palette(tree.classes, bare.value_range),
+        trn("{count} node", "{count} nodes", tree.n_nodes),
+    )
+    draw = partial(tree_figure, palette=palette, overlay=Overlay(), title=tr("Tree"), details=size)
+    return with_key(_top_levels(bare, depth, draw), palette, tr("value"), [])
+
+
+def _top_levels(routed: RoutedTree, depth: int | None, draw: Callable[[Layout], Figure]) -> Figure:
+    """Without a depth, as many as can be read."""
+    if depth is not None:
+        return draw(lay_out(routed, depth + 1, {}))
+    figure = draw(lay_out(routed, _LEAST_LEVELS, {}))
+    for levels in range(_LEAST_LEVELS + 1, _MOST_LEVELS + 1):
+        deeper = draw(lay_out(routed, levels, {}))
+        if deeper.size.width() > _READABLE_WIDTH:
+            break
+        figure = deeper
+    return figure
