@@ -1,7 +1,7 @@
 """A tree in the form that all three libraries share, and its conversion to ours."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -34,14 +34,6 @@ class BinaryTree:
     # By node that splits a category column: the positions of the categories that go to one side.
     subsets: Mapping[int, Array] = field(default_factory=dict)
     subsets_go_left: bool = True
-
-    def recoded(self, codes: Mapping[int, Array]) -> "BinaryTree":
-        """Where subsets hold codes and not positions. `codes` has those columns' codes, in rising order."""
-        subsets = dict(self.subsets)
-        for node, subset in self.subsets.items():
-            if (known := codes.get(int(self.feature[node]))) is not None:
-                subsets[node] = np.searchsorted(known, subset)
-        return replace(self, subsets=subsets)
 
     def converted(
         self, schema: Schema, classes: tuple[str, ...] = (), total: int = 0, keeps_inner: bool = False
@@ -104,10 +96,10 @@ class BinaryTree:
         subset = self.subsets[split]
         require(n_categories, messages.unknown_column)
         require((subset >= 0) & (subset < n_categories), messages.unknown_column)
-        is_inside = np.zeros(n_categories, np.bool_)
-        is_inside[subset] = True
         has_missing = bool(self.missing_goes_left[split]) == self.subsets_go_left
-        return np.flatnonzero(is_inside != has_missing).tolist()
+        if not has_missing:
+            return sorted(set(subset.tolist()))
+        return np.delete(np.arange(n_categories), subset).tolist()
 
     def _write_statistics(self, nodes: Array, order: Array, is_split: Array) -> None:
         weights = self.weight[order].astype(np.float64)

@@ -4,15 +4,13 @@ It keeps the labels of a DataFrame's categorical columns in the order of the col
 An ordered one is among them, though the trees cut its codes like numbers.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from forestviz.importers.binary_tree import BinaryTree
 from forestviz.importers.lightgbm_text import ColumnRecord, Document
-from forestviz.importers.parts import spelled
+from forestviz.importers.parts import code_counts, numbered_categories, spelled
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column, Kind, Schema
 
@@ -21,50 +19,46 @@ _MOST_PAIRS = 20_000_000  # Of a list of labels and a column.
 
 def read_columns(
     names: Sequence[str], document: Document, trees: Sequence[BinaryTree]
-) -> tuple[Schema, dict[int, Array]]:
-    """Also returns the codes of each category column whose labels are unknown, by its position."""
-    subsets = defaultdict(list)
-    for tree in trees:
-        for node, subset in tree.subsets.items():
-            subsets[int(tree.feature[node])].append(subset)
-    declared = {
-        int(each)
-        for each in document.parameters.get("categorical_feature", "").split(",")
-        if each.isdecimal()
-    }
+) -> tuple[Schema, frozenset[str]]:
+    """Also returns the columns whose labels are unknown."""
+    records, label_lists = document.columns, document.label_lists
+    declared = set(document.parameters.get("categorical_feature", "").split(","))
     is_category = [
-        bool(record.codes) or (place in declared and not record.limits)
-        for place, record in enumerate(document.columns)
+        bool(record.codes) or (str(position) in declared and not record.limits)
+        for position, record in enumerate(records)
     ]
-    owned = _owners(document.columns, is_category, document.label_lists)
-
-    columns, codes = [], {}
-    for position, (name, record) in enumerate(zip(names, document.columns, strict=True)):
-        labels = spelled(owned.get(position, ()))
-        if labels:
-            columns.append(Column(name, Kind.ORDERED if record.limits else Kind.CATEGORY, labels))
-        elif is_category[position]:
-            known = np.unique(np.concatenate([np.array(record.codes or [0], np.int64), *subsets[position]]))
-            codes[position] = known[known >= 0]
-            columns.append(Column(name, Kind.CATEGORY, tuple(map(str, codes[position].tolist()))))
-        else:
-            columns.append(Column(name, Kind.NUMBER))
-    return Schema(tuple(columns)), codes
-
-
-def _owners(
-    records: Sequence[ColumnRecord], is_category: Sequence[bool], label_lists: Sequence[Sequence[Any]]
-) -> dict[int, Sequence[Any]]:
-    """The labels by column: the best match that keeps their order, wherever no other match is as good."""
-    if not 0 < len(label_lists) * len(records) <= _MOST_PAIRS:
-        return {}
+    in_splits = code_counts(trees)
+    counts = {
+        position: max(in_splits[position], max(records[position].codes, default=0) + 1, 1)
+        for position in np.flatnonzero(is_category).tolist()
+    }
+    known = {}
     sizes = np.array([len(labels) for labels in label_lists])
+    for labels, owners in zip(label_lists, _owners(records, is_category, sizes), strict=True):
+        if len(owners) == 1 and (categories := spelled(labels)):
+            known[owners[0]] = categories
+        else:
+            counts |= {owner: max(counts.get(owner, 1), len(labels)) for owner in owners}
+    coded = numbered_categories({position: n for position, n in counts.items() if position not in known})
+
+    columns = [Column(name, Kind.NUMBER) for name in names]
+    for position, categories in (known | coded).items():
+        is_cut = records[position].limits is not None
+        # If such a column held whole numbers after all, a higher one goes the way of the highest.
+        is_open = is_cut and position in coded
+        columns[position] = Column(
+            names[position], Kind.ORDERED if is_cut else Kind.CATEGORY, categories, is_open
+        )
+    return Schema(tuple(columns)), frozenset(names[position] for position in coded)
+
+
+def _owners(records: Sequence[ColumnRecord], is_category: Sequence[bool], sizes: Array) -> list[list[int]]:
+    """For each list of labels, its columns in the best matches that keep the order. Mostly there is one."""
+    if not 0 < len(sizes) * len(records) <= _MOST_PAIRS:
+        return [[] for _ in sizes]
     fits = np.column_stack([_fit(*column, sizes) for column in zip(records, is_category, strict=True)])
     through = _best_before(fits) + fits + _best_before(fits[::-1, ::-1])[::-1, ::-1]
-    is_best = (through == through.max()) & np.isfinite(through)
-    return {
-        int(row.argmax()): labels for row, labels in zip(is_best, label_lists, strict=True) if row.sum() == 1
-    }
+    return [np.flatnonzero(row).tolist() for row in (through == through.max()) & np.isfinite(through)]
 
 
 def _fit(record: ColumnRecord, is_category: bool, sizes: Array) -> Array:

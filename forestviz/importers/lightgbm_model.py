@@ -89,20 +89,19 @@ def read_lightgbm(
     if not trees:
         raise DataError(messages.no_trees())
     require(0 < document.n_totals <= len(trees), messages.counts_disagree)
-    schema, codes = read_columns(names, document, trees)
+    schema, coded = read_columns(names, document, trees)
 
     weight = float(of_objective.get("sigmoid", 1))
     if document.is_average:
         weight /= len(trees) // document.n_totals
     base = np.zeros(document.n_totals)  # The first trees hold the starting score.
-    recoded = [tree.recoded(codes) for tree in trees]
-    model = additive_model(schema, labels, base, link, recoded, [weight] * len(trees))
+    model = additive_model(schema, labels, base, link, trees, [weight] * len(trees))
     return Imported(
         model,
         Provenance(Method.LIGHTGBM, name, parameters),
         has_names,
         labels,
-        coded_columns=frozenset(names[position] for position in codes),
+        coded_columns=coded,
         missing_numbers=dict.fromkeys(_missing_at_zero(document, names), 0.0),
     )
 

@@ -37,11 +37,16 @@ class Document:
 def parse_text(text: str) -> Document:
     body, tail = text.replace("\r\n", "\n").split("\nend of trees\n")
     head, *trees = map(_fields, body.split("\nTree="))
-    require(len(head["tree_sizes"].split()) == len(trees), messages.counts_disagree)
+    require(
+        "tree_sizes" not in head or len(head["tree_sizes"].split()) == len(trees), messages.counts_disagree
+    )
     names, infos = head["feature_names"].split(" "), head["feature_infos"].split(" ")
     require(len(names) == len(infos) == int(head["max_feature_idx"]) + 1, messages.counts_disagree)
-    require(tail.count("parameters:\n") == tail.count("\nend of parameters"), messages.unreadable_part)
     _, has_labels, labels = tail.rpartition("\npandas_categorical:")
+    # A file that was cut short after its trees would silently lose its labels.
+    require(
+        has_labels or tail.rstrip().endswith(("end of parameters", "end of parser")), messages.unreadable_part
+    )
     return Document(
         objective=head.get("objective", "custom"),
         n_totals=int(head["num_tree_per_iteration"]),

@@ -19,6 +19,7 @@ from forestviz.text.messages import model_files as messages
 from forestviz.text.messages.columns import repeated_name
 
 _MOST_COLUMNS = 1_000_000
+_MOST_CODES = 2_000_000
 _MOST_CLASSES = 65_535
 
 
@@ -33,6 +34,23 @@ def column_names(names: Sequence[Any] | None, n_columns: int) -> list[str]:
     if count > 1:
         raise DataError(repeated_name(name))
     return list(map(str, names))
+
+
+def code_counts(trees: Iterable[BinaryTree]) -> Counter[int]:
+    """By column, how many codes there are from 0 to the highest that a split names."""
+    counts: Counter[int] = Counter()
+    for tree in trees:
+        for node, subset in tree.subsets.items():
+            feature = int(tree.feature[node])
+            counts[feature] = max(counts[feature], int(subset.max(initial=0)) + 1)
+    return counts
+
+
+def numbered_categories(counts: Mapping[int, int]) -> dict[int, tuple[str, ...]]:
+    """For the columns whose labels are unknown, from how many codes each has."""
+    if sum(counts.values()) > _MOST_CODES:
+        raise DataError(messages.codes_too_high(_MOST_CODES))
+    return {position: tuple(map(str, range(count))) for position, count in counts.items()}
 
 
 def spelled(labels: Iterable[Any]) -> tuple[str, ...] | None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.pipeline import make_pipeline
 
 from forestviz.errors import DataError
 from forestviz.importers.imported import Imported
@@ -48,6 +49,9 @@ class Transform:
 
 
 def after_steps(steps: Any, imported: Imported) -> Imported:
+    """`imported` is the pipeline's last step, which may itself be a pipeline."""
+    if isinstance(imported.transform, Transform):
+        steps = make_pipeline(steps, imported.transform.steps)
     names = _output_names(steps)
     if names is not None and len(names) == len(set(names)) == len(imported.model.schema):
         imported = _renamed(imported, names)

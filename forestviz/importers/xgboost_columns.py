@@ -1,6 +1,5 @@
 """The columns of an XGBoost model, and the labels of its categories."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -9,39 +8,30 @@ import numpy as np
 
 from forestviz.importers.binary_tree import BinaryTree, flat
 from forestviz.importers.damage import require
-from forestviz.importers.parts import spelled
-from forestviz.kernels.structs import Array
+from forestviz.importers.parts import code_counts, numbered_categories, spelled
 from forestviz.table.schema import Column, Kind, Schema
 from forestviz.text.messages import model_files as messages
 
+# XGBoost sends a code that it does not know to the left, wherever a missing value goes.
 _OTHER = "…"
-_LOW_CODES = 1000  # Up to here, a code is listed even if no split names it.
 
 
 def read_columns(
     names: Sequence[str], types: Sequence[str], encodings: Sequence[Any], trees: Sequence[BinaryTree]
-) -> tuple[Schema, dict[int, Array]]:
-    """Also returns the codes of each category column whose labels are unknown, by its position."""
+) -> tuple[Schema, frozenset[str]]:
+    """Also returns the category columns whose labels are unknown."""
     require({len(types), len(encodings)} <= {0, len(names)}, messages.counts_disagree)
-    subsets = defaultdict(list)
-    for tree in trees:
-        for node, subset in tree.subsets.items():
-            subsets[int(tree.feature[node])].append(subset)
-
-    columns, codes = [], {}
-    for position, name in enumerate(names):
-        if position not in subsets and not (types and types[position] == "c"):
-            columns.append(Column(name, Kind.NUMBER))
-        elif encodings and (labels := _labels(encodings[position])):
-            columns.append(Column(name, Kind.CATEGORY, labels))
+    columns = [Column(name, Kind.NUMBER) for name in names]
+    in_splits, counts = code_counts(trees), {}
+    for position in in_splits.keys() | {place for place, kind in enumerate(types) if kind == "c"}:
+        if encodings and (labels := _labels(encodings[position])):
+            columns[position] = Column(names[position], Kind.CATEGORY, labels)
         else:
-            named = np.concatenate([[0], *subsets[position]])
             n_recorded = len(encodings[position].get("offsets", ())) - 1 if encodings else 0
-            codes[position] = np.union1d(named, np.arange(max(min(named.max(), _LOW_CODES), n_recorded)))
-            # XGBoost sends a code that it does not know to the left, wherever a missing value goes.
-            categories = (*map(str, codes[position].tolist()), _OTHER)
-            columns.append(Column(name, Kind.CATEGORY, categories, last_is_other=True))
-    return Schema(tuple(columns)), codes
+            counts[position] = max(in_splits[position], n_recorded, 1)
+    for position, codes in numbered_categories(counts).items():
+        columns[position] = Column(names[position], Kind.CATEGORY, (*codes, _OTHER), last_is_other=True)
+    return Schema(tuple(columns)), frozenset(names[position] for position in counts)
 
 
 def _labels(encoding: dict[str, Any]) -> tuple[str, ...] | None:

@@ -72,6 +72,8 @@ def read_xgboost(
     learner = document["learner"]
     booster, shape = learner["gradient_booster"], learner["learner_model_param"]
     attributes, objective = learner.get("attributes", {}), learner["objective"]["name"]
+    if "learner_train_param" in learner:
+        raise DataError(messages.is_configuration(name))
     if booster["name"] == "gblinear":
         raise DataError(messages.linear_booster())
     link = _link(objective, _saved_as_classifier(attributes) if classify is None else classify)
@@ -92,8 +94,8 @@ def read_xgboost(
     given_names = learner.get("feature_names") or None
     names = column_names(given_names, int(shape["num_feature"]))
     encodings = forest.get("cats", {}).get("enc", [])
-    schema, codes = read_columns(names, learner.get("feature_types", []), encodings, every)
-    trees = [every[index].recoded(codes) for index in order]
+    schema, coded = read_columns(names, learner.get("feature_types", []), encodings, every)
+    trees = [every[index] for index in order]
     base = _base(shape["base_score"], objective, n_totals)
     model = additive_model(schema, labels, base, link, trees, weights[order])
 
@@ -101,7 +103,6 @@ def read_xgboost(
     for group in (shape, *learner["objective"].values()):
         recorded = (group if isinstance(group, dict) else {}) | recorded
     provenance = Provenance(Method.XGBOOST, name, parsed_parameters(recorded))
-    coded = frozenset(names[position] for position in codes)
     return Imported(model, provenance, given_names is not None, labels, coded)
 
 
@@ -176,7 +177,13 @@ def _subsets(tree: dict[str, Any], left: Array) -> dict[int, Array]:
 
 
 def _training_parameters(config: Any) -> dict[str, Parameter]:
+    """Empty for a Booster that was loaded from a model file, which reports the defaults.
+
+    It has no metric yet, whereas training always sets one up unless it is told not to.
+    """
     learner = config["learner"]
+    if not learner["metrics"] and learner["learner_train_param"]["disable_default_eval_metric"] == "0":
+        return {}
     booster = learner["gradient_booster"]
     trees = booster.get("gbtree", booster)
     recorded = trees.get("tree_train_param", {}) | trees["gbtree_train_param"]

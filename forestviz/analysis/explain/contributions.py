@@ -1,6 +1,6 @@
 """How far each column moved a prediction from the model's average: SHAP values, in units that people read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from forestviz.text.messages import explanations as messages
 from forestviz.workers import Cancel
 
 _PATH_POINTS = 48  # Along the line from the average score to a row's.
+_LEAST_MOVE = 1e-7  # Of a raw score, for a slope to be more than rounding.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +40,17 @@ def contributions_of(
             by_row, average, label, bool(notes), (*notes, messages.shared_out_as_probability())
         )
     shap = _scaled(model, shap_of(model, values, cancel, [label or 0], n_jobs))
+    if has_raw_scores(model):
+        by_row, average = _in_target_units(model, shap)
+        return Contributions(by_row, average, label, bool(notes), (*notes, messages.shared_out_in_units()))
     return Contributions(shap.values[..., 0], float(shap.base[0]), label, bool(notes), notes)
 
 
 def has_raw_scores(model: Ensemble) -> bool:
-    """Whether the trees add up to scores, which a link then turns into probabilities."""
-    return bool(model.classes) and isinstance(model.combiner, Sum | SoftmaxVote)
+    """Whether the trees add up to scores, which a link then turns into probabilities or into a number."""
+    if isinstance(model.combiner, Sum):
+        return model.combiner.inverse_link != "identity"
+    return isinstance(model.combiner, SoftmaxVote)
 
 
 def scaled_shap(model: Ensemble, values: Array, cancel: Cancel, n_jobs: int | None = None) -> Shap:
@@ -76,6 +82,16 @@ def _scaled(model: Ensemble, shap: Shap) -> Shap:
     scale = scale_of_totals(model)
     offset = np.array(model.combiner.base) if isinstance(model.combiner, Sum) else 0
     return Shap(shap.values * scale, shap.base * scale + offset)
+
+
+def _in_target_units(model: Ensemble, shap: Shap) -> tuple[Array, float]:
+    """A row's values count by the mean slope of the link, from the average score to the row's."""
+    assert isinstance(model.combiner, Sum)
+    values, link = shap.values[..., 0], replace(model.combiner, base=(0.0,)).link
+    moves = values.sum(axis=1, keepdims=True)
+    moves[np.abs(moves) < _LEAST_MOVE] = _LEAST_MOVE
+    average = link(shap.base, 1)
+    return values * (link(shap.base + moves, 1) - average) / moves, float(average[0])
 
 
 def _as_probability(shap: Shap, label: int) -> tuple[Array, float]:

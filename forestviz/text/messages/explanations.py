@@ -24,3 +24,11 @@ def shared_out_as_probability() -> str:
     return tr(
         "The trees add to a score. The change in probability is shared out by how far each column moved it."
     )
+
+
+@fact
+def shared_out_in_units() -> str:
+    return tr(
+        "The trees add to a score, which is then turned into the prediction. "
+        "The change in the prediction is shared out by how far each column moved the score."
+    )

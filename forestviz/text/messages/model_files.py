@@ -45,6 +45,13 @@ def is_dump(name: str) -> str:
     )
 
 
+def is_configuration(name: str) -> str:
+    return tr(
+        '{name} holds only the settings of an XGBoost model. Save the model with save_model("model.ubj").',
+        name=quoted(name),
+    )
+
+
 def untrusted_types(names: Sequence[str]) -> str:
     return tr(
         "The skops file holds types that forestviz does not trust: {names}. "
@@ -101,7 +108,7 @@ def not_fitted(name: str) -> str:
 
 
 def not_refitted(name: str) -> str:
-    return tr("This {name} has no best model. Fit it with refit=True.", name=quoted(name))
+    return tr("This {name} has no best model. Call its fit method first, with refit on.", name=quoted(name))
 
 
 def no_trees() -> str:
@@ -118,6 +125,13 @@ def too_many_columns(most: int) -> str:
 
 def too_many_classes(most: int) -> str:
     return tr("Models with more than {most} classes are not supported.", most=f"{most:,}")
+
+
+def codes_too_high(most: int) -> str:
+    return tr(
+        "The codes of the model's categories run past {most}. Number the categories from 0, and train again.",
+        most=f"{most:,}",
+    )
 
 
 def ranking() -> str:
