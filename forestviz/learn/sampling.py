@@ -19,9 +19,9 @@ class Sample(NamedTuple):
     weights: Array
     targets: Array  # Classes, values, or a boosting round's residuals.
     noise: float = 0.0  # Targets this close differ only by rounding, and are not split.
-    steps: Callable[[Array, int], Array] | None = (
-        None  # How gradient boosting sets the leaves: see `Gradient`.
-    )
+    # How gradient boosting sets the leaves: see `Gradient`.
+    steps: Callable[[Array, int], Array] | None = None
+    hessians: Array | None = None  # Per unit of weight, for a library whose gain uses them.
 
     @classmethod
     def each_once(cls, weights: Array, targets: Array) -> "Sample":

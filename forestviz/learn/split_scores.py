@@ -55,6 +55,15 @@ class Score:
         squares = weights * np.square(targets - self.origin - means(tallies)[groups, 0])
         return ratio(np.bincount(groups, squares, n_groups), tallies[:, WEIGHT])
 
+    def curvatures(self, tallies: Array) -> Array:
+        """The sum of the loss's second derivatives, which for these losses is the weight."""
+        return tallies[..., WEIGHT]
+
+    def magnitude(self, tallies: Array) -> float:
+        """Of the terms that a split's gain is the difference of. Rounding is relative to this."""
+        squares = 1.0 if self.n_classes else np.square(means(tallies)[:, 0] + self.origin)
+        return float((tallies[:, WEIGHT] * squares).sum())
+
     def class_impurities(self, tallies: Array) -> Array:
         shares = means(tallies)
         return entropy(shares) if self.by_entropy else np.asarray((shares * (1 - shares)).sum(axis=-1))
