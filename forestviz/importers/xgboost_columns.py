@@ -14,17 +14,23 @@ from forestviz.text.messages import model_files as messages
 
 # XGBoost sends a code that it does not know to the left, wherever a missing value goes.
 _OTHER = "…"
+# Earlier versions measure a label in characters but cut it in bytes, which garbles all but ASCII.
+_KEEPS_UNICODE = (3, 4)
 
 
 def read_columns(
-    names: Sequence[str], types: Sequence[str], encodings: Sequence[Any], trees: Sequence[BinaryTree]
+    names: Sequence[str],
+    types: Sequence[str],
+    encodings: Sequence[Any],
+    trees: Sequence[BinaryTree],
+    version: Sequence[int],
 ) -> tuple[Schema, frozenset[str]]:
     """Also returns the category columns whose labels are unknown."""
     require({len(types), len(encodings)} <= {0, len(names)}, messages.counts_disagree)
     columns = [Column(name, Kind.NUMBER) for name in names]
     in_splits, counts = code_counts(trees), {}
     for position in in_splits.keys() | {place for place, kind in enumerate(types) if kind == "c"}:
-        if encodings and (labels := _labels(encodings[position])):
+        if encodings and (labels := _labels(encodings[position], version)):
             columns[position] = Column(names[position], Kind.CATEGORY, labels)
         else:
             n_recorded = len(encodings[position].get("offsets", ())) - 1 if encodings else 0
@@ -34,13 +40,16 @@ def read_columns(
     return Schema(tuple(columns)), frozenset(names[position] for position in counts)
 
 
-def _labels(encoding: dict[str, Any]) -> tuple[str, ...] | None:
+def _labels(encoding: dict[str, Any], version: Sequence[int]) -> tuple[str, ...] | None:
     values = flat(encoding["values"], np.int64)
     if "offsets" not in encoding:
         return spelled(values.tolist())
     text = values.astype(np.uint8).tobytes()
-    if not text.isascii():  # XGBoost measures such labels in characters but cuts them in bytes.
+    if not text.isascii() and tuple(version) < _KEEPS_UNICODE:
         return None
     offsets = flat(encoding["offsets"], np.int64).tolist()
     require(offsets == sorted(offsets) and offsets[-1:] <= [len(text)], messages.counts_disagree)
-    return spelled(text[start:stop].decode() for start, stop in pairwise(offsets))
+    try:
+        return spelled(text[start:stop].decode() for start, stop in pairwise(offsets))
+    except UnicodeDecodeError:  # Garbled, and then saved again by a later version.
+        return None

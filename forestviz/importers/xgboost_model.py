@@ -94,7 +94,9 @@ def read_xgboost(
     given_names = learner.get("feature_names") or None
     names = column_names(given_names, int(shape["num_feature"]))
     encodings = forest.get("cats", {}).get("enc", [])
-    schema, coded = read_columns(names, learner.get("feature_types", []), encodings, every)
+    schema, coded = read_columns(
+        names, learner.get("feature_types", []), encodings, every, document["version"]
+    )
     trees = [every[index] for index in order]
     base = _base(shape["base_score"], objective, n_totals)
     model = additive_model(schema, labels, base, link, trees, weights[order])

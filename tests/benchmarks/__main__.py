@@ -27,6 +27,7 @@ NAMES = [
     "teaching",
     "audit",
     "read_csv",
+    "read_model",
 ]
 
 
