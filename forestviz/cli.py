@@ -25,6 +25,12 @@ def main(arguments: list[str] | None = None) -> int:
         "--target", metavar="COLUMN", help=tr("the column to predict (default: the likely one)")
     )
     parser.add_argument(
+        "--model",
+        type=Path,
+        metavar="FILE",
+        help=tr("a model of XGBoost, LightGBM or skops to show on the table"),
+    )
+    parser.add_argument(
         "--page", choices=["data", "model", "forest", "explain", "evaluate"], help=tr("the page to open on")
     )
     parser.add_argument("--lesson", type=int, metavar="N", help=tr("open that lesson, counting from 1"))
@@ -33,6 +39,8 @@ def main(arguments: list[str] | None = None) -> int:
     )
     options = parser.parse_args(arguments)
 
+    if options.model is not None and options.file is None:
+        return _fail(tr("A model is shown on a table, so --model needs FILE too."))
     if options.lesson is not None:
         lessons = shipped_lessons()
         if options.file is not None:
@@ -55,7 +63,7 @@ def main(arguments: list[str] | None = None) -> int:
 
     from forestviz.gui.launch import launch  # Only now is it known that Qt will load.
 
-    failure = launch(options.file, options.target, options.page, options.screenshot)
+    failure = launch(options.file, options.target, options.model, options.page, options.screenshot)
     return _fail(failure) if failure else 0
 
 

@@ -56,7 +56,9 @@ class _Forest(_Ensemble):
         super()._describe_fit(training, kept)
         if not self.oob_score:
             return
-        predictions = predict_out_of_bag(self.model_, self.history_, training, Cancel())
+        predictions = predict_out_of_bag(
+            self.model_, self.history_.replay(training), training.values, Cancel()
+        )
         by_row = np.full((len(kept), predictions.shape[1]), np.nan)
         by_row[kept] = predictions
         if training.classes:

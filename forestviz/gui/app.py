@@ -2,6 +2,7 @@
 
 import atexit
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,19 @@ import pandas as pd
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
+from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, join_rows
+from forestviz.gui.control.opening import Opener
 from forestviz.gui.shell.base_window import ensure_application
 from forestviz.gui.shell.layout_preferences import keep_layout_preferences
 from forestviz.gui.shell.window import Window
-from forestviz.learn.settings import Settings
+from forestviz.storage.fitted_models import align_with, read_fitted
+from forestviz.storage.loading import read_source
+from forestviz.table.frames import to_pandas
+from forestviz.table.reading import read_table
 from forestviz.table.samples import SAMPLES
 from forestviz.table.source import Source
 
+FIRST_SAMPLE = SAMPLES[0].path
 _open_windows: set[Window] = set()  # A window that nothing refers to would be destroyed under its threads.
 
 
@@ -26,12 +33,7 @@ def _close_windows() -> None:
         window.close()
 
 
-def open_window(
-    source: Source | Path | None,
-    target: str | None,
-    settings: Settings | None,
-    in_place_of: QWidget | None = None,
-) -> Window:
+def new_window(in_place_of: QWidget | None = None) -> Window:
     ensure_application()
     window = Window()
     _open_windows.add(window)
@@ -42,35 +44,57 @@ def open_window(
     window.show()
     if in_place_of is not None:
         QTimer.singleShot(0, in_place_of, in_place_of.close)
-    window.controller.opening.open(SAMPLES[0].path if source is None else source, target, settings)
     return window
 
 
 def explore(
-    table: pd.DataFrame | str | os.PathLike[str] | None = None,
+    table: Any = None,
     target: str | None = None,
     model: Any = None,
     block: bool = False,
+    *,
+    test: Any = None,
+    sample_weight: Any = None,
 ) -> Window:
     """Open the window on a DataFrame, a table's file or a project, and return it.
 
-    `model` is a forestviz estimator whose task and settings to use. With `block=True` the call returns once
-    the window is closed; otherwise the caller runs Qt's event loop, as `%gui qt` does in IPython.
+    A fitted `model`, ours or any that `load_model` takes, is shown as it is. An unfitted forestviz estimator
+    gives its settings. `test` holds the test rows. `sample_weight` is a column's name, or a weight for each
+    row of `table`. With `block=True` the call returns once the window is closed.
     """
-    if model is not None and not hasattr(model, "to_settings"):
-        raise TypeError(f"model must be a forestviz estimator, not {type(model).__name__}.")
-    settings = None if model is None else model.to_settings()
-    target = None if target is None else str(target)
-    source: Source | Path | None
-    if isinstance(table, pd.DataFrame):
-        source = Source.of("table", table)
-        source.usual_task(target)  # A wrong name is the caller's mistake, so it is raised here.
-    else:
-        source = None if table is None else Path(table)
-    window = open_window(source, target, settings)
+    open_in = _opening(to_pandas(table), None if target is None else str(target), model, test, sample_weight)
+    window = new_window()
+    open_in(window.controller.opening)
     if block:
         wait_for_close(window)
     return window
+
+
+def _opening(
+    table: Any, target: str | None, model: Any, test: Any, sample_weight: Any
+) -> Callable[[Opener], None]:
+    """The caller's mistakes are raised here, before there is a window."""
+    gives_settings = hasattr(model, "to_settings") and not hasattr(model, "history_")
+    settings = model.to_settings() if gives_settings else None
+    fitted = None if model is None or gives_settings else read_fitted(model)
+    given = NO_GIVEN_ROWS
+    if not isinstance(table, pd.DataFrame):
+        table = FIRST_SAMPLE if table is None else Path(table)
+    if test is not None or sample_weight is not None:
+        table, given = join_rows(_as_frame(table), test if test is None else _as_frame(test), sample_weight)
+    if fitted is not None:
+        alignment = align_with(
+            fitted, read_source(table) if isinstance(table, Path) else table, target, given
+        )
+        return lambda opener: opener.open_fitted(fitted, alignment)
+    if isinstance(table, pd.DataFrame):
+        table = Source.of("table", table)
+        table.usual_task(target)  # It refuses a name that the table lacks.
+    return lambda opener: opener.open(table, target, settings, given)
+
+
+def _as_frame(table: Any) -> Any:
+    return read_table(table) if isinstance(table, str | os.PathLike) else table
 
 
 def wait_for_close(window: Window) -> None:

@@ -17,7 +17,9 @@ from forestviz.text.language import tr
 _FROZEN_BY_PYTHON = 1000  # Some versions start with a few hundred objects frozen.
 
 
-def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | None) -> str:
+def launch(
+    file: Path | None, target: str | None, model: Path | None, page: Any, screenshot: Path | None
+) -> str:
     """Run the program to its end. Returns why a screenshot failed, if it did."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would notice Ctrl+C only at the next click.
     if screenshot is not None:
@@ -37,7 +39,7 @@ def launch(file: Path | None, target: str | None, page: Any, screenshot: Path | 
             return ""
         import_module("forestviz.gui.app")  # Modules that use Qt must load on this thread.
     with _existing_objects_frozen():
-        return _run_window(opening, file, target, page, screenshot)
+        return _run_window(opening, file, target, model, page, screenshot)
 
 
 @contextmanager
@@ -66,11 +68,20 @@ def _existing_objects_frozen() -> Iterator[None]:
 
 
 def _run_window(
-    opening: LoadingWindow, file: Path | None, target: str | None, page: Any, screenshot: Path | None
+    opening: LoadingWindow,
+    file: Path | None,
+    target: str | None,
+    model: Path | None,
+    page: Any,
+    screenshot: Path | None,
 ) -> str:
     from forestviz.gui import app
 
-    window = app.open_window(file, target, None, in_place_of=opening)
+    window = app.new_window(in_place_of=opening)
+    if file is not None and model is not None:
+        window.controller.opening.open_with_model(file, model, target)
+    else:
+        window.controller.opening.open(file or app.FIRST_SAMPLE, target)
     if page is not None:
         window.controller.opening.start_on(page)
     if screenshot is None:

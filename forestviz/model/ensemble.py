@@ -41,6 +41,13 @@ class Ensemble:
         stop = n_rounds * self.trees_per_round
         return replace(self, trees=self.trees[:stop], tree_weights=self.tree_weights[:stop])
 
+    def renamed(self, schema: Schema, classes: tuple[str, ...]) -> Self:
+        """With other names for the same columns, categories and classes."""
+        if (schema, classes) == (self.schema, self.classes):
+            return self
+        trees = tuple(tree.renamed(schema, classes) for tree in self.trees)
+        return replace(self, schema=schema, classes=classes, trees=trees)
+
     # What kind of model it is
 
     @property

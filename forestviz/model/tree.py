@@ -14,6 +14,7 @@ from forestviz.model.arrays import likeliest
 from forestviz.model.describe import tree_text
 from forestviz.model.nodes import Nodes
 from forestviz.model.sharing import Landing, Sharing, has_many_siblings
+from forestviz.table.schema import Schema
 
 _WHOLE, _EVERY_ROW = np.empty(0), np.empty(0, np.uint32)
 _GATES_PER_ROW = 16
@@ -35,6 +36,10 @@ class Tree(Nodes):
     def to_text(self, paths: bool = False) -> str:
         """The tree as indented rules, a line per branch. `paths` adds each node's id and path."""
         return tree_text(self, paths)
+
+    def renamed(self, schema: Schema, classes: tuple[str, ...]) -> "Tree":
+        grown = None if self.grown is None else self.grown.renamed(schema, classes)
+        return replace(self, schema=schema, classes=classes if self.classes else (), grown=grown)
 
     # Pruning
 

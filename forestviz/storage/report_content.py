@@ -9,16 +9,17 @@ from forestviz.analysis.evaluation import evaluate, scores_of
 from forestviz.analysis.fit.curve_completion import complete_curves
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import headline_score
-from forestviz.learn.settings import Settings
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.report import Report
 from forestviz.storage.rules import TreeRules
 from forestviz.text.descriptions import report as texts
 from forestviz.text.descriptions.column_labels import column_role_name, kind_name
-from forestviz.text.descriptions.history import no_refit
+from forestviz.text.descriptions.imported import main_parameters, rows_note
 from forestviz.text.descriptions.metrics import score_lines, scores_note, table_text
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.settings import setting_text
+from forestviz.text.language import tr
 from forestviz.text.messages.roles import role_title
 from forestviz.workers import Cancel
 
@@ -96,14 +97,16 @@ def write_report(
     if len(names) > _MOST_COLUMNS:
         report.paragraph(texts.other_columns(len(names) - _MOST_COLUMNS))
 
-    _add_settings(report, run.settings)
+    _add_settings(report, run)
     write_bytes(path, report.html(colours))
 
 
-def _add_settings(report: Report, settings: Settings | None) -> None:
+def _add_settings(report: Report, run: Run) -> None:
     report.heading(texts.heading("settings"))
-    if settings is None:
-        report.paragraph(no_refit())
+    if (settings := run.settings) is None:
+        report.paragraph(joined(tr("This model was imported."), rows_note(run)))
+        if run.provenance is not None and (parameters := main_parameters(run.provenance)):
+            report.table(texts.setting_titles()[:2], map(list, parameters))
         return
     shown = {
         name: each for name, each in settings.offered().items() if each.matters(settings) and name != "n_jobs"

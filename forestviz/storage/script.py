@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.fit.dataset import feature_names
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
 from forestviz.learn.learner import LEARNERS
@@ -22,7 +23,7 @@ _MOST_CELLS = 50_000
 def write_script(recipe: Recipe, project: Path | None) -> str:
     """`project` is a saved file that holds the recipe's table, if there is one."""
     source, task, settings = recipe
-    columns = [name for name in source.traits if task.role_of(name) == "feature"]
+    columns = feature_names(source, task)
     train_test = [repr(task.target), f"classify={task.classify}", f"held_out={task.held_out!r}"]
     if task.weight is not None:
         train_test.append(f"weight={task.weight!r}")

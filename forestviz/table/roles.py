@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forestviz.table.schema import Kind, kind_of
+from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.sentinels import find_sentinels
 
 MOST_WINDOW_CLASSES = 1000
@@ -18,6 +18,15 @@ _ID_NAME = re.compile(r"(^|[\W_])(?i:id|no|nr|key|index)\.?$|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True)
+class Signature:
+    """What a model that was fitted elsewhere reads and predicts. A table is encoded to match it."""
+
+    columns: tuple[Column, ...]
+    classes: tuple[str, ...]
+    has_learned_rows: bool = False  # Whether it learned from just the table's rows that are not test rows.
+
+
+@dataclass(frozen=True)
 class Task:
     target: str
     classify: bool
@@ -25,8 +34,9 @@ class Task:
     held_out: float  # The share of rows kept for testing.
     weight: str | None = None
     held_by: str | None = None  # Hold out the latest rows by this date, or whole groups of any other column.
-    test_rows: tuple[int, ...] | None = None  # Fixed by painting, so that a stroke moves no row in or out.
+    test_rows: tuple[int, ...] | None = None  # Given by the user, or fixed so that painting moves no row.
     left_out: tuple[int, ...] = ()  # By hand. The others keep their roles.
+    signature: Signature | None = None
 
     def role_of(self, name: str) -> str:
         roles = {self.weight: "weight", self.target: "target"}

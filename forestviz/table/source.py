@@ -179,8 +179,17 @@ class Source:
             ignored = {
                 name for name in ignored if flaws[name] != "identifier" or not self.traits[name].is_whole
             }
-        held_out = 0.25 if len(self.frame) >= _FEW_ROWS else 0.0
-        return Task(target, self.traits[target].is_classes, frozenset(ignored), held_out)
+        return Task(target, self.traits[target].is_classes, frozenset(ignored), self._usual_held_out)
+
+    def task_for_new_model(self, task: Task) -> Task:
+        """Without the signature of a model that was fitted elsewhere. Test rows that were given stay."""
+        if task.signature is None or task.test_rows:
+            return replace(task, signature=None)
+        return replace(task, signature=None, test_rows=None, held_out=self._usual_held_out)
+
+    @property
+    def _usual_held_out(self) -> float:
+        return 0.25 if len(self.frame) >= _FEW_ROWS else 0.0
 
 
 def _is_same(one: pd.Series, other: pd.Series) -> bool:

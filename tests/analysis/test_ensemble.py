@@ -66,7 +66,7 @@ def predict_fairly(run, values):
         return run.model.predict(values[run.dataset.n_training :])
     changed = replace(run.dataset.training, values=values)
     vars(changed)["copies"] = run.dataset.training.copies  # The trees' draws stay as they were.
-    return predict_out_of_bag(run.model, run.history, changed, Cancel())
+    return predict_out_of_bag(run.model, run.bags(), changed.values, Cancel())
 
 
 def fair_rows(run):

@@ -73,7 +73,7 @@ def test_the_sheet_holds_the_models_own_answers_even_for_rows_left_out(name):
     )
     if (out_of_bag := run.out_of_bag(Cancel())) is not None:
         has_one = ~np.isnan(out_of_bag[:, 0])
-        afresh = predict_out_of_bag(run.model, run.history, run.dataset.training, Cancel())
+        afresh = predict_out_of_bag(run.model, run.bags(), run.dataset.training.values, Cancel())
         expected[run.dataset.table_rows[: run.dataset.n_training][has_one]] = afresh[has_one]
     np.testing.assert_allclose(
         scored_table.chances if scored_table.classes else scored_table.frame[["prediction"]], expected, 1e-14

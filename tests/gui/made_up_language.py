@@ -46,8 +46,9 @@ class FullWidth(NullTranslations):
 class ShownText:
     """All the text that is painted, and that a window's widgets hold whenever `read` is called."""
 
-    def __init__(self, monkeypatch):
+    def __init__(self, monkeypatch, only_visible=False):
         self.texts = set()
+        self._only_visible = only_visible
         draw_text = QPainter.drawText
 
         def recording(painter, *arguments):
@@ -59,6 +60,8 @@ class ShownText:
     def read(self, window):
         of_qt = [each for dialog in window.findChildren(QFileDialog) for each in dialog.findChildren(object)]
         for widget in {window, *window.findChildren(QWidget)}.difference(of_qt):
+            if self._only_visible and not widget.isVisible():
+                continue
             texts = [widget.toolTip(), widget.accessibleName(), widget.windowTitle()]
             if isinstance(widget, QLabel | QAbstractButton):
                 texts.append(widget.text())
@@ -85,3 +88,21 @@ class ShownText:
 
 def _words(text):
     return set(re.findall("[A-Za-z]{2,}", text))
+
+
+def tips_of(widget):
+    """What a painted widget says about some places on it."""
+    size = widget.size()
+    for across, down in ((0.2, 0.2), (0.5, 0.15), (0.5, 0.5), (0.8, 0.7)):
+        point = widget.rect().topLeft()
+        point.setX(int(size.width() * across))
+        point.setY(int(size.height() * down))
+        yield widget.tip_at(point)
+
+
+def look_at(app, shown_text):
+    app.settle().window.grab()
+    shown_text.read(app.window)
+    for widget in app.window.findChildren(QWidget):
+        if widget.isVisible() and hasattr(widget, "tip_at"):
+            shown_text.add(*tips_of(widget))

@@ -8,10 +8,10 @@ from sklearn import metrics
 
 import forestviz as fv
 from forestviz.analysis.scoring.scores import BRIER
-from forestviz.gui.panels.inspector.items import ROW
 from forestviz.gui.parts.hold_out_menu import HoldOutMenu
 from forestviz.gui.views.evaluate import scores
 from forestviz.gui.views.evaluate.past_runs import RESTORE, TICK
+from forestviz.gui.widgets.items import ROW
 from forestviz.resources import DATA
 from tests.tables import mixed_table, run_on
 

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QMenu
 
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.look import theme
@@ -15,25 +15,8 @@ from forestviz.storage.report_content import Importance, write_report
 from forestviz.table.source import Origin
 from forestviz.text.messages.selections import chosen_with_lasso
 from forestviz.workers import Cancel
+from tests.gui.made_up_language import look_at
 from tests.tables import LEARNERS, mixed_table
-
-
-def tips_of(widget):
-    """What a painted widget says about some places on it."""
-    size = widget.size()
-    for across, down in ((0.2, 0.2), (0.5, 0.15), (0.5, 0.5), (0.8, 0.7)):
-        point = widget.rect().topLeft()
-        point.setX(int(size.width() * across))
-        point.setY(int(size.height() * down))
-        yield widget.tip_at(point)
-
-
-def look_at(app, shown_text):
-    app.settle().window.grab()
-    shown_text.read(app.window)
-    for widget in app.window.findChildren(QWidget):
-        if widget.isVisible() and hasattr(widget, "tip_at"):
-            shown_text.add(*tips_of(widget))
 
 
 @pytest.mark.parametrize(

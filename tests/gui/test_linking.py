@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 import forestviz as fv
 from forestviz.gui.look.colours import class_colours
-from forestviz.gui.panels.inspector.items import ROW
+from forestviz.gui.widgets.items import ROW
 from forestviz.resources import DATA
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 import forestviz as fv
 from forestviz.analysis.explain.intervals import intervals_of
 from forestviz.gui.files.applying import AppliedDialog
-from forestviz.gui.panels.inspector.items import ROW
+from forestviz.gui.widgets.items import ROW
 from forestviz.storage.project import Project, save_project
 from forestviz.workers import Cancel
 

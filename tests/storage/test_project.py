@@ -141,12 +141,23 @@ def test_a_project_of_any_released_format_predicts_as_it_did(path):
     np.testing.assert_allclose(run.predictions(Cancel()), expected, rtol=1e-12)
     if path.stem == "tree-c45-light":  # Today's C4.5 reads its weights otherwise: see below.
         return
+    if path.stem == "imported-poisson":  # XGBoost's weights are sums of hessians.
+        assert run.recovered.knows_samples
+        return
     # What each tree learned from is replayed from its seed, so that must not have changed either.
     for index, tree in enumerate(run.model.trees):
         routed = RoutedTree(run, index, False, Cancel())
         weights = [routed.summary(int(node)).weight for node in routed.order]
         np.testing.assert_allclose(weights, tree.weight(routed.order), atol=1e-9)
     assert project.view.selection.path == (1,)
+
+
+def test_format_5_has_an_imported_model_beside_ours():
+    project = fv.open_project(FIXTURES / "format-5/beside-imported.forestviz")
+    pinned = project.pinned
+    assert (pinned.provenance.method.library, pinned.provenance.parameters["num_leaves"]) == ("LightGBM", 4)
+    assert pinned.curves.roles == ("test", "table") and pinned.recovered is None
+    assert project.run.settings.max_leaf_nodes == 4
 
 
 def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():

@@ -7,7 +7,6 @@ import numpy as np
 from forestviz.analysis.bands import Bands
 from forestviz.analysis.ensemble.perturbation import BLOCK_CELLS, adds_leaves, predict_perturbed
 from forestviz.analysis.evaluation.evaluation_set import EvaluationSet, evaluation_set_of
-from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range, colour_range, drawable, some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
@@ -40,7 +39,7 @@ def dependence_on(run: Run, feature: int, cancel: Cancel, size: int = 50, n_curv
     grid = _grid(bands, values, size)
     tried = bands.values_to_predict(grid)
     evaluation_set = evaluation_set_of(
-        run.dataset, model, run.history, TRAINING, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel
+        run, run.dataset.role, min(_MOST_ROWS, _MOST_ANSWERS // len(model.trees)), cancel
     )
     shown = some_rows(len(evaluation_set.rows), n_curves)
     by_perturbations = adds_leaves(evaluation_set)

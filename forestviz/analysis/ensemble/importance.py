@@ -103,9 +103,7 @@ def _affordable_evaluation_set(run: Run, n_used: int, n_repeats: int, cancel: Ca
         most_rows = min(
             max(most_rows, _LEAST_ROWS), _MOST_ROWS, _GROUP_CELLS // (n_repeats * run.model.n_totals)
         )
-        return evaluation_set_of(
-            run.dataset, run.model, run.history, run.curves.fairest_role, most_rows, cancel
-        )
+        return evaluation_set_of(run, run.curves.fairest_role, most_rows, cancel)
 
     evaluation_set = evaluation_set_costing(len(run.model.trees))
     return (

@@ -76,7 +76,7 @@ def proximity_of(run: Run, cancel: Cancel) -> Iterator[Proximity]:
     counted = _out_of_bag(run, rows, len(trees), cancel)
     proximities = proximities_in(trees, dataset.values[rows], counted, cancel)
 
-    notes = [messages.proximity_rows(len(rows), dataset.n_training, counted is not None)]
+    notes = [messages.proximity_rows(dataset.role, len(rows), dataset.n_training, counted is not None)]
     if len(trees) < len(run.model.trees):
         notes.append(messages.proximity_of_first_trees(len(trees)))
     targets = dataset.targets[rows]
@@ -102,10 +102,10 @@ def _out_of_bag(run: Run, rows: Array, n_trees: int, cancel: Cancel) -> Array | 
 
     A tree that drew a wrongly labelled row gives it a leaf of its own, away from its true neighbours.
     """
-    if run.history is None or OUT_OF_BAG not in run.curves.roles:
+    if (bags := run.bags()) is None or OUT_OF_BAG not in run.curves.roles:
         return None
     counted = np.empty((n_trees, len(rows)), np.bool_)
-    masks = out_of_bag_masks(run.model, run.history, run.dataset.training)
+    masks = out_of_bag_masks(run.model, bags)
     for index, mask in enumerate(islice(masks, n_trees)):
         cancel.check()
         counted[index] = mask[rows]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from forestviz.analysis.evaluation.evaluation_set import (
+    Evaluable,
     answers_of,
     evaluation_set_of,
     misses_of,
@@ -18,8 +19,6 @@ from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
-from forestviz.learn.history import History
-from forestviz.model.ensemble import Ensemble
 from forestviz.text.facts import Fact
 from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
@@ -67,17 +66,13 @@ def evaluate(run: Run, role: str, cancel: Cancel) -> EvaluatedRows:
     if role not in run.curves.roles:
         raise DataError(messages.no_rows_in_role(role))
     if role == OUT_OF_BAG:
-        return evaluate_afresh(run.dataset, run.model, run.history, role, cancel)
+        return evaluate_afresh(run, role, cancel)
     rows = rows_in_role(run.dataset, run.settings, role)
     return EvaluatedRows(run.dataset, role, rows, run.predictions(cancel)[rows])
 
 
-def evaluate_afresh(
-    dataset: Dataset, model: Ensemble, history: History | None, role: str, cancel: Cancel
-) -> EvaluatedRows:
-    evaluation_set = evaluation_set_of(
-        dataset, model, history, role, _MOST_ANSWERS // len(model.trees), cancel
-    )
+def evaluate_afresh(run: Evaluable, role: str, cancel: Cancel) -> EvaluatedRows:
+    evaluation_set = evaluation_set_of(run, role, _MOST_ANSWERS // len(run.model.trees), cancel)
     return EvaluatedRows(
-        dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.notes
+        run.dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.notes
     )

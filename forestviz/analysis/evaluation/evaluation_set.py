@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -10,8 +11,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
-from forestviz.learn.history import History
-from forestviz.learn.out_of_bag import out_of_bag_masks
+from forestviz.learn.out_of_bag import Sampler, out_of_bag_masks
 from forestviz.learn.settings import Settings
 from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
@@ -85,11 +85,21 @@ def sample_notes(n_taken: int, n_rows: int) -> tuple[Fact, ...]:
     return (messages.evaluated_on_sample(n_taken, n_rows),) if n_taken < n_rows else ()
 
 
-def evaluation_set_of(
-    dataset: Dataset, model: Ensemble, history: History | None, role: str, most_rows: int, cancel: Cancel
-) -> EvaluationSet:
+class Evaluable(Protocol):
+    """A run, or a fit that has no curves."""
+
+    @property
+    def dataset(self) -> Dataset: ...
+    @property
+    def model(self) -> Ensemble: ...
+    @property
+    def settings(self) -> Settings | None: ...
+    def bags(self) -> Sampler | None: ...
+
+
+def evaluation_set_of(run: Evaluable, role: str, most_rows: int, cancel: Cancel) -> EvaluationSet:
     """Out of bag, the rows that every tree drew are left out."""
-    settings = history.settings if history else None
+    dataset, model, settings = run.dataset, run.model, run.settings
     every = rows_in_role(dataset, settings, role)
     rows = every[some_rows(len(every), max(_LEAST_ROWS, min(most_rows, MOST_TOTALS // model.n_totals)))]
     counted = np.ones((len(model.trees), len(rows)), np.bool_)
@@ -97,9 +107,9 @@ def evaluation_set_of(
     evaluation_set = EvaluationSet(
         dataset, model, role, rows, counted, notes, settings.n_jobs if settings else None
     )
-    if role != OUT_OF_BAG or history is None:
+    if role != OUT_OF_BAG or (bags := run.bags()) is None:
         return evaluation_set
-    for index, mask in enumerate(out_of_bag_masks(model, history, dataset.training)):
+    for index, mask in enumerate(out_of_bag_masks(model, bags)):
         cancel.check()
         counted[index] = mask[rows]
     return evaluation_set.part(np.flatnonzero(counted.any(axis=0)))
@@ -108,4 +118,4 @@ def evaluation_set_of(
 def fairest_evaluation_set(run: Run, cancel: Cancel) -> EvaluationSet:
     """On the rows that the model knows least, and few enough of them to keep every tree's answers."""
     most_rows = min(_MOST_ROWS, _MOST_ANSWERS // len(run.model.trees))
-    return evaluation_set_of(run.dataset, run.model, run.history, run.curves.fairest_role, most_rows, cancel)
+    return evaluation_set_of(run, run.curves.fairest_role, most_rows, cancel)

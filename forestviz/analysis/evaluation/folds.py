@@ -92,7 +92,9 @@ def folds_of(dataset: Dataset, n_folds: int = 5) -> Folds:
 def _method_note(dataset: Dataset, n_folds: int, in_time: bool) -> Fact:
     name = dataset.task.held_by
     if name is None:
-        return messages.stratified_folds(n_folds) if dataset.classes else messages.random_folds(n_folds)
+        return (messages.stratified_folds if dataset.classes else messages.random_folds)(
+            dataset.role, n_folds
+        )
     return messages.folds_in_time(n_folds, name) if in_time else messages.folds_of_groups(n_folds, name)
 
 

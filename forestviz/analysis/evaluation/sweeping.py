@@ -14,13 +14,16 @@ from forestviz.analysis.evaluation.standard_errors import jackknife, standard_er
 from forestviz.analysis.evaluation.sweep_values import current_value, sweepable
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.run import bags_of
 from forestviz.analysis.scoring.rarity import predictions_for
 from forestviz.analysis.scoring.scores import Score, scores_for
 from forestviz.analysis.throttle import Throttle
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.fit import Fitted, fit_in_steps
+from forestviz.learn.out_of_bag import Sampler
 from forestviz.learn.settings import Settings
+from forestviz.model.ensemble import Ensemble
 from forestviz.text.facts import Fact
 from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
@@ -119,11 +122,21 @@ def _plan(dataset: Dataset, settings: Settings, name: str, n_folds: int) -> tupl
     return OUT_OF_BAG, Folds((Fold(rows, rows[:0]),), notes)
 
 
+class _Unscored(NamedTuple):
+    dataset: Dataset
+    model: Ensemble
+    settings: Settings
+
+    def bags(self) -> Sampler | None:
+        return bags_of(self.dataset, self.settings)
+
+
 def _measure(
     dataset: Dataset, inner: Dataset, fitted: Fitted, role: str, is_alone: bool, cancel: Cancel
 ) -> _Fit:
-    held = evaluate_afresh(inner, *fitted, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
-    learned = evaluate_afresh(inner, *fitted, TRAINING, cancel)
+    unscored = _Unscored(inner, fitted.model, fitted.history.settings)
+    held = evaluate_afresh(unscored, OUT_OF_BAG if role == OUT_OF_BAG else TEST, cancel)
+    learned = evaluate_afresh(unscored, TRAINING, cancel)
     # The whole dataset names the rarer class, so that it is the same in every fold.
     training, validation = (
         predictions_for(dataset, each.predictions, inner.targets[each.rows], each.weights)

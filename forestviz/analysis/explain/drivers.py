@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from forestviz.analysis.explain.contributions import Contributions, contributions_of
-from forestviz.analysis.fit.curves import TEST, TRAINING
+from forestviz.analysis.fit.curves import TEST
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
@@ -64,7 +64,7 @@ def explained_class(dataset: Dataset, name: str | None) -> int | None:
 
 def explained_rows(dataset: Dataset) -> tuple[str, Array]:
     """A role, and a sample of its rows in a fixed random order, so that the first few are a sample too."""
-    role, first = (TEST, dataset.n_training) if dataset.n_test else (TRAINING, 0)
+    role, first = (TEST, dataset.n_training) if dataset.n_test else (dataset.role, 0)
     most = min(max(_MOST_VALUES // len(dataset.schema), _LEAST_ROWS), _MOST_ROWS)
     return role, np.random.default_rng(0).permutation(first + some_rows(len(dataset.targets) - first, most))
 

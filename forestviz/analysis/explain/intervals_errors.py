@@ -72,7 +72,7 @@ def _out_of_bag(fitted: Fitted, training: Training, cancel: Cancel) -> HeldError
     model, history = fitted
     rows = some_rows(len(training.targets), _ENOUGH_ROWS)
     counted = np.empty((len(model.trees), len(rows)), np.bool_)
-    for index, mask in enumerate(out_of_bag_masks(model, history, training)):
+    for index, mask in enumerate(out_of_bag_masks(model, history.replay(training))):
         cancel.check()
         counted[index] = mask[rows]
     is_answered = counted.any(axis=0)

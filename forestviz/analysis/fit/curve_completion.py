@@ -27,7 +27,7 @@ def fill_curves(run: Run, curves: Curves, score: Score, cancel: Cancel) -> Itera
     """
     if not curves.lacks(score):
         return
-    scorer = Scorer(run.dataset, run.settings, cancel)
+    scorer = Scorer(run.dataset, run.settings, cancel, run.bags())
     throttle = Throttle()
     cells = _by_size if run.model.is_single_tree else _by_round
     for line, predict in cells(run, curves, scorer, cancel):
@@ -75,6 +75,7 @@ def _by_round(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Itera
 
 
 def _undrawn(run: Run, index: int, outputs: Array) -> Predictions:
-    assert run.history is not None
-    rows = np.flatnonzero(run.history.replay(run.dataset.training).sample(run.model, index).draws == 0)
+    bags = run.bags()
+    assert bags is not None
+    rows = np.flatnonzero(bags.sample(run.model, index).draws == 0)
     return predictions_at(run.dataset, rows, outputs[rows])

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.dataset import TABLE, TRAINING, Dataset
 from forestviz.analysis.fit.forest_totals import ForestTotals
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import predictions_at, predictions_for
@@ -14,6 +14,7 @@ from forestviz.analysis.scoring.scores import Score, fill_blanks, score_table, w
 from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
 from forestviz.learn.metrics import loss_sums, per_weight
+from forestviz.learn.out_of_bag import Sampler
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.single import COST_STEPS
@@ -21,7 +22,8 @@ from forestviz.model.ensemble import Ensemble, RunningPrediction
 from forestviz.model.tree import Tree
 from forestviz.workers import Cancel, in_order
 
-ROLES = TRAINING, OUT_OF_BAG, VALIDATION, TEST = ("training", "out of bag", "validation", "test")
+OUT_OF_BAG, VALIDATION, TEST = "out of bag", "validation", "test"
+ROLES = (TRAINING, TABLE, OUT_OF_BAG, VALIDATION, TEST)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,28 +61,18 @@ class Curves:
 
     def matches(self, other: "Curves") -> bool:
         """Whether both are of one model. A recipe from an older project may now grow other trees."""
-        ours, theirs = (each.whole[TRAINING][:, :2] for each in (self, other))
+        ours, theirs = (each.whole[each.roles[-1]][:, :2] for each in (self, other))
         return np.array_equal(ours, theirs)
 
     def lacks(self, score: Score) -> bool:
-        """Whether any step is without that score on the training rows, which every model has."""
+        """Whether any step is without that score on the rows of `Dataset.role`, which every model has."""
         kinds = (self.whole, self.score, self.own)
-        return any(np.isnan(score.of(kind[TRAINING])).any() for kind in kinds if kind)
+        return any(np.isnan(score.of(kind[self.roles[-1]])).any() for kind in kinds if kind)
 
 
 def _roles_in(score: dict[str, Array]) -> tuple[str, ...]:
     """A forest's first trees may have left no row out of bag."""
     return tuple(role for role in reversed(ROLES) if role in score and not np.isnan(score[role][0]))
-
-
-def _by_role(losses: list[Array]) -> dict[str, Array]:
-    """From the mean losses of each step, by group of rows."""
-    stacked = np.array(losses).reshape(-1, len(ROLES), 3)
-    return {
-        role: widened(stacked[:, place])
-        for place, role in enumerate(ROLES)
-        if not np.isnan(stacked[:, place]).all()
-    }
 
 
 def _last(by_role: dict[str, Array]) -> dict[str, Array]:
@@ -105,9 +97,13 @@ def tree_outputs(model: Ensemble, index: int, values: Array) -> Array:
 class Scorer:
     """Follows one fit, scoring each new tree once."""
 
-    def __init__(self, dataset: Dataset, settings: Settings | None, cancel: Cancel) -> None:
+    def __init__(
+        self, dataset: Dataset, settings: Settings | None, cancel: Cancel, bags: Sampler | None = None
+    ) -> None:
+        """`bags` is for a model that has out-of-bag rows."""
         self._dataset = dataset
-        self._settings = settings
+        self._bags = bags
+        self._roles = (dataset.role, OUT_OF_BAG, VALIDATION, TEST)  # By group of rows, as in `metrics`.
         self._cancel = cancel
         self._groups = np.full(len(dataset.targets), metrics.TEST, np.uint8)
         is_validation = dataset.training.validation_mask(settings)
@@ -122,7 +118,7 @@ class Scorer:
         if model.is_single_tree or model.n_rounds == len(self._whole):
             return
         if not self._whole and ForestTotals.suit(model):
-            self._forest = ForestTotals(self._dataset, model, self._settings)
+            self._forest = ForestTotals(self._dataset, model, self._bags)
         if self._forest is not None:
             self._follow_forest(self._forest, model)
             return
@@ -137,8 +133,8 @@ class Scorer:
     def curves(self, model: Ensemble) -> Curves:
         if model.is_single_tree:
             return self._by_size(model)
-        whole = _by_role(self._whole)
-        return Curves(np.arange(1, len(self._whole) + 1), whole, _last(whole), _by_role(self._own))
+        whole = self._by_role(self._whole)
+        return Curves(np.arange(1, len(self._whole) + 1), whole, _last(whole), self._by_role(self._own))
 
     def complete(self, score: dict[str, Array], outputs: Array) -> None:
         """Add every score on the fairest rows now, because the list of runs will not have the trees."""
@@ -174,20 +170,29 @@ class Scorer:
         guess = guess / training.weights.sum()
         scores = {
             role: score_table(self._guessing(guess, rows))
-            for role in (TRAINING, VALIDATION, TEST)
+            for role in (dataset.role, VALIDATION, TEST)
             if len(rows := self._rows_in(role))
         }
-        return guess, scores | {OUT_OF_BAG: scores[TRAINING]}
+        return guess, scores | {OUT_OF_BAG: scores[dataset.role]}
 
     def score(self, model: Ensemble) -> dict[str, Array]:
         """Of a model that has no out-of-bag rows."""
         outputs = model.predict(self._dataset.values)
-        score = _last(_by_role([self._losses(outputs)]))
+        score = _last(self._by_role([self._losses(outputs)]))
         self.complete(score, outputs)
         return score
 
     def _rows_in(self, role: str) -> Array:
-        return np.flatnonzero(self._groups == ROLES.index(role))
+        return np.flatnonzero(self._groups == self._roles.index(role))
+
+    def _by_role(self, losses: list[Array]) -> dict[str, Array]:
+        """From the mean losses of each step, by group of rows."""
+        stacked = np.array(losses).reshape(-1, len(self._roles), 3)
+        return {
+            role: widened(stacked[:, place])
+            for place, role in enumerate(self._roles)
+            if not np.isnan(stacked[:, place]).all()
+        }
 
     def _guessing(self, guess: Array, rows: Array) -> Predictions:
         """The rows of a class all fare alike, so one row with their weight stands for them."""
@@ -218,4 +223,4 @@ class Scorer:
             return pruned.n_leaves, self._losses(pruned.predict(self._dataset.values))
 
         leaves, losses = zip(*in_order(measure, prunings(model)), strict=True)
-        return Curves(np.array(leaves), _by_role(list(losses)), self.score(model))
+        return Curves(np.array(leaves), self._by_role(list(losses)), self.score(model))

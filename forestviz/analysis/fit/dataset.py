@@ -1,5 +1,6 @@
 """A table made ready for one task: encoded, and divided into training and test rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,6 +21,8 @@ from forestviz.text.facts import Fact
 from forestviz.text.messages import datasets as messages
 from forestviz.text.messages.columns import no_usable_column
 
+# The role of the rows that are not test rows. They are only the table's if the model learned from others.
+TRAINING, TABLE = "training", "table"
 _MOST_OUTLIERS = 5
 _NOTED_COPIES = 0.1  # Of the training rows.
 
@@ -49,6 +52,12 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.training.classes
+
+    @property
+    def role(self) -> str:
+        """Of the rows in `training`."""
+        signature = self.task.signature
+        return TRAINING if signature is None or signature.has_learned_rows else TABLE
 
     @property
     def n_training(self) -> int:
@@ -98,28 +107,39 @@ def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset
     """`is_test` is by row of the table, for a division that was made before."""
     frame = source.frame
     notices = list(source.notes)
-    names = [name for name in source.traits if task.role_of(name) == "feature"]
+    names, signature = feature_names(source, task), task.signature
     if not names:
         flaws = {name: trait.flaw for name, trait in source.traits.items() if trait.flaw}
         raise DataError(no_usable_column(task.target, flaws))
     classes, targets, weights, usual_test = split_rows(frame, task)
     is_test = usual_test if is_test is None else is_test
     notices += _row_notices(task, targets, weights)
+    if signature is not None and classes:
+        targets = _places_among(signature.classes, classes, targets)
+        is_unknown = np.isnan(targets) & (weights > 0)
+        notices += [messages.rows_of_unknown_classes(int(is_unknown.sum()))] if is_unknown.any() else []
+        classes, weights = signature.classes, weights * ~is_unknown
     training_rows, test_rows = (np.flatnonzero((weights > 0) & mask) for mask in (~is_test, is_test))
     rows, n_training = np.concatenate([training_rows, test_rows]), len(training_rows)
+    if not n_training:
+        raise DataError(messages.no_training_rows())
     features = frame[names].take(rows)
-    schema = Schema.of(features.iloc[:n_training])
+    schema = Schema.of(features.iloc[:n_training]) if signature is None else Schema(signature.columns)
     values, targets, weights = schema.encode(features), targets[rows], weights[rows]
     training = Training(schema, values[:n_training], targets[:n_training], weights[:n_training], classes)
-    notices += _column_notices(features, schema, values[n_training:])
-    notices += _class_notices(targets, classes, bool(len(test_rows)))
-    notices += _copy_notices(training)
+    notices += _infinity_notices(features)
+    if signature is None:
+        notices += _unseen_notices(schema, values[n_training:], messages.new_categories_in_test_rows)
+        notices += _class_notices(targets, classes, bool(len(test_rows)))
+        notices += _copy_notices(training)
+    else:
+        notices += _unseen_notices(schema, values, messages.categories_unknown_to_model)
     # A code for a missing target has a note of its own, and must not pass for an outlier or a leak.
     sentinels = () if classes else source.traits[task.target].sentinels
     notices += [] if classes or sentinels else _outlier_notices(task.target, targets)
     if leaks := find_leaks(training, sentinels):
         notices.append(messages.target_leaked(leaks))
-    offers = cleaning_offers(source, task)
+    offers = cleaning_offers(source, task) if signature is None else ()
     notices += _date_notices(source, task) + [offer.note for offer in offers]
     positions = np.full(len(frame), -1, np.int32)
     positions[rows] = np.arange(len(rows))
@@ -138,6 +158,20 @@ def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset
         leaks,
         offers,
     )
+
+
+def feature_names(source: Source, task: Task) -> list[str]:
+    """In the order in which the model reads them."""
+    if task.signature is not None:
+        return [column.name for column in task.signature.columns]
+    return [name for name in source.traits if task.role_of(name) == "feature"]
+
+
+def _places_among(wanted: tuple[str, ...], classes: tuple[str, ...], targets: Array) -> Array:
+    """From positions in `classes` to those in `wanted`, or NaN."""
+    places = {name: place for place, name in enumerate(wanted)}
+    by_class = np.array([*(places.get(name, np.nan) for name in classes), np.nan])
+    return np.asarray(by_class[np.nan_to_num(targets, nan=-1).astype(np.intp)])
 
 
 def _row_notices(task: Task, targets: Array, weights: Array) -> list[Fact]:
@@ -175,20 +209,22 @@ def _outlier_notices(name: str, targets: Array) -> list[Fact]:
     return [messages.target_has_outliers(name, farthest, float(share))]
 
 
-def _column_notices(features: pd.DataFrame, schema: Schema, test_values: Array) -> list[Fact]:
-    notices = []
+def _infinity_notices(features: pd.DataFrame) -> list[Fact]:
     infinite = [
         str(name) for name, series in features.items() if series.dtype.kind == "f" and np.isinf(series).any()
     ]
-    if infinite:
-        notices.append(messages.infinities_are_missing(tuple(infinite)))
+    return [messages.infinities_are_missing(tuple(infinite))] if infinite else []
+
+
+def _unseen_notices(
+    schema: Schema, values: Array, notice: Callable[[int, tuple[str, ...]], Fact]
+) -> list[Fact]:
     categories = [position for position, column in enumerate(schema) if column.is_category]
-    unseen = test_values[:, categories] == UNSEEN
-    if unseen.any():
-        names = [schema[position].name for position in np.array(categories)[unseen.any(axis=0)]]
-        n_rows = int(unseen.any(axis=1).sum())
-        notices.append(messages.new_categories_in_test_rows(n_rows, tuple(names)))
-    return notices
+    unseen = values[:, categories] == UNSEEN
+    if not unseen.any():
+        return []
+    names = [schema[position].name for position in np.array(categories)[unseen.any(axis=0)]]
+    return [notice(int(unseen.any(axis=1).sum()), tuple(names))]
 
 
 def _class_notices(targets: Array, classes: tuple[str, ...], is_tested: bool) -> list[Fact]:

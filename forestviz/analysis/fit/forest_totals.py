@@ -5,21 +5,19 @@ import numpy as np
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.kernels.structs import Array
 from forestviz.kernels.votes import VoteTotals, count_tree
-from forestviz.learn.learner import learner_for
 from forestviz.learn.metrics import OUT_OF_BAG, TEST, TRAINING
-from forestviz.learn.settings import Settings
+from forestviz.learn.out_of_bag import Sampler
 from forestviz.model.ensemble import Ensemble
 
 _NONE = np.empty(0)
 
 
 class ForestTotals:
-    def __init__(self, dataset: Dataset, model: Ensemble, settings: Settings | None) -> None:
+    def __init__(self, dataset: Dataset, model: Ensemble, bags: Sampler | None) -> None:
         self._dataset, self._combiner = dataset, model.combiner
         self._rows = {TRAINING: slice(dataset.n_training), TEST: slice(dataset.n_training, None)}
-        self._learner = None
-        if settings is not None and settings.has_out_of_bag:
-            self._learner = learner_for(dataset.training, settings)
+        self._bags = bags
+        if bags is not None:
             self._rows[OUT_OF_BAG] = self._rows[TRAINING]
         self._votes = {}
         for role, rows in self._rows.items():
@@ -36,9 +34,7 @@ class ForestTotals:
         losses = np.zeros((TEST + 1, 2, model.n_totals, 3))
         outputs, at = model.trees[index].ends(self._dataset.values, model.combiner.votes)
         for role, rows in self._rows.items():
-            draws = (
-                self._learner.sample(model, index).draws if self._learner and role == OUT_OF_BAG else _NONE
-            )
+            draws = self._bags.sample(model, index).draws if self._bags and role == OUT_OF_BAG else _NONE
             count_tree(outputs, at[rows], draws, bool(model.classes), self._votes[role], losses[role])
         return losses.swapaxes(0, 1)
 

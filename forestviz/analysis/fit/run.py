@@ -12,12 +12,14 @@ from forestviz.analysis.fit.axes import AXIS_TREES, telling_axes
 from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
-from forestviz.importers.provenance import Provenance
+from forestviz.importers.provenance import Method, Provenance
+from forestviz.importers.recovery import RecoveredHistory
 from forestviz.kernels.structs import Array
 from forestviz.learn.edits import DormantEdit
 from forestviz.learn.fit import Fitted, fit_in_steps
 from forestviz.learn.history import History
-from forestviz.learn.out_of_bag import predict_out_of_bag
+from forestviz.learn.learner import learner_for
+from forestviz.learn.out_of_bag import Sampler, predict_out_of_bag
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.model.ensemble import Ensemble
@@ -31,7 +33,7 @@ _PAUSE = 0.4  # Seconds between runs. A quicker fit gives only its last.
 class Run:
     dataset: Dataset
     model: Ensemble
-    history: History | None  # None for a model that was not trained here.
+    history: History | None  # None for an imported model.
     curves: Curves
     guess: Array  # What to predict with no columns to go on: class shares, or the mean.
     guess_score: dict[str, Array]
@@ -41,7 +43,8 @@ class Run:
     is_prefix: bool = False  # Whether it is only the first rounds of a longer run.
     _predictions: list[Array] = field(default_factory=list)
     _out_of_bag: list[Array] = field(default_factory=list)
-    provenance: Provenance | None = None  # Of an imported model.
+    provenance: Provenance | None = None  # Of a model that was fitted outside the window.
+    recovered: RecoveredHistory | None = None  # Of an imported model, if it learned from the dataset's rows.
 
     def predictions(self, cancel: Cancel) -> Array:
         """For each row of the dataset. A finished fit has them already."""
@@ -53,13 +56,23 @@ class Run:
 
     def out_of_bag(self, cancel: Cancel) -> Array | None:
         """For each training row, by the trees that did not draw it, or NaN. None without a bootstrap."""
-        if self.history is None or OUT_OF_BAG not in self.curves.roles:
+        if OUT_OF_BAG not in self.curves.roles:
             return None
         if not self._out_of_bag:
-            self._out_of_bag.append(
-                predict_out_of_bag(self.model, self.history, self.dataset.training, cancel)
-            )
+            bags = self.bags()
+            assert bags is not None
+            values = self.dataset.training.values
+            self._out_of_bag.append(predict_out_of_bag(self.model, bags, values, cancel))
         return self._out_of_bag[0]
+
+    def bags(self) -> Sampler | None:
+        """What tells the rows that each tree drew. None without a bootstrap."""
+        return bags_of(self.dataset, self.settings, self.recovered)
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it cannot be trained again."""
+        return self.history is None
 
     @property
     def settings(self) -> Settings | None:
@@ -100,7 +113,19 @@ class Run:
     @property
     def is_boosted(self) -> bool:
         """Whether each round is known to depend on those before it."""
-        return self.model.is_additive or (self.settings is not None and self.settings.is_boosted)
+        if self.settings is not None:
+            return self.settings.is_boosted
+        return self.model.is_additive or self._method is Method.ADABOOST
+
+    @property
+    def is_forest(self) -> bool:
+        if self.settings is not None:
+            return self.settings.traits.draws_columns
+        return self._method in (Method.RANDOM_FOREST, Method.EXTRA_TREES)
+
+    @property
+    def _method(self) -> Method | None:
+        return None if self.provenance is None else self.provenance.method
 
     @property
     def round_errors(self) -> tuple[float, ...]:
@@ -114,6 +139,14 @@ class Run:
     @property
     def dormant_edits(self) -> tuple[DormantEdit, ...]:
         return () if self.history is None else self.history.dormant_edits(self.model)
+
+
+def bags_of(
+    dataset: Dataset, settings: Settings | None, recovered: RecoveredHistory | None = None
+) -> Sampler | None:
+    if settings is not None:
+        return learner_for(dataset.training, settings) if settings.has_out_of_bag else None
+    return recovered if recovered is not None and recovered.has_out_of_bag else None
 
 
 def predict_in_stretches(model: Ensemble, values: Array, cancel: Cancel, n_jobs: int | None = None) -> Array:
@@ -135,23 +168,31 @@ def run_fit(
 ) -> Iterator[Run]:
     fits = fit_in_steps(dataset.training, settings.checked(), cancel, reusing.fitted if reusing else None)
     with closing(fits):
-        yield from _scored(dataset, settings, fits, cancel)
+        yield from _scored(dataset, settings, bags_of(dataset, settings), fits, cancel)
 
 
-def run_of(dataset: Dataset, model: Ensemble, cancel: Cancel) -> Run:
+def run_of(
+    dataset: Dataset,
+    model: Ensemble,
+    cancel: Cancel,
+    history: History | None = None,
+    recovered: RecoveredHistory | None = None,
+) -> Run:
     """Score a model that was made elsewhere, and whose schema and classes are the dataset's."""
-    *_, run = _scored(dataset, None, [(model, None)], cancel)
-    return run
+    settings = None if history is None else history.settings
+    *_, run = _scored(dataset, settings, bags_of(dataset, settings, recovered), [(model, history)], cancel)
+    return replace(run, recovered=recovered)
 
 
 def _scored(
     dataset: Dataset,
     settings: Settings | None,
+    bags: Sampler | None,
     fits: Iterable[tuple[Ensemble, History | None]],
     cancel: Cancel,
 ) -> Iterator[Run]:
     started = reported = time.perf_counter()
-    scorer = Scorer(dataset, settings, cancel)
+    scorer = Scorer(dataset, settings, cancel, bags)
     baseline = scorer.baseline()
 
     def run_so_far(model: Ensemble, history: History | None, earlier: Run | None, finished: bool) -> Run:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.fit.curves import TEST, TRAINING
+from forestviz.analysis.fit.curves import TEST
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
@@ -44,7 +44,10 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
     is_in = chosen.mask(len(dataset.source.frame))[dataset.table_rows]
     rows, scores = np.flatnonzero(is_in), {}
     others, others_role = _others(dataset, is_in)
-    for role, some in ((TRAINING, rows[rows < dataset.n_training]), (TEST, rows[rows >= dataset.n_training])):
+    for role, some in (
+        (dataset.role, rows[rows < dataset.n_training]),
+        (TEST, rows[rows >= dataset.n_training]),
+    ):
         if len(some):
             scores[role] = len(some), score_table(predictions_at(dataset, some, predictions[some]))
     counts = np.bincount(dataset.targets[rows].astype(np.intp)) if dataset.classes else np.empty(0)
@@ -71,7 +74,7 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
 def _others(dataset: Dataset, is_in: Array) -> tuple[Array, str | None]:
     """Rows of one role are compared within it. Otherwise what they were held out by would set them apart."""
     is_test = np.arange(len(is_in)) >= dataset.n_training
-    for role, has_role in ((TEST, is_test), (TRAINING, ~is_test)):
+    for role, has_role in ((TEST, is_test), (dataset.role, ~is_test)):
         if dataset.n_test and has_role[is_in].all() and (has_role & ~is_in).any():
             return np.flatnonzero(has_role & ~is_in), role
     return np.flatnonzero(~is_in), None

@@ -17,6 +17,7 @@ from forestviz.workers import Cancel
 
 # These values and the names of the added columns are documented data, the same in every language.
 TRAINING, TEST, LEFT_OUT = ROLES = ("training", "test", "left out")
+_ROLES_OF_OTHER_ROWS = ("in the table", TEST, LEFT_OUT)  # If the model did not learn from them.
 RIGHT, WRONG = "right", "wrong"
 _PREDICTORS = ("all trees", "out-of-bag trees")
 
@@ -65,7 +66,8 @@ def own_scored_table(dataset: Dataset, run: Run | None, cancel: Cancel) -> Score
     """
     frame, roles = dataset.source.frame, np.full(len(dataset.source.frame), ROLES.index(LEFT_OUT), np.int8)
     roles[dataset.table_rows] = np.arange(len(dataset.table_rows)) >= dataset.n_training
-    columns, target = {"role": categories(roles, ROLES)}, dataset.task.target
+    columns = {"role": categories(roles, ROLES if dataset.role == TRAINING else _ROLES_OF_OTHER_ROWS)}
+    target = dataset.task.target
     if run is None:
         return _assemble(frame, columns, target, dataset.classes)
     known, left_out = run.predictions(cancel), roles == ROLES.index(LEFT_OUT)

@@ -90,7 +90,7 @@ class Scene:
         if self.mode == "whole":
             return messages.no_other_columns()
         if self.mode == "average":
-            return messages.average_of_training_rows(n_rows, n_rows < self.dataset.n_training)
+            return messages.average_of_rows(self.dataset.role, n_rows, n_rows < self.dataset.n_training)
         if self.row is None:
             return messages.slice_through_typical_row()
         if isinstance(self.row, Case):

@@ -17,6 +17,7 @@ from forestviz.analysis.tree.summary import Summary, summarise
 from forestviz.kernels.structs import Array
 from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
+from forestviz.learn.split_scores import ratio
 from forestviz.model.nodes import Path
 from forestviz.model.sharing import Landing
 from forestviz.model.tree import Tree
@@ -41,6 +42,7 @@ class RoutedTree:
         dataset = self.dataset = run.dataset
         self.index = index
         self.history = run.history
+        self._recovered = run.recovered
         self._model = run.model
         self._take_tree(run.model.trees[index], show_pruned)
         self._replay: TreeReplay | None = None
@@ -94,23 +96,29 @@ class RoutedTree:
         _, part.parents, part.depths, part.sizes = part._structure
         return part
 
+    @property
+    def can_replay(self) -> bool:
+        """Whether the dataset's rows are known to be those that the tree was grown on."""
+        return self.history is not None
+
     def replay(self) -> TreeReplay:
-        """It needs the history, and is slow the first time. Several jobs share it, so none may cancel it."""
+        """Only if it `can_replay`. It is slow the first time. Jobs share it, so none may cancel it."""
         if self._whole is not None:
             return self._whole.replay()
         if self._replay is None:
+            training = self.dataset.training
+            of_tree = self.index, Cancel(), self.sample, self.dataset.known
             assert self.history is not None
-            training, known = self.dataset.training, self.dataset.known
-            self._replay = TreeReplay(
-                training, self._model, self.history, self.index, Cancel(), self.sample, known
-            )
+            self._replay = TreeReplay(training, self._model, self.history, *of_tree)
         return self._replay
 
     def _sample(self) -> Sample:
-        """Without a history, every training row counts once, and an additive tree shows what it adds."""
+        """Without a replay, every row counts once, and an additive tree shows what it adds."""
         training = self.dataset.training
         if self.history is not None:
             return self.history.replay(training).sample(self._model, self.index)
+        if self._recovered is not None:
+            return self._recovered.sample(self._model, self.index)
         targets = self.kept.answers(training.values) if self.fits_residuals else training.targets
         return Sample.each_once(training.weights, targets)
 
@@ -139,15 +147,21 @@ class RoutedTree:
     def draws_rows(self) -> bool:
         settings = self.settings
         if settings is None:
-            return False
+            return self._recovered is not None and self._recovered.draws_rows
         is_resampled = settings.traits.reweighs_rows and not settings.classify
         return is_resampled or settings.has_out_of_bag
+
+    @property
+    def reweighs_rows(self) -> bool:
+        if self.settings is None:
+            return self._recovered is not None and self._recovered.reweighs_rows
+        return self.settings.traits.reweighs_rows
 
     @property
     def unused_role(self) -> str | None:
         """The role of the training rows that this tree did not learn from, if they have one."""
         if self.settings is None:
-            return None
+            return OUT_OF_BAG if self._recovered is not None and self._recovered.has_out_of_bag else None
         if self.settings.is_bagged:
             return OUT_OF_BAG
         is_drawn = self.draws_rows or self.settings.subsample < 1
@@ -156,11 +170,15 @@ class RoutedTree:
     def _node_means(self) -> Array:
         if self.tree.classes:
             return np.zeros(self.tree.n_ids)
-        if not self.fits_residuals or self.history is None:
+        if not self.fits_residuals or not self.can_replay:
             return np.asarray(self.tree.value())
-        weighted = np.append(self.sample.weights * self.sample.targets, np.zeros(self.dataset.n_test))
-        sums = np.concatenate([[0], np.cumsum(weighted[self._rows])])[self._starts]
-        return np.asarray(self._by_subtree(sums) / self.tree.weight())
+        weights = self.sample.weights
+        return ratio(self._sums(weights * self.sample.targets), self._sums(weights))
+
+    def _sums(self, amounts: Array) -> Array:
+        """From an amount for each training row to each node's total."""
+        by_row = np.append(amounts, np.zeros(self.dataset.n_test))
+        return self._by_subtree(np.concatenate([[0], np.cumsum(by_row[self._rows])])[self._starts])
 
     def _by_subtree(self, running_total: Array) -> Array:
         """From a running total along `order` to each node's total over its subtree."""

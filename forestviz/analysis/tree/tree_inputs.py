@@ -27,7 +27,7 @@ def inputs_of(routed: RoutedTree) -> TreeInputs:
         return TreeInputs(
             routed, "residual", np.maximum(sizes, 1e-9) * (sample.weights > 0), residuals=sample.targets
         )
-    if routed.settings is None or not routed.settings.traits.reweighs_rows:
+    if not routed.reweighs_rows:
         return TreeInputs(routed, "draws", sample.draws)
     predictions = routed.whole.kept.predict(training.values)
     if training.classes:

@@ -2,6 +2,7 @@
 
 import time
 
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.store.watch import Watch
@@ -57,7 +58,7 @@ class History:
         self._at, self._last_change = len(self._steps) - 1, (changed, now)
 
 
-_SINGLE_ACTS = {"source", "target", "ignored", "left_out", "learner", "algorithm", "edits"}
+_SINGLE_ACTS = {"source", "target", "ignored", "left_out", "learner", "algorithm", "edits", "signature"}
 
 
 def _differences(one: Recipe, other: Recipe) -> set[str]:
@@ -93,15 +94,24 @@ class RunCache:
 
     def __init__(self) -> None:
         self._runs: dict[Recipe, tuple[Run, int]] = {}
+        self._imported: Run | None = None  # It cannot be trained again, so it is always kept.
 
     def clear(self) -> None:
         self._runs = {}
+        self._imported = None
+
+    def is_imported(self, dataset: Dataset) -> bool:
+        return self._imported is not None and self._imported.dataset is dataset
 
     def find(self, recipe: Recipe) -> Run | None:
+        """An imported model's table and task stand for that model, whatever the settings."""
+        if (run := self._imported) is not None and (run.dataset.source, run.dataset.task) == recipe[:2]:
+            return run
         return self._runs[recipe][0] if recipe in self._runs else None
 
     def add(self, run: Run) -> None:
         if (recipe := run.recipe) is None:
+            self._imported = run if run.dataset.task.signature is not None else self._imported
             return
         self._runs.pop(recipe, None)
         size = run.model.n_bytes + _TREE_OVERHEAD * len(run.model.trees)

@@ -6,7 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from forestviz.analysis.fit.alignment import Alignment
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.fitted_run import FittedModel, fitted_run
+from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, GivenRows
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
 from forestviz.analysis.lessons.step_setup import StepSetup, set_up_step
 from forestviz.analysis.surface.scenes import SurfaceChoice
@@ -20,9 +24,11 @@ from forestviz.gui.control.training import Training
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Deliver, Work
 from forestviz.gui.store.state import Layout, Request, Results
+from forestviz.importers.reading import is_model_file
 from forestviz.learn.settings import Settings
+from forestviz.learn.traits import TRAITS
 from forestviz.storage.atomic import stamp_of
-from forestviz.storage.loading import load, load_project
+from forestviz.storage.loading import load, load_model_onto, load_project, load_with_model
 from forestviz.storage.project import SUFFIX, Project
 from forestviz.table.generators import BLANKS
 from forestviz.table.reading import Pasted
@@ -54,20 +60,40 @@ class Opener(QObject):
         self._store.update(view=replace(self._store.state.view, page=page))
 
     def open(
-        self, table: Path | Pasted | Source, target: str | None = None, settings: Settings | None = None
+        self,
+        table: Path | Pasted | Source,
+        target: str | None = None,
+        settings: Settings | None = None,
+        given: GivenRows = NO_GIVEN_ROWS,
     ) -> None:
-        """The open table stays until the new one has proved usable."""
+        """The open table stays until the new one has proved usable. A model's file is shown on that table."""
         if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
             # The stamp comes first, so that a save by another window during the reading is noticed too.
             take = partial(self._take_project, table, stamp_of(table), target)
             self._load(tr("Reading {name}…", name=table.name), partial(load_project, table), take)
         elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
             self.open_lesson(table)
+        elif isinstance(table, Path) and is_model_file(table):
+            onto_table = partial(load_model_onto, self._store.state.results.dataset, table)
+            self._load(tr("Reading {name}…", name=table.name), onto_table, self._take_run)
         else:
-            work = partial(load, table, target, settings)
+            work = partial(load, table, target, settings, given=given)
             self._load(
                 tr("Reading {name}…", name=table.name), work, partial(self._take_table, target, settings)
             )
+
+    def open_with_model(self, table: Path | Source, model: Path, target: str | None = None) -> None:
+        def take(run: Run | Origin) -> None:
+            if isinstance(run, Origin):
+                self.unclear.emit(run, partial(self.open_with_model, model=model, target=target))
+            else:
+                self._take_run(run)
+
+        work = partial(load_with_model, table, model, target)
+        self._load(tr("Reading {name}…", name=model.name), work, take)
+
+    def open_fitted(self, fitted: FittedModel, alignment: Alignment) -> None:
+        self._load(tr("Scoring the model…"), partial(fitted_run, fitted, alignment), self._take_run)
 
     def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
         self._load(tr("Reading the lesson…"), partial(set_up_step, lesson, step), self._take_step)
@@ -102,6 +128,16 @@ class Opener(QObject):
             view = replace(view, surface=SurfaceChoice(axes=("x", "y")))
         layout = replace(without_lesson(self._store.state), brush_on=is_blank)
         self._start_afresh(Request(dataset.task, settings), Results(dataset), view, layout)
+        self.opened.emit(None, "")
+
+    def _take_run(self, run: Run) -> None:
+        """Of a model that was fitted outside the window."""
+        state, task = self._store.state, run.dataset.task
+        settings = run.settings or replace(self._memory.settings_for(task, _similar_learner(run)), edits=())
+        surface = SurfaceChoice(axes=None if run.axes[1] is None else run.axes)
+        view = View(page=state.view.page, train_on_change=state.view.train_on_change, surface=surface)
+        layout = replace(without_lesson(state), brush_on=False)
+        self._start_afresh(Request(task, settings), Results(run.dataset, run), view, layout)
         self.opened.emit(None, "")
 
     def _take_project(
@@ -153,3 +189,13 @@ class Opener(QObject):
         self._store.update(request=request, results=results, view=view, layout=layout, status=status)
         if run is None:
             self._training.train()
+
+
+def _similar_learner(run: Run) -> str:
+    """The first of our learners that combines its trees as the imported model does."""
+    shape = (run.model.is_single_tree, run.is_boosted, run.model.is_additive)
+    return next(
+        name
+        for name, each in TRAITS.items()
+        if (each.is_single, each.is_boosted, each.fits_residuals) == shape
+    )

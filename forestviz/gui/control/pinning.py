@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.gui.control.history import RunCache
 from forestviz.gui.control.training import Training
@@ -23,19 +24,15 @@ class Pinning:
         self._runs = runs
         self._watch = Watch()
         self._runner = store.new_runner()
+        self._last_run: Run | None = None
 
     def pin(self) -> None:
         if (run := self._store.state.results.full_run) is not None and run.finished:
             self.compare_with(run)
 
     def compare_with(self, run: Run) -> None:
-        """Two models side by side need the inspector's room."""
-        state = self._store.state
-        self._store.update(
-            results=replace(state.results, pinned=run),
-            view=replace(state.view, page="model"),
-            layout=replace(state.layout, show_inspector=False, panes=()),
-        )
+        state = _with_pinned(self._store.state, run)
+        self._store.update(results=state.results, view=state.view, layout=state.layout)
 
     def unpin(self) -> None:
         state = _unpinned(self._store.state)
@@ -46,15 +43,20 @@ class Pinning:
         results = self._store.state.results
         if results.pinned is None or results.full_run is None or not results.full_run.finished:
             return
-        if (recipe := results.pinned.recipe) is None:
+        pinned = results.pinned
+        recipe = pinned.recipe or Recipe(
+            pinned.dataset.source, pinned.dataset.task, self._store.state.request.settings
+        )
+        self._runs.add(pinned)
+        if self._runs.find(recipe) is None:
             self._store.update(status=replace(self._store.state.status, announcement=no_refit()))
             return
-        self._runs.add(results.pinned)
         self._replace_pinned(results.full_run)
         self._training.adopt(recipe)
 
     def derive(self, state: State) -> State:
         """A pinned model must predict the same as the current one, and is trained again on revised rows."""
+        state = self._keeping_imported(state)
         if (pinned := state.results.pinned) is None or (dataset := state.results.dataset) is None:
             self._runner.cancel()
             return state
@@ -72,10 +74,34 @@ class Pinning:
             self._runner.submit(work, self._replace_pinned, patient=pinned.seconds < 1)
         return state
 
+    def _keeping_imported(self, state: State) -> State:
+        """An imported model is pinned when one of ours takes its place, and unpinned when it comes back."""
+        before, run = self._last_run, state.results.full_run
+        self._last_run = run
+        if before is None or run is None or run is before:
+            return state
+        if run.is_imported and state.results.pinned is run:
+            return _unpinned(state)
+        is_replaced = (
+            before.is_imported and not run.is_imported and before.dataset.source is run.dataset.source
+        )
+        is_free = state.results.pinned is None or not state.results.pinned.is_imported
+        return _with_pinned(state, before) if is_replaced and is_free else state
+
     def _replace_pinned(self, run: Run) -> None:
         results = self._store.state.results
         if results.pinned is not None:
             self._store.update(results=replace(results, pinned=run))
+
+
+def _with_pinned(state: State, run: Run) -> State:
+    """Two models side by side need the inspector's room."""
+    return replace(
+        state,
+        results=replace(state.results, pinned=run),
+        view=replace(state.view, page="model"),
+        layout=replace(state.layout, show_inspector=False, panes=()),
+    )
 
 
 def _unpinned(state: State) -> State:
@@ -87,6 +113,6 @@ def _unpinned(state: State) -> State:
 def _refit(pinned: Run, settings: Settings, dataset: Dataset, cancel: Cancel) -> Run:
     """On a painted or regenerated table, with the same rows held out and left out."""
     now = dataset.task
-    task = replace(pinned.dataset.task, test_rows=now.test_rows, left_out=now.left_out)
+    task = replace(pinned.dataset.task, signature=None, test_rows=now.test_rows, left_out=now.left_out)
     *_, run = run_fit(prepare(dataset.source, task), settings, cancel)
     return run

@@ -37,9 +37,14 @@ class TableChanges:
     @property
     def latest(self) -> tuple[Source, Task] | None:
         """The last table and task that were asked for, even if they are not ready yet."""
-        dataset = self._store.state.results.dataset
-        task = self._store.state.request.task
+        dataset, task = self._store.state.results.dataset, self._task
         return self._training.draft or (None if dataset is None or task is None else (dataset.source, task))
+
+    @property
+    def _task(self) -> Task | None:
+        """Any change asks for a new model, so it starts without the signature of a fitted one."""
+        dataset, task = self._store.state.results.dataset, self._store.state.request.task
+        return None if dataset is None or task is None else dataset.source.task_for_new_model(task)
 
     def change_task(self, **changes: Any) -> None:
         """Change the target, the kind of task, the columns or the held-out rows."""
@@ -91,7 +96,7 @@ class TableChanges:
 
     def change_role(self, name: str, role: str) -> None:
         """A weight column that another replaces is ignored."""
-        if (task := self._store.state.request.task) is None:
+        if (task := self._task) is None:
             return
         if role == "target":
             self.change_target(name)
@@ -105,13 +110,13 @@ class TableChanges:
     def change_kind(self, name: str, kind: Kind, levels: list[str] | None = None) -> None:
         """`levels` is the order of an ordered column."""
         dataset = self._store.state.results.dataset
-        task = self._store.state.request.task
+        task = self._task
         if dataset is not None and task is not None:
             work = partial(load_with_kind, dataset.source, task, name, kind, levels)
             self._change_values(work, tr("Reading “{name}” again…", name=name))
 
     def take_offer(self, offer: Offer) -> None:
-        if (task := self._store.state.request.task) is not None:
+        if (task := self._task) is not None:
             self._change_values(lambda _: prepare(offer.revised(), task), tr("Changing the values…"))
 
     def _change_values(self, work: Work, activity: str) -> None:

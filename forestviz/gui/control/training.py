@@ -38,6 +38,10 @@ class Training:
         request = state.request
         if (dataset := state.results.dataset) is None or request.task is None:
             return
+        if self.draft is None and request.task.signature is not None and self._runs.is_imported(dataset):
+            task = dataset.source.task_for_new_model(request.task)
+            self._preparation.prepare(dataset.source, task, then=self.train)
+            return
         if self.draft is None and dataset.task != request.task:  # It is still being prepared.
             self._preparation.prepare(dataset.source, request.task, then=self.train)
             return

@@ -27,6 +27,7 @@ from forestviz.workers import Cancel
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
 TABLES += " *.tab *.data *.dat *.sav *.zsav *.dta *.sas7bdat *.xpt"
+_MODELS = "*.json *.ubj *.model *.lgb *.skops"
 _Button = QMessageBox.StandardButton
 _Choices = dict[_Button, tuple[str, Callable[[], None]]]  # Each has a label and an action.
 
@@ -67,8 +68,8 @@ class Document(QObject):
         return self.path if holds and self.path is not None and self.path.is_file() else None
 
     def choose(self) -> None:
-        kinds = name_filter(tr("Tables and projects"), f"*{SUFFIX} {TABLES}")
-        ask_to_open(self._window, tr("Open a table or a project"), kinds, self.open)
+        kinds = name_filter(tr("Tables, projects and models"), f"*{SUFFIX} {TABLES} {_MODELS}")
+        ask_to_open(self._window, tr("Open a table, a project or a model"), kinds, self.open)
 
     def open(self, table: Path | Pasted | Source) -> None:
         self.before_leaving(partial(self._controller.opening.open, table))

@@ -87,6 +87,9 @@ class ScorePanel(QWidget):
         state = self._store.state
         self._buttons.setVisible(state.layout.controls is None or not state.view.train_on_change)
         self.train.setEnabled(state.results.dataset is not None)
+        is_imported = state.imported_run is not None
+        self.train.setText(tr("Train a model beside it") if is_imported else tr("Train"))
+        self.on_change.setVisible(not is_imported)
         self.on_change.setChecked(state.view.train_on_change)
         self.chooser.setEnabled(state.shown.run is not None)
         if state.shown.run is not None:

@@ -67,7 +67,12 @@ class StatusBar(QStatusBar):
 
 def _outcome(run: Run) -> str:
     n_trees = len(run.model.trees)
-    if run.finished:
+    if run.provenance is not None:
+        name = run.provenance.name
+        made = trn(
+            "Showing {count} tree from {name}", "Showing {count} trees from {name}", n_trees, name=name
+        )
+    elif run.finished:
         seconds = number_text(run.seconds, 2)
         made = trn(
             "Trained {count} tree in {seconds} s",
@@ -77,7 +82,9 @@ def _outcome(run: Run) -> str:
         )
     else:
         made = trn("Cancelled after {count} tree", "Cancelled after {count} trees", n_trees)
-    rows = [role_rows("training", run.dataset.n_training), role_rows("test", run.dataset.n_test)]
+    rows = [role_rows(run.dataset.role, run.dataset.n_training)]
+    if run.dataset.n_test or run.provenance is None:
+        rows.append(role_rows("test", run.dataset.n_test))
     return f"{made} · {list_text(rows, len(rows))}"
 
 

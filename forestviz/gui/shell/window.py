@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
@@ -18,6 +19,7 @@ from forestviz.gui.pages.stack import Pages
 from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.edits import EditsBar
 from forestviz.gui.panels.generator import GeneratorPanel
+from forestviz.gui.panels.imported import ImportedPanel
 from forestviz.gui.panels.inspector.panel import Inspector
 from forestviz.gui.panels.lesson import LessonPanel
 from forestviz.gui.panels.model import ModelPanel
@@ -48,6 +50,7 @@ class Window(BaseWindow):
         controller.layout.use_dark_look(theme.is_dark())
         self.data = DataPanel(controller)
         self.model = ModelPanel(controller)
+        self.imported = ImportedPanel(controller)
         self.score = ScorePanel(controller)
         self.pages = Pages(controller)
         self.document = Document(controller, self)
@@ -62,7 +65,7 @@ class Window(BaseWindow):
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
         settings = scrolled(
-            column(self.lesson, self.data, self.generator, rule(), self.model, None, spacing=0)
+            column(self.lesson, self.data, self.generator, rule(), self.imported, self.model, None, spacing=0)
         )
         self.side = boxed(column(settings, rule(), self.score, self.lesson.footer, spacing=0), "panel")
         self.side.setMinimumWidth(PANEL_WIDTHS[0])
@@ -119,6 +122,14 @@ class Window(BaseWindow):
         return not self.store.busy
 
     @property
+    def estimator(self) -> Any:
+        """The model on screen, with its edits, as a fitted estimator. None until there is one."""
+        from forestviz.estimators import estimator_of  # scikit-learn takes a second to load.
+
+        run = self.store.state.shown.run
+        return None if run is None else estimator_of(run)
+
+    @property
     def failure(self) -> str:
         """Why the last thing asked for did not happen, if it did not."""
         dialog = self.findChild(ImportDialog)
@@ -171,6 +182,7 @@ class Window(BaseWindow):
                 self.pages.current.main.setFocus()
             panel.setVisible(is_shown)
         self.side.setMinimumWidth(_LESSON_WIDTH if state.layout.lesson else PANEL_WIDTHS[0])
+        self.model.setVisible(state.imported_run is None)
         self.data.setVisible(state.layout.controls is None)
         self.setWindowTitle(self._title())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from forestviz.analysis.evaluation import EvaluatedRows
-from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, VALIDATION
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
@@ -108,6 +108,12 @@ class State:
         )
 
     @property
+    def imported_run(self) -> Run | None:
+        """The full run, if it is of an imported model and nothing else has been asked for."""
+        run = self.results.full_run
+        return run if run is not None and run.is_imported and not self.is_stale else None
+
+    @property
     def highlighted_rows(self) -> RowSet | None:
         """The rows that stand out: the selected ones or the selected node's, whichever was chosen last."""
         routed = self.shown.routed
@@ -196,7 +202,9 @@ class State:
         if self.shown.run is None:
             return []
         roles = [
-            role for role in (TEST, OUT_OF_BAG, VALIDATION, TRAINING) if role in self.shown.run.curves.own
+            role
+            for role in (TEST, OUT_OF_BAG, VALIDATION, self.shown.run.dataset.role)
+            if role in self.shown.run.curves.own
         ]
         return [WEIGHTED, *roles] if self.shown.run.round_errors else roles
 

@@ -26,6 +26,7 @@ from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.rows import column_tip
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.messages.columns import flaw_label
+from forestviz.text.messages.roles import rows_of_role_title
 from forestviz.text.phrases import list_text
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
@@ -128,7 +129,11 @@ class ColumnGrid(Grid):
             extent = list_text(list(picture.labels), 24)
         else:
             extent = tr("{low} to {high}", low=picture.labels[0], high=picture.labels[1])
-        about = tr("Training rows, coloured by {target}", target=self.dataset.task.target)
+        about = tr(
+            "{rows}, coloured by {target}",
+            rows=rows_of_role_title(self.dataset.role),
+            target=self.dataset.task.target,
+        )
         return f"{about}\n{extent}"
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPen
 
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING, VALIDATION
+from forestviz.analysis.fit.dataset import TABLE
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.scoring.scores import Score
@@ -38,6 +39,7 @@ _MOST_LINEAR_LEAVES = 30
 def _pens() -> dict[str, QPen]:
     return {
         TRAINING: line_pen(theme.FAINT, 1.4),
+        TABLE: line_pen(theme.MUTED, 1.6),
         OUT_OF_BAG: line_pen(theme.INK, 1.3, dashed=True),
         VALIDATION: line_pen(theme.INK, 1.3, dashed=True),
         TEST: line_pen(theme.ACCENT, 2),

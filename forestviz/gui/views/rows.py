@@ -7,7 +7,7 @@ import pandas as pd
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.dataset import TABLE, Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.listing import list_rows, narrowed
 from forestviz.analysis.rows.scored_table import ScoredTable, own_scored_table
@@ -143,13 +143,18 @@ class RowsView(Pane):
     def _options(self) -> dict[str, str]:
         classify = self._store.state.request.settings.classify
         wrong = tr("Wrongly predicted") if classify else tr("Worst tenth of predictions")
-        return {
+        options = {
             "all": tr("All rows"),
             "training": tr("Training rows"),
             "test": tr("Test rows"),
             "wrong": wrong,
             "selected": tr("Selected rows"),
         }
+        if (dataset := self._store.state.results.dataset) is not None and dataset.role == TABLE:
+            del options["training"]
+            if not dataset.n_test:
+                del options["test"]
+        return options
 
     def _refresh(self) -> None:
         state = self._store.state

@@ -11,9 +11,8 @@ from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import Segments, flat_button
 from forestviz.gui.widgets.sliders import JumpSlider
 from forestviz.gui.widgets.text import RIGHT, Line, tip
-from forestviz.text.descriptions.metrics import table_text
+from forestviz.text.descriptions.metrics import role_score, table_text
 from forestviz.text.language import tr, trn
-from forestviz.text.messages.roles import role_name
 
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [[(-3, -5), (6, 0), (-3, 5)]],
@@ -116,5 +115,5 @@ def step_text(state: State) -> str:
     if state.steps_by_split and not run.model.is_single_tree:
         return progress
     value = table_text(score, run.curves.score[role])
-    result = tr("{role} {score} {value}", role=role_name(role), score=score.noun, value=value)
+    result = tr("{score} {value}", score=role_score(role, score), value=value)
     return f"{progress} · {result}"

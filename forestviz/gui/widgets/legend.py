@@ -28,7 +28,7 @@ class Key(NamedTuple):
 
 
 def role_keys(dataset: Dataset) -> list[Key]:
-    keys = [Key(role_name("training"), theme.MUTED)]
+    keys = [Key(role_name(dataset.role), theme.MUTED)]
     if dataset.n_test:
         keys.append(Key(role_name("test"), theme.MUTED, "ring"))
     return keys

@@ -40,7 +40,7 @@ from forestviz.text.messages import projects as messages
 from forestviz.text.messages.reading import cannot_be_opened, no_such_file
 from forestviz.workers import Cancel
 
-SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 4
+SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 5
 MOST_BYTES = 64 << 30
 
 
@@ -57,6 +57,15 @@ class Project:
     def table(self) -> pd.DataFrame:
         source = self.recipe.source
         return source.conventions.attach_to(source.frame.copy(deep=False))
+
+    @property
+    def estimator(self) -> Any:
+        """The saved model, with its edits, as a fitted estimator."""
+        from forestviz.estimators import estimator_of  # scikit-learn takes a second to load.
+
+        if self.run is None:
+            raise DataError(messages.saved_before_training())
+        return estimator_of(self.run)
 
     def predict(self, table: Any, reasons: int = 0) -> pd.DataFrame:
         """The table with the saved model's predictions, and its errors if the target is there.
@@ -219,6 +228,10 @@ def _unpack(folder: Folder, text: bytes) -> Project:
 def _check_request(source: Source, task: Task, settings: Settings | None) -> None:
     require({task.target, task.weight, task.held_by} <= {*source.traits, None}, "task")
     require(all(0 <= row < len(source.frame) for row in task.left_out), "task")
+    if task.signature is not None:
+        names = [column.name for column in task.signature.columns]
+        require(len(set(names)) == len(names) and set(names) <= source.traits.keys(), "task")
+        require(task.classify == bool(task.signature.classes), "task")
     if settings is None:
         return
     if settings.learner not in TRAITS:

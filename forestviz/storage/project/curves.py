@@ -1,6 +1,7 @@
 """The error curves in a project: the model's own, and those that the list of runs remembers."""
 
-from forestviz.analysis.fit.curves import ROLES, TRAINING, Curves
+from forestviz.analysis.fit.curves import ROLES, Curves
+from forestviz.analysis.fit.dataset import TABLE, TRAINING
 from forestviz.analysis.scoring.scores import N_COLUMNS, widened
 from forestviz.kernels.structs import Array
 from forestviz.storage.project.archive import Folder, Pieces, require
@@ -25,7 +26,7 @@ def unpack_curves(folder: Folder) -> Curves:
     )
     curves = Curves(steps, whole, score, own)
     require(len(steps) and steps.min() > 0, "curves")
-    require(TRAINING in curves.roles and score.keys() == whole.keys(), "curves")
+    require(curves.roles[-1] in (TRAINING, TABLE) and score.keys() == whole.keys(), "curves")
     return curves
 
 

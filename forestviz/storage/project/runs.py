@@ -1,17 +1,27 @@
 """The fitted model in a project, with the rows that it was tested on and its error curves."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
-from forestviz.analysis.fit.curves import Scorer
-from forestviz.analysis.fit.dataset import prepare
+from forestviz.analysis.fit.curves import OUT_OF_BAG, Scorer
+from forestviz.analysis.fit.dataset import TRAINING, prepare
 from forestviz.analysis.fit.run import Run
+from forestviz.importers.provenance import Provenance
+from forestviz.importers.recovery import recover_history
 from forestviz.learn.edits import Edit
 from forestviz.learn.history import History
 from forestviz.learn.settings import Settings
-from forestviz.model.combiners import Combiner, Mean, OneTree, SoftmaxVote, Sum, Vote, WeightedMedian
+from forestviz.model.combiners import (
+    Combiner,
+    InverseLink,
+    Mean,
+    OneTree,
+    SoftmaxVote,
+    Sum,
+    Vote,
+    WeightedMedian,
+)
 from forestviz.model.ensemble import Ensemble
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.curves import pack_curves, unpack_curves
@@ -45,13 +55,14 @@ class RunEntry:
     tree_weights: tuple[float, ...] = ()
     combiner: str = ""
     base: tuple[float, ...] = ()
-    inverse_link: Literal["identity", "logistic", "softmax"] = "identity"
+    inverse_link: InverseLink = "identity"
     # Its history, if it has settings.
     settings: Settings | None = None
     note: FactEntry | None = None
     refused_edits: tuple[tuple[Edit, FactEntry], ...] = ()
     round_errors: tuple[float, ...] = ()
     ccp_alpha: float = 0.0
+    provenance: Provenance | None = None
 
 
 def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
@@ -69,6 +80,7 @@ def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
         seconds=run.seconds,
         finished=run.finished,
         table=tables.index(dataset.source),
+        provenance=run.provenance,
         tree_weights=model.tree_weights,
         combiner={kind: name for name, kind in _COMBINERS.items()}[type(model.combiner)],
         **vars(model.combiner),
@@ -102,7 +114,13 @@ def unpack_run(folder: Folder, entry: RunEntry, source: Source) -> Run:
     require(model.is_single_tree or len(curves.steps) == model.n_rounds, "curves")
     require(curves.score.keys() <= guess_score.keys(), "curves")
     history = _history(entry, model, dataset.training.checksum)
-    return Run(dataset, model, history, curves, guess, guess_score, entry.axes, entry.seconds, entry.finished)
+    run = Run(dataset, model, history, curves, guess, guess_score, entry.axes, entry.seconds, entry.finished)
+    recovered = None
+    if history is None and entry.provenance is not None and dataset.role == TRAINING:
+        recovered = recover_history(model, entry.provenance, dataset.training, Cancel())
+    run = replace(run, provenance=entry.provenance, recovered=recovered)
+    require(OUT_OF_BAG not in curves.roles or run.bags() is not None, "curves")
+    return run
 
 
 def _combiner(entry: RunEntry) -> Combiner:
@@ -111,8 +129,8 @@ def _combiner(entry: RunEntry) -> Combiner:
     if (kind := _COMBINERS[entry.combiner]) is not Sum:
         require(n_classes if kind.votes else kind.adds_up or not n_classes, "combiner")
         return kind()
-    needed = {"identity": (0, 1), "logistic": (2, 1), "softmax": (n_classes, n_classes or 1)}
-    require((n_classes, len(entry.base)) == needed[entry.inverse_link], "base")
+    needed = {"logistic": (2, 1), "softmax": (n_classes, n_classes or 1)}.get(entry.inverse_link, (0, 1))
+    require((n_classes, len(entry.base)) == needed, "base")
     return Sum(entry.base, entry.inverse_link)
 
 

@@ -19,7 +19,12 @@ _ADDED_NAMES = (
     translatable("error"),
 )
 _ADDED_VALUES = {
-    "role": (translatable("training"), translatable("test"), translatable("left out")),
+    "role": (
+        translatable("training"),
+        translatable("in the table"),
+        translatable("test"),
+        translatable("left out"),
+    ),
     "predicted by": (translatable("all trees"), translatable("out-of-bag trees")),
     "error": (translatable("right"), translatable("wrong")),
 }

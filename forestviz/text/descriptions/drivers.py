@@ -85,20 +85,13 @@ def effect_caption(effect: Effect, trend: Trend | None) -> str:
     return joined(meaning, *notes, *effect.bands.notes)
 
 
-def dependence_caption(dependence: Dependence, cuts: Cuts | None) -> str:
-    column, n_rows = dependence.bands.shown, len(dependence.rows)
+def dependence_caption(dependence: Dependence, role: str, cuts: Cuts | None) -> str:
+    column = dependence.bands.shown
+    rows = role_rows(role, len(dependence.rows))
     if column.is_category:
-        lines = trn(
-            "Marks: the mean of {count} training row. Dots: single rows.",
-            "Marks: the mean of {count} training rows. Dots: single rows.",
-            n_rows,
-        )
+        lines = tr("Marks: the mean of {rows}. Dots: single rows.", rows=rows)
     else:
-        lines = trn(
-            "Bold: the mean of {count} training row. Thin: single rows.",
-            "Bold: the mean of {count} training rows. Thin: single rows.",
-            n_rows,
-        )
+        lines = tr("Bold: the mean of {rows}. Thin: single rows.", rows=rows)
     axis = _axis_note(column, *dependence.ends, dependence.n_beyond) if dependence.n_beyond else ""
     return joined(lines, axis, "" if cuts is None else _cuts_note(cuts), *dependence.bands.notes)
 

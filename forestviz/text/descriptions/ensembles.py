@@ -4,24 +4,20 @@ from forestviz.analysis.fit.run import Run
 from forestviz.text.language import tr
 
 
-def _is_forest(run: Run) -> bool:
-    return run.settings is not None and run.settings.traits.draws_columns
-
-
 def ensemble_label(run: Run) -> str:
-    return tr("Forest") if _is_forest(run) else tr("Ensemble")
+    return tr("Forest") if run.is_forest else tr("Ensemble")
 
 
 def whole_model_label(run: Run) -> str:
     if run.model.is_single_tree:
         return tr("The tree")
-    return tr("The forest") if _is_forest(run) else tr("The ensemble")
+    return tr("The forest") if run.is_forest else tr("The ensemble")
 
 
 def top_band_note(run: Run) -> str:
     if run.model.is_single_tree:
         return tr("The top band is the tree.")
-    return tr("The top band is the forest.") if _is_forest(run) else tr("The top band is the ensemble.")
+    return tr("The top band is the forest.") if run.is_forest else tr("The top band is the ensemble.")
 
 
 def steps_title(run: Run) -> str:
@@ -30,4 +26,4 @@ def steps_title(run: Run) -> str:
         return tr("Leaves, as the grown tree is pruned back")
     if run.is_boosted:
         return tr("Rounds")
-    return tr("Trees in the forest") if _is_forest(run) else tr("Trees in the ensemble")
+    return tr("Trees in the forest") if run.is_forest else tr("Trees in the ensemble")

@@ -5,8 +5,8 @@ from forestviz.text.language import tr
 
 def no_audit() -> str:
     return tr(
-        "This model was not trained here, so the rows that each tree saw are not known. "
-        "Its splits cannot be checked or edited."
+        "The rows that each tree saw are not known, so its splits cannot be checked. "
+        "To check them, open the model with just the rows that it learned from, in their order."
     )
 
 

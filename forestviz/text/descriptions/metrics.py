@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from forestviz.analysis.evaluation import Estimate, Scores
-from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.dataset import TABLE, Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.analysis.scoring.rarity import rarest_class
@@ -33,11 +33,15 @@ def table_text(score: Score, table: Array) -> str:
 
 def role_score(role: str, score: Score) -> str:
     """Such as "test error"."""
+    if role == TABLE:
+        return tr("{score} in the table", score=score.noun)
     # Translators: a score on the rows of one role, such as "test error".
     return tr("{role} {score}", role=role_name(role), score=score.noun)
 
 
 def role_score_title(role: str, score: Score) -> str:
+    if role == TABLE:
+        return tr("{score} in the table", score=score.name)
     # Translators: a heading for a score on the rows of one role, such as "Test error".
     return tr("{role_title} {score}", role_title=role_title(role), score=score.noun)
 

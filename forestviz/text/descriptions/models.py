@@ -1,8 +1,8 @@
 """Names for a model and its parts."""
 
-from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.routed_tree import RoutedTree, WeightUnit
+from forestviz.importers.provenance import Provenance
 from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.settings import DECLARED
 from forestviz.model.ensemble import Ensemble
@@ -16,9 +16,7 @@ from forestviz.text.messages.tree_rows import unused_name, weight_in_unit
 def model_title(run: Run) -> str:
     model, settings = run.model, run.settings
     if settings is None:
-        if model.is_single_tree:
-            return tr("A single tree")
-        return trn("Ensemble of {count} tree", "Ensemble of {count} trees", len(model.trees))
+        return _imported_title(model, run.provenance)
     algorithm = DECLARED["algorithm"].words_for(settings)[settings.algorithm]
     if model.is_single_tree:
         return tr("A single {algorithm} tree", algorithm=algorithm)
@@ -34,6 +32,29 @@ def model_title(run: Run) -> str:
         learner=learner,
         algorithm=algorithm,
     )
+
+
+def _imported_title(model: Ensemble, provenance: Provenance | None) -> str:
+    if provenance is None:
+        if model.is_single_tree:
+            return tr("A single tree")
+        return trn("Ensemble of {count} tree", "Ensemble of {count} trees", len(model.trees))
+    library = provenance.method.library
+    if model.is_single_tree:
+        return tr("A single {library} tree", library=library)
+    return trn(
+        "{library} model of {count} tree",
+        "{library} model of {count} trees",
+        len(model.trees),
+        library=library,
+    )
+
+
+def learner_title(run: Run) -> str:
+    """Our learner's, or the name of the library. Empty if neither is known."""
+    if run.settings is not None:
+        return run.settings.traits.title
+    return "" if run.provenance is None else run.provenance.method.library
 
 
 def tree_name(model: Ensemble, index: int, of_total: bool = False) -> str:
@@ -108,7 +129,7 @@ def tree_facts(routed: RoutedTree) -> str:
         unused = tr("{number} {role}", number=f"{root.n_unused:,}", role=unused_name(routed.unused_role))
         return f"{size} · {draws} · {unused}"
     if routed.weight_unit is WeightUnit.ROW:
-        rows = role_rows(TRAINING, root.n_rows)
+        rows = role_rows(routed.dataset.role, root.n_rows)
     else:
-        rows = trn("{count} training row, weighted", "{count} training rows, weighted", root.n_rows)
+        rows = tr("{rows}, weighted", rows=role_rows(routed.dataset.role, root.n_rows))
     return f"{size} · {rows}"

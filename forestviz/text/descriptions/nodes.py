@@ -2,10 +2,12 @@
 
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import CUT, SPREAD
+from forestviz.model.combiners import Sum
 from forestviz.model.ensemble import Ensemble
 from forestviz.text.descriptions.models import node_answer
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import condition_text
+from forestviz.text.messages.roles import rows_of_role
 from forestviz.text.messages.tree_rows import weight_in_unit
 
 _MOST_IN_FULL = 100
@@ -30,6 +32,8 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
     rows = weight_in_unit(routed.weight_unit, summary.weight)
     if routed.is_pruned[node]:
         return tr("Pruned away: this node is not part of the model. It held {rows}.", rows=rows)
+    if not summary.weight and routed.tree.weight(node):  # Of an imported tree.
+        return tr("None of the {rows} reaches this node.", rows=rows_of_role(routed.dataset.role))
     if not summary.weight:
         return tr("No training row takes this branch, so it predicts as its parent does.")
     if not routed.kept.is_leaf(node):
@@ -37,6 +41,8 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
     answer = node_answer(routed, node)
     if routed.fits_residuals:
         return " ".join([tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)])
+    if not routed.tree.classes and routed.history is None:
+        return tr("A leaf of {rows}. It predicts {answer}.", rows=rows, answer=answer)
     if not routed.tree.classes:
         return tr("A leaf. It predicts the mean of its {rows}.", rows=rows)
     share = summary.class_weights[routed.tree.label(node)] / summary.weight
@@ -68,6 +74,10 @@ def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:
 
 
 def _what_leaf_adds(model: Ensemble, index: int, amount: str) -> str:
+    if isinstance(model.combiner, Sum) and not model.classes and model.combiner.inverse_link != "identity":
+        if model.combiner.inverse_link == "exp":
+            return tr("It adds {amount} to the logarithm of the prediction.", amount=amount)
+        return tr("It adds {amount} to the log odds of the prediction.", amount=amount)
     if not model.classes:
         return tr("It adds {amount} to the prediction.", amount=amount)
     label = model.classes[model.class_of(index)]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from forestviz.analysis.explain.reasons import Reasons, Step
-from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.dataset import TABLE, Dataset
 from forestviz.analysis.rows.what_if import Case
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import likeliest
@@ -87,9 +87,11 @@ def row_place(dataset: Dataset, row: int | Case) -> str:
             return tr("New case")
         return tr("Row {number:,} · {table}", number=row.number, table=row.table)
     number = dataset.table_rows[row] + 1
-    if row < dataset.n_training:
-        return tr("Row {number:,} · training", number=number)
-    return tr("Row {number:,} · test", number=number)
+    if row >= dataset.n_training:
+        return tr("Row {number:,} · test", number=number)
+    if dataset.role == TABLE:
+        return tr("Row {number:,}", number=number)
+    return tr("Row {number:,} · training", number=number)
 
 
 def truth_of(dataset: Dataset, row: int | Case) -> str:

@@ -25,10 +25,12 @@ def _model_and_rows(run: Run) -> str:
     names = {
         "model": model_title(run),
         "table": dataset.source.name,
-        "training_rows": role_rows("training", dataset.n_training),
+        "training_rows": role_rows(dataset.role, dataset.n_training),
         "test_rows": role_rows("test", dataset.n_test),
         "column": held_by,
     }
+    if not dataset.n_test:
+        return tr("{model} on {table}, with {training_rows}.", **names)
     if held_by is None:
         return tr("{model} on {table}, with {training_rows} and {test_rows}.", **names)
     if dataset.source.traits[held_by].kind.is_calendar:

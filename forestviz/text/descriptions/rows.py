@@ -1,6 +1,6 @@
 """Rows, columns and classes in words."""
 
-from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.dataset import TABLE, Dataset
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import largest
 from forestviz.table.schema import Column
@@ -19,9 +19,11 @@ def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
 
 def row_name(dataset: Dataset, row: int) -> str:
     number = dataset.table_rows[row] + 1
-    if row < dataset.n_training:
-        return tr("Row {number:,} (training)", number=number)
-    return tr("Row {number:,} (test)", number=number)
+    if row >= dataset.n_training:
+        return tr("Row {number:,} (test)", number=number)
+    if dataset.role == TABLE:
+        return tr("Row {number:,}", number=number)
+    return tr("Row {number:,} (training)", number=number)
 
 
 def describe_row(dataset: Dataset, row: int, values: dict[Column, float]) -> str:

@@ -7,7 +7,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.text.descriptions.numbers import extra_digits
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
-from forestviz.text.messages.roles import role_rows
+from forestviz.text.messages.roles import role_rows, rows_of_role
 from forestviz.text.messages.rules import rule_text
 
 _MOST_CATEGORIES = 30
@@ -33,29 +33,31 @@ def rule_tip(dataset: Dataset, rule: Rule) -> str:
     share, answer = share_text(rule.share), answer_text(dataset, rule)
     if dataset.classes:
         facts = tr(
-            "{share} of the training rows. The model predicts “{label}” for {agreement} of them.",
+            "{share} of the {rows}. The model predicts “{label}” for {agreement} of them.",
+            rows=rows_of_role(dataset.role),
             share=share,
             label=answer,
             agreement=share_text(rule.agreement),
         )
     else:
         facts = tr(
-            "{share} of the training rows. The model's mean prediction for them is {mean}.",
+            "{share} of the {rows}. The model's mean prediction for them is {mean}.",
+            rows=rows_of_role(dataset.role),
             share=share,
             mean=answer,
         )
     return "\n".join([rule_text(rule.terms, _MOST_CATEGORIES), facts])
 
 
-def fidelity_text(rules: Rules, classify: bool) -> str:
+def fidelity_text(rules: Rules, dataset: Dataset) -> str:
     if math.isnan(rules.fidelity):
         return tr("There are no other rows to check these rules on.")
     share, n_rules = share_text(max(rules.fidelity, 0)), len(rules.rules)
     if rules.is_on_test_rows:
         rows = role_rows("test", rules.n_judged)
     else:
-        rows = trn("{count} training row kept aside", "{count} training rows kept aside", rules.n_judged)
-    if classify:
+        rows = tr("{rows} kept aside", rows=role_rows(dataset.role, rules.n_judged))
+    if dataset.classes:
         return trn(
             "{count} rule agrees with the model on {share} of {rows}.",
             "{count} rules agree with the model on {share} of {rows}.",

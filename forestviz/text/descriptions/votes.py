@@ -66,7 +66,7 @@ def _what_model_says(run: Run, prediction: Array, actual: float) -> str:
     else:
         outcome = "high" if miss > 0 else "low" if miss else "exact"
     of_tree, of_forest, of_ensemble = _SAYS[outcome]
-    is_forest = run.settings is not None and run.settings.traits.draws_columns
+    is_forest = run.is_forest
     message = of_tree if run.model.is_single_tree else of_forest if is_forest else of_ensemble
     return tr(message, answer=_answer_text(run.dataset, prediction), amount=number_text(abs(miss), 3))
 

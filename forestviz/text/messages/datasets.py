@@ -120,6 +120,25 @@ def hold_out_date_not_used(name: str) -> str:
 
 
 @fact
+def rows_of_unknown_classes(n_rows: int) -> str:
+    return trn(
+        "{count} row is left out, because the model does not know its class.",
+        "{count} rows are left out, because the model does not know their classes.",
+        n_rows,
+    )
+
+
+@fact
+def categories_unknown_to_model(n_rows: int, columns: tuple[str, ...]) -> str:
+    return trn(
+        "{count} row has a category that the model does not know, in {columns}.",
+        "{count} rows have a category that the model does not know, in {columns}.",
+        n_rows,
+        columns=list_text(columns, 3),
+    )
+
+
+@fact
 def new_categories_in_test_rows(n_rows: int, columns: tuple[str, ...]) -> str:
     return trn(
         "New categories in {count} test row ({columns}) count as missing, except in ID3.",

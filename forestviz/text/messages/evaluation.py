@@ -42,20 +42,22 @@ def refitted_without_edits() -> str:
 
 
 @fact
-def random_folds(n_folds: int) -> str:
+def random_folds(role: str, n_folds: int) -> str:
     return trn(
-        "{count} fold of the training rows, drawn at random.",
-        "{count} folds of the training rows, drawn at random.",
+        "{count} fold of the {rows}, drawn at random.",
+        "{count} folds of the {rows}, drawn at random.",
         n_folds,
+        rows=rows_of_role(role),
     )
 
 
 @fact
-def stratified_folds(n_folds: int) -> str:
+def stratified_folds(role: str, n_folds: int) -> str:
     return trn(
-        "{count} fold of the training rows, drawn at random within each class.",
-        "{count} folds of the training rows, drawn at random within each class.",
+        "{count} fold of the {rows}, drawn at random within each class.",
+        "{count} folds of the {rows}, drawn at random within each class.",
         n_folds,
+        rows=rows_of_role(role),
     )
 
 

@@ -2,6 +2,7 @@
 
 from forestviz.text.facts import fact
 from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
 
 
 def proximity_needs_trees() -> str:
@@ -13,31 +14,18 @@ def proximity_needs_trees() -> str:
 
 def proximity_needs_rows(least: int) -> str:
     return trn(
-        "Proximity needs at least {count} training row.",
-        "Proximity needs at least {count} training rows.",
+        "Proximity needs at least {count} row.",
+        "Proximity needs at least {count} rows.",
         least,
     )
 
 
 @fact
-def proximity_rows(n_taken: int, n_rows: int, is_out_of_bag: bool) -> str:
-    if n_taken < n_rows and is_out_of_bag:
-        return trn(
-            "{taken:,} of {count} training row, out of bag.",
-            "{taken:,} of {count} training rows, out of bag.",
-            n_rows,
-            taken=n_taken,
-        )
+def proximity_rows(role: str, n_taken: int, n_rows: int, is_out_of_bag: bool) -> str:
+    rows = role_rows(role, n_rows)
     if n_taken < n_rows:
-        return trn(
-            "{taken:,} of {count} training row, not out of bag.",
-            "{taken:,} of {count} training rows, not out of bag.",
-            n_rows,
-            taken=n_taken,
-        )
-    if is_out_of_bag:
-        return trn("{count} training row, out of bag.", "{count} training rows, out of bag.", n_rows)
-    return trn("{count} training row, not out of bag.", "{count} training rows, not out of bag.", n_rows)
+        rows = tr("{taken:,} of {rows}", taken=n_taken, rows=rows)
+    return tr("{rows}, out of bag.", rows=rows) if is_out_of_bag else tr("{rows}, not out of bag.", rows=rows)
 
 
 @fact

@@ -9,6 +9,7 @@ def role_name(role: str) -> str:
     """For a key or a cell."""
     return {
         "training": tr("training"),
+        "table": tr("in the table"),
         "validation": tr("validation"),
         "out of bag": tr("out of bag"),
         "test": tr("test"),
@@ -19,6 +20,7 @@ def role_name(role: str) -> str:
 def role_title(role: str) -> str:
     return {
         "training": tr("Training"),
+        "table": tr("In the table"),
         "validation": tr("Validation"),
         "out of bag": tr("Out of bag"),
         "test": tr("Test"),
@@ -29,6 +31,7 @@ def role_title(role: str) -> str:
 def role_rows(role: str, count: float | np.integer) -> str:
     return {
         "training": trn("{count} training row", "{count} training rows", count),
+        "table": trn("{count} row", "{count} rows", count),
         "validation": trn("{count} validation row", "{count} validation rows", count),
         "out of bag": trn("{count} out of bag row", "{count} out of bag rows", count),
         "test": trn("{count} test row", "{count} test rows", count),
@@ -40,6 +43,7 @@ def rows_of_role(role: str) -> str:
     """Without a count."""
     return {
         "training": tr("training rows"),
+        "table": tr("rows of the table"),
         "validation": tr("validation rows"),
         "out of bag": tr("out of bag rows"),
         "test": tr("test rows"),
@@ -50,6 +54,7 @@ def rows_of_role(role: str) -> str:
 def rows_of_role_title(role: str) -> str:
     return {
         "training": tr("Training rows"),
+        "table": tr("Rows of the table"),
         "validation": tr("Validation rows"),
         "out of bag": tr("Out of bag rows"),
         "test": tr("Test rows"),

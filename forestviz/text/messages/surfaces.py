@@ -2,6 +2,7 @@
 
 from forestviz.text.facts import fact
 from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import role_rows
 
 
 def other_categories() -> str:
@@ -37,10 +38,10 @@ def no_other_columns() -> str:
 
 
 @fact
-def average_of_training_rows(n_rows: int, is_sample: bool) -> str:
+def average_of_rows(role: str, n_rows: int, is_sample: bool) -> str:
     if is_sample:
-        return trn("Average: {count} sampled training row", "Average: {count} sampled training rows", n_rows)
-    return trn("Average: {count} training row", "Average: all {count} training rows", n_rows)
+        return tr("Average: a sample of {rows}", rows=role_rows(role, n_rows))
+    return tr("Average: all {rows}", rows=role_rows(role, n_rows))
 
 
 @fact

@@ -50,16 +50,13 @@ def node_size(n_rows: float, unit: str, weight: float, wrong: float) -> str:
 
 
 def other_rows(role: str | None) -> str:
-    names = {None: tr("other rows"), "training": tr("other training rows"), "test": tr("other test rows")}
-    return names[role]
+    names = {"training": tr("other training rows"), "test": tr("other test rows")}
+    return names.get(role or "", tr("other rows"))
 
 
 def mean_of_other_rows(role: str | None) -> str:
-    return {
-        None: tr("Mean of the other rows"),
-        "training": tr("Mean of the other training rows"),
-        "test": tr("Mean of the other test rows"),
-    }[role]
+    names = {"training": tr("Mean of the other training rows"), "test": tr("Mean of the other test rows")}
+    return names.get(role or "", tr("Mean of the other rows"))
 
 
 def has_category(column: str, category: str) -> str:

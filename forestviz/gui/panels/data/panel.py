@@ -103,6 +103,7 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         dataset, task = self._store.state.results.dataset, self._store.state.request.task
+        self.held_out.setVisible(self._store.state.imported_run is None)
         if (
             dataset is None
             or task is None

@@ -8,10 +8,10 @@ from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.palettes import tree_palette
-from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.panels.inspector.split.debugger import Debugger
 from forestviz.gui.widgets.boxes import column, row, rule
 from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.items import Item, Items, class_items
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.model.ensemble import Ensemble
 from forestviz.text.descriptions.nodes import full_condition, node_gist, node_title
@@ -19,6 +19,7 @@ from forestviz.text.descriptions.numbers import signed, target_number
 from forestviz.text.figures import count_text, number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import branch_label, condition_text
+from forestviz.text.messages.roles import rows_of_role_title
 from forestviz.text.messages.tree_rows import unit_title, unused_title
 
 _MOST_STEPS = 60
@@ -82,7 +83,7 @@ class NodePage(QWidget):
                 Item(tr("Mean"), mean, palette.colour(summary.mean)),
                 Item(tr("Standard deviation"), number_text(summary.deviation)),
             ]
-            self.targets.show_items(tr("Residuals") if routed.fits_residuals else tr("Target"), units, items)
+            self.targets.show_items(_targets_title(routed), units, items)
 
         if routed.draws_rows:
             counts = [
@@ -90,7 +91,7 @@ class NodePage(QWidget):
                 Item(tr("Distinct training rows"), f"{summary.n_rows:,}"),
             ]
         else:
-            counts = [Item(tr("Training rows"), f"{summary.n_rows:,}")]
+            counts = [Item(rows_of_role_title(routed.dataset.role), f"{summary.n_rows:,}")]
         if routed.summary(0).n_unused:
             counts.append(Item(unused_title(routed.unused_role), f"{summary.n_unused:,}"))
         if routed.dataset.n_test:
@@ -104,6 +105,12 @@ class NodePage(QWidget):
             )
             counts.append(Item(name, score_text(score, summary.test_error)))
         self.rows.show_items(tr("Rows here"), "", counts)
+
+
+def _targets_title(routed: RoutedTree) -> str:
+    if not routed.fits_residuals:
+        return tr("Target")
+    return tr("Residuals") if routed.can_replay else tr("What the tree adds")
 
 
 def _step_item(routed: RoutedTree, node: int, text: str) -> Item:

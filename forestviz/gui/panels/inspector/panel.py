@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from forestviz.analysis.explain.reasons import Reasons, reasons_for
 from forestviz.analysis.fit.curves import TEST, TRAINING, VALIDATION
+from forestviz.analysis.fit.dataset import TABLE
 from forestviz.analysis.rows.cohort import Cohort, describe_cohort
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.gui.control.controller import Controller
@@ -156,7 +157,7 @@ class Inspector(QFrame):
             and not (focus == "row" and state.view.selection.case)
             else TEST
         )
-        is_same_model = role in (TEST, TRAINING, VALIDATION)
+        is_same_model = role in (TEST, TRAINING, TABLE, VALIDATION)
         self.caveat.set_text("" if is_same_model else tr(_OTHER_MODEL, role=role_name(role)))
         has_hint = state.view.page in _HINTS and sum(offered.values()) == 1
         self.hint.set_text(tr(_HINTS[state.view.page]) if has_hint else "")

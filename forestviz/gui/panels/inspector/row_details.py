@@ -11,12 +11,12 @@ from forestviz.analysis.rows.votes import tree_answers, votes_for_row
 from forestviz.analysis.rows.what_if import Case, WhatIf
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.panels.inspector.items import Item, Items
 from forestviz.gui.panels.inspector.row_path import row_path_items
 from forestviz.gui.panels.inspector.section import Section
 from forestviz.gui.panels.inspector.votes import Votes
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column
+from forestviz.gui.widgets.items import Item, Items
 from forestviz.gui.widgets.text import Paragraph
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import largest
@@ -26,7 +26,8 @@ from forestviz.text.descriptions.numbers import signed
 from forestviz.text.descriptions.reasons import truth_of
 from forestviz.text.descriptions.rows import target_text
 from forestviz.text.descriptions.votes import row_gist
-from forestviz.text.language import tr, trn
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import role_rows, rows_of_role_title
 from forestviz.workers import Cancel
 
 _MOST_CLASSES = 6
@@ -84,7 +85,9 @@ class RowDetails(QWidget):
         run, page = reasons.run, state.view.page
         self.votes_section.show_on(page, _votes_title(run.model))
         self.path_section.show_on(page, path_title(run.model, routed.index))
-        self.similar_section.show_on(page, tr("Training rows most like it"))
+        self.similar_section.show_on(
+            page, tr("{rows} most like it", rows=rows_of_role_title(run.dataset.role))
+        )
         if self.votes_section.is_open:
             if self._watch("votes", reasons):
                 work = partial(_answers_for, reasons, state.view.selection.what_if)
@@ -153,15 +156,11 @@ class RowDetails(QWidget):
         notes = [
             tr("The share of the trees in which both rows reach the same leaf (proximity).")
             if items
-            else tr("No other training row shares a leaf with it.")
+            else tr("No other row shares a leaf with it.")
         ]
         if found.n_searched < dataset.n_training:
             notes.append(
-                trn(
-                    "A sample of {count} training row was searched.",
-                    "A sample of {count} training rows was searched.",
-                    found.n_searched,
-                )
+                tr("A sample of {rows} was searched.", rows=role_rows(dataset.role, found.n_searched))
             )
         self.similar_note.set_text(" ".join(notes))
 

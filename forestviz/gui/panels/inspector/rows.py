@@ -8,9 +8,9 @@ from forestviz.analysis.scoring.scores import Score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.panels.inspector.items import Item, Items, class_items
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.items import Item, Items, class_items
 from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.descriptions.numbers import miss_text, target_number
@@ -36,7 +36,8 @@ class RowsPage(QWidget):
         self.export = QPushButton(tr("Export…"))
         self.clear = QPushButton(tr("Clear"))
         self.leave_out = flat_button(
-            tr("Leave these rows out"), tr("Of training and testing. The Edit menu puts them back.")
+            tr("Leave these rows out"),
+            tr("No model learns from them or is scored on them. The Edit menu puts them back."),
         )
         self.leave_out.setObjectName("link")
         self.leave_out.clicked.connect(controller.table.leave_out)

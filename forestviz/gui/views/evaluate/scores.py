@@ -9,6 +9,7 @@ from forestviz.analysis.evaluation import Scores, cross_validate, evaluate, scor
 from forestviz.analysis.explain.intervals import intervals_of, needs_refits
 from forestviz.analysis.explain.intervals_check import IntervalCheck, check_on_test_rows
 from forestviz.analysis.fit.curves import TEST, TRAINING
+from forestviz.analysis.fit.dataset import TABLE
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.text import amount_text
 from forestviz.errors import SettingError
@@ -99,6 +100,9 @@ class ScoresView(QFrame):
         note = joined(scores_note(scores, lines), self._why_no_range)
         if scores.evaluated.role == TRAINING:
             note = joined(tr("The model learned from these rows, so their scores flatter it."), note)
+        elif scores.evaluated.role == TABLE:
+            doubt = tr("If the model learned from some of these rows, their scores flatter it.")
+            note = joined(doubt, note)
         self.note.set_text(note)
 
     def _refresh(self) -> None:
@@ -108,7 +112,7 @@ class ScoresView(QFrame):
             self._show_scores()
         if (run := self._store.state.shown.run) is not None:
             n_rows = 0 if self._scores is None else len(self._scores.evaluated.rows)
-            options = {key: _option_label(key) for key in (*run.curves.roles, *_FOLDS)}
+            options = {key: _option_label(key) for key in _choices(run)}
             chosen = _chosen(self._store.state, run)
             self.rows.show_options(options, chosen, _chosen_label(chosen, n_rows))
 
@@ -162,12 +166,12 @@ def _chosen_label(key: str, n_rows: int) -> str:
     return trn("On {count} row, {folds}", "On {count} rows, {folds}", n_rows, folds=folds)
 
 
+def _choices(run: Run) -> tuple[str, ...]:
+    return run.curves.roles if run.dataset.role == TABLE else (*run.curves.roles, *_FOLDS)
+
+
 def _chosen(state: State, run: Run) -> str:
-    return (
-        state.view.judged_on
-        if state.view.judged_on in (*run.curves.roles, *_FOLDS)
-        else run.curves.fairest_role
-    )
+    return state.view.judged_on if state.view.judged_on in _choices(run) else run.curves.fairest_role
 
 
 def _inputs(state: State) -> Inputs | None:

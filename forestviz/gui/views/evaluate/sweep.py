@@ -131,8 +131,7 @@ class SweepView(Pane):
         self.setting.show_options(options, state.view.swept, "" if is_chosen else tr("Setting"))
         result = self.sweep = self.sweep if is_chosen else None
         self.plot.getPlotItem().setVisible(result is not None)
-        hint = tr("Choose a setting above, to see the score at each of its values. Test rows are not used.")
-        self.hint.set_text(self._failure if is_chosen else hint)
+        self.hint.set_text(self._failure if is_chosen else _hint(state))
         if result is None:
             self.legend.show_keys([])
             self.caption.set_text("")
@@ -197,6 +196,18 @@ class SweepView(Pane):
         ]
         setting = f"{label_of(result.name, result.settings)}: {self._texts(result)[at]}"
         return "\n".join([setting, result.faults[at]] if result.faults[at] else [setting, *scores])
+
+
+def _hint(state: State) -> str:
+    sentences = [tr("Choose a setting above, to see the score at each of its values.")]
+    if state.imported_run is not None:
+        learner = state.request.settings.traits.title
+        sentences.append(
+            tr("This tries forestviz's own learner ({learner}), not the imported model.", learner=learner)
+        )
+    if state.results.dataset is not None and state.results.dataset.n_test:
+        sentences.append(tr("Test rows are not used."))
+    return joined(*sentences)
 
 
 def _tick_labels(result: Sweep, texts: list[str]) -> tuple[str, ...]:

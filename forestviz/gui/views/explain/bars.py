@@ -73,7 +73,7 @@ def by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
         tip = f"{name}\n{share:.1%} ± {spread:.1%}"
         bars.append(Bar(name, share, max(share - spread, 0), share + spread, f"{share:.1%}", tip))
     meaning = tr(
-        "Share of the impurity removed on training rows, ± its deviation over trees. "
+        "Share of the impurity removed during learning, ± its deviation over trees. "
         "It favours columns with many values."
     )
     return bars, joined(meaning, *importance.notes) if importance.permutation is None else meaning

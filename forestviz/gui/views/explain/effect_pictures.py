@@ -165,7 +165,9 @@ class DependencePicture:
         self.ranges = range_of(self.column, grid[[0, -1]] if len(grid) else grid), _with_margin(heights)
 
     def caption(self, with_cuts: bool) -> str:
-        return texts.dependence_caption(self._dependence, self._cuts if with_cuts else None)
+        return texts.dependence_caption(
+            self._dependence, self.run.dataset.role, self._cuts if with_cuts else None
+        )
 
     def _own_curve(self, state: State) -> Array:
         """The selected row's, or NaN."""

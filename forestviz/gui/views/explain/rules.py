@@ -98,7 +98,7 @@ class RulesView(Pane):
             self.caption.set_text("")
         else:
             self.list.show_lines(_lines(found), tr("Predicts") if found.dataset.classes else tr("Mean"))
-            self.caption.set_text(fidelity_text(found.rules, bool(found.dataset.classes)))
+            self.caption.set_text(fidelity_text(found.rules, found.dataset))
         self.headings.update()
         self._refresh()
 

@@ -165,6 +165,6 @@ class RuleHeadings(PaintedWidget):
 
     def tip_at(self, point: QPoint) -> str:
         return tr(
-            "Each rule's share of the training rows, and what the model predicts for those rows. "
+            "Each rule's share of the rows that it was made from, and what the model predicts for them. "
             "Under a class, the bar shows for how many of them the model predicts that class."
         )

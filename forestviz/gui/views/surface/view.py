@@ -26,12 +26,13 @@ from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
 from forestviz.text.descriptions.ensembles import ensemble_label
+from forestviz.text.descriptions.models import learner_title
 from forestviz.text.language import tr, translatable
 
 _MODES = {
     "typical": translatable("Slice: other columns at their medians or commonest values"),
     "row": translatable("Slice through the selected row"),
-    "average": translatable("Average over the training rows"),
+    "average": translatable("Average over the rows"),
 }
 _MOST_CELLS = 1400
 _WIDE = 420  # Pixels from which the whole caption fits.
@@ -248,9 +249,8 @@ class SurfaceView(Pane):
         )
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)
-        settings = picture.run.settings
         is_compared = self._store.state.results.pinned is not None
-        learner = settings.traits.title if is_compared and settings is not None else ""
+        learner = learner_title(picture.run) if is_compared else ""
         self.quantity.set_text(learner or (quantity if scene.y is not None and not palette.classes else ""))
         self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:

@@ -219,7 +219,7 @@ class TreeView(Pane):
         if self._watch("noise", routed.whole, show_noise := self._store.state.view.show_noise):
             self._judging.cancel()
             self._show_shares(np.full(len(routed.sizes), np.nan) if show_noise else None)
-            if show_noise and routed.history is not None:
+            if show_noise and routed.can_replay:
                 self._judging.submit(lambda cancel: real_shares(routed.replay(), cancel), self._show_shares)
         if self._watch("marks", routed, selection):
             self.canvas.selected = routed.node_at(selection.path)
@@ -245,7 +245,7 @@ class TreeView(Pane):
         for control in (self.noise, self.levels, self.fit_button):
             control.setVisible(is_plain)
         self.find_button.setVisible(layout is not None)
-        if layout is not None and layout.routed.history is None:
+        if layout is not None and not layout.routed.can_replay:
             self.noise.hide()
         self.noise.setChecked(self._store.state.view.show_noise)
         self.whole.setVisible(
