@@ -87,12 +87,14 @@ def use(imported):
 def test_fuzz(name, tmp_path):
     path, random, is_archive = tmp_path / name, Random(name), name.endswith(".skops")
     n_steps, n_read = STEPS // 10 if is_archive else STEPS, 0
+    path.write_bytes(whole_files()[name])
+    use(read_model(path))
     for _ in range(n_steps):
         path.write_bytes((with_mutated_member if is_archive else mutated)(whole_files()[name], random))
         with suppress(DataError):
             use(read_model(path))
             n_read += 1
-    assert 0 < n_read < n_steps
+    assert n_read < n_steps
 
 
 @pytest.mark.parametrize("name", FORMATS)
