@@ -97,11 +97,13 @@ def test_a_missing_system_library_names_the_packages_to_install():
 
 def test_a_script_that_ends_in_mid_fit_exits_cleanly():
     script = """
+import time
 import forestviz as fv
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 window = fv.explore(model=fv.RandomForestClassifier(50_000))
 while window.store.state.shown.run is None:
-    QTest.qWait(10)
+    time.sleep(0.01)
+    QApplication.processEvents()
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr

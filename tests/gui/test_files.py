@@ -130,19 +130,21 @@ def test_a_bad_project_leaves_the_open_work(penguins, tmp_path):
 
 
 _CRASH = """
-import os, sys
+import os, sys, time
 from pathlib import Path
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 import forestviz as fv
 from forestviz.gui.files import locations
 
 locations.user_state_path = lambda *_: Path(sys.argv[2])
 window = fv.explore(sys.argv[1])
 while window.store.state.shown.run is None:
-    QTest.qWait(20)
+    time.sleep(0.02)
+    QApplication.processEvents()
 window.controller.settings.change("max_depth", 4)
 while not list(Path(sys.argv[2]).glob("recovery/*/*.forestviz")):
-    QTest.qWait(20)
+    time.sleep(0.02)
+    QApplication.processEvents()
 print("kept", flush=True)
 sys.stdin.read()
 """
