@@ -26,7 +26,7 @@ from forestviz.importers.provenance import Method, Parameter, Provenance
 from forestviz.importers.sklearn_histogram import bin_edges, histogram_schema, histogram_trees
 from forestviz.model.combiners import Combiner, InverseLink, Mean, OneTree, SoftmaxVote, WeightedMedian
 from forestviz.model.ensemble import Ensemble
-from forestviz.table.schema import Column, Kind, Schema
+from forestviz.table.schema import Column, Comparison, Kind, Schema
 from forestviz.text.messages import model_files as messages
 
 _METHODS = {
@@ -76,7 +76,7 @@ def read_sklearn(estimator: Any) -> Imported:
         provenance = Provenance(method, name, parameters, bin_edges=bin_edges(estimator))
         return Imported(model, provenance, given_names is not None, labels)
 
-    schema = Schema(tuple(Column(each, Kind.NUMBER) for each in names))
+    schema = Schema(tuple(Column(each, Kind.NUMBER, comparison=Comparison.SINGLE) for each in names))
     members = _members(estimator, method)
     if method is Method.GRADIENT_BOOSTING:
         trees = [_tree(member, estimator.learning_rate) for member in members]

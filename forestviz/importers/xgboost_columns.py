@@ -9,7 +9,7 @@ import numpy as np
 from forestviz.importers.binary_tree import BinaryTree, flat
 from forestviz.importers.damage import require
 from forestviz.importers.parts import code_counts, numbered_categories, spelled
-from forestviz.table.schema import Column, Kind, Schema
+from forestviz.table.schema import Column, Comparison, Kind, Schema
 from forestviz.text.messages import model_files as messages
 
 # XGBoost sends a code that it does not know to the left, wherever a missing value goes.
@@ -27,7 +27,7 @@ def read_columns(
 ) -> tuple[Schema, frozenset[str]]:
     """Also returns the category columns whose labels are unknown."""
     require({len(types), len(encodings)} <= {0, len(names)}, messages.counts_disagree)
-    columns = [Column(name, Kind.NUMBER) for name in names]
+    columns = [Column(name, Kind.NUMBER, comparison=Comparison.SINGLE_BELOW) for name in names]
     in_splits, counts = code_counts(trees), {}
     for position in in_splits.keys() | {place for place, kind in enumerate(types) if kind == "c"}:
         if encodings and (labels := _labels(encodings[position], version)):

@@ -7,7 +7,8 @@ import numpy as np
 from forestviz.kernels.structs import EACH, SPREAD, Array
 from forestviz.model.nodes import Nodes
 from forestviz.model.split import Split
-from forestviz.table.value_text import cut_text
+from forestviz.table.schema import Column
+from forestviz.table.value_text import written_cut
 from forestviz.text.messages.branches import Condition, Missing, Values
 
 
@@ -36,8 +37,7 @@ def split_conditions(
             for code, category in enumerate(split.column.categories)
         ]
     elif split.cut is not None:
-        cut = cut_text(split.column, split.cut, known)
-        conditions = [Condition(name, Values.UP_TO_CUT, cut), Condition(name, Values.ABOVE_CUT, cut)]
+        conditions = cut_conditions(split.column, split.cut, known)
     else:
         conditions = _subset_conditions(split, here)
     conditions = [*conditions, only_missing][: split.n_children]
@@ -53,6 +53,12 @@ def split_conditions(
         elif any_missing or here is None:
             conditions[split.missing] = joined._replace(missing=Missing.ALL)
     return conditions
+
+
+def cut_conditions(column: Column, cut: float, known: Array | None) -> list[Condition]:
+    text, is_strict = written_cut(column, cut, known)
+    sides = (Values.BELOW_CUT, Values.FROM_CUT) if is_strict else (Values.UP_TO_CUT, Values.ABOVE_CUT)
+    return [Condition(column.name, side, text) for side in sides]
 
 
 def default_branch(split: Split) -> int:

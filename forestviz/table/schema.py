@@ -52,6 +52,14 @@ class Kind(StrEnum):
         return self.is_calendar or self is Kind.TIME
 
 
+class Comparison(StrEnum):
+    """How a model's library compares a number with a cut. Our thresholds give the same result with ≤."""
+
+    DOUBLE = "double"  # ≤, as in our own trees.
+    SINGLE = "single"  # ≤ in float32.
+    SINGLE_BELOW = "single below"  # < in float32.
+
+
 def kind_of(series: pd.Series) -> Kind:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
@@ -109,6 +117,7 @@ class Column:
     kind: Kind
     categories: tuple[str, ...] = ()
     last_is_other: bool = False  # Whether the last category stands for every value that is not listed.
+    comparison: Comparison = Comparison.DOUBLE  # Only for the wording of cuts.
 
     @classmethod
     def of(cls, series: pd.Series) -> "Column":

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from forestviz.table.schema import Column, Kind
+from forestviz.table.schema import Column, Comparison, Kind
 from forestviz.table.times import DAY
 from forestviz.text.figures import number_text
 from forestviz.text.messages.columns import missing_value, unseen_value
@@ -38,9 +38,27 @@ def cut_text(column: Column, threshold: float, known: NDArray[np.float64] | None
     """A threshold with as many digits as it takes to divide the sorted `known` values as it does itself."""
     if known is None or column.has_levels:
         return value_text(column, threshold)
+    return _shortest(column, threshold, *_neighbours(threshold, known))
+
+
+def written_cut(column: Column, threshold: float, known: NDArray[np.float64] | None) -> tuple[str, bool]:
+    """A threshold as its library writes it, and whether the first branch is then below it or up to it."""
+    is_strict = column.comparison is Comparison.SINGLE_BELOW
+    if column.comparison is Comparison.DOUBLE or column.kind is not Kind.NUMBER:
+        return cut_text(column, threshold, known), False
+    if known is None:
+        with np.errstate(over="ignore"):
+            single = np.float32(math.nextafter(threshold, math.inf) if is_strict else threshold)
+        return value_text(column, float(str(single))), is_strict
+    if not is_strict:
+        return cut_text(column, threshold, known), False
+    low, high = (math.nextafter(end, math.inf) for end in _neighbours(threshold, known))
+    return _shortest(column, threshold, low, high), True
+
+
+def _neighbours(threshold: float, known: NDArray[np.float64]) -> tuple[float, float]:
     place = int(np.searchsorted(known, threshold, side="right"))
-    low = known[place - 1] if place else -math.inf
-    return _shortest(column, threshold, low, known[place] if place < len(known) else math.inf)
+    return known[place - 1] if place else -math.inf, known[place] if place < len(known) else math.inf
 
 
 def _shortest(column: Column, value: float, low: float, high: float) -> str:

@@ -133,6 +133,17 @@ def test_one_click_trains_a_model_beside_it_and_undo_and_swap_bring_it_back(open
     assert app.window.imported.isVisible()
 
 
+def test_cuts_read_as_their_library_writes_them(open_window, rows):
+    X, y = rows[0][["flipper_length_mm"]], rows[0]["body_mass_g"]
+    model = xgboost.XGBRegressor(n_estimators=1, max_depth=1, n_jobs=1).fit(X, y)
+    own_text = re.search(r"<([\d.]+)\]", model.get_booster().get_dump()[0])[1]
+    app = open_window(rows[0], "body_mass_g", model=model)
+    assert app.inspector.node_page.title.text == f"flipper_length_mm < {own_text}"
+    assert f"flipper_length_mm ≥ {own_text}" in fv.load_model(model).trees_[0].to_text()
+    stump = tree.DecisionTreeRegressor(max_depth=1).fit(X / 10, y)
+    assert f"≤ {stump.tree_.threshold[0]:.6g} or" in fv.load_model(stump).trees_[0].to_text()
+
+
 def test_a_change_of_target_does_not_lose_it(open_window, rows):
     model, target, _ = fitted("tree", rows[0])
     app = open_window(rows[0], target, model=model)

@@ -7,10 +7,11 @@ import numpy as np
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
-from forestviz.kernels.structs import EACH, SPREAD, Array
+from forestviz.kernels.structs import EACH, SPREAD, SUBSET, Array
 from forestviz.model.arrays import likeliest, root_mean_square
 from forestviz.model.conditions import node_conditions
 from forestviz.model.nodes import Path
+from forestviz.model.split import Split
 from forestviz.model.tree import Tree
 from forestviz.text.messages.branches import no_split, split_text
 from forestviz.text.messages.tree_rows import changed_classes, moved_numbers
@@ -82,12 +83,7 @@ def _alike(old: Tree, one: int, new: Tree, other: int, path: Path, values: Array
     if old.is_leaf(one) or new.is_leaf(other):
         return old.is_leaf(one) and new.is_leaf(other)
     first, second = old.split(one), new.split(other)
-    if (first.column, first.kind, first.n_children, first.categories) != (
-        second.column,
-        second.kind,
-        second.n_children,
-        second.categories,
-    ):
+    if _shape(first) != _shape(second):
         return False
     if first.cut == second.cut:
         return True
@@ -97,6 +93,13 @@ def _alike(old: Tree, one: int, new: Tree, other: int, path: Path, values: Array
         rows = rows[(taken == branch) | (taken == SPREAD)]
     here = values[rows, second.feature]
     return bool(((here <= first.cut) == (here <= second.cut)).all())
+
+
+def _shape(split: Split) -> tuple[object, ...]:
+    """An imported model may list a column's categories in another order."""
+    column = split.column
+    levels = set(column.categories) if split.kind == SUBSET else column.categories
+    return column.name, column.kind, levels, split.kind, split.n_children, set(split.categories or ())
 
 
 def _node_text(tree: Tree, node: int) -> str:

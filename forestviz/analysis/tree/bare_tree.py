@@ -12,7 +12,7 @@ from forestviz.analysis.tree.summary import Summary
 from forestviz.kernels.structs import SUBSET
 from forestviz.model.conditions import split_conditions
 from forestviz.model.tree import Tree
-from forestviz.table.schema import Kind
+from forestviz.table.schema import Comparison, Kind
 from forestviz.text.messages.branches import Condition
 
 _CUT_DIGITS = 6
@@ -47,7 +47,8 @@ class BareTree(RoutedTree):
 
     def _conditions(self, node: int) -> tuple[Condition, ...]:
         split = self.tree.split(node)
-        if split.cut is not None and math.isfinite(split.cut) and split.column.kind is Kind.NUMBER:
+        has_many_digits = split.column.kind is Kind.NUMBER and split.column.comparison is Comparison.DOUBLE
+        if split.cut is not None and math.isfinite(split.cut) and has_many_digits:
             split = replace(split, cut=_rounded_down(split.cut))
         every_value = np.append(np.arange(len(split.column.categories)), np.nan)
         return tuple(split_conditions(split, None, every_value if split.kind == SUBSET else None))

@@ -48,7 +48,7 @@ class RoutedTree:
         self._replay: TreeReplay | None = None
         self.fits_residuals = run.model.is_additive
         self.output_index = index % run.model.trees_per_round
-        self.sample = self._sample()
+        self.sample = self._sample(run.guess)
         self.value_range = colour_range(self.sample.targets) if self.fits_residuals else dataset.target_range
         cancel.check()
 
@@ -112,15 +112,25 @@ class RoutedTree:
             self._replay = TreeReplay(training, self._model, self.history, *of_tree)
         return self._replay
 
-    def _sample(self) -> Sample:
-        """Without a replay, every row counts once, and an additive tree shows what it adds."""
+    def _sample(self, guess: Array) -> Sample:
+        """If what the tree saw is not known, every row counts once."""
         training = self.dataset.training
         if self.history is not None:
             return self.history.replay(training).sample(self._model, self.index)
         if self._recovered is not None:
             return self._recovered.sample(self._model, self.index)
-        targets = self.kept.answers(training.values) if self.fits_residuals else training.targets
+        targets = self._residuals(guess) if self.fits_residuals else training.targets
         return Sample.each_once(training.weights, targets)
+
+    def _residuals(self, guess: Array) -> Array:
+        """Of the rounds before this tree's. The first starts from the guess, which LightGBM folds into it."""
+        model, training = self._model, self.dataset.training
+        earlier = model.first(self.index // model.trees_per_round)
+        predictions = earlier.predict(training.values) if earlier.trees else guess[None]
+        if not model.classes:
+            return np.asarray(training.targets - predictions[:, 0])
+        label = model.class_of(self.index)
+        return np.asarray((training.targets == label) - predictions[:, label])
 
     def _landing(self) -> Landing:
         """At a split with very many branches, only the training rows are shared out, as in learning."""
@@ -170,7 +180,7 @@ class RoutedTree:
     def _node_means(self) -> Array:
         if self.tree.classes:
             return np.zeros(self.tree.n_ids)
-        if not self.fits_residuals or not self.can_replay:
+        if not self.fits_residuals:
             return np.asarray(self.tree.value())
         weights = self.sample.weights
         return ratio(self._sums(weights * self.sample.targets), self._sums(weights))

@@ -52,7 +52,8 @@ def summarise(
     mean = float((weights * targets).sum() / weight) if weight else float(own_mean)
 
     deviation = root_mean_square(targets - mean, weights) if weight else 0.0
-    mean *= abs(mean) > 1e-12 * deviation  # Residuals sum to 0 but for rounding.
+    # Residuals sum to 0 but for rounding, which is that of float32 in XGBoost.
+    mean *= abs(mean) > (1e-6 if fits_residuals else 1e-12) * deviation
     class_weights = np.bincount(targets.astype(np.intp), weights, n_classes) if n_classes else np.empty(0)
 
     test_error = np.nan

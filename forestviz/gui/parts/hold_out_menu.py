@@ -5,7 +5,7 @@ from itertools import islice
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import MenuButton
-from forestviz.table.roles import Trait
+from forestviz.table.roles import Task, Trait
 from forestviz.table.schema import Kind
 from forestviz.text.language import tr
 
@@ -23,9 +23,11 @@ class HoldOutMenu(MenuButton):
 
     def _refresh(self) -> None:
         dataset, task = self._store.state.results.dataset, self._store.state.request.task
+        if self.parentWidget() is not None:  # Until then it would be shown as a window.
+            self.setVisible(self._store.state.imported_run is None)
         if dataset is None or task is None:
             self.show_options({None: tr("Held out at random")}, None)
-        elif self._watch("choices", dataset.source, task.target, task.held_by):
+        elif self._watch("choices", dataset.source, task.target, task.held_by, task.test_rows is None):
             traits, held_by = dataset.source.traits, task.held_by
             names = (name for name, trait in traits.items() if name != task.target and _can_hold(trait))
             options: dict[str | None, str] = {
@@ -38,10 +40,14 @@ class HoldOutMenu(MenuButton):
                     else tr("Whole groups of {name}", name=name)
                 )
             self.show_options(
-                {name: options[name] for name in (None, *traits) if name in options},
-                held_by,
-                tr("Held out at random") if held_by is None else tr("Held out by {name}", name=held_by),
+                {name: options[name] for name in (None, *traits) if name in options}, held_by, _label(task)
             )
+
+
+def _label(task: Task) -> str:
+    if task.held_by is not None:
+        return tr("Held out by {name}", name=task.held_by)
+    return tr("Held out at random") if task.test_rows is None else tr("Fixed test rows")
 
 
 def _can_hold(trait: Trait) -> bool:

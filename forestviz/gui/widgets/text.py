@@ -17,7 +17,7 @@ LEFT, CENTRE, RIGHT = (
 
 _LEAST_SHOWN = 12
 _REMEMBERED = 4096  # Measuring a text takes about as long as drawing it.
-_CONDITION = re.compile(r" [≤>] [^≤>]+$")
+_CONDITION = re.compile(r" [≤>≥<] [^≤>≥<]+$")
 
 
 def tip(text: str) -> str:

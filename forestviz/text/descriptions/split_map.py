@@ -6,10 +6,10 @@ from decimal import Decimal
 import numpy as np
 
 from forestviz.analysis.ensemble.split_map import NO_SPLIT, OTHER, Branch, Side, SplitMap
+from forestviz.model.conditions import cut_conditions
 from forestviz.table.schema import Kind
-from forestviz.table.value_text import cut_text
 from forestviz.text.language import tr, trn
-from forestviz.text.messages.branches import no_split
+from forestviz.text.messages.branches import Condition, branch_label, no_split
 from forestviz.text.phrases import list_text
 
 _MOST_LISTED = 8
@@ -44,16 +44,16 @@ def usual_split(split_map: SplitMap, branch: Branch, most: int = 2) -> str:
         return names if is_complete else tr("with {category}", category=column.categories[codes[0]])
     cuts = split_map.cuts_in(branch)
     median = float(cuts[(len(cuts) - 1) // 2])
-    return tr("known") if median == math.inf else f"≤ {_cut_text(split_map, branch.feature, median)}"
+    return tr("known") if median == math.inf else branch_label(_first_side(split_map, branch.feature, median))
 
 
-def _cut_text(split_map: SplitMap, feature: int, cut: float) -> str:
+def _first_side(split_map: SplitMap, feature: int, cut: float) -> Condition:
     """A sample of the rows decides its digits, since sorting them all would make the window wait."""
     column, values = split_map.run.model.schema[feature], split_map.run.dataset.values[:, feature]
     sample = values[:: 1 + len(values) // _MOST_VALUES]
-    text = cut_text(column, cut, np.sort(sample[~np.isnan(sample)]))
+    side = cut_conditions(column, cut, np.sort(sample[~np.isnan(sample)]))[0]
     is_long = column.kind is Kind.NUMBER and 10_000 <= abs(cut) < 1e15
-    return f"{Decimal(text):,}" if is_long else text
+    return side._replace(cut=f"{Decimal(side.cut):,}") if is_long else side
 
 
 def branch_tip(split_map: SplitMap, branch: Branch) -> str:
@@ -89,6 +89,6 @@ def _details(split_map: SplitMap, branch: Branch) -> list[str]:
     cuts = split_map.cuts_in(branch)
     cuts = cuts[cuts < math.inf]
     if len(cuts) and cuts[0] < cuts[-1]:
-        low, high = (_cut_text(split_map, branch.feature, float(cut)) for cut in cuts[[0, -1]])
+        low, high = (_first_side(split_map, branch.feature, float(cut)).cut for cut in cuts[[0, -1]])
         lines.append(tr("Cuts from {low} to {high}", low=low, high=high))
     return lines

@@ -15,10 +15,15 @@ class Values(Enum):
 
     UP_TO_CUT = auto()
     ABOVE_CUT = auto()
+    BELOW_CUT = auto()
+    FROM_CUT = auto()
     CATEGORIES = auto()
     ANY_OTHER = auto()  # Every category that the other branch does not list.
     KNOWN = auto()
     MISSING = auto()
+
+
+_SIGNS = {Values.UP_TO_CUT: "≤", Values.ABOVE_CUT: ">", Values.BELOW_CUT: "<", Values.FROM_CUT: "≥"}
 
 
 class Missing(Enum):
@@ -56,11 +61,9 @@ def branch_label(condition: Condition, most: int = EVERY, brief: bool = False) -
 
 
 def _values_text(condition: Condition, most: int) -> str:
+    if condition.values in _SIGNS:
+        return f"{_SIGNS[condition.values]} {condition.cut}"
     match condition.values:
-        case Values.UP_TO_CUT:
-            return f"≤ {condition.cut}"
-        case Values.ABOVE_CUT:
-            return f"> {condition.cut}"
         case Values.KNOWN:
             return tr("known")
         case Values.MISSING:
@@ -85,7 +88,7 @@ def condition_text(condition: Condition, most: int = EVERY) -> str:
 
 
 def with_column(condition: Condition, label: str) -> str:
-    if condition.values in (Values.UP_TO_CUT, Values.ABOVE_CUT):
+    if condition.values in _SIGNS:
         return f"{condition.column} {label}"
     return tr("{column} is {values}", column=condition.column, values=label)
 

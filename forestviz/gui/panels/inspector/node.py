@@ -83,7 +83,7 @@ class NodePage(QWidget):
                 Item(tr("Mean"), mean, palette.colour(summary.mean)),
                 Item(tr("Standard deviation"), number_text(summary.deviation)),
             ]
-            self.targets.show_items(_targets_title(routed), units, items)
+            self.targets.show_items(tr("Residuals") if routed.fits_residuals else tr("Target"), units, items)
 
         if routed.draws_rows:
             counts = [
@@ -105,12 +105,6 @@ class NodePage(QWidget):
             )
             counts.append(Item(name, score_text(score, summary.test_error)))
         self.rows.show_items(tr("Rows here"), "", counts)
-
-
-def _targets_title(routed: RoutedTree) -> str:
-    if not routed.fits_residuals:
-        return tr("Target")
-    return tr("Residuals") if routed.can_replay else tr("What the tree adds")
 
 
 def _step_item(routed: RoutedTree, node: int, text: str) -> Item:

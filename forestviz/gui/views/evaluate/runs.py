@@ -169,7 +169,9 @@ class RunsView(Pane):
         show_score_on(self.plot.y_axis, score)
         self.plot.frame((1 - longest / 50, longest * 1.02), score_range(score, np.concatenate(drawn)))
         captions = {
-            "list": tr("Click a run to overlay it under Curves."),
+            "list": tr("Click a run to overlay it under Curves.")
+            if self.table.past_runs
+            else tr("The models that you train here will be listed."),
             "curves": _curves_caption(past_runs, score, has_levels),
         }
         self.caption.set_text(captions.get(self._store.state.view.runs_tab, ""))

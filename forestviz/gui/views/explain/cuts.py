@@ -11,9 +11,10 @@ from forestviz.gui.look import theme
 from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import jitter
-from forestviz.table.value_text import cut_text
+from forestviz.model.conditions import cut_conditions
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr
+from forestviz.text.messages.branches import condition_text
 
 _SIZES = (2.5, 3.5, 5, 6.5, 8)
 
@@ -75,11 +76,9 @@ class CutsPlot(Plot):
             return ""
         run, index, node = found
         split = run.model.trees[index].split(node)
-        cut = (
-            ""
-            if split.cut is None
-            else f" ≤ {cut_text(split.column, split.cut, run.dataset.known(split.feature))}"
-        )
-        return "\n".join(
-            [tree_name(run.model, index), split.column.name + cut, tr("Click to open this node")]
-        )
+        test = split.column.name
+        if split.cut is not None:
+            test = condition_text(
+                cut_conditions(split.column, split.cut, run.dataset.known(split.feature))[0]
+            )
+        return "\n".join([tree_name(run.model, index), test, tr("Click to open this node")])

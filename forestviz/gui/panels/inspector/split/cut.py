@@ -13,9 +13,10 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_box, draw_histogram
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.kernels.structs import Array
-from forestviz.table.value_text import cut_text
+from forestviz.model.conditions import cut_conditions
 from forestviz.text.descriptions.numbers import gain_text
 from forestviz.text.language import tr
+from forestviz.text.messages.branches import branch_label
 from forestviz.text.messages.roles import role_name, role_title
 
 _TAG, _BARS, _RUG, _CURVE, _LABELS = 18, 78, 16, 64, 16
@@ -62,7 +63,7 @@ class ThresholdPlot(PaintedWidget):
     def _cut_text(self, cut: float) -> str:
         assert self.column is not None
         replay, feature = self.column.rows.replay, self.column.feature
-        return f"≤ {cut_text(replay.training.schema[feature], cut, replay.known(feature))}"
+        return branch_label(cut_conditions(replay.training.schema[feature], cut, replay.known(feature))[0])
 
     def _tag_text(self, cut: float, has_held_rows: bool) -> str:
         values = {"cut": self._cut_text(cut), "gain": gain_text(self._gain)}
