@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.importers.damage import require
+from forestviz.importers.damage import Damage, require
 from forestviz.kernels.structs import CUT, FIRST, LAST, LEAF, MASK_BITS, NODE, SUBSET, Array
 from forestviz.model.node_table import NodeTable
 from forestviz.model.tree import Tree
@@ -32,7 +32,7 @@ class BinaryTree:
     impurity: Array | None = None
     gain: Array | None = None  # In place of the impurity.
     # By node that splits a category column: the positions of the categories that go to one side.
-    subsets: Mapping[int, Array] = field(default_factory=dict)
+    subsets: Mapping[int, list[int]] = field(default_factory=dict)
     subsets_go_left: bool = True
 
     def converted(
@@ -70,8 +70,8 @@ class BinaryTree:
         features = self.feature[splits]
         require((features >= 0) & (features < len(schema)), messages.unknown_column)
         is_subset = schema.is_category[features]
-        has_subset = np.isin(splits, list(self.subsets)) if self.subsets else False
-        require(is_subset == has_subset, messages.unknown_column)
+        with_subset = self.subsets.keys() & splits.tolist()
+        require(with_subset == set(splits[is_subset].tolist()), messages.unknown_column)
         nodes["kind"] = LEAF
         nodes["kind"][places] = np.where(is_subset, SUBSET, CUT)
         nodes["feature"][places] = features
@@ -81,8 +81,8 @@ class BinaryTree:
         nodes["n_children"][places] = 2
 
         listed: list[int] = []
-        for place, split in zip(places[is_subset].tolist(), splits[is_subset].tolist(), strict=True):
-            categories = self._apart_from_missing(split, len(schema[self.feature[split]].categories))
+        for place, split, feature in np.column_stack([places, splits, features])[is_subset].tolist():
+            categories = self._apart_from_missing(split, len(schema[feature].categories))
             if categories and categories[-1] >= MASK_BITS:
                 nodes["threshold"][place] = -1 - len(listed)
                 listed += [len(categories), *categories]
@@ -93,13 +93,11 @@ class BinaryTree:
 
     def _apart_from_missing(self, split: int, n_categories: int) -> list[int]:
         """The categories that take the other branch than a missing value, which are those that we list."""
-        subset = self.subsets[split]
-        require(n_categories, messages.unknown_column)
-        require((subset >= 0) & (subset < n_categories), messages.unknown_column)
+        subset = sorted(set(self.subsets[split]))
+        lowest, highest = (subset[0], subset[-1]) if subset else (0, 0)
+        require(0 <= lowest <= highest < n_categories, messages.unknown_column)
         has_missing = bool(self.missing_goes_left[split]) == self.subsets_go_left
-        if not has_missing:
-            return sorted(set(subset.tolist()))
-        return np.delete(np.arange(n_categories), subset).tolist()
+        return sorted(set(range(n_categories)).difference(subset)) if has_missing else subset
 
     def _write_statistics(self, nodes: Array, order: Array, is_split: Array) -> None:
         weights = self.weight[order].astype(np.float64)
@@ -121,7 +119,7 @@ def _breadth_first(left: list[int], right: list[int]) -> Array:
     require(n_nodes, messages.counts_disagree)
     for node in order:
         if not 0 <= node < n_nodes or len(order) > n_nodes:
-            require(False, messages.not_a_tree)
+            raise Damage(messages.not_a_tree())
         if left[node] != NO_CHILD:
             order += left[node], right[node]
     require(len(set(order)) == len(order), messages.not_a_tree)
@@ -145,9 +143,10 @@ def float32_cuts(last_left: Array) -> Array:
     return np.asarray(cuts)
 
 
-def set_bits(words: Any) -> Array:
+def set_bits(words: Any) -> list[int]:
     """The members of a set that is held in 32-bit words."""
-    return np.flatnonzero(np.unpackbits(np.array(words, "<u4").view(np.uint8), bitorder="little"))
+    bits = np.unpackbits(np.array(words, "<u4").view(np.uint8), bitorder="little")
+    return np.flatnonzero(bits).tolist()
 
 
 def flat(numbers: Any, dtype: Any) -> Array:

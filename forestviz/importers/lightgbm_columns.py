@@ -62,7 +62,10 @@ def _owners(records: Sequence[ColumnRecord], is_category: Sequence[bool], sizes:
 
 
 def _fit(record: ColumnRecord, is_category: bool, sizes: Array) -> Array:
-    """How well lists of these sizes suit the column: more is better, and -inf is impossible."""
+    """How well lists of these sizes suit the column: more is better, and -inf is impossible.
+
+    A category column outbids any other. A column that is cut suits best if it spans exactly the codes.
+    """
     if is_category:
         return np.where(max(record.codes, default=0) < sizes, 8, -np.inf)
     if record.limits is None:

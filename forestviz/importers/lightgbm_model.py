@@ -24,6 +24,7 @@ from forestviz.importers.parts import (
     class_weights,
     column_names,
     labels_of,
+    link_for,
     parsed_parameters,
     plain_parameters,
 )
@@ -111,14 +112,9 @@ def _link(objective: str, options: Sequence[str], classify: bool | None) -> Inve
         return "identity"
     if objective in _REFUSALS:
         raise DataError(_REFUSALS[objective]())
-    link = None if "sqrt" in options else _LINKS.get(objective)
-    if link == "sigmoid" and classify:
-        return "logistic"
-    if link == "logistic" and classify is False:
-        return "sigmoid"
-    if link is None or (classify and link not in ("logistic", "softmax")):
-        raise DataError(messages.unsupported_objective(" ".join([objective, *options])))
-    return link
+    if "sqrt" in options:
+        raise DataError(messages.unsupported_objective(f"{objective} sqrt"))
+    return link_for(objective, _LINKS.get(objective), classify)
 
 
 def _tree(tree: dict[str, Any]) -> BinaryTree:
@@ -166,11 +162,9 @@ def _cuts(thresholds: Array) -> Array:
     return np.where(cuts >= _INFINITY, np.inf, cuts)
 
 
-def _subset(tree: dict[str, Any], node: int, threshold: float) -> Array:
+def _subset(tree: dict[str, Any], node: int, threshold: float) -> list[int]:
     if "subsets" in tree:
-        codes = flat(tree["subsets"][node], np.int64)
-        require(codes >= 0, messages.unknown_column)
-        return codes
+        return list(map(int, tree["subsets"][node]))
     start, stop = map(int, tree["cat_boundaries"][int(threshold) : int(threshold) + 2])
     require(0 <= start < stop <= len(tree["cat_threshold"]), messages.counts_disagree)
     return set_bits(tree["cat_threshold"][start:stop])

@@ -42,14 +42,14 @@ def code_counts(trees: Iterable[BinaryTree]) -> Counter[int]:
     for tree in trees:
         for node, subset in tree.subsets.items():
             feature = int(tree.feature[node])
-            counts[feature] = max(counts[feature], int(subset.max(initial=0)) + 1)
+            counts[feature] = max(counts[feature], max(subset, default=0) + 1)
     return counts
 
 
 def numbered_categories(counts: Mapping[int, int]) -> dict[int, tuple[str, ...]]:
     """For the columns whose labels are unknown, from how many codes each has."""
     if sum(counts.values()) > _MOST_CODES:
-        raise DataError(messages.codes_too_high(_MOST_CODES))
+        raise DataError(messages.too_many_categories())
     return {position: tuple(map(str, range(count))) for position, count in counts.items()}
 
 
@@ -81,6 +81,17 @@ def checked_weights(weights: Iterable[float], n_trees: int) -> tuple[float, ...]
     require(len(tree_weights) == n_trees, messages.counts_disagree)
     require(all(0 < weight < LARGEST for weight in tree_weights), messages.impossible_number)
     return tree_weights
+
+
+def link_for(objective: str, usual: InverseLink | None, classify: bool | None) -> InverseLink:
+    """`usual` is the objective's link, if it is known. `classify` is None if no estimator says."""
+    if usual == "sigmoid" and classify:
+        return "logistic"
+    if usual == "logistic" and classify is False:
+        return "sigmoid"
+    if usual is None or (classify and usual not in ("logistic", "softmax")):
+        raise DataError(messages.unsupported_objective(objective))
+    return usual
 
 
 def additive_model(

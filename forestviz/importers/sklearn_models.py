@@ -20,6 +20,7 @@ from forestviz.importers.parts import (
     class_weights,
     column_names,
     labels_of,
+    link_for,
     plain_parameters,
 )
 from forestviz.importers.provenance import Method, Parameter, Provenance
@@ -140,8 +141,7 @@ def _boosted(
     if (link_name := type(estimator._loss.link).__name__) not in _LINKS:
         raise DataError(messages.custom_objective())
     link, scale = _LINKS[link_name]
-    if link == "logistic" and labels is None:
-        link = "sigmoid"
+    link = link_for(link_name, link, labels is not None)
     return additive_model(schema, labels, base * scale, link, trees, [scale] * len(trees))
 
 

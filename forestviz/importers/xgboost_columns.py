@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from forestviz.errors import DataError
 from forestviz.importers.binary_tree import BinaryTree, flat
 from forestviz.importers.damage import require
 from forestviz.importers.parts import code_counts, numbered_categories, spelled
@@ -16,6 +17,7 @@ from forestviz.text.messages import model_files as messages
 _OTHER = "…"
 # Earlier versions measure a label in characters but cut it in bytes, which garbles all but ASCII.
 _KEEPS_UNICODE = (3, 4)
+_MOST_LISTED, _LISTED_PER_STORED = 20_000_000, 20
 
 
 def read_columns(
@@ -37,7 +39,20 @@ def read_columns(
             counts[position] = max(in_splits[position], n_recorded, 1)
     for position, codes in numbered_categories(counts).items():
         columns[position] = Column(names[position], Kind.CATEGORY, (*codes, _OTHER), last_is_other=True)
+    _check_size(columns, trees)
     return Schema(tuple(columns)), frozenset(names[position] for position in counts)
+
+
+def _check_size(columns: Sequence[Column], trees: Sequence[BinaryTree]) -> None:
+    """Where blanks go right, we list the categories that the file leaves out, which may be very many."""
+    n_stored = n_listed = 0
+    for tree in trees:
+        for node, subset in tree.subsets.items():
+            n_stored += len(subset)
+            if not tree.missing_goes_left[node]:
+                n_listed += len(columns[tree.feature[node]].categories)
+    if n_listed > _MOST_LISTED + _LISTED_PER_STORED * n_stored:
+        raise DataError(messages.too_many_categories())
 
 
 def _labels(encoding: dict[str, Any], version: Sequence[int]) -> tuple[str, ...] | None:

@@ -1,6 +1,5 @@
 """XGBoost's models, from the document that its JSON and UBJ files both hold."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,7 @@ from forestviz.importers.binary_tree import NO_CHILD, BinaryTree, flat, float32_
 from forestviz.importers.damage import require
 from forestviz.importers.documents import decode_json, decode_ubjson
 from forestviz.importers.imported import Imported
-from forestviz.importers.parts import additive_model, column_names, labels_of, parsed_parameters
+from forestviz.importers.parts import additive_model, column_names, labels_of, link_for, parsed_parameters
 from forestviz.importers.provenance import Method, Parameter, Provenance
 from forestviz.importers.xgboost_columns import read_columns
 from forestviz.kernels.structs import Array
@@ -53,11 +52,12 @@ def read_xgboost_object(source: Any) -> Imported:
     if callable(getattr(source, "objective", None)):
         parameters["objective"] = "custom"
     missing = getattr(source, "missing", None)
-    is_number = missing is not None and np.isfinite(missing)
+    missing = np.nan if missing is None else float(missing)
+    names = imported.model.schema.names
     return replace(
         imported,
         provenance=replace(imported.provenance, parameters=parameters),
-        missing_numbers=dict.fromkeys(imported.model.schema.names, float(missing or 0)) if is_number else {},
+        missing_numbers=dict.fromkeys(names, missing) if np.isfinite(missing) else {},
     )
 
 
@@ -118,14 +118,9 @@ def _link(objective: str, classify: bool | None) -> InverseLink:
         raise DataError(messages.ranking())
     if objective.startswith("survival:"):
         raise DataError(messages.survival())
-    link = _LINKS.get(objective)
-    if link == "sigmoid" and classify:
-        return "logistic"
-    if link == "logistic" and classify is False:
-        return "identity" if objective == "binary:logitraw" else "sigmoid"
-    if link is None or (classify and link not in ("logistic", "softmax")):
-        raise DataError(messages.unsupported_objective(objective))
-    return link
+    if objective == "binary:logitraw" and classify is False:
+        return "identity"
+    return link_for(objective, _LINKS.get(objective), classify)
 
 
 def _base(text: str, objective: str, n_totals: int) -> Array:
@@ -138,14 +133,14 @@ def _base(text: str, objective: str, n_totals: int) -> Array:
     return np.broadcast_to(scores, n_totals)
 
 
-def _taking_turns(totals: Array, n_trees: int, n_totals: int) -> Sequence[int]:
+def _taking_turns(totals: Array, n_trees: int, n_totals: int) -> Array:
     """The trees in an order in which the classes alternate. A round of parallel trees has them in runs."""
     if not n_trees:
         raise DataError(messages.no_trees())
     require(len(totals) == n_trees >= n_totals, messages.counts_disagree)
     order = np.argsort(totals, kind="stable").reshape(n_totals, -1).T
     require(totals[order] == np.arange(n_totals), messages.counts_disagree)
-    return list(order.ravel().tolist())
+    return order.ravel()
 
 
 def _tree(tree: dict[str, Any]) -> BinaryTree:
@@ -167,12 +162,12 @@ def _tree(tree: dict[str, Any]) -> BinaryTree:
     )
 
 
-def _subsets(tree: dict[str, Any], left: Array) -> dict[int, Array]:
-    codes = flat(tree["categories"], np.int64)
+def _subsets(tree: dict[str, Any], left: Array) -> dict[int, list[int]]:
+    codes = flat(tree["categories"], np.int64).tolist()
     nodes, starts, sizes = (
         flat(tree[f"categories_{key}"], np.int64) for key in ("nodes", "segments", "sizes")
     )
-    require((codes >= 0).all() and sizes.sum() == len(codes), messages.counts_disagree)
+    require(sizes.sum() == len(codes), messages.counts_disagree)
     require((sizes >= 0) & (starts == np.cumsum(sizes) - sizes), messages.counts_disagree)
     pieces = zip(nodes.tolist(), starts.tolist(), sizes.tolist(), strict=True)
     return {node: codes[start : start + size] for node, start, size in pieces if left[node] != NO_CHILD}

@@ -26,6 +26,10 @@ def files(folder, n_trees):
         for suffix in ("json", "ubj"):
             booster.save_model(path := folder / f"model.{suffix}")
             yield path, xgb, f"XGBoost {suffix.upper()}, depth {depth}"
+    X[:, :5] = np.digitize(X[:, :5], np.linspace(-2, 2, 70))
+    rows = xgb.DMatrix(X, y, feature_types=["c"] * 5 + ["q"] * 15, enable_categorical=True)
+    xgb.train({"eta": 0.02}, rows, n_trees).save_model(path := folder / "model.ubj")
+    yield path, xgb, "XGBoost UBJ, depth 6, with categories"
     lgb.train({"verbose": -1}, lgb.Dataset(X, y), n_trees).save_model(path := folder / "model.txt")
     yield path, lgb, "LightGBM text, 31 leaves"
 

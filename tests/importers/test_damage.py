@@ -123,7 +123,7 @@ def test_a_file_that_is_cut_short(name, tmp_path):
             b'"num_feature":"6000000000","num_t',
             "1,000,000 columns",
         ),
-        ("coded.json", rb'"categories":\[\d+', b'"categories":[4000000000', "run past"),
+        ("coded.json", rb'"categories":\[\d+', b'"categories":[4000000000', "codes are too high"),
         ("xgboost.ubj", rb"trees\[#L\0", b"trees[#L\x7f", "wrong form"),
         ("lightgbm.txt", rb"left_child=-?\d", b"left_child=0", "another branch leads"),
         ("lightgbm.txt", rb"left_child=-?\d", b"left_child=-70", "does not exist"),
@@ -135,3 +135,15 @@ def test_the_damage_is_named(name, old, new, words, tmp_path):
     (tmp_path / name).write_bytes(re.sub(old, new, whole_files()[name], count=1))
     with pytest.raises(DataError, match=words):
         read_model(tmp_path / name)
+
+
+def test_one_high_code_does_not_fill_the_memory(tmp_path):
+    document = json.loads(whole_files()["coded.json"])
+    forest = document["learner"]["gradient_booster"]["model"]
+    tree = next(each for each in forest["trees"] if each["categories"])
+    tree["categories"][-1] = 100_000
+    tree["default_left"] = [0] * len(tree["default_left"])
+    forest.update(trees=[tree] * 300, tree_info=[0] * 300)
+    (tmp_path / "model.json").write_text(json.dumps(document))
+    with pytest.raises(DataError, match="codes are too high"):
+        read_model(tmp_path / "model.json")

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from lightgbm import LGBMRegressor
 
+from forestviz.analysis.ensemble.dependence import dependence_on
 from forestviz.analysis.explain.contributions import contributions_of
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.importers.reading import read_model
+from forestviz.storage.fitted_models import run_on
 from forestviz.text.messages.explanations import shared_out_in_units
 from forestviz.workers import Cancel
 from tests.importers.peers import GAPPY, TARGETS, encoded
@@ -35,3 +37,11 @@ def test_a_curve_averages_predictions_and_not_raw_scores(peer):
     curve = predict_grid(imported.model, encoded(imported, GAPPY[:20]), Axis(0, cells), NO_AXIS, Cancel())
     expected = [peer.predict(GAPPY[:20].assign(smooth=cell)).mean() for cell in cells]
     np.testing.assert_allclose(curve.ravel(), expected)
+
+
+def test_partial_dependence_is_in_the_targets_units(peer):
+    table = GAPPY[:50]
+    run = run_on(peer, table.assign(y=TARGETS["share"][:50]), "y")
+    found = dependence_on(run, 1, Cancel())
+    expected = [peer.predict(table.assign(count=value)).mean() for value in found.grid]
+    np.testing.assert_allclose(found.mean.ravel(), expected)

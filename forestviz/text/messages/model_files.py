@@ -127,10 +127,9 @@ def too_many_classes(most: int) -> str:
     return tr("Models with more than {most} classes are not supported.", most=f"{most:,}")
 
 
-def codes_too_high(most: int) -> str:
+def too_many_categories() -> str:
     return tr(
-        "The codes of the model's categories run past {most}. Number the categories from 0, and train again.",
-        most=f"{most:,}",
+        "The model has too many categories, or their codes are too high. Number them from 0, and train again."
     )
 
 
