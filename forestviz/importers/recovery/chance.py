@@ -3,6 +3,8 @@
 They must pass every test, since covers cannot tell a subsample of a table from a fixed part of it.
 """
 
+import math
+
 import numpy as np
 
 from forestviz.importers.provenance import Method
@@ -12,14 +14,14 @@ from forestviz.importers.recovery.losses import objective_of
 from forestviz.importers.recovery.parameters import number
 from forestviz.importers.recovery.subsamples import drawn_share, validation_share
 from forestviz.kernels.structs import Array
-from forestviz.learn.split_scores import SUMS, WEIGHT
+from forestviz.learn.split_scores import SUMS, WEIGHT, ratio
 from forestviz.workers import Cancel
 
-_N_TREES = 24
-_LEAST_TREES = 8  # To tell a fixed part of the rows from fresh draws.
+_N_TREES = 30
 _STANDARD_ERRORS = 6.0  # Wide, since a split is chosen for the luck of its draw.
 _LEAST_ROWS = 30  # In a node whose cover is compared with chance.
-_N_FLIPS = 2000
+_MOST_ROWS = 100_000  # On which the trees' deviations are compared.
+_USUAL_PART = 0.8  # Of a table, that a model learns from.
 _AVERAGED = (
     "reg:squarederror",
     "squared_error",
@@ -36,31 +38,30 @@ _AVERAGED = (
 
 def fits_a_subsample(history: BoostingHistory, cancel: Cancel) -> bool:
     provenance = history.provenance
-    share = drawn_share(provenance)
     set_aside = validation_share(provenance)
-    most = history.model.n_totals if history.drops_trees else _N_TREES
+    has_start = _starts_at_the_mean(history, set_aside)
+    if has_start is False:
+        return False
     trees = []
-    for tallied in first_trees(history, cancel, most):
-        if (tallied.tree.weight(tallied.order) > tallied.covers[tallied.order] * (1 + 1e-4) + 1e-9).any():
+    for tallied in first_trees(history, cancel, history.model.n_totals if history.drops_trees else _N_TREES):
+        if (tallied.tree.weight() > tallied.covers * (1 + 1e-4) + 1e-9).any():
             return False
-        trees.append(tallied)
-    if not (trees := [each for each in trees if len(each.splits) and each.covers[0] > 0]):
+        if len(tallied.splits) and tallied.covers[0] > 0:
+            trees.append(tallied)
+    if not trees:
         return False
 
-    has_start = _starts_at_the_mean(history, set_aside)
-    if share is not None:
-        share *= 1 - set_aside
-    elif len(trees) >= _LEAST_TREES or (has_start and not history.model.classes):
-        share = float(np.mean([each.tree.weight(0) / each.covers[0] for each in trees]))
-    if has_start is False or share is None or not 0 < share < 1 - 1e-3:
+    recorded = drawn_share(provenance)
+    shares = [each.tree.weight(0) / each.covers[0] for each in trees]
+    share = float(np.mean(shares)) if recorded is None else recorded * (1 - set_aside)
+    if not 0 < share < 1 - 1e-3 or not _covers_are_likely(trees, share, are_fresh=not set_aside):
         return False
-    if provenance.method is Method.GRADIENT_BOOSTING and not _has_exact_count(history, trees[0]):
-        return False
-    deviations = [_deviations(each, share) for each in trees]
-    if any(each is None for each in deviations):
-        return False
-    is_fresh = bool(set_aside) or _are_independent(np.array(deviations))
-    return is_fresh and _follow_the_targets(history, trees, share)
+    if provenance.method is Method.GRADIENT_BOOSTING:
+        is_whole = _has_exact_count(history, trees[0])
+    else:
+        part = None if recorded is not None else _part_with_same_start(history, share, bool(has_start))
+        is_whole = _draws_are_fresh(trees, share, part)
+    return is_whole and _follow_the_targets(history, trees, share)
 
 
 def _starts_at_the_mean(history: BoostingHistory, set_aside: float) -> bool | None:
@@ -91,36 +92,55 @@ def _has_exact_count(history: BoostingHistory, first: TalliedTree) -> bool:
     return bool((first.weights != 1).any() or first.tree.weight(0) == n_drawn)
 
 
-def _deviations(tallied: TalliedTree, share: float) -> Array | None:
-    """By row, its part of how many standard errors its branch of the root is from the expected cover.
+def _row_covers(tallied: TalliedTree) -> Array:
+    hessians = tallied.sample.hessians
+    return np.asarray(tallied.weights * (1 if hessians is None else hessians[tallied.rows]))
 
-    None if any large node is further off than chance allows.
+
+def _covers_are_likely(trees: list[TalliedTree], share: float, are_fresh: bool) -> bool:
+    """Each large node's must be, and if each tree drew afresh, so must the mean of the roots'."""
+    at_roots = []
+    for each in trees:
+        squares = each.summed_upwards(np.bincount(each.ends, _row_covers(each) ** 2, each.tree.n_ids))
+        is_large = each.covers**2 > _LEAST_ROWS * squares
+        errors = np.sqrt(np.where(is_large, squares, np.inf) * share * (1 - share))
+        deviations = (each.tree.weight() - share * each.covers) / errors
+        if np.abs(deviations).max() > _STANDARD_ERRORS:
+            return False
+        at_roots.append(deviations[0])
+    return not are_fresh or abs(sum(at_roots)) <= _STANDARD_ERRORS * math.sqrt(len(trees))
+
+
+def _part_with_same_start(history: BoostingHistory, share: float, has_start: bool) -> float | None:
+    """The size of a part of the rows that the start could not tell from the whole, if there can be one.
+
+    A split that is stratified can keep the shares of the classes exactly.
     """
-    tree, n_rows = tallied.tree, len(tallied.rows)
-    by_row = tallied.score.tally(np.arange(n_rows), n_rows, tallied.targets, tallied.weights)
-    row_covers = tallied.history.covers(tallied.score, by_row)
-    squares = tallied.summed_upwards(np.bincount(tallied.ends, row_covers**2, tree.n_ids))
-    is_large = tallied.covers**2 > _LEAST_ROWS * squares
-    errors = np.sqrt(np.where(is_large, squares, np.inf) * share * (1 - share))
-    sigmas = (tree.weight() - share * tallied.covers) / errors
-    if np.abs(sigmas).max() > _STANDARD_ERRORS:
-        return None
-    tops = np.arange(tree.n_ids)
-    while (is_deep := tallied.depths[tops] > 2).any():
-        tops[is_deep] = tallied.parents[tops[is_deep]]
-    deviations = np.zeros(len(tallied.sample.weights), np.float32)
-    deviations[tallied.rows] = row_covers * (sigmas / errors)[tops[tallied.ends]]
-    return deviations
+    training, largest = history.training, 1.0
+    if has_start:
+        counts = np.unique(training.targets, return_counts=True)[1]
+        largest = 1 - 1 / np.gcd.reduce(counts) if (training.weights == 1).all() else 0
+    return None if largest < 0.98 * share else max(share, min(largest, _USUAL_PART))
 
 
-def _are_independent(deviations: Array) -> bool:
-    """If some rows could never be drawn, the trees deviate together, more than with any random signs."""
-    if len(deviations) < _LEAST_TREES:
-        return True
-    products = (deviations @ deviations.T).astype(np.float64)
-    signs = np.random.default_rng(0).choice([-1.0, 1.0], (_N_FLIPS, len(products)))
-    by_chance = ((signs @ products) * signs).sum(axis=1)
-    return bool(products.sum() * (1 + 1e-9) < by_chance.max() or not products.any())
+def _draws_are_fresh(trees: list[TalliedTree], share: float, part: float | None) -> bool:
+    """If some rows could never be drawn, the covers of all trees' leaves fall short around the same rows.
+
+    There must be enough trees for that to show, if nothing else rules out a `part` of that size.
+    """
+    deviations = np.zeros((len(trees), min(len(trees[0].rows), _MOST_ROWS)), np.float32)
+    for by_row, each in zip(deviations, trees, strict=True):
+        covers = _row_covers(each)
+        squares = np.bincount(each.ends, covers**2, each.tree.n_ids) * math.sqrt(share * (1 - share))
+        excess = each.tree.weight() - each.covers * (each.tree.weight(0) / each.covers[0])
+        by_row[:] = (covers * ratio(excess, squares)[each.ends])[: len(by_row)]
+    products = np.triu(deviations @ deviations.T, 1).astype(np.float64)
+    error = float(np.linalg.norm(products))
+    if part is None:
+        return bool(products.sum() <= _STANDARD_ERRORS * error)
+    correlation = (share / part - share) / (1 - share)  # Between two trees' draws from such a part.
+    expected = correlation * error  # In standard errors.
+    return expected > 5 and bool(products.sum() < min(expected / 2, 4) * error)
 
 
 def _follow_the_targets(history: BoostingHistory, trees: list[TalliedTree], share: float) -> bool:

@@ -27,7 +27,7 @@ def drawn_share(provenance: Provenance) -> float | None:
 
 
 def has_unknown_draws(provenance: Provenance) -> bool:
-    """Whether rows may have been left out in a way that no seed replays, so that only chance can be tested."""
+    """Whether rows may have been left out in a way that no seed replays."""
     share = drawn_share(provenance)
     if provenance.method is Method.XGBOOST:
         return share != 1
