@@ -19,7 +19,7 @@ class CandidateSplits:
     def __init__(
         self, plan: Plan, samples: NodeSamples, cancel: Cancel, features: Array | None = None
     ) -> None:
-        self._plan, n_columns = plan, len(plan.builder.training.schema)
+        self.plan, n_columns = plan, len(plan.builder.training.schema)
         self._found = np.zeros(n_columns, CANDIDATE)
         self._found["merit"] = -np.inf
         self._sides: dict[int, Array] = {}
@@ -62,7 +62,7 @@ class CandidateSplits:
         found = self._found[feature]
         if not self.has_split[feature] or found["kind"] != CUT:
             return None
-        return self._plan.cut_between(feature, int(found["left_code"]), int(found["right_code"]))
+        return self.plan.cut_between(feature, int(found["left_code"]), int(found["right_code"]))
 
     def split(self, feature: int) -> Split | None:
         if not self.has_split[feature]:
@@ -73,5 +73,5 @@ class CandidateSplits:
         if kind == SUBSET:
             sides = self._sides[feature]
             listed = ((sides[(sides & 1) ^ found["flip"] != missing] >> 1) - 1).tolist()
-        column = self._plan.builder.training.schema[feature]
+        column = self.plan.builder.training.schema[feature]
         return Split(feature, column, kind, missing, n_children, self.cut(feature), tuple(listed))

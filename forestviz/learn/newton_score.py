@@ -43,6 +43,8 @@ class Regularisation:
 
 @dataclass(frozen=True)
 class NewtonScore(Score):
+    can_lose = True
+
     n_classes: int = 0
     by_entropy: bool = False
     origin: float = 0.0

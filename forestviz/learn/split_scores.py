@@ -5,6 +5,7 @@ numbers, the sum of weight × (value - origin). The axis before that runs over a
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -34,6 +35,8 @@ def _log2(shares: Array) -> Array:
 
 @dataclass(frozen=True)
 class Score:
+    can_lose: ClassVar[bool] = False  # Whether a gain below 0 is more than rounding.
+
     n_classes: int  # 0 for numbers.
     by_entropy: bool
     origin: float  # A number inside the node, so that an offset costs no digits.

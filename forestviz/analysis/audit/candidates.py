@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from forestviz.analysis.audit.imported.candidates import audit_imported_node
+from forestviz.analysis.audit.imported.replay import ImportedTreeReplay
 from forestviz.analysis.audit.node_audit import USED, Audit
 from forestviz.analysis.audit.reasons import reasons_for
-from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.analysis.audit.replay import NodeRows, Replay, TreeReplay
 from forestviz.analysis.audit.trial import weigh_split
 from forestviz.analysis.audit.verdicts import Candidate, Verdict, verdicts_of
 from forestviz.kernels.structs import C45
@@ -17,7 +19,10 @@ from forestviz.workers import Cancel
 _ROUNDING = 1e-6
 
 
-def audit_node(replay: TreeReplay, node: int, cancel: Cancel) -> Audit:
+def audit_node(replay: Replay, node: int, cancel: Cancel) -> Audit:
+    if isinstance(replay, ImportedTreeReplay):
+        return audit_imported_node(replay, node, cancel)
+    assert isinstance(replay, TreeReplay)
     rows, origin, plan = replay.rows(node), replay.origin(node), replay.plan
     candidate_splits = CandidateSplits(plan, rows.context.samples, cancel)
     is_forced, by_ratio = replay.is_forced(node), plan.params.algorithm == C45
@@ -63,7 +68,7 @@ def _grows_again(rows: NodeRows, candidate_splits: CandidateSplits, origin: int)
         return False
     if not grown.is_leaf(origin):
         return winner is not None and candidate_splits.split(winner) == grown.split(origin)
-    params = context.plan.params
+    params = candidate_splits.plan.params
     return bool(
         winner is None
         or grown.was_pruned(origin)

@@ -6,7 +6,7 @@ import numpy as np
 
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.kernels.structs import C45, CART, Array
-from forestviz.learn.split_context import join_missing
+from forestviz.learn.node_context import join_missing
 from forestviz.learn.split_scores import COUNT
 from forestviz.model.split import Split
 from forestviz.text.messages.columns import missing_value
@@ -38,12 +38,12 @@ class GainCurve:
 
 
 def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
-    context, plan, candidate_splits = rows.context, rows.context.plan, rows.context.candidates_of(feature)
+    context, candidate_splits = rows.context, rows.context.candidates_of(feature)
     best, values, nothing = candidate_splits.split(feature), context.values(feature), np.empty(0)
     is_category = context.training.schema[feature].is_category
     cuts = nothing if is_category else _thresholds(rows, feature, best)
     if not len(cuts):
-        categories = _categories(rows, feature, values) if is_category else None
+        categories = _categories(rows, feature) if is_category else None
         return GainCurve(best, nothing, nothing, nothing > 0, nothing, categories)
 
     def stretches(values: Array) -> Array:
@@ -51,27 +51,25 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
 
     tallies = _sides(context.tally(stretches(values), len(cuts) + 2))
     fitted, judged = map(_sides, rows.folds.tally(stretches(rows.folds.values(feature)), len(cuts) + 2))
-    if plan.params.algorithm == CART:
-        sides = context.missing_sides(tallies)
+    if context.algorithm == CART:
+        sides = context.missing_sides(tallies, feature)
         tallies, fitted, judged = (join_missing(each, sides) for each in (tallies, fitted, judged))
-    elif plan.params.algorithm == C45:
+    elif context.algorithm == C45:
         tallies, fitted, judged = (each[..., :2, :] for each in (tallies, fitted, judged))
-    gains = np.maximum(context.score.drop(tallies), 0) / context.weight * plan.impurity_unit
-    held_out = rows.folds.gains(fitted, judged).sum(axis=0)
+    drops = context.score_of(feature).drop(tallies)
+    gains = (drops if context.score.can_lose else np.maximum(drops, 0)) / context.weight * context.gain_unit
+    held_out = rows.folds.gains(fitted, judged, feature).sum(axis=0)
     return GainCurve(
         best, cuts, gains - candidate_splits.penalties[feature], context.allows(tallies, True), held_out
     )
 
 
 def _thresholds(rows: NodeRows, feature: int, best: Split | None) -> Array:
-    """Those that the builder can choose from, evenly thinned."""
-    plan, codes = (
-        rows.context.plan,
-        (np.flatnonzero(np.bincount(rows.context.codes(feature))[1:]) + 1).tolist(),
-    )
+    """Those that the search can choose from, evenly thinned."""
+    codes = (np.flatnonzero(np.bincount(rows.context.codes(feature))[1:]) + 1).tolist()
     n_cuts = max(len(codes) - 1, 0)
     places = np.linspace(0, n_cuts - 1, min(n_cuts, _MOST_POINTS)).round().astype(int).tolist()
-    cuts = [plan.cut_between(feature, codes[place], codes[place + 1]) for place in places]
+    cuts = [rows.context.cut_between(feature, codes[place], codes[place + 1]) for place in places]
     if best is not None and best.cut is not None and best.cut < np.inf:
         cuts.append(best.cut)
     return np.unique(cuts)
@@ -85,9 +83,9 @@ def _sides(stretches: Array) -> Array:
     return np.stack([left, right, np.broadcast_to(stretches[..., -1:, :], left.shape)], axis=-2)
 
 
-def _categories(rows: NodeRows, feature: int, values: Array) -> CategoryGains:
+def _categories(rows: NodeRows, feature: int) -> CategoryGains:
     names = (*rows.context.training.schema[feature].categories, missing_value())
-    tallies = rows.context.tally(np.nan_to_num(values, nan=len(names) - 1).astype(np.intp), len(names))
+    tallies = rows.context.tally((rows.context.codes(feature).astype(np.intp) - 1) % len(names), len(names))
     present = np.flatnonzero(tallies[:, COUNT])
     codes = np.where(present < len(names) - 1, present, np.nan)
     return CategoryGains(tuple(names[each] for each in present), codes, *rows.contents(tallies[present]))

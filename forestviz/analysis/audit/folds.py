@@ -3,9 +3,9 @@
 import numpy as np
 
 from forestviz.kernels.structs import Array
+from forestviz.learn.node_context import NodeContext
 from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.sampling import deal_folds, key_for
-from forestviz.learn.split_context import SplitContext
 from forestviz.model.split import Split
 
 N_FOLDS = 5
@@ -14,8 +14,8 @@ N_FOLDS = 5
 class Folds:
     """Held-out rows are the one fold that judges. Without any, the node's own rows take turns."""
 
-    def __init__(self, context: SplitContext, everyone: NodeSamples) -> None:
-        self.context, self._everyone, self._targets = context, everyone, context.plan.targets[everyone.rows]
+    def __init__(self, context: NodeContext, everyone: NodeSamples) -> None:
+        self.context, self._everyone, self._targets = context, everyone, context.all_targets[everyone.rows]
         self.is_crossed = len(everyone.rows) == len(context.samples.rows)
         if self.is_crossed:
             # The model's seed has no part in this, so that it cannot change a verdict on the same rows.
@@ -44,17 +44,17 @@ class Folds:
         by_fold = by_fold.reshape(n_folds, n_groups, -1)
         return np.einsum("jf,fgs->jgs", self._others, by_fold), by_fold[:n_judging]
 
-    def gains(self, fitted: Array, held_out_sums: Array) -> Array:
+    def gains(self, fitted: Array, held_out_sums: Array, feature: int) -> Array:
         """Each fold's part of the held-out gain, along the first axis."""
         one_row = self.context.weight / max(len(self.context.targets), 1)
         return (
-            self.context.score.drop(fitted, held_out_sums, one_row)
+            self.context.score_of(feature).drop(fitted, held_out_sums, one_row)
             * self._scale
-            * self.context.plan.impurity_unit
+            * self.context.gain_unit
         )
 
     def judge(self, split: Split) -> Array:
         # A row that takes no one branch is predicted as the node predicts, and so gains nothing.
         branches = np.maximum(split.branches(self.values(split.feature)) + 1, 0)
         fitted, held_out_sums = self.tally(branches, split.n_children + 1)
-        return self.gains(fitted[:, 1:], held_out_sums[:, 1:])
+        return self.gains(fitted[:, 1:], held_out_sums[:, 1:], split.feature)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from forestviz.analysis.audit.node_audit import Audit
-from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.analysis.audit.replay import NodeRows, Replay
+from forestviz.analysis.audit.verdicts import Reality
 from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import TIE, Array
-from forestviz.learn.candidate_splits import CandidateSplits
+from forestviz.learn.node_context import BestSplits
 from forestviz.model.split import Split
 from forestviz.workers import Cancel
 
@@ -38,10 +39,11 @@ def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     """
     context = rows.context
     branches = np.maximum(split.branches(context.values(split.feature)) + 1, 0)
-    gain = float(context.score.drop(context.tally(branches, split.n_children + 1)[1:])) / context.weight
+    tallies = context.tally(branches, split.n_children + 1)[1:]
+    gain = float(context.score_of(split.feature).drop(tallies)) / context.weight
     if gain <= TIE * context.impurity or not has_enough_rows(rows):
         return math.nan
-    held_out = _judge_choice(rows, split, cancel) / context.plan.impurity_unit
+    held_out = _judge_choice(rows, split, cancel) / context.gain_unit
     margin = _STANDARD_ERRORS * _standard_error(rows, gain)
     if held_out < WEAK_SHARE * gain and gain - held_out < margin:
         return math.nan
@@ -50,7 +52,16 @@ def real_share(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     return max(held_out / gain, _LEAST_REAL_SHARE) if is_overstated else held_out / gain
 
 
-def real_shares(replay: TreeReplay, cancel: Cancel) -> Iterator[Array]:
+def reality_of(rows: NodeRows, share: float) -> Reality:
+    """From the node's `real_share`."""
+    if not has_enough_rows(rows):
+        return Reality.TOO_FEW_ROWS
+    if math.isnan(share):
+        return Reality.UNCLEAR
+    return Reality.NOISE if share <= 0 else Reality.WEAK if share < WEAK_SHARE else Reality.REAL
+
+
+def real_shares(replay: Replay, cancel: Cancel) -> Iterator[Array]:
     """By node, its `real_share`, or NaN for a leaf. Each array has more filled in, from the top down."""
     shares, throttle = np.full(replay.tree.n_ids, np.nan), Throttle()
     for rows in replay.splits(_LEAST_ROWS):
@@ -90,8 +101,9 @@ def _judge_choice(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     if not rows.folds.is_crossed or rows.replay.is_forced(rows.node):
         return float(_judge(rows, [split], cancel)[0])
     total = 0.0
-    for fold, candidate_splits in _candidates_by_column(rows, cancel):
-        gain = _gain_in(rows, candidate_splits.split(split.feature), fold, cancel)
+    contenders = rows.context.contenders(split.feature, cancel)
+    for fold, candidate_splits in _candidates_by_column(rows, cancel, contenders):
+        gain = _gain_in(rows, _without_fold(rows, split, candidate_splits), fold, cancel)
         if candidate_splits.winner != split.feature:
             # The column won thanks to this fold, so it gets no more credit than the winner without the fold.
             rival = (
@@ -102,15 +114,17 @@ def _judge_choice(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     return total
 
 
-def _candidates_by_column(rows: NodeRows, cancel: Cancel) -> Iterator[tuple[int, CandidateSplits]]:
+def _candidates_by_column(
+    rows: NodeRows, cancel: Cancel, features: Array | None = None
+) -> Iterator[tuple[int, BestSplits]]:
     """Cross-validation repeats the search without each fold, since the fold has helped to place the split."""
     for fold in np.unique(rows.folds.numbers).tolist():
-        yield fold, CandidateSplits(*rows.context.resampled(rows.folds.numbers != fold), cancel)
+        yield fold, rows.context.search(cancel, features, rows.folds.numbers != fold)
 
 
-def _without_fold(rows: NodeRows, split: Split, candidate_splits: CandidateSplits) -> Split | None:
-    """A split that the user placed stays where it is."""
-    is_placed = rows.replay.is_forced(rows.node) and split != rows.context.split(split.feature)
+def _without_fold(rows: NodeRows, split: Split, candidate_splits: BestSplits) -> Split | None:
+    """A split that was placed, and not searched for, stays where it is."""
+    is_placed = rows.replay.is_placed(rows.node) and split != rows.context.split(split.feature)
     return split if is_placed else candidate_splits.split(split.feature)
 
 

@@ -9,7 +9,13 @@ from forestviz.text.facts import Fact
 
 USED = (Verdict.CHOSEN, Verdict.FORCED, Verdict.SAVED)
 _CORRECTED = (Verdict.BY_CHANCE, Verdict.SMOOTHED)
-_EXCLUDED = (Verdict.NOT_DRAWN, Verdict.LEAF_TOO_SMALL, Verdict.BELOW_AVERAGE)
+_EXCLUDED = (
+    Verdict.NOT_DRAWN,
+    Verdict.LEAF_TOO_SMALL,
+    Verdict.BELOW_AVERAGE,
+    Verdict.HIGHER_GAIN,
+    Verdict.RULED_OUT,
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from forestviz.analysis.audit.candidates import audit_node
 from forestviz.analysis.audit.curve import GainCurve, gain_curve
 from forestviz.analysis.audit.held_out import held_out_gains, real_share
 from forestviz.analysis.audit.node_audit import Audit
-from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.analysis.audit.replay import NodeRows, Replay
 from forestviz.analysis.audit.resampling import Resamples, resample
 from forestviz.analysis.histogram import Histogram, histogram
 from forestviz.kernels.structs import Array
@@ -23,7 +23,7 @@ class NodeReport:
     real_share: float | None = None  # Of the node's own split. None without one, and until it is known.
 
 
-def begin_report(replay: TreeReplay, node: int, cancel: Cancel) -> NodeReport:
+def begin_report(replay: Replay, node: int, cancel: Cancel) -> NodeReport:
     audit = audit_node(replay, node, cancel)
     return NodeReport(audit, replay.rows(node, as_grown=False) if replay.has_moved(node) else audit.rows)
 

@@ -1,6 +1,7 @@
 """Why a node has its split, or has none."""
 
 from forestviz.analysis.audit.node_audit import Audit
+from forestviz.analysis.audit.replay import NodeRows
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
 from forestviz.kernels.structs import BY_CHANCE, UNDRAWN, UNSEARCHED
 from forestviz.learn.candidate_splits import CandidateSplits
@@ -44,7 +45,7 @@ def _what_pruning_did(audit: Audit) -> Fact | None:
 
 
 def _why_chosen(audit: Audit, splits: CandidateSplits) -> Fact:
-    max_features = audit.rows.context.plan.params.max_features
+    max_features = splits.plan.params.max_features
     n_searched = int(((splits.standings != UNSEARCHED) & (splits.standings != UNDRAWN)).sum())
     n_refused = int((splits.standings == BY_CHANCE).sum())
     is_drawn = bool(max_features < len(audit.candidates))
@@ -71,11 +72,13 @@ def _why_lost(rival: Candidate, by_ratio: bool) -> Fact:
 
 def _why_stopped(audit: Audit, splits: CandidateSplits) -> Fact:
     context = audit.rows.context
-    params, n_rows = context.plan.params, len(context.targets)
+    params, n_rows = splits.plan.params, len(context.targets)
     if not n_rows:
         return messages.branch_is_empty()
     if splits.is_pure:
-        return messages.growth_stopped(_cause_of_purity(audit))
+        return messages.growth_stopped(
+            cause_of_purity(audit.rows, splits.plan.builder.settings.traits.fits_residuals)
+        )
     if context.samples.depth >= params.max_depth:
         return messages.stopped_at_depth(params.max_depth)
     if n_rows < params.min_split_rows:
@@ -86,12 +89,12 @@ def _why_stopped(audit: Audit, splits: CandidateSplits) -> Fact:
     return messages.growth_stopped(_cause_of_no_split(audit, splits))
 
 
-def _cause_of_purity(audit: Audit) -> str:
-    if len(audit.rows.rows) == 1:
+def cause_of_purity(rows: NodeRows, fits_residuals: bool) -> str:
+    if len(rows.rows) == 1:
         return "single_row"
-    if audit.rows.context.plan.params.n_classes:
+    if rows.context.score.n_classes:
         return "same_class"
-    return "same_residual" if audit.rows.replay.settings.traits.fits_residuals else "same_value"
+    return "same_residual" if fits_residuals else "same_value"
 
 
 def _cause_of_no_split(audit: Audit, splits: CandidateSplits) -> str:
@@ -106,4 +109,4 @@ def _cause_of_no_split(audit: Audit, splits: CandidateSplits) -> str:
         return "chance"
     if splits.winner is None:
         return "penalty" if Verdict.PENALISED in verdicts else "no_gain"
-    return "small_gain" if audit.rows.replay.settings.min_impurity_decrease else "rounding"
+    return "small_gain" if splits.plan.builder.settings.min_impurity_decrease else "rounding"

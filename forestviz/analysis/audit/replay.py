@@ -13,6 +13,7 @@ from forestviz.kernels.structs import CART, EACH, Array
 from forestviz.learn.builder import Builder, Plan
 from forestviz.learn.edits import Edit
 from forestviz.learn.history import History
+from forestviz.learn.node_context import NodeContext
 from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.sampling import Sample
 from forestviz.learn.split_context import SplitContext
@@ -21,56 +22,55 @@ from forestviz.learn.training import Training
 from forestviz.model.conditions import split_conditions
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.split import Split
+from forestviz.text.facts import Fact
 from forestviz.text.messages.audit import edit_of_pruned_node, no_such_node
 from forestviz.text.messages.branches import Condition
 from forestviz.workers import Cancel
 
 
-class TreeReplay:
-    """Nodes go by their ids in the tree, or in `tree.regrafted()`. Any number of threads may share a replay.
+class Replay:
+    """Nodes go by their ids in the tree, or in `tree.regrafted()`. Threads may share a replay."""
 
-    `known` gives a column's sorted values, which decide the digits of a cut. By default they are the
-    training rows'.
-    """
+    has_ratio = False
+    held_role = VALIDATION
 
     def __init__(
         self,
         training: Training,
         model: Ensemble,
-        history: History,
         index: int,
-        cancel: Cancel,
-        sample: Sample | None = None,
-        known: Callable[[int], Array] | None = None,
+        sample: Sample,
+        root: NodeSamples,
+        held: Array,
+        known: Callable[[int], Array],
     ) -> None:
-        self.training, self.settings, self.index = training, history.settings, index
+        """`held` has the weights of the rows that are held out. `known` gives a column's sorted values, which
+        decide the digits of a cut.
+        """
+        self.training, self.index, self.sample, self.known = training, index, sample, known
         self.tree = model.trees[index]
         self.grown, self._shown = self.tree.grown or self.tree, self.tree.regrafted()
-        self.sample = history.replay(training).sample(model, index) if sample is None else sample
-        self.plan = Builder(training, history.settings, cancel).plan(self.sample, index)
-        self.known = known or cache(partial(_known_values, self.plan))
         self._kept, self._as_grown = self.tree.structure(), self.grown.structure()
         self._as_shown, self._forced = self._shown.structure(), set(self.tree.forced.tolist())
-
-        # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
-        learning, held = training.split_weights(history.settings)
-        self.held_role = VALIDATION
-        if history.settings.is_bagged:
-            self.held_role = OUT_OF_BAG
-            held = learning * (self.sample.draws == 0)
-        root = self.plan.root
-        root = root._replace(weights=root.weights + held / self.plan.weight_unit, is_held=held > 0)
+        root = root._replace(weights=root.weights + held, is_held=held > 0)
         self._root = root.only(root.weights > 0)
-        cancel.check()
 
     @property
     def impurity(self) -> str:
-        params = self.plan.params
-        return "entropy" if params.entropy else "gini" if params.n_classes else "variance"
+        """The key of the score."""
+        raise NotImplementedError
+
+    def context(self, node: int, samples: NodeSamples) -> NodeContext:
+        raise NotImplementedError
 
     @property
-    def has_ratio(self) -> bool:
-        return self.plan.params.algorithm != CART
+    def notes(self) -> tuple[Fact, ...]:
+        """What a reader of the figures should know about how they were replayed."""
+        return ()
+
+    def is_placed(self, node: int) -> bool:
+        """Whether the node's cut was put there by something other than a search."""
+        return self.is_forced(node)
 
     def is_forced(self, node: int) -> bool:
         return node in self._forced
@@ -116,6 +116,55 @@ class TreeReplay:
             for child, theirs in zip(children, dealt, strict=True):
                 heapq.heappush(waiting, (-len(theirs.rows), child, theirs))
 
+    def _grown_lineage(self, node: int) -> list[int]:
+        """From where growth last started, which is the root or an edited node."""
+        lineage = self._as_grown.lineage(node)
+        start = max((depth for depth, each in enumerate(lineage) if each in self._forced), default=0)
+        return lineage[start:]
+
+    def _reach_now(self, node: int) -> NodeSamples:
+        return self._root.follow(self._shown, self._as_shown.lineage(node), self.training.values)
+
+    def _reach_when_grown(self, node: int) -> NodeSamples:
+        lineage = self._grown_lineage(node)
+        return self._reach_now(lineage[0]).follow(self.grown, lineage, self.training.values)
+
+
+class TreeReplay(Replay):
+    """Of a tree that we grew. By default, the digits of a cut are decided by the training rows."""
+
+    def __init__(
+        self,
+        training: Training,
+        model: Ensemble,
+        history: History,
+        index: int,
+        cancel: Cancel,
+        sample: Sample | None = None,
+        known: Callable[[int], Array] | None = None,
+    ) -> None:
+        self.settings = history.settings
+        sample = history.replay(training).sample(model, index) if sample is None else sample
+        self.plan = Builder(training, history.settings, cancel).plan(sample, index)
+        self.has_ratio = self.plan.params.algorithm != CART
+
+        # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
+        learning, held = training.split_weights(history.settings)
+        if history.settings.is_bagged:
+            self.held_role = OUT_OF_BAG
+            held = learning * (sample.draws == 0)
+        known = known or cache(partial(_known_values, self.plan))
+        super().__init__(training, model, index, sample, self.plan.root, held / self.plan.weight_unit, known)
+        cancel.check()
+
+    @property
+    def impurity(self) -> str:
+        params = self.plan.params
+        return impurity_key(params.n_classes, params.entropy)
+
+    def context(self, node: int, samples: NodeSamples) -> SplitContext:
+        return SplitContext(self.plan, samples)
+
     def edit(
         self,
         node: int,
@@ -131,40 +180,33 @@ class TreeReplay:
         path, via = self.tree.path_along(lineage), self.tree.columns_along(lineage)
         return Edit(self.index, path, column, cut, None if categories is None else tuple(categories), via)
 
-    def _grown_lineage(self, node: int) -> list[int]:
-        """From where growth last started, which is the root or an edited node."""
-        lineage = self._as_grown.lineage(node)
-        start = max((depth for depth, each in enumerate(lineage) if each in self._forced), default=0)
-        return lineage[start:]
 
-    def _reach_now(self, node: int) -> NodeSamples:
-        return self._root.follow(self._shown, self._as_shown.lineage(node), self.training.values)
+def impurity_key(n_classes: int, by_entropy: bool) -> str:
+    return "entropy" if by_entropy else "gini" if n_classes else "variance"
 
-    def _reach_when_grown(self, node: int) -> NodeSamples:
-        lineage = self._grown_lineage(node)
-        return self._reach_now(lineage[0]).follow(self.grown, lineage, self.training.values)
+
+def sorted_values(training: Training, feature: int) -> Array:
+    values = training.values[:, feature]
+    return np.sort(values[~np.isnan(values)])
 
 
 def _known_values(plan: Plan, feature: int) -> Array:
     lows, highs = plan.levels(feature)
-    if np.array_equal(lows, highs):
-        return lows[1:]
-    values = plan.builder.training.values[:, feature]
-    return np.sort(values[~np.isnan(values)])
+    return lows[1:] if np.array_equal(lows, highs) else sorted_values(plan.builder.training, feature)
 
 
 class NodeRows:
     """The training rows that a node learned from, and those held out that reach it."""
 
-    def __init__(self, replay: TreeReplay, node: int, samples: NodeSamples) -> None:
+    def __init__(self, replay: Replay, node: int, samples: NodeSamples) -> None:
         assert samples.is_held is not None
         self.replay, self.node, self.samples = replay, node, samples
-        self.context = SplitContext(
-            replay.plan, samples.only(~samples.is_held) if samples.is_held.any() else samples
+        self.context = replay.context(
+            node, samples.only(~samples.is_held) if samples.is_held.any() else samples
         )
         self.rows, self.weights = (
             self.context.samples.rows,
-            self.context.samples.weights * replay.plan.weight_unit,
+            self.context.samples.weights * self.context.weight_unit,
         )
         self.targets, self.held_rows = replay.sample.targets[self.rows], samples.rows[samples.is_held]
         self.held_role = replay.held_role if len(self.held_rows) else None  # None means cross-validation.
@@ -186,7 +228,11 @@ class NodeRows:
 
     def contents(self, tallies: Array) -> tuple[Array, Array, Array]:
         """For each tally: its weight, its class weights (none for numbers) and its mean (NaN for classes)."""
-        plan, score, weights = self.context.plan, self.context.score, tallies[:, WEIGHT]
+        context, score, weights = self.context, self.context.score, tallies[:, WEIGHT]
         centres = np.where((weights > 0) & (not score.n_classes), means(tallies)[:, 0] + score.origin, np.nan)
         class_weights = tallies[:, SUMS][:, : score.n_classes]
-        return weights * plan.weight_unit, class_weights * plan.weight_unit, centres * plan.target_unit
+        return (
+            weights * context.weight_unit,
+            class_weights * context.weight_unit,
+            centres * context.target_unit,
+        )

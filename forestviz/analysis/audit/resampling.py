@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.audit.replay import NodeRows, TreeReplay
+from forestviz.analysis.audit.replay import NodeRows, Replay
 from forestviz.kernels.structs import TIED, WINNER, Array
-from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.learn.sampling import bootstrap, key_for
 from forestviz.text.facts import Fact
 from forestviz.text.messages.audit import resamples_limit_columns, resamples_limit_rows
@@ -28,7 +27,7 @@ class Resamples:
     limits: tuple[Fact, ...]  # Empty unless only some of the rows or columns were used.
 
 
-def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Resamples]:
+def resample(replay: Replay, rows: NodeRows, cancel: Cancel) -> Iterator[Resamples]:
     """Growing tallies over bootstrap samples of the node's rows. Columns compete whether drawn or not."""
     context, n_rows, n_columns = rows.context, len(rows.rows), len(replay.training.schema)
     if n_rows < 2:
@@ -36,7 +35,7 @@ def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Res
     features = np.arange(n_columns)
     limits = []
     if n_columns > _MOST_COLUMNS:
-        whole = CandidateSplits(context.plan, context.samples, cancel)
+        whole = context.search(cancel)
         order = np.lexsort((-whole.gains, ~whole.is_allowed, whole.standings != WINNER))
         features = np.sort(order[:_MOST_COLUMNS])
         limits.append(resamples_limit_columns(_MOST_COLUMNS, n_columns))
@@ -50,7 +49,7 @@ def resample(replay: TreeReplay, rows: NodeRows, cancel: Cancel) -> Iterator[Res
     for n_done in range(1, N_RESAMPLES + 1):
         cancel.check()
         counts = bootstrap(key_for(int(context.samples.key), "resample", n_done), everyone, n_draws)
-        candidate_splits = CandidateSplits(*context.resampled(counts), cancel, features)
+        candidate_splits = context.search(cancel, features, counts)
         is_best = (candidate_splits.standings == WINNER) | (candidate_splits.standings == TIED)
         wins += is_best / max(is_best.sum(), 1)
         for feature in np.flatnonzero(candidate_splits.is_allowed).tolist():

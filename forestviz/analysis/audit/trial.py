@@ -8,6 +8,8 @@ import numpy as np
 
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.kernels.structs import C45, EACH, SUBSET, TIE, Array
+from forestviz.learn.newton_score import HESSIAN, RESIDUAL, NewtonScore
+from forestviz.learn.split_context import SplitContext
 from forestviz.learn.split_scores import COUNT, WEIGHT, entropy, ratio
 from forestviz.model.split import Split
 from forestviz.text.facts import Fact
@@ -16,6 +18,8 @@ from forestviz.text.messages.arithmetic import (
     Drop,
     GainRatio,
     KnownShare,
+    NewtonGain,
+    NewtonTerm,
     Smoothing,
     Step,
     written_out,
@@ -73,7 +77,7 @@ def try_split(
 
 
 def weigh_split(rows: NodeRows, split: Split) -> Trial:
-    context, plan, n = rows.context, rows.context.plan, split.n_children
+    context, n = rows.context, split.n_children
     groups = split.branches(context.values(split.feature))
     is_spread = groups < 0
     groups[is_spread] = n
@@ -81,7 +85,10 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     known, spread = tallies[:n], tallies[n]
 
     before = context.impurities(is_spread.astype(np.intp), 2)[0] if spread[COUNT] else context.impurity
-    steps = _drop_steps(rows, float(before), known, impurities[:n], bool(spread[COUNT]))
+    if isinstance(score := context.score_of(split.feature), NewtonScore):
+        steps: list[Step] = [_newton_step(score, known)]
+    else:
+        steps = _drop_steps(rows, float(before), known, impurities[:n], bool(spread[COUNT]))
     penalty, penalty_step = _penalty(rows, split, groups, steps[-1].result)
     if penalty_step is not None:
         steps.append(penalty_step)
@@ -100,11 +107,11 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     conditions = rows.conditions(split, children[:, WEIGHT])
     counts = children[:, COUNT].astype(int).tolist()
     weights, class_weights, centres = rows.contents(children)
-    scaled = (impurities[:n] * plan.impurity_unit).tolist()
+    scaled = (impurities[:n] * (1 if score.can_lose else context.gain_unit)).tolist()
     return Trial(
         split=split,
         flaw=None if split.kind == EACH or all(counts) else edit_leaves_empty_side(),
-        is_allowed=bool(context.allows(known, split.cut is not None)),
+        is_allowed=context.allows_split(split, known),
         branches=tuple(
             map(Branch, conditions, counts, weights.tolist(), class_weights, centres.tolist(), scaled)
         ),
@@ -116,39 +123,63 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     )
 
 
+def _newton_step(score: NewtonScore, branches: Array) -> NewtonGain:
+    sides = [(score.of_branches, tally) for tally in branches if tally[COUNT]]
+    if score.of_node is not None:
+        sides.append((score.of_node, branches.sum(axis=0)))
+    terms = tuple(
+        NewtonTerm(
+            -float(each.shrunk(tally[RESIDUAL])), float(tally[HESSIAN]), each.l2, float(each.term(tally))
+        )
+        for each, tally in sides
+    )
+    limit = score.of_branches.max_step
+    is_limited = any(abs(each.steps(tally)) >= limit for each, tally in sides)
+    is_plain = not is_limited and (score.of_branches.charges_l1 or not score.of_branches.l1)
+    return NewtonGain(
+        terms,
+        score.of_node is not None,
+        score.of_branches.l1,
+        None if is_plain else limit,
+        float(score.drop(branches)),
+    )
+
+
 def _drop_steps(
     rows: NodeRows, before: float, known: Array, impurities: Array, any_spread: bool
 ) -> list[Step]:
-    """`known` tallies each branch's rows that have a value. The arguments are in the plan's units."""
-    context, plan = rows.context, rows.context.plan
+    """`known` tallies each branch's rows that have a value. The arguments are in the context's units."""
+    context = rows.context
     gain = float(context.score.drop(known)) / float(known[:, WEIGHT].sum())
-    gain = gain * plan.impurity_unit if gain > TIE * before else 0.0  # Less is only rounding.
+    gain = gain * context.gain_unit if gain > TIE * before else 0.0  # Less is only rounding.
     is_used = known[:, WEIGHT] > 0
-    weights = known[is_used, WEIGHT] * plan.weight_unit
+    weights = known[is_used, WEIGHT] * context.weight_unit
     drop = Drop(
         impurity=rows.replay.impurity,
-        before=before * plan.impurity_unit,
+        before=before * context.gain_unit,
         weights=tuple(weights.tolist()),
-        impurities=tuple((impurities[is_used] * plan.impurity_unit).tolist()),
+        impurities=tuple((impurities[is_used] * context.gain_unit).tolist()),
         leaves_out_missing=any_spread,
         result=gain,
     )
     if not any_spread:
         return [drop]
     known_weight = float(weights.sum())
-    weight = float(context.weight * plan.weight_unit)
+    weight = float(context.weight * context.weight_unit)
     return [drop, KnownShare(known_weight, weight, gain * known_weight / weight)]
 
 
 def _penalty(rows: NodeRows, split: Split, groups: Array, gain: float) -> tuple[float, Step | None]:
     """What C4.5 takes off for the cuts that it tried, or CART for a column's many values."""
-    context, plan, feature = rows.context, rows.context.plan, split.feature
-    if plan.params.algorithm == C45 and split.cut is not None:
+    context, feature = rows.context, split.feature
+    if not isinstance(context, SplitContext):
+        return 0.0, None
+    if context.algorithm == C45 and split.cut is not None:
         if penalty := float(context.candidates_of(feature).penalties[feature]):
-            weight = float(context.weight * plan.weight_unit)
+            weight = float(context.weight * context.weight_unit)
             return penalty, CutPenalty(round(2 ** (penalty * weight)), weight, gain - penalty)
     elif split.kind == SUBSET and (n_added := float(context.candidates_of(feature).smoothings[feature])):
-        penalty = float(gain - context.smoothed_drop(feature, groups) / context.weight * plan.impurity_unit)
+        penalty = float(gain - context.smoothed_drop(feature, groups) / context.weight * context.gain_unit)
         if penalty > _ROUNDING * gain:
             n_values = len(np.unique(context.codes(feature)))
             return penalty, Smoothing(n_added, n_values, penalty, gain - penalty)

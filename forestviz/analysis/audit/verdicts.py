@@ -30,6 +30,20 @@ class Verdict(StrEnum):
     TOO_MANY_VALUES = "too many values"
     BY_CHANCE = "only chance"
     SMOOTHED = "lower if smoothed"
+    # These are only for imported models.
+    HIGHER_GAIN = "higher gain"  # It lost all the same, and the reason is not known.
+    RULED_OUT = "ruled out above"
+    UNKNOWN = "unknown"
+
+
+class Reality(StrEnum):
+    """Whether a node's own split holds up on other rows. The values are keys, as a verdict's are."""
+
+    REAL = "likely real"
+    WEAK = "weak"
+    NOISE = "likely noise"
+    UNCLEAR = "cannot tell"
+    TOO_FEW_ROWS = "too few rows"
 
 
 @dataclass(frozen=True)
@@ -39,7 +53,7 @@ class Candidate:
     split: Split | None  # None for a constant column, whose gain is NaN.
     condition: Condition | None  # Of the first branch. None without a split, or with a branch per value.
     verdict: Verdict
-    gain: float  # Per unit of the node's weight. It is net of the penalty, so C4.5's can be negative.
+    gain: float  # Per unit of the node's weight, or as its library gives it. It is net of the penalty.
     gain_ratio: float  # NaN for CART.
     penalty: float  # What C4.5 took off for the cuts that it tried, or CART for a column's many values.
 

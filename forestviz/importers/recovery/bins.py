@@ -45,6 +45,11 @@ class Bins:
             return False
         return len(self.categories(feature)) < number(self._provenance, "max_cat_to_onehot", 4)
 
+    @cached_property
+    def has_missing(self) -> Array:
+        """By column."""
+        return np.asarray(np.isnan(self._training.values).any(axis=0))
+
     def can_part(self, lower: Array, higher: Array) -> Array:
         """Whether neighbouring values differ in the library's own precision."""
         if self._provenance.method is Method.LIGHTGBM:

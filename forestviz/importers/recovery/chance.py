@@ -134,12 +134,13 @@ def _draws_are_fresh(trees: list[TalliedTree], share: float, part: float | None)
         squares = np.bincount(each.ends, covers**2, each.tree.n_ids) * math.sqrt(share * (1 - share))
         excess = each.tree.weight() - each.covers * (each.tree.weight(0) / each.covers[0])
         by_row[:] = (covers * ratio(excess, squares)[each.ends])[: len(by_row)]
-    products = np.triu(deviations @ deviations.T, 1).astype(np.float64)
+    products = np.triu(deviations @ deviations.T, 1) * (len(trees[0].rows) / deviations.shape[1])
     error = float(np.linalg.norm(products))
     if part is None:
         return bool(products.sum() <= _STANDARD_ERRORS * error)
     correlation = (share / part - share) / (1 - share)  # Between two trees' draws from such a part.
-    expected = correlation * error  # In standard errors.
+    # In standard errors. The error is measured on the same products, so their number limits this.
+    expected = min(correlation * error, math.sqrt(math.comb(len(trees), 2)))
     return expected > 5 and bool(products.sum() < min(expected / 2, 4) * error)
 
 

@@ -65,6 +65,10 @@ class RecoveredHistory:
         """Of any leaf in the model. The leaf minimum was no more than this."""
         return min(float(tree.weight().min()) for tree in self.model.trees)
 
+    @cached_property
+    def greatest_depth(self) -> int:
+        return max(tree.depth for tree in self.model.trees)
+
     def covers(self, score: Score, tallies: Array) -> Array:
         """What the library stores as the weight of a node that has those rows."""
         if self.rules.regularisation is None:

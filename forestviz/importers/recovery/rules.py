@@ -45,6 +45,7 @@ class SplitRules:
     min_leaf_share: float = 0.0
     min_gain_share: float = 0.0
     counts_draws: bool = False  # Whether a row that was drawn twice counts as two towards the minimums.
+    counts_by_hessian: bool = False  # LightGBM estimates the rows of a bin from its share of the hessians.
     is_recorded: bool = True  # XGBoost's files and LightGBM's JSON lack these settings. See `unrecorded`.
     is_pruned: bool = False
     draws_columns: bool = False
@@ -170,6 +171,7 @@ def _lightgbm(provenance: Provenance) -> SplitRules:
         min_leaf_weight=get("min_sum_hessian_in_leaf", 1e-3),
         min_gain=get("min_gain_to_split", 0),
         draws_columns=min(get("feature_fraction", 1), get("feature_fraction_bynode", 1)) < 1,
+        counts_by_hessian=True,
         is_recorded="num_leaves" in provenance.parameters,
         has_random_cuts=is_set(provenance, "extra_trees"),
         unreplayed=_those_set(provenance, *_LIGHTGBM_UNREPLAYED) + ignores_missing,

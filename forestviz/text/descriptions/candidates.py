@@ -25,6 +25,9 @@ _LABELS = {
     Verdict.TOO_MANY_VALUES: translatable("Too many values"),
     Verdict.BY_CHANCE: translatable("Only chance"),
     Verdict.SMOOTHED: translatable("Lower if smoothed"),
+    Verdict.HIGHER_GAIN: translatable("Higher gain"),
+    Verdict.RULED_OUT: translatable("Ruled out above"),
+    Verdict.UNKNOWN: translatable("Unknown"),
 }
 _MEANINGS = {
     Verdict.TIED: translatable("As good as the best, which came first"),
@@ -42,6 +45,9 @@ _MEANINGS = {
     Verdict.SMOOTHED: translatable(
         "It would have won, but values with few rows are first pulled towards the mean"
     ),
+    Verdict.HIGHER_GAIN: translatable("It gains more, and the model does not record why it lost"),
+    Verdict.RULED_OUT: translatable("LightGBM stops trying a column below a node where it had no valid gain"),
+    Verdict.UNKNOWN: translatable("The model does not record enough to tell how this column fared"),
     Verdict.SAVED: translatable("The split in the saved tree. Today's builder would not make it"),
     Verdict.TOO_MANY_VALUES: translatable("C4.5 distrusts a column with nearly as many categories as rows"),
 }

@@ -48,7 +48,22 @@ class GainRatio(NamedTuple):
     result: float
 
 
-Step = Drop | KnownShare | CutPenalty | Smoothing | GainRatio
+class NewtonTerm(NamedTuple):
+    gradient: float  # After L1 has shrunk it.
+    hessian: float
+    l2: float
+    value: float
+
+
+class NewtonGain(NamedTuple):
+    terms: tuple[NewtonTerm, ...]  # Of the branches, and then of the node.
+    has_node_term: bool
+    l1: float
+    max_step: float | None  # If it is given, the terms are not plain fractions.
+    result: float
+
+
+Step = Drop | NewtonGain | KnownShare | CutPenalty | Smoothing | GainRatio
 
 
 class Line(NamedTuple):
@@ -62,6 +77,8 @@ def written_out(steps: Sequence[Step]) -> list[Line]:
     for step in steps:
         if isinstance(step, Drop):
             decimals = _drop_decimals(step)
+        elif isinstance(step, NewtonGain):
+            decimals = min(_decimals(abs(step.result)) + 1, _DIGITS + _MOST_DECIMALS)
         elif isinstance(step, GainRatio):
             decimals = max(_DIGITS, min(decimals, _decimals(abs(step.result))))
         is_penalty = isinstance(step, CutPenalty | Smoothing)
@@ -75,6 +92,8 @@ def _formula(step: Step) -> str:
     match step:
         case Drop():
             return _drop_formula(step)
+        case NewtonGain():
+            return _newton_formula(step)
         case KnownShare():
             return tr("× the known share")
         case CutPenalty():
@@ -110,6 +129,25 @@ def _drop_formula(drop: Drop) -> str:
     )
 
 
+def _newton_formula(gain: NewtonGain) -> str:
+    term = "G²/(H + λ)" if gain.max_step is None else "−2Gw − (H + λ)w²"
+    sentences = [
+        tr("{term} of each branch − that of the node.", term=term)
+        if gain.has_node_term
+        else tr("{term} of each branch. At the root, scikit-learn takes nothing off.", term=term),
+        tr("G sums the gradients, and H the hessians."),
+    ]
+    if gain.l1:
+        sentences.append(tr("L1 moves G by {amount} towards 0.", amount=f"{gain.l1:g}"))
+    if gain.max_step is not None:
+        sentences.append(
+            tr("The step w is −G/(H + λ), but at most {limit} in size.", limit=f"{gain.max_step:g}")
+        )
+    if gain.has_node_term and gain.terms[0].l2 != gain.terms[-1].l2:
+        sentences.append(tr("In the branches, λ includes cat_l2."))
+    return " ".join(sentences)
+
+
 class _Sum(NamedTuple):
     """The numbers and then the counts fill the pattern, and are the arguments of `work_out`."""
 
@@ -123,6 +161,8 @@ def _sum(step: Step, gain: float) -> _Sum:
     match step:
         case Drop():
             return _drop_sum(step)
+        case NewtonGain():
+            return _newton_sum(step)
         case KnownShare(known_weight, weight):
             return _Sum("{} × {}/{}", lambda a, b, c: a * b / c, [gain], [known_weight, weight])
         case CutPenalty(n_cuts, weight):
@@ -145,6 +185,30 @@ def _drop_sum(drop: Drop) -> _Sum:
         lambda *shown: shown[0] - np.dot(np.divide(shown[n + 2 :], shown[n + 1]), shown[1 : n + 1]),
         [drop.before, *drop.impurities],
         [sum(drop.weights), *drop.weights],
+    )
+
+
+def _newton_sum(gain: NewtonGain) -> _Sum:
+    n = len(gain.terms)
+    signs = np.array([1] * (n - 1) + [-1 if gain.has_node_term else 1])
+
+    def joined(parts: Sequence[str]) -> str:
+        signed = (f" {'+' if sign > 0 else '−'} {part}" for sign, part in zip(signs, parts, strict=True))
+        return "".join(signed).removeprefix(" + ")
+
+    if gain.max_step is not None:
+        return _Sum(joined(["{}"] * n), lambda *shown: signs @ shown, [term.value for term in gain.terms])
+    gradients, hessians, l2s, _ = zip(*gain.terms, strict=True)
+    fractions = [
+        (f"({{{i}}})²" if gradients[i] < 0 else f"{{{i}}}²")
+        + (f"/({{{n + i}}} + {l2:g})" if l2 else f"/{{{n + i}}}")
+        for i, l2 in enumerate(l2s)
+    ]
+    return _Sum(
+        joined(fractions),
+        lambda *shown: signs @ (np.square(shown[:n]) / np.add(shown[n:], l2s)),
+        gradients,
+        hessians,
     )
 
 

@@ -6,8 +6,22 @@ from forestviz.text.phrases import list_text
 
 
 def gain_name(impurity: str) -> str:
-    names = {"entropy": tr("Information gain"), "gini": tr("Gini gain"), "variance": tr("Variance drop")}
-    return names[impurity]
+    return {
+        "entropy": tr("Information gain"),
+        "gini": tr("Gini gain"),
+        "variance": tr("Variance drop"),
+        "newton": tr("Gain from the sums of gradients and hessians"),
+    }[impurity]
+
+
+def reality_sentence(reality: str) -> str:
+    return {
+        "likely real": tr("Likely real: it gains on held-out rows too."),
+        "weak": tr("Weak: little of its gain holds up."),
+        "likely noise": tr("Likely noise: its gain does not hold up."),
+        "cannot tell": tr("These rows cannot tell if it is noise."),
+        "too few rows": tr("Too few rows to tell if it is noise."),
+    }[reality]
 
 
 # Errors

@@ -1,15 +1,16 @@
 """Why the selected node has its split, and the buttons that give it another."""
 
-import math
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from forestviz.analysis.audit.held_out import WEAK_SHARE, has_enough_rows
+from forestviz.analysis.audit import TreeReplay
+from forestviz.analysis.audit.held_out import reality_of
 from forestviz.analysis.audit.node_report import NodeReport, begin_report, complete_report
 from forestviz.analysis.audit.resampling import N_RESAMPLES
+from forestviz.analysis.audit.verdicts import Reality
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
@@ -22,7 +23,7 @@ from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.text.descriptions.history import no_audit
 from forestviz.text.language import tr, translatable, trn
-from forestviz.text.messages.audit import gain_name
+from forestviz.text.messages.audit import gain_name, reality_sentence
 from forestviz.text.messages.roles import role_rows
 from forestviz.workers import Cancel
 
@@ -73,7 +74,9 @@ class Debugger(QWidget):
     def show_node(self, routed: RoutedTree, node: int) -> None:
         if self._watch("node", routed, node, self._controller.store.state.layout.is_dark):
             self._deepening.cancel()
-            if routed.history is None:
+            for button in (self.use, self.prune):  # Only a tree that we grew can be edited.
+                button.setHidden(routed.history is None)
+            if not routed.can_replay:
                 self._show_no_audit()
             else:
                 self._auditing.submit(partial(_begin, routed, node), partial(self._take, routed))
@@ -139,7 +142,7 @@ class Debugger(QWidget):
 
     def _show_buttons(self) -> None:
         self.use.setEnabled(self._is_current() and self.split_editor.edit is not None)
-        if (report := self.report) is None:
+        if (report := self.report) is None or not isinstance(report.rows.replay, TreeReplay):
             self.prune.setEnabled(False)
             return
         replay, node = report.rows.replay, report.rows.node
@@ -158,10 +161,10 @@ class Debugger(QWidget):
             self._controller.settings.add_edit(edit)
 
     def _prune(self) -> None:
-        if (report := self.report) is None:
+        if (report := self.report) is None or not isinstance(replay := report.rows.replay, TreeReplay):
             return
         self._keep_focus()
-        edit = report.rows.replay.edit(report.rows.node)
+        edit = replay.edit(report.rows.node)
         if report.audit.is_forced:
             self._controller.settings.remove_edits([edit])
         else:
@@ -175,15 +178,9 @@ def _begin(routed: RoutedTree, node: int, cancel: Cancel) -> NodeReport:
 def _reality(report: NodeReport) -> tuple[str, QColor]:
     if (share := report.real_share) is None:
         return tr("Checking it on other rows…"), theme.MUTED
-    if not has_enough_rows(report.audit.rows):
-        return tr("Too few rows to tell if it is noise."), theme.MUTED
-    if math.isnan(share):
-        return tr("These rows cannot tell if it is noise."), theme.MUTED
-    if share <= 0:
-        return tr("Likely noise: its gain does not hold up."), theme.DANGER
-    if share < WEAK_SHARE:
-        return tr("Weak: little of its gain holds up."), theme.WARNING
-    return tr("Likely real: it gains on held-out rows too."), theme.INK
+    reality = reality_of(report.audit.rows, share)
+    colours = {Reality.REAL: theme.INK, Reality.WEAK: theme.WARNING, Reality.NOISE: theme.DANGER}
+    return reality_sentence(reality), colours.get(reality, theme.MUTED)
 
 
 def _note(report: NodeReport) -> str:
@@ -199,5 +196,11 @@ def _note(report: NodeReport) -> str:
     )
     limits = () if resamples is None else resamples.limits
     return " ".join(
-        [tr("{score}.", score=gain_name(rows.replay.impurity)), held_out, wins, *map(str, limits)]
+        [
+            tr("{score}.", score=gain_name(rows.replay.impurity)),
+            *map(str, rows.replay.notes),
+            held_out,
+            wins,
+            *map(str, limits),
+        ]
     )

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.audit import Trial, try_split
+from forestviz.analysis.audit import TreeReplay, Trial, try_split
 from forestviz.analysis.audit.node_report import ColumnReport, NodeReport, report_column
 from forestviz.analysis.tree.routed_tree import WeightUnit
 from forestviz.gui.look import theme
@@ -97,6 +97,8 @@ class SplitEditor(QWidget):
         if self.column is None or self.trial is None or self.trial.flaw or not self._is_up_to_date:
             return None
         replay, node = self.column.rows.replay, self.column.rows.node
+        if not isinstance(replay, TreeReplay):
+            return None
         if not replay.is_kept(node) or (
             not replay.tree.is_leaf(node) and replay.tree.split(node) == self.trial.split
         ):
@@ -151,8 +153,9 @@ class SplitEditor(QWidget):
         sums = chain(*zip(trial.formula.splitlines(), trial.arithmetic.splitlines(), strict=True))
         for label in self.working:
             label.set_text(next(sums, ""))
+        can_edit = isinstance(shown.rows.replay, TreeReplay)
         self.remark.set_text(
-            " ".join(_remarks(trial, cuts, 0 if categories is None else len(categories.names)))
+            " ".join(_remarks(trial, cuts, 0 if categories is None else len(categories.names), can_edit))
         )
 
 
@@ -168,11 +171,13 @@ def _keys(shown: ColumnReport, trial: Trial) -> list[Key]:
     return keys
 
 
-def _remarks(trial: Trial, resampled_cuts: Array, n_values: int) -> Iterator[str]:
+def _remarks(trial: Trial, resampled_cuts: Array, n_values: int, can_edit: bool) -> Iterator[str]:
     if trial.flaw is not None:
         yield str(trial.flaw)
-    elif not trial.is_allowed:
+    elif not trial.is_allowed and can_edit:
         yield tr("A leaf would be below the minimum size, which an edit may ignore.")
+    elif not trial.is_allowed:
+        yield tr("A leaf would be below the minimum size.")
     if trial.split is not None and len(resampled_cuts) >= 10:
         ends = np.percentile(resampled_cuts, [5, 95], method="nearest")
         low, high = (value_text(trial.split.column, float(end), 4) for end in ends)
