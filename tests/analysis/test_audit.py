@@ -203,7 +203,7 @@ def test_the_weather_audit_has_the_textbook_numbers():
     X, y = sample_table("weather_nominal")
     replay = replay_of(model := fv.DecisionTreeClassifier(algorithm="id3"), X, y)
     frame = fv.audit(model, X, y)
-    assert list(frame) == ["feature", "split", "gain", "gain_ratio", "verdict"]
+    assert list(frame) == ["feature", "split", "gain", "gain_ratio", "verdict", "held_out_gain", "wins"]
     assert frame["feature"].tolist() == ["outlook", "humidity", "windy", "temperature"]
     assert frame["gain"].tolist() == pytest.approx([0.246750, 0.151836, 0.048127, 0.029223], abs=5e-7)
     assert frame["gain_ratio"].tolist() == pytest.approx([0.156428, 0.151836, 0.048849, 0.018773], abs=5e-7)
