@@ -71,6 +71,7 @@ def test_every_page_shows_it_as_it_is_and_a_project_keeps_it(open_window, rows, 
     np.testing.assert_allclose(run.predictions(Cancel()), expected, rtol=1e-5, atol=1e-7)
     assert (run.dataset.role, run.dataset.n_test) == ("training", len(test))
     assert app.window.imported.isVisible() and not app.window.model.isVisible()
+    assert app.inspector.node_page.debugger.candidates.isVisible()
 
     app.window.controller.selection.select_row(3)
     for page in PAGES:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.analysis.audit import TreeReplay
+from forestviz.analysis.audit import ImportedTreeReplay, Replay, TreeReplay
 from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.curves import OUT_OF_BAG, VALIDATION
 from forestviz.analysis.fit.run import Run
@@ -45,7 +45,7 @@ class RoutedTree:
         self._recovered = run.recovered
         self._model = run.model
         self._take_tree(run.model.trees[index], show_pruned)
-        self._replay: TreeReplay | None = None
+        self._replay: Replay | None = None
         self.fits_residuals = run.model.is_additive
         self.output_index = index % run.model.trees_per_round
         self.sample = self._sample(run.guess)
@@ -99,17 +99,20 @@ class RoutedTree:
     @property
     def can_replay(self) -> bool:
         """Whether the dataset's rows are known to be those that the tree was grown on."""
-        return self.history is not None
+        return self.history is not None or self._recovered is not None
 
-    def replay(self) -> TreeReplay:
+    def replay(self) -> Replay:
         """Only if it `can_replay`. It is slow the first time. Jobs share it, so none may cancel it."""
         if self._whole is not None:
             return self._whole.replay()
         if self._replay is None:
             training = self.dataset.training
             of_tree = self.index, Cancel(), self.sample, self.dataset.known
-            assert self.history is not None
-            self._replay = TreeReplay(training, self._model, self.history, *of_tree)
+            if self.history is not None:
+                self._replay = TreeReplay(training, self._model, self.history, *of_tree)
+            else:
+                assert self._recovered is not None
+                self._replay = ImportedTreeReplay(training, self._model, self._recovered, *of_tree)
         return self._replay
 
     def _sample(self, guess: Array) -> Sample:
