@@ -16,6 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import forestviz as fv
+from forestviz.estimators import estimator_of
+from forestviz.storage.fitted_models import run_on
 from tests.api.test_methods import METHODS, assert_same_groups
 from tests.learn.tables import mixed_rows, outputs
 
@@ -140,6 +142,24 @@ def test_a_number_that_means_a_blank_is_one(theirs):
     X, y = rows(0)
     X = X.astype({"coarse": np.float32})
     assert_alike(fv.load_model(theirs.fit(X, y)).predict(X), theirs.predict(X))
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        xgb.XGBClassifier(missing=0.1, enable_categorical=True, **FEW),
+        lgb.LGBMClassifier(zero_as_missing=True, **QUIET),
+        fv.RandomForestClassifier(3, random_state=0),
+    ],
+    ids=lambda each: type(each).__name__,
+)
+def test_a_model_comes_back_from_the_window_as_it_went_in(theirs):
+    X, y = rows()
+    y = y if isinstance(theirs, xgb.XGBModel) else LABELS[y]
+    back = estimator_of(run_on(theirs.fit(X, y), X.assign(y=y), "y"))
+    assert_array_equal(back.classes_, theirs.classes_)
+    assert_alike(back.predict_proba(X), theirs.predict_proba(X))
+    assert back.score(X, y) == theirs.score(X, y)
 
 
 def test_a_pipeline_takes_its_raw_columns():
