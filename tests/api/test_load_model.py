@@ -205,6 +205,8 @@ def test_the_public_functions_take_a_file(model_file):
     assert_alike(found.values.sum(axis=1) + found.base_values, booster.predict(X[:5], raw_score=True))
     assert len(fv.interactions(str(model_file), X[:20]))
     assert fv.rules(model_file, X, LABELS[y]).attrs["fidelity"] > 0.5
+    root = fv.load_model(model_file).trees_[0].split(0)
+    assert fv.audit(model_file, X, LABELS[y]).loc[0, "feature"] == root.column.name
     curve = fv.surface(model_file, X, "fine size", size=5, row=0)
     line = X.iloc[[0] * 5].assign(**{"fine size": curve.xs})
     assert_alike(curve.values, booster.predict(line))
