@@ -1,6 +1,6 @@
 """Explanations for scripts: `explain`, `interactions`, `predict_interval` and `rules`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.evaluation.evaluation_set import answers_of
-from forestviz.analysis.explain.contributions import nearest_sum_note, scaled_shap
+from forestviz.analysis.explain.contributions import has_raw_scores, nearest_sum_note, scaled_shap
 from forestviz.analysis.explain.interactions import pairs_of
 from forestviz.analysis.explain.intervals import USUAL_COVERAGE, calibrate, check_coverage
 from forestviz.analysis.explain.rules import MOST_RULES, Answered, fit_rules
@@ -17,6 +17,7 @@ from forestviz.errors import DataError, SettingError
 from forestviz.estimators import ImportedModel
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
+from forestviz.table.schema import Schema
 from forestviz.text.messages.estimators import imported_model_has_no_ranges
 from forestviz.text.messages.rules import bad_max_rules, rule_text
 from forestviz.workers import Cancel
@@ -30,6 +31,10 @@ class Explanation:
     base_values: Array  # (rows,), or (rows, classes)
     feature_names: list[str]
     note: str | None  # What is explained in the prediction's place, if the model is no sum of its trees.
+    data: Array  # (rows, columns), as the trees read them: a category is its position in `schema`.
+    output_names: list[str] | None  # The classes, or None for a number.
+    on_raw_scores: bool  # Whether a link turns the sum into the prediction.
+    schema: Schema = field(repr=False)
 
 
 def explain(model: Any, X: Any) -> Explanation:
@@ -48,7 +53,18 @@ def explain(model: Any, X: Any) -> Explanation:
         is_reversed = bool(ensemble.classes) and model.by_class(np.arange(2))[0] == 1
         values, base = (each[..., 0] * (-1 if is_reversed else 1) for each in (values, base))
     note = nearest_sum_note(ensemble, encoded)
-    return Explanation(values, base, list(ensemble.schema.names), None if note is None else str(note))
+    return Explanation(
+        values=values,
+        base_values=base,
+        feature_names=list(ensemble.schema.names),
+        note=None if note is None else str(note),
+        data=encoded,
+        output_names=model.by_class(np.array(ensemble.classes, object)).tolist()
+        if ensemble.classes
+        else None,
+        on_raw_scores=has_raw_scores(ensemble),
+        schema=ensemble.schema,
+    )
 
 
 def interactions(model: Any, X: Any) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """`forestviz.surface`: a fitted estimator's prediction over one or two columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
@@ -9,9 +9,11 @@ import pandas as pd
 
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
+from forestviz.analysis.surface.predicted_grid import PredictedGrid
+from forestviz.api.checks import check_count, check_mode, column_position, row_position
 from forestviz.api.loading import load_model
 from forestviz.errors import DataError, SettingError
-from forestviz.importers.matching import match_names
+from forestviz.inline import DrawnInline
 from forestviz.kernels.structs import Array
 from forestviz.table.frames import to_pandas
 from forestviz.table.schema import Column, Schema
@@ -22,12 +24,13 @@ _MAX_NUMBERS = 1 << 29
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class Surface(DrawnInline):
     xs: Array  # Numbers, dates, or one name per category.
     ys: Array | None  # None for a curve, whose `values` have no y axis.
     values: Array  # [iy, ix] for regression, [iy, ix, class] for classes.
     rows: Array | None  # The positions in X of the rows behind it; None for a typical or given row.
     caption: str
+    grid: PredictedGrid = field(repr=False)  # The same in the model's own terms, for `plot_surface`.
 
 
 def surface(
@@ -46,13 +49,9 @@ def surface(
     or None for each column's median or commonest value. With `mode="average"` the result is the mean over
     the rows of X (partial dependence), or over a sample of `max_rows` of them.
     """
-    if mode not in ("slice", "average"):
-        raise SettingError(messages.bad_mode(mode))
-    if mode == "average" and row is not None:
-        raise SettingError(messages.row_for_average())
-    for name, count in (("size", size), ("max_rows", max_rows)):
-        if not isinstance(count, Integral) or count < 1:
-            raise SettingError(messages.bad_count(name, count))
+    check_mode(mode, row)
+    check_count("size", size)
+    check_count("max_rows", max_rows)
     model = load_model(model)
     values, schema = model.encode(X), model.model_.schema
     x_axis, y_axis = _axis(schema, values, x, size), NO_AXIS if y is None else _axis(schema, values, y, size)
@@ -70,9 +69,7 @@ def surface(
         background = schema.typical_row(values)[None]
         caption = messages.typical_slice_caption()
     elif isinstance(row, Integral):
-        if not -len(values) <= int(row) < len(values):
-            raise DataError(messages.no_row_at(int(row), len(values)))
-        rows = np.array([row]) % len(values)
+        rows = np.array([row_position(row, len(values))])
         background = values[rows]
         caption = messages.position_slice_caption(int(rows[0]))
     else:
@@ -81,19 +78,17 @@ def surface(
         caption = messages.given_slice_caption()
 
     picture = predict_grid(model.model_, background, x_axis, y_axis, Cancel())
-    picture = model.by_class(np.clip(picture, 0, 1)) if model.model_.classes else picture[..., 0]
+    classes = model.model_.classes
+    grid = PredictedGrid(schema, classes, x_axis, None if y is None else y_axis, picture)
+    picture = model.by_class(np.clip(picture, 0, 1, out=picture)) if classes else picture[..., 0]
     xs = _decode(schema[x_axis.feature], x_axis.cells)
     if y is None:
-        return Surface(xs, None, picture[0], rows, caption)
-    return Surface(xs, _decode(schema[y_axis.feature], y_axis.cells), picture, rows, caption)
+        return Surface(xs, None, picture[0], rows, caption, grid)
+    return Surface(xs, _decode(schema[y_axis.feature], y_axis.cells), picture, rows, caption, grid)
 
 
 def _axis(schema: Schema, values: Array, name: str | int, size: int) -> Axis:
-    by_position = (
-        isinstance(name, Integral) and str(name) not in schema.names and 0 <= int(name) < len(schema)
-    )
-    found = next(iter(match_names(schema.names, [str(name)])), str(name))
-    feature = int(name) if by_position else schema.position(found)
+    feature = column_position(schema, name)
     if schema[feature].has_levels:
         return Axis(feature, np.arange(float(len(schema[feature].categories))))
     known = values[np.isfinite(values[:, feature]), feature]

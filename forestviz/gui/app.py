@@ -47,26 +47,11 @@ def new_window(in_place_of: QWidget | None = None) -> Window:
     return window
 
 
-def explore(
-    table: Any = None,
-    target: str | None = None,
-    model: Any = None,
-    block: bool = False,
-    *,
-    test: Any = None,
-    sample_weight: Any = None,
-) -> Window:
-    """Open the window on a DataFrame, a table's file or a project, and return it.
-
-    A fitted `model`, ours or any that `load_model` takes, is shown as it is. An unfitted forestviz estimator
-    gives its settings. `test` holds the test rows. `sample_weight` is a column's name, or a weight for each
-    row of `table`. With `block=True` the call returns once the window is closed.
-    """
+def open_window(table: Any, target: str | None, model: Any, test: Any, sample_weight: Any) -> Window:
+    """The arguments are those of `forestviz.explore`."""
     open_in = _opening(to_pandas(table), None if target is None else str(target), model, test, sample_weight)
     window = new_window()
     open_in(window.controller.opening)
-    if block:
-        wait_for_close(window)
     return window
 
 

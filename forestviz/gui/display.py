@@ -101,5 +101,6 @@ def _x_server_answers() -> bool:
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     failed = xcb.xcb_connection_has_error(connection)
-    xcb.xcb_disconnect(connection)
+    if failed:  # Otherwise it stays open. A server that loses its last client resets, and would refuse Qt.
+        xcb.xcb_disconnect(connection)
     return not failed

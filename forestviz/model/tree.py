@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from forestviz.inline import DrawnInline
 from forestviz.kernels.routes import Outputs
 from forestviz.kernels.structs import LEAF, SPREAD, Array
 from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend
@@ -27,7 +28,7 @@ def gates_for(n_nodes: int, n_rows: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree(Nodes):
+class Tree(Nodes, DrawnInline):
     grown: "Tree | None" = None  # The tree before pruning, which has the same node ids.
 
     def __repr__(self) -> str:

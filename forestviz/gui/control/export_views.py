@@ -6,7 +6,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.selection import Selection
 from forestviz.analysis.view import Expansion, View
 from forestviz.gui.store import Store
-from forestviz.gui.store.state import Request, Results, State
+from forestviz.gui.store.state import Layout, Request, Results, State
 
 _LONG_NAME = 20
 
@@ -25,7 +25,8 @@ def copy_for_export(state: State, store: Store) -> None:
 def set_up_figure(store: Store, run: Run, view: View) -> None:
     """For a run that no window shows."""
     request = Request(run.dataset.task, run.settings or store.state.request.settings)
-    store.update(request=request, results=Results(run.dataset, run), view=view)
+    layout = Layout(panes=("surface", "error"))  # Without the tree's pane, a surface marks no node.
+    store.update(request=request, results=Results(run.dataset, run), view=view, layout=layout)
 
 
 def set_up_animation(store: Store) -> None:

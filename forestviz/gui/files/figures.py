@@ -21,13 +21,12 @@ _LINE = 18
 def captioned(pane: Pane, state: State) -> Figure:
     run = state.results.pinned if pane.is_pinned else state.shown.run
     assert run is not None
-    return with_model_caption(pane.figure(), pane.key(), run)
+    return with_model_caption(pane.figure(), pane.key(), run, run.dataset.source.name)
 
 
-def with_model_caption(figure: Figure, palette: Palette | None, run: Run) -> Figure:
+def with_model_caption(figure: Figure, palette: Palette | None, run: Run, table: str = "") -> Figure:
     model = model_title(run)
     target = run.dataset.task.target
-    table = run.dataset.source.name
     lines = [tr("{model} predicting {target} in {table}", model=model, target=target, table=table)]
     if not table:
         lines = [tr("{model} predicting {target}", model=model, target=target)]

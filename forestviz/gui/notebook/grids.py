@@ -26,33 +26,36 @@ def grid_figure(grid: PredictedGrid, caption: str, size: tuple[int, int], holder
     quantity = tr("probability") if grid.classes else tr("prediction")
     low, high = float(grid.values.min()), float(grid.values.max())
     palette = Palette(grid.classes, (low, high) if low < high else _around(low, high))
-    across, x_range = grid.schema[grid.x.feature], _edges(grid.x)
     plot = Plot(quantity, lambda point: "")
-    plot.x_axis.show_as(across)
+    plot.x_axis.show_as(grid.schema[grid.x.feature])
     if grid.y is None:
-        y_title, y_range = quantity, _around(0, 1) if grid.classes else _around(low, high)
-        plot.y_axis.show_as(percent=bool(grid.classes))
-        for line in output_lines(x_range, grid.values[0], palette):
-            plot.addItem(line)
+        _add_curves(plot, grid, palette)
     else:
-        up, y_range = grid.schema[grid.y.feature], _edges(grid.y)
-        y_title = up.name
-        plot.y_axis.show_as(up)
-        image = pg.ImageItem(
-            palette.render(grid.values, CLASS_STRENGTH), axisOrder="row-major", autoLevels=False
-        )
-        image.setRect(QRectF(x_range[0], y_range[0], x_range[1] - x_range[0], y_range[1] - y_range[0]))
-        plot.addItem(image)
-    plot.frame(x_range, y_range)
-
+        _add_image(plot, grid, grid.y, palette)
+    x_title = AxisTitle(grid.schema[grid.x.feature].name)
+    y_title = AxisTitle(quantity if grid.y is None else grid.schema[grid.y.feature].name, upright=True)
     pane = Pane(tr("Surface"))
-    pane.arrange(
-        (None,), column(row(AxisTitle(y_title, upright=True), plot, spacing=0), AxisTitle(across.name))
-    )
+    pane.arrange((None,), column(row(y_title, plot, spacing=0), x_title))
     place(pane, holder, size)
     settle_layout(pane)
     has_key = bool(grid.classes) or grid.y is not None
     return with_key(pane.figure(), palette if has_key else None, quantity, [caption])
+
+
+def _add_curves(plot: Plot, grid: PredictedGrid, palette: Palette) -> None:
+    plot.y_axis.show_as(percent=bool(grid.classes))
+    for line in output_lines(_edges(grid.x), grid.values[0], palette):
+        plot.addItem(line)
+    plot.frame(_edges(grid.x), _around(0, 1) if grid.classes else _around(*palette.span))
+
+
+def _add_image(plot: Plot, grid: PredictedGrid, up: Axis, palette: Palette) -> None:
+    plot.y_axis.show_as(grid.schema[up.feature])
+    (left, right), (bottom, top) = _edges(grid.x), _edges(up)
+    image = pg.ImageItem(palette.render(grid.values, CLASS_STRENGTH), axisOrder="row-major", autoLevels=False)
+    image.setRect(QRectF(left, bottom, right - left, top - bottom))
+    plot.addItem(image)
+    plot.frame((left, right), (bottom, top))
 
 
 def _edges(axis: Axis) -> Range:

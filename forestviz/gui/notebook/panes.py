@@ -9,17 +9,19 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.view import View
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.control.export_views import set_up_figure
-from forestviz.gui.files.figures import captioned
+from forestviz.gui.files.figures import with_model_caption
 from forestviz.gui.notebook.rendering import place, settle_layout
 from forestviz.gui.store.foreground import ForegroundStore
 from forestviz.gui.views.error import ErrorView
 from forestviz.gui.views.surface.view import SurfaceView
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
+from forestviz.text.language import tr
 
 
 def surface_figure(run: Run, view: View, size: tuple[int, int], holder: QWidget) -> Figure:
-    return _pane_figure(SurfaceView, run, view, size, holder)
+    make_pane = partial(SurfaceView, name=tr("Surface"), of_tree=view.surface.subject == "tree")
+    return _pane_figure(make_pane, run, view, size, holder)
 
 
 def error_figure(run: Run, view: View, size: tuple[int, int], holder: QWidget) -> Figure:
@@ -38,4 +40,4 @@ def _pane_figure(
     while store.has_jobs:  # A picture can change the layout, and that calls for another picture.
         store.run_jobs()
         settle_layout(pane)
-    return captioned(pane, store.state)
+    return with_model_caption(pane.figure(), pane.key(), run)

@@ -47,6 +47,9 @@ def settle_layout(pane: QWidget) -> None:
         pane.grab()
 
 
-def _delete(widget: QWidget) -> None:
-    widget.deleteLater()
-    QApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)
+def _delete(holder: QWidget) -> None:
+    """Left to the garbage collector, a widget could be destroyed on any of a kernel's threads."""
+    menus = [plot.getPlotItem().ctrlMenu for plot in holder.findChildren(Plot)]  # These have no parent.
+    for widget in (*menus, holder):
+        widget.deleteLater()
+        QApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)

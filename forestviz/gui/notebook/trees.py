@@ -20,7 +20,8 @@ from forestviz.text.descriptions.models import tree_facts, tree_name
 from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
-_READABLE_WIDTH = 1400  # A notebook shrinks a wider figure until its text is too small.
+# A notebook shrinks a wide figure. For a few nodes side by side, smaller text is better than fewer levels.
+_READABLE_WIDTH, _WIDTH_OF_FEW, _FEW_NODES = 1300, 1700, 8
 _LEAST_LEVELS, _MOST_LEVELS = 2, 7
 
 
@@ -47,8 +48,9 @@ def _top_levels(routed: RoutedTree, depth: int | None, draw: Callable[[Layout], 
         return draw(lay_out(routed, depth + 1, {}))
     figure = draw(lay_out(routed, _LEAST_LEVELS, {}))
     for levels in range(_LEAST_LEVELS + 1, _MOST_LEVELS + 1):
-        deeper = draw(lay_out(routed, levels, {}))
-        if deeper.size.width() > _READABLE_WIDTH:
+        layout = lay_out(routed, levels, {})
+        deeper = draw(layout)
+        if deeper.size.width() > (_WIDTH_OF_FEW if layout.width < _FEW_NODES else _READABLE_WIDTH):
             break
         figure = deeper
     return figure

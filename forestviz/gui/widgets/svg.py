@@ -17,8 +17,6 @@ _DEFAULTS = {
     "stroke-opacity": "1",
     "opacity": "1",
     "transform": "matrix(1,0,0,1,0,0)",
-    "vector-effect": "none",
-    "font-style": "normal",
 }
 _REGULAR = 400
 
@@ -29,9 +27,10 @@ def for_browsers(written: bytes) -> bytes:
     prefix = f"f{hashlib.sha256(written).hexdigest()[:8]}-"
     for element in root.iter():
         _drop_namespaces(element)
-        _drop_defaults(element)
         _prefix_ids(element, prefix)
-        if element.tag == "text":
+        if element.tag == "g":
+            _drop_defaults(element)
+        elif element.tag == "text":
             _fit_text(element)
     for group in list(root.iter("g")):
         group[:] = [child for child in group if child.tag != "g" or len(child)]
@@ -47,12 +46,12 @@ def _drop_namespaces(element: Element) -> None:
         element.set("xlink:href", element.attrib.pop(_LINK))
 
 
-def _drop_defaults(element: Element) -> None:
+def _drop_defaults(group: Element) -> None:
     """Qt repeats its whole state for each dot. A text names its own font, so a group need not."""
-    element.attrib = {
+    group.attrib = {
         name: value
-        for name, value in element.items()
-        if _DEFAULTS.get(name) != value and not (element.tag == "g" and name.startswith("font-"))
+        for name, value in group.items()
+        if _DEFAULTS.get(name) != value and not name.startswith("font-")
     }
 
 

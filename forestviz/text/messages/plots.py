@@ -67,3 +67,12 @@ def row_not_used(position: int) -> str:
 
 def same_column_twice() -> str:
     return tr("`across` and `up` are the same column. Leave `up` out to get a curve.")
+
+
+def lengths_differ(n_rows: int, n_targets: int) -> str:
+    return trn(
+        "X has {count} row, but y has {n_targets}.",
+        "X has {count} rows, but y has {n_targets}.",
+        n_rows,
+        n_targets=f"{n_targets:,}",
+    )

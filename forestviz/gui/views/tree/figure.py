@@ -25,7 +25,7 @@ _MOST_MEASURED = 200  # Labels, from the top. Each needs the summary of a node.
 def tree_figure(layout: Layout, palette: Palette, overlay: Overlay, title: str, details: str) -> Figure:
     """Nodes stand as far apart as the longest name or label needs."""
     slot = min(max(_slot_for_names(layout), _slot_for_labels(layout), FULL_SLOT), _WIDEST_SLOT)
-    width, height = full_extent(layout.width, layout.depth, slot)
+    width, height = full_extent(layout.width, max(layout.depth, 1), slot)  # Else a lone leaf would be a dot.
     width, height = min(max(width, _LEAST_WIDTH), _MOST_WIDTH), min(height, _MOST_HEIGHT)
     projection = Projection.of(
         layout, Camera(full_slot=slot).framing(width, height, layout.width, layout.depth)
