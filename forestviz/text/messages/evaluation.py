@@ -17,6 +17,12 @@ def too_few_rows_for_folds() -> str:
     return tr("One training row cannot be divided into folds.")
 
 
+def no_unseen_rows() -> str:
+    return tr(
+        "This model learned from all of the training rows, and it cannot be trained again without some."
+    )
+
+
 def cannot_be_swept(name: str) -> str:
     return tr("{name} cannot be swept with these settings.", name=name)
 
