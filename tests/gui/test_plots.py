@@ -1,6 +1,7 @@
 """The `plot_` functions, judged by what their files hold."""
 
 import re
+import shutil
 import sys
 import threading
 from itertools import pairwise
@@ -21,6 +22,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import forestviz as fv
 from forestviz.gui.look import theme
+from forestviz.resources import DATA
+from tests.gui.test_docs import run_examples
 from tests.tables import mixed_table
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -207,6 +210,13 @@ def test_each_suffix_gives_its_format(tree, tmp_path):
     for name, start in (("a.svg", b"<svg"), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")):
         drawn.save(str(tmp_path / name))
         assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_the_example_in_the_docs_runs(tmp_path, monkeypatch):
+    shutil.copytree(DATA, tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+    run_examples("docs/notebook.md")
+    assert not QImage("reasons.png").isNull()
 
 
 def test_two_drawings_can_share_a_web_page_in_any_typeface(tree):
