@@ -20,7 +20,7 @@ class Regularisation:
     l2: float = 0.0
     l1: float = 0.0
     max_step: float = math.inf
-    charges_l1: bool = True  # With a limit on the step, XGBoost's L1 shrinks the step but is not in the gain.
+    charges_l1: bool = True  # XGBoost leaves L1 out of the gain wherever a step may be clipped.
 
     def shrunk(self, residuals: Array) -> Array:
         return np.asarray(residuals - np.clip(residuals, -self.l1, self.l1)) if self.l1 else residuals

@@ -188,8 +188,8 @@ def test_where_the_replay_cannot_be_exact_no_rival_gets_a_verdict(estimator, wor
     [
         (xgb_regressor(colsample_bynode=0.3), True, "does not say whether columns were sampled"),
         (xgb_regressor(max_bin=4), False, "inside a bin"),
-        (xgb_regressor(min_child_weight=120), True, "smaller leaf than any"),
-        (xgb_regressor(monotone_constraints={"smooth": -1}), False, "monotone_constraints"),
+        (xgb_regressor(min_child_weight=30, max_depth=6), True, "smaller leaf than any"),
+        (xgb_regressor(monotone_constraints={"smooth": -1}, reg_alpha=9), False, "monotone_constraints"),
         (xgb_regressor(monotone_constraints={"smooth": -1}), True, "or constrained"),
         (lgb_regressor(interaction_constraints=[[0], [1, 2]], colsample_bytree=0.9), False, "interaction"),
         (ensemble.ExtraTreesRegressor(4, max_depth=3, max_features=2, random_state=0), False, "random cut"),
@@ -220,7 +220,7 @@ def test_lightgbm_gives_up_on_a_column_that_gained_nothing_above():
     [
         (xgb_regressor(), "maximum depth of 3"),
         (xgb_regressor(gamma=90, max_depth=9), "below the minimum of 90"),
-        (lgb_regressor(), "maximum of 7 leaves"),
+        (lgb_regressor(num_leaves=4), "maximum of 4 leaves"),
         (lgb_regressor(min_child_samples=110), "a split needs 220"),
         (tree_regressor(min_impurity_decrease=0.2), "below the minimum"),
         (tree_regressor(ccp_alpha=0.2), "Pruning may have"),

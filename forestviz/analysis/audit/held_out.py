@@ -104,8 +104,8 @@ def _judge_choice(rows: NodeRows, split: Split, cancel: Cancel) -> float:
     contenders = rows.context.contenders(split.feature, cancel)
     for fold, candidate_splits in _candidates_by_column(rows, cancel, contenders):
         gain = _gain_in(rows, _without_fold(rows, split, candidate_splits), fold, cancel)
-        if candidate_splits.winner != split.feature:
-            # The column won thanks to this fold, so it gets no more credit than the winner without the fold.
+        if candidate_splits.winner != split.feature or rows.replay.is_placed(rows.node):
+            # It may have won thanks to this fold, so it gets no more credit than the winner without the fold.
             rival = (
                 None if candidate_splits.winner is None else candidate_splits.split(candidate_splits.winner)
             )

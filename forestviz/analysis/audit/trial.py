@@ -133,15 +133,16 @@ def _newton_step(score: NewtonScore, branches: Array) -> NewtonGain:
         )
         for each, tally in sides
     )
-    limit = score.of_branches.max_step
-    is_limited = any(abs(each.steps(tally)) >= limit for each, tally in sides)
-    is_plain = not is_limited and (score.of_branches.charges_l1 or not score.of_branches.l1)
+    used = score.of_branches
+    is_limited = any(abs(each.steps(tally)) >= used.max_step for each, tally in sides)
+    is_plain = not is_limited and (used.charges_l1 or not used.l1)
     return NewtonGain(
-        terms,
-        score.of_node is not None,
-        score.of_branches.l1,
-        None if is_plain else limit,
-        float(score.drop(branches)),
+        terms=terms,
+        has_node_term=score.of_node is not None,
+        l1=used.l1,
+        charges_l1=used.charges_l1,
+        max_step=None if is_plain else used.max_step,
+        result=float(score.drop(branches)),
     )
 
 

@@ -109,14 +109,16 @@ def _is_near_stored_gain(tallied: TalliedTree) -> bool:
 
 
 def _has_stored_level(history: BoostingHistory, first: TalliedTree) -> bool:
-    """A shift of the target may change no gain of squared error, but the leaves would not follow it."""
+    """Swapped classes or a shifted target may change no gain, but the leaves would not follow them."""
+    added = first.tree.value(first.leaves) - history.folded_start[0]
+    steps = np.array([first.step(leaf) for leaf in first.leaves])
+    if history.model.classes:
+        return bool(added @ (steps - steps.mean()) >= 0)
     if history.loss is not squared or history.drops_trees:
         return True
     if not all(
         map(first.gain_matches, first.splits[:_MOST_CHECKED_SPLITS])
     ):  # A constraint clips leaves too.
         return True
-    added = first.tree.value(first.leaves) - history.folded_start[0]
-    steps = np.array([first.step(leaf) for leaf in first.leaves])
     slack = 1e-4 * np.abs(added).max() + 1e-6 * abs(history.start[0])
     return bool(np.allclose(added * (steps @ steps), steps * (added @ steps), 0, slack * (steps @ steps)))

@@ -85,7 +85,7 @@ class TalliedTree:
         return history.rules.score(len(tree.classes), node == 0, of_sets)
 
     def step(self, leaf: int) -> float:
-        """What a leaf of squared error would add, before the learning rate."""
+        """From the leaf's residuals, before the learning rate and any refitting of the leaf."""
         score = self.score_at(max(int(self.parents[leaf]), 0))
         tally = self.tallies[leaf]
         return float(score.of_branches.steps(tally) if isinstance(score, NewtonScore) else means(tally)[0])

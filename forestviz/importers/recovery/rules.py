@@ -47,6 +47,7 @@ class SplitRules:
     counts_draws: bool = False  # Whether a row that was drawn twice counts as two towards the minimums.
     counts_by_hessian: bool = False  # LightGBM estimates the rows of a bin from its share of the hessians.
     is_recorded: bool = True  # XGBoost's files and LightGBM's JSON lack these settings. See `unrecorded`.
+    has_known_penalties: bool = True  # Whether `regularisation` is recorded, or implied by the gains.
     is_pruned: bool = False
     draws_columns: bool = False
     has_random_cuts: bool = False
@@ -145,8 +146,13 @@ def _histogram_boosting(provenance: Provenance) -> SplitRules:
 
 def _xgboost(provenance: Provenance) -> SplitRules:
     get = partial(number, provenance)
+    regularisation = regularisation_of(
+        Method.XGBOOST, get("lambda", 1), get("alpha", 0), get("max_delta_step", 0)
+    )
+    if is_set(provenance, "monotone_constraints"):
+        regularisation = replace(regularisation, charges_l1=False)
     return SplitRules(
-        regularisation_of(Method.XGBOOST, get("lambda", 1), get("alpha", 0), get("max_delta_step", 0)),
+        regularisation,
         max_depth=_limit(provenance, "max_depth"),
         max_leaves=_limit(provenance, "max_leaves"),
         min_leaf_weight=get("min_child_weight", 1),

@@ -58,10 +58,11 @@ def rules_from_leaves(history: RecoveredHistory) -> SplitRules:
         branches[..., HESSIAN] = covers
         return _misses(regularisation_of(Method.XGBOOST, l2, l1, max_step), branches, gains)
 
-    found = None
-    if _solve(lambda rate: misses([l2, l1, *rate]), [[0.1]]) is None:
-        found = _solve(misses, [[l2, l1, 0.1], [10, 1, 0.3], [1, 1, 0.02]])
-    return _inferred(history, [*(found or [l2, l1])[:2], max_step])
+    if _solve(lambda rate: misses([l2, l1, *rate]), [[0.1]]) is not None:
+        return _inferred(history, [l2, l1, max_step])
+    if (found := _solve(misses, [[l2, l1, 0.1], [10, 1, 0.3], [1, 1, 0.02]])) is not None:
+        return _inferred(history, [*found[:2], max_step])
+    return replace(_inferred(history, [l2, l1, max_step]), has_known_penalties=False)
 
 
 def _leaf_pairs(tree: Tree) -> tuple[Array, Array, Array]:

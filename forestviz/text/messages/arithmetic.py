@@ -59,6 +59,7 @@ class NewtonGain(NamedTuple):
     terms: tuple[NewtonTerm, ...]  # Of the branches, and then of the node.
     has_node_term: bool
     l1: float
+    charges_l1: bool
     max_step: float | None  # If it is given, the terms are not plain fractions.
     result: float
 
@@ -131,15 +132,21 @@ def _drop_formula(drop: Drop) -> str:
 
 def _newton_formula(gain: NewtonGain) -> str:
     term = "G²/(H + λ)" if gain.max_step is None else "−2Gw − (H + λ)w²"
+    if gain.max_step is not None and gain.l1 and gain.charges_l1:
+        term += " − 2α|w|"
     sentences = [
-        tr("{term} of each branch − that of the node.", term=term)
+        tr("{term} of each branch, minus that of the node.", term=term)
         if gain.has_node_term
         else tr("{term} of each branch. At the root, scikit-learn takes nothing off.", term=term),
         tr("G sums the gradients, and H the hessians."),
     ]
-    if gain.l1:
-        sentences.append(tr("L1 moves G by {amount} towards 0.", amount=f"{gain.l1:g}"))
-    if gain.max_step is not None:
+    if gain.l1 and gain.max_step is None:
+        sentences.append(tr("L1 has moved each G by {amount} towards 0.", amount=f"{gain.l1:g}"))
+    elif gain.l1:
+        sentences.append(tr("For the step, L1 moves G by {amount} towards 0.", amount=f"{gain.l1:g}"))
+    if gain.max_step == math.inf:
+        sentences.append(tr("The step w is −G/(H + λ)."))
+    elif gain.max_step is not None:
         sentences.append(
             tr("The step w is −G/(H + λ), but at most {limit} in size.", limit=f"{gain.max_step:g}")
         )

@@ -6,6 +6,10 @@ from forestviz.text.language import tr, trn
 from forestviz.text.phrases import list_text
 
 
+def _gain_text(gain: float) -> str:
+    return f"{gain:,.0f}" if 1000 <= gain < 1e16 else number_text(gain)
+
+
 def not_the_training_rows() -> str:
     return tr(
         "The model's stored covers and gains do not show that it learned from these rows. Pass just the "
@@ -15,12 +19,11 @@ def not_the_training_rows() -> str:
 
 
 @fact
-def settings_are_inferred(l2: float, l1: float) -> str:
-    return tr(
-        "The file lacks the training settings, so λ = {l2} and α = {l1} are worked out from its gains.",
-        l2=number_text(l2),
-        l1=number_text(l1),
-    )
+def settings_are_absent(l2: float, l1: float, are_inferred: bool) -> str:
+    values = {"l2": number_text(l2), "l1": number_text(l1)}
+    if are_inferred:
+        return tr("The file lacks the training settings. Its gains imply λ = {l2} and α = {l1}.", **values)
+    return tr("The file lacks the training settings, so λ = {l2} and α = {l1} are assumed.", **values)
 
 
 # How the replay compares with what is stored
@@ -37,7 +40,7 @@ def replay_matches(library: str, measure: str) -> str:
 
 @fact
 def stored_gain_is(gain: float) -> str:
-    return tr("The stored gain is {gain}.", gain=number_text(gain))
+    return tr("The stored gain is {gain}.", gain=_gain_text(gain))
 
 
 @fact
@@ -93,6 +96,15 @@ def replay_differs(has_cover: bool) -> str:
 @fact
 def won_among_drawn() -> str:
     return tr("Best of the columns drawn at this node.")
+
+
+@fact
+def won_drawn_or_not(n_columns: int) -> str:
+    return trn(
+        "Best of the {count} column that varies at this node, drawn or not.",
+        "Best of the {count} columns that vary at this node, drawn or not.",
+        n_columns,
+    )
 
 
 @fact
@@ -160,8 +172,8 @@ def tree_is_full(n_leaves: int) -> str:
 def stopped_for_small_gain(gain: float, least: float) -> str:
     return tr(
         "Growth stopped here: the best gain, {gain}, is below the minimum of {least}.",
-        gain=number_text(gain),
-        least=number_text(least),
+        gain=_gain_text(gain),
+        least=_gain_text(least),
     )
 
 

@@ -31,6 +31,10 @@ class Comparison:
         )
 
     @property
+    def has_its_rows(self) -> bool:
+        return self.history.knows_samples and self.has_stored_cover
+
+    @property
     def lacks_dropped_trees(self) -> bool:
         return self.history.drops_trees and self.replay.index >= self.history.model.n_totals
 
@@ -40,7 +44,7 @@ class Comparison:
         if not self.has_stored_cover or self.rules.other_criterion is not None:
             return False
         if self.stored is None:
-            return self.history.knows_samples and not self.lacks_dropped_trees
+            return self.has_its_rows and not self.lacks_dropped_trees
         score = self.context.score_of(self.stored.split.feature)
         return gain_matches(self.history, self.replay.tree, self.node, score, self.stored.branches)
 
@@ -103,6 +107,7 @@ class Comparison:
                 self.history.covers(self.context.score, rival.branches).min() < self.history.least_cover
             )
             doubts["small leaf" if is_small and not self.rules.is_recorded else "bins"] = True
+        doubts["unrecorded"] = not self.rules.is_recorded
         return [doubt for doubt, holds in doubts.items() if holds]
 
     def _is_available(self, rival: Best, to_match: Best) -> bool:

@@ -67,8 +67,12 @@ def _why_chosen(audit: Audit, comparison: Comparison) -> Iterator[Fact]:
         n_varying = sum(each.split is not None for each in audit.candidates)
         if tied := tuple(each.column for each in audit.candidates if each.verdict is Verdict.TIED):
             yield messages.tied_with(tied, is_by_lot=comparison.rules.regularisation is None)
+        elif n_varying == 1:
+            yield shared.won_alone(False)
+        elif comparison.rules.draws_columns:
+            yield messages.won_drawn_or_not(n_varying)
         else:
-            yield shared.won_alone(False) if n_varying == 1 else shared.won_by_gain(n_varying, False)
+            yield shared.won_by_gain(n_varying, False)
         if (rival := audit.rival) is not None:
             yield shared.rival_leaves_small_leaf(rival.column, False)
 
@@ -80,14 +84,14 @@ def _why_lost(rival: Candidate, comparison: Comparison) -> Fact:
         return messages.rival_was_ruled_out(rival.column)
     best = comparison.context.best(rival.feature)
     assert best is not None
-    doubts = tuple(comparison.doubts(best)) or (() if comparison.rules.is_recorded else ("unrecorded",))
+    doubts = tuple(comparison.doubts(best))
     return messages.rival_lost_somehow(rival.column, doubts, comparison.rules.unreplayed)
 
 
 def _why_stopped(audit: Audit, comparison: Comparison) -> Fact:
     rules, tree = comparison.rules, comparison.replay.tree
     depth = comparison.context.samples.depth
-    if comparison.is_exact and comparison.context.is_pure:
+    if comparison.has_its_rows and not comparison.lacks_dropped_trees and comparison.context.is_pure:
         return shared.growth_stopped(cause_of_purity(audit.rows, comparison.history.model.is_additive))
     if depth >= rules.max_depth:
         return shared.stopped_at_depth(depth)
@@ -106,10 +110,9 @@ def _stop_for_its_rows(audit: Audit, comparison: Comparison) -> Fact | None:
     verdicts = {each.verdict for each in audit.candidates} - {Verdict.CONSTANT}
     if not verdicts:
         return shared.growth_stopped("rows_alike")
-    has_its_rows = comparison.history.knows_samples and comparison.has_stored_cover
     n_rows = round(context.weight) if rules.counts_draws else len(context.targets)
     needed = int(max(rules.min_split_rows, 2 * rules.min_leaf_rows))
-    if has_its_rows and rules.is_recorded and n_rows < needed:
+    if comparison.has_its_rows and rules.is_recorded and n_rows < needed:
         return shared.stopped_for_few_rows(n_rows, needed)
     if not comparison.is_exact or not rules.is_recorded:
         return None

@@ -16,7 +16,7 @@ from forestviz.learn.sampling import Sample, key_for
 from forestviz.learn.training import Training
 from forestviz.model.ensemble import Ensemble
 from forestviz.text.facts import Fact
-from forestviz.text.messages.imported_audit import settings_are_inferred
+from forestviz.text.messages.imported_audit import settings_are_absent
 from forestviz.workers import Cancel
 
 
@@ -58,7 +58,7 @@ class ImportedTreeReplay(Replay):
     def notes(self) -> tuple[Fact, ...]:
         if self.rules.is_recorded or (used := self.rules.regularisation) is None:
             return ()
-        return (settings_are_inferred(used.l2, used.l1),)
+        return (settings_are_absent(used.l2, used.l1, self.rules.has_known_penalties),)
 
     def is_placed(self, node: int) -> bool:
         return self.rules.has_random_cuts
