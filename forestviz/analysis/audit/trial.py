@@ -40,7 +40,7 @@ class Branch:
     weight: float
     class_weights: Array  # Empty for numbers.
     mean: float  # NaN for classes, and for an empty branch.
-    impurity: float
+    impurity: float  # On the scale of the gain.
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     conditions = rows.conditions(split, children[:, WEIGHT])
     counts = children[:, COUNT].astype(int).tolist()
     weights, class_weights, centres = rows.contents(children)
-    scaled = (impurities[:n] * (1 if score.can_lose else context.gain_unit)).tolist()
+    scaled = (impurities[:n] * context.gain_unit).tolist()
     return Trial(
         split=split,
         flaw=None if split.kind == EACH or all(counts) else edit_leaves_empty_side(),

@@ -41,7 +41,7 @@ class BoostingHistory(RecoveredHistory):
             for each in (residuals, hessians)
         )
         sample = Sample.each_once(self._weights * self._drawn(round_), residuals)
-        return sample if self.rules.regularisation is None else sample._replace(hessians=hessians)
+        return sample._replace(hessians=hessians) if self.rules.uses_hessians else sample
 
     def held_weights(self, sample: Sample) -> Array:
         return np.asarray(self._weights * self.is_validation)

@@ -71,7 +71,7 @@ class RecoveredHistory:
 
     def covers(self, score: Score, tallies: Array) -> Array:
         """What the library stores as the weight of a node that has those rows."""
-        if self.rules.regularisation is None:
+        if not self.rules.uses_hessians:
             return tallies[..., WEIGHT]
         return score.curvatures(tallies) if self.provenance.method is Method.XGBOOST else tallies[..., COUNT]
 

@@ -55,9 +55,14 @@ class SplitRules:
     unreplayed: tuple[str, ...] = ()  # The parameters that can bar a split or change its gain.
 
     @property
+    def uses_hessians(self) -> bool:
+        """Then the library reports a gain as a total, and otherwise per unit of the node's weight."""
+        return self.regularisation is not None
+
+    @property
     def rounding(self) -> float:
         """Of the library's gains, relative to `Score.magnitude`."""
-        return _DOUBLE_ROUNDING if self.regularisation is None else _SINGLE_ROUNDING
+        return _SINGLE_ROUNDING if self.uses_hessians else _DOUBLE_ROUNDING
 
     def for_weight(self, tree_weight: float) -> "SplitRules":
         return replace(

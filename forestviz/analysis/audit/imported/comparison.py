@@ -131,4 +131,4 @@ class Comparison:
 
     @cached_property
     def _contexts_above(self) -> list[LibraryContext]:
-        return self.replay.contexts_above(self.node)
+        return [Comparison(self.replay, each).context for each in self.replay.ancestors(self.node)]

@@ -35,7 +35,7 @@ class LibraryContext(NodeContext):
         self.history = history
         self.rules = rules
         self.stored = stored  # The split that the node has.
-        if rules.regularisation is not None:  # These libraries report a gain as a total.
+        if rules.uses_hessians:
             self.gain_unit = self.weight
         self._levels: dict[int, Levels] = {}
         self._bests: dict[int, Best | None] = {}
@@ -43,7 +43,7 @@ class LibraryContext(NodeContext):
     @cached_property
     def score(self) -> Score:
         n_classes = len(self.history.model.trees[0].classes)
-        origin = 0.0 if n_classes or self.rules.regularisation else self.origin
+        origin = 0.0 if n_classes or self.rules.uses_hessians else self.origin
         return self.rules.score(n_classes, self.samples.depth == 0, origin=origin)
 
     def score_of(self, feature: int) -> Score:

@@ -23,24 +23,18 @@ def reasons_for(audit: Audit, comparison: Comparison) -> tuple[Fact, ...]:
         return (*_why_chosen(audit, comparison), _what_matches(comparison))
     if comparison.rules.other_criterion is not None:
         return (_why_inexact(comparison),)
-    context = comparison.context
     weight = float(comparison.replay.tree.weight(comparison.node))
     gain = float(stored_gains(comparison.replay.tree, comparison.node))
     return _why_inexact(comparison), messages.stored_gain_is(
-        gain if context.score.can_lose else gain / weight
+        gain if comparison.rules.uses_hessians else gain / weight
     )
 
 
 def _what_matches(comparison: Comparison) -> Fact:
-    provenance = comparison.history.provenance
-    measure = (
-        "cover"
-        if provenance.method is Method.XGBOOST
-        else "rows"
-        if comparison.rules.regularisation
-        else "weight"
-    )
-    return messages.replay_matches(provenance.method.library, measure)
+    method = comparison.history.provenance.method
+    if not comparison.rules.uses_hessians:
+        return messages.replay_matches(method.library, "weight")
+    return messages.replay_matches(method.library, "cover" if method is Method.XGBOOST else "rows")
 
 
 def _why_inexact(comparison: Comparison) -> Fact:
@@ -66,7 +60,7 @@ def _why_chosen(audit: Audit, comparison: Comparison) -> Iterator[Fact]:
     else:
         n_varying = sum(each.split is not None for each in audit.candidates)
         if tied := tuple(each.column for each in audit.candidates if each.verdict is Verdict.TIED):
-            yield messages.tied_with(tied, is_by_lot=comparison.rules.regularisation is None)
+            yield messages.tied_with(tied, is_by_lot=not comparison.rules.uses_hessians)
         elif n_varying == 1:
             yield shared.won_alone(False)
         elif comparison.rules.draws_columns:
@@ -128,6 +122,6 @@ def _stop_for_its_rows(audit: Audit, comparison: Comparison) -> Fact | None:
         return messages.stopped_for_ruled_out()
     if leader is None or leader.gain <= 0:
         return shared.growth_stopped("no_gain")
-    if context.score.can_lose:
+    if rules.uses_hessians:
         return messages.stopped_for_small_gain(leader.gain, rules.min_gain)
     return shared.growth_stopped("small_gain")

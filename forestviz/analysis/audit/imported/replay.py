@@ -46,7 +46,7 @@ class ImportedTreeReplay(Replay):
 
     @property
     def impurity(self) -> str:
-        if self.rules.regularisation is not None:
+        if self.rules.uses_hessians:
             return "newton"
         return impurity_key(len(self.tree.classes), self.rules.by_entropy)
 
@@ -63,6 +63,5 @@ class ImportedTreeReplay(Replay):
     def is_placed(self, node: int) -> bool:
         return self.rules.has_random_cuts
 
-    def contexts_above(self, node: int) -> list[LibraryContext]:
-        contexts = [self.rows(each).context for each in self._kept.lineage(node)[:-1]]
-        return [each for each in contexts if isinstance(each, LibraryContext)]
+    def ancestors(self, node: int) -> list[int]:
+        return self._kept.lineage(node)[:-1]
