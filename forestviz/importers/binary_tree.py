@@ -1,13 +1,13 @@
 """A tree in the form that all three libraries share, and its conversion to ours."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from forestviz.importers.damage import Damage, require
-from forestviz.kernels.structs import CUT, FIRST, LAST, LEAF, MASK_BITS, NODE, SUBSET, Array
+from forestviz.importers.subsets import NO_SUBSETS, Subsets
+from forestviz.kernels.structs import CUT, FIRST, LAST, LEAF, NODE, SUBSET, Array
 from forestviz.model.node_table import NodeTable
 from forestviz.model.tree import Tree
 from forestviz.table.schema import Schema
@@ -31,8 +31,7 @@ class BinaryTree:
     value: Array  # A number, or a row of class shares.
     impurity: Array | None = None
     gain: Array | None = None  # In place of the impurity.
-    # By node that splits a category column: the positions of the categories that go to one side.
-    subsets: Mapping[int, list[int]] = field(default_factory=dict)
+    subsets: Subsets = NO_SUBSETS  # The positions of the categories that go to one side.
     subsets_go_left: bool = True
 
     def converted(
@@ -70,8 +69,9 @@ class BinaryTree:
         features = self.feature[splits]
         require((features >= 0) & (features < len(schema)), messages.unknown_column)
         is_subset = schema.is_category[features]
-        with_subset = self.subsets.keys() & splits.tolist()
-        require(with_subset == set(splits[is_subset].tolist()), messages.unknown_column)
+        subset_of = np.full(len(self.left), -1)
+        subset_of[self.subsets.nodes] = np.arange(len(self.subsets.nodes))
+        require(is_subset == (subset_of[splits] >= 0), messages.unknown_column)
         nodes["kind"] = LEAF
         nodes["kind"][places] = np.where(is_subset, SUBSET, CUT)
         nodes["feature"][places] = features
@@ -80,24 +80,17 @@ class BinaryTree:
         nodes["first_child"][places] = np.arange(1, len(nodes), 2)
         nodes["n_children"][places] = 2
 
-        listed: list[int] = []
-        for place, split, feature in np.column_stack([places, splits, features])[is_subset].tolist():
-            categories = self._apart_from_missing(split, len(schema[feature].categories))
-            if categories and categories[-1] >= MASK_BITS:
-                nodes["threshold"][place] = -1 - len(listed)
-                listed += [len(categories), *categories]
-            else:
-                nodes["threshold"][place] = sum(1 << each for each in categories)
+        listed = np.empty(0, np.int32)
+        if is_subset.any():
+            subsets = self._apart_from_missing(self.subsets.only(subset_of[splits[is_subset]]), schema)
+            nodes["threshold"][places[is_subset]], listed = subsets.written()
         require(~np.isnan(nodes["threshold"]), messages.impossible_number)
-        return np.array(listed, np.int32)
+        return listed
 
-    def _apart_from_missing(self, split: int, n_categories: int) -> list[int]:
+    def _apart_from_missing(self, subsets: Subsets, schema: Schema) -> Subsets:
         """The categories that take the other branch than a missing value, which are those that we list."""
-        subset = sorted(set(self.subsets[split]))
-        lowest, highest = (subset[0], subset[-1]) if subset else (0, 0)
-        require(0 <= lowest <= highest < n_categories, messages.unknown_column)
-        has_missing = bool(self.missing_goes_left[split]) == self.subsets_go_left
-        return sorted(set(range(n_categories)).difference(subset)) if has_missing else subset
+        has_missing = self.missing_goes_left[subsets.nodes].astype(np.bool_) == self.subsets_go_left
+        return subsets.complemented(has_missing, schema.n_categories[self.feature[subsets.nodes]])
 
     def _write_statistics(self, nodes: Array, order: Array, is_split: Array) -> None:
         weights = self.weight[order].astype(np.float64)
@@ -141,12 +134,6 @@ def float32_cuts(last_left: Array) -> Array:
     middles = (last_left.astype(np.float64) + above) / 2
     cuts = np.where(middles.astype(np.float32) <= last_left, middles, np.nextafter(middles, -np.inf))
     return np.asarray(cuts)
-
-
-def set_bits(words: Any) -> list[int]:
-    """The members of a set that is held in 32-bit words."""
-    bits = np.unpackbits(np.array(words, "<u4").view(np.uint8), bitorder="little")
-    return np.flatnonzero(bits).tolist()
 
 
 def flat(numbers: Any, dtype: Any) -> Array:

@@ -27,7 +27,7 @@ def read_columns(
         bool(record.codes) or (str(position) in declared and not record.limits)
         for position, record in enumerate(records)
     ]
-    in_splits = code_counts(trees)
+    in_splits = code_counts(trees, len(names))
     counts = {
         position: max(in_splits[position], max(records[position].codes, default=0) + 1, 1)
         for position in np.flatnonzero(is_category).tolist()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from forestviz.errors import DataError
-from forestviz.importers.binary_tree import NO_CHILD, BinaryTree, flat, set_bits
+from forestviz.importers.binary_tree import NO_CHILD, BinaryTree, flat
 from forestviz.importers.damage import require
 from forestviz.importers.imported import Imported
 from forestviz.importers.lightgbm_columns import read_columns
@@ -29,6 +29,7 @@ from forestviz.importers.parts import (
     plain_parameters,
 )
 from forestviz.importers.provenance import Method, Provenance
+from forestviz.importers.subsets import Subsets, set_bits
 from forestviz.kernels.structs import Array
 from forestviz.model.combiners import InverseLink
 from forestviz.text.messages import model_files as messages
@@ -138,6 +139,7 @@ def _tree(tree: dict[str, Any]) -> BinaryTree:
 
     decisions, thresholds = by_node("decision_type", np.int64), by_node("threshold", np.float64)
     is_subset = decisions & IS_SUBSET > 0
+    subsets = {node: _subset(tree, node, thresholds[node]) for node in np.flatnonzero(is_subset).tolist()}
     cuts = _cuts(thresholds)
     # Where LightGBM saw no missing value, it reads one as 0.
     has_direction = decisions & (ZERO_IS_MISSING | NAN_IS_MISSING) > 0
@@ -151,7 +153,7 @@ def _tree(tree: dict[str, Any]) -> BinaryTree:
         weight=by_node("internal_count", np.float64, flat(tree["leaf_count"] or [0], np.float64)),
         value=np.concatenate([np.zeros(n_splits), leaf_values]),
         gain=by_node("split_gain", np.float64),
-        subsets={node: _subset(tree, node, thresholds[node]) for node in np.flatnonzero(is_subset).tolist()},
+        subsets=Subsets.of(subsets),
     )
 
 
@@ -162,9 +164,9 @@ def _cuts(thresholds: Array) -> Array:
     return np.where(cuts >= _INFINITY, np.inf, cuts)
 
 
-def _subset(tree: dict[str, Any], node: int, threshold: float) -> list[int]:
+def _subset(tree: dict[str, Any], node: int, threshold: float) -> Array:
     if "subsets" in tree:
-        return list(map(int, tree["subsets"][node]))
+        return flat(tree["subsets"][node], np.int64)
     start, stop = map(int, tree["cat_boundaries"][int(threshold) : int(threshold) + 2])
     require(0 <= start < stop <= len(tree["cat_threshold"]), messages.counts_disagree)
     return set_bits(tree["cat_threshold"][start:stop])

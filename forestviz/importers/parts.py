@@ -36,14 +36,15 @@ def column_names(names: Sequence[Any] | None, n_columns: int) -> list[str]:
     return list(map(str, names))
 
 
-def code_counts(trees: Iterable[BinaryTree]) -> Counter[int]:
+def code_counts(trees: Sequence[BinaryTree], n_columns: int) -> list[int]:
     """By column, how many codes there are from 0 to the highest that a split names."""
-    counts: Counter[int] = Counter()
+    counts = np.zeros(n_columns, np.int64)
     for tree in trees:
-        for node, subset in tree.subsets.items():
-            feature = int(tree.feature[node])
-            counts[feature] = max(counts[feature], max(subset, default=0) + 1)
-    return counts
+        nodes, sizes, codes = tree.subsets
+        if len(nodes):
+            require(tree.feature[nodes] < n_columns, messages.unknown_column)
+            np.maximum.at(counts, tree.feature[nodes].repeat(sizes), codes + 1)
+    return counts.tolist()
 
 
 def numbered_categories(counts: Mapping[int, int]) -> dict[int, tuple[str, ...]]:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.importers.binary_tree import NO_CHILD, BinaryTree, set_bits
+from forestviz.importers.binary_tree import NO_CHILD, BinaryTree
 from forestviz.importers.damage import require
 from forestviz.importers.parts import spelled
+from forestviz.importers.subsets import Subsets, set_bits
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Column, Kind, Schema
 from forestviz.text.messages import model_files as messages
@@ -64,5 +65,5 @@ def _tree(predictor: Any, positions: Array) -> BinaryTree:
         weight=nodes["count"],
         value=nodes["value"],
         gain=nodes["gain"],
-        subsets={node: set_bits(bitsets[nodes["bitset_idx"][node]]) for node in by_subset},
+        subsets=Subsets.of({node: set_bits(bitsets[nodes["bitset_idx"][node]]) for node in by_subset}),
     )

@@ -30,8 +30,11 @@ def read_columns(
     """Also returns the category columns whose labels are unknown."""
     require({len(types), len(encodings)} <= {0, len(names)}, messages.counts_disagree)
     columns = [Column(name, Kind.NUMBER, comparison=Comparison.SINGLE_BELOW) for name in names]
-    in_splits, counts = code_counts(trees), {}
-    for position in in_splits.keys() | {place for place, kind in enumerate(types) if kind == "c"}:
+    in_splits = code_counts(trees, len(names))
+    counts = {}
+    for position, kind in enumerate(types or [""] * len(names)):
+        if kind != "c" and not in_splits[position]:
+            continue
         if encodings and (labels := _labels(encodings[position], version)):
             columns[position] = Column(names[position], Kind.CATEGORY, labels)
         else:
@@ -39,18 +42,19 @@ def read_columns(
             counts[position] = max(in_splits[position], n_recorded, 1)
     for position, codes in numbered_categories(counts).items():
         columns[position] = Column(names[position], Kind.CATEGORY, (*codes, _OTHER), last_is_other=True)
-    _check_size(columns, trees)
-    return Schema(tuple(columns)), frozenset(names[position] for position in counts)
+    schema = Schema(tuple(columns))
+    _check_size(schema, trees)
+    return schema, frozenset(names[position] for position in counts)
 
 
-def _check_size(columns: Sequence[Column], trees: Sequence[BinaryTree]) -> None:
+def _check_size(schema: Schema, trees: Sequence[BinaryTree]) -> None:
     """Where blanks go right, we list the categories that the file leaves out, which may be very many."""
     n_stored = n_listed = 0
     for tree in trees:
-        for node, subset in tree.subsets.items():
-            n_stored += len(subset)
-            if not tree.missing_goes_left[node]:
-                n_listed += len(columns[tree.feature[node]].categories)
+        nodes, _, codes = tree.subsets
+        if len(nodes):
+            n_stored += len(codes)
+            n_listed += int(schema.n_categories[tree.feature[nodes]] @ ~tree.missing_goes_left[nodes])
     if n_listed > _MOST_LISTED + _LISTED_PER_STORED * n_stored:
         raise DataError(messages.too_many_categories())
 

@@ -12,6 +12,7 @@ from forestviz.importers.documents import decode_json, decode_ubjson
 from forestviz.importers.imported import Imported
 from forestviz.importers.parts import additive_model, column_names, labels_of, link_for, parsed_parameters
 from forestviz.importers.provenance import Method, Parameter, Provenance
+from forestviz.importers.subsets import NO_SUBSETS, Subsets
 from forestviz.importers.xgboost_columns import read_columns
 from forestviz.kernels.structs import Array
 from forestviz.model.combiners import InverseLink
@@ -157,20 +158,19 @@ def _tree(tree: dict[str, Any]) -> BinaryTree:
         weight=flat(tree["sum_hessian"], np.float32),
         value=conditions,
         gain=flat(tree["loss_changes"], np.float32),
-        subsets=_subsets(tree, left) if len(tree.get("categories_nodes", ())) else {},
+        subsets=_subsets(tree, left) if len(tree.get("categories_nodes", ())) else NO_SUBSETS,
         subsets_go_left=False,
     )
 
 
-def _subsets(tree: dict[str, Any], left: Array) -> dict[int, list[int]]:
-    codes = flat(tree["categories"], np.int64).tolist()
+def _subsets(tree: dict[str, Any], left: Array) -> Subsets:
+    codes = flat(tree["categories"], np.int64)
     nodes, starts, sizes = (
         flat(tree[f"categories_{key}"], np.int64) for key in ("nodes", "segments", "sizes")
     )
     require(sizes.sum() == len(codes), messages.counts_disagree)
     require((sizes >= 0) & (starts == np.cumsum(sizes) - sizes), messages.counts_disagree)
-    pieces = zip(nodes.tolist(), starts.tolist(), sizes.tolist(), strict=True)
-    return {node: codes[start : start + size] for node, start, size in pieces if left[node] != NO_CHILD}
+    return Subsets(nodes, sizes, codes).only(left[nodes] != NO_CHILD)
 
 
 def _training_parameters(config: Any) -> dict[str, Parameter]:

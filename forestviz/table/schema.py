@@ -230,6 +230,10 @@ class Schema:
         return np.array([column.is_category for column in self.columns])
 
     @cached_property
+    def n_categories(self) -> NDArray[np.intp]:
+        return np.array([len(column.categories) for column in self.columns], np.intp)
+
+    @cached_property
     def _is_number(self) -> NDArray[np.bool_]:
         return np.array([column.kind is Kind.NUMBER for column in self.columns])
 
