@@ -27,6 +27,7 @@ from forestviz.model.ensemble import Ensemble
 from forestviz.workers import Cancel
 
 _MOST_CHECKED_SPLITS = 200  # Of a tree.
+_BLURRING = frozenset({"path_smooth", "use_quantized_grad", "feature_contri"})
 
 
 def recover_boosting(
@@ -100,10 +101,7 @@ def _has_stored_gains(history: BoostingHistory, trees: list[TalliedTree]) -> boo
 
 def _is_near_stored_gain(tallied: TalliedTree) -> bool:
     """Smoothing and rounded gradients change even the root's gain, but not by much."""
-    is_blurred = {"path_smooth", "use_quantized_grad", "feature_contri"} & set(
-        tallied.history.rules.unreplayed
-    )
-    if not is_blurred:
+    if _BLURRING.isdisjoint(tallied.history.rules.unreplayed):
         return tallied.gain_matches(0)
     return bool(0.5 < tallied.score_at(0).drop(tallied.branches(0)) / tallied.stored_gain(0) < 2)
 
@@ -116,9 +114,7 @@ def _has_stored_level(history: BoostingHistory, first: TalliedTree) -> bool:
         return bool(added @ (steps - steps.mean()) >= 0)
     if history.loss is not squared or history.drops_trees:
         return True
-    if not all(
-        map(first.gain_matches, first.splits[:_MOST_CHECKED_SPLITS])
-    ):  # A constraint clips leaves too.
-        return True
+    if not all(map(first.gain_matches, first.splits[:_MOST_CHECKED_SPLITS])):
+        return True  # What changed a gain may have clipped the leaves too.
     slack = 1e-4 * np.abs(added).max() + 1e-6 * abs(history.start[0])
     return bool(np.allclose(added * (steps @ steps), steps * (added @ steps), 0, slack * (steps @ steps)))

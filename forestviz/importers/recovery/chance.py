@@ -17,7 +17,8 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.split_scores import SUMS, WEIGHT, ratio
 from forestviz.workers import Cancel
 
-_N_TREES = 30
+_FEWEST_TREES, _MOST_TREES = 10, 30
+_MOST_CELLS = 3_000_000  # Rows × trees. A long table tells as much from fewer trees.
 _STANDARD_ERRORS = 6.0  # Wide, since a split is chosen for the luck of its draw.
 _LEAST_ROWS = 30  # In a node whose cover is compared with chance.
 _MOST_ROWS = 100_000  # On which the trees' deviations are compared.
@@ -42,8 +43,9 @@ def fits_a_subsample(history: BoostingHistory, cancel: Cancel) -> bool:
     has_start = _starts_at_the_mean(history, set_aside)
     if has_start is False:
         return False
+    n_trees = min(max(_MOST_CELLS // len(history.training.targets), _FEWEST_TREES), _MOST_TREES)
     trees = []
-    for tallied in first_trees(history, cancel, history.model.n_totals if history.drops_trees else _N_TREES):
+    for tallied in first_trees(history, cancel, history.model.n_totals if history.drops_trees else n_trees):
         if (tallied.tree.weight() > tallied.covers * (1 + 1e-4) + 1e-9).any():
             return False
         if len(tallied.splits) and tallied.covers[0] > 0:
@@ -68,11 +70,8 @@ def _starts_at_the_mean(history: BoostingHistory, set_aside: float) -> bool | No
     """Then the first residuals of the rows not set aside sum to 0. None if the library starts elsewhere."""
     provenance, model = history.provenance, history.model
     is_averaged = objective_of(provenance) in _AVERAGED and number(provenance, "scale_pos_weight", 1) == 1
-    if (
-        not is_averaged
-        or not number(provenance, "boost_from_average", 1)
-        or provenance.parameters.get("init")
-    ):
+    is_given = not number(provenance, "boost_from_average", 1) or provenance.parameters.get("init")
+    if is_given or not is_averaged:
         return None
     for index in range(model.n_totals):
         sample = history.sample(model, index)
@@ -134,6 +133,11 @@ def _draws_are_fresh(trees: list[TalliedTree], share: float, part: float | None)
         squares = np.bincount(each.ends, covers**2, each.tree.n_ids) * math.sqrt(share * (1 - share))
         excess = each.tree.weight() - each.covers * (each.tree.weight(0) / each.covers[0])
         by_row[:] = (covers * ratio(excess, squares)[each.ends])[: len(by_row)]
+    training = trees[0].history.training
+    targets = training.targets[trees[0].rows[:_MOST_ROWS]]
+    for label in range(len(training.classes)):  # A stratified part falls short equally in every class.
+        if (is_of_class := targets == label).any():
+            deviations[:, is_of_class] -= deviations[:, is_of_class].mean(axis=1, keepdims=True)
     products = np.triu(deviations @ deviations.T, 1) * (len(trees[0].rows) / deviations.shape[1])
     error = float(np.linalg.norm(products))
     if part is None:
@@ -150,11 +154,9 @@ def _follow_the_targets(history: BoostingHistory, trees: list[TalliedTree], shar
     for each in trees:
         spread = each.score.impurities(np.zeros(len(each.rows), np.intp), 1, each.targets, each.weights)[0]
         spread *= each.weights @ each.weights / each.weights.sum()
-        branches = each.branches(0)
-        gain = float(each.score_at(0).drop(branches * share))
-        if abs(np.sqrt(max(gain, 0)) - np.sqrt(max(each.stored_gain(0), 0))) > _STANDARD_ERRORS * np.sqrt(
-            spread
-        ):
+        gains = float(each.score_at(0).drop(each.branches(0) * share)), each.stored_gain(0)
+        # The square root of a gain varies about as much as one residual does.
+        if np.ptp(np.sqrt(np.maximum(gains, 0))) > _STANDARD_ERRORS * math.sqrt(spread):
             return False
         leaves = each.tallies[each.leaves]
         values = each.tree.value(each.leaves)

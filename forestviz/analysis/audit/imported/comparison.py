@@ -24,11 +24,8 @@ class Comparison:
 
     @cached_property
     def has_stored_cover(self) -> bool:
-        return bool(
-            covers_match(
-                self.replay.tree, self.node, self.history.covers(self.context.score, self.context.total)
-            )
-        )
+        cover = self.history.covers(self.context.score, self.context.total)
+        return bool(covers_match(self.replay.tree, self.node, cover))
 
     @property
     def has_its_rows(self) -> bool:
@@ -90,7 +87,9 @@ class Comparison:
     def _verdict_at_leaf(self, best: Best) -> Verdict:
         if best.is_allowed and self.context.score.can_lose and best.gain <= 0:
             return Verdict.NO_GAIN
-        if not self.tried_every_split or not self._is_available(best, best):
+        if not self.tried_every_split or not self._surely_gains(
+            best, best.gain - self.context.tolerance(best)
+        ):
             return Verdict.UNKNOWN
         return Verdict.BEST if best is self.leader else Verdict.TIED
 
@@ -102,29 +101,22 @@ class Comparison:
             "constraint": bool(self.rules.unreplayed),
             "draw": self.rules.draws_columns,
         }
-        if not self._is_available(rival, self.stored):
-            is_small = (
-                self.history.covers(self.context.score, rival.branches).min() < self.history.least_cover
-            )
+        if not self._surely_gains(rival, self.stored.gain + self.context.tolerance(self.stored)):
+            covers = self.history.covers(self.context.score, rival.branches)
+            is_small = covers.min() < self.history.least_cover
             doubts["small leaf" if is_small and not self.rules.is_recorded else "bins"] = True
         doubts["unrecorded"] = not self.rules.is_recorded
         return [doubt for doubt, holds in doubts.items() if holds]
 
-    def _is_available(self, rival: Best, to_match: Best) -> bool:
-        """Whether its column gains as much with a split that no unknown limit can have barred."""
+    def _surely_gains(self, rival: Best, gain: float) -> bool:
+        """Whether its column gains that much with a split that no unknown limit can have barred."""
         sure = self.context.sure_best(rival.split.feature)
-        tolerance = self.context.tolerance(to_match)
-        return sure is not None and sure.gain >= to_match.gain + (
-            -tolerance if rival is to_match else tolerance
-        )
+        return sure is not None and sure.gain >= gain
 
     def _was_ruled_out(self, feature: int) -> bool:
         """LightGBM gives up on a column below a node where none of its splits gained enough."""
-        if (
-            self.history.provenance.method is not Method.LIGHTGBM
-            or not self.is_exact
-            or not self.rules.is_recorded
-        ):
+        is_lightgbm = self.history.provenance.method is Method.LIGHTGBM
+        if not (is_lightgbm and self.is_exact and self.rules.is_recorded):
             return False
         bests = (context.best(feature) for context in self._contexts_above)
         return any(best is None or not best.is_allowed or best.gain <= self.rules.min_gain for best in bests)

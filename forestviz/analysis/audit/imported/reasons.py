@@ -23,11 +23,9 @@ def reasons_for(audit: Audit, comparison: Comparison) -> tuple[Fact, ...]:
         return (*_why_chosen(audit, comparison), _what_matches(comparison))
     if comparison.rules.other_criterion is not None:
         return (_why_inexact(comparison),)
-    weight = float(comparison.replay.tree.weight(comparison.node))
-    gain = float(stored_gains(comparison.replay.tree, comparison.node))
-    return _why_inexact(comparison), messages.stored_gain_is(
-        gain if comparison.rules.uses_hessians else gain / weight
-    )
+    tree, node = comparison.replay.tree, comparison.node
+    gain = float(stored_gains(tree, node) / (1 if comparison.rules.uses_hessians else tree.weight(node)))
+    return _why_inexact(comparison), messages.stored_gain_is(gain)
 
 
 def _what_matches(comparison: Comparison) -> Fact:
@@ -112,11 +110,8 @@ def _stop_for_its_rows(audit: Audit, comparison: Comparison) -> Fact | None:
         return None
     if verdicts == {Verdict.LEAF_TOO_SMALL}:
         return shared.growth_stopped("small_leaf")
-    if (
-        leader is not None
-        and leader.gain >= rules.min_gain
-        and (leader.gain > 0 or not context.score.can_lose)
-    ):
+    # scikit-learn's trees also make a split that gains nothing.
+    if leader and leader.gain >= rules.min_gain and (leader.gain > 0 or not rules.uses_hessians):
         return None
     if Verdict.RULED_OUT in verdicts:
         return messages.stopped_for_ruled_out()
