@@ -62,6 +62,7 @@ class View:
     curve: Literal["roc", "precision", "calibration"] = "roc"
     runs_tab: Literal["list", "curves", "learners"] = "list"
     swept: str | None = None
+    broken_down_by: str | None = None  # The column of Weak spots. None for the search.
     # The timeline. None shows the model as it is; any count past the end shows the timeline's last step.
     n_rounds: Annotated[int, Meta(ge=1, le=2**31)] | None = None
     n_splits: Position | None = None  # Of the selected tree.

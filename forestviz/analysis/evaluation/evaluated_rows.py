@@ -1,6 +1,6 @@
 """Rows with their targets and what a model predicted for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,9 @@ class EvaluatedRows:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.dataset.classes
+
+    def part(self, positions: Array) -> "EvaluatedRows":
+        return replace(self, rows=self.rows[positions], predictions=self.predictions[positions])
 
     @cached_property
     def targets(self) -> Array:

@@ -95,6 +95,9 @@ class ViewChoices:
     def show_runs_tab(self, tab: str) -> None:
         self._change(runs_tab=tab)
 
+    def break_down_by(self, column: str | None) -> None:
+        self._change(broken_down_by=column)
+
     def sweep(self, setting: str | None) -> None:
         self._change(swept=setting)
 

@@ -10,6 +10,7 @@ from forestviz.gui.views.evaluate.residuals import ResidualsView
 from forestviz.gui.views.evaluate.runs import RunsView
 from forestviz.gui.views.evaluate.scores import ScoresView
 from forestviz.gui.views.evaluate.sweep import SweepView
+from forestviz.gui.views.evaluate.weak_spots import WeakSpotsView
 from forestviz.gui.widgets.boxes import ACROSS, DOWN, GAP, boxed, column
 
 
@@ -23,6 +24,7 @@ class EvaluatePage(Page):
         self.curves = CurvesView(controller)
         self.actual = ResidualsView(controller, False)
         self.residuals = ResidualsView(controller, True)
+        self.weak_spots = WeakSpotsView(controller)
         self.runs = RunsView(controller)
         self.sweep = SweepView(controller)
         self._by_task = {
@@ -32,7 +34,7 @@ class EvaluatePage(Page):
         self._by_task[False].hide()
         top, bottom = (
             boxed(column(*self._by_task.values())),
-            halves(controller, "evaluate bottom", ACROSS, self.runs, self.sweep),
+            halves(controller, "evaluate bottom", ACROSS, self.weak_spots, self.runs, self.sweep),
         )
         body = column(self.scores, halves(controller, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
         body.setStretch(1, 1)

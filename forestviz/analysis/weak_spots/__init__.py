@@ -1,0 +1,1 @@
+"""Groups of rows on which a model does worst."""
