@@ -10,7 +10,7 @@ from forestviz.analysis.rows.what_if import Case, WhatIf
 
 Position = Annotated[int, Meta(ge=0, le=2**31)]  # The limits guard against a damaged file.
 Branches = tuple[Position, ...]
-Focus = Literal["node", "row", "rows"]
+Focus = Literal["model", "node", "row", "rows"]
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,9 @@ def test_a_planted_group_ranks_first_and_is_measured_on_the_test_rows(kind, clas
 
     outputs, truth = run.model.predict(dataset.values[first.rows]), dataset.targets[first.rows]
     losses = outputs.argmax(axis=1) != truth if classify else np.abs(outputs[:, 0] - truth)
-    assert first.loss == pytest.approx(losses.mean()) and first.share == pytest.approx(len(ours) / dataset.n_test)
+    assert first.loss == pytest.approx(losses.mean()) and first.share == pytest.approx(
+        len(ours) / dataset.n_test
+    )
 
 
 def test_the_test_rows_have_no_part_in_the_search():
@@ -81,7 +83,12 @@ def test_a_model_of_pure_noise_has_none_even_with_copies_of_rows(classify):
 
 
 @pytest.mark.parametrize(
-    "draw", [lambda rng, n: rng.random(n) < 0.3, lambda rng, n: rng.random(n) < 0.02, lambda rng, n: rng.lognormal(size=n)]
+    "draw",
+    [
+        lambda rng, n: rng.random(n) < 0.3,
+        lambda rng, n: rng.random(n) < 0.02,
+        lambda rng, n: rng.lognormal(size=n),
+    ],
 )
 def test_losses_that_are_noise_hardly_ever_give_a_group(draw):
     rng = np.random.default_rng(0)
@@ -99,7 +106,9 @@ def test_the_evidence_for_mistakes_is_the_binomial_likelihood_ratio():
 
     evidence = Evidence((np.arange(1000) < 200) * 1.0, np.ones(1000))
     expected = log_likelihood(45, 100) + log_likelihood(155, 900) - log_likelihood(200, 1000)
-    assert evidence.of(np.array([100.0, 100.0]), np.array([45.0, 5.0])) == pytest.approx([expected, 0], rel=0.01)
+    assert evidence.of(np.array([100.0, 100.0]), np.array([45.0, 5.0])) == pytest.approx(
+        [expected, 0], rel=0.01
+    )
 
 
 @pytest.mark.parametrize("name", ["shop", "c", "unused", "y"])

@@ -44,7 +44,7 @@ def split_rows(frame: pd.DataFrame, task: Task) -> TrainTestSplit:
         is_test[kept] = np.isin(kept, task.test_rows)
     elif task.held_by is None:
         strata = targets[kept] if classes else np.zeros(len(kept))
-        copies = _copies_in(frame.drop(columns=task.target), targets).among(kept)
+        copies = copies_in(frame.drop(columns=task.target), targets).among(kept)
         is_test[kept] = hold_out(key, strata, copies, task.held_out)
     else:
         is_test[kept] = _last_blocks(blocks_of(frame[task.held_by].iloc[kept]), task.held_out)
@@ -55,7 +55,7 @@ def split_rows(frame: pd.DataFrame, task: Task) -> TrainTestSplit:
     return TrainTestSplit(classes, targets, weights, is_test)
 
 
-def _copies_in(frame: pd.DataFrame, targets: Array) -> Copies:
+def copies_in(frame: pd.DataFrame, targets: Array) -> Copies:
     """Unticked columns count too, so that a tick moves no row. Copies may each have an identifier."""
     may_identify = [name for name, dtype in frame.dtypes.items() if dtype.kind not in "fM"]
     identifiers = [

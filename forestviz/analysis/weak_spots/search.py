@@ -11,7 +11,7 @@ from forestviz.kernels.structs import Array
 from forestviz.workers import Cancel
 
 MOST_GROUPS = 6
-# About the chance that independent losses give any group. It is low because neighbours share a model's errors.
+# About the chance that independent losses give any group. It is low, as neighbours share a model's errors.
 _FALSE_FIND = 0.002
 _LEAST_ROWS, _LEAST_SHARE = 25, 0.005
 _LEAST_RATIO = 1.2  # Of a group's mean loss to that of all rows.
@@ -55,7 +55,9 @@ class Search:
         for group in sorted(found, key=lambda each: -each.margin):
             cancel.check()
             is_in = self.mask(group)
-            is_new = all((is_in & each).sum() <= _MOST_OVERLAP * (is_in | each).sum() for each in chosen.values())
+            is_new = all(
+                (is_in & each).sum() <= _MOST_OVERLAP * (is_in | each).sum() for each in chosen.values()
+            )
             if len(chosen) < MOST_GROUPS and is_new and self._stands_out(is_in, strata):
                 chosen[group] = is_in
                 strata = 2 * strata + is_in

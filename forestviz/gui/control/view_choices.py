@@ -81,6 +81,9 @@ class ViewChoices:
     def choose_column(self, name: str) -> None:
         self._change(column=name)
 
+    def explain_column(self, name: str) -> None:
+        self._change(page="explain", column=name)
+
     def choose_class(self, label: str) -> None:
         self._change(label=label)
 
@@ -94,6 +97,9 @@ class ViewChoices:
 
     def show_runs_tab(self, tab: str) -> None:
         self._change(runs_tab=tab)
+
+    def offer_decision(self) -> None:
+        self._change(page="evaluate")
 
     def break_down_by(self, column: str | None) -> None:
         self._change(broken_down_by=column)

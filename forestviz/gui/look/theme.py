@@ -33,6 +33,7 @@ _LIGHT_AND_DARK = {
     "warning_wash": ("#FFF6E0", "#3A3020"),
     "danger": ("#C93C32", "#F2837A"),
     "danger_wash": ("#FDF0EF", "#3D2527"),
+    "success": ("#1A7F4B", "#6CCB96"),
     "highlight": ("#FFD84D", "#B08A10"),
     "pinned": ("#B3261E", "#FF8A80"),
 }
@@ -44,6 +45,7 @@ ACCENT, ACCENT_WASH, ACCENT_TINT, ACCENT_BAR = (
     _COLOURS[name] for name in ("accent", "accent_wash", "accent_tint", "accent_bar")
 )
 WARNING, DANGER, HIGHLIGHT, PINNED = (_COLOURS[name] for name in ("warning", "danger", "highlight", "pinned"))
+SUCCESS = _COLOURS["success"]
 NONE = QColor(0, 0, 0, 0)
 
 

@@ -111,6 +111,7 @@ class Window(BaseWindow):
         controller.opening.unclear.connect(self._show_import)
         self.pages.export_asked.connect(self.exports.offer)
         self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
+        self.inspector.summary.apply_asked.connect(self.applying.choose)
         self.pages.current.main.setFocus()
         self.store.changed.connect(self._refresh)
         self.document.changed.connect(self._refresh)
@@ -165,6 +166,7 @@ class Window(BaseWindow):
 
     def go_to_candidates(self) -> None:
         self.controller.layout.show_inspector(True)
+        self.controller.view.show_page("model")
         self.controller.selection.select(focus="node")
         self.inspector.node_page.debugger.candidates.setFocus()
 

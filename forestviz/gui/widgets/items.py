@@ -29,6 +29,7 @@ class Item(NamedTuple):
     whole_name: str = ""
     row: int | None = None  # In the table: what a click follows.
     ink: QColor = theme.INK  # Of the value.
+    column: str | None = None  # What a click explains.
 
 
 def class_items(weights: Array, palette: Palette) -> list[Item]:
@@ -53,6 +54,7 @@ class Items(PaintedWidget):
 
     node_chosen = Signal(int)
     row_chosen = Signal(int)
+    column_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -89,13 +91,14 @@ class Items(PaintedWidget):
                 draw_box(painter, QRectF(0, box.center().y() - 4, 8, 8), item.colour)
                 box.setLeft(14)
             if item.share is not None:
-                box.setRight(self.width() * 0.46 - 6)
-                bar = QRectF(self.width() * 0.46, box.center().y() - 2.5, self.width() * 0.27, 5)
+                start, length = (0.46, 0.27) if item.value else (0.62, 0.38)
+                box.setRight(self.width() * start - 6)
+                bar = QRectF(self.width() * start, box.center().y() - 2.5, self.width() * length, 5)
                 draw_box(painter, bar, theme.WELL, radius=2.5)
                 draw_box(
                     painter,
                     bar.adjusted(0, 0, -bar.width() * (1 - item.share), 0),
-                    item.colour or theme.FAINT,
+                    item.colour or (theme.FAINT if item.column is None else theme.ACCENT_BAR),
                     radius=2.5,
                 )
             draw_text(painter, box, item.name, font)
@@ -109,7 +112,7 @@ class Items(PaintedWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         item = self._item_at(event.position().y())
-        is_link = (item.node, item.row) != (None, None)
+        is_link = (item.node, item.row, item.column) != (None, None, None)
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -118,3 +121,5 @@ class Items(PaintedWidget):
             self.row_chosen.emit(item.row)
         elif item.node is not None:
             self.node_chosen.emit(item.node)
+        elif item.column is not None:
+            self.column_chosen.emit(item.column)

@@ -1,4 +1,4 @@
-"""Shows the node, the row or the set of rows, whichever was chosen last."""
+"""Shows the node, the row or the set of rows, whichever was chosen last, or else the model as a whole."""
 
 from functools import partial
 
@@ -11,6 +11,7 @@ from forestviz.analysis.fit.dataset import TABLE
 from forestviz.analysis.rows.cohort import Cohort, describe_cohort
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.panels.inspector.model import ModelSummary
 from forestviz.gui.panels.inspector.node import NodePage
 from forestviz.gui.panels.inspector.row import RowPage, new_case_button
 from forestviz.gui.panels.inspector.rows import RowsPage
@@ -54,11 +55,15 @@ class Inspector(QFrame):
         self.heading = heading(tr("Inspector"))
         self.heading.least_width = 150
         self.place = aside(align=RIGHT)
-        self.pages = Segments({"node": tr("Node"), "row": tr("Row"), "rows": tr("Selected rows")})
+        self.pages = Segments(
+            {"model": tr("Model"), "node": tr("Node"), "row": tr("Row"), "rows": tr("Selected rows")}
+        )
+        self.summary = ModelSummary(controller)
         self.node_page = NodePage(controller)
         self.row_page = RowPage(controller)
         self.rows_page = RowsPage(controller)
-        self._pages: dict[str, NodePage | RowPage | RowsPage] = {
+        self._pages: dict[str, ModelSummary | NodePage | RowPage | RowsPage] = {
+            "model": self.summary,
             "node": self.node_page,
             "row": self.row_page,
             "rows": self.rows_page,
@@ -136,12 +141,16 @@ class Inspector(QFrame):
                 partial(describe_cohort, run, state.request.selected_rows), self._take_cohort
             )
 
+        # On the Model page a node is always selected. Elsewhere the root counts as no choice.
+        is_on_tree = state.view.page == "model"
         offered = {
-            "node": routed is not None,
+            "model": run is not None and not is_on_tree,
+            "node": routed is not None and (is_on_tree or bool(state.view.selection.path)),
             "row": chosen is not None and reasons is not None,
             "rows": state.request.selected_rows is not None and cohort is not None,
         }
-        focus = state.view.selection.focus if offered[state.view.selection.focus] else "node"
+        usual = "node" if is_on_tree else "model"
+        focus = state.view.selection.focus if offered[state.view.selection.focus] else usual
         for name, page in self._pages.items():
             page.setVisible(offered[name] and name == focus)
             page.footer.setVisible(offered[name] and name == focus)
@@ -153,7 +162,7 @@ class Inspector(QFrame):
             state.results.evaluated.role
             if state.results.evaluated
             and state.view.page == "evaluate"
-            and focus != "node"
+            and focus in ("row", "rows")
             and not (focus == "row" and state.view.selection.case)
             else TEST
         )
@@ -169,9 +178,8 @@ class Inspector(QFrame):
         ):
             return
         why_node = tr("Why this leaf?") if routed.kept.is_leaf(state.node) else tr("Why this split?")
-        self.heading.set_text(
-            {"node": why_node, "row": tr("Why this prediction?"), "rows": tr("These rows")}[focus]
-        )
+        others = {"model": tr("This model"), "row": tr("Why this prediction?"), "rows": tr("These rows")}
+        self.heading.set_text(others.get(focus, why_node))
         place = node_place(tree_name(run.model, routed.index), int(routed.depths[state.node]))
         self.place.set_text(place if focus == "node" else "")
         if focus == "row" and reasons is not None:
@@ -180,5 +188,5 @@ class Inspector(QFrame):
                 self.row_page.show_reasons(reasons)
         elif focus == "rows" and cohort is not None:
             self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.view.score))
-        else:
+        elif focus == "node":
             self.node_page.show_node(routed, run.model, state.node)

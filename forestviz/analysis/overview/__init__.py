@@ -1,0 +1,1 @@
+"""What a model achieves, and a few checks of it."""
