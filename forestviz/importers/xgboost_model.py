@@ -73,7 +73,7 @@ def read_xgboost(
     learner = document["learner"]
     booster, shape = learner["gradient_booster"], learner["learner_model_param"]
     attributes, objective = learner.get("attributes", {}), learner["objective"]["name"]
-    if "learner_train_param" in learner:
+    if learner.get("learner_train_param"):
         raise DataError(messages.is_configuration(name))
     if booster["name"] == "gblinear":
         raise DataError(messages.linear_booster())

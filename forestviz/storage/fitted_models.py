@@ -1,5 +1,7 @@
 """From a fitted model, as an object or a file, and a table to a run."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,6 +13,7 @@ from forestviz.analysis.fit.run import Run
 from forestviz.importers.imported import Imported
 from forestviz.importers.provenance import Method, Provenance
 from forestviz.importers.reading import read_model
+from forestviz.storage.project import SUFFIX, open_project
 from forestviz.table.frames import text_labels
 from forestviz.table.source import Source
 from forestviz.workers import Cancel
@@ -18,6 +21,8 @@ from forestviz.workers import Cancel
 
 def read_fitted(model: Any) -> FittedModel:
     """`model` is one of our estimators, or anything that `load_model` takes or returns."""
+    if isinstance(model, str | PathLike) and Path(model).suffix.lower() == SUFFIX:
+        model = open_project(model).estimator
     if hasattr(model, "history_"):
         provenance = Provenance(Method.FORESTVIZ, type(model).__name__)
         imported = Imported(model.model_, provenance, has_names=model._has_names)

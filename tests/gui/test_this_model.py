@@ -80,7 +80,10 @@ def noisy(signal, noise):
             "a smaller tree would",
         ),
         (
-            lambda: {"table": table_of(noisy), "model": fv.GradientBoostingRegressor(32, learning_rate=0.5)},
+            lambda: {
+                "table": table_of(noisy, 1000),
+                "model": fv.GradientBoostingRegressor(40, learning_rate=1),
+            },
             "fewer would do better",
         ),
     ],

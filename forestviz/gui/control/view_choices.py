@@ -95,6 +95,9 @@ class ViewChoices:
     def choose_curve(self, kind: str) -> None:
         self._change(curve=kind)
 
+    def offer_search(self) -> None:
+        self._change(page="evaluate")
+
     def show_runs_tab(self, tab: str) -> None:
         self._change(runs_tab=tab)
 

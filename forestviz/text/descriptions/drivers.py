@@ -128,6 +128,8 @@ def pairs_caption(run: Run, label: int | None, role: str, pairs: Pairs) -> str:
     rows = role_rows(role, pairs.n_rows)
     if not len(pairs.strengths):
         return tr("No two columns act together on {rows}.", rows=rows) if pairs.progress == 1 else ""
+    if label is None and pairs.on_raw_scores:
+        return tr("A pair's extra effect on the sum of the trees, for {rows}.", rows=rows)
     if label is None:
         return tr(
             "A pair's extra effect on {target}, for {rows}.",

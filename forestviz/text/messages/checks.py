@@ -105,7 +105,7 @@ def use_trees(count: int) -> str:
 
 @fact
 def enough_rounds() -> str:
-    return tr("More or fewer rounds would hardly help.")
+    return tr("More or fewer rounds do not clearly help.")
 
 
 @fact
@@ -125,7 +125,7 @@ def use_rounds(count: int) -> str:
 
 @fact
 def pruning_would_not_help() -> str:
-    return tr("Pruning it further would hardly help.")
+    return tr("More pruning does not clearly help.")
 
 
 @fact
