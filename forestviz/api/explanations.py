@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forestviz.analysis.evaluation.evaluation_set import answers_of
 from forestviz.analysis.explain.contributions import has_raw_scores, nearest_sum_note, scaled_shap
 from forestviz.analysis.explain.interactions import pairs_of
 from forestviz.analysis.explain.intervals import USUAL_COVERAGE, calibrate, check_coverage
@@ -110,7 +109,7 @@ def rules(model: Any, X: Any, y: Any, max_rules: int = 8, sample_weight: Any = N
     model = load_model(model)
     training = model.training_rows(X, y, sample_weight)
     predictions = model.model_.predict(training.values, getattr(model, "n_jobs", None))
-    answered = Answered(training.values, answers_of(predictions, bool(training.classes)), training.weights)
+    answered = Answered(training.values, model.model_.answers_of(predictions), training.weights)
     found = fit_rules(training, answered, int(max_rules), Cancel())
     answers = [rule.answer for rule in found.rules]
     if training.classes:

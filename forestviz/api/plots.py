@@ -133,10 +133,10 @@ def plot_error(
     """
     check_size(size)
     run = run_with(model, X, y, test, sample_weight)
-    keys = [each.key for each in scores_for(bool(run.model.classes))]
+    keys = [each.key for each in scores_for(bool(run.model.classes), run.decision)]
     if score is not None and score not in keys:
         raise SettingError(messages.not_one_of("score", score, keys))
-    complete_curves(run, headline_score(run.dataset, score or ""), Cancel())
+    complete_curves(run, headline_score(run.dataset, score or "", run.decision), Cancel())
     return _plot(partial(_figures().error_figure, run, View(score=score or ""), size))
 
 

@@ -79,7 +79,9 @@ def surface(
 
     picture = predict_grid(model.model_, background, x_axis, y_axis, Cancel())
     classes = model.model_.classes
-    grid = PredictedGrid(schema, classes, x_axis, None if y is None else y_axis, picture)
+    grid = PredictedGrid(
+        schema, classes, x_axis, None if y is None else y_axis, picture, model.model_.decision
+    )
     picture = model.by_class(np.clip(picture, 0, 1, out=picture)) if classes else picture[..., 0]
     xs = _decode(schema[x_axis.feature], x_axis.cells)
     if y is None:

@@ -17,7 +17,6 @@ from forestviz.learn.pruning import pruning_path
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.traits import TRAITS
-from forestviz.model.arrays import likeliest
 from forestviz.text.messages.settings import bad_oob_score, oob_score_without_bootstrap
 from forestviz.workers import Cancel
 
@@ -63,7 +62,7 @@ class _Forest(_Ensemble):
         by_row[kept] = predictions
         if training.classes:
             self.oob_decision_function_ = self.by_class(by_row)
-            score, answers = accuracy_score, likeliest(predictions)
+            score, answers = accuracy_score, self.model_.answers_of(predictions)
         else:
             self.oob_prediction_, score, answers = by_row[:, 0], r2_score, predictions[:, 0]
         voted = ~np.isnan(predictions[:, 0])

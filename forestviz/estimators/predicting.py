@@ -24,7 +24,6 @@ from forestviz.estimators.paths import end_nodes, path_indicator
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
-from forestviz.model.arrays import likeliest
 from forestviz.model.combiners import Sum
 from forestviz.model.ensemble import Ensemble, RunningPrediction
 from forestviz.model.impurity_importance import impurity_importance
@@ -183,7 +182,7 @@ class Classifier(ClassifierMixin, Predictor):
         self._places = np.argsort(order)  # Where in `classes_` each of the trees' classes is.
 
     def _answer(self, predictions: Array) -> Array:
-        return self.labels_of(likeliest(predictions))
+        return self.labels_of(self.model_.answers_of(predictions))
 
     def labels_of(self, positions: Array) -> Array:
         """From positions among the trees' classes to labels of `classes_`."""

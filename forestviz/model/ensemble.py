@@ -1,4 +1,4 @@
-"""A fitted model: trees, their weights, and a combiner."""
+"""A fitted model: trees, their weights, a combiner, and the decision that gives a class."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +11,7 @@ from forestviz.kernels.median import insert_predictions, pick_medians
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import likeliest
 from forestviz.model.combiners import Combiner, OneTree, Sum
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.model.totals import add_up
 from forestviz.model.tree import Tree
 from forestviz.table.schema import Schema
@@ -31,6 +32,7 @@ class Ensemble:
     combiner: Combiner
     trees: tuple[Tree, ...] = ()
     tree_weights: tuple[float, ...] = ()
+    decision: Decision = NO_DECISION
 
     def adding(self, *trees: Tree, tree_weight: float = 1.0) -> Self:
         weights = self.tree_weights + (tree_weight,) * len(trees)
@@ -97,16 +99,20 @@ class Ensemble:
     def predict(self, values: Array, n_jobs: int | None = None) -> Array:
         return self._in_chunks(lambda chunk: self.running(chunk).catch_up(self).prediction(), values, n_jobs)
 
+    def answers_of(self, predictions: Array) -> Array:
+        """The class or the number that each prediction, along the last axis, comes to."""
+        return self.decision.classes_of(predictions) if self.classes else predictions[..., 0]
+
     def classify(self, values: Array, n_jobs: int | None = None) -> Array:
-        """Each row's likeliest class."""
+        """The class that each row is given."""
         return self._in_chunks(self._classify, values, n_jobs)
 
     def _classify(self, values: Array) -> Array:
         """In a mean, a row goes down no more trees once those that are left could not overturn its leader."""
         running = self.running(values)
-        can_stop = self.combiner.is_mean and not self.is_single_tree
+        can_stop = self.combiner.is_mean and not self.is_single_tree and not self.decision.thresholds
         if not can_stop or len(values) < _FEW_ROWS or values.shape[1] > _MANY_COLUMNS:
-            return likeliest(running.catch_up(self).prediction())
+            return self.answers_of(running.catch_up(self).prediction())
         labels, rows = np.empty(len(values), np.intp), np.arange(len(values))
         for share in _COUNTS:
             totals = running.catch_up(self, math.ceil(share * len(self.trees))).totals

@@ -33,7 +33,7 @@ class Importance(NamedTuple):
 
 
 def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
-    score = headline_score(run.dataset, key)
+    score = headline_score(run.dataset, key, run.decision)
     curves = run.curves
     complete_curves(run, score, cancel)
     report.heading(texts.heading("scores"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forestviz.analysis.evaluation.evaluation_set import answers_of, fairest_evaluation_set, misses_of
+from forestviz.analysis.evaluation.evaluation_set import fairest_evaluation_set, misses_of
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import N_COLUMNS
 from forestviz.analysis.throttle import Throttle
@@ -41,7 +41,7 @@ def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
     if predicts:
         # Not a copy, so that it gains the scores that are filled in later.
         scores = np.atleast_2d((run.curves.own or run.curves.score)[evaluation_set.role])
-        agreed = answers_of(evaluation_set.predict(cancel), classify)
+        agreed = model.answers_of(evaluation_set.predict(cancel))
     for index, tree in enumerate(model.trees):
         cancel.check()
         sizes[index] = tree.n_nodes

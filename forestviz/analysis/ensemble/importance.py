@@ -138,7 +138,9 @@ def _shuffled_outputs(
 
 def _measure(evaluation_set: EvaluationSet, outputs: Array, scores: list[Score], cancel: Cancel) -> Array:
     """(scores, cases), for each case along the first axis of `outputs`."""
-    unshuffled = predictions_at(evaluation_set.dataset, evaluation_set.rows, outputs[0])
+    unshuffled = predictions_at(
+        evaluation_set.dataset, evaluation_set.rows, outputs[0], evaluation_set.model.decision
+    )
 
     def measure(case: Array) -> list[float]:
         cancel.check()

@@ -6,7 +6,6 @@ import numpy as np
 
 from forestviz.analysis.evaluation.evaluation_set import (
     EvaluationSet,
-    answers_of,
     fairest_evaluation_set,
     misses_of,
 )
@@ -53,7 +52,7 @@ def misses_in(evaluation_set: EvaluationSet, cancel: Cancel) -> tuple[Array, Arr
     classify = bool(model.classes)
     targets = evaluation_set.targets
     answers = (
-        (answers_of(outputs, classify) for outputs in model.staged(evaluation_set.values))
+        map(model.answers_of, model.staged(evaluation_set.values))
         if model.is_additive
         else (tree.answers(evaluation_set.values) for tree in model.trees)
     )
@@ -61,4 +60,4 @@ def misses_in(evaluation_set: EvaluationSet, cancel: Cancel) -> tuple[Array, Arr
     for index, answer in enumerate(answers):
         cancel.check()
         misses[index] = np.where(evaluation_set.counted[index], misses_of(answer, targets, classify), np.nan)
-    return misses, misses_of(answers_of(evaluation_set.predict(cancel), classify), targets, classify)
+    return misses, misses_of(model.answers_of(evaluation_set.predict(cancel)), targets, classify)

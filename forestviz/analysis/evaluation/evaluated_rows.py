@@ -7,7 +7,6 @@ import numpy as np
 
 from forestviz.analysis.evaluation.evaluation_set import (
     Evaluable,
-    answers_of,
     evaluation_set_of,
     misses_of,
     rows_in_role,
@@ -19,6 +18,7 @@ from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.text.facts import Fact
 from forestviz.text.messages import evaluation as messages
 from forestviz.workers import Cancel
@@ -34,6 +34,10 @@ class EvaluatedRows:
     rows: Array
     predictions: Array  # (rows, classes), or (rows, 1) for numbers
     notes: tuple[Fact, ...] = ()
+    decision: Decision = NO_DECISION
+
+    def deciding(self, decision: Decision) -> "EvaluatedRows":
+        return self if decision == self.decision else replace(self, decision=decision)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -53,7 +57,7 @@ class EvaluatedRows:
     @cached_property
     def answers(self) -> Array:
         """Each row's predicted class or number."""
-        return answers_of(self.predictions, bool(self.classes))
+        return self.decision.classes_of(self.predictions) if self.classes else self.predictions[:, 0]
 
     @cached_property
     def misses(self) -> Array:
@@ -61,8 +65,13 @@ class EvaluatedRows:
         return misses_of(self.answers, self.targets, bool(self.classes))
 
     @cached_property
+    def costs(self) -> Array:
+        """For classes: what each row's answer costs. Without costs, 1 for a wrong one."""
+        return self.decision.costs_of(self.answers, self.targets)
+
+    @cached_property
     def scored(self) -> Predictions:
-        return predictions_at(self.dataset, self.rows, self.predictions)
+        return predictions_at(self.dataset, self.rows, self.predictions, self.decision)
 
 
 def evaluate(run: Run, role: str, cancel: Cancel) -> EvaluatedRows:
@@ -71,11 +80,16 @@ def evaluate(run: Run, role: str, cancel: Cancel) -> EvaluatedRows:
     if role == OUT_OF_BAG:
         return evaluate_afresh(run, role, cancel)
     rows = rows_in_role(run.dataset, run.settings, role)
-    return EvaluatedRows(run.dataset, role, rows, run.predictions(cancel)[rows])
+    return EvaluatedRows(run.dataset, role, rows, run.predictions(cancel)[rows], decision=run.decision)
 
 
 def evaluate_afresh(run: Evaluable, role: str, cancel: Cancel) -> EvaluatedRows:
     evaluation_set = evaluation_set_of(run, role, _MOST_ANSWERS // len(run.model.trees), cancel)
     return EvaluatedRows(
-        run.dataset, role, evaluation_set.rows, evaluation_set.predict(cancel), evaluation_set.notes
+        run.dataset,
+        role,
+        evaluation_set.rows,
+        evaluation_set.predict(cancel),
+        evaluation_set.notes,
+        run.model.decision,
     )

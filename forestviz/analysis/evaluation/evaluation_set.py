@@ -13,7 +13,6 @@ from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
 from forestviz.learn.out_of_bag import Sampler, out_of_bag_masks
 from forestviz.learn.settings import Settings
-from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
 from forestviz.text.facts import Fact
 from forestviz.text.messages import evaluation as messages
@@ -57,14 +56,6 @@ class EvaluationSet:
         if self.role == OUT_OF_BAG:
             return self.model.combiner.link(*self.totals(cancel))
         return predict_in_stretches(self.model, self.values, cancel, self.n_jobs)
-
-
-def answers_of(predictions: Array, classify: bool) -> Array:
-    """The class or the number that each prediction, along the last axis, comes to."""
-    if not classify:
-        return predictions[..., 0]
-    rows = np.ascontiguousarray(predictions).reshape(-1, predictions.shape[-1])
-    return likeliest(rows).reshape(predictions.shape[:-1])
 
 
 def misses_of(answers: Array, targets: Array, classify: bool) -> Array:

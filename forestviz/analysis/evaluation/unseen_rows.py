@@ -30,17 +30,18 @@ _kept_lock = Lock()
 def unseen_rows(run: Run, cancel: Cancel) -> EvaluatedRows:
     """Out of bag, or else cross-validated. For an imported model, a table that it did not learn from."""
     with _kept_lock:
-        kept = _kept.setdefault(run.curves, _Kept())
+        kept = _kept.setdefault(run.undecided.curves, _Kept())
     with kept.lock:
         cancel.check()
         if kept.rows is None:
             kept.rows = _predict(run, cancel)
-    return kept.rows
+    return kept.rows.deciding(run.decision)
 
 
 def unseen_rows_need_refits(run: Run) -> bool:
     """Whether `unseen_rows` would train the model again, several times."""
-    is_kept = run.curves in _kept and _kept[run.curves].rows is not None
+    kept = _kept.get(run.undecided.curves)
+    is_kept = kept is not None and kept.rows is not None
     return not is_kept and not run.is_imported and not _uses_bags(run)
 
 

@@ -11,7 +11,6 @@ from forestviz.analysis.explain.one_row import row_contributions
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.what_if import Case, WhatIf, changed_features, typed_text, what_if_values
 from forestviz.kernels.structs import Array
-from forestviz.model.arrays import likeliest
 from forestviz.table.kinds import cell_text
 from forestviz.workers import Cancel
 
@@ -111,6 +110,6 @@ def reasons_for(
     if explained_class is not None and explained_class in model.classes:
         label = model.classes.index(explained_class)
     elif model.classes:
-        label = int(likeliest(prediction[None])[0])
+        label = int(model.answers_of(prediction))
     contributions = row_contributions(run, values, label, cancel)
     return Reasons(run, row, own, values, as_it_is, prediction, contributions)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.evaluation.evaluation_set import answers_of
 from forestviz.analysis.explain.rules_tree import edits_forcing, rows_by_node, surrogate_tree
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
@@ -53,7 +52,7 @@ class Answered(NamedTuple):
 
 def rules_of(run: Run, n_rules: int, cancel: Cancel) -> Rules:
     dataset = run.dataset
-    answers = answers_of(run.predictions(cancel), bool(dataset.classes))
+    answers = run.model.answers_of(run.predictions(cancel))
     return fit_rules(dataset.training, Answered(dataset.values, answers, dataset.weights), n_rules, cancel)
 
 

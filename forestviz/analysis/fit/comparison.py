@@ -8,7 +8,7 @@ import numpy as np
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.kernels.structs import EACH, SPREAD, SUBSET, Array
-from forestviz.model.arrays import likeliest, root_mean_square
+from forestviz.model.arrays import root_mean_square
 from forestviz.model.conditions import node_conditions
 from forestviz.model.nodes import Path
 from forestviz.model.split import Split
@@ -51,8 +51,7 @@ def compare(before: Run, after: Run, cancel: Cancel) -> Change:
 
 
 def _answers(run: Run, cancel: Cancel) -> Array:
-    predictions = run.predictions(cancel)
-    return likeliest(predictions) if run.model.classes else predictions[:, 0]
+    return run.model.answers_of(run.predictions(cancel))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Complete a run's curves for one score, by going through its trees again.
 
 AUC and average precision need a sort at every step, which would slow each fit for the sake of a few.
+The scores that follow a decision are counted here too, since it is made after the fit.
 """
 
 from collections.abc import Callable, Iterator
@@ -46,13 +47,13 @@ def complete_curves(run: Run, score: Score, cancel: Cancel) -> None:
 
 def _by_size(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Iterator[Cell]:
     for role, line in reversed(curves.score.items()):
-        yield line, partial(scorer.in_role, role, run.predictions(cancel))
+        yield line, partial(scorer.in_role, role, run.predictions(cancel), run.decision)
     for prune in prunings(run.model):
         tree = prune()
         outputs = tree.predict(run.dataset.values)
         for step in np.flatnonzero(curves.steps == tree.n_leaves):
             for role, table in reversed(curves.whole.items()):
-                yield table[step], partial(scorer.in_role, role, outputs)
+                yield table[step], partial(scorer.in_role, role, outputs, run.decision)
 
 
 def _by_round(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Iterator[Cell]:
@@ -61,21 +62,21 @@ def _by_round(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Itera
         scorer.follow(model)
         outputs = scorer.predictions(model)
         for role, table in reversed(curves.whole.items()):
-            yield table[step], partial(scorer.in_role, role, outputs)
+            yield table[step], partial(scorer.in_role, role, outputs, run.decision)
         if curves.own:
             alone = tree_outputs(run.model, step, run.dataset.values)
             for role, table in reversed(curves.own.items()):
                 if role == OUT_OF_BAG:
                     yield table[step], partial(_undrawn, run, step, alone)
                 else:
-                    yield table[step], partial(scorer.in_role, role, alone)
+                    yield table[step], partial(scorer.in_role, role, alone, run.decision.for_one_tree)
     # In an opened project they are copies of the last step.
     for role, line in reversed(curves.score.items()):
-        yield line, partial(scorer.in_role, role, outputs)
+        yield line, partial(scorer.in_role, role, outputs, run.decision)
 
 
 def _undrawn(run: Run, index: int, outputs: Array) -> Predictions:
     bags = run.bags()
     assert bags is not None
     rows = np.flatnonzero(bags.sample(run.model, index).draws == 0)
-    return predictions_at(run.dataset, rows, outputs[rows])
+    return predictions_at(run.dataset, rows, outputs[rows], run.decision.for_one_tree)

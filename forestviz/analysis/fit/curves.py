@@ -1,7 +1,7 @@
 """Scores as a model grows: tree by tree for an ensemble, and against size for a single tree."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -18,6 +18,7 @@ from forestviz.learn.out_of_bag import Sampler
 from forestviz.learn.pruning import collapse_costs, cost_steps, prune_by_cost
 from forestviz.learn.settings import Settings
 from forestviz.learn.single import COST_STEPS
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.model.ensemble import Ensemble, RunningPrediction
 from forestviz.model.tree import Tree
 from forestviz.workers import Cancel, in_order
@@ -72,7 +73,7 @@ class Curves:
 
 def _roles_in(score: dict[str, Array]) -> tuple[str, ...]:
     """A forest's first trees may have left no row out of bag."""
-    return tuple(role for role in reversed(ROLES) if role in score and not np.isnan(score[role][0]))
+    return tuple(role for role in reversed(ROLES) if role in score and not np.isnan(score[role][:2]).all())
 
 
 def _last(by_role: dict[str, Array]) -> dict[str, Array]:
@@ -141,14 +142,14 @@ class Scorer:
         role = _roles_in(score)[0]
         fill_blanks(score[role], score_table(self.in_role(role, outputs)))
 
-    def in_role(self, role: str, outputs: Array) -> Predictions:
-        """`outputs` are for each row of the dataset. Out of bag, the running totals take their place."""
+    def in_role(self, role: str, outputs: Array, decision: Decision = NO_DECISION) -> Predictions:
+        """`outputs` are for each row of the dataset. Out of bag, any running totals take their place."""
         if role == OUT_OF_BAG:
-            outputs = self.out_of_bag()
+            outputs = outputs if self._forest is None else self.out_of_bag()
             rows = np.flatnonzero(~np.isnan(outputs[:, 0]))
         else:
             rows = self._rows_in(role)
-        return predictions_at(self._dataset, rows, outputs[rows])
+        return predictions_at(self._dataset, rows, outputs[rows], decision)
 
     def out_of_bag(self) -> Array:
         assert self._forest is not None
@@ -160,7 +161,7 @@ class Scorer:
             return self._forest.predictions()
         return model.predict(self._dataset.values) if self._running is None else self._running.prediction()
 
-    def baseline(self) -> tuple[Array, dict[str, Array]]:
+    def baseline(self, decision: Decision = NO_DECISION) -> tuple[Array, dict[str, Array]]:
         """The training rows' class shares or mean, and the score of always predicting that."""
         dataset, training = self._dataset, self._dataset.training
         if dataset.classes:
@@ -169,7 +170,7 @@ class Scorer:
             guess = np.array([training.targets @ training.weights])
         guess = guess / training.weights.sum()
         scores = {
-            role: score_table(self._guessing(guess, rows))
+            role: score_table(replace(self._guessing(guess, rows), decision=decision.for_guess))
             for role in (dataset.role, VALIDATION, TEST)
             if len(rows := self._rows_in(role))
         }

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from forestviz.analysis.fit.alignment import Alignment
 from forestviz.analysis.fit.dataset import prepare
+from forestviz.analysis.fit.decided_run import decided
 from forestviz.analysis.fit.run import Run, run_of
 from forestviz.importers.imported import Imported
 from forestviz.importers.recovery import recover_history
 from forestviz.learn.history import History
+from forestviz.model.decision import NO_DECISION
 from forestviz.workers import Cancel
 
 
@@ -31,4 +33,5 @@ def fitted_run(fitted: FittedModel, alignment: Alignment, cancel: Cancel) -> Run
         assert task.signature is not None
         signature = replace(task.signature, has_learned_rows=True)
         dataset = replace(dataset, task=replace(task, signature=signature))
-    return replace(run_of(dataset, model, cancel, history, recovered), provenance=provenance)
+    run = run_of(dataset, replace(model, decision=NO_DECISION), cancel, history, recovered)
+    return decided(replace(run, provenance=provenance), model.decision, cancel)

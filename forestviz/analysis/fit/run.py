@@ -22,6 +22,7 @@ from forestviz.learn.learner import learner_for
 from forestviz.learn.out_of_bag import Sampler, predict_out_of_bag
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
+from forestviz.model.decision import Decision
 from forestviz.model.ensemble import Ensemble
 from forestviz.workers import Cancel
 
@@ -45,6 +46,21 @@ class Run:
     _out_of_bag: list[Array] = field(default_factory=list)
     provenance: Provenance | None = None  # Of a model that was fitted outside the window.
     recovered: RecoveredHistory | None = None  # Of an imported model, if it learned from the dataset's rows.
+    _undecided: "Run | None" = None
+
+    @property
+    def decision(self) -> Decision:
+        return self.model.decision
+
+    @property
+    def undecided(self) -> "Run":
+        """The fit as it was before any decision, which stays the same object while the decision changes."""
+        return self._undecided or self
+
+    @property
+    def has_predictions(self) -> bool:
+        """Whether `predictions` and `out_of_bag` would return at once."""
+        return bool(self._predictions) and (bool(self._out_of_bag) or OUT_OF_BAG not in self.curves.roles)
 
     def predictions(self, cancel: Cancel) -> Array:
         """For each row of the dataset. A finished fit has them already."""

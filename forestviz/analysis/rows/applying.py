@@ -1,7 +1,7 @@
 """Apply a model to a table other than the one that it learned from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import check_weights
+from forestviz.model.decision import Decision
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import Conformed, with_names
 from forestviz.table.kinds import as_kind, cell_text
@@ -114,14 +115,16 @@ def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:
     truth, weights = truth[scored], weights[scored]
     if model.classes and (n_new := np.count_nonzero(truth == UNSEEN)):
         notices.append(messages.new_classes_count_as_wrong(int(n_new)))
-    score = _score(run, predictions[scored], truth, weights)
-    guess_score = _score(run, np.tile(run.guess, (len(truth), 1)), truth, weights)
+    score = _score(run, predictions[scored], truth, weights, run.decision)
+    guess_score = _score(run, np.tile(run.guess, (len(truth), 1)), truth, weights, run.decision.for_guess)
     return Applied(name, scored_table, len(truth), score, guess_score, tuple(notices))
 
 
-def _score(run: Run, outputs: Array, truth: Array, weights: Array) -> Array:
-    """The classes that the model never saw count as one more class, whose probability is 0."""
+def _score(run: Run, outputs: Array, truth: Array, weights: Array, decision: Decision) -> Array:
+    """The classes that the model never saw count as one more class, of probability 0 and cost 1."""
     if run.model.classes and (truth == UNSEEN).any():
         truth = np.where(truth == UNSEEN, len(run.model.classes), truth)
         outputs = np.pad(outputs, ((0, 0), (0, 1)))
-    return score_table(predictions_for(run.dataset, outputs, truth, weights))
+        thresholds, costs = (each and (*each, 1.0) for each in (decision.thresholds, decision.costs))
+        decision = replace(decision, thresholds=thresholds, costs=costs)
+    return score_table(predictions_for(run.dataset, outputs, truth, weights, decision))

@@ -12,7 +12,6 @@ from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.rarity import predictions_at
 from forestviz.analysis.scoring.scores import score_table
 from forestviz.kernels.structs import Array
-from forestviz.model.arrays import likeliest
 from forestviz.table.schema import Column
 from forestviz.table.value_text import value_text
 from forestviz.text.messages.tree_rows import has_category, median_of, other_rows
@@ -49,7 +48,10 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
         (TEST, rows[rows >= dataset.n_training]),
     ):
         if len(some):
-            scores[role] = len(some), score_table(predictions_at(dataset, some, predictions[some]))
+            scores[role] = (
+                len(some),
+                score_table(predictions_at(dataset, some, predictions[some], run.decision)),
+            )
     counts = np.bincount(dataset.targets[rows].astype(np.intp)) if dataset.classes else np.empty(0)
     mean, elsewhere = (
         float(dataset.targets[each].mean()) if len(each) else np.nan for each in (rows, others)
@@ -66,7 +68,7 @@ def describe_cohort(run: Run, chosen: RowSet, cancel: Cancel) -> Cohort:
         -said[np.arange(len(rows)), truth.astype(np.intp)] if dataset.classes else np.abs(said[:, 0] - truth)
     )
     order = np.argsort(-misses, kind="stable")[:_MOST_LISTED]
-    answers = likeliest(said[order]) if dataset.classes else said[order, 0]
+    answers = run.model.answers_of(said[order])
     worst = list(zip(rows[order].tolist(), answers.tolist(), strict=True))
     return Cohort(dataset, chosen, counts, mean, elsewhere, scores, worst, traits, others_role)
 

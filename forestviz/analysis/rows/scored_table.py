@@ -9,7 +9,6 @@ import pandas as pd
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.kernels.structs import Array
-from forestviz.model.arrays import likeliest
 from forestviz.model.ensemble import Ensemble
 from forestviz.table.kinds import categories
 from forestviz.table.schema import Column, Kind, kind_of, spell
@@ -97,7 +96,7 @@ def answered(
             return _assemble(frame, columns, target, ())
         misses = predictions[:, 0] - truth
         return _assemble(frame, columns | {"error": misses}, target, (), None, np.abs(misses))
-    labels, badness = likeliest(predictions), None
+    labels, badness = model.answers_of(predictions), None
     sureness = predictions[np.arange(len(labels)), labels]
     is_ordered = target in frame and kind_of(frame[target]) is Kind.ORDERED
     columns = first | {"prediction": categories(labels, model.classes, is_ordered), "probability": sureness}

@@ -2,11 +2,21 @@
 
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.rarity import rarest_class
-from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, BRIER, ERROR_RATE, RMSE, Score, scores_for
+from forestviz.analysis.scoring.scores import (
+    AUC,
+    BALANCED_ERROR,
+    BRIER,
+    COST,
+    ERROR_RATE,
+    RMSE,
+    Score,
+    scores_for,
+)
+from forestviz.model.decision import NO_DECISION, Decision
 
 
-def chosen_score(classify: bool, key: str) -> Score | None:
-    return next((score for score in scores_for(classify) if score.key == key), None)
+def chosen_score(classify: bool, key: str, decision: Decision = NO_DECISION) -> Score | None:
+    return next((score for score in scores_for(classify, decision) if score.key == key), None)
 
 
 def plain_score(classify: bool) -> Score:
@@ -14,11 +24,11 @@ def plain_score(classify: bool) -> Score:
     return ERROR_RATE if classify else RMSE
 
 
-def headline_score(dataset: Dataset, key: str) -> Score:
+def headline_score(dataset: Dataset, key: str, decision: Decision = NO_DECISION) -> Score:
     """A model that never predicts a rare class has a low error rate, so that would flatter it."""
     classify = bool(dataset.classes)
     usual = BALANCED_ERROR if rarest_class(dataset).is_rare else plain_score(classify)
-    return chosen_score(classify, key) or usual
+    return chosen_score(classify, key, decision) or (COST if decision.costs else usual)
 
 
 def ranking_score(dataset: Dataset, key: str) -> Score:

@@ -1,15 +1,16 @@
 """Predictions beside the truth, and the arithmetic of the scores."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from forestviz.kernels.auc import measure_areas
 from forestviz.kernels.structs import Array
-from forestviz.learn.metrics import mean_losses
+from forestviz.learn.metrics import LOG_LOSS, mean_losses
 from forestviz.model.arrays import root_mean_square
+from forestviz.model.decision import NO_DECISION, Decision
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +22,11 @@ class Predictions:
     weights: Array
     classify: bool
     positive: int | None = None  # Of two classes, the one to be found. None for any other number of classes.
+    decision: Decision = NO_DECISION
 
     def part(self, rows: Array) -> "Predictions":
-        return Predictions(
-            self.outputs[rows], self.targets[rows], self.weights[rows], self.classify, self.positive
+        return replace(
+            self, outputs=self.outputs[rows], targets=self.targets[rows], weights=self.weights[rows]
         )
 
     def mean(self, values: Array) -> float:
@@ -33,7 +35,17 @@ class Predictions:
     @cached_property
     def losses(self) -> Array:
         """The error rate or the MSE, the log loss, and the balanced error."""
-        return mean_losses(np.ascontiguousarray(self.outputs), self.targets, self.weights, self.classify)
+        losses = self._losses_of(self.decision.adjusted(self.outputs))
+        if self.decision.thresholds:
+            losses[LOG_LOSS] = self._losses_of(self.outputs)[LOG_LOSS]
+        return losses
+
+    def _losses_of(self, outputs: Array) -> Array:
+        return mean_losses(np.ascontiguousarray(outputs), self.targets, self.weights, self.classify)
+
+    @property
+    def costs(self) -> Array:
+        return self.decision.costs_of(self.decision.classes_of(self.outputs), self.targets)
 
     @cached_property
     def true_probabilities(self) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.kernels.structs import Array
+from forestviz.model.decision import NO_DECISION, Decision
 
 _RARE = 0.25  # Of the commonest class's weight.
 
@@ -41,12 +42,16 @@ def shown_class(dataset: Dataset, name: str | None) -> int:
     return dataset.classes.index(name) if name in dataset.classes else rarest_class(dataset).label
 
 
-def predictions_for(dataset: Dataset, outputs: Array, targets: Array, weights: Array) -> Predictions:
+def predictions_for(
+    dataset: Dataset, outputs: Array, targets: Array, weights: Array, decision: Decision = NO_DECISION
+) -> Predictions:
     """Of the dataset's target, for rows from anywhere."""
     positive = rarest_class(dataset).label if len(dataset.classes) == 2 else None
-    return Predictions(outputs, targets, weights, bool(dataset.classes), positive)
+    return Predictions(outputs, targets, weights, bool(dataset.classes), positive, decision)
 
 
-def predictions_at(dataset: Dataset, rows: Array, outputs: Array) -> Predictions:
+def predictions_at(
+    dataset: Dataset, rows: Array, outputs: Array, decision: Decision = NO_DECISION
+) -> Predictions:
     """`outputs` are for those rows of the dataset."""
-    return predictions_for(dataset, outputs, dataset.targets[rows], dataset.weights[rows])
+    return predictions_for(dataset, outputs, dataset.targets[rows], dataset.weights[rows], decision)

@@ -13,9 +13,10 @@ import numpy as np
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.text.language import tr, translatable
 
-N_COLUMNS = 9
+N_COLUMNS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,16 @@ BALANCED_ERROR = Score(
     column=metrics.BALANCED_ERROR,
     compute=lambda rows: rows.losses[metrics.BALANCED_ERROR],
     form="percent",
+)
+COST = Score(
+    key="cost",
+    name_message=translatable("Cost per row"),
+    noun_message=translatable("cost per row"),
+    meaning_message=translatable("The costs of all the mistakes, divided by the number of rows."),
+    classify=True,
+    column=9,
+    compute=lambda rows: rows.mean(rows.costs),
+    form="amount",
 )
 AUC = Score(
     key="auc",
@@ -182,13 +193,15 @@ MSE = Score(
 SCORES = (ERROR_RATE, BALANCED_ERROR, AUC, AVERAGE_PRECISION, BRIER, LOG_LOSS, RMSE, MAE, R2, MSE)
 
 
-def scores_for(classify: bool) -> list[Score]:
-    return [score for score in SCORES if score.classify == classify]
+def scores_for(classify: bool, decision: Decision = NO_DECISION) -> list[Score]:
+    """The cost is among them only where there are costs."""
+    usual = [score for score in SCORES if score.classify == classify]
+    return [COST, *usual] if decision.costs else usual
 
 
 def score_table(predictions: Predictions) -> Array:
     table = np.full(N_COLUMNS, np.nan)
-    for score in scores_for(predictions.classify):
+    for score in scores_for(predictions.classify, predictions.decision):
         table[score.column] = score.compute(predictions)
     return table
 

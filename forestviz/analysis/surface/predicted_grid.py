@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from forestviz.analysis.surface.grid_prediction import Axis
 from forestviz.kernels.structs import Array
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.table.schema import Schema
 
 
@@ -14,3 +15,4 @@ class PredictedGrid:
     x: Axis
     y: Axis | None  # None for a curve.
     values: Array  # (y cells, x cells, outputs)
+    decision: Decision = NO_DECISION

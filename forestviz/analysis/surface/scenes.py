@@ -13,6 +13,7 @@ from forestviz.analysis.rows.what_if import Case, WhatIf, what_if_values
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree
 from forestviz.kernels.structs import Array
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.table.schema import Column
 from forestviz.text.facts import Fact
 from forestviz.text.messages import surfaces as messages
@@ -110,6 +111,12 @@ class SurfaceGrid:
     values: Array  # (y cells, x cells, outputs)
     shows_classes: bool
     caption: Fact
+    decision: Decision = NO_DECISION
+
+    @property
+    def colour_values(self) -> Array:
+        """Where it shows classes, the one that is given leads."""
+        return self.decision.adjusted(self.values) if self.shows_classes else self.values
 
 
 def subject_for(run: Run, wanted: str) -> str:
@@ -153,6 +160,7 @@ def predict_scene(
         across.pool(values, xs, axis=1),
         bool(model.classes) and subject != "disagreement",
         scene.caption(len(background)),
+        model.decision,
     )
 
 

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.fit.curves import Scorer
+from forestviz.analysis.fit.curves import Curves, Scorer
+from forestviz.analysis.fit.decided_run import count_mistakes
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
+from forestviz.model.decision import NO_DECISION
+from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
 from forestviz.workers import Cancel
 
@@ -34,9 +37,11 @@ def after_rounds(run: Run, n_rounds: int | None) -> Run:
         return run
     model, curves = run.model.first(n_rounds), run.curves.first(n_rounds)
     history = None if run.history is None else run.history.first(n_rounds)
-    return replace(
-        run, model=model, history=history, curves=curves, is_prefix=True, _predictions=[], _out_of_bag=[]
-    )
+    return replace(_with_model(run, model, curves), history=history, is_prefix=True)
+
+
+def _with_model(run: Run, model: Ensemble, curves: Curves) -> Run:
+    return replace(run, model=model, curves=curves, _predictions=[], _out_of_bag=[], _undecided=None)
 
 
 def split_order(routed: RoutedTree) -> Array:
@@ -63,4 +68,7 @@ def with_tree(run: Run, index: int, tree: Tree) -> Run:
     curves = run.curves
     if model.is_single_tree:
         curves = replace(curves, score=Scorer(run.dataset, run.settings, Cancel()).score(model))
-    return replace(run, model=model, curves=curves, _predictions=[], _out_of_bag=[])
+    run = _with_model(run, model, curves)
+    if model.is_single_tree and run.decision != NO_DECISION:
+        count_mistakes(run, Cancel())
+    return run

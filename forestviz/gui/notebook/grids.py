@@ -52,7 +52,11 @@ def _add_curves(plot: Plot, grid: PredictedGrid, palette: Palette) -> None:
 def _add_image(plot: Plot, grid: PredictedGrid, up: Axis, palette: Palette) -> None:
     plot.y_axis.show_as(grid.schema[up.feature])
     (left, right), (bottom, top) = _edges(grid.x), _edges(up)
-    image = pg.ImageItem(palette.render(grid.values, CLASS_STRENGTH), axisOrder="row-major", autoLevels=False)
+    image = pg.ImageItem(
+        palette.render(grid.decision.adjusted(grid.values), CLASS_STRENGTH),
+        axisOrder="row-major",
+        autoLevels=False,
+    )
     image.setRect(QRectF(left, bottom, right - left, top - bottom))
     plot.addItem(image)
     plot.frame((left, right), (bottom, top))

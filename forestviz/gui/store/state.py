@@ -159,7 +159,7 @@ class State:
 
     def score_for(self, run: Run) -> Score:
         """The headline score."""
-        return headline_score(run.dataset, self.view.score)
+        return headline_score(run.dataset, self.view.score, run.decision)
 
     @property
     def scoring(self) -> tuple[str, int]:

@@ -101,7 +101,7 @@ def _thumbnails(
         yield (
             index,
             run.model.trees[index],
-            to_image(surface_palette(run, surface_grid).render(surface_grid.values, 0.58)),
+            to_image(surface_palette(run, surface_grid).render(surface_grid.colour_values, 0.58)),
         )
 
 

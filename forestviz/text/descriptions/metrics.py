@@ -55,7 +55,9 @@ def guess_name(run: Run, score: Score) -> str:
     classes = run.dataset.classes
     if score.sees_probabilities:
         return tr("Class shares")
-    return tr("Always “{label}”", label=classes[run.guess.argmax()]) if classes else tr("Always the mean")
+    if not classes:
+        return tr("Always the mean")
+    return tr("Always “{label}”", label=classes[int(run.decision.for_guess.classes_of(run.guess))])
 
 
 def rarity_note(dataset: Dataset) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from forestviz.analysis.explain.reasons import Reasons, Step
 from forestviz.analysis.fit.dataset import TABLE, Dataset
+from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.what_if import Case
 from forestviz.kernels.structs import Array
-from forestviz.model.arrays import likeliest
 from forestviz.table.schema import Kind, Schema
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, translatable, trn
@@ -75,10 +75,14 @@ def change_text(dataset: Dataset, amount: float) -> str:
     return sign + amount_text(dataset, abs(amount))
 
 
-def answer_text(dataset: Dataset, prediction: Array) -> str:
-    if dataset.classes:
-        return dataset.classes[likeliest(prediction[None])[0]]
-    return amount_text(dataset, prediction[0])
+def answer_text(run: Run, prediction: Array) -> str:
+    if run.model.classes:
+        return run.model.classes[int(run.model.answers_of(prediction))]
+    return amount_text(run.dataset, prediction[0])
+
+
+def _answer_probability(run: Run, prediction: Array) -> float:
+    return float(prediction[run.model.answers_of(prediction)])
 
 
 def row_place(dataset: Dataset, row: int | Case) -> str:
@@ -111,15 +115,22 @@ def comparison(reasons: Reasons) -> str:
     if not reasons.changed:
         truth = truth_of(dataset, reasons.row)
         return tr("Really {truth}", truth=truth) if truth else ""
-    answer = answer_text(dataset, reasons.as_it_is)
+    answer = answer_text(reasons.run, reasons.as_it_is)
     if dataset.classes:
-        return tr("Was {answer}, {share}", answer=answer, share=f"{reasons.as_it_is.max():.0%}")
+        return tr(
+            "Was {answer}, {share}",
+            answer=answer,
+            share=f"{_answer_probability(reasons.run, reasons.as_it_is):.0%}",
+        )
     return tr("Was {answer}", answer=answer)
 
 
 def sureness(reasons: Reasons) -> str:
     """Of the predicted class."""
-    combiner, share = reasons.run.model.combiner, f"{reasons.prediction.max():.1%}"
+    combiner, share = (
+        reasons.run.model.combiner,
+        f"{_answer_probability(reasons.run, reasons.prediction):.1%}",
+    )
     if combiner.votes and combiner.is_mean:
         return tr("{share} of the votes", share=share)
     return tr("Probability {share}", share=share)
@@ -170,7 +181,7 @@ def reasons_text(reasons: Reasons, listed: Sequence[int], range_line: str) -> st
     """All of it, for the clipboard."""
     dataset, contributions = reasons.run.dataset, reasons.contributions
     beside = sureness(reasons) if dataset.classes else range_line
-    answer = f"{dataset.task.target}: {answer_text(dataset, reasons.prediction)}"
+    answer = f"{dataset.task.target}: {answer_text(reasons.run, reasons.prediction)}"
     lines = [
         row_place(dataset, reasons.row),
         " · ".join(filter(None, [answer, beside, comparison(reasons)])),

@@ -4,7 +4,6 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.votes import TreeVotes
 from forestviz.kernels.structs import Array
-from forestviz.model.arrays import likeliest
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.descriptions.rows import target_text
 from forestviz.text.figures import number_text
@@ -50,17 +49,17 @@ def row_gist(votes: TreeVotes) -> str:
         _what_model_says(votes.run, votes.as_it_is, actual),
     ]
     if votes.out_of_bag is not None:
-        answer = _answer_text(dataset, votes.out_of_bag)
+        answer = _answer_text(votes.run, votes.out_of_bag)
         sentences.append(tr("The trees that did not learn from this row say {answer}.", answer=answer))
     if votes.changed:
         columns = list_text(votes.changed, 3)
-        answer = _answer_text(dataset, votes.prediction)
+        answer = _answer_text(votes.run, votes.prediction)
         sentences.append(tr("With {columns} changed, it says {answer}.", columns=columns, answer=answer))
     return " ".join(sentences)
 
 
 def _what_model_says(run: Run, prediction: Array, actual: float) -> str:
-    miss = _answer(run.dataset, prediction) - actual
+    miss = float(run.model.answers_of(prediction)) - actual
     if run.dataset.classes:
         outcome = "wrong" if miss else "right"
     else:
@@ -68,15 +67,12 @@ def _what_model_says(run: Run, prediction: Array, actual: float) -> str:
     of_tree, of_forest, of_ensemble = _SAYS[outcome]
     is_forest = run.is_forest
     message = of_tree if run.model.is_single_tree else of_forest if is_forest else of_ensemble
-    return tr(message, answer=_answer_text(run.dataset, prediction), amount=number_text(abs(miss), 3))
+    return tr(message, answer=_answer_text(run, prediction), amount=number_text(abs(miss), 3))
 
 
-def _answer(dataset: Dataset, prediction: Array) -> float:
-    return float(likeliest(prediction[None])[0] if dataset.classes else prediction[0])
-
-
-def _answer_text(dataset: Dataset, prediction: Array) -> str:
-    answer = _answer(dataset, prediction)
+def _answer_text(run: Run, prediction: Array) -> str:
+    dataset = run.dataset
+    answer = float(run.model.answers_of(prediction))
     return _class_text(dataset, answer) if dataset.classes else target_number(dataset, answer)
 
 

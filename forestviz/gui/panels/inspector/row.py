@@ -88,7 +88,7 @@ class RowPage(QWidget):
 
     def _show_answer(self, reasons: Reasons) -> None:
         dataset = reasons.run.dataset
-        answer = answer_text(dataset, reasons.prediction)
+        answer = answer_text(reasons.run, reasons.prediction)
         fitting = (
             size for size in _ANSWER_SIZES if text_width(answer, theme.font(size, True)) <= _ANSWER_WIDTH
         )

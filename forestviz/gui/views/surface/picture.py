@@ -56,7 +56,7 @@ def make_picture(
         run,
         surface_grid,
         palette,
-        palette.render(surface_grid.values, CLASS_STRENGTH),
+        palette.render(surface_grid.colour_values, CLASS_STRENGTH),
         inputs_of(routed) if routed else None,
     )
 
