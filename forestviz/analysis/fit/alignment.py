@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from forestviz.analysis.ranges import some_rows
 from forestviz.errors import DataError
@@ -150,6 +149,8 @@ def _with_table_classes(model: Ensemble, source: Source, target: str) -> tuple[E
 
 def _best_assignment(model: Ensemble, source: Source, target: str, names: tuple[str, ...]) -> tuple[str, ...]:
     """A name for each of the model's classes, such that its rows get the most probability on average."""
+    from scipy.optimize import linear_sum_assignment  # Slow to load, and seldom needed.
+
     truth = Column(target, Kind.CATEGORY, names).encode(source.frame[target])
     means = np.empty((len(names), len(names)))
     for place in range(len(names)):
