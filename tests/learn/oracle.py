@@ -5,7 +5,9 @@ Ties are common, so it compares gains, and then checks the tie rules separately.
 
 import math
 from collections import defaultdict
+from functools import cache, partial
 from itertools import accumulate, combinations
+from operator import mul
 from typing import NamedTuple
 
 from forestviz.kernels.structs import CUT, EACH, LEAF, SPREAD, STOP, SUBSET
@@ -40,11 +42,11 @@ def weight_of(rows):
 
 def information(weights):
     total = sum(weights)
-    return sum(weight * math.log2(total / weight) for weight in weights if weight > 0)
+    return sum([weight * math.log2(total / weight) for weight in weights if weight > 0])
 
 
 def add(*tallies):
-    return [sum(sums) for sums in zip(*tallies, strict=True)]
+    return list(map(sum, zip(*tallies, strict=True)))
 
 
 class Oracle:
@@ -82,10 +84,12 @@ class Oracle:
             return 0.0
         if not self.n_classes:
             return sums[1] - sums[0] ** 2 / weight
-        return information(sums) if self.entropy else weight - sum(each**2 for each in sums) / weight
+        return information(sums) if self.entropy else weight - sum(map(mul, sums, sums)) / weight
 
-    def gain(self, branches):
-        return self.impurity(add(*branches)) - sum(map(self.impurity, branches))
+    def gain(self, branches, whole=None):
+        """`whole` is the impurity of all the branches together, if that is known."""
+        whole = self.impurity(add(*branches)) if whole is None else whole
+        return whole - sum(map(self.impurity, branches))
 
     def is_large(self, tally, min_weight=0):
         return tally[0] >= self.min_rows and tally[1] >= max(self.min_weight, min_weight) * (1 - CLOSE)
@@ -99,18 +103,19 @@ class Oracle:
             return None
         groups = {value: self.tally(by_value[value]) for value in sorted(by_value)}
         is_category = self.tree.schema[feature].is_category
+        whole = self.impurity(add(*groups.values()))
         if self.algorithm == "c45":
             splits = self._c45_splits(groups, is_category)
         else:
             splits = [
-                Split(self.gain(branches), last_left=last_left)
+                Split(self.gain(branches, whole), last_left=last_left)
                 for last_left, branches in self._partitions(groups, is_category)
                 if all(map(self.is_large, branches))
             ]
-        return self._first_best(splits, rows, lambda split: split.gain)
+        return self._first_best(splits, whole, lambda split: split.gain)
 
-    def _first_best(self, options, rows, score):
-        enough = max(map(score, options), default=0) - CLOSE * self.impurity(self.tally(rows)) - 1e-13
+    def _first_best(self, options, impurity, score):
+        enough = max(map(score, options), default=0) - CLOSE * impurity - 1e-13
         return next((option for option in options if score(option) >= enough), None)
 
     def _partitions(self, groups, is_category):
@@ -172,7 +177,7 @@ class Oracle:
         if self.algorithm == "c45":
             best = self._best_ratio(splits, weight_of(rows))
         else:
-            best = self._first_best(splits, rows, lambda feature: splits[feature].gain)
+            best = self._first_best(splits, self.impurity(self.tally(rows)), lambda each: splits[each].gain)
         return best if best is not None and splits[best].gain >= self.min_gain - CLOSE else None
 
     def _best_ratio(self, splits, weight):
@@ -198,13 +203,17 @@ class Oracle:
     def deal(self, node, rows):
         """Each branch's whole rows, and then its rows with their share of the spread ones."""
         branches, feature = [[] for _ in range(node["n_children"] + 1)], int(node["feature"])
+        branch_of = cache(partial(self.branch, dict(zip(node.dtype.names, node.item(), strict=True))))
         for row in rows:
-            branches[self.branch(node, row.values[feature])].append(row)
+            branches[branch_of(row.values[feature])].append(row)
         spread = branches.pop()
-        known = sum(map(weight_of, branches))
+        if not spread:
+            return branches, branches
+        weights = list(map(weight_of, branches))
+        known = sum(weights)
         return branches, [
-            whole + [row._replace(weight=row.weight * weight_of(whole) / known) for row in spread if whole]
-            for whole in branches
+            whole + [row._replace(weight=row.weight * weight / known) for row in spread if whole]
+            for whole, weight in zip(branches, weights, strict=True)
         ]
 
     def walk(self):
