@@ -28,6 +28,7 @@ class Plot(pg.PlotWidget):
         self.x_axis, self.y_axis, self.right_axis = sides.values()
         super().__init__(background=theme.PAPER, axisItems=sides, enableMenu=False, viewBox=LassoBox())
         self.getPlotItem().hideAxis("right")
+        self.getPlotItem().getAxis("top").unlinkFromView()  # Hidden, it would still follow each move.
         self._describe = describe
         self.box = self.getPlotItem().getViewBox()
         self.setAccessibleName(name)
