@@ -2,6 +2,7 @@ import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and would take a core from the other tests.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each new process would compile the package again.
 
 
 def pytest_configure(config):

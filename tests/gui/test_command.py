@@ -46,11 +46,13 @@ def test_a_screenshot_needs_neither_a_display_nor_scikit_learn(qapp, tmp_path):
 def test_the_dark_look_is_dark_on_every_page(qapp, tmp_path):
     (tmp_path / "forestviz").mkdir()
     (tmp_path / "forestviz/window.ini").write_text("[General]\nlook=dark\n")
-    for page in ("data", "model", "forest", "explain", "evaluate"):
-        assert not command(
-            "--page", page, "--screenshot", tmp_path / "out.png", XDG_STATE_HOME=str(tmp_path)
-        ).stderr
-        image = QImage(str(tmp_path / "out.png"))
+    pages = ("data", "model", "forest", "explain", "evaluate")
+    first, *others = [["--page", page, "--screenshot", str(tmp_path / f"{page}.png")] for page in pages]
+    in_same_process = f"from forestviz.cli import main; list(map(main, {others}))"
+    assert not command(*first, before=in_same_process, XDG_STATE_HOME=str(tmp_path)).stderr
+    for page in pages:
+        image = QImage(str(tmp_path / f"{page}.png"))
+        assert not image.isNull()
         pale = [image.pixelColor(x, y).lightness() > 215 for x in range(0, 1440, 7) for y in range(0, 900, 7)]
         assert sum(pale) < 0.02 * len(pale), page
 
