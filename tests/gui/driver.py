@@ -1,8 +1,10 @@
 """Works a window with the mouse and the keyboard."""
 
+import time
+from contextlib import contextmanager, nullcontext
 from operator import attrgetter
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
@@ -22,7 +24,25 @@ def press_the_close_button(app):
     app.settle()
 
 
+class _FrameFilter(QObject):
+    def eventFilter(self, watched, event):
+        return event.type() == QEvent.Type.UpdateRequest
+
+
+@contextmanager
+def frames_skipped(window):
+    """All that changes meanwhile is painted in one frame at the end."""
+    window.installEventFilter(frames := _FrameFilter())
+    try:
+        yield
+    finally:
+        window.removeEventFilter(frames)
+    QApplication.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
+
+
 class Driver:
+    paints_every_frame = False  # Opening a table alone makes twenty, at which no test can look.
+
     def __init__(self, window, qtbot):
         self.window, self.qtbot, self.inspector = window, qtbot, window.inspector
 
@@ -36,15 +56,28 @@ class Driver:
         return self.window.store.state
 
     def settle(self):
-        def is_settled():
+        """Wait until the window is idle and painted."""
+        n_calm = 0
+        while n_calm < 2:  # Showing a result can resize a view, which then asks for another.
+            with nullcontext() if self.paints_every_frame else frames_skipped(self.window):
+                self._wait_until_idle()
             QApplication.processEvents()
-            return self.window.idle
-
-        for _ in range(2):  # Showing a result can resize a view, which then asks for another.
-            self.qtbot.waitUntil(is_settled, timeout=60_000)
+            n_calm += self.window.idle
         for _ in range(4):  # A change of size moves up by one layout at a time.
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         return self
+
+    def _wait_until_idle(self):
+        deadline = time.monotonic() + 60
+        QApplication.processEvents()
+        while not self.window.idle:
+            assert time.monotonic() < deadline, "The window is still busy."
+            loop, timer = QEventLoop(), QTimer(interval=10)
+            timer.timeout.connect(loop.quit)
+            self.window.store.rested.connect(loop.quit)
+            timer.start()
+            loop.exec()
+            QApplication.processEvents()
 
     def click(self, widget, point=None, double=False):
         point = widget.rect().center() if point is None else QPointF(point).toPoint()
