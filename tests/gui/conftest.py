@@ -1,6 +1,8 @@
 import gc
 import threading
+from dataclasses import replace
 from gettext import NullTranslations
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +10,7 @@ import forestviz as fv
 from forestviz.analysis.warmup import use_every_kernel
 from forestviz.gui.files import locations
 from forestviz.gui.store import crashes
+from forestviz.learn.settings import Settings
 from forestviz.text.language import set_translations
 from tests.gui.driver import Driver
 from tests.gui.made_up_language import FullWidth, ShownText
@@ -35,6 +38,19 @@ def state_folder(tmp_path, monkeypatch):
 def n_resamples(monkeypatch):
     """Every new tree is audited, and most tests never look. Those of the debugger override this."""
     monkeypatch.setattr("forestviz.analysis.audit.resampling.N_RESAMPLES", 10)
+
+
+@pytest.fixture
+def few_trees(request, monkeypatch):
+    """Ensembles start with 15 trees in the window, unless the test is marked `default_trees`."""
+
+    def defaults(learner, classify):
+        usual = Settings.defaults(learner, classify)
+        return usual if usual.traits.is_single else replace(usual, n_estimators=15)
+
+    if not request.node.get_closest_marker("default_trees"):
+        for module in ("store.state", "control.settings_memory"):
+            monkeypatch.setattr(f"forestviz.gui.{module}.Settings", SimpleNamespace(defaults=defaults))
 
 
 @pytest.fixture

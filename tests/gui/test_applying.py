@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMessageBox
 from forestviz.gui.files.applying import AppliedDialog
 from tests.tables import mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 def apply(app, path):
     app.choose(app.window.menus.model, "&Apply")

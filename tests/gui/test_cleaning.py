@@ -14,6 +14,8 @@ from tests.gui.test_data_page import change
 from tests.gui.test_debugger import debugger, drag_cut_to
 from tests.tables import run_on
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 METALS = ["tin", "copper", "silver", "gold"]
 
 

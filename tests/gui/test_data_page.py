@@ -11,6 +11,8 @@ from forestviz.gui.views.columns import KIND, NAME, ROLE
 from forestviz.resources import DATA
 from forestviz.text import language
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 PENGUINS = fv.read_table(DATA / "penguins.csv")
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 BOX = [(44.45, 205.5), (44.45, 228.5), (55.45, 228.5), (55.45, 205.5)]
@@ -99,6 +101,7 @@ def test_a_nodes_rows_light_up_in_the_table_and_the_scatter(penguins):
 
 
 @pytest.mark.parametrize("page", ["data", "model"])
+@pytest.mark.default_trees
 def test_a_lasso_takes_the_rows_inside_it(penguins, page):
     shown = penguins.turn_to(page)
     view = shown.scatter if page == "data" else shown.surface

@@ -12,6 +12,8 @@ from forestviz.storage.project import save_project
 from forestviz.table.schema import Kind
 from tests.tables import mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def app(open_window):

@@ -15,6 +15,8 @@ from forestviz.gui.widgets.items import ROW
 from forestviz.resources import DATA
 from tests.tables import mixed_table, run_on
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def page(penguins):
@@ -66,6 +68,7 @@ def test_the_scores_and_the_curve_are_scikit_learn_s(penguins, page):
     assert f"{metrics.average_precision_score(truth == 0, said[:, 0]):.3f}" in page.curves.caption.text()
 
 
+@pytest.mark.default_trees
 def test_a_lasso_selects_the_rows_predicted_too_low(open_window):
     app = open_window(mixed_table(1, False, 400))
     page = app.turn_to("evaluate")

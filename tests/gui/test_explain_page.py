@@ -11,6 +11,8 @@ from forestviz.gui.files.figures import captioned
 from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def page(penguins):

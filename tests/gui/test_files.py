@@ -21,6 +21,8 @@ from forestviz.workers import Cancel
 from tests.gui.driver import answer, press_the_close_button
 from tests.tables import mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 CLASSES = ["<18", "R&D", "<b>old</b>", "=1+1"]
 
 

@@ -19,6 +19,8 @@ from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
 from forestviz.table.source import Source
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 PAGES = ["data", "model", "forest", "explain", "evaluate"]
 
 
@@ -193,6 +195,7 @@ def test_a_figure_has_whole_names_and_every_bar(open_window):
     assert all(name in drawing for name in names)
 
 
+@pytest.mark.default_trees
 def test_a_pinned_figure_names_the_pinned_model(penguins):
     penguins.click(penguins.window.model.pin)
     penguins.pick(penguins.window.model.learner, "AdaBoost")

@@ -7,6 +7,8 @@ from forestviz.analysis.ensemble.split_map import OTHER, Side
 from tests.analysis.test_proximity import separable_table
 from tests.tables import LEARNERS, mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def page(penguins):
@@ -37,6 +39,7 @@ def test_a_thousand_trees_draw_only_those_in_view(open_window):
     assert len(tiles.in_view()) < 30
 
 
+@pytest.mark.default_trees
 def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
     mistakes, dataset = page.mistakes.result.mistakes, penguins.state.results.dataset
     penguins.click_plot(page.mistakes.plot, 2, 50)
@@ -66,6 +69,7 @@ def test_both_pages_fill_for_every_learner(open_window, name):
     assert (page.confusion.isVisible(), page.residuals.isVisible()) == (classify, not classify)
 
 
+@pytest.mark.default_trees
 def test_the_gallery_is_walked_past_the_end_of_a_line_and_opened_by_a_double_click(penguins, page):
     tiles = page.gallery.tiles
     first_below = next(place for place in tiles.in_view() if tiles.box(place).top() > 0)
@@ -102,6 +106,7 @@ def test_a_click_on_the_map_marks_its_trees_until_there_is_another_model(penguin
     assert penguins.state.view.marked_trees == ()
 
 
+@pytest.mark.default_trees
 def test_the_map_is_walked_enlarged_and_cleared_by_keys(penguins, page):
     branches, second = page.map.branches, first_splits(page)[1]
     penguins.press(branches, Qt.Key.Key_Down, Qt.Key.Key_Down)
@@ -126,6 +131,7 @@ def test_the_map_of_boosting_shows_one_class_at_a_time(open_window):
     assert [model.classes[model.class_of(index)] for index in view.branches.trees] == ["Gentoo"] * 6
 
 
+@pytest.mark.default_trees
 def test_proximity_shares_the_selection_and_its_key_selects_wrong_labels(open_window):
     table = separable_table(0, 240)
     table.loc[:7, "y"] = table.loc[:7, "y"].map({"a": "b", "b": "c", "c": "a"})

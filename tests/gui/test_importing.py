@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from forestviz.gui.files.importing import ImportDialog
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 def open_file(app, path, text=None):
     if text is not None:

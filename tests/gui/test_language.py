@@ -18,6 +18,8 @@ from forestviz.workers import Cancel
 from tests.gui.made_up_language import look_at
 from tests.tables import LEARNERS, mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.mark.parametrize(
     "name", ["tree-c45", "forest-id3", "adaboost-cart", "gradient-classes", "tree-number", "gradient-number"]

@@ -9,6 +9,8 @@ from forestviz.gui.look.colours import class_colours
 from forestviz.gui.widgets.items import ROW
 from forestviz.resources import DATA
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 def grid_rows(surface_grid, background):
     """The encoded row at the middle of each cell."""
@@ -30,6 +32,7 @@ def assert_shows(surface_grid, predict, background):
     assert np.isclose(surface_grid.values, predicted).mean() > 0.999
 
 
+@pytest.mark.default_trees
 def test_a_thumbnail_or_a_dot_opens_its_tree(penguins):
     penguins.click(penguins.strip.tiles, penguins.strip.tiles.box(4).center())
     assert penguins.tree.title.text == "Tree 5 of 100"
@@ -69,6 +72,7 @@ def test_a_node_lights_its_rows_outlines_its_region_and_fills_the_inspector(open
     assert app.state.view.selection.path == (1, 0)
 
 
+@pytest.mark.default_trees
 def test_a_point_traces_its_row_and_shows_each_trees_vote(penguins):
     points, run = penguins.surface.points, penguins.state.shown.run
     lonely = int(np.nanargmax(points.xs))

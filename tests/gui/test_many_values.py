@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from PySide6.QtCore import QPointF, Qt
 
 import forestviz as fv
@@ -6,6 +7,8 @@ from forestviz.analysis.bands import OTHER
 from forestviz.gui.views.surface.hover import describe
 from forestviz.text.messages.branches import condition_text
 from tests.tables import many_shops
+
+pytestmark = pytest.mark.usefixtures("few_trees")
 
 
 def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp_path):

@@ -28,6 +28,8 @@ from forestviz.table.source import Source
 from forestviz.text.language import tr
 from tests.tables import mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 STEPS = int(os.environ.get("FORESTVIZ_RANDOM_STEPS", "120"))
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Plus]
 
@@ -134,6 +136,7 @@ def test_any_use_works_in_a_made_up_language_and_shows_no_english(shown_text, op
 
 def use_at_random(open_window, seed, tmp_path, look_at=lambda window: None):
     app, choose = open_window(list(awkward_tables())[seed]), random.Random(seed)
+    app.paints_every_frame = True
     for _ in range(STEPS):
         act(app, choose, tmp_path / "work.forestviz")
         deal_with_popups(app, choose)

@@ -1,10 +1,13 @@
 """The rules that imitate the model, through clicks and keys."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 
 import forestviz as fv
 from tests.tables import mixed_table
+
+pytestmark = pytest.mark.usefixtures("few_trees")
 
 
 def open_rules(open_window, classify):

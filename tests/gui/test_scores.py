@@ -25,6 +25,8 @@ from forestviz.learn.edits import Edit
 from tests.analysis.oracles import expected_scores
 from tests.tables import mixed_table, rare_event_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 FIXTURES = Path(__file__).parents[1] / "storage" / "fixtures"
 
 
@@ -214,6 +216,7 @@ def test_a_cancelled_fit_gets_its_score_once_it_stops(open_window, qtbot):
 
 
 @pytest.mark.parametrize("learner", ["tree", "forest", "adaboost", "gradient"])
+@pytest.mark.default_trees
 def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learner):
     app = open_window(rare_event_table(0), "y")
     app.window.controller.settings.choose_learner(learner)

@@ -12,6 +12,8 @@ from forestviz.gui.control import training
 from forestviz.workers import Cancel
 from tests.gui.driver import to_pixel
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def moons(open_window):

@@ -20,6 +20,8 @@ from forestviz.table.schema import Column, Kind
 from forestviz.workers import Cancel
 from tests.storage.test_exports import check_script, from_file, run_for
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def path(tmp_path):

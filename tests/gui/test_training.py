@@ -13,6 +13,8 @@ from forestviz.resources import DATA
 from forestviz.table.samples import SAMPLES
 from tests.tables import LEARNERS, mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 def endless_fit(open_window):
     """A fit that is still going when the test is over."""
@@ -22,6 +24,7 @@ def endless_fit(open_window):
     return app
 
 
+@pytest.mark.default_trees
 def test_the_window_opens_on_trained_penguins(penguins):
     assert penguins.window.data.file_name.text == "penguins.csv"
     assert penguins.tree.title.text == "Tree 1 of 100"
@@ -50,6 +53,7 @@ def test_explore_trains_what_the_estimator_would_and_every_view_shows_it(open_wi
     assert app.strip.isVisible() == (len(twin.trees_) > 1)
 
 
+@pytest.mark.default_trees
 def test_every_sample_opens_from_its_menu_with_a_credit(penguins):
     assert {sample.path for sample in SAMPLES} == set(DATA.glob("*.csv"))
     for sample, action in zip(SAMPLES, penguins.window.menus.samples.actions()[: len(SAMPLES)], strict=True):
@@ -95,6 +99,7 @@ def test_the_left_panel_sets_target_task_columns_weights_and_test_share(penguins
 
 
 @pytest.mark.parametrize("sample", ["iris", "auto_mpg"])
+@pytest.mark.default_trees
 def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_window, sample):
     app = open_window(DATA / f"{sample}.csv")
     app.window.controller.layout.show_inspector(False)  # Drawing it 80 times would double the test's time.
@@ -232,6 +237,7 @@ def test_a_bad_file_is_explained_and_the_open_model_stays(penguins, tmp_path, co
     assert not banner.isVisible()
 
 
+@pytest.mark.default_trees
 def test_a_bad_setting_or_question_is_explained_and_the_controls_go_back(penguins):
     run, window = penguins.state.shown.run, penguins.window
     penguins.set("n_estimators", "0")

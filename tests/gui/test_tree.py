@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import forestviz as fv
@@ -8,6 +9,8 @@ from forestviz.gui.views.tree.cards import card_texts
 from forestviz.gui.views.tree.projection import CARD
 from forestviz.resources import DATA
 from forestviz.text.messages.branches import branch_label
+
+pytestmark = pytest.mark.usefixtures("few_trees")
 
 
 def big_tree(open_window):

@@ -9,6 +9,8 @@ from forestviz.resources import shipped_lessons
 from tests.gui.driver import answer, press_the_close_button
 from tests.tables import mixed_table
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 @pytest.fixture
 def project(tmp_path):

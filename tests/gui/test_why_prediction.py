@@ -15,6 +15,8 @@ from forestviz.gui.widgets.items import ROW
 from forestviz.storage.project import Project, save_project
 from forestviz.workers import Cancel
 
+pytestmark = pytest.mark.usefixtures("few_trees")
+
 
 def houses(n_rows=200, n_extra=0):
     rng = np.random.default_rng(0)
