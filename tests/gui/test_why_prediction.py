@@ -95,7 +95,11 @@ def test_typing_over_values_moves_the_prediction_and_not_the_lines(app):
 
 def test_a_bad_value_says_why_and_categories_are_completed(app):
     page = follow(app, 3)
-    for name, reason in (("size", "needs a number"), ("built", "needs a date"), ("town", "The model knows no")):
+    for name, reason in (
+        ("size", "needs a number"),
+        ("built", "needs a date"),
+        ("town", "The model knows no"),
+    ):
         line = page.waterfall.line_of(name)
         app.type_into(line, "huge")
         assert line.error.isVisible() and reason in line.error.text()
