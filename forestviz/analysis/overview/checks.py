@@ -32,15 +32,13 @@ class Check(NamedTuple):
     fix: Fix | None = None
 
 
-def checks_of(run: Run, scores: Scores) -> list[Check]:
+def score_checks(run: Run, scores: Scores) -> tuple[Check, ...]:
     """`scores` are on the fairest rows."""
-    checks = (
-        _beats_guessing(run, scores),
-        _finds_rare_class(run, scores),
-        _has_no_leak(run),
-        _keeps_copies(run),
-    )
-    return [check for check in checks if check is not None]
+    return tuple(filter(None, [_beats_guessing(run, scores), _finds_rare_class(run, scores)]))
+
+
+def row_checks(run: Run) -> tuple[Check, ...]:
+    return tuple(filter(None, [_has_no_leak(run), _keeps_copies(run)]))
 
 
 def _beats_guessing(run: Run, scores: Scores) -> Check:
@@ -57,8 +55,9 @@ def _beats_guessing(run: Run, scores: Scores) -> Check:
 
 
 def _finds_rare_class(run: Run, scores: Scores) -> Check | None:
+    """Once the user has made a decision, the share that is found is their choice."""
     label, is_rare = rarest_class(run.dataset)
-    if not is_rare or np.isnan(recall := scores.recall.value):
+    if not is_rare or run.decision.thresholds or np.isnan(recall := scores.recall.value):
         return None
     name = run.dataset.classes[label]
     if recall >= _LEAST_RECALL:

@@ -1,11 +1,11 @@
 """All that the inspector says of a model as a whole, apart from its drivers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from forestviz.analysis.evaluation import Scores, evaluate, scores_of
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.overview.checks import Check, checks_of
+from forestviz.analysis.overview.checks import Check, row_checks, score_checks
 from forestviz.analysis.overview.size_check import size_check
 from forestviz.workers import Cancel
 
@@ -14,12 +14,16 @@ from forestviz.workers import Cancel
 class Overview:
     run: Run
     scores: Scores  # On the fairest rows.
-    checks: tuple[Check, ...] = ()
+    checks: tuple[Check, ...]
 
 
-def overview_of(run: Run, cancel: Cancel) -> Iterator[Overview]:
-    """The slower checks come later."""
-    yield (overview := Overview(run, scores_of(evaluate(run, run.curves.fairest_role, cancel))))
-    yield (overview := replace(overview, checks=tuple(checks_of(run, overview.scores))))
+def overview_of(run: Run, cancel: Cancel) -> Overview:
+    scores = scores_of(evaluate(run, run.curves.fairest_role, cancel))
+    return Overview(run, scores, score_checks(run, scores))
+
+
+def fit_checks(run: Run, cancel: Cancel) -> Iterator[tuple[Check, ...]]:
+    """The slower checks, which no decision changes. Each result has more of them."""
+    yield (checks := row_checks(run))
     if (check := size_check(run, cancel)) is not None:
-        yield replace(overview, checks=(*overview.checks, check))
+        yield *checks, check

@@ -106,7 +106,7 @@ def _in_rows(run: Run, rows: Array) -> Array:
 
 
 def _losses(evaluated: EvaluatedRows) -> Array:
-    return np.abs(evaluated.misses)
+    return evaluated.costs if evaluated.classes else np.abs(evaluated.misses)
 
 
 def _mean_loss(evaluated: EvaluatedRows, part: Array | slice) -> float:

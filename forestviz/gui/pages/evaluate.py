@@ -34,7 +34,13 @@ class EvaluatePage(Page):
         self._by_task[False].hide()
         top, bottom = (
             boxed(column(*self._by_task.values())),
-            halves(controller, "evaluate bottom", ACROSS, self.weak_spots, self.runs, self.sweep),
+            halves(
+                controller,
+                "evaluate bottom",
+                ACROSS,
+                self.weak_spots,
+                halves(controller, "improve", DOWN, self.runs, self.sweep),
+            ),
         )
         body = column(self.scores, halves(controller, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
         body.setStretch(1, 1)

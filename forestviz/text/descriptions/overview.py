@@ -39,7 +39,8 @@ def achievement(overview: Overview, headline: Score) -> str:
 
 
 def _of_two_classes(evaluated: EvaluatedRows, rows: str) -> str:
-    label = rarest_class(evaluated.dataset).label
+    positive = evaluated.decision.positive
+    label = rarest_class(evaluated.dataset).label if positive is None else positive
     name = quoted(evaluated.classes[label])
     is_true, is_said = evaluated.targets == label, evaluated.answers == label
     if not is_true.any():

@@ -2,7 +2,7 @@
 
 from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
 from forestviz.analysis.fit.curves import TRAINING
-from forestviz.analysis.scoring.scores import ERROR_RATE, MAE, Score
+from forestviz.analysis.scoring.scores import COST, ERROR_RATE, MAE, Score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.weak_spots.spots import Spot, Spots
 from forestviz.text.descriptions.notes import joined
@@ -15,6 +15,8 @@ _MOST_CATEGORIES = 20
 
 
 def loss_score(measured: EvaluatedRows) -> Score:
+    if measured.decision.costs:
+        return COST
     return ERROR_RATE if measured.classes else MAE
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from forestviz.analysis.explain.drivers import Drivers, drivers_of, explained_class
 from forestviz.analysis.overview.checks import Check, Fix
-from forestviz.analysis.overview.overview import Overview, overview_of
+from forestviz.analysis.overview.overview import Overview, fit_checks, overview_of
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
@@ -60,6 +60,7 @@ class ModelSummary(QWidget):
         self._store = controller.store
         self._watch = Watch()
         self.overview: Overview | None = None
+        self._fit_checks: tuple[Check, ...] = ()
         self.title = Paragraph(size=15, bold=True)
         self.sentence = Paragraph("callout")
         self.drivers = Items()
@@ -69,8 +70,9 @@ class ModelSummary(QWidget):
         self.apply = QPushButton(tr("Apply to a table"))
         self.footer = boxed(row(self.apply))
         self.job = PaneJob(self._store, self, settled_run, overview_of, self._take)
+        self.checks_job = PaneJob(self._store, self, _fit, fit_checks, self._take_checks)
         self.drivers_job = PaneJob(self._store, self, _driver_inputs, drivers_of, self._take_drivers)
-        jobs = row(self.job, self.drivers_job, None)
+        jobs = row(self.job, self.checks_job, self.drivers_job, None)
         self.setLayout(column(self.title, self.sentence, self.drivers, self._checks, jobs, spacing=10))
         self._checks.hide()
         self.hide()
@@ -82,7 +84,14 @@ class ModelSummary(QWidget):
 
     def _take(self, overview: Overview | None) -> None:
         self.overview = overview
-        checks = () if overview is None else overview.checks
+        self._show_checks()
+
+    def _take_checks(self, checks: tuple[Check, ...] | None) -> None:
+        self._fit_checks = checks or ()
+        self._show_checks()
+
+    def _show_checks(self) -> None:
+        checks = (*(() if self.overview is None else self.overview.checks), *self._fit_checks)
         self._checks.setVisible(bool(checks))
         for place, line in enumerate(self.checks):
             line.show_check(checks[place] if place < len(checks) else None)
@@ -92,6 +101,8 @@ class ModelSummary(QWidget):
         state, overview = self._store.state, self.overview
         is_current = overview is not None and overview.run is state.shown.run and not state.is_stale
         self._checks.setEnabled(is_current)
+        if self._watch("fit", state.shown.run and state.shown.run.undecided):
+            self._take_checks(None)  # Their fixes were for the last model.
         if self._watch("sentence", overview, state.view.score):
             self.title.set_text("" if overview is None else model_title(overview.run))
             self.sentence.set_text(
@@ -121,8 +132,12 @@ class ModelSummary(QWidget):
                 controller.view.offer_decision()
 
 
+def _fit(state: State) -> Inputs | None:
+    return None if (inputs := settled_run(state)) is None else (inputs[0].undecided,)
+
+
 def _driver_inputs(state: State) -> Inputs | None:
     """The class is that of the Explain page, with which the work is shared."""
-    if (inputs := settled_run(state)) is None:
+    if (inputs := _fit(state)) is None:
         return None
     return *inputs, explained_class(inputs[0].dataset, state.view.label)
