@@ -14,12 +14,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from forestviz.errors import DataError
 from forestviz.estimators.inputs import as_frame, check_aligned, targets_and_weights, usable_rows
 from forestviz.estimators.predicting import Classifier, Predictor
+from forestviz.estimators.threshold import MEANING, decision_for
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted, fit
 from forestviz.learn.history import History
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
+from forestviz.model.decision import NO_DECISION
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import Form
 from forestviz.table.frames import to_pandas
@@ -44,6 +46,8 @@ class Estimator(Predictor):
         offered = cls._defaults.offered()
         defaults = {name: getattr(cls._defaults, name) for name in (*offered, "edits")}
         defaults |= {"random_state": None} | cls._extras
+        if cls._defaults.classify:
+            defaults["threshold"] = None
         parameters = [inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
         for name in sorted(defaults, key=lambda name: name != "n_estimators"):
             kind = parameters[0].kind if name == "n_estimators" else inspect.Parameter.KEYWORD_ONLY
@@ -62,6 +66,8 @@ class Estimator(Predictor):
             for name, each in offered.items()
         ]
         lines.append("edits : default=()\n    A list of `Edit`s, which force splits or leaves on the trees.")
+        if cls._defaults.classify:
+            lines.append(MEANING)
         cls.__doc__ = "\n".join([cls.__doc__ or "", "", "Parameters", "----------", *lines])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -96,7 +102,9 @@ class Estimator(Predictor):
         check_aligned(X=X, y=y, sample_weight=sample_weight)
         X = to_pandas(X)
         training, kept, labels = self._read_rows(X, y, sample_weight)
-        fitted = fit(training, settings)
+        decision = NO_DECISION if labels is None else decision_for(self.threshold, labels)
+        model, history = fit(training, settings)
+        fitted = Fitted(replace(model, decision=decision), history)
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)
         self._has_names = isinstance(X, pd.DataFrame)

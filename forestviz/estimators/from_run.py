@@ -29,6 +29,9 @@ def estimator_of(run: Run) -> Predictor:
         estimator = _imported(run, labels)
     else:
         estimator = _unfitted(recipe.settings, dataset.classes, labels)
+        if labels is not None and (thresholds := run.decision.by_name(dataset.classes)):
+            own = dict(zip(dataset.classes, labels.tolist(), strict=True))
+            estimator.set_params(threshold={own[name]: each for name, each in thresholds.items()})
         fitted = Fitted(run.model, replace(run.history, settings=recipe.settings))
         estimator._adopt(fitted, dataset.training, np.ones(dataset.n_training, np.bool_), labels)
     source, target = dataset.source, Schema.of(dataset.source.frame[[dataset.task.target]])

@@ -1,6 +1,6 @@
 """A Python script that makes the window's model again. Users' text enters it only through `repr`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,15 @@ from forestviz.errors import DataError
 from forestviz.learn.learner import LEARNERS
 from forestviz.learn.settings import Settings
 from forestviz.table.ordering import usual_order
-from forestviz.table.schema import Kind, kind_of
+from forestviz.table.schema import Kind, kind_of, spell
 from forestviz.table.source import Source
 from forestviz.text.messages.projects import table_too_large_for_script
 
 _MOST_CELLS = 50_000
 
 
-def write_script(recipe: Recipe, project: Path | None) -> str:
-    """`project` is a saved file that holds the recipe's table, if there is one."""
+def write_script(recipe: Recipe, project: Path | None, threshold: Mapping[Any, float] | None = None) -> str:
+    """`project` is a saved file that holds the recipe's table, if there is one. `threshold` is by class."""
     source, task, settings = recipe
     columns = feature_names(source, task)
     train_test = [repr(task.target), f"classify={task.classify}", f"held_out={task.held_out!r}"]
@@ -51,12 +51,15 @@ def write_script(recipe: Recipe, project: Path | None) -> str:
             f"classes = sorted(set(training{target}))",
             *(f"{rows}{target} = {rows}{target}.map(classes.index)" for rows in ("training", "test")),
         ]
+        numbers = sorted(source.frame[task.target].dropna().unique())
+        places = {spell(number): place for place, number in enumerate(numbers)}
+        threshold = {places[name]: each for name, each in (threshold or {}).items()}
     scored = "test" if task.held_out else "training"
     return "\n".join(
         [
             *lines,
             "",
-            _estimator(settings),
+            _estimator(settings, threshold),
             f"model.fit(training[columns], training{target}{weights.replace('{0}', 'training', 1)})",
             "predictions = model.predict(table[columns])",
             f'print("{"Accuracy" if task.classify else "R²"} on {scored} rows:", '
@@ -117,7 +120,7 @@ def _literal(series: pd.Series) -> str:
     return _call("pd.Series([", texts, f"], dtype={dtype})", indent="    ")
 
 
-def _estimator(settings: Settings) -> str:
+def _estimator(settings: Settings, threshold: Mapping[Any, float] | None) -> str:
     usual = Settings.defaults(settings.traits.special_case_of or settings.learner, settings.classify)
     given: dict[str, Any] = {}
     for name in usual.offered():
@@ -132,6 +135,8 @@ def _estimator(settings: Settings) -> str:
     else:
         name = f"estimator_class({usual.learner!r}, classify={settings.classify})"
     arguments = [f"{key}={value!r}" for key, value in given.items()]
+    if threshold:
+        arguments.append(f"threshold={threshold!r}")
     if settings.edits:
         arguments.append("edits=edits")
     model = _call(f"model = {name}(", arguments, ")")

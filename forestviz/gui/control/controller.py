@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject
 
+from forestviz.gui.control.deciding import Deciding
 from forestviz.gui.control.history import History, RunCache
 from forestviz.gui.control.io_queue import IoQueue
 from forestviz.gui.control.layout_choices import LayoutChoices
@@ -45,6 +46,7 @@ class Controller(QObject):
         self.table = TableChanges(store, preparation, self.training, self.selection, self.history)
         self.settings = SettingChanges(store, memory, self.training)
         self.pinning = Pinning(store, self.training, self.runs)
+        self.deciding = Deciding(store)
         self.opening.target_asked.connect(self.table.change_target)
 
         self._shown = ShownDeriver(store)
@@ -53,14 +55,20 @@ class Controller(QObject):
     def _derive(self, state: State) -> State:
         """All that must follow from a change before any listener hears of it."""
         state = self.pinning.derive(state)
+        state = self.deciding.derive(state)
         state = self._shown.derive(state)
-        self.history.record(state.recipe)
+        self.history.record(state.recipe, state.request.decision)
         return state
 
     def travel(self, steps: int) -> None:
         """Undo (-1) or redo (1)."""
-        if (recipe := self.history.step(steps)) is not None:
-            self.training.adopt(recipe)
+        if (step := self.history.step(steps)) is None:
+            return
+        is_of_decision = step.decision != self.store.state.request.decision
+        if is_of_decision:
+            self.deciding.choose(step.decision)
+        if not is_of_decision or step.recipe != self.store.state.recipe:
+            self.training.adopt(step.recipe)
 
     def cancel(self) -> None:
         """The trees grown so far stay on show."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forestviz.analysis.evaluation.decision_choice import DecisionChoice
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.selection import Selection
 from forestviz.analysis.view import Expansion, View
@@ -22,9 +23,13 @@ def copy_for_export(state: State, store: Store) -> None:
     )
 
 
+def _request_for(run: Run, state: State) -> Request:
+    return Request(run.dataset.task, run.settings or state.request.settings, decision=DecisionChoice.of(run))
+
+
 def set_up_figure(store: Store, run: Run, view: View) -> None:
     """For a run that no window shows."""
-    request = Request(run.dataset.task, run.settings or store.state.request.settings)
+    request = _request_for(run, store.state)
     layout = Layout(panes=("surface", "error"))  # Without the tree's pane, a surface marks no node.
     store.update(request=request, results=Results(run.dataset, run), view=view, layout=layout)
 
@@ -50,7 +55,7 @@ def set_up_report(store: Store, run: Run) -> None:
         column=None,
     )
     store.update(
-        request=Request(run.dataset.task, run.settings or state.request.settings),
+        request=_request_for(run, state),
         results=replace(state.results, dataset=run.dataset, pinned=None),
         view=view,
         layout=replace(state.layout, panes=()),

@@ -1,7 +1,9 @@
-"""Undo and redo. The steps are recipes; the models that they gave are kept while there is room."""
+"""Undo and redo, of recipes and decisions. The models that they gave are kept while there is room."""
 
 import time
+from typing import NamedTuple
 
+from forestviz.analysis.evaluation.decision_choice import DecisionChoice
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
@@ -14,10 +16,15 @@ _MOST_BYTES = 500_000_000
 _TREE_OVERHEAD = 2000  # Bytes of Python objects.
 
 
+class Step(NamedTuple):
+    recipe: Recipe
+    decision: DecisionChoice
+
+
 class History:
     def __init__(self) -> None:
         self._watch = Watch()
-        self._steps: list[Recipe] = []
+        self._steps: list[Step] = []
         self._at = 0
         self._last_change: tuple[set[str], float] = (set(), 0.0)
         self.gesture: object = None  # Changes to the table are one step for as long as this is the same.
@@ -33,7 +40,7 @@ class History:
     def can_step(self, steps: int) -> bool:
         return 0 <= self._at + steps < len(self._steps)
 
-    def step(self, steps: int) -> Recipe | None:
+    def step(self, steps: int) -> Step | None:
         if not self.can_step(steps):
             return None
         self._at += steps
@@ -41,24 +48,40 @@ class History:
         self._last_change = (set(), 0.0)
         return self._steps[self._at]
 
-    def record(self, recipe: Recipe | None) -> None:
-        if not self._watch("recipe", recipe) or recipe is None:
+    def record(self, recipe: Recipe | None, decision: DecisionChoice) -> None:
+        is_new_recipe = self._watch("recipe", recipe)
+        if not (self._watch("decision", decision) or is_new_recipe) or recipe is None:
             return
+        step = Step(recipe, decision)
         if not self._steps:
-            self._steps = [recipe]
+            self._steps = [step]
             return
-        if not (changed := _differences(self._steps[self._at], recipe)):
+        last = self._steps[self._at]
+        # Undo brings back the decision first, while the recipe is still the one that it leaves.
+        changed = _differences(last.recipe, recipe) if is_new_recipe else set()
+        changed |= _decision_differences(last.decision, decision)
+        if not changed:
             return
         (before, then), now = self._last_change, time.monotonic()
         goes_on = changed == before and now - then < _ONE_GESTURE and not changed & _SINGLE_ACTS
         if "source" in changed and self.gesture is not None:
             goes_on = self.gesture is self._last_gesture and self._at > 0
         self._last_gesture = self.gesture if "source" in changed else None
-        self._steps = [*self._steps[: self._at + (not goes_on)], recipe][-_MOST_STEPS:]
+        self._steps = [*self._steps[: self._at + (not goes_on)], step][-_MOST_STEPS:]
         self._at, self._last_change = len(self._steps) - 1, (changed, now)
 
 
-_SINGLE_ACTS = {"source", "target", "ignored", "left_out", "learner", "algorithm", "edits", "signature"}
+_SINGLE_ACTS = {
+    "source",
+    "target",
+    "ignored",
+    "left_out",
+    "learner",
+    "algorithm",
+    "edits",
+    "signature",
+    "costs",
+}
 
 
 def _differences(one: Recipe, other: Recipe) -> set[str]:
@@ -67,6 +90,13 @@ def _differences(one: Recipe, other: Recipe) -> set[str]:
     )
     changed = {name for name in first if first[name] != second[name]}
     return changed or ({"settings"} if one != other else set())
+
+
+def _decision_differences(one: DecisionChoice, other: DecisionChoice) -> set[str]:
+    """Only the moves of a threshold can be parts of one gesture."""
+    if one == other:
+        return set()
+    return {"threshold"} if other.thresholds else {"costs"}
 
 
 def recorded(past_runs: tuple[PastRun, ...], run: Run) -> tuple[PastRun, ...]:
@@ -84,7 +114,7 @@ def recorded(past_runs: tuple[PastRun, ...], run: Run) -> tuple[PastRun, ...]:
     )
     goes_on = goes_on and changed == _differences(past_runs[-2].recipe, past_runs[-1].recipe) - {"test_rows"}
     past_run = PastRun(
-        1 if last is None else last.number + (not goes_on), recipe, run.curves, run.seconds, now
+        1 if last is None else last.number + (not goes_on), recipe, run.undecided.curves, run.seconds, now
     )
     return (*past_runs[: -1 if goes_on else None], past_run)[-_MOST_PAST_RUNS:]
 
@@ -110,6 +140,7 @@ class RunCache:
         return self._runs[recipe][0] if recipe in self._runs else None
 
     def add(self, run: Run) -> None:
+        run = run.undecided
         if (recipe := run.recipe) is None:
             self._imported = run if run.dataset.task.signature is not None else self._imported
             return

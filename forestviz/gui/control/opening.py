@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from forestviz.analysis.evaluation.decision_choice import DecisionChoice
 from forestviz.analysis.fit.alignment import Alignment
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.fitted_run import FittedModel, fitted_run
@@ -137,7 +138,8 @@ class Opener(QObject):
         surface = SurfaceChoice(axes=None if run.axes[1] is None else run.axes)
         view = View(page=state.view.page, train_on_change=state.view.train_on_change, surface=surface)
         layout = replace(without_lesson(state), brush_on=False)
-        self._start_afresh(Request(task, settings), Results(run.dataset, run), view, layout)
+        request = Request(task, settings, decision=DecisionChoice.of(run))
+        self._start_afresh(request, Results(run.dataset, run), view, layout)
         self.opened.emit(None, "")
 
     def _take_project(
@@ -148,7 +150,7 @@ class Opener(QObject):
         if project.pinned is not None:
             layout = replace(layout, show_inspector=False)
         self._start_afresh(
-            Request(dataset.task, project.recipe.settings, project.rows),
+            Request(dataset.task, project.recipe.settings, project.rows, project.decision),
             Results(dataset, project.run, project.pinned, past_runs=project.past_runs),
             replace(project.view, page=self._first_page or project.view.page),
             layout,

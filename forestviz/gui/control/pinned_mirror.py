@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
+from forestviz.analysis.evaluation.decision_choice import DecisionChoice
 from forestviz.gui.store import Store
 from forestviz.gui.store.state import Part, State
 from forestviz.gui.store.watch import Watch
@@ -32,7 +33,10 @@ class PinnedMirror(QObject):
         if self._watch("shared", _shared_fields(outer)) | self._watch("pinned", pinned):
             inner = self._inner.state
             request = replace(
-                inner.request, task=pinned.dataset.task, settings=pinned.settings or outer.request.settings
+                inner.request,
+                task=pinned.dataset.task,
+                settings=pinned.settings or outer.request.settings,
+                decision=DecisionChoice.of(pinned),
             )
             results = replace(inner.results, dataset=pinned.dataset, full_run=pinned, pinned=pinned)
             self._inner.update(results=results, **_shared_parts(outer, into=replace(inner, request=request)))

@@ -69,23 +69,24 @@ class Pinning:
             return state
         if pinned.settings is None:
             return replace(_unpinned(state), status=replace(state.status, announcement=no_refit()))
-        if self._watch("source", dataset.source, pinned):
+        if self._watch("source", dataset.source, pinned.undecided):
             work = partial(_refit, pinned, pinned.settings, dataset)
             self._runner.submit(work, self._replace_pinned, patient=pinned.seconds < 1)
         return state
 
     def _keeping_imported(self, state: State) -> State:
         """An imported model is pinned when one of ours takes its place, and unpinned when it comes back."""
-        before, run = self._last_run, state.results.full_run
+        before, shown, pinned = self._last_run, state.results.full_run, state.results.pinned
+        run = None if shown is None else shown.undecided
         self._last_run = run
         if before is None or run is None or run is before:
             return state
-        if run.is_imported and state.results.pinned is run:
+        if run.is_imported and pinned is not None and pinned.undecided is run:
             return _unpinned(state)
         is_replaced = (
             before.is_imported and not run.is_imported and before.dataset.source is run.dataset.source
         )
-        is_free = state.results.pinned is None or not state.results.pinned.is_imported
+        is_free = pinned is None or not pinned.is_imported
         return _with_pinned(state, before) if is_replaced and is_free else state
 
     def _replace_pinned(self, run: Run) -> None:

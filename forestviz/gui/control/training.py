@@ -49,7 +49,8 @@ class Training:
         # Training again with nothing changed is the one case in which no tree is reused.
         reusing = last if last is not None and last.settings != request.settings else None
         work = partial(_fit, self.draft or dataset, request.settings, reusing)
-        is_instant = last is not None and last is state.results.full_run and last.seconds < _INSTANT_SECONDS
+        shown = state.results.full_run
+        is_instant = shown is not None and last is shown.undecided and last.seconds < _INSTANT_SECONDS
         runner = self._jobs.training
         runner.submit(work, self._take_run, patient=is_instant and runner.age < _INSTANT_SECONDS)
         self._store.update(
@@ -90,7 +91,7 @@ class Training:
         """Forget the work on the previous table. `run` came with the new one."""
         self._jobs.training.cancel()
         self.drop_draft()
-        self._last_finished = run or self._last_finished
+        self._last_finished = self._last_finished if run is None else run.undecided
         self._runs.clear()
         if run is not None and run.finished:
             self._runs.add(run)

@@ -183,7 +183,9 @@ class Exports(QObject):
             self._status.report(SettingError(no_refit()))
             return
         try:
-            script = write_script(recipe, self._document.file_with(run.dataset.source))
+            script = write_script(
+                recipe, self._document.file_with(run.dataset.source), run.decision.by_name(run.model.classes)
+            )
         except DataError as error:
             self._status.report(error)
             return

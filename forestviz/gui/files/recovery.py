@@ -159,6 +159,7 @@ class Recovery(QFrame):
         is_new = self._watch(
             "work",
             state.recipe,
+            state.request.decision,
             state.results.pinned,
             state.results.past_runs,
             document.stamp,

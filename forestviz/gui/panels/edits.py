@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from forestviz.analysis.fit.comparison import Change, compare
 from forestviz.analysis.fit.curve_completion import complete_curves
+from forestviz.analysis.fit.decided_run import decided
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.scoring.scores import Score
@@ -138,5 +139,6 @@ def _compare_with_unedited(
 ) -> Change:
     if before is None:
         *_, before = run_fit(run.dataset, unedited.settings, cancel, run)
+    before = decided(before, run.decision, cancel)
     complete_curves(before, score, cancel)
     return compare(before, run, cancel)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from forestviz.analysis.evaluation import EvaluatedRows
+from forestviz.analysis.evaluation.decision_choice import NO_CHOICE, DecisionChoice
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, VALIDATION
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import PastRun, Recipe
@@ -31,6 +32,7 @@ class Request:
     task: Task | None = None
     settings: Settings = field(default_factory=lambda: Settings.defaults("forest", True))
     selected_rows: RowSet | None = None
+    decision: DecisionChoice = NO_CHOICE
 
 
 @dataclass(frozen=True, eq=False)

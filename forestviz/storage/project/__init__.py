@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
+from forestviz.analysis.evaluation.decision_choice import NO_CHOICE, DecisionChoice
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.applying import apply_to, read_rows, rows_of
@@ -52,6 +53,7 @@ class Project:
     rows: RowSet | None = None
     pinned: Run | None = None  # Likewise, as are the past runs.
     past_runs: tuple[PastRun, ...] = ()
+    decision: DecisionChoice = NO_CHOICE
 
     @property
     def table(self) -> pd.DataFrame:
@@ -130,6 +132,7 @@ def save_project(path: Path, project: Project) -> None:
         pinned,
         past_runs,
         earlier,
+        decision=project.decision,
     )
     text = msgspec.json.encode(document, enc_hook=_plain)
     with replacing(path) as stream:
@@ -197,6 +200,7 @@ def _unpack(folder: Folder, text: bytes) -> Project:
     source = unpack_table(folder, document.table)
     tables = [source, *unpack_earlier(folder, document.earlier_tables, source)]
     _check_request(source, document.task, document.settings)
+    require(document.decision.is_valid, "decision")
     for fit in filter(None, (document.run, document.pinned, *document.past_runs)):
         require(0 <= fit.table < len(tables), "table")
         _check_request(tables[fit.table], fit.task, fit.settings)
@@ -221,7 +225,13 @@ def _unpack(folder: Folder, text: bytes) -> Project:
         rows = RowSet(folder.read("selected_rows", "iu"), unpack_fact(name) if name else None)
         require((rows.rows >= 0) & (rows.rows < len(source.frame)), "selected_rows")
     return Project(
-        Recipe(source, document.task, document.settings), run, document.view, rows, pinned, past_runs
+        Recipe(source, document.task, document.settings),
+        run,
+        document.view,
+        rows,
+        pinned,
+        past_runs,
+        document.decision,
     )
 
 

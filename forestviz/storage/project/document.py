@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from forestviz.analysis.evaluation.decision_choice import NO_CHOICE, DecisionChoice
 from forestviz.analysis.view import View
 from forestviz.learn.settings import Settings
 from forestviz.storage.project.facts import FactEntry
@@ -43,3 +44,4 @@ class Document(Label):
     pinned: RunEntry | None = None
     past_runs: tuple[PastRunEntry, ...] = ()
     earlier_tables: tuple[TableEntry, ...] = ()
+    decision: DecisionChoice = NO_CHOICE

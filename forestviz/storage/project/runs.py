@@ -4,8 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from forestviz.analysis.evaluation import CROSS_VALIDATED
+from forestviz.analysis.evaluation.decision_choice import LEAST_COST, MOST_COST
 from forestviz.analysis.fit.curves import OUT_OF_BAG, Scorer
-from forestviz.analysis.fit.dataset import TRAINING, prepare
+from forestviz.analysis.fit.dataset import TABLE, TRAINING, prepare
+from forestviz.analysis.fit.decided_run import decided
 from forestviz.analysis.fit.run import Run
 from forestviz.importers.provenance import Provenance
 from forestviz.importers.recovery import recover_history
@@ -22,6 +25,7 @@ from forestviz.model.combiners import (
     Vote,
     WeightedMedian,
 )
+from forestviz.model.decision import GIVEN, IMPLIED, NO_DECISION, PENDING, Decision
 from forestviz.model.ensemble import Ensemble
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.curves import pack_curves, unpack_curves
@@ -56,6 +60,7 @@ class RunEntry:
     combiner: str = ""
     base: tuple[float, ...] = ()
     inverse_link: InverseLink = "identity"
+    decision: Decision = NO_DECISION
     # Its history, if it has settings.
     settings: Settings | None = None
     note: FactEntry | None = None
@@ -70,7 +75,7 @@ def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
     is_test = np.zeros(len(dataset.source.frame), np.bool_)
     is_test[dataset.table_rows[dataset.n_training :]] = True
     arrays["is_test"] = [is_test]
-    pack_curves(run.curves, arrays)
+    pack_curves(run.undecided.curves, arrays)
     pack_trees(model.trees, arrays)
     entry = RunEntry(
         task=dataset.task,
@@ -82,6 +87,7 @@ def pack_run(run: Run, arrays: Pieces, tables: list[Source]) -> RunEntry:
         table=tables.index(dataset.source),
         provenance=run.provenance,
         tree_weights=model.tree_weights,
+        decision=model.decision,
         combiner={kind: name for name, kind in _COMBINERS.items()}[type(model.combiner)],
         **vars(model.combiner),
     )
@@ -120,7 +126,20 @@ def unpack_run(folder: Folder, entry: RunEntry, source: Source) -> Run:
         recovered = recover_history(model, entry.provenance, dataset.training, Cancel())
     run = replace(run, provenance=entry.provenance, recovered=recovered)
     require(OUT_OF_BAG not in curves.roles or run.bags() is not None, "curves")
-    return run
+    require(_suits(entry.decision, len(entry.classes)), "decision")
+    return decided(run, entry.decision, Cancel())
+
+
+def _suits(decision: Decision, n_classes: int) -> bool:
+    thresholds, costs = decision.thresholds, decision.costs
+    return decision == NO_DECISION or (
+        len(thresholds) == n_classes > 1
+        and len(costs) in (0, n_classes)
+        and decision.positive in ((0, 1) if n_classes == 2 else (None,))
+        and decision.basis in (GIVEN, IMPLIED, PENDING, OUT_OF_BAG, CROSS_VALIDATED, TABLE)
+        and all(0 <= threshold <= 1 for threshold in thresholds)
+        and all(LEAST_COST <= cost <= MOST_COST for cost in costs)
+    )
 
 
 def _combiner(entry: RunEntry) -> Combiner:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from forestviz.text.language import tr, translatable
+from forestviz.text.phrases import list_text, quoted
 
 # By whether the lower and the upper end are left out.
 _NUMBERS_BETWEEN = {
@@ -84,3 +85,17 @@ def bad_oob_score(given: object) -> str:
 
 def oob_score_without_bootstrap() -> str:
     return tr("oob_score needs bootstrap=True: without it, no row is out of bag.")
+
+
+def bad_threshold(value: object, classes: tuple[str, ...]) -> str:
+    names = {"value": repr(value), "classes": list_text(list(map(quoted, classes)), 6)}
+    if len(classes) == 2:
+        return tr(
+            "threshold must be a number from 0 to 1, or a dict that gives one to either class ({classes}), "
+            "not {value}.",
+            **names,
+        )
+    return tr(
+        "threshold must be a dict that gives every class ({classes}) a number from 0 to 1, not {value}.",
+        **names,
+    )

@@ -187,6 +187,6 @@ class Inspector(QFrame):
             if reasons.run.dataset is routed.dataset:
                 self.row_page.show_reasons(reasons)
         elif focus == "rows" and cohort is not None:
-            self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.view.score))
+            self.rows_page.show_cohort(cohort, headline_score(cohort.dataset, state.view.score, run.decision))
         elif focus == "node":
             self.node_page.show_node(routed, run.model, state.node)
