@@ -44,12 +44,9 @@ def estimator_of(run: Run) -> Predictor:
 
 def _imported(run: Run, labels: Array | None) -> Predictor:
     provenance = run.provenance or Provenance(Method.FORESTVIZ, run.dataset.source.name)
-    estimator = ImportedModel.of(
+    return ImportedModel.of(
         Imported(run.model, provenance, labels=None if labels is None else tuple(labels.tolist()))
     )
-    if labels is not None:
-        estimator._set_classes(labels, np.argsort(labels))
-    return estimator
 
 
 def _unfitted(settings: Settings, classes: tuple[str, ...], labels: Array | None) -> Predictor:

@@ -45,8 +45,8 @@ class ImportedModel(Predictor):
         if not model.is_single_tree:
             estimator.n_estimators_ = model.n_rounds
         if model.classes:
-            order = np.arange(len(model.classes))
-            estimator._set_classes(order if imported.labels is None else _as_array(imported.labels), order)
+            labels = np.arange(len(model.classes)) if imported.labels is None else _as_array(imported.labels)
+            estimator._set_classes(labels, np.argsort(labels))
         return estimator
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:

@@ -72,9 +72,7 @@ def _renamed(imported: Imported, names: Sequence[str]) -> Imported:
     schema = Schema(tuple(replace(column, name=new[column.name]) for column in model.schema))
     return replace(
         imported,
-        model=replace(
-            model, schema=schema, trees=tuple(replace(tree, schema=schema) for tree in model.trees)
-        ),
+        model=model.renamed(schema, model.classes),
         has_names=True,
         coded_columns=frozenset(new[name] for name in imported.coded_columns),
         missing_numbers={new[name]: number for name, number in imported.missing_numbers.items()},

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from forestviz.errors import DataError
 from forestviz.importers.damage import reporting_damage
@@ -12,7 +14,9 @@ from forestviz.importers.formats import Format, format_of
 from forestviz.importers.imported import Imported
 from forestviz.importers.lightgbm_model import read_lightgbm, read_lightgbm_object
 from forestviz.importers.lightgbm_text import parse_dump, parse_text
+from forestviz.importers.provenance import Method, Provenance
 from forestviz.importers.xgboost_model import read_xgboost, read_xgboost_object
+from forestviz.table.schema import spell
 from forestviz.text.messages import model_files as messages
 
 
@@ -75,6 +79,8 @@ def _read_unwrapped(source: Any) -> Imported:
         return read_xgboost_object(source)
     if ancestors & {"lightgbm.Booster", "lightgbm.LGBMModel"}:
         return read_lightgbm_object(source)
+    if "forestviz.Predictor" in ancestors:
+        return _read_own(source)
     if "sklearn.BaseSearchCV" in ancestors:
         if not hasattr(source, "best_estimator_"):
             raise DataError(messages.not_refitted(name))
@@ -89,3 +95,16 @@ def _read_unwrapped(source: Any) -> Imported:
 
         return read_sklearn(source)
     raise DataError(messages.unsupported_object(name))
+
+
+def _read_own(estimator: Any) -> Imported:
+    """One of our estimators, which may end a Pipeline or a search."""
+    name = type(estimator).__name__
+    if hasattr(estimator, "imported_"):
+        return cast(Imported, estimator.imported_)
+    if not hasattr(estimator, "model_"):
+        raise DataError(messages.not_fitted(name))
+    model = estimator.model_
+    by_name = {spell(label): label for label in getattr(estimator, "classes_", np.empty(0)).tolist()}
+    labels = tuple(by_name[each] for each in model.classes) or None
+    return Imported(model, Provenance(Method.FORESTVIZ, name), estimator._has_names, labels)

@@ -31,7 +31,8 @@ def split_conditions(
     if split.cut == math.inf:
         return [Condition(name, Values.KNOWN), only_missing]
     any_missing = here is not None and bool(np.isnan(here).any())
-    if split.kind == EACH:
+    parts_two_levels = split.cut is not None and len(split.column.categories) == 2 and 0 <= split.cut < 1
+    if split.kind == EACH or parts_two_levels:
         conditions = [
             Condition(name, Values.CATEGORIES, categories=(category,), codes=(code,))
             for code, category in enumerate(split.column.categories)

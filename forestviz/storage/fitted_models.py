@@ -11,8 +11,8 @@ from forestviz.analysis.fit.fitted_run import FittedModel, fitted_run
 from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, GivenRows, join_rows
 from forestviz.analysis.fit.run import Run
 from forestviz.importers.imported import Imported
-from forestviz.importers.provenance import Method, Provenance
 from forestviz.importers.reading import read_model
+from forestviz.learn.history import History
 from forestviz.storage.project import SUFFIX, open_project
 from forestviz.table.frames import text_labels
 from forestviz.table.source import Source
@@ -23,11 +23,14 @@ def read_fitted(model: Any) -> FittedModel:
     """`model` is one of our estimators, or anything that `load_model` takes or returns."""
     if isinstance(model, str | PathLike) and Path(model).suffix.lower() == SUFFIX:
         model = open_project(model).estimator
-    if hasattr(model, "history_"):
-        provenance = Provenance(Method.FORESTVIZ, type(model).__name__)
-        imported = Imported(model.model_, provenance, has_names=model._has_names)
-        return FittedModel(imported, model.history_)
-    return FittedModel(model.imported_ if hasattr(model, "imported_") else read_model(model))
+    return FittedModel(read_model(model), _history_of(model))
+
+
+def _history_of(model: Any) -> History | None:
+    """Of our own estimator, also where a search or a Pipeline holds it."""
+    if hasattr(model, "best_estimator_"):
+        return _history_of(model.best_estimator_)
+    return _history_of(model[-1]) if hasattr(model, "named_steps") else getattr(model, "history_", None)
 
 
 def align_with(

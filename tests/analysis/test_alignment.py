@@ -49,6 +49,7 @@ def test_columns_are_found_in_any_order_with_booleans_and_lightgbms_underscores(
     run = run_on(model, table, "size")
     assert run.model.schema.names == list(X) and run.dataset.task.ignored == {"height", "rank"}
     np.testing.assert_allclose(in_table_order(run)[:, 0], model.predict(X))
+    assert "is_wild is True" in run.model.trees[0].to_text()
 
 
 def test_columns_without_names_go_by_position(table):
@@ -95,6 +96,18 @@ def test_a_pipeline_shows_its_output_columns(table):
     assert run.model.schema.names == list(encoder.get_feature_names_out())
     assert (run.dataset.role, run.dataset.n_test) == ("training", 40)
     np.testing.assert_allclose(in_table_order(run)[:, 0], model.predict(table))
+
+
+def test_our_own_estimator_keeps_its_history_at_the_end_of_a_pipeline(table):
+    encoder = make_column_transformer((OneHotEncoder(), ["soil"]), ("passthrough", NUMBERS))
+    ranks = table["rank"].astype("category")  # Our trees then list them from low to high.
+    model = make_pipeline(encoder, fv.RandomForestClassifier(5)).fit(table[["soil", *NUMBERS]], ranks)
+    run = run_on(model, table, "rank")
+    assert run.history is model[-1].history_ and run.model.schema.names == list(
+        encoder.get_feature_names_out()
+    )
+    assert (fv.load_model(model).predict(table) == model.predict(table)).all()
+    np.testing.assert_allclose(fv.load_model(model).predict_proba(table), model.predict_proba(table))
 
 
 def test_a_forest_has_its_own_out_of_bag_rows(table):

@@ -17,6 +17,7 @@ LEFT, CENTRE, RIGHT = (
 
 _LEAST_SHOWN = 12
 _REMEMBERED = 4096  # Measuring a text takes about as long as drawing it.
+_STEP_NAMES = re.compile(r"^[\w-]+__(?=\w)")  # Those that a Pipeline puts before a column's name.
 _CONDITION = re.compile(r" [≤>≥<] [^≤>≥<]+$")
 
 
@@ -45,6 +46,8 @@ def elide(text: str, font: QFont, width: float) -> str:
         if metrics.horizontalAdvance(text + kept) <= width + 1:
             return text + kept
     room = int(width) + 1 - metrics.horizontalAdvance(kept)
+    if metrics.horizontalAdvance(text) > room:
+        text = _STEP_NAMES.sub("…", text)
     return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) + kept
 
 

@@ -7,7 +7,7 @@ from forestviz.text.language import tr
 
 # The settings that people most often change, under each library's own names.
 _MAIN_PARAMETERS = (
-    "objective", "loss", "criterion", "learning_rate", "eta", "max_depth", "num_leaves", "max_leaf_nodes",
+    "objective", "loss", "criterion", "learning_rate", "max_depth", "num_leaves", "max_leaf_nodes",
     "max_features", "min_samples_leaf", "min_data_in_leaf", "min_child_weight", "lambda", "lambda_l2",
     "l2_regularization", "subsample", "bagging_fraction", "colsample_bytree", "feature_fraction",
 )  # fmt: skip

@@ -39,6 +39,11 @@ def replay_matches(library: str, measure: str) -> str:
 
 
 @fact
+def columns_were_drawn_too() -> str:
+    return tr("It could also use only a random draw of the columns.")
+
+
+@fact
 def stored_gain_is(gain: float) -> str:
     return tr("The stored gain is {gain}.", gain=_gain_text(gain))
 

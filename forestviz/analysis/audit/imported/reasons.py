@@ -25,7 +25,8 @@ def reasons_for(audit: Audit, comparison: Comparison) -> tuple[Fact, ...]:
         return (_why_inexact(comparison),)
     tree, node = comparison.replay.tree, comparison.node
     gain = float(stored_gains(tree, node) / (1 if comparison.rules.uses_hessians else tree.weight(node)))
-    return _why_inexact(comparison), messages.stored_gain_is(gain)
+    draw = [messages.columns_were_drawn_too()] if comparison.rules.draws_columns else []
+    return _why_inexact(comparison), *draw, messages.stored_gain_is(gain)
 
 
 def _what_matches(comparison: Comparison) -> Fact:
