@@ -1,8 +1,22 @@
+import gc
 import os
+
+import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and would take a core from the other tests.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each new process would compile the package again.
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """Tests of the window often wait for a timer, and one more process uses that time."""
+    return (yield) + 1
+
+
+def pytest_collection_finish():
+    """The libraries and the tests themselves stay to the end, so the collector need not visit them."""
+    gc.freeze()
 
 
 def pytest_configure(config):
