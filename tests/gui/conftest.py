@@ -36,8 +36,15 @@ def state_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def n_resamples(monkeypatch):
-    """Every new tree is audited, and most tests never look. Those of the debugger override this."""
+    """Every new tree is audited, and most tests never look. Those that do override this."""
     monkeypatch.setattr("forestviz.analysis.audit.resampling.N_RESAMPLES", 10)
+
+
+@pytest.fixture(autouse=True)
+def n_embedding_steps(monkeypatch):
+    """The Forest page spreads out its rows, and most tests never look. Those that do override this."""
+    for module in ("embedding", "proximity"):
+        monkeypatch.setattr(f"forestviz.analysis.ensemble.{module}.N_STEPS", 10)
 
 
 @pytest.fixture
@@ -58,8 +65,10 @@ def open_window(qtbot, log):
     """Opens windows. The test fails if one of them logs an exception or leaves a thread behind."""
     drivers, threads = [], set(threading.enumerate())
 
-    def open_one(*arguments, wait=True, **keywords):
+    def open_one(*arguments, wait=True, page=None, **keywords):
         drivers.append(Driver(fv.explore(*arguments, **keywords), qtbot))
+        if page is not None:  # As with --page. The Model page is then not filled and drawn first.
+            drivers[-1].window.controller.opening.start_on(page)
         return drivers[-1].settle() if wait else drivers[-1]
 
     yield open_one

@@ -1,6 +1,7 @@
 """A language that writes every letter of every message in full width, and a way to find what it missed."""
 
 import re
+from functools import cache
 from gettext import NullTranslations
 
 from PySide6.QtGui import QAction, QPainter, QTextDocumentFragment
@@ -73,10 +74,7 @@ class ShownText:
         self.add(*(action.text() for action in set(window.findChildren(QAction)).difference(of_qt)))
 
     def add(self, *texts):
-        for text in texts:
-            self.texts.add(
-                QTextDocumentFragment.fromHtml(text).toPlainText() if text.startswith("<p") else text
-            )
+        self.texts.update(map(_plain, texts))
 
     def untranslated(self, *tables, also=""):
         """The texts that have a word of plain letters, other than the start of a table's own word."""
@@ -84,6 +82,11 @@ class ShownText:
         own = {word[:stop] for word in _words(" ".join([*cells, also])) for stop in range(len(word) + 1)}
         assert len(self.texts) > 100
         return sorted(text for text in self.texts if _words(_NOT_MESSAGES.sub("", text)) - own)
+
+
+@cache
+def _plain(text):
+    return QTextDocumentFragment.fromHtml(text).toPlainText() if text.startswith("<p") else text
 
 
 def _words(text):

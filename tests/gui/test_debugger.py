@@ -12,10 +12,7 @@ from forestviz.resources import DATA
 from forestviz.workers import Cancel
 from tests.tables import LEARNERS, mixed_table
 
-
-@pytest.fixture(autouse=True)
-def n_resamples():
-    """The full number."""
+all_resamples = pytest.mark.parametrize("n_resamples", ["all"])  # In place of the fixture.
 
 
 @pytest.fixture
@@ -47,6 +44,7 @@ def gini(labels):
     return 1 - (labels.value_counts(normalize=True) ** 2).sum()
 
 
+@all_resamples
 def test_the_inspector_shows_the_textbook_gains_and_their_arithmetic(open_window):
     app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
     table = debugger(app).candidates
@@ -161,6 +159,7 @@ def test_edits_outlive_settings_projects_and_scripts(penguins, open_window, tmp_
     assert reopened.window.edits.scores.text == app.window.edits.scores.text != ""
 
 
+@all_resamples
 def test_splits_on_noise_stand_out(open_window):
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(size=(600, 3)), columns=["signal", "noise", "more noise"])
@@ -195,6 +194,7 @@ def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     assert app.canvas.traced == before
 
 
+@all_resamples
 def test_tiny_figures_in_the_list_of_candidates_stay_apart(open_window):
     y = np.arange(4000) % 2
     noise = np.arange(4000) // 2 % 2

@@ -15,6 +15,11 @@ pytestmark = pytest.mark.usefixtures("few_trees")
 
 
 @pytest.fixture
+def penguins(open_window):
+    return open_window(page="explain")
+
+
+@pytest.fixture
 def page(penguins):
     return penguins.turn_to("explain")
 
@@ -45,7 +50,7 @@ def test_the_shuffled_ranking_puts_a_noise_column_with_many_values_last(open_win
     table = pd.DataFrame({name: random.integers(2, size=1500) for name in "abc"})
     table["y"] = np.where((table.sum(axis=1) >= 2) ^ (random.random(1500) < 0.15), "yes", "no")
     table["noise"] = random.random(1500)
-    app = open_window(table, "y", model=fv.RandomForestClassifier(20, random_state=0))
+    app = open_window(table, "y", model=fv.RandomForestClassifier(20, random_state=0), page="explain")
     drivers = app.turn_to("explain").drivers
     assert drivers.swarms.names[-1] == "noise"
     choose(app, drivers.method, "permutation")
@@ -102,8 +107,8 @@ def test_selected_rows_stand_out_and_a_training_row_is_ringed(penguins, page):
     assert page.effect.marks.rings[0].ys == pytest.approx([100 * own.values[0, feature]])
 
 
-def test_the_panes_share_contributions_that_grow_by_blocks(penguins, monkeypatch):
-    sizes = []
+def test_the_panes_share_contributions_that_grow_by_blocks(open_window, monkeypatch):
+    penguins, sizes = open_window(), []
 
     def counted(model, values, *others):
         sizes.append(len(values))
@@ -194,7 +199,9 @@ def test_a_planted_pair_ranks_first_and_a_click_opens_its_surface(planted):
 
 
 def test_stumps_have_no_pairs_and_no_partner(open_window):
-    app = open_window(mixed_table(0, False), model=fv.GradientBoostingRegressor(8, max_depth=1))
+    app = open_window(
+        mixed_table(0, False), model=fv.GradientBoostingRegressor(8, max_depth=1), page="explain"
+    )
     page = app.turn_to("explain")
     assert page.interactions.caption.text().startswith("No two columns act together")
     assert page.effect.result.partner is None
@@ -202,7 +209,7 @@ def test_stumps_have_no_pairs_and_no_partner(open_window):
 
 @pytest.mark.parametrize("name", LEARNERS)
 def test_the_page_fills_for_every_learner(open_window, name):
-    app = open_window(mixed_table(0, "number" not in name), model=LEARNERS[name])
+    app = open_window(mixed_table(0, "number" not in name), model=LEARNERS[name], page="explain")
     page, run = app.turn_to("explain"), app.state.shown.run
     assert set(page.drivers.swarms.names) == set(run.dataset.schema.names)
     assert page.effect.result.run is page.interactions.result.run is run

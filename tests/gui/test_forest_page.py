@@ -11,6 +11,11 @@ pytestmark = pytest.mark.usefixtures("few_trees")
 
 
 @pytest.fixture
+def penguins(open_window):
+    return open_window(page="forest")
+
+
+@pytest.fixture
 def page(penguins):
     return penguins.turn_to("forest")
 
@@ -31,7 +36,7 @@ def test_the_gallery_sorts_and_selects_trees(penguins, page):
 
 
 def test_a_thousand_trees_draw_only_those_in_view(open_window):
-    app = open_window(model=fv.RandomForestClassifier(1000))
+    app = open_window(model=fv.RandomForestClassifier(1000), page="forest")
     tiles = app.turn_to("forest").gallery.tiles
     app.press(tiles, Qt.Key.Key_End)
     assert app.state.tree_index == 999
@@ -54,7 +59,7 @@ def test_a_cell_of_the_mistakes_selects_its_tree_and_row(penguins, page):
 @pytest.mark.parametrize("name", LEARNERS)
 def test_both_pages_fill_for_every_learner(open_window, name):
     classify = "number" not in name
-    app = open_window(mixed_table(0, classify), model=LEARNERS[name])
+    app = open_window(mixed_table(0, classify), model=LEARNERS[name], page="forest")
     page, run = app.turn_to("forest"), app.state.shown.run
     branches = page.map.branches
     assert page.map.result.run is run
@@ -124,7 +129,7 @@ def test_the_map_is_walked_enlarged_and_cleared_by_keys(penguins, page):
 
 
 def test_the_map_of_boosting_shows_one_class_at_a_time(open_window):
-    app = open_window(model=fv.GradientBoostingClassifier(6))
+    app = open_window(model=fv.GradientBoostingClassifier(6), page="forest")
     view = app.turn_to("forest").map
     app.choose(view.label.menu(), "Gentoo")
     model = app.state.shown.run.model
@@ -132,10 +137,11 @@ def test_the_map_of_boosting_shows_one_class_at_a_time(open_window):
 
 
 @pytest.mark.default_trees
+@pytest.mark.parametrize("n_embedding_steps", ["all"])  # In place of the fixture.
 def test_proximity_shares_the_selection_and_its_key_selects_wrong_labels(open_window):
     table = separable_table(0, 240)
     table.loc[:7, "y"] = table.loc[:7, "y"].map({"a": "b", "b": "c", "c": "a"})
-    app = open_window(table, "y")
+    app = open_window(table, "y", page="forest")
     view, dataset = app.turn_to("forest").proximity, app.state.results.dataset
     planted = [row for row in range(8) if dataset.row_of(row) < dataset.n_training]
     assert view.wrong.text() == f"{len(planted)} likely wrong labels"

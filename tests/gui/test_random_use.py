@@ -53,11 +53,10 @@ def awkward_tables():
 
 
 def act(app, choose, project):
+    usable = [each for each in app.window.findChildren(QWidget) if each.isVisible() and each.isEnabled()]
+
     def any_of(kind):
-        return choose.choice(
-            [each for each in app.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
-            or [None]
-        )
+        return choose.choice([each for each in usable if isinstance(each, kind)] or [None])
 
     areas = [each.viewport() for each in (any_of(Plot), any_of(Grid), any_of(Tiles)) if each is not None]
     widget = choose.choice([any_of(PaintedWidget), any_of(Canvas) or any_of(PaintedWidget), *areas])
