@@ -14,7 +14,7 @@ GIVEN = "given"  # By the user.
 IMPLIED = "implied"  # By the costs alone, since there are no rows to choose them on.
 PENDING = "pending"  # Likewise, until they have been chosen.
 
-_LEAD = 1e-7  # More than rounding, so that a probability which equals the threshold reaches it.
+LEAD = 1e-7  # More than rounding, so that a probability which equals the threshold reaches it.
 _LEAST_THRESHOLD = 1e-15
 
 
@@ -58,7 +58,7 @@ class Decision:
         """Shares along the last axis, of which the class that is given has the largest."""
         if not self.thresholds:
             return probabilities
-        leads = _LEAD * (np.arange(len(self.thresholds)) == self.positive)
+        leads = LEAD * (np.arange(len(self.thresholds)) == self.positive)
         ratios = (probabilities + leads) / np.maximum(self.thresholds, _LEAST_THRESHOLD)
         return np.asarray(ratios / (ratios @ np.ones((len(leads), 1))))
 

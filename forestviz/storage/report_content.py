@@ -14,6 +14,7 @@ from forestviz.storage.report import Report
 from forestviz.storage.rules import TreeRules
 from forestviz.text.descriptions import report as texts
 from forestviz.text.descriptions.column_labels import column_role_name, kind_name
+from forestviz.text.descriptions.decision import decision_text
 from forestviz.text.descriptions.imported import main_parameters, rows_note
 from forestviz.text.descriptions.metrics import score_lines, scores_note, table_text
 from forestviz.text.descriptions.notes import joined
@@ -37,6 +38,8 @@ def _add_scores(report: Report, run: Run, key: str, cancel: Cancel) -> None:
     curves = run.curves
     complete_curves(run, score, cancel)
     report.heading(texts.heading("scores"))
+    if decision := decision_text(run):
+        report.paragraph(decision)
     report.table(
         texts.score_titles(run, score),
         (

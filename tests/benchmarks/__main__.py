@@ -18,6 +18,7 @@ NAMES = [
     "pictures",
     "explain",
     "intervals",
+    "decision",
     "memory",
     "refits",
     "scaling",

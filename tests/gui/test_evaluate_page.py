@@ -62,10 +62,11 @@ def test_five_clicks_lead_from_a_file_to_a_missed_test_row_in_tree_7(open_window
 def test_the_scores_and_the_curve_are_scikit_learn_s(penguins, page):
     _, truth, said = held_out(penguins.state)
     assert shown_scores(page)["Accuracy"] == f"{metrics.accuracy_score(truth, said.argmax(1)):.1%}"
-    penguins.choose(page.curves.label.menu(), "Adelie")
-    assert f"{metrics.roc_auc_score(truth == 0, said[:, 0]):.3f}" in page.curves.caption.text()
-    penguins.choose(page.curves.kind.menu(), "Precision")
-    assert f"{metrics.average_precision_score(truth == 0, said[:, 0]):.3f}" in page.curves.caption.text()
+    penguins.choose(page.decision.kind.chooser.menu(), "ROC")
+    penguins.choose(page.decision.label.menu(), "Adelie")
+    assert f"{metrics.roc_auc_score(truth == 0, said[:, 0]):.3f}" in page.decision.caption.text()
+    penguins.choose(page.decision.kind.chooser.menu(), "Precision")
+    assert f"{metrics.average_precision_score(truth == 0, said[:, 0]):.3f}" in page.decision.caption.text()
 
 
 @pytest.mark.default_trees

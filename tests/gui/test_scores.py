@@ -98,7 +98,7 @@ def test_a_rare_class_changes_the_headline_the_ranking_and_the_plots(rare):
     assert explain.drivers.bars.bars[0].name == "risk"
     assert explain.drivers.caption.text().startswith(f"Fall in test AUC from {expected[AUC]:.3f}")
     page = rare.turn_to("evaluate")
-    assert explain.effect.label.caption == page.curves.label.caption == "event"
+    assert explain.effect.label.caption == page.decision.label.caption == "event"
     rare.click(page.runs.tabs.buttons["learners"])
     page.runs.comparison.ask()
     assert "Cross-validated AUC" in rare.settle().window.pages["evaluate"].runs.comparison.caption.text()

@@ -1,7 +1,7 @@
 """Every score, each with a 95% interval for the chance in which rows were judged."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
 from forestviz.analysis.evaluation.standard_errors import jackknife, standard_error
 from forestviz.analysis.scoring.predictions import Predictions
-from forestviz.analysis.scoring.rarity import rarest_class
+from forestviz.analysis.scoring.rarity import class_weights, shown_class
 from forestviz.analysis.scoring.scores import (
     AUC,
     AVERAGE_PRECISION,
     BALANCED_ERROR,
     BRIER,
+    COST,
     ERROR_RATE,
     LOG_LOSS,
     MAE,
@@ -47,17 +48,37 @@ _UNKNOWN = Estimate(math.nan)
 class Scores:
     evaluated: EvaluatedRows
     estimates: dict[Score, Estimate]
-    recall: Estimate = _UNKNOWN  # Of the rarest class.
+    label: int = 0  # The class that the next two are of.
+    recall: Estimate = _UNKNOWN
+    precision: Estimate = _UNKNOWN
     n_sure_misses: int = 0  # Rows whose true class got a probability of 0.
+    constant: int = 0  # With costs: the cheapest class to give every row, by the training rows.
+    constant_cost: Estimate = _UNKNOWN
 
 
-def scores_of(evaluated: EvaluatedRows) -> Scores:
+def scores_of(evaluated: EvaluatedRows, class_name: str | None = None) -> Scores:
+    """Recall and precision are of the class with that name, or else of the rarest."""
     shares = evaluated.weights / evaluated.weights.sum()
-    return _class_scores(evaluated, shares) if evaluated.classes else _number_scores(evaluated, shares)
+    if not evaluated.classes:
+        return _number_scores(evaluated, shares)
+    scores = _class_scores(evaluated, shares, shown_class(evaluated.dataset, class_name))
+    return _with_costs(scores, shares) if evaluated.decision.costs else scores
 
 
-def _class_scores(evaluated: EvaluatedRows, shares: Array) -> Scores:
-    scored, errors = evaluated.scored, _class_errors(evaluated)
+def _with_costs(scores: Scores, shares: Array) -> Scores:
+    evaluated, decision = scores.evaluated, scores.evaluated.decision
+    constant = decision.for_guess.classes_of(class_weights(evaluated.dataset))
+    own, guessed = (
+        _mean_loss(float(shares @ costs), costs, shares)
+        for costs in (evaluated.costs, decision.costs_of(constant, evaluated.targets))
+    )
+    return replace(
+        scores, estimates=scores.estimates | {COST: own}, constant=int(constant), constant_cost=guessed
+    )
+
+
+def _class_scores(evaluated: EvaluatedRows, shares: Array, label: int) -> Scores:
+    scored, errors = evaluated.scored, _error_rates(evaluated, evaluated.targets)
     log_losses = np.abs(np.log(np.clip(scored.true_probabilities, LEAST_PROBABILITY, 1)))
     error = _wilson(ERROR_RATE.measure(scored), 1 / float(shares @ shares))
     estimates = {
@@ -67,8 +88,10 @@ def _class_scores(evaluated: EvaluatedRows, shares: Array) -> Scores:
         BRIER: _mean_loss(BRIER.measure(scored), scored.brier_losses, shares),
         LOG_LOSS: _mean_loss(LOG_LOSS.measure(scored), log_losses, shares),
     }
-    recall = errors.get(rarest_class(evaluated.dataset).label, _UNKNOWN).complement()
-    return Scores(evaluated, estimates, recall, int(np.count_nonzero(scored.true_probabilities == 0)))
+    recall = errors.get(label, _UNKNOWN).complement()
+    precision = _error_rates(evaluated, evaluated.answers).get(label, _UNKNOWN).complement()
+    n_sure_misses = int(np.count_nonzero(scored.true_probabilities == 0))
+    return Scores(evaluated, estimates, label, recall, precision, n_sure_misses)
 
 
 def _number_scores(evaluated: EvaluatedRows, shares: Array) -> Scores:
@@ -85,12 +108,10 @@ def _number_scores(evaluated: EvaluatedRows, shares: Array) -> Scores:
     return Scores(evaluated, {RMSE: _on_log_scale(rmse, squares / 2, shares), MAE: mae, R2: r2, MSE: mse})
 
 
-def _class_errors(evaluated: EvaluatedRows) -> dict[int, Estimate]:
-    """The error rate of each class that has rows."""
+def _error_rates(evaluated: EvaluatedRows, labels: Array) -> dict[int, Estimate]:
+    """Among the rows that have each of those labels, which are the true ones or the given ones."""
     weights = evaluated.weights / evaluated.weights.max()  # Their squares must not overflow.
-    totals, missed, squares = (
-        np.bincount(evaluated.targets, weights * each) for each in (1, evaluated.misses, weights)
-    )
+    totals, missed, squares = (np.bincount(labels, weights * each) for each in (1, evaluated.misses, weights))
     return {
         label: _wilson(missed[label] / totals[label], totals[label] ** 2 / squares[label])
         for label in np.flatnonzero(squares).tolist()

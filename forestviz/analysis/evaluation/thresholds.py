@@ -1,6 +1,7 @@
 """One class against the rest, as the probability that it takes to call a row that class falls."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,9 +9,24 @@ from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
 from forestviz.kernels.structs import Array
 
 
+class Rates(NamedTuple):
+    """Each is NaN where there is nothing to divide by."""
+
+    false_positive_rate: Array
+    recall: Array
+    precision: Array
+    share_called: Array
+
+
+def _rates(hits: Array, alarms: Array, cases: Array, others: Array) -> Rates:
+    called = hits + alarms
+    with np.errstate(invalid="ignore"):
+        return Rates(alarms / others, hits / cases, hits / called, called / (cases + others))
+
+
 @dataclass(frozen=True, eq=False)
 class ThresholdCurves:
-    """ROC and precision-recall, by point. A row is called the class from the threshold upwards."""
+    """ROC, precision-recall and gains, by point. A row is called the class from the threshold upwards."""
 
     evaluated: EvaluatedRows
     label: int
@@ -18,9 +34,18 @@ class ThresholdCurves:
     false_positive_rate: Array  # NaN if every row is of the class.
     recall: Array  # The true positive rate. NaN if no row is.
     precision: Array
+    share_called: Array  # Of all the rows.
     auc: float  # This and the next are from every threshold, not just the points kept.
     average_precision: float
     prevalence: float  # The precision of guessing.
+
+    @property
+    def decided(self) -> Rates:
+        """Where the model's own answers lie."""
+        evaluated = self.evaluated
+        is_called, is_case = evaluated.answers == self.label, evaluated.targets == self.label
+        hits, alarms = (evaluated.weights @ (is_called & each) for each in (is_case, ~is_case))
+        return _rates(hits, alarms, evaluated.weights @ is_case, evaluated.weights @ ~is_case)
 
     def rows_called(self, point: int) -> Array:
         return np.asarray(
@@ -34,15 +59,23 @@ def threshold_curves(evaluated: EvaluatedRows, label: int, most_points: int = 50
         np.append(0, np.bincount(levels, evaluated.weights * counts)[::-1].cumsum())
         for counts in (evaluated.targets == label, evaluated.targets != label)
     )
-    with np.errstate(invalid="ignore"):
-        recall, false_rate = hits / hits[-1], alarms / alarms[-1]
-    precision = np.append(1, hits[1:] / (hits + alarms)[1:])
+    rates = _rates(hits, alarms, hits[-1], alarms[-1])
+    rates.precision[0] = 1
     auc, average = evaluated.scored.areas_of(label)
-    kept = _evenly_along(np.nan_to_num([false_rate, recall, precision]), most_points)
-    points = (each[kept] for each in (np.append(np.inf, rising[::-1]), false_rate, recall, precision))
-    thresholds, false_rate, recall, precision = points
+    kept = _evenly_along(np.nan_to_num(rates[:3]), most_points)
+    thresholds = np.append(np.inf, rising[::-1])[kept]
+    false_rate, recall, precision, called = (each[kept] for each in rates)
     return ThresholdCurves(
-        evaluated, label, thresholds, false_rate, recall, precision, auc, average, float(precision[-1])
+        evaluated,
+        label,
+        thresholds,
+        false_rate,
+        recall,
+        precision,
+        called,
+        auc,
+        average,
+        float(precision[-1]),
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from forestviz.analysis.fit.dataset import TABLE, TRAINING, Dataset
 from forestviz.analysis.fit.forest_totals import ForestTotals
 from forestviz.analysis.scoring.predictions import Predictions
-from forestviz.analysis.scoring.rarity import predictions_at, predictions_for
+from forestviz.analysis.scoring.rarity import class_weights, predictions_at, predictions_for
 from forestviz.analysis.scoring.scores import Score, fill_blanks, score_table, widened
 from forestviz.kernels.structs import Array
 from forestviz.learn import metrics
@@ -164,11 +164,8 @@ class Scorer:
     def baseline(self, decision: Decision = NO_DECISION) -> tuple[Array, dict[str, Array]]:
         """The training rows' class shares or mean, and the score of always predicting that."""
         dataset, training = self._dataset, self._dataset.training
-        if dataset.classes:
-            guess = np.bincount(training.targets.astype(np.intp), training.weights, len(dataset.classes))
-        else:
-            guess = np.array([training.targets @ training.weights])
-        guess = guess / training.weights.sum()
+        totals = class_weights(dataset) if dataset.classes else np.array([training.targets @ training.weights])
+        guess = totals / training.weights.sum()
         scores = {
             role: score_table(replace(self._guessing(guess, rows), decision=decision.for_guess))
             for role in (dataset.role, VALIDATION, TEST)
@@ -199,9 +196,9 @@ class Scorer:
         """The rows of a class all fare alike, so one row with their weight stands for them."""
         targets, weights = self._dataset.targets[rows], self._dataset.weights[rows]
         if self._dataset.classes:
-            class_weights = np.bincount(targets.astype(np.intp), weights)
-            labels = np.flatnonzero(class_weights)
-            targets, weights = labels.astype(np.float64), class_weights[labels]
+            by_class = np.bincount(targets.astype(np.intp), weights)
+            labels = np.flatnonzero(by_class)
+            targets, weights = labels.astype(np.float64), by_class[labels]
         return predictions_for(self._dataset, np.tile(guess, (len(targets), 1)), targets, weights)
 
     def _losses(self, predictions: Array) -> Array:

@@ -28,10 +28,16 @@ def rarest_class(dataset: Dataset) -> Rarest:
     return _known[dataset]
 
 
+def class_weights(dataset: Dataset) -> Array:
+    """In the training rows."""
+    training = dataset.training
+    return np.bincount(training.targets.astype(np.intp), training.weights, len(dataset.classes))
+
+
 def _find_rarest(dataset: Dataset) -> Rarest:
     """Of equals, the last, such as "yes" or 1. Among many classes, one with a single row is passed over."""
     labels, n_classes = dataset.training.targets.astype(np.intp), len(dataset.classes)
-    weights = np.bincount(labels, dataset.training.weights, n_classes)
+    weights = class_weights(dataset)
     is_passed_over = (np.bincount(labels, minlength=n_classes) < 2) & (n_classes > 2)
     label = int(np.lexsort((-np.arange(n_classes), weights, is_passed_over))[0])
     return Rarest(label, bool(weights[label] < _RARE * weights.max()))

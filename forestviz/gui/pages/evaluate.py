@@ -5,7 +5,7 @@ from forestviz.gui.pages.page import Page
 from forestviz.gui.parts.divider import halves
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.confusion import ConfusionView
-from forestviz.gui.views.evaluate.curves import CurvesView
+from forestviz.gui.views.evaluate.decision import DecisionView
 from forestviz.gui.views.evaluate.residuals import ResidualsView
 from forestviz.gui.views.evaluate.runs import RunsView
 from forestviz.gui.views.evaluate.scores import ScoresView
@@ -21,14 +21,14 @@ class EvaluatePage(Page):
         self._watch = Watch()
         self.scores = ScoresView(controller)
         self.confusion = ConfusionView(controller)
-        self.curves = CurvesView(controller)
+        self.decision = DecisionView(controller)
         self.actual = ResidualsView(controller, False)
         self.residuals = ResidualsView(controller, True)
         self.weak_spots = WeakSpotsView(controller)
         self.runs = RunsView(controller)
         self.sweep = SweepView(controller)
         self._by_task = {
-            True: halves(controller, "evaluate top", ACROSS, self.confusion, self.curves),
+            True: halves(controller, "evaluate top", ACROSS, self.decision, self.confusion, first=60),
             False: halves(controller, "evaluate top", ACROSS, self.actual, self.residuals),
         }
         self._by_task[False].hide()

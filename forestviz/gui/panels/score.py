@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
+from forestviz.gui.widgets.shortening_line import ShorteningLine
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import chosen_score, headline_score, ranking_score
 from forestviz.analysis.scoring.scores import scores_for
@@ -14,36 +15,13 @@ from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.text import Line, Paragraph, text_width, tip
+from forestviz.text.descriptions.decision import rule_text
 from forestviz.text.descriptions.metrics import guess_name, rarity_note, role_score_title, table_text
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr
 
 _LONG_FIGURE = 8  # Characters.
 _LONG_TITLE = 155  # Pixels. The guess has the rest of the line.
-
-
-class _GuessName(Line):
-    """A name that does not fit gives way to a shorter one, and is then shown on hover."""
-
-    def __init__(self) -> None:
-        self._whole = self._short = tr("Always guessing")
-        super().__init__(self._whole, 12, colour=theme.MUTED)
-
-    def show_name(self, whole: str, short: str) -> None:
-        self._whole = whole
-        self._short = short
-        self._fit()
-
-    def _fit(self) -> None:
-        fits = text_width(self._whole, theme.font(12)) <= self.width() + 1
-        self.set_text(self._whole if fits else self._short)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def tip_at(self, point: QPoint) -> str:
-        return super().tip_at(point) if self.text == self._whole else self._whole
 
 
 class ScorePanel(QWidget):
@@ -55,7 +33,7 @@ class ScorePanel(QWidget):
         self.chooser.menu().setToolTipsVisible(True)
         self.chooser.show_options({"": tr("Automatic")}, "", tr("Test error"))
         self.error = Line("–", 22, bold=True)
-        self.guess_name = _GuessName()
+        self.guess_name = ShorteningLine(tr("Always guessing"), theme.MUTED)
         self.guess = Line("–", 22, colour=theme.MUTED)
         self.note = Paragraph("notice", 11)
         self.train = QPushButton(tr("Train"))
@@ -98,7 +76,8 @@ class ScorePanel(QWidget):
 
     def _offer_scores(self, state: State, run: Run) -> None:
         classify = bool(run.dataset.classes)
-        scores, chosen = scores_for(classify), chosen_score(classify, state.view.score)
+        scores = scores_for(classify, run.decision)
+        chosen = chosen_score(classify, state.view.score, run.decision)
         options = {"": tr("Automatic")} | {score.key: score.name for score in scores}
         title = role_score_title(run.curves.fairest_role, state.score_for(run))
         self.chooser.show_options(options, "" if chosen is None else chosen.key, title)
@@ -117,9 +96,10 @@ class ScorePanel(QWidget):
             line.set_text(text)
         name = guess_name(run, score)
         names_class = score.classify and not score.sees_probabilities
-        self.guess_name.show_name(name, tr("Commonest class") if names_class else name)
+        short = tr("Cheapest class") if run.decision.costs else tr("Commonest class")
+        self.guess_name.show_name(name, short if names_class else name)
         better = tr("Higher is better.") if score.higher_is_better else tr("Lower is better.")
-        self.error.setToolTip(tip(joined(score.meaning, better)))
+        self.error.setToolTip(tip(joined(score.meaning, better, rule_text(run.decision, run.model.classes))))
         self.guess.setToolTip(
             tip(tr("{guess}: the {score} of a guess that uses no column", guess=name, score=score.noun))
         )
@@ -127,7 +107,7 @@ class ScorePanel(QWidget):
 
 
 def _automatic_meaning(run: Run) -> str:
-    headline, ranking = headline_score(run.dataset, ""), ranking_score(run.dataset, "")
+    headline, ranking = headline_score(run.dataset, "", run.decision), ranking_score(run.dataset, "")
     if headline is ranking:
         return tr("The {score} is used everywhere.", score=headline.noun)
     uses = tr(

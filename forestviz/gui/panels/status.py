@@ -8,6 +8,8 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph, aside
+from forestviz.model.decision import PENDING
+from forestviz.text.descriptions.decision import basis_text
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
@@ -66,6 +68,8 @@ class StatusBar(QStatusBar):
 
 
 def _outcome(run: Run) -> str:
+    if run.decision.basis == PENDING:
+        return basis_text(run.decision)
     n_trees = len(run.model.trees)
     if run.provenance is not None:
         name = run.provenance.name

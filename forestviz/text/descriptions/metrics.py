@@ -8,7 +8,15 @@ from forestviz.analysis.fit.dataset import TABLE, Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.analysis.scoring.rarity import rarest_class
-from forestviz.analysis.scoring.scores import AUC, BALANCED_ERROR, ERROR_RATE, LOG_LOSS, Score, scores_for
+from forestviz.analysis.scoring.scores import (
+    AUC,
+    BALANCED_ERROR,
+    COST,
+    ERROR_RATE,
+    LOG_LOSS,
+    Score,
+    scores_for,
+)
 from forestviz.analysis.scoring.text import score_text
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.notes import joined
@@ -16,6 +24,8 @@ from forestviz.text.facts import Fact
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_name, role_title, rows_of_role
 from forestviz.text.phrases import quoted
+
+_MOST_LINES = 5
 
 
 class ScoreLine(NamedTuple):
@@ -57,7 +67,7 @@ def guess_name(run: Run, score: Score) -> str:
         return tr("Class shares")
     if not classes:
         return tr("Always the mean")
-    return tr("Always “{label}”", label=classes[int(run.decision.for_guess.classes_of(run.guess))])
+    return _always(classes[int(run.decision.for_guess.classes_of(run.guess))])
 
 
 def rarity_note(dataset: Dataset) -> str:
@@ -71,23 +81,48 @@ def rarity_note(dataset: Dataset) -> str:
 
 def score_lines(scores: Scores, key: str) -> list[ScoreLine]:
     """The headline score and the few that belong beside it. With a rare class, its recall is always there."""
-    dataset = scores.evaluated.dataset
-    label, is_rare = rarest_class(dataset)
+    dataset, decision = scores.evaluated.dataset, scores.evaluated.decision
+    headline, is_rare = headline_score(dataset, key, decision), rarest_class(dataset).is_rare
+    if decision.thresholds:
+        return _decision_lines(scores, headline)
     if not dataset.classes:
         others = scores_for(False)[:3]
     else:
         others = [BALANCED_ERROR, AUC, ERROR_RATE] if is_rare else [ERROR_RATE, AUC, LOG_LOSS]
-    shown = dict.fromkeys([headline_score(dataset, key), *others])
-    lines = [_score_line(score, scores.estimates[score]) for score in shown]
-    if is_rare:
-        name = quoted(dataset.classes[label])
-        meaning = tr("The share of the {label} rows that the model finds.", label=name)
-        lines.append(_line(tr("Recall of {label}", label=name), meaning, ERROR_RATE, scores.recall))
-    return lines
+    lines = [_score_line(score, scores) for score in dict.fromkeys([headline, *others])]
+    return [*lines, _recall_line(scores)] if is_rare else lines
+
+
+def _decision_lines(scores: Scores, headline: Score) -> list[ScoreLine]:
+    evaluated = scores.evaluated
+    first = dict.fromkeys([headline, COST] if evaluated.decision.costs else [headline])
+    lines = [_score_line(score, scores) for score in first]
+    if evaluated.decision.costs:
+        meaning = tr("The cost per row of the cheapest answer that uses no column.")
+        lines.append(_line(_always(evaluated.classes[scores.constant]), meaning, COST, scores.constant_cost))
+    name = quoted(evaluated.classes[scores.label])
+    meaning = tr("Of the rows that the model calls {label}, the share that really are.", label=name)
+    lines += [_recall_line(scores), _line(tr("Precision"), meaning, ERROR_RATE, scores.precision)]
+    lines += [_score_line(score, scores) for score in (AUC, ERROR_RATE) if score not in first]
+    return lines[:_MOST_LINES]
+
+
+def _recall_line(scores: Scores) -> ScoreLine:
+    name = quoted(scores.evaluated.classes[scores.label])
+    meaning = tr("The share of the {label} rows that the model finds.", label=name)
+    return _line(tr("Recall of {label}", label=name), meaning, ERROR_RATE, scores.recall)
+
+
+def _always(label: str) -> str:
+    return tr("Always “{label}”", label=label)
 
 
 def scores_note(scores: Scores, lines: list[ScoreLine]) -> str:
-    notes: list[str | Fact] = [*scores.evaluated.notes, rarity_note(scores.evaluated.dataset)]
+    evaluated = scores.evaluated
+    notes: list[str | Fact] = [
+        *evaluated.notes,
+        "" if evaluated.decision.costs else rarity_note(evaluated.dataset),
+    ]
     if scores.n_sure_misses and any(line.score is LOG_LOSS for line in lines):
         notes.append(
             trn(
@@ -99,7 +134,8 @@ def scores_note(scores: Scores, lines: list[ScoreLine]) -> str:
     return joined(*notes)
 
 
-def _score_line(score: Score, estimate: Estimate) -> ScoreLine:
+def _score_line(score: Score, scores: Scores) -> ScoreLine:
+    estimate = scores.estimates[score]
     if score is ERROR_RATE:
         meaning = tr("The share of rows that get the right class.")
         return _line(tr("Accuracy"), meaning, score, estimate.complement())

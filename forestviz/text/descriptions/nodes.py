@@ -5,6 +5,7 @@ from forestviz.kernels.structs import CUT, SPREAD
 from forestviz.model.combiners import Sum
 from forestviz.model.ensemble import Ensemble
 from forestviz.text.descriptions.models import node_answer
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import condition_text
 from forestviz.text.messages.roles import rows_of_role
@@ -46,12 +47,15 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
     if not routed.tree.classes:
         return tr("A leaf. It predicts the mean of its {rows}.", rows=rows)
     share = summary.class_weights[routed.tree.label(node)] / summary.weight
-    return tr(
+    gist = tr(
         "A leaf. It predicts {label}, the class of {share} of its {rows}.",
         label=answer,
         share=f"{share:.0%}",
         rows=rows,
     )
+    if not model.decision.thresholds:
+        return gist
+    return joined(gist, tr("That is the leaf's own vote. The threshold may give its rows another class."))
 
 
 def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:

@@ -127,10 +127,8 @@ def comparison(reasons: Reasons) -> str:
 
 def sureness(reasons: Reasons) -> str:
     """Of the predicted class."""
-    combiner, share = (
-        reasons.run.model.combiner,
-        f"{_answer_probability(reasons.run, reasons.prediction):.1%}",
-    )
+    combiner = reasons.run.model.combiner
+    share = f"{_answer_probability(reasons.run, reasons.prediction):.1%}"
     if combiner.votes and combiner.is_mean:
         return tr("{share} of the votes", share=share)
     return tr("Probability {share}", share=share)

@@ -15,6 +15,8 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, aside, text_width, tip
 from forestviz.table.kinds import cell_text
+from forestviz.text.descriptions.decision import rule_text
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.reasons import (
     amount_text,
     answer_text,
@@ -83,7 +85,8 @@ class RowPage(QWidget):
             self._show_sentence(reasons)
             self.waterfall.show_reasons(reasons)
             self.reset.setVisible(bool(reasons.changed))
-            self.notes.set_text(" ".join(map(str, reasons.contributions.notes)))
+            rule = rule_text(reasons.run.decision, reasons.run.model.classes)
+            self.notes.set_text(joined(rule, *reasons.contributions.notes))
         self.details.show_reasons(reasons)
 
     def _show_answer(self, reasons: Reasons) -> None:

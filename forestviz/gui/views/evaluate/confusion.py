@@ -2,6 +2,7 @@
 
 from forestviz.analysis.evaluation import Confusion, EvaluatedRows, confusion_of
 from forestviz.analysis.rowset import RowSet
+from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
 from forestviz.gui.store.watch import Watch
@@ -48,10 +49,17 @@ class ConfusionView(Pane):
     def _take(self, confusion: Confusion | None) -> None:
         self.confusion = self.matrix.confusion = confusion
         self.matrix.cell = None
-        self.matrix.update()
+        self._name_cells()
         self.table.show_confusion(confusion)
 
+    def _name_cells(self) -> None:
+        if self.confusion is not None:
+            self.matrix.label = shown_class(self.confusion.evaluated.dataset, self._store.state.view.label)
+        self.matrix.update()
+
     def _refresh(self) -> None:
+        if self._watch("class", self._store.state.view.label):
+            self._name_cells()
         if self._store.state.results.evaluated is None and self.confusion is not None:
             self._take(None)
         if self.matrix.cell is not None and self._store.state.request.selected_rows is not self._chosen:

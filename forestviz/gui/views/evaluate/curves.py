@@ -1,10 +1,11 @@
-"""One class against the rest: ROC, precision against recall, and calibration."""
+"""One class against the rest: ROC, precision against recall, gains and calibration."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.evaluation import (
     Calibration,
@@ -13,23 +14,17 @@ from forestviz.analysis.evaluation import (
     calibration_of,
     threshold_curves,
 )
+from forestviz.analysis.evaluation.thresholds import Rates
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.analysis.scoring.scores import AUC, AVERAGE_PRECISION
-from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.parts.pane_job import Inputs, PaneJob
-from forestviz.gui.store.state import State
-from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
-from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.lines import PlotLine, line_pen
-from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.text import caption
 from forestviz.kernels.structs import Array
 from forestviz.text.facts import Fact
 from forestviz.text.language import tr, translatable, trn
@@ -50,14 +45,16 @@ _RECALL = _Rate(translatable("recall"), translatable("Recall: {rate:.1%}"))
 _PRECISION = _Rate(translatable("precision"), translatable("Precision: {rate:.1%}"))
 _PROBABILITY = _Rate(translatable("predicted probability"), translatable("Predicted probability: {rate:.1%}"))
 _TRUE_SHARE = _Rate(translatable("true share"), translatable("True share: {rate:.1%}"))
-_KINDS = {  # The name, and the rates across and up.
-    "roc": (translatable("ROC"), _FALSE_POSITIVES, _RECALL),
-    "precision": (translatable("Precision and recall"), _RECALL, _PRECISION),
-    "calibration": (translatable("Calibration"), _PROBABILITY, _TRUE_SHARE),
+_CALLED = _Rate(translatable("share of rows chosen"), translatable("Share of rows chosen: {rate:.1%}"))
+_AXES = {  # Across and up.
+    "roc": (_FALSE_POSITIVES, _RECALL),
+    "precision": (_RECALL, _PRECISION),
+    "gains": (_CALLED, _RECALL),
+    "calibration": (_PROBABILITY, _TRUE_SHARE),
 }
 
 
-class _Curves(NamedTuple):
+class Curves(NamedTuple):
     label: int
     thresholds: ThresholdCurves
     calibration: Calibration
@@ -71,65 +68,48 @@ class _Group(NamedTuple):
     summary: str  # With their number.
 
 
-class CurvesView(Pane):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(tr("Curve"))
-        self._controller = controller
-        self._store = controller.store
-        self._watch = Watch()
-        self.curves: _Curves | None = None
-        self.kind = MenuButton(tr("Which curve"))
-        self.label = MenuButton(tr("The class that is set against the rest"), 100)
+class CurvePlot(QWidget):
+    rows_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.curves: Curves | None = None
+        self._kind = "roc"
         self.plot = Plot(tr("Threshold curves"), self._describe)
-        self.caption = caption()
         self.x_title = AxisTitle()
         self.y_title = AxisTitle(upright=True)
-        self.job = PaneJob(self._store, self, _inputs, _curves_of, self._take)
-        body = column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0)
-        self.arrange((self.kind, None, self.job, self.label), body, self.caption)
+        self.setLayout(column(row(self.y_title, self.plot, spacing=0), self.x_title, spacing=0))
         self.chance = PlotLine(line_pen(theme.FAINT, dashed=True))
         self.line = PlotLine()
         self.dots = Dots()
-        for item in (self.chance, self.line, self.dots):
+        self.threshold = PlotLine(line_pen(theme.INK, 1.4))
+        self.mark = Dots()
+        for item in (self.chance, self.threshold, self.line, self.dots, self.mark):
             self.plot.addItem(item)
         for axis in (self.plot.x_axis, self.plot.y_axis):
             axis.show_as(percent=True)
         self.plot.box.setLimits(xMin=-0.03, xMax=1.03, yMin=-0.04, yMax=1.04)
         self.plot.double_clicked.connect(self._frame)
         self.plot.clicked.connect(self._select)
-        self.kind.chosen.connect(controller.view.choose_curve)
-        self.label.chosen.connect(controller.view.choose_class)
         self._frame()
-        self._store.follow(self, self._refresh)
 
     def _frame(self) -> None:
         self.plot.frame((-0.03, 1.03), (-0.04, 1.04))
 
-    def _take(self, curves: _Curves | None) -> None:
+    def _places(self, curves: Curves) -> tuple[Array, Array]:
+        if self._kind == "calibration":
+            return curves.calibration.predicted, curves.calibration.observed
+        return _along(curves.thresholds, self._kind)
+
+    def show_curves(self, curves: Curves | None, kind: str) -> None:
         self.curves = curves
-        self._refresh()
-
-    def _places(self, curves: _Curves) -> tuple[Array, Array]:
-        each, bins = curves.thresholds, curves.calibration
-        places = {"roc": (each.false_positive_rate, each.recall), "precision": (each.recall, each.precision)}
-        return places.get(self._store.state.view.curve, (bins.predicted, bins.observed))
-
-    def _refresh(self) -> None:
-        state = self._store.state
-        curves = self.curves if state.results.evaluated is not None else None
-        kind = state.view.curve
-        if not self._watch("curves", curves, kind):
-            return
-        self.kind.show_options({key: tr(name) for key, (name, _, _) in _KINDS.items()}, kind)
+        self._kind = kind
         self.plot.getPlotItem().setVisible(curves is not None)
-        self.label.setVisible(curves is not None)
         if curves is None:
-            self.caption.set_text("")
             return
-        each, evaluated = curves.thresholds, curves.thresholds.evaluated
-        name, colour = evaluated.classes[curves.label], Palette.of(evaluated.dataset).shade(curves.label)
-        self.label.show_options({each: each for each in evaluated.classes}, name)
-        _, across, up = _KINDS[kind]
+        each = curves.thresholds
+        colour = Palette.of(each.evaluated.dataset).shade(curves.label)
+        across, up = _AXES[kind]
         self.x_title.set_text(tr(across.title))
         self.y_title.set_text(tr(up.title))
         xs, ys = self._places(curves)
@@ -147,35 +127,49 @@ class CurvesView(Pane):
             np.arange(len(sizes)),
             [DotStyle(size, colour.rgba(), theme.PAPER.rgba(), 1) for size in sizes],
         )
-        self.caption.set_text(_caption(each, kind))
+        self._mark_decision(each)
+
+    def _mark_decision(self, curves: ThresholdCurves) -> None:
+        """A ring where the model's answers lie, or for calibration a line at the one threshold."""
+        evaluated, is_calibration = curves.evaluated, self._kind == "calibration"
+        has_line = is_calibration and len(evaluated.classes) == 2
+        self.threshold.setData(
+            *(([evaluated.decision.threshold_of(curves.label)] * 2, [0, 1]) if has_line else ([], []))
+        )
+        places = np.array([] if is_calibration else [_along(curves.decided, self._kind)]).reshape(-1, 2)
+        xs, ys = places[~np.isnan(places).any(axis=1)].T
+        ring = DotStyle(11, theme.PAPER.rgba(), theme.INK.rgba(), 1.6)
+        self.mark.place(xs, ys, np.zeros(len(xs), np.intp), [ring])
 
     def _group_at(self, point: QPointF) -> _Group | None:
         if (curves := self.curves) is None or (at := self.plot.nearest(point, *self._places(curves))) is None:
             return None
-        if self._store.state.view.curve == "calibration":
+        if self._kind == "calibration":
             return _in_bin(curves.calibration, at)
         return _above_threshold(curves.thresholds, at) if curves.thresholds.thresholds[at] <= 1 else None
 
     def _select(self, point: QPointF) -> None:
         if self.curves is not None and (group := self._group_at(point)) is not None:
             rows = self.curves.thresholds.evaluated.dataset.table_rows[group.rows]
-            self._controller.selection.select_rows(RowSet(rows, group.name))
+            self.rows_chosen.emit(RowSet(rows, group.name))
 
     def _describe(self, point: QPointF) -> str:
         if self.curves is None or (group := self._group_at(point)) is None:
             return ""
         xs, ys = self._places(self.curves)
         at = self.plot.nearest(point, xs, ys)
-        _, across, up = _KINDS[self._store.state.view.curve]
+        across, up = _AXES[self._kind]
         return "\n".join([group.summary, tr(up.reading, rate=ys[at]), tr(across.reading, rate=xs[at])])
 
 
-def _caption(curves: ThresholdCurves, kind: str) -> str:
+def curve_caption(curves: ThresholdCurves, kind: str) -> str:
     names = {"label": curves.evaluated.classes[curves.label], "role": role_name(curves.evaluated.role)}
     if kind == "calibration":
         return tr(
             "On the dashed line, probabilities are honest, for “{label}” against the rest ({role}).", **names
         )
+    if kind == "gains":
+        return tr("Gains for “{label}”, likeliest rows first ({role}).", **names)
     score, area = (AUC, curves.auc) if kind == "roc" else (AVERAGE_PRECISION, curves.average_precision)
     if math.isnan(area):
         return tr("{score} undefined, for “{label}” against the rest ({role}).", score=score.name, **names)
@@ -213,14 +207,14 @@ def _above_threshold(curves: ThresholdCurves, at: int) -> _Group:
     return _Group(rows, selections.probability_from(threshold, label), summary)
 
 
-def _inputs(state: State) -> Inputs | None:
-    return (
-        None
-        if state.results.evaluated is None or not state.results.evaluated.classes
-        else (state.results.evaluated, state.view.label)
-    )
+def _along(rates: ThresholdCurves | Rates, kind: str) -> tuple[Array, Array]:
+    return {
+        "roc": (rates.false_positive_rate, rates.recall),
+        "precision": (rates.recall, rates.precision),
+        "gains": (rates.share_called, rates.recall),
+    }[kind]
 
 
-def _curves_of(evaluated: EvaluatedRows, name: str | None, cancel: Cancel) -> _Curves:
+def curves_of(evaluated: EvaluatedRows, name: str | None, cancel: Cancel) -> Curves:
     label = shown_class(evaluated.dataset, name)
-    return _Curves(label, threshold_curves(evaluated, label), calibration_of(evaluated, label))
+    return Curves(label, threshold_curves(evaluated, label), calibration_of(evaluated, label))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from forestviz.analysis.evaluation import Confusion
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, thinned, to_image
+from forestviz.gui.views.evaluate.outcomes import draw_outcome, outcome_of
 from forestviz.gui.widgets.dots import DotStyle
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, RIGHT, PaintedWidget, draw_text, text_width
@@ -40,6 +41,7 @@ class Matrix(PaintedWidget):
         super().__init__()
         self.confusion: Confusion | None = None
         self.cell: tuple[int, int] | None = None
+        self.label = 0  # Of two classes, the one to be found.
         self.setAccessibleName(tr("Confusion matrix. The arrow keys select a cell's rows."))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -59,24 +61,36 @@ class Matrix(PaintedWidget):
         return QRectF(grid.left() + predicted * width, grid.top() + true * height, width, height)
 
     def draw(self, painter: QPainter) -> None:
-        """A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
         if (confusion := self.confusion) is None:
             return
         grid, palette = self._grid(), Palette.of(confusion.evaluated.dataset)
+        if len(confusion.matrix) == 2:
+            self._draw_outcomes(painter, confusion, palette)
+        else:
+            self._draw_shares(painter, confusion, palette)
+            self._draw_counts(painter, confusion)
+        self._draw_rows(painter, confusion, palette)
+        self._draw_columns(painter, confusion, palette)
+        if self.cell is None and self.hasFocus():
+            draw_box(painter, grid, theme.NONE, theme.ACCENT, 1, 2)
+        elif self.cell is not None:
+            draw_box(painter, self.box(*self.cell), theme.NONE, theme.ACCENT, 2, 2)
+
+    def _draw_outcomes(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
+        for true, predicted in np.ndindex(2, 2):
+            outcome = outcome_of(true, predicted, self.label)
+            count = _cell_text(float(confusion.matrix[true, predicted]))
+            draw_outcome(painter, self.box(true, predicted), outcome, count, palette.shade(true))
+
+    def _draw_shares(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
+        """A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
         shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
         depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
         is_right = np.eye(len(shares), dtype=bool)[..., None]
         image = to_image(
             thinned(np.where(is_right, palette.table[:, None], theme.rgb(theme.INK)), depths)[::-1]
         )
-        painter.drawImage(grid, image.scaled(grid.size().toSize() * 2))
-        self._draw_rows(painter, confusion, palette)
-        self._draw_columns(painter, confusion, palette)
-        self._draw_counts(painter, confusion)
-        if self.cell is None and self.hasFocus():
-            draw_box(painter, grid, theme.NONE, theme.ACCENT, 1, 2)
-        elif self.cell is not None:
-            draw_box(painter, self.box(*self.cell), theme.NONE, theme.ACCENT, 2, 2)
+        painter.drawImage(self._grid(), image.scaled(self._grid().size().toSize() * 2))
 
     def _draw_rows(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
         """Thin rows are named in two stacks, if the names are short, and otherwise not all are."""
@@ -192,6 +206,8 @@ class Matrix(PaintedWidget):
             tr("Predicted: {label}", label=classes[predicted]),
             trn("{count} row", "{count} rows", len(self.confusion.rows_in(true, predicted))),
         ]
+        if len(classes) == 2:
+            lines.insert(0, outcome_of(true, predicted, self.label).term)
         return "\n".join(lines)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame
 
-from forestviz.analysis.evaluation import Scores, cross_validate, evaluate, scores_of
+from forestviz.analysis.evaluation import EvaluatedRows, Scores, cross_validate, evaluate, scores_of
 from forestviz.analysis.explain.intervals import intervals_of, needs_refits
 from forestviz.analysis.explain.intervals_check import IntervalCheck, check_on_test_rows
 from forestviz.analysis.fit.curves import TEST, TRAINING
@@ -33,7 +33,7 @@ _FOLDS = {"5 folds": 5, "10 folds": 10}  # Projects store these keys.
 
 
 class _Evaluation(NamedTuple):
-    scores: Scores | None
+    evaluated: EvaluatedRows | None
     progress: float
 
 
@@ -48,6 +48,7 @@ class ScoresView(QFrame):
         self.note = Paragraph(size=11, muted=True)
         self.rows.setObjectName("link")
         self.job = PaneJob(self._store, self, _inputs, _evaluate, self._take)
+        self._scoring = PaneJob(self._store, self, _score_inputs, _score, self._take_scores)
         self.range_job = PaneJob(
             self._store, self, _range_inputs, _check_ranges, self._take_check, _ranges_wait
         )
@@ -60,7 +61,7 @@ class ScoresView(QFrame):
         self._why_no_range = ""
         self._watch = Watch()
         left = column(
-            row(heading(tr("Scores")), self.job, None),
+            row(heading(tr("Scores")), self.job, self._scoring, None),
             row(self.rows, None),
             row(HoldOutMenu(controller), None),
             spacing=0,
@@ -75,9 +76,14 @@ class ScoresView(QFrame):
         self._store.follow(self, self._refresh)
 
     def _take(self, evaluation: _Evaluation | None) -> None:
-        self._scores = None if evaluation is None else evaluation.scores
+        evaluated = None if evaluation is None else evaluation.evaluated
+        if evaluated is None:
+            self._take_scores(None)
+        self._controller.view.show_evaluation(evaluated)
+
+    def _take_scores(self, scores: Scores | None) -> None:
+        self._scores = scores
         self._show_scores()
-        self._controller.view.show_evaluation(None if self._scores is None else self._scores.evaluated)
 
     def _take_check(self, check: IntervalCheck | None) -> None:
         self._check = check
@@ -111,7 +117,8 @@ class ScoresView(QFrame):
         if self._watch("score", self._store.state.view.score) and self._scores is not None:
             self._show_scores()
         if (run := self._store.state.shown.run) is not None:
-            n_rows = 0 if self._scores is None else len(self._scores.evaluated.rows)
+            evaluated = self._store.state.results.evaluated
+            n_rows = 0 if evaluated is None else len(evaluated.rows)
             options = {key: _option_label(key) for key in _choices(run)}
             chosen = _chosen(self._store.state, run)
             self.rows.show_options(options, chosen, _chosen_label(chosen, n_rows))
@@ -175,15 +182,25 @@ def _chosen(state: State, run: Run) -> str:
 
 
 def _inputs(state: State) -> Inputs | None:
-    return None if (run := settled_run(state)) is None else (*run, _chosen(state, run[0]))
+    """Another decision needs no new predictions."""
+    return None if (run := settled_run(state)) is None else (run[0].undecided, _chosen(state, run[0]))
+
+
+def _score_inputs(state: State) -> Inputs | None:
+    if (evaluated := state.results.evaluated) is None:
+        return None
+    return evaluated, state.view.label if evaluated.decision.thresholds else None
+
+
+def _score(evaluated: EvaluatedRows, class_name: str | None, cancel: Cancel) -> Scores:
+    return scores_of(evaluated, class_name)
 
 
 def _evaluate(run: Run, rows: str, cancel: Cancel) -> Iterator[_Evaluation]:
     if rows not in _FOLDS:
-        yield _Evaluation(scores_of(evaluate(run, rows, cancel)), 1)
+        yield _Evaluation(evaluate(run, rows, cancel), 1)
         return
     if (recipe := run.as_made) is None:
         raise SettingError(no_refit())
     for result in cross_validate(run.dataset, recipe.settings, cancel, _FOLDS[rows]):
-        done = result.evaluated if result.progress == 1 else None
-        yield _Evaluation(None if done is None else scores_of(done), result.progress)
+        yield _Evaluation(result.evaluated if result.progress == 1 else None, result.progress)

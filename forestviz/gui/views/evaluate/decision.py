@@ -1,0 +1,192 @@
+"""The Decision pane: the costs of mistakes, the threshold, and the curves on which it is one point."""
+
+from forestviz.gui.widgets.figure import Figure
+from forestviz.analysis.evaluation.mistakes_by_threshold import MistakesByThreshold, mistakes_by_threshold
+from forestviz.analysis.evaluation.unseen_rows import unseen_rows_need_refits
+from forestviz.analysis.fit.run import Run
+from forestviz.analysis.scoring.rarity import shown_class
+from forestviz.errors import SettingError
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly, settled_run
+from forestviz.gui.store.state import State
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.views.evaluate.cost_fields import CostsByClass, TwoCosts
+from forestviz.gui.views.evaluate.curves import CurvePlot, Curves, curve_caption, curves_of
+from forestviz.gui.views.evaluate.threshold_chart import ThresholdChart
+from forestviz.gui.widgets.boxes import row
+from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button
+from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.text import caption, tip
+from forestviz.model.decision import GIVEN
+from forestviz.text.descriptions.decision import basis_text, parse_cost, rule_text
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import rows_of_role
+from forestviz.workers import Cancel
+
+
+class DecisionView(Pane):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(tr("Decision"))
+        self._controller = controller
+        self._store = controller.store
+        self._watch = Watch()
+        self._curves: Curves | None = None
+        self._mistakes: MistakesByThreshold | None = None
+        self.kind = Segments(
+            {
+                "threshold": tr("Threshold"),
+                "roc": tr("ROC"),
+                "precision": tr("Precision"),
+                "gains": tr("Gains"),
+                "calibration": tr("Calibration"),
+            }
+        )
+        self.kind.setStyleSheet("QToolButton { padding-left: 4px; padding-right: 4px }")  # Five must fit.
+        self.label = MenuButton(tr("The class to be found"), 70)
+        self.costs = TwoCosts()
+        self.class_costs = CostsByClass()
+        self.chart = ThresholdChart()
+        self.curve = CurvePlot()
+        self.caption = caption()
+        self.cheapest = flat_button(tr("Cheapest"), tr("Let the costs choose the threshold"))
+        self.clear = flat_button(tr("Clear"), tr("Take away the costs and the threshold"))
+        self.job = PaneJob(self._store, self, _chart_inputs, _count_mistakes, self._take_mistakes, _waits)
+        self.job.run.setToolTip(
+            tip(tr("Draw the cost at each threshold. This trains the model several times."))
+        )
+        self._curve_job = PaneJob(self._store, self, _curve_inputs, curves_of, self._take_curves)
+        for link in (self.cheapest, self.clear):
+            link.setObjectName("link")
+        footer = row(self.caption, self.job, self._curve_job, self.cheapest, self.clear, spacing=2)
+        footer.setStretch(0, 1)
+        costs = row(self.costs, None, self.label, spacing=2)
+        self.arrange((None, self.kind), costs, self.chart, self.class_costs, self.curve, footer)
+        for part in (self.chart, self.class_costs, self.curve):
+            part.hide()
+            self.layout().setStretchFactor(part, 1)  # type: ignore[union-attr]
+        self.kind.chosen.connect(controller.view.choose_curve)
+        self.label.chosen.connect(controller.view.choose_class)
+        self.costs.typed.connect(self._set_cost)
+        self.class_costs.typed.connect(self._set_cost)
+        self.chart.moved.connect(
+            lambda threshold: controller.deciding.set_threshold(self.label.caption, threshold)
+        )
+        self.curve.rows_chosen.connect(controller.selection.select_rows)
+        self.cheapest.clicked.connect(controller.deciding.use_cheapest)
+        self.clear.clicked.connect(controller.deciding.clear)
+        self._store.follow(self, self._refresh)
+
+    def figure(self) -> Figure:
+        self.class_costs.leave_out_hidden()
+        return super().figure()
+
+    def key(self) -> Palette | None:
+        mistakes = self.chart.mistakes
+        return None if mistakes is None or self.chart.isHidden() else Palette.of(mistakes.evaluated.dataset)
+
+    def _set_cost(self, name: str, text: str) -> None:
+        try:
+            cost = parse_cost(text)
+        except SettingError as error:
+            self._controller.status.report(error)
+        else:
+            self._controller.status.dismiss_error()
+            self._controller.deciding.set_cost(name, cost)
+
+    def _take_mistakes(self, mistakes: MistakesByThreshold | None) -> None:
+        self._mistakes = mistakes
+        self._refresh()
+
+    def _take_curves(self, curves: Curves | None) -> None:
+        self._curves = curves
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        run, kind = state.results.full_run, state.view.curve
+        curves = None if state.results.evaluated is None else self._curves
+        is_new = self._watch("all", run, kind, state.view.label, curves, self._mistakes)
+        if not is_new or run is None or not run.model.classes:
+            return
+        decision, classes = run.decision, run.model.classes
+        label = shown_class(run.dataset, state.view.label)
+        self.kind.show_value(kind)
+        self.label.show_options({name: name for name in classes}, classes[label])
+        self.label.setVisible(len(classes) == 2 or kind != "threshold")
+        self.costs.setVisible(len(classes) == 2)
+        self.chart.setVisible(kind == "threshold" and len(classes) == 2)
+        self.class_costs.setVisible(kind == "threshold" and len(classes) > 2)
+        self.curve.setVisible(kind != "threshold")
+        self.cheapest.setVisible(bool(decision.thresholds) and decision.basis == GIVEN)
+        self.clear.setVisible(bool(decision.thresholds))
+        if len(classes) == 2:
+            self.costs.show_costs(decision, classes, label)
+        if kind != "threshold":
+            self.curve.show_curves(curves, kind)
+            self.caption.set_text("" if curves is None else _marked(curves, kind))
+        elif len(classes) == 2:
+            self._show_chart(run, label)
+        else:
+            self.class_costs.show_costs(decision, classes)
+            self.caption.set_text(joined(rule_text(decision, classes), basis_text(decision)))
+
+    def _show_chart(self, run: Run, label: int) -> None:
+        decision, mistakes = run.decision, self._mistakes
+        if mistakes is not None and (mistakes.evaluated.classes, mistakes.label) != (
+            run.model.classes,
+            label,
+        ):
+            mistakes = None
+        self.chart.show_decision(decision, label, run.model.classes[label], mistakes)
+        curve = ""
+        if mistakes is not None and mistakes.evaluated.role != decision.basis:
+            rows = rows_of_role(mistakes.evaluated.role)
+            curve = (
+                tr("The line is the cost per row on {rows}.", rows=rows)
+                if decision.costs
+                else tr("The line is the error on {rows}.", rows=rows)
+            )
+        if not decision.thresholds:
+            self.caption.set_text(curve, tr("Drag the ring, or type costs."))
+        else:
+            self.caption.set_text(
+                joined(basis_text(decision), curve), "" if curve else tr("It holds in every view and export.")
+            )
+
+
+def _marked(curves: Curves, kind: str) -> str:
+    text = curve_caption(curves.thresholds, kind)
+    return text if kind == "calibration" else joined(text, tr("The ring is the decision."))
+
+
+def _waits(state: State) -> bool:
+    """With costs the model is cross-validated anyway."""
+    run = state.results.full_run
+    return run is not None and not run.decision.costs and fits_slowly(state) and unseen_rows_need_refits(run)
+
+
+def _chart_inputs(state: State) -> Inputs | None:
+    """The threshold is that of the whole model, wherever the timeline stands."""
+    run = state.results.full_run
+    if (
+        run is None
+        or settled_run(state) is None
+        or len(run.model.classes) != 2
+        or state.view.curve != "threshold"
+    ):
+        return None
+    return run.undecided, shown_class(run.dataset, state.view.label), _waits(state)
+
+
+def _count_mistakes(run: Run, label: int, waits: bool, cancel: Cancel) -> MistakesByThreshold:
+    """`waits` is among the inputs only so that the work starts once it no longer holds."""
+    return mistakes_by_threshold(run, label, cancel)
+
+
+def _curve_inputs(state: State) -> Inputs | None:
+    evaluated = state.results.evaluated
+    if evaluated is None or not evaluated.classes or state.view.curve == "threshold":
+        return None
+    return evaluated, state.view.label

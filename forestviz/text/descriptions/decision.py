@@ -1,0 +1,88 @@
+"""Costs and thresholds in words."""
+
+import math
+import re
+
+from forestviz.analysis.evaluation.decision_choice import LEAST_COST, MOST_COST
+from forestviz.analysis.fit.run import Run
+from forestviz.errors import SettingError
+from forestviz.model.decision import GIVEN, IMPLIED, PENDING, Decision
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.figures import number_text
+from forestviz.text.language import tr
+from forestviz.text.messages.roles import rows_of_role
+from forestviz.text.phrases import list_text, quoted
+
+_MOST_CLASSES = 30
+
+
+def threshold_text(threshold: float) -> str:
+    return f"{number_text(round(100 * threshold, 10), 3 if threshold < 0.9 else 6)}%"
+
+
+def cost_text(cost: float) -> str:
+    return number_text(cost, 12)
+
+
+def parse_cost(text: str) -> float:
+    """A comma may group thousands, or stand for the decimal point."""
+    digits = text.strip()
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits)
+    try:
+        cost = float(digits.replace(",", "" if is_grouped else "."))
+    except ValueError:
+        cost = math.nan
+    if not LEAST_COST <= cost <= MOST_COST:
+        limits = {"least": f"{LEAST_COST:f}", "most": f"{MOST_COST:,.0f}"}
+        raise SettingError(
+            tr("A cost must be a number from {least} to {most}, not {text}.", text=quoted(text), **limits)
+        )
+    return cost
+
+
+def basis_text(decision: Decision) -> str:
+    """Where the thresholds come from."""
+    if not decision.thresholds:
+        return tr("Each row gets its likeliest class.")
+    if decision.basis == GIVEN:
+        return tr("Set by hand.")
+    if decision.basis == PENDING:
+        return tr("Choosing the cheapest threshold…")
+    if decision.basis == IMPLIED:
+        return tr("Worked out from the costs alone, since there are no unseen rows to choose on.")
+    return tr("Chosen on {rows}.", rows=rows_of_role(decision.basis))
+
+
+def rule_text(decision: Decision, classes: tuple[str, ...]) -> str:
+    """Empty without thresholds."""
+    if decision.positive is not None:
+        return tr(
+            "The model says {label} from a probability of {threshold}.",
+            label=quoted(classes[decision.positive]),
+            threshold=threshold_text(decision.thresholds[decision.positive]),
+        )
+    if not decision.thresholds:
+        return ""
+    return tr("The model says the class whose probability, divided by its threshold, is largest.")
+
+
+def decision_text(run: Run) -> str:
+    """All of it, for the report. Empty without a decision."""
+    decision, classes = run.decision, run.model.classes
+    if not decision.thresholds:
+        return ""
+    sentences = [rule_text(decision, classes), basis_text(decision)]
+    if decision.positive is None:
+        thresholds = _by_class(classes, list(map(threshold_text, decision.thresholds)))
+        sentences.append(tr("The thresholds are: {thresholds}.", thresholds=thresholds))
+    if decision.costs:
+        costs = _by_class(classes, list(map(cost_text, decision.costs)))
+        sentences.append(tr("Missing a row of each class costs: {costs}.", costs=costs))
+    return joined(*sentences)
+
+
+def _by_class(classes: tuple[str, ...], values: list[str]) -> str:
+    pairs = zip(classes, values, strict=True)
+    return list_text(
+        [tr("{label} {value}", label=quoted(name), value=value) for name, value in pairs], _MOST_CLASSES
+    )
