@@ -52,7 +52,9 @@ def main():
         path, target = (given, "") if Path(given).exists() else given.rsplit(":", 1)
         table = fv.read_table(path)
         for learner in options.learners:
-            splits = [measure(table, target or table.columns[-1], learner, seed) for seed in range(options.splits)]
+            splits = [
+                measure(table, target or table.columns[-1], learner, seed) for seed in range(options.splits)
+            ]
             costs = np.mean(splits, axis=0)
             cells = [Path(path).name.split(".")[0], learner, *(f"{cost:.3f}" for cost in costs)]
             print("|", " | ".join(cells), f"| {costs[2] / costs[3] - 1:+.1%} |", flush=True)

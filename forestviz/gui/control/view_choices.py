@@ -96,13 +96,13 @@ class ViewChoices:
         self._change(curve=kind)
 
     def offer_search(self) -> None:
-        self._change(page="evaluate")
+        self._change(page="evaluate", curve="threshold")
 
     def show_runs_tab(self, tab: str) -> None:
         self._change(runs_tab=tab)
 
     def offer_decision(self) -> None:
-        self._change(page="evaluate")
+        self._change(page="evaluate", curve="threshold")
 
     def break_down_by(self, column: str | None) -> None:
         self._change(broken_down_by=column)

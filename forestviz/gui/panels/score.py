@@ -1,10 +1,7 @@
 """The model's score beside that of always guessing, the choice of score, and the Train button."""
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
-from forestviz.gui.widgets.shortening_line import ShorteningLine
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.choice import chosen_score, headline_score, ranking_score
 from forestviz.analysis.scoring.scores import scores_for
@@ -14,6 +11,7 @@ from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.widgets.shortening_line import ShorteningLine
 from forestviz.gui.widgets.text import Line, Paragraph, text_width, tip
 from forestviz.text.descriptions.decision import rule_text
 from forestviz.text.descriptions.metrics import guess_name, rarity_note, role_score_title, table_text

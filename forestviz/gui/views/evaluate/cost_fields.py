@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
-from forestviz.gui.widgets.shortening_line import ShorteningLine
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.boxes import boxed, column, row, scrolled
+from forestviz.gui.widgets.shortening_line import ShorteningLine
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside, draw_text, text_width
 from forestviz.model.decision import Decision
 from forestviz.text.descriptions.decision import cost_text, threshold_text

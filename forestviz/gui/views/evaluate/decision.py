@@ -1,6 +1,5 @@
 """The Decision pane: the costs of mistakes, the threshold, and the curves on which it is one point."""
 
-from forestviz.gui.widgets.figure import Figure
 from forestviz.analysis.evaluation.mistakes_by_threshold import MistakesByThreshold, mistakes_by_threshold
 from forestviz.analysis.evaluation.unseen_rows import unseen_rows_need_refits
 from forestviz.analysis.fit.run import Run
@@ -16,6 +15,7 @@ from forestviz.gui.views.evaluate.curves import CurvePlot, Curves, curve_caption
 from forestviz.gui.views.evaluate.threshold_chart import ThresholdChart
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button
+from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.model.decision import GIVEN
