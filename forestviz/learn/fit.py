@@ -31,7 +31,7 @@ def fit_in_steps(
     learner = learner_for(training, settings.checked())
     if earlier is not None:
         _reuse(learner, *earlier)
-    with closing(learner.grow(Builder(training, settings, cancel))) as models:
+    with closing(learner.grow(Builder(learner.training, settings, cancel))) as models:
         for model in models:
             yield Fitted(model, History.of(learner))
 
@@ -39,7 +39,7 @@ def fit_in_steps(
 def _reuse(learner: Learner, model: Ensemble, history: History) -> None:
     before, settings = history.settings, learner.settings
     is_alike = replace(before, edits=settings.edits, n_estimators=settings.n_estimators) == settings
-    if not is_alike or not history.is_of(model, learner.training):
+    if not is_alike or not history.is_of(model, learner.given):
         return
     edited = {edit.tree for edit in (*before.edits, *settings.edits)}
     changed = {index for index in edited if edits_of(before.edits, index) != edits_of(settings.edits, index)}

@@ -26,7 +26,7 @@ class History:
         edited = sorted({edit.tree for edit in learner.settings.edits})
         return cls(
             settings=learner.settings,
-            checksum=learner.training.checksum,
+            checksum=learner.given.checksum,
             note=learner.note,
             refused_edits=tuple(each for index in edited for each in learner.refused_edits.get(index, ())),
             round_errors=learner.round_errors,

@@ -1,6 +1,7 @@
 """What every learner has in common, and the one list of them."""
 
 from collections.abc import Generator, Mapping
+from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 from forestviz.learn.builder import Builder
@@ -25,7 +26,8 @@ class Learner:
     traits: ClassVar[Traits]
 
     def __init__(self, training: Training, settings: Settings) -> None:
-        self.training = training
+        self.given = training
+        self.training = training.as_learned(settings)
         self.settings = settings
         # By position, earlier trees that would only grow the same again.
         self.reusable: Mapping[int, Tree] = {}
@@ -50,7 +52,10 @@ class Learner:
             yield model
 
     def empty(self) -> Ensemble:
-        return Ensemble(self.training.schema, self.training.classes, self.combiner())
+        combiner = self.combiner()
+        if self.training is not self.given:
+            combiner = replace(combiner, logarithm=self.given.logarithm)
+        return Ensemble(self.training.schema, self.training.classes, combiner)
 
     def build(self, builder: Builder, sample: Sample, index: int) -> Tree:
         """The tree at that position: grown, pruned and edited according to the settings."""

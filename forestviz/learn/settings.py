@@ -276,6 +276,17 @@ class Settings:
         words={None: translatable("As they come"), "balanced": translatable("Balanced")},
         offered=lambda s: s.classify,
     )
+    log_target: bool = _declare(
+        False,
+        translatable("Learn the target's logarithm"),
+        translatable("Log-transformed target"),
+        translatable(
+            "A miss then counts by its ratio to the true value, which suits prices and counts. "
+            "Predictions stay in the target's units, and are typical values rather than means."
+        ),
+        words=_YES_NO,
+        offered=lambda s: not s.classify,
+    )
     draw_by_weight: bool = _declare(
         True,
         translatable("Draw heavier rows more often"),
@@ -388,8 +399,10 @@ class Settings:
         return cls(learner, classify, **TRAITS[learner].defaults(classify))
 
     def reset(self) -> "Settings":
-        """The learner's defaults, with the same edits."""
-        return replace(self.defaults(self.learner, self.classify), edits=self.edits)
+        """The learner's defaults, with the same edits and the same scale of the target."""
+        return replace(
+            self.defaults(self.learner, self.classify), edits=self.edits, log_target=self.log_target
+        )
 
     def _identity(self) -> tuple[object, ...]:
         """Python takes 1 for 1.0, but one is a count and the other the whole share."""

@@ -1,7 +1,7 @@
 """The rows that a model learns from."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from forestviz.learn.binning import bin_columns
 from forestviz.learn.copies import Copies, find_copies
 from forestviz.learn.sampling import hold_out, key_for
 from forestviz.learn.settings import Settings
+from forestviz.model.logarithm import Logarithm
 from forestviz.table.schema import Schema
 from forestviz.text.messages import training as messages
 from forestviz.workers import Cancel
@@ -66,6 +67,20 @@ class Training:
                 # NaN has many bit patterns, and -inf just one.
                 checksum = zlib.crc32(np.fmax(array[start : start + _STRETCH], -np.inf).data, checksum)
         return checksum
+
+    def as_learned(self, settings: Settings) -> "Training":
+        """With the targets on the scale on which the trees are grown."""
+        return self._logarithmic if settings.log_target and not self.classes else self
+
+    @cached_property
+    def logarithm(self) -> Logarithm:
+        if n_negative := int(np.count_nonzero(self.targets < 0)):
+            raise SettingError(messages.negative_targets_have_no_logarithm(n_negative, self.targets.min()))
+        return Logarithm.suiting(self.targets)
+
+    @cached_property
+    def _logarithmic(self) -> "Training":
+        return replace(self, targets=self.logarithm.of(self.targets))
 
     def binned(self, settings: Settings, cancel: Cancel) -> BinnedColumns:
         """The columns as codes. The latest are kept for the next fit.

@@ -1,16 +1,16 @@
 """The ways in which an ensemble turns its trees' outputs into one prediction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import softmax
+from forestviz.model.logarithm import LARGEST_POWER, Logarithm
 
 # "logistic" and "softmax" give the probabilities of classes. The others give a number.
 InverseLink = Literal["identity", "exp", "sigmoid", "logistic", "softmax"]
-_LARGEST_POWER = 300  # Its exponential can still be squared.
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,18 @@ class Combiner:
     """Each tree adds its output, times its weight, to a row's totals. `link` makes a prediction of those."""
 
     votes: ClassVar[bool] = False  # Whether a tree adds one vote for a class instead of its output.
-    is_mean: ClassVar[bool] = False  # Whether `link` only divides, so that rows can be averaged before it.
     adds_up: ClassVar[bool] = True  # Whether the prediction is a function of the totals at all.
+
+    logarithm: Logarithm | None = field(default=None, kw_only=True)  # If the trees learned that of a number.
+
+    @property
+    def is_mean(self) -> bool:
+        """Whether `link` only divides, so that rows can be averaged before it."""
+        return False
+
+    def in_units(self, learned: Any) -> Any:
+        """From numbers on the scale that the trees learned to the target's own units."""
+        return learned if self.logarithm is None else self.logarithm.inverse(learned)
 
     def n_totals(self, n_classes: int) -> int:
         return n_classes or 1
@@ -31,10 +41,12 @@ class Combiner:
 
 @dataclass(frozen=True)
 class Mean(Combiner):
-    is_mean = True
+    @property
+    def is_mean(self) -> bool:
+        return self.logarithm is None
 
     def link(self, totals: Array, total_weight: Any) -> Array:
-        return np.asarray(totals / total_weight)
+        return np.asarray(self.in_units(totals / total_weight))
 
 
 @dataclass(frozen=True)
@@ -75,11 +87,11 @@ class Sum(Combiner):
     def link(self, totals: Array, total_weight: Any) -> Array:
         raw = totals + np.array(self.base)
         if self.inverse_link == "identity":
-            return np.asarray(raw)
+            return np.asarray(self.in_units(raw))
         if self.inverse_link == "exp":
-            return np.asarray(np.exp(np.minimum(raw, _LARGEST_POWER)))
+            return np.asarray(np.exp(np.minimum(raw, LARGEST_POWER)))
         if self.inverse_link == "sigmoid":
-            return np.asarray(1 / (1 + np.exp(np.minimum(-raw, _LARGEST_POWER))))
+            return np.asarray(1 / (1 + np.exp(np.minimum(-raw, LARGEST_POWER))))
         if self.inverse_link == "logistic":
             raw = np.concatenate([np.zeros_like(raw), raw], axis=-1)
         return softmax(raw)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -90,6 +90,16 @@ class Ensemble:
     def class_of(self, index: int) -> int:
         """In an additive model, the class whose score a tree adds to."""
         return len(self.classes) - self.n_totals + index % self.n_totals
+
+    def as_answers(self, outputs: Any) -> Any:
+        """One tree's outputs in the target's units. What a tree adds to a raw score stays as it is."""
+        return outputs if self.is_additive else self.combiner.in_units(outputs)
+
+    def tree_in_units(self, tree: Tree) -> Tree:
+        """One of its trees, with `as_answers` at every node. It is only for showing."""
+        if self.is_additive or self.combiner.logarithm is None:
+            return tree
+        return tree.with_values(self.as_answers(tree.value()))
 
     # Prediction
 
@@ -198,4 +208,4 @@ class _RunningMedian(RunningPrediction):
     def prediction(self) -> Array:
         medians = np.empty(len(self.values))
         pick_medians(self._ordered, self._owners, np.array(self.model.tree_weights[: self.n_trees]), medians)
-        return medians.reshape(-1, 1)
+        return np.asarray(self.model.combiner.in_units(medians.reshape(-1, 1)))

@@ -24,7 +24,7 @@ class TreeRules:
 
     def __init__(self, run: Run, index: int, cancel: Cancel) -> None:
         self._routed, self._cancel = RoutedTree(run, index, False, cancel), cancel
-        self.tree = self._routed.tree
+        self.tree = run.model.tree_in_units(self._routed.tree)
         learned = run.dataset.table_rows[np.flatnonzero(self._routed.sample.weights)]
         self._n_rows = self._routed.count(RowSet(learned))
 

@@ -52,5 +52,6 @@ def report_column(rows: NodeRows, feature: int, cancel: Cancel) -> ColumnReport:
     if len(curve.cuts):
         values, cut = training.values[rows.rows, feature], curve.best.cut if curve.best else None
         n_classes = len(rows.replay.tree.classes)
-        picture = histogram(training.schema[feature], values, rows.targets, rows.weights, n_classes, cut)
+        targets = rows.replay.as_answers(rows.targets)
+        picture = histogram(training.schema[feature], values, targets, rows.weights, n_classes, cut)
     return ColumnReport(rows, feature, curve, picture)

@@ -49,6 +49,7 @@ class Replay:
         """
         self.training, self.index, self.sample, self.known = training, index, sample, known
         self.tree = model.trees[index]
+        self.as_answers = model.as_answers
         self.grown, self._shown = self.tree.grown or self.tree, self.tree.regrafted()
         self._kept, self._as_grown = self.tree.structure(), self.grown.structure()
         self._as_shown, self._forced = self._shown.structure(), set(self.tree.forced.tolist())
@@ -145,7 +146,9 @@ class TreeReplay(Replay):
     ) -> None:
         self.settings = history.settings
         sample = history.replay(training).sample(model, index) if sample is None else sample
-        self.plan = Builder(training, history.settings, cancel).plan(sample, index)
+        self.plan = Builder(training.as_learned(history.settings), history.settings, cancel).plan(
+            sample, index
+        )
         self.has_ratio = self.plan.params.algorithm != CART
 
         # Rows that a boosting round merely did not draw have shaped the earlier rounds, so they do not count.
@@ -234,5 +237,5 @@ class NodeRows:
         return (
             weights * context.weight_unit,
             class_weights * context.weight_unit,
-            centres * context.target_unit,
+            self.replay.as_answers(centres * context.target_unit),
         )

@@ -46,7 +46,7 @@ def gallery_of(run: Run, cancel: Cancel) -> Iterator[Gallery]:
         cancel.check()
         sizes[index] = tree.n_nodes
         if predicts and evaluation_set.counted[index].any():
-            misses = misses_of(tree.answers(evaluation_set.values), agreed, classify)
+            misses = misses_of(model.as_answers(tree.answers(evaluation_set.values)), agreed, classify)
             weights = evaluation_set.weights * evaluation_set.counted[index]
             gaps[index] = (
                 np.average(misses, weights=weights) if classify else root_mean_square(misses, weights)

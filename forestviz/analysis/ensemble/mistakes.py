@@ -54,7 +54,7 @@ def misses_in(evaluation_set: EvaluationSet, cancel: Cancel) -> tuple[Array, Arr
     answers = (
         map(model.answers_of, model.staged(evaluation_set.values))
         if model.is_additive
-        else (tree.answers(evaluation_set.values) for tree in model.trees)
+        else (model.as_answers(tree.answers(evaluation_set.values)) for tree in model.trees)
     )
     misses = np.empty((len(model.trees) // model.trees_per_round, len(targets)))
     for index, answer in enumerate(answers):

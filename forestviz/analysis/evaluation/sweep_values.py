@@ -9,7 +9,7 @@ import numpy as np
 from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.settings import DECLARED, Settings
 
-_UNSWEPT = ("random_state", "n_jobs")
+_UNSWEPT = ("log_target", "random_state", "n_jobs")
 _N_VALUES = 10
 _ENOUGH_TREES = 300
 _DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12, 20)

@@ -1,6 +1,6 @@
 """How far each column moved a prediction from the model's average: SHAP values, in units that people read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -48,6 +48,8 @@ def contributions_of(
 
 def has_raw_scores(model: Ensemble) -> bool:
     """Whether the trees add up to scores, which a link then turns into probabilities or into a number."""
+    if model.combiner.logarithm is not None:
+        return True
     if isinstance(model.combiner, Sum):
         return model.combiner.inverse_link != "identity"
     return isinstance(model.combiner, SoftmaxVote)
@@ -86,8 +88,8 @@ def _scaled(model: Ensemble, shap: Shap) -> Shap:
 
 def _in_target_units(model: Ensemble, shap: Shap) -> tuple[Array, float]:
     """A row's values count by the mean slope of the link, from the average score to the row's."""
-    assert isinstance(model.combiner, Sum)
-    values, link = shap.values[..., 0], replace(model.combiner, base=(0.0,)).link
+    inverse_link = model.combiner.inverse_link if isinstance(model.combiner, Sum) else "identity"
+    values, link = shap.values[..., 0], Sum((0.0,), inverse_link, logarithm=model.combiner.logarithm).link
     moves = values.sum(axis=1, keepdims=True)
     moves[np.abs(moves) < _LEAST_MOVE] = _LEAST_MOVE
     average = link(shap.base, 1)

@@ -41,7 +41,7 @@ def spread_of(model: Ensemble, values: Array, predictions: Array, counted: Array
     distances, counts = np.zeros((2, len(values)))
     for index, tree in enumerate(model.trees[:_SPREAD_TREES] if model.trees_are_rivals else ()):
         counts_here = True if counted is None else counted[index]
-        distances += np.where(counts_here, np.abs(tree.answers(values) - predictions), 0)
+        distances += np.where(counts_here, np.abs(model.as_answers(tree.answers(values)) - predictions), 0)
         counts += counts_here
     return np.asarray(distances / np.maximum(counts, 1))
 

@@ -50,7 +50,7 @@ def _by_size(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Iterat
         yield line, partial(scorer.in_role, role, run.predictions(cancel), run.decision)
     for prune in prunings(run.model):
         tree = prune()
-        outputs = tree.predict(run.dataset.values)
+        outputs = run.model.as_answers(tree.predict(run.dataset.values))
         for step in np.flatnonzero(curves.steps == tree.n_leaves):
             for role, table in reversed(curves.whole.items()):
                 yield table[step], partial(scorer.in_role, role, outputs, run.decision)

@@ -92,7 +92,7 @@ def tree_outputs(model: Ensemble, index: int, values: Array) -> Array:
     """A tree of a forest is scored by what it adds to the forest, which may be one vote."""
     outputs = np.zeros((len(values), model.n_totals))
     model.trees[index].add_to(outputs, values, votes=model.combiner.votes and model.combiner.is_mean)
-    return outputs
+    return np.asarray(model.as_answers(outputs))
 
 
 class Scorer:
@@ -220,7 +220,7 @@ class Scorer:
         def measure(prune: Callable[[], Tree]) -> tuple[int, Array]:
             self._cancel.check()
             pruned = prune()
-            return pruned.n_leaves, self._losses(pruned.predict(self._dataset.values))
+            return pruned.n_leaves, self._losses(model.as_answers(pruned.predict(self._dataset.values)))
 
         leaves, losses = zip(*in_order(measure, prunings(model)), strict=True)
         return Curves(np.array(leaves), self._by_role(list(losses)), self.score(model))

@@ -5,8 +5,9 @@ import numpy as np
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.kernels.structs import Array
 from forestviz.kernels.votes import VoteTotals, count_tree
-from forestviz.learn.metrics import OUT_OF_BAG, TEST, TRAINING
+from forestviz.learn.metrics import OUT_OF_BAG, TEST, TRAINING, loss_sums
 from forestviz.learn.out_of_bag import Sampler
+from forestviz.model.combiners import Mean
 from forestviz.model.ensemble import Ensemble
 
 _NONE = np.empty(0)
@@ -27,7 +28,7 @@ class ForestTotals:
 
     @staticmethod
     def suit(model: Ensemble) -> bool:
-        return model.combiner.is_mean and set(model.tree_weights) == {1}
+        return isinstance(model.combiner, Mean) and set(model.tree_weights) == {1}
 
     def take_in(self, model: Ensemble, index: int) -> Array:
         """The `loss_sums` of that tree alone, and those of the forest up to it."""
@@ -36,7 +37,20 @@ class ForestTotals:
         for role, rows in self._rows.items():
             draws = self._bags.sample(model, index).draws if self._bags and role == OUT_OF_BAG else _NONE
             count_tree(outputs, at[rows], draws, bool(model.classes), self._votes[role], losses[role])
+            if self._combiner.logarithm is not None:
+                losses[role] = self._losses_in_units(role, outputs.leaves["number"].take(at[rows]), draws)
         return losses.swapaxes(0, 1)
+
+    def _losses_in_units(self, role: int, answers: Array, draws: Array) -> list[Array]:
+        """In place of the kernel's, which takes the mean of the trees for the prediction."""
+        votes = self._votes[role]
+        groups = np.zeros(len(answers), np.uint8)
+        alone = self._combiner.in_units(answers[:, None]), votes.weights * (draws == 0 if len(draws) else 1)
+        together = np.nan_to_num(self._linked(role)), votes.weights * (votes.counts > 0)
+        return [
+            loss_sums(predictions, votes.targets, weights, False, groups)[0]
+            for predictions, weights in (alone, together)
+        ]
 
     def predictions(self) -> Array:
         """For each row of the dataset."""

@@ -27,7 +27,7 @@ class TreeVotes:
 def tree_answers(model: Ensemble, values: Array) -> Array:
     """For one encoded row."""
     outputs = np.concatenate([tree.predict(values) for tree in model.trees])
-    return likeliest(outputs) if model.trees[0].classes else outputs[:, 0]
+    return likeliest(outputs) if model.trees[0].classes else model.as_answers(outputs[:, 0])
 
 
 def votes_for_row(run: Run, row: int, what_if: WhatIf, cancel: Cancel) -> TreeVotes:

@@ -12,7 +12,7 @@ from forestviz.model.ensemble import Ensemble
 
 def one_tree(model: Ensemble, index: int) -> Ensemble:
     """A tree's own class shares or values; in an additive model, what it adds to the raw score."""
-    tree = model.trees[index]
+    tree = model.tree_in_units(model.trees[index])
     if model.trees_per_round > 1:
         tree = tree.with_values(tree.value())
     return Ensemble(model.schema, tree.classes, OneTree()).adding(tree)
@@ -23,11 +23,11 @@ def disagreement(model: Ensemble) -> Ensemble:
     if model.classes:
         return replace(model, combiner=_Dissent())
     # Squares of centred and scaled values lose no digits to a large offset, and do not overflow.
-    first_values = model.trees[0].value()
+    first_values = model.as_answers(model.trees[0].value())
     centre, unit = first_values[0], float(np.ptp(first_values)) or 1.0
     centred, squared = [], []
     for tree in model.trees:
-        values = (tree.value() - centre) / unit
+        values = (model.as_answers(tree.value()) - centre) / unit
         centred.append(tree.with_values(values))
         squared.append(tree.with_values(values**2, output_index=1))
     return Ensemble(model.schema, (), _StandardDeviation(unit), (*centred, *squared), model.tree_weights * 2)

@@ -24,6 +24,7 @@ class BareTree(RoutedTree):
     def __init__(self, tree: Tree) -> None:
         self._take_tree(tree, show_pruned=False)
         self.fits_residuals = False
+        self.logarithm = None
         self.weight_unit = WeightUnit.UNKNOWN
         self.means = self._node_means()
         self.value_range = colour_range(self.means[self.sizes == 1])

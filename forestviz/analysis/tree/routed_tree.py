@@ -47,6 +47,7 @@ class RoutedTree:
         self._take_tree(run.model.trees[index], show_pruned)
         self._replay: Replay | None = None
         self.fits_residuals = run.model.is_additive
+        self.logarithm = run.model.combiner.logarithm
         self.output_index = index % run.model.trees_per_round
         self.sample = self._sample(run.guess)
         self.value_range = colour_range(self.sample.targets) if self.fits_residuals else dataset.target_range
@@ -184,9 +185,13 @@ class RoutedTree:
         if self.tree.classes:
             return np.zeros(self.tree.n_ids)
         if not self.fits_residuals:
-            return np.asarray(self.tree.value())
+            return np.asarray(self.as_answers(self.tree.value()))
         weights = self.sample.weights
         return ratio(self._sums(weights * self.sample.targets), self._sums(weights))
+
+    def as_answers(self, outputs: Any) -> Any:
+        """Numbers of the tree or of its sample, in the target's units unless they are residuals."""
+        return outputs if self.logarithm is None else self._model.as_answers(outputs)
 
     def _sums(self, amounts: Array) -> Array:
         """From an amount for each training row to each node's total."""
@@ -229,6 +234,7 @@ class RoutedTree:
                 *self.rows_at(node),
                 self.means[node],
                 self.fits_residuals,
+                self.as_answers,
             )
         return self._summaries[node]
 

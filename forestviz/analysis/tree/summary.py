@@ -1,6 +1,8 @@
 """What one node holds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +22,7 @@ class Summary:
 
     weight: float
     class_weights: Array  # Empty for a tree that predicts numbers.
-    mean: float
+    mean: float  # Geometric, if the tree learned the logarithm.
     deviation: float
     draws: float
     n_rows: int  # Distinct rows, whole or in part; likewise the next two.
@@ -41,6 +43,7 @@ def summarise(
     shares: Array,
     own_mean: float,
     fits_residuals: bool,
+    as_answers: Callable[[Any], Any],
 ) -> Summary:
     """`all_rows` reach the node, each with its share. Without any, `own_mean` is used."""
     is_test = all_rows >= dataset.n_training
@@ -49,7 +52,8 @@ def summarise(
     rows, test_rows = all_rows[is_used], all_rows[is_test]
     weights, targets = sample.weights[rows] * shares[is_used], sample.targets[rows]
     weight, n_classes = float(weights.sum()), len(tree.classes)
-    mean = float((weights * targets).sum() / weight) if weight else float(own_mean)
+    mean = float(as_answers((weights * targets).sum() / weight)) if weight else float(own_mean)
+    targets = as_answers(targets)
 
     deviation = root_mean_square(targets - mean, weights) if weight else 0.0
     # Residuals sum to 0 but for rounding, which is that of float32 in XGBoost.

@@ -33,5 +33,5 @@ def inputs_of(routed: RoutedTree) -> TreeInputs:
     if training.classes:
         amounts = sample.weights / sample.weights.mean()
         return TreeInputs(routed, "weight", amounts, likeliest(predictions) != training.targets)
-    misses = np.abs(predictions[:, 0] - training.targets)
+    misses = np.abs(predictions[:, 0] - sample.targets)
     return TreeInputs(routed, "draws", sample.draws, misses > np.average(misses, weights=sample.draws))

@@ -27,6 +27,7 @@ from forestviz.model.combiners import (
 )
 from forestviz.model.decision import GIVEN, IMPLIED, NO_DECISION, PENDING, Decision
 from forestviz.model.ensemble import Ensemble
+from forestviz.model.logarithm import Logarithm
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.curves import pack_curves, unpack_curves
 from forestviz.storage.project.facts import FactEntry, pack_fact, unpack_fact
@@ -60,6 +61,7 @@ class RunEntry:
     combiner: str = ""
     base: tuple[float, ...] = ()
     inverse_link: InverseLink = "identity"
+    logarithm: Logarithm | None = None
     decision: Decision = NO_DECISION
     # Its history, if it has settings.
     settings: Settings | None = None
@@ -145,12 +147,16 @@ def _suits(decision: Decision, n_classes: int) -> bool:
 def _combiner(entry: RunEntry) -> Combiner:
     require(entry.combiner in _COMBINERS, "combiner")
     n_classes = len(entry.classes)
+    if entry.logarithm is not None:
+        require(
+            not n_classes and entry.inverse_link == "identity" and entry.logarithm.shift >= 0, "logarithm"
+        )
     if (kind := _COMBINERS[entry.combiner]) is not Sum:
         require(n_classes if kind.votes else kind.adds_up or not n_classes, "combiner")
-        return kind()
+        return kind(logarithm=entry.logarithm)
     needed = {"logistic": (2, 1), "softmax": (n_classes, n_classes or 1)}.get(entry.inverse_link, (0, 1))
     require((n_classes, len(entry.base)) == needed, "base")
-    return Sum(entry.base, entry.inverse_link)
+    return Sum(entry.base, entry.inverse_link, logarithm=entry.logarithm)
 
 
 def _history(entry: RunEntry, model: Ensemble, checksum: int) -> History | None:
@@ -160,6 +166,7 @@ def _history(entry: RunEntry, model: Ensemble, checksum: int) -> History | None:
     require(
         (traits.is_single, traits.fits_residuals) == (model.is_single_tree, model.is_additive), "combiner"
     )
+    require(settings.log_target == (entry.logarithm is not None), "logarithm")
     require(model.n_rounds <= settings.n_estimators, "trees")
     require(len(entry.round_errors) == (len(model.trees) if traits.reweighs_rows else 0), "round_errors")
     return History(

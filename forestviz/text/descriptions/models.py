@@ -1,11 +1,14 @@
 """Names for a model and its parts."""
 
+import math
+
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.routed_tree import RoutedTree, WeightUnit
 from forestviz.importers.provenance import Provenance
 from forestviz.learn.edits import BEYOND_ALL, Edit
 from forestviz.learn.settings import DECLARED
 from forestviz.model.ensemble import Ensemble
+from forestviz.model.logarithm import LARGEST_POWER
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import number_within, signed
 from forestviz.text.language import tr, trn
@@ -112,7 +115,9 @@ def node_answer(routed: RoutedTree, node: int) -> str:
     if routed.tree.classes:
         return routed.tree.classes[routed.tree.label(node)]
     if not routed.fits_residuals:
-        return number_within(routed.value_range, routed.tree.output(node)[0])
+        return number_within(routed.value_range, routed.as_answers(routed.tree.output(node)[0]))
+    if routed.logarithm is not None and routed.tree.is_leaf(node):
+        return f"×{math.exp(min(routed.tree.output(node)[0], LARGEST_POWER)):.3f}"
     return signed(routed.tree.output(node)[0] if routed.tree.is_leaf(node) else routed.summary(node).mean)
 
 

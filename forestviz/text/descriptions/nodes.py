@@ -44,6 +44,8 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
         return " ".join([tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)])
     if not routed.tree.classes and routed.history is None:
         return tr("A leaf of {rows}. It predicts {answer}.", rows=rows, answer=answer)
+    if routed.logarithm is not None:
+        return tr("A leaf. It predicts the typical value (geometric mean) of its {rows}.", rows=rows)
     if not routed.tree.classes:
         return tr("A leaf. It predicts the mean of its {rows}.", rows=rows)
     share = summary.class_weights[routed.tree.label(node)] / summary.weight
@@ -78,6 +80,14 @@ def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:
 
 
 def _what_leaf_adds(model: Ensemble, index: int, amount: str) -> str:
+    if (logarithm := model.combiner.logarithm) is not None:
+        if logarithm.shift:
+            return tr(
+                "It scales the sum of the prediction and {shift:g}: {factor}.",
+                shift=logarithm.shift,
+                factor=amount,
+            )
+        return tr("It scales the prediction: {factor}.", factor=amount)
     if isinstance(model.combiner, Sum) and not model.classes and model.combiner.inverse_link != "identity":
         if model.combiner.inverse_link == "exp":
             return tr("It adds {amount} to the logarithm of the prediction.", amount=amount)

@@ -111,3 +111,13 @@ def stopped_after_idle_rounds(last_round: int, n_idle: int) -> str:
         n_idle,
         round=last_round,
     )
+
+
+def negative_targets_have_no_logarithm(n_rows: int, lowest: float) -> str:
+    return trn(
+        "The target's logarithm cannot be learned, because it is negative ({lowest:g}) in {count} row.",
+        "The target's logarithm cannot be learned, because it is negative in {count} rows, "
+        "down to {lowest:g}.",
+        n_rows,
+        lowest=lowest,
+    )

@@ -79,11 +79,13 @@ class NodePage(QWidget):
             mean = (
                 signed(summary.mean) if routed.fits_residuals else target_number(routed.dataset, summary.mean)
             )
+            is_typical = routed.logarithm is not None and not routed.fits_residuals
             items = [
-                Item(tr("Mean"), mean, palette.colour(summary.mean)),
-                Item(tr("Standard deviation"), number_text(summary.deviation)),
+                Item(tr("Typical value") if is_typical else tr("Mean"), mean, palette.colour(summary.mean)),
+                Item(tr("RMSE") if is_typical else tr("Standard deviation"), number_text(summary.deviation)),
             ]
-            self.targets.show_items(tr("Residuals") if routed.fits_residuals else tr("Target"), units, items)
+            residuals = tr("Residuals") if routed.logarithm is None else tr("Residuals of the logarithm")
+            self.targets.show_items(residuals if routed.fits_residuals else tr("Target"), units, items)
 
         if routed.draws_rows:
             counts = [

@@ -196,7 +196,7 @@ class _Graphs(Tiles):
         palette = Palette.around_zero(graph.answers) if is_sum else Palette.of(run.dataset)
         xs = (box.left() + graph.xs * box.width()).tolist()
         ys = (box.top() + graph.depths * box.height() / max(graph.depths[-1], 2)).tolist()
-        shades = palette.shades(graph.answers).tolist()
+        shades = palette.shades(run.model.as_answers(graph.answers)).tolist()
         for at, parent in list(enumerate(graph.parents.tolist()))[1:]:
             width = 0.8 + 4.5 * float(graph.shares[at])
             painter.setPen(QPen(tint(palette.shade(shades[at]), 0.8), width, c=Qt.PenCapStyle.RoundCap))

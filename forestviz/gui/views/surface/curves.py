@@ -48,6 +48,7 @@ class Curves:
         if inputs is not None and inputs.residuals is not None and not surface_grid.scene.dataset.classes:
             # The scale is that of the first round, so that the residuals can be seen to shrink.
             first = surface_grid.scene.dataset.training.targets
+            first = first if (logarithm := inputs.routed.logarithm) is None else logarithm.of(first)
             high = max(np.abs(first - first.mean()).max(), high, -low)
             low = -high
         margin = (high - low) * 0.05 or 1.0
