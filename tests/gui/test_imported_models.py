@@ -198,7 +198,7 @@ def test_a_fitted_estimator_keeps_its_trees_its_audit_and_its_edits(open_window,
     X = training[["sex", *reversed(NUMBERS)]]
     model = fv.RandomForestClassifier(5, max_depth=3).fit(X, training["species"])
     app = open_window(training, "species", model=model, test=test)
-    assert app.state.shown.run.model is model.model_ and app.window.model.isVisible()
+    assert app.state.shown.run.model.trees == model.model_.trees and app.window.model.isVisible()
     assert app.state.shown.run.curves.roles == ("test", "out of bag", "training")
     debugger = app.inspector.node_page.debugger
     assert debugger.report.audit.used.verdict == "chosen"

@@ -48,7 +48,8 @@ def resample(replay: Replay, rows: NodeRows, cancel: Cancel) -> Iterator[Resampl
     cuts: dict[int, list[float]] = {}
     for n_done in range(1, N_RESAMPLES + 1):
         cancel.check()
-        counts = bootstrap(key_for(int(context.samples.key), "resample", n_done), everyone, n_draws)
+        # As with the folds, the model's seed must not change the figures for the same rows.
+        counts = bootstrap(key_for(0, "resample", n_done), everyone, n_draws)
         candidate_splits = context.search(cancel, features, counts)
         is_best = (candidate_splits.standings == WINNER) | (candidate_splits.standings == TIED)
         wins += is_best / max(is_best.sum(), 1)
