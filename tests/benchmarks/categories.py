@@ -52,10 +52,11 @@ def lightgbm(classify):
 class CatBoost:
     """It takes no missing categories, and must be told which columns are categories."""
 
-    def __init__(self, classify):
+    def __init__(self, classify, n_rounds=300):
         import catboost
 
-        self.model = getattr(catboost, "CatBoost" + task(classify))(300, verbose=0, allow_writing_files=False)
+        kind = getattr(catboost, "CatBoost" + task(classify))
+        self.model = kind(n_rounds, verbose=0, allow_writing_files=False)
 
     def fit(self, X, y):
         self.names = list(X.select_dtypes("category"))
