@@ -17,6 +17,7 @@ _HOMES = {
     "interactions": "api.explanations",
     "predict_interval": "api.explanations",
     "rules": "api.explanations",
+    "tune": "api.tuning",
     "plot_tree": "api.plots",
     "plot_surface": "api.plots",
     "plot_error": "api.plots",

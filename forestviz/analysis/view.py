@@ -60,6 +60,7 @@ class View:
     label: str | None = None  # The class that curves are drawn for; None for the rarest.
     judged_on: str = ""  # A role or a number of folds; empty for the fairest rows.
     curve: Literal["threshold", "roc", "precision", "gains", "calibration"] = "threshold"
+    improve_tab: Literal["search", "sweep", "runs"] = "search"
     runs_tab: Literal["list", "curves", "learners"] = "list"
     swept: str | None = None
     broken_down_by: str | None = None  # The column of Weak spots. None for the search.

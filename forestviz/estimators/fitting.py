@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -34,6 +34,7 @@ class Estimator(Predictor):
     _defaults: ClassVar[Settings]
     _extras: ClassVar[dict[str, Any]] = {}
     history_: History
+    trials_: pd.DataFrame  # Only `tune` sets it.
 
     def __init_subclass__(cls, learner: str = "", **options: Any) -> None:
         if learner:
@@ -96,6 +97,12 @@ class Estimator(Predictor):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from the rows that have a target and a weight. `n_rows_left_out_` counts the others."""
+        return self.fit_by(fit, X, y, sample_weight)
+
+    def fit_by(
+        self, learn: Callable[[Training, Settings], Fitted], X: Any, y: Any, sample_weight: Any
+    ) -> Self:
+        """As `fit`, with another function to grow the model."""
         settings = self.to_settings()
         for stale in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, stale)
@@ -103,7 +110,7 @@ class Estimator(Predictor):
         X = to_pandas(X)
         training, kept, labels = self._read_rows(X, y, sample_weight)
         decision = NO_DECISION if labels is None else decision_for(self.threshold, labels)
-        model, history = fit(training, settings)
+        model, history = learn(training, settings)
         fitted = Fitted(replace(model, decision=decision), history)
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)

@@ -47,6 +47,12 @@ def n_embedding_steps(monkeypatch):
         monkeypatch.setattr(f"forestviz.analysis.ensemble.{module}.N_STEPS", 10)
 
 
+@pytest.fixture(autouse=True)
+def search_seconds(monkeypatch):
+    """A random click may start a search."""
+    monkeypatch.setattr("forestviz.gui.views.evaluate.search.SECONDS", 0.3)
+
+
 @pytest.fixture
 def few_trees(request, monkeypatch):
     """Ensembles start with 15 trees in the window, unless the test is marked `default_trees`."""

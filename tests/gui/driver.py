@@ -158,6 +158,12 @@ class Driver:
         self.click(self.window.menus.tabs.buttons[page])
         return self.window.pages[page]
 
+    def improve(self, tab):
+        """The view under that tab of the Improve pane."""
+        pane = self.turn_to("evaluate").improve
+        self.click(pane.tabs.buttons[tab])
+        return getattr(pane, tab)
+
     def shown(self, kind):
         """The dialog or menu of that kind that is open, if any."""
         return next((each for each in self.window.findChildren(kind) if each.isVisible()), None)

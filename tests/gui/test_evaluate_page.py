@@ -135,18 +135,20 @@ def test_an_earlier_run_is_overlaid_and_restored(penguins, page):
     first, said = penguins.state.shown.run, held_out(penguins.state)[2]
     penguins.window.controller.settings.choose_learner("gradient")
     penguins.settle()
-    table = page.runs.table
-    assert len(page.runs.lines) == len(table.past_runs) == 2
+    runs = penguins.improve("runs")
+    table = runs.table
+    assert len(runs.lines) == len(table.past_runs) == 2
     penguins.click_cell(table, 0, TICK)
-    assert [past_run.recipe.settings.learner for past_run in page.runs.lines] == ["forest"]
+    assert [past_run.recipe.settings.learner for past_run in runs.lines] == ["forest"]
     penguins.click_cell(table, 1, RESTORE)
     assert penguins.state.request.settings == first.settings
     np.testing.assert_array_equal(held_out(penguins.state)[2], said)
 
 
 def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):
-    penguins.click(page.runs.tabs.buttons["learners"])
-    entries = page.runs.comparison.entries
+    runs = penguins.improve("runs")
+    penguins.choose(runs.showing.menu(), "Learners")
+    entries = runs.comparison.entries
     learners = [entry.settings.learner for entry in entries.comparison.entries]
     assert learners == ["tree", "forest", "adaboost", "gradient"]
     assert len({entry.evaluated.rows.tobytes() for entry in entries.comparison.entries}) == 1
@@ -156,7 +158,7 @@ def test_one_click_compares_the_learners_on_the_same_folds(penguins, page):
 
 def test_a_click_on_a_sweep_adopts_the_value(open_window):
     app = open_window(model=fv.RandomForestClassifier(30))
-    view = app.turn_to("evaluate").sweep
+    view = app.improve("sweep")
     app.choose(view.setting.menu(), "Maximum depth")
     sweep = view.sweep
     assert sweep.values[:3] == (1, 2, 3)

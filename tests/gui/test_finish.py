@@ -135,12 +135,12 @@ def test_controls_without_room_are_in_a_menu(penguins):
     assert not penguins.settle().tree.find_button.isVisible()
     penguins.choose(penguins.tree.header.more.menu(), "Find")
     assert penguins.tree.finder.isVisible()
-    runs = penguins.turn_to("evaluate").runs
-    penguins.choose(runs.tabs.chooser.menu(), "Curves")
-    assert runs.plot.isVisible()
+    decision = penguins.turn_to("evaluate").decision
+    penguins.choose(decision.kind.chooser.menu(), "Calibration")
+    assert penguins.state.view.curve == "calibration"
     penguins.window.resize(1440, 900)
     penguins.settle()
-    assert runs.tabs.buttons["curves"].isVisible()
+    assert decision.kind.buttons["calibration"].isVisible()
     assert not penguins.turn_to("model").tree.header.more.isVisible()
 
 
@@ -232,9 +232,9 @@ def test_the_arrow_keys_move_through_the_confusion_matrix(open_window):
 def test_a_run_is_restored_and_a_learner_chosen_by_keyboard(open_window):
     app = open_window(model=fv.RandomForestClassifier(5))
     app.pick(app.window.model.learner, "Single tree")
-    runs = app.turn_to("evaluate").runs
+    runs = app.improve("runs")
     app.press(runs.table, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert app.state.request.settings.learner == "forest"
-    app.click(runs.tabs.buttons["learners"])
+    app.choose(runs.showing.menu(), "Learners")
     app.press(runs.comparison.entries, Qt.Key.Key_Down)
     assert app.state.request.settings.learner == "adaboost"

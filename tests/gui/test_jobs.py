@@ -46,7 +46,7 @@ def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_wind
     assert [each.recipe[1:] for each in again.state.results.past_runs] == [
         each.recipe[1:] for each in saved.results.past_runs
     ]
-    runs = again.turn_to("evaluate").runs
+    runs = again.improve("runs")
     again.click_cell(runs.table, 1, RESTORE)
     assert not again.state.request.settings.edits
 

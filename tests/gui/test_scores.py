@@ -99,9 +99,11 @@ def test_a_rare_class_changes_the_headline_the_ranking_and_the_plots(rare):
     assert explain.drivers.caption.text().startswith(f"Fall in test AUC from {expected[AUC]:.3f}")
     page = rare.turn_to("evaluate")
     assert explain.effect.label.caption == page.decision.label.caption == "event"
-    rare.click(page.runs.tabs.buttons["learners"])
-    page.runs.comparison.ask()
-    assert "Cross-validated AUC" in rare.settle().window.pages["evaluate"].runs.comparison.caption.text()
+    runs = rare.improve("runs")
+    rare.choose(runs.showing.menu(), "Learners")
+    runs.comparison.ask()
+    rare.settle()
+    assert "Cross-validated AUC" in runs.comparison.caption.text()
 
 
 def test_accuracy_never_stands_without_the_recall_of_a_rare_class(rare, tmp_path):
@@ -129,12 +131,12 @@ def test_earlier_runs_show_a_score_that_is_chosen_later(rare):
     expected = [
         expected_on_test_rows(run, positive=0)[AVERAGE_PRECISION] for run in (rare.state.shown.run, first)
     ]
-    runs = rare.turn_to("evaluate").runs
+    runs = rare.improve("runs")
     rare.window.controller.runs.clear()  # As when the trees no longer fit in memory.
     choose(rare, "Average precision")
     listed = [runs.table.cell_text(row, SCORE) for row in range(2)]
     assert listed == [f"{value:.3f}\ntest average precision" for value in expected]
-    rare.click(runs.tabs.buttons["curves"])
+    rare.choose(runs.showing.menu(), "Curves")
     latest, earlier = (line.getData()[1] for line in runs.lines.values())
     assert (len(latest), latest[-1]) == (30, pytest.approx(expected[0]))
     assert earlier == pytest.approx([expected[1]] * 2)
@@ -167,7 +169,7 @@ def test_a_higher_r2_is_better_and_a_negative_one_is_drawn(open_window):
     gallery = app.turn_to("forest").gallery
     app.choose(gallery.order.menu(), "By score")
     assert gallery.tiles.order.tolist() == np.argsort(-own).tolist()
-    view = app.turn_to("evaluate").sweep
+    view = app.improve("sweep")
     app.choose(view.setting.menu(), "Maximum depth")
     sweep = view.sweep
     assert "Best R² at" in view.caption.text()
@@ -183,7 +185,7 @@ def test_an_old_project_gains_the_new_scores_but_its_other_runs_do_not(open_wind
     choose(app, "AUC")
     auc = f"{expected_on_test_rows(app.state.shown.run)[AUC]:.3f}"
     assert headline(app) == ("Test AUC", auc)
-    table = app.turn_to("evaluate").runs.table
+    table = app.improve("runs").table
     for row, past_run in enumerate(table.past_runs):
         is_in_use = past_run.recipe == app.state.recipe
         assert table.cell_text(row, SCORE) == f"{auc if is_in_use else '–'}\ntest AUC"

@@ -30,7 +30,7 @@ from forestviz.workers import Cancel
 
 
 class SweepCurve(NamedTuple):
-    """One score. The arrays are by value, over the folds done so far, and NaN where there is no result."""
+    """One score. The arrays are by value, and NaN where there is no result yet."""
 
     training: Array
     validation: Array
@@ -93,24 +93,25 @@ def sweep(
         curves = {score: _curve(fits, score, current) for score in scores_for(settings.classify)}
         return Sweep(dataset, settings, name, tried, curves, tuple(faults), role, notes, n_fits / n_planned)
 
-    for turn, fold in enumerate(folds.folds):
-        inner = fold.within(dataset)
-        earlier = None
-        for place, variant in enumerate(variants):
-            if faults[place]:
-                continue
-            try:
-                # Where only the number of trees differs, each fit goes on from the one before.
-                with closing(fit_in_steps(inner.training, variant, cancel, earlier)) as steps:
+    # One value is done on every fold before the next, so that a sweep which is stopped has whole points.
+    inners = [fold.within(dataset) for fold in folds.folds]
+    earlier: list[Fitted | None] = [None] * len(inners)
+    for place, variant in enumerate(variants):
+        by_fold = []
+        try:
+            for turn, inner in enumerate(inners):
+                with closing(fit_in_steps(inner.training, variant, cancel, earlier[turn])) as steps:
                     for fitted in steps:
                         if throttle.is_due():
-                            yield report(turn * len(tried) + place + fit_progress(fitted))
-            except SettingError as error:
-                fits[place], faults[place] = [], str(error)
-            else:
-                fits[place].append(_measure(dataset, inner, fitted, role, len(folds.folds) == 1, cancel))
-                earlier = fitted
-    yield report(n_planned)
+                            yield report(place * len(inners) + turn + fit_progress(fitted))
+                by_fold.append(_measure(dataset, inner, fitted, role, len(inners) == 1, cancel))
+                if name == "n_estimators":  # Each fit goes on from the one before.
+                    earlier[turn] = fitted
+        except SettingError as error:
+            faults[place] = str(error)
+        else:
+            fits[place] = by_fold
+        yield report((place + 1) * len(inners))
 
 
 def _plan(dataset: Dataset, settings: Settings, name: str, n_folds: int) -> tuple[str, Folds]:

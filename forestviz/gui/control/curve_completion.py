@@ -33,7 +33,8 @@ class CurveCompleter(QObject):
 
     def _refresh(self) -> None:
         state = self._store.state
-        tab = state.view.runs_tab if state.view.page == "evaluate" else ""
+        shows_runs = state.view.page == "evaluate" and state.view.improve_tab == "runs"
+        tab = state.view.runs_tab if shows_runs else ""
         if not self._watch(
             "runs",
             state.results.full_run,

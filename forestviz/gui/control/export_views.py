@@ -49,8 +49,7 @@ def set_up_report(store: Store, run: Run) -> None:
         expansion=Expansion(3 if has_long_names else 4),
         n_rounds=None,
         n_splits=None,
-        runs_tab="list",
-        swept=None,
+        improve_tab="search",
         judged_on="",
         column=None,
     )

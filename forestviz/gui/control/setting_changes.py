@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.view import Expansion
 from forestviz.gui.control.settings_memory import SettingsMemory
 from forestviz.gui.control.training import Training
@@ -42,6 +43,11 @@ class SettingChanges:
             view = replace(state.view, page="model", selection=selection, expansion=Expansion())
             self._store.update(view=replace(view, n_rounds=None, n_splits=None))
             self._use(replace(Settings.defaults("tree", task.classify), edits=edits), at_once=True)
+
+    def adopt(self, recipe: Recipe) -> None:
+        """Go to the model that a search found, in one step for Undo."""
+        self._memory.settings_for(recipe.task)  # So that the learner which is left keeps its settings.
+        self._training.adopt(recipe)
 
     def change(self, name: str, value: Any, at_once: bool = False) -> None:
         self._use(replace(self._current, **{name: value}), at_once)

@@ -96,7 +96,10 @@ class ViewChoices:
         self._change(curve=kind)
 
     def offer_search(self) -> None:
-        self._change(page="evaluate", curve="threshold")
+        self._change(page="evaluate", improve_tab="search")
+
+    def show_improve_tab(self, tab: str) -> None:
+        self._change(improve_tab=tab)
 
     def show_runs_tab(self, tab: str) -> None:
         self._change(runs_tab=tab)

@@ -1,4 +1,4 @@
-"""The Evaluate page: scores, where the model goes wrong, the runs so far, and sweeps."""
+"""The Evaluate page: scores, where the model goes wrong, and ways to improve it."""
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.pages.page import Page
@@ -6,10 +6,9 @@ from forestviz.gui.parts.divider import halves
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.confusion import ConfusionView
 from forestviz.gui.views.evaluate.decision import DecisionView
+from forestviz.gui.views.evaluate.improve import ImproveView
 from forestviz.gui.views.evaluate.residuals import ResidualsView
-from forestviz.gui.views.evaluate.runs import RunsView
 from forestviz.gui.views.evaluate.scores import ScoresView
-from forestviz.gui.views.evaluate.sweep import SweepView
 from forestviz.gui.views.evaluate.weak_spots import WeakSpotsView
 from forestviz.gui.widgets.boxes import ACROSS, DOWN, GAP, boxed, column
 
@@ -25,8 +24,7 @@ class EvaluatePage(Page):
         self.actual = ResidualsView(controller, False)
         self.residuals = ResidualsView(controller, True)
         self.weak_spots = WeakSpotsView(controller)
-        self.runs = RunsView(controller)
-        self.sweep = SweepView(controller)
+        self.improve = ImproveView(controller)
         self._by_task = {
             True: halves(controller, "evaluate top", ACROSS, self.decision, self.confusion, first=60),
             False: halves(controller, "evaluate top", ACROSS, self.actual, self.residuals),
@@ -39,13 +37,14 @@ class EvaluatePage(Page):
                 "evaluate bottom",
                 ACROSS,
                 self.weak_spots,
-                halves(controller, "improve", DOWN, self.runs, self.sweep),
+                self.improve,
+                first=60,
             ),
         )
-        body = column(self.scores, halves(controller, "evaluate", DOWN, top, bottom, first=58), spacing=GAP)
+        body = column(self.scores, halves(controller, "evaluate", DOWN, top, bottom, first=53), spacing=GAP)
         body.setStretch(1, 1)
         self.arrange(boxed(body), self._store)
-        self.main = self.runs.table
+        self.main = self.improve.tabs.buttons["search"]
         self._store.follow(self, self._refresh)
 
     def _refresh(self) -> None:

@@ -50,14 +50,16 @@ class PaneJob(QWidget):
         work: Callable[..., Any],
         deliver: Deliver,
         waits: Callable[[State], bool] = lambda state: False,
+        keeps_partial: bool = False,
     ) -> None:
-        """While `waits` holds, new inputs only offer the button."""
+        """While `waits` holds, new inputs only offer the button. `keeps_partial` is about Cancel."""
         super().__init__(owner)
         self._store = store
         self._inputs = inputs
         self._work = work
         self._deliver = deliver
         self._waits = waits
+        self._keeps_partial = keeps_partial
         self._runner = store.new_runner("pane")
         self._watch = Watch()
         self._is_due = False
@@ -100,7 +102,7 @@ class PaneJob(QWidget):
             self.bar.setMaximum(0)
             self._show(False, False)
             self._timer.start()
-            self._runner.submit(partial(_results, partial(self._work, *inputs)), self._take)
+            self._runner.submit(partial(results_or_fault, partial(self._work, *inputs)), self._take)
 
     def _take(self, result: Any) -> None:
         if isinstance(result, DataError | SettingError):
@@ -115,7 +117,8 @@ class PaneJob(QWidget):
     def _stop(self) -> None:
         """What it showed may be of an earlier model, or only half done."""
         self._runner.cancel()
-        self._deliver(None)
+        if not self._keeps_partial:
+            self._deliver(None)
         self._show(False, True)
 
     def _rest(self) -> None:
@@ -128,7 +131,7 @@ class PaneJob(QWidget):
         self.run.setVisible(is_offered)
 
 
-def _results(work: Work, cancel: Cancel) -> Iterator[Any]:
+def results_or_fault(work: Work, cancel: Cancel) -> Iterator[Any]:
     try:
         results = work(cancel)
         yield from results if isinstance(results, Generator) else [results]

@@ -97,7 +97,8 @@ class Axis(pg.DateAxisItem):
             self._name_room = (
                 self.widest_name if upright else step * size / (self.range[1] - self.range[0]) - 6
             )
-            if self.column.categories[-1:] == (tr(OTHER),):  # It may hold most rows, so it is always named.
+            # The first of these may hold most rows, and the second cannot be guessed from its neighbours.
+            if self.column.categories[-1:] in ((tr(OTHER),), ("∞",)):
                 bands = np.arange(len(self.column.categories) - 1, low - 0.01, -step)
                 return [(step, bands[bands <= high][::-1].tolist())]
             if not upright:  # Each stands in the middle of its room, so that the first is not off the edge.

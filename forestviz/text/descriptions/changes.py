@@ -1,13 +1,16 @@
 """How one model differs from another."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from forestviz.analysis.fit.comparison import Change
 from forestviz.analysis.fit.curves import ROLES
+from forestviz.analysis.fit.dataset import feature_names
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.structs import Array
+from forestviz.table.roles import Task
 from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.descriptions.models import model_title, tree_name
 from forestviz.text.descriptions.settings import setting_text
@@ -40,9 +43,51 @@ def recipe_changes(before: Recipe, after: Recipe) -> str:
         ]
     if old.edits != new.edits:
         changes.append(tr("Edits {before} → {after}", before=len(old.edits), after=len(new.edits)))
-    if (before.source, before.task) != (after.source, after.task):
-        changes.append(tr("Other rows or columns"))
-    return list_text(changes, 2)
+    return list_text([*changes, *table_changes(before, after)], 2)
+
+
+def table_changes(before: Recipe, after: Recipe) -> list[str]:
+    """What sets the rows and columns of `after` apart, such as "Without age"."""
+    old, new = before.task, after.task
+    if (before.source, old) == (after.source, new):
+        return []
+    if old.target != new.target:
+        return [tr("Predicting {target}", target=new.target)]
+    changes = [*_column_changes(before, after), *_row_changes(old, new)]
+    if old.classify != new.classify:
+        changes.insert(0, tr("Predicting classes") if new.classify else tr("Predicting numbers"))
+    return changes or [tr("Other rows or columns")]
+
+
+def _column_changes(before: Recipe, after: Recipe) -> Iterator[str]:
+    weights = before.task.weight, after.task.weight
+    old, new = (
+        [name for name in feature_names(each.source, each.task) if name not in weights]
+        for each in (before, after)
+    )
+    if dropped := _lacking(old, new):
+        yield tr("Without {columns}", columns=list_text(dropped, 2))
+    if added := _lacking(new, old):
+        yield tr("With {columns}", columns=list_text(added, 2))
+    old_traits, new_traits = before.source.traits, after.source.traits
+    if revised := [name for name in new if name in old_traits and old_traits[name] != new_traits.get(name)]:
+        yield tr("Other values in {columns}", columns=list_text(revised, 2))
+
+
+def _lacking(names: list[str], others: list[str]) -> list[str]:
+    known = set(others)
+    return [name for name in names if name not in known]
+
+
+def _row_changes(old: Task, new: Task) -> Iterator[str]:
+    if old.weight != new.weight:
+        yield tr("Weighted by {column}", column=new.weight) if new.weight else tr("No row weights")
+    if old.held_by != new.held_by:
+        yield tr("Held out by {column}", column=new.held_by) if new.held_by else tr("Held out at random")
+    if old.held_out != new.held_out:
+        yield tr("{share:.0%} held out", share=new.held_out)
+    if old.left_out != new.left_out:
+        yield trn("{count} row left out", "{count} rows left out", len(new.left_out))
 
 
 def _setting_change(label: str, before: str, after: str) -> str:

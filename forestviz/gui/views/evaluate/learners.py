@@ -15,7 +15,7 @@ from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.dots import DotStyle
-from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, caption, draw_text, text_width, tip
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.learn.traits import TRAITS, Traits
 from forestviz.text.descriptions.notes import joined
@@ -53,7 +53,8 @@ class LearnersView(QWidget):
                 comparison.dataset, self._controller.store.state.view.score
             )
             meaning = tr("Cross-validated {score}, with a dot per fold.", score=score.noun)
-            self.caption.set_text(joined(meaning, *comparison.notes), tr("Click one to use it."))
+            self.caption.set_text(meaning, tr("Click one to use it."))
+            self.caption.setToolTip(tip(joined(*comparison.notes)))
 
     def ask(self) -> None:
         if not self.job.run.isHidden():
@@ -93,7 +94,7 @@ class _Entries(Tiles):
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
         assert self.comparison is not None
         entries, entry = self.comparison.entries, self.comparison.entries[place]
-        name_width = min(box.width() * 0.38, 150)
+        name_width = min(box.width() * 0.5, 150)
         painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
         draw_text(
             painter,

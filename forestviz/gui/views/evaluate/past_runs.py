@@ -10,7 +10,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, draw_text, text_width
-from forestviz.table.roles import Task
+from forestviz.text.descriptions.changes import table_changes
 from forestviz.text.descriptions.metrics import role_score, table_text
 from forestviz.text.descriptions.settings import setting_changes_text
 from forestviz.text.figures import number_text
@@ -18,15 +18,7 @@ from forestviz.text.language import tr
 from forestviz.text.phrases import list_text
 
 TICK, MODEL, SCORE, TIME, RESTORE = range(5)
-_WIDE = 240  # Pixels beside the scores from which the list has room for times.
-
-
-def _task_difference(task: Task, current: Task) -> str:
-    if task.target != current.target:
-        return tr("predicting {target}", target=task.target)
-    if task.held_by == current.held_by:
-        return tr("other rows or columns")
-    return tr("held by {column}", column=task.held_by) if task.held_by else tr("held by chance")
+_WIDE = 300  # Pixels beside the scores. With fewer there are no times, and a score stands above its Restore.
 
 
 class PastRunList(Grid):
@@ -51,12 +43,16 @@ class PastRunList(Grid):
         widths = [text_width(value, theme.font(12, bold=True)) for value, _ in figures]
         widths += [text_width(name, theme.font(10)) for _, name in figures]
         self._score_width = max([52, *widths]) + 10
-        self.stretch(MODEL, {TICK: 24, SCORE: self._score_width, TIME: 50, RESTORE: 56})
-        self.setColumnHidden(TIME, self.width() < _WIDE + self._score_width)
+        self.stretch(MODEL, {TICK: 24, SCORE: self._score_width, TIME: 50, RESTORE: 60})
+        self._hide_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.setColumnHidden(TIME, self.width() < _WIDE + self._score_width)
+        self._hide_columns()
+
+    def _hide_columns(self) -> None:
+        for column in (SCORE, TIME):
+            self.setColumnHidden(column, self.width() < _WIDE + self._score_width)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         column = {Qt.Key.Key_Space: TICK, Qt.Key.Key_Return: RESTORE}.get(Qt.Key(event.key()))
@@ -86,15 +82,17 @@ class PastRunList(Grid):
 
     def _details(self, recipe: Recipe) -> str:
         """How its rows differ from the current ones, and its settings from the defaults."""
-        details = []
-        if self._current is not None and recipe[:2] != self._current[:2]:
-            details.append(_task_difference(recipe.task, self._current.task))
+        details = [] if self._current is None else table_changes(self._current, recipe)
         if changes := setting_changes_text(recipe.settings):
             details.append(changes)
         return list_text(details, len(details)) or tr("defaults")
 
     def cell_text(self, row: int, column: int) -> str:
         return "\n".join(self._lines(row, column)).strip()
+
+    def cell_tip(self, row: int, column: int) -> str:
+        is_shared = column == RESTORE and self.isColumnHidden(SCORE)
+        return self.cell_text(row, SCORE if is_shared else column)
 
     def row_colour(self, row: int) -> QColor | None:
         if self.hasFocus() and row == self.currentIndex().row():
@@ -125,13 +123,12 @@ class PastRunList(Grid):
         box = box.adjusted(-5, 0, 5, 0)
         side = LEFT if column == MODEL else RIGHT
         can_restore = column == RESTORE and self.past_runs[row].recipe != self._current
-        colour = theme.ACCENT if can_restore else theme.INK if second else theme.MUTED
-        draw_text(
-            painter,
-            box.adjusted(0, 0, 0, -14 if second else 0),
-            first,
-            theme.font(12, bold=column == SCORE),
-            colour,
-            side,
-        )
-        draw_text(painter, box.adjusted(0, 16, 0, 0), second, theme.font(10), theme.MUTED, side)
+        colour = theme.ACCENT if can_restore else theme.MUTED
+        if column == RESTORE and self.isColumnHidden(SCORE):
+            first, second = self._lines(row, SCORE)[0], first
+        if not second:
+            draw_text(painter, box, first, theme.font(12), colour, side)
+            return
+        font = theme.font(12, bold=column != MODEL)
+        draw_text(painter, box.adjusted(0, 0, 0, -14), first, font, theme.INK, side)
+        draw_text(painter, box.adjusted(0, 16, 0, 0), second, theme.font(10), colour, side)

@@ -1,10 +1,12 @@
 """Every fit so far, to restore or to overlay; and the learners side by side on the same folds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.fit.recipe import PastRun
 from forestviz.analysis.scoring.choice import headline_score, plain_score
@@ -15,20 +17,22 @@ from forestviz.gui.look.colours import class_colours
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.learners import LearnersView
 from forestviz.gui.views.evaluate.past_runs import RESTORE, PastRunList
-from forestviz.gui.widgets.boxes import boxed, column
-from forestviz.gui.widgets.controls import Segments
+from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import PlotLine, line_pen
-from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import caption
+from forestviz.text.descriptions.changes import table_changes
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.settings import setting_changes_text
 from forestviz.text.language import tr
 from forestviz.text.messages.roles import role_name, role_title
+from forestviz.text.phrases import list_text
 
 _MOST_CURVES = 6
+_PLOT_ROOM, _KEY_HEIGHT = 140, 19  # Short of room for a line each, runs are named by their numbers.
 
 
 def _evaluation_key(past_run: PastRun) -> object:
@@ -37,22 +41,32 @@ def _evaluation_key(past_run: PastRun) -> object:
 
 
 def _run_name(past_run: PastRun, among: list[PastRun]) -> str:
-    """Runs of one learner are told apart by their settings."""
+    """Runs of one learner are told apart by their settings, and by their rows and columns from the latest."""
     settings = past_run.recipe.settings
-    learner = settings.traits.title
-    if sum(each.recipe.settings.traits is settings.traits for each in among) == 1:
-        return learner
-    return setting_changes_text(settings) or tr("{learner}, defaults", learner=learner)
+    name = settings.traits.title
+    if sum(each.recipe.settings.traits is settings.traits for each in among) > 1:
+        name = setting_changes_text(settings) or tr("{learner}, defaults", learner=name)
+    return list_text([*table_changes(among[0].recipe, past_run.recipe), name], 3)
+
+
+def _roles_title(past_runs: Sequence[PastRun]) -> str:
+    first, *others = dict.fromkeys(each.curves.fairest_role for each in past_runs)
+    roles = role_title(first)
+    for role in others:
+        roles = tr("{roles} or {role}", roles=roles, role=role_name(role))
+    return roles
+
+
+def _list_caption(past_runs: Sequence[PastRun], score: Score) -> str:
+    if not past_runs:
+        return tr("The models that you train here will be listed.")
+    return tr("{roles} {score}. Ticked runs get a curve.", roles=_roles_title(past_runs), score=score.noun)
 
 
 def _curves_caption(past_runs: list[PastRun], score: Score, has_levels: bool) -> str:
     if not past_runs:
         return tr("Tick some runs in the list.")
-    first, *others = dict.fromkeys(each.curves.fairest_role for each in past_runs)
-    roles = role_title(first)
-    for role in others:
-        roles = tr("{roles} or {role}", roles=roles, role=role_name(role))
-    sentences = [tr("{roles} {score} by number of trees.", roles=roles, score=score.noun)]
+    sentences = [tr("{roles} {score} by number of trees.", roles=_roles_title(past_runs), score=score.noun)]
     if len(set(map(_evaluation_key, past_runs))) > 1:
         sentences.append(tr("They were judged on different rows, so they do not compare fairly."))
     if has_levels:
@@ -62,16 +76,14 @@ def _curves_caption(past_runs: list[PastRun], score: Score, has_levels: bool) ->
     return joined(*sentences)
 
 
-class RunsView(Pane):
+class RunsView(QWidget):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(tr("Runs"))
+        super().__init__()
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
-        self.tabs = Segments({"list": tr("List"), "curves": tr("Curves"), "learners": tr("Learners")})
-        self.tabs.buttons["learners"].setToolTip(
-            tr("Compare a tree, a forest, AdaBoost and gradient boosting on the same folds")
-        )
+        self.showing = MenuButton(tr("List the runs, overlay their curves, or compare the learners"), 170)
+        self.showing.setObjectName("link")
         self.table = PastRunList()
         self.comparison = LearnersView(controller)
         self.plot = Plot(tr("The curves of several runs"), self._describe)
@@ -85,14 +97,26 @@ class RunsView(Pane):
             "curves": boxed(column(self.plot, self.legend, spacing=2)),
             "learners": self.comparison,
         }
-        self.arrange((None, self.tabs), *self._parts.values(), self.caption)
+        self.setLayout(column(row(self.showing, None), *self._parts.values(), self.caption, spacing=2))
         self.plot.x_axis.show_as(whole=True)
-        self.tabs.chosen.connect(self._turn_to)
+        self.showing.chosen.connect(self._turn_to)
         self.table.clicked.connect(self._click)
         self._store.follow(self, self._refresh)
 
-    def is_reported(self) -> bool:
-        return False
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        drawn = list(self.lines)
+        has_room = self.height() >= _PLOT_ROOM + _KEY_HEIGHT * len(drawn)
+        keys = []
+        for past_run, line in self.lines.items():
+            number, pen = past_run.number, line.opts["pen"]
+            name = (
+                f"{number}. {_run_name(past_run, drawn)}" if has_room else tr("Run {number}", number=number)
+            )
+            keys.append(Key(name, pen.color(), pen))
+        self.legend.show_keys(keys)
 
     def _turn_to(self, tab: str) -> None:
         self._controller.view.show_runs_tab(tab)
@@ -121,10 +145,14 @@ class RunsView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        self.tabs.show_value(state.view.runs_tab)
+        options = {
+            "list": tr("List of runs"),
+            "curves": tr("Curves of runs"),
+            "learners": tr("Learners compared"),
+        }
+        self.showing.show_options(options, state.view.runs_tab)
         for name, part in self._parts.items():
             part.setVisible(name == state.view.runs_tab)
-        self.export_button.setEnabled(state.view.runs_tab != "list")
         self.table.past_runs = state.results.past_runs[::-1]
         overlaid = self._overlaid()
         if state.results.dataset is not None:
@@ -147,7 +175,6 @@ class RunsView(Pane):
         longest = max(
             [2, *(each.curves.steps[-1] for each in past_runs if not each.recipe.settings.traits.is_single)]
         )
-        keys = []
         drawn = [np.empty(0)]
         has_levels = False
         self._shades = {each: shade for each, shade in self._shades.items() if each in past_runs}
@@ -163,15 +190,12 @@ class RunsView(Pane):
             has_levels |= bool(is_unknown)
             self.lines[past_run] = PlotLine(pen, xs, heights)
             self.plot.addItem(self.lines[past_run])
-            keys.append(Key(f"{past_run.number}. {_run_name(past_run, past_runs)}", pen.color(), pen))
             drawn.append(heights)
-        self.legend.show_keys(keys)
+        self._show_keys()
         show_score_on(self.plot.y_axis, score)
         self.plot.frame((1 - longest / 50, longest * 1.02), score_range(score, np.concatenate(drawn)))
         captions = {
-            "list": tr("Click a run to overlay it under Curves.")
-            if self.table.past_runs
-            else tr("The models that you train here will be listed."),
+            "list": _list_caption(self.table.past_runs, score),
             "curves": _curves_caption(past_runs, score, has_levels),
         }
         self.caption.set_text(captions.get(self._store.state.view.runs_tab, ""))

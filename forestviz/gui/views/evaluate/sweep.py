@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.evaluation import Sweep, sweep, sweepable
 from forestviz.analysis.evaluation.sweep_values import current_value
@@ -18,29 +20,30 @@ from forestviz.gui.look import theme
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.boxes import column
+from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import PlotLine, line_pen
-from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
-from forestviz.gui.widgets.text import CENTRE, Paragraph, caption
+from forestviz.gui.widgets.text import CENTRE, Paragraph, caption, tip
 from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.schema import Column, Kind
-from forestviz.text.descriptions.metrics import role_score, role_score_title
+from forestviz.text.descriptions.metrics import role_score_title
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.setting_input import slider_position
 from forestviz.text.descriptions.settings import label_of, setting_text
 from forestviz.text.language import tr
 from forestviz.text.messages.roles import role_name, role_title
 
+_ROOM_FOR_LEGEND = 175
 
-class SweepView(Pane):
+
+class SweepView(QWidget):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(tr("Sweep"))
+        super().__init__()
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()
@@ -55,8 +58,12 @@ class SweepView(Pane):
         self.hint = Paragraph(muted=True)
         self.hint.setAlignment(CENTRE)
         self.plot.setLayout(column(self.hint, margins=(16, 0, 16, 0)))
-        self.job = PaneJob(self._store, self, self._inputs, sweep, self._take, fits_slowly)
-        self.arrange((self.setting, None, self.job), self.plot, self.legend, self.caption)
+        self.job = PaneJob(
+            self._store, self, self._inputs, sweep, self._take, fits_slowly, keeps_partial=True
+        )
+        self.setLayout(
+            column(row(self.setting, None, self.job), self.plot, self.legend, self.caption, spacing=2)
+        )
         self.bars = PlotLine(line_pen(theme.faded(theme.ACCENT, 90), 3))
         self.training = PlotLine(line_pen(theme.FAINT, 1.4))
         self.validation = PlotLine(line_pen(theme.ACCENT, 2))
@@ -70,8 +77,8 @@ class SweepView(Pane):
         self.job.failed.connect(self._show_failure)
         self._store.follow(self, self._refresh)
 
-    def is_reported(self) -> bool:
-        return self.sweep is not None
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.legend.setVisible(self.height() >= _ROOM_FOR_LEGEND)
 
     def _inputs(self, state: State) -> Inputs | None:
         """Adopting one of the values changes nothing that the sweep depends on."""
@@ -153,7 +160,7 @@ class SweepView(Pane):
         heights = np.concatenate([ends.ravel(), curve.validation, curve.training])
         self.plot.frame((-0.5, len(xs) - 0.5), score_range(score, heights))
         pens = {
-            role_score(result.role, score): self.validation.opts["pen"],
+            role_name(result.role): self.validation.opts["pen"],
             role_name(TRAINING): self.training.opts["pen"],
         }
         self.legend.show_keys(
@@ -162,14 +169,17 @@ class SweepView(Pane):
                 Key(tr("in use"), theme.INK, "ring"),
             ]
         )
-        if curve.best is None or result.progress < 1:
-            self.caption.set_text(joined(*result.notes))
+        self.caption.setToolTip(tip(joined(*result.notes)))
+        if curve.best is None:
+            self.caption.set_text("")
             return
         figure = score_text(score, curve.validation[curve.best])
-        best = tr(
-            "Best {score} at {value}: {figure}.", score=score.noun, value=texts[curve.best], figure=figure
-        )
-        self.caption.set_text(joined(best, *result.notes), tr("Click a value to use it."))
+        details = {"score": score.noun, "value": texts[curve.best], "figure": figure}
+        if result.progress < 1:
+            best = tr("Best {score} so far at {value}: {figure}.", **details)
+        else:
+            best = tr("Best {score} at {value}: {figure}.", **details)
+        self.caption.set_text(best, tr("Click a value to use it."))
 
     def _score(self, result: Sweep) -> Score:
         return ranking_score(result.dataset, self._store.state.view.score)
@@ -215,7 +225,7 @@ def _tick_labels(result: Sweep, texts: list[str]) -> tuple[str, ...]:
     if result.name == "max_features":
         return tuple(str(count_columns_tried(value, len(result.dataset.schema))) for value in result.values)
     return tuple(
-        "∞" if value is None and result.name == "max_depth" else text
+        "∞" if value is None and result.name in ("max_depth", "max_leaf_nodes") else text
         for value, text in zip(result.values, texts, strict=True)
     )
 
