@@ -76,3 +76,17 @@ def many_shops(n_shops):
             "y": np.where((n_shops - 15 - shops) % 2, "yes", "no"),
         }
     )
+
+
+def loans_table(seed, n_rows=1000):
+    """About a quarter of the loans end in default."""
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {
+            "debt": random.gamma(4, 0.1, n_rows).round(2),
+            "income": random.lognormal(10.5, 0.4, n_rows).round(-2),
+            "home": random.choice(["owned", "rented"], n_rows),
+        }
+    )
+    risk = 5 * table["debt"] - 2 * np.log(table["income"] / 36_000) + (table["home"] == "rented") - 4
+    return table.assign(loan=np.where(random.logistic(size=n_rows) < risk, "default", "repaid"))

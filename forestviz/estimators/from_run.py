@@ -1,6 +1,7 @@
 """The model in a window or a project, as a fitted estimator."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,13 @@ from forestviz.analysis.fit.run import Run
 from forestviz.estimators.imported import ImportedModel
 from forestviz.estimators.learners import estimator_class
 from forestviz.estimators.predicting import Predictor
+from forestviz.estimators.threshold import decision_for
 from forestviz.importers.imported import Imported
 from forestviz.importers.provenance import Method, Provenance
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
 from forestviz.learn.settings import Settings
+from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.table.schema import Kind, Schema, is_plain_number
 
 _TRUTHS = {"False": False, "True": True}
@@ -40,6 +43,11 @@ def estimator_of(run: Run) -> Predictor:
     estimator._form = source.form(dataset.schema, dataset.training.values)
     estimator._target_form = source.form(target, target.encode(source.frame))
     return estimator
+
+
+def decision_of(threshold: Any, dataset: Dataset) -> Decision:
+    """What an unfitted classifier's parameter comes to on the window's table."""
+    return decision_for(threshold, _labels(dataset)) if dataset.classes else NO_DECISION
 
 
 def _imported(run: Run, labels: Array | None) -> Predictor:

@@ -75,7 +75,7 @@ def _opening(
     if isinstance(table, pd.DataFrame):
         table = Source.of("table", table)
         table.usual_task(target)  # It refuses a name that the table lacks.
-    return lambda opener: opener.open(table, target, settings, given)
+    return lambda opener: opener.open(table, target, settings, given, getattr(model, "threshold", None))
 
 
 def _as_frame(table: Any) -> Any:

@@ -73,8 +73,8 @@ class Decision:
         return is_wrong * np.take(self.costs, targets.astype(np.intp)) if self.costs else is_wrong
 
     @property
-    def for_one_tree(self) -> "Decision":
-        """A tree of an ensemble keeps its own vote, and is judged by the same costs."""
+    def without_thresholds(self) -> "Decision":
+        """The likeliest class, judged by the same costs. That is how one tree of an ensemble is scored."""
         return Decision(costs=self.costs)
 
     @property

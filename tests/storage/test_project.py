@@ -160,6 +160,29 @@ def test_format_5_has_an_imported_model_beside_ours():
     assert project.run.settings.max_leaf_nodes == 4
 
 
+def test_format_5_has_costs_and_their_threshold():
+    project = fv.open_project(FIXTURES / "format-5/costs.forestviz")
+    assert project.decision.costs == (("default", 5.0),)
+    assert (project.run.decision.costs, project.run.decision.basis) == ((5, 1), "out of bag")
+    rows = project.predict(project.table)
+    assert ((rows["prediction"] == "default") == (rows["p(default)"] >= 0.167)).all()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"thresholds": [0.5]}, {"positive": 2}, {"costs": [0, 1]}, {"thresholds": [-1, 2]}, {"basis": "x"}],
+)
+def test_a_damaged_decision_is_refused(tmp_path, damage):
+    def change(members):
+        document = json.loads(members["project.json"])
+        document["run"]["decision"] |= damage
+        members["project.json"] = json.dumps(document)
+
+    path = Path(shutil.copy(FIXTURES / "format-5/costs.forestviz", tmp_path))
+    with pytest.raises(fv.DataError, match="decision"):
+        fv.open_project(rewritten(path, change))
+
+
 def test_format_2_has_the_pinned_model_the_runs_and_the_rows_left_out():
     project = fv.open_project(FIXTURES / "format-2/forest-pinned.forestviz")
     assert project.pinned.model.is_single_tree

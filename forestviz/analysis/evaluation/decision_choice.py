@@ -29,12 +29,16 @@ class DecisionChoice:
     @classmethod
     def of(cls, run: Run) -> Self:
         """What would give that run its decision."""
-        decision, classes = run.decision, run.model.classes
+        return cls.giving(run.decision, run.dataset)
+
+    @classmethod
+    def giving(cls, decision: Decision, dataset: Dataset) -> Self:
+        classes = dataset.classes
         if decision == NO_DECISION:
             return cls()
         given = decision.by_name(classes) if decision.basis == GIVEN else {}
         costs = tuple(zip(classes, decision.costs, strict=False))
-        return cls(run.dataset.task.target, costs, tuple(given.items()))
+        return cls(dataset.task.target, costs, tuple(given.items()))
 
     @property
     def is_valid(self) -> bool:

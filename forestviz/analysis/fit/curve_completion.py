@@ -69,7 +69,7 @@ def _by_round(run: Run, curves: Curves, scorer: Scorer, cancel: Cancel) -> Itera
                 if role == OUT_OF_BAG:
                     yield table[step], partial(_undrawn, run, step, alone)
                 else:
-                    yield table[step], partial(scorer.in_role, role, alone, run.decision.for_one_tree)
+                    yield table[step], partial(scorer.in_role, role, alone, run.decision.without_thresholds)
     # In an opened project they are copies of the last step.
     for role, line in reversed(curves.score.items()):
         yield line, partial(scorer.in_role, role, outputs, run.decision)
@@ -79,4 +79,4 @@ def _undrawn(run: Run, index: int, outputs: Array) -> Predictions:
     bags = run.bags()
     assert bags is not None
     rows = np.flatnonzero(bags.sample(run.model, index).draws == 0)
-    return predictions_at(run.dataset, rows, outputs[rows], run.decision.for_one_tree)
+    return predictions_at(run.dataset, rows, outputs[rows], run.decision.without_thresholds)

@@ -164,10 +164,8 @@ class Scorer:
     def baseline(self, decision: Decision = NO_DECISION) -> tuple[Array, dict[str, Array]]:
         """The training rows' class shares or mean, and the score of always predicting that."""
         dataset, training = self._dataset, self._dataset.training
-        totals = (
-            class_weights(dataset) if dataset.classes else np.array([training.targets @ training.weights])
-        )
-        guess = totals / training.weights.sum()
+        sums = class_weights(dataset) if dataset.classes else np.array([training.targets @ training.weights])
+        guess = sums / training.weights.sum()
         scores = {
             role: score_table(replace(self._guessing(guess, rows), decision=decision.for_guess))
             for role in (dataset.role, VALIDATION, TEST)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,6 +18,7 @@ from forestviz.analysis.lessons.step_setup import StepSetup, set_up_step
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.view import PageName, View
 from forestviz.analysis.warmup import is_warm, warm_up
+from forestviz.errors import SettingError
 from forestviz.gui.control.history import History, recorded
 from forestviz.gui.control.layout_choices import without_lesson
 from forestviz.gui.control.model_jobs import ModelJobs
@@ -66,6 +68,7 @@ class Opener(QObject):
         target: str | None = None,
         settings: Settings | None = None,
         given: GivenRows = NO_GIVEN_ROWS,
+        threshold: Any = None,
     ) -> None:
         """The open table stays until the new one has proved usable. A model's file is shown on that table."""
         if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
@@ -80,7 +83,9 @@ class Opener(QObject):
         else:
             work = partial(load, table, target, settings, given=given)
             self._load(
-                tr("Reading {name}…", name=table.name), work, partial(self._take_table, target, settings)
+                tr("Reading {name}…", name=table.name),
+                work,
+                partial(self._take_table, target, settings, threshold),
             )
 
     def open_with_model(self, table: Path | Source, model: Path, target: str | None = None) -> None:
@@ -116,9 +121,13 @@ class Opener(QObject):
             tr("Compiling the tree builder. This happens once, and takes under a minute…")
         )
 
-    def _take_table(self, target: str | None, settings: Settings | None, dataset: Dataset | Origin) -> None:
+    def _take_table(
+        self, target: str | None, settings: Settings | None, threshold: Any, dataset: Dataset | Origin
+    ) -> None:
         if isinstance(dataset, Origin):
-            self.unclear.emit(dataset, partial(self.open, target=target, settings=settings))
+            self.unclear.emit(
+                dataset, partial(self.open, target=target, settings=settings, threshold=threshold)
+            )
             return
         before = self._store.state.view
         generated = dataset.source.generated
@@ -129,7 +138,20 @@ class Opener(QObject):
             view = replace(view, surface=SurfaceChoice(axes=("x", "y")))
         layout = replace(without_lesson(self._store.state), brush_on=is_blank)
         self._start_afresh(Request(dataset.task, settings), Results(dataset), view, layout)
+        if threshold is not None:
+            self._take_threshold(threshold, dataset)
         self.opened.emit(None, "")
+
+    def _take_threshold(self, threshold: Any, dataset: Dataset) -> None:
+        """It is the parameter of an unfitted classifier."""
+        from forestviz.estimators.from_run import decision_of  # scikit-learn takes a second to load.
+
+        try:
+            choice = DecisionChoice.giving(decision_of(threshold, dataset), dataset)
+        except SettingError as error:
+            self._store.report(error)
+        else:
+            self._store.update(request=replace(self._store.state.request, decision=choice))
 
     def _take_run(self, run: Run) -> None:
         """Of a model that was fitted outside the window."""
