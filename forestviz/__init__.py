@@ -25,6 +25,7 @@ _HOMES = {
     "DisplayError": "gui.display",
     "explore": "api.exploring",
     "as_kind": "table.kinds",
+    "formula": "table.formulas.columns",
     "split_table": "analysis.fit.train_test_split",
     "open_project": "storage.project",
 } | {

@@ -90,3 +90,21 @@ def loans_table(seed, n_rows=1000):
     )
     risk = 5 * table["debt"] - 2 * np.log(table["income"] / 36_000) + (table["home"] == "rented") - 4
     return table.assign(loan=np.where(random.logistic(size=n_rows) < risk, "default", "repaid"))
+
+
+def flights(n_rows=300):
+    """`delay` is in minutes, and grows with the wind."""
+    rng = np.random.default_rng(0)
+    distance, wind = rng.integers(200, 2500, n_rows), rng.gamma(2, 6, n_rows).round(1)
+    delay = (wind * 4 + rng.normal(0, 15, n_rows) - 15).round()
+    delay[7::50] = np.nan
+    return pd.DataFrame(
+        {
+            "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 365, n_rows), "D"),
+            "origin": rng.choice(["JFK", "LGA", "EWR"], n_rows),
+            "distance": distance,
+            "air time": (distance / rng.uniform(5, 9, n_rows)).round(),
+            "wind": wind,
+            "delay": delay,
+        }
+    )

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import FARTHEST, Range, drawable
@@ -105,8 +106,13 @@ def _category_bars(
 
 def profile(dataset: Dataset, name: str) -> Histogram:
     """Any column of the table, over evenly spaced training rows."""
+    return profile_of(dataset, dataset.source.frame[name])
+
+
+def profile_of(dataset: Dataset, series: pd.Series) -> Histogram:
+    """`series` has a value for each row of the table."""
     some = slice(0, dataset.n_training, 1 + dataset.n_training // _PROFILE_ROWS)
-    series = dataset.source.frame[name].take(dataset.table_rows[some])
+    series = series.take(dataset.table_rows[some])
     column = Column.of(series)
     return histogram(
         column, column.encode(series), dataset.targets[some], dataset.weights[some], len(dataset.classes)

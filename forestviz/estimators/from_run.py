@@ -18,7 +18,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
 from forestviz.learn.settings import Settings
 from forestviz.model.decision import NO_DECISION, Decision
-from forestviz.table.schema import Kind, Schema, is_plain_number
+from forestviz.table.schema import Kind, is_plain_number
 
 _TRUTHS = {"False": False, "True": True}
 
@@ -37,11 +37,11 @@ def estimator_of(run: Run) -> Predictor:
             estimator.set_params(threshold={own[name]: each for name, each in thresholds.items()})
         fitted = Fitted(run.model, replace(run.history, settings=recipe.settings))
         estimator._adopt(fitted, dataset.training, np.ones(dataset.n_training, np.bool_), labels)
-    source, target = dataset.source, Schema.of(dataset.source.frame[[dataset.task.target]])
+    source = dataset.source
     estimator.feature_names_in_ = np.array(dataset.schema.names, object)
     estimator._has_names = True
     estimator._form = source.form(dataset.schema, dataset.training.values)
-    estimator._target_form = source.form(target, target.encode(source.frame))
+    estimator._target_form = source.form_of(dataset.task.target)
     return estimator
 
 

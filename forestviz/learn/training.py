@@ -72,10 +72,13 @@ class Training:
         """With the targets on the scale on which the trees are grown."""
         return self._logarithmic if settings.log_target and not self.classes else self
 
-    @cached_property
-    def logarithm(self) -> Logarithm:
+    def check_logarithm(self) -> None:
         if n_negative := int(np.count_nonzero(self.targets < 0)):
             raise SettingError(messages.negative_targets_have_no_logarithm(n_negative, self.targets.min()))
+
+    @cached_property
+    def logarithm(self) -> Logarithm:
+        self.check_logarithm()
         return Logarithm.suiting(self.targets)
 
     @cached_property

@@ -104,7 +104,8 @@ def load_with_kind(
 ) -> Dataset:
     source = before.with_kind(name, kind, levels)
     if name == task.held_by:
-        task = source.holding_out(before.holding_out(task, None), name)
+        highest = task.highest and kind is not Kind.CATEGORY and not kind.is_calendar
+        task = source.holding_out(before.holding_out(task, None), name, highest)
     if name == task.target:
         task = replace(task, classify=kind is not Kind.NUMBER)
     if name == task.weight:

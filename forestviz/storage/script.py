@@ -12,6 +12,7 @@ from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
 from forestviz.learn.learner import LEARNERS
 from forestviz.learn.settings import Settings
+from forestviz.table.formulas.columns import Formula
 from forestviz.table.ordering import usual_order
 from forestviz.table.schema import Kind, kind_of, spell
 from forestviz.table.source import Source
@@ -29,6 +30,8 @@ def write_script(recipe: Recipe, project: Path | None, threshold: Mapping[Any, f
         train_test.append(f"weight={task.weight!r}")
     if task.held_by is not None:
         train_test.append(f"held_by={task.held_by!r}")
+    if task.highest:
+        train_test.append("highest=True")
     if task.test_rows is not None:
         train_test.append(_call("test_rows=[", list(map(str, task.test_rows)), "]", indent="    "))
     if task.left_out:
@@ -38,6 +41,7 @@ def write_script(recipe: Recipe, project: Path | None, threshold: Mapping[Any, f
     lines = [
         *_imports(settings, needs_pandas=reading[0].startswith("table = pd.")),
         *reading,
+        *map(_formula_line, source.written_formulas),
         _call("training, test = fv.split_table(", ["table", *train_test], ")"),
         _call("columns = [", list(map(repr, columns)), "]"),
     ]
@@ -78,15 +82,16 @@ def _imports(settings: Settings, needs_pandas: bool) -> list[str]:
 
 
 def _reading(source: Source, project: Path | None) -> list[str]:
+    frame = source.frame.drop(columns=list(source.formulas))
     if (origin := source.origin) is not None and origin.is_unchanged:
         options = [f"{name}={value!r}" for name, value in origin.overrides.items()]
-        changes = [line for name in source.traits for line in _changes(source, name)]
+        changes = [line for name in frame.columns for line in _changes(source, name)]
         return [_call("table = fv.read_table(", [repr(str(origin.file)), *options], ")"), *changes]
     if project is not None:
         return [f"table = fv.open_project({str(project)!r}).table"]
-    if source.frame.size > _MOST_CELLS:
+    if frame.size > _MOST_CELLS:
         raise DataError(table_too_large_for_script())
-    columns = "".join(f"    {name!r}: {_literal(series)},\n" for name, series in source.frame.items())
+    columns = "".join(f"    {name!r}: {_literal(series)},\n" for name, series in frame.items())
     return [f"table = pd.DataFrame({{\n{columns}}})"]
 
 
@@ -104,6 +109,14 @@ def _changes(source: Source, name: str) -> Iterator[str]:
             yield f"{column} = fv.as_kind({column}, {kind.value!r})"
     if kind is Kind.CATEGORY and levels != usual_order(levels):
         yield f"{column} = {column}.astype('str').astype('category')  # From A to Z, as in the project."
+
+
+def _formula_line(formula: Formula) -> str:
+    column = f"fv.formula(table, {formula.text!r})"
+    if formula.kind is not None:
+        levels = "" if formula.levels is None else f", {list(formula.levels)!r}"
+        column = f"fv.as_kind({column}, {formula.kind.value!r}{levels})"
+    return f"table[{formula.name!r}] = {column}"
 
 
 def _literal(series: pd.Series) -> str:

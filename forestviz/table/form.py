@@ -1,7 +1,7 @@
 """The form of a model's columns, and the one path that brings new rows into it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from forestviz.errors import DataError
 from forestviz.table.conventions import Conventions
+from forestviz.table.formulas.columns import Formulas, raw_ingredients
 from forestviz.table.frames import text_labels
 from forestviz.table.kinds import Replacements, as_kind, replace_values
 from forestviz.table.parsing import parse_like
@@ -44,6 +46,12 @@ class Form:
     as_read: Mapping[str, Column]  # Where a column had another kind, or other levels, than the model's.
     replacements: Mapping[str, Replacements]
     _spellings: dict[str, Spellings] = field(default_factory=dict)
+    formulas: Formulas = field(default_factory=dict)  # Those that the columns need.
+    ingredients: Mapping[str, "Form"] = field(default_factory=dict)  # Of each raw column that those read.
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """A pickle from an earlier forestviz has no formulas."""
+        vars(self).update({"formulas": {}, "ingredients": {}} | state)
 
     @classmethod
     def of(
@@ -72,15 +80,45 @@ class Form:
     def conform(self, frame: pd.DataFrame) -> Conformed:
         """Columns are matched by name. Most need no change, and cost no more than their encoding."""
         theirs = Conventions.attached_to(frame)
-        rows = Conformed(with_names(frame, self.schema.names))
+        rows = Conformed(with_names(frame, [*self.schema.names, *self.ingredients]))
+        derived = self._derive(rows)
         for position in self._needing_change(rows.frame, theirs):
-            self._change(rows, position, theirs)
+            if self.schema[position].name not in derived:
+                self._change(rows, position, theirs)
         rows.values = self.schema.encode(rows.frame)
         rows.n_unseen = np.zeros(len(self.schema), np.intp)
         for position in self._with_levels:
             self._match_unseen(rows, position)
         rows.doubts += self.profile.doubts(rows.values, rows.n_unseen)
+        rows.notices, rows.doubts = (list(dict.fromkeys(facts)) for facts in (rows.notices, rows.doubts))
         return rows
+
+    def lacking(self, present: Iterable[str]) -> list[str]:
+        """What a table with those columns must add. A formula column can stand in for its ingredients."""
+        present = set(present)
+        absent = {name: each for name, each in self.formulas.items() if name not in present}
+        return [name for name in raw_ingredients(absent, self.schema.names) if name not in present]
+
+    def _derive(self, rows: Conformed) -> set[str]:
+        """Work out each formula whose ingredients are there, even if the table has a column of its name."""
+        if not self.formulas:
+            return set()
+        if absent := self.lacking(rows.frame.columns):
+            raise DataError(messages.lacks_columns(absent))
+        cells, derived = {}, set()
+        for name, form in self.ingredients.items():
+            if name in rows.frame:
+                ingredient = form.conform(rows.frame)
+                cells[name] = as_kind(ingredient.frame[name], form.schema[0].kind)
+                rows.notices += ingredient.notices
+                rows.doubts += ingredient.doubts
+        for name, each in self.formulas.items():
+            if cells.keys() >= set(each.ingredients):
+                rows.frame[name] = cells[name] = each.column(pd.DataFrame(cells, rows.frame.index))
+                derived.add(name)
+            elif name in rows.frame:
+                cells[name] = rows.frame[name]
+        return derived
 
     @cached_property
     def _with_levels(self) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import with_names
+from forestviz.table.formulas.columns import raw_ingredients, with_ingredients
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
 from forestviz.table.schema import Kind, kind_of
 from forestviz.table.source import Origin, Source
@@ -14,7 +15,10 @@ from forestviz.table.source import Origin, Source
 
 def load_like(source: Source, origin: Origin, features: list[str], target: str) -> Loaded:
     """The overrides of `origin` are the user's, and always hold."""
-    kinds = {name: source.kind_as_read(name) for name in (*features, target)}
+    kinds = {
+        name: source.kind_as_read(name) for name in with_ingredients(source.formulas, [*features, target])
+    }
+    features = raw_ingredients(source.formulas, features)
     first = source.origin.overrides if source.origin else {}
     as_first = origin._replace(overrides=first | origin.overrides)
     if source.origin is not None and source.origin == origin.stamped()._replace(overrides=first):

@@ -37,6 +37,11 @@ class Task:
     test_rows: tuple[int, ...] | None = None  # Given by the user, or fixed so that painting moves no row.
     left_out: tuple[int, ...] = ()  # By hand. The others keep their roles.
     signature: Signature | None = None
+    highest: bool = False  # Hold out the highest values of `held_by`, though it is not a date.
+
+    def holds_in_order(self, kind: Kind) -> bool:
+        """Given the kind of `held_by`: whether its last rows are held out, rather than whole groups."""
+        return kind.is_calendar or self.highest
 
     def role_of(self, name: str) -> str:
         roles = {self.weight: "weight", self.target: "target"}

@@ -1,6 +1,6 @@
 """A loaded table, and what to ask of it by default."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ import pandas as pd
 from forestviz.errors import DataError
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import Form
+from forestviz.table.formulas.columns import Derived, Formula, Formulas, relatives_of, with_ingredients
 from forestviz.table.frames import text_labels
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import Replacements, as_kind, in_usual_order, plain, replace_values
@@ -23,6 +24,7 @@ from forestviz.table.spellings import variant_spellings
 from forestviz.table.targets import likely_target
 from forestviz.text.facts import Fact
 from forestviz.text.messages.columns import no_such_target, table_too_small
+from forestviz.text.messages.formulas import name_is_taken
 
 _FEW_ROWS = 50  # A smaller table has no rows to spare for testing.
 _MOST_SPELLINGS = 5 * MOST_WINDOW_CLASSES
@@ -63,6 +65,7 @@ class Source:
     replacements: Mapping[str, Replacements] = field(default_factory=dict)
     generated: Generated | None = None
     family: object = field(default_factory=object)  # Shared by every revision of one table.
+    formulas: Formulas = field(default_factory=dict)  # Their columns are the last ones of the frame.
 
     @classmethod
     def made(cls, generated: Generated) -> "Source":
@@ -102,7 +105,34 @@ class Source:
 
     def with_kind(self, name: str, kind: Kind, levels: Sequence[str] | None = None) -> "Source":
         """`levels` is the order of an ordered column."""
-        return self._revised({name: self._converted(name, kind, levels)})
+        if name not in self.formulas:
+            return self._revised({name: self._converted(name, kind, levels)})
+        formula = replace(
+            self.formulas[name].formula, kind=kind, levels=None if levels is None else tuple(levels)
+        )
+        return self.with_formulas(formula if each.name == name else each for each in self.written_formulas)
+
+    @property
+    def written_formulas(self) -> list[Formula]:
+        return [derived.formula for derived in self.formulas.values()]
+
+    def with_formulas(self, wanted: Iterable[Formula], revised: Iterable[str] = ()) -> "Source":
+        """In place of those that it had. One is worked out if it is new, or made from a `revised` column."""
+        frame, formulas, changed = self.frame.drop(columns=list(self.formulas)), {}, set(revised)
+        traits = {name: trait for name, trait in self.traits.items() if name not in self.formulas}
+        for formula in wanted:
+            name, known = formula.name, self.formulas.get(formula.name)
+            if name in traits:
+                raise DataError(name_is_taken(name))
+            derived = formulas[name] = Derived.of(formula, frame)
+            if derived == known and changed.isdisjoint(derived.ingredients):
+                series, traits[name] = self.frame[name], self.traits[name]
+            else:
+                series = derived.column(frame)
+                traits[name] = Trait.of(series)
+                changed.add(name)
+            frame = pd.concat([frame, series], axis="columns")
+        return replace(self, frame=frame, traits=traits, formulas=formulas)
 
     def with_replacements(self, changes: Mapping[str, Replacements]) -> "Source":
         """By column, in place of those that it had."""
@@ -126,7 +156,7 @@ class Source:
         """What would merge the spellings of each class in that column."""
         trait = self.traits[name]
         is_text = trait.kind is self.kind_as_read(name) is Kind.CATEGORY
-        if not is_text or trait.n_distinct > _MOST_SPELLINGS:
+        if not is_text or name in self.formulas or trait.n_distinct > _MOST_SPELLINGS:
             return {}
         return dict(variant_spellings(self.frame[name]).items())
 
@@ -138,7 +168,16 @@ class Source:
             for column in schema
             if column.has_levels or column.name in self.as_read
         }
-        return Form.of(schema, values, self.conventions, as_read, self.replacements)
+        form = Form.of(schema, values, self.conventions, as_read, self.replacements)
+        needed = with_ingredients(self.formulas, schema.names)
+        if not (formulas := {name: each for name, each in self.formulas.items() if name in needed}):
+            return form
+        raw = {name for each in formulas.values() for name in each.ingredients} - formulas.keys()
+        return replace(form, formulas=formulas, ingredients={name: self.form_of(name) for name in raw})
+
+    def form_of(self, name: str) -> Form:
+        schema = Schema.of(self.frame[[name]])
+        return self.form(schema, schema.encode(self.frame))
 
     def _converted(self, name: str, kind: Kind, levels: Sequence[str] | None = None) -> pd.Series:
         """Each change starts from the column as it was read, so changing back loses nothing."""
@@ -155,17 +194,19 @@ class Source:
             traits[name] = Trait.of(frame[name])
             if _is_same(series, original):
                 del as_read[name]
-        return replace(self, frame=frame, traits=traits, as_read=as_read)
+        source = replace(self, frame=frame, traits=traits, as_read=as_read)
+        return source.with_formulas(self.written_formulas, columns) if self.formulas else source
 
-    def holding_out(self, task: Task, held_by: str | None) -> Task:
-        """A tree learns nothing about dates later than all that it saw, so such a date is not a feature."""
+    def holding_out(self, task: Task, held_by: str | None, highest: bool = False) -> Task:
+        """A tree learns nothing about values beyond all that it saw, so such a column is not a feature."""
         ignored = task.ignored
-        if task.held_by is not None and self.traits[task.held_by].kind.is_calendar:
-            ignored -= {task.held_by}
-        if held_by is not None and self.traits[held_by].kind.is_calendar:
+        if task.held_by is not None and task.holds_in_order(self.traits[task.held_by].kind):
+            ignored -= {task.held_by} - relatives_of(self.formulas, task.target)
+        task = replace(task, held_by=held_by, highest=highest and held_by is not None)
+        if held_by is not None and task.holds_in_order(self.traits[held_by].kind):
             has_others = self.traits.keys() - ignored - {held_by, task.target, task.weight}
             ignored |= {held_by} if has_others else set()
-        return replace(task, held_by=held_by, ignored=ignored)
+        return replace(task, ignored=ignored)
 
     def usual_task(self, target: str | None = None) -> Task:
         if target is None:
@@ -179,7 +220,18 @@ class Source:
             ignored = {
                 name for name in ignored if flaws[name] != "identifier" or not self.traits[name].is_whole
             }
-        return Task(target, self.traits[target].is_classes, frozenset(ignored), self._usual_held_out)
+        task = Task(target, self.traits[target].is_classes, frozenset(ignored), self._usual_held_out)
+        return self.without_relatives(task, set())
+
+    def without_relatives(self, task: Task, before: set[str]) -> Task:
+        """Untick what formulas tie to the target now but not `before`, unless nothing else is left."""
+        relatives = relatives_of(self.formulas, task.target)
+        freed = {name for name in (before - relatives) & self.traits.keys() if not self.traits[name].flaw}
+        if task.held_by is not None and task.holds_in_order(self.traits[task.held_by].kind):
+            freed -= {task.held_by}
+        ignored = task.ignored - freed
+        has_others = self.traits.keys() - ignored - relatives - {task.target, task.weight}
+        return replace(task, ignored=ignored | (relatives - before) if has_others else ignored)
 
     def task_for_new_model(self, task: Task) -> Task:
         """Without the signature of a model that was fitted elsewhere. Test rows that were given stay."""

@@ -83,8 +83,10 @@ def folds_of(dataset: Dataset, n_folds: int = 5) -> Folds:
         folds = random_folds(dataset.training, n_folds)
     else:
         series = dataset.source.frame[name].iloc[dataset.table_rows[rows]]
-        in_time = kind_of(series).is_calendar
-        parts = _runs_of_blocks(blocks_of(series), n_folds + in_time)  # The earliest part is never held out.
+        in_time = dataset.task.holds_in_order(kind_of(series))
+        parts = _runs_of_blocks(
+            blocks_of(series, dataset.task), n_folds + in_time
+        )  # The earliest part is never held out.
         folds = _folds(rows, parts, in_time)
     return Folds(folds, (_method_note(dataset, len(folds), in_time), *sampled))
 
@@ -95,6 +97,8 @@ def _method_note(dataset: Dataset, n_folds: int, in_time: bool) -> Fact:
         return (messages.stratified_folds if dataset.classes else messages.random_folds)(
             dataset.role, n_folds
         )
+    if dataset.task.highest:
+        return messages.folds_in_order(n_folds, name)
     return messages.folds_in_time(n_folds, name) if in_time else messages.folds_of_groups(n_folds, name)
 
 

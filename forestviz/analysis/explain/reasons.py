@@ -9,9 +9,18 @@ import numpy as np
 from forestviz.analysis.explain.contributions import Contributions
 from forestviz.analysis.explain.one_row import row_contributions
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.rows.what_if import Case, WhatIf, changed_features, typed_text, what_if_values
+from forestviz.analysis.rows.what_if import (
+    Case,
+    WhatIf,
+    changed_features,
+    overruled_formulas,
+    typed_text,
+    what_if_values,
+)
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
+from forestviz.text.facts import Fact
+from forestviz.text.messages.formulas import formulas_overruled
 from forestviz.workers import Cancel
 
 _MOST_LISTED = 8
@@ -36,6 +45,7 @@ class Reasons:
     as_it_is: Array  # The prediction for the row's own values.
     prediction: Array  # The model's class probabilities, or its one number.
     contributions: Contributions
+    notes: tuple[Fact, ...] = ()  # On the values that were typed.
 
     @property
     def amounts(self) -> Array:
@@ -58,7 +68,7 @@ class Reasons:
         if not (column.is_category and value < 0) or self.own[0, feature] != value:
             return typed_text(column, value)
         if isinstance(self.row, Case):
-            return dict(self.row.values)[column.name]
+            return dict(self.row.values).get(column.name) or typed_text(column, value)
         return cell_text(dataset.source.frame[column.name].iloc[dataset.table_rows[self.row]])
 
     def worth_listing(self) -> list[int]:
@@ -112,4 +122,6 @@ def reasons_for(
     elif model.classes:
         label = int(model.answers_of(prediction))
     contributions = row_contributions(run, values, label, cancel)
-    return Reasons(run, row, own, values, as_it_is, prediction, contributions)
+    overruled = overruled_formulas(run.dataset, row, what_if)
+    notes = (formulas_overruled(overruled),) if overruled else ()
+    return Reasons(run, row, own, values, as_it_is, prediction, contributions, notes)

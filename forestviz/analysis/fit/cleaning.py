@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from forestviz.table.formulas.columns import raw_ingredients
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind, spell
 from forestviz.table.source import Source
@@ -21,7 +22,8 @@ class Offer(NamedTuple):
 
 
 def cleaning_offers(source: Source, task: Task) -> tuple[Offer, ...]:
-    used = [name for name in source.traits if task.role_of(name) in ("feature", "target")]
+    in_model = [name for name in source.traits if task.role_of(name) in ("feature", "target")]
+    used = raw_ingredients(source.formulas, in_model)
     changed = [name for name in used if source.replacements.get(name) and name in source.as_read]
     return (
         *_to_blank_sentinels(source, used),

@@ -14,12 +14,14 @@ from forestviz.analysis.ranges import colour_range
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
+from forestviz.table.formulas.columns import relatives_of
 from forestviz.table.roles import Task
 from forestviz.table.schema import UNSEEN, Schema
 from forestviz.table.source import Source
 from forestviz.text.facts import Fact
 from forestviz.text.messages import datasets as messages
 from forestviz.text.messages.columns import no_usable_column
+from forestviz.text.messages.formulas import relatives_are_used, relatives_not_used
 
 # The role of the rows that are not test rows. They are only the table's if the model learned from others.
 TRAINING, TABLE = "training", "table"
@@ -140,7 +142,9 @@ def prepare(source: Source, task: Task, is_test: Array | None = None) -> Dataset
     if leaks := find_leaks(training, sentinels):
         notices.append(messages.target_leaked(leaks))
     offers = cleaning_offers(source, task) if signature is None else ()
-    notices += _date_notices(source, task) + [offer.note for offer in offers]
+    notices += (
+        _order_notices(source, task) + _relative_notices(source, task) + [offer.note for offer in offers]
+    )
     positions = np.full(len(frame), -1, np.int32)
     positions[rows] = np.arange(len(rows))
     blanks = np.packbits(np.isnan(values), axis=0)
@@ -191,11 +195,22 @@ def _copy_notices(training: Training) -> list[Fact]:
     return [messages.rows_are_copies(int(n_repeats))]
 
 
-def _date_notices(source: Source, task: Task) -> list[Fact]:
+def _order_notices(source: Source, task: Task) -> list[Fact]:
     name = task.held_by
-    if name is None or name not in task.ignored or not source.traits[name].kind.is_calendar:
+    if name is None or name not in task.ignored or not task.holds_in_order(source.traits[name].kind):
         return []
-    return [messages.hold_out_date_not_used(name)]
+    return [(messages.hold_out_column_not_used if task.highest else messages.hold_out_date_not_used)(name)]
+
+
+def _relative_notices(source: Source, task: Task) -> list[Fact]:
+    relatives = relatives_of(source.formulas, task.target)
+    return [
+        notice(names)
+        for notice, role in ((relatives_not_used, "ignored"), (relatives_are_used, "feature"))
+        if (
+            names := tuple(name for name in source.traits if name in relatives and task.role_of(name) == role)
+        )
+    ]
 
 
 def _outlier_notices(name: str, targets: Array) -> list[Fact]:

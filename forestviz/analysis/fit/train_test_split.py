@@ -47,7 +47,7 @@ def split_rows(frame: pd.DataFrame, task: Task) -> TrainTestSplit:
         copies = copies_in(frame.drop(columns=task.target), targets).among(kept)
         is_test[kept] = hold_out(key, strata, copies, task.held_out)
     else:
-        is_test[kept] = _last_blocks(blocks_of(frame[task.held_by].iloc[kept]), task.held_out)
+        is_test[kept] = _last_blocks(blocks_of(frame[task.held_by].iloc[kept], task), task.held_out)
     is_out = np.isin(np.arange(len(frame)), task.left_out) if task.left_out else slice(0)
     targets[is_out], weights[is_out], is_test[is_out] = np.nan, 0, False
     if is_test[weights > 0].all():
@@ -67,17 +67,19 @@ def copies_in(frame: pd.DataFrame, targets: Array) -> Copies:
     return find_copies(Schema.of(frame).encode(frame), np.nan_to_num(targets, nan=np.inf))
 
 
-def blocks_of(series: pd.Series) -> Array:
-    """Numbers the sets of rows that must stay together: dates in order, and groups in a shuffled order.
+def blocks_of(series: pd.Series, task: Task) -> Array:
+    """Numbers the sets of rows that must stay together: in the column's order, or as shuffled groups.
 
     Rows without a value are block 0, so they are the last to be held out.
     """
     column = Column.of(series)
+    if task.highest and column.is_category:
+        raise DataError(messages.categories_have_no_highest(column.name))
     values = column.encode(series)
     distinct, blocks = np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)
     if len(distinct) < 2:
         raise DataError(messages.one_group_only(column.name))
-    if column.kind.is_calendar:
+    if task.holds_in_order(column.kind):
         return blocks
     lots = np.where(np.isinf(distinct), -1, uniform(key_for(0, "groups"), len(distinct)))
     return np.asarray(np.argsort(np.argsort(lots))[blocks])
@@ -98,13 +100,23 @@ def split_table(
     held_out: float = 0.25,
     weight: str | None = None,
     held_by: str | None = None,
+    highest: bool = False,
     test_rows: Iterable[int] | None = None,
     left_out: Iterable[int] = (),
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The window's training and test rows. Those left out, or without a target, are in neither."""
+    """The window's training and test rows. Those left out, or without a target, are in neither.
+
+    `held_by` holds out the latest rows by a date. Of any other column it holds out whole groups, or else
+    the `highest` values.
+    """
+    if highest and held_by is None:
+        raise SettingError(messages.highest_needs_column())
     fixed = None if test_rows is None else tuple(test_rows)
     train_test = split_rows(
-        table, Task(target, classify, frozenset(), held_out, weight, held_by, fixed, tuple(left_out))
+        table,
+        Task(
+            target, classify, frozenset(), held_out, weight, held_by, fixed, tuple(left_out), highest=highest
+        ),
     )
     return table[~train_test.is_test & ~np.isnan(train_test.targets)], table[train_test.is_test]
 

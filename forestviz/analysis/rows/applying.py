@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.rows.scored_table import ScoredTable, answered, encoded_targets
 from forestviz.analysis.rows.what_if import Case, typed_text
@@ -17,9 +18,10 @@ from forestviz.learn.training import check_weights
 from forestviz.model.decision import Decision
 from forestviz.table.conventions import Conventions
 from forestviz.table.form import Conformed, with_names
+from forestviz.table.formulas.columns import with_ingredients
 from forestviz.table.kinds import as_kind, cell_text
 from forestviz.table.rereading import load_like
-from forestviz.table.schema import UNSEEN, Schema
+from forestviz.table.schema import UNSEEN
 from forestviz.table.source import Origin
 from forestviz.text.facts import Fact
 from forestviz.text.messages import new_rows as messages
@@ -46,8 +48,9 @@ class Applied:
     guess_score: Array  # Of always predicting the training rows' class shares or mean.
     notices: tuple[Fact, ...]
 
-    def case(self, schema: Schema, row: int) -> Case:
+    def case(self, dataset: Dataset, row: int) -> Case:
         """One of its rows, to be followed like a row of the training table."""
+        schema = dataset.schema
         cells, target = self.scored_table.frame.iloc[[row]], self.scored_table.target
 
         def own_text(name: str) -> str:
@@ -57,6 +60,8 @@ class Applied:
             (column.name, own_text(column.name) if column.has_levels else typed_text(column, value))
             for column, value in zip(schema, schema.encode(cells)[0].tolist(), strict=True)
         )
+        needed = with_ingredients(dataset.source.formulas, schema.names)[len(schema) :]
+        values += tuple((name, own_text(name)) for name in needed if name in cells)
         return Case(values, self.name, row + 1, own_text(target))
 
 
@@ -70,24 +75,29 @@ def read_rows(run: Run, origin: Origin) -> NewRows:
 def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[Fact, ...] = ()) -> NewRows:
     """`name` is empty for a table that has none."""
     source, schema, target = run.dataset.source, run.dataset.schema, run.dataset.task.target
-    frame = with_names(frame, [*schema.names, target]).reset_index(drop=True)
-    if absent := [each for each in schema.names if each not in frame]:
+    frame = with_names(frame, with_ingredients(source.formulas, [*schema.names, target])).reset_index(
+        drop=True
+    )
+    form, target_form = source.form(schema, run.dataset.training.values), source.form_of(target)
+    if absent := form.lacking(frame.columns):
         raise DataError(messages.other_table_lacks_columns(name, absent))
-    features = source.form(schema, run.dataset.training.values).conform(frame)
+    given, features = frame, form.conform(frame)
     frame, doubts = features.frame, features.doubts
     notices = [*notes, *features.notices, *_unseen_notices(run, features)]
-    if target in frame:
-        own = Schema.of(source.frame[[target]])
-        targets = source.form(own, own.encode(source.frame)).conform(frame)
-        frame = targets.frame
+    if not target_form.lacking(given.columns):
+        targets = target_form.conform(given)
+        frame[target] = targets.frame[target]
         notices += targets.notices
         # The target does not change the predictions, and a table to predict often leaves it blank.
         notices += targets.doubts if frame[target].notna().any() else []
+    for each, own in form.ingredients.items():
+        if each in given:
+            frame[each] = own.conform(given).frame[each]
     frame.attrs = {}
-    for each in (*schema.names, target):
+    for each in (*schema.names, target, *form.ingredients):
         if each in frame:
             frame[each] = as_kind(frame[each], source.traits[each].kind)
-    return NewRows(name, frame, features.values, tuple(notices), tuple(doubts))
+    return NewRows(name, frame, features.values, tuple(dict.fromkeys(notices)), tuple(doubts))
 
 
 def _unseen_notices(run: Run, features: Conformed) -> Iterator[Fact]:

@@ -9,10 +9,13 @@ import numpy as np
 import pandas as pd
 
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.ranges import some_rows
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
+from forestviz.table.formulas.columns import raw_ingredients, with_ingredients
 from forestviz.table.kinds import as_kind
-from forestviz.table.schema import Column, Kind
+from forestviz.table.schema import Column, Kind, Schema
+from forestviz.table.source import Source
 from forestviz.table.value_text import value_text
 from forestviz.text.messages.columns import missing_value, needs_value_of_kind
 from forestviz.text.messages.typed_values import unknown_category
@@ -20,6 +23,7 @@ from forestviz.text.messages.typed_values import unknown_category
 WhatIf = tuple[tuple[str, str], ...]  # Columns, each with a value as it would be typed. Empty is missing.
 
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,16}(\.[0-9]+)?")
+_TYPICAL_ROWS = 20_000
 _MEDIAN_DIGITS = 15  # The mean of two values can end in a rounding error.
 
 
@@ -34,8 +38,14 @@ class Case:
 
     @classmethod
     def typical(cls, dataset: Dataset) -> "Case":
-        pairs = zip(dataset.schema, dataset.typical[0].tolist(), strict=True)
-        return cls(tuple((each.name, typed_text(each, value, _MEDIAN_DIGITS)) for each, value in pairs))
+        values, formulas = typical_values(dataset).items(), dataset.source.formulas
+        return cls(
+            tuple(
+                (each.name, typed_text(each, value, _MEDIAN_DIGITS))
+                for each, value in values
+                if each.name not in formulas
+            )
+        )
 
     def encoded(self, dataset: Dataset) -> Array:
         """Of shape (1, columns)."""
@@ -92,7 +102,80 @@ def with_changes(dataset: Dataset, values: Array, what_if: WhatIf) -> Array:
 def what_if_values(dataset: Dataset, row: int | Case, what_if: WhatIf) -> Array:
     """Of a row of the dataset, or of a case."""
     own = row.encoded(dataset) if isinstance(row, Case) else dataset.values[[row]]
-    return with_changes(dataset, own, what_if)
+    texts, _ = _with_formulas(dataset, row, what_if)
+    return with_changes(dataset, own, tuple(texts.items()))
+
+
+def overruled_formulas(dataset: Dataset, row: int | Case, what_if: WhatIf) -> tuple[str, ...]:
+    """The formula columns that were typed over with a value that their ingredients do not give."""
+    return _with_formulas(dataset, row, what_if)[1]
+
+
+def typical_values(dataset: Dataset) -> dict[Column, float]:
+    """Of the features, and of the other columns that their formulas read."""
+    source, values = dataset.source, dict(zip(dataset.schema, dataset.typical[0].tolist(), strict=True))
+    if others := [
+        name
+        for name in raw_ingredients(source.formulas, dataset.schema.names)
+        if name not in dataset.schema.names
+    ]:
+        cells = source.frame[others].take(dataset.table_rows[some_rows(dataset.n_training, _TYPICAL_ROWS)])
+        schema = Schema.of(cells)
+        values |= zip(schema, schema.typical_row(schema.encode(cells)).tolist(), strict=True)
+    return values
+
+
+def _with_formulas(
+    dataset: Dataset, row: int | Case, what_if: WhatIf
+) -> tuple[dict[str, str], tuple[str, ...]]:
+    """The changes, with those that follow from them; and the formulas that they overrule."""
+    source, typed = dataset.source, dict(what_if)
+    needed = with_ingredients(source.formulas, dataset.schema.names)
+    formulas = {name: each for name, each in source.formulas.items() if name in needed}
+    if not formulas or not (typed or isinstance(row, Case)):
+        return typed, ()
+    ingredients = {name for each in formulas.values() for name in each.ingredients}
+    if isinstance(row, Case):
+        own = dict(row.values)
+        # A row of another table may have come with a formula's column, and without its ingredients.
+        formulas = {
+            name: each
+            for name, each in formulas.items()
+            if name not in own or own.keys() >= {*each.ingredients}
+        }
+        if not own.keys() >= ingredients - formulas.keys():
+            own = dict(Case.typical(dataset).values) | own
+        cells = pd.DataFrame({name: _cell(source, name, own.get(name, "")) for name in ingredients}, [0])
+    else:
+        cells = source.frame[list(ingredients)].iloc[[dataset.table_rows[row]]].reset_index(drop=True)
+    typed = {name: text for name, text in typed.items() if name in dataset.schema.names}
+    for name in typed.keys() & ingredients:
+        cells[name] = _cell(source, name, typed[name])
+    followed, overruled = {}, []
+    for name, derived in formulas.items():
+        cell = derived.column(cells)
+        if name not in typed:
+            cells[name], column = cell, Column.of(cell)
+            followed[name] = typed_text(column, float(column.encode(cell)[0]))
+        elif not _is_alike(cell, _cell(source, name, typed[name])):
+            overruled.append(name)
+    return followed | typed, tuple(overruled)
+
+
+def _cell(source: Source, name: str, text: str) -> pd.Series:
+    """A column of one row. Text that no longer fits its kind is missing."""
+    column = Column(name, source.traits[name].kind)
+    if column.has_levels:
+        return pd.Series([text or None], dtype="str", name=name)
+    value = np.nan
+    with suppress(DataError):
+        value = encode_text(column, text)
+    return pd.Series(column.decode(np.array([value])), name=name)
+
+
+def _is_alike(one: pd.Series, other: pd.Series) -> bool:
+    column = Column.of(one)
+    return np.allclose(column.encode(one), column.encode(other), rtol=1e-12, atol=0, equal_nan=True)
 
 
 def changed_features(own: Array, values: Array) -> list[int]:

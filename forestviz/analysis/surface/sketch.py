@@ -8,6 +8,7 @@ import pandas as pd
 
 from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.rows.what_if import typical_values
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
@@ -16,6 +17,7 @@ from forestviz.table.roles import Task
 from forestviz.table.schema import Column, Kind
 from forestviz.table.source import Source
 from forestviz.text.messages import surfaces as messages
+from forestviz.text.messages.formulas import formula_cannot_be_painted
 
 MOST_CELLS = 200_000  # A stroke copies the table.
 
@@ -37,7 +39,10 @@ class Sketch:
         axes = list(scene.bands.values())
         if not dataset.classes:
             axes = [axes[0], Bands.of(Column(task.target, Kind.NUMBER), dataset.targets)]
-        usual = dict(
+        for name in (task.target, *(each.column.name for each in axes)):
+            if name in source.formulas:
+                raise DataError(formula_cannot_be_painted(name))
+        usual = typical_values(dataset) | dict(
             zip(schema, (dataset.typical if scene.mode != "row" else scene.background(1))[0], strict=True)
         )
         if task.weight is not None:
@@ -92,14 +97,14 @@ class Sketch:
         return self._with(frame, self.task)
 
     def _with(self, frame: pd.DataFrame, task: Task) -> "Sketch":
-        source = Source.of(self.source.name, frame, keep_order=True)
+        source = Source.of(self.source.name, frame.drop(columns=list(self.source.formulas)), keep_order=True)
         source = replace(
             source,
             family=self.source.family,
             replacements=self.source.replacements,
             conventions=self.source.conventions,
         )
-        return replace(self, source=source, task=task)
+        return replace(self, source=source.with_formulas(self.source.written_formulas), task=task)
 
 
 def _with_fixed_test_rows(task: Task, dataset: Dataset) -> Task:

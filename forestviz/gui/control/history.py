@@ -81,6 +81,7 @@ _SINGLE_ACTS = {
     "edits",
     "signature",
     "costs",
+    "log_target",
 }
 
 

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from forestviz.analysis.fit.cleaning import Offer
-from forestviz.analysis.fit.dataset import prepare
+from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.errors import DataError
 from forestviz.gui.control.history import History
 from forestviz.gui.control.preparation import Preparation, Then
 from forestviz.gui.control.selection_changes import SelectionChanges
@@ -13,10 +14,13 @@ from forestviz.gui.control.training import Training
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Work
 from forestviz.storage.loading import load_with_kind
+from forestviz.table.formulas.columns import Formula
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.table.task_changes import with_formula, with_target, without_formula
 from forestviz.text.language import tr
+from forestviz.workers import Cancel
 
 
 class TableChanges:
@@ -56,12 +60,11 @@ class TableChanges:
             error = tr("{table} has no column “{name}”.", table=source.name, name=task.target)
             self._store.update(status=replace(self._store.state.status, error=error))
             return
-        if task.held_by != before.held_by:
-            task = source.holding_out(replace(task, held_by=before.held_by), task.held_by)
+        if "held_by" in changes:
+            as_before = replace(task, held_by=before.held_by, highest=before.highest)
+            task = source.holding_out(as_before, task.held_by, changes.get("highest", False))
         if task.target != before.target:
-            weight, held_by = (None if each == task.target else each for each in (task.weight, task.held_by))
-            classify = source.traits[task.target].is_classes
-            task = replace(task, classify=classify, weight=weight, held_by=held_by)
+            task = with_target(source, replace(task, target=before.target), task.target)
         if changes.keys() & {"target", "held_out", "held_by"}:
             task = replace(task, test_rows=None)
         self._training.drop_draft()
@@ -92,7 +95,10 @@ class TableChanges:
         before, task = self.latest
         if before.generated is not None:
             source = replace(Source.made(replace(before.generated, **changes)), family=before.family)
-            self.revise(source, replace(task, left_out=()))
+            try:
+                self.revise(source.with_formulas(before.written_formulas), replace(task, left_out=()))
+            except DataError as error:
+                self._store.report(error)
 
     def change_role(self, name: str, role: str) -> None:
         """A weight column that another replaces is ignored."""
@@ -118,6 +124,25 @@ class TableChanges:
     def take_offer(self, offer: Offer) -> None:
         if (task := self._task) is not None:
             self._change_values(lambda _: prepare(offer.revised(), task), tr("Changing the values…"))
+
+    def set_formula(self, formula: Formula, replacing: str | None = None, as_target: bool = False) -> None:
+        """Add a column, or change the formula column that is named by `replacing`."""
+        if (latest := self.latest) is None:
+            return
+
+        def work(cancel: Cancel) -> Dataset:
+            source, task = with_formula(*latest, formula, replacing)
+            return prepare(source, with_target(source, task, formula.name) if as_target else task)
+
+        self._training.drop_draft()
+        self._change_values(work, tr("Working out “{name}”…", name=formula.name))
+
+    def remove_formula(self, name: str) -> None:
+        if (latest := self.latest) is not None:
+            self._training.drop_draft()
+            self._change_values(
+                lambda _: prepare(*without_formula(*latest, name)), tr("Preparing the table…")
+            )
 
     def _change_values(self, work: Work, activity: str) -> None:
         self._history.gesture = None

@@ -115,7 +115,7 @@ class Applying(QObject):
                 tr("These predictions are of an earlier table or target. Apply the model again.")
             )
             return
-        self._controller.selection.select_case(applied.case(run.model.schema, row))
+        self._controller.selection.select_case(applied.case(run.dataset, row))
         if shown.model is not run.model:
             self._controller.status.announce(
                 tr("The inspector explains the model on screen, which has changed since these predictions.")

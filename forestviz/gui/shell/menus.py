@@ -17,6 +17,7 @@ from forestviz.gui.files.exports import Exports, reasons_tip
 from forestviz.gui.files.locations import ask_to_open, name_filter, recent_files, remembered, set_recent
 from forestviz.gui.files.report import ask_for_report
 from forestviz.gui.pages.stack import Pages
+from forestviz.gui.parts.formula_dialog import ask_for_formula
 from forestviz.gui.shell.base_window import follow_look
 from forestviz.gui.shell.help import show_about, show_keys
 from forestviz.gui.shell.presenting import Presenter
@@ -172,6 +173,13 @@ class MenuBar(QFrame):
             tr("&Put all rows back"),
             partial(controller.table.change_task, left_out=()),
             when=self._has_left_out,
+        )
+        self.edit.addSeparator()
+        add(
+            self.edit,
+            tr("&New column…"),
+            partial(ask_for_formula, controller, self._window),
+            when=self._has_table,
         )
         self.edit.addSeparator()
         add(self.edit, tr("Try another &split"), targets.go_to_candidates, "Ctrl+E", self._has_model)

@@ -3,16 +3,18 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.formula_dialog import ask_for_formula
+from forestviz.gui.parts.formula_menu import add_formula_actions
 from forestviz.gui.parts.profiles import Profiles
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.controls import temporary_menu
+from forestviz.gui.widgets.controls import flat_button, temporary_menu
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.ordering import OrderDialog
@@ -47,7 +49,10 @@ class ColumnsView(Pane):
         self._watch = Watch()
         self.grid = ColumnGrid(controller)
         self.count = aside()
-        self.arrange((self.count, None), self.grid)
+        self.new_column = flat_button(tr("New column…"), tr("Make a column from a formula"))
+        self.new_column.setObjectName("link")
+        self.new_column.clicked.connect(lambda: ask_for_formula(controller, self.window()))
+        self.arrange((self.count, None, self.new_column), self.grid)
         self.export_button.hide()
         self._store.follow(self, self._refresh)
 
@@ -145,7 +150,9 @@ class ColumnGrid(Grid):
             colour = theme.ACCENT
         if column == NAME:
             flag = tr("gives away the target") if name in self.dataset.leaks else flaw_label(trait.flaw)
-            under = flag or trn("{count} value", "{count} values", trait.n_distinct)
+            derived = self.dataset.source.formulas.get(name)
+            written = f"= {derived.formula.text}" if derived and derived.formula.has_own_name else ""
+            under = flag or written or trn("{count} value", "{count} values", trait.n_distinct)
             draw_text(
                 painter, box.adjusted(0, 2, 0, -15), text, theme.font(12, bold=role == "target"), colour
             )
@@ -172,6 +179,14 @@ class ColumnGrid(Grid):
             self._offer(self.currentIndex())
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        index = self.currentIndex() if is_key else self.indexAt(event.pos())
+        if index.isValid():
+            menu = temporary_menu(self)
+            add_formula_actions(menu, self._controller, self.names[index.row()], self.window())
+            menu.popup(event.globalPos())
 
     def _offer(self, index: QModelIndex) -> None:
         """A click on a kind or a role changes it. Elsewhere, it plots the column."""
@@ -207,6 +222,9 @@ class ColumnGrid(Grid):
             action.setEnabled(is_possible or is_current)
             if not is_current:
                 action.triggered.connect(lambda _=False, choose=choose: choose())
+        if index.column() == ROLE:
+            menu.addSeparator()
+            add_formula_actions(menu, controller, name, self.window())
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
     def _change_kind(self, name: str, kind: Kind) -> None:

@@ -237,6 +237,7 @@ def _unpack(folder: Folder, text: bytes) -> Project:
 
 def _check_request(source: Source, task: Task, settings: Settings | None) -> None:
     require({task.target, task.weight, task.held_by} <= {*source.traits, None}, "task")
+    require(not task.highest or task.held_by is not None, "task")
     require(all(0 <= row < len(source.frame) for row in task.left_out), "task")
     if task.signature is not None:
         names = [column.name for column in task.signature.columns]

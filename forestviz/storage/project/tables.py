@@ -6,9 +6,10 @@ from typing import Any, cast
 
 import pandas as pd
 
-from forestviz.storage.project.archive import Folder, Pieces
+from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.facts import FactEntry, pack_fact, unpack_fact
 from forestviz.table.conventions import Conventions
+from forestviz.table.formulas.columns import Derived, Formula, Formulas
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import Cell, categories
 from forestviz.table.reading import Overrides
@@ -40,6 +41,7 @@ class TableEntry:
     generated: Generated | None = None
     replacements: dict[str, list[tuple[Cell, str | None]]] = field(default_factory=dict)
     conventions: Conventions | None = None  # Earlier formats have only the file's overrides.
+    formulas: tuple[Formula, ...] = ()  # Of the last columns, whose values are saved too.
 
 
 def pack_table(source: Source, arrays: Pieces) -> TableEntry:
@@ -70,6 +72,7 @@ def pack_table(source: Source, arrays: Pieces) -> TableEntry:
         source.generated,
         replacements,
         source.conventions,
+        tuple(source.written_formulas),
     )
 
 
@@ -100,4 +103,17 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         conventions=entry.conventions or source.conventions,
         as_read={name: as_read[name] for name in source.traits if name in as_read},
         replacements={name: dict(pairs) for name, pairs in entry.replacements.items()},
+        formulas=_formulas(entry.formulas, source),
     )
+
+
+def _formulas(saved: tuple[Formula, ...], source: Source) -> Formulas:
+    """The saved values are kept, since another machine may round a logarithm in another way."""
+    n_raw, formulas = len(source.traits) - len(saved), {}
+    require(n_raw >= 2 and [each.name for each in saved] == list(source.traits)[n_raw:], "formulas")
+    for place, formula in enumerate(saved, n_raw):
+        derived = formulas[formula.name] = Derived.of(formula, source.frame.iloc[:, :place])
+        require(
+            kind_of(derived.column(source.frame.iloc[:1])) is source.traits[formula.name].kind, "formulas"
+        )
+    return formulas

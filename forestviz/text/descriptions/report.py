@@ -33,6 +33,11 @@ def _model_and_rows(run: Run) -> str:
         return tr("{model} on {table}, with {training_rows}.", **names)
     if held_by is None:
         return tr("{model} on {table}, with {training_rows} and {test_rows}.", **names)
+    if dataset.task.highest:
+        return tr(
+            "{model} on {table}, with {training_rows} and {test_rows}, which are the highest by {column}.",
+            **names,
+        )
     if dataset.source.traits[held_by].kind.is_calendar:
         return tr(
             "{model} on {table}, with {training_rows} and {test_rows}, which are the latest by {column}.",

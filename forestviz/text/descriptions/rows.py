@@ -67,6 +67,8 @@ def column_tip(dataset: Dataset, name: str) -> str:
             "{kind}, {count} different value", "{kind}, {count} different values", trait.n_distinct, kind=kind
         ),
     ]
+    if name in dataset.source.formulas:
+        lines.append(f"= {dataset.source.formulas[name].formula.text}")
     if trait.n_missing:
         lines.append(trn("Missing in {count} row", "Missing in {count} rows", trait.n_missing))
     if trait.flaw:

@@ -120,6 +120,24 @@ def hold_out_date_not_used(name: str) -> str:
 
 
 @fact
+def hold_out_column_not_used(name: str) -> str:
+    return tr(
+        "“{name}” is not used, because it is higher in the test rows than in any that the trees learn from.",
+        name=name,
+    )
+
+
+def categories_have_no_highest(name: str) -> str:
+    return tr(
+        "The values of “{name}” have no order, so none is the highest. Make it an ordered column.", name=name
+    )
+
+
+def highest_needs_column() -> str:
+    return tr("{highest} needs a column in {held_by}.", highest="highest=True", held_by="held_by")
+
+
+@fact
 def rows_of_unknown_classes(n_rows: int) -> str:
     return trn(
         "{count} row is left out, because the model does not know its class.",

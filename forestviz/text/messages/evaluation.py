@@ -78,6 +78,16 @@ def folds_in_time(n_folds: int, column: str) -> str:
 
 
 @fact
+def folds_in_order(n_folds: int, column: str) -> str:
+    return trn(
+        "{count} fold of the training rows, each trained on rows with a lower “{column}”.",
+        "{count} folds of the training rows, each trained on rows with a lower “{column}”.",
+        n_folds,
+        column=column,
+    )
+
+
+@fact
 def folds_of_groups(n_folds: int, column: str) -> str:
     return trn(
         "{count} fold of the training rows, with each “{column}” kept whole.",

@@ -33,6 +33,7 @@ ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
 
 class ColumnList(QListView):
     ignored_changed = Signal(object)
+    menu_opening = Signal(object, str)  # The context menu, and its column's name.
 
     def __init__(self, runner: JobRunner) -> None:
         super().__init__()
@@ -86,6 +87,8 @@ class ColumnList(QListView):
                 tr("Use only this column"),
                 partial(self.ignored_changed.emit, names - {self.columns.names[under.row()]}),
             )
+            menu.addSeparator()
+            self.menu_opening.emit(menu, self.columns.names[under.row()])
         menu.popup(self.viewport().mapToGlobal(point))
 
 

@@ -9,6 +9,8 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.panels.data.notes import Notes
+from forestviz.gui.panels.data.target import TargetMenu, TargetNote
+from forestviz.gui.parts.formula_menu import add_formula_actions
 from forestviz.gui.parts.hold_out_menu import HoldOutMenu
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
@@ -19,6 +21,7 @@ from forestviz.gui.widgets.text import RIGHT, Line, aside, heading, tip
 from forestviz.table.schema import Kind
 from forestviz.text.language import tr, trn
 
+_LABEL_WIDTH = 50
 _SHARES = [step / 20 for step in range(19)]
 
 
@@ -43,10 +46,13 @@ class DataPanel(QWidget):
         self.held_out.setToolTip(tip(tr("Test set: rows that no tree learns from.")))
         self.fold = flat_button("▾", tr("Fold this section, to make room for the model's settings"))
         self.fold.setCheckable(True)
-        # Translators: this labels the choice between "Classes" and "A number", under "Predict".
-        self._target_kind_row = boxed(row(_label(tr("as")), self.target_kind))
+        self.target_menu = TargetMenu(controller)
+        self.target_menu.setFixedWidth(_LABEL_WIDTH)
+        self._target_kind_row = boxed(row(self.target_menu, self.target_kind))
+        self.target_note = TargetNote(controller)
         parts = (
             self._target_kind_row,
+            self.target_note,
             self.legend,
             self.scale,
             self.columns,
@@ -72,6 +78,9 @@ class DataPanel(QWidget):
         self.target.chosen.connect(self._asker("target"))
         self.target_kind.chosen.connect(self._asker("classify"))
         self.columns.ignored_changed.connect(self._asker("ignored"))
+        self.columns.menu_opening.connect(
+            lambda menu, name: add_formula_actions(menu, controller, name, self.window())
+        )
         self.held_out.slid.connect(self._asker("held_out"))
         self.held_out.typed.connect(self._type_share)
         self._store.changed.connect(self._refresh)
@@ -131,5 +140,5 @@ class DataPanel(QWidget):
 
 def _label(text: str) -> Line:
     label = Line(text)
-    label.setFixedWidth(50)
+    label.setFixedWidth(_LABEL_WIDTH)
     return label

@@ -86,7 +86,7 @@ class RowPage(QWidget):
             self.waterfall.show_reasons(reasons)
             self.reset.setVisible(bool(reasons.changed))
             rule = rule_text(reasons.run.decision, reasons.run.model.classes)
-            self.notes.set_text(joined(rule, *reasons.contributions.notes))
+            self.notes.set_text(joined(*reasons.notes, rule, *reasons.contributions.notes))
         self.details.show_reasons(reasons)
 
     def _show_answer(self, reasons: Reasons) -> None:
