@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forestviz.errors import DataError
-from forestviz.table.formulas.columns import Formula, relatives_of
+from forestviz.table.formulas.columns import MOST_FORMULAS, Formula, relatives_of
 from forestviz.table.formulas.tokens import with_name_changed
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
@@ -29,6 +29,8 @@ def with_formula(before: Source, task: Task, formula: Formula, replacing: str | 
     if not name:
         raise DataError(messages.column_needs_name())
     if replacing is None or replacing not in before.formulas:
+        if len(formulas) >= MOST_FORMULAS:
+            raise DataError(messages.too_many_formulas(MOST_FORMULAS))
         source = before.with_formulas([*formulas, formula])
         is_flawed = source.traits[name].flaw
         return source, source.without_relatives(

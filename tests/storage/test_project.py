@@ -152,6 +152,13 @@ def test_a_project_of_any_released_format_predicts_as_it_did(path):
     assert project.view.selection.path == (1,)
 
 
+def test_format_5_has_formulas_a_logarithm_and_the_highest_rows_held_out():
+    project = fv.open_project(path := FIXTURES / "format-5/formulas-logarithm.forestviz")
+    assert project.recipe.task.highest and project.run.model.combiner.logarithm.shift > 0
+    raw = project.table.drop(columns=["speed", "weekday", "lost"]).iloc[project.run.dataset.table_rows]
+    np.testing.assert_allclose(project.estimator.predict(raw), np.load(path.with_suffix(".npy"))[:, 0])
+
+
 def test_format_5_has_an_imported_model_beside_ours():
     project = fv.open_project(FIXTURES / "format-5/beside-imported.forestviz")
     pinned = project.pinned

@@ -23,7 +23,7 @@ from forestviz.model.conditions import split_conditions
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.split import Split
 from forestviz.text.facts import Fact
-from forestviz.text.messages.audit import edit_of_pruned_node, no_such_node
+from forestviz.text.messages.audit import edit_of_pruned_node, gains_on_logarithm, no_such_node
 from forestviz.text.messages.branches import Condition
 from forestviz.workers import Cancel
 
@@ -164,6 +164,10 @@ class TreeReplay(Replay):
     def impurity(self) -> str:
         params = self.plan.params
         return impurity_key(params.n_classes, params.entropy)
+
+    @property
+    def notes(self) -> tuple[Fact, ...]:
+        return (gains_on_logarithm(),) if self.settings.log_target else ()
 
     def context(self, node: int, samples: NodeSamples) -> SplitContext:
         return SplitContext(self.plan, samples)

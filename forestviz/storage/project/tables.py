@@ -9,7 +9,7 @@ import pandas as pd
 from forestviz.storage.project.archive import Folder, Pieces, require
 from forestviz.storage.project.facts import FactEntry, pack_fact, unpack_fact
 from forestviz.table.conventions import Conventions
-from forestviz.table.formulas.columns import Derived, Formula, Formulas
+from forestviz.table.formulas.columns import MOST_FORMULAS, Derived, Formula, Formulas
 from forestviz.table.generators import Generated
 from forestviz.table.kinds import Cell, categories
 from forestviz.table.reading import Overrides
@@ -111,9 +111,10 @@ def _formulas(saved: tuple[Formula, ...], source: Source) -> Formulas:
     """The saved values are kept, since another machine may round a logarithm in another way."""
     n_raw, formulas = len(source.traits) - len(saved), {}
     require(n_raw >= 2 and [each.name for each in saved] == list(source.traits)[n_raw:], "formulas")
+    require(len(saved) <= MOST_FORMULAS, "formulas")
     for place, formula in enumerate(saved, n_raw):
         derived = formulas[formula.name] = Derived.of(formula, source.frame.iloc[:, :place])
-        require(
-            kind_of(derived.column(source.frame.iloc[:1])) is source.traits[formula.name].kind, "formulas"
-        )
+        kind = formula.kind or kind_of(derived.column(source.frame.iloc[:1]))
+        require(kind is source.traits[formula.name].kind, "formulas")
+        require(formula.levels is None or kind is Kind.ORDERED, "formulas")
     return formulas

@@ -17,6 +17,7 @@ from forestviz.table.schema import Kind
 from forestviz.text.messages import formulas as messages
 from forestviz.workers import Cancel
 
+MOST_FORMULAS = 200
 _LONGEST_NAME = 60
 
 

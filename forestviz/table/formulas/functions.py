@@ -3,7 +3,6 @@
 All values are floats, with NaN for a missing one. Yes is 1, no is 0, and a text is its place in a list.
 """
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -41,11 +40,15 @@ def _or(*truths: Floats) -> Floats:
 
 
 def _in(value: Floats, *listed: Floats) -> np.ndarray:
-    return np.asarray(reduce(operator.or_, (value == each for each in listed)))
+    return np.asarray(reduce(np.logical_or, (value == each for each in listed)))
 
 
 def _if(condition: Floats, yes: Floats, no: Floats) -> Floats:
     return np.where(np.isnan(condition), np.nan, np.where(condition == 1, yes, no))
+
+
+def _if_missing(value: Floats, other: Floats) -> Floats:
+    return np.where(np.isnan(value), other, value)
 
 
 def _round(numbers: Floats, digits: Floats | float = 0.0) -> Floats:
@@ -104,7 +107,7 @@ NAMED = {
     "if": Function(_if, tuple((TRUTH, each, each, each) for each in _ANY), reads_missing=True),
     "is_missing": Function(np.isnan, tuple((each, TRUTH) for each in _ANY), reads_missing=True),
     "if_missing": Function(
-        lambda value, other: np.where(np.isnan(value), other, value),
+        _if_missing,
         tuple((each, each, each) for each in _ANY),
         reads_missing=True,
     ),

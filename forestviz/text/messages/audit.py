@@ -275,3 +275,8 @@ def resamples_limit_rows(n_draws: int, n_rows: int) -> str:
         n_rows,
         draws=f"{n_draws:,}",
     )
+
+
+@fact
+def gains_on_logarithm() -> str:
+    return tr("Gains are measured on the target's logarithm.")

@@ -131,6 +131,12 @@ def column_needs_name() -> str:
     return tr("The new column needs a name.")
 
 
+def too_many_formulas(most: int) -> str:
+    return trn(
+        "A table can have at most {count} formula.", "A table can have at most {count} formulas.", most
+    )
+
+
 def name_is_taken(name: str) -> str:
     return tr("The table already has a column {name}.", name=quoted(name))
 
