@@ -9,6 +9,7 @@ from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.scoring.scores import BRIER, MSE
 from forestviz.analysis.tuning.budget import fit_until
 from forestviz.analysis.tuning.choice import difference_error, simplest_of_best
+from forestviz.analysis.tuning.proposals import Proposals
 from forestviz.analysis.tuning.search import search
 from forestviz.analysis.tuning.trial import Trial, TrialRows, run_trial
 from forestviz.learn.fit import fit
@@ -119,6 +120,13 @@ def test_every_trial_keeps_the_class_weights():
     current = replace(Settings.defaults("tree", True), class_weight="balanced", n_jobs=1)
     trials = searched(dataset_of(mixed_table(0, True)), current, BRIER, 150)[-1].trials
     assert len(trials) > 2 and {trial.settings.class_weight for trial in trials} == {"balanced"}
+
+
+def test_spare_time_lowers_the_learning_rate_or_finishes_a_trial(dataset):
+    cut = trial_of(dataset, BOOSTING, seconds=10)
+    assert Proposals(FOREST).slower([cut], cut.seconds) is None
+    assert Proposals(FOREST).slower([cut], 2 * cut.seconds) == replace(cut.settings, n_estimators=20)
+    assert Proposals(FOREST).slower([cut], 10 * cut.seconds).learning_rate < BOOSTING.learning_rate
 
 
 def test_cancel_ends_a_search(dataset):

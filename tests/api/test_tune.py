@@ -1,3 +1,4 @@
+import threading
 from types import SimpleNamespace
 
 import joblib
@@ -74,6 +75,19 @@ def test_the_weights_and_threshold_of_the_given_model_are_kept():
 def test_bad_arguments_are_named(options, error, words):
     with pytest.raises(error, match=words):
         fv.tune(*parts(True), **options)
+
+
+def test_the_trials_of_a_larger_table_share_the_threads(monkeypatch):
+    attempt, threads = search._attempt, set()
+
+    def logged(*arguments):
+        threads.add(threading.current_thread())
+        return attempt(*arguments)
+
+    monkeypatch.setattr(search, "_attempt", logged)
+    X = np.random.default_rng(0).normal(size=(800, 40))
+    fv.tune(X, X[:, 0], seconds=100, model=fv.RandomForestRegressor(2, n_jobs=2))
+    assert threads and threading.main_thread() not in threads
 
 
 def test_the_trials_run_on_the_workers_of_a_dask_cluster(monkeypatch):

@@ -159,6 +159,10 @@ def test_format_5_has_formulas_a_logarithm_and_the_highest_rows_held_out():
     np.testing.assert_allclose(project.estimator.predict(raw), np.load(path.with_suffix(".npy"))[:, 0])
 
 
+def test_format_5_has_the_tab_of_the_improve_pane():
+    assert fv.open_project(FIXTURES / "format-5/improve-tab.forestviz").view.improve_tab == "sweep"
+
+
 def test_format_5_has_an_imported_model_beside_ours():
     project = fv.open_project(FIXTURES / "format-5/beside-imported.forestviz")
     pinned = project.pinned

@@ -42,7 +42,7 @@ class Budget:
         return self.seconds * min(_TRIAL, _FINAL_FIT / self._final_ratio)
 
     def for_current(self, is_fitted: bool) -> float:
-        return self.seconds * _CURRENT if is_fitted else self.usual_allowance
+        return self.seconds * (_CURRENT if is_fitted else min(_CURRENT, _FINAL_FIT / self._final_ratio))
 
     def for_wider(self, reserved: float, is_first: bool) -> float:
         """`reserved` is how long the trial took whose settings may have to be fitted at the end."""

@@ -19,6 +19,7 @@ _RATES = (0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5)
 _USUAL_RATE = 0.1
 _USUAL_PATH = 25  # Rounds times the learning rate, by which most boosting has levelled off.
 _SPARE_TIME = 1.5  # A lower rate peaks later than in proportion, and must run on to show that it has.
+_LEAST_RATE_SHARE = 0.2  # Of the rate so far, in one step.
 _MOST_DRAWS = 200
 
 
@@ -74,23 +75,16 @@ class Proposals:
     def wider(self, trials: Sequence[Trial], affordable_rounds: float) -> Settings | None:
         """Other settings, at a rate with which boosting can level off in that many rounds."""
         rate = _rate_from(max(_USUAL_RATE, _USUAL_PATH / affordable_rounds))
-        ranked = _leaders(trials) or self._portfolio
+        ranked = [trial.settings for trial in _ranked(trials)] or self._portfolio
         neighbours = (self._neighbour(ranked) for _ in range(_MOST_DRAWS))
         return self._first_new(
             _at_rate(settings, rate) for source in (self._portfolio, neighbours) for settings in source
         )
 
     def slower(self, trials: Sequence[Trial], seconds: float) -> Settings | None:
-        """A leader, with the lowest learning rate that a trial of that length allows."""
+        """The best boosting that would gain from a trial of that length."""
         boosted = [trial for trial in _ranked(trials) if trial.settings.traits.fits_residuals]
-        lowered = []
-        for trial in boosted:
-            settings = trial.settings
-            share = _SPARE_TIME * max(trial.seconds / seconds, settings.n_estimators / _MOST_ROUNDS)
-            rate = _rate_from(settings.learning_rate * max(share, 0.2))
-            if rate < settings.learning_rate:
-                lowered.append(_at_rate(settings, rate))
-        return self._first_new(lowered)
+        return self._first_new(filter(None, (_prolonged(trial, seconds) for trial in boosted)))
 
     def _first_new(self, candidates: Iterable[Settings]) -> Settings | None:
         found = next((settings for settings in candidates if settings not in self._seen), None)
@@ -121,12 +115,21 @@ def portfolio(current: Settings) -> Iterator[Settings]:
             yield replace(settings, **changes, **kept_here, random_state=current.random_state)
 
 
+def _prolonged(trial: Trial, seconds: float) -> Settings | None:
+    """At the lowest rate that the time allows, or else with the rounds that it had no time for."""
+    settings = trial.settings
+    share = max(trial.seconds / seconds, settings.n_estimators / _MOST_ROUNDS)
+    needed = share * _SPARE_TIME * (2 if trial.is_cut_short else 1)
+    rate = _rate_from(settings.learning_rate * max(needed, _LEAST_RATE_SHARE))
+    if rate < settings.learning_rate:
+        return _at_rate(settings, rate)
+    if trial.is_cut_short and share * _SPARE_TIME < 1:
+        return replace(settings, n_estimators=int(settings.n_estimators / share))
+    return None
+
+
 def _ranked(trials: Sequence[Trial]) -> list[Trial]:
     return sorted(trials, key=lambda trial: trial.loss)
-
-
-def _leaders(trials: Sequence[Trial]) -> list[Settings]:
-    return [trial.settings for trial in _ranked(trials)]
 
 
 def _rate_from(least: float) -> float:

@@ -23,6 +23,7 @@ from forestviz.text.messages import tuning as messages
 from forestviz.workers import Cancel, Cancelled
 
 _MOST_WIDER, _MOST_SLOWER = 60, 4  # Trials. More would mostly fit the noise of the folds.
+_CELLS_PER_THREAD = 25_000  # With fewer, a tree grows so quickly that threads only take turns at the GIL.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,6 @@ def search(
 ) -> Generator[Search, None, None]:
     """`is_fitted` says that the current model is at hand, so that keeping it takes no time."""
     started = clock()
-    n_jobs = -1 if current.n_jobs is None else current.n_jobs
-    n_workers = get_active_backend(prefer="threads")[0].effective_n_jobs(n_jobs)
     folds = folds_of(dataset)
     notes = folds.notes
     cautions = edits_notes(current)
@@ -61,6 +60,7 @@ def search(
 
     # The last folds are the ones that learn from most rows, where they follow dates.
     pilot = TrialRows.of(dataset, folds.folds[-1:])
+    n_workers = _count_workers(current.n_jobs, pilot.learned[0].values.size)
     boosting_round, current_round = (
         round_seconds(pilot.learned[0], settings, seconds, clock, cancel)
         for settings in (replace(next(portfolio(current)), n_jobs=1), current)
@@ -98,7 +98,7 @@ def search(
 
     yield report()
     proposals = Proposals(current)
-    with Parallel(n_jobs, prefer="threads", batch_size=1) as parallel:
+    with Parallel(n_workers, prefer="threads", batch_size=1) as parallel:
         affordable = budget.usual_allowance / (boosting_round * len(rows.learned))
         for _ in range(0, max(_MOST_WIDER, 3 * n_workers), n_workers):
             allowance = budget.for_wider(reserved(), is_first=len(trials) == 1)
@@ -114,6 +114,13 @@ def search(
             if not run([proposals.slower(trials[1:], allowance) for _ in range(n_workers)], allowance):
                 break
             yield report()
+
+
+def _count_workers(n_jobs: int | None, n_cells: int) -> int:
+    backend, _ = get_active_backend(prefer="threads")
+    n_workers: int = backend.effective_n_jobs(-1 if n_jobs is None else n_jobs)
+    shares_gil = getattr(backend, "uses_threads", False)
+    return min(n_workers, 1 + n_cells // _CELLS_PER_THREAD) if shares_gil else n_workers
 
 
 def _attempt(
