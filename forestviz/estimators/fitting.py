@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -12,10 +12,12 @@ from sklearn.utils import check_array, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 
 from forestviz.errors import DataError
+from forestviz.estimators.constraints import as_setting
 from forestviz.estimators.inputs import as_frame, check_aligned, targets_and_weights, usable_rows
 from forestviz.estimators.predicting import Classifier, Predictor
 from forestviz.estimators.threshold import MEANING, decision_for
 from forestviz.kernels.structs import Array
+from forestviz.learn.directions import for_labels
 from forestviz.learn.fit import Fitted, fit
 from forestviz.learn.history import History
 from forestviz.learn.settings import Settings
@@ -82,8 +84,11 @@ class Estimator(Predictor):
     def _traits(self) -> Traits:
         return self._defaults.traits
 
-    def to_settings(self) -> Settings:
-        """The checked settings. A seed is drawn if `random_state` is None or a RandomState."""
+    def to_settings(self, columns: Sequence[str] | None = None) -> Settings:
+        """The checked settings. A seed is drawn if `random_state` is None or a RandomState.
+
+        `columns` are those that a list of constraints refers to.
+        """
         given = {name: getattr(self, name) for name in (*self._defaults.offered(), "edits")}
         if isinstance(given["edits"], list | None):
             given["edits"] = tuple(given["edits"] or ())
@@ -93,6 +98,7 @@ class Estimator(Predictor):
             given["class_weight"] = tuple(
                 (spell(label), weight) for label, weight in given["class_weight"].items()
             )
+        given["monotonic_cst"] = as_setting(given["monotonic_cst"], columns)
         return replace(self._defaults, **given).checked()
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -103,12 +109,15 @@ class Estimator(Predictor):
         self, learn: Callable[[Training, Settings], Fitted], X: Any, y: Any, sample_weight: Any
     ) -> Self:
         """As `fit`, with another function to grow the model."""
-        settings = self.to_settings()
         for stale in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, stale)
         check_aligned(X=X, y=y, sample_weight=sample_weight)
         X = to_pandas(X)
         training, kept, labels = self._read_rows(X, y, sample_weight)
+        settings = self.to_settings(training.schema.names)
+        settings = replace(
+            settings, monotonic_cst=for_labels(settings.monotonic_cst, training.classes, labels)
+        )
         decision = NO_DECISION if labels is None else decision_for(self.threshold, labels)
         model, history = learn(training, settings)
         fitted = Fitted(replace(model, decision=decision), history)

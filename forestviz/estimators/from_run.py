@@ -15,6 +15,7 @@ from forestviz.estimators.threshold import decision_for
 from forestviz.importers.imported import Imported
 from forestviz.importers.provenance import Method, Provenance
 from forestviz.kernels.structs import Array
+from forestviz.learn.directions import for_labels
 from forestviz.learn.fit import Fitted
 from forestviz.learn.settings import Settings
 from forestviz.model.decision import NO_DECISION, Decision
@@ -63,6 +64,8 @@ def _unfitted(settings: Settings, classes: tuple[str, ...], labels: Array | None
     if labels is not None and isinstance(settings.class_weight, tuple):
         by_name = dict(zip(classes, labels.tolist(), strict=True))
         parameters["class_weight"] = {by_name.get(name, name): each for name, each in settings.class_weight}
+    if constraints := for_labels(settings.monotonic_cst, classes, labels):
+        parameters["monotonic_cst"] = dict(constraints)
     estimator.set_params(**parameters)
     return estimator
 

@@ -1,5 +1,6 @@
 """An estimator for each learner and task."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, ClassVar, cast
 
@@ -44,12 +45,12 @@ class _Ensemble(Estimator):
 class _Forest(_Ensemble):
     _extras: ClassVar[dict[str, Any]] = {"oob_score": False}
 
-    def to_settings(self) -> Settings:
+    def to_settings(self, columns: Sequence[str] | None = None) -> Settings:
         if self.oob_score not in (True, False):
             raise SettingError(bad_oob_score(self.oob_score))
         if self.oob_score and not self.bootstrap:
             raise SettingError(oob_score_without_bootstrap())
-        return super().to_settings()
+        return super().to_settings(columns)
 
     def _describe_fit(self, training: Training, kept: Array) -> None:
         super()._describe_fit(training, kept)

@@ -6,10 +6,9 @@ import numpy as np
 
 from forestviz.kernels.intrinsics import pick
 from forestviz.kernels.jit import inner
+from forestviz.kernels.monotonic import is_restricted, score_restricted_cuts
 from forestviz.kernels.score import score_cuts
-from forestviz.kernels.structs import TIE, Array, GrowerParams, NodeStats, Scratch
-
-LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighter side is only rounding.
+from forestviz.kernels.structs import LEAST_SIDE, TIE, Array, GrowerParams, NodeStats, Scratch
 
 
 @inner
@@ -19,7 +18,13 @@ def large_enough(count: Any, weight: Any, min_rows: int, min_weight: float) -> A
 
 @inner
 def best_cut(
-    entries: Array, lowest: int, min_weight: float, stats: NodeStats, params: GrowerParams, scratch: Scratch
+    entries: Array,
+    lowest: int,
+    min_weight: float,
+    direction: int,
+    stats: NodeStats,
+    params: GrowerParams,
+    scratch: Scratch,
 ) -> tuple[int, float, int]:
     """The last entry to the left of the best cut, the children's scores, and how many cuts were allowed.
 
@@ -31,7 +36,10 @@ def best_cut(
         first, last = _allowed_cuts(entries, params.min_leaf_rows, min_weight)
     first = max(first, lowest)
     has_one_sum = stats.n_sums == 1
-    if not has_one_sum:
+    if is_restricted(direction, stats):
+        has_one_sum = False
+        score_restricted_cuts(entries, direction, stats, scratch)
+    elif not has_one_sum:
         score_cuts(entries, stats, params, scratch)
 
     best, to_beat, n_cuts = 0, -np.inf, 0

@@ -12,11 +12,10 @@ the mean and -4 below. Inside it |L| is at most 5 and w(W - w) at least 2,400, s
 
 import numpy as np
 
-from forestviz.kernels.cuts import LEAST_SIDE
 from forestviz.kernels.intrinsics import add_pair, part
 from forestviz.kernels.jit import inner
 from forestviz.kernels.sort import bit_length, value_of
-from forestviz.kernels.structs import Array, GrowerParams, NodeStats, Scratch
+from forestviz.kernels.structs import LEAST_SIDE, Array, GrowerParams, NodeStats, Scratch
 
 _LEAST_ROWS, _ROWS_PER_BUCKET, _MOST_BUCKETS = 64, 6, 1024
 _TIES = 100  # How many tolerances a cut must fall short by.

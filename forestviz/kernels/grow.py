@@ -7,6 +7,7 @@ from forestviz.kernels.column_choice import choose_split
 from forestviz.kernels.histogram_subtraction import hand_down_histogram, open_histogram
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.monotonic import direction_of, narrow_bounds
 from forestviz.kernels.node_statistics import node_statistics
 from forestviz.kernels.partition import assign_branches, scatter, split_in_two
 from forestviz.kernels.structs import (
@@ -30,7 +31,14 @@ from forestviz.kernels.tree_writer import add_children, has_room, make_leaf, wri
 
 @kernel
 def queue_root(
-    key: np.uint64, rows: Array, weights: Array, targets: Array, n_classes: int, tree: TreeBuffers
+    key: np.uint64,
+    rows: Array,
+    weights: Array,
+    targets: Array,
+    low: float,
+    high: float,
+    n_classes: int,
+    tree: TreeBuffers,
 ) -> None:
     """Queue the root, with those of the rows that have weight."""
     n = 0
@@ -40,6 +48,7 @@ def queue_root(
         n += weights[i] > 0
     root = tree.pending[0]
     root.key, root.start, root.stop, root.node, root.depth, root.n_constant = key, 0, n, 0, 0, 0
+    root.low, root.high = low, high
     root.step, root.has_histogram, tree.used[PENDING] = VISIT, False, 1
     tree.used[DRAWS], tree.used[HEAPED], tree.used[LEAVES] = n, 0, 1
 
@@ -73,7 +82,9 @@ def grow(
             if current.depth
             else scratch.all_classes
         )
-        stats = node_statistics(part(here, current.start, current.stop), targets, classes, params, scratch)
+        draws = part(here, current.start, current.stop)
+        stats = node_statistics(draws, targets, classes, current.low, current.high, params, scratch)
+        n_outputs = stats.n_outputs + params.is_constrained  # Bounds can give a pure node a second class.
         place, winner = used[PENDING] - 1, -1
         if _may_split(current, stats, params) and used[LEAVES] != params.max_leaves:
             open_histogram(current, stats, targets, binned, scratch)
@@ -81,7 +92,7 @@ def grow(
             winner = choose_split(current, histogram, binned, stats, params, scratch)
         n_constant, node = current.n_constant, tree.nodes[np.uint32(current.node)]
         if winner < 0 or (scratch.candidates[winner].gain + stats.tolerance) * stats.scale < params.min_gain:
-            if not has_room(tree, stats.n_outputs, 0, 0, 0, 0):
+            if not has_room(tree, n_outputs, 0, 0, 0, 0):
                 return False
             make_leaf(node)
             write_output(node, tree, stats, params, scratch)
@@ -96,7 +107,7 @@ def grow(
         # Out of the stack's order, the rows after a node's own may still be in use.
         base = used[DRAWS] if params.max_leaves and n_dealt > len(stats.draws) else current.start
         if not has_room(
-            tree, stats.n_outputs, found.n_children, found.n_children, base + n_dealt, found.n_present + 2
+            tree, n_outputs, found.n_children, found.n_children, base + n_dealt, found.n_present + 2
         ):
             return False
         write_output(node, tree, stats, params, scratch)
@@ -109,6 +120,9 @@ def grow(
         hands_down = current.has_histogram and is_plain and current.depth + 1 < params.max_depth
         parent = current.node
         add_children(node, current, base, tree, scratch)
+        direction = direction_of(binned.columns[found.feature], params)
+        if direction and node.threshold < np.inf:
+            narrow_bounds(tree.pending[place], tree.pending[place + 1], direction, below, targets)
         if params.max_leaves:
             used[DRAWS] = max(used[DRAWS], base + n_dealt)
             defer_children(tree, place, parent, found.gain * stats.scale)

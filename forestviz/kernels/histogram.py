@@ -14,6 +14,7 @@ from forestviz.kernels.gain_bounds import can_bound, merge_stretches, select_by_
 from forestviz.kernels.histogram_subtraction import cannot_reach, read_entries
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner
+from forestviz.kernels.monotonic import direction_of, is_restricted
 from forestviz.kernels.sort import FEW_KEYS, make_key, prepare_keys, sorted_key, value_of
 from forestviz.kernels.structs import (
     LANE,
@@ -58,6 +59,8 @@ def make_entries(
     most_cells = min(_CELLS_PER_ROW * n, scratch.cells.shape[1]) if n > FEW_KEYS else 2 * n * (n > 8)
     low, n_codes, n_stretches = 0, column.n_levels + 1, 0
     may_bound = not column.is_category and can_bound(n_codes, stats, params)
+    # A constraint, too, could bar the cuts that the gain bounds are compared with.
+    may_bound &= not is_restricted(direction_of(column, params), stats)
     # The node may hold only a small range of the codes.
     if may_bound or n_codes << stats.output_bits > most_cells:
         if is_narrow:

@@ -13,11 +13,17 @@ _MOSTLY_OFFSET = 0.98
 
 @inner
 def node_statistics(
-    draws: Array, targets: Array, classes: Array, params: GrowerParams, scratch: Scratch
+    draws: Array,
+    targets: Array,
+    classes: Array,
+    low: float,
+    high: float,
+    params: GrowerParams,
+    scratch: Scratch,
 ) -> NodeStats:
     """`classes` lists in order the classes that may occur, such as those of the node's parent."""
     if params.n_classes == 0:
-        return _sum_numbers(draws, targets, scratch.target_sums)
+        return _sum_numbers(draws, targets, low, high, scratch.target_sums)
     n = (
         _sum_two_classes(draws, classes, scratch)
         if len(classes) == 2
@@ -28,7 +34,9 @@ def node_statistics(
         weight = weights[0] + weights[1]
         score, impurity = weights[1] * weights[1] / weight, weights[0] * weights[1] / weight
         tolerance = max(TIE * impurity, _ROUNDING * weight)
-        return NodeStats(draws, 2, 1, 2.0, 1, weight, weights[1], score, impurity, tolerance, 0.0, 0.0)
+        return NodeStats(
+            draws, 2, 1, 2.0, 1, weight, weights[1], score, impurity, tolerance, 0.0, 0.0, low, high
+        )
     terms, weight = 0.0, 0.0
     for output in range(n):
         terms += term(weights[output], params.entropy)
@@ -36,11 +44,12 @@ def node_statistics(
     score = finish(terms, weight, params.entropy)
     impurity = max(-score if params.entropy else weight - score, 0.0) * (n > 1)
     tolerance = max(TIE * impurity, _ROUNDING * weight)
-    return NodeStats(draws, n, n, 1.0, bit_length(n - 1), weight, 0.0, score, impurity, tolerance, 0.0, 0.0)
+    bits, last = bit_length(n - 1), weights[n - 1]
+    return NodeStats(draws, n, n, 1.0, bits, weight, last, score, impurity, tolerance, 0.0, 0.0, low, high)
 
 
 @inner
-def _sum_numbers(draws: Array, targets: Array, target_sums: Array) -> NodeStats:
+def _sum_numbers(draws: Array, targets: Array, low: float, high: float, target_sums: Array) -> NodeStats:
     """Values are measured from the first, so that equal ones cancel exactly, or else from their mean."""
     mean = targets[draws[0].row]
     for _ in range(2):
@@ -59,7 +68,9 @@ def _sum_numbers(draws: Array, targets: Array, target_sums: Array) -> NodeStats:
         if total * total <= squares * weight * _MOSTLY_OFFSET:
             break
     impurity = max(squares - score, 0.0)
-    return NodeStats(draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, mean, origin)
+    return NodeStats(
+        draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, mean, origin, low, high
+    )
 
 
 @inner

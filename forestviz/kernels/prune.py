@@ -75,9 +75,8 @@ def prune(
     while used[PENDING] and not stop[0]:
         current = tree.pending[used[PENDING] - 1]
         node, step = tree.nodes[current.node], current.step
-        stats = node_statistics(
-            tree.draws[current.start : current.stop], targets, scratch.all_classes, params, scratch
-        )
+        draws = tree.draws[current.start : current.stop]
+        stats = node_statistics(draws, targets, scratch.all_classes, -math.inf, math.inf, params, scratch)
         largest = 0.0
         for output in range(stats.n_outputs):
             largest = max(largest, scratch.output_weights[output])

@@ -9,6 +9,7 @@ from forestviz.kernels.cuts import best_cut, large_enough
 from forestviz.kernels.histogram import end_of_code, make_entries
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
+from forestviz.kernels.monotonic import direction_of, is_restricted
 from forestviz.kernels.score import score_entries, x_log_x
 from forestviz.kernels.smoothing import (
     SMALL_NODE,
@@ -54,6 +55,7 @@ def search_column(
     A split that gains less than `to_beat` cannot win, and need not be the column's best.
     """
     column = binned.columns[feature]
+    direction = direction_of(column, params)
     found.feature, found.gain = feature, -np.inf
     found.penalty = found.smoothing = 0.0
     if (
@@ -61,6 +63,7 @@ def search_column(
         and params.algorithm == CART
         and params.min_leaf_weight == 0
         and not column.is_category
+        and not is_restricted(direction, stats)
     ):
         # A third of an unpruned regression tree's splits part two rows, and need no search.
         first = code_of(column, stats.draws[0].row, binned)
@@ -76,11 +79,13 @@ def search_column(
     entries = part(scratch.entries, 0, n_entries)
     n_missing = end_of_code(entries, 0) if entries[0].code == 0 else 0
     if not column.is_category:
-        _search_numbers(n_entries, n_missing, found, stats, params, scratch)
+        _search_numbers(n_entries, n_missing, direction, found, stats, params, scratch)
     elif params.algorithm == CART:
         _search_categories(column, entries, found, to_beat, binned, stats, params, scratch)
     else:
         _branch_per_category(entries, n_missing, column.n_levels, found, stats, params, scratch)
+    if is_restricted(direction, stats) and found.smoothing == 0 and found.gain <= stats.tolerance:
+        found.gain = -np.inf  # Both sides would predict the same.
     return True
 
 
@@ -129,7 +134,13 @@ def _refusal_matters(binned: BinnedColumns, stats: NodeStats, params: GrowerPara
 
 @inner
 def _search_numbers(
-    n_entries: int, n_missing: int, found: Struct, stats: NodeStats, params: GrowerParams, scratch: Scratch
+    n_entries: int,
+    n_missing: int,
+    direction: int,
+    found: Struct,
+    stats: NodeStats,
+    params: GrowerParams,
+    scratch: Scratch,
 ) -> None:
     entries = scratch.entries
     found.kind, found.n_children = CUT, 2
@@ -160,9 +171,11 @@ def _search_numbers(
             else part(entries, n_missing, n_entries + n_missing * joins_a_side)
         )
         # "Known or missing" belongs to the first attempt, where it is the highest cut and so loses ties.
-        cut, score, n_cuts = best_cut(ordered, n_missing * attempt, min_weight, stats, params, scratch)
+        cut, score, n_cuts = best_cut(
+            ordered, n_missing * attempt, min_weight, direction, stats, params, scratch
+        )
         gain, left_weight = score - baseline, scratch.left_weights[cut]
-        if n_cuts == 0:
+        if score == -np.inf:
             continue
         if params.algorithm == C45:
             found.penalty = math.log2(n_cuts)

@@ -19,6 +19,7 @@ import numpy as np
 
 from forestviz.kernels.intrinsics import add_pair
 from forestviz.kernels.jit import inner
+from forestviz.kernels.monotonic import clipped_gain, is_restricted
 from forestviz.kernels.rng import mix
 from forestviz.kernels.score import finish, term
 from forestviz.kernels.structs import NARROW, Array, BinnedColumns, GrowerParams, NodeStats, Scratch, Struct
@@ -204,7 +205,9 @@ def smooth(
     for i in range(len(smoothed)):
         target_sum += smoothed[i].target_sum
     weight, impurity, tolerance = stats.weight, stats.impurity, stats.tolerance
-    return NodeStats(stats.draws, 1, 1, 1.0, 0, weight, target_sum, 0.0, impurity, tolerance, 0.0, 0.0)
+    return NodeStats(
+        stats.draws, 1, 1, 1.0, 0, weight, target_sum, 0.0, impurity, tolerance, 0.0, 0.0, -np.inf, np.inf
+    )
 
 
 @inner
@@ -295,6 +298,10 @@ def subset_gain(
                     sums[entries[entry].output] += kept * entries[entry].target_sum
         terms = 0.0
         for output in range(stats.n_sums):
-            terms += term(sums[output] + borrowed * scratch.output_means[output], params.entropy)
-        score += finish(terms, weight, params.entropy)
-    return score - stats.score
+            sums[output] += borrowed * scratch.output_means[output]
+            terms += term(sums[output], params.entropy)
+        if is_restricted(0, stats):
+            score += clipped_gain(sums[stats.n_sums - 1], weight, stats)
+        else:
+            score += finish(terms, weight, params.entropy)
+    return score if is_restricted(0, stats) else score - stats.score

@@ -31,6 +31,7 @@ CART, ID3, C45 = range(3)
 NARROW = 256  # A column with fewer levels than this has one-byte codes.
 LANE = 1032  # Cells between the four lanes of a histogram.
 LEAST_WEIGHT = 1e-300  # Of a row that C4.5 has shared out again and again.
+LEAST_SIDE = 1e-14  # Of the node's weight. What subtraction leaves of a lighter side is only rounding.
 EXACT_TENS = 10.0 ** np.arange(23)  # The powers that a float holds exactly.
 TIE = 1e-10  # Gains this close, relative to the node's impurity, are equal.
 
@@ -60,6 +61,7 @@ COLUMN = np.dtype(
         ("n_levels", "i4"),
         ("is_category", "?"),
         ("many_valued", "?"),  # C4.5 leaves such a column out of its average gain.
+        ("direction", "i1"),  # 1 if a node's value may only rise with it, -1 if only fall, and otherwise 0.
     ],
     align=True,
 )
@@ -115,6 +117,8 @@ PENDING_NODE = np.dtype(
         ("has_histogram", "i4"),
         ("parent", "i4"),  # This and the next are for best-first growth only.
         ("parent_gain", "f8"),
+        ("low", "f8"),  # The bounds on its value. See `monotonic`.
+        ("high", "f8"),
     ]
 )
 VISIT, PREPARE, TRY_RAISED, DECIDE = range(
@@ -152,6 +156,7 @@ class GrowerParams(NamedTuple):
     pools_lone_values: bool  # Whether a value of one row then keeps nothing of its own mean.
     searches_all: bool  # Whether to search the columns that were not drawn too, and give each its standing.
     max_leaves: int = 0  # With 0 there is no limit, and the tree grows depth first.
+    is_constrained: bool = False  # Whether the columns' directions count.
 
 
 class NodeStats(NamedTuple):
@@ -163,12 +168,14 @@ class NodeStats(NamedTuple):
     scale: float  # From the scores below to true impurity: 2 in that case, and otherwise 1.
     output_bits: int
     weight: float
-    target_sum: float  # The sum in output 0, when that is the only one.
+    target_sum: float  # The sum in the last output, for numbers and two classes.
     score: float
     impurity: float  # Times weight.
     tolerance: float
     mean: float
     origin: float  # What a number's target sum is measured from.
+    low: float  # The bounds on its value. See `monotonic`.
+    high: float
 
 
 class Scratch(NamedTuple):

@@ -13,6 +13,7 @@ import numpy as np
 from forestviz.kernels.cuts import best_cut, large_enough
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner
+from forestviz.kernels.monotonic import clipped_gain, is_restricted
 from forestviz.kernels.score import finish, term
 from forestviz.kernels.sort import make_key, prepare_keys, sorted_key
 from forestviz.kernels.structs import SUBSET, TIE, Array, GrowerParams, NodeStats, Scratch, Struct
@@ -114,8 +115,12 @@ def _try_every_subset(
     for left in range(1, n_subsets):
         right = np.uint64(n_subsets - 1 - left)
         right_weight = weights[right] + groups[last].weight
-        score = finish(left_terms[left], weights[left], entropy)
-        score += finish(right_terms[right], right_weight, entropy)
+        if is_restricted(0, stats):  # `sums` has been left with the last output's.
+            score = stats.score + clipped_gain(sums[left], weights[left], stats)
+            score += clipped_gain(stats.target_sum - sums[left], right_weight, stats)
+        else:
+            score = finish(left_terms[left], weights[left], entropy)
+            score += finish(right_terms[right], right_weight, entropy)
         count = min(counts[left], counts[right] + groups[last].count) if params.min_leaf_rows > 1 else 1.0
         allowed = large_enough(
             count, min(weights[left], right_weight), params.min_leaf_rows, params.min_leaf_weight
@@ -143,7 +148,7 @@ def _try_orderings(
         if n_groups > 2:
             _reorder(entries, n_groups, scratch)
         ordered = part(scratch.spare_entries, 0, len(entries)) if n_groups > 2 else entries
-        cut, score, _ = best_cut(ordered, 0, params.min_leaf_weight, stats, params, scratch)
+        cut, score, _ = best_cut(ordered, 0, params.min_leaf_weight, 0, stats, params, scratch)
         if score > best + stats.tolerance:
             best, left_weight = score, scratch.left_weights[cut]
             for group in range(n_groups):

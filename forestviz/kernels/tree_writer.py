@@ -4,6 +4,7 @@ import numpy as np
 
 from forestviz.kernels.intrinsics import pick, tail
 from forestviz.kernels.jit import inner
+from forestviz.kernels.monotonic import clip
 from forestviz.kernels.rng import mix
 from forestviz.kernels.structs import (
     C45,
@@ -68,8 +69,13 @@ def write_output(
     node.value_start, node.value_count, node.label = start, stats.n_outputs, 0
     tree.used[OUTPUT_INDICES] = tree.used[VALUES] = start + stats.n_outputs
     if params.n_classes == 0:
-        tree.output_indices[start], tree.values[start] = 0, stats.mean
+        tree.output_indices[start], tree.values[start] = 0, clip(stats.mean, stats.low, stats.high)
         return
+    if params.is_constrained:
+        share = scratch.output_classes[0] if stats.n_outputs == 1 else stats.target_sum / stats.weight
+        if not stats.low <= share <= stats.high:
+            _write_two_classes(node, tree, clip(share, stats.low, stats.high))
+            return
     largest = 0.0
     for output in range(stats.n_outputs):
         share = scratch.output_weights[output] / stats.weight
@@ -79,6 +85,16 @@ def write_output(
         )
         if share > largest + TIE:
             largest, node.label = share, scratch.output_classes[output]
+
+
+@inner
+def _write_two_classes(node: Struct, tree: TreeBuffers, share: float) -> None:
+    """`share` is the second's."""
+    start = np.int64(node.value_start)
+    node.value_count, node.label = 2, share > 1 - share + TIE
+    tree.output_indices[start], tree.values[start] = 0, 1 - share
+    tree.output_indices[start + 1], tree.values[start + 1] = 1, share
+    tree.used[OUTPUT_INDICES] = tree.used[VALUES] = start + 2
 
 
 @inner
@@ -142,6 +158,7 @@ def add_children(node: Struct, current: Struct, base: int, tree: TreeBuffers, sc
     """Queue the branches whose rows have just been dealt out from `base` on."""
     # The first child may overwrite the pending node.
     key, depth, n_constant, step = current.key, current.depth, current.n_constant, current.step
+    low, high = current.low, current.high
     start = base
     for branch in range(node.n_children):
         stop = base + scratch.branch_ends[branch]
@@ -154,6 +171,7 @@ def add_children(node: Struct, current: Struct, base: int, tree: TreeBuffers, sc
                 node.value_count,
                 False,
             )
+            child.low, child.high = low, high
             tree.used[PENDING] += 1
         elif step != TRY_RAISED:  # An empty branch predicts as its parent does.
             tree.nodes[node.first_child + branch] = node

@@ -27,6 +27,8 @@ from forestviz.kernels.structs import (
     Scratch,
 )
 from forestviz.kernels.tree_writer import cut_between
+from forestviz.learn.directions import directions_of
+from forestviz.learn.monotonic import Constraints
 from forestviz.learn.node_samples import NodeSamples
 from forestviz.learn.pruning import prune_by_class_weight
 from forestviz.learn.sampling import Sample, key_for
@@ -110,9 +112,14 @@ class Builder:
     def __init__(self, training: Training, settings: Settings, cancel: Cancel) -> None:
         self.training, self.settings, self.cancel = training, settings, cancel
         self.classes = () if settings.traits.fits_residuals else training.classes
+        self.directions = directions_of(training, settings)
         self.binned = training.binned(settings, cancel)
+        if self.directions is not None:
+            self.binned = self.binned._replace(columns=self.binned.columns.copy())
+            self.binned.columns["direction"] = self.directions
         # Nearly half of a forest's memory would go to outputs of splits that no prediction reads.
         self._keeps_inner = not settings.is_bagged or settings.algorithm == "id3" or settings.ccp_alpha != 0
+        self._keeps_inner |= self.directions is not None  # A clipped output is not the mean of those below.
         self._rows = np.arange(len(training.targets))
         self._workspace = Workspace(
             self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals
@@ -127,7 +134,9 @@ class Builder:
         total_weight = float(sample.weights.sum())
         weight_unit = 1.0 if self.settings.algorithm == "c45" else _unit(total_weight)
         weights = sample.weights if weight_unit == 1 else sample.weights / weight_unit
-        root = NodeSamples(self._rows, weights, key_for(self.settings.random_state, "columns", index))
+        key = key_for(self.settings.random_state, "columns", index)
+        constraints = None if self.directions is None else Constraints(self.directions, targets)
+        root = NodeSamples(self._rows, weights, key, constraints=constraints)
         params = self._params(total_weight / weight_unit, sample.noise)
         return Plan(self, root, targets, params, weight_unit, self._target_unit)
 
@@ -189,6 +198,7 @@ class Builder:
             samples.rows,
             samples.weights,
             plan.targets,
+            *samples.bounds,
             len(self.classes),
             self._workspace.buffers,
         )
@@ -196,7 +206,7 @@ class Builder:
     def _grow(
         self, plan: Plan, samples: NodeSamples, params: GrowerParams, scratch: Scratch, cancel: Cancel
     ) -> None:
-        space = self._workspace
+        space, params = self._workspace, params._replace(is_constrained=samples.constraints is not None)
         if len(scratch.histograms) and not _suits_histograms(samples, params, len(self.binned.columns)):
             scratch = scratch._replace(histograms=scratch.histograms[:0])
         self._queue_root(plan, samples)

@@ -12,8 +12,8 @@ from forestviz.workers import Cancel
 class CandidateSplits:
     """Arrays are by column. Gains are per unit of the rows' weight, and NaN where there is no split.
 
-    A column that the leaf minimum bars is searched again without it, and keeps its first standing. Given
-    `features`, only those are searched, and all of them count as drawn.
+    A column that the leaf minimum or a constraint bars is searched again without them, and keeps its first
+    standing. Given `features`, only those are searched, and all of them count as drawn.
     """
 
     def __init__(
@@ -37,7 +37,7 @@ class CandidateSplits:
             plan.targets[samples.rows[len(targets) // 2 :]] = 1
         if len(barred := features[~self.is_allowed[features]]) and len(targets) > 1:
             free = params._replace(min_leaf_rows=1, min_leaf_weight=0.0)
-            self._search(plan._replace(params=free), samples, barred, cancel)
+            self._search(plan._replace(params=free), samples._replace(constraints=None), barred, cancel)
 
         self.has_split = self._found["merit"] > -np.inf
         if self.is_pure:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from forestviz.text.messages.constraints import directions_by_column
 from forestviz.text.messages.settings import numbers, weights_by_class, whole_numbers
 
 
@@ -51,7 +52,21 @@ class ClassWeights:
         return weights_by_class()
 
 
-Domain = Span | ClassWeights
+@dataclass(frozen=True)
+class Directions:
+    """Pairs of a column and 1 or -1."""
+
+    def __contains__(self, value: object) -> bool:
+        return isinstance(value, tuple) and all(
+            isinstance(pair, tuple) and len(pair) == 2 and pair[1] in Span(-1, 1, whole=True) and pair[1] != 0
+            for pair in value
+        )
+
+    def __str__(self) -> str:
+        return directions_by_column()
+
+
+Domain = Span | ClassWeights | Directions
 Words = Mapping[object, str]  # Special values, and what the window calls them.
 
 SHARE = Span(0, 1, open_low=True)

@@ -15,6 +15,7 @@ from forestviz.model.fact_error import FactError
 from forestviz.model.tree import Tree
 from forestviz.text.facts import Fact
 from forestviz.text.messages import edits as messages
+from forestviz.text.messages.constraints import edit_goes_wrong_way
 
 
 def apply_edits(plan: Plan, tree: Tree, index: int, alpha: float) -> tuple[Tree, RefusedEdits]:
@@ -46,12 +47,15 @@ def _apply(plan: Plan, tree: Tree, edit: Edit, alpha: float) -> Tree:
     values = plan.builder.training.values
     feature = tree.schema.position(edit.column)
     samples = plan.root.only(plan.root.weights > 0).follow(tree, lineage, values)
-    split = SplitContext(plan, samples).split(feature, edit.cut, edit.categories)
+    context = SplitContext(plan, samples)
+    split = context.split(feature, edit.cut, edit.categories)
     if split is None:
         raise FactError(messages.edited_column_constant(edit.column))
     children = list(samples.deal(split, values, range(split.n_children)))
     if split.kind != EACH and not all(len(child.rows) for child in children):
         raise FactError(messages.edit_leaves_empty_side())
+    if context.breaks_constraint(split):
+        raise FactError(edit_goes_wrong_way(edit.column))
 
     def pruned(branch: Tree) -> Tree:
         # A cost is per unit of the whole tree's weight.

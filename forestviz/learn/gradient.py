@@ -10,8 +10,10 @@ import numpy as np
 from forestviz.errors import SettingError
 from forestviz.kernels.structs import Array
 from forestviz.learn.builder import Builder
+from forestviz.learn.directions import directions_of
 from forestviz.learn.domains import Words
 from forestviz.learn.learner import Growing, Learner
+from forestviz.learn.monotonic import clip_steps
 from forestviz.learn.objectives import OBJECTIVES, Gradients, Objective
 from forestviz.learn.sampling import Sample, key_for, subsample
 from forestviz.learn.traits import Traits
@@ -94,7 +96,9 @@ class GradientBoosting(Learner):
         drawn = self._draw(round_, training.split_weights(self.settings)[0])
         raw = model.running(training.values).catch_up(model, round_ * model.n_totals).totals + _base_of(model)
         gradient = self._objective.gradients(training.targets, raw.T.copy(), drawn)(output_index)
-        return Sample(np.sign(drawn), drawn, gradient.residuals, gradient.noise, gradient.steps)
+        residuals, steps, noise = gradient
+        directions = directions_of(training, self.settings)
+        return Sample(np.sign(drawn), drawn, residuals, noise, steps, directions=directions)
 
     def _draw(self, round_: int, weights: Array) -> Array:
         if self.settings.subsample == 1:
@@ -121,7 +125,7 @@ class GradientBoosting(Learner):
         is_changed = self.settings.ccp_alpha or self.settings.edits or self.settings.max_leaf_nodes
         is_as_grown = not is_changed and weights.min() > 0
         leaves = builder.last_leaves() if is_as_grown else tree.route(values).nodes.astype(np.intp)
-        by_node = steps(leaves, tree.n_ids)
+        by_node = clip_steps(tree, steps(leaves, tree.n_ids), builder.directions)
         totals[output_index] += by_node.take(leaves)
         tree = tree.with_values(by_node, output_index)
         return tree if tree.grown is None else replace(tree, grown=None)

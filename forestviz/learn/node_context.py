@@ -11,8 +11,9 @@ import numpy as np
 from forestviz.kernels.structs import CART, CUT, FIRST, LAST, SUBSET, TIE, Array
 from forestviz.kernels.subsets import heavier_side
 from forestviz.learn.edits import BEYOND_ALL
+from forestviz.learn.monotonic import direction_of
 from forestviz.learn.node_samples import NodeSamples
-from forestviz.learn.split_scores import COUNT, WEIGHT, Score
+from forestviz.learn.split_scores import COUNT, WEIGHT, Score, means
 from forestviz.learn.training import Training
 from forestviz.model.fact_error import FactError
 from forestviz.model.split import Split
@@ -130,6 +131,21 @@ class NodeContext:
     def impurity(self) -> float:
         return float(self.impurities(np.zeros(len(self.targets), np.intp), 1)[0])
 
+    def goes_wrong_way(self, tallies: Array, feature: int) -> Array:
+        """Whether the column's constraint bars cuts that have those two branches."""
+        constraints = self.samples.constraints
+        if constraints is None or not constraints.directions[feature]:
+            return np.zeros(tallies.shape[:-2], np.bool_)
+        rise = np.diff(means(tallies)[..., -1])[..., 0] * constraints.directions[feature]
+        return np.asarray((rise < -TIE * math.sqrt(self.impurity)) & tallies[..., COUNT].all(axis=-1))
+
+    def breaks_constraint(self, split: Split) -> bool:
+        constraints = self.samples.constraints
+        if constraints is None or not direction_of(constraints.directions, split):
+            return False
+        tallies = self.tally(split.branches(self.values(split.feature)), 2)
+        return bool(self.goes_wrong_way(tallies, split.feature))
+
     def split(
         self, feature: int, cut: float | None = None, categories: Collection[str] | None = None
     ) -> Split | None:
@@ -156,11 +172,13 @@ class NodeContext:
         """Where CART sends missing values, for tallies of left, right and missing rows.
 
         To the side of more gain, among those that leave no branch empty, or too small if that can be helped.
+        A constraint counts as much as the size.
         """
         if not tallies[..., 2, COUNT].any():
             return np.asarray(heavier_side(tallies[..., 0, WEIGHT], self.weight))
         options = np.array([join_missing(tallies, side) for side in (FIRST, LAST)])
-        fits = [options[..., COUNT].all(axis=-1), self.is_large(options).all(axis=-1)]
+        is_filled, is_large = options[..., COUNT].all(axis=-1), self.is_large(options).all(axis=-1)
+        fits = [2 * is_filled, is_large, ~self.goes_wrong_way(options, feature)]
         left_fit, right_fit = np.sum(fits, axis=0)
         left_gain, right_gain = self.score_of(feature).drop(options)
         gains_more = left_gain > right_gain + TIE * self.weight * self.impurity

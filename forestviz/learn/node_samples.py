@@ -8,6 +8,7 @@ import numpy as np
 from forestviz.kernels.branch import shared_weight
 from forestviz.kernels.rng import mix
 from forestviz.kernels.structs import SPREAD, Array
+from forestviz.learn.monotonic import UNBOUNDED, Constraints, Interval
 from forestviz.model.split import Split
 from forestviz.model.tree import Tree
 
@@ -18,6 +19,11 @@ class NodeSamples(NamedTuple):
     key: np.uint64  # What the node's column draw is a hash of.
     depth: int = 0
     is_held: Array | None = None  # Rows that only come along, and do not affect how others are spread.
+    constraints: Constraints | None = None
+
+    @property
+    def bounds(self) -> Interval:
+        return UNBOUNDED if self.constraints is None else self.constraints.bounds
 
     def only(self, kept: Array) -> "NodeSamples":
         is_held = None if self.is_held is None else self.is_held[kept]
@@ -29,6 +35,9 @@ class NodeSamples(NamedTuple):
         is_spread = branches == SPREAD
         counted = (branches >= 0) if self.is_held is None else (branches >= 0) & ~self.is_held
         sizes = np.bincount(branches[counted], self.weights[counted], split.n_children)
+        below = self.constraints and self.constraints.below(
+            split, self.rows[counted], self.weights[counted], branches[counted]
+        )
         for branch in wanted:
             kept = np.flatnonzero((branches == branch) | (is_spread & (sizes[branch] > 0)))
             child = self.only(kept)
@@ -36,7 +45,7 @@ class NodeSamples(NamedTuple):
                 child.weights[shared] = shared_weight(child.weights[shared], sizes[branch], sizes.sum())
             with np.errstate(over="ignore"):  # A hash wraps round.
                 key = mix(self.key, branch)
-            yield child._replace(key=key, depth=self.depth + 1)
+            yield child._replace(key=key, depth=self.depth + 1, constraints=below[branch] if below else None)
 
     def follow(self, tree: Tree, lineage: list[int], values: Array) -> "NodeSamples":
         """From what reaches the first of a line of nodes to what reaches the last."""

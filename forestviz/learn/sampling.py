@@ -22,6 +22,7 @@ class Sample(NamedTuple):
     # How gradient boosting sets the leaves: see `Gradient`.
     steps: Callable[[Array, int], Array] | None = None
     hessians: Array | None = None  # Per unit of weight, for a library whose gain uses them.
+    directions: Array | None = None  # By column: the constraints that `steps` have yet to be clipped to.
 
     @classmethod
     def each_once(cls, weights: Array, targets: Array) -> "Sample":

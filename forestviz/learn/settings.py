@@ -1,15 +1,16 @@
 """Every hyperparameter, declared once. Validation, estimators, the window's form and the docs read this."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from forestviz.errors import SettingError
-from forestviz.learn.domains import PART, SHARE, ClassWeights, Domain, Span, Words
+from forestviz.learn.domains import PART, SHARE, ClassWeights, Directions, Domain, Span, Words
 from forestviz.learn.edits import Edit
 from forestviz.learn.traits import TRAITS, Traits
 from forestviz.text.language import tr, translatable
+from forestviz.text.messages.constraints import needs_cart
 from forestviz.text.messages.settings import bad_edits, bad_value
 
 MAX_TREES = 50_000
@@ -287,6 +288,17 @@ class Settings:
         words=_YES_NO,
         offered=lambda s: not s.classify,
     )
+    monotonic_cst: tuple[tuple[str, int], ...] | None = _declare(
+        None,
+        translatable("Constraints"),
+        translatable("Monotonic constraints"),
+        translatable(
+            "By column: 1 if the prediction may only rise as the column rises, and -1 if it may only fall."
+        ),
+        numbers=(Directions(),),
+        words={None: translatable("None")},
+        matters=lambda s: bool(s.monotonic_cst),
+    )
     draw_by_weight: bool = _declare(
         True,
         translatable("Draw heavier rows more often"),
@@ -399,10 +411,9 @@ class Settings:
         return cls(learner, classify, **TRAITS[learner].defaults(classify))
 
     def reset(self) -> "Settings":
-        """The learner's defaults, with the same edits and the same scale of the target."""
-        return replace(
-            self.defaults(self.learner, self.classify), edits=self.edits, log_target=self.log_target
-        )
+        """The learner's defaults, with the same edits, constraints and scale of the target."""
+        usual = self.defaults(self.learner, self.classify)
+        return replace(usual, edits=self.edits, monotonic_cst=self.monotonic_cst, log_target=self.log_target)
 
     def _identity(self) -> tuple[object, ...]:
         """Python takes 1 for 1.0, but one is a count and the other the whole share."""
@@ -435,6 +446,20 @@ class Settings:
         return self.ccp_alpha == "auto" or self.n_iter_no_change is not None
 
     @property
+    def directions(self) -> dict[str, int]:
+        """By constrained column."""
+        return dict(self.monotonic_cst or ())
+
+    def with_directions(self, directions: Mapping[str, int]) -> "Settings":
+        """Those of 0 are left out."""
+        pairs = sorted((name, direction) for name, direction in directions.items() if direction)
+        return replace(self, monotonic_cst=tuple(pairs) or None)
+
+    @property
+    def can_constrain(self) -> bool:
+        return self.algorithm == "cart"
+
+    @property
     def least_leaf(self) -> int | float:
         return self.min_samples_leaf or (2 if self.algorithm == "c45" else 1)
 
@@ -455,6 +480,8 @@ class Settings:
                 raise SettingError(bad_value(setting.label, name, allowed, value))
         if not isinstance(self.edits, tuple) or not all(isinstance(each, Edit) for each in self.edits):
             raise SettingError(bad_edits(self.edits))
+        if self.monotonic_cst and not self.can_constrain:
+            raise SettingError(needs_cart())
         return self
 
 

@@ -36,7 +36,12 @@ class SplitContext(NodeContext):
     @cached_property
     def score(self) -> Score:
         params = self.plan.params
-        return Score(params.n_classes, params.entropy, 0.0 if params.n_classes else self.origin)
+        return Score(
+            params.n_classes,
+            params.entropy,
+            0.0 if params.n_classes else self.origin,
+            bounds=self.samples.bounds,
+        )
 
     def codes(self, feature: int) -> Array:
         """Quicker to gather than values."""

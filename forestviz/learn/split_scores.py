@@ -4,12 +4,13 @@ A tally sums some rows along its last axis: their count, their weight, and then 
 numbers, the sum of weight × (value - origin). The axis before that runs over a split's branches.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
 from forestviz.kernels.structs import Array
+from forestviz.learn.monotonic import UNBOUNDED, Interval
 
 COUNT, WEIGHT = range(2)
 SUMS = slice(2, None)
@@ -40,6 +41,7 @@ class Score:
     n_classes: int  # 0 for numbers.
     by_entropy: bool
     origin: float  # A number inside the node, so that an offset costs no digits.
+    bounds: Interval = field(default=UNBOUNDED, kw_only=True)  # On a mean, or the second class's share.
 
     def tally(self, groups: Array, n_groups: int, targets: Array, weights: Array) -> Array:
         if self.n_classes:
@@ -71,6 +73,15 @@ class Score:
         shares = means(tallies)
         return entropy(shares) if self.by_entropy else np.asarray((shares * (1 - shares)).sum(axis=-1))
 
+    def clipped(self, values: Array) -> Array:
+        """Some `means`, within the bounds."""
+        if self.bounds == UNBOUNDED:
+            return values
+        low, high = self.bounds
+        if self.n_classes:
+            return np.asarray(np.clip(values, (1 - high, low), (1 - low, high)))
+        return np.asarray(np.clip(values, low - self.origin, high - self.origin))
+
     def drop(self, fitted: Array, held_out_sums: Array | None = None, smoothing: float = 0.0) -> Array:
         """How much less loss the judged rows have if the fitted branches predict, rather than their sum.
 
@@ -78,12 +89,13 @@ class Score:
         gain. For the log loss each branch also gets `smoothing` weight of its parent's class shares.
         """
         held_out_sums = fitted if held_out_sums is None else held_out_sums
-        weights, parent = fitted[..., WEIGHT, None], means(fitted.sum(axis=-2, keepdims=True))
+        weights, whole = fitted[..., WEIGHT, None], means(fitted.sum(axis=-2, keepdims=True))
+        parent = self.clipped(whole)
         if self.by_entropy:
-            shares = ratio(fitted[..., SUMS] + smoothing * parent, weights + smoothing)
+            shares = self.clipped(ratio(fitted[..., SUMS] + smoothing * whole, weights + smoothing))
             drops = held_out_sums[..., SUMS] * (_log2(shares) - _log2(parent))
         else:
-            steps = means(fitted) - parent
+            steps = self.clipped(means(fitted)) - parent
             drops = steps * (
                 2 * held_out_sums[..., SUMS] - held_out_sums[..., WEIGHT, None] * (2 * parent + steps)
             )

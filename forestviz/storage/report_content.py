@@ -116,5 +116,8 @@ def _add_settings(report: Report, run: Run) -> None:
     }
     report.table(
         texts.setting_titles(),
-        ([each.label, setting_text(settings, name), name] for name, each in shown.items()),
+        (
+            [each.label, setting_text(settings, name, run.dataset.classes), name]
+            for name, each in shown.items()
+        ),
     )

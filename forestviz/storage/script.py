@@ -1,6 +1,7 @@
 """A Python script that makes the window's model again. Users' text enters it only through `repr`."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from forestviz.analysis.fit.dataset import feature_names
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.errors import DataError
+from forestviz.learn.directions import for_labels
 from forestviz.learn.learner import LEARNERS
 from forestviz.learn.settings import Settings
 from forestviz.table.formulas.columns import Formula
@@ -58,6 +60,10 @@ def write_script(recipe: Recipe, project: Path | None, threshold: Mapping[Any, f
         numbers = sorted(source.frame[task.target].dropna().unique())
         places = {spell(number): place for place, number in enumerate(numbers)}
         threshold = {places[name]: each for name, each in (threshold or {}).items()}
+    if task.classify and settings.monotonic_cst:
+        labels = source.frame[task.target].dropna().unique().tolist()
+        constraints = for_labels(settings.monotonic_cst, list(map(spell, labels)), labels)
+        settings = replace(settings, monotonic_cst=constraints)
     scored = "test" if task.held_out else "training"
     return "\n".join(
         [
@@ -143,6 +149,8 @@ def _estimator(settings: Settings, threshold: Mapping[Any, float] | None) -> str
             given[name] = (
                 {label: float(weight) for label, weight in value} if isinstance(value, tuple) else value
             )
+    if settings.monotonic_cst:
+        given["monotonic_cst"] = settings.directions
     if usual.traits.estimator:
         name = f"fv.{usual.traits.estimator}{'Classifier' if settings.classify else 'Regressor'}"
     else:

@@ -19,6 +19,7 @@ NAMES = [
     "explain",
     "intervals",
     "decision",
+    "constraints",
     "memory",
     "refits",
     "scaling",
@@ -40,6 +41,7 @@ def main():
     folder = [options.folder] if options.folder else []
     tables = {"learners": [*folder, DATA, *GENERATED], "pictures": folder or [DATA], "explain": folder}
     tables["categories"] = ["--noise", *folder] if folder else []
+    tables["constraints"] = folder
     failed, os.environ["QT_LOGGING_RULES"] = False, "default.warning=false"  # Off screen, Qt has much to say.
     for name in options.only:
         print(f"\n## {name}\n", flush=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from forestviz.analysis.audit.constraints import constraint_notes, search_freely, with_refusal
 from forestviz.analysis.audit.imported.candidates import audit_imported_node
 from forestviz.analysis.audit.imported.replay import ImportedTreeReplay
 from forestviz.analysis.audit.node_audit import USED, Audit
@@ -48,6 +49,8 @@ def audit_node(replay: Replay, node: int, cancel: Cancel) -> Audit:
         condition = None if split is None else rows.first_condition(split)
         scores = (float(each[feature]) for each in (gains, ratios, penalties))
         candidates.append(Candidate(feature, name, split, condition, verdict, *scores))
+    if (free := search_freely(rows, candidate_splits, cancel)) is not None:
+        candidates = [with_refusal(rows, each, candidate_splits, free) for each in candidates]
     if (is_forced or is_outdated) and not replay.grown.is_leaf(origin) and len(rows.rows):
         trial = weigh_split(rows, split := replay.grown.split(origin))
         verdict = Verdict.FORCED if is_forced else Verdict.SAVED
@@ -58,7 +61,8 @@ def audit_node(replay: Replay, node: int, cancel: Cancel) -> Audit:
 
     ranked = _ranked(candidates, by_ratio)
     audit = Audit(rows, by_ratio, ranked, is_forced, origin != node, is_pruned, is_outdated)
-    return replace(audit, reasons=reasons_for(audit, candidate_splits))
+    notes = () if free is None else constraint_notes(audit, replay, free)
+    return replace(audit, reasons=reasons_for(audit, candidate_splits) + notes)
 
 
 def _grows_again(rows: NodeRows, candidate_splits: CandidateSplits, origin: int) -> bool:

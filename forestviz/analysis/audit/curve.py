@@ -34,6 +34,7 @@ class GainCurve:
     gains: Array
     is_allowed: Array  # By the leaf minimum.
     held_out_gains: Array
+    is_wrong_way: Array  # For the column's constraint.
     categories: CategoryGains | None = None
 
 
@@ -44,7 +45,7 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
     cuts = nothing if is_category else _thresholds(rows, feature, best)
     if not len(cuts):
         categories = _categories(rows, feature) if is_category else None
-        return GainCurve(best, nothing, nothing, nothing > 0, nothing, categories)
+        return GainCurve(best, nothing, nothing, nothing > 0, nothing, nothing > 0, categories)
 
     def stretches(values: Array) -> Array:
         return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
@@ -60,7 +61,12 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
     gains = (drops if context.score.can_lose else np.maximum(drops, 0)) / context.weight * context.gain_unit
     held_out = rows.folds.gains(fitted, judged, feature).sum(axis=0)
     return GainCurve(
-        best, cuts, gains - candidate_splits.penalties[feature], context.allows(tallies, True), held_out
+        best,
+        cuts,
+        gains - candidate_splits.penalties[feature],
+        context.allows(tallies, True),
+        held_out,
+        context.goes_wrong_way(tallies, feature),
     )
 
 

@@ -15,6 +15,8 @@ _EXCLUDED = (
     Verdict.BELOW_AVERAGE,
     Verdict.HIGHER_GAIN,
     Verdict.RULED_OUT,
+    Verdict.WRONG_WAY,
+    Verdict.BOUNDED,
 )
 
 

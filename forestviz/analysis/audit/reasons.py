@@ -1,5 +1,6 @@
 """Why a node has its split, or has none."""
 
+from forestviz.analysis.audit.constraints import why_wrong_way
 from forestviz.analysis.audit.node_audit import Audit
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
@@ -8,6 +9,7 @@ from forestviz.learn.candidate_splits import CandidateSplits
 from forestviz.text.facts import Fact
 from forestviz.text.messages import audit as messages
 from forestviz.text.messages.branches import split_text
+from forestviz.text.messages.constraints import rival_is_bounded, stopped_by_bounds, stopped_by_direction
 
 
 def reasons_for(audit: Audit, splits: CandidateSplits) -> tuple[Fact, ...]:
@@ -16,7 +18,9 @@ def reasons_for(audit: Audit, splits: CandidateSplits) -> tuple[Fact, ...]:
     reason = _why_stopped(audit, splits) if audit.used is None else _why_chosen(audit, splits)
     if (pruning := _what_pruning_did(audit)) is not None:
         return pruning, reason
-    if (rival := audit.rival) is not None:
+    if (rival := audit.rival) is not None and rival.verdict is Verdict.WRONG_WAY:
+        return reason, why_wrong_way(audit.rows, rival.column, splits)
+    if rival is not None:
         return reason, _why_lost(rival, audit.by_ratio)
     if audit.used is not None and audit.used.gain == 0:
         return reason, messages.won_without_gain()
@@ -66,6 +70,7 @@ def _why_lost(rival: Candidate, by_ratio: bool) -> Fact:
         Verdict.SMOOTHED: messages.rival_was_smoothed(rival.column),
         Verdict.NOT_DRAWN: messages.rival_was_not_drawn(rival.column, by_ratio),
         Verdict.LEAF_TOO_SMALL: messages.rival_leaves_small_leaf(rival.column, by_ratio),
+        Verdict.BOUNDED: rival_is_bounded(rival.column),
         Verdict.BELOW_AVERAGE: messages.rival_is_below_average(rival.column),
     }[rival.verdict]
 
@@ -86,6 +91,10 @@ def _why_stopped(audit: Audit, splits: CandidateSplits) -> Fact:
     best = splits.winner
     if params.max_leaves and best is not None and splits.gains[best] * context.weight >= params.min_gain:
         return messages.stopped_at_leaf_limit(params.max_leaves)
+    refused = [each for each in audit.candidates if each.verdict in (Verdict.WRONG_WAY, Verdict.BOUNDED)]
+    if best is None and refused:
+        is_bounded = refused[0].verdict is Verdict.BOUNDED
+        return stopped_by_bounds() if is_bounded else stopped_by_direction(refused[0].column)
     return messages.growth_stopped(_cause_of_no_split(audit, splits))
 
 

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.kernels.structs import C45, EACH, SUBSET, TIE, Array
+from forestviz.learn.monotonic import UNBOUNDED
 from forestviz.learn.newton_score import HESSIAN, RESIDUAL, NewtonScore
 from forestviz.learn.split_context import SplitContext
 from forestviz.learn.split_scores import COUNT, WEIGHT, entropy, ratio
 from forestviz.model.split import Split
 from forestviz.text.facts import Fact
 from forestviz.text.messages.arithmetic import (
+    Clipping,
     CutPenalty,
     Drop,
     GainRatio,
@@ -26,6 +28,7 @@ from forestviz.text.messages.arithmetic import (
 )
 from forestviz.text.messages.audit import trial_column_is_constant
 from forestviz.text.messages.branches import Condition
+from forestviz.text.messages.constraints import edit_goes_wrong_way
 from forestviz.text.messages.edits import edit_leaves_empty_side
 
 _ROUNDING = 1e-9
@@ -89,6 +92,9 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
         steps: list[Step] = [_newton_step(score, known)]
     else:
         steps = _drop_steps(rows, float(before), known, impurities[:n], bool(spread[COUNT]))
+    if score.bounds != UNBOUNDED:
+        kept = min(max(float(score.drop(known)) / context.weight * context.gain_unit, 0.0), steps[-1].result)
+        steps.append(Clipping(steps[-1].result - kept, kept))
     penalty, penalty_step = _penalty(rows, split, groups, steps[-1].result)
     if penalty_step is not None:
         steps.append(penalty_step)
@@ -108,9 +114,10 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
     counts = children[:, COUNT].astype(int).tolist()
     weights, class_weights, centres = rows.contents(children)
     scaled = (impurities[:n] * context.gain_unit).tolist()
+    flaw = edit_goes_wrong_way(split.column.name) if context.breaks_constraint(split) else None
     return Trial(
         split=split,
-        flaw=None if split.kind == EACH or all(counts) else edit_leaves_empty_side(),
+        flaw=flaw if split.kind == EACH or all(counts) else edit_leaves_empty_side(),
         is_allowed=context.allows_split(split, known),
         branches=tuple(
             map(Branch, conditions, counts, weights.tolist(), class_weights, centres.tolist(), scaled)
@@ -151,7 +158,7 @@ def _drop_steps(
 ) -> list[Step]:
     """`known` tallies each branch's rows that have a value. The arguments are in the context's units."""
     context = rows.context
-    gain = float(context.score.drop(known)) / float(known[:, WEIGHT].sum())
+    gain = float(replace(context.score, bounds=UNBOUNDED).drop(known)) / float(known[:, WEIGHT].sum())
     gain = gain * context.gain_unit if gain > TIE * before else 0.0  # Less is only rounding.
     is_used = known[:, WEIGHT] > 0
     weights = known[is_used, WEIGHT] * context.weight_unit

@@ -30,6 +30,8 @@ class Verdict(StrEnum):
     TOO_MANY_VALUES = "too many values"
     BY_CHANCE = "only chance"
     SMOOTHED = "lower if smoothed"
+    WRONG_WAY = "wrong way"  # Its best cut goes against the column's constraint.
+    BOUNDED = "limited by a constraint"  # A constraint on a split above clips away its gain.
     # These are only for imported models.
     HIGHER_GAIN = "higher gain"  # It lost all the same, and the reason is not known.
     RULED_OUT = "ruled out above"

@@ -9,7 +9,7 @@ import numpy as np
 from forestviz.learn.builder import count_columns_tried
 from forestviz.learn.settings import DECLARED, Settings
 
-_UNSWEPT = ("log_target", "random_state", "n_jobs")
+_UNSWEPT = ("log_target", "monotonic_cst", "random_state", "n_jobs")
 _N_VALUES = 10
 _ENOUGH_TREES = 300
 _DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12, 20)
@@ -38,6 +38,8 @@ def _values(settings: Settings, name: str, n_columns: int) -> tuple[Any, ...]:
         return tuple(current if count == tried else count for count in sorted({*counts, tried}))
     offered: Sequence[Any] = DECLARED[name].stops or list(words)
     stops: list[Any] = [stop for stop in offered if isinstance(stop, Real) or stop in words]
+    if name == "algorithm" and settings.monotonic_cst:  # Only CART keeps them.
+        return (current,)
     if name == "n_estimators":  # The longest fits would take most of the time and tell the least.
         stops = [stop for stop in stops if stop <= max(_ENOUGH_TREES, 2 * current)]
     if name == "max_depth":  # The first few levels change the most.

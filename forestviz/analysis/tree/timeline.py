@@ -10,6 +10,7 @@ from forestviz.analysis.fit.decided_run import count_mistakes
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
+from forestviz.learn.monotonic import clip_steps
 from forestviz.model.decision import NO_DECISION
 from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
@@ -58,7 +59,8 @@ def after_splits(routed: RoutedTree, n_splits: int | None) -> RoutedTree:
     tree = replace(routed.kept.with_leaves(is_leaf), grown=None)
     if routed.sample.steps is not None:
         leaves = tree.route(routed.dataset.training.values).nodes.astype(np.intp)
-        tree = tree.with_values(routed.sample.steps(leaves, tree.n_ids), routed.output_index)
+        steps = clip_steps(tree, routed.sample.steps(leaves, tree.n_ids), routed.sample.directions)
+        tree = tree.with_values(steps, routed.output_index)
     return routed.partly_grown(tree)
 
 

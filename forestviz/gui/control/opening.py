@@ -131,7 +131,7 @@ class Opener(QObject):
             return
         before = self._store.state.view
         generated = dataset.source.generated
-        settings = settings or replace(self._memory.settings_for(dataset.task), edits=())
+        settings = settings or self._memory.settings_for_new_table(dataset.task)
         is_blank = generated is not None and generated.shape in BLANKS
         view = View(page="model" if is_blank else before.page, train_on_change=before.train_on_change)
         if generated is not None and dataset.schema.names == ["x", "y"]:
@@ -156,7 +156,7 @@ class Opener(QObject):
     def _take_run(self, run: Run) -> None:
         """Of a model that was fitted outside the window."""
         state, task = self._store.state, run.dataset.task
-        settings = run.settings or replace(self._memory.settings_for(task, _similar_learner(run)), edits=())
+        settings = run.settings or self._memory.settings_for_new_table(task, _similar_learner(run))
         surface = SurfaceChoice(axes=None if run.axes[1] is None else run.axes)
         view = View(page=state.view.page, train_on_change=state.view.train_on_change, surface=surface)
         layout = replace(without_lesson(state), brush_on=False)

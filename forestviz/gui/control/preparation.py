@@ -12,10 +12,12 @@ from forestviz.gui.control.settings_memory import SettingsMemory, for_any_target
 from forestviz.gui.control.view_choices import ViewChoices
 from forestviz.gui.store import Store
 from forestviz.gui.store.jobs import Work
+from forestviz.learn.directions import obstacle
 from forestviz.learn.settings import Settings
 from forestviz.storage.loading import prepare_for_new_target
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
+from forestviz.text.descriptions.constraints import dropped_text
 from forestviz.text.language import tr
 
 Then = Callable[[], None] | None  # What to do once the dataset is in the store.
@@ -70,14 +72,20 @@ class Preparation:
 
     def _take(self, then: Then, dataset: Dataset) -> None:
         settings = self._store.state.request.settings
+        asked = settings.directions
         if self._leave_target_for(dataset):
             settings = for_any_target(settings)
+        kept = {
+            name: each for name, each in settings.directions.items() if not obstacle(dataset.training, name)
+        }
         if settings.classify != dataset.task.classify:
             settings = self._memory.settings_for(dataset.task)
         self._jobs.training.cancel()
-        self._use(dataset, settings, self._store.state.status.error)
+        self._use(dataset, settings.with_directions(kept), self._store.state.status.error)
         if then is not None:
             then()
+        if dropped := sorted(asked.keys() - kept.keys()):
+            self._store.update(status=replace(self._store.state.status, announcement=dropped_text(dropped)))
 
     def _use(self, dataset: Dataset, settings: Settings, error: str) -> None:
         state = self._store.state

@@ -42,7 +42,8 @@ class SettingChanges:
             selection = replace(state.view.selection, tree=0, path=(), focus="node")
             view = replace(state.view, page="model", selection=selection, expansion=Expansion())
             self._store.update(view=replace(view, n_rounds=None, n_splits=None))
-            self._use(replace(Settings.defaults("tree", task.classify), edits=edits), at_once=True)
+            tree = Settings.defaults("tree", task.classify).with_directions(self._current.directions)
+            self._use(replace(tree, edits=edits), at_once=True)
 
     def adopt(self, recipe: Recipe) -> None:
         """Go to the model that a search found, in one step for Undo."""
@@ -51,6 +52,11 @@ class SettingChanges:
 
     def change(self, name: str, value: Any, at_once: bool = False) -> None:
         self._use(replace(self._current, **{name: value}), at_once)
+
+    def constrain(self, name: str, direction: int) -> None:
+        """1 lets the prediction only rise with the column, -1 only fall, and 0 do either."""
+        if direction != self._current.directions.get(name, 0):
+            self._use(self._current.with_directions(self._current.directions | {name: direction}))
 
     def reset(self) -> None:
         self._use(self._current.reset())

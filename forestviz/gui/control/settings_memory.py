@@ -13,17 +13,23 @@ class SettingsMemory:
         self._remembered: dict[tuple[str, bool], Settings] = {}
 
     def settings_for(self, task: Task, learner: str = "") -> Settings:
-        """The edits go wherever the user does, and so does the choice to learn a number's logarithm."""
+        """Edits and constraints go wherever the user does, as does the choice to learn a logarithm."""
         current = self._store.state.request.settings
         self._remembered[current.learner, current.classify] = for_any_target(current)
         key = (learner or current.learner, task.classify)
         log_target = current.log_target and not task.classify
-        return replace(
+        settings = replace(
             self._remembered.get(key) or Settings.defaults(*key), log_target=log_target, edits=current.edits
         )
+        if current.monotonic_cst:  # Only CART keeps them.
+            return replace(settings, monotonic_cst=current.monotonic_cst, algorithm="cart")
+        return settings
+
+    def settings_for_new_table(self, task: Task, learner: str = "") -> Settings:
+        return replace(self.settings_for(task, learner), edits=(), monotonic_cst=None)
 
 
 def for_any_target(settings: Settings) -> Settings:
-    """Weights for named classes, which only Python can set, belong to one target. So does a logarithm."""
-    settings = replace(settings, log_target=False)
+    """A logarithm, constraints and Python's weights for named classes all belong to one target."""
+    settings = replace(settings, log_target=False, monotonic_cst=None)
     return replace(settings, class_weight=None) if isinstance(settings.class_weight, tuple) else settings

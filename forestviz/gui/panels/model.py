@@ -1,5 +1,6 @@
 """The learner and its hyperparameters. The form is made from their declaration."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -8,7 +9,7 @@ from forestviz.errors import SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
-from forestviz.gui.widgets.controls import Dropdown, Segments, flat_button
+from forestviz.gui.widgets.controls import Dropdown, MenuButton, Segments, flat_button
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.learn.settings import DECLARED, Setting, Settings
@@ -16,9 +17,11 @@ from forestviz.learn.traits import TRAITS
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Source
+from forestviz.text.descriptions.constraints import constraint_text
 from forestviz.text.descriptions.setting_input import parse_value, slider_position
 from forestviz.text.descriptions.settings import label_of
 from forestviz.text.language import tr, trn
+from forestviz.text.messages.constraints import needs_cart
 
 
 class ModelPanel(QWidget):
@@ -43,6 +46,11 @@ class ModelPanel(QWidget):
         self._advanced.addWidget(self._weight_field)
         self._weight_field.hide()
         self.weight.chosen.connect(lambda name: controller.table.change_task(weight=name))
+        self.constraints = MenuButton(
+            tr("The columns with which the prediction may only rise, or only fall"), 200
+        )
+        self.constraints.chosen.connect(lambda name: controller.settings.constrain(name, 0))
+        self._constraints_field = boxed(row(self.constraints, None))
         self.pin = flat_button(tr("Pin"), tr("Keep this model beside the next one, to compare them (Ctrl+D)"))
         self.pin.clicked.connect(controller.pinning.pin)
         top = self._top = boxed(row(heading(tr("Model")), None, self.pin, self.reset, spacing=0))
@@ -51,6 +59,7 @@ class ModelPanel(QWidget):
                 top,
                 self.learner,
                 self._basic,
+                self._constraints_field,
                 row(self.more, None),
                 self._advanced,
                 spacing=6,
@@ -76,6 +85,9 @@ class ModelPanel(QWidget):
             self._show_weight(state.results.dataset.source, state.request.task)
         if self._watch("form", settings.learner, settings.classify):
             self._build_form(settings)
+        classes = state.results.dataset.classes if state.results.dataset else ()
+        if self._watch("constraints", settings, classes):
+            self._show_constraints(settings, classes)
         if not self._watch("values", settings, shape, self.more.isChecked(), only := state.layout.controls):
             return
         self.learner.show_options({name: each.title for name, each in TRAITS.items()}, settings.learner)
@@ -100,6 +112,21 @@ class ModelPanel(QWidget):
             else:
                 control.setChecked(bool(getattr(settings, name)))
 
+    def _show_constraints(self, settings: Settings, classes: tuple[str, ...]) -> None:
+        directions = settings.directions
+        self._constraints_field.setVisible(bool(directions))
+        removals = {
+            name: tr("Remove: {constraint}", constraint=constraint_text(name, direction, classes))
+            for name, direction in directions.items()
+        }
+        self.constraints.show_options(
+            removals, None, trn("{count} constraint", "{count} constraints", len(directions))
+        )
+        if isinstance(algorithms := self.controls.get("algorithm"), Segments):
+            for algorithm, button in algorithms.buttons.items():
+                button.setEnabled(not directions or replace(settings, algorithm=algorithm).can_constrain)
+                button.setToolTip("" if button.isEnabled() else tip(needs_cart()))
+
     def _show_weight(self, source: Source, task: Task) -> None:
         numbers = [
             name for name, trait in source.traits.items() if trait.kind is Kind.NUMBER and name != task.target
@@ -113,13 +140,15 @@ class ModelPanel(QWidget):
             field.deleteLater()
         self.controls, self._fields = {}, {}
         for name, setting in settings.offered().items():
+            if name == "monotonic_cst":  # It is chosen beside each column.
+                continue
             field = self._fields[name] = self._make_field(name, setting, settings)
             names = tr("Textbook term: {term}\nIn Python: {name}", term=setting.term, name=name)
             field.setToolTip(tip(f"{setting.meaning}\n\n{names}"))
             (self._basic if settings.is_basic(name) else self._advanced).addWidget(field)
         basic = [field for name, field in self._fields.items() if settings.is_basic(name)]
         advanced = [field for field in self._fields.values() if field not in basic]
-        tab_through(self.learner, *basic, self.more, self.weight, *advanced)
+        tab_through(self.learner, *basic, self.constraints, self.more, self.weight, *advanced)
 
     def _type(self, name: str, text: str) -> None:
         try:

@@ -10,6 +10,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
+from forestviz.gui.parts.constraint_menu import add_constraint_choices
 from forestviz.gui.parts.formula_dialog import ask_for_formula
 from forestviz.gui.parts.formula_menu import add_formula_actions
 from forestviz.gui.parts.profiles import Profiles
@@ -24,6 +25,7 @@ from forestviz.table.ordering import MOST_LEVELS, known_order
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.text.descriptions.column_labels import column_role_name, kind_name, kind_title
+from forestviz.text.descriptions.constraints import marked
 from forestviz.text.descriptions.numbers import missing_text
 from forestviz.text.descriptions.rows import column_tip
 from forestviz.text.language import tr, translatable, trn
@@ -58,7 +60,8 @@ class ColumnsView(Pane):
 
     def _refresh(self) -> None:
         dataset, task = self._store.state.results.dataset, self._store.state.request.task
-        if dataset is not None and task is not None and self._watch("columns", dataset, task):
+        constraints = self._store.state.request.settings.monotonic_cst
+        if dataset is not None and task is not None and self._watch("columns", dataset, task, constraints):
             self.grid.show_columns(dataset, task)
             total = len(dataset.source.traits)
             self.count.set_text(
@@ -121,7 +124,8 @@ class ColumnGrid(Grid):
     def cell_text(self, row: int, column: int) -> str:
         name, source = self.names[row], self.dataset.source
         kind = kind_name(source.traits[name].kind)
-        role = column_role_name(self.task.role_of(name))
+        direction = self._controller.store.state.request.settings.directions.get(name, 0)
+        role = marked(column_role_name(self.task.role_of(name)), direction)
         missing = missing_text(source.traits[name].n_missing, len(source.frame))
         return (name, kind, role, missing, "")[column]
 
@@ -225,6 +229,8 @@ class ColumnGrid(Grid):
         if index.column() == ROLE:
             menu.addSeparator()
             add_formula_actions(menu, controller, name, self.window())
+        if index.column() == ROLE and role == "feature":
+            add_constraint_choices(menu, controller, name)
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
     def _change_kind(self, name: str, kind: Kind) -> None:

@@ -25,6 +25,8 @@ _LABELS = {
     Verdict.TOO_MANY_VALUES: translatable("Too many values"),
     Verdict.BY_CHANCE: translatable("Only chance"),
     Verdict.SMOOTHED: translatable("Lower if smoothed"),
+    Verdict.WRONG_WAY: translatable("Wrong way"),
+    Verdict.BOUNDED: translatable("Limited"),
     Verdict.HIGHER_GAIN: translatable("Higher gain"),
     Verdict.RULED_OUT: translatable("Ruled out above"),
     Verdict.UNKNOWN: translatable("Unknown"),
@@ -44,6 +46,10 @@ _MEANINGS = {
     ),
     Verdict.SMOOTHED: translatable(
         "It would have won, but values with few rows are first pulled towards the mean"
+    ),
+    Verdict.WRONG_WAY: translatable("This cut would move the prediction against the column's constraint"),
+    Verdict.BOUNDED: translatable(
+        "A constraint on a split above limits the predictions, so it gains less than this"
     ),
     Verdict.HIGHER_GAIN: translatable("It gains more, and the model does not record why it lost"),
     Verdict.RULED_OUT: translatable("LightGBM stops trying a column below a node where it had no valid gain"),

@@ -1,6 +1,9 @@
 """Settings in words."""
 
+from collections.abc import Sequence
+
 from forestviz.learn.settings import DECLARED, Settings
+from forestviz.text.descriptions.constraints import constraint_text
 from forestviz.text.language import tr, trn
 
 
@@ -8,8 +11,11 @@ def label_of(name: str, settings: Settings) -> str:
     return tr("Rounds") if name == "n_estimators" and settings.is_boosted else DECLARED[name].label
 
 
-def setting_text(settings: Settings, name: str) -> str:
+def setting_text(settings: Settings, name: str, classes: Sequence[str] = ()) -> str:
+    """Given the `classes`, a constraint names the one that it speaks of."""
     value = getattr(settings, name)
+    if name == "monotonic_cst" and value:
+        return tr(", ").join(constraint_text(column, direction, classes) for column, direction in value)
     return DECLARED[name].words_for(settings).get(value) or (
         f"{value:.4g}" if isinstance(value, float) else str(value)
     )
@@ -24,7 +30,7 @@ def settings_text(settings: Settings) -> str:
 
 def setting_changes_text(settings: Settings) -> str:
     """What differs from the learner's defaults. Empty if nothing does."""
-    usual = settings.reset()
+    usual = Settings.defaults(settings.learner, settings.classify)
     changes = [
         tr("{setting} {value}", setting=each.label, value=setting_text(settings, name))
         for name, each in settings.offered().items()

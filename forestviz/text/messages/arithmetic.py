@@ -43,6 +43,11 @@ class Smoothing(NamedTuple):
     result: float
 
 
+class Clipping(NamedTuple):
+    penalty: float  # What the bounds of a monotonic constraint take off the gain.
+    result: float
+
+
 class GainRatio(NamedTuple):
     split_info: float
     result: float
@@ -64,7 +69,7 @@ class NewtonGain(NamedTuple):
     result: float
 
 
-Step = Drop | NewtonGain | KnownShare | CutPenalty | Smoothing | GainRatio
+Step = Drop | NewtonGain | KnownShare | CutPenalty | Clipping | Smoothing | GainRatio
 
 
 class Line(NamedTuple):
@@ -82,7 +87,7 @@ def written_out(steps: Sequence[Step]) -> list[Line]:
             decimals = min(_decimals(abs(step.result)) + 1, _DIGITS + _MOST_DECIMALS)
         elif isinstance(step, GainRatio):
             decimals = max(_DIGITS, min(decimals, _decimals(abs(step.result))))
-        is_penalty = isinstance(step, CutPenalty | Smoothing)
+        is_penalty = isinstance(step, CutPenalty | Clipping | Smoothing)
         if not is_penalty or _rounded(gain, decimals) != _rounded(step.result, decimals):
             lines.append(Line(_formula(step), _arithmetic(_sum(step, gain), step.result, decimals)))
         gain = step.result
@@ -99,6 +104,8 @@ def _formula(step: Step) -> str:
             return tr("× the known share")
         case CutPenalty():
             return tr("− log₂(cuts tried) / weight")
+        case Clipping():
+            return tr("− what is lost to the limits that a constraint sets")
         case GainRatio():
             return tr("Gain ratio: gain ÷ entropy of the branch sizes")
     if step.n_added == math.inf:
@@ -176,7 +183,7 @@ def _sum(step: Step, gain: float) -> _Sum:
             return _Sum(
                 f"{{}} − log₂({n_cuts})/{{}}", lambda a, b: a - math.log2(n_cuts) / b, [gain], [weight]
             )
-        case Smoothing():
+        case Clipping() | Smoothing():
             return _Sum("{} − {}", np.subtract, [gain, step.penalty])
         case GainRatio():
             return _Sum("{} ÷ {}", np.divide, [gain, step.split_info])

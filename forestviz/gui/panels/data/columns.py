@@ -24,6 +24,7 @@ from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
 from forestviz.table.roles import Task
+from forestviz.text.descriptions.constraints import marked
 from forestviz.text.descriptions.rows import column_tip
 from forestviz.text.language import tr
 from forestviz.text.messages.columns import flaw_label
@@ -74,6 +75,10 @@ class ColumnList(QListView):
             self._profile_rows_in_view()
         self.viewport().update()
 
+    def show_directions(self, directions: dict[str, int]) -> None:
+        self.columns.directions = directions
+        self.viewport().update()
+
     def _profile_rows_in_view(self) -> None:
         first = self.verticalScrollBar().value() // ROW_HEIGHT
         if (dataset := self.columns.dataset) is not None:
@@ -99,6 +104,7 @@ class _Columns(QAbstractListModel):
         self.dataset: Dataset | None = None
         self.names: list[str] = []
         self.ignored: frozenset[str] = frozenset()
+        self.directions: dict[str, int] = {}
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.names)
@@ -151,7 +157,8 @@ class _Painter(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         colour = theme.ACCENT if has_focus else theme.INK if is_used else theme.MUTED
-        draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), name, theme.font(), colour)
+        label = marked(name, self._columns.directions.get(name, 0))
+        draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), label, theme.font(), colour)
         if name in dataset.leaks:
             draw_text(painter, picture, tr("giveaway"), theme.font(11, bold=True), theme.WARNING, RIGHT)
         elif flaw := dataset.source.traits[name].flaw:

@@ -10,6 +10,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.data.columns import ColumnList
 from forestviz.gui.panels.data.notes import Notes
 from forestviz.gui.panels.data.target import TargetMenu, TargetNote
+from forestviz.gui.parts.constraint_menu import add_constraint_choices
 from forestviz.gui.parts.formula_menu import add_formula_actions
 from forestviz.gui.parts.hold_out_menu import HoldOutMenu
 from forestviz.gui.store.watch import Watch
@@ -81,6 +82,7 @@ class DataPanel(QWidget):
         self.columns.menu_opening.connect(
             lambda menu, name: add_formula_actions(menu, controller, name, self.window())
         )
+        self.columns.menu_opening.connect(lambda menu, name: add_constraint_choices(menu, controller, name))
         self.held_out.slid.connect(self._asker("held_out"))
         self.held_out.typed.connect(self._type_share)
         self._store.changed.connect(self._refresh)
@@ -112,6 +114,8 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         dataset, task = self._store.state.results.dataset, self._store.state.request.task
+        if self._watch("constraints", (settings := self._store.state.request.settings).monotonic_cst):
+            self.columns.show_directions(settings.directions)
         self.held_out.setVisible(self._store.state.imported_run is None)
         if (
             dataset is None

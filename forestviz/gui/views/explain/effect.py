@@ -8,6 +8,7 @@ from forestviz.analysis.ensemble import cuts_of, dependence_on
 from forestviz.analysis.explain.effect import Effect, effects_of
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.parts.constraint_menu import why_unavailable
 from forestviz.gui.parts.pane_job import Inputs, PaneJob
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
@@ -28,6 +29,7 @@ from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption, tip
+from forestviz.text.descriptions.constraints import direction_choices, direction_label
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
@@ -46,6 +48,8 @@ class EffectView(Pane):
         for button, term in zip(self.method.buttons.values(), terms, strict=True):
             button.setToolTip(tip(term))
         self.label = MenuButton(tr("The class whose probability is drawn"), 90)
+        self.constraint = MenuButton(tr("Let the prediction only rise, or only fall, as this column rises"))
+        self.constraint.chosen.connect(self._constrain)
         self.plot = Plot(tr("Effect of the column"), self._describe_point)
         self.marks = Marks(self.plot)
         self.swarms = Swarms(tr("Categories by effect"), self._describe_line)
@@ -62,7 +66,9 @@ class EffectView(Pane):
             row(self.side_picker, column(self.swarms, self.swarms.ruler, spacing=0), spacing=0)
         )
         self._cuts_box = boxed(row(AxisTitle(tr("depth"), True), self.cuts, spacing=0))
-        body = column(self._plot_box, self._list_box, self._cuts_box, self.tree_title, self.picker, spacing=0)
+        under = row(self.picker, self.constraint, spacing=0)
+        under.setStretch(0, 1)
+        body = column(self._plot_box, self._list_box, self._cuts_box, self.tree_title, under, spacing=0)
         for place, stretch in enumerate((3, 3, 2)):
             body.setStretch(place, stretch)
         self.arrange((None, self.job, self.method, self.label), body, self.legend, self.caption)
@@ -104,6 +110,7 @@ class EffectView(Pane):
             else:
                 self._picture = None if result is None else ContributionPicture(result)
             self._show_picture(with_cuts)
+        self._show_constraint(state)
         if (picture := self._picture) is None:
             return
         selection = state.view.selection
@@ -117,6 +124,24 @@ class EffectView(Pane):
         if is_new:
             self._frame()
         self.cuts.mark(state.tree_index, state.node)
+
+    def _show_constraint(self, state: State) -> None:
+        picture, dataset = self._picture, state.results.dataset
+        if picture is None or dataset is None or why_unavailable(state, picture.column.name):
+            self.constraint.hide()
+            return
+        direction = state.request.settings.directions.get(picture.column.name, 0)
+        self.constraint.show_options(
+            direction_choices(dataset.classes), direction, direction_label(direction)
+        )
+        self.constraint.show()
+
+    def _constrain(self, direction: int) -> None:
+        if self._picture is not None:
+            # The ranking may change with the model, and the column must stay on show.
+            self._controller.view.choose_column(name := self._picture.column.name)
+            self._controller.settings.constrain(name, direction)
+            self._show_constraint(self._store.state)
 
     def _show_picture(self, with_cuts: bool) -> None:
         picture = self._picture

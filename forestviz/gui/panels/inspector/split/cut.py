@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from forestviz.analysis.audit import Trial
 from forestviz.analysis.audit.node_report import ColumnReport
@@ -28,6 +28,20 @@ def gain_pen() -> QPen:
 
 def held_pen() -> QPen:
     return QPen(theme.MUTED, 1.1, Qt.PenStyle.DashLine)
+
+
+def wrong_way_colour() -> QColor:
+    colour = QColor(theme.WARNING)
+    colour.setAlphaF(0.2)
+    return colour
+
+
+def _shade(painter: QPainter, plot: QRectF, xs: Array, is_barred: Array, colour: QColor) -> None:
+    ends = np.flatnonzero(np.diff(is_barred, prepend=False, append=False))
+    for first, stop in zip(ends[::2], ends[1::2], strict=True):
+        painter.fillRect(
+            QRectF(xs[first] - 1, plot.top(), xs[stop - 1] - xs[first] + 2, plot.height()), colour
+        )
 
 
 def held_out_key(rows: NodeRows) -> str:
@@ -96,11 +110,8 @@ class ThresholdPlot(PaintedWidget):
                 plot.bottom() - (np.maximum(gains, bottom) - bottom) / (top - bottom) * plot.height()
             )
 
-        barred = np.flatnonzero(np.diff(~curve.is_allowed, prepend=False, append=False))
-        for first, stop in zip(barred[::2], barred[1::2], strict=True):
-            painter.fillRect(
-                QRectF(xs[first], plot.top(), xs[stop - 1] - xs[first], plot.height()), theme.BACKDROP
-            )
+        _shade(painter, plot, xs, ~curve.is_allowed, theme.BACKDROP)
+        _shade(painter, plot, xs, curve.is_wrong_way, wrong_way_colour())
         zero = float(to_y(np.zeros(1))[0])
         painter.setPen(QPen(theme.BORDER, 1))
         painter.drawLine(QPointF(plot.left(), zero), QPointF(plot.right(), zero))
@@ -145,6 +156,8 @@ class ThresholdPlot(PaintedWidget):
         ]
         if not curve.is_allowed[at]:
             lines.append(tr("Too near the end for the minimum per leaf"))
+        if curve.is_wrong_way[at]:
+            lines.append(tr("Against the column's constraint"))
         return "\n".join(lines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -14,7 +14,13 @@ from forestviz.analysis.tree.routed_tree import WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.split.children import Children
-from forestviz.gui.panels.inspector.split.cut import ThresholdPlot, gain_pen, held_out_key, held_pen
+from forestviz.gui.panels.inspector.split.cut import (
+    ThresholdPlot,
+    gain_pen,
+    held_out_key,
+    held_pen,
+    wrong_way_colour,
+)
 from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, column, row
@@ -163,7 +169,8 @@ def _keys(shown: ColumnReport, trial: Trial) -> list[Key]:
     """Without a curve to explain, the keys give the figures."""
     held_out = held_out_key(shown.rows)
     if shown.histogram is not None:
-        return [Key(tr("gain"), theme.ACCENT, gain_pen()), Key(held_out, theme.MUTED, held_pen())]
+        barred = [Key(tr("wrong way"), wrong_way_colour(), "bar")] if shown.curve.is_wrong_way.any() else []
+        return [Key(tr("gain"), theme.ACCENT, gain_pen()), Key(held_out, theme.MUTED, held_pen()), *barred]
     keys = [Key(tr("gain {gain}", gain=gain_text(trial.gain)), theme.ACCENT, "none")]
     if len(shown.rows.held_rows):
         text = tr("{role} {gain}", role=held_out, gain=gain_text(trial.held_out_gain))
