@@ -77,6 +77,7 @@ def _clipping(rows: NodeRows, replay: TreeReplay) -> list[Fact]:
     kept = tree.output(rows.node)[output]
     if abs(own - kept) <= _ROUNDING * max(abs(own), np.abs(rows.targets).max()):
         return []
+    own, kept = replay.as_answers(np.array([own, kept])) if steps is None else (own, kept)
     return [
         messages.value_was_clipped(float(own), float(kept), tree.classes[output] if tree.classes else None)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 from forestviz.analysis.ensemble import cuts_of, dependence_on
 from forestviz.analysis.explain.effect import Effect, effects_of
@@ -66,12 +66,13 @@ class EffectView(Pane):
             row(self.side_picker, column(self.swarms, self.swarms.ruler, spacing=0), spacing=0)
         )
         self._cuts_box = boxed(row(AxisTitle(tr("depth"), True), self.cuts, spacing=0))
-        under = row(self.picker, self.constraint, spacing=0)
-        under.setStretch(0, 1)
-        body = column(self._plot_box, self._list_box, self._cuts_box, self.tree_title, under, spacing=0)
+        body = column(self._plot_box, self._list_box, self._cuts_box, self.tree_title, self.picker, spacing=0)
         for place, stretch in enumerate((3, 3, 2)):
             body.setStretch(place, stretch)
-        self.arrange((None, self.job, self.method, self.label), body, self.legend, self.caption)
+        keys = row(self.legend, self.constraint, spacing=0)
+        keys.setStretch(0, 1)
+        keys.setAlignment(self.constraint, Qt.AlignmentFlag.AlignRight)
+        self.arrange((None, self.job, self.method, self.label), body, keys, self.caption)
         for plot in (self.plot, self.cuts):
             plot.box.setMouseEnabled(y=False)
             plot.y_axis.least_width = 40
@@ -134,6 +135,8 @@ class EffectView(Pane):
         self.constraint.show_options(
             direction_choices(dataset.classes), direction, direction_label(direction)
         )
+        if not direction:
+            self.constraint.caption = ""  # An exported figure need not say so.
         self.constraint.show()
 
     def _constrain(self, direction: int) -> None:
