@@ -163,6 +163,11 @@ def test_format_5_has_the_tab_of_the_improve_pane():
     assert fv.open_project(FIXTURES / "format-5/improve-tab.forestviz").view.improve_tab == "sweep"
 
 
+def test_format_5_keeps_constraints():
+    project = fv.open_project(FIXTURES / "format-5/constrained.forestviz")
+    assert project.estimator.monotonic_cst == {"age": -1, "area": 1}
+
+
 def test_format_5_has_an_imported_model_beside_ours():
     project = fv.open_project(FIXTURES / "format-5/beside-imported.forestviz")
     pinned = project.pinned

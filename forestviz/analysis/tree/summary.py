@@ -67,7 +67,8 @@ def summarise(
         if n_classes:
             test_error = float(np.average(actual != tree.label(node), weights=test_weights))
         else:
-            test_error = root_mean_square(actual - mean, test_weights)
+            answer = as_answers(tree.value(node)) if tree.is_leaf(node) else mean  # A leaf's may be clipped.
+            test_error = root_mean_square(actual - answer, test_weights)
 
     picture = None
     conditions = []

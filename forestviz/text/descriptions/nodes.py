@@ -42,7 +42,8 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
     answer = node_answer(routed, node)
     if routed.fits_residuals:
         return " ".join([tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)])
-    if not routed.tree.classes and routed.history is None:
+    # A constraint may have clipped the mean.
+    if not routed.tree.classes and (routed.history is None or routed.history.settings.monotonic_cst):
         return tr("A leaf of {rows}. It predicts {answer}.", rows=rows, answer=answer)
     if routed.logarithm is not None:
         return tr("A leaf. It predicts the typical value (geometric mean) of its {rows}.", rows=rows)
