@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
+from xgboost import XGBRegressor
 
 import forestviz as fv
 from forestviz.analysis.rows import formula_preview
@@ -140,3 +141,16 @@ def test_the_dialog_is_translated(shown_text, app):
         look_at(app, shown_text)
         app.shown(FormulaDialog).reject()
     assert shown_text.untranslated(flights(), also=" ".join(insertions())) == []
+
+
+def test_an_imported_model_can_read_a_formula_column(open_window, tmp_path):
+    table = flights().dropna()
+    X = table[["wind"]].assign(speed=table["distance"] / table["air time"])
+    (model := XGBRegressor(n_estimators=3, n_jobs=1).fit(X, table["delay"])).save_model(
+        tmp_path / "model.json"
+    )
+    app = open_window(table, "delay", model=fv.DecisionTreeRegressor(max_depth=1))
+    app.window.controller.table.set_formula(Formula("speed", "distance / `air time`"))
+    app.settle().window.controller.opening.open(tmp_path / "model.json")
+    assert app.settle().state.imported_run is not None
+    assert app.window.estimator.predict(table) == pytest.approx(model.predict(X), abs=1e-3)

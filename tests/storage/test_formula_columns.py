@@ -124,6 +124,15 @@ def test_new_tables_need_only_the_raw_ingredients(run, folder):
             predict(raw.drop(columns="air time"))
 
 
+def test_a_new_table_is_scored_with_the_weights_of_a_formula(run):
+    source, task = with_formula(run.dataset.source, run.dataset.task, Formula("size", "wind + 1"), None)
+    weighted = run_on(source, replace(task, weight="size"))
+    is_wrong = np.array(answers(weighted)) != source.frame["late"]
+    expected = np.average(is_wrong, weights=source.frame["size"] * source.frame["late"].notna())
+    assert apply_to(weighted, rows_of(weighted, "", flights()), Cancel()).score[0] == pytest.approx(expected)
+    assert expected != pytest.approx(is_wrong[source.frame["late"].notna()].mean())
+
+
 @pytest.mark.parametrize("is_from_file", [True, False])
 def test_the_script_makes_the_columns(run, is_from_file):
     run = run if is_from_file else run_on(*shaped(Source.of("table", flights())))

@@ -93,6 +93,13 @@ def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[Fact, ...] = 
     for each, own in form.ingredients.items():
         if each in given:
             frame[each] = own.conform(given).frame[each]
+    weight = run.dataset.task.weight
+    if (
+        weight
+        and weight in source.formulas
+        and not (weight_form := source.form_of(weight)).lacking(given.columns)
+    ):
+        frame[weight] = weight_form.conform(given).frame[weight]
     frame.attrs = {}
     for each in (*schema.names, target, *form.ingredients):
         if each in frame:

@@ -12,7 +12,13 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import some_rows
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
-from forestviz.table.formulas.columns import raw_ingredients, with_ingredients
+from forestviz.table.formulas.columns import (
+    Derived,
+    Formulas,
+    raw_ingredients,
+    with_ingredients,
+    with_products,
+)
 from forestviz.table.kinds import as_kind
 from forestviz.table.schema import Column, Kind, Schema
 from forestviz.table.source import Source
@@ -129,26 +135,19 @@ def _with_formulas(
     dataset: Dataset, row: int | Case, what_if: WhatIf
 ) -> tuple[dict[str, str], tuple[str, ...]]:
     """The changes, with those that follow from them; and the formulas that they overrule."""
-    source, typed = dataset.source, dict(what_if)
-    needed = with_ingredients(source.formulas, dataset.schema.names)
+    source, names = dataset.source, dataset.schema.names
+    typed = {name: text for name, text in what_if if name in names}
+    needed = set(with_ingredients(source.formulas, names))
+    if not isinstance(row, Case):
+        needed &= with_products(source.formulas, typed)
     formulas = {name: each for name, each in source.formulas.items() if name in needed}
-    if not formulas or not (typed or isinstance(row, Case)):
+    if not formulas:
         return typed, ()
     ingredients = {name for each in formulas.values() for name in each.ingredients}
     if isinstance(row, Case):
-        own = dict(row.values)
-        # A row of another table may have come with a formula's column, and without its ingredients.
-        formulas = {
-            name: each
-            for name, each in formulas.items()
-            if name not in own or own.keys() >= {*each.ingredients}
-        }
-        if not own.keys() >= ingredients - formulas.keys():
-            own = dict(Case.typical(dataset).values) | own
-        cells = pd.DataFrame({name: _cell(source, name, own.get(name, "")) for name in ingredients}, [0])
+        formulas, cells = _from_case(dataset, row, formulas, ingredients)
     else:
         cells = source.frame[list(ingredients)].iloc[[dataset.table_rows[row]]].reset_index(drop=True)
-    typed = {name: text for name, text in typed.items() if name in dataset.schema.names}
     for name in typed.keys() & ingredients:
         cells[name] = _cell(source, name, typed[name])
     followed, overruled = {}, []
@@ -160,6 +159,20 @@ def _with_formulas(
         elif not _is_alike(cell, _cell(source, name, typed[name])):
             overruled.append(name)
     return followed | typed, tuple(overruled)
+
+
+def _from_case(
+    dataset: Dataset, case: Case, formulas: Formulas, ingredients: set[str]
+) -> tuple[dict[str, Derived], pd.DataFrame]:
+    """The formulas to work out, and their ingredients. A case can have a formula's column without those."""
+    own = dict(case.values)
+    unsettled = {
+        name: each for name, each in formulas.items() if name not in own or own.keys() >= {*each.ingredients}
+    }
+    if not own.keys() >= ingredients - unsettled.keys():
+        own = dict(Case.typical(dataset).values) | own
+    cells = {name: _cell(dataset.source, name, own.get(name, "")) for name in ingredients}
+    return unsettled, pd.DataFrame(cells, [0])
 
 
 def _cell(source: Source, name: str, text: str) -> pd.Series:
