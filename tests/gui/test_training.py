@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -106,9 +108,12 @@ def test_each_learner_shows_just_its_settings_and_each_control_retrains(open_win
     panel = app.window.model
     app.click(panel.more)
     for label in ("Single tree", "Bagging", "Random forest", "AdaBoost", "Gradient boosting"):
+        log_target = app.state.request.settings.log_target  # It goes with the target, not the learner.
         app.pick(panel.learner, label)
         settings = app.state.request.settings
-        assert settings == Settings.defaults(settings.learner, sample == "iris")
+        assert settings == replace(
+            Settings.defaults(settings.learner, sample == "iris"), log_target=log_target
+        )
         visible = {name for name, control in panel.controls.items() if control.isVisible()}
         assert visible == {name for name, each in settings.offered().items() if each.matters(settings)}
         assert ("learning_rate" in visible) == ("oost" in label)
