@@ -210,6 +210,7 @@ def test_a_pinned_figure_names_the_pinned_model(penguins):
 def test_every_line_with_data_shows_on_its_plot(open_window, target):
     app, n_lines = open_window(target=target), 0
     app.window.controller.view.choose_column("bill_length_mm")
+    app.window.controller.view.choose_curve("roc")
     for name in PAGES:
         for plot in filter(QWidget.isVisible, app.turn_to(name).findChildren(Plot)):
             for line in plot.getPlotItem().items:

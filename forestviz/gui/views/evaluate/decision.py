@@ -18,7 +18,7 @@ from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.text import caption, tip
-from forestviz.model.decision import GIVEN
+from forestviz.model.decision import GIVEN, Decision
 from forestviz.text.descriptions.decision import basis_text, parse_cost, rule_text
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr
@@ -53,6 +53,7 @@ class DecisionView(Pane):
         self.cheapest = flat_button(tr("Cheapest"), tr("Let the costs choose the threshold"))
         self.clear = flat_button(tr("Clear"), tr("Take away the costs and the threshold"))
         self.job = PaneJob(self._store, self, _chart_inputs, _count_mistakes, self._take_mistakes, _waits)
+        self.job.run.setText(tr("Draw the curve"))
         self.job.run.setToolTip(
             tip(tr("Draw the cost at each threshold. This trains the model several times."))
         )
@@ -133,27 +134,26 @@ class DecisionView(Pane):
             self.caption.set_text(joined(rule_text(decision, classes), basis_text(decision)))
 
     def _show_chart(self, run: Run, label: int) -> None:
-        decision, mistakes = run.decision, self._mistakes
-        if mistakes is not None and (mistakes.evaluated.classes, mistakes.label) != (
-            run.model.classes,
-            label,
-        ):
+        classes, mistakes = run.model.classes, self._mistakes
+        if mistakes is not None and (mistakes.evaluated.classes, mistakes.label) != (classes, label):
             mistakes = None
-        self.chart.show_decision(decision, label, run.model.classes[label], mistakes)
-        curve = ""
-        if mistakes is not None and mistakes.evaluated.role != decision.basis:
-            rows = rows_of_role(mistakes.evaluated.role)
-            curve = (
-                tr("The line is the cost per row on {rows}.", rows=rows)
-                if decision.costs
-                else tr("The line is the error on {rows}.", rows=rows)
-            )
-        if not decision.thresholds:
-            self.caption.set_text(curve, tr("Drag the ring, or type costs."))
-        else:
-            self.caption.set_text(
-                joined(basis_text(decision), curve), "" if curve else tr("It holds in every view and export.")
-            )
+        self.chart.show_decision(run.decision, label, classes[label], mistakes)
+        line = _line_text(mistakes, run.decision)
+        if not run.decision.thresholds:
+            self.caption.set_text(line, tr("Drag the ring, or type costs."))
+            return
+        advice = "" if line else tr("Predictions and exports follow it.")
+        self.caption.set_text(joined(basis_text(run.decision), line), advice)
+
+
+def _line_text(mistakes: MistakesByThreshold | None, decision: Decision) -> str:
+    """Empty if the line is of the rows that the threshold was chosen on, which are named already."""
+    if mistakes is None or mistakes.evaluated.role == decision.basis:
+        return ""
+    rows = rows_of_role(mistakes.evaluated.role)
+    if decision.costs:
+        return tr("The line is the cost per row on {rows}.", rows=rows)
+    return tr("The line is the error on {rows}.", rows=rows)
 
 
 def _marked(curves: Curves, kind: str) -> str:
