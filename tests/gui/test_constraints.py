@@ -7,7 +7,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from forestviz.analysis.evaluation.sweep_values import sweepable
-from forestviz.gui.views.columns import ROLE
+from forestviz.gui.views.columns import NAME, ROLE
 from forestviz.storage.script import write_script
 from forestviz.text.descriptions.changes import recipe_changes
 from forestviz.text.descriptions.settings import settings_text
@@ -75,7 +75,7 @@ def test_constraints_follow_the_learner_and_go_when_they_cannot_hold(open_window
     app.choose(list_menu(app, "area"), "The probability of “low” only falls")
     app.click_cell(grid, grid.names.index("age"), ROLE)
     app.choose(app.shown(QMenu), "The probability of “low” only rises")
-    assert grid.cell_text(grid.names.index("area"), ROLE).startswith("↘")
+    assert grid.cell_text(grid.names.index("area"), NAME) == "↘ area"
 
     app.pick(model.learner, "Random forest")  # It was left with C4.5.
     run, estimator = app.state.results.full_run, app.window.estimator

@@ -26,12 +26,13 @@ OPTIONS = [
     {"max_leaf_nodes": 12, "class_weight": {0: 3, 1: 1}, "voting": "majority", "subsample": 0.7},
     {"ccp_alpha": 0.002, "criterion": "entropy", "l2_regularization": 2.0, "learning_rate": 1.0},
     {"min_samples_leaf": 3, "class_weight": "balanced", "max_bins": 16, "many_values": "textbook"},
+    {"log_target": True, "draw_by_weight": False, "n_iter_no_change": 2},
 ]
 
 
 def rows_for(model, seed, **options):
     X, y = mixed_rows(seed, n_classes=2 * is_classifier(model), **options)
-    return X, y, np.random.default_rng(seed).lognormal(0, 0.5, len(y))
+    return X, y - y.min(), np.random.default_rng(seed).lognormal(0, 0.5, len(y))
 
 
 def with_options(model, options):

@@ -125,9 +125,9 @@ class ColumnGrid(Grid):
         name, source = self.names[row], self.dataset.source
         kind = kind_name(source.traits[name].kind)
         direction = self._controller.store.state.request.settings.directions.get(name, 0)
-        role = marked(column_role_name(self.task.role_of(name)), direction)
+        role = column_role_name(self.task.role_of(name))
         missing = missing_text(source.traits[name].n_missing, len(source.frame))
-        return (name, kind, role, missing, "")[column]
+        return (marked(name, direction), kind, role, missing, "")[column]
 
     def cell_tip(self, row: int, column: int) -> str:
         picture = self.profiles.pictures.get(name := self.names[row])
