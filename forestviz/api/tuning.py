@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -19,7 +20,9 @@ from forestviz.analysis.warmup import is_warm, warm_up
 from forestviz.errors import DataError, SettingError
 from forestviz.estimators import estimator_class
 from forestviz.estimators.fitting import Estimator
+from forestviz.estimators.from_run import labels_of
 from forestviz.estimators.inputs import as_frame, as_series, check_aligned, targets_and_weights
+from forestviz.learn.directions import for_labels
 from forestviz.learn.settings import Settings
 from forestviz.table.frames import text_labels, to_pandas
 from forestviz.table.roles import Task, Trait
@@ -65,7 +68,10 @@ def tune(
         raise SettingError(messages.bad_score(score, keys))
     model = estimator_class("forest", classify)() if model is None else model
     given = model.get_params()
-    current = type(model)(**given | {"random_state": random_state}).to_settings()
+    current = type(model)(**given | {"random_state": random_state}).to_settings(dataset.schema.names)
+    if classify:
+        constraints = for_labels(current.monotonic_cst, dataset.classes, labels_of(dataset))
+        current = replace(current, monotonic_cst=constraints)
 
     # The final fit has to read the table too, which takes under half as long as preparing it did.
     left = max(seconds - 1.5 * (clock() - started), seconds / 10)

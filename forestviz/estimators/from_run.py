@@ -27,7 +27,7 @@ _TRUTHS = {"False": False, "True": True}
 def estimator_of(run: Run) -> Predictor:
     """It reads the columns as the table had them, and makes the window's changes to them itself."""
     dataset, recipe = run.dataset, run.as_made
-    labels = _labels(dataset) if dataset.classes else None
+    labels = labels_of(dataset) if dataset.classes else None
     estimator: Predictor
     if run.history is None or recipe is None or run.is_partly_split:
         estimator = _imported(run, labels)
@@ -48,7 +48,7 @@ def estimator_of(run: Run) -> Predictor:
 
 def decision_of(threshold: Any, dataset: Dataset) -> Decision:
     """What an unfitted classifier's parameter comes to on the window's table."""
-    return decision_for(threshold, _labels(dataset)) if dataset.classes else NO_DECISION
+    return decision_for(threshold, labels_of(dataset)) if dataset.classes else NO_DECISION
 
 
 def _imported(run: Run, labels: Array | None) -> Predictor:
@@ -70,7 +70,7 @@ def _unfitted(settings: Settings, classes: tuple[str, ...], labels: Array | None
     return estimator
 
 
-def _labels(dataset: Dataset) -> Array:
+def labels_of(dataset: Dataset) -> Array:
     """The classes as the table had them, in the trees' order. The window knows them only as text."""
     source, target, classes = dataset.source, dataset.task.target, dataset.classes
     if Kind.NUMBER in (source.kind_as_read(target), source.traits[target].kind):

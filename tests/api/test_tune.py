@@ -9,6 +9,7 @@ from sklearn.base import clone, is_classifier
 
 import forestviz as fv
 from forestviz.analysis.tuning import search
+from forestviz.analysis.tuning.proposals import portfolio
 from forestviz.api import tuning
 from tests.clocks import ticking
 from tests.tables import mixed_table
@@ -58,6 +59,25 @@ def test_the_weights_and_threshold_of_the_given_model_are_kept():
     )
     assert (best.class_weight, best.threshold, best.n_rows_left_out_) == ({True: 3}, 0.3, 40)
     assert best.trials_["auc"][best.trials_["chosen"]].item() > best.trials_["auc"][0]
+
+
+@pytest.mark.parametrize("labels", [(0, 1), ("10", "9")])
+def test_constraints_hold_in_the_trials_and_in_the_result(labels):
+    X = np.random.default_rng(0).normal(size=(150, 2))
+    y = np.array(labels)[(X[:, 0] > 0).astype(int)]
+    along, against = (
+        fv.tune(X, y, 100, model=fv.DecisionTreeClassifier(monotonic_cst=[direction, 0]))
+        for direction in (1, -1)
+    )
+    assert along.score(X, y) > 0.95 and along.trials_["brier"].min() < 0.05
+    assert against.trials_["brier"].min() > 0.15
+    grid = np.column_stack([np.linspace(-2, 2, 30), np.zeros(30)])
+    assert (np.diff(against.predict_proba(grid)[:, 1]) <= 1e-12).all()
+
+
+def test_every_learner_can_keep_the_constraints_and_the_logarithm():
+    current = fv.RandomForestRegressor(monotonic_cst={"x": 1}, log_target=True).to_settings()
+    assert {(each.monotonic_cst, each.log_target) for each in portfolio(current)} == {((("x", 1),), True)}
 
 
 @pytest.mark.parametrize(

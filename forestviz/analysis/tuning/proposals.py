@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from forestviz.analysis.tuning.trial import Trial
-from forestviz.learn.settings import DECLARED, Settings
+from forestviz.learn.settings import Settings
 
 # These say what the user wants of a model, so no score may overrule them.
-KEPT = tuple(
-    name for name in ("class_weight", "monotonic_cst", "log_target", "group_copies") if name in DECLARED
-)
+KEPT = ("class_weight", "monotonic_cst", "log_target", "group_copies")
 
 _MOST_ROUNDS = 3000
 _RATES = (0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5)
@@ -105,14 +103,10 @@ class Proposals:
 
 
 def portfolio(current: Settings) -> Iterator[Settings]:
-    """Without the learners that cannot keep what the user has asked for."""
-    usual = Settings.defaults(current.learner, current.classify)
-    kept = {name: getattr(current, name) for name in KEPT if getattr(current, name) != getattr(usual, name)}
     for learner, changes in _PORTFOLIO:
         settings = Settings.defaults(learner, current.classify)
-        if kept.keys() - {"group_copies"} <= settings.offered().keys():
-            kept_here = {name: value for name, value in kept.items() if name in settings.offered()}
-            yield replace(settings, **changes, **kept_here, random_state=current.random_state)
+        kept = {name: getattr(current, name) for name in KEPT if name in settings.offered()}
+        yield replace(settings, **changes, **kept, random_state=current.random_state)
 
 
 def _prolonged(trial: Trial, seconds: float) -> Settings | None:
