@@ -26,7 +26,7 @@ SCREENSHOTS = {  # The table or lesson, its look, and how the window is set.
         "light",
         {"page": "explain", "selection": Selection(row=524, focus="row")},
     ),
-    "evaluate": (DATA / "auto_mpg.csv", "light", {"page": "evaluate", "swept": "max_depth"}),
+    "evaluate": (DATA / "titanic.csv", "light", {"page": "evaluate"}),
     "lesson": (shipped_lessons()[-1], "light", {}),
 }
 

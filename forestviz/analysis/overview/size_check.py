@@ -22,7 +22,7 @@ from forestviz.workers import Cancel
 _LEAST_ROWS = 100
 _MOST_TREES, _MOST_ROWS = 30, 2000  # That show how much the trees differ.
 _SLOW_SECONDS = 3.0  # A slower fit is not repeated unasked.
-_WORTHWHILE = 0.02  # Of the squared error.
+_WORTHWHILE = 0.05  # Of the squared error, and so 2.5% of an RMSE.
 _STANDARD_ERRORS = 2.0
 
 

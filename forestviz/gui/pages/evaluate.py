@@ -30,17 +30,8 @@ class EvaluatePage(Page):
             False: halves(controller, "evaluate top", ACROSS, self.actual, self.residuals),
         }
         self._by_task[False].hide()
-        top, bottom = (
-            boxed(column(*self._by_task.values())),
-            halves(
-                controller,
-                "evaluate bottom",
-                ACROSS,
-                self.weak_spots,
-                self.improve,
-                first=60,
-            ),
-        )
+        top = boxed(column(*self._by_task.values()))
+        bottom = halves(controller, "evaluate bottom", ACROSS, self.weak_spots, self.improve, first=60)
         body = column(self.scores, halves(controller, "evaluate", DOWN, top, bottom, first=53), spacing=GAP)
         body.setStretch(1, 1)
         self.arrange(boxed(body), self._store)

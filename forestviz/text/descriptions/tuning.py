@@ -5,11 +5,15 @@ from forestviz.learn.settings import Settings
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.settings import settings_text
 from forestviz.text.language import tr, trn
+from forestviz.text.messages.roles import rows_of_role
 
 
-def search_invitation(has_test_rows: bool, is_imported: bool) -> str:
+def search_invitation(role: str, has_test_rows: bool, is_imported: bool) -> str:
     return joined(
-        tr("Tries learners and settings on the training rows, and keeps the simplest of the best."),
+        tr(
+            "Tries learners and settings on the {rows}, and keeps the simplest of the best.",
+            rows=rows_of_role(role),
+        ),
         tr("The test rows stay untouched.") if has_test_rows else "",
         tr("It trains one of forestviz's own models beside the imported one.") if is_imported else "",
     )

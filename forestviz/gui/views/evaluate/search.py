@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
-from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.dataset import TRAINING, Dataset, prepare
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.analysis.scoring.text import score_text
@@ -155,7 +155,8 @@ class SearchView(QWidget):
         is_running = self._timer.isActive()
         dataset = state.results.dataset
         has_test_rows = dataset is not None and bool(dataset.n_test)
-        invitation = search_invitation(has_test_rows, self._is_imported())
+        role = TRAINING if dataset is None else dataset.role
+        invitation = search_invitation(role, has_test_rows, self._is_imported())
         if is_running:
             invitation = tr("Scoring the current settings…")
         self.invitation.set_text("" if found else self._fault or invitation)
