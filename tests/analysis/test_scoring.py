@@ -135,10 +135,13 @@ def test_curves_that_were_left_half_filled_are_finished_later(monkeypatch):
 
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
 def test_the_scores_that_a_project_lacks_are_worked_out_from_its_trees(path):
-    run = fv.open_project(path).run
+    run = fv.open_project(path).run.undecided  # The oracle answers with the likeliest class.
     complete_every_curve(run)
     evaluated = evaluate(run, TEST, Cancel())
-    assert_scores(run.curves.score[TEST], evaluated.predictions, evaluated.targets, evaluated.weights)
+    positive = shown_class(run.dataset, None) if evaluated.classes else 1
+    assert_scores(
+        run.curves.score[TEST], evaluated.predictions, evaluated.targets, evaluated.weights, positive
+    )
     assert not any(map(run.curves.lacks, scores_for(bool(evaluated.classes))))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from forestviz.analysis.tuning.trial import Trial
 from forestviz.learn.settings import Settings
+from forestviz.learn.traits import Traits
 
 # These say what the user wants of a model, so no score may overrule them.
 KEPT = ("class_weight", "monotonic_cst", "log_target", "group_copies")
@@ -47,19 +48,19 @@ _PORTFOLIO: tuple[tuple[str, dict[str, Any]], ...] = (
 )
 _LEAF_SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 200)
 _COLUMN_SHARES = (0.1, 0.2, 0.3, 0.5, 0.7, None)
-_STEPS: dict[str, dict[str, tuple[Any, ...]]] = {
-    "gradient": {
-        "max_depth": (1, 2, 3, 4, 5, 6, 8, 10, 12),
-        "min_samples_leaf": _LEAF_SIZES,
-        "max_features": _COLUMN_SHARES,
-        "l2_regularization": (0.0, 1.0, 3.0, 10.0, 30.0, 100.0),
-        "subsample": (0.5, 0.7, 1.0),
-        "max_bins": (32, 255, 1024),
-        "loss": ("squared_error", "huber", "absolute_error"),
-    },
-    "forest": {"min_samples_leaf": _LEAF_SIZES, "max_features": _COLUMN_SHARES},
-    "tree": {"max_depth": (1, 2, 3, 4, 5, 6, 8, 10, 12), "min_samples_leaf": _LEAF_SIZES},
+_DEPTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12)
+_Steps = dict[str, tuple[Any, ...]]  # By setting, the values that are tried, in order.
+_BOOSTING_STEPS: _Steps = {
+    "max_depth": _DEPTHS,
+    "min_samples_leaf": _LEAF_SIZES,
+    "max_features": _COLUMN_SHARES,
+    "l2_regularization": (0.0, 1.0, 3.0, 10.0, 30.0, 100.0),
+    "subsample": (0.5, 0.7, 1.0),
+    "max_bins": (32, 255, 1024),
+    "loss": ("squared_error", "huber", "absolute_error"),
 }
+_FOREST_STEPS: _Steps = {"min_samples_leaf": _LEAF_SIZES, "max_features": _COLUMN_SHARES}
+_TREE_STEPS: _Steps = {"max_depth": _DEPTHS, "min_samples_leaf": _LEAF_SIZES}
 
 
 class Proposals:
@@ -93,13 +94,21 @@ class Proposals:
     def _neighbour(self, ranked: Sequence[Settings]) -> Settings:
         """One of the first few, with two settings moved by a step or two."""
         settings = ranked[min(self._random.geometric(0.6), len(ranked)) - 1]
-        steps = _STEPS.get(settings.learner, {})
+        steps = _steps_for(settings.traits)
         names = [name for name in steps if getattr(settings, name) in steps[name]]
         for name in self._random.permutation(names)[:2]:
             values = steps[name]
             place = values.index(getattr(settings, name)) + self._random.choice([-2, -1, -1, 1, 1, 2])
             settings = replace(settings, **{name: values[np.clip(place, 0, len(values) - 1)]})
         return settings
+
+
+def _steps_for(traits: Traits) -> _Steps:
+    if traits.fits_residuals:
+        return _BOOSTING_STEPS
+    if traits.draws_columns:
+        return _FOREST_STEPS
+    return _TREE_STEPS if traits.is_single else {}
 
 
 def portfolio(current: Settings) -> Iterator[Settings]:
