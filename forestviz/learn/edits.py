@@ -3,8 +3,8 @@
 import math
 import operator
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from forestviz.errors import SettingError
@@ -56,6 +56,12 @@ class Edit:
             raise SettingError(messages.needs_number(repr(self)))
         if self.via is not None and len(self.via) != len(self.path):
             raise SettingError(messages.via_unlike_path(repr(self)))
+
+    def with_new_names(self, new_names: Mapping[str, str]) -> "Edit":
+        """Of columns, by their old names."""
+        column = None if self.column is None else new_names.get(self.column, self.column)
+        via = None if self.via is None else tuple(new_names.get(name, name) for name in self.via)
+        return replace(self, column=column, via=via)
 
     def __repr__(self) -> str:
         given = [f"{name}={value!r}" for name, value in vars(self).items() if value is not None]

@@ -111,6 +111,39 @@ def test_the_logarithm_takes_two_clicks_and_belongs_to_one_target(app):
     assert app.state.shown.run.dataset.task.target == "delay" and not app.state.status.error
 
 
+def test_constraints_edits_and_costs_follow_new_names(app):
+    controller = app.window.controller
+
+    def rename(old, new):
+        ask_for_formula(controller, app.window, replacing=old)
+        dialog = app.shown(FormulaDialog)
+        dialog.name.selectAll()
+        app.qtbot.keyClicks(dialog.name, new)
+        app.click(dialog.add)
+
+    for formula, as_target in ((Formula("gust", "wind * 2"), False), (Formula("late", "delay > 60"), True)):
+        controller.table.set_formula(formula, as_target=as_target)
+        app.settle()
+    controller.settings.constrain("gust", 1)
+    controller.settings.add_edit(fv.Edit(0, (), "gust"))
+    controller.settings.add_edit(fv.Edit(0, (0,), via=("gust",)))
+    app.settle()
+    controller.deciding.set_cost("yes", 5)
+    before = app.settle().state.shown.run
+
+    rename("gust", "breeze")
+    rename("late", "overdue")
+    after = app.state.shown.run
+    assert (after.dataset.task.target, after.settings.directions) == ("overdue", {"breeze": 1})
+    assert after.settings.edits == (fv.Edit(0, (), "breeze"), fv.Edit(0, (0,), via=("breeze",)))
+    assert after.decision == before.decision and 5 in after.decision.costs
+
+    for _ in range(2):
+        app.choose(app.window.menus.edit, "&Undo")
+    back = app.state.shown.run
+    assert (back.settings, back.decision) == (before.settings, before.decision)
+
+
 def test_the_highest_values_are_held_out_from_the_menu(app):
     app.choose(app.window.data.held_by.menu(), "The highest by wind")
     dataset = app.state.shown.run.dataset

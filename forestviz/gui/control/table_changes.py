@@ -8,7 +8,7 @@ from forestviz.analysis.fit.cleaning import Offer
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.errors import DataError
 from forestviz.gui.control.history import History
-from forestviz.gui.control.preparation import Preparation, Then
+from forestviz.gui.control.preparation import NO_NEW_NAMES, NewNames, Preparation, Then
 from forestviz.gui.control.selection_changes import SelectionChanges
 from forestviz.gui.control.training import Training
 from forestviz.gui.store import Store
@@ -135,7 +135,8 @@ class TableChanges:
             return prepare(source, with_target(source, task, formula.name) if as_target else task)
 
         self._training.drop_draft()
-        self._change_values(work, tr("Working out “{name}”…", name=formula.name))
+        new_names = NO_NEW_NAMES if replacing is None else {replacing: formula.name}
+        self._change_values(work, tr("Working out “{name}”…", name=formula.name), new_names)
 
     def remove_formula(self, name: str) -> None:
         if (latest := self.latest) is not None:
@@ -144,9 +145,9 @@ class TableChanges:
                 lambda _: prepare(*without_formula(*latest, name)), tr("Preparing the table…")
             )
 
-    def _change_values(self, work: Work, activity: str) -> None:
+    def _change_values(self, work: Work, activity: str, new_names: NewNames = NO_NEW_NAMES) -> None:
         self._history.gesture = None
-        self._preparation.load(work, activity, self._train_if_wanted)
+        self._preparation.load(work, activity, self._train_if_wanted, new_names)
 
     @property
     def _train_if_wanted(self) -> Then:
