@@ -12,9 +12,9 @@ from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, GivenRows, join_row
 from forestviz.analysis.fit.run import Run
 from forestviz.importers.imported import Imported
 from forestviz.importers.reading import read_model
-from forestviz.learn.history import History
 from forestviz.storage.project import SUFFIX, open_project
 from forestviz.table.frames import text_labels
+from forestviz.table.repeated_changes import with_changes_of
 from forestviz.table.source import Source
 from forestviz.workers import Cancel
 
@@ -23,14 +23,16 @@ def read_fitted(model: Any) -> FittedModel:
     """`model` is one of our estimators, or anything that `load_model` takes or returns."""
     if isinstance(model, str | PathLike) and Path(model).suffix.lower() == SUFFIX:
         model = open_project(model).estimator
-    return FittedModel(read_model(model), _history_of(model))
+    imported, inner = read_model(model), _innermost(model)
+    forms = (getattr(inner, name, None) for name in ("_form", "_target_form"))
+    return FittedModel(imported, getattr(inner, "history_", None), tuple(filter(None, forms)))
 
 
-def _history_of(model: Any) -> History | None:
-    """Of our own estimator, also where a search or a Pipeline holds it."""
+def _innermost(model: Any) -> Any:
+    """The estimator itself, also where a search or a Pipeline holds it."""
     if hasattr(model, "best_estimator_"):
-        return _history_of(model.best_estimator_)
-    return _history_of(model[-1]) if hasattr(model, "named_steps") else getattr(model, "history_", None)
+        return _innermost(model.best_estimator_)
+    return _innermost(model[-1]) if hasattr(model, "named_steps") else model
 
 
 def align_with(
@@ -41,6 +43,8 @@ def align_with(
         table, target = _transformed(imported, table, target, given.weight)
     if isinstance(table, pd.DataFrame):
         table = Source.of("table", _with_fixed_codes(table) if imported.coded_columns else table)
+    for form in fitted.forms:
+        table = with_changes_of(form, table)
     alignment = align(imported, table, target, given.weight)
     return alignment._replace(task=given.applied_to(alignment.task))
 

@@ -99,6 +99,16 @@ class Form:
         absent = {name: each for name, each in self.formulas.items() if name not in present}
         return [name for name in raw_ingredients(absent, self.schema.names) if name not in present]
 
+    def replacements_for(self, series: pd.Series) -> Replacements:
+        """The values of that column which `conform` would replace, with what it puts in their place."""
+        name = str(series.name)
+        as_read = self.as_read.get(name) or self.schema[self.schema.position(name)]
+        chosen = self.replacements.get(name, {})
+        if not (as_read.has_levels and kind_of(series).has_levels):
+            return {**dict.fromkeys(self.codes.get(name, ())), **chosen}
+        respelled = self._matches(series, as_read)
+        return {**chosen, **{old: new and chosen.get(new, new) for old, new in respelled.items()}}
+
     def _derive(self, rows: Conformed) -> set[str]:
         """Work out each formula whose ingredients are there, even if the table has a column of its name."""
         if not self.formulas:

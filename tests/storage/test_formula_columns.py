@@ -15,6 +15,8 @@ from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import run_fit
 from forestviz.analysis.rows.applying import apply_to, rows_of
 from forestviz.analysis.rows.what_if import Case, what_if_values
+from forestviz.estimators.from_run import estimator_of
+from forestviz.storage import fitted_models
 from forestviz.storage.loading import load_with_kind, read_source
 from forestviz.storage.project import Project, save_project
 from forestviz.storage.script import write_script
@@ -206,3 +208,19 @@ def test_split_table_holds_out_the_last_levels_and_refuses_categories():
     assert test["distance"].min() < training["distance"].max()  # Whole numbers stay groups unless asked.
     with pytest.raises(fv.DataError, match="have no order"):
         fv.split_table(table, "delay", classify=False, held_by="origin", highest=True)
+
+
+def test_the_windows_model_is_shown_on_a_raw_table_with_the_predictions_of_its_estimator():
+    raw = flights()
+    raw.loc[::4, "wind"] = -999
+    raw.loc[::5, "origin"] = "Kennedy"
+    source = Source.of("flights", raw).with_missing(-999, ["wind"])
+    first = run_on(*shaped(source.with_replacements({"origin": {"Kennedy": "JFK"}})))
+    estimator = estimator_of(first)
+    other = raw.dropna(subset="delay").assign(origin=lambda rows: rows["origin"].replace("LGA", "lga "))
+
+    shown = fitted_models.run_on(estimator, other, "late")
+    dataset = shown.dataset
+    np.testing.assert_array_equal(dataset.values, estimator._form.conform(other).values)
+    assert (dataset.targets == (other["delay"] > 60)).all()
+    np.testing.assert_array_equal(estimator_of(shown).predict_proba(raw), estimator.predict_proba(raw))

@@ -11,12 +11,14 @@ from forestviz.importers.imported import Imported
 from forestviz.importers.recovery import recover_history
 from forestviz.learn.history import History
 from forestviz.model.decision import NO_DECISION
+from forestviz.table.form import Form
 from forestviz.workers import Cancel
 
 
 class FittedModel(NamedTuple):
     imported: Imported
     history: History | None = None  # Of one of our own estimators.
+    forms: tuple[Form, ...] = ()  # Of its columns and its target, if it is ours or came from the window.
 
 
 def fitted_run(fitted: FittedModel, alignment: Alignment, cancel: Cancel) -> Run:
