@@ -73,12 +73,13 @@ class Preparation:
         self._jobs.show_activity(tr("Preparing the table…"))
 
     def _take(self, then: Then, new_names: NewNames, dataset: Dataset) -> None:
+        before = self._store.state.results.dataset
+        is_renamed_target = before is not None and before.task.target in new_names
+        is_other_target = self._leave_target_for(dataset) and not is_renamed_target
         request = _with_new_names(self._store.state.request, new_names)
         settings = request.settings
         asked = settings.directions
-        before = self._store.state.results.dataset
-        is_renamed_target = before is not None and before.task.target in new_names
-        if self._leave_target_for(dataset) and not is_renamed_target:
+        if is_other_target:
             settings = for_any_target(settings)
         kept = {
             name: each for name, each in settings.directions.items() if not obstacle(dataset.training, name)
