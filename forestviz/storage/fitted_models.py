@@ -23,9 +23,9 @@ def read_fitted(model: Any) -> FittedModel:
     """`model` is one of our estimators, or anything that `load_model` takes or returns."""
     if isinstance(model, str | PathLike) and Path(model).suffix.lower() == SUFFIX:
         model = open_project(model).estimator
-    imported, inner = read_model(model), _innermost(model)
-    forms = (getattr(inner, name, None) for name in ("_form", "_target_form"))
-    return FittedModel(imported, getattr(inner, "history_", None), tuple(filter(None, forms)))
+    imported = read_model(model)
+    known = (getattr(_innermost(model), name, None) for name in ("history_", "_form", "_target_form"))
+    return FittedModel(imported, *known)
 
 
 def _innermost(model: Any) -> Any:
@@ -43,13 +43,17 @@ def align_with(
         table, target = _transformed(imported, table, target, given.weight)
     if isinstance(table, pd.DataFrame):
         table = Source.of("table", _with_fixed_codes(table) if imported.coded_columns else table)
-    for form in fitted.forms:
+    for form in filter(None, (fitted.form, fitted.target_form)):
         table = with_changes_of(form, table)
+    if target is None and fitted.target_form is not None:
+        target = next((name for name in fitted.target_form.schema.names if name in table.traits), None)
     alignment = align(imported, table, target, given.weight)
     return alignment._replace(task=given.applied_to(alignment.task))
 
 
-def run_on(model: Any, table: pd.DataFrame, target: str, test: Any = None, sample_weight: Any = None) -> Run:
+def run_on(
+    model: Any, table: pd.DataFrame, target: str | None, test: Any = None, sample_weight: Any = None
+) -> Run:
     fitted = read_fitted(model)
     frame, given = join_rows(table, test, sample_weight)
     return fitted_run(fitted, align_with(fitted, frame, target, given), Cancel())

@@ -219,7 +219,7 @@ def test_the_windows_model_is_shown_on_a_raw_table_with_the_predictions_of_its_e
     estimator = estimator_of(first)
     other = raw.dropna(subset="delay").assign(origin=lambda rows: rows["origin"].replace("LGA", "lga "))
 
-    shown = fitted_models.run_on(estimator, other, "late")
+    shown = fitted_models.run_on(estimator, other, None)
     dataset = shown.dataset
     np.testing.assert_array_equal(dataset.values, estimator._form.conform(other).values)
     assert (dataset.targets == (other["delay"] > 60)).all()

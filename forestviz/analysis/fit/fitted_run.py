@@ -18,7 +18,8 @@ from forestviz.workers import Cancel
 class FittedModel(NamedTuple):
     imported: Imported
     history: History | None = None  # Of one of our own estimators.
-    forms: tuple[Form, ...] = ()  # Of its columns and its target, if it is ours or came from the window.
+    form: Form | None = None  # Of its columns, if it is ours or came from the window.
+    target_form: Form | None = None  # If it came from the window.
 
 
 def fitted_run(fitted: FittedModel, alignment: Alignment, cancel: Cancel) -> Run:
