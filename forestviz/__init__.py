@@ -27,7 +27,7 @@ _HOMES = {
     "as_kind": "table.kinds",
     "formula": "table.formulas.columns",
     "split_table": "analysis.fit.train_test_split",
-    "open_project": "storage.project",
+    "open_project": "api.projects",
 } | {
     learner + task: "estimators"
     for learner in ("DecisionTree", "RandomForest", "AdaBoost", "GradientBoosting")

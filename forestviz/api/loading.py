@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from forestviz import estimators
-from forestviz.errors import DataError
-from forestviz.storage.project import SUFFIX, open_project
-from forestviz.text.messages.projects import saved_before_training
+from forestviz.storage.project import SUFFIX, read_project
 
 
 def load_model(source: Any) -> Any:
@@ -17,7 +15,4 @@ def load_model(source: Any) -> Any:
     """
     if not isinstance(source, str | PathLike) or Path(source).suffix.lower() != SUFFIX:
         return estimators.load_model(source)
-    run = open_project(source).run
-    if run is None:
-        raise DataError(saved_before_training())
-    return estimators.estimator_of(run)
+    return read_project(source).estimator

@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.base import is_classifier
 
 from forestviz.analysis.fit.dataset import Dataset, prepare
+from forestviz.analysis.fit.labels import labels_of
 from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.analysis.scoring.scores import scores_for
 from forestviz.analysis.tuning.budget import SECONDS, fit_until
@@ -20,7 +21,6 @@ from forestviz.analysis.warmup import is_warm, warm_up
 from forestviz.errors import DataError, SettingError
 from forestviz.estimators import estimator_class
 from forestviz.estimators.fitting import Estimator
-from forestviz.estimators.from_run import labels_of
 from forestviz.estimators.inputs import as_frame, as_series, check_aligned, targets_and_weights
 from forestviz.learn.directions import for_labels
 from forestviz.learn.settings import Settings

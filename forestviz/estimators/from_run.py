@@ -4,58 +4,53 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.labels import labels_of
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.rows.standalone import StandaloneModel
 from forestviz.estimators.imported import ImportedModel
 from forestviz.estimators.learners import estimator_class
 from forestviz.estimators.predicting import Predictor
 from forestviz.estimators.threshold import decision_for
 from forestviz.importers.imported import Imported
-from forestviz.importers.provenance import Method, Provenance
 from forestviz.kernels.structs import Array
 from forestviz.learn.directions import for_labels
 from forestviz.learn.fit import Fitted
 from forestviz.learn.settings import Settings
 from forestviz.model.decision import NO_DECISION, Decision
-from forestviz.table.schema import Kind, is_plain_number
-
-_TRUTHS = {"False": False, "True": True}
 
 
 def estimator_of(run: Run) -> Predictor:
     """It reads the columns as the table had them, and makes the window's changes to them itself."""
-    dataset, recipe = run.dataset, run.as_made
-    labels = labels_of(dataset) if dataset.classes else None
-    estimator: Predictor
+    dataset, recipe, standalone = run.dataset, run.as_made, StandaloneModel.of(run)
     if run.history is None or recipe is None or run.is_partly_split:
-        estimator = _imported(run, labels)
-    else:
-        estimator = _unfitted(recipe.settings, dataset.classes, labels)
-        if labels is not None and (thresholds := run.decision.by_name(dataset.classes)):
-            own = dict(zip(dataset.classes, labels.tolist(), strict=True))
-            estimator.set_params(threshold={own[name]: each for name, each in thresholds.items()})
-        fitted = Fitted(run.model, replace(run.history, settings=recipe.settings))
-        estimator._adopt(fitted, dataset.training, np.ones(dataset.n_training, np.bool_), labels)
-    source = dataset.source
-    estimator.feature_names_in_ = np.array(dataset.schema.names, object)
+        return standalone_estimator(standalone)
+    labels = labels_of(dataset) if dataset.classes else None
+    estimator = _unfitted(recipe.settings, dataset.classes, labels)
+    if labels is not None and (thresholds := run.decision.by_name(dataset.classes)):
+        own = dict(zip(dataset.classes, labels.tolist(), strict=True))
+        estimator.set_params(threshold={own[name]: each for name, each in thresholds.items()})
+    fitted = Fitted(run.model, replace(run.history, settings=recipe.settings))
+    estimator._adopt(fitted, dataset.training, np.ones(dataset.n_training, np.bool_), labels)
+    return _with_forms(estimator, standalone)
+
+
+def standalone_estimator(standalone: StandaloneModel) -> Predictor:
+    imported = Imported(standalone.model, standalone.provenance, labels=standalone.labels or None)
+    return _with_forms(ImportedModel.of(imported), standalone)
+
+
+def _with_forms(estimator: Predictor, standalone: StandaloneModel) -> Predictor:
+    estimator.feature_names_in_ = np.array(standalone.model.schema.names, object)
     estimator._has_names = True
-    estimator._form = source.form(dataset.schema, dataset.training.values)
-    estimator._target_form = source.form_of(dataset.task.target)
+    estimator._form, estimator._target_form = standalone.form, standalone.target_form
     return estimator
 
 
 def decision_of(threshold: Any, dataset: Dataset) -> Decision:
     """What an unfitted classifier's parameter comes to on the window's table."""
     return decision_for(threshold, labels_of(dataset)) if dataset.classes else NO_DECISION
-
-
-def _imported(run: Run, labels: Array | None) -> Predictor:
-    provenance = run.provenance or Provenance(Method.FORESTVIZ, run.dataset.source.name)
-    return ImportedModel.of(
-        Imported(run.model, provenance, labels=None if labels is None else tuple(labels.tolist()))
-    )
 
 
 def _unfitted(settings: Settings, classes: tuple[str, ...], labels: Array | None) -> Predictor:
@@ -68,17 +63,3 @@ def _unfitted(settings: Settings, classes: tuple[str, ...], labels: Array | None
         parameters["monotonic_cst"] = dict(constraints)
     estimator.set_params(**parameters)
     return estimator
-
-
-def labels_of(dataset: Dataset) -> Array:
-    """The classes as the table had them, in the trees' order. The window knows them only as text."""
-    source, target, classes = dataset.source, dataset.task.target, dataset.classes
-    if Kind.NUMBER in (source.kind_as_read(target), source.traits[target].kind):
-        numbers = pd.to_numeric(pd.Series(classes), errors="coerce")
-        if numbers.notna().all():
-            dtype = source.as_read.get(target, source.frame[target]).dtype
-            return np.asarray(numbers.astype(dtype) if is_plain_number(dtype) else numbers)
-    # A file's True is text to `read_table`. A DataFrame's was almost surely a boolean.
-    if source.origin is None and set(classes) <= _TRUTHS.keys():
-        return np.array([_TRUTHS[name] for name in classes])
-    return np.array(classes, object)

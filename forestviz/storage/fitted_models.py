@@ -12,7 +12,7 @@ from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, GivenRows, join_row
 from forestviz.analysis.fit.run import Run
 from forestviz.importers.imported import Imported
 from forestviz.importers.reading import read_model
-from forestviz.storage.project import SUFFIX, open_project
+from forestviz.storage.project import SUFFIX, read_project
 from forestviz.table.frames import text_labels
 from forestviz.table.repeated_changes import with_changes_of
 from forestviz.table.source import Source
@@ -22,7 +22,7 @@ from forestviz.workers import Cancel
 def read_fitted(model: Any) -> FittedModel:
     """`model` is one of our estimators, or anything that `load_model` takes or returns."""
     if isinstance(model, str | PathLike) and Path(model).suffix.lower() == SUFFIX:
-        model = open_project(model).estimator
+        model = read_project(model).estimator
     imported = read_model(model)
     known = (getattr(_innermost(model), name, None) for name in ("history_", "_form", "_target_form"))
     return FittedModel(imported, *known)

@@ -11,13 +11,14 @@ from forestviz.errors import DataError
 from forestviz.importers.matching import match_names
 from forestviz.learn.settings import Settings
 from forestviz.storage.fitted_models import align_with, read_fitted
-from forestviz.storage.project import SUFFIX, Project, open_project
-from forestviz.table.reading import ImportProblem, Pasted, load_table
+from forestviz.storage.project import SUFFIX, Project, ProjectWithoutTable, open_project, read_project
+from forestviz.table.reading import ImportProblem, Overrides, Pasted, load_table
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
 from forestviz.text.messages.datasets import target_guessed
 from forestviz.text.messages.imported import model_needs_table
+from forestviz.text.messages.projects import open_table_first
 from forestviz.workers import Cancel
 
 
@@ -36,11 +37,12 @@ def load_source(table: Path | Pasted | Source, cancel: Cancel) -> Source | Origi
     return Source.read(loaded, origin)
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path, overrides: Overrides | None = None) -> Source:
     """A file's table, or a project's. Where the window would ask for a decision, this raises."""
     if path.suffix.lower() == SUFFIX:
         return open_project(path).recipe.source
-    return Source.read(load_table(path), Origin(path, {}).stamped())
+    origin = Origin(path, overrides or {}).stamped()
+    return Source.read(load_table(path, **origin.overrides), origin)
 
 
 def load(
@@ -92,11 +94,23 @@ def prepare_for_new_target(source: Source, task: Task) -> Dataset:
     return prepare(source.with_classes_merged(task.target), task)
 
 
-def load_project(path: Path, cancel: Cancel) -> tuple[Project, Dataset]:
-    project = open_project(path)
+def load_project(path: Path, shown: Dataset | None, cancel: Cancel) -> tuple[Project, Dataset] | Run:
+    """One that has no table is shown on the open table."""
+    if isinstance(project := read_project(path), ProjectWithoutTable):
+        return _run_on_open_table(project, shown, cancel)
     (source, task, _), run = project.recipe, project.run
     is_current = run is not None and (run.dataset.source, run.dataset.task) == (source, task)
     return project, run.dataset if run and is_current else prepare(source, task)
+
+
+def _run_on_open_table(project: ProjectWithoutTable, shown: Dataset | None, cancel: Cancel) -> Run:
+    standalone = project.standalone
+    forms = standalone.form, standalone.target_form
+    if shown is None or standalone.form.lacking(shown.source.traits):
+        raise DataError(open_table_first(project.name, [name for form in forms for name in form.lacking(())]))
+    fitted, source = read_fitted(project.estimator), shown.source
+    target = shown.task.target if standalone.target_form.lacking(source.traits) else None
+    return fitted_run(fitted, align_with(fitted, source, target, GivenRows(weight=shown.task.weight)), cancel)
 
 
 def load_with_kind(

@@ -14,10 +14,11 @@ from forestviz.table.conventions import Conventions
 from forestviz.table.formulas.columns import Formulas, raw_ingredients
 from forestviz.table.frames import text_labels
 from forestviz.table.kinds import Replacements, as_kind, replace_values
-from forestviz.table.parsing import parse_like
+from forestviz.table.parsing import Parsed, parse_like
 from forestviz.table.profile import Floats, Profile
 from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of
 from forestviz.table.spellings import Spellings, distinct_texts, without_guard
+from forestviz.table.whole_table import WholeTable
 from forestviz.text.facts import Fact
 from forestviz.text.messages import new_rows as messages
 
@@ -30,6 +31,7 @@ class Conformed:
     """New rows in the form of the training rows."""
 
     frame: pd.DataFrame
+    whole: WholeTable | None = None  # If they are one piece of it.
     values: Floats = field(init=False)  # Encoded by the schema.
     n_unseen: NDArray[np.intp] = field(init=False)  # By column, the rows with a level that the model lacks.
     notices: list[Fact] = field(default_factory=list)  # What was changed on a guess.
@@ -77,10 +79,13 @@ class Form:
     def schema(self) -> Schema:
         return self.profile.schema
 
-    def conform(self, frame: pd.DataFrame) -> Conformed:
-        """Columns are matched by name. Most need no change, and cost no more than their encoding."""
+    def conform(self, frame: pd.DataFrame, whole: WholeTable | None = None) -> Conformed:
+        """Columns are matched by name. Most need no change, and cost no more than their encoding.
+
+        If the frame is a piece of a `whole` table, the last piece gets the counts and the doubts of them all.
+        """
         theirs = Conventions.attached_to(frame)
-        rows = Conformed(with_names(frame, [*self.schema.names, *self.ingredients]))
+        rows = Conformed(with_names(frame, [*self.schema.names, *self.ingredients]), whole)
         derived = self._derive(rows)
         for position in self._needing_change(rows.frame, theirs):
             if self.schema[position].name not in derived:
@@ -89,7 +94,7 @@ class Form:
         rows.n_unseen = np.zeros(len(self.schema), np.intp)
         for position in self._with_levels:
             self._match_unseen(rows, position)
-        rows.doubts += self.profile.doubts(rows.values, rows.n_unseen)
+        self._add_doubts(rows)
         rows.notices, rows.doubts = (list(dict.fromkeys(facts)) for facts in (rows.notices, rows.doubts))
         return rows
 
@@ -109,6 +114,16 @@ class Form:
         respelled = self._matches(series, as_read)
         return {**chosen, **{old: new and chosen.get(new, new) for old, new in respelled.items()}}
 
+    def _add_doubts(self, rows: Conformed) -> None:
+        if rows.whole is None:
+            rows.doubts += self.profile.doubts(rows.values, rows.n_unseen)
+            return
+        tally = rows.whole.tally_for(self.profile)
+        tally.add(rows.whole.rows, rows.values, rows.n_unseen)
+        rows.n_unseen = tally.n_unseen
+        if tally.n_counted == tally.n_rows:
+            rows.doubts += self.profile.tallied_doubts(tally)
+
     def _derive(self, rows: Conformed) -> set[str]:
         """Work out each formula whose ingredients are there, even if the table has a column of its name."""
         if not self.formulas:
@@ -118,7 +133,7 @@ class Form:
         cells, derived = {}, set()
         for name, form in self.ingredients.items():
             if name in rows.frame:
-                ingredient = form.conform(rows.frame)
+                ingredient = form.conform(rows.frame, rows.whole)
                 cells[name] = as_kind(ingredient.frame[name], form.schema[0].kind)
                 rows.notices += ingredient.notices
                 rows.doubts += ingredient.doubts
@@ -159,10 +174,8 @@ class Form:
         if as_read.has_levels:
             series = self._respelled(series, as_read)
         else:
-            series, unit = parse_like(series, as_read, self.conventions)
+            series, unit = self._parsed(series, as_read)
             if as_read.kind is Kind.NUMBER:
-                if codes := self.codes.get(name):
-                    series = series.mask(series.isin(codes))
                 unit = unit or (theirs.units.get(name) if theirs else None)
                 series = self._in_unit(series, unit, position, rows, is_from_file=theirs is not None)
         if replacements := self.replacements.get(name):
@@ -171,6 +184,12 @@ class Form:
             series = as_kind(series, column.kind)
         if series is not given:
             rows.frame[name] = series
+
+    def _parsed(self, series: pd.Series, as_read: Column) -> Parsed:
+        series, unit = parse_like(series, as_read, self.conventions)
+        if as_read.kind is Kind.NUMBER and (codes := self.codes.get(as_read.name)):
+            series = series.mask(series.isin(codes))
+        return series, unit
 
     def _in_unit(
         self, series: pd.Series, unit: str | None, position: int, rows: Conformed, is_from_file: bool
@@ -185,14 +204,21 @@ class Form:
         numbers = column.encode(series)
         if not (unit or is_from_file) and len(numbers) < _FEW_ROWS and self.profile.fits(position, numbers):
             return series  # A program gives a few rows in the numbers that it saw in the training table.
-        scaled = _times(numbers, 0.01 if unit else 100)
-        if not len(numbers) or not self.profile.misfit(position, scaled) < self.profile.misfit(
-            position, numbers
-        ):
+        factor = 0.01 if unit else 100
+        if not len(numbers) or not self._needs_factor(factor, numbers, position, rows.whole):
             return series
         rescaled = messages.percentages_read_as_shares if unit else messages.shares_read_as_percentages
         rows.notices.append(rescaled(column.name))
-        return pd.Series(scaled, series.index, name=series.name)
+        return pd.Series(_times(numbers, factor), series.index, name=series.name)
+
+    def _needs_factor(self, factor: float, numbers: Floats, position: int, whole: WholeTable | None) -> bool:
+        if whole is None:
+            return self.profile.misfit(position, numbers * factor) < self.profile.misfit(position, numbers)
+        column, key = self.schema[position], (self.profile, position)
+        if key not in whole.is_rescaled:
+            series = self._parsed(whole.read_column(column.name), self.as_read.get(column.name, column))[0]
+            whole.is_rescaled[key] = self._needs_factor(factor, column.encode(series), position, None)
+        return whole.is_rescaled[key]
 
     def _match_unseen(self, rows: Conformed, position: int) -> None:
         column, cells = self.schema[position], rows.values[:, position]
@@ -208,7 +234,9 @@ class Form:
             rows.frame[column.name] = series = self._respelled(series, column)
             cells[:] = column.encode(series)
             is_unseen = ~(cells >= 0) & series.notna().to_numpy()
-        rows.n_unseen[position] = np.count_nonzero(is_unseen)
+        rows.n_unseen[position] = np.count_nonzero(
+            is_unseen[: len(rows.whole.rows)] if rows.whole else is_unseen
+        )
 
     def _respelled(self, series: pd.Series, column: Column) -> pd.Series:
         levels = series if kind_of(series).has_levels else as_kind(series, Kind.CATEGORY)

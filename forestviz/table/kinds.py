@@ -11,7 +11,7 @@ from forestviz.table.ordering import MOST_LEVELS, known_order, usual_order
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import ImportProblem, ReadingLog
+from forestviz.table.reading.problems import CellError, ImportProblem, ReadingLog
 from forestviz.table.schema import Column, Kind, is_plain_number, kind_of, spell
 from forestviz.table.times import MONTH_DTYPE, TIME_DTYPE
 from forestviz.text.messages import columns as messages
@@ -113,7 +113,7 @@ def as_kind(series: pd.Series, kind: str, levels: Iterable[object] | None = None
     try:
         typed = typed_frame(Grid({name: spelled}, lambda row: row_place(row + 1)), options, ReadingLog())
     except ImportProblem as problem:
-        raise DataError(problem.cause) from None
+        raise CellError.after(problem, problem.cause) from None
     return typed[name].set_axis(series.index)
 
 

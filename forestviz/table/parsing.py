@@ -11,7 +11,7 @@ from forestviz.table.kinds import as_kind
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
-from forestviz.table.reading.problems import ImportProblem, ReadingLog
+from forestviz.table.reading.problems import CellError, ImportProblem, ReadingLog
 from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.spellings import distinct_texts, truth_values
 from forestviz.text.messages.cells import row_place
@@ -30,7 +30,7 @@ def parse_like(series: pd.Series, column: Column, conventions: Conventions) -> P
     try:
         return _parse(series, column.kind, conventions)
     except DataError as error:
-        cause = should_hold(column.name, column.kind, str(error))
+        failure = CellError.after(error, should_hold(column.name, column.kind, str(error)))
     if column.kind in _ALIKE:
         with suppress(DataError):
             alike = _parse(series, _ALIKE[column.kind], conventions)[0]
@@ -38,7 +38,7 @@ def parse_like(series: pd.Series, column: Column, conventions: Conventions) -> P
             return pd.Series(cells), None
     with suppress(DataError):  # A program may give 20240325 for a date, which a file may not.
         return pd.Series(column.decode(column.encode(series)), series.index, name=series.name), None
-    raise DataError(cause)
+    raise failure
 
 
 def _parse(series: pd.Series, kind: Kind, conventions: Conventions) -> Parsed:
@@ -66,4 +66,4 @@ def _parse_text(series: pd.Series, kind: Kind, conventions: Conventions) -> Pars
     try:
         return parse(None)
     except ImportProblem as problem:
-        raise DataError(problem.cause) from None
+        raise CellError.after(problem, problem.cause) from None

@@ -1,8 +1,9 @@
 """What the columns looked like in training, and where new rows are too different for that to be chance."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,9 +51,17 @@ class Profile:
 
     def doubts(self, values: Floats, n_unseen: NDArray[np.intp]) -> Iterator[Fact]:
         """A fact on each column of the encoded rows that cannot be what the model expects."""
-        if len(values) < _LEAST_ROWS:
+        return self._doubts(_sample(values), len(values), lambda at: np.isnan(values[:, at]).sum(), n_unseen)
+
+    def tallied_doubts(self, tally: "Tally") -> Iterator[Fact]:
+        """As `doubts`, for a table that came in pieces."""
+        return self._doubts(tally.sample, tally.n_rows, tally.n_missing.item, tally.n_unseen)
+
+    def _doubts(
+        self, sample: Floats, n_rows: int, count_missing: Callable[[int], Any], n_unseen: NDArray[np.intp]
+    ) -> Iterator[Fact]:
+        if n_rows < _LEAST_ROWS:
             return
-        sample = _sample(values)
         sizes = np.abs(sample)
         is_suspect = (
             (2 * np.isnan(sample).sum(axis=0) > len(sample))
@@ -61,12 +70,12 @@ class Profile:
             | (2 * ((sizes > 0) & (sizes < self.small)).sum(axis=0) > n_sizes)
         )
         for position in np.flatnonzero(is_suspect).tolist():
-            cells, column = values[:, position], self.schema[position]
+            column = self.schema[position]
             # An ordered column encodes its unseen values as missing.
-            n_blank = int(np.isnan(cells).sum() - (0 if column.is_category else n_unseen[position]))
+            n_blank = int(count_missing(position) - (0 if column.is_category else n_unseen[position]))
             doubt = (
-                self._blank_doubt(position, n_blank, len(cells))
-                or self._unseen_doubt(position, int(n_unseen[position]), len(cells) - n_blank)
+                self._blank_doubt(position, n_blank, n_rows)
+                or self._unseen_doubt(position, int(n_unseen[position]), n_rows - n_blank)
                 or self._scale_doubt(position, sample[:, position])
             )
             if doubt:
@@ -80,7 +89,7 @@ class Profile:
 
     def _unseen_doubt(self, position: int, n_unseen: int, n_filled: int) -> Fact | None:
         share, levels = self.new_shares[position], self.schema[position].categories
-        if not levels or share > 0.5 or not self._is_too_many(n_unseen, n_filled, share):
+        if not levels or self.is_mostly_new(position) or not self._is_too_many(n_unseen, n_filled, share):
             return None
         return messages.mostly_unseen(self.schema[position].name, n_unseen, n_filled, levels[:2])
 
@@ -108,8 +117,11 @@ class Profile:
             divergence += (1 - share) * math.log((1 - share) / (1 - usual))
         return math.exp(-divergence / (1 / n_rows + 1 / self.n_rows)) < _CHANCE
 
+    def is_mostly_new(self, position: int) -> bool:
+        return bool(self.new_shares[position] > 0.5)
+
     def holds_names(self, position: int) -> bool:
-        return self.new_shares[position] > 0.5 and len(self.schema[position].categories) > _MANY_LEVELS
+        return self.is_mostly_new(position) and len(self.schema[position].categories) > _MANY_LEVELS
 
     def fits(self, position: int, numbers: Floats) -> bool:
         """Whether nearly all of the numbers lie in or near the column's training range."""
@@ -124,12 +136,36 @@ class Profile:
         return not self.fits(position, numbers), distance
 
 
+class Tally:
+    """What the doubts need of a table's encoded rows, gathered piece by piece."""
+
+    def __init__(self, n_rows: int, n_columns: int) -> None:
+        self.n_rows = n_rows
+        self.n_counted = 0
+        self.n_missing, self.n_unseen = np.zeros((2, n_columns), np.intp)
+        self._sample_rows = _sample_rows(n_rows, n_columns)
+        self.sample = np.empty((len(self._sample_rows), n_columns))
+
+    def add(self, rows: range, values: Floats, n_unseen: NDArray[np.intp]) -> None:
+        """Rows that were counted before are passed over. `values` may go on below the rows."""
+        if rows.start < self.n_counted:
+            return
+        is_here = (self._sample_rows >= rows.start) & (self._sample_rows < rows.stop)
+        self.sample[is_here] = values[self._sample_rows[is_here] - rows.start]
+        self.n_missing += np.count_nonzero(np.isnan(values[: len(rows)]), axis=0)
+        self.n_unseen += n_unseen
+        self.n_counted = rows.stop
+
+
 def _sample(values: Floats) -> Floats:
-    """The rows are drawn, since every tenth row of a table may be of one sort."""
-    n_rows = min(max(_SAMPLE_CELLS // values.shape[1], _LEAST_SAMPLE_ROWS), _SAMPLE_ROWS)
-    if len(values) <= n_rows:
-        return values
-    return values[np.random.default_rng(0).integers(len(values), size=n_rows)]
+    rows = _sample_rows(*values.shape)
+    return values if len(rows) == len(values) else values[rows]
+
+
+def _sample_rows(n_rows: int, n_columns: int) -> NDArray[np.intp]:
+    """They are drawn, since every tenth row of a table may be of one sort."""
+    size = min(max(_SAMPLE_CELLS // n_columns, _LEAST_SAMPLE_ROWS), _SAMPLE_ROWS)
+    return np.arange(n_rows) if n_rows <= size else np.random.default_rng(0).integers(n_rows, size=size)
 
 
 def _share_seen_once(codes: Floats) -> float:

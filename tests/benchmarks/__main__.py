@@ -30,6 +30,7 @@ NAMES = [
     "audit",
     "read_csv",
     "read_model",
+    "shell",
 ]
 
 

@@ -1,6 +1,5 @@
 """Apply a model to a table other than the one that it learned from."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,34 +8,21 @@ import pandas as pd
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run, predict_in_stretches
 from forestviz.analysis.rows.scored_table import ScoredTable, answered, encoded_targets
+from forestviz.analysis.rows.standalone import NewRows, StandaloneModel
 from forestviz.analysis.rows.what_if import Case, typed_text
 from forestviz.analysis.scoring.rarity import predictions_for
 from forestviz.analysis.scoring.scores import N_COLUMNS, score_table
-from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import check_weights
 from forestviz.model.decision import Decision
-from forestviz.table.conventions import Conventions
-from forestviz.table.form import Conformed, with_names
+from forestviz.table.form import with_names
 from forestviz.table.formulas.columns import with_ingredients
-from forestviz.table.kinds import as_kind, cell_text
-from forestviz.table.rereading import load_like
+from forestviz.table.kinds import cell_text
 from forestviz.table.schema import UNSEEN
 from forestviz.table.source import Origin
 from forestviz.text.facts import Fact
 from forestviz.text.messages import new_rows as messages
 from forestviz.workers import Cancel
-
-
-@dataclass(frozen=True, eq=False)
-class NewRows:
-    """Another table, in the form of the training table."""
-
-    name: str
-    frame: pd.DataFrame
-    values: Array
-    notices: tuple[Fact, ...]
-    doubts: tuple[Fact, ...]  # Why the predictions may be wrong. The user must see these first.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,52 +52,30 @@ class Applied:
 
 
 def read_rows(run: Run, origin: Origin) -> NewRows:
-    dataset = run.dataset
-    loaded = load_like(dataset.source, origin, dataset.schema.names, dataset.task.target)
-    frame = Conventions.of(loaded.decided, loaded.units).attach_to(loaded.frame)
-    return rows_of(run, origin.file.name, frame, loaded.facts)
+    standalone = StandaloneModel.of(run)
+    frame, notes = standalone.read(origin)
+    return _with_weights(run, standalone.rows_of(origin.file.name, frame, notes), frame)
 
 
-def rows_of(run: Run, name: str, frame: pd.DataFrame, notes: tuple[Fact, ...] = ()) -> NewRows:
+def rows_of(run: Run, name: str, frame: pd.DataFrame) -> NewRows:
     """`name` is empty for a table that has none."""
-    source, schema, target = run.dataset.source, run.dataset.schema, run.dataset.task.target
-    frame = with_names(frame, with_ingredients(source.formulas, [*schema.names, target])).reset_index(
-        drop=True
-    )
-    form, target_form = source.form(schema, run.dataset.training.values), source.form_of(target)
-    if absent := form.lacking(frame.columns):
-        raise DataError(messages.other_table_lacks_columns(name, absent))
-    given, features = frame, form.conform(frame)
-    frame, doubts = features.frame, features.doubts
-    notices = [*notes, *features.notices, *_unseen_notices(run, features)]
-    if not target_form.lacking(given.columns):
-        targets = target_form.conform(given)
-        frame[target] = targets.frame[target]
-        notices += targets.notices
-        # The target does not change the predictions, and a table to predict often leaves it blank.
-        notices += targets.doubts if frame[target].notna().any() else []
-    for each, own in form.ingredients.items():
-        if each in given:
-            frame[each] = own.conform(given).frame[each]
-    weight = run.dataset.task.weight
-    if (
-        weight
-        and weight in source.formulas
-        and not (weight_form := source.form_of(weight)).lacking(given.columns)
-    ):
-        frame[weight] = weight_form.conform(given).frame[weight]
-    frame.attrs = {}
-    for each in (*schema.names, target, *form.ingredients):
-        if each in frame:
-            frame[each] = as_kind(frame[each], source.traits[each].kind)
-    return NewRows(name, frame, features.values, tuple(dict.fromkeys(notices)), tuple(doubts))
+    return _with_weights(run, StandaloneModel.of(run).rows_of(name, frame), frame)
 
 
-def _unseen_notices(run: Run, features: Conformed) -> Iterator[Fact]:
-    for column, n_unseen in zip(run.dataset.schema, features.n_unseen, strict=True):
-        if n_unseen:
-            stops = column.is_category and any(tree.stops_rows for tree in run.model.trees)
-            yield messages.new_categories(column.name, int(n_unseen), stops)
+def _with_weights(run: Run, rows: NewRows, given: pd.DataFrame) -> NewRows:
+    """Work out a weight that is a formula."""
+    source, weight = run.dataset.source, run.dataset.task.weight
+    if weight is not None and weight in source.formulas:
+        form = source.form_of(weight)
+        given = with_names(given, list(form.ingredients)).reset_index(drop=True)
+        if not form.lacking(given.columns):
+            rows.frame[weight] = form.conform(given).frame[weight]
+    return rows
+
+
+def predicted(standalone: StandaloneModel, rows: NewRows, cancel: Cancel) -> ScoredTable:
+    predictions = predict_in_stretches(standalone.model, rows.values, cancel)
+    return answered(rows.frame, standalone.target, standalone.model, predictions, {})
 
 
 def apply_to(run: Run, rows: NewRows, cancel: Cancel) -> Applied:

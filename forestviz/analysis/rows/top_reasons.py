@@ -8,6 +8,7 @@ import pandas as pd
 from forestviz.analysis.explain.contributions import contributions_of
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.scored_table import ScoredTable, unused_name
+from forestviz.analysis.rows.standalone import StandaloneModel
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
 from forestviz.text.figures import number_text
@@ -21,8 +22,11 @@ _MISSING = "missing"  # Like the names of the added columns, this is data, the s
 class TopReasons:
     """A reason reads `cement = 359 (+9.04)`. For classes, it moves the predicted class's probability."""
 
-    def __init__(self, run: Run, scored_table: ScoredTable, rows: Array | None, n_reasons: int) -> None:
-        self._run = run
+    def __init__(
+        self, run: Run | StandaloneModel, scored_table: ScoredTable, rows: Array | None, n_reasons: int
+    ) -> None:
+        self._model = run.model
+        self._n_jobs = run.n_jobs if isinstance(run, Run) else None
         self._frame = scored_table.for_export(rows)
         self._prediction = scored_table.added["prediction"]
         self._texts = np.full((len(self._frame), min(n_reasons, len(run.model.schema))), None, object)
@@ -46,14 +50,14 @@ class TopReasons:
         return pd.concat([self._frame, pd.DataFrame(columns, self._frame.index)], axis="columns")
 
     def _contributions(self, piece: pd.DataFrame, cancel: Cancel) -> Array:
-        model = self._run.model
+        model = self._model
         values = model.schema.encode(piece)
         if not model.classes:
-            return contributions_of(model, values, None, cancel, self._run.n_jobs).values
+            return contributions_of(model, values, None, cancel, self._n_jobs).values
         amounts, labels = np.empty(values.shape), piece[self._prediction].cat.codes.to_numpy()
         for label in np.unique(labels).tolist():
             rows = labels == label
-            amounts[rows] = contributions_of(model, values[rows], label, cancel, self._run.n_jobs).values
+            amounts[rows] = contributions_of(model, values[rows], label, cancel, self._n_jobs).values
         return amounts
 
     def _fill(self, texts: Array, piece: pd.DataFrame, amounts: Array) -> None:
@@ -61,10 +65,18 @@ class TopReasons:
         order = np.argsort(-sizes, axis=1, kind="stable")[:, : texts.shape[1]]
         counts = np.take_along_axis(sizes, order, axis=1) > _ROUNDING * sizes.max(axis=1, keepdims=True)
         for feature in np.unique(order).tolist():
-            name = self._run.model.schema[feature].name
+            name = self._model.schema[feature].name
             rows, places = np.nonzero((order == feature) & counts)
             pairs = zip(piece[name].iloc[rows].tolist(), amounts[rows, feature].tolist(), strict=True)
             texts[rows, places] = [_reason(name, cell, amount) for cell, amount in pairs]
+
+
+def with_reasons(
+    run: Run | StandaloneModel, scored_table: ScoredTable, n_reasons: int, cancel: Cancel
+) -> pd.DataFrame:
+    top_reasons = TopReasons(run, scored_table, None, n_reasons)
+    list(top_reasons.compute(cancel))
+    return top_reasons.table()
 
 
 def _reason(name: str, cell: object, amount: float) -> str:

@@ -74,7 +74,8 @@ class Opener(QObject):
         if isinstance(table, Path) and table.suffix.lower() == SUFFIX:
             # The stamp comes first, so that a save by another window during the reading is noticed too.
             take = partial(self._take_project, table, stamp_of(table), target)
-            self._load(tr("Reading {name}…", name=table.name), partial(load_project, table), take)
+            work: Work = partial(load_project, table, self._store.state.results.dataset)
+            self._load(tr("Reading {name}…", name=table.name), work, take)
         elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
             self.open_lesson(table)
         elif isinstance(table, Path) and is_model_file(table):
@@ -165,8 +166,11 @@ class Opener(QObject):
         self.opened.emit(None, "")
 
     def _take_project(
-        self, path: Path, stamp: str, target: str | None, loaded: tuple[Project, Dataset]
+        self, path: Path, stamp: str, target: str | None, loaded: tuple[Project, Dataset] | Run
     ) -> None:
+        if isinstance(loaded, Run):
+            self._take_run(loaded)
+            return
         project, dataset = loaded
         layout = replace(without_lesson(self._store.state), brush_on=False)
         if project.pinned is not None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
+from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.locations import (
     ask_to_open,
@@ -19,7 +20,7 @@ from forestviz.gui.files.locations import (
 from forestviz.gui.files.unsaved import Baseline, project_of
 from forestviz.resources import DATA
 from forestviz.storage.atomic import stamp_of
-from forestviz.storage.project import SUFFIX, save_project
+from forestviz.storage.project import SUFFIX, save_project, save_without_table
 from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
 from forestviz.text.language import tr
@@ -103,6 +104,31 @@ class Document(QObject):
             self._window, tr("Save the project"), self.stem, kinds, lambda path: self.save_to(path, then)
         )
 
+    def save_without_table(self) -> None:
+        """A copy of the model, to share. The document keeps its own file and its unsaved changes."""
+        if (run := self._store.state.results.full_run) is None:
+            return
+        title, stem = tr("Save the model without its table"), tr("{name} model", name=self.stem)
+        kinds = {SUFFIX: tr("forestviz project without its table")}
+        ask_to_save(self._window, title, stem, kinds, partial(self._write_without_table, run))
+
+    def _write_without_table(self, run: Run, path: Path) -> None:
+        status = self._controller.status
+        if self._is_own(path):
+            status.show_error(
+                tr(
+                    "“{name}” is the open project, and would lose its table. Choose another name.",
+                    name=path.name,
+                )
+            )
+            return
+        self._controller.io_queue.run(
+            tr("Saving {name}…", name=path.name),
+            lambda _: save_without_table(path, run),
+            lambda _: status.announce(tr("Saved the model without its table: {path}", path=path)),
+            may_cancel=False,
+        )
+
     def save_to(self, path: Path, then: Callable[[], None] = lambda: None, overwrite: bool = False) -> None:
         """Without `overwrite`, it asks before it replaces what another window has saved to this project."""
         if (project := project_of(self._store.state)) is None:
@@ -129,9 +155,11 @@ class Document(QObject):
 
         self._controller.io_queue.run(tr("Saving {name}…", name=path.name), write, note, may_cancel=False)
 
+    def _is_own(self, path: Path) -> bool:
+        return self.path is not None and self.path.resolve() == path.resolve()
+
     def _was_saved_elsewhere(self, path: Path) -> bool:
-        is_own = self.path is not None and self.path.resolve() == path.resolve()
-        return is_own and stamp_of(path) not in (self.stamp, "")
+        return self._is_own(path) and stamp_of(path) not in (self.stamp, "")
 
     def _ask_to_overwrite(self, path: Path, then: Callable[[], None]) -> None:
         text = tr(

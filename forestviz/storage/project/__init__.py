@@ -16,8 +16,8 @@ import psutil
 from forestviz.analysis.evaluation.decision_choice import NO_CHOICE, DecisionChoice
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.rows.applying import apply_to, read_rows, rows_of
-from forestviz.analysis.rows.top_reasons import TopReasons
+from forestviz.analysis.rows.standalone import StandaloneModel
+from forestviz.analysis.rows.unused_names import without_unused_names
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.view import View
 from forestviz.errors import DataError
@@ -25,23 +25,31 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.settings import Settings
 from forestviz.learn.traits import TRAITS
 from forestviz.storage.atomic import replacing
-from forestviz.storage.project.archive import DOCUMENT, Folder, Pieces, packing, require, write_archive
+from forestviz.storage.project.archive import (
+    DOCUMENT,
+    Damage,
+    Folder,
+    Pieces,
+    packing,
+    require,
+    write_archive,
+)
 from forestviz.storage.project.curves import pack_curves, unpack_curves
-from forestviz.storage.project.document import Document, Label, PastRunEntry, SelectedRowsEntry
+from forestviz.storage.project.document import Document, Label, ModelDocument, PastRunEntry, SelectedRowsEntry
 from forestviz.storage.project.facts import pack_fact, unpack_fact
 from forestviz.storage.project.migrations import to_format_3, to_format_4
+from forestviz.storage.project.models import pack_model
+from forestviz.storage.project.predicting import ProjectWithoutTable, predict_table
 from forestviz.storage.project.runs import pack_run, unpack_run
+from forestviz.storage.project.standalone import pack_standalone, unpack_standalone
 from forestviz.storage.project.tables import pack_table, unpack_table
 from forestviz.storage.project.versions import pack_earlier, unpack_earlier
-from forestviz.table.data_warnings import warn_of
-from forestviz.table.frames import to_pandas
 from forestviz.table.roles import Task
-from forestviz.table.source import Origin, Source
+from forestviz.table.source import Source
 from forestviz.text.messages import projects as messages
 from forestviz.text.messages.reading import cannot_be_opened, no_such_file
-from forestviz.workers import Cancel
 
-SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 5
+SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 6
 MOST_BYTES = 64 << 30
 
 
@@ -65,9 +73,7 @@ class Project:
         """The saved model, with its edits, as a fitted estimator."""
         from forestviz.estimators import estimator_of  # scikit-learn takes a second to load.
 
-        if self.run is None:
-            raise DataError(messages.saved_before_training())
-        return estimator_of(self.run)
+        return estimator_of(self.trained_run)
 
     def predict(self, table: Any, reasons: int = 0) -> pd.DataFrame:
         """The table with the saved model's predictions, and its errors if the target is there.
@@ -76,26 +82,13 @@ class Project:
         window would say about it, and what the window would ask about is also a warning. `reasons` adds that
         many columns, which give each row's largest contributions.
         """
-        if isinstance(reasons, bool) or not isinstance(reasons, int | np.integer):
-            raise TypeError(f"reasons must be a whole number, not {type(reasons).__name__}.")
-        if reasons < 0:
-            raise ValueError(f"reasons must be 0 or more, not {reasons}.")
+        return predict_table(self.trained_run, table, reasons)
+
+    @property
+    def trained_run(self) -> Run:
         if self.run is None:
             raise DataError(messages.saved_before_training())
-        table = to_pandas(table)
-        if isinstance(table, pd.DataFrame):
-            rows = rows_of(self.run, "", table)
-        elif isinstance(table, str | PathLike):
-            rows = read_rows(self.run, Origin(Path(table), {}))
-        else:
-            raise TypeError(f"table must be a DataFrame or a path, not {type(table).__name__}.")
-        warn_of(rows.doubts)
-        applied = apply_to(self.run, rows, Cancel())
-        top_reasons = TopReasons(self.run, applied.scored_table, None, reasons)
-        list(top_reasons.compute(Cancel()))
-        scored = top_reasons.table()
-        scored.attrs = {"notices": list(map(str, applied.notices))}
-        return scored.set_axis(table.index) if isinstance(table, pd.DataFrame) else scored
+        return self.run
 
 
 def save_project(path: Path, project: Project) -> None:
@@ -133,7 +126,20 @@ def save_project(path: Path, project: Project) -> None:
         past_runs,
         earlier,
         decision=project.decision,
+        standalone=pack_standalone(StandaloneModel.of(project.run)) if project.run else None,
     )
+    _write(path, document, arrays)
+
+
+def save_without_table(path: Path, run: Run) -> None:
+    """Only the model, and how it reads new rows."""
+    arrays: Pieces = {}
+    model = pack_model(run.model, run.provenance, arrays)
+    standalone = pack_standalone(without_unused_names(StandaloneModel.of(run)))
+    _write(path, ModelDocument(FORMAT, VERSION, None, model, standalone), arrays)
+
+
+def _write(path: Path, document: Label, arrays: Pieces) -> None:
     text = msgspec.json.encode(document, enc_hook=_plain)
     with replacing(path) as stream:
         write_archive(stream, msgspec.json.format(text, indent=1), arrays)
@@ -143,9 +149,34 @@ def _plain(value: np.generic | Array) -> Any:
     return value.tolist()
 
 
-def open_project(path: str | PathLike[str]) -> Project:
+def read_project(path: str | PathLike[str]) -> Project | ProjectWithoutTable:
     """Raises `DataError` if the file is not a project, is damaged, or is from a newer forestviz."""
     path = Path(path).expanduser()
+    with _opened(path) as (folder, text):
+        if (document := _model_document(text)).table is None:
+            return ProjectWithoutTable(path.name, _unpack_standalone(folder, document, path.name))
+        _check_size(folder.archive)
+        return _unpack(folder, text)
+
+
+def open_project(path: str | PathLike[str]) -> Project:
+    """For a use that needs the project's table."""
+    if isinstance(project := read_project(path), ProjectWithoutTable):
+        raise DataError(messages.saved_without_table(project.name))
+    return project
+
+
+def open_standalone(path: Path) -> StandaloneModel:
+    """A project's model. From format 6 on, the rows of its table are not even read."""
+    with _opened(path.expanduser()) as (folder, text):
+        if (document := _model_document(text)).standalone is not None:
+            return _unpack_standalone(folder, document, path.name)
+    return StandaloneModel.of(open_project(path).trained_run)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Folder, bytes]]:
+    """The arrays and the document. Any error within refuses the file."""
     try:
         stream = path.open("rb")
     except FileNotFoundError:
@@ -158,7 +189,7 @@ def open_project(path: str | PathLike[str]) -> Project:
         _refusing_on_error(path, is_project=DOCUMENT.encode() in stream.peek(64)[:64]),
         zipfile.ZipFile(stream) as archive,
     ):
-        _check_size(archive)
+        _check_size(archive, DOCUMENT)
         text = archive.read(DOCUMENT)
         with _refusing_on_error(path, is_project=False):
             label = msgspec.json.decode(text, type=Label)
@@ -166,7 +197,7 @@ def open_project(path: str | PathLike[str]) -> Project:
         if label.version > VERSION:
             raise _Refusal(messages.newer_format(path.name, label.version, VERSION))
         with _refusing_on_error(path, is_project=True):
-            return _unpack(Folder(archive), text)
+            yield Folder(archive), text
 
 
 class _Refusal(DataError):
@@ -186,13 +217,26 @@ def _refusing_on_error(path: Path, is_project: bool) -> Iterator[None]:
         raise _Refusal(message) from error
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    size = sum(each.file_size for each in archive.infolist())
+def _check_size(archive: zipfile.ZipFile, prefix: str = "") -> None:
+    size = sum(each.file_size for each in archive.infolist() if each.filename.startswith(prefix))
     free = psutil.virtual_memory().available
     if free < min(size, MOST_BYTES):
         raise MemoryError(messages.over_free_memory(size, free))
     if size > MOST_BYTES:
         raise MemoryError(messages.over_size_limit(size, MOST_BYTES))
+
+
+def _model_document(text: bytes) -> ModelDocument:
+    return msgspec.json.decode(to_format_4(text), type=ModelDocument)
+
+
+def _unpack_standalone(folder: Folder, document: ModelDocument, name: str) -> StandaloneModel:
+    if document.run is None or document.standalone is None:
+        raise Damage("standalone")
+    _check_size(folder.archive, "trees/")
+    # The model may be of an earlier version of the table, but every version has the same file.
+    file = document.table.file if document.table else None
+    return unpack_standalone(folder, document.standalone, document.run, name, file)
 
 
 def _unpack(folder: Folder, text: bytes) -> Project:

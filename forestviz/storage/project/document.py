@@ -6,8 +6,10 @@ from forestviz.analysis.evaluation.decision_choice import NO_CHOICE, DecisionCho
 from forestviz.analysis.view import View
 from forestviz.learn.settings import Settings
 from forestviz.storage.project.facts import FactEntry
+from forestviz.storage.project.models import ModelEntry
 from forestviz.storage.project.runs import RunEntry
-from forestviz.storage.project.tables import TableEntry
+from forestviz.storage.project.standalone import StandaloneEntry
+from forestviz.storage.project.tables import FileEntry, TableEntry
 from forestviz.table.roles import Task
 
 
@@ -45,3 +47,18 @@ class Document(Label):
     past_runs: tuple[PastRunEntry, ...] = ()
     earlier_tables: tuple[TableEntry, ...] = ()
     decision: DecisionChoice = NO_CHOICE
+    standalone: StandaloneEntry | None = None  # Of the run.
+
+
+@dataclass(frozen=True)
+class TableFile:
+    file: FileEntry | None = None
+
+
+@dataclass(frozen=True)
+class ModelDocument(Label):
+    """The part of a document that predictions need. A project without its table has no more."""
+
+    table: TableFile | None
+    run: ModelEntry | None
+    standalone: StandaloneEntry | None = None

@@ -10,7 +10,7 @@ from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.train_test_split import split_rows
 from forestviz.kernels.subsets import FEW_CATEGORIES
 from forestviz.storage.project.archive import Folder
-from forestviz.storage.project.document import Document
+from forestviz.storage.project.document import Document, Label
 from forestviz.storage.project.facts import FactEntry, pack_fact
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
@@ -20,9 +20,9 @@ from forestviz.text.facts import stored_text
 
 def to_format_4(text: bytes) -> bytes:
     """Format 4 names each model's combiner, stores notes as facts, and gives some fields other names."""
-    document = msgspec.json.decode(text)
-    if document["version"] >= 4:
+    if msgspec.json.decode(text, type=Label).version >= 4:
         return text
+    document = msgspec.json.decode(text)
     view = document["view"]
     _rename(document, records="past_runs")
     for entry in (document, document["run"], document.get("pinned"), *document.get("past_runs", ())):

@@ -89,10 +89,7 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         return unpacked
 
     check_size(rows=entry.n_rows, columns=len(entry.columns))
-    origin = None
-    if entry.file is not None:
-        Options(**entry.file.overrides)  # Raises if they are not the reader's.
-        origin = Origin(Path(entry.file.path), cast(Overrides, entry.file.overrides), entry.file.stamp)
+    origin = None if entry.file is None else unpack_origin(entry.file)
     frame = pd.DataFrame(unpack("table", entry.columns), copy=len(entry.columns) > 50)
     notes = tuple(map(unpack_fact, entry.notes))
     source = Source.of(entry.name, frame, notes, origin, keep_order=True)
@@ -105,6 +102,11 @@ def unpack_table(folder: Folder, entry: TableEntry) -> Source:
         replacements={name: dict(pairs) for name, pairs in entry.replacements.items()},
         formulas=_formulas(entry.formulas, source),
     )
+
+
+def unpack_origin(file: FileEntry) -> Origin:
+    Options(**file.overrides)  # Raises if they are not the reader's.
+    return Origin(Path(file.path), cast(Overrides, file.overrides), file.stamp)
 
 
 def _formulas(saved: tuple[Formula, ...], source: Source) -> Formulas:

@@ -3,7 +3,9 @@
 Each step adds to the notes what it decided that the user might not expect.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -15,12 +17,13 @@ from forestviz.table.conventions import Conventions
 from forestviz.table.reading.columns import typed_frame
 from forestviz.table.reading.contents import Pasted
 from forestviz.table.reading.formats import read_grid
+from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options, Overrides
 from forestviz.table.reading.problems import ImportProblem, ReadingLog
 from forestviz.text.facts import Fact
 from forestviz.text.messages.reading import out_of_memory
 
-__all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_table", "read_table"]
+__all__ = ["ImportProblem", "Loaded", "Overrides", "Pasted", "load_grid", "load_table", "read_table"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +42,15 @@ class Loaded:
 
 def load_table(source: str | PathLike[str] | Pasted, **overrides: Unpack[Overrides]) -> Loaded:
     """The table that `read_table` gives, with a sentence on each choice that was not obvious."""
+    file = source if isinstance(source, Pasted) else Path(source).expanduser()
+    return load_grid(partial(read_grid, file), overrides)
+
+
+def load_grid(read: Callable[[Options, ReadingLog], Grid], overrides: Overrides) -> Loaded:
     options = Options(**overrides)
     log = ReadingLog()
     try:
-        grid = read_grid(source if isinstance(source, Pasted) else Path(source).expanduser(), options, log)
+        grid = read(options, log)
         frame = typed_frame(grid, options, log)
         return Loaded(frame, log.all_notes(), log.decided, log.sheets, log.units)
     except ImportProblem as problem:

@@ -27,7 +27,7 @@ from forestviz.table.reading.numbers import (
     zero_led,
 )
 from forestviz.table.reading.options import Options, Overrides
-from forestviz.table.reading.problems import CellProblem, ImportProblem, Parsed, ReadingLog, odd_cell
+from forestviz.table.reading.problems import BadCell, CellProblem, ImportProblem, Parsed, ReadingLog, odd_cell
 from forestviz.table.schema import Kind
 from forestviz.text.facts import Fact
 from forestviz.text.messages import cells as messages
@@ -43,13 +43,16 @@ class _Typed(NamedTuple):
     unit: str = ""
 
 
-def typed_frame(grid: Grid, options: Options, log: ReadingLog) -> pd.DataFrame:
-    if unknown := options.kinds.keys() - grid.columns.keys():
+def check_kinds(names: Collection[str], options: Options) -> None:
+    if unknown := options.kinds.keys() - set(names):
         known = {name: kind for name, kind in options.kinds.items() if name not in unknown}
         raise ImportProblem(
-            kind_for_absent_column(str(min(unknown)), list(grid.columns)),
-            [(fix_forget_kind(), {"kinds": known})],
+            kind_for_absent_column(str(min(unknown)), list(names)), [(fix_forget_kind(), {"kinds": known})]
         )
+
+
+def typed_frame(grid: Grid, options: Options, log: ReadingLog) -> pd.DataFrame:
+    check_kinds(grid.columns, options)
     usual = options.decimal or grid.decimal
     log.decided["day_first"] = options.day_first
     if grid.spells_numbers:
@@ -62,12 +65,14 @@ def typed_frame(grid: Grid, options: Options, log: ReadingLog) -> pd.DataFrame:
             return column._replace(values=_without_numbers(column.values, options.missing))
         except CellProblem as problem:
             cell = str(grid.columns[name][problem.position].as_py())
-            explanation = messages.in_cell(grid.place_of(problem.position), name, problem.explain(cell))
+            row, explanation = grid.row_of(name, problem.position), problem.explain(cell)
             fixes = problem.fixes
-            if grid.has_header and not problem.position and is_word(str(grid.columns[name][0])):
+            if grid.has_header and not row and is_word(cell):
                 one_more = (log.decided.get("header_rows") or 1) + 1
                 fixes = [(fix_read_as_header(), {"header_rows": one_more}), *fixes]
-            raise ImportProblem(explanation, fixes) from None
+            located = ImportProblem(messages.in_cell(grid.place_of(row), name, explanation), fixes)
+            located.cell = BadCell(name, problem.position, explanation)
+            raise located from None
 
     is_long = len(next(iter(grid.columns.values()))) > THREADED_ROWS
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
@@ -169,7 +174,9 @@ def _convert_text(
     if values is None:
         if not kind and not pc.any(pc.match_substring_regex(pc.unique(present), r"\p{Nd}")).as_py():
             return _Typed(_categories(text))
-        values, parsing_notes, choice, unit = _parse_distinct(present, kind, options, usual)
+        values, parsing_notes, choice, unit = _parse_distinct(
+            present, kind, options, usual, grid.units.get(name)
+        )
         used.append(choice)
         notes += parsing_notes
     elif values.type == pa.float64():
@@ -195,13 +202,15 @@ def _convert_text(
     return _Typed(_categories(text), [note] if is_mixed else [])
 
 
-def _parse_distinct(present: pa.Array, kind: str | None, options: Options, usual: str | None) -> Parsed:
+def _parse_distinct(
+    present: pa.Array, kind: str | None, options: Options, usual: str | None, unit: str | None
+) -> Parsed:
     """Numbers or dates, whichever more values are. Each spelling is parsed once."""
     coded = present.dictionary_encode()
     distinct, readings = coded.dictionary, []
     try:
         if kind != Kind.DATE:
-            readings.append(parse_numbers(distinct, options.decimal, usual))
+            readings.append(parse_numbers(distinct, options.decimal, usual, unit))
         if kind == Kind.DATE or (not kind and 2 * readings[0].values.null_count > len(distinct)):
             readings.append(parse_dates(distinct, options.day_first))
     except CellProblem as problem:

@@ -7,9 +7,11 @@ import mmap
 import re
 import unicodedata
 import zlib
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import chardet
 import numpy as np
@@ -24,6 +26,7 @@ _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
 _PLAIN_BYTES = 1 << 18  # Of a file that is all ASCII, enough to tell that it is text.
 _TELLING_BYTES = 4
+_GZIP = b"\x1f\x8b"
 _MARKUP = re.compile(r'\ufeff?\s*(<(\?xml|!doctype|html|table)\b|(\[\s*)?\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
@@ -49,50 +52,80 @@ def _detected(text: bytes) -> str | None:
     return chardet.detect(text, encoding_era=era, max_bytes=_DETECTED_BYTES)["encoding"]
 
 
-def _telling_lines(data: Bytes) -> bytes:
+def _telling_lines(blocks: Iterable[bytes]) -> bytes:
     """The lines that are not plain ASCII, since thousands of rows of numbers would drown out one header."""
-    lines, start = bytearray(), 0
-    while start < len(data) and len(lines) <= _DETECTED_BYTES:
+    lines = bytearray()
+    for block in blocks:
+        if not _is_plain(block):
+            lines += b"".join(line for line in block.splitlines(keepends=True) if not _is_plain(line))
+        if len(lines) > _DETECTED_BYTES:
+            break
+    return bytes(lines)
+
+
+def _blocks_of(data: Bytes) -> Iterator[bytes]:
+    """A few megabytes of whole lines at a time."""
+    start = 0
+    while start < len(data):
         stop = data.find(b"\n", start + _DECODED_BYTES) + 1 or len(data)
-        if not _is_plain(piece := data[start:stop]):
-            lines += b"".join(line for line in piece.splitlines(keepends=True) if not _is_plain(line))
+        yield data[start:stop]
         start = stop
-    return bytes(lines) or data[:_PLAIN_BYTES]
 
 
 def _is_plain(text: bytes) -> bool:
     return text.isascii() and b"\0" not in text  # UTF-16 pads ASCII with zeros.
 
 
-def decoded(data: Bytes, name: str, encoding: str | None, log: ReadingLog) -> Bytes:
-    if not data:
+def _choose_encoding(
+    top: Bytes, blocks: Iterable[bytes], name: str, encoding: str | None, log: ReadingLog
+) -> str:
+    """`top` is the start of a file, and `blocks` are all of it."""
+    if not top:
         raise DataError(messages.empty_file(name))
-    chosen = encoding or _detected(_telling_lines(data))
-    if chosen is None or _MARKUP.match(data[:1000].decode(errors="replace")):
+    chosen = encoding or _detected(_telling_lines(blocks) or top[:_PLAIN_BYTES])
+    if chosen is None or _MARKUP.match(top[:1000].decode(errors="replace")):
         raise DataError(messages.not_a_table(name))
     chosen = log.decided["encoding"] = "utf-8" if chosen == "ascii" else chosen
-    detect: list[Fix] = [(messages.fix_detect_encoding(), {"encoding": None})] if encoding else []
-    start = 0
     try:
-        codec = codecs.lookup(chosen).name
-        if codec == "utf-8" and np.frombuffer(data, np.uint8).max() < 128:
-            return data
-        # Decoding holds the GIL, so it goes a few lines at a time. Only in UTF-8 is a line easy to find.
-        is_utf8 = codec.startswith("utf-8")
-        pieces = []
-        while start < len(data):
-            line_end = data.find(b"\n", start + _DECODED_BYTES) if is_utf8 else -1
-            stop = line_end + 1 or len(data)
-            piece = data[start:stop]
-            pieces.append(piece if is_utf8 and piece.isascii() else as_utf8(piece.decode(chosen)))
-            start = stop
+        b" ".decode(chosen, "ignore")
     except LookupError:
-        raise ImportProblem(messages.no_such_encoding(chosen), detect) from None
+        raise ImportProblem(messages.no_such_encoding(chosen), _detect_again(not encoding)) from None
+    if not encoding and not codecs.lookup(chosen).name.startswith("utf-8"):
+        log.notes.append(messages.encoding_guessed(chosen))
+    return chosen
+
+
+def encoding_of(path: Path, encoding: str | None, log: ReadingLog) -> str:
+    """As `decoded` would choose it, without holding the file in memory."""
+    with opened(path) as stream:
+        blocks = iter(lambda: stream.read(_DECODED_BYTES) + stream.readline(_DECODED_BYTES), b"")
+        top = next(blocks, b"")
+        return _choose_encoding(top, chain([top], blocks), path.name, encoding, log)
+
+
+def _detect_again(is_detected: bool) -> list[Fix]:
+    return [] if is_detected else [(messages.fix_detect_encoding(), {"encoding": None})]
+
+
+def wrong_encoding(name: str, line: int, encoding: str, is_detected: bool) -> ImportProblem:
+    return ImportProblem(messages.wrong_encoding(name, line, encoding), _detect_again(is_detected))
+
+
+def decoded(data: Bytes, name: str, encoding: str | None, log: ReadingLog) -> Bytes:
+    chosen = _choose_encoding(data, _blocks_of(data), name, encoding, log)
+    codec = codecs.lookup(chosen).name
+    if codec == "utf-8" and np.frombuffer(data, np.uint8).max() < 128:
+        return data
+    # Decoding holds the GIL, so it goes a few lines at a time. Only in UTF-8 is a line easy to find.
+    is_utf8 = codec.startswith("utf-8")
+    pieces, start = [], 0
+    try:
+        for block in _blocks_of(data) if is_utf8 else [data[:]]:
+            pieces.append(block if is_utf8 and block.isascii() else as_utf8(block.decode(chosen)))
+            start += len(block)
     except UnicodeDecodeError as error:
         line = len((data[: start + error.start].decode(chosen, "replace").encode() + b".").splitlines())
-        raise ImportProblem(messages.wrong_encoding(name, line, chosen), detect) from None
-    if not encoding and not is_utf8:
-        log.notes.append(messages.encoding_guessed(chosen))
+        raise wrong_encoding(name, line, chosen, not encoding) from None
     return b"".join(pieces)
 
 
@@ -108,18 +141,31 @@ def _contents(path: Path) -> Bytes:
 
 
 def unpacked(path: Path) -> Bytes:
-    try:
-        if path.is_dir():
-            raise DataError(messages.is_a_folder(str(path)))
+    with _naming_the_cause(path):
         check_size(unpacked=path.stat().st_size)
         data = _contents(path)
-        if data[:2] != b"\x1f\x8b":
+        if data[:2] != _GZIP:
             return data
         whole = io.BytesIO()
         with gzip.open(io.BytesIO(data)) as stream:
             while whole.write(stream.read(1 << 24)):
                 check_size(unpacked=whole.tell())
         return whole.getvalue()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    """A stream of the bytes that `unpacked` gives."""
+    with _naming_the_cause(path), path.open("rb") as stream:
+        yield gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == _GZIP else stream
+
+
+@contextmanager
+def _naming_the_cause(path: Path) -> Iterator[None]:
+    try:
+        if path.is_dir():
+            raise DataError(messages.is_a_folder(str(path)))
+        yield
     except FileNotFoundError:
         raise DataError(messages.no_such_file(str(path))) from None
     except (gzip.BadGzipFile, EOFError, zlib.error):

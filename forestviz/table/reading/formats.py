@@ -1,16 +1,21 @@
 """The choice of a reader, by what a file starts with."""
 
+import os
 import re
 from dataclasses import replace
+from gzip import GzipFile
 from pathlib import Path
 
-from forestviz.table.reading.contents import Pasted, as_utf8, decoded, unpacked
+from forestviz.table.reading.contents import Pasted, as_utf8, decoded, encoding_of, opened, unpacked
 from forestviz.table.reading.delimited import read_delimited
+from forestviz.table.reading.delimited_pieces import DelimitedFile, text_blocks
 from forestviz.table.reading.grid import Grid
 from forestviz.table.reading.options import Options
 from forestviz.table.reading.problems import ReadingLog
 from forestviz.table.reading.records import Bytes
+from forestviz.table.reading.survey import Survey
 
+_SIGNATURE_BYTES = 64
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, or the container of .xls.
 _PARQUET = b"PAR1\x15"
 _STATISTICAL = {
@@ -50,3 +55,21 @@ def read_grid(source: Path | Pasted, options: Options, log: ReadingLog) -> Grid:
 
         return read_arff(str(data, "utf-8"), log)
     return read_delimited(data, options, log)
+
+
+def survey_file(path: Path, options: Options, log: ReadingLog) -> Survey:
+    """Delimited text and Parquet are never in memory whole, unless they come through a pipe."""
+    if not os.path.isfile(path):  # noqa: PTH113 - Path's method raises if the file is out of reach.
+        return Survey.of_grid(read_grid(path, options, log))
+    with opened(path) as stream:
+        start, is_packed = stream.read(_SIGNATURE_BYTES), isinstance(stream, GzipFile)
+    survey = None
+    if start[:4] == _PARQUET[:4]:
+        from forestviz.table.reading.parquet import survey_parquet
+
+        survey = survey_parquet(path, log) if start[:5] == _PARQUET and not is_packed else None
+    elif start[:4] not in _WORKBOOK and not any(form.match(start) for form in _STATISTICAL.values()):
+        encoding = encoding_of(path, options.encoding, log)
+        if not _ARFF.match(next(text_blocks(path, encoding, not options.encoding), b"")):
+            survey = DelimitedFile(path, encoding, options, log).survey()
+    return survey or Survey.of_grid(read_grid(path, options, log))

@@ -41,6 +41,9 @@ class Grid:
     orders: Mapping[str, list[str]] = field(default_factory=dict)  # The levels of its ordered columns.
     has_header: bool = False  # Whether a header was found, which could have more rows than it seems to.
     spells_numbers: bool = True  # Whether strings can be numbers, so that there is a decimal mark to choose.
+    # These are for a part of a file: the row of a column's cell, and the units that the whole file has.
+    row_of: Callable[[str, int], int] = lambda name, position: position
+    units: Mapping[str, str] = field(default_factory=dict)
 
 
 def declared_kinds(head: Head, names: Iterable[str], margin: int = 0) -> dict[str, Kind | None]:
@@ -62,37 +65,54 @@ def declared_grid(columns: Sequence[tuple[str, pa.Array, Kind | None]], log: Rea
 
 
 def named_columns(
-    cells: list[pa.Array], header: list[str], line_of: Callable[[int], int], options: Options, log: ReadingLog
+    table: pa.Table, header: list[str], line_of: Callable[[int], int], options: Options, log: ReadingLog
 ) -> dict[str, pa.ChunkedArray]:
-    """The columns below a header (empty if there is none), without blank rows and totals."""
-    table = _without_blank_rows(pa.table(cells, names=[""] * len(cells)), log.notes)
+    """The columns below a header (empty if there is none), without totals. `table` has no blank rows."""
+
+    def count(position: int, cell: str) -> int:
+        return int(pc.sum(pc.equal(table.column(position), cell)).as_py())
+
+    def has_row_names() -> bool:
+        return bool(pc.count_distinct(table.column(0)).as_py() == len(table))
+
     check_size(rows=table.num_rows)
     if not table.num_rows:
-        raise ImportProblem(
-            messages.header_without_rows(), [(messages.fix_read_as_data(), {"header": False})]
-        )
-    if options.drop_totals and _ends_in_totals(table):
+        raise no_rows()
+    if options.drop_totals and ends_in_totals(table.slice(len(table) - 1), len(table), count):
         table = table.slice(0, table.num_rows - 1)
         log.notes.append(messages.totals_left_out())
+    names = column_names(table.columns, header, line_of, has_row_names, log)
+    return dict(zip(names, table.columns, strict=False))
+
+
+def no_rows() -> ImportProblem:
+    return ImportProblem(messages.header_without_rows(), [(messages.fix_read_as_data(), {"header": False})])
+
+
+def column_names(
+    columns: list[pa.ChunkedArray],
+    header: list[str],
+    line_of: Callable[[int], int],
+    has_row_names: Callable[[], bool],
+    log: ReadingLog,
+) -> list[str]:
+    """`has_row_names` tells whether each row has a value of its own in the first column."""
     # A separator at the end of each line makes a last column with neither name nor values.
-    columns = table.columns
-    while len(columns) > 1 and not any(header[len(columns) - 1 :]) and pc.all(_blank(columns[-1])).as_py():
-        columns.pop()
-    if header and (named := _with_row_names(header, columns)) is not None:
-        header = named
+    width = len(columns)
+    while width > 1 and not any(header[width - 1 :]) and pc.all(_blank(columns[width - 1])).as_py():
+        width -= 1
+    if header and (others := _beside_row_names(header, width)) and has_row_names():
+        header = [ROW_NAMES, *others]
         log.notes.append(messages.row_names_found(ROW_NAMES))
-    if header and len(header) < len(columns):
-        raise ImportProblem(messages.too_few_names(len(header), line_of(0), len(cells)))
-    names = unique_names(header[: len(columns)], log.notes)
-    return dict(zip(names or [f"column {n + 1}" for n in range(len(columns))], columns, strict=True))
+    if header and len(header) < width:
+        raise ImportProblem(messages.too_few_names(len(header), line_of(0), len(columns)))
+    return unique_names(header[:width], log.notes) or [f"column {n + 1}" for n in range(width)]
 
 
-def _with_row_names(header: list[str], columns: list[pa.ChunkedArray]) -> list[str] | None:
-    """R and pandas write row names first, under a blank name or under none."""
-    others = header if len(header) == len(columns) - 1 else None if header[0] else header[1:]
-    if not others or ROW_NAMES in others or pc.count_distinct(columns[0]).as_py() < len(columns[0]):
-        return None
-    return [ROW_NAMES, *others]
+def _beside_row_names(header: list[str], width: int) -> list[str]:
+    """R and pandas write row names first, under a blank name or under none. Empty if that is not so here."""
+    others = header if len(header) == width - 1 else [] if header[0] else header[1:]
+    return [] if ROW_NAMES in others else others
 
 
 def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -103,8 +123,8 @@ def _blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     )
 
 
-def _without_blank_rows(table: pa.Table, notes: list[Fact]) -> pa.Table:
-    blank = None
+def without_blank_rows(columns: list[pa.Array], notes: list[Fact]) -> pa.Table:
+    table, blank = pa.table(columns, names=[""] * len(columns)), None
     for cells in table.itercolumns():
         blank = _blank(cells) if blank is None else pc.and_(blank, _blank(cells))
         if not pc.any(blank).as_py():
@@ -113,11 +133,15 @@ def _without_blank_rows(table: pa.Table, notes: list[Fact]) -> pa.Table:
     return table.filter(pc.invert(blank))
 
 
-def _ends_in_totals(table: pa.Table) -> bool:
-    """Whether the last row is a label such as Total, which no other row has, and then only figures."""
-    last = [(cells, str(cells[-1].as_py())) for cells in table.columns if not _blank(cells[-1:])[0].as_py()]
-    (labels, label), *rest = last
-    if table.num_rows < 3 or not _TOTAL.fullmatch(label.strip()):
+def ends_in_totals(last: pa.Table, n_rows: int, count: Callable[[int, str], int]) -> bool:
+    """Whether the last row is a label such as Total, which no other row has, and then only figures.
+
+    `count` tells how often a cell occurs in the column at a position.
+    """
+    filled = [
+        (at, str(cells[0].as_py())) for at, cells in enumerate(last.columns) if not _blank(cells)[0].as_py()
+    ]
+    (position, label), *rest = filled
+    if n_rows < 3 or not _TOTAL.fullmatch(label.strip()):
         return False
-    is_unique = pc.sum(pc.equal(labels, label)).as_py() == 1
-    return is_unique and bool(rest) and all(re.search(r"\d", cell) for _, cell in rest)
+    return bool(rest) and all(re.search(r"\d", cell) for _, cell in rest) and count(position, label) == 1

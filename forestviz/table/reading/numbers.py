@@ -81,8 +81,8 @@ def are_codes(cells: pa.Array, numbers: pa.Array) -> bool:
     return pc.all(pc.match_substring_regex(cells, r"^[-+]?\d+$")).as_py()
 
 
-def _without_unit(values: pa.Array) -> tuple[pa.Array, str]:
-    """Nearly all must have the same unit, or else at least half, with the others bare."""
+def _without_unit(values: pa.Array, known: str | None) -> tuple[pa.Array, str]:
+    """Nearly all must have one unit, or at least half with the others bare. Any may have a `known` one."""
     not_bare = values.filter(pc.invert(pc.match_substring_regex(values, r"^[-+]?[\d.,]+$")))
     if not len(not_bare) or not (found := _UNIT.fullmatch(not_bare[0].as_py())):
         return values, ""
@@ -90,7 +90,7 @@ def _without_unit(values: pa.Array) -> tuple[pa.Array, str]:
     spaced = rf"[\s\p{{Z}}]*\Q{unit}\E" + (r"[\s\p{Z}]*" if found[1] else "$")
     count = pc.sum(pc.match_substring_regex(not_bare, spaced)).as_py()
     n_values = len(values) - values.null_count
-    if count <= 0.9 * n_values and not count == len(not_bare) >= n_values / 2:
+    if unit != known and count <= 0.9 * n_values and not count == len(not_bare) >= n_values / 2:
         return values, ""
     return pc.replace_substring_regex(values, spaced, "", max_replacements=1), unit
 
@@ -105,7 +105,9 @@ def _detection_limit(values: pa.Array) -> str | None:
     return str(values.filter(is_limit)[0]) if are_measured else None
 
 
-def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> Parsed:
+def parse_numbers(
+    values: pa.Array, decimal: str | None, usual: str | None, known_unit: str | None = None
+) -> Parsed:
     """Numbers as people write them, null for anything else, notes, and the decimal mark if they show one.
 
     Without a `decimal` the values choose it, and where they can't (1,234), the file's `usual` mark.
@@ -117,7 +119,7 @@ def parse_numbers(values: pa.Array, decimal: str | None, usual: str | None) -> P
     if limit := _detection_limit(values):
         values = pc.replace_substring_regex(values, _LIMIT, "")
         notes.append(messages.limit_read_as_number(limit))
-    values, unit = _without_unit(values)
+    values, unit = _without_unit(values, known_unit)
     if unit:
         notes.append(messages.unit_left_off(unit))
     values = pc.replace_substring(values, "−", "-")

@@ -33,11 +33,11 @@ class ReadingLog:
     decided: Overrides = field(default_factory=Overrides)
     sheets: tuple[str, ...] = ()
     units: dict[str, str] = field(default_factory=dict)
-    _columns_by_note: dict[Fact, list[str]] = field(default_factory=dict)
+    _columns_by_note: dict[Fact, dict[str, None]] = field(default_factory=dict)
 
     def note_column(self, note: Fact, column: str) -> None:
         """The note takes `columns`, and is still without them."""
-        self._columns_by_note.setdefault(note, []).append(column)
+        self._columns_by_note.setdefault(note, {})[column] = None
 
     def all_notes(self) -> tuple[Fact, ...]:
         """The notes on the file, and then each note on columns once, with all that it is about."""
@@ -47,7 +47,26 @@ class ReadingLog:
         return (*self.notes, *on_columns)
 
 
-class ImportProblem(DataError):
+class BadCell(NamedTuple):
+    column: str
+    position: int
+    explanation: Explanation  # Without the cell's place.
+
+
+class CellError(DataError):
+    """It may be about one cell of a frame, whose place in a file only the caller knows."""
+
+    cell: BadCell | None = None
+
+    @classmethod
+    def after(cls, error: DataError, message: str) -> "CellError":
+        """The same error in other words."""
+        reworded = cls(message)
+        reworded.cell = error.cell if isinstance(error, CellError) else None
+        return reworded
+
+
+class ImportProblem(CellError):
     """A file is ambiguous, or broken in a way that overrides might mend.
 
     `cause` is for a dialog. The message may also name the arguments to pass in Python.

@@ -5,9 +5,11 @@ A record is a row of the file. It takes several lines where a quoted cell holds 
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from mmap import mmap
+
+import numpy as np
 
 from forestviz.table.reading.heading import ASIDES, COMMENT, HEAD_ROWS
 from forestviz.text.facts import Fact
@@ -26,6 +28,7 @@ class DelimitedText:
 
     data: Bytes
     separator: str
+    first_line: int = 1  # If it is a later part of a file.
 
     def records(self, start: int = 0) -> Iterator[re.Match[bytes]]:
         mark = re.escape(self.separator).encode()
@@ -57,8 +60,13 @@ class DelimitedText:
         return not record.replace(self.separator, " ").replace('"', " ").strip()
 
     def line_at(self, offset: int) -> int:
-        feeds, returns, both = map(self.data[:offset].count, (b"\n", b"\r", b"\r\n"))
-        return 1 + feeds + returns - both
+        return self.first_line + count_lines(self.data[:offset])
+
+
+def count_lines(data: bytes) -> int:
+    """Those that have an end."""
+    feeds = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # Quicker than `count`.
+    return feeds + data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else feeds
 
 
 def after_lines(data: Bytes, count: int, start: int = 0) -> int:
@@ -75,8 +83,15 @@ def after_comments(data: Bytes, start: int) -> int:
 
 def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[Fact]) -> DelimitedText:
     """Drop spaces around quoted cells, and make a stray quote plain text so that it swallows no rows."""
-    if (last := data.rfind(b'"')) < 0:
-        return DelimitedText(data, separator)
+    return mend_first_records(DelimitedText(data, separator), len(data), quotes, notes)[0]
+
+
+def mend_first_records(
+    text: DelimitedText, stop: int, quotes: bool, notes: list[Fact]
+) -> tuple[DelimitedText, int]:
+    """As `mend_quotes`, up to the line that ends at `stop`. Also returns where its last record ends."""
+    data, separator = text.data, text.separator
+    last = data.rfind(b'"', 0, stop)
     mark = separator.encode()
     ends = re.escape(mark) + rb"\r\n"
     sound = rb'(?<![^%b])"(?>(?:[^"\r\n]++|"")*)"(?![^%b])' % (ends, ends)
@@ -86,7 +101,7 @@ def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[Fact]) ->
     parts: list[bytes] = []
     first_offsets: dict[Callable[[int], Fact], int] = {}  # By the note that names the line.
     done = at = 0
-    while (skipped := skip.match(data, at, last + 2)) and (at := skipped.end()) <= last:
+    while at <= last and (skipped := skip.match(data, at, last + 2)) and (at := skipped.end()) <= last:
         start = at
         while start and data[start - 1] == ord(" ") != mark[0]:
             start -= 1
@@ -106,8 +121,13 @@ def mend_quotes(data: Bytes, separator: str, quotes: bool, notes: list[Fact]) ->
             if quotes:
                 first_offsets.setdefault(stray_quotes_kept, at)
         at = found.end()
+        if at > stop:
+            stop = after_lines(data, 1, at)
+            last = data.rfind(b'"', 0, stop)
         if data[start:at] != cell:
             parts += data[done:start], cell
             done = at
-    notes += [note(DelimitedText(data, separator).line_at(offset)) for note, offset in first_offsets.items()]
-    return DelimitedText(b"".join([*parts, data[done:]]) if parts else data, separator)
+    notes += [note(text.line_at(offset)) for note, offset in first_offsets.items()]
+    if parts or stop < len(data):
+        data = b"".join([*parts, data[done:stop]])
+    return replace(text, data=data), stop

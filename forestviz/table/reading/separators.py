@@ -24,11 +24,10 @@ def find_separator(data: Bytes, start: int, quotes: bool) -> str:
     return best if score > _LEAST_AGREEMENT else ","
 
 
-def with_single_spaces(data: Bytes, start: int) -> Bytes:
-    """Runs of spaces become one, unless the rows agree better with a blank cell between two spaces."""
+def is_lined_up(data: Bytes, start: int) -> bool:
+    """Whether runs of spaces count as one. The rows may agree better with a blank cell between two spaces."""
     head = _first_lines(data, start)
-    lined_up = _agreement(_rows(_collapsed(head), " "))
-    return data if _agreement(_rows(head, " ")) > lined_up else data[:start] + _collapsed(data[start:])
+    return _agreement(_rows(head, " ")) <= _agreement(_rows(collapsed(head), " "))
 
 
 def _first_lines(data: Bytes, start: int) -> bytes:
@@ -39,18 +38,18 @@ def _first_lines(data: Bytes, start: int) -> bytes:
 
 def _is_spaced(head: bytes, rival: str, rival_score: float, quotes: bool) -> bool:
     first = head.lstrip().splitlines()[0] if head.strip() else b""
-    is_lined_up = rival == "\t" and all(b"  " in line.strip() for line in head.splitlines() if line)
-    if b" " not in first.strip() or (rival.encode() in first and not is_lined_up):
+    has_padded_tabs = rival == "\t" and all(b"  " in line.strip() for line in head.splitlines() if line)
+    if b" " not in first.strip() or (rival.encode() in first and not has_padded_tabs):
         return False
-    rows = _rows(_collapsed(head), " ", quotes)
+    rows = _rows(collapsed(head), " ", quotes)
     score = _agreement(rows)
-    if score < max(rival_score, _LEAST_SPACE_AGREEMENT) or (score == rival_score and not is_lined_up):
+    if score < max(rival_score, _LEAST_SPACE_AGREEMENT) or (score == rival_score and not has_padded_tabs):
         return False
     # One column of names, such as "Ann Lee", has two words on each line too.
     return len(rows[-1]) > 2 or (score == 1 and any(map(is_value, rows[-1])))
 
 
-def _collapsed(data: bytes) -> bytes:
+def collapsed(data: bytes) -> bytes:
     return _GAP.sub(lambda gap: gap[1] or (b" " if gap[2] else b""), data)
 
 

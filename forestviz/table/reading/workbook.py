@@ -12,7 +12,7 @@ import python_calamine as calamine
 
 from forestviz.errors import DataError
 from forestviz.table.reading.contents import as_utf8
-from forestviz.table.reading.grid import Grid, declared_kinds, named_columns
+from forestviz.table.reading.grid import Grid, declared_kinds, named_columns, without_blank_rows
 from forestviz.table.reading.heading import HEAD_ROWS, find_head
 from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.numbers import decimal_shown, narrowed
@@ -106,7 +106,7 @@ def _sheet_grid(rows: list[list[Any]], options: Options, log: ReadingLog) -> Gri
     def line_of(row: int) -> int:
         return next(islice(written(body), row, None)) + 1
 
-    named = named_columns(columns, header[margin:], line_of, options, log)
+    named = named_columns(without_blank_rows(columns, log.notes), header[margin:], line_of, options, log)
     kinds = declared_kinds(head, named, margin)
     return Grid(named, lambda row: sheet_place(line_of(row)), usual, kinds=kinds, has_header=bool(header))
 

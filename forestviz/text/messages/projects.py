@@ -1,6 +1,9 @@
 """Why a project cannot be opened or used, and why a file or a script cannot be written."""
 
+from collections.abc import Sequence
+
 from forestviz.text.language import tr
+from forestviz.text.phrases import quoted_list
 
 
 def not_a_project(name: str) -> str:
@@ -51,6 +54,22 @@ def unknown_learner(learner: str) -> str:
 
 def saved_before_training() -> str:
     return tr("The project was saved before its model was trained.")
+
+
+def saved_without_table(name: str) -> str:
+    return tr(
+        "“{name}” was saved without its table. It holds only the model, which can predict other tables.",
+        name=name,
+    )
+
+
+def open_table_first(name: str, columns: Sequence[str]) -> str:
+    return tr(
+        "“{name}” holds a model and no table. Open a table that has the columns {columns}, "
+        "and then open this file again.",
+        name=name,
+        columns=quoted_list(columns, 6),
+    )
 
 
 def cannot_be_written(path: str, reason: str, has_earlier_file: bool) -> str:

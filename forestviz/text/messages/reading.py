@@ -60,6 +60,10 @@ def cannot_be_opened(path: str, reason: str | None) -> str:
     return tr("“{path}” cannot be opened: {reason}.", path=path, reason=reason)
 
 
+def changed_while_read(name: str) -> str:
+    return tr("{name} changed while it was being read. Try again when it is complete.", name=quoted(name))
+
+
 def pasted_table_name() -> str:
     return tr("pasted table")
 

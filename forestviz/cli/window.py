@@ -1,18 +1,34 @@
-"""The `forestviz` command."""
+"""`forestviz FILE`, which opens the window."""
 
 import argparse
 import os
-import sys
 from pathlib import Path
+from typing import Any
 
+from forestviz.cli.parsers import commands
+from forestviz.cli.terminal import fail
 from forestviz.gui.display import DisplayError, check_display
 from forestviz.resources import shipped_lessons
 from forestviz.text.language import tr
 
 
-def main(arguments: list[str] | None = None) -> int:
+class _ShowVersion(argparse.Action):
+    """argparse's own action would look the version up at every launch."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"forestviz {version('forestviz')}")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    lines = [f"  {name:<9}{meaning}" for name, meaning in commands().items()]
     parser = argparse.ArgumentParser(
-        prog="forestviz", description=tr("See how decision trees and their ensembles learn.")
+        prog="forestviz",
+        description=tr("See how decision trees and their ensembles learn."),
+        epilog="\n".join([tr("These commands need no display. Each has its own --help."), *lines]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
         "file",
@@ -28,7 +44,7 @@ def main(arguments: list[str] | None = None) -> int:
         "--model",
         type=Path,
         metavar="FILE",
-        help=tr("a model of XGBoost, LightGBM or skops to show on the table"),
+        help=tr("a project, or a model of XGBoost, LightGBM or skops, to show on the table"),
     )
     parser.add_argument(
         "--page", choices=["data", "model", "forest", "explain", "evaluate"], help=tr("the page to open on")
@@ -37,16 +53,20 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument(
         "--screenshot", type=Path, metavar="PNG", help=tr("save the idle window and exit; needs no display")
     )
-    options = parser.parse_args(arguments)
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help=tr("show the version and exit"))
+    return parser
 
+
+def open_window(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
     if options.model is not None and options.file is None:
-        return _fail(tr("A model is shown on a table, so --model needs FILE too."))
+        return fail(tr("A model is shown on a table, so --model needs FILE too."))
     if options.lesson is not None:
         lessons = shipped_lessons()
         if options.file is not None:
-            return _fail(tr("A lesson brings its own table, so give either FILE or --lesson."))
+            return fail(tr("A lesson brings its own table, so give either FILE or --lesson."))
         if not 1 <= options.lesson <= len(lessons):
-            return _fail(
+            return fail(
                 tr(
                     "There is no lesson {number}. They run from 1 to {last}.",
                     number=options.lesson,
@@ -59,14 +79,9 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         check_display()
     except DisplayError as error:
-        return _fail(str(error))
+        return fail(str(error))
 
     from forestviz.gui.launch import launch  # Only now is it known that Qt will load.
 
     failure = launch(options.file, options.target, options.model, options.page, options.screenshot)
-    return _fail(failure) if failure else 0
-
-
-def _fail(message: str) -> int:
-    print(f"forestviz: {' '.join(message.splitlines())}", file=sys.stderr)
-    return 1
+    return fail(failure) if failure else 0
