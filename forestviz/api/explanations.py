@@ -10,10 +10,11 @@ import pandas as pd
 from forestviz.analysis.explain.contributions import has_raw_scores, nearest_sum_note, scaled_shap
 from forestviz.analysis.explain.interactions import pairs_of
 from forestviz.analysis.explain.intervals import USUAL_COVERAGE, calibrate, check_coverage
-from forestviz.analysis.explain.rules import MOST_RULES, Answered, fit_rules
+from forestviz.analysis.explain.rules import MOST_RULES, Answered, Rules, fit_rules
 from forestviz.api.loading import load_model
 from forestviz.errors import DataError, SettingError
 from forestviz.estimators import ImportedModel
+from forestviz.estimators.from_rules import estimator_of_rules
 from forestviz.kernels.structs import Array
 from forestviz.learn.fit import Fitted
 from forestviz.table.schema import Schema
@@ -104,15 +105,10 @@ def rules(model: Any, X: Any, y: Any, max_rules: int = 8, sample_weight: Any = N
     `X`, `y` and `sample_weight` are those that it was fitted on. A quarter of the rows are kept aside to give
     `attrs["fidelity"]`: the share on which the rules give the model's class, or R² against its numbers.
     """
-    if not isinstance(max_rules, Integral) or not 1 <= max_rules <= MOST_RULES:
-        raise SettingError(bad_max_rules(MOST_RULES, repr(max_rules)))
     model = load_model(model)
-    training = model.training_rows(X, y, sample_weight)
-    predictions = model.model_.predict(training.values, getattr(model, "n_jobs", None))
-    answered = Answered(training.values, model.model_.answers_of(predictions), training.weights)
-    found = fit_rules(training, answered, int(max_rules), Cancel())
+    found = _fit_rules(model, X, y, max_rules, sample_weight)
     answers = [rule.answer for rule in found.rules]
-    if training.classes:
+    if found.model.classes:
         answers = list(model.labels_of(np.array(answers, np.intp)))
     frame = pd.DataFrame(
         {
@@ -123,3 +119,18 @@ def rules(model: Any, X: Any, y: Any, max_rules: int = 8, sample_weight: Any = N
     )
     frame.attrs = {"fidelity": found.fidelity, "rows": found.n_judged}
     return frame
+
+
+def rules_model(model: Any, X: Any, y: Any, max_rules: int = 8, sample_weight: Any = None) -> Any:
+    """The rules that `rules` lists, as a fitted model that can predict and be exported."""
+    model = load_model(model)
+    return estimator_of_rules(_fit_rules(model, X, y, max_rules, sample_weight).model, model)
+
+
+def _fit_rules(model: Any, X: Any, y: Any, max_rules: int, sample_weight: Any) -> Rules:
+    if not isinstance(max_rules, Integral) or not 1 <= max_rules <= MOST_RULES:
+        raise SettingError(bad_max_rules(MOST_RULES, repr(max_rules)))
+    training = model.training_rows(X, y, sample_weight)
+    predictions = model.model_.predict(training.values, getattr(model, "n_jobs", None))
+    answered = Answered(training.values, model.model_.answers_of(predictions), training.weights)
+    return fit_rules(training, answered, int(max_rules), Cancel())

@@ -17,6 +17,7 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
 from forestviz.model.combiners import SoftmaxVote, WeightedMedian
+from forestviz.table.form import Form
 from forestviz.table.schema import UNSEEN
 from forestviz.text.facts import Fact
 from forestviz.text.messages import estimators as messages
@@ -68,6 +69,10 @@ class ImportedModel(Predictor):
         return Traits(
             "", "", is_single=model.is_single_tree, is_boosted=is_boosted, fits_residuals=model.is_additive
         )
+
+    @property
+    def _reading(self) -> Form | Imported:
+        return getattr(self, "_form", self.imported_)
 
     def _conform(self, X: Any) -> tuple[Array, list[Fact]]:
         if hasattr(self, "_form"):  # The model comes from the window, which knows its table.

@@ -1,6 +1,7 @@
 """What every fitted model can do, whether it was trained here or imported."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from forestviz.estimators.inputs import (
     usable_rows,
 )
 from forestviz.estimators.paths import end_nodes, path_indicator
+from forestviz.exporters.lowering.program import Portable
+from forestviz.importers.imported import Imported
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
@@ -120,6 +123,15 @@ class Predictor(BaseEstimator):
         values = self.encode(X)
         return map(self._answer, self.model_.staged(values))
 
+    def portable(self) -> Portable:
+        """What an export needs."""
+        check_is_fitted(self)
+        return Portable(self.model_, self._reading)
+
+    @property
+    def _reading(self) -> Form | Imported:
+        return self._form
+
     # The trees
 
     @property
@@ -187,6 +199,13 @@ class Classifier(ClassifierMixin, Predictor):
     def labels_of(self, positions: Array) -> Array:
         """From positions among the trees' classes to labels of `classes_`."""
         return np.asarray(self.classes_[self._places[positions]])
+
+    def portable(self) -> Portable:
+        portable = super().portable()
+        labels = self.labels_of(np.arange(len(self.classes_))).tolist()
+        is_plain = len(set(map(type, labels))) == 1 and isinstance(labels[0], int | float | str)
+        order = tuple(np.argsort(self._places).tolist())
+        return replace(portable, labels=tuple(labels) if is_plain else (), order=order)
 
     def by_class(self, probabilities: Array) -> Array:
         """From the trees' order of classes, along the last axis, to that of `classes_`."""

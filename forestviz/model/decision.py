@@ -15,7 +15,7 @@ IMPLIED = "implied"  # By the costs alone, since there are no rows to choose the
 PENDING = "pending"  # Likewise, until they have been chosen.
 
 LEAD = 1e-7  # More than rounding, so that a probability which equals the threshold reaches it.
-_LEAST_THRESHOLD = 1e-15
+LEAST_THRESHOLD = 1e-15
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Decision:
         if not self.thresholds:
             return probabilities
         leads = LEAD * (np.arange(len(self.thresholds)) == self.positive)
-        ratios = (probabilities + leads) / np.maximum(self.thresholds, _LEAST_THRESHOLD)
+        ratios = (probabilities + leads) / np.maximum(self.thresholds, LEAST_THRESHOLD)
         return np.asarray(ratios / (ratios @ np.ones((len(leads), 1))))
 
     def classes_of(self, probabilities: Array) -> Array:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.explain.rules_tree import edits_forcing, rows_by_node, surrogate_tree
+from forestviz.analysis.explain.rules_tree import edits_forcing, model_of, rows_by_node, surrogate_tree
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Edit
 from forestviz.learn.sampling import hold_out, key_for
 from forestviz.learn.training import Training
+from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
 from forestviz.table.schema import UNSEEN, Column
 from forestviz.table.value_text import cut_text
@@ -40,6 +41,7 @@ class Rules:
     fidelity: float  # The share of equal classes, or R² against the model's numbers. NaN without other rows.
     n_judged: int  # The rows on which that is measured.
     is_on_test_rows: bool  # Otherwise they are training rows that were kept aside.
+    model: Ensemble  # It predicts by the rules. A probability is how often the imitated model gives a class.
 
 
 class Answered(NamedTuple):
@@ -69,13 +71,15 @@ def fit_rules(training: Training, answered: Answered, n_rules: int, cancel: Canc
     values = values[:, [training.schema.position(name) for name in tree.schema.names]]
     is_learned = np.zeros(len(values), np.bool_)
     is_learned[learned] = True
-    rules, imitations = [], np.empty(len(values))
+    rules, imitations, outputs = [], np.empty(len(values)), {}
     for node, rows in rows_by_node(tree, values).items():
         cancel.check()
         if not tree.is_leaf(node):
             continue
         own = rows[is_learned[rows]] if is_learned[rows].any() else rows
-        answer, agreement = _summary(answers[own], weights[own], bool(training.classes))
+        outputs[node] = output = _output(answers[own], weights[own], len(training.classes))
+        answer = float(output.argmax() if training.classes else output[0])
+        agreement = float(output.max()) if training.classes else np.nan
         share = weights[rows[rows < n_training]].sum() / training.weights.sum()
         rules.append(Rule(_terms(tree, node, values, rows), rows, float(share), answer, agreement))
         imitations[rows] = answer
@@ -84,7 +88,8 @@ def fit_rules(training: Training, answered: Answered, n_rules: int, cancel: Canc
     else:
         rules.sort(key=lambda rule: -rule.answer)
     fidelity = _fidelity(answers[judged], imitations[judged], weights[judged], bool(training.classes))
-    return Rules(tuple(rules), edits_forcing(tree), fidelity, len(judged), len(values) > n_training)
+    model = model_of(tree, outputs, training)
+    return Rules(tuple(rules), edits_forcing(tree), fidelity, len(judged), len(values) > n_training, model)
 
 
 def _divide(training: Training, n_rows: int) -> tuple[Array, Array]:
@@ -96,11 +101,12 @@ def _divide(training: Training, n_rows: int) -> tuple[Array, Array]:
     return np.flatnonzero(~is_aside), np.flatnonzero(is_aside)
 
 
-def _summary(answers: Array, weights: Array, classify: bool) -> tuple[float, float]:
-    if not classify:
-        return float(answers[0] + np.average(answers - answers[0], weights=weights)), np.nan
-    totals = np.bincount(answers, weights)
-    return float(totals.argmax()), float(totals.max() / totals.sum())
+def _output(answers: Array, weights: Array, n_classes: int) -> Array:
+    """The share of each class, or the mean."""
+    if not n_classes:
+        return np.array([answers[0] + np.average(answers - answers[0], weights=weights)])
+    totals = np.bincount(answers, weights, n_classes)
+    return np.asarray(totals / totals.sum())
 
 
 def _fidelity(answers: Array, imitations: Array, weights: Array, classify: bool) -> float:

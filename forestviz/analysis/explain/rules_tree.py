@@ -1,6 +1,7 @@
 """A small tree that imitates a model's answers, and the edits that force it on a single tree."""
 
 import heapq
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from forestviz.kernels.structs import Array
 from forestviz.learn.edits import Edit
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
+from forestviz.model.combiners import OneTree
+from forestviz.model.ensemble import Ensemble
 from forestviz.model.nodes import Path
 from forestviz.model.split import Split
 from forestviz.model.tree import Tree
@@ -96,6 +99,23 @@ def edits_forcing(tree: Tree) -> tuple[Edit, ...]:
             edit = replace(edit, column=split.column.name, cut=split.cut, categories=split.categories)
         edits.append(edit)
     return tuple(edits)
+
+
+def model_of(tree: Tree, outputs: Mapping[int, Array], training: Training) -> Ensemble:
+    """The surrogate tree with those outputs at its leaves. It reads all of the training columns."""
+    table, leaves = tree.table(), list(outputs)
+    nodes, width = table.nodes, len(training.classes) or 1
+    nodes["feature"] = np.take(
+        [training.schema.position(name) for name in tree.schema.names], nodes["feature"]
+    )
+    nodes["value_count"] = 0
+    nodes["value_count"][leaves] = width
+    nodes["value_start"][leaves] = width * np.arange(len(leaves))
+    nodes["label"][leaves] = [each.argmax() for each in outputs.values()]
+    indices = np.tile(np.arange(width, dtype=np.uint16), len(leaves))
+    table = table._replace(output_indices=indices, values=np.concatenate(list(outputs.values())))
+    answering = Tree.of(training.schema, training.classes, table, keeps_inner=False)
+    return Ensemble(training.schema, training.classes, OneTree()).adding(answering)
 
 
 def rows_by_node(tree: Tree, values: Array) -> dict[int, Array]:

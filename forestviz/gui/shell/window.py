@@ -13,6 +13,7 @@ from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.importing import ImportDialog
+from forestviz.gui.files.model_export import ask_for_model_export
 from forestviz.gui.files.recovery import Recovery
 from forestviz.gui.look import theme
 from forestviz.gui.pages.stack import Pages
@@ -112,6 +113,7 @@ class Window(BaseWindow):
         self.pages.export_asked.connect(self.exports.offer)
         self.inspector.rows_page.export_asked.connect(self.exports.save_selected_rows)
         self.inspector.summary.apply_asked.connect(self.applying.choose)
+        self.inspector.summary.export_asked.connect(partial(ask_for_model_export, controller, self.exports))
         self.pages.current.main.setFocus()
         self.store.changed.connect(self._refresh)
         self.document.changed.connect(self._refresh)

@@ -6,12 +6,12 @@ import pandas as pd
 from forestviz.table.profile import Floats
 from forestviz.table.times import DAY
 
-_FIRST, _AFTER_LAST = (float(np.datetime64(year, "s").astype(np.int64)) for year in ("0001", "10000"))
+FIRST, AFTER_LAST = (float(np.datetime64(year, "s").astype(np.int64)) for year in ("0001", "10000"))
 
 
 def in_calendar(seconds: Floats) -> Floats:
     """NaN outside the years 1 to 9999."""
-    return np.where((seconds >= _FIRST) & (seconds < _AFTER_LAST), seconds, np.nan)
+    return np.where((seconds >= FIRST) & (seconds < AFTER_LAST), seconds, np.nan)
 
 
 def date_part(part: str, seconds: Floats) -> Floats:

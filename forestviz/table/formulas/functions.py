@@ -18,7 +18,7 @@ NUMBER, TRUTH, TEXT, DATE, TIME = Type.NUMBER, Type.TRUTH, Type.TEXT, Type.DATE,
 Types = tuple[Type, ...]  # Of the arguments, and then of the result.
 _ANY = (TRUTH, NUMBER, TEXT, DATE, TIME)
 _ORDERED = (NUMBER, DATE, TIME)
-_MOST_DIGITS = 15
+MOST_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _if_missing(value: Floats, other: Floats) -> Floats:
 
 def _round(numbers: Floats, digits: Floats | float = 0.0) -> Floats:
     """Halves go away from zero, as in a spreadsheet."""
-    scale = 10.0 ** np.clip(np.trunc(digits), -_MOST_DIGITS, _MOST_DIGITS)
+    scale = 10.0 ** np.clip(np.trunc(digits), -MOST_DIGITS, MOST_DIGITS)
     return np.asarray(np.sign(numbers) * np.floor(np.abs(numbers) * scale + 0.5) / scale)
 
 

@@ -53,6 +53,7 @@ class ModelSummary(QWidget):
     """Its work starts when it is seen."""
 
     apply_asked = Signal()
+    export_asked = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -68,7 +69,8 @@ class ModelSummary(QWidget):
         self.checks = [CheckLine() for _ in range(_MOST_CHECKS)]
         self._checks = boxed(column(rule(), heading(tr("Checks")), *self.checks, spacing=8))
         self.apply = QPushButton(tr("Apply to a table"))
-        self.footer = boxed(row(self.apply))
+        self.export = QPushButton(tr("Export model"))
+        self.footer = boxed(row(self.apply, self.export))
         self.job = PaneJob(self._store, self, settled_run, overview_of, self._take)
         self.checks_job = PaneJob(self._store, self, _fit, fit_checks, self._take_checks)
         self.drivers_job = PaneJob(self._store, self, _driver_inputs, drivers_of, self._take_drivers)
@@ -77,6 +79,7 @@ class ModelSummary(QWidget):
         self._checks.hide()
         self.hide()
         self.apply.clicked.connect(self.apply_asked)
+        self.export.clicked.connect(self.export_asked)
         self.drivers.column_chosen.connect(controller.view.explain_column)
         for line in self.checks:
             line.fix_asked.connect(self._fix)
