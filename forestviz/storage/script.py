@@ -1,7 +1,8 @@
 """A Python script that makes the window's model again. Users' text enters it only through `repr`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,50 @@ from forestviz.errors import DataError
 from forestviz.learn.directions import for_labels
 from forestviz.learn.learner import LEARNERS
 from forestviz.learn.settings import Settings
+from forestviz.storage.atomic import write_bytes
+from forestviz.storage.project import SUFFIX, Project, save_project
 from forestviz.table.formulas.columns import Formula
 from forestviz.table.ordering import usual_order
 from forestviz.table.schema import Kind, kind_of, spell
 from forestviz.table.source import Source
 from forestviz.text.messages.projects import table_too_large_for_script
 
-_MOST_CELLS = 50_000
+_FEW_CELLS, _MOST_CELLS = 150, 50_000  # Of a table within the script.
 
 
-def write_script(recipe: Recipe, project: Path | None, threshold: Mapping[Any, float] | None = None) -> str:
-    """`project` is a saved file that holds the recipe's table, if there is one. `threshold` is by class."""
+def needs_table_file(source: Source) -> bool:
+    """Whether a script could not read the table from where it came from, and would be long with it inside."""
+    return not _is_in_its_file(source) and source.frame.size > _FEW_CELLS
+
+
+def can_carry(source: Source) -> bool:
+    return len(source.frame) * (len(source.traits) - len(source.formulas)) <= _MOST_CELLS
+
+
+def save_script(path: Path, recipe: Recipe, threshold: Mapping[Any, float] | None) -> Path:
+    """With its table beside it, as a project, which keeps every value and kind. Returns that file."""
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    names = (path.absolute().with_name(f"{path.stem}-table{ending}{SUFFIX}") for ending in endings)
+    table = next(name for name in names if not name.exists())  # The user was not asked about replacing one.
+    save_project(table, Project(recipe))
+    try:
+        write_bytes(path, write_script(recipe, table, threshold, is_beside=True).encode())
+    except DataError:
+        table.unlink()
+        raise
+    return table
+
+
+def write_script(
+    recipe: Recipe,
+    project: Path | None,
+    threshold: Mapping[Any, float] | None = None,
+    is_beside: bool = False,
+) -> str:
+    """`project` is a saved file that holds the recipe's table, if there is one. `threshold` is by class.
+
+    With `is_beside`, the script looks for the project in its own folder, so the two can be moved together.
+    """
     source, task, settings = recipe
     columns = feature_names(source, task)
     train_test = [repr(task.target), f"classify={task.classify}", f"held_out={task.held_out!r}"]
@@ -35,12 +69,13 @@ def write_script(recipe: Recipe, project: Path | None, threshold: Mapping[Any, f
     if task.highest:
         train_test.append("highest=True")
     if task.test_rows is not None:
-        train_test.append(_call("test_rows=[", list(map(str, task.test_rows)), "]", indent="    "))
+        train_test.append(_rows_argument("test_rows", task.test_rows))
     if task.left_out:
-        train_test.append(_call("left_out=[", list(map(str, task.left_out)), "]", indent="    "))
+        train_test.append(_rows_argument("left_out", task.left_out))
     weights = "" if task.weight is None else f", sample_weight={{0}}[{task.weight!r}]"
-    reading, target = _reading(source, project), f"[{task.target!r}]"
+    reading, target = _reading(source, project, is_beside), f"[{task.target!r}]"
     lines = [
+        *(["from pathlib import Path", ""] if is_beside else []),
         *_imports(settings, needs_pandas=reading[0].startswith("table = pd.")),
         *reading,
         *map(_formula_line, source.written_formulas),
@@ -87,15 +122,26 @@ def _imports(settings: Settings, needs_pandas: bool) -> list[str]:
     return [*lines, ""]
 
 
-def _reading(source: Source, project: Path | None) -> list[str]:
+def _is_in_its_file(source: Source) -> bool:
+    return source.origin is not None and source.origin.is_unchanged
+
+
+def _rows_argument(name: str, rows: Sequence[int]) -> str:
+    if len(rows) > 2 and list(rows) == list(range(rows[0], rows[-1] + 1)):
+        return f"{name}=list(range({rows[0]}, {rows[-1] + 1}))"
+    return _call(f"{name}=[", list(map(str, rows)), "]", indent="    ")
+
+
+def _reading(source: Source, project: Path | None, is_beside: bool) -> list[str]:
     frame = source.frame.drop(columns=list(source.formulas))
     if (origin := source.origin) is not None and origin.is_unchanged:
         options = [f"{name}={value!r}" for name, value in origin.overrides.items()]
         changes = [line for name in frame.columns for line in _changes(source, name)]
         return [_call("table = fv.read_table(", [repr(str(origin.file)), *options], ")"), *changes]
     if project is not None:
-        return [f"table = fv.open_project({str(project)!r}).table"]
-    if frame.size > _MOST_CELLS:
+        file = f"Path(__file__).with_name({project.name!r})" if is_beside else repr(str(project))
+        return [f"table = fv.open_project({file}).table"]
+    if not can_carry(source):
         raise DataError(table_too_large_for_script())
     columns = "".join(f"    {name!r}: {_literal(series)},\n" for name, series in frame.items())
     return [f"table = pd.DataFrame({{\n{columns}}})"]
