@@ -1,50 +1,98 @@
-"""One HTML file that needs no others, runs nothing and fetches nothing."""
+"""The report's markup: one HTML file that needs no others, runs nothing and fetches nothing.
+
+It keeps to the part of HTML that Qt can lay out too, so the PDF is made from the same body.
+"""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from string import Template
+from typing import NamedTuple
 
 from forestviz.resources import ASSETS
+
+PAGE_WIDTH = 660  # Of the text on paper, in CSS pixels.
+_TALLEST = 820  # A picture must fit on one page, under a heading.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufdd0\ufdd1\ufffc]")
+
+
+class Picture(NamedTuple):
+    title: str
+    png: Callable[[], bytes]
+    width: int
+    height: int
+
+
+def _text(text: str) -> str:
+    """A control character in a name could reverse or end the text around it."""
+    return escape(_CONTROL.sub("\ufffd", text))
 
 
 class Report:
     """Every piece of text is escaped on its way in."""
 
     def __init__(self, title: str, subtitle: str) -> None:
-        self._title = escape(title)
-        self._parts = [f"<h1>{self._title}</h1>", f'<p class="lead">{escape(subtitle)}</p>']
+        self.title = title
+        self._parts = [f"<h1>{_text(title)}</h1>"]
+        self.paragraph(subtitle, "lead")
 
-    def heading(self, text: str) -> None:
-        self._parts.append(f"<h2>{escape(text)}</h2>")
+    def heading(self, text: str, level: int = 2) -> None:
+        self._parts.append(f"<h{level}>{_text(text)}</h{level}>")
 
-    def paragraph(self, text: str) -> None:
-        self._parts.append(f"<p>{escape(text)}</p>")
+    def paragraph(self, text: str, style: str = "text") -> None:
+        if text:
+            self._parts.append(f'<p class="{style}">{_text(text)}</p>')
 
-    def notices(self, texts: Iterable[str]) -> None:
-        self._parts += [f'<p class="notice">{escape(text)}</p>' for text in texts]
+    def note(self, text: str) -> None:
+        """In small print."""
+        self.paragraph(text, "note")
 
-    def table(self, titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        def line(tag: str, cells: Sequence[str]) -> str:
-            return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+    def callout(self, text: str) -> None:
+        self._table("callout", [f'<tr><td class="callout">{_text(text)}</td></tr>'])
 
-        self._parts += ["<table>", line("th", titles), *(line("td", cells) for cells in rows), "</table>"]
+    def headlines(self, scores: Iterable[Sequence[str]]) -> None:
+        """Side by side. Each has a name, a value and a remark."""
+        lines = zip(("name", "value", "remark"), zip(*scores, strict=True), strict=True)
+        self._table("headlines", [_line("td", cells, [style] * len(cells)) for style, cells in lines])
 
-    def picture(self, name: str, png: bytes, width: int) -> None:
-        data = base64.b64encode(png).decode()
-        size = f'width="{width}" style="min-width: {width * 2 // 3}px"'  # Past that, it scrolls.
-        self._parts.append(
-            f'<figure><img alt="{escape(name)}" {size} src="data:image/png;base64,{data}"></figure>'
+    def checklist(self, checks: Iterable[tuple[bool, str]]) -> None:
+        marks = {True: '<td class="passed" width="22">✓</td>', False: '<td class="failed" width="22">!</td>'}
+        self._table(
+            "checks", [f"<tr>{marks[is_passed]}<td>{_text(text)}</td></tr>" for is_passed, text in checks]
         )
 
-    def folded(self, summary: str, text: str) -> None:
-        self._parts.append(
-            f"<details><summary>{escape(summary)}</summary><pre>{escape(text)}</pre></details>"
-        )
+    def table(
+        self, titles: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[int] = ()
+    ) -> None:
+        """The columns at the positions in `numbers` are set to the right."""
+        styles = ["number" if place in numbers else "words" for place in range(len(titles))]
+        head = f"<thead>{_line('th', titles, styles)}</thead>"
+        self._table("figures", [head, *(_line("td", cells, styles) for cells in rows)])
+
+    def _table(self, style: str, lines: list[str]) -> None:
+        self._parts += [f'<table class="{style}" width="100%" cellspacing="0">', *lines, "</table>"]
+
+    def picture(self, picture: Picture) -> None:
+        factor = min(1, PAGE_WIDTH / picture.width, _TALLEST / picture.height)
+        size = f'width="{int(picture.width * factor)}" height="{int(picture.height * factor)}"'
+        source = f"data:image/png;base64,{base64.b64encode(picture.png()).decode()}"
+        self._parts.append(f'<p class="figure"><img alt="{_text(picture.title)}" {size} src="{source}"></p>')
+
+    def listing(self, text: str) -> None:
+        self._parts.append(f"<pre>{_text(text)}</pre>")
+
+    def body(self) -> str:
+        return "\n".join(self._parts)
 
     def html(self, colours: Mapping[str, str]) -> bytes:
         """`colours` are those that the pictures were drawn in, by their names in the template."""
         page = Template((ASSETS / "report.html").read_text(encoding="utf-8"))
-        return page.substitute(colours, title=self._title, body="\n".join(self._parts)).encode(
-            errors="replace"
-        )
+        return page.substitute(colours, title=_text(self.title), body=self.body()).encode()
+
+
+def _line(tag: str, cells: Sequence[str], styles: Sequence[str]) -> str:
+    marked = (
+        f'<{tag} class="{style}">{_text(cell)}</{tag}>' for cell, style in zip(cells, styles, strict=True)
+    )
+    return f"<tr>{''.join(marked)}</tr>"

@@ -22,4 +22,8 @@ def quoted_list(texts: Sequence[str], most: int) -> str:
 def quoted(text: str) -> str:
     """A user's text as part of a one-line message."""
     text = " ".join(text.split())
-    return tr("“{text}”", text=text if len(text) <= 60 else text[:59] + "…")
+    return quoted_in_full(text if len(text) <= 60 else text[:59] + "…")
+
+
+def quoted_in_full(text: str) -> str:
+    return tr("“{text}”", text=text)

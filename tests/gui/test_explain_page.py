@@ -7,8 +7,8 @@ import forestviz as fv
 from forestviz.analysis.explain import drivers as sampling
 from forestviz.analysis.explain.contributions import contributions_of
 from forestviz.analysis.rowset import RowSet
-from forestviz.gui.files.figures import captioned
 from forestviz.workers import Cancel
+from tests.gui.exported import exported_svg
 from tests.tables import LEARNERS, mixed_table
 
 pytestmark = pytest.mark.usefixtures("few_trees")
@@ -181,7 +181,7 @@ def test_categories_are_sorted_by_effect_with_whole_names_in_a_figure(planted):
         choose(planted.settle(), effect.method, kind)
         assert effect.swarms.isVisible() and not effect.plot.isVisible()
         assert effect.swarms.names == [f"The town with number {town}" for town in (3, 1, 4, 0, 2)]
-        drawing = captioned(effect, planted.state).encoded(".svg").decode()
+        drawing = exported_svg(planted, effect).decode()
         assert all(name in drawing for name in effect.swarms.names)
 
 

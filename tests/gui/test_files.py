@@ -242,7 +242,7 @@ def test_a_figure_is_the_same_in_every_format_with_literal_text(awkward, tmp_pat
     assert np.array_equal(pixels(QApplication.clipboard().image()), pixels(bitmap))
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
     texts = {element.text for element in ET.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")}
-    assert ({"Error"} if name == "error" else {*CLASSES, "<script>x"}) <= texts
+    assert ({"Trees in the forest"} if name == "error" else {*CLASSES, "<script>x"}) <= texts
 
     redrawn = QImage(bitmap.size(), QImage.Format.Format_RGB32)
     with QPainter(redrawn) as painter:
@@ -251,7 +251,8 @@ def test_a_figure_is_the_same_in_every_format_with_literal_text(awkward, tmp_pat
     if name != "tree":  # The plot is where, and as, it is on screen.
         box = pane.plot.geometry()
         box.moveTopLeft(pane.plot.mapTo(pane, pane.plot.rect().topLeft()))
-        half = bitmap.scaled(bitmap.size() / 2, mode=Qt.TransformationMode.SmoothTransformation)
+        drawn = pane.figure().image()
+        half = drawn.scaled(drawn.size() / 2, mode=Qt.TransformationMode.SmoothTransformation)
         assert (
             np.abs(pixels(half.copy(box)) - pixels(awkward.picture(pane.plot))).max(axis=2) > 90
         ).mean() < 0.015
@@ -285,7 +286,7 @@ def test_the_report_is_one_file_of_literal_text(awkward, tmp_path):
     assert {"<script>x", awkward.window.score.error.text} <= set(texts)
     assert TreeRules(awkward.state.shown.run, 0, Cancel()).text() in texts
     ranking = awkward.turn_to("explain").drivers
-    assert f"Importance is as in the figure. {ranking.caption.text()}" in texts
+    assert any(text.endswith(ranking.meaning) for text in texts)
     figures = ranking.lines.texts
     assert figures
     assert [text for text in texts[texts.index("Missing") :] if text in figures][: len(figures)] == figures

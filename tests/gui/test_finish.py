@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QMessageBox, QToolButton
 import forestviz as fv
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.rowset import RowSet
-from forestviz.gui.files.figures import captioned
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import SHADES, Palette
 from forestviz.gui.shell.layout_preferences import keep_layout_preferences
@@ -18,6 +17,7 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Line, elide
 from forestviz.resources import shipped_lessons
 from forestviz.table.source import Source
+from tests.gui.exported import exported_svg
 
 pytestmark = pytest.mark.usefixtures("few_trees")
 
@@ -199,9 +199,7 @@ def test_a_figure_has_whole_names_and_every_bar(open_window):
 def test_a_pinned_figure_names_the_pinned_model(penguins):
     penguins.click(penguins.window.model.pin)
     penguins.pick(penguins.window.model.learner, "AdaBoost")
-    pinned, now = (
-        captioned(pane, penguins.state).encoded(".svg") for pane in (penguins.page.pinned.tree, penguins.tree)
-    )
+    pinned, now = (exported_svg(penguins, pane) for pane in (penguins.page.pinned.tree, penguins.tree))
     assert b"Random forest of 100" in pinned
     assert b"AdaBoost of" in now
 

@@ -12,12 +12,11 @@ from sklearn import ensemble, tree
 import forestviz as fv
 from forestviz.analysis.rowset import RowSet
 from forestviz.cli import main
-from forestviz.gui.look import theme
 from forestviz.gui.widgets.pane import Pane
 from forestviz.resources import DATA
-from forestviz.storage.report_content import Importance, write_report
 from forestviz.text.messages.selections import chosen_with_lasso
 from forestviz.workers import Cancel
+from tests.gui.exported import report_lines
 from tests.gui.made_up_language import ShownText, look_at
 
 NUMBERS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm"]
@@ -106,10 +105,7 @@ def test_other_rows_are_never_called_training_or_test_rows(open_window, rows, mo
         for page in PAGES:
             app.turn_to(page)
             look_at(app, shown)
-    write_report(
-        tmp_path / "r.html", app.state.shown.run, "", 0, [], Importance("", {}), theme.codes(), Cancel()
-    )
-    shown.add(*(tmp_path / "r.html").read_text(encoding="utf-8").splitlines())
+    shown.add(*report_lines(app.state))
     assert len(shown.texts) > 300
     assert [text for text in shown.texts if re.search(r"\b(training|test)\b", text, re.I)] == []
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 import forestviz as fv
 from forestviz.gui.views.evaluate.past_runs import RESTORE
 from forestviz.resources import shipped_lessons
+from tests.gui.driver import answer
 
 
 def test_an_engineer_replaces_a_split_on_noise_compares_and_comes_back(open_window, tmp_path):
@@ -68,6 +69,7 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
     assert app.state.shown.run.curves.score["test"][0] < 200**2
 
     app.choose(app.window.menus.export, "Copy as")
+    answer(app, "rows inside")
     exec(QApplication.clipboard().text(), script := {})
     by_all_trees = rows.grid.scored_table.result("predicted by") == "all trees"
     np.testing.assert_allclose(

@@ -1,20 +1,16 @@
 """In a made-up language, every page, dialog and export shows only the table's own words in plain letters."""
 
-import re
-
 import pandas as pd
 import pytest
 from PySide6.QtWidgets import QDialog, QMenu
 
 from forestviz.analysis.rowset import RowSet
-from forestviz.gui.look import theme
 from forestviz.gui.shell.help import show_about, show_keys
 from forestviz.gui.widgets.ordering import OrderDialog
 from forestviz.gui.widgets.pane import Pane
-from forestviz.storage.report_content import Importance, write_report
 from forestviz.table.source import Origin
 from forestviz.text.messages.selections import chosen_with_lasso
-from forestviz.workers import Cancel
+from tests.gui.exported import report_lines
 from tests.gui.made_up_language import look_at
 from tests.tables import LEARNERS, mixed_table
 
@@ -46,10 +42,7 @@ def test_every_page_and_figure(shown_text, open_window, name, tmp_path):
         step()
         look_at(app, shown_text)
 
-    run = app.state.results.full_run
-    write_report(tmp_path / "report.html", run, "", 0, [], Importance("", {}), theme.codes(), Cancel())
-    body = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<body")[2]
-    shown_text.add(*re.sub(r"<[^>]*>|&\w+;", "\n", f"<{body}").splitlines())
+    shown_text.add(*report_lines(app.state))
     assert shown_text.untranslated(table, also=f"figure.svg {tmp_path}") == []
 
 

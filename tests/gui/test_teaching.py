@@ -10,7 +10,7 @@ from shiboken6 import isValid
 import forestviz as fv
 from forestviz.gui.control import training
 from forestviz.workers import Cancel
-from tests.gui.driver import to_pixel
+from tests.gui.driver import answer, to_pixel
 
 pytestmark = pytest.mark.usefixtures("few_trees")
 
@@ -108,6 +108,7 @@ def test_a_stroke_adds_rows_that_the_model_follows_and_is_one_undo(moons, open_w
     assert frame_of(open_window(tmp_path / "painted.forestviz")).equals(frame_of(moons))
     (tmp_path / "painted.forestviz").unlink()
     moons.window.exports.copy_script()
+    answer(moons, "rows inside")
     exec(QApplication.clipboard().text(), made := {})
     assert [tree.to_text() for tree in made["model"].trees_] == [tree.to_text() for tree in run.model.trees]
     moons.choose(moons.window.menus.edit, "&Undo")

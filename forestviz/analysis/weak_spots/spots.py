@@ -20,6 +20,7 @@ from forestviz.table.schema import Column
 from forestviz.text.messages.rules import Term
 from forestviz.workers import Cancel
 
+FEW_ROWS = 20  # A group's loss on fewer cannot be relied on.
 _MOST_ROWS, _MOST_COLUMNS = 100_000, 100
 _SEARCHED_BINS, _SHOWN_RANGES, _SHOWN_CATEGORIES = 24, 6, 20
 _CAPPED_SHARE = 0.99  # A few huge misses must not make a group by themselves.

@@ -7,9 +7,8 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.selection import Selection
 from forestviz.analysis.view import Expansion, View
 from forestviz.gui.store import Store
-from forestviz.gui.store.state import Layout, Request, Results, State
-
-_LONG_NAME = 20
+from forestviz.gui.store.state import Layout, Request, Results, State, Status
+from forestviz.storage.project import Project
 
 
 def copy_for_export(state: State, store: Store) -> None:
@@ -18,9 +17,17 @@ def copy_for_export(state: State, store: Store) -> None:
         results=state.results,
         shown=state.shown,
         view=state.view,
-        layout=replace(state.layout, presenting=False, brush_on=False, dividers={}),
-        status=replace(state.status, playing=False),
+        layout=replace(state.layout, is_dark=False, presenting=False, brush_on=False, dividers={}),
+        status=Status(),
     )
+
+
+def show_pinned(store: Store) -> None:
+    """In place of the current model."""
+    state = store.state
+    if (run := state.results.pinned) is not None:
+        request = replace(_request_for(run, state), selected_rows=state.request.selected_rows)
+        store.update(request=request, results=replace(state.results, dataset=run.dataset, full_run=run))
 
 
 def _request_for(run: Run, state: State) -> Request:
@@ -34,6 +41,13 @@ def set_up_figure(store: Store, run: Run, view: View) -> None:
     store.update(request=request, results=Results(run.dataset, run), view=view, layout=layout)
 
 
+def set_up_project(store: Store, project: Project, run: Run) -> None:
+    """For a project that no window shows. `run` is its model."""
+    results = Results(run.dataset, run, project.pinned, past_runs=project.past_runs)
+    request = replace(_request_for(run, store.state), decision=project.decision)
+    store.update(request=request, results=results, view=project.view)
+
+
 def set_up_animation(store: Store) -> None:
     state = store.state
     store.update(request=replace(state.request, selected_rows=None), view=replace(state.view, page="model"))
@@ -42,20 +56,20 @@ def set_up_animation(store: Store) -> None:
 def set_up_report(store: Store, run: Run) -> None:
     """The whole model as it was trained, with nothing selected but a tree."""
     state = store.state
-    has_long_names = max(map(len, run.dataset.schema.names)) > _LONG_NAME
     view = replace(
         state.view,
         selection=Selection(state.tree_index),
-        expansion=Expansion(3 if has_long_names else 4),
+        expansion=Expansion(),
         n_rounds=None,
         n_splits=None,
-        improve_tab="search",
         judged_on="",
         column=None,
+        broken_down_by=None,
+        marked_trees=(),
     )
     store.update(
         request=_request_for(run, state),
-        results=replace(state.results, dataset=run.dataset, pinned=None),
+        results=replace(state.results, dataset=run.dataset, pinned=None, evaluated=None),
         view=view,
         layout=replace(state.layout, panes=()),
     )

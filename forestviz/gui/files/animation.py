@@ -11,6 +11,7 @@ from forestviz.gui.control.export_views import set_up_animation
 from forestviz.gui.control.player import SPLIT_MS, TREE_MS
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.offscreen import OffscreenRenderer
+from forestviz.gui.pages.stack import Pages
 from forestviz.storage.atomic import replacing
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
@@ -24,12 +25,13 @@ def ask_for_animation(controller: Controller, exports: Exports) -> None:
         if (steps := state.steps) is None:
             return
         set_up_animation(renderer.store)
+        pages = _pages_in(renderer)
         step = steps.first
         while True:
             renderer.controller.timeline.go_to_step(step)
             yield tr("Drawing step {step:,} of {last:,}…", step=step, last=steps.last)
             frames.append(
-                renderer.pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)
+                pages.grab().toImage().scaled(*_SIZE).convertToFormat(QImage.Format.Format_RGBX8888)
             )
             if step == steps.last:
                 break
@@ -37,9 +39,19 @@ def ask_for_animation(controller: Controller, exports: Exports) -> None:
         exports.write(path, partial(_write, path, frames, SPLIT_MS if state.steps_by_split else TREE_MS))
 
     def start(path: Path) -> None:
-        OffscreenRenderer(controller, _SIZE, partial(draw_frames, path))
+        OffscreenRenderer(controller, partial(draw_frames, path))
 
     exports.ask(tr("Save the playback"), tr("playback"), {".gif": tr("Animated GIF")}, start)
+
+
+def _pages_in(renderer: OffscreenRenderer) -> Pages:
+    pages = Pages(renderer.controller)
+    pages.setParent(renderer.holder)
+    pages.setObjectName("page")
+    pages.setContentsMargins(8, 8, 8, 8)
+    pages.resize(*_SIZE)
+    pages.show()
+    return pages
 
 
 def _write(path: Path, frames: list[QImage], milliseconds: int, cancel: Cancel) -> None:

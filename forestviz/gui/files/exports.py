@@ -12,19 +12,20 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rows.scored_table import ScoredTable, own_scored_table
 from forestviz.analysis.rows.top_reasons import TopReasons
 from forestviz.analysis.rowset import RowSet
-from forestviz.errors import DataError, SettingError
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.io_queue import IoQueue
 from forestviz.gui.files.document import Document
-from forestviz.gui.files.figures import captioned
+from forestviz.gui.files.figure_dialog import FigureDialog
+from forestviz.gui.files.figure_size import preset_names, remembered_size
 from forestviz.gui.files.locations import ask_to_save
+from forestviz.gui.files.pane_figure import PaneFigure, export_figure, nothing_to_draw, size_remark
+from forestviz.gui.files.script_export import copy_script
 from forestviz.gui.widgets.controls import temporary_menu
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.storage.atomic import write_bytes
 from forestviz.storage.rules import write_trees
-from forestviz.storage.script import write_script
 from forestviz.storage.spreadsheet import write_rows
-from forestviz.text.descriptions.history import no_refit
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr, translatable, trn
 from forestviz.workers import Cancel
@@ -51,6 +52,7 @@ _TREES = {".txt": translatable("Rules"), ".dot": translatable("Graphviz DOT")}
 class Exports(QObject):
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
+        self._controller = controller
         self._store = controller.store
         self._io_queue = controller.io_queue
         self._status = controller.status
@@ -78,30 +80,59 @@ class Exports(QObject):
             menu.addAction(tr("Save the listed rows…"), partial(self.save_rows, rows))
             return
         menu.addAction(tr("Copy as an image"), partial(self.copy_figure, pane))
-        file_name = pane.title.text.lower()
-        save = partial(self.save_figure, pane)
         for suffix, label in _PICTURE_ACTIONS.items():
-            kinds = _translated({suffix: _PICTURES[suffix]} | _PICTURES)
-            menu.addAction(tr(label), partial(self.ask, tr("Save the figure"), file_name, kinds, save))
+            menu.addAction(tr(label), partial(self._ask_for_figure, pane, suffix))
+        menu.addSeparator()
+        size = preset_names()[remembered_size().preset]
+        menu.addAction(tr("Size and preview ({size})…", size=size), partial(self._preview, pane))
         menu.setEnabled(self._store.state.shown.routed is not None)
 
     # Figures
 
-    def copy_figure(self, pane: Pane) -> None:
-        def put(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
-            self._status.announce(tr("Copied the image"))
+    def _ask_for_figure(self, pane: Pane, suffix: str) -> None:
+        kinds = _translated({suffix: _PICTURES[suffix]} | _PICTURES)
+        self.ask(tr("Save the figure"), pane.title.text.lower(), kinds, partial(self.save_figure, pane))
 
-        image = captioned(pane, self._store.state).later(Figure.image)
-        self._io_queue.run(tr("Drawing…"), lambda cancel: image(), put)
+    def _preview(self, pane: Pane) -> None:
+        dialog = FigureDialog(self._controller, pane, self._window)
+        dialog.save_asked.connect(partial(self._ask_for_figure, pane, ".png"))
+        dialog.copy_asked.connect(partial(self.copy_figure, pane))
+        dialog.open()
+
+    def copy_figure(self, pane: Pane) -> None:
+        def start(made: PaneFigure) -> None:
+            image = made.figure.later(Figure.image)
+            self._io_queue.run(tr("Drawing…"), lambda cancel: image(), partial(put, size_remark(made)))
+
+        def put(remark: str, image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self._status.announce(
+                tr("Copied the image. {remark}", remark=remark) if remark else tr("Copied the image")
+            )
+
+        self._draw(pane, start)
 
     def save_figure(self, pane: Pane, path: Path) -> None:
-        data = captioned(pane, self._store.state).later(lambda figure: figure.encoded(path.suffix.lower()))
-        self.write(path, lambda cancel: write_bytes(path, data()))
+        def start(made: PaneFigure) -> None:
+            self.write(
+                path, partial(write, made.figure.encoded_later(path.suffix.lower()), size_remark(made))
+            )
+
+        def write(data: Callable[[], bytes], remark: str, cancel: Cancel) -> str:
+            write_bytes(path, data())
+            return remark
+
+        self._draw(pane, start)
+
+    def _draw(self, pane: Pane, then: Callable[[PaneFigure], None]) -> None:
+        def take(made: PaneFigure | None) -> None:
+            self._status.announce(nothing_to_draw()) if made is None else then(made)
+
+        export_figure(self._controller, pane, remembered_size(), take)
 
     def write(self, path: Path, work: Callable[[Cancel], str | None]) -> None:
         """`work` may return a remark."""
-        self._io_queue.run(tr("Writing {name}…", name=path.name), lambda cancel: _saved(path, work(cancel)))
+        write_file(self._io_queue, path, work)
 
     # Rows
 
@@ -177,20 +208,11 @@ class Exports(QObject):
         )
 
     def copy_script(self) -> None:
-        if (run := self._store.state.shown.run) is None:
-            return
-        if (recipe := run.as_made) is None:
-            self._status.report(SettingError(no_refit()))
-            return
-        try:
-            script = write_script(
-                recipe, self._document.file_with(run.dataset.source), run.decision.by_name(run.model.classes)
-            )
-        except DataError as error:
-            self._status.report(error)
-            return
-        QApplication.clipboard().setText(script)
-        self._status.announce(tr("Copied a Python script that makes this model again"))
+        copy_script(self._controller, self._document, self._window)
+
+
+def write_file(io_queue: IoQueue, path: Path, work: Callable[[Cancel], str | None]) -> None:
+    io_queue.run(tr("Writing {name}…", name=path.name), lambda cancel: _saved(path, work(cancel)))
 
 
 def reasons_tip() -> str:

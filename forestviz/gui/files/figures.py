@@ -1,58 +1,81 @@
-"""A figure must stand alone, so it gets the key to its colours and says what model it shows."""
+"""A figure must stand alone, so it gets a title and the key to its colours, and says what model it shows."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import SCALE_NAMES
-from forestviz.gui.store.state import State
 from forestviz.gui.widgets.figure import MARGIN, Figure
 from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
-from forestviz.gui.widgets.pane import Pane
-from forestviz.gui.widgets.text import draw_text, text_width
+from forestviz.gui.widgets.pane import FigureTitle
+from forestviz.gui.widgets.text import draw_text, text_width, wrapped
 from forestviz.text.descriptions.models import model_title
 from forestviz.text.language import tr
 
-_LINE = 18
+_LINE, _SCALE_WIDTH = 18, 260
 
 
-def captioned(pane: Pane, state: State) -> Figure:
-    run = state.results.pinned if pane.is_pinned else state.shown.run
-    assert run is not None
-    return with_model_caption(pane.figure(), pane.key(), run, run.dataset.source.name)
+def with_title(figure: Figure, title: FigureTitle) -> Figure:
+    width = figure.size.width() - 2 * MARGIN
+    parts = [(title.text, theme.font(16, bold=True), theme.INK), (title.details, theme.font(12), theme.MUTED)]
+    height = 10 + sum(_text_height(text, font, width) for text, font, _ in parts)
+
+    def draw(painter: QPainter) -> None:
+        painter.save()
+        painter.translate(MARGIN, 10)
+        for text, font, colour in parts:
+            _draw_wrapped(painter, text, font, colour, width)
+        painter.restore()
+        painter.translate(0, height)
+        figure.draw(painter)
+
+    return replace(figure, size=figure.size + QSize(0, height), draw=draw)
 
 
 def with_model_caption(figure: Figure, palette: Palette | None, run: Run, table: str = "") -> Figure:
     model = model_title(run)
     target = run.dataset.task.target
-    lines = [tr("{model} predicting {target} in {table}", model=model, target=target, table=table)]
-    if not table:
-        lines = [tr("{model} predicting {target}", model=model, target=target)]
-    elif text_width(lines[0], theme.font(11)) > figure.size.width() - 2 * MARGIN:
-        lines = [model, tr("predicting {target} in {table}", target=target, table=table)]
-    return with_key(figure, palette, target, lines)
+    if table:
+        line = tr("{model} predicting {target} in {table}", model=model, target=target, table=table)
+    else:
+        line = tr("{model} predicting {target}", model=model, target=target)
+    return with_key(figure, palette, target, [line])
 
 
 def with_key(figure: Figure, palette: Palette | None, quantity: str, lines: list[str]) -> Figure:
     """The key to the colours, and then those lines. `quantity` names a scale of the target's colours."""
-    width = figure.size.width() - 2 * MARGIN
+    width, font = figure.size.width() - 2 * MARGIN, theme.font(11)
     keys = [] if palette is None else class_keys(palette)
-    key_height = (
-        0 if palette is None else int(key_boxes(keys, theme.font(11), width)[-1].bottom()) if keys else _LINE
-    )
+    key_height = 0 if palette is None else int(key_boxes(keys, font, width)[-1].bottom()) if keys else _LINE
 
     def draw(painter: QPainter) -> None:
         painter.translate(MARGIN, 2)
         if keys:
-            draw_keys(painter, keys, theme.font(11), theme.INK, width)
+            draw_keys(painter, keys, font, theme.INK, width)
         elif palette is not None:
             name = tr(SCALE_NAMES[palette.meaning]) if palette.meaning in SCALE_NAMES else quantity
-            draw_scale(painter, palette, name[:30], min(width, 300))
-        for at, line in enumerate(lines):
-            draw_text(
-                painter, QRectF(0, key_height + at * _LINE, width, _LINE), line, theme.font(11), theme.MUTED
-            )
+            draw_scale(painter, palette, name, min(width, _SCALE_WIDTH + text_width(name, font)))
+        painter.translate(0, key_height)
+        for line in lines:
+            _draw_wrapped(painter, line, font, theme.MUTED, width)
 
-    return figure.above(key_height + len(lines) * _LINE + 10, draw)
+    return figure.above(key_height + sum(_text_height(line, font, width) for line in lines) + 10, draw)
+
+
+def _line_height(font: QFont) -> int:
+    return font.pixelSize() + 6
+
+
+def _text_height(text: str, font: QFont, width: int) -> int:
+    return len(wrapped(text, font, width)) * _line_height(font) if text else 0
+
+
+def _draw_wrapped(painter: QPainter, text: str, font: QFont, colour: QColor, width: int) -> None:
+    """It leaves the painter under the text."""
+    for line in wrapped(text, font, width) if text else ():
+        draw_text(painter, QRectF(0, 0, width, _line_height(font)), line, font, colour)
+        painter.translate(0, _line_height(font))

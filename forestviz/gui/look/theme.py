@@ -1,9 +1,13 @@
 """The window's own colours, type and style sheet. Colours that stand for data are in `colours`.
 
 `adopt` sets the colours in place, so nothing may copy one at import. Pages do copy them, into pens and
-pictures, and are built again when the look changes.
+pictures, and are built again when the look changes. Code that runs under `for_figure` gets the light colours
+instead, while the window and other threads keep theirs.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from string import Template
 
@@ -37,30 +41,69 @@ _LIGHT_AND_DARK = {
     "highlight": ("#FFD84D", "#B08A10"),
     "pinned": ("#B3261E", "#FF8A80"),
 }
-_COLOURS = {name: QColor(light) for name, (light, _) in _LIGHT_AND_DARK.items()}
-INK, MUTED, FAINT, BORDER, LINE, WELL, PAPER, BACKDROP = (
-    _COLOURS[name] for name in ("ink", "muted", "faint", "border", "line", "well", "paper", "backdrop")
+_OF_WINDOW, _OF_FIGURES = (
+    {name: QColor(light) for name, (light, _) in _LIGHT_AND_DARK.items()} for _ in range(2)
 )
-ACCENT, ACCENT_WASH, ACCENT_TINT, ACCENT_BAR = (
-    _COLOURS[name] for name in ("accent", "accent_wash", "accent_tint", "accent_bar")
-)
-WARNING, DANGER, HIGHLIGHT, PINNED = (_COLOURS[name] for name in ("warning", "danger", "highlight", "pinned"))
-SUCCESS = _COLOURS["success"]
+_is_for_figure = ContextVar("is_for_figure", default=False)
+
+# `__getattr__` gives these.
+INK: QColor
+MUTED: QColor
+FAINT: QColor
+BORDER: QColor
+LINE: QColor
+WELL: QColor
+PAPER: QColor
+BACKDROP: QColor
+ACCENT: QColor
+ACCENT_WASH: QColor
+ACCENT_TINT: QColor
+ACCENT_BAR: QColor
+WARNING: QColor
+DANGER: QColor
+SUCCESS: QColor
+HIGHLIGHT: QColor
+PINNED: QColor
 NONE = QColor(0, 0, 0, 0)
+
+
+def __getattr__(name: str) -> QColor:
+    if (colour := _colours().get(name.lower())) is None:
+        raise AttributeError(name)
+    return colour
+
+
+def _colours() -> dict[str, QColor]:
+    return _OF_FIGURES if _is_for_figure.get() else _OF_WINDOW
+
+
+@contextmanager
+def for_figure() -> Iterator[None]:
+    """What this thread builds or draws meanwhile is light, and its text is never cut short."""
+    token = _is_for_figure.set(True)
+    try:
+        yield
+    finally:
+        _is_for_figure.reset(token)
+
+
+def is_for_figure() -> bool:
+    return _is_for_figure.get()
 
 
 def adopt(dark: bool) -> None:
     for name, pair in _LIGHT_AND_DARK.items():
-        _COLOURS[name].setRgba(QColor(pair[dark]).rgba())
+        _OF_WINDOW[name].setRgba(QColor(pair[dark]).rgba())
 
 
 def codes() -> dict[str, str]:
     """For a style sheet."""
-    return {name: colour.name() for name, colour in _COLOURS.items()}
+    return {name: colour.name() for name, colour in _colours().items()}
 
 
 def is_dark() -> bool:
-    return PAPER.lightness() < INK.lightness()
+    colours = _colours()
+    return colours["paper"].lightness() < colours["ink"].lightness()
 
 
 def faded(colour: QColor, alpha: int) -> QColor:
@@ -88,10 +131,11 @@ def font(size: int = 13, bold: bool = False) -> QFont:
 
 
 def palette() -> QPalette:
-    made = QPalette(WELL, PAPER)
-    made.setColor(QPalette.ColorRole.Base, PAPER)
-    made.setColor(QPalette.ColorRole.PlaceholderText, MUTED)
-    made.setColor(QPalette.ColorRole.Highlight, _COLOURS["accent_fill"])
+    colours = _colours()
+    made = QPalette(colours["well"], colours["paper"])
+    made.setColor(QPalette.ColorRole.Base, colours["paper"])
+    made.setColor(QPalette.ColorRole.PlaceholderText, colours["muted"])
+    made.setColor(QPalette.ColorRole.Highlight, colours["accent_fill"])
     return made
 
 

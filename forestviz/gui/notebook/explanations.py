@@ -10,9 +10,9 @@ from forestviz.analysis.explain.reasons import Step, largest_amounts, steps_thro
 from forestviz.analysis.ranges import some_rows
 from forestviz.gui.look import theme
 from forestviz.gui.views.explain.contribution_swarms import RowDots, show_contributions
-from forestviz.gui.views.explain.lines import MOST_IN_FIGURE
 from forestviz.gui.views.explain.swarms import Swarms
 from forestviz.gui.widgets.figure import MARGIN, Figure
+from forestviz.gui.widgets.pane import MOST_LINES
 from forestviz.gui.widgets.steps import LINE_HEIGHT, TEXT_HEIGHT, StepMark
 from forestviz.gui.widgets.text import RIGHT, Caption, caption, draw_text, text_width
 from forestviz.table.value_text import value_text
@@ -23,12 +23,13 @@ from forestviz.text.language import tr
 _MOST_DOTS = 1000  # For each column.
 _WATERFALL_WIDTHS = 440, 1000
 _AMOUNT_ROOM, _GAP = 110, 6
+_OVERVIEW_WIDTH = 560
 
 
 def overview_figure(rows: ExplainedRows, most_columns: int, holder: QWidget) -> Figure:
     scale, n_columns = 100 if rows.is_probability else 1, len(rows.schema)
     sizes = np.abs(rows.contributions).mean(axis=0) * scale
-    ranking = np.argsort(-sizes, kind="stable")[: min(most_columns, MOST_IN_FIGURE)]
+    ranking = np.argsort(-sizes, kind="stable")[: min(most_columns, MOST_LINES)]
     drawn = some_rows(len(rows.values), _MOST_DOTS)
     dots = RowDots(drawn, rows.values[drawn], rows.contributions[drawn] * scale, np.zeros(len(drawn), bool))
     swarms = Swarms("", lambda place, row: "")
@@ -36,7 +37,9 @@ def overview_figure(rows: ExplainedRows, most_columns: int, holder: QWidget) -> 
         part.setParent(holder)
     show_contributions(swarms, rows.schema, dots, ranking, sizes, np.full(n_columns, np.nan))
     text = overview_caption(rows, len(drawn), len(ranking))
-    return _with_foot(swarms.figure(_caption(text, holder)).titled(tr("Drivers"), quantity_name(rows)))
+    swarms.resize(_OVERVIEW_WIDTH, 80 + 28 * len(ranking))
+    figure = swarms.figure(_caption(text, holder), swarms.size(), len(ranking))
+    return _with_foot(figure.titled(tr("Drivers"), quantity_name(rows)))
 
 
 def waterfall_figure(rows: ExplainedRows, row: int, most_columns: int, holder: QWidget) -> Figure:

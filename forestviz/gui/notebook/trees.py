@@ -1,6 +1,5 @@
 """A tree as a figure, with its rows or without them."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -12,7 +11,7 @@ from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.files.figures import with_key, with_model_caption
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import tree_palette
-from forestviz.gui.views.tree.figure import tree_figure
+from forestviz.gui.views.tree.figure import top_levels, tree_figure
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.widgets.figure import Figure
 from forestviz.model.tree import Tree
@@ -22,14 +21,14 @@ from forestviz.workers import Cancel
 
 # A notebook shrinks a wide figure. For a few nodes side by side, smaller text is better than fewer levels.
 _READABLE_WIDTH, _WIDTH_OF_FEW, _FEW_NODES = 1300, 1700, 8
-_LEAST_LEVELS, _MOST_LEVELS = 2, 7
 
 
 def routed_tree_figure(run: Run, index: int, depth: int | None, holder: QWidget) -> Figure:
     routed = RoutedTree(run, index, False, Cancel())
     palette, title = tree_palette(routed), tree_name(run.model, index, of_total=True)
-    draw = partial(tree_figure, palette=palette, overlay=Overlay(), title=title, details=tree_facts(routed))
-    return with_model_caption(_top_levels(routed, depth, draw), palette, run)
+    return with_model_caption(
+        _top_levels(routed, depth, palette).titled(title, tree_facts(routed)), palette, run
+    )
 
 
 def bare_tree_figure(tree: Tree, depth: int | None, holder: QWidget) -> Figure:
@@ -38,19 +37,16 @@ def bare_tree_figure(tree: Tree, depth: int | None, holder: QWidget) -> Figure:
         Palette(tree.classes, bare.value_range),
         trn("{count} node", "{count} nodes", tree.n_nodes),
     )
-    draw = partial(tree_figure, palette=palette, overlay=Overlay(), title=tr("Tree"), details=size)
-    return with_key(_top_levels(bare, depth, draw), palette, tr("value"), [])
+    return with_key(_top_levels(bare, depth, palette).titled(tr("Tree"), size), palette, tr("value"), [])
 
 
-def _top_levels(routed: RoutedTree, depth: int | None, draw: Callable[[Layout], Figure]) -> Figure:
+def _top_levels(routed: RoutedTree, depth: int | None, palette: Palette) -> Figure:
     """Without a depth, as many as can be read."""
+    draw = partial(tree_figure, palette=palette, overlay=Overlay())
     if depth is not None:
         return draw(lay_out(routed, depth + 1, {}))
-    figure = draw(lay_out(routed, _LEAST_LEVELS, {}))
-    for levels in range(_LEAST_LEVELS + 1, _MOST_LEVELS + 1):
-        layout = lay_out(routed, levels, {})
-        deeper = draw(layout)
-        if deeper.size.width() > (_WIDTH_OF_FEW if layout.width < _FEW_NODES else _READABLE_WIDTH):
-            break
-        figure = deeper
-    return figure
+    return top_levels(lambda levels: lay_out(routed, levels, {}), draw, _is_readable)
+
+
+def _is_readable(layout: Layout, figure: Figure) -> bool:
+    return figure.size.width() <= (_WIDTH_OF_FEW if layout.width < _FEW_NODES else _READABLE_WIDTH)

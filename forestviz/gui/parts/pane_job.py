@@ -63,6 +63,8 @@ class PaneJob(QWidget):
         self._runner = store.new_runner("pane")
         self._watch = Watch()
         self._is_due = False
+        self.repeats = False  # Whether it gives the result of another pane's job.
+        self._last: list[Any] = []  # The latest result for the current inputs, if one has come.
         self._timer = QTimer(self, singleShot=True, interval=_BLINK_MS)
         self.bar = QProgressBar(textVisible=False)
         self.cancel = flat_button(tr("Cancel"))
@@ -79,10 +81,23 @@ class PaneJob(QWidget):
         store.changed.connect(self._notice)
         store.follow(owner, self._start_if_due)
 
+    def repeat(self, original: "PaneJob") -> None:
+        """Give what the same job of another pane has given, since working it out again may take minutes."""
+        if original._runner.busy:
+            self.never_wait()
+        elif last := original._last:
+            self._work = lambda *inputs: last[0]
+            self.repeats = True
+            self.never_wait()
+
+    def never_wait(self) -> None:
+        self._waits = lambda state: False
+
     def _notice(self) -> None:
         """Even out of sight, work that is out of date must stop."""
         if self._watch("inputs", inputs := self._inputs(self._store.state)):
             self._runner.cancel()
+            self._last = []
             self._is_due = inputs is not None
             self._show(False, False)
 
@@ -105,6 +120,7 @@ class PaneJob(QWidget):
             self._runner.submit(partial(results_or_fault, partial(self._work, *inputs)), self._take)
 
     def _take(self, result: Any) -> None:
+        self._last = [result]
         if isinstance(result, DataError | SettingError):
             self._deliver(None)
             self.failed.emit(str(result))
@@ -118,6 +134,7 @@ class PaneJob(QWidget):
         """What it showed may be of an earlier model, or only half done."""
         self._runner.cancel()
         if not self._keeps_partial:
+            self._last = []
             self._deliver(None)
         self._show(False, True)
 

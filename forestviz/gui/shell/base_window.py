@@ -4,41 +4,23 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QMainWindow, QWidget
 
-from forestviz.gui.display import LACKS_DISPLAY, DisplayError, check_display, check_qt
+from forestviz.gui.display import check_display
 from forestviz.gui.files.locations import remembered
 from forestviz.gui.look import theme
+from forestviz.gui.look.application import NAME, start_application
 from forestviz.resources import ASSETS
 from forestviz.text.language import tr
 
 PANEL_WIDTHS = (262, 316)
-_NAME, _SIZE = "forestviz", (1440, 900)
+_SIZE = (1440, 900)
 
 
 def ensure_application() -> None:
     check_display()
     if QApplication.instance() is None:
-        _start_application()
+        start_application()
     if not _frames():
         follow_look()
-
-
-def ensure_drawing() -> None:
-    """For figures. Qt starts only once in a process, so it takes the display if there is one, for later."""
-    check_qt()
-    if QApplication.instance() is not None:
-        return
-    try:
-        check_display()
-    except DisplayError:
-        _start_application("-platform", "offscreen").setProperty(LACKS_DISPLAY, True)
-    else:
-        _start_application()
-
-
-def _start_application(*arguments: str) -> QApplication:
-    application = QApplication([_NAME, *arguments])
-    application.setStyle("Fusion")
-    return application
 
 
 def follow_look() -> None:
@@ -46,7 +28,7 @@ def follow_look() -> None:
     look, is_dark = remembered().value("look"), QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     was_dark = theme.is_dark()
     theme.adopt(dark=look == "dark" or (look != "light" and is_dark))
-    if QApplication.applicationName() == _NAME:  # For the system's dialogs, where Qt draws them.
+    if QApplication.applicationName() == NAME:  # For the system's dialogs, where Qt draws them.
         QApplication.setPalette(theme.palette())
     for frame in _frames() if theme.is_dark() != was_dark else ():
         frame.apply_theme()
@@ -67,7 +49,7 @@ class BaseWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         theme.apply_theme(self)
-        self.setWindowTitle(_NAME)
+        self.setWindowTitle(NAME)
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         screen = self.screen().availableSize()
         is_real = self.screen().name() != ""

@@ -285,7 +285,11 @@ class MenuBar(QFrame):
             partial(ask_for_animation, targets.controller, exports),
             when=self._has_model,
         )
-        add(tr("&Report…"), partial(ask_for_report, targets.controller, exports), when=self._has_model)
+        add(
+            tr("&Report…"),
+            partial(ask_for_report, targets.controller, exports, targets.pages),
+            when=self._has_model,
+        )
 
     def _toggle_reasons(self) -> None:
         self._targets.exports.adds_reasons = not self._targets.exports.adds_reasons

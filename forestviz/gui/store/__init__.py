@@ -18,6 +18,7 @@ class Store(QObject):
     changed = Signal()
     notified = Signal()  # Every listener has heard of the latest change.
     rested = Signal()  # A runner has run out of work.
+    runner_type = JobRunner
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -57,7 +58,9 @@ class Store(QObject):
             self.update(status=replace(self.state.status, error=message))
 
     def new_runner(self, kind: RunnerKind = "picture") -> JobRunner:
-        runner = JobRunner(self, (lambda: self.works_on("model", "picture")) if kind == "detail" else None)
+        runner = self.runner_type(
+            self, (lambda: self.works_on("model", "picture")) if kind == "detail" else None
+        )
         runner.failed.connect(self.report)
         runner.rested.connect(self.rested)
         self._runners[runner] = kind

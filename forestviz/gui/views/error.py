@@ -20,7 +20,7 @@ from forestviz.gui.widgets.controls import MenuButton
 from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.lines import PlotLine, line_pen
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.score_axis import score_range, show_score_on
 from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside
@@ -79,6 +79,14 @@ class ErrorView(Pane):
         self._xs = self._heights = np.empty(0)  # Of each step, and of each tree's mark.
         self._store.follow(self, self._refresh)
         self._refresh()
+
+    def figure_title(self, target: str) -> FigureTitle:
+        state = self._store.state
+        assert state.shown.run is not None
+        score = state.score_for(state.shown.run).name
+        if state.shown.run.model.is_single_tree:
+            return FigureTitle(tr("{score} for {target}, as the tree grows", score=score, target=target))
+        return FigureTitle(tr("{score} for {target}, as trees are added", score=score, target=target))
 
     def _choose_measure(self, measure: str) -> None:
         self._controller.view.choose_tree_measure(measure)

@@ -14,7 +14,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import Legend, role_keys
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Points, in_bands
@@ -23,6 +23,7 @@ from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.column_labels import column_label, labelled_column
 from forestviz.text.descriptions.rows import describe_row, points_note
 from forestviz.text.language import tr
+from forestviz.text.phrases import quoted_in_full
 
 _MOST_POINTS = 2500
 
@@ -55,6 +56,10 @@ class ScatterView(Pane):
         self.plot.double_clicked.connect(self._show_whole)
         self.plot.box.looped.connect(self._lasso)
         self._store.follow(self, self._refresh)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        across, up = (quoted_in_full(each.currentText()) for each in (self.x_picker, self.y_picker))
+        return FigureTitle(tr("{up} against {across}", up=up, across=across))
 
     def key(self) -> Palette | None:
         return None if self.shown is None else Palette.of(self.shown.dataset)

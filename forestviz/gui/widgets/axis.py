@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QSizeF
 
 from forestviz.analysis.bands import OTHER
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.text import elide, text_width
+from forestviz.gui.widgets.text import elide, text_width, wrapped
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
 from forestviz.table.value_text import value_text
@@ -16,6 +17,7 @@ from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.language import tr
 from forestviz.text.messages.calendar import day_name, month_name
 
+_MOST_NAME_LINES = 4
 _TIME_STEPS = {
     Kind.TIME: (1, 5, 15, 30, *(60 * minutes for minutes in (1, 5, 15, 30, 60, 120, 180, 360, 720))),
     Kind.MONTH: (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200))),
@@ -32,6 +34,7 @@ class Axis(pg.DateAxisItem):
         self.stretch = 1.0
         self.least_width = 0
         self.widest_name = 84  # Of a category, on an upright axis.
+        self.name_room = QSizeF()
         self._from_one = True
         self._is_grouped = False
         self._form: tuple[object, ...] = ()
@@ -74,6 +77,14 @@ class Axis(pg.DateAxisItem):
     def _holds(self, kind: Kind) -> bool:
         return self.column is not None and self.column.kind is kind
 
+    def _groups(self, low: float, high: float) -> bool:
+        """A figure writes 25,000 and not 25k, since its readers may not know the short form."""
+        return self._is_grouped or (theme.is_for_figure() and 1e4 <= max(abs(low), abs(high)) < 1e13)
+
+    @property
+    def has_names(self) -> bool:
+        return self.column is not None and self.column.has_levels and not self.logMode
+
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         upright, (low, high) = self.orientation != "bottom", sorted((low, high))  # It may be inverted.
         if self.logMode:
@@ -86,7 +97,7 @@ class Axis(pg.DateAxisItem):
             return next(([level] for level in levels if len(level[1]) > 1), levels[-1:])
         # A narrow range far from 0 needs long labels.
         shared = 0 if self.column is None else extra_digits((low, high))
-        if self._is_grouped:
+        if self._groups(low, high):
             shared = max(0, len(f"{max(abs(low), abs(high)):,.0f}") - 5)
         least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
         if self.column is not None and self.column.has_levels:
@@ -94,8 +105,9 @@ class Axis(pg.DateAxisItem):
             # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
             step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
-            self._name_room = (
-                self.widest_name if upright else step * size / (self.range[1] - self.range[0]) - 6
+            along = step * size / abs(self.range[1] - self.range[0])
+            self.name_room = (
+                QSizeF(self.widest_name, along) if upright else QSizeF(along - 6, self.height() - 6)
             )
             # The first of these may hold most rows, and the second cannot be guessed from its neighbours.
             if self.column.categories[-1:] in ((tr(OTHER),), ("∞",)):
@@ -132,22 +144,30 @@ class Axis(pg.DateAxisItem):
         if self.logMode:
             texts = [f"{10**value:,.0f}" for value in values]
         elif self.column is not None and self.column.has_levels:
-            texts = [
-                elide(self.column.categories[int(value)], theme.font(11), self._name_room) for value in values
-            ]
+            names = [self.column.categories[int(value)] for value in values]
+            texts = [elide(name, theme.font(11), self.name_room.width()) for name in names]
         elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
             texts = self._date_strings(values, scale, spacing)
         elif self.column is not None and self.column.kind in _TIME_STEPS:
             texts = [value_text(self.column, value) for value in values]
         elif self.is_percent:
             texts = [f"{value / self.stretch * 100 + 0.0:.6g}%" if value >= 0 else "" for value in values]
-        elif self._is_grouped:
+        elif self._groups(*self.range):
             texts = [f"{value:z,.12g}".replace("-", "−", value < 0) for value in values]
         else:
             texts = [short_number(value + 0.0) for value in values]
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
                 texts = [f"{value:.14g}" for value in values]
         width = max([self.least_width, 10, *(text_width(text, theme.font(11)) + 8 for text in texts)])
+        if self.has_names:
+            width = min(width, self.widest_name + 10)
         if self.orientation != "bottom" and width != self.fixedWidth:
             self.setWidth(width)
+        if self.orientation == "bottom" and self.has_names and theme.is_for_figure():
+            self._make_room_for(texts)
         return texts
+
+    def _make_room_for(self, names: list[str]) -> None:
+        """Under the axis, a long name takes several lines."""
+        counts = [len(wrapped(name, theme.font(11), self.name_room.width())) for name in names]
+        self.setHeight(8 + 12 * min(max(counts, default=1), _MOST_NAME_LINES))

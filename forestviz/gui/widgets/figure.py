@@ -25,6 +25,8 @@ class Figure:
     size: QSize
     draw: Callable[[QPainter], None]
     reads_widgets: bool  # If so, only the window's thread may draw it.
+    scale: float = _SHARPNESS  # The pixels of its bitmap for each unit of `size`.
+    pixels: QSize | None = None  # The size of that bitmap, where rounding must not change it.
 
     def titled(self, title: str, details: str) -> "Figure":
         def draw(painter: QPainter) -> None:
@@ -52,6 +54,21 @@ class Figure:
 
         return replace(self, size=self.size + QSize(0, height), draw=draw)
 
+    def within(self, room: QSize) -> "Figure":
+        """In the middle of that room, and shrunk if it must be."""
+        factor = min(1.0, self.share_that_fits(room))
+
+        def draw(painter: QPainter) -> None:
+            spare = QSizeF(room) - QSizeF(self.size) * factor
+            painter.translate(spare.width() / 2, spare.height() / 2)
+            painter.scale(factor, factor)
+            self.draw(painter)
+
+        return replace(self, size=room, draw=draw)
+
+    def share_that_fits(self, room: QSize) -> float:
+        return min(room.width() / self.size.width(), room.height() / self.size.height())
+
     def later(self, render: Callable[["Figure"], Result]) -> Callable[[], Result]:
         """For another thread to call. A large tree takes long to draw, so that is put off until then."""
         if not self.reads_widgets:
@@ -60,8 +77,8 @@ class Figure:
         return lambda: result
 
     def image(self) -> QImage:
-        scale = min(_SHARPNESS, (_MOST_PIXELS / self.size.width() / self.size.height()) ** 0.5)
-        image = QImage(self.size * scale, QImage.Format.Format_RGB32)
+        scale = min(self.scale, (_MOST_PIXELS / self.size.width() / self.size.height()) ** 0.5)
+        image = QImage(self.pixels or self.size * scale, QImage.Format.Format_RGB32)
         self._paint(image, scale)
         return image
 
@@ -69,31 +86,50 @@ class Figure:
         """As ".svg", ".pdf" or otherwise PNG."""
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        on_paper = self.scale / _SHARPNESS
         if suffix == ".svg":
             drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             drawing.setOutputDevice(buffer)
             drawing.setResolution(_DOTS_PER_INCH)
-            drawing.setSize(self.size)
+            drawing.setSize(self.size * on_paper)
             drawing.setViewBox(QRect(QPoint(), self.size))
             self._paint(drawing)
             return for_browsers(bytes(buffer.data().data()))
         if suffix == ".pdf":
             page = QPdfWriter(buffer)
             page.setResolution(_DOTS_PER_INCH)
-            inches = QSizeF(self.size) / _DOTS_PER_INCH
+            inches = QSizeF(self.size) * on_paper / _DOTS_PER_INCH
             page.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
             page.setPageMargins(QMarginsF())
-            self._paint(page)
-        else:
-            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
+            self._paint(page, on_paper)
+            return bytes(buffer.data().data())
+        return png_of(self.image())
+
+    def encoded_later(self, suffix: str) -> Callable[[], bytes]:
+        """As `later`. Compressing a bitmap takes longer than drawing it, and needs no widget."""
+        if suffix != ".png":
+            return self.later(lambda figure: figure.encoded(suffix))
+        image = self.later(Figure.image)
+        return lambda: png_of(image())
 
     def _paint(self, device: QPaintDevice, scale: float = 1) -> None:
-        with QPainter(device) as painter:
+        with theme.for_figure(), QPainter(device) as painter:
             painter.scale(scale, scale)
-            painter.fillRect(QRectF(QPoint(), self.size).adjusted(0, 0, 1, 1), theme.PAPER)
+            painter.fillRect(QRectF(QPoint(), self.size).adjusted(0, 0, 2, 2), theme.PAPER)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter)
+
+
+def line_height(n_lines: int, room: int, least: int, most: int = 48) -> int:
+    """The lines of a list share the room, within limits."""
+    return max(least, min(room // max(n_lines, 1), most))
+
+
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def figure_of(pane: QWidget) -> Figure:

@@ -25,7 +25,7 @@ Index = QModelIndex | QPersistentModelIndex
 class Title(NamedTuple):
     text: str
     align: Qt.AlignmentFlag = LEFT
-    colour: QColor = theme.INK
+    colour: QColor | None = None  # None for ink.
     mark: str = ""  # Such as an arrow for the order. It is never elided.
 
 

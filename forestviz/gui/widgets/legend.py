@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.scoring.text import amount_text
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, to_image
 from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text, text_width
@@ -45,12 +46,12 @@ def class_keys(palette: Palette) -> list[Key]:
 class Legend(PaintedWidget):
     """Keys that wrap onto as many lines as they need."""
 
-    def __init__(self, size: int = 11, colour: QColor = theme.MUTED) -> None:
+    def __init__(self, size: int = 11, colour: QColor | None = None) -> None:
         super().__init__()
         self.keys: Sequence[Key] = ()
         self.wraps = True
         self._font = theme.font(size)
-        self._colour = colour
+        self._colour = colour or theme.MUTED
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -161,6 +162,8 @@ class ScaleBar(PaintedWidget):
 def _end_texts(palette: Palette, title: str) -> list[str]:
     extra = extra_digits(palette.span)
     low, high = (number_text(end, 2 + extra) if extra > 1 else short_number(end) for end in palette.span)
+    if theme.is_for_figure() and extra <= 1:
+        low, high = map(amount_text, palette.span)
     return [f"{title}  {low}".strip(), high]
 
 

@@ -1,6 +1,8 @@
 """The card that holds one view."""
 
+from collections.abc import Callable
 from itertools import count
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from forestviz.analysis.rowset import RowSet
+from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.boxes import Part, column
 from forestviz.gui.widgets.controls import flat_button
@@ -17,7 +20,13 @@ from forestviz.gui.widgets.header import Header
 from forestviz.gui.widgets.text import heading
 from forestviz.text.language import tr
 
+MOST_LINES = 60
 _numbers = count()
+
+
+class FigureTitle(NamedTuple):
+    text: str
+    details: str = ""
 
 
 class Pane(QFrame):
@@ -26,6 +35,9 @@ class Pane(QFrame):
     fill_toggled = Signal(object, bool)
     export_asked = Signal(object)
     is_pinned = False  # Whether it shows the pinned model.
+    # An export sets these two on its copy.
+    most_lines = MOST_LINES
+    fits_its_size = False  # Whether a tree shows only as many levels as its figure has room for.
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -41,15 +53,28 @@ class Pane(QFrame):
         self.export_button = flat_button("↓", tr("Save or copy this"))
         self.export_button.clicked.connect(self._ask_export)
 
+    def copy(self, controller: Controller) -> "Pane":
+        """A pane that shows the same from another store. An export draws one, in a size of its own."""
+        make: Callable[..., Pane] = type(self)
+        return make(controller)
+
     def figure(self) -> Figure:
         return figure_of(self)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        """A figure stands alone, so its title says more than the pane's. `target` is in quotes."""
+        return FigureTitle(self.title.text)
+
+    def count_lines(self) -> int:
+        """Of a list whose figure stops after `most_lines`. It is 0 for any other picture."""
+        return 0
 
     def key(self) -> Palette | None:
         """Colours that a figure must explain, since the window does so elsewhere."""
         return None
 
-    def is_reported(self) -> bool:
-        return self.isVisible() and self.export_button.isVisible()
+    def has_picture(self) -> bool:
+        return True
 
     def listed(self) -> RowSet | None:
         """The rows of a pane that exports those rather than a figure."""

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPicture
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.axis import Axis
@@ -41,6 +41,8 @@ class Plot(pg.PlotWidget):
         self.getPlotItem().setContentsMargins(0, 6, 14, 0)
         self.x_axis.setHeight(20)
         self.box.disableAutoRange()
+        self.is_zoomed = False
+        self.box.sigRangeChangedManually.connect(self._note_zoom)
         self.scene().sigMouseClicked.connect(self._click)
 
     def draw(self, painter: QPainter) -> None:
@@ -55,6 +57,23 @@ class Plot(pg.PlotWidget):
         )
         self.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
         self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+        self.is_zoomed = False
+
+    def zoom_to(self, view: QRectF) -> None:
+        """As if the user had."""
+        self.box.setRange(view, padding=0)
+        self.box.sigRangeChangedManually.emit([True, True])
+
+    def _note_zoom(self) -> None:
+        self.is_zoomed = True
+
+    def measure_axes(self) -> None:
+        """An axis learns how much room its labels need only as they are made."""
+        scratch = QPicture()
+        with QPainter(scratch) as painter:
+            for axis in (self.x_axis, self.y_axis, self.right_axis):
+                if axis.isVisible():
+                    axis.generateDrawSpecs(painter)
 
     def nearest(self, point: QPointF, xs: Array, ys: Array) -> int | None:
         """The position of the point that a click there would mean, if any is near."""
@@ -85,3 +104,11 @@ class Plot(pg.PlotWidget):
             event.globalPos(), tip(self._describe(self.box.mapSceneToView(point))) if inside else "", self
         )
         return True
+
+
+def delete_with_plots(holder: QWidget) -> None:
+    """Left to the garbage collector, a widget could be destroyed on any of a kernel's threads."""
+    menus = [plot.getPlotItem().ctrlMenu for plot in holder.findChildren(Plot)]  # These have no parent.
+    for widget in (*menus, holder):
+        widget.deleteLater()
+        QApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)

@@ -8,7 +8,7 @@ from forestviz.gui.widgets.text import LEFT, Line, text_width
 
 
 class ShorteningLine(Line):
-    def __init__(self, text: str = "", colour: QColor = theme.INK, align: Qt.AlignmentFlag = LEFT) -> None:
+    def __init__(self, text: str = "", colour: QColor | None = None, align: Qt.AlignmentFlag = LEFT) -> None:
         self._whole = self._short = text
         super().__init__(text, 12, colour=colour, align=align)
 

@@ -17,6 +17,8 @@ LEFT, CENTRE, RIGHT = (
 
 _LEAST_SHOWN = 12
 _REMEMBERED = 4096  # Measuring a text takes about as long as drawing it.
+_SMALL = 9  # Pixels of type.
+_WORD = re.compile(r"[^\s_]*[\s_]+|[^\s_]+")  # With the spaces or underscores after it.
 _STEP_NAMES = re.compile(r"^[\w-]+__(?=\w)")  # Those that a Pipeline puts before a column's name.
 _CONDITION = re.compile(r" [≤>≥<] [^≤>≥<]+$")
 
@@ -37,8 +39,13 @@ def text_width(text: str, font: QFont) -> int:
     return QFontMetrics(font).horizontalAdvance(text) + 1
 
 
-@lru_cache(_REMEMBERED)
 def elide(text: str, font: QFont, width: float) -> str:
+    """In a figure the text stays whole, since nobody can point at it to read the rest."""
+    return text if theme.is_for_figure() else _elided(text, font, width)
+
+
+@lru_cache(_REMEMBERED)
+def _elided(text: str, font: QFont, width: float) -> str:
     """Of a condition such as "a long name ≤ 5", the name gives way first."""
     metrics, text, kept = QFontMetrics(font), text.replace("\n", " "), ""
     if (found := _CONDITION.search(text)) and metrics.horizontalAdvance(found[0]) < 0.7 * width:
@@ -56,12 +63,49 @@ def draw_text(
     box: QRectF,
     text: str,
     font: QFont,
-    colour: QColor = theme.INK,
+    colour: QColor | None = None,
     align: Qt.AlignmentFlag = LEFT,
 ) -> None:
+    painter.setPen(colour or theme.INK)
+    if theme.is_for_figure():
+        font, lines = _fitted(text, font, box)
+    else:
+        lines = [elide(text, font, box.width())]
     painter.setFont(font)
-    painter.setPen(colour)
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, elide(text, font, box.width()))
+    for place, line in enumerate(lines):
+        shift = (place - (len(lines) - 1) / 2) * (font.pixelSize() + 1)
+        painter.drawText(box.translated(0, shift), align | Qt.TextFlag.TextDontClip, line)
+
+
+def _fitted(text: str, font: QFont, box: QRectF) -> tuple[QFont, list[str]]:
+    """The largest type in which the whole text fits. Only small type may break a word."""
+    longest_word = max(_WORD.findall(text), key=len, default="")
+    for size in range(font.pixelSize(), 1, -1):
+        smaller = theme.font(size, font.bold())
+        lines = wrapped(text, smaller, box.width())
+        breaks_word = text_width(longest_word.strip(), smaller) > box.width() + 1
+        if len(lines) == 1 or (
+            len(lines) * (size + 1) <= box.height() and (size <= _SMALL or not breaks_word)
+        ):
+            break
+    return smaller, lines
+
+
+def wrapped(text: str, font: QFont, width: float) -> list[str]:
+    """The lines of a text. A word is broken only if no line could hold it."""
+
+    def fits(line: str) -> bool:
+        return text_width(line.rstrip(), font) <= width + 2
+
+    if fits(text := text.replace("\n", " ")):
+        return [text]
+    lines = [""]
+    for word in _WORD.findall(text):
+        for piece in [word] if fits(word) else word:
+            if lines[-1] and not fits(lines[-1] + piece):
+                lines.append("")
+            lines[-1] += piece
+    return [line.rstrip() for line in lines]
 
 
 class PaintedWidget(QWidget):
@@ -94,7 +138,7 @@ class Line(PaintedWidget):
         text: str = "",
         size: int = 13,
         bold: bool = False,
-        colour: QColor = theme.INK,
+        colour: QColor | None = None,
         align: Qt.AlignmentFlag = LEFT,
     ) -> None:
         super().__init__()
@@ -180,6 +224,10 @@ class Caption(Paragraph):
         painter.setFont(self.font())
         painter.setPen(theme.MUTED)
         painter.drawText(box, Qt.TextFlag.TextWordWrap, self._facts)
+
+    def leave_out_advice(self) -> None:
+        """In a figure it would leave a gap."""
+        self.set_text(self._facts)
 
 
 def caption() -> Caption:

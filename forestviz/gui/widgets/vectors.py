@@ -9,8 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
 
+from forestviz.gui.widgets.axis import Axis
 from forestviz.gui.widgets.dots import Dots
 from forestviz.gui.widgets.lines import PlotLine
+from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text
 
 
 def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
@@ -23,15 +25,24 @@ def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
             for pen, start, end in (line, *ticks):
                 painter.setPen(_plain(pen))
                 painter.drawLine(to_pixels.map(start), to_pixels.map(end))
-            painter.setFont(axis.style["tickFont"])
-            painter.setPen(axis.textPen())
             for place, flags, text in texts:
-                painter.drawText(to_pixels.mapRect(place), int(flags) | Qt.TextFlag.TextDontClip, text)
+                _draw_tick_text(painter, axis, to_pixels.mapRect(place), Qt.AlignmentFlag(int(flags)), text)
     painter.setClipRect(box.sceneBoundingRect())
     for item in sorted(plot.getPlotItem().items, key=lambda item: item.zValue()):
         if item.isVisible():
             painter.setOpacity(item.opacity())
             _draw_item(painter, item, item.sceneTransform())
+
+
+def _draw_tick_text(painter: QPainter, axis: Axis, place: QRectF, align: Qt.AlignmentFlag, text: str) -> None:
+    """`place` holds the text on one line. A name gets the room of its band instead."""
+    box = QRectF(place)
+    if axis.has_names and place.width() > axis.name_room.width():
+        box.setSize(axis.name_room)
+        box.moveCenter(place.center())
+        box.moveTop(place.top()) if axis.orientation == "bottom" else box.moveRight(place.right())
+        align = CENTRE if axis.orientation == "bottom" else RIGHT
+    draw_text(painter, box, text, axis.style["tickFont"], axis.textPen().color(), align)
 
 
 def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform) -> None:

@@ -71,14 +71,34 @@ def decision_text(run: Run) -> str:
     decision, classes = run.decision, run.model.classes
     if not decision.thresholds:
         return ""
-    sentences = [rule_text(decision, classes), basis_text(decision)]
+    sentences = [_costs_text(decision, classes), rule_text(decision, classes)]
     if decision.positive is None:
         thresholds = _by_class(classes, list(map(threshold_text, decision.thresholds)))
         sentences.append(tr("The thresholds are: {thresholds}.", thresholds=thresholds))
-    if decision.costs:
-        costs = _by_class(classes, list(map(cost_text, decision.costs)))
-        sentences.append(tr("Missing a row of each class costs: {costs}.", costs=costs))
-    return joined(*sentences)
+    return joined(*sentences, _origin_text(decision))
+
+
+def _costs_text(decision: Decision, classes: tuple[str, ...]) -> str:
+    costs = list(map(cost_text, decision.costs))
+    if not costs:
+        return ""
+    if (label := decision.positive) is None:
+        return tr("Missing a row of each class costs: {costs}.", costs=_by_class(classes, costs))
+    return tr(
+        "A missed {label} costs {miss}, and a false alarm costs {alarm}.",
+        label=quoted(classes[label]),
+        miss=costs[label],
+        alarm=costs[1 - label],
+    )
+
+
+def _origin_text(decision: Decision) -> str:
+    """As `basis_text`, in whole sentences."""
+    if decision.basis == GIVEN:
+        return tr("This was set by hand.")
+    if decision.basis in (PENDING, IMPLIED):
+        return tr("This was worked out from the costs alone.")
+    return tr("This was chosen on {rows}, to keep the cost low.", rows=rows_of_role(decision.basis))
 
 
 def _by_class(classes: tuple[str, ...], values: list[str]) -> str:

@@ -13,6 +13,7 @@ from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.numbers import extra_digits
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
+from forestviz.text.phrases import quoted
 
 
 def unit_scale(label: int | None) -> int:
@@ -51,6 +52,19 @@ def drivers_caption(drivers: Drivers) -> str:
             rows=rows,
         )
     return joined(meaning, *drivers.notes)
+
+
+def importance_text(drivers: Drivers) -> str:
+    """What `drivers.sizes` are, for a table."""
+    rows = role_rows(drivers.role, len(drivers.rows))
+    if drivers.label is None:
+        return tr("Importance is how far a column moves the prediction on average, on {rows}.", rows=rows)
+    return tr(
+        "Importance is how far a column moves the probability of {label} on average, in percentage points, "
+        "on {rows}.",
+        label=quoted(drivers.run.dataset.classes[drivers.label]),
+        rows=rows,
+    )
 
 
 def contribution_title(drivers: Drivers) -> str:
@@ -102,12 +116,12 @@ def _axis_note(column: Column, low: float, high: float, n_beyond: int) -> str:
         "The axis stops at {low} and {high}, which leaves out {count} row.",
         "The axis stops at {low} and {high}, which leaves out {count} rows.",
         n_beyond,
-        low=_end_text(column, low, digits),
-        high=_end_text(column, high, digits),
+        low=grouped_value(column, low, digits),
+        high=grouped_value(column, high, digits),
     )
 
 
-def _end_text(column: Column, value: float, digits: int) -> str:
+def grouped_value(column: Column, value: float, digits: int) -> str:
     """A number with four digits may be a year, so it is not grouped."""
     text = value_text(column, value, digits)
     return tick_text(float(text), False) if column.kind is Kind.NUMBER and abs(value) >= 10_000 else text

@@ -1,10 +1,11 @@
-"""The headings and sentences of the HTML report."""
+"""The headings and sentences of the report."""
 
 from datetime import date
 
+from forestviz.analysis.evaluation import Scores
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
-from forestviz.text.descriptions.metrics import guess_name, on_rows_title
+from forestviz.text.descriptions.metrics import guess_name
 from forestviz.text.descriptions.models import edit_text, model_title, tree_name
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr, trn
@@ -49,21 +50,13 @@ def _model_and_rows(run: Run) -> str:
     )
 
 
-def heading(section: str) -> str:
-    return {
-        "scores": tr("Scores"),
-        "figures": tr("Figures"),
-        "columns": tr("Columns"),
-        "settings": tr("Settings"),
-    }[section]
-
-
 def score_titles(run: Run, score: Score) -> list[str]:
     return [tr("Rows"), score.name, guess_name(run, score)]
 
 
-def interval_titles(role: str) -> list[str]:
-    return [on_rows_title(role), tr("Score"), tr("95% interval")]
+def headlines_note(scores: Scores) -> str:
+    rows = role_rows(scores.evaluated.role, len(scores.evaluated.rows))
+    return tr("These scores are on {rows}. Under each is its 95% interval.", rows=rows)
 
 
 def column_titles() -> list[str]:
@@ -87,8 +80,12 @@ def rules_title(run: Run, tree: int) -> str:
     return tr("{tree} as rules", tree=tree_name(run.model, tree))
 
 
-def importance_note(meaning: str) -> str:
-    return joined(tr("Importance is as in the figure."), meaning)
+def columns_note(n_rows: int) -> str:
+    return trn(
+        "Missing values are counted in the table's {count} row.",
+        "Missing values are counted in all {count} rows of the table.",
+        n_rows,
+    )
 
 
 def other_columns(count: int) -> str:

@@ -4,14 +4,13 @@ from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
 from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.scoring.scores import COST, ERROR_RATE, MAE, Score
 from forestviz.analysis.scoring.text import score_text
-from forestviz.analysis.weak_spots.spots import Spot, Spots
+from forestviz.analysis.weak_spots.spots import FEW_ROWS, Spot, Spots
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr
 from forestviz.text.messages.roles import role_rows, rows_of_role
 from forestviz.text.messages.rules import rule_text
 
-_FEW_ROWS = 20
-_MOST_CATEGORIES = 20
+MOST_CATEGORIES_IN_FULL = 20
 
 
 def loss_score(measured: EvaluatedRows) -> Score:
@@ -42,7 +41,7 @@ def spots_caption(spots: Spots) -> str:
 def spot_tip(spots: Spots, spot: Spot) -> str:
     score = loss_score(spots.measured)
     lines = [
-        rule_text(spot.terms, _MOST_CATEGORIES),
+        rule_text(spot.terms, MOST_CATEGORIES_IN_FULL),
         role_rows(spots.measured.role, len(spot.rows)),
         tr(
             "{score}: {here} here, and {overall} on all rows",
@@ -57,4 +56,4 @@ def spot_tip(spots: Spots, spot: Spot) -> str:
 
 
 def has_few_rows(spot: Spot) -> bool:
-    return len(spot.rows) < _FEW_ROWS
+    return len(spot.rows) < FEW_ROWS

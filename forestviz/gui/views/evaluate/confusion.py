@@ -8,8 +8,10 @@ from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.evaluate.matrix import Matrix, share_text
 from forestviz.gui.widgets.controls import Segments
+from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.grid import Grid, Title
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
+from forestviz.gui.widgets.table_figure import table_figure
 from forestviz.gui.widgets.text import RIGHT
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr
@@ -40,6 +42,28 @@ class ConfusionView(Pane):
         )
         self._show_form(False)
         self._store.follow(self, self._refresh)
+
+    def copy(self, controller: Controller) -> Pane:
+        made = ConfusionView(controller)
+        made._show_form(self.matrix.isHidden())
+        return made
+
+    def figure(self) -> Figure:
+        if not (count := min(self.count_lines(), self.most_lines)):
+            return super().figure()
+        rows = [
+            [self.table.cell_text(row, at) for at in range(len(self.table.names))] for row in range(count)
+        ]
+        return table_figure(self.table.names, rows, self.size())
+
+    def count_lines(self) -> int:
+        return 0 if self.confusion is None or self.table.isHidden() else len(self.confusion.matrix)
+
+    def has_picture(self) -> bool:
+        return self.confusion is not None
+
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(tr("True and predicted {target}", target=target))
 
     def _show_form(self, as_table: bool) -> None:
         self.form.show_value(as_table)
@@ -92,15 +116,14 @@ class _ByClass(Grid):
     def __init__(self) -> None:
         super().__init__(tr("Scores by class"), 23)
         self._confusion: Confusion | None = None
+        self.names: list[str] = []  # Of its columns.
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
 
     def show_confusion(self, confusion: Confusion | None) -> None:
         self._confusion = confusion
         name = tr("Class") if confusion is None else _rows_title(confusion)
-        titles = [
-            Title(name),
-            *(Title(text, RIGHT) for text in (tr("Precision"), tr("Recall"), tr("F1"), tr("Rows"))),
-        ]
+        self.names = [name, tr("Precision"), tr("Recall"), tr("F1"), tr("Rows")]
+        titles = [Title(name), *(Title(text, RIGHT) for text in self.names[1:])]
         self.show_shape(0 if confusion is None else len(confusion.matrix), titles)
         self.stretch(0, {1: 76, 2: 58, 3: 52, 4: 62})
 

@@ -94,10 +94,10 @@ class CostsByClass(QWidget):
                 threshold_text(decision.thresholds[label]) if decision.thresholds else "–"
             )
 
-    def leave_out_hidden(self) -> None:
-        """In a figure, the lines that are scrolled out of sight would cover other things."""
-        for part in self.findChildren(QWidget):
-            part.setProperty("is_hint", not self.rect().contains(part.mapTo(self, part.rect().center())))
+    def cells(self) -> list[list[str]]:
+        """For a figure."""
+        lines = zip(self.fields.items(), self._thresholds, strict=True)
+        return [[name, field.text() or field.placeholderText(), line.text] for (name, field), line in lines]
 
     def _list(self, classes: tuple[str, ...]) -> None:
         self.fields = {name: CostField() for name in classes}
@@ -105,7 +105,7 @@ class CostsByClass(QWidget):
         grid = QGridLayout()
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(3)
-        for place, title in enumerate((tr("Class"), tr("A miss costs"), tr("Threshold"))):
+        for place, title in enumerate(cost_titles()):
             grid.addWidget(aside(title), 0, place)
         for label, (name, field) in enumerate(self.fields.items()):
             field.typed.connect(partial(self.typed.emit, name))
@@ -113,6 +113,10 @@ class CostsByClass(QWidget):
                 grid.addWidget(widget, label + 1, place)
         grid.setColumnStretch(0, 1)
         self._area.setWidget(boxed(column(grid, None, margins=(0, 4, 10, 0)), "scrolled"))
+
+
+def cost_titles() -> list[str]:
+    return [tr("Class"), tr("A miss costs"), tr("Threshold")]
 
 
 def _miss_title(name: str) -> str:

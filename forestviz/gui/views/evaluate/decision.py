@@ -6,24 +6,35 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.rarity import shown_class
 from forestviz.errors import SettingError
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly, settled_run
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.views.evaluate.cost_fields import CostsByClass, TwoCosts
+from forestviz.gui.views.evaluate.cost_fields import CostsByClass, TwoCosts, cost_titles
 from forestviz.gui.views.evaluate.curves import CurvePlot, Curves, curve_caption, curves_of
 from forestviz.gui.views.evaluate.threshold_chart import ThresholdChart
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
+from forestviz.gui.widgets.table_figure import table_figure
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.model.decision import GIVEN, Decision
 from forestviz.text.descriptions.decision import basis_text, parse_cost, rule_text
 from forestviz.text.descriptions.notes import joined
-from forestviz.text.language import tr
+from forestviz.text.language import tr, translatable
 from forestviz.text.messages.roles import rows_of_role
+from forestviz.text.phrases import quoted_in_full
 from forestviz.workers import Cancel
+
+_FIGURE_TITLES = {
+    "threshold": translatable("The threshold for saying that {target} is {label}"),
+    "roc": translatable("ROC curve for finding rows where {target} is {label}"),
+    "precision": translatable("Precision and recall for finding rows where {target} is {label}"),
+    "gains": translatable("Gains curve for finding rows where {target} is {label}"),
+    "calibration": translatable("Calibration of the probability that {target} is {label}"),
+}
 
 
 class DecisionView(Pane):
@@ -45,6 +56,7 @@ class DecisionView(Pane):
         )
         self.kind.setStyleSheet("QToolButton { padding-left: 4px; padding-right: 4px }")  # Five must fit.
         self.label = MenuButton(tr("The class to be found"), 70)
+        self.label.setProperty("is_hint", True)  # A figure's title names the class.
         self.costs = TwoCosts()
         self.class_costs = CostsByClass()
         self.chart = ThresholdChart()
@@ -80,8 +92,19 @@ class DecisionView(Pane):
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
-        self.class_costs.leave_out_hidden()
-        return super().figure()
+        if self.class_costs.isHidden():
+            return super().figure()
+        return table_figure(cost_titles(), self.class_costs.cells()[: self.most_lines], self.size())
+
+    def count_lines(self) -> int:
+        return 0 if self.class_costs.isHidden() else len(self.class_costs.fields)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        names = {"target": target, "label": quoted_in_full(self.label.caption)}
+        if not self.class_costs.isHidden():
+            return FigureTitle(tr("Costs and thresholds for {target}", target=target), self.caption.text())
+        bars = "" if self.chart.isHidden() else tr("The bars show the rows by their predicted probability.")
+        return FigureTitle(tr(_FIGURE_TITLES[self._store.state.view.curve], **names), bars)
 
     def key(self) -> Palette | None:
         mistakes = self.chart.mistakes
@@ -116,7 +139,7 @@ class DecisionView(Pane):
         self.kind.show_value(kind)
         self.label.show_options({name: name for name in classes}, classes[label])
         self.label.setVisible(len(classes) == 2 or kind != "threshold")
-        self.costs.setVisible(len(classes) == 2)
+        self.costs.setVisible(len(classes) == 2 and (bool(decision.costs) or not theme.is_for_figure()))
         self.chart.setVisible(kind == "threshold" and len(classes) == 2)
         self.class_costs.setVisible(kind == "threshold" and len(classes) > 2)
         self.curve.setVisible(kind != "threshold")
@@ -147,8 +170,8 @@ class DecisionView(Pane):
 
 
 def _line_text(mistakes: MistakesByThreshold | None, decision: Decision) -> str:
-    """Empty if the line is of the rows that the threshold was chosen on, which are named already."""
-    if mistakes is None or mistakes.evaluated.role == decision.basis:
+    """On screen it is empty if the threshold was chosen on the same rows, which are named already."""
+    if mistakes is None or (mistakes.evaluated.role == decision.basis and not theme.is_for_figure()):
         return ""
     rows = rows_of_role(mistakes.evaluated.role)
     if decision.costs:

@@ -2,12 +2,14 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
+from forestviz.analysis.scoring.choice import ranking_score
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.views.evaluate.runs import RunsView
 from forestviz.gui.views.evaluate.search import SearchView
 from forestviz.gui.views.evaluate.sweep import SweepView
 from forestviz.gui.widgets.controls import Segments
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
+from forestviz.text.descriptions.settings import label_of
 from forestviz.text.language import tr
 
 
@@ -27,8 +29,30 @@ class ImproveView(Pane):
         self.tabs.chosen.connect(controller.view.show_improve_tab)
         self._store.follow(self, self._refresh)
 
-    def is_reported(self) -> bool:
-        return False
+    def copy(self, controller: Controller) -> Pane:
+        made = ImproveView(controller)
+        made.runs.table.ticked = self.runs.table.ticked
+        for control in (made.tabs, made.sweep.setting, made.runs.showing):  # The title says the same.
+            control.hide()
+        return made
+
+    def figure_title(self, target: str) -> FigureTitle:
+        if (sweep := self.sweep.sweep) is not None:
+            score = ranking_score(sweep.dataset, self._store.state.view.score).name
+            setting = label_of(sweep.name, sweep.settings)
+            title = tr("{score} for {target}, by “{setting}”", score=score, target=target, setting=setting)
+            return FigureTitle(title, sweep.settings.traits.title)
+        if self._store.state.view.runs_tab == "learners":
+            return FigureTitle(tr("Learners compared at predicting {target}", target=target))
+        return FigureTitle(tr("Runs compared at predicting {target}", target=target))
+
+    def has_picture(self) -> bool:
+        view = self._store.state.view
+        if view.improve_tab == "sweep":
+            return self.sweep.sweep is not None
+        if view.runs_tab == "learners":
+            return self.runs.comparison.entries.comparison is not None
+        return bool(self.runs.lines)
 
     def _refresh(self) -> None:
         view = self._store.state.view

@@ -91,6 +91,13 @@ class _Entries(Tiles):
         self.comparison: LearnerComparison | None = None
         self.score: Score = BRIER
 
+    def draw(self, painter: QPainter) -> None:
+        """In a figure, the learners share the height."""
+        count = 0 if self.comparison is None else len(self.comparison.entries)
+        line = self.height() / max(count, 1)
+        for place in range(count):
+            self.draw_item(painter, QRectF(0, place * line, self.width(), line), place)
+
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
         assert self.comparison is not None
         entries, entry = self.comparison.entries, self.comparison.entries[place]
@@ -98,13 +105,13 @@ class _Entries(Tiles):
         painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
         draw_text(
             painter,
-            QRectF(0, box.top() + 2, name_width, 17),
+            QRectF(0, box.center().y() - 16, name_width, 17),
             entry.settings.traits.title,
             theme.font(12, bold=place == self.current),
         )
         draw_text(
             painter,
-            QRectF(0, box.top() + 18, box.width(), 15),
+            QRectF(0, box.center().y(), box.width(), 15),
             entry.fault or _fit_time(entry),
             theme.font(10),
             theme.MUTED,

@@ -15,7 +15,7 @@ from forestviz.gui.parts.pane_job import PaneJob, evaluated_rows
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.lines import PlotLine, line_pen
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points
@@ -71,6 +71,14 @@ class ResidualsView(Pane):
         )
         self.plot.double_clicked.connect(self._frame)
         self._store.follow(self, self._refresh)
+
+    def copy(self, controller: Controller) -> Pane:
+        return ResidualsView(controller, self._as_residuals)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        if self._as_residuals:
+            return FigureTitle(tr("Residuals against the predicted {target}", target=target))
+        return FigureTitle(tr("Predicted against actual {target}", target=target))
 
     def _frame(self) -> None:
         if self.scatter is not None:

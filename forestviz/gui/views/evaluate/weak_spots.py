@@ -18,20 +18,35 @@ from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import MenuButton
-from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.figure import Figure, line_height
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.pane import Pane
-from forestviz.gui.widgets.text import RIGHT, PaintedWidget, Paragraph, caption, draw_text, text_width
+from forestviz.gui.widgets.pane import FigureTitle, Pane
+from forestviz.gui.widgets.text import (
+    RIGHT,
+    PaintedWidget,
+    Paragraph,
+    caption,
+    draw_text,
+    text_width,
+    wrapped,
+)
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.text.descriptions.rules import share_text
-from forestviz.text.descriptions.weak_spots import has_few_rows, loss_score, spot_tip, spots_caption
+from forestviz.text.descriptions.weak_spots import (
+    MOST_CATEGORIES_IN_FULL,
+    has_few_rows,
+    loss_score,
+    spot_tip,
+    spots_caption,
+)
 from forestviz.text.language import tr
-from forestviz.text.messages.rules import and_word, meeting_a_rule, term_texts
+from forestviz.text.messages.rules import and_word, meeting_a_rule, rule_text, term_texts
+from forestviz.text.phrases import quoted_in_full
 from forestviz.workers import Cancel
 
 _LINE, _HEADINGS = 36, 16
 _EDGE, _SHARE, _BAR, _LOSS = 5, 38, 78, 54  # Widths.
-_FIGURE_WIDTH = 720
+_LEAST_FIGURE_WIDTH = 380
 _MOST_CATEGORIES, _MOST_CHOICES = 2, 200
 
 
@@ -81,6 +96,12 @@ class SpotList(Tiles):
             painter, loss, text, theme.font(12, bold=True), theme.MUTED if is_unsure else theme.INK, RIGHT
         )
 
+    def most_wrapped(self, count: int, width: float) -> int:
+        """The most lines of text that one of the first spots takes."""
+        room = _cells(QRectF(0, 0, width, 0))[0].width()
+        spots = () if self.found is None else self.found.spots[:count]
+        return max((len(_term_lines(spot, room)) for spot in spots), default=1)
+
     def draw_headings(self, painter: QPainter, width: float) -> None:
         if (found := self.found) is None or not found.spots:
             return
@@ -96,12 +117,17 @@ class SpotList(Tiles):
         return "" if place is None or self.found is None else spot_tip(self.found, self.found.spots[place])
 
 
-def _draw_terms(painter: QPainter, box: QRectF, spot: Spot) -> None:
-    """Two conditions share a line if they fit."""
+def _term_lines(spot: Spot, width: float) -> list[str]:
+    """Two conditions share a line if they fit. A figure lists more categories, and wraps them."""
+    if theme.is_for_figure():
+        return wrapped(rule_text(spot.terms, MOST_CATEGORIES_IN_FULL), theme.font(12), width)
     first, *others = term_texts(spot.terms, _MOST_CATEGORIES)
     lines = [first, *(f"{and_word()} {each}" for each in others)]
-    if text_width(" ".join(lines), theme.font(12)) <= box.width():
-        lines = [" ".join(lines)]
+    return [" ".join(lines)] if text_width(" ".join(lines), theme.font(12)) <= width else lines
+
+
+def _draw_terms(painter: QPainter, box: QRectF, spot: Spot) -> None:
+    lines = _term_lines(spot, box.width())
     top = box.center().y() - 7.5 * len(lines)
     for place, line in enumerate(lines):
         draw_text(painter, QRectF(box.left(), top + 15 * place, box.width(), 15), line, theme.font(12))
@@ -140,25 +166,35 @@ class WeakSpotsView(Pane):
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
-        """With every line, however far the list is scrolled."""
-        count = 0 if self.list.found is None else len(self.list.found.spots)
-        bottom = _HEADINGS + 2 + _LINE * max(count, 1)
+        """However far the list is scrolled."""
+        count, width = min(self.count_lines(), self.most_lines), max(self.width(), _LEAST_FIGURE_WIDTH)
+        top, below = _HEADINGS + 2, 8 + max(self.caption.heightForWidth(width - _EDGE), 0)
+        least = 15 * self.list.most_wrapped(count, width) + 6
+        line = line_height(count, self.height() - top - below, least)
+        bottom = top + line * max(count, 1)
 
         def draw(painter: QPainter) -> None:
-            self.list.draw_headings(painter, _FIGURE_WIDTH)
+            self.list.draw_headings(painter, width)
             for place in range(count):
-                self.list.draw_line(
-                    painter, QRectF(0, _HEADINGS + 2 + _LINE * place, _FIGURE_WIDTH, _LINE), place
-                )
+                self.list.draw_line(painter, QRectF(0, top + line * place, width, line), place)
             if not count:
-                draw_text(
-                    painter, QRectF(_EDGE, 0, _FIGURE_WIDTH, bottom), self.message.text(), theme.font(12)
-                )
-            self.caption.draw_in(painter, QRectF(_EDGE, bottom + 8, _FIGURE_WIDTH - _EDGE, 40))
+                draw_text(painter, QRectF(_EDGE, 0, width, bottom), self.message.text(), theme.font(12))
+            self.caption.draw_in(painter, QRectF(_EDGE, bottom + 8, width - _EDGE, below))
 
-        name = _chosen_column(self._store.state)
-        figure = Figure(QSize(_FIGURE_WIDTH, bottom + 28), draw, reads_widgets=True)
-        return figure.titled(self.title.text, "" if name is None else tr("by {column}", column=name))
+        return Figure(QSize(width, bottom + below), draw, reads_widgets=True)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        if (name := _chosen_column(self._store.state)) is None:
+            return FigureTitle(tr("Where the prediction of {target} is worst", target=target))
+        return FigureTitle(
+            tr("Mistakes in predicting {target}, by {column}", target=target, column=quoted_in_full(name))
+        )
+
+    def count_lines(self) -> int:
+        return 0 if self.list.found is None else len(self.list.found.spots)
+
+    def has_picture(self) -> bool:
+        return self.list.found is not None
 
     def _take(self, found: Spots | None) -> None:
         self.list.show_spots(found)

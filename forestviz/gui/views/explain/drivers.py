@@ -15,16 +15,16 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.explain import row_dots
 from forestviz.gui.views.explain.bars import Bars, by_impurity, by_permutation
 from forestviz.gui.views.explain.contribution_swarms import RowDots, show_contributions
-from forestviz.gui.views.explain.lines import MOST_IN_FIGURE, Lines
+from forestviz.gui.views.explain.lines import Lines
 from forestviz.gui.views.explain.swarms import Swarms
 from forestviz.gui.widgets.boxes import boxed, column
 from forestviz.gui.widgets.controls import MenuButton, Segments
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import Legend
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.drivers import amount_text, drivers_caption, unit_scale
+from forestviz.text.descriptions.drivers import amount_text, drivers_caption, importance_text, unit_scale
 from forestviz.text.descriptions.rows import row_name
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
@@ -72,15 +72,18 @@ class DriversView(Pane):
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
-        details = self.method.chooser.caption
-        if len(self.lines.names) > MOST_IN_FIGURE:
-            details = tr(
-                "{method}, the first {n_shown} of {n_columns:,}",
-                method=details,
-                n_shown=MOST_IN_FIGURE,
-                n_columns=len(self.lines.names),
-            )
-        return self.lines.figure(self.caption).titled(self.title.text, details)
+        return self.lines.figure(self.caption, self.size(), self.most_lines)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(tr("What drives the prediction of {target}", target=target))
+
+    @property
+    def meaning(self) -> str:
+        """Of the amounts beside the columns."""
+        return importance_text(self.result) if isinstance(self.result, Drivers) else self.caption.text()
+
+    def count_lines(self) -> int:
+        return len(self.lines.names)
 
     def _choose_column(self, place: int) -> None:
         self._leader = None

@@ -25,12 +25,13 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import MenuButton, Segments
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.legend import Legend
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.text.descriptions.constraints import direction_choices, direction_label
 from forestviz.text.language import tr
+from forestviz.text.phrases import quoted_in_full
 from forestviz.workers import Cancel
 
 
@@ -88,10 +89,26 @@ class EffectView(Pane):
         self._show_parts(False, False)
         self._store.follow(self, self._refresh)
 
+    def copy(self, controller: Controller) -> Pane:
+        made = EffectView(controller)
+        made.fill_button.setChecked(self.fill_button.isChecked())  # It decides whether the cuts are drawn.
+        return made
+
     def figure(self) -> Figure:
-        if self._picture is None or not self._picture.column.is_category or not self._cuts_box.isHidden():
+        if not self.count_lines():
             return super().figure()
-        return self.swarms.figure(self.caption).titled(self.title.text, self._picture.column.name)
+        return self.swarms.figure(self.caption, self.size(), self.most_lines)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        column = "" if self._picture is None else quoted_in_full(self._picture.column.name)
+        return FigureTitle(tr("How {column} moves the prediction of {target}", column=column, target=target))
+
+    def count_lines(self) -> int:
+        is_list = self._picture is not None and self._picture.column.is_category and self._cuts_box.isHidden()
+        return len(self.swarms.names) if is_list else 0
+
+    def has_picture(self) -> bool:
+        return self._picture is not None
 
     def _take(self, result: Effect | PartialDependence | None) -> None:
         self.result = result

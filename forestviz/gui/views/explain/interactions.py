@@ -17,7 +17,7 @@ from forestviz.gui.views.explain.lines import Lines
 from forestviz.gui.views.explain.row_dots import run_and_class
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.text.descriptions.drivers import amount_text, pairs_caption, unit_scale
 from forestviz.text.language import tr
@@ -55,10 +55,16 @@ class InteractionsView(Pane):
         self.lines.opened.connect(self._open)
 
     def figure(self) -> Figure:
-        return self.lines.figure(self.caption).titled(self.title.text, "")
+        return self.lines.figure(self.caption, self.size(), self.most_lines)
 
-    def is_reported(self) -> bool:
-        return super().is_reported() and bool(self.lines.pairs)
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(tr("Pairs of columns that act together on {target}", target=target))
+
+    def count_lines(self) -> int:
+        return len(self.lines.pairs)
+
+    def has_picture(self) -> bool:
+        return bool(self.lines.pairs)
 
     def _take(self, found: _Found | None) -> None:
         self.result = found

@@ -4,21 +4,21 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.figure import Figure, line_height
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import RIGHT, Caption, draw_text, text_width
+from forestviz.gui.widgets.text import RIGHT, Caption, draw_text, text_width, wrapped
 from forestviz.gui.widgets.tiles import Tiles
 
-MOST_IN_FIGURE = 60
-_FIGURE_PICTURES, _WIDEST_FIGURE_NAME = 400, 700
+_LEAST_FIGURE_PICTURE, _WIDEST_FIGURE_NAME, _LEAST_FIGURE_LINE = 180, 460, 20
 
 
 class Lines(Tiles):
+    tallest_figure_line = 44
+
     def __init__(self, name: str, height: int) -> None:
         super().__init__(name, height)
         self.names: list[str] = []
         self.texts: list[str] = []
-        self._figure_line = height
         self._name_width = self._text_width = 0
 
     def show_lines(self, names: list[str], texts: list[str]) -> None:
@@ -59,21 +59,24 @@ class Lines(Tiles):
         draw_text(painter, box.adjusted(0, 0, -4, 0), self.texts[place], theme.font(11), theme.MUTED, RIGHT)
         self.draw_picture(painter, picture, place, in_figure)
 
-    def figure(self, caption: Caption) -> Figure:
-        """With whole names, and however far the list is scrolled."""
-        count, line = min(len(self.names), MOST_IN_FIGURE), self._figure_line
-        width = min(self._name_width, _WIDEST_FIGURE_NAME) + _FIGURE_PICTURES
-        top = count * line + self.footer_height() + 8
-        caption_height = max(caption.heightForWidth(width), 0)
+    def figure(self, caption: Caption, room: QSize, most_lines: int) -> Figure:
+        """With whole names, and however far the list is scrolled. It outgrows `room` only if it must."""
+        names, name_width = self.names[:most_lines], min(self._name_width, _WIDEST_FIGURE_NAME)
+        width = max(room.width(), name_width + _LEAST_FIGURE_PICTURE + self._text_width)
+        below = self.footer_height() + 8 + max(caption.heightForWidth(width - 5), 0)
+        n_wrapped = max((len(wrapped(name, theme.font(12), name_width - 9)) for name in names), default=1)
+        least = max(_LEAST_FIGURE_LINE, 14 * n_wrapped + 4)
+        line = line_height(len(names), room.height() - below, least, self.tallest_figure_line)
+        bottom = len(names) * line
 
         def draw(painter: QPainter) -> None:
-            for place in range(count):
+            for place in range(len(names)):
                 box = QRectF(0, place * line, width, line)
                 self._draw_line(painter, box, self.picture_box(box, whole_name=True), place, True)
-            self.draw_footer(painter, QRectF(0, count * line, width, self.footer_height()))
-            caption.draw_in(painter, QRectF(0, top, width, caption_height + 20))
+            self.draw_footer(painter, QRectF(0, bottom, width, self.footer_height()))
+            caption.draw_in(painter, QRectF(5, bottom + self.footer_height() + 8, width - 5, below))
 
-        return Figure(QSize(width, top + caption_height), draw, reads_widgets=True)
+        return Figure(QSize(width, bottom + below), draw, reads_widgets=True)
 
 
 def _widest(texts: list[str], size: int) -> int:

@@ -12,6 +12,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, settled_run
 from forestviz.gui.store.state import State
@@ -20,15 +21,16 @@ from forestviz.gui.views.explain.rules_list import HEADINGS_HEIGHT, RuleHeadings
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.text.descriptions.rules import answer_text, fidelity_text, rule_tip, share_text
+from forestviz.text.descriptions.weak_spots import MOST_CATEGORIES_IN_FULL
 from forestviz.text.language import tr
 from forestviz.text.messages.rules import meeting_a_rule, term_texts
 from forestviz.workers import Cancel
 
 _MOST_CATEGORIES = 3
-_FIGURE_WIDTH = 720
+_LEAST_FIGURE_WIDTH = 380
 
 
 class _Found(NamedTuple):
@@ -76,20 +78,31 @@ class RulesView(Pane):
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
-        """With every rule, however far the list is scrolled."""
-        lines = self.list.lines
-        heights = (height + 6 for height in self.list.heights_for(_FIGURE_WIDTH))
-        edges = list(accumulate(heights, initial=HEADINGS_HEIGHT))
+        """However far the list is scrolled."""
+        width = max(self.width(), _LEAST_FIGURE_WIDTH)
+        lines, below = self.list.lines[: self.most_lines], 8 + max(self.caption.heightForWidth(width - 5), 0)
+        heights = self.list.heights_for(width)[: self.most_lines]
+        spare = (self.height() - HEADINGS_HEIGHT - sum(heights) - below) // max(len(lines), 1)
+        edges = list(
+            accumulate((height + min(max(spare, 0), 18) for height in heights), initial=HEADINGS_HEIGHT)
+        )
 
         def draw(painter: QPainter) -> None:
-            self.list.draw_headings(painter, _FIGURE_WIDTH)
+            self.list.draw_headings(painter, width)
             for line, (top, bottom) in zip(lines, pairwise(edges), strict=True):
-                self.list.draw_line(painter, QRectF(0, top, _FIGURE_WIDTH, bottom - top), line)
-            self.caption.draw_in(painter, QRectF(5, edges[-1] + 8, _FIGURE_WIDTH - 5, 40))
+                self.list.draw_line(painter, QRectF(0, top, width, bottom - top), line)
+            self.caption.draw_in(painter, QRectF(5, edges[-1] + 8, width - 5, below))
 
-        details = "" if self.found is None else self.found.dataset.task.target
-        figure = Figure(QSize(_FIGURE_WIDTH, edges[-1] + 40), draw, reads_widgets=True)
-        return figure.titled(self.title.text, details)
+        return Figure(QSize(width, edges[-1] + below), draw, reads_widgets=True)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(tr("Rules that imitate the prediction of {target}", target=target))
+
+    def count_lines(self) -> int:
+        return len(self.list.lines)
+
+    def has_picture(self) -> bool:
+        return self.found is not None
 
     def _take(self, found: _Found | None) -> None:
         self.found = found
@@ -162,7 +175,7 @@ def _lines(found: _Found) -> list[RuleLine]:
 
     return [
         RuleLine(
-            term_texts(rule.terms, _MOST_CATEGORIES),
+            term_texts(rule.terms, MOST_CATEGORIES_IN_FULL if theme.is_for_figure() else _MOST_CATEGORIES),
             share_text(rule.share),
             answer_text(dataset, rule),
             length(rule),

@@ -49,7 +49,7 @@ def _wrapped(terms: list[str], width: float) -> list[_Piece]:
             is_joined = place > 0 and index == 0
             if left and left + text_width(word, font) + (lead if is_joined else 0) > width:
                 left, line = 0.0, line + 1
-            if line == _MOST_LINES:
+            if line == _MOST_LINES and not theme.is_for_figure():
                 return [*pieces[:-1], pieces[-1]._replace(text="…")]
             if is_joined:
                 pieces.append(_Piece(joint, left, line, True))

@@ -13,11 +13,11 @@ from forestviz.gui.look import theme
 from forestviz.gui.views.explain.lines import Lines
 from forestviz.gui.views.explain.row_dots import place_dots, ring_styles
 from forestviz.gui.widgets.dots import Dots
-from forestviz.gui.widgets.legend import Key, draw_keys
+from forestviz.gui.widgets.legend import Key, draw_keys, key_boxes
 from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text, text_width
 from forestviz.kernels.structs import Array
 
-_LEAST_LINE, _FIGURE_LINE, _MOST_LINE = 22, 28, 110
+_LEAST_LINE, _USUAL_LINE, _MOST_LINE = 22, 28, 110
 _TEXT_LINE = 18
 _DOT, _REACH, _MARGIN = 4, 5, 6  # In pixels.
 
@@ -43,10 +43,11 @@ class Swarms(Lines):
     """`ruler` is for the owner to place below. Left and Right step through the dots of the current line."""
 
     row_chosen = Signal(int)
+    tallest_figure_line = 90
 
     def __init__(self, name: str, describe: Callable[[int, int | None], str]) -> None:
         """`describe` takes a line, and the row that is under the mouse."""
-        super().__init__(name, _FIGURE_LINE)
+        super().__init__(name, _USUAL_LINE)
         self.ruler = _Ruler(self)
         self.scale = Scale((0, 1), str)
         self.keys: list[Key] = []  # For a figure.
@@ -130,12 +131,13 @@ class Swarms(Lines):
         return _TEXT_LINE * (2 if self.scale.title else 1)
 
     def footer_height(self) -> int:
-        return self._ruler_height() + (2 * _TEXT_LINE if self.keys else 0)
+        boxes = key_boxes(self.keys, theme.font(11), self.width())
+        return self._ruler_height() + (int(boxes[-1].bottom()) if boxes else 0)
 
     def draw_footer(self, painter: QPainter, box: QRectF) -> None:
         self.draw_ruler(painter, box, True)
         painter.save()
-        painter.translate(0, box.top() + self._ruler_height())
+        painter.translate(5, box.top() + self._ruler_height())
         draw_keys(painter, self.keys, theme.font(11), theme.MUTED, int(box.width()))
         painter.restore()
 

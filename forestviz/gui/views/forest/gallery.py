@@ -20,7 +20,7 @@ from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import MenuButton, flat_button
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import RIGHT, caption, draw_text, elide, text_width
 from forestviz.gui.widgets.tiles import Tiles
 from forestviz.kernels.structs import Array
@@ -61,6 +61,13 @@ class GalleryView(Pane):
         )
         self.tiles.opened.connect(lambda: controller.view.show_page("model"))
         self._store.follow(self, self._refresh)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        n_shown, count = len(self.tiles.in_view()), len(self.tiles.order)
+        details = tr(
+            "{n_shown:,} of {count:,} · {order}", n_shown=n_shown, count=count, order=self.order.caption
+        )
+        return FigureTitle(tr("The trees that predict {target}", target=target), details)
 
     def key(self) -> Palette | None:
         run = self._store.state.shown.run

@@ -18,7 +18,7 @@ from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.lines import PlotLine, line_pen
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.stats import Stat, Stats
@@ -69,6 +69,9 @@ class MistakesView(Pane):
         self.plot.clicked.connect(self._click)
         self.plot.double_clicked.connect(self._frame)
         self._store.follow(self, self._refresh)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(tr("Each tree's mistakes in predicting {target}", target=target))
 
     def key(self) -> Palette | None:
         return (

@@ -14,7 +14,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.dots import Dots, DotStyle
 from forestviz.gui.widgets.lasso import Loop
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Points
 from forestviz.gui.widgets.text import Paragraph, caption, draw_text, hint, literal, tip
@@ -65,11 +65,14 @@ class ProximityView(Pane):
         self._store.follow(self, self._refresh)
         self._take(None)
 
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(tr("Rows that the trees keep together, coloured by {target}", target=target))
+
     def key(self) -> Palette | None:
         return None if self.result is None else Palette.of(self.result.run.dataset)
 
-    def is_reported(self) -> bool:
-        return super().is_reported() and self.result is not None
+    def has_picture(self) -> bool:
+        return self.result is not None
 
     def _show_reason(self, reason: str) -> None:
         self.reason.set_text(reason)

@@ -13,7 +13,7 @@ from forestviz.gui.parts.pane_job import PaneJob, settled_run
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.controls import MenuButton, flat_button
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import CENTRE, RIGHT, PaintedWidget, caption, draw_text, text_width
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.split_map import branch_tip, column_name, side_title, usual_split
@@ -45,6 +45,16 @@ class MapView(Pane):
         self.branches.chosen.connect(self._mark)
         self.branches.opened.connect(self._enlarge)
         self._store.follow(self, self._refresh)
+
+    def copy(self, controller: Controller) -> Pane:
+        made = MapView(controller)
+        made._take(self.result)
+        made._enlarge(self._enlarged)
+        return made
+
+    def figure_title(self, target: str) -> FigureTitle:
+        details = "" if self.label.isHidden() else self.label.caption
+        return FigureTitle(tr("The first splits of the trees that predict {target}", target=target), details)
 
     def _mark(self, trees: Array | None) -> None:
         self._controller.view.mark_trees(() if trees is None else tuple(trees.tolist()))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.surface.scenes import Scene, SurfaceGrid, subject_for
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
@@ -21,13 +22,14 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button, toggle_button
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import ScaleBar
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
 from forestviz.text.descriptions.ensembles import ensemble_label
 from forestviz.text.descriptions.models import learner_title
 from forestviz.text.language import tr, translatable
+from forestviz.text.phrases import quoted_in_full
 
 _MODES = {
     "typical": translatable("Slice: other columns at their medians or commonest values"),
@@ -108,6 +110,28 @@ class SurfaceView(Pane):
     @property
     def run(self) -> Run | None:
         return None if self._picture is None else self._picture.run
+
+    def copy(self, controller: Controller) -> Pane:
+        return SurfaceView(controller, self._name, self._of_tree)
+
+    def has_picture(self) -> bool:
+        return self._picture is not None
+
+    def figure_title(self, target: str) -> FigureTitle:
+        picture = self._picture
+        assert picture is not None
+        grid, (x, y) = picture.surface_grid, self._axes()
+        if y is None:
+            title = tr("Predicted {target} by {x}", target=target, x=quoted_in_full(x))
+        else:
+            title = tr(
+                "Predicted {target} by {x} and {y}", target=target, x=quoted_in_full(x), y=quoted_in_full(y)
+            )
+        if grid.subject == "disagreement":
+            return FigureTitle(title, tr("The shading shows where the trees disagree."))
+        if grid.subject == "tree" and not picture.run.model.is_single_tree:
+            return FigureTitle(title, title_of(picture, self._store.state, self._name, of_tree=True))
+        return FigureTitle(title)
 
     def key(self) -> Palette | None:
         if self._picture is None or (self._picture.inputs and self._picture.inputs.residuals is not None):
@@ -299,6 +323,8 @@ class SurfaceView(Pane):
 
 
 def _mode_caption(state: State, surface_grid: SurfaceGrid, is_wide: bool) -> str:
+    if theme.is_for_figure():
+        return str(surface_grid.caption)
     if state.view.surface.mode == "row" and surface_grid.scene.row is None:
         return tr("Typical row, until you click a point") if is_wide else tr("Typical")
     if is_wide:

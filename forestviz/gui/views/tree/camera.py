@@ -17,9 +17,11 @@ FULL_SLOT, _FULL_LEVEL = 168, 112
 _ABOVE, _BELOW = 4, 56  # Room over the root, and for the cards of the last level.
 
 
-def full_extent(tree_width: float, tree_depth: int, slot: float) -> tuple[float, float]:
+def full_extent(
+    tree_width: float, tree_depth: int, slot: float, level: float = _FULL_LEVEL
+) -> tuple[float, float]:
     """The pixels that a tree takes with roomy cards."""
-    return (tree_width + 1) * (slot - 30) + 8, tree_depth * _FULL_LEVEL + _ABOVE + _BELOW
+    return (tree_width + 1) * (slot - 30) + 8, tree_depth * level + _ABOVE + _BELOW
 
 
 def readable_extent(width: float, height: float) -> tuple[float, int]:

@@ -1,5 +1,7 @@
 """The unfolded part of a tree as a figure, whatever the zoom."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
@@ -17,16 +19,22 @@ from forestviz.gui.widgets.text import text_width
 from forestviz.kernels.structs import LEAF
 
 _LEAST_WIDTH, _MOST_WIDTH, _MOST_HEIGHT = 560, 16_000, 6000  # Past these, cards shrink as they do on screen.
-_WIDEST_SLOT = 600
+_TIGHT_SLOT, _WIDEST_SLOT, _TIGHT_LEVEL = 116, 600, 88
+_LEAST_LEVELS, _MOST_LEVELS = 2, 7
 _WIDEST_LABEL, _LABEL_MARGIN = 280, 48
 _MOST_MEASURED = 200  # Labels, from the top. Each needs the summary of a node.
 
 
-def tree_figure(layout: Layout, palette: Palette, overlay: Overlay, title: str, details: str) -> Figure:
-    """Nodes stand as far apart as the longest name or label needs."""
-    slot = min(max(_slot_for_names(layout), _slot_for_labels(layout), FULL_SLOT), _WIDEST_SLOT)
+def tree_figure(layout: Layout, palette: Palette, overlay: Overlay, room: QSize | None = None) -> Figure:
+    """Nodes stand as far apart as the longest name or label needs. To fit in `room`, they may close up."""
+    needed = min(max(_slot_for_names(layout), _slot_for_labels(layout), _TIGHT_SLOT), _WIDEST_SLOT)
+    slot = max(needed, FULL_SLOT)
     width, height = full_extent(layout.width, max(layout.depth, 1), slot)  # Else a lone leaf would be a dot.
-    width, height = min(max(width, _LEAST_WIDTH), _MOST_WIDTH), min(height, _MOST_HEIGHT)
+    width = max(width, _LEAST_WIDTH)
+    if room is not None:
+        least_width, least_height = full_extent(layout.width, max(layout.depth, 1), needed, _TIGHT_LEVEL)
+        width, height = max(room.width(), least_width), max(min(height, room.height()), least_height)
+    width, height = min(width, _MOST_WIDTH), min(height, _MOST_HEIGHT)
     projection = Projection.of(
         layout, Camera(full_slot=slot).framing(width, height, layout.width, layout.depth)
     )
@@ -35,7 +43,22 @@ def tree_figure(layout: Layout, palette: Palette, overlay: Overlay, title: str, 
         draw_branches(painter, projection, palette, overlay)
         draw_nodes(painter, projection, palette, {}, None, overlay)
 
-    return Figure(QSize(int(width), int(height)), draw, reads_widgets=False).titled(title, details)
+    return Figure(QSize(int(width), int(height)), draw, reads_widgets=False)
+
+
+def top_levels(
+    lay_out_levels: Callable[[int], Layout],
+    draw: Callable[[Layout], Figure],
+    fits: Callable[[Layout, Figure], bool],
+) -> Figure:
+    """As many levels as fit, and at least two."""
+    figure = draw(lay_out_levels(_LEAST_LEVELS))
+    for levels in range(_LEAST_LEVELS + 1, _MOST_LEVELS + 1):
+        layout = lay_out_levels(levels)
+        if not fits(layout, deeper := draw(layout)):
+            break
+        figure = deeper
+    return figure
 
 
 def _slot_for_names(layout: Layout) -> int:

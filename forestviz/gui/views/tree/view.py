@@ -18,13 +18,13 @@ from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
-from forestviz.gui.views.tree.figure import tree_figure
+from forestviz.gui.views.tree.figure import top_levels, tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
 from forestviz.gui.views.tree.key import CornerKey
 from forestviz.gui.views.tree.overlay import REALITY
 from forestviz.gui.widgets.controls import MenuButton, flat_button, toggle_button
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.widgets.pane import Pane
+from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
 from forestviz.model.nodes import Path
@@ -34,6 +34,7 @@ from forestviz.workers import Cancel
 
 AUTO, ALL = 0, 10**9
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
+_LEAST_READABLE = 0.8  # How far a figure's cards may shrink to make room for another level.
 _MOST_TRACED = 32  # Of the leaves that C4.5 shares a row among, those with the largest shares.
 
 
@@ -294,11 +295,29 @@ class TreeView(Pane):
             return None
         return REALITY if self._store.state.view.show_noise else tree_palette(self._shown.routed)
 
+    def copy(self, controller: Controller) -> Pane:
+        return TreeView(controller, self._is_pinned)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        assert self._shown is not None
+        title = tr("{tree}, predicting {target}", tree=self.title.text, target=target)
+        return FigureTitle(title, tree_facts(self._shown.routed))
+
+    def has_picture(self) -> bool:
+        return self._shown is not None
+
     def figure(self) -> Figure:
-        layout = self._shown
-        assert layout is not None
-        palette, facts = tree_palette(layout.routed), tree_facts(layout.routed)
-        return tree_figure(layout, palette, self.canvas.overlay, self.title.text, facts)
+        """All that is unfolded. If the user has not chosen that, the size may decide it."""
+        assert self._shown is not None
+        routed, room = self._shown.routed, self.size() if self.fits_its_size else None
+        draw = partial(tree_figure, palette=tree_palette(routed), overlay=self.canvas.overlay, room=room)
+        if room is None or self._levels != AUTO or self._collapsed_paths:
+            return draw(self._shown)
+        return top_levels(
+            lambda levels: lay_out(routed, levels, {}, self._marked(routed)),
+            draw,
+            lambda _, figure: figure.share_that_fits(room) >= _LEAST_READABLE,
+        )
 
     # Finding
 

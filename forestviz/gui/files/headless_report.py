@@ -1,0 +1,56 @@
+"""Write the report of a saved project, without a window."""
+
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import QEventLoop, QObject, QTimer
+
+from forestviz.errors import DataError
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.control.export_views import set_up_project
+from forestviz.gui.display import DisplayError
+from forestviz.gui.files.report import SUFFIXES, write_report
+from forestviz.gui.look.application import ensure_drawing
+from forestviz.gui.store import Store
+from forestviz.gui.store.crashes import CrashHook
+from forestviz.storage.project import open_project
+from forestviz.text.language import tr
+from forestviz.text.messages.projects import saved_before_training
+
+
+def write_project_report(project_path: Path, out: Path) -> None:
+    """As a web page or as PDF, by the suffix of `out`. It needs no display, and raises `DataError`."""
+    if out.suffix.lower() not in SUFFIXES:
+        raise DataError(
+            tr("The name of a report must end in .html or .pdf, and {name} does not.", name=out.name)
+        )
+    project = open_project(project_path)
+    if project.run is None:
+        raise DataError(saved_before_training())
+    try:
+        ensure_drawing()
+    except DisplayError as error:
+        raise DataError(str(error)) from error
+    owner = QObject()
+    controller = Controller(store := Store(owner))
+    crash_hook = CrashHook(controller.status.report)
+    try:
+        set_up_project(store, project, project.run)
+        _wait_for(store)  # The project's decision may take some work.
+        write_report(controller, out)
+        _wait_for(store)
+    finally:
+        crash_hook.remove()
+        store.close()
+        failure = store.state.status.error
+        shiboken6.delete(owner)
+    if failure:
+        raise DataError(failure)
+
+
+def _wait_for(store: Store) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=10)
+    timer.timeout.connect(loop.quit)
+    timer.start()
+    while store.busy:  # Between turns of the loop, Python can notice Ctrl+C.
+        loop.exec()
