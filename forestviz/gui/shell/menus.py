@@ -15,6 +15,7 @@ from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports, reasons_tip
 from forestviz.gui.files.locations import ask_to_open, name_filter, recent_files, remembered, set_recent
+from forestviz.gui.files.model_export import ask_for_model_export
 from forestviz.gui.files.report import ask_for_report
 from forestviz.gui.pages.stack import Pages
 from forestviz.gui.parts.formula_dialog import ask_for_formula
@@ -279,6 +280,11 @@ class MenuBar(QFrame):
         add(tr("This &tree as rules or DOT…"), partial(exports.save_trees, False), when=self._has_model)
         add(tr("&Every tree as rules or DOT…"), partial(exports.save_trees, True), when=self._has_model)
         self.export.addSeparator()
+        add(
+            tr("The &model as SQL, Python or ONNX…"),
+            partial(ask_for_model_export, targets.controller, exports),
+            when=self._has_model,
+        )
         add(tr("Copy as &Python"), exports.copy_script, "Ctrl+Shift+C", self._has_model)
         add(
             tr("Playback as a &GIF…"),

@@ -35,6 +35,7 @@ class Axis(pg.DateAxisItem):
         self.least_width = 0
         self.widest_name = 84  # Of a category, on an upright axis.
         self.name_room = QSizeF()
+        self.named_ticks: list[tuple[float, str]] = []  # As they were last made.
         self._from_one = True
         self._is_grouped = False
         self._form: tuple[object, ...] = ()
@@ -145,6 +146,7 @@ class Axis(pg.DateAxisItem):
             texts = [f"{10**value:,.0f}" for value in values]
         elif self.column is not None and self.column.has_levels:
             names = [self.column.categories[int(value)] for value in values]
+            self.named_ticks = list(zip(values, names, strict=True))
             texts = [elide(name, theme.font(11), self.name_room.width()) for name in names]
         elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
             texts = self._date_strings(values, scale, spacing)

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QModelIndex, QPoint, QPointF, QRectF, QSize, 
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from forestviz.gui.look import theme
 from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.text import tip
 
@@ -78,16 +77,8 @@ class Tiles(QListView):
         return index.row() if index.isValid() else None
 
     def in_view(self) -> list[int]:
-        """A figure leaves out the items that its edge would cut."""
         seen = QRectF(self.viewport().rect())
-        shows = seen.contains if theme.is_for_figure() else seen.intersects
-        return [place for place in range(self._items.rowCount()) if shows(self.box(place))]
-
-    def draw(self, painter: QPainter) -> None:
-        """For a figure."""
-        painter.setClipRect(self.rect())
-        for place in self.in_view():
-            self.draw_item(painter, self.box(place), place)
+        return [place for place in range(self._items.rowCount()) if self.box(place).intersects(seen)]
 
     def _choose(self, index: QModelIndex) -> None:
         self.chosen.emit(index.row())

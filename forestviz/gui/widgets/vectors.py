@@ -6,9 +6,10 @@ keep their width at any scale, and with each point as a small bitmap.
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
 
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.axis import Axis
 from forestviz.gui.widgets.dots import Dots
 from forestviz.gui.widgets.lines import PlotLine
@@ -25,8 +26,14 @@ def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
             for pen, start, end in (line, *ticks):
                 painter.setPen(_plain(pen))
                 painter.drawLine(to_pixels.map(start), to_pixels.map(end))
+            if axis.has_names:
+                _draw_names(painter, axis, box)
+                continue
             for place, flags, text in texts:
-                _draw_tick_text(painter, axis, to_pixels.mapRect(place), Qt.AlignmentFlag(int(flags)), text)
+                align = Qt.AlignmentFlag(int(flags))
+                draw_text(
+                    painter, to_pixels.mapRect(place), text, theme.font(11), axis.textPen().color(), align
+                )
     painter.setClipRect(box.sceneBoundingRect())
     for item in sorted(plot.getPlotItem().items, key=lambda item: item.zValue()):
         if item.isVisible():
@@ -34,15 +41,18 @@ def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
             _draw_item(painter, item, item.sceneTransform())
 
 
-def _draw_tick_text(painter: QPainter, axis: Axis, place: QRectF, align: Qt.AlignmentFlag, text: str) -> None:
-    """`place` holds the text on one line. A name gets the room of its band instead."""
-    box = QRectF(place)
-    if axis.has_names and place.width() > axis.name_room.width():
-        box.setSize(axis.name_room)
-        box.moveCenter(place.center())
-        box.moveTop(place.top()) if axis.orientation == "bottom" else box.moveRight(place.right())
+def _draw_names(painter: QPainter, axis: Axis, box: pg.ViewBox) -> None:
+    """Each has the room of its band. pyqtgraph would drop a name that does not fit on one line."""
+    plot_area = box.sceneBoundingRect()
+    for value, name in axis.named_ticks:
+        place = QRectF(QPointF(), axis.name_room)
+        place.moveCenter(box.mapViewToScene(QPointF(value, value)))
+        if axis.orientation == "bottom":
+            place.moveTop(plot_area.bottom() + 5)
+        else:
+            place.moveRight(plot_area.left() - 5)
         align = CENTRE if axis.orientation == "bottom" else RIGHT
-    draw_text(painter, box, text, axis.style["tickFont"], axis.textPen().color(), align)
+        draw_text(painter, place, name, theme.font(11), axis.textPen().color(), align)
 
 
 def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform) -> None:

@@ -9,7 +9,7 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Caption, draw_text, text_width, wrapped
 from forestviz.gui.widgets.tiles import Tiles
 
-_LEAST_FIGURE_PICTURE, _WIDEST_FIGURE_NAME, _LEAST_FIGURE_LINE = 180, 460, 20
+_LEAST_FIGURE_PICTURE, _WIDEST_FIGURE_NAME, _LEAST_FIGURE_LINE = 140, 460, 20
 
 
 class Lines(Tiles):
@@ -19,7 +19,7 @@ class Lines(Tiles):
         super().__init__(name, height)
         self.names: list[str] = []
         self.texts: list[str] = []
-        self._name_width = self._text_width = 0
+        self._name_width = self._text_width = self._figure_name_width = 0
 
     def show_lines(self, names: list[str], texts: list[str]) -> None:
         self.names, self.texts = names, texts
@@ -36,7 +36,7 @@ class Lines(Tiles):
         return 0
 
     def picture_box(self, box: QRectF, whole_name: bool = False) -> QRectF:
-        most = _WIDEST_FIGURE_NAME if whole_name else box.width() * 0.45
+        most = self._figure_name_width if whole_name else box.width() * 0.45
         return box.adjusted(min(self._name_width, most), 0, -self._text_width, 0)
 
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
@@ -61,11 +61,15 @@ class Lines(Tiles):
 
     def figure(self, caption: Caption, room: QSize, most_lines: int) -> Figure:
         """With whole names, and however far the list is scrolled. It outgrows `room` only if it must."""
-        names, name_width = self.names[:most_lines], min(self._name_width, _WIDEST_FIGURE_NAME)
-        width = max(room.width(), name_width + _LEAST_FIGURE_PICTURE + self._text_width)
-        below = self.footer_height() + 8 + max(caption.heightForWidth(width - 5), 0)
-        n_wrapped = max((len(wrapped(name, theme.font(12), name_width - 9)) for name in names), default=1)
-        least = max(_LEAST_FIGURE_LINE, 14 * n_wrapped + 4)
+        names = self.names[:most_lines]
+        for widest in (room.width() // 2, _WIDEST_FIGURE_NAME):  # Names are wrapped if the height allows.
+            name_width = self._figure_name_width = min(self._name_width, widest)
+            width = max(room.width(), name_width + _LEAST_FIGURE_PICTURE + self._text_width)
+            below = self.footer_height() + 8 + max(caption.heightForWidth(width - 5), 0)
+            n_wrapped = max((len(wrapped(name, theme.font(12), name_width - 9)) for name in names), default=1)
+            least = max(_LEAST_FIGURE_LINE, 14 * n_wrapped + 4)
+            if least * len(names) + below <= room.height():
+                break
         line = line_height(len(names), room.height() - below, least, self.tallest_figure_line)
         bottom = len(names) * line
 

@@ -74,7 +74,8 @@ class RuleList(Tiles):
         self.answer_title = answer_title
         widths = [text_width(line.answer, theme.font(12, bold=True)) for line in lines]
         widest = max([_LEAST_ANSWER, text_width(answer_title, theme.font(11)), *widths])
-        self._answer_width = min(widest, _MOST_ANSWER)
+        most = max(_MOST_ANSWER, self.width() // 4) if theme.is_for_figure() else _MOST_ANSWER
+        self._answer_width = min(widest, most)
         self.setAccessibleDescription("\n".join(line.tip for line in lines))
         self.show_count(len(lines))
         self._fit_items()

@@ -63,7 +63,7 @@ class GalleryView(Pane):
         self._store.follow(self, self._refresh)
 
     def figure_title(self, target: str) -> FigureTitle:
-        n_shown, count = len(self.tiles.in_view()), len(self.tiles.order)
+        n_shown, count = len(self.tiles.places_in_figure()), len(self.tiles.order)
         details = tr(
             "{n_shown:,} of {count:,} · {order}", n_shown=n_shown, count=count, order=self.order.caption
         )
@@ -167,6 +167,20 @@ class _Graphs(Tiles):
             gap = gallery.disagreements[index]
             figures["disagreement"] = score_text(plain_score(bool(run.model.classes)), gap, brief)
         return figures
+
+    def places_in_figure(self) -> range:
+        """As many whole lines of trees as fit, with the selected one among them."""
+        tile = self.tile_size()
+        per_figure = (self.width() // tile.width()) * max(self.height() // tile.height(), 1)
+        first = max(self.current, 0) // per_figure * per_figure
+        return range(first, min(first + per_figure, 0 if self.shown is None else len(self.order)))
+
+    def draw(self, painter: QPainter) -> None:
+        """For a figure."""
+        tile = self.tile_size()
+        for at, place in enumerate(self.places_in_figure()):
+            down, across = divmod(at, self.width() // tile.width())
+            self.draw_item(painter, QRectF(QPointF(across * tile.width(), down * tile.height()), tile), place)
 
     def draw_item(self, painter: QPainter, box: QRectF, place: int) -> None:
         assert self.shown is not None

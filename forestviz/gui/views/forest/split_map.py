@@ -198,7 +198,10 @@ class _Branches(PaintedWidget):
         if has_two_lines or text_width(name, font) + text_width(count, small) + 3 <= line.width():
             draw_text(painter, counted, count, small, theme.MUTED, RIGHT)
             counted.setWidth(counted.width() - text_width(count, small) - 3)
-        draw_text(painter, line, name, font, theme.INK if is_column else theme.MUTED)
+        room = QRectF(line)
+        if theme.is_for_figure() and has_two_lines and text_width(name, font) > line.width():
+            room.setTop(max(box.top(), line.top() - 2 * _LINE))
+        draw_text(painter, room, name, font, theme.INK if is_column else theme.MUTED)
         beside = line.adjusted(text_width(name, font) + 5, 0, 0, 0)
         if has_two_lines or text_width(split, small) <= beside.width():
             draw_text(painter, below if has_two_lines else beside, split, small, theme.MUTED)
