@@ -1,6 +1,8 @@
 """Rows as CSV, Excel or Parquet, with the users' text kept as text."""
 
+import io
 import math
+import traceback
 from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
 from itertools import chain
@@ -148,7 +150,9 @@ def _write_excel(stream: BinaryIO, pieces: Pieces, units: Units, n_rows: int, ca
     frame = next(pieces := iter(pieces))
     if frame.shape[1] > _EXCEL_COLUMNS:
         raise DataError(messages.too_many_columns(frame.shape[1], _EXCEL_COLUMNS))
-    book = Workbook(stream, {"constant_memory": True, "use_zip64": n_rows * frame.shape[1] > 10**7})
+    # After a failed write, XlsxWriter would try the closed stream again, and print a traceback.
+    contents = io.BytesIO()
+    book = Workbook(contents, {"constant_memory": True, "use_zip64": n_rows * frame.shape[1] > 10**7})
     page, bold = book.add_worksheet(), book.add_format({"bold": True})
     patterns = {"D": "yyyy-mm-dd", "s": "yyyy-mm-dd hh:mm:ss", "us": "yyyy-mm-dd hh:mm:ss.000"}
     styles = {}
@@ -180,4 +184,6 @@ def _write_excel(stream: BinaryIO, pieces: Pieces, units: Units, n_rows: int, ca
         try:
             book.close()  # This also removes its own working files.
         except FileCreateError as error:
+            traceback.clear_frames(error.args[0].__traceback__)
             raise error.args[0] from None
+    stream.write(contents.getbuffer())

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from forestviz.errors import DataError
 from forestviz.table.conventions import Conventions
-from forestviz.table.reading import Loaded, Overrides, load_grid
+from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_grid
 from forestviz.table.reading.columns import check_kinds
 from forestviz.table.reading.formats import survey_file
 from forestviz.table.reading.grid import Grid
@@ -47,7 +47,7 @@ class PiecedTable:
         self._path = origin.file.expanduser()
         self._origin = origin.stamped()
         self._needed = first.kinds.keys()
-        self._surveys: dict[str, tuple[Survey, ReadingLog]] = {}  # By the overrides of their layout.
+        self._surveys: dict[str, tuple[Survey | ImportProblem, ReadingLog]] = {}  # By their layout.
         self._attempts: dict[Loaded, Options] = {}
         loaded = load_like(first, origin, self._load_excerpt)
         options = self._attempts[loaded]
@@ -106,10 +106,17 @@ class PiecedTable:
         return replace(grid, columns=columns or grid.columns)
 
     def _surveyed(self, options: Options, log: ReadingLog) -> Survey:
-        """The file is gone through once for each layout that is tried."""
+        """The file is gone through once for each layout that is tried. A pipe could not be read again."""
         layout = repr({name: each for name, each in vars(options).items() if name not in _CELL_OVERRIDES})
+        if options.decimal and any(found.sheets for _, found in self._surveys.values()):
+            layout += options.decimal  # A workbook's numbers that stand among text are spelled with the mark.
         if layout not in self._surveys:
-            self._surveys[layout] = survey_file(self._path, options, log), deepcopy(log)
-        survey, found = self._surveys[layout]
+            try:
+                self._surveys[layout] = survey_file(self._path, options, log), deepcopy(log)
+            except ImportProblem as problem:
+                self._surveys[layout] = problem, deepcopy(log)
+        outcome, found = self._surveys[layout]
         vars(log).update(vars(deepcopy(found)))
-        return survey
+        if isinstance(outcome, ImportProblem):
+            raise outcome
+        return outcome

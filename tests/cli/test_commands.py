@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
@@ -151,6 +152,18 @@ def test_a_table_that_grows_meanwhile_is_refused(command, monkeypatch):
     monkeypatch.setattr(batch_prediction, "OwnColumns", grow_first)
     code, _, (line,) = command(*PREDICT)
     assert code == 1 and "changed while" in line and not Path("out.csv").exists()
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This system has no named pipes.")
+def test_a_pipe_is_read_once_even_if_it_has_a_mistake(command):
+    os.mkfifo("pipe")
+    text = Path("iris.csv").read_text()
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(Path("pipe").write_text, text)
+        assert command("predict", "iris.forestviz", "pipe", "-o", "out.csv")[0] == 0
+        pool.submit(Path("pipe").write_text, text + "1,2\n")
+        assert "Line 152 has 2 cells" in command("predict", "iris.forestviz", "pipe", "-o", "out.csv")[2][0]
+    assert len(pd.read_csv("out.csv")) == 150
 
 
 def test_only_a_terminal_sees_the_progress(command, small_pieces, monkeypatch):

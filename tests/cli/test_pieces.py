@@ -177,6 +177,14 @@ def test_parquet_and_excel_get_numbers_where_nothing_is_lost(project, command, s
         assert written["reason 1"].tolist() == expected["reason 1"].tolist()
 
 
+def test_a_workbook_is_read_with_the_decimal_mark_of_the_training_table(command):
+    Path("train.csv").write_text("x;y\n" + "1,5;low\n1500,5;high\n" * 3)
+    assert command("train", "train.csv", "--target", "y", "-o", "p.forestviz", "--learner", "tree")[0] == 0
+    pd.DataFrame({"x": [1.234, "1,500", "2.500"]}).to_excel("new.xlsx", index=False)
+    assert command("predict", "p.forestviz", "new.xlsx", "-o", "out.csv")[0] == 0
+    assert pd.read_csv("out.csv")["prediction"].tolist() == ["low", "low", "high"]
+
+
 def test_a_late_time_of_day_gives_every_date_of_its_column_a_time(project, command, small_pieces):
     table = dated(items="1").assign(sent=pd.Timestamp("2024-05-01"), formula="=1+1")
     changed(table, LATE, sent=pd.Timestamp("2024-05-01 08:30")).to_parquet("new.parquet")
