@@ -18,12 +18,13 @@ def commands() -> dict[str, str]:
     return {
         "train": tr("Train a model on a table, and save it as a project."),
         "predict": tr("Predict the rows of a table with a project's model."),
+        "export": tr("Write a project's model as SQL, Python or ONNX, or write its report."),
     }
 
 
 def command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"forestviz {command}", description=commands()[command])
-    {"train": _add_train, "predict": _add_predict}[command](parser)
+    {"train": _add_train, "predict": _add_predict, "export": _add_export}[command](parser)
     return parser
 
 
@@ -38,14 +39,7 @@ def _add_train(parser: _Parser) -> None:
         help=tr("tree, bagging, forest, adaboost or gradient (default: forest)"),
     )
     _add_pairs(parser, "--set", tr("a setting of the learner, such as max_depth=4"))
-    parser.add_argument(
-        "--ignore",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="COLUMN",
-        help=tr("a column not to learn from, as if it had no tick"),
-    )
+    _add_columns(parser, "--ignore", tr("a column not to learn from, as if it had no tick"))
     _add_reading(parser)
     parser.add_argument(
         "--without-table", action="store_true", help=tr("save the model alone, with no row of the table")
@@ -66,12 +60,26 @@ def _add_predict(parser: _Parser) -> None:
     _add_reading(parser)
 
 
+def _add_export(parser: _Parser) -> None:
+    _add_project(parser)
+    _add_output(parser, "OUT", tr("a .sql, .py or .onnx file for the model, or .html or .pdf for the report"))
+    parser.add_argument(
+        "--dialect", choices=["sqlite", "duckdb", "postgres"], help=tr("the kind of SQL (default: sqlite)")
+    )
+    parser.add_argument("--table", metavar="NAME", help=tr("the table that the SQL reads (default: t)"))
+    _add_columns(parser, "--keep", tr("a column that the SQL returns beside the prediction"))
+
+
 def _add_project(parser: _Parser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT", help=tr("a .forestviz file"))
 
 
 def _add_output(parser: _Parser, name: str, meaning: str) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar=name, help=meaning)
+
+
+def _add_columns(parser: _Parser, option: str, meaning: str) -> None:
+    parser.add_argument(option, nargs="+", action="extend", default=[], metavar="COLUMN", help=meaning)
 
 
 def _add_reading(parser: _Parser) -> None:

@@ -2,11 +2,14 @@
 
 import errno
 import os
+import runpy
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -108,6 +111,9 @@ def test_a_file_that_needs_a_decision_names_the_option_that_makes_it(command):
         ([*PREDICT, "-o", "absent/out.csv"], "cannot be written"),
         ([*PREDICT, "-o", "out.xls"], ".xlsx"),
         ([*PREDICT, "--reasons", "-1"], "0 or more"),
+        (["export", "iris.forestviz", "-o", "out.txt"], ".onnx"),
+        (["export", "iris.forestviz", "-o", "out.py", "--table", "flowers"], "--table is only for"),
+        (["export", "iris.forestviz", "-o", "out.sql", "--dialect", "oracle"], "duckdb"),
         (["predict", "iris.csv", "iris.forestviz", "-o", "out.csv"], "not a forestviz project"),
         (["predict", "iris.forestviz", "absent.csv", "-o", "out.csv"], "no file “absent.csv”"),
         (["predict", "iris.forestviz", DATA / "penguins.csv", "-o", "out.csv"], "lacks columns"),
@@ -198,6 +204,24 @@ def test_a_project_of_any_format_predicts_as_it_did(name, command):
         assert written["prediction"].tolist() == [
             run.model.classes[at] for at in run.model.answers_of(expected)
         ]
+
+
+def test_export_writes_sql_and_python_that_predict_alike(command):
+    shared = FIXTURES / "format-6/without-table/standalone.forestviz"
+    rows = fv.open_project(FIXTURES / "format-6/standalone.forestviz").table.loc[:, :"pilot"]
+    expected = fv.open_project(shared).predict(rows)["prediction"]
+    assert command("export", shared, "-o", "out.sql", "--table", "my flights", "--keep", "origin") == (
+        0,
+        "",
+        [],
+    )
+    with closing(sqlite3.connect(":memory:")) as database:
+        rows.to_sql("my flights", database)
+        answers = pd.read_sql(Path("out.sql").read_text(encoding="utf-8"), database)
+    np.testing.assert_allclose(answers["prediction"], expected)
+    assert answers["origin"].tolist() == rows["origin"].tolist()
+    assert command("export", "iris.forestviz", "-o", "out.py")[0] == 0
+    assert runpy.run_path("out.py")["predict"](pd.read_csv("iris.csv").iloc[0].to_dict()) == "setosa"
 
 
 def test_training_and_predicting_need_neither_qt_nor_scikit_learn(tmp_path):
