@@ -31,6 +31,7 @@ NAMES = [
     "read_csv",
     "read_model",
     "shell",
+    "exports",
 ]
 
 

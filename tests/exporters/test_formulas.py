@@ -26,7 +26,8 @@ GROUPS = {
     "arithmetic": [
         "a + n - 2", "a * n", "a / n", "n % 3", "a % 0.1", "n % a", "a ^ n", "n ^ a", "-a", "abs(a)",
         "sqrt(a)", "log(a)", "floor(log10(10 ^ n))", "floor(log2(2 ^ n))", "exp(a * 200)", "round(a)",
-        "round(a, 1)", "round(a * 100, n)", "floor(a) * ceil(a)", "sin(a)", "cos(n)", "min(a, n, 2)", "max(a, n)",
+        "round(a, 1)", "round(a * 100, n)", "floor(a) * ceil(a)", "sin(a)", "cos(n)",
+        "min(a, n, 2)", "max(a, n)",
     ],
     "logic": [
         "a < n", "a <= n and n != 2 and a > -3", "a >= 1 or n = 2", "not flag", "n in (1, 2, a)",

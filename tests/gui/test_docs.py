@@ -43,6 +43,14 @@ def test_the_examples_print_what_they_say(page, qapp, monkeypatch, capsys):
     assert all(each in printed for each in re.findall(r"print\(.*\)  # (.*)", "\n".join(examples(page))))
 
 
+def test_the_example_of_exports_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = run_examples("docs/exports.md")
+    expected = names["model"].predict(names["X"]).tolist()
+    assert names["scored"]["prediction"].tolist() == expected
+    assert names["answer"] == expected[0]
+
+
 def test_the_examples_on_files_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     survey = pd.DataFrame({"zip": [1010, 8020, 1010], "age": [31, -999, 45], "y": ["a", "b", "a"]})

@@ -107,7 +107,7 @@ DIALECTS = {
         fence=" LIMIT -1 OFFSET 0",
         deepest=56,  # Before version 3.46, its parser's stack holds 100 entries.
         most_columns=2000,
-        most_splits=500_000,
+        most_splits=200_000,
     ),
     "duckdb": Dialect(
         "DuckDB",
@@ -149,7 +149,7 @@ DIALECTS = {
         fence=" OFFSET 0",
         deepest=600,
         most_columns=1664,
-        most_splits=200_000,
+        most_splits=100_000,
         ignores_capitals=False,
         has_escapes=True,
         longest_name=63,

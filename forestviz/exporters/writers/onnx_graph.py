@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, load_from_string, numpy_helper
 
 from forestviz.errors import DataError
 from forestviz.exporters.binary_trees import Fork, Node, as_expression, forks_of
@@ -27,7 +27,7 @@ from forestviz.text.messages import exports as messages
 from forestviz.workers import Cancel
 
 MOST_SPLITS = 5_000_000
-MOST_SHARING_SPLITS = 5_000  # Each takes a dozen operators, which a runtime loads slowly.
+MOST_SHARING_SPLITS = 20_000  # Each takes a dozen operators, which a runtime loads slowly.
 _ML = "ai.onnx.ml"
 _OPSETS, _IR_VERSION = {"": 21, _ML: 5}, 10
 _UP_TO, _MEMBER = 0, 6  # Modes of a TreeEnsemble's node.
@@ -83,6 +83,17 @@ def write_onnx(portable: Portable, cancel: Cancel) -> bytes:
     )
     helper.set_model_props(model, {f"class {place}": name for place, name in enumerate(program.classes)})
     return bytes(model.SerializeToString())
+
+
+def signature_of(data: bytes) -> str:
+    """The inputs and the outputs of an ONNX file, in its own notation."""
+    graph = load_from_string(data).graph
+
+    def listed(values: Sequence[Any]) -> str:
+        types = (helper.printable_type(each.type).replace("rowsx", "rows × ") for each in values)
+        return "".join(f"  {each.name}: {text}\n" for each, text in zip(values, types, strict=True))
+
+    return f"input\n{listed(graph.input)}output\n{listed(graph.output)}"
 
 
 def _declared(column: Input) -> Any:

@@ -38,6 +38,7 @@ class _Request(NamedTuple):
 class _Export(NamedTuple):
     data: bytes  # Empty if it was refused.
     about: str  # What it holds, or why it was refused.
+    preview: str = ""
 
 
 def ask_for_model_export(controller: Controller, exports: Exports, rules: bool = False) -> None:
@@ -117,16 +118,16 @@ class ModelExportDialog(QDialog):
     def _show(self, export: _Export | None) -> None:
         """None while it is being written."""
         self._export, suffix = export, self._request.suffix
-        data, about = export or (b"", tr("Writing the model…"))
-        is_refused, is_text = export is not None and not data, suffix != ".onnx"
+        data, about, preview = export or _Export(b"", tr("Writing the model…"))
+        is_refused = export is not None and not data
         self.problem.set_text(about if is_refused else "")
         self.about.set_text("" if is_refused else about)
         self.usage.set_text("" if is_refused else how_to_use(suffix))
         self.save.setEnabled(bool(data))
-        self.copy.setVisible(is_text)
+        self.copy.setVisible(suffix != ".onnx")
         self.copy.setEnabled(0 < len(data) <= _MOST_COPIED)
-        self.preview.setVisible(is_text and not is_refused)
-        self.preview.setPlainText(_beginning(data) if is_text else "")
+        self.preview.setVisible(not is_refused)
+        self.preview.setPlainText(preview)
 
     def _copy(self) -> None:
         if self._export is not None:
@@ -152,7 +153,11 @@ def _preview_box() -> QPlainTextEdit:
     return box
 
 
-def _beginning(data: bytes) -> str:
+def _preview_of(data: bytes, suffix: str) -> str:
+    if suffix == ".onnx":
+        from forestviz.exporters.writers.onnx_graph import signature_of  # Slow to load.
+
+        data = signature_of(data).encode()
     lines = data[:_PREVIEW_BYTES].decode(errors="ignore").split("\n")
     shown = [line if len(line) <= _PREVIEW_WIDTH else line[:_PREVIEW_WIDTH] + "…" for line in lines]
     return "\n".join(shown) + ("\n…" if len(data) > _PREVIEW_BYTES else "")
@@ -169,4 +174,6 @@ def _exported(run: Run, request: _Request, cancel: Cancel) -> _Export:
         data = model_bytes(f"model{request.suffix}", portable, request.query, cancel)
     except DataError as refusal:
         return _Export(b"", str(refusal))
-    return _Export(data, f"{what_it_holds(run, rules)} {size_text(len(data))}")
+    return _Export(
+        data, f"{what_it_holds(run, rules)} {size_text(len(data))}", _preview_of(data, request.suffix)
+    )
