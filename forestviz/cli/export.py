@@ -1,26 +1,46 @@
 """`forestviz export`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from forestviz.cli.output import check_output
 from forestviz.cli.terminal import progress_line
-from forestviz.errors import SettingError
+from forestviz.errors import DataError, SettingError
 from forestviz.exporters.writers.sql import Query
+from forestviz.gui.display import DisplayError, check_qt
 from forestviz.storage.model_files import SUFFIXES, write_model
 from forestviz.storage.project import open_standalone
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
+_REPORT_SUFFIXES = (".html", ".pdf")  # Their writer needs Qt, which a model's export must not load.
+
 
 def run(options: Namespace, cancel: Cancel) -> None:
-    check_output(options.output, SUFFIXES, [options.project])
+    check_output(options.output, [*SUFFIXES, *_REPORT_SUFFIXES], [options.project])
     query = _query(options)
     with progress_line() as show:
         show(tr("Saving {name}…", name=options.output.name))
-        from forestviz.estimators.from_run import standalone_estimator  # scikit-learn takes a second to load.
+        if options.output.suffix.lower() in _REPORT_SUFFIXES:
+            _write_report(options.project, options.output)
+        else:
+            _write_model(options.project, options.output, query, cancel)
 
-        portable = standalone_estimator(open_standalone(options.project)).portable()
-        write_model(options.output, portable, query, cancel)
+
+def _write_model(project: Path, output: Path, query: Query, cancel: Cancel) -> None:
+    from forestviz.estimators.from_run import standalone_estimator  # scikit-learn takes a second to load.
+
+    write_model(output, standalone_estimator(open_standalone(project)).portable(), query, cancel)
+
+
+def _write_report(project: Path, output: Path) -> None:
+    try:
+        check_qt()
+    except DisplayError as error:
+        raise DataError(str(error)) from error
+    from forestviz.gui.files.headless_report import write_project_report  # Only now is Qt known to load.
+
+    write_project_report(project, output)
 
 
 def _query(options: Namespace) -> Query:

@@ -114,6 +114,10 @@ def test_a_file_that_needs_a_decision_names_the_option_that_makes_it(command):
         (["export", "iris.forestviz", "-o", "out.txt"], ".onnx"),
         (["export", "iris.forestviz", "-o", "out.py", "--table", "flowers"], "--table is only for"),
         (["export", "iris.forestviz", "-o", "out.sql", "--dialect", "oracle"], "duckdb"),
+        (
+            ["export", FIXTURES / "format-6/without-table/standalone.forestviz", "-o", "out.html"],
+            "without its table",
+        ),
         (["predict", "iris.csv", "iris.forestviz", "-o", "out.csv"], "not a forestviz project"),
         (["predict", "iris.forestviz", "absent.csv", "-o", "out.csv"], "no file “absent.csv”"),
         (["predict", "iris.forestviz", DATA / "penguins.csv", "-o", "out.csv"], "lacks columns"),
@@ -222,6 +226,12 @@ def test_export_writes_sql_and_python_that_predict_alike(command):
     assert answers["origin"].tolist() == rows["origin"].tolist()
     assert command("export", "iris.forestviz", "-o", "out.py")[0] == 0
     assert runpy.run_path("out.py")["predict"](pd.read_csv("iris.csv").iloc[0].to_dict()) == "setosa"
+
+
+def test_export_writes_the_report(command, qapp):
+    assert command("export", "iris.forestviz", "-o", "out.html")[:2] == (0, "")
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert page.lower().startswith("<!doctype html") and "petal_width" in page
 
 
 def test_training_and_predicting_need_neither_qt_nor_scikit_learn(tmp_path):
