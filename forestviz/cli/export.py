@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from forestviz.cli.interrupts import cancelled_by_interrupt
 from forestviz.cli.output import check_output
 from forestviz.cli.terminal import progress_line
 from forestviz.errors import DataError, SettingError
@@ -40,7 +41,8 @@ def _write_report(project: Path, output: Path) -> None:
         raise DataError(str(error)) from error
     from forestviz.gui.files.headless_report import write_project_report  # Only now is Qt known to load.
 
-    write_project_report(project, output)
+    with cancelled_by_interrupt(at_once=False) as cancel:  # Qt swallows an exception in a slot.
+        write_project_report(project, output, cancel)
 
 
 def _query(options: Namespace) -> Query:

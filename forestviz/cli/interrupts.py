@@ -11,20 +11,24 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)  # Ctrl+C sends one, and a scheduler 
 
 
 @contextmanager
-def cancelled_by_interrupt() -> Iterator[Cancel]:
-    """Either signal raises `KeyboardInterrupt`, and also stops the work of other threads."""
+def cancelled_by_interrupt(at_once: bool = True) -> Iterator[Cancel]:
+    """Either signal raises `KeyboardInterrupt`, and also stops the work of other threads.
+
+    Unless `at_once`, that waits until the work has looked at the `Cancel`.
+    """
     cancel = Cancel()
 
     def interrupt(*_: object) -> None:
         cancel.set()
-        raise KeyboardInterrupt
+        if at_once:
+            raise KeyboardInterrupt
 
     may_handle = threading.current_thread() is threading.main_thread()
     handlers = {each: signal.signal(each, interrupt) for each in _SIGNALS if may_handle}
     try:
         yield cancel
     except Exception as error:
-        if cancel.flag[0]:  # Compiled code turns an interrupt into other errors.
+        if cancel.flag[0]:  # It is `Cancelled`, or what compiled code made of the interrupt.
             raise KeyboardInterrupt from error
         raise
     finally:

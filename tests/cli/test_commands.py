@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QTimer
 
 import forestviz as fv
 from forestviz.analysis.rows import batch_prediction
@@ -232,6 +233,13 @@ def test_export_writes_the_report(command, qapp):
     assert command("export", "iris.forestviz", "-o", "out.html")[:2] == (0, "")
     page = Path("out.html").read_text(encoding="utf-8")
     assert page.lower().startswith("<!doctype html") and "petal_width" in page
+
+
+def test_ctrl_c_stops_the_report(command, qapp):
+    before = files()
+    QTimer.singleShot(0, lambda: signal.raise_signal(signal.SIGINT))
+    code, _, (line,) = command("export", "iris.forestviz", "-o", "out.html")
+    assert (code, files()) == (1, before) and "stopped" in line
 
 
 def test_training_and_predicting_need_neither_qt_nor_scikit_learn(tmp_path):

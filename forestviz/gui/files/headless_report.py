@@ -16,15 +16,16 @@ from forestviz.gui.store.crashes import CrashHook
 from forestviz.storage.project import open_project
 from forestviz.text.language import tr
 from forestviz.text.messages.projects import saved_before_training
+from forestviz.workers import Cancel
 
 
-def write_project_report(project_path: Path, out: Path) -> None:
+def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = None) -> None:
     """As a web page or as PDF, by the suffix of `out`. It needs no display, and raises `DataError`."""
     if out.suffix.lower() not in SUFFIXES:
         raise DataError(
             tr("The name of a report must end in .html or .pdf, and {name} does not.", name=out.name)
         )
-    project = open_project(project_path)
+    project, cancel = open_project(project_path), cancel or Cancel()
     if project.run is None:
         raise DataError(saved_before_training())
     try:
@@ -36,9 +37,9 @@ def write_project_report(project_path: Path, out: Path) -> None:
     crash_hook = CrashHook(controller.status.report)
     try:
         set_up_project(store, project, project.run)
-        _wait_for(store)  # The project's decision may take some work.
+        _wait_for(store, cancel)  # The project's decision may take some work.
         write_report(controller, out)
-        _wait_for(store)
+        _wait_for(store, cancel)
     finally:
         crash_hook.remove()
         store.close()
@@ -48,9 +49,10 @@ def write_project_report(project_path: Path, out: Path) -> None:
         raise DataError(failure)
 
 
-def _wait_for(store: Store) -> None:
+def _wait_for(store: Store, cancel: Cancel) -> None:
     loop, timer = QEventLoop(), QTimer(interval=10)
     timer.timeout.connect(loop.quit)
     timer.start()
-    while store.busy:  # Between turns of the loop, Python can notice Ctrl+C.
+    while store.busy:
+        cancel.check()
         loop.exec()
