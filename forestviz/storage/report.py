@@ -13,6 +13,8 @@ from typing import NamedTuple
 from forestviz.resources import ASSETS
 
 PAGE_WIDTH = 660  # Of the text on paper, in CSS pixels.
+LONG_TABLE = 12  # Rows. A shorter table stays on one page.
+_LONG_WORD = re.compile(r"\S{25}")  # A browser may break such a word, or it would widen its table.
 _TALLEST = 820  # A picture must fit on one page, under a heading.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufdd0\ufdd1\ufffc]")
 
@@ -32,10 +34,11 @@ def _text(text: str) -> str:
 class Report:
     """Every piece of text is escaped on its way in."""
 
-    def __init__(self, title: str, subtitle: str) -> None:
+    def __init__(self, title: str, *leads: str) -> None:
         self.title = title
         self._parts = [f"<h1>{_text(title)}</h1>"]
-        self.paragraph(subtitle, "lead")
+        for lead in leads:
+            self.paragraph(lead, "lead")
 
     def heading(self, text: str, level: int = 2) -> None:
         self._parts.append(f"<h{level}>{_text(text)}</h{level}>")
@@ -45,11 +48,13 @@ class Report:
             self._parts.append(f'<p class="{style}">{_text(text)}</p>')
 
     def note(self, text: str) -> None:
-        """In small print."""
-        self.paragraph(text, "note")
+        """In small print, about what stands above it."""
+        self.callout(text, "note")
 
-    def callout(self, text: str) -> None:
-        self._table("callout", [f'<tr><td class="callout">{_text(text)}</td></tr>'])
+    def callout(self, text: str, style: str = "callout") -> None:
+        """As a table, which Qt can pad, and which stays on the page of what comes before it."""
+        if text:
+            self._table("attached", [_line("td", [text], [style])])
 
     def headlines(self, scores: Iterable[Sequence[str]]) -> None:
         """Side by side. Each has a name, a value and a remark."""
@@ -68,7 +73,8 @@ class Report:
         """The columns at the positions in `numbers` are set to the right."""
         styles = ["number" if place in numbers else "words" for place in range(len(titles))]
         head = f"<thead>{_line('th', titles, styles)}</thead>"
-        self._table("figures", [head, *(_line("td", cells, styles) for cells in rows)])
+        lines = [_line("td", cells, styles) for cells in rows]
+        self._table("long" if len(lines) + 1 >= LONG_TABLE else "short", [head, *lines])
 
     def _table(self, style: str, lines: list[str]) -> None:
         self._parts += [f'<table class="{style}" width="100%" cellspacing="0">', *lines, "</table>"]
@@ -92,7 +98,8 @@ class Report:
 
 
 def _line(tag: str, cells: Sequence[str], styles: Sequence[str]) -> str:
-    marked = (
-        f'<{tag} class="{style}">{_text(cell)}</{tag}>' for cell, style in zip(cells, styles, strict=True)
-    )
+    marked = []
+    for cell, style in zip(cells, styles, strict=True):
+        breaks = " breaks" if _LONG_WORD.search(cell) else ""
+        marked.append(f'<{tag} class="{style}{breaks}">{_text(cell)}</{tag}>')
     return f"<tr>{''.join(marked)}</tr>"

@@ -48,7 +48,7 @@ class Contents(NamedTuple):
 
 def build_report(contents: Contents, cancel: Cancel) -> Report:
     findings, run = contents.findings, contents.findings.run
-    report = Report(texts.title(run), texts.subtitle(run, date.today()))
+    report = Report(texts.title(run), texts.subtitle(run), texts.made_on(date.today()))
     report.heading(tr("Findings"))
     report.paragraph(words.task_text(run.dataset))
     for add in (_add_quality, _add_drivers, _add_weak_spots, _add_checks):
@@ -65,7 +65,6 @@ def build_report(contents: Contents, cancel: Cancel) -> Report:
     report.heading(tr("Inside the model"), 3)
     _add_pictures(report, contents.tree_figures, cancel)
     _add_rules(report, run, contents.tree, cancel)
-    report.note(tr("Made with forestviz."))
     return report
 
 
@@ -80,6 +79,7 @@ def _add_quality(report: Report, findings: Findings) -> None:
     lines = score_lines(scores, findings.score.key)
     report.heading(tr("How well it predicts"), 3)
     report.callout(words.quality_text(findings))
+    report.callout(words.warning_text(findings), "warning")
     report.headlines(line[:3] for line in lines)
     role = scores.evaluated.role
     report.note(
@@ -98,7 +98,9 @@ def _add_drivers(report: Report, findings: Findings) -> None:
         report.paragraph(words.drivers_text(found), "intro")
         if not found.main:
             return
-        report.table(words.driver_titles(), (words.driver_cells(found, each) for each in found.main), [1])
+        report.table(
+            words.driver_titles(found), (words.driver_cells(found, each) for each in found.main), [1]
+        )
     report.note(words.drivers_note(findings))
 
 
@@ -113,12 +115,10 @@ def _add_weak_spots(report: Report, findings: Findings) -> None:
 
 def _add_checks(report: Report, findings: Findings) -> None:
     report.heading(tr("Checks"), 3)
-    checks = sorted(
-        (check.is_passed, place, str(check.finding)) for place, check in enumerate(findings.checks)
-    )
-    report.checklist((is_passed, text) for is_passed, _, text in checks)
+    failed_first = sorted(findings.checks, key=lambda check: check.is_passed)
+    report.checklist((check.is_passed, str(check.finding)) for check in failed_first)
     for notice in texts.notices(findings.run):
-        report.note(notice)
+        report.paragraph(notice)
 
 
 def _add_comparisons(report: Report, contents: Contents, cancel: Cancel) -> None:

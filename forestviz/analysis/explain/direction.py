@@ -57,7 +57,8 @@ def direction_of(drivers: Drivers, feature: int) -> Direction:
 
 
 def _least_rows(n_rows: int) -> float:
-    return max(_LEAST_ROWS, _LEAST_SHARE * n_rows)
+    """In a textbook's table, a few rows are a large part of it."""
+    return max(min(_LEAST_ROWS, n_rows / 10), _LEAST_SHARE * n_rows)
 
 
 def _common(levels: list[Level], counts: Array) -> list[Level]:

@@ -10,6 +10,8 @@ from forestviz.gui.store import Store
 from forestviz.gui.store.state import Layout, Request, Results, State, Status
 from forestviz.storage.project import Project
 
+_WITHOUT_TREE = ("surface", "error")  # Without the tree's pane, a surface marks no node.
+
 
 def copy_for_export(state: State, store: Store) -> None:
     store.update(
@@ -37,7 +39,7 @@ def _request_for(run: Run, state: State) -> Request:
 def set_up_figure(store: Store, run: Run, view: View) -> None:
     """For a run that no window shows."""
     request = _request_for(run, store.state)
-    layout = Layout(panes=("surface", "error"))  # Without the tree's pane, a surface marks no node.
+    layout = Layout(panes=_WITHOUT_TREE)
     store.update(request=request, results=Results(run.dataset, run), view=view, layout=layout)
 
 
@@ -71,5 +73,5 @@ def set_up_report(store: Store, run: Run) -> None:
         request=_request_for(run, state),
         results=replace(state.results, dataset=run.dataset, pinned=None, evaluated=None),
         view=view,
-        layout=replace(state.layout, panes=()),
+        layout=replace(state.layout, panes=_WITHOUT_TREE),
     )

@@ -15,7 +15,6 @@ from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
 from forestviz.storage.project import open_project
 from forestviz.text.language import tr
-from forestviz.text.messages.projects import saved_before_training
 from forestviz.workers import Cancel
 
 
@@ -26,8 +25,7 @@ def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = 
             tr("The name of a report must end in .html or .pdf, and {name} does not.", name=out.name)
         )
     project, cancel = open_project(project_path), cancel or Cancel()
-    if project.run is None:
-        raise DataError(saved_before_training())
+    run = project.trained_run
     try:
         ensure_drawing()
     except DisplayError as error:
@@ -36,7 +34,7 @@ def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = 
     controller = Controller(store := Store(owner))
     crash_hook = CrashHook(controller.status.report)
     try:
-        set_up_project(store, project, project.run)
+        set_up_project(store, project, run)
         _wait_for(store, cancel)  # The project's decision may take some work.
         write_report(controller, out)
         _wait_for(store, cancel)

@@ -143,7 +143,7 @@ def _title(renderer: OffscreenRenderer, pane: Pane) -> FigureTitle:
     title = pane.figure_title(quoted_in_full(run.dataset.task.target))
     if pane.count_lines() <= pane.most_lines:
         return title
-    part = tr("The first {n_shown} of {count:,}.", n_shown=pane.most_lines, count=pane.count_lines())
+    part = tr("{n_shown} of {count:,} are shown.", n_shown=pane.most_lines, count=pane.count_lines())
     return title._replace(details=joined(title.details, part))
 
 

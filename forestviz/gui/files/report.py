@@ -40,7 +40,7 @@ from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 SUFFIXES = (".html", ".pdf")
-_HEIGHT = 330  # Two figures and their titles fill a page.
+_HEIGHT = 290
 _MOST_LINES, _N_EFFECTS = 10, 3
 _Drawing = Generator[None, None, list[Picture]]
 

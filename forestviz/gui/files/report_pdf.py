@@ -10,14 +10,13 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter, QTextBlock, QTextCurs
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.text import RIGHT, draw_text
 from forestviz.resources import ASSETS
-from forestviz.storage.report import PAGE_WIDTH, Report
+from forestviz.storage.report import LONG_TABLE, PAGE_WIDTH, Report
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 _DOTS_PER_INCH = 96
 _TOP, _BOTTOM = 56, 68
 _CELL_PADDING = 3
-_LONG_TABLE = 12  # Rows. A shorter table stays on one page.
 
 
 class _Break(NamedTuple):
@@ -30,9 +29,9 @@ class _Break(NamedTuple):
 def pdf_of(report: Report, cancel: Cancel) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer, document = _writer(buffer, report.title), _document(report)
+    writer, document = _writer(buffer, report.title), document_of(report)
     height = writer.height() - _TOP - _BOTTOM
-    pages = list(_pages(document, height))
+    pages = list(pages_of(document, height))
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.translate((writer.width() - PAGE_WIDTH) / 2, _TOP)
@@ -59,7 +58,7 @@ def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
     return writer
 
 
-def _document(report: Report) -> QTextDocument:
+def document_of(report: Report) -> QTextDocument:
     document = QTextDocument()
     document.setDefaultFont(theme.font(13))
     document.setUseDesignMetrics(True)
@@ -71,7 +70,7 @@ def _document(report: Report) -> QTextDocument:
     return document
 
 
-def _pages(document: QTextDocument, height: float) -> Iterator[list[QRectF]]:
+def pages_of(document: QTextDocument, height: float) -> Iterator[list[QRectF]]:
     """The parts of the document on each page. Qt's own pages would split rows and strand headings."""
     end = _Break(document.size().height())
     breaks, start = [*_breaks(document), end], _Break(0)
@@ -95,7 +94,7 @@ def _breaks(document: QTextDocument) -> Iterator[_Break]:
 
 
 def _row_breaks(document: QTextDocument, table: QTextTable) -> list[_Break]:
-    if table.rows() < _LONG_TABLE:
+    if table.rows() < LONG_TABLE:
         return []
     tops = [_top(document, table.cellAt(row, 0).firstCursorPosition().block()) for row in range(table.rows())]
     return [_Break(top, QRectF(0, tops[0], PAGE_WIDTH, tops[1] - tops[0])) for top in tops[3:-1]]

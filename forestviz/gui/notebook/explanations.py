@@ -38,7 +38,7 @@ def overview_figure(rows: ExplainedRows, most_columns: int, holder: QWidget) -> 
     show_contributions(swarms, rows.schema, dots, ranking, sizes, np.full(n_columns, np.nan))
     text = overview_caption(rows, len(drawn), len(ranking))
     swarms.resize(_OVERVIEW_WIDTH, 80 + 28 * len(ranking))
-    figure = swarms.figure(_caption(text, holder), swarms.size(), len(ranking))
+    figure = swarms.figure(_caption(text, holder), swarms.size(), range(len(ranking)))
     return _with_foot(figure.titled(tr("Drivers"), quantity_name(rows)))
 
 

@@ -6,6 +6,7 @@ from forestviz.analysis.ensemble import Cuts, Dependence
 from forestviz.analysis.explain.drivers import Drivers
 from forestviz.analysis.explain.effect import Effect, Trend
 from forestviz.analysis.explain.interactions import Pairs
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.run import Run
 from forestviz.table.schema import Column, Kind
 from forestviz.table.value_text import value_text
@@ -13,7 +14,7 @@ from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.numbers import extra_digits
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
-from forestviz.text.phrases import quoted
+from forestviz.text.phrases import quoted, quoted_in_full
 
 
 def unit_scale(label: int | None) -> int:
@@ -52,6 +53,13 @@ def drivers_caption(drivers: Drivers) -> str:
             rows=rows,
         )
     return joined(meaning, *drivers.notes)
+
+
+def class_note(dataset: Dataset, label: int | None) -> str:
+    """Under a figure's title."""
+    if label is None:
+        return ""
+    return tr("For the probability of {label}.", label=quoted_in_full(dataset.classes[label]))
 
 
 def importance_text(drivers: Drivers) -> str:
@@ -116,12 +124,12 @@ def _axis_note(column: Column, low: float, high: float, n_beyond: int) -> str:
         "The axis stops at {low} and {high}, which leaves out {count} row.",
         "The axis stops at {low} and {high}, which leaves out {count} rows.",
         n_beyond,
-        low=grouped_value(column, low, digits),
-        high=grouped_value(column, high, digits),
+        low=_end_text(column, low, digits),
+        high=_end_text(column, high, digits),
     )
 
 
-def grouped_value(column: Column, value: float, digits: int) -> str:
+def _end_text(column: Column, value: float, digits: int) -> str:
     """A number with four digits may be a year, so it is not grouped."""
     text = value_text(column, value, digits)
     return tick_text(float(text), False) if column.kind is Kind.NUMBER and abs(value) >= 10_000 else text

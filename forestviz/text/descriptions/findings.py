@@ -16,7 +16,7 @@ from forestviz.analysis.weak_spots.spots import Spot, Spots
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
 from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.drivers import amount_text, grouped_value, unit_scale
+from forestviz.text.descriptions.drivers import amount_text, tick_text, unit_scale
 from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.numbers import extra_digits
 from forestviz.text.descriptions.overview import achievement
@@ -28,7 +28,7 @@ from forestviz.text.messages.rules import rule_text
 from forestviz.text.phrases import list_text, quoted_in_full
 
 _MOST_CLASSES, _MOST_NAMED = 5, 3
-_NUMBER = Column("", Kind.NUMBER)
+_YEARS = (1500, 2200)
 
 
 def task_text(dataset: Dataset) -> str:
@@ -66,10 +66,10 @@ def _classes_text(dataset: Dataset) -> str:
 
 
 def _numbers_text(dataset: Dataset) -> str:
-    training, digits = dataset.training, 3 + extra_digits(dataset.target_range)
+    training = dataset.training
     ends = np.quantile(training.targets, [0.05, 0.95]).tolist()
     mean = float(np.average(training.targets, weights=training.weights))
-    low, high, mean_text = (_rounded(value, digits) for value in (*ends, mean))
+    low, high, mean_text = (_rounded(value, dataset.target_range, 3) for value in (*ends, mean))
     return tr(
         "In the {rows}, its mean is {mean}, and nine in ten values lie between {low} and {high}.",
         rows=role_rows(dataset.role, dataset.n_training),
@@ -91,6 +91,18 @@ def _guess_text(findings: Findings) -> str:
         return tr("Guessing means giving every row the same probabilities.")
     label = run.model.classes[int(run.decision.for_guess.classes_of(run.guess))]
     return tr("Guessing means always saying {label}.", label=quoted_in_full(label))
+
+
+def warning_text(findings: Findings) -> str:
+    """A reader who stops at the scores must still learn that a check failed."""
+    count = sum(not check.is_passed for check in findings.checks)
+    if not count:
+        return ""
+    return trn(
+        "{count} check failed. Read “Checks” below before you rely on these scores.",
+        "{count} checks failed. Read “Checks” below before you rely on these scores.",
+        count,
+    )
 
 
 def judged_rows_text(role: str) -> str:
@@ -158,40 +170,47 @@ def drivers_note(findings: Findings) -> str:
     return joined(part, amounts, tr("They describe the model, and do not prove that a column is a cause."))
 
 
-def driver_titles() -> list[str]:
-    return [tr("Column"), tr("Mean effect"), tr("How the prediction moves")]
+def driver_titles(found: MainDrivers) -> list[str]:
+    size = tr("Mean effect") if found.drivers.label is None else tr("Mean effect, points")
+    return [tr("Column"), size, tr("Direction"), tr("Lowest"), tr("Highest")]
 
 
 def driver_cells(found: MainDrivers, direction: Direction) -> list[str]:
     scale = unit_scale(found.drivers.label)
     largest = scale * max(max(-each.lowest.mean, each.highest.mean, each.size) for each in found.main)
 
-    def amount(level: Level) -> str:
-        return amount_text(scale * level.mean, largest, signed=True)
+    def amount(mean: float, signed: bool = True) -> str:
+        return amount_text(float(f"{scale * mean:.3g}") if largest > 1000 else scale * mean, largest, signed)
 
-    low, high = _value_texts(direction)
-    ends = {"low": low, "high": high, "least": amount(direction.lowest), "most": amount(direction.highest)}
-    blank = "" if direction.blank is None else tr("A blank gives {amount}.", amount=amount(direction.blank))
-    sentence = joined(_direction_text(direction, ends), blank)
-    return [direction.column.name, amount_text(scale * direction.size, largest), sentence]
+    def end_text(level: Level, value: str) -> str:
+        if direction.shape == "unclear":
+            return "–"
+        if direction.column.has_levels:
+            return tr("{amount} for {value}", amount=amount(level.mean), value=value)
+        return tr("{amount} at about {value}", amount=amount(level.mean), value=value)
 
-
-def _direction_text(direction: Direction, ends: dict[str, str]) -> str:
-    if direction.shape == "unclear":
-        return tr("It has no clear direction along this column's values.")
-    if direction.column.is_category:
-        return tr("It is highest for {high} ({most}), and lowest for {low} ({least}).", **ends)
-    if direction.shape == "uneven":
-        return tr("It is highest at about {high} ({most}), and lowest at about {low} ({least}).", **ends)
-    if direction.shape == "rises":
-        return tr(
-            "Higher values raise it. It is low at about {low} ({least}), and high at about {high} ({most}).",
-            **ends,
-        )
-    return tr(
-        "Higher values lower it. It is high at about {high} ({most}), and low at about {low} ({least}).",
-        **ends,
+    blank = (
+        "" if direction.blank is None else tr("A blank gives {amount}.", amount=amount(direction.blank.mean))
     )
+    ends = map(end_text, (direction.lowest, direction.highest), _value_texts(direction))
+    return [
+        direction.column.name,
+        amount(direction.size, False),
+        joined(_shape_text(direction), blank),
+        *ends,
+    ]
+
+
+def _shape_text(direction: Direction) -> str:
+    if direction.shape == "unclear":
+        return tr("It has no clear direction.")
+    if direction.column.is_category:
+        return tr("It differs by category.")
+    if direction.shape == "uneven":
+        return tr("It rises and falls.")
+    if direction.column.kind.is_temporal:
+        return tr("Later values raise it.") if direction.shape == "rises" else tr("Later values lower it.")
+    return tr("Higher values raise it.") if direction.shape == "rises" else tr("Higher values lower it.")
 
 
 def _value_texts(direction: Direction) -> list[str]:
@@ -209,12 +228,15 @@ def _rough_value(column: Column, value: float, span: Range) -> str:
         return value_text(column, value // DAY * DAY)
     if column.kind is not Kind.NUMBER:
         return value_text(column, round(value))
-    return _rounded(value, 2 + (extra_digits(span) if span[0] < span[1] else 0))
+    return _rounded(value, span, 2)
 
 
-def _rounded(value: float, digits: int) -> str:
-    digits = min(digits, 12)
-    return grouped_value(_NUMBER, float(f"{value:.{digits}g}"), digits)
+def _rounded(value: float, span: Range, digits: int) -> str:
+    """With that many digits besides those that the whole span shares. What may be a year is not grouped."""
+    if _YEARS[0] <= span[0] and span[1] <= _YEARS[1] and span[1] - span[0] >= 1:
+        return f"{value:.0f}"
+    shared = extra_digits(span) if span[0] < span[1] else 0
+    return tick_text(float(f"{value:.{min(digits + shared, 12)}g}"), signed=False)
 
 
 def spots_text(findings: Findings) -> str:

@@ -7,7 +7,6 @@ from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
 from forestviz.text.descriptions.metrics import guess_name
 from forestviz.text.descriptions.models import edit_text, model_title, tree_name
-from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
 
@@ -16,11 +15,11 @@ def title(run: Run) -> str:
     return tr("Predicting {target}", target=run.dataset.task.target)
 
 
-def subtitle(run: Run, day: date) -> str:
-    return joined(_model_and_rows(run), tr("{date}.", date=day.isoformat()))
+def made_on(day: date) -> str:
+    return tr("Made with forestviz on {date}.", date=day.isoformat())
 
 
-def _model_and_rows(run: Run) -> str:
+def subtitle(run: Run) -> str:
     dataset = run.dataset
     held_by = dataset.task.held_by
     names = {

@@ -24,7 +24,13 @@ from forestviz.gui.widgets.legend import Legend
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.table.value_text import value_text
-from forestviz.text.descriptions.drivers import amount_text, drivers_caption, importance_text, unit_scale
+from forestviz.text.descriptions.drivers import (
+    amount_text,
+    class_note,
+    drivers_caption,
+    importance_text,
+    unit_scale,
+)
 from forestviz.text.descriptions.rows import row_name
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
@@ -72,10 +78,12 @@ class DriversView(Pane):
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
-        return self.lines.figure(self.caption, self.size(), self.most_lines)
+        return self.lines.figure(self.caption, self.size(), range(self.count_lines())[: self.most_lines])
 
     def figure_title(self, target: str) -> FigureTitle:
-        return FigureTitle(tr("What drives the prediction of {target}", target=target))
+        drivers = self.result
+        details = class_note(drivers.run.dataset, drivers.label) if isinstance(drivers, Drivers) else ""
+        return FigureTitle(tr("What drives the prediction of {target}", target=target), details)
 
     @property
     def meaning(self) -> str:

@@ -30,6 +30,8 @@ from forestviz.gui.widgets.picker import AxisPicker, AxisTitle
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import caption, tip
 from forestviz.text.descriptions.constraints import direction_choices, direction_label
+from forestviz.text.descriptions.drivers import class_note
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr
 from forestviz.text.phrases import quoted_in_full
 from forestviz.workers import Cancel
@@ -97,11 +99,18 @@ class EffectView(Pane):
     def figure(self) -> Figure:
         if not self.count_lines():
             return super().figure()
-        return self.swarms.figure(self.caption, self.size(), self.most_lines)
+        places = list(range(self.count_lines()))
+        if len(places) > self.most_lines:  # The list is sorted by effect, so both of its ends matter.
+            del places[(self.most_lines + 1) // 2 : -(self.most_lines // 2)]
+        return self.swarms.figure(self.caption, self.size(), places)
 
     def figure_title(self, target: str) -> FigureTitle:
-        column = "" if self._picture is None else quoted_in_full(self._picture.column.name)
-        return FigureTitle(tr("How {column} moves the prediction of {target}", column=column, target=target))
+        picture = self._picture
+        assert picture is not None
+        column = quoted_in_full(picture.column.name)
+        title = tr("How {column} moves the prediction of {target}", column=column, target=target)
+        ends = tr("The highest and the lowest categories.") if self.count_lines() > self.most_lines else ""
+        return FigureTitle(title, joined(class_note(picture.run.dataset, picture.label), ends))
 
     def count_lines(self) -> int:
         is_list = self._picture is not None and self._picture.column.is_category and self._cuts_box.isHidden()

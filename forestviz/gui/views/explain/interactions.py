@@ -55,7 +55,7 @@ class InteractionsView(Pane):
         self.lines.opened.connect(self._open)
 
     def figure(self) -> Figure:
-        return self.lines.figure(self.caption, self.size(), self.most_lines)
+        return self.lines.figure(self.caption, self.size(), range(self.count_lines())[: self.most_lines])
 
     def figure_title(self, target: str) -> FigureTitle:
         return FigureTitle(tr("Pairs of columns that act together on {target}", target=target))

@@ -1,5 +1,7 @@
 """A scrolling list in which each line has a name, a small picture and a figure."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
@@ -59,9 +61,9 @@ class Lines(Tiles):
         draw_text(painter, box.adjusted(0, 0, -4, 0), self.texts[place], theme.font(11), theme.MUTED, RIGHT)
         self.draw_picture(painter, picture, place, in_figure)
 
-    def figure(self, caption: Caption, room: QSize, most_lines: int) -> Figure:
-        """With whole names, and however far the list is scrolled. It outgrows `room` only if it must."""
-        names = self.names[:most_lines]
+    def figure(self, caption: Caption, room: QSize, places: Sequence[int]) -> Figure:
+        """Of those lines, with whole names. It outgrows `room` only if it must."""
+        names = [self.names[place] for place in places]
         for widest in (room.width() // 2, _WIDEST_FIGURE_NAME):  # Names are wrapped if the height allows.
             name_width = self._figure_name_width = min(self._name_width, widest)
             width = max(room.width(), name_width + _LEAST_FIGURE_PICTURE + self._text_width)
@@ -74,8 +76,8 @@ class Lines(Tiles):
         bottom = len(names) * line
 
         def draw(painter: QPainter) -> None:
-            for place in range(len(names)):
-                box = QRectF(0, place * line, width, line)
+            for at, place in enumerate(places):
+                box = QRectF(0, at * line, width, line)
                 self._draw_line(painter, box, self.picture_box(box, whole_name=True), place, True)
             self.draw_footer(painter, QRectF(0, bottom, width, self.footer_height()))
             caption.draw_in(painter, QRectF(5, bottom + self.footer_height() + 8, width - 5, below))

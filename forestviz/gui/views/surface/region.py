@@ -9,6 +9,8 @@ from forestviz.gui.look import theme
 from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import CUT
+from forestviz.text.descriptions.notes import joined
+from forestviz.text.language import tr
 
 _MOST_BOXES = 400
 
@@ -16,6 +18,7 @@ _MOST_BOXES = 400
 class Region:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
+        self.meaning = ""  # Of the lines that are drawn, for a figure.
         self.outline = PlotLine(line_pen(theme.ACCENT, 2))
         self.cut = PlotLine(line_pen(theme.ACCENT, 1.5, dashed=True))
         for item in (self.outline, self.cut):
@@ -48,6 +51,10 @@ class Region:
                     cut += [(at, y0), (at, y1), gap]
                 elif feature == scene.y and y0 <= at <= y1:
                     cut += [(x0, at), (x1, at), gap]
+        self.meaning = joined(
+            tr("The outline is the selected node.") if outline else "",
+            tr("The dashed line is a split of the selected tree.") if cut else "",
+        )
         self.outline.setData(*np.array(outline).reshape(-1, 2).T)
         self.cut.setData(*np.array(cut).reshape(-1, 2).T)
 

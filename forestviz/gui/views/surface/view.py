@@ -28,6 +28,7 @@ from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import CENTRE, aside, tip
 from forestviz.text.descriptions.ensembles import ensemble_label
 from forestviz.text.descriptions.models import learner_title
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr, translatable
 from forestviz.text.phrases import quoted_in_full
 
@@ -127,11 +128,12 @@ class SurfaceView(Pane):
             title = tr(
                 "Predicted {target} by {x} and {y}", target=target, x=quoted_in_full(x), y=quoted_in_full(y)
             )
+        subject = ""
         if grid.subject == "disagreement":
-            return FigureTitle(title, tr("The shading shows where the trees disagree."))
-        if grid.subject == "tree" and not picture.run.model.is_single_tree:
-            return FigureTitle(title, title_of(picture, self._store.state, self._name, of_tree=True))
-        return FigureTitle(title)
+            subject = tr("The shading shows where the trees disagree.")
+        elif grid.subject == "tree" and not picture.run.model.is_single_tree:
+            subject = tr("{tree} alone.", tree=title_of(picture, self._store.state, self._name, of_tree=True))
+        return FigureTitle(title, joined(subject, self.region.meaning))
 
     def key(self) -> Palette | None:
         if self._picture is None or (self._picture.inputs and self._picture.inputs.residuals is not None):

@@ -34,7 +34,7 @@ from forestviz.workers import Cancel
 
 AUTO, ALL = 0, 10**9
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
-_LEAST_READABLE = 0.8  # How far a figure's cards may shrink to make room for another level.
+_LEAST_READABLE = 0.75  # How far a figure's cards may shrink to make room for another level.
 _MOST_TRACED = 32  # Of the leaves that C4.5 shares a row among, those with the largest shares.
 
 
