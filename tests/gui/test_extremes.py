@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.gui.exported import exported_svg
-
 LARGEST = sys.float_info.max
 
 
@@ -40,7 +38,7 @@ def test_every_page_and_figure_works(open_window, name, learner):
     for page in ("data", "model", "forest", "evaluate"):
         for pane in app.turn_to(page).panes:
             if pane.isVisible() and pane.export_button.isVisible() and pane.export_button.isEnabled():
-                assert len(ElementTree.fromstring(exported_svg(app, pane)))
+                assert len(ElementTree.fromstring(pane.figure().encoded(".svg")))
         assert not app.state.status.error
     score, guess = app.window.score.error.text, app.window.score.guess.text
     assert float(score.rstrip("%")) < float(guess.rstrip("%")) / 1.5

@@ -26,8 +26,12 @@ def test_every_page_and_figure(shown_text, open_window, name, tmp_path):
     controller = app.window.controller
     for page in app.window.menus.tabs.buttons:
         for pane in app.turn_to(page).findChildren(Pane):
-            if pane.isVisible() and pane.listed() is None:
+            if not pane.isVisible() or pane.listed() is not None:
+                continue
+            if name in ("tree-c45", "gradient-number"):  # A whole export is slow, and adds only a title.
                 app.window.exports.save_figure(pane, tmp_path / "figure.svg")
+            else:
+                pane.figure().encoded(".svg")
         look_at(app, shown_text)
     controller.view.show_page("model")
     for step in (

@@ -53,7 +53,7 @@ def test_figures_need_no_display_and_a_window_says_why_it_cannot_open():
     script = """
 import os
 from forestviz.gui.display import DisplayError, check_display
-from forestviz.gui.shell.base_window import ensure_drawing
+from forestviz.gui.look.application import ensure_drawing
 
 ensure_drawing()
 for _ in range(2):
