@@ -1,6 +1,6 @@
 """How close the chosen threshold comes to the best one in hindsight, when a miss costs five false alarms.
 
-Usage: python -m tests.benchmarks.decision [TABLE[:TARGET] ...] [--splits 10] [--learners forest ...]
+Usage: python -m tests.benchmarks.decision [TABLE[:TARGET] ...] [--splits 10] [--seed 0] [--learners ...]
 The target has two classes, and is the last column unless it is named. Titanic is always measured.
 """
 
@@ -45,6 +45,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*")
     parser.add_argument("--splits", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=0, help="of the first split")
     parser.add_argument("--learners", nargs="+", default=["forest", "gradient", "adaboost", "tree"])
     options = parser.parse_args()
     print("|", " | ".join(TITLES), "|\n" + "|---" * len(TITLES) + "|")
@@ -52,9 +53,8 @@ def main():
         path, target = (given, "") if Path(given).exists() else given.rsplit(":", 1)
         table = fv.read_table(path)
         for learner in options.learners:
-            splits = [
-                measure(table, target or table.columns[-1], learner, seed) for seed in range(options.splits)
-            ]
+            seeds = range(options.seed, options.seed + options.splits)
+            splits = [measure(table, target or table.columns[-1], learner, seed) for seed in seeds]
             costs = np.mean(splits, axis=0)
             cells = [Path(path).name.split(".")[0], learner, *(f"{cost:.3f}" for cost in costs)]
             print("|", " | ".join(cells), f"| {costs[2] / costs[3] - 1:+.1%} |", flush=True)
