@@ -18,13 +18,13 @@ def test_saving_the_model_alone_leaves_the_document_as_it_was(open_window, tmp_p
     document = app.window.document
     document.save_to(work := tmp_path / "work.forestviz")
     app.settle().set("max_depth", "2")
-    document.save_without_table()
+    app.choose(app.window.menus.file, "Save the model &without its table…")
     app.name_file(tmp_path / "shared")
     assert (document.path, document.is_unsaved) == (work, True)
     assert fv.open_project(tmp_path / "shared.forestviz").estimator.trees_[0].depth == 2
 
     work.unlink()  # Or the dialog itself would ask whether to replace it.
-    document.save_without_table()
+    app.choose(app.window.menus.file, "Save the model &without its table…")
     app.name_file(work)
     assert "would lose its table" in app.state.status.error and not work.exists()
 

@@ -134,6 +134,7 @@ class MenuBar(QFrame):
         self.file.addSeparator()
         add(tr("&Save"), document.save, _Keys.Save, self._has_table)
         add(tr("Save &as…"), document.save_as, "Ctrl+Shift+S", self._has_table)
+        add(tr("Save the model &without its table…"), document.save_without_table, when=self._has_model)
         self.file.addSeparator()
         add(tr("&Quit"), partial(document.before_leaving, targets.quit), "Ctrl+Q")
 
