@@ -10,6 +10,23 @@ from forestviz.analysis.surface.scenes import SurfaceChoice
 
 PageName = Literal["data", "model", "forest", "explain", "evaluate"]
 Measure = Literal["contribution", "permutation", "impurity"]
+FormulaName = Literal[
+    "entropy",
+    "gain",
+    "gain_ratio",
+    "gini",
+    "gini_gain",
+    "variance",
+    "variance_gain",
+    "bootstrap",
+    "vote",
+    "mean",
+    "weighted_error",
+    "tree_weight",
+    "reweighting",
+    "residual",
+    "gradient_step",
+]
 Showing = Literal["all", "training", "test", "wrong", "selected"]
 
 
@@ -49,6 +66,9 @@ class View:
     tree_measure: str = ""  # The rows on which single trees are scored; empty for the best available.
     show_pruned: bool = False
     show_noise: bool = False  # Colour the tree by held-out gain.
+    show_dots: bool = False  # Draw a small table's rows in the tree, with the table beside it.
+    formula: FormulaName | None = None  # The one that is worked out for the selection.
+    candidate: str | None = None  # The column whose split it is about. None for the node's own.
     train_on_change: bool = True
     # The Forest, Explain and Evaluate pages.
     gallery_order: Literal["number", "error", "size", "disagreement"] = "number"

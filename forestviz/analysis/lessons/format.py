@@ -10,10 +10,11 @@ from msgspec import Meta, Struct
 
 from forestviz.analysis.lessons.figures import unknown_figures
 from forestviz.analysis.selection import Branches, Position
-from forestviz.analysis.view import PageName
+from forestviz.analysis.view import FormulaName, PageName
 from forestviz.errors import DataError
 from forestviz.learn.settings import DECLARED
 from forestviz.table.generators import Generated
+from forestviz.table.schema import Kind
 from forestviz.text.messages import lessons as messages
 from forestviz.text.messages.reading import cannot_be_opened
 
@@ -24,20 +25,34 @@ Count = Annotated[int, Meta(ge=1, le=2**31)]
 Choices = dict[str, Any]  # A `learner`, and settings by their Python names.
 
 
+PaneName = Literal["tree", "dots", "table", "formula", "curve", "strip", "surface", "error"]
+
+
+class Question(Struct, frozen=True, forbid_unknown_fields=True):
+    ask: str
+    answer: str  # One of the choices, a number, or a figure that gives either.
+    choices: tuple[str, ...] = ()  # Without any, the answer is typed.
+    within: Annotated[float, Meta(ge=0)] = 0.0
+    hint: str = ""
+    because: str = ""  # Shown once the answer is right.
+
+
 class Step(Struct, frozen=True, forbid_unknown_fields=True):
     text: str
+    title: str = ""
     action: str = ""
     # These carry over to later steps.
     table: str | Generated | None = None
     target: str | None = None
     ignore: tuple[str, ...] | None = None
+    kinds: dict[str, Kind] | None = None
     held_out: Annotated[float, Meta(ge=0, le=0.9)] | None = None
     model: Choices | None = None
     axes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)] | None = None
     # These are for one step only.
     pinned: Choices | None = None
     page: PageName = "model"
-    panes: tuple[Literal["tree", "strip", "surface", "error"], ...] | None = None
+    panes: tuple[PaneName, ...] | None = None
     controls: tuple[str, ...] | None = None
     inspector: bool = False
     paint: bool = False
@@ -48,11 +63,17 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     path: Branches | None = None
     trees: Count | None = None
     splits: Position | None = None
+    row: Count | None = None
+    formula: FormulaName | None = None
+    candidate: str | None = None
+    question: Question | None = None
+    build: bool = False
 
 
 class _File(Struct, forbid_unknown_fields=True):
     title: str
     step: Annotated[list[Step], Meta(min_length=1)]
+    markdown: bool = False  # Otherwise * and $ are plain text.
 
 
 @dataclass(frozen=True)
@@ -60,6 +81,7 @@ class Lesson:
     path: Path
     title: str
     steps: tuple[Step, ...]
+    markdown: bool = False
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -73,7 +95,7 @@ def read_lesson(path: Path) -> Lesson:
             raise DataError(messages.no_such_figure(path.name, figures[0]))
         if controls := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
             raise DataError(messages.no_such_control(path.name, min(controls)))
-    return Lesson(path, file.title, tuple(steps))
+    return Lesson(path, file.title, tuple(steps), file.markdown)
 
 
 def _parse(path: Path) -> _File:
@@ -90,7 +112,9 @@ def _parse(path: Path) -> _File:
 def _following(before: Step, step: Step) -> Step:
     """What was said of a table's columns ends with that table."""
     carried = (
-        ("model",) if step.table is not None else ("model", "table", "target", "ignore", "held_out", "axes")
+        ("model",)
+        if step.table is not None
+        else ("model", "table", "target", "ignore", "kinds", "held_out", "axes")
     )
     return msgspec.structs.replace(
         step, **{name: getattr(before, name) for name in carried if getattr(step, name) is None}

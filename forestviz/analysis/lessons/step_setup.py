@@ -55,9 +55,11 @@ def _dataset(step: Step, folder: Path) -> Dataset:
         path = next((each.path for each in SAMPLES if each.name == step.table), folder / str(step.table))
         origin, loaded = Origin(path, {}).stamped(), load_table(path)
         source = Source.read(loaded, origin)
-    task = source.usual_task(step.target)
-    if absent := {*(step.ignore or ()), *(step.axes or ())} - source.traits.keys():
+    if absent := {*(step.ignore or ()), *(step.axes or ()), *(step.kinds or ())} - source.traits.keys():
         raise DataError(messages.no_such_column(source.name, min(absent)))
+    for name, kind in (step.kinds or {}).items():
+        source = source.with_kind(name, kind)
+    task = source.usual_task(step.target)
     ignored = task.ignored if step.ignore is None else frozenset(step.ignore)
     held_out = task.held_out if step.held_out is None else step.held_out
     return prepare(source, replace(task, ignored=ignored, held_out=held_out))
@@ -88,7 +90,9 @@ def _view(step: Step, run: Run, cancel: Cancel) -> View:
         raise DataError(messages.same_axes())
     return View(
         page=step.page,
-        selection=Selection(tree, path or ()),
+        selection=Selection(tree, path or (), *(() if step.row is None else (step.row - 1, "row"))),
+        formula=step.formula,
+        candidate=step.candidate,
         expansion=Expansion(step.levels),
         surface=SurfaceChoice(step.subject, axes=(x, y)),
         show_noise=step.real,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from forestviz.analysis.evaluation import EvaluatedRows
-from forestviz.analysis.view import Expansion, Listing, Measure, PageName
+from forestviz.analysis.view import Expansion, FormulaName, Listing, Measure, PageName
 from forestviz.gui.store import Store
 
 
@@ -39,6 +39,15 @@ class ViewChoices:
         self.plot_columns(name, next((each for each in shown if each and each != name), name))
 
     # The Model page
+
+    def show_dots(self, wanted: bool) -> None:
+        self._change(show_dots=wanted)
+
+    def show_formula(self, name: FormulaName | None) -> None:
+        self._change(formula=name)
+
+    def choose_candidate(self, column: str | None) -> None:
+        self._change(candidate=column)
 
     def choose_surface(self, **changes: Any) -> None:
         self._change(surface=replace(self._store.state.view.surface, **changes))
