@@ -10,6 +10,8 @@ import numpy as np
 
 from forestviz.text.figures import count_text
 
+LESSON_CONTEXT = "lesson"
+
 _translations = NullTranslations()
 
 
@@ -33,3 +35,8 @@ def trn(singular: str, plural: str, count: float | np.integer, /, **values: obje
 def translatable(message: str) -> str:
     """Marks a message in a constant, which `tr` translates where it is used."""
     return message
+
+
+def tr_lesson(text: str) -> str:
+    """The translation of a shipped lesson's text, with its {figures} still to be filled in."""
+    return _translations.pgettext(LESSON_CONTEXT, text)
