@@ -47,3 +47,19 @@ def no_such_setting(learner: str, setting: str) -> str:
 
 def same_axes() -> str:
     return tr("The two axes are the same column.")
+
+
+def picture_outside(file: str) -> str:
+    return tr("The picture “{file}” is not in the lesson's folder.", file=file)
+
+
+def no_such_picture(file: str) -> str:
+    return tr("There is no picture “{file}” beside the lesson.", file=file)
+
+
+def unreadable_picture(file: str) -> str:
+    return tr("“{file}” cannot be read as a PNG, JPEG or GIF picture.", file=file)
+
+
+def picture_too_large(file: str) -> str:
+    return tr("The picture “{file}” has more than 50 million pixels.", file=file)
