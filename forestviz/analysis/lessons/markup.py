@@ -82,9 +82,7 @@ def filled(text: Text, value_of: Callable[[Figure], str], bold: bool = True) -> 
 
 def plain(text: Text) -> str:
     """The words of a filled text, with a formula's source and a picture's description."""
-    return "\n\n".join(
-        f"{block.marker} {''.join(map(_plain_span, block.spans))}".strip() for block in text
-    )
+    return "\n\n".join(f"{block.marker} {''.join(map(_plain_span, block.spans))}".strip() for block in text)
 
 
 def _plain_span(span: Span) -> str:

@@ -41,13 +41,13 @@ class _Export(NamedTuple):
     preview: str = ""
 
 
-def ask_for_model_export(controller: Controller, exports: Exports, rules: bool = False) -> None:
+def ask_for_model_export(controller: Controller, exports: Exports) -> None:
     if (run := controller.store.state.shown.run) is not None:
-        ModelExportDialog(controller, exports, run, rules).open()
+        ModelExportDialog(controller, exports, run).open()
 
 
 class ModelExportDialog(QDialog):
-    def __init__(self, controller: Controller, exports: Exports, run: Run, rules: bool) -> None:
+    def __init__(self, controller: Controller, exports: Exports, run: Run) -> None:
         parent = exports.parent()
         assert isinstance(parent, QWidget)
         super().__init__(parent)
@@ -59,7 +59,7 @@ class ModelExportDialog(QDialog):
         source, n_rules = run.dataset.source, controller.store.state.view.n_rules
         keys = [name for name, trait in source.traits.items() if trait.flaw == "identifier"][:1]
         table = source.name.partition(".")[0] or Query.table
-        self._request = _Request(n_rules * rules, ".sql", Query(table, keep=tuple(keys)))
+        self._request = _Request(0, ".sql", Query(table, keep=tuple(keys)))
         self.setWindowTitle(tr("Export the model"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
