@@ -51,6 +51,8 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     axes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)] | None = None
     # These are for one step only.
     pinned: Choices | None = None
+    project: str | None = None  # Its table and its models stand in for all of the above but `axes`.
+    view: dict[str, Any] | None = None  # Any other fields of `View`.
     page: PageName = "model"
     panes: tuple[PaneName, ...] | None = None
     controls: tuple[str, ...] | None = None
@@ -86,7 +88,7 @@ class Lesson:
 
 def read_lesson(path: Path) -> Lesson:
     file = _parse(path)
-    if file.step[0].table is None:
+    if next((step.table for step in file.step if step.table or not step.project), "") is None:
         raise DataError(messages.no_first_table(path.name))
     steps: list[Step] = []
     for step in file.step:

@@ -1,12 +1,16 @@
 """From a lesson's step to the model and the view that it asks for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
 
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.lessons.format import Choices, Lesson, Step, read_lesson
+from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.selection import Selection
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.tree.routed_tree import RoutedTree
@@ -30,25 +34,42 @@ class StepSetup:
     run: Run
     pinned: Run | None
     view: View
+    rows: RowSet | None = None  # The selected ones.
 
     @property
     def setup(self) -> Step:
         return self.lesson.steps[self.number]
 
 
-def set_up_step(lesson: Lesson | Path, number: int, cancel: Cancel) -> StepSetup:
+class Models(NamedTuple):
+    run: Run
+    pinned: Run | None
+    rows: RowSet | None = None
+
+
+def train_step(step: Step, folder: Path, cancel: Cancel) -> Models:
+    dataset = dataset_of(step, folder)
+    run = _fit(dataset, step.model or {}, cancel)
+    return Models(run, None if step.pinned is None else _fit(dataset, step.pinned, cancel))
+
+
+def set_up_step(
+    lesson: Lesson | Path,
+    number: int,
+    cancel: Cancel,
+    models_of: Callable[[Step, Path, Cancel], Models] = train_step,
+) -> StepSetup:
+    """`storage.lessons.steps.open_step` can also set up a step that names a project."""
     lesson = read_lesson(lesson) if isinstance(lesson, Path) else lesson
     step = lesson.steps[number := number % len(lesson.steps)]
     try:
-        dataset = _dataset(step, lesson.path.parent)
-        run = _fit(dataset, step.model or {}, cancel)
-        pinned = None if step.pinned is None else _fit(dataset, step.pinned, cancel)
-        return StepSetup(lesson, number, run, pinned, _view(step, run, cancel))
+        run, pinned, rows = models_of(step, lesson.path.parent, cancel)
+        return StepSetup(lesson, number, run, pinned, view_of(step, run, cancel), rows)
     except (DataError, SettingError) as error:
         raise DataError(messages.step_failed(lesson.path.name, number + 1, str(error))) from None
 
 
-def _dataset(step: Step, folder: Path) -> Dataset:
+def dataset_of(step: Step, folder: Path) -> Dataset:
     if isinstance(step.table, Generated):
         source = Source.made(step.table)
     else:
@@ -67,7 +88,7 @@ def _dataset(step: Step, folder: Path) -> Dataset:
 
 def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
     """TOML has no null, so "none" stands for None."""
-    given: dict[str, Any] = {name: None if value == "none" else value for name, value in choices.items()}
+    given = {name: None if value == "none" else _as_tuples(value) for name, value in choices.items()}
     if (learner := given.pop("learner", "forest")) not in list(TRAITS):
         raise SettingError(messages.no_such_learner(learner, TRAITS))
     usual = Settings.defaults(learner, dataset.task.classify)
@@ -75,6 +96,27 @@ def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
         raise SettingError(messages.no_such_setting(usual.traits.title, min(unknown)))
     *_, run = run_fit(dataset, replace(usual, **given), cancel)
     return run
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
+
+
+def view_of(step: Step, run: Run, cancel: Cancel) -> View:
+    view = _view(step, run, cancel)
+    try:
+        return msgspec.convert(_merged(msgspec.to_builtins(view), step.view), View) if step.view else view
+    except msgspec.ValidationError as error:
+        raise DataError(messages.bad_view(str(error))) from None
+
+
+def _merged(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    if unknown := changes.keys() - fields.keys():
+        raise DataError(messages.bad_view(min(unknown)))
+    return fields | {
+        name: _merged(fields[name], value) if type(fields[name]) is type(value) is dict else value
+        for name, value in changes.items()
+    }
 
 
 def _view(step: Step, run: Run, cancel: Cancel) -> View:

@@ -14,7 +14,7 @@ from forestviz.analysis.fit.fitted_run import FittedModel, fitted_run
 from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, GivenRows
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
-from forestviz.analysis.lessons.step_setup import StepSetup, set_up_step
+from forestviz.analysis.lessons.step_setup import StepSetup
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.view import PageName, View
 from forestviz.analysis.warmup import is_warm, warm_up
@@ -31,6 +31,7 @@ from forestviz.importers.reading import is_model_file
 from forestviz.learn.settings import Settings
 from forestviz.learn.traits import TRAITS
 from forestviz.storage.atomic import stamp_of
+from forestviz.storage.lessons.steps import open_step
 from forestviz.storage.loading import load, load_model_onto, load_project, load_with_model
 from forestviz.storage.project import SUFFIX, Project
 from forestviz.table.generators import BLANKS
@@ -103,7 +104,7 @@ class Opener(QObject):
         self._load(tr("Scoring the model…"), partial(fitted_run, fitted, alignment), self._take_run)
 
     def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
-        self._load(tr("Reading the lesson…"), partial(set_up_step, lesson, step), self._take_step)
+        self._load(tr("Reading the lesson…"), partial(open_step, lesson, step), self._take_step)
 
     def _load(self, activity: str, work: Work, deliver: Deliver) -> None:
         def compiled(_: None) -> None:
@@ -196,7 +197,8 @@ class Opener(QObject):
             show_settings=True,
             show_inspector=bool(step.setup.inspector),
         )
-        request = Request(run.dataset.task, run.settings or self._store.state.request.settings)
+        settings = run.settings or self._memory.settings_for_new_table(run.dataset.task)
+        request = Request(run.dataset.task, settings, step.rows, DecisionChoice.of(run))
         self._start_afresh(request, Results(run.dataset, run, step.pinned), step.view, layout)
         self.opened.emit(None, "")
 

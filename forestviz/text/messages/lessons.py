@@ -45,6 +45,10 @@ def no_such_setting(learner: str, setting: str) -> str:
     return tr("{learner} has no setting “{setting}” for this target.", learner=learner, setting=setting)
 
 
+def bad_view(reason: str) -> str:
+    return tr("Its view cannot be read: {reason}.", reason=reason)
+
+
 def same_axes() -> str:
     return tr("The two axes are the same column.")
 
