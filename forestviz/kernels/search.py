@@ -177,7 +177,7 @@ def _search_numbers(
         gain, left_weight = score - baseline, scratch.left_weights[cut]
         if score == -np.inf:
             continue
-        if params.algorithm == C45:
+        if params.is_release_8:
             found.penalty = math.log2(n_cuts)
             gain -= found.penalty
         if params.algorithm == C45 or params.searches_all:
@@ -197,8 +197,8 @@ def _search_numbers(
 
 @inner
 def least_beside_cut(known_weight: float, params: GrowerParams) -> float:
-    """The weight that a cut must leave on each side. C4.5 raises any minimum in a large node."""
-    if params.algorithm != C45 or params.min_leaf_weight == 0:
+    """The weight that a cut must leave on each side. Release 8 raises any minimum in a large node."""
+    if not params.is_release_8 or params.min_leaf_weight == 0:
         return params.min_leaf_weight
     return max(min(0.1 * known_weight / params.n_classes, 25.0), params.min_leaf_weight)
 

@@ -157,6 +157,7 @@ class GrowerParams(NamedTuple):
     searches_all: bool  # Whether to search the columns that were not drawn too, and give each its standing.
     max_leaves: int = 0  # With 0 there is no limit, and the tree grows depth first.
     is_constrained: bool = False  # Whether the columns' directions count.
+    is_release_8: bool = False  # Whether C4.5 has the rules that Quinlan's program adds to the textbook's.
 
 
 class NodeStats(NamedTuple):

@@ -7,7 +7,6 @@ from forestviz.kernels.jit import inner
 from forestviz.kernels.monotonic import clip
 from forestviz.kernels.rng import mix
 from forestviz.kernels.structs import (
-    C45,
     CUT,
     DRAWS,
     EXACT_TENS,
@@ -150,7 +149,7 @@ def cut_between(left_code: int, right_code: int, lows: Array, highs: Array, para
         one, two, three = below + count, below + 2 * count, below + 3 * count
         for probe in (min(one, right_code - 1), min(two, right_code - 1), min(three, right_code - 1)):
             below = pick(highs[np.uint64(probe)] <= middle + slack, probe, below)
-    return highs[below] if params.algorithm == C45 else max(middle, highs[below])
+    return highs[below] if params.is_release_8 else max(middle, highs[below])
 
 
 @inner

@@ -117,6 +117,9 @@ class Builder:
         if self.directions is not None:
             self.binned = self.binned._replace(columns=self.binned.columns.copy())
             self.binned.columns["direction"] = self.directions
+        if settings.algorithm == "c45" and not settings.is_release_8:  # Every column counts for the average.
+            self.binned = self.binned._replace(columns=self.binned.columns.copy())
+            self.binned.columns["many_valued"] = False
         # Nearly half of a forest's memory would go to outputs of splits that no prediction reads.
         self._keeps_inner = not settings.is_bagged or settings.algorithm == "id3" or settings.ccp_alpha != 0
         self._keeps_inner |= self.directions is not None  # A clipped output is not the mean of those below.
@@ -242,6 +245,7 @@ class Builder:
             pools_lone_values=not (settings.traits.is_bagged or settings.traits.fits_residuals),
             searches_all=False,
             max_leaves=int(min(settings.max_leaf_nodes or 0, 2**40)),
+            is_release_8=settings.is_release_8,
         )
 
     def _copy_out(self, plan: Plan) -> Tree:

@@ -143,7 +143,7 @@ class Settings:
         translatable("Minimum leaf size"),
         translatable(
             "A count or a share of distinct rows. C4.5 counts weight, and asks it of two branches only. "
-            "None is 2 for C4.5 and 1 otherwise."
+            "None is 2 for release 8 of C4.5, and 1 otherwise."
         ),
         numbers=(Span(1, whole=True), PART),
         words={None: translatable("Usual")},
@@ -203,6 +203,19 @@ class Settings:
         words=_YES_NO,
         offered=lambda s: s.traits.is_single and s.classify,
         matters=lambda s: s.algorithm == "c45" and s.confidence is not None,
+    )
+    c45_version: str = _declare(
+        "release8",
+        translatable("Version of C4.5"),
+        translatable("C4.5 release 8, or as in textbooks"),
+        translatable(
+            "“release8” is Quinlan's program, and Weka's J48. “textbook” cuts numbers at midpoints, "
+            "takes no penalty off their gain, and allows a leaf of one row."
+        ),
+        words={"release8": translatable("Release 8"), "textbook": translatable("Textbook")},
+        offered=lambda s: s.classify and not s.traits.fits_residuals,
+        matters=lambda s: s.algorithm == "c45",
+        basic=_with("is_single"),
     )
     ccp_alpha: float | str = _declare(
         0.0,
@@ -460,8 +473,12 @@ class Settings:
         return self.algorithm == "cart"
 
     @property
+    def is_release_8(self) -> bool:
+        return self.algorithm == "c45" and self.c45_version == "release8"
+
+    @property
     def least_leaf(self) -> int | float:
-        return self.min_samples_leaf or (2 if self.algorithm == "c45" else 1)
+        return self.min_samples_leaf or (2 if self.is_release_8 else 1)
 
     def offered(self) -> dict[str, Setting]:
         without = self.traits.without
