@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
 
 from forestviz.analysis.fit.run import Run
@@ -17,6 +17,7 @@ from forestviz.gui.files.locations import (
     set_recent,
     state_folder,
 )
+from forestviz.gui.files.questions import Button, Choices, ask_to_overwrite, question_box
 from forestviz.gui.files.unsaved import Baseline, project_of
 from forestviz.resources import DATA
 from forestviz.storage.atomic import stamp_of
@@ -29,8 +30,6 @@ from forestviz.workers import Cancel
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
 TABLES += " *.tab *.data *.dat *.sav *.zsav *.dta *.sas7bdat *.xpt"
 _MODELS = "*.json *.ubj *.model *.lgb *.skops"
-_Button = QMessageBox.StandardButton
-_Choices = dict[_Button, tuple[str, Callable[[], None]]]  # Each has a label and an action.
 
 
 class Document(QObject):
@@ -144,7 +143,8 @@ class Document(QObject):
 
         def note(stamp: str | None) -> None:
             if stamp is None:
-                self._ask_to_overwrite(path, then)
+                overwriting = partial(self.save_to, path, then, overwrite=True)
+                ask_to_overwrite(self._window, path, partial(self.save_as, then), overwriting)
                 return
             if opening == self._n_opened:  # Otherwise other work has been opened meanwhile.
                 self.path, self.stamp, self._baseline = path.absolute(), stamp, Baseline.of(project)
@@ -160,18 +160,6 @@ class Document(QObject):
 
     def _was_saved_elsewhere(self, path: Path) -> bool:
         return self._is_own(path) and stamp_of(path) not in (self.stamp, "")
-
-    def _ask_to_overwrite(self, path: Path, then: Callable[[], None]) -> None:
-        text = tr(
-            "Another window or program has changed “{name}” since you opened or saved it. "
-            "If you replace the file, those changes will be lost.",
-            name=path.name,
-        )
-        choices: _Choices = {
-            _Button.Save: (tr("Save as…"), partial(self.save_as, then)),
-            _Button.Discard: (tr("Replace"), partial(self.save_to, path, then, overwrite=True)),
-        }
-        self._question_box(text, choices).open()
 
     def before_leaving(self, leave: Callable[[], None]) -> None:
         """Let saves and exports finish, and offer to save what has changed."""
@@ -201,25 +189,8 @@ class Document(QObject):
             if self.path is None
             else tr("Save the changes to “{name}”?", name=self.path.name)
         )
-        choices: _Choices = {
-            _Button.Save: (tr("Save"), partial(self.save, after_saving)),
-            _Button.Discard: (tr("Don't save"), discard),
+        choices: Choices = {
+            Button.Save: (tr("Save"), partial(self.save, after_saving)),
+            Button.Discard: (tr("Don't save"), discard),
         }
-        return self._question_box(text, choices)
-
-    def _question_box(self, text: str, choices: _Choices) -> QMessageBox:
-        def answer() -> None:
-            if (choice := box.standardButton(box.clickedButton())) in choices:
-                choices[choice][1]()
-
-        box = QMessageBox(self._window)
-        box.setWindowTitle("forestviz")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(text)
-        for button, (label, _) in choices.items():
-            box.addButton(button).setText(label)
-        box.addButton(_Button.Cancel).setText(tr("Cancel"))
-        box.setDefaultButton(_Button.Save)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.finished.connect(answer)
-        return box
+        return question_box(self._window, text, choices)

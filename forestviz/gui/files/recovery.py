@@ -28,7 +28,7 @@ _LEAST_WAIT_MS = 1000
 _REST = 20  # Times as long as the last copy took.
 
 
-class _Backup:
+class Backup:
     """A folder for one window's copy. Its lock dies with the process, which is how a crash shows."""
 
     def __init__(self, folder: Path) -> None:
@@ -74,8 +74,8 @@ class Recovery(QFrame):
         self._watch = Watch()
         self._root = state_folder() / "recovery"
         self._runner = controller.store.new_runner("detail")
-        self._own = _Backup(self._root / uuid.uuid4().hex)
-        self._offered: _Backup | None = None
+        self._own = Backup(self._root / uuid.uuid4().hex)
+        self._offered: Backup | None = None
         self._is_wanted = True
         self._timer = QTimer(self, singleShot=True, interval=_LEAST_WAIT_MS)
         self.setObjectName("offer")
@@ -99,7 +99,7 @@ class Recovery(QFrame):
         """Show the latest work that a window left behind, if any did."""
         self._withdraw()
         folders = [each for each in self._root.glob("*") if each.is_dir() and each != self._own.folder]
-        for backup in map(_Backup, sorted(folders, key=lambda each: -each.stat().st_mtime)):
+        for backup in map(Backup, sorted(folders, key=lambda each: -each.stat().st_mtime)):
             if not backup.claim():
                 continue
             for copy in backup.copies():
