@@ -43,7 +43,7 @@ class RoutedTree:
         self.index = index
         self.history = run.history
         self._recovered = run.recovered
-        self._model = run.model
+        self.model = run.model
         self._take_tree(run.model.trees[index], show_pruned)
         self._replay: Replay | None = None
         self.fits_residuals = run.model.is_additive
@@ -110,25 +110,30 @@ class RoutedTree:
             training = self.dataset.training
             of_tree = self.index, Cancel(), self.sample, self.dataset.known
             if self.history is not None:
-                self._replay = TreeReplay(training, self._model, self.history, *of_tree)
+                self._replay = TreeReplay(training, self.model, self.history, *of_tree)
             else:
                 assert self._recovered is not None
-                self._replay = ImportedTreeReplay(training, self._model, self._recovered, *of_tree)
+                self._replay = ImportedTreeReplay(training, self.model, self._recovered, *of_tree)
         return self._replay
 
     def _sample(self, guess: Array) -> Sample:
         """If what the tree saw is not known, every row counts once."""
+        if self.can_replay:
+            return self.sample_of(self.index)
         training = self.dataset.training
-        if self.history is not None:
-            return self.history.replay(training).sample(self._model, self.index)
-        if self._recovered is not None:
-            return self._recovered.sample(self._model, self.index)
         targets = self._residuals(guess) if self.fits_residuals else training.targets
         return Sample.each_once(training.weights, targets)
 
+    def sample_of(self, index: int) -> Sample:
+        """What one of the model's trees saw, or the next one would. Only if it `can_replay`."""
+        if self.history is not None:
+            return self.history.replay(self.dataset.training).sample(self.model, index)
+        assert self._recovered is not None
+        return self._recovered.sample(self.model, index)
+
     def _residuals(self, guess: Array) -> Array:
         """Of the rounds before this tree's. The first starts from the guess, which LightGBM folds into it."""
-        model, training = self._model, self.dataset.training
+        model, training = self.model, self.dataset.training
         earlier = model.first(self.index // model.trees_per_round)
         predictions = earlier.predict(training.values) if earlier.trees else guess[None]
         if not model.classes:
@@ -191,7 +196,7 @@ class RoutedTree:
 
     def as_answers(self, outputs: Any) -> Any:
         """Numbers of the tree or of its sample, in the target's units unless they are residuals."""
-        return outputs if self.logarithm is None else self._model.as_answers(outputs)
+        return outputs if self.logarithm is None else self.model.as_answers(outputs)
 
     def _sums(self, amounts: Array) -> Array:
         """From an amount for each training row to each node's total."""

@@ -83,6 +83,11 @@ class Grid(QTableView):
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
         draw_text(painter, box, self.cell_text(row, column), theme.font(12), align=self.titles[column].align)
 
+    def draw_title(self, painter: QPainter, box: QRectF, column: int) -> None:
+        title = self.titles[column]
+        text = f"{title.mark} {title.text}".strip()
+        draw_text(painter, box, text, theme.font(12, bold=True), title.colour, title.align)
+
 
 class _Cells(QAbstractTableModel):
     def __init__(self, grid: Grid) -> None:
@@ -139,10 +144,7 @@ class _Header(QHeaderView):
         return QSize(40, 26)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        box, title = QRectF(rect), self._grid.titles[section]
+        box = QRectF(rect)
         painter.fillRect(box, theme.PAPER)
         painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), theme.BORDER)
-        text = f"{title.mark} {title.text}".strip()
-        draw_text(
-            painter, box.adjusted(8, 0, -8, 0), text, theme.font(12, bold=True), title.colour, title.align
-        )
+        self._grid.draw_title(painter, box.adjusted(8, 0, -8, 0), section)

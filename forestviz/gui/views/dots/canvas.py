@@ -1,0 +1,145 @@
+"""The widget that a tree of dots is drawn on, and its mouse and keys."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+
+from forestviz.analysis.tree.dot_tree import Dot, DotTree
+from forestviz.gui.look import theme
+from forestviz.gui.views.dots.drawing import Marks, draw_frame
+from forestviz.gui.views.dots.fitting import fit
+from forestviz.gui.views.dots.marks import TYPE
+from forestviz.gui.views.dots.motion import Frame, Motion, is_same_sample
+from forestviz.gui.views.dots.placement import UNUSED, Placement
+from forestviz.gui.widgets.text import CENTRE, PaintedWidget
+from forestviz.model.nodes import Path
+from forestviz.text.descriptions.dots import dot_lines, group_lines
+from forestviz.text.language import tr
+
+_MOVE_MS, _LEVEL_MS, _LONGEST_MS = 250, 580, 2000  # One level must take less than a step of the playback.
+
+
+class DotsCanvas(PaintedWidget):
+    node_chosen = Signal(object)  # Its path.
+    row_chosen = Signal(object)  # Its place in the table, or None.
+    row_hovered = Signal(object)
+    placed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.placement: Placement | None = None  # As it will be once nothing moves.
+        self.hint = ""
+        self.marks = Marks()
+        self._selected: Path = ()
+        self._motion: Motion | None = None
+        self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self.animation.valueChanged.connect(self._repaint)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(tr("Rows in the tree"))
+        self.setMinimumSize(160, 100)
+
+    def show_tree(self, tree: DotTree | None, selected: Path = ()) -> None:
+        before, self._selected = self.placement, selected
+        self.placement = after = None if tree is None else fit(tree, selected, QSizeF(self.size()))
+        if before is None or after is None or theme.is_for_figure() or not is_same_sample(before, after):
+            self.finish_moving()
+        elif (motion := Motion(before, after)).n_levels or before.boxes != after.boxes:
+            self.finish_moving()
+            self._motion = motion
+            self.animation.setDuration(min(_MOVE_MS + _LEVEL_MS * motion.n_levels, _LONGEST_MS))
+            self.animation.start()
+        if tree is not None:
+            self.setAccessibleDescription("\n".join(group_lines(tree, tree.groups[selected])))
+        self.placed.emit()
+        self.update()
+
+    def show_marks(self, **changes: object) -> None:
+        self.marks = self.marks._replace(**changes)  # type: ignore[arg-type]
+        self.update()
+
+    def finish_moving(self) -> None:
+        self.animation.stop()
+        self.update()
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Dots that are on their way go on to their new places."""
+        if self.placement is not None:
+            self.placement = fit(self.placement.tree, self._selected, QSizeF(self.size()))
+            self._motion = self._motion and Motion(self._motion.before, self.placement)
+            self.placed.emit()
+
+    @property
+    def frame(self) -> Frame | None:
+        if self._motion is not None and self.animation.state() == QVariantAnimation.State.Running:
+            return self._motion.frame(self.animation.currentValue())
+        return None if self.placement is None else Frame(self.placement, {}, {})
+
+    def draw(self, painter: QPainter) -> None:
+        if (frame := self.frame) is not None:
+            draw_frame(painter, frame, self.marks)
+            return
+        painter.setFont(theme.font(TYPE))
+        painter.setPen(theme.MUTED)
+        painter.drawText(QRectF(self.rect()), CENTRE | Qt.TextFlag.TextWordWrap, self.hint)
+
+    def _hit(self, pixel: QPointF) -> tuple[Path | None, Dot | None]:
+        return (self.placement and self.placement.hit(pixel)) or (None, None)
+
+    def tip_at(self, point: QPoint) -> str:
+        path, dot = self._hit(QPointF(point))
+        if self.placement is None or path is None:
+            return ""
+        tree = self.placement.tree
+        if dot is not None:
+            return "\n".join(dot_lines(tree, dot))
+        if path == UNUSED:
+            return tr("This tree did not learn from these rows.")
+        return "\n".join(group_lines(tree, tree.groups[path]))
+
+    # Mouse and keys
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        path, dot = self._hit(event.position())
+        self.setCursor(Qt.CursorShape.ArrowCursor if path is None else Qt.CursorShape.PointingHandCursor)
+        self._hover(None if dot is None else dot.row)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def _hover(self, row: int | None) -> None:
+        if row != self.marks.hovered:
+            self.show_marks(hovered=row)
+            self.row_hovered.emit(row)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        path, dot = self._hit(event.position())
+        if dot is not None:
+            self.row_chosen.emit(None if dot.row == self.marks.row else dot.row)
+        elif self.placement is not None and path is not None and path != UNUSED:
+            self.node_chosen.emit(self.placement.tree.nearest_node(path))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.placement is None:
+            super().keyPressEvent(event)
+            return
+        tree, at, key = self.placement.tree, self._selected, Qt.Key(event.key())
+        nodes = [path for path, group in tree.groups.items() if group.node is not None]
+        level = [path for path in nodes if len(path) == len(at)]
+        moves = {
+            Qt.Key.Key_Left: level[max(level.index(at) - 1, 0)],
+            Qt.Key.Key_Right: level[min(level.index(at) + 1, len(level) - 1)],
+            Qt.Key.Key_Up: at[:-1],
+            Qt.Key.Key_Down: tree.nearest_node((*at, 0)),
+            Qt.Key.Key_Home: (),
+        }
+        if key in moves:
+            self.node_chosen.emit(moves[key])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            rows = [*dict.fromkeys(dot.row for dot in tree.groups[at].dots), None]
+            following = rows.index(self.marks.row) + 1 if self.marks.row in rows else 0
+            self.row_chosen.emit(rows[following % len(rows)])
+        else:
+            super().keyPressEvent(event)

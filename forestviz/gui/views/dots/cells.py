@@ -1,0 +1,104 @@
+"""What the table beside a tree of dots holds. A cell is worded only when it is drawn."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from forestviz.analysis.tree.dot_tree import shown_values
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import tree_palette
+from forestviz.gui.views.dots.marks import DIAMETER, TYPE
+from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, text_width, wrapped
+from forestviz.kernels.structs import Array
+from forestviz.table.kinds import cell_text
+from forestviz.text.descriptions.dots import column_cell, column_title
+from forestviz.text.figures import number_text
+from forestviz.text.language import tr
+from forestviz.text.messages.columns import missing_value
+from forestviz.text.messages.roles import role_name
+
+_MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
+_USUAL_WIDTH, _WIDEST, _WIDEST_OWN_TITLE = 90, 170, 66
+
+
+class Column(NamedTuple):
+    title: str
+    text: Callable[[int], str]  # Of a row of the table.
+    align: Qt.AlignmentFlag = LEFT
+    name: str | None = None  # Of one of the table's columns.
+    meaning: str = ""  # Of one of the tree's own.
+    width: int = _USUAL_WIDTH
+    title_lines: tuple[str, ...] = ()
+
+
+class Cells:
+    def __init__(self, routed: RoutedTree, own: dict[str, Array]) -> None:
+        """`own` is from `tree_columns`."""
+        dataset = routed.dataset
+        self.routed = routed
+        self.rows = np.flatnonzero(dataset.positions >= 0)  # Places in the table.
+        self._own = own
+        self._palette = tree_palette(routed)
+        columns = [self._of_table(name) for name in (*dataset.schema.names, dataset.task.target)]
+        columns += [self._of_tree(meaning) for meaning in own]
+        if dataset.n_test:
+            columns.append(Column(tr("role"), self._role))
+        width = max(DIAMETER, text_width(str(self.rows[-1] + 1), theme.font(TYPE, bold=True)) + 2)
+        self.columns = [
+            Column("", lambda row: str(row + 1), CENTRE, width=width),
+            *map(self._measured, columns[:_MEASURED_COLUMNS]),
+            *(each._replace(title_lines=(each.title,)) for each in columns[_MEASURED_COLUMNS:]),
+        ]
+
+    def _of_table(self, name: str) -> Column:
+        series = self.routed.dataset.source.frame[name]
+        align = RIGHT if series.dtype.kind in "iuf" else LEFT
+        return Column(name, partial(_table_cell, series.array), align, name)
+
+    def _of_tree(self, meaning: str) -> Column:
+        def text(table_row: int) -> str:
+            row = self._training_row(table_row)
+            return "" if row is None else column_cell(self.routed, meaning, self._own[meaning][row])
+
+        return Column(column_title(self.routed, meaning), text, RIGHT, meaning=meaning)
+
+    def _role(self, table_row: int) -> str:
+        return role_name("test") if self._training_row(table_row) is None else ""
+
+    def _training_row(self, table_row: int) -> int | None:
+        dataset = self.routed.dataset
+        row = int(dataset.positions[table_row])
+        return row if row < dataset.n_training else None
+
+    def _measured(self, column: Column) -> Column:
+        """The title of one of the tree's columns takes two lines, so that the columns stay narrow."""
+        bold, lines = theme.font(TYPE, bold=True), [column.title]
+        if column.meaning and len(lines := wrapped(column.title, bold, _WIDEST_OWN_TITLE)) > 2:
+            lines = wrapped(column.title, bold, _WIDEST)[:2]
+        rows = self.rows[:: 1 + len(self.rows) // (_MEASURED_ROWS + 1)].tolist()
+        widths = [text_width(column.text(row), theme.font(TYPE)) for row in rows]
+        width = max(*widths, *(text_width(line, bold) for line in lines)) + 1
+        return column._replace(width=min(width, _WIDEST), title_lines=tuple(lines))
+
+    def dot(self, table_row: int) -> tuple[QColor, bool] | None:
+        """Its colour, and whether the tree learned from it. None for a test row."""
+        if (row := self._training_row(table_row)) is None:
+            return None
+        return self._palette.colour(shown_values(self.routed)[row]), bool(self.routed.sample.weights[row] > 0)
+
+    def ink(self, table_row: int, column: Column) -> QColor:
+        if column.meaning != "wrong" or (row := self._training_row(table_row)) is None:
+            return theme.INK
+        return theme.DANGER if self._own["wrong"][row] else theme.MUTED
+
+
+def _table_cell(cells: Any, table_row: int) -> str:
+    if pd.isna(cell := cells[table_row]):
+        return missing_value()
+    return number_text(float(cell), 7) if isinstance(cell, float | np.floating) else cell_text(cell)[:200]

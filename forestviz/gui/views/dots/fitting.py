@@ -1,0 +1,80 @@
+"""Chooses how much of a tree to draw, and in what detail, so that it fills its room and can be read."""
+
+from bisect import bisect_left
+from collections.abc import Collection
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QSizeF
+
+from forestviz.analysis.tree.dot_tree import DotTree
+from forestviz.gui.views.dots.cards import SMALL, Style
+from forestviz.gui.views.dots.marks import DIAMETER
+from forestviz.gui.views.dots.placement import Gaps, Placement, cards_of, place
+from forestviz.model.nodes import Path
+
+_DETAILS = (Style(DIAMETER), Style(DIAMETER, True), Style(SMALL), Style(SMALL, True), Style(0, True))
+_PER_LINE = (20, 10, 7, 5, 4, 3, 2)
+_LEAST_GAPS, _TIGHT_GAPS, _MOST_GAPS = Gaps(12, 42), Gaps(5, 32), Gaps(40, 76)
+_LARGEST = 1.75
+_WORTH_WRAPPING = 1.2  # Shorter lines of dots must enlarge the picture by this much.
+
+
+def fit(tree: DotTree, selected: Path, room: QSizeF) -> Placement:
+    """The whole tree if it can be read. Otherwise the way to the selected node, and then the top levels."""
+    way = [selected[:depth] for depth in range(len(selected) + 1)]
+    splits = [path for path in dict.fromkeys([*way, *tree.groups]) if tree.children(path)]
+    for top in way:
+        below = [path for path in splits if path[: len(top)] == top]
+        n_needed = sum(path in way for path in below)
+        counts = range(n_needed, len(below) + 1)
+        n_fitting = bisect_left(
+            counts, True, key=lambda count: _wrapped(tree, top, below[:count], _DETAILS[-1], room).scale < 1
+        )
+        if n_fitting:
+            return _spread(_detailed(tree, top, below[: counts[n_fitting - 1]], room), room)
+    return _spread(_detailed(tree, selected, [selected] if selected in splits else [], room), room)
+
+
+def _detailed(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) -> Placement:
+    """In the most detail that fits. If none does, it is shrunk."""
+    for style in _DETAILS:
+        if (placement := _wrapped(tree, top, opened, style, room)).scale >= 1:
+            break
+    return placement
+
+
+def _wrapped(tree: DotTree, top: Path, opened: Collection[Path], style: Style, room: QSizeF) -> Placement:
+    """With the length of the lines of dots that suits the room's shape."""
+    best = None
+    for per_line in _PER_LINE:
+        style = style._replace(per_line=per_line)
+        placement = place(tree, cards_of(tree, top, opened, style), style, _least_gaps(style))
+        size = placement.size
+        scale = min(room.width() / size.width(), room.height() / size.height(), _LARGEST)
+        if best is None or scale > best.scale * (_WORTH_WRAPPING if best.scale >= 1 else 1):
+            best = replace(placement, scale=scale)
+        if size.height() * best.scale >= room.height():  # Shorter lines would only make it taller.
+            break
+    assert best is not None
+    return best
+
+
+def _least_gaps(style: Style) -> Gaps:
+    return _TIGHT_GAPS if style.is_tight else _LEAST_GAPS
+
+
+def _spread(placement: Placement, room: QSizeF) -> Placement:
+    """Spare room goes into the gaps, and what is still left lies around it."""
+    tree, style, scale = placement.tree, placement.style, placement.scale
+    least, spare = _least_gaps(style), room / scale - placement.size
+    most = place(tree, placement.cards, style, _MOST_GAPS).size - placement.size
+    shares = [
+        min(has / max(needs, 1e-9), 1.0)
+        for has, needs in ((spare.width(), most.width()), (spare.height(), most.height()))
+    ]
+    gaps = (
+        low + max(share, 0) * (high - low) for low, high, share in zip(least, _MOST_GAPS, shares, strict=True)
+    )
+    spread = place(tree, placement.cards, style, Gaps(*gaps))
+    around = (room - spread.size * scale) / 2
+    return replace(spread, scale=scale, origin=QPointF(around.width(), around.height()))

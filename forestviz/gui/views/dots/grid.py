@@ -1,0 +1,154 @@
+"""The table's rows with their dots, and the selected tree's own columns. Its type grows with its room."""
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
+
+from forestviz.gui.look import theme
+from forestviz.gui.views.dots.cells import Cells
+from forestviz.gui.views.dots.marks import DIAMETER, TYPE, draw_dot
+from forestviz.gui.widgets.grid import Grid, Title
+from forestviz.gui.widgets.text import CENTRE, draw_text
+from forestviz.kernels.structs import Array
+from forestviz.text.language import tr
+
+ROW_HEIGHT = DIAMETER + 2  # At the smallest type, like the widths of `Cells`.
+MARGIN = 8  # On both sides of a cell, as `Grid` leaves it.
+_LARGEST_TYPE, _TALLEST_ROW, _MOST_SPARE = 20, 1.3, 70
+_DIMMED = 0.3
+
+
+class DotsGrid(Grid):
+    row_hovered = Signal(object)  # Its place in the table, or None.
+
+    def __init__(self) -> None:
+        super().__init__(tr("Rows"), ROW_HEIGHT)
+        self.cells: Cells | None = None
+        self.column: str | None = None  # The one that stands out.
+        self.in_node: Array | None = None  # A mask over the table. The other rows are dimmed.
+        self.followed: int | None = None
+        self.hovered: int | None = None
+        self.type_size = TYPE
+        self.setMouseTracking(True)
+        self.setSelectionMode(Grid.SelectionMode.SingleSelection)
+        self.horizontalHeader().setMinimumSectionSize(20)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.setMinimumHeight(3 * ROW_HEIGHT)
+
+    def show_cells(self, cells: Cells) -> None:
+        self.cells = cells
+        self.show_shape(len(cells.rows), [Title(each.title, each.align) for each in cells.columns])
+        self.fit(self.size())
+
+    def least_size(self) -> QSize:
+        """In which all of it can be seen, in the smallest type."""
+        if self.cells is None:
+            return QSize()
+        return QSize(sum(self._widths(TYPE)), self._title_height(TYPE) + self.n_rows * ROW_HEIGHT)
+
+    def _widths(self, size: int) -> list[int]:
+        assert self.cells is not None
+        return [round(each.width * size / TYPE) + 2 * MARGIN for each in self.cells.columns]
+
+    def _title_height(self, size: int) -> int:
+        assert self.cells is not None
+        return max(len(each.title_lines) for each in self.cells.columns) * (size + 2) + 9
+
+    def fit(self, room: QSize) -> None:
+        if self.cells is None:
+            return
+
+        def row_room(size: int) -> float:
+            """In units of the least height of a row."""
+            return (room.height() - self._title_height(size)) / self.n_rows / (ROW_HEIGHT * size / TYPE)
+
+        sizes = range(_LARGEST_TYPE, TYPE, -1)
+        fitting = (size for size in sizes if row_room(size) >= 1 and sum(self._widths(size)) <= room.width())
+        self.type_size = size = next(fitting, TYPE)
+        tallness = min(max(row_room(size), 1), _TALLEST_ROW)
+        self.verticalHeader().setDefaultSectionSize(int(ROW_HEIGHT * size / TYPE * tallness))
+        self.horizontalHeader().setFixedHeight(self._title_height(size))
+        widths = self._widths(size)
+        bar = self.verticalScrollBar().sizeHint().width() if row_room(size) < 1 else 0
+        spare = min(max(room.width() - bar - sum(widths), 0) // (len(widths) - 1), _MOST_SPARE)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare * (column > 0))
+        self.updateGeometries()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit(self.size())
+        super().resizeEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        line = self.rowAt(int(event.position().y()))
+        self._hover(None if self.cells is None or line < 0 else int(self.cells.rows[line]))
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def _hover(self, row: int | None) -> None:
+        if row != self.hovered:
+            self.hovered = row
+            self.viewport().update()
+            self.row_hovered.emit(row)
+
+    # What `Grid` asks for
+
+    def cell_text(self, row: int, column: int) -> str:
+        assert self.cells is not None
+        return self.cells.columns[column].text(int(self.cells.rows[row]))
+
+    def row_colour(self, row: int) -> QColor | None:
+        assert self.cells is not None
+        table_row = self.cells.rows[row]
+        if table_row == self.followed:
+            return theme.ACCENT_TINT
+        return theme.WELL if table_row == self.hovered else None
+
+    def _stands_out(self, column: int) -> bool:
+        assert self.cells is not None
+        return self.column is not None and self.cells.columns[column].name == self.column
+
+    def _for_text(self, box: QRectF, column: int) -> QRectF:
+        """Spare width lies on both sides, so that numbers do not crowd the words in the next column."""
+        assert self.cells is not None
+        spare = max(box.width() - self.cells.columns[column].width * self.type_size / TYPE, 0) / 2
+        return box.adjusted(spare, 0, -spare, 0)
+
+    def draw_title(self, painter: QPainter, box: QRectF, column: int) -> None:
+        assert self.cells is not None
+        shown, stands_out = self.cells.columns[column], self._stands_out(column)
+        if stands_out:
+            painter.fillRect(box.adjusted(-MARGIN, 0, MARGIN, -1), theme.ACCENT_WASH)
+        colour = theme.ACCENT if shown.meaning else theme.INK if stands_out else theme.MUTED
+        box, step = self._for_text(box, column), self.type_size + 2
+        line = QRectF(box.left(), box.bottom() - 5 - step * len(shown.title_lines), box.width(), step)
+        for text in shown.title_lines:
+            draw_text(painter, line, text, theme.font(self.type_size, bold=True), colour, shown.align)
+            line.translate(0, step)
+
+    def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
+        assert self.cells is not None
+        table_row, shown = int(self.cells.rows[row]), self.cells.columns[column]
+        if self._stands_out(column) and self.row_colour(row) is None:
+            painter.fillRect(box.adjusted(-MARGIN, 0, MARGIN, 1), theme.ACCENT_WASH)
+        is_dimmed = self.in_node is not None and not self.in_node[table_row] and table_row != self.followed
+        painter.setOpacity(_DIMMED if is_dimmed else 1)
+        if column:
+            box, font = self._for_text(box, column), theme.font(self.type_size)
+            draw_text(
+                painter, box, shown.text(table_row), font, self.cells.ink(table_row, shown), shown.align
+            )
+        else:
+            self._draw_number(painter, box, table_row)
+        painter.setOpacity(1)
+
+    def _draw_number(self, painter: QPainter, box: QRectF, table_row: int) -> None:
+        """A test row has no dot, since it is not in the tree."""
+        assert self.cells is not None
+        if (look := self.cells.dot(table_row)) is None:
+            draw_text(painter, box, str(table_row + 1), theme.font(self.type_size), theme.MUTED, CENTRE)
+            return
+        spare = (box.height() - DIAMETER * self.type_size / TYPE) / 2
+        colour, is_used = look
+        draw_dot(painter, box.adjusted(0, spare, 0, -spare), colour, table_row, is_used, self.type_size)

@@ -1,0 +1,131 @@
+"""The words on a tree of dots, and in the table beside it."""
+
+from forestviz.analysis.tree.dot_tree import MOST_ROWS, Dot, DotTree, Group
+from forestviz.analysis.tree.routed_tree import RoutedTree
+from forestviz.text.descriptions.models import node_answer
+from forestviz.text.descriptions.numbers import gain_text, number_within, signed
+from forestviz.text.figures import count_text, number_text
+from forestviz.text.language import tr, trn
+from forestviz.text.messages.branches import condition_text
+from forestviz.text.messages.roles import role_rows
+from forestviz.text.messages.tree_rows import weight_in_unit
+
+
+def too_many_rows(routed: RoutedTree) -> str:
+    return tr(
+        "Rows are drawn as dots if there are at most {most}. Here there are {rows}.",
+        most=MOST_ROWS,
+        rows=role_rows(routed.dataset.role, routed.dataset.n_training),
+    )
+
+
+def question(column: str) -> str:
+    # Translators: what a node of a tree asks about a row, such as “outlook?”.
+    return tr("{column}?", column=column)
+
+
+def impurity_text(tree: DotTree, group: Group, brief: bool = False) -> str:
+    if group.impurity is None:
+        return ""
+    value = number_text(group.impurity) if tree.impurity == "variance" else gain_text(group.impurity)
+    if brief:
+        return value if group.impurity else "0"
+    if tree.impurity == "variance":
+        return tr("variance {value}", value=value)
+    return f"H = {value}" if tree.impurity == "entropy" else tr("Gini = {value}", value=value)
+
+
+def answer_text(tree: DotTree, group: Group) -> str:
+    """What a leaf predicts. A trial has no leaves yet, but the mean of numbers cannot be seen in dots."""
+    routed = tree.routed
+    if group.node is not None:
+        return node_answer(routed, group.node)
+    if routed.tree.classes or not group.dots:
+        return ""
+    return tr("mean {value}", value=_value_text(routed, group.mean))
+
+
+def _value_text(routed: RoutedTree, value: float) -> str:
+    if routed.tree.classes:
+        return routed.tree.classes[int(value)]
+    return signed(value) if routed.fits_residuals else number_within(routed.value_range, value)
+
+
+def group_lines(tree: DotTree, group: Group) -> list[str]:
+    size = sum(dot.share for dot in group.dots)
+    lines = [
+        tr("All rows") if group.condition is None else condition_text(group.condition),
+        weight_in_unit("draw" if any(dot.draw for dot in tree.groups[()].dots) else "row", size),
+        impurity_text(tree, group),
+    ]
+    if group.is_tried or group.node is None:
+        lines.append(tr("This split is only a trial."))
+    elif group.column is not None:
+        lines.append(tr("Splits on {column}", column=group.column))
+    else:
+        lines.append(tr("Leaf: {answer}", answer=answer_text(tree, group)))
+    return [line for line in lines if line]
+
+
+def dot_lines(tree: DotTree, dot: Dot) -> list[str]:
+    routed = tree.routed
+    name = tr("residual") if routed.fits_residuals else routed.dataset.task.target
+    lines = [
+        tr("Row {number}", number=f"{dot.row + 1:,}"),
+        tr("{column} is {values}", column=name, values=_value_text(routed, dot.value)),
+    ]
+    if dot in tree.unused:
+        return [*lines, tr("This tree did not learn from it.")]
+    if routed.draws_rows:
+        draws = routed.sample.draws[routed.dataset.positions[dot.row]]
+        lines.append(trn("Drawn {count} time", "Drawn {count} times", draws))
+    if (weight := count_text(dot.weight)) != "1":
+        lines.append(tr("It weighs {factor} times the average.", factor=weight))
+    if (share := f"{dot.share:.0%}") != "100%":
+        lines.append(tr("It lacks a value, so only {share} of it came this way.", share=share))
+    return lines
+
+
+def dots_note(tree: DotTree) -> str:
+    """What the picture alone does not say."""
+    if tree.untried is not None:
+        if not tree.routed.can_replay:
+            return tr("A split can be tried only on the rows that the model learned from.")
+        return tr("{column} cannot split these rows.", column=tree.untried)
+    if any(group.is_tried for group in tree.groups.values()):
+        return tr("This split is only a trial.")
+    if any(abs(dot.weight - 1) > 0.01 for dot in tree.groups[()].dots):
+        return tr("A larger dot weighs more.")
+    if any(dot.share < 0.995 for group in tree.groups.values() for dot in group.dots):
+        return tr("Part of a dot is part of a row.")
+    return ""
+
+
+def column_title(routed: RoutedTree, meaning: str) -> str:
+    """Of one of `tree_columns`."""
+    model = routed.model
+    if meaning == "so_far" and model.classes:
+        return tr("p({label}) so far", label=model.classes[model.class_of(routed.index)])
+    if meaning == "residual" and routed.logarithm is not None:
+        return tr("residual of the log")
+    return {
+        "draws": tr("times drawn"),
+        "weight": tr("weight before"),
+        "wrong": tr("this tree"),
+        "next_weight": tr("weight after"),
+        "so_far": tr("prediction so far"),
+        "residual": tr("residual"),
+    }[meaning]
+
+
+def column_cell(routed: RoutedTree, meaning: str, value: float) -> str:
+    match meaning:
+        case "draws":
+            return count_text(value)
+        case "wrong":
+            return tr("wrong") if value else tr("right")
+        case "residual":
+            return signed(value)
+        case "so_far" if not routed.model.classes:
+            return number_within(routed.dataset.target_range, value)
+    return gain_text(value)
