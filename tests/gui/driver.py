@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from operator import attrgetter
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 LEFT = Qt.MouseButton.LeftButton
@@ -134,7 +134,8 @@ class Driver:
 
     def card(self, path):
         frame = self.canvas.projection
-        return frame.detailed[frame.layout.positions[frame.layout.routed.node_at(path)]][1]
+        box = frame.detailed[frame.layout.positions[frame.layout.routed.node_at(path)]][1]
+        return QTransform.fromScale(*[self.canvas.magnification] * 2).mapRect(box)
 
     def click_plot(self, plot, x, y):
         self.click(plot.viewport(), to_pixel(plot, x, y))

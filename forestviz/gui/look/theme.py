@@ -3,8 +3,11 @@
 `adopt` sets the colours in place, so nothing may copy one at import. Pages do copy them, into pens and
 pictures, and are built again when the look changes. Code that runs under `for_figure` gets the light colours
 instead, while the window and other threads keep theirs.
+
+While presenting, no font is under `LEAST_PRESENTED`. A widget that keeps one asks again at a `StyleChange`.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -45,6 +48,8 @@ _OF_WINDOW, _OF_FIGURES = (
     {name: QColor(light) for name, (light, _) in _LIGHT_AND_DARK.items()} for _ in range(2)
 )
 _is_for_figure = ContextVar("is_for_figure", default=False)
+_is_presenting = False
+LEAST_PRESENTED = 13  # Pixels of type, before the window's body is magnified.
 
 # `__getattr__` gives these.
 INK: QColor
@@ -96,6 +101,19 @@ def adopt(dark: bool) -> None:
         _OF_WINDOW[name].setRgba(QColor(pair[dark]).rgba())
 
 
+def present(wanted: bool) -> None:
+    global _is_presenting
+    _is_presenting = wanted
+
+
+def is_presenting() -> bool:
+    return _is_presenting and not is_for_figure()
+
+
+def type_size(size: int) -> int:
+    return max(size, LEAST_PRESENTED) if is_presenting() else size
+
+
 def codes() -> dict[str, str]:
     """For a style sheet."""
     return {name: colour.name() for name, colour in _colours().items()}
@@ -120,8 +138,13 @@ def _family() -> str:
     return next(iter(QFontDatabase.applicationFontFamilies(ids[0])), "")
 
 
-@cache
 def font(size: int = 13, bold: bool = False) -> QFont:
+    return exact_font(type_size(size), bold)
+
+
+@cache
+def exact_font(size: int, bold: bool = False) -> QFont:
+    """For a drawing that is magnified as a whole until it can be read."""
     made = QFont(_family())
     made.setPixelSize(size)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -139,9 +162,16 @@ def palette() -> QPalette:
     return made
 
 
-def apply_theme(window: QWidget) -> None:
-    """Style one window, leaving any others in the application alone."""
+def apply_theme(window: QWidget, magnification: float = 1) -> None:
+    """Style one window, leaving any others in the application alone.
+
+    Tooltips and questions lie outside a magnified body, so their type is made as much larger.
+    """
     window.setPalette(palette())
     window.setFont(font())
-    sheet = Template((ASSETS / "style.qss").read_text(encoding="utf-8"))
-    window.setStyleSheet(sheet.substitute(codes(), assets=ASSETS.as_posix(), family=_family()))
+    sheet = (ASSETS / "style.qss").read_text(encoding="utf-8")
+    sheet = re.sub(r"(?<=font-size: )\d+", lambda size: str(type_size(int(size[0]))), sheet)
+    sizes = {"tip": round(type_size(12) * magnification), "question": round(13 * magnification)}
+    window.setStyleSheet(
+        Template(sheet).substitute(codes(), assets=ASSETS.as_posix(), family=_family(), **sizes)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut, QTransform
 from PySide6.QtWidgets import (
     QFrame,
@@ -17,7 +17,12 @@ from PySide6.QtWidgets import (
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 
-_LINES, _LEAST_SCALE = 640, 1.15  # The body is laid out about this many pixels high, whatever the screen.
+_WIDTH, _HEIGHT = 986, 554  # The body is laid out in at least this room, on all but the smallest screens.
+_LEAST_SCALE = 1.15
+
+
+def _scale_for(screen: QSize) -> float:
+    return max(min(screen.width() / _WIDTH, screen.height() / _HEIGHT), _LEAST_SCALE)
 
 
 class _Magnifier(QGraphicsView):
@@ -36,7 +41,7 @@ class _Magnifier(QGraphicsView):
         self._proxy.geometryChanged.connect(self._fit, Qt.ConnectionType.QueuedConnection)
 
     def hold(self, body: QWidget) -> None:
-        theme.apply_theme(body)  # Within a scene it is a window of its own.
+        theme.apply_theme(body, _scale_for(self.screen().size()))  # Within a scene it is a window of its own.
         self._proxy.setWidget(body)
         body.show()
         self._fit()
@@ -46,7 +51,7 @@ class _Magnifier(QGraphicsView):
 
     def _fit(self) -> None:
         least_width = max(self._proxy.minimumWidth(), 1)
-        scale = min(max(self.height() / _LINES, _LEAST_SCALE), self.width() / least_width)
+        scale = min(_scale_for(self.size()), self.width() / least_width)
         self.setTransform(QTransform.fromScale(scale, scale))
         self._proxy.setGeometry(box := QRectF(0, 0, self.width() / scale, self.height() / scale))
         self.setSceneRect(box)
@@ -79,6 +84,7 @@ class Presenter:
             bar.setVisible(not starts)
         for shortcut in self._shortcuts:
             shortcut.setEnabled(starts)
+        theme.present(starts)
         if self._before is None:
             self._before = window.windowState()
             self._layout.start_presenting()

@@ -60,6 +60,7 @@ class ErrorView(Pane):
         self.measure = MenuButton(tr("The rows on which each tree is scored"))
         self.measure.setProperty("is_hint", True)  # The key says the same.
         self.arrange((None, self.measure, self.score_name), self.plot, self.x_title, self.legend)
+        self.header.tools = [self.measure]
         self.tree_weights = pg.BarGraphItem(
             x=[], height=[], width=0.7, brush=theme.ACCENT_TINT, pen=pg.mkPen(None)
         )

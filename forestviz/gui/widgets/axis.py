@@ -50,6 +50,9 @@ class Axis(pg.DateAxisItem):
         self.setTextPen(theme.MUTED)
         self.enableAutoSIPrefix(False)
 
+    def follow_style(self) -> None:
+        self.setStyle(tickFont=theme.font(11))
+
     def show_as(
         self,
         column: Column | None = None,
@@ -104,7 +107,10 @@ class Axis(pg.DateAxisItem):
         if self.column is not None and self.column.has_levels:
             bands_per_pixel = (high - low) / size
             # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
-            step = np.ceil(bands_per_pixel * (13 if upright else 30 if bands_per_pixel <= 1 / 30 else 60))
+            step = np.ceil(
+                bands_per_pixel
+                * (theme.type_size(11) + 2 if upright else 30 if bands_per_pixel <= 1 / 30 else 60)
+            )
             low, high = max(low, 0), min(high, len(self.column.categories) - 1)
             along = step * size / abs(self.range[1] - self.range[0])
             self.name_room = (

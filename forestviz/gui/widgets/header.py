@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
+from forestviz.gui.look import theme
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button
 from forestviz.gui.widgets.text import literal
@@ -15,14 +16,17 @@ _SPACING = 3
 
 
 class Header(QWidget):
-    def __init__(self, parts: Sequence[QWidget | None], last: Sequence[QWidget]) -> None:
-        """None is a stretch. The `last` buttons always stay."""
+    def __init__(self, parts: Sequence[QWidget | None], last: Sequence[QToolButton]) -> None:
+        """None is a stretch. The `last` buttons stay, except while presenting."""
         super().__init__()
         # A view shows and hides its own controls, so the header does that to a box around each.
         self._boxes: dict[Any, QWidget] = {
             part: boxed(row(part)) for part in parts if isinstance(part, QToolButton | Segments)
         }
         self._others = [part for part in (*parts, *last) if part is not None and part not in self._boxes]
+        self._last = last
+        self._last_box = boxed(row(*last, spacing=0))
+        self.tools: Sequence[QToolButton] = ()  # While presenting, those that are not on go behind `more`.
         self.more = flat_button("…", tr("More controls"))
         self.more.setMenu(QMenu(self))
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -32,7 +36,7 @@ class Header(QWidget):
             button.setFixedWidth(24)
         self._spare: list[QToolButton | Segments] = []
         placed = (self._boxes.get(part, part) for part in parts)
-        self.setLayout(row(*placed, row(self.more, *last, spacing=0), spacing=_SPACING))
+        self.setLayout(row(*placed, row(self.more, self._last_box, spacing=0), spacing=_SPACING))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for control in self._boxes:
             control.installEventFilter(self)
@@ -43,7 +47,7 @@ class Header(QWidget):
         return False
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.StyleChange):
             self._fit()
         return super().event(event)
 
@@ -55,14 +59,19 @@ class Header(QWidget):
                 for each in controls
             )
 
+        self._last_box.setVisible(not theme.is_presenting())
         room = self.width() - sum(
             _SPACING + (each.minimumWidth() or each.minimumSizeHint().width())
             for each in self._others
             if each.isVisibleTo(self)
         )
         kept = [control for control, box in self._boxes.items() if control.isVisibleTo(box)]
-        folded = needed(kept, False) > room
         self._spare = []
+        if theme.is_presenting():
+            self._spare = [each for each in self.tools if each in kept and not each.isChecked()]
+            kept = [each for each in kept if each not in self._spare]
+            self._spare += [each for each in self._last if each.isVisibleTo(self._last_box)]
+        folded = needed([*kept, self.more] if self._spare else kept, False) > room
         while kept and needed([*kept, self.more] if self._spare else kept, folded) > room:
             self._spare.insert(0, kept.pop())
         for control, box in self._boxes.items():
@@ -79,6 +88,8 @@ class Header(QWidget):
                 button.menu().setTitle(literal(button.caption))
                 menu.addMenu(button.menu())
             else:
-                action = menu.addAction(button.text(), button.click)
+                action = menu.addAction(
+                    button.accessibleName() if button in self._last else button.text(), button.click
+                )
                 action.setCheckable(button.isCheckable())
                 action.setChecked(button.isChecked())

@@ -50,11 +50,15 @@ class Legend(PaintedWidget):
         super().__init__()
         self.keys: Sequence[Key] = ()
         self.wraps = True
-        self._font = theme.font(size)
+        self._size = size
         self._colour = colour or theme.MUTED
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
+
+    @property
+    def _font(self) -> QFont:
+        return theme.font(self._size)
 
     def show_keys(self, keys: Sequence[Key]) -> None:
         self.keys = keys
@@ -133,7 +137,6 @@ class ScaleBar(PaintedWidget):
         super().__init__()
         self.shown = Palette()
         self._title = ""
-        self._font = theme.font(11)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
@@ -145,7 +148,7 @@ class ScaleBar(PaintedWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(
-            sum(text_width(text, self._font) for text in _end_texts(self.shown, self._title)) + 74, _LINE
+            sum(text_width(text, theme.font(11)) for text in _end_texts(self.shown, self._title)) + 74, _LINE
         )
 
     def minimumSizeHint(self) -> QSize:

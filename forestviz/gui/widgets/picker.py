@@ -25,7 +25,9 @@ class AxisPicker(Dropdown):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._write(painter, " ▾", theme.ACCENT if self.hasFocus() or self.underMouse() else theme.INK)
+            is_active = self.hasFocus() or self.underMouse()
+            mark = " ▾" if is_active or not theme.is_presenting() else ""
+            self._write(painter, mark, theme.ACCENT if is_active else theme.INK)
 
     def draw(self, painter: QPainter) -> None:
         """In a figure it is only a title."""

@@ -39,7 +39,7 @@ class Plot(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().hideButtons()
         self.getPlotItem().setContentsMargins(0, 6, 14, 0)
-        self.x_axis.setHeight(20)
+        self.x_axis.setHeight(21)
         self.box.disableAutoRange()
         self.is_zoomed = False
         self.box.sigRangeChangedManually.connect(self._note_zoom)
@@ -48,6 +48,12 @@ class Plot(pg.PlotWidget):
     def draw(self, painter: QPainter) -> None:
         """For a figure. On screen, pyqtgraph paints."""
         draw_plot(painter, self)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            for axis in (self.x_axis, self.y_axis, self.right_axis):
+                axis.follow_style()
+        super().changeEvent(event)
 
     def frame(self, x_range: tuple[float, float], y_range: tuple[float, float]) -> None:
         """Show these ranges. Zooming stops well before floats run out of digits, or they shrink to a dot."""

@@ -143,12 +143,16 @@ class Line(PaintedWidget):
     ) -> None:
         super().__init__()
         self.text = text
-        self._font = theme.font(size, bold)
+        self._size = size
         self._colour = colour
         self._align = align
         self._is_bold = bold
         self.least_width = 10
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    @property
+    def _font(self) -> QFont:
+        return theme.font(self._size, self._is_bold)
 
     def set_text(self, text: str, colour: QColor | None = None) -> None:
         if text != self.text:
@@ -158,8 +162,8 @@ class Line(PaintedWidget):
             self.update()
 
     def set_size(self, size: int) -> None:
-        if (font := theme.font(size, self._is_bold)) != self._font:
-            self._font = font
+        if size != self._size:
+            self._size = size
             self.updateGeometry()
             self.update()
 
@@ -188,6 +192,7 @@ class Paragraph(QLabel):
 
     def __init__(self, style: str = "", size: int = 12, muted: bool = False, bold: bool = False) -> None:
         super().__init__()
+        self._type = size, bold
         self.setObjectName(style)
         self.setProperty("muted", muted)
         self.setFont(theme.font(size, bold))
@@ -202,6 +207,14 @@ class Paragraph(QLabel):
         self.setText(re.sub(r"\S{26}(?=\S)", "\\g<0>\u200b", text) if self.objectName() else text)
         self.setVisible(bool(text))
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.follow_style()
+        super().changeEvent(event)
+
+    def follow_style(self) -> None:
+        self.setFont(theme.font(*self._type))
+
 
 def heading(text: str = "") -> Line:
     return Line(text, 13, bold=True)
@@ -210,12 +223,17 @@ def heading(text: str = "") -> Line:
 class Caption(Paragraph):
     """Small print under a picture, which goes into its figure too."""
 
-    _facts = ""
+    _facts = _advice = ""
 
     def set_text(self, text: str, advice: str = "") -> None:
-        """`advice` is on the mouse, so a figure leaves it out."""
-        self._facts = text
-        super().set_text(f"{text} {advice}".strip())
+        """`advice` is on the mouse, so a figure and a presentation leave it out."""
+        self._facts, self._advice = text, advice
+        super().set_text(text if theme.is_presenting() else f"{text} {advice}".strip())
+
+    def follow_style(self) -> None:
+        super().follow_style()
+        if self._advice:
+            self.set_text(self._facts, self._advice)
 
     def draw(self, painter: QPainter) -> None:
         self.draw_in(painter, QRectF(self.rect()))
@@ -234,9 +252,15 @@ def caption() -> Caption:
     return Caption(size=11, muted=True)
 
 
+class _Hint(Line):
+    def draw(self, painter: QPainter) -> None:
+        if not theme.is_presenting():
+            super().draw(painter)
+
+
 def hint(text: str) -> Line:
-    """Advice on the mouse, which a figure leaves out."""
-    line = aside(text)
+    """Advice on the mouse, which a figure and a presentation leave out."""
+    line = _Hint(text, 12, colour=theme.MUTED)
     line.setProperty("is_hint", True)
     return line
 

@@ -87,6 +87,7 @@ class SurfaceView(Pane):
         footer.setAlignment(self.rows.legend, CENTRE)
         header = (self.quantity, None, self.fit_button, self.paint, self.subject)
         self.arrange(header, column(self.brush, body, under, footer, spacing=0))
+        self.header.tools = [self.paint]
 
         self.subject.chosen.connect(lambda subject: controller.view.choose_surface(subject=subject))
         self.mode.chosen.connect(lambda mode: controller.view.choose_surface(mode=mode))

@@ -10,10 +10,12 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF
 
+from forestviz.analysis.ranges import Range
 from forestviz.kernels.structs import Array
 
 LEAST_SLOT, LEAST_LEVEL = 80, 74  # Pixels between neighbours, and between levels, for cards to be read.
 FULL_SLOT, _FULL_LEVEL = 168, 112
+_ROOMY_SLOT, _ROOMY_LEVEL = 92, 86
 _ABOVE, _BELOW = 4, 56  # Room over the root, and for the cards of the last level.
 
 
@@ -22,6 +24,13 @@ def full_extent(
 ) -> tuple[float, float]:
     """The pixels that a tree takes with roomy cards."""
     return (tree_width + 1) * (slot - 30) + 8, tree_depth * level + _ABOVE + _BELOW
+
+
+def magnification(width: float, height: float, tree_width: float, tree_depth: int, limits: Range) -> float:
+    """How much larger a whole tree can be drawn in that room, before its cards are crowded."""
+    across = width / ((tree_width + 1) * _ROOMY_SLOT + 8)
+    down = height / (max(tree_depth, 1) * _ROOMY_LEVEL + _ABOVE + _BELOW)
+    return max(min(across, down, limits[1]), limits[0])
 
 
 def readable_extent(width: float, height: float) -> tuple[float, int]:

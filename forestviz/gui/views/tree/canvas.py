@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QSinglePointEvent, QWheelEvent
 
+from forestviz.analysis.ranges import Range
 from forestviz.analysis.tree.layout import Layout
 from forestviz.gui.look import theme
 from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.tree.branches import draw_branches, draw_trace
-from forestviz.gui.views.tree.camera import Camera
+from forestviz.gui.views.tree.camera import Camera, magnification
 from forestviz.gui.views.tree.cards import draw_nodes
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.views.tree.overlay import Overlay
@@ -34,6 +35,8 @@ class Canvas(PaintedWidget):
     def __init__(self) -> None:
         super().__init__()
         self.projection: Projection | None = None
+        self.limits: Range = (1.0, 1.0)  # Of the magnification.
+        self.magnification = 1.0  # The widget's pixels for each of the projection's.
         self.hint = ""
         self.selected, self.traced = 0, set[int]()  # Node ids.
         self.found_feature: int | None = None
@@ -53,8 +56,12 @@ class Canvas(PaintedWidget):
     def show_layout(self, layout: Layout, keep: int | None = None) -> None:
         """`keep` is a node of the same tree that should stay where it is."""
         old = self.projection
+        self.magnification = magnification(
+            self.width(), self.height(), layout.width, layout.depth, self.limits
+        )
+        room = self._room()
         camera = (old.camera if old else Camera()).framing(
-            self.width(), self.height(), layout.width, layout.depth
+            room.width(), room.height(), layout.width, layout.depth
         )
         if (
             old is not None
@@ -64,9 +71,15 @@ class Canvas(PaintedWidget):
             before, after = old.layout.positions[keep], layout.positions[keep]
             camera = replace(camera, zoom=0).readable() if before in old.detailed else camera
             place = QPointF(layout.xs[after], layout.depths[after])
-            camera = camera.holding(place, QPointF(old.xs[before], min(old.ys[before], self.height() - 150)))
+            camera = camera.holding(place, QPointF(old.xs[before], min(old.ys[before], room.height() - 150)))
         self._hovered = None
         self._look(camera, layout)
+
+    def _room(self) -> QRectF:
+        return QRectF(0, 0, self.width() / self.magnification, self.height() / self.magnification)
+
+    def _pixel(self, event: QSinglePointEvent) -> QPointF:
+        return event.position() / self.magnification
 
     def _look(self, camera: Camera, layout: Layout) -> None:
         self.projection = Projection.of(layout, camera)
@@ -93,7 +106,7 @@ class Canvas(PaintedWidget):
             if readably and place not in projection.detailed
             else projection.camera
         )
-        if camera != projection.camera or not QRectF(self.rect()).adjusted(30, 0, -30, -50).contains(
+        if camera != projection.camera or not self._room().adjusted(30, 0, -30, -50).contains(
             projection.xs[place], projection.ys[place]
         ):
             self._look(
@@ -113,6 +126,7 @@ class Canvas(PaintedWidget):
         if (projection := self.projection) is None:
             draw_text(painter, QRectF(self.rect()), self.hint, theme.font(), theme.MUTED, CENTRE)
             return
+        painter.scale(self.magnification, self.magnification)
         layout, palette = projection.layout, tree_palette(projection.layout.routed)
         traced = [int(place) for place in layout.positions[list(self.traced)] if place >= 0]
         edges = dict.fromkeys(traced, QPen(theme.INK, 1.6))
@@ -141,7 +155,10 @@ class Canvas(PaintedWidget):
             )
 
     def tip_at(self, point: QPoint) -> str:
-        if self.projection is None or (hit := self.projection.hit(QPointF(point))) is None:
+        if (
+            self.projection is None
+            or (hit := self.projection.hit(QPointF(point) / self.magnification)) is None
+        ):
             return ""
         routed, node = self.projection.layout.routed, int(self.projection.layout.nodes[hit[0]])
         if hit[1]:
@@ -172,26 +189,26 @@ class Canvas(PaintedWidget):
     # Mouse and keys
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(_ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
+        self.zoom(_ZOOM_STEP ** (event.angleDelta().y() / 120), self._pixel(event))
         if self.projection is not None and (sideways := event.angleDelta().x()):
             camera = self.projection.camera
             self._centre_on(QPointF(camera.x - sideways / camera.slot, camera.depth))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.projection is not None:
-            self._grip = (event.position(), self.projection.camera.to_layout(event.position()))
+            self._grip = (self._pixel(event), self.projection.camera.to_layout(self._pixel(event)))
             self._has_dragged = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (projection := self.projection) is None:
             return
         if self._grip is not None:
-            self._has_dragged |= (event.position() - self._grip[0]).manhattanLength() > _DRAG_PIXELS
+            self._has_dragged |= (self._pixel(event) - self._grip[0]).manhattanLength() > _DRAG_PIXELS
             if self._has_dragged:
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
-                self._look(projection.camera.holding(self._grip[1], event.position()), projection.layout)
+                self._look(projection.camera.holding(self._grip[1], self._pixel(event)), projection.layout)
             return
-        hit = projection.hit(event.position())
+        hit = projection.hit(self._pixel(event))
         self.setCursor(Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor)
         if (hovered := hit[0] if hit else None) != self._hovered:
             self._hovered = hovered
@@ -200,15 +217,15 @@ class Canvas(PaintedWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         was_click, self._grip = self._grip is not None and not self._has_dragged, None
         self.unsetCursor()
-        if was_click and self.projection is not None and (hit := self.projection.hit(event.position())):
+        if was_click and self.projection is not None and (hit := self.projection.hit(self._pixel(event))):
             (self.collapse_toggled if hit[1] else self.node_chosen).emit(
                 int(self.projection.layout.nodes[hit[0]])
             )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        hit = self.projection.hit(event.position()) if self.projection else None
+        hit = self.projection.hit(self._pixel(event)) if self.projection else None
         if self.projection is None or hit is None or hit[0] not in self.projection.detailed:
-            self.zoom(3, event.position())
+            self.zoom(3, self._pixel(event))
         elif not hit[1]:
             self.collapse_toggled.emit(int(self.projection.layout.nodes[hit[0]]))
 

@@ -16,6 +16,7 @@ from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import Condition, branch_label
 from forestviz.text.messages.tree_rows import weight_in_unit
 
+SMALLEST_TYPE = 10
 _MOST_DOTS = 300
 _LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
 
@@ -82,12 +83,18 @@ def draw_nodes(
             _fill_card(painter, box, routed, node, palette, bool(layout.is_collapsed[place]))
         else:
             title = node_answer(routed, node) if is_leaf else routed.column_name(node)
-            draw_text(painter, box.adjusted(3, 0, -3, 0), title, theme.font(10, bold=True), align=CENTRE)
+            draw_text(
+                painter,
+                box.adjusted(3, 0, -3, 0),
+                title,
+                theme.exact_font(SMALLEST_TYPE, bold=True),
+                align=CENTRE,
+            )
         _draw_handle(painter, projection, place, place == hovered)
         if n_left_out := layout.n_left_out(place):
             beside = QRectF(box.right() + 8, box.top(), 260, 16)
             text = trn("{count} smaller branch not shown", "{count} smaller branches not shown", n_left_out)
-            draw_text(painter, beside, text, theme.font(10), theme.MUTED)
+            draw_text(painter, beside, text, theme.exact_font(SMALLEST_TYPE), theme.MUTED)
         if counts is not None and counts[node] and detail == CARD:
             _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
         if node in routed.kept.forced:
@@ -120,7 +127,7 @@ def _draw_small_ends(painter: QPainter, projection: Projection, palette: Palette
 
 
 def _draw_badge(painter: QPainter, box: QRectF, text: str, colour: QColor, on_right: bool = False) -> None:
-    font = theme.font(10, bold=True)
+    font = theme.exact_font(SMALLEST_TYPE, bold=True)
     width = max(text_width(text, font) + 8, 15)
     badge = QRectF(box.right() + 3 - width if on_right else box.left() - 3, box.bottom() - 8, width, 14)
     draw_box(painter, badge, colour, theme.PAPER, radius=7)
@@ -131,7 +138,11 @@ def _fill_card(
     painter: QPainter, box: QRectF, routed: RoutedTree, node: int, palette: Palette, collapsed: bool
 ) -> None:
     summary, (title, count) = routed.summary(node), card_texts(routed, node)
-    inner, bold, small = box.adjusted(7, 3, -7, -5), theme.font(11, bold=True), theme.font(10)
+    inner, bold, small = (
+        box.adjusted(7, 3, -7, -5),
+        theme.exact_font(11, bold=True),
+        theme.exact_font(SMALLEST_TYPE),
+    )
     top = QRectF(inner.left(), inner.top(), inner.width(), 16)
     if routed.kept.is_leaf(node) and not routed.is_pruned[node] and not routed.tree.is_leaf(node):
         title, count = node_answer(routed, node), tr("was {column}", column=title)
@@ -152,7 +163,7 @@ def _fill_card(
 
 
 def _draw_label(painter: QPainter, projection: Projection, place: int, box: QRectF) -> None:
-    layout, font = projection.layout, theme.font(10)
+    layout, font = projection.layout, theme.exact_font(SMALLEST_TYPE)
     parent = int(layout.parents[place])
     condition = layout.routed.condition(int(layout.nodes[place]))
     room = min(layout.rooms[place] * projection.camera.slot - 4, projection.camera.full_slot + 62)
@@ -180,8 +191,8 @@ def _draw_handle(painter: QPainter, projection: Projection, place: int, hovered:
     if projection.layout.is_collapsed[place]:
         hidden = int(projection.layout.routed.sizes[projection.layout.nodes[place]]) - 1
         text = trn("+{count} node", "+{count} nodes", hidden)
-        text = text if text_width(text, theme.font(10)) <= handle.width() else f"+{hidden:,}"
-        draw_text(painter, handle, text, theme.font(10), theme.ACCENT, CENTRE)
+        text = text if text_width(text, theme.exact_font(SMALLEST_TYPE)) <= handle.width() else f"+{hidden:,}"
+        draw_text(painter, handle, text, theme.exact_font(SMALLEST_TYPE), theme.ACCENT, CENTRE)
     elif hovered:
         draw_box(painter, handle, theme.PAPER, theme.MUTED)
         painter.setPen(QPen(theme.INK, 1.2, c=Qt.PenCapStyle.RoundCap))

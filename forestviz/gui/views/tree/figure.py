@@ -67,13 +67,19 @@ def _slot_for_names(layout: Layout) -> int:
     columns = [tree.schema[each].name for each in np.unique(tree.feature(layout.nodes[is_split]))]
     answers = set(tree.label(layout.nodes[~is_split]).tolist() if tree.classes else [])
     names = [*columns, *(tree.classes[label] for label in answers)]
-    return max((text_width(name, theme.font(11, bold=True)) for name in names), default=0) + LEAF_MARGIN + 8
+    return (
+        max((text_width(name, theme.exact_font(11, bold=True)) for name in names), default=0)
+        + LEAF_MARGIN
+        + 8
+    )
 
 
 def _slot_for_labels(layout: Layout) -> int:
     """For the longest form of each label that is not too long. Only a list of categories has short forms."""
     widest = 0
     for node in layout.nodes[1:_MOST_MEASURED].tolist():
-        widths = [text_width(text, theme.font(10)) for text in branch_labels(layout.routed.condition(node))]
+        widths = [
+            text_width(text, theme.exact_font(10)) for text in branch_labels(layout.routed.condition(node))
+        ]
         widest = max(widest, next((width for width in widths if width <= _WIDEST_LABEL), min(widths)))
     return widest + _LABEL_MARGIN

@@ -31,7 +31,7 @@ class Minimap(PaintedWidget):
         if self._projection is None or projection.layout is not self._projection.layout:
             self._picture = None
         self._projection = projection
-        self.setVisible(projection.camera.zoom > 0.001)
+        self.setVisible(projection.camera.zoom > 0.001 and not theme.is_presenting())
         self.update()
 
     def _scales(self, projection: Projection) -> tuple[float, float]:

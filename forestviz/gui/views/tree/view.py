@@ -9,15 +9,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from forestviz.analysis.audit import real_shares
+from forestviz.analysis.ranges import Range
 from forestviz.analysis.tree.layout import Layout, lay_out, readable_levels
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Expansion
 from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import tree_palette
+from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.tree.camera import readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
+from forestviz.gui.views.tree.cards import SMALLEST_TYPE
 from forestviz.gui.views.tree.figure import top_levels, tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
 from forestviz.gui.views.tree.key import CornerKey
@@ -35,6 +39,7 @@ from forestviz.workers import Cancel
 AUTO, ALL = 0, 10**9
 _LEVEL_CHOICES = (2, 3, 4, 5, 6, 8, 10, 15, 20)
 _LEAST_READABLE = 0.75  # How far a figure's cards may shrink to make room for another level.
+_MOST_MAGNIFIED = 2.0
 _MOST_TRACED = 32  # Of the leaves that C4.5 shares a row among, those with the largest shares.
 
 
@@ -72,6 +77,7 @@ class TreeView(Pane):
             self.fit_button,
         )
         self.arrange((self.details, None, *buttons), self.canvas)
+        self.header.tools = [self.levels, self.noise, self.whole, self.find_button, self.fit_button]
 
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.collapse_toggled.connect(self._toggle_collapsed)
@@ -111,6 +117,9 @@ class TreeView(Pane):
     def _refresh(self) -> None:
         state = self._store.state
         self.canvas.hint = state.status.activity or tr("Open a table, or drop one here.")
+        if (limits := _magnifications(state)) != self.canvas.limits:
+            self.canvas.limits = limits
+            self._lay_out()
         if state.shown.routed is None:
             self.canvas.update()
             return
@@ -137,7 +146,8 @@ class TreeView(Pane):
 
     def _lay_out(self, keep: int | None = None, then: Callable[[], None] | None = None) -> None:
         if (routed := self._store.state.shown.routed) is not None:
-            room = readable_extent(self.canvas.width(), self.canvas.height())
+            least = self.canvas.limits[0]
+            room = readable_extent(self.canvas.width() / least, self.canvas.height() / least)
             work = partial(_layout, routed, self._levels, self._collapsed_paths, self._marked(routed), room)
             self._runner.submit(work, partial(self._show, keep, then))
 
@@ -341,6 +351,13 @@ class TreeView(Pane):
         path = self._shown.routed.path_to(node)
         collapsed_paths = {path[:depth]: False for depth in range(len(path) + 1)}
         self._expand(AUTO, collapsed_paths, then=partial(self.canvas.bring_into_view, node, readably=True))
+
+
+def _magnifications(state: State) -> Range:
+    """For an audience, a small tree fills its pane. A presented one is never too small to read."""
+    if state.layout.presenting:
+        return theme.LEAST_PRESENTED / SMALLEST_TYPE, _MOST_MAGNIFIED
+    return 1.0, 1.0 if state.layout.lesson is None else _MOST_MAGNIFIED
 
 
 def _layout(
