@@ -43,8 +43,8 @@ CASES = {name: (each, 3 if hasattr(each, "predict_proba") else 0) for name, each
 
 def table_of_every_kind(seed, n_classes, n_rows=150):
     random, table = np.random.default_rng(seed), mixed_table(seed, n_classes > 0, n_rows)
-    order = table["y"].rank(method="first") / n_rows
-    noisy = order.to_numpy() + random.normal(0, 0.5, (4, n_rows))
+    order = (table["y"].to_numpy().argsort(kind="stable").argsort() + 1) / n_rows
+    noisy = order + random.normal(0, 0.5, (4, n_rows))
     sizes = pd.cut(noisy[0], 4, labels=["S", "M", "L", "XL"])
     start = pd.Timestamp("1969-10-01")
     others = pd.DataFrame(
