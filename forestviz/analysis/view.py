@@ -88,3 +88,8 @@ class View:
     n_rounds: Annotated[int, Meta(ge=1, le=2**31)] | None = None
     n_splits: Position | None = None  # Of the selected tree.
     by_split: bool = False  # Which of the two the timeline moves.
+
+    def selecting(self, selection: Selection) -> "View":
+        """A candidate belongs to the node at which it was chosen."""
+        is_same_node = (selection.tree, selection.path) == (self.selection.tree, self.selection.path)
+        return replace(self, selection=selection, candidate=self.candidate if is_same_node else None)

@@ -1,14 +1,13 @@
 """Each step of each lesson is opened in the window, and what it says is checked against its own figures."""
 
-import html
 import random
-import re
 
 import numpy as np
 import pytest
 
 import forestviz as fv
 from forestviz.analysis.lessons.format import read_lesson
+from forestviz.analysis.lessons.markup import plain, spans_of
 from forestviz.analysis.lessons.step_setup import set_up_step
 from forestviz.analysis.tree.tree_inputs import inputs_of
 from forestviz.resources import shipped_lessons
@@ -19,16 +18,9 @@ from tests.gui.driver import answer
 
 def figures(app):
     """Those in the text, with percentages as numbers."""
-    texts = re.findall("<b>(.*?)</b>", app.window.lesson.text.text())
+    texts = [span.text for span in spans_of(app.window.lesson.text.text) if span.is_figure]
     assert "–" not in texts
-    return [float(text.rstrip("%")) if text[0].isdigit() else html.unescape(text) for text in texts]
-
-
-def go_on(app):
-    is_changed = app.window.document.is_unsaved
-    app.click(app.window.lesson.next)
-    if is_changed:
-        answer(app, "Don't save")
+    return [float(text.rstrip("%")) if text[0].isdigit() else text for text in texts]
 
 
 def held_out(app):
@@ -179,11 +171,13 @@ def test_every_step_shows_what_it_claims(open_window, path, claims):
     app, n_steps = open_window(path), 1
     app.window.resize(1280, 720)
     for _ in claims(app.settle()):
-        go_on(app)
+        app.click(app.window.lesson.next)
         n_steps += 1
     assert app.window.lesson.place.text == f"Step {n_steps} of {n_steps}"
     assert app.window.size().toTuple() == (1280, 720)
     app.click(app.window.lesson.next)
+    if app.window.controller.lesson.unsaved_steps:
+        answer(app, "Leave")
     assert app.state.layout.lesson is None
     assert app.window.data.isVisible()
     assert app.inspector.isVisible()
@@ -198,8 +192,8 @@ def test_a_teachers_own_lesson_opens_with_its_text_as_text(penguins, tmp_path):
     penguins.window.menus.lessons.aboutToShow.emit()
     penguins.choose(penguins.window.menus.lessons, "&Open")
     penguins.name_file(tmp_path / "pets.toml")
-    assert penguins.window.lesson.title.text() == "<i>Pets</i>"
-    assert penguins.window.lesson.text.text() == "&lt;img src=x&gt; &amp; <b>2</b> leaves, <b>–</b>"
+    assert plain(penguins.window.lesson.title.text) == "<i>Pets</i>"
+    assert plain(penguins.window.lesson.text.text) == "<img src=x> & 2 leaves, –"
 
 
 @pytest.mark.parametrize(

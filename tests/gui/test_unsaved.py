@@ -108,33 +108,30 @@ def test_a_lessons_own_models_and_pins_are_not_work(open_window):
     assert n_pins
 
 
-def test_painting_in_a_lesson_is_asked_about(painted_lesson, project):
+def test_painting_in_a_lesson_is_asked_about_on_leaving_but_not_on_turning(painted_lesson, project):
     app, n_rows = painted_lesson, len(painted_lesson.state.results.dataset.targets)
     assert is_marked(app)
     press_the_close_button(app)
     answer(app, "Cancel")
     app.press(app.window, Qt.Key.Key_PageDown)
-    answer(app, "Cancel")
-    assert app.state.layout.lesson.number == 0
-    app.click(app.window.lesson.next)
+    assert (app.state.layout.lesson.number, len(app.state.results.dataset.targets)) == (1, n_rows - 1)
+    press_the_close_button(app)
+    answer(app, "Go to step 1")
+    assert is_marked(app)
+    press_the_close_button(app)
     answer(app, "Save")
     app.name_file(project)
-    assert (app.state.layout.lesson.number, len(app.state.results.dataset.targets)) == (1, n_rows - 1)
     assert len(fv.open_project(project).table) == n_rows
-    assert app.window.document.path is None
 
 
-def test_the_questions_between_steps_can_be_stopped(painted_lesson):
+def test_a_step_that_was_saved_is_not_asked_about(painted_lesson, project):
     app = painted_lesson
+    app.window.document.save()
+    app.settle().name_file(project)
     app.click(app.window.lesson.next)
-    app.press(app.shown(QMessageBox).checkBox(), Qt.Key.Key_Space)
-    answer(app, "Don't save")
-    app.click(app.surface.plot.viewport())
-    app.click(app.window.lesson.next)
-    assert app.state.layout.lesson.number == 2
-    app.click(app.surface.plot.viewport())
-    press_the_close_button(app)
-    assert app.shown(QMessageBox) is not None
+    assert app.window.document.path is None
+    app.click(app.window.lesson.close_button)
+    assert app.state.layout.lesson is None
 
 
 def test_a_pin_survives_a_crash(open_window, saved, state_folder):

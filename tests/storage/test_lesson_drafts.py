@@ -320,7 +320,7 @@ def random_texts(n):
 
 def test_any_text_reads_back_as_it_was_typed(home, work):
     texts = [text.replace("![", "") for text in random_texts(200)]
-    steps = tuple(Step("", action=text, table="iris", question=Question(text, "1")) for text in texts)
+    steps = tuple(Step("", action=text, table="iris", question=Question(f"{text}?", "1")) for text in texts)
     assert read_lesson(saved(steps, home, work)).steps == steps
 
 

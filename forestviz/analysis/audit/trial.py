@@ -54,6 +54,7 @@ class Trial:
     branches: tuple[Branch, ...] = ()
     gain: float = math.nan
     gain_ratio: float = math.nan
+    split_information: float = math.nan
     penalty: float = 0.0
     held_out_gain: float = math.nan
     steps: tuple[Step, ...] = ()  # From the node's impurity to the split's score.
@@ -124,6 +125,7 @@ def weigh_split(rows: NodeRows, split: Split) -> Trial:
         ),
         gain=gain,
         gain_ratio=gain_ratio,
+        split_information=split_info,
         penalty=penalty,
         held_out_gain=float(rows.folds.judge(split).sum()),
         steps=tuple(steps),

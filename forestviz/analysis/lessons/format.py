@@ -1,20 +1,27 @@
-"""A lesson file. docs/teaching.md describes it."""
+"""A lesson file. docs/lessons.md describes it."""
 
+import math
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
-from forestviz.analysis.lessons.figures import unknown_figures
+from forestviz.analysis.lessons.answers import readings
+from forestviz.analysis.lessons.figures import FIGURES
+from forestviz.analysis.lessons.markup import Figure, Picture, lone_figure, parse, spans_of
+from forestviz.analysis.lessons.pictures import picture_path
 from forestviz.analysis.selection import Branches, Position
 from forestviz.analysis.view import FormulaName, PageName
 from forestviz.errors import DataError
 from forestviz.learn.settings import DECLARED
+from forestviz.resources import shipped_lessons
 from forestviz.table.generators import Generated
 from forestviz.table.schema import Kind
+from forestviz.text.language import tr_lesson
 from forestviz.text.messages import lessons as messages
 from forestviz.text.messages.reading import cannot_be_opened
 
@@ -26,6 +33,13 @@ Choices = dict[str, Any]  # A `learner`, and settings by their Python names.
 
 
 PaneName = Literal["tree", "dots", "table", "formula", "curve", "strip", "surface", "error"]
+NodePart = Literal[
+    "summary", "reason", "candidates", "ratio", "held_out", "wins", "gain_curve", "arithmetic", "edit"
+]
+RowPart = Literal["prediction", "path", "votes", "contributions", "what_if"]
+InspectorPart = Literal[NodePart, RowPart]
+Extra = Literal["score", "edits", "comparison"]  # The score panel, and the two bars above the page.
+_MOST_CHOICES = 8
 
 
 class Question(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,7 +70,8 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     page: PageName = "model"
     panes: tuple[PaneName, ...] | None = None
     controls: tuple[str, ...] | None = None
-    inspector: bool = False
+    inspector: bool | tuple[InspectorPart, ...] = False
+    extras: tuple[Extra, ...] | None = None
     paint: bool = False
     subject: Literal["model", "tree", "disagreement"] = "model"
     real: bool = False
@@ -70,6 +85,13 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     candidate: str | None = None
     question: Question | None = None
     build: bool = False
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that the step shows in words."""
+        asked = self.question
+        of_question = () if asked is None else (asked.ask, *asked.choices, asked.hint, asked.because)
+        return tuple(filter(None, (self.title, self.text, self.action, *of_question)))
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -85,19 +107,76 @@ class Lesson:
     steps: tuple[Step, ...]
     markdown: bool = False
 
+    def translated(self, text: str) -> str:
+        """Only the shipped lessons have translations."""
+        return tr_lesson(text) if text and self.path.resolve() in _shipped() else text
+
+    def extras_of(self, step: Step) -> tuple[Extra, ...]:
+        """Files from before `markdown` could not ask for any, and had them all."""
+        if step.extras is not None:
+            return step.extras
+        return () if self.markdown or step.build else get_args(Extra)
+
+
+@cache
+def _shipped() -> frozenset[Path]:
+    return frozenset(path.resolve() for path in shipped_lessons())
+
 
 def read_lesson(path: Path) -> Lesson:
     file = _parse(path)
     if next((step.table for step in file.step if step.table or not step.project), "") is None:
         raise DataError(messages.no_first_table(path.name))
     steps: list[Step] = []
-    for step in file.step:
+    for number, step in enumerate(file.step, start=1):
         steps.append(_following(steps[-1], step) if steps else step)
-        if figures := unknown_figures(f"{step.text} {step.action}"):
-            raise DataError(messages.no_such_figure(path.name, figures[0]))
+        try:
+            check_text(step, path, file.markdown)
+            _check_building(steps[-1])
+        except DataError as error:
+            raise DataError(messages.step_failed(path.name, number, str(error))) from None
         if controls := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
             raise DataError(messages.no_such_control(path.name, min(controls)))
     return Lesson(path, file.title, tuple(steps), file.markdown)
+
+
+def check_text(step: Step, path: Path, markdown: bool) -> None:
+    """Its figures, its pictures and its question. `path` is the lesson's."""
+    answer = "" if step.question is None else step.question.answer
+    for source in (*step.texts, answer):
+        for span in spans_of(parse(source, markdown)):
+            if isinstance(span, Figure) and span.name not in FIGURES:
+                raise DataError(messages.no_such_figure(span.name))
+            if isinstance(span, Picture):
+                picture_path(path.parent, span.file)
+    if step.question is not None:
+        _check_question(step.question)
+
+
+def _check_question(question: Question) -> None:
+    choices, answer = question.choices, question.answer
+    if not question.ask.strip():
+        raise DataError(messages.nothing_asked())
+    if not math.isfinite(question.within):
+        raise DataError(messages.endless_tolerance())
+    n_different = len({each.strip() for each in choices} - {""})
+    if choices and not 2 <= n_different == len(choices) <= _MOST_CHOICES:
+        raise DataError(messages.unusable_choices(_MOST_CHOICES))
+    if lone_figure(answer) is not None:
+        return
+    if choices and answer not in choices:
+        raise DataError(messages.answer_is_no_choice(answer))
+    if not choices and not readings(answer):
+        raise DataError(messages.answer_is_no_number(answer))
+
+
+def _check_building(step: Step) -> None:
+    if not step.build:
+        return
+    if step.project is None and (step.model or {}).get("learner") != "tree":
+        raise DataError(messages.building_needs_one_tree())
+    if step.pinned is not None:
+        raise DataError(messages.building_with_pinned())
 
 
 def _parse(path: Path) -> _File:

@@ -6,7 +6,7 @@ column's name is never taken for any.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from unicodedata import east_asian_width
 
@@ -25,6 +25,7 @@ class Words:
     text: str
     bold: bool = False
     italic: bool = False
+    is_figure: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,16 @@ def parse(source: str, markdown: bool) -> Text:
     return tuple(_marked_blocks(source) if markdown else _plain_blocks(source))
 
 
+def words(*paragraphs: str) -> Text:
+    """Text in which nothing is markup."""
+    return tuple(Block((Words(each),)) for each in paragraphs if each)
+
+
+def lone_figure(source: str) -> Figure | None:
+    found = _FIGURE.fullmatch(source.strip())
+    return None if found is None else _figure(found)
+
+
 def spans_of(text: Text) -> Iterator[Span]:
     return (span for block in text for span in block.spans)
 
@@ -75,7 +86,7 @@ def filled(text: Text, value_of: Callable[[Figure], str], bold: bool = True) -> 
     """The text with words in place of each figure."""
 
     def fill(span: Span) -> Span:
-        return Words(value_of(span), bold) if isinstance(span, Figure) else span
+        return Words(value_of(span), bold, is_figure=True) if isinstance(span, Figure) else span
 
     return tuple(replace(block, spans=tuple(map(fill, block.spans))) for block in text)
 
@@ -87,8 +98,8 @@ def plain(text: Text) -> str:
 
 def _plain_span(span: Span) -> str:
     match span:
-        case Words(text=words) | Formula(latex=words) | Picture(words=words):
-            return words
+        case Words(text=text) | Formula(latex=text) | Picture(words=text):
+            return text
     return ""
 
 
@@ -123,7 +134,7 @@ def _marked_blocks(source: str) -> Iterator[Block]:
 def _spans(tokens: list[Token]) -> Iterator[Span]:
     depth = {"strong": 0, "em": 0}
     for place, token in enumerate(tokens):
-        words = ""
+        text = ""
         if token.tag in depth:
             depth[token.tag] += token.nesting
         elif token.type == "figure":
@@ -133,13 +144,13 @@ def _spans(tokens: list[Token]) -> Iterator[Span]:
         elif token.type == "image":
             yield Picture(str(token.attrs["src"]), token.content)
         elif token.type == "hardbreak":
-            words = "\n"
+            text = "\n"
         elif token.type == "softbreak":
-            words = "" if _is_between_wide_letters(tokens, place) else " "
+            text = "" if _is_between_wide_letters(tokens, place) else " "
         else:
-            words = _SPACES.sub(" ", token.content)
-        if words:
-            yield Words(words, depth["strong"] > 0, depth["em"] > 0)
+            text = _SPACES.sub(" ", token.content)
+        if text:
+            yield Words(text, depth["strong"] > 0, depth["em"] > 0)
 
 
 def _is_between_wide_letters(tokens: list[Token], place: int) -> bool:

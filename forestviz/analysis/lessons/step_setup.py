@@ -9,6 +9,7 @@ import msgspec
 
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.run import Run, run_fit
+from forestviz.analysis.lessons.building import LONE_ROOT, with_edits
 from forestviz.analysis.lessons.format import Choices, Lesson, Step, read_lesson
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.selection import Selection
@@ -64,6 +65,7 @@ def set_up_step(
     step = lesson.steps[number := number % len(lesson.steps)]
     try:
         run, pinned, rows = models_of(step, lesson.path.parent, cancel)
+        run = with_edits(run, LONE_ROOT, cancel) if step.build else run
         return StepSetup(lesson, number, run, pinned, view_of(step, run, cancel), rows)
     except (DataError, SettingError) as error:
         raise DataError(messages.step_failed(lesson.path.name, number + 1, str(error))) from None
@@ -87,8 +89,7 @@ def dataset_of(step: Step, folder: Path) -> Dataset:
 
 
 def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
-    """TOML has no null, so "none" stands for None."""
-    given = {name: None if value == "none" else _as_tuples(value) for name, value in choices.items()}
+    given = {name: _as_setting(value) for name, value in choices.items()}
     if (learner := given.pop("learner", "forest")) not in list(TRAITS):
         raise SettingError(messages.no_such_learner(learner, TRAITS))
     usual = Settings.defaults(learner, dataset.task.classify)
@@ -96,6 +97,11 @@ def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
         raise SettingError(messages.no_such_setting(usual.traits.title, min(unknown)))
     *_, run = run_fit(dataset, replace(usual, **given), cancel)
     return run
+
+
+def _as_setting(value: Any) -> Any:
+    """TOML has no null, so "none" stands for None."""
+    return None if value == "none" else _as_tuples(value)
 
 
 def _as_tuples(value: Any) -> Any:
@@ -130,6 +136,10 @@ def _view(step: Step, run: Run, cancel: Cancel) -> View:
     x, y = (*step.axes, None)[:2] if step.axes else run.axes
     if x == y or x is None:
         raise DataError(messages.same_axes())
+    if step.row is not None and run.dataset.row_of(step.row - 1) is None:
+        raise DataError(messages.no_such_row(step.row))
+    if step.candidate is not None:
+        run.dataset.schema.position(step.candidate)  # It refuses a column that the model lacks.
     return View(
         page=step.page,
         selection=Selection(tree, path or (), *(() if step.row is None else (step.row - 1, "row"))),

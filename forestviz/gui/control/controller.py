@@ -2,10 +2,12 @@
 
 from PySide6.QtCore import QObject
 
+from forestviz.gui.control.building import Building
 from forestviz.gui.control.deciding import Deciding
 from forestviz.gui.control.history import History, RunCache
 from forestviz.gui.control.io_queue import IoQueue
 from forestviz.gui.control.layout_choices import LayoutChoices
+from forestviz.gui.control.lessons import Lessons
 from forestviz.gui.control.model_jobs import ModelJobs
 from forestviz.gui.control.opening import Opener
 from forestviz.gui.control.pinning import Pinning
@@ -47,6 +49,8 @@ class Controller(QObject):
         self.settings = SettingChanges(store, memory, self.training)
         self.pinning = Pinning(store, self.training, self.runs)
         self.deciding = Deciding(store)
+        self.lesson = Lessons(store, self.opening, self.training, self.runs)
+        self.building = Building(store, self.training, self.runs)
         self.opening.target_asked.connect(self.table.change_target)
 
         self._shown = ShownDeriver(store)

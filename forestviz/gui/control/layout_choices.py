@@ -50,9 +50,6 @@ class LayoutChoices:
         if (step_setup := self._store.state.layout.lesson) is not None:
             self._change(controls=None if wanted else step_setup.setup.controls or ())
 
-    def close_lesson(self) -> None:
-        self._store.update(layout=without_lesson(self._store.state))
-
 
 def without_lesson(state: State) -> Layout:
     layout = state.layout

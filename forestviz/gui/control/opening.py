@@ -15,6 +15,7 @@ from forestviz.analysis.fit.given_rows import NO_GIVEN_ROWS, GivenRows
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, Lesson
 from forestviz.analysis.lessons.step_setup import StepSetup
+from forestviz.analysis.lessons.work import Attempt
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.view import PageName, View
 from forestviz.analysis.warmup import is_warm, warm_up
@@ -76,15 +77,15 @@ class Opener(QObject):
             # The stamp comes first, so that a save by another window during the reading is noticed too.
             take = partial(self._take_project, table, stamp_of(table), target)
             work: Work = partial(load_project, table, self._store.state.results.dataset)
-            self._load(tr("Reading {name}…", name=table.name), work, take)
+            self.load(tr("Reading {name}…", name=table.name), work, take)
         elif isinstance(table, Path) and table.suffix.lower() == LESSON_SUFFIX:
             self.open_lesson(table)
         elif isinstance(table, Path) and is_model_file(table):
             onto_table = partial(load_model_onto, self._store.state.results.dataset, table)
-            self._load(tr("Reading {name}…", name=table.name), onto_table, self._take_run)
+            self.load(tr("Reading {name}…", name=table.name), onto_table, self._take_run)
         else:
             work = partial(load, table, target, settings, given=given)
-            self._load(
+            self.load(
                 tr("Reading {name}…", name=table.name),
                 work,
                 partial(self._take_table, target, settings, threshold),
@@ -98,18 +99,18 @@ class Opener(QObject):
                 self._take_run(run)
 
         work = partial(load_with_model, table, model, target)
-        self._load(tr("Reading {name}…", name=model.name), work, take)
+        self.load(tr("Reading {name}…", name=model.name), work, take)
 
     def open_fitted(self, fitted: FittedModel, alignment: Alignment) -> None:
-        self._load(tr("Scoring the model…"), partial(fitted_run, fitted, alignment), self._take_run)
+        self.load(tr("Scoring the model…"), partial(fitted_run, fitted, alignment), self._take_run)
 
     def open_lesson(self, lesson: Path | Lesson, step: int = 0) -> None:
-        self._load(tr("Reading the lesson…"), partial(open_step, lesson, step), self._take_step)
+        self.load(tr("Reading the lesson…"), partial(open_step, lesson, step), self.take_step)
 
-    def _load(self, activity: str, work: Work, deliver: Deliver) -> None:
+    def load(self, activity: str, work: Work, deliver: Deliver) -> None:
         def compiled(_: None) -> None:
             self._is_compiled = True
-            self._load(*self._after_compiling)
+            self.load(*self._after_compiling)
 
         if self._is_compiled:
             self._jobs.loading.submit(work, deliver)
@@ -186,11 +187,12 @@ class Opener(QObject):
         if target is not None:
             self.target_asked.emit(target)
 
-    def _take_step(self, step: StepSetup) -> None:
+    def take_step(self, step: StepSetup) -> None:
         run = step.run
         layout = replace(
             self._store.state.layout,
             lesson=step,
+            attempt=Attempt(),
             panes=step.setup.panes or (),
             controls=step.setup.controls or (),
             brush_on=bool(step.setup.paint),

@@ -16,7 +16,7 @@ class SelectionChanges:
 
     def select(self, **changes: Any) -> None:
         view = self._store.state.view
-        self._store.update(view=replace(view, selection=replace(view.selection, **changes)))
+        self._store.update(view=view.selecting(replace(view.selection, **changes)))
 
     def select_tree(self, index: int) -> None:
         state = self._store.state
@@ -32,7 +32,7 @@ class SelectionChanges:
         selection = replace(view.selection, tree=index, path=())
         expansion = Expansion(view.expansion.levels)
         self._store.update(
-            view=replace(view, selection=selection, expansion=expansion, n_rounds=n_rounds, n_splits=None)
+            view=replace(view.selecting(selection), expansion=expansion, n_rounds=n_rounds, n_splits=None)
         )
 
     def select_node(self, node: int) -> None:
@@ -77,5 +77,5 @@ class SelectionChanges:
     def _set(self, rows: RowSet | None, selection: Selection) -> None:
         state = self._store.state
         self._store.update(
-            request=replace(state.request, selected_rows=rows), view=replace(state.view, selection=selection)
+            request=replace(state.request, selected_rows=rows), view=state.view.selecting(selection)
         )

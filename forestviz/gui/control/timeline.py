@@ -25,7 +25,7 @@ class TimelineSteps:
             path = routed.path_to(int(waiting[0])) if len(waiting) else ()
             selection = replace(state.view.selection, path=path, focus="node")
             n_splits = step if len(waiting) else END
-            self._store.update(view=replace(state.view, selection=selection, n_splits=n_splits))
+            self._store.update(view=replace(state.view.selecting(selection), n_splits=n_splits))
         else:
             width = run.model.trees_per_round
             newest = (step - 1) * width + state.tree_index % width

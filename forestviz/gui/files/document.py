@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from forestviz.analysis.fit.run import Run
 from forestviz.gui.control.controller import Controller
@@ -24,7 +24,7 @@ from forestviz.storage.atomic import stamp_of
 from forestviz.storage.project import SUFFIX, save_project, save_without_table
 from forestviz.table.reading import Pasted
 from forestviz.table.source import Source
-from forestviz.text.language import tr
+from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
 TABLES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.arff"
@@ -44,7 +44,6 @@ class Document(QObject):
         self.path: Path | None = None
         self.stamp = ""  # Of that file, when this window last read or wrote it.
         self._baseline: Baseline | None = None  # None if what was opened is in no file.
-        self._asks_between_steps = True
         self._n_opened = 0
         controller.opening.opened.connect(self._note_opening)
 
@@ -84,7 +83,6 @@ class Document(QObject):
         self.path = None if is_recovered or path is None else path.absolute()
         self.stamp = stamp
         self._baseline = None if is_recovered or is_pasted else Baseline.of(project)
-        self._asks_between_steps |= self._store.state.layout.lesson is None
         file = self.path or (origin.file if origin is not None and path is None else None)
         if isinstance(file, Path) and file.parent != DATA and not self._store.state.layout.lesson:
             set_recent([file, *recent_files()])
@@ -148,6 +146,8 @@ class Document(QObject):
                 return
             if opening == self._n_opened:  # Otherwise other work has been opened meanwhile.
                 self.path, self.stamp, self._baseline = path.absolute(), stamp, Baseline.of(project)
+                if not self.is_unsaved:
+                    self._controller.lesson.note_saving()
             set_recent([path.absolute(), *recent_files()])
             self._controller.status.announce(tr("Saved {path}", path=path))
             self.changed.emit()
@@ -163,25 +163,34 @@ class Document(QObject):
 
     def before_leaving(self, leave: Callable[[], None]) -> None:
         """Let saves and exports finish, and offer to save what has changed."""
-        self._once_at_rest(leave, lambda: self._offer_to_save(leave, leave).open())
-
-    def before_turning(self, turn: Callable[[], None]) -> None:
-        """A lesson invites changes at every step, so here the user may stop the questions."""
 
         def ask() -> None:
-            def discard() -> None:
-                self._asks_between_steps = not stop_asking.isChecked()
-                turn()
+            self._offer_to_save(leave, leave).open() if self.is_unsaved else leave()
 
-            box = self._offer_to_save(turn, discard)
-            stop_asking = QCheckBox(tr("Do not ask again when I turn a step"))
-            box.setCheckBox(stop_asking)
-            box.open()
+        self._controller.io_queue.afterwards(partial(self._before_losing_steps, ask))
 
-        self._once_at_rest(turn, ask if self._asks_between_steps or self.path is not None else turn)
+    def close_lesson(self) -> None:
+        self._before_losing_steps(self._controller.lesson.close)
 
-    def _once_at_rest(self, if_saved: Callable[[], None], if_unsaved: Callable[[], None]) -> None:
-        self._controller.io_queue.afterwards(lambda: if_unsaved() if self.is_unsaved else if_saved())
+    def _before_losing_steps(self, leave: Callable[[], None]) -> None:
+        """A project holds one step, so the others can be saved only by going back to them."""
+        lesson = self._controller.lesson
+        if not (steps := lesson.unsaved_steps):
+            leave()
+            return
+        text = trn(
+            "You changed the model or the table in {count} other step. If you leave, that work is lost.",
+            "You changed the model or the table in {count} other steps. If you leave, that work is lost.",
+            len(steps),
+        )
+        choices: Choices = {
+            Button.Save: (
+                tr("Go to step {number}", number=steps[0][1] + 1),
+                partial(lesson.turn_to, *steps[0]),
+            ),
+            Button.Discard: (tr("Leave"), leave),
+        }
+        question_box(self._window, text, choices).open()
 
     def _offer_to_save(self, after_saving: Callable[[], None], discard: Callable[[], None]) -> QMessageBox:
         text = (

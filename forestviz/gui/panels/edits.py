@@ -86,8 +86,8 @@ class EditsBar(QFrame):
         state = self._store.state
         run, edits = state.results.full_run, state.request.settings.edits
         recipe = None if run is None else run.recipe
-        self.setVisible(bool(edits) and recipe is not None)
-        if not edits or run is None or recipe is None:
+        self.setVisible(bool(edits) and recipe is not None and state.layout.shows("edits"))
+        if self.isHidden() or run is None or recipe is None:
             self.change = None
             return
         self.edits.setText(trn("{count} edit", "{count} edits", len(edits)) + " ▾")

@@ -54,7 +54,9 @@ class PinBar(QFrame):
     def _refresh(self) -> None:
         state = self._store.state
         pinned, run = state.results.pinned, state.shown.run
-        self.setVisible(pinned is not None)
+        setup = state.layout.lesson
+        is_lessons_own = setup is not None and (setup.pinned is not None or state.layout.builds)
+        self.setVisible(pinned is not None and (state.layout.shows("comparison") or not is_lessons_own))
         self._second.setVisible(not state.layout.panes or "tree" in state.layout.panes)
         self.inspector.setChecked(state.layout.show_inspector)
         if (

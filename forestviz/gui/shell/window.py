@@ -22,21 +22,19 @@ from forestviz.gui.panels.edits import EditsBar
 from forestviz.gui.panels.generator import GeneratorPanel
 from forestviz.gui.panels.imported import ImportedPanel
 from forestviz.gui.panels.inspector.panel import Inspector
-from forestviz.gui.panels.lesson import LessonPanel
+from forestviz.gui.panels.lesson.panel import LessonPanel
 from forestviz.gui.panels.model import ModelPanel
 from forestviz.gui.panels.pin import PinBar
 from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import Banner, StatusBar
-from forestviz.gui.parts.divider import Divider
-from forestviz.gui.shell.base_window import PANEL_WIDTHS, BaseWindow
+from forestviz.gui.shell.base_window import BaseWindow
+from forestviz.gui.shell.columns import Columns
 from forestviz.gui.shell.menus import MenuBar, MenuTargets
 from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
-from forestviz.gui.widgets.boxes import ACROSS, GAP, boxed, column, rule, scrolled
+from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scroll_to_end_of, scrolled
 from forestviz.table.source import Origin, Source
-
-_LESSON_WIDTH = 290
 
 
 class Window(BaseWindow):
@@ -57,7 +55,7 @@ class Window(BaseWindow):
         self.document = Document(controller, self)
         self.exports = Exports(controller, self.document, self)
         self.applying = Applying(controller, self.exports, self)
-        self.lesson = LessonPanel(controller, self.document.before_turning)
+        self.lesson = LessonPanel(controller, self.document.close_lesson)
         self.generator = GeneratorPanel(controller)
         self.pin_bar = PinBar(controller)
         self.edits = EditsBar(controller)
@@ -65,11 +63,24 @@ class Window(BaseWindow):
         self.recovery = Recovery(controller, self.document)
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
-        settings = scrolled(
-            column(self.lesson, self.data, self.generator, rule(), self.imported, self.model, None, spacing=0)
+        self._data_rule, self._score_rule = rule(), rule()
+        settings = self.settings = scrolled(
+            column(
+                self.lesson,
+                self.data,
+                self.generator,
+                self._data_rule,
+                self.imported,
+                self.model,
+                None,
+                spacing=0,
+            )
         )
-        self.side = boxed(column(settings, rule(), self.score, self.lesson.footer, spacing=0), "panel")
-        self.side.setMinimumWidth(PANEL_WIDTHS[0])
+        self.side = boxed(
+            column(settings, self._score_rule, self.score, self.lesson.footer, spacing=0), "panel"
+        )
+        self.lesson.turned.connect(lambda: settings.verticalScrollBar().setValue(0))
+        self.lesson.wants_in_sight.connect(partial(scroll_to_end_of, settings))
 
         middle = column(
             self.recovery,
@@ -81,12 +92,8 @@ class Window(BaseWindow):
             margins=(10, 10, 10, 10),
         )
         middle.setStretchFactor(self.pages, 1)
-        columns = self.columns = Divider(controller, ACROSS, self.side, boxed(middle, "page"), self.inspector)
-        columns.setObjectName("columns")
-        columns.setHandleWidth(1)
-        columns.setStretchFactor(1, 1)
-        columns.share_out("panels", [PANEL_WIDTHS[0], self.width() - sum(PANEL_WIDTHS), PANEL_WIDTHS[1]])
-        self.setCentralWidget(columns)
+        self.columns = Columns(controller, self.width(), self.side, boxed(middle, "page"), self.inspector)
+        self.setCentralWidget(self.columns)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.player = controller.player
@@ -185,8 +192,12 @@ class Window(BaseWindow):
             if not is_shown and panel.isAncestorOf(self.focusWidget()):
                 self.pages.current.main.setFocus()
             panel.setVisible(is_shown)
-        self.side.setMinimumWidth(_LESSON_WIDTH if state.layout.lesson else PANEL_WIDTHS[0])
-        self.model.setVisible(state.imported_run is None)
+        self.columns.follow_lesson()
+        has_controls = state.layout.controls != ()
+        self.model.setVisible(state.imported_run is None and has_controls)
+        self._data_rule.setVisible(has_controls)
+        for part in (self.score, self._score_rule):  # The Train button is there too.
+            part.setVisible(state.layout.shows("score") or (has_controls and not state.view.train_on_change))
         self.data.setVisible(state.layout.controls is None)
         self.setWindowTitle(self._title())
 
@@ -232,7 +243,8 @@ class Window(BaseWindow):
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and (self.document.is_unsaved or self.store.state.status.io_activity):
+        is_unsaved = self.document.is_unsaved or self.controller.lesson.unsaved_steps
+        if not self._may_close and (is_unsaved or self.store.state.status.io_activity):
             event.ignore()
             self.document.before_leaving(self.quit)
             return

@@ -10,7 +10,9 @@ from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, VALIDATION
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import PastRun, Recipe
 from forestviz.analysis.fit.run import Run
+from forestviz.analysis.lessons.format import Extra, InspectorPart
 from forestviz.analysis.lessons.step_setup import StepSetup
+from forestviz.analysis.lessons.work import Attempt
 from forestviz.analysis.rows.what_if import what_if_values
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.choice import headline_score
@@ -68,6 +70,26 @@ class Layout:
     lesson: StepSetup | None = None
     panes: tuple[str, ...] = ()  # Those of the Model page that a lesson keeps; empty for all.
     controls: tuple[str, ...] | None = None  # Likewise the settings; None for all.
+    attempt: Attempt = field(default_factory=Attempt)  # At the exercises of the lesson's step.
+
+    @property
+    def builds(self) -> bool:
+        """Whether the lesson's step has the student build the tree."""
+        return self.lesson is not None and self.lesson.setup.build
+
+    @property
+    def inspector_parts(self) -> tuple[InspectorPart, ...] | None:
+        """Those that a lesson keeps; None for the whole inspector."""
+        asked = None if self.lesson is None or self.controls is None else self.lesson.setup.inspector
+        return asked if isinstance(asked, tuple) and asked else None
+
+    def inspects(self, *parts: InspectorPart) -> bool:
+        """Whether the inspector shows any of these parts."""
+        return self.inspector_parts is None or not set(parts).isdisjoint(self.inspector_parts)
+
+    def shows(self, extra: Extra) -> bool:
+        setup = self.lesson
+        return setup is None or self.controls is None or extra in setup.lesson.extras_of(setup.setup)
 
 
 @dataclass(frozen=True, eq=False)

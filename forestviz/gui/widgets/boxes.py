@@ -65,6 +65,11 @@ def scrolled(layout: QLayout) -> QScrollArea:
     return area
 
 
+def scroll_to_end_of(area: QScrollArea, part: QWidget) -> None:
+    if (content := area.widget()) is not None:
+        area.ensureVisible(0, part.mapTo(content, part.rect().bottomLeft()).y(), 0, 6)
+
+
 def tab_through(*parts: QWidget) -> None:
     """Have Tab visit the controls of these parts in this order, rather than as they were added."""
     widgets = [each for part in parts for each in (part, *part.findChildren(QWidget))]

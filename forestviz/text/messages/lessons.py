@@ -17,10 +17,28 @@ def no_first_table(name: str) -> str:
     return tr("“{name}” is not a valid lesson: its first step names no table.", name=name)
 
 
-def no_such_figure(name: str, figure: str) -> str:
-    return tr(
-        "“{name}” is not a valid lesson: there is no figure {figure}.", name=name, figure=f"{{{figure}}}"
-    )
+def no_such_figure(figure: str) -> str:
+    return tr("There is no figure {figure}.", figure=f"{{{figure}}}")
+
+
+def nothing_asked() -> str:
+    return tr("The question has no text.")
+
+
+def endless_tolerance() -> str:
+    return tr("The question's tolerance must be a finite number.")
+
+
+def unusable_choices(most: int) -> str:
+    return tr("A question needs from 2 to {most} choices, all different and none empty.", most=most)
+
+
+def answer_is_no_choice(answer: str) -> str:
+    return tr("The answer “{answer}” is neither one of the choices nor a figure.", answer=answer)
+
+
+def answer_is_no_number(answer: str) -> str:
+    return tr("Without choices, the answer must be a number or a figure, not “{answer}”.", answer=answer)
 
 
 def no_such_control(name: str, control: str) -> str:
@@ -67,3 +85,15 @@ def unreadable_picture(file: str) -> str:
 
 def picture_too_large(file: str) -> str:
     return tr("The picture “{file}” has more than 50 million pixels.", file=file)
+
+
+def no_such_row(number: int) -> str:
+    return tr("Row {number:,} is not among the table's rows in use.", number=number)
+
+
+def building_needs_one_tree() -> str:
+    return tr("Only a single tree can be built by hand. Choose that learner.")
+
+
+def building_with_pinned() -> str:
+    return tr("A step that builds a tree cannot have a pinned model too.")

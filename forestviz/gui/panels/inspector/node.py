@@ -1,15 +1,18 @@
 """The selected node: its split, its rule and its counts."""
 
+from typing import get_args
+
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from forestviz.analysis.lessons.format import NodePart
 from forestviz.analysis.scoring.choice import plain_score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.panels.inspector.split.debugger import Debugger
-from forestviz.gui.widgets.boxes import column, row, rule
+from forestviz.gui.widgets.boxes import boxed, column, row, rule
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.items import Item, Items, class_items
 from forestviz.gui.widgets.text import Line, Paragraph
@@ -29,6 +32,7 @@ _MOST_LISTED = 3
 class NodePage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
+        self._store = controller.store
         self.title = Line(size=16, bold=True)
         self.debugger = Debugger(controller)
         self.gist = Paragraph()
@@ -40,20 +44,9 @@ class NodePage(QWidget):
         self.rule = Items()
         self.targets = Items()
         self.rows = Items()
-        self.setLayout(
-            column(
-                self.title,
-                self.debugger,
-                rule(),
-                self.gist,
-                self.branches,
-                self.rule,
-                self.targets,
-                self.rows,
-                row(self.list_button, None),
-                spacing=9,
-            )
-        )
+        self._summary = boxed(column(rule(), self.gist, self.branches, self.rule, self.targets, spacing=9))
+        self._counts = boxed(column(self.rows, row(self.list_button, None), spacing=9))
+        self.setLayout(column(self.title, self.debugger, self._summary, self._counts, spacing=9))
         self.branches.node_chosen.connect(controller.selection.select_node)
         self.rule.node_chosen.connect(controller.selection.select_node)
 
@@ -61,6 +54,10 @@ class NodePage(QWidget):
         tree, summary, palette = routed.tree, routed.summary(node), tree_palette(routed)
         children = tree.children(node)
         units = unit_title(routed.weight_unit)
+        layout = self._store.state.layout
+        self._summary.setVisible(layout.inspects("summary"))
+        self._counts.setVisible(layout.inspector_parts is None)
+        self.debugger.setVisible(layout.inspects(*set(get_args(NodePart)) - {"summary"}))
         self.title.set_text(node_title(routed, node))
         self.gist.set_text(node_gist(routed, model, node))
         self.debugger.show_node(routed, node)

@@ -1,6 +1,7 @@
 """Shows the node, the row or the set of rows, whichever was chosen last, or else the model as a whole."""
 
 from functools import partial
+from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame
 from forestviz.analysis.explain.reasons import Reasons, reasons_for
 from forestviz.analysis.fit.curves import TEST, TRAINING, VALIDATION
 from forestviz.analysis.fit.dataset import TABLE
+from forestviz.analysis.lessons.format import NodePart, RowPart
 from forestviz.analysis.rows.cohort import Cohort, describe_cohort
 from forestviz.analysis.scoring.choice import headline_score
 from forestviz.gui.control.controller import Controller
@@ -17,7 +19,7 @@ from forestviz.gui.panels.inspector.row import RowPage, new_case_button
 from forestviz.gui.panels.inspector.rows import RowsPage
 from forestviz.gui.parts.stale_overlay import StaleOverlay
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.boxes import column, row, rule, scrolled
+from forestviz.gui.widgets.boxes import boxed, column, row, rule, scrolled
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import RIGHT, Paragraph, aside, heading
 from forestviz.text.descriptions.models import node_place, tree_name
@@ -84,7 +86,8 @@ class Inspector(QFrame):
         )
         self.scroller = scrolled(column(*parts, margins=(15, 11, 7, 12)))
         self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # So nothing shifts.
-        self.setLayout(column(self.scroller, rule(), footers, spacing=0))
+        self._footers = boxed(column(rule(), footers, spacing=0))
+        self.setLayout(column(self.scroller, self._footers, spacing=0))
         self.setMinimumWidth(250)
         self.stale_overlay = StaleOverlay(self, self._store)
         self.pages.chosen.connect(self._turn_page)
@@ -121,6 +124,7 @@ class Inspector(QFrame):
             state.view.page,
             state.view.score,
             state.results.evaluated,
+            state.layout.inspector_parts,
         )
         if not self._watch("all", reasons, cohort, state.layout.is_dark, *shown):
             return
@@ -150,11 +154,17 @@ class Inspector(QFrame):
             "rows": state.request.selected_rows is not None and cohort is not None,
         }
         usual = "node" if is_on_tree else "model"
+        is_whole = state.layout.inspector_parts is None
+        if not is_whole:
+            has_node, has_row = (state.layout.inspects(*get_args(each)) for each in (NodePart, RowPart))
+            offered = {"model": False, "node": has_node, "row": has_row and offered["row"], "rows": False}
+            usual = "node" if has_node else "row"
         focus = state.view.selection.focus if offered[state.view.selection.focus] else usual
         for name, page in self._pages.items():
             page.setVisible(offered[name] and name == focus)
             page.footer.setVisible(offered[name] and name == focus)
             self.pages.buttons[name].setVisible(offered[name])
+        self._footers.setVisible(is_whole or (focus == "node" and state.layout.inspects("edit")))
         self.pages.setVisible(sum(offered.values()) > 1)
         self.pages.show_value(focus)
         self.new_case.setVisible(state.view.page == "explain" and focus != "row" and run is not None)
@@ -168,8 +178,10 @@ class Inspector(QFrame):
         )
         is_same_model = role in (TEST, TRAINING, TABLE, VALIDATION)
         self.caveat.set_text("" if is_same_model else tr(_OTHER_MODEL, role=role_name(role)))
-        has_hint = state.view.page in _HINTS and sum(offered.values()) == 1
+        has_hint = is_whole and state.view.page in _HINTS and sum(offered.values()) == 1
         self.hint.set_text(tr(_HINTS[state.view.page]) if has_hint else "")
+        if not is_whole and not any(offered.values()) and chosen is None:
+            self.hint.set_text(tr("Click a row to follow it."))
         if (
             routed is None
             or run is None
@@ -182,7 +194,7 @@ class Inspector(QFrame):
         self.heading.set_text(others.get(focus, why_node))
         place = node_place(tree_name(run.model, routed.index), int(routed.depths[state.node]))
         self.place.set_text(place if focus == "node" else "")
-        if focus == "row" and reasons is not None:
+        if focus == "row" and offered["row"] and reasons is not None:
             self.place.set_text(row_place(reasons.run.dataset, reasons.row))
             if reasons.run.dataset is routed.dataset:
                 self.row_page.show_reasons(reasons)

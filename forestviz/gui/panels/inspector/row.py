@@ -68,10 +68,9 @@ class RowPage(QWidget):
         top = boxed(row(self.answer, self._beside, None, spacing=12))
         top.setFixedHeight(38)
         self._headline = column(top, self.identifiers, spacing=0)
-        advice = Line(tr("Type over a value to try another."), 11, colour=theme.MUTED)
-        self.setLayout(
-            column(self._headline, self.sentence, self.waterfall, advice, self.notes, self.details)
-        )
+        self._advice = Line(tr("Type over a value to try another."), 11, colour=theme.MUTED)
+        self._why = boxed(column(self.sentence, self.waterfall, self._advice, self.notes))
+        self.setLayout(column(self._headline, self._why, self.details))
         selection = controller.selection
         self.waterfall.value_changed.connect(selection.change_value)
         self.waterfall.explained_class.chosen.connect(lambda name: selection.select(explained_class=name))
@@ -80,9 +79,14 @@ class RowPage(QWidget):
 
     def show_reasons(self, reasons: Reasons) -> None:
         self.reasons = reasons
-        if self._watch("reasons", reasons, theme.is_dark()):
+        layout = self._controller.store.state.layout
+        if self._watch("reasons", reasons, theme.is_dark(), layout.inspector_parts):
+            self._why.setVisible(layout.inspects("contributions", "what_if"))
+            self._advice.setVisible(layout.inspects("what_if"))
             self._show_answer(reasons)
             self._show_sentence(reasons)
+            self.sentence.setVisible(layout.inspects("contributions"))
+            self.waterfall.can_type = layout.inspects("what_if")
             self.waterfall.show_reasons(reasons)
             self.reset.setVisible(bool(reasons.changed))
             rule = rule_text(reasons.run.decision, reasons.run.model.classes)

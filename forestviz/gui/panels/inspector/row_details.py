@@ -83,6 +83,10 @@ class RowDetails(QWidget):
         if reasons is None or (routed := state.shown.routed) is None:
             return
         run, page = reasons.run, state.view.page
+        parts = state.layout.inspector_parts
+        self.votes_section.follow_lesson(None if parts is None else "votes" in parts)
+        self.path_section.follow_lesson(None if parts is None else "path" in parts)
+        self.similar_section.follow_lesson(None if parts is None else False)
         self.votes_section.show_on(page, _votes_title(run.model))
         self.path_section.show_on(page, path_title(run.model, routed.index))
         self.similar_section.show_on(
@@ -95,7 +99,13 @@ class RowDetails(QWidget):
             self._show_answers()
         if self.path_section.is_open and routed.dataset is run.dataset:
             steps = row_path_items(routed, reasons.values)
-            self.path.show_items(tr("Step"), tr("Distance to the cut"), steps)
+            if parts is None:
+                self.path.show_items(tr("Step"), tr("Distance to the cut"), steps)
+            else:
+                steps = [
+                    each._replace(value="", whole_name="") if each.whole_name else each for each in steps
+                ]
+                self.path.show_items(self.path_section.title, "", steps)
         if self._watch("similar", self.similar_section.is_open, run, reasons.row, reasons.values.tobytes()):
             self._search(reasons)
 
@@ -109,7 +119,7 @@ class RowDetails(QWidget):
         reasons, by_tree, gist = self._answers
         dataset, model, prediction = reasons.run.dataset, reasons.run.model, reasons.prediction
         palette = Palette.of(dataset)
-        self.gist.set_text(gist)
+        self.gist.set_text(gist if self._store.state.layout.inspector_parts is None else "")  # It has jargon.
         labels = largest(prediction, _MOST_CLASSES) if dataset.classes else []
         chances = [
             Item(dataset.classes[label], f"{prediction[label]:.1%}", palette.shade(label), prediction[label])

@@ -21,6 +21,7 @@ class Section(QWidget):
         self.title = ""
         self._open_on = set(open_on)
         self._page = ""
+        self._is_asked_for: bool | None = None
         self.button = flat_button("")
         self.button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.button.setStyleSheet("padding-left: 0")
@@ -30,7 +31,13 @@ class Section(QWidget):
 
     @property
     def is_open(self) -> bool:
-        return self._page in self._open_on
+        return self._page in self._open_on if self._is_asked_for is None else self._is_asked_for
+
+    def follow_lesson(self, is_asked_for: bool | None) -> None:
+        """A step that names the inspector's parts has it open or not at all. None leaves it to the user."""
+        self._is_asked_for = is_asked_for
+        self.setVisible(is_asked_for is not False)
+        self.button.setVisible(is_asked_for is None)
 
     def show_on(self, page: str, title: str) -> None:
         self._page, self.title = page, title

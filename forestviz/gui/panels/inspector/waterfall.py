@@ -89,6 +89,7 @@ class Waterfall(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.can_type = True
         self.listed: list[int] = []
         self.lines: list[StepLine] = []
         self._reasons: Reasons | None = None
@@ -143,6 +144,7 @@ class Waterfall(QWidget):
             if step.kind == "column":
                 (feature,) = step.features
                 ink = theme.ACCENT if feature in changed else theme.INK
+                line.field.setReadOnly(not self.can_type)
                 line.field.setFixedWidth(self._field_width)
                 line.field.show_value(dataset.schema[feature], reasons.text_of(feature), ink, is_other_row)
             else:

@@ -1,6 +1,7 @@
 """Every column's best split, ranked, with its verdict."""
 
 import math
+from collections.abc import Collection
 from enum import Enum
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
@@ -43,15 +44,19 @@ class Candidates(PaintedWidget):
         self.places: list[int] = []  # Those of the candidates that are listed.
         self._feature: int | None = None
         self._top = 1.0
+        self._wanted: Collection[Figure] = set(Figure)
         self._extra_digits: dict[Figure, int] = {}
         self.widths: dict[Figure, float] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(tr("Candidate splits. Enter uses one."))
 
-    def show_report(self, report: NodeReport, feature: int | None, every: bool) -> None:
+    def show_report(
+        self, report: NodeReport, feature: int | None, every: bool, wanted: Collection[Figure]
+    ) -> None:
         """A short list still has the split that was made, and the one being tried."""
         self.report, self._feature, audit = report, feature, report.audit
+        self._wanted = wanted
         kept = [
             at for at, each in enumerate(audit.candidates) if each is audit.used or each.feature == feature
         ]
@@ -75,7 +80,7 @@ class Candidates(PaintedWidget):
             figures[Figure.RATIO] = self._score_text(Figure.RATIO, each.gain_ratio)
         figures[Figure.HELD_OUT] = awaited if held is None else gain_text(held)
         figures[Figure.WINS] = awaited if wins is None else "–" if math.isnan(wins) else f"{wins:.0%}"
-        return figures
+        return {figure: text for figure, text in figures.items() if figure in self._wanted}
 
     def _score_text(self, figure: Figure, score: float) -> str:
         return gain_text(score, self._extra_digits.get(figure, 0))

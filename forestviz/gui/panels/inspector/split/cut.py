@@ -62,13 +62,17 @@ class ThresholdPlot(PaintedWidget):
         self._palette = Palette()
         self._cut: float | None = None
         self._gain = self._held_out_gain = 0.0
+        self._has_held_out = True
         self._resampled: Array = np.empty(0)
         self.setFixedHeight(_BARS + _RUG + _CURVE + _LABELS)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName(tr("The cut. The arrow keys move it."))
 
-    def show_column(self, column: ColumnReport, palette: Palette, trial: Trial, resampled: Array) -> None:
+    def show_column(
+        self, column: ColumnReport, palette: Palette, trial: Trial, resampled: Array, has_held_out: bool
+    ) -> None:
+        self._has_held_out = has_held_out
         self.column, self._palette, self._resampled = column, palette, resampled
         self._cut, self._gain = None if trial.split is None else trial.split.cut, trial.gain
         self._held_out_gain = trial.held_out_gain
@@ -81,7 +85,7 @@ class ThresholdPlot(PaintedWidget):
 
     def _tag_text(self, cut: float, has_held_rows: bool) -> str:
         values = {"cut": self._cut_text(cut), "gain": gain_text(self._gain)}
-        if not has_held_rows:
+        if not (has_held_rows and self._has_held_out):
             return tr("{cut}: gain {gain}", **values)
         return tr(
             "{cut}: gain {gain}, held out {held_out}", held_out=gain_text(self._held_out_gain), **values
@@ -100,7 +104,7 @@ class ThresholdPlot(PaintedWidget):
         curve, bars = self.column.curve, QRectF(6, _TAG, self.width() - 12, _BARS - _TAG)
         draw_histogram(painter, bars, picture, self._palette, with_cut=False)
         plot = QRectF(bars.left(), _BARS + _RUG, bars.width(), _CURVE - 2)
-        held = np.nan_to_num(curve.held_out_gains)
+        held = np.nan_to_num(curve.held_out_gains) * self._has_held_out
         top = max(curve.gains.max(), held.max(), 1e-300)
         bottom = max(min(curve.gains.min(), held.min(), 0), -top)
         xs = self.to_x(curve.cuts)
@@ -115,7 +119,8 @@ class ThresholdPlot(PaintedWidget):
         zero = float(to_y(np.zeros(1))[0])
         painter.setPen(QPen(theme.BORDER, 1))
         painter.drawLine(QPointF(plot.left(), zero), QPointF(plot.right(), zero))
-        for pen, gains in ((held_pen(), held), (gain_pen(), curve.gains)):
+        lines = [(held_pen(), held)] if self._has_held_out else []
+        for pen, gains in (*lines, (gain_pen(), curve.gains)):
             wider = np.array([-5, 5] if len(xs) == 1 else [0])  # A single cut would draw no line.
             painter.strokePath(pg.arrayToQPath(xs + wider, to_y(gains) + 0 * wider), pen)
 
@@ -152,8 +157,10 @@ class ThresholdPlot(PaintedWidget):
         lines = [
             self._cut_text(float(curve.cuts[at])),
             tr("Gain: {gain}", gain=gain_text(curve.gains[at])),
-            tr("{name}: {value}", name=_held_out_title(rows), value=gain_text(curve.held_out_gains[at])),
         ]
+        if self._has_held_out:
+            held_out = gain_text(curve.held_out_gains[at])
+            lines.append(tr("{name}: {value}", name=_held_out_title(rows), value=held_out))
         if not curve.is_allowed[at]:
             lines.append(tr("Too near the end for the minimum per leaf"))
         if curve.is_wrong_way[at]:

@@ -6,17 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from forestviz.analysis.audit import TreeReplay
+from forestviz.analysis.audit import Audit, TreeReplay
 from forestviz.analysis.audit.held_out import reality_of
 from forestviz.analysis.audit.node_report import NodeReport, begin_report, complete_report
 from forestviz.analysis.audit.resampling import N_RESAMPLES
 from forestviz.analysis.audit.verdicts import Reality
+from forestviz.analysis.lessons.format import InspectorPart
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.palettes import tree_palette
-from forestviz.gui.panels.inspector.split.candidates import Candidates
+from forestviz.gui.panels.inspector.split.candidates import Candidates, Figure
 from forestviz.gui.panels.inspector.split.editor import SplitEditor
+from forestviz.gui.store.state import Layout
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
@@ -31,6 +33,11 @@ _REALITY = translatable(
     "A real split also gains on rows that had no part in choosing it. This verdict allows for the luck of "
     "being the best of several columns, so it can be stricter than the figure in the list."
 )
+_PARTS: dict[Figure, InspectorPart] = {
+    Figure.RATIO: "ratio",
+    Figure.HELD_OUT: "held_out",
+    Figure.WINS: "wins",
+}
 
 
 class Debugger(QWidget):
@@ -43,7 +50,6 @@ class Debugger(QWidget):
         self._auditing, self._deepening = (controller.store.new_runner("detail") for _ in range(2))
         self._routed: RoutedTree | None = None
         self.report: NodeReport | None = None
-        self._feature: int | None = None
         self.sentence = Paragraph("callout")
         self.candidates = Candidates()
         self.reality = Line(size=12)
@@ -69,7 +75,16 @@ class Debugger(QWidget):
         self.prune.clicked.connect(self._prune)
         for part in (self.reality, self.split_editor, self.more):
             part.hide()
-        controller.store.changed.connect(self._show_buttons)
+        controller.store.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        state = self._controller.store.state
+        if self._watch("shown", state.view.candidate, state.layout.inspector_parts) and self._is_about_node():
+            self._draw()
+        self._show_buttons()
+
+    def _is_about_node(self) -> bool:
+        return self.report is not None and self.report.rows.node == self._controller.store.state.node
 
     def show_node(self, routed: RoutedTree, node: int) -> None:
         if self._watch("node", routed, node, self._controller.store.state.layout.is_dark):
@@ -91,9 +106,7 @@ class Debugger(QWidget):
         self._show_buttons()
 
     def _take(self, routed: RoutedTree, report: NodeReport) -> None:
-        self._routed, audit = routed, report.audit
-        best = audit.used or next((each for each in audit.candidates if each.split and each.gain > 0), None)
-        self._feature = None if best is None else best.feature
+        self._routed = routed
         self._take_more(report)
         self._deepening.submit(partial(complete_report, report), self._take_more)
 
@@ -102,32 +115,37 @@ class Debugger(QWidget):
         self._draw()
 
     def _choose(self, feature: int) -> None:
-        self._feature = feature
-        self._draw()
+        if self.report is not None:
+            audit = self.report.audit
+            chosen = next(each for each in audit.candidates if each.feature == feature)
+            self._controller.view.choose_candidate(None if chosen is audit.used else chosen.column)
 
     def _draw(self) -> None:
         if (report := self.report) is None or (routed := self._routed) is None:
             return
-        audit = report.audit
+        audit, state = report.audit, self._controller.store.state
+        layout, chosen = state.layout, _chosen_feature(audit, state.view.candidate)
         has_choice = (
             any(each.split is not None for each in audit.candidates)
             and routed.summary(report.rows.node).deviation > 0
         )
         splittable = [each.feature for each in audit.candidates if each.split is not None and has_choice]
-        self.sentence.set_text(audit.sentence)
-        self.reality.setVisible(audit.used is not None)
+        self.sentence.set_text(audit.sentence if layout.inspects("reason") or not has_choice else "")
+        self.reality.setVisible(audit.used is not None and layout.inspects("held_out"))
         self.reality.set_text(*_reality(report))
-        self.candidates.setVisible(has_choice)
-        self.candidates.show_report(report, self._feature, self.more.isChecked())
+        is_listed = has_choice and layout.inspects("candidates", *_PARTS.values())
+        self.candidates.setVisible(is_listed)
+        self.candidates.show_report(report, chosen, self.more.isChecked(), _figures(layout, audit))
         n_hidden = len(audit.candidates) - len(self.candidates.places)
         self.more.setText(
             tr("Show fewer")
             if self.more.isChecked()
             else trn("Show {count} more column", "Show {count} more columns", n_hidden)
         )
-        self.more.setVisible(has_choice and (n_hidden > 0 or self.more.isChecked()))
-        self.note.set_text(_note(report) if has_choice else "")
-        feature = self._feature if self._feature in splittable else None
+        self.more.setVisible(is_listed and (n_hidden > 0 or self.more.isChecked()))
+        self.note.set_text(_note(report, layout) if is_listed else "")
+        is_studied = chosen in splittable and layout.inspects("gain_curve", "arithmetic", "edit")
+        feature = chosen if is_studied else None
         self.split_editor.show_column(report, feature, tree_palette(routed), routed.weight_unit)
 
     def _is_current(self) -> bool:
@@ -175,6 +193,19 @@ def _begin(routed: RoutedTree, node: int, cancel: Cancel) -> NodeReport:
     return begin_report(routed.replay(), node, cancel)
 
 
+def _chosen_feature(audit: Audit, column: str | None) -> int | None:
+    named = (each for each in audit.candidates if each.column == column)
+    useful = (each for each in audit.candidates if each.split and each.gain > 0)
+    chosen = next(named, None) or audit.used or next(useful, None)
+    return None if chosen is None else chosen.feature
+
+
+def _figures(layout: Layout, audit: Audit) -> set[Figure]:
+    """The one that decides is always among them."""
+    asked = {figure for figure, part in _PARTS.items() if layout.inspects(part)}
+    return asked | {Figure.GAIN, Figure.RATIO if audit.by_ratio else Figure.GAIN}
+
+
 def _reality(report: NodeReport) -> tuple[str, QColor]:
     if (share := report.real_share) is None:
         return tr("Checking it on other rows…"), theme.MUTED
@@ -183,7 +214,7 @@ def _reality(report: NodeReport) -> tuple[str, QColor]:
     return reality_sentence(reality), colours.get(reality, theme.MUTED)
 
 
-def _note(report: NodeReport) -> str:
+def _note(report: NodeReport, layout: Layout) -> str:
     rows, resamples = report.audit.rows, report.resamples
     if rows.held_role is None:
         held_out = tr("Held out: cross-validated, choosing each column's split afresh in each fold.")
@@ -199,8 +230,7 @@ def _note(report: NodeReport) -> str:
         [
             tr("{score}.", score=gain_name(rows.replay.impurity)),
             *map(str, rows.replay.notes),
-            held_out,
-            wins,
-            *map(str, limits),
+            *([held_out] if layout.inspects("held_out") else []),
+            *([wins, *map(str, limits)] if layout.inspects("wins") else []),
         ]
     )

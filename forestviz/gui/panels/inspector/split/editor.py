@@ -43,6 +43,7 @@ class SplitEditor(QWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
+        self._store = store
         self._studying = store.new_runner()
         self._trying = store.new_runner()
         self._report: NodeReport | None = None
@@ -131,7 +132,10 @@ class SplitEditor(QWidget):
         self.changed.emit()
         if shown is None or trial is None or trial.split is None or report is None:
             return
-        categories, has_curve = shown.curve.categories, shown.histogram is not None
+        layout = self._store.state.layout
+        is_drawn, has_held_out = layout.inspects("gain_curve"), layout.inspects("held_out")
+        categories = shown.curve.categories if is_drawn else None
+        has_curve = is_drawn and shown.histogram is not None
         self.title.set_text(
             tr("Drag the cut")
             if has_curve
@@ -139,22 +143,23 @@ class SplitEditor(QWidget):
             if categories
             else tr("The split")
         )
+        self.title.setVisible(has_curve or categories is not None or layout.inspects("arithmetic"))
         self.best.setVisible(trial.split != shown.curve.best)
         self.threshold_plot.setVisible(has_curve)
         self.sides.setVisible(categories is not None)
-        cuts = (
-            np.empty(0) if report.resamples is None else report.resamples.cuts.get(shown.feature, np.empty(0))
-        )
+        resamples = report.resamples if layout.inspects("wins") and is_drawn else None
+        cuts = np.empty(0) if resamples is None else resamples.cuts.get(shown.feature, np.empty(0))
         if has_curve:
-            self.threshold_plot.show_column(shown, self._palette, trial, cuts)
+            self.threshold_plot.show_column(shown, self._palette, trial, cuts, has_held_out)
         elif categories is not None:
             self.sides.show_split(categories, self._palette, trial.split)
             # A long list of values must not push the arithmetic out of sight.
             below = self.remark if len(categories.names) > _FEW_VALUES else self.branches
             self._column.removeWidget(self.sides)
             self._column.insertWidget(self._column.indexOf(below), self.sides)
-        self.legend.show_keys(_keys(shown, trial))
-        self.branches.setVisible(trial.split.kind != EACH)
+        self.legend.show_keys(_keys(shown, trial, has_held_out) if is_drawn else [])
+        self.branches.setVisible(is_drawn and trial.split.kind != EACH)
+        self._sums.setVisible(layout.inspects("arithmetic"))
         self.branches.show_branches(trial.branches, self._palette, self._unit)
         sums = chain(*zip(trial.formula.splitlines(), trial.arithmetic.splitlines(), strict=True))
         for label in self.working:
@@ -165,14 +170,15 @@ class SplitEditor(QWidget):
         )
 
 
-def _keys(shown: ColumnReport, trial: Trial) -> list[Key]:
+def _keys(shown: ColumnReport, trial: Trial, has_held_out: bool) -> list[Key]:
     """Without a curve to explain, the keys give the figures."""
     held_out = held_out_key(shown.rows)
     if shown.histogram is not None:
         barred = [Key(tr("wrong way"), wrong_way_colour(), "bar")] if shown.curve.is_wrong_way.any() else []
-        return [Key(tr("gain"), theme.ACCENT, gain_pen()), Key(held_out, theme.MUTED, held_pen()), *barred]
+        held = [Key(held_out, theme.MUTED, held_pen())] if has_held_out else []
+        return [Key(tr("gain"), theme.ACCENT, gain_pen()), *held, *barred]
     keys = [Key(tr("gain {gain}", gain=gain_text(trial.gain)), theme.ACCENT, "none")]
-    if len(shown.rows.held_rows):
+    if has_held_out and len(shown.rows.held_rows):
         text = tr("{role} {gain}", role=held_out, gain=gain_text(trial.held_out_gain))
         keys.append(Key(text, theme.MUTED, "none"))
     return keys
