@@ -12,6 +12,7 @@ from forestviz.table.sentinels import find_sentinels
 MOST_WINDOW_CLASSES = 1000
 ROW_NAMES = "row name"  # What the reader calls a first column that has no name and no repeated value.
 _FEW_VALUES = 10  # Whole numbers with no more values than this are taken for classes.
+_MOST_CLASSES_PER_ROW = 0.75  # A tiny table has few values in any column, but classes repeat.
 _ID_ROWS = 10
 _PROSE_WORDS = 4  # Text of this many words a cell, with most cells different, is not a set of categories.
 _ID_NAME = re.compile(r"(^|[\W_])(?i:id|no|nr|key|index)\.?$|[a-z]I[dD]$")
@@ -56,6 +57,7 @@ class Trait:
     # Why it is left out at first, if it is. A key: "empty", "constant", "identifier" or "free text".
     flaw: str
     n_missing: int
+    n_known: int
     sentinels: tuple[float, ...] = ()  # Numbers that seem to stand for a missing value.
 
     @classmethod
@@ -89,8 +91,10 @@ class Trait:
             flaw = "free text" if words >= _PROSE_WORDS else flaw
         if n_distinct + (len(known) < len(series)) <= 1:
             flaw = "constant" if n_distinct else "empty"
-        return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known), sentinels)
+        return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known), len(known), sentinels)
 
     @property
     def is_classes(self) -> bool:
-        return self.kind is not Kind.NUMBER or self.n_distinct <= (_FEW_VALUES if self.is_whole else 2)
+        if self.kind is not Kind.NUMBER or self.n_distinct <= 2:
+            return True
+        return self.is_whole and self.n_distinct <= min(_FEW_VALUES, _MOST_CLASSES_PER_ROW * self.n_known)

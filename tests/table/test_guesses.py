@@ -102,3 +102,17 @@ def test_the_samples_keep_their_targets_and_have_no_sentinels(sample):
     source = Source.of("", fv.read_table(sample.path))
     assert source.usual_task().target == source.frame.columns[-1]
     assert not any(trait.sentinels for trait in source.traits.values())
+
+
+@pytest.mark.parametrize(
+    ("targets", "classify"),
+    [
+        ([20, 30, 26, 34, 50, 62, 80, 74, 84, 100], False),
+        ([20, 30, 26, 34, 50, 62, 80, 74, 84, 84], False),
+        ([0, 1, 2, 0, 1], True),
+        ([3, 7], True),
+    ],
+)
+def test_whole_numbers_in_a_tiny_table_are_classes_only_if_they_repeat(targets, classify):
+    table = pd.DataFrame({"x": np.arange(len(targets)) / 2, "y": targets})
+    assert Source.of("", table).usual_task("y").classify == classify
