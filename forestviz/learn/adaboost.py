@@ -53,7 +53,7 @@ class AdaBoost(Learner):
         rivals = max(len(self.training.classes) - 1, 1)
         for index in range(settings.n_estimators):
             tree = self.build(builder, self._draw(index, weights), index)
-            losses = self._row_losses(tree)
+            losses = self.row_losses(tree)
             error = float((losses * weights).sum() / weights.sum())
             useless = error >= rivals / (rivals + 1) - TIE
             if useless and model.trees:
@@ -75,10 +75,14 @@ class AdaBoost(Learner):
             weights = _reweigh(weights, first, losses, tree_weight)
 
     def sample(self, model: Ensemble, index: int) -> Sample:
+        return self._draw(index, self.row_weights(model, index))
+
+    def row_weights(self, model: Ensemble, index: int) -> Array:
+        """As they were before that round."""
         weights = first = self.training.split_weights(self.settings)[0]
         for tree, tree_weight in zip(model.trees[:index], model.tree_weights, strict=False):
-            weights = _reweigh(weights, first, self._row_losses(tree), tree_weight)
-        return self._draw(index, weights)
+            weights = _reweigh(weights, first, self.row_losses(tree), tree_weight)
+        return weights
 
     def _draw(self, index: int, weights: Array) -> Sample:
         """SAMME passes the weights on, and R2 draws rows by them."""
@@ -88,7 +92,7 @@ class AdaBoost(Learner):
         draws = weighted_bootstrap(key, weights, int(np.count_nonzero(weights)))
         return Sample(draws, draws, self.training.targets)
 
-    def _row_losses(self, tree: Tree) -> Array:
+    def row_losses(self, tree: Tree) -> Array:
         """Each training row's loss, from 0 to 1."""
         answers, targets = tree.answers(self.training.values), self.training.targets
         if self.settings.classify:
