@@ -76,6 +76,7 @@ _FORMULAS: dict[FormulaName, _Formula] = {
     "residual": _Formula(gradient.residual, _descends),
     "gradient_step": _Formula(gradient.gradient_step, _descends),
 }
+OF_SPLITS: tuple[FormulaName, ...] = ("gain", "gain_ratio", "gini_gain", "variance_gain")
 
 
 def formulas_for(run: Run) -> list[FormulaName]:

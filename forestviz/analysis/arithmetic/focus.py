@@ -16,7 +16,7 @@ from forestviz.text.messages.branches import condition_text, split_text
 _MOST_VALUES = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Focus:
     """`routed` is one of the run's trees. Whatever reads the node's rows is slow the first time."""
 

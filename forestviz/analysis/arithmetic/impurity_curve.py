@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.analysis.arithmetic.catalogue import formulas_for, impurity_of
+from forestviz.analysis.arithmetic.catalogue import OF_SPLITS, formulas_for, impurity_of
 from forestviz.analysis.arithmetic.focus import Focus
 from forestviz.analysis.arithmetic.gains import branch_labels
 from forestviz.analysis.arithmetic.impurities import class_weights, gini_of
@@ -38,6 +38,10 @@ class ImpurityCurve:
     branches: tuple[Point, ...] = ()
     after: float | None = None  # The branches' weighted mean, if the gain is just the drop to that.
 
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return () if self.node is None else (self.node, *self.branches)
+
 
 def measure_for(run: Run, formula: FormulaName | None) -> str:
     """Either "entropy" or "gini"."""
@@ -67,7 +71,7 @@ def impurity_curve(formula: FormulaName | None, focus: Focus) -> ImpurityCurve |
     name = branch_label(focus.routed.condition(focus.node), 2, brief=True) if focus.node else messages.root_label()
     node = point(name, weights) if weights.any() else None
     curves = focus.run.model.classes[shown], n_classes, curve(1), curve(n_classes - 1), node
-    has_split = formula in ("gain", "gain_ratio", "gini_gain") and formula in formulas_for(focus.run)
+    has_split = formula in OF_SPLITS and formula in formulas_for(focus.run)
     if node is None or not has_split or (trial := focus.trial) is None or trial.split is None:
         return ImpurityCurve(*curves)
     filled = [each for each in trial.branches if each.weight > 0]

@@ -78,7 +78,29 @@ def bootstrap_labels() -> tuple[str, str, str]:
     return tr("expected"), tr("in a large table"), tr("this tree")
 
 
+# The curve
+
+
+def share_of(label: str) -> str:
+    return tr("share of {label}", label=quoted(label))
+
+
+def point_on_curve(name: str, share: float, impurity: float) -> str:
+    return tr("{name}: share {share:.3f}, impurity {impurity:.3f}", name=name, share=share, impurity=impurity)
+
+
+def why_a_band() -> str:
+    return tr(
+        "With more than two classes, a node lies in this band. "
+        "It is at the top if the other classes are equally common, and at the bottom if there is only one."
+    )
+
+
 # Why there are no numbers
+
+
+def has_no_formulas() -> str:
+    return tr("No formula can be filled in for this model.")
 
 
 def does_not_apply(formula: str) -> str:

@@ -1,0 +1,92 @@
+"""The pane of a formula: in general, and then filled with the numbers of the selection."""
+
+from PySide6.QtCore import Signal
+
+from forestviz.analysis.arithmetic import Focus, Worked, formulas_for, usual_formula, work_out
+from forestviz.analysis.arithmetic.catalogue import OF_SPLITS
+from forestviz.analysis.view import FormulaName
+from forestviz.gui.control.controller import Controller
+from forestviz.gui.look import theme
+from forestviz.gui.parts.pane_job import PaneJob
+from forestviz.gui.store.watch import Watch
+from forestviz.gui.views.arithmetic.inputs import formula_and_focus
+from forestviz.gui.views.arithmetic.layout import WORDS, Style, prepare
+from forestviz.gui.views.arithmetic.sheet import Sheet
+from forestviz.gui.widgets.boxes import column, scrolled
+from forestviz.gui.widgets.controls import MenuButton
+from forestviz.gui.widgets.pane import FigureTitle, Pane
+from forestviz.gui.widgets.text import Line
+from forestviz.text.language import tr
+from forestviz.text.messages import worked as messages
+from forestviz.workers import Cancel
+
+_COMFORTABLE = Style(17, True)
+
+
+class FormulaView(Pane):
+    reshaped = Signal()  # `wanted_height` may have changed.
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(tr("Formula"))
+        self._store = controller.store
+        self._watch = Watch()
+        self._name: FormulaName | None = None
+        self._tallest = 0
+        self.about = Line(size=WORDS, colour=theme.MUTED)
+        self.formulas = MenuButton(tr("Which formula to work out"))
+        self.columns = MenuButton(tr("Which column's best split to work out"), 160)
+        self.sheet = Sheet()
+        self._scroller = scrolled(column(self.sheet))
+        self._scroller.setMinimumHeight(40)
+        job = PaneJob(self._store, self, formula_and_focus, _work_out, self._show)
+        self.arrange((self.about, None, job, self.formulas, self.columns), self._scroller)
+        self.formulas.chosen.connect(controller.view.show_formula)
+        self.columns.chosen.connect(controller.view.choose_candidate)
+        self._store.follow(self, self._show_choices)
+
+    def wanted_height(self, width: int) -> int:
+        """It never falls for one formula, or the tree would move under the mouse from node to node."""
+        margins = self.layout().contentsMargins()  # type: ignore[union-attr]
+        if self._watch("height", self._name, width, self._store.state.layout.lesson):
+            self._tallest = 0
+        needed = self.sheet.height_in(_COMFORTABLE, width - margins.left() - margins.right())
+        self._tallest = max(self._tallest, needed)
+        return self._tallest + self.header.sizeHint().height() + margins.top() + margins.bottom() + 8
+
+    def _show(self, result: tuple[FormulaName | None, Worked] | None) -> None:
+        self._name, worked = result or (None, Worked())
+        self.title.set_text(tr("Formula") if self._name is None else messages.title(self._name))
+        self.about.set_text(worked.about)
+        self.sheet.show_worked(worked)
+        self.reshaped.emit()
+
+    def _show_choices(self) -> None:
+        """A lesson makes these choices itself, unless the pane is there only because the user asked."""
+        state = self._store.state
+        run, name = state.shown.run, state.view.formula
+        is_free = run is not None and "formula" not in state.layout.panes
+        if not self._watch("choices", run, name, state.view.candidate, is_free):
+            return
+        offered = formulas_for(run) if run is not None and is_free else []
+        self.formulas.setVisible(is_free)
+        self.columns.setVisible(name in OF_SPLITS and name in offered)
+        if run is not None and is_free:
+            titles = {each: messages.title(each) for each in offered}
+            self.formulas.show_options({**titles, None: tr("Hide the formula")}, name, tr("Formula"))
+            names = {None: tr("The node's own split"), **{each: each for each in run.model.schema.names}}
+            self.columns.show_options(names, state.view.candidate if state.view.candidate in names else None)
+
+    def has_picture(self) -> bool:
+        return bool(self.sheet.worked.equations)
+
+    def figure_title(self, target: str) -> FigureTitle:
+        return FigureTitle(self.title.text, self.about.text)
+
+
+def _work_out(name: FormulaName | None, focus: Focus, cancel: Cancel) -> tuple[FormulaName | None, Worked]:
+    if (name := name or usual_formula(focus.run)) is None:
+        return None, Worked(notes=(messages.has_no_formulas(),))
+    worked = work_out(name, focus)
+    cancel.check()
+    prepare(worked)
+    return name, worked
