@@ -56,7 +56,11 @@ def gain(focus: Focus) -> Worked:
 
 
 def gain_ratio(focus: Focus) -> Worked:
-    if (trial := focus.trial) is None or not trial.steps or not isinstance(ratio := trial.steps[-1], GainRatio):
+    if (
+        (trial := focus.trial) is None
+        or not trial.steps
+        or not isinstance(ratio := trial.steps[-1], GainRatio)
+    ):
         return _without_split(focus, Equation(*_SPLIT_INFO), Equation(*_GAIN_RATIO))
     drop = trial.steps[0]
     assert isinstance(drop, Drop)

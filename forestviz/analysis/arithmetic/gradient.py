@@ -45,12 +45,20 @@ class _Round:
     def probability(self, name: str, score: str, scores: Array) -> Equation:
         """`score` is the symbol of the scores."""
         if len(scores) == 1:
-            general, result = rf"\sigma({score}) = \frac{{1}}{{1 + e^{{-{score}}}}}", softmax(np.append(0, scores))[1]
+            general, result = (
+                rf"\sigma({score}) = \frac{{1}}{{1 + e^{{-{score}}}}}",
+                softmax(np.append(0, scores))[1],
+            )
             term = ONE / (ONE + exp(number(-scores[0])))
         else:
-            general, result = rf"\frac{{e^{{{score}}}}}{{\sum_k e^{{{score}_k}}}}", softmax(scores)[self.output]
+            general, result = (
+                rf"\frac{{e^{{{score}}}}}{{\sum_k e^{{{score}_k}}}}",
+                softmax(scores)[self.output],
+            )
             powers = np.exp(np.minimum(scores, LARGEST_POWER))
-            term = exp(number(scores[self.output])) / total(terms_of(powers, lambda k: exp(number(scores[k]))))
+            term = exp(number(scores[self.output])) / total(
+                terms_of(powers, lambda k: exp(number(scores[k])))
+            )
         stages = [term] if np.abs(scores).max() < LARGEST_POWER else []
         return equation(name, general, stages, float(result), self.label)
 
@@ -59,8 +67,10 @@ def residual(focus: Focus) -> Worked:
     round_, row, classify = _Round(focus), focus.row, bool(focus.run.model.classes)
     named = ["residual", *(("is_class", "probability", "score") if classify else ("target", "sum_so_far"))]
     if row >= focus.run.dataset.n_training:
-        general = Equation("r", "y - p" if classify else "y - F")
-        return Worked.of(focus.row_name, [general], symbols(*named, label=round_.label), [messages.is_test_row()])
+        unfilled = Equation("r", "y - p" if classify else "y - F")
+        return Worked.of(
+            focus.row_name, [unfilled], symbols(*named, label=round_.label), [messages.is_test_row()]
+        )
     held, target = float(focus.routed.sample.targets[row]), float(focus.run.dataset.targets[row])
     if classify:
         before = round_.probability("p", "F", round_.scores)
@@ -94,7 +104,10 @@ def gradient_step(focus: Focus) -> Worked:
     rate, before = round_.settings.learning_rate, round_.scores[round_.output]
     step, notes = round_.steps[round_.output], round_.notes
     if round_.settings.loss in ("absolute_error", "huber"):
-        leaf, named = equation(_LEAF, r"\arg\min_c \sum_i L(y_i, F_i + c)", [], step / rate), ["loss_function"]
+        leaf, named = (
+            equation(_LEAF, r"\arg\min_c \sum_i L(y_i, F_i + c)", [], step / rate),
+            ["loss_function"],
+        )
         notes.append(messages.leaf_is_a_median(is_huber=round_.settings.loss == "huber"))
     else:
         leaf, named = _newton_step(round_)

@@ -68,7 +68,11 @@ def impurity_curve(formula: FormulaName | None, focus: Focus) -> ImpurityCurve |
         shares = weights / weights.sum()
         return Point(label, float(shares[shown]), float(measure(shares)))
 
-    name = branch_label(focus.routed.condition(focus.node), 2, brief=True) if focus.node else messages.root_label()
+    name = (
+        branch_label(focus.routed.condition(focus.node), 2, brief=True)
+        if focus.node
+        else messages.root_label()
+    )
     node = point(name, weights) if weights.any() else None
     curves = focus.run.model.classes[shown], n_classes, curve(1), curve(n_classes - 1), node
     has_split = formula in OF_SPLITS and formula in formulas_for(focus.run)

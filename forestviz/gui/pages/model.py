@@ -14,6 +14,8 @@ from forestviz.gui.pages.pinned import PinnedSide
 from forestviz.gui.parts.divider import Divider
 from forestviz.gui.parts.repaint_batcher import RepaintBatcher
 from forestviz.gui.store.watch import Watch
+from forestviz.gui.views.arithmetic.curve import ImpurityCurveView
+from forestviz.gui.views.arithmetic.formula import FormulaView
 from forestviz.gui.views.dots.table import TableView
 from forestviz.gui.views.dots.view import DotsView
 from forestviz.gui.views.error import ErrorView
@@ -72,6 +74,17 @@ class ModelPage(Page):
         self._adopt(self.dots)
         return table
 
+    @cached_property
+    def formula(self) -> FormulaView:
+        formula = FormulaView(self._controller)
+        self._adopt(formula)
+        self._upper.insertWidget(1, formula)
+        return formula
+
+    @cached_property
+    def curve(self) -> ImpurityCurveView:
+        return ImpurityCurveView(self._controller)
+
     def _adopt(self, pane: Pane) -> None:
         if pane not in self.panes:
             self.add_pane(pane)
@@ -98,6 +111,9 @@ class ModelPage(Page):
     def _show_panes(self, wanted: Arrangement) -> None:
         self.stop_filling()
         shown = self._fill_row(self._top, wanted.top) + self._fill_row(self._bottom, wanted.bottom)
+        if wanted.has_formula:
+            shown.append(self.formula)
+        self._top.setVisible(bool(wanted.top))
         self.strip.setVisible(wanted.has_strip)
         self.timeline.setVisible(wanted.has_timeline)
         had_focus = self.main.hasFocus()

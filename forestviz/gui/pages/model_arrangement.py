@@ -70,7 +70,7 @@ def _rows_of(state: State, names: Collection[str], is_ensemble: bool) -> tuple[R
     surfaces = [(side + "surface", 54) for side in sides if "surface" in names]
     if len(surfaces) == 1 and is_ensemble and state.is_on_timeline:
         surfaces.insert(0, ("one_tree", 54))
-    shares = {"table": 70, "error": 46}
+    shares = {"table": 70, "curve": 40, "error": 46}
     return trees, surfaces, [(name, share) for name, share in shares.items() if name in names]
 
 

@@ -1,6 +1,6 @@
 """The pane of the curve of entropy or the Gini index, with the selected node and its branches on it."""
 
-from forestviz.analysis.arithmetic import Focus
+from forestviz.analysis.arithmetic.focus import Focus
 from forestviz.analysis.arithmetic.impurity_curve import ImpurityCurve, impurity_curve, measure_for
 from forestviz.analysis.view import FormulaName
 from forestviz.gui.control.controller import Controller

@@ -1,9 +1,11 @@
 """The pane of a formula: in general, and then filled with the numbers of the selection."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 
-from forestviz.analysis.arithmetic import Focus, Worked, formulas_for, usual_formula, work_out
-from forestviz.analysis.arithmetic.catalogue import OF_SPLITS
+from forestviz.analysis.arithmetic.catalogue import OF_SPLITS, formulas_for, usual_formula, work_out
+from forestviz.analysis.arithmetic.focus import Focus
+from forestviz.analysis.arithmetic.worked import Worked
 from forestviz.analysis.view import FormulaName
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
@@ -21,11 +23,10 @@ from forestviz.text.messages import worked as messages
 from forestviz.workers import Cancel
 
 _COMFORTABLE = Style(17, True)
+_MOST_OF_WINDOW = 0.36
 
 
 class FormulaView(Pane):
-    reshaped = Signal()  # `wanted_height` may have changed.
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Formula"))
         self._store = controller.store
@@ -38,27 +39,33 @@ class FormulaView(Pane):
         self.sheet = Sheet()
         self._scroller = scrolled(column(self.sheet))
         self._scroller.setMinimumHeight(40)
+        self._scroller.setFrameShape(self.Shape.NoFrame)
         job = PaneJob(self._store, self, formula_and_focus, _work_out, self._show)
         self.arrange((self.about, None, job, self.formulas, self.columns), self._scroller)
         self.formulas.chosen.connect(controller.view.show_formula)
         self.columns.chosen.connect(controller.view.choose_candidate)
         self._store.follow(self, self._show_choices)
 
-    def wanted_height(self, width: int) -> int:
-        """It never falls for one formula, or the tree would move under the mouse from node to node."""
-        margins = self.layout().contentsMargins()  # type: ignore[union-attr]
-        if self._watch("height", self._name, width, self._store.state.layout.lesson):
+    def sizeHint(self) -> QSize:
+        """For one formula the height never falls, or the tree would move under the mouse at each click."""
+        if self._watch("height", self._name, self.width(), self._store.state.layout.lesson):
             self._tallest = 0
-        needed = self.sheet.height_in(_COMFORTABLE, width - margins.left() - margins.right())
-        self._tallest = max(self._tallest, needed)
-        return self._tallest + self.header.sizeHint().height() + margins.top() + margins.bottom() + 8
+        self._tallest = max(self._tallest, self.sheet.height_in(_COMFORTABLE, self._scroller.width()))
+        around = self.minimumSizeHint().height() - self._scroller.minimumHeight()
+        return QSize(
+            self.width(), min(self._tallest + around, round(_MOST_OF_WINDOW * self.window().height()))
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.updateGeometry()
 
     def _show(self, result: tuple[FormulaName | None, Worked] | None) -> None:
         self._name, worked = result or (None, Worked())
         self.title.set_text(tr("Formula") if self._name is None else messages.title(self._name))
         self.about.set_text(worked.about)
         self.sheet.show_worked(worked)
-        self.reshaped.emit()
+        self.updateGeometry()
 
     def _show_choices(self) -> None:
         """A lesson makes these choices itself, unless the pane is there only because the user asked."""
@@ -71,7 +78,7 @@ class FormulaView(Pane):
         self.formulas.setVisible(is_free)
         self.columns.setVisible(name in OF_SPLITS and name in offered)
         if run is not None and is_free:
-            titles = {each: messages.title(each) for each in offered}
+            titles: dict[FormulaName | None, str] = {each: messages.title(each) for each in offered}
             self.formulas.show_options({**titles, None: tr("Hide the formula")}, name, tr("Formula"))
             names = {None: tr("The node's own split"), **{each: each for each in run.model.schema.names}}
             self.columns.show_options(names, state.view.candidate if state.view.candidate in names else None)

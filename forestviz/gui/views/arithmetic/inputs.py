@@ -1,6 +1,6 @@
 """What the state asks to have worked out."""
 
-from forestviz.analysis.arithmetic import Focus
+from forestviz.analysis.arithmetic.focus import Focus
 from forestviz.analysis.view import FormulaName
 from forestviz.gui.parts.pane_job import settled_run
 from forestviz.gui.store.state import State

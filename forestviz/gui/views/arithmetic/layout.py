@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from forestviz.analysis.arithmetic import Equation, Worked
 from forestviz.analysis.arithmetic.terms import Piece
-from forestviz.analysis.arithmetic.worked import EQUALS
+from forestviz.analysis.arithmetic.worked import EQUALS, Equation, Worked
 from forestviz.gui.look import theme
 from forestviz.gui.views.arithmetic.blocks import Block, Tone, beside, flowed, stacked
 from forestviz.gui.widgets.text import wrapped

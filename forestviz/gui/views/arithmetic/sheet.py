@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QPainter, QResizeEvent
 
-from forestviz.analysis.arithmetic import Worked
+from forestviz.analysis.arithmetic.worked import Worked
 from forestviz.gui.views.arithmetic.blocks import Mark
 from forestviz.gui.views.arithmetic.layout import SMALLEST, Style, fitted, laid_out
 from forestviz.gui.widgets.text import PaintedWidget, text_width
