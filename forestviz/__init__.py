@@ -32,6 +32,7 @@ _HOMES = {
     "formula": "table.formulas.columns",
     "split_table": "analysis.fit.train_test_split",
     "open_project": "api.projects",
+    "set_language": "text.catalogue",
 } | {
     learner + task: "estimators"
     for learner in ("DecisionTree", "RandomForest", "AdaBoost", "GradientBoosting")

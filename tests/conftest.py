@@ -4,6 +4,7 @@ import os
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["FORESTVIZ_LANGUAGE"] = "en"  # Whatever the system's is, and in the processes that tests start.
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ[variable] = "1"  # Their idle threads spin, and would take a core from the other tests.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each new process would compile the package again.

@@ -3,6 +3,7 @@
 import sys
 from importlib import import_module
 
+from forestviz.cli.language import speaking, split_language
 from forestviz.cli.parsers import command_parser, commands
 from forestviz.cli.terminal import fail
 from forestviz.errors import DataError, SettingError
@@ -10,7 +11,12 @@ from forestviz.text.language import tr
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    language, others = split_language(sys.argv[1:] if arguments is None else arguments)
+    with speaking(language):
+        return _run(others)
+
+
+def _run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in commands():
         from forestviz.cli.window import open_window
 

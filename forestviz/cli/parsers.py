@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import NoReturn
 
+from forestviz.cli.language import add_language
 from forestviz.errors import SettingError
 from forestviz.text.language import tr
 
@@ -25,6 +26,7 @@ def commands() -> dict[str, str]:
 def command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"forestviz {command}", description=commands()[command])
     {"train": _add_train, "predict": _add_predict, "export": _add_export}[command](parser)
+    add_language(parser)
     return parser
 
 

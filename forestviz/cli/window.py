@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from forestviz.cli.language import add_language
 from forestviz.cli.parsers import commands
 from forestviz.cli.terminal import fail
 from forestviz.gui.display import DisplayError, check_display
@@ -53,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--screenshot", type=Path, metavar="PNG", help=tr("save the idle window and exit; needs no display")
     )
+    add_language(parser)
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help=tr("show the version and exit"))
     return parser
 

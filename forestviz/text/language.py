@@ -9,6 +9,7 @@ from gettext import NullTranslations
 import numpy as np
 
 from forestviz.text.figures import count_text
+from forestviz.text.spacing import filled
 
 LESSON_CONTEXT = "lesson"
 
@@ -22,14 +23,19 @@ def set_translations(translations: NullTranslations) -> None:
 
 def tr(message: str, /, **values: object) -> str:
     """The translation of a message. Call it when the text is needed, and never while a module loads."""
-    return _translations.gettext(message).format(**values)
+    return filled(_translations.gettext(message), values)
 
 
 def trn(singular: str, plural: str, count: float | np.integer, /, **values: object) -> str:
     """As `tr`, for a message whose form depends on `{count}`. A fraction takes the form that 2 does."""
     shown = count_text(count)
     number = 2 if "." in shown or "e" in shown else round(count)
-    return _translations.ngettext(singular, plural, number).format(count=shown, **values)
+    return filled(_translations.ngettext(singular, plural, number), {"count": shown, **values})
+
+
+def tr_as(context: str, message: str, /, **values: object) -> str:
+    """As `tr`, where the same English has another meaning elsewhere."""
+    return filled(_translations.pgettext(context, message), values)
 
 
 def translatable(message: str) -> str:

@@ -11,6 +11,7 @@ from forestviz.analysis.warmup import use_every_kernel
 from forestviz.gui.files import locations
 from forestviz.gui.store import crashes
 from forestviz.learn.settings import Settings
+from forestviz.text import preferred_language
 from forestviz.text.language import set_translations
 from tests.gui.driver import Driver
 from tests.gui.made_up_language import FullWidth, ShownText
@@ -31,6 +32,7 @@ def log(tmp_path, monkeypatch):
 def state_folder(tmp_path, monkeypatch):
     """Recent files and recovered work must be neither the user's nor another test's."""
     monkeypatch.setattr(locations, "user_state_path", lambda *_: tmp_path / "state")
+    monkeypatch.setattr(preferred_language, "user_state_path", lambda *_: tmp_path / "state")
     return tmp_path / "state"
 
 

@@ -11,6 +11,7 @@ from forestviz.analysis.lessons.format import read_lesson
 from forestviz.gui.views.rows import FILTER_EXAMPLES
 from forestviz.learn.settings import DECLARED
 from forestviz.resources import shipped_lessons
+from forestviz.text.language import LESSON_CONTEXT
 
 _FULL_WIDTH = {
     code: code + 0xFEE0 for code in (*range(ord("A"), ord("Z") + 1), *range(ord("a"), ord("z") + 1))
@@ -21,6 +22,7 @@ _NOT_MESSAGES = re.compile(
         [
             r"forestviz|\btable\b",  # The program, and the name that a DataFrame gets.
             r"^Export\.\.\.$",  # In pyqtgraph's own menu, which is switched off.
+            r"^(English|Simplified Chinese)$",  # In the menu of languages.
             r"(Ctrl|Alt)(\+\w*)+",
             r"^(big5|cp\d+|euc-kr|gb18030|shift_jis|utf-\d+)$",
             rf"\b({'|'.join(DECLARED)})$",  # A setting's name in Python.
@@ -39,6 +41,9 @@ def rewritten(message):
 class FullWidth(NullTranslations):
     def gettext(self, message):
         return rewritten(message)
+
+    def pgettext(self, context, message):
+        return message if context == LESSON_CONTEXT else rewritten(message)
 
     def ngettext(self, singular, plural, n):
         return rewritten(singular if n == 1 else plural)

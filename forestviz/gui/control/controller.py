@@ -1,5 +1,7 @@
 """The one object to which the window sends intents. Each of its parts has one job."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject
 
 from forestviz.gui.control.building import Building
@@ -23,11 +25,12 @@ from forestviz.gui.control.timeline import TimelineSteps
 from forestviz.gui.control.training import Training
 from forestviz.gui.control.view_choices import ViewChoices
 from forestviz.gui.store import Store
-from forestviz.gui.store.state import State
+from forestviz.gui.store.state import State, Status
 
 
 class Controller(QObject):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, before: "Controller | None" = None) -> None:
+        """`before` hands on its steps of Undo, its models and its settings, and `resume` does the rest."""
         super().__init__(store)
         self.store = store
         self.status = StatusMessages(store)
@@ -37,10 +40,11 @@ class Controller(QObject):
         self.timeline = TimelineSteps(store, self.selection)
         self.player = Player(store, self.timeline)
         self.io_queue = IoQueue(store)
-        self.history = History()
-        self.runs = RunCache()
+        self.history: History = before.history if before else History()
+        self.runs: RunCache = before.runs if before else RunCache()
 
-        memory = SettingsMemory(store)
+        memory = SettingsMemory(store, before._memory if before else None)
+        self._memory: SettingsMemory = memory
         self._jobs = ModelJobs(store)
         preparation = Preparation(store, self._jobs, memory, self.selection, self.view)
         self.training = Training(store, self._jobs, preparation, self.runs)
@@ -63,6 +67,15 @@ class Controller(QObject):
         state = self._shown.derive(state)
         self.history.record(state.recipe, state.request.decision)
         return state
+
+    def resume(self, before: "Controller") -> None:
+        """Go on from a controller whose store has been closed. A fit that was cut short starts again."""
+        state = before.store.state
+        self.lesson.take_over(before.lesson)
+        results = replace(state.results, evaluated=None)
+        self.store.update(**vars(replace(state, results=results, status=Status())))
+        if state.status.activity:
+            self.training.train()
 
     def travel(self, steps: int) -> None:
         """Undo (-1) or redo (1)."""

@@ -76,6 +76,9 @@ class Lessons:
         work = partial(_resume, lesson, number, dict(self._kept))
         self._opener.load(tr("Reading the lesson…"), work, self._turn)
 
+    def take_over(self, other: "Lessons") -> None:
+        self._kept, self._saved = other._kept, other._saved
+
     def start_again(self) -> None:
         if (setup := self._store.state.layout.lesson) is not None:
             self._show(setup, self._kept)

@@ -8,9 +8,9 @@ from forestviz.table.roles import Task
 
 
 class SettingsMemory:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, before: "SettingsMemory | None" = None) -> None:
         self._store = store
-        self._remembered: dict[tuple[str, bool], Settings] = {}
+        self._remembered: dict[tuple[str, bool], Settings] = before._remembered if before else {}
 
     def settings_for(self, task: Task, learner: str = "") -> Settings:
         """Edits and constraints go wherever the user does, as does the choice to learn a logarithm."""

@@ -47,6 +47,10 @@ class Document(QObject):
         self._n_opened = 0
         controller.opening.opened.connect(self._note_opening)
 
+    def take_over(self, other: "Document") -> None:
+        self.path, self.stamp, self._baseline = other.path, other.stamp, other._baseline
+        self.changed.emit()
+
     @property
     def stem(self) -> str:
         dataset = self._store.state.results.dataset

@@ -117,6 +117,14 @@ class Recovery(QFrame):
                 return
             backup.empty()
 
+    def take_over(self, other: "Recovery") -> None:
+        was_offering = other._offered is not None
+        other._timer.stop()
+        other._withdraw()
+        self._own = other._own
+        if was_offering:
+            self.offer()
+
     def forget(self) -> None:
         self._is_wanted = False
 

@@ -17,6 +17,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QWidget
 
+from forestviz.gui.look.chinese_font import fall_back_on_chinese
 from forestviz.resources import ASSETS
 
 _LIGHT_AND_DARK = {
@@ -135,7 +136,9 @@ def rgb(colour: QColor) -> tuple[int, int, int]:
 @cache
 def _family() -> str:
     ids = [QFontDatabase.addApplicationFont(str(path)) for path in sorted((ASSETS / "fonts").glob("*.otf"))]
-    return next(iter(QFontDatabase.applicationFontFamilies(ids[0])), "")
+    family = next(iter(QFontDatabase.applicationFontFamilies(ids[0])), "")
+    fall_back_on_chinese(family)
+    return family
 
 
 def font(size: int = 13, bold: bool = False) -> QFont:

@@ -8,7 +8,9 @@ from forestviz.gui.display import check_display
 from forestviz.gui.files.locations import remembered
 from forestviz.gui.look import theme
 from forestviz.gui.look.application import NAME, start_application
+from forestviz.gui.shell.window_language import adopt_language
 from forestviz.resources import ASSETS
+from forestviz.text.catalogue import current_language
 from forestviz.text.language import tr
 
 PANEL_WIDTHS = (262, 316)
@@ -20,6 +22,7 @@ def ensure_application() -> None:
     if QApplication.instance() is None:
         start_application()
     if not _frames():
+        adopt_language(current_language())
         follow_look()
 
 
@@ -32,6 +35,12 @@ def follow_look() -> None:
         QApplication.setPalette(theme.palette())
     for frame in _frames() if theme.is_dark() != was_dark else ():
         frame.apply_theme()
+
+
+def change_language(language: str) -> None:
+    adopt_language(language)
+    for frame in _frames():
+        frame.apply_language()
 
 
 def recall_geometry(window: QWidget) -> None:
@@ -63,6 +72,9 @@ class BaseWindow(QMainWindow):
 
     def apply_theme(self) -> None:
         theme.apply_theme(self)
+
+    def apply_language(self) -> None:
+        """For a window that stays long enough to need it."""
 
 
 class LoadingWindow(BaseWindow):

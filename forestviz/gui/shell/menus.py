@@ -21,6 +21,7 @@ from forestviz.gui.pages.stack import Pages
 from forestviz.gui.parts.formula_dialog import ask_for_formula
 from forestviz.gui.shell.base_window import follow_look
 from forestviz.gui.shell.help import show_about, show_keys
+from forestviz.gui.shell.language_menu import LanguageMenu
 from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
@@ -86,6 +87,7 @@ class MenuBar(QFrame):
         self._fill_teaching()
         self._fill_export()
         self._fill_looks()
+        self.languages = LanguageMenu(self.view)
         self._fill_help()
         self.tabs.chosen.connect(self._turn_to)
         self._store.changed.connect(self._refresh)

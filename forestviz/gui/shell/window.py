@@ -29,6 +29,7 @@ from forestviz.gui.panels.score import ScorePanel
 from forestviz.gui.panels.status import Banner, StatusBar
 from forestviz.gui.shell.base_window import BaseWindow
 from forestviz.gui.shell.columns import Columns
+from forestviz.gui.shell.font_notice import FontNotice
 from forestviz.gui.shell.menus import MenuBar, MenuTargets
 from forestviz.gui.shell.presenting import Presenter
 from forestviz.gui.store import Store
@@ -42,10 +43,14 @@ class Window(BaseWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.store = Store(self)
         self._may_close = False
         self._crash_hook = CrashHook(self._report_crash)
-        controller = self.controller = Controller(self.store)
+        self._frame_parts = set(self.children())
+        self._build()
+
+    def _build(self, before: Controller | None = None) -> None:
+        self.store = Store(self)
+        controller = self.controller = Controller(self.store, before)
         controller.layout.use_dark_look(theme.is_dark())
         self.data = DataPanel(controller)
         self.model = ModelPanel(controller)
@@ -61,6 +66,7 @@ class Window(BaseWindow):
         self.edits = EditsBar(controller)
         self.banner = Banner(controller)
         self.recovery = Recovery(controller, self.document)
+        self.font_notice = FontNotice(self.store)
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
         self._data_rule, self._score_rule = rule(), rule()
@@ -84,6 +90,7 @@ class Window(BaseWindow):
 
         middle = column(
             self.recovery,
+            self.font_notice,
             self.banner,
             self.pin_bar,
             self.edits,
@@ -150,6 +157,25 @@ class Window(BaseWindow):
         if self.store.state.layout.presenting:
             theme.apply_theme(self.columns)
         self.controller.layout.use_dark_look(theme.is_dark())
+
+    def apply_language(self) -> None:
+        """Not at once: the menu that asks is among the parts that go, and a file may be half written."""
+        self.controller.io_queue.afterwards(lambda: QTimer.singleShot(0, self, self._build_again))
+
+    def _build_again(self) -> None:
+        """Every label is worded as it is made, so new parts take over the work of the old ones."""
+        if self.store.state.layout.presenting:
+            self.presenter.toggle()
+        controller, document, recovery = self.controller, self.document, self.recovery
+        old_parts = set(self.children()) - self._frame_parts
+        self.store.close()
+        self._build(controller)
+        self.controller.resume(controller)
+        self.document.take_over(document)
+        self.recovery.take_over(recovery)
+        self.data.columns.leave_room(self.height())
+        for part in old_parts:
+            part.deleteLater()
 
     def _report_crash(self, error: BaseException) -> None:
         # Not at once: the exception may have come in the middle of painting.

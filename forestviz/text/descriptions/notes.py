@@ -1,8 +1,9 @@
 """Several sentences as one text."""
 
 from forestviz.text.facts import Fact
+from forestviz.text.spacing import run_together
 
 
 def joined(*sentences: str | Fact) -> str:
     """Empty sentences are left out."""
-    return " ".join(str(sentence) for sentence in sentences if sentence)
+    return run_together(str(sentence) for sentence in sentences if sentence)
