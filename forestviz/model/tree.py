@@ -95,6 +95,8 @@ class Tree(Nodes, DrawnInline):
 
     def _landings(self, values: Array, sharing_of: Callable[[], Sharing]) -> Iterator[Landing]:
         """Either one landing of whole rows, or several of a limited size, which all have shares."""
+        values = np.ascontiguousarray(values)  # The kernel reads row after row, and checks no bounds.
+        assert values.shape[1] >= len(self.schema)
         rows, at = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32)
         space = gates_for(self.n_ids, len(values)), np.empty(BLOCK, WALKER)
         only_cuts = self.schema.is_ordered

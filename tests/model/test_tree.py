@@ -115,3 +115,9 @@ def test_a_tree_of_one_leaf_gives_arrays_of_one_entry():
     (tree,) = fv.DecisionTreeClassifier().fit([[0], [1]], ["a", "a"]).trees_
     for field in (tree.weight, tree.impurity, tree.label, tree.feature, tree.missing, tree.n_children):
         assert field().shape == (1,)
+
+
+def test_a_tree_predicts_the_same_for_rows_that_are_stored_by_column():
+    X = np.random.default_rng(0).normal(size=(5000, 3))
+    tree = fv.DecisionTreeClassifier(max_depth=4).fit(X, X.sum(axis=1) > 0).trees_[0]
+    assert_array_equal(tree.predict(np.asfortranarray(X)), tree.predict(X))
