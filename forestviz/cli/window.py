@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--page", choices=["data", "model", "forest", "explain", "evaluate"], help=tr("the page to open on")
     )
-    parser.add_argument("--lesson", type=int, metavar="N", help=tr("open that lesson, counting from 1"))
+    parser.add_argument("--lesson", type=int, metavar="N", help=tr("open that lesson, counting from 0"))
     parser.add_argument(
         "--screenshot", type=Path, metavar="PNG", help=tr("save the idle window and exit; needs no display")
     )
@@ -67,15 +67,15 @@ def open_window(arguments: list[str]) -> int:
         lessons = shipped_lessons()
         if options.file is not None:
             return fail(tr("A lesson brings its own table, so give either FILE or --lesson."))
-        if not 1 <= options.lesson <= len(lessons):
+        if not 0 <= options.lesson < len(lessons):
             return fail(
                 tr(
-                    "There is no lesson {number}. They run from 1 to {last}.",
+                    "There is no lesson {number}. They run from 0 to {last}.",
                     number=options.lesson,
-                    last=len(lessons),
+                    last=len(lessons) - 1,
                 )
             )
-        options.file = lessons[options.lesson - 1]
+        options.file = lessons[options.lesson]
     if options.screenshot:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     try:

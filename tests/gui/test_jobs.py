@@ -92,11 +92,9 @@ def test_a_split_is_replaced_by_keyboard_alone(open_window):
 
 
 def test_a_teacher_sees_two_surfaces_alike_and_can_go_back_a_lesson(open_window):
-    *_, fifth, sixth, _ = shipped_lessons()
-    app = open_window(sixth)
+    sixth, seventh = shipped_lessons()[6:8]
+    app = open_window(seventh)
     app.choose(app.window.menus.view, "&Present")
-    app.click(app.window.lesson.next)
+    app.click(app.window.lesson.back)
+    assert (app.state.layout.lesson.lesson.path, app.state.layout.lesson.number) == (sixth, 7)
     assert app.page.pinned.surface.width() == pytest.approx(app.surface.width(), abs=2)
-    app.click(app.window.lesson.back)
-    app.click(app.window.lesson.back)
-    assert (app.state.layout.lesson.lesson.path, app.state.layout.lesson.number) == (fifth, 3)

@@ -99,7 +99,7 @@ def test_looking_is_not_work(open_window, saved, project):
 
 
 def test_a_lessons_own_models_and_pins_are_not_work(open_window):
-    app, n_pins = open_window(shipped_lessons()[1]), 0
+    app, n_pins = open_window(shipped_lessons()[3]), 0
     while app.state.layout.lesson is not None:
         n_pins += app.state.results.pinned is not None
         app.click(app.window.lesson.next)

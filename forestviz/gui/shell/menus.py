@@ -244,7 +244,7 @@ class MenuBar(QFrame):
     def _list_lessons(self) -> None:
         document = self._targets.document
         if self.lessons.isEmpty():
-            for number, path in enumerate(shipped_lessons(), start=1):
+            for number, path in enumerate(shipped_lessons()):
                 self._add(
                     self.lessons,
                     f"&{number}. {literal(read_lesson(path).title)}",

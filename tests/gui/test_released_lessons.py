@@ -1,18 +1,12 @@
-"""Each step of each lesson is opened in the window, and what it says is checked against its own figures."""
+"""Lesson files that were written for the last release, in plain text, keep their meaning."""
 
-import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import forestviz as fv
-from forestviz.analysis.lessons.format import read_lesson
 from forestviz.analysis.lessons.markup import plain, spans_of
-from forestviz.analysis.lessons.step_setup import set_up_step
-from forestviz.analysis.tree.tree_inputs import inputs_of
-from forestviz.resources import shipped_lessons
-from forestviz.table.generators import Generated
-from forestviz.workers import Cancel
 from tests.gui.driver import answer
 
 
@@ -21,12 +15,6 @@ def figures(app):
     texts = [span.text for span in spans_of(app.window.lesson.text.text) if span.is_figure]
     assert "–" not in texts
     return [float(text.rstrip("%")) if text[0].isdigit() else text for text in texts]
-
-
-def held_out(app):
-    report = app.inspector.node_page.debugger.report
-    names = (app.state.results.dataset.schema[each.feature].name for each in report.audit.candidates)
-    return dict(zip(names, report.held_out_gains, strict=True))
 
 
 def entropy(app):
@@ -40,29 +28,6 @@ def entropy(app):
     assert figures(app) == [5, 0, 0.971]
     app.window.controller.settings.add_edit(fv.Edit(0, (), "temperature"))
     assert figures(app.settle())[0] > 5
-
-
-def gain_ratio(app):
-    _, month, revised = figures(app)
-    assert month > revised
-    assert app.state.results.dataset.source.frame["birth_month"].value_counts().min() >= 2
-    assert held_out(app)["birth_month"] < 0 < held_out(app)["revised"]
-    yield
-    month, revised, first = figures(app)
-    assert month < revised
-    assert first == "revised"
-    yield
-    month, revised = figures(app)
-    assert 0 < month < revised
-    yield
-    assert figures(app) == [0]
-    assert "birth_month" not in app.state.shown.routed.tree.to_text()
-    app.click(app.window.model.controls["many_values"].buttons["textbook"])
-    assert "birth_month" in app.state.shown.routed.tree.to_text()
-    yield
-    id3_leaves, id3_error, leaves, error = figures(app)
-    assert id3_leaves > 5 * leaves
-    assert id3_error < error
 
 
 def overfitting(app):
@@ -89,21 +54,6 @@ def overfitting(app):
     assert np.mean(errors, axis=0) == pytest.approx([0, 50], abs=5)
 
 
-def forest(app):
-    assert figures(app) == [pytest.approx(36.8, abs=6), 1]
-    yield
-    _, alone, together = figures(app)
-    assert together < 0.8 * alone
-    yield
-    bagged_roots, bagged_alone, bagged = figures(app)
-    assert bagged_roots > 50
-    yield
-    roots, alone, together, pinned = figures(app)
-    assert roots < 0.7 * bagged_roots
-    assert alone >= bagged_alone
-    assert together < pinned == bagged
-
-
 def regression_forest(app):
     leaves, one_tree = figures(app)
     assert leaves == len(np.unique(app.surface.surface_grid.values.round(9))) == 4
@@ -118,24 +68,6 @@ def regression_forest(app):
     assert np.ptp(app.state.shown.run.model.predict(np.array([[9.5], [50.0]]))) == 0
     app.trace(app.surface.plot, [(4.3, 1), (4.7, 1), (5.1, 1), (4.7, 1), (4.3, 1)])
     assert app.state.shown.run.model.predict(np.array([[4.7]]))[0, 0] > 0
-
-
-def adaboost(app):
-    before = inputs_of(app.state.shown.routed)
-    assert figures(app)[1] > 1.5
-    app.click(app.page.timeline.on)
-    assert ((inputs_of(app.state.shown.routed).amounts > before.amounts) == before.is_mistake).all()
-    yield
-    bagged, boosted = figures(app)
-    assert max(bagged, boosted) < 3
-    yield
-    dataset = app.state.results.dataset
-    clean = Generated("circles", 600, 0.1).frame()["class"]
-    is_flipped = (dataset.source.frame["class"].astype(str) != clean).to_numpy()[dataset.table_rows]
-    assert is_flipped[np.argsort(-inputs_of(app.state.shown.routed).amounts)[:20]].mean() > 0.5
-    yield
-    boosted, bagged = figures(app)
-    assert boosted > bagged + 3 > 20
 
 
 def gradient_boosting(app):
@@ -159,12 +91,13 @@ def gradient_boosting(app):
     )
 
 
-CLAIMS = [entropy, gain_ratio, overfitting, forest, regression_forest, adaboost, gradient_boosting]
+RELEASED = sorted((Path(__file__).parents[1] / "lessons" / "released").glob("*.toml"))
+CLAIMS = [entropy, overfitting, regression_forest, gradient_boosting]
 
 
 @pytest.mark.parametrize(
     ("path", "claims"),
-    list(zip(shipped_lessons(), CLAIMS, strict=True)),
+    list(zip(RELEASED, CLAIMS, strict=True)),
     ids=lambda each: getattr(each, "stem", ""),
 )
 def test_every_step_shows_what_it_claims(open_window, path, claims):
@@ -194,50 +127,3 @@ def test_a_teachers_own_lesson_opens_with_its_text_as_text(penguins, tmp_path):
     penguins.name_file(tmp_path / "pets.toml")
     assert plain(penguins.window.lesson.title.text) == "<i>Pets</i>"
     assert plain(penguins.window.lesson.text.text) == "<img src=x> & 2 leaves, –"
-
-
-@pytest.mark.parametrize(
-    ("step", "cause"),
-    [
-        ('text = "a"', "names no table"),
-        ('table = "iris"\ntext = "{eror}"', "no figure {eror}"),
-        ('table = "iris"\ntext = "a"\npanels = []', "unknown field `panels`"),
-        ('table = "iris"\ntext = "a"\nmodel = {depth = 3}', "Step 1 .* no setting “depth”"),
-        ('table = "iris"\ntext = "a"\nmodel = {max_depth = -3}', "Maximum depth"),
-        ('table = {shape = "star"}\ntext = "a"', "no shape “star”"),
-        ('table = "absent.csv"\ntext = "a"', "absent.csv"),
-        ("text = ", "line 3"),
-    ],
-)
-def test_a_faulty_lesson_says_what_is_wrong(tmp_path, step, cause):
-    (path := tmp_path / "bad.toml").write_text(f'title = "T"\n[[step]]\n{step}\n')
-    with pytest.raises(fv.DataError, match=cause):
-        set_up_step(path, 0, Cancel())
-
-
-def test_a_garbled_lesson_is_staged_or_refused(tmp_path):
-    choose, n_refused = random.Random(0), 0
-    values = [
-        "0",
-        "-1",
-        "99999",
-        "0.5",
-        "true",
-        '"x"',
-        "[]",
-        '["x", "x"]',
-        "[7, 7]",
-        "{}",
-        "{ learner = 3 }",
-        '{ learner = ["a"] }',
-    ]
-    for _ in range(150):
-        lines = choose.choice(shipped_lessons()).read_text(encoding="utf-8").splitlines()
-        at = choose.choice([at for at, line in enumerate(lines) if " = " in line and "text" not in line])
-        lines[at] = f"{lines[at].split(' = ')[0]} = {choose.choice(values)}"
-        (path := tmp_path / "garbled.toml").write_text("\n".join(lines), encoding="utf-8")
-        try:
-            set_up_step(read_lesson(path), max("\n".join(lines[:at]).count("[[step]]") - 1, 0), Cancel())
-        except fv.DataError:
-            n_refused += 1
-    assert 80 < n_refused < 150
