@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,27 @@ class DotTree:
     unused: tuple[Dot, ...]  # The training rows that the tree did not learn from.
     impurity: str | None
     untried: str | None = None  # The column of a trial that has no split to try.
+
+    @cached_property
+    def weight_range(self) -> tuple[float, float]:
+        weights = [dot.weight for dot in self.groups[()].dots]
+        return min(weights), max(weights)
+
+    @property
+    def weighs_rows(self) -> bool:
+        return self.weight_range[1] > 1.02 * self.weight_range[0]
+
+    @property
+    def repeats_rows(self) -> bool:
+        return any(dot.draw for dot in self.groups[()].dots)
+
+    @property
+    def shares_rows(self) -> bool:
+        return any(dot.share < 0.995 for group in self.groups.values() for dot in group.dots)
+
+    @property
+    def has_trial(self) -> bool:
+        return any(group.is_tried for group in self.groups.values())
 
     def children(self, path: Path) -> list[Path]:
         paths = ((*path, branch) for branch in range(self.groups[path].n_branches))

@@ -5,9 +5,14 @@ import numpy as np
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
 
+_BEFORE_REWEIGHTING = ("weighted_error", "tree_weight")
 
-def tree_columns(routed: RoutedTree) -> dict[str, Array]:
-    """By meaning, in the order in which they are read. The arrays are by training row."""
+
+def tree_columns(routed: RoutedTree, formula: str | None = None) -> dict[str, Array]:
+    """By meaning, in the order in which they are read. The arrays are by training row.
+
+    A column is left out while the `formula` is one that comes before it.
+    """
     sample, columns = routed.sample, {}
     if routed.draws_rows or not sample.weights.all():
         columns["draws"] = sample.draws
@@ -17,6 +22,8 @@ def tree_columns(routed: RoutedTree) -> dict[str, Array]:
         columns["weight"] = sample.weights / sample.weights.sum()
         if routed.whole is routed:  # Otherwise they would tell of splits that have yet to be made.
             columns |= _outcome_of_round(routed)
+    if formula in _BEFORE_REWEIGHTING:
+        columns.pop("next_weight", None)
     return columns
 
 

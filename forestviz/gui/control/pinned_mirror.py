@@ -11,7 +11,16 @@ from forestviz.gui.store.watch import Watch
 
 _SHARED = {
     "request": ("selected_rows",),
-    "view": ("selection", "surface", "expansion", "show_noise", "show_pruned", "n_rounds", "n_splits"),
+    "view": (
+        "selection",
+        "surface",
+        "expansion",
+        "show_noise",
+        "show_pruned",
+        "n_rounds",
+        "n_splits",
+        "formula",
+    ),
     "layout": ("presenting", "panes"),
 }
 

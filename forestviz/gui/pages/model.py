@@ -1,14 +1,23 @@
 """The Model page: the tree, the strip of trees with the timeline, and the panes around them."""
 
+from collections.abc import Collection
 from functools import cached_property
 from operator import attrgetter
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QEvent, QObject, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from forestviz.gui.control.controller import Controller
-from forestviz.gui.pages.model_arrangement import Arrangement, Row, arrangement_of, pane_names
+from forestviz.gui.pages.model_arrangement import (
+    Arrangement,
+    Row,
+    Sizes,
+    arrangement_of,
+    has_strip,
+    has_timeline,
+    pane_names,
+)
 from forestviz.gui.pages.page import Page
 from forestviz.gui.pages.pinned import PinnedSide
 from forestviz.gui.parts.divider import Divider
@@ -45,7 +54,8 @@ class ModelPage(Page):
         self._bottom = Divider(controller, ACROSS, self.surface, self.error)
         self._upper = column(self._top, self._bar, spacing=GAP)
         self._upper.setStretch(0, 1)
-        self._rows = Divider(controller, DOWN, boxed(self._upper), self._bottom)
+        self._rows = Divider(controller, DOWN, upper := boxed(self._upper), self._bottom)
+        upper.installEventFilter(self)
         self.arrange(self._rows, self._store)
         self.main = self.tree.canvas
         self._store.follow(self, self._refresh)
@@ -99,31 +109,44 @@ class ModelPage(Page):
         if self.isVisible():
             self._refresh()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():  # The formula has a new height.
+            self._refresh()
+        return False
+
     def _refresh(self) -> None:
         state = self._store.state
-        table = self.table.whole_size() if "table" in pane_names(state) else QSize()
-        wanted = arrangement_of(state, self.size(), table)
-        if self._watch("panes", [*dict(wanted.top)], wanted._replace(top=[], share=0)):
-            self._show_panes(wanted)
+        names = pane_names(state)
+        if self._watch("bar", has_strip(state), has_timeline(state)):
+            self.strip.setVisible(has_strip(state))
+            self.timeline.setVisible(has_timeline(state))
+            self._bar.setVisible(has_strip(state) or has_timeline(state))
+        wanted = arrangement_of(state, self._sizes(names))
+        if self._watch("panes", [*dict(wanted.top)], [*dict(wanted.bottom)], "formula" in names):
+            self._show_panes(wanted, "formula" in names)
         if self._watch("shares", wanted):
             self._share_out(wanted)
 
-    def _show_panes(self, wanted: Arrangement) -> None:
+    def _sizes(self, names: Collection[str]) -> Sizes:
+        under_tree: list[QWidget] = [] if self._bar.isHidden() else [self._bar]
+        if "formula" in names:
+            under_tree.append(self.formula)
+        table = self.table.whole_size() if "table" in names else QSize()
+        return Sizes(self.size(), table, sum(each.sizeHint().height() + GAP for each in under_tree))
+
+    def _show_panes(self, wanted: Arrangement, has_formula: bool) -> None:
         self.stop_filling()
-        shown = self._fill_row(self._top, wanted.top) + self._fill_row(self._bottom, wanted.bottom)
-        if wanted.has_formula:
-            shown.append(self.formula)
-        self._top.setVisible(bool(wanted.top))
-        self.strip.setVisible(wanted.has_strip)
-        self.timeline.setVisible(wanted.has_timeline)
         had_focus = self.main.hasFocus()
+        shown = self._fill_row(self._top, wanted.top) + self._fill_row(self._bottom, wanted.bottom)
+        if has_formula:
+            shown.append(self.formula)
+        for pane in self.panes:
+            pane.setVisible(pane in shown)
+        self._top.setVisible(bool(wanted.top))
+        self._bottom.setVisible(bool(wanted.bottom))
         self.main = self._main_of(wanted)
         if had_focus:
             self.main.setFocus()
-        for pane in self.panes:
-            pane.setVisible(pane in shown)
-        self._bar.setVisible(wanted.has_strip or wanted.has_timeline)
-        self._bottom.setVisible(bool(wanted.bottom))
 
     def _main_of(self, wanted: Arrangement) -> QWidget:
         names = dict(wanted.top + wanted.bottom)
@@ -133,7 +156,7 @@ class ModelPage(Page):
             return self.dots.canvas
         if "table" in names:
             return self.table.grid
-        return self.timeline.track if wanted.has_timeline else self
+        return self if self.timeline.isHidden() else self.timeline.track
 
     def _fill_row(self, holder: QSplitter, row: Row) -> list[Pane]:
         panes = [self._pane(name) for name, _ in row]

@@ -5,22 +5,30 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize
 
-from forestviz.analysis.tree.dot_tree import formula_impurity
+from forestviz.analysis.tree.dot_tree import formula_impurity, is_small
 from forestviz.gui.store.state import State
+from forestviz.gui.widgets.boxes import GAP
 
 Row = list[tuple[str, int]]  # Panes by their names in `ModelPage`, each with its share of the width.
 _USUAL = ("tree", "strip", "surface", "error")
-_WIDEST_BESIDE, _TALLEST_BELOW = 0.47, 0.56  # The shares of the page that the whole table may take.
-_LEAST_BESIDE = 0.36
+_LEAF, _LEVEL, _AROUND = 52, 72, QSize(24, 50)  # Pixels that a tree of dots needs, at the least.
+_WIDE_LEAF = 120  # On a tree without dots.
+_MOST_MEASURED = 100  # Of an ensemble's trees.
+_HAND_BUILT_LEVELS = 3
+_LEAST_BELOW, _MOST_BELOW = 0.27, 0.7  # Shares of the page's height.
+_BESIDE = {"table": 0.42, "curve": 0.33}  # Least shares of its width, beside a tree.
+
+
+class Sizes(NamedTuple):
+    page: QSize
+    table: QSize  # In which that pane would show all its rows and columns.
+    under_tree: int  # The height of the formula, the strip and the timeline together.
 
 
 class Arrangement(NamedTuple):
     top: Row
     bottom: Row
     share: int  # Of the height, for the top row and all that stands right under it.
-    has_formula: bool
-    has_strip: bool
-    has_timeline: bool
 
 
 def pane_names(state: State) -> Collection[str]:
@@ -40,71 +48,101 @@ def pane_names(state: State) -> Collection[str]:
     return names
 
 
-def arrangement_of(state: State, page: QSize, table: QSize) -> Arrangement:
-    """`table` is the size in which the pane of that name would show all its rows and columns."""
-    run, names = state.results.full_run, pane_names(state)
-    is_ensemble = run is not None and not run.model.is_single_tree
-    has_strip = is_ensemble and "strip" in names
+def has_strip(state: State) -> bool:
+    return _is_ensemble(state) and "strip" in pane_names(state)
+
+
+def has_timeline(state: State) -> bool:
+    """In a lesson, only if the step has a use for it. It would give away a tree that is built by hand."""
+    if state.layout.lesson is None:
+        return True
+    step, names = state.layout.lesson.setup, state.layout.panes
+    if step.build:
+        return False
+    if step.trees is not None or {*names} <= {*_USUAL}:
+        return True
+    if "formula" in names:  # There, `splits` only chooses the moment that the formula is about.
+        return False
+    return step.splits is not None or state.is_on_timeline or "strip" in names
+
+
+def _is_ensemble(state: State) -> bool:
+    return state.results.full_run is not None and not state.results.full_run.model.is_single_tree
+
+
+def arrangement_of(state: State, sizes: Sizes) -> Arrangement:
+    names = pane_names(state)
     # Entering the timeline must not move its buttons from under the mouse.
-    share = 68 if state.layout.brush_on else 63 if has_strip else 54
-    trees, surfaces, others = _rows_of(state, names, is_ensemble)
+    share = 68 if state.layout.brush_on or "formula" in names else 63 if has_strip(state) else 54
+    trees, surfaces, others = _rows_of(state, names)
     if state.layout.brush_on and surfaces:  # The brush needs room.
         top, bottom = surfaces, trees + others
-    elif {"dots", "table", "curve"} & {*names}:
-        top, bottom = _with_table(trees, others + surfaces, table.width() / max(page.width(), 1))
-        share = _share_above(state, bottom, table.height() / max(page.height(), 1))
-        return Arrangement(top, bottom, share, "formula" in names, has_strip, _has_timeline(state))
+    elif not trees and "formula" in names:
+        return _under_formula(others + surfaces, sizes)
+    elif trees and {"dots", "table", "curve"} & {*names}:
+        return _around_tree(trees, others + surfaces, _tree_size(state, trees), sizes)
     elif "one_tree" in dict(surfaces) and trees:
         top, bottom = trees + others, surfaces
     else:
         top, bottom = trees, surfaces + others
     if len(panes := top + bottom) <= 2 or not top:  # A lesson has left some out.
         top, bottom = [(name, 50) for name, _ in panes[:2]], panes[2:]
-    return Arrangement(top, bottom, share, "formula" in names, has_strip, _has_timeline(state))
+    return Arrangement(top, bottom, share)
 
 
-def _rows_of(state: State, names: Collection[str], is_ensemble: bool) -> tuple[Row, Row, Row]:
+def _rows_of(state: State, names: Collection[str]) -> tuple[Row, Row, Row]:
     """Beside the model stands the pinned one or, on the timeline, the newest tree."""
     sides = ("",) if state.results.pinned is None else ("pinned.", "")
     trees = [(side + name, 70) for name in ("tree", "dots") if name in names for side in sides]
     surfaces = [(side + "surface", 54) for side in sides if "surface" in names]
-    if len(surfaces) == 1 and is_ensemble and state.is_on_timeline:
+    if len(surfaces) == 1 and _is_ensemble(state) and state.is_on_timeline:
         surfaces.insert(0, ("one_tree", 54))
-    shares = {"table": 70, "curve": 40, "error": 46}
+    shares = {"table": 70, "curve": 42, "error": 46}
     return trees, surfaces, [(name, share) for name, share in shares.items() if name in names]
 
 
-def _with_table(trees: Row, others: Row, table_width: float) -> tuple[Row, Row]:
-    """A tree needs width, so a pane stands beside it only if that one is narrow."""
-    if not trees:
-        return others[:2], others[2:]
-    if not others:
-        return trees[-1:], trees[:-1]
-    if len(trees + others) > 2:
-        return trees, others
-    if "table" not in dict(others):
-        return trees + others, []
-    if table_width > _WIDEST_BESIDE:
-        return trees, others
-    share = round(100 * max(table_width, _LEAST_BESIDE)) + 2
-    return [(trees[0][0], 100 - share), ("table", share)], []
+def _under_formula(others: Row, sizes: Sizes) -> Arrangement:
+    """The formula has the room that it needs, and any that a short table leaves."""
+    height = sizes.page.height() - GAP - sizes.under_tree
+    if [*dict(others)] == ["table"]:
+        height = min(height, sizes.table.height())
+    return Arrangement([], others, _share_above(height, sizes))
 
 
-def _share_above(state: State, bottom: Row, table_height: float) -> int:
-    """A stump leaves room for a short table's every row."""
-    names = pane_names(state)
-    if "formula" in names or "strip" in names:
-        return 66
-    is_stump = state.request.settings.max_depth == 1
-    if "table" in dict(bottom) and table_height <= (_TALLEST_BELOW if is_stump else 0.4):
-        return 98 - round(100 * table_height)
-    return 50 if "pinned.dots" in dict(bottom) else 60
+def _around_tree(trees: Row, others: Row, tree: QSize, sizes: Sizes) -> Arrangement:
+    """A single pane stands beside the tree if both then have their width. A table there has more rows."""
+    width = max(sizes.page.width() - GAP, 1)
+    if len(trees) == len(others) == 1:
+        name = others[0][0]
+        usual = _BESIDE.get(name, 0.5) * width
+        needed = sizes.table.width() if name == "table" else usual
+        if needed <= (left := width - tree.width()):
+            share = int(100 * min(max(needed, usual), left) / width) + 1
+            return Arrangement([(trees[0][0], 100 - share), (name, share)], [], 100)
+    if len(trees) == 2 and not others and 2 * tree.width() > width:
+        return Arrangement(
+            trees[1:], trees[:1], _share_above((sizes.page.height() - sizes.under_tree) // 2, sizes)
+        )
+    left = sizes.page.height() - GAP - sizes.under_tree - tree.height()
+    wanted = sizes.table.height() if "table" in dict(others) else round(0.4 * sizes.page.height())
+    return Arrangement(trees, others, _share_above(min(wanted, left), sizes))
 
 
-def _has_timeline(state: State) -> bool:
-    """In a lesson, only if the step has a use for it. It would give away a tree that is built by hand."""
-    if state.layout.lesson is None:
-        return True
-    step, names = state.layout.lesson.setup, state.layout.panes
-    is_set = step.trees is not None or step.splits is not None or state.is_on_timeline
-    return not step.build and (is_set or "strip" in names or {*names} <= {*_USUAL})
+def _share_above(height_below: int, sizes: Sizes) -> int:
+    below = min(max(height_below / max(sizes.page.height() - GAP, 1), _LEAST_BELOW), _MOST_BELOW)
+    return int(100 * (1 - below))
+
+
+def _tree_size(state: State, trees: Row) -> QSize:
+    """A guess at the least that its pane needs. It covers all that the user can step to, so no pane jumps."""
+    run, routed = state.results.full_run, state.shown.routed
+    if run is None or routed is None or not is_small(run.dataset):
+        return QSize(10**4, 10**4)
+    can_step = has_timeline(state) or has_strip(state)
+    measured = run.model.trees[:_MOST_MEASURED] if can_step else [routed.tree]
+    n_leaves = max(3, *(tree.n_leaves for tree in measured))
+    least_levels = _HAND_BUILT_LEVELS if state.layout.builds else 2
+    n_levels = max(least_levels, *(int(tree.structure().depths.max()) + 1 for tree in measured))
+    leaf = _WIDE_LEAF if "tree" in dict(trees) else _LEAF
+    n_columns = n_leaves + 2 * (routed.unused_role is not None)  # The rows left out have a card too.
+    return QSize(n_columns * leaf, n_levels * _LEVEL) + _AROUND

@@ -4,11 +4,12 @@ from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from forestviz.analysis.tree.dot_tree import is_small
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.store.state import State
 from forestviz.gui.widgets.boxes import row
-from forestviz.gui.widgets.controls import Segments, flat_button
+from forestviz.gui.widgets.controls import Segments, flat_button, toggle_button
 from forestviz.gui.widgets.sliders import JumpSlider
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.text.descriptions.metrics import role_score, table_text
@@ -63,7 +64,17 @@ class Timeline(QWidget):
         policy = self.done.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # So that the slider does not shrink under the mouse.
         self.done.setSizePolicy(policy)
-        box = row(row(self.back, self.play, self.on, spacing=0), self.track, self.label, self.unit, self.done)
+        self.dots = toggle_button(
+            tr("Dots"), tr("Draw the rows as numbered dots in the tree, beside their table")
+        )
+        box = row(
+            row(self.back, self.play, self.on, spacing=0),
+            self.track,
+            self.label,
+            self.unit,
+            self.done,
+            self.dots,
+        )
         box.setStretch(1, 1)
         box.setStretch(2, 2)
         self.setLayout(box)
@@ -73,6 +84,7 @@ class Timeline(QWidget):
         self.track.valueChanged.connect(self._scrub)
         self.unit.chosen.connect(controller.timeline.step_by_split)
         self.done.clicked.connect(controller.timeline.leave)
+        self.dots.clicked.connect(controller.view.show_dots)
         self._store.follow(self, self._refresh)
 
     def _scrub(self, place: int) -> None:
@@ -88,6 +100,8 @@ class Timeline(QWidget):
             state.results.full_run is not None and not state.results.full_run.model.is_single_tree
         )
         self.unit.show_value(state.view.by_split)
+        self.dots.setVisible(_offers_dots(state))
+        self.dots.setChecked(state.view.show_dots)
         if steps is None:
             return
         self.play.sign = "pause" if state.status.playing else "play"
@@ -96,6 +110,12 @@ class Timeline(QWidget):
             self.track.setMaximum(steps.last - steps.first)
             self.track.setValue(steps.at - steps.first)
         self.label.set_text(step_text(state))
+
+
+def _offers_dots(state: State) -> bool:
+    """They can always be turned off, unless a lesson has chosen the panes."""
+    run = state.results.full_run
+    return not state.layout.panes and run is not None and (state.view.show_dots or is_small(run.dataset))
 
 
 def step_text(state: State) -> str:

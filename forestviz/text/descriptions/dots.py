@@ -13,7 +13,7 @@ from forestviz.text.messages.tree_rows import weight_in_unit
 
 def too_many_rows(routed: RoutedTree) -> str:
     return tr(
-        "Rows are drawn as dots if there are at most {most}. Here there are {rows}.",
+        "This table is too large for dots. It has {rows}, and at most {most} can be drawn.",
         most=MOST_ROWS,
         rows=role_rows(routed.dataset.role, routed.dataset.n_training),
     )
@@ -42,20 +42,26 @@ def answer_text(tree: DotTree, group: Group) -> str:
         return node_answer(routed, group.node)
     if routed.tree.classes or not group.dots:
         return ""
-    return tr("mean {value}", value=_value_text(routed, group.mean))
+    return tr("mean {value}", value=value_text(routed, routed.fits_residuals, group.mean))
 
 
-def _value_text(routed: RoutedTree, value: float) -> str:
-    if routed.tree.classes:
-        return routed.tree.classes[int(value)]
-    return signed(value) if routed.fits_residuals else number_within(routed.value_range, value)
+def value_text(routed: RoutedTree, is_residual: bool, value: float) -> str:
+    """Of a row's residual, or else of its target."""
+    if is_residual:
+        return signed(value)
+    dataset = routed.dataset
+    return dataset.classes[int(value)] if dataset.classes else number_within(dataset.target_range, value)
+
+
+def levels_above(count: int) -> str:
+    return trn("‹ {count} level above", "‹ {count} levels above", count)
 
 
 def group_lines(tree: DotTree, group: Group) -> list[str]:
     size = sum(dot.share for dot in group.dots)
     lines = [
         tr("All rows") if group.condition is None else condition_text(group.condition),
-        weight_in_unit("draw" if any(dot.draw for dot in tree.groups[()].dots) else "row", size),
+        weight_in_unit("draw" if tree.repeats_rows else "row", size),
         impurity_text(tree, group),
     ]
     if group.is_tried or group.node is None:
@@ -72,7 +78,7 @@ def dot_lines(tree: DotTree, dot: Dot) -> list[str]:
     name = tr("residual") if routed.fits_residuals else routed.dataset.task.target
     lines = [
         tr("Row {number}", number=f"{dot.row + 1:,}"),
-        tr("{column} is {values}", column=name, values=_value_text(routed, dot.value)),
+        tr("{column} is {values}", column=name, values=value_text(routed, routed.fits_residuals, dot.value)),
     ]
     if dot in tree.unused:
         return [*lines, tr("This tree did not learn from it.")]
@@ -86,19 +92,10 @@ def dot_lines(tree: DotTree, dot: Dot) -> list[str]:
     return lines
 
 
-def dots_note(tree: DotTree) -> str:
-    """What the picture alone does not say."""
-    if tree.untried is not None:
-        if not tree.routed.can_replay:
-            return tr("A split can be tried only on the rows that the model learned from.")
-        return tr("{column} cannot split these rows.", column=tree.untried)
-    if any(group.is_tried for group in tree.groups.values()):
-        return tr("This split is only a trial.")
-    if any(abs(dot.weight - 1) > 0.01 for dot in tree.groups[()].dots):
-        return tr("A larger dot weighs more.")
-    if any(dot.share < 0.995 for group in tree.groups.values() for dot in group.dots):
-        return tr("Part of a dot is part of a row.")
-    return ""
+def why_untried(tree: DotTree) -> str:
+    if not tree.routed.can_replay:
+        return tr("A split can be tried only on the rows that the model learned from.")
+    return tr("{column} cannot split these rows.", column=tree.untried)
 
 
 def column_title(routed: RoutedTree, meaning: str) -> str:

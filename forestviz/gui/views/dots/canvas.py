@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.analysis.tree.dot_tree import Dot, DotTree
 from forestviz.gui.look import theme
@@ -22,7 +23,6 @@ class DotsCanvas(PaintedWidget):
     node_chosen = Signal(object)  # Its path.
     row_chosen = Signal(object)  # Its place in the table, or None.
     row_hovered = Signal(object)
-    placed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,6 +37,7 @@ class DotsCanvas(PaintedWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(tr("Rows in the tree"))
         self.setMinimumSize(160, 100)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_tree(self, tree: DotTree | None, selected: Path = ()) -> None:
         before, self._selected = self.placement, selected
@@ -50,7 +51,6 @@ class DotsCanvas(PaintedWidget):
             self.animation.start()
         if tree is not None:
             self.setAccessibleDescription("\n".join(group_lines(tree, tree.groups[selected])))
-        self.placed.emit()
         self.update()
 
     def show_marks(self, **changes: object) -> None:
@@ -69,7 +69,6 @@ class DotsCanvas(PaintedWidget):
         if self.placement is not None:
             self.placement = fit(self.placement.tree, self._selected, QSizeF(self.size()))
             self._motion = self._motion and Motion(self._motion.before, self.placement)
-            self.placed.emit()
 
     @property
     def frame(self) -> Frame | None:
@@ -119,7 +118,8 @@ class DotsCanvas(PaintedWidget):
         if dot is not None:
             self.row_chosen.emit(None if dot.row == self.marks.row else dot.row)
         elif self.placement is not None and path is not None and path != UNUSED:
-            self.node_chosen.emit(self.placement.tree.nearest_node(path))
+            goes_up = self.placement.leads_up(event.position())
+            self.node_chosen.emit(path[:-1] if goes_up else self.placement.tree.nearest_node(path))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.placement is None:

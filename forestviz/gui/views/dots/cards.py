@@ -3,26 +3,27 @@
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont
 
 from forestviz.analysis.tree.dot_tree import Dot, DotTree, Group
 from forestviz.gui.look import theme
-from forestviz.gui.views.dots.marks import DIAMETER, TYPE
+from forestviz.gui.views.dots.marks import DIAMETER, TYPE, square_around
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, text_width
-from forestviz.text.descriptions.dots import answer_text, impurity_text, question
+from forestviz.text.descriptions.dots import answer_text, impurity_text, levels_above, question, value_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.tree_rows import unused_title
 
-LINE = 18
+LINE = 17
 SMALL = 8  # The diameter of a dot without a number.
-_SIZES = (0.82, 1.9)  # Of the usual diameter. The lightest dot must still hold its number.
+_LARGEST_AREA = 5  # In areas of the smallest dot, which must still hold its number.
 _BETWEEN_TEXTS = 12
 
 
 class Style(NamedTuple):
     inner_dots: int = DIAMETER  # Their diameter on a card whose branches are drawn; 0 for no dots.
     is_tight: bool = False  # Margins are narrow, and texts short.
+    has_values: bool = False  # Whether a numbered dot has its target or residual under it.
     per_line: int = 20  # Dots.
 
     @property
@@ -47,29 +48,65 @@ class Card(NamedTuple):
     dots: dict[Dot, QRectF]
 
 
-def group_card(tree: DotTree, group: Group, style: Style, is_open: bool) -> Card:
-    """A question stands above the dots, and an answer below. `is_open` if its branches are drawn."""
+class _Slot(NamedTuple):
+    """The room of one dot in its line."""
+
+    dot: Dot
+    diameter: float
+    value: str
+
+    @property
+    def width(self) -> float:
+        return max(self.diameter, text_width(self.value, theme.font(TYPE)) + 1)
+
+
+def group_card(tree: DotTree, group: Group, style: Style, is_open: bool, n_above: int = 0) -> Card:
+    """A question stands above the dots, and an answer below.
+
+    `is_open` if its branches are drawn. `n_above` counts the levels above it that are not.
+    """
     impurity = Text(impurity_text(tree, group, brief=style.is_tight and not is_open), False)
+    above, below = [Text(levels_above(n_above) if n_above else "", False)], []
     if group.column is None:
+        above.append(Text("" if group.dots else tr("no rows"), False))
         below = [Text(answer_text(tree, group), group.node is not None), impurity]
-        return _card([] if group.dots else [Text(tr("no rows"), False)], group.dots, below, DIAMETER, style)
-    above = [Text(question(group.column), True), impurity]
+    else:
+        above += [Text(question(group.column), True), impurity]
     if is_open:
         style = style._replace(per_line=2 * style.per_line)  # It has the width of its branches.
-        return _card(above, group.dots if style.inner_dots else (), [], style.inner_dots, style)
-    branches = trn("{count} branch ›", "{count} branches ›", group.n_branches)
-    return _card(above, group.dots, [Text(branches, False)], DIAMETER, style)
+    elif group.column is not None:
+        below = [Text(trn("{count} branch ›", "{count} branches ›", group.n_branches), False)]
+    diameter = style.inner_dots if is_open else DIAMETER
+    slots = [_slot(tree, dot, diameter, style) for dot in group.dots if diameter]
+    return _card(above, _lines_of(slots, style.per_line * (2 if diameter == SMALL else 1)), below, style)
 
 
 def unused_card(tree: DotTree, style: Style) -> Card:
-    return _card([Text(unused_title(tree.routed.unused_role), False)], tree.unused, [], DIAMETER, style)
+    slots = [_Slot(dot, DIAMETER, "") for dot in tree.unused]
+    title = Text(unused_title(tree.routed.unused_role), False)
+    return _card([title], _lines_of(slots, max(style.per_line, 3)), [], style)
 
 
-def _card(above: list[Text], dots: tuple[Dot, ...], below: list[Text], diameter: int, style: Style) -> Card:
+def _slot(tree: DotTree, dot: Dot, diameter: int, style: Style) -> _Slot:
+    """A dot's area follows its weight."""
+    lightest, heaviest = tree.weight_range
+    area = max(dot.weight / max(lightest, heaviest / _LARGEST_AREA), 1)
+    value = value_text(tree.routed, tree.routed.fits_residuals, dot.value) if style.has_values else ""
+    return _Slot(dot, diameter * math.sqrt(area), value if diameter == DIAMETER else "")
+
+
+def _lines_of(slots: list[_Slot], most: int) -> list[list[_Slot]]:
+    """Of nearly equal length."""
+    if not slots:
+        return []
+    length = math.ceil(len(slots) / math.ceil(len(slots) / most))
+    return [slots[at : at + length] for at in range(0, len(slots), length)]
+
+
+def _card(above: list[Text], lines: list[list[_Slot]], below: list[Text], style: Style) -> Card:
     above, below = ([each for each in texts if each.text] for texts in (above, below))
-    lines = _lines_of(dots, diameter, style.per_line * (1 if diameter == DIAMETER else 2))
-    side, gap = (5, 2) if style.is_tight else (9, 3)
-    widths = [sum(line.values()) + gap * (len(line) - 1) for line in lines]
+    side, gap = (4, 2) if style.is_tight else (10, 3)
+    widths = [sum(slot.width + gap for slot in line) - gap for line in lines]
     width = max([*widths, *(_width(each, style) for each in (*above, *below))])
     if not style.is_tight and style.per_line > 5:  # Texts share a line.
         width = max(width, _width_in_line(above, style), _width_in_line(below, style))
@@ -77,25 +114,16 @@ def _card(above: list[Text], dots: tuple[Dot, ...], below: list[Text], diameter:
     texts, places = _placed(above, QRectF(side, gap + 1, width, LINE), style), {}
     top = texts[-1].box.bottom() + gap - 1 if texts else 2.0 * gap + 1
     for line, line_width in zip(lines, widths, strict=True):
-        left, height = side + (width - line_width) / 2, max(line.values())
-        for dot, size in line.items():
-            places[dot] = QRectF(left, top + (height - size) / 2, size, size)
-            left += size + gap
-        top += height + gap
+        left, height = side + (width - line_width) / 2, max(slot.diameter for slot in line)
+        for slot in line:
+            places[slot.dot] = square_around(QPointF(left + slot.width / 2, top + height / 2), slot.diameter)
+            if slot.value:
+                texts.append(Text(slot.value, False, QRectF(left, top + height + 1, slot.width, LINE - 1)))
+            left += slot.width + gap
+        top += height + gap + (LINE - gap) * bool(line[0].value)
     texts += _placed(below, QRectF(side, top, width, LINE), style)
     bottom = texts[-1].box.bottom() if below or not lines else top
     return Card(QSizeF(width + 2 * side, bottom + gap + 1), texts, places)
-
-
-def _lines_of(dots: tuple[Dot, ...], diameter: int, most: int) -> list[dict[Dot, float]]:
-    """Lines of nearly equal length, with each dot's diameter. Its area follows its weight."""
-    if not dots:
-        return []
-    length = math.ceil(len(dots) / math.ceil(len(dots) / most))
-    return [
-        {dot: diameter * min(max(dot.weight**0.5, _SIZES[0]), _SIZES[1]) for dot in dots[at : at + length]}
-        for at in range(0, len(dots), length)
-    ]
 
 
 def _width(text: Text, style: Style) -> float:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor
 from forestviz.analysis.tree.dot_tree import shown_values
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
+from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.dots.marks import DIAMETER, TYPE
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, text_width, wrapped
@@ -25,6 +26,7 @@ from forestviz.text.messages.roles import role_name
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
 _USUAL_WIDTH, _WIDEST, _WIDEST_OWN_TITLE = 90, 170, 66
+_WEIGHTS = ("weight", "next_weight")
 
 
 class Column(NamedTuple):
@@ -38,13 +40,17 @@ class Column(NamedTuple):
 
 
 class Cells:
-    def __init__(self, routed: RoutedTree, own: dict[str, Array]) -> None:
-        """`own` is from `tree_columns`."""
+    def __init__(self, routed: RoutedTree, own: dict[str, Array] | None) -> None:
+        """`own` is from `tree_columns`. With None, nothing in the table is about one tree."""
         dataset = routed.dataset
         self.routed = routed
         self.rows = np.flatnonzero(dataset.positions >= 0)  # Places in the table.
-        self._own = own
-        self._palette = tree_palette(routed)
+        self.is_of_tree = own is not None
+        self.palette = tree_palette(routed) if self.is_of_tree else Palette.of(dataset)
+        self._values = shown_values(routed) if self.is_of_tree else dataset.training.targets
+        self._own = own = own or {}
+        weights = [own[each].max() for each in _WEIGHTS if each in own]
+        self._heaviest = max(weights, default=1.0)
         columns = [self._of_table(name) for name in (*dataset.schema.names, dataset.task.target)]
         columns += [self._of_tree(meaning) for meaning in own]
         if dataset.n_test:
@@ -78,19 +84,35 @@ class Cells:
 
     def _measured(self, column: Column) -> Column:
         """The title of one of the tree's columns takes two lines, so that the columns stay narrow."""
-        bold, lines = theme.font(TYPE, bold=True), [column.title]
-        if column.meaning and len(lines := wrapped(column.title, bold, _WIDEST_OWN_TITLE)) > 2:
-            lines = wrapped(column.title, bold, _WIDEST)[:2]
+        font, lines = theme.font(TYPE), [column.title]
+        if column.meaning and len(lines := wrapped(column.title, font, _WIDEST_OWN_TITLE)) > 2:
+            lines = wrapped(column.title, font, _WIDEST)[:2]
         rows = self.rows[:: 1 + len(self.rows) // (_MEASURED_ROWS + 1)].tolist()
-        widths = [text_width(column.text(row), theme.font(TYPE)) for row in rows]
-        width = max(*widths, *(text_width(line, bold) for line in lines)) + 1
+        widths = [text_width(column.text(row), font) for row in rows]
+        width = max(*widths, *(text_width(line, font) for line in lines)) + 1
         return column._replace(width=min(width, _WIDEST), title_lines=tuple(lines))
 
     def dot(self, table_row: int) -> tuple[QColor, bool] | None:
         """Its colour, and whether the tree learned from it. None for a test row."""
         if (row := self._training_row(table_row)) is None:
             return None
-        return self._palette.colour(shown_values(self.routed)[row]), bool(self.routed.sample.weights[row] > 0)
+        is_used = not self.is_of_tree or self.routed.sample.weights[row] > 0
+        return self.palette.colour(self._values[row]), bool(is_used)
+
+    def bar(self, table_row: int, column: Column) -> tuple[float, float, QColor] | None:
+        """Behind a weight or a residual: its two ends, as shares of the cell's width, and its colour."""
+        if column.meaning not in (*_WEIGHTS, "residual") or (row := self._training_row(table_row)) is None:
+            return None
+        value = float(self._own[column.meaning][row])
+        if column.meaning in _WEIGHTS:
+            return 1 - value / self._heaviest, 1, theme.BORDER
+        end = 0.5 + min(max(value / self.palette.span[1], -1), 1) / 2
+        return min(end, 0.5), max(end, 0.5), tint(self.palette.colour(value), 0.45)
+
+    def n_draws(self, table_row: int, column: Column) -> int:
+        """0 in any other column than theirs."""
+        row = self._training_row(table_row)
+        return int(self._own["draws"][row]) if column.meaning == "draws" and row is not None else 0
 
     def ink(self, table_row: int, column: Column) -> QColor:
         if column.meaning != "wrong" or (row := self._training_row(table_row)) is None:

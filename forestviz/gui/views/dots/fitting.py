@@ -14,8 +14,9 @@ from forestviz.model.nodes import Path
 
 _DETAILS = (Style(DIAMETER), Style(DIAMETER, True), Style(SMALL), Style(SMALL, True), Style(0, True))
 _PER_LINE = (20, 10, 7, 5, 4, 3, 2)
-_LEAST_GAPS, _TIGHT_GAPS, _MOST_GAPS = Gaps(12, 42), Gaps(5, 32), Gaps(40, 76)
-_LARGEST = 1.75
+_LEAST_GAPS, _TIGHT_GAPS, _MOST_GAPS = Gaps(12, 42), Gaps(4, 30), Gaps(40, 76)
+_WITH_VALUES = (Style(has_values=True), Style(is_tight=True, has_values=True))
+_LARGEST = 1.45
 _WORTH_WRAPPING = 1.2  # Shorter lines of dots must enlarge the picture by this much.
 
 
@@ -37,7 +38,7 @@ def fit(tree: DotTree, selected: Path, room: QSizeF) -> Placement:
 
 def _detailed(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) -> Placement:
     """In the most detail that fits. If none does, it is shrunk."""
-    for style in _DETAILS:
+    for style in _DETAILS if tree.routed.tree.classes else (*_WITH_VALUES, *_DETAILS):
         if (placement := _wrapped(tree, top, opened, style, room)).scale >= 1:
             break
     return placement
@@ -69,12 +70,12 @@ def _spread(placement: Placement, room: QSizeF) -> Placement:
     least, spare = _least_gaps(style), room / scale - placement.size
     most = place(tree, placement.cards, style, _MOST_GAPS).size - placement.size
     shares = [
-        min(has / max(needs, 1e-9), 1.0)
+        min(max(has / max(needs, 1e-9), 0), 1.0)
         for has, needs in ((spare.width(), most.width()), (spare.height(), most.height()))
     ]
-    gaps = (
-        low + max(share, 0) * (high - low) for low, high, share in zip(least, _MOST_GAPS, shares, strict=True)
-    )
+    gaps = (low + share * (high - low) for low, high, share in zip(least, _MOST_GAPS, shares, strict=True))
     spread = place(tree, placement.cards, style, Gaps(*gaps))
+    if spread.size.width() * scale > room.width() + 1:  # Other gaps can bring other cards side by side.
+        spread = placement
     around = (room - spread.size * scale) / 2
     return replace(spread, scale=scale, origin=QPointF(around.width(), around.height()))

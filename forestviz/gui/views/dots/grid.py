@@ -1,19 +1,22 @@
 """The table's rows with their dots, and the selected tree's own columns. Its type grows with its room."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from forestviz.gui.look import theme
-from forestviz.gui.views.dots.cells import Cells
-from forestviz.gui.views.dots.marks import DIAMETER, TYPE, draw_dot
+from forestviz.gui.views.dots.cells import Cells, Column
+from forestviz.gui.views.dots.marks import DIAMETER, TYPE, draw_dot, draw_ring, square_around
 from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.text import CENTRE, draw_text
 from forestviz.kernels.structs import Array
 from forestviz.text.language import tr
 
-ROW_HEIGHT = DIAMETER + 2  # At the smallest type, like the widths of `Cells`.
-MARGIN = 8  # On both sides of a cell, as `Grid` leaves it.
-_LARGEST_TYPE, _TALLEST_ROW, _MOST_SPARE = 20, 1.3, 70
+ROW_HEIGHT = DIAMETER + 1  # At the smallest type, like the widths of `Cells`.
+MARGIN = 8  # On both sides of the box that `Grid` gives for a cell.
+_LEAST_SPARE, _MOST_SPARE = 8, 110  # Beside the text of a column, on both sides together.
+_LARGEST_TYPE, _TALLEST_ROW = 18, 1.35
+_PIP = 7
 _DIMMED = 0.3
 
 
@@ -28,6 +31,7 @@ class DotsGrid(Grid):
         self.followed: int | None = None
         self.hovered: int | None = None
         self.type_size = TYPE
+        self.passes_page_keys = False
         self.setMouseTracking(True)
         self.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.horizontalHeader().setMinimumSectionSize(20)
@@ -47,11 +51,11 @@ class DotsGrid(Grid):
 
     def _widths(self, size: int) -> list[int]:
         assert self.cells is not None
-        return [round(each.width * size / TYPE) + 2 * MARGIN for each in self.cells.columns]
+        return [round(each.width * size / TYPE) + _LEAST_SPARE for each in self.cells.columns]
 
     def _title_height(self, size: int) -> int:
         assert self.cells is not None
-        return max(len(each.title_lines) for each in self.cells.columns) * (size + 2) + 9
+        return max(len(each.title_lines) for each in self.cells.columns) * (size + 2) + 7
 
     def fit(self, room: QSize) -> None:
         if self.cells is None:
@@ -74,14 +78,46 @@ class DotsGrid(Grid):
             self.setColumnWidth(column, width + spare * (column > 0))
         self.updateGeometries()
 
+    def go_to_followed(self) -> None:
+        assert self.cells is not None
+        lines = np.flatnonzero(self.cells.rows == self.followed)
+        index = self.model().index(int(lines[0]) if len(lines) else -1, max(self.columnAt(0), 0))
+        with QSignalBlocker(self.selectionModel()):
+            self.setCurrentIndex(index)
+        self.scrollTo(index)
+
+    def bring_into_view(self, lines: Array) -> None:
+        """The first of them, and as many of the others as fit."""
+        for line in (*lines[-1:], *lines[:1]):
+            self.scrollTo(self.model().index(int(line), max(self.columnAt(0), 0)))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit(self.size())
         super().resizeEvent(event)
+        if event.size().height() != event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         line = self.rowAt(int(event.position().y()))
         self._hover(None if self.cells is None or line < 0 else int(self.cells.rows[line]))
         super().mouseMoveEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would go to the first row, and so select it."""
+        with QSignalBlocker(self.selectionModel()):
+            had_row = self.currentIndex().isValid()
+            super().focusInEvent(event)
+            if not had_row:
+                self.selectionModel().clearCurrentIndex()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Letters are the window's shortcuts, and a lesson needs the keys that turn its pages."""
+        if event.text() or (
+            self.passes_page_keys and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+        ):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -102,8 +138,8 @@ class DotsGrid(Grid):
         assert self.cells is not None
         table_row = self.cells.rows[row]
         if table_row == self.followed:
-            return theme.ACCENT_TINT
-        return theme.WELL if table_row == self.hovered else None
+            return theme.LINE
+        return theme.BACKDROP if table_row == self.hovered else None
 
     def _stands_out(self, column: int) -> bool:
         assert self.cells is not None
@@ -112,19 +148,21 @@ class DotsGrid(Grid):
     def _for_text(self, box: QRectF, column: int) -> QRectF:
         """Spare width lies on both sides, so that numbers do not crowd the words in the next column."""
         assert self.cells is not None
-        spare = max(box.width() - self.cells.columns[column].width * self.type_size / TYPE, 0) / 2
-        return box.adjusted(spare, 0, -spare, 0)
+        spare = max(
+            box.width() - self.cells.columns[column].width * self.type_size / TYPE, _LEAST_SPARE - 2 * MARGIN
+        )
+        return box.adjusted(spare / 2, 0, -spare / 2, 0)
 
     def draw_title(self, painter: QPainter, box: QRectF, column: int) -> None:
         assert self.cells is not None
         shown, stands_out = self.cells.columns[column], self._stands_out(column)
         if stands_out:
             painter.fillRect(box.adjusted(-MARGIN, 0, MARGIN, -1), theme.ACCENT_WASH)
-        colour = theme.ACCENT if shown.meaning else theme.INK if stands_out else theme.MUTED
+        colour = theme.ACCENT if stands_out else theme.INK if shown.meaning else theme.MUTED
         box, step = self._for_text(box, column), self.type_size + 2
-        line = QRectF(box.left(), box.bottom() - 5 - step * len(shown.title_lines), box.width(), step)
+        line = QRectF(box.left(), box.bottom() - 4 - step * len(shown.title_lines), box.width(), step)
         for text in shown.title_lines:
-            draw_text(painter, line, text, theme.font(self.type_size, bold=True), colour, shown.align)
+            draw_text(painter, line, text, theme.font(self.type_size), colour, shown.align)
             line.translate(0, step)
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
@@ -134,14 +172,27 @@ class DotsGrid(Grid):
             painter.fillRect(box.adjusted(-MARGIN, 0, MARGIN, 1), theme.ACCENT_WASH)
         is_dimmed = self.in_node is not None and not self.in_node[table_row] and table_row != self.followed
         painter.setOpacity(_DIMMED if is_dimmed else 1)
+        box = self._for_text(box, column)
         if column:
-            box, font = self._for_text(box, column), theme.font(self.type_size)
-            draw_text(
-                painter, box, shown.text(table_row), font, self.cells.ink(table_row, shown), shown.align
-            )
+            self._draw_amount(painter, box, table_row, shown)
+            font, ink = theme.font(self.type_size), self.cells.ink(table_row, shown)
+            draw_text(painter, box, shown.text(table_row), font, ink, shown.align)
         else:
             self._draw_number(painter, box, table_row)
         painter.setOpacity(1)
+
+    def _draw_amount(self, painter: QPainter, box: QRectF, table_row: int, column: Column) -> None:
+        """A bar behind a weight or a residual, and a small dot for each draw."""
+        assert self.cells is not None
+        if (bar := self.cells.bar(table_row, column)) is not None:
+            start, end, colour = bar
+            room = box.adjusted(-3, 2, 3, -2)
+            painter.fillRect(room.adjusted(start * room.width(), 0, (end - 1) * room.width(), 0), colour)
+        if (n_draws := self.cells.n_draws(table_row, column)) and (look := self.cells.dot(table_row)):
+            step = min(_PIP + 1, (box.width() - self.type_size) / n_draws)
+            for draw in range(n_draws):
+                centre = QPointF(box.left() + (draw + 0.5) * step, box.center().y())
+                draw_dot(painter, square_around(centre, step - 1), look[0], None)
 
     def _draw_number(self, painter: QPainter, box: QRectF, table_row: int) -> None:
         """A test row has no dot, since it is not in the tree."""
@@ -151,4 +202,7 @@ class DotsGrid(Grid):
             return
         spare = (box.height() - DIAMETER * self.type_size / TYPE) / 2
         colour, is_used = look
-        draw_dot(painter, box.adjusted(0, spare, 0, -spare), colour, table_row, is_used, self.type_size)
+        box = box.adjusted(0, spare, 0, -spare)
+        draw_dot(painter, box, colour, table_row, is_used, self.type_size)
+        if table_row == self.followed:
+            draw_ring(painter, box.adjusted(0.8, 1.6, -0.8, -1.6), theme.INK)

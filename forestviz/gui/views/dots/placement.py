@@ -1,4 +1,4 @@
-"""Where the cards of a tree stand. Each subtree has a band of the width to itself."""
+"""Where the cards of a tree stand. Subtrees stand as close together as their outlines allow."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -18,8 +18,10 @@ from forestviz.text.messages.branches import branch_label
 
 UNUSED: Path = (-1,)  # Stands for the card of the rows that the tree did not learn from.
 _EDGE = 3  # Room for the outline of a selected card.
-_WIDEST_BRANCH, _MOST_LISTED = 20, 3
+_WIDEST_BRANCH, _MOST_APART, _MOST_LISTED = 22, 24.0, 3
 _LABEL_HEIGHT = LINE + 2
+_OVERHANG = 6  # Branches set off downwards, so a leaf may end this far below their start.
+_Outline = dict[int, tuple[float, float]]  # The left and right ends of a subtree, by level.
 
 
 class Gaps(NamedTuple):
@@ -74,6 +76,11 @@ class Placement:
                 return path, next(under, None)
         return None
 
+    def leads_up(self, pixel: QPointF) -> bool:
+        """Whether it is on the text that stands for the levels above the top card."""
+        point = (pixel - self.origin) / self.scale - self.boxes[self.top].topLeft()
+        return bool(self.top) and self.cards[self.top].texts[0].box.contains(point)
+
     @cached_property
     def branches(self) -> dict[Path, Branch]:
         """By the child that each leads to."""
@@ -81,7 +88,7 @@ class Placement:
         for parent in filter(self.is_open, self.boxes):
             box, children = self.boxes[parent], self.tree.children(parent)
             widths = [self._branch_width(child) for child in children]
-            step = min(10.0, max(box.width() - sum(widths) - 12, 0) / len(children))
+            step = min(_MOST_APART, max(box.width() - sum(widths) - 12, 0) / (len(children) + 1))
             left = box.center().x() - (sum(widths) + step * (len(children) - 1)) / 2
             for child, width in zip(children, widths, strict=True):
                 made[child] = self._branch(QPointF(left + width / 2, box.bottom()), child, width)
@@ -99,7 +106,7 @@ class Placement:
         box = self.boxes[child]
         label, label_width = _label(self.tree, child, self.style)
         drop = box.top() - start.y()
-        middle = box.top() - _LABEL_HEIGHT / 2 - (drop - _LABEL_HEIGHT) * 0.2
+        middle = box.top() - _LABEL_HEIGHT / 2 - (drop - _LABEL_HEIGHT) * 0.25
         turn, bend = QPointF(box.center().x(), middle), QPointF(0, (middle - start.y()) * 0.6)
         curve = QPainterPath(start)
         curve.cubicTo(start + bend, turn - bend, turn)
@@ -122,46 +129,62 @@ def cards_of(tree: DotTree, top: Path, opened: Collection[Path], style: Style) -
     paths = [top]
     for path in paths:
         paths += tree.children(path) if path in opened else []
-    cards = {path: group_card(tree, tree.groups[path], style, path in opened) for path in paths}
+    cards = {
+        path: group_card(tree, tree.groups[path], style, path in opened, len(top) if path == top else 0)
+        for path in paths
+    }
     if tree.unused:
         cards[UNUSED] = unused_card(tree, style)
     return cards
 
 
 def place(tree: DotTree, cards: dict[Path, Card], style: Style, gaps: Gaps) -> Placement:
-    top, *below = paths = [path for path in cards if path != UNUSED]
+    top, *_ = paths = [path for path in cards if path != UNUSED]
     children = {path: tree.children(path) if (*path, 0) in cards else [] for path in paths}
 
-    # From the leaves up: the width of each band, the middle of its card, and its start in its parent's.
-    widths, middles, starts = dict[Path, float](), dict[Path, float](), dict[Path, float]()
-    for path in reversed(paths):
-        half = max(cards[path].size.width(), 0 if path == top else _label(tree, path, style)[1]) / 2
-        right = 0.0
-        for child in children[path]:
-            starts[child] = right
-            right += widths[child] + gaps.across
-        ends = [starts[child] + middles[child] for child in children[path]] or [half]
-        middle = (ends[0] + ends[-1]) / 2
-        shift = max(half - middle, 0)
-        for child in children[path]:
-            starts[child] += shift
-        middles[path] = middle + shift
-        widths[path] = max(right - gaps.across, middle + half) + shift
+    # Only the cards with branches decide where the next level begins.
+    tops, starts = {len(top): float(_EDGE)}, dict[int, float]()  # Of each level, and of the branches to it.
+    for path in filter(children.get, paths):
+        bottom, level = tops[len(path)] + cards[path].size.height(), len(path) + 1
+        tops[level] = max(tops.get(level, 0), bottom + gaps.down)
+        starts[level] = min(starts.get(level, bottom), bottom)
 
-    # A leaf has nothing under it, so only the cards with branches decide where the next level begins.
-    lefts, tops = {top: float(_EDGE)}, {len(top): float(_EDGE)}
-    for path in below:
-        lefts[path] = lefts[path[:-1]] + starts[path]
-        under_parent = tops[len(path) - 1] + cards[path[:-1]].size.height() + gaps.down
-        tops[len(path)] = max(tops.get(len(path), 0), under_parent)
-    boxes = {
-        path: QRectF(QPointF(lefts[path] + middles[path] - size.width() / 2, tops[len(path)]), size)
-        for path in paths
-        for size in [cards[path].size]
-    }
+    # From the leaves up: each subtree's outline, and the middles of its children, from its own middle.
+    outlines, offsets = dict[Path, _Outline](), dict[Path, float]()
+    for path in reversed(paths):
+        size = cards[path].size
+        half = max(size.width(), 0 if path == top else _label(tree, path, style)[1]) / 2
+        outline, middles = _side_by_side([outlines.pop(child) for child in children[path]], gaps.across)
+        offsets |= dict(zip(children[path], middles, strict=True))
+        outlines[path] = outline | {len(path): (-half, half)}
+        if not children[path]:  # A tall leaf is in the way of the branches beside it.
+            bottom = tops[len(path)] + size.height() - _OVERHANG
+            reached = (level for level, start in starts.items() if level > len(path) and start < bottom)
+            outlines[path] |= dict.fromkeys(reached, (-half, half))
+
+    centres, boxes = {top: _EDGE - min(left for left, _ in outlines[top].values())}, {}
+    for path in paths:
+        centres |= {child: centres[path] + offsets[child] for child in children[path]}
+        size = cards[path].size
+        boxes[path] = QRectF(QPointF(centres[path] - size.width() / 2, tops[len(path)]), size)
     if UNUSED in cards:
         boxes[UNUSED] = _beside(Placement(tree, style, cards, dict(boxes)), cards[UNUSED].size)
     return Placement(tree, style, cards, boxes)
+
+
+def _side_by_side(outlines: list[_Outline], gap: float) -> tuple[_Outline, list[float]]:
+    """Their joint outline and their middles, around the point halfway between the first and the last."""
+    joint, middles = _Outline(), []
+    for outline in outlines:
+        middle = max(
+            (joint[level][1] + gap - outline[level][0] for level in joint.keys() & outline), default=0
+        )
+        middles.append(middle)
+        for level, (left, right) in outline.items():
+            joint[level] = joint[level][0] if level in joint else middle + left, middle + right
+    centre = middles[-1] / 2 if middles else 0
+    shifted = {level: (left - centre, right - centre) for level, (left, right) in joint.items()}
+    return shifted, [middle - centre for middle in middles]
 
 
 def _beside(placement: Placement, size: QSizeF) -> QRectF:

@@ -3,39 +3,34 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Signal
+from PySide6.QtCore import QModelIndex, QRectF, QSize, Signal
 from PySide6.QtGui import QPainter
 
+from forestviz.analysis.tree.dot_tree import is_small
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.tree_columns import tree_columns
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.store.state import State
-from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.dots.cells import Cells
 from forestviz.gui.views.dots.grid import MARGIN, DotsGrid
+from forestviz.gui.views.dots.key import row_entries
+from forestviz.gui.views.dots.pane import MARGINS, KeyedPane
 from forestviz.gui.widgets.figure import Figure
-from forestviz.gui.widgets.pane import FigureTitle, Pane
+from forestviz.gui.widgets.pane import FigureTitle
 from forestviz.kernels.structs import Array
-from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr
 
 _MOST_COLUMNS = 40  # Of a figure.
 
 
-class TableView(Pane):
+class TableView(KeyedPane):
     reshaped = Signal()  # Its `whole_size` has changed.
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(tr("Rows"))
-        self._controller = controller
-        self._store = controller.store
-        self._watch = Watch()
-        self._runner = self._store.new_runner()
-        self.grid = DotsGrid()
-        self.arrange((None,), self.grid)
+        grid = DotsGrid()
+        super().__init__(controller, tr("Rows"), grid)
+        self.grid = grid
         self.grid.selectionModel().currentRowChanged.connect(self._choose)
         self._store.follow(self, self._refresh)
 
@@ -45,8 +40,11 @@ class TableView(Pane):
 
     def whole_size(self) -> QSize:
         """The least in which every row and column can be seen."""
-        header = 0 if self.header.isHidden() else self.header.sizeHint().height() + 4
-        return self.grid.least_size() + QSize(26, 17 + header)
+        left, top, right, bottom = MARGINS
+        above = sum(
+            part.sizeHint().height() + 2 for part in (self.header, self.legend) if not part.isHidden()
+        )
+        return self.grid.least_size() + QSize(left + right + 2, top + bottom + 2 + above)
 
     def _choose(self, index: QModelIndex) -> None:
         if self.grid.cells is not None and index.isValid():
@@ -54,40 +52,50 @@ class TableView(Pane):
 
     def _refresh(self) -> None:
         state = self._store.state
-        # In a lesson its title would only cost a row.
-        self.header.setVisible(state.layout.lesson is None and not theme.is_for_figure())
-        if (routed := state.shown.routed) is not None and self._watch("tree", routed):
-            self._runner.submit(lambda cancel: tree_columns(routed), partial(self._take, routed))
-        self._show_selection()
+        self.grid.passes_page_keys = state.layout.lesson is not None
+        if (routed := state.shown.routed) is None:
+            return
+        is_of_tree, formula = _is_about_tree(state), state.view.formula
+        if self._watch("tree", routed, is_of_tree, formula):
+            self._runner.submit(
+                lambda cancel: tree_columns(routed, formula) if is_of_tree else None,
+                partial(self._take, routed),
+            )
+        self._show_cells()
 
-    def _take(self, routed: RoutedTree, own: dict[str, Array]) -> None:
+    def _take(self, routed: RoutedTree, own: dict[str, Array] | None) -> None:
         self.grid.show_cells(Cells(routed, own))
+        self._show_cells()
+
+    def _show_cells(self) -> None:
+        state, cells = self._store.state, self.grid.cells
+        if cells is None or cells.routed is not state.shown.routed:
+            return
+        has_key = not _is_beside_dots(state) or theme.is_for_figure()
+        if self._watch("key", cells, has_key, state.layout):
+            is_one_of_many = cells.is_of_tree and not cells.routed.model.is_single_tree
+            name = self.name_of(cells.routed)
+            self.title.set_text(tr("{tree}: its rows", tree=name) if is_one_of_many else tr("Rows"))
+            entries = row_entries(cells.routed, cells.palette, cells.is_of_tree) if has_key else []
+            self.show_key(entries, is_titled=has_key and is_one_of_many)
+        self._show_selection(cells)
         if self._watch("size", self.whole_size()):
             self.reshaped.emit()
-        self._show_selection()
 
-    def _show_selection(self) -> None:
-        state, grid = self._store.state, self.grid
-        if grid.cells is None or (routed := grid.cells.routed) is not state.shown.routed:
-            return
-        if self._watch("node", routed, node := state.node):
-            n_rows = len(routed.dataset.positions)
-            grid.in_node = routed.row_set(node).mask(n_rows) if node else None
+    def _show_selection(self, cells: Cells) -> None:
+        state, grid, routed = self._store.state, self.grid, cells.routed
+        if self._watch("node", routed, node := state.node if cells.is_of_tree else 0):
+            grid.in_node = routed.row_set(node).mask(len(routed.dataset.positions)) if node else None
+            if grid.in_node is not None:
+                grid.bring_into_view(np.flatnonzero(grid.in_node[cells.rows]))
         grid.column, grid.followed = _column_in_question(state, routed), state.view.selection.row
-        if self._watch("row", grid.followed, routed.dataset):
-            lines = np.flatnonzero(grid.cells.rows == grid.followed)
-            index = grid.model().index(int(lines[0]) if len(lines) else -1, max(grid.columnAt(0), 0))
-            with QSignalBlocker(grid.selectionModel()):
-                grid.setCurrentIndex(index)
-            grid.scrollTo(index)
-        names = [each.name for each in grid.cells.columns]
+        if self._watch("row", grid.followed, cells):
+            grid.go_to_followed()
+        names = [each.name for each in cells.columns]
         if self._watch("column", grid.column) and grid.column is not None and grid.column in names:
             grid.scrollTo(grid.model().index(max(grid.rowAt(0), 0), names.index(grid.column)))
         grid.viewport().update()
         grid.horizontalHeader().viewport().update()
-
-    def key(self) -> Palette | None:
-        return None if self.grid.cells is None else tree_palette(self.grid.cells.routed)
 
     def has_picture(self) -> bool:
         return self.grid.cells is not None
@@ -96,11 +104,7 @@ class TableView(Pane):
         return self.grid.n_rows
 
     def figure_title(self, target: str) -> FigureTitle:
-        assert self.grid.cells is not None
-        routed, n_columns = self.grid.cells.routed, len(self.grid.titles) - 1
-        title = self.title.text
-        if not routed.model.is_single_tree:
-            title = tr("{tree}: its rows", tree=tree_name(routed.model, routed.index))
+        title, n_columns = self.title.text, len(self.grid.titles) - 1
         if n_columns <= _MOST_COLUMNS:
             return FigureTitle(title)
         part = tr("{n_shown} of {count:,} columns are shown.", n_shown=_MOST_COLUMNS, count=n_columns)
@@ -124,12 +128,32 @@ class TableView(Pane):
                 for line in range(n_rows):
                     grid.draw_cell(painter, box.translated(0, top + line * step), line, column)
 
-        return Figure(QSize(sum(widths), top + n_rows * step), draw, reads_widgets=True)
+        size = QSize(max(sum(widths), self.legend.width()), top + n_rows * step + 6)
+        return Figure(size, draw, reads_widgets=True).above(self.legend.height(), self.legend.draw)
+
+
+def _is_beside_dots(state: State) -> bool:
+    """If so, that pane has the key."""
+    is_asked = "dots" in state.layout.panes if state.layout.panes else state.view.show_dots
+    return is_asked and state.shown.routed is not None and is_small(state.shown.routed.dataset)
+
+
+def _shows_tree(state: State) -> bool:
+    return not state.layout.panes or not {"tree", "dots"}.isdisjoint(state.layout.panes)
+
+
+def _is_about_tree(state: State) -> bool:
+    """Otherwise the step is about the whole model, and one tree's columns would only puzzle."""
+    return (
+        _shows_tree(state)
+        or "strip" in state.layout.panes
+        or state.view.formula not in (None, "vote", "mean")
+    )
 
 
 def _column_in_question(state: State, routed: RoutedTree) -> str | None:
     """The candidate, or else the column that the selected node has split so far."""
     if state.view.candidate is not None:
         return state.view.candidate
-    is_tree_hidden = state.layout.panes and not {"tree", "dots"} & {*state.layout.panes}
-    return None if is_tree_hidden or routed.tree.is_leaf(state.node) else routed.column_name(state.node)
+    is_split = _shows_tree(state) and not routed.tree.is_leaf(state.node)
+    return routed.column_name(state.node) if is_split else None
