@@ -79,7 +79,7 @@ class ModelPage(Page):
     def table(self) -> TableView:
         table = TableView(self._controller)
         table.reshaped.connect(self._refresh)
-        table.grid.row_hovered.connect(self.dots.hover)
+        table.grid.row_hovered.connect(self.dots.canvas.mark_hovered)
         self.dots.canvas.row_hovered.connect(table.hover)
         self._adopt(self.dots)
         return table

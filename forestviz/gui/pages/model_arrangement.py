@@ -12,10 +12,12 @@ from forestviz.gui.widgets.boxes import GAP
 Row = list[tuple[str, int]]  # Panes by their names in `ModelPage`, each with its share of the width.
 _USUAL = ("tree", "strip", "surface", "error")
 _LEAF, _LEVEL, _AROUND = 52, 72, QSize(24, 50)  # Pixels that a tree of dots needs, at the least.
+_VALUES = 16  # The line of numbers under the dots of one level.
 _WIDE_LEAF = 120  # On a tree without dots.
 _MOST_MEASURED = 100  # Of an ensemble's trees.
 _HAND_BUILT_LEVELS = 3
-_LEAST_BELOW, _MOST_BELOW = 0.27, 0.7  # Shares of the page's height.
+_MOST_SQUEEZED = 0.2  # The share of its height that a formula can do without.
+_LEAST_BELOW, _USUAL_BELOW, _MOST_BELOW = 0.27, 0.36, 0.74  # Shares of the page's height.
 _BESIDE = {"table": 0.42, "curve": 0.33}  # Least shares of its width, beside a tree.
 
 
@@ -63,7 +65,7 @@ def has_timeline(state: State) -> bool:
         return True
     if "formula" in names:  # There, `splits` only chooses the moment that the formula is about.
         return False
-    return step.splits is not None or state.is_on_timeline or "strip" in names
+    return step.splits is not None or state.is_on_timeline
 
 
 def _is_ensemble(state: State) -> bool:
@@ -102,30 +104,30 @@ def _rows_of(state: State, names: Collection[str]) -> tuple[Row, Row, Row]:
 
 
 def _under_formula(others: Row, sizes: Sizes) -> Arrangement:
-    """The formula has the room that it needs, and any that a short table leaves."""
+    """The formula takes smaller type if all the table's rows can then be seen. Spare room is shared."""
     height = sizes.page.height() - GAP - sizes.under_tree
-    if [*dict(others)] == ["table"]:
-        height = min(height, sizes.table.height())
+    spare = height - sizes.table.height()
+    if [*dict(others)] == ["table"] and spare >= -_MOST_SQUEEZED * sizes.under_tree:
+        height = sizes.table.height() + 2 * max(spare, 0) // 3
     return Arrangement([], others, _share_above(height, sizes))
 
 
 def _around_tree(trees: Row, others: Row, tree: QSize, sizes: Sizes) -> Arrangement:
-    """A single pane stands beside the tree if both then have their width. A table there has more rows."""
-    width = max(sizes.page.width() - GAP, 1)
+    width, height = max(sizes.page.width() - GAP, 1), sizes.page.height() - GAP - sizes.under_tree
+    if len(trees) == 2 and not others and 2 * tree.width() > width:
+        return Arrangement(trees[1:], trees[:1], _share_above(height // 2, sizes))
+    spare = height - tree.height()
+    is_whole_below = "table" in dict(others) and sizes.table.height() <= spare
     if len(trees) == len(others) == 1:
         name = others[0][0]
         usual = _BESIDE.get(name, 0.5) * width
         needed = sizes.table.width() if name == "table" else usual
-        if needed <= (left := width - tree.width()):
-            share = int(100 * min(max(needed, usual), left) / width) + 1
+        # A wide table narrows the tree only if its rows could not all be seen below.
+        if needed <= width - tree.width() and (needed <= usual or not is_whole_below):
+            share = int(100 * min(max(needed, usual), width - tree.width()) / width) + 1
             return Arrangement([(trees[0][0], 100 - share), (name, share)], [], 100)
-    if len(trees) == 2 and not others and 2 * tree.width() > width:
-        return Arrangement(
-            trees[1:], trees[:1], _share_above((sizes.page.height() - sizes.under_tree) // 2, sizes)
-        )
-    left = sizes.page.height() - GAP - sizes.under_tree - tree.height()
-    wanted = sizes.table.height() if "table" in dict(others) else round(0.4 * sizes.page.height())
-    return Arrangement(trees, others, _share_above(min(wanted, left), sizes))
+    below = sizes.table.height() if is_whole_below else min(spare, round(_USUAL_BELOW * sizes.page.height()))
+    return Arrangement(trees, others, _share_above(below, sizes))
 
 
 def _share_above(height_below: int, sizes: Sizes) -> int:
@@ -145,4 +147,4 @@ def _tree_size(state: State, trees: Row) -> QSize:
     n_levels = max(least_levels, *(int(tree.structure().depths.max()) + 1 for tree in measured))
     leaf = _WIDE_LEAF if "tree" in dict(trees) else _LEAF
     n_columns = n_leaves + 2 * (routed.unused_role is not None)  # The rows left out have a card too.
-    return QSize(n_columns * leaf, n_levels * _LEVEL) + _AROUND
+    return QSize(n_columns * leaf, n_levels * (_LEVEL + _VALUES * (not routed.tree.classes))) + _AROUND

@@ -147,9 +147,7 @@ class ScaleBar(PaintedWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            sum(text_width(text, theme.font(11)) for text in _end_texts(self.shown, self._title)) + 74, _LINE
-        )
+        return QSize(scale_width(self.shown, self._title), _LINE)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint() - QSize(40, 0)
@@ -168,6 +166,10 @@ def _end_texts(palette: Palette, title: str) -> list[str]:
     if theme.is_for_figure() and extra <= 1:
         low, high = map(amount_text, palette.span)
     return [f"{title}  {low}".strip(), high]
+
+
+def scale_width(palette: Palette, title: str) -> int:
+    return sum(text_width(text, theme.font(11)) for text in _end_texts(palette, title)) + 74
 
 
 def draw_scale(painter: QPainter, palette: Palette, title: str, width: int) -> None:

@@ -1,5 +1,7 @@
 """The words on a tree of dots, and in the table beside it."""
 
+import math
+
 from forestviz.analysis.tree.dot_tree import MOST_ROWS, Dot, DotTree, Group
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.text.descriptions.models import node_answer
@@ -35,22 +37,22 @@ def impurity_text(tree: DotTree, group: Group, brief: bool = False) -> str:
     return f"H = {value}" if tree.impurity == "entropy" else tr("Gini = {value}", value=value)
 
 
-def answer_text(tree: DotTree, group: Group) -> str:
+def answer_text(tree: DotTree, group: Group, brief: bool = False) -> str:
     """What a leaf predicts. A trial has no leaves yet, but the mean of numbers cannot be seen in dots."""
     routed = tree.routed
-    if group.node is not None:
-        return node_answer(routed, group.node)
-    if routed.tree.classes or not group.dots:
-        return ""
-    return tr("mean {value}", value=value_text(routed, routed.fits_residuals, group.mean))
+    if group.node is None:
+        has_mean = group.dots and not routed.tree.classes
+        return tr("mean {value}", value=value_text(routed, group.mean)) if has_mean else ""
+    answer = node_answer(routed, group.node)
+    if brief or routed.tree.classes or (routed.fits_residuals and routed.logarithm is not None):
+        return answer
+    return tr("adds {value}", value=answer) if routed.fits_residuals else tr("predicts {value}", value=answer)
 
 
-def value_text(routed: RoutedTree, is_residual: bool, value: float) -> str:
-    """Of a row's residual, or else of its target."""
-    if is_residual:
-        return signed(value)
-    dataset = routed.dataset
-    return dataset.classes[int(value)] if dataset.classes else number_within(dataset.target_range, value)
+def value_text(routed: RoutedTree, value: float) -> str:
+    if routed.tree.classes:
+        return routed.tree.classes[int(value)]
+    return signed(value) if routed.fits_residuals else number_within(routed.value_range, value)
 
 
 def levels_above(count: int) -> str:
@@ -69,7 +71,7 @@ def group_lines(tree: DotTree, group: Group) -> list[str]:
     elif group.column is not None:
         lines.append(tr("Splits on {column}", column=group.column))
     else:
-        lines.append(tr("Leaf: {answer}", answer=answer_text(tree, group)))
+        lines.append(tr("Leaf: {answer}", answer=answer_text(tree, group, brief=True)))
     return [line for line in lines if line]
 
 
@@ -78,7 +80,7 @@ def dot_lines(tree: DotTree, dot: Dot) -> list[str]:
     name = tr("residual") if routed.fits_residuals else routed.dataset.task.target
     lines = [
         tr("Row {number}", number=f"{dot.row + 1:,}"),
-        tr("{column} is {values}", column=name, values=value_text(routed, routed.fits_residuals, dot.value)),
+        tr("{column} is {values}", column=name, values=value_text(routed, dot.value)),
     ]
     if dot in tree.unused:
         return [*lines, tr("This tree did not learn from it.")]
@@ -121,6 +123,8 @@ def column_cell(routed: RoutedTree, meaning: str, value: float) -> str:
             return count_text(value)
         case "wrong":
             return tr("wrong") if value else tr("right")
+        case "weight" | "next_weight":
+            return f"{value:.{round(math.log10(routed.dataset.n_training)) + 3}f}"
         case "residual":
             return signed(value)
         case "so_far" if not routed.model.classes:

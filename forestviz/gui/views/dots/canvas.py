@@ -29,7 +29,6 @@ class DotsCanvas(PaintedWidget):
         self.placement: Placement | None = None  # As it will be once nothing moves.
         self.hint = ""
         self.marks = Marks()
-        self._selected: Path = ()
         self._motion: Motion | None = None
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self.animation.valueChanged.connect(self._repaint)
@@ -39,9 +38,10 @@ class DotsCanvas(PaintedWidget):
         self.setMinimumSize(160, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_tree(self, tree: DotTree | None, selected: Path = ()) -> None:
-        before, self._selected = self.placement, selected
-        self.placement = after = None if tree is None else fit(tree, selected, QSizeF(self.size()))
+    def show_tree(self, tree: DotTree | None, selected: Path, way: frozenset[Path]) -> None:
+        before = self.placement
+        self.marks = self.marks._replace(selected=selected, way=way)
+        self.placement = after = None if tree is None else self._fitted(tree)
         if before is None or after is None or theme.is_for_figure() or not is_same_sample(before, after):
             self.finish_moving()
         elif (motion := Motion(before, after)).n_levels or before.boxes != after.boxes:
@@ -53,8 +53,15 @@ class DotsCanvas(PaintedWidget):
             self.setAccessibleDescription("\n".join(group_lines(tree, tree.groups[selected])))
         self.update()
 
-    def show_marks(self, **changes: object) -> None:
-        self.marks = self.marks._replace(**changes)  # type: ignore[arg-type]
+    def _fitted(self, tree: DotTree) -> Placement:
+        return fit(tree, self.marks.selected, self.marks.way, QSizeF(self.size()))
+
+    def mark_row(self, row: int | None) -> None:
+        self.marks = self.marks._replace(row=row)
+        self.update()
+
+    def mark_hovered(self, row: int | None) -> None:
+        self.marks = self.marks._replace(hovered=row)
         self.update()
 
     def finish_moving(self) -> None:
@@ -67,7 +74,7 @@ class DotsCanvas(PaintedWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Dots that are on their way go on to their new places."""
         if self.placement is not None:
-            self.placement = fit(self.placement.tree, self._selected, QSizeF(self.size()))
+            self.placement = self._fitted(self.placement.tree)
             self._motion = self._motion and Motion(self._motion.before, self.placement)
 
     @property
@@ -110,7 +117,7 @@ class DotsCanvas(PaintedWidget):
 
     def _hover(self, row: int | None) -> None:
         if row != self.marks.hovered:
-            self.show_marks(hovered=row)
+            self.mark_hovered(row)
             self.row_hovered.emit(row)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -125,7 +132,7 @@ class DotsCanvas(PaintedWidget):
         if self.placement is None:
             super().keyPressEvent(event)
             return
-        tree, at, key = self.placement.tree, self._selected, Qt.Key(event.key())
+        tree, at, key = self.placement.tree, self.marks.selected, Qt.Key(event.key())
         nodes = [path for path, group in tree.groups.items() if group.node is not None]
         level = [path for path in nodes if len(path) == len(at)]
         moves = {

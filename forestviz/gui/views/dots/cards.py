@@ -57,24 +57,27 @@ class _Slot(NamedTuple):
 
     @property
     def width(self) -> float:
-        return max(self.diameter, text_width(self.value, theme.font(TYPE)) + 1)
+        return max(self.diameter, text_width(self.value, theme.font(TYPE)) + 3)
 
 
-def group_card(tree: DotTree, group: Group, style: Style, is_open: bool, n_above: int = 0) -> Card:
+def group_card(tree: DotTree, group: Group, style: Style, n_ends: int, n_above: int) -> Card:
     """A question stands above the dots, and an answer below.
 
-    `is_open` if its branches are drawn. `n_above` counts the levels above it that are not.
+    `n_ends` counts the cards in which its drawn branches end, and `n_above` the hidden levels above it.
     """
+    is_open = n_ends > 0
+    style = style._replace(per_line=style.per_line * max(n_ends, 1))  # It has the width of all those.
     impurity = Text(impurity_text(tree, group, brief=style.is_tight and not is_open), False)
     above, below = [Text(levels_above(n_above) if n_above else "", False)], []
     if group.column is None:
         above.append(Text("" if group.dots else tr("no rows"), False))
-        below = [Text(answer_text(tree, group), group.node is not None), impurity]
+        below = [
+            Text(answer_text(tree, group, style.is_tight and not style.has_values), group.node is not None),
+            impurity,
+        ]
     else:
         above += [Text(question(group.column), True), impurity]
-    if is_open:
-        style = style._replace(per_line=2 * style.per_line)  # It has the width of its branches.
-    elif group.column is not None:
+    if group.column is not None and not is_open:
         below = [Text(trn("{count} branch ›", "{count} branches ›", group.n_branches), False)]
     diameter = style.inner_dots if is_open else DIAMETER
     slots = [_slot(tree, dot, diameter, style) for dot in group.dots if diameter]
@@ -91,7 +94,7 @@ def _slot(tree: DotTree, dot: Dot, diameter: int, style: Style) -> _Slot:
     """A dot's area follows its weight."""
     lightest, heaviest = tree.weight_range
     area = max(dot.weight / max(lightest, heaviest / _LARGEST_AREA), 1)
-    value = value_text(tree.routed, tree.routed.fits_residuals, dot.value) if style.has_values else ""
+    value = value_text(tree.routed, dot.value) if style.has_values else ""
     return _Slot(dot, diameter * math.sqrt(area), value if diameter == DIAMETER else "")
 
 

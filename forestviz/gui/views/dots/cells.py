@@ -1,5 +1,6 @@
 """What the table beside a tree of dots holds. A cell is worded only when it is drawn."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from PySide6.QtGui import QColor
 from forestviz.analysis.tree.dot_tree import shown_values
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette, tint
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.dots.marks import DIAMETER, TYPE
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, text_width, wrapped
@@ -25,7 +26,7 @@ from forestviz.text.messages.columns import missing_value
 from forestviz.text.messages.roles import role_name
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
-_USUAL_WIDTH, _WIDEST, _WIDEST_OWN_TITLE = 90, 170, 66
+_USUAL_WIDTH, _WIDEST, _WIDEST_OWN_TITLE, _LEAST_PICTURE = 90, 170, 66, 22
 _WEIGHTS = ("weight", "next_weight")
 
 
@@ -37,13 +38,19 @@ class Column(NamedTuple):
     meaning: str = ""  # Of one of the tree's own.
     width: int = _USUAL_WIDTH
     title_lines: tuple[str, ...] = ()
+    cell_width: int = _USUAL_WIDTH  # Of its widest cell.
+
+    @property
+    def has_picture(self) -> bool:
+        return self.meaning in (*_WEIGHTS, "residual", "draws")
 
 
 class Cells:
-    def __init__(self, routed: RoutedTree, own: dict[str, Array] | None) -> None:
+    def __init__(self, routed: RoutedTree, own: dict[str, Array] | None, is_narrow: bool) -> None:
         """`own` is from `tree_columns`. With None, nothing in the table is about one tree."""
         dataset = routed.dataset
         self.routed = routed
+        self._is_narrow = is_narrow
         self.rows = np.flatnonzero(dataset.positions >= 0)  # Places in the table.
         self.is_of_tree = own is not None
         self.palette = tree_palette(routed) if self.is_of_tree else Palette.of(dataset)
@@ -57,7 +64,7 @@ class Cells:
             columns.append(Column(tr("role"), self._role))
         width = max(DIAMETER, text_width(str(self.rows[-1] + 1), theme.font(TYPE, bold=True)) + 2)
         self.columns = [
-            Column("", lambda row: str(row + 1), CENTRE, width=width),
+            Column("", lambda row: str(row + 1), CENTRE, width=width, cell_width=width),
             *map(self._measured, columns[:_MEASURED_COLUMNS]),
             *(each._replace(title_lines=(each.title,)) for each in columns[_MEASURED_COLUMNS:]),
         ]
@@ -72,7 +79,9 @@ class Cells:
             row = self._training_row(table_row)
             return "" if row is None else column_cell(self.routed, meaning, self._own[meaning][row])
 
-        return Column(column_title(self.routed, meaning), text, RIGHT, meaning=meaning)
+        return Column(
+            column_title(self.routed, meaning), text, LEFT if meaning == "wrong" else RIGHT, meaning=meaning
+        )
 
     def _role(self, table_row: int) -> str:
         return role_name("test") if self._training_row(table_row) is None else ""
@@ -83,14 +92,19 @@ class Cells:
         return row if row < dataset.n_training else None
 
     def _measured(self, column: Column) -> Column:
-        """The title of one of the tree's columns takes two lines, so that the columns stay narrow."""
+        """In a narrow table, the title of one of the tree's columns takes two lines."""
         font, lines = theme.font(TYPE), [column.title]
-        if column.meaning and len(lines := wrapped(column.title, font, _WIDEST_OWN_TITLE)) > 2:
+        if (
+            self._is_narrow
+            and column.meaning
+            and len(lines := wrapped(column.title, font, _WIDEST_OWN_TITLE)) > 2
+        ):
             lines = wrapped(column.title, font, _WIDEST)[:2]
         rows = self.rows[:: 1 + len(self.rows) // (_MEASURED_ROWS + 1)].tolist()
-        widths = [text_width(column.text(row), font) for row in rows]
-        width = max(*widths, *(text_width(line, font) for line in lines)) + 1
-        return column._replace(width=min(width, _WIDEST), title_lines=tuple(lines))
+        cell_width = min(max(text_width(column.text(row), font) for row in rows) + 1, _WIDEST)
+        title_width = min(max(text_width(line, font) for line in lines) + 1, _WIDEST)
+        width = max(cell_width + _LEAST_PICTURE * column.has_picture, title_width)
+        return column._replace(width=width, title_lines=tuple(lines), cell_width=cell_width)
 
     def dot(self, table_row: int) -> tuple[QColor, bool] | None:
         """Its colour, and whether the tree learned from it. None for a test row."""
@@ -100,14 +114,14 @@ class Cells:
         return self.palette.colour(self._values[row]), bool(is_used)
 
     def bar(self, table_row: int, column: Column) -> tuple[float, float, QColor] | None:
-        """Behind a weight or a residual: its two ends, as shares of the cell's width, and its colour."""
+        """Beside a weight or a residual: its two ends, as shares of its room, and its colour."""
         if column.meaning not in (*_WEIGHTS, "residual") or (row := self._training_row(table_row)) is None:
             return None
         value = float(self._own[column.meaning][row])
         if column.meaning in _WEIGHTS:
-            return 1 - value / self._heaviest, 1, theme.BORDER
+            return 0, value / self._heaviest, theme.FAINT
         end = 0.5 + min(max(value / self.palette.span[1], -1), 1) / 2
-        return min(end, 0.5), max(end, 0.5), tint(self.palette.colour(value), 0.45)
+        return min(end, 0.5), max(end, 0.5), self.palette.colour(math.copysign(self.palette.span[1], value))
 
     def n_draws(self, table_row: int, column: Column) -> int:
         """0 in any other column than theirs."""

@@ -18,7 +18,7 @@ from forestviz.model.nodes import Path
 
 
 class Marks(NamedTuple):
-    selected: Path | None = None
+    selected: Path = ()
     way: frozenset[Path] = frozenset()  # The cards that the selected row passes.
     row: int | None = None  # The selected one, in the table.
     hovered: int | None = None

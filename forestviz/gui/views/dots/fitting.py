@@ -17,23 +17,31 @@ _PER_LINE = (20, 10, 7, 5, 4, 3, 2)
 _LEAST_GAPS, _TIGHT_GAPS, _MOST_GAPS = Gaps(12, 42), Gaps(4, 30), Gaps(40, 76)
 _WITH_VALUES = (Style(has_values=True), Style(is_tight=True, has_values=True))
 _LARGEST = 1.45
-_WORTH_WRAPPING = 1.2  # Shorter lines of dots must enlarge the picture by this much.
+_WORTH_WRAPPING = 1.3  # Shorter lines of dots must enlarge the picture by this much.
 
 
-def fit(tree: DotTree, selected: Path, room: QSizeF) -> Placement:
-    """The whole tree if it can be read. Otherwise the way to the selected node, and then the top levels."""
-    way = [selected[:depth] for depth in range(len(selected) + 1)]
-    splits = [path for path in dict.fromkeys([*way, *tree.groups]) if tree.children(path)]
-    for top in way:
+def fit(tree: DotTree, selected: Path, way: Collection[Path], room: QSizeF) -> Placement:
+    """The whole tree if it can be read. Otherwise the splits on the way to the selected node come first.
+
+    Those on the selected row's `way` follow, and then the top levels.
+    """
+    lineage = [selected[:depth] for depth in range(len(selected) + 1)]
+    splits = [path for path in dict.fromkeys([*lineage, *sorted(way), *tree.groups]) if tree.children(path)]
+    for top in lineage:
         below = [path for path in splits if path[: len(top)] == top]
-        n_needed = sum(path in way for path in below)
-        counts = range(n_needed, len(below) + 1)
-        n_fitting = bisect_left(
-            counts, True, key=lambda count: _wrapped(tree, top, below[:count], _DETAILS[-1], room).scale < 1
-        )
-        if n_fitting:
-            return _spread(_detailed(tree, top, below[: counts[n_fitting - 1]], room), room)
-    return _spread(_detailed(tree, selected, [selected] if selected in splits else [], room), room)
+        counts = range(sum(path in lineage for path in below), len(below) + 1)
+        if _fits(tree, top, below, room):
+            return _detailed(tree, top, below, room)
+        if n_fitting := bisect_left(
+            counts, True, key=lambda count: not _fits(tree, top, below[:count], room)
+        ):
+            return _detailed(tree, top, below[: counts[n_fitting - 1]], room)
+    return _detailed(tree, selected, [selected] if selected in splits else [], room)
+
+
+def _fits(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) -> bool:
+    """Less detail is not always narrower, since leaves then hang lower than the cards beside them."""
+    return any(_wrapped(tree, top, opened, style, room).scale >= 1 for style in (_DETAILS[-1], _DETAILS[1]))
 
 
 def _detailed(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) -> Placement:
@@ -41,7 +49,7 @@ def _detailed(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) 
     for style in _DETAILS if tree.routed.tree.classes else (*_WITH_VALUES, *_DETAILS):
         if (placement := _wrapped(tree, top, opened, style, room)).scale >= 1:
             break
-    return placement
+    return _spread(placement, room)
 
 
 def _wrapped(tree: DotTree, top: Path, opened: Collection[Path], style: Style, room: QSizeF) -> Placement:

@@ -8,15 +8,15 @@ from forestviz.gui.look import theme
 from forestviz.gui.views.dots.cells import Cells, Column
 from forestviz.gui.views.dots.marks import DIAMETER, TYPE, draw_dot, draw_ring, square_around
 from forestviz.gui.widgets.grid import Grid, Title
-from forestviz.gui.widgets.text import CENTRE, draw_text
+from forestviz.gui.widgets.text import CENTRE, LEFT, draw_text
 from forestviz.kernels.structs import Array
 from forestviz.text.language import tr
 
-ROW_HEIGHT = DIAMETER + 1  # At the smallest type, like the widths of `Cells`.
+ROW_HEIGHT = DIAMETER  # At the smallest type, like the widths of `Cells`.
 MARGIN = 8  # On both sides of the box that `Grid` gives for a cell.
 _LEAST_SPARE, _MOST_SPARE = 8, 110  # Beside the text of a column, on both sides together.
-_LARGEST_TYPE, _TALLEST_ROW = 18, 1.35
-_PIP = 7
+_LARGEST_TYPE, _TALLEST_ROW = 18, 1.5
+_PIP, _WIDEST_PICTURE = 9, 70
 _DIMMED = 0.3
 
 
@@ -84,7 +84,12 @@ class DotsGrid(Grid):
         index = self.model().index(int(lines[0]) if len(lines) else -1, max(self.columnAt(0), 0))
         with QSignalBlocker(self.selectionModel()):
             self.setCurrentIndex(index)
-        self.scrollTo(index)
+        self._show_current()
+
+    def _show_current(self) -> None:
+        box = self.visualRect(self.currentIndex())
+        if box.top() < 0 or box.bottom() > self.viewport().height():
+            self.scrollTo(self.currentIndex(), Grid.ScrollHint.PositionAtCenter)
 
     def bring_into_view(self, lines: Array) -> None:
         """The first of them, and as many of the others as fit."""
@@ -95,7 +100,7 @@ class DotsGrid(Grid):
         self.fit(self.size())
         super().resizeEvent(event)
         if event.size().height() != event.oldSize().height():
-            self.scrollTo(self.currentIndex())
+            self._show_current()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         line = self.rowAt(int(event.position().y()))
@@ -162,7 +167,14 @@ class DotsGrid(Grid):
         box, step = self._for_text(box, column), self.type_size + 2
         line = QRectF(box.left(), box.bottom() - 4 - step * len(shown.title_lines), box.width(), step)
         for text in shown.title_lines:
-            draw_text(painter, line, text, theme.font(self.type_size), colour, shown.align)
+            draw_text(
+                painter,
+                line,
+                text,
+                theme.font(self.type_size),
+                colour,
+                LEFT if shown.align == LEFT else CENTRE,
+            )
             line.translate(0, step)
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
@@ -172,27 +184,41 @@ class DotsGrid(Grid):
             painter.fillRect(box.adjusted(-MARGIN, 0, MARGIN, 1), theme.ACCENT_WASH)
         is_dimmed = self.in_node is not None and not self.in_node[table_row] and table_row != self.followed
         painter.setOpacity(_DIMMED if is_dimmed else 1)
-        box = self._for_text(box, column)
-        if column:
-            self._draw_amount(painter, box, table_row, shown)
-            font, ink = theme.font(self.type_size), self.cells.ink(table_row, shown)
-            draw_text(painter, box, shown.text(table_row), font, ink, shown.align)
+        if not column:
+            self._draw_number(painter, self._for_text(box, column), table_row)
+        elif shown.align == LEFT:
+            self._draw_text(painter, self._for_text(box, column), table_row, shown)
         else:
-            self._draw_number(painter, box, table_row)
+            self._draw_amount(painter, box, table_row, shown)
         painter.setOpacity(1)
 
+    def _draw_text(self, painter: QPainter, box: QRectF, table_row: int, column: Column) -> None:
+        assert self.cells is not None
+        font, ink = theme.font(self.type_size), self.cells.ink(table_row, column)
+        draw_text(painter, box, column.text(table_row), font, ink, column.align)
+
     def _draw_amount(self, painter: QPainter, box: QRectF, table_row: int, column: Column) -> None:
-        """A bar behind a weight or a residual, and a small dot for each draw."""
+        """Numbers line up under the middle of their title, with any picture of them on their right."""
+        box = box.adjusted(_LEAST_SPARE / 2 - MARGIN, 0, MARGIN - _LEAST_SPARE / 2, 0)
+        width = column.cell_width * self.type_size / TYPE
+        picture = min(box.width() - width, _WIDEST_PICTURE) * column.has_picture
+        right = box.center().x() + (width - picture) / 2
+        self._draw_text(painter, box.adjusted(0, 0, right - box.right(), 0), table_row, column)
+        self._draw_picture(
+            painter, QRectF(right + 4, box.center().y() - 5, picture - 4, 10), table_row, column
+        )
+
+    def _draw_picture(self, painter: QPainter, box: QRectF, table_row: int, column: Column) -> None:
+        """A bar for a weight or a residual, and a small dot for each draw."""
         assert self.cells is not None
         if (bar := self.cells.bar(table_row, column)) is not None:
             start, end, colour = bar
-            room = box.adjusted(-3, 2, 3, -2)
-            painter.fillRect(room.adjusted(start * room.width(), 0, (end - 1) * room.width(), 0), colour)
+            painter.fillRect(box.adjusted(start * box.width(), 0, (end - 1) * box.width(), 0), colour)
         if (n_draws := self.cells.n_draws(table_row, column)) and (look := self.cells.dot(table_row)):
-            step = min(_PIP + 1, (box.width() - self.type_size) / n_draws)
+            step = min(_PIP + 2, box.width() / n_draws)
             for draw in range(n_draws):
                 centre = QPointF(box.left() + (draw + 0.5) * step, box.center().y())
-                draw_dot(painter, square_around(centre, step - 1), look[0], None)
+                draw_dot(painter, square_around(centre, 0.85 * step), look[0], None)
 
     def _draw_number(self, painter: QPainter, box: QRectF, table_row: int) -> None:
         """A test row has no dot, since it is not in the tree."""
@@ -200,9 +226,10 @@ class DotsGrid(Grid):
         if (look := self.cells.dot(table_row)) is None:
             draw_text(painter, box, str(table_row + 1), theme.font(self.type_size), theme.MUTED, CENTRE)
             return
-        spare = (box.height() - DIAMETER * self.type_size / TYPE) / 2
+        scale = self.type_size / TYPE
+        spare = (box.height() - (DIAMETER - 1) * scale) / 2
         colour, is_used = look
-        box = box.adjusted(0, spare, 0, -spare)
+        box = box.adjusted(scale / 2, spare, -scale / 2, -spare)
         draw_dot(painter, box, colour, table_row, is_used, self.type_size)
         if table_row == self.followed:
-            draw_ring(painter, box.adjusted(0.8, 1.6, -0.8, -1.6), theme.INK)
+            draw_ring(painter, box.adjusted(2, 2, -2, -2), theme.INK)

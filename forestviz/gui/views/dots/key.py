@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
@@ -12,15 +11,15 @@ from PySide6.QtWidgets import QSizePolicy
 from forestviz.analysis.tree.dot_tree import DotTree
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette, to_image
+from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import SCALE_NAMES, tree_palette
 from forestviz.gui.views.dots.marks import TYPE, draw_dot, draw_link, square_around, trial_pen
-from forestviz.gui.widgets.text import PaintedWidget, draw_text, text_width
-from forestviz.text.descriptions.dots import value_text
+from forestviz.gui.widgets.legend import draw_scale, scale_width
+from forestviz.gui.widgets.text import PaintedWidget, draw_text, elide, text_width
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.tree_rows import unused_name
 
-_LINE, _GAP, _DOT, _SCALE_WIDTH = 19, 11, 12, 56
+_LINE, _GAP, _DOT = 19, 11, 12
 _MOST_CLASSES, _WIDEST_NAME = 8, 120  # The table and the leaves name the other colours.
 
 
@@ -30,7 +29,6 @@ class Entry(NamedTuple):
     sign_width: int = _DOT
     widest: int = 10**6  # Of the text.
     is_bold: bool = False
-    is_joined: bool = False  # Whether it goes on from the entry before it.
 
     @property
     def indent(self) -> int:
@@ -44,12 +42,11 @@ class Entry(NamedTuple):
 def row_entries(routed: RoutedTree, palette: Palette, marks_unused: bool) -> list[Entry]:
     """For the dots that the tree and the table have in common."""
     name = tr(SCALE_NAMES["signed"]) if palette.meaning == "signed" else routed.dataset.task.target
-    entries = [Entry(name, widest=_WIDEST_NAME)]
     if palette.classes:
-        entries += _class_entries(palette)
+        entries = [Entry(name, widest=_WIDEST_NAME), *_class_entries(palette)]
     else:
-        low, high = (value_text(routed, palette.meaning == "signed", end) for end in palette.span)
-        entries += [Entry(low), Entry(high, partial(_draw_scale, palette), _SCALE_WIDTH, is_joined=True)]
+        title = elide(name, theme.font(TYPE), _WIDEST_NAME)
+        entries = [Entry("", partial(_draw_scale, palette, title), scale_width(palette, title))]
     if marks_unused and not routed.sample.weights.all():
         entries.append(Entry(unused_name(routed.unused_role), partial(_draw_one, None, 0)))
     return entries
@@ -102,9 +99,10 @@ def _draw_trial(painter: QPainter, box: QRectF) -> None:
     painter.drawRoundedRect(box.adjusted(1, 3.5, -1, -3.5), 3, 3)
 
 
-def _draw_scale(palette: Palette, painter: QPainter, box: QRectF) -> None:
-    shades = palette.table[palette.shades(np.linspace(*palette.span, 256))]
-    painter.drawImage(box.adjusted(0, 5, 0, -5), to_image(shades[None]))
+def _draw_scale(palette: Palette, title: str, painter: QPainter, box: QRectF) -> None:
+    painter.translate(box.topLeft())
+    draw_scale(painter, palette, title, int(box.width()))
+    painter.translate(-box.topLeft())
 
 
 class DotsKey(PaintedWidget):
@@ -126,7 +124,6 @@ class DotsKey(PaintedWidget):
     def _boxes(self) -> list[QRectF]:
         boxes, x, y = [], 0.0, 0
         for entry in self.entries:
-            x -= (_GAP - 4) * entry.is_joined
             if x and x + entry.width > self.width():
                 x, y = 0, y + _LINE
             boxes.append(QRectF(x, y, min(entry.width, self.width()), _LINE))

@@ -1,5 +1,6 @@
 """Where the cards of a tree stand. Subtrees stand as close together as their outlines allow."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -129,8 +130,9 @@ def cards_of(tree: DotTree, top: Path, opened: Collection[Path], style: Style) -
     paths = [top]
     for path in paths:
         paths += tree.children(path) if path in opened else []
+    n_ends = Counter(path[:depth] for path in paths if path not in opened for depth in range(len(path)))
     cards = {
-        path: group_card(tree, tree.groups[path], style, path in opened, len(top) if path == top else 0)
+        path: group_card(tree, tree.groups[path], style, n_ends[path], len(top) if path == top else 0)
         for path in paths
     }
     if tree.unused:

@@ -56,7 +56,7 @@ class TableView(KeyedPane):
         if (routed := state.shown.routed) is None:
             return
         is_of_tree, formula = _is_about_tree(state), state.view.formula
-        if self._watch("tree", routed, is_of_tree, formula):
+        if self._watch("tree", routed, is_of_tree, formula, _shows_tree(state)):
             self._runner.submit(
                 lambda cancel: tree_columns(routed, formula) if is_of_tree else None,
                 partial(self._take, routed),
@@ -64,7 +64,7 @@ class TableView(KeyedPane):
         self._show_cells()
 
     def _take(self, routed: RoutedTree, own: dict[str, Array] | None) -> None:
-        self.grid.show_cells(Cells(routed, own))
+        self.grid.show_cells(Cells(routed, own, is_narrow=_shows_tree(self._store.state)))
         self._show_cells()
 
     def _show_cells(self) -> None:

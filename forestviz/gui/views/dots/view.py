@@ -24,9 +24,6 @@ class DotsView(KeyedPane):
         self.canvas.row_chosen.connect(controller.selection.select_row)
         self._store.follow(self, self._refresh)
 
-    def hover(self, row: int | None) -> None:
-        self.canvas.show_marks(hovered=row)
-
     def _choose(self, path: Path) -> None:
         self._controller.selection.select(path=path, focus="node")
 
@@ -55,13 +52,12 @@ class DotsView(KeyedPane):
             is_one_of_many = tree is not None and not tree.routed.model.is_single_tree
             self.show_key(_entries(tree), is_titled=is_one_of_many or state.results.pinned is not None)
         selection = state.view.selection
-        selected = () if tree is None else tree.nearest_node(selection.path)
-        if self._watch("placed", tree, selected):
-            self.canvas.show_tree(tree, selected)
-        if tree is not None and self._watch("marks", tree, selection):
-            values = state.followed_values(tree.routed.dataset)
-            way = frozenset(() if values is None else tree.way_of(values, selection.row))
-            self.canvas.show_marks(selected=selected, way=way, row=selection.row)
+        if self._watch("selection", tree, selection):
+            selected = () if tree is None else tree.nearest_node(selection.path)
+            values = None if tree is None else state.followed_values(tree.routed.dataset)
+            way = frozenset(() if tree is None or values is None else tree.way_of(values, selection.row))
+            self.canvas.mark_row(selection.row)
+            self.canvas.show_tree(tree, selected, way)
 
     def copy(self, controller: Controller) -> Pane:
         return DotsView(controller, self.is_pinned)
