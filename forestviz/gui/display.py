@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 from forestviz.text.language import tr
+from forestviz.text.spacing import run_together
 
 _BASE_PACKAGES = "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0"
 _X11_PACKAGES = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
@@ -81,7 +82,7 @@ def _no_display(cause: str) -> DisplayError:
         "Run it on a desktop or over `ssh -X`, or save a picture with --screenshot out.png. "
         "In Python, plot_tree, plot_surface, plot_error and plot_explanation draw without a display."
     )
-    return DisplayError(f"{cause} {advice}")
+    return DisplayError(run_together([cause, advice]))
 
 
 def _missing_library(error: Exception, packages: str) -> DisplayError:

@@ -12,6 +12,7 @@ from forestviz.model.nodes import Path
 from forestviz.table.schema import spell
 from forestviz.text.facts import Fact
 from forestviz.text.messages import edits as messages
+from forestviz.text.spacing import run_together
 
 BEYOND_ALL = sys.float_info.max  # The cut that parts known values from missing ones. JSON has no infinity.
 
@@ -79,7 +80,7 @@ class DormantEdit(NamedTuple):
 
     @property
     def explanation(self) -> str:
-        return " ".join(map(str, self.reasons))
+        return run_together(map(str, self.reasons))
 
 
 def _texts(values: Iterable[object] | None) -> tuple[str, ...] | None:

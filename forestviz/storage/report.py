@@ -11,6 +11,7 @@ from string import Template
 from typing import NamedTuple
 
 from forestviz.resources import ASSETS
+from forestviz.text.catalogue import LANGUAGES, current_language
 
 PAGE_WIDTH = 660  # Of the text on paper, in CSS pixels.
 LONG_TABLE = 12  # Rows. A shorter table stays on one page.
@@ -94,7 +95,8 @@ class Report:
     def html(self, colours: Mapping[str, str]) -> bytes:
         """`colours` are those that the pictures were drawn in, by their names in the template."""
         page = Template((ASSETS / "report.html").read_text(encoding="utf-8"))
-        return page.substitute(colours, title=_text(self.title), body=self.body()).encode()
+        language = LANGUAGES[current_language()].tag
+        return page.substitute(colours, language=language, title=_text(self.title), body=self.body()).encode()
 
 
 def _line(tag: str, cells: Sequence[str], styles: Sequence[str]) -> str:

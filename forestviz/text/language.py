@@ -4,6 +4,8 @@ A message is a whole sentence or a whole label. Its values go into named places,
 move them.
 """
 
+from collections.abc import Callable
+from functools import partial
 from gettext import NullTranslations
 
 import numpy as np
@@ -28,14 +30,23 @@ def tr(message: str, /, **values: object) -> str:
 
 def trn(singular: str, plural: str, count: float | np.integer, /, **values: object) -> str:
     """As `tr`, for a message whose form depends on `{count}`. A fraction takes the form that 2 does."""
-    shown = count_text(count)
-    number = 2 if "." in shown or "e" in shown else round(count)
-    return filled(_translations.ngettext(singular, plural, number), {"count": shown, **values})
+    return _counted(partial(_translations.ngettext, singular, plural), count, values)
 
 
 def tr_as(context: str, message: str, /, **values: object) -> str:
     """As `tr`, where the same English has another meaning elsewhere."""
     return filled(_translations.pgettext(context, message), values)
+
+
+def trn_as(context: str, singular: str, plural: str, count: float | np.integer, /, **values: object) -> str:
+    """As `trn`, where the same English has another meaning elsewhere."""
+    return _counted(partial(_translations.npgettext, context, singular, plural), count, values)
+
+
+def _counted(form_for: Callable[[int], str], count: float | np.integer, values: dict[str, object]) -> str:
+    shown = count_text(count)
+    number = 2 if "." in shown or "e" in shown else round(count)
+    return filled(form_for(number), {"count": shown, **values})
 
 
 def translatable(message: str) -> str:

@@ -15,6 +15,10 @@ def list_text(items: Sequence[str], most: int) -> str:
     return listed if len(items) <= most else tr("{items} +{n_more}", items=listed, n_more=len(items) - most)
 
 
+def labelled(name: str, value: str) -> str:
+    return tr("{name}: {value}", name=name, value=value)
+
+
 def quoted_list(texts: Sequence[str], most: int) -> str:
     return list_text([quoted(text) for text in texts], most)
 

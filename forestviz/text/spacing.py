@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from string import Formatter
 
 HAN = "\u3400-\u9fff"
+CLOSING_MARKS = "，。、；：？！）”"  # No line may start with one.
 _LETTER = re.compile(f"[{HAN}]")
-_NEEDS_SPACE = re.compile(f"[{HAN}][A-Za-z0-9+−×-]|[A-Za-z0-9%²][{HAN}]")
+_NEEDS_SPACE = re.compile(f"[{HAN}][A-Za-z0-9+−×≤≥<>=-]|[A-Za-z0-9%²)][{HAN}]")
 _FULL_STOPS = ("。", "？", "！")
 _FORMATTER = Formatter()
 
@@ -27,8 +28,9 @@ def filled(message: str, values: Mapping[str, object]) -> str:
 
 
 def run_together(sentences: Iterable[str]) -> str:
+    """Empty ones are left out."""
     text = ""
-    for sentence in sentences:
+    for sentence in filter(None, sentences):
         text += f" {sentence}" if text and not text.endswith(_FULL_STOPS) else sentence
     return text
 

@@ -48,6 +48,9 @@ class FullWidth(NullTranslations):
     def ngettext(self, singular, plural, n):
         return rewritten(singular if n == 1 else plural)
 
+    def npgettext(self, context, singular, plural, n):
+        return self.ngettext(singular, plural, n)
+
 
 class ShownText:
     """All the text that is painted, and that a window's widgets hold whenever `read` is called."""

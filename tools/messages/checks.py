@@ -6,13 +6,13 @@ from string import Formatter
 
 from polib import POEntry
 
+from forestviz.analysis.lessons.markup import Figure, Formula, Picture, Words, parse, spans_of
 from forestviz.text.language import LESSON_CONTEXT
 
-_BRACES = re.compile(r"\{[^{}]*\}")
-_FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
 _FORMULA_WORDS = re.compile(r"\\text\{[^{}]*\}")
 _MNEMONIC = re.compile(r"(?<!&)&(\w)")
-_MARKUP = re.compile(r"</?\w+>|\*\*|\]\([^()]+\)|%(?:\(\w+\))?[sr]\b")
+_MARKUP = re.compile(r"</?\w+>|%(?:\(\w+\))?[sr]\b")
+_PHRASE = re.compile(r"\b[a-z]{2,} [a-z]{2,}\b")
 
 
 def key(message: POEntry) -> tuple[str | None, str, str]:
@@ -46,19 +46,23 @@ def differences(message: POEntry) -> Iterator[str]:
     # A language's only form serves every count, so it needs the places of the plural.
     allowed = english[-1:] if len(translations(message)) == 1 else english
     for text in translations(message):
+        if text in originals(message) and _PHRASE.search(text):
+            yield f"It is still in English: {text!r}"
         for kind, parts in _kept_parts(text, message.msgctxt).items():
             if all(parts != original[kind] for original in allowed):
                 yield f"The {kind} differ: {originals(message)[-1]!r} and {text!r}"
 
 
 def _kept_parts(text: str, context: str | None) -> dict[str, object]:
-    marks = sorted(_MARKUP.findall(text))
     if context != LESSON_CONTEXT:
+        marks = sorted(_MARKUP.findall(text))
         return {"places": _places(text), "mnemonics": _MNEMONIC.findall(text.upper()), "marks": marks}
+    spans = list(spans_of(parse(text, markdown=True)))
     return {
-        "figures": set(_BRACES.findall(_FORMULA.sub("", text))),
-        "formulas": {_FORMULA_WORDS.sub("", formula) for formula in _FORMULA.findall(text)},
-        "marks": marks,
+        "figures": {each for each in spans if isinstance(each, Figure)},
+        "formulas": {_FORMULA_WORDS.sub("", each.latex) for each in spans if isinstance(each, Formula)},
+        "pictures": {each.file for each in spans if isinstance(each, Picture)},
+        "bold terms": sum(each.bold for each in spans if isinstance(each, Words)),
     }
 
 

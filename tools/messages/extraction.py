@@ -20,6 +20,7 @@ _FIELDS = {  # What the first arguments of each function are.
     "translatable": ("msgid",),
     "trn": ("msgid", "msgid_plural"),
     "tr_as": ("msgctxt", "msgid"),
+    "trn_as": ("msgctxt", "msgid", "msgid_plural"),
 }
 _NOTE = "# Translators: "
 

@@ -6,6 +6,7 @@ from forestviz.analysis.audit.replay import NodeRows
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
 from forestviz.kernels.structs import TIE
 from forestviz.text.facts import Fact
+from forestviz.text.spacing import run_together
 
 USED = (Verdict.CHOSEN, Verdict.FORCED, Verdict.SAVED)
 _CORRECTED = (Verdict.BY_CHANCE, Verdict.SMOOTHED)
@@ -33,7 +34,7 @@ class Audit:
 
     @property
     def sentence(self) -> str:
-        return " ".join(map(str, self.reasons))
+        return run_together(map(str, self.reasons))
 
     @property
     def used(self) -> Candidate | None:

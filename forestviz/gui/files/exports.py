@@ -28,6 +28,7 @@ from forestviz.storage.rules import write_trees
 from forestviz.storage.spreadsheet import write_rows
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.language import tr, translatable, trn
+from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 N_REASONS = 3
@@ -173,7 +174,7 @@ class Exports(QObject):
                     remarks.append(tr("The reasons are those of all trees, also for out-of-bag predictions."))
             if (note := write_rows(path, frame, cancel)) is not None:
                 remarks.append(str(note))
-            yield _saved(path, " ".join(remarks))
+            yield _saved(path, run_together(remarks))
 
         def start(path: Path) -> None:
             self._io_queue.run(tr("Writing {name}…", name=path.name), partial(write, path), self._tell)

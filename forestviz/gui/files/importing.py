@@ -22,7 +22,7 @@ from forestviz.gui.widgets.text import CENTRE, Line, Paragraph, aside, literal
 from forestviz.table.reading import ImportProblem, Loaded, Overrides, load_table
 from forestviz.table.schema import Kind
 from forestviz.table.source import Origin, Source
-from forestviz.text.language import tr, translatable, trn
+from forestviz.text.language import tr, translatable, trn, trn_as
 from forestviz.workers import Cancel
 
 Outcome = tuple[Loaded | None, Source | DataError]  # A table can be read, and so previewed, yet be of no use.
@@ -152,7 +152,7 @@ class ImportDialog(QDialog):
         self.notes.set_text("" if loaded is None else "\n".join(loaded.notes))
         summary = tr(
             "{rows}, {columns}. Click a column's name to change its kind.",
-            rows=trn("{count} row", "{count} rows", len(frame)),
+            rows=trn_as("of a table", "{count} row", "{count} rows", len(frame)),
             columns=trn("{count} column", "{count} columns", frame.shape[1]),
         )
         self.summary.set_text("" if loaded is None else summary)

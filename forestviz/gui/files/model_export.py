@@ -22,6 +22,7 @@ from forestviz.storage.atomic import write_bytes
 from forestviz.storage.model_files import model_bytes
 from forestviz.text.descriptions.model_export import format_names, how_to_use, size_text, what_it_holds
 from forestviz.text.language import tr
+from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 _PREVIEW_BYTES, _PREVIEW_WIDTH = 40_000, 400
@@ -175,5 +176,7 @@ def _exported(run: Run, request: _Request, cancel: Cancel) -> _Export:
     except DataError as refusal:
         return _Export(b"", str(refusal))
     return _Export(
-        data, f"{what_it_holds(run, rules)} {size_text(len(data))}", _preview_of(data, request.suffix)
+        data,
+        run_together([what_it_holds(run, rules), size_text(len(data))]),
+        _preview_of(data, request.suffix),
     )

@@ -10,6 +10,7 @@ from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Paragraph
 from forestviz.text.language import tr
+from forestviz.text.spacing import run_together
 
 
 class FontNotice(QFrame):
@@ -41,5 +42,5 @@ class FontNotice(QFrame):
         else:
             problem = ""
         if self._watch("problem", problem):
-            self.message.set_text(f"{problem} {font_advice()}")
+            self.message.set_text(run_together([problem, font_advice()]))
             self.setVisible(bool(problem))

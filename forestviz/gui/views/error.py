@@ -31,6 +31,7 @@ from forestviz.text.descriptions.models import tree_name
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_name, role_title
+from forestviz.text.phrases import labelled
 
 _WEIGHT_HEIGHT = 0.25  # Of the plot, for the largest tree weight.
 _MOST_LINEAR_LEAVES = 30
@@ -238,7 +239,7 @@ class ErrorView(Pane):
             lines.append(tr("Its weight in the vote: {weight}", weight=weight))
         lines.append(_step_heading(run, step, score))
         for role, table in run.curves.whole.items():
-            lines.append(f"  {role_name(role)}: {table_text(score, table[step])}")
+            lines.append("  " + labelled(role_name(role), table_text(score, table[step])))
         return "\n".join(lines)
 
 

@@ -24,7 +24,7 @@ from forestviz.gui.widgets.scored_table import ScoredTableGrid
 from forestviz.gui.widgets.text import CENTRE, aside, literal, tip
 from forestviz.kernels.structs import Array
 from forestviz.table.kinds import cell_text
-from forestviz.text.language import tr, trn
+from forestviz.text.language import tr, trn, trn_as
 from forestviz.text.messages import selections
 from forestviz.workers import Cancel
 
@@ -229,7 +229,7 @@ class RowsView(Pane):
 
 def _count_text(n_listed: int, n_rows: int) -> str:
     if n_listed == n_rows:
-        return trn("{count} row", "{count} rows", n_rows)
+        return trn_as("of a table", "{count} row", "{count} rows", n_rows)
     return trn("{listed:,} of {count} row", "{listed:,} of {count} rows", n_rows, listed=n_listed)
 
 

@@ -31,7 +31,7 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import RIGHT, Line, PaintedWidget, draw_text, text_width
 from forestviz.model.tree import Tree
 from forestviz.text.descriptions.models import tree_name
-from forestviz.text.language import tr
+from forestviz.text.language import tr, tr_as
 from forestviz.workers import Cancel
 
 STEP, _WIDTH, _HEIGHT = 79, 72, 36
@@ -119,7 +119,7 @@ class _Tiles(PaintedWidget):
         self.setFixedHeight(_HEIGHT + 19)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName(tr("Trees"))
+        self.setAccessibleName(tr_as("not their number", "Trees"))
 
     def in_view(self, run: Run) -> range:
         first = self._scrollbar.value() // STEP

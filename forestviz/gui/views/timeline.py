@@ -13,7 +13,7 @@ from forestviz.gui.widgets.controls import Segments, flat_button, toggle_button
 from forestviz.gui.widgets.sliders import JumpSlider
 from forestviz.gui.widgets.text import RIGHT, Line, tip
 from forestviz.text.descriptions.metrics import role_score, table_text
-from forestviz.text.language import tr, trn
+from forestviz.text.language import tr, tr_as, trn
 
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [[(-3, -5), (6, 0), (-3, 5)]],
@@ -58,7 +58,7 @@ class Timeline(QWidget):
         self.track.setPageStep(1)
         self.label.setMaximumWidth(222)  # Its width must not follow its text, or the slider would twitch.
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.unit = Segments({False: tr("Trees"), True: tr("Splits")})
+        self.unit = Segments({False: tr_as("not their number", "Trees"), True: tr("Splits")})
         self.unit.setToolTip(tip(tr("Step tree by tree, or split by split within the selected tree")))
         self.done = flat_button(tr("Done"), tr("Leave the timeline, and show the whole model"))
         policy = self.done.sizePolicy()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPa
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
 from forestviz.gui.look import theme
+from forestviz.text.spacing import CLOSING_MARKS, HAN, run_together
 
 LEFT, CENTRE, RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter
@@ -18,7 +19,9 @@ LEFT, CENTRE, RIGHT = (
 _LEAST_SHOWN = 12
 _REMEMBERED = 4096  # Measuring a text takes about as long as drawing it.
 _SMALL = 9  # Pixels of type.
-_WORD = re.compile(r"[^\s_]*[\s_]+|[^\s_]+")  # With the spaces or underscores after it.
+# With the spaces or underscores after it. A line may end after any Chinese letter.
+_WORD = re.compile(rf"(?:[（“]?[{HAN}][{CLOSING_MARKS}]*|[^\s_{HAN}]+)[\s_]*|[\s_]+")
+_LONG_WORD = re.compile(rf"[^\s{HAN}]{{26}}(?=\S)")
 _STEP_NAMES = re.compile(r"^[\w-]+__(?=\w)")  # Those that a Pipeline puts before a column's name.
 _CONDITION = re.compile(r" [≤>≥<] [^≤>≥<]+$")
 
@@ -204,7 +207,7 @@ class Paragraph(QLabel):
 
     def set_text(self, text: str) -> None:
         # A name too long for a side panel would be clipped, so it gets places to break.
-        self.setText(re.sub(r"\S{26}(?=\S)", "\\g<0>\u200b", text) if self.objectName() else text)
+        self.setText(_LONG_WORD.sub("\\g<0>\u200b", text) if self.objectName() else text)
         self.setVisible(bool(text))
 
     def changeEvent(self, event: QEvent) -> None:
@@ -228,7 +231,7 @@ class Caption(Paragraph):
     def set_text(self, text: str, advice: str = "") -> None:
         """`advice` is on the mouse, so a figure and a presentation leave it out."""
         self._facts, self._advice = text, advice
-        super().set_text(text if theme.is_presenting() else f"{text} {advice}".strip())
+        super().set_text(text if theme.is_presenting() else run_together([text, advice]).strip())
 
     def follow_style(self) -> None:
         super().follow_style()

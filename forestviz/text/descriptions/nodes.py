@@ -10,6 +10,7 @@ from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import condition_text
 from forestviz.text.messages.roles import rows_of_role
 from forestviz.text.messages.tree_rows import weight_in_unit
+from forestviz.text.spacing import run_together
 
 _MOST_IN_FULL = 100
 
@@ -41,7 +42,9 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
         return _split_gist(routed, node, rows)
     answer = node_answer(routed, node)
     if routed.fits_residuals:
-        return " ".join([tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)])
+        return run_together(
+            [tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)]
+        )
     # A constraint may have clipped the mean.
     if not routed.tree.classes and (routed.history is None or routed.history.settings.monotonic_cst):
         return tr("A leaf of {rows}. It predicts {answer}.", rows=rows, answer=answer)
@@ -77,7 +80,7 @@ def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:
         "The branches share the {count} rows without a value.",
         n_missing,
     )
-    return f"{division} {sharing}"
+    return run_together([division, sharing])
 
 
 def _what_leaf_adds(model: Ensemble, index: int, amount: str) -> str:

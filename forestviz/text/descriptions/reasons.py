@@ -12,6 +12,7 @@ from forestviz.table.schema import Kind, Schema
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.messages.columns import missing_value
+from forestviz.text.phrases import labelled
 
 _MOST_DECIMALS, _LARGEST_PLAIN = 6, 1e15
 _LONGEST_NAME = 32
@@ -179,13 +180,13 @@ def reasons_text(reasons: Reasons, listed: Sequence[int], range_line: str) -> st
     """All of it, for the clipboard."""
     dataset, contributions = reasons.run.dataset, reasons.contributions
     beside = sureness(reasons) if dataset.classes else range_line
-    answer = f"{dataset.task.target}: {answer_text(reasons.run, reasons.prediction)}"
+    answer = labelled(dataset.task.target, answer_text(reasons.run, reasons.prediction))
     lines = [
         row_place(dataset, reasons.row),
         " · ".join(filter(None, [answer, beside, comparison(reasons)])),
         why_sentence(reasons),
         "",
-        f"{tr('Average')}: {amount_text(dataset, contributions.average)}",
+        labelled(tr("Average"), amount_text(dataset, contributions.average)),
     ]
     for step in reasons.steps(listed):
         name = step_name(dataset.schema, step)
@@ -194,8 +195,8 @@ def reasons_text(reasons: Reasons, listed: Sequence[int], range_line: str) -> st
             value = _value_text(reasons, feature)
             value = tr("{value} (changed)", value=value) if feature in reasons.changed else value
             name = f"{name} = {value}"
-        lines.append(f"{name}: {change_text(dataset, step.amount)}")
-    lines.append(f"{end_name(reasons)}: {amount_text(dataset, reasons.explained)}")
+        lines.append(labelled(name, change_text(dataset, step.amount)))
+    lines.append(labelled(end_name(reasons), amount_text(dataset, reasons.explained)))
     return "\n".join([*lines, *map(str, contributions.notes)])
 
 

@@ -10,11 +10,13 @@ from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.columns import left_out_for_flaw
+from forestviz.text.phrases import labelled
+from forestviz.text.spacing import run_together
 
 
 def class_lines(classes: tuple[str, ...], weights: Array) -> list[str]:
     """For a tooltip."""
-    return [f"  {classes[label]}: {count_text(weights[label])}" for label in largest(weights, 8)]
+    return ["  " + labelled(classes[label], count_text(weights[label])) for label in largest(weights, 8)]
 
 
 def row_name(dataset: Dataset, row: int) -> str:
@@ -30,7 +32,7 @@ def describe_row(dataset: Dataset, row: int, values: dict[Column, float]) -> str
     """For a tooltip."""
     lines = {each.name: value_text(each, value, 7) for each, value in values.items()}
     lines[dataset.task.target] = target_text(dataset, dataset.targets[row])
-    return "\n".join([row_name(dataset, row), *(f"{name}: {text}" for name, text in lines.items())])
+    return "\n".join([row_name(dataset, row), *(labelled(name, text) for name, text in lines.items())])
 
 
 def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
@@ -55,7 +57,7 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
                 n_blank,
             )
         )
-    return short, " ".join(reasons)
+    return short, run_together(reasons)
 
 
 def column_tip(dataset: Dataset, name: str) -> str:

@@ -10,7 +10,7 @@ from forestviz.model.conditions import cut_conditions
 from forestviz.table.schema import Kind
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import Condition, branch_label, no_split
-from forestviz.text.phrases import list_text
+from forestviz.text.phrases import labelled, list_text
 
 _MOST_LISTED = 8
 _MOST_VALUES = 5000
@@ -74,7 +74,10 @@ def _details(split_map: SplitMap, branch: Branch) -> list[str]:
         return []
     if branch.feature == OTHER:
         columns = split_map.columns_in(branch)
-        lines = [f"  {column_name(split_map, each)}: {count:,}" for each, count in columns[:_MOST_LISTED]]
+        lines = [
+            "  " + labelled(column_name(split_map, each), f"{count:,}")
+            for each, count in columns[:_MOST_LISTED]
+        ]
         n_more = len(columns) - _MOST_LISTED
         return [*lines, "  " + trn("{count} more", "{count} more", n_more)] if n_more > 0 else lines
     usual = usual_split(split_map, branch, _MOST_LISTED)

@@ -9,6 +9,7 @@ from forestviz.text.descriptions.rows import target_text
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, translatable
 from forestviz.text.phrases import list_text
+from forestviz.text.spacing import run_together
 
 # By outcome: for a single tree, for a forest, and for any other ensemble.
 _SAYS = {
@@ -55,7 +56,7 @@ def row_gist(votes: TreeVotes) -> str:
         columns = list_text(votes.changed, 3)
         answer = _answer_text(votes.run, votes.prediction)
         sentences.append(tr("With {columns} changed, it says {answer}.", columns=columns, answer=answer))
-    return " ".join(sentences)
+    return run_together(sentences)
 
 
 def _what_model_says(run: Run, prediction: Array, actual: float) -> str:

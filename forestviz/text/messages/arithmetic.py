@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.text.language import tr, trn
+from forestviz.text.spacing import run_together
 
 _MOST_TERMS = 4
 _DIGITS = 3  # Of a result.
@@ -159,7 +160,7 @@ def _newton_formula(gain: NewtonGain) -> str:
         )
     if gain.has_node_term and gain.terms[0].l2 != gain.terms[-1].l2:
         sentences.append(tr("In the branches, λ includes cat_l2."))
-    return " ".join(sentences)
+    return run_together(sentences)
 
 
 class _Sum(NamedTuple):

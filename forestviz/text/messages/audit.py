@@ -3,6 +3,7 @@
 from forestviz.text.facts import fact
 from forestviz.text.language import tr, trn
 from forestviz.text.phrases import list_text
+from forestviz.text.spacing import run_together
 
 
 def gain_name(impurity: str) -> str:
@@ -70,7 +71,7 @@ def saved_tree_is_outdated(best: str | None) -> str:
         tr("It finds no valid split.") if best is None else tr("Its best split is {split}.", split=best),
         tr("The figures here are today's. Press Train to grow new trees."),
     ]
-    return " ".join(sentences)
+    return run_together(sentences)
 
 
 @fact

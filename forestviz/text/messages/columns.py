@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from forestviz.text.language import tr, translatable
 from forestviz.text.phrases import list_text, quoted
+from forestviz.text.spacing import run_together
 
 _FLAW_LABELS = {
     "empty": translatable("empty"),
@@ -44,7 +45,7 @@ def no_usable_column(target: str, flaws: Mapping[str, str]) -> str:
     """`flaws` is by column."""
     sentence = tr("No usable column is left to predict “{target}” from.", target=target)
     reasons = [tr(_FLAWED_COLUMN[flaw], name=name) for name, flaw in flaws.items()]
-    return f"{sentence} {list_text(reasons, 5)}" if reasons else sentence
+    return run_together([sentence, list_text(reasons, 5)]) if reasons else sentence
 
 
 def missing_value() -> str:

@@ -4,6 +4,7 @@ from forestviz.text.facts import fact
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.phrases import list_text, quoted, quoted_list
+from forestviz.text.spacing import run_together
 
 _TEMPORAL_TARGET = {
     "date": translatable("“{name}” holds dates. A target must hold classes or numbers."),
@@ -225,7 +226,7 @@ def spellings_merged(name: str, spellings: tuple[str, ...], has_others: bool) ->
         name=quoted(name),
         spellings=quoted_list(spellings, 3),
     )
-    return " ".join([merged, tr("Other spellings are merged too.")]) if has_others else merged
+    return run_together([merged, tr("Other spellings are merged too.")]) if has_others else merged
 
 
 @fact

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forestviz.text.language import tr, trn
+from forestviz.text.language import tr, trn, trn_as
 from forestviz.text.phrases import list_text
 
 # The estimators
@@ -42,7 +42,7 @@ def indexes_in_other_order(first: str, second: str) -> str:
 def empty_table(n_rows: int, n_columns: int) -> str:
     return tr(
         "The table has {rows} and {columns}; it needs at least one of each.",
-        rows=trn("{count} row", "{count} rows", n_rows),
+        rows=trn_as("of a table", "{count} row", "{count} rows", n_rows),
         columns=trn("{count} column", "{count} columns", n_columns),
     )
 

@@ -3,6 +3,7 @@
 from forestviz.text.facts import fact
 from forestviz.text.language import tr, trn
 from forestviz.text.phrases import quoted, quoted_list
+from forestviz.text.spacing import run_together
 
 _MOST_NAMED = 4
 
@@ -87,7 +88,7 @@ def wrong_type(text: str, given: str, wanted: str) -> str:
         "date": tr('A date is needed here, such as "2024-03-25".'),
         "time": tr('A time of day is needed here, such as "08:30".'),
     }
-    return f"{is_given[given]} {is_wanted[wanted]}"
+    return run_together([is_given[given], is_wanted[wanted]])
 
 
 def wrong_number_of_values(name: str, least: int, most: int | None) -> str:

@@ -4,6 +4,7 @@ from forestviz.text.facts import fact
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.phrases import list_text
+from forestviz.text.spacing import run_together
 
 
 def _gain_text(gain: float) -> str:
@@ -158,7 +159,7 @@ def rival_lost_somehow(column: str, doubts: tuple[str, ...], settings: tuple[str
         "unrecorded": tr("The file does not say whether columns were sampled or constrained."),
     }
     opening = tr("{column} gains more, and why it lost is not known.", column=column)
-    return " ".join([opening, *(causes[doubt] for doubt in doubts)])
+    return run_together([opening, *(causes[doubt] for doubt in doubts)])
 
 
 # Why growth stopped
@@ -206,4 +207,4 @@ def stop_is_unknown(doubt: str | None) -> str:
         "random cut": tr("None of the random cuts may have been valid."),
     }
     opening = tr("Why growth stopped here is not known.")
-    return opening if doubt is None else f"{opening} {causes[doubt]}"
+    return opening if doubt is None else run_together([opening, causes[doubt]])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from forestviz.text.language import tr
 from forestviz.text.phrases import quoted, quoted_list
+from forestviz.text.spacing import run_together
 
 # Files
 
@@ -69,7 +70,7 @@ def needs_library(library: str) -> str:
 
 def damaged(name: str, reason: str) -> str:
     """`reason` is one of the sentences below."""
-    return f"{tr('The model in {name} is damaged.', name=quoted(name))} {reason}"
+    return run_together([tr("The model in {name} is damaged.", name=quoted(name)), reason])
 
 
 def unreadable_part() -> str:

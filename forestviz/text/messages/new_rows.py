@@ -6,6 +6,7 @@ from forestviz.text.facts import Fact, fact
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.phrases import list_text, quoted
+from forestviz.text.spacing import run_together
 
 _MOST_DOUBTS = 5
 _SHOULD_HOLD = {
@@ -33,12 +34,12 @@ def other_table_lacks_columns(table: str, names: Sequence[str]) -> str:
     else:
         situation = tr("The table lacks columns that the model needs: {names}.", names=listed)
     advice = tr("Add them to that table, or untick them here and train again.")
-    return f"{situation} {advice}"
+    return run_together([situation, advice])
 
 
 def should_hold(name: str, kind: str, reason: str) -> str:
     """`reason` is one or more whole sentences."""
-    return f"{tr(_SHOULD_HOLD[kind], name=name)} {reason}"
+    return run_together([tr(_SHOULD_HOLD[kind], name=name), reason])
 
 
 def holds_dates() -> str:
@@ -71,7 +72,7 @@ def doubts_text(doubts: Sequence[Fact], between: str) -> str:
 
 
 def predictions_may_be_wrong(doubts: Sequence[Fact]) -> str:
-    return " ".join([tr("The predictions may be wrong."), doubts_text(doubts, " ")])
+    return run_together([tr("The predictions may be wrong."), doubts_text(doubts, " ")])
 
 
 @fact
@@ -110,7 +111,7 @@ def mostly_blank(name: str, n_blank: int, n_rows: int, usual_share: float) -> st
             name=quoted(name),
             n_blank=n_blank,
         )
-    return " ".join([now, tr("In training, {share:.0%} of its cells were blank.", share=usual_share)])
+    return run_together([now, tr("In training, {share:.0%} of its cells were blank.", share=usual_share)])
 
 
 @fact
@@ -128,7 +129,7 @@ def mostly_unseen(name: str, n_unseen: int, n_rows: int, examples: tuple[str, ..
         known = tr("The model knows values such as {first} and {second}.", first=first, second=others[0])
     else:
         known = tr("The model knows values such as {value}.", value=first)
-    return f"{unseen} {known}"
+    return run_together([unseen, known])
 
 
 @fact
@@ -148,7 +149,7 @@ def on_another_scale(name: str, typical: float, usual: float) -> str:
         typical=number_text(typical, 2),
         usual=number_text(usual, 2),
     )
-    return f"{change} {sizes}"
+    return run_together([change, sizes])
 
 
 @fact
@@ -160,7 +161,7 @@ def new_categories(name: str, n_rows: int, id3_stops: bool) -> str:
         name=name,
     )
     result = tr("ID3 stops at such a split.") if id3_stops else tr("They count as missing.")
-    return f"{found} {result}"
+    return run_together([found, result])
 
 
 @fact

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from forestviz.text.language import tr
 from forestviz.text.phrases import quoted_list
+from forestviz.text.spacing import run_together
 
 
 def not_a_project(name: str) -> str:
@@ -27,7 +28,7 @@ def newer_format(name: str, version: int, newest: int) -> str:
 def does_not_fit(name: str, reason: str) -> str:
     """`reason` is a sentence, or empty."""
     sentence = tr("“{name}” does not fit in memory.", name=name)
-    return f"{sentence} {reason}".strip()
+    return run_together([sentence, reason]).strip()
 
 
 def over_free_memory(n_bytes: int, free_bytes: int) -> str:
@@ -74,7 +75,7 @@ def open_table_first(name: str, columns: Sequence[str]) -> str:
 
 def cannot_be_written(path: str, reason: str, has_earlier_file: bool) -> str:
     sentence = tr("“{path}” cannot be written: {reason}.", path=path, reason=reason)
-    return " ".join([sentence, tr("The earlier file is untouched.")]) if has_earlier_file else sentence
+    return run_together([sentence, tr("The earlier file is untouched.")]) if has_earlier_file else sentence
 
 
 def read_only() -> str:

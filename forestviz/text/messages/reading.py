@@ -6,6 +6,7 @@ from typing import NamedTuple
 from forestviz.text.facts import fact
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.phrases import quoted, quoted_list
+from forestviz.text.spacing import run_together
 
 
 class Explanation(NamedTuple):
@@ -17,7 +18,7 @@ class Explanation(NamedTuple):
     @classmethod
     def of(cls, situation: str, advice: str, python_advice: str) -> "Explanation":
         """Each argument is one or more whole sentences."""
-        return cls(f"{situation} {advice}", f"{situation} {python_advice}")
+        return cls(run_together([situation, advice]), run_together([situation, python_advice]))
 
 
 # The file as a whole

@@ -27,6 +27,7 @@ from forestviz.text.descriptions.reasons import (
     why_sentence,
 )
 from forestviz.text.language import tr
+from forestviz.text.phrases import labelled
 
 _ANSWER_SIZES = 26, 20, 16
 _ANSWER_WIDTH = 112
@@ -154,4 +155,4 @@ def _identifiers(reasons: Reasons) -> str:
         for name, trait in dataset.source.traits.items()
         if trait.flaw == "identifier" and name not in dataset.schema.names
     ]
-    return " · ".join(f"{name}: {cell_text(frame[name].iloc[at])}" for name in names[:_MOST_IDENTIFIERS])
+    return " · ".join(labelled(name, cell_text(frame[name].iloc[at])) for name in names[:_MOST_IDENTIFIERS])

@@ -28,6 +28,8 @@ from forestviz.text.descriptions.rows import target_text
 from forestviz.text.descriptions.votes import row_gist
 from forestviz.text.language import tr
 from forestviz.text.messages.roles import role_rows, rows_of_role_title
+from forestviz.text.phrases import labelled
+from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 _MOST_CLASSES = 6
@@ -134,7 +136,7 @@ class RowDetails(QWidget):
             palette = Palette.around_zero(by_tree)
         texts = [signed(each) if model.is_additive else target_text(dataset, each) for each in by_tree]
         answers = [
-            (palette.shade(shade), f"{tree_name(model, index)}: {texts[index]}")
+            (palette.shade(shade), labelled(tree_name(model, index), texts[index]))
             for index, shade in enumerate(palette.shades(by_tree))
         ]
         self.votes.show_answers(answers, self._store.state.tree_index)
@@ -172,7 +174,7 @@ class RowDetails(QWidget):
             notes.append(
                 tr("A sample of {rows} was searched.", rows=role_rows(dataset.role, found.n_searched))
             )
-        self.similar_note.set_text(" ".join(notes))
+        self.similar_note.set_text(run_together(notes))
 
 
 def _votes_title(model: Ensemble) -> str:

@@ -10,6 +10,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.views.arithmetic.blocks import Block, Tone, beside, flowed, stacked
 from forestviz.gui.widgets.text import wrapped
 from forestviz.gui.widgets.typeset import typeset
+from forestviz.text.spacing import run_together
 
 WORDS = 13  # Pixels of type, which a projector makes 18.
 _SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15)
@@ -139,7 +140,7 @@ def _words(worked: Worked, width: float, style: Style) -> Block:
     for symbol in worked.symbols:
         sign = Block.of_formula(typeset(symbol.latex, False), pixels + 2).indented(0, pixels / 2.5)
         entries.append(beside([sign, stacked(_text(symbol.meaning, pixels, width - sign.width, "MUTED"))]))
-    notes = _text(" ".join(worked.notes), pixels, width, "INK")
+    notes = _text(run_together(worked.notes), pixels, width, "INK")
     return stacked([line.centred(width) for line in flowed(entries, width, 1.3 * pixels) + notes], 1)
 
 

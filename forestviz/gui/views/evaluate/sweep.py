@@ -37,6 +37,7 @@ from forestviz.text.descriptions.setting_input import slider_position
 from forestviz.text.descriptions.settings import label_of, setting_text
 from forestviz.text.language import tr
 from forestviz.text.messages.roles import role_name, role_title
+from forestviz.text.phrases import labelled
 
 _ROOM_FOR_LEGEND = 175
 
@@ -201,10 +202,10 @@ class SweepView(QWidget):
             score_text(score, each[at]) for each in (curve.validation, curve.spread, curve.training)
         )
         scores = [
-            f"{role_score_title(result.role, score)}: {validation} ± {spread}",
-            f"{role_title(TRAINING)}: {training}",
+            labelled(role_score_title(result.role, score), f"{validation} ± {spread}"),
+            labelled(role_title(TRAINING), training),
         ]
-        setting = f"{label_of(result.name, result.settings)}: {self._texts(result)[at]}"
+        setting = labelled(label_of(result.name, result.settings), self._texts(result)[at])
         return "\n".join([setting, result.faults[at]] if result.faults[at] else [setting, *scores])
 
 

@@ -33,6 +33,7 @@ from forestviz.text.descriptions.drivers import (
 )
 from forestviz.text.descriptions.rows import row_name
 from forestviz.text.language import tr
+from forestviz.text.phrases import labelled
 from forestviz.workers import Cancel
 
 
@@ -177,7 +178,7 @@ class DriversView(Pane):
         return "\n".join(
             [
                 row_name(dataset, row),
-                f"{each.name}: {value_text(each, dataset.values[row, feature], 7)}",
+                labelled(each.name, value_text(each, dataset.values[row, feature], 7)),
                 tr("Contribution: {amount}", amount=amount_text(amount, abs(amount), signed=True)),
             ]
         )

@@ -27,6 +27,7 @@ from forestviz.text.descriptions import drivers as texts
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.descriptions.rows import row_name
 from forestviz.text.language import tr
+from forestviz.text.phrases import labelled
 
 _JITTER = 0.02  # Of the axis, for a column with few values.
 _FEW_VALUES = 30
@@ -143,7 +144,7 @@ class ContributionPicture:
         for feature in (effect.feature, effect.partner):
             if feature is not None:
                 each = dataset.schema[feature]
-                lines.append(f"{each.name}: {value_text(each, dataset.values[row, feature], 7)}")
+                lines.append(labelled(each.name, value_text(each, dataset.values[row, feature], 7)))
         lines.append(tr("Contribution: {amount}", amount=texts.amount_text(amount, abs(amount), signed=True)))
         return "\n".join(lines)
 
@@ -224,7 +225,7 @@ class DependencePicture:
             return ""
         at, near = int(np.abs(grid - point.x()).argmin()), self.row_at(plot, point)
         lines = [
-            f"{self.column.name}: {value_text(self.column, grid[at], 5)}",
+            labelled(self.column.name, value_text(self.column, grid[at], 5)),
             tr("Mean: {value}", value=self._text(self._mean[at])),
         ]
         return "\n".join(lines if near is None else [*lines, self.describe_row(near)])

@@ -27,7 +27,7 @@ from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.metrics import role_score
 from forestviz.text.descriptions.models import tree_name
 from forestviz.text.descriptions.notes import joined
-from forestviz.text.language import tr, translatable, trn
+from forestviz.text.language import tr, tr_as, translatable, trn
 from forestviz.text.messages.roles import rows_of_role
 from forestviz.workers import Cancel
 
@@ -42,7 +42,7 @@ _LEVELS, _MOST_NODES = 6, 64
 
 class GalleryView(Pane):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(tr("Trees"))
+        super().__init__(tr_as("not their number", "Trees"))
         self._controller = controller
         self._store = controller.store
         self._watch = Watch()

@@ -32,6 +32,7 @@ from forestviz.text.descriptions.numbers import miss_text
 from forestviz.text.descriptions.rows import row_name, target_text
 from forestviz.text.language import tr
 from forestviz.text.messages.roles import rows_of_role
+from forestviz.text.phrases import labelled
 from forestviz.workers import Cancel
 
 _FIRST_ROWS = 60
@@ -166,8 +167,8 @@ class MistakesView(Pane):
         miss = mistakes.ensemble[at] if line is None else mistakes.misses[line, at]
         truth = target_text(run.dataset, run.dataset.targets[mistakes.rows[at]])
         lines = [
-            f"{row_name(run.dataset, mistakes.rows[at])}: {truth}",
-            f"{_line_name(run, mistakes, line)}: {_miss_label(run, miss)}",
+            labelled(row_name(run.dataset, mistakes.rows[at]), truth),
+            labelled(_line_name(run, mistakes, line), _miss_label(run, miss)),
         ]
         return "\n".join(lines)
 

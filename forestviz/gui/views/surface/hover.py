@@ -14,6 +14,7 @@ from forestviz.text.descriptions.rows import describe_row
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.tree_rows import unused_name
+from forestviz.text.phrases import labelled
 
 _MOST_HELD = 10
 
@@ -33,7 +34,7 @@ def describe(
             each = scene.bands[feature].shown
             value = np.clip(round(place), 0, len(each.categories) - 1) if each.has_levels else place
             lines.append(
-                f"{each.name}: {value_text(each, round(value) if each.kind.is_temporal else value, 5)}"
+                labelled(each.name, value_text(each, round(value) if each.kind.is_temporal else value, 5))
             )
     notes = [str(note) for bands in scene.bands.values() for note in bands.notes]
     footer = held_still(scene) + (["", *notes] if notes else [])
@@ -42,9 +43,11 @@ def describe(
         _cell(point.y(), surface_grid.y_range, n_ys), _cell(point.x(), surface_grid.x_range, n_xs)
     ]
     if not surface_grid.shows_classes:
-        return "\n".join([*lines, f"{quantity}: {target_number(dataset, cell[0])}", *footer])
+        return "\n".join([*lines, labelled(quantity, target_number(dataset, cell[0])), *footer])
     likely = [label for label in largest(cell, 6) if cell[label] >= 0.005]
-    return "\n".join(lines + [f"  {dataset.classes[label]}: {cell[label]:.0%}" for label in likely] + footer)
+    return "\n".join(
+        lines + ["  " + labelled(dataset.classes[label], f"{cell[label]:.0%}") for label in likely] + footer
+    )
 
 
 def held_still(scene: Scene) -> list[str]:
@@ -54,7 +57,8 @@ def held_still(scene: Scene) -> list[str]:
     schema, values = scene.dataset.schema, scene.background(1)[0]
     others = [feature for feature in range(len(schema)) if feature not in (scene.x, scene.y)]
     lines = [
-        f"  {schema[each].name}: {value_text(schema[each], values[each], 4)}" for each in others[:_MOST_HELD]
+        "  " + labelled(schema[each].name, value_text(schema[each], values[each], 4))
+        for each in others[:_MOST_HELD]
     ]
     if n_more := len(others) - len(lines):
         lines.append("  " + trn("and {count} more", "and {count} more", n_more))

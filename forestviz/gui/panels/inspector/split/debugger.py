@@ -27,6 +27,7 @@ from forestviz.text.descriptions.history import no_audit
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.messages.audit import gain_name, reality_sentence
 from forestviz.text.messages.roles import role_rows
+from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 _REALITY = translatable(
@@ -226,7 +227,7 @@ def _note(report: NodeReport, layout: Layout) -> str:
         N_RESAMPLES if resamples is None else resamples.n_done,
     )
     limits = () if resamples is None else resamples.limits
-    return " ".join(
+    return run_together(
         [
             tr("{score}.", score=gain_name(rows.replay.impurity)),
             *map(str, rows.replay.notes),

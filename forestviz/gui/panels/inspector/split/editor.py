@@ -32,6 +32,7 @@ from forestviz.learn.edits import Edit
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import gain_text
 from forestviz.text.language import tr, trn
+from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 _MOST_SUMS = 4
@@ -166,7 +167,7 @@ class SplitEditor(QWidget):
             label.set_text(next(sums, ""))
         can_edit = isinstance(shown.rows.replay, TreeReplay)
         self.remark.set_text(
-            " ".join(_remarks(trial, cuts, 0 if categories is None else len(categories.names), can_edit))
+            run_together(_remarks(trial, cuts, 0 if categories is None else len(categories.names), can_edit))
         )
 
 
