@@ -59,7 +59,7 @@ def errors_by_step(shown, role):
 
 
 def plants(shown):
-    return shown.table[["water", "light"]].to_numpy(float), shown.table["plant"].to_numpy(str)
+    return shown.table[["water", "sun"]].to_numpy(float), shown.table["plant"].to_numpy(str)
 
 
 # What a tree is
@@ -163,7 +163,7 @@ def _(s):
 
 @step("2.3")
 def _(s):
-    best = max((*best_cut(s.table["plant"], s.table[name], entropy), name) for name in ("water", "light"))
+    best = max((*best_cut(s.table["plant"], s.table[name], entropy), name) for name in ("water", "sun"))
     assert (s["gain"], s["cut"], s["column"]) == approx(best)
     s.has_answer(s.table["water"].nunique() - 1)
 
@@ -186,7 +186,7 @@ def _(s):
 @step("2.6")
 def _(s):
     assert s["leaves"] == 1
-    for name in ("water", "light"):
+    for name in ("water", "sun"):
         assert s[f"gain {name}"] == approx(best_cut(s.table["plant"], s.table[name], gini)[0])
     columns = s.changed(build=False).model.trees[0].feature()
     assert np.bincount(columns[columns >= 0]).max() > 1
@@ -413,7 +413,7 @@ def _(s):
     residuals = s.table["sold"] - s.table["sold"].mean()
     cool, warm = residuals.groupby(s.table["temperature"] > s["cut"]).mean()
     assert s["column"] == "temperature"
-    assert s.changed(path=(0,))["node_prediction"] == approx(0.5 * cool)
+    assert s.changed(path=(0,))["node_prediction"] == approx(cool)
     assert cool < 0 < warm
 
 
@@ -422,6 +422,9 @@ def _(s):
     temperatures, sold = s.table[["temperature"]].to_numpy(float), s.table["sold"]
     peer = GradientBoostingRegressor(n_estimators=1, max_depth=1, learning_rate=0.5).fit(temperatures, sold)
     predicted = peer.predict(temperatures)[9]
+    s.says(
+        f"add {predicted - sold.mean():.0f} or take 12 away, instead of {sold[5:].mean() - sold.mean():.0f}"
+    )
     s.says(f"Row 10 sold {sold[9]:.0f}")
     s.says(f"new prediction is {predicted:.0f}")
     s.says(f"from {sold[9] - sold.mean():.0f} to {sold[9] - predicted:.0f}")
