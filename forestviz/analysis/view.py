@@ -69,6 +69,7 @@ class View:
     show_dots: bool = False  # Draw a small table's rows in the tree, with the table beside it.
     formula: FormulaName | None = None  # The one that is worked out for the selection.
     candidate: str | None = None  # The column whose split it is about. None for the node's own.
+    candidate_cut: float | None = None  # None for that column's best split.
     train_on_change: bool = True
     # The Forest, Explain and Evaluate pages.
     gallery_order: Literal["number", "error", "size", "disagreement"] = "number"
@@ -92,4 +93,7 @@ class View:
     def selecting(self, selection: Selection) -> "View":
         """A candidate belongs to the node at which it was chosen."""
         is_same_node = (selection.tree, selection.path) == (self.selection.tree, self.selection.path)
-        return replace(self, selection=selection, candidate=self.candidate if is_same_node else None)
+        return replace(self if is_same_node else self.trying(None), selection=selection)
+
+    def trying(self, column: str | None, cut: float | None = None) -> "View":
+        return replace(self, candidate=column, candidate_cut=cut)

@@ -25,6 +25,7 @@ class Focus:
     selection: Selection
     candidate: str | None = None  # The column whose best split is meant. None for the node's own split.
     is_by_hand: bool = False  # Whether the splits that the student has not made are secret.
+    cut: float | None = None  # Of the candidate, in place of its best.
 
     # The node
 
@@ -46,7 +47,7 @@ class Focus:
         if not len(self.rows.rows):
             return None
         if self.candidate in names and (own is None or own.column.name != self.candidate):
-            return try_split(self.rows, names.index(self.candidate))
+            return try_split(self.rows, names.index(self.candidate), self.cut)
         return None if own is None else weigh_split(self.rows, own)
 
     @property

@@ -42,7 +42,7 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
     context, candidate_splits = rows.context, rows.context.candidates_of(feature)
     best, values, nothing = candidate_splits.split(feature), context.values(feature), np.empty(0)
     is_category = context.training.schema[feature].is_category
-    cuts = nothing if is_category else _thresholds(rows, feature, best)
+    cuts = nothing if is_category else thresholds(rows, feature, best)
     if not len(cuts):
         categories = _categories(rows, feature) if is_category else None
         return GainCurve(best, nothing, nothing, nothing > 0, nothing, nothing > 0, categories)
@@ -70,7 +70,7 @@ def gain_curve(rows: NodeRows, feature: int) -> GainCurve:
     )
 
 
-def _thresholds(rows: NodeRows, feature: int, best: Split | None) -> Array:
+def thresholds(rows: NodeRows, feature: int, best: Split | None) -> Array:
     """Those that the search can choose from, evenly thinned."""
     codes = (np.flatnonzero(np.bincount(rows.context.codes(feature))[1:]) + 1).tolist()
     n_cuts = max(len(codes) - 1, 0)

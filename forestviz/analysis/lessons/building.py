@@ -1,6 +1,6 @@
 """A tree that is built by hand. It is an edit for each split, and one that keeps each mixed leaf a leaf."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.analysis.audit import Trial, try_split
+from forestviz.analysis.audit.curve import thresholds
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.errors import DataError
+from forestviz.kernels.structs import CUT, Array
 from forestviz.learn.edits import Edit
 from forestviz.model.nodes import Path
 from forestviz.text.messages.lessons import building_needs_one_tree
@@ -24,10 +26,13 @@ class Place(NamedTuple):
 
     path: Path
     via: tuple[str, ...]
+    cuts: tuple[float | None, ...]
 
     @classmethod
     def of(cls, routed: RoutedTree, node: int) -> "Place":
-        return cls(routed.path_to(node), routed.tree.columns_along(routed.lineage(node)))
+        lineage = routed.lineage(node)
+        cuts = tuple(routed.tree.split(each).cut for each in lineage[:-1])
+        return cls(routed.path_to(node), routed.tree.columns_along(lineage), cuts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +44,7 @@ class Progress:
     is_open: bool
     next_open: Path | None  # Another leaf that can be split.
     trials: dict[str, Trial]
+    cuts: dict[str, Array]  # Those to choose from, for each tried column of numbers.
 
     @property
     def place(self) -> Place:
@@ -56,26 +62,31 @@ def with_edits(run: Run, edits: tuple[Edit, ...], cancel: Cancel) -> Run:
     return edited
 
 
-def progress_at(routed: RoutedTree, node: int, tried: Iterable[str], cancel: Cancel) -> Progress:
-    is_open, trials = _is_open(routed, node), {}
+def progress_at(routed: RoutedTree, node: int, tried: Mapping[str, float | None], cancel: Cancel) -> Progress:
+    """`tried` has each column's cut, or None for its best split."""
+    is_open, trials, cuts = _is_open(routed, node), {}, {}
     if is_open:
         rows, schema = routed.replay().rows(node, as_grown=False), routed.dataset.schema
-        for name in set(tried) & set(schema.names):
+        for name in tried.keys() & schema.names:
             cancel.check()
-            trials[name] = try_split(rows, schema.position(name))
-    return Progress(routed, node, is_open, next(_open_leaves_after(routed, node), None), trials)
+            trial = trials[name] = try_split(rows, schema.position(name), tried[name])
+            if trial.split is not None and trial.split.kind == CUT:
+                cuts[name] = thresholds(
+                    rows, trial.split.feature, rows.context.split(trial.split.feature, None, None)
+                )
+    return Progress(routed, node, is_open, next(_open_leaves_after(routed, node), None), trials, cuts)
 
 
 def after_split(run: Run, progress: Progress, column: str, cancel: Cancel) -> tuple[Run, Path]:
-    """The tree with that column's best split at the node, and the leaf to go on with."""
-    assert run.settings is not None
-    path, via = progress.place
+    """The tree with that column's trial at the node, and the leaf to go on with."""
+    (path, via, _), trial = progress.place, progress.trials[column]
+    assert run.settings is not None and trial.split is not None
     leaves = (
         Edit(0, (*path, place), via=(*via, column))
-        for place, branch in enumerate(progress.trials[column].branches)
+        for place, branch in enumerate(trial.branches)
         if branch.n_rows > 1
     )
-    edits = (*_outside(run.settings.edits, path), Edit(0, path, column, via=via), *leaves)
+    edits = (*_outside(run.settings.edits, path), Edit(0, path, column, trial.split.cut, via=via), *leaves)
     run = with_edits(run, edits, cancel)
     routed = RoutedTree(run, 0, False, cancel)
     return run, next(_open_leaves_after(routed, routed.node_at(path)), ())

@@ -7,16 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.analysis.fit.curves import OUT_OF_BAG, TEST, TRAINING
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.lessons.markup import Figure
 from forestviz.analysis.lessons.subject import Subject
 from forestviz.analysis.scoring.choice import plain_score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.tree.tree_inputs import inputs_of
+from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.table.schema import Kind
 from forestviz.table.value_text import value_text
 from forestviz.text.figures import count_text, number_text
 from forestviz.text.messages.branches import no_split, split_text
+from forestviz.text.messages.lessons import no_such_class, no_such_column
 
 
 class Value(NamedTuple):
@@ -161,6 +164,19 @@ FIGURES: dict[str, Callable[[Subject, str], Value]] = {
     "contribution": lambda s, column: _explained(s, s.reasons.amounts[s.dataset.schema.position(column)]),
     "main_reason": _main_reason,
 }
+
+
+_OF_COLUMNS = {"split", "cut", "gain", "ratio", "split_information", "held_out_gain", "value", "contribution"}
+_OF_CLASSES = {"base_prediction", "count", "share", "probability", "votes"}
+
+
+def check_argument(figure: Figure, dataset: Dataset) -> None:
+    """A misspelt name would otherwise be only a dash."""
+    name, table = figure.argument, dataset.source.name
+    if name and figure.name in _OF_COLUMNS and name not in dataset.source.traits:
+        raise DataError(no_such_column(table, name))
+    if name and figure.name in _OF_CLASSES and name not in dataset.classes:
+        raise DataError(no_such_class(table, name))
 
 
 def value_of(figure: Figure, subject: Subject, pinned: Subject | None) -> Value:

@@ -2,7 +2,9 @@
 
 import math
 import tomllib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -12,12 +14,13 @@ from msgspec import Meta, Struct
 
 from forestviz.analysis.lessons.answers import readings
 from forestviz.analysis.lessons.figures import FIGURES
-from forestviz.analysis.lessons.markup import Figure, Picture, lone_figure, parse, spans_of
+from forestviz.analysis.lessons.markup import Figure, Picture, Span, lone_figure, parse, spans_of
 from forestviz.analysis.lessons.pictures import picture_path
 from forestviz.analysis.selection import Branches, Position
 from forestviz.analysis.view import FormulaName, PageName
 from forestviz.errors import DataError
 from forestviz.learn.settings import DECLARED
+from forestviz.learn.traits import TRAITS
 from forestviz.resources import shipped_lessons
 from forestviz.table.generators import Generated
 from forestviz.table.schema import Kind
@@ -93,10 +96,15 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
         of_question = () if asked is None else (asked.ask, *asked.choices, asked.hint, asked.because)
         return tuple(filter(None, (self.title, self.text, self.action, *of_question)))
 
+    def spans(self, markdown: bool) -> Iterator[Span]:
+        """Of those texts, and of the answer."""
+        answer = "" if self.question is None else self.question.answer
+        return (span for source in (*self.texts, answer) for span in spans_of(parse(source, markdown)))
+
 
 class _File(Struct, forbid_unknown_fields=True):
     title: str
-    step: Annotated[list[Step], Meta(min_length=1)]
+    step: Annotated[list[dict[str, Any]], Meta(min_length=1)]
     markdown: bool = False  # Otherwise * and $ are plain text.
 
 
@@ -125,30 +133,63 @@ def _shipped() -> frozenset[Path]:
 
 def read_lesson(path: Path) -> Lesson:
     file = _parse(path)
-    if next((step.table for step in file.step if step.table or not step.project), "") is None:
-        raise DataError(messages.no_first_table(path.name))
     steps: list[Step] = []
-    for number, step in enumerate(file.step, start=1):
-        steps.append(_following(steps[-1], step) if steps else step)
+    for number, fields in enumerate(file.step, start=1):
         try:
+            step = _step(fields)
+            steps.append(_following(steps[-1], step) if steps else step)
             check_text(step, path, file.markdown)
+            _check_names(step)
             _check_building(steps[-1])
         except DataError as error:
             raise DataError(messages.step_failed(path.name, number, str(error))) from None
-        if controls := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
-            raise DataError(messages.no_such_control(path.name, min(controls)))
+        if steps[-1].table is None and step.project is None:
+            raise DataError(messages.no_first_table(path.name))
     return Lesson(path, file.title, tuple(steps), file.markdown)
+
+
+def _step(fields: dict[str, Any]) -> Step:
+    if unknown := fields.keys() - Step.__struct_fields__:
+        raise DataError(messages.no_such_key(min(unknown), _likeliest(min(unknown), Step.__struct_fields__)))
+    if isinstance(question := fields.get("question"), dict):
+        fields["question"] = question | {
+            key: _as_text(question[key]) for key in question.keys() & {"answer", "choices"}
+        }
+    try:
+        return msgspec.convert(fields, Step)
+    except msgspec.ValidationError as error:
+        raise DataError(messages.bad_value(str(error).replace("`$.", "`"))) from None
+
+
+def _as_text(value: Any) -> Any:
+    """A number needs no quotes."""
+    if isinstance(value, list):
+        return [_as_text(each) for each in value]
+    return str(value) if type(value) in (int, float) else value
+
+
+def _likeliest(name: str, names: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(name, names, n=1)), None)
+
+
+def _check_names(step: Step) -> None:
+    """Those that need no table, so that a later step does not fail in front of a class."""
+    if controls := set(step.controls or ()) - {*DECLARED, *GENERATOR_CONTROLS, "learner"}:
+        raise DataError(messages.no_such_control(min(controls)))
+    for choices in filter(None, (step.model, step.pinned)):
+        if (learner := choices.get("learner", "forest")) not in list(TRAITS):
+            raise DataError(messages.no_such_learner(learner, TRAITS))
+        if unknown := choices.keys() - {*DECLARED, "learner"}:
+            raise DataError(messages.unknown_setting(min(unknown), _likeliest(min(unknown), DECLARED)))
 
 
 def check_text(step: Step, path: Path, markdown: bool) -> None:
     """Its figures, its pictures and its question. `path` is the lesson's."""
-    answer = "" if step.question is None else step.question.answer
-    for source in (*step.texts, answer):
-        for span in spans_of(parse(source, markdown)):
-            if isinstance(span, Figure) and span.name not in FIGURES:
-                raise DataError(messages.no_such_figure(span.name))
-            if isinstance(span, Picture):
-                picture_path(path.parent, span.file)
+    for span in step.spans(markdown):
+        if isinstance(span, Figure) and span.name not in FIGURES:
+            raise DataError(messages.no_such_figure(span.name, _likeliest(span.name, FIGURES)))
+        if isinstance(span, Picture):
+            picture_path(path.parent, span.file)
     if step.question is not None:
         _check_question(step.question)
 

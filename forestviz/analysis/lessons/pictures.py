@@ -22,6 +22,8 @@ def picture_path(folder: Path, name: str) -> Path:
         with Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height <= _MOST_PIXELS:
                 return path
+    except DataError:  # It is a ValueError too.
+        raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         pass
     except (OSError, ValueError, RuntimeError):

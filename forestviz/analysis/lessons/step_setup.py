@@ -10,7 +10,9 @@ import msgspec
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.lessons.building import LONE_ROOT, with_edits
+from forestviz.analysis.lessons.figures import check_argument
 from forestviz.analysis.lessons.format import Choices, Lesson, Step, read_lesson
+from forestviz.analysis.lessons.markup import Figure
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.selection import Selection
 from forestviz.analysis.surface.scenes import SurfaceChoice
@@ -19,7 +21,6 @@ from forestviz.analysis.tree.timeline import split_order
 from forestviz.analysis.view import Expansion, View
 from forestviz.errors import DataError, SettingError
 from forestviz.learn.settings import Settings
-from forestviz.learn.traits import TRAITS
 from forestviz.table.generators import Generated
 from forestviz.table.reading import load_table
 from forestviz.table.samples import SAMPLES
@@ -65,10 +66,18 @@ def set_up_step(
     step = lesson.steps[number := number % len(lesson.steps)]
     try:
         run, pinned, rows = models_of(step, lesson.path.parent, cancel)
+        if lesson.markdown:  # In a file from before that, such a figure is a dash.
+            _check_figures(step, run)
         run = with_edits(run, LONE_ROOT, cancel) if step.build else run
         return StepSetup(lesson, number, run, pinned, view_of(step, run, cancel), rows)
     except (DataError, SettingError) as error:
         raise DataError(messages.step_failed(lesson.path.name, number + 1, str(error))) from None
+
+
+def _check_figures(step: Step, run: Run) -> None:
+    for span in step.spans(markdown=True):
+        if isinstance(span, Figure) and not span.of_pinned:
+            check_argument(span, run.dataset)
 
 
 def dataset_of(step: Step, folder: Path) -> Dataset:
@@ -90,9 +99,7 @@ def dataset_of(step: Step, folder: Path) -> Dataset:
 
 def _fit(dataset: Dataset, choices: Choices, cancel: Cancel) -> Run:
     given = {name: _as_setting(value) for name, value in choices.items()}
-    if (learner := given.pop("learner", "forest")) not in list(TRAITS):
-        raise SettingError(messages.no_such_learner(learner, TRAITS))
-    usual = Settings.defaults(learner, dataset.task.classify)
+    usual = Settings.defaults(given.pop("learner", "forest"), dataset.task.classify)
     if unknown := given.keys() - usual.offered().keys():
         raise SettingError(messages.no_such_setting(usual.traits.title, min(unknown)))
     *_, run = run_fit(dataset, replace(usual, **given), cancel)

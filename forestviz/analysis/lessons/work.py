@@ -1,13 +1,14 @@
 """What a student has done in a step. Models are kept as their recipes, and trained again on coming back."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.lessons.building import Place
 from forestviz.analysis.lessons.step_setup import StepSetup
-from forestviz.learn.settings import Settings
+from forestviz.learn.settings import DECLARED, Settings
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
 from forestviz.workers import Cancel
@@ -25,7 +26,12 @@ class Attempt:
 
     answers: tuple[Answer, ...] = ()
     wants_hint: bool = False
-    tried: frozenset[tuple[Place, str]] = frozenset()  # Columns, each at a leaf.
+    tried: Mapping[Place, Mapping[str, float | None]] = field(
+        default_factory=dict
+    )  # Columns, and their cuts.
+
+    def trying(self, place: Place, column: str, cut: float | None) -> "Attempt":
+        return replace(self, tried={**self.tried, place: {**self.tried.get(place, {}), column: cut}})
 
 
 class KeptModel(NamedTuple):
@@ -41,6 +47,17 @@ class KeptModel(NamedTuple):
     def of_run(cls, setup: StepSetup, run: Run | None) -> "KeptModel | None":
         return None if run is None else cls.of(setup, run.dataset.source, run.dataset.task, run.settings)
 
+    def differs_only_in(self, controls: Collection[str], own: "KeptModel") -> bool:
+        """Whether those settings, and the sliders of a generated table, would make it of the step's own."""
+        if self.settings is None or own.settings is None or self.settings.learner != own.settings.learner:
+            return self == own
+        others = replace(
+            self.settings, **{name: getattr(own.settings, name) for name in DECLARED.keys() & controls}
+        )
+        return (others, self.task) == (own.settings, own.task) and (
+            self.source is None or _is_as_generated(self.source)
+        )
+
     def trained(self, setup: StepSetup, beside: Run, cancel: Cancel) -> Run:
         """It shares the dataset of `beside` if it can."""
         for own in (setup.run, setup.pinned):
@@ -53,3 +70,7 @@ class KeptModel(NamedTuple):
             dataset = prepare(source, self.task)
         *_, run = run_fit(dataset, self.settings, cancel)
         return run
+
+
+def _is_as_generated(source: Source) -> bool:
+    return source.generated is not None and source.frame.equals(Source.made(source.generated).frame)

@@ -117,9 +117,13 @@ def impurity_for(formula: str | None, routed: RoutedTree) -> str | None:
 
 
 def dot_tree(
-    routed: RoutedTree, impurity: str | None, trial: tuple[int, str] | None, cancel: Cancel
+    routed: RoutedTree,
+    impurity: str | None,
+    trial: tuple[int, str] | None,
+    cancel: Cancel,
+    cut: float | None = None,
 ) -> DotTree:
-    """`trial` is a node and a column, whose best split then stands in for the node's own."""
+    """`trial` is a node and a column, whose best split, or that `cut`, then stands in for the node's own."""
     rows = _Rows(routed, impurity)
     tree, groups, untried = routed.kept, dict[Path, Group](), None
     waiting = deque[tuple[Path, int]]([((), 0)])
@@ -130,7 +134,7 @@ def dot_tree(
         if not tree.is_leaf(node):
             group = replace(group, column=routed.column_name(node), n_branches=len(tree.children(node)))
         if trial is not None and trial[0] == node and trial[1] != group.column:
-            if tried := list(_tried_children(rows, *trial, cancel)):
+            if tried := list(_tried_children(rows, *trial, cut, cancel)):
                 groups[path] = replace(group, column=trial[1], n_branches=len(tried), is_tried=True)
                 groups |= {(*path, branch): child for branch, child in enumerate(tried)}
                 continue
@@ -142,15 +146,19 @@ def dot_tree(
     return DotTree(routed, by_level, rows.unused(), impurity, untried)
 
 
-def _tried_children(rows: "_Rows", node: int, column: str, cancel: Cancel) -> Iterator[Group]:
+def _tried_children(
+    rows: "_Rows", node: int, column: str, cut: float | None, cancel: Cancel
+) -> Iterator[Group]:
     routed = rows.routed
     if not routed.can_replay or not routed.summary(node).weight:
         return
     report = begin_report(routed.replay(), node, cancel)
     split = next((each.split for each in report.audit.candidates if each.column == column), None)
+    context = report.rows.context
+    if cut is not None:
+        split = context.split(routed.dataset.schema.position(column), cut, None)
     if split is None:
         return
-    context = report.rows.context
     dealt = context.samples.deal(split, routed.dataset.training.values, range(split.n_children))
     for branch, theirs in zip(weigh_split(report.rows, split).branches, dealt, strict=True):
         shares = theirs.weights * context.weight_unit / routed.sample.weights[theirs.rows]

@@ -7,7 +7,14 @@ from typing import Any
 
 from forestviz.analysis.fit.comparison import first_parting
 from forestviz.analysis.fit.run import Run
-from forestviz.analysis.lessons.building import Progress, after_split, last_split, with_edits, without_split
+from forestviz.analysis.lessons.building import (
+    Place,
+    Progress,
+    after_split,
+    last_split,
+    with_edits,
+    without_split,
+)
 from forestviz.gui.control.history import RunCache
 from forestviz.gui.control.training import Training
 from forestviz.gui.store import Store
@@ -23,12 +30,11 @@ class Building:
         self._runs = runs
         self._runner = store.new_runner("model")
 
-    def try_column(self, progress: Progress, column: str) -> None:
+    def try_column(self, place: Place, column: str, cut: float | None) -> None:
         state = self._store.state
-        attempt = state.layout.attempt
-        attempt = replace(attempt, tried=attempt.tried | {(progress.place, column)})
         self._store.update(
-            view=replace(state.view, candidate=column), layout=replace(state.layout, attempt=attempt)
+            view=state.view.trying(column, cut),
+            layout=replace(state.layout, attempt=state.layout.attempt.trying(place, column, cut)),
         )
 
     def use_column(self, progress: Progress, column: str) -> None:
@@ -42,7 +48,7 @@ class Building:
     def go_to(self, path: Path) -> None:
         view = self._store.state.view
         selection = replace(view.selection, path=path, focus="node")
-        self._store.update(view=replace(view, selection=selection, candidate=None, n_splits=None))
+        self._store.update(view=replace(view.trying(None), selection=selection, n_splits=None))
 
     def compare(self) -> None:
         """Only now is the algorithm's tree shown. The node where the two first differ is selected."""
@@ -69,7 +75,7 @@ class Building:
 
     def _take_comparison(self, run: Run, path: Path) -> None:
         self.go_to(path)
-        self._pin(run, ("tree",))
+        self._pin(run, ("dots" if "dots" in self._store.state.layout.panes else "tree",))
 
     def _pin(self, run: Run | None, panes: tuple[str, ...]) -> None:
         state = self._store.state

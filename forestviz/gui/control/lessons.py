@@ -26,6 +26,7 @@ from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
 _MOST_ANSWERS = 20
+_QUICK_SECONDS = 1.0
 
 
 class _Models(NamedTuple):
@@ -41,6 +42,7 @@ class _Work:
     step: Step
     origin: Origin | None  # If the lesson or its table has been rewritten, the work no longer fits.
     models: _Models
+    is_quick: bool  # Otherwise the step opens first, and the model is then trained in sight.
     is_unsaved: bool
     rows: RowSet | None
     view: View
@@ -65,11 +67,13 @@ class Lessons:
         """In the step on show."""
         state = self._store.state
         setup = state.layout.lesson
-        return setup is not None and (state.layout.attempt != Attempt() or _has_changed_models(setup, state))
+        return setup is not None and (
+            state.layout.attempt != Attempt() or _models(setup, state) != _own_models(setup)
+        )
 
     @property
     def unsaved_steps(self) -> list[tuple[Path, int]]:
-        """The other steps whose table or models were changed. Answers are not counted: no file holds them."""
+        """The other steps with more work in them than answers, and the controls that the step offers."""
         return sorted(place for place, work in self._kept.items() if work.is_unsaved)
 
     def turn_to(self, lesson: Lesson | Path, number: int) -> None:
@@ -115,7 +119,7 @@ class Lessons:
             kept[_place(left)] = self._work_in(left, state)
         self._show(setup, kept)
         if work is not None:
-            self._restore(work, run, pinned)
+            self._restore(setup, work, run, pinned)
 
     def _show(self, setup: StepSetup, kept: _Kept) -> None:
         self._opener.take_step(setup)
@@ -123,16 +127,20 @@ class Lessons:
 
     def _work_in(self, setup: StepSetup, state: State) -> _Work:
         models = _models(setup, state)
-        is_unsaved = _has_changed_models(setup, state) and models != self._saved
+        is_unsaved = models != self._saved and not _used_only_controls(setup, models)
+        run = state.results.full_run
+        is_quick = run is not None and run.finished and not state.is_stale and run.seconds < _QUICK_SECONDS
         layout = replace(state.layout, lesson=None)  # Which would hold on to its models.
         origin = setup.run.dataset.source.origin
-        return _Work(setup.setup, origin, models, is_unsaved, state.request.selected_rows, state.view, layout)
+        return _Work(
+            setup.setup, origin, models, is_quick, is_unsaved, state.request.selected_rows, state.view, layout
+        )
 
-    def _restore(self, work: _Work, run: Run, pinned: Run | None) -> None:
+    def _restore(self, setup: StepSetup, work: _Work, run: Run, pinned: Run | None) -> None:
         """On top of the step as it starts, so that Undo goes back to that."""
         self._runs.add(run)
-        settings = run.settings or self._store.state.request.settings
-        self._training.adopt(Recipe(run.dataset.source, run.dataset.task, settings))
+        if (kept := work.models.current) is not None and kept.settings is not None:
+            self._training.adopt(Recipe(kept.source or setup.run.dataset.source, kept.task, kept.settings))
         state, was = self._store.state, work.layout
         self._saved = None if work.is_unsaved else work.models
         self._store.update(
@@ -162,9 +170,17 @@ def _models(setup: StepSetup, state: State) -> _Models:
     return _Models(current, KeptModel.of_run(setup, state.results.pinned), state.request.decision)
 
 
-def _has_changed_models(setup: StepSetup, state: State) -> bool:
-    own = (KeptModel.of_run(setup, run) for run in (setup.run, setup.pinned))
-    return _models(setup, state) != (*own, DecisionChoice.of(setup.run))
+def _own_models(setup: StepSetup) -> _Models:
+    current, pinned = (KeptModel.of_run(setup, run) for run in (setup.run, setup.pinned))
+    return _Models(current, pinned, DecisionChoice.of(setup.run))
+
+
+def _used_only_controls(setup: StepSetup, models: _Models) -> bool:
+    own, controls = _own_models(setup), setup.setup.controls or ()
+    return models.decision == own.decision and all(
+        kept == its or (kept is not None and its is not None and kept.differs_only_in(controls, its))
+        for kept, its in ((models.current, own.current), (models.pinned, own.pinned))
+    )
 
 
 def _resume(
@@ -175,5 +191,5 @@ def _resume(
     if work is None or (work.step, work.origin) != (setup.setup, setup.run.dataset.source.origin):
         return setup, None, setup.run, setup.pinned
     current, pinned, _ = work.models
-    run = setup.run if current is None else current.trained(setup, setup.run, cancel)
+    run = current.trained(setup, setup.run, cancel) if current is not None and work.is_quick else setup.run
     return setup, work, run, None if pinned is None else pinned.trained(setup, run, cancel)

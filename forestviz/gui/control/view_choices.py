@@ -47,7 +47,7 @@ class ViewChoices:
         self._change(formula=name)
 
     def choose_candidate(self, column: str | None) -> None:
-        self._change(candidate=column)
+        self._store.update(view=self._store.state.view.trying(column))
 
     def choose_surface(self, **changes: Any) -> None:
         self._change(surface=replace(self._store.state.view.surface, **changes))

@@ -74,6 +74,13 @@ def tree_name(model: Ensemble, index: int, of_total: bool = False) -> str:
     return tr("Round {number}, for {label}", number=number, label=label)
 
 
+def tree_title(name: str, is_pinned: bool, is_by_hand: bool) -> str:
+    """Of a pane. Beside a tree that is built by hand, the pinned one is the algorithm's."""
+    if is_by_hand:
+        return tr("The algorithm's tree") if is_pinned else tr("Your tree")
+    return tr("Pinned: {tree}", tree=name) if is_pinned else name
+
+
 def path_title(model: Ensemble, index: int) -> str:
     if model.is_single_tree:
         return tr("Path")

@@ -17,8 +17,28 @@ def no_first_table(name: str) -> str:
     return tr("“{name}” is not a valid lesson: its first step names no table.", name=name)
 
 
-def no_such_figure(figure: str) -> str:
-    return tr("There is no figure {figure}.", figure=f"{{{figure}}}")
+def _suggesting(fault: str, meant: str | None) -> str:
+    return fault if meant is None else tr("{fault} Did you mean “{meant}”?", fault=fault, meant=meant)
+
+
+def no_such_figure(figure: str, meant: str | None) -> str:
+    return _suggesting(tr("There is no figure {figure}.", figure=f"{{{figure}}}"), meant)
+
+
+def no_such_key(key: str, meant: str | None) -> str:
+    return _suggesting(tr("A step has no key “{key}”.", key=key), meant)
+
+
+def unknown_setting(setting: str, meant: str | None) -> str:
+    return _suggesting(tr("There is no setting “{setting}”.", setting=setting), meant)
+
+
+def bad_value(reason: str) -> str:
+    return tr("A value cannot be read: {reason}.", reason=reason)
+
+
+def no_such_class(table: str, label: str) -> str:
+    return tr("The target of {table} has no class “{label}”.", table=table, label=label)
 
 
 def nothing_asked() -> str:
@@ -41,8 +61,8 @@ def answer_is_no_number(answer: str) -> str:
     return tr("Without choices, the answer must be a number or a figure, not “{answer}”.", answer=answer)
 
 
-def no_such_control(name: str, control: str) -> str:
-    return tr("“{name}” is not a valid lesson: there is no control “{control}”.", name=name, control=control)
+def no_such_control(control: str) -> str:
+    return tr("There is no control “{control}”.", control=control)
 
 
 def step_failed(name: str, number: int, reason: str) -> str:

@@ -2,19 +2,25 @@
 
 from functools import partial
 
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
+from forestviz.analysis.audit import Trial
 from forestviz.analysis.lessons.building import Place, Progress, can_build, last_split, progress_at
 from forestviz.analysis.lessons.markup import words
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
+from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.panels.lesson.choices import Choice, Choices
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.children import MOST_BRANCHES, Children
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.rich_text import RichText
-from forestviz.gui.widgets.text import elide, literal, tip
+from forestviz.gui.widgets.sliders import JumpSlider
+from forestviz.gui.widgets.text import Line, elide, literal, tip
 from forestviz.text.descriptions.building import comparison, prompt, trial_name, trial_score
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.lessons import building_needs_one_tree
@@ -25,6 +31,8 @@ _NAME_WIDTH = 170
 
 class Builder(QWidget):
     """`buttons` is for the panel to keep in sight."""
+
+    compared = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -41,6 +49,10 @@ class Builder(QWidget):
         self.remark = RichText()
         self.setLayout(column(self.prompt, self.columns, row(self.more, None), self.remark, spacing=6))
 
+        self.branches = Children()
+        self.cut = JumpSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.cut.setAccessibleName(tr("The cut. The arrow keys move it."))
+        self._cutting = boxed(row(Line(tr("Move the cut")), self.cut, margins=(0, 0, 0, 4)))
         self.undo = flat_button(tr("Undo"), tr("Take back the last split"))
         self.skip = flat_button(tr("Skip this leaf"), tr("Leave it as it is, and go to the next mixed leaf"))
         self.stop = flat_button(tr("Compare now"), tr("Stop here, and see the algorithm's tree beside yours"))
@@ -54,9 +66,11 @@ class Builder(QWidget):
             link.setObjectName("link")
         self.use.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._links = boxed(row(self.undo, self.skip, None, self.stop, spacing=2))
-        self.buttons = boxed(column(self.use, self.go_on, self.compare, self.resume, self._links, spacing=2))
+        main = self.use, self.go_on, self.compare, self.resume
+        self.buttons = boxed(column(self.branches, self._cutting, *main, self._links, spacing=2))
 
         self.columns.chosen.connect(self._try)
+        self.cut.valueChanged.connect(self._move_cut)
         self.more.clicked.connect(self._list_more)
         self.use.clicked.connect(self._use)
         self.undo.clicked.connect(self._building.undo)
@@ -91,8 +105,9 @@ class Builder(QWidget):
             if pinned is not None and can_build(run) and pinned.model.classes == run.model.classes:
                 self._comparing.submit(partial(comparison, run, pinned), self._show_comparison)
         if routed is not None and routed.whole.kept is run.model.trees[0] and can_build(run):
-            place = Place.of(routed, state.node)
-            tried = {name for at, name in state.layout.attempt.tried if at == place}
+            tried = state.layout.attempt.tried.get(Place.of(routed, state.node), {})
+            if state.view.candidate is not None:  # The step itself may have named one.
+                tried = {**tried, state.view.candidate: state.view.candidate_cut}
             if self._watch("progress", state.layout.lesson, routed, state.node, tried):
                 self._trying.submit(partial(progress_at, routed.whole, state.node, tried), self._take)
         self._draw(state, is_building=pinned is None and can_build(run))
@@ -103,6 +118,7 @@ class Builder(QWidget):
 
     def _show_comparison(self, paragraphs: list[str]) -> None:
         self.remark.show_text(words(*paragraphs))
+        self.compared.emit()
 
     def _draw(self, state: State, is_building: bool) -> None:
         progress = self.progress if is_building else None
@@ -119,6 +135,7 @@ class Builder(QWidget):
         self.more.setText(trn("Show {count} more column", "Show {count} more columns", max(n_more, 0)))
 
         trial = None if progress is None else progress.trials.get(chosen or "")
+        self._show_trial(state, trial)
         name = literal(elide(chosen or "", theme.font(13, True), _NAME_WIDTH))
         self.use.setText(tr("Try a column") if trial is None else tr("Use {column}", column=name))
         self.use.setEnabled(trial is not None and trial.flaw is None)
@@ -131,6 +148,23 @@ class Builder(QWidget):
         self.stop.setVisible(is_open or has_next)
         self._links.setVisible(is_building)
         self.resume.setVisible(not is_building)
+
+    def _show_trial(self, state: State, trial: Trial | None) -> None:
+        """The dots show the branches themselves."""
+        branches = () if trial is None or "dots" in state.layout.panes else trial.branches
+        self.branches.setVisible(0 < len(branches) <= MOST_BRANCHES)
+        if self.progress is None or trial is None or trial.split is None:
+            self._cutting.hide()
+            return
+        routed = self.progress.routed
+        self.branches.show_branches(branches, tree_palette(routed), routed.weight_unit)
+        cuts = self.progress.cuts.get(trial.split.column.name, np.empty(0))
+        self._cutting.setVisible(len(cuts) > 1)
+        if len(cuts) > 1 and not self.cut.isSliderDown():
+            cut = trial.split.cut if state.view.candidate_cut is None else state.view.candidate_cut
+            with QSignalBlocker(self.cut):
+                self.cut.setMaximum(len(cuts) - 1)
+                self.cut.setValue(int(np.searchsorted(cuts, cut or 0.0)))
 
     def _choice(self, name: str, chosen: str | None) -> Choice:
         assert self.progress is not None
@@ -149,13 +183,23 @@ class Builder(QWidget):
         )
 
     def _try(self, feature: int) -> None:
+        """A second click on a column goes back to its best cut."""
         if (progress := self._current) is not None:
-            self._building.try_column(progress, progress.routed.dataset.schema[feature].name)
+            state, name = self._store.state, progress.routed.dataset.schema[feature].name
+            cut = state.layout.attempt.tried.get(progress.place, {}).get(name)
+            self._building.try_column(progress.place, name, None if name == state.view.candidate else cut)
+
+    def _move_cut(self, place: int) -> None:
+        name = self._store.state.view.candidate
+        if (progress := self._current) is not None and name is not None and name in progress.cuts:
+            cuts = progress.cuts[name]
+            self._building.try_column(progress.place, name, float(cuts[min(place, len(cuts) - 1)]))
 
     def _use(self) -> None:
         if self.use.hasFocus():  # It is about to be disabled, which would throw the focus far off.
             self.columns.buttons[0].setFocus()
-        if (progress := self._current) is not None and (name := self._store.state.view.candidate):
+        name, progress = self._store.state.view.candidate, self._current
+        if progress is not None and name is not None and name in progress.trials:
             self._building.use_column(progress, name)
 
     def _go_on(self) -> None:

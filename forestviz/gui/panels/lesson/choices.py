@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from forestviz.analysis.lessons.markup import Text, plain
@@ -72,12 +72,6 @@ class ChoiceButton(QAbstractButton):
                 painter, box.adjusted(0, 0, -_SIDE, 0), self.choice.note, font, colour or theme.MUTED, RIGHT
             )
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
-
 
 class Choices(QWidget):
     chosen = Signal(int)
@@ -87,12 +81,19 @@ class Choices(QWidget):
         self.buttons: list[ChoiceButton] = []
         self._column = column(spacing=4)
         self.setLayout(self._column)
+        self._add_button()  # It keeps the place of all of them in the order of Tab.
+
+    def _add_button(self) -> None:
+        button, place = ChoiceButton(), len(self.buttons)
+        button.clicked.connect(lambda: self.chosen.emit(place))
+        self._column.addWidget(button)
+        if self.buttons:
+            QWidget.setTabOrder(self.buttons[-1], button)
+        self.buttons.append(button)
 
     def show_choices(self, choices: Sequence[Choice], size: int, folder: Path | None = None) -> None:
-        while (place := len(self.buttons)) < len(choices):
-            self.buttons.append(button := ChoiceButton())
-            button.clicked.connect(lambda _=False, place=place: self.chosen.emit(place))
-            self._column.addWidget(button)
+        while len(self.buttons) < len(choices):
+            self._add_button()
         for place, button in enumerate(self.buttons):
             button.setVisible(place < len(choices))
         for button, choice in zip(self.buttons, choices, strict=False):

@@ -1,10 +1,11 @@
 """The open lesson's step: its text with live figures, and its exercise."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from forestviz.analysis.lessons.markup import words
@@ -12,10 +13,13 @@ from forestviz.analysis.lessons.step_setup import StepSetup
 from forestviz.analysis.lessons.step_text import StepText, step_text
 from forestviz.analysis.lessons.subject import Subject
 from forestviz.analysis.lessons.work import Attempt
+from forestviz.errors import DataError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.panels.lesson.builder import Builder
 from forestviz.gui.panels.lesson.footer import LessonFooter
+from forestviz.gui.panels.lesson.formulas import check_formulas, typeset_formulas
+from forestviz.gui.panels.lesson.keys import EnterClicks
 from forestviz.gui.panels.lesson.question import QuestionBox
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
@@ -40,6 +44,7 @@ class LessonPanel(QWidget):
         self._store = controller.store
         self._watch = Watch()
         self._runner = self._store.new_runner()
+        self._checking = self._store.new_runner("detail")
         self._size = 15
         self._shown: tuple[StepSetup, StepText] | None = None
         self.place = Line(size=13, colour=theme.MUTED)
@@ -62,7 +67,10 @@ class LessonPanel(QWidget):
         self.everything.clicked.connect(
             lambda: controller.layout.show_all_controls(self.everything.isChecked())
         )
-        self.question.answered.connect(self._show_outcome)
+        self.question.answered.connect(partial(self._bring_into_sight, self.question))
+        self.builder.compared.connect(partial(self._bring_into_sight, self.builder))
+        for part in (self, self.footer):
+            EnterClicks(part)
         self._store.changed.connect(self._refresh)
         self._refresh()
 
@@ -75,6 +83,8 @@ class LessonPanel(QWidget):
             self._shown, self._watch = None, Watch()
             return
         self.everything.setChecked(state.layout.controls is None)
+        if self._watch("lesson", setup.lesson):
+            self._checking.submit(partial(check_formulas, setup.lesson), lambda _: None)
         is_ready = routed.dataset is run.dataset and routed.settings == run.settings
         if is_ready and self._watch("text", setup, run, routed, state.view.selection, state.results.pinned):
             self._runner.submit(partial(_fill_in, setup, state), partial(self._take, setup))
@@ -118,9 +128,16 @@ class LessonPanel(QWidget):
         self._words.setMinimumHeight(0)
         self._words.setMinimumHeight(max(least, self._words.heightForWidth(self.width() - 32)))
 
-    def _show_outcome(self) -> None:
+    def _bring_into_sight(self, part: QWidget) -> None:
         # Once the layout has made room for it.
-        QTimer.singleShot(30, self, lambda: self.wants_in_sight.emit(self.question))
+        QTimer.singleShot(30, self, lambda: self.wants_in_sight.emit(part))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The area around the panel would take these keys for scrolling."""
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.turn(1 if event.key() == Qt.Key.Key_PageDown else -1)
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -132,6 +149,8 @@ class LessonPanel(QWidget):
 def _fill_in(setup: StepSetup, state: State, cancel: Cancel) -> StepText:
     assert state.shown.run is not None and state.shown.routed is not None
     subject = Subject(state.shown.run, state.shown.routed, state.view.selection, cancel)
+    with suppress(DataError):  # Drawing them first would hold up the window.
+        typeset_formulas(setup.lesson, setup.setup)
     pinned = state.results.pinned
     of_pinned = None if pinned is None else Subject.of(pinned, state.view, cancel)
     return step_text(setup.lesson, setup.setup, subject, of_pinned)

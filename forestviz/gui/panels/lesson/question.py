@@ -46,8 +46,7 @@ class QuestionBox(QWidget):
         self.choices.chosen.connect(self._answer)
         self.field.returnPressed.connect(self.check.click)
         self.check.clicked.connect(lambda: self._answer(self.field.text().strip()))
-        self.hint_button.clicked.connect(self._lesson.show_hint)
-        self.hint_button.clicked.connect(self.answered)
+        self.hint_button.clicked.connect(self._show_hint)
         self.hide()
 
     def show_question(self, asked: Asked | None, attempt: Attempt, size: int, folder: Path) -> None:
@@ -66,19 +65,26 @@ class QuestionBox(QWidget):
             self.field.setText(str(last.given))
         for part in (self.choices, self._typing):
             part.setEnabled(asked.can_be_checked)
-        self._outcome.setVisible(last is not None)
+        self.verdict.setVisible(last is not None)
         is_right = last is not None and last.is_right
         self.verdict.set_text(
             tr("That is right.") if is_right else tr("That is not right."),
             theme.SUCCESS if is_right else theme.DANGER,
         )
         self.hint_button.setVisible(bool(asked.hint) and not is_right and not attempt.wants_hint)
+        self._outcome.setVisible(not (self.verdict.isHidden() and self.hint_button.isHidden()))
         self.remark.set_size(size - 1)
         self.remark.show_text(_remark(asked, last, attempt.wants_hint), folder)
 
     def clear(self) -> None:
         self._watch = Watch()
         self.field.clear()
+
+    def _show_hint(self) -> None:
+        if self.hint_button.hasFocus():  # It is about to go, and the answer is what comes next.
+            (self.choices.buttons[0] if self.choices.isVisible() else self.field).setFocus()
+        self._lesson.show_hint()
+        self.answered.emit()
 
     def _answer(self, given: int | str) -> None:
         if self.asked is not None and given != "":
@@ -96,7 +102,7 @@ def _marked(text: Text, place: int, answers: list[Answer]) -> Choice:
 
 def _remark(asked: Asked, last: Answer | None, wants_hint: bool) -> Text:
     if not asked.can_be_checked:
-        return words(tr("This question does not fit what is now on show. Undo your change to answer it."))
+        return words(tr("This question does not fit the model or the selection that is now on show."))
     if last is not None and last.is_right:
         return asked.because
     hint = asked.hint if wants_hint else ()

@@ -14,5 +14,6 @@ def formula_and_focus(state: State) -> tuple[FormulaName | None, Focus] | None:
     trees = run.model.trees[routed.index : routed.index + 1]
     if not any(tree is routed.kept or tree is routed.whole.kept for tree in trees):
         return None
-    is_by_hand = state.layout.lesson is not None and state.layout.lesson.setup.build
-    return view.formula, Focus(run, routed, view.selection, view.candidate, is_by_hand)
+    return view.formula, Focus(
+        run, routed, view.selection, view.candidate, state.layout.builds, view.candidate_cut
+    )

@@ -10,6 +10,7 @@ from forestviz.gui.views.dots.pane import KeyedPane
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.model.nodes import Path
 from forestviz.text.descriptions.dots import too_many_rows, why_untried
+from forestviz.text.descriptions.models import tree_title
 from forestviz.text.language import tr
 
 
@@ -31,14 +32,13 @@ class DotsView(KeyedPane):
         state = self._store.state
         if (routed := state.shown.routed) is None:
             return
-        name = self.name_of(routed)
-        self.title.set_text(tr("Pinned: {tree}", tree=name) if self.is_pinned else name)
+        self.title.set_text(tree_title(self.name_of(routed), self.is_pinned, state.layout.builds))
         impurity = impurity_for(state.view.formula, routed)
-        column = state.view.candidate
+        column, cut = state.view.candidate, state.view.candidate_cut
         trial = (state.node, column) if column and column in routed.dataset.schema.names else None
-        if self._watch("tree", routed, impurity, trial):
+        if self._watch("tree", routed, impurity, trial, cut):
             if is_small(routed.dataset):
-                self._runner.submit(partial(dot_tree, routed, impurity, trial), self._take)
+                self._runner.submit(partial(dot_tree, routed, impurity, trial, cut=cut), self._take)
             else:
                 self._runner.cancel()
                 self.canvas.hint = too_many_rows(routed)

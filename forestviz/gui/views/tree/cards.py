@@ -97,7 +97,7 @@ def draw_nodes(
             draw_text(painter, beside, text, theme.exact_font(SMALLEST_TYPE), theme.MUTED)
         if counts is not None and counts[node] and detail == CARD:
             _draw_badge(painter, box, weight_text(round(counts[node], 1)), theme.INK, on_right=True)
-        if node in routed.kept.forced:
+        if overlay.marks_edits and node in routed.kept.forced:
             _draw_badge(painter, box, tr("edited"), theme.ACCENT)
         elif (share := overlay.share(node)) is not None and share <= 0 and detail == CARD:
             _draw_badge(

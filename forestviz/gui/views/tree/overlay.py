@@ -16,6 +16,7 @@ class Overlay(NamedTuple):
 
     counts: Array | None = None  # How many of the selected rows reach it.
     shares: Array | None = None  # Its held-out gain over its training gain; NaN if that is not known.
+    marks_edits: bool = True  # Not in a tree that is built by hand, where every node is one.
 
     def share(self, node: int) -> float | None:
         return None if self.shares is None or np.isnan(self.shares[node]) else float(self.shares[node])

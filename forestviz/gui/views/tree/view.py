@@ -32,7 +32,7 @@ from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
 from forestviz.model.nodes import Path
-from forestviz.text.descriptions.models import tree_facts, tree_name
+from forestviz.text.descriptions.models import tree_facts, tree_title
 from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
@@ -222,9 +222,10 @@ class TreeView(Pane):
         if self._shown is None:
             return
         routed, selection = self._shown.routed, self._store.state.view.selection
-        if self._watch("rows", routed, rows := self._store.state.request.selected_rows):
+        rows, is_by_hand = self._store.state.request.selected_rows, self._store.state.layout.builds
+        if self._watch("rows", routed, rows, is_by_hand):
             self.canvas.overlay = self.canvas.overlay._replace(
-                counts=None if rows is None else routed.count(rows)
+                counts=None if rows is None else routed.count(rows), marks_edits=not is_by_hand
             )
             self.canvas.update()
         if self._watch("noise", routed.whole, show_noise := self._store.state.view.show_noise):
@@ -268,8 +269,9 @@ class TreeView(Pane):
             return
         routed, n_levels = layout.routed, int(layout.routed.whole.depths.max()) + 1
         if routed.index < len(run.model.trees):
-            name = tree_name(run.model, routed.index, of_total=True)
-            self.title.set_text(tr("Pinned: {tree}", tree=name) if self._is_pinned else name)
+            self.title.set_text(
+                tree_title(run.model, routed.index, self._is_pinned, self._store.state.layout.builds)
+            )
         options = {
             AUTO: tr("As many as can be read"),
             **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},

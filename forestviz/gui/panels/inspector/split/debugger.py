@@ -176,7 +176,8 @@ class Debugger(QWidget):
 
     def _use(self) -> None:
         self._keep_focus()
-        if (edit := self.split_editor.edit) is not None:
+        may_edit = self._controller.store.state.layout.inspects("edit")
+        if may_edit and (edit := self.split_editor.edit) is not None:
             self._controller.settings.add_edit(edit)
 
     def _prune(self) -> None:

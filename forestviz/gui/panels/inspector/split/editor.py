@@ -13,7 +13,6 @@ from forestviz.analysis.audit.node_report import ColumnReport, NodeReport, repor
 from forestviz.analysis.tree.routed_tree import WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.panels.inspector.split.children import Children
 from forestviz.gui.panels.inspector.split.cut import (
     ThresholdPlot,
     gain_pen,
@@ -24,6 +23,7 @@ from forestviz.gui.panels.inspector.split.cut import (
 from forestviz.gui.panels.inspector.split.sides import MOST_VALUES, Sides
 from forestviz.gui.store import Store
 from forestviz.gui.widgets.boxes import boxed, column, row
+from forestviz.gui.widgets.children import Children
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.legend import Key, Legend
 from forestviz.gui.widgets.text import Paragraph, heading

@@ -17,7 +17,8 @@ from forestviz.text.language import tr
 from forestviz.text.messages.branches import branch_label
 from forestviz.text.messages.tree_rows import weight_in_unit
 
-_STEP, _GAP, _MOST = 28, 14, 4
+MOST_BRANCHES = 4
+_STEP, _GAP = 28, 14
 _MOST_LISTED = 3
 
 
@@ -29,7 +30,7 @@ class Children(PaintedWidget):
         self._unit = WeightUnit.ROW
 
     def show_branches(self, branches: Sequence[Branch], palette: Palette, unit: WeightUnit) -> None:
-        self.branches, self._palette, self._unit = branches[:_MOST], palette, unit
+        self.branches, self._palette, self._unit = branches[:MOST_BRANCHES], palette, unit
         self.setFixedHeight(_STEP * -(-len(self.branches) // 2))
         self.update()
 
