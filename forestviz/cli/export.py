@@ -1,8 +1,10 @@
 """`forestviz export`."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 
+from forestviz.analysis.lessons.format import LESSON_SUFFIX
 from forestviz.cli.interrupts import cancelled_by_interrupt
 from forestviz.cli.output import check_output
 from forestviz.cli.terminal import progress_line
@@ -14,16 +16,18 @@ from forestviz.storage.project import open_standalone
 from forestviz.text.language import tr
 from forestviz.workers import Cancel
 
-_REPORT_SUFFIXES = (".html", ".pdf")  # Their writer needs Qt, which a model's export must not load.
+_DRAWN_SUFFIXES = (".html", ".pdf")  # Their writer needs Qt, which a model's export must not load.
 
 
 def run(options: Namespace, cancel: Cancel) -> None:
-    check_output(options.output, [*SUFFIXES, *_REPORT_SUFFIXES], [options.project])
+    is_lesson = options.project.suffix.lower() == LESSON_SUFFIX
+    suffixes = _DRAWN_SUFFIXES if is_lesson else (*SUFFIXES, *_DRAWN_SUFFIXES)
+    check_output(options.output, suffixes, [options.project])
     query = _query(options)
     with progress_line() as show:
         show(tr("Saving {name}…", name=options.output.name))
-        if options.output.suffix.lower() in _REPORT_SUFFIXES:
-            _write_report(options.project, options.output)
+        if options.output.suffix.lower() in _DRAWN_SUFFIXES:
+            _write_drawn(options.project, options.output, is_lesson, show)
         else:
             _write_model(options.project, options.output, query, cancel)
 
@@ -34,15 +38,18 @@ def _write_model(project: Path, output: Path, query: Query, cancel: Cancel) -> N
     write_model(output, standalone_estimator(open_standalone(project)).portable(), query, cancel)
 
 
-def _write_report(project: Path, output: Path) -> None:
+def _write_drawn(file: Path, output: Path, is_lesson: bool, show: Callable[[str], None]) -> None:
     try:
         check_qt()
     except DisplayError as error:
         raise DataError(str(error)) from error
-    from forestviz.gui.files.headless_report import write_project_report  # Only now is Qt known to load.
+    from forestviz.gui.files import headless  # Only now is Qt known to load.
 
     with cancelled_by_interrupt(at_once=False) as cancel:  # Qt swallows an exception in a slot.
-        write_project_report(project, output, cancel)
+        if is_lesson:
+            headless.write_lesson(file, output, cancel, show)
+        else:
+            headless.write_project_report(file, output, cancel)
 
 
 def _query(options: Namespace) -> Query:

@@ -19,7 +19,7 @@ def commands() -> dict[str, str]:
     return {
         "train": tr("Train a model on a table, and save it as a project."),
         "predict": tr("Predict the rows of a table with a project's model."),
-        "export": tr("Write a project's model as SQL, Python or ONNX, or write its report."),
+        "export": tr("Write a project's model as SQL, Python or ONNX, its report, or a lesson's slides."),
     }
 
 
@@ -49,7 +49,7 @@ def _add_train(parser: _Parser) -> None:
 
 
 def _add_predict(parser: _Parser) -> None:
-    _add_project(parser)
+    parser.add_argument("project", type=Path, metavar="PROJECT", help=tr("a .forestviz file"))
     parser.add_argument("table", type=Path, metavar="TABLE", help=tr("the table to predict"))
     _add_output(parser, "OUT", tr("the .csv, .xlsx or .parquet file to write"))
     parser.add_argument(
@@ -63,17 +63,17 @@ def _add_predict(parser: _Parser) -> None:
 
 
 def _add_export(parser: _Parser) -> None:
-    _add_project(parser)
-    _add_output(parser, "OUT", tr("a .sql, .py or .onnx file for the model, or .html or .pdf for the report"))
+    parser.add_argument(
+        "project", type=Path, metavar="PROJECT", help=tr("a .forestviz file, or the .toml file of a lesson")
+    )
+    _add_output(
+        parser, "OUT", tr("a .sql, .py or .onnx file for a model, or .html or .pdf for a report or a lesson")
+    )
     parser.add_argument(
         "--dialect", choices=["sqlite", "duckdb", "postgres"], help=tr("the kind of SQL (default: sqlite)")
     )
     parser.add_argument("--table", metavar="NAME", help=tr("the table that the SQL reads (default: t)"))
     _add_columns(parser, "--keep", tr("a column that the SQL returns beside the prediction"))
-
-
-def _add_project(parser: _Parser) -> None:
-    parser.add_argument("project", type=Path, metavar="PROJECT", help=tr("a .forestviz file"))
 
 
 def _add_output(parser: _Parser, name: str, meaning: str) -> None:

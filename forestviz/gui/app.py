@@ -85,6 +85,7 @@ def _as_frame(table: Any) -> Any:
 def wait_for_close(window: Window) -> None:
     keep_layout_preferences(window)
     window.recovery.offer()
+    window.authoring.recover()
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     loop.exec()

@@ -27,7 +27,7 @@ class Picture(NamedTuple):
     height: int
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     """A control character in a name could reverse or end the text around it."""
     return escape(_CONTROL.sub("\ufffd", text))
 
@@ -37,16 +37,16 @@ class Report:
 
     def __init__(self, title: str, *leads: str) -> None:
         self.title = title
-        self._parts = [f"<h1>{_text(title)}</h1>"]
+        self._parts = [f"<h1>{escaped(title)}</h1>"]
         for lead in leads:
             self.paragraph(lead, "lead")
 
     def heading(self, text: str, level: int = 2) -> None:
-        self._parts.append(f"<h{level}>{_text(text)}</h{level}>")
+        self._parts.append(f"<h{level}>{escaped(text)}</h{level}>")
 
     def paragraph(self, text: str, style: str = "text") -> None:
         if text:
-            self._parts.append(f'<p class="{style}">{_text(text)}</p>')
+            self._parts.append(f'<p class="{style}">{escaped(text)}</p>')
 
     def note(self, text: str) -> None:
         """In small print, about what stands above it."""
@@ -65,7 +65,7 @@ class Report:
     def checklist(self, checks: Iterable[tuple[bool, str]]) -> None:
         marks = {True: '<td class="passed" width="22">✓</td>', False: '<td class="failed" width="22">!</td>'}
         self._table(
-            "checks", [f"<tr>{marks[is_passed]}<td>{_text(text)}</td></tr>" for is_passed, text in checks]
+            "checks", [f"<tr>{marks[is_passed]}<td>{escaped(text)}</td></tr>" for is_passed, text in checks]
         )
 
     def table(
@@ -84,10 +84,12 @@ class Report:
         factor = min(1, PAGE_WIDTH / picture.width, _TALLEST / picture.height)
         size = f'width="{int(picture.width * factor)}" height="{int(picture.height * factor)}"'
         source = f"data:image/png;base64,{base64.b64encode(picture.png()).decode()}"
-        self._parts.append(f'<p class="figure"><img alt="{_text(picture.title)}" {size} src="{source}"></p>')
+        self._parts.append(
+            f'<p class="figure"><img alt="{escaped(picture.title)}" {size} src="{source}"></p>'
+        )
 
     def listing(self, text: str) -> None:
-        self._parts.append(f"<pre>{_text(text)}</pre>")
+        self._parts.append(f"<pre>{escaped(text)}</pre>")
 
     def body(self) -> str:
         return "\n".join(self._parts)
@@ -96,12 +98,14 @@ class Report:
         """`colours` are those that the pictures were drawn in, by their names in the template."""
         page = Template((ASSETS / "report.html").read_text(encoding="utf-8"))
         language = LANGUAGES[current_language()].tag
-        return page.substitute(colours, language=language, title=_text(self.title), body=self.body()).encode()
+        return page.substitute(
+            colours, language=language, title=escaped(self.title), body=self.body()
+        ).encode()
 
 
 def _line(tag: str, cells: Sequence[str], styles: Sequence[str]) -> str:
     marked = []
     for cell, style in zip(cells, styles, strict=True):
         breaks = " breaks" if _LONG_WORD.search(cell) else ""
-        marked.append(f'<{tag} class="{style}{breaks}">{_text(cell)}</{tag}>')
+        marked.append(f'<{tag} class="{style}{breaks}">{escaped(cell)}</{tag}>')
     return f"<tr>{''.join(marked)}</tr>"

@@ -4,7 +4,7 @@ import pytest
 
 import forestviz as fv
 from forestviz.gui.files import report_pdf
-from forestviz.gui.files.headless_report import write_project_report
+from forestviz.gui.files.headless import write_project_report
 from forestviz.gui.look import theme
 from forestviz.resources import DATA
 from forestviz.storage.project import Project, save_project

@@ -17,7 +17,7 @@ from forestviz.analysis.evaluation.decision_choice import DecisionChoice, decide
 from forestviz.analysis.fit.dataset import prepare
 from forestviz.analysis.fit.fitted_run import fitted_run
 from forestviz.analysis.fit.run import run_fit
-from forestviz.analysis.lessons.format import Question, Step, read_lesson
+from forestviz.analysis.lessons.format import Lesson, Question, Step, read_lesson
 from forestviz.analysis.lessons.markup import Words, filled, parse, plain, spans_of
 from forestviz.analysis.lessons.step_setup import Models
 from forestviz.analysis.rows.what_if import Case
@@ -34,7 +34,7 @@ from forestviz.storage.fitted_models import align_with, read_fitted
 from forestviz.storage.lessons.capturing import Capturer
 from forestviz.storage.lessons.draft import Draft, DraftStep, add_picture, file_of, open_draft, save_draft
 from forestviz.storage.lessons.steps import open_step
-from forestviz.storage.lessons.texts import as_markdown
+from forestviz.storage.lessons.texts import as_edited
 from forestviz.storage.loading import read_source
 from forestviz.table.formulas.columns import Formula
 from forestviz.table.generators import Generated
@@ -266,6 +266,11 @@ text = "Another table."
 """
 
 
+def as_shown(old):
+    """A file without `markdown` shows these without asking."""
+    return tuple(msgspec.structs.replace(step, extras=("score", "edits", "comparison")) for step in old.steps)
+
+
 def test_an_edited_file_keeps_its_comments_and_its_meaning(tmp_path, home, work):
     shutil.copy(DATA / "iris.csv", tmp_path / "shared.csv")
     (path := home / "old.toml").write_text(OLD_FILE)
@@ -276,9 +281,9 @@ def test_an_edited_file_keeps_its_comments_and_its_meaning(tmp_path, home, work)
     text, new = path.read_text(), read_lesson(path)
     comments = [line.partition("# ")[2] for line in text.splitlines() if "# " in line]
     assert comments == ["For week 3.", "The second.", "Hard.", "The first.", "The usual size.", "The third."]
-    assert new.steps[0] == msgspec.structs.replace(old.steps[1], title="New")
+    assert new.steps[0] == msgspec.structs.replace(as_shown(old)[1], title="New")
     assert plain(parse(new.steps[1].text, new.markdown)) == "2 * 3 * 4 costs $a$."
-    assert new.steps[2] == old.steps[2]
+    assert new.steps[2] == as_shown(old)[2]
     assert list(home.iterdir()) == [path]
 
 
@@ -286,7 +291,7 @@ def test_steps_in_an_inline_array_can_be_edited_too(home, work):
     (path := home / "old.toml").write_text('title = "T"\nstep = [{table = "iris", text = "a"}, {text = "b"}]')
     old = read_lesson(path)
     save_draft(open_draft(path, work), path, work)
-    assert read_lesson(path).steps == old.steps
+    assert read_lesson(path).steps == as_shown(old)
 
 
 @pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
@@ -327,7 +332,7 @@ def test_any_text_reads_back_as_it_was_typed(home, work):
 def test_plain_text_says_the_same_once_it_is_markdown():
     for text in random_texts(2000):
         text = text.replace("\x00", "")
-        marked = parse(as_markdown(Step(text)).text, markdown=True)
+        marked = parse(as_edited(Step(text), Lesson(Path("old.toml"), "", ())).text, markdown=True)
         before, after = (
             filled(each, lambda figure: figure.name, False) for each in (parse(text, False), marked)
         )

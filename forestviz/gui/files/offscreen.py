@@ -1,6 +1,7 @@
 """Views that are drawn out of sight, so that an export depends on neither the window's size nor its look."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
@@ -12,8 +13,10 @@ from forestviz.gui.look import theme
 from forestviz.gui.store.scoped import ScopedStore
 from forestviz.gui.widgets.plot import delete_with_plots
 from forestviz.text.language import tr
+from forestviz.workers import Cancel
 
 Script = Callable[["OffscreenRenderer"], Iterator[str | None]]
+Result = TypeVar("Result")
 _TURN_MS = 4
 _ENDED = object()
 
@@ -45,6 +48,13 @@ class OffscreenRenderer(QObject):
             theme.apply_theme(self.holder)
             self.holder.show()
             self._step()  # At once, while the window's panes are still as the user saw them.
+
+    def result_of(self, work: Callable[[Cancel], Result]) -> Generator[None, None, Result]:
+        """A step of the script, which is done on another thread."""
+        found = list[Result]()
+        self.store.new_runner("pane").submit(work, found.append)
+        yield
+        return found[0]
 
     def _go_on(self) -> None:
         """One result can lead to a request for another, so it waits for two quiet turns."""

@@ -91,13 +91,12 @@ def _write(path: Path, contents: Contents, cancel: Cancel) -> None:
 
 
 def _findings(renderer: OffscreenRenderer, pinned: Run | None) -> Generator[None, None, Findings]:
-    state, found = renderer.store.state, list[Findings]()
+    state = renderer.store.state
     assert state.results.full_run is not None
     work = partial(findings_of, state.results.full_run, state.view.score, state.view.label, pinned)
-    renderer.store.new_runner("pane").submit(work, found.append)
-    yield
-    renderer.controller.view.show_evaluation(found[0].overview.scores.evaluated)
-    return found[0]
+    findings = yield from renderer.result_of(work)
+    renderer.controller.view.show_evaluation(findings.overview.scores.evaluated)
+    return findings
 
 
 def _importance(drivers: DriversView) -> Importance:

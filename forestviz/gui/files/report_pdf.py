@@ -27,9 +27,8 @@ class _Break(NamedTuple):
 
 
 def pdf_of(report: Report, cancel: Cancel) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer, document = _writer(buffer, report.title), document_of(report)
+    writer, buffer = pdf_writer(report.title, _paper())
+    document = document_of(report)
     height = writer.height() - _TOP - _BOTTOM
     pages = list(pages_of(document, height))
     with QPainter(writer) as painter:
@@ -47,15 +46,22 @@ def pdf_of(report: Report, cancel: Cancel) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
+def _paper() -> QPageSize:
     uses_letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    return QPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4)
+
+
+def pdf_writer(title: str, size: QPageSize) -> tuple[QPdfWriter, QBuffer]:
+    """With the buffer that it writes to."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(title)
     writer.setCreator("forestviz")
     writer.setResolution(_DOTS_PER_INCH)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4))
+    writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
-    return writer
+    return writer, buffer
 
 
 def document_of(report: Report) -> QTextDocument:

@@ -14,6 +14,7 @@ from forestviz.gui.files.animation import ask_for_animation
 from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports, reasons_tip
+from forestviz.gui.files.lessons.authoring import Authoring
 from forestviz.gui.files.locations import ask_to_open, name_filter, recent_files, remembered, set_recent
 from forestviz.gui.files.model_export import ask_for_model_export
 from forestviz.gui.files.report import ask_for_report
@@ -50,6 +51,7 @@ class MenuTargets(NamedTuple):
     document: Document
     exports: Exports
     applying: Applying
+    authoring: Authoring
     pages: Pages
     presenter: Presenter
     read_again: Callable[[], None]
@@ -85,6 +87,7 @@ class MenuBar(QFrame):
         self._fill_file()
         self._fill_others()
         self._fill_teaching()
+        self._fill_authoring()
         self._fill_export()
         self._fill_looks()
         self.languages = LanguageMenu(self.view)
@@ -117,6 +120,9 @@ class MenuBar(QFrame):
     def _has_model(self) -> bool:
         return self._store.state.shown.run is not None
 
+    def _has_lesson(self) -> bool:
+        return self._store.state.layout.lesson is not None
+
     def _has_origin(self) -> bool:
         dataset = self._store.state.results.dataset
         return dataset is not None and dataset.source.origin is not None
@@ -138,7 +144,7 @@ class MenuBar(QFrame):
         add(tr("Save &as…"), document.save_as, "Ctrl+Shift+S", self._has_table)
         add(tr("Save the model &without its table…"), document.save_without_table, when=self._has_model)
         self.file.addSeparator()
-        add(tr("&Quit"), partial(document.before_leaving, targets.quit), "Ctrl+Q")
+        add(tr("&Quit"), targets.quit, "Ctrl+Q")
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -254,6 +260,23 @@ class MenuBar(QFrame):
             kinds = name_filter(tr("Lessons"), f"*{LESSON_SUFFIX}")
             ask = partial(ask_to_open, self._window, tr("Open a lesson"), kinds, document.open)
             self._add(self.lessons, tr("&Open a lesson…"), ask)
+            self.lessons.addActions(self._writing.actions())
+
+    def _fill_authoring(self) -> None:
+        """These wait in a menu of their own until the lessons above them have been read."""
+        authoring = self._targets.authoring
+        self._writing = QMenu(self)
+        add = partial(self._add, self._writing)
+        self._writing.addSeparator()
+        add(tr("&Add this view as a step"), authoring.add_view, "Ctrl+L", self._has_model)
+        add(tr("&New lesson…"), authoring.new_lesson)
+        add(tr("&Edit the open lesson…"), authoring.edit_open_lesson, when=self._has_lesson)
+        add(tr("S&how the editor"), authoring.show_editor, when=lambda: authoring.editing)
+        add(tr("&Save the lesson"), authoring.save, when=lambda: authoring.editing and authoring.editing.step)
+        self._writing.addSeparator()
+        for text, suffix in ((tr("Export as &PDF slides…"), ".pdf"), (tr("Export as a &web page…"), ".html")):
+            add(text, partial(authoring.export_open_lesson, suffix), when=self._has_lesson)
+        self.lessons.aboutToShow.connect(self._refresh)
 
     def _toggle_settings(self) -> None:
         self._targets.controller.layout.show_settings(not self._store.state.layout.show_settings)
@@ -319,7 +342,7 @@ class MenuBar(QFrame):
         follow_look()
 
     def _fill_help(self) -> None:
-        menus = self.file, self.edit, self.model, self.view, self.export
+        menus = self.file, self.edit, self.model, self.view, self._writing, self.export
         self._add(self.help, tr("&Keys and mouse"), partial(show_keys, self._window, menus), "F1")
         self._add(self.help, tr("&About forestviz"), partial(show_about, self._window))
 

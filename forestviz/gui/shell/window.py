@@ -13,6 +13,7 @@ from forestviz.gui.files.applying import Applying
 from forestviz.gui.files.document import Document
 from forestviz.gui.files.exports import Exports
 from forestviz.gui.files.importing import ImportDialog
+from forestviz.gui.files.lessons.authoring import Authoring
 from forestviz.gui.files.model_export import ask_for_model_export
 from forestviz.gui.files.recovery import Recovery
 from forestviz.gui.look import theme
@@ -60,6 +61,7 @@ class Window(BaseWindow):
         self.document = Document(controller, self)
         self.exports = Exports(controller, self.document, self)
         self.applying = Applying(controller, self.exports, self)
+        self.authoring = Authoring(controller, self.document, self)
         self.lesson = LessonPanel(controller, self.document.close_lesson)
         self.generator = GeneratorPanel(controller)
         self.pin_bar = PinBar(controller)
@@ -114,11 +116,12 @@ class Window(BaseWindow):
                 document=self.document,
                 exports=self.exports,
                 applying=self.applying,
+                authoring=self.authoring,
                 pages=self.pages,
                 presenter=self.presenter,
                 read_again=self.read_again,
                 go_to_candidates=self.go_to_candidates,
-                quit=self.quit,
+                quit=self._ask_to_quit,
             ),
         )
         self.setMenuWidget(self.menus)
@@ -167,12 +170,14 @@ class Window(BaseWindow):
         if self.store.state.layout.presenting:
             self.presenter.toggle()
         controller, document, recovery = self.controller, self.document, self.recovery
+        authoring = self.authoring
         old_parts = set(self.children()) - self._frame_parts
         self.store.close()
         self._build(controller)
         self.controller.resume(controller)
         self.document.take_over(document)
         self.recovery.take_over(recovery)
+        self.authoring.take_over(authoring)
         self.data.columns.leave_room(self.height())
         for part in old_parts:
             part.deleteLater()
@@ -263,20 +268,26 @@ class Window(BaseWindow):
         self._may_close = True
         return super().close()
 
+    def _ask_to_quit(self) -> None:
+        self.authoring.before_closing(partial(self.document.before_leaving, self.quit))
+
     def quit(self) -> None:
         """The user has settled what happens to unsaved work."""
         self.recovery.forget()
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        is_unsaved = self.document.is_unsaved or self.controller.lesson.unsaved_steps
+        is_unsaved = (
+            self.document.is_unsaved or self.authoring.is_unsaved or self.controller.lesson.unsaved_steps
+        )
         if not self._may_close and (is_unsaved or self.store.state.status.io_activity):
             event.ignore()
-            self.document.before_leaving(self.quit)
+            self._ask_to_quit()
             return
         if self.store.state.layout.presenting:
             self.presenter.toggle()
         self.store.close()
+        self.authoring.close()
         self.recovery.finish()
         self._crash_hook.remove()
         self.closed.emit(self)

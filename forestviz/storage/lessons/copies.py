@@ -40,8 +40,8 @@ def _is_copy(path: Path, file: Path) -> bool:
     return path.is_file() and not path.is_symlink() and filecmp.cmp(path, file, shallow=False)
 
 
-def make_folder(folder: Path) -> None:
+def make_folder(folder: Path, mode: int = 0o777) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode, parents=True, exist_ok=True)
     except OSError as error:
         raise DataError(cannot_be_written(str(folder), error.strerror or "", False)) from None

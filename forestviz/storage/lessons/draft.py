@@ -12,7 +12,7 @@ from forestviz.analysis.lessons.pictures import picture_path
 from forestviz.errors import DataError
 from forestviz.storage.atomic import check_writable, stamp_of, write_bytes
 from forestviz.storage.lessons.copies import copy_into
-from forestviz.storage.lessons.texts import as_markdown, pictures_in, with_pictures_renamed
+from forestviz.storage.lessons.texts import as_edited, pictures_in, with_pictures_renamed
 from forestviz.storage.lessons.writing import lesson_text, split_steps
 from forestviz.table.samples import SAMPLES
 
@@ -79,10 +79,9 @@ def open_draft(path: Path, folder: Path) -> Draft:
         if (name := file_of(step)) is not None:
             names[whole := str(path.parent / name)] = name
             step = _with_file(step, whole)
-        steps.append(
-            _with_pictures_copied(step if lesson.markdown else as_markdown(step), path.parent, folder)
-        )
-    return Draft(lesson.title, tuple(map(DraftStep, steps, typed)), str(path), stamp, head, names)
+        steps.append(_with_pictures_copied(as_edited(step, lesson), path.parent, folder))
+    title = lesson.translated(lesson.title)
+    return Draft(title, tuple(map(DraftStep, steps, typed)), str(path), stamp, head, names)
 
 
 def add_picture(file: Path, folder: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from forestviz.analysis.lessons.format import Step
+from forestviz.analysis.lessons.format import Lesson, Step
 from forestviz.analysis.lessons.markup import Block, Figure, Picture, Span, Words, parse, spans_of
 
 _MARKS = re.compile(r"[\\*$]|(?<=!)\[")
@@ -23,12 +23,17 @@ def _with_texts(step: Step, change: Callable[[str], str]) -> Step:
     if (question := step.question) is None:
         return step
     changed = {name: change(getattr(question, name)) for name in ("ask", "hint", "because")}
-    return replace(step, question=replace(question, **changed))
+    answer = change(question.answer) if question.answer in question.choices else question.answer
+    choices = tuple(map(change, question.choices))
+    return replace(step, question=replace(question, **changed, choices=choices, answer=answer))
 
 
-def as_markdown(step: Step) -> Step:
-    """For a step of a file without `markdown`, where * and $ are plain text."""
-    return _with_texts(step, _escaped)
+def as_edited(step: Step, lesson: Lesson) -> Step:
+    """The step for a file of the user's own with `markdown`. It reads and looks as it did in `lesson`."""
+    step = _with_texts(replace(step, title=lesson.translated(step.title)), lesson.translated)
+    if lesson.markdown:
+        return step
+    return _with_texts(replace(step, extras=lesson.extras_of(step) or None), _escaped)
 
 
 def _escaped(text: str) -> str:

@@ -38,7 +38,7 @@ def lesson_text(title: str, head: str, steps: Iterable[tuple[Step, str]]) -> str
     parts, before = [document.as_string()], None
     for step, typed in steps:
         document = tomlkit.parse((typed.rstrip() or "[[step]]") + "\n")
-        table: Any = document["step"][0]  # type: ignore[index]
+        table: Any = document["step"][0]
         _update(table, _stated(step, before, table.keys()))
         parts.append(document.as_string())
         # A step with a project leaves the model of the step before it to the one after it.

@@ -1,14 +1,18 @@
-"""Write the report of a saved project, without a window."""
+"""Write the report of a saved project, or export a lesson, without a window."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import QEventLoop, QObject, QTimer
 
+from forestviz.analysis.lessons.format import read_lesson
 from forestviz.errors import DataError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.control.export_views import set_up_project
 from forestviz.gui.display import DisplayError
+from forestviz.gui.files.lessons.export import export_lesson
 from forestviz.gui.files.report import SUFFIXES, write_report
 from forestviz.gui.look.application import ensure_drawing
 from forestviz.gui.store import Store
@@ -26,6 +30,23 @@ def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = 
         )
     project, cancel = open_project(project_path), cancel or Cancel()
     run = project.trained_run
+    with _controller(cancel) as controller:
+        set_up_project(controller.store, project, run)
+        _wait_for(controller.store, cancel)  # The project's decision may take some work.
+        write_report(controller, out)
+
+
+def write_lesson(path: Path, out: Path, cancel: Cancel, show_progress: Callable[[str], None]) -> None:
+    """As slides or as a web page, by the suffix of `out`."""
+    lesson = read_lesson(path)
+    with _controller(cancel) as controller:
+        controller.store.changed.connect(lambda: show_progress(controller.store.state.status.io_activity))
+        export_lesson(controller, lesson, out)
+
+
+@contextmanager
+def _controller(cancel: Cancel) -> Iterator[Controller]:
+    """It waits for the work that it was given, and raises any failure."""
     try:
         ensure_drawing()
     except DisplayError as error:
@@ -34,9 +55,7 @@ def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = 
     controller = Controller(store := Store(owner))
     crash_hook = CrashHook(controller.status.report)
     try:
-        set_up_project(store, project, run)
-        _wait_for(store, cancel)  # The project's decision may take some work.
-        write_report(controller, out)
+        yield controller
         _wait_for(store, cancel)
     finally:
         crash_hook.remove()
