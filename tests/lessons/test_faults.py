@@ -16,7 +16,7 @@ from forestviz.workers import Cancel
     [
         ('text = "a"', "names no table"),
         ('table = "iris"\ntext = "{eror}"', "no figure {eror}"),
-        ('table = "iris"\ntext = "a"\npanels = []', "unknown field `panels`"),
+        ('table = "iris"\ntext = "a"\npanels = []', "no key “panels”"),
         ('table = "iris"\ntext = "a"\nmodel = {depth = 3}', "Step 1 .* no setting “depth”"),
         ('table = "iris"\ntext = "a"\nmodel = {max_depth = -3}', "Maximum depth"),
         ('table = {shape = "star"}\ntext = "a"', "no shape “star”"),

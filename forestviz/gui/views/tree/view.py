@@ -32,7 +32,7 @@ from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
 from forestviz.model.nodes import Path
-from forestviz.text.descriptions.models import tree_facts, tree_title
+from forestviz.text.descriptions.models import tree_facts, tree_name, tree_title
 from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
 
@@ -269,9 +269,8 @@ class TreeView(Pane):
             return
         routed, n_levels = layout.routed, int(layout.routed.whole.depths.max()) + 1
         if routed.index < len(run.model.trees):
-            self.title.set_text(
-                tree_title(run.model, routed.index, self._is_pinned, self._store.state.layout.builds)
-            )
+            name = tree_name(run.model, routed.index, of_total=True)
+            self.title.set_text(tree_title(name, self._is_pinned, self._store.state.layout.builds))
         options = {
             AUTO: tr("As many as can be read"),
             **{count: str(count) for count in _LEVEL_CHOICES if count < n_levels},
