@@ -13,9 +13,9 @@ Row = list[tuple[str, int]]  # Panes by their names in `ModelPage`, each with it
 _USUAL = ("tree", "strip", "surface", "error")
 _LEAF, _LEVEL, _AROUND = 52, 72, QSize(24, 50)  # Pixels that a tree of dots needs, at the least.
 _VALUES = 16  # The line of numbers under the dots of one level.
+_HEADER, _EASE = 28, 10  # The ordinary window has room for a header, and for more on each level.
 _WIDE_LEAF = 120  # On a tree without dots.
 _MOST_MEASURED = 100  # Of an ensemble's trees.
-_HAND_BUILT_LEVELS = 3
 _MOST_SQUEEZED = 0.2  # The share of its height that a formula can do without.
 _LEAST_BELOW, _USUAL_BELOW, _MOST_BELOW = 0.27, 0.36, 0.74  # Shares of the page's height.
 _BESIDE = {"table": 0.42, "curve": 0.33}  # Least shares of its width, beside a tree.
@@ -136,15 +136,17 @@ def _share_above(height_below: int, sizes: Sizes) -> int:
 
 
 def _tree_size(state: State, trees: Row) -> QSize:
-    """A guess at the least that its pane needs. It covers all that the user can step to, so no pane jumps."""
+    """A guess at the least that its pane needs. It covers all the user can step to, so no pane jumps."""
     run, routed = state.results.full_run, state.shown.routed
     if run is None or routed is None or not is_small(run.dataset):
         return QSize(10**4, 10**4)
     can_step = has_timeline(state) or has_strip(state)
     measured = run.model.trees[:_MOST_MEASURED] if can_step else [routed.tree]
     n_leaves = max(3, *(tree.n_leaves for tree in measured))
-    least_levels = _HAND_BUILT_LEVELS if state.layout.builds else 2
-    n_levels = max(least_levels, *(int(tree.structure().depths.max()) + 1 for tree in measured))
+    depth = max(int(tree.structure().depths.max()) for tree in measured)
+    n_levels = max(depth + 1 + state.layout.builds, 2)  # A trial adds a level.
+    height = n_levels * (_LEVEL + _VALUES * (not routed.tree.classes))
+    height += 0 if state.layout.presenting else _HEADER + n_levels * _EASE
     leaf = _WIDE_LEAF if "tree" in dict(trees) else _LEAF
     n_columns = n_leaves + 2 * (routed.unused_role is not None)  # The rows left out have a card too.
-    return QSize(n_columns * leaf, n_levels * (_LEVEL + _VALUES * (not routed.tree.classes))) + _AROUND
+    return QSize(n_columns * leaf, height) + _AROUND

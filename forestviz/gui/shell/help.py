@@ -20,6 +20,7 @@ def _gestures() -> dict[str, dict[str, str]]:
             tr("Zoom"): tr("Wheel, or + − 0"),
             tr("Find a column"): tr("Ctrl+F"),
         },
+        tr("Among the dots"): {tr("Follow a row"): tr("Click its dot, or Enter")},
         tr("Among the candidates"): {tr("Try one"): "↑ ↓", tr("Use it"): tr("Enter")},
         tr("In a plot"): {
             tr("Follow a row"): tr("Click its point"),

@@ -72,11 +72,14 @@ class LessonFooter(QWidget):
         if setup is None or dataset is None:
             return
         self.again.setVisible(self._controller.lesson.has_work)
-        if self._watch("key", dataset, state.layout.is_dark):
+        if self._watch("key", dataset, state.layout.is_dark, state.layout.panes):
             palette, target = Palette.of(dataset), dataset.task.target
-            keys = class_keys(palette)
+            # The dots and the table have a key of their own, which may be to residuals.
+            panes = {*state.layout.panes}
+            is_needed = panes.isdisjoint({"dots", "table"}) or not panes.isdisjoint({"tree", "surface"})
+            keys = class_keys(palette) if is_needed else []
             self.legend.show_keys([Key(target, theme.MUTED, "none"), *keys] if keys else [])
-            self.scale.show_palette(palette, target)
+            self.scale.show_palette(palette if is_needed else None, target)
         if self._watch("way", setup, state.layout.presenting):
             self.back.setEnabled(setup.number > 0 or self._lesson_beside(-1) is not None)
             at_end = tr("Next lesson") if self._lesson_beside(1) else tr("Finish")

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.analysis.tree.dot_tree import Dot, DotTree
 from forestviz.gui.look import theme
+from forestviz.gui.views.dots.cards import UNUSED, Cards
 from forestviz.gui.views.dots.drawing import Marks, draw_frame
 from forestviz.gui.views.dots.fitting import fit
 from forestviz.gui.views.dots.marks import TYPE
 from forestviz.gui.views.dots.motion import Frame, Motion, is_same_sample
-from forestviz.gui.views.dots.placement import UNUSED, Placement
+from forestviz.gui.views.dots.placement import Placement
 from forestviz.gui.widgets.text import CENTRE, PaintedWidget
 from forestviz.model.nodes import Path
 from forestviz.text.descriptions.dots import dot_lines, group_lines
@@ -29,6 +30,7 @@ class DotsCanvas(PaintedWidget):
         self.placement: Placement | None = None  # As it will be once nothing moves.
         self.hint = ""
         self.marks = Marks()
+        self._cards: Cards | None = None
         self._motion: Motion | None = None
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self.animation.valueChanged.connect(self._repaint)
@@ -41,7 +43,9 @@ class DotsCanvas(PaintedWidget):
     def show_tree(self, tree: DotTree | None, selected: Path, way: frozenset[Path]) -> None:
         before = self.placement
         self.marks = self.marks._replace(selected=selected, way=way)
-        self.placement = after = None if tree is None else self._fitted(tree)
+        if tree is not (self._cards and self._cards.tree):
+            self._cards = None if tree is None else Cards(tree)
+        self.placement = after = self._fitted()
         if before is None or after is None or theme.is_for_figure() or not is_same_sample(before, after):
             self.finish_moving()
         elif (motion := Motion(before, after)).n_levels or before.boxes != after.boxes:
@@ -53,8 +57,8 @@ class DotsCanvas(PaintedWidget):
             self.setAccessibleDescription("\n".join(group_lines(tree, tree.groups[selected])))
         self.update()
 
-    def _fitted(self, tree: DotTree) -> Placement:
-        return fit(tree, self.marks.selected, self.marks.way, QSizeF(self.size()))
+    def _fitted(self) -> Placement | None:
+        return self._cards and fit(self._cards, self.marks.selected, self.marks.way, QSizeF(self.size()))
 
     def mark_row(self, row: int | None) -> None:
         self.marks = self.marks._replace(row=row)
@@ -73,8 +77,8 @@ class DotsCanvas(PaintedWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Dots that are on their way go on to their new places."""
+        self.placement = self._fitted()
         if self.placement is not None:
-            self.placement = self._fitted(self.placement.tree)
             self._motion = self._motion and Motion(self._motion.before, self.placement)
 
     @property
@@ -92,7 +96,7 @@ class DotsCanvas(PaintedWidget):
         painter.drawText(QRectF(self.rect()), CENTRE | Qt.TextFlag.TextWordWrap, self.hint)
 
     def _hit(self, pixel: QPointF) -> tuple[Path | None, Dot | None]:
-        return (self.placement and self.placement.hit(pixel)) or (None, None)
+        return (None, None) if self.placement is None else self.placement.hit(pixel)
 
     def tip_at(self, point: QPoint) -> str:
         path, dot = self._hit(QPointF(point))

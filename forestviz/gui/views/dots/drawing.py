@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
 from forestviz.gui.look.palettes import tree_palette
-from forestviz.gui.views.dots.cards import SMALL
+from forestviz.gui.views.dots.cards import SMALL, UNUSED
 from forestviz.gui.views.dots.marks import TYPE, draw_dot, draw_link, draw_ring, trial_pen
 from forestviz.gui.views.dots.motion import Frame
-from forestviz.gui.views.dots.placement import UNUSED, Branch, Placement
+from forestviz.gui.views.dots.placement import Branch, Placement
 from forestviz.gui.widgets.text import CENTRE, draw_text
 from forestviz.model.nodes import Path
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QSizeF
 
-from forestviz.analysis.tree.dot_tree import DotTree
-from forestviz.gui.views.dots.cards import SMALL, Style
+from forestviz.gui.views.dots.cards import LINE, SMALL, Cards, Style
 from forestviz.gui.views.dots.marks import DIAMETER
-from forestviz.gui.views.dots.placement import Gaps, Placement, cards_of, place
+from forestviz.gui.views.dots.placement import Gaps, Placement, place
 from forestviz.model.nodes import Path
 
 _DETAILS = (Style(DIAMETER), Style(DIAMETER, True), Style(SMALL), Style(SMALL, True), Style(0, True))
@@ -20,44 +19,48 @@ _LARGEST = 1.45
 _WORTH_WRAPPING = 1.3  # Shorter lines of dots must enlarge the picture by this much.
 
 
-def fit(tree: DotTree, selected: Path, way: Collection[Path], room: QSizeF) -> Placement:
+def fit(cards: Cards, selected: Path, way: Collection[Path], room: QSizeF) -> Placement:
     """The whole tree if it can be read. Otherwise the splits on the way to the selected node come first.
 
     Those on the selected row's `way` follow, and then the top levels.
     """
+    tree = cards.tree
     lineage = [selected[:depth] for depth in range(len(selected) + 1)]
     splits = [path for path in dict.fromkeys([*lineage, *sorted(way), *tree.groups]) if tree.children(path)]
     for top in lineage:
         below = [path for path in splits if path[: len(top)] == top]
         counts = range(sum(path in lineage for path in below), len(below) + 1)
-        if _fits(tree, top, below, room):
-            return _detailed(tree, top, below, room)
+        if _fits(cards, top, below, room):
+            return _detailed(cards, top, below, room)
         if n_fitting := bisect_left(
-            counts, True, key=lambda count: not _fits(tree, top, below[:count], room)
+            counts, True, key=lambda count: not _fits(cards, top, below[:count], room)
         ):
-            return _detailed(tree, top, below[: counts[n_fitting - 1]], room)
-    return _detailed(tree, selected, [selected] if selected in splits else [], room)
+            return _detailed(cards, top, below[: counts[n_fitting - 1]], room)
+    return _detailed(cards, selected, [selected] if selected in splits else [], room)
 
 
-def _fits(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) -> bool:
+def _fits(cards: Cards, top: Path, opened: Collection[Path], room: QSizeF) -> bool:
     """Less detail is not always narrower, since leaves then hang lower than the cards beside them."""
-    return any(_wrapped(tree, top, opened, style, room).scale >= 1 for style in (_DETAILS[-1], _DETAILS[1]))
+    n_levels = max(map(len, opened), default=len(top) - 1) - len(top) + 1
+    if n_levels * (LINE + _TIGHT_GAPS.down) > room.height():
+        return False
+    return any(_wrapped(cards, top, opened, style, room).scale >= 1 for style in (_DETAILS[-1], _DETAILS[1]))
 
 
-def _detailed(tree: DotTree, top: Path, opened: Collection[Path], room: QSizeF) -> Placement:
+def _detailed(cards: Cards, top: Path, opened: Collection[Path], room: QSizeF) -> Placement:
     """In the most detail that fits. If none does, it is shrunk."""
-    for style in _DETAILS if tree.routed.tree.classes else (*_WITH_VALUES, *_DETAILS):
-        if (placement := _wrapped(tree, top, opened, style, room)).scale >= 1:
+    for style in _DETAILS if cards.tree.routed.tree.classes else (*_WITH_VALUES, *_DETAILS):
+        if (placement := _wrapped(cards, top, opened, style, room)).scale >= 1:
             break
     return _spread(placement, room)
 
 
-def _wrapped(tree: DotTree, top: Path, opened: Collection[Path], style: Style, room: QSizeF) -> Placement:
+def _wrapped(cards: Cards, top: Path, opened: Collection[Path], style: Style, room: QSizeF) -> Placement:
     """With the length of the lines of dots that suits the room's shape."""
     best = None
     for per_line in _PER_LINE:
         style = style._replace(per_line=per_line)
-        placement = place(tree, cards_of(tree, top, opened, style), style, _least_gaps(style))
+        placement = place(cards.tree, cards.under(top, opened, style), style, _least_gaps(style))
         size = placement.size
         scale = min(room.width() / size.width(), room.height() / size.height(), _LARGEST)
         if best is None or scale > best.scale * (_WORTH_WRAPPING if best.scale >= 1 else 1):

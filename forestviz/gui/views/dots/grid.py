@@ -28,18 +28,22 @@ class DotsGrid(Grid):
         self.cells: Cells | None = None
         self.column: str | None = None  # The one that stands out.
         self.in_node: Array | None = None  # A mask over the table. The other rows are dimmed.
+        self.rows: Array = np.empty(0, np.intp)  # Places in the table, as they are listed.
         self.followed: int | None = None
         self.hovered: int | None = None
         self.type_size = TYPE
         self.passes_page_keys = False
         self.setMouseTracking(True)
+        self.setAutoScroll(False)  # Only `follow` scrolls to a row.
         self.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.horizontalHeader().setMinimumSectionSize(20)
         self.horizontalHeader().setSectionsClickable(False)
         self.setMinimumHeight(3 * ROW_HEIGHT)
 
     def show_cells(self, cells: Cells) -> None:
-        self.cells = cells
+        if self.cells is None or self.cells.routed.dataset is not cells.routed.dataset:
+            self.scrollToTop()
+        self.cells, self.rows, self.in_node = cells, cells.rows, None
         self.show_shape(len(cells.rows), [Title(each.title, each.align) for each in cells.columns])
         self.fit(self.size())
 
@@ -78,33 +82,50 @@ class DotsGrid(Grid):
             self.setColumnWidth(column, width + spare * (column > 0))
         self.updateGeometries()
 
-    def go_to_followed(self) -> None:
-        assert self.cells is not None
-        lines = np.flatnonzero(self.cells.rows == self.followed)
+    def follow(self, table_row: int | None) -> None:
+        self.followed = table_row
+        self._make_followed_current()
+        self._show_current()
+
+    def _make_followed_current(self) -> None:
+        lines = np.flatnonzero(self.rows == self.followed)
         index = self.model().index(int(lines[0]) if len(lines) else -1, max(self.columnAt(0), 0))
         with QSignalBlocker(self.selectionModel()):
             self.setCurrentIndex(index)
-        self._show_current()
 
     def _show_current(self) -> None:
         box = self.visualRect(self.currentIndex())
-        if box.top() < 0 or box.bottom() > self.viewport().height():
-            self.scrollTo(self.currentIndex(), Grid.ScrollHint.PositionAtCenter)
+        beyond = max(-box.top(), box.bottom() - self.viewport().height())
+        is_far = beyond > 2 * box.height()
+        hint = Grid.ScrollHint.PositionAtCenter if is_far else Grid.ScrollHint.EnsureVisible
+        self.scrollTo(self.currentIndex(), hint)
 
-    def bring_into_view(self, lines: Array) -> None:
-        """The first of them, and as many of the others as fit."""
-        for line in (*lines[-1:], *lines[:1]):
-            self.scrollTo(self.model().index(int(line), max(self.columnAt(0), 0)))
+    def mark_node(self, in_node: Array | None) -> None:
+        self.in_node = in_node
+        self._put_in_order()
+
+    def _put_in_order(self) -> None:
+        """If not all rows can be seen, those of the selected node come first."""
+        if self.cells is None:
+            return
+        rows = self.cells.rows
+        if self.in_node is not None and self.least_size().height() > self.height():
+            rows = rows[np.argsort(~self.in_node[rows], kind="stable")]
+            self.scrollToTop()
+        self.rows = rows
+        self._make_followed_current()
+        self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit(self.size())
         super().resizeEvent(event)
         if event.size().height() != event.oldSize().height():
+            self._put_in_order()
             self._show_current()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         line = self.rowAt(int(event.position().y()))
-        self._hover(None if self.cells is None or line < 0 else int(self.cells.rows[line]))
+        self._hover(None if self.cells is None or line < 0 else int(self.rows[line]))
         super().mouseMoveEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -137,11 +158,11 @@ class DotsGrid(Grid):
 
     def cell_text(self, row: int, column: int) -> str:
         assert self.cells is not None
-        return self.cells.columns[column].text(int(self.cells.rows[row]))
+        return self.cells.columns[column].text(int(self.rows[row]))
 
     def row_colour(self, row: int) -> QColor | None:
         assert self.cells is not None
-        table_row = self.cells.rows[row]
+        table_row = self.rows[row]
         if table_row == self.followed:
             return theme.LINE
         return theme.BACKDROP if table_row == self.hovered else None
@@ -179,7 +200,7 @@ class DotsGrid(Grid):
 
     def draw_cell(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
         assert self.cells is not None
-        table_row, shown = int(self.cells.rows[row]), self.cells.columns[column]
+        table_row, shown = int(self.rows[row]), self.cells.columns[column]
         if self._stands_out(column) and self.row_colour(row) is None:
             painter.fillRect(box.adjusted(-MARGIN, 0, MARGIN, 1), theme.ACCENT_WASH)
         is_dimmed = self.in_node is not None and not self.in_node[table_row] and table_row != self.followed

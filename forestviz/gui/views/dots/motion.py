@@ -7,13 +7,14 @@ from PySide6.QtCore import QEasingCurve, QRectF
 from PySide6.QtGui import QPainterPath
 
 from forestviz.analysis.tree.dot_tree import Dot
+from forestviz.gui.views.dots.cards import UNUSED
 from forestviz.gui.views.dots.marks import square_around
-from forestviz.gui.views.dots.placement import UNUSED, Placement
+from forestviz.gui.views.dots.placement import Placement
 from forestviz.model.nodes import Path
 
 _MAKING_ROOM = 0.3  # The share of the time in which the cards move.
-_STAGGER = 0.35  # The share of a level's time by which its last dot sets off later than its first.
-_EASING = QEasingCurve(QEasingCurve.Type.InOutQuad)
+_STAGGER = 0.55  # The share of a level's time by which its last dot sets off later than its first.
+_EASING = QEasingCurve(QEasingCurve.Type.InOutSine)
 
 
 class Frame(NamedTuple):

@@ -1,7 +1,5 @@
 """Where the cards of a tree stand. Subtrees stand as close together as their outlines allow."""
 
-from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,16 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath, QTransform
 
 from forestviz.analysis.tree.dot_tree import Dot, DotTree
-from forestviz.gui.look import theme
-from forestviz.gui.views.dots.cards import LINE, Card, Style, group_card, unused_card
-from forestviz.gui.views.dots.marks import TYPE
-from forestviz.gui.widgets.text import text_width
+from forestviz.gui.views.dots.cards import LINE, UNUSED, Card, Style
 from forestviz.model.nodes import Path
-from forestviz.text.messages.branches import branch_label
 
-UNUSED: Path = (-1,)  # Stands for the card of the rows that the tree did not learn from.
 _EDGE = 3  # Room for the outline of a selected card.
-_WIDEST_BRANCH, _MOST_APART, _MOST_LISTED = 22, 24.0, 3
+_WIDEST_BRANCH, _MOST_APART = 22, 24.0
 _LABEL_HEIGHT = LINE + 2
 _OVERHANG = 6  # Branches set off downwards, so a leaf may end this far below their start.
 _Outline = dict[int, tuple[float, float]]  # The left and right ends of a subtree, by level.
@@ -52,12 +45,8 @@ class Placement:
 
     @property
     def size(self) -> QSizeF:
-        width = max(box.right() for box in self.outlines) + _EDGE
+        width = max(box.center().x() + self.cards[path].reach for path, box in self.boxes.items()) + _EDGE
         return QSizeF(width, max(box.bottom() for box in self.boxes.values()) + _EDGE)
-
-    @property
-    def outlines(self) -> list[QRectF]:
-        return [*self.boxes.values(), *(branch.label_box for branch in self.branches.values())]
 
     @property
     def transform(self) -> QTransform:
@@ -69,13 +58,15 @@ class Placement:
     def dot_box(self, path: Path, dot: Dot) -> QRectF:
         return self.cards[path].dots[dot].translated(self.boxes[path].topLeft())
 
-    def hit(self, pixel: QPointF) -> tuple[Path, Dot | None] | None:
+    def hit(self, pixel: QPointF) -> tuple[Path | None, Dot | None]:
+        """A label counts as the card that its branch leads to."""
         point = (pixel - self.origin) / self.scale
         for path, box in self.boxes.items():
             if box.contains(point):
                 under = (dot for dot in self.cards[path].dots if self.dot_box(path, dot).contains(point))
                 return path, next(under, None)
-        return None
+        labelled = (path for path, branch in self.branches.items() if branch.label_box.contains(point))
+        return next(labelled, None), None
 
     def leads_up(self, pixel: QPointF) -> bool:
         """Whether it is on the text that stands for the levels above the top card."""
@@ -105,7 +96,7 @@ class Placement:
     def _branch(self, start: QPointF, child: Path, width: float) -> Branch:
         """The label stands right above its card, where no other branch passes."""
         box = self.boxes[child]
-        label, label_width = _label(self.tree, child, self.style)
+        label, label_width = self.cards[child].label, self.cards[child].label_width
         drop = box.top() - start.y()
         middle = box.top() - _LABEL_HEIGHT / 2 - (drop - _LABEL_HEIGHT) * 0.25
         turn, bend = QPointF(box.center().x(), middle), QPointF(0, (middle - start.y()) * 0.6)
@@ -114,30 +105,6 @@ class Placement:
         curve.lineTo(turn.x(), box.top())
         label_box = QRectF(turn.x() - label_width / 2, middle - _LABEL_HEIGHT / 2, label_width, _LABEL_HEIGHT)
         return Branch(curve, width, label, label_box)
-
-
-def _label(tree: DotTree, path: Path, style: Style) -> tuple[str, float]:
-    """Its text, and its width with the margins."""
-    condition = tree.groups[path].condition
-    assert condition is not None
-    text = branch_label(condition, _MOST_LISTED, brief=style.is_tight)
-    width = min(text_width(text, theme.font(TYPE)), style.widest_text)
-    return text, width + (10 if style.is_tight else 18)
-
-
-def cards_of(tree: DotTree, top: Path, opened: Collection[Path], style: Style) -> dict[Path, Card]:
-    """Level by level from `top`, with the children of those that are `opened`."""
-    paths = [top]
-    for path in paths:
-        paths += tree.children(path) if path in opened else []
-    n_ends = Counter(path[:depth] for path in paths if path not in opened for depth in range(len(path)))
-    cards = {
-        path: group_card(tree, tree.groups[path], style, n_ends[path], len(top) if path == top else 0)
-        for path in paths
-    }
-    if tree.unused:
-        cards[UNUSED] = unused_card(tree, style)
-    return cards
 
 
 def place(tree: DotTree, cards: dict[Path, Card], style: Style, gaps: Gaps) -> Placement:
@@ -154,8 +121,7 @@ def place(tree: DotTree, cards: dict[Path, Card], style: Style, gaps: Gaps) -> P
     # From the leaves up: each subtree's outline, and the middles of its children, from its own middle.
     outlines, offsets = dict[Path, _Outline](), dict[Path, float]()
     for path in reversed(paths):
-        size = cards[path].size
-        half = max(size.width(), 0 if path == top else _label(tree, path, style)[1]) / 2
+        size, half = cards[path].size, cards[path].reach
         outline, middles = _side_by_side([outlines.pop(child) for child in children[path]], gaps.across)
         offsets |= dict(zip(children[path], middles, strict=True))
         outlines[path] = outline | {len(path): (-half, half)}
@@ -191,7 +157,11 @@ def _side_by_side(outlines: list[_Outline], gap: float) -> tuple[_Outline, list[
 
 def _beside(placement: Placement, size: QSizeF) -> QRectF:
     """At the top right, clear of the tree."""
-    curves = [branch.curve.boundingRect() for branch in placement.branches.values()]
-    in_way = [box for box in (*placement.outlines, *curves) if box.top() < _EDGE + size.height() + 4]
-    left = max(*(box.right() + 14 for box in in_way), placement.size.width() - _EDGE - size.width())
+    boxes, bottom = placement.boxes, _EDGE + size.height() + 4
+    left = placement.size.width() - _EDGE - size.width()
+    for path, box in boxes.items():
+        if box.top() - 2 * _LABEL_HEIGHT < bottom:
+            left = max(left, box.center().x() + placement.cards[path].reach + 14)
+        elif boxes[path[:-1]].bottom() < bottom:  # Only its branch is in the way.
+            left = max(left, box.center().x() + 14)
     return QRectF(QPointF(left, _EDGE), size)

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, QRectF, QSize, Signal
 from PySide6.QtGui import QPainter
 
-from forestviz.analysis.tree.dot_tree import is_small
+from forestviz.analysis.tree.dot_tree import MOST_ROWS, is_small
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.tree_columns import tree_columns
 from forestviz.gui.control.controller import Controller
@@ -48,7 +47,7 @@ class TableView(KeyedPane):
 
     def _choose(self, index: QModelIndex) -> None:
         if self.grid.cells is not None and index.isValid():
-            self._controller.selection.select_row(int(self.grid.cells.rows[index.row()]))
+            self._controller.selection.select_row(int(self.grid.rows[index.row()]))
 
     def _refresh(self) -> None:
         state = self._store.state
@@ -84,13 +83,11 @@ class TableView(KeyedPane):
 
     def _show_selection(self, cells: Cells) -> None:
         state, grid, routed = self._store.state, self.grid, cells.routed
-        if self._watch("node", routed, node := state.node if cells.is_of_tree else 0):
-            grid.in_node = routed.row_set(node).mask(len(routed.dataset.positions)) if node else None
-            if grid.in_node is not None:
-                grid.bring_into_view(np.flatnonzero(grid.in_node[cells.rows]))
-        grid.column, grid.followed = _column_in_question(state, routed), state.view.selection.row
-        if self._watch("row", grid.followed, cells):
-            grid.go_to_followed()
+        if self._watch("node", cells, node := state.node if cells.is_of_tree else 0):
+            grid.mark_node(routed.row_set(node).mask(len(routed.dataset.positions)) if node else None)
+        if self._watch("row", state.view.selection.row, routed.dataset):
+            grid.follow(state.view.selection.row)
+        grid.column = _column_in_question(state, routed)
         names = [each.name for each in cells.columns]
         if self._watch("column", grid.column) and grid.column is not None and grid.column in names:
             grid.scrollTo(grid.model().index(max(grid.rowAt(0), 0), names.index(grid.column)))
@@ -101,7 +98,8 @@ class TableView(KeyedPane):
         return self.grid.cells is not None
 
     def count_lines(self) -> int:
-        return self.grid.n_rows
+        """A small table is never cut short."""
+        return self.grid.n_rows if self.grid.n_rows > MOST_ROWS else 0
 
     def figure_title(self, target: str) -> FigureTitle:
         title, n_columns = self.title.text, len(self.grid.titles) - 1
@@ -113,8 +111,8 @@ class TableView(KeyedPane):
     def figure(self) -> Figure:
         grid = self.grid
         widths = [grid.columnWidth(column) for column in range(min(len(grid.titles), _MOST_COLUMNS + 1))]
-        top, step, n_rows = grid.horizontalHeader().height(), grid.rowHeight(0), self.count_lines()
-        n_rows = min(n_rows, self.most_lines)
+        top, step = grid.horizontalHeader().height(), grid.rowHeight(0)
+        n_rows = min(self.count_lines(), self.most_lines) or grid.n_rows
 
         def draw(painter: QPainter) -> None:
             for line in range(n_rows):
