@@ -45,7 +45,9 @@ def test_each_node_holds_the_draws_that_its_labels_send_there(name):
     assert {group.node for group in tree.groups.values()} == set(shares)
     for path, group in tree.groups.items():
         here = np.flatnonzero(shares[group.node] * weights)
-        assert Counter(dot.row for dot in group.dots) == {table_rows[row]: routed.sample.draws[row] for row in here}
+        assert Counter(dot.row for dot in group.dots) == {
+            table_rows[row]: routed.sample.draws[row] for row in here
+        }
         assert {dot.row: dot.share for dot in group.dots} == pytest.approx(
             {table_rows[row]: shares[group.node][row] for row in here}
         )

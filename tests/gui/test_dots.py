@@ -125,7 +125,12 @@ def test_dots_travel_along_their_branch_at_a_step_and_at_an_edit(open_window):
     app.click(app.page.timeline.on)
     heights = heights_of_row_3(OVERCAST)
     assert heights == sorted(heights)
-    assert heights[0] < canvas.placement.boxes[()].bottom() < canvas.placement.boxes[OVERCAST].top() - 9 < heights[-1]
+    assert (
+        heights[0]
+        < canvas.placement.boxes[()].bottom()
+        < canvas.placement.boxes[OVERCAST].top() - 9
+        < heights[-1]
+    )
 
     click_text(app, SUNNY)
     assert canvas.animation.state() == QVariantAnimation.State.Stopped
@@ -183,7 +188,9 @@ def test_draws_weights_and_residuals_have_their_columns_and_their_keys(open_wind
     controller.settings.choose_learner("gradient")
     controller.settings.change("n_estimators", 2)
     controller.selection.select_tree(0)
-    residuals = [float(text.replace("−", "-")) for text in cells_under(app.settle().page.table.grid, "residual")]
+    residuals = [
+        float(text.replace("−", "-")) for text in cells_under(app.settle().page.table.grid, "residual")
+    ]
     assert residuals == pytest.approx(list((WEATHER["y"] == "yes") - 9 / 14), abs=1e-3)
 
 
@@ -203,7 +210,7 @@ def test_a_project_keeps_the_dots_and_their_figures_hold_every_row(open_window, 
 def test_a_large_table_says_why_it_has_no_dots(open_window):
     app = open_window(mixed_table(0, True), "y", ID3)
     assert not app.page.timeline.dots.isVisible()
-    app.choose(app.window.menus.view, "Rows as &dots")
+    app.choose(app.window.menus.view, "Ro&ws as dots")
     assert app.page.dots.canvas.placement is None
     assert "180 training rows, and at most 40" in app.page.dots.canvas.hint
     assert cells_under(app.page.table.grid, "role").count("test") == 60
@@ -225,7 +232,9 @@ def test_a_deep_tree_opens_towards_the_selection_and_back(open_window):
     assert app.state.view.selection.path == top[:-1]
 
 
-@pytest.mark.parametrize("name", ["tree-id3", "forest-c45", "adaboost-cart", "forest-number", "gradient-classes"])
+@pytest.mark.parametrize(
+    "name", ["tree-id3", "forest-c45", "adaboost-cart", "forest-number", "gradient-classes"]
+)
 def test_cards_stay_apart_readable_and_in_their_room(qapp, name):
     table = mixed_table(4, is_classifier(LEARNERS[name]), n_rows=30)
     table = table.rename(columns={"length": "一个非常长的列名" * 4, "colour": "a very long name " * 4})
@@ -261,7 +270,9 @@ def test_every_shipped_step_has_room_for_its_dots_and_its_rows(open_window):
             if "dots" in step.panes:
                 placement = page.dots.canvas.placement
                 assert placement.scale >= 1, place
-                assert all(placement.is_open(path) for path in placement.tree.groups if placement.tree.children(path)), place
+                assert all(
+                    placement.is_open(path) for path in placement.tree.groups if placement.tree.children(path)
+                ), place
             if "table" in step.panes and "curve" not in step.panes:
                 assert shows_all_rows(page.table.grid), place
                 assert not page.table.grid.horizontalScrollBar().maximum(), place

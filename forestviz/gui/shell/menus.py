@@ -237,12 +237,21 @@ class MenuBar(QFrame):
         add(self.model, tr("P&in, to compare"), controller.pinning.pin, "Ctrl+D", self._has_model)
         add(self.model, tr("&Unpin"), controller.pinning.unpin, when=lambda: self._store.state.results.pinned)
         self.view.addSeparator()
+        self._dots = add(self.view, tr("Ro&ws as dots"), self._toggle_dots, when=self._may_choose_panes)
+        self._dots.setCheckable(True)
         add(self.view, tr("P&lay or pause"), controller.player.toggle, "P", self._has_model)
         add(self.view, tr("Step &on"), partial(controller.player.step, 1), ".", self._has_model)
         add(self.view, tr("Step &back"), partial(controller.player.step, -1), ",", self._has_model)
         self.view.addSeparator()
         add(self.view, tr("&Present"), targets.presenter.toggle, "F5")
         self.lessons.aboutToShow.connect(self._list_lessons)
+
+    def _may_choose_panes(self) -> bool:
+        return self._has_model() and not self._store.state.layout.panes
+
+    def _toggle_dots(self) -> None:
+        self._turn_to("model")
+        self._targets.controller.view.show_dots(not self._store.state.view.show_dots)
 
     def _generate(self, shape: str) -> None:
         self._targets.document.open(Source.made(Generated(shape)))
@@ -364,6 +373,7 @@ class MenuBar(QFrame):
 
     def _refresh(self) -> None:
         self.tabs.show_value(self._store.state.view.page)
+        self._dots.setChecked(self._store.state.view.show_dots)
         self._settings_panel.setChecked(self._store.state.layout.show_settings)
         self._inspector.setChecked(self._store.state.layout.show_inspector)
         for action, condition in self._conditions.items():
