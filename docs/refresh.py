@@ -19,6 +19,7 @@ from forestviz.resources import DATA, shipped_lessons
 DOCS = Path(__file__).parent
 SCREENSHOTS = {  # The table or lesson, its look, and how the window is set.
     "window": (DATA / "penguins.csv", "light", {}),
+    "window-zh": (DATA / "penguins.csv", "light", {}),
     "data": (DATA / "titanic.csv", "light", {"page": "data", "selection": Selection(row=5, focus="row")}),
     "forest": (DATA / "concrete.csv", "dark", {"page": "forest"}),
     "explain": (
@@ -82,6 +83,7 @@ def take_screenshots() -> None:
 
     for name, (file, look, changes) in SCREENSHOTS.items():
         remembered().setValue("look", look)
+        fv.set_language("zh" if name.endswith("-zh") else "en")
         window = fv.explore(file)
         settle()
         window.store.update(view=replace(window.store.state.view, **changes))

@@ -7,7 +7,7 @@ from pathlib import Path
 from forestviz.analysis.lessons.format import LESSON_SUFFIX
 from forestviz.cli.interrupts import cancelled_by_interrupt
 from forestviz.cli.output import check_output
-from forestviz.cli.terminal import progress_line
+from forestviz.cli.terminal import progress_line, tell
 from forestviz.errors import DataError, SettingError
 from forestviz.exporters.writers.sql import Query
 from forestviz.gui.display import DisplayError, check_qt
@@ -49,7 +49,9 @@ def _write_drawn(file: Path, output: Path, is_lesson: bool, show: Callable[[str]
         if is_lesson:
             headless.write_lesson(file, output, cancel, show)
         else:
-            headless.write_project_report(file, output, cancel)
+            notice = headless.write_project_report(file, output, cancel)
+            show("")
+            tell([notice])
 
 
 def _query(options: Namespace) -> Query:

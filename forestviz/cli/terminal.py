@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from unicodedata import east_asian_width
 
 from forestviz.text.facts import Fact
 
@@ -27,11 +28,17 @@ def progress_line() -> Iterator[Callable[[str], None]]:
     def show(text: str) -> None:
         nonlocal shown
         if sys.stderr.isatty():
-            text = text[: shutil.get_terminal_size().columns - 1]  # A line that wraps cannot be replaced.
-            print(f"\r{' ' * len(shown)}\r{text}", end="", file=sys.stderr, flush=True)
+            while text and _width(text) >= shutil.get_terminal_size().columns:
+                text = text[:-1]  # A line that wraps cannot be replaced.
+            print(f"\r{' ' * _width(shown)}\r{text}", end="", file=sys.stderr, flush=True)
             shown = text
 
     try:
         yield show
     finally:
         show("")
+
+
+def _width(text: str) -> int:
+    """A Chinese letter takes two cells."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -1,15 +1,25 @@
 """The window in Chinese. Whether there is a font for it is pretended, so these pass with and without one."""
 
+import os
+import re
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
+from forestviz.cli import main
+from forestviz.gui.look import theme
+from forestviz.gui.look.drawn_language import adopt_language
 from forestviz.gui.shell.menus import MenuBar
-from forestviz.gui.shell.window_language import adopt_language
 from forestviz.gui.store import Store
+from forestviz.gui.widgets.text import wrapped
+from forestviz.resources import ASSETS, DATA, shipped_lessons
 from forestviz.text.catalogue import current_language
 from forestviz.text.preferred_language import remembered_choice
+from tests.gui.exported import report_lines
 
 pytestmark = pytest.mark.usefixtures("few_trees")
 
@@ -68,8 +78,67 @@ def test_the_menu_changes_the_language_at_once_and_keeps_the_work(penguins, tmp_
 def test_a_fit_that_is_running_goes_on(penguins):
     penguins.window.controller.settings.change("n_estimators", 40)
     penguins.window.controller.training.train()
-    penguins.window._build_again()
-    assert len(penguins.settle().state.results.full_run.model.trees) == 40
+    choose(penguins, "简体中文")
+    assert len(penguins.state.results.full_run.model.trees) == 40
+
+
+def test_a_students_answers_and_models_survive_a_change_of_language(open_window):
+    app = open_window(shipped_lessons()[1])
+    lesson = app.state.layout.lesson.lesson
+    number = next(place for place, step in enumerate(lesson.steps) if step.question)
+    app.window.controller.lesson.turn_to(lesson, number)
+    app.settle().window.controller.lesson.show_hint()
+    app.window.controller.settings.change("max_depth", 1)
+    app.settle().window.lesson.turn(1)
+    app.settle()
+    choose(app, "简体中文")
+    assert app.state.layout.lesson.number == number + 1
+    app.window.lesson.turn(-1)
+    assert app.settle().state.layout.attempt.wants_hint and app.state.request.settings.max_depth == 1
+
+
+def test_wrapped_chinese_keeps_its_marks_with_their_letters(qapp):
+    text = "在 329 个测试样本上，它找出了（其中）“大部分”样本。"
+    for width in range(60, 200, 7):
+        lines = wrapped(text, theme.font(13), width)
+        assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+        assert len(lines) > 1 and not [line for line in lines if line[0] in "，。）”" or line[-1] in "（“"]
+
+
+def test_a_plot_warns_if_it_needs_a_font(has_font):
+    tree = fv.DecisionTreeClassifier().fit(pd.DataFrame({"密度": [1, 2]}), [0, 1]).trees_[0]
+    has_font(False)
+    with pytest.warns(UserWarning, match="fonts-noto-cjk"):
+        fv.plot_tree(tree)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs fontconfig.")
+def test_a_computer_without_the_font_gets_an_english_report_and_the_reason(tmp_path):
+    """Here nothing is pretended."""
+    (fonts := tmp_path / "fonts.conf").write_text(
+        f"<fontconfig><dir>{ASSETS / 'fonts'}</dir><cachedir>{tmp_path}</cachedir></fontconfig>"
+    )
+    project, report = str(tmp_path / "w.forestviz"), tmp_path / "w.html"
+    main(["train", str(DATA / "weather_nominal.csv"), "--target", "play", "--learner", "tree", "-o", project])
+    done = subprocess.run(
+        [sys.executable, "-m", "forestviz", "export", project, "-o", report, "--language", "zh"],
+        env=os.environ | {"FONTCONFIG_FILE": str(fonts)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "The report is in English. No font on this computer has Chinese letters." in done.stderr
+    assert '<html lang="en">' in report.read_text(encoding="utf-8")
+
+
+def test_the_report_is_in_chinese(penguins):
+    fv.set_language("zh")
+    lines = report_lines(penguins.state)
+    assert {
+        "结论",
+        "随机森林（15 棵 CART 树），基于 penguins.csv，含 258 个训练样本和 86 个测试样本。",
+    } <= set(lines)
+    assert not [line for line in lines if "。 " in line or re.search(r"\b(the|of|rows)\b", line)]
 
 
 def test_without_a_font_the_window_stays_in_english_and_says_why(has_font, open_window):

@@ -28,8 +28,8 @@ def translations(message: POEntry) -> list[str]:
     return list(message.msgstr_plural.values()) or [message.msgstr]
 
 
-def problems(catalogue: Iterable[POEntry], wanted: Iterable[POEntry]) -> Iterator[str]:
-    """All that keeps the catalogue from being a whole and faithful translation of the wanted messages."""
+def gaps(catalogue: Iterable[POEntry], wanted: Iterable[POEntry]) -> Iterator[str]:
+    """The messages that the catalogue lacks, and those that it holds in vain."""
     held, needed = ({key(each): each for each in messages} for messages in (catalogue, wanted))
     for name, message in needed.items():
         if name not in held or not held[name].translated():
@@ -37,8 +37,6 @@ def problems(catalogue: Iterable[POEntry], wanted: Iterable[POEntry]) -> Iterato
     for name, message in held.items():
         if name not in needed:
             yield f"No longer used: {message.msgid!r}"
-        elif message.translated():
-            yield from differences(message)
 
 
 def differences(message: POEntry) -> Iterator[str]:

@@ -69,13 +69,12 @@ class Controller(QObject):
         return state
 
     def resume(self, before: "Controller") -> None:
-        """Go on from a controller whose store has been closed. A fit that was cut short starts again."""
+        """Go on from a controller whose store has been closed."""
         state = before.store.state
+        self.training.take_over(before.training)
         self.lesson.take_over(before.lesson)
         results = replace(state.results, evaluated=None)
         self.store.update(**vars(replace(state, results=results, status=Status())))
-        if state.status.activity:
-            self.training.train()
 
     def travel(self, steps: int) -> None:
         """Undo (-1) or redo (1)."""

@@ -33,6 +33,9 @@ class Training:
         jobs.training.rested.connect(self.drop_draft)
         jobs.training.failed.connect(self._restore_model)
 
+    def take_over(self, other: "Training") -> None:
+        self._user_chose_when, self._last_finished = other._user_chose_when, other._last_finished
+
     def train(self) -> None:
         state = self._store.state
         request = state.request

@@ -15,15 +15,19 @@ from forestviz.gui.display import DisplayError
 from forestviz.gui.files.lessons.export import export_lesson
 from forestviz.gui.files.report import SUFFIXES, write_report
 from forestviz.gui.look.application import ensure_drawing
+from forestviz.gui.look.chinese_font import font_advice, lacks_font_for, words_of
+from forestviz.gui.look.drawn_language import adopt_language, was_refused
 from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
 from forestviz.storage.project import open_project
+from forestviz.text.catalogue import current_language
 from forestviz.text.language import tr
+from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 
-def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = None) -> None:
-    """As a web page or as PDF, by the suffix of `out`. It needs no display, and raises `DataError`."""
+def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = None) -> str:
+    """As a web page or as PDF, by the suffix of `out`. Returns a notice if it lacked a font."""
     if out.suffix.lower() not in SUFFIXES:
         raise DataError(
             tr("The name of a report must end in .html or .pdf, and {name} does not.", name=out.name)
@@ -31,9 +35,15 @@ def write_project_report(project_path: Path, out: Path, cancel: Cancel | None = 
     project, cancel = open_project(project_path), cancel or Cancel()
     run = project.trained_run
     with _controller(cancel) as controller:
+        adopt_language(current_language())
         set_up_project(controller.store, project, run)
         _wait_for(controller.store, cancel)  # The project's decision may take some work.
         write_report(controller, out)
+    if was_refused():
+        return run_together([tr("The report is in English."), font_advice()])
+    if lacks_font_for(words_of(run.dataset.source.frame)):
+        return run_together([tr("The table's Chinese text cannot be shown."), font_advice()])
+    return ""
 
 
 def write_lesson(path: Path, out: Path, cancel: Cancel, show_progress: Callable[[str], None]) -> None:

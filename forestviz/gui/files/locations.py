@@ -75,5 +75,8 @@ def _dialog(parent: QWidget, title: str, then: Callable[[Path], None]) -> QFileD
 
     dialog = QFileDialog(parent, title, str(remembered().value("folder", "")))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's Chinese catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     dialog.fileSelected.connect(take)
     return dialog

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from warnings import warn
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from forestviz.gui.look import theme
 from forestviz.gui.look.application import ensure_drawing
+from forestviz.gui.look.chinese_font import font_advice, lacks_font_for
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot, delete_with_plots
+from forestviz.text.language import tr
+from forestviz.text.spacing import run_together
 
 MakeFigure = Callable[[QWidget], Figure]  # Any widgets that it needs become children of the one given.
 _LAYOUT_PASSES = 3
@@ -24,7 +28,10 @@ def render(make: MakeFigure, suffix: str) -> bytes:
         holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         holder.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         theme.apply_theme(holder)
-        return make(holder).encoded(suffix)
+        data = make(holder).encoded(suffix)
+    if suffix == ".svg" and lacks_font_for([data.decode()]):  # Every plot is first drawn as SVG.
+        warn(run_together([tr("The plot's Chinese text cannot be drawn."), font_advice()]), stacklevel=2)
+    return data
 
 
 def place(pane: Pane, holder: QWidget, size: tuple[int, int]) -> None:

@@ -8,7 +8,7 @@ from forestviz.gui.display import check_display
 from forestviz.gui.files.locations import remembered
 from forestviz.gui.look import theme
 from forestviz.gui.look.application import NAME, start_application
-from forestviz.gui.shell.window_language import adopt_language
+from forestviz.gui.look.drawn_language import adopt_language
 from forestviz.resources import ASSETS
 from forestviz.text.catalogue import current_language
 from forestviz.text.language import tr

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from forestviz.gui.look.chinese_font import font_advice, lacks_font_for, words_of
-from forestviz.gui.shell.window_language import was_refused
+from forestviz.gui.look.drawn_language import was_refused
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
@@ -35,7 +35,7 @@ class FontNotice(QFrame):
             return
         if was_refused():
             problem = tr("The window cannot be shown in Chinese.")
-        elif step is not None and lacks_font_for([step.lesson.title, step.setup.text]):
+        elif step is not None and lacks_font_for([step.lesson.title, *step.setup.texts]):
             problem = tr("The lesson's Chinese text cannot be shown.")
         elif dataset is not None and lacks_font_for(words_of(dataset.source.frame)):
             problem = tr("The table's Chinese text cannot be shown.")

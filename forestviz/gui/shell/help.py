@@ -1,5 +1,6 @@
 """The Help menu's dialogs."""
 
+import re
 from collections.abc import Iterable
 from importlib.metadata import version
 
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QMessageBox, QWidget
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.text import Line, aside, heading
 from forestviz.text.language import tr
+
+_MENU_MARKS = re.compile(r"(\([A-Z]\))?…?$")  # Chinese menus have their letter in brackets.
 
 
 def _gestures() -> dict[str, dict[str, str]]:
@@ -36,7 +39,7 @@ def _gestures() -> dict[str, dict[str, str]]:
 def show_keys(window: QWidget, menus: Iterable[QMenu]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     keys = {
-        action.iconText().removesuffix("…"): action.shortcut().toString(native)
+        _MENU_MARKS.sub("", action.iconText()): action.shortcut().toString(native)
         for menu in menus
         for action in menu.actions()
         if not action.shortcut().isEmpty()

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from forestviz.gui.look.drawn_language import can_draw
 from forestviz.gui.shell.base_window import change_language
-from forestviz.gui.shell.window_language import can_draw
 from forestviz.text.catalogue import LANGUAGES, current_language
 from forestviz.text.language import tr
 from forestviz.text.preferred_language import SYSTEM, language_for, remember_choice, remembered_choice

@@ -260,11 +260,9 @@ class MenuBar(QFrame):
         document = self._targets.document
         if self.lessons.isEmpty():
             for number, path in enumerate(shipped_lessons()):
-                self._add(
-                    self.lessons,
-                    f"&{number}. {literal(read_lesson(path).title)}",
-                    partial(document.open, path),
-                )
+                lesson = read_lesson(path)
+                title = literal(lesson.translated(lesson.title))
+                self._add(self.lessons, f"&{number}. {title}", partial(document.open, path))
             self.lessons.addSeparator()
             kinds = name_filter(tr("Lessons"), f"*{LESSON_SUFFIX}")
             ask = partial(ask_to_open, self._window, tr("Open a lesson"), kinds, document.open)

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.files.applying import Applying
@@ -37,6 +38,8 @@ from forestviz.gui.store import Store
 from forestviz.gui.store.crashes import CrashHook
 from forestviz.gui.widgets.boxes import GAP, boxed, column, rule, scroll_to_end_of, scrolled
 from forestviz.table.source import Origin, Source
+
+_LANGUAGE_DELAY_MS = 50
 
 
 class Window(BaseWindow):
@@ -162,11 +165,17 @@ class Window(BaseWindow):
         self.controller.layout.use_dark_look(theme.is_dark())
 
     def apply_language(self) -> None:
-        """Not at once: the menu that asks is among the parts that go, and a file may be half written."""
-        self.controller.io_queue.afterwards(lambda: QTimer.singleShot(0, self, self._build_again))
+        """Not at once: the menu that asks is among the parts that go."""
+        QTimer.singleShot(_LANGUAGE_DELAY_MS, self, self._build_again)
 
     def _build_again(self) -> None:
         """Every label is worded as it is made, so new parts take over the work of the old ones."""
+        if not self.isVisible():
+            return
+        status = self.store.state.status
+        if status.activity or status.io_activity or QApplication.activeModalWidget():
+            self.apply_language()  # What is under way may finish first.
+            return
         if self.store.state.layout.presenting:
             self.presenter.toggle()
         controller, document, recovery = self.controller, self.document, self.recovery

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
+from unicodedata import normalize
 
 from forestviz.errors import SettingError
 from forestviz.learn.builder import count_columns_tried
@@ -83,7 +84,7 @@ def parse_value(name: str, settings: Settings, text: str) -> Any:
         if text.casefold() in (word.casefold(), str(value).casefold()):
             return value
     try:
-        value = _parse_number(name, text)
+        value = _parse_number(name, normalize("NFKC", text))  # Chinese keyboards type wide digits and signs.
         replace(settings, **{name: value}).checked()
     except (ValueError, OverflowError) as error:
         spans = [_span_text(name, span) for span in setting.numbers if isinstance(span, Span)]
@@ -109,7 +110,7 @@ def _without_rows(text: str) -> str:
     """The number in a text such as "20 rows", as the current language writes that."""
     remainders = []
     for count in _PLURAL_EXAMPLES:
-        before, _, after = _rows_text(count).casefold().partition(str(count))
+        before, _, after = normalize("NFKC", _rows_text(count)).casefold().partition(str(count))
         remainders.append(text.casefold().removeprefix(before.strip()).removesuffix(after.strip()).strip())
     return min(remainders, key=len)
 
