@@ -66,8 +66,10 @@ def scrolled(layout: QLayout) -> QScrollArea:
 
 
 def scroll_to_end_of(area: QScrollArea, part: QWidget) -> None:
+    """Its start is shown too, if there is room."""
     if (content := area.widget()) is not None:
-        area.ensureVisible(0, part.mapTo(content, part.rect().bottomLeft()).y(), 0, 6)
+        for corner in (part.rect().topLeft(), part.rect().bottomLeft()):
+            area.ensureVisible(0, part.mapTo(content, corner).y(), 0, 6)
 
 
 def tab_through(*parts: QWidget) -> None:

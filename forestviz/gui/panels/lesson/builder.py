@@ -32,7 +32,7 @@ _NAME_WIDTH = 170
 class Builder(QWidget):
     """`buttons` is for the panel to keep in sight."""
 
-    compared = Signal()
+    wants_in_sight = Signal(object)  # A widget.
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -62,6 +62,7 @@ class Builder(QWidget):
         self.resume = QPushButton(tr("Go on building"))
         for button in (self.use, self.go_on, self.compare):
             button.setObjectName("primary")
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for link in (self.undo, self.skip, self.stop, self.more):
             link.setObjectName("link")
         self.use.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -113,12 +114,16 @@ class Builder(QWidget):
         self._draw(state, is_building=pinned is None and can_build(run))
 
     def _take(self, progress: Progress) -> None:
-        self.progress = progress
+        """The buttons below grow with a trial, and may then hide its column."""
+        before, self.progress = self.progress, progress
         self._refresh()
+        chosen = [each for each in self.columns.buttons if each.isVisible() and each.choice.mark]
+        if chosen or (before is not None and before.node != progress.node):
+            self.wants_in_sight.emit(next(iter(chosen), self.prompt))
 
     def _show_comparison(self, paragraphs: list[str]) -> None:
         self.remark.show_text(words(*paragraphs))
-        self.compared.emit()
+        self.wants_in_sight.emit(self.remark)
 
     def _draw(self, state: State, is_building: bool) -> None:
         progress = self.progress if is_building else None

@@ -28,16 +28,16 @@ class LessonFooter(QWidget):
         self._watch = Watch()
         self.legend = Legend(13, theme.INK)
         self.scale = ScaleBar()
-        self.again = flat_button(
-            tr("Start this step again"), tr("Clear your answers and changes in this step")
-        )
+        self.again = flat_button(tr("Start again"), tr("Clear your answers and changes in this step"))
         self.again.setObjectName("link")
+        policy = self.again.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # So that nothing moves when the link appears.
+        self.again.setSizePolicy(policy)
         self.back = QPushButton(tr("Back"))
         self.next = QPushButton(tr("Next"))
         self._key = row(self.legend, self.scale, self.again, spacing=4)
         self._key.setStretch(0, 1)
         self._key.setStretch(1, 1)
-        self._key.addStrut(22)  # So that nothing moves when the link appears.
         self._key.setAlignment(self.legend, Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(
             column(exercise, self._key, row(self.back, self.next), spacing=5, margins=(16, 5, 16, 12))

@@ -19,7 +19,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.panels.lesson.builder import Builder
 from forestviz.gui.panels.lesson.footer import LessonFooter
 from forestviz.gui.panels.lesson.formulas import check_formulas, typeset_formulas
-from forestviz.gui.panels.lesson.keys import EnterClicks
+from forestviz.gui.panels.lesson.keys import ControlKeys
 from forestviz.gui.panels.lesson.question import QuestionBox
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
@@ -58,7 +58,9 @@ class LessonPanel(QWidget):
         self.footer = LessonFooter(controller, self.builder.buttons, close)
         self.back, self.next, self.turn = self.footer.back, self.footer.next, self.footer.turn
         self._callout = boxed(column(self.action, margins=(10, 8, 10, 8)), "offer")
-        self._words = boxed(column(self.text, self._callout, None, spacing=9))
+        paragraphs = column(self.text, self._callout, spacing=9)
+        paragraphs.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._words = boxed(paragraphs)
         top = column(
             row(self.place, None, self.everything, self.close_button, spacing=0), self.title, spacing=2
         )
@@ -68,9 +70,9 @@ class LessonPanel(QWidget):
             lambda: controller.layout.show_all_controls(self.everything.isChecked())
         )
         self.question.answered.connect(partial(self._bring_into_sight, self.question))
-        self.builder.compared.connect(partial(self._bring_into_sight, self.builder))
+        self.builder.wants_in_sight.connect(self._bring_into_sight)
         for part in (self, self.footer):
-            EnterClicks(part)
+            ControlKeys(part)
         self._store.changed.connect(self._refresh)
         self._refresh()
 

@@ -218,7 +218,9 @@ def _reality(report: NodeReport) -> tuple[str, QColor]:
 
 def _note(report: NodeReport, layout: Layout) -> str:
     rows, resamples = report.audit.rows, report.resamples
-    if rows.held_role is None:
+    if layout.inspector_parts is not None:  # A lesson need not have taught cross-validation.
+        held_out = tr("Held out: the gain on rows that had no part in choosing the split.")
+    elif rows.held_role is None:
         held_out = tr("Held out: cross-validated, choosing each column's split afresh in each fold.")
     else:
         held_out = tr("Held out: {rows}.", rows=role_rows(rows.held_role, len(rows.held_rows)))
