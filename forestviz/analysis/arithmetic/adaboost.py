@@ -72,7 +72,11 @@ def tree_weight(focus: Focus) -> Worked:
     if round_.is_last:
         notes = round_.why_last, messages.last_tree_weighs_one()
         return Worked(focus.tree_name, (Equation(_ALPHA, general),), symbols(*named), notes, round_.alpha)
-    return Worked.of(focus.tree_name, [equation(_ALPHA, general, [term], round_.alpha)], symbols(*named))
+    worked = equation(_ALPHA, general, [term], round_.alpha)
+    has_two_classes = len(focus.run.model.classes) == 2
+    return Worked.of(
+        focus.tree_name, [worked], symbols(*named), [messages.textbooks_halve_it()] * has_two_classes
+    )
 
 
 def reweighting(focus: Focus) -> Worked:

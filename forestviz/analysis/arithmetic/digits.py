@@ -24,14 +24,14 @@ def shown(value: float, more: int = 0) -> tuple[str, float]:
 
 
 def rounds_to(found: float, value: float) -> bool:
-    """Whether a reader who gets `found` would agree with the digits that are shown of `value`."""
+    """Whether a reader who gets `found` is within one unit of the last digit that is shown of `value`."""
     said = shown(value)[1]
     if not said:
         return abs(found) < 0.5 * 10.0**-_DECIMALS
     is_plain = _PLAIN[0] <= abs(value) < _PLAIN[1]
     decimals = _decimals(value) if is_plain else 2 - math.floor(math.log10(abs(value)))
     decimals += is_plain and round(said, decimals) != said
-    return abs(found - said) < 0.4999 * 10.0**-decimals
+    return abs(found - said) < 0.9999 * 10.0**-decimals
 
 
 def _decimals(value: float) -> int:

@@ -68,7 +68,10 @@ class Focus:
 
     @property
     def tree_name(self) -> str:
-        return messages.the_tree(self.routed.index // self.run.model.trees_per_round + 1)
+        model, index = self.run.model, self.routed.index
+        if model.trees_per_round == 1:
+            return messages.the_tree(index + 1)
+        return messages.the_round(index // model.trees_per_round + 1, model.classes[model.class_of(index)])
 
     # The row
 

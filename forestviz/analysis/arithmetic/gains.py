@@ -103,6 +103,8 @@ def _notes(focus: Focus) -> list[str]:
 def _without_split(focus: Focus, *equations: Equation) -> Worked:
     if not len(focus.rows.rows):
         note = messages.node_is_empty()
+    elif not np.ptp(focus.rows.targets):
+        note = messages.node_is_pure()
     elif focus.trial is not None:
         note = messages.column_does_not_split(focus.candidate or "")
     else:

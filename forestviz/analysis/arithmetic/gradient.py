@@ -17,6 +17,7 @@ from forestviz.text.messages.symbols import symbols
 
 _ROUNDING = 1e-12
 _LEAF = r"\gamma"
+_SUM = r"{\sum}"  # With its index beside it, which keeps a fraction low.
 
 
 class _Round:
@@ -27,7 +28,8 @@ class _Round:
         self.values = focus.run.dataset.values[[focus.row]]
         self.output = self.routed.output_index
         self.first = self.routed.index - self.output  # The round's first tree.
-        self.scores = model.running(self.values).catch_up(model, self.first).totals[0] + model.combiner.base
+        totals = model.running(self.values).catch_up(model, self.first).totals[0]
+        self.scores = _sum_of(totals, model.combiner.base, 1.0 if model.classes else 0.0)
         self.label = model.classes[model.class_of(self.routed.index)] if model.classes else ""
         self.notes = [messages.on_logarithm()] * (self.routed.logarithm is not None)
 
@@ -45,22 +47,22 @@ class _Round:
     def probability(self, name: str, score: str, scores: Array) -> Equation:
         """`score` is the symbol of the scores."""
         if len(scores) == 1:
-            general, result = (
-                rf"\sigma({score}) = \frac{{1}}{{1 + e^{{-{score}}}}}",
-                softmax(np.append(0, scores))[1],
-            )
+            general = rf"\frac{{1}}{{1 + e^{{-{score}}}}}"
             term = ONE / (ONE + exp(number(-scores[0])))
+            result = softmax(np.append(0, scores))[1]
         else:
-            general, result = (
-                rf"\frac{{e^{{{score}}}}}{{\sum_k e^{{{score}_k}}}}",
-                softmax(scores)[self.output],
-            )
-            powers = np.exp(np.minimum(scores, LARGEST_POWER))
-            term = exp(number(scores[self.output])) / total(
-                terms_of(powers, lambda k: exp(number(scores[k])))
-            )
+            general = rf"\frac{{e^{{{score}}}}}{{{_SUM}_k e^{{{score}_k}}}}"
+            powers = terms_of(np.exp(np.minimum(scores, LARGEST_POWER)), lambda k: exp(number(scores[k])))
+            term = exp(number(scores[self.output])) / total(powers)
+            result = softmax(scores)[self.output]
         stages = [term] if np.abs(scores).max() < LARGEST_POWER else []
         return equation(name, general, stages, float(result), self.label)
+
+
+def _sum_of(first: Array, second: Array, scale: float = 0.0) -> Array:
+    """A sum that only rounding keeps from 0 is shown as 0. `scale` is the least size of its terms."""
+    sums = first + second
+    return np.where(np.abs(sums) <= _ROUNDING * np.maximum(np.abs(first), scale), 0.0, sums)
 
 
 def residual(focus: Focus) -> Worked:
@@ -116,10 +118,10 @@ def gradient_step(focus: Focus) -> Worked:
     else:
         general, added = "F + s", number(step)
         named.append("limited_step")
-    after = 0.0 if abs(before + step) <= _ROUNDING * abs(before) else before + step
-    equations = [leaf, equation("F'", general, [number(before) + added], after)]
+    scores = _sum_of(round_.scores, round_.steps)
+    equations = [leaf, equation("F'", general, [number(before) + added], scores[round_.output])]
     if classify:
-        equations.append(round_.probability("p'", "F'", round_.scores + round_.steps))
+        equations.append(round_.probability("p'", "F'", scores))
     named = ["leaf_value", *named, "scores" if classify else "sums", "rate"]
     return Worked.of(focus.row_name, equations, symbols(*named, label=round_.label), notes, main=1)
 
@@ -131,7 +133,7 @@ def _newton_step(round_: _Round) -> tuple[Equation, list[str]]:
     rows = rows[rows < len(sample.weights)]
     rows = rows[sample.weights[rows] > 0]
     if not len(rows):  # An edit can leave a leaf without rows of this round.
-        return equation(_LEAF, r"\frac{\sum_i r_i}{n}", [], 0.0), ["leaf_residuals", "leaf_size"]
+        return equation(_LEAF, rf"\frac{{{_SUM}_i r_i}}{{n}}", [], 0.0), ["leaf_residuals", "leaf_size"]
     weights, residuals = sample.weights[rows], sample.targets[rows]
     is_weighted = bool((weights != 1).any())
     shares = np.where(residuals > 0, 1 - residuals, -residuals)  # The probabilities, since r = y − p.
@@ -149,17 +151,17 @@ def _newton_step(round_: _Round) -> tuple[Equation, list[str]]:
         products = terms_of(
             weights * curvatures, lambda i: weighted(i, number(shares[i]) * number(1 - shares[i])), most
         )
-        divisor, below = rf"\sum_i {w}p_i (1 - p_i)", total(products)
+        divisor, below = rf"{_SUM}_i {w}p_i (1 - p_i)", total(products)
         named.append("leaf_probabilities")
     else:
-        divisor, below = (r"\sum_i w_i" if is_weighted else "n"), number(hessian)
+        divisor, below = (f"{_SUM}_i w_i" if is_weighted else "n"), number(hessian)
         named += ["leaf_size"] * (not is_weighted)
     stages = [above / below, number(gradient) / number(hessian)]
     if l2:
         divisor += r" + \lambda"
         stages = [above / (below + number(l2)), number(gradient) / (number(hessian) + number(l2))]
         named.append("l2")
-    general, value = rf"\frac{{\sum_i {w}r_i}}{{{divisor}}}", gradient / max(hessian + l2, 1e-290)
+    general, value = rf"\frac{{{_SUM}_i {w}r_i}}{{{divisor}}}", gradient / max(hessian + l2, 1e-290)
     if (n_classes := len(round_.scores)) > 1:
         general, value = rf"\frac{{K - 1}}{{K}} {general}", value * (n_classes - 1) / n_classes
         stages = [number(n_classes - 1) / number(n_classes) * stage for stage in stages]

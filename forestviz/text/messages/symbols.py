@@ -1,14 +1,43 @@
 """What the symbols of a formula mean."""
 
+import re
 from typing import NamedTuple
 
 from forestviz.text.language import tr, translatable
 from forestviz.text.phrases import quoted
 
+_AS_TEXT = {
+    r"\alpha": "α",
+    r"\gamma": "γ",
+    r"\delta": "δ",
+    r"\varepsilon": "ε",
+    r"\eta": "η",
+    r"\lambda": "λ",
+    r"\rho": "ρ",
+    r"\bar{y}": "ȳ",
+    r"\bar{r}": "r̄",
+    r"\hat{y}": "ŷ",
+    r"_\infty": "∞",
+    "_i": "ᵢ",
+    "_k": "ₖ",
+    "_t": "ₜ",
+    "_v": "ᵥ",
+}
+_LATEX = re.compile("|".join(map(re.escape, _AS_TEXT)))
+
 
 class Symbol(NamedTuple):
     latex: str
     meaning: str
+
+    @property
+    def as_text(self) -> str:
+        return _LATEX.sub(lambda found: _AS_TEXT[found[0]], self.latex) + after_symbol(self.meaning)
+
+
+def after_symbol(meaning: str) -> str:
+    # Translators: this follows a symbol, such as D.
+    return tr(": {meaning}", meaning=meaning)
 
 
 # Translators: each meaning is shown after its symbol, as in a key.

@@ -36,11 +36,15 @@ def the_node(condition: str) -> str:
 
 
 def split_of(node: str, split: str) -> str:
-    return tr("{node}, split by {split}", node=node, split=split)
+    return tr("Split: {split} · {node}", node=node, split=split)
 
 
 def the_tree(number: int) -> str:
     return tr("Tree {number}", number=number)
+
+
+def the_round(number: int, label: str) -> str:
+    return tr("Round {number}, for {label}", number=number, label=quoted(label))
 
 
 def the_row(number: int) -> str:
@@ -138,6 +142,10 @@ def leaf_has_no_gain() -> str:
     return tr("This node is a leaf. Select a node that has a split.")
 
 
+def node_is_pure() -> str:
+    return tr("The rows of this node do not differ in their target, so no split can gain anything.")
+
+
 def try_a_column() -> str:
     return tr("Try a column to fill in the numbers.")
 
@@ -227,6 +235,10 @@ def vote_is_not_probability() -> str:
 
 def threshold_decides() -> str:
     return tr("Your threshold decides the class.")
+
+
+def textbooks_halve_it() -> str:
+    return tr("Many textbooks halve this weight, which gives the same predictions.")
 
 
 def weight_has_a_floor() -> str:

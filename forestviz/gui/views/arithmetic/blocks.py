@@ -31,6 +31,10 @@ class Mark(NamedTuple):
             draw_text(painter, self.box, self.content, self.font, colour, CENTRE)
 
     @property
+    def is_cut_short(self) -> bool:
+        return isinstance(self.content, str) and text_width(self.content, self.font) > self.box.width()
+
+    @property
     def font(self) -> QFont:
         return theme.font(round(self.pixels))
 

@@ -1,6 +1,6 @@
 """Draw an impurity curve with its points, each named where there is room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
@@ -19,6 +19,9 @@ _LINE = WORDS + 3
 _RADIUS, _REACH = 5, 9
 _WIDEST_NAME = 130
 _TALLEST = 0.85  # For its width.
+Sides = Sequence[tuple[float, float]]  # Where a name may stand, the best first: outwards, and down.
+_ANY_SIDE = ((1, -0.6), (0, -1), (1, 0), (-1, -0.8), (-1, 0), (0, 1), (-1, 1), (1, 1))
+_BELOW = ((0, 0.8), (-1, 0.6))
 
 
 class CurveChart(PaintedWidget):
@@ -131,32 +134,33 @@ class _Plot:
         """One that would cover another, or a point, is left to the tooltip."""
         taken = [_around(self.place_of(each), _RADIUS - 1) for each in self.curve.points]
         room = QRectF(self._box.left(), 0, self._room.right() - self._box.left(), self._box.bottom())
-        for place, name, colour in self._named_places():
+        for place, name, colour, sides in self._named_places():
             size = QSizeF(min(text_width(name, self._font), _WIDEST_NAME), _LINE)
-            boxes = _boxes_around(place, size, place.x() > self._box.center().x(), room)
+            boxes = _boxes_around(place, size, place.x() > self._box.center().x(), room, sides)
             if box := next((box for box in boxes if not any(map(box.intersects, taken))), None):
                 taken.append(box)
                 yield box, name, colour
 
-    def _named_places(self) -> Iterator[tuple[QPointF, str, QColor]]:
+    def _named_places(self) -> Iterator[tuple[QPointF, str, QColor, Sides]]:
         def place(point: Point) -> tuple[float, float]:
             return round(point.share, 6), round(point.impurity, 6)
 
         if (node := self.curve.node) is not None:
-            yield self.place_of(node), node.label, theme.ACCENT
+            yield self.place_of(node), node.label, theme.ACCENT, _ANY_SIDE
         for where, points in groupby(sorted(self.curve.branches, key=place), place):
-            yield self.at(*where), ", ".join(each.label for each in points), theme.INK
+            yield self.at(*where), ", ".join(each.label for each in points), theme.INK, _ANY_SIDE
         if (drop := self._drop()) is not None:
-            yield drop[1] + QPointF(0, -_RADIUS), tr("gain"), theme.SUCCESS
+            yield drop[1], tr("gain"), theme.SUCCESS, _BELOW
 
 
-def _boxes_around(place: QPointF, size: QSizeF, is_on_right: bool, room: QRectF) -> Iterator[QRectF]:
-    """The best first, which are on the curve's outer side."""
+def _boxes_around(
+    place: QPointF, size: QSizeF, is_on_right: bool, room: QRectF, sides: Sides
+) -> Iterator[QRectF]:
     out = 1 if is_on_right else -1
     across, down = size.width() / 2 + _REACH - 2, size.height() / 2 + _RADIUS
-    for x, y in ((out, -0.6), (0, -1), (out, 0), (-out, -0.8), (-out, 0), (0, 1), (-out, 1), (out, 1)):
+    for x, y in sides:
         box = QRectF(QPointF(), size)
-        box.moveCenter(place + QPointF(x * across, y * down))
+        box.moveCenter(place + QPointF(out * x * across, y * down))
         if not x:
             box.moveLeft(max(room.left(), min(box.left(), room.right() - box.width())))
         if room.contains(box):

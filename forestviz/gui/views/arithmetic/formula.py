@@ -22,7 +22,7 @@ from forestviz.text.language import tr
 from forestviz.text.messages import worked as messages
 from forestviz.workers import Cancel
 
-_COMFORTABLE = Style(17, True)
+_AMONG_MANY, _AMONG_FEW = Style(17, True), Style(20, True)  # By the panes on the page.
 _MOST_OF_WINDOW = 0.36
 
 
@@ -50,7 +50,8 @@ class FormulaView(Pane):
         """For one formula the height never falls, or the tree would move under the mouse at each click."""
         if self._watch("height", self._name, self.width(), self._store.state.layout.lesson):
             self._tallest = 0
-        self._tallest = max(self._tallest, self.sheet.height_in(_COMFORTABLE, self._scroller.width()))
+        style = _AMONG_FEW if 0 < len(self._store.state.layout.panes) <= 2 else _AMONG_MANY
+        self._tallest = max(self._tallest, self.sheet.height_in(style, self._scroller.width()))
         around = self.minimumSizeHint().height() - self._scroller.minimumHeight()
         return QSize(
             self.width(), min(self._tallest + around, round(_MOST_OF_WINDOW * self.window().height()))
@@ -68,20 +69,20 @@ class FormulaView(Pane):
         self.updateGeometry()
 
     def _show_choices(self) -> None:
-        """A lesson makes these choices itself, unless the pane is there only because the user asked."""
+        """A lesson that asks for this pane makes the choices itself."""
         state = self._store.state
-        run, name = state.shown.run, state.view.formula
-        is_free = run is not None and "formula" not in state.layout.panes
-        if not self._watch("choices", run, name, state.view.candidate, is_free):
+        run = None if "formula" in state.layout.panes or state.layout.builds else state.shown.run
+        name, candidate = state.view.formula, state.view.candidate
+        if not self._watch("choices", run, name, candidate):
             return
-        offered = formulas_for(run) if run is not None and is_free else []
-        self.formulas.setVisible(is_free)
-        self.columns.setVisible(name in OF_SPLITS and name in offered)
-        if run is not None and is_free:
-            titles: dict[FormulaName | None, str] = {each: messages.title(each) for each in offered}
-            self.formulas.show_options({**titles, None: tr("Hide the formula")}, name, tr("Formula"))
-            names = {None: tr("The node's own split"), **{each: each for each in run.model.schema.names}}
-            self.columns.show_options(names, state.view.candidate if state.view.candidate in names else None)
+        offered = [] if run is None else formulas_for(run)
+        titles: dict[FormulaName | None, str] = {each: messages.title(each) for each in offered}
+        self.formulas.show_options({**titles, None: tr("Hide the formula")}, name, tr("Formula"))
+        self.formulas.setVisible(run is not None)
+        names = run.model.schema.names if run is not None and name in OF_SPLITS and name in offered else ()
+        columns = {None: tr("The node's own split"), **{each: each for each in names}}
+        self.columns.show_options(columns, candidate if candidate in names else None)
+        self.columns.setVisible(bool(names))
 
     def has_picture(self) -> bool:
         return bool(self.sheet.worked.equations)

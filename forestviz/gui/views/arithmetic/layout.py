@@ -10,14 +10,16 @@ from forestviz.gui.look import theme
 from forestviz.gui.views.arithmetic.blocks import Block, Tone, beside, flowed, stacked
 from forestviz.gui.widgets.text import wrapped
 from forestviz.gui.widgets.typeset import typeset
+from forestviz.text.messages.symbols import after_symbol
 from forestviz.text.spacing import run_together
 
 WORDS = 13  # Pixels of type, which a projector makes 18.
 _SIZES = (30, 27, 24, 22, 20, 18, 17, 16, 15)
 _LEAST_APART = 20  # Below this size, the general formula no longer gets a line of its own.
+_NO_GAP_AT = 12  # Small type is short of room, so the gap above the words shrinks faster than the type.
 _WIDEST_LABEL = 9 * WORDS
 # In ems.
-_AROUND_OPERATOR, _BETWEEN_LINES, _BETWEEN_EQUATIONS, _BESIDE_EQUATION = 0.24, 0.3, 0.45, 2.0
+_AROUND_OPERATOR, _BETWEEN_LINES, _BETWEEN_EQUATIONS, _BESIDE_EQUATION = 0.28, 0.3, 0.45, 2.0
 
 
 class Style(NamedTuple):
@@ -43,8 +45,8 @@ def prepare(worked: Worked) -> None:
         typeset(symbol.latex, False)
 
 
-def fitted(worked: Worked, width: float, height: float) -> Block:
-    """The largest type that breaks no sum, or else the largest that fits, or else the smallest."""
+def fitted(worked: Worked, width: float, height: float) -> Block | None:
+    """In the largest type that breaks no sum, or else the largest that fits. None if none does."""
     fitting: Block | None = None
     for style in _STYLES:
         sheet = laid_out(worked, width, style)
@@ -52,7 +54,7 @@ def fitted(worked: Worked, width: float, height: float) -> Block:
             if all(_is_unbroken(each, width, style.pixels) for each in worked.equations):
                 return sheet
             fitting = fitting or sheet
-    return fitting or sheet
+    return fitting
 
 
 def laid_out(worked: Worked, width: float, style: Style) -> Block:
@@ -61,7 +63,7 @@ def laid_out(worked: Worked, width: float, style: Style) -> Block:
     if style.is_compact:
         equations = flowed(equations, width, _BESIDE_EQUATION * style.pixels)
     parts = [stacked(equations, _BETWEEN_EQUATIONS * style.pixels), _words(worked, width, style)]
-    return stacked([part.centred(width) for part in parts], 0.05 * (style.pixels - 8) * style.pixels / 2)
+    return stacked([part.centred(width) for part in parts], style.pixels - _NO_GAP_AT)
 
 
 # Equations
@@ -121,9 +123,11 @@ def _runs(pieces: Sequence[Piece], pixels: float, tone: Tone = "INK") -> Iterato
 
 
 def _block(piece: Piece, pixels: float, tone: Tone = "INK", label_depth: float = 0.0) -> Block:
-    block = Block.of_formula(typeset(piece.latex), pixels, tone)
+    block = Block.of_formula(formula := typeset(piece.latex), pixels, tone)
     if piece.is_operator:
-        return block.indented(_AROUND_OPERATOR * pixels, _AROUND_OPERATOR * pixels)
+        ink = formula.outline.boundingRect()  # Some operators come with space of their own.
+        left, right = _AROUND_OPERATOR - ink.left(), _AROUND_OPERATOR + ink.right() - formula.width
+        return block.indented(left * pixels, right * pixels)
     if not piece.label:
         return block
     label = Block.of_text(piece.label, WORDS, most_width=max(block.width, _WIDEST_LABEL))
@@ -138,8 +142,9 @@ def _words(worked: Worked, width: float, style: Style) -> Block:
     pixels = max(WORDS, round(0.56 * style.pixels))
     entries = []
     for symbol in worked.symbols:
-        sign = Block.of_formula(typeset(symbol.latex, False), pixels + 2).indented(0, pixels / 2.5)
-        entries.append(beside([sign, stacked(_text(symbol.meaning, pixels, width - sign.width, "MUTED"))]))
+        sign = Block.of_formula(typeset(symbol.latex, False), pixels + 2)
+        meaning = _text(after_symbol(symbol.meaning), pixels, width - sign.width, "MUTED")
+        entries.append(beside([sign, stacked(meaning)]))
     notes = _text(run_together(worked.notes), pixels, width, "INK")
     return stacked([line.centred(width) for line in flowed(entries, width, 1.3 * pixels) + notes], 1)
 

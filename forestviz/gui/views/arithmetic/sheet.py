@@ -1,6 +1,7 @@
 """The widget that shows a worked formula."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QPainter, QResizeEvent
@@ -8,7 +9,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from forestviz.analysis.arithmetic.worked import Worked
 from forestviz.gui.views.arithmetic.blocks import Mark
 from forestviz.gui.views.arithmetic.layout import SMALLEST, Style, fitted, laid_out
-from forestviz.gui.widgets.text import PaintedWidget, text_width
+from forestviz.gui.widgets.text import PaintedWidget
 
 _MARGIN = 2
 
@@ -17,6 +18,7 @@ class Sheet(PaintedWidget):
     def __init__(self) -> None:
         super().__init__()
         self.worked = Worked()
+        self.shows_symbols = True
         self.marks: tuple[Mark, ...] = ()
 
     def show_worked(self, worked: Worked) -> None:
@@ -27,20 +29,29 @@ class Sheet(PaintedWidget):
         self.updateGeometry()
 
     def height_in(self, style: Style, width: int) -> int:
-        return math.ceil(laid_out(self.worked, _inner(width), style).height) + 2 * _MARGIN
+        return _height(self.worked, style, width)
 
     def hasHeightForWidth(self) -> bool:
         return True
 
     def heightForWidth(self, width: int) -> int:
         """With less, it is scrolled."""
-        return self.height_in(SMALLEST, width)
+        return _height(self._without_symbols, SMALLEST, width)
+
+    @property
+    def _without_symbols(self) -> Worked:
+        return replace(self.worked, symbols=())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
     def _lay_out(self) -> None:
-        sheet = fitted(self.worked, _inner(self.width()), self.height() - 2 * _MARGIN)
+        """Short of room, it leaves the symbols' meanings to the tooltip."""
+        room = _inner(self.width()), self.height() - 2 * _MARGIN
+        sheet = fitted(self.worked, *room)
+        self.shows_symbols = sheet is not None
+        sheet = sheet or fitted(self._without_symbols, *room)
+        sheet = sheet or laid_out(self._without_symbols, room[0], SMALLEST)
         self.marks = sheet.moved(_MARGIN, max((self.height() - sheet.height) / 2, 0) + sheet.ascent)
         self.update()
 
@@ -49,11 +60,15 @@ class Sheet(PaintedWidget):
             mark.draw(painter)
 
     def tip_at(self, point: QPoint) -> str:
-        """The whole of a label that was cut short."""
+        """What there was no room for."""
         for mark in self.marks:
-            if isinstance(mark.content, str) and mark.box.contains(QPointF(point)):
-                return mark.content if text_width(mark.content, mark.font) > mark.box.width() else ""
-        return ""
+            if mark.is_cut_short and mark.box.contains(QPointF(point)):
+                return str(mark.content)
+        return "" if self.shows_symbols else "\n".join(each.as_text for each in self.worked.symbols)
+
+
+def _height(worked: Worked, style: Style, width: int) -> int:
+    return math.ceil(laid_out(worked, _inner(width), style).height) + 2 * _MARGIN
 
 
 def _inner(width: int) -> int:
