@@ -83,12 +83,12 @@ def formulas_for(run: Run) -> list[FormulaName]:
     return [name for name, formula in _FORMULAS.items() if formula.applies(run)]
 
 
-def usual_formula(run: Run) -> FormulaName | None:
-    """The one that chooses the model's splits, or else any that it has."""
+def usual_formula(run: Run) -> FormulaName:
+    """The one that chooses the model's splits, or else any that it has. If it has none, one that says so."""
     offered = formulas_for(run)
     is_c45 = run.settings is not None and run.settings.algorithm == "c45"
     wanted: list[FormulaName] = ["gain_ratio"] if is_c45 else ["gain", "gini_gain", "variance_gain"]
-    return next((name for name in wanted + offered if name in offered), None)
+    return next((name for name in wanted + offered if name in offered), "gain")
 
 
 def work_out(name: FormulaName, focus: Focus) -> Worked:
@@ -97,7 +97,8 @@ def work_out(name: FormulaName, focus: Focus) -> Worked:
         return formula.work_out(focus)
     if formula.reads_node and not focus.routed.can_replay:
         return Worked(notes=(messages.rows_are_not_known(),))
-    return Worked(notes=(messages.does_not_apply(name),))
+    reason = messages.does_not_apply(name) if formulas_for(focus.run) else messages.has_no_formulas()
+    return Worked(notes=(reason,))
 
 
 def result_of(name: FormulaName, focus: Focus) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QSizePolicy, QWidget
 
+from forestviz.analysis.arithmetic.catalogue import usual_formula
 from forestviz.analysis.lessons.format import LESSON_SUFFIX, read_lesson
 from forestviz.analysis.view import PageName
 from forestviz.gui.control.controller import Controller
@@ -123,6 +124,10 @@ class MenuBar(QFrame):
     def _has_lesson(self) -> bool:
         return self._store.state.layout.lesson is not None
 
+    def _is_free_model(self) -> bool:
+        """Whether there is one whose panes no lesson has chosen."""
+        return self._has_model() and not self._store.state.layout.panes
+
     def _has_origin(self) -> bool:
         dataset = self._store.state.results.dataset
         return dataset is not None and dataset.source.origin is not None
@@ -219,7 +224,10 @@ class MenuBar(QFrame):
         self.view.addSeparator()
         self._settings_panel = add(self.view, tr("&Settings panel"), self._toggle_settings, "Ctrl+1")
         self._inspector = add(self.view, tr("&Inspector"), self._toggle_inspector, "Ctrl+2")
-        for action in (self._settings_panel, self._inspector):
+        self._formulas = add(
+            self.view, tr("Wor&ked formulas"), self._toggle_formulas, when=self._is_free_model
+        )
+        for action in (self._settings_panel, self._inspector, self._formulas):
             action.setCheckable(True)
 
     def _fill_teaching(self) -> None:
@@ -290,6 +298,14 @@ class MenuBar(QFrame):
 
     def _toggle_inspector(self) -> None:
         self._targets.controller.layout.show_inspector(not self._store.state.layout.show_inspector)
+
+    def _toggle_formulas(self) -> None:
+        state, view = self._store.state, self._targets.controller.view
+        if state.view.formula is not None:
+            view.show_formula(None)
+        elif state.shown.run is not None:
+            view.show_formula(usual_formula(state.shown.run))
+            view.show_page("model")
 
     def _fill_export(self) -> None:
         targets = self._targets
@@ -374,6 +390,7 @@ class MenuBar(QFrame):
         self._dots.setChecked(self._store.state.view.show_dots)
         self._settings_panel.setChecked(self._store.state.layout.show_settings)
         self._inspector.setChecked(self._store.state.layout.show_inspector)
+        self._formulas.setChecked(self._store.state.view.formula is not None)
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
 

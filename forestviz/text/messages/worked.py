@@ -104,7 +104,7 @@ def why_a_band() -> str:
 
 
 def has_no_formulas() -> str:
-    return tr("No formula can be filled in for this model.")
+    return tr("None of these formulas applies to this model. Select a node to see its gain in the inspector.")
 
 
 def does_not_apply(formula: str) -> str:

@@ -61,7 +61,7 @@ class FormulaView(Pane):
         if event.size().width() != event.oldSize().width():
             self.updateGeometry()
 
-    def _show(self, result: tuple[FormulaName | None, Worked] | None) -> None:
+    def _show(self, result: tuple[FormulaName, Worked] | None) -> None:
         self._name, worked = result or (None, Worked())
         self.title.set_text(tr("Formula") if self._name is None else messages.title(self._name))
         self.about.set_text(worked.about)
@@ -91,9 +91,8 @@ class FormulaView(Pane):
         return FigureTitle(self.title.text, self.about.text)
 
 
-def _work_out(name: FormulaName | None, focus: Focus, cancel: Cancel) -> tuple[FormulaName | None, Worked]:
-    if (name := name or usual_formula(focus.run)) is None:
-        return None, Worked(notes=(messages.has_no_formulas(),))
+def _work_out(name: FormulaName | None, focus: Focus, cancel: Cancel) -> tuple[FormulaName, Worked]:
+    name = name or usual_formula(focus.run)
     worked = work_out(name, focus)
     cancel.check()
     prepare(worked)
