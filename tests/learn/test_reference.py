@@ -111,3 +111,33 @@ def test_boosted_stumps_learn_hasties_nested_spheres(model, error):
         y = (X**2).sum(axis=1) > 9.34
         errors.append(1 - model.fit(X[:2000], y[:2000]).score(X[2000:], y[2000:]))
     assert np.mean(errors) == pytest.approx(error, rel=0.1)
+
+
+@pytest.mark.parametrize(("version", "cut"), [("textbook", 77.5), ("release8", 75)])
+def test_textbook_c45_cuts_at_the_midpoint_and_release_8_at_a_value_of_the_table(version, cut):
+    X, y = sample_table("weather_numeric")
+    tree = fv.DecisionTreeClassifier(algorithm="c45", c45_version=version).fit(X, y).trees_[0]
+    assert f"humidity ≤ {cut}: yes (2)" in tree.to_text()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_textbook_c45_takes_the_best_ratio_among_the_columns_of_at_least_average_gain(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(17, 5)).round(1), random.integers(0, 2, 17)
+
+    def entropy(labels):
+        return information(np.unique(labels, return_counts=True)[1] / len(labels))
+
+    def best_cut(values):
+        def gain(cut):
+            sides = y[values <= cut], y[values > cut]
+            return round(entropy(y) - sum(len(side) * entropy(side) for side in sides) / len(y), 9)
+
+        cut = max(np.convolve(np.unique(values), [0.5, 0.5], "valid"), key=gain)
+        return cut, gain(cut), gain(cut) / entropy(values <= cut)
+
+    cuts, gains, ratios = np.array([best_cut(values) for values in X.T]).T
+    best = np.where(gains >= gains.mean() - 1e-3, ratios, 0).round(8).argmax()
+    learner = fv.DecisionTreeClassifier(algorithm="c45", c45_version="textbook", confidence=None)
+    split = learner.fit(X, y).trees_[0].split(0)
+    assert (split.feature, split.cut) == (best, pytest.approx(cuts[best]))
