@@ -58,7 +58,9 @@ class DotsCanvas(PaintedWidget):
         self.update()
 
     def _fitted(self) -> Placement | None:
-        return self._cards and fit(self._cards, self.marks.selected, self.marks.way, QSizeF(self.size()))
+        if self._cards is None:
+            return None
+        return fit(self._cards, self.marks.selected, self.marks.way, QSizeF(self.size()))
 
     def mark_row(self, row: int | None) -> None:
         self.marks = self.marks._replace(row=row)

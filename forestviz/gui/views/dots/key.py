@@ -81,7 +81,7 @@ def _draw_one(colour: QColor | None, share: float, painter: QPainter, box: QRect
 
 def _draw_repeated(painter: QPainter, box: QRectF) -> None:
     pair = [square_around(box.center() + QPointF(side * (_DOT + 1) / 2, 0), _DOT) for side in (-1, 1)]
-    draw_link(painter, *pair, theme.MUTED)
+    draw_link(painter, pair[0], pair[1], theme.MUTED)
     for each in pair:
         draw_dot(painter, each, theme.MUTED, None)
 
