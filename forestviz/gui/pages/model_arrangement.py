@@ -15,6 +15,7 @@ _LEAF, _LEVEL, _AROUND = 52, 72, QSize(24, 50)  # Pixels that a tree of dots nee
 _VALUES = 16  # The line of numbers under the dots of one level.
 _HEADER, _EASE = 28, 10  # The ordinary window has room for a header, and for more on each level.
 _WIDE_LEAF = 120  # On a tree without dots.
+_MOST_IN_ROW = 3
 _MOST_MEASURED = 100  # Of an ensemble's trees.
 _MOST_SQUEEZED = 0.2  # The share of its height that a formula can do without.
 _LEAST_BELOW, _USUAL_BELOW, _MOST_BELOW = 0.27, 0.36, 0.74  # Shares of the page's height.
@@ -73,6 +74,13 @@ def _is_ensemble(state: State) -> bool:
 
 
 def arrangement_of(state: State, sizes: Sizes) -> Arrangement:
+    """Panes beyond the few that have room in the lower row go up."""
+    top, bottom, share = _arrangement_for(state, sizes)
+    n_below = max(_MOST_IN_ROW, len(top + bottom) // 2)
+    return Arrangement(top + bottom[n_below:], bottom[:n_below], share)
+
+
+def _arrangement_for(state: State, sizes: Sizes) -> Arrangement:
     names = pane_names(state)
     # Entering the timeline must not move its buttons from under the mouse.
     share = 68 if state.layout.brush_on or "formula" in names else 63 if has_strip(state) else 54

@@ -30,8 +30,8 @@ def impurity_text(tree: DotTree, group: Group, brief: bool = False) -> str:
     if group.impurity is None:
         return ""
     value = number_text(group.impurity) if tree.impurity == "variance" else gain_text(group.impurity)
-    if brief:
-        return value if group.impurity else "0"
+    if brief and not group.impurity:
+        value = "0"
     if tree.impurity == "variance":
         return tr("variance {value}", value=value)
     return f"H = {value}" if tree.impurity == "entropy" else tr("Gini = {value}", value=value)

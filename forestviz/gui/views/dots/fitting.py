@@ -84,6 +84,7 @@ def _spread(placement: Placement, room: QSizeF) -> Placement:
         min(max(has / max(needs, 1e-9), 0), 1.0)
         for has, needs in ((spare.width(), most.width()), (spare.height(), most.height()))
     ]
+    shares[0] = min(shares[0], shares[1] + 0.3)  # Cards far apart on close levels would get flat branches.
     gaps = (low + share * (high - low) for low, high, share in zip(least, _MOST_GAPS, shares, strict=True))
     spread = place(tree, placement.cards, style, Gaps(*gaps))
     if spread.size.width() * scale > room.width() + 1:  # Other gaps can bring other cards side by side.
