@@ -80,6 +80,6 @@ def _wait_for(store: Store, cancel: Cancel) -> None:
     loop, timer = QEventLoop(), QTimer(interval=10)
     timer.timeout.connect(loop.quit)
     timer.start()
-    while store.busy:
+    while store.busy and not store.state.status.error:
         cancel.check()
         loop.exec()
