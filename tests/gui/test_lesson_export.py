@@ -6,7 +6,8 @@ import re
 import shutil
 import subprocess
 import sys
-from base64 import b64decode
+from base64 import b64decode, b64encode
+from hashlib import sha256
 from html.parser import HTMLParser
 from io import BytesIO
 from itertools import product
@@ -149,6 +150,49 @@ def test_a_web_page_holds_all_it_needs_and_text_stays_text(qapp, lesson):
     assert {(0, 114, 178), (230, 159, 0)} <= {colour for _, colour in panes.convert("RGB").getcolors(1 << 20)}
 
 
+STUDENT = """<script>
+const seen = [], all = (selector) => [...document.querySelectorAll(selector)];
+const shown = (selector) => all(selector).find((each) => each.checkVisibility());
+const note = (selector) => seen.push(shown(selector).innerText.split(/\\s+/).join(" ").trim());
+for (const button of [".choice", ".link", ".choice + .choice"]) { shown(button).click(); note(".outcome"); }
+document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+for (const typed of ["many", "9/14"]) {
+  shown("form input").value = typed;
+  shown("form button").click();
+  note(".outcome");
+}
+shown("#back").click();
+note(".place");
+document.documentElement.innerText = JSON.stringify(seen);
+</script>"""
+
+
+@needs("chromium")
+def test_a_student_answers_in_a_browser(qapp, lesson, tmp_path):
+    """The page lets only its own script run, so the student's is added to those that it names."""
+    page = exported(lesson, ".html")
+    own = b64encode(
+        sha256(STUDENT.removeprefix("<script>").removesuffix("</script>").encode()).digest()
+    ).decode()
+    text = page.read_text(encoding="utf-8").replace("script-src", f"script-src 'sha256-{own}'")
+    page.write_text(text + STUDENT, encoding="utf-8")
+    options = (
+        "--headless",
+        "--no-sandbox",
+        "--disable-background-networking",
+        f"--user-data-dir={tmp_path / 'user'}",
+    )
+    dom = output_of("chromium", *options, "--dump-dom", page.as_uri(), timeout=60)
+    assert json.loads(dom[dom.index("[") : dom.rindex("]") + 1]) == [
+        "That is not right. Show a hint",
+        "That is not right. Read the root.",
+        "That is right. It gains most.",
+        "That is not right. Type a number, such as 0.25, 25% or 1/4.",
+        "That is right.",
+        "Step 1 of 2",
+    ]
+
+
 @needs("node")
 def test_the_page_judges_answers_as_the_window_does():
     typed = "0.25|.25|0,25|25%|25|1/4|1÷4|２５％|0。25| 1 250 |1,250|1.25|1250|−3|-3.0|2.5e-1|0.26|0.2|"
@@ -191,6 +235,18 @@ def test_the_menu_exports_and_leaves_the_window_as_it_was(open_window, lesson):
     assert len(Page(out.with_suffix(".html")).all("form")) == 2
     for part in ("request", "results", "view", "layout"):
         assert getattr(app.state, part) is getattr(before, part)
+
+
+def test_a_dark_window_exports_the_same_pages(open_window, lesson):
+    lesson.write_text(
+        'title = "T"\n[[step]]\ntext = ""\ntable = "iris"\npanes = ["surface"]\n'
+        'model = { learner = "tree" }\npinned = { learner = "tree", max_depth = 1 }'
+    )
+    light, app = exported(lesson, ".html").read_bytes(), open_window(lesson)
+    app.choose(app.window.menus.looks, "&Dark")
+    export_lesson(app.window.controller, app.state.layout.lesson.lesson, out := lesson.with_name("dark.html"))
+    app.settle().choose(app.window.menus.looks, "&Light")
+    assert out.read_bytes() == light
 
 
 def test_cancelling_keeps_the_earlier_file(open_window, lesson):

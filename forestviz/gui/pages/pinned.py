@@ -16,7 +16,7 @@ from forestviz.text.language import tr
 class PinnedSide(QObject):
     def __init__(self, outer: Store, page: QObject) -> None:
         super().__init__(page)
-        inner = Store(outer)
+        inner = outer.new_inner()
         controller = self._controller = Controller(inner)
         self.tree = TreeView(controller, is_pinned=True)
         self.surface = SurfaceView(controller, tr("Pinned"))

@@ -68,6 +68,9 @@ class Store(QObject):
             runner.close()
         return runner
 
+    def new_inner(self) -> "Store":
+        return Store(self)
+
     def works_on(self, *kinds: RunnerKind) -> bool:
         """Here, or in a store within this one."""
         stores = [self, *self.findChildren(Store)]

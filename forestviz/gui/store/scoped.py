@@ -37,6 +37,9 @@ class ScopedStore(Store):
         super().__init__(parent)
         self.scope = scope
 
+    def new_inner(self) -> Store:
+        return ScopedStore(self, self.scope)
+
     def update(self, **parts: Part) -> None:
         with self.scope():
             super().update(**parts)

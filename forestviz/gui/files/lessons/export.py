@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from forestviz.analysis.lessons.format import Lesson
+from forestviz.analysis.lessons.format import Lesson, PaneName
 from forestviz.analysis.lessons.markup import Formula
 from forestviz.analysis.lessons.step_setup import StepSetup
 from forestviz.analysis.lessons.step_text import StepText, opening_text
@@ -59,13 +59,16 @@ def _slide(renderer: OffscreenRenderer, lesson: Lesson, number: int) -> Generato
     setup = renderer.store.state.layout.lesson
     assert setup is not None
     text = yield from renderer.result_of(partial(_checked_text, setup))
-    solution = None
-    if setup.setup.build:
-        steps = tuple(replace(step, build=False) for step in lesson.steps)
-        solution = yield from _panes(
-            renderer, Lesson(lesson.path, lesson.title, steps, lesson.markdown), number
-        )
+    solution = (yield from _panes(renderer, _solution(setup), 0)) if setup.setup.build else None
     return Slide(text.title or lesson.translated(lesson.title), text, panes, solution)
+
+
+def _solution(setup: StepSetup) -> Lesson:
+    """Its one step shows the tree that the student was to build."""
+    lesson, step = setup.lesson, setup.setup
+    pane: PaneName = "dots" if "dots" in (step.panes or ()) else "tree"
+    solved = replace(step, build=False, panes=(pane,), inspector=False, splits=None, candidate=None)
+    return Lesson(lesson.path, lesson.title, (solved,), lesson.markdown)
 
 
 def _panes(renderer: OffscreenRenderer, lesson: Lesson, number: int) -> Generator[None, None, bytes]:

@@ -52,6 +52,7 @@ class PanesPicture(QFrame):
         palette, target = Palette.of(state.results.dataset), state.results.dataset.task.target
         key.show_keys([Key(target, theme.MUTED, "none"), *class_keys(palette)] if palette.classes else [])
         scale.show_palette(palette, target)
+        controller.store.changed.emit()  # The bars show nothing until they hear of a change.
         self._start_slow_work()
         self.resize(SIZE)
         self.show()

@@ -60,7 +60,7 @@ class Preview(QFrame):
         self.setObjectName("reading")
         self.setFixedWidth(WIDTH)
         reading = scrolled(column(*parts, margins=(15, 12, 15, 8)))
-        self.setLayout(column(reading, column(self.problem, margins=(12, 0, 12, 8))))
+        self.setLayout(column(reading, column(self.problem, margins=(12, 0, 12, 8)), margins=(1, 0, 0, 0)))
 
     @property
     def setup(self) -> StepSetup | None:

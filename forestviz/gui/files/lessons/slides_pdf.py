@@ -25,7 +25,7 @@ _INCHES = QSizeF(40 / 3, 7.5)  # As usual for slides of 16:9.
 _PAGE = QRectF(0, 0, 1040, panes_picture.SIZE.height())
 _PICTURE = QRectF(QPointF(_PAGE.width() - panes_picture.SIZE.width(), 0), QSizeF(panes_picture.SIZE))
 _BESIDE = QRectF(22, 44, _PICTURE.left() - 42, _PAGE.height() - 86)  # For the text.
-_ALONE = QRectF(22, 44, 760, _BESIDE.height())
+_ALONE = QRectF(22, 44, _PAGE.width() - 44, _BESIDE.height())
 _SIZES = range(17, 11, -1)  # Of type. Text that fits in none goes on to another page.
 _GAP, _PADDING = 0.55, 0.45  # In ems.
 
