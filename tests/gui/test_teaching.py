@@ -53,7 +53,7 @@ def test_the_newest_tree_shows_its_draws_and_its_rows_out_of_bag(moons):
         [dots.inks[each] for each in dots.styles],
     )
     assert len(inks) == dataset.n_training
-    assert [ink.fill == 0xFFFFFFFF for ink in inks] == (counts == 0).tolist()
+    assert [ink.is_cross for ink in inks] == (counts == 0).tolist()
     areas = np.array([ink.size**2 for ink in inks])[counts > 0]
     np.testing.assert_allclose(areas / areas.min(), counts[counts > 0], rtol=0.1)
 

@@ -12,6 +12,7 @@ from forestviz.analysis.ranges import Range, range_of, some_rows
 from forestviz.analysis.rows.what_if import Case, WhatIf, what_if_values
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, predict_grid
 from forestviz.analysis.surface.subjects import disagreement, one_tree
+from forestviz.analysis.units import have_like_units
 from forestviz.kernels.structs import Array
 from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.table.schema import Column
@@ -72,6 +73,11 @@ class Scene:
     def usual_ranges(self) -> tuple[Range, Range]:
         y_range = (0.0, 1.0) if self.y is None else self._usual_range(self.y)
         return self._usual_range(self.x), y_range
+
+    @cached_property
+    def has_like_units(self) -> bool:
+        schema = self.dataset.schema
+        return self.y is not None and have_like_units((schema[self.x], schema[self.y]), self.usual_ranges())
 
     def _usual_range(self, feature: int) -> Range:
         column = self.bands[feature].shown

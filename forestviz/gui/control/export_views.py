@@ -52,7 +52,11 @@ def set_up_project(store: Store, project: Project, run: Run) -> None:
 
 def set_up_animation(store: Store) -> None:
     state = store.state
-    store.update(request=replace(state.request, selected_rows=None), view=replace(state.view, page="model"))
+    store.update(
+        request=replace(state.request, selected_rows=None),
+        view=replace(state.view, page="model"),
+        layout=replace(state.layout, presenting=True, is_film=True),
+    )
 
 
 def set_up_report(store: Store, run: Run) -> None:

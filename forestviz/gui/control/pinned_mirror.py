@@ -21,7 +21,7 @@ _SHARED = {
         "n_splits",
         "formula",
     ),
-    "layout": ("presenting", "panes", "lesson"),
+    "layout": ("presenting", "panes", "lesson", "controls"),
 }
 
 

@@ -13,7 +13,7 @@ from forestviz.gui.widgets.figure import MARGIN, Figure
 from forestviz.gui.widgets.legend import class_keys, draw_keys, draw_scale, key_boxes
 from forestviz.gui.widgets.pane import FigureTitle
 from forestviz.gui.widgets.text import draw_text, text_width, wrapped
-from forestviz.text.descriptions.models import model_title
+from forestviz.text.descriptions.models import model_caption
 from forestviz.text.language import tr
 
 _LINE, _SCALE_WIDTH = 18, 260
@@ -37,13 +37,7 @@ def with_title(figure: Figure, title: FigureTitle) -> Figure:
 
 
 def with_model_caption(figure: Figure, palette: Palette | None, run: Run, table: str = "") -> Figure:
-    model = model_title(run)
-    target = run.dataset.task.target
-    if table:
-        line = tr("{model} predicting {target} in {table}", model=model, target=target, table=table)
-    else:
-        line = tr("{model} predicting {target}", model=model, target=target)
-    return with_key(figure, palette, target, [line])
+    return with_key(figure, palette, run.dataset.task.target, [model_caption(run, table)])
 
 
 def with_key(figure: Figure, palette: Palette | None, quantity: str, lines: list[str]) -> Figure:

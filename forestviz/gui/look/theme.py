@@ -49,7 +49,7 @@ _OF_WINDOW, _OF_FIGURES = (
     {name: QColor(light) for name, (light, _) in _LIGHT_AND_DARK.items()} for _ in range(2)
 )
 _is_for_figure = ContextVar("is_for_figure", default=False)
-_is_presenting = False
+_magnification: float | None = None  # Of the window's body, while presenting.
 LEAST_PRESENTED = 13  # Pixels of type, before the window's body is magnified.
 
 # `__getattr__` gives these.
@@ -102,13 +102,13 @@ def adopt(dark: bool) -> None:
         _OF_WINDOW[name].setRgba(QColor(pair[dark]).rgba())
 
 
-def present(wanted: bool) -> None:
-    global _is_presenting
-    _is_presenting = wanted
+def present(magnification: float | None) -> None:
+    global _magnification
+    _magnification = magnification
 
 
 def is_presenting() -> bool:
-    return _is_presenting and not is_for_figure()
+    return _magnification is not None and not is_for_figure()
 
 
 def type_size(size: int) -> int:
@@ -165,7 +165,7 @@ def palette() -> QPalette:
     return made
 
 
-def apply_theme(window: QWidget, magnification: float = 1) -> None:
+def apply_theme(window: QWidget) -> None:
     """Style one window, leaving any others in the application alone.
 
     Tooltips and questions lie outside a magnified body, so their type is made as much larger.
@@ -174,7 +174,8 @@ def apply_theme(window: QWidget, magnification: float = 1) -> None:
     window.setFont(font())
     sheet = (ASSETS / "style.qss").read_text(encoding="utf-8")
     sheet = re.sub(r"(?<=font-size: )\d+", lambda size: str(type_size(int(size[0]))), sheet)
-    sizes = {"tip": round(type_size(12) * magnification), "question": round(13 * magnification)}
+    outside = max(round(LEAST_PRESENTED * (_magnification or 1)), LEAST_PRESENTED)
+    sizes = {"tip": outside if is_presenting() else 12, "outside": outside}
     window.setStyleSheet(
         Template(sheet).substitute(codes(), assets=ASSETS.as_posix(), family=_family(), **sizes)
     )

@@ -57,8 +57,8 @@ def has_strip(state: State) -> bool:
 
 def has_timeline(state: State) -> bool:
     """In a lesson, only if the step has a use for it. It would give away a tree that is built by hand."""
-    if state.layout.lesson is None:
-        return True
+    if state.layout.lesson is None or state.layout.is_film:
+        return not state.layout.is_film
     step, names = state.layout.lesson.setup, state.layout.panes
     if step.build:
         return False
@@ -91,6 +91,8 @@ def _arrangement_for(state: State, sizes: Sizes) -> Arrangement:
         return _under_formula(others + surfaces, sizes)
     elif trees and {"dots", "table", "curve"} & {*names}:
         return _around_tree(trees, others + surfaces, _tree_size(state, trees), sizes)
+    elif state.layout.presenting and not state.layout.panes and state.results.pinned is None:
+        top, bottom = _side_by_side(state, trees + surfaces + others), []
     elif "one_tree" in dict(surfaces) and trees:
         top, bottom = trees + others, surfaces
     else:
@@ -109,6 +111,14 @@ def _rows_of(state: State, names: Collection[str]) -> tuple[Row, Row, Row]:
         surfaces.insert(0, ("one_tree", 54))
     shares = {"table": 70, "curve": 42, "error": 46}
     return trees, surfaces, [(name, share) for name, share in shares.items() if name in names]
+
+
+def _side_by_side(state: State, panes: Row) -> Row:
+    """A presented page is too low for two rows, and has the width for three panes."""
+    if "one_tree" in dict(panes):
+        left_out = "surface" if state.steps_by_split else "tree"
+        panes = [(name, share) for name, share in panes if name != left_out]
+    return [(name, 80 if name == "tree" else share) for name, share in panes]
 
 
 def _under_formula(others: Row, sizes: Sizes) -> Arrangement:

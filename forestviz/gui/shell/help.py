@@ -32,7 +32,11 @@ def _gestures() -> dict[str, dict[str, str]]:
         },
         tr("In the list of runs"): {tr("Overlay, or restore"): tr("Space, or Enter")},
         tr("In a lesson"): {tr("Turn the page"): tr("Page Up, Page Down")},
-        tr("While presenting"): {tr("Step"): "← →", tr("Leave"): tr("Esc")},
+        tr("While presenting"): {
+            tr("Step"): "← →",
+            tr("Text size"): tr("Ctrl with + − 0"),
+            tr("Leave"): tr("Esc"),
+        },
     }
 
 

@@ -25,6 +25,7 @@ from forestviz.gui.shell.base_window import follow_look
 from forestviz.gui.shell.help import show_about, show_keys
 from forestviz.gui.shell.language_menu import LanguageMenu
 from forestviz.gui.shell.presenting import Presenter
+from forestviz.gui.shell.text_size import TextSizeMenu
 from forestviz.gui.widgets.boxes import boxed, row
 from forestviz.gui.widgets.controls import Segments
 from forestviz.gui.widgets.text import literal, tip
@@ -252,6 +253,8 @@ class MenuBar(QFrame):
         add(self.view, tr("Step &back"), partial(controller.player.step, -1), ",", self._has_model)
         self.view.addSeparator()
         add(self.view, tr("&Present"), targets.presenter.toggle, "F5")
+        self.text_sizes = TextSizeMenu(targets.presenter.text_size, self.view)
+        self.view.addMenu(self.text_sizes)
         self.lessons.aboutToShow.connect(self._list_lessons)
 
     def _may_choose_panes(self) -> bool:

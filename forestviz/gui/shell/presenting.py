@@ -16,20 +16,22 @@ from PySide6.QtWidgets import (
 
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
+from forestviz.gui.shell.text_size import USUAL, TextSize, TextSizeBar
 
-_WIDTH, _HEIGHT = 986, 554  # The body is laid out in at least this room, on all but the smallest screens.
+_WIDTH, _HEIGHT = 986, 554  # The body's room at the usual text size. 1366 × 768 then makes 13 pixels 18.
 _LEAST_SCALE = 1.15
 
 
-def _scale_for(screen: QSize) -> float:
-    return max(min(screen.width() / _WIDTH, screen.height() / _HEIGHT), _LEAST_SCALE)
+def _scale_for(screen: QSize, size: TextSize) -> float:
+    return max(min(screen.width() / _WIDTH, screen.height() / _HEIGHT), _LEAST_SCALE) * size.percent / 100
 
 
 class _Magnifier(QGraphicsView):
     """It must outlive its use: PySide takes the body's parts for deleted once the scene is."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: TextSize) -> None:
         super().__init__()
+        self._size = size
         self.setScene(QGraphicsScene(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -39,9 +41,10 @@ class _Magnifier(QGraphicsView):
         self._proxy = QGraphicsProxyWidget()
         self.scene().addItem(self._proxy)
         self._proxy.geometryChanged.connect(self._fit, Qt.ConnectionType.QueuedConnection)
+        size.changed.connect(self._fit)
 
     def hold(self, body: QWidget) -> None:
-        theme.apply_theme(body, _scale_for(self.screen().size()))  # Within a scene it is a window of its own.
+        theme.apply_theme(body)  # Within a scene it is a window of its own.
         self._proxy.setWidget(body)
         body.show()
         self._fit()
@@ -50,8 +53,12 @@ class _Magnifier(QGraphicsView):
         self._fit()
 
     def _fit(self) -> None:
-        least_width = max(self._proxy.minimumWidth(), 1)
-        scale = min(_scale_for(self.size()), self.width() / least_width)
+        """Less than was asked for, if some of the body would otherwise be off the screen."""
+        scale = min(
+            _scale_for(self.size(), self._size),
+            self.width() / max(self._proxy.minimumWidth(), 1),
+            self.height() / max(self._proxy.minimumHeight(), 1),
+        )
         self.setTransform(QTransform.fromScale(scale, scale))
         self._proxy.setGeometry(box := QRectF(0, 0, self.width() / scale, self.height() / scale))
         self.setSceneRect(box)
@@ -70,7 +77,15 @@ class Presenter:
         """`keys` work only while presenting."""
         self._window = window
         self._layout = controller.layout
-        self._magnifier = _Magnifier()
+        size = self.text_size = TextSize(window)
+        self._magnifier = _Magnifier(size)
+        self.bar = TextSizeBar(size, self.toggle, self._magnifier)
+        keys = keys | {
+            "Ctrl++": partial(size.step, 1),
+            "Ctrl+=": partial(size.step, 1),
+            "Ctrl+-": partial(size.step, -1),
+            "Ctrl+0": partial(size.choose, USUAL),
+        }
         self._before: Qt.WindowState | None = None
         self._shortcuts = [
             QShortcut(QKeySequence(key), window, partial(act), enabled=False) for key, act in keys.items()
@@ -84,7 +99,8 @@ class Presenter:
             bar.setVisible(not starts)
         for shortcut in self._shortcuts:
             shortcut.setEnabled(starts)
-        theme.present(starts)
+        theme.present(_scale_for(window.screen().size(), self.text_size) if starts else None)
+        theme.apply_theme(window)
         if self._before is None:
             self._before = window.windowState()
             self._layout.start_presenting()

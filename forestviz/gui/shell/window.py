@@ -19,6 +19,7 @@ from forestviz.gui.files.model_export import ask_for_model_export
 from forestviz.gui.files.recovery import Recovery
 from forestviz.gui.look import theme
 from forestviz.gui.pages.stack import Pages
+from forestviz.gui.panels.colour_key import ColourKey
 from forestviz.gui.panels.data.panel import DataPanel
 from forestviz.gui.panels.edits import EditsBar
 from forestviz.gui.panels.generator import GeneratorPanel
@@ -70,6 +71,7 @@ class Window(BaseWindow):
         self.pin_bar = PinBar(controller)
         self.edits = EditsBar(controller)
         self.banner = Banner(controller)
+        self.colour_key = ColourKey(self.store)
         self.recovery = Recovery(controller, self.document)
         self.font_notice = FontNotice(self.store)
         self.inspector = Inspector(controller)
@@ -99,11 +101,11 @@ class Window(BaseWindow):
             self.banner,
             self.pin_bar,
             self.edits,
-            self.pages,
+            column(self.pages, self.colour_key, spacing=4),
             spacing=GAP,
             margins=(10, 10, 10, 10),
         )
-        middle.setStretchFactor(self.pages, 1)
+        middle.setStretch(middle.count() - 1, 1)
         self.columns = Columns(controller, self.width(), self.side, boxed(middle, "page"), self.inspector)
         self.setCentralWidget(self.columns)
         self.setStatusBar(self.status)

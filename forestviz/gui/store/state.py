@@ -66,6 +66,7 @@ class Layout:
     dividers: dict[str, list[int]] = field(default_factory=dict)  # The sizes of those that were moved.
     is_dark: bool = False
     presenting: bool = False
+    is_film: bool = False  # A caption then takes the timeline's place.
     brush_on: bool = False
     lesson: StepSetup | None = None
     panes: tuple[str, ...] = ()  # Those of the Model page that a lesson keeps; empty for all.
@@ -90,6 +91,16 @@ class Layout:
     def shows(self, extra: Extra) -> bool:
         setup = self.lesson
         return setup is None or self.controls is None or extra in setup.lesson.extras_of(setup.setup)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the panes keep to what the lesson teaches. Files from before `markdown` had it all."""
+        return self.lesson is not None and self.controls is not None and self.lesson.lesson.markdown
+
+    @property
+    def has_audience(self) -> bool:
+        """Whether the views are for a class or a beginner, and so should be large."""
+        return self.presenting or self.lesson is not None
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ from forestviz.text.messages.roles import rows_of_role_title
 from forestviz.text.phrases import list_text
 
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
-_WIDTHS = {KIND: 78, ROLE: 72, MISSING: 62, SPREAD: 80}
+_WIDTHS = {KIND: 78, ROLE: 72, MISSING: 68, SPREAD: 80}
 _ROW_HEIGHT = 36
 _ROLES = {
     "feature": translatable("Feature: the trees may split on it"),

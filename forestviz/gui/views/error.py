@@ -13,6 +13,7 @@ from forestviz.analysis.scoring.scores import Score
 from forestviz.analysis.scoring.text import score_text
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
+from forestviz.gui.parts.compared import compared_name
 from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store.state import WEIGHTED, State
 from forestviz.gui.store.watch import Watch
@@ -35,15 +36,18 @@ from forestviz.text.phrases import labelled
 
 _WEIGHT_HEIGHT = 0.25  # Of the plot, for the largest tree weight.
 _MOST_LINEAR_LEAVES = 30
+_BOLD = 1.3
 
 
-def _pens() -> dict[str, QPen]:
+def _pens(are_bold: bool = False) -> dict[str, QPen]:
+    """Bold ones can be seen from the back of a room."""
+    weight = _BOLD if are_bold else 1
     return {
-        TRAINING: line_pen(theme.FAINT, 1.4),
-        TABLE: line_pen(theme.MUTED, 1.6),
-        OUT_OF_BAG: line_pen(theme.INK, 1.3, dashed=True),
-        VALIDATION: line_pen(theme.INK, 1.3, dashed=True),
-        TEST: line_pen(theme.ACCENT, 2),
+        TRAINING: line_pen(theme.MUTED if are_bold else theme.FAINT, 1.4),
+        TABLE: line_pen(theme.MUTED, 1.6 * weight),
+        OUT_OF_BAG: line_pen(theme.INK, 1.3 * weight, dashed=True),
+        VALIDATION: line_pen(theme.INK, 1.3 * weight, dashed=True),
+        TEST: line_pen(theme.ACCENT, 2 * weight),
     }
 
 
@@ -68,10 +72,9 @@ class ErrorView(Pane):
         self.dots = Dots(DotStyle(4.5, theme.faded(theme.MUTED, 120).rgba()))
         self.lines = {role: PlotLine(pen) for role, pen in _pens().items()}
         self.pinned = PlotLine(line_pen(theme.PINNED, 2))
-        self.marker = Dots(DotStyle(9, theme.PAPER.rgba(), theme.ACCENT.rgba(), 1.6))
+        self.marker = Dots(DotStyle(10, theme.ACCENT.rgba(), theme.PAPER.rgba(), 1.6))
         for item in (self.tree_weights, self.dots, self.pinned, *self.lines.values(), self.marker):
             self.plot.addItem(item)
-        self.marker.setVisible(marks_tree)
         self.plot.y_axis.setGrid(255)
         self.plot.y_axis.setZValue(-1000)
         self.plot.clicked.connect(self._click)
@@ -100,7 +103,13 @@ class ErrorView(Pane):
         if state.shown.run is None:
             return
         self.score_name.set_text(_score_name(state, state.shown.run))
-        if self._watch("curves", state.shown.run, state.scoring, state.shown_measure, state.results.pinned):
+        self.header.fold_tools(state.layout.is_plain)
+        is_restyled = self._watch(
+            "style", state.layout.has_audience, state.layout.is_plain, state.layout.panes
+        )
+        if is_restyled | self._watch(
+            "curves", state.shown.run, state.scoring, state.shown_measure, state.results.pinned
+        ):
             self._draw(state, state.shown.run)
         if self._watch(
             "marker",
@@ -117,31 +126,36 @@ class ErrorView(Pane):
         self.plot.x_axis.logMode = run.model.is_single_tree and curves.steps[-1] > _MOST_LINEAR_LEAVES
         self._xs = self._to_x(curves.steps)
         heights = {role: score.of(table) for role, table in curves.whole.items()}
+        name, pens = compared_name(state, run), _pens(state.layout.has_audience)
+        if name:  # One curve for each of the two models.
+            heights = {role: each for role, each in heights.items() if role == curves.fairest_role}
         for role, line in self.lines.items():
+            line.setPen(pens[role])
             line.setData(*((self._xs, heights[role]) if role in heights else ([], [])))
-        keys = [Key(role_name(role), pen.color(), pen) for role, pen in _pens().items() if role in heights][
-            ::-1
-        ]
+        keys = [
+            Key(_line_label(name, role), pen.color(), pen) for role, pen in pens.items() if role in heights
+        ][::-1]
+        has_dots = bool(state.tree_measures) and not name
 
         # AdaBoost's weighted error is a rate. Beside another measure it has its own axis, on the right.
         scores, own_score, _ = tree_scores(state, run)
-        stands_apart = own_score is not score
+        stands_apart = own_score is not score and not name
         # The axes are those of the whole run, so that they stand still along the timeline.
         whole = state.results.full_run or run
         all_scores, pinned = tree_scores(state, whole)[0], self._draw_pinned(state, whole, keys)
         shown: list[Array] = [
-            *map(score.of, whole.curves.whole.values()),
+            *(score.of(table) for role, table in whole.curves.whole.items() if not name or role in heights),
             pinned,
-            np.zeros(1) if stands_apart else all_scores,  # The two axes share their 0.
+            np.zeros(1) if stands_apart or name else all_scores,  # The two axes share their 0.
         ]
         bottom, top = score_range(score, np.concatenate(shown))
         scale = top / _ceiling(all_scores) if stands_apart else 1.0
         self._heights = scores * scale
         self.plot.right_axis.show_as(percent=True, stretch=scale)
         self.plot.getPlotItem().showAxis("right", stands_apart)
-        self.dots.place(*((self._xs, self._heights) if state.tree_measures else ([], [])))
+        self.dots.place(*((self._xs, self._heights) if has_dots else ([], [])))
         self.dots.setOpacity(min(1, (200 / len(scores)) ** 0.7))
-        if state.tree_measures:
+        if has_dots:
             keys.append(Key(_dots_label(state.shown_measure, stands_apart), theme.faded(theme.MUTED, 170)))
             options = {
                 each: tr("Weighted") if each == WEIGHTED else role_title(each) for each in state.tree_measures
@@ -157,8 +171,13 @@ class ErrorView(Pane):
         if len(tree_weights):
             label = tr("weight in the vote, up to {weight}", weight=number_text(tree_weights.max(), 2))
             keys.append(Key(label, theme.ACCENT_TINT, "bar"))
-        if self._marks_tree:
-            keys.append(Key(tr("this tree"), theme.ACCENT, "ring"))
+        # A lesson's readers would not know which tree is meant, unless they see it.
+        is_tree_shown = not state.layout.is_plain or not {"tree", "dots", "strip"}.isdisjoint(
+            state.layout.panes or ("tree",)
+        )
+        self.marker.setVisible(self._marks_tree and is_tree_shown)
+        if self._marks_tree and is_tree_shown:
+            keys.append(Key(tr("this tree"), theme.ACCENT))
         self.legend.show_keys(keys)
         self.x_title.set_text(steps_title(run))
         self.plot.x_axis.show_as(whole=True)
@@ -176,7 +195,9 @@ class ErrorView(Pane):
             if not pinned.model.is_single_tree and not whole.model.is_single_tree:
                 shown = slice(min(state.view.n_rounds or whole.n_rounds, whole.n_rounds))
                 xs, heights = pinned.curves.steps[shown], score.of(pinned.curves.whole[role])[shown]
-            label = tr("pinned, {role}", role=role_name(role))
+            name = compared_name(state, pinned)
+            label = _line_label(name, role) if name else tr("pinned, {role}", role=role_name(role))
+            self.pinned.setPen(line_pen(theme.PINNED, 2 * _BOLD if state.layout.has_audience else 2))
             keys.insert(1, Key(label, theme.PINNED, self.pinned.opts["pen"]))
         self.pinned.setData(self._to_x(xs), heights)
         return heights
@@ -241,6 +262,10 @@ class ErrorView(Pane):
         for role, table in run.curves.whole.items():
             lines.append("  " + labelled(role_name(role), table_text(score, table[step])))
         return "\n".join(lines)
+
+
+def _line_label(model: str, role: str) -> str:
+    return tr("{model} ({role})", model=model, role=role_name(role)) if model else role_name(role)
 
 
 def _weighs_trees(run: Run) -> bool:

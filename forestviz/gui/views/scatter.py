@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 
 from forestviz.analysis.ranges import some_rows
 from forestviz.analysis.rows.scatter import Scatter, scatter
+from forestviz.analysis.units import have_like_units
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
@@ -84,7 +85,7 @@ class ScatterView(Pane):
 
     def _show_whole(self) -> None:
         if self.shown is not None:
-            self.plot.frame(*self.shown.ranges)
+            self.plot.frame(*self.shown.ranges, have_like_units(self.shown.columns, self.shown.ranges))
 
     def _refresh(self) -> None:
         state = self._store.state

@@ -14,17 +14,19 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QScrollBar, QWidget
+from PySide6.QtWidgets import QScrollBar, QSizePolicy, QWidget
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.text import score_text
 from forestviz.analysis.surface.scenes import Scene, predict_scene
+from forestviz.analysis.units import at_equal_scales
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import to_image
 from forestviz.gui.look.palettes import surface_palette
 from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store import Store
+from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.marks import draw_box
@@ -50,7 +52,7 @@ class Strip(QWidget):
         bottom = row(self.scrollbar, self.caption, spacing=14)
         bottom.setStretch(0, 1)
         self.setLayout(column(self.tiles, bottom, spacing=0, margins=(0, 2, 4, 0)))
-        self.setFixedHeight(self.sizeHint().height())
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.tiles.chosen.connect(controller.selection.select_tree)
         self.tiles.resized.connect(self._refresh)
         self.scrollbar.valueChanged.connect(self._refresh)
@@ -67,6 +69,7 @@ class Strip(QWidget):
             if not bar.value() <= left <= bar.value() + tiles.width() - STEP:
                 bar.setValue(left - (tiles.width() - STEP) // 2)
         self.caption.set_text(tr("Under each tree: {score}", score=tree_scores(state, run)[2]))
+        self.caption.setVisible(_shows_scores(state))
         scene = Scene.of(
             run, state.view.surface, state.view.selection.followed(run.dataset), state.view.selection.what_if
         )
@@ -82,7 +85,13 @@ class Strip(QWidget):
             tiles.marked = frozenset(state.view.marked_trees)
             tiles.update()
         if self._watch(
-            "drawn", state.shown.run, state.tree_index, state.scoring, state.shown_measure, bar.value()
+            "drawn",
+            state.shown.run,
+            state.tree_index,
+            state.scoring,
+            state.shown_measure,
+            bar.value(),
+            _shows_scores(state),
         ):
             tiles.update()
 
@@ -92,10 +101,17 @@ class Strip(QWidget):
         self.tiles.update()
 
 
+def _shows_scores(state: State) -> bool:
+    """In a lesson, only beside the curve that explains them."""
+    return not state.layout.is_plain or "error" in state.layout.panes
+
+
 def _thumbnails(
     run: Run, scene: Scene, indices: list[int], cancel: Cancel
 ) -> Iterator[tuple[int, Tree, QImage]]:
     ranges = scene.usual_ranges()
+    if scene.has_like_units:
+        ranges = at_equal_scales(ranges, _WIDTH, _HEIGHT)
     for index in indices:
         surface_grid = predict_scene(run, scene, "tree", index, ranges, (2 * _WIDTH, 2 * _HEIGHT), cancel)
         yield (
@@ -148,13 +164,19 @@ class _Tiles(PaintedWidget):
             painter.strokePath(outline, QPen(theme.ACCENT, 2.5) if is_selected else QPen(theme.LINE, 1.5))
             under = QRectF(box.left(), box.bottom() + 3, _WIDTH, 14)
             number = str(index // model.trees_per_round + 1)
-            draw_text(painter, under, number, bold, theme.ACCENT if is_selected else theme.INK)
-            under.setLeft(under.left() + text_width(number, bold) + 5)
-            draw_text(painter, under, score_text(score, values[index], brief=True), small, theme.MUTED)
+            title = number if _shows_scores(state) else tree_name(model, index)
+            title = title if text_width(title, bold) <= _WIDTH else number
+            draw_text(painter, under, title, bold, theme.ACCENT if is_selected else theme.INK)
+            if _shows_scores(state):
+                under.setLeft(under.left() + text_width(number, bold) + 5)
+                draw_text(painter, under, score_text(score, values[index], brief=True), small, theme.MUTED)
             if model.is_additive and model.trees_per_round > 1:
                 name = model.classes[model.class_of(index)]
                 label = QRectF(
-                    box.left() + 2, box.top() + 2, min(text_width(name, small) + 6, _WIDTH - 4), 13
+                    box.left() + 2,
+                    box.top() + 2,
+                    min(text_width(name, small) + 6, _WIDTH - 4),
+                    small.pixelSize() + 3,
                 )
                 painter.fillRect(label, theme.PAPER)
                 draw_text(painter, label.adjusted(3, 0, -2, 0), name, small)

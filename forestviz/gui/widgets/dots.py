@@ -23,9 +23,14 @@ class DotStyle(NamedTuple):
     fill: int
     edge: int = 0
     width: float = 0.0
+    is_cross: bool = False  # Drawn with the edge's pen alone.
 
     def draw(self, painter: QPainter, centre: QPointF) -> None:
         painter.setPen(QPen(QColor.fromRgba(self.edge), self.width) if self.edge else Qt.PenStyle.NoPen)
+        if self.is_cross:
+            for arm in (QPointF(0.4, 0.4) * self.size, QPointF(0.4, -0.4) * self.size):
+                painter.drawLine(centre - arm, centre + arm)
+            return
         painter.setBrush(QColor.fromRgba(self.fill))
         painter.drawEllipse(centre, self.size / 2, self.size / 2)
 

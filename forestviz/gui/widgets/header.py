@@ -26,7 +26,8 @@ class Header(QWidget):
         self._others = [part for part in (*parts, *last) if part is not None and part not in self._boxes]
         self._last = last
         self._last_box = boxed(row(*last, spacing=0))
-        self.tools: Sequence[QToolButton] = ()  # While presenting, those that are not on go behind `more`.
+        self.tools: Sequence[QToolButton | Segments] = ()  # A class has no need to see these.
+        self._folds_tools = False
         self.more = flat_button("…", tr("More controls"))
         self.more.setMenu(QMenu(self))
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -40,6 +41,12 @@ class Header(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for control in self._boxes:
             control.installEventFilter(self)
+
+    def fold_tools(self, wanted: bool) -> None:
+        """Put them behind `more`, as presenting does. One that is switched on stays."""
+        if wanted != self._folds_tools:
+            self._folds_tools = wanted
+            self._fit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
@@ -67,9 +74,10 @@ class Header(QWidget):
         )
         kept = [control for control, box in self._boxes.items() if control.isVisibleTo(box)]
         self._spare = []
-        if theme.is_presenting():
-            self._spare = [each for each in self.tools if each in kept and not each.isChecked()]
+        if theme.is_presenting() or self._folds_tools:
+            self._spare = [each for each in self.tools if each in kept and not each.property("checked")]
             kept = [each for each in kept if each not in self._spare]
+        if theme.is_presenting():
             self._spare += [each for each in self._last if each.isVisibleTo(self._last_box)]
         folded = needed([*kept, self.more] if self._spare else kept, False) > room
         while kept and needed([*kept, self.more] if self._spare else kept, folded) > room:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
@@ -12,6 +12,7 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.scoring.text import amount_text
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, to_image
+from forestviz.gui.widgets.dots import DotStyle
 from forestviz.gui.widgets.text import CENTRE, PaintedWidget, draw_text, text_width
 from forestviz.text.descriptions.numbers import extra_digits, short_number
 from forestviz.text.figures import number_text
@@ -25,7 +26,9 @@ _MOST_CLASSES = 40
 class Key(NamedTuple):
     text: str
     colour: QColor
-    mark: str | QPen = "dot"  # "dot", "ring", "bar", "none", or the pen of a line.
+    mark: str | QPen = (
+        "dot"  # "dot", "ring", "outlined", "circled", "cross", "bar", "none", or the pen of a line.
+    )
 
 
 def role_keys(dataset: Dataset) -> list[Key]:
@@ -35,11 +38,11 @@ def role_keys(dataset: Dataset) -> list[Key]:
     return keys
 
 
-def class_keys(palette: Palette) -> list[Key]:
-    keys = [Key(name, palette.shade(label)) for label, name in enumerate(palette.classes[:_MOST_CLASSES])]
-    more = len(palette.classes) - _MOST_CLASSES
+def class_keys(palette: Palette, most: int = _MOST_CLASSES) -> list[Key]:
+    keys = [Key(name, palette.shade(label)) for label, name in enumerate(palette.classes[:most])]
+    more = len(palette.classes) - most
     if more > 0:
-        keys.append(Key(trn("{count} more", "{count} more", more), theme.FAINT, "ring"))
+        keys.append(Key(trn("{count} more", "{count} more", more), theme.FAINT, "none"))
     return keys
 
 
@@ -50,6 +53,7 @@ class Legend(PaintedWidget):
         super().__init__()
         self.keys: Sequence[Key] = ()
         self.wraps = True
+        self.is_flush_right = False
         self._size = size
         self._colour = colour or theme.MUTED
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -61,10 +65,11 @@ class Legend(PaintedWidget):
         return theme.font(self._size)
 
     def show_keys(self, keys: Sequence[Key]) -> None:
-        self.keys = keys
         self.setVisible(bool(keys))
-        self.updateGeometry()
-        self.update()
+        if keys != self.keys:
+            self.keys = list(keys)
+            self.updateGeometry()
+            self.update()
 
     def _boxes(self, width: int) -> list[QRectF]:
         return key_boxes(self.keys, self._font, width)
@@ -78,14 +83,23 @@ class Legend(PaintedWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(40, _LINE) if self.wraps else self.sizeHint()
 
+    def _indent(self) -> QPointF:
+        if not self.is_flush_right:
+            return QPointF()
+        spare = self.size() - QSize(
+            min(self.sizeHint().width(), self.width()), self.heightForWidth(self.width())
+        )
+        return QPointF(spare.width(), spare.height() // 2)
+
     def draw(self, painter: QPainter) -> None:
+        painter.translate(self._indent())
         draw_keys(painter, self.keys, self._font, self._colour, self.width())
 
     def tip_at(self, point: QPoint) -> str:
         under = (
             key.text
             for key, box in zip(self.keys, self._boxes(self.width()), strict=True)
-            if box.contains(point)
+            if box.translated(self._indent()).contains(point)
         )
         return next(under, "")
 
@@ -119,15 +133,26 @@ def draw_keys(painter: QPainter, keys: Sequence[Key], font: QFont, colour: QColo
             painter.drawLine(QPointF(x + 1, y), QPointF(x + 14, y))
         elif key.mark == "bar":
             painter.fillRect(QRectF(x + 2, y - 5, 5, 10), key.colour)
-        elif key.mark != "none":
-            painter.setPen(QPen(key.colour, 1.2))
-            painter.setBrush(key.colour if key.mark == "dot" else Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(x + 4.5, y), 3.4, 3.4)
+        else:
+            for style in _round_marks(key):
+                style.draw(painter, QPointF(x + 5.5, y))
         draw_text(painter, box.adjusted(_mark_width(key), 0, 0, 0), key.text, font, colour)
 
 
+def _round_marks(key: Key) -> list[DotStyle]:
+    colour = key.colour.rgba()
+    return {
+        "dot": [DotStyle(6.8, colour, colour, 1.2)],
+        "ring": [DotStyle(6.8, 0, colour, 1.2)],
+        "outlined": [DotStyle(6.8, colour, theme.INK.rgba(), 1.6)],
+        "circled": [DotStyle(4, theme.MUTED.rgba()), DotStyle(9.4, 0, colour, 1.4)],
+        "cross": [DotStyle(7.5, 0, colour, 1.4, is_cross=True)],
+        "none": [],
+    }[str(key.mark)]
+
+
 def _mark_width(key: Key) -> int:
-    return 19 if isinstance(key.mark, QPen) else 0 if key.mark == "none" else 13
+    return 19 if isinstance(key.mark, QPen) else 0 if key.mark == "none" else 14
 
 
 class ScaleBar(PaintedWidget):

@@ -55,12 +55,15 @@ class Plot(pg.PlotWidget):
                 axis.follow_style()
         super().changeEvent(event)
 
-    def frame(self, x_range: tuple[float, float], y_range: tuple[float, float]) -> None:
+    def frame(
+        self, x_range: tuple[float, float], y_range: tuple[float, float], has_equal_scales: bool = False
+    ) -> None:
         """Show these ranges. Zooming stops well before floats run out of digits, or they shrink to a dot."""
         (x_least, x_most), (y_least, y_most) = (
             (min(high - low, max((high - low) * 1e-6, abs(high) * 1e-13)), (high - low) * 1000)
             for low, high in (x_range, y_range)
         )
+        self.box.setAspectLocked(has_equal_scales)
         self.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
         self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
         self.is_zoomed = False

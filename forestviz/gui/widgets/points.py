@@ -20,6 +20,7 @@ from forestviz.text.messages import selections
 
 # From a dataset's rows to their x and y; NaN if there is none.
 Place = Callable[[Array], tuple[Array, Array]]
+_HOLLOW, _MARKED, _CROSS = 1, 2, 4
 _STRIDES = (0.7548776662, 0.5698402910)  # These spread consecutive rows evenly over a square.
 
 
@@ -41,6 +42,7 @@ class Look(NamedTuple):
     is_hollow: Array
     scales: Array | None = None
     is_marked: Array | None = None
+    is_cross: Array | None = None
 
 
 class Points:
@@ -129,19 +131,23 @@ class Points:
             order = order[np.argsort(-look.scales[rows[order]], kind="stable")]
             halves = np.round(halves * look.scales[rows[order]]).astype(np.intp)
         rows = rows[order]
-        keys = look.palette.shades(look.values[rows]) << 10 | halves << 2 | look.is_hollow[rows]
-        distinct, styles = np.unique(
-            keys if look.is_marked is None else keys | 2 * look.is_marked[rows], return_inverse=True
-        )
+        keys = look.palette.shades(look.values[rows]) << 11 | halves << 3
+        for bit, flags in ((_HOLLOW, look.is_hollow), (_MARKED, look.is_marked), (_CROSS, look.is_cross)):
+            keys = keys if flags is None else keys | bit * flags[rows]
+        distinct, styles = np.unique(keys, return_inverse=True)
         item.place(xs[order], ys[order], styles, [_ink(look.palette, key) for key in distinct.tolist()])
 
 
 def _ink(palette: Palette, key: int) -> DotStyle:
-    colour, size, is_marked, is_hollow = palette.shade(key >> 10), (key >> 2 & 255) / 2, key & 2, key & 1
+    colour, size = palette.shade(key >> 11), (key >> 3 & 255) / 2
+    is_marked, is_hollow = key & _MARKED, key & _HOLLOW
+    line = colour if palette.classes or theme.is_dark() else colour.darker(150)
+    if key & _CROSS:
+        return DotStyle(size, 0, (theme.INK if is_marked else line).rgba(), 1.4, is_cross=True)
     # A regression surface has the points' own colours, so they need a dark edge to stand out.
     edge, width = theme.faded(theme.PAPER, 220) if palette.classes else QColor(20, 26, 40, 190), 0.7
     if is_marked:
         edge, width = theme.INK, 1.6
     elif is_hollow:
-        edge, width = colour if palette.classes or theme.is_dark() else colour.darker(150), 1.2
+        edge, width = line, 1.2
     return DotStyle(size, (theme.PAPER if is_hollow else colour).rgba(), edge.rgba(), width)

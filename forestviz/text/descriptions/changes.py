@@ -10,6 +10,7 @@ from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.scores import Score
 from forestviz.kernels.structs import Array
+from forestviz.learn.settings import Settings
 from forestviz.table.roles import Task
 from forestviz.text.descriptions.metrics import table_text
 from forestviz.text.descriptions.models import model_title, tree_name
@@ -44,6 +45,18 @@ def recipe_changes(before: Recipe, after: Recipe) -> str:
     if old.edits != new.edits:
         changes.append(tr("Edits {before} → {after}", before=len(old.edits), after=len(new.edits)))
     return list_text([*changes, *table_changes(before, after)], 2)
+
+
+def contrast_text(own: Settings, first: Settings, second: Settings) -> str:
+    """`own` by what sets the other two apart: its learner, or else a setting. Empty if nothing does."""
+    if not own.traits is first.traits is second.traits:
+        return own.traits.title
+    differing = (
+        tr("{setting}: {value}", setting=each.label, value=setting_text(own, name))
+        for name, each in own.offered().items()
+        if setting_text(first, name) != setting_text(second, name)
+    )
+    return next(differing, "")
 
 
 def table_changes(before: Recipe, after: Recipe) -> list[str]:

@@ -53,6 +53,13 @@ def _imported_title(model: Ensemble, provenance: Provenance | None) -> str:
     )
 
 
+def model_caption(run: Run, table: str = "") -> str:
+    model, target = model_title(run), run.dataset.task.target
+    if table:
+        return tr("{model} predicting {target} in {table}", model=model, target=target, table=table)
+    return tr("{model} predicting {target}", model=model, target=target)
+
+
 def learner_title(run: Run) -> str:
     """Our learner's, or the name of the library. Empty if neither is known."""
     if run.settings is not None:

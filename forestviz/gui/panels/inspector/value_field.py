@@ -41,6 +41,7 @@ class ValueField(QLineEdit):
         self.completion.setMaxVisibleItems(12)
         self.completion.activated.connect(self._take_category)
         self.setCompleter(self.completion)
+        self.setObjectName("whatIf")
         self.setAlignment(RIGHT)
         self.setFixedHeight(23)
         self.setAcceptDrops(False)
@@ -57,7 +58,7 @@ class ValueField(QLineEdit):
         self.setAccessibleName(column.name)
         self.setToolTip(tip(text) if self._is_too_long else "")
         sheet = (
-            f"QLineEdit {{ font-size: 12px; padding: 0 4px; min-height: 0; color: {ink.name()} }}"
+            f"QLineEdit {{ padding: 0 4px; min-height: 0; color: {ink.name()} }}"
             f"QLineEdit {{ placeholder-text-color: {(theme.MUTED if ink is theme.INK else ink).name()} }}"
             f"QLineEdit:!focus {{ border-color: {theme.LINE.name()} }}"
         )

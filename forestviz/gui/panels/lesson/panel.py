@@ -89,7 +89,7 @@ class LessonPanel(QWidget):
             self._checking.submit(partial(check_formulas, setup.lesson), lambda _: None)
         is_ready = routed.dataset is run.dataset and routed.settings == run.settings
         if is_ready and self._watch("text", setup, run, routed, state.view.selection, state.results.pinned):
-            self._runner.submit(partial(_fill_in, setup, state), partial(self._take, setup))
+            self._runner.submit(partial(fill_in, setup, state), partial(self._take, setup))
         if self._watch("attempt", state.layout.attempt):
             if state.layout.attempt == Attempt():
                 self.question.clear()
@@ -148,7 +148,7 @@ class LessonPanel(QWidget):
             self._draw()
 
 
-def _fill_in(setup: StepSetup, state: State, cancel: Cancel) -> StepText:
+def fill_in(setup: StepSetup, state: State, cancel: Cancel) -> StepText:
     assert state.shown.run is not None and state.shown.routed is not None
     subject = Subject(state.shown.run, state.shown.routed, state.view.selection, cancel)
     with suppress(DataError):  # Drawing them first would hold up the window.

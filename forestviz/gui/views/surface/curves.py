@@ -8,9 +8,11 @@ from forestviz.analysis.surface.scenes import SurfaceGrid
 from forestviz.analysis.tree.tree_inputs import TreeInputs
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
+from forestviz.gui.widgets.legend import Key
 from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import Array
+from forestviz.text.language import tr
 
 _LEAST_CHANCE = 0.02  # A class that never reaches this would only thicken the floor.
 
@@ -19,6 +21,7 @@ class Curves:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         self.lines: list[PlotLine] = []
+        self.keys: list[Key] = []
         self.y_range: Range = (0.0, 1.0)
         self.rug: Range | None = None  # The band for the rows' points, unless the curve is of their target.
 
@@ -27,7 +30,7 @@ class Curves:
     ) -> None:
         while self.lines:
             self._plot.removeItem(self.lines.pop())
-        self.rug = None
+        self.rug, self.keys = None, []
         if surface_grid.scene.y is not None:
             return
         heights = surface_grid.values[0]
@@ -60,7 +63,12 @@ class Curves:
 
     def _draw_unshrunk(self, x_range: Range, heights: Array) -> None:
         """What the tree would add at a learning rate of 1."""
-        self._add(_steps(x_range, heights, line_pen(theme.MUTED, 1.3, dashed=True)))
+        pen = line_pen(theme.MUTED, 1.3, dashed=True)
+        self.keys = [
+            Key(tr("the tree"), theme.MUTED, pen),
+            Key(tr("what it adds"), theme.INK, self.lines[0].opts["pen"]),
+        ]
+        self._add(_steps(x_range, heights, pen))
 
     def _add(self, line: PlotLine) -> None:
         line.setZValue(15)

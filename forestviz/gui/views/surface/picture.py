@@ -10,6 +10,7 @@ from forestviz.analysis.tree.timeline import with_tree
 from forestviz.analysis.tree.tree_inputs import TreeInputs, inputs_of
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.look.palettes import surface_palette
+from forestviz.gui.parts.compared import compared_name
 from forestviz.gui.store.state import State
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.models import tree_name
@@ -63,13 +64,15 @@ def make_picture(
 
 def title_of(picture: Picture, state: State, name: str, of_tree: bool) -> str:
     model = picture.run.model
-    if of_tree:
+    if of_tree or (picture.inputs is not None and state.layout.has_audience and not name):
         tree = tree_name(model, picture.surface_grid.tree)
         return tr("{tree}, on the residuals", tree=tree) if model.is_additive else tree
     if state.results.pinned is not None:
-        return name or tr("Now")
+        return compared_name(state, picture.run) or name or tr("Now")
+    if picture.surface_grid.subject == "disagreement" and state.layout.has_audience:
+        return tr("Where the trees disagree")
     if state.view.n_rounds is None or model.is_single_tree:
-        return tr("Surface")
+        return tr("Predictions") if state.layout.is_plain else tr("Surface")
     n_trees = len(model.trees)
     if model.is_additive:
         return trn("Sum of {count} tree", "Sum of {count} trees", n_trees)

@@ -6,6 +6,7 @@ from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.legend import Key
 from forestviz.gui.widgets.lines import PlotLine, line_pen
 from forestviz.gui.widgets.plot import Plot
 from forestviz.kernels.structs import CUT
@@ -19,6 +20,7 @@ class Region:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         self.meaning = ""  # Of the lines that are drawn, for a figure.
+        self.keys: list[Key] = []
         self.outline = PlotLine(line_pen(theme.ACCENT, 2))
         self.cut = PlotLine(line_pen(theme.ACCENT, 1.5, dashed=True))
         for item in (self.outline, self.cut):
@@ -55,6 +57,8 @@ class Region:
             tr("The outline is the selected node.") if outline else "",
             tr("The dashed line is a split of the selected tree.") if cut else "",
         )
+        lines = (tr("node"), self.outline, outline), (tr("split"), self.cut, cut)
+        self.keys = [Key(name, theme.ACCENT, item.opts["pen"]) for name, item, corners in lines if corners]
         self.outline.setData(*np.array(outline).reshape(-1, 2).T)
         self.cut.setData(*np.array(cut).reshape(-1, 2).T)
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import Range
 from forestviz.analysis.surface.scenes import Scene
 from forestviz.analysis.tree.tree_inputs import TreeInputs
@@ -11,7 +12,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.widgets.legend import Key, Legend, role_keys
+from forestviz.gui.widgets.legend import Key, role_keys
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.points import Look, Points, in_bands, jitter
 from forestviz.gui.widgets.text import RIGHT, Line, tip
@@ -26,10 +27,9 @@ MOST_POINTS = 1200
 class RowLayer:
     def __init__(self, plot: Plot) -> None:
         self.points = Points(plot, MOST_POINTS)
-        self.legend = Legend()
+        self.keys: list[Key] = []
         self.note = Line(size=11, colour=theme.MUTED, align=RIGHT)
         self._watch = Watch()
-        self.legend.wraps = False
         self.note.least_width = 90
 
     def show(self, state: State, scene: Scene, rug: Range | None, inputs: TreeInputs | None) -> None:
@@ -38,7 +38,6 @@ class RowLayer:
         highlighted = None if state.layout.brush_on else state.highlighted_rows
         if self._watch("points", dataset, scene.x, scene.y, rug, highlighted, inputs):
             self.points.show(dataset, place, highlighted, look=None if inputs is None else _look(inputs))
-            self.legend.show_keys(role_keys(dataset) if inputs is None else _keys(inputs))
         ringed, what_if, case = (
             state.view.selection.row,
             state.view.selection.what_if,
@@ -52,6 +51,10 @@ class RowLayer:
                 ringed,
                 None if followed_values is None else partial(place, followed_values=followed_values),
             )
+        self.keys = _keys(state, dataset, inputs)
+        if np.isfinite(self.points.ring.xs + self.points.ring.ys).any():
+            self.keys.append(Key(tr("this row"), theme.INK, "circled"))
+        self.note.setVisible(not state.layout.is_plain)
         if self._watch("note", dataset, scene.x, scene.y):
             features = [each for each in (scene.x, scene.y) if each is not None]
             n_blank = dataset.count_blank(features)
@@ -65,16 +68,22 @@ def _look(inputs: TreeInputs) -> Look:
     routed, is_unused = inputs.routed, inputs.amounts == 0
     scales = np.where(is_unused, 0.9, np.clip(np.sqrt(inputs.amounts), 0.45, 4.5))
     values = routed.dataset.training.targets if inputs.residuals is None else inputs.residuals
-    return Look(tree_palette(routed), values, is_unused, scales, inputs.is_mistake)
+    return Look(tree_palette(routed), values, np.zeros_like(is_unused), scales, inputs.is_mistake, is_unused)
 
 
-def _keys(inputs: TreeInputs) -> list[Key]:
-    sizes = {"draws": tr("size: draws"), "weight": tr("size: weight"), "residual": tr("size: residual")}
+def _keys(state: State, dataset: Dataset, inputs: TreeInputs | None) -> list[Key]:
+    if inputs is None:  # A lesson has no use for the word "training" until there are other rows.
+        return [] if state.layout.is_plain and not dataset.n_test else role_keys(dataset)
+    sizes = {
+        "draws": tr("larger: drawn more often"),
+        "weight": tr("larger: more weight"),
+        "residual": tr("larger: further from 0"),
+    }
     keys = [Key(sizes[inputs.meaning], theme.MUTED)]
     if (inputs.amounts == 0).any():
-        keys.append(Key(unused_name(inputs.routed.unused_role), theme.MUTED, "ring"))
+        keys.append(Key(unused_name(inputs.routed.unused_role), theme.MUTED, "cross"))
     if inputs.is_mistake is not None:
-        keys.append(Key(tr("wrong") if inputs.routed.dataset.classes else tr("far off"), theme.INK, "ring"))
+        keys.append(Key(tr("wrong") if dataset.classes else tr("far off"), theme.FAINT, "outlined"))
     return keys
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtWidgets import QBoxLayout
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.surface.scenes import Scene, SurfaceGrid, subject_for
@@ -21,11 +22,11 @@ from forestviz.gui.views.surface.rows import RowLayer
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import MenuButton, Segments, flat_button, toggle_button
 from forestviz.gui.widgets.lasso import Loop
-from forestviz.gui.widgets.legend import ScaleBar
+from forestviz.gui.widgets.legend import Legend, ScaleBar
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.text import CENTRE, aside, tip
+from forestviz.gui.widgets.text import aside, tip
 from forestviz.text.descriptions.ensembles import ensemble_label
 from forestviz.text.descriptions.models import learner_title
 from forestviz.text.descriptions.notes import joined
@@ -39,6 +40,7 @@ _MODES = {
 }
 _MOST_CELLS = 1400
 _WIDE = 420  # Pixels from which the whole caption fits.
+_MARGINS = 30
 _QUICK_SECONDS = 0.1
 
 
@@ -70,6 +72,7 @@ class SurfaceView(Pane):
         self.curves = Curves(self.plot)
         self.rows = RowLayer(self.plot)
         self.region = Region(self.plot)
+        self.legend = Legend()
         self.points = self.rows.points
         self.brush = Brush(controller, self.plot)
         self.fit_button = flat_button(tr("Fit"), tr("Undo the zoom (or double-click the plot)"))
@@ -83,11 +86,14 @@ class SurfaceView(Pane):
         for place, stretch in enumerate((1, 3, 1)):
             under.setStretch(place, stretch)
         body = row(self.y_picker, self.plot, spacing=0)
-        footer = row(self.mode, None, self.rows.legend, spacing=0)
-        footer.setAlignment(self.rows.legend, CENTRE)
+        footer = self._footer = row(self.mode, self.legend, spacing=0)
+        footer.setStretch(1, 1)
+        self.legend.is_flush_right = True
         header = (self.quantity, None, self.fit_button, self.paint, self.subject)
-        self.arrange(header, column(self.brush, body, under, footer, spacing=0))
-        self.header.tools = [self.paint]
+        parts = column(self.brush, body, under, footer, spacing=0)
+        parts.setStretchFactor(body, 1)
+        self.arrange(header, parts)
+        self.header.tools = [self.paint, self.subject]
 
         self.subject.chosen.connect(lambda subject: controller.view.choose_surface(subject=subject))
         self.mode.chosen.connect(lambda mode: controller.view.choose_surface(mode=mode))
@@ -173,8 +179,11 @@ class SurfaceView(Pane):
 
     def _show_whole(self) -> None:
         if self.surface_grid is not None:
-            x_range, y_range = self.surface_grid.scene.usual_ranges()
-            self.plot.frame(x_range, self.curves.y_range if self.surface_grid.scene.y is None else y_range)
+            scene = self.surface_grid.scene
+            x_range, y_range = scene.usual_ranges()
+            self.plot.frame(
+                x_range, self.curves.y_range if scene.y is None else y_range, scene.has_like_units
+            )
             self.fit_button.hide()
             self._refresh()
 
@@ -233,6 +242,7 @@ class SurfaceView(Pane):
         run, is_main = state.shown.run, not self._name
         is_ensemble = run is not None and not run.model.is_single_tree and is_main
         self.mode.setVisible(self.surface_grid is not None and self.surface_grid.scene.mode != "whole")
+        self.header.fold_tools(state.layout.is_plain)
         self.plot.getPlotItem().setVisible(self.surface_grid is not None)
         self.subject.setVisible(is_ensemble)
         self.paint.setVisible(run is not None and is_main)
@@ -277,7 +287,7 @@ class SurfaceView(Pane):
         self.plot.box.setMouseEnabled(x=True, y=scene.y is not None)
         self.scale.show_palette(palette if scene.y is not None else None)
         is_compared = self._store.state.results.pinned is not None
-        learner = learner_title(picture.run) if is_compared else ""
+        learner = learner_title(picture.run) if is_compared and not self._store.state.layout.is_plain else ""
         self.quantity.set_text(learner or (quantity if scene.y is not None and not palette.classes else ""))
         self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:
@@ -315,6 +325,12 @@ class SurfaceView(Pane):
         )
         if self._watch("region", scene, routed, state.node, str(self.plot.box.viewRange())):
             self.region.show(scene, routed, state.node)
+        self.legend.show_keys([*self.curves.keys, *self.region.keys, *self.rows.keys])
+        needed = self.mode.sizeHint().width() + self.legend.sizeHint().width() + _MARGINS
+        is_crowded = not self.mode.isHidden() and needed > self.width()
+        self._footer.setDirection(
+            QBoxLayout.Direction.BottomToTop if is_crowded else QBoxLayout.Direction.LeftToRight
+        )
 
     def _describe(self, point: QPointF) -> str:
         if (picture := self._picture) is None:

@@ -15,6 +15,7 @@ from forestviz.kernels.structs import Array
 
 LEAST_SLOT, LEAST_LEVEL = 80, 74  # Pixels between neighbours, and between levels, for cards to be read.
 FULL_SLOT, _FULL_LEVEL = 168, 112
+_MANY_WAY_LEVEL = 160  # With room for upright labels.
 _ROOMY_SLOT, _ROOMY_LEVEL = 92, 86
 _ABOVE, _BELOW = 4, 56  # Room over the root, and for the cards of the last level.
 
@@ -26,9 +27,11 @@ def full_extent(
     return (tree_width + 1) * (slot - 30) + 8, tree_depth * level + _ABOVE + _BELOW
 
 
-def magnification(width: float, height: float, tree_width: float, tree_depth: int, limits: Range) -> float:
-    """How much larger a whole tree can be drawn in that room, before its cards are crowded."""
-    across = width / ((tree_width + 1) * _ROOMY_SLOT + 8)
+def magnification(
+    width: float, height: float, tree_width: float, tree_depth: int, slot: float, limits: Range
+) -> float:
+    """How much larger a whole tree can be drawn in that room, before its cards are closer than `slot`."""
+    across = width / ((tree_width + 1) * min(max(slot, _ROOMY_SLOT), FULL_SLOT) + 8)
     down = height / (max(tree_depth, 1) * _ROOMY_LEVEL + _ABOVE + _BELOW)
     return max(min(across, down, limits[1]), limits[0])
 
@@ -48,16 +51,21 @@ class Camera:
     x: float = 0  # The point of the layout that is in the middle of the view.
     depth: float = 0
     full_slot: float = FULL_SLOT  # More in a figure, for long names.
+    has_many_ways: bool = False
+
+    @property
+    def _full_level(self) -> float:
+        return _MANY_WAY_LEVEL if self.has_many_ways else _FULL_LEVEL
 
     def _fitted(self) -> tuple[float, float]:
         slot = min((self.view_width - 8) / (self.tree_width + 1), self.full_slot)
-        level = min(max(self.view_height - _ABOVE - _BELOW, 1) / max(self.tree_depth, 1), _FULL_LEVEL)
+        level = min(max(self.view_height - _ABOVE - _BELOW, 1) / max(self.tree_depth, 1), self._full_level)
         return max(slot, 1e-9), level
 
     def _whole_way(self) -> float:
         """The log of the magnification from zoom 0 to zoom 1."""
         slot, level = self._fitted()
-        return max(math.log(self.full_slot / slot), math.log(_FULL_LEVEL / level), 0.05)
+        return max(math.log(self.full_slot / slot), math.log(self._full_level / level), 0.05)
 
     @property
     def slot(self) -> float:
@@ -65,7 +73,7 @@ class Camera:
 
     @property
     def level(self) -> float:
-        return max(self._fitted()[1], _FULL_LEVEL * math.exp((self.zoom - 1) * self._whole_way()))
+        return max(self._fitted()[1], self._full_level * math.exp((self.zoom - 1) * self._whole_way()))
 
     @property
     def _middle(self) -> QPointF:
@@ -107,7 +115,7 @@ class Camera:
         """Zoomed in just enough for cards to be drawn."""
         zoom = self.zoom
         for fitted, least, full in zip(
-            self._fitted(), (LEAST_SLOT, LEAST_LEVEL), (self.full_slot, _FULL_LEVEL), strict=True
+            self._fitted(), (LEAST_SLOT, LEAST_LEVEL), (self.full_slot, self._full_level), strict=True
         ):
             if fitted < least:
                 zoom = max(zoom, 1 + math.log(least * 1.01 / full) / self._whole_way())
@@ -115,7 +123,9 @@ class Camera:
 
     def framing(self, view_width: float, view_height: float, tree_width: float, tree_depth: int) -> "Camera":
         """For another view or tree, at the same zoom and about the same place."""
-        moved = Camera(view_width, view_height, tree_width, tree_depth, self.zoom, full_slot=self.full_slot)
+        moved = replace(
+            self, view_width=view_width, view_height=view_height, tree_width=tree_width, tree_depth=tree_depth
+        )
         return moved.centred(tree_width * (self.x / self.tree_width if self.tree_width else 0.5), self.depth)
 
 

@@ -12,7 +12,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.palettes import tree_palette
 from forestviz.gui.views.tree.branches import draw_branches, draw_trace
 from forestviz.gui.views.tree.camera import Camera, magnification
-from forestviz.gui.views.tree.cards import draw_nodes
+from forestviz.gui.views.tree.cards import NAME_MARGIN, draw_nodes, widest_name
 from forestviz.gui.views.tree.minimap import Minimap
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import Projection
@@ -24,6 +24,7 @@ from forestviz.text.language import tr, trn
 from forestviz.text.messages.tree_rows import weight_in_unit
 
 _DRAG_PIXELS = 4
+_FEW_WAYS = 5
 _ZOOM_STEP = 1.35
 
 
@@ -56,11 +57,10 @@ class Canvas(PaintedWidget):
     def show_layout(self, layout: Layout, keep: int | None = None) -> None:
         """`keep` is a node of the same tree that should stay where it is."""
         old = self.projection
-        self.magnification = magnification(
-            self.width(), self.height(), layout.width, layout.depth, self.limits
-        )
+        self.magnification = self._magnification_for(layout)
         room = self._room()
-        camera = (old.camera if old else Camera()).framing(
+        has_many_ways = bool(np.bincount(layout.parents[1:], minlength=1).max() > _FEW_WAYS)
+        camera = replace(old.camera if old else Camera(), has_many_ways=has_many_ways).framing(
             room.width(), room.height(), layout.width, layout.depth
         )
         if (
@@ -74,6 +74,12 @@ class Canvas(PaintedWidget):
             camera = camera.holding(place, QPointF(old.xs[before], min(old.ys[before], room.height() - 150)))
         self._hovered = None
         self._look(camera, layout)
+
+    def _magnification_for(self, layout: Layout) -> float:
+        if self.limits[1] == 1:
+            return 1.0
+        slot = widest_name(layout) + NAME_MARGIN
+        return magnification(self.width(), self.height(), layout.width, layout.depth, slot, self.limits)
 
     def _room(self) -> QRectF:
         return QRectF(0, 0, self.width() / self.magnification, self.height() / self.magnification)

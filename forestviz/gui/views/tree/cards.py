@@ -1,24 +1,26 @@
-"""Draw a tree's nodes and the labels on its branches."""
+"""Draw a tree's nodes."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from forestviz.analysis.tree.layout import Layout
 from forestviz.analysis.tree.routed_tree import RoutedTree, WeightUnit
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette, tint
+from forestviz.gui.views.tree.labels import draw_labels
 from forestviz.gui.views.tree.overlay import Overlay
-from forestviz.gui.views.tree.projection import CARD, Projection
+from forestviz.gui.views.tree.projection import CARD, SMALLEST_TYPE, Projection
 from forestviz.gui.widgets.marks import draw_box, draw_histogram, draw_mix
 from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text, text_width
+from forestviz.kernels.structs import LEAF
 from forestviz.text.descriptions.models import node_answer
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr, trn
-from forestviz.text.messages.branches import Condition, branch_label
 from forestviz.text.messages.tree_rows import weight_in_unit
 
-SMALLEST_TYPE = 10
+NAME_MARGIN = 22  # What a slot needs besides the name on its card.
 _MOST_DOTS = 300
-_LABEL_LEVEL = 46  # Pixels between levels from which branches are labelled.
 
 
 def weight_text(weight: float) -> str:
@@ -41,10 +43,14 @@ def card_texts(routed: RoutedTree, node: int) -> tuple[str, str]:
     return node_answer(routed, node), count
 
 
-def branch_labels(condition: Condition) -> list[str]:
-    """From the longest to the shortest."""
-    labels = [branch_label(condition, most) for most in (12, 3, 2, 1, 0)]
-    return [*labels, branch_label(condition, 0, brief=True)]
+def widest_name(layout: Layout) -> int:
+    """Of the columns and classes on its cards."""
+    tree = layout.routed.tree
+    is_split = tree.kind(layout.nodes) != LEAF
+    columns = [tree.schema[each].name for each in np.unique(tree.feature(layout.nodes[is_split]))]
+    answers = set(tree.label(layout.nodes[~is_split]).tolist() if tree.classes else [])
+    names = [*columns, *(tree.classes[label] for label in answers)]
+    return max((text_width(name, theme.exact_font(11, bold=True)) for name in names), default=0)
 
 
 def draw_nodes(
@@ -59,11 +65,10 @@ def draw_nodes(
     layout, routed, counts = projection.layout, projection.layout.routed, overlay.counts
     if len(projection.in_view) <= _MOST_DOTS:
         _draw_small_ends(painter, projection, palette)
+    draw_labels(painter, projection)
     for place, (detail, box) in projection.detailed.items():
         node = int(layout.nodes[place])
         painter.setOpacity(1)
-        if place and projection.camera.level >= _LABEL_LEVEL:
-            _draw_label(painter, projection, place, box)
         if not -box.width() < box.left() < projection.camera.view_width:
             continue
         colour = palette.colour(routed.colour_values(node))
@@ -160,29 +165,6 @@ def _fill_card(
         height = 4 if collapsed else 10
         bar = QRectF(inner.left(), box.bottom() - 2 * height, inner.width(), height)
         draw_mix(painter, bar, summary.class_weights, summary.mean, palette)
-
-
-def _draw_label(painter: QPainter, projection: Projection, place: int, box: QRectF) -> None:
-    layout, font = projection.layout, theme.exact_font(SMALLEST_TYPE)
-    parent = int(layout.parents[place])
-    condition = layout.routed.condition(int(layout.nodes[place]))
-    room = min(layout.rooms[place] * projection.camera.slot - 4, projection.camera.full_slot + 62)
-    texts = branch_labels(condition)
-    text = next(
-        (text for text in texts if text_width(text, font) + 10 <= min(room, projection.camera.full_slot - 8)),
-        texts[-1],
-    )
-    width = min(text_width(text, font) + 12, room)
-    # It may slide along the ribbon this far.
-    slack = min(room - width, abs(projection.xs[parent] - projection.xs[place])) / 2
-    x = projection.xs[place] + (slack if projection.xs[parent] > projection.xs[place] else -slack) * 0.8
-    if 0 < projection.xs[place] < projection.camera.view_width:
-        x = min(max(x, width / 2 + 1), projection.camera.view_width - width / 2 - 1)
-    gap = box.top() - projection.foot(parent)
-    pill = QRectF(round(x - width / 2) + 0.5, round(box.top() - min(gap / 2, 17) - 7) + 0.5, round(width), 15)
-    draw_box(painter, pill, theme.PAPER, theme.LINE, radius=7.5)
-    colour = theme.MUTED if layout.routed.is_pruned[layout.nodes[place]] else theme.INK
-    draw_text(painter, pill.adjusted(3, 0, -3, 0), text, font, colour, CENTRE)
 
 
 def _draw_handle(painter: QPainter, projection: Projection, place: int, hovered: bool) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
 
@@ -11,12 +10,12 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.views.tree.branches import draw_branches
 from forestviz.gui.views.tree.camera import FULL_SLOT, Camera, full_extent
-from forestviz.gui.views.tree.cards import branch_labels, draw_nodes
+from forestviz.gui.views.tree.cards import draw_nodes, widest_name
+from forestviz.gui.views.tree.labels import branch_labels
 from forestviz.gui.views.tree.overlay import Overlay
 from forestviz.gui.views.tree.projection import LEAF_MARGIN, Projection
 from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.text import text_width
-from forestviz.kernels.structs import LEAF
 
 _LEAST_WIDTH, _MOST_WIDTH, _MOST_HEIGHT = 560, 16_000, 6000  # Past these, cards shrink as they do on screen.
 _TIGHT_SLOT, _WIDEST_SLOT, _TIGHT_LEVEL = 116, 600, 88
@@ -27,7 +26,9 @@ _MOST_MEASURED = 200  # Labels, from the top. Each needs the summary of a node.
 
 def tree_figure(layout: Layout, palette: Palette, overlay: Overlay, room: QSize | None = None) -> Figure:
     """Nodes stand as far apart as the longest name or label needs. To fit in `room`, they may close up."""
-    needed = min(max(_slot_for_names(layout), _slot_for_labels(layout), _TIGHT_SLOT), _WIDEST_SLOT)
+    needed = min(
+        max(widest_name(layout) + LEAF_MARGIN + 8, _slot_for_labels(layout), _TIGHT_SLOT), _WIDEST_SLOT
+    )
     slot = max(needed, FULL_SLOT)
     width, height = full_extent(layout.width, max(layout.depth, 1), slot)  # Else a lone leaf would be a dot.
     width = max(width, _LEAST_WIDTH)
@@ -59,19 +60,6 @@ def top_levels(
             break
         figure = deeper
     return figure
-
-
-def _slot_for_names(layout: Layout) -> int:
-    tree = layout.routed.tree
-    is_split = tree.kind(layout.nodes) != LEAF
-    columns = [tree.schema[each].name for each in np.unique(tree.feature(layout.nodes[is_split]))]
-    answers = set(tree.label(layout.nodes[~is_split]).tolist() if tree.classes else [])
-    names = [*columns, *(tree.classes[label] for label in answers)]
-    return (
-        max((text_width(name, theme.exact_font(11, bold=True)) for name in names), default=0)
-        + LEAF_MARGIN
-        + 8
-    )
 
 
 def _slot_for_labels(layout: Layout) -> int:

@@ -25,7 +25,9 @@ class CornerKey(QWidget):
         self._top = row(self, None)
         canvas.setLayout(column(self._top, None))
 
-    def show_key(self, projection: Projection | None, palette: Palette | None, n_noisy: int) -> None:
+    def show_key(
+        self, projection: Projection | None, palette: Palette | None, n_noisy: int, has_scale: bool
+    ) -> None:
         """It keeps clear of the root, and of the minimap that a zoom brings up on the right."""
         self.setVisible(palette is not None and palette.meaning in SCALE_NAMES)
         if palette is None or projection is None or self.isHidden():
@@ -40,7 +42,7 @@ class CornerKey(QWidget):
         )
         goes_right = not is_zoomed and root < width / 2 - 1
         room = (width - root if goes_right else root) - FULL_SLOT / 2
-        self.scale.setVisible(is_zoomed or room > self.scale.sizeHint().width() - 8)
+        self.scale.setVisible(has_scale and (is_zoomed or room > self.scale.sizeHint().width() - 8))
         self._top.setDirection(
             QBoxLayout.Direction.RightToLeft if goes_right else QBoxLayout.Direction.LeftToRight
         )

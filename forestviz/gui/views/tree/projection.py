@@ -11,6 +11,7 @@ from forestviz.gui.views.tree.camera import LEAST_LEVEL, Camera
 from forestviz.kernels.structs import Array
 
 TAG, CARD = range(2)  # A node as just its name, or with its histogram and counts.
+SMALLEST_TYPE = 10
 _SPLIT_MARGIN, LEAF_MARGIN = 20, 64  # What a card at its widest leaves of a slot.
 _ABOVE_VIEW = 104
 _TAG_HEIGHT, _LEAF_HEIGHT = 18, 40

@@ -16,18 +16,20 @@ from forestviz.analysis.view import Expansion
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import tree_palette
+from forestviz.gui.look.palettes import SCALE_NAMES, tree_palette
 from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
-from forestviz.gui.views.tree.camera import readable_extent
+from forestviz.gui.views.tree.camera import FULL_SLOT, LEAST_SLOT, readable_extent
 from forestviz.gui.views.tree.canvas import Canvas
-from forestviz.gui.views.tree.cards import SMALLEST_TYPE
+from forestviz.gui.views.tree.cards import NAME_MARGIN, widest_name
 from forestviz.gui.views.tree.figure import top_levels, tree_figure
 from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
 from forestviz.gui.views.tree.key import CornerKey
 from forestviz.gui.views.tree.overlay import REALITY
+from forestviz.gui.views.tree.projection import SMALLEST_TYPE
 from forestviz.gui.widgets.controls import MenuButton, flat_button, toggle_button
 from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
@@ -54,6 +56,7 @@ class TreeView(Pane):
         self._judging = self._store.new_runner("detail")
         self.canvas = Canvas()
         self.details = aside()
+        self.scale = ScaleBar()
         self.corner = CornerKey(self.canvas)
         self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
         self.levels = MenuButton(tr("How many levels of the tree to show"))
@@ -76,8 +79,15 @@ class TreeView(Pane):
             self.find_button,
             self.fit_button,
         )
-        self.arrange((self.details, None, *buttons), self.canvas)
-        self.header.tools = [self.levels, self.noise, self.whole, self.find_button, self.fit_button]
+        self.arrange((self.details, None, self.scale, *buttons), self.canvas)
+        self.header.tools = [
+            self.levels,
+            self.noise,
+            self.pruned,
+            self.whole,
+            self.find_button,
+            self.fit_button,
+        ]
 
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.collapse_toggled.connect(self._toggle_collapsed)
@@ -139,7 +149,8 @@ class TreeView(Pane):
         elif has_moved:
             self._reveal(state.shown.routed, state.node)
         self._show_marks()
-        if self._watch("run", state.shown.run):
+        if self._watch("run", state.shown.run, state.layout.has_audience, state.layout.is_plain):
+            self.header.fold_tools(state.layout.is_plain)
             self._show_details()
 
     # Layout
@@ -148,7 +159,10 @@ class TreeView(Pane):
         if (routed := self._store.state.shown.routed) is not None:
             least = self.canvas.limits[0]
             room = readable_extent(self.canvas.width() / least, self.canvas.height() / least)
-            work = partial(_layout, routed, self._levels, self._collapsed_paths, self._marked(routed), room)
+            has_audience = self._store.state.layout.has_audience
+            work = partial(
+                _layout, routed, self._levels, self._collapsed_paths, self._marked(routed), room, has_audience
+            )
             self._runner.submit(work, partial(self._show, keep, then))
 
     def _traced(self, routed: RoutedTree) -> set[int]:
@@ -293,13 +307,18 @@ class TreeView(Pane):
             )
             self.details.set_text(found)
         else:
-            self.details.set_text(
-                tr("No column has that name.") if self.finder.text() else tree_facts(routed)
-            )
+            facts = "" if self._store.state.layout.is_plain else tree_facts(routed)
+            self.details.set_text(tr("No column has that name.") if self.finder.text() else facts)
         self.canvas.update()
 
     def _show_key(self) -> None:
-        self.corner.show_key(self.canvas.projection, self.key(), len(self._noise_splits()))
+        """An audience has it in the header, since an enlarged tree may leave no corner free."""
+        palette, has_audience = self.key(), self._store.state.layout.has_audience
+        self.corner.show_key(self.canvas.projection, palette, len(self._noise_splits()), not has_audience)
+        if has_audience and palette is not None and palette.meaning in SCALE_NAMES:
+            self.scale.show_palette(palette, tr(SCALE_NAMES[palette.meaning]))
+        else:
+            self.scale.hide()
 
     def key(self) -> Palette | None:
         if self._shown is None:
@@ -358,7 +377,7 @@ def _magnifications(state: State) -> Range:
     """For an audience, a small tree fills its pane. A presented one is never too small to read."""
     if state.layout.presenting:
         return theme.LEAST_PRESENTED / SMALLEST_TYPE, _MOST_MAGNIFIED
-    return 1.0, 1.0 if state.layout.lesson is None else _MOST_MAGNIFIED
+    return 1.0, _MOST_MAGNIFIED if state.layout.has_audience else 1.0
 
 
 def _layout(
@@ -367,6 +386,13 @@ def _layout(
     collapsed_paths: dict[Path, bool],
     wanted: list[int],
     room: tuple[float, int],
+    keeps_names_whole: bool,
     cancel: Cancel,
 ) -> Layout:
-    return lay_out(routed, levels or readable_levels(routed, *room), collapsed_paths, wanted)
+    """Short of room, names are elided. For an audience, who cannot point at them, a level gives way first."""
+    if levels == AUTO:
+        levels = readable_levels(routed, *room)
+        if keeps_names_whole:
+            slot = min(widest_name(lay_out(routed.whole, levels, {})) + NAME_MARGIN, FULL_SLOT)
+            levels = readable_levels(routed, room[0] * min(LEAST_SLOT / slot, 1), room[1])
+    return lay_out(routed, levels, collapsed_paths, wanted)
