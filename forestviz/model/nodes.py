@@ -47,7 +47,9 @@ class Structure(NamedTuple):
     sizes: Array  # Of each subtree, with its root.
 
     def lineage(self, node: int) -> list[int]:
-        """The nodes from the root down to this one, which must be in use."""
+        """The nodes from the root down to this one."""
+        if self.depths[node] < 0:
+            raise ValueError(f"Node {node} is not in use.")
         nodes = [int(node)]
         while nodes[-1]:
             nodes.append(int(self.parents[nodes[-1]]))

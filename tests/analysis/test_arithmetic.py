@@ -220,7 +220,8 @@ def random_focus(run, rng):
     routed = RoutedTree(run, index, rng.random() < 0.3, Cancel())
     if routed.tree is routed.kept and rng.random() < 0.3:
         routed = after_splits(routed, int(rng.integers(3)))
-    path = routed.path_to(int(rng.choice(routed.order[: rng.choice([1, 4, 100])])))
+    in_use = routed.tree.structure().order
+    path = routed.path_to(int(rng.choice(in_use[: rng.choice([1, 4, 100])])))
     selection = Selection(index, path, int(rng.choice(run.dataset.table_rows)))
     return Focus(run, routed, selection, rng.choice([None, None, *run.model.schema.names]))
 

@@ -29,7 +29,7 @@ class _Round:
         self.output = self.routed.output_index
         self.first = self.routed.index - self.output  # The round's first tree.
         totals = model.running(self.values).catch_up(model, self.first).totals[0]
-        self.scores = _sum_of(totals, model.combiner.base, 1.0 if model.classes else 0.0)
+        self.scores = _sum_of(totals, np.array(model.combiner.base), 1.0 if model.classes else 0.0)
         self.label = model.classes[model.class_of(self.routed.index)] if model.classes else ""
         self.notes = [messages.on_logarithm()] * (self.routed.logarithm is not None)
 

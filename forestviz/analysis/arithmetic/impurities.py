@@ -16,6 +16,7 @@ from forestviz.text.messages.symbols import symbols
 ENTROPY = ("H(D)", r"-\sum_k p_k \log_2 p_k")
 GINI = (r"\mathrm{Gini}(D)", r"1 - \sum_k p_k^2")
 VARIANCE = r"\mathrm{Var}(D)"
+_ROUNDING = 1e-12  # Beside 1, anything smaller is lost in the last digits of a float.
 
 
 def gini_of(shares: Array) -> Array:
@@ -63,7 +64,7 @@ def variance(focus: Focus) -> Worked:
     if not len(weights):
         return _of_empty_node(focus, VARIANCE, general)
     mean = rows.context.origin * rows.context.target_unit
-    mean = 0.0 if abs(mean) < 1e-12 * np.abs(targets).max() else mean  # Residuals sum to 0, but for rounding.
+    mean = 0.0 if abs(mean) < _ROUNDING * np.abs(targets).max() else mean  # Residuals sum to 0.
     squares = weights * np.square(targets - mean)
 
     def term_at(place: int) -> Term:
@@ -97,7 +98,7 @@ def class_weights(focus: Focus) -> Array:
 def _classes(focus: Focus) -> tuple[Array, list[str]]:
     """Those that the node has, the largest first."""
     weights = class_weights(focus)
-    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > _ROUNDING * weights.sum())]
     return weights[present], [focus.run.model.classes[each] for each in present]
 
 

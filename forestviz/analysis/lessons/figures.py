@@ -46,6 +46,11 @@ def _amount(number: float, digits: int = 4) -> Value:
     return Value(number_text(float(number), digits).replace("-", "−"), float(number))
 
 
+def _impurity(subject: Subject, amount: float) -> Value:
+    """Or a gain. A variance has the target's units, so it may be of any size."""
+    return _decimal(amount) if subject.routed.tree.classes else _amount(amount)
+
+
 def _error(subject: Subject, table: Array) -> Value:
     """The error rate or the RMSE, whatever score is chosen, since the lesson's words are about that."""
     score = plain_score(bool(subject.model.classes))
@@ -139,15 +144,15 @@ FIGURES: dict[str, Callable[[Subject, str], Value]] = {
     "rows": lambda s, _: _count(s.routed.summary(s.node).n_rows),
     "count": lambda s, label: _count(s.class_weight(label)),
     "share": lambda s, label: _share(s.class_weight(label) / s.routed.summary(s.node).weight),
-    "impurity": lambda s, _: _decimal(s.routed.tree.impurity(s.node)),
+    "impurity": lambda s, _: _impurity(s, s.routed.tree.impurity(s.node)),
     "node_prediction": _node_prediction,
     "column": lambda s, _: Value(s.chosen.column),
     "split": _split,
     "cut": _cut,
-    "gain": lambda s, column: _decimal(s.candidate(column).gain),
+    "gain": lambda s, column: _impurity(s, s.candidate(column).gain),
     "ratio": lambda s, column: _decimal(s.candidate(column).gain_ratio),
     "split_information": lambda s, column: _decimal(s.split_information(column)),
-    "held_out_gain": lambda s, column: _decimal(s.held_out_gain(column)),
+    "held_out_gain": lambda s, column: _impurity(s, s.held_out_gain(column)),
     # The selected row
     "row": lambda s, _: _count(s.dataset.table_rows[s.row] + 1),
     "value": _cell,

@@ -41,7 +41,7 @@ NodePart = Literal[
 ]
 RowPart = Literal["prediction", "path", "votes", "contributions", "what_if"]
 InspectorPart = Literal[NodePart, RowPart]
-Extra = Literal["score", "edits", "comparison"]  # The score panel, and the two bars above the page.
+Extra = Literal["score", "edits", "comparison", "timeline"]  # The score panel, and three bars.
 _MOST_CHOICES = 8
 
 

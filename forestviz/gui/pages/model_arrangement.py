@@ -59,14 +59,12 @@ def has_timeline(state: State) -> bool:
     """In a lesson, only if the step has a use for it. It would give away a tree that is built by hand."""
     if state.layout.lesson is None or state.layout.is_film:
         return not state.layout.is_film
-    step, names = state.layout.lesson.setup, state.layout.panes
+    step = state.layout.lesson.setup
     if step.build:
         return False
-    if step.trees is not None or {*names} <= {*_USUAL}:
+    if step.trees is not None or state.layout.shows("timeline"):
         return True
-    if "formula" in names:  # There, `splits` only chooses the moment that the formula is about.
-        return False
-    return step.splits is not None or state.is_on_timeline
+    return step.splits is None and state.is_on_timeline
 
 
 def _is_ensemble(state: State) -> bool:

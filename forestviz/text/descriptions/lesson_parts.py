@@ -46,6 +46,7 @@ def extra_names() -> dict[str, str]:
         "score": tr("The model's score"),
         "edits": tr("The list of edits"),
         "comparison": tr("The comparison with the pinned model"),
+        "timeline": tr("The timeline"),
     }
 
 

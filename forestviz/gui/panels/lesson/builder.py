@@ -50,7 +50,8 @@ class Builder(QWidget):
         self.setLayout(column(self.prompt, self.columns, row(self.more, None), self.remark, spacing=6))
 
         self.branches = Children()
-        self.cut = JumpSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.cut = JumpSlider(Qt.Orientation.Horizontal)
+        self.cut.setPageStep(1)
         self.cut.setAccessibleName(tr("The cut. The arrow keys move it."))
         self._cutting = boxed(row(Line(tr("Move the cut")), self.cut, margins=(0, 0, 0, 4)))
         self.undo = flat_button(tr("Undo"), tr("Take back the last split"))

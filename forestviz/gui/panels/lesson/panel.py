@@ -58,9 +58,7 @@ class LessonPanel(QWidget):
         self.footer = LessonFooter(controller, self.builder.buttons, close)
         self.back, self.next, self.turn = self.footer.back, self.footer.next, self.footer.turn
         self._callout = boxed(column(self.action, margins=(10, 8, 10, 8)), "offer")
-        paragraphs = column(self.text, self._callout, spacing=9)
-        paragraphs.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._words = boxed(paragraphs)
+        self._words = boxed(column(self.text, self._callout, None, spacing=9))
         top = column(
             row(self.place, None, self.everything, self.close_button, spacing=0), self.title, spacing=2
         )

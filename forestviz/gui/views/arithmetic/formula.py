@@ -80,7 +80,8 @@ class FormulaView(Pane):
         self.formulas.show_options({**titles, None: tr("Hide the formula")}, name, tr("Formula"))
         self.formulas.setVisible(run is not None)
         names = run.model.schema.names if run is not None and name in OF_SPLITS and name in offered else ()
-        columns = {None: tr("The node's own split"), **{each: each for each in names}}
+        columns: dict[str | None, str] = {None: tr("The node's own split")}
+        columns.update((each, each) for each in names)
         self.columns.show_options(columns, candidate if candidate in names else None)
         self.columns.setVisible(bool(names))
 
