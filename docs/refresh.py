@@ -28,7 +28,7 @@ SCREENSHOTS = {  # The table or lesson, its look, and how the window is set.
         {"page": "explain", "selection": Selection(row=524, focus="row")},
     ),
     "evaluate": (DATA / "titanic.csv", "light", {"page": "evaluate"}),
-    "lesson": (shipped_lessons()[-1], "light", {}),
+    "lesson": (shipped_lessons()[1], "light", {}),
 }
 
 
@@ -86,6 +86,9 @@ def take_screenshots() -> None:
         fv.set_language("zh" if name.endswith("-zh") else "en")
         window = fv.explore(file)
         settle()
+        if (setup := window.store.state.layout.lesson) is not None:
+            window.controller.lesson.turn_to(setup.lesson, 2)
+            settle()
         window.store.update(view=replace(window.store.state.view, **changes))
         settle()
         window.grab().save(str(DOCS / f"{name}.png"))
