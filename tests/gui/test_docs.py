@@ -110,7 +110,8 @@ def test_the_example_view_works_in_the_window(penguins):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    prose = re.sub(r"`!\[[^`\n]*`", "", page.read_text(encoding="utf-8"))  # Examples of a picture's markup.
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / file if file else page
         assert target.is_file()
         if anchor:

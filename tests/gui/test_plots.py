@@ -98,7 +98,8 @@ def test_a_tree_alone_never_rounds_a_cut_up_to_a_value_beyond_it():
     assert any(text.startswith("≤ 2.99999") and len(text) < 21 for text in texts(model.trees_[0]))
 
 
-def test_names_are_whole_and_stay_text():
+def test_names_are_whole_and_stay_text(monkeypatch):
+    monkeypatch.setattr("forestviz.gui.look.chinese_font.has_chinese_font", lambda: True)
     names = ["年龄（周岁）", "How satisfied were you with <b>the service</b> &amp; the price?"]
     towns = ["Llanfairpwllgwyngyll", "北京市", "Aberystwyth", "Bangor", "Conwy"]
     table = pd.DataFrame({names[0]: X["up"], names[1]: np.resize(towns, len(X))})

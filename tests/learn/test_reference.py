@@ -141,3 +141,14 @@ def test_textbook_c45_takes_the_best_ratio_among_the_columns_of_at_least_average
     learner = fv.DecisionTreeClassifier(algorithm="c45", c45_version="textbook", confidence=None)
     split = learner.fit(X, y).trees_[0].split(0)
     assert (split.feature, split.cut) == (best, pytest.approx(cuts[best]))
+
+
+def test_textbook_c45_cuts_the_density_of_the_watermelons_as_the_book_does():
+    """Zhou Zhihua, Machine Learning (2016), table 4.3 and section 4.4.1."""
+    good = [0.697, 0.774, 0.634, 0.608, 0.556, 0.403, 0.481, 0.437]
+    bad = [0.666, 0.243, 0.245, 0.343, 0.639, 0.657, 0.360, 0.593, 0.719]
+    X, y = np.array(good + bad)[:, None], [1] * len(good) + [0] * len(bad)
+    learner = fv.DecisionTreeClassifier(algorithm="c45", c45_version="textbook", confidence=None)
+    tree = learner.fit(X, y).trees_[0]
+    assert tree.split(0).cut == pytest.approx(0.3815)
+    assert tree.gains(tree.structure())[0] == pytest.approx(0.262, abs=5e-4)

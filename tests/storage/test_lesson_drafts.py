@@ -268,7 +268,8 @@ text = "Another table."
 
 def as_shown(old):
     """A file without `markdown` shows these without asking."""
-    return tuple(msgspec.structs.replace(step, extras=("score", "edits", "comparison")) for step in old.steps)
+    extras = ("score", "edits", "comparison", "timeline")
+    return tuple(msgspec.structs.replace(step, extras=extras) for step in old.steps)
 
 
 def test_an_edited_file_keeps_its_comments_and_its_meaning(tmp_path, home, work):

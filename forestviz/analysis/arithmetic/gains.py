@@ -20,6 +20,7 @@ _MEASURES = {"entropy": "H", "gini": r"\mathrm{Gini}", "variance": r"\mathrm{Var
 _SPLIT_INFO = (r"\mathrm{SplitInfo}", r"-\sum_v \frac{|D_v|}{|D|} \log_2 \frac{|D_v|}{|D|}")
 _GAIN_RATIO = (r"\mathrm{GainRatio}", r"\frac{\mathrm{Gain}}{\mathrm{SplitInfo}}")
 _ROUNDING = 1e-9
+_LEAST_IMPURITY = 1e-12  # Of classes. Below it, the digits of a gain are only rounding.
 
 
 def gain(focus: Focus) -> Worked:
@@ -29,6 +30,8 @@ def gain(focus: Focus) -> Worked:
         return _without_split(focus, Equation(_GAIN, general))
     drop = trial.steps[0]
     assert isinstance(drop, Drop)
+    if measure != _MEASURES["variance"] and 0 < drop.before < _LEAST_IMPURITY:
+        return Worked.of(focus.split_name, [Equation(_GAIN, general)], (), [messages.node_is_almost_pure()])
     stages, named, notes = _drop_stages(drop, branch_labels(trial)), ["node", "branch", "size"], []
     for step in trial.steps[1:]:
         match step:

@@ -1,7 +1,7 @@
 """What a student has done in a step. Models are kept as their recipes, and trained again on coming back."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
 from forestviz.analysis.fit.dataset import prepare
@@ -49,14 +49,12 @@ class KeptModel(NamedTuple):
 
     def differs_only_in(self, controls: Collection[str], own: "KeptModel") -> bool:
         """Whether those settings, and the sliders of a generated table, would make it of the step's own."""
-        if self.settings is None or own.settings is None or self.settings.learner != own.settings.learner:
+        if self.settings is None or own.settings is None:
             return self == own
-        others = replace(
-            self.settings, **{name: getattr(own.settings, name) for name in DECLARED.keys() & controls}
-        )
-        return (others, self.task) == (own.settings, own.task) and (
-            self.source is None or _is_as_generated(self.source)
-        )
+        names = (field.name for field in fields(Settings) if field.compare)
+        changed = {name for name in names if getattr(self.settings, name) != getattr(own.settings, name)}
+        has_own_table = self.source is None or _is_as_generated(self.source)
+        return changed <= DECLARED.keys() & controls and self.task == own.task and has_own_table
 
     def trained(self, setup: StepSetup, beside: Run, cancel: Cancel) -> Run:
         """It shares the dataset of `beside` if it can."""

@@ -38,6 +38,8 @@ class Axis(pg.DateAxisItem):
         self.named_ticks: list[tuple[float, str]] = []  # As they were last made.
         self._from_one = True
         self._is_grouped = False
+        self._only_widens = False
+        self._widest = 0.0
         self._form: tuple[object, ...] = ()
         self.setStyle(
             tickFont=theme.font(11),
@@ -169,11 +171,22 @@ class Axis(pg.DateAxisItem):
         width = max([self.least_width, 10, *(text_width(text, theme.font(11)) + 8 for text in texts)])
         if self.has_names:
             width = min(width, self.widest_name + 10)
-        if self.orientation != "bottom" and width != self.fixedWidth:
-            self.setWidth(width)
+        if self.orientation != "bottom":
+            self._take_width(width)
         if self.orientation == "bottom" and self.has_names and theme.is_for_figure():
             self._make_room_for(texts)
         return texts
+
+    def show_range_anew(self, follows_width: bool) -> None:
+        """With equal scales, the range and so the labels depend on the width that the axis leaves."""
+        self._only_widens = follows_width
+        self._widest = 0
+
+    def _take_width(self, width: float) -> None:
+        if self._only_widens:  # Otherwise two sets of labels could bring each other back for ever.
+            width = self._widest = max(width, self._widest)
+        if width != self.fixedWidth:
+            self.setWidth(width)
 
     def _make_room_for(self, names: list[str]) -> None:
         """Under the axis, a long name takes several lines."""

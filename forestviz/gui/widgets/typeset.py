@@ -52,8 +52,7 @@ class Typeset:
         """For a web page. It has the colour of the text around it, and `scale` times its size."""
         points = map(self.outline.elementAt, range(self.outline.elementCount()))
         path = "".join(
-            f"{_SVG_LETTERS[each.type]}{each.x * _SVG_UNITS:.0f} {each.y * _SVG_UNITS:.0f}"
-            for each in points
+            f"{_SVG_LETTERS[each.type]}{each.x * _SVG_UNITS:.0f} {each.y * _SVG_UNITS:.0f}" for each in points
         )
         box = (math.ceil(each * _SVG_UNITS) for each in (0, -self.ascent, self.width, self.height))
         return (

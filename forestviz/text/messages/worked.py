@@ -142,6 +142,10 @@ def leaf_has_no_gain() -> str:
     return tr("This node is a leaf. Select a node that has a split.")
 
 
+def node_is_almost_pure() -> str:
+    return tr("One class has almost all the weight at this node, so the gain is too small to work out.")
+
+
 def node_is_pure() -> str:
     return tr("The rows of this node do not differ in their target, so no split can gain anything.")
 
