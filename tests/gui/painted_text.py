@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QGraphicsView,
 )
 
-_SLACK = 2  # Pixels by which text may pass an edge, which is rounded on a magnified body.
+_SLACK = 0.11  # Of the size of type. Ink and edges are rounded to whole pixels before they are magnified.
 
 
 class Painted(NamedTuple):
@@ -86,7 +86,8 @@ def painted_text(window, draw=None):
     for text, pixels, box, clip in device.engine.items:
         room = QRectF(window.rect()) & clip if clip.isValid() else QRectF(window.rect())
         if text.strip() and room.intersects(box):
-            is_whole = room.adjusted(-_SLACK, -_SLACK, _SLACK, _SLACK).contains(box)
+            slack = _SLACK * pixels
+            is_whole = room.adjusted(-slack, -slack, slack, slack).contains(box)
             scrolls = any(part.intersects(box) and not part.contains(box) for part in scrolling)
             found.append(Painted(text, pixels, box, not is_whole and not scrolls))
     return found

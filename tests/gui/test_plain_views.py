@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 import forestviz as fv
 from forestviz.gui.files.film import Film
 from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.plot import Plot
 from tests.gui.driver import to_pixel
 from tests.gui.painted_text import painted_text
 
@@ -136,3 +137,17 @@ def test_a_film_has_the_key_and_each_frames_caption_and_no_controls(rings, tmp_p
         assert not any(word in frame for word in ("Click", "Next", "Done", "Splits", "…", "▾", "↗", "↓"))
     with Image.open(tmp_path / "rings.gif") as film:
         assert (film.size, film.n_frames) == ((1280, 720), 3)
+
+
+def test_an_axis_with_equal_scales_settles_on_one_width(qtbot):
+    qtbot.addWidget(plot := Plot("Plot", lambda _: ""))
+    plot.show()
+    for width in range(150, 400, 3):
+        plot.resize(width, 240)
+        plot.frame((-1.4, 1.4), (-1.4, 1.4), has_equal_scales=True)
+        widths = []
+        for _ in range(6):
+            plot.measure_axes()
+            plot.getPlotItem().layout.activate()
+            widths.append(plot.y_axis.width())
+        assert len(set(widths[-3:])) == 1, width

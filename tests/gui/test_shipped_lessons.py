@@ -27,6 +27,7 @@ def test_every_step_can_be_read_and_its_question_answered(open_window, path):
         if number:
             app.click(panel.next)
         assert app.state.layout.lesson.number == number
-        assert faults(present(app).window, may_elide=True) == [], step.title
+        present(app).page.dots.canvas.animation.stop()  # On its way, a card may pass the edge.
+        assert faults(app.window, may_elide=True) == [], step.title
         if step.question:
             answer_wrongly_then_rightly(app, panel.question)

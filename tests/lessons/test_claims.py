@@ -136,6 +136,7 @@ def _(s):
 def _(s):
     sunny, rainy = (s.table[s.table["outlook"] == each] for each in ("sunny", "rainy"))
     assert s["column"] == max(sunny.columns[:-1], key=lambda name: gain(sunny["play"], sunny[name]))
+    s.says(f"On the {len(sunny)} sunny days, {s['column']} gains the most.")
     s.has_answer(gain(rainy["play"], rainy["windy"]))
     assert gain(rainy["play"], rainy["windy"]) == approx(entropy(rainy["play"]))
 
@@ -375,6 +376,7 @@ def _(s):
 
 @step("6.5")
 def _(s):
+    s.says(f"It splits on {s['column']},")
     assert s["mistakes"] == len(wrong_rows(s, 1))
     assert not set(wrong_rows(s, 0)) & set(wrong_rows(s, 1))
 
