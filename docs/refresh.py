@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import QVariantAnimation
 from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
@@ -91,6 +92,8 @@ def take_screenshots() -> None:
             settle()
         window.store.update(view=replace(window.store.state.view, **changes))
         settle()
+        for animation in window.findChildren(QVariantAnimation):  # The dots are shown where they end.
+            animation.stop()
         window.grab().save(str(DOCS / f"{name}.png"))
         window.close()
 
