@@ -12,7 +12,6 @@ from PySide6.QtGui import QFontInfo, QFontMetricsF, QImage, QPaintDevice, QPaint
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
-    QApplication,
     QGraphicsProxyWidget,
     QGraphicsView,
 )
@@ -26,10 +25,8 @@ class Painted(NamedTuple):
     box: QRectF  # Of its ink.
     is_clipped: bool  # Whether an edge cuts it. The edge of a part that scrolls does not count.
 
-    @property
-    def is_elided(self):
+    def is_elided(self, buttons):
         """A button that opens a dialog has its three dots by right."""
-        buttons = (each for each in QApplication.allWidgets() if isinstance(each, QAbstractButton))
         return "…" in self.text and self.text != "…" and all(self.text not in each.text() for each in buttons)
 
 
@@ -107,6 +104,13 @@ def _scrolling_parts(window, to_screen):
             yield to_screen.mapRect(box.adjusted(0, top - corner.y(), 0, 0))
 
 
+def _buttons(window):
+    yield from window.findChildren(QAbstractButton)
+    for view in window.findChildren(QGraphicsView):
+        for proxy in (each for each in view.items() if isinstance(each, QGraphicsProxyWidget)):
+            yield from proxy.widget().findChildren(QAbstractButton)
+
+
 def faults(window, least_pixels=18, may_elide=False):
     """What a class could not read, in words. It is empty if all is well."""
     texts, found = painted_text(window), []
@@ -116,7 +120,7 @@ def faults(window, least_pixels=18, may_elide=False):
             found.append(f"{each.pixels:.1f} pixels: {each.text}")
         if each.is_clipped:
             found.append(f"clipped: {each.text}")
-        if each.is_elided and not may_elide:
+        if not may_elide and each.is_elided(_buttons(window)):
             found.append(f"elided: {each.text}")
     return found
 

@@ -8,11 +8,9 @@ import pandas as pd
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
 
 import forestviz as fv
 from forestviz.gui.files.film import Film
-from forestviz.gui.widgets.figure import Figure
 from forestviz.gui.widgets.plot import Plot
 from tests.gui.driver import to_pixel
 from tests.gui.painted_text import painted_text
@@ -115,14 +113,13 @@ def test_one_mark_has_one_meaning_and_a_lesson_shows_no_word_that_it_has_not_ask
 
 
 def test_a_film_has_the_key_and_each_frames_caption_and_no_controls(rings, tmp_path, monkeypatch):
-    frames, make_image = [], Figure.image
+    frames, make_frame = [], Film.frame
 
-    def note_text(figure):
-        film = next(each for each in QApplication.allWidgets() if isinstance(each, Film))
-        frames.append(" ".join(each.text.strip() for each in painted_text(film, figure.draw)))
-        return make_image(figure)
+    def note_text(film):
+        frames.append(" ".join(each.text.strip() for each in painted_text(film, film._draw)))
+        return make_frame(film)
 
-    monkeypatch.setattr(Figure, "image", note_text)
+    monkeypatch.setattr(Film, "frame", note_text)
     rings.choose(rings.window.menus.export, "Playback")
     rings.name_file(tmp_path / "rings")
     assert len(frames) == 3

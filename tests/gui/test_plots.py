@@ -1,5 +1,6 @@
 """The `plot_` functions, judged by what their files hold."""
 
+import gc
 import re
 import shutil
 import sys
@@ -231,6 +232,7 @@ def test_two_drawings_can_share_a_web_page_in_any_typeface(tree):
 
 def test_a_plot_is_light_and_leaves_nothing_behind(tree, state_folder):
     light = fv.plot_surface(tree, X, CORNER)._repr_svg_()
+    gc.collect()  # Earlier tests' widgets must not be destroyed while Qt's list of them is read.
     before = set(QApplication.allWidgets()), set(threading.enumerate())
     theme.adopt(dark=True)
     try:
