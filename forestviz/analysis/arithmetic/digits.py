@@ -4,7 +4,7 @@ import math
 
 _DECIMALS = 3
 _PLAIN = (1e-6, 1e15)  # Outside this range a number has a power of ten.
-_ROUNDING = 1e-12
+ROUNDING = 1e-12  # Beside 1, anything smaller is lost in the last digits of a float.
 
 
 def shown(value: float, more: int = 0) -> tuple[str, float]:
@@ -17,7 +17,7 @@ def shown(value: float, more: int = 0) -> tuple[str, float]:
     decimals = _decimals(value) + more
     # Such as 56 and 0.0625, which rounding would make longer or less clear.
     for fewer in range(decimals + 2):
-        if math.isclose(round(value, fewer), value, rel_tol=_ROUNDING):
+        if math.isclose(round(value, fewer), value, rel_tol=ROUNDING):
             decimals = fewer if more < 9 else decimals
             break
     return f"{value:,.{decimals}f}".replace(",", "{,}"), round(value, decimals)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from forestviz.analysis.arithmetic.digits import ROUNDING
 from forestviz.analysis.arithmetic.focus import Focus
 from forestviz.analysis.arithmetic.impurities import counting_notes, entropy_term
 from forestviz.analysis.arithmetic.terms import Term, applied, number, terms_of, total
@@ -19,8 +20,7 @@ _GAIN = r"\mathrm{Gain}"
 _MEASURES = {"entropy": "H", "gini": r"\mathrm{Gini}", "variance": r"\mathrm{Var}"}
 _SPLIT_INFO = (r"\mathrm{SplitInfo}", r"-\sum_v \frac{|D_v|}{|D|} \log_2 \frac{|D_v|}{|D|}")
 _GAIN_RATIO = (r"\mathrm{GainRatio}", r"\frac{\mathrm{Gain}}{\mathrm{SplitInfo}}")
-_ROUNDING = 1e-9
-_LEAST_IMPURITY = 1e-12  # Of classes. Below it, the digits of a gain are only rounding.
+_LEAST_CLIPPING = 1e-9  # As a share of the impurity. Less is not shown.
 
 
 def gain(focus: Focus) -> Worked:
@@ -30,7 +30,7 @@ def gain(focus: Focus) -> Worked:
         return _without_split(focus, Equation(_GAIN, general))
     drop = trial.steps[0]
     assert isinstance(drop, Drop)
-    if measure != _MEASURES["variance"] and 0 < drop.before < _LEAST_IMPURITY:
+    if measure != _MEASURES["variance"] and 0 < drop.before < ROUNDING:
         return Worked.of(focus.split_name, [Equation(_GAIN, general)], (), [messages.node_is_almost_pure()])
     stages, named, notes = _drop_stages(drop, branch_labels(trial)), ["node", "branch", "size"], []
     for step in trial.steps[1:]:
@@ -46,7 +46,7 @@ def gain(focus: Focus) -> Worked:
                 stages = [each - penalty for each in stages]
                 named += ["cuts", *["all_rows"] * drop.leaves_out_missing]
                 notes.append(messages.cut_penalty())
-            case Clipping(lost) if lost > _ROUNDING * drop.before:
+            case Clipping(lost) if lost > _LEAST_CLIPPING * drop.before:
                 general += " - b"
                 stages = [each - number(lost) for each in stages]
                 named.append("clipping")

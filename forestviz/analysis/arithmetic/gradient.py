@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from forestviz.analysis.arithmetic.digits import ROUNDING
 from forestviz.analysis.arithmetic.focus import Focus
 from forestviz.analysis.arithmetic.terms import FEW, MANY, ONE, Term, applied, exp, number, terms_of, total
 from forestviz.analysis.arithmetic.worked import Equation, Worked, equation
@@ -15,7 +16,6 @@ from forestviz.model.logarithm import LARGEST_POWER
 from forestviz.text.messages import worked as messages
 from forestviz.text.messages.symbols import symbols
 
-_ROUNDING = 1e-12
 _LEAF = r"\gamma"
 _SUM = r"{\sum}"  # With its index beside it, which keeps a fraction low.
 
@@ -62,7 +62,7 @@ class _Round:
 def _sum_of(first: Array, second: Array, scale: float = 0.0) -> Array:
     """A sum that only rounding keeps from 0 is shown as 0. `scale` is the least size of its terms."""
     sums = first + second
-    return np.where(np.abs(sums) <= _ROUNDING * np.maximum(np.abs(first), scale), 0.0, sums)
+    return np.where(np.abs(sums) <= ROUNDING * np.maximum(np.abs(first), scale), 0.0, sums)
 
 
 def residual(focus: Focus) -> Worked:
@@ -83,7 +83,7 @@ def residual(focus: Focus) -> Worked:
     if (logarithm := focus.routed.logarithm) is not None:
         target = float(logarithm.of(np.array(target)))
     miss = target - round_.scores[0]
-    noise = _ROUNDING * max(abs(target), abs(round_.scores[0]))
+    noise = ROUNDING * max(abs(target), abs(round_.scores[0]))
     general, term, notes = "y - F", number(target) - number(round_.scores[0]), round_.notes
     stages = [term]
     if round_.settings.loss == "absolute_error":
@@ -145,7 +145,7 @@ def _newton_step(round_: _Round) -> tuple[Equation, list[str]]:
     most = MANY if not (classify or is_weighted) else FEW - 1
     above = total(terms_of(weights * residuals, lambda i: weighted(i, number(residuals[i])), most))
     gradient, hessian = math.fsum(weights * residuals), math.fsum(weights * curvatures)
-    gradient = 0.0 if abs(gradient) <= _ROUNDING * np.abs(weights * residuals).sum() else gradient
+    gradient = 0.0 if abs(gradient) <= ROUNDING * np.abs(weights * residuals).sum() else gradient
     w, named = "w_i " * is_weighted, ["leaf_residuals", *["weights"] * is_weighted]
     if classify:
         products = terms_of(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forestviz.analysis.arithmetic.digits import ROUNDING
 from forestviz.analysis.arithmetic.focus import Focus
 from forestviz.analysis.arithmetic.terms import ONE, Term, applied, less, number, terms_of, total
 from forestviz.analysis.arithmetic.worked import Equation, Worked, equation
@@ -16,7 +17,6 @@ from forestviz.text.messages.symbols import symbols
 ENTROPY = ("H(D)", r"-\sum_k p_k \log_2 p_k")
 GINI = (r"\mathrm{Gini}(D)", r"1 - \sum_k p_k^2")
 VARIANCE = r"\mathrm{Var}(D)"
-_ROUNDING = 1e-12  # Beside 1, anything smaller is lost in the last digits of a float.
 
 
 def gini_of(shares: Array) -> Array:
@@ -64,7 +64,7 @@ def variance(focus: Focus) -> Worked:
     if not len(weights):
         return _of_empty_node(focus, VARIANCE, general)
     mean = rows.context.origin * rows.context.target_unit
-    mean = 0.0 if abs(mean) < _ROUNDING * np.abs(targets).max() else mean  # Residuals sum to 0.
+    mean = 0.0 if abs(mean) < ROUNDING * np.abs(targets).max() else mean  # Residuals sum to 0.
     squares = weights * np.square(targets - mean)
 
     def term_at(place: int) -> Term:
@@ -98,7 +98,7 @@ def class_weights(focus: Focus) -> Array:
 def _classes(focus: Focus) -> tuple[Array, list[str]]:
     """Those that the node has, the largest first."""
     weights = class_weights(focus)
-    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > _ROUNDING * weights.sum())]
+    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > ROUNDING * weights.sum())]
     return weights[present], [focus.run.model.classes[each] for each in present]
 
 

@@ -51,7 +51,7 @@ class KeptModel(NamedTuple):
         """Whether those settings, and the sliders of a generated table, would make it of the step's own."""
         if self.settings is None or own.settings is None:
             return self == own
-        names = (field.name for field in fields(Settings) if field.compare)
+        names = (each.name for each in fields(Settings) if each.compare)
         changed = {name for name in names if getattr(self.settings, name) != getattr(own.settings, name)}
         has_own_table = self.source is None or _is_as_generated(self.source)
         return changed <= DECLARED.keys() & controls and self.task == own.task and has_own_table

@@ -91,10 +91,8 @@ class Film(QFrame):
             for each in self.findChildren(QWidget)
             if isinstance(each, _CONTROLS) or each.property("is_hint")
         ]
-        for control in controls:
-            if (
-                control.graphicsEffect() is None
-            ):  # Hiding it would move the rest, and its view would undo that.
+        for control in controls:  # Hiding one would move the rest, and its view would undo that.
+            if control.graphicsEffect() is None:
                 control.setGraphicsEffect(QGraphicsOpacityEffect(control, opacity=0))
         self.render(painter, QPoint())
         for control in controls:

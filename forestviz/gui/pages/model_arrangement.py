@@ -57,8 +57,10 @@ def has_strip(state: State) -> bool:
 
 def has_timeline(state: State) -> bool:
     """In a lesson, only if the step has a use for it. It would give away a tree that is built by hand."""
-    if state.layout.lesson is None or state.layout.is_film:
-        return not state.layout.is_film
+    if state.layout.is_film:
+        return False
+    if state.layout.lesson is None:
+        return True
     step = state.layout.lesson.setup
     if step.build:
         return False

@@ -7,7 +7,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.store import Store
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import row
-from forestviz.gui.widgets.legend import Key, Legend, ScaleBar, class_keys
+from forestviz.gui.widgets.legend import Legend, ScaleBar, target_keys
 
 _MOST_CLASSES = 16  # More would crowd out the page.
 
@@ -34,6 +34,5 @@ class ColourKey(QWidget):
         self.setVisible(is_wanted and run is not None)
         if is_wanted and run is not None and self._watch("colours", run.dataset, layout.is_dark):
             palette, target = Palette.of(run.dataset), run.dataset.task.target
-            keys = class_keys(palette, _MOST_CLASSES)
-            self.legend.show_keys(keys and [Key(target, theme.MUTED, "none"), *keys])
+            self.legend.show_keys(target_keys(target, palette, _MOST_CLASSES))
             self.scale.show_palette(palette, target)

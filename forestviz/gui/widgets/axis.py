@@ -177,9 +177,9 @@ class Axis(pg.DateAxisItem):
             self._make_room_for(texts)
         return texts
 
-    def show_range_anew(self, follows_width: bool) -> None:
-        """With equal scales, the range and so the labels depend on the width that the axis leaves."""
-        self._only_widens = follows_width
+    def reset_width(self, only_widens: bool) -> None:
+        """With equal scales it may only widen, since its labels then depend on the room that it leaves."""
+        self._only_widens = only_widens
         self._widest = 0
 
     def _take_width(self, width: float) -> None:

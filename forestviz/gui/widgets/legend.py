@@ -26,9 +26,8 @@ _MOST_CLASSES = 40
 class Key(NamedTuple):
     text: str
     colour: QColor
-    mark: str | QPen = (
-        "dot"  # "dot", "ring", "outlined", "circled", "cross", "bar", "none", or the pen of a line.
-    )
+    # "dot", "ring", "outlined", "circled", "cross", "bar", "none", or the pen of a line.
+    mark: str | QPen = "dot"
 
 
 def role_keys(dataset: Dataset) -> list[Key]:
@@ -44,6 +43,11 @@ def class_keys(palette: Palette, most: int = _MOST_CLASSES) -> list[Key]:
     if more > 0:
         keys.append(Key(trn("{count} more", "{count} more", more), theme.FAINT, "none"))
     return keys
+
+
+def target_keys(target: str, palette: Palette, most: int = _MOST_CLASSES) -> list[Key]:
+    """The target's name, and then its classes. A number has a scale instead, and no keys."""
+    return [Key(target, theme.MUTED, "none"), *class_keys(palette, most)] if palette.classes else []
 
 
 class Legend(PaintedWidget):

@@ -64,7 +64,7 @@ class Plot(pg.PlotWidget):
             for low, high in (x_range, y_range)
         )
         self.box.setAspectLocked(has_equal_scales)
-        self.y_axis.show_range_anew(follows_width=has_equal_scales)
+        self.y_axis.reset_width(only_widens=has_equal_scales)
         self.box.setLimits(minXRange=x_least, maxXRange=x_most, minYRange=y_least, maxYRange=y_most)
         self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
         self.is_zoomed = False

@@ -18,7 +18,7 @@ from forestviz.gui.parts.pane_job import PaneJob
 from forestviz.gui.views.evaluate.improve import ImproveView
 from forestviz.gui.widgets.boxes import GAP, boxed, column, row
 from forestviz.gui.widgets.controls import Segments
-from forestviz.gui.widgets.legend import Key, Legend, ScaleBar, class_keys
+from forestviz.gui.widgets.legend import Legend, ScaleBar, target_keys
 from forestviz.gui.widgets.pane import Pane
 from forestviz.gui.widgets.plot import Plot
 from forestviz.gui.widgets.text import Caption
@@ -50,7 +50,7 @@ class PanesPicture(QFrame):
             whole.addWidget(inspector := Inspector(controller))
             inspector.setFixedWidth(_INSPECTOR_WIDTH)
         palette, target = Palette.of(state.results.dataset), state.results.dataset.task.target
-        key.show_keys([Key(target, theme.MUTED, "none"), *class_keys(palette)] if palette.classes else [])
+        key.show_keys(target_keys(target, palette))
         scale.show_palette(palette, target)
         controller.store.changed.emit()  # The bars show nothing until they hear of a change.
         self._start_slow_work()

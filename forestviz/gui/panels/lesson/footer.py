@@ -14,7 +14,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
 from forestviz.gui.widgets.controls import flat_button
-from forestviz.gui.widgets.legend import Key, Legend, ScaleBar, class_keys
+from forestviz.gui.widgets.legend import Legend, ScaleBar, target_keys
 from forestviz.resources import shipped_lessons
 from forestviz.text.language import tr
 
@@ -77,8 +77,7 @@ class LessonFooter(QWidget):
             # The dots and the table have a key of their own, which may be to residuals.
             panes = {*state.layout.panes}
             is_needed = panes.isdisjoint({"dots", "table"}) or not panes.isdisjoint({"tree", "surface"})
-            keys = class_keys(palette) if is_needed else []
-            self.legend.show_keys([Key(target, theme.MUTED, "none"), *keys] if keys else [])
+            self.legend.show_keys(target_keys(target, palette) if is_needed else [])
             self.scale.show_palette(palette if is_needed else None, target)
         if self._watch("way", setup, state.layout.presenting):
             self.back.setEnabled(setup.number > 0 or self._lesson_beside(-1) is not None)

@@ -15,7 +15,7 @@ from forestviz.kernels.structs import Array
 
 LEAST_SLOT, LEAST_LEVEL = 80, 74  # Pixels between neighbours, and between levels, for cards to be read.
 FULL_SLOT, _FULL_LEVEL = 168, 112
-_MANY_WAY_LEVEL = 160  # With room for upright labels.
+_WIDE_SPLIT_LEVEL = 160  # With room for upright labels.
 _ROOMY_SLOT, _ROOMY_LEVEL = 92, 86
 _ABOVE, _BELOW = 4, 56  # Room over the root, and for the cards of the last level.
 
@@ -51,11 +51,11 @@ class Camera:
     x: float = 0  # The point of the layout that is in the middle of the view.
     depth: float = 0
     full_slot: float = FULL_SLOT  # More in a figure, for long names.
-    has_many_ways: bool = False
+    has_wide_split: bool = False
 
     @property
     def _full_level(self) -> float:
-        return _MANY_WAY_LEVEL if self.has_many_ways else _FULL_LEVEL
+        return _WIDE_SPLIT_LEVEL if self.has_wide_split else _FULL_LEVEL
 
     def _fitted(self) -> tuple[float, float]:
         slot = min((self.view_width - 8) / (self.tree_width + 1), self.full_slot)

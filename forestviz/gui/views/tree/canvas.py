@@ -24,7 +24,7 @@ from forestviz.text.language import tr, trn
 from forestviz.text.messages.tree_rows import weight_in_unit
 
 _DRAG_PIXELS = 4
-_FEW_WAYS = 5
+_FEW_BRANCHES = 5  # A split with more is wide, and its labels may need to stand upright.
 _ZOOM_STEP = 1.35
 
 
@@ -59,8 +59,8 @@ class Canvas(PaintedWidget):
         old = self.projection
         self.magnification = self._magnification_for(layout)
         room = self._room()
-        has_many_ways = bool(np.bincount(layout.parents[1:], minlength=1).max() > _FEW_WAYS)
-        camera = replace(old.camera if old else Camera(), has_many_ways=has_many_ways).framing(
+        has_wide_split = bool(np.bincount(layout.parents[1:], minlength=1).max() > _FEW_BRANCHES)
+        camera = replace(old.camera if old else Camera(), has_wide_split=has_wide_split).framing(
             room.width(), room.height(), layout.width, layout.depth
         )
         if (

@@ -1,4 +1,4 @@
-"""The labels on a tree's branches. Short of room, a many-way split's take two rows or stand upright."""
+"""Branch labels. Short of room, those of a multiway split take two rows or stand upright."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -28,8 +28,8 @@ def draw_labels(painter: QPainter, projection: Projection) -> None:
     crowded: set[int] = set()
     for parent in projection.detailed:
         children = in_view[layout.parents[in_view] == parent].tolist()
-        is_many_way = len(layout.routed.tree.children(int(layout.nodes[parent]))) > 2
-        if is_many_way and children and _draw_crowded(painter, projection, children):
+        is_multiway = len(layout.routed.tree.children(int(layout.nodes[parent]))) > 2
+        if is_multiway and children and _draw_crowded(painter, projection, children):
             crowded.update(children)
     for place in projection.detailed.keys() - crowded - {0}:
         _draw_roomy(painter, projection, place)
@@ -59,7 +59,9 @@ def _draw_roomy(painter: QPainter, projection: Projection, place: int) -> None:
     to_parent = xs[layout.parents[place]] - xs[place]
     slack = min(room - width, abs(to_parent)) / 2
     rise = min(_gap(projection, place) / 2, 17)
-    _draw_level(painter, projection, place, text, width, QPointF(np.sign(to_parent) * slack * 0.8, -rise))
+    _draw_horizontal(
+        painter, projection, place, text, width, QPointF(np.sign(to_parent) * slack * 0.8, -rise)
+    )
 
 
 def _draw_crowded(painter: QPainter, projection: Projection, places: list[int]) -> bool:
@@ -75,13 +77,13 @@ def _draw_crowded(painter: QPainter, projection: Projection, places: list[int]) 
         return False
     n_rows = 1 if widest + 2 <= room else 2
     has_cousins = len(set(layout.parents[layout.depths == layout.depths[places[0]]])) > 1
-    are_level = n_rows == 1 or (widest + 2 <= 2 * room and gap >= 2 * _HEIGHT + 12 and not has_cousins)
-    if not are_level and has_cards and room >= gap - 12:  # They would gain nothing by standing.
+    are_horizontal = n_rows == 1 or (widest + 2 <= 2 * room and gap >= 2 * _HEIGHT + 12 and not has_cousins)
+    if not are_horizontal and has_cards and room >= gap - 12:  # They would gain nothing by standing.
         return False
     for place, text in zip(places, texts, strict=True):
-        if are_level:
+        if are_horizontal:
             rise = min(gap / 2, 16) + place % n_rows * (_HEIGHT + 2)
-            _draw_level(painter, projection, place, text, _width(text), QPointF(0, -rise))
+            _draw_horizontal(painter, projection, place, text, _width(text), QPointF(0, -rise))
         else:
             length, height = min(_width(text), gap - 10), min(room - 1, _HEIGHT)
             painter.save()
@@ -92,7 +94,7 @@ def _draw_crowded(painter: QPainter, projection: Projection, places: list[int]) 
     return True
 
 
-def _draw_level(
+def _draw_horizontal(
     painter: QPainter, projection: Projection, place: int, text: str, width: float, shift: QPointF
 ) -> None:
     """`shift` leads from the top of the node to the middle of the label."""
