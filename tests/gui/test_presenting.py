@@ -66,7 +66,7 @@ def test_every_page_and_panel_can_be_read_and_has_the_key(penguins):
     assert faults(present(app).window, may_elide=True) == []
     controller.layout.show_settings(False)
     for width, height, least in ((1280, 720, 16.8), (1920, 1080, 25.3), (1024, 768, 14.9)):
-        assert faults(present(app, width, height).window, least, may_elide=width < 1280) == [], width
+        assert faults(present(app, width, height).window, least) == [], width
 
     app.window.presenter.toggle()
     assert texts(app.settle())["training"].pixels == 11

@@ -83,7 +83,7 @@ class SurfaceView(Pane):
         under = row(
             boxed(row(self.scale, None)), self.x_picker, self.rows.note, spacing=4, margins=(0, 0, 6, 0)
         )
-        for place, stretch in enumerate((1, 3, 1)):
+        for place, stretch in enumerate((1, 5, 1)):
             under.setStretch(place, stretch)
         body = row(self.y_picker, self.plot, spacing=0)
         footer = self._footer = row(self.mode, self.legend, spacing=0)

@@ -130,8 +130,11 @@ class Candidates(PaintedWidget):
         place_of_verdict, place_of_bar = (corner, rest) if report.audit.by_ratio else (rest, corner)
         draw_text(painter, place_of_verdict, verdict, small, theme.ACCENT if is_used else theme.MUTED)
         colour = theme.MUTED if each.verdict in (Verdict.NOT_DRAWN, Verdict.CONSTANT) else theme.INK
+        place_of_name, font = first.adjusted(5, 0, -room - 10, 0), theme.font(12, bold=is_used)
         text = candidate_text(each, brief=True)
-        draw_text(painter, first.adjusted(5, 0, -room - 10, 0), text, theme.font(12, bold=is_used), colour)
+        if each.condition is None and text_width(text, font) > place_of_name.width():
+            text = each.column  # "A branch per value" is left to the tooltip.
+        draw_text(painter, place_of_name, text, font, colour)
         bar = QRectF(
             place_of_bar.left(), place_of_bar.center().y() - 2, min(_BAR, max(place_of_bar.width(), 2)), 5
         )
