@@ -3,7 +3,7 @@
 import numpy as np
 
 from forestviz.kernels.intrinsics import part, pick
-from forestviz.kernels.jit import kernel
+from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.structs import Array
 
 _STRETCH = 1024
@@ -11,15 +11,20 @@ _STRETCH = 1024
 
 @kernel
 def find_codes(values: Array, levels: Array, codes: Array) -> None:
-    """Each value's last level that is not above it, into zeroed `codes`. All search in step."""
     for start in range(0, len(values), _STRETCH):
-        stop, count = min(start + _STRETCH, len(values)), len(levels)
-        some, found = part(values, start, stop), part(codes, start, stop)
-        while count > 1:
-            half = np.uint32(count >> 1)
-            for i in range(len(some)):
-                found[i] += pick(levels[np.uint32(found[i] + half)] <= some[i], half, 0)
-            count -= int(half)
+        stop = min(start + _STRETCH, len(values))
+        search_levels(part(values, start, stop), levels, part(codes, start, stop))
+
+
+@inner
+def search_levels(values: Array, levels: Array, codes: Array) -> None:
+    """Each value's last level that is not above it, into zeroed `codes`. All search in step."""
+    count = len(levels)
+    while count > 1:
+        half = np.uint32(count >> 1)
+        for i in range(len(values)):
+            codes[i] += pick(levels[np.uint32(codes[i] + half)] <= values[i], half, 0)
+        count -= int(half)
 
 
 @kernel

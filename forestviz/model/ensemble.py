@@ -3,15 +3,18 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from forestviz.kernels.median import insert_predictions, pick_medians
+from forestviz.kernels.quantized import QuantizedTrees
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import likeliest
 from forestviz.model.combiners import Combiner, OneTree, Sum
 from forestviz.model.decision import NO_DECISION, Decision
+from forestviz.model.quantized import add_up_quantized, quantize
 from forestviz.model.totals import add_up
 from forestviz.model.tree import Tree
 from forestviz.table.schema import Schema
@@ -20,6 +23,7 @@ from forestviz.workers import Cancel, count_threads, in_order
 _CHUNK_ROWS, _THREADED_ROWS = 16_384, 2500
 _COUNTS = (0.53, 0.62, 0.75, 1)  # The shares of the trees after which the leading class is looked at.
 _SURE_LEAD = 1e-3  # A lead that is not rounding.
+_QUANTIZED_ROWS = 200
 _FEW_ROWS, _MANY_COLUMNS = 400, 500
 
 
@@ -103,6 +107,12 @@ class Ensemble:
 
     # Prediction
 
+    @cached_property
+    def quantized(self) -> QuantizedTrees | None:
+        """The form that predicts many rows soonest, if the trees have one."""
+        gives_numbers = bool(self.trees) and not self.trees[0].classes
+        return quantize(self.trees, self.tree_weights) if gives_numbers else None
+
     def running(self, values: Array) -> "RunningPrediction":
         return (RunningPrediction if self.combiner.adds_up else _RunningMedian)(self, values)
 
@@ -182,6 +192,10 @@ class RunningPrediction:
 
     def _add(self, start: int, stop: int) -> None:
         model = self.model
+        is_whole = stop - start == len(model.trees)
+        if is_whole and len(self.values) >= _QUANTIZED_ROWS and model.quantized is not None:
+            add_up_quantized(model.quantized, self.values, self.totals)
+            return
         trees, weights = model.trees[start:stop], model.tree_weights[start:stop]
         add_up(trees, weights, model.combiner.votes, self.values, self.totals)
 

@@ -25,22 +25,27 @@ def add_up(
         return
 
     parts = [tree.arrays for tree in trees]
-    sizes = np.array([(len(routes), len(listed), len(shares)) for routes, listed, _, _, shares in parts])
-    starts = np.cumsum(np.pad(sizes, ((1, 0), (0, 0))), axis=0)
-    most_nodes = int(sizes[:, 0].max())
+    starts = starts_of(parts)
+    most_nodes = int(np.diff(starts[:, 0]).max())
     step = max(BLOCK, _STRETCH_CELLS // (values.shape[1] + totals.shape[1]), _ROWS_PER_NODE * most_nodes)
     at = np.empty(min(step, len(values)), np.uint32)
     space = at, gates_for(most_nodes, len(at)), np.empty(BLOCK, WALKER)
     only_cuts = trees[0].schema.is_ordered
     stops = np.flatnonzero(np.diff(starts[1:, 0] // _JOINED_NODES, append=-1)) + 1
     for start, stop in pairwise([0, *stops.tolist()]):
-        joined = *_join(parts[start:stop], votes), starts[start : stop + 1] - starts[start]
+        joined = *join_trees(parts[start:stop], votes), starts[start : stop + 1] - starts[start]
         weights = np.array(tree_weights[start:stop], np.float64)
         for row in range(0, len(values), step):
             add_trees(*joined, weights, only_cuts, values[row : row + step], *space, totals[row : row + step])
 
 
-def _join(parts: Sequence[tuple[Array, ...]], votes: bool) -> tuple[Array, Array, Outputs]:
+def starts_of(parts: Sequence[tuple[Array, ...]]) -> Array:
+    """Where each tree's nodes, listed categories and outputs begin once its `arrays` are joined."""
+    sizes = [(len(routes), len(listed), len(shares)) for routes, listed, _, _, shares in parts]
+    return np.cumsum([(0, 0, 0), *sizes], axis=0)
+
+
+def join_trees(parts: Sequence[tuple[Array, ...]], votes: bool) -> tuple[Array, Array, Outputs]:
     routes, listed, leaves, classes, shares = zip(*parts, strict=True)
     joined_routes = _joined(routes)
     has_own_leaves = any(one is not other for one, other in zip(routes, leaves, strict=True))
