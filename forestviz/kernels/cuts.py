@@ -36,7 +36,7 @@ def best_cut(
         first, last = _allowed_cuts(entries, params.min_leaf_rows, min_weight)
     first = max(first, lowest)
     has_one_sum = stats.n_sums == 1
-    if is_restricted(direction, stats):
+    if params.is_constrained and is_restricted(direction, stats):
         has_one_sum = False
         score_restricted_cuts(entries, direction, stats, scratch)
     elif not has_one_sum:

@@ -11,6 +11,7 @@ from forestviz.kernels.monotonic import direction_of, narrow_bounds
 from forestviz.kernels.node_statistics import node_statistics
 from forestviz.kernels.partition import assign_branches, scatter, split_in_two
 from forestviz.kernels.structs import (
+    CART,
     DRAWS,
     EACH,
     HEAPED,
@@ -70,7 +71,7 @@ def grow(
         tree.pending[waiting].n_constant = 0
 
     while used[PENDING] and not stop[0]:
-        if used[PENDING] == used[HEAPED]:
+        if params.max_leaves and used[PENDING] == used[HEAPED]:
             accept_best(tree, params.max_leaves)
             continue
         current = tree.pending[used[PENDING] - 1]
@@ -103,7 +104,7 @@ def grow(
 
         found = scratch.candidates[winner]
         is_plain = found.kind != EACH and found.n_children == 2 and found.missing >= 0
-        n_dealt = 0 if is_plain else assign_branches(found, stats.draws, binned, scratch)
+        n_dealt = 0 if params.algorithm == CART or is_plain else assign_branches(found, stats.draws, binned, scratch)
         # Out of the stack's order, the rows after a node's own may still be in use.
         base = used[DRAWS] if params.max_leaves and n_dealt > len(stats.draws) else current.start
         if not has_room(
@@ -112,7 +113,7 @@ def grow(
             return False
         write_output(node, tree, stats, params, scratch)
         write_split(node, found, tree, binned, params, scratch)
-        if is_plain:
+        if params.algorithm == CART or is_plain:
             split_in_two(found, stats.draws, tail(below, base), binned, scratch)
         else:
             scatter(stats.draws, found.n_children, tail(below, base), scratch)
@@ -121,7 +122,7 @@ def grow(
         parent = current.node
         add_children(node, current, base, tree, scratch)
         direction = direction_of(binned.columns[found.feature], params)
-        if direction and node.threshold < np.inf:
+        if params.is_constrained and direction and node.threshold < np.inf:
             narrow_bounds(tree.pending[place], tree.pending[place + 1], direction, below, targets)
         if params.max_leaves:
             used[DRAWS] = max(used[DRAWS], base + n_dealt)

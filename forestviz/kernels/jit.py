@@ -9,6 +9,7 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 from forestviz.kernels.cache import cache_folder
+from forestviz.kernels.compiler import KernelCompiler, PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,7 +27,7 @@ class _KernelCache(FunctionCache):
 
 def kernel(function: Function) -> Function:
     """An entry point, called from Python and cached on disk."""
-    compiled = numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(function)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     with suppress(RuntimeError):  # Nowhere is writable, so each process compiles for itself.
         compiled._cache = _KernelCache(function)
@@ -36,4 +37,5 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A part of a kernel. Called from Python it runs uncompiled, unless it needs `intrinsics`."""
-    return cast(Function, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    register = numba.extending.register_jitable(pipeline_class=PartCompiler, forceinline=True, **_OPTIONS)
+    return cast(Function, register(function))

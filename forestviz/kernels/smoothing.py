@@ -300,8 +300,8 @@ def subset_gain(
         for output in range(stats.n_sums):
             sums[output] += borrowed * scratch.output_means[output]
             terms += term(sums[output], params.entropy)
-        if is_restricted(0, stats):
+        if params.is_constrained and is_restricted(0, stats):
             score += clipped_gain(sums[stats.n_sums - 1], weight, stats)
         else:
             score += finish(terms, weight, params.entropy)
-    return score if is_restricted(0, stats) else score - stats.score
+    return score if params.is_constrained and is_restricted(0, stats) else score - stats.score

@@ -7,10 +7,12 @@ One statistic serves classes and numbers: each row adds to the `target_sum` of o
 row's weight to its own output. A number adds weight × (value - an origin inside the node) to output 0.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from forestviz.kernels.by_address import by_address
 
 Array = NDArray[Any]
 Struct = Any  # One element of a record array. Writing to it writes to the array.
@@ -126,6 +128,7 @@ VISIT, PREPARE, TRY_RAISED, DECIDE = range(
 )  # A pending node's step. Growing only visits; the rest are pruning's.
 
 
+@by_address
 class BinnedColumns(NamedTuple):
     """The training columns as small integers. Code 0 is a missing value."""
 
@@ -140,6 +143,7 @@ class BinnedColumns(NamedTuple):
     multiples: Array  # float64, by row: its set of copies' weight over its own; empty if all are 1 or unused
 
 
+@by_address
 class GrowerParams(NamedTuple):
     """What to score and when to stop."""
 
@@ -158,6 +162,22 @@ class GrowerParams(NamedTuple):
     max_leaves: int = 0  # With 0 there is no limit, and the tree grows depth first.
     is_constrained: bool = False  # Whether the columns' directions count.
     is_release_8: bool = False  # Whether C4.5 has the rules that Quinlan's program adds to the textbook's.
+
+
+class PlainParams(GrowerParams):
+    """For CART as forests use it by default. The builder is compiled apart for these, without the rest."""
+
+    CONSTANTS: ClassVar = {
+        "algorithm": CART,
+        "entropy": False,
+        "min_leaf_rows": 1,
+        "min_leaf_weight": 0.0,
+        "searches_all": False,
+        "max_leaves": 0,
+        "is_constrained": False,
+        "is_release_8": False,
+        "smooths": False,
+    }
 
 
 class NodeStats(NamedTuple):
@@ -179,6 +199,7 @@ class NodeStats(NamedTuple):
     high: float
 
 
+@by_address
 class Scratch(NamedTuple):
     """One thread's working memory. A search may borrow `spare_keys`, `buckets` and the `branch_` arrays."""
 
@@ -224,6 +245,7 @@ class Scratch(NamedTuple):
     branch_weights: Array  # float64
 
 
+@by_address
 class TreeBuffers(NamedTuple):
     """A tree under construction. Python enlarges the arrays when `grow` asks for room."""
 

@@ -115,7 +115,7 @@ def _try_every_subset(
     for left in range(1, n_subsets):
         right = np.uint64(n_subsets - 1 - left)
         right_weight = weights[right] + groups[last].weight
-        if is_restricted(0, stats):  # `sums` has been left with the last output's.
+        if params.is_constrained and is_restricted(0, stats):  # `sums` has been left with the last output's.
             score = stats.score + clipped_gain(sums[left], weights[left], stats)
             score += clipped_gain(stats.target_sum - sums[left], right_weight, stats)
         else:

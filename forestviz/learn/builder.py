@@ -24,6 +24,7 @@ from forestviz.kernels.structs import (
     VALUES,
     Array,
     GrowerParams,
+    PlainParams,
     Scratch,
 )
 from forestviz.kernels.tree_writer import cut_between
@@ -215,6 +216,8 @@ class Builder:
         self._queue_root(plan, samples)
         space.buffers.used[:PENDING] = 0
         space.buffers.used[NODES] = 1
+        if all(getattr(params, name) == value for name, value in PlainParams.CONSTANTS.items()):
+            params = PlainParams._make(params)
         while not grow(space.buffers, self.binned, plan.targets, params, scratch, cancel.flag):
             space.enlarge()
         cancel.check()
@@ -240,7 +243,7 @@ class Builder:
             min_leaf_rows=least_rows,
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
             min_gain=float(least_gain * total_weight),
-            smooths=algorithm == CART and settings.many_values == "corrected",
+            smooths=algorithm == CART and settings.many_values == "corrected" and self.training.has_many_values,
             # A forest or gradient boosting softens each split. AdaBoost and a single tree trust it in full.
             pools_lone_values=not (settings.traits.is_bagged or settings.traits.fits_residuals),
             searches_all=False,

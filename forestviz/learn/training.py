@@ -98,10 +98,13 @@ class Training:
             binned = self._binned[bins] = binned._replace(multiples=self._multiples())
         return binned
 
+    @cached_property
+    def has_many_values(self) -> bool:
+        return any(each.is_category and len(each.categories) > FEW_CATEGORIES for each in self.schema)
+
     def _multiples(self) -> Array:
         """Only the correction for columns with many values reads them."""
-        has_many = any(each.is_category and len(each.categories) > FEW_CATEGORIES for each in self.schema)
-        if not has_many or not self.copies.n_repeats:
+        if not self.has_many_values or not self.copies.n_repeats:
             return np.empty(0)
         return np.asarray(self.copies.for_rows(np.bincount(self.copies.sets, self.weights)) / self.weights)
 
