@@ -1,13 +1,12 @@
-"""Fill the kernel cache from other processes, because compiling holds the GIL and would freeze the window."""
+"""Call every kernel once, so that it is compiled. `compile_helpers` gives each step a process."""
 
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+import os
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from numba.core import event
 
 from forestviz.analysis.ensemble import dependence_on
 from forestviz.analysis.fit.dataset import prepare
@@ -16,49 +15,40 @@ from forestviz.analysis.rows.votes import votes_for_row
 from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, class_pixels, predict_grid
 from forestviz.analysis.tree.layout import lay_out
 from forestviz.analysis.tree.routed_tree import RoutedTree
-from forestviz.kernels.cache import cache_folder
-from forestviz.kernels.structs import OUTPUT_INDICES, PENDING, VALUES, TreeBuffers
-from forestviz.learn import builder
+from forestviz.kernels.grow import GROW
+from forestviz.kernels.shard_jobs import help_grow
+from forestviz.kernels.structs import (
+    OUTPUT_INDICES,
+    PENDING,
+    VALUES,
+    BoostingParams,
+    GrowerParams,
+    PlainParams,
+    TreeBuffers,
+)
+from forestviz.learn.builder import Builder
+from forestviz.learn.sampling import Sample
 from forestviz.learn.settings import Settings
+from forestviz.learn.training import Training
+from forestviz.learn.workspace import Workspace
+from forestviz.model.quantized import add_up_quantized, quantize
 from forestviz.model.shap import shap_of
+from forestviz.table.schema import Column, Kind, Schema
 from forestviz.table.source import Source
 from forestviz.workers import Cancel
 
 
-def _marker() -> Path:
-    return cache_folder() / "complete"
-
-
-def is_warm() -> bool:
-    return _marker().exists()
-
-
-def warm_up(cancel: Cancel) -> None:
-    """If the helper fails, kernels compile on first use instead."""
-    with _helper("use_every_kernel") as main, _helper("use_all_but_the_builder"):
-        while main.poll() is None:
-            cancel.check()
-            with suppress(subprocess.TimeoutExpired):
-                main.wait(0.05)
-
-
-@contextmanager
-def _helper(function: str) -> Iterator[subprocess.Popen[bytes]]:
-    setup = f"import gc, sys; gc.disable(); sys.path.insert(0, {str(Path(__file__).parents[2])!r})"
-    script = f"{setup}; import {__name__} as this; this.{function}()"
-    # Without -P, a file such as random.py in the current folder would be imported, and so run.
-    with subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.DEVNULL) as helper:
-        try:
-            yield helper
-        finally:
-            helper.kill()
-
-
-def use_every_kernel() -> None:
-    """The builder comes first. It takes longer than all the rest, which are in the cache by then."""
-    _marker().parent.mkdir(parents=True, exist_ok=True)
-    _use_kernels()
-    _marker().touch()
+def use_builder(kind: type[GrowerParams]) -> None:
+    """With no node to split, and a table that takes no other kernel to bin."""
+    ones, cancel = np.ones(2), Cancel()
+    training = Training(Schema((Column("", Kind.CATEGORY, ("",)),)), np.zeros((2, 1)), ones, ones, ())
+    builder = Builder(training, Settings.defaults("gradient", False), cancel)
+    params = kind._make(builder.plan(Sample.each_once(ones, ones), 0).params)
+    space = Workspace(builder.binned, len(ones), 0, True, 1)
+    histograms = space.histograms.arrays if space.histograms and params.has_histograms else None
+    GROW[kind](space.buffers, builder.binned, ones, params, space.scratch, histograms, cancel.flag)
+    if histograms is not None:
+        help_grow(0, histograms, builder.binned)
 
 
 def use_all_but_the_builder() -> None:
@@ -71,15 +61,16 @@ def use_all_but_the_builder() -> None:
         tree.used[[OUTPUT_INDICES, VALUES, PENDING]] = 1, 1, 0
         return True
 
-    vars(builder)["grow"] = leave_as_leaf
-    _use_kernels()
+    GROW.update(dict.fromkeys(GROW, leave_as_leaf))
+    _use_other_kernels()
 
 
-def _use_kernels() -> None:
+def _use_other_kernels() -> None:
+    """Those that the window's first picture needs come first."""
     numbers = np.arange(60.0)
     source = Source.of("", pd.DataFrame({"x": numbers / 2, "class": numbers // 30, "number": numbers**2}))
     fits = [("class", Settings(n_estimators=2)), ("class", Settings("tree", algorithm="c45"))]
-    fits += [("number", Settings.defaults(learner, False)) for learner in ("adaboost", "gradient")]
+    fits += [("class", Settings.defaults("gradient", True)), ("number", Settings.defaults("adaboost", False))]
     fits += [("number", Settings(classify=False, n_estimators=2))]
     for target, settings in fits:
         dataset = prepare(source, source.usual_task(target))
@@ -93,3 +84,31 @@ def _use_kernels() -> None:
         dependence_on(run, 0, Cancel())
         shap_of(run.model, dataset.values, Cancel())
         run.model.predict(dataset.values)
+        if run.model.is_additive and (quantized := quantize(run.model.trees, run.model.tree_weights)):
+            add_up_quantized(quantized, dataset.values, np.zeros((len(numbers), 1)))
+
+
+def use_every_kernel() -> None:
+    for kind in GROW:
+        use_builder(kind)
+    _use_other_kernels()
+
+
+STEPS: dict[str, Callable[[], None]] = {
+    "others": use_all_but_the_builder,
+    **{kind.__name__: partial(use_builder, kind) for kind in (PlainParams, GrowerParams, BoostingParams)},
+}
+
+
+class _Ticker(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        pass
+
+    def on_end(self, _: event.Event) -> None:
+        os.write(1, b".")
+
+
+def run_step(name: str) -> None:
+    """Writes a dot for each function that has been compiled."""
+    with event.install_listener("numba:compile", _Ticker()):
+        STEPS[name]()

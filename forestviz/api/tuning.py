@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 from sklearn.base import is_classifier
 
+from forestviz.analysis.compile_helpers import is_warm, warm_up
 from forestviz.analysis.fit.dataset import Dataset, prepare
 from forestviz.analysis.fit.labels import labels_of
 from forestviz.analysis.scoring.choice import ranking_score
@@ -17,7 +18,6 @@ from forestviz.analysis.scoring.scores import scores_for
 from forestviz.analysis.tuning.budget import SECONDS, fit_until
 from forestviz.analysis.tuning.proposals import KEPT
 from forestviz.analysis.tuning.search import Search, search
-from forestviz.analysis.warmup import is_warm, warm_up
 from forestviz.errors import DataError, SettingError
 from forestviz.estimators import estimator_class
 from forestviz.estimators.fitting import Estimator

@@ -8,7 +8,6 @@ from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
 from forestviz.analysis.fit.run import Run, run_fit
 from forestviz.analysis.scoring.choice import headline_score
-from forestviz.analysis.warmup import is_warm, warm_up
 from forestviz.cli.output import check_output
 from forestviz.cli.pairs import advising_read_options, overrides_of, with_settings
 from forestviz.cli.terminal import progress_line, tell
@@ -66,9 +65,6 @@ def _task(source: Source, target: str, ignored: list[str]) -> Task:
 
 
 def _fit(dataset: Dataset, settings: Settings, show: Callable[[str], None], cancel: Cancel) -> Run:
-    if not is_warm():
-        show(tr("Compiling the tree builder. This happens once, and takes under a minute…"))
-        warm_up(cancel)
     show(tr("Training…"))
     for fit in run_fit(dataset, settings, cancel):
         show(tr("Training: {share:.0%}", share=fit.n_rounds / settings.n_estimators))

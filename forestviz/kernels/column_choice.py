@@ -24,6 +24,7 @@ from forestviz.kernels.structs import (
     Array,
     BinnedColumns,
     GrowerParams,
+    NodeHistogram,
     NodeStats,
     Scratch,
     Struct,
@@ -35,7 +36,7 @@ _AVERAGE_SLACK = 1e-3  # Bits by which C4.5 lets a gain fall short of the averag
 @inner
 def choose_split(
     current: Struct,
-    histogram: Array,
+    histogram: NodeHistogram | None,
     binned: BinnedColumns,
     stats: NodeStats,
     params: GrowerParams,
@@ -52,6 +53,8 @@ def choose_split(
     shuffled = params.max_features < len(column_order)
     n_visited, n_tried, n_drawn, winner, to_beat = 0, 0, 0, -1, 0.0
     n_counted = 0  # Towards `max_features`.
+    if params.has_histograms:
+        to_beat = histogram.reached
     while n_visited < len(column_order) and (winner < 0 or params.searches_all):
         if shuffled:
             scratch.swaps[n_visited] = _next_column(current, n_visited, len(column_order))
@@ -72,7 +75,7 @@ def choose_split(
             continue
         n_tried += 1
         found.merit = found.gain
-        is_by_chance = found.smoothing > 0 and _is_chance(found, stats)
+        is_by_chance = params.smooths and found.smoothing > 0 and _is_chance(found, stats)
         if is_by_chance or (params.algorithm == C45 and found.kind == CUT and found.gain <= stats.tolerance):
             found.gain = -np.inf
         to_beat = 0.0 if params.searches_all else max(to_beat, found.gain)
@@ -94,7 +97,7 @@ def choose_split(
     if params.searches_all:
         _note_standings(part(candidates, 0, n_tried), n_drawn, winner, binned, stats, params)
     must_beat_chance = n_counted < n_drawn and len(stats.draws) <= SMALL_NODE
-    if must_beat_chance and winner >= 0 and _is_chance(candidates[winner], stats):
+    if params.smooths and must_beat_chance and winner >= 0 and _is_chance(candidates[winner], stats):
         candidates[winner].standing, winner = BY_CHANCE, -1
     if shuffled:
         for dealt in range(n_visited - 1, -1, -1):

@@ -15,6 +15,8 @@ from numba.core.ir_utils import build_definitions
 
 from forestviz.kernels.by_address import Address
 
+_MANY_PARTS = 50
+
 
 class _KernelLibrary(JITCodeLibrary):
     """The code of a kernel, into which all its parts are linked."""
@@ -42,7 +44,8 @@ class _KernelLibrary(JITCodeLibrary):
                 function.linkage = llvm.Linkage.internal  # So it is dropped once it has been inlined.
         options = llvm.create_pipeline_tuning_options()
         options.speed_level, options.slp_vectorization = 3, False
-        options.loop_unrolling = False  # It would take half the time, and no kernel is faster for it.
+        # Unrolling would double the builder's time here, to make it 3% faster.
+        options.loop_unrolling = len(self._linking_libraries) < _MANY_PARTS
         builder = llvm.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from forestviz.kernels.bin_lookup import is_scattered
 from forestviz.kernels.gain_bounds import can_bound, merge_stretches, select_by_bounds
-from forestviz.kernels.histogram_subtraction import cannot_reach, read_entries
-from forestviz.kernels.intrinsics import part, pick, tail
+from forestviz.kernels.histogram_cells import read_entries
+from forestviz.kernels.intrinsics import part, pick
 from forestviz.kernels.jit import inner
 from forestviz.kernels.monotonic import direction_of, is_restricted
 from forestviz.kernels.sort import FEW_KEYS, make_key, prepare_keys, sorted_key, value_of
@@ -22,6 +22,7 @@ from forestviz.kernels.structs import (
     Array,
     BinnedColumns,
     GrowerParams,
+    NodeHistogram,
     NodeStats,
     Scratch,
     Struct,
@@ -34,7 +35,7 @@ _LANED_ROWS = 16
 @inner
 def make_entries(
     column: Struct,
-    histogram: Array,
+    histogram: NodeHistogram | None,
     to_beat: float,
     binned: BinnedColumns,
     stats: NodeStats,
@@ -47,14 +48,9 @@ def make_entries(
     """
     draws, keys, entries = stats.draws, scratch.keys, scratch.entries
     is_narrow, n = column.n_levels < NARROW, len(draws)
-    if len(histogram) and is_narrow:
-        cells = part(tail(histogram, binned.histogram_starts[column.place]), 0, 2 * column.n_levels + 2)
-        if to_beat > 0 and not column.is_category and cannot_reach(cells, to_beat, stats):
-            whole = entries[0]
-            whole.target_sum, whole.weight, whole.count = stats.target_sum, stats.weight, n
-            whole.code, whole.output = 1, 0
-            return 1
-        n_entries = read_entries(cells, stats.origin, entries)
+    if params.has_histograms and len(histogram.cells) and is_narrow:
+        start = binned.histogram_starts[column.place]
+        n_entries = read_entries(histogram, start, column.n_levels + 1, stats.origin, entries)
         return n_entries * (n_entries > 1)
     most_cells = min(_CELLS_PER_ROW * n, scratch.cells.shape[1]) if n > FEW_KEYS else 2 * n * (n > 8)
     low, n_codes, n_stretches = 0, column.n_levels + 1, 0

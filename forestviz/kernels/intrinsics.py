@@ -29,20 +29,27 @@ def tail(typing_context: Any, array: Any, start: Any) -> Any:
     return array(array, types.intp), _view
 
 
+def _add_terms(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    whole, index, *terms = arguments
+    vector = ir.Constant(ir.VectorType(ir.DoubleType(), len(terms)), None)
+    for lane, term in enumerate(terms):
+        vector = builder.insert_element(vector, term, ir.IntType(32)(lane))
+    cell = builder.gep(context.make_array(signature.args[0])(context, builder, whole).data, [index])
+    cell = builder.bitcast(cell, vector.type.as_pointer())
+    builder.store(builder.fadd(builder.load(cell, align=8), vector), cell, align=8)
+
+
 @intrinsic
 def add_pair(typing_context: Any, array: Any, start: Any, first: Any, second: Any) -> Any:
     """`array[start : start + 2] += first, second` as one instruction, which numba would not find."""
+    return types.none(array, types.intp, *[types.float64] * 2), _add_terms
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        whole, index, *terms = arguments
-        pair = ir.Constant(ir.VectorType(ir.DoubleType(), 2), None)
-        for lane, term in enumerate(terms):
-            pair = builder.insert_element(pair, term, ir.IntType(32)(lane))
-        cell = builder.gep(context.make_array(array)(context, builder, whole).data, [index])
-        cell = builder.bitcast(cell, pair.type.as_pointer())
-        builder.store(builder.fadd(builder.load(cell, align=8), pair), cell, align=8)
 
-    return types.none(array, types.intp, types.float64, types.float64), generate
+@intrinsic
+def add_four(
+    typing_context: Any, array: Any, start: Any, first: Any, second: Any, third: Any, last: Any
+) -> Any:
+    return types.none(array, types.intp, *[types.float64] * 4), _add_terms
 
 
 def pick(condition: Any, yes: Any, no: Any) -> Any:

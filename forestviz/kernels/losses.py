@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from forestviz.kernels.intrinsics import add_pair
 from forestviz.kernels.jit import inner, kernel
 from forestviz.kernels.structs import TIE, Array
 
@@ -41,11 +40,3 @@ def sum_losses(
             probability = said[np.uint32(target)]
             theirs[1] += weight * (probability <= 0.5 + TIE and _first_largest(said) != target)
             theirs[2] -= weight * math.log(min(max(probability, LEAST_PROBABILITY), 1.0))
-
-
-@kernel
-def sum_gradients(leaves: Array, weights: Array, residuals: Array, probabilities: Array, sums: Array) -> None:
-    """Sum gradients and hessians by leaf: of the log loss or, without `probabilities`, of squares."""
-    for row in range(len(leaves)):
-        hessian = probabilities[row] * (1 - probabilities[row]) if len(probabilities) else 1.0
-        add_pair(sums[np.uint64(leaves[row])], 0, weights[row] * residuals[row], weights[row] * hessian)

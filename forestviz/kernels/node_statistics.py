@@ -64,13 +64,18 @@ def _sum_numbers(draws: Array, targets: Array, low: float, high: float, target_s
             )
         shift = total / weight
         score, mean = total * shift, origin + shift
-        # If the squares are mostly offset, the subtraction below loses digits: go again from the mean.
-        if total * total <= squares * weight * _MOSTLY_OFFSET:
+        if not is_mostly_offset(total, squares, weight):
             break
     impurity = max(squares - score, 0.0)
     return NodeStats(
         draws, 1, 1, 1.0, 0, weight, total, score, impurity, TIE * impurity, mean, origin, low, high
     )
+
+
+@inner
+def is_mostly_offset(total: float, squares: float, weight: float) -> bool:
+    """Whether the impurity would lose digits, so that the values must be measured again from their mean."""
+    return total * total > squares * weight * _MOSTLY_OFFSET
 
 
 @inner

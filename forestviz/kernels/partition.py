@@ -19,36 +19,46 @@ from forestviz.kernels.structs import (
 
 
 @inner
-def split_in_two(found: Struct, draws: Array, out: Array, binned: BinnedColumns, scratch: Scratch) -> None:
-    """The usual case of `assign_branches` and `scatter`, in one pass without branches."""
+def note_sides(found: Struct, binned: BinnedColumns, scratch: Scratch) -> None:
+    """Fill `scratch.branch_by_code` for `split_in_two`."""
+    sides = tail(scratch.sides, binned.columns[found.feature].offset)
+    for group in range(found.n_present if found.kind == SUBSET else 0):
+        scratch.branch_by_code[sides[group] >> 1] = (sides[group] & 1) ^ found.flip
+
+
+@inner
+def split_in_two(
+    found: Struct, draws: Array, out: Array, binned: BinnedColumns, branch_by_code: Array
+) -> int:
+    """The usual case of `assign_branches` and `scatter`, without branches. Returns how many go left."""
     column = binned.columns[found.feature]
-    if found.kind == SUBSET:
-        sides = tail(scratch.sides, column.offset)
-        for group in range(found.n_present):
-            scratch.branch_by_code[sides[group] >> 1] = (sides[group] & 1) ^ found.flip
     if column.n_levels < NARROW:
-        n_left = _fill_from_both_ends(binned.narrow[column.place], found, draws, out, scratch.branch_by_code)
-    elif is_scattered(draws, binned):
-        n_left = _fill_from_both_ends(
-            binned.wide_by_row[:, column.place], found, draws, out, scratch.branch_by_code
-        )
-    else:
-        n_left = _fill_from_both_ends(binned.wide[column.place], found, draws, out, scratch.branch_by_code)
-    scratch.branch_ends[0], scratch.branch_ends[1] = n_left, len(draws)
+        return _fill_from_both_ends(binned.narrow[column.place], found, draws, out, branch_by_code)
+    if is_scattered(draws, binned):
+        return _fill_from_both_ends(binned.wide_by_row[:, column.place], found, draws, out, branch_by_code)
+    return _fill_from_both_ends(binned.wide[column.place], found, draws, out, branch_by_code)
 
 
 @inner
 def _fill_from_both_ends(codes: Array, found: Struct, draws: Array, out: Array, branch_by_code: Array) -> int:
-    is_cut = found.kind == CUT
-    # A missing value's code is 0. Taking 1 from every code wraps it round to the far right.
-    shift, limit = np.uint32(found.missing), np.uint32(found.left_code - found.missing)
     n_left, last = 0, len(draws) - 1
+    if found.kind != CUT:
+        for i in range(len(draws)):
+            n_left = _place(draws[i], np.int64(branch_by_code[codes[draws[i].row]]), n_left, last - i, out)
+        return n_left
+    # A missing value's code is 0. Taking 1 from every code wraps it round to the far right.
+    shift, limit = np.uint32(found.missing), np.int64(found.left_code - found.missing)
     for i in range(len(draws)):
-        code = codes[draws[i].row]
-        branch = int(np.uint32(code - shift) > limit) if is_cut else int(np.int64(branch_by_code[code]))
-        out[np.uint64(n_left + (last - i & -branch))] = draws[i]
-        n_left += 1 - branch
+        margin = limit - np.int64(np.uint32(codes[draws[i].row] - shift))
+        n_left = _place(draws[i], np.int64(margin < 0), n_left, last - i, out)
     return n_left
+
+
+@inner
+def _place(draw: Struct, branch: int, n_left: int, gap: int, out: Array) -> int:
+    """Write the draw at both ends of the gap. The wrong one is written over later."""
+    out[np.uint64(n_left)] = out[np.uint64(n_left + gap)] = draw
+    return n_left + 1 - branch
 
 
 @inner

@@ -24,12 +24,6 @@ def below(key: Any, index: int, limit: int) -> Any:
 
 
 @kernel
-def fill_uniform(key: np.uint64, out: Array) -> None:
-    for index in range(len(out)):
-        out[index] = (mix(key, index) >> np.uint64(11)) / 2.0**53
-
-
-@kernel
 def count_draws(key: np.uint64, n_draws: int, counts: Array) -> None:
     """Draw rows with replacement, adding one to a row's count each time."""
     for index in range(n_draws):

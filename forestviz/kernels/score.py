@@ -22,6 +22,12 @@ def x_log_x(x: float) -> float:
 
 
 @inner
+def squared(x: float) -> float:
+    """numba makes a loop of `x ** 2`, and the builder's loops are not unrolled."""
+    return x * x
+
+
+@inner
 def term(output_sum: float, entropy: bool) -> float:
     return x_log_x(output_sum) if entropy else output_sum * output_sum
 

@@ -7,6 +7,7 @@ import numpy as np
 from forestviz.kernels.bin_lookup import code_of
 from forestviz.kernels.cuts import best_cut, large_enough
 from forestviz.kernels.histogram import end_of_code, make_entries
+from forestviz.kernels.histogram_cells import cannot_reach
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.monotonic import direction_of, is_restricted
@@ -27,11 +28,13 @@ from forestviz.kernels.structs import (
     FIRST,
     ID3,
     LAST,
+    NARROW,
     SPREAD,
     STOP,
     Array,
     BinnedColumns,
     GrowerParams,
+    NodeHistogram,
     NodeStats,
     Scratch,
     Struct,
@@ -43,7 +46,7 @@ from forestviz.kernels.subsets import FEW_CATEGORIES, heavier_side, search_subse
 def search_column(
     feature: int,
     found: Struct,
-    histogram: Array,
+    histogram: NodeHistogram | None,
     to_beat: float,
     binned: BinnedColumns,
     stats: NodeStats,
@@ -73,6 +76,8 @@ def search_column(
             found.left_code, found.right_code = min(first, second), max(first, second)
             found.missing = heavier_side(stats.draws[int(second < first)].weight, stats.weight)
             return first != second
+    if params.has_histograms and is_passed_over(column, histogram.bounds, to_beat, binned, stats, params):
+        return True
     n_entries = make_entries(column, histogram, to_beat, binned, stats, params, scratch)
     if n_entries == 0:
         return False
@@ -81,7 +86,7 @@ def search_column(
     if not column.is_category:
         _search_numbers(n_entries, n_missing, direction, found, stats, params, scratch)
     elif params.algorithm == CART:
-        _search_categories(column, entries, found, to_beat, binned, stats, params, scratch)
+        _search_categories(column, entries, found, histogram, to_beat, binned, stats, params, scratch)
     else:
         _branch_per_category(entries, n_missing, column.n_levels, found, stats, params, scratch)
     if is_restricted(direction, stats) and found.smoothing == 0 and found.gain <= stats.tolerance:
@@ -94,6 +99,7 @@ def _search_categories(
     column: Struct,
     entries: Array,
     found: Struct,
+    histogram: NodeHistogram | None,
     to_beat: float,
     binned: BinnedColumns,
     stats: NodeStats,
@@ -103,19 +109,19 @@ def _search_categories(
     """CART's two subsets. For a column that is refused, only an audit looks for them."""
     sides, categories = tail(scratch.sides, column.offset), part(scratch.categories, 0, 0)
     searched, their_totals = entries, stats
-    if params.smooths and column.n_levels > FEW_CATEGORIES:
+    if params.smooths and is_smoothed(column, params):
         n_categories, most_gain = list_categories(entries, stats, scratch)
         categories = part(scratch.categories, 0, n_categories)
         if most_gain + 2 * stats.tolerance < to_beat and not _refusal_matters(binned, stats, params):
             return
-        found.smoothing = estimate_smoothing(column, categories, binned, stats, params, scratch)
+        found.smoothing = estimate_smoothing(column, categories, histogram, binned, stats, params, scratch)
         if found.smoothing < np.inf:
             searched = part(scratch.entries, len(entries), len(entries) + len(categories))
             their_totals = smooth(entries, categories, found.smoothing, searched, stats, params, scratch)
         elif not params.searches_all:
             return
     search_subsets(searched, sides, found, their_totals, params, scratch)
-    if found.smoothing == 0 or found.gain == -np.inf:
+    if not params.smooths or found.smoothing == 0 or found.gain == -np.inf:
         return
     if found.smoothing == np.inf:
         found.penalty, found.gain = found.gain, 0.0
@@ -124,6 +130,27 @@ def _search_categories(
     if not parts_few_rows(categories, sides):
         found.gain = min(own_gain, subset_gain(entries, categories, sides, True, stats, params, scratch))
     found.penalty = own_gain - found.gain
+
+
+@inner
+def is_smoothed(column: Struct, params: GrowerParams) -> bool:
+    return bool(params.smooths and column.is_category and column.n_levels > FEW_CATEGORIES)
+
+
+@inner
+def is_passed_over(
+    column: Struct,
+    bounds: Array,
+    to_beat: float,
+    binned: BinnedColumns,
+    stats: NodeStats,
+    params: GrowerParams,
+) -> bool:
+    """Whether a node's histogram shows that a column needs no search."""
+    if not len(bounds) or column.n_levels >= NARROW:
+        return False
+    is_tested = is_smoothed(column, params) and _refusal_matters(binned, stats, params)
+    return not is_tested and cannot_reach(bounds[column.place], to_beat, stats)
 
 
 @inner

@@ -17,12 +17,21 @@ from typing import Any
 
 import numpy as np
 
-from forestviz.kernels.intrinsics import add_pair
+from forestviz.kernels.intrinsics import add_four, tail
 from forestviz.kernels.jit import inner
 from forestviz.kernels.monotonic import clipped_gain, is_restricted
 from forestviz.kernels.rng import mix
-from forestviz.kernels.score import finish, term
-from forestviz.kernels.structs import NARROW, Array, BinnedColumns, GrowerParams, NodeStats, Scratch, Struct
+from forestviz.kernels.score import finish, squared, term
+from forestviz.kernels.structs import (
+    NARROW,
+    Array,
+    BinnedColumns,
+    GrowerParams,
+    NodeHistogram,
+    NodeStats,
+    Scratch,
+    Struct,
+)
 
 _STANDARD_ERRORS = 2.0  # By which the variance between values must exceed 0.
 _LEAST_ERROR = 1 / 3  # Of the standard error that rows of equal variance would give.
@@ -52,7 +61,7 @@ def list_categories(entries: Array, stats: NodeStats, scratch: Scratch) -> tuple
         means[output] = (
             stats.target_sum if stats.n_sums == 1 else scratch.output_weights[output]
         ) / stats.weight
-        mean_square += means[output] ** 2
+        mean_square += squared(means[output])
         sums[output] = 0.0
     n_categories, stop, gain = 0, 0, 0.0
     while stop < len(entries):
@@ -79,6 +88,7 @@ def list_categories(entries: Array, stats: NodeStats, scratch: Scratch) -> tuple
 def estimate_smoothing(
     column: Struct,
     categories: Array,
+    histogram: NodeHistogram | None,
     binned: BinnedColumns,
     stats: NodeStats,
     params: GrowerParams,
@@ -91,7 +101,9 @@ def estimate_smoothing(
     """
     if len(categories) == len(stats.draws):
         return np.inf
-    if column.n_levels < NARROW:
+    if params.has_histograms and len(histogram.cells) and column.n_levels < NARROW:
+        _gather_moments(histogram.moments, binned.histogram_starts[column.place], categories, scratch)
+    elif column.n_levels < NARROW:
         _sum_moments(binned.narrow[column.place], binned.multiples, stats, params, scratch)
     else:
         _sum_moments(binned.wide[column.place], binned.multiples, stats, params, scratch)
@@ -112,14 +124,14 @@ def estimate_smoothing(
             products += (each.square_of_sum - squares) * inverse
             pairs += each.weight - each.squared_weights * inverse
             spread += 2 * (squares * squares - fourths) * inverse * inverse
-            usual_spread += 2 * (each.squared_weights * inverse) ** 2 * (1 - 1 / each.n_distinct)
+            usual_spread += 2 * squared(each.squared_weights * inverse) * (1 - 1 / each.n_distinct)
     impurity, concentration = _variance_and_concentration(stats, scratch)
-    one_row = squared_weights / stats.weight**2
+    one_row = squared_weights / squared(stats.weight)
     variance = impurity / (1 - one_row)
     # Residuals sum to zero, which makes every product a little negative.
     between = products / pairs + variance * one_row
     # With a rare class, the pairs may all miss it, and their products then seem both positive and steady.
-    spread = max(spread, usual_spread * (_LEAST_ERROR * variance) ** 2)
+    spread = max(spread, usual_spread * squared(_LEAST_ERROR * variance))
     standard_error = math.sqrt(spread * concentration) / pairs
     if not (pairs > 0 and between > _STANDARD_ERRORS * standard_error):
         return np.inf
@@ -135,23 +147,38 @@ def _sum_moments(
     outputs, target_sums, class_squares = scratch.outputs, scratch.target_sums, scratch.sums
     is_number, mean, mean_square = params.n_classes == 0, means[0], 0.0
     for output in range(stats.n_sums):
-        mean_square += means[output] ** 2
+        mean_square += squared(means[output])
     for output in range(stats.n_outputs):
         class_squares[output] = (
-            (output - mean) ** 2 if stats.n_sums == 1 else 1 - 2 * means[output] + mean_square
+            squared(output - mean) if stats.n_sums == 1 else 1 - 2 * means[output] + mean_square
         )
     for i in range(len(draws)):
         row, weight = draws[i].row, draws[i].weight
         square = (
-            (target_sums[i] - weight * mean) ** 2
+            squared(target_sums[i] - weight * mean)
             if is_number
             else weight * weight * class_squares[outputs[i]]
         )
-        multiple = multiples[row] if len(multiples) else 1.0
-        square *= multiple
-        theirs = moments[codes[row]]
-        add_pair(theirs, 0, 1 / multiple, multiple * weight * weight)
-        add_pair(theirs, 2, square, multiple * square * square)
+        ones, weights, squares, fourths = row_moments(
+            weight, square, multiples[row] if len(multiples) else 1.0
+        )
+        add_four(moments[codes[row]], 0, ones, weights, squares, fourths)
+
+
+@inner
+def _gather_moments(halves: Array, start: int, categories: Array, scratch: Scratch) -> None:
+    """At a node with a histogram, they have been summed for all such columns at once."""
+    for half in range(len(halves)):
+        for i in range(len(categories)):
+            summed = tail(halves[half], 4 * np.int64(start + categories[i].code))
+            add_four(scratch.moments[categories[i].code], 0, summed[0], summed[1], summed[2], summed[3])
+
+
+@inner
+def row_moments(weight: float, square: float, multiple: float) -> tuple[float, float, float, float]:
+    """What a row adds to its value's moments. `square` is that of its weighted residual."""
+    square *= multiple
+    return 1 / multiple, multiple * weight * weight, square, multiple * square * square
 
 
 @inner
@@ -165,9 +192,9 @@ def _variance_and_concentration(stats: NodeStats, scratch: Scratch) -> tuple[flo
         return stats.impurity / stats.weight, 1.0
     squares, cubes = 0.0, 0.0
     for output in range(stats.n_sums):
-        squares += scratch.output_means[output] ** 2
-        cubes += scratch.output_means[output] ** 3
-    return 1 - squares, (squares - 2 * cubes + squares * squares) / (1 - squares) ** 2
+        squares += squared(scratch.output_means[output])
+        cubes += squared(scratch.output_means[output]) * scratch.output_means[output]
+    return 1 - squares, (squares - 2 * cubes + squares * squares) / squared(1 - squares)
 
 
 @inner
@@ -258,7 +285,7 @@ def _power_step(
     square = 0.0
     for output in range(stats.n_sums):
         direction[output] -= total * scratch.output_means[output]
-        square += direction[output] ** 2
+        square += squared(direction[output])
     for output in range(stats.n_sums):
         direction[output] /= math.sqrt(square) if square > 0 else 1.0
 

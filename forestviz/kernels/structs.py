@@ -7,7 +7,7 @@ One statistic serves classes and numbers: each row adds to the `target_sum` of o
 row's weight to its own output. A number adds weight × (value - an origin inside the node) to output 0.
 """
 
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,7 +116,7 @@ PENDING_NODE = np.dtype(
         ("step", "i4"),
         ("first_class", "u4"),  # The parent's classes are this range of the tree's output indices.
         ("n_classes", "u4"),
-        ("has_histogram", "i4"),
+        ("is_sharded", "i4"),  # Whether its rows are in `Histograms`, and not on the stack of draws.
         ("parent", "i4"),  # This and the next are for best-first growth only.
         ("parent_gain", "f8"),
         ("low", "f8"),  # The bounds on its value. See `monotonic`.
@@ -127,6 +127,31 @@ VISIT, PREPARE, TRY_RAISED, DECIDE = range(
     4
 )  # A pending node's step. Growing only visits; the rest are pruning's.
 
+ROW = np.dtype([("row", "u4")])  # A DRAW that weighs 1.
+# A node's range of one shard of rows, with the sum of their targets and of the squares.
+SHARD = np.dtype([("start", "i8"), ("stop", "i8"), ("total", "f8"), ("squares", "f8")])
+SCALE = np.dtype(  # Of a histogram. See `histogram_cells`.
+    [
+        ("origin", "f8"),  # What the targets are measured from.
+        ("squares", "f8"),  # Of the targets of the node for which the scale was chosen.
+        ("unit", "f8"),
+        ("count_bits", "i8"),
+    ]
+)
+JOB = np.dtype(  # See `shard_jobs`.
+    [
+        ("kind", "i8"),
+        ("place", "i8"),
+        ("sibling", "i8"),  # The place of the histogram that comes by subtraction, or else `place` again.
+        ("depth", "i8"),
+        ("node", "i8"),
+        ("is_filled", "i8"),  # Whether a FILL came before.
+        ("least_rows", "f8"),  # In a leaf.
+        ("mean", "f8"),  # This and the next are for MOMENTS.
+        ("n_tested", "i8"),
+    ]
+)
+
 
 @by_address
 class BinnedColumns(NamedTuple):
@@ -136,7 +161,7 @@ class BinnedColumns(NamedTuple):
     wide: Array  # uint32 (columns, rows): the others
     narrow_by_row: Array  # `narrow` turned round, for boosting's histograms; otherwise empty
     wide_by_row: Array  # For the small nodes of a tall table; otherwise empty
-    histogram_starts: Array  # uint32, by narrow column: where its cells begin in a histogram
+    histogram_starts: Array  # uint32, by narrow column: where its cells begin, and then where all end
     columns: Array  # COLUMN (columns,)
     lows: Array  # float64: the least value that has each code, column after column
     highs: Array  # float64: the greatest; the same unless codes are bins
@@ -163,19 +188,31 @@ class GrowerParams(NamedTuple):
     is_constrained: bool = False  # Whether the columns' directions count.
     is_release_8: bool = False  # Whether C4.5 has the rules that Quinlan's program adds to the textbook's.
 
+    # What every instance of the class has. Each class has a builder without what these rule out.
+    CONSTANTS = {"has_histograms": False}  # type: ignore[misc]  # noqa: RUF012
+
+    @property
+    def has_histograms(self) -> bool:
+        return bool(self.CONSTANTS["has_histograms"])
+
+
+_CART = {"algorithm": CART, "entropy": False, "is_release_8": False, "searches_all": False, "max_leaves": 0}
+
+
+class BoostingParams(GrowerParams):
+    """For gradient boosting on histograms."""
+
+    CONSTANTS = _CART | {"has_histograms": True, "n_classes": 0}
+
 
 class PlainParams(GrowerParams):
-    """For CART as forests use it by default. The builder is compiled apart for these, without the rest."""
+    """For a default forest, which is the first thing that the window trains."""
 
-    CONSTANTS: ClassVar = {
-        "algorithm": CART,
-        "entropy": False,
+    CONSTANTS = _CART | {
+        "has_histograms": False,
         "min_leaf_rows": 1,
         "min_leaf_weight": 0.0,
-        "searches_all": False,
-        "max_leaves": 0,
         "is_constrained": False,
-        "is_release_8": False,
         "smooths": False,
     }
 
@@ -211,10 +248,6 @@ class Scratch(NamedTuple):
     spare_keys: Array
     buckets: Array  # uint32
     cells: Array  # float64 (3, cells): histograms of weight, target sum and count, all zero between uses
-    histograms: (
-        Array  # float64 (pending nodes, cells): see `histogram_subtraction`; none unless they may be used
-    )
-    root_squares: Array  # float64 (1,): the sum of the squared targets in the first histogram
     entries: Array  # ENTRY
     spare_entries: Array
     left_scores: Array  # float64, by entry
@@ -246,6 +279,42 @@ class Scratch(NamedTuple):
 
 
 @by_address
+class Histograms(NamedTuple):
+    """What the threads that grow one boosted tree share. A place is that of a node in the pending stack."""
+
+    targets: Array  # float64, by row
+    rows: Array  # ROW (3, rows): see `shard_jobs.list_at`
+    shards: Array  # SHARD (shards, places)
+    scales: Array  # SCALE, by place
+    cells: Array  # int64 (places, cells)
+    bounds: Array  # float64 (places, narrow columns): the most that a split can gain
+    columns: Array  # COLUMN, by narrow column
+    moments: Array  # float64 (2, 4 × cells): halves of `Scratch.moments`, for the columns in `tested`
+    tested: Array  # uint32: narrow columns with many values
+    first_total: int  # The last cell of the first column, which holds all the rows.
+    partials: Array  # int64 (threads, cells)
+    blocks: Array  # int64 (threads, cells of a few columns)
+    category_sums: Array  # int64 (threads, 2, NARROW)
+    category_means: Array  # float64 (threads, NARROW)
+    moment_blocks: Array  # float64 (threads, 2, 4 × cells of a few columns)
+    job: Array  # JOB (1,)
+    split: Array  # CANDIDATE (1,), for a PARTITION
+    branch_by_code: Array  # That of the leading thread's `Scratch`
+    leaves: Array  # Those of its `TreeBuffers`
+    signals: Array  # See `signals`.
+
+
+class NodeHistogram(NamedTuple):
+    """One node's part of `Histograms`."""
+
+    cells: Array  # Empty if it has none.
+    scale: Array  # SCALE (1,)
+    bounds: Array
+    reached: float  # A gain that the search is sure to find.
+    moments: Array
+
+
+@by_address
 class TreeBuffers(NamedTuple):
     """A tree under construction. Python enlarges the arrays when `grow` asks for room."""
 
@@ -256,7 +325,7 @@ class TreeBuffers(NamedTuple):
     pending: Array  # PENDING_NODE: a stack of the nodes still to split
     draws: Array  # DRAW: a stack of their rows; the top pending node's rows are on top
     odd_draws: Array  # The same stack for nodes of odd depth, so that a split never overwrites its own rows.
-    leaves: Array  # intp, by row: where it ended; empty if that is not wanted
+    leaves: Array  # uint32, by row: where it ended; empty if that is not wanted
     used: Array  # int64: how much of each array above is in use
     needed: Array  # int64: how long each must be to go on
 

@@ -157,7 +157,7 @@ def add_children(node: Struct, current: Struct, base: int, tree: TreeBuffers, sc
     """Queue the branches whose rows have just been dealt out from `base` on."""
     # The first child may overwrite the pending node.
     key, depth, n_constant, step = current.key, current.depth, current.n_constant, current.step
-    low, high = current.low, current.high
+    low, high, is_sharded = current.low, current.high, current.is_sharded
     start = base
     for branch in range(node.n_children):
         stop = base + scratch.branch_ends[branch]
@@ -165,12 +165,8 @@ def add_children(node: Struct, current: Struct, base: int, tree: TreeBuffers, sc
             child = tree.pending[tree.used[PENDING]]
             child.key, child.start, child.stop, child.step = mix(key, branch), start, stop, step
             child.node, child.depth, child.n_constant = node.first_child + branch, depth + 1, n_constant
-            child.first_class, child.n_classes, child.has_histogram = (
-                node.value_start,
-                node.value_count,
-                False,
-            )
-            child.low, child.high = low, high
+            child.first_class, child.n_classes = node.value_start, node.value_count
+            child.low, child.high, child.is_sharded = low, high, is_sharded
             tree.used[PENDING] += 1
         elif step != TRY_RAISED:  # An empty branch predicts as its parent does.
             tree.nodes[node.first_child + branch] = node

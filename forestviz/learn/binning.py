@@ -62,13 +62,12 @@ def bin_columns(
     columns["many_valued"] = many & ~many.all()
 
     is_tall = len(values) > _TALL and wide.size > CACHED_CODES
-    cells = 2 * sizes[is_narrow]
     return BinnedColumns(
         narrow=narrow,
         wide=wide,
         narrow_by_row=narrow.T[: len(values) * is_binned].copy(),
         wide_by_row=wide.T[: len(values) * is_tall].copy(),
-        histogram_starts=(np.cumsum(cells) - cells).astype(np.uint32),
+        histogram_starts=np.cumsum(np.append(0, sizes[is_narrow]), dtype=np.uint32),
         columns=columns,
         lows=lows[:filled],
         highs=highs[:filled],

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.grow import grow, queue_root
+from forestviz.kernels.grow import GROW, queue_root, queue_sharded_root
 from forestviz.kernels.prune import PruningParams, collapse, prune
 from forestviz.kernels.routes import ROUTE
 from forestviz.kernels.structs import (
@@ -23,6 +23,7 @@ from forestviz.kernels.structs import (
     UNSEARCHED,
     VALUES,
     Array,
+    BoostingParams,
     GrowerParams,
     PlainParams,
     Scratch,
@@ -38,7 +39,7 @@ from forestviz.learn.training import Training
 from forestviz.learn.workspace import Workspace
 from forestviz.model.node_table import NodeTable
 from forestviz.model.tree import Tree
-from forestviz.workers import Cancel
+from forestviz.workers import Cancel, count_threads
 
 _ALGORITHMS = {"cart": CART, "id3": ID3, "c45": C45}
 _SAFE_EXPONENT = 80  # Numbers within 2^±80 can be multiplied and squared without overflow.
@@ -63,16 +64,10 @@ def _unit(size: float) -> float:
     return 1.0 if abs(exponent) < _SAFE_EXPONENT else 2.0 ** (exponent - 1)
 
 
-def _suits_histograms(samples: NodeSamples, params: GrowerParams, n_columns: int) -> bool:
-    """Shared histograms hold every column, so they pay only where most are tried, and they count rather than
-    weigh. They are kept by place in the stack, which best-first growth does not keep to.
-    """
-    is_unweighted = np.count_nonzero(samples.weights == 1) == np.count_nonzero(samples.weights > 0)
-    return (
-        is_unweighted
-        and 3 * params.max_features >= n_columns
-        and not (params.searches_all or params.max_leaves)
-    )
+def _specialised(params: GrowerParams, kind: type[GrowerParams]) -> GrowerParams | None:
+    """The same as an instance of that class, if they have its constants."""
+    special = kind._make(params)
+    return special if all(getattr(special, name) == value for name, value in kind.CONSTANTS.items()) else None
 
 
 def _is_at_limit(tree: Tree, params: GrowerParams) -> bool:
@@ -125,8 +120,10 @@ class Builder:
         self._keeps_inner = not settings.is_bagged or settings.algorithm == "id3" or settings.ccp_alpha != 0
         self._keeps_inner |= self.directions is not None  # A clipped output is not the mean of those below.
         self._rows = np.arange(len(training.targets))
+        # With more classes, each thread has a tree of its own.
+        n_threads = count_threads(settings.n_jobs) if len(training.classes) <= 2 else 1
         self._workspace = Workspace(
-            self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals
+            self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals, n_threads
         )
         self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
         if settings.traits.fits_residuals and settings.loss == "absolute_error":  # Its residuals are signs.
@@ -211,18 +208,28 @@ class Builder:
         self, plan: Plan, samples: NodeSamples, params: GrowerParams, scratch: Scratch, cancel: Cancel
     ) -> None:
         space, params = self._workspace, params._replace(is_constrained=samples.constraints is not None)
-        if len(scratch.histograms) and not _suits_histograms(samples, params, len(self.binned.columns)):
-            scratch = scratch._replace(histograms=scratch.histograms[:0])
-        self._queue_root(plan, samples)
         space.buffers.used[:PENDING] = 0
         space.buffers.used[NODES] = 1
-        if all(getattr(params, name) == value for name, value in PlainParams.CONSTANTS.items()):
-            params = PlainParams._make(params)
-        while not grow(space.buffers, self.binned, plan.targets, params, scratch, cancel.flag):
+        shared, boosting = space.histograms, self._for_histograms(samples, params)
+        if shared is not None and boosting is not None and (n_rows := shared.list_root(samples.weights)):
+            queue_sharded_root(samples.key, n_rows, *samples.bounds, space.buffers, shared.arrays.shards)
+            shared.begin_tree(plan.targets)
+            params, histograms = boosting, shared.arrays
+        else:
+            self._queue_root(plan, samples)
+            params, histograms = _specialised(params, PlainParams) or params, None
+        grow = GROW[type(params)]
+        while not grow(space.buffers, self.binned, plan.targets, params, scratch, histograms, cancel.flag):
             space.enlarge()
         cancel.check()
         if params.max_leaves:
             space.remove_dropped()
+
+    def _for_histograms(self, samples: NodeSamples, params: GrowerParams) -> GrowerParams | None:
+        """Histograms hold every column, so they pay only where most are tried."""
+        if samples.rows is not self._rows or 3 * params.max_features < len(self.binned.columns):
+            return None
+        return _specialised(params, BoostingParams)
 
     def _params(self, total_weight: float, noise: float) -> GrowerParams:
         settings, (n_rows, n_columns) = self.settings, self.training.values.shape
@@ -243,7 +250,9 @@ class Builder:
             min_leaf_rows=least_rows,
             min_leaf_weight=float(max(least_weight, settings.min_weight_fraction_leaf * total_weight)),
             min_gain=float(least_gain * total_weight),
-            smooths=algorithm == CART and settings.many_values == "corrected" and self.training.has_many_values,
+            smooths=algorithm == CART
+            and settings.many_values == "corrected"
+            and self.training.has_many_values,
             # A forest or gradient boosting softens each split. AdaBoost and a single tree trust it in full.
             pools_lone_values=not (settings.traits.is_bagged or settings.traits.fits_residuals),
             searches_all=False,

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.hashing import hash_rows
+from forestviz.kernels.rng import mix
 from forestviz.kernels.structs import Array
 
 _UNLIKELY = 0.05  # How many other rows chance would make equal to this one.
 _MOST_DISAGREEING = 0.2  # If more of the equal rows differ in their targets, they are repeated measurements.
 _LEAST_SAMPLE = 1000
+_CACHED_CELLS = 16_000
 
 
 class Copies(NamedTuple):
@@ -47,8 +48,7 @@ class Copies(NamedTuple):
 
 
 def find_copies(values: Array, targets: Array) -> Copies:
-    halves = np.zeros((2, len(values)), np.uint64)
-    hash_rows(values, halves)
+    halves = _hash_halves(values)
     hashes = halves[0] + halves[1]
     if np.diff(np.sort(hashes)).all():
         return Copies.none(len(values))
@@ -63,6 +63,17 @@ def find_copies(values: Array, targets: Array) -> Copies:
     is_copied = np.zeros(len(sizes), np.bool_)
     is_copied[repeated] = ~disagrees[repeated]
     return Copies.of(np.where(is_copied[equal.sets], equal.firsts[equal.sets], np.arange(len(values))))
+
+
+def _hash_halves(values: Array) -> Array:
+    """(2, rows): a hash of each row's even columns, and of its odd ones. A table opens without any kernel."""
+    halves, columns = np.empty((2, len(values)), np.uint64), np.arange(values.shape[1])
+    sides = np.array([1 - columns % 2, columns % 2], np.uint64)
+    step = 1 + _CACHED_CELLS // len(columns)
+    for start in range(0, len(values), step):
+        plain = np.fmin(values[start : start + step] + 0.0, np.inf)  # NaN and zero have several forms.
+        halves[:, start : start + step] = np.einsum("sc,rc->sr", sides, mix(plain.view(np.uint64), columns))
+    return halves
 
 
 def _are_unlikely(values: Array, halves: Array, rows: Array, distinct: Array) -> Array:

@@ -1,6 +1,7 @@
 """Gradient boosting: each round fits a regression tree per output to the residuals, then sets its leaves."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from forestviz.errors import SettingError
+from forestviz.kernels.gradients import take_steps
 from forestviz.kernels.structs import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.directions import directions_of
@@ -22,7 +24,7 @@ from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
 from forestviz.text.language import translatable
 from forestviz.text.messages.training import predictions_run_away, stopped_after_idle_rounds
-from forestviz.workers import in_order
+from forestviz.workers import count_threads
 
 _LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
 _THREADED_ROWS = 2000
@@ -69,19 +71,19 @@ class GradientBoosting(Learner):
         weights, validation = self.training.split_weights(settings)
         held = np.flatnonzero(validation)
         model = self.empty()
-        base = _base_of(model)
-        totals = np.zeros((model.n_totals, len(targets)))
-        n_jobs = settings.n_jobs if len(targets) >= _THREADED_ROWS else 1
+        scores = _RawScores(_base_of(model), len(targets))
+        n_threads = count_threads(settings.n_jobs) if len(targets) >= _THREADED_ROWS else 1
+        side_by_side = ThreadPoolExecutor(n_threads).map if min(n_threads, model.n_totals) > 1 else map
+        is_as_grown = not (settings.ccp_alpha or settings.edits or settings.max_leaf_nodes)
+        is_as_grown &= settings.subsample == 1 and weights.min() > 0
         best_loss, best_round = math.inf, 0
         for round_ in range(settings.n_estimators):
             drawn = self._draw(round_, weights)
-            gradients = objective.gradients(targets, totals + base[:, None], drawn)
-            fit = partial(self._fit_tree, builder, round_, drawn, gradients, totals)
-            model = model.adding(*in_order(fit, range(len(base)), n_jobs))
-            if not settings.classify and np.abs(totals).max() > _RUNAWAY * np.abs(targets).max():
-                raise SettingError(predictions_run_away(settings.learning_rate))
+            gradients = objective.gradients(targets, scores.raw, drawn)
+            fit = partial(self._fit_tree, builder, round_, drawn, gradients, scores, is_as_grown)
+            model = model.adding(*side_by_side(fit, range(model.n_totals)))
             if settings.n_iter_no_change is not None and len(held):
-                loss = objective.loss(targets[held], totals.T[held] + base, validation[held])
+                loss = objective.loss(targets[held], scores.raw.T[held], validation[held])
                 if loss < best_loss * (1 - _LEAST_PROGRESS):
                     best_loss, best_round = loss, round_
                 elif round_ - best_round >= settings.n_iter_no_change:
@@ -112,23 +114,45 @@ class GradientBoosting(Learner):
         round_: int,
         weights: Array,
         gradients: Gradients,
-        totals: Array,
+        scores: "_RawScores",
+        is_as_grown: bool,
         output_index: int,
     ) -> Tree:
-        """Grow the round's tree for one output, and add it to that row of `totals`."""
-        index, values = round_ * len(totals) + output_index, self.training.values
-        if index in self.reusable:
-            totals[output_index] += self.reusable[index].predict(values)[:, 0]
-            return self.reusable[index]
+        """Grow the round's tree for one output, and add it to the scores.
+
+        It is as grown if the builder saw every row, and nothing changes its nodes afterwards.
+        """
+        index, values = round_ * len(scores.raw) + output_index, self.training.values
+        if (tree := self.reusable.get(index)) is not None:
+            scores.add(output_index, tree.route(values).nodes, tree.value().copy())
+            return tree
         residuals, steps, noise = gradients(output_index)
         tree = self.build(builder, Sample(weights, weights, residuals, noise), index)
-        is_changed = self.settings.ccp_alpha or self.settings.edits or self.settings.max_leaf_nodes
-        is_as_grown = not is_changed and weights.min() > 0
-        leaves = builder.last_leaves() if is_as_grown else tree.route(values).nodes.astype(np.intp)
+        leaves = builder.last_leaves() if is_as_grown else tree.route(values).nodes
         by_node = clip_steps(tree, steps(leaves, tree.n_ids), builder.directions)
-        totals[output_index] += by_node.take(leaves)
+        if not self.settings.classify and np.abs(by_node).max() > _RUNAWAY * self._largest_target:
+            raise SettingError(predictions_run_away(self.settings.learning_rate))
+        scores.add(output_index, leaves, by_node)
         tree = tree.with_values(by_node, output_index)
         return tree if tree.grown is None else replace(tree, grown=None)
+
+    @cached_property
+    def _largest_target(self) -> float:
+        return float(np.abs(self.training.targets).max())
+
+
+class _RawScores:
+    """Of the training rows, as (outputs, rows). The base is added last, as it is in a prediction."""
+
+    def __init__(self, base: Array, n_rows: int) -> None:
+        self._base = base.tolist()
+        self._totals = np.zeros((len(base), n_rows))
+        self.raw = self._totals + base[:, None]
+
+    def add(self, output_index: int, leaves: Array, steps: Array) -> None:
+        take_steps(
+            leaves, steps, self._base[output_index], self._totals[output_index], self.raw[output_index]
+        )
 
 
 def _base_of(model: Ensemble) -> Array:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forestviz.kernels.losses import sum_gradients
+from forestviz.kernels.gradients import LANES, class_residuals, sum_gradients
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.metrics import ERROR, LOG_LOSS, mean_losses
 from forestviz.learn.settings import Settings
@@ -19,6 +19,7 @@ _LEAST_PRIOR, _MAX_EXPONENT = 1e-15, 700
 _FLAT = np.empty(0)
 _FEW_HITS = 0.101  # Of the weight. Not a round share, which sums of weights could fall either side of.
 _ROUNDING = 1e-14  # Of a raw score, which is a long sum.
+_NOISE_ROWS = 1024  # Enough to tell how large the raw scores are.
 
 
 class Gradient(NamedTuple):
@@ -53,7 +54,8 @@ def quantiles(
 
 
 def _noise(raw: Array) -> float:
-    return _ROUNDING * float(np.abs(raw).mean())
+    sizes = np.abs(raw[:, :: 1 + raw.shape[1] // _NOISE_ROWS])
+    return _ROUNDING * float(sizes.sum()) / sizes.size
 
 
 def _ratio(numerators: Array, denominators: Array) -> Array:
@@ -90,10 +92,11 @@ class Objective:
         bound: float,
     ) -> Gradient:
         def steps(leaves: Array, n_nodes: int) -> Array:
-            sums = np.zeros((n_nodes, 2))
-            sum_gradients(leaves, weights, residuals, probabilities, sums)
+            sums = np.zeros((n_nodes, 2 * LANES))
+            sum_gradients(leaves.astype(np.uint32, copy=False), weights, residuals, probabilities, sums)
             gradient, hessian = sums[:, 0], sums[:, 1] + self.settings.l2_regularization
-            return np.clip(_ratio(gradient, hessian) * (scale * self.settings.learning_rate), -bound, bound)
+            unbounded = _ratio(gradient, hessian) * (scale * self.settings.learning_rate)
+            return np.asarray(np.maximum(np.minimum(unbounded, bound), -bound))
 
         return Gradient(residuals, steps, noise)
 
@@ -110,19 +113,15 @@ class LogLoss(Objective):
     def gradients(self, targets: Array, raw: Array, weights: Array) -> Gradients:
         noise, is_pair = _noise(raw), self.n_classes == 2
         scale = 1.0 if is_pair else 1 - 1 / self.n_classes
-        powers = np.exp(np.minimum(raw, _MAX_EXPONENT) if is_pair else raw - raw.max(axis=0))
+        powers = np.minimum(raw, _MAX_EXPONENT) if is_pair else raw - raw.max(axis=0)
+        np.exp(powers, out=powers)
         sums = powers[0] + 1 if is_pair else powers.sum(axis=0)
 
         def gradient(output_index: int) -> Gradient:
-            probabilities = powers[output_index] / sums
-            return self._newton(
-                (targets == output_index + is_pair) - probabilities,
-                noise,
-                weights,
-                probabilities,
-                scale,
-                _MAX_STEP,
-            )
+            probabilities, residuals = np.empty(len(targets)), np.empty(len(targets))
+            label = float(output_index + is_pair)
+            class_residuals(powers[output_index], sums, targets, label, probabilities, residuals)
+            return self._newton(residuals, noise, weights, probabilities, scale, _MAX_STEP)
 
         return gradient
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forestviz.kernels.binning import find_codes
-from forestviz.kernels.rng import count_draws, fill_uniform
+from forestviz.kernels.rng import count_draws, mix
 from forestviz.kernels.structs import Array
 from forestviz.learn.copies import Copies
 
@@ -35,9 +35,7 @@ def key_for(seed: int, purpose: str, index: int = 0) -> np.uint64:
 
 
 def uniform(key: np.uint64, n: int) -> Array:
-    numbers = np.empty(n)
-    fill_uniform(key, numbers)
-    return numbers
+    return np.asarray((mix(key, np.arange(n)) >> np.uint64(11)) / 2.0**53)
 
 
 def bootstrap(key: np.uint64, eligible: Array, n_draws: int) -> Array:

@@ -16,7 +16,6 @@ from forestviz.kernels.structs import (
     GROUP,
     LANE,
     LEAVES,
-    NARROW,
     NODE,
     NODES,
     ODD_DRAWS,
@@ -27,11 +26,11 @@ from forestviz.kernels.structs import (
     TreeBuffers,
 )
 from forestviz.kernels.subsets import FEW_CATEGORIES
+from forestviz.learn.shared_histograms import SharedHistograms
 from forestviz.model.fact_error import FactError
 from forestviz.text.messages.training import model_needs_more_memory
 
 _SMALL_BYTES, _BLOCK_BYTES = 1 << 14, 1 << 25
-_HISTOGRAMS = 16  # Nodes deeper in the stack go without.
 _MAX_CELLS = 1 << 15  # A larger histogram falls out of the processor's cache, and loses to sorting.
 
 
@@ -42,7 +41,6 @@ def require_memory(n_bytes: float) -> None:
 
 
 def _new_scratch(binned: BinnedColumns, n: int, n_classes: int) -> Scratch:
-    n_cells = 2 * int((binned.columns["n_levels"] + 1).sum(where=binned.columns["n_levels"] < NARROW))
     n_columns = len(binned.columns)
     n_sums = n_classes + 1
     n_branches = int(binned.columns["n_levels"].max(initial=3, where=binned.columns["is_category"])) + 3
@@ -55,8 +53,6 @@ def _new_scratch(binned: BinnedColumns, n: int, n_classes: int) -> Scratch:
         spare_keys=np.empty(n + 1, np.uint64),
         buckets=np.empty(1 << MAX_DIGIT_BITS, np.uint32),
         cells=np.zeros((3, max(min(_MAX_CELLS, 8 * n), 4 * LANE) + 24)),
-        histograms=np.empty((_HISTOGRAMS if binned.narrow_by_row.size else 0, n_cells)),
-        root_squares=np.zeros(1),
         entries=np.empty(2 * n + 1, ENTRY),
         spare_entries=np.empty(n, ENTRY),
         left_scores=np.empty(n),
@@ -90,7 +86,10 @@ def _new_scratch(binned: BinnedColumns, n: int, n_classes: int) -> Scratch:
 class Workspace(threading.local):
     """Each thread has its own arrays, and keeps them from one tree to the next."""
 
-    def __init__(self, binned: BinnedColumns, n_rows: int, n_classes: int, is_boosting: bool) -> None:
+    def __init__(
+        self, binned: BinnedColumns, n_rows: int, n_classes: int, is_boosting: bool, n_threads: int
+    ) -> None:
+        """`n_threads` may work on one boosted tree."""
         self.scratch = _new_scratch(binned, n_rows, n_classes)
         self._block, self._block_bytes = np.empty(0, np.uint8), 0
         self.buffers = TreeBuffers(
@@ -101,10 +100,14 @@ class Workspace(threading.local):
             pending=np.empty(1024, PENDING_NODE),
             draws=np.empty(n_rows + 1, DRAW),
             odd_draws=np.empty(n_rows + 1, DRAW),
-            leaves=np.empty(n_rows if is_boosting else 0, np.intp),
+            leaves=np.empty(n_rows if is_boosting else 0, np.uint32),
             used=np.zeros(LEAVES + 1, np.int64),
             needed=np.zeros(ODD_DRAWS + 1, np.int64),
         )
+        self.histograms = None
+        if binned.narrow_by_row.size:
+            leaves = self.buffers.leaves
+            self.histograms = SharedHistograms(binned, self.scratch.branch_by_code, leaves, n_threads)
 
     def allocate(self, size: int, dtype: Any) -> Array:
         """A lasting array. Large ones share blocks, since the system hands out a big block in fewer steps."""

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtGui import QImage
@@ -111,17 +112,23 @@ while window.store.state.shown.run is None:
     assert result.returncode == 0, result.stderr
 
 
-def test_the_first_launch_compiles_in_a_helper_while_the_window_says_so(open_window, monkeypatch, tmp_path):
-    monkeypatch.setattr("forestviz.gui.control.opening.is_warm", lambda: False)
-    app = open_window(wait=False)
-    assert app.window.status.text.text.startswith("Compiling")
-    assert app.settle().tree.title.text == "Tree 1 of 100"
+def test_the_window_tells_how_far_the_compiling_has_come_while_work_waits_for_it(
+    open_window, monkeypatch, qtbot
+):
+    helpers = SimpleNamespace(progress=lambda: 0.4, is_running=True, release=lambda: None)
+    monkeypatch.setattr("forestviz.gui.control.compiling._helpers", lambda: helpers)
+    status = open_window().window.status
+    qtbot.waitUntil(lambda: status.text.text.startswith("Compiling"))
+    assert (status.progress.isVisible(), status.progress.value()) == (True, 40)
+    helpers.progress = lambda: None
+    qtbot.waitUntil(lambda: status.text.text.startswith("Trained 100 trees"))
 
 
 def test_the_second_compile_helper_runs_without_the_builder():
     script = (
-        "from forestviz.analysis import warmup; from forestviz.kernels.grow import grow;"
-        "warmup.use_all_but_the_builder(); print(len(grow.signatures))"
+        "from forestviz.analysis import warmup; from forestviz.kernels.grow import GROW;"
+        "kernels = list(GROW.values());"
+        "warmup.use_all_but_the_builder(); print(sum(len(each.signatures) for each in kernels))"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert result.stdout.strip() == "0"

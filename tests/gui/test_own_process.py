@@ -32,12 +32,13 @@ from numba.core.dispatcher import Dispatcher
 import forestviz as fv
 from forestviz import kernels
 from forestviz.analysis.warmup import use_every_kernel
+from forestviz.kernels.grow import GROW
 
 def check():
-    forms = {}
+    forms = {kind.__name__: len(each.signatures) for kind, each in GROW.items()}
     for module in pkgutil.iter_modules(kernels.__path__):
         for name, value in vars(importlib.import_module(f"forestviz.kernels.{module.name}")).items():
-            if isinstance(value, Dispatcher):
+            if isinstance(value, Dispatcher) and not name.startswith("_"):  # Only kernels call the others.
                 forms[name] = len(value.signatures)
     assert set(forms.values()) == {1}, {name: count for name, count in forms.items() if count != 1}
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 
 from forestviz.gui.control.building import Building
+from forestviz.gui.control.compiling import Compiling
 from forestviz.gui.control.deciding import Deciding
 from forestviz.gui.control.history import History, RunCache
 from forestviz.gui.control.io_queue import IoQueue
@@ -40,6 +41,7 @@ class Controller(QObject):
         self.timeline = TimelineSteps(store, self.selection)
         self.player = Player(store, self.timeline)
         self.io_queue = IoQueue(store)
+        self.compiling = Compiling(store)
         self.history: History = before.history if before else History()
         self.runs: RunCache = before.runs if before else RunCache()
 
@@ -90,3 +92,4 @@ class Controller(QObject):
         """The trees grown so far stay on show."""
         self._jobs.cancel()
         self.io_queue.cancel()
+        self.compiling.cancel()

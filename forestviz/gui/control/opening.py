@@ -18,7 +18,6 @@ from forestviz.analysis.lessons.step_setup import StepSetup
 from forestviz.analysis.lessons.work import Attempt
 from forestviz.analysis.surface.scenes import SurfaceChoice
 from forestviz.analysis.view import PageName, View
-from forestviz.analysis.warmup import is_warm, warm_up
 from forestviz.errors import SettingError
 from forestviz.gui.control.history import History, recorded
 from forestviz.gui.control.layout_choices import without_lesson
@@ -56,7 +55,6 @@ class Opener(QObject):
         self._memory = memory
         self._training = training
         self._history = history
-        self._is_compiled = is_warm()
         self._first_page: PageName | None = None
 
     def start_on(self, page: PageName) -> None:
@@ -108,21 +106,8 @@ class Opener(QObject):
         self.load(tr("Reading the lesson…"), partial(open_step, lesson, step), self.take_step)
 
     def load(self, activity: str, work: Work, deliver: Deliver) -> None:
-        def compiled(_: None) -> None:
-            self._is_compiled = True
-            self.load(*self._after_compiling)
-
-        if self._is_compiled:
-            self._jobs.loading.submit(work, deliver)
-            self._jobs.show_activity(activity)
-            return
-        self._after_compiling = activity, work, deliver
-        self._jobs.loading.submit(
-            lambda cancel: None if is_warm() else warm_up(cancel), compiled, patient=True
-        )
-        self._jobs.show_activity(
-            tr("Compiling the tree builder. This happens once, and takes under a minute…")
-        )
+        self._jobs.loading.submit(work, deliver)
+        self._jobs.show_activity(activity)
 
     def _take_table(
         self, target: str | None, settings: Settings | None, threshold: Any, dataset: Dataset | Origin

@@ -13,6 +13,7 @@ from forestviz.text.descriptions.decision import basis_text
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
+from forestviz.text.messages.training import compiling_builder
 from forestviz.text.phrases import list_text
 
 _BLINK_MS = 150
@@ -43,7 +44,9 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         state = self._store.state
-        doing = state.status.io_activity or state.status.activity
+        doing, progress = state.status.io_activity or state.status.activity, state.status.progress
+        if state.status.compiled_share is not None:
+            doing, progress = compiling_builder(), state.status.compiled_share
         if (
             doing
             and self.progress.isHidden()
@@ -58,8 +61,8 @@ class StatusBar(QStatusBar):
         self._is_overdue = False
         self.progress.setVisible(bool(doing))
         self.cancel.setVisible(bool(doing))
-        self.progress.setMaximum(0 if state.status.progress is None else 100)
-        self.progress.setValue(int((state.status.progress or 0) * 100))
+        self.progress.setMaximum(0 if progress is None else 100)
+        self.progress.setValue(int((progress or 0) * 100))
         self.text.set_text(
             doing
             or state.status.announcement

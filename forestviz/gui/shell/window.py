@@ -297,6 +297,7 @@ class Window(BaseWindow):
             return
         if self.store.state.layout.presenting:
             self.presenter.toggle()
+        self.controller.compiling.cancel()
         self.store.close()
         self.authoring.close()
         self.recovery.finish()

@@ -110,6 +110,7 @@ class Status:
     playing: bool = False
     activity: str = ""  # Loading or training.
     progress: float | None = None
+    compiled_share: float | None = None  # While some work waits for a kernel, at the first launch.
     io_activity: str = ""  # Saving or exporting.
     announcement: str = ""  # How the last save or export ended.
     error: str = ""

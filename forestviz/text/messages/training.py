@@ -121,3 +121,7 @@ def negative_targets_have_no_logarithm(n_rows: int, lowest: float) -> str:
         n_rows,
         lowest=lowest,
     )
+
+
+def compiling_builder() -> str:
+    return tr("Compiling the tree builder. This happens once, and takes about ten seconds…")
