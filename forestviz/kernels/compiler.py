@@ -15,7 +15,7 @@ from numba.core.ir_utils import build_definitions
 
 from forestviz.kernels.by_address import Address
 
-_MANY_PARTS = 50
+_MANY_PARTS = 30
 
 
 class _KernelLibrary(JITCodeLibrary):
@@ -52,6 +52,12 @@ class _KernelLibrary(JITCodeLibrary):
 
 class _PartLibrary(_KernelLibrary):
     """The code of one part, as it was written. It never runs by itself."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
 
     def finalize(self) -> None:
         self._finalized = True

@@ -43,7 +43,7 @@ BEFORE_COMPILING: list[Callable[[str, Callable[[], bool]], None]] = [announce_co
 
 def kernel(function: Function) -> Function:
     """An entry point, called from Python and cached on disk. It must get one set of argument types."""
-    compiled = numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    compiled = numba.njit(pipeline_class=KernelCompiler, forceinline=False, **_OPTIONS)(function)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     try:
         cache = compiled._cache = _KernelCache(function)
@@ -77,4 +77,5 @@ def inner(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """A long part that is called from several places, and so is not copied into each."""
-    return cast(Function, numba.extending.register_jitable(pipeline_class=PartCompiler, **_OPTIONS)(function))
+    register = numba.extending.register_jitable(pipeline_class=PartCompiler, forceinline=False, **_OPTIONS)
+    return cast(Function, register(function))

@@ -10,6 +10,7 @@ from forestviz.kernels.histogram_cells import add_rows, best_gain
 from forestviz.kernels.intrinsics import add_four, part, tail
 from forestviz.kernels.jit import inner, kernel, subroutine
 from forestviz.kernels.partition import split_in_two
+from forestviz.kernels.score import squared
 from forestviz.kernels.signals import await_job, await_parts, claim_part, finish_part, post_job
 from forestviz.kernels.smoothing import row_moments
 from forestviz.kernels.structs import Array, BinnedColumns, Histograms, Struct
@@ -58,7 +59,7 @@ def list_at(depth: int) -> int:
     return 1 + (depth & 1) if depth else 0
 
 
-@kernel
+@subroutine
 def _do_part(thread: int, histograms: Histograms, binned: BinnedColumns) -> None:
     job, n_threads, targets = histograms.job[0], len(histograms.signals), histograms.targets
     if job.kind == FINISH:
@@ -189,7 +190,7 @@ def _sum_moments(
         for at in range(len(rows)):
             row, sums = rows[at].row, lanes[at & 1]
             multiple, codes = multiples[row] if len(multiples) else 1.0, binned.narrow_by_row[row]
-            ones, weights, squares, fourths = row_moments(1.0, (targets[row] - mean) ** 2, multiple)
+            ones, weights, squares, fourths = row_moments(1.0, squared(targets[row] - mean), multiple)
             for i in range(len(columns)):
                 add_four(sums, offsets[i] + 4 * codes[columns[i]], ones, weights, squares, fourths)
     for i in range(len(columns)):

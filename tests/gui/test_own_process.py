@@ -38,7 +38,7 @@ def check():
     forms = {kind.__name__: len(each.signatures) for kind, each in GROW.items()}
     for module in pkgutil.iter_modules(kernels.__path__):
         for name, value in vars(importlib.import_module(f"forestviz.kernels.{module.name}")).items():
-            if isinstance(value, Dispatcher) and not name.startswith("_"):  # Only kernels call the others.
+            if isinstance(value, Dispatcher):
                 forms[name] = len(value.signatures)
     assert set(forms.values()) == {1}, {name: count for name, count in forms.items() if count != 1}
 
