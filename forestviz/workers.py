@@ -1,6 +1,8 @@
 """Spread work over threads, and stop it."""
 
 import os
+import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -9,6 +11,7 @@ import numpy as np
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_POOLS = threading.local()
 
 
 class Cancelled(Exception):
@@ -56,3 +59,30 @@ def one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
         while (item := coming.result()) is not None:
             coming = pool.submit(lambda: next(items, None))
             yield item
+
+
+def _own_pool() -> ThreadPoolExecutor:
+    """Each thread has one, whose threads inherit its priority. They do not survive a fork."""
+    if getattr(_POOLS, "process", None) != os.getpid():
+        _POOLS.process, _POOLS.pool = os.getpid(), ThreadPoolExecutor(os.cpu_count())
+    return _POOLS.pool
+
+
+def side_by_side(work: Callable[[Item], Result], items: Sequence[Item], n_threads: int) -> list[Result]:
+    """Like `map`, for work so short that starting a thread would count. This thread takes items too."""
+    results: dict[int, Result] = {}
+    places = iter(range(len(items)))
+
+    def take_items() -> None:
+        try:
+            for place in places:
+                results[place] = work(items[place])
+        finally:
+            deque(places, 0)  # After an error, no thread begins another.
+
+    helping = [_own_pool().submit(take_items) for _ in range(min(n_threads, len(items)) - 1)]
+    take_items()
+    for each in helping:
+        if not each.cancel():
+            each.result()
+    return [results[place] for place in range(len(items))]

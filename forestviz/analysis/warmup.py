@@ -33,6 +33,7 @@ from forestviz.learn.training import Training
 from forestviz.learn.workspace import Workspace
 from forestviz.model.quantized import add_up_quantized, quantize
 from forestviz.model.shap import shap_of
+from forestviz.table.profile import Profile
 from forestviz.table.schema import Column, Kind, Schema
 from forestviz.table.source import Source
 from forestviz.workers import Cancel
@@ -84,6 +85,7 @@ def _use_other_kernels() -> None:
         dependence_on(run, 0, Cancel())
         shap_of(run.model, dataset.values, Cancel())
         run.model.predict(dataset.values)
+        list(Profile.of(dataset.schema, dataset.values).doubts(dataset.values, np.zeros(2, np.intp)))
         if run.model.is_additive and (quantized := quantize(run.model.trees, run.model.tree_weights)):
             add_up_quantized(quantized, dataset.values, np.zeros((len(numbers), 1)))
 

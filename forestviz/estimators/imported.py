@@ -18,7 +18,7 @@ from forestviz.learn.training import Training
 from forestviz.learn.traits import Traits
 from forestviz.model.combiners import SoftmaxVote, WeightedMedian
 from forestviz.table.form import Form
-from forestviz.table.schema import UNSEEN
+from forestviz.table.schema import UNSEEN, Order
 from forestviz.text.facts import Fact
 from forestviz.text.messages import estimators as messages
 
@@ -74,15 +74,16 @@ class ImportedModel(Predictor):
     def _reading(self) -> Form | Imported:
         return getattr(self, "_form", self.imported_)
 
-    def _conform(self, X: Any) -> tuple[Array, list[Fact]]:
+    def _conform(self, X: Any, order: Order = "C") -> tuple[Array, list[Fact]]:
         if hasattr(self, "_form"):  # The model comes from the window, which knows its table.
-            return super()._conform(X)
+            return super()._conform(X, order)
         imported = self.imported_
         if imported.transform is not None:
             X = imported.transform(X)
         # In an array, these libraries take a number for the position of a category, whatever its label.
         takes_codes = imported.provenance.method in (Method.XGBOOST, Method.LIGHTGBM)
-        return encode_columns(self._named(X), imported, takes_codes and not isinstance(X, pd.DataFrame)), []
+        holds_codes = takes_codes and not isinstance(X, pd.DataFrame)
+        return encode_columns(self._named(X), imported, holds_codes, order), []
 
 
 class ImportedClassifier(ImportedModel, Classifier):

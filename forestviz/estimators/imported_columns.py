@@ -10,18 +10,18 @@ from forestviz.kernels.structs import Array
 from forestviz.table.conventions import Conventions
 from forestviz.table.frames import text_labels
 from forestviz.table.parsing import parse_like
-from forestviz.table.schema import UNSEEN, Column, Kind, is_plain_number, kind_of
+from forestviz.table.schema import UNSEEN, Column, Kind, Order, copy_numbers, kind_of, plain_numbers
 from forestviz.text.messages import estimators as messages
 from forestviz.text.messages.new_rows import lacks_columns
 
 
-def encode_columns(frame: pd.DataFrame, imported: Imported, holds_codes: bool) -> Array:
+def encode_columns(frame: pd.DataFrame, imported: Imported, holds_codes: bool, order: Order) -> Array:
     """`holds_codes` is whether a number in any category column is a position among its categories."""
     schema = imported.model.schema
-    frame = _select(frame, schema.names)
-    is_plain = np.array([*map(is_plain_number, frame.dtypes)]) & [each.kind is Kind.NUMBER for each in schema]
-    values = np.empty(frame.shape)
-    values[:, slice(None) if is_plain.all() else is_plain] = frame.loc[:, is_plain].to_numpy(np.float64)
+    frame = frame if schema.is_matched_by(frame) else _select(frame, schema.names)
+    is_plain = schema.is_number & plain_numbers(frame)
+    values = np.empty(frame.shape, order=order)
+    copy_numbers(frame, is_plain, values)
     for position in np.flatnonzero(~is_plain).tolist():
         column, series = schema[position], frame.iloc[:, position]
         if column.name in imported.coded_columns:

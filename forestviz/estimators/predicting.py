@@ -34,7 +34,7 @@ from forestviz.model.tree import Tree
 from forestviz.table.data_warnings import warn_of
 from forestviz.table.form import Form
 from forestviz.table.frames import to_pandas
-from forestviz.table.schema import Column, Kind, Schema
+from forestviz.table.schema import Column, Kind, Order, Schema
 from forestviz.text.facts import Fact
 from forestviz.text.messages import estimators as messages
 from forestviz.workers import Cancel
@@ -69,14 +69,17 @@ class Predictor(BaseEstimator):
 
     def encode(self, X: Any) -> Array:
         """Rows as the trees read them. A DataFrame's columns are matched by name, an array's by position."""
+        return self._encode(X, "C")
+
+    def _encode(self, X: Any, order: Order) -> Array:
         check_is_fitted(self)
-        values, doubts = self._conform(to_pandas(X))
+        values, doubts = self._conform(to_pandas(X), order)
         warn_of(doubts)
         return values
 
-    def _conform(self, X: Any) -> tuple[Array, list[Fact]]:
+    def _conform(self, X: Any, order: Order = "C") -> tuple[Array, list[Fact]]:
         """The encoded rows, and why their predictions may be wrong."""
-        rows = self._form.conform(self._named(X))
+        rows = self._form.conform(self._named(X), order=order)
         return rows.values, rows.doubts
 
     def _named(self, X: Any) -> pd.DataFrame:
@@ -108,7 +111,7 @@ class Predictor(BaseEstimator):
     # Prediction
 
     def _raw(self, X: Any) -> Array:
-        values = self.encode(X)
+        values = self._encode(X, "F")
         return self.model_.predict(values, getattr(self, "n_jobs", None))
 
     def _answer(self, predictions: Array) -> Array:
@@ -230,7 +233,7 @@ class Classifier(ClassifierMixin, Predictor):
         return float(accuracy_score(truth, answers, sample_weight=sample_weight))
 
     def _labels(self, X: Any) -> Array:
-        values = self.encode(X)
+        values = self._encode(X, "F")
         return self.model_.classify(values, getattr(self, "n_jobs", None))
 
     def predict(self, X: Any) -> Array:

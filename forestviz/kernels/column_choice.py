@@ -36,7 +36,7 @@ _AVERAGE_SLACK = 1e-3  # Bits by which C4.5 lets a gain fall short of the averag
 @inner
 def choose_split(
     current: Struct,
-    histogram: NodeHistogram | None,
+    histogram: NodeHistogram,
     binned: BinnedColumns,
     stats: NodeStats,
     params: GrowerParams,

@@ -1,5 +1,8 @@
 """The one loop that grows every tree, without recursion: depth first, or else best first."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from forestviz.kernels.best_first import accept_best, defer_children
@@ -30,7 +33,6 @@ from forestviz.kernels.structs import (
     BinnedColumns,
     BoostingParams,
     GrowerParams,
-    Histograms,
     NodeStats,
     PlainParams,
     Scratch,
@@ -87,12 +89,12 @@ def _grow(
     targets: Array,
     params: GrowerParams,
     scratch: Scratch,
-    histograms: Histograms,
+    histograms: Any,
     stop: Array,
 ) -> bool:
     """Split nodes until none is left or `stop[0]` is set. Returns False to ask for `tree.needed` room.
 
-    `histograms` is None unless the class of `params` has them.
+    `histograms` is None unless the class of `params` has `Histograms`.
     """
     used, n_constant = tree.used, 0
     for feature in range(len(scratch.is_constant)):
@@ -124,7 +126,7 @@ def _grow(
             stats = node_statistics(draws, targets, classes, current.low, current.high, params, scratch)
         n_outputs = stats.n_outputs + params.is_constrained  # Bounds can give a pure node a second class.
         if _may_split(current, stats, params) and used[LEAVES] != params.max_leaves:
-            histogram = (
+            histogram: Any = (
                 histogram_of(current, place, histograms, binned, stats, params)
                 if params.has_histograms
                 else None
@@ -185,7 +187,9 @@ def _grow(
 
 
 # By the class of its `params`.
-GROW = {kind: specialised_kernel(_grow, kind) for kind in (PlainParams, GrowerParams, BoostingParams)}
+GROW: dict[type, Callable[..., bool]] = {
+    kind: specialised_kernel(_grow, kind) for kind in (PlainParams, GrowerParams, BoostingParams)
+}
 
 
 @inner

@@ -35,7 +35,7 @@ _LANED_ROWS = 16
 @inner
 def make_entries(
     column: Struct,
-    histogram: NodeHistogram | None,
+    histogram: NodeHistogram,
     to_beat: float,
     binned: BinnedColumns,
     stats: NodeStats,

@@ -55,10 +55,10 @@ def _fill_from_both_ends(codes: Array, found: Struct, draws: Array, out: Array, 
 
 
 @inner
-def _place(draw: Struct, branch: int, n_left: int, gap: int, out: Array) -> int:
+def _place(draw: Struct, branch: np.int64, n_left: int, gap: int, out: Array) -> int:
     """Write the draw at both ends of the gap. The wrong one is written over later."""
     out[np.uint64(n_left)] = out[np.uint64(n_left + gap)] = draw
-    return n_left + 1 - branch
+    return int(n_left + 1 - branch)
 
 
 @inner

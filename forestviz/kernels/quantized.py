@@ -21,6 +21,7 @@ from forestviz.kernels.binning import search_levels
 from forestviz.kernels.branch import branch_for
 from forestviz.kernels.intrinsics import part, tail
 from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.matrix import Matrix
 from forestviz.kernels.routes import index_of, kind_of
 from forestviz.kernels.structs import CUT, LEAF, Array, Struct
 
@@ -117,10 +118,10 @@ class Block(NamedTuple):
 
 
 @kernel
-def add_quantized(trees: QuantizedTrees, values: Array, block: Block, totals: Array) -> None:
+def add_quantized(trees: QuantizedTrees, values: Matrix, block: Block, totals: Array) -> None:
     """Add every tree's output to each row's totals, in the trees' order."""
-    for start in range(0, len(values), LANES):
-        n_rows = min(LANES, len(values) - start)
+    for start in range(0, values.n_rows, LANES):
+        n_rows = min(LANES, values.n_rows - start)
         _encode(trees, values, start, n_rows, block)
         for output in range(totals.shape[1]):
             for i in range(n_rows):
@@ -139,13 +140,14 @@ def add_quantized(trees: QuantizedTrees, values: Array, block: Block, totals: Ar
 
 
 @inner
-def _encode(trees: QuantizedTrees, values: Array, start: int, n_rows: int, block: Block) -> None:
+def _encode(trees: QuantizedTrees, values: Matrix, start: int, n_rows: int, block: Block) -> None:
     column, codes = part(block.column, 0, n_rows), part(block.codes, 0, n_rows)
     for index in range(len(trees.planes)):
         plane, bytes_ = trees.planes[index], block.planes[index]
         if index == 0 or plane.feature != trees.planes[index - 1].feature:
+            cells = tail(values.cells, start * values.row_step + plane.feature * values.column_step)
             for i in range(n_rows):
-                column[i] = values[np.uint64(start + i), np.uint64(plane.feature)]
+                column[i] = cells[np.uint64(i * values.row_step)]
         if plane.start == plane.stop:
             first = float(plane.first_category)
             for i in range(n_rows):

@@ -46,7 +46,7 @@ from forestviz.kernels.subsets import FEW_CATEGORIES, heavier_side, search_subse
 def search_column(
     feature: int,
     found: Struct,
-    histogram: NodeHistogram | None,
+    histogram: NodeHistogram,
     to_beat: float,
     binned: BinnedColumns,
     stats: NodeStats,
@@ -99,7 +99,7 @@ def _search_categories(
     column: Struct,
     entries: Array,
     found: Struct,
-    histogram: NodeHistogram | None,
+    histogram: NodeHistogram,
     to_beat: float,
     binned: BinnedColumns,
     stats: NodeStats,

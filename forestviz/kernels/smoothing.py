@@ -88,7 +88,7 @@ def list_categories(entries: Array, stats: NodeStats, scratch: Scratch) -> tuple
 def estimate_smoothing(
     column: Struct,
     categories: Array,
-    histogram: NodeHistogram | None,
+    histogram: NodeHistogram,
     binned: BinnedColumns,
     stats: NodeStats,
     params: GrowerParams,

@@ -188,12 +188,14 @@ class GrowerParams(NamedTuple):
     is_constrained: bool = False  # Whether the columns' directions count.
     is_release_8: bool = False  # Whether C4.5 has the rules that Quinlan's program adds to the textbook's.
 
-    # What every instance of the class has. Each class has a builder without what these rule out.
-    CONSTANTS = {"has_histograms": False}  # type: ignore[misc]  # noqa: RUF012
+    @staticmethod
+    def constants() -> dict[str, Any]:
+        """What every instance of the class has. Each class has a builder without what these rule out."""
+        return {"has_histograms": False}
 
     @property
     def has_histograms(self) -> bool:
-        return bool(self.CONSTANTS["has_histograms"])
+        return bool(self.constants()["has_histograms"])
 
 
 _CART = {"algorithm": CART, "entropy": False, "is_release_8": False, "searches_all": False, "max_leaves": 0}
@@ -202,19 +204,18 @@ _CART = {"algorithm": CART, "entropy": False, "is_release_8": False, "searches_a
 class BoostingParams(GrowerParams):
     """For gradient boosting on histograms."""
 
-    CONSTANTS = _CART | {"has_histograms": True, "n_classes": 0}
+    @staticmethod
+    def constants() -> dict[str, Any]:
+        return _CART | {"has_histograms": True, "n_classes": 0}
 
 
 class PlainParams(GrowerParams):
     """For a default forest, which is the first thing that the window trains."""
 
-    CONSTANTS = _CART | {
-        "has_histograms": False,
-        "min_leaf_rows": 1,
-        "min_leaf_weight": 0.0,
-        "is_constrained": False,
-        "smooths": False,
-    }
+    @staticmethod
+    def constants() -> dict[str, Any]:
+        no_limits = {"min_leaf_rows": 1, "min_leaf_weight": 0.0, "is_constrained": False}
+        return _CART | no_limits | {"has_histograms": False, "smooths": False}
 
 
 class NodeStats(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 from forestviz.kernels.branch import branch_for, is_simple, missing_branch, second_branch, simple_test
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.matrix import Matrix
 from forestviz.kernels.routes import (
     Outputs,
     add_output,
@@ -27,7 +28,7 @@ GATE = np.dtype(
         ("mask", "u8"),
         ("first", "u4"),
         ("if_missing", "u4"),
-        ("feature", "u4"),
+        ("offset", "u4"),  # Of its column among the cells.
         ("is_open", "u4"),
     ]
 )
@@ -38,7 +39,7 @@ _STOPPED = 2**32 - 1
 
 
 @inner
-def _set_gates(routes: Array, gates: Array) -> bool:
+def _set_gates(routes: Array, column_step: int, gates: Array) -> bool:
     """Returns whether every row can get to its leaf by gates alone."""
     is_enough = True
     for index in range(len(routes)):
@@ -47,7 +48,7 @@ def _set_gates(routes: Array, gates: Array) -> bool:
         limit, mask = simple_test(route)
         gate.limit = limit
         gate.mask = mask * is_open
-        gate.feature = index_of(route) * is_open
+        gate.offset = index_of(route) * is_open * column_step
         gate.is_open = is_open
         gate.first = pick(is_open, route.first, index)
         takes_missing = is_open & (missing_of(route) >= 0)
@@ -66,7 +67,7 @@ def _pass_gates(
             for place in range(n_moving):
                 walker = block[place]
                 gate = gates[walker.node]
-                value = cells[walker.start + gate.feature]
+                value = cells[walker.start + gate.offset]
                 known = gate.first + second_branch(gate.limit, gate.mask, value, only_cuts)
                 walker.node = pick(value != value, gate.if_missing, known)
         n_before, n_moving, stride = n_moving, 0, _STRIDE
@@ -75,13 +76,13 @@ def _pass_gates(
             gate, at[walker.place] = gates[walker.node], walker.node
             goes_on = gate.is_open
             if not is_enough and gate.if_missing == walker.node:
-                goes_on &= not np.isnan(cells[walker.start + gate.feature])
+                goes_on &= not np.isnan(cells[walker.start + gate.offset])
             block[np.uint64(n_moving)] = walker
             n_moving += goes_on
 
 
 @inner
-def _pass_routes(routes: Array, listed: Array, cells: Array, at: Array, block: Array) -> int:
+def _pass_routes(routes: Array, listed: Array, values: Matrix, at: Array, block: Array) -> int:
     n_moving, n_spread = len(block), 0
     while n_moving:
         n_before, n_moving = n_moving, 0
@@ -92,7 +93,9 @@ def _pass_routes(routes: Array, listed: Array, cells: Array, at: Array, block: A
         for place in range(n_moving):
             walker = block[place]
             node = routes[walker.node]
-            branch = branch_for(node, listed, cells[walker.start + index_of(node)])
+            branch = branch_for(
+                node, listed, values.cells[walker.start + index_of(node) * np.uint64(values.column_step)]
+            )
             if branch >= 0:
                 at[walker.place] = walker.node = node.first + branch
             else:
@@ -101,10 +104,10 @@ def _pass_routes(routes: Array, listed: Array, cells: Array, at: Array, block: A
 
 
 @inner
-def _line_up(block: Array, first: int, rows: Array, at: Array, n_columns: int) -> None:
+def _line_up(block: Array, first: int, rows: Array, at: Array, row_step: int) -> None:
     for i in range(len(block)):
         walker, place = block[i], np.uint64(first + i)
-        walker.start = np.uint64(n_columns) * (rows[place] if len(rows) else place)
+        walker.start = np.uint64(row_step) * (rows[place] if len(rows) else place)
         walker.place, walker.node = place, at[place]
 
 
@@ -113,7 +116,7 @@ def descend(
     routes: Array,
     listed: Array,
     only_cuts: bool,
-    values: Array,
+    values: Matrix,
     rows: Array,
     at: Array,
     gates: Array,
@@ -125,20 +128,20 @@ def descend(
     """
     if not len(at):
         return 0
-    has_gates, n_spread, cells = len(gates) >= len(routes), 0, part(values[0], 0, values.size)
+    has_gates, n_spread, cells = len(gates) >= len(routes), 0, values.cells
     gates = part(gates, 0, len(routes))
-    is_enough = has_gates and _set_gates(routes, gates)
+    is_enough = has_gates and _set_gates(routes, values.column_step, gates)
     for start in range(0, len(at), len(walkers)):
         block = part(walkers, 0, min(len(walkers), len(at) - start))
         if has_gates:
-            _line_up(block, start, rows, at, values.shape[1])
+            _line_up(block, start, rows, at, values.row_step)
             if only_cuts and is_enough:  # Compiled apart, for the usual case's sake.
                 _pass_gates(gates, True, True, cells, at, block)
             else:
                 _pass_gates(gates, is_enough, False, cells, at, block)
         if not is_enough:
-            _line_up(block, start, rows, at, values.shape[1])
-            n_spread += _pass_routes(routes, listed, cells, at, block)
+            _line_up(block, start, rows, at, values.row_step)
+            n_spread += _pass_routes(routes, listed, values, at, block)
     return n_spread
 
 
@@ -166,7 +169,7 @@ def add_trees(
     starts: Array,
     tree_weights: Array,
     only_cuts: bool,
-    values: Array,
+    values: Matrix,
     at: Array,
     gates: Array,
     walkers: Array,
@@ -176,7 +179,7 @@ def add_trees(
 
     `starts` has a row per tree and one more: where its nodes, its listed categories and its outputs begin.
     """
-    at, every_row, whole = part(at, 0, len(values)), part(at, 0, 0), part(tree_weights, 0, 0)
+    at, every_row, whole = part(at, 0, values.n_rows), part(at, 0, 0), part(tree_weights, 0, 0)
     for tree in range(len(tree_weights)):
         own, first = part(routes, starts[tree, 0], starts[tree + 1, 0]), starts[tree, 2]
         for i in range(len(at)):

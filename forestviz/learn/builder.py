@@ -67,7 +67,9 @@ def _unit(size: float) -> float:
 def _specialised(params: GrowerParams, kind: type[GrowerParams]) -> GrowerParams | None:
     """The same as an instance of that class, if they have its constants."""
     special = kind._make(params)
-    return special if all(getattr(special, name) == value for name, value in kind.CONSTANTS.items()) else None
+    return (
+        special if all(getattr(special, name) == value for name, value in kind.constants().items()) else None
+    )
 
 
 def _is_at_limit(tree: Tree, params: GrowerParams) -> bool:

@@ -73,7 +73,8 @@ class GradientBoosting(Learner):
         model = self.empty()
         scores = _RawScores(_base_of(model), len(targets))
         n_threads = count_threads(settings.n_jobs) if len(targets) >= _THREADED_ROWS else 1
-        side_by_side = ThreadPoolExecutor(n_threads).map if min(n_threads, model.n_totals) > 1 else map
+        # One pool serves all rounds, so that each thread keeps its workspace.
+        map_outputs: Any = ThreadPoolExecutor(n_threads).map if min(n_threads, model.n_totals) > 1 else map
         is_as_grown = not (settings.ccp_alpha or settings.edits or settings.max_leaf_nodes)
         is_as_grown &= settings.subsample == 1 and weights.min() > 0
         best_loss, best_round = math.inf, 0
@@ -81,7 +82,7 @@ class GradientBoosting(Learner):
             drawn = self._draw(round_, weights)
             gradients = objective.gradients(targets, scores.raw, drawn)
             fit = partial(self._fit_tree, builder, round_, drawn, gradients, scores, is_as_grown)
-            model = model.adding(*side_by_side(fit, range(model.n_totals)))
+            model = model.adding(*map_outputs(fit, range(model.n_totals)))
             if settings.n_iter_no_change is not None and len(held):
                 loss = objective.loss(targets[held], scores.raw.T[held], validation[held])
                 if loss < best_loss * (1 - _LEAST_PROGRESS):

@@ -24,6 +24,15 @@ def softmax(scores: Array) -> Array:
     return np.asarray(powers / _across(np.add, powers))
 
 
+def logistic(scores: Array) -> Array:
+    """`softmax` of 0 and each score, where the last axis has length 1. Short axes are slow in numpy."""
+    scores, probabilities = scores[..., 0], np.empty((*scores.shape[:-1], 2))
+    first, second = np.exp(np.minimum(-scores, 0)), np.exp(np.minimum(scores, 0))
+    total = first + second
+    probabilities[..., 0], probabilities[..., 1] = first / total, second / total
+    return probabilities
+
+
 def _across(combine: np.ufunc, scores: Array) -> Array:
     """Reduce the last axis. numpy is slow at a short one, so go a slice at a time."""
     result = scores[..., :1].copy()

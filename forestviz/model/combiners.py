@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from forestviz.kernels.structs import Array
-from forestviz.model.arrays import softmax
+from forestviz.model.arrays import logistic, softmax
 from forestviz.model.logarithm import LARGEST_POWER, Logarithm
 
 # "logistic" and "softmax" give the probabilities of classes. The others give a number.
@@ -93,7 +93,7 @@ class Sum(Combiner):
         if self.inverse_link == "sigmoid":
             return np.asarray(1 / (1 + np.exp(np.minimum(-raw, LARGEST_POWER))))
         if self.inverse_link == "logistic":
-            raw = np.concatenate([np.zeros_like(raw), raw], axis=-1)
+            return logistic(raw)
         return softmax(raw)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,9 +18,9 @@ from forestviz.model.quantized import add_up_quantized, quantize
 from forestviz.model.totals import add_up
 from forestviz.model.tree import Tree
 from forestviz.table.schema import Schema
-from forestviz.workers import Cancel, count_threads, in_order
+from forestviz.workers import Cancel, count_threads, side_by_side
 
-_CHUNK_ROWS, _THREADED_ROWS = 16_384, 2500
+_CHUNK_ROWS, _THREADED_ROWS, _THREADED_WORK = 16_384, 400, 50_000
 _COUNTS = (0.53, 0.62, 0.75, 1)  # The shares of the trees after which the leading class is looked at.
 _SURE_LEAD = 1e-3  # A lead that is not rounding.
 _QUANTIZED_ROWS = 200
@@ -113,6 +113,13 @@ class Ensemble:
         gives_numbers = bool(self.trees) and not self.trees[0].classes
         return quantize(self.trees, self.tree_weights) if gives_numbers else None
 
+    def is_quantized_for(self, n_rows: int) -> bool:
+        return n_rows >= _QUANTIZED_ROWS and self.quantized is not None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     def running(self, values: Array) -> "RunningPrediction":
         return (RunningPrediction if self.combiner.adds_up else _RunningMedian)(self, values)
 
@@ -145,10 +152,16 @@ class Ensemble:
 
     def _in_chunks(self, work: Callable[[Array], Array], values: Array, n_jobs: int | None) -> Array:
         # With few rows, threads would only take turns at the GIL between trees.
-        is_large = len(values) >= _THREADED_ROWS and len(values) * len(self.trees) > 100_000
+        is_large = len(values) >= _THREADED_ROWS and len(values) * len(self.trees) >= _THREADED_WORK
         n_threads = count_threads(n_jobs) if is_large else 1
         n_chunks = n_threads * -(-len(values) // (_CHUNK_ROWS * n_threads))
-        return np.concatenate(list(in_order(work, np.array_split(values, n_chunks or 1), n_threads)))
+        # A row that is followed down a tree should lie in few lines of the cache.
+        by_row = values.shape[1] <= _MANY_COLUMNS and not self.is_quantized_for(len(values))
+
+        def work_on(chunk: Array) -> Array:
+            return work(np.ascontiguousarray(chunk) if by_row else chunk)
+
+        return np.concatenate(side_by_side(work_on, np.array_split(values, n_chunks or 1), n_threads))
 
     def staged(self, values: Array) -> Iterator[Array]:
         """The prediction after each round."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forestviz.kernels.matrix import matrix_of
 from forestviz.kernels.quantized import (
     CATEGORIES_PER_PLANE,
     CUTS_PER_PLANE,
@@ -101,4 +102,4 @@ def add_up_quantized(trees: QuantizedTrees, values: Array, totals: Array) -> Non
         slots=np.empty(LANES, np.uint8),
         totals=np.empty((totals.shape[1], LANES)),
     )
-    add_quantized(trees, values, block, totals)
+    add_quantized(trees, matrix_of(values), block, totals)

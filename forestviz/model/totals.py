@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from forestviz.kernels.matrix import matrix_of
 from forestviz.kernels.routes import ROUTE, Outputs
 from forestviz.kernels.structs import Array
 from forestviz.kernels.traverse import BLOCK, WALKER, add_trees
@@ -36,7 +37,8 @@ def add_up(
         joined = *join_trees(parts[start:stop], votes), starts[start : stop + 1] - starts[start]
         weights = np.array(tree_weights[start:stop], np.float64)
         for row in range(0, len(values), step):
-            add_trees(*joined, weights, only_cuts, values[row : row + step], *space, totals[row : row + step])
+            rows = slice(row, row + step)
+            add_trees(*joined, weights, only_cuts, matrix_of(values[rows]), *space, totals[rows])
 
 
 def starts_of(parts: Sequence[tuple[Array, ...]]) -> Array:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from forestviz.inline import DrawnInline
+from forestviz.kernels.matrix import matrix_of
 from forestviz.kernels.routes import Outputs
 from forestviz.kernels.structs import LEAF, SPREAD, Array
 from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend
@@ -95,12 +96,12 @@ class Tree(Nodes, DrawnInline):
 
     def _landings(self, values: Array, sharing_of: Callable[[], Sharing]) -> Iterator[Landing]:
         """Either one landing of whole rows, or several of a limited size, which all have shares."""
-        values = np.ascontiguousarray(values)  # The kernel reads row after row, and checks no bounds.
-        assert values.shape[1] >= len(self.schema)
+        assert values.shape[1] >= len(self.schema)  # The kernel checks no bounds.
+        matrix = matrix_of(values)
         rows, at = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32)
         space = gates_for(self.n_ids, len(values)), np.empty(BLOCK, WALKER)
         only_cuts = self.schema.is_ordered
-        if not descend(*self.routing, only_cuts, values, _EVERY_ROW, at, *space):
+        if not descend(*self.routing, only_cuts, matrix, _EVERY_ROW, at, *space):
             yield Landing(rows, at, _WHOLE)
             return
         sharing, waiting = sharing_of(), [Landing(rows, at, np.ones(len(rows)))]
@@ -115,7 +116,7 @@ class Tree(Nodes, DrawnInline):
             shared = shared.only(slice(n_now))
             yield sharing.staying(shared)
             if len((below := sharing.going_on(shared)).rows):
-                descend(*self.routing, only_cuts, values, below.rows, below.nodes, *space)
+                descend(*self.routing, only_cuts, matrix, below.rows, below.nodes, *space)
                 waiting.append(below)
 
     @cached_property

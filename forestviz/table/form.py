@@ -16,7 +16,7 @@ from forestviz.table.frames import text_labels
 from forestviz.table.kinds import Replacements, as_kind, replace_values
 from forestviz.table.parsing import Parsed, parse_like
 from forestviz.table.profile import Floats, Profile
-from forestviz.table.schema import UNSEEN, Column, Kind, Schema, is_plain_number, kind_of
+from forestviz.table.schema import UNSEEN, Column, Kind, Order, Schema, kind_of, plain_numbers
 from forestviz.table.spellings import Spellings, distinct_texts, without_guard
 from forestviz.table.whole_table import WholeTable
 from forestviz.text.facts import Fact
@@ -79,18 +79,21 @@ class Form:
     def schema(self) -> Schema:
         return self.profile.schema
 
-    def conform(self, frame: pd.DataFrame, whole: WholeTable | None = None) -> Conformed:
+    def conform(self, frame: pd.DataFrame, whole: WholeTable | None = None, order: Order = "C") -> Conformed:
         """Columns are matched by name. Most need no change, and cost no more than their encoding.
 
         If the frame is a piece of a `whole` table, the last piece gets the counts and the doubts of them all.
         """
         theirs = Conventions.attached_to(frame)
-        rows = Conformed(with_names(frame, [*self.schema.names, *self.ingredients]), whole)
+        if self.schema.is_matched_by(frame) and not self.ingredients:
+            rows = Conformed(frame.copy(deep=False), whole)
+        else:
+            rows = Conformed(with_names(frame, [*self.schema.names, *self.ingredients]), whole)
         derived = self._derive(rows)
         for position in self._needing_change(rows.frame, theirs):
             if self.schema[position].name not in derived:
                 self._change(rows, position, theirs)
-        rows.values = self.schema.encode(rows.frame)
+        rows.values = self.schema.encode(rows.frame, order)
         rows.n_unseen = np.zeros(len(self.schema), np.intp)
         for position in self._with_levels:
             self._match_unseen(rows, position)
@@ -159,11 +162,12 @@ class Form:
         return {column.name for column in self.schema if not column.has_levels}
 
     def _needing_change(self, frame: pd.DataFrame, theirs: Conventions | None) -> list[int]:
-        dtypes = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
-        names = self._without_levels.intersection(
-            name for name, dtype in dtypes if not is_plain_number(dtype)
-        )
+        others = np.flatnonzero(~plain_numbers(frame)).tolist()
+        labels = frame.columns.tolist() if others else []
+        names = self._without_levels.intersection(labels[at] for at in others)
         names.update(self._always_checked, theirs.units if theirs else ())
+        if not names:
+            return []
         return [at for at, name in enumerate(self.schema.names) if name in names and name in frame]
 
     def _change(self, rows: Conformed, position: int, theirs: Conventions | None) -> None:

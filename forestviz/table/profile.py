@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from forestviz.kernels.matrix import matrix_of
+from forestviz.kernels.sizes import mark_odd_columns
 from forestviz.table.schema import Kind, Schema
 from forestviz.text.facts import Fact
 from forestviz.text.messages import new_rows as messages
@@ -51,24 +54,27 @@ class Profile:
 
     def doubts(self, values: Floats, n_unseen: NDArray[np.intp]) -> Iterator[Fact]:
         """A fact on each column of the encoded rows that cannot be what the model expects."""
-        return self._doubts(_sample(values), len(values), lambda at: np.isnan(values[:, at]).sum(), n_unseen)
+        rows = _sample_rows(*values.shape)
+        return self._doubts(values, rows, len(values), lambda at: np.isnan(values[:, at]).sum(), n_unseen)
 
     def tallied_doubts(self, tally: "Tally") -> Iterator[Fact]:
         """As `doubts`, for a table that came in pieces."""
-        return self._doubts(tally.sample, tally.n_rows, tally.n_missing.item, tally.n_unseen)
+        rows = np.arange(len(tally.sample))
+        return self._doubts(tally.sample, rows, tally.n_rows, tally.n_missing.item, tally.n_unseen)
 
     def _doubts(
-        self, sample: Floats, n_rows: int, count_missing: Callable[[int], Any], n_unseen: NDArray[np.intp]
+        self,
+        values: Floats,
+        sampled: NDArray[np.intp],
+        n_rows: int,
+        count_missing: Callable[[int], Any],
+        n_unseen: NDArray[np.intp],
     ) -> Iterator[Fact]:
         if n_rows < _LEAST_ROWS:
             return
-        sizes = np.abs(sample)
-        is_suspect = (
-            (2 * np.isnan(sample).sum(axis=0) > len(sample))
-            | (n_unseen > 0)
-            | (2 * (sizes > self.large).sum(axis=0) > (n_sizes := (sizes > 0).sum(axis=0)))
-            | (2 * ((sizes > 0) & (sizes < self.small)).sum(axis=0) > n_sizes)
-        )
+        is_suspect = np.empty(len(self.schema), np.bool_)
+        mark_odd_columns(matrix_of(values), sampled, np.array(self.small), np.array(self.large), is_suspect)
+        is_suspect |= n_unseen > 0
         for position in np.flatnonzero(is_suspect).tolist():
             column = self.schema[position]
             # An ordered column encodes its unseen values as missing.
@@ -76,7 +82,7 @@ class Profile:
             doubt = (
                 self._blank_doubt(position, n_blank, n_rows)
                 or self._unseen_doubt(position, int(n_unseen[position]), n_rows - n_blank)
-                or self._scale_doubt(position, sample[:, position])
+                or self._scale_doubt(position, values[sampled, position])
             )
             if doubt:
                 yield doubt
@@ -162,6 +168,7 @@ def _sample(values: Floats) -> Floats:
     return values if len(rows) == len(values) else values[rows]
 
 
+@lru_cache(maxsize=8)
 def _sample_rows(n_rows: int, n_columns: int) -> NDArray[np.intp]:
     """They are drawn, since every tenth row of a table may be of one sort."""
     size = min(max(_SAMPLE_CELLS // n_columns, _LEAST_SAMPLE_ROWS), _SAMPLE_ROWS)

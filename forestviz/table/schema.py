@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,8 @@ from forestviz.text.messages.columns import complex_numbers, not_in_model, repea
 
 _NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 UNSEEN = -1
-_STRETCH = 1 << 21
+_STRETCH = 1 << 22
+Order = Literal["C", "F"]  # Row after row, or column after column, which is quicker to make from a frame.
 _DATE_OBJECTS = {"date", "datetime", "datetime64"}
 
 
@@ -150,7 +151,7 @@ class Column:
             unseen = UNSEEN if self.is_category else np.nan
             if self.last_is_other:
                 unseen = len(self.categories) - 1
-            return np.array([*(self._positions.get(text, unseen) for text in spellings), np.nan])[codes]
+            return np.array([*(self._positions.get(text, unseen) for text in spellings), np.nan]).take(codes)
         try:
             if self.kind is Kind.DATE:
                 series = _seconds(series)
@@ -234,7 +235,7 @@ class Schema:
         return np.array([len(column.categories) for column in self.columns], np.intp)
 
     @cached_property
-    def _is_number(self) -> NDArray[np.bool_]:
+    def is_number(self) -> NDArray[np.bool_]:
         return np.array([column.kind is Kind.NUMBER for column in self.columns])
 
     @cached_property
@@ -251,27 +252,27 @@ class Schema:
             raise DataError(not_in_model(name))
         return self.names.index(name)
 
-    def encode(self, frame: pd.DataFrame) -> NDArray[np.float64]:
+    def is_matched_by(self, frame: pd.DataFrame) -> bool:
+        """Whether it has just these columns, in this order."""
+        return frame.columns.equals(self._labels)
+
+    @cached_property
+    def _labels(self) -> pd.Index:
+        return pd.Index(self.names)
+
+    def encode(self, frame: pd.DataFrame, order: Order = "C") -> NDArray[np.float64]:
         """The matrix of shape (rows, columns). Columns are matched by name, and others are ignored."""
-        places = _places(frame)
-        if absent := [name for name in self.names if name not in places]:
-            raise DataError(new_rows.lacks_columns(absent))
-        sources = np.array([places[name] for name in self.names])
-        is_plain = self._is_number & np.array([*map(is_plain_number, frame.dtypes.tolist())])[sources]
-        values = np.empty((len(frame), len(self)))
+        if not self.is_matched_by(frame):
+            places = _places(frame)
+            if absent := [name for name in self.names if name not in places]:
+                raise DataError(new_rows.lacks_columns(absent))
+            frame = frame.take([places[name] for name in self.names], axis=1)
+        is_plain = self.is_number & plain_numbers(frame)
+        values = np.empty((len(frame), len(self)), order=order)
+        if copy_numbers(frame, is_plain, values):
+            values[np.isinf(values)] = np.nan
         for position in np.flatnonzero(~is_plain).tolist():
-            values[:, position] = self[position].encode(frame.iloc[:, sources[position]])
-        # Plain numbers are converted together, for a wide table's sake, and in stretches, to spare memory.
-        is_whole = is_plain.all() and np.array_equal(sources, np.arange(len(places)))
-        numbers = frame if is_whole else frame.take(sources[is_plain], axis=1)
-        step = 1 + _STRETCH // len(self)
-        for start in range(0, len(frame), step):
-            stretch = (numbers if step >= len(frame) else numbers.iloc[start : start + step]).to_numpy(
-                np.float64
-            )
-            if (is_infinite := np.isinf(stretch)).any():
-                stretch = np.where(is_infinite, np.nan, stretch)
-            values[start : start + step, slice(None) if is_whole else is_plain] = stretch
+            values[:, position] = self[position].encode(frame.iloc[:, position])
         return values
 
     def typical_row(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -292,6 +293,28 @@ class Schema:
 
 def is_plain_number(dtype: object) -> bool:
     return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def plain_numbers(frame: pd.DataFrame) -> NDArray[np.bool_]:
+    """`is_plain_number` for each column. Those of a wide table are mostly of one type."""
+    dtypes = frame.dtypes.tolist()
+    if len(set(map(id, dtypes))) == 1:
+        return np.full(len(dtypes), is_plain_number(dtypes[0]))
+    return np.array([*map(is_plain_number, dtypes)], np.bool_)
+
+
+def copy_numbers(frame: pd.DataFrame, is_plain: NDArray[np.bool_], values: NDArray[np.float64]) -> bool:
+    """Fill those columns of `values`, and return whether any number is infinite.
+
+    They go together, for a wide table's sake, and in stretches, to spare memory.
+    """
+    is_whole, step, has_infinity = is_plain.all(), 1 + _STRETCH // max(len(is_plain), 1), False
+    numbers = frame if is_whole else frame.take(np.flatnonzero(is_plain), axis=1)
+    for start in range(0, len(frame), step):
+        stretch = (numbers if step >= len(frame) else numbers.iloc[start : start + step]).to_numpy()
+        values[start : start + step, slice(None) if is_whole else is_plain] = stretch
+        has_infinity |= bool(np.isinf(stretch).any())
+    return has_infinity
 
 
 def _places(frame: pd.DataFrame) -> dict[str, int]:

@@ -26,6 +26,7 @@ NAMES = [
     "launch",
     "drawing",
     "window",
+    "settling",
     "teaching",
     "audit",
     "read_csv",
@@ -43,7 +44,7 @@ def main():
     folder = [options.folder] if options.folder else []
     tables = {"learners": [*folder, DATA, *GENERATED], "pictures": folder or [DATA], "explain": folder}
     tables["categories"] = ["--noise", *folder] if folder else []
-    tables["constraints"] = folder
+    tables["constraints"] = tables["settling"] = folder
     failed, os.environ["QT_LOGGING_RULES"] = False, "default.warning=false"  # Off screen, Qt has much to say.
     for name in options.only:
         print(f"\n## {name}\n", flush=True)

@@ -33,6 +33,7 @@ def until_drawn(window, act):
         )
         return (
             state.shown.run is not before
+            and state.shown.run.finished
             and has_tree
             and page.surface.run is state.shown.run
             and page.updatesEnabled()
@@ -46,11 +47,11 @@ def until_drawn(window, act):
         QApplication.processEvents()
     shown = time.perf_counter() - started
     gaps_until(lambda: window.idle)
-    QTest.qWait(30)
     return 1000 * shown
 
 
 def peer(training, n_jobs):
+    QTest.qWait(30)
     started = time.perf_counter()
     RandomForestClassifier(100, n_jobs=n_jobs).fit(training.values, training.targets)
     return 1000 * (time.perf_counter() - started)

@@ -31,7 +31,8 @@ class Compiling:
             self._helpers.release()
 
     def _show_progress(self) -> None:
-        status, progress = self._store.state.status, self._helpers and self._helpers.progress()
+        status = self._store.state.status
+        progress = None if self._helpers is None else self._helpers.progress()
         if progress != status.compiled_share:
             self._store.update(status=replace(status, compiled_share=progress))
         if progress is None and not (self._helpers and self._helpers.is_running):
