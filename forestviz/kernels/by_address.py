@@ -36,7 +36,7 @@ class Address(types.Type):
     @property
     def constants(self) -> dict[str, Any]:
         """The fields that have one value in all instances of the class."""
-        return getattr(self.whole.instance_class, "constants", dict)()
+        return getattr(self.whole.instance_class, "fixed_fields", dict)()
 
 
 def by_address(kind: Kind) -> Kind:

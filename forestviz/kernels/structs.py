@@ -189,13 +189,13 @@ class GrowerParams(NamedTuple):
     is_release_8: bool = False  # Whether C4.5 has the rules that Quinlan's program adds to the textbook's.
 
     @staticmethod
-    def constants() -> dict[str, Any]:
+    def fixed_fields() -> dict[str, Any]:
         """What every instance of the class has. Each class has a builder without what these rule out."""
         return {"has_histograms": False}
 
     @property
     def has_histograms(self) -> bool:
-        return bool(self.constants()["has_histograms"])
+        return bool(self.fixed_fields()["has_histograms"])
 
 
 _CART = {"algorithm": CART, "entropy": False, "is_release_8": False, "searches_all": False, "max_leaves": 0}
@@ -205,7 +205,7 @@ class BoostingParams(GrowerParams):
     """For gradient boosting on histograms."""
 
     @staticmethod
-    def constants() -> dict[str, Any]:
+    def fixed_fields() -> dict[str, Any]:
         return _CART | {"has_histograms": True, "n_classes": 0}
 
 
@@ -213,7 +213,7 @@ class PlainParams(GrowerParams):
     """For a default forest, which is the first thing that the window trains."""
 
     @staticmethod
-    def constants() -> dict[str, Any]:
+    def fixed_fields() -> dict[str, Any]:
         no_limits = {"min_leaf_rows": 1, "min_leaf_weight": 0.0, "is_constrained": False}
         return _CART | no_limits | {"has_histograms": False, "smooths": False}
 

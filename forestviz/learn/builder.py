@@ -68,7 +68,9 @@ def _specialised(params: GrowerParams, kind: type[GrowerParams]) -> GrowerParams
     """The same as an instance of that class, if they have its constants."""
     special = kind._make(params)
     return (
-        special if all(getattr(special, name) == value for name, value in kind.constants().items()) else None
+        special
+        if all(getattr(special, name) == value for name, value in kind.fixed_fields().items())
+        else None
     )
 
 

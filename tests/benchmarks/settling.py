@@ -44,7 +44,7 @@ def main():
         window = fv.explore(table, table.columns[-1])
         gaps_until(lambda window=window: window.idle)
         dataset = window.store.state.results.dataset
-        rows = table.iloc[dataset.rows[: dataset.n_training]]
+        rows = table.iloc[dataset.table_rows[: dataset.n_training]]
         X, y = rows[dataset.schema.names], rows.iloc[:, -1]
         times = np.array([measure(window, X, y, seed) for seed in range(1, 8)])
         ratios = np.median(times[:, :2] / times[:, 2:], axis=0)
