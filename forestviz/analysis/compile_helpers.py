@@ -19,7 +19,7 @@ from forestviz.kernels.jit import BEFORE_COMPILING
 from forestviz.workers import Cancel, Cancelled
 
 # The steps of `warmup`, most urgent first, with about how many functions each compiles.
-STEP_SIZES = {"PlainParams": 85, "others": 120, "GrowerParams": 130, "BoostingParams": 150}
+STEP_SIZES = {"PlainParams": 85, "others": 133, "GrowerParams": 130, "BoostingParams": 150}
 _AT_ONCE = 2
 _SHARE_OF_PARTS = 0.7  # Of a builder's time. The rest goes to optimising it as a whole.
 _LOOK_SECONDS = 0.05

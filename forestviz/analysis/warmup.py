@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from numba.core import event
 
 from forestviz.analysis.ensemble import dependence_on
 from forestviz.analysis.fit.dataset import prepare
@@ -16,6 +15,9 @@ from forestviz.analysis.surface.grid_prediction import NO_AXIS, Axis, class_pixe
 from forestviz.analysis.tree.layout import lay_out
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.grow import GROW
+from forestviz.kernels.jit import after_each_compile
+from forestviz.kernels.keys import write_keys
+from forestviz.kernels.matrix import matrix_of
 from forestviz.kernels.shard_jobs import help_grow
 from forestviz.kernels.structs import (
     OUTPUT_INDICES,
@@ -85,6 +87,9 @@ def _use_other_kernels() -> None:
         dependence_on(run, 0, Cancel())
         shap_of(run.model, dataset.values, Cancel())
         run.model.predict(dataset.values)
+        write_keys(
+            matrix_of(dataset.values), dataset.schema.is_category, np.empty(dataset.values.size, np.uint64)
+        )
         list(Profile.of(dataset.schema, dataset.values).doubts(dataset.values, np.zeros(2, np.intp)))
         if run.model.is_additive and (quantized := quantize(run.model.trees, run.model.tree_weights)):
             add_up_quantized(quantized, dataset.values, np.zeros((len(numbers), 1)))
@@ -102,15 +107,7 @@ STEPS: dict[str, Callable[[], None]] = {
 }
 
 
-class _Ticker(event.Listener):
-    def on_start(self, _: event.Event) -> None:
-        pass
-
-    def on_end(self, _: event.Event) -> None:
-        os.write(1, b".")
-
-
 def run_step(name: str) -> None:
     """Writes a dot for each function that has been compiled."""
-    with event.install_listener("numba:compile", _Ticker()):
+    with after_each_compile(lambda: os.write(1, b".")):
         STEPS[name]()

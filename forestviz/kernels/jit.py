@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
@@ -39,6 +41,17 @@ def announce_compiling(name: str, is_cached: Callable[[], bool]) -> None:
 
 # The last of these is called before this process compiles a kernel. It may wait for another process to do so.
 BEFORE_COMPILING: list[Callable[[str, Callable[[], bool]], None]] = [announce_compiling]
+
+
+def after_each_compile(action: Callable[[], object]) -> AbstractContextManager[object]:
+    class Listener(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            pass
+
+        def on_end(self, _: event.Event) -> None:
+            action()
+
+    return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))
 
 
 def kernel(function: Function) -> Function:

@@ -3,11 +3,14 @@
 A block of rows moves one level at a time, so their cache misses overlap and no branch is mispredicted.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from forestviz.kernels.branch import branch_for, is_simple, missing_branch, second_branch, simple_test
 from forestviz.kernels.intrinsics import part, pick, tail
 from forestviz.kernels.jit import inner, kernel
+from forestviz.kernels.keys import next_node, set_key_gates
 from forestviz.kernels.matrix import Matrix
 from forestviz.kernels.routes import (
     Outputs,
@@ -38,6 +41,12 @@ _STRIDE = 3  # Levels between looks at which rows have arrived.
 _STOPPED = 2**32 - 1
 
 
+class WalkingSpace(NamedTuple):
+    gates: Array  # GATE
+    key_gates: Array  # KEY_GATE: the same memory
+    walkers: Array  # WALKER
+
+
 @inner
 def _set_gates(routes: Array, column_step: int, gates: Array) -> bool:
     """Returns whether every row can get to its leaf by gates alone."""
@@ -61,7 +70,7 @@ def _set_gates(routes: Array, column_step: int, gates: Array) -> bool:
 def _pass_gates(
     gates: Array, is_enough: bool, only_cuts: bool, cells: Array, at: Array, block: Array
 ) -> None:
-    n_moving, stride = len(block), bit_length(len(gates) >> 1)  # First as deep as a balanced tree would be.
+    n_moving, stride = len(block), _first_stride(gates)
     while n_moving:
         for _ in range(stride):
             for place in range(n_moving):
@@ -79,6 +88,29 @@ def _pass_gates(
                 goes_on &= not np.isnan(cells[walker.start + gate.offset])
             block[np.uint64(n_moving)] = walker
             n_moving += goes_on
+
+
+@inner
+def _pass_key_gates(gates: Array, keys: Array, at: Array, block: Array) -> None:
+    n_moving, stride = len(block), _first_stride(gates)
+    while n_moving:
+        for _ in range(stride):
+            for place in range(n_moving):
+                walker = block[place]
+                gate = gates[walker.node]
+                walker.node = next_node(gate, keys[walker.start + gate.offset])
+        n_before, n_moving, stride = n_moving, 0, _STRIDE
+        for place in range(n_before):
+            walker = block[place]
+            node = at[walker.place] = walker.node
+            block[np.uint64(n_moving)] = walker
+            n_moving += gates[node].first != node
+
+
+@inner
+def _first_stride(gates: Array) -> int:
+    """As deep as a balanced tree would be."""
+    return bit_length(len(gates) >> 1)
 
 
 @inner
@@ -117,16 +149,24 @@ def descend(
     listed: Array,
     only_cuts: bool,
     values: Matrix,
+    keys: Array,
     rows: Array,
     at: Array,
-    gates: Array,
-    walkers: Array,
+    space: WalkingSpace,
 ) -> int:
     """Move each row down from node `at[i]` as far as one branch takes it. Returns how many must be spread.
 
     Empty `rows` are all of them. Gates are used if there is room for them; they pay only for many rows.
+    `keys` are empty, or else the same rows as `keys.write_keys` has them.
     """
     if not len(at):
+        return 0
+    gates, key_gates, walkers = space
+    if len(keys) and len(gates) >= len(routes) and set_key_gates(routes, key_gates):
+        for start in range(0, len(at), len(walkers)):
+            block = part(walkers, 0, min(len(walkers), len(at) - start))
+            _line_up(block, start, rows, at, len(keys) // values.n_rows)
+            _pass_key_gates(part(key_gates, 0, len(routes)), keys, at, block)
         return 0
     has_gates, n_spread, cells = len(gates) >= len(routes), 0, values.cells
     gates = part(gates, 0, len(routes))
@@ -170,9 +210,9 @@ def add_trees(
     tree_weights: Array,
     only_cuts: bool,
     values: Matrix,
+    keys: Array,
     at: Array,
-    gates: Array,
-    walkers: Array,
+    space: WalkingSpace,
     totals: Array,
 ) -> None:
     """`descend` and `add_outputs` for trees that spread no row, whose arrays have been joined end to end.
@@ -184,7 +224,7 @@ def add_trees(
         own, first = part(routes, starts[tree, 0], starts[tree + 1, 0]), starts[tree, 2]
         for i in range(len(at)):
             at[i] = 0
-        descend(own, tail(listed, starts[tree, 1]), only_cuts, values, every_row, at, gates, walkers)
+        descend(own, tail(listed, starts[tree, 1]), only_cuts, values, keys, every_row, at, space)
         leaves = tail(outputs.leaves, starts[tree, 0])
         own_outputs = Outputs(
             leaves,

@@ -31,30 +31,37 @@ class VoteTotals(NamedTuple):
 
 @kernel
 def count_tree(
-    outputs: Outputs, at: Array, draws: Array, classify: bool, rows: VoteTotals, losses: Array
+    outputs: Outputs, at: Array, skipped: Array, classify: bool, rows: VoteTotals, losses: Array
 ) -> None:
-    """Take in a tree whose rows ended `at` those nodes. It is not counted for a row that is among `draws`.
+    """Take in a tree whose rows ended `at` those nodes. It is not counted for a row that is `skipped`.
 
     `losses` is (2, true classes or 1, 3), for the tree alone and then the forest. It takes the weight, the
     error and the log loss. The log loss of all classes is added to the first.
     """
     if outputs.votes:  # Compiled apart, for the usual case's sake.
-        _count(Outputs(outputs.leaves, outputs.classes, outputs.shares, True), at, draws, True, rows, losses)
+        _count(
+            Outputs(outputs.leaves, outputs.classes, outputs.shares, True), at, skipped, True, rows, losses
+        )
     else:
         _count(
-            Outputs(outputs.leaves, outputs.classes, outputs.shares, False), at, draws, classify, rows, losses
+            Outputs(outputs.leaves, outputs.classes, outputs.shares, False),
+            at,
+            skipped,
+            classify,
+            rows,
+            losses,
         )
 
 
 @inner
 def _count(
-    outputs: Outputs, at: Array, draws: Array, classify: bool, rows: VoteTotals, losses: Array
+    outputs: Outputs, at: Array, skipped: Array, classify: bool, rows: VoteTotals, losses: Array
 ) -> None:
     own_weight, own_error, own_logs, own_product = 0.0, 0.0, 0.0, 1.0
     all_weight, all_error, all_logs, all_product = 0.0, 0.0, 0.0, 1.0
     for row in range(len(at)):
         node, totals, target = outputs.leaves[at[row]], rows.totals[row], rows.targets[row]
-        tree_weight = pick(draws[row] == 0, 1.0, 0.0) if len(draws) else 1.0
+        tree_weight = 1.0 - skipped[row] if len(skipped) else 1.0
         count = rows.counts[row] = rows.counts[row] + tree_weight
         own, whole = rows.weights[row] * tree_weight, pick(count > 0, rows.weights[row], 0.0)
         count = pick(count > 0, count, 1.0)

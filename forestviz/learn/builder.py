@@ -109,7 +109,9 @@ class Plan(NamedTuple):
 class Builder:
     """Grows trees on one training set. Any number of threads may use it at once."""
 
-    def __init__(self, training: Training, settings: Settings, cancel: Cancel) -> None:
+    def __init__(
+        self, training: Training, settings: Settings, cancel: Cancel, notes_leaves: bool = False
+    ) -> None:
         self.training, self.settings, self.cancel = training, settings, cancel
         self.classes = () if settings.traits.fits_residuals else training.classes
         self.directions = directions_of(training, settings)
@@ -126,8 +128,9 @@ class Builder:
         self._rows = np.arange(len(training.targets))
         # With more classes, each thread has a tree of its own.
         n_threads = count_threads(settings.n_jobs) if len(training.classes) <= 2 else 1
+        self._notes_leaves = notes_leaves or settings.traits.fits_residuals
         self._workspace = Workspace(
-            self.binned, len(self._rows), len(self.classes), settings.traits.fits_residuals, n_threads
+            self.binned, len(self._rows), len(self.classes), self._notes_leaves, n_threads
         )
         self._target_unit = 1.0 if training.classes else _unit(float(np.abs(training.targets).max()))
         if settings.traits.fits_residuals and settings.loss == "absolute_error":  # Its residuals are signs.
@@ -170,8 +173,13 @@ class Builder:
             tree = prune_by_class_weight(tree, self.training.least_row_weights(settings))
         return tree
 
+    def knows_leaves(self, tree: Tree) -> bool:
+        """Whether `last_leaves` are those of the finished tree, which they are unless it was changed."""
+        is_changed = tree.grown is not None or self.settings.edits or self.settings.max_leaf_nodes
+        return self._notes_leaves and not is_changed and not tree.shares_rows
+
     def last_leaves(self) -> Array:
-        """For gradient boosting: where each row that had weight ended, in this thread's last tree."""
+        """Where each row that had weight ended, in this thread's last tree."""
         return self._workspace.buffers.leaves
 
     def search(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from forestviz.learn.builder import Builder
 from forestviz.learn.edits import edits_of
 from forestviz.learn.history import History
-from forestviz.learn.learner import Learner, learner_for
+from forestviz.learn.learner import Learner, Observer, learner_for
 from forestviz.learn.settings import Settings
 from forestviz.learn.training import Training
 from forestviz.model.ensemble import Ensemble
@@ -22,7 +22,11 @@ class Fitted(NamedTuple):
 
 
 def fit_in_steps(
-    training: Training, settings: Settings, cancel: Cancel, earlier: Fitted | None = None
+    training: Training,
+    settings: Settings,
+    cancel: Cancel,
+    earlier: Fitted | None = None,
+    observer: Observer | None = None,
 ) -> Generator[Fitted, None, None]:
     """Yield the model so far after each round, or few trees. Raises Cancelled once `cancel` is set.
 
@@ -31,7 +35,8 @@ def fit_in_steps(
     learner = learner_for(training, settings.checked())
     if earlier is not None:
         _reuse(learner, *earlier)
-    with closing(learner.grow(Builder(learner.training, settings, cancel))) as models:
+    learner.observer = observer
+    with closing(learner.grow(Builder(learner.training, settings, cancel, observer is not None))) as models:
         for model in models:
             yield Fitted(model, History.of(learner))
 

@@ -75,13 +75,12 @@ class GradientBoosting(Learner):
         n_threads = count_threads(settings.n_jobs) if len(targets) >= _THREADED_ROWS else 1
         # One pool serves all rounds, so that each thread keeps its workspace.
         map_outputs: Any = ThreadPoolExecutor(n_threads).map if min(n_threads, model.n_totals) > 1 else map
-        is_as_grown = not (settings.ccp_alpha or settings.edits or settings.max_leaf_nodes)
-        is_as_grown &= settings.subsample == 1 and weights.min() > 0
+        has_every_row = settings.subsample == 1 and weights.min() > 0
         best_loss, best_round = math.inf, 0
         for round_ in range(settings.n_estimators):
             drawn = self._draw(round_, weights)
             gradients = objective.gradients(targets, scores.raw, drawn)
-            fit = partial(self._fit_tree, builder, round_, drawn, gradients, scores, is_as_grown)
+            fit = partial(self._fit_tree, builder, round_, drawn, gradients, scores, has_every_row)
             model = model.adding(*map_outputs(fit, range(model.n_totals)))
             if settings.n_iter_no_change is not None and len(held):
                 loss = objective.loss(targets[held], scores.raw.T[held], validation[held])
@@ -116,20 +115,18 @@ class GradientBoosting(Learner):
         weights: Array,
         gradients: Gradients,
         scores: "_RawScores",
-        is_as_grown: bool,
+        has_every_row: bool,
         output_index: int,
     ) -> Tree:
-        """Grow the round's tree for one output, and add it to the scores.
-
-        It is as grown if the builder saw every row, and nothing changes its nodes afterwards.
-        """
+        """Grow the round's tree for one output, and add it to the scores."""
         index, values = round_ * len(scores.raw) + output_index, self.training.values
         if (tree := self.reusable.get(index)) is not None:
             scores.add(output_index, tree.route(values).nodes, tree.value().copy())
             return tree
         residuals, steps, noise = gradients(output_index)
         tree = self.build(builder, Sample(weights, weights, residuals, noise), index)
-        leaves = builder.last_leaves() if is_as_grown else tree.route(values).nodes
+        is_known = has_every_row and builder.knows_leaves(tree)
+        leaves = builder.last_leaves() if is_known else tree.route(values).nodes
         by_node = clip_steps(tree, steps(leaves, tree.n_ids), builder.directions)
         if not self.settings.classify and np.abs(by_node).max() > _RUNAWAY * self._largest_target:
             raise SettingError(predictions_run_away(self.settings.learning_rate))

@@ -1,9 +1,10 @@
 """What every learner has in common, and the one list of them."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import replace
 from typing import ClassVar, TypeVar
 
+from forestviz.kernels.structs import Array
 from forestviz.learn.builder import Builder
 from forestviz.learn.editing import apply_edits
 from forestviz.learn.edits import RefusedEdits
@@ -18,6 +19,8 @@ from forestviz.model.tree import Tree
 from forestviz.text.facts import Fact
 
 Growing = Generator[Ensemble, None, None]
+# Is told a tree's position, the tree, its sample, and by training row the leaf of each row that had weight.
+Observer = Callable[[int, Tree, Sample, Array], None]
 
 
 class Learner:
@@ -31,6 +34,8 @@ class Learner:
         self.settings = settings
         # By position, earlier trees that would only grow the same again.
         self.reusable: Mapping[int, Tree] = {}
+        # Called on the thread that grew a tree, if the builder knows its leaves.
+        self.observer: Observer | None = None
         # What a fit finds out besides the trees. `History` describes each.
         self.refused_edits: dict[int, RefusedEdits] = {}
         self.note: Fact | None = None
@@ -64,6 +69,8 @@ class Learner:
         plan, alpha = builder.plan(sample, index), float(self.settings.ccp_alpha)
         tree = prune_by_cost(builder.grow(plan, plan.root), alpha)
         tree, self.refused_edits[index] = apply_edits(plan, tree, index, alpha)
+        if self.observer is not None and builder.knows_leaves(tree):
+            self.observer(index, tree, sample, builder.last_leaves())
         return tree
 
 

@@ -26,6 +26,7 @@ class NodeSamples(NamedTuple):
         return UNBOUNDED if self.constraints is None else self.constraints.bounds
 
     def only(self, kept: Array) -> "NodeSamples":
+        """`kept` is a mask, or positions, which are much quicker."""
         is_held = None if self.is_held is None else self.is_held[kept]
         return self._replace(rows=self.rows[kept], weights=self.weights[kept], is_held=is_held)
 

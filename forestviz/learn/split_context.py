@@ -108,7 +108,9 @@ class SplitContext(NodeContext):
 
     def _resampled(self, counts: Array) -> tuple[Plan, NodeSamples]:
         """Each row that many times, scaled so that the limits on leaves mean what they did for the whole."""
-        samples = self.samples._replace(weights=self.samples.weights * counts).only(counts > 0)
+        samples = self.samples._replace(weights=self.samples.weights * counts).only(
+            np.flatnonzero(counts > 0)
+        )
         samples = samples._replace(
             weights=samples.weights * ratio(np.array(self.weight), samples.weights.sum())
         )

@@ -87,7 +87,7 @@ class Workspace(threading.local):
     """Each thread has its own arrays, and keeps them from one tree to the next."""
 
     def __init__(
-        self, binned: BinnedColumns, n_rows: int, n_classes: int, is_boosting: bool, n_threads: int
+        self, binned: BinnedColumns, n_rows: int, n_classes: int, notes_leaves: bool, n_threads: int
     ) -> None:
         """`n_threads` may work on one boosted tree."""
         self.scratch = _new_scratch(binned, n_rows, n_classes)
@@ -100,7 +100,7 @@ class Workspace(threading.local):
             pending=np.empty(1024, PENDING_NODE),
             draws=np.empty(n_rows + 1, DRAW),
             odd_draws=np.empty(n_rows + 1, DRAW),
-            leaves=np.empty(n_rows if is_boosting else 0, np.uint32),
+            leaves=np.empty(n_rows if notes_leaves else 0, np.uint32),
             used=np.zeros(LEAVES + 1, np.int64),
             needed=np.zeros(ODD_DRAWS + 1, np.int64),
         )

@@ -10,13 +10,14 @@ import numpy as np
 
 from forestviz.kernels.median import insert_predictions, pick_medians
 from forestviz.kernels.quantized import QuantizedTrees
+from forestviz.kernels.routes import Outputs
 from forestviz.kernels.structs import Array
 from forestviz.model.arrays import likeliest
 from forestviz.model.combiners import Combiner, OneTree, Sum
 from forestviz.model.decision import NO_DECISION, Decision
 from forestviz.model.quantized import add_up_quantized, quantize
 from forestviz.model.totals import add_up
-from forestviz.model.tree import Tree
+from forestviz.model.tree import Tree, add_at_ends
 from forestviz.table.schema import Schema
 from forestviz.workers import Cancel, count_threads, side_by_side
 
@@ -202,6 +203,12 @@ class RunningPrediction:
             self._add(self.n_trees, stop)
             self.n_trees = stop
         return self
+
+    def add_routed(self, model: Ensemble, outputs: Outputs, at: Array) -> None:
+        """Take in the next tree of a model that adds up, given where each row ends in it."""
+        add_at_ends(outputs, at, model.tree_weights[self.n_trees], self.totals)
+        self.model = model
+        self.n_trees += 1
 
     def _add(self, start: int, stop: int) -> None:
         model = self.model

@@ -8,8 +8,8 @@ import numpy as np
 from forestviz.kernels.matrix import matrix_of
 from forestviz.kernels.routes import ROUTE, Outputs
 from forestviz.kernels.structs import Array
-from forestviz.kernels.traverse import BLOCK, WALKER, add_trees
-from forestviz.model.tree import Tree, gates_for
+from forestviz.kernels.traverse import BLOCK, add_trees
+from forestviz.model.tree import Tree, keys_for, space_for
 
 _JOINED_NODES, _STRETCH_CELLS = 20_000, 40_000  # Few enough to stay in the processor's cache.
 _ROWS_PER_NODE = 8  # Enough to pay for reading a tree again.
@@ -30,15 +30,16 @@ def add_up(
     most_nodes = int(np.diff(starts[:, 0]).max())
     step = max(BLOCK, _STRETCH_CELLS // (values.shape[1] + totals.shape[1]), _ROWS_PER_NODE * most_nodes)
     at = np.empty(min(step, len(values)), np.uint32)
-    space = at, gates_for(most_nodes, len(at)), np.empty(BLOCK, WALKER)
-    only_cuts = trees[0].schema.is_ordered
+    space, schema = space_for(most_nodes, len(at)), trees[0].schema
+    stretches = [slice(row, row + step) for row in range(0, len(values), step)]
+    keys = [keys_for(schema, values[rows], len(trees)) for rows in stretches]
     stops = np.flatnonzero(np.diff(starts[1:, 0] // _JOINED_NODES, append=-1)) + 1
     for start, stop in pairwise([0, *stops.tolist()]):
         joined = *join_trees(parts[start:stop], votes), starts[start : stop + 1] - starts[start]
         weights = np.array(tree_weights[start:stop], np.float64)
-        for row in range(0, len(values), step):
-            rows = slice(row, row + step)
-            add_trees(*joined, weights, only_cuts, matrix_of(values[rows]), *space, totals[rows])
+        for rows, own_keys in zip(stretches, keys, strict=True):
+            matrix = matrix_of(values[rows])
+            add_trees(*joined, weights, schema.is_ordered, matrix, own_keys, at, space, totals[rows])
 
 
 def starts_of(parts: Sequence[tuple[Array, ...]]) -> Array:

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from forestviz.inline import DrawnInline
+from forestviz.kernels.keys import KEY_GATE, write_keys
 from forestviz.kernels.matrix import matrix_of
 from forestviz.kernels.routes import Outputs
 from forestviz.kernels.structs import LEAF, SPREAD, Array
-from forestviz.kernels.traverse import BLOCK, GATE, WALKER, add_outputs, descend
+from forestviz.kernels.traverse import BLOCK, GATE, WALKER, WalkingSpace, add_outputs, descend
 from forestviz.model import leaves
 from forestviz.model.arrays import likeliest
 from forestviz.model.describe import tree_text
@@ -19,13 +20,29 @@ from forestviz.model.sharing import Landing, Sharing, has_many_siblings
 from forestviz.table.schema import Schema
 
 _WHOLE, _EVERY_ROW = np.empty(0), np.empty(0, np.uint32)
+NO_KEYS = np.empty(0, np.uint64)
+_COLUMNS_PER_TREE, _MOST_KEYS = 4, 1 << 23
 _GATES_PER_ROW = 16
 _MOST_SHARES = 1 << 20  # Of rows, at a time.
 
 
-def gates_for(n_nodes: int, n_rows: int) -> Array:
-    """Room for `descend` to use gates, unless setting them would take longer than the rows do."""
-    return np.empty(min(n_nodes, _GATES_PER_ROW * n_rows), GATE)
+def space_for(n_nodes: int, n_rows: int) -> WalkingSpace:
+    """With room for `descend` to use gates, unless setting them would take longer than the rows do."""
+    gates = np.empty(min(n_nodes, _GATES_PER_ROW * n_rows), GATE)
+    return WalkingSpace(gates, np.frombuffer(gates, KEY_GATE), np.empty(BLOCK, WALKER))
+
+
+def keys_for(schema: Schema, values: Array, n_trees: int) -> Array:
+    """Empty unless they pay for that many trees. Without categories, the rows themselves are as quick."""
+    if schema.is_ordered or len(schema) > _COLUMNS_PER_TREE * n_trees or values.size > _MOST_KEYS:
+        return NO_KEYS
+    keys = np.empty(len(values) * len(schema), np.uint64)
+    write_keys(matrix_of(values), schema.is_category, keys)
+    return keys
+
+
+def add_at_ends(outputs: Outputs, at: Array, tree_weight: float, totals: Array) -> None:
+    add_outputs(outputs, _EVERY_ROW, at, _WHOLE, tree_weight, totals)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,14 +111,21 @@ class Tree(Nodes, DrawnInline):
             landings[0] if len(landings) == 1 else Landing(*map(np.concatenate, zip(*landings, strict=True)))
         )
 
+    def end_nodes(self, values: Array, keys: Array, rows: Array) -> Array:
+        """Where some of the encoded rows end, in a tree that shares no row. `rows` are uint32."""
+        assert values.shape[1] >= len(self.schema)
+        at, space = np.zeros(len(rows), np.uint32), space_for(self.n_ids, len(rows))
+        descend(*self.routing, self.schema.is_ordered, matrix_of(values), keys, rows, at, space)
+        return at
+
     def _landings(self, values: Array, sharing_of: Callable[[], Sharing]) -> Iterator[Landing]:
         """Either one landing of whole rows, or several of a limited size, which all have shares."""
         assert values.shape[1] >= len(self.schema)  # The kernel checks no bounds.
         matrix = matrix_of(values)
         rows, at = np.arange(len(values), dtype=np.uint32), np.zeros(len(values), np.uint32)
-        space = gates_for(self.n_ids, len(values)), np.empty(BLOCK, WALKER)
+        space = space_for(self.n_ids, len(values))
         only_cuts = self.schema.is_ordered
-        if not descend(*self.routing, only_cuts, matrix, _EVERY_ROW, at, *space):
+        if not descend(*self.routing, only_cuts, matrix, NO_KEYS, _EVERY_ROW, at, space):
             yield Landing(rows, at, _WHOLE)
             return
         sharing, waiting = sharing_of(), [Landing(rows, at, np.ones(len(rows)))]
@@ -116,7 +140,7 @@ class Tree(Nodes, DrawnInline):
             shared = shared.only(slice(n_now))
             yield sharing.staying(shared)
             if len((below := sharing.going_on(shared)).rows):
-                descend(*self.routing, only_cuts, matrix, below.rows, below.nodes, *space)
+                descend(*self.routing, only_cuts, matrix, NO_KEYS, below.rows, below.nodes, space)
                 waiting.append(below)
 
     @cached_property
@@ -140,8 +164,7 @@ class Tree(Nodes, DrawnInline):
     def add_to(self, totals: Array, values: Array, tree_weight: float = 1.0, votes: bool = False) -> None:
         """Add `tree_weight` times the tree's output for each row, or its vote, to that row's totals."""
         if len(values):
-            outputs, at = self.ends(values, votes)
-            add_outputs(outputs, _EVERY_ROW, at, _WHOLE, tree_weight, totals)
+            add_at_ends(*self.ends(values, votes), tree_weight, totals)
 
     def predict(self, values: Array) -> Array:
         """For encoded rows: class shares of shape (rows, classes), or numbers of shape (rows, 1)."""

@@ -10,6 +10,7 @@ from forestviz.analysis.audit.node_audit import Audit
 from forestviz.analysis.audit.replay import NodeRows, Replay
 from forestviz.analysis.audit.resampling import Resamples, resample
 from forestviz.analysis.histogram import Histogram, histogram
+from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import Array
 from forestviz.workers import Cancel
 
@@ -30,6 +31,16 @@ def begin_report(replay: Replay, node: int, cancel: Cancel) -> NodeReport:
 
 def complete_report(report: NodeReport, cancel: Cancel) -> Iterator[NodeReport]:
     """The slower parts: whether the gains are real."""
+    throttle, unshown = Throttle(), None
+    for unshown in _completed(report, cancel):
+        if throttle.is_due():
+            yield unshown
+            unshown = None
+    if unshown is not None:
+        yield unshown
+
+
+def _completed(report: NodeReport, cancel: Cancel) -> Iterator[NodeReport]:
     rows = report.audit.rows
     if (used := report.audit.used) is not None and used.split is not None:
         yield (report := replace(report, real_share=real_share(rows, used.split, cancel)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from forestviz.analysis.fit.dataset import TABLE, TRAINING, Dataset
 from forestviz.analysis.fit.forest_totals import ForestTotals
+from forestviz.analysis.fit.row_ends import RowEnds
 from forestviz.analysis.scoring.predictions import Predictions
 from forestviz.analysis.scoring.rarity import class_weights, predictions_at, predictions_for
 from forestviz.analysis.scoring.scores import Score, fill_blanks, score_table, widened
@@ -25,6 +26,7 @@ from forestviz.workers import Cancel, in_order
 
 OUT_OF_BAG, VALIDATION, TEST = "out of bag", "validation", "test"
 ROLES = (TRAINING, TABLE, OUT_OF_BAG, VALIDATION, TEST)
+_ROUNDING = 1e-9  # Another version may add the same numbers in another order.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class Curves:
     def matches(self, other: "Curves") -> bool:
         """Whether both are of one model. A recipe from an older project may now grow other trees."""
         ours, theirs = (each.whole[each.roles[-1]][:, :2] for each in (self, other))
-        return np.array_equal(ours, theirs)
+        return ours.shape == theirs.shape and np.allclose(ours, theirs, _ROUNDING, 0)
 
     def lacks(self, score: Score) -> bool:
         """Whether any step is without that score on the rows of `Dataset.role`, which every model has."""
@@ -104,6 +106,7 @@ class Scorer:
         """`bags` is for a model that has out-of-bag rows."""
         self._dataset = dataset
         self._bags = bags
+        self.ends = RowEnds(dataset)
         self._roles = (dataset.role, OUT_OF_BAG, VALIDATION, TEST)  # By group of rows, as in `metrics`.
         self._cancel = cancel
         self._groups = np.full(len(dataset.targets), metrics.TEST, np.uint8)
@@ -126,7 +129,10 @@ class Scorer:
         self._running = self._running or model.running(self._dataset.values)
         for round_ in range(len(self._whole), model.n_rounds):
             self._cancel.check()
-            self._running.catch_up(model, (round_ + 1) * model.trees_per_round)
+            stop = (round_ + 1) * model.trees_per_round
+            for index in range(self._running.n_trees, stop if model.combiner.adds_up else 0):
+                self._running.add_routed(model, *self.ends.take(model, index))
+            self._running.catch_up(model, stop)
             self._whole.append(self._losses(self._running.prediction()))
             if not model.is_additive:
                 self._own.append(self._losses(tree_outputs(model, round_, self._dataset.values)))
@@ -209,7 +215,7 @@ class Scorer:
         sums = []
         for index in range(len(self._whole), len(model.trees)):
             self._cancel.check()
-            sums.append(forest.take_in(model, index))
+            sums.append(forest.take_in(model, index, self.ends))
         losses = per_weight(np.array(sums))
         self._own.extend(losses[:, 0])
         self._whole.extend(losses[:, 1])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forestviz.analysis.fit.dataset import Dataset
+from forestviz.analysis.fit.row_ends import RowEnds
 from forestviz.kernels.structs import Array
 from forestviz.kernels.votes import VoteTotals, count_tree
 from forestviz.learn.metrics import OUT_OF_BAG, TEST, TRAINING, loss_sums
@@ -10,7 +11,7 @@ from forestviz.learn.out_of_bag import Sampler
 from forestviz.model.combiners import Mean
 from forestviz.model.ensemble import Ensemble
 
-_NONE = np.empty(0)
+_NONE = np.empty(0, np.bool_)
 
 
 class ForestTotals:
@@ -30,22 +31,25 @@ class ForestTotals:
     def suit(model: Ensemble) -> bool:
         return isinstance(model.combiner, Mean) and set(model.tree_weights) == {1}
 
-    def take_in(self, model: Ensemble, index: int) -> Array:
+    def take_in(self, model: Ensemble, index: int, ends: RowEnds) -> Array:
         """The `loss_sums` of that tree alone, and those of the forest up to it."""
         losses = np.zeros((TEST + 1, 2, model.n_totals, 3))
-        outputs, at = model.trees[index].ends(self._dataset.values, model.combiner.votes)
+        is_drawn = _NONE if self._bags is None else ends.is_drawn(model, index, self._bags)
+        outputs, at = ends.take(model, index)
         for role, rows in self._rows.items():
-            draws = self._bags.sample(model, index).draws if self._bags and role == OUT_OF_BAG else _NONE
-            count_tree(outputs, at[rows], draws, bool(model.classes), self._votes[role], losses[role])
+            if not len(self._votes[role].targets):
+                continue
+            skipped = is_drawn if role == OUT_OF_BAG else _NONE
+            count_tree(outputs, at[rows], skipped, bool(model.classes), self._votes[role], losses[role])
             if self._combiner.logarithm is not None:
-                losses[role] = self._losses_in_units(role, outputs.leaves["number"].take(at[rows]), draws)
+                losses[role] = self._losses_in_units(role, outputs.leaves["number"].take(at[rows]), skipped)
         return losses.swapaxes(0, 1)
 
-    def _losses_in_units(self, role: int, answers: Array, draws: Array) -> list[Array]:
+    def _losses_in_units(self, role: int, answers: Array, skipped: Array) -> list[Array]:
         """In place of the kernel's, which takes the mean of the trees for the prediction."""
         votes = self._votes[role]
         groups = np.zeros(len(answers), np.uint8)
-        alone = self._combiner.in_units(answers[:, None]), votes.weights * (draws == 0 if len(draws) else 1)
+        alone = self._combiner.in_units(answers[:, None]), votes.weights * (~skipped if len(skipped) else 1)
         together = np.nan_to_num(self._linked(role)), votes.weights * (votes.counts > 0)
         return [
             loss_sums(predictions, votes.targets, weights, False, groups)[0]

@@ -28,6 +28,7 @@ from forestviz.workers import Cancel
 
 _STRETCH = 3_000_000  # Rows × trees between looks at the cancel flag.
 _PAUSE = 0.4  # Seconds between runs. A quicker fit gives only its last.
+_SOON = 0.6  # Seconds. Drawing a run so near the end would mostly delay the last one.
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,9 +183,12 @@ def fit_model(training: Training, settings: Settings, cancel: Cancel) -> Ensembl
 def run_fit(
     dataset: Dataset, settings: Settings, cancel: Cancel, reusing: Run | None = None
 ) -> Iterator[Run]:
-    fits = fit_in_steps(dataset.training, settings.checked(), cancel, reusing.fitted if reusing else None)
-    with closing(fits):
-        yield from _scored(dataset, settings, bags_of(dataset, settings), fits, cancel)
+    scorer = Scorer(dataset, settings.checked(), cancel, bags_of(dataset, settings))
+    # A single tree is scored as it is pruned, and a median of trees does not follow each row's leaves.
+    is_followed = not settings.traits.is_single and (settings.classify or not settings.traits.reweighs_rows)
+    earlier, observer = reusing.fitted if reusing else None, scorer.ends.observe if is_followed else None
+    with closing(fit_in_steps(dataset.training, settings, cancel, earlier, observer)) as fits:
+        yield from _scored(dataset, scorer, fits, settings.n_estimators, cancel)
 
 
 def run_of(
@@ -196,19 +200,19 @@ def run_of(
 ) -> Run:
     """Score a model that was made elsewhere, and whose schema and classes are the dataset's."""
     settings = None if history is None else history.settings
-    *_, run = _scored(dataset, settings, bags_of(dataset, settings, recovered), [(model, history)], cancel)
+    scorer = Scorer(dataset, settings, cancel, bags_of(dataset, settings, recovered))
+    *_, run = _scored(dataset, scorer, [(model, history)], model.n_rounds, cancel)
     return replace(run, recovered=recovered)
 
 
 def _scored(
     dataset: Dataset,
-    settings: Settings | None,
-    bags: Sampler | None,
+    scorer: Scorer,
     fits: Iterable[tuple[Ensemble, History | None]],
+    n_rounds: int,
     cancel: Cancel,
 ) -> Iterator[Run]:
     started = reported = time.perf_counter()
-    scorer = Scorer(dataset, settings, cancel, bags)
     baseline = scorer.baseline()
 
     def run_so_far(model: Ensemble, history: History | None, earlier: Run | None, finished: bool) -> Run:
@@ -228,7 +232,9 @@ def _scored(
     for model, history in fits:
         cancel.check()  # Quick trees are grown long before they are scored.
         scorer.follow(model)
-        if time.perf_counter() - reported > _PAUSE and not model.is_single_tree:
+        now = time.perf_counter()
+        seconds_left = (now - started) * (n_rounds / model.n_rounds - 1)
+        if now - reported > _PAUSE and seconds_left > _SOON and not model.is_single_tree:
             yield (latest := run_so_far(model, history, latest, False))
             reported = time.perf_counter()
     yield run_so_far(model, history, latest, True)

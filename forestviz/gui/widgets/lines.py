@@ -6,10 +6,22 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
+from forestviz.kernels.structs import Array
+
+_PIECE = 50
+
 
 def line_pen(colour: QColor, width: float = 1, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(colour, width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
+
+
+def stroke_line(painter: QPainter, xs: Array, ys: Array, pen: QPen) -> None:
+    """A long jagged line is drawn in pieces, since Qt's time grows with the square of a path's length."""
+    step = _PIECE if pen.style() == Qt.PenStyle.SolidLine else len(xs)
+    for start in range(0, max(len(xs) - 1, 1), step):
+        piece = slice(start, start + step + 1)
+        painter.strokePath(pg.arrayToQPath(xs[piece], ys[piece]), pen)
 
 
 class PlotLine(pg.PlotCurveItem):

@@ -1,7 +1,6 @@
 """A column's histogram above the gain at every threshold, with a cut to drag along both."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
@@ -10,6 +9,7 @@ from forestviz.analysis.audit.node_report import ColumnReport
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
+from forestviz.gui.widgets.lines import stroke_line
 from forestviz.gui.widgets.marks import draw_box, draw_histogram
 from forestviz.gui.widgets.text import CENTRE, LEFT, RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.kernels.structs import Array
@@ -122,7 +122,7 @@ class ThresholdPlot(PaintedWidget):
         lines = [(held_pen(), held)] if self._has_held_out else []
         for pen, gains in (*lines, (gain_pen(), curve.gains)):
             wider = np.array([-5, 5] if len(xs) == 1 else [0])  # A single cut would draw no line.
-            painter.strokePath(pg.arrayToQPath(xs + wider, to_y(gains) + 0 * wider), pen)
+            stroke_line(painter, xs + wider, to_y(gains) + 0 * wider, pen)
 
         painter.setOpacity(0.22)
         for x in self.to_x(self._resampled).tolist():
