@@ -4,6 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -119,13 +120,14 @@ class Estimator(Predictor):
             settings, monotonic_cst=for_labels(settings.monotonic_cst, training.classes, labels)
         )
         decision = NO_DECISION if labels is None else decision_for(self.threshold, labels)
+        is_frame = isinstance(X, pd.DataFrame)
+        form = Form.of(training.schema, training.values, Conventions.attached_to(X) if is_frame else None)
         model, history = learn(training, settings)
         fitted = Fitted(replace(model, decision=decision), history)
-        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+        if is_frame and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(X.columns, object)
-        self._has_names = isinstance(X, pd.DataFrame)
-        conventions = Conventions.attached_to(X) if self._has_names else None
-        self._form = Form.of(training.schema, training.values, conventions)
+        self._has_names = is_frame
+        self._form = form
         self._target_form = None
         self._adopt(fitted, training, kept, labels)
         for edit, reason in self.dormant_edits_:
@@ -141,7 +143,8 @@ class Estimator(Predictor):
         frame = frame if kept.all() else frame[kept]
         schema = Schema.of(frame)
         classes = () if labels is None else tuple(map(spell, labels))
-        return Training(schema, schema.encode(frame), targets[kept], weights[kept], classes), kept, labels
+        training = Training(schema, partial(schema.encode, frame), targets[kept], weights[kept], classes)
+        return training, kept, labels
 
     def _adopt(self, fitted: Fitted, training: Training, kept: Array, labels: Array | None) -> None:
         """Set the attributes of a fitted estimator."""

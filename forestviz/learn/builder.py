@@ -244,7 +244,7 @@ class Builder:
         return _specialised(params, BoostingParams)
 
     def _params(self, total_weight: float, noise: float) -> GrowerParams:
-        settings, (n_rows, n_columns) = self.settings, self.training.values.shape
+        settings, n_rows, n_columns = self.settings, len(self._rows), len(self.training.schema)
         algorithm = _ALGORITHMS[settings.algorithm]
         least_rows, least_weight = _count_rows(settings.least_leaf, n_rows), 0.0
         if algorithm == C45:

@@ -44,6 +44,8 @@ class RandomForest(Learner):
 
     def grow(self, builder: Builder) -> Growing:
         training, settings, bags = self.training, self.settings, self._bags
+        for rows in (self.given, training):
+            rows.release_values()
 
         def build_batch(indices: range) -> list[Tree]:
             return [self.reusable.get(index) or self.build(builder, bags[index], index) for index in indices]

@@ -1,6 +1,7 @@
 """The rows that a model learns from."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -48,7 +49,7 @@ def check_weights(weights: Any, name: str) -> Array:
 @dataclass(frozen=True, eq=False)
 class Training:
     schema: Schema
-    values: Array  # (rows, columns), encoded by the schema
+    rows: Array | Callable[[], Array]  # The `values`, or a function that encodes them whenever it is called.
     targets: Array  # float64: a position in `classes`, or the value to predict
     weights: Array  # All positive.
     classes: tuple[str, ...]  # Empty for regression.
@@ -57,6 +58,16 @@ class Training:
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
             raise DataError(messages.over_class_limit(len(self.classes), MAX_CLASSES))
+
+    @cached_property
+    def values(self) -> Array:
+        """Of shape (rows, columns), encoded by the schema."""
+        return self.rows() if callable(self.rows) else self.rows
+
+    def release_values(self) -> None:
+        """For work that needs only the codes. The values are encoded again if they are asked for."""
+        self.checksum  # noqa: B018
+        vars(self).pop("values", None)
 
     @cached_property
     def checksum(self) -> int:

@@ -1,6 +1,6 @@
 """The longest stall of the event loop in each kind of work on a large table, and how soon Cancel is heeded.
 
-Usage: python -m tests.benchmarks.window [--rows 1000000] [--trees 100]
+Usage: python -m tests.benchmarks.window [--rows 1000000] [--columns 20] [--trees 100]
 """
 
 import argparse
@@ -34,7 +34,7 @@ def steps(window, folder):
     yield "Select a node", partial(controller.selection.select_node, 1)
     yield "Show the whole tree", window.pages["model"].tree.whole.click
     yield "Follow a row", partial(controller.selection.select_row, 5)
-    for page in ("data", "forest", "evaluate", "model"):
+    for page in ("data", "forest", "explain", "evaluate", "model"):
         yield f"{page.capitalize()} page", window.menus.tabs.buttons[page].click
     yield (
         "Export a figure",
@@ -48,11 +48,12 @@ def steps(window, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--columns", type=int, default=20)
     parser.add_argument("--trees", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = folder
-        sets.numbers(options.rows, 20).to_csv(Path(folder) / "table.csv", index=False)
+        sets.numbers(options.rows, options.columns).to_csv(Path(folder) / "table.csv", index=False)
         window = fv.explore(model=fv.RandomForestClassifier(options.trees, random_state=0))
         gaps_until(lambda: window.idle)
         print_row("Work", "Seconds", "Longest stall, ms", "Stalls over 50 ms", heading=True)
