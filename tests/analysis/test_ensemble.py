@@ -64,7 +64,7 @@ def predict_fairly(run, values):
     """For the test rows, or else the training rows out of bag."""
     if run.dataset.n_test:
         return run.model.predict(values[run.dataset.n_training :])
-    changed = replace(run.dataset.training, values=values)
+    changed = replace(run.dataset.training, rows=values)
     vars(changed)["copies"] = run.dataset.training.copies  # The trees' draws stay as they were.
     return predict_out_of_bag(run.model, run.bags(), changed.values, Cancel())
 

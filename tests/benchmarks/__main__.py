@@ -14,6 +14,7 @@ from tests.benchmarks.sets import GENERATED
 
 NAMES = [
     "learners",
+    "boosted_predict",
     "categories",
     "pictures",
     "explain",
@@ -44,7 +45,7 @@ def main():
     folder = [options.folder] if options.folder else []
     tables = {"learners": [*folder, DATA, *GENERATED], "pictures": folder or [DATA], "explain": folder}
     tables["categories"] = ["--noise", *folder] if folder else []
-    tables["constraints"] = tables["settling"] = folder
+    tables["constraints"] = tables["settling"] = tables["boosted_predict"] = folder
     failed, os.environ["QT_LOGGING_RULES"] = False, "default.warning=false"  # Off screen, Qt has much to say.
     for name in options.only:
         print(f"\n## {name}\n", flush=True)

@@ -1,4 +1,4 @@
-"""How each feature's time grows with ten times the rows, columns, classes or trees.
+"""How each feature's time grows with ten times the rows, columns, classes, trees or categories.
 
 Usage: python -m tests.benchmarks.scaling
 """
@@ -26,11 +26,13 @@ from forestviz.workers import Cancel
 from tests.benchmarks import sets
 from tests.benchmarks.timing import best_times, print_row
 
-BASE = {"rows": 10_000, "columns": 20, "classes": 4, "trees": 50}
+BASE = {"rows": 10_000, "columns": 20, "classes": 4, "trees": 50, "categories": 20}
 
 
-def time_features(folder, rows, columns, classes, trees):
+def time_features(folder, rows, columns, classes, trees, categories):
     table, cancel = sets.numbers(rows, columns, classes), Cancel()
+    as_categories = sets.numbers(rows, columns, n_categories=categories).iloc[:, 2:-1:2]
+    table[as_categories.columns] = as_categories
     dataset, saved = sets.dataset_of(table), folder / "work.forestviz"
     forest, adaboost, gradient = (
         replace(Settings.defaults(learner, True), n_estimators=trees)

@@ -1,3 +1,5 @@
+import weakref
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -6,6 +8,8 @@ import psutil
 import pytest
 
 import forestviz as fv
+from forestviz.learn.fit import fit
+from tests.tables import mixed_table
 
 
 @pytest.fixture
@@ -25,3 +29,14 @@ def test_one_tree_that_will_not_fit_is_refused(little_memory):
     table = pd.DataFrame(random.integers(0, 3000, (20_000, 2))).astype(str)
     with pytest.raises(fv.SettingError, match="very many categories"):
         fv.DecisionTreeClassifier(algorithm="id3").fit(table, random.integers(0, 2, 20_000))
+
+
+def test_a_forest_lets_go_of_the_encoded_table_and_can_have_it_again():
+    table = mixed_table(0, True)
+    X, y = table.drop(columns="y"), table["y"]
+    fitted = fv.RandomForestClassifier(3, random_state=0).fit(X, y)
+    training = replace(fitted.training_rows(X, y), rows=lambda: fitted.encode(X))
+    encoded = weakref.ref(training.values)
+    fit(training, fitted.history_.settings)
+    assert encoded() is None
+    np.testing.assert_array_equal(training.values, fitted.encode(X))

@@ -80,6 +80,28 @@ def test_subtracted_histograms_give_the_trees_that_rows_do(n_classes, settings):
     assert_allclose(outputs(counted, X), outputs(weighed, X), atol=1e-9)
 
 
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+@pytest.mark.parametrize("subsample", [1.0, 0.7])
+def test_threads_that_share_a_boosted_tree_change_no_digit(n_classes, subsample):
+    X, y = mixed_rows(n_classes, 40_000, n_classes, (4, 30))
+    make = fv.GradientBoostingClassifier if n_classes else fv.GradientBoostingRegressor
+    one, *others = (
+        make(3, max_depth=6, subsample=subsample, random_state=0, n_jobs=n_jobs).fit(X, y)
+        for n_jobs in (1, 2, 5)
+    )
+    for other in others:
+        assert_same_trees(one, other)
+        assert_array_equal(outputs(one, X), outputs(other, X))
+
+
+@pytest.mark.parametrize("unit", [1e-150, 1e-9, 1e9, 1e150])
+def test_whole_number_histograms_suit_a_target_of_any_size(unit):
+    X, y = awkward_numbers(0, 3000)
+    plain, scaled = (fv.GradientBoostingRegressor(3, max_depth=4).fit(X, y * each) for each in (1, unit))
+    assert_same_trees(plain, scaled)
+    assert_allclose(scaled.predict(X) / unit, plain.predict(X))
+
+
 def test_a_huge_step_in_the_target_does_not_blur_the_fine_ones():
     rng = np.random.default_rng(0)
     X = rng.integers(4, size=(4000, 4)).astype(float)

@@ -7,8 +7,8 @@ from numpy.testing import assert_array_equal
 
 import forestviz as fv
 from forestviz.kernels.quantized import CUTS_PER_PLANE, LANES
-from forestviz.kernels.structs import CUT
 from forestviz.model.quantized import add_up_quantized, quantize
+from tests.model.rows import awkward_rows
 from tests.tables import mixed_table
 
 
@@ -16,19 +16,6 @@ from tests.tables import mixed_table
 def whatever_it_costs(monkeypatch):
     monkeypatch.setattr("forestviz.model.quantized._PLANE_COST", 0)
     monkeypatch.setattr("forestviz.model.quantized._STEP_COST", 0)
-
-
-def awkward_rows(model, n_rows, random):
-    """Cells on cuts and just beside them, blanks, infinities and unseen categories."""
-    columns = []
-    for feature, column in enumerate(model.schema):
-        cuts = np.concatenate(
-            [tree.threshold()[(tree.kind() == CUT) & (tree.feature() == feature)] for tree in model.trees]
-        )
-        beside = [*cuts, *np.nextafter(cuts, np.inf), *np.nextafter(cuts, -np.inf), -np.inf, np.inf]
-        known = range(-1, len(column.categories)) if column.is_category else beside
-        columns.append(np.where(random.random(n_rows) < 0.1, np.nan, random.choice(list(known), n_rows)))
-    return np.column_stack(columns)
 
 
 def assert_same_totals(model, values):

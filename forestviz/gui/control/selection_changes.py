@@ -6,6 +6,7 @@ from typing import Any
 from forestviz.analysis.rows.what_if import Case
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.selection import Focus, Selection
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.view import Expansion
 from forestviz.gui.store import Store
 
@@ -35,8 +36,9 @@ class SelectionChanges:
             view=replace(view.selecting(selection), expansion=expansion, n_rounds=n_rounds, n_splits=None)
         )
 
-    def select_node(self, node: int) -> None:
-        if (routed := self._store.state.shown.routed) is not None:
+    def select_node(self, node: int, routed: RoutedTree | None = None) -> None:
+        """A list that may still show an earlier tree gives that tree, whose node ids are other ones."""
+        if (routed := routed or self._store.state.shown.routed) is not None:
             self.select(path=routed.path_to(node), focus="node")
 
     def select_row(self, table_row: int | None) -> None:

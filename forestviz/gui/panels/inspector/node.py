@@ -47,10 +47,12 @@ class NodePage(QWidget):
         self._summary = boxed(column(rule(), self.gist, self.branches, self.rule, self.targets, spacing=9))
         self._counts = boxed(column(self.rows, row(self.list_button, None), spacing=9))
         self.setLayout(column(self.title, self.debugger, self._summary, self._counts, spacing=9))
-        self.branches.node_chosen.connect(controller.selection.select_node)
-        self.rule.node_chosen.connect(controller.selection.select_node)
+        self._routed: RoutedTree | None = None
+        for items in (self.branches, self.rule):
+            items.node_chosen.connect(lambda node: controller.selection.select_node(node, self._routed))
 
     def show_node(self, routed: RoutedTree, model: Ensemble, node: int) -> None:
+        self._routed = routed
         tree, summary, palette = routed.tree, routed.summary(node), tree_palette(routed)
         children = tree.children(node)
         units = unit_title(routed.weight_unit)

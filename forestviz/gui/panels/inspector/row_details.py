@@ -9,6 +9,7 @@ from forestviz.analysis.explain.reasons import Reasons
 from forestviz.analysis.explain.similar_rows import SimilarRows, similar_rows
 from forestviz.analysis.rows.votes import tree_answers, votes_for_row
 from forestviz.analysis.rows.what_if import Case, WhatIf
+from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.panels.inspector.row_path import row_path_items
@@ -59,6 +60,7 @@ class RowDetails(QWidget):
         self._searching = self._store.new_runner("detail")
         self._reasons: Reasons | None = None
         self._answers: _Answers | None = None
+        self._routed: RoutedTree | None = None
         self.gist = Paragraph(muted=True)
         self.chances = Items()
         self.votes = Votes()
@@ -73,7 +75,7 @@ class RowDetails(QWidget):
         for section in sections:
             section.toggled.connect(self._refresh)
         self.votes.tree_chosen.connect(controller.selection.select_tree)
-        self.path.node_chosen.connect(controller.selection.select_node)
+        self.path.node_chosen.connect(lambda node: controller.selection.select_node(node, self._routed))
         self.similar.row_chosen.connect(controller.selection.select_row)
 
     def show_reasons(self, reasons: Reasons) -> None:
@@ -100,6 +102,7 @@ class RowDetails(QWidget):
                 self._voting.submit(work, self._take_answers, patient=True)
             self._show_answers()
         if self.path_section.is_open and routed.dataset is run.dataset:
+            self._routed = routed
             steps = row_path_items(routed, reasons.values)
             if parts is None:
                 self.path.show_items(tr("Step"), tr("Distance to the cut"), steps)
