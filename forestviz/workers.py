@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,7 +13,8 @@ import numpy as np
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _AHEAD = 4  # Items for each thread. More results would only wait, and take memory.
-_POOLS = threading.local()
+_POOLS, _TURNS = threading.local(), threading.local()
+_TURN_SECONDS, _PAUSE_SECONDS = 0.005, 0.00005
 
 
 class Cancelled(Exception):
@@ -31,6 +33,13 @@ class Cancel:
     def check(self) -> None:
         if self.flag[0]:
             raise Cancelled
+
+
+def give_way() -> None:
+    """For a long loop of short numpy calls, which takes the GIL back too fast for the window to get it."""
+    if time.perf_counter() - getattr(_TURNS, "began", 0.0) > _TURN_SECONDS:
+        time.sleep(_PAUSE_SECONDS)
+        _TURNS.began = time.perf_counter()
 
 
 def count_threads(n_jobs: int | None) -> int:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from forestviz.table.schema import Column, Kind, kind_of
 from forestviz.table.sentinels import find_sentinels
+from forestviz.workers import give_way
 
 MOST_WINDOW_CLASSES = 1000
 ROW_NAMES = "row name"  # What the reader calls a first column that has no name and no repeated value.
@@ -63,11 +64,13 @@ class Trait:
     @classmethod
     def of(cls, series: pd.Series) -> "Trait":
         """`series` is in its plain form."""
-        kind, known = kind_of(series), series.dropna()
+        give_way()
+        kind = kind_of(series)
         sentinels: tuple[float, ...] = ()
         if kind is Kind.NUMBER:
-            known = known[np.isfinite(known)]
-            numbers = np.sort(known.to_numpy())
+            numbers = series.to_numpy()
+            numbers = np.sort(numbers[np.isfinite(numbers)])
+            n_known = len(numbers)
             n_distinct = int(np.count_nonzero(numbers[1:] != numbers[:-1])) + bool(len(numbers))
             is_whole = bool((numbers == np.floor(numbers)).all())
             sentinels = find_sentinels(numbers, n_distinct)
@@ -82,16 +85,17 @@ class Trait:
                 and (counts_rows or bool(_ID_NAME.search(str(series.name))))
             )
         else:
-            n_distinct, is_whole = known.nunique(), False
-            is_id = kind is Kind.CATEGORY and n_distinct > 0.9 * len(known)
+            known = series.dropna()
+            n_known, n_distinct, is_whole = len(known), known.nunique(), False
+            is_id = kind is Kind.CATEGORY and n_distinct > 0.9 * n_known
         names_rows = series.name == ROW_NAMES and (is_whole or kind is Kind.CATEGORY)
-        flaw = "identifier" if names_rows or (is_id and len(known) >= _ID_ROWS) else ""
-        if kind is Kind.CATEGORY and n_distinct >= max(_ID_ROWS, len(known) / 2):
-            words = np.mean([len(text.split()) for text in known.iloc[:: 1 + len(known) // 500]])
+        flaw = "identifier" if names_rows or (is_id and n_known >= _ID_ROWS) else ""
+        if kind is Kind.CATEGORY and n_distinct >= max(_ID_ROWS, n_known / 2):
+            words = np.mean([len(text.split()) for text in known.iloc[:: 1 + n_known // 500]])
             flaw = "free text" if words >= _PROSE_WORDS else flaw
-        if n_distinct + (len(known) < len(series)) <= 1:
+        if n_distinct + (n_known < len(series)) <= 1:
             flaw = "constant" if n_distinct else "empty"
-        return cls(kind, n_distinct, is_whole, flaw, len(series) - len(known), len(known), sentinels)
+        return cls(kind, n_distinct, is_whole, flaw, len(series) - n_known, n_known, sentinels)
 
     @property
     def is_classes(self) -> bool:

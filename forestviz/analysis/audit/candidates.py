@@ -15,7 +15,7 @@ from forestviz.analysis.audit.trial import weigh_split
 from forestviz.analysis.audit.verdicts import Candidate, Verdict, verdicts_of
 from forestviz.kernels.structs import C45
 from forestviz.learn.candidate_splits import CandidateSplits
-from forestviz.workers import Cancel
+from forestviz.workers import Cancel, give_way
 
 _ROUNDING = 1e-6
 
@@ -44,6 +44,7 @@ def audit_node(replay: Replay, node: int, cancel: Cancel) -> Audit:
         verdicts_of(candidate_splits, by_ratio, was_split and not is_forced and not is_outdated)
     ):
         cancel.check()
+        give_way()
         split = candidate_splits.split(feature)
         name = replay.training.schema[feature].name
         condition = None if split is None else rows.first_condition(split)

@@ -12,7 +12,7 @@ from forestviz.analysis.throttle import Throttle
 from forestviz.kernels.structs import TIE, Array
 from forestviz.learn.node_context import BestSplits
 from forestviz.model.split import Split
-from forestviz.workers import Cancel
+from forestviz.workers import Cancel, give_way
 
 _LEAST_ROWS, _LEAST_HELD_ROWS = 20, 5
 _STANDARD_ERRORS = 2.0  # By which a held-out gain must fall short of the training gain to count as noise.
@@ -130,4 +130,5 @@ def _without_fold(rows: NodeRows, split: Split, candidate_splits: BestSplits) ->
 
 def _gain_in(rows: NodeRows, split: Split | None, fold: int | slice, cancel: Cancel) -> float:
     cancel.check()
+    give_way()
     return 0.0 if split is None else float(rows.folds.judge(split)[fold].sum())

@@ -1,6 +1,7 @@
 """What the audit finds at one node."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from forestviz.analysis.audit.replay import NodeRows
 from forestviz.analysis.audit.verdicts import Candidate, Verdict
@@ -36,12 +37,12 @@ class Audit:
     def sentence(self) -> str:
         return run_together(map(str, self.reasons))
 
-    @property
+    @cached_property
     def used(self) -> Candidate | None:
         """The split that the node has, or had before pruning."""
         return next((each for each in self.candidates if each.verdict in USED), None)
 
-    @property
+    @cached_property
     def rival(self) -> Candidate | None:
         """A column that scores more than the one used, but lost to a correction or to a rule."""
         if (used := self.used) is None:

@@ -108,6 +108,8 @@ def with_changes(dataset: Dataset, values: Array, what_if: WhatIf) -> Array:
 def what_if_values(dataset: Dataset, row: int | Case, what_if: WhatIf) -> Array:
     """Of a row of the dataset, or of a case."""
     own = row.encoded(dataset) if isinstance(row, Case) else dataset.values[[row]]
+    if not what_if and not isinstance(row, Case):
+        return own
     texts, _ = _with_formulas(dataset, row, what_if)
     return with_changes(dataset, own, tuple(texts.items()))
 

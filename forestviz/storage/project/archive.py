@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from forestviz.kernels.structs import Array
+from forestviz.workers import give_way
 
 Pieces = dict[str, Sequence[Array]]  # Arrays by name, each in pieces that are written end to end.
 DOCUMENT = "project.json"
@@ -61,6 +62,7 @@ class Folder:
         """`kinds` lists the numpy kinds allowed. None in `shape` allows any length."""
         if name not in self and self.fallback is not None:
             return self.fallback.read(name, kinds, shape)
+        give_way()
         require(name in self, path := self.prefix + name)
         with self.archive.open(f"{path}.npy") as member:
             array = npy.read_array(member, allow_pickle=False)

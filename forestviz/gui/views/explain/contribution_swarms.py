@@ -34,9 +34,10 @@ def show_contributions(
     swarms.keys = row_dots.value_keys() if not schema.is_category.all() else []
     if schema.is_category.any() or np.isnan(dots.values).any():
         swarms.keys.append(row_dots.neutral_key(tr("category or blank")))
+    largest = float(sizes.max())
     swarms.show_swarms(
         [schema[feature].name for feature in ranking.tolist()],
-        [amount_text(size, sizes.max()) for size in sizes[ranking].tolist()],
+        [amount_text(size, largest) for size in sizes[ranking].tolist()],
         swarm_at,
         Scale((np.nanmin(ends), np.nanmax(ends)), partial(tick_text, signed=True)),
     )

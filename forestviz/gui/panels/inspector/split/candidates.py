@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from enum import Enum
+from itertools import islice
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
@@ -55,16 +56,17 @@ class Candidates(PaintedWidget):
         self, report: NodeReport, feature: int | None, every: bool, wanted: Collection[Figure]
     ) -> None:
         """A short list still has the split that was made, and the one being tried."""
+        is_new = self.report is None or self.report.audit is not report.audit
         self.report, self._feature, audit = report, feature, report.audit
         self._wanted = wanted
-        kept = [
-            at for at, each in enumerate(audit.candidates) if each is audit.used or each.feature == feature
-        ]
-        others = [at for at in range(len(audit.candidates)) if at not in kept]
-        self.places = sorted(kept + others[: None if every else _FEW - len(kept)])
-        scores = (each.score(audit.by_ratio) for each in audit.candidates)
-        self._top = max((score for score in scores if score > 0), default=1.0)
-        self._extra_digits = {Figure.RATIO if audit.by_ratio else Figure.GAIN: extra_score_digits(audit)}
+        used = audit.used
+        kept = [at for at, each in enumerate(audit.candidates) if each is used or each.feature == feature]
+        others = (at for at in range(len(audit.candidates)) if at not in kept)
+        self.places = sorted([*kept, *islice(others, None if every else _FEW - len(kept))])
+        if is_new:
+            scores = (each.score(audit.by_ratio) for each in audit.candidates)
+            self._top = max((score for score in scores if score > 0), default=1.0)
+            self._extra_digits = {Figure.RATIO if audit.by_ratio else Figure.GAIN: extra_score_digits(audit)}
         self.widths = self._fitting_widths()
         self.setFixedHeight(_HEADER + ROW * len(self.places))
         self.update()

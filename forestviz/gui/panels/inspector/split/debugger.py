@@ -130,7 +130,7 @@ class Debugger(QWidget):
             any(each.split is not None for each in audit.candidates)
             and routed.summary(report.rows.node).deviation > 0
         )
-        splittable = [each.feature for each in audit.candidates if each.split is not None and has_choice]
+        can_split = has_choice and any(each.feature == chosen and each.split for each in audit.candidates)
         self.sentence.set_text(audit.sentence if layout.inspects("reason") or not has_choice else "")
         self.reality.setVisible(audit.used is not None and layout.inspects("held_out"))
         self.reality.set_text(*_reality(report))
@@ -145,7 +145,7 @@ class Debugger(QWidget):
         )
         self.more.setVisible(is_listed and (n_hidden > 0 or self.more.isChecked()))
         self.note.set_text(_note(report, layout) if is_listed else "")
-        is_studied = chosen in splittable and layout.inspects("gain_curve", "arithmetic", "edit")
+        is_studied = can_split and layout.inspects("gain_curve", "arithmetic", "edit")
         feature = chosen if is_studied else None
         self.split_editor.show_column(report, feature, tree_palette(routed), routed.weight_unit)
 
@@ -196,7 +196,7 @@ def _begin(routed: RoutedTree, node: int, cancel: Cancel) -> NodeReport:
 
 
 def _chosen_feature(audit: Audit, column: str | None) -> int | None:
-    named = (each for each in audit.candidates if each.column == column)
+    named = (each for each in audit.candidates if each.column == column) if column else iter(())
     useful = (each for each in audit.candidates if each.split and each.gain > 0)
     chosen = next(named, None) or audit.used or next(useful, None)
     return None if chosen is None else chosen.feature
