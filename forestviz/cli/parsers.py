@@ -41,7 +41,7 @@ def _add_train(parser: _Parser) -> None:
         help=tr("tree, bagging, forest, adaboost or gradient (default: forest)"),
     )
     _add_pairs(parser, "--set", tr("a setting of the learner, such as max_depth=4"))
-    _add_columns(parser, "--ignore", tr("a column not to learn from, as if it had no tick"))
+    _add_columns(parser, "--ignore", tr("a column that the model must not learn from"))
     _add_reading(parser)
     parser.add_argument(
         "--without-table", action="store_true", help=tr("save the model alone, with no row of the table")

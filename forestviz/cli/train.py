@@ -47,7 +47,7 @@ def run(options: Namespace, cancel: Cancel) -> None:
     idle = [name for name, _ in options.set if not DECLARED[name].matters(settings)]
     tell([*dataset.notices, _unused_columns_text(dataset), fit.note])
     if dataset.leaks:
-        tell([tr("To untick a column, give its name to --ignore.")])
+        tell([tr("To leave out a column, give its name to --ignore.")])
     tell(tr("{name} has no effect with the other settings.", name=name) for name in idle)
     print(_result_text(fit))
 

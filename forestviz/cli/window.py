@@ -39,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
         help=tr("a table, project or lesson (default: the penguins sample)"),
     )
     parser.add_argument(
-        "--target", metavar="COLUMN", help=tr("the column to predict (default: the likely one)")
+        "--target", metavar="COLUMN", help=tr("the column to predict (default: a guess from the table)")
     )
     parser.add_argument(
         "--model",
@@ -52,7 +52,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--lesson", type=int, metavar="N", help=tr("open that lesson, counting from 0"))
     parser.add_argument(
-        "--screenshot", type=Path, metavar="PNG", help=tr("save the idle window and exit; needs no display")
+        "--screenshot",
+        type=Path,
+        metavar="PNG",
+        help=tr("save a picture of the window and exit; needs no display"),
     )
     add_language(parser)
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help=tr("show the version and exit"))
@@ -70,7 +73,7 @@ def open_window(arguments: list[str]) -> int:
         if not 0 <= options.lesson < len(lessons):
             return fail(
                 tr(
-                    "There is no lesson {number}. They run from 0 to {last}.",
+                    "There is no lesson {number}. The lessons are numbered from 0 to {last}.",
                     number=options.lesson,
                     last=len(lessons) - 1,
                 )

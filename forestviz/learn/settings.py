@@ -90,7 +90,7 @@ class Settings:
         "squared_error",
         translatable("Loss"),
         translatable("Loss function"),
-        translatable("How the size of a miss is measured."),
+        translatable("How the size of an error is measured."),
         offered=lambda s: bool(s.traits.losses(s.classify)),
         words=lambda s: s.traits.losses(s.classify),
         matters=lambda s: not s.classify,
@@ -120,7 +120,7 @@ class Settings:
         None,
         translatable("Maximum depth"),
         translatable("Tree depth"),
-        translatable("The most splits between the root and a leaf."),
+        translatable("The largest number of splits between the root and a leaf."),
         numbers=(Span(1, whole=True),),
         words={None: translatable("No limit")},
         basic=_always,
@@ -131,7 +131,8 @@ class Settings:
         translatable("Columns tried per split"),
         translatable("Random subspace size (mtry)"),
         translatable(
-            "How many columns each node draws: a count, a share, or the square root or log2 of their number."
+            "How many columns are picked at random for each node to choose from. Give a count, a share, or "
+            "the square root or log2 of the number of columns."
         ),
         numbers=(Span(1, whole=True), SHARE),
         words={"log2": translatable("log₂"), "sqrt": translatable("√"), None: translatable("All")},
@@ -142,28 +143,32 @@ class Settings:
         translatable("Minimum rows per leaf"),
         translatable("Minimum leaf size"),
         translatable(
-            "A count or a share of distinct rows. C4.5 counts weight, and asks it of two branches only. "
-            "None is 2 for release 8 of C4.5, and 1 otherwise."
+            "The fewest distinct rows that a leaf may have, as a count or a share. C4.5 counts weight "
+            "instead, and needs only two branches to reach it. The default (None) is 2 for release 8 of "
+            "C4.5, and 1 otherwise."
         ),
         numbers=(Span(1, whole=True), PART),
-        words={None: translatable("Usual")},
+        words={None: translatable("Default")},
         stops=_ROWS,
         basic=_always,
         percent=True,
     )
     bootstrap: bool = _declare(
         True,
-        translatable("Draw rows for each tree"),
+        translatable("Use bootstrap samples"),
         translatable("Bootstrap sampling"),
-        translatable("Grow each tree on rows drawn with replacement."),
+        translatable(
+            "Each tree learns from its own random sample of the rows, in which a row can appear more than "
+            "once."
+        ),
         words=_YES_NO,
         offered=_with("is_bagged"),
     )
     max_samples: int | float | None = _declare(
         None,
-        translatable("Rows drawn per tree"),
         translatable("Bootstrap sample size"),
-        translatable("A count, or a share of the training rows."),
+        translatable("Bootstrap sample size"),
+        translatable("How many rows are sampled for each tree, as a count or a share of the training rows."),
         numbers=(Span(1, 10**9, whole=True), SHARE),
         words={None: translatable("100%")},
         stops=[*_PERCENTS[:-1], None],
@@ -176,7 +181,7 @@ class Settings:
         1.0,
         translatable("Rows used per round"),
         translatable("Stochastic gradient boosting"),
-        translatable("The share of training rows that each round draws, without replacement."),
+        translatable("The share of the training rows that is sampled for each round, without replacement."),
         numbers=(SHARE,),
         stops=_PERCENTS,
         offered=_with("fits_residuals"),
@@ -186,7 +191,9 @@ class Settings:
         0.25,
         translatable("Pruning confidence"),
         translatable("Error-based pruning (J48's -C)"),
-        translatable("C4.5 prunes more as this falls. None leaves the tree as grown."),
+        translatable(
+            "A lower value makes C4.5 prune more. With no pruning (None), the tree stays as it was grown."
+        ),
         numbers=(Span(0, 0.5, open_low=True),),
         words={None: translatable("No pruning")},
         percent=True,
@@ -210,7 +217,7 @@ class Settings:
         translatable("C4.5 release 8, or as in textbooks"),
         translatable(
             "“release8” is Quinlan's program, and Weka's J48. “textbook” cuts numbers at midpoints, "
-            "takes no penalty off their gain, and allows a leaf of one row."
+            "subtracts no penalty from their gain, and allows a leaf of one row."
         ),
         words={"release8": translatable("Release 8"), "textbook": translatable("Textbook")},
         offered=lambda s: s.classify and not s.traits.fits_residuals,
@@ -219,11 +226,12 @@ class Settings:
     )
     ccp_alpha: float | str = _declare(
         0.0,
-        translatable("Cost per leaf"),
+        translatable("Pruning strength"),
         translatable("Cost-complexity pruning"),
         translatable(
-            "Prune the branches that lower impurity by no more than this for each leaf they add. "
-            "For a single tree, “auto” chooses it on validation rows."
+            "Cost-complexity pruning removes each branch that lowers the impurity by no more than this for "
+            "each leaf that it adds. A larger value gives a smaller tree. For a single tree, “auto” chooses "
+            "the value on validation rows."
         ),
         numbers=(Span(0),),
         words=lambda s: {"auto": translatable("Auto")} if s.traits.is_single else {},
@@ -232,9 +240,11 @@ class Settings:
     )
     n_iter_no_change: int | None = _declare(
         None,
-        translatable("Stop after idle rounds"),
+        translatable("Early stopping rounds"),
         translatable("Early stopping"),
-        translatable("Stop once this many rounds have not lowered the loss on validation rows."),
+        translatable(
+            "Stop training when the loss on the validation rows has not fallen for this many rounds."
+        ),
         numbers=(Span(1, whole=True),),
         words={None: translatable("Never")},
         stops=[1, 2, 3, 5, 10, 20, 50, None],
@@ -244,7 +254,9 @@ class Settings:
         0.2,
         translatable("Rows kept for validation"),
         translatable("Validation set"),
-        translatable("The share of training rows that is not learned from, but judges pruning or stopping."),
+        translatable(
+            "The share of the training rows that is kept aside, to decide how far to prune or when to stop."
+        ),
         numbers=(PART,),
         stops=_PERCENTS[:10],
         offered=_can_validate,
@@ -254,9 +266,9 @@ class Settings:
     )
     criterion: str = _declare(
         "gini",
-        translatable("Split score"),
+        translatable("Split criterion"),
         translatable("Impurity measure"),
-        translatable("What CART's splits reduce."),
+        translatable("The measure of impurity that CART's splits reduce."),
         words={"gini": translatable("Gini"), "entropy": translatable("Entropy")},
         offered=lambda s: s.classify and not s.traits.fits_residuals,
         matters=lambda s: s.algorithm == "cart",
@@ -266,8 +278,8 @@ class Settings:
         translatable("Columns with many values"),
         translatable("Selection bias of high-cardinality categories"),
         translatable(
-            "A category column with more than 10 values gains much by chance alone. “corrected” refuses it "
-            "where its values differ only by chance, and otherwise smooths their means. "
+            "A category column with more than 10 values can have a large gain by chance alone. “corrected” "
+            "rejects such a column if its values differ only by chance, and otherwise smooths their means. "
             "“textbook” is plain CART."
         ),
         words={"corrected": translatable("Corrected"), "textbook": translatable("Textbook")},
@@ -287,7 +299,7 @@ class Settings:
         translatable("Cost-sensitive learning"),
         translatable("“balanced” gives each class the same total weight."),
         numbers=(ClassWeights(),),
-        words={None: translatable("As they come"), "balanced": translatable("Balanced")},
+        words={None: translatable("Unweighted"), "balanced": translatable("Balanced")},
         offered=lambda s: s.classify,
     )
     log_target: bool = _declare(
@@ -295,8 +307,8 @@ class Settings:
         translatable("Learn the target's logarithm"),
         translatable("Log-transformed target"),
         translatable(
-            "A miss then counts by its ratio to the true value, which suits prices and counts. "
-            "Predictions stay in the target's units, and are typical values rather than means."
+            "An error then counts by its ratio to the true value, which suits prices and counts. Predictions "
+            "stay in the target's units, and are typical values rather than means."
         ),
         words=_YES_NO,
         offered=lambda s: not s.classify,
@@ -306,7 +318,8 @@ class Settings:
         translatable("Constraints"),
         translatable("Monotonic constraints"),
         translatable(
-            "By column: 1 if the prediction may only rise as the column rises, and -1 if it may only fall."
+            "For each column, 1 means that the prediction may only rise as the column rises, and -1 that it "
+            "may only fall."
         ),
         numbers=(Directions(),),
         words={None: translatable("None")},
@@ -314,9 +327,12 @@ class Settings:
     )
     draw_by_weight: bool = _declare(
         True,
-        translatable("Draw heavier rows more often"),
+        translatable("Sample rows by their weight"),
         translatable("Weighted bootstrap"),
-        translatable("Otherwise rows are drawn evenly, and each draw carries the row's weight."),
+        translatable(
+            "Rows with more weight are sampled more often. If this is off, all rows have the same chance, "
+            "and a sampled row keeps its weight."
+        ),
         words=_YES_NO,
         offered=_with("is_bagged"),
         matters=lambda s: s.bootstrap,
@@ -326,7 +342,8 @@ class Settings:
         translatable("Keep copies of a row together"),
         translatable("Cluster bootstrap"),
         translatable(
-            "Copies are drawn, or kept for validation, as one. Otherwise a row can be judged by its own copy."
+            "Identical rows are sampled, or kept for validation, together. If this is off, a tree can be "
+            "scored on a copy of a row that it learned from."
         ),
         words=_YES_NO,
         offered=lambda s: s.is_bagged or _can_validate(s),
@@ -345,7 +362,9 @@ class Settings:
         2,
         translatable("Minimum rows to split"),
         translatable("Minimum node size"),
-        translatable("A count or a share of distinct rows."),
+        translatable(
+            "A node is split only if it has at least this many distinct rows. Give a count or a share."
+        ),
         numbers=(Span(2, whole=True), SHARE),
         stops=_ROWS[1:],
         percent=True,
@@ -354,7 +373,7 @@ class Settings:
         0.0,
         translatable("Minimum weight per leaf"),
         translatable("Minimum leaf weight"),
-        translatable("A share of the tree's total weight."),
+        translatable("The smallest share of the tree's total weight that a leaf may have."),
         numbers=(Span(0, 0.5),),
         stops=[0.0, *_SMALL[4:-1]],
         percent=True,
@@ -363,15 +382,21 @@ class Settings:
         0.0,
         translatable("Minimum gain"),
         translatable("Minimum impurity decrease"),
-        translatable("A split's gain, times its node's share of the weight, must reach this."),
+        translatable(
+            "A node is split only if the gain, multiplied by the node's share of the total weight, is at "
+            "least this."
+        ),
         numbers=(Span(0),),
         stops=_SMALL,
     )
     alpha: float = _declare(
         0.9,
-        translatable("Misses counted in full"),
         translatable("Huber quantile"),
-        translatable("The share of smallest misses that are squared."),
+        translatable("Huber quantile"),
+        translatable(
+            "This share of the errors, the smallest ones, is squared. Larger errors count only by their "
+            "size, so outliers matter less."
+        ),
         numbers=(PART,),
         stops=[*_PERCENTS[9:-1], 0.99],
         percent=True,
@@ -380,9 +405,12 @@ class Settings:
     )
     l2_regularization: float = _declare(
         0.0,
-        translatable("Damping of small leaves"),
+        translatable("L2 penalty"),
         translatable("L2 regularisation"),
-        translatable("Added to the divisor of each leaf's Newton step."),
+        translatable(
+            "This moves each leaf's value towards 0, most of all in leaves with few rows. It is added to the "
+            "divisor of the leaf's Newton step."
+        ),
         numbers=(Span(0),),
         stops=[0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0],
         offered=_with("fits_residuals"),
@@ -392,7 +420,9 @@ class Settings:
         255,
         translatable("Bins per column"),
         translatable("Histogram binning"),
-        translatable("Numbers are cut only between bins of equal weight."),
+        translatable(
+            "Each number column is divided into this many bins of equal weight, and is cut only between bins."
+        ),
         numbers=(Span(2, whole=True),),
         words={None: translatable("Exact")},
         offered=_with("fits_residuals"),
@@ -402,7 +432,7 @@ class Settings:
         0,
         translatable("Seed"),
         translatable("Random seed"),
-        translatable("One seed gives one model, on any number of threads."),
+        translatable("The same seed always gives the same model, with any number of threads."),
         numbers=(Span(0, whole=True),),
         stops=range(21),
     )
@@ -410,7 +440,7 @@ class Settings:
         None,
         translatable("Threads"),
         translatable("Parallel jobs"),
-        translatable("How many cores to use. -1 is all, -2 all but one."),
+        translatable("How many processor cores to use. -1 means all of them, and -2 means all but one."),
         numbers=(Span(1, 1024, whole=True), Span(-1024, -1, whole=True)),
         words={None: translatable("All cores")},
         stops=[*range(1, os.cpu_count() or 1), None],

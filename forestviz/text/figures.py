@@ -1,6 +1,7 @@
 """Numbers as text."""
 
 import math
+import re
 
 import numpy as np
 
@@ -11,6 +12,16 @@ def number_text(value: float, digits: int = 4) -> str:
         return f"{value:.{digits}g}"
     digits = max(digits, len(str(int(abs(value)))))
     return np.format_float_positional(value + 0.0, precision=digits, fractional=False, trim="-")
+
+
+def grouped(number: str) -> str:
+    """A written number, with commas between its thousands."""
+    return re.sub(r"\d+", lambda whole: f"{int(whole[0]):,}", number, count=1)
+
+
+def grouped_number(value: float, digits: int = 4) -> str:
+    """For an amount that is only read. A column's own values may be years, or be typed back."""
+    return grouped(number_text(value, digits))
 
 
 def count_text(count: float | np.integer) -> str:

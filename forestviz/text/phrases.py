@@ -12,7 +12,11 @@ def list_text(items: Sequence[str], most: int) -> str:
     most = max(most, 1)
     # Translators: this stands between the items of a list.
     listed = tr(", ").join(items[:most])
-    return listed if len(items) <= most else tr("{items} +{n_more}", items=listed, n_more=len(items) - most)
+    return (
+        listed
+        if len(items) <= most
+        else tr("{items} and {n_more} more", items=listed, n_more=len(items) - most)
+    )
 
 
 def labelled(name: str, value: str) -> str:

@@ -156,7 +156,7 @@ def test_raised_and_pruned_nodes_say_so():
             audit = audit_at(replay, node)
             is_split = node in kept and not tree.is_leaf(node)
             is_raised = is_split and tree.children(node) != grown.children(node)
-            assert audit.is_raised == is_raised == ("raised this split" in audit.sentence)
+            assert audit.is_raised == is_raised == ("moved this split up" in audit.sentence)
             assert ("pruned away" in audit.sentence) == (node not in kept)
             assert audit.is_pruned == (node not in kept or tree.is_leaf(node) != grown.is_leaf(node))
             assert not is_split or audit.used.split == tree.split(node)
@@ -164,7 +164,7 @@ def test_raised_and_pruned_nodes_say_so():
                 now = replay.rows(node, as_grown=False).weights.sum()
                 assert now == pytest.approx(tree.weight(node))
             seen.add(audit.sentence[:18])
-    assert {"Pruning raised thi", "Pruning raised its", "Pruning removed it", "This node was prun"} <= seen
+    assert {"Pruning moved this", "Pruning moved its ", "Pruning removed it", "This node was prun"} <= seen
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_leaves_without_rows_or_differences_say_so():
     X, y = pd.DataFrame({"a": list("pppqqq"), "b": list("uuvwuv")}), [0, 1, 0, 2, 2, 2]
     model = fv.DecisionTreeClassifier(algorithm="id3").fit(X, y)
     for path, words in (
-        ((0, 0), "alike in every column"),
+        ((0, 0), "the same values in every column"),
         ((0, 1), "a single row"),
         ((0, 2), "empty branch"),
     ):
@@ -241,7 +241,7 @@ def test_a_three_way_tie_goes_to_the_first_column_whatever_the_rounding(algorith
         ["b", "tied"],
         ["c", "tied"],
     ]
-    assert frame.attrs["sentence"] == "Tied with b, c; the first column wins."
+    assert frame.attrs["sentence"] == "It is tied with b, c. The first column wins."
 
 
 def test_a_perfect_split_does_not_hide_which_columns_were_drawn():
@@ -252,7 +252,7 @@ def test_a_perfect_split_does_not_hide_which_columns_were_drawn():
         frame = fv.audit(forest, X, y, tree=index)
         assert (frame["verdict"] == "not drawn").sum() == 4
         is_missed = forest.trees_[index].feature(0) != 3
-        assert frame.attrs["sentence"].endswith("x3 gains more, but was not drawn.") == is_missed
+        assert frame.attrs["sentence"].endswith("x3 gains more, but was not sampled.") == is_missed
 
 
 def test_binned_cuts_are_printed_so_that_every_row_goes_as_in_the_model():

@@ -44,7 +44,10 @@ def test_the_audit_names_the_refused_split_and_the_curve_marks_it():
         ("age", "chosen"),
     ]
     assert (root.rival.split.cut, root.rival.gain) == (2.5, pytest.approx(16))
-    assert "income gains more, but there the prediction would fall as it rises." in root.sentence
+    assert (
+        "income gains more, but its split would make the prediction fall as the column rises."
+        in root.sentence
+    )
     assert gain_curve(root.rows, 0).is_wrong_way.all()
     assert "against the constraint" in str(try_split(root.rows, 0, 2.5).flaw)
     assert audit_at(replay, 1).sentence.startswith("Growth stopped: a cut of income would gain")
@@ -63,8 +66,8 @@ def test_a_leaf_says_that_its_value_was_clipped_and_that_growth_had_no_room(mode
     replay = replay_of(model.set_params(monotonic_cst={"size": 1}), X, y)
     split, leaf = replay.tree.lineage((0, 1))[1:]
     assert audit_at(replay, leaf).sentence == (
-        "Growth stopped: a constraint on a split above leaves no room for any split to gain. "
-        "Its rows alone would give 3. To keep a constraint, it gives 0."
+        "Growth stopped: because of a constraint on a split above, no split here has a gain. "
+        "Its rows alone would give 3. To obey a constraint, it gives 0."
     )
     trial = try_split(audit_at(replay, split).rows, 1)
     assert trial.arithmetic.splitlines()[-1] == "27.0 − 2.2 = 24.8"

@@ -35,7 +35,7 @@ def test_resampled_coin_tosses_score_a_half_everywhere(has_ids):
     errors = [run.curves.score[TEST][0], run.curves.score[OUT_OF_BAG][0], crossed]
     assert errors == pytest.approx([0.5] * 3, abs=0.12)
     assert dataset.n_test == pytest.approx(400, rel=0.15)
-    assert any(str(notice).startswith("Copies of other rows") for notice in dataset.notices)
+    assert any("are copies of other rows" in str(notice) for notice in dataset.notices)
 
 
 def test_the_estimators_and_the_audit_keep_copies_together_too():

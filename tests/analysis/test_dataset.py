@@ -68,10 +68,10 @@ def test_rows_left_out_infinite_values_and_lone_classes_are_noticed():
     )
     assert dataset.table_rows.tolist() == [0, 1, 2, 3]
     assert tuple(map(str, dataset.notices)) == (
-        "Left out for lack of a target: 1 row.",
-        "Left out for a weight of 0: 1 row.",
+        "1 row is left out, because the target is missing.",
+        "1 row is left out, because the weight is 0.",
         "Infinite values count as missing, in x.",
-        "Every row is “a”, so there is nothing to tell apart.",
+        "Every row is “a”, so there is nothing to learn.",
     )
     assert np.isfinite(Scene(dataset, 0, None, "whole", None).usual_ranges()).all()
 
@@ -81,7 +81,7 @@ def test_a_category_that_only_test_rows_have_is_unknown_to_the_model_and_noticed
     columns["colour"][prepared(columns).table_rows[-1]] = "green"
     dataset = prepared(columns)
     assert dataset.schema[0].categories == ("blue", "red")
-    assert "New categories in 1 test row (colour)" in str(dataset.notices[0])
+    assert "1 test row has a category that no training row has, in colour." in str(dataset.notices[0])
 
 
 @pytest.mark.parametrize(

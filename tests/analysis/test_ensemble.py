@@ -177,7 +177,7 @@ def test_importance_falls_back_to_validation_rows_and_then_to_impurity():
     assert (result.role, result.baseline) == (VALIDATION, pytest.approx(pruned.curves.score[VALIDATION][0]))
     result = last(importance_of(run_on(table, LEARNERS["adaboost-number"], held_out=0), Cancel()))
     assert (result.role, result.permutation) == (TRAINING, None)
-    assert "trained on every row" in joined(*result.notes)
+    assert "learned from every row" in joined(*result.notes)
     assert (np.diff(result.impurity[result.ranking]) <= 0).all()
 
 

@@ -177,7 +177,7 @@ def test_each_fold_is_predicted_by_an_estimator_fitted_on_the_others(name):
     run = weighted_run(name)
     dataset, edited = run.dataset, replace(run.settings, edits=(Edit(0, ()),))
     result = last(cross_validate(dataset, edited, Cancel(), 3))
-    assert "Edits are left out" in joined(*result.notes)
+    assert "edits are not applied" in joined(*result.notes)
     assert (result.progress, result.evaluated.role) == (1, CROSS_VALIDATED)
     frame = dataset.source.frame.iloc[dataset.table_rows]
     X, y, weights = frame[dataset.schema.names], frame["y"], dataset.weights

@@ -84,7 +84,7 @@ def test_every_split_has_the_gain_that_its_library_stored_and_ranks_first(name, 
         sorted(stored), 1e-4, 1e-5 * max(stored)
     )
     for audit in audits:
-        assert "The replay matches" in audit.sentence
+        assert "gain match those that" in audit.sentence
         for ahead in audit.candidates[: audit.candidates.index(audit.used)]:
             if (
                 ahead.verdict is not Verdict.LEAF_TOO_SMALL
@@ -188,7 +188,7 @@ def test_where_the_replay_cannot_be_exact_no_rival_gets_a_verdict(estimator, wor
     [
         (xgb_regressor(colsample_bynode=0.3), True, "does not say whether columns were sampled"),
         (xgb_regressor(max_bin=4), False, "inside a bin"),
-        (xgb_regressor(min_child_weight=30, max_depth=6), True, "smaller leaf than any"),
+        (xgb_regressor(min_child_weight=30, max_depth=6), True, "leaf smaller than any"),
         (xgb_regressor(monotone_constraints={"smooth": -1}, reg_alpha=9), False, "monotone_constraints"),
         (xgb_regressor(monotone_constraints={"smooth": -1}), True, "or constrained"),
         (lgb_regressor(interaction_constraints=[[0], [1, 2]], colsample_bytree=0.9), False, "interaction"),

@@ -192,7 +192,7 @@ def test_test_rows_without_the_rare_class_cannot_give_an_auc():
     assert automatic.score is BRIER
     assert np.isfinite(automatic.permutation).all()
     assert chosen.permutation is None
-    assert "cannot give the AUC" in joined(*chosen.notes)
+    assert "The AUC cannot be calculated" in joined(*chosen.notes)
 
 
 def test_a_class_that_the_model_never_saw_has_a_recall_of_0():

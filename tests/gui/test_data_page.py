@@ -72,7 +72,10 @@ def test_the_wrong_rows_are_those_that_the_score_counts(penguins):
     assert f"{n_test / 86:.1%}" == penguins.window.score.error.text
     assert n_training / 258 == pytest.approx(penguins.state.shown.run.curves.score["out of bag"][0])
     penguins.click_cell(rows.grid, listed.index(("training", "out-of-bag trees")), 0)
-    assert "The trees that did not learn from this row say" in penguins.inspector.row_page.details.gist.text()
+    assert (
+        "The trees that did not learn from this row predict"
+        in penguins.inspector.row_page.details.gist.text()
+    )
 
 
 def test_rows_chosen_in_the_table_light_up_in_the_tree_and_on_the_surface(penguins):

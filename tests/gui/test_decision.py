@@ -110,7 +110,7 @@ def test_a_decision_holds_everywhere(app, loans, tmp_path):
         "default",
         f"Probability {probabilities[flipped[0]]:.1%}",
     )
-    assert "from a probability of 21%" in row_page.notes.text()
+    assert "when its probability is at least 21%" in row_page.notes.text()
 
     # The error curve, the surface and the timeline.
     app.turn_to("model")
@@ -149,7 +149,7 @@ def test_a_decision_holds_everywhere(app, loans, tmp_path):
     app.choose(window.menus.export, "&Report")
     app.name_file(tmp_path / "report.html")
     report = html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert "says “default” from a probability of 21%" in report and f">{cost}<" in report
+    assert "predicts “default” when its probability is at least 21%" in report and f">{cost}<" in report
 
     # A pinned model.
     controller.pinning.pin()
@@ -184,11 +184,11 @@ def test_costs_choose_again_after_a_fit_but_a_dragged_threshold_stays(app):
     assert decision(app) == NO_DECISION
     type_cost(app, pane.costs.miss, "5")
     first = decision(app)
-    assert pane.caption.text().startswith("Chosen on out of bag rows.")
+    assert pane.caption.text().startswith("It was chosen on out of bag rows.")
     assert app.window.document.is_unsaved
     app.window.controller.settings.choose_learner("adaboost")
     boosted = decision(app.settle())
-    assert pane.caption.text().startswith("Chosen on cross-validated rows.")
+    assert pane.caption.text().startswith("It was chosen on cross-validated rows.")
     assert boosted.thresholds[0] > first.thresholds[0] + 0.1  # AdaBoost is never very sure.
 
     drag_to(app, pane.chart, 0.3)
@@ -237,7 +237,7 @@ def test_an_imported_model_without_unseen_rows_gets_the_implied_threshold(open_w
     pane = app.turn_to("evaluate").decision
     type_cost(app, pane.costs.miss, "3")
     assert "from the costs alone" in pane.caption.text()
-    assert "Say “default” from 25%" in pane.figure().encoded(".svg").decode()
+    assert "Predict “default” at 25% or more" in pane.figure().encoded(".svg").decode()
     estimator = app.window.estimator
     np.testing.assert_array_equal(estimator.predict(X) == "default", model.predict_proba(X)[:, 0] >= 0.25)
     app.click(app.window.score.train)

@@ -183,7 +183,7 @@ def test_draws_weights_and_residuals_have_their_columns_and_their_keys(open_wind
     areas = {dot.row: box.width() ** 2 for dot, box in dots.canvas.placement.cards[()].dots.items()}
     shares = [areas[row] / sum(areas.values()) for row in range(14)]
     assert shares == pytest.approx([float(text) for text in after], abs=1e-4)
-    assert key_of(dots)[3:] == ["larger is heavier"]
+    assert key_of(dots)[3:] == ["larger dot: more weight"]
 
     controller.settings.choose_learner("gradient")
     controller.settings.change("n_estimators", 2)

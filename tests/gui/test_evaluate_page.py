@@ -186,13 +186,13 @@ def test_the_ranges_are_checked_on_test_rows_and_wait_for_a_click_if_fits_are_sl
     table, model = mixed_table(0, False), fv.GradientBoostingRegressor(10, random_state=0)
     app = open_window(table, "y", model=model)
     page = app.turn_to("evaluate")
-    assert "90% range holds" not in shown_scores(page)
+    assert "Within 90% range" not in shown_scores(page)
     app.click(page.scores.range_job.run)
     dataset = app.state.results.dataset
     training, test = (table.iloc[rows] for rows in np.split(dataset.table_rows, [dataset.n_training]))
     X, y = training.drop(columns="y"), training["y"]
     lows, highs = fv.predict_interval(model.fit(X, y), X, y, test).T
-    assert shown_scores(page)["90% range holds"] == f"{test['y'].between(lows, highs).mean():.1%}"
+    assert shown_scores(page)["Within 90% range"] == f"{test['y'].between(lows, highs).mean():.1%}"
     assert float(shown_scores(page)["Range width"]) == pytest.approx((highs - lows).mean(), rel=0.005)
 
 
@@ -200,5 +200,5 @@ def test_too_few_rows_give_a_reason_in_place_of_the_ranges(open_window):
     app = open_window(mixed_table(0, False, 20), "y", model=fv.RandomForestRegressor(30))
     app.window.controller.table.change_task(held_out=0.25)
     page = app.settle().turn_to("evaluate")
-    assert "90% range holds" not in shown_scores(page)
+    assert "Within 90% range" not in shown_scores(page)
     assert "at least 20 different training rows" in page.scores.note.text()

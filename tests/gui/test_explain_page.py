@@ -164,7 +164,7 @@ def test_the_effect_names_its_partner_and_what_its_axis_leaves_out(planted):
     effect = planted.turn_to("explain").effect
     planted.pick(effect.picker if effect.picker.isVisible() else effect.side_picker, "a")
     text = effect.caption.text()
-    assert "800 training rows" in text and "Coloured by b," in text
+    assert "800 training rows" in text and "The colour shows b," in text
     assert "leaves out 3 rows" in text and "7 blanks" in text
     assert effect.plot.box.viewRange()[0][1] < 2
     at = np.nanargmax(effect.marks.dots.xs)

@@ -108,7 +108,7 @@ def test_a_tree_that_a_slide_cannot_hold_gets_a_size_of_its_own(open_window):
     app.click(app.tree.export_button)
     app.choose(app.shown(QMenu), "Copy")
     assert QApplication.clipboard().image().width() > 4000
-    assert "as large as it needs" in app.state.status.announcement
+    assert "so it was made larger" in app.state.status.announcement
 
 
 def test_a_script_keeps_a_table_that_is_in_no_file_beside_it(open_window, tmp_path):

@@ -224,7 +224,7 @@ def test_the_arrow_keys_move_through_the_confusion_matrix(open_window):
     app = open_window(target="sex")
     confusion = app.turn_to("evaluate").confusion
     app.press(confusion.matrix, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Down)
-    assert str(app.state.request.selected_rows.name).startswith("male taken for female")
+    assert str(app.state.request.selected_rows.name).startswith("male predicted as female")
     assert len(app.state.request.selected_rows.rows) == confusion.confusion.matrix[1, 0]
 
 

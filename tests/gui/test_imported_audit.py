@@ -15,7 +15,7 @@ def open_model(open_window, name, n_rows=None):
 def test_a_cut_can_be_tried_but_not_used(open_window):
     app, debugger = open_model(open_window, "xgboost penalties")
     editor = debugger.split_editor
-    assert "matches the cover and gain that XGBoost stored" in debugger.sentence.text()
+    assert "cover and gain match those that XGBoost stored" in debugger.sentence.text()
     assert debugger.reality.text.startswith("Likely real")
     assert editor.trial.split == app.state.shown.routed.tree.split(0)
     assert "+ 7.5)" in editor.working[1].text()

@@ -64,7 +64,7 @@ def test_an_analyst_finds_typing_errors_and_leaves_them_out(open_window, tmp_pat
     app.qtbot.keyClicks(rows.filter, "cost > 50000")
     app.settle().click(rows.select)
     app.click(app.inspector.rows_page.leave_out)
-    assert app.window.data.notices.text() == "Left out by hand: 3 rows."
+    assert app.window.data.notices.text() == "You left out 3 rows."
     assert np.flatnonzero(rows.grid.scored_table.result("role") != before).tolist() == typos
     assert app.state.shown.run.curves.score["test"][0] < 200**2
 

@@ -263,7 +263,7 @@ def test_cancelling_keeps_the_earlier_file(open_window, lesson):
     ("old", "new", "cause"),
     [
         ("$p_k$", r"$\frac{1}$", "frac"),
-        ('"windy", "outlook"', '"windy", "humidity"', "no answer to the question is right"),
+        ('"windy", "outlook"', '"windy", "humidity"', "none of the question's answers is right"),
         ('"weather_nominal"', '"gone.csv"', "gone.csv"),
     ],
 )

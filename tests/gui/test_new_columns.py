@@ -81,7 +81,7 @@ def test_a_column_is_written_previewed_and_removed_off_the_windows_thread(app, m
     assert dialog.formula.extraSelections()[0].cursor.selectedText() == "orgin"
     app.press(dialog.formula, *[Qt.Key.Key_Backspace] * 5, Qt.Key.Key_6, Qt.Key.Key_0)
     times = flights()["air time"]
-    assert f"Left blank in {(times <= 60).sum()} rows: the logarithm" in dialog.notes.text()
+    assert f"is missing in {(times <= 60).sum()} rows because of the logarithm" in dialog.notes.text()
     assert float(dialog.rows.cell_text(0, 1)) == pytest.approx(np.log(times[0] - 60))
     app.qtbot.keyClicks(dialog.name, "long")
     app.click(dialog.add)

@@ -52,10 +52,10 @@ def test_a_leak_is_flagged_beside_the_scores_and_numbers_are_grouped(open_window
     assert "failed. Read “Checks”" in lines[lines.index("RMSE") - 1]
     assert lines[lines.index("Checks") + 1 :][:2] == [
         "!",
-        line_with(lines, "“later” alone gives the answer away"),
+        line_with(lines, "“later” alone predicts the target"),
     ]
     assert re.search(r"its mean is \d+,\d{3},", line_with(lines, "The model predicts"))
-    assert re.search(r"On 60 test rows, the ranges held it [\d.]+%", line_with(lines, "Each prediction"))
+    assert re.search(r"On 60 test rows, the ranges contained it [\d.]+%", line_with(lines, "Each prediction"))
 
 
 def test_a_saved_project_gives_a_pdf_of_text_and_leaves_no_trace(qapp, tmp_path, state_folder):

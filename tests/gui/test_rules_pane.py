@@ -44,7 +44,7 @@ def test_a_click_or_a_key_selects_a_rule_s_rows_and_fewer_and_more_change_the_co
 def test_the_rules_open_as_a_tree_with_the_same_leaves_and_undo_goes_back(open_window):
     app, pane = open_rules(open_window, classify=False)
     before, rules = app.state.request.settings, pane.found.rules.rules
-    assert "of the model's variation on 60 test rows" in pane.caption.text()
+    assert "of the variance of the model's predictions on 60 test rows" in pane.caption.text()
     app.click(pane.open_button)
     run = app.state.shown.run
     assert app.state.view.page == "model"

@@ -236,7 +236,7 @@ def test_every_learner_ranks_the_driver_of_a_rare_event_first(open_window, learn
     ("name", "label", "tip"),
     [
         ("no", "Always “no”", ""),
-        ("an injury that proved fatal", "Commonest class", "Always “an injury that proved fatal”"),
+        ("an injury that proved fatal", "Most common class", "Always “an injury that proved fatal”"),
     ],
 )
 def test_a_class_name_too_long_for_the_guess_moves_to_its_tooltip(open_window, name, label, tip):

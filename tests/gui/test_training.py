@@ -273,7 +273,7 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_window_survives(
 
 def test_a_table_of_one_class_is_shown_with_a_notice(open_window):
     app = open_window(pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "a"]}), "y")
-    assert "nothing to tell apart" in app.window.data.notices.text()
+    assert "nothing to learn" in app.window.data.notices.text()
     assert app.state.shown.routed.tree.n_nodes == 1
 
 

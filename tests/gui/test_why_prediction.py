@@ -63,7 +63,7 @@ def app(open_window):
 def test_typing_over_values_moves_the_prediction_and_not_the_lines(app):
     page, row = follow(app, 3), houses().iloc[[3]]
     own = f"{predicted(app, row)[0]:,.0f}"
-    assert (page.answer.text, page.comparison.text) == (own, f"Really {row['price'].iloc[0]:,.0f}")
+    assert (page.answer.text, page.comparison.text) == (own, f"Actual: {row['price'].iloc[0]:,.0f}")
     places = [(line.name, line.field.mapTo(app.window, QPoint())) for line in lines(page)]
     for name, text, value in (
         ("size", "199", 199),
@@ -98,7 +98,7 @@ def test_a_bad_value_says_why_and_categories_are_completed(app):
     for name, reason in (
         ("size", "needs a number"),
         ("built", "needs a date"),
-        ("town", "The model knows no"),
+        ("town", "The model does not know the value"),
     ):
         line = page.waterfall.line_of(name)
         app.type_into(line, "huge")
@@ -171,7 +171,7 @@ def test_applied_rows_are_explained_and_exported_with_reasons(app, tmp_path):
     app.click_cell(dialog.grid, 1, 2)
     assert app.inspector.place.text == "Row 2 · other.csv"
     assert page.answer.text == f"{predicted(app, other.iloc[[1]])[0]:,.0f}"
-    assert page.comparison.text == f"Really {other['price'][1]:,.0f}"
+    assert page.comparison.text == f"Actual: {other['price'][1]:,.0f}"
     assert [page.waterfall.line_of(name).field.text() for name in ("town", "size")] == ["Oak", ""]
     app.press(dialog.grid, Qt.Key.Key_Down)
     assert app.inspector.place.text == "Row 3 · other.csv"

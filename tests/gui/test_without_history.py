@@ -84,7 +84,7 @@ def test_every_page_shows_it(open_window, tmp_path, case):
 def test_what_needs_the_history_is_absent_with_a_reason(open_window, tmp_path):
     app = open_window(save_by_hand(tmp_path / "hand.forestviz", "vote"))
     debugger = app.inspector.node_page.debugger
-    assert "rows that each tree saw are not known" in debugger.sentence.text()
+    assert "rows that each tree learned from are not known" in debugger.sentence.text()
     assert not (debugger.candidates.isVisible() or app.tree.noise.isVisible())
     assert not (debugger.use.isEnabled() or debugger.prune.isEnabled())
 

@@ -144,12 +144,12 @@ def test_adaboost_stops_at_a_perfect_tree_and_says_so(make):
     x = np.repeat([0, 1], 10)
     model = make().fit(x[:, None], x)
     assert model.estimator_errors_.tolist() == [0]
-    assert model.stop_reason_ == "Stopped after round 1: its tree makes no mistakes."
+    assert model.stop_reason_ == "Training stopped after round 1: its tree makes no mistakes."
 
 
 def test_adaboost_keeps_a_first_tree_no_better_than_chance_and_says_so():
     model = fv.AdaBoostClassifier().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-    assert model.stop_reason_ == "Stopped after round 1: its tree is too weak to boost."
+    assert model.stop_reason_ == "Training stopped after round 1: its tree is too weak to boost."
 
 
 def test_a_tree_1499_deep_builds_predicts_prints_pickles_and_prunes():

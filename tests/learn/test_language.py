@@ -30,7 +30,7 @@ def bracketed():
 def test_declared_texts_are_read_in_the_current_language(bracketed):
     setting, settings = DECLARED["max_depth"], Settings.defaults("tree", True)
     assert (setting.label, setting.term) == ("«Maximum depth»", "«Tree depth»")
-    assert setting.meaning.startswith("«The most splits")
+    assert setting.meaning.startswith("«The largest number of splits")
     assert (setting.words_for(settings), settings.traits.title) == ({None: "«No limit»"}, "«Single tree»")
 
 
@@ -56,7 +56,7 @@ def test_an_error_keeps_the_python_names(bracketed):
 
 
 def test_what_a_fit_found_out_is_worded_when_it_is_read(request):
-    with pytest.warns(UserWarning, match="only 1 tree. Stopped after round 1"):
+    with pytest.warns(UserWarning, match="only 1 tree. Training stopped after round 1"):
         model = fv.AdaBoostClassifier(edits=[fv.Edit(5, ())]).fit([[1], [2]], [0, 1])
     assert {type(model.stop_reason_), type(model.dormant_edits_[0][1])} == {str}
     request.getfixturevalue("bracketed")

@@ -88,7 +88,7 @@ def test_another_table_gets_the_same_changes(path, tmp_path):
     applied = apply_to(run, read_rows(run, Origin(other, {})), Cancel())
     assert applied.scored_table.frame["y"].tolist() == ["low", "high"]
     assert tuple(map(str, applied.notices)) == (
-        "“metal” has new categories in 1 row. They count as missing.",
+        "“metal” has new categories in 1 row. They are treated as missing values.",
     )
     np.testing.assert_equal(
         applied.scored_table.chances, run.model.predict(np.array([[0, 2, np.nan], [1, np.nan, 3]]))

@@ -226,8 +226,8 @@ def test_a_project_warns_and_keeps_every_notice(write):
     project = trained_on(write("first.csv", "x,c,y", *["1 kg,p,a", "2 kg,q,b"] * 20))
     scored = project.predict(pl.DataFrame({"y": ["a", "z"], "c": ["p", "new"], "x": [1, 2]}))
     assert scored.attrs["notices"] == [
-        "“c” has new categories in 1 row. They count as missing.",
-        "Classes that the model never saw count as wrong: 1 row.",
+        "“c” has new categories in 1 row. They are treated as missing values.",
+        "1 row has a class that the model never saw, and counts as wrong.",
     ]
     with pytest.warns(DataWarning, match="“x” is in “lb”. In training, it was in “kg”"):
         project.predict(write("other.csv", "x,c", "2 lb,p"))

@@ -83,7 +83,7 @@ def test_a_project_comes_back_whole(tmp_path, name):
     pd.testing.assert_frame_equal(opened.table, project.table)
     assert opened.recipe[1:] == project.recipe[1:]
     assert vars(opened.view) == vars(view)
-    assert (opened.rows.rows.tolist(), str(opened.rows.name)) == ([3, 9], "a taken for b (test)")
+    assert (opened.rows.rows.tolist(), str(opened.rows.name)) == ([3, 9], "a predicted as b (test)")
     assert type(after.model) is type(before.model)
     assert [tree.to_text() for tree in after.model.trees] == [tree.to_text() for tree in before.model.trees]
     assert [bool(tree.grown) for tree in after.model.trees] == [
@@ -259,7 +259,7 @@ def test_the_audit_says_when_a_saved_tree_would_not_grow_again():
     run = fv.open_project(FIXTURES / "format-2/tree-c45-light.forestviz").run
     audit = audit_at(RoutedTree(run, 0, False, Cancel()).replay(), 0)
     assert audit.sentence.startswith(
-        "Today's builder would not grow this saved tree again. Its best split is a ≤"
+        "This version of forestviz would not grow the saved tree in the same way. Its best split is a ≤"
     )
     assert audit.used is None
 
@@ -363,7 +363,7 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved):
     )
     resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))  # The system then refuses to write more.
     try:
-        with pytest.raises(fv.DataError, match="earlier file is untouched"):
+        with pytest.raises(fv.DataError, match="earlier file was not changed"):
             save_project(saved, larger)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

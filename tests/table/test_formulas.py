@@ -242,7 +242,7 @@ def test_blanks_are_counted_by_cause_unless_the_formula_avoids_them():
         ("lg(a)", "lg", "Did you mean log"),
         ("log(a, 2)", "log(a, 2)", "takes 1 value"),
         ("a > 1,000", "a > 1,000", "comma"),
-        ("a * / 2", "/", "cannot stand here"),
+        ("a * / 2", "/", "is not allowed here"),
         ("a >", ">", "ends too soon"),
         ("(a + (1)", "(", "never closed"),
         ("a = missing", "a = missing", "is_missing"),

@@ -360,7 +360,7 @@ def test_columns_that_differ_in_a_choice_leave_it_open(load):
         ("x,y\n1,a\n2,b,c\n3,d\n", {}, []),
         (CLEAN, {"skip_lines": 9}, ["Find where the table starts"]),
         (CLEAN, {"encoding": "ascii-art"}, ["Detect the encoding"]),
-        (CLEAN, {"kinds": {"age": "number"}}, ["Forget that kind"]),
+        (CLEAN, {"kinds": {"age": "number"}}, ["Detect that column's kind"]),
     ],
 )
 def test_a_problem_has_a_cause_without_python_and_fixes_that_work(load, text, overrides, labels):

@@ -93,8 +93,9 @@ AUC = Score(
     name_message=translatable("AUC"),
     noun_message=translatable("AUC"),
     meaning_message=translatable(
-        "The area under the ROC curve: how often a row of a class gets a higher probability of it than "
-        "another row does. Guessing gives 0.5. With more than two classes, it is the mean over the classes."
+        "The area under the ROC curve: how often a row of a class gets a higher probability of that class "
+        "than a row of another class does. Guessing gives 0.5. With more than two classes, it is the mean "
+        "over the classes."
     ),
     classify=True,
     column=3,
@@ -148,7 +149,7 @@ RMSE = Score(
     name_message=translatable("RMSE"),
     noun_message=translatable("RMSE"),
     meaning_message=translatable(
-        "The root of the mean squared error: a typical miss, in the target's units."
+        "The root mean squared error: the size of a typical error, in the target's units."
     ),
     classify=False,
     column=8,
@@ -160,7 +161,7 @@ MAE = Score(
     name_message=translatable("MAE"),
     noun_message=translatable("MAE"),
     meaning_message=translatable(
-        "The mean absolute error, in the target's units. Large misses count less than in RMSE."
+        "The mean absolute error, in the target's units. Large errors count less than in RMSE."
     ),
     classify=False,
     column=6,
@@ -172,7 +173,8 @@ R2 = Score(
     name_message=translatable("R²"),
     noun_message=translatable("R²"),
     meaning_message=translatable(
-        "The share of the target's variance that the model explains. Below 0, the mean does better."
+        "The share of the target's variance that the model explains. Below 0, the model is worse than always "
+        "predicting the mean."
     ),
     classify=False,
     column=7,

@@ -63,7 +63,10 @@ class Pinning:
         own_task = pinned.dataset.task
         if (own_task.target, own_task.classify) != (dataset.task.target, dataset.task.classify):
             self._runner.cancel()
-            status = replace(state.status, announcement=tr("Unpinned: that model predicts something else"))
+            status = replace(
+                state.status,
+                announcement=tr("The pinned model was removed, because it predicts something else"),
+            )
             return replace(_unpinned(state), status=status)
         if pinned.dataset.source is dataset.source:
             return state

@@ -136,7 +136,7 @@ class TableChanges:
 
         self._training.drop_draft()
         new_names = NO_NEW_NAMES if replacing is None else {replacing: formula.name}
-        self._change_values(work, tr("Working out “{name}”…", name=formula.name), new_names)
+        self._change_values(work, tr("Calculating “{name}”…", name=formula.name), new_names)
 
     def remove_formula(self, name: str) -> None:
         if (latest := self.latest) is not None:

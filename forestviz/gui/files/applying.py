@@ -112,7 +112,7 @@ class Applying(QObject):
         shown = self._controller.store.state.shown.run
         if shown is None or _subject(shown) != _subject(run):
             self._controller.status.show_error(
-                tr("These predictions are of an earlier table or target. Apply the model again.")
+                tr("These predictions were made for an earlier table or target. Apply the model again.")
             )
             return
         self._controller.selection.select_case(applied.case(run.dataset, row))
@@ -145,7 +145,9 @@ class AppliedDialog(QDialog):
         target = applied.scored_table.target
         about = tr("{model}, trained on {table}.", model=model_title(run), table=run.dataset.source.name)
         if not applied.n_scored:
-            about += " " + tr("This table has no values of “{target}” to score against.", target=target)
+            about += " " + tr(
+                "This table has no values of “{target}”, so the predictions cannot be scored.", target=target
+            )
         title = trn("{count} row of {table}", "{count} rows of {table}", n_rows, table=applied.name)
         top = row(column(Line(title, 16, bold=True), aside(about), spacing=2), None, spacing=28)
         self.error = Line(table_text(score, applied.score), 22, bold=True)
@@ -179,7 +181,13 @@ class AppliedDialog(QDialog):
         buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).clicked.connect(self.reject)
         self.finished.connect(runner.cancel)
         table = boxed(column(self.grid, margins=(4, 4, 4, 4)), "pane")
-        bottom = row(aside(tr("Click a row to see why.")), None, self.reasons, buttons, spacing=14)
+        bottom = row(
+            aside(tr("Click a row to see the reasons for its prediction.")),
+            None,
+            self.reasons,
+            buttons,
+            spacing=14,
+        )
         self.setLayout(column(top, self.notices, table, bottom, spacing=12, margins=(16, 14, 16, 14)))
         self.notices.set_text("\n".join(map(str, applied.notices)))
 

@@ -171,7 +171,9 @@ class Exports(QObject):
                 yield from top_reasons.compute(cancel)
                 frame = top_reasons.table()
                 if "predicted by" in scored_table.added:
-                    remarks.append(tr("The reasons are those of all trees, also for out-of-bag predictions."))
+                    remarks.append(
+                        tr("The reasons come from all the trees, even where the prediction is out of bag.")
+                    )
             if (note := write_rows(path, frame, cancel)) is not None:
                 remarks.append(str(note))
             yield _saved(path, run_together(remarks))

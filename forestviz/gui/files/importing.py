@@ -41,7 +41,13 @@ _PREVIEW_ROWS = 1000
 
 def _choices() -> dict[str, tuple[str, dict[Any, str]]]:
     """The label and the options of each override."""
-    separators = {",": tr("Comma"), ";": tr("Semicolon"), "\t": tr("Tab"), "|": tr("Bar"), " ": tr("Space")}
+    separators = {
+        ",": tr("Comma"),
+        ";": tr("Semicolon"),
+        "\t": tr("Tab"),
+        "|": tr("Vertical bar"),
+        " ": tr("Space"),
+    }
     return {
         "sheet": (tr("Sheet"), {}),
         "encoding": (tr("Encoding"), {name: name for name in _ENCODINGS}),
@@ -76,7 +82,9 @@ class ImportDialog(QDialog):
             self._form.addRow(_label(_choices()[name][0]), dropdown)
             self._form.setRowVisible(dropdown, False)
         self.missing = QLineEdit()
-        self.missing.setToolTip(tr("What counts as missing besides a blank, with semicolons between"))
+        self.missing.setToolTip(
+            tr("Texts that mean a missing value, besides a blank cell. Separate them with semicolons.")
+        )
         self.missing.editingFinished.connect(self._change_missing)
         self._form.addRow(_label(tr("Missing values")), self.missing)
 

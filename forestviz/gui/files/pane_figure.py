@@ -45,7 +45,7 @@ class PaneFigure(NamedTuple):
 def size_remark(made: PaneFigure) -> str:
     if not made.is_outsize:
         return ""
-    return tr("It could not be read in the chosen size, so it is as large as it needs to be.")
+    return tr("The figure would not be readable in the chosen size, so it was made larger.")
 
 
 def nothing_to_draw() -> str:

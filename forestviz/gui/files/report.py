@@ -64,7 +64,7 @@ def write_report(controller: Controller, path: Path, improve: ImproveView | None
         search = None if current is None else current.search.found
         own_improve = _improve_pane(renderer.controller, current)
         set_up_report(renderer.store, state.results.full_run)
-        yield tr("Working out the findings…")  # A threshold may still be on its way.
+        yield tr("Calculating the findings…")  # A threshold may still be on its way.
         findings = yield from _findings(renderer, state.results.pinned)
         yield tr("Drawing the report…")
         drivers = DriversView(renderer.controller)

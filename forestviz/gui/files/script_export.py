@@ -26,7 +26,7 @@ def copy_script(controller: Controller, document: Document, window: QWidget) -> 
 
     def copy() -> None:
         QApplication.clipboard().setText(write_script(recipe, project, threshold))
-        controller.status.announce(tr("Copied a Python script that makes this model again"))
+        controller.status.announce(tr("Copied a Python script that trains this model again"))
 
     def save(path: Path) -> None:
         doing = tr("Writing {name}…", name=path.name)
@@ -55,8 +55,8 @@ def _offer(window: QWidget, n_rows: int, save: Callable[[], None], copy: Callabl
     )
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     cause = trn(
-        "No file holds this table as it is now, so the script would have to carry its {count} row.",
-        "No file holds this table as it is now, so the script would have to carry its {count} rows.",
+        "No file holds this table as it is now, so the script would have to contain its {count} row.",
+        "No file holds this table as it is now, so the script would have to contain its {count} rows.",
         n_rows,
     )
     box.setInformativeText(cause)

@@ -44,7 +44,7 @@ class EditsBar(QFrame):
         self.own = Line(size=12)
         self.dormant = Paragraph("notice", 11)
         self.compare = flat_button(tr("Compare"), tr("Show the model without the edits beside this one"))
-        self.undo = flat_button(tr("Undo"), tr("Take back the last edit"))
+        self.undo = flat_button(tr("Undo"), tr("Undo the last edit"))
         top = row(
             self.edits,
             column(row(self.scores, self.flips, None), self.own, spacing=0),

@@ -35,10 +35,10 @@ class ScorePanel(QWidget):
         self.guess = Line("–", 22, colour=theme.MUTED)
         self.note = Paragraph("notice", 11)
         self.train = QPushButton(tr("Train"))
-        self.on_change = QCheckBox(tr("On change"))
+        self.on_change = QCheckBox(tr("Automatic"))
         self.train.setObjectName("primary")
         self.on_change.setToolTip(
-            tip(tr("Train whenever a setting changes. This turns itself off while fits are slow."))
+            tip(tr("Train whenever a setting changes. This turns itself off when training is slow."))
         )
         figures = row(
             column(row(self.chooser, None, spacing=0), self.error, spacing=0),
@@ -94,7 +94,7 @@ class ScorePanel(QWidget):
             line.set_text(text)
         name = guess_name(run, score)
         names_class = score.classify and not score.sees_probabilities
-        short = tr("Cheapest class") if run.decision.costs else tr("Commonest class")
+        short = tr("Cheapest class") if run.decision.costs else tr("Most common class")
         self.guess_name.show_name(name, short if names_class else name)
         better = tr("Higher is better.") if score.higher_is_better else tr("Lower is better.")
         self.error.setToolTip(tip(joined(score.meaning, better, rule_text(run.decision, run.model.classes))))

@@ -51,7 +51,7 @@ class RowsView(Pane):
         self.grid.viewport().setLayout(column(self.hint))
         self.showing = MenuButton(tr("Which rows to list"))
         self.select = flat_button(
-            tr("Select these"), tr("Light up the listed rows in the tree and the plots")
+            tr("Select these"), tr("Highlight the listed rows in the tree and the plots")
         )
         self.filter = QLineEdit(placeholderText=tr("Filter, such as  age > 30"), clearButtonEnabled=True)
         self.filter.setObjectName("slim")
@@ -142,7 +142,7 @@ class RowsView(Pane):
 
     def _options(self) -> dict[str, str]:
         classify = self._store.state.request.settings.classify
-        wrong = tr("Wrongly predicted") if classify else tr("Worst tenth of predictions")
+        wrong = tr("Wrongly predicted") if classify else tr("Worst 10% of predictions")
         options = {
             "all": tr("All rows"),
             "training": tr("Training rows"),
@@ -202,7 +202,7 @@ class RowsView(Pane):
         if self._watch("top", listing):
             self.grid.scrollToTop()
         self.count.set_text(_count_text(len(rows), len(scored_table.frame)))
-        self.hint.set_text("" if len(rows) else trouble or tr("No row fits."))
+        self.hint.set_text("" if len(rows) else trouble or tr("No row matches the filter."))
         self.select.setVisible(0 < len(rows) < len(scored_table.frame) and listing.showing != "selected")
         self._watch("highlighted", None, None, None)
         self._show_selection()

@@ -49,8 +49,8 @@ class Timeline(QWidget):
         self._controller = controller
         self._store = controller.store
         self.player = controller.player
-        self.back = _Sign("back", tr("A step back (comma)"))
-        self.on = _Sign("on", tr("A step on (full stop)"))
+        self.back = _Sign("back", tr("One step back (comma key)"))
+        self.on = _Sign("on", tr("One step forward (full stop key)"))
         self.play = _Sign("play", tr("Watch the model learn, or pause (P)"))
         self.track = JumpSlider(Qt.Orientation.Horizontal)
         self.label = Line(size=12, align=RIGHT)

@@ -12,7 +12,7 @@ from forestviz.gui.look.colours import Palette
 from forestviz.gui.widgets.marks import draw_mix
 from forestviz.gui.widgets.text import RIGHT, PaintedWidget, draw_text, text_width
 from forestviz.text.descriptions.rows import class_lines
-from forestviz.text.figures import count_text, number_text
+from forestviz.text.figures import count_text, grouped_number
 from forestviz.text.language import tr
 from forestviz.text.messages.branches import branch_label
 from forestviz.text.messages.tree_rows import weight_in_unit
@@ -55,7 +55,7 @@ class Children(PaintedWidget):
                 lines = (
                     class_lines(self._palette.classes, branch.class_weights)
                     if self._palette.classes
-                    else [tr("Mean {mean}", mean=number_text(branch.mean))]
+                    else [tr("Mean {mean}", mean=grouped_number(branch.mean))]
                 )
                 label = branch_label(branch.condition, _MOST_LISTED)
                 return "\n".join([label, weight_in_unit(self._unit, branch.weight), *lines])

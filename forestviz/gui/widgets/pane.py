@@ -47,10 +47,10 @@ class Pane(QFrame):
         self.title = heading(title)
         self.title.setContentsMargins(0, 0, 7, 0)
         self.title.least_width = 200  # Whatever else is in the header gives way first.
-        self.fill_button = flat_button("↗", tr("Fill the page, or go back"))
+        self.fill_button = flat_button("↗", tr("Enlarge this pane to fill the page, or restore its size"))
         self.fill_button.setCheckable(True)
         self.fill_button.toggled.connect(self._toggle)
-        self.export_button = flat_button("↓", tr("Save or copy this"))
+        self.export_button = flat_button("↓", tr("Save or copy this pane"))
         self.export_button.clicked.connect(self._ask_export)
 
     def copy(self, controller: Controller) -> "Pane":

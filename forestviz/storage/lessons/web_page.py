@@ -38,7 +38,9 @@ class WebPage:
             "title": self.lesson.translated(self.lesson.title),
             "back": tr("Back"),
             "next": tr("Next"),
-            "note": tr("The pictures are still. To click in them, open this lesson in forestviz."),
+            "note": tr(
+                "These pictures are not interactive. To click in them, open this lesson in forestviz."
+            ),
         }
         parts = {
             "language": LANGUAGES[current_language()].tag,

@@ -29,7 +29,7 @@ def prompt(progress: Progress) -> str:
         return tr("Your tree is finished. No leaf can be split any further.")
     if routed.kept.is_leaf(node):
         return tr("This leaf is finished, but another is still mixed.")
-    return tr("This node has its split. Go on with a leaf that is still mixed.")
+    return tr("This node is already split. Continue with a leaf that is still mixed.")
 
 
 def trial_name(column: str, trial: Trial | None) -> str:

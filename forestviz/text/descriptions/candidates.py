@@ -15,7 +15,7 @@ _LABELS = {
     Verdict.BEST: translatable("Best, not used"),
     Verdict.TIED: translatable("Tied"),
     Verdict.LOWER_GAIN: translatable("Lower gain"),
-    Verdict.NOT_DRAWN: translatable("Not drawn"),
+    Verdict.NOT_DRAWN: translatable("Not sampled"),
     Verdict.LEAF_TOO_SMALL: translatable("Leaf too small"),
     Verdict.CONSTANT: translatable("Constant"),
     Verdict.NO_GAIN: translatable("No gain"),
@@ -23,29 +23,34 @@ _LABELS = {
     Verdict.BELOW_AVERAGE: translatable("Below average gain"),
     Verdict.PENALISED: translatable("No gain after penalty"),
     Verdict.TOO_MANY_VALUES: translatable("Too many values"),
-    Verdict.BY_CHANCE: translatable("Only chance"),
+    Verdict.BY_CHANCE: translatable("Gain by chance"),
     Verdict.SMOOTHED: translatable("Lower if smoothed"),
-    Verdict.WRONG_WAY: translatable("Wrong way"),
+    Verdict.WRONG_WAY: translatable("Breaks constraint"),
     Verdict.BOUNDED: translatable("Limited"),
     Verdict.HIGHER_GAIN: translatable("Higher gain"),
-    Verdict.RULED_OUT: translatable("Ruled out above"),
+    Verdict.RULED_OUT: translatable("Dropped earlier"),
     Verdict.UNKNOWN: translatable("Unknown"),
 }
 _MEANINGS = {
-    Verdict.TIED: translatable("As good as the best, which came first"),
-    Verdict.NOT_DRAWN: translatable("It was not among the columns drawn at this node"),
-    Verdict.LEAF_TOO_SMALL: translatable("Every split of it breaks the minimum per leaf"),
+    Verdict.TIED: translatable("It is as good as the chosen column, which came first"),
+    Verdict.NOT_DRAWN: translatable("It was not among the columns that were sampled at random for this node"),
+    Verdict.LEAF_TOO_SMALL: translatable(
+        "Every split on it would leave fewer rows than the minimum per leaf"
+    ),
     Verdict.CONSTANT: translatable("It cannot divide these rows"),
-    Verdict.BEST: translatable("It would have won, but for a stopping rule or an edit"),
-    Verdict.BELOW_AVERAGE: translatable("C4.5 compares ratios only among columns of at least average gain"),
+    Verdict.BEST: translatable("It is the best split, but a stopping rule or an edit prevented it"),
+    Verdict.BELOW_AVERAGE: translatable(
+        "C4.5 compares gain ratios only among the columns whose gain is at least the average"
+    ),
     Verdict.PENALISED: translatable(
-        "C4.5 charges a number column for the cuts that it tries, and nothing is left"
+        "C4.5 subtracts a penalty for the number of cuts that it tried, and no gain is left"
     ),
     Verdict.BY_CHANCE: translatable(
-        "It gains no more than chance would. A column with many values gains much by chance"
+        "Its gain is no larger than chance would give. A column with many values can have a large gain by "
+        "chance"
     ),
     Verdict.SMOOTHED: translatable(
-        "It would have won, but values with few rows are first pulled towards the mean"
+        "It would have won without smoothing, which moves values that have few rows towards the mean"
     ),
     Verdict.WRONG_WAY: translatable("This cut would move the prediction against the column's constraint"),
     Verdict.BOUNDED: translatable(
@@ -53,9 +58,11 @@ _MEANINGS = {
     ),
     Verdict.HIGHER_GAIN: translatable("It gains more, and the model does not record why it lost"),
     Verdict.RULED_OUT: translatable("LightGBM stops trying a column below a node where it had no valid gain"),
-    Verdict.UNKNOWN: translatable("The model does not record enough to tell how this column fared"),
-    Verdict.SAVED: translatable("The split in the saved tree. Today's builder would not make it"),
-    Verdict.TOO_MANY_VALUES: translatable("C4.5 distrusts a column with nearly as many categories as rows"),
+    Verdict.UNKNOWN: translatable("The model does not record enough to tell how well this column did"),
+    Verdict.SAVED: translatable(
+        "This is the split in the saved tree. This version of forestviz would not choose it"
+    ),
+    Verdict.TOO_MANY_VALUES: translatable("C4.5 avoids a column that has nearly as many categories as rows"),
 }
 
 

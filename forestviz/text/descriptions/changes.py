@@ -160,12 +160,12 @@ def flips_text(change: Change) -> tuple[str, str]:
     counts = {"n_better": f"{change.n_better:,}", "n_test": f"{change.n_test:,}"}
     if change.after.model.classes:
         return label, tr(
-            "Select the predictions that changed: {n_better} to the right class, "
-            "and {n_test} among the test rows.",
+            "Select the rows whose prediction changed. Changed to the right class: {n_better}. Test rows "
+            "among them: {n_test}.",
             **counts,
         )
     return label, tr(
-        "Select the predictions that moved by over a tenth of the target's standard deviation: "
-        "{n_better} towards the truth, and {n_test} among the test rows.",
+        "Select the rows whose prediction moved by more than 10% of the target's standard deviation. Moved "
+        "towards the true value: {n_better}. Test rows among them: {n_test}.",
         **counts,
     )

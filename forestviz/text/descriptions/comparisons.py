@@ -48,7 +48,7 @@ def pinned_table(run: Run, pinned: Run | None, score: Score) -> Comparison | Non
     note = tr("From the pinned model to this one: {changes}.", changes=changes)
     own, other = (each.dataset.table_rows[each.dataset.n_training :] for each in (run, pinned))
     if not np.array_equal(own, other):
-        note = joined(note, tr("They were judged on different rows, so they do not compare fairly."))
+        note = joined(note, tr("They were scored on different rows, so the comparison is not fair."))
     titles = [tr("Model"), *(role_score_title(role, score) for role in roles)]
     return Comparison(tr("The pinned model"), titles, rows, note)
 
@@ -66,14 +66,14 @@ def runs_table(run: Run, past_runs: Sequence[PastRun], score: Score) -> Comparis
     roles = list(dict.fromkeys(each.curves.fairest_role for each in alike))
     notes = []
     if run.decision.thresholds and not score.sees_probabilities:
-        notes.append(tr("These scores are without the decision: each row gets its likeliest class."))
+        notes.append(tr("These scores do not use the threshold: each row gets its most likely class."))
     if any(np.isnan(score.of(each.curves.score[each.curves.fairest_role])) for each in alike):
         score = plain_score(task.classify)  # Every fit counts that one.
     rows = [
         [_run_name(run, each, alike[0]), *(_run_score(each, role, score) for role in roles)] for each in alike
     ]
     if TEST in roles:
-        notes.append(tr("If the model was chosen by its test score, that score flatters it a little."))
+        notes.append(tr("If the model was chosen by its test score, that score is a little too optimistic."))
     titles = [tr("Run"), *(role_score_title(role, score) for role in roles)]
     return Comparison(tr("Models that were trained"), titles, rows, joined(*notes))
 

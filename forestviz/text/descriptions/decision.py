@@ -43,27 +43,29 @@ def parse_cost(text: str) -> float:
 def basis_text(decision: Decision) -> str:
     """Where the thresholds come from."""
     if not decision.thresholds:
-        return tr("Each row gets its likeliest class.")
+        return tr("Each row gets its most likely class.")
     if decision.basis == GIVEN:
-        return tr("Set by hand.")
+        return tr("You set this threshold.")
     if decision.basis == PENDING:
-        return tr("Choosing the cheapest threshold…")
+        return tr("Choosing the threshold with the lowest cost…")
     if decision.basis == IMPLIED:
-        return tr("Worked out from the costs alone, since there are no unseen rows to choose on.")
-    return tr("Chosen on {rows}.", rows=rows_of_role(decision.basis))
+        return tr(
+            "It was calculated from the costs alone, because there are no held-out rows to choose it on."
+        )
+    return tr("It was chosen on {rows}.", rows=rows_of_role(decision.basis))
 
 
 def rule_text(decision: Decision, classes: tuple[str, ...]) -> str:
     """Empty without thresholds."""
     if decision.positive is not None:
         return tr(
-            "The model says {label} from a probability of {threshold}.",
+            "The model predicts {label} when its probability is at least {threshold}.",
             label=quoted(classes[decision.positive]),
             threshold=threshold_text(decision.thresholds[decision.positive]),
         )
     if not decision.thresholds:
         return ""
-    return tr("The model says the class whose probability, divided by its threshold, is largest.")
+    return tr("The model predicts the class whose probability, divided by its threshold, is largest.")
 
 
 def decision_text(run: Run) -> str:
@@ -97,7 +99,7 @@ def _origin_text(decision: Decision) -> str:
     if decision.basis == GIVEN:
         return tr("This was set by hand.")
     if decision.basis in (PENDING, IMPLIED):
-        return tr("This was worked out from the costs alone.")
+        return tr("This was calculated from the costs alone.")
     return tr("This was chosen on {rows}, to keep the cost low.", rows=rows_of_role(decision.basis))
 
 

@@ -6,7 +6,7 @@ from forestviz.analysis.tree.dot_tree import MOST_ROWS, Dot, DotTree, Group
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.text.descriptions.models import node_answer
 from forestviz.text.descriptions.numbers import gain_text, number_within, signed
-from forestviz.text.figures import count_text, number_text
+from forestviz.text.figures import count_text, grouped_number
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import condition_text
 from forestviz.text.messages.roles import role_rows
@@ -29,7 +29,7 @@ def question(column: str) -> str:
 def impurity_text(tree: DotTree, group: Group, brief: bool = False) -> str:
     if group.impurity is None:
         return ""
-    value = number_text(group.impurity) if tree.impurity == "variance" else gain_text(group.impurity)
+    value = grouped_number(group.impurity) if tree.impurity == "variance" else gain_text(group.impurity)
     if brief and not group.impurity:
         value = "0"
     if tree.impurity == "variance":
@@ -90,7 +90,7 @@ def dot_lines(tree: DotTree, dot: Dot) -> list[str]:
     if (weight := count_text(dot.weight)) != "1":
         lines.append(tr("It weighs {factor} times the average.", factor=weight))
     if (share := f"{dot.share:.0%}") != "100%":
-        lines.append(tr("It lacks a value, so only {share} of it came this way.", share=share))
+        lines.append(tr("Its value is missing, so only {share} of the row took this branch.", share=share))
     return lines
 
 

@@ -41,14 +41,15 @@ def drivers_caption(drivers: Drivers) -> str:
     dataset, rows = drivers.run.dataset, role_rows(drivers.role, len(drivers.rows))
     if drivers.label is None:
         meaning = tr(
-            "Dots: how far a column moved the predicted {target}, for {rows}. Right: the mean size.",
+            "Each dot shows how far a column moved the predicted {target} for one of {rows}. The numbers are "
+            "the average distance.",
             target=dataset.task.target,
             rows=rows,
         )
     else:
         meaning = tr(
-            "Dots: how far a column moved the probability of {label}, in percentage points, for {rows}. "
-            "Right: the mean size.",
+            "Each dot shows how far a column moved the probability of {label} for one of {rows}, in "
+            "percentage points. The numbers are the average distance.",
             label=dataset.classes[drivers.label],
             rows=rows,
         )
@@ -86,24 +87,26 @@ def effect_caption(effect: Effect, trend: Trend | None) -> str:
     rows = role_rows(effect.drivers.role, len(effect.drivers.rows))
     notes = []
     if trend is None:
-        meaning = tr("Dots: {rows}. Marks: their means.", rows=rows)
+        meaning = tr("The dots are {rows}, and the marks are their means.", rows=rows)
     else:
-        meaning = tr("Dots: {rows}. Line: their mean.", rows=rows)
+        meaning = tr("The dots are {rows}, and the line is their mean.", rows=rows)
         if trend.n_beyond and len(shown := effect.places[trend.is_shown]):
             notes.append(_axis_note(effect.bands.shown, shown.min(), shown.max(), trend.n_beyond))
         if trend.n_blank:
             mean = trend.blank_mean * unit_scale(effect.drivers.label)
             notes.append(
                 trn(
-                    "Not drawn: {count} blank, at {mean}.",
-                    "Not drawn: {count} blanks, with a mean of {mean}.",
+                    "{count} row with a missing value is not shown. Its mean contribution is {mean}.",
+                    "{count} rows with a missing value are not shown. Their mean contribution is {mean}.",
                     trend.n_blank,
                     mean=amount_text(mean, abs(mean), signed=True),
                 )
             )
     if effect.partner is not None:
         partner = effect.run.dataset.schema[effect.partner].name
-        meaning = joined(meaning, tr("Coloured by {column}, its strongest partner.", column=partner))
+        meaning = joined(
+            meaning, tr("The colour shows {column}, which interacts with it most.", column=partner)
+        )
     return joined(meaning, *notes, *effect.bands.notes)
 
 
@@ -111,9 +114,9 @@ def dependence_caption(dependence: Dependence, role: str, cuts: Cuts | None) -> 
     column = dependence.bands.shown
     rows = role_rows(role, len(dependence.rows))
     if column.is_category:
-        lines = tr("Marks: the mean of {rows}. Dots: single rows.", rows=rows)
+        lines = tr("The marks are the mean of {rows}, and the dots are single rows.", rows=rows)
     else:
-        lines = tr("Bold: the mean of {rows}. Thin: single rows.", rows=rows)
+        lines = tr("The thick line is the mean of {rows}, and the thin lines are single rows.", rows=rows)
     axis = _axis_note(column, *dependence.ends, dependence.n_beyond) if dependence.n_beyond else ""
     return joined(lines, axis, "" if cuts is None else _cuts_note(cuts), *dependence.bands.notes)
 
@@ -138,12 +141,16 @@ def _end_text(column: Column, value: float, digits: int) -> str:
 def _cuts_note(cuts: Cuts) -> str:
     if len(cuts.trees) < cuts.n_cuts:
         return trn(
-            "Below: the {n_shown:,} strongest of {count} cut, sized by gain.",
-            "Below: the {n_shown:,} strongest of {count} cuts, sized by gain.",
+            "Below are the {n_shown:,} strongest of {count} cut. A larger mark has more gain.",
+            "Below are the {n_shown:,} strongest of {count} cuts. A larger mark has more gain.",
             cuts.n_cuts,
             n_shown=len(cuts.trees),
         )
-    return trn("Below: {count} cut, sized by gain.", "Below: {count} cuts, sized by gain.", cuts.n_cuts)
+    return trn(
+        "Below is {count} cut. A larger mark has more gain.",
+        "Below are {count} cuts. A larger mark has more gain.",
+        cuts.n_cuts,
+    )
 
 
 def pairs_caption(run: Run, label: int | None, role: str, pairs: Pairs) -> str:
@@ -151,22 +158,28 @@ def pairs_caption(run: Run, label: int | None, role: str, pairs: Pairs) -> str:
     if not len(pairs.strengths):
         return tr("No two columns act together on {rows}.", rows=rows) if pairs.progress == 1 else ""
     if label is None and pairs.on_raw_scores:
-        return tr("A pair's extra effect on the sum of the trees, for {rows}.", rows=rows)
+        return tr(
+            "How much two columns together change the sum of the trees, beyond their separate effects "
+            "({rows}).",
+            rows=rows,
+        )
     if label is None:
         return tr(
-            "A pair's extra effect on {target}, for {rows}.",
+            "How much two columns together change {target}, beyond their separate effects ({rows}).",
             target=run.dataset.task.target,
             rows=rows,
         )
     name = run.dataset.classes[label]
     if pairs.on_raw_scores:
         return tr(
-            "A pair's extra effect on the raw score of {label}, for {rows}.",
+            "How much two columns together change the raw score of {label}, beyond their separate effects "
+            "({rows}).",
             label=name,
             rows=rows,
         )
     return tr(
-        "A pair's extra effect on {label}, in percentage points, for {rows}.",
+        "How much two columns together change the probability of {label}, beyond their separate effects "
+        "(percentage points, {rows}).",
         label=name,
         rows=rows,
     )

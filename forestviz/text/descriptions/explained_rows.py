@@ -19,14 +19,14 @@ def overview_caption(rows: ExplainedRows, n_drawn: int, n_shown: int) -> str:
     count = len(rows.values)
     if n_drawn < count:
         dots = tr(
-            "Dots: the contributions of each column, for {n_drawn:,} of {count:,} rows.",
+            "The dots are the contributions of each column, for {n_drawn:,} of {count:,} rows.",
             n_drawn=n_drawn,
             count=count,
         )
     else:
         dots = trn(
-            "Dots: the contributions of each column, for {count} row.",
-            "Dots: the contributions of each column, for {count} rows.",
+            "The dots are the contributions of each column, for {count} row.",
+            "The dots are the contributions of each column, for {count} rows.",
             count,
         )
     unit = tr("Amounts are in percentage points.") if rows.is_probability else ""
@@ -35,7 +35,9 @@ def overview_caption(rows: ExplainedRows, n_drawn: int, n_shown: int) -> str:
         columns = tr(
             "The first {n_shown} of {count:,} columns are shown.", n_shown=n_shown, count=len(rows.schema)
         )
-    return joined(dots, tr("Right: the mean size."), unit, columns, rows.note or "")
+    return joined(
+        dots, tr("The numbers are the mean absolute contributions."), unit, columns, rows.note or ""
+    )
 
 
 def explained_amount(rows: ExplainedRows, amount: float, largest: float, signed: bool = False) -> str:

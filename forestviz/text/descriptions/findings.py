@@ -39,7 +39,9 @@ def task_text(dataset: Dataset) -> str:
         target=quoted_in_full(dataset.task.target),
     )
     weight = dataset.task.weight
-    weights = "" if weight is None else tr("Each row counts by its {column}.", column=quoted_in_full(weight))
+    weights = (
+        "" if weight is None else tr("Each row is weighted by its {column}.", column=quoted_in_full(weight))
+    )
     return joined(task, _classes_text(dataset) if dataset.classes else _numbers_text(dataset), weights)
 
 
@@ -58,7 +60,7 @@ def _classes_text(dataset: Dataset) -> str:
     if len(dataset.classes) <= _MOST_CLASSES:
         return tr("Its values in the {rows} are: {shares}.", rows=rows, shares=listed)
     return tr(
-        "It has {count:,} classes. These are the commonest among the {rows}: {shares}.",
+        "It has {count:,} classes. These are the most common among the {rows}: {shares}.",
         count=len(dataset.classes),
         rows=rows,
         shares=listed,
@@ -90,7 +92,7 @@ def _guess_text(findings: Findings) -> str:
     if findings.score.sees_probabilities:
         return tr("Guessing means giving every row the same probabilities.")
     label = run.model.classes[int(run.decision.for_guess.classes_of(run.guess))]
-    return tr("Guessing means always saying {label}.", label=quoted_in_full(label))
+    return tr("Guessing means always predicting {label}.", label=quoted_in_full(label))
 
 
 def warning_text(findings: Findings) -> str:
@@ -114,17 +116,20 @@ def judged_rows_text(role: str) -> str:
         OUT_OF_BAG: tr(
             "Out of bag rows are training rows, each predicted only by the trees that did not learn from it."
         ),
-        VALIDATION: tr("The validation rows helped to choose the model's size, so they flatter it a little."),
-        TRAINING: tr("The model learned from these rows, so their scores flatter it."),
-        TABLE: tr("If the model learned from some of these rows, their scores flatter it."),
+        VALIDATION: tr(
+            "The validation rows helped to choose the model's size, so their scores are a little too "
+            "optimistic."
+        ),
+        TRAINING: tr("The model learned from these rows, so these scores are too optimistic."),
+        TABLE: tr("If the model learned from some of these rows, these scores are too optimistic."),
     }[role]
 
 
 def ranges_text(check: IntervalCheck) -> str:
     return joined(
         tr(
-            "Each prediction comes with a range that should hold the true value nine times in ten. "
-            "On {rows}, the ranges held it {share} of the time, and were {width} wide on average.",
+            "Each prediction comes with a range that should contain the true value nine times in ten. On "
+            "{rows}, the ranges contained it {share} of the time, and were {width} wide on average.",
             rows=role_rows(TEST, check.n_rows),
             share=f"{check.share_held:.1%}",
             width=three_digits(check.mean_width),
@@ -190,7 +195,9 @@ def driver_cells(found: MainDrivers, direction: Direction) -> list[str]:
         return tr("{amount} at about {value}", amount=amount(level.mean), value=value)
 
     blank = (
-        "" if direction.blank is None else tr("A blank gives {amount}.", amount=amount(direction.blank.mean))
+        ""
+        if direction.blank is None
+        else tr("A missing value gives {amount}.", amount=amount(direction.blank.mean))
     )
     ends = map(end_text, (direction.lowest, direction.highest), _value_texts(direction))
     return [
@@ -254,7 +261,7 @@ def spots_text(findings: Findings) -> str:
         return tr(
             "On all {rows}, the model is wrong {loss} of the time. It does worse in these groups:", **names
         )
-    return tr("On all {rows}, the model misses by {loss} on average. It does worse in these groups:", **names)
+    return tr("On all {rows}, the model's average error is {loss}. It does worse in these groups:", **names)
 
 
 def spot_cells(spots: Spots, spot: Spot) -> list[str]:

@@ -5,8 +5,8 @@ from forestviz.text.language import tr
 
 def no_audit() -> str:
     return tr(
-        "The rows that each tree saw are not known, so its splits cannot be checked. "
-        "To check them, open the model with just the rows that it learned from, in their order."
+        "The rows that each tree learned from are not known, so its splits cannot be checked. To check them, "
+        "open the model with exactly the rows that it learned from, in the same order."
     )
 
 

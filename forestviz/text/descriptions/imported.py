@@ -25,9 +25,11 @@ def main_parameters(provenance: Provenance) -> list[tuple[str, str]]:
 def rows_note(run: Run) -> str:
     if run.recovered is None:
         return tr(
-            "These do not seem to be just the rows that it learned from, in their order. "
-            "So its splits cannot be checked."
+            "These do not seem to be exactly the rows that the model learned from, in the same order. So its "
+            "splits cannot be checked."
         )
     if run.recovered.knows_samples:
         return tr("It learned from the training rows: the figures stored in its trees match them.")
-    return tr("It seems to have learned from the training rows. Each tree saw an unknown part of them.")
+    return tr(
+        "It seems to have learned from the training rows. It is not known which of them each tree used."
+    )

@@ -79,7 +79,7 @@ def _of_model() -> dict[str, str]:
         "training_rows": tr("Number of training rows"),
         "test_rows": tr("Number of test rows"),
         "trees": tr("Number of trees"),
-        "commonest_root": tr("Share of trees with the commonest first column"),
+        "commonest_root": tr("Share of trees with the most common first column"),
         "base_prediction": tr("Prediction before any tree"),
     }
 

@@ -76,7 +76,9 @@ def rarity_note(dataset: Dataset) -> str:
     if not is_rare:
         return ""
     name = quoted(dataset.classes[label])
-    return tr("{label} is rare, so a model can miss all its rows and still be accurate.", label=name)
+    return tr(
+        "{label} is rare, so a model can get all its rows wrong and still have a high accuracy.", label=name
+    )
 
 
 def score_lines(scores: Scores, key: str) -> list[ScoreLine]:
@@ -98,10 +100,10 @@ def _decision_lines(scores: Scores, headline: Score) -> list[ScoreLine]:
     first = dict.fromkeys([headline, COST] if evaluated.decision.costs else [headline])
     lines = [_score_line(score, scores) for score in first]
     if evaluated.decision.costs:
-        meaning = tr("The cost per row of the cheapest answer that uses no column.")
+        meaning = tr("The cost per row of always predicting the one class that costs least.")
         lines.append(_line(_always(evaluated.classes[scores.constant]), meaning, COST, scores.constant_cost))
     name = quoted(evaluated.classes[scores.label])
-    meaning = tr("Of the rows that the model calls {label}, the share that really are.", label=name)
+    meaning = tr("The share of the rows predicted as {label} that really are {label}.", label=name)
     lines += [_recall_line(scores), _line(tr("Precision"), meaning, ERROR_RATE, scores.precision)]
     lines += [_score_line(score, scores) for score in (AUC, ERROR_RATE) if score not in first]
     return lines[:_MOST_LINES]
@@ -126,8 +128,8 @@ def scores_note(scores: Scores, lines: list[ScoreLine]) -> str:
     if scores.n_sure_misses and any(line.score is LOG_LOSS for line in lines):
         notes.append(
             trn(
-                "The true class got no chance at all on {count} row, which inflates log loss.",
-                "The true class got no chance at all on {count} rows, which inflates log loss.",
+                "The true class got a probability of 0 in {count} row, which makes the log loss very large.",
+                "The true class got a probability of 0 in {count} rows, which makes the log loss very large.",
                 scores.n_sure_misses,
             )
         )

@@ -13,7 +13,7 @@ from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import number_within, signed
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
-from forestviz.text.messages.tree_rows import unused_name, weight_in_unit
+from forestviz.text.messages.tree_rows import rows_with_repeats, unused_name
 
 
 def model_title(run: Run) -> str:
@@ -131,7 +131,7 @@ def node_answer(routed: RoutedTree, node: int) -> str:
     if not routed.fits_residuals:
         return number_within(routed.value_range, routed.as_answers(routed.tree.output(node)[0]))
     if routed.logarithm is not None and routed.tree.is_leaf(node):
-        return f"×{math.exp(min(routed.tree.output(node)[0], LARGEST_POWER)):.3f}"
+        return signed(100 * math.expm1(min(routed.tree.output(node)[0], LARGEST_POWER))) + "%"
     return signed(routed.tree.output(node)[0] if routed.tree.is_leaf(node) else routed.summary(node).mean)
 
 
@@ -143,10 +143,9 @@ def tree_facts(routed: RoutedTree) -> str:
             "{nodes}, {count} pruned away", "{nodes}, {count} pruned away", routed.n_pruned, nodes=size
         )
     if routed.draws_rows:
-        rows = weight_in_unit(WeightUnit.ROW, root.n_rows)
-        draws = trn("{count} draw of {rows}", "{count} draws of {rows}", root.draws, rows=rows)
+        rows = rows_with_repeats(root.n_rows, root.draws)
         unused = tr("{number} {role}", number=f"{root.n_unused:,}", role=unused_name(routed.unused_role))
-        return f"{size} · {draws} · {unused}"
+        return f"{size} · {rows} · {unused}"
     if routed.weight_unit is WeightUnit.ROW:
         rows = role_rows(routed.dataset.role, root.n_rows)
     else:

@@ -37,24 +37,24 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
     if not summary.weight and routed.tree.weight(node):  # Of an imported tree.
         return tr("None of the {rows} reaches this node.", rows=rows_of_role(routed.dataset.role))
     if not summary.weight:
-        return tr("No training row takes this branch, so it predicts as its parent does.")
+        return tr("No training row takes this branch, so it predicts the same as its parent node.")
     if not routed.kept.is_leaf(node):
         return _split_gist(routed, node, rows)
     answer = node_answer(routed, node)
     if routed.fits_residuals:
         return run_together(
-            [tr("A leaf of {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)]
+            [tr("This leaf has {rows}.", rows=rows), _what_leaf_adds(model, routed.index, answer)]
         )
     # A constraint may have clipped the mean.
     if not routed.tree.classes and (routed.history is None or routed.history.settings.monotonic_cst):
-        return tr("A leaf of {rows}. It predicts {answer}.", rows=rows, answer=answer)
+        return tr("This leaf has {rows}. It predicts {answer}.", rows=rows, answer=answer)
     if routed.logarithm is not None:
-        return tr("A leaf. It predicts the typical value (geometric mean) of its {rows}.", rows=rows)
+        return tr("This leaf predicts the typical value (geometric mean) of its {rows}.", rows=rows)
     if not routed.tree.classes:
-        return tr("A leaf. It predicts the mean of its {rows}.", rows=rows)
+        return tr("This leaf predicts the mean of its {rows}.", rows=rows)
     share = summary.class_weights[routed.tree.label(node)] / summary.weight
     gist = tr(
-        "A leaf. It predicts {label}, the class of {share} of its {rows}.",
+        "This leaf predicts {label}, the class of {share} of its {rows}.",
         label=answer,
         share=f"{share:.0%}",
         rows=rows,
@@ -66,8 +66,8 @@ def node_gist(routed: RoutedTree, model: Ensemble, node: int) -> str:
 
 def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:
     division = trn(
-        "Divides {rows} between {count} branch by {column}.",
-        "Divides {rows} between {count} branches by {column}.",
+        "This node divides {rows} into {count} branch by {column}.",
+        "This node divides {rows} into {count} branches by {column}.",
         len(routed.tree.children(node)),
         rows=rows,
         column=routed.column_name(node),
@@ -76,8 +76,8 @@ def _split_gist(routed: RoutedTree, node: int, rows: str) -> str:
     if routed.tree.missing(node) != SPREAD or not n_missing:
         return division
     sharing = trn(
-        "The branches share the {count} row without a value.",
-        "The branches share the {count} rows without a value.",
+        "The {count} row with a missing value is shared among the branches.",
+        "The {count} rows with a missing value are shared among the branches.",
         n_missing,
     )
     return run_together([division, sharing])
@@ -87,11 +87,11 @@ def _what_leaf_adds(model: Ensemble, index: int, amount: str) -> str:
     if (logarithm := model.combiner.logarithm) is not None:
         if logarithm.shift:
             return tr(
-                "It scales the sum of the prediction and {shift:g}: {factor}.",
+                "It changes the sum of the prediction and {shift:g} by {amount}.",
                 shift=logarithm.shift,
-                factor=amount,
+                amount=amount,
             )
-        return tr("It scales the prediction: {factor}.", factor=amount)
+        return tr("It changes the prediction by {amount}.", amount=amount)
     if isinstance(model.combiner, Sum) and not model.classes and model.combiner.inverse_link != "identity":
         if model.combiner.inverse_link == "exp":
             return tr("It adds {amount} to the logarithm of the prediction.", amount=amount)

@@ -4,8 +4,11 @@ import math
 
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.ranges import Range
-from forestviz.text.figures import number_text
+from forestviz.text.figures import grouped, grouped_number, number_text
 from forestviz.text.language import tr
+
+LEAST_SQUARED_GAIN = 1e6
+_LEAST_GROUPED_TARGET = 1e4  # Smaller targets may be years.
 
 
 def short_number(value: float) -> str:
@@ -20,16 +23,22 @@ def short_number(value: float) -> str:
 
 
 def gain_text(gain: float, extra: int = 0) -> str:
-    """Gains on classes have three decimals. Those on numbers can be of any size. `extra` adds digits."""
+    """Gains on classes have three decimals. Those on numbers can be of any size. `extra` adds digits.
+
+    A gain on numbers is in the target's units squared, so a large one is written as a square: 48,700².
+    """
     if math.isnan(gain):
         return "–"
     size = abs(gain)
     if size == 0 or 5e-4 <= size < 10:
         text = f"{size:.{3 + extra}f}"
-    elif extra:
-        text = number_text(size, 3 + extra) if size >= 10 else f"{size:.{2 + extra}e}".replace("e-0", "e-")
+    elif size < 10:
+        text = f"{size:.{2 + extra}e}".replace("e-0", "e-") if extra else short_number(size)
+    elif size < LEAST_SQUARED_GAIN:
+        text = grouped_number(size, 3 + extra)
     else:
-        text = short_number(size)
+        root = grouped_number(float(f"{math.sqrt(size):.{3 + extra}g}"), 3 + extra)
+        text = f"({root})²" if "e" in root else f"{root}²"
     return f"−{text}" if gain < 0 else text
 
 
@@ -44,19 +53,20 @@ def target_number(dataset: Dataset, value: float, digits: int = 4) -> str:
 
 def number_within(span: Range, value: float, digits: int = 4) -> str:
     """With that many digits besides those that the whole span shares."""
-    return number_text(value, min(digits + extra_digits(span), 17))
+    text = number_text(value, min(digits + extra_digits(span), 17))
+    return grouped(text) if max(map(abs, span)) >= _LEAST_GROUPED_TARGET else text
 
 
 def miss_text(miss: float) -> str:
     """From the prediction less the truth."""
     if not miss:
         return tr("exactly right")
-    amount = number_text(abs(miss), 3)
+    amount = grouped_number(abs(miss), 3)
     return tr("{amount} too high", amount=amount) if miss > 0 else tr("{amount} too low", amount=amount)
 
 
 def signed(value: float) -> str:
-    return ("+" if value > 0 else "−" if value < 0 else "") + number_text(abs(value), 3)
+    return ("+" if value > 0 else "−" if value < 0 else "") + grouped_number(abs(value), 3)
 
 
 def missing_text(n_missing: int, n_rows: int) -> str:

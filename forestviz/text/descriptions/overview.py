@@ -21,8 +21,8 @@ def achievement(overview: Overview, headline: Score) -> str:
     guessing = overview.run.guess_score[evaluated.role]
     if not evaluated.classes:
         return tr(
-            "On {rows}, it misses the true {target} by {miss} on average. "
-            "Always guessing the mean misses by {guess}.",
+            "On {rows}, its prediction of {target} is off by {miss} on average. Always guessing the mean is "
+            "off by {guess}.",
             rows=rows,
             target=quoted(evaluated.dataset.task.target),
             miss=score_text(MAE, estimates[MAE].value),
@@ -46,10 +46,10 @@ def _of_two_classes(evaluated: EvaluatedRows, rows: str) -> str:
     if not is_true.any():
         return tr("None of the {rows} is {name}.", rows=rows, name=name)
     if not is_said.any():
-        return tr("On {rows}, it never says {name}.", rows=rows, name=name)
+        return tr("On {rows}, it never predicts {name}.", rows=rows, name=name)
     return tr(
-        "On {rows}, it finds {recall} of the {name} rows. "
-        "When it says {name}, it is right {precision} of the time.",
+        "On {rows}, it finds {recall} of the {name} rows. When it predicts {name}, it is right {precision} "
+        "of the time.",
         rows=rows,
         name=name,
         recall=_share(evaluated, is_said, among=is_true),

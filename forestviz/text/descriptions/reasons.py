@@ -18,19 +18,23 @@ _MOST_DECIMALS, _LARGEST_PLAIN = 6, 1e15
 _LONGEST_NAME = 32
 # By the number of reasons.
 _ABOVE = (
-    translatable("Above the average of {average}."),
-    translatable("Above the average of {average}, mostly because {first} is {first_value}."),
+    translatable("The prediction is above the average of {average}."),
     translatable(
-        "Above the average of {average}, "
-        "mostly because {first} is {first_value} and {second} is {second_value}."
+        "The prediction is above the average of {average}, mostly because {first} is {first_value}."
+    ),
+    translatable(
+        "The prediction is above the average of {average}, mostly because {first} is {first_value} and "
+        "{second} is {second_value}."
     ),
 )
 _BELOW = (
-    translatable("Below the average of {average}."),
-    translatable("Below the average of {average}, mostly because {first} is {first_value}."),
+    translatable("The prediction is below the average of {average}."),
     translatable(
-        "Below the average of {average}, "
-        "mostly because {first} is {first_value} and {second} is {second_value}."
+        "The prediction is below the average of {average}, mostly because {first} is {first_value}."
+    ),
+    translatable(
+        "The prediction is below the average of {average}, mostly because {first} is {first_value} and "
+        "{second} is {second_value}."
     ),
 )
 _MORE_LIKELY = (
@@ -115,7 +119,7 @@ def comparison(reasons: Reasons) -> str:
     dataset = reasons.run.dataset
     if not reasons.changed:
         truth = truth_of(dataset, reasons.row)
-        return tr("Really {truth}", truth=truth) if truth else ""
+        return tr("Actual: {truth}", truth=truth) if truth else ""
     answer = answer_text(reasons.run, reasons.as_it_is)
     if dataset.classes:
         return tr(
@@ -152,7 +156,7 @@ def why_sentence(reasons: Reasons, most: int = 2) -> str:
         places["label"] = _short(dataset.classes[label])
     if is_nothing(dataset, gap):
         if label is None:
-            return tr("The same as the average of {average}.", **places)
+            return tr("The prediction is the same as the average of {average}.", **places)
         return tr("“{label}” is as likely as its average of {average}.", **places)
     features = reasons.main_reasons(most)
     for place, feature in zip(("first", "second"), features, strict=False):

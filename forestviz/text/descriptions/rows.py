@@ -43,8 +43,10 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
         short = trn("{count} sampled", "{count} sampled", most)
         reasons.append(
             trn(
-                "The points are a sample of {count} row. A lasso takes the others too.",
-                "The points are a sample of {count} rows. A lasso takes the others too.",
+                "The points are a sample of {count} row. Dragging around points also selects the rows that "
+                "are not shown.",
+                "The points are a sample of {count} rows. Dragging around points also selects the rows that "
+                "are not shown.",
                 most,
             )
         )
@@ -52,8 +54,8 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
         short = short or trn("{count} with blanks", "{count} with blanks", n_blank)
         reasons.append(
             trn(
-                "Not drawn for lack of a value: {count} row.",
-                "Not drawn for lack of a value: {count} rows.",
+                "{count} row is not shown, because a value is missing.",
+                "{count} rows are not shown, because a value is missing.",
                 n_blank,
             )
         )
@@ -76,7 +78,12 @@ def column_tip(dataset: Dataset, name: str) -> str:
     if trait.flaw:
         lines.append(left_out_for_flaw(trait.flaw))
     if name in dataset.leaks:
-        lines.append(tr("It alone gives away the target. Is it known only afterwards?"))
+        lines.append(
+            tr(
+                "This column alone predicts the target almost perfectly (a possible leak). Is its value "
+                "known only after the outcome?"
+            )
+        )
     return "\n".join(lines)
 
 

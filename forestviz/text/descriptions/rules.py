@@ -66,8 +66,8 @@ def fidelity_text(rules: Rules, dataset: Dataset) -> str:
             rows=rows,
         )
     return trn(
-        "{count} rule gives {share} of the model's variation on {rows}.",
-        "{count} rules give {share} of the model's variation on {rows}.",
+        "{count} rule explains {share} of the variance of the model's predictions on {rows}.",
+        "{count} rules explain {share} of the variance of the model's predictions on {rows}.",
         n_rules,
         share=share,
         rows=rows,

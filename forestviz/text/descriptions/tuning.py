@@ -11,10 +11,11 @@ from forestviz.text.messages.roles import rows_of_role
 def search_invitation(role: str, has_test_rows: bool, is_imported: bool) -> str:
     return joined(
         tr(
-            "Tries learners and settings on the {rows}, and keeps the simplest of the best.",
+            "The search tries learners and settings on the {rows}. Among the best models, it keeps the "
+            "simplest.",
             rows=rows_of_role(role),
         ),
-        tr("The test rows stay untouched.") if has_test_rows else "",
+        tr("The test rows are not used.") if has_test_rows else "",
         tr("It trains one of forestviz's own models beside the imported one.") if is_imported else "",
     )
 

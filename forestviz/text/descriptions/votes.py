@@ -6,7 +6,7 @@ from forestviz.analysis.rows.votes import TreeVotes
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.numbers import target_number
 from forestviz.text.descriptions.rows import target_text
-from forestviz.text.figures import number_text
+from forestviz.text.figures import grouped_number
 from forestviz.text.language import tr, translatable
 from forestviz.text.phrases import list_text
 from forestviz.text.spacing import run_together
@@ -14,29 +14,29 @@ from forestviz.text.spacing import run_together
 # By outcome: for a single tree, for a forest, and for any other ensemble.
 _SAYS = {
     "right": (
-        translatable("The tree says {answer}, rightly."),
-        translatable("The forest says {answer}, rightly."),
-        translatable("The ensemble says {answer}, rightly."),
+        translatable("The tree predicts {answer}, which is right."),
+        translatable("The forest predicts {answer}, which is right."),
+        translatable("The ensemble predicts {answer}, which is right."),
     ),
     "wrong": (
-        translatable("The tree says {answer}, wrongly."),
-        translatable("The forest says {answer}, wrongly."),
-        translatable("The ensemble says {answer}, wrongly."),
+        translatable("The tree predicts {answer}, which is wrong."),
+        translatable("The forest predicts {answer}, which is wrong."),
+        translatable("The ensemble predicts {answer}, which is wrong."),
     ),
     "exact": (
-        translatable("The tree says {answer}, which is exactly right."),
-        translatable("The forest says {answer}, which is exactly right."),
-        translatable("The ensemble says {answer}, which is exactly right."),
+        translatable("The tree predicts {answer}, which is exactly right."),
+        translatable("The forest predicts {answer}, which is exactly right."),
+        translatable("The ensemble predicts {answer}, which is exactly right."),
     ),
     "high": (
-        translatable("The tree says {answer}, which is {amount} too high."),
-        translatable("The forest says {answer}, which is {amount} too high."),
-        translatable("The ensemble says {answer}, which is {amount} too high."),
+        translatable("The tree predicts {answer}, which is {amount} too high."),
+        translatable("The forest predicts {answer}, which is {amount} too high."),
+        translatable("The ensemble predicts {answer}, which is {amount} too high."),
     ),
     "low": (
-        translatable("The tree says {answer}, which is {amount} too low."),
-        translatable("The forest says {answer}, which is {amount} too low."),
-        translatable("The ensemble says {answer}, which is {amount} too low."),
+        translatable("The tree predicts {answer}, which is {amount} too low."),
+        translatable("The forest predicts {answer}, which is {amount} too low."),
+        translatable("The ensemble predicts {answer}, which is {amount} too low."),
     ),
 }
 
@@ -46,16 +46,16 @@ def row_gist(votes: TreeVotes) -> str:
     actual = dataset.targets[votes.row]
     truth = _class_text(dataset, actual) if dataset.classes else target_text(dataset, actual)
     sentences = [
-        tr("The truth is {truth}.", truth=truth),
+        tr("The true value is {truth}.", truth=truth),
         _what_model_says(votes.run, votes.as_it_is, actual),
     ]
     if votes.out_of_bag is not None:
         answer = _answer_text(votes.run, votes.out_of_bag)
-        sentences.append(tr("The trees that did not learn from this row say {answer}.", answer=answer))
+        sentences.append(tr("The trees that did not learn from this row predict {answer}.", answer=answer))
     if votes.changed:
         columns = list_text(votes.changed, 3)
         answer = _answer_text(votes.run, votes.prediction)
-        sentences.append(tr("With {columns} changed, it says {answer}.", columns=columns, answer=answer))
+        sentences.append(tr("With {columns} changed, it predicts {answer}.", columns=columns, answer=answer))
     return run_together(sentences)
 
 
@@ -68,7 +68,7 @@ def _what_model_says(run: Run, prediction: Array, actual: float) -> str:
     of_tree, of_forest, of_ensemble = _SAYS[outcome]
     is_forest = run.is_forest
     message = of_tree if run.model.is_single_tree else of_forest if is_forest else of_ensemble
-    return tr(message, answer=_answer_text(run, prediction), amount=number_text(abs(miss), 3))
+    return tr(message, answer=_answer_text(run, prediction), amount=grouped_number(abs(miss), 3))
 
 
 def _answer_text(run: Run, prediction: Array) -> str:

@@ -30,11 +30,16 @@ def spots_caption(spots: Spots) -> str:
     if not spots.spots:
         return tr("The {rows} were searched.", rows=rows_of_role(spots.found_on))
     if not measured.dataset.n_test:
-        return tr("Found and measured on {rows}, so the gaps may look too large.", rows=rows)
+        return tr(
+            "The groups were both found and measured on {rows}, so the differences may look too large.",
+            rows=rows,
+        )
     if spots.found_on == measured.role:
-        return tr("Found on half of the test rows, and measured on the other half.")
+        return tr("The groups were found on half of the test rows, and measured on the other half.")
     return tr(
-        "Found on {searched}, and measured on {rows}.", searched=rows_of_role(spots.found_on), rows=rows
+        "The groups were found on {searched}, and measured on {rows}.",
+        searched=rows_of_role(spots.found_on),
+        rows=rows,
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forestviz.text.figures import grouped
 from forestviz.text.language import tr, trn
 from forestviz.text.spacing import run_together
 
@@ -102,7 +103,7 @@ def _formula(step: Step) -> str:
         case NewtonGain():
             return _newton_formula(step)
         case KnownShare():
-            return tr("× the known share")
+            return tr("× the share of rows that have a value")
         case CutPenalty():
             return tr("− log₂(cuts tried) / weight")
         case Clipping():
@@ -130,7 +131,7 @@ def _drop_formula(drop: Drop) -> str:
         "variance": tr("Variance before − weighted variance after"),
     }[drop.impurity]
     if drop.leaves_out_missing:
-        formula = tr("{formula}, where known", formula=formula)
+        formula = tr("{formula}, on the rows that have a value", formula=formula)
     if (n_branches := len(drop.weights)) <= _MOST_TERMS:
         return formula
     return trn(
@@ -145,7 +146,7 @@ def _newton_formula(gain: NewtonGain) -> str:
     sentences = [
         tr("{term} of each branch, minus that of the node.", term=term)
         if gain.has_node_term
-        else tr("{term} of each branch. At the root, scikit-learn takes nothing off.", term=term),
+        else tr("{term} of each branch. At the root, scikit-learn subtracts nothing.", term=term),
         tr("G sums the gradients, and H the hessians."),
     ]
     if gain.l1 and gain.max_step is None:
@@ -237,7 +238,8 @@ def _arithmetic(shown: _Sum, result: float, decimals: int) -> str:
         with np.errstate(all="ignore"):  # A divisor may have been rounded to 0.
             if abs(shown.work_out(*map(float, texts)) - float(answer)) <= 0.500001 * 10.0**-decimals:
                 break
-    return f"{shown.pattern.format(*texts)} = {answer}".replace("-", "−").replace("e−", "e-")
+    line = f"{shown.pattern.format(*map(grouped, texts))} = {grouped(answer)}"
+    return line.replace("-", "−").replace("e−", "e-")
 
 
 def _drop_decimals(drop: Drop) -> int:

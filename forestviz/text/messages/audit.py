@@ -10,18 +10,18 @@ def gain_name(impurity: str) -> str:
     return {
         "entropy": tr("Information gain"),
         "gini": tr("Gini gain"),
-        "variance": tr("Variance drop"),
+        "variance": tr("Variance reduction"),
         "newton": tr("Gain from the sums of gradients and hessians"),
     }[impurity]
 
 
 def reality_sentence(reality: str) -> str:
     return {
-        "likely real": tr("Likely real: it gains on held-out rows too."),
-        "weak": tr("Weak: little of its gain holds up."),
-        "likely noise": tr("Likely noise: its gain does not hold up."),
-        "cannot tell": tr("These rows cannot tell if it is noise."),
-        "too few rows": tr("Too few rows to tell if it is noise."),
+        "likely real": tr("Likely real: it also has a gain on held-out rows."),
+        "weak": tr("Weak: little of its gain remains on held-out rows."),
+        "likely noise": tr("Likely noise: its gain disappears on held-out rows."),
+        "cannot tell": tr("These rows do not show whether it is real or noise."),
+        "too few rows": tr("There are too few rows to tell whether it is noise."),
     }[reality]
 
 
@@ -43,7 +43,7 @@ def no_such_node(tree: int, node: int) -> str:
 
 
 def edit_of_pruned_node() -> str:
-    return tr("This node was pruned away. Edit the leaf that it was pruned into.")
+    return tr("Pruning removed this node. Edit the leaf that replaced its branch.")
 
 
 # Edits, saved trees and pruning
@@ -60,16 +60,16 @@ def split_was_forced(best: str | None, is_best: bool = False) -> str:
     if best is None:
         return tr("You forced this split. The algorithm finds no valid one here.")
     if is_best:
-        return tr("You forced this split. The algorithm would take it too.")
-    return tr("You forced this split. The algorithm would take {split}.", split=best)
+        return tr("You forced this split. The algorithm would choose it too.")
+    return tr("You forced this split. The algorithm would choose {split}.", split=best)
 
 
 @fact
 def saved_tree_is_outdated(best: str | None) -> str:
     sentences = [
-        tr("Today's builder would not grow this saved tree again."),
+        tr("This version of forestviz would not grow the saved tree in the same way."),
         tr("It finds no valid split.") if best is None else tr("Its best split is {split}.", split=best),
-        tr("The figures here are today's. Press Train to grow new trees."),
+        tr("The numbers here come from this version. Press Train to grow new trees."),
     ]
     return run_together(sentences)
 
@@ -77,7 +77,8 @@ def saved_tree_is_outdated(best: str | None) -> str:
 @fact
 def split_was_raised(displaced: str) -> str:
     return tr(
-        "Pruning raised this split in place of one on {column}; these are the rows it was grown on.",
+        "Pruning moved this split up, to replace a split on {column}. These are the rows that it was chosen "
+        "on.",
         column=displaced,
     )
 
@@ -94,7 +95,9 @@ def split_was_pruned() -> str:
 
 @fact
 def subtree_was_raised() -> str:
-    return tr("Pruning raised its subtree, so more rows reach it now; these are the rows it was grown on.")
+    return tr(
+        "Pruning moved its subtree up, so more rows reach it now. These are the rows that it was grown on."
+    )
 
 
 # Why a column won. `is_drawn` says whether the node drew only some of the columns.
@@ -103,21 +106,24 @@ def subtree_was_raised() -> str:
 @fact
 def won_a_tie(others: tuple[str, ...], is_drawn: bool) -> str:
     if is_drawn:
-        return tr("Tied with {columns}; the first column drawn wins.", columns=list_text(others, 3))
-    return tr("Tied with {columns}; the first column wins.", columns=list_text(others, 3))
+        return tr(
+            "It is tied with {columns}. The column that was sampled first wins.", columns=list_text(others, 3)
+        )
+    return tr("It is tied with {columns}. The first column wins.", columns=list_text(others, 3))
 
 
 @fact
 def won_alone(is_drawn: bool) -> str:
     if is_drawn:
-        return tr("The only column drawn at this node.")
-    return tr("The only column that varies at this node.")
+        return tr("This is the only column that was sampled for this node.")
+    return tr("This is the only column that varies at this node.")
 
 
 @fact
 def won_as_first_valid(n_columns: int) -> str:
     return tr(
-        "Columns were drawn until one gave a valid split, which took {number}.", number=f"{n_columns:,}"
+        "Columns were sampled until one gave a valid split. That took {number} columns.",
+        number=f"{n_columns:,}",
     )
 
 
@@ -125,16 +131,17 @@ def won_as_first_valid(n_columns: int) -> str:
 def won_by_ratio(n_columns: int, is_drawn: bool) -> str:
     if is_drawn:
         return trn(
-            "Best gain ratio of the {count} column drawn at this node, among those of at least average gain.",
-            "Best gain ratio of the {count} columns drawn at this node, "
-            "among those of at least average gain.",
+            "It has the best gain ratio of the {count} column sampled for this node, among those with at "
+            "least average gain.",
+            "It has the best gain ratio of the {count} columns sampled for this node, among those with at "
+            "least average gain.",
             n_columns,
         )
     return trn(
-        "Best gain ratio of the {count} column that varies at this node, "
-        "among those of at least average gain.",
-        "Best gain ratio of the {count} columns that vary at this node, "
-        "among those of at least average gain.",
+        "It has the best gain ratio of the {count} column that varies at this node, among those with at "
+        "least average gain.",
+        "It has the best gain ratio of the {count} columns that vary at this node, among those with at least "
+        "average gain.",
         n_columns,
     )
 
@@ -143,13 +150,13 @@ def won_by_ratio(n_columns: int, is_drawn: bool) -> str:
 def won_by_gain(n_columns: int, is_drawn: bool) -> str:
     if is_drawn:
         return trn(
-            "Best of the {count} column drawn at this node.",
-            "Best of the {count} columns drawn at this node.",
+            "This is the best of the {count} column sampled at random for this node.",
+            "This is the best of the {count} columns sampled at random for this node.",
             n_columns,
         )
     return trn(
-        "Best of the {count} column that varies at this node.",
-        "Best of the {count} columns that vary at this node.",
+        "This is the best of the {count} column that varies at this node.",
+        "This is the best of the {count} columns that vary at this node.",
         n_columns,
     )
 
@@ -180,8 +187,8 @@ def rival_was_smoothed(column: str) -> str:
 @fact
 def rival_was_not_drawn(column: str, by_ratio: bool) -> str:
     if by_ratio:
-        return tr("{column} has a higher ratio, but was not drawn.", column=column)
-    return tr("{column} gains more, but was not drawn.", column=column)
+        return tr("{column} has a higher ratio, but was not sampled.", column=column)
+    return tr("{column} gains more, but was not sampled.", column=column)
 
 
 @fact
@@ -201,7 +208,7 @@ def rival_is_below_average(column: str) -> str:
 
 @fact
 def branch_is_empty() -> str:
-    return tr("An empty branch: no training row took it, so it predicts as its parent does.")
+    return tr("No training row took this branch, so it predicts the same as its parent node.")
 
 
 @fact
@@ -235,16 +242,18 @@ def growth_stopped(cause: str) -> str:
         "same_class": tr("Growth stopped here: it is pure, as all its rows have the same class."),
         "same_residual": tr("Growth stopped here: it is pure, as all its rows have the same residual."),
         "same_value": tr("Growth stopped here: it is pure, as all its rows have the same value."),
-        "rows_alike": tr("Growth stopped here: its rows are alike in every column."),
+        "rows_alike": tr("Growth stopped here: its rows have the same values in every column."),
         "small_leaf": tr("Growth stopped here: every split would leave too small a leaf."),
         "many_values": tr(
-            "Growth stopped here: the only columns that gain have too many values for C4.5 to trust."
+            "Growth stopped here: the only columns with a gain have too many values, so C4.5 does not use "
+            "them."
         ),
         "chance": tr("Growth stopped here: none of the columns tried gains clearly more than chance would."),
         "no_gain": tr("Growth stopped here: no valid split gains anything."),
         "penalty": tr("Growth stopped here: no valid split gains anything after the penalty for cuts."),
         "small_gain": tr(
-            "Growth stopped here: the best gain, times the node's share of the weight, is below the minimum."
+            "Growth stopped here: the best gain, multiplied by the node's share of the weight, is below the "
+            "minimum."
         ),
         "rounding": tr("Growth stopped here: its residuals differ only by rounding."),
     }[cause]
@@ -261,8 +270,8 @@ def trial_column_is_constant(column: str) -> str:
 @fact
 def resamples_limit_columns(n_competing: int, n_columns: int) -> str:
     return trn(
-        "Only the {best} best of the {count} column compete.",
-        "Only the {best} best of the {count} columns compete.",
+        "Only the {best} best of the {count} column are compared.",
+        "Only the {best} best of the {count} columns are compared.",
         n_columns,
         best=n_competing,
     )
@@ -271,8 +280,8 @@ def resamples_limit_columns(n_competing: int, n_columns: int) -> str:
 @fact
 def resamples_limit_rows(n_draws: int, n_rows: int) -> str:
     return trn(
-        "Each resample draws {draws} of the {count} row, which overstates the spread.",
-        "Each resample draws {draws} of the {count} rows, which overstates the spread.",
+        "Each resample has only {draws} of the {count} row, so the results vary more than they should.",
+        "Each resample has only {draws} of the {count} rows, so the results vary more than they should.",
         n_rows,
         draws=f"{n_draws:,}",
     )

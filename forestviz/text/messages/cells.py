@@ -62,7 +62,7 @@ def fix_read_as_text() -> str:
 
 def day_or_month_first(cell: str) -> Explanation:
     return Explanation.of(
-        tr("{cell} could have the day or the month first.", cell=quoted(cell)),
+        tr("In {cell}, it is not clear whether the day or the month comes first.", cell=quoted(cell)),
         tr("Write the dates as year-month-day."),
         tr("Write the dates as year-month-day, or pass day_first=True or day_first=False."),
     )
@@ -78,7 +78,7 @@ def fix_month_first() -> str:
 
 def decimals_or_thousands(cell: str) -> Explanation:
     return Explanation.of(
-        tr("{cell} could have decimals or thousands.", cell=quoted(cell)),
+        tr("In {cell}, it is not clear whether the mark separates decimals or thousands.", cell=quoted(cell)),
         tr("Write the numbers with a decimal point and no thousands marks."),
         tr(
             "Write the numbers with a decimal point and no thousands marks, "
@@ -155,7 +155,9 @@ def limit_read_as_number(example: str, columns: tuple[str, ...] = ()) -> str:
 
 @fact
 def unit_left_off(unit: str, columns: tuple[str, ...] = ()) -> str:
-    return tr("The unit “{unit}” is left off the numbers in {columns}.", unit=unit, columns=_listed(columns))
+    return tr(
+        "The unit “{unit}” is removed from the numbers in {columns}.", unit=unit, columns=_listed(columns)
+    )
 
 
 @fact

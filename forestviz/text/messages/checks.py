@@ -13,6 +13,11 @@ def better_than_guessing() -> str:
 
 
 @fact
+def ranks_better_than_guessing() -> str:
+    return tr("Its probabilities rank the rows clearly better than guessing does.")
+
+
+@fact
 def no_better_than_guessing() -> str:
     return tr("It is not clearly better than guessing.")
 
@@ -24,7 +29,7 @@ def search_for_better_model() -> str:
 
 @fact
 def scored_on_learned_rows() -> str:
-    return tr("It is scored only on rows that it learned from, which flatters it.")
+    return tr("It is scored only on rows that it learned from, so the scores are too optimistic.")
 
 
 @fact
@@ -39,6 +44,8 @@ def finds_rare_class(name: str) -> str:
 
 @fact
 def misses_rare_class(name: str, recall: float) -> str:
+    if not recall:
+        return tr("It finds no row of the rare class {name}.", name=quoted(name))
     return tr("It finds only {share:.0%} of the rare class {name}.", share=recall, name=quoted(name))
 
 
@@ -49,14 +56,14 @@ def set_the_costs() -> str:
 
 @fact
 def no_leak() -> str:
-    return tr("No column gives the answer away.")
+    return tr("No single column reveals the target.")
 
 
 @fact
 def leak_found(names: tuple[str, ...]) -> str:
     return trn(
-        "{names} alone gives the answer away. Is it known only afterwards?",
-        "{names} each give the answer away. Are they known only afterwards?",
+        "{names} alone predicts the target almost perfectly. Is it known only after the outcome?",
+        "{names} each predict the target almost perfectly. Are they known only after the outcome?",
         len(names),
         names=quoted_list(names, _MOST_NAMES),
     )
@@ -77,8 +84,8 @@ def copies_kept_apart(n_copies: int) -> str:
 @fact
 def copies_on_both_sides(n_copies: int) -> str:
     return trn(
-        "{count} test row is a copy of a training row, which flatters the scores.",
-        "{count} test rows are copies of training rows, which flatters the scores.",
+        "{count} test row is a copy of a training row, so the scores are too optimistic.",
+        "{count} test rows are copies of training rows, so the scores are too optimistic.",
         n_copies,
     )
 

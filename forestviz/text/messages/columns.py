@@ -13,10 +13,10 @@ _FLAW_LABELS = {
     "free text": translatable("free text"),
 }
 _LEFT_OUT = {
-    "empty": translatable("Left out at first: it seems to be empty."),
-    "constant": translatable("Left out at first: it seems to be constant."),
-    "identifier": translatable("Left out at first: it seems to be an identifier."),
-    "free text": translatable("Left out at first: it seems to be free text."),
+    "empty": translatable("This column starts unticked, because it seems to be empty."),
+    "constant": translatable("This column starts unticked, because it seems to be constant."),
+    "identifier": translatable("This column starts unticked, because it seems to be an identifier."),
+    "free text": translatable("This column starts unticked, because it seems to be free text."),
 }
 _FLAWED_COLUMN = {
     "empty": translatable("“{name}” is empty"),

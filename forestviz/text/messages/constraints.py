@@ -1,18 +1,22 @@
 """Monotonic constraints: why one cannot hold, and what it did to a node."""
 
 from forestviz.text.facts import fact
-from forestviz.text.figures import number_text
+from forestviz.text.figures import grouped_number
 from forestviz.text.language import tr, translatable, trn
 
 # By whether it would fall, and whether it is a probability.
 _WRONG_WAY = {
-    (True, False): translatable("{name} gains more, but there the prediction would fall as it rises."),
-    (False, False): translatable("{name} gains more, but there the prediction would rise with it."),
+    (True, False): translatable(
+        "{name} gains more, but its split would make the prediction fall as the column rises."
+    ),
+    (False, False): translatable(
+        "{name} gains more, but its split would make the prediction rise as the column rises."
+    ),
     (True, True): translatable(
-        "{name} gains more, but there the probability of “{label}” would fall as it rises."
+        "{name} gains more, but its split would make the probability of “{label}” fall as the column rises."
     ),
     (False, True): translatable(
-        "{name} gains more, but there the probability of “{label}” would rise with it."
+        "{name} gains more, but its split would make the probability of “{label}” rise as the column rises."
     ),
 }
 
@@ -46,7 +50,7 @@ def needs_two_classes(n_classes: int) -> str:
 
 
 def needs_cart() -> str:
-    return tr("ID3 and C4.5 cannot keep a constraint. Choose CART, or remove the constraints.")
+    return tr("ID3 and C4.5 do not support constraints. Choose CART, or remove the constraints.")
 
 
 def not_a_feature(name: str) -> str:
@@ -93,20 +97,20 @@ def stopped_by_direction(name: str) -> str:
 
 @fact
 def stopped_by_bounds() -> str:
-    return tr("Growth stopped: a constraint on a split above leaves no room for any split to gain.")
+    return tr("Growth stopped: because of a constraint on a split above, no split here has a gain.")
 
 
 @fact
 def value_was_clipped(own: float, kept: float, label: str | None) -> str:
     if label is None:
         return tr(
-            "Its rows alone would give {own}. To keep a constraint, it gives {kept}.",
-            own=number_text(own),
-            kept=number_text(kept),
+            "Its rows alone would give {own}. To obey a constraint, it gives {kept}.",
+            own=grouped_number(own),
+            kept=grouped_number(kept),
         )
     return tr(
-        "Its rows alone would give “{label}” a probability of {own:.1%}. "
-        "To keep a constraint, it gives {kept:.1%}.",
+        "Its rows alone would give “{label}” a probability of {own:.1%}. To obey a constraint, it gives "
+        "{kept:.1%}.",
         label=label,
         own=own,
         kept=kept,

@@ -44,13 +44,14 @@ def target_guessed(name: str) -> str:
 
 @fact
 def target_has_one_class(name: str) -> str:
-    return tr("Every row is “{name}”, so there is nothing to tell apart.", name=name)
+    return tr("Every row is “{name}”, so there is nothing to learn.", name=name)
 
 
 @fact
 def target_has_outliers(name: str, example: float, share: float) -> str:
     return tr(
-        "A few values of “{name}”, such as {example}, make {share:.0%} of its spread. They sway the scores.",
+        "A few extreme values of “{name}”, such as {example}, cause {share:.0%} of its spread. They have a "
+        "large effect on the scores.",
         name=name,
         example=number_text(example),
         share=share,
@@ -60,7 +61,8 @@ def target_has_outliers(name: str, example: float, share: float) -> str:
 @fact
 def target_leaked(columns: tuple[str, ...]) -> str:
     return tr(
-        "{columns} alone gives away the target. Untick it if it is known only afterwards.",
+        "{columns} alone predicts the target almost perfectly. Untick it if it is known only after the "
+        "outcome.",
         columns=quoted_list(columns, 3),
     )
 
@@ -69,7 +71,7 @@ def target_leaked(columns: tuple[str, ...]) -> str:
 
 
 def bad_test_share(given: object) -> str:
-    return tr("held_out must be from 0 and below 1, not {given}.", given=repr(given))
+    return tr("held_out must be at least 0 and below 1, not {given}.", given=repr(given))
 
 
 def no_training_rows() -> str:
@@ -82,28 +84,34 @@ def one_group_only(name: str) -> str:
 
 @fact
 def rows_left_out_by_hand(n_rows: int) -> str:
-    return trn("Left out by hand: {count} row.", "Left out by hand: {count} rows.", n_rows)
+    return trn("You left out {count} row.", "You left out {count} rows.", n_rows)
 
 
 @fact
 def rows_without_target(n_rows: int) -> str:
     return trn(
-        "Left out for lack of a target: {count} row.", "Left out for lack of a target: {count} rows.", n_rows
+        "{count} row is left out, because the target is missing.",
+        "{count} rows are left out, because the target is missing.",
+        n_rows,
     )
 
 
 @fact
 def rows_without_weight(n_rows: int) -> str:
     return trn(
-        "Left out for a weight of 0: {count} row.", "Left out for a weight of 0: {count} rows.", n_rows
+        "{count} row is left out, because the weight is 0.",
+        "{count} rows are left out, because the weight is 0.",
+        n_rows,
     )
 
 
 @fact
 def rows_are_copies(n_rows: int) -> str:
     return trn(
-        "Copies of other rows: {count} training row. A copy never tests its original.",
-        "Copies of other rows: {count} training rows. A copy never tests its original.",
+        "{count} training row is a copy of another row. A row and its copies are kept together, so that the "
+        "scores are fair.",
+        "{count} training rows are copies of other rows. A row and its copies are kept together, so that the "
+        "scores are fair.",
         n_rows,
     )
 
@@ -160,10 +168,12 @@ def categories_unknown_to_model(n_rows: int, columns: tuple[str, ...]) -> str:
 @fact
 def new_categories_in_test_rows(n_rows: int, columns: tuple[str, ...]) -> str:
     return trn(
-        "New categories in {count} test row ({columns}) count as missing, except in ID3.",
-        "New categories in {count} test rows ({columns}) count as missing, except in ID3.",
+        "{count} test row has a category that no training row has, in {columns}. The model can still predict "
+        "it.",
+        "{count} test rows have categories that no training row has, in {columns}. The model can still "
+        "predict them.",
         n_rows,
-        columns=list_text(columns, 1),
+        columns=list_text(columns, 3),
     )
 
 
@@ -222,7 +232,7 @@ def offer_to_merge_spellings() -> str:
 @fact
 def spellings_merged(name: str, spellings: tuple[str, ...], has_others: bool) -> str:
     merged = tr(
-        "In {name}, the spellings {spellings} count as one.",
+        "In {name}, the spellings {spellings} are treated as one class.",
         name=quoted(name),
         spellings=quoted_list(spellings, 3),
     )

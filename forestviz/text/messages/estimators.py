@@ -64,8 +64,8 @@ def target_not_numbers(reason: str) -> str:
 
 def imported_model_cannot_fit() -> str:
     return tr(
-        "An imported model cannot be fitted again. Fit it in its own library and load it anew, "
-        "or fit one of the estimators of forestviz."
+        "An imported model cannot be fitted again. Fit it in its own library and load it again, or fit one "
+        "of the estimators of forestviz."
     )
 
 

@@ -24,7 +24,7 @@ def no_unseen_rows() -> str:
 
 
 def cannot_be_swept(name: str) -> str:
-    return tr("{name} cannot be swept with these settings.", name=name)
+    return tr("The values of {name} cannot be compared with these settings.", name=name)
 
 
 @fact
@@ -39,12 +39,12 @@ def evaluated_on_sample(n_taken: int, n_rows: int) -> str:
 
 @fact
 def large_models_sampled() -> str:
-    return tr("Large models are judged on a sample of the rows.")
+    return tr("Large models are scored on a sample of the rows.")
 
 
 @fact
 def refitted_without_edits() -> str:
-    return tr("Edits are left out, since they belong to the trees of one fit.")
+    return tr("Your edits are not applied here, because new trees are trained.")
 
 
 @fact
@@ -90,8 +90,8 @@ def folds_in_order(n_folds: int, column: str) -> str:
 @fact
 def folds_of_groups(n_folds: int, column: str) -> str:
     return trn(
-        "{count} fold of the training rows, with each “{column}” kept whole.",
-        "{count} folds of the training rows, with each “{column}” kept whole.",
+        "{count} fold of the training rows, with all rows of each “{column}” in the same fold.",
+        "{count} folds of the training rows, with all rows of each “{column}” in the same fold.",
         n_folds,
         column=column,
     )
@@ -119,14 +119,15 @@ def only_hardest_rows(n_shown: int, n_rows: int) -> str:
 @fact
 def no_rows_to_shuffle() -> str:
     return tr(
-        "The model trained on every row, so shuffling cannot be judged. Hold out some rows for testing."
+        "The model learned from every row, so the effect of shuffling cannot be measured. Hold out some rows "
+        "for testing."
     )
 
 
 @fact
 def score_undefined_on_rows(role: str, noun_message: str) -> str:
     return tr(
-        "The {rows} cannot give the {score}. Choose another score.",
+        "The {score} cannot be calculated on the {rows}. Choose another score.",
         rows=rows_of_role(role),
         score=tr(noun_message),
     )

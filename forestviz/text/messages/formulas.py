@@ -31,7 +31,7 @@ def formula_ends_too_soon() -> str:
 
 
 def quote_not_closed(mark: str) -> str:
-    return tr("The mark {mark} has no partner.", mark=mark)
+    return tr("The mark {mark} is opened and never closed.", mark=mark)
 
 
 def bracket_not_closed() -> str:
@@ -39,7 +39,7 @@ def bracket_not_closed() -> str:
 
 
 def out_of_place(text: str) -> str:
-    return tr("{text} cannot stand here.", text=quoted(text))
+    return tr("{text} is not allowed here.", text=quoted(text))
 
 
 def comma_out_of_place() -> str:
@@ -152,7 +152,8 @@ def formula_is_in_use(name: str, users: list[str]) -> str:
 
 def formula_cannot_be_painted(name: str) -> str:
     return tr(
-        "{name} comes from a formula, so it cannot be painted. Paint its ingredients.", name=quoted(name)
+        "{name} comes from a formula, so it cannot be painted. Paint the columns that the formula uses.",
+        name=quoted(name),
     )
 
 
@@ -166,7 +167,10 @@ def blanks_text(failure: str, n_rows: int) -> str:
         "too large": tr("a number that is too large"),
     }[failure]
     return trn(
-        "Left blank in {count} row: {reason}.", "Left blank in {count} rows: {reason}.", n_rows, reason=reason
+        "The result is missing in {count} row because of {reason}.",
+        "The result is missing in {count} rows because of {reason}.",
+        n_rows,
+        reason=reason,
     )
 
 
@@ -181,8 +185,8 @@ def text_is_a_name(text: str, written: str) -> str:
 @fact
 def relatives_not_used(names: tuple[str, ...]) -> str:
     return trn(
-        "{names} is not used, because a formula ties it to the target. You can tick it again.",
-        "{names} are not used, because a formula ties them to the target. You can tick them again.",
+        "{names} is not used, because a formula links it to the target. You can tick it again.",
+        "{names} are not used, because a formula links them to the target. You can tick them again.",
         len(names),
         names=quoted_list(names, _MOST_NAMED),
     )
@@ -191,8 +195,8 @@ def relatives_not_used(names: tuple[str, ...]) -> str:
 @fact
 def relatives_are_used(names: tuple[str, ...]) -> str:
     return trn(
-        "{names} is used, though a formula ties it to the target. The scores may be too good.",
-        "{names} are used, though a formula ties them to the target. The scores may be too good.",
+        "{names} is used, though a formula links it to the target. The scores may be too good.",
+        "{names} are used, though a formula links them to the target. The scores may be too good.",
         len(names),
         names=quoted_list(names, _MOST_NAMED),
     )

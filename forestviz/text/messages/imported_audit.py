@@ -13,9 +13,9 @@ def _gain_text(gain: float) -> str:
 
 def not_the_training_rows() -> str:
     return tr(
-        "The model's stored covers and gains do not show that it learned from these rows. Pass just the "
-        "rows that it was fitted on, in their order, with the same target and sample_weight. A model with a "
-        "custom objective or a base margin cannot be audited."
+        "The model's stored covers and gains do not show that it learned from these rows. Pass exactly the "
+        "rows that it was fitted on, in the same order, with the same target and sample_weight. A model with "
+        "a custom objective or a base margin cannot be audited."
     )
 
 
@@ -33,15 +33,15 @@ def settings_are_absent(l2: float, l1: float, are_inferred: bool) -> str:
 @fact
 def replay_matches(library: str, measure: str) -> str:
     return {
-        "cover": tr("The replay matches the cover and gain that {library} stored.", library=library),
-        "rows": tr("The replay matches the row count and gain that {library} stored.", library=library),
-        "weight": tr("The replay matches the weight and gain that {library} stored.", library=library),
+        "cover": tr("The recalculated cover and gain match those that {library} stored.", library=library),
+        "rows": tr("The recalculated row count and gain match those that {library} stored.", library=library),
+        "weight": tr("The recalculated weight and gain match those that {library} stored.", library=library),
     }[measure]
 
 
 @fact
 def columns_were_drawn_too() -> str:
-    return tr("It could also use only a random draw of the columns.")
+    return tr("It could also use only a random sample of the columns.")
 
 
 @fact
@@ -52,24 +52,24 @@ def stored_gain_is(gain: float) -> str:
 @fact
 def subsample_is_unknown() -> str:
     return tr(
-        "This tree saw a random sample of the rows, which is not recorded. "
-        "The figures here are on all rows, so the columns may have ranked otherwise."
+        "This tree learned from a random sample of the rows, which is not recorded. The numbers here use all "
+        "rows, so the columns may have ranked differently in training."
     )
 
 
 @fact
 def dropped_trees_are_unknown() -> str:
     return tr(
-        "DART fitted this tree without some of the earlier ones, and does not record which. "
-        "The figures here use them all, so the columns may have ranked otherwise."
+        "DART fitted this tree without some of the earlier ones, and does not record which. The figures here "
+        "use them all, so the columns may have ranked differently in training."
     )
 
 
 @fact
 def criterion_is_not_replayed(criterion: str) -> str:
     return tr(
-        "This tree was grown by the criterion {criterion}, which is not replayed. "
-        "The figures here are drops in variance, so the columns may have ranked otherwise.",
+        "This tree was grown with the criterion {criterion}, which forestviz does not recalculate. The "
+        "numbers here are reductions in variance, so the columns may have ranked differently in training.",
         criterion=criterion,
     )
 
@@ -77,8 +77,8 @@ def criterion_is_not_replayed(criterion: str) -> str:
 @fact
 def settings_are_not_replayed(names: tuple[str, ...]) -> str:
     return tr(
-        "The model was trained with {settings}, which the replay leaves out, "
-        "so the columns may have ranked otherwise.",
+        "The model was trained with {settings}, which the numbers here ignore, so the columns may have "
+        "ranked differently in training.",
         settings=list_text(names, 3),
     )
 
@@ -87,12 +87,13 @@ def settings_are_not_replayed(names: tuple[str, ...]) -> str:
 def replay_differs(has_cover: bool) -> str:
     if has_cover:
         return tr(
-            "The replay has this node's cover but not its gain, so the columns may have ranked otherwise. "
-            "A constraint or another setting that is not recorded may be the cause."
+            "The recalculated cover matches the stored one, but the gain does not, so the columns may have "
+            "ranked differently in training. A constraint or another setting that is not recorded may be the "
+            "cause."
         )
     return tr(
-        "The replay does not have this node's cover, so the columns may have ranked otherwise. "
-        "This tree may have been trained on other rows."
+        "The recalculated cover does not match the stored one, so the columns may have ranked differently in "
+        "training. This tree may have been trained on other rows."
     )
 
 
@@ -101,14 +102,16 @@ def replay_differs(has_cover: bool) -> str:
 
 @fact
 def won_among_drawn() -> str:
-    return tr("Best of the columns drawn at this node.")
+    return tr("This is the best of the columns sampled at random for this node.")
 
 
 @fact
 def won_drawn_or_not(n_columns: int) -> str:
     return trn(
-        "Best of the {count} column that varies at this node, drawn or not.",
-        "Best of the {count} columns that vary at this node, drawn or not.",
+        "This is the best of the {count} column that varies at this node, including any that were not "
+        "sampled.",
+        "This is the best of the {count} columns that vary at this node, including any that were not "
+        "sampled.",
         n_columns,
     )
 
@@ -116,16 +119,18 @@ def won_drawn_or_not(n_columns: int) -> str:
 @fact
 def won_among_random_cuts() -> str:
     return tr(
-        "Each column that was tried got one random cut, and this was the best. "
-        "The other cuts are not recorded, so the list has each other column's best."
+        "Each column that was tried got one random cut, and this was the best. The other cuts are not "
+        "recorded, so the list shows the best cut of each other column."
     )
 
 
 @fact
 def tied_with(others: tuple[str, ...], is_by_lot: bool) -> str:
     if is_by_lot:
-        return tr("Tied with {columns}; the first column drawn wins.", columns=list_text(others, 3))
-    return tr("Tied with {columns}, to within rounding.", columns=list_text(others, 3))
+        return tr(
+            "It is tied with {columns}. The column that was sampled first wins.", columns=list_text(others, 3)
+        )
+    return tr("It is tied with {columns}, apart from rounding.", columns=list_text(others, 3))
 
 
 # Why a column with a higher gain lost
@@ -133,7 +138,7 @@ def tied_with(others: tuple[str, ...], is_by_lot: bool) -> str:
 
 @fact
 def rival_cannot_have_been_drawn(column: str) -> str:
-    return tr("{column} gains more, so it cannot have been drawn.", column=column)
+    return tr("{column} gains more, so it cannot have been sampled.", column=column)
 
 
 @fact
@@ -147,18 +152,19 @@ def rival_was_ruled_out(column: str) -> str:
 @fact
 def rival_lost_somehow(column: str, doubts: tuple[str, ...], settings: tuple[str, ...]) -> str:
     causes = {
-        "draw": tr("It may not have been drawn."),
+        "draw": tr("It may not have been sampled."),
         "bins": tr("Its best cut may lie inside a bin, and the bins are not recorded."),
         "small leaf": tr(
-            "It would leave a smaller leaf than any in the model, which a minimum may have barred."
+            "It would make a leaf smaller than any in the model, so a minimum leaf size may have prevented "
+            "it."
         ),
         "constraint": tr(
-            "The model was trained with {settings}, which may have barred it.",
+            "The model was trained with {settings}, which may have prevented it.",
             settings=list_text(settings or ("",), 3),
         ),
         "unrecorded": tr("The file does not say whether columns were sampled or constrained."),
     }
-    opening = tr("{column} gains more, and why it lost is not known.", column=column)
+    opening = tr("{column} gains more. It is not known why it was not chosen.", column=column)
     return run_together([opening, *(causes[doubt] for doubt in doubts)])
 
 
@@ -191,10 +197,12 @@ def stopped_for_ruled_out() -> str:
 @fact
 def stop_is_unrecorded(greatest_depth: int | None) -> str:
     if greatest_depth is None:
-        return tr("Why growth stopped here is not known, since the file lacks the limits on growth.")
+        return tr(
+            "It is not known why growth stopped here, because the file does not record the limits on growth."
+        )
     return tr(
-        "Why growth stopped here is not recorded. "
-        "No tree goes below this depth of {depth}, so that may be the maximum.",
+        "The model does not record why growth stopped here. No tree goes below this depth of {depth}, so "
+        "that may be the maximum.",
         depth=greatest_depth,
     )
 
@@ -203,8 +211,8 @@ def stop_is_unrecorded(greatest_depth: int | None) -> str:
 def stop_is_unknown(doubt: str | None) -> str:
     causes = {
         "pruning": tr("Pruning may have removed its split."),
-        "draw": tr("The columns that were drawn may have had no valid split."),
-        "random cut": tr("None of the random cuts may have been valid."),
+        "draw": tr("The columns that were sampled may have had no valid split."),
+        "random cut": tr("It may be that none of the random cuts was valid."),
     }
-    opening = tr("Why growth stopped here is not known.")
+    opening = tr("It is not known why growth stopped here.")
     return opening if doubt is None else run_together([opening, causes[doubt]])

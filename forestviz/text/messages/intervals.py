@@ -8,7 +8,7 @@ from forestviz.text.language import tr, trn
 def calibrated_out_of_bag(n_rows: int) -> str:
     return trn(
         "The ranges come from the errors on {count} training row, by the trees that did not learn from it.",
-        "The ranges come from the errors on {count} training rows, each by the trees that did not "
+        "The ranges come from the errors on {count} training rows, each predicted by the trees that did not "
         "learn from it.",
         n_rows,
     )
@@ -18,7 +18,8 @@ def calibrated_out_of_bag(n_rows: int) -> str:
 def calibrated_on_folds(n_rows: int) -> str:
     return trn(
         "The ranges come from the errors on {count} training row, by a model trained without it.",
-        "The ranges come from the errors on {count} training rows, each by a model trained without it.",
+        "The ranges come from the errors on {count} training rows, each predicted by a model trained without "
+        "it.",
         n_rows,
     )
 

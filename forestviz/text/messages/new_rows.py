@@ -160,15 +160,19 @@ def new_categories(name: str, n_rows: int, id3_stops: bool) -> str:
         n_rows,
         name=name,
     )
-    result = tr("ID3 stops at such a split.") if id3_stops else tr("They count as missing.")
+    result = (
+        tr("ID3 stops at a split on this column, and uses the prediction of that node.")
+        if id3_stops
+        else tr("They are treated as missing values.")
+    )
     return run_together([found, result])
 
 
 @fact
 def new_classes_count_as_wrong(n_rows: int) -> str:
     return trn(
-        "Classes that the model never saw count as wrong: {count} row.",
-        "Classes that the model never saw count as wrong: {count} rows.",
+        "{count} row has a class that the model never saw, and counts as wrong.",
+        "{count} rows have classes that the model never saw, and count as wrong.",
         n_rows,
     )
 

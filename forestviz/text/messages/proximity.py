@@ -30,7 +30,7 @@ def proximity_rows(role: str, n_taken: int, n_rows: int, is_out_of_bag: bool) ->
 
 @fact
 def proximity_of_first_trees(n_trees: int) -> str:
-    return trn("Only the first {count} tree counts.", "Only the first {count} trees count.", n_trees)
+    return trn("Only the first {count} tree is used.", "Only the first {count} trees are used.", n_trees)
 
 
 @fact

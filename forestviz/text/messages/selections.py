@@ -13,7 +13,7 @@ def chosen_in_table() -> str:
 
 @fact
 def chosen_with_lasso() -> str:
-    return tr("chosen with the lasso")
+    return tr("chosen in a plot")
 
 
 @fact
@@ -21,7 +21,7 @@ def listed_rows(showing: str, condition: str, classify: bool) -> str:
     kinds = {
         "training": tr("training rows"),
         "test": tr("test rows"),
-        "wrong": tr("wrongly predicted") if classify else tr("worst tenth of predictions"),
+        "wrong": tr("wrongly predicted") if classify else tr("worst 10% of predictions"),
     }
     parts = list(filter(None, [kinds.get(showing), condition]))
     return list_text(parts, len(parts))
@@ -30,9 +30,9 @@ def listed_rows(showing: str, condition: str, classify: bool) -> str:
 @fact
 def confusion_cell(label: str, predicted: str, role: str) -> str:
     if label == predicted:
-        return tr("{label} rightly told ({role})", label=label, role=role_name(role))
+        return tr("{label} predicted correctly ({role})", label=label, role=role_name(role))
     return tr(
-        "{label} taken for {predicted} ({role})", label=label, predicted=predicted, role=role_name(role)
+        "{label} predicted as {predicted} ({role})", label=label, predicted=predicted, role=role_name(role)
     )
 
 

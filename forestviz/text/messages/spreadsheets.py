@@ -27,8 +27,9 @@ def cell_too_long(row: int, most: int) -> str:
 @fact
 def formulas_guarded(n_cells: int) -> str:
     return trn(
-        "{count} cell got a leading ' so as not to run as a formula. An Excel file keeps such text as it is.",
-        "{count} cells got a leading ' so as not to run as a formula. "
-        "An Excel file keeps such text as it is.",
+        "An apostrophe (') was put at the start of {count} cell, so that a spreadsheet does not run the text "
+        "as a formula. An Excel file keeps such text as it is.",
+        "An apostrophe (') was put at the start of {count} cells, so that a spreadsheet does not run the "
+        "text as a formula. An Excel file keeps such text as it is.",
         n_cells,
     )

@@ -62,7 +62,7 @@ _SYMBOLS = {
     "chance": ("P", translatable("the chance that a row is drawn")),
     "limit": (r"P_\infty", translatable("the same in a very large table")),
     "n_rows": ("n", translatable("rows in all")),
-    "n_draws": ("m", translatable("draws")),
+    "n_draws": ("m", translatable("rows sampled, with repeats")),
     "n_drawn": ("d", translatable("different rows that this tree drew")),
     "drawn_share": ("s", translatable("their share")),
     "n_trees": ("T", translatable("the number of trees")),
@@ -91,7 +91,7 @@ _SYMBOLS = {
     "is_class": ("y", translatable("1 if the row is {label}, and otherwise 0")),
     "probability": ("p", translatable("the probability of {label}")),
     "score": ("F", translatable("the score before this tree")),
-    "huber_limit": (r"\delta", translatable("the largest miss that Huber's loss counts in full")),
+    "huber_limit": (r"\delta", translatable("the largest error that the Huber loss squares")),
     "leaf_value": (r"\gamma", translatable("the value of the row's leaf")),
     "leaf_residuals": ("r_i", translatable("the residuals in it")),
     "leaf_probabilities": ("p_i", translatable("their probabilities of {label}")),
@@ -100,7 +100,7 @@ _SYMBOLS = {
     "loss_function": ("L", translatable("the loss of a row in it")),
     "sums": ("F, F'", translatable("the prediction before and after")),
     "scores": ("F, F'", translatable("the score before and after")),
-    "limited_step": ("s", translatable("ηγ, cut short by a constraint or by the limit on one step")),
+    "limited_step": ("s", translatable("ηγ, reduced by a constraint or by the limit on one step")),
 }
 
 

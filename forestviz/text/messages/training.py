@@ -60,7 +60,10 @@ def weight_for_unknown_class(name: str) -> str:
 
 
 def predictions_run_away(learning_rate: float) -> str:
-    return tr("At a learning rate of {rate} the predictions run away. Lower it.", rate=f"{learning_rate:g}")
+    return tr(
+        "At a learning rate of {rate}, the predictions grow without limit. Lower the learning rate.",
+        rate=f"{learning_rate:g}",
+    )
 
 
 @fact
@@ -78,36 +81,41 @@ def model_needs_more_memory(needed_bytes: float, free_bytes: float) -> str:
 
 @fact
 def cost_per_leaf_chosen(cost: float) -> str:
-    return tr("The validation rows chose a cost per leaf of {cost}.", cost=number_text(cost, 3))
+    return tr("A pruning strength of {cost} was chosen on the validation rows.", cost=number_text(cost, 3))
 
 
 @fact
 def stopped_before_chance_tree(last_round: int) -> str:
-    return tr("Stopped after round {round}: the next tree was no better than chance.", round=last_round)
+    return tr(
+        "Training stopped after round {round}: the next tree was no better than chance.", round=last_round
+    )
 
 
 @fact
 def stopped_before_high_loss(last_round: int) -> str:
     return tr(
-        "Stopped after round {round}: the next tree had an average loss of a half or more.", round=last_round
+        "Training stopped after round {round}: the next tree had an average loss of 0.5 or more.",
+        round=last_round,
     )
 
 
 @fact
 def stopped_at_weak_tree(last_round: int) -> str:
-    return tr("Stopped after round {round}: its tree is too weak to boost.", round=last_round)
+    return tr("Training stopped after round {round}: its tree is too weak to boost.", round=last_round)
 
 
 @fact
 def stopped_at_perfect_tree(last_round: int) -> str:
-    return tr("Stopped after round {round}: its tree makes no mistakes.", round=last_round)
+    return tr("Training stopped after round {round}: its tree makes no mistakes.", round=last_round)
 
 
 @fact
 def stopped_after_idle_rounds(last_round: int, n_idle: int) -> str:
     return trn(
-        "Stopped after round {round}: {count} round brought no gain on validation rows.",
-        "Stopped after round {round}: {count} rounds brought no gain on validation rows.",
+        "Training stopped after round {round}: the loss on the validation rows did not fall for {count} "
+        "round.",
+        "Training stopped after round {round}: the loss on the validation rows did not fall for {count} "
+        "rounds.",
         n_idle,
         round=last_round,
     )

@@ -15,12 +15,12 @@ def weight_in_unit(unit: str, weight: float | np.integer) -> str:
     if unit == "weighted_row":
         return trn("{count} weighted row", "{count} weighted rows", weight)
     if unit == "draw":
-        return trn("{count} draw", "{count} draws", weight)
+        return trn("{count} sampled row", "{count} sampled rows", weight)
     return trn("{count} row", "{count} rows", weight)
 
 
 def unit_title(unit: str) -> str:
-    return {"row": tr("Rows"), "draw": tr("Draws"), "weighted_row": tr("Weighted rows")}[unit]
+    return {"row": tr("Rows"), "draw": tr("Sampled rows"), "weighted_row": tr("Weighted rows")}[unit]
 
 
 def unused_name(role: str | None) -> str:
@@ -38,10 +38,15 @@ def weight_and_wrong(weight: float, wrong: float) -> str:
     return trn("{weight}, {count} wrong", "{weight}, {count} wrong", wrong, weight=count_text(weight))
 
 
+def rows_with_repeats(n_rows: float, n_draws: float) -> str:
+    """The distinct rows of a bootstrap sample, and its size."""
+    return tr("{rows} ({count} with repeats)", rows=weight_in_unit("row", n_rows), count=count_text(n_draws))
+
+
 def node_size(n_rows: float, unit: str, weight: float, wrong: float) -> str:
     size = weight_in_unit("row", n_rows)
     if unit == "draw":
-        size = tr("{rows}, {draws}", rows=size, draws=weight_in_unit(unit, weight))
+        size = rows_with_repeats(n_rows, weight)
     elif unit == "weighted_row":
         size = tr("{rows}, weight {weight}", rows=size, weight=count_text(weight))
     if not wrong:
@@ -74,4 +79,4 @@ def changed_classes() -> str:
 
 @fact
 def moved_numbers() -> str:
-    return tr("predictions that moved by over a tenth of the target's standard deviation")
+    return tr("predictions that moved by more than 10% of the target's standard deviation")

@@ -42,7 +42,7 @@ def some_folds_used(n_folds: int) -> str:
 @fact
 def current_model_cut_short(n_rounds: int) -> str:
     return trn(
-        "There was time to judge only the first {count} round of the current model.",
-        "There was time to judge only the first {count} rounds of the current model.",
+        "There was time to score only the first {count} round of the current model.",
+        "There was time to score only the first {count} rounds of the current model.",
         n_rounds,
     )

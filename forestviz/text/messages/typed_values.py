@@ -4,4 +4,4 @@ from forestviz.text.language import tr
 
 
 def unknown_category(name: str, text: str) -> str:
-    return tr("The model knows no “{text}” in “{name}”.", name=name, text=text)
+    return tr("The model does not know the value “{text}” in “{name}”.", name=name, text=text)

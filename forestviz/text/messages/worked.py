@@ -143,7 +143,7 @@ def leaf_has_no_gain() -> str:
 
 
 def node_is_almost_pure() -> str:
-    return tr("One class has almost all the weight at this node, so the gain is too small to work out.")
+    return tr("One class has almost all the weight at this node, so the gain is too small to calculate.")
 
 
 def node_is_pure() -> str:
@@ -194,11 +194,11 @@ def counted_by_weight() -> str:
 
 
 def cut_penalty() -> str:
-    return tr("Release 8 of C4.5 takes off a penalty for the cuts that it tried.")
+    return tr("Release 8 of C4.5 subtracts a penalty for the cuts that it tried.")
 
 
 def gain_is_net() -> str:
-    return tr("The penalty for the cuts tried has been taken off the gain.")
+    return tr("The penalty for the cuts tried has been subtracted from the gain.")
 
 
 def blanks_are_a_branch() -> str:
@@ -223,10 +223,10 @@ def vote_result(label: str, share: float) -> str:
 
 def shares_are_averaged(label: str, n_votes: int, n_trees: int) -> str:
     return trn(
-        "The forest averages its trees' class shares, and predicts {label}. "
-        "By itself, {count} tree of {n_trees:,} would do so too.",
-        "The forest averages its trees' class shares, and predicts {label}. "
-        "By themselves, {count} trees of {n_trees:,} would do so too.",
+        "The forest averages its trees' class shares, and predicts {label}. Taken alone, {count} tree of "
+        "{n_trees:,} would predict it too.",
+        "The forest averages its trees' class shares, and predicts {label}. Taken alone, {count} trees of "
+        "{n_trees:,} would predict it too.",
         n_votes,
         label=quoted(label),
         n_trees=n_trees,
@@ -234,7 +234,7 @@ def shares_are_averaged(label: str, n_votes: int, n_trees: int) -> str:
 
 
 def vote_is_not_probability() -> str:
-    return tr("AdaBoost's probabilities are worked out from these shares, and are less extreme.")
+    return tr("AdaBoost's probabilities are calculated from these shares, and are less extreme.")
 
 
 def threshold_decides() -> str:
@@ -246,18 +246,21 @@ def textbooks_halve_it() -> str:
 
 
 def weight_has_a_floor() -> str:
-    return tr("The row keeps a little more, since no weight falls below 2⁻⁵² of its start.")
+    return tr(
+        "The row keeps a little more weight than this, because no weight may fall below 2⁻⁵² times its "
+        "starting value."
+    )
 
 
 def only_the_sign() -> str:
-    return tr("With the absolute loss, a tree learns only the sign of each miss.")
+    return tr("With the absolute loss, a tree learns only the sign of each error.")
 
 
 def exact_hit() -> str:
-    return tr("An exact hit counts as 1, or as 0 if there are many.")
+    return tr("An error of exactly 0 counts as 1, or as 0 if there are many such rows.")
 
 
 def leaf_is_a_median(is_huber: bool) -> str:
     if is_huber:
-        return tr("For Huber's loss, this is estimated by one step from the median miss in the leaf.")
-    return tr("For the absolute loss, this is the median miss in the leaf.")
+        return tr("For Huber's loss, this is estimated by one step from the median error in the leaf.")
+    return tr("For the absolute loss, this is the median error in the leaf.")

@@ -16,6 +16,6 @@ def fault_in(lesson: Lesson, step: Step, text: StepText) -> str:
     blocks = text.text + text.action
     if (asked := text.question) is not None:
         if not asked.can_be_checked:
-            return tr("With this model, no answer to the question is right.")
+            return tr("With this model, none of the question's answers is right.")
         blocks = sum(asked.choices, blocks + asked.ask + asked.hint + asked.because)
     return next(iter(TextLayout(blocks, 300, 14, lesson.path.parent).faults), "")

@@ -25,7 +25,7 @@ class TextForm(QWidget):
     def __init__(self, editing: Editing) -> None:
         super().__init__()
         self.title = LineField()
-        self.text = TextField(placeholder=tr("One idea. A blank line starts a paragraph."))
+        self.text = TextField(placeholder=tr("Explain one idea. A blank line starts a new paragraph."))
         self.action = TextField(3, tr("What should the student do or look at?"))
         parts = (tr("Title of the step"), self.title), (tr("Text"), self.text), (tr("Prompt"), self.action)
         self.setLayout(column(*(labelled(*each) for each in parts)))
@@ -109,7 +109,7 @@ class QuestionForm(QWidget):
         super().__init__()
         self._editing = editing
         self.ask = TextField(2, tr("Leave this form empty for no question."))
-        self.choices = TextField(placeholder=tr("Without any, the student types a number."))
+        self.choices = TextField(placeholder=tr("If there are no choices, the student types a number."))
         self.answer = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.answer.setCompleter(None)  # type: ignore[arg-type]
         self.answer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

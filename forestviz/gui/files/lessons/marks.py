@@ -34,10 +34,12 @@ class MarkButtons(QWidget):
         self.bold = flat_button(tr("Bold"))
         self.italic = flat_button(tr("Italic"))
         self.formula = flat_button(
-            tr("Formula"), tr("Write it in LaTeX. Between $$ and $$, it stands alone.")
+            tr("Formula"), tr("Write it in LaTeX. A formula between $$ and $$ gets its own line.")
         )
         self.picture = flat_button(tr("Picture…"))
-        self.figure = flat_button(tr("Live figure") + " ▾", tr("A number or a name that follows the model"))
+        self.figure = flat_button(
+            tr("Live figure") + " ▾", tr("Insert a number or a name that changes when the model changes")
+        )
         self.figure.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.figure.setMenu(QMenu(self.figure))
         self.setLayout(row(self.bold, self.italic, self.formula, self.picture, self.figure, None, spacing=2))

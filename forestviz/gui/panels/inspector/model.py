@@ -65,7 +65,7 @@ class ModelSummary(QWidget):
         self.title = Paragraph(size=15, bold=True)
         self.sentence = Paragraph("callout")
         self.drivers = Items()
-        self.drivers.setToolTip(tip(tr("The mean size of each column's contribution (SHAP value)")))
+        self.drivers.setToolTip(tip(tr("The mean absolute contribution of each column (SHAP value)")))
         self.checks = [CheckLine() for _ in range(_MOST_CHECKS)]
         self._checks = boxed(column(rule(), heading(tr("Checks")), *self.checks, spacing=8))
         self.apply = QPushButton(tr("Apply to a table"))
@@ -118,7 +118,9 @@ class ModelSummary(QWidget):
             for feature in drivers.ranking[:_MOST_DRIVERS].tolist():
                 name = drivers.run.dataset.schema[feature].name
                 items.append(Item(name, share=drivers.sizes[feature] / largest, column=name))
-        self.drivers.show_items(tr("What drives it"), tr("Click for its effect"), items)
+        self.drivers.show_items(
+            tr("Most important columns"), tr("Click to see how this column changes the prediction"), items
+        )
 
     def _fix(self, fix: Fix) -> None:
         controller = self._controller

@@ -19,7 +19,7 @@ from forestviz.gui.widgets.text import Line, Paragraph
 from forestviz.model.ensemble import Ensemble
 from forestviz.text.descriptions.nodes import full_condition, node_gist, node_title
 from forestviz.text.descriptions.numbers import signed, target_number
-from forestviz.text.figures import count_text, number_text
+from forestviz.text.figures import count_text, grouped_number
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.branches import branch_label, condition_text
 from forestviz.text.messages.roles import rows_of_role_title
@@ -81,14 +81,16 @@ class NodePage(QWidget):
             is_typical = routed.logarithm is not None and not routed.fits_residuals
             items = [
                 Item(tr("Typical value") if is_typical else tr("Mean"), mean, palette.colour(summary.mean)),
-                Item(tr("RMSE") if is_typical else tr("Standard deviation"), number_text(summary.deviation)),
+                Item(
+                    tr("RMSE") if is_typical else tr("Standard deviation"), grouped_number(summary.deviation)
+                ),
             ]
             residuals = tr("Residuals") if routed.logarithm is None else tr("Residuals of the logarithm")
             self.targets.show_items(residuals if routed.fits_residuals else tr("Target"), units, items)
 
         if routed.draws_rows:
             counts = [
-                Item(tr("Draws"), count_text(summary.draws)),
+                Item(tr("Sampled rows, with repeats"), count_text(summary.draws)),
                 Item(tr("Distinct training rows"), f"{summary.n_rows:,}"),
             ]
         else:

@@ -29,10 +29,12 @@ from forestviz.text.messages.roles import role_name
 
 _HINTS = {
     "model": translatable("Click a node to see its rule, or a point on the surface to follow that row."),
-    "forest": translatable("Click a cell under Mistakes to see why that tree said what it did of that row."),
+    "forest": translatable(
+        "Click a cell under Mistakes to see why that tree made its prediction for that row."
+    ),
     "explain": translatable("Click a dot to see the reasons for that row's prediction."),
     "evaluate": translatable(
-        "Click a cell or draw a loop to select rows, and then follow one into the trees."
+        "Click a cell or drag around points to select rows. Then click a row to follow it through the trees."
     ),
     "data": translatable(
         "Click a row to see the reasons for its prediction, or double-click to follow it down the tree."

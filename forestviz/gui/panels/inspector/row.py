@@ -69,7 +69,7 @@ class RowPage(QWidget):
         top = boxed(row(self.answer, self._beside, None, spacing=12))
         top.setFixedHeight(38)
         self._headline = column(top, self.identifiers, spacing=0)
-        self._advice = Line(tr("Type over a value to try another."), 11, colour=theme.MUTED)
+        self._advice = Line(tr("Type a new value to see how the prediction changes."), 11, colour=theme.MUTED)
         self._why = boxed(column(self.sentence, self.waterfall, self._advice, self.notes))
         self.setLayout(column(self._headline, self._why, self.details))
         selection = controller.selection

@@ -166,7 +166,7 @@ class RowDetails(QWidget):
             )
             for at, share in zip(found.rows.tolist(), found.shares.tolist(), strict=True)
         ]
-        self.similar.show_items(tr("Row and truth"), tr("Same leaf"), items)
+        self.similar.show_items(tr("Row and true value"), tr("Same leaf"), items)
         self.similar.setEnabled(True)
         notes = [
             tr("The share of the trees in which both rows reach the same leaf (proximity).")

@@ -19,7 +19,11 @@ def row_path_items(routed: RoutedTree, values: Array) -> list[Item]:
     (end, share), palette = ends[0], tree_palette(routed)
     colour = palette.colour(routed.colour_values(end))
     answer = node_answer(routed, end)
-    says = tr("Adds {amount}", amount=answer) if routed.fits_residuals else tr("Says {answer}", answer=answer)
+    says = (
+        tr("Adds {amount}", amount=answer)
+        if routed.fits_residuals
+        else tr("Predicts {answer}", answer=answer)
+    )
     steps = [_with_margin(routed, item, values) for item in path_items(routed, end)]
     if n_others := len(ends) - 1:
         rest = trn("The rest goes to {count} other leaf", "The rest goes to {count} other leaves", n_others)
@@ -38,7 +42,9 @@ def _with_margin(routed: RoutedTree, step: Item, values: Array) -> Item:
         return step._replace(value="")
     gap, nearer = margin
     distance = _distance_text(abs(gap), routed.dataset.schema[routed.tree.feature(parent)].kind)
-    remark = tr("{share} of the rows at this split lie nearer to the cut.", share=f"{nearer:.0%}")
+    remark = tr(
+        "{share} of the rows at this split are closer to the cut than this row is.", share=f"{nearer:.0%}"
+    )
     return step._replace(
         value=tr("only {distance}", distance=distance) if nearer < _CLOSE else distance,
         ink=theme.DANGER if nearer < _CLOSE else theme.INK,

@@ -37,7 +37,10 @@ class RowsPage(QWidget):
         self.clear = QPushButton(tr("Clear"))
         self.leave_out = flat_button(
             tr("Leave these rows out"),
-            tr("No model learns from them or is scored on them. The Edit menu puts them back."),
+            tr(
+                "No model will learn from these rows or be scored on them. You can put them back in the Edit "
+                "menu."
+            ),
         )
         self.leave_out.setObjectName("link")
         self.leave_out.clicked.connect(controller.table.leave_out)
@@ -83,7 +86,7 @@ class RowsPage(QWidget):
         worst = [
             Item(
                 row_name(dataset, at),
-                tr("says {answer}", answer=target_text(dataset, said))
+                tr("predicts {answer}", answer=target_text(dataset, said))
                 if dataset.classes
                 else miss_text(said - dataset.targets[at]),
                 palette.colour(dataset.targets[at]),
@@ -94,8 +97,8 @@ class RowsPage(QWidget):
         ]
         self.worst.show_items(tr("Worst first"), tr("Click one to follow it"), worst)
         self.traits.show_items(
-            tr("What sets them apart"),
-            tr("vs {rows}", rows=cohort.others_name),
+            tr("How these rows differ"),
+            tr("from {rows}", rows=cohort.others_name),
             [
                 Item(name, tr("{here} vs {elsewhere}", here=here, elsewhere=elsewhere))
                 for name, here, elsewhere in cohort.traits

@@ -99,7 +99,9 @@ class Waterfall(QWidget):
         self.average = aside(align=RIGHT)
         self.end_name = Line(bold=True)
         self.end = Line(bold=True, align=RIGHT)
-        self.other_column = Dropdown(tr("Another column to list and change"))
+        self.other_column = Dropdown(
+            tr("Choose another column, to see its contribution and change its value")
+        )
         self.other_column.setPlaceholderText(tr("Show another column"))
         start = aside(tr("Average"))
         start.setToolTip(tip(tr("The model's average prediction for the rows that its trees learned from.")))

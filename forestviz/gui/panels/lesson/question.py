@@ -102,7 +102,7 @@ def _marked(text: Text, place: int, answers: list[Answer]) -> Choice:
 
 def _remark(asked: Asked, last: Answer | None, wants_hint: bool) -> Text:
     if not asked.can_be_checked:
-        return words(tr("This question does not fit the model or the selection that is now on show."))
+        return words(tr("This question does not apply to the current model or selection."))
     if last is not None and last.is_right:
         return asked.because
     hint = asked.hint if wants_hint else ()

@@ -34,8 +34,8 @@ class FormulaView(Pane):
         self._name: FormulaName | None = None
         self._tallest = 0
         self.about = Line(size=WORDS, colour=theme.MUTED)
-        self.formulas = MenuButton(tr("Which formula to work out"))
-        self.columns = MenuButton(tr("Which column's best split to work out"), 160)
+        self.formulas = MenuButton(tr("Which formula to calculate"))
+        self.columns = MenuButton(tr("The column whose best split is calculated"), 160)
         self.sheet = Sheet()
         self._scroller = scrolled(column(self.sheet))
         self._scroller.setMinimumHeight(40)

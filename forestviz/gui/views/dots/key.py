@@ -57,7 +57,7 @@ def tree_entries(tree: DotTree) -> list[Entry]:
     if tree.repeats_rows:
         entries.append(Entry(tr("drawn more than once"), _draw_repeated, 2 * _DOT + 5))
     if tree.weighs_rows:
-        entries.append(Entry(tr("larger is heavier"), _draw_sizes, 2 * _DOT + 1))
+        entries.append(Entry(tr("larger dot: more weight"), _draw_sizes, 2 * _DOT + 1))
     if tree.shares_rows:
         entries.append(Entry(tr("part of a row"), partial(_draw_one, None, 0.6)))
     if tree.has_trial:

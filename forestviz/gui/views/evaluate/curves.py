@@ -166,10 +166,15 @@ def curve_caption(curves: ThresholdCurves, kind: str) -> str:
     names = {"label": curves.evaluated.classes[curves.label], "role": role_name(curves.evaluated.role)}
     if kind == "calibration":
         return tr(
-            "On the dashed line, probabilities are honest, for “{label}” against the rest ({role}).", **names
+            "The probability of “{label}” against the other classes ({role}). A well calibrated model "
+            "follows the dashed line.",
+            **names,
         )
     if kind == "gains":
-        return tr("Gains for “{label}”, likeliest rows first ({role}).", **names)
+        return tr(
+            "The share of “{label}” that is found when the most likely rows are chosen first ({role}).",
+            **names,
+        )
     score, area = (AUC, curves.auc) if kind == "roc" else (AVERAGE_PRECISION, curves.average_precision)
     if math.isnan(area):
         return tr("{score} undefined, for “{label}” against the rest ({role}).", score=score.name, **names)

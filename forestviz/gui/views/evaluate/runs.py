@@ -68,10 +68,10 @@ def _curves_caption(past_runs: list[PastRun], score: Score, has_levels: bool) ->
         return tr("Tick some runs in the list.")
     sentences = [tr("{roles} {score} by number of trees.", roles=_roles_title(past_runs), score=score.noun)]
     if len(set(map(_evaluation_key, past_runs))) > 1:
-        sentences.append(tr("They were judged on different rows, so they do not compare fairly."))
+        sentences.append(tr("They were scored on different rows, so the comparison is not fair."))
     if has_levels:
         sentences.append(
-            tr("Where a curve is not known, a level line shows the final score. Restore that run to draw it.")
+            tr("Where a curve is not known, a flat line shows the final score. Restore that run to draw it.")
         )
     return joined(*sentences)
 

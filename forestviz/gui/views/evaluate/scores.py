@@ -43,7 +43,7 @@ class ScoresView(QFrame):
         self.setObjectName("pane")
         self._controller = controller
         self._store = controller.store
-        self.rows = MenuButton(tr("The rows that this page is judged on"))
+        self.rows = MenuButton(tr("The rows that the scores on this page are measured on"))
         self.stats = Stats(20)
         self.note = Paragraph(size=11, muted=True)
         self.rows.setObjectName("link")
@@ -54,7 +54,12 @@ class ScoresView(QFrame):
         )
         self.range_job.run.setText(tr("Check ranges"))
         self.range_job.run.setToolTip(
-            tip(tr("See how often the 90% ranges hold on test rows. This trains the model several times."))
+            tip(
+                tr(
+                    "See how often the 90% ranges contain the true value on test rows. This trains the model "
+                    "several times."
+                )
+            )
         )
         self._scores: Scores | None = None
         self._check: IntervalCheck | None = None
@@ -100,14 +105,16 @@ class ScoresView(QFrame):
             self.note.set_text("")
             return
         lines = score_lines(scores, self._store.state.view.score)
-        interval = tr("The 95% interval covers the chance in which rows were judged.")
+        interval = tr(
+            "The 95% interval shows how much the score could change with another random sample of rows."
+        )
         stats = [Stat(*line[:3], joined(line.meaning, interval)) for line in lines]
         self.stats.show_stats(stats if self._check is None else stats + _range_stats(self._check))
         note = joined(scores_note(scores, lines), self._why_no_range)
         if scores.evaluated.role == TRAINING:
-            note = joined(tr("The model learned from these rows, so their scores flatter it."), note)
+            note = joined(tr("The model learned from these rows, so these scores are too optimistic."), note)
         elif scores.evaluated.role == TABLE:
-            doubt = tr("If the model learned from some of these rows, their scores flatter it.")
+            doubt = tr("If the model learned from some of these rows, these scores are too optimistic.")
             note = joined(doubt, note)
         self.note.set_text(note)
 
@@ -131,7 +138,7 @@ def _range_stats(check: IntervalCheck) -> list[Stat]:
     term = tr("This is conformal prediction.")
     return [
         Stat(
-            tr("90% range holds"),
+            tr("Within 90% range"),
             f"{check.share_held:.1%}",
             tr("of {rows}", rows=rows),
             joined(held, method, term),

@@ -51,7 +51,7 @@ class SweepView(QWidget):
         self.sweep: Sweep | None = None
         self._base: Inputs = ()
         self._failure = ""
-        self.setting = MenuButton(tr("The setting to sweep"), 150)
+        self.setting = MenuButton(tr("The setting whose values are tried"), 150)
         self.plot = Plot(tr("Sweep"), self._describe)
         self.setting.setObjectName("link")
         self.legend = Legend()

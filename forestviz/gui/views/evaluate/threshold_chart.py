@@ -137,8 +137,8 @@ class ThresholdChart(PaintedWidget):
     def handle_text(self) -> str:
         places = {"label": quoted(self._name), "threshold": threshold_text(self.threshold)}
         if self._dragged is None and self._decision.basis not in (GIVEN, IMPLIED, PENDING):
-            return tr("Say {label} from {threshold}: cheapest", **places)
-        return tr("Say {label} from {threshold}", **places)
+            return tr("Predict {label} at {threshold} or more (lowest cost)", **places)
+        return tr("Predict {label} at {threshold} or more", **places)
 
     def tip_at(self, point: QPoint) -> str:
         advice = tr("Drag, or use the arrow keys. With Shift, they take smaller steps.")
@@ -147,7 +147,7 @@ class ThresholdChart(PaintedWidget):
         threshold = self._threshold_at(point.x())
         value = score_text(self._score, self.mistakes.costs(np.array(threshold), self._decision))
         reading = tr(
-            "{score} from {threshold}: {value}",
+            "{score} at a threshold of {threshold}: {value}",
             score=self._score.name,
             threshold=threshold_text(threshold),
             value=value,

@@ -55,8 +55,10 @@ def by_permutation(run: Run, importance: Importance) -> tuple[list[Bar], str]:
         )
         bars.append(Bar(name, mean, low, high, text(mean), f"{name}\n{change}"))
     meaning = trn(
-        "{change} from {baseline} when the column is shuffled: mean and range of {count} shuffle.",
-        "{change} from {baseline} when the column is shuffled: mean and range of {count} shuffles.",
+        "{change} from {baseline} when the column is shuffled. The bars show the mean and the range of "
+        "{count} shuffle.",
+        "{change} from {baseline} when the column is shuffled. The bars show the mean and the range of "
+        "{count} shuffles.",
         importance.harms.shape[1],
         change=harm_name,
         baseline=score_text(score, importance.baseline),
@@ -73,8 +75,8 @@ def by_impurity(run: Run, importance: Importance) -> tuple[list[Bar], str]:
         tip = f"{name}\n{share:.1%} ± {spread:.1%}"
         bars.append(Bar(name, share, max(share - spread, 0), share + spread, f"{share:.1%}", tip))
     meaning = tr(
-        "Share of the impurity removed during learning, ± its deviation over trees. "
-        "It favours columns with many values."
+        "Each column's share of the impurity that the splits removed, ± its standard deviation over the "
+        "trees. This measure favours columns with many values."
     )
     return bars, joined(meaning, *importance.notes) if importance.permutation is None else meaning
 

@@ -173,7 +173,9 @@ class DriversView(Pane):
         dataset, feature = drivers.run.dataset, int(drivers.ranking[place])
         each = dataset.schema[feature]
         if row is None:
-            return "\n".join([each.name, tr("Mean size: {amount}", amount=self.swarms.texts[place])])
+            return "\n".join(
+                [each.name, tr("Mean absolute contribution: {amount}", amount=self.swarms.texts[place])]
+            )
         amount = float(drivers.contributions[drivers.rows == row, feature][0]) * unit_scale(drivers.label)
         return "\n".join(
             [

@@ -109,7 +109,11 @@ class EffectView(Pane):
         assert picture is not None
         column = quoted_in_full(picture.column.name)
         title = tr("How {column} moves the prediction of {target}", column=column, target=target)
-        ends = tr("The highest and the lowest categories.") if self.count_lines() > self.most_lines else ""
+        ends = (
+            tr("Only the categories with the highest and the lowest means are shown.")
+            if self.count_lines() > self.most_lines
+            else ""
+        )
         return FigureTitle(title, joined(class_note(picture.run.dataset, picture.label), ends))
 
     def count_lines(self) -> int:

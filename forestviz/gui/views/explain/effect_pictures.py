@@ -207,7 +207,7 @@ class DependencePicture:
     def _text(self, value: float) -> str:
         if self.label is not None:
             return f"{value:.1%}"
-        return texts.tick_text(float(target_number(self.run.dataset, value)), False)
+        return texts.tick_text(float(target_number(self.run.dataset, value).replace(",", "")), False)
 
     def _tick_text(self, value: float) -> str:
         return texts.tick_text(value, False) if self.label is None else f"{value:z.0%}"

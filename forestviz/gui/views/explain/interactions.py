@@ -84,7 +84,7 @@ class InteractionsView(Pane):
         )
         self.caption.set_text(
             pairs_caption(found.run, found.label, found.role, pairs),
-            tr("Click a pair for its surface.") if strengths else "",
+            tr("Click a pair to see its surface.") if strengths else "",
         )
 
     def _move_to(self, place: int) -> None:
@@ -137,6 +137,6 @@ class _PairLines(Lines):
     def tip_at(self, point: QPoint) -> str:
         if (place := self.place_at(QPointF(point))) is None:
             return ""
-        strength = tr("Mean size of the SHAP interaction: {amount}", amount=self.texts[place])
+        strength = tr("Mean absolute SHAP interaction: {amount}", amount=self.texts[place])
         meaning = tr("It is what the two columns add together, beyond what each adds alone.")
         return "\n".join([self.names[place], strength, meaning])

@@ -55,15 +55,18 @@ class RulesView(Pane):
         self.open_button = flat_button(
             tr("Open as a tree"),
             tr(
-                "Make these rules a single tree that you can edit. "
-                "Its leaves learn from the true values. Undo, in the Edit menu, goes back."
+                "Make these rules a single tree that you can edit. Its leaves learn from the true values. To "
+                "go back, choose Undo in the Edit menu."
             ),
         )
         for button in (self.fewer, self.more, self.open_button):
             button.setObjectName("link")
         self.caption.setToolTip(
             tip(
-                tr("The rules are a surrogate tree, fitted to the model's predictions. This is its fidelity.")
+                tr(
+                    "The rules are a small tree that learned the model's predictions (a surrogate tree). "
+                    "This number is its fidelity: how well it agrees with the model."
+                )
             )
         )
         self.job = PaneJob(self._store, self, _inputs, _find, self._take)

@@ -166,6 +166,6 @@ class RuleHeadings(PaintedWidget):
 
     def tip_at(self, point: QPoint) -> str:
         return tr(
-            "Each rule's share of the rows that it was made from, and what the model predicts for them. "
-            "Under a class, the bar shows for how many of them the model predicts that class."
+            "Each rule shows the share of the rows that it covers, and what the model predicts for them. The "
+            "bar under a class shows for how many of these rows the model predicts that class."
         )

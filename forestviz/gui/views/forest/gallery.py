@@ -116,7 +116,11 @@ class GalleryView(Pane):
 def _marks_note(count: int) -> str:
     if not count:
         return ""
-    return trn("The {count} tree from the map is first.", "The {count} trees from the map are first.", count)
+    return trn(
+        "The {count} tree that you selected in the map is listed first.",
+        "The {count} trees that you selected in the map are listed first.",
+        count,
+    )
 
 
 def _caption(run: Run, gallery: Gallery, measure: str, score: Score) -> str:
@@ -137,7 +141,7 @@ def _measure_name(run: Run, gallery: Gallery, measure: str, score: Score) -> str
     rows = rows_of_role(gallery.role)
     if run.model.classes:
         return tr("share of votes against the ensemble on {rows}", rows=rows)
-    return tr("RMS gap from the ensemble on {rows}", rows=rows)
+    return tr("root mean squared difference from the ensemble on {rows}", rows=rows)
 
 
 class _Progress(NamedTuple):
@@ -236,8 +240,8 @@ class _Graphs(Tiles):
         lines = [
             tree_name(run.model, index),
             trn(
-                "{count} node, {depth:,} deep",
-                "{count} nodes, {depth:,} deep",
+                "{count} node, depth {depth:,}",
+                "{count} nodes, depth {depth:,}",
                 tree.n_nodes,
                 depth=tree.depth,
             ),

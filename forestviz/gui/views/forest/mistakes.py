@@ -103,9 +103,9 @@ class MistakesView(Pane):
         self.x_title.set_text(tr("{rows}, hardest first", rows=rows_of_role(mistakes.role)))
         self.y_title.set_text(tr("after round") if mistakes.by_round else tr("tree"))
         cells = (
-            tr("A wrong answer has the colour of the true class.")
+            tr("A wrong prediction has the colour of the true class.")
             if run.model.classes
-            else tr("Purple is too low and brown too high.")
+            else tr("Purple predictions are too low, and brown ones are too high.")
         )
         self.caption.set_text(joined(cells, top_band_note(run), *mistakes.notes))
         self._frame()
@@ -181,7 +181,7 @@ def _line_name(run: Run, mistakes: Mistakes, line: int | None) -> str:
 
 def _miss_label(run: Run, miss: float) -> str:
     if np.isnan(miss):
-        return tr("learned from it")
+        return tr("the tree learned from this row")
     if not run.model.classes:
         return miss_text(miss)
     return tr("wrong") if miss else tr("right")
@@ -212,13 +212,23 @@ def _stats(result: _Result, score: Score) -> list[Stat]:
     why = ""
     if diversity.spread is not None and np.isfinite(diversity.spread):
         why = tr(
-            "Their MSE is the mean tree's {error} less {spread}, the trees' spread.",
+            "Their MSE is the average tree's MSE ({error}) minus the variance between the trees ({spread}).",
             error=amount_text(diversity.tree_error),
             spread=amount_text(diversity.spread),
         )
     return [
-        Stat(tr("Mean tree"), alone, measure, tr("Each tree on its own")),
-        Stat(ensemble_label(result.run), together, measure, joined(tr("All of them together."), why)),
+        Stat(
+            tr("Average tree"),
+            alone,
+            measure,
+            tr("The average score of the trees, when each predicts alone."),
+        ),
+        Stat(
+            ensemble_label(result.run),
+            together,
+            measure,
+            joined(tr("The score of all the trees together."), why),
+        ),
         Stat(
             tr("Correlation"),
             "–" if math.isnan(diversity.correlation) else f"{diversity.correlation:z.2f}".replace("-", "−"),

@@ -47,8 +47,8 @@ class ProximityView(Pane):
         self.caption.setToolTip(
             tip(
                 tr(
-                    "Breiman's proximity, laid out by t-SNE. "
-                    "Out of bag, a tree counts only for rows that it did not draw."
+                    "This is Breiman's proximity, drawn with t-SNE. “Out of bag” means that a tree counts "
+                    "only for the rows that it did not learn from."
                 )
             )
         )
@@ -89,7 +89,9 @@ class ProximityView(Pane):
             return
         self.wrong.show_rows(result.places[result.is_wrong], *_wrong_texts(result))
         self.outliers.show_rows(result.places[result.is_outlier], *_outlier_texts(result))
-        self.caption.set_text(joined(tr("Rows lie close if they often share a leaf."), *result.notes))
+        self.caption.set_text(
+            joined(tr("Rows are close together if they often reach the same leaf."), *result.notes)
+        )
         self._show_whole()
         self._refresh()
 
@@ -136,7 +138,12 @@ class ProximityView(Pane):
         dataset, at = result.run.dataset, np.searchsorted(result.rows, found)
         lines = [describe_row(dataset, found, {})]
         if not np.isnan(result.expected[at]):
-            lines.append(tr("Its nearest rows: {target}", target=target_text(dataset, result.expected[at])))
+            lines.append(
+                tr(
+                    "The most similar rows suggest: {target}",
+                    target=target_text(dataset, result.expected[at]),
+                )
+            )
         if result.is_outlier[at]:
             lines.append(tr("An outlier"))
         if result.is_wrong[at]:
@@ -150,19 +157,27 @@ def _wrong_texts(result: Proximity) -> tuple[str, str]:
     if result.run.model.classes:
         return (
             trn("{count} likely wrong label", "{count} likely wrong labels", count),
-            tr("Select the rows whose nearest rows clearly have another class. Some may only be exceptions."),
+            tr(
+                "Select the rows whose most similar rows clearly have another class. Some of them may be "
+                "correct but unusual."
+            ),
         )
     return (
         trn("{count} likely wrong value", "{count} likely wrong values", count),
-        tr("Select the rows whose nearest rows have a far different number. Some may only be exceptions."),
+        tr(
+            "Select the rows whose most similar rows have a very different value. Some of them may be "
+            "correct but unusual."
+        ),
     )
 
 
 def _outlier_texts(result: Proximity) -> tuple[str, str]:
     key = trn("{count} outlier", "{count} outliers", int(result.is_outlier.sum()))
     if result.run.model.classes:
-        return key, tr("Select the rows that seldom share a leaf with their own class (Breiman's measure).")
-    return key, tr("Select the rows that seldom share a leaf with any row.")
+        return key, tr(
+            "Select the rows that rarely share a leaf with rows of their own class (Breiman's measure)."
+        )
+    return key, tr("Select the rows that rarely share a leaf with any other row.")
 
 
 class _Mark(QToolButton):

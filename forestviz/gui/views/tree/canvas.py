@@ -184,9 +184,9 @@ class Canvas(PaintedWidget):
             lines.append(trn("{count} selected row", "{count} selected rows", self.overlay.counts[node]))
         if (share := self.overlay.share(node)) is not None:
             lines.append(
-                tr("Held-out rows show {share} of its gain", share=f"{share:.0%}")
+                tr("{share} of its gain remains on held-out rows", share=f"{share:.0%}")
                 if share > 0
-                else tr("Held-out rows show none of its gain")
+                else tr("None of its gain remains on held-out rows")
             )
         if routed.is_pruned[node]:
             lines.append(tr("Pruned away"))

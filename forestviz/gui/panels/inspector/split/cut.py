@@ -162,9 +162,9 @@ class ThresholdPlot(PaintedWidget):
             held_out = gain_text(curve.held_out_gains[at])
             lines.append(tr("{name}: {value}", name=_held_out_title(rows), value=held_out))
         if not curve.is_allowed[at]:
-            lines.append(tr("Too near the end for the minimum per leaf"))
+            lines.append(tr("This cut would leave fewer rows than the minimum per leaf"))
         if curve.is_wrong_way[at]:
-            lines.append(tr("Against the column's constraint"))
+            lines.append(tr("This cut would break the column's constraint"))
         return "\n".join(lines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

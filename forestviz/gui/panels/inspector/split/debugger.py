@@ -24,6 +24,7 @@ from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import Line, Paragraph, tip
 from forestviz.text.descriptions.history import no_audit
+from forestviz.text.descriptions.numbers import LEAST_SQUARED_GAIN
 from forestviz.text.language import tr, translatable, trn
 from forestviz.text.messages.audit import gain_name, reality_sentence
 from forestviz.text.messages.roles import role_rows
@@ -31,8 +32,9 @@ from forestviz.text.spacing import run_together
 from forestviz.workers import Cancel
 
 _REALITY = translatable(
-    "A real split also gains on rows that had no part in choosing it. This verdict allows for the luck of "
-    "being the best of several columns, so it can be stricter than the figure in the list."
+    "A real split also has a gain on rows that were not used to choose it. The best of several columns can "
+    "look good by luck. This verdict takes that into account, so it can be stricter than the number in the "
+    "list."
 )
 _PARTS: dict[Figure, InspectorPart] = {
     Figure.RATIO: "ratio",
@@ -63,7 +65,7 @@ class Debugger(QWidget):
         self.setLayout(column(self.sentence, self.reality, table, self.split_editor, spacing=6))
         self.use = QPushButton(tr("Use this split"))
         self.prune = QPushButton(tr("Make a leaf"))
-        self.use.setToolTip(tip(tr("Put the split on show into the tree, and regrow what is below it")))
+        self.use.setToolTip(tip(tr("Put this split into the tree, and grow the branches below it again")))
         self.buttons = boxed(row(self.use, self.prune))
         for button in (self.use, self.prune):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -219,20 +221,24 @@ def _reality(report: NodeReport) -> tuple[str, QColor]:
 def _note(report: NodeReport, layout: Layout) -> str:
     rows, resamples = report.audit.rows, report.resamples
     if layout.inspector_parts is not None:  # A lesson need not have taught cross-validation.
-        held_out = tr("Held out: the gain on rows that had no part in choosing the split.")
+        held_out = tr("“Held out” is the gain on rows that were not used to choose the split.")
     elif rows.held_role is None:
-        held_out = tr("Held out: cross-validated, choosing each column's split afresh in each fold.")
+        held_out = tr("“Held out” is the cross-validated gain. Each fold chooses the column's split again.")
     else:
-        held_out = tr("Held out: {rows}.", rows=role_rows(rows.held_role, len(rows.held_rows)))
+        held_out = tr(
+            "“Held out” is the gain on {rows}.", rows=role_rows(rows.held_role, len(rows.held_rows))
+        )
     wins = trn(
-        "Wins: best column in {count} resample of these rows.",
-        "Wins: best column in {count} resamples of these rows.",
+        "“Wins” is how often the column is the best in {count} resample of these rows.",
+        "“Wins” is how often the column is the best in {count} resamples of these rows.",
         N_RESAMPLES if resamples is None else resamples.n_done,
     )
     limits = () if resamples is None else resamples.limits
+    has_squares = any(each.gain >= LEAST_SQUARED_GAIN for each in report.audit.candidates)
     return run_together(
         [
             tr("{score}.", score=gain_name(rows.replay.impurity)),
+            *([tr("A large gain is written as a square: 2,000² is 4,000,000.")] if has_squares else []),
             *map(str, rows.replay.notes),
             *([held_out] if layout.inspects("held_out") else []),
             *([wins, *map(str, limits)] if layout.inspects("wins") else []),

@@ -175,7 +175,11 @@ def _keys(shown: ColumnReport, trial: Trial, has_held_out: bool) -> list[Key]:
     """Without a curve to explain, the keys give the figures."""
     held_out = held_out_key(shown.rows)
     if shown.histogram is not None:
-        barred = [Key(tr("wrong way"), wrong_way_colour(), "bar")] if shown.curve.is_wrong_way.any() else []
+        barred = (
+            [Key(tr("breaks the constraint"), wrong_way_colour(), "bar")]
+            if shown.curve.is_wrong_way.any()
+            else []
+        )
         held = [Key(held_out, theme.MUTED, held_pen())] if has_held_out else []
         return [Key(tr("gain"), theme.ACCENT, gain_pen()), *held, *barred]
     keys = [Key(tr("gain {gain}", gain=gain_text(trial.gain)), theme.ACCENT, "none")]
@@ -189,20 +193,24 @@ def _remarks(trial: Trial, resampled_cuts: Array, n_values: int, can_edit: bool)
     if trial.flaw is not None:
         yield str(trial.flaw)
     elif not trial.is_allowed and can_edit:
-        yield tr("A leaf would be below the minimum size, which an edit may ignore.")
+        yield tr("A leaf would be smaller than the minimum size. You can still use this split.")
     elif not trial.is_allowed:
         yield tr("A leaf would be below the minimum size.")
     if trial.split is not None and len(resampled_cuts) >= 10:
         ends = np.percentile(resampled_cuts, [5, 95], method="nearest")
         low, high = (value_text(trial.split.column, float(end), 4) for end in ends)
         if low == high:
-            yield tr("The ticks are the resamples' cuts: 90% lie at {cut}.", cut=low)
+            yield tr("Small marks show the best cut in each resample. 90% of them are at {cut}.", cut=low)
         else:
-            yield tr("The ticks are the resamples' cuts: 90% lie from {low} to {high}.", low=low, high=high)
+            yield tr(
+                "Small marks show the best cut in each resample. 90% of them are between {low} and {high}.",
+                low=low,
+                high=high,
+            )
     if n_values > MOST_VALUES:
         yield trn(
-            "These are the {shown} commonest of {count} value.",
-            "These are the {shown} commonest of {count} values.",
+            "These are the {shown} most common of {count} value.",
+            "These are the {shown} most common of {count} values.",
             n_values,
             shown=MOST_VALUES,
         )

@@ -12,7 +12,7 @@ from forestviz.gui.widgets.text import RIGHT, PaintedWidget, draw_text, text_wid
 from forestviz.kernels.structs import SUBSET, Array
 from forestviz.model.split import Split
 from forestviz.text.descriptions.rows import class_lines
-from forestviz.text.figures import count_text, number_text
+from forestviz.text.figures import count_text, grouped_number
 from forestviz.text.language import tr
 
 MOST_VALUES = 40
@@ -78,10 +78,10 @@ class Sides(PaintedWidget):
             return ""
         categories, palette, _ = self._shown
         lines = class_lines(palette.classes, categories.class_weights[at]) or [
-            tr("Mean {mean}", mean=number_text(categories.means[at]))
+            tr("Mean {mean}", mean=grouped_number(categories.means[at]))
         ]
         advice = (
-            tr("The algorithm places missing values.")
+            tr("The algorithm chooses the side for missing values.")
             if np.isnan(categories.codes[at])
             else tr("Click to move it.")
         )
