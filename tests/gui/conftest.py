@@ -55,6 +55,12 @@ def search_seconds(monkeypatch):
     monkeypatch.setattr("forestviz.gui.views.evaluate.search.SECONDS", 0.3)
 
 
+@pytest.fixture(autouse=True)
+def first_comparison(monkeypatch):
+    """The Evaluate page compares the learners, and most tests never look. Those that do override this."""
+    monkeypatch.setattr("forestviz.gui.views.evaluate.search.has_first_comparison", lambda state: False)
+
+
 @pytest.fixture
 def few_trees(request, monkeypatch):
     """Ensembles start with 15 trees in the window, unless the test is marked `default_trees`."""

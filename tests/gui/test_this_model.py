@@ -107,7 +107,7 @@ def test_a_failed_check_leads_to_its_fix(open_window, opening, finding):
 def test_noise_and_a_missed_rare_class_lead_to_the_evaluate_page(open_window):
     table = table_of(lambda signal, noise: np.where(noise > 1.3, "yes", "no"))
     app = open_window(table, model=fv.RandomForestClassifier(20, min_samples_leaf=20, random_state=0))
-    for place, finding in enumerate(("not clearly better than guessing", "finds only 0% of the rare class")):
+    for place, finding in enumerate(("not clearly better than guessing", "finds no row of the rare class")):
         line = failed(summary_of(app))[place]
         assert finding in line.finding.text()
         app.click(line.fix)
@@ -136,4 +136,6 @@ def test_weak_spots_say_when_there_are_none(open_window):
         table_of(lambda signal, noise: noise), model=fv.RandomForestRegressor(15, random_state=0)
     )
     pane = app.turn_to("evaluate").weak_spots
-    assert pane.message.text().startswith("No group") and not pane.list.isVisible()
+    assert pane.message.text().startswith("No group") and pane.list.isVisible()
+    shown = pane.list.found  # In their place, one column's values share out all the rows.
+    assert shown.found_on is None and sum(spot.share for spot in shown.spots) == pytest.approx(1)

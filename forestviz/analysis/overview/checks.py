@@ -50,7 +50,9 @@ def _beats_guessing(run: Run, scores: Scores) -> Check:
     score, by_guessing = (AUC, 0.5) if run.dataset.classes else (R2, 0.0)
     estimate = scores.estimates[score]
     if (estimate.value if np.isnan(estimate.low) else estimate.low) > by_guessing:
-        return Check(messages.better_than_guessing())
+        # With a rare class the answers may still be those of a guess, which the next check says.
+        is_rare = bool(run.dataset.classes) and rarest_class(run.dataset)[1]
+        return Check(messages.ranks_better_than_guessing() if is_rare else messages.better_than_guessing())
     return Check(messages.no_better_than_guessing(), False, Fix(messages.search_for_better_model(), "search"))
 
 

@@ -23,6 +23,7 @@ _LEAST_ROWS = 100
 _MOST_TREES, _MOST_ROWS = 30, 2000  # That show how much the trees differ.
 _SLOW_SECONDS = 3.0  # A slower fit is not repeated unasked.
 _WORTHWHILE = 0.05  # Of the squared error, and so 2.5% of an RMSE.
+_NEGLIGIBLE = 0.01  # Of the squared error of guessing. A model with less has nothing left to gain.
 _STANDARD_ERRORS = 2.0
 
 
@@ -49,7 +50,9 @@ def _forest_check(run: Run, cancel: Cancel) -> Check:
     assert outputs is not None
     rows = np.flatnonzero(~np.isnan(outputs[:, 0]))
     error = np.average(_squared_errors(dataset, rows, outputs[rows]), weights=dataset.weights[rows])
-    if _variance_of_trees(run, cancel) / n_trees <= _WORTHWHILE * error:
+    mean_output = np.average(outputs[rows], 0, dataset.weights[rows])
+    by_guessing = _squared_errors(dataset, rows, np.tile(mean_output, (len(rows), 1))).mean()
+    if _variance_of_trees(run, cancel) / n_trees <= _WORTHWHILE * max(error, _NEGLIGIBLE * by_guessing):
         return Check(messages.enough_trees())
     return Check(
         messages.more_trees_would_help(), False, _count_fix(messages.use_trees, max(4 * n_trees, 100))

@@ -78,6 +78,13 @@ def breakdown(run: Run, name: str, cancel: Cancel) -> Spots:
     return Spots(measured, _mean_loss(measured, slice(None)), tuple(spots), None)
 
 
+def leading_breakdown(run: Run, cancel: Cancel) -> Spots:
+    """By the column that the model relies on most. Many categories would each have too few rows."""
+    schema, shares = run.dataset.schema, impurity_importance(run.model, cancel).shares
+    has_few_values = np.array([len(column.categories) <= _SHOWN_RANGES for column in schema])
+    return breakdown(run, schema[int(np.argmax(shares + has_few_values))].name, cancel)
+
+
 def _searched_and_measured(run: Run, cancel: Cancel) -> tuple[EvaluatedRows, EvaluatedRows]:
     if not run.dataset.n_test:
         return (unseen := unseen_rows(run, cancel)), unseen

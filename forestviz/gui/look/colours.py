@@ -30,6 +30,7 @@ _CONES_TO_RGB = np.array(
 )
 SHADES = 64
 _LEAST_MIDDLE = 0.3
+_LEAST_CONTRAST = 4.5
 
 
 def class_colours(n_classes: int) -> Array:
@@ -154,6 +155,24 @@ def tint(colour: QColor, strength: float) -> QColor:
     """`thinned`, for one colour."""
     parts = zip(theme.rgb(colour), theme.rgb(theme.PAPER), strict=True)
     return QColor(*(round(paper + (part - paper) * strength) for part, paper in parts))
+
+
+def _luminance(colour: QColor) -> float:
+    parts = np.array(theme.rgb(colour)) / 255
+    linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+    return float(linear @ (0.2126, 0.7152, 0.0722))
+
+
+def contrast(one: QColor, other: QColor) -> float:
+    """The ratio of the Web Content Accessibility Guidelines, from 1 to 21."""
+    dark, light = sorted(map(_luminance, (one, other)))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def ink_on(ground: QColor, wanted: QColor | None = None) -> QColor:
+    """The wanted or the usual colour of text if it can be read there. Black or white always can."""
+    inks = filter(None, (wanted, theme.INK, QColor("white"), QColor("black")))
+    return next(ink for ink in inks if contrast(ink, ground) >= _LEAST_CONTRAST)
 
 
 def to_image(pixels: Array) -> QImage:

@@ -90,6 +90,11 @@ class PaneJob(QWidget):
             self.repeats = True
             self.never_wait()
 
+    @property
+    def is_offered(self) -> bool:
+        """Whether it waits for its button."""
+        return not self.run.isHidden()
+
     def never_wait(self) -> None:
         self._waits = lambda state: False
 
@@ -105,8 +110,8 @@ class PaneJob(QWidget):
         self._notice()
         if self._is_due and self._waits(self._store.state):
             self._is_due = False
-            self._deliver(None)
             self._show(False, True)
+            self._deliver(None)
         elif self._is_due:
             self.start()
 
@@ -133,14 +138,14 @@ class PaneJob(QWidget):
     def _stop(self) -> None:
         """What it showed may be of an earlier model, or only half done."""
         self._runner.cancel()
+        self._show(False, True)
         if not self._keeps_partial:
             self._last = []
             self._deliver(None)
-        self._show(False, True)
 
     def _rest(self) -> None:
         self._timer.stop()
-        self._show(False, not self.run.isHidden())
+        self._show(False, self.is_offered)
 
     def _show(self, is_running: bool, is_offered: bool) -> None:
         self.bar.setVisible(is_running)

@@ -20,7 +20,7 @@ from forestviz.gui.widgets.grid import Grid, Title
 from forestviz.gui.widgets.marks import draw_histogram
 from forestviz.gui.widgets.ordering import OrderDialog
 from forestviz.gui.widgets.pane import Pane
-from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text
+from forestviz.gui.widgets.text import LEFT, RIGHT, aside, draw_text, text_width
 from forestviz.table.ordering import MOST_LEVELS, known_order
 from forestviz.table.roles import Task
 from forestviz.table.schema import Kind
@@ -36,6 +36,7 @@ from forestviz.text.phrases import list_text
 NAME, KIND, ROLE, MISSING, SPREAD = range(5)
 _WIDTHS = {KIND: 78, ROLE: 72, MISSING: 68, SPREAD: 80}
 _ROW_HEIGHT = 36
+_WIDEST_NAME, _MEASURED_NAMES = 150, 100
 _ROLES = {
     "feature": translatable("Feature: the trees may split on it"),
     "target": translatable("Target: what is predicted"),
@@ -108,10 +109,12 @@ class ColumnGrid(Grid):
 
     def _fit_columns(self) -> None:
         spare = self.viewport().width() - sum(_WIDTHS.values())
+        names = (text_width(name, theme.font(12, bold=True)) + 18 for name in self.names[:_MEASURED_NAMES])
+        for_names = min(max(names, default=0), _WIDEST_NAME)
         for column in (MISSING, KIND):  # Both are in the name's tooltip too.
-            self.setColumnHidden(column, is_crowded := spare < (75 if column == MISSING else 60))
+            self.setColumnHidden(column, is_crowded := spare < (for_names if column == MISSING else 60))
             spare += _WIDTHS[column] * is_crowded
-        name = min(max(spare, 60), 150 + max(spare - 150, 0) // 3)
+        name = min(max(spare, 60), _WIDEST_NAME + max(spare - _WIDEST_NAME, 0) // 3)
         for column, width in (_WIDTHS | {NAME: name, SPREAD: _WIDTHS[SPREAD] + spare - name}).items():
             self.setColumnWidth(column, width)
         self._profile_rows_in_view()
@@ -157,6 +160,8 @@ class ColumnGrid(Grid):
             derived = self.dataset.source.formulas.get(name)
             written = f"= {derived.formula.text}" if derived and derived.formula.has_own_name else ""
             under = flag or written or trn("{count} value", "{count} values", trait.n_distinct)
+            if trait.n_missing and not flag and not written and self.isColumnHidden(MISSING):
+                under = tr("{values}, {share} missing", values=under, share=self.cell_text(row, MISSING))
             draw_text(
                 painter, box.adjusted(0, 2, 0, -15), text, theme.font(12, bold=role == "target"), colour
             )

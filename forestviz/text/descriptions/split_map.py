@@ -27,11 +27,21 @@ def column_name(split_map: SplitMap, feature: int) -> str:
     return no_split() if feature == NO_SPLIT else split_map.run.model.schema[feature].name
 
 
+def branch_name(split_map: SplitMap, branch: Branch) -> str:
+    if branch.feature != OTHER:
+        return column_name(split_map, branch.feature)
+    return trn("{count} column", "{count} columns", len(_merged_columns(split_map, branch)))
+
+
+def _merged_columns(split_map: SplitMap, branch: Branch) -> list[str]:
+    """The commonest first."""
+    return [column_name(split_map, each) for each, _ in split_map.columns_in(branch) if each != NO_SPLIT]
+
+
 def usual_split(split_map: SplitMap, branch: Branch, most: int = 2) -> str:
     """What goes left, such as "≤ 4.5". A list stops after `most` categories."""
     if branch.feature == OTHER:
-        n_columns = sum(feature != NO_SPLIT for feature, _ in split_map.columns_in(branch))
-        return trn("{count} column", "{count} columns", n_columns)
+        return list_text(_merged_columns(split_map, branch), _MOST_LISTED)
     if branch.feature == NO_SPLIT:
         return ""
     column = split_map.run.model.schema[branch.feature]

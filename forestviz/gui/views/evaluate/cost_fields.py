@@ -2,10 +2,12 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
+from forestviz.analysis.evaluation.evaluated_rows import EvaluatedRows
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.boxes import boxed, column, row, scrolled
 from forestviz.gui.widgets.shortening_line import ShorteningLine
@@ -13,6 +15,7 @@ from forestviz.gui.widgets.text import CENTRE, RIGHT, Line, aside, draw_text, te
 from forestviz.model.decision import Decision
 from forestviz.text.descriptions.decision import cost_text, threshold_text
 from forestviz.text.language import tr
+from forestviz.text.messages.roles import rows_of_role
 from forestviz.text.phrases import quoted
 
 
@@ -81,6 +84,8 @@ class CostsByClass(QWidget):
         super().__init__()
         self.fields: dict[str, CostField] = {}
         self._thresholds: list[Line] = []
+        self.misses: list[Line] = []
+        self._titles: list[Line] = []
         self._area = scrolled(column())
         self._area.setFrameShape(QFrame.Shape.NoFrame)
         self.setLayout(column(self._area))
@@ -94,6 +99,17 @@ class CostsByClass(QWidget):
                 threshold_text(decision.thresholds[label]) if decision.thresholds else "–"
             )
 
+    def show_misses(self, evaluated: EvaluatedRows | None) -> None:
+        """So that the user sees what a cost does to its class."""
+        if evaluated is None or evaluated.classes != tuple(self.fields):
+            return
+        n_classes, targets = len(evaluated.classes), evaluated.targets
+        n_rows = np.bincount(targets, minlength=n_classes).tolist()
+        n_missed = np.bincount(targets[targets != evaluated.answers], minlength=n_classes).tolist()
+        self._titles[1].set_text(tr("Missed {rows}", rows=rows_of_role(evaluated.role)))
+        for line, missed, count in zip(self.misses, n_missed, n_rows, strict=True):
+            line.set_text(tr("{part:,} of {whole:,}", part=missed, whole=count))
+
     def cells(self) -> list[list[str]]:
         """For a figure."""
         lines = zip(self.fields.items(), self._thresholds, strict=True)
@@ -102,14 +118,18 @@ class CostsByClass(QWidget):
     def _list(self, classes: tuple[str, ...]) -> None:
         self.fields = {name: CostField() for name in classes}
         self._thresholds = [Line(size=12, align=RIGHT) for _ in classes]
+        self.misses = [Line(size=12, align=RIGHT) for _ in classes]
+        name_title, *others = cost_titles()
+        self._titles = [aside(name_title), aside(align=RIGHT), *map(aside, others)]
         grid = QGridLayout()
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(3)
-        for place, title in enumerate(cost_titles()):
-            grid.addWidget(aside(title), 0, place)
+        for place, title in enumerate(self._titles):
+            grid.addWidget(title, 0, place)
         for label, (name, field) in enumerate(self.fields.items()):
             field.typed.connect(partial(self.typed.emit, name))
-            for place, widget in enumerate((Line(name, 12), field, self._thresholds[label])):
+            cells = Line(name, 12), self.misses[label], field, self._thresholds[label]
+            for place, widget in enumerate(cells):
                 grid.addWidget(widget, label + 1, place)
         grid.setColumnStretch(0, 1)
         self._area.setWidget(boxed(column(grid, None, margins=(0, 4, 10, 0)), "scrolled"))

@@ -131,7 +131,9 @@ class DecisionView(Pane):
         state = self._store.state
         run, kind = state.results.full_run, state.view.curve
         curves = None if state.results.evaluated is None else self._curves
-        is_new = self._watch("all", run, kind, state.view.label, curves, self._mistakes)
+        is_new = self._watch(
+            "all", run, kind, state.view.label, curves, self._mistakes, state.results.evaluated
+        )
         if not is_new or run is None or not run.model.classes:
             return
         decision, classes = run.decision, run.model.classes
@@ -154,6 +156,7 @@ class DecisionView(Pane):
             self._show_chart(run, label)
         else:
             self.class_costs.show_costs(decision, classes)
+            self.class_costs.show_misses(state.results.evaluated)
             self.caption.set_text(joined(rule_text(decision, classes), basis_text(decision)))
 
     def _show_chart(self, run: Run, label: int) -> None:

@@ -24,16 +24,18 @@ from forestviz.text.figures import number_text
 from forestviz.text.language import tr
 from forestviz.text.phrases import list_text
 
+_TWO_LINES = 36
+
 
 def _learners() -> list[Traits]:
     return [traits for traits in TRAITS.values() if not traits.special_case_of]
 
 
 class LearnersView(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, line_height: int = _TWO_LINES) -> None:
         super().__init__()
         self._controller = controller
-        self.entries = _Entries()
+        self.entries = _Entries(line_height)
         self.caption = caption()
         self.job = PaneJob(controller.store, self, self._inputs, compare_learners, self._take, fits_slowly)
         foot = row(self.caption, self.job)
@@ -57,7 +59,7 @@ class LearnersView(QWidget):
             self.caption.setToolTip(tip(joined(*comparison.notes)))
 
     def ask(self) -> None:
-        if not self.job.run.isHidden():
+        if self.job.is_offered:
             self.job.start()
 
     def _inputs(self, state: State) -> Inputs | None:
@@ -86,8 +88,8 @@ def _fit_time(entry: CrossValidation) -> str:
 
 
 class _Entries(Tiles):
-    def __init__(self) -> None:
-        super().__init__(tr("Learners"), 36)
+    def __init__(self, line_height: int) -> None:
+        super().__init__(tr("Learners"), line_height)
         self.comparison: LearnerComparison | None = None
         self.score: Score = BRIER
 
@@ -103,19 +105,12 @@ class _Entries(Tiles):
         entries, entry = self.comparison.entries, self.comparison.entries[place]
         name_width = min(box.width() * 0.5, 150)
         painter.fillRect(QRectF(0, box.top(), box.width(), 1), theme.WELL)
-        draw_text(
-            painter,
-            QRectF(0, box.center().y() - 16, name_width, 17),
-            entry.settings.traits.title,
-            theme.font(12, bold=place == self.current),
-        )
-        draw_text(
-            painter,
-            QRectF(0, box.center().y(), box.width(), 15),
-            entry.fault or _fit_time(entry),
-            theme.font(10),
-            theme.MUTED,
-        )
+        has_note = box.height() >= _TWO_LINES or theme.is_for_figure()
+        name = QRectF(0, box.center().y() - (16 if has_note else 8), name_width, 17)
+        draw_text(painter, name, entry.settings.traits.title, theme.font(12, bold=place == self.current))
+        if has_note:
+            note = QRectF(0, box.center().y(), box.width(), 15)
+            draw_text(painter, note, entry.fault or _fit_time(entry), theme.font(10), theme.MUTED)
         if entry.evaluated is None:
             return
         score, font = self.score, theme.font(13, bold=True)

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QSizePolicy
 
 from forestviz.analysis.evaluation import Confusion
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import Palette, thinned, to_image
+from forestviz.gui.look.colours import Palette, ink_on, thinned, to_image
 from forestviz.gui.views.evaluate.outcomes import draw_outcome, outcome_of
 from forestviz.gui.widgets.dots import DotStyle
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, RIGHT, PaintedWidget, draw_text, text_width
+from forestviz.kernels.structs import Array
 from forestviz.text.figures import count_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import rows_of_role
@@ -67,8 +68,9 @@ class Matrix(PaintedWidget):
         if len(confusion.matrix) == 2:
             self._draw_outcomes(painter, confusion, palette)
         else:
-            self._draw_shares(painter, confusion, palette)
-            self._draw_counts(painter, confusion)
+            fills = _fills(confusion, palette)
+            self._draw_shares(painter, fills)
+            self._draw_counts(painter, confusion, fills)
         self._draw_rows(painter, confusion, palette)
         self._draw_columns(painter, confusion, palette)
         if self.cell is None and self.hasFocus():
@@ -82,15 +84,8 @@ class Matrix(PaintedWidget):
             count = _cell_text(float(confusion.matrix[true, predicted]))
             draw_outcome(painter, self.box(true, predicted), outcome, count, palette.shade(true))
 
-    def _draw_shares(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
-        """A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
-        shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
-        depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
-        is_right = np.eye(len(shares), dtype=bool)[..., None]
-        image = to_image(
-            thinned(np.where(is_right, palette.table[:, None], theme.rgb(theme.INK)), depths)[::-1]
-        )
-        painter.drawImage(self._grid(), image.scaled(self._grid().size().toSize() * 2))
+    def _draw_shares(self, painter: QPainter, fills: Array) -> None:
+        painter.drawImage(self._grid(), to_image(fills[::-1]).scaled(self._grid().size().toSize() * 2))
 
     def _draw_rows(self, painter: QPainter, confusion: Confusion, palette: Palette) -> None:
         """Thin rows are named in two stacks, if the names are short, and otherwise not all are."""
@@ -161,7 +156,7 @@ class Matrix(PaintedWidget):
                 RIGHT,
             )
 
-    def _draw_counts(self, painter: QPainter, confusion: Confusion) -> None:
+    def _draw_counts(self, painter: QPainter, confusion: Confusion, fills: Array) -> None:
         """If they do not fit, a line below names the commonest mistakes."""
         first, matrix, classes = self.box(0, 0), confusion.matrix, confusion.evaluated.classes
         size = 13 if first.width() > 50 and first.height() > 20 else 10
@@ -173,7 +168,8 @@ class Matrix(PaintedWidget):
                     cell,
                     _cell_text(matrix[true, predicted]),
                     theme.font(size, true != predicted),
-                    align=CENTRE,
+                    ink_on(QColor(*fills[true, predicted].tolist())),
+                    CENTRE,
                 )
         elif first.width() < 30 and (cells := confusion.commonest_mistakes):
             mistakes = [
@@ -220,6 +216,14 @@ class Matrix(PaintedWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (cell := self._cell_at(event.position())) is not None:
             self.chosen.emit(*cell)
+
+
+def _fills(confusion: Confusion, palette: Palette) -> Array:
+    """RGB. A cell is as deep as its share of the true class: in its colour if right, and grey if wrong."""
+    shares = confusion.matrix / np.maximum(confusion.support, 1e-300)[:, None]
+    depths = np.where(shares > 0, 0.06 + 0.6 * shares**0.6, 0.02)[..., None]
+    is_right = np.eye(len(shares), dtype=bool)[..., None]
+    return thinned(np.where(is_right, palette.table[:, None], theme.rgb(theme.INK)), depths)
 
 
 def _draw_dot(painter: QPainter, centre: QPointF, size: float, colour: QColor) -> None:

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from forestviz.gui.look import theme
-from forestviz.gui.look.colours import tint
+from forestviz.gui.look.colours import ink_on, tint
 from forestviz.gui.widgets.marks import draw_box
-from forestviz.gui.widgets.text import CENTRE, draw_text, text_width
+from forestviz.gui.widgets.text import CENTRE, draw_text, text_width, wrapped
 from forestviz.text.language import tr
 
 _LEAST_FOR_TWO_LINES = 34
@@ -33,10 +33,14 @@ def outcome_of(true: int, predicted: int, label: int) -> Outcome:
 def draw_outcome(painter: QPainter, box: QRectF, outcome: Outcome, count: str, colour: QColor) -> None:
     """`colour` is that of the true class."""
     box = box.adjusted(1.5, 1.5, -1.5, -1.5)
-    draw_box(painter, box, tint(theme.DANGER, 0.1) if outcome.is_wrong else tint(colour, 0.35))
+    fill = tint(theme.DANGER, 0.1) if outcome.is_wrong else tint(colour, 0.35)
+    draw_box(painter, box, fill)
     fits = box.height() > 50 and text_width(count, theme.font(18, True)) < box.width() - 6
     size = 18 if fits else 13
     if box.height() >= _LEAST_FOR_TWO_LINES:
-        draw_text(painter, box.translated(0, size * 0.7), outcome.name, theme.font(11), theme.MUTED, CENTRE)
+        below = box.translated(0, size * 0.7)
+        font = theme.font(11)
+        for place, line in enumerate(wrapped(outcome.name, font, box.width() - 4)):
+            draw_text(painter, below.translated(0, 12 * place), line, font, ink_on(fill, theme.MUTED), CENTRE)
         box.translate(0, -7)
-    draw_text(painter, box, count, theme.font(size, outcome.is_wrong), align=CENTRE)
+    draw_text(painter, box, count, theme.font(size, outcome.is_wrong), ink_on(fill), CENTRE)

@@ -18,8 +18,10 @@ from forestviz.analysis.tuning.trial import Trial
 from forestviz.errors import DataError, SettingError
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
-from forestviz.gui.parts.pane_job import results_or_fault
+from forestviz.gui.parts.pane_job import Inputs, fits_slowly, results_or_fault
+from forestviz.gui.store.state import State
 from forestviz.gui.store.watch import Watch
+from forestviz.gui.views.evaluate.learners import LearnersView
 from forestviz.gui.widgets.boxes import boxed, column, row, scrolled
 from forestviz.gui.widgets.controls import flat_button
 from forestviz.gui.widgets.text import RIGHT, Line, Paragraph, caption, text_width, tip
@@ -59,6 +61,20 @@ class _TrialRow(QWidget):
         self.setToolTip(tip(settings_text(trial.settings)))
 
 
+class _FirstComparison(LearnersView):
+    """It fills the pane until a search is asked for, if fits are so quick that nobody need ask for it."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, line_height=21)
+
+    def _inputs(self, state: State) -> Inputs | None:
+        return super()._inputs(state) if has_first_comparison(state) else None
+
+
+def has_first_comparison(state: State) -> bool:
+    return not theme.is_for_figure() and state.imported_run is None and not fits_slowly(state)
+
+
 class SearchView(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -85,10 +101,12 @@ class SearchView(QWidget):
         self.use.setObjectName("primary")
         self.again.setObjectName("link")
         self._running = boxed(row(self.bar, self.cancel))
-        texts = (self.invitation, self.start, self.best, self.current, self.caption, None)
-        body = scrolled(column(*texts, spacing=5, margins=(0, 4, 6, 0)))
-        body.setFrameShape(QFrame.Shape.NoFrame)
-        self.setLayout(column(body, self._running, row(self.use, None, self.again), spacing=4))
+        self.learners = _FirstComparison(controller)
+        texts = (self.invitation, self.best, self.current, self.caption, None)
+        self._texts = scrolled(column(*texts, spacing=5, margins=(0, 4, 6, 0)))
+        self._texts.setFrameShape(QFrame.Shape.NoFrame)
+        buttons = self.start, self._running, row(self.use, None, self.again)
+        self.setLayout(column(self.learners, self._texts, *buttons, spacing=4))
         self.start.clicked.connect(self._start)
         self.again.clicked.connect(self._start)
         self.cancel.clicked.connect(self._stop)
@@ -160,7 +178,10 @@ class SearchView(QWidget):
         if is_running:
             invitation = tr("Scoring the current settings…")
         self.invitation.set_text("" if found else self._fault or invitation)
-        self.start.setVisible(found is None and not is_running)
+        is_unasked = found is None and not is_running
+        self.learners.setVisible(is_unasked and not self._fault and has_first_comparison(state))
+        self._texts.setVisible(self.learners.isHidden())
+        self.start.setVisible(is_unasked)
         self.start.setEnabled(dataset is not None and dataset.task == state.request.task)
         self._label_start()
         self._running.setVisible(is_running)
@@ -188,7 +209,7 @@ class SearchView(QWidget):
         whole = tr("Find a better model · about {seconds} s", seconds=SECONDS)
         fits = text_width(whole, theme.font(13, bold=True)) + _BUTTON_PADDING <= self.width()
         self.start.setText(whole if fits else tr("Find a better model"))
-        self.start.setToolTip("" if fits else tip(whole))
+        self.start.setToolTip(tip(f"{whole}\n{self.invitation.text()}"))
 
 
 def _asks_the_same(one: Recipe, other: Recipe) -> bool:

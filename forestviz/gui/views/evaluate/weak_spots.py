@@ -10,7 +10,7 @@ from forestviz.analysis.evaluation.unseen_rows import unseen_rows_need_refits
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.rowset import RowSet
 from forestviz.analysis.scoring.text import score_text
-from forestviz.analysis.weak_spots.spots import Spot, Spots, breakdown, weak_spots
+from forestviz.analysis.weak_spots.spots import Spot, Spots, breakdown, leading_breakdown, weak_spots
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.parts.pane_job import Inputs, PaneJob, fits_slowly, settled_run
@@ -31,6 +31,7 @@ from forestviz.gui.widgets.text import (
     wrapped,
 )
 from forestviz.gui.widgets.tiles import Tiles
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.descriptions.rules import share_text
 from forestviz.text.descriptions.weak_spots import (
     MOST_CATEGORIES_IN_FULL,
@@ -40,6 +41,7 @@ from forestviz.text.descriptions.weak_spots import (
     spots_caption,
 )
 from forestviz.text.language import tr
+from forestviz.text.messages.roles import rows_of_role
 from forestviz.text.messages.rules import and_word, meeting_a_rule, rule_text, term_texts
 from forestviz.text.phrases import quoted_in_full
 from forestviz.workers import Cancel
@@ -152,17 +154,20 @@ class WeakSpotsView(Pane):
         self.list = SpotList()
         self.headings = _Headings(self.list)
         self.message = Paragraph(muted=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._found: Spots | None = None
+        self._leading: Spots | None = None  # It is shown while the search has nothing to show.
+        self._fault = ""
         self.caption = caption()
         self.column = MenuButton(tr("Break the result down by the values of one column"), 150)
         self.column.setObjectName("link")
         self.job = PaneJob(self._store, self, _inputs, _find, self._take, _waits)
         self.job.run.setText(tr("Search"))
-        self.arrange((self.column, None, self.job), self.headings, self.list, self.message, row(self.caption))
-        self.layout().setStretchFactor(self.message, 1)  # type: ignore[union-attr]
+        self._leading_job = PaneJob(self._store, self, _leading_inputs, leading_breakdown, self._take_leading)
+        parts = self.message, self.headings, self.list, row(self.caption)
+        self.arrange((self.column, None, self.job, self._leading_job), *parts)
         self.column.chosen.connect(controller.view.break_down_by)
         self.list.chosen.connect(self._select)
-        self.job.failed.connect(self._say)
+        self.job.failed.connect(self._fail)
         self._store.follow(self, self._refresh)
 
     def figure(self) -> Figure:
@@ -197,20 +202,35 @@ class WeakSpotsView(Pane):
         return self.list.found is not None
 
     def _take(self, found: Spots | None) -> None:
-        self.list.show_spots(found)
-        self.headings.update()
-        self.caption.set_text("" if found is None else spots_caption(found))
-        if found is None:
-            self._say(
-                tr("Press Search to find the rows on which the model does worst. It trains five more models.")
-            )
-        else:
-            self._say("" if found.spots else tr("No group of rows does clearly worse than the others."))
-        self._refresh()
+        self._found, self._fault = found, ""
+        self._show()
 
-    def _say(self, message: str) -> None:
-        self.message.set_text(message)
-        self.list.setHidden(bool(message))
+    def _take_leading(self, leading: Spots | None) -> None:
+        self._leading = leading
+        self._show()
+
+    def _fail(self, fault: str) -> None:
+        self._fault = fault
+        self._show()
+
+    def _show(self) -> None:
+        shown, message = self._found, ""
+        if shown is None and self.job.is_offered:
+            message = tr("Press Search to find where the model does worst. That trains five more models.")
+        elif shown is not None and not shown.spots:
+            message = tr("No group of rows does clearly worse than the others.")
+        leading = self._leading if _chosen_column(self._store.state) is None else None
+        if message and leading is not None and leading.loss > 0:
+            shown, message = leading, joined(message, tr("Here is the error by one important column."))
+        elif message and leading is not None:
+            message = tr(
+                "The model makes no mistake on the {rows}.", rows=rows_of_role(leading.measured.role)
+            )
+        self.message.set_text(self._fault or message)
+        self.list.show_spots(shown)
+        self.headings.update()
+        self.caption.set_text("" if shown is None else spots_caption(shown))
+        self._refresh()
 
     def _refresh(self) -> None:
         state, found = self._store.state, self.list.found
@@ -248,6 +268,11 @@ def _chosen_column(state: State) -> str | None:
 
 def _inputs(state: State) -> Inputs | None:
     return None if (run := settled_run(state)) is None else (*run, _chosen_column(state))
+
+
+def _leading_inputs(state: State) -> Inputs | None:
+    """A figure shows only what was searched for."""
+    return None if theme.is_for_figure() or _chosen_column(state) is not None else settled_run(state)
 
 
 def _waits(state: State) -> bool:

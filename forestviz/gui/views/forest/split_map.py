@@ -16,7 +16,7 @@ from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import CENTRE, RIGHT, PaintedWidget, caption, draw_text, text_width
 from forestviz.kernels.structs import Array
-from forestviz.text.descriptions.split_map import branch_tip, column_name, side_title, usual_split
+from forestviz.text.descriptions.split_map import branch_name, branch_tip, side_title, usual_split
 from forestviz.text.language import tr, trn
 
 _TITLES = 18  # Their height.
@@ -191,7 +191,7 @@ class _Branches(PaintedWidget):
         if has_two_lines:
             line.translate(0, -_LINE / 2)
         small, font = theme.font(11), theme.font(11, bold=is_first and is_column)
-        name, count = column_name(self._map, branch.feature), f"{len(branch.trees):,}"
+        name, count = branch_name(self._map, branch), f"{len(branch.trees):,}"
         below = line.translated(0, _LINE)
         counted = below if has_two_lines else line
         # On a single line, the name comes first. The height still shows the count.
