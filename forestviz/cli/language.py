@@ -1,7 +1,6 @@
 """`--language`, which every command takes. It is read before the rest, so that help and errors follow it."""
 
 import argparse
-import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from contextlib import contextmanager
 from forestviz.text.catalogue import LANGUAGES, current_language, set_language
 from forestviz.text.language import tr, translatable
 from forestviz.text.preferred_language import preferred_language
+from forestviz.text.printing import accept_any_text
 
 _OPTION = "--language"
 _OF_ARGPARSE = (
@@ -51,8 +51,8 @@ def speaking(language: str) -> Iterator[None]:
     before, gettext = current_language(), vars(argparse)["_"]
     set_language(language)
     vars(argparse)["_"] = lambda text: tr(text) if text in _OF_ARGPARSE else text
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        sys.stdout.reconfigure(errors="backslashreplace")  # Its encoding may lack the language's letters.
+    accept_any_text(sys.stdout)
+    accept_any_text(sys.stderr)
     try:
         yield
     finally:

@@ -86,6 +86,14 @@ def _no_display(cause: str) -> DisplayError:
 
 
 def _missing_library(error: Exception, packages: str) -> DisplayError:
+    if sys.platform != "linux":
+        return DisplayError(
+            tr(
+                "Qt cannot load ({error}). forestviz needs Windows 10 version 1809 or later, or macOS 14 or "
+                "later. If this computer has that, install forestviz again.",
+                error=error,
+            )
+        )
     command = f"sudo apt install {packages}"
     return DisplayError(
         tr("Qt cannot load ({error}). On Debian or Ubuntu, run: {command}", error=error, command=command)

@@ -18,6 +18,7 @@ from forestviz.importers.provenance import Method, Provenance
 from forestviz.importers.xgboost_model import read_xgboost, read_xgboost_object
 from forestviz.table.schema import spell
 from forestviz.text.messages import model_files as messages
+from forestviz.text.messages.files import cannot_be_opened
 
 
 def read_model(source: object | PathLike[str]) -> Imported:
@@ -29,7 +30,7 @@ def read_model(source: object | PathLike[str]) -> Imported:
         with reporting_damage(path.name):
             return _read_file(path)
     except OSError as error:
-        raise DataError(messages.cannot_read(path.name, error.strerror or str(error))) from error
+        raise DataError(cannot_be_opened(str(path), error)) from error
 
 
 def is_model_file(path: str | PathLike[str]) -> bool:

@@ -1,7 +1,6 @@
 """Gradient boosting: each round fits a regression tree per output to the residuals, then sets its leaves."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -24,7 +23,7 @@ from forestviz.model.ensemble import Ensemble
 from forestviz.model.tree import Tree
 from forestviz.text.language import translatable
 from forestviz.text.messages.training import predictions_run_away, stopped_after_idle_rounds
-from forestviz.workers import count_threads
+from forestviz.workers import ThreadPool, count_threads
 
 _LEAST_PROGRESS = 1e-4  # Of the best validation loss so far.
 _THREADED_ROWS = 2000
@@ -74,7 +73,7 @@ class GradientBoosting(Learner):
         scores = _RawScores(_base_of(model), len(targets))
         n_threads = count_threads(settings.n_jobs) if len(targets) >= _THREADED_ROWS else 1
         # One pool serves all rounds, so that each thread keeps its workspace.
-        map_outputs: Any = ThreadPoolExecutor(n_threads).map if min(n_threads, model.n_totals) > 1 else map
+        map_outputs: Any = ThreadPool(n_threads).map if min(n_threads, model.n_totals) > 1 else map
         has_every_row = settings.subsample == 1 and weights.min() > 0
         best_loss, best_round = math.inf, 0
         for round_ in range(settings.n_estimators):

@@ -1,6 +1,6 @@
 """The arrays in which a boosted tree is grown on histograms, and the threads that help with it."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from forestviz.kernels.structs import (
     BinnedColumns,
     Histograms,
 )
+from forestviz.workers import ThreadPool
 
 _PLACES = 17  # Nodes deeper in the stack go without a histogram.
 _SHARD_ROWS, _MOST_SHARDS = 8192, 16
@@ -54,7 +55,7 @@ class SharedHistograms:
             signals=np.zeros((n_threads, SIGNALS), np.int64),
         )
         self._binned = binned
-        self._helpers = ThreadPoolExecutor(max(n_threads - 1, 1))
+        self._helpers = ThreadPool(max(n_threads - 1, 1))
         self._helping: dict[int, Future[None]] = {}
         self._weights: Array | None = None
         self._n_drawn = 0

@@ -18,6 +18,7 @@ from forestviz.model.describe import tree_text
 from forestviz.model.nodes import Nodes
 from forestviz.model.sharing import Landing, Sharing, has_many_siblings
 from forestviz.table.schema import Schema
+from forestviz.text.printing import PrintableText
 
 _WHOLE, _EVERY_ROW = np.empty(0), np.empty(0, np.uint32)
 NO_KEYS = np.empty(0, np.uint64)
@@ -54,7 +55,7 @@ class Tree(Nodes, DrawnInline):
 
     def to_text(self, paths: bool = False) -> str:
         """The tree as indented rules, a line per branch. `paths` adds each node's id and path."""
-        return tree_text(self, paths)
+        return PrintableText(tree_text(self, paths))
 
     def renamed(self, schema: Schema, classes: tuple[str, ...]) -> "Tree":
         grown = None if self.grown is None else self.grown.renamed(schema, classes)

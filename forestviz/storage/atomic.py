@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from forestviz.errors import DataError
-from forestviz.text.messages.projects import cannot_be_written, read_only
+from forestviz.text.messages.files import cannot_be_written
+from forestviz.text.messages.projects import read_only
 
 
 @contextmanager
@@ -31,6 +32,8 @@ def check_writable(path: Path) -> None:
     with _drafting(path) as (draft, real):
         if real.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if real.is_file():
+            real.open("r+b").close()  # Windows refuses this while another program holds the file.
         draft.touch()
 
 
@@ -44,9 +47,8 @@ def _drafting(path: Path) -> Iterator[tuple[Path, Path]]:
             raise PermissionError(0, read_only())
         yield draft, real
     except OSError as error:
-        reason = error.strerror or str(error)
         has_earlier_file = os.path.isfile(real)  # noqa: PTH113 - Path's method raises if the name is too long.
-        raise DataError(cannot_be_written(str(path), reason, has_earlier_file)) from error
+        raise DataError(cannot_be_written(str(path), error, has_earlier_file)) from error
     finally:
         with suppress(OSError):
             draft.unlink()

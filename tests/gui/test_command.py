@@ -1,11 +1,15 @@
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import ziafont
 from PySide6.QtGui import QImage
 
+from forestviz.gui.display import DisplayError, check_qt
 from forestviz.resources import DATA
 
 on_linux = pytest.mark.skipif(not sys.platform.startswith("linux"), reason="Only Linux can lack a display.")
@@ -20,7 +24,7 @@ def command(*arguments, before="", **variables):
     script = f"{before}\nimport forestviz.__main__"
     return subprocess.run(
         [sys.executable, "-c", script, *map(str, arguments)],
-        env=plain | variables,
+        env=plain | {"PYTHONIOENCODING": "utf-8"} | variables,
         capture_output=True,
         encoding="utf-8",
         timeout=300,
@@ -96,6 +100,36 @@ def test_a_missing_system_library_names_the_packages_to_install():
     result = command(before="import sys; sys.modules['PySide6.QtWidgets'] = None")
     assert result.returncode == 1
     assert "apt install libegl1" in result.stderr
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin"])
+def test_other_systems_are_not_told_to_use_apt(system, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(DisplayError) as raised:
+        patch.setitem(sys.modules, "PySide6.QtWidgets", None)
+        patch.setattr(sys, "platform", system)
+        check_qt()
+    assert "install forestviz again" in str(raised.value)
+    assert "apt" not in str(raised.value)
+
+
+@on_linux
+def test_a_screenshot_has_the_fonts_of_the_system_when_qt_finds_none(tmp_path):
+    """A library's font that has the arrow stands in for the fonts of Windows."""
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir></fontconfig>")
+    (tmp_path / "fonts").mkdir()
+    shutil.copy(next(Path(ziafont.__file__).parent.glob("fonts/*.ttf")), tmp_path / "fonts/SIGNS.TTC")
+    spy = """
+from types import SimpleNamespace
+from PySide6.QtGui import QFontMetrics
+from forestviz.gui.look import system_fonts
+from forestviz.gui.look.theme import font
+from forestviz.gui.shell.base_window import LoadingWindow
+system_fonts.sys = SimpleNamespace(platform="win32")
+LoadingWindow.paintEvent = lambda *_: print(QFontMetrics(font()).inFontUcs4(ord("▾")))
+"""
+    places = {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf"), "XDG_DATA_HOME": str(tmp_path)}
+    result = command("absent.csv", "--screenshot", tmp_path / "out.png", before=spy, **places)
+    assert result.stdout.startswith("True")
 
 
 def test_a_script_that_ends_in_mid_fit_exits_cleanly():

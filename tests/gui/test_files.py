@@ -197,7 +197,7 @@ def test_the_copied_script_gives_the_windows_predictions(open_window, table):
     app.choose(app.window.menus.export, "Copy as &Python")
     script = QApplication.clipboard().text() + "print(*predictions)"
     printed = subprocess.run(
-        [sys.executable, "-X", "utf8", "-c", script], capture_output=True, text=True, check=True
+        [sys.executable, "-X", "utf8", "-c", script], capture_output=True, encoding="utf-8", check=True
     ).stdout
     score, predictions = printed.splitlines()
     tested = [row for row in range(240) if grid.cell_text(row, 1) == "test"]

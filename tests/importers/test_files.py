@@ -102,7 +102,7 @@ def test_tables_and_projects_are_no_models(tmp_path):
             read_model(path)
     for path in (tmp_path, tmp_path / "absent.json"):
         assert not is_model_file(path)
-        with pytest.raises(DataError, match="cannot be read"):
+        with pytest.raises(DataError, match="cannot be opened"):
             read_model(str(path))
 
 

@@ -26,7 +26,7 @@ from forestviz.table.generators import Generated
 from forestviz.table.schema import Kind
 from forestviz.text.language import tr_lesson
 from forestviz.text.messages import lessons as messages
-from forestviz.text.messages.reading import cannot_be_opened
+from forestviz.text.messages.files import cannot_be_opened
 
 LESSON_SUFFIX = ".toml"
 GENERATOR_CONTROLS = ("size", "noise", "flipped", "seed")
@@ -225,7 +225,7 @@ def _parse(path: Path) -> _File:
         if path.stat().st_size <= _MOST_BYTES:
             return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _File)
     except OSError as error:
-        raise DataError(cannot_be_opened(str(path), error.strerror)) from None
+        raise DataError(cannot_be_opened(str(path), error)) from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise DataError(messages.unreadable(path.name, str(error))) from None
     raise DataError(messages.too_large(path.name))

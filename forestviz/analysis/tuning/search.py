@@ -20,7 +20,7 @@ from forestviz.errors import SettingError
 from forestviz.learn.settings import Settings
 from forestviz.text.facts import Fact
 from forestviz.text.messages import tuning as messages
-from forestviz.workers import Cancel, Cancelled
+from forestviz.workers import Cancel, Cancelled, at_this_priority
 
 _MOST_WIDER, _MOST_SLOWER = 60, 4  # Trials. More would mostly fit the noise of the folds.
 _CELLS_PER_THREAD = 25_000  # With fewer, a tree grows so quickly that threads only take turns at the GIL.
@@ -88,7 +88,7 @@ def search(
 
     def run(batch: Sequence[Settings | None], allowance: float) -> bool:
         found = parallel(
-            delayed(_attempt)(rows, settings, score, allowance, clock, cancel)
+            delayed(at_this_priority(_attempt))(rows, settings, score, allowance, clock, cancel)
             for settings in batch
             if settings
         )

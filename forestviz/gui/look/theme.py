@@ -18,6 +18,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QWidget
 
 from forestviz.gui.look.chinese_font import fall_back_on_chinese
+from forestviz.gui.look.system_fonts import ensure_system_fonts
 from forestviz.resources import ASSETS
 
 _LIGHT_AND_DARK = {
@@ -135,6 +136,7 @@ def rgb(colour: QColor) -> tuple[int, int, int]:
 
 @cache
 def _family() -> str:
+    ensure_system_fonts()
     ids = [QFontDatabase.addApplicationFont(str(path)) for path in sorted((ASSETS / "fonts").glob("*.otf"))]
     family = next(iter(QFontDatabase.applicationFontFamilies(ids[0])), "")
     fall_back_on_chinese(family)

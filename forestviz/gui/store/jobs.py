@@ -1,22 +1,18 @@
 """Background work. Each runner runs one job at a time, and its latest request wins."""
 
-import os
-import sys
 import time
 from collections.abc import Callable, Generator
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from forestviz.gui.store.interpreter import TUNING
-from forestviz.workers import Cancel, Cancelled
+from forestviz.workers import Cancel, Cancelled, lower_priority
 
 Work = Callable[[Cancel], Any]  # Returns a result, or is a generator of them.
 Deliver = Callable[[Any], None]
 
 _GIVE_WAY_MS, _LONGEST_WAIT = 20, 0.25
-_NICENESS = 6
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, which is too little for the compiler.
 
 
@@ -34,16 +30,14 @@ class Job(QThread):
     def begin(self) -> None:
         TUNING.acquire()
         self.begun = time.monotonic()
-        self.start(QThread.Priority.LowPriority)
+        self.start()
 
     def end(self) -> None:
         self.wait()
         TUNING.release()
 
     def run(self) -> None:
-        if sys.platform == "linux":  # It ignores Qt's priority. This goes for the thread and those it starts.
-            with suppress(OSError):
-                os.nice(_NICENESS)
+        lower_priority()
         try:
             results = self.work(self.cancel)
             for result in results if isinstance(results, Generator) else [results]:

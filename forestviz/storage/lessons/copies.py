@@ -7,8 +7,7 @@ from pathlib import Path
 
 from forestviz.errors import DataError
 from forestviz.storage.atomic import replacing
-from forestviz.text.messages.projects import cannot_be_written
-from forestviz.text.messages.reading import cannot_be_opened
+from forestviz.text.messages.files import cannot_be_opened, cannot_be_written
 
 
 def copy_into(folder: Path, file: Path, name: str) -> str:
@@ -21,7 +20,7 @@ def copy_into(folder: Path, file: Path, name: str) -> str:
                 with replacing(copy) as stream:
                     shutil.copyfileobj(original, stream)
     except OSError as error:
-        raise DataError(cannot_be_opened(str(error.filename or file), error.strerror)) from None
+        raise DataError(cannot_be_opened(str(error.filename or file), error)) from None
     return copy.relative_to(folder).as_posix()
 
 
@@ -44,4 +43,4 @@ def make_folder(folder: Path, mode: int = 0o777) -> None:
     try:
         folder.mkdir(mode, parents=True, exist_ok=True)
     except OSError as error:
-        raise DataError(cannot_be_written(str(folder), error.strerror or "", False)) from None
+        raise DataError(cannot_be_written(str(folder), error)) from None

@@ -47,7 +47,8 @@ from forestviz.storage.project.versions import pack_earlier, unpack_earlier
 from forestviz.table.roles import Task
 from forestviz.table.source import Source
 from forestviz.text.messages import projects as messages
-from forestviz.text.messages.reading import cannot_be_opened, no_such_file
+from forestviz.text.messages.files import cannot_be_opened
+from forestviz.text.messages.reading import no_such_file
 
 SUFFIX, FORMAT, VERSION = ".forestviz", "forestviz project", 6
 MOST_BYTES = 64 << 30
@@ -182,7 +183,7 @@ def _opened(path: Path) -> Iterator[tuple[Folder, bytes]]:
     except FileNotFoundError:
         raise DataError(no_such_file(str(path))) from None
     except OSError as error:
-        raise DataError(cannot_be_opened(str(path), error.strerror)) from None
+        raise DataError(cannot_be_opened(str(path), error)) from None
     # A project starts with its document, so even the stump of one can be told from another file.
     with (
         stream,

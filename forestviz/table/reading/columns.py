@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -32,6 +31,7 @@ from forestviz.table.schema import Kind
 from forestviz.text.facts import Fact
 from forestviz.text.messages import cells as messages
 from forestviz.text.messages.reading import fix_forget_kind, fix_read_as_header, kind_for_absent_column
+from forestviz.workers import ThreadPool
 
 _MARKERS = pa.array(sorted(MARKERS))
 _FEW_LEVELS = 20
@@ -75,7 +75,7 @@ def typed_frame(grid: Grid, options: Options, log: ReadingLog) -> pd.DataFrame:
             raise located from None
 
     is_long = len(next(iter(grid.columns.values()))) > THREADED_ROWS
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+    with ThreadPool(pa.cpu_count()) as pool:
         results = pool.map(convert, grid.columns) if is_long else map(convert, grid.columns)
         typed = dict(zip(grid.columns, results, strict=True))
     if grid.spells_numbers:

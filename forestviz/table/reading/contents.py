@@ -21,6 +21,7 @@ from forestviz.table.reading.limits import check_size
 from forestviz.table.reading.problems import Fix, ImportProblem, ReadingLog
 from forestviz.table.reading.records import Bytes
 from forestviz.text.messages import reading as messages
+from forestviz.text.messages.files import cannot_be_opened
 
 _HUGE_BYTES, _DECODED_BYTES = 1 << 24, 1 << 22
 _DETECTED_BYTES = 16 << 20  # Detection holds the GIL, so it must stay short on a huge file.
@@ -171,4 +172,4 @@ def _naming_the_cause(path: Path) -> Iterator[None]:
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise DataError(messages.damaged(path.name, "gzip")) from None
     except OSError as error:
-        raise DataError(messages.cannot_be_opened(str(path), error.strerror)) from None
+        raise DataError(cannot_be_opened(str(path), error)) from None

@@ -9,10 +9,6 @@ from forestviz.text.spacing import run_together
 # Files
 
 
-def cannot_read(name: str, reason: str) -> str:
-    return tr("The file {name} cannot be read: {reason}.", name=quoted(name), reason=reason)
-
-
 def not_a_model_file(name: str) -> str:
     return tr(
         "{name} is not a model file that forestviz can read. It reads the JSON and UBJ files of XGBoost, "

@@ -73,11 +73,6 @@ def open_table_first(name: str, columns: Sequence[str]) -> str:
     )
 
 
-def cannot_be_written(path: str, reason: str, has_earlier_file: bool) -> str:
-    sentence = tr("“{path}” cannot be written: {reason}.", path=path, reason=reason)
-    return run_together([sentence, tr("The earlier file is untouched.")]) if has_earlier_file else sentence
-
-
 def read_only() -> str:
     """A reason for `cannot_be_written`. Like those of the system, it has no full stop."""
     return tr("It is read-only")

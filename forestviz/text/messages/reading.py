@@ -57,10 +57,6 @@ def no_such_file(path: str) -> str:
     return tr("There is no file “{path}”.", path=path)
 
 
-def cannot_be_opened(path: str, reason: str | None) -> str:
-    return tr("“{path}” cannot be opened: {reason}.", path=path, reason=reason)
-
-
 def changed_while_read(name: str) -> str:
     return tr("{name} changed while it was being read. Try again when it is complete.", name=quoted(name))
 
