@@ -4,6 +4,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial import KDTree
 
 import forestviz as fv
 from forestviz.analysis.ensemble.embedding import classical_scaling
@@ -133,3 +134,12 @@ def test_rows_that_no_tree_tells_apart_still_get_places(n_rows):
 def test_one_tree_has_no_proximity():
     with pytest.raises(DataError, match="several trees"):
         finished(separable_table(0, 40), fv.DecisionTreeClassifier())
+
+
+def test_a_sample_of_a_large_table_is_laid_out_by_nodes_so_that_like_rows_lie_together():
+    table = pd.DataFrame(np.random.default_rng(0).random((40_000, 4)), columns=list("abcd"))
+    result = finished(table.assign(y=table.sum(axis=1)), fv.RandomForestRegressor(12, random_state=0))
+    assert "nodes with 1% of the rows" in str(result.notes[-1])
+    targets = result.run.dataset.targets[result.rows]
+    nearest = KDTree(result.places).query(result.places, 2)[1][:, 1]
+    assert np.corrcoef(targets, targets[nearest])[0, 1] > 0.8

@@ -24,7 +24,8 @@ from forestviz.workers import Cancel
 MOST_ROWS, _LEAST_ROWS = 1500, 5
 _MOST_TREES = 500
 _LEAST_SHARED_TREES = 5  # That leave out both rows of a pair, on average.
-_NEIGHBOURS = 30
+_NEIGHBOURS, _FEW_NEIGHBOURS = 30, 10
+_ROWS_PER_NODE = 15  # Of the sample, where nodes stand in for leaves.
 _MOST_OWN_SHARE = 0.25  # Out of bag, for the class of a likely wrong label.
 _TREES_AT_ONCE = 20
 _DENSE = 0.02  # From this share of filled cells on, a dense product is the quicker.
@@ -86,6 +87,12 @@ def proximity_of(run: Run, cancel: Cancel) -> Iterator[Proximity]:
         # A large leaf gives a row many neighbours, so they can be surer than the trees are.
         is_wrong &= shares[rows, targets.astype(np.intp)] <= _MOST_OWN_SHARE
     is_outlier = find_outliers(proximities, targets if classify else np.zeros(len(rows))) & ~is_wrong
+    if len(rows) < dataset.n_training and np.median(np.count_nonzero(proximities, axis=1)) <= _FEW_NEIGHBOURS:
+        # Leaves that were grown on many more rows hold one sampled row each, which would give no picture.
+        least_share = _ROWS_PER_NODE / len(rows)
+        proximities = proximities_in(trees, dataset.values[rows], counted, cancel, least_share)
+        neighbours = Neighbours.of(proximities, _NEIGHBOURS)
+        notes.append(messages.proximity_by_nodes(least_share))
     start = classical_scaling(proximities)
     result = Proximity(run, rows, start, is_outlier, is_wrong, expected, tuple(notes))
 
@@ -112,27 +119,34 @@ def _out_of_bag(run: Run, rows: Array, n_trees: int, cancel: Cancel) -> Array | 
     return counted if np.square(counted.mean(axis=1)).sum() >= _LEAST_SHARED_TREES else None
 
 
-def proximities_in(trees: Sequence[Tree], values: Array, counted: Array | None, cancel: Cancel) -> Array:
-    """For each pair of encoded rows. `counted` says which trees count for which rows; None is all for all."""
+def proximities_in(
+    trees: Sequence[Tree], values: Array, counted: Array | None, cancel: Cancel, least_share: float = 0.0
+) -> Array:
+    """For each pair of encoded rows. `counted` says which trees count for which rows; None is all for all.
+
+    A row stops at the last node that has `least_share` of its tree's weight.
+    """
     counted = np.ones((len(trees), len(values)), np.bool_) if counted is None else counted
     together = np.zeros((len(values), len(values)), np.float32)
     for first in range(0, len(trees), _TREES_AT_ONCE):
         cancel.check()
         some = slice(first, first + _TREES_AT_ONCE)
-        together += _times_together(trees[some], values, counted[some])
+        together += _times_together(trees[some], values, counted[some], least_share)
     as_numbers = counted.astype(np.float32)
     together /= np.maximum(as_numbers.T @ as_numbers, 1)
     np.fill_diagonal(together, 1)
     return together
 
 
-def _times_together(trees: Sequence[Tree], values: Array, counted: Array) -> Array:
+def _times_together(trees: Sequence[Tree], values: Array, counted: Array, least_share: float) -> Array:
     """Where C4.5 shares two rows among leaves, each leaf counts the product of their shares."""
     from scipy import sparse  # Slow to load, so not on the window's thread.
 
     blocks = []
     for tree, mask in zip(trees, counted, strict=True):
         rows, nodes, shares = tree.route(values, stops_at_wide=True)
+        if least_share:
+            nodes = _large_ancestors(tree, nodes, least_share)
         weights = (mask[rows] * (shares if len(shares) else 1)).astype(np.float32)
         leaves, places = np.unique(nodes, return_inverse=True)
         blocks.append(sparse.coo_array((weights, (rows, places)), (len(values), len(leaves))))
@@ -142,3 +156,10 @@ def _times_together(trees: Sequence[Tree], values: Array, counted: Array) -> Arr
         return np.asarray((in_leaf @ in_leaf.T).toarray())
     dense = in_leaf.toarray()
     return np.asarray(dense @ dense.T)
+
+
+def _large_ancestors(tree: Tree, nodes: Array, least_share: float) -> Array:
+    parents, least = tree.structure().parents, least_share * tree.weight(0)
+    while (is_small := tree.weight(nodes) < least).any():
+        nodes = np.where(is_small, parents[nodes], nodes)
+    return nodes

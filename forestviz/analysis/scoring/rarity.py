@@ -11,6 +11,7 @@ from forestviz.kernels.structs import Array
 from forestviz.model.decision import NO_DECISION, Decision
 
 _RARE = 0.25  # Of the commonest class's weight.
+_LEAST_SHARE, _ENOUGH_ROWS = 0.001, 30
 
 
 class Rarest(NamedTuple):
@@ -35,10 +36,11 @@ def class_weights(dataset: Dataset) -> Array:
 
 
 def _find_rarest(dataset: Dataset) -> Rarest:
-    """Of equals, the last, such as "yes" or 1. Among many classes, one with a single row is passed over."""
+    """Of equals, the last, such as "yes" or 1. Among many classes, the tiniest are passed over."""
     labels, n_classes = dataset.training.targets.astype(np.intp), len(dataset.classes)
     weights = class_weights(dataset)
-    is_passed_over = (np.bincount(labels, minlength=n_classes) < 2) & (n_classes > 2)
+    least_rows = np.clip(_LEAST_SHARE * len(labels), 2, _ENOUGH_ROWS)
+    is_passed_over = (np.bincount(labels, minlength=n_classes) < least_rows) & (n_classes > 2)
     label = int(np.lexsort((-np.arange(n_classes), weights, is_passed_over))[0])
     return Rarest(label, bool(weights[label] < _RARE * weights.max()))
 

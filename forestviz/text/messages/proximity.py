@@ -34,6 +34,11 @@ def proximity_of_first_trees(n_trees: int) -> str:
 
 
 @fact
+def proximity_by_nodes(share: float) -> str:
+    return tr("The leaves are tiny, so nodes with {share:.0%} of the rows take their place.", share=share)
+
+
+@fact
 def proximity_outliers() -> str:
     return tr("outliers by proximity")
 

@@ -18,6 +18,7 @@ from forestviz.gui.widgets.text import Line, Paragraph, heading, tip
 from forestviz.text.descriptions.models import model_title
 from forestviz.text.descriptions.overview import achievement
 from forestviz.text.language import tr
+from forestviz.text.phrases import quoted
 
 _MOST_DRIVERS, _MOST_CHECKS = 5, 5
 
@@ -118,9 +119,10 @@ class ModelSummary(QWidget):
             for feature in drivers.ranking[:_MOST_DRIVERS].tolist():
                 name = drivers.run.dataset.schema[feature].name
                 items.append(Item(name, share=drivers.sizes[feature] / largest, column=name))
-        self.drivers.show_items(
-            tr("Most important columns"), tr("Click to see how this column changes the prediction"), items
-        )
+        title = tr("Most important columns")
+        if drivers is not None and drivers.label is not None and len(drivers.run.dataset.classes) > 2:
+            title = tr("Most important for {label}", label=quoted(drivers.run.dataset.classes[drivers.label]))
+        self.drivers.show_items(title, tr("Click to see how this column changes the prediction"), items)
 
     def _fix(self, fix: Fix) -> None:
         controller = self._controller

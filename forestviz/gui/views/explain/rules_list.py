@@ -1,5 +1,6 @@
 """The list of rules, each wrapped onto as many lines as it needs."""
 
+import re
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
@@ -19,6 +20,7 @@ _LEAST_HEIGHT, _MOST_SPARE = 30, 20
 _EDGE, _SPACE, _SHARE_WIDTH = 5, 5, 42
 _LEAST_ANSWER, _MOST_ANSWER = 52, 110
 HEADINGS_HEIGHT = 18
+_WORD = re.compile(r"(?:[<≤>≥] )?\S+")  # A sign stays with what follows it.
 
 
 class RuleLine(NamedTuple):
@@ -44,7 +46,7 @@ def _wrapped(terms: list[str], width: float) -> list[_Piece]:
     left, line = 0.0, 0
     for place, term in enumerate(terms):
         lead = text_width(joint, font) + _SPACE if place else 0
-        words = [term] if lead + text_width(term, font) <= width else term.split()
+        words = [term] if lead + text_width(term, font) <= width else _WORD.findall(term)
         for index, word in enumerate(words):
             is_joined = place > 0 and index == 0
             if left and left + text_width(word, font) + (lead if is_joined else 0) > width:
