@@ -1,0 +1,1 @@
+"""Build the Windows installer on Linux, and try it under Wine."""
