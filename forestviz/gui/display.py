@@ -74,7 +74,7 @@ def _check_platform() -> None:
     except OSError as error:
         raise _missing_library(error, _X11_PACKAGES) from error
     if not _x_server_answers():
-        raise _no_display(tr("The display {name} does not answer.", name=os.environ["DISPLAY"]))
+        raise _no_display(tr("The display {name} does not respond.", name=os.environ["DISPLAY"]))
 
 
 def _no_display(cause: str) -> DisplayError:

@@ -36,7 +36,7 @@ def test_it_shows_while_nothing_is_chosen_and_its_figures_are_true(open_window):
     said = run.predictions(Cancel())[run.dataset.n_training :].argmax(axis=1) == 1
     assert summary.sentence.text().startswith(
         f"On 100 test rows, it finds {said[truth].mean():.0%} of the “yes” rows. "
-        f"When it says “yes”, it is right {truth[said].mean():.0%} of the time."
+        f"When it predicts “yes”, it is right {truth[said].mean():.0%} of the time."
     )
     assert [item.name for item in summary.drivers.items] == ["signal", "other"]
 
@@ -70,7 +70,7 @@ def noisy(signal, noise):
         ),
         (
             lambda: {"table": table_of(clean).assign(late=lambda t: t["y"] * 2)},
-            "“late” alone gives the answer",
+            "“late” alone predicts the target",
         ),
         (with_copies, "40 test rows are copies"),
         (lambda: {"table": table_of(clean), "model": fv.RandomForestRegressor(3)}, "More trees would help"),
@@ -118,7 +118,7 @@ def test_a_weak_spot_selects_its_rows_and_a_column_can_be_broken_down(open_windo
     table = table_of(lambda signal, noise: signal + noise * np.where(signal > 0.5, 3, 0.3), 800)
     app = open_window(table, model=fv.RandomForestRegressor(15, random_state=0))
     pane = app.turn_to("evaluate").weak_spots
-    assert pane.caption.text() == "Found on out of bag rows, and measured on 200 test rows."
+    assert pane.caption.text() == "The groups were found on out of bag rows, and measured on 200 test rows."
     app.click(pane.list.viewport(), pane.list.box(0).center())
     rows = app.state.request.selected_rows.rows
     assert len(rows) > 40 and (table["signal"][rows] > 0.4).all() and pane.list.current == 0

@@ -156,7 +156,7 @@ class ColumnGrid(Grid):
         if self.hasFocus() and (row, column) == (self.currentIndex().row(), self.currentIndex().column()):
             colour = theme.ACCENT
         if column == NAME:
-            flag = tr("gives away the target") if name in self.dataset.leaks else flaw_label(trait.flaw)
+            flag = tr("possible leak of the target") if name in self.dataset.leaks else flaw_label(trait.flaw)
             derived = self.dataset.source.formulas.get(name)
             written = f"= {derived.formula.text}" if derived and derived.formula.has_own_name else ""
             under = flag or written or trn("{count} value", "{count} values", trait.n_distinct)

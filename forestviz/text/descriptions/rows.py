@@ -40,7 +40,7 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
     short = ""
     reasons = []
     if n_rows > most:
-        short = trn("{count} sampled", "{count} sampled", most)
+        short = trn("{count} shown", "{count} shown", most)
         reasons.append(
             trn(
                 "The points are a sample of {count} row. Dragging around points also selects the rows that "
@@ -51,7 +51,7 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
             )
         )
     if n_blank:
-        short = short or trn("{count} with blanks", "{count} with blanks", n_blank)
+        short = short or trn("{count} with missing values", "{count} with missing values", n_blank)
         reasons.append(
             trn(
                 "{count} row is not shown, because a value is missing.",

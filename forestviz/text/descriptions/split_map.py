@@ -94,7 +94,12 @@ def _details(split_map: SplitMap, branch: Branch) -> list[str]:
     if split_map.splits_categories(branch):
         codes, n_trees = split_map.usual_subset(branch)
         if codes is None:
-            return [tr("A branch per value. Left is the commonest value, and right is the largest other.")]
+            return [
+                tr(
+                    "There is a branch for each value. The left side shows the most common value, and the "
+                    "right side shows the largest other branch."
+                )
+            ]
         return [
             trn("Left in {count} tree: {values}", "Left in {count} trees: {values}", n_trees, values=usual)
         ]

@@ -107,18 +107,18 @@ def _formula(step: Step) -> str:
         case CutPenalty():
             return tr("− log₂(cuts tried) / weight")
         case Clipping():
-            return tr("− what is lost to the limits that a constraint sets")
+            return tr("− the gain lost to a constraint")
         case GainRatio():
             return tr("Gain ratio: gain ÷ entropy of the branch sizes")
     if step.n_added == math.inf:
         return trn(
-            "− all of it, since its {count} value differs only by chance",
-            "− all of it, since its {count} values differ only by chance",
+            "− the whole gain, because its {count} value differs only by chance",
+            "− the whole gain, because its {count} values differ only by chance",
             step.n_values,
         )
     return trn(
-        "− what is lost by adding {rows} to each of its {count} value",
-        "− what is lost by adding {rows} to each of its {count} values",
+        "− the gain lost to smoothing, which adds {rows} to each of its {count} value",
+        "− the gain lost to smoothing, which adds {rows} to each of its {count} values",
         step.n_values,
         rows=trn("{count} average row", "{count} average rows", float(f"{step.n_added:.2g}")),
     )

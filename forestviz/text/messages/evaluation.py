@@ -50,8 +50,8 @@ def refitted_without_edits() -> str:
 @fact
 def random_folds(role: str, n_folds: int) -> str:
     return trn(
-        "{count} fold of the {rows}, drawn at random.",
-        "{count} folds of the {rows}, drawn at random.",
+        "{count} fold of the {rows}, chosen at random.",
+        "{count} folds of the {rows}, chosen at random.",
         n_folds,
         rows=rows_of_role(role),
     )
@@ -60,8 +60,8 @@ def random_folds(role: str, n_folds: int) -> str:
 @fact
 def stratified_folds(role: str, n_folds: int) -> str:
     return trn(
-        "{count} fold of the {rows}, drawn at random within each class.",
-        "{count} folds of the {rows}, drawn at random within each class.",
+        "{count} fold of the {rows}, chosen at random within each class.",
+        "{count} folds of the {rows}, chosen at random within each class.",
         n_folds,
         rows=rows_of_role(role),
     )
@@ -100,8 +100,8 @@ def folds_of_groups(n_folds: int, column: str) -> str:
 @fact
 def correlation_among_sample(n_trees: int) -> str:
     return trn(
-        "The correlation is among {count} tree drawn at random.",
-        "The correlation is among {count} trees drawn at random.",
+        "The correlation is among {count} tree chosen at random.",
+        "The correlation is among {count} trees chosen at random.",
         n_trees,
     )
 

@@ -80,6 +80,6 @@ def read_only() -> str:
 
 def table_too_large_for_script() -> str:
     return tr(
-        "This table is not in a file as it stands, and is too large to write into a script. "
+        "This table is not saved in a file in its current form, and is too large to write into a script. "
         "Save the project first, and the script will read the table from there."
     )

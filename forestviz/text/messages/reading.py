@@ -130,7 +130,7 @@ def kind_for_absent_column(name: str, columns: Sequence[str]) -> str:
 
 
 def fix_forget_kind() -> str:
-    return tr("Forget that kind")
+    return tr("Detect that column's kind")
 
 
 # Encodings

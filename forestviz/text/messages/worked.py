@@ -120,7 +120,7 @@ def does_not_apply(formula: str) -> str:
         "gain": tr("This formula is for trees that choose their splits by entropy."),
         "gain_ratio": tr("This formula is for ID3 and C4.5."),
         "gini_gain": tr("This formula is for trees that choose their splits by the Gini index."),
-        "bootstrap": tr("This formula is for a forest whose trees are known to draw their rows."),
+        "bootstrap": tr("This formula is for a forest whose bootstrap samples are known."),
         "vote": tr("This formula is for a forest or AdaBoost that predicts classes."),
         "mean": tr("This formula is for a forest that predicts numbers."),
     }[formula]
@@ -214,7 +214,7 @@ def copies_are_drawn_together() -> str:
 
 
 def draws_are_uneven() -> str:
-    return tr("This forest draws heavier rows more often, but the formula is for equal chances.")
+    return tr("This forest samples rows with more weight more often, but the formula assumes equal chances.")
 
 
 def vote_result(label: str, share: float) -> str:

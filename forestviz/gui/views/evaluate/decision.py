@@ -29,7 +29,7 @@ from forestviz.text.phrases import quoted_in_full
 from forestviz.workers import Cancel
 
 _FIGURE_TITLES = {
-    "threshold": translatable("The threshold for saying that {target} is {label}"),
+    "threshold": translatable("The threshold for predicting that {target} is {label}"),
     "roc": translatable("ROC curve for finding rows where {target} is {label}"),
     "precision": translatable("Precision and recall for finding rows where {target} is {label}"),
     "gains": translatable("Gains curve for finding rows where {target} is {label}"),
@@ -62,8 +62,8 @@ class DecisionView(Pane):
         self.chart = ThresholdChart()
         self.curve = CurvePlot()
         self.caption = caption()
-        self.cheapest = flat_button(tr("Cheapest"), tr("Let the costs choose the threshold"))
-        self.clear = flat_button(tr("Clear"), tr("Take away the costs and the threshold"))
+        self.cheapest = flat_button(tr("Lowest cost"), tr("Choose the threshold that gives the lowest cost"))
+        self.clear = flat_button(tr("Clear"), tr("Remove the costs and the threshold"))
         self.job = PaneJob(self._store, self, _chart_inputs, _count_mistakes, self._take_mistakes, _waits)
         self.job.run.setText(tr("Draw the curve"))
         self.job.run.setToolTip(
@@ -168,7 +168,7 @@ class DecisionView(Pane):
         if not run.decision.thresholds:
             self.caption.set_text(line, tr("Drag the ring, or type costs."))
             return
-        advice = "" if line else tr("Predictions and exports follow it.")
+        advice = "" if line else tr("Predictions and exports use this threshold.")
         self.caption.set_text(joined(basis_text(run.decision), line), advice)
 
 
@@ -184,7 +184,7 @@ def _line_text(mistakes: MistakesByThreshold | None, decision: Decision) -> str:
 
 def _marked(curves: Curves, kind: str) -> str:
     text = curve_caption(curves.thresholds, kind)
-    return text if kind == "calibration" else joined(text, tr("The ring is the decision."))
+    return text if kind == "calibration" else joined(text, tr("The ring marks the current threshold."))
 
 
 def _waits(state: State) -> bool:

@@ -54,7 +54,7 @@ class LearnersView(QWidget):
             score = self.entries.score = ranking_score(
                 comparison.dataset, self._controller.store.state.view.score
             )
-            meaning = tr("Cross-validated {score}, with a dot per fold.", score=score.noun)
+            meaning = tr("Cross-validated {score}. Each dot is one fold.", score=score.noun)
             self.caption.set_text(meaning, tr("Click one to use it."))
             self.caption.setToolTip(tip(joined(*comparison.notes)))
 
@@ -84,7 +84,7 @@ class LearnersView(QWidget):
 def _fit_time(entry: CrossValidation) -> str:
     if not len(entry.fold_seconds):
         return tr("waiting")
-    return tr("{seconds} s a fit", seconds=number_text(entry.fold_seconds.mean(), 1))
+    return tr("{seconds} s to train", seconds=number_text(entry.fold_seconds.mean(), 1))
 
 
 class _Entries(Tiles):

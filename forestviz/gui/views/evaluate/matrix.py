@@ -181,7 +181,7 @@ class Matrix(PaintedWidget):
                 )
                 for true, predicted in cells
             ]
-            text = tr("Most mistaken: {mistakes}", mistakes=list_text(mistakes, len(mistakes)))
+            text = tr("Most common mistakes: {mistakes}", mistakes=list_text(mistakes, len(mistakes)))
             below = QRectF(0, self.height() - _LINE, self.width(), _LINE)
             draw_text(painter, below, text, theme.font(11), theme.MUTED)
 

@@ -109,7 +109,7 @@ class SpotList(Tiles):
             return
         terms, share, bar, loss = _cells(QRectF(0, 0, width, _HEADINGS))
         score = loss_score(found.measured)
-        overall = tr("Dashed: {value} on all rows", value=score_text(score, found.loss))
+        overall = tr("Dashed line: {value} on all rows", value=score_text(score, found.loss))
         draw_text(painter, terms, overall, theme.font(11), theme.MUTED)
         draw_text(painter, share, tr("Rows"), theme.font(11), theme.MUTED, RIGHT)
         draw_text(painter, bar.united(loss), score.name, theme.font(11), theme.MUTED, RIGHT)
@@ -158,7 +158,7 @@ class WeakSpotsView(Pane):
         self._leading: Spots | None = None  # It is shown while the search has nothing to show.
         self._fault = ""
         self.caption = caption()
-        self.column = MenuButton(tr("Break the result down by the values of one column"), 150)
+        self.column = MenuButton(tr("Show the result for each value of one column"), 150)
         self.column.setObjectName("link")
         self.job = PaneJob(self._store, self, _inputs, _find, self._take, _waits)
         self.job.run.setText(tr("Search"))

@@ -33,7 +33,7 @@ def show_contributions(
     ends = np.append(rings, [0, dots.contributions.min(), dots.contributions.max()])
     swarms.keys = row_dots.value_keys() if not schema.is_category.all() else []
     if schema.is_category.any() or np.isnan(dots.values).any():
-        swarms.keys.append(row_dots.neutral_key(tr("category or blank")))
+        swarms.keys.append(row_dots.neutral_key(tr("category or missing")))
     largest = float(sizes.max())
     swarms.show_swarms(
         [schema[feature].name for feature in ranking.tolist()],

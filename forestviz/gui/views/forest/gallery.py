@@ -126,11 +126,16 @@ def _marks_note(count: int) -> str:
 def _caption(run: Run, gallery: Gallery, measure: str, score: Score) -> str:
     if measure == "size":
         return trn(
-            "Top {count} level, with number of nodes.", "Top {count} levels, with number of nodes.", _LEVELS
+            "Each picture shows the top {count} level of a tree, and its number of nodes.",
+            "Each picture shows the top {count} levels of a tree, and its number of nodes.",
+            _LEVELS,
         )
     name = _measure_name(run, gallery, measure, score)
     return trn(
-        "Top {count} level, with {measure}.", "Top {count} levels, with {measure}.", _LEVELS, measure=name
+        "Each picture shows the top {count} level of a tree, and its {measure}.",
+        "Each picture shows the top {count} levels of a tree, and its {measure}.",
+        _LEVELS,
+        measure=name,
     )
 
 

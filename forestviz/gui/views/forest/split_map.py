@@ -94,15 +94,18 @@ class MapView(Pane):
         self.branches.show_trees(result, trees if self._enlarged is None else self._enlarged)
         if len(model.trees) == 1:
             self.caption.set_text(
-                tr("The first splits of the one tree. A forest shows how its trees differ.")
+                tr(
+                    "These are the first splits of the single tree. With a forest, this map shows how the "
+                    "trees differ."
+                )
             )
             return
         facts = trn(
-            "{count} tree. Each box counts its trees, and says what usually goes left.",
-            "{count} trees. Each box counts its trees, and says what usually goes left.",
+            "{count} tree. Each box shows how many trees use a column, and which rows usually go left.",
+            "{count} trees. Each box shows how many trees use a column, and which rows usually go left.",
             len(self.branches.trees),
         )
-        self.caption.set_text(facts, tr("Click to select them; double-click to enlarge."))
+        self.caption.set_text(facts, tr("Click a box to select its trees, or double-click to enlarge it."))
 
 
 class _Branches(PaintedWidget):

@@ -82,7 +82,11 @@ def _cell(value: float, span: Range, count: int) -> int:
 
 def quantity_name(run: Run, surface_grid: SurfaceGrid) -> str:
     if surface_grid.subject == "disagreement":
-        return tr("dissenting share") if run.dataset.classes else tr("spread of trees")
+        return (
+            tr("share of votes against the winner")
+            if run.dataset.classes
+            else tr("standard deviation of the trees")
+        )
     if surface_grid.subject == "tree" and run.model.is_additive:
         return tr("step")
     return tr("probability") if run.dataset.classes else run.dataset.task.target
