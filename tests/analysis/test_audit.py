@@ -38,7 +38,7 @@ def oracle_of(replay, **limits):
 
 def work_out(line):
     """What a line of arithmetic's left side comes to, and its printed result."""
-    for sign, python in (("−", "-"), ("×", "*"), ("÷", "/"), ("log₂", "log2")):
+    for sign, python in (("−", "-"), ("×", "*"), ("÷", "/"), ("log₂", "log2"), (",", "")):
         line = line.replace(sign, python)
     sums, result = line.split(" = ")
     return eval(sums, {"log2": math.log2}), result
@@ -192,7 +192,7 @@ def test_leaves_without_rows_or_differences_say_so():
     for path, words in (
         ((0, 0), "the same values in every column"),
         ((0, 1), "a single row"),
-        ((0, 2), "empty branch"),
+        ((0, 2), "No training row took this branch"),
     ):
         frame = fv.audit(model, X, y, node=path)
         assert words in frame.attrs["sentence"]

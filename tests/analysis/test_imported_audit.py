@@ -236,7 +236,7 @@ def test_the_arithmetic_adds_up_to_the_gain(name):
     audit = audit_node(replay_of(exact(name), 1), 0, Cancel())
     for each in audit.candidates:
         trial = try_split(audit.rows, each.feature, each.split.cut, each.split.categories)
-        work, answer = trial.arithmetic.replace("−", "-").replace("²", "**2").split(" = ")
+        work, answer = trial.arithmetic.replace("−", "-").replace("²", "**2").replace(",", "").split(" = ")
         assert trial.gain == pytest.approx(each.gain)
         assert eval(work) == pytest.approx(float(answer), 1e-3) == pytest.approx(each.gain, 1e-3)
 

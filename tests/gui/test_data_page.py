@@ -148,7 +148,7 @@ def test_a_date_is_profiled_plotted_and_cut_as_a_date(open_window):
     app.click_cell(page.columns.grid, 1, NAME)
     assert page.scatter.x_picker.currentText() == "day"
     assert page.columns.grid.profiles.pictures["day"].labels[0].startswith("2024-01-0")
-    assert "gives away" in page.columns.grid.cell_tip(1, NAME)
+    assert "a possible leak" in page.columns.grid.cell_tip(1, NAME)
 
 
 def test_a_hidden_page_does_no_work(penguins):

@@ -185,7 +185,7 @@ def test_a_changed_value_moves_the_row_down_another_path(one_tree):
     row = app.state.results.dataset.source.frame.iloc[[0]].assign(flipper_length_mm=cut + 0.1)
     model = app.state.shown.run.model
     assert page.details.gist.text().endswith(
-        f"it says “{model.classes[model.predict(model.schema.encode(row)).argmax()]}”."
+        f"it predicts “{model.classes[model.predict(model.schema.encode(row)).argmax()]}”."
     )
     assert app.state.results.dataset.source.frame["flipper_length_mm"][0] == 181
     app.type_into(line, "long")

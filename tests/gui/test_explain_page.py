@@ -165,7 +165,7 @@ def test_the_effect_names_its_partner_and_what_its_axis_leaves_out(planted):
     planted.pick(effect.picker if effect.picker.isVisible() else effect.side_picker, "a")
     text = effect.caption.text()
     assert "800 training rows" in text and "The colour shows b," in text
-    assert "leaves out 3 rows" in text and "7 blanks" in text
+    assert "leaves out 3 rows" in text and "7 rows with a missing value" in text
     assert effect.plot.box.viewRange()[0][1] < 2
     at = np.nanargmax(effect.marks.dots.xs)
     planted.click_plot(effect.plot, effect.marks.dots.xs[at], effect.marks.dots.ys[at])

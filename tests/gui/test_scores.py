@@ -140,7 +140,7 @@ def test_earlier_runs_show_a_score_that_is_chosen_later(rare):
     latest, earlier = (line.getData()[1] for line in runs.lines.values())
     assert (len(latest), latest[-1]) == (30, pytest.approx(expected[0]))
     assert earlier == pytest.approx([expected[1]] * 2)
-    assert "level line" in runs.caption.text()
+    assert "flat line" in runs.caption.text()
 
 
 def test_the_pin_bar_and_the_timeline_follow_the_score(rare):
