@@ -16,6 +16,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
 import forestviz as fv
+from forestviz.gui.views.tree.view import ALL
 from tests.benchmarks import sets
 from tests.benchmarks.timing import gaps_until, print_row
 
@@ -32,7 +33,7 @@ def steps(window, folder):
     yield "Load and fit", partial(controller.opening.open, folder / "table.csv")
     yield "Select a tree", partial(controller.selection.select_tree, 1)
     yield "Select a node", partial(controller.selection.select_node, 1)
-    yield "Show the whole tree", window.pages["model"].tree.whole.click
+    yield "Show the whole tree", partial(window.pages["model"].tree.show_levels, ALL)
     yield "Follow a row", partial(controller.selection.select_row, 5)
     for page in ("data", "forest", "explain", "evaluate", "model"):
         yield f"{page.capitalize()} page", window.menus.tabs.buttons[page].click

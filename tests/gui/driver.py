@@ -8,6 +8,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTi
 from PySide6.QtGui import QMouseEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from forestviz.gui.widgets.searching import SearchMenu
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -22,6 +24,17 @@ def answer(app, text):
 def press_the_close_button(app):
     app.window.windowHandle().close()
     app.settle()
+
+
+def menu_entries(holders, way=()):
+    """Each command in these bars or menus, with the menus that lead to it, as they are when opened."""
+    for holder in holders:
+        for action in holder.actions():
+            if (menu := action.menu()) is not None:
+                menu.aboutToShow.emit()
+                yield from menu_entries([menu], (*way, menu))
+            elif not action.isSeparator():
+                yield way, action
 
 
 class _FrameFilter(QObject):
@@ -110,6 +123,10 @@ class Driver:
 
     def pick(self, dropdown, text):
         self.qtbot.mouseClick(dropdown, LEFT)
+        if (menu := self.shown(SearchMenu)) is not None:
+            menu.search.setText(text)
+            self.press(menu.search, Qt.Key.Key_Return)
+            return
         dropdown.view().setCurrentIndex(dropdown.model().index(dropdown.findText(text), 0))
         self.press(dropdown.view(), Qt.Key.Key_Return)
 

@@ -104,7 +104,7 @@ def test_the_dialog_previews_a_size_and_exports_keep_to_it(open_window, tmp_path
 def test_a_tree_that_a_slide_cannot_hold_gets_a_size_of_its_own(open_window):
     app = open_window(mixed_table(0, False), model=fv.DecisionTreeRegressor())
     assert exported(app, app.tree, Figure.image).width() == 1920
-    app.click(app.tree.whole)
+    app.choose(app.tree.levels.menu(), "All")
     app.click(app.tree.export_button)
     app.choose(app.shown(QMenu), "Copy")
     assert QApplication.clipboard().image().width() > 4000

@@ -263,7 +263,7 @@ def test_a_tree_1499_deep_makes_a_figure(open_window, tmp_path):
         pd.DataFrame({"x": np.arange(1500), "y": np.arange(1500) % 2}), model=fv.DecisionTreeClassifier()
     )
     app.window.controller.table.change_task(held_out=0)
-    app.settle().click(app.tree.whole)
+    app.settle().choose(app.tree.levels.menu(), "All")
     app.window.exports.save_figure(app.tree, tmp_path / "deep.svg")
     app.settle()
     assert len(re.findall("<polyline|<path", (tmp_path / "deep.svg").read_text(encoding="utf-8"))) > 1000

@@ -29,14 +29,15 @@ def test_a_big_tree_opens_on_readable_top_levels_and_one_click_shows_it_whole(op
     hidden = app.state.shown.routed.sizes[frame.layout.nodes[frame.layout.is_collapsed]] - 1
     assert len(boxes) + hidden.sum() == tree.n_nodes
 
-    app.click(app.tree.whole)
+    app.choose(app.tree.levels.menu(), "All")
     assert len(app.canvas.projection.seen(np.arange(tree.n_nodes))) == tree.n_nodes
 
 
 def test_zooming_keeps_the_point_under_the_mouse_and_dragging_pans(open_window):
     app = big_tree(open_window)
-    app.click(app.tree.whole)
+    app.choose(app.tree.levels.menu(), "All")
     assert not app.canvas.minimap.isVisible()
+    assert not app.tree.fit_button.isVisible()
     point = app.canvas.rect().center().toPointF()
     before = app.canvas.projection.camera.to_layout(point)
     app.scroll(app.canvas, point, 30)
@@ -49,7 +50,9 @@ def test_zooming_keeps_the_point_under_the_mouse_and_dragging_pans(open_window):
     assert app.state.view.selection.path == ()
     app.click(app.canvas.minimap, QPoint(20, 30))
     assert app.canvas.projection.camera.x < camera.tree_width / 5
+    assert app.tree.fit_button.isVisible()
     app.click(app.tree.fit_button)
+    assert not app.tree.fit_button.isVisible()
     everything = np.arange(app.state.shown.routed.tree.n_nodes)
     assert len(app.canvas.projection.seen(everything)) == len(everything)
 
@@ -124,7 +127,7 @@ def test_a_tree_1499_deep_is_drawn_and_its_last_row_traced(open_window):
     table = pd.DataFrame({"x": np.arange(1500), "y": np.arange(1500) % 2})
     app = open_window(table, model=fv.DecisionTreeClassifier())
     app.type_into(app.window.data.held_out, "0")
-    app.click(app.tree.whole)
+    app.choose(app.tree.levels.menu(), "All")
     assert app.canvas.projection.layout.depth == 1499
     app.window.controller.selection.select_row(1499)
     app.settle()
@@ -135,7 +138,7 @@ def test_a_tree_1499_deep_is_drawn_and_its_last_row_traced(open_window):
 def test_leaving_out_branches_that_coincide_hardly_changes_the_picture(open_window, monkeypatch):
     noise = np.random.default_rng(0).random((12_000, 3))
     app = open_window(pd.DataFrame(noise).round({2: 0}), model=fv.DecisionTreeClassifier())
-    app.click(app.tree.whole)
+    app.choose(app.tree.levels.menu(), "All")
     thinned, n_drawn = app.picture(app.canvas), len(app.canvas.projection.in_view)
     monkeypatch.setattr(Layout, "thinned", lambda layout, _: np.arange(len(layout.nodes)))
     app.canvas.fit()

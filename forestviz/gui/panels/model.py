@@ -10,6 +10,7 @@ from forestviz.gui.control.controller import Controller
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row, tab_through
 from forestviz.gui.widgets.controls import Dropdown, MenuButton, Segments, flat_button
+from forestviz.gui.widgets.keys import with_keys
 from forestviz.gui.widgets.sliders import Slider
 from forestviz.gui.widgets.text import Line, heading, tip
 from forestviz.learn.settings import DECLARED, Setting, Settings
@@ -51,9 +52,11 @@ class ModelPanel(QWidget):
         )
         self.constraints.chosen.connect(lambda name: controller.settings.constrain(name, 0))
         self._constraints_field = boxed(row(self.constraints, None))
-        self.pin = flat_button(tr("Pin"), tr("Keep this model beside the next one, to compare them (Ctrl+D)"))
+        self.pin = flat_button(
+            tr("Pin"), with_keys(tr("Keep this model beside the next one, to compare them"), "Ctrl+D")
+        )
         self.pin.clicked.connect(controller.pinning.pin)
-        top = self._top = boxed(row(heading(tr("Model")), None, self.pin, self.reset, spacing=0))
+        top = self._top = boxed(row(heading(tr("Model")), None, self.reset, self.pin, spacing=0))
         self.setLayout(
             column(
                 top,
@@ -100,7 +103,7 @@ class ModelPanel(QWidget):
             for name, each in settings.offered().items()
         )
         self.more.setText(_more_text(self.more.isChecked(), n_changed))
-        self.reset.setEnabled(settings != usual)
+        self.reset.setVisible(settings != usual)
         for name, control in self.controls.items():
             setting = DECLARED[name]
             is_wanted = settings.is_basic(name) or self.more.isChecked() if only is None else name in only

@@ -12,6 +12,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import boxed, column, row
 from forestviz.gui.widgets.controls import flat_button, toggle_button
 from forestviz.gui.widgets.differing_rows import DifferingRowsLink
+from forestviz.gui.widgets.keys import with_keys
 from forestviz.gui.widgets.text import Line
 from forestviz.text.descriptions.changes import change_text, run_changes
 from forestviz.text.language import tr
@@ -36,7 +37,9 @@ class PinBar(QFrame):
         self.swap = flat_button(tr("Swap"), tr("Go back to the pinned model, and pin this one"))
         self.unpin = flat_button(tr("Unpin"))
         self.show_node.setObjectName("link")
-        self.inspector = toggle_button(tr("Inspector"), tr("Show why the selected node split (Ctrl+2)"))
+        self.inspector = toggle_button(
+            tr("Inspector"), with_keys(tr("Show why the selected node split"), "Ctrl+2")
+        )
         self.inspector.clicked.connect(lambda: controller.layout.show_inspector(self.inspector.isChecked()))
         self.what.least_width = 220
         first = row(self.what, self.scores, self.flips, None, self.swap, self.unpin)

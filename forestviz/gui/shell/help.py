@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QMenu, QMessageBox, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog, QGridLayout, QMessageBox, QWidget
 
 from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.keys import control_name, keys_name
 from forestviz.gui.widgets.text import Line, aside, heading
 from forestviz.text.language import tr
 
@@ -21,7 +22,7 @@ def _gestures() -> dict[str, dict[str, str]]:
             tr("Select a node"): tr("Click, or arrows"),
             tr("Fold or unfold"): tr("Double-click, or Space"),
             tr("Zoom"): tr("Wheel, or + − 0"),
-            tr("Find a column"): tr("Ctrl+F"),
+            tr("Find a column"): keys_name("Ctrl+F"),
         },
         tr("Among the dots"): {tr("Follow a row"): tr("Click its dot, or Enter")},
         tr("Among the candidates"): {tr("Try one"): "↑ ↓", tr("Use it"): tr("Enter")},
@@ -34,20 +35,14 @@ def _gestures() -> dict[str, dict[str, str]]:
         tr("In a lesson"): {tr("Turn the page"): tr("Page Up, Page Down")},
         tr("While presenting"): {
             tr("Step"): "← →",
-            tr("Text size"): tr("Ctrl with + − 0"),
+            tr("Text size"): tr("{key} with + − 0", key=control_name()),
             tr("Leave"): tr("Esc"),
         },
     }
 
 
-def show_keys(window: QWidget, menus: Iterable[QMenu]) -> None:
-    native = QKeySequence.SequenceFormat.NativeText
-    keys = {
-        _MENU_MARKS.sub("", action.iconText()): action.shortcut().toString(native)
-        for menu in menus
-        for action in menu.actions()
-        if not action.shortcut().isEmpty()
-    }
+def show_keys(window: QWidget, actions: Iterable[QAction]) -> None:
+    keys = {_MENU_MARKS.sub("", action.iconText()): keys_name(action.shortcut()) for action in actions}
     dialog = QDialog(window)
     dialog.setWindowTitle(tr("Keys and mouse"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -11,6 +11,7 @@ from forestviz.gui.files.locations import remembered
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.boxes import row
 from forestviz.gui.widgets.controls import flat_button
+from forestviz.gui.widgets.keys import with_keys
 from forestviz.gui.widgets.marks import draw_box
 from forestviz.gui.widgets.text import CENTRE, PaintedWidget
 from forestviz.text.language import tr
@@ -59,8 +60,8 @@ class TextSizeBar(QFrame):
         self._size = size
         self.setObjectName("textSize")
         self.handle = _Handle(self.drop, parent)
-        self.smaller = flat_button("−", tr("Smaller text (Ctrl+−)"))
-        self.larger = flat_button("+", tr("Larger text (Ctrl++)"))
+        self.smaller = flat_button("−", with_keys(tr("Smaller text"), "Ctrl+-"))
+        self.larger = flat_button("+", with_keys(tr("Larger text"), "Ctrl++"))
         self.percent = QLabel(alignment=CENTRE)
         self.leave = flat_button(tr("Stop presenting"))
         sizes = row(self.smaller, self.percent, self.larger, spacing=0)

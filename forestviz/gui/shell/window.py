@@ -77,18 +77,12 @@ class Window(BaseWindow):
         self.inspector = Inspector(controller)
         self.status = StatusBar(controller)
         self._data_rule, self._score_rule = rule(), rule()
-        settings = self.settings = scrolled(
-            column(
-                self.lesson,
-                self.data,
-                self.generator,
-                self._data_rule,
-                self.imported,
-                self.model,
-                None,
-                spacing=0,
-            )
+        self._below_data = boxed(
+            column(self.generator, self._data_rule, self.imported, self.model, None, spacing=0)
         )
+        self._sections = column(self.lesson, self.data, self._below_data, spacing=0)
+        self._sections.setStretchFactor(self._below_data, 1)
+        settings = self.settings = scrolled(self._sections)
         self.side = boxed(
             column(settings, self._score_rule, self.score, self.lesson.footer, spacing=0), "panel"
         )
@@ -139,6 +133,7 @@ class Window(BaseWindow):
         self.pages.current.main.setFocus()
         self.store.changed.connect(self._refresh)
         self.document.changed.connect(self._refresh)
+        self.data.chooser.expansion_changed.connect(self._refresh)
         self._refresh()
 
     @property
@@ -189,7 +184,7 @@ class Window(BaseWindow):
         self.document.take_over(document)
         self.recovery.take_over(recovery)
         self.authoring.take_over(authoring)
-        self.data.columns.leave_room(self.height())
+        self.data.chooser.leave_room(self.height())
         for part in old_parts:
             part.deleteLater()
 
@@ -241,6 +236,9 @@ class Window(BaseWindow):
         for part in (self.score, self._score_rule):  # The Train button is there too.
             part.setVisible(state.layout.shows("score") or (has_controls and not state.view.train_on_change))
         self.data.setVisible(state.layout.controls is None)
+        lists_all_columns = self.data.chooser.is_expanded and state.layout.controls is None
+        self._below_data.setHidden(lists_all_columns)
+        self._sections.setStretchFactor(self.data, int(lists_all_columns))
         self.setWindowTitle(self._title())
 
     def _title(self) -> str:
@@ -250,7 +248,7 @@ class Window(BaseWindow):
         return f"{name} • – forestviz" if self.document.is_unsaved else f"{name} – forestviz"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.data.columns.leave_room(self.height())
+        self.data.chooser.leave_room(self.height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.store.state.layout.lesson and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):

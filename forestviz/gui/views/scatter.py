@@ -13,6 +13,7 @@ from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
 from forestviz.gui.store.watch import Watch
 from forestviz.gui.widgets.boxes import column, row
+from forestviz.gui.widgets.keys import control_name
 from forestviz.gui.widgets.lasso import Loop
 from forestviz.gui.widgets.legend import Legend, role_keys
 from forestviz.gui.widgets.pane import FigureTitle, Pane
@@ -47,7 +48,12 @@ class ScatterView(Pane):
         self.legend.wraps = False
         how = hint(tr("Drag to select"))
         how.setToolTip(
-            tip(tr("Ctrl adds to the selection. Shift pans, the wheel zooms, and a double-click fits."))
+            tip(
+                tr(
+                    "{key} adds to the selection. Shift pans, the wheel zooms, and a double-click fits.",
+                    key=control_name(),
+                )
+            )
         )
         body = row(self.y_picker, self.plot, spacing=0)
         self.arrange((how, None), column(body, self.x_picker, row(self.note, None, self.legend), spacing=0))

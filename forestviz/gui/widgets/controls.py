@@ -25,8 +25,11 @@ from PySide6.QtWidgets import (
 )
 
 from forestviz.gui.look import theme
+from forestviz.gui.widgets.searching import SearchMenu
 from forestviz.gui.widgets.text import RIGHT, draw_text, elide, literal, tip
 from forestviz.text.language import tr
+
+_MOST_IN_SIGHT = 20  # Of a dropdown's choices.
 
 
 def flat_button(text: str, explanation: str = "") -> QToolButton:
@@ -129,7 +132,7 @@ class Dropdown(QComboBox):
         self.setItemDelegate(QStyledItemDelegate(self))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(4)
-        self.setMaxVisibleItems(20)
+        self.setMaxVisibleItems(_MOST_IN_SIGHT)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(self._choose)
 
@@ -144,6 +147,17 @@ class Dropdown(QComboBox):
             self.view().setMinimumWidth(min(420, 30 + 8 * max(map(len, options.values()), default=0)))
         self.setCurrentIndex(list(options).index(value) if value in options else -1)
         self.setToolTip(tip(self.currentText()))
+
+    def showPopup(self) -> None:
+        """A list too long to see at once can be searched."""
+        if self.count() <= _MOST_IN_SIGHT:
+            super().showPopup()
+            return
+        menu = SearchMenu(self.model(), self.currentIndex(), self)
+        menu.chosen.connect(self.setCurrentIndex)
+        menu.chosen.connect(self.activated)
+        menu.aboutToHide.connect(self.hidePopup)  # It lets go of the pressed look.
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As Qt would, but with a long choice elided rather than cut off."""

@@ -71,9 +71,10 @@ class Items(PaintedWidget):
 
     def draw(self, painter: QPainter) -> None:
         font, seen = theme.font(12), painter.clipBoundingRect()
-        top = QRectF(0, 0, self.width(), ROW)
-        draw_text(painter, top, self.heading.name, theme.font(13, bold=True))
-        draw_text(painter, top, self.heading.value, font, theme.MUTED, RIGHT)
+        top, bold = QRectF(0, 0, self.width(), ROW), theme.font(13, bold=True)
+        draw_text(painter, top, self.heading.name, bold)
+        if text_width(self.heading.name, bold) + text_width(self.heading.value, font) + 8 <= self.width():
+            draw_text(painter, top, self.heading.value, font, theme.MUTED, RIGHT)
         for place in range(
             max(int(seen.top()) // ROW, 1), min(int(seen.bottom()) // ROW, len(self.items)) + 1
         ):
@@ -107,7 +108,7 @@ class Items(PaintedWidget):
         return self.items[int(y) // ROW - 1] if ROW <= y < ROW * (len(self.items) + 1) else Item("")
 
     def tip_at(self, point: QPoint) -> str:
-        item = self._item_at(point.y())
+        item = self.heading if point.y() < ROW else self._item_at(point.y())
         return f"{item.whole_name or item.name}\n{item.value}".strip()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

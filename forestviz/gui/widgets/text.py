@@ -33,8 +33,8 @@ def tip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where & marks a shortcut."""
-    return text.replace("&", "&&")
+    """For buttons and menus, where & marks a shortcut, and what follows a tab is taken for one."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 @lru_cache(_REMEMBERED)

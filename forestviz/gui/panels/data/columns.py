@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from forestviz.analysis.fit.dataset import Dataset
@@ -22,6 +22,7 @@ from forestviz.gui.store.jobs import JobRunner
 from forestviz.gui.widgets.controls import temporary_menu
 from forestviz.gui.widgets.grid import Index
 from forestviz.gui.widgets.marks import draw_histogram
+from forestviz.gui.widgets.searching import SearchField
 from forestviz.gui.widgets.text import RIGHT, draw_text, tip
 from forestviz.table.roles import Task
 from forestviz.text.descriptions.constraints import marked
@@ -29,7 +30,8 @@ from forestviz.text.descriptions.rows import column_tip
 from forestviz.text.language import tr
 from forestviz.text.messages.columns import flaw_label
 
-ROW_HEIGHT, _MOST_ROWS, _PICTURE_WIDTH = 24, 7, 62
+ROW_HEIGHT, _PICTURE_WIDTH = 24, 62
+_ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX, which PySide lacks.
 
 
 class ColumnList(QListView):
@@ -50,30 +52,31 @@ class ColumnList(QListView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_all_or_one)
         self.verticalScrollBar().valueChanged.connect(self._profile_rows_in_view)
-        self._most_rows = _MOST_ROWS
-        self._fit()
+        self._all_names: list[str] = []
 
-    def leave_room(self, window_height: int) -> None:
-        """For the model's settings below it."""
-        self._most_rows = min(max((window_height - 600) // ROW_HEIGHT, 4), _MOST_ROWS)
-        self._fit()
+    def show_task(self, dataset: Dataset, task: Task, all_names: list[str]) -> None:
+        self.columns.dataset, self.columns.ignored, self._all_names = dataset, task.ignored, all_names
 
-    def _fit(self) -> None:
-        self.setFixedHeight(ROW_HEIGHT * min(len(self.columns.names) or 1, self._most_rows))
-
-    def show_task(self, dataset: Dataset, task: Task) -> None:
-        columns = self.columns
-        names = [name for name in dataset.source.traits if name not in (task.target, task.weight)]
-        is_new = dataset is not columns.dataset
-        columns.dataset, columns.ignored = dataset, task.ignored
-        if names != columns.names:
-            columns.beginResetModel()
-            columns.names = names
-            columns.endResetModel()
-            self._fit()
-        if is_new:
-            self._profile_rows_in_view()
+    def show_names(self, names: list[str], scrolls: bool) -> None:
+        """Unless it scrolls, it is as tall as they are."""
+        if names != self.columns.names:
+            self.columns.beginResetModel()
+            self.columns.names = names
+            self.columns.endResetModel()
+            self.scrollToTop()
+        if scrolls:
+            self.setMinimumHeight(ROW_HEIGHT)
+            self.setMaximumHeight(_ANY_HEIGHT)
+        else:
+            self.setFixedHeight(ROW_HEIGHT * (len(names) or 1))
+        self._profile_rows_in_view()
         self.viewport().update()
+
+    def toggle_current(self) -> None:
+        """Or the only one, if a search has left no other."""
+        index = self.columns.index(0) if len(self.columns.names) == 1 else self.currentIndex()
+        if index.isValid():
+            self.columns.setData(index, None)
 
     def show_directions(self, directions: dict[str, int]) -> None:
         self.columns.directions = directions
@@ -81,11 +84,16 @@ class ColumnList(QListView):
 
     def _profile_rows_in_view(self) -> None:
         first = self.verticalScrollBar().value() // ROW_HEIGHT
+        last = first + self.height() // ROW_HEIGHT + 2
         if (dataset := self.columns.dataset) is not None:
-            self.profiles.request(dataset, self.columns.names[first : first + _MOST_ROWS + 2])
+            self.profiles.request(dataset, self.columns.names[first:last])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._profile_rows_in_view()
 
     def _offer_all_or_one(self, point: Any) -> None:
-        names, under, menu = frozenset(self.columns.names), self.indexAt(point), temporary_menu(self)
+        names, under, menu = frozenset(self._all_names), self.indexAt(point), temporary_menu(self)
         menu.addAction(tr("Use all columns"), partial(self.ignored_changed.emit, frozenset()))
         if under.isValid():
             menu.addAction(
@@ -128,6 +136,7 @@ class _Columns(QAbstractListModel):
 class _Painter(QStyledItemDelegate):
     def __init__(self, view: ColumnList) -> None:
         super().__init__(view)
+        self._view = view
         self._columns = view.columns
         self._profiles = view.profiles
 
@@ -152,6 +161,8 @@ class _Painter(QStyledItemDelegate):
         has_focus = (
             option.state & QStyle.StateFlag.State_HasFocus
             and option.state & QStyle.StateFlag.State_KeyboardFocusChange
+        ) or (
+            index == self._view.currentIndex() and isinstance(self._view.window().focusWidget(), SearchField)
         )
         picture = QRectF(box.right() - _PICTURE_WIDTH - 2, box.top() + 3, _PICTURE_WIDTH, box.height() - 6)
         painter.save()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.panels.data.columns import ColumnList
+from forestviz.gui.panels.data.column_chooser import ColumnChooser
 from forestviz.gui.panels.data.notes import Notes
 from forestviz.gui.panels.data.target import TargetMenu, TargetNote
 from forestviz.gui.parts.constraint_menu import add_constraint_choices
@@ -38,7 +38,8 @@ class DataPanel(QWidget):
         self.target_kind.setToolTip(tip(tr("Classification or regression")))
         self.legend = Legend(12, theme.INK)
         self.scale = ScaleBar()
-        self.columns = ColumnList(self._store.new_runner("detail"))
+        self.chooser = ColumnChooser(self._store.new_runner("detail"))
+        self.columns = self.chooser.list
         self.held_by = HoldOutMenu(controller)
         self.held_by.setObjectName("label")
         self.held_out = Slider(tr("Held out for testing"), self.held_by)
@@ -51,16 +52,11 @@ class DataPanel(QWidget):
         self.target_menu.setFixedWidth(_LABEL_WIDTH)
         self._target_kind_row = boxed(row(self.target_menu, self.target_kind))
         self.target_note = TargetNote(controller)
-        parts = (
-            self._target_kind_row,
-            self.target_note,
-            self.legend,
-            self.scale,
-            self.columns,
-            self.held_out,
-            self.notices,
+        about_target = boxed(
+            column(self._target_kind_row, self.target_note, self.legend, self.scale, spacing=6)
         )
-        self._details = boxed(column(*parts, spacing=6))
+        about_rows = boxed(column(self.held_out, self.notices, spacing=6))
+        self._details = boxed(column(about_target, self.chooser, about_rows, spacing=6))
         self.show_notices = toggle_button("", tr("Show or hide the notes on this table"))
         self.show_notices.toggled.connect(self.notices.setVisible)
         self.show_notices.hide()
@@ -75,7 +71,10 @@ class DataPanel(QWidget):
                 margins=(15, 9, 15, 12),
             )
         )
+        self._beside_columns = about_target, about_rows, self.fold
         self.fold.toggled.connect(self._fold)
+        self.chooser.expansion_changed.connect(self._make_room_for_columns)
+        self.show_notices.clicked.connect(self._reveal_notices)
         self.target.chosen.connect(self._asker("target"))
         self.target_kind.chosen.connect(self._asker("classify"))
         self.columns.ignored_changed.connect(self._asker("ignored"))
@@ -91,6 +90,15 @@ class DataPanel(QWidget):
     def _fold(self, folded: bool) -> None:
         self._details.setHidden(folded)
         self.fold.setText("▸" if folded else "▾")
+
+    def _make_room_for_columns(self) -> None:
+        for part in self._beside_columns:
+            part.setHidden(self.chooser.is_expanded)
+
+    def _reveal_notices(self) -> None:
+        if self.chooser.is_expanded:
+            self.chooser.set_expanded(False)
+            self.show_notices.setChecked(True)
 
     def _asker(self, field: str) -> Any:
         controller = self._controller
@@ -129,7 +137,7 @@ class DataPanel(QWidget):
         self.target.show_options({name: name for name in traits}, task.target)
         self.target_kind.show_value(task.classify)
         self._target_kind_row.setVisible(traits[task.target].kind is Kind.NUMBER)
-        self.columns.show_task(dataset, task)
+        self.chooser.show_task(dataset, task)
         self.held_out.show_value(_SHARES, round(task.held_out * 20), f"{task.held_out * 100:g}%")
 
         palette = Palette.of(dataset)

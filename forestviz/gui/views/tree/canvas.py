@@ -32,6 +32,7 @@ class Canvas(PaintedWidget):
     node_chosen = Signal(int)
     collapse_toggled = Signal(int)
     resized = Signal()
+    moved = Signal()  # Of the camera.
 
     def __init__(self) -> None:
         super().__init__()
@@ -91,6 +92,7 @@ class Canvas(PaintedWidget):
         self.projection = Projection.of(layout, camera)
         self.minimap.show_projection(self.projection)
         self.update()
+        self.moved.emit()
 
     def fit(self) -> None:
         if self.projection is not None:

@@ -29,6 +29,7 @@ from forestviz.gui.views.tree.overlay import REALITY
 from forestviz.gui.views.tree.projection import SMALLEST_TYPE
 from forestviz.gui.widgets.controls import MenuButton, flat_button, toggle_button
 from forestviz.gui.widgets.figure import Figure
+from forestviz.gui.widgets.keys import with_keys
 from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import aside
@@ -60,41 +61,25 @@ class TreeView(Pane):
         self.corner = CornerKey(self.canvas)
         self.corner.next_noise.clicked.connect(lambda: self._go_to_next(self._noise_splits()))
         self.levels = MenuButton(tr("How many levels of the tree to show"))
-        self.whole = flat_button(tr("Show all"), tr("Show every node of the tree, or go back to its top"))
         self.pruned = flat_button(tr("Show pruned"), tr("Show the branches that pruning removed, in grey"))
         self.noise = toggle_button(
             tr("Mark noise"),
             tr("Colour each split by how much of its gain holds on rows that it did not learn from"),
         )
         self.noise.clicked.connect(lambda: controller.view.show_noise(self.noise.isChecked()))
-        self.find_button = flat_button(tr("Find"), tr("Find a column (Ctrl+F)"))
+        self.find_button = flat_button(tr("Find"), with_keys(tr("Find a column"), "Ctrl+F"))
         self.fit_button = flat_button(tr("Fit"), tr("Zoom to fit (0)"))
         self.finder = Finder()
-        buttons = (
-            self.levels,
-            self.noise,
-            self.pruned,
-            self.whole,
-            self.finder,
-            self.find_button,
-            self.fit_button,
-        )
-        self.arrange((self.details, None, self.scale, *buttons), self.canvas)
-        self.header.tools = [
-            self.levels,
-            self.noise,
-            self.pruned,
-            self.whole,
-            self.find_button,
-            self.fit_button,
-        ]
+        tools = (self.fit_button, self.levels, self.noise, self.pruned)  # Fit comes and goes, so it is first.
+        self.arrange((self.details, None, self.scale, *tools, self.finder, self.find_button), self.canvas)
+        self.header.tools = [*tools, self.find_button]
 
+        self.canvas.moved.connect(self._offer_fit)
         self.canvas.node_chosen.connect(self._choose)
         self.canvas.collapse_toggled.connect(self._toggle_collapsed)
         self.canvas.resized.connect(self._lay_out_for_size)
         self.canvas.resized.connect(self._show_key)
         self.levels.chosen.connect(self.show_levels)
-        self.whole.clicked.connect(self._toggle_whole)
         self.pruned.clicked.connect(self._toggle_pruned)
         self.fit_button.clicked.connect(self.canvas.fit)
         self.find_button.clicked.connect(self._toggle_finder)
@@ -189,9 +174,6 @@ class TreeView(Pane):
     def show_levels(self, levels: int) -> None:
         self._expand(levels, {}, then=self.canvas.fit)
 
-    def _toggle_whole(self) -> None:
-        self.show_levels(ALL if self._shown is not None and self._shown.is_collapsed.any() else AUTO)
-
     def _toggle_pruned(self) -> None:
         self._controller.view.show_pruned(not self._store.state.view.show_pruned)
 
@@ -265,18 +247,20 @@ class TreeView(Pane):
             else noise_splits(self._shown.routed, self.canvas.overlay.shares)
         )
 
+    def _offer_fit(self) -> None:
+        is_zoomed = self.canvas.projection is not None and self.canvas.projection.camera.zoom > 0
+        self.fit_button.setVisible(is_zoomed and self.finder.isHidden())
+
     def _show_details(self) -> None:
         layout, run = self._shown, self._store.state.results.full_run
         is_plain = layout is not None and self.finder.isHidden()
-        for control in (self.noise, self.levels, self.fit_button):
+        for control in (self.noise, self.levels):
             control.setVisible(is_plain)
+        self._offer_fit()
         self.find_button.setVisible(layout is not None)
         if layout is not None and not layout.routed.can_replay:
             self.noise.hide()
         self.noise.setChecked(self._store.state.view.show_noise)
-        self.whole.setVisible(
-            layout is not None and is_plain and (self._levels == ALL or bool(layout.is_collapsed.any()))
-        )
         self.pruned.setVisible(layout is not None and is_plain and layout.routed.n_pruned > 0)
         self._show_key()
         if layout is None or run is None:
@@ -295,7 +279,6 @@ class TreeView(Pane):
         else:
             shown = tr("Levels: all")
         self.levels.show_options(options, self._levels, shown)
-        self.whole.setText(tr("Show all") if layout.is_collapsed.any() else tr("Show top"))
         self.pruned.setText(tr("Hide pruned") if routed.tree is not routed.kept else tr("Show pruned"))
         self.canvas.found_feature = feature = self.finder.sought_among(routed.dataset.schema.names)
         if feature is not None:
