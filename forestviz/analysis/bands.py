@@ -1,4 +1,4 @@
-"""Where a column's values lie on an axis. The rare values of a column with many share one band."""
+"""Where a column's values lie on an axis: categories in a telling order, and the rare ones in one band."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,7 +7,8 @@ import numpy as np
 
 from forestviz.analysis.ranges import some_rows
 from forestviz.kernels.structs import Array
-from forestviz.table.schema import Column
+from forestviz.table.ordering import known_order
+from forestviz.table.schema import UNSEEN, Column
 from forestviz.text.facts import Fact
 from forestviz.text.language import tr, translatable
 from forestviz.text.messages import surfaces as messages
@@ -27,10 +28,10 @@ def commonest(codes: Array, most: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """Unless some categories are pooled, a value's place is its encoded value."""
+    """Unless categories are pooled or sorted, a value's place is its encoded value."""
 
     column: Column
-    named: Array  # If some are pooled, the codes of those that have a band of their own.
+    named: Array  # Otherwise, the codes that have a band of their own, in the order of the bands.
     sampled: Array  # The codes in a sample of the other rows. A prediction for the last band is their mean.
 
     @classmethod
@@ -44,17 +45,37 @@ class Bands:
             others = np.setdiff1d(np.arange(len(column.categories)), named)
         return cls(column, named, others[some_rows(len(others), _SAMPLED)])
 
+    def sorted_by(self, values: Array, targets: Array, are_classes: bool) -> "Bands":
+        """By the mean of the rows' targets, after their commonest class. Months or sizes keep their order."""
+        column = self.column
+        codes = self.named if self.is_pooled else np.arange(len(column.categories))
+        if not column.is_category or len(codes) <= 2 or known_order([column.categories[at] for at in codes]):
+            return self
+        is_named = np.isin(values, codes)
+        at, targets = np.searchsorted(codes, values[is_named]), targets[is_named]
+        sizes = np.bincount(at, minlength=len(codes))
+        keys = [np.bincount(at, targets / sizes[at], len(codes))]
+        if are_classes:
+            counts = np.zeros((len(codes), int(targets.max(initial=0)) + 1))
+            np.add.at(counts, (at, targets.astype(np.intp)), 1)
+            keys.append(counts.argmax(axis=1))
+        return replace(self, named=codes[np.lexsort([*keys, sizes == 0])])
+
     @property
     def is_pooled(self) -> bool:
         return len(self.sampled) > 0
 
+    @property
+    def is_rearranged(self) -> bool:
+        return self.is_pooled or len(self.named) > 0
+
     @cached_property
     def shown(self) -> Column:
         """The column as its axis names it."""
-        if not self.is_pooled:
+        if not self.is_rearranged:
             return self.column
-        names = [self.column.categories[code] for code in self.named]
-        return replace(self.column, categories=(*names, tr(OTHER)))
+        names = tuple(self.column.categories[code] for code in self.named)
+        return replace(self.column, categories=(*names, tr(OTHER)) if self.is_pooled else names)
 
     @property
     def notes(self) -> tuple[Fact, ...]:
@@ -65,17 +86,18 @@ class Bands:
 
     def place(self, values: Array) -> Array:
         """From encoded values to places. A category that training did not see is one of the others."""
-        if not self.is_pooled:
+        if not self.is_rearranged:
             return values
-        places = np.where(np.isin(values, self.named), np.searchsorted(self.named, values), len(self.named))
-        return np.where(np.isnan(values), np.nan, places)
+        places = np.full(len(self.column.categories) + 1, len(self.named) if self.is_pooled else UNSEEN)
+        places[self.named.astype(np.intp)] = np.arange(len(self.named))
+        return np.where(np.isnan(values), np.nan, places[np.nan_to_num(values).astype(np.intp)])
 
     def value_at(self, places: Array) -> Array:
         """One encoded value for each place."""
-        if not self.is_pooled:
+        if not self.is_rearranged:
             return places
-        codes = np.append(self.named, self.sampled[0])
-        return np.asarray(codes[np.clip(places.round(), 0, len(self.named)).astype(np.intp)], np.float64)
+        codes = np.append(self.named, self.sampled[:1])
+        return np.asarray(codes[np.clip(places.round(), 0, len(codes) - 1).astype(np.intp)], np.float64)
 
     def values_to_predict(self, places: Array) -> Array:
         """For rising places. `pool` turns the predictions at these values into one for each place."""

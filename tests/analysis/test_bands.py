@@ -72,7 +72,8 @@ def test_ordered_levels_are_thinned_to_the_cells():
 
 def test_the_effect_has_the_same_bands(run):
     dependence = dependence_on(run, 0, Cancel())
-    assert dependence.bands.shown == painted(run, ("shop", None)).scene.bands[0].shown
+    on_surface = painted(run, ("shop", None)).scene.bands[0].shown
+    assert sorted(dependence.bands.shown.categories) == sorted(on_surface.categories)
     assert dependence.grid.tolist() == list(range(16))
     assert dependence.mean[:15, 1].round().tolist() == [shop % 2 for shop in range(15)]
     assert 0.2 < dependence.mean[15, 1] < 0.8
@@ -107,3 +108,38 @@ def test_the_public_surface_keeps_a_value_for_each_category():
     assert surface.values.shape == (50_000, 4, 2)
     rows = pd.DataFrame({"shop": surface.ys, "x": 0.0})
     np.testing.assert_allclose(surface.values[:, 0], model.predict_proba(rows), atol=1e-9)
+
+
+def sorted_names(names, targets, are_classes=False, kind=Kind.CATEGORY):
+    """`targets` has a list for each name."""
+    values = np.repeat(np.arange(float(len(names))), [len(each) for each in targets])
+    bands = Bands.of(Column("c", kind, names), values)
+    return bands.sorted_by(values, np.concatenate(targets), are_classes).shown.categories
+
+
+def test_categories_are_sorted_by_their_mean_target_and_those_without_rows_come_last():
+    assert sorted_names(("a", "b", "c", "d"), [[], [9, 1], [-2], [4]]) == ("c", "d", "b", "a")
+
+
+def test_categories_with_the_same_commonest_class_lie_together():
+    classes = [[0, 0, 0, 2, 2], [1, 1, 0], [2], [0]]
+    assert sorted_names(("a", "b", "c", "d"), classes, are_classes=True) == ("d", "a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    ("names", "kind"), [(("low", "medium", "high"), Kind.CATEGORY), (("z", "a", "m"), Kind.ORDERED)]
+)
+def test_levels_that_have_an_order_keep_it(names, kind):
+    assert sorted_names(names, [[3], [1], [2]], kind=kind) == names
+
+
+def test_sorted_bands_show_their_own_predictions_and_regions():
+    table = pd.DataFrame({"shop": list("abcd") * 20, "y": [30.5, 10.5, 40.5, 0.5] * 20})
+    run = run_on(table, fv.DecisionTreeRegressor())
+    surface_grid = painted(run, ("shop", None))
+    bands, routed = surface_grid.scene.bands[0], RoutedTree(run, 0, False, Cancel())
+    assert bands.shown.categories == ("d", "b", "a", "c")
+    np.testing.assert_allclose(surface_grid.values.ravel(), [0.5, 10.5, 30.5, 40.5])
+    np.testing.assert_array_equal(bands.place(np.array([0, 3, UNSEEN, np.nan])), [2, 0, UNSEEN, np.nan])
+    regions = sorted(routed.region(child, 0, bands) for child in routed.tree.children(0))
+    assert regions == [[(-0.5, 1.5)], [(1.5, 3.5)]]

@@ -92,7 +92,9 @@ def test_painting_keeps_every_other_row_and_its_role():
     run = run_on(mixed_table(0, True).assign(id=np.arange(240)), fv.DecisionTreeClassifier())
     before = run.dataset
     sketch = Sketch.over(
-        Scene.of(run, SurfaceChoice(axes=("length", "colour")), None), before.source, before.task
+        Scene.of(run, SurfaceChoice(axes=("length", "colour")), None, is_painted=True),
+        before.source,
+        before.task,
     )
     sketch = (
         sketch.add(np.array([[0.25, 1.2], [0.5, 9]]), "new")

@@ -20,9 +20,9 @@ def grid_rows(surface_grid, background):
         np.linspace(*span, 2 * count + 1)[1::2]
         for span, count in ((surface_grid.x_range, n_xs), (surface_grid.y_range, n_ys))
     )
-    rows[:, scene.x] = np.tile(xs, n_ys)
+    rows[:, scene.x] = np.tile(scene.bands[scene.x].value_at(xs), n_ys)
     if scene.y is not None:
-        rows[:, scene.y] = np.repeat(ys, n_xs)
+        rows[:, scene.y] = np.repeat(scene.bands[scene.y].value_at(ys), n_xs)
     return rows
 
 

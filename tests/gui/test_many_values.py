@@ -37,7 +37,7 @@ def test_every_axis_of_a_column_with_34_000_values_has_16_bands(open_window, tmp
     app.window.controller.view.plot_columns("shop", "x")
     plot = app.turn_to("data").scatter.plot
     assert plot.box.viewRange()[0] == [-0.5, 15.5]
-    assert plot.x_axis.column.categories[-2:] == ("shop 33999", OTHER)
+    assert plot.x_axis.column.categories[-2:] == ("shop 33998", OTHER)  # The last with the class "yes".
     swarms = app.turn_to("explain").effect.swarms
     assert OTHER in swarms.names and len(swarms.names) <= 16
     app.window.controller.view.show_effect_as("dependence")

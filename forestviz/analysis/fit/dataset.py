@@ -7,16 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forestviz.analysis.bands import Bands
 from forestviz.analysis.fit.cleaning import Offer, cleaning_offers
 from forestviz.analysis.fit.leaks import find_leaks
 from forestviz.analysis.fit.train_test_split import split_rows
-from forestviz.analysis.ranges import colour_range
+from forestviz.analysis.ranges import colour_range, some_rows
 from forestviz.errors import DataError
 from forestviz.kernels.structs import Array
 from forestviz.learn.training import Training
 from forestviz.table.formulas.columns import relatives_of
 from forestviz.table.roles import Task
-from forestviz.table.schema import UNSEEN, Schema
+from forestviz.table.schema import UNSEEN, Column, Schema
 from forestviz.table.source import Source
 from forestviz.text.facts import Fact
 from forestviz.text.messages import datasets as messages
@@ -26,6 +27,7 @@ from forestviz.text.messages.formulas import relatives_are_used, relatives_not_u
 # The role of the rows that are not test rows. They are only the table's if the model learned from others.
 TRAINING, TABLE = "training", "table"
 _MOST_OUTLIERS = 5
+_SORTING_ROWS = 50_000
 _NOTED_COPIES = 0.1  # Of the training rows.
 
 
@@ -96,6 +98,12 @@ class Dataset:
     def count_blank(self, features: list[int]) -> int:
         """How many rows lack any of those columns."""
         return int(np.unpackbits(np.bitwise_or.reduce(self.blanks[:, features].T)).sum())
+
+    def bands_of(self, column: Column, values: Array) -> Bands:
+        """With its categories sorted by the training rows' targets. `values` are by row."""
+        rows = some_rows(self.n_training, _SORTING_ROWS)
+        bands = Bands.of(column, values[: self.n_training])
+        return bands.sorted_by(values[rows], self.targets[rows], bool(self.classes))
 
     def known(self, feature: int) -> Array:
         """The column's values in all rows, sorted, without the missing ones."""

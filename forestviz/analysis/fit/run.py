@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from forestviz.analysis.fit.axes import AXIS_TREES, telling_axes
+from forestviz.analysis.fit.axes import AXIS_TREES, first_surface
 from forestviz.analysis.fit.curves import OUT_OF_BAG, Curves, Scorer
 from forestviz.analysis.fit.dataset import Dataset
 from forestviz.analysis.fit.recipe import Recipe
@@ -48,6 +48,7 @@ class Run:
     provenance: Provenance | None = None  # Of a model that was fitted outside the window.
     recovered: RecoveredHistory | None = None  # Of an imported model, if it learned from the dataset's rows.
     _undecided: "Run | None" = None
+    surface_mode: str = "typical"  # The one that suits `axes`. A project saves the view's mode instead.
 
     @property
     def decision(self) -> Decision:
@@ -216,17 +217,20 @@ def _scored(
     baseline = scorer.baseline()
 
     def run_so_far(model: Ensemble, history: History | None, earlier: Run | None, finished: bool) -> Run:
-        is_settled = earlier is not None and len(earlier.model.trees) >= AXIS_TREES
-        axes = earlier.axes if earlier is not None and is_settled else telling_axes(dataset, model)
+        if earlier is not None and len(earlier.model.trees) >= AXIS_TREES:
+            axes, mode = earlier.axes, earlier.surface_mode
+        else:
+            axes, mode = first_surface(dataset, model)
         curves = scorer.curves(model)
         known = [scorer.predictions(model)] if finished else []
         if finished and not model.is_single_tree:  # A single tree's score is complete already.
             scorer.complete(curves.score, known[0])
         out_of_bag = [scorer.out_of_bag()] if finished and OUT_OF_BAG in curves.roles else []
         seconds = time.perf_counter() - started
-        return Run(
+        run = Run(
             dataset, model, history, curves, *baseline, axes, seconds, finished, False, known, out_of_bag
         )
+        return replace(run, surface_mode=mode)
 
     latest = None
     for model, history in fits:

@@ -36,7 +36,7 @@ def scatter(dataset: Dataset, run: Run | None, wanted: tuple[str, ...], cancel: 
     names = dict.fromkeys((*wanted, *dataset.schema.names[:1], dataset.task.target))
     x, y = [Column.of(frame[name]) for name in [name for name in names if name in frame][:2]]
     xs, ys = (column.encode(frame[column.name])[dataset.table_rows] for column in (x, y))
-    across, up = Bands.of(x, xs[: dataset.n_training]), Bands.of(y, ys[: dataset.n_training])
+    across, up = dataset.bands_of(x, xs), dataset.bands_of(y, ys)
     ranges, outliers = [], []
     for column, values in ((across.shown, xs), (up.shown, ys)):
         known = np.sort(values[~np.isnan(values)])

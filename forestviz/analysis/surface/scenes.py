@@ -42,10 +42,16 @@ class Scene:
     mode: str  # As chosen, or "whole" if the model has no other columns.
     row: int | Case | None  # The row to slice through, in that mode.
     what_if: WhatIf = ()
+    is_painted: bool = False  # Then the bands are not sorted, since they would move under the brush.
 
     @classmethod
     def of(
-        cls, run: Run, choice: SurfaceChoice, followed: int | Case | None, what_if: WhatIf = ()
+        cls,
+        run: Run,
+        choice: SurfaceChoice,
+        followed: int | Case | None,
+        what_if: WhatIf = (),
+        is_painted: bool = False,
     ) -> "Scene":
         """`followed` is a row of the run's dataset, or a case."""
         schema = run.dataset.schema
@@ -55,7 +61,7 @@ class Scene:
         mode = "whole" if len(schema) <= (1 if y is None else 2) else choice.mode
         mode = "typical" if mode == "row" and row is None else mode
         features = schema.position(x), None if y is None else schema.position(y)
-        return cls(run.dataset, *features, mode, row, what_if if mode == "row" else ())
+        return cls(run.dataset, *features, mode, row, what_if if mode == "row" else (), is_painted)
 
     @property
     def axes(self) -> tuple[str, str | None]:
@@ -66,8 +72,9 @@ class Scene:
     def bands(self) -> dict[int, Bands]:
         """By feature, across and then up."""
         schema, values = self.dataset.schema, self.dataset.training.values
+        bands_of = Bands.of if self.is_painted else self.dataset.bands_of
         return {
-            each: Bands.of(schema[each], values[:, each]) for each in (self.x, self.y) if each is not None
+            each: bands_of(schema[each], values[:, each]) for each in (self.x, self.y) if each is not None
         }
 
     def usual_ranges(self) -> tuple[Range, Range]:

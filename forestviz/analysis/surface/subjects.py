@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from forestviz.kernels.structs import Array
-from forestviz.model.combiners import Combiner, OneTree
+from forestviz.model.combiners import Combiner, Mean, OneTree
 from forestviz.model.ensemble import Ensemble
 
 
@@ -31,6 +31,19 @@ def disagreement(model: Ensemble) -> Ensemble:
         centred.append(tree.with_values(values))
         squared.append(tree.with_values(values**2, output_index=1))
     return Ensemble(model.schema, (), _StandardDeviation(unit), (*centred, *squared), model.tree_weights * 2)
+
+
+def mean_of_trees(model: Ensemble) -> Ensemble:
+    """It rises and falls with the model's prediction, and is quick to average over many rows."""
+    return model if model.combiner.is_mean else replace(model, combiner=_MeanOfTotals(model.n_totals))
+
+
+@dataclass(frozen=True)
+class _MeanOfTotals(Mean):
+    count: int
+
+    def n_totals(self, n_classes: int) -> int:
+        return self.count
 
 
 @dataclass(frozen=True)

@@ -307,7 +307,7 @@ class RoutedTree:
         allowed = np.ones(len(probes), np.bool_)
         for parent, branch in steps:
             allowed &= self.tree.branches(parent, probes) == branch
-        if bands is not None and bands.is_pooled:
+        if bands is not None and bands.is_rearranged:
             allowed = np.bincount(bands.place(probes).astype(np.intp), allowed) > 0
             edges = edges[: len(allowed) + 1]
         changes = edges[np.diff(allowed, prepend=False, append=False)].tolist()

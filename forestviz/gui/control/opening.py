@@ -145,7 +145,7 @@ class Opener(QObject):
         """Of a model that was fitted outside the window."""
         state, task = self._store.state, run.dataset.task
         settings = run.settings or self._memory.settings_for_new_table(task, _similar_learner(run))
-        surface = SurfaceChoice(axes=None if run.axes[1] is None else run.axes)
+        surface = SurfaceChoice(mode=run.surface_mode, axes=None if run.axes[1] is None else run.axes)
         view = View(page=state.view.page, train_on_change=state.view.train_on_change, surface=surface)
         layout = replace(without_lesson(state), brush_on=False)
         request = Request(task, settings, decision=DecisionChoice.of(run))

@@ -104,6 +104,8 @@ class Training:
         request = state.request
         results = replace(state.results, full_run=run)
         view = replace(state.view, marked_trees=())  # They were of the last model.
+        if view.surface.axes is None and view.surface.mode != "row" and not state.layout.brush_on:
+            view = replace(view, surface=replace(view.surface, mode=run.surface_mode))
         if self.draft is not None:
             request = replace(request, task=run.dataset.task)
             results = replace(results, dataset=run.dataset)
@@ -117,7 +119,7 @@ class Training:
         self._last_finished = run
         self._runs.add(run)
         on_change = view.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
-        # The first model chooses the surface's columns. Later ones keep them, so that they can be compared.
+        # The first model chooses the surface. Later ones keep it, so that they can be compared.
         axes = view.surface.axes or (None if run.axes[1] is None else run.axes)
         self._store.update(
             request=request,

@@ -18,12 +18,13 @@ from PySide6.QtWidgets import QScrollBar, QSizePolicy, QWidget
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.scoring.text import score_text
+from forestviz.analysis.surface.reading import hidden_class
 from forestviz.analysis.surface.scenes import Scene, predict_scene
 from forestviz.analysis.units import at_equal_scales
 from forestviz.gui.control.controller import Controller
 from forestviz.gui.look import theme
 from forestviz.gui.look.colours import to_image
-from forestviz.gui.look.palettes import surface_palette
+from forestviz.gui.look.palettes import surface_palette, surface_pixels
 from forestviz.gui.parts.tree_scores import tree_scores
 from forestviz.gui.store import Store
 from forestviz.gui.store.state import State
@@ -70,8 +71,9 @@ class Strip(QWidget):
                 bar.setValue(left - (tiles.width() - STEP) // 2)
         self.caption.set_text(tr("Under each tree: {score}", score=tree_scores(state, run)[2]))
         self.caption.setVisible(_shows_scores(state))
+        selection = state.view.selection
         scene = Scene.of(
-            run, state.view.surface, state.view.selection.followed(run.dataset), state.view.selection.what_if
+            run, state.view.surface, selection.followed(run.dataset), selection.what_if, state.layout.brush_on
         )
         if self._watch("scene", scene):
             tiles.fresh.clear()
@@ -112,13 +114,11 @@ def _thumbnails(
     ranges = scene.usual_ranges()
     if scene.has_like_units:
         ranges = at_equal_scales(ranges, _WIDTH, _HEIGHT)
+    shaded_class = hidden_class(run, scene, cancel) if indices and not run.model.is_additive else None
     for index in indices:
         surface_grid = predict_scene(run, scene, "tree", index, ranges, (2 * _WIDTH, 2 * _HEIGHT), cancel)
-        yield (
-            index,
-            run.model.trees[index],
-            to_image(surface_palette(run, surface_grid).render(surface_grid.colour_values, 0.58)),
-        )
+        palette = surface_palette(run, surface_grid, shaded_class)
+        yield index, run.model.trees[index], to_image(surface_pixels(surface_grid, palette, 0.58))
 
 
 class _Tiles(PaintedWidget):

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QPainter
 
-from forestviz.analysis.bands import OTHER
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.text import elide, text_width, wrapped
+from forestviz.gui.widgets.band_names import LEVEL_HEIGHT, BandNames, Name
+from forestviz.gui.widgets.text import text_width
 from forestviz.table.schema import Column, Kind
 from forestviz.table.times import DAY
 from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import extra_digits, short_number
-from forestviz.text.language import tr
 from forestviz.text.messages.calendar import day_name, month_name
 
-_MOST_NAME_LINES = 4
+_NAMES_SHARE = 0.25  # Of a plot's height, for slanted names.
+_THINNING = 2
 _TIME_STEPS = {
     Kind.TIME: (1, 5, 15, 30, *(60 * minutes for minutes in (1, 5, 15, 30, 60, 120, 180, 360, 720))),
     Kind.MONTH: (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200))),
@@ -34,12 +34,11 @@ class Axis(pg.DateAxisItem):
         self.stretch = 1.0
         self.least_width = 0
         self.widest_name = 84  # Of a category, on an upright axis.
-        self.name_room = QSizeF()
-        self.named_ticks: list[tuple[float, str]] = []  # As they were last made.
         self._from_one = True
         self._is_grouped = False
         self._only_widens = False
         self._widest = 0.0
+        self._measured_view: tuple[object, ...] = ()
         self._form: tuple[object, ...] = ()
         self.setStyle(
             tickFont=theme.font(11),
@@ -69,6 +68,9 @@ class Axis(pg.DateAxisItem):
         `grouped` numbers are written in full, as 25,000.
         """
         if self._form != (form := (column, percent, whole, stretch, from_one, grouped)):
+            if self.has_names and self.orientation == "bottom":
+                self.setHeight(LEVEL_HEIGHT)
+            self.prepareGeometryChange()
             self._form = form
             self.column, self.is_percent, self.is_whole, self.stretch, self._from_one, self._is_grouped = form
             self.picture = None
@@ -78,7 +80,10 @@ class Axis(pg.DateAxisItem):
         pg.AxisItem.linkToView(self, view)  # The date axis would limit the view to the years 1 to 9999.
 
     def boundingRect(self) -> Any:
-        return super().boundingRect().adjusted(0, -8, 0, 8)  # With a grid, the top label would be dropped.
+        reach = self.pos().x() if self.has_names and self.orientation == "bottom" else 0  # Of slanted names.
+        return (
+            super().boundingRect().adjusted(-reach, -8, 0, 8)
+        )  # With a grid, the top label would be dropped.
 
     def _holds(self, kind: Kind) -> bool:
         return self.column is not None and self.column.kind is kind
@@ -107,25 +112,8 @@ class Axis(pg.DateAxisItem):
             shared = max(0, len(f"{max(abs(low), abs(high)):,.0f}") - 5)
         least = (high - low) / max(size / (30 if upright else 50 + 8 * shared), 1.5)
         if self.column is not None and self.column.has_levels:
-            bands_per_pixel = (high - low) / size
-            # Across, every band is named if each has some room. Otherwise a few are, with room to be read.
-            step = np.ceil(
-                bands_per_pixel
-                * (theme.type_size(11) + 2 if upright else 30 if bands_per_pixel <= 1 / 30 else 60)
-            )
-            low, high = max(low, 0), min(high, len(self.column.categories) - 1)
-            along = step * size / abs(self.range[1] - self.range[0])
-            self.name_room = (
-                QSizeF(self.widest_name, along) if upright else QSizeF(along - 6, self.height() - 6)
-            )
-            # The first of these may hold most rows, and the second cannot be guessed from its neighbours.
-            if self.column.categories[-1:] in ((tr(OTHER),), ("∞",)):
-                bands = np.arange(len(self.column.categories) - 1, low - 0.01, -step)
-                return [(step, bands[bands <= high][::-1].tolist())]
-            if not upright:  # Each stands in the middle of its room, so that the first is not off the edge.
-                bands = np.arange(step // 2, high + 0.5, step)
-                return [(step, bands[bands >= low].tolist())]
-        elif self.column is not None and (usual := _TIME_STEPS.get(self.column.kind)):
+            return [self._named_bands(self.column, low, high, size)]
+        if self.column is not None and (usual := _TIME_STEPS.get(self.column.kind)):
             least = (high - low) / max(size / (30 if upright else 64), 1.5)
             step = next((step for step in usual if step >= least), np.ceil(least))
             if self._holds(Kind.TIME):
@@ -153,9 +141,7 @@ class Axis(pg.DateAxisItem):
         if self.logMode:
             texts = [f"{10**value:,.0f}" for value in values]
         elif self.column is not None and self.column.has_levels:
-            names = [self.column.categories[int(value)] for value in values]
-            self.named_ticks = list(zip(values, names, strict=True))
-            texts = [elide(name, theme.font(11), self.name_room.width()) for name in names]
+            texts = [self.name_at(value) for value in values]
         elif self._holds(Kind.DATE) and sum(map(abs, self.range)) < 1e11:
             texts = self._date_strings(values, scale, spacing)
         elif self.column is not None and self.column.kind in _TIME_STEPS:
@@ -169,12 +155,8 @@ class Axis(pg.DateAxisItem):
             if any(float(f"{value:.3g}") != float(f"{value:.14g}") for value in values):
                 texts = [f"{value:.14g}" for value in values]
         width = max([self.least_width, 10, *(text_width(text, theme.font(11)) + 8 for text in texts)])
-        if self.has_names:
-            width = min(width, self.widest_name + 10)
         if self.orientation != "bottom":
             self._take_width(width)
-        if self.orientation == "bottom" and self.has_names and theme.is_for_figure():
-            self._make_room_for(texts)
         return texts
 
     def reset_width(self, only_widens: bool) -> None:
@@ -188,7 +170,53 @@ class Axis(pg.DateAxisItem):
         if width != self.fixedWidth:
             self.setWidth(width)
 
-    def _make_room_for(self, names: list[str]) -> None:
-        """Under the axis, a long name takes several lines."""
-        counts = [len(wrapped(name, theme.font(11), self.name_room.width())) for name in names]
-        self.setHeight(8 + 12 * min(max(counts, default=1), _MOST_NAME_LINES))
+    def _named_bands(self, column: Column, low: float, high: float, size: float) -> tuple[float, list[float]]:
+        """All that are in view. Ordered levels may be thinned, since the others can be told from those."""
+        least = BandNames.least_pitch() * (high - low) / size
+        step = 1.0 if column.is_category or least <= 1 else float(np.ceil(_THINNING * least))
+        # It counts back from the last, which may be "∞" and cannot be guessed from its neighbours.
+        bands = np.arange(len(column.categories) - 1, max(low, 0) - 0.01, -step)
+        return step, bands[bands <= high][::-1].tolist()
+
+    def band_names(self) -> BandNames:
+        assert self.column is not None
+        is_upright, (low, high) = self.orientation != "bottom", sorted(self.range)
+        area = self.mapRectFromItem(self.linkedView(), self.linkedView().rect())
+        size = max(area.height() if is_upright else area.width(), 1)
+        step, bands = self._named_bands(self.column, low, high, size)
+        start, end = (area.bottom(), area.top()) if is_upright else (area.left(), area.right())
+        middles = np.interp(bands, (low, high), (start, end)).tolist()
+        names = [Name(at, self.column.categories[int(band)]) for at, band in zip(middles, bands, strict=True)]
+        most_depth = self.widest_name if is_upright else self.parentItem().size().height() * _NAMES_SHARE
+        return BandNames(names, step * size / (high - low), is_upright, most_depth)
+
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """Names are drawn apart, since pyqtgraph cannot slant them, and drops those that do not fit."""
+        self.style["showValues"] = not self.has_names
+        if self.has_names and self.orientation == "bottom":
+            self._take_height(self.band_names().depth)
+        elif self.has_names:
+            self._take_width(max(self.band_names().depth, self.least_width))
+        return super().generateDrawSpecs(painter)
+
+    def drawPicture(self, painter: QPainter, *specs: Any) -> None:
+        super().drawPicture(painter, *specs)
+        self.draw_names(painter)
+
+    def draw_names(self, painter: QPainter) -> None:
+        """In the axis's own coordinates."""
+        if self.has_names:
+            edge = 0 if self.orientation == "bottom" else self.size().width()
+            self.band_names().draw(painter, edge, self.textPen().color(), 4 - self.pos().x())
+
+    def name_at(self, place: float) -> str:
+        names = self.column.categories if self.column is not None and self.has_names else ()
+        return names[round(place)] if 0 <= round(place) < len(names) else ""
+
+    def _take_height(self, height: int) -> None:
+        """It only grows while the view stays the same, since it can change the width of the other axis."""
+        view = (self._form, self.parentItem().size(), tuple(self.range))
+        height = max(height, self.fixedHeight) if view == self._measured_view else height
+        self._measured_view = view
+        if height != self.fixedHeight:
+            self.setHeight(height)

@@ -194,6 +194,8 @@ def _end_texts(palette: Palette, title: str) -> list[str]:
     low, high = (number_text(end, 2 + extra) if extra > 1 else short_number(end) for end in palette.span)
     if theme.is_for_figure() and extra <= 1:
         low, high = map(amount_text, palette.span)
+    if palette.meaning == "probability":
+        low, high = (f"{end:z.0%}" for end in palette.span)
     return [f"{title}  {low}".strip(), high]
 
 

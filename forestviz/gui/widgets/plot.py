@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from forestviz.gui.look import theme
 from forestviz.gui.widgets.axis import Axis
+from forestviz.gui.widgets.band_names import LEVEL_HEIGHT
 from forestviz.gui.widgets.lasso import LassoBox
 from forestviz.gui.widgets.text import tip
 from forestviz.gui.widgets.vectors import draw_plot
@@ -39,7 +40,7 @@ class Plot(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.getPlotItem().hideButtons()
         self.getPlotItem().setContentsMargins(0, 6, 14, 0)
-        self.x_axis.setHeight(21)
+        self.x_axis.setHeight(LEVEL_HEIGHT)
         self.box.disableAutoRange()
         self.is_zoomed = False
         self.box.sigRangeChangedManually.connect(self._note_zoom)
@@ -109,11 +110,17 @@ class Plot(pg.PlotWidget):
         if not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
         point = self.mapToScene(event.pos())
-        inside = self.box.sceneBoundingRect().contains(point)
-        QToolTip.showText(
-            event.globalPos(), tip(self._describe(self.box.mapSceneToView(point))) if inside else "", self
-        )
+        QToolTip.showText(event.globalPos(), tip(self._tip_at(point)), self)
         return True
+
+    def _tip_at(self, point: QPointF) -> str:
+        """Beside the plot, it is the whole name of a band."""
+        area, place = self.box.sceneBoundingRect(), self.box.mapSceneToView(point)
+        if area.contains(point):
+            return self._describe(place)
+        if point.y() > area.bottom():
+            return self.x_axis.name_at(place.x())
+        return self.y_axis.name_at(place.y()) if point.x() < area.left() else ""
 
 
 def delete_with_plots(holder: QWidget) -> None:

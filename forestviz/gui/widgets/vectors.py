@@ -6,14 +6,13 @@ keep their width at any scale, and with each point as a small bitmap.
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QTransform
 
 from forestviz.gui.look import theme
-from forestviz.gui.widgets.axis import Axis
 from forestviz.gui.widgets.dots import Dots
 from forestviz.gui.widgets.lines import PlotLine
-from forestviz.gui.widgets.text import CENTRE, RIGHT, draw_text
+from forestviz.gui.widgets.text import draw_text
 
 
 def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
@@ -26,9 +25,10 @@ def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
             for pen, start, end in (line, *ticks):
                 painter.setPen(_plain(pen))
                 painter.drawLine(to_pixels.map(start), to_pixels.map(end))
-            if axis.has_names:
-                _draw_names(painter, axis, box)
-                continue
+            painter.save()
+            painter.setTransform(to_pixels, combine=True)
+            axis.draw_names(painter)
+            painter.restore()
             for place, flags, text in texts:
                 align = Qt.AlignmentFlag(int(flags))
                 draw_text(
@@ -39,20 +39,6 @@ def draw_plot(painter: QPainter, plot: pg.PlotWidget) -> None:
         if item.isVisible():
             painter.setOpacity(item.opacity())
             _draw_item(painter, item, item.sceneTransform())
-
-
-def _draw_names(painter: QPainter, axis: Axis, box: pg.ViewBox) -> None:
-    """Each has the room of its band. pyqtgraph would drop a name that does not fit on one line."""
-    plot_area = box.sceneBoundingRect()
-    for value, name in axis.named_ticks:
-        place = QRectF(QPointF(), axis.name_room)
-        place.moveCenter(box.mapViewToScene(QPointF(value, value)))
-        if axis.orientation == "bottom":
-            place.moveTop(plot_area.bottom() + 5)
-        else:
-            place.moveRight(plot_area.left() - 5)
-        align = CENTRE if axis.orientation == "bottom" else RIGHT
-        draw_text(painter, place, name, theme.font(11), axis.textPen().color(), align)
 
 
 def _draw_item(painter: QPainter, item: pg.GraphicsObject, to_pixels: QTransform) -> None:

@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.ranges import Range
+from forestviz.analysis.surface.reading import hidden_class, other_columns_matter
 from forestviz.analysis.surface.scenes import Scene, SurfaceGrid, predict_scene
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.analysis.tree.timeline import with_tree
 from forestviz.analysis.tree.tree_inputs import TreeInputs, inputs_of
 from forestviz.gui.look.colours import Palette
-from forestviz.gui.look.palettes import surface_palette
+from forestviz.gui.look.palettes import ProbabilityPalette, surface_palette, surface_pixels
 from forestviz.gui.parts.compared import compared_name
 from forestviz.gui.store.state import State
 from forestviz.kernels.structs import Array
 from forestviz.text.descriptions.models import tree_name
+from forestviz.text.descriptions.notes import joined
 from forestviz.text.language import tr, trn
+from forestviz.text.phrases import quoted
 from forestviz.workers import Cancel
 
 CLASS_STRENGTH = 0.32  # Pale enough for points to stand out.
@@ -27,6 +30,7 @@ class Picture:
     palette: Palette
     pixels: Array
     inputs: TreeInputs | None
+    other_columns_matter: bool
 
 
 def keeps_zoom(before: Scene, scene: Scene) -> bool:
@@ -52,14 +56,26 @@ def make_picture(
     """`routed` is given when the subject is its tree."""
     shown, index = (run, 0) if routed is None else (with_tree(run, routed.index, routed.kept), routed.index)
     surface_grid = predict_scene(shown, scene, subject, index, ranges or scene.usual_ranges(), size, cancel)
-    palette = surface_palette(run, surface_grid)
+    palette = surface_palette(run, surface_grid, hidden_class(run, scene, cancel))
     return Picture(
         run,
         surface_grid,
         palette,
-        palette.render(surface_grid.colour_values, CLASS_STRENGTH),
+        surface_pixels(surface_grid, palette, CLASS_STRENGTH),
         inputs_of(routed) if routed else None,
+        subject == "model" and other_columns_matter(run, scene, cancel),
     )
+
+
+def advice_on(picture: Picture) -> str:
+    """Why the colours may not match the points."""
+    if isinstance(palette := picture.palette, ProbabilityPalette):
+        name = quoted(picture.run.dataset.classes[palette.label])
+        shading = tr("The shading is the probability of {name}.", name=name)
+        return joined(shading, tr("Other columns also matter.") if picture.other_columns_matter else "")
+    if picture.other_columns_matter:
+        return tr("Other columns also matter, so some points do not match the picture.")
+    return ""
 
 
 def title_of(picture: Picture, state: State, name: str, of_tree: bool) -> str:

@@ -36,7 +36,7 @@ class RowLayer:
         """`rug` is the band for points under a curve that is not of their target."""
         dataset, place = scene.dataset, partial(_place, scene, rug, inputs)
         highlighted = None if state.layout.brush_on else state.highlighted_rows
-        if self._watch("points", dataset, scene.x, scene.y, rug, highlighted, inputs):
+        if self._watch("points", dataset, scene.x, scene.y, scene.is_painted, rug, highlighted, inputs):
             self.points.show(dataset, place, highlighted, look=None if inputs is None else _look(inputs))
         ringed, what_if, case = (
             state.view.selection.row,

@@ -16,7 +16,7 @@ from forestviz.gui.store.watch import Watch
 from forestviz.gui.views.surface.brush import Brush
 from forestviz.gui.views.surface.curves import Curves
 from forestviz.gui.views.surface.hover import describe, held_still, quantity_name
-from forestviz.gui.views.surface.picture import Picture, keeps_zoom, make_picture, title_of
+from forestviz.gui.views.surface.picture import Picture, advice_on, keeps_zoom, make_picture, title_of
 from forestviz.gui.views.surface.region import Region
 from forestviz.gui.views.surface.rows import RowLayer
 from forestviz.gui.widgets.boxes import boxed, column, row
@@ -26,7 +26,7 @@ from forestviz.gui.widgets.legend import Legend, ScaleBar
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.picker import AxisPicker
 from forestviz.gui.widgets.plot import Plot
-from forestviz.gui.widgets.text import aside, tip
+from forestviz.gui.widgets.text import aside, caption, tip
 from forestviz.text.descriptions.ensembles import ensemble_label
 from forestviz.text.descriptions.models import learner_title
 from forestviz.text.descriptions.notes import joined
@@ -73,6 +73,7 @@ class SurfaceView(Pane):
         self.rows = RowLayer(self.plot)
         self.region = Region(self.plot)
         self.legend = Legend()
+        self.caption = caption()
         self.points = self.rows.points
         self.brush = Brush(controller, self.plot)
         self.fit_button = flat_button(tr("Fit"), tr("Undo the zoom (or double-click the plot)"))
@@ -90,16 +91,16 @@ class SurfaceView(Pane):
         footer.setStretch(1, 1)
         self.legend.is_flush_right = True
         header = (self.quantity, None, self.fit_button, self.paint, self.subject)
-        parts = column(self.brush, body, under, footer, spacing=0)
+        parts = column(self.brush, body, under, footer, self.caption, spacing=0)
         parts.setStretchFactor(body, 1)
         self.arrange(header, parts)
         self.header.tools = [self.paint, self.subject]
 
         self.subject.chosen.connect(lambda subject: controller.view.choose_surface(subject=subject))
-        self.mode.chosen.connect(lambda mode: controller.view.choose_surface(mode=mode))
+        self.mode.chosen.connect(self._choose_mode)
         self.x_picker.chosen.connect(self._choose_x)
         self.y_picker.chosen.connect(self._choose_y)
-        self.paint.clicked.connect(lambda: controller.layout.use_brush(self.paint.isChecked()))
+        self.paint.clicked.connect(self._toggle_brush)
         self.plot.clicked.connect(self._click)
         self.plot.box.drags_loop = False
         self.plot.box.looped.connect(self._lasso)
@@ -154,6 +155,16 @@ class SurfaceView(Pane):
         assert self.surface_grid is not None
         return self.surface_grid.scene.axes
 
+    def _choose_mode(self, mode: str) -> None:
+        """With its axes, or a first model that is still growing would choose again."""
+        self._controller.view.choose_surface(mode=mode, axes=self._axes())
+
+    def _toggle_brush(self, wanted: bool) -> None:
+        """New rows lie on a slice, and would hardly change an average."""
+        self._controller.layout.use_brush(wanted)
+        if wanted and self._store.state.view.surface.mode == "average":
+            self._controller.view.choose_surface(mode="typical")
+
     def _choose_x(self, name: str) -> None:
         x, y = self._axes()
         self._controller.view.choose_surface(axes=(name, x if name == y else y))
@@ -202,9 +213,9 @@ class SurfaceView(Pane):
         self._show_controls(state)
         if (run := state.shown.run) is None or not self.isVisible():
             return
-        subject, choice = self._subject(state, run), state.view.surface
+        subject, selection = self._subject(state, run), state.view.selection
         scene = Scene.of(
-            run, choice, state.view.selection.followed(run.dataset), state.view.selection.what_if
+            run, state.view.surface, selection.followed(run.dataset), selection.what_if, state.layout.brush_on
         )
         # Numbers are painted as a curve.
         if state.layout.brush_on and not run.dataset.classes and scene.y is not None:
@@ -289,6 +300,7 @@ class SurfaceView(Pane):
         is_compared = self._store.state.results.pinned is not None
         learner = learner_title(picture.run) if is_compared and not self._store.state.layout.is_plain else ""
         self.quantity.set_text(learner or (quantity if scene.y is not None and not palette.classes else ""))
+        self.caption.set_text(advice_on(picture))
         self.title.set_text(title_of(picture, self._store.state, self._name, self._of_tree))
         if is_new:
             self._show_whole()
