@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QGraphicsView,
 )
 
+from forestviz.gui.views.strip import Strip
+
 _SLACK = 0.11  # Of the size of type. Ink and edges are rounded to whole pixels before they are magnified.
 
 
@@ -24,6 +26,7 @@ class Painted(NamedTuple):
     pixels: float  # The size of its type on the screen.
     box: QRectF  # Of its ink.
     is_clipped: bool  # Whether an edge cuts it. The edge of a part that scrolls does not count.
+    seen: QRectF  # The part of its box that no edge cuts off.
 
     def is_elided(self, buttons):
         """A button that opens a dialog has its three dots by right."""
@@ -86,11 +89,13 @@ def painted_text(window, draw=None):
             slack = _SLACK * pixels
             is_whole = room.adjusted(-slack, -slack, slack, slack).contains(box)
             scrolls = any(part.intersects(box) and not part.contains(box) for part in scrolling)
-            found.append(Painted(text, pixels, box, not is_whole and not scrolls))
+            found.append(Painted(text, pixels, box, not is_whole and not scrolls, box & room))
     return found
 
 
 def _scrolling_parts(window, to_screen):
+    for tiles in (strip.tiles for strip in window.findChildren(Strip) if strip.isVisible()):
+        yield to_screen.mapRect(QRectF(tiles.rect().translated(tiles.mapTo(window, QPoint()))))
     for area in window.findChildren(QAbstractScrollArea):
         if not area.isVisible():
             continue
@@ -99,12 +104,14 @@ def _scrolling_parts(window, to_screen):
             for proxy in (each for each in area.items() if isinstance(each, QGraphicsProxyWidget)):
                 yield from _scrolling_parts(proxy.widget(), area.transform())
         elif area.verticalScrollBar().maximum() or area.horizontalScrollBar().maximum():
-            top = area.mapTo(window, QPoint()).y()  # A table's titles scroll with it.
+            to_edge = (
+                area.mapTo(window, QPoint()) - corner
+            )  # A table's titles and row numbers scroll with it.
             box = QRectF(area.viewport().rect().translated(corner))
-            yield to_screen.mapRect(box.adjusted(0, top - corner.y(), 0, 0))
+            yield to_screen.mapRect(box.adjusted(to_edge.x(), to_edge.y(), 0, 0))
 
 
-def _buttons(window):
+def buttons_of(window):
     yield from window.findChildren(QAbstractButton)
     for view in window.findChildren(QGraphicsView):
         for proxy in (each for each in view.items() if isinstance(each, QGraphicsProxyWidget)):
@@ -120,7 +127,7 @@ def faults(window, least_pixels=18, may_elide=False):
             found.append(f"{each.pixels:.1f} pixels: {each.text}")
         if each.is_clipped:
             found.append(f"clipped: {each.text}")
-        if not may_elide and each.is_elided(_buttons(window)):
+        if not may_elide and each.is_elided(buttons_of(window)):
             found.append(f"elided: {each.text}")
     return found
 

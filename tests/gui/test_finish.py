@@ -132,7 +132,8 @@ def test_no_page_widens_a_small_window_or_squeezes_a_button(open_window, target)
 
 def test_controls_without_room_are_in_a_menu(penguins):
     penguins.window.resize(1024, 640)
-    assert not penguins.settle().tree.find_button.isVisible()
+    penguins.settle().press(penguins.canvas, Qt.Key.Key_Plus)  # Fit joins the other controls.
+    assert not penguins.tree.find_button.isVisible()
     penguins.choose(penguins.tree.header.more.menu(), "Find")
     assert penguins.tree.finder.isVisible()
     decision = penguins.turn_to("evaluate").decision

@@ -51,7 +51,7 @@ def points_note(n_rows: int, most: int, n_blank: int) -> tuple[str, str]:
             )
         )
     if n_blank:
-        short = short or trn("{count} with missing values", "{count} with missing values", n_blank)
+        short = short or trn("{count} not shown", "{count} not shown", n_blank)
         reasons.append(
             trn(
                 "{count} row is not shown, because a value is missing.",

@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QEvent,
     QRectF,
     QSize,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -60,9 +60,9 @@ class ColumnList(QListView):
     def show_names(self, names: list[str], scrolls: bool) -> None:
         """Unless it scrolls, it is as tall as they are."""
         if names != self.columns.names:
-            self.columns.beginResetModel()
+            self.columns.setStringList([])  # The view must not ask the new names for an old row.
             self.columns.names = names
-            self.columns.endResetModel()
+            self.columns.setStringList(names)
             self.scrollToTop()
         if scrolls:
             self.setMinimumHeight(ROW_HEIGHT)
@@ -105,7 +105,9 @@ class ColumnList(QListView):
         menu.popup(self.viewport().mapToGlobal(point))
 
 
-class _Columns(QAbstractListModel):
+class _Columns(QStringListModel):
+    """The view asks for the number of rows once for each row, so Qt answers that, and not Python."""
+
     def __init__(self, view: ColumnList) -> None:
         super().__init__(view)
         self._view = view
@@ -113,9 +115,6 @@ class _Columns(QAbstractListModel):
         self.names: list[str] = []
         self.ignored: frozenset[str] = frozenset()
         self.directions: dict[str, int] = {}
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.names)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable
