@@ -108,7 +108,7 @@ def test_long_lists_of_categories_are_shortened():
         held_out=0,
     )
     conditions = RoutedTree(run, 0, False, Cancel()).summary(0).conditions
-    assert sorted(branch_label(each, 3).split()[-1] for each in conditions) == ["+17", "+37"]
+    assert sorted(branch_label(each, 3).split(" and ")[-1] for each in conditions) == ["17 more", "37 more"]
     assert sorted(branch_label(each, 0) for each in conditions) == ["20 values", "40 values"]
 
 

@@ -114,7 +114,7 @@ def test_text_stays_text_in_spreadsheets(tmp_path):
         texts = [cell for line in csv.reader(stream) for cell in line]
     assert not [text for text in texts if text[:1] in "=@"]
     assert set(AWKWARD) - set(texts) == {"=1+1", "@home"}
-    assert note.startswith(f"""{sum(text.startswith("'") for text in texts)} cells""")
+    assert f"""start of {sum(text.startswith("'") for text in texts)} cells""" in note
 
 
 def test_what_excel_cannot_hold_is_refused_and_a_cancel_leaves_no_file(tmp_path):
@@ -151,7 +151,9 @@ def test_rules_label_rows_and_weights_and_name_every_branch():
     ]
     assert TreeRules(run_on(table, stump), 0, Cancel()).text().endswith("fig: b (3 rows)")
     forest = run_on(mixed_table(0, True), fv.RandomForestClassifier(1, random_state=0))
-    counts = np.array(re.findall(r"\((\d+) rows?, (\d+) draws?", TreeRules(forest, 0, Cancel()).text()), int)
+    counts = np.array(
+        re.findall(r"\((\d+) rows?, or (\d+) with repeats", TreeRules(forest, 0, Cancel()).text()), int
+    )
     draws = forest.history.replay(forest.dataset.training).sample(forest.model, 0).draws
     assert counts.sum(axis=0).tolist() == [np.count_nonzero(draws), draws.sum()]
 
@@ -184,7 +186,7 @@ def test_another_file_is_read_the_way_the_first_was(tmp_path):
     assert (applied.n_scored, applied.score[0], applied.guess_score[0]) == (3, pytest.approx(2 / 3), 1)
     assert [notice.split()[0] for notice in map(str, applied.notices) if "row" in notice] == [
         "“code”",
-        "Classes",
+        "1",
     ]
 
     second.write_text("size,grade\n1,2\n")

@@ -48,7 +48,11 @@ class ModelPanel(QWidget):
         self._weight_field.hide()
         self.weight.chosen.connect(lambda name: controller.table.change_task(weight=name))
         self.constraints = MenuButton(
-            tr("The columns with which the prediction may only rise, or only fall"), 200
+            tr(
+                "The columns that have a monotonic constraint: as they rise, the prediction may only rise, "
+                "or only fall"
+            ),
+            200,
         )
         self.constraints.chosen.connect(lambda name: controller.settings.constrain(name, 0))
         self._constraints_field = boxed(row(self.constraints, None))

@@ -101,12 +101,15 @@ class PinBar(QFrame):
 
 def _parting_text(parting: Parting | None) -> str:
     if parting is None:
-        return tr("The two selected trees split alike throughout.")
+        return tr("The two selected trees have the same splits.")
     splits = {"pinned": parting.before, "current": parting.after}
     if not parting.path:
-        return tr("The trees first differ at the root: {pinned} (pinned) against {current}.", **splits)
+        return tr(
+            "The trees first differ at the root: the pinned tree has {pinned}, and this tree has {current}.",
+            **splits,
+        )
     return tr(
-        "The trees first differ at depth {depth}: {pinned} (pinned) against {current}.",
+        "The trees first differ at depth {depth}: the pinned tree has {pinned}, and this tree has {current}.",
         depth=len(parting.path),
         **splits,
     )

@@ -13,7 +13,7 @@ from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import number_within, signed
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
-from forestviz.text.messages.tree_rows import rows_with_repeats, unused_name
+from forestviz.text.messages.tree_rows import unused_name
 
 
 def model_title(run: Run) -> str:
@@ -143,7 +143,8 @@ def tree_facts(routed: RoutedTree) -> str:
             "{nodes}, {count} pruned away", "{nodes}, {count} pruned away", routed.n_pruned, nodes=size
         )
     if routed.draws_rows:
-        rows = rows_with_repeats(root.n_rows, root.draws)
+        distinct = weight_in_unit(WeightUnit.ROW, root.n_rows)
+        rows = tr("{rows} ({count} with repeats)", rows=distinct, count=f"{root.draws:,.0f}")
         unused = tr("{number} {role}", number=f"{root.n_unused:,}", role=unused_name(routed.unused_role))
         return f"{size} · {rows} · {unused}"
     if routed.weight_unit is WeightUnit.ROW:

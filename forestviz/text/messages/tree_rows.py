@@ -38,15 +38,10 @@ def weight_and_wrong(weight: float, wrong: float) -> str:
     return trn("{weight}, {count} wrong", "{weight}, {count} wrong", wrong, weight=count_text(weight))
 
 
-def rows_with_repeats(n_rows: float, n_draws: float) -> str:
-    """The distinct rows of a bootstrap sample, and its size."""
-    return tr("{rows} ({count} with repeats)", rows=weight_in_unit("row", n_rows), count=count_text(n_draws))
-
-
 def node_size(n_rows: float, unit: str, weight: float, wrong: float) -> str:
     size = weight_in_unit("row", n_rows)
     if unit == "draw":
-        size = rows_with_repeats(n_rows, weight)
+        size = tr("{rows}, or {count} with repeats", rows=size, count=count_text(weight))
     elif unit == "weighted_row":
         size = tr("{rows}, weight {weight}", rows=size, weight=count_text(weight))
     if not wrong:

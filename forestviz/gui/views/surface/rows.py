@@ -83,7 +83,7 @@ def _keys(state: State, dataset: Dataset, inputs: TreeInputs | None) -> list[Key
     if (inputs.amounts == 0).any():
         keys.append(Key(unused_name(inputs.routed.unused_role), theme.MUTED, "cross"))
     if inputs.is_mistake is not None:
-        keys.append(Key(tr("wrong") if dataset.classes else tr("far off"), theme.FAINT, "outlined"))
+        keys.append(Key(tr("wrong") if dataset.classes else tr("large error"), theme.FAINT, "outlined"))
     return keys
 
 

@@ -64,7 +64,7 @@ class TreeView(Pane):
         self.pruned = flat_button(tr("Show pruned"), tr("Show the branches that pruning removed, in grey"))
         self.noise = toggle_button(
             tr("Mark noise"),
-            tr("Colour each split by how much of its gain holds on rows that it did not learn from"),
+            tr("Colour each split by how much of its gain remains on rows that it did not learn from"),
         )
         self.noise.clicked.connect(lambda: controller.view.show_noise(self.noise.isChecked()))
         self.find_button = flat_button(tr("Find"), with_keys(tr("Find a column"), "Ctrl+F"))
