@@ -21,8 +21,9 @@ _SPELLINGS = str.maketrans(
 )
 
 
-def _spell_in_ascii(error: UnicodeError) -> tuple[bytes, int]:
-    assert isinstance(error, UnicodeEncodeError)
+def _spell_in_ascii(error: UnicodeError) -> tuple[str | bytes, int]:
+    if not isinstance(error, UnicodeEncodeError):  # A stream that captures the output is also read.
+        return codecs.replace_errors(error)
     lacking = error.object[error.start : error.end]
     return lacking.translate(_SPELLINGS).encode("ascii", "backslashreplace"), error.end
 

@@ -23,8 +23,8 @@ def command(*arguments, before="", **variables):
     }
     script = f"{before}\nimport forestviz.__main__"
     return subprocess.run(
-        [sys.executable, "-c", script, *map(str, arguments)],
-        env=plain | {"PYTHONIOENCODING": "utf-8"} | variables,
+        [sys.executable, "-X", "utf8", "-c", script, *map(str, arguments)],
+        env=plain | variables,
         capture_output=True,
         encoding="utf-8",
         timeout=300,

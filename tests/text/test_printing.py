@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from forestviz.cli import main
-from forestviz.text.printing import PrintableText
+from forestviz.text.printing import PrintableText, accept_any_text
 
 ROOT = Path(__file__).parents[2]
 
@@ -43,6 +43,12 @@ def test_only_printing_changes_the_text():
 def test_a_program_without_a_console_gets_the_exact_text(monkeypatch):
     monkeypatch.setattr(sys, "stdout", None)
     assert str(PrintableText("x ≤ 2")) == "x ≤ 2"
+
+
+def test_a_stream_that_captures_the_output_can_still_be_read():
+    captured = io.TextIOWrapper(io.BytesIO(b"caf\xe9"), "utf-8", errors="replace")
+    accept_any_text(captured)
+    assert captured.read() == "caf\ufffd"
 
 
 def test_the_commands_print_in_any_encoding(tmp_path, monkeypatch):

@@ -16,7 +16,12 @@ from tools.windows.packages import ROOT, install_wheels, require
 from tools.windows.wine import Wine, windows_path
 
 TESTS = (
-    *("tests/cli", "tests/storage", "tests/text/test_printing.py", "tests/learn/test_reference.py"),
+    *(
+        "tests/cli",
+        "tests/storage/test_held_files.py",
+        "tests/text/test_printing.py",
+        "tests/learn/test_reference.py",
+    ),
     *("tests/learn/test_workers.py", "tests/gui/test_command.py", "tests/gui/test_files.py"),
 )
 _TEST_PACKAGES = ["odfpy", "openpyxl", "pytest", "pytest-qt", "pytest-xdist", "xlwt"]
