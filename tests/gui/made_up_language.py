@@ -23,7 +23,7 @@ _NOT_MESSAGES = re.compile(
             r"forestviz|\btable\b",  # The program, and the name that a DataFrame gets.
             r"^Export\.\.\.$",  # In pyqtgraph's own menu, which is switched off.
             r"^(English|Simplified Chinese)$",  # In the menu of languages.
-            r"(Ctrl|Alt)(\+\w*)+",
+            r"(Ctrl|Alt)\b(\+\w*)*",
             r"^(big5|cp\d+|euc-kr|gb18030|shift_jis|utf-\d+)$",
             rf"\b({'|'.join(DECLARED)})$",  # A setting's name in Python.
             re.escape(FILTER_EXAMPLES),

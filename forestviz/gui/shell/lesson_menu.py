@@ -19,8 +19,9 @@ from forestviz.text.language import tr
 class LessonMenu(Menu):
     """It is never empty, since macOS hides an empty menu."""
 
-    def __init__(self, commands: Commands, document: Document, authoring: Authoring, parent: QWidget) -> None:
-        super().__init__(tr("&Lessons"), parent)
+    def __init__(self, commands: Commands, document: Document, authoring: Authoring, window: QWidget) -> None:
+        super().__init__(tr("&Lessons"), window)
+        self._window = window
         self._document = document
         self._shipped: list[QAction] = []
         self._after_shipped = self.addSeparator()
@@ -44,7 +45,7 @@ class LessonMenu(Menu):
 
     def _choose(self) -> None:
         kinds = name_filter(tr("Lessons"), f"*{LESSON_SUFFIX}")
-        ask_to_open(self.parentWidget().window(), tr("Open a lesson"), kinds, self._document.open)
+        ask_to_open(self._window, tr("Open a lesson"), kinds, self._document.open)
 
     def _list_shipped(self) -> None:
         """Not at launch, since reading them takes time."""

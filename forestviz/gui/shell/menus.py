@@ -79,7 +79,7 @@ class MenuBar(QFrame):
         self.samples = self._samples_menu()
         self.model = self._model_menu()
         self.view = self._view_menu()
-        self.lessons = LessonMenu(self.commands, targets.document, targets.authoring, self)
+        self.lessons = LessonMenu(self.commands, targets.document, targets.authoring, window)
         self.export = ExportMenu(self.commands, self._controller, targets.exports, targets.pages, self)
         self.help = self._help_menu()
         self._add_keys_of_buttons()

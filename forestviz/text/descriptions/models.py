@@ -13,7 +13,7 @@ from forestviz.table.value_text import value_text
 from forestviz.text.descriptions.numbers import number_within, signed
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
-from forestviz.text.messages.tree_rows import unused_name
+from forestviz.text.messages.tree_rows import unused_name, weight_in_unit
 
 
 def model_title(run: Run) -> str:
