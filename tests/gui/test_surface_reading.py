@@ -31,9 +31,10 @@ def test_a_class_that_wins_nowhere_is_shaded_by_its_probability(open_window):
     app = open_window(rare_class())
     surface = app.surface
     assert surface.mode.text().startswith("Average")
-    assert surface.caption.text() == "The shading is the probability of “yes”. Other columns also matter."
+    assert surface.caption.text() == "Shading: the probability of “yes”. Other columns also matter."
     chances, (low, high) = surface.surface_grid.values[..., 1], surface.scale.shown.span
-    assert surface.scale.isVisible() and low <= chances.min() < chances.max() <= high < 0.6
+    assert surface.scale.isVisible() and low <= chances.min() < chances.max() <= high
+    assert (chances > 0.5).mean() < 0.03
     reds = surface.image.image[..., 0].ravel().astype(int)
     assert reds[chances.argmin()] - reds[chances.argmax()] > 100
     assert all(len(np.unique(each.constBits())) > 10 for each in app.strip.tiles.pictures.values())
@@ -52,7 +53,7 @@ def test_the_surface_says_when_other_columns_matter(open_window):
     app = open_window("data/iris.csv", model=fv.DecisionTreeClassifier())
     assert not app.surface.caption.isVisible()
     app.pick(app.surface.y_picker, "sepal_width")
-    assert app.surface.caption.text() == "Other columns also matter, so some points do not match the picture."
+    assert app.surface.caption.text() == "Points may not match, because other columns also matter."
 
 
 def test_every_band_is_named_in_the_order_of_the_target(open_window, tmp_path):
@@ -91,3 +92,14 @@ def test_a_crowded_axis_names_its_ends_and_the_rest_on_hover_or_zoom(open_window
     assert "Town 40" in QToolTip.text()
     app.scroll(plot.viewport(), plot.rect().center(), 6)
     assert not plot.x_axis.band_names().is_crowded
+
+
+def test_the_plot_fills_its_frame_while_the_key_moves_to_a_line_of_its_own(open_window):
+    surface = open_window(rare_class()).surface
+    heights = set()
+    for width in (700, 300, 700, 430, 410):
+        surface.resize(width, surface.height())
+        QApplication.sendPostedEvents(surface, QEvent.Type.LayoutRequest)
+        heights.add(surface.plot.height())
+        assert surface.plot.viewport().size() == surface.plot.size()
+    assert len(heights) > 1

@@ -39,6 +39,7 @@ class Axis(pg.DateAxisItem):
         self._only_widens = False
         self._widest = 0.0
         self._measured_view: tuple[object, ...] = ()
+        self._heights: set[int] = set()  # Those that it has had in that view.
         self._form: tuple[object, ...] = ()
         self.setStyle(
             tickFont=theme.font(11),
@@ -214,9 +215,12 @@ class Axis(pg.DateAxisItem):
         return names[round(place)] if 0 <= round(place) < len(names) else ""
 
     def _take_height(self, height: int) -> None:
-        """It only grows while the view stays the same, since it can change the width of the other axis."""
+        """It can change the other axis. If two heights bring each other back, the larger stays."""
         view = (self._form, self.parentItem().size(), tuple(self.range))
-        height = max(height, self.fixedHeight) if view == self._measured_view else height
-        self._measured_view = view
+        if view != self._measured_view:
+            self._measured_view, self._heights = view, set()
+        if height != self.fixedHeight and height in self._heights:
+            height = max(self._heights)
+        self._heights.add(height)
         if height != self.fixedHeight:
             self.setHeight(height)

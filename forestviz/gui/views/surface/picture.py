@@ -71,10 +71,10 @@ def advice_on(picture: Picture) -> str:
     """Why the colours may not match the points."""
     if isinstance(palette := picture.palette, ProbabilityPalette):
         name = quoted(picture.run.dataset.classes[palette.label])
-        shading = tr("The shading is the probability of {name}.", name=name)
+        shading = tr("Shading: the probability of {name}.", name=name)
         return joined(shading, tr("Other columns also matter.") if picture.other_columns_matter else "")
     if picture.other_columns_matter:
-        return tr("Other columns also matter, so some points do not match the picture.")
+        return tr("Points may not match, because other columns also matter.")
     return ""
 
 

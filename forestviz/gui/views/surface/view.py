@@ -4,6 +4,7 @@ from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from forestviz.analysis.fit.run import Run
@@ -109,7 +110,8 @@ class SurfaceView(Pane):
         self.plot.box.sigRangeChangedManually.connect(self.fit_button.show)
         self.plot.double_clicked.connect(self._show_whole)
         self.plot.box.sigRangeChangedManually.connect(self._refresh)
-        self.plot.box.sigResized.connect(self._refresh)
+        # Nothing may be shown or hidden here. Qt would miss a resize of the plot during its own resize.
+        self.plot.box.sigResized.connect(self._request_picture)
         self._store.follow(self, self._refresh)
 
     @property
@@ -208,11 +210,20 @@ class SurfaceView(Pane):
         )
         return subject_for(run, "tree" if self._of_tree else wanted)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._refresh()
+
     def _refresh(self) -> None:
+        self._show_controls(self._store.state)
+        if self._request_picture():
+            self._show_selection()
+
+    def _request_picture(self) -> bool:
+        """False if there is nothing to draw yet."""
         state = self._store.state
-        self._show_controls(state)
         if (run := state.shown.run) is None or not self.isVisible():
-            return
+            return False
         subject, selection = self._subject(state, run), state.view.selection
         scene = Scene.of(
             run, state.view.surface, selection.followed(run.dataset), selection.what_if, state.layout.brush_on
@@ -220,14 +231,14 @@ class SurfaceView(Pane):
         # Numbers are painted as a curve.
         if state.layout.brush_on and not run.dataset.classes and scene.y is not None:
             self._controller.view.choose_surface(axes=(scene.axes[0], None))
-            return
+            return False
         routed = state.shown.routed if subject == "tree" else None
         if subject == "tree" and (
             routed is None
             or run.model.trees[routed.index : routed.index + 1] != (routed.whole.kept,)
             or routed.dataset is not run.dataset
         ):
-            return  # Its routed tree is on the way.
+            return False  # Its routed tree is on the way.
         same_axes = self.surface_grid is not None and keeps_zoom(self.surface_grid.scene, scene)
         x_range, y_range = map(tuple, self.plot.box.viewRange())
         ranges = (x_range, (0.0, 1.0) if scene.y is None else y_range) if same_axes else None
@@ -247,7 +258,7 @@ class SurfaceView(Pane):
             self._runner.submit(
                 work, self._show, patient=same_axes and run.seconds < 1 and self._runner.age < _QUICK_SECONDS
             )
-        self._show_selection()
+        return True
 
     def _show_controls(self, state: State) -> None:
         run, is_main = state.shown.run, not self._name
