@@ -246,14 +246,13 @@ class RandomUser:
         found = [each for root in roots for each in root.findChildren(kind) if each.isVisible()]
         return found[-1] if found else None
 
-    def deal_with_popups(self, look_at=lambda: None):
+    def deal_with_popups(self):
         if (menu := self.shown(QMenu)) is not None:
             menu.close()
             self.choose_from(menu)
         for _ in range(MOST_DIALOGS):
             if (dialog := self.shown(QDialog)) is None:
                 return
-            look_at()
             if self.random.random() < self.fills_dialogs or isinstance(dialog, QMessageBox):
                 self.fill(dialog)
             else:
