@@ -57,7 +57,7 @@ def test_spellings_of_a_class_are_one_class_with_a_way_back(open_window):
     app = open_window(pd.DataFrame({"x": np.arange(60) % 6, "other": answers, "y": answers}))
     data = app.window.data
     assert app.state.shown.run.model.classes == ("no", "yes")
-    assert "“yes”, “YES”, “Yes” count as one" in data.notices.text()
+    assert "“yes”, “YES”, “Yes” are treated as one class" in data.notices.text()
     take(app, "Keep them apart")
     assert app.state.shown.run.model.classes == ("YES", "Yes", "no", "yes")
     app.pick(data.target, "other")

@@ -120,7 +120,7 @@ def test_pruned_branches_can_be_shown_and_inspected(open_window):
 def test_leaves_keep_their_digits_beside_a_large_offset(open_window):
     table = pd.DataFrame({"x": np.arange(8) / 2, "y": 1e9 + np.repeat([0.25, 0.5, 0.75, 1], 2)})
     routed = open_window(table, model=fv.DecisionTreeRegressor(max_depth=1)).state.shown.routed
-    assert [card_texts(routed, leaf)[0] for leaf in (1, 2)] == ["1000000000.375", "1000000000.875"]
+    assert [card_texts(routed, leaf)[0] for leaf in (1, 2)] == ["1,000,000,000.375", "1,000,000,000.875"]
 
 
 def test_a_tree_1499_deep_is_drawn_and_its_last_row_traced(open_window):

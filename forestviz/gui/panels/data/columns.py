@@ -170,7 +170,7 @@ class _Painter(QStyledItemDelegate):
         label = marked(name, self._columns.directions.get(name, 0))
         draw_text(painter, box.adjusted(25, 0, -_PICTURE_WIDTH - 6, 0), label, theme.font(), colour)
         if name in dataset.leaks:
-            draw_text(painter, picture, tr("giveaway"), theme.font(11, bold=True), theme.WARNING, RIGHT)
+            draw_text(painter, picture, tr("possible leak"), theme.font(11, bold=True), theme.WARNING, RIGHT)
         elif flaw := dataset.source.traits[name].flaw:
             draw_text(painter, picture, flaw_label(flaw), theme.font(11), theme.MUTED, RIGHT)
         elif name in self._profiles.pictures:

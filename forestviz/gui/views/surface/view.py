@@ -59,7 +59,12 @@ class SurfaceView(Pane):
         self._picture: Picture | None = None
         self.subject = Segments({"tree": tr("Tree"), "model": tr("Forest"), "disagreement": tr("Disagree")})
         self.subject.buttons["disagreement"].setToolTip(
-            tip(tr("Where the trees disagree. Gradient boosting has no vote to split."))
+            tip(
+                tr(
+                    "Show where the trees disagree. This does not apply to gradient boosting, whose trees do "
+                    "not vote."
+                )
+            )
         )
         self.mode = MenuButton(tr("What the other columns are set to"))
         self.scale = ScaleBar()
