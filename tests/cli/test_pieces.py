@@ -135,7 +135,7 @@ def test_a_late_mistake_is_named_by_its_line_and_leaves_no_file(cells, cause, pr
 
 def test_a_bad_cell_is_placed_though_its_column_was_read_as_text(project, command, small_pieces):
     table = changed(dated(items="many").assign(items=["1", "2"] * (N_ROWS // 2)), LATE, items="many")
-    Path("new.csv").write_text(text_of(table))
+    Path("new.csv").write_text(text_of(table), newline="")
     small_pieces()
     code, _, (line,) = command("predict", project, "new.csv", "-o", "out.csv")
     assert code == 1 and f"Line {LATE + 2} " in line and "“many” is not a number" in line
@@ -150,7 +150,7 @@ def with_other_columns():
 
 
 def test_csv_keeps_the_text_of_every_cell(project, command, small_pieces):
-    Path("new.csv").write_text(text_of(table := with_other_columns()))
+    Path("new.csv").write_text(text_of(table := with_other_columns()), newline="")
     small_pieces()
     assert command("predict", project, "new.csv", "-o", "out.csv")[0] == 0
     written = pd.read_csv("out.csv", dtype=str, keep_default_na=False)
@@ -159,7 +159,7 @@ def test_csv_keeps_the_text_of_every_cell(project, command, small_pieces):
 
 
 def test_parquet_and_excel_get_numbers_where_nothing_is_lost(project, command, small_pieces):
-    Path("new.csv").write_text(text_of(table := with_other_columns()))
+    Path("new.csv").write_text(text_of(table := with_other_columns()), newline="")
     small_pieces(6000)
     for name in ("out.parquet", "out.xlsx"):
         assert command("predict", project, "new.csv", "-o", name, "--reasons", 1)[0] == 0
@@ -192,7 +192,7 @@ def test_a_late_time_of_day_gives_every_date_of_its_column_a_time(project, comma
     (notice,) = command("predict", project, "new.parquet", "-o", "out.csv")[2][-1:]
     written = pd.read_csv("out.csv")
     assert set(written["sent"]) == {"2024-05-01 00:00:00", "2024-05-01 08:30:00"}
-    assert set(written["formula"]) == {"'=1+1"} and notice.startswith(f"{N_ROWS} cells")
+    assert set(written["formula"]) == {"'=1+1"} and f"{N_ROWS} cells" in notice
 
 
 @pytest.mark.parametrize("seed", range(40))

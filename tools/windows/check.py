@@ -87,6 +87,7 @@ class Check:
     def open_windows(self, installer: Path) -> None:
         self._open(self.shortcut, "penguins", "start-menu.png")
         self.wine.stop()
+        self.wine.share_file_types(".forestviz", "forestviz.project")
         self._open(self.folder / _PROJECT, Path(_PROJECT).stem, "project.png")
         is_refused = self.wine.start(installer, "/S").wait() != 0
         expect(is_refused and self.shortcut.exists(), "The installer leaves a running forestviz alone.")

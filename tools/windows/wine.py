@@ -76,6 +76,12 @@ class Wine:
                 self.stop()
                 server.terminate()
 
+    def share_file_types(self, *keys: str) -> None:
+        """Windows looks for a file's program among the user's classes too, but Wine 8 does not."""
+        for key in keys:
+            classes = rf"Software\Classes\{key}"
+            self.start("reg", "copy", rf"HKCU\{classes}", rf"HKLM\{classes}", "/s", "/f").wait()
+
     def window_list(self) -> str:
         """It holds the title of each window on the display."""
         command = ["xwininfo", "-root", "-tree"]
