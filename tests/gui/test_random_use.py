@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 import forestviz as fv
@@ -66,7 +66,8 @@ def use_at_random(user, look_at=lambda window: None):
             check_views(user)
             look_at(user.window)
     user.step()  # The window closes in the middle of whatever this starts.
-    assert not [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
+    strays = [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
+    assert all(each.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) for each in strays)  # A figure's.
 
 
 def check_views(user):
