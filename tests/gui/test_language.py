@@ -59,7 +59,7 @@ def test_the_menus_and_dialogs(shown_text, open_window, tmp_path):
         menu.aboutToShow.emit()
     window.controller.settings.change("max_depth", 2)
     for show_dialog in (
-        lambda: show_keys(window, window.findChildren(QMenu)),
+        lambda: show_keys(window, window.menus.commands.with_keys),
         lambda: show_about(window),
         lambda: window.applying.apply(path),
         lambda: window.controller.opening.unclear.emit(Origin(path, {}), print),
