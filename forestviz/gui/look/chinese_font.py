@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics
 
+from forestviz.gui.look.system_fonts import ensure_system_fonts
 from forestviz.text.language import tr
 from forestviz.text.spacing import has_chinese
 
@@ -22,15 +23,18 @@ FAMILIES = (
     "Source Han Sans SC",
     "WenQuanYi Micro Hei",
 )
+# After a Chinese letter, Qt may look for a sign such as ▾ only in Chinese fonts.
+_FAMILIES_OF_SIGNS = ("Segoe UI Symbol", "DejaVu Sans")
 _MOST_CELLS = 5000
 
 
 def fall_back_on_chinese(family: str) -> None:
-    QFont.insertSubstitutions(family, [each for each in FAMILIES if QFontDatabase.hasFamily(each)])
+    QFont.insertSubstitutions(family, list(filter(QFontDatabase.hasFamily, FAMILIES + _FAMILIES_OF_SIGNS)))
 
 
 @cache
 def has_chinese_font() -> bool:
+    ensure_system_fonts()
     return QFontMetrics(QFont()).inFontUcs4(ord("树"))
 
 

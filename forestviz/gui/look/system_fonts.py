@@ -1,6 +1,7 @@
 """The system's fonts, for when Qt has not found them itself."""
 
 import sys
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
@@ -9,6 +10,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 _SUFFIXES = (".otf", ".ttc", ".ttf")
 
 
+@cache
 def ensure_system_fonts() -> None:
     """Off the screen on Windows, Qt looks for none. QT_QPA_FONTDIR would skip the Chinese ones, in .ttc."""
     if sys.platform != "win32" or QGuiApplication.platformName() != "offscreen":
