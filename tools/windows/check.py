@@ -16,13 +16,13 @@ from tools.windows.packages import ROOT, install_wheels, require
 from tools.windows.wine import Wine, windows_path
 
 TESTS = (
-    *(
-        "tests/cli",
-        "tests/storage/test_held_files.py",
-        "tests/text/test_printing.py",
-        "tests/learn/test_reference.py",
-    ),
-    *("tests/learn/test_workers.py", "tests/gui/test_command.py", "tests/gui/test_files.py"),
+    "tests/cli",
+    "tests/storage/test_held_files.py",
+    "tests/text/test_printing.py",
+    "tests/learn/test_reference.py",
+    "tests/learn/test_workers.py",
+    "tests/gui/test_command.py",
+    "tests/gui/test_files.py",
 )
 _TEST_PACKAGES = ["odfpy", "openpyxl", "pytest", "pytest-qt", "pytest-xdist", "xlwt"]
 _PROJECT = "泰坦尼克 1.forestviz"  # Its letters and its space must get through every launcher.
