@@ -97,6 +97,22 @@ def test_find_visits_each_split_on_a_column(open_window):
     assert len(visited) == 12
 
 
+def test_find_goes_on_to_the_trees_that_split_on_the_column(open_window):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((200, 4)), columns=["north", "south", "east", "y"])
+    app = open_window(table, "y", fv.RandomForestRegressor(8, max_depth=1, max_features=1, random_state=0))
+    roots = [tree.schema[tree.feature(0)].name for tree in app.state.shown.run.model.trees]
+    column = max(sorted(set(roots) - {roots[0]}), key=roots.count)
+    wanted = [index for index, root in enumerate(roots) if root == column]
+    app.click(app.tree.find_button)
+    app.qtbot.keyClicks(app.tree.finder, column)
+    assert app.tree.details.text == f"Enter goes to a tree that splits on {column}."
+    for index in [*wanted, wanted[0]]:
+        app.press(app.tree.finder, Qt.Key.Key_Return)
+        assert app.state.shown.routed.index == index
+        assert app.tree.details.text.startswith(f"1 split on {column}")
+
+
 def test_id3_draws_the_textbook_tree_with_a_branch_per_value(open_window):
     app = open_window(DATA / "weather_nominal.csv", model=fv.DecisionTreeClassifier(algorithm="id3"))
     routed = app.state.shown.routed

@@ -1,11 +1,14 @@
 """Finding the splits on a column, and those that look like noise."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from forestviz.analysis.tree.routed_tree import RoutedTree
 from forestviz.kernels.structs import Array
+from forestviz.model.nodes import Nodes, Path
 from forestviz.text.language import tr
 
 
@@ -13,6 +16,17 @@ def splits_on(routed: RoutedTree, feature: int) -> Array:
     """The nodes that split on a column, from the top down."""
     nodes = routed.order[(routed.tree.feature(routed.order) == feature) & (routed.sizes[routed.order] > 1)]
     return np.asarray(nodes[np.argsort(routed.depths[nodes], kind="stable")])
+
+
+def split_in_next_tree(trees: Sequence[Nodes], after: int, feature: int) -> tuple[int, Path] | None:
+    """The next other tree that splits on a column, and its top split on it. The first follows the last."""
+    for index in (*range(after + 1, len(trees)), *range(min(after, len(trees)))):
+        tree = trees[index]
+        structure = tree.structure()
+        splits = structure.order[structure.sizes[structure.order] > 1]
+        if len(found := splits[tree.feature(splits) == feature]):
+            return index, tree.path_along(structure.lineage(found[structure.depths[found].argmin()]))
+    return None
 
 
 def noise_splits(routed: RoutedTree, shares: Array | None) -> Array:

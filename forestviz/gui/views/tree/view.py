@@ -1,6 +1,6 @@
 """The tree pane: which levels are shown, what is folded, and what is being looked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,7 +23,7 @@ from forestviz.gui.views.tree.camera import FULL_SLOT, LEAST_SLOT, readable_exte
 from forestviz.gui.views.tree.canvas import Canvas
 from forestviz.gui.views.tree.cards import NAME_MARGIN, widest_name
 from forestviz.gui.views.tree.figure import top_levels, tree_figure
-from forestviz.gui.views.tree.finding import Finder, noise_splits, splits_on
+from forestviz.gui.views.tree.finding import Finder, noise_splits, split_in_next_tree, splits_on
 from forestviz.gui.views.tree.key import CornerKey
 from forestviz.gui.views.tree.overlay import REALITY
 from forestviz.gui.views.tree.projection import SMALLEST_TYPE
@@ -34,7 +34,7 @@ from forestviz.gui.widgets.legend import ScaleBar
 from forestviz.gui.widgets.pane import FigureTitle, Pane
 from forestviz.gui.widgets.text import aside
 from forestviz.kernels.structs import Array
-from forestviz.model.nodes import Path
+from forestviz.model.nodes import Nodes, Path
 from forestviz.text.descriptions.models import tree_facts, tree_name, tree_title
 from forestviz.text.language import tr, trn
 from forestviz.workers import Cancel
@@ -282,13 +282,7 @@ class TreeView(Pane):
         self.pruned.setText(tr("Hide pruned") if routed.tree is not routed.kept else tr("Show pruned"))
         self.canvas.found_feature = feature = self.finder.sought_among(routed.dataset.schema.names)
         if feature is not None:
-            found = trn(
-                "{count} split on {column}. Enter goes to the next.",
-                "{count} splits on {column}. Enter goes to the next.",
-                len(splits_on(routed, feature)),
-                column=routed.dataset.schema[feature].name,
-            )
-            self.details.set_text(found)
+            self.details.set_text(_found_text(routed, feature, run.model.trees))
         else:
             facts = "" if self._store.state.layout.is_plain else tree_facts(routed)
             self.details.set_text(tr("No column has that name.") if self.finder.text() else facts)
@@ -342,8 +336,18 @@ class TreeView(Pane):
         (self.canvas if self.finder.isHidden() else self.finder).setFocus()
 
     def _find_next(self) -> None:
-        if self._shown is not None and self.canvas.found_feature is not None:
-            self._go_to_next(splits_on(self._shown.routed, self.canvas.found_feature))
+        """After this tree's last split on the column, go on to the next tree that has one."""
+        run, feature = self._store.state.results.full_run, self.canvas.found_feature
+        if self._shown is None or run is None or feature is None:
+            return
+        nodes = splits_on(self._shown.routed, feature)
+        is_at_end = not len(nodes) or nodes[-1] == self.canvas.selected
+        if is_at_end and (found := split_in_next_tree(run.model.trees, self._shown.routed.index, feature)):
+            index, path = found
+            self._controller.selection.select_tree(index)
+            self._controller.selection.select(path=path, focus="node")
+        else:
+            self._go_to_next(nodes)
 
     def _go_to_next(self, nodes: Array) -> None:
         if self._shown is None or not (found := nodes.tolist()):
@@ -354,6 +358,20 @@ class TreeView(Pane):
         path = self._shown.routed.path_to(node)
         collapsed_paths = {path[:depth]: False for depth in range(len(path) + 1)}
         self._expand(AUTO, collapsed_paths, then=partial(self.canvas.bring_into_view, node, readably=True))
+
+
+def _found_text(routed: RoutedTree, feature: int, trees: Sequence[Nodes]) -> str:
+    column = routed.dataset.schema[feature].name
+    if count := len(splits_on(routed, feature)):
+        return trn(
+            "{count} split on {column}. Enter goes to the next.",
+            "{count} splits on {column}. Enter goes to the next.",
+            count,
+            column=column,
+        )
+    if len(trees) > 1 and split_in_next_tree(trees, routed.index, feature):
+        return tr("Enter goes to a tree that splits on {column}.", column=column)
+    return tr("There is no split on {column}.", column=column)
 
 
 def _magnifications(state: State) -> Range:
