@@ -16,8 +16,10 @@ def model_needs_table() -> str:
 
 def table_lacks_inputs(table: str, names: Sequence[str]) -> str:
     return trn(
-        "The model needs the column {names}, which “{table}” lacks. Give it a table that has this column.",
-        "The model needs the columns {names}, which “{table}” lacks. Give it a table that has these columns.",
+        "The model needs the column {names}, which “{table}” lacks. "
+        "Open a table that has this column, and then open the model again.",
+        "The model needs the columns {names}, which “{table}” lacks. "
+        "Open a table that has these columns, and then open the model again.",
         len(names),
         names=quoted_list(names, _MOST_NAMES),
         table=table,
