@@ -132,6 +132,7 @@ def test_a_step_that_was_saved_is_not_asked_about(painted_lesson, project):
     assert app.window.document.path is None
     app.click(app.window.lesson.close_button)
     assert app.state.layout.lesson is None
+    assert app.window.pages.current.isAncestorOf(app.window.focusWidget())
 
 
 def test_a_pin_survives_a_crash(open_window, saved, state_folder):

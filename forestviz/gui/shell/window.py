@@ -66,7 +66,7 @@ class Window(BaseWindow):
         self.exports = Exports(controller, self.document, self)
         self.applying = Applying(controller, self.exports, self)
         self.authoring = Authoring(controller, self.document, self)
-        self.lesson = LessonPanel(controller, self.document.close_lesson)
+        self.lesson = LessonPanel(controller, self._close_lesson)
         self.generator = GeneratorPanel(controller)
         self.pin_bar = PinBar(controller)
         self.edits = EditsBar(controller)
@@ -215,6 +215,11 @@ class Window(BaseWindow):
         self.controller.view.show_page("model")
         self.controller.selection.select(focus="node")
         self.inspector.node_page.debugger.candidates.setFocus()
+
+    def _close_lesson(self) -> None:
+        """Qt would pass the focus to the first page's tab, which would then look chosen."""
+        self.document.close_lesson()
+        self.pages.current.main.setFocus()
 
     def _turn(self, steps: int) -> None:
         """What a presenter's remote does."""
