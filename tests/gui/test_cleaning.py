@@ -68,6 +68,18 @@ def test_spellings_of_a_class_are_one_class_with_a_way_back(open_window):
     assert app.state.shown.run.model.classes == ("no", "yes")
 
 
+def test_spellings_in_a_feature_are_merged_on_request(open_window):
+    homes = ["rent", "rent", "RENT", "owner", "owner"] * 12
+    app = open_window(pd.DataFrame({"home": homes, "y": np.arange(60) % 2}))
+    notes = app.window.data.notices
+    assert "In “home”, some values differ only in spelling, such as “rent” and “RENT”." in notes.text()
+    take(app, "Merge them")
+    assert set(app.state.shown.run.dataset.source.frame["home"]) == {"rent", "owner"}
+    assert "“rent”, “RENT” are treated as one value" in notes.text()
+    take(app, "Keep them apart")
+    assert set(app.state.shown.run.dataset.source.frame["home"]) == set(homes)
+
+
 def test_a_guessed_target_is_pointed_out_until_it_is_changed(open_window):
     app = open_window(
         pd.DataFrame({"Survived": [0, 1, 1] * 5, "age": range(20, 35), "port": list("SCQQS") * 3})

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ import pytest
 import ziafont
 from PySide6.QtGui import QImage
 
+import forestviz as fv
 from forestviz.gui.display import DisplayError, check_qt
 from forestviz.resources import DATA
 
@@ -152,10 +154,20 @@ def test_the_window_tells_how_far_the_compiling_has_come_while_work_waits_for_it
     helpers = SimpleNamespace(progress=lambda: 0.4, is_running=True, release=lambda: None)
     monkeypatch.setattr("forestviz.gui.control.compiling._helpers", lambda: helpers)
     status = open_window().window.status
-    qtbot.waitUntil(lambda: status.text.text.startswith("Compiling"))
+    qtbot.waitUntil(lambda: status.text.text.startswith("Compiling the other parts"))
     assert (status.progress.isVisible(), status.progress.value()) == (True, 40)
     helpers.progress = lambda: None
     qtbot.waitUntil(lambda: status.text.text.startswith("Trained 100 trees"))
+
+
+def test_a_fit_that_waited_for_compiling_leaves_automatic_training_on(open_window, monkeypatch):
+    app = open_window(model=fv.DecisionTreeClassifier())
+    monkeypatch.setattr("forestviz.gui.control.training._QUICK_SECONDS", 0)
+    for compiled_share, stays_on in ((0.4, True), (None, False)):
+        app.window.store.update(status=replace(app.state.status, compiled_share=compiled_share))
+        app.window.controller.training.train()
+        app.settle()
+        assert app.state.view.train_on_change is stays_on
 
 
 def test_the_second_compile_helper_runs_without_the_builder():

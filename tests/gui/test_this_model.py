@@ -114,6 +114,13 @@ def test_noise_and_a_missed_rare_class_lead_to_the_evaluate_page(open_window):
         assert app.state.view.page == "evaluate"
 
 
+def test_a_model_that_errs_as_often_as_a_guess_is_only_said_to_rank_better(open_window):
+    table = table_of(lambda signal, noise: np.where(signal + 2 * noise > 1.2, "yes", "no"), 2000)
+    app = open_window(table, model=fv.RandomForestClassifier(20, max_depth=2, random_state=0))
+    findings = [line.finding.text() for line in summary_of(app).checks if line.isVisible()]
+    assert "Its probabilities rank the rows clearly better than guessing does." in findings
+
+
 def test_a_weak_spot_selects_its_rows_and_a_column_can_be_broken_down(open_window, tmp_path):
     table = table_of(lambda signal, noise: signal + noise * np.where(signal > 0.5, 3, 0.3), 800)
     app = open_window(table, model=fv.RandomForestRegressor(15, random_state=0))

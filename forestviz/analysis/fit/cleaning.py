@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from forestviz.table.formulas.columns import raw_ingredients
@@ -13,6 +14,7 @@ from forestviz.text.facts import Fact
 from forestviz.text.messages import datasets as messages
 
 _MOST_SENTINELS = 2  # The next ones are named once these are dealt with.
+_MOST_RESPELLED = 2  # Columns. The same holds for them.
 
 
 class Offer(NamedTuple):
@@ -28,8 +30,9 @@ def cleaning_offers(source: Source, task: Task) -> tuple[Offer, ...]:
     return (
         *_to_blank_sentinels(source, used),
         *_to_restore_sentinels(source, changed),
-        *_to_merge_spellings(source, task.target),
-        *_to_restore_spellings(source, changed),
+        *_to_merge_spellings(source, task.target, task.target),
+        *islice(_to_merge_in_features(source, used, task.target), _MOST_RESPELLED),
+        *_to_restore_spellings(source, changed, task.target),
     )
 
 
@@ -56,23 +59,32 @@ def _to_restore_sentinels(source: Source, changed: list[str]) -> Iterator[Offer]
         )
 
 
-def _to_merge_spellings(source: Source, target: str) -> Iterator[Offer]:
-    if variants := source.variants(target):
-        rare, usual = next(iter(variants.items()))
+def _to_merge_in_features(source: Source, names: list[str], target: str) -> Iterator[Offer]:
+    for name in names:
+        if name != target:
+            yield from _to_merge_spellings(source, name, target)
+
+
+def _to_merge_spellings(source: Source, name: str, target: str) -> Iterator[Offer]:
+    if variants := source.variants(name):
+        rare, usual = map(str, next(iter(variants.items())))
         yield Offer(
-            messages.classes_differ_in_spelling(str(usual), str(rare)),
+            messages.classes_differ_in_spelling(usual, rare)
+            if name == target
+            else messages.values_differ_in_spelling(name, usual, rare),
             messages.offer_to_merge_spellings(),
-            partial(source.with_replacements, {target: {**source.replacements.get(target, {}), **variants}}),
+            partial(source.with_replacements, {name: {**source.replacements.get(name, {}), **variants}}),
         )
 
 
-def _to_restore_spellings(source: Source, changed: list[str]) -> Iterator[Offer]:
+def _to_restore_spellings(source: Source, changed: list[str], target: str) -> Iterator[Offer]:
     for name in changed:
         variants = source.replacements[name]
         if source.traits[name].kind is Kind.CATEGORY and (usual := next(filter(None, variants.values()), "")):
             spellings = [usual, *(str(rare) for rare in variants if variants[rare] == usual)]
+            merged = messages.spellings_merged if name == target else messages.value_spellings_merged
             yield Offer(
-                messages.spellings_merged(name, tuple(spellings), has_others=len(spellings) <= len(variants)),
+                merged(name, tuple(spellings), has_others=len(spellings) <= len(variants)),
                 messages.offer_to_restore_spellings(),
                 partial(source.with_replacements, {name: {}}),
             )

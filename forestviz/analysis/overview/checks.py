@@ -9,7 +9,7 @@ from forestviz.analysis.fit.curves import TRAINING
 from forestviz.analysis.fit.run import Run
 from forestviz.analysis.fit.train_test_split import copies_in
 from forestviz.analysis.scoring.rarity import rarest_class
-from forestviz.analysis.scoring.scores import AUC, R2
+from forestviz.analysis.scoring.scores import AUC, COST, ERROR_RATE, R2
 from forestviz.text.facts import Fact
 from forestviz.text.messages import checks as messages
 
@@ -50,10 +50,19 @@ def _beats_guessing(run: Run, scores: Scores) -> Check:
     score, by_guessing = (AUC, 0.5) if run.dataset.classes else (R2, 0.0)
     estimate = scores.estimates[score]
     if (estimate.value if np.isnan(estimate.low) else estimate.low) > by_guessing:
-        # With a rare class the answers may still be those of a guess, which the next check says.
-        is_rare = bool(run.dataset.classes) and rarest_class(run.dataset)[1]
-        return Check(messages.ranks_better_than_guessing() if is_rare else messages.better_than_guessing())
+        only_ranks = bool(run.dataset.classes) and _answers_may_be_guesses(run, scores)
+        return Check(messages.ranks_better_than_guessing() if only_ranks else messages.better_than_guessing())
     return Check(messages.no_better_than_guessing(), False, Fix(messages.search_for_better_model(), "search"))
+
+
+def _answers_may_be_guesses(run: Run, scores: Scores) -> bool:
+    """A good AUC does not show that the predicted classes are better than a guess."""
+    if rarest_class(run.dataset)[1]:
+        return True
+    if COST in scores.estimates:
+        return scores.estimates[COST].high >= scores.constant_cost.value
+    is_missed = scores.evaluated.targets != np.argmax(run.guess)
+    return scores.estimates[ERROR_RATE].high >= float(np.average(is_missed, weights=scores.evaluated.weights))
 
 
 def _finds_rare_class(run: Run, scores: Scores) -> Check | None:

@@ -28,10 +28,12 @@ class Training:
         self._preparation = preparation
         self._runs = runs
         self._user_chose_when = False
+        self._waited_for_compiling = False  # The time of such a fit says nothing about the next one.
         self._last_finished: Run | None = None
         self.draft: tuple[Source, Task] | None = None  # A revised table that is yet to be trained on.
         jobs.training.rested.connect(self.drop_draft)
         jobs.training.failed.connect(self._restore_model)
+        store.changed.connect(self._note_compiling)
 
     def take_over(self, other: "Training") -> None:
         self._user_chose_when, self._last_finished = other._user_chose_when, other._last_finished
@@ -54,6 +56,7 @@ class Training:
         work = partial(_fit, self.draft or dataset, request.settings, reusing)
         shown = state.results.full_run
         is_instant = shown is not None and last is shown.undecided and last.seconds < _INSTANT_SECONDS
+        self._waited_for_compiling = False
         runner = self._jobs.training
         runner.submit(work, self._take_run, patient=is_instant and runner.age < _INSTANT_SECONDS)
         self._store.update(
@@ -118,7 +121,8 @@ class Training:
             return
         self._last_finished = run
         self._runs.add(run)
-        on_change = view.train_on_change if self._user_chose_when else run.seconds < _QUICK_SECONDS
+        keeps_choice = self._user_chose_when or self._waited_for_compiling
+        on_change = view.train_on_change if keeps_choice else run.seconds < _QUICK_SECONDS
         # The first model chooses the surface. Later ones keep it, so that they can be compared.
         axes = view.surface.axes or (None if run.axes[1] is None else run.axes)
         self._store.update(
@@ -126,6 +130,11 @@ class Training:
             results=replace(results, past_runs=recorded(results.past_runs, run)),
             view=replace(view, train_on_change=on_change, surface=replace(view.surface, axes=axes)),
         )
+
+    def _note_compiling(self) -> None:
+        status = self._store.state.status
+        if status.activity and status.compiled_share is not None:
+            self._waited_for_compiling = True
 
     def _restore_model(self) -> None:
         results = self._store.state.results

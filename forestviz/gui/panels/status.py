@@ -13,7 +13,7 @@ from forestviz.text.descriptions.decision import basis_text
 from forestviz.text.figures import number_text
 from forestviz.text.language import tr, trn
 from forestviz.text.messages.roles import role_rows
-from forestviz.text.messages.training import compiling_builder
+from forestviz.text.messages.training import compiling_builder, compiling_the_rest
 from forestviz.text.phrases import list_text
 
 _BLINK_MS = 150
@@ -46,7 +46,8 @@ class StatusBar(QStatusBar):
         state = self._store.state
         doing, progress = state.status.io_activity or state.status.activity, state.status.progress
         if state.status.compiled_share is not None:
-            doing, progress = compiling_builder(), state.status.compiled_share
+            doing = compiling_builder() if state.results.full_run is None else compiling_the_rest()
+            progress = state.status.compiled_share
         if (
             doing
             and self.progress.isHidden()

@@ -30,7 +30,10 @@ def size_text(n_bytes: int) -> str:
 
 def how_to_use(suffix: str) -> str:
     if suffix == ".sql":
-        return tr("Run this query on a table that has the same columns as yours. Write dates as 2024-03-25.")
+        return tr(
+            "Run this query on a table that has the same columns as yours. Write dates as 2024-03-25, "
+            "and numbers without units or thousands marks."
+        )
     if suffix == ".py":
         return tr("Import this module, and call predict with a dict for one row. It needs no other package.")
     return tr(

@@ -79,7 +79,10 @@ def fix_month_first() -> str:
 def decimals_or_thousands(cell: str) -> Explanation:
     return Explanation.of(
         tr("In {cell}, it is not clear whether the mark separates decimals or thousands.", cell=quoted(cell)),
-        tr("Write the numbers with a decimal point and no thousands marks."),
+        tr(
+            "With a decimal point, 1,000 is one thousand. With a decimal comma, 1,000 is one. "
+            "Choose the decimal mark, or write the numbers without thousands marks."
+        ),
         tr(
             "Write the numbers with a decimal point and no thousands marks, "
             'or pass decimal="," or decimal=".".'

@@ -225,6 +225,16 @@ def classes_differ_in_spelling(usual: str, rare: str) -> str:
 
 
 @fact
+def values_differ_in_spelling(name: str, usual: str, rare: str) -> str:
+    return tr(
+        "In {name}, some values differ only in spelling, such as {usual} and {rare}.",
+        name=quoted(name),
+        usual=quoted(usual),
+        rare=quoted(rare),
+    )
+
+
+@fact
 def offer_to_merge_spellings() -> str:
     return tr("Merge them")
 
@@ -236,6 +246,20 @@ def spellings_merged(name: str, spellings: tuple[str, ...], has_others: bool) ->
         name=quoted(name),
         spellings=quoted_list(spellings, 3),
     )
+    return _with_other_spellings(merged, has_others)
+
+
+@fact
+def value_spellings_merged(name: str, spellings: tuple[str, ...], has_others: bool) -> str:
+    merged = tr(
+        "In {name}, the spellings {spellings} are treated as one value.",
+        name=quoted(name),
+        spellings=quoted_list(spellings, 3),
+    )
+    return _with_other_spellings(merged, has_others)
+
+
+def _with_other_spellings(merged: str, has_others: bool) -> str:
     return run_together([merged, tr("Other spellings are merged too.")]) if has_others else merged
 
 

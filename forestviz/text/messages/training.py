@@ -133,3 +133,7 @@ def negative_targets_have_no_logarithm(n_rows: int, lowest: float) -> str:
 
 def compiling_builder() -> str:
     return tr("Compiling the tree builder. This happens once, and takes about ten seconds…")
+
+
+def compiling_the_rest() -> str:
+    return tr("Compiling the other parts of the program. This happens once, and some panes wait for it…")
