@@ -78,6 +78,7 @@ def test_the_main_dialogs_fit(open_small, language):
         app.choose(getattr(app.window.menus, menu), tr(command))
         dialog = app.shown(QDialog)
         assert dialog.size().boundedTo(DIALOG_ROOM) == dialog.size(), command
-        found[command] = faults(dialog, names)
+        # The path of a folder may be of any length.
+        found[command] = [each for each in faults(dialog, names) if not each.startswith("shortened: /")]
         dialog.reject()
     assert {command: each for command, each in found.items() if each} == {}

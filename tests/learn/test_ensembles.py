@@ -156,7 +156,8 @@ def test_early_stopping_ends_after_the_idle_rounds_and_never_learns_from_validat
     X, y = table_for(make(), 0, n_rows=200)
     model = make(n_estimators=500, learning_rate=0.3, n_iter_no_change=4, validation_fraction=0.25).fit(X, y)
     assert 4 < model.n_estimators_ < 500
-    assert f"after round {model.n_estimators_}: 4 rounds" in model.stop_reason_
+    assert f"after round {model.n_estimators_}:" in model.stop_reason_
+    assert "for 4 rounds" in model.stop_reason_
     fitted, held = model.model_, training_of(model, X, y).validation_mask(model.history_.settings)
     assert held.sum() == 50
     objective = OBJECTIVES[model.loss](model.history_.settings, len(fitted.classes))

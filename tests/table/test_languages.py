@@ -54,4 +54,4 @@ def test_titles_and_lists_are_translated(translate):
     translate()
     assert all(is_translated(each.title) for each in (*SAMPLES, *SHAPES.values(), *BLANKS.values()))
     assert all(is_translated(sample.credit) for sample in SAMPLES)
-    assert (list_text(["a", "b", "c"], 2), list_text(["a", "b"], 0)) == ("[a[, ]b +1]", "[2 values]")
+    assert (list_text(["a", "b", "c"], 2), list_text(["a", "b"], 0)) == ("[a[, ]b and 1 more]", "[2 values]")

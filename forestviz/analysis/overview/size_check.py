@@ -49,6 +49,8 @@ def _forest_check(run: Run, cancel: Cancel) -> Check:
     dataset, n_trees, outputs = run.dataset, len(run.model.trees), run.out_of_bag(cancel)
     assert outputs is not None
     rows = np.flatnonzero(~np.isnan(outputs[:, 0]))
+    if dataset.classes and not _squared_errors(dataset, rows, outputs[rows], by_votes=True).any():
+        return Check(messages.enough_trees())
     error = np.average(_squared_errors(dataset, rows, outputs[rows]), weights=dataset.weights[rows])
     mean_output = np.average(outputs[rows], 0, dataset.weights[rows])
     by_guessing = _squared_errors(dataset, rows, np.tile(mean_output, (len(rows), 1))).mean()
