@@ -9,6 +9,7 @@ import pytest
 import forestviz as fv
 from forestviz.analysis.warmup import use_every_kernel
 from forestviz.gui.files import locations
+from forestviz.gui.look import theme
 from forestviz.gui.store import crashes
 from forestviz.learn.settings import Settings
 from forestviz.text import preferred_language
@@ -90,6 +91,7 @@ def open_window(qtbot, log):
         driver.window.close()
         assert driver.window.idle
         driver.window.deleteLater()
+    assert not theme.is_presenting()  # It would hide the panes' buttons in every later test.
     assert not log.exists(), log.read_text()[:3000]
     assert gc.isenabled()
     assert not [each for each in set(threading.enumerate()) - threads if not each.name.startswith("Dummy")]

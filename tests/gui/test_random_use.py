@@ -66,6 +66,8 @@ def use_at_random(user, look_at=lambda window: None):
             check_views(user)
             look_at(user.window)
     user.step()  # The window closes in the middle of whatever this starts.
+    user.fills_dialogs = 0
+    user.deal_with_popups()
     strays = [each for each in QApplication.topLevelWidgets() if type(each) is QWidget and each.isVisible()]
     assert all(each.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) for each in strays)  # A figure's.
 

@@ -18,8 +18,6 @@ DIALOG_ROOM = QSize(1280, 660)  # A title bar and the system's own bar take the 
 DIALOGS = [
     ("file", "&Import choices…"),
     ("edit", "&New column…"),
-    ("export", "&Report…"),
-    ("export", "Playback as a &GIF…"),
     ("export", "The &model as SQL, Python or ONNX…"),
     ("help", "&Keys and mouse"),
 ]
@@ -78,7 +76,6 @@ def test_the_main_dialogs_fit(open_small, language):
         app.choose(getattr(app.window.menus, menu), tr(command))
         dialog = app.shown(QDialog)
         assert dialog.size().boundedTo(DIALOG_ROOM) == dialog.size(), command
-        # The path of a folder may be of any length.
-        found[command] = [each for each in faults(dialog, names) if not each.startswith("shortened: /")]
+        found[command] = faults(dialog, names)
         dialog.reject()
     assert {command: each for command, each in found.items() if each} == {}

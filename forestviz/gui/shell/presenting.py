@@ -91,6 +91,10 @@ class Presenter:
             QShortcut(QKeySequence(key), window, partial(act), enabled=False) for key, act in keys.items()
         ]
 
+    def stop(self) -> None:
+        if self._before is not None:
+            self.toggle()
+
     def toggle(self) -> None:
         window = self._window
         starts, body = self._before is None, window.takeCentralWidget()

@@ -173,8 +173,7 @@ class Window(BaseWindow):
         if status.activity or status.io_activity or QApplication.activeModalWidget():
             self.apply_language()  # What is under way may finish first.
             return
-        if self.store.state.layout.presenting:
-            self.presenter.toggle()
+        self.presenter.stop()
         controller, document, recovery = self.controller, self.document, self.recovery
         authoring = self.authoring
         old_parts = set(self.children()) - self._frame_parts
@@ -298,8 +297,7 @@ class Window(BaseWindow):
             event.ignore()
             self._ask_to_quit()
             return
-        if self.store.state.layout.presenting:
-            self.presenter.toggle()
+        self.presenter.stop()
         self.controller.compiling.cancel()
         self.store.close()
         self.authoring.close()
